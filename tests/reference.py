@@ -1,0 +1,385 @@
+"""The rules of docs/rules.md, written a second time: slowly, plainly and square by square.
+
+The engine is tested against this module, so the two must share nothing. It imports nothing from
+ludosim, reads only the plain fields of a `Rules`, and has its own board geometry.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+YARD = 0
+START = 1
+
+
+@dataclass(frozen=True)
+class Board:
+    quarter: int
+    turn_off: int
+    home: int
+    gap: tuple
+    stars: tuple
+
+    @cached_property
+    def lap(self):
+        """The progress number of each loop square, in order of travel from the start."""
+        return (*range(START, self.turn_off + 1), *self.gap)
+
+
+BOARDS = {
+    "ludo": Board(quarter=13, turn_off=51, home=57, gap=(58,), stars=(8,)),
+    "parchis": Board(quarter=17, turn_off=64, home=72, gap=(73, 74, 75, 76), stars=(7, 12)),
+}
+
+
+class Piece(NamedTuple):
+    seat: int
+    progress: int
+
+
+@dataclass(frozen=True, order=True)
+class Move:
+    source: int
+    target: int
+    dice: tuple
+    captured: tuple
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A moment in a game, with the same face as `ludosim.State`."""
+
+    rules: object
+    pieces: tuple
+    turn: int
+    unlocked: tuple
+    dice: tuple = ()
+    bonus: int = 0
+    sixes: int = 0
+    over: bool = False
+    finished: tuple = ()  # seats, in order of finishing
+    throws_again: bool = False
+    last_moved: Piece | None = None
+
+    @classmethod
+    def start(cls, rules, first=0):
+        own = (YARD,) * (rules.pieces - rules.start_out) + (START,) * rules.start_out
+        unlocked = (not rules.capture_to_unlock,) * rules.players
+        return cls(rules, pieces=(own,) * rules.players, turn=first, unlocked=unlocked)
+
+    # Seats
+
+    @property
+    def seats(self):
+        return range(self.rules.players)
+
+    @property
+    def mover(self):
+        """The colour being moved: a finished seat only ever has the turn on its partner's behalf."""
+        if self.rules.teams and self.turn in self.finished:
+            return self.partner(self.turn)
+        return self.turn
+
+    def partner(self, seat):
+        return (seat + 2) % 4
+
+    def is_rival(self, seat):
+        is_partner = self.rules.teams and seat == self.partner(self.mover)
+        return seat != self.mover and not is_partner
+
+    def takes_turns(self, seat):
+        return seat not in self.finished or (self.rules.teams and self.rules.partner_moves)
+
+    # The board
+
+    @property
+    def board(self):
+        return BOARDS[self.rules.board]
+
+    def corner(self, seat):
+        if self.rules.players == 2 and self.rules.seating == "opposite":
+            return 2 * seat
+        return seat
+
+    def on_loop(self, progress):
+        return progress in self.board.lap
+
+    def square(self, seat, progress):
+        """A name that is equal for two pieces just when they share a square; None in the yard or home."""
+        if progress in (YARD, self.board.home):
+            return None
+        if not self.on_loop(progress):
+            return ("lane", seat, progress)
+        past_first_corner = self.corner(seat) * self.board.quarter + self.board.lap.index(progress)
+        return ("loop", past_first_corner % len(self.board.lap))
+
+    def is_safe(self, progress):
+        """Whether a loop square is safe. All four quarters look alike, so the colour does not matter."""
+        past_a_start = self.board.lap.index(progress) % self.board.quarter
+        if past_a_start == 0:
+            return self.rules.safe_starts
+        return past_a_start in self.board.stars and self.rules.safe_stars
+
+    @cached_property
+    def pieces_by_square(self):
+        found = {}
+        for seat in self.seats:
+            for progress in self.pieces[seat]:
+                if square := self.square(seat, progress):
+                    found.setdefault(square, []).append(Piece(seat, progress))
+        return found
+
+    # One square, named by the progress that the mover would have on it
+
+    def pieces_at(self, progress):
+        return self.pieces_by_square.get(self.square(self.mover, progress), [])
+
+    def rivals_at(self, progress):
+        return [piece for piece in self.pieces_at(progress) if self.is_rival(piece.seat)]
+
+    def pair_owners_at(self, progress):
+        seats = [piece.seat for piece in self.pieces_at(progress)]
+        return {seat for seat in seats if seats.count(seat) >= 2}
+
+    def has_rival_pair(self, progress):
+        return any(self.is_rival(seat) for seat in self.pair_owners_at(progress))
+
+    def is_full(self, progress):
+        return self.rules.pairs == "barriers" and len(self.pieces_at(progress)) >= 2
+
+    def can_pass(self, progress):
+        match self.rules.pairs:
+            case "exposed" | "protected":
+                return True
+            case "walls":
+                return not self.has_rival_pair(progress) or self.is_safe(progress)
+            case "blockades":
+                return not self.has_rival_pair(progress)
+            case "barriers":
+                return not self.pair_owners_at(progress)
+
+    def can_land(self, progress):
+        match self.rules.pairs:
+            case "exposed":
+                return True
+            case "protected" | "walls":
+                return not self.has_rival_pair(progress) or self.is_safe(progress)
+            case "blockades":
+                return not self.has_rival_pair(progress)
+            case "barriers":
+                return not self.is_full(progress)
+
+    def captured_at(self, progress):
+        rivals = self.rivals_at(progress)
+        if not rivals or self.is_safe(progress):
+            return ()
+        if self.rules.captures_per_landing == "one":
+            return (furthest(rivals),)
+        return tuple(sorted(rivals))
+
+    # Legal moves
+
+    def step_from(self, progress):
+        """The next square on the mover's path."""
+        board = self.board
+        if progress == board.gap[-1]:
+            return START
+        if progress == board.turn_off and not self.unlocked[self.mover]:
+            return board.gap[0]
+        if progress + 1 == board.home - 1 and self.rules.home_square == "lane_end":
+            return board.home
+        return progress + 1
+
+    def path(self, source, steps):
+        """Every square stepped on, the target last; None if that overshoots home and may not."""
+        squares = []
+        here = source
+        for _ in range(steps):
+            if here == self.board.home:
+                return squares if self.rules.finish == "any" else None
+            here = self.step_from(here)
+            squares.append(here)
+        return squares
+
+    def advances(self, steps, dice):
+        for source in set(self.pieces[self.mover]) - {YARD, self.board.home}:
+            path = self.path(source, steps)
+            if path is None:
+                continue
+            *passed, target = path
+            if all(map(self.can_pass, passed)) and self.can_land(target):
+                yield Move(source, target, dice, self.captured_at(target))
+
+    def entries(self):
+        if YARD not in self.pieces[self.mover]:
+            return
+        for face in set(self.dice) & set(self.rules.entry):
+            if self.can_land(START):
+                yield Move(YARD, START, (face,), self.captured_at(START))
+            elif self.is_full(START) and self.rivals_at(START):
+                yield Move(YARD, START, (face,), (furthest(self.rivals_at(START)),))
+
+    def ways_to_spend_dice(self):
+        most = len(self.dice) if self.rules.combine_dice else 1
+        return {dice for count in range(1, most + 1) for dice in combinations(self.dice, count)}
+
+    def steps_for(self, dice):
+        if dice == (6,) and self.rules.six_counts_seven and YARD not in self.pieces[self.mover]:
+            return 7
+        return sum(dice)
+
+    def dice_moves(self):
+        entries = list(self.entries())
+        if entries and self.rules.must_enter:
+            return entries
+        advances = []
+        for dice in self.ways_to_spend_dice():
+            advances += self.advances(self.steps_for(dice), dice)
+        if self.rules.pairs == "barriers" and 6 in self.dice:
+            openings = [move for move in advances if self.mover in self.pair_owners_at(move.source)]
+            if openings:
+                return openings
+        return entries + advances
+
+    @cached_property
+    def moves(self):
+        if self.bonus:
+            return tuple(sorted(self.advances(self.bonus, dice=())))
+        return tuple(sorted(self.dice_moves()))
+
+    # A throw
+
+    def roll(self, *faces):
+        if self.over or self.moves or len(faces) != self.rules.dice:
+            raise ValueError(f"cannot throw {faces} now")
+        sixes = self.sixes + 1 if 6 in faces else 0
+        if sixes == 3 and self.rules.three_sixes != "off":
+            return self.punish_third_six().pass_turn()
+        dice = tuple(sorted(faces))
+        return replace(self, dice=dice, sixes=sixes, throws_again=self.earns_a_throw(faces)).settle()
+
+    def earns_a_throw(self, faces):
+        six = 6 in faces
+        double = len(set(faces)) < len(faces)
+        return (six and self.rules.six_rolls_again) or (double and self.rules.doubles_roll_again)
+
+    def punish_third_six(self):
+        piece = self.last_moved
+        if self.rules.three_sixes == "send_back" and piece and self.on_loop(piece.progress):
+            return self.put(piece, YARD)
+        return self
+
+    def settle(self):
+        """Drop whatever cannot be spent, until a move or a throw is awaited."""
+        if self.moves:
+            return self
+        if self.bonus:
+            return replace(self, bonus=0).settle()
+        if self.throws_again:
+            return replace(self, dice=(), throws_again=False)
+        return self.pass_turn()
+
+    def end_turn(self):
+        return replace(self, dice=(), bonus=0, sixes=0, throws_again=False, last_moved=None)
+
+    def pass_turn(self):
+        seat = (self.turn + 1) % self.rules.players
+        while not self.takes_turns(seat):
+            seat = (seat + 1) % self.rules.players
+        return replace(self.end_turn(), turn=seat)
+
+    # A move
+
+    def play(self, move):
+        if move not in self.moves:
+            raise ValueError(f"{move} is not legal")
+        state = self.spend(move.dice).put(Piece(self.mover, move.source), move.target)
+        state = replace(state, last_moved=Piece(self.mover, move.target))
+        if move.captured:
+            state = state.capture(move.captured)
+        if move.target == self.board.home:
+            state = state.reward(self.rules.home_bonus, self.rules.home_rolls_again)
+        if state.has_enough_home(self.mover):
+            return state.finish(self.mover)
+        return state.settle()
+
+    def spend(self, dice):
+        left = list(self.dice)
+        for face in dice:
+            left.remove(face)
+        return replace(self, dice=tuple(left), bonus=0)
+
+    def put(self, piece, progress):
+        own = list(self.pieces[piece.seat])
+        own.remove(piece.progress)
+        own.append(progress)
+        return replace(self, pieces=with_item(self.pieces, piece.seat, tuple(sorted(own))))
+
+    def capture(self, victims):
+        state = replace(self, unlocked=with_item(self.unlocked, self.mover, True))
+        for victim in victims:
+            state = state.put(victim, START if self.rules.captured_to == "start" else YARD)
+        return state.reward(self.rules.capture_bonus, self.rules.capture_rolls_again)
+
+    def reward(self, bonus, another_throw):
+        return replace(self, bonus=bonus, throws_again=self.throws_again or another_throw)
+
+    # The end
+
+    def has_enough_home(self, seat):
+        needed = self.rules.pieces if self.rules.pieces_to_win == "all" else self.rules.pieces_to_win
+        return self.pieces[seat].count(self.board.home) >= needed
+
+    def finish(self, seat):
+        state = replace(self, finished=(*self.finished, seat))
+        if state.ends_the_game(seat):
+            return replace(state.end_turn(), over=True)
+        for progress in self.pieces[seat]:
+            if progress != self.board.home:
+                state = state.put(Piece(seat, progress), YARD)
+        return state.settle() if state.takes_turns(seat) else state.pass_turn()
+
+    def ends_the_game(self, finisher):
+        if self.rules.teams:
+            return self.partner(finisher) in self.finished
+        return not self.rules.play_on or len(self.finished) == self.rules.players - 1
+
+    def merit(self, seat):
+        """What `ranking` orders the unfinished seats by; more is better."""
+        board = self.board
+        distances = [board.turn_off if progress in board.gap else progress for progress in self.pieces[seat]]
+        if self.rules.ranking == "distance":
+            return sum(distances)
+        others = [distance for distance in distances if distance != board.home]
+        return 100 * distances.count(board.home) + 99 * sum(others) // (len(others) * (board.home - 1))
+
+    def place(self, seat):
+        """The place that a seat has earned so far, or 0."""
+        if self.rules.teams:
+            if not self.over:
+                return 0
+            return 1 if seat in self.finished and self.partner(seat) in self.finished else 2
+        if seat in self.finished:
+            return self.finished.index(seat) + 1
+        if not self.over:
+            return 0
+        rest = [other for other in self.seats if other not in self.finished]
+        ahead = [other for other in rest if self.merit(other) > self.merit(seat)]
+        return len(self.finished) + len(ahead) + 1
+
+    @property
+    def earned_places(self):
+        return tuple(self.place(seat) for seat in self.seats)
+
+    @property
+    def places(self):
+        return self.earned_places if self.over else None
+
+
+def furthest(pieces):
+    return max(pieces, key=lambda piece: piece.progress)
+
+
+def with_item(items, index, item):
+    return (*items[:index], item, *items[index + 1 :])

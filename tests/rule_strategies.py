@@ -1,0 +1,73 @@
+"""Random valid rules, for hypothesis and for plain seeded tests."""
+
+from hypothesis import strategies as st
+
+from ludosim import Rules
+
+FLAGS = (
+    "combine_dice",
+    "six_rolls_again",
+    "capture_rolls_again",
+    "home_rolls_again",
+    "doubles_roll_again",
+    "safe_starts",
+    "safe_stars",
+    "capture_to_unlock",
+    "play_on",
+    "partner_moves",
+)
+
+FREE_CHOICES = {
+    "board": ["ludo", "parchis"],
+    "players": [2, 3, 4, 4],  # four twice as often, since only four can play in teams
+    "seating": ["opposite", "adjacent"],
+    "pieces": [1, 2, 3, 4],
+    "first_player": ["random", "highest_roll", "host"],
+    "three_sixes": ["lose_turn", "send_back", "off"],
+    "pairs": ["exposed", "protected", "walls", "blockades", "barriers"],
+    "captures_per_landing": ["all", "one"],
+    "finish": ["exact", "any"],
+    "home_square": ["centre", "lane_end"],
+    "ranking": ["distance", "score"],
+    "turn_seconds": ["off", 30],
+    **{flag: [False, True] for flag in FLAGS},
+}
+
+
+def build_rules(choose):
+    """Rules from `choose(options)`. Later options depend on earlier choices, so nothing is refused."""
+
+    def flag():
+        return choose([False, True])
+
+    def bonus():
+        return choose(range(1, 31)) if flag() else 0
+
+    fields = {name: choose(options) for name, options in FREE_CHOICES.items()}
+    pieces = fields["pieces"]
+    barriers = fields["pairs"] == "barriers"
+    dice = 1 if barriers else choose([1, 1, 2, 3])
+    most_out = min(pieces, 2) if barriers else pieces
+    return Rules(
+        **fields,
+        dice=dice,
+        entry=sorted({choose([6, 5, 4, 3, 2, 1]) for _ in range(choose([1, 2, 4, 16]))}),
+        pieces_to_win=choose(["all", *range(1, pieces + 1)]),
+        start_out=choose(range(most_out + 1)),
+        must_enter=dice == 1 and flag(),
+        six_counts_seven=dice == 1 and flag(),
+        capture_bonus=bonus(),
+        home_bonus=bonus(),
+        captured_to="yard" if barriers else choose(["yard", "start"]),
+        teams=fields["players"] == 4 and choose([True, False]),
+    )
+
+
+@st.composite
+def any_rules(draw):
+    return build_rules(lambda options: draw(st.sampled_from(options)))
+
+
+def random_rules(rng):
+    """The rules of `any_rules`, drawn from a `random.Random`."""
+    return build_rules(rng.choice)

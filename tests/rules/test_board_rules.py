@@ -1,0 +1,85 @@
+"""Boards, seats and safe squares. tests/positions.py explains the numbers."""
+
+import pytest
+
+from ludosim import Rules, State
+from positions import options, position, throw_and_move
+
+
+def captures_on_landing(progress, *, half_lap, **changes):
+    """Whether seat 0, stepping onto this progress, captures a lone rival from the opposite corner."""
+    rival = (progress - 1 + half_lap) % (2 * half_lap) + 1
+    state = position([progress - 1], [rival], entry=[1], **changes)
+    return bool(state.roll(1).moves[0].captured)
+
+
+def test_pieces_begin_in_the_yard():
+    state = State.start(Rules(players=3, pieces=2), first=1)
+    assert state.pieces == ((0, 0), (0, 0), (0, 0))
+    assert (state.turn, state.moves, state.over, state.places) == (1, (), False, None)
+
+
+def test_start_out_puts_pieces_on_the_start_square():
+    assert State.start(Rules(players=2, start_out=1), first=0).pieces == ((0, 0, 0, 1), (0, 0, 0, 1))
+
+
+@pytest.mark.parametrize(
+    ("changes", "rival"),
+    [
+        ({}, 4),
+        ({"seating": "adjacent"}, 17),
+        ({"board": "parchis"}, 64),
+        ({"board": "parchis", "seating": "adjacent"}, 13),
+    ],
+)
+def test_seating_sets_the_corners_of_two_players(changes, rival):
+    state = position([28], [rival], safe_stars=False, **changes).roll(2)
+    assert state.moves[0].captured == ((1, rival),)
+
+
+@pytest.mark.parametrize("seating", ["opposite", "adjacent"])
+def test_three_players_take_the_first_three_corners(seating):
+    start = position([28], [17], [5], seating=seating)
+    assert start.roll(2).moves[0].captured == ((1, 17),)
+    assert start.roll(3).moves[0].captured == ((2, 5),)
+
+
+@pytest.mark.parametrize(
+    ("changes", "safe"),
+    [
+        ({}, [1, 9, 14, 22, 27, 35, 40, 48]),
+        ({"safe_starts": False}, [9, 22, 35, 48]),
+        ({"safe_stars": False}, [1, 14, 27, 40]),
+        ({"safe_starts": False, "safe_stars": False}, []),
+    ],
+)
+def test_starts_and_stars_are_safe_in_empty_corners_too(changes, safe):
+    loop = [*range(1, 26), *range(27, 52)]  # 26 is the rival's gap
+    assert [p for p in loop if not captures_on_landing(p, half_lap=26, **changes)] == safe
+
+
+def test_the_parchis_board_has_two_stars_in_each_quarter():
+    loop = [*range(1, 31), *range(35, 65)]  # 31 to 34 are the rival's gap
+    safe = [p for p in loop if not captures_on_landing(p, half_lap=34, board="parchis")]
+    assert safe == [1, 8, 13, 18, 25, 30, 35, 42, 47, 52, 59, 64]
+
+
+@pytest.mark.parametrize("rival", [27, 53])
+def test_lanes_are_private(rival):
+    state = throw_and_move(position([50], [rival], safe_starts=False), 3)
+    assert state.pieces == ((53,), (rival,))
+
+
+@pytest.mark.parametrize(("board", "lane_end", "home"), [("ludo", 56, 57), ("parchis", 71, 72)])
+def test_home_is_one_step_past_the_lane(board, lane_end, home):
+    start = position([lane_end - 1], [0], board=board)
+    assert not throw_and_move(start, 1).over
+    assert throw_and_move(start, 1).pieces[0] == (lane_end,)
+    assert throw_and_move(start, 2).pieces[0] == (home,)
+
+
+@pytest.mark.parametrize(("board", "source", "home"), [("ludo", 54, 57), ("parchis", 69, 72)])
+def test_lane_end_makes_the_last_lane_square_home_with_the_number_of_home(board, source, home):
+    start = position([source], [0], board=board, home_square="lane_end")
+    assert options(start.roll(2)) == [(source, home)]
+    assert options(start.roll(3)) == []
