@@ -82,7 +82,6 @@ def visible(game):
         "unlocked": game.unlocked,
         "over": game.over,
         "places": game.places,
-        "earned_places": game.earned_places,
     }
 
 

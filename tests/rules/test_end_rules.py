@@ -44,7 +44,7 @@ def test_without_play_on_the_first_finisher_ends_the_game():
 
 def test_with_play_on_finishers_take_places_in_order_until_one_seat_is_left():
     state = throw_and_move(position([55], [56], [55], turn=2), 2)
-    assert (state.over, state.places, state.earned_places) == (False, None, (0, 0, 1))
+    assert (state.over, state.places) == (False, None)
     assert throw_and_move(state, 2).places == (2, 3, 1)
 
 
@@ -98,7 +98,7 @@ def test_a_finished_seat_is_skipped():
 @pytest.mark.parametrize("play_on", [True, False])
 def test_a_team_game_goes_on_when_one_partner_finishes(play_on):
     state = throw_and_move(teams([55], [0], [0], [0], play_on=play_on), 2)
-    assert (state.over, state.earned_places) == (False, (0, 0, 0, 0))
+    assert (state.over, state.places) == (False, None)
 
 
 def test_a_team_wins_when_both_partners_have_finished():

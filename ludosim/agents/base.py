@@ -1,0 +1,85 @@
+"""What the arena needs from an agent."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from ludosim.agents.policy import Policy
+from ludosim.engine.packed import Positions
+from ludosim.inputs import Model, real_between
+from ludosim.rules.rules import Rules, spelled
+
+VECTOR_CHUNK = 32_768
+
+
+class Questions(NamedTuple):
+    """Decisions that games wait for. Each position has two or more legal moves."""
+
+    positions: Positions
+    games: NDArray[np.int64]  # their numbers in the match
+
+
+class Decider(ABC):
+    """Answers the decisions that the compiled loop cannot make. One serves a single chunk of games."""
+
+    # True for one that may remember a game: games are then played one after another, each after `begin`.
+    follows_games: ClassVar[bool] = False
+
+    def begin(self, game: int) -> None:  # noqa: B027 (most have nothing to do)
+        """A new game starts."""
+
+    @abstractmethod
+    def decide(self, questions: Questions) -> NDArray[np.uint8]:
+        """A legal slot for each question."""
+
+
+class Agent(ABC):
+    is_plug_in: ClassVar[bool] = False  # the user's code, whose play may change between runs
+
+    @abstractmethod
+    def identity(self, rules: Rules) -> str:
+        """What exactly plays under these rules, for manifests."""
+
+    @abstractmethod
+    def policy(self, rules: Rules) -> Policy: ...
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider | None:
+        """Who answers, if the policy asks."""
+        return None
+
+    def chunk_games(self, rules: Rules) -> int:
+        """A number of games that is worth a task and takes under a second or so. Results ignore it."""
+        return VECTOR_CHUNK
+
+
+class BuiltIn(Model, Agent):
+    """An agent known by name. Its fields are its options. Once released, a version never changes its play."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+
+    epsilon: Annotated[float, real_between(0, 1)] = Field(0, description="The chance of a random move instead.")
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        return cls(**options)
+
+    def options(self) -> dict[str, Any]:
+        """Those that differ from the defaults."""
+        return self.model_dump(exclude_defaults=True)
+
+    def identity(self, rules: Rules) -> str:
+        options = ",".join(f"{name}={spelled(value)}" for name, value in self.options().items())
+        return f"{self.name}@{self.version}{':' * bool(options)}{options}"
+
+    def policy(self, rules: Rules) -> Policy:
+        return replace(self.flawless_policy(rules), epsilon=self.epsilon)
+
+    @abstractmethod
+    def flawless_policy(self, rules: Rules) -> Policy:
+        """The policy, leaving `epsilon` aside."""

@@ -1,0 +1,1 @@
+"""Playing many games: seating, chunks, workers, tallies and statistics."""

@@ -1,0 +1,62 @@
+"""Who sits where."""
+
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Self
+
+from ludosim.agents.entries import Entry
+from ludosim.errors import InputError
+from ludosim.rules.rules import Rules
+
+Seating = tuple[int, ...]  # the entry in each seat
+
+
+@dataclass(frozen=True)
+class Lineup:
+    entries: tuple[Entry, ...]
+    seatings: tuple[Seating, ...]  # game i uses number i mod their count; the order is fixed for good
+
+    @classmethod
+    def of(cls, entries: tuple[Entry, ...], rules: Rules, rotate: bool = True) -> Self:
+        first = _first_seating(len(entries), rules)
+        if not rotate:
+            return cls(entries, (first,))
+        arrangements = set(permutations(first))
+        if rules.teams:
+            arrangements = {seating for seating in arrangements if _sides(seating) == _sides(first)}
+        return cls(entries, tuple(sorted(arrangements)))
+
+    def seats_held(self, entry: int) -> int:
+        return self.seatings[0].count(entry)
+
+    def describe(self, rules: Rules) -> str:
+        """Such as `heuristic against 3 x random, in 4 seatings`."""
+        first = self.seatings[0]
+        if len(self.entries) == 1:
+            return f"{self.entries[0].label} in all {rules.players} seats"
+        sides = _sides(first) if rules.teams else [[entry] * first.count(entry) for entry in sorted(set(first))]
+        seatings = f"in {len(self.seatings)} seatings" if len(self.seatings) > 1 else "in fixed seats"
+        return f"{' against '.join(map(self._side_name, sides))}, {seatings}"
+
+    def _side_name(self, side: list[int]) -> str:
+        labels = [self.entries[entry].label for entry in side]
+        if len(set(side)) == 1 < len(side):
+            return f"{len(side)} x {labels[0]}"
+        return " and ".join(labels)
+
+
+def _first_seating(count: int, rules: Rules) -> Seating:
+    if count == rules.players:
+        return tuple(range(count))
+    if count == 1:
+        return (0,) * rules.players
+    if count == 2:
+        return (0, 1, 0, 1) if rules.teams else (0,) + (1,) * (rules.players - 1)
+    raise InputError(
+        f"{count} agents cannot fill {rules.players} seats; give one for each seat, one to play itself, "
+        "or two, of which the second takes all the seats but one"
+    )
+
+
+def _sides(seating: Seating) -> list[list[int]]:
+    return sorted([sorted(seating[0::2]), sorted(seating[1::2])])

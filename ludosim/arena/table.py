@@ -1,0 +1,126 @@
+"""Plays a run of a fixture's games, passing to deciders what the compiled loop cannot choose."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.base import Questions
+from ludosim.agents.policy import compiled_policies
+from ludosim.arena.games import ENDED, PLAYING, WAITING, Game, Summaries, deal, summarise
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.loop import advance
+from ludosim.engine.packed import Positions
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.layout import pack_layout, starting_layout
+from ludosim.rules.rules import Rules
+
+DEFAULT_MAX_ROLLS = 20_000
+_STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
+
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """An endless series of games. Game `i` depends on these fields and `i` alone."""
+
+    rules: Rules
+    lineup: Lineup
+    seed: int
+    max_rolls: int = DEFAULT_MAX_ROLLS
+
+    @property
+    def chunk_games(self) -> int:
+        return min(entry.agent.chunk_games(self.rules) for entry in self.lineup.entries)
+
+    @property
+    def has_plug_in(self) -> bool:
+        return any(entry.agent.is_plug_in for entry in self.lineup.entries)
+
+
+class Cancelled(Exception):
+    """Nobody waits for these games any more."""
+
+
+@lru_cache(maxsize=1024)
+def _openings(rules: Rules) -> Positions:
+    return np.concatenate([pack_layout(rules, starting_layout(rules, first)) for first in range(rules.players)])
+
+
+class Table:
+    """Games `start` to `start + count` of a fixture."""
+
+    def __init__(self, fixture: Fixture, start: int, count: int, cancel: threading.Event | None = None) -> None:
+        rules, entries = fixture.rules, fixture.lineup.entries
+        self._fixture, self._start, self._cancel = fixture, start, cancel
+        self._rulebook = compiled_rules(rules)
+        self._policies = compiled_policies([entry.agent.policy(rules) for entry in entries])
+        deciders = [entry.agent.decider(rules, fixture.seed, entry.label) for entry in entries]
+        self._deciders = {entry: decider for entry, decider in enumerate(deciders) if decider}
+        seatings = np.array(fixture.lineup.seatings, np.uint8)
+        self._games = deal(self._rulebook, _openings(rules), seatings, fixture.seed, start, count)
+        self._positions, self._status = self._games["position"], self._games["status"]
+        self._asked, self._answers = self._games["asked"], self._games["answer"]
+
+    def play(self) -> Summaries:
+        """Play all the games to their ends."""
+        everything = np.arange(len(self._games))
+        if any(decider.follows_games for decider in self._deciders.values()):
+            for index in everything.tolist():
+                self._play_alone(index)
+        else:
+            self._play_together(everything)
+        return self.summaries()
+
+    def summaries(self) -> Summaries:
+        return summarise(self._rulebook, self._games, len(self._fixture.lineup.seatings), self._start)
+
+    def step_by_step(self) -> Iterator[Game]:
+        """The first game's record after each of its steps."""
+        alone = self._begin(0)
+        while self._status[0] != ENDED:
+            self._advance(alone, steps=1)
+            yield self._games[0]
+            if self._status[0] == WAITING:
+                self._ask(self._asked[0], alone)
+
+    def _play_together(self, queue: Indices) -> None:
+        while len(queue):
+            self._advance_fully(queue)
+            if not self._deciders:
+                return
+            queue = queue[self._status[queue] == WAITING]
+            asked = self._asked[queue]
+            for entry in self._deciders:
+                if len(waiting := queue[asked == entry]):
+                    self._ask(entry, waiting)
+
+    def _play_alone(self, index: int) -> None:
+        alone = self._begin(index)
+        self._advance_fully(alone)
+        while self._status[index] == WAITING:
+            self._ask(self._asked[index], alone)
+            self._advance_fully(alone)
+
+    def _begin(self, index: int) -> Indices:
+        for decider in self._deciders.values():
+            decider.begin(self._start + index)
+        return np.array([index])
+
+    def _ask(self, entry: int, waiting: Indices) -> None:
+        questions = Questions(self._positions.take(waiting), waiting + self._start)
+        self._answers[waiting] = self._deciders[entry].decide(questions)
+        self._status[waiting] = PLAYING
+
+    def _advance_fully(self, queue: Indices) -> None:
+        while not self._advance(queue, _STEPS_PER_CALL):
+            queue = queue[self._status[queue] == PLAYING]
+
+    def _advance(self, queue: Indices, steps: int) -> bool:
+        if self._cancel and self._cancel.is_set():
+            raise Cancelled
+        return advance(self._rulebook, self._policies, self._games, queue, self._fixture.max_rolls, steps)

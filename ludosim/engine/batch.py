@@ -1,0 +1,94 @@
+"""A batch of positions, one in each lane.
+
+Everything is seen from the mover. Colour 0 is the one being moved and colour k sits k corners later,
+so the rows rotate when the turn passes. Each colour's pieces are kept in ascending order. Pieces that
+the rules leave out, and those of an empty corner, lie at home, where they meet nothing.
+"""
+
+from ludosim.engine.compiling import inlined
+from ludosim.engine.lanes import Block, Mask, Row, RowArray, Rows, maximum, minimum, where
+from ludosim.engine.lowering import compiled_block
+from ludosim.engine.rulebook import Rulebook
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import MAX_DICE, MAX_PIECES
+
+PIECES = MAX_PIECES
+MAX_SLOTS = PIECES * (2**MAX_DICE - 1)
+PAIRS_PER_COLOUR = PIECES // 2
+PARTNER = 2
+NO_SLOT = 255
+EMPTY_CORNER = 7  # in place of a finishing order
+LONGEST_RUN = 31
+
+
+@compiled_block
+class Batch(Block):
+    # The position.
+    pieces = RowArray(CORNERS * PIECES)  # progress
+    finished = RowArray(CORNERS)  # 1 for the first colour to finish, 0 while it plays, or EMPTY_CORNER
+    unlocked = RowArray(CORNERS)  # masks, used only with capture_to_unlock
+    mover = Row()  # the corner of colour 0
+    turn = Row()  # the corner that decides
+    dice = RowArray(MAX_DICE)  # unspent faces, descending, then zeros
+    bonus = Row()  # steps owed
+    throw_owed = Row()  # mask: the seat throws once its dice and bonus are spent
+    sixes = Row()
+    last_moved = Row()  # progress of the piece that a third six would send back, or 0
+    over = Row()  # mask
+
+    # Written by the move generator. Slot `4 * (spend - 1) + piece` moves that piece; bit d of `spend`
+    # says that it spends die d. A bonus move has `spend` 1.
+    targets = RowArray(MAX_SLOTS)  # 0 where the slot holds no legal move
+    move_count = Row()
+    obstacles = RowArray(CORNERS * PAIRS_PER_COLOUR)  # loop squares of the pairs that stop the mover
+    reach = RowArray(PIECES)  # steps that each piece can go before such a pair
+
+    # Written by `aim`.
+    victim = RowArray(CORNERS)  # the progress at which each colour is hit
+    one_victim = Row()  # mask: only one piece goes
+
+
+@inlined
+def is_rival(rules: Rulebook, colour: int) -> bool:
+    return rules.rivals >> colour & 1 == 1
+
+
+@inlined
+def is_other(rules: Rulebook, colour: int) -> bool:
+    return rules.others >> colour & 1 == 1
+
+
+@inlined
+def order(rows: Rows, low: int, high: int) -> None:
+    """Put the smaller of two rows' values in row `low`."""
+    first, second = rows[low], rows[high]
+    rows[low] = minimum(first, second)
+    rows[high] = maximum(first, second)
+
+
+@inlined
+def sort_pieces(batch: Batch, colour: int) -> None:
+    row = PIECES * colour
+    order(batch.pieces, row, row + 1)
+    order(batch.pieces, row + 2, row + 3)
+    order(batch.pieces, row, row + 2)
+    order(batch.pieces, row + 1, row + 3)
+    order(batch.pieces, row + 1, row + 2)
+
+
+@inlined
+def rotate(rules: Rulebook, batch: Batch, corners: int, lanes: Mask) -> None:
+    """Make the colour that sits 1 or 2 corners on the mover."""
+    for piece in range(PIECES):
+        _rotate_rows(batch.pieces, piece, PIECES, corners, lanes)
+    _rotate_rows(batch.finished, 0, 1, corners, lanes)
+    if rules.capture_to_unlock:
+        _rotate_rows(batch.unlocked, 0, 1, corners, lanes)
+    batch.mover = (batch.mover + (lanes & corners)) & (CORNERS - 1)
+
+
+@inlined
+def _rotate_rows(rows: Rows, first: int, stride: int, corners: int, lanes: Mask) -> None:
+    old = rows[first], rows[first + stride], rows[first + 2 * stride], rows[first + 3 * stride]
+    for colour in range(CORNERS):
+        rows[first + colour * stride] = where(lanes, old[(colour + corners) % CORNERS], old[colour])

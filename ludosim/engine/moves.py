@@ -1,0 +1,99 @@
+"""The move generator: the distinct legal moves of every lane."""
+
+from ludosim.engine.batch import PIECES, Batch
+from ludosim.engine.compiling import inlined
+from ludosim.engine.lanes import Lanes, Mask, filled, minimum, where
+from ludosim.engine.pairs import find_obstacles, insist_on_opening, pairs_allow
+from ludosim.engine.rulebook import BARRIERS, EXPOSED, Rulebook
+from ludosim.engine.squares import is_lapping, own_square, progress_at, wrapped
+from ludosim.rules.board import START, YARD
+
+
+@inlined
+def generate_moves(rules: Rulebook, batch: Batch) -> None:
+    """Fill `batch.targets` and `batch.move_count`."""
+    if rules.pairs != EXPOSED:
+        find_obstacles(rules, batch)
+    for spend in range(1, 1 << rules.dice):
+        _generate_for(rules, batch, spend)
+    if rules.must_enter:
+        _insist_on_entering(batch)
+    if rules.pairs == BARRIERS:
+        insist_on_opening(batch)
+    count = filled(0)
+    for slot in range(rules.slots):
+        count += minimum(batch.targets[slot], 1)
+    batch.move_count = count
+
+
+@inlined
+def _generate_for(rules: Rulebook, batch: Batch, spend: int) -> None:
+    steps = steps_of(rules, batch, spend)
+    enters = _can_enter(rules, batch, spend, steps)
+    for piece in range(PIECES):
+        source = batch.pieces[piece]
+        target = _advanced(rules, batch, source, steps) & (steps != 0) & (source != rules.home)
+        distance = steps
+        if piece == 0:
+            target = where(source == YARD, enters & START, target)
+            distance = where(source == YARD, 1, steps)
+        else:  # equal pieces are one move, and a second piece in the yard equals the first
+            target &= source != batch.pieces[piece - 1]
+        if rules.pairs != EXPOSED:
+            target &= pairs_allow(rules, batch, piece, distance, target)
+        batch.targets[PIECES * (spend - 1) + piece] = target
+
+
+@inlined
+def steps_of(rules: Rulebook, batch: Batch, spend: int) -> Lanes:
+    """How far a subset of the dice goes; 0 if it cannot be spent, or equals an earlier subset."""
+    if spend == 1:
+        steps = batch.dice[0]
+        if rules.six_counts_seven:
+            steps += (steps == 6) & (batch.pieces[0] != YARD) & 1
+        return where(batch.bonus != 0, batch.bonus, steps)
+    if not (rules.combine_dice or _is_one_die(spend)):
+        return filled(0)
+    steps, usable = filled(0), batch.bonus == 0
+    for die in range(rules.dice):
+        if spend >> die & 1:
+            steps += batch.dice[die]
+            usable &= batch.dice[die] != 0
+            if die and not spend >> (die - 1) & 1:
+                usable &= batch.dice[die] != batch.dice[die - 1]
+    return steps & usable
+
+
+@inlined
+def _is_one_die(spend: int) -> bool:
+    return spend & (spend - 1) == 0
+
+
+@inlined
+def _can_enter(rules: Rulebook, batch: Batch, spend: int, steps: Lanes) -> Mask:
+    enters = filled(0)
+    if _is_one_die(spend):
+        for face in range(1, 7):
+            if rules.entry >> face & 1:
+                enters |= steps == face
+    return enters & (batch.bonus == 0)
+
+
+@inlined
+def _advanced(rules: Rulebook, batch: Batch, source: Lanes, steps: Lanes) -> Lanes:
+    """Where a piece that is out lands, or 0 if it would overshoot."""
+    reached = source + steps
+    target = where(reached >= rules.finish_line, rules.home, reached)
+    if rules.exact_finish:
+        target &= reached <= rules.finish_line
+    if rules.capture_to_unlock:
+        square = wrapped(own_square(rules, source) + steps, rules.loop)
+        target = where(is_lapping(rules, batch, 0, source), progress_at(rules, 0, square), target)
+    return target
+
+
+@inlined
+def _insist_on_entering(batch: Batch) -> None:
+    enters = (batch.pieces[0] == YARD) & (batch.targets[0] != 0)
+    for piece in range(1, PIECES):
+        batch.targets[piece] &= ~enters

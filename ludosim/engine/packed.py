@@ -1,0 +1,92 @@
+"""A position in 24 bytes: a byte for each of the 16 pieces, then one word of flags.
+
+The fields mean what they do in `Batch`, and are likewise seen from the mover.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import PIECES, Batch
+from ludosim.engine.compiling import inlined
+from ludosim.engine.lanes import TRUE
+from ludosim.rules.board import CORNERS
+
+
+class Bits(NamedTuple):
+    shift: int
+    width: int  # a width of 1 is a mask
+    count: int = 1
+
+
+# fmt: off
+FLAGS = {
+    "mover":      Bits(shift=0,  width=2),
+    "turn":       Bits(shift=2,  width=2),
+    "over":       Bits(shift=4,  width=1),
+    "throw_owed": Bits(shift=5,  width=1),
+    "dice":       Bits(shift=6,  width=3, count=3),
+    "bonus":      Bits(shift=15, width=5),
+    "sixes":      Bits(shift=20, width=5),
+    "last_moved": Bits(shift=25, width=7),
+    "finished":   Bits(shift=32, width=3, count=4),
+    "unlocked":   Bits(shift=44, width=1, count=4),
+}
+# fmt: on
+
+MOVER, TURN, OVER = FLAGS["mover"], FLAGS["turn"], FLAGS["over"]
+DICE, BONUS, SIXES = FLAGS["dice"], FLAGS["bonus"], FLAGS["sixes"]
+FINISHED, UNLOCKED = FLAGS["finished"], FLAGS["unlocked"]
+
+PIECE_ROWS = CORNERS * PIECES
+POSITION = np.dtype((np.record, [("pieces", np.uint8, PIECE_ROWS), ("flags", np.int64)]))
+
+Position: TypeAlias = Any  # one POSITION record
+Positions: TypeAlias = NDArray[Any]
+
+_FLAG_ROWS = np.array(
+    [
+        (Batch.fields[name].index + item, bits.shift + item * bits.width, (1 << bits.width) - 1)
+        for name, bits in FLAGS.items()
+        for item in range(bits.count)
+    ]
+)
+
+
+@inlined
+def flag(flags: Any, bits: Bits, item: int = 0) -> Any:
+    """One field of a flags word, or of an array of them."""
+    return flags >> (bits.shift + item * bits.width) & ((1 << bits.width) - 1)
+
+
+@inlined
+def unpack(position: Position, batch: Batch, lane: int) -> None:
+    pieces, flags = position.pieces, position.flags
+    for row in range(PIECE_ROWS):
+        batch.pieces[row, lane] = pieces[row]
+    for field in range(len(_FLAG_ROWS)):
+        row, shift, largest = _FLAG_ROWS[field, 0], _FLAG_ROWS[field, 1], _FLAG_ROWS[field, 2]
+        batch.cells[row, lane] = (flags >> shift & largest) * (TRUE if largest == 1 else 1)
+
+
+@inlined
+def pack(batch: Batch, lane: int, position: Position) -> None:
+    pieces, flags = position.pieces, 0
+    for row in range(PIECE_ROWS):
+        pieces[row] = batch.pieces[row, lane]
+    for field in range(len(_FLAG_ROWS)):
+        row, shift, largest = _FLAG_ROWS[field, 0], _FLAG_ROWS[field, 1], _FLAG_ROWS[field, 2]
+        flags |= (batch.cells[row, lane] & largest) << shift
+    position.flags = flags
+
+
+def packed(pieces: Sequence[int], fields: Mapping[str, Sequence[int]]) -> Positions:
+    """An array of one position, from the items of each field."""
+    flags = sum(
+        int(value) << FLAGS[name].shift + item * FLAGS[name].width
+        for name, values in fields.items()
+        for item, value in enumerate(values)
+    )
+    return np.array([(pieces, flags)], POSITION)

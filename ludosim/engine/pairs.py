@@ -1,0 +1,126 @@
+"""What pairs do: the squares that they close, and the duty to open a barrier."""
+
+from ludosim.engine.batch import PAIRS_PER_COLOUR, PIECES, Batch, is_other, is_rival
+from ludosim.engine.compiling import inlined
+from ludosim.engine.lanes import TRUE, Lanes, Mask, filled, minimum, where
+from ludosim.engine.rulebook import BARRIERS, PROTECTED, WALLS, Rulebook
+from ludosim.engine.squares import (
+    NOWHERE,
+    count_at,
+    is_lapping,
+    is_safe,
+    own_square,
+    progress_at,
+    square_of,
+    wrapped,
+)
+from ludosim.rules.board import CORNERS, START, YARD
+
+SQUARE_CAPACITY = 2  # under barriers
+
+
+@inlined
+def find_obstacles(rules: Rulebook, batch: Batch) -> None:
+    """Fill `batch.obstacles` and, where pairs cannot be passed, `batch.reach`."""
+    for colour in range(CORNERS):
+        stops_mover = rules.pairs == BARRIERS or is_rival(rules, colour)
+        for pair in range(PAIRS_PER_COLOUR):
+            square = filled(NOWHERE)
+            if stops_mover:
+                square = square_of(rules, colour, _pair_progress(batch, colour, pair))
+                if rules.pairs <= WALLS:
+                    square |= is_safe(rules, square)
+            batch.obstacles[PAIRS_PER_COLOUR * colour + pair] = square
+    if rules.pairs >= WALLS:
+        for piece in range(PIECES):
+            batch.reach[piece] = _reach(rules, batch, batch.pieces[piece])
+
+
+@inlined
+def _pair_progress(batch: Batch, colour: int, pair: int) -> Lanes:
+    """Where a colour's first or second pair stands, or the yard. Sorted pieces make a pair neighbours."""
+    row = PIECES * colour
+    second, third = batch.pieces[row + 1], batch.pieces[row + 2]
+    if pair == 0:
+        return second & ((second == batch.pieces[row]) | (second == third))
+    return third & (third == batch.pieces[row + 3])
+
+
+@inlined
+def _reach(rules: Rulebook, batch: Batch, source: Lanes) -> Lanes:
+    """Steps to the square before the nearest pair ahead. One behind is a negative, so large, way off."""
+    reach = filled(NOWHERE)
+    for obstacle in range(CORNERS * PAIRS_PER_COLOUR):
+        square = batch.obstacles[obstacle]
+        reach = minimum(reach, (square | (square >= rules.turn_off)) - source)
+    if rules.pairs == BARRIERS:
+        for pair in range(PAIRS_PER_COLOUR):  # one's own may stand in the lane
+            progress = _pair_progress(batch, 0, pair)
+            reach = minimum(reach, (progress | (progress >= rules.home)) - source - 1)
+    if rules.capture_to_unlock:
+        reach = where(is_lapping(rules, batch, 0, source), _reach_round_loop(rules, batch, source), reach)
+    return reach
+
+
+@inlined
+def _reach_round_loop(rules: Rulebook, batch: Batch, source: Lanes) -> Lanes:
+    reach = filled(NOWHERE)
+    first_step = own_square(rules, source) + 1
+    for obstacle in range(CORNERS * PAIRS_PER_COLOUR):
+        square = batch.obstacles[obstacle]
+        reach = minimum(reach, wrapped(square + rules.loop - first_step, rules.loop) | (square == NOWHERE))
+    return reach
+
+
+@inlined
+def pairs_allow(rules: Rulebook, batch: Batch, piece: int, steps: Lanes, target: Lanes) -> Mask:
+    """May a piece go so many steps (one, if it enters) and land on `target`?"""
+    if rules.pairs == PROTECTED:
+        square = own_square(rules, target)
+        free = filled(TRUE)
+        for obstacle in range(PAIRS_PER_COLOUR, CORNERS * PAIRS_PER_COLOUR):
+            free &= batch.obstacles[obstacle] != square
+        return free | (square == NOWHERE)
+    passes = steps <= batch.reach[piece]
+    if rules.pairs != BARRIERS:
+        return passes
+    crowd, rivals = crowd_at(rules, batch, target)
+    has_room = (crowd < SQUARE_CAPACITY) | (target == rules.home)
+    return where(batch.pieces[piece] == YARD, has_room | (rivals != 0), has_room & passes)
+
+
+@inlined
+def crowd_at(rules: Rulebook, batch: Batch, progress: Lanes) -> tuple[Lanes, Lanes]:
+    """How many pieces stand at a place on the mover's path, and how many of them are rivals."""
+    square = own_square(rules, progress)
+    crowd, rivals = count_at(batch, 0, progress), filled(0)
+    for colour in range(1, CORNERS):
+        if is_other(rules, colour):
+            count = count_at(batch, colour, progress_at(rules, colour, square))
+            crowd += count
+            if is_rival(rules, colour):
+                rivals += count
+    return crowd, rivals
+
+
+@inlined
+def start_is_full(rules: Rulebook, batch: Batch) -> Mask:
+    return crowd_at(rules, batch, filled(START))[0] >= SQUARE_CAPACITY
+
+
+@inlined
+def insist_on_opening(batch: Batch) -> None:
+    """Under barriers, a 6 must move a piece of a pair if it can."""
+    can_open = filled(0)
+    for piece in range(PIECES):
+        can_open |= _heads_a_pair(batch, piece) & (batch.targets[piece] != 0)
+    must_open = can_open & (batch.dice[0] == 6) & (batch.bonus == 0)
+    for piece in range(PIECES):
+        batch.targets[piece] &= ~must_open | _heads_a_pair(batch, piece)
+
+
+@inlined
+def _heads_a_pair(batch: Batch, piece: int) -> Mask:
+    if piece == PIECES - 1:
+        return filled(0)
+    return (batch.pieces[piece] == batch.pieces[piece + 1]) & (batch.pieces[piece] != YARD)

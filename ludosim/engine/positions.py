@@ -1,0 +1,127 @@
+"""The rules applied to arrays of packed positions, a batch at a time. `State` and search stand on these."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import NO_SLOT, PIECES, Batch
+from ludosim.engine.captures import aim, victim_count
+from ludosim.engine.compiling import WIDTH, inlined, kernel
+from ludosim.engine.ending import is_over, write_places
+from ludosim.engine.lanes import Block, RowArray, filled, lanes_in
+from ludosim.engine.lowering import compiled_block
+from ludosim.engine.moves import generate_moves
+from ludosim.engine.packed import Positions, pack, unpack
+from ludosim.engine.rulebook import CompiledRules, Rulebook
+from ludosim.engine.turn import has_nothing_to_spend, make_move, settle, throw
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import MAX_DICE
+
+Bytes = NDArray[np.uint8]
+
+_NO_FACES = np.empty((0, MAX_DICE), np.uint8)
+_NO_SLOTS = np.empty(0, np.uint8)
+
+
+class Settled(NamedTuple):
+    """Positions that await a throw, have a legal move, or are over."""
+
+    positions: Positions
+    targets: Bytes  # by position and slot; 0 where there is no legal move
+
+
+def settled(rulebook: CompiledRules, positions: Positions) -> Settled:
+    return Settled(*_step(rulebook, positions, _NO_FACES, _NO_SLOTS))
+
+
+def after_throws(rulebook: CompiledRules, positions: Positions, faces: Bytes) -> Settled:
+    """Each position, which must await a throw, after its row of MAX_DICE faces (padded with zeros)."""
+    return Settled(*_step(rulebook, positions, faces, _NO_SLOTS))
+
+
+def after_moves(rulebook: CompiledRules, positions: Positions, slots: Bytes) -> Settled:
+    """Each position after the move in its slot, which must be legal."""
+    return Settled(*_step(rulebook, positions, _NO_FACES, slots))
+
+
+@compiled_block
+class _Actions(Block):
+    faces = RowArray(MAX_DICE)
+    slot = RowArray(1)
+
+
+@kernel
+def _step(rulebook: CompiledRules, positions: Positions, faces: Bytes, slots: Bytes) -> tuple[Positions, Bytes]:
+    rules, batch, actions = rulebook[0], Batch(), _Actions()
+    results = np.empty_like(positions)
+    targets = np.empty((len(positions), rules.slots), np.uint8)
+    for start in range(0, len(positions), WIDTH):
+        count = min(WIDTH, len(positions) - start)
+        batch.over = ~filled(0)
+        actions.slot[0] = filled(NO_SLOT)
+        actions.faces[0] = filled(0)
+        for lane in range(count):
+            unpack(positions[start + lane], batch, lane)
+            if len(slots):
+                actions.slot[0, lane] = slots[start + lane]
+            for die in range(MAX_DICE if len(faces) else 0):
+                actions.faces[die, lane] = faces[start + lane, die]
+        _act(rules, batch, actions, len(slots) > 0)
+        for lane in range(count):
+            pack(batch, lane, results[start + lane])
+            for slot in range(rules.slots):
+                targets[start + lane, slot] = batch.targets[slot, lane]
+    return results, targets
+
+
+@inlined
+def _act(rules: Rulebook, batch: Batch, actions: _Actions, moving: bool) -> None:
+    """Throw or move, then settle until every lane has a legal move or nothing to spend."""
+    batch.over |= is_over(rules, batch)  # news only in a position that was set up by hand
+    batch.throw_owed &= ~batch.over
+    throw(rules, batch, actions.faces, actions.faces[0] != 0)
+    while True:
+        generate_moves(rules, batch)
+        stuck = (batch.move_count == 0) & ~has_nothing_to_spend(batch)
+        if moving:
+            make_move(rules, batch, actions.slot[0])
+        settle(rules, batch, stuck)
+        if not (moving or lanes_in(stuck)):
+            return
+        moving = False
+
+
+# The columns of `list_moves`. The last two have three each, for the colours 1 to 3.
+SLOT, SOURCE, TARGET, VICTIM_COUNTS, VICTIM_PROGRESS, COLUMNS = 0, 1, 2, 3, 6, 9
+
+
+@kernel
+def list_moves(rulebook: CompiledRules, positions: Positions) -> Bytes:
+    """A row for each legal move of the first position."""
+    rules, batch = rulebook[0], Batch()
+    unpack(positions[0], batch, 0)
+    generate_moves(rules, batch)
+    moves = np.empty((batch.move_count[0], COLUMNS), np.uint8)
+    row = 0
+    for slot in range(rules.slots):
+        if batch.targets[slot, 0]:
+            aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])
+            moves[row, SLOT] = slot
+            moves[row, SOURCE] = batch.pieces[slot % PIECES, 0]
+            moves[row, TARGET] = batch.targets[slot, 0]
+            for colour in range(1, CORNERS):
+                moves[row, VICTIM_COUNTS + colour - 1] = victim_count(batch, colour)[0]
+                moves[row, VICTIM_PROGRESS + colour - 1] = batch.victim[colour, 0]
+            row += 1
+    return moves
+
+
+@kernel
+def places_in(rulebook: CompiledRules, positions: Positions) -> Bytes:
+    """By position and seat."""
+    rules = rulebook[0]
+    places = np.empty((len(positions), rules.players), np.uint8)
+    for index in range(len(positions)):
+        write_places(rules, positions[index], places[index])
+    return places

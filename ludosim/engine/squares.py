@@ -1,0 +1,61 @@
+"""From progress to the shared loop and back. Squares count from 0 at the mover's start."""
+
+from ludosim.engine.batch import PIECES, Batch
+from ludosim.engine.compiling import inlined
+from ludosim.engine.lanes import Lanes, Mask, filled, minimum, where
+from ludosim.engine.rulebook import Rulebook
+from ludosim.rules.board import START
+
+NOWHERE = 255  # equals a true mask, so `square | mask` strikes a square out
+
+
+@inlined
+def wrapped(value: Lanes, modulus: int) -> Lanes:
+    """`value % modulus` for values under twice the modulus: a difference that is negative is large."""
+    return minimum(value, value - modulus)
+
+
+@inlined
+def own_square(rules: Rulebook, progress: Lanes) -> Lanes:
+    """How many squares a piece is past its own start, or NOWHERE if it is not on the loop."""
+    square = progress - START
+    on_the_way = square | (square >= rules.turn_off)
+    if rules.capture_to_unlock:
+        return where(progress > rules.home, square - rules.gap_shift, on_the_way)
+    return on_the_way
+
+
+@inlined
+def square_of(rules: Rulebook, colour: int, progress: Lanes) -> Lanes:
+    square = own_square(rules, progress)
+    return wrapped(square + colour * rules.quarter, rules.loop) | (square == NOWHERE)
+
+
+@inlined
+def progress_at(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
+    """The progress of a colour's piece on a square; NOWHERE, which no piece has, for NOWHERE."""
+    progress = wrapped(square + (rules.loop - colour * rules.quarter), rules.loop) + START
+    return (progress + ((progress > rules.turn_off) & rules.gap_shift)) | (square == NOWHERE)
+
+
+@inlined
+def is_safe(rules: Rulebook, square: Lanes) -> Mask:
+    past_a_start = wrapped(wrapped(square, 2 * rules.quarter), rules.quarter)
+    on_a_star = (past_a_start == rules.safe_near_star) | (past_a_start == rules.safe_far_star)
+    return on_a_star | (past_a_start == rules.safe_start)
+
+
+@inlined
+def count_at(batch: Batch, colour: int, progress: Lanes) -> Lanes:
+    count = filled(0)
+    for piece in range(PIECES):
+        count -= batch.pieces[PIECES * colour + piece] == progress  # true is -1
+    return count
+
+
+@inlined
+def is_lapping(rules: Rulebook, batch: Batch, colour: int, progress: Lanes) -> Mask:
+    """Does a piece go on round the loop where it would otherwise turn off?"""
+    if not rules.capture_to_unlock:
+        return filled(0)
+    return (progress > rules.home) | (~batch.unlocked[colour] & (progress - START < rules.turn_off))

@@ -1,0 +1,143 @@
+"""The course of a turn: `throw`, then `generate_moves` and `make_move` in turn, with `settle` after each.
+
+Each function changes only the lanes that it concerns, so lanes may be at any point of their games.
+"""
+
+from ludosim.engine.batch import LONGEST_RUN, NO_SLOT, PARTNER, PIECES, Batch, order, rotate, sort_pieces
+from ludosim.engine.captures import aim, capture
+from ludosim.engine.compiling import inlined
+from ludosim.engine.ending import finish
+from ludosim.engine.lanes import Lanes, Mask, Rows, filled, lanes_in, minimum, where
+from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.squares import NOWHERE, count_at, own_square
+from ludosim.rules.board import CORNERS, YARD
+
+VOID_SIX = 3
+
+
+@inlined
+def has_nothing_to_spend(batch: Batch) -> Mask:
+    return (batch.dice[0] | batch.bonus) == 0
+
+
+@inlined
+def awaits_throw(batch: Batch) -> Mask:
+    return batch.throw_owed & has_nothing_to_spend(batch)
+
+
+@inlined
+def throw(rules: Rulebook, batch: Batch, faces: Rows, lanes: Mask) -> None:
+    for die in range(rules.dice):
+        batch.dice[die] |= faces[die] & lanes
+    again = filled(0)
+    if rules.dice > 1:
+        _sort_dice(batch)
+        if rules.doubles_roll_again:
+            again = (batch.dice[0] == batch.dice[1]) | (batch.dice[1] == batch.dice[2])
+    six = batch.dice[0] == 6
+    if rules.six_rolls_again:
+        again |= six
+    batch.throw_owed = where(lanes, again, batch.throw_owed)
+    batch.sixes = where(lanes, minimum(batch.sixes + 1, LONGEST_RUN) & six, batch.sixes)
+    if rules.third_six_is_void:
+        _void_throw(rules, batch, batch.sixes == VOID_SIX)
+
+
+@inlined
+def _sort_dice(batch: Batch) -> None:
+    order(batch.dice, 1, 0)
+    order(batch.dice, 2, 1)
+    order(batch.dice, 1, 0)
+
+
+@inlined
+def _void_throw(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
+    for die in range(rules.dice):
+        batch.dice[die] &= ~lanes
+    batch.throw_owed &= ~lanes
+    if rules.third_six_sends_back:
+        doomed = batch.last_moved | ~lanes
+        for piece in range(PIECES):
+            hit = batch.pieces[piece] == doomed
+            batch.pieces[piece] = where(hit, YARD, batch.pieces[piece])
+            doomed |= hit  # of a pair, only one goes
+        sort_pieces(batch, 0)
+
+
+@inlined
+def make_move(rules: Rulebook, batch: Batch, slot: Lanes) -> Lanes:
+    """Make the generated move in `slot`, or none for NO_SLOT. Returns the number of pieces captured."""
+    moving = slot != NO_SLOT
+    piece = (slot & (PIECES - 1)) | ~moving
+    source, target = filled(0), filled(0)
+    for candidate in range(rules.slots):
+        target |= batch.targets[candidate] & (slot == candidate)
+    for row in range(PIECES):
+        source |= batch.pieces[row] & (piece == row)
+    aim(rules, batch, source, target)
+    for row in range(PIECES):
+        batch.pieces[row] = where(piece == row, target, batch.pieces[row])
+    sort_pieces(batch, 0)
+    captured = capture(rules, batch)
+    _spend(rules, batch, slot, moving)
+    if rules.third_six_sends_back:
+        batch.last_moved = where(moving, target & (own_square(rules, target) != NOWHERE), batch.last_moved)
+    arrived = target == rules.home
+    _reward(rules, batch, captured != 0, arrived)
+    finishing = arrived & (count_at(batch, 0, filled(rules.home)) >= rules.home_to_finish)
+    if lanes_in(finishing):
+        finish(rules, batch, finishing)
+    return captured
+
+
+@inlined
+def _spend(rules: Rulebook, batch: Batch, slot: Lanes, moving: Mask) -> None:
+    spends_dice = moving & (batch.bonus == 0)
+    batch.bonus &= ~moving
+    if rules.dice == 1:
+        batch.dice[0] &= ~spends_dice
+        return
+    spend = ((slot >> 2) + 1) & spends_dice
+    for die in range(rules.dice):
+        batch.dice[die] &= (spend & (1 << die)) == 0
+    _sort_dice(batch)
+
+
+@inlined
+def _reward(rules: Rulebook, batch: Batch, captured: Mask, arrived: Mask) -> None:
+    batch.bonus |= (captured & rules.capture_bonus) | (arrived & rules.home_bonus)
+    if rules.capture_rolls_again:
+        batch.throw_owed |= captured
+    if rules.home_rolls_again:
+        batch.throw_owed |= arrived
+    if rules.capture_to_unlock:
+        batch.unlocked[0] |= captured
+
+
+@inlined
+def settle(rules: Rulebook, batch: Batch, stuck: Mask) -> None:
+    """Lanes with no legal move lose their bonus, or else their dice. Then spent turns pass on."""
+    loses_dice = stuck & (batch.bonus == 0)
+    batch.bonus &= ~stuck
+    for die in range(rules.dice):
+        batch.dice[die] &= ~loses_dice
+    _pass_turn(rules, batch, has_nothing_to_spend(batch) & ~(batch.throw_owed | batch.over))
+
+
+@inlined
+def _pass_turn(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
+    """The next mover is 1, 2 or 3 corners on: a rotation by one, by two, or both."""
+    next_is_out = batch.finished[1] != 0
+    if rules.partner_moves:
+        for_partner = batch.turn != batch.mover
+        by_one, by_two = lanes, lanes & where(for_partner, batch.finished[3] == 0, next_is_out)
+    else:
+        by_one, by_two = lanes & (~next_is_out | (batch.finished[2] != 0)), lanes & next_is_out
+    if lanes_in(by_one):
+        rotate(rules, batch, 1, by_one)
+    if lanes_in(by_two):
+        rotate(rules, batch, PARTNER, by_two)
+    batch.turn = (batch.turn + (lanes & 1)) & (CORNERS - 1) if rules.partner_moves else batch.mover
+    batch.sixes &= ~lanes
+    batch.last_moved &= ~lanes
+    batch.throw_owed |= lanes

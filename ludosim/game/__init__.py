@@ -1,0 +1,1 @@
+"""The friendly face of the engine: states, moves, notation, records and pictures."""

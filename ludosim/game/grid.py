@@ -1,0 +1,39 @@
+"""Where each place lies on the printed board, as (row, column) with corner 0 at the top left."""
+
+from functools import cache
+
+from ludosim.rules.board import BOARDS, CORNERS
+
+Cell = tuple[int, int]
+
+SIDES = {"ludo": 15, "parchis": 19}
+
+
+def _turned(board: str, cell: Cell, quarters: int) -> Cell:
+    """A cell of corner 0, as another corner has it. Parchís runs the other way round: a mirror image."""
+    row, column = cell
+    for _ in range(quarters):
+        row, column = column, SIDES[board] - 1 - row
+    return (column, row) if board == "parchis" else (row, column)
+
+
+@cache
+def loop_cells(board: str) -> tuple[Cell, ...]:
+    """The cell of each loop square, from corner 0's start."""
+    arm = SIDES[board] // 2 - 1
+    inward = [(arm, column) for column in range(arm)]
+    outward = [(row, arm) for row in reversed(range(arm))]
+    quarter = [*inward, *outward, (0, arm + 1)]
+    cells = [_turned(board, cell, corner) for corner in range(CORNERS) for cell in quarter]
+    start = len(BOARDS[board].gap)
+    return (*cells[start:], *cells[:start])
+
+
+def lane_cell(board: str, corner: int, progress: int) -> Cell:
+    """The cell of a lane square, or of home."""
+    return _turned(board, (SIDES[board] // 2, progress - BOARDS[board].turn_off), corner)
+
+
+def yard_cell(board: str, corner: int) -> Cell:
+    middle = SIDES[board] // 4 - 1
+    return _turned(board, (middle, middle), corner)

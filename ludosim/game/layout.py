@@ -1,0 +1,174 @@
+"""A position written out seat by seat, checked, and converted to and from the engine's packed form."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ludosim.engine.batch import EMPTY_CORNER, LONGEST_RUN, PARTNER, PIECES
+from ludosim.engine.packed import FLAGS, Positions, flag, packed
+from ludosim.engine.pairs import SQUARE_CAPACITY
+from ludosim.engine.turn import VOID_SIX
+from ludosim.errors import InputError, located
+from ludosim.inputs import whole_number
+from ludosim.rules.board import BOARDS, CORNERS, START, YARD
+from ludosim.rules.rules import Rules, corners, pieces_needed
+
+
+class Layout(NamedTuple):
+    pieces: tuple[tuple[int, ...], ...]
+    turn: int = 0
+    dice: tuple[int, ...] = ()
+    bonus: int = 0
+    again: bool = False  # another throw is earned, to follow the unspent dice and bonus
+    sixes: int = 0
+    last: int = 0  # the progress of the piece that a third six would send back
+    unlocked: tuple[int, ...] = ()  # seats
+    finished: tuple[int, ...] = ()  # seats, in order of finishing
+
+
+def starting_layout(rules: Rules, first: int) -> Layout:
+    own = (YARD,) * (rules.pieces - rules.start_out) + (START,) * rules.start_out
+    return Layout((own,) * rules.players, turn=first)
+
+
+def pack_layout(rules: Rules, layout: Layout) -> Positions:
+    seat_corners = corners(rules)
+    mover = seat_corners[_mover(rules, layout)]
+    home = BOARDS[rules.board].home
+    pieces, finished, unlocked = [home] * (CORNERS * PIECES), [EMPTY_CORNER] * CORNERS, [False] * CORNERS
+    for seat, own in enumerate(layout.pieces):
+        colour = (seat_corners[seat] - mover) % CORNERS
+        pieces[PIECES * colour : PIECES * (colour + 1)] = sorted([*own, *[home] * (PIECES - len(own))])
+        finished[colour] = layout.finished.index(seat) + 1 if seat in layout.finished else 0
+        unlocked[colour] = rules.capture_to_unlock and seat in layout.unlocked
+    fields: dict[str, Sequence[int]] = {
+        "mover": [mover],
+        "turn": [seat_corners[layout.turn]],
+        "throw_owed": [layout.again or not (layout.dice or layout.bonus)],
+        "dice": sorted(layout.dice, reverse=True),
+        "bonus": [layout.bonus],
+        "sixes": [layout.sixes],
+        "last_moved": [layout.last],
+        "finished": finished,
+        "unlocked": unlocked,
+    }
+    return packed(pieces, fields)
+
+
+def _mover(rules: Rules, layout: Layout) -> int:
+    partner = layout.turn ^ PARTNER
+    if not (rules.teams and rules.partner_moves and layout.turn in layout.finished):
+        return layout.turn
+    ended_the_game = partner in layout.finished and layout.finished[-1] == layout.turn
+    return layout.turn if ended_the_game else partner
+
+
+def seat_colours(rules: Rules, flags: int) -> list[int]:
+    """For each seat, how many corners after the mover it sits."""
+    mover = flag(flags, FLAGS["mover"])
+    return [(corner - mover) % CORNERS for corner in corners(rules)]
+
+
+def unpack_pieces(rules: Rules, rows: bytes, flags: int) -> tuple[tuple[int, ...], ...]:
+    by_seat = [rows[PIECES * colour : PIECES * (colour + 1)] for colour in seat_colours(rules, flags)]
+    if padding := PIECES - rules.pieces:
+        by_seat = [own.replace(bytes([BOARDS[rules.board].home]), b"", padding) for own in by_seat]
+    return tuple(map(tuple, by_seat))
+
+
+def unpack_dice(flags: int) -> tuple[int, ...]:
+    bits = FLAGS["dice"]
+    return tuple(face for die in reversed(range(bits.count)) if (face := flag(flags, bits, die)))
+
+
+def unpack_layout(rules: Rules, rows: bytes, flags: int) -> Layout:
+    colours = list(enumerate(seat_colours(rules, flags)))
+    order = {seat: flag(flags, FLAGS["finished"], colour) for seat, colour in colours}
+    dice, bonus = unpack_dice(flags), flag(flags, FLAGS["bonus"])
+    return Layout(
+        pieces=unpack_pieces(rules, rows, flags),
+        turn=corners(rules).index(flag(flags, FLAGS["turn"])),
+        dice=dice,
+        bonus=bonus,
+        again=bool((dice or bonus) and flag(flags, FLAGS["throw_owed"])),
+        sixes=flag(flags, FLAGS["sixes"]),
+        last=flag(flags, FLAGS["last_moved"]),
+        unlocked=tuple(seat for seat, colour in colours if flag(flags, FLAGS["unlocked"], colour)),
+        finished=tuple(sorted(filter(order.get, order), key=order.__getitem__)),
+    )
+
+
+def checked_layout(rules: Rules, pieces: Any, finished: Any = None, **given: Any) -> Layout:
+    """A layout from what a user gave, or an InputError that says why it is impossible."""
+    with located("pieces"):
+        layout = Layout(_checked_pieces(rules, pieces), **given)
+    longest_run = LONGEST_RUN if rules.three_sixes == "off" else VOID_SIX - 1
+    layout = layout._replace(
+        turn=_number("turn", layout.turn, rules.players - 1),
+        dice=_numbers("dice", layout.dice, 1, 6),
+        bonus=_number("bonus", layout.bonus, max(rules.capture_bonus, rules.home_bonus)),
+        sixes=_number("sixes", layout.sixes, longest_run),
+        last=_number("last", layout.last, BOARDS[rules.board].gap[-1]),
+        unlocked=_numbers("unlocked", layout.unlocked, 0, rules.players - 1),
+        finished=_checked_finishers(rules, layout.pieces, finished),
+    )
+    if len(layout.dice) > rules.dice:
+        raise InputError(f"dice: {len(layout.dice)} are unspent, but the rules have dice={rules.dice}")
+    mover = _mover(rules, layout)
+    can_go_back = layout.last in layout.pieces[mover] and rules.square(mover, layout.last) is not None
+    if layout.last and not (can_go_back and rules.three_sixes == "send_back"):
+        raise InputError("last: needs three_sixes=send_back, and a piece of the mover there, on the loop")
+    return layout
+
+
+def _number(name: str, value: object, highest: int) -> int:
+    with located(name):
+        return whole_number(value, 0, highest)
+
+
+def listed(value: object) -> list[Any]:
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        raise InputError(f"must be a list, not {value!r}")
+    return list(value)
+
+
+def _numbers(name: str, values: object, lowest: int, highest: int) -> tuple[int, ...]:
+    with located(name):
+        return tuple(whole_number(value, lowest, highest) for value in listed(values))
+
+
+def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
+    board = BOARDS[rules.board]
+    furthest = board.gap[-1] if rules.capture_to_unlock else board.home
+    pieces = tuple(_numbers(f"seat {seat}", own, 0, furthest) for seat, own in enumerate(listed(given)))
+    if [len(own) for own in pieces] != [rules.pieces] * rules.players:
+        raise InputError(
+            f"the rules have players={rules.players} and pieces={rules.pieces}; give that many lists of "
+            "that many numbers, with 0 for a piece in the yard"
+        )
+    if rules.home_square == "lane_end" and any(board.home - 1 in own for own in pieces):
+        raise InputError(f"with home_square=lane_end, {board.home - 1} is home; write it as {board.home}")
+    if rules.pairs == "barriers":
+        places = Counter(
+            (seat, progress) if (square := rules.square(seat, progress)) is None else square
+            for seat, own in enumerate(pieces)
+            for progress in own
+            if progress not in (YARD, board.home)
+        )
+        if max(places.values(), default=0) > SQUARE_CAPACITY:
+            raise InputError("with pairs=barriers no square holds more than two pieces; move one")
+    return pieces
+
+
+def _checked_finishers(rules: Rules, pieces: Sequence[Sequence[int]], given: object) -> tuple[int, ...]:
+    home = BOARDS[rules.board].home
+    done = [seat for seat, own in enumerate(pieces) if own.count(home) >= pieces_needed(rules)]
+    if given is None and len(done) > 1 and not rules.teams:
+        raise InputError(f"finished: seats {done} have finished; list them in their order of finishing")
+    finished = _numbers("finished", done if given is None else given, 0, rules.players - 1)
+    if sorted(finished) != done:
+        raise InputError(f"finished: the seats with enough pieces home are {done}, not {list(finished)}")
+    most = rules.players - 1 if rules.play_on or rules.teams else 1
+    if len(finished) > most:
+        raise InputError(f"finished: the game would have ended before {len(finished)} seats finished")
+    return finished

@@ -1,0 +1,18 @@
+"""A move, as agents and records see it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """One piece's move, in progress numbers. Get moves from `State.moves`."""
+
+    source: int
+    target: int
+    dice: tuple[int, ...]  # the faces spent, ascending; none for a bonus move
+    captured: tuple[tuple[int, int], ...] = field(default=(), compare=False)  # (seat, progress) of each
+
+    def __str__(self) -> str:
+        """Such as `5>11(6)`, with an `x` for each piece captured: `11>31(bonus)x`."""
+        spent = "+".join(map(str, self.dice)) or "bonus"
+        return f"{self.source}>{self.target}({spent}){'x' * len(self.captured)}"

@@ -1,0 +1,179 @@
+"""Reading values and files as people type and save them, with errors that name the mend."""
+
+import difflib
+import numbers
+import tomllib
+import unicodedata
+from collections.abc import Collection, Mapping
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any, Self
+
+import pydantic
+from pydantic import BeforeValidator
+
+from ludosim.errors import InputError, located
+
+MAX_FILE_BYTES = 1_000_000
+_YES = {"true", "yes", "on", "1"}
+_NO = {"false", "no", "off", "0"}
+
+
+def folded(name: object) -> str:
+    """One spelling for a name, whatever its letter case, accents and word separators."""
+    letters = unicodedata.normalize("NFKD", str(name)).casefold()
+    words = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return "_".join(words.replace("-", " ").split())
+
+
+def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
+    close = difflib.get_close_matches(folded(name), known, n=1)
+    if close:
+        return InputError(f"unknown {kind} {name!r}; did you mean {close[0]!r}?")
+    mend = f"choose from {', '.join(known)}" if known else "there are none"
+    return InputError(f"unknown {kind} {name!r}; {mend}")
+
+
+def one_of(kind: str, name: object, known: Collection[str]) -> str:
+    """The known name that `name` spells."""
+    for candidate in known:
+        if folded(candidate) == folded(name):
+            return candidate
+    raise unknown(kind, name, known)
+
+
+def with_known_keys(kind: str, table: Mapping[Any, Any], known: Collection[str]) -> dict[str, Any]:
+    spelled: dict[str, Any] = {}
+    for key, value in table.items():
+        name = one_of(kind, key, known)
+        if name in spelled:
+            raise InputError(f"{name} is given twice; keep one")
+        spelled[name] = value
+    return spelled
+
+
+def _as_decimal(value: object) -> Decimal | None:
+    if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
+        return None
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None
+
+
+def whole_number(value: object, low: int, high: int) -> int:
+    """A whole number in a range, from 1000000, 1e6 or "1_000_000"."""
+    number = _as_decimal(value)
+    if number is None or not low <= number <= high or number != number.to_integral_value():
+        raise InputError(f"must be a whole number from {low:,} to {high:,}, not {value!r}")
+    return int(number)
+
+
+def real_number(value: object, low: float, high: float) -> float:
+    number = _as_decimal(value)
+    if number is None or not low <= float(number) <= high:
+        raise InputError(f"must be a number from {low:,} to {high:,}, not {value!r}")
+    return float(number)
+
+
+def is_no(value: object) -> bool:
+    return folded(value) in _NO
+
+
+def yes_or_no(value: object) -> bool:
+    if folded(value) not in _YES | _NO:
+        raise InputError(f"must be true or false (yes, no, on and off do too), not {value!r}")
+    return not is_no(value)
+
+
+def split_list(text: str) -> list[str]:
+    """The items of "1,6", "[1, 6]" or "1 6"."""
+    return text.strip("[]() ").replace(",", " ").split()
+
+
+def read_settings(settings: Collection[str]) -> dict[str, str]:
+    """The table that settings such as "pairs=walls" spell."""
+    table: dict[str, str] = {}
+    for setting in settings:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not (name and equals):
+            raise InputError(f"{setting!r} is not a setting; write it as NAME=VALUE")
+        if name in table:
+            raise InputError(f"{name} is given twice; keep one")
+        table[name] = value.strip("\"'")
+    return table
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    with located(path):
+        try:
+            with path.open("rb") as file:
+                content = file.read(MAX_FILE_BYTES + 1)
+            if len(content) > MAX_FILE_BYTES:
+                raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+            return tomllib.loads(content.decode("utf-8-sig"))
+        except OSError as error:
+            raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
+        except UnicodeDecodeError:
+            raise InputError("the file is not UTF-8 text; save it again with the encoding UTF-8") from None
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(
+                f'broken TOML: {error}; text needs straight quotes, as in pairs = "walls", '
+                "true and false are lower case, and each key stands once"
+            ) from None
+
+
+def between(low: int, high: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: whole_number(value, low, high))
+
+
+def real_between(low: float, high: float) -> BeforeValidator:
+    return BeforeValidator(lambda value: real_number(value, low, high))
+
+
+def choice(*known: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: one_of("value", value, known))
+
+
+def format_version(newest: int) -> BeforeValidator:
+    def checked(value: object) -> int:
+        version = whole_number(value, 1, 1000)
+        if version > newest:
+            raise InputError(f"version {version} is newer than this ludosim reads ({newest}); upgrade ludosim")
+        return version
+
+    return BeforeValidator(checked)
+
+
+YES_OR_NO = BeforeValidator(yes_or_no)
+
+
+class Model(pydantic.BaseModel):
+    """A frozen table of user input. Its keys take any spelling, and its faults are InputErrors."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid")
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**with_known_keys("field", fields, type(self).model_fields))
+        except pydantic.ValidationError as error:
+            raise InputError(_first_fault(error)) from None
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A copy with some fields changed, checked like a new one."""
+        return type(self)(**dict(self) | with_known_keys("field", changes, type(self).model_fields))
+
+
+def _first_fault(error: pydantic.ValidationError) -> str:
+    fault = error.errors()[0]
+    place = [f"item {part + 1}" if isinstance(part, int) else part for part in fault["loc"]]
+    if fault["type"] == "value_error":
+        cause = str(fault["ctx"]["error"])
+    elif fault["type"] == "missing":
+        cause = "is missing; add it"
+    else:
+        wanted = {"list_type": "a list in [brackets]", "dict_type": "a table", "model_type": "a table"}
+        cause = f"must be {wanted[fault['type']]}" if fault["type"] in wanted else fault["msg"].lower()
+        cause += f", not {fault['input']!r}"
+    return ": ".join([*place, cause])

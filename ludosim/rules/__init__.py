@@ -1,0 +1,1 @@
+"""Rules, presets and board geometry: plain data, validated once."""

@@ -1,0 +1,38 @@
+"""The geometry of the two boards, in progress numbers."""
+
+from dataclasses import dataclass
+
+CORNERS = 4
+YARD = 0
+START = 1
+
+
+@dataclass(frozen=True)
+class Board:
+    loop: int  # squares in the shared loop
+    turn_off: int  # the last loop square before the home lane
+    home: int
+    stars: tuple[int, ...]  # squares past each start
+
+    @property
+    def quarter(self) -> int:
+        return self.loop // CORNERS
+
+    @property
+    def gap(self) -> range:
+        """The loop squares between the turn-off and the start, which only a locked colour visits."""
+        return range(self.home + 1, self.home + 1 + self.loop - self.turn_off)
+
+    def square(self, corner: int, progress: int) -> int | None:
+        """The loop square, counted from 0 at corner 0's start; None in the yard, the lane and at home."""
+        if progress in self.gap:
+            progress -= self.home - self.turn_off
+        elif not START <= progress <= self.turn_off:
+            return None
+        return (corner * self.quarter + progress - START) % self.loop
+
+
+BOARDS = {
+    "ludo": Board(loop=52, turn_off=51, home=57, stars=(8,)),
+    "parchis": Board(loop=68, turn_off=64, home=72, stars=(7, 12)),
+}

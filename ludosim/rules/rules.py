@@ -1,0 +1,219 @@
+"""Every rule that can be set, with its plain explanation."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field
+
+from ludosim.errors import InputError, located
+from ludosim.inputs import (
+    YES_OR_NO,
+    Model,
+    between,
+    choice,
+    folded,
+    is_no,
+    one_of,
+    real_number,
+    split_list,
+    whole_number,
+)
+from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.presets import PRESETS
+
+FACES = (1, 2, 3, 4, 5, 6)
+MAX_PIECES = 4
+MAX_DICE = 3
+MAX_BONUS = 30
+
+
+class RefusedCombination(InputError):
+    """Fields that are each valid but cannot be played together."""
+
+
+def _entry_faces(value: object) -> tuple[int, ...]:
+    if isinstance(value, str):
+        value = split_list(value)
+    faces = list(value) if isinstance(value, Iterable) else [value]
+    if [folded(face) for face in faces] == ["any"]:
+        return FACES
+    with located("each face (or 'any' for all six)"):
+        return tuple(sorted({whole_number(face, 1, 6) for face in faces}))
+
+
+def _count_or_all(value: object) -> int | str:
+    with located("if not 'all'"):
+        return "all" if folded(value) == "all" else whole_number(value, 1, MAX_PIECES)
+
+
+def _three_sixes(value: object) -> str:
+    return "off" if is_no(value) else one_of("value", value, ("lose_turn", "send_back", "off"))
+
+
+def _seconds_or_off(value: object) -> float | str:
+    if value is None or (is_no(value) and folded(value) != "0"):
+        return "off"
+    with located("if not 'off'"):
+        return real_number(value, 0.000001, 1_000_000)
+
+
+Switch = Annotated[bool, YES_OR_NO]
+
+
+def _rule(default: Any, meaning: str) -> Any:
+    return Field(default, description=meaning)
+
+
+class Rules(Model):
+    """The rules of a game: classic, with the changes given. Frozen and hashable."""
+
+    board: Annotated[str, choice(*BOARDS)] = _rule(
+        "ludo", "The board: ludo (a loop of 52 squares) or parchis (68)."
+    )
+    players: Annotated[int, between(2, CORNERS)] = _rule(4, "How many play, 2 to 4.")
+    seating: Annotated[str, choice("opposite", "adjacent")] = _rule(
+        "opposite", "Where two players sit: opposite or adjacent."
+    )
+    pieces: Annotated[int, between(1, MAX_PIECES)] = _rule(4, "Pieces for each player, 1 to 4.")
+    pieces_to_win: Annotated[int | Literal["all"], BeforeValidator(_count_or_all)] = _rule(
+        "all", "Pieces that must get home for a player to finish: a number, or all."
+    )
+    start_out: Annotated[int, between(0, MAX_PIECES)] = _rule(0, "Pieces that begin on the start square.")
+    first_player: Annotated[str, choice("random", "highest_roll", "host")] = _rule(
+        "random", "Who begins: drawn at random, by the highest_roll, or the host (seat 0)."
+    )
+    dice: Annotated[int, between(1, MAX_DICE)] = _rule(1, "Dice in a throw, 1 to 3.")
+    combine_dice: Switch = _rule(True, "Several dice may be added into one move.")
+    entry: Annotated[tuple[int, ...], BeforeValidator(_entry_faces)] = _rule(
+        (6,), "The faces that bring a piece out of the yard, such as 1,6 or any."
+    )
+    must_enter: Switch = _rule(False, "A piece must be brought out whenever that is legal.")
+    six_rolls_again: Switch = _rule(True, "A 6 earns another throw.")
+    six_counts_seven: Switch = _rule(False, "A 6 moves seven squares once the yard is empty.")
+    three_sixes: Annotated[str, BeforeValidator(_three_sixes)] = _rule(
+        "lose_turn",
+        "The third 6 in a row ends the turn (lose_turn), also sends the piece last moved to the yard "
+        "(send_back), or is like any other (off).",
+    )
+    capture_rolls_again: Switch = _rule(True, "A capture earns another throw.")
+    home_rolls_again: Switch = _rule(True, "Bringing a piece home earns another throw.")
+    doubles_roll_again: Switch = _rule(False, "Two equal dice earn another throw.")
+    capture_bonus: Annotated[int, between(0, MAX_BONUS)] = _rule(
+        0, "Steps of the bonus move after a capture, 0 to 30."
+    )
+    home_bonus: Annotated[int, between(0, MAX_BONUS)] = _rule(
+        0, "Steps of the bonus move after a piece gets home, 0 to 30."
+    )
+    safe_starts: Switch = _rule(True, "No piece is captured on a start square.")
+    safe_stars: Switch = _rule(True, "No piece is captured on a star.")
+    pairs: Annotated[str, choice("exposed", "protected", "walls", "blockades", "barriers")] = _rule(
+        "exposed",
+        "Two pieces of a colour on one square can be captured (exposed), cannot be landed on (protected), "
+        "nor passed (walls), not even on a safe square (blockades), or stop everyone, their owner too "
+        "(barriers).",
+    )
+    captures_per_landing: Annotated[str, choice("all", "one")] = _rule(
+        "all", "A landing captures all the rival pieces there, or one."
+    )
+    captured_to: Annotated[str, choice("yard", "start")] = _rule(
+        "yard", "A captured piece goes to its yard, or to its start square."
+    )
+    capture_to_unlock: Switch = _rule(False, "A colour goes round again until it has captured.")
+    finish: Annotated[str, choice("exact", "any")] = _rule(
+        "exact", "Getting home takes the exact count, or any that is enough."
+    )
+    home_square: Annotated[str, choice("centre", "lane_end")] = _rule(
+        "centre", "Home is the centre, one step past the lane, or the lane's last square (lane_end)."
+    )
+    play_on: Switch = _rule(True, "After the winner finishes, the others play on for their places.")
+    ranking: Annotated[str, choice("distance", "score")] = _rule(
+        "distance", "Those who did not finish are ranked by distance, or by a score that favours pieces home."
+    )
+    teams: Switch = _rule(False, "Two against two: seats 0 and 2 against 1 and 3.")
+    partner_moves: Switch = _rule(True, "In teams, a player who has finished moves the partner's pieces.")
+    turn_seconds: Annotated[float | Literal["off"], BeforeValidator(_seconds_or_off)] = _rule(
+        "off", "Seconds for each decision of a plug-in agent, or off. One who is late moves at random."
+    )
+
+    def __init__(self, /, **changes: Any) -> None:
+        super().__init__(**changes)
+        for refusal in _refusals(self):
+            raise RefusedCombination(refusal)
+
+    @classmethod
+    def preset(cls, name: str, /, **changes: Any) -> Self:
+        """A named preset, with changes."""
+        return cls(**PRESETS[one_of("preset", name, PRESETS)].changes).replace(**changes)
+
+    def square(self, seat: int, progress: int) -> int | None:
+        """The shared loop's square, counted from 0 at seat 0's start; None if the piece is not on it."""
+        board = BOARDS[self.board]
+        if seat not in range(self.players):
+            raise InputError(f"there is no seat {seat!r}; seats go from 0 to {self.players - 1}")
+        if progress not in range(board.gap.stop):
+            raise InputError(f"there is no progress {progress!r}; it goes from 0 to {board.gap[-1]}")
+        return board.square(corners(self)[seat], progress)
+
+    def __str__(self) -> str:
+        """The nearest preset and the changes to it, such as `classic players=2 entry=1,6`."""
+        name, changes = nearest_preset(self)
+        return " ".join([name, *(f"{field}={spelled(value)}" for field, value in changes.items())])
+
+    def __repr__(self) -> str:
+        name, changes = nearest_preset(self)
+        arguments = [f"{field}={value!r}" for field, value in changes.items()]
+        if name == "classic":
+            return f"Rules({', '.join(arguments)})"
+        return f"Rules.preset({', '.join([repr(name), *arguments])})"
+
+
+def _refusals(rules: Rules) -> Iterator[str]:
+    if rules.teams and rules.players != CORNERS:
+        yield f"teams needs four players, not {rules.players}; set players=4 or teams=false"
+    for field, count in (("pieces_to_win", pieces_needed(rules)), ("start_out", rules.start_out)):
+        if count > rules.pieces:
+            yield f"{field}={count} is more than pieces={rules.pieces}; lower {field} or raise pieces"
+    if not rules.entry:
+        yield "entry is empty, so no piece could come out; name a face, such as entry=6"
+    barriers = rules.pairs == "barriers"
+    one_die_only = {
+        "must_enter": rules.must_enter,
+        "six_counts_seven": rules.six_counts_seven,
+        "pairs=barriers": barriers,
+    }
+    if rules.dice > 1 and (clashes := [name for name, used in one_die_only.items() if used]):
+        yield f"dice={rules.dice} cannot go with {' or '.join(clashes)}; set dice=1, or do without"
+    if barriers and rules.captured_to == "start":
+        yield "pairs=barriers cannot go with captured_to=start, which could overfill it; set captured_to=yard"
+    if barriers and rules.start_out > 2:
+        yield f"pairs=barriers allows two pieces on a square, not start_out={rules.start_out}; lower start_out"
+
+
+def corners(rules: Rules) -> tuple[int, ...]:
+    """The corner of each seat."""
+    if rules.players == 2 and rules.seating == "opposite":
+        return (0, 2)
+    return tuple(range(rules.players))
+
+
+def pieces_needed(rules: Rules) -> int:
+    return rules.pieces if rules.pieces_to_win == "all" else rules.pieces_to_win
+
+
+def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
+    """The preset that needs the fewest changes to give these rules, and those changes."""
+
+    def changes_to(preset: str) -> dict[str, Any]:
+        own = PRESETS[preset].changes
+        fields = Rules.model_fields
+        return {name: value for name, value in rules if value != own.get(name, fields[name].default)}
+
+    name = min(PRESETS, key=lambda preset: len(changes_to(preset)))
+    return name, changes_to(name)
+
+
+def spelled(value: object) -> str:
+    """A field's value as `--set` takes it."""
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
+    return str(value).lower()

@@ -1,0 +1,6 @@
+"""The versions that results are stamped with."""
+
+VERSION = "0.1.0"
+
+# Goes up only when a seed would give other games: a change to the rules, the dice or the seating order.
+BEHAVIOUR_VERSION = 1
