@@ -22,6 +22,7 @@ from ludosim.engine.lanes import (
     first_lane,
     lane_count,
     lanes_in,
+    local_copy,
     where,
     widened,
 )
@@ -70,7 +71,8 @@ def advance(
 
     After `steps` steps, return False with some still PLAYING. A step is a throw if one is due, then a move.
     """
-    rules, batch, seats, features, rivals = rulebook[0], Batch(), Seats(), Features(), Rivals()
+    rules = local_copy(rulebook[0])
+    batch, seats, features, rivals = Batch(), Seats(), Features(), Rivals()
     all_random = _all_random(policies)
     queued, free = 0, lanes_in(filled(TRUE))
     for _ in range(steps):

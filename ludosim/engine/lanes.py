@@ -103,6 +103,11 @@ def first_lane(lanes: int) -> int:
     return (lanes & -lanes).bit_length() - 1
 
 
+def local_copy(record: Any) -> Any:
+    """A record on the stack. No store to an array can change it, so the compiler reads its fields once."""
+    return record.copy()
+
+
 class Rows:
     """Consecutive rows of a block. `rows[i]` is a whole row, and `rows[i, lane]` one number in it."""
 

@@ -26,6 +26,7 @@ from ludosim.engine.lanes import (
     first_lane,
     lane_count,
     lanes_in,
+    local_copy,
     maximum,
     minimum,
     narrowed,
@@ -168,7 +169,19 @@ def _emit_filled(context: Any, builder: Any, signature: Any, values: Any) -> Any
 
 def _emit_where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     chosen, otherwise = _vectors(context, builder, signature.args[1:], values[1:])
-    return builder.select(_truths(builder, values[0]), chosen, otherwise)
+    selected = builder.select(_truths(builder, values[0]), chosen, otherwise)
+    return _fenced(builder, selected) if signature.return_type == WORDS else selected
+
+
+def _fenced(builder: Any, words: Any) -> Any:
+    """The same words, hidden from the optimiser, which would fuse a select and a store into a masked store.
+
+    That instruction took a quarter of all the time on AMD CPUs with AVX2.
+    """
+    floats = ir.VectorType(ir.FloatType(), WIDTH)
+    name = f"llvm.arithmetic.fence.v{WIDTH}f32"
+    fence = cgutils.get_or_insert_function(builder.module, ir.FunctionType(floats, [floats]), name)
+    return builder.bitcast(builder.call(fence, [builder.bitcast(words, floats)]), words.type)
 
 
 def _emit_lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -178,6 +191,13 @@ def _emit_lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 _define(operator.getitem, lambda *_: types.int64, _emit_lane, (LanesType, types.Integer))
 _define(filled, _common, _emit_filled, (types.Integer,))
 _define(where, lambda _, *sides: _common(*sides), _emit_where, (LanesType, types.Type, types.Type))
+
+
+def _emit_local_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return cgutils.alloca_once_value(builder, builder.load(values[0]))
+
+
+_define(local_copy, lambda record: record, _emit_local_copy, (types.Record,))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
