@@ -1,6 +1,7 @@
 """Reading values and files as people type and save them, with errors that name the mend."""
 
 import difflib
+import itertools
 import numbers
 import tomllib
 import unicodedata
@@ -50,6 +51,12 @@ def with_known_keys(kind: str, table: Mapping[Any, Any], known: Collection[str])
             raise InputError(f"{name} is given twice; keep one")
         spelled[name] = value
     return spelled
+
+
+def unique_label(label: str, taken: Collection[str]) -> str:
+    """A repeated label gets `#2`, `#3` and so on."""
+    candidates = (label if repeat == 1 else f"{label}#{repeat}" for repeat in itertools.count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def _as_decimal(value: object) -> Decimal | None:
@@ -140,7 +147,9 @@ def format_version(newest: int) -> BeforeValidator:
     def checked(value: object) -> int:
         version = whole_number(value, 1, 1000)
         if version > newest:
-            raise InputError(f"version {version} is newer than this ludosim reads ({newest}); upgrade ludosim")
+            raise InputError(
+                f"version {version} is newer than this ludosim reads ({newest}); upgrade ludosim"
+            )
         return version
 
     return BeforeValidator(checked)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
+from enum import IntEnum
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -15,6 +16,13 @@ from ludosim.inputs import Model, real_between
 from ludosim.rules.rules import Rules, spelled
 
 VECTOR_CHUNK = 32_768
+
+
+class Workers(IntEnum):
+    """How an agent's chunks can run side by side. A line-up needs the highest of its agents'."""
+
+    THREADS = 0  # compiled code, which releases the GIL
+    PROCESSES = 1
 
 
 class Questions(NamedTuple):
@@ -40,6 +48,7 @@ class Decider(ABC):
 
 class Agent(ABC):
     is_plug_in: ClassVar[bool] = False  # the user's code, whose play may change between runs
+    workers: ClassVar[Workers] = Workers.THREADS
 
     @abstractmethod
     def identity(self, rules: Rules) -> str:
@@ -52,6 +61,9 @@ class Agent(ABC):
         """Who answers, if the policy asks."""
         return None
 
+    def warm_up(self, rules: Rules) -> None:  # noqa: B027 (most have nothing to do)
+        """Compile and load what the decider needs, so that it is not timed as play."""
+
     def chunk_games(self, rules: Rules) -> int:
         """A number of games that is worth a task and takes under a second or so. Results ignore it."""
         return VECTOR_CHUNK
@@ -63,7 +75,9 @@ class BuiltIn(Model, Agent):
     name: ClassVar[str]
     version: ClassVar[int] = 1
 
-    epsilon: Annotated[float, real_between(0, 1)] = Field(0, description="The chance of a random move instead.")
+    epsilon: Annotated[float, real_between(0, 1)] = Field(
+        0, description="The chance of a random move instead."
+    )
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Self:

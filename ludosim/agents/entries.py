@@ -8,7 +8,7 @@ from ludosim.agents.heuristic import Heuristic
 from ludosim.agents.python_bot import PythonBot
 from ludosim.agents.simple import Random
 from ludosim.errors import InputError, located
-from ludosim.inputs import one_of, read_settings, whole_number
+from ludosim.inputs import one_of, read_settings, unique_label, whole_number
 
 # Every released version of each, oldest first. A bare name means the last.
 BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
@@ -23,16 +23,11 @@ class Entry(NamedTuple):
 
 
 def load_entries(given: object) -> tuple[Entry, ...]:
-    """Entries from one, a list of them, or a dict by label. A repeated label gets `#2`, `#3` and so on."""
+    """Entries from one, a list of them, or a dict by label."""
     entries: list[Entry] = []
     for label, item in _labelled(given):
         default_label, agent = _load(item)
-        label = unique = label or default_label
-        repeat = 1
-        while any(entry.label == unique for entry in entries):
-            repeat += 1
-            unique = f"{label}#{repeat}"
-        entries.append(Entry(unique, agent))
+        entries.append(Entry(unique_label(label or default_label, [entry.label for entry in entries]), agent))
     return tuple(entries)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator
 
 from ludosim.agents.base import BuiltIn
-from ludosim.agents.features import FEATURE_NAMES
+from ludosim.agents.features import FEATURE_NAMES, idle_features
 from ludosim.agents.policy import MAX_WEIGHT, Policy
 from ludosim.errors import InputError, located
 from ludosim.inputs import Model, format_version, read_toml, real_number, with_known_keys
@@ -69,4 +69,6 @@ class Heuristic(BuiltIn):
         return f"{super().identity(rules)} (weights for {kindred_preset(rules)})"
 
     def flawless_policy(self, rules: Rules) -> Policy:
-        return Policy({**shipped_weights(kindred_preset(rules)), **self.weights}, random_ties=False)
+        idle = idle_features(rules)
+        shipped = {name: weight for name, weight in shipped_weights(kindred_preset(rules)).items() if name not in idle}
+        return Policy(shipped | self.weights, random_ties=False)

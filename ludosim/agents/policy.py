@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.features import FEATURE_COUNT, FEATURE_NAMES, Features
-from ludosim.engine.batch import NO_SLOT, Batch
+from ludosim.engine.batch import NO_SLOT, PIECES, Batch
 from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import Lanes, Mask, Rows, filled, maximum, minimum, where, widened
+from ludosim.engine.lanes import Lanes, Mask, Rows, filled, lanes_in, maximum, minimum, where, widened
+from ludosim.engine.moves import count_moves
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.streams import DRAW_BITS, draw_below
 
@@ -78,12 +79,13 @@ def keep_best_moves(
 @inlined
 def pick_at_random(rules: Rulebook, batch: Batch, stream: Rows, lanes: Mask) -> Lanes:
     """In `lanes`, one of the slots left in `batch.targets`. The stream moves on only if there are several."""
-    count = filled(0)
-    for slot in range(rules.slots):
-        count += minimum(batch.targets[slot], 1)
-    to_skip = draw_below(stream, lanes & (count > 1), widened(count))
+    count = count_moves(rules, batch)
+    several, to_skip = lanes & (count > 1), filled(0)
+    if lanes_in(several):
+        to_skip = draw_below(stream, several, widened(count))
     picked, seen = filled(0), filled(0)
-    for slot in range(rules.slots):
-        seen += minimum(batch.targets[slot], 1)
-        picked -= seen <= to_skip  # true is -1
+    for first in range(0, rules.slots, PIECES):
+        for piece in range(PIECES):
+            seen += minimum(batch.targets[first + piece], 1)
+            picked -= seen <= to_skip  # true is -1
     return where(lanes & (count != 0), picked, NO_SLOT)

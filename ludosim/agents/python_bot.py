@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.base import Agent, Decider, Questions
+from ludosim.agents.base import Agent, Decider, Questions, Workers
 from ludosim.agents.policy import Policy
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import AgentError
@@ -27,6 +27,7 @@ def seat_generator(seed: int, game: int, seat: int) -> np.random.Generator:
 
 class PythonBot(Agent):
     is_plug_in = True
+    workers = Workers.PROCESSES
 
     def __init__(self, bot: Bot) -> None:
         self.bot = bot
@@ -39,6 +40,9 @@ class PythonBot(Agent):
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return _BotDecider(self.bot, rules, seed, label)
+
+    def warm_up(self, rules: Rules) -> None:
+        _ = State.start(rules).moves
 
     def chunk_games(self, rules: Rules) -> int:
         return 64
@@ -70,5 +74,7 @@ class _BotDecider(Decider):
             raise AgentError(f"{self._label} raised {error!r} in game {game}, at '{state}'") from error
         slot = state._slot_of(move)
         if slot is None:
-            raise AgentError(f"{self._label} chose {move!r}, not one of state.moves, in game {game}, at '{state}'")
+            raise AgentError(
+                f"{self._label} chose {move!r}, not one of state.moves, in game {game}, at '{state}'"
+            )
         return np.array([slot], np.uint8)

@@ -1,4 +1,7 @@
-"""The rivals behind and ahead of a square."""
+"""The rivals behind and ahead of a square, each measured along its own path.
+
+A locked colour's further laps are left out of account.
+"""
 
 from typing import NamedTuple
 
@@ -7,27 +10,30 @@ from ludosim.engine.compiling import inlined
 from ludosim.engine.lanes import Block, Lanes, RowArray, filled, maximum, minimum, where
 from ludosim.engine.lowering import compiled_block
 from ludosim.engine.rulebook import EXPOSED, Rulebook
-from ludosim.engine.squares import NOWHERE, count_at, is_lapping, is_safe, own_square, square_of, wrapped
-from ludosim.rules.board import CORNERS, YARD
+from ludosim.engine.squares import count_at, is_safe, wrapped
+from ludosim.rules.board import CORNERS, START, YARD
 
 NEAR, FAR = 6, 12
+
+# Places that are far from every square, and from each other, in either direction.
+_NOT_IN_THE_CHASE = 100
+_OUT_OF_REACH = 200
 
 
 @compiled_block
 class Rivals(Block):
-    """By piece row, as in `Batch.pieces`."""
+    """The first two go by piece, as `Batch.pieces` does, and count squares past its own start."""
 
-    square = RowArray(CORNERS * PIECES)
-    room = RowArray(CORNERS * PIECES)  # squares that it can still go on the loop
-    worth = RowArray(CORNERS * PIECES)  # its progress if it could be captured where it stands, else 0
+    chaser = RowArray(CORNERS * PIECES)
+    prey = RowArray(CORNERS * PIECES)  # only if it could be captured where it stands
+    entrant = RowArray(CORNERS)  # mask: the colour has a piece in the yard
+    standing = RowArray(CORNERS)  # a quarter of each piece's progress, summed
 
 
 class Outlook(NamedTuple):
-    near: Lanes  # rival pieces 1 to 6 squares behind that do not turn off first
-    far: Lanes  # likewise 7 to 12, and each colour that could enter and be 1 to 6 behind
-    behind: Lanes  # likewise at any distance
-    hit_worth: Lanes  # the greatest worth of a piece 1 to 6 squares ahead
-    prey: Lanes  # rival pieces on the loop squares still ahead
+    near: Lanes  # rival colours with a piece 1 to 6 squares behind
+    far: Lanes  # those with one 1 to 12 behind, or that could enter and be 1 to 6 behind
+    hit_worth: Lanes  # the greatest progress among each colour's nearest prey, if 1 to 6 squares ahead
 
 
 @inlined
@@ -37,43 +43,43 @@ def travelled(rules: Rulebook, progress: Lanes) -> Lanes:
 
 
 @inlined
-def room_of(rules: Rulebook, batch: Batch, colour: int, progress: Lanes) -> Lanes:
-    room = (rules.turn_off - progress) & (progress - 1 < rules.turn_off)
-    return where(is_lapping(rules, batch, colour, progress), rules.loop - 1, room)
-
-
-@inlined
 def find_rivals(rules: Rulebook, batch: Batch, rivals: Rivals) -> None:
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
-            for row in range(PIECES * colour, PIECES * (colour + 1)):
+            standing = filled(0) - (PIECES - rules.pieces) * (rules.home >> 2)  # the padding is no piece
+            for piece in range(PIECES):
+                row = PIECES * colour + piece
                 progress = batch.pieces[row]
-                square = square_of(rules, colour, progress)
-                sheltered = (square == NOWHERE) | is_safe(rules, square)
+                square = minimum(progress - START, _NOT_IN_THE_CHASE)
+                sheltered = (square >= rules.turn_off) | is_safe(rules, square)
                 if rules.pairs != EXPOSED:
                     sheltered |= count_at(batch, colour, progress) > 1
-                rivals.square[row] = square
-                rivals.room[row] = room_of(rules, batch, colour, progress)
-                rivals.worth[row] = travelled(rules, progress) & ~sheltered
+                rivals.chaser[row] = square
+                rivals.prey[row] = where(sheltered, _NOT_IN_THE_CHASE, square)
+                standing += travelled(rules, progress) >> 2
+            rivals.standing[colour] = standing
+            rivals.entrant[colour] = batch.pieces[PIECES * colour] == YARD
 
 
 @inlined
-def look_around(rules: Rulebook, batch: Batch, rivals: Rivals, progress: Lanes) -> Outlook:
-    """What a piece of the mover would face at `progress`: nothing, off the loop."""
-    square, room = own_square(rules, progress), room_of(rules, batch, 0, progress)
-    near = within_far = behind = hit_worth = prey = filled(0)
+def on_path_of(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
+    """How far past a colour's start a square is; out of reach if the colour turns off first, or for NOWHERE."""
+    own = wrapped(square + (rules.loop - colour * rules.quarter), rules.loop)
+    return where(maximum(own + (rules.loop - rules.turn_off), square) < rules.loop, own, _OUT_OF_REACH)
+
+
+@inlined
+def look_around(rules: Rulebook, rivals: Rivals, square: Lanes) -> Outlook:
+    near = far = hit_worth = filled(0)
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
-            for row in range(PIECES * colour, PIECES * (colour + 1)):
-                lead = wrapped(square + rules.loop - rivals.square[row], rules.loop)
-                chase = (lead - 1) | (lead > rivals.room[row])  # squares between, or NOWHERE
-                near -= chase < NEAR  # true is -1
-                within_far -= chase < FAR
-                behind -= chase != NOWHERE
-                hunt = (rules.loop - 1 - lead) | (lead == 0) | (rivals.square[row] == NOWHERE)
-                prey -= hunt < room
-                hit_worth = maximum(hit_worth, rivals.worth[row] & (hunt < minimum(room, NEAR)))
-            just_past_its_start = square - (colour * rules.quarter + 1) < NEAR
-            within_far -= just_past_its_start & (batch.pieces[PIECES * colour] == YARD)
-    on_loop = square != NOWHERE
-    return Outlook(near & on_loop, (within_far - near) & on_loop, behind & on_loop, hit_worth, prey)
+            place = on_path_of(rules, colour, square)
+            previous, following = place - 1, place + 1
+            behind = ahead = filled(255)  # squares in between; a negative number is a large one
+            for piece in range(PIECES):
+                behind = minimum(behind, previous - rivals.chaser[PIECES * colour + piece])
+                ahead = minimum(ahead, rivals.prey[PIECES * colour + piece] - following)
+            near -= behind < NEAR  # true is -1
+            far -= (behind < FAR) | ((previous < NEAR) & rivals.entrant[colour])
+            hit_worth = maximum(hit_worth, (following + ahead + START) & (ahead < NEAR))
+    return Outlook(near, far, hit_worth)

@@ -60,7 +60,12 @@ Summaries: TypeAlias = NDArray[Any]
 
 @kernel
 def deal(
-    rulebook: CompiledRules, openings: Positions, seatings: NDArray[np.uint8], seed: int, start: int, count: int
+    rulebook: CompiledRules,
+    openings: Positions,
+    seatings: NDArray[np.uint8],
+    seed: int,
+    start: int,
+    count: int,
 ) -> Games:
     """Games `start` to `start + count`, before their first throws. `openings` goes by the first seat."""
     rules, games = rulebook[0], np.zeros(count, GAME)

@@ -34,7 +34,9 @@ class Lineup:
         first = self.seatings[0]
         if len(self.entries) == 1:
             return f"{self.entries[0].label} in all {rules.players} seats"
-        sides = _sides(first) if rules.teams else [[entry] * first.count(entry) for entry in sorted(set(first))]
+        sides = (
+            _sides(first) if rules.teams else [[entry] * first.count(entry) for entry in sorted(set(first))]
+        )
         seatings = f"in {len(self.seatings)} seatings" if len(self.seatings) > 1 else "in fixed seats"
         return f"{' against '.join(map(self._side_name, sides))}, {seatings}"
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.features import Features, measure_moves
+from ludosim.agents.features import Feature, Features, measure_moves
 from ludosim.agents.policy import keep_best_moves, pick_at_random
 from ludosim.agents.surroundings import Rivals
 from ludosim.arena.games import ENDED, PLAYING, WAITING, Game, Games
@@ -39,7 +39,7 @@ Policies = NDArray[Any]
 
 # Measuring features costs several plain steps, so lanes that need it wait until this share of the live
 # ones do. A game does not notice the wait.
-_SHARE_TO_SCORE = 0.6
+_SHARE_TO_SCORE = 0.75
 _ANSWER_HASH_MULTIPLIER = 1_000_003
 
 
@@ -65,7 +65,12 @@ class Seats(Block):
 
 @kernel
 def advance(
-    rulebook: CompiledRules, policies: Policies, games: Games, queue: NDArray[np.int64], max_rolls: int, steps: int
+    rulebook: CompiledRules,
+    policies: Policies,
+    games: Games,
+    queue: NDArray[np.int64],
+    max_rolls: int,
+    steps: int,
 ) -> bool:
     """Play the games in `queue` until each has ended or waits for a decider; then return True.
 
@@ -133,13 +138,14 @@ def _consult(
         batch.targets[slot] &= ~answered | (seats.answer[0] == slot)
     seats.answer[0] = filled(NO_SLOT)
 
-    scoring = filled(0)
+    scoring, count_chasers_left = filled(0), False
     for entry in range(len(policies)):
         if policies[entry].scores:
+            count_chasers_left |= policies[entry].weights[Feature.CHASERS_LEFT.value] != 0
             scoring |= deciding & (seats.asked == entry)
     held_back = scoring
     if lane_count(lanes_in(scoring)) > _SHARE_TO_SCORE * lane_count(lanes_in(live)):
-        measure_moves(rules, batch, features, rivals, scoring)
+        measure_moves(rules, batch, features, rivals, scoring, count_chasers_left)
         held_back = filled(0)
 
     for entry in range(len(policies)):

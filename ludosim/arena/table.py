@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.base import Questions
+from ludosim.agents.base import Questions, Workers
 from ludosim.agents.policy import compiled_policies
 from ludosim.arena.games import ENDED, PLAYING, WAITING, Game, Summaries, deal, summarise
 from ludosim.arena.lineup import Lineup
@@ -38,6 +38,10 @@ class Fixture:
         return min(entry.agent.chunk_games(self.rules) for entry in self.lineup.entries)
 
     @property
+    def workers(self) -> Workers:
+        return max(entry.agent.workers for entry in self.lineup.entries)
+
+    @property
     def has_plug_in(self) -> bool:
         return any(entry.agent.is_plug_in for entry in self.lineup.entries)
 
@@ -48,13 +52,27 @@ class Cancelled(Exception):
 
 @lru_cache(maxsize=1024)
 def _openings(rules: Rules) -> Positions:
-    return np.concatenate([pack_layout(rules, starting_layout(rules, first)) for first in range(rules.players)])
+    return np.concatenate(
+        [pack_layout(rules, starting_layout(rules, first)) for first in range(rules.players)]
+    )
+
+
+def warm_up(fixture: Fixture) -> None:
+    """Compile or load all the kernels that the fixture needs, by playing no games."""
+    rulebook = compiled_rules(fixture.rules)
+    games = deal(rulebook, _openings(fixture.rules), np.zeros((1, 1), np.uint8), 0, 0, 0)
+    advance(rulebook, compiled_policies([]), games, np.arange(0), 0, 0)
+    summarise(rulebook, games, 1, 0)
+    for entry in fixture.lineup.entries:
+        entry.agent.warm_up(fixture.rules)
 
 
 class Table:
     """Games `start` to `start + count` of a fixture."""
 
-    def __init__(self, fixture: Fixture, start: int, count: int, cancel: threading.Event | None = None) -> None:
+    def __init__(
+        self, fixture: Fixture, start: int, count: int, cancel: threading.Event | None = None
+    ) -> None:
         rules, entries = fixture.rules, fixture.lineup.entries
         self._fixture, self._start, self._cancel = fixture, start, cancel
         self._rulebook = compiled_rules(rules)

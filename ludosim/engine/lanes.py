@@ -69,7 +69,9 @@ def filled(value: int) -> Lanes:
 
 
 def where(mask: Mask, chosen: Lanes | int, otherwise: Lanes | int) -> Lanes:
-    dtype = next((side.values.dtype for side in (chosen, otherwise) if isinstance(side, Lanes)), np.dtype("u1"))
+    dtype = next(
+        (side.values.dtype for side in (chosen, otherwise) if isinstance(side, Lanes)), np.dtype("u1")
+    )
     return Lanes(np.where(mask.values, _values(chosen, dtype), _values(otherwise, dtype)))
 
 

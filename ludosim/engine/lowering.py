@@ -58,8 +58,12 @@ class BlockType(types.Type):  # type: ignore[misc]
 
 BYTES, WORDS = LanesType(8), LanesType(32)
 register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
-register_model(RowsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.row.vector.as_pointer()))
-register_model(BlockType)(lambda manager, kind: models.PrimitiveModel(manager, kind, BYTES.vector.as_pointer()))
+register_model(RowsType)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, kind.row.vector.as_pointer())
+)
+register_model(BlockType)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, BYTES.vector.as_pointer())
+)
 
 
 def _define(function: Any, result_type: Callable[..., Any], emit: Callable[..., Any], *forms: Any) -> None:
@@ -77,7 +81,9 @@ def _define(function: Any, result_type: Callable[..., Any], emit: Callable[..., 
 
 
 def _unliteral(argument: Any) -> Any:
-    return types.UniTuple(types.intp, 2) if isinstance(argument, types.BaseTuple) else types.unliteral(argument)
+    return (
+        types.UniTuple(types.intp, 2) if isinstance(argument, types.BaseTuple) else types.unliteral(argument)
+    )
 
 
 def _common(*operands: Any) -> LanesType:
@@ -105,7 +111,9 @@ def _vectors(context: Any, builder: Any, given: Any, values: Any) -> list[Any]:
     def vector(operand: Any, value: Any) -> Any:
         if isinstance(operand, LanesType):
             return value
-        one = builder.insert_element(blank, _element(context, builder, value, operand, kind), ir.IntType(32)(0))
+        one = builder.insert_element(
+            blank, _element(context, builder, value, operand, kind), ir.IntType(32)(0)
+        )
         return builder.shuffle_vector(one, blank, first_everywhere)
 
     return list(map(vector, given, values))
@@ -115,7 +123,9 @@ def _truths(builder: Any, mask: Any) -> Any:
     return builder.icmp_signed("<", mask, ir.Constant(BYTES.vector, None))
 
 
-def _binary(function: Any, instruction: Callable[..., Any], result_type: Callable[..., Any] = _common) -> None:
+def _binary(
+    function: Any, instruction: Callable[..., Any], result_type: Callable[..., Any] = _common
+) -> None:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return instruction(builder, *_vectors(context, builder, signature.args, values))
 
@@ -131,7 +141,9 @@ def _comparison(function: Any, symbol: str) -> None:
 
 
 def _unary(function: Any, given: Any, result: Any, instruction: Callable[..., Any]) -> None:
-    _define(function, lambda _: result, lambda _, builder, __, values: instruction(builder, *values), (given,))
+    _define(
+        function, lambda _: result, lambda _, builder, __, values: instruction(builder, *values), (given,)
+    )
 
 
 for _name, _instruction in {
@@ -148,8 +160,12 @@ for _name, _instruction in {
     _binary(getattr(operator, f"__i{_name}__"), _instruction)
 for _name, _symbol in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     _comparison(getattr(operator, _name), _symbol)
-_binary(minimum, lambda builder, left, right: builder.select(builder.icmp_unsigned("<", left, right), left, right))
-_binary(maximum, lambda builder, left, right: builder.select(builder.icmp_unsigned(">", left, right), left, right))
+_binary(
+    minimum, lambda builder, left, right: builder.select(builder.icmp_unsigned("<", left, right), left, right)
+)
+_binary(
+    maximum, lambda builder, left, right: builder.select(builder.icmp_unsigned(">", left, right), left, right)
+)
 _unary(operator.invert, LanesType, BYTES, lambda builder, mask: builder.not_(mask))
 _unary(widened, LanesType, WORDS, lambda builder, lanes: builder.zext(lanes, WORDS.vector))
 _unary(narrowed, LanesType, BYTES, lambda builder, lanes: builder.trunc(lanes, BYTES.vector))
@@ -159,7 +175,9 @@ _unary(
     lanes_in,
     LanesType,
     types.int64,
-    lambda builder, mask: builder.zext(builder.bitcast(_truths(builder, mask), ir.IntType(WIDTH)), ir.IntType(64)),
+    lambda builder, mask: builder.zext(
+        builder.bitcast(_truths(builder, mask), ir.IntType(WIDTH)), ir.IntType(64)
+    ),
 )
 
 
@@ -206,7 +224,9 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if isinstance(index, types.Integer):
         return builder.gep(values[0], [context.cast(builder, values[1], index, types.intp)], inbounds=True)
     row, lane = cgutils.unpack_tuple(builder, values[1])
-    cells = builder.bitcast(builder.gep(values[0], [row], inbounds=True), rows.row.vector.element.as_pointer())
+    cells = builder.bitcast(
+        builder.gep(values[0], [row], inbounds=True), rows.row.vector.element.as_pointer()
+    )
     return builder.gep(cells, [lane], inbounds=True)
 
 
@@ -249,7 +269,9 @@ def _field(kind: BlockType, name: str) -> tuple[int, Any]:
 def _field_address(builder: Any, kind: BlockType, block: Any, name: str) -> Any:
     index, field_type = _field(kind, name)
     row = field_type.row if isinstance(field_type, RowsType) else field_type
-    return builder.bitcast(builder.gep(block, [cgutils.intp_t(index)], inbounds=True), row.vector.as_pointer())
+    return builder.bitcast(
+        builder.gep(block, [cgutils.intp_t(index)], inbounds=True), row.vector.as_pointer()
+    )
 
 
 class _BlockFields(templates.AttributeTemplate):  # type: ignore[misc]

@@ -20,10 +20,16 @@ def generate_moves(rules: Rulebook, batch: Batch) -> None:
         _insist_on_entering(batch)
     if rules.pairs == BARRIERS:
         insist_on_opening(batch)
+    batch.move_count = count_moves(rules, batch)
+
+
+@inlined
+def count_moves(rules: Rulebook, batch: Batch) -> Lanes:
     count = filled(0)
-    for slot in range(rules.slots):
-        count += minimum(batch.targets[slot], 1)
-    batch.move_count = count
+    for first in range(0, rules.slots, PIECES):
+        for piece in range(PIECES):
+            count += minimum(batch.targets[first + piece], 1)
+    return count
 
 
 @inlined

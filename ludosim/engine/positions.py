@@ -52,7 +52,9 @@ class _Actions(Block):
 
 
 @kernel
-def _step(rulebook: CompiledRules, positions: Positions, faces: Bytes, slots: Bytes) -> tuple[Positions, Bytes]:
+def _step(
+    rulebook: CompiledRules, positions: Positions, faces: Bytes, slots: Bytes
+) -> tuple[Positions, Bytes]:
     rules, batch, actions = rulebook[0], Batch(), _Actions()
     results = np.empty_like(positions)
     targets = np.empty((len(positions), rules.slots), np.uint8)

@@ -70,8 +70,9 @@ def make_move(rules: Rulebook, batch: Batch, slot: Lanes) -> Lanes:
     moving = slot != NO_SLOT
     piece = (slot & (PIECES - 1)) | ~moving
     source, target = filled(0), filled(0)
-    for candidate in range(rules.slots):
-        target |= batch.targets[candidate] & (slot == candidate)
+    for first in range(0, rules.slots, PIECES):
+        for row in range(PIECES):
+            target |= batch.targets[first + row] & (slot == first + row)
     for row in range(PIECES):
         source |= batch.pieces[row] & (piece == row)
     aim(rules, batch, source, target)

@@ -68,7 +68,9 @@ class State:
             if len(by_seat) != players:
                 raise InputError(f"give true or false for each of the {players} seats")
         seats = [seat for seat in range(players) if by_seat[seat]]
-        return cls._set_up(rules, checked_layout(rules, pieces, finished, turn=turn, sixes=sixes, unlocked=seats))
+        return cls._set_up(
+            rules, checked_layout(rules, pieces, finished, turn=turn, sixes=sixes, unlocked=seats)
+        )
 
     @classmethod
     def parse(cls, text: str, rules: Rules | None = None) -> Self:
@@ -84,7 +86,9 @@ class State:
         mover = state.mover
         state = state._then(settled(rulebook, state._position).positions)
         if state.over and (layout.dice or layout.bonus or layout.sixes or layout.last):
-            raise InputError("the game is over, so it has no dice, bonus, sixes or last piece; leave them out")
+            raise InputError(
+                "the game is over, so it has no dice, bonus, sixes or last piece; leave them out"
+            )
         if not state.over and mover in layout.finished:
             raise InputError(f"turn: seat {mover} has finished; give the turn to a seat that still plays")
         for seat in () if state.over else layout.finished:
@@ -100,10 +104,14 @@ class State:
         if self.over or self.dice or self.bonus:
             raise InputError("the game is over" if self.over else "a move is due, not a throw; see .moves")
         if len(faces) != self._rules.dice:
-            raise InputError(f"the rules have dice={self._rules.dice}; give that many faces, not {len(faces)}")
+            raise InputError(
+                f"the rules have dice={self._rules.dice}; give that many faces, not {len(faces)}"
+            )
         with located("a face"):
             thrown = [whole_number(face, 1, 6) for face in faces] + [0] * (MAX_DICE - len(faces))
-        return self._then(after_throws(self._rulebook, self._position, np.array([thrown], np.uint8)).positions)
+        return self._then(
+            after_throws(self._rulebook, self._position, np.array([thrown], np.uint8)).positions
+        )
 
     def play(self, move: Move) -> Self:
         """The position after one of `moves`."""

@@ -18,7 +18,9 @@ _PLAYGRIDIA = {
 
 PRESETS = {
     "classic": Preset("Ludo as most people play it: a 6 to enter, safe stars, play on for all places.", {}),
-    "playgridia": Preset("The Ludo board of the Playgridia site: pairs are safe, the first home wins.", _PLAYGRIDIA),
+    "playgridia": Preset(
+        "The Ludo board of the Playgridia site: pairs are safe, the first home wins.", _PLAYGRIDIA
+    ),
     "playgridia-quick": Preset(
         "Playgridia's quick mode: one piece starts out and two pieces home win.",
         _PLAYGRIDIA | {"start_out": 1, "pieces_to_win": 2},

@@ -189,6 +189,12 @@ def _refusals(rules: Rules) -> Iterator[str]:
         yield f"pairs=barriers allows two pieces on a square, not start_out={rules.start_out}; lower start_out"
 
 
+def field_value(name: str, value: object) -> Any:
+    """One field's value as Rules would hold it, whatever the other fields are."""
+    with located(name):
+        return Rules.model_fields[name].metadata[0].func(value)
+
+
 def corners(rules: Rules) -> tuple[int, ...]:
     """The corner of each seat."""
     if rules.players == 2 and rules.seating == "opposite":

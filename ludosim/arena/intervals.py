@@ -1,0 +1,49 @@
+"""95% intervals, with the game as the sampling unit. What is undefined is NaN."""
+
+import math
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+_UPPER_QUANTILE = 0.975
+_Z = NormalDist().inv_cdf(_UPPER_QUANTILE)
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    def scaled(self, factor: float) -> "Estimate":
+        return Estimate(*(number * factor for number in self))
+
+    def named(self, name: str) -> dict[str, float]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+UNDEFINED = Estimate(math.nan, math.nan, math.nan)
+
+
+def proportion(hits: int, games: int) -> Estimate:
+    """Wilson's interval. scipy.stats has it too, but takes longer to import than a small match to play."""
+    if not games:
+        return UNDEFINED
+    centre = (hits + _Z**2 / 2) / (games + _Z**2)
+    half_width = _Z * math.sqrt(hits * (games - hits) / games + _Z**2 / 4) / (games + _Z**2)
+    low, high = centre - half_width if hits else 0.0, centre + half_width if hits < games else 1.0
+    return Estimate(hits / games, low, high)
+
+
+def mean(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
+    """Student's interval for values that each stand for so many games. Exact sums keep it the same on any CPU."""
+    games = int(counts.sum())
+    if not games:
+        return UNDEFINED
+    average = math.fsum(values * counts.astype(float)) / games
+    if games == 1:
+        return Estimate(average, math.nan, math.nan)
+    variance = math.fsum((values - average) ** 2 * counts) / (games - 1)
+    half_width = float(stdtrit(games - 1, _UPPER_QUANTILE)) * math.sqrt(variance / games)
+    return Estimate(average, average - half_width, average + half_width)

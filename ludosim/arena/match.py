@@ -1,0 +1,160 @@
+"""Matches: so many games of one line-up under one set of rules."""
+
+import math
+import secrets
+import warnings
+from collections.abc import Sequence
+from itertools import chain, islice
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from ludosim.agents.base import Workers
+from ludosim.agents.entries import load_entries
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.replay import Fingerprints
+from ludosim.arena.result import MatchResult
+from ludosim.arena.table import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.tally import Tally
+from ludosim.arena.workers import Played, chunks_of, play_chunks
+from ludosim.engine.streams import MAX_SEED
+from ludosim.errors import InputError
+from ludosim.inputs import YES_OR_NO, Model, between
+from ludosim.progress import OnProgress, no_progress, progress_bar
+from ludosim.rules.rules import Rules
+
+MAX_GAMES = 10**12
+MAX_KEPT_GAMES = 50_000_000
+MAX_ROLLS = 1_000_000
+MAX_JOBS = 1024
+DEFAULT_GAMES, DEFAULT_GAMES_IF_SLOW = 100_000, 2_000
+
+GameCount = Annotated[int, between(1, MAX_GAMES)]
+Seed = Annotated[int, between(0, MAX_SEED)]
+MaxRolls = Annotated[int, between(1, MAX_ROLLS)]
+Jobs = Annotated[int, between(1, MAX_JOBS)]
+
+
+class MatchOptions(Model):
+    games: GameCount | None = None
+    seed: Seed | None = None
+    jobs: Jobs | None = None
+    keep_games: Annotated[bool, YES_OR_NO] = False
+    rotate: Annotated[bool, YES_OR_NO] = True
+    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
+
+
+class Match(NamedTuple):
+    """A match that is checked and ready to play."""
+
+    fixture: Fixture
+    games: int
+    keep_games: bool = False
+
+    @property
+    def chunk_count(self) -> int:
+        return math.ceil(self.games / self.fixture.chunk_games)
+
+
+def match(
+    agents: Any,
+    rules: Rules | str = "classic",
+    games: int | float | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    keep_games: bool = False,
+    rotate: bool = True,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+) -> MatchResult:
+    """Play agents against each other.
+
+    `agents` lists one entry for each seat, or one that plays itself, or two, of which the second takes all
+    the seats but one (with teams, a side each). An entry is a name such as "expectimax:depth=2", or an object
+    with `choose(state, rng)`; "label=entry" or a dict names it. `rules` may be a preset's name.
+
+    The same seed gives the same result for any `jobs`. With none, one is drawn: see `result.seed`.
+    """
+    options = MatchOptions(
+        games=games, seed=seed, jobs=jobs, keep_games=keep_games, rotate=rotate, max_rolls=max_rolls
+    )
+    planned = plan_match(agents, rules, options)
+    with progress_bar() as on_progress:
+        (result,) = play_matches([planned], options.jobs, on_progress)
+    for warning in result.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return result
+
+
+def plan_match(agents: Any, rules: object, options: MatchOptions) -> Match:
+    if not isinstance(rules, Rules | str):
+        raise InputError(f"rules must be ludosim.Rules or a preset's name, not {rules!r}")
+    rules = Rules.preset(rules) if isinstance(rules, str) else rules
+    lineup = Lineup.of(load_entries(agents), rules, options.rotate)
+    fixture = Fixture(rules, lineup, draw_seed() if options.seed is None else options.seed, options.max_rolls)
+    games = options.games or default_games(fixture)
+    if options.keep_games and games > MAX_KEPT_GAMES:
+        raise InputError(f"keep_games holds at most {MAX_KEPT_GAMES:,} games in memory; play fewer")
+    return Match(fixture, games, options.keep_games)
+
+
+def draw_seed() -> int:
+    """Short enough to type, and exact in JSON and in spreadsheets."""
+    return secrets.randbelow(10**12)
+
+
+def default_games(fixture: Fixture) -> int:
+    is_slow = any(entry.agent.policy(fixture.rules).asks for entry in fixture.lineup.entries)
+    return DEFAULT_GAMES_IF_SLOW if is_slow else DEFAULT_GAMES
+
+
+def play_matches(
+    matches: Sequence[Match], jobs: int | None, on_progress: OnProgress = no_progress
+) -> list[MatchResult]:
+    """Matches that need the same kind of worker share one queue, so that no worker idles between them."""
+    results: dict[int, MatchResult] = {}
+    total_chunks, total_games = sum(each.chunk_count for each in matches), sum(each.games for each in matches)
+    chunks_done = games_done = 0
+    for workers in Workers:
+        group = {
+            index: _Gathering(each) for index, each in enumerate(matches) if each.fixture.workers is workers
+        }
+        if not group:
+            continue
+        chunks = chain.from_iterable(
+            chunks_of(each.match.fixture, each.match.games, each.needs_summaries) for each in group.values()
+        )
+        stream = play_chunks(chunks, workers, jobs)
+        for index, gathering in group.items():
+            for played in islice(stream, gathering.match.chunk_count):
+                gathering.add(played)
+                chunks_done, games_done = chunks_done + 1, games_done + played.tally.games
+                on_progress(chunks_done, total_chunks, f"{games_done:,} of {total_games:,} games")
+            results[index] = gathering.result()
+        next(stream, None)  # lets the workers wind up
+    return [results[index] for index in range(len(matches))]
+
+
+class _Gathering:
+    """Adds up a match's chunks, in order."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.needs_summaries = match.keep_games or match.fixture.has_plug_in
+        self._tally = Tally()
+        self._kept: list[Any] = []
+        self._fingerprints = Fingerprints(match.games) if match.fixture.has_plug_in else None
+        self._began, self._ended = math.inf, -math.inf
+
+    def add(self, played: Played) -> None:
+        if self._fingerprints and played.summaries is not None:
+            self._fingerprints.add(self._tally.games, played.summaries)
+        if self.match.keep_games:
+            self._kept.append(played.summaries)
+        self._tally.add(played.tally)
+        self._began, self._ended = min(self._began, played.began), max(self._ended, played.ended)
+
+    def result(self) -> MatchResult:
+        kept = np.concatenate(self._kept) if self._kept else None
+        return MatchResult(
+            self.match.fixture, self._tally, self._ended - self._began, kept, self._fingerprints
+        )

@@ -1,0 +1,62 @@
+"""Playing one game of a match again, and making sure that it is the game that was counted."""
+
+import numpy as np
+
+from ludosim.arena.games import Summaries
+from ludosim.arena.table import Fixture, Table
+from ludosim.engine.batch import NO_SLOT
+from ludosim.errors import AgentError
+from ludosim.game.record import Record, Step
+from ludosim.game.state import State
+
+_MAX_BLOCKS = 65_536
+
+
+class Fingerprints:
+    """The fingerprints of a match's games, summed in a bounded number of blocks so that memory stays flat."""
+
+    def __init__(self, games: int) -> None:
+        self._games = games
+        self._block_games = -(-games // _MAX_BLOCKS)
+        self._sums = np.zeros(-(-games // self._block_games), np.uint64)
+
+    def add(self, start: int, summaries: Summaries) -> None:
+        blocks = np.arange(start, start + len(summaries)) // self._block_games
+        np.add.at(self._sums, blocks, summaries["fingerprint"])
+
+    def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool:
+        """Is this the fingerprint that the game had? The other games of its block are played to tell."""
+        block = game // self._block_games
+        start, stop = block * self._block_games, min((block + 1) * self._block_games, self._games)
+        before, after = (
+            Table(fixture, start, game - start).play(),
+            Table(fixture, game + 1, stop - game - 1).play(),
+        )
+        again = np.concatenate([before["fingerprint"], [fingerprint], after["fingerprint"]])
+        return bool(again.sum() == self._sums[block])
+
+
+def replay(fixture: Fixture, game: int, counted: Fingerprints | None = None) -> Record:
+    """Built-in agents cannot play otherwise, so only a match with a plug-in needs `counted`."""
+    rules, table = fixture.rules, Table(fixture, game, 1)
+    actions = [(tuple(step.faces[: rules.dice].tolist()), int(step.slot)) for step in table.step_by_step()]
+    summary = table.summaries()[0]
+    if counted and not counted.confirm(fixture, game, summary.fingerprint):
+        raise AgentError(
+            f"game {game} cannot be replayed, because an agent now plays otherwise; a plug-in must depend only "
+            "on the state, its rng and what reset() clears"
+        )
+    state = State.start(rules, int(summary.first))
+    steps: list[Step] = []
+    for faces, slot in actions:
+        if any(faces):
+            steps.append(faces)
+            state = state.roll(*faces)
+        if slot != NO_SLOT:
+            move = next(move for move in state.moves if state._slot_of(move) == slot)
+            steps.append(move)
+            state = state.play(move)
+    labels = tuple(fixture.lineup.entries[entry].label for entry in fixture.lineup.seatings[summary.seating])
+    return Record(
+        rules, int(summary.first), tuple(steps), tuple(summary.places[: rules.players].tolist()), labels
+    )

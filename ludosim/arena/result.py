@@ -1,0 +1,129 @@
+"""The result of a match."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ludosim.arena.games import Summaries
+from ludosim.arena.replay import Fingerprints, replay
+from ludosim.arena.statistics import game_stats, standings, wins_by_order, wins_by_seat
+from ludosim.arena.table import Fixture
+from ludosim.arena.tally import Tally
+from ludosim.errors import located
+from ludosim.game.record import Record
+from ludosim.inputs import whole_number
+from ludosim.rules.rules import Rules
+
+
+class MatchResult:
+    """What `ludosim.match` returns. docs/experiments.md defines every column."""
+
+    def __init__(
+        self,
+        fixture: Fixture,
+        tally: Tally,
+        seconds: float,
+        summaries: Summaries | None = None,
+        fingerprints: Fingerprints | None = None,
+    ) -> None:
+        self._fixture, self._tally, self._seconds = fixture, tally, seconds
+        self._summaries, self._fingerprints = summaries, fingerprints
+
+    @property
+    def rules(self) -> Rules:
+        return self._fixture.rules
+
+    @property
+    def seed(self) -> int:
+        return self._fixture.seed
+
+    @property
+    def lineup(self) -> str:
+        """Who played whom, in words."""
+        return self._fixture.lineup.describe(self.rules)
+
+    @cached_property
+    def standings(self) -> pd.DataFrame:
+        """A row for each entry, in the order given."""
+        return pd.DataFrame(standings(self._fixture, self._tally))
+
+    @cached_property
+    def by_seat(self) -> pd.DataFrame:
+        return pd.DataFrame(wins_by_seat(self._fixture, self._tally))
+
+    @cached_property
+    def by_order(self) -> pd.DataFrame:
+        """Wins by order of play; order 1 threw first."""
+        return pd.DataFrame(wins_by_order(self._fixture, self._tally))
+
+    @cached_property
+    def stats(self) -> Mapping[str, Any]:
+        speed = self._tally.games / self._seconds if self._seconds else float("nan")
+        return game_stats(self._fixture, self._tally) | {
+            "seed": self.seed,
+            "signature": f"s{self._tally.signature:016x}",  # the letter keeps it text in a spreadsheet
+            "seconds": self._seconds,
+            "games_per_second": speed,
+        }
+
+    @cached_property
+    def games(self) -> pd.DataFrame | None:
+        """With `keep_games`, a row for each game."""
+        return None if self._summaries is None else game_rows(self._fixture, 0, self._summaries)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What a reader of the figures must know."""
+        games, unfinished, no_winner = (self.stats[name] for name in ("games", "unfinished", "no_winner"))
+        found = []
+        if unfinished:
+            found.append(
+                f"{unfinished:,} of {games:,} games were unfinished at {self._fixture.max_rolls:,} throws, so "
+                "lengths and captures are understated. Raise max_rolls to finish them."
+            )
+        if no_winner:
+            cases = "; ".join(
+                f"{row['agent']} {row['win_rate_worst']:.2%} at worst and {row['win_rate_best']:.2%} at best"
+                for row in self.standings.to_dict("records")
+            )
+            found.append(
+                f"{no_winner:,} games had no winner, and the rates leave them out. With them: {cases}."
+            )
+        return tuple(found)
+
+    def replay(self, game: int) -> Record:
+        """Game number `game`, from 0, played again. Raises AgentError if an agent now plays otherwise."""
+        with located("game"):
+            game = whole_number(game, 0, self._tally.games - 1)
+        return replay(self._fixture, game, self._fingerprints)
+
+    def __repr__(self) -> str:
+        columns = [
+            "agent",
+            "seats",
+            "wins",
+            "win_rate",
+            "win_rate_low",
+            "win_rate_high",
+            "even_rate",
+            "mean_place",
+        ]
+        heading = f"{self.lineup}; {self.rules}; {self._tally.games:,} games; seed {self.seed}"
+        return "\n".join([heading, self.standings[columns].to_string(index=False), *self.warnings])
+
+
+def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> pd.DataFrame:
+    seats = range(fixture.rules.players)
+    entries = np.array(fixture.lineup.seatings, np.int8)[summaries["seating"]]
+    labels = pd.Index([entry.label for entry in fixture.lineup.entries])
+    return pd.DataFrame(
+        {
+            "game": np.arange(start, start + len(summaries)),
+            **{name: summaries[name].astype(np.int64) for name in ("first", "rolls", "captures")},
+            **{f"agent_{seat}": pd.Categorical.from_codes(entries[:, seat], labels) for seat in seats},
+            **{f"place_{seat}": summaries["places"][:, seat].astype(np.int64) for seat in seats},
+        }
+    )

@@ -1,0 +1,46 @@
+"""The `ludosim` program."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ludosim.cli import match, rules, run
+from ludosim.errors import AgentError, InputError
+from ludosim.version import VERSION
+
+EXIT_AGENT_FAILED, EXIT_BAD_INPUT = 1, 2
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+)
+app.command()(match.match)
+app.command()(run.run)
+app.command()(rules.rules)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"ludosim {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Ludo strategy research: compare agents across rule variants."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="ludosim")
+    except (InputError, AgentError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_AGENT_FAILED)

@@ -1,0 +1,38 @@
+"""Options that several commands share. Numbers arrive as text, so that 1e6 and 1_000_000 can be read."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from ludosim.errors import located
+
+if TYPE_CHECKING:
+    from ludosim.rules.rules import Rules
+
+Preset = Annotated[str, Option("--rules", metavar="PRESET", help="The preset; see `ludosim rules`.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="FIELD=VALUE", help="Change a rule; may be given many times.")
+]
+Games = Annotated[str | None, Option(metavar="N", help="Games to play, such as 1e6.")]
+Seed = Annotated[str | None, Option(metavar="N", help="The seed; one is drawn and printed if none is given.")]
+Jobs = Annotated[str | None, Option(metavar="N", help="Cores to use; all by default. Results are the same.")]
+MaxRolls = Annotated[
+    str | None, Option(metavar="N", help="Throws after which a game is unfinished (20,000).")
+]
+Out = Annotated[Path | None, Option(metavar="DIR", help="The folder to write.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
+
+
+def rules_from(preset: str, settings: list[str] | None) -> "Rules":
+    from ludosim.inputs import read_settings
+    from ludosim.rules.rules import Rules
+
+    base = Rules.preset(preset)
+    with located("--set"):
+        return base.replace(**read_settings(settings or []))
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user did give."""
+    return {name: value for name, value in options.items() if value is not None}

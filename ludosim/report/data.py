@@ -1,0 +1,64 @@
+"""Results as JSON and CSV."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ludosim.arena.result import MatchResult
+from ludosim.arena.table import Fixture
+from ludosim.version import BEHAVIOUR_VERSION, VERSION
+
+_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+def versions() -> dict[str, Any]:
+    return {"ludosim": VERSION, "behaviour": BEHAVIOUR_VERSION}
+
+
+def describe_fixture(fixture: Fixture) -> dict[str, Any]:
+    return {
+        "rules": dict(fixture.rules),
+        "lineup": fixture.lineup.describe(fixture.rules),
+        "agents": {entry.label: entry.agent.identity(fixture.rules) for entry in fixture.lineup.entries},
+        "seatings": fixture.lineup.seatings,
+        "max_rolls": fixture.max_rolls,
+    }
+
+
+def match_data(result: MatchResult) -> dict[str, Any]:
+    return {
+        "standings": result.standings.to_dict("records"),
+        "stats": result.stats,
+        "by_order": result.by_order.to_dict("records"),
+        "by_seat": result.by_seat.to_dict("records"),
+        "warnings": result.warnings,
+        "seed": result.seed,
+        **describe_fixture(result._fixture),
+        "versions": versions(),
+    }
+
+
+def as_json(data: object) -> str:
+    return json.dumps(_with_nulls(data), indent=2, allow_nan=False)
+
+
+def _with_nulls(data: object) -> object:
+    if isinstance(data, Mapping):
+        return {key: _with_nulls(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return list(map(_with_nulls, data))
+    return None if isinstance(data, float) and math.isnan(data) else data
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it, as does an apostrophe.
+
+    Twelve digits hide the last bits, in which two versions of a library may differ.
+    """
+    guarded = table.map(
+        lambda cell: f"'{cell}" if isinstance(cell, str) and cell.startswith(_STARTS_A_FORMULA) else cell
+    )
+    return guarded.to_csv(index=False, lineterminator="\n", float_format="%.12g")

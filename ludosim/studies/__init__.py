@@ -1,0 +1,1 @@
+"""Experiment configs, their kinds, and run folders."""
