@@ -23,6 +23,7 @@ class Workers(IntEnum):
 
     THREADS = 0  # compiled code, which releases the GIL
     PROCESSES = 1
+    CALLER = 2  # not at all: the agent stays in the calling process
 
 
 class Questions(NamedTuple):
@@ -37,6 +38,8 @@ class Decider(ABC):
 
     # True for one that may remember a game: games are then played one after another, each after `begin`.
     follows_games: ClassVar[bool] = False
+
+    timeouts = 0  # decisions that came too late for `turn_seconds`
 
     def begin(self, game: int) -> None:  # noqa: B027 (most have nothing to do)
         """A new game starts."""
@@ -60,6 +63,10 @@ class Agent(ABC):
     def decider(self, rules: Rules, seed: int, label: str) -> Decider | None:
         """Who answers, if the policy asks."""
         return None
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        """The SHA-256 of each plug-in or weights file that it plays by, by the file's name."""
+        return {}
 
     def warm_up(self, rules: Rules) -> None:  # noqa: B027 (most have nothing to do)
         """Compile and load what the decider needs, so that it is not timed as play."""

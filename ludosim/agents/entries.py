@@ -3,18 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ludosim.agents.base import Agent, BuiltIn
-from ludosim.agents.heuristic import Heuristic
+from ludosim.agents.base import Agent
+from ludosim.agents.built_ins import BUILT_INS
 from ludosim.agents.python_bot import PythonBot
-from ludosim.agents.simple import Random
 from ludosim.errors import InputError, located
 from ludosim.inputs import one_of, read_settings, unique_label, whole_number
-
-# Every released version of each, oldest first. A bare name means the last.
-BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
-    "random": (Random,),
-    "heuristic": (Heuristic,),
-}
 
 
 class Entry(NamedTuple):

@@ -2,11 +2,11 @@
 
 from enum import IntEnum
 
-from ludosim.agents.surroundings import NEAR, Outlook, Rivals, find_rivals, look_around, on_path_of, travelled
+from ludosim.agents.surroundings import NEAR, Rivals, find_rivals, look_around, on_path_of, travelled
 from ludosim.engine.batch import MAX_SLOTS, PIECES, Batch, is_rival
 from ludosim.engine.captures import aim, victim_count
 from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum, minimum
+from ludosim.engine.lanes import Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum
 from ludosim.engine.lowering import compiled_block
 from ludosim.engine.moves import steps_of
 from ludosim.engine.rulebook import EXPOSED, Rulebook
@@ -27,7 +27,7 @@ class Feature(IntEnum):
     IN_LANE = 6
     REACHES_HOME = 7
     GOES_ROUND = 8
-    CAPTURES = 9
+    CAPTURE = 9
     CAPTURE_WORTH = 10
     VICTIM_STANDING = 11
     BREAKS_PAIR = 12
@@ -45,7 +45,6 @@ class Feature(IntEnum):
 
 FEATURE_NAMES = tuple(feature.name.lower() for feature in Feature)
 FEATURE_COUNT = len(Feature)
-
 
 
 def idle_features(rules: Rules) -> set[str]:
@@ -77,7 +76,9 @@ def measure_moves(
             aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])
             _describe_capture(rules, batch, rivals, values, slot)
             if count_chasers_left:
-                values[FEATURE_COUNT * slot + Feature.CHASERS_LEFT.value] = _chasers_left(rules, batch, rivals, slot)
+                values[FEATURE_COUNT * slot + Feature.CHASERS_LEFT.value] = _chasers_left(
+                    rules, batch, rivals, slot
+                )
 
 
 @inlined
@@ -90,7 +91,9 @@ def _describe_advance(rules: Rulebook, batch: Batch, values: Rows, slot: int) ->
     passes_turn_off = (source <= rules.turn_off) & ((target > rules.home) | (target < source))
     values[row + Feature.ENTERS.value] = ~is_out & 1
     values[row + Feature.STEPS.value] = steps_of(rules, batch, spend) & is_out
-    values[row + Feature.DICE_SPENT.value] = (batch.bonus == 0) & ((spend & 1) + (spend >> 1 & 1) + (spend >> 2))
+    values[row + Feature.DICE_SPENT.value] = (batch.bonus == 0) & (
+        (spend & 1) + (spend >> 1 & 1) + (spend >> 2)
+    )
     values[row + Feature.PROGRESS.value] = travelled(rules, source)
     values[row + Feature.REARMOST.value] = is_out & none_behind & (source <= rules.turn_off) & 1
     values[row + Feature.REACHES_LANE.value] = was_on_loop & ~is_on_loop & 1
@@ -103,12 +106,12 @@ def _describe_advance(rules: Rulebook, batch: Batch, values: Rows, slot: int) ->
 def _describe_capture(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, slot: int) -> None:
     captures = worth = standing = filled(0)
     for colour in range(1, CORNERS):
-        count = victim_count(batch, colour)
-        captures += count
-        worth = maximum(worth, travelled(rules, batch.victim[colour]) & (count != 0))
-        standing = maximum(standing, rivals.standing[colour] & (count != 0))
+        hit = count_at(batch, colour, batch.victim[colour]) != 0
+        captures |= hit
+        worth = maximum(worth, travelled(rules, batch.victim[colour]) & hit)
+        standing = maximum(standing, rivals.standing[colour] & hit)
     row = FEATURE_COUNT * slot
-    values[row + Feature.CAPTURES.value] = captures
+    values[row + Feature.CAPTURE.value] = captures & 1
     values[row + Feature.CAPTURE_WORTH.value] = worth
     values[row + Feature.VICTIM_STANDING.value] = standing
 
@@ -137,7 +140,9 @@ def _describe_target(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows
 
 
 @inlined
-def _describe_place(rules: Rulebook, rivals: Rivals, values: Rows, row: int, progress: Lanes, company: Lanes) -> None:
+def _describe_place(
+    rules: Rulebook, rivals: Rivals, values: Rows, row: int, progress: Lanes, company: Lanes
+) -> None:
     """The four features from SAFE_BEFORE to HIT_WORTH_BEFORE, or their twins for the target."""
     square = own_square(rules, progress)
     outlook, safe = look_around(rules, rivals, square), _is_safe(rules, square, company)

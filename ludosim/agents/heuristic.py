@@ -19,7 +19,7 @@ WEIGHTS_FORMAT = 1
 
 def _checked_weights(table: object) -> dict[str, float]:
     if not isinstance(table, Mapping):
-        raise InputError(f"must be a table of features, such as captures = 20, not {table!r}")
+        raise InputError(f"must be a table of features, such as capture = 20, not {table!r}")
     weights = {}
     for name, value in with_known_keys("feature", table, FEATURE_NAMES).items():
         with located(name):
@@ -50,7 +50,7 @@ def shipped_weights(preset: str) -> Mapping[str, float]:
 
 
 class Heuristic(BuiltIn):
-    """Plays the move with the highest weighted sum of features. An option named as a feature sets its weight."""
+    """Plays the move with the highest weighted sum of features. FEATURE=NUMBER changes a weight."""
 
     name = "heuristic"
 
@@ -70,5 +70,9 @@ class Heuristic(BuiltIn):
 
     def flawless_policy(self, rules: Rules) -> Policy:
         idle = idle_features(rules)
-        shipped = {name: weight for name, weight in shipped_weights(kindred_preset(rules)).items() if name not in idle}
+        shipped = {
+            name: weight
+            for name, weight in shipped_weights(kindred_preset(rules)).items()
+            if name not in idle
+        }
         return Policy(shipped | self.weights, random_ties=False)

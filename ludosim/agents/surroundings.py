@@ -63,7 +63,7 @@ def find_rivals(rules: Rulebook, batch: Batch, rivals: Rivals) -> None:
 
 @inlined
 def on_path_of(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
-    """How far past a colour's start a square is; out of reach if the colour turns off first, or for NOWHERE."""
+    """How far past a colour's start a square is; out of reach if it turns off first, or for NOWHERE."""
     own = wrapped(square + (rules.loop - colour * rules.quarter), rules.loop)
     return where(maximum(own + (rules.loop - rules.turn_off), square) < rules.loop, own, _OUT_OF_REACH)
 

@@ -100,5 +100,5 @@ def summarise(rulebook: CompiledRules, games: Games, seating_count: int, start: 
 
 @inlined
 def _fingerprint(game: Game, number: int, outcome: int) -> np.uint64:
-    counts = splitmix(np.uint64(number), np.int64(game.captures) << 24 | np.int64(game.rolls))
-    return splitmix(counts, np.int64(game.answers_hash) << 16 | outcome)
+    counts = splitmix(np.uint64(number), int(np.int64(game.captures) << 24 | np.int64(game.rolls)))
+    return splitmix(counts, int(np.int64(game.answers_hash) << 16 | outcome))

@@ -37,7 +37,7 @@ def proportion(hits: int, games: int) -> Estimate:
 
 
 def mean(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
-    """Student's interval for values that each stand for so many games. Exact sums keep it the same on any CPU."""
+    """Student's interval, from the games with each value. Exact sums keep it the same on any CPU."""
     games = int(counts.sum())
     if not games:
         return UNDEFINED

@@ -59,7 +59,7 @@ class Match(NamedTuple):
 def match(
     agents: Any,
     rules: Rules | str = "classic",
-    games: int | float | None = None,
+    games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     keep_games: bool = False,

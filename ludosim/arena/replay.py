@@ -43,8 +43,8 @@ def replay(fixture: Fixture, game: int, counted: Fingerprints | None = None) -> 
     summary = table.summaries()[0]
     if counted and not counted.confirm(fixture, game, summary.fingerprint):
         raise AgentError(
-            f"game {game} cannot be replayed, because an agent now plays otherwise; a plug-in must depend only "
-            "on the state, its rng and what reset() clears"
+            f"game {game} cannot be replayed, because an agent now plays otherwise; a plug-in must depend "
+            "only on the state, its rng and what reset() clears"
         )
     state = State.start(rules, int(summary.first))
     steps: list[Step] = []

@@ -81,8 +81,8 @@ class MatchResult:
         found = []
         if unfinished:
             found.append(
-                f"{unfinished:,} of {games:,} games were unfinished at {self._fixture.max_rolls:,} throws, so "
-                "lengths and captures are understated. Raise max_rolls to finish them."
+                f"{unfinished:,} of {games:,} games were unfinished at {self._fixture.max_rolls:,} throws, "
+                "so lengths and captures are understated. Raise max_rolls to finish them."
             )
         if no_winner:
             cases = "; ".join(
@@ -92,6 +92,11 @@ class MatchResult:
             found.append(
                 f"{no_winner:,} games had no winner, and the rates leave them out. With them: {cases}."
             )
+        found += [
+            f"{row['agent']} was late {row['timeouts']:,} times, and had a random move played each time."
+            for row in self.standings.to_dict("records")
+            if row["timeouts"]
+        ]
         return tuple(found)
 
     def replay(self, game: int) -> Record:

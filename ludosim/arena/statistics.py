@@ -28,7 +28,10 @@ def even_rate(rules: Rules) -> float:
 
 def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
     decided = Outcomes.of(tally, fixture.lineup).with_a_winner()
-    return [_standing(fixture, decided, tally.games, entry) for entry in range(len(fixture.lineup.entries))]
+    return [
+        _standing(fixture, decided, tally.games, entry) | {"timeouts": tally.timeouts[entry]}
+        for entry in range(len(fixture.lineup.entries))
+    ]
 
 
 def _standing(fixture: Fixture, decided: Outcomes, games: int, entry: int) -> Figures:

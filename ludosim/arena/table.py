@@ -1,6 +1,7 @@
 """Plays a run of a fixture's games, passing to deciders what the compiled loop cannot choose."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -96,6 +97,10 @@ class Table:
 
     def summaries(self) -> Summaries:
         return summarise(self._rulebook, self._games, len(self._fixture.lineup.seatings), self._start)
+
+    def timeouts(self) -> Counter[int]:
+        """By entry."""
+        return +Counter({entry: decider.timeouts for entry, decider in self._deciders.items()})
 
     def step_by_step(self) -> Iterator[Game]:
         """The first game's record after each of its steps."""

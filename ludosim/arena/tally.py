@@ -14,17 +14,18 @@ from ludosim.rules.board import CORNERS
 
 @dataclass
 class Tally:
-    """Each counter holds the number of games with each value."""
+    """The first three count the games with each value."""
 
     outcomes: Counter[int] = field(default_factory=Counter)
     rolls: Counter[int] = field(default_factory=Counter)
     captures: Counter[int] = field(default_factory=Counter)
+    timeouts: Counter[int] = field(default_factory=Counter)  # by entry
     signature: int = 0  # the sum of the games' fingerprints, modulo 2^64
 
     @classmethod
-    def of(cls, summaries: Summaries) -> Self:
-        counters = (_counted(summaries[name]) for name in ("outcome", "rolls", "captures"))
-        return cls(*counters, signature=int(summaries["fingerprint"].sum()))  # type: ignore[misc]
+    def of(cls, summaries: Summaries, timeouts: Counter[int]) -> Self:
+        outcomes, rolls, captures = (_counted(summaries[name]) for name in ("outcome", "rolls", "captures"))
+        return cls(outcomes, rolls, captures, timeouts, int(summaries["fingerprint"].sum()))
 
     @property
     def games(self) -> int:
@@ -34,6 +35,7 @@ class Tally:
         self.outcomes.update(other.outcomes)
         self.rolls.update(other.rolls)
         self.captures.update(other.captures)
+        self.timeouts.update(other.timeouts)
         self.signature = (self.signature + other.signature) % 2**64
 
 

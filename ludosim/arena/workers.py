@@ -37,8 +37,11 @@ def chunks_of(fixture: Fixture, games: int, keep_summaries: bool = False) -> Ite
 def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     warm_up(chunk.fixture)
     began = time.time()
-    summaries = Table(chunk.fixture, chunk.start, chunk.games, cancel).play()
-    return Played(Tally.of(summaries), summaries if chunk.keep_summaries else None, began, time.time())
+    table = Table(chunk.fixture, chunk.start, chunk.games, cancel)
+    summaries = table.play()
+    return Played(
+        Tally.of(summaries, table.timeouts()), summaries if chunk.keep_summaries else None, began, time.time()
+    )
 
 
 def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Iterator[Played]:
@@ -46,7 +49,7 @@ def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> 
     if jobs is None:
         # Processes would play with copies of the user's object, so they have to be asked for.
         jobs = joblib.cpu_count() if workers is Workers.THREADS else 1
-    if jobs == 1:
+    if jobs == 1 or workers is Workers.CALLER:
         yield from map(play_chunk, chunks)
         return
     cancel = threading.Event() if workers is Workers.THREADS else None

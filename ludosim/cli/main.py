@@ -1,11 +1,13 @@
 """The `ludosim` program."""
 
+import pkgutil
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from ludosim.cli import match, rules, run
+from ludosim.cli import commands
 from ludosim.errors import AgentError, InputError
 from ludosim.version import VERSION
 
@@ -18,9 +20,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
-app.command()(match.match)
-app.command()(run.run)
-app.command()(rules.rules)
+for _command in pkgutil.iter_modules(commands.__path__):
+    app.command()(getattr(import_module(f"{commands.__name__}.{_command.name}"), _command.name))
 
 
 def _print_version(asked: bool) -> None:

@@ -18,7 +18,7 @@ from ludosim.rules.board import CORNERS
 class Bits(NamedTuple):
     shift: int
     width: int  # a width of 1 is a mask
-    count: int = 1
+    items: int = 1
 
 
 # fmt: off
@@ -27,12 +27,12 @@ FLAGS = {
     "turn":       Bits(shift=2,  width=2),
     "over":       Bits(shift=4,  width=1),
     "throw_owed": Bits(shift=5,  width=1),
-    "dice":       Bits(shift=6,  width=3, count=3),
+    "dice":       Bits(shift=6,  width=3, items=3),
     "bonus":      Bits(shift=15, width=5),
     "sixes":      Bits(shift=20, width=5),
     "last_moved": Bits(shift=25, width=7),
-    "finished":   Bits(shift=32, width=3, count=4),
-    "unlocked":   Bits(shift=44, width=1, count=4),
+    "finished":   Bits(shift=32, width=3, items=4),
+    "unlocked":   Bits(shift=44, width=1, items=4),
 }
 # fmt: on
 
@@ -50,7 +50,7 @@ _FLAG_ROWS = np.array(
     [
         (Batch.fields[name].index + item, bits.shift + item * bits.width, (1 << bits.width) - 1)
         for name, bits in FLAGS.items()
-        for item in range(bits.count)
+        for item in range(bits.items)
     ]
 )
 

@@ -78,7 +78,7 @@ def unpack_pieces(rules: Rules, rows: bytes, flags: int) -> tuple[tuple[int, ...
 
 def unpack_dice(flags: int) -> tuple[int, ...]:
     bits = FLAGS["dice"]
-    return tuple(face for die in reversed(range(bits.count)) if (face := flag(flags, bits, die)))
+    return tuple(face for die in reversed(range(bits.items)) if (face := flag(flags, bits, die)))
 
 
 def unpack_layout(rules: Rules, rows: bytes, flags: int) -> Layout:

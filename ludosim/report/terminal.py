@@ -35,7 +35,7 @@ def print_match(result: MatchResult) -> None:
         for order, seat in turns
     ]
     out.print(table([], ["order of play", "win rate (95%)", "seat", "win rate (95%)"], rows))
-    quantiles = f"median {stats['median_rolls']:,}; 90% of games take {stats['rolls_p05']:,} to {stats['rolls_p95']:,}"
+    quantiles = "median {median_rolls:,}; 90% of games take {rolls_p05:,} to {rolls_p95:,}".format_map(stats)
     out.print(f"Throws a game:   {mean_with_margin(stats, 'mean_rolls', 1)}; {quantiles}")
     out.print(f"Captures a game: {mean_with_margin(stats, 'mean_captures')}")
     out.print(f"Unfinished:      {stats['unfinished']:,}")

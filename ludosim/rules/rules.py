@@ -186,7 +186,7 @@ def _refusals(rules: Rules) -> Iterator[str]:
     if barriers and rules.captured_to == "start":
         yield "pairs=barriers cannot go with captured_to=start, which could overfill it; set captured_to=yard"
     if barriers and rules.start_out > 2:
-        yield f"pairs=barriers allows two pieces on a square, not start_out={rules.start_out}; lower start_out"
+        yield f"pairs=barriers allows two pieces on a square, not start_out={rules.start_out}; lower it"
 
 
 def field_value(name: str, value: object) -> Any:

@@ -28,7 +28,7 @@ def expand_variants(
     with located("rules"):
         base = _checked(base)
         _rules_of(base)
-    starts = {BASE: {}} | _checked_variants(base, named)
+    starts: dict[str, Changes] = {BASE: {}, **_checked_variants(base, named)}
     with located("sweep"):
         values = _checked_sweep(sweep)
         count = len(starts) * math.prod(map(len, values.values()))

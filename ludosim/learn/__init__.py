@@ -1,0 +1,1 @@
+"""Tuning, self-play training and the exact solver. They write files that agents read."""
