@@ -11,7 +11,7 @@ from ludosim.agents.base import BuiltIn
 from ludosim.agents.features import FEATURE_NAMES, idle_features
 from ludosim.agents.policy import MAX_WEIGHT, Policy
 from ludosim.errors import InputError, located
-from ludosim.inputs import Model, format_version, read_toml, real_number, with_known_keys
+from ludosim.inputs import Model, format_version, read_toml, real_between, real_number, with_known_keys
 from ludosim.rules.rules import Rules, pieces_needed
 
 WEIGHTS_FORMAT = 1
@@ -32,6 +32,7 @@ Weights = Annotated[dict[str, float], BeforeValidator(_checked_weights)]
 
 class WeightsFile(Model):
     format: Annotated[int, format_version(WEIGHTS_FORMAT)] = WEIGHTS_FORMAT
+    epsilon: Annotated[float, real_between(0, 1)] = 0  # the chance of a random move instead
     weights: Weights
 
 
