@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ludosim.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from ludosim.agents.features import Feature
     from ludosim.arena.match import match
     from ludosim.arena.result import MatchResult
     from ludosim.errors import AgentError, InputError
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AgentError",
+    "Feature",
     "InputError",
     "MatchResult",
     "Move",
@@ -32,6 +34,7 @@ __all__ = [
 # Imported on first use, so that `ludosim --help` loads neither numba nor pandas.
 _HOMES = {
     "AgentError": "errors",
+    "Feature": "agents.features",
     "InputError": "errors",
     "MatchResult": "arena.result",
     "Move": "game.move",
