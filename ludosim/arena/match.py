@@ -4,6 +4,7 @@ import math
 import secrets
 import warnings
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import chain, islice
 from typing import Annotated, Any, NamedTuple
 
@@ -50,6 +51,7 @@ class Match(NamedTuple):
     fixture: Fixture
     games: int
     keep_games: bool = False
+    precision: float | None = None  # in an experiment: stop at this half-width, or else at `games`
 
     @property
     def chunk_count(self) -> int:
@@ -78,8 +80,10 @@ def match(
         games=games, seed=seed, jobs=jobs, keep_games=keep_games, rotate=rotate, max_rolls=max_rolls
     )
     planned = plan_match(agents, rules, options)
+    # Processes would play with copies of the caller's object, so they have to be asked for.
+    jobs = options.jobs or (1 if planned.fixture.workers is Workers.PROCESSES else None)
     with progress_bar() as on_progress:
-        (result,) = play_matches([planned], options.jobs, on_progress)
+        (result,) = play_matches([planned], jobs, on_progress)
     for warning in result.warnings:
         warnings.warn(warning, stacklevel=2)
     return result
@@ -123,14 +127,14 @@ def play_matches(
         chunks = chain.from_iterable(
             chunks_of(each.match.fixture, each.match.games, each.needs_summaries) for each in group.values()
         )
-        stream = play_chunks(chunks, workers, jobs)
-        for index, gathering in group.items():
-            for played in islice(stream, gathering.match.chunk_count):
-                gathering.add(played)
-                chunks_done, games_done = chunks_done + 1, games_done + played.tally.games
-                on_progress(chunks_done, total_chunks, f"{games_done:,} of {total_games:,} games")
-            results[index] = gathering.result()
-        next(stream, None)  # lets the workers wind up
+        with closing(play_chunks(chunks, workers, jobs)) as stream:
+            for index, gathering in group.items():
+                for played in islice(stream, gathering.match.chunk_count):
+                    gathering.add(played)
+                    chunks_done, games_done = chunks_done + 1, games_done + played.tally.games
+                    on_progress(chunks_done, total_chunks, f"{games_done:,} of {total_games:,} games")
+                results[index] = gathering.result()
+            next(stream, None)  # ends it gently, so that its processes can be used again
     return [results[index] for index in range(len(matches))]
 
 

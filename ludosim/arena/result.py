@@ -1,5 +1,6 @@
 """The result of a match."""
 
+import html
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,8 @@ from ludosim.errors import located
 from ludosim.game.record import Record
 from ludosim.inputs import whole_number
 from ludosim.rules.rules import Rules
+
+_SHOWN = ["agent", "seats", "wins", "win_rate", "win_rate_low", "win_rate_high", "even_rate", "mean_place"]
 
 
 class MatchResult:
@@ -105,19 +108,16 @@ class MatchResult:
             game = whole_number(game, 0, self._tally.games - 1)
         return replay(self._fixture, game, self._fingerprints)
 
+    def _heading(self) -> str:
+        return f"{self.lineup}; {self.rules}; {self._tally.games:,} games; seed {self.seed}"
+
     def __repr__(self) -> str:
-        columns = [
-            "agent",
-            "seats",
-            "wins",
-            "win_rate",
-            "win_rate_low",
-            "win_rate_high",
-            "even_rate",
-            "mean_place",
-        ]
-        heading = f"{self.lineup}; {self.rules}; {self._tally.games:,} games; seed {self.seed}"
-        return "\n".join([heading, self.standings[columns].to_string(index=False), *self.warnings])
+        return "\n".join([self._heading(), self.standings[_SHOWN].to_string(index=False), *self.warnings])
+
+    def _repr_html_(self) -> str:
+        table = self.standings[_SHOWN].to_html(index=False, float_format="{:.4f}".format, na_rep="n/a")
+        heading, *warnings = (f"<p>{html.escape(words)}</p>" for words in (self._heading(), *self.warnings))
+        return "\n".join([heading, table, *warnings])
 
 
 def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> pd.DataFrame:

@@ -1,16 +1,24 @@
 """Chunks of games, spread over threads or processes."""
 
+import signal
 import threading
 import time
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import joblib
 
 from ludosim.agents.base import Workers
 from ludosim.arena.games import Summaries
-from ludosim.arena.table import Fixture, Table, warm_up
+from ludosim.arena.table import Cancelled, Fixture, Table, warm_up
 from ludosim.arena.tally import Tally
+
+_WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start
+_BACKLOG_PER_JOB = 16
+_WAVE_TASKS_PER_JOB = 256  # between waves, a cluster's workers are counted again
 
 
 class Chunk(NamedTuple):
@@ -44,19 +52,61 @@ def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     )
 
 
-def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Iterator[Played]:
-    """The results in the order of the chunks, whichever ends first."""
-    if jobs is None:
-        # Processes would play with copies of the user's object, so they have to be asked for.
-        jobs = joblib.cpu_count() if workers is Workers.THREADS else 1
+def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Generator[Played, None, None]:
+    """The results in the order of the chunks, whichever ends first. Closing it drops the rest at once.
+
+    Without `jobs` all cores are used, but processes only once the work proves worth starting them.
+    """
+    chunks = iter(chunks)
+    if jobs is None and workers is Workers.PROCESSES and (first := next(chunks, None)):
+        yield (played := play_chunk(first))
+        worth = 1 + int(_WORTH_PROCESSES_SECONDS / max(played.ended - played.began, 0.001))
+        ahead = list(islice(chunks, worth + 1))
+        chunks, jobs = chain(ahead, chunks), None if len(ahead) > worth else 1
+    jobs = jobs or joblib.cpu_count()
     if jobs == 1 or workers is Workers.CALLER:
         yield from map(play_chunk, chunks)
-        return
-    cancel = threading.Event() if workers is Workers.THREADS else None
-    backend = "threading" if workers is Workers.THREADS else "loky"
-    parallel = joblib.Parallel(jobs, backend=backend, return_as="generator", batch_size=1)
-    try:
-        yield from parallel(joblib.delayed(play_chunk)(chunk, cancel) for chunk in chunks)
-    finally:
-        if cancel:
+    elif workers is Workers.PROCESSES:
+        tasks = (joblib.delayed(play_chunk)(chunk) for chunk in chunks)
+        yield from in_order(tasks, lambda: jobs, backend="loky", initializer=_leave_ctrl_c_to_the_parent)
+    else:
+        cancel = threading.Event()
+        try:
+            tasks = (joblib.delayed(play_chunk)(chunk, cancel) for chunk in chunks)
+            yield from in_order(tasks, lambda: jobs, backend="threading")
+        finally:
             cancel.set()  # a thread cannot be killed, only asked to stop
+
+
+def _leave_ctrl_c_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def in_order(tasks: Iterator[Any], count_jobs: Callable[[], int], **options: Any) -> Iterator[Any]:
+    """The results of joblib tasks, of which only a few at a time wait to be read.
+
+    joblib goes on dispatching however far the reader lags, so tasks are given to it in waves.
+    """
+    for first in tasks:
+        wave = _Wave(count_jobs())
+        parallel = joblib.Parallel(wave.jobs, return_as="generator", batch_size=1, **options)
+        results = parallel(wave.feed(chain([first], tasks)))
+        try:
+            for result in results:
+                wave.read += 1
+                yield result
+        finally:
+            with suppress(Cancelled):
+                results.throw(Cancelled)  # unlike close(), this stops joblib without a warning
+
+
+@dataclass
+class _Wave:
+    jobs: int
+    read: int = 0
+
+    def feed(self, tasks: Iterator[Any]) -> Iterator[Any]:
+        for fed, task in enumerate(islice(tasks, _WAVE_TASKS_PER_JOB * self.jobs), 1):
+            yield task
+            if fed - self.read >= _BACKLOG_PER_JOB * self.jobs:
+                return
