@@ -1,0 +1,60 @@
+"""Plots of results. Each function returns a matplotlib Figure, and neither uses nor changes pyplot's state.
+
+Give a run from `ludosim.load`, the table that the plot is made of (filter it to choose rows), or a MatchResult.
+"""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ludosim.errors import InputError
+from ludosim.inputs import one_of
+from ludosim.report import plots as _drawn
+
+__all__ = ["game_length", "ratings", "win_matrix", "win_rates", "wins_by_order"]
+
+
+def win_rates(results: Any) -> Figure:
+    """Each agent's win rate against an even share, from `standings`."""
+    return _drawn.win_rates(_table(results, "standings", "agent", "seats", "win_rate_low", "even_rate"))
+
+
+def game_length(results: Any) -> Figure:
+    """The mean number of throws, and the range of most games, from `stats`."""
+    return _drawn.game_length(_table(results, "stats", "mean_rolls_low", "rolls_p05"))
+
+
+def wins_by_order(results: Any) -> Figure:
+    """The win rate of whoever throws first, second and so on, from `by_order`."""
+    return _drawn.wins_by_order(_table(results, "by_order", "order", "win_rate_low", "even_rate"))
+
+
+def ratings(results: Any) -> Figure:
+    """A tournament's ratings, from `ratings`."""
+    return _drawn.ratings(_table(results, "ratings", "agent", "rating_low"))
+
+
+def win_matrix(results: Any, variant: str | None = None) -> Figure:
+    """How each agent of a tournament did against each other, in one variant (the first by default)."""
+    table = _table(results, "win_matrix", "variant", "agent", "opponent", "win_rate_low")
+    if variant is not None:
+        known = list(table["variant"].unique())
+        table = table[
+            table["variant"] == (variant if variant in known else one_of("variant", variant, known))
+        ]
+    return _drawn.win_matrix(table)
+
+
+def _table(results: Any, name: str, *columns: str) -> pd.DataFrame:
+    if isinstance(results, pd.DataFrame):
+        table = results
+    else:
+        table = results.tables.get(name) if hasattr(results, "tables") else getattr(results, name, None)
+    if isinstance(table, dict):  # the stats of a match
+        table = pd.DataFrame([table])
+    if not isinstance(table, pd.DataFrame) or not set(columns) <= set(table.columns):
+        raise InputError(f"this plot needs the table {name!r}; give it, or a run or result that has it")
+    if table.empty:
+        raise InputError(f"the table {name!r} has no rows to plot")
+    return table.reset_index(drop=True)

@@ -1,0 +1,135 @@
+"""The frame that all plots share: named rows beside an axis of figures."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ludosim.report.lettering import POINTS, Lettering, width
+
+# Okabe and Ito's colours, which the colour-blind can tell apart; each has a shape of its own as well.
+_LOOKS = (
+    ("#0072b2", "o"),
+    ("#d55e00", "s"),
+    ("#009e73", "^"),
+    ("#000000", "D"),
+    ("#cc79a7", "v"),
+    ("#e69f00", "P"),
+)
+MOST_SERIES = len(_LOOKS)
+GREY = "#555555"
+
+# In inches. Margins are reckoned here, because a layout engine would draw every figure twice.
+WIDTH, _LABELS, _MARGIN, _LINE, _DODGE, _AXIS = 6.4, 2.4, 0.12, 0.155, 0.085, 0.5
+_MOST_FIGURES_PRINTED = 16
+
+
+class Plot(Figure):
+    """A Figure that shows in Jupyter without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        image = BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+class Key(NamedTuple):
+    """An item of the legend."""
+
+    handle: Any
+    name: str
+
+
+class Canvas:
+    def __init__(self, rows: Sequence[object], axis: str, for_browser: bool) -> None:
+        self._lettering = Lettering(for_browser)
+        self._labels = self._lettering.labels(rows, _LABELS)
+        self._left = max(map(width, self._labels)) + _MARGIN
+        self._row_height = _LINE * max(label.count("\n") + 1 for label in self._labels) + 0.07
+        self._figure = Plot(facecolor="white")
+        self.keys: list[Key] = []
+        self.axes: Axes = self._figure.add_axes((0, 0, 1, 1), facecolor="white")
+        self.axes.spines[["left", "top", "right"]].set_visible(False)
+        self.axes.set_xlabel(axis, fontsize=POINTS)
+        self.axes.tick_params(labelsize=POINTS)
+        self.axes.tick_params("y", length=0, pad=self._left * 72)
+        self.axes.set_yticks(
+            range(len(rows)), self._labels, ha="left", va="center", **self._lettering.style()
+        )
+
+    def need_row_height(self, inches: float) -> None:
+        self._row_height = max(self._row_height, inches)
+
+    def dots(self, points: pd.DataFrame, form: str) -> None:
+        """`points` has `row`, `series`, `value`, `low` and `high`. `form` is how a value is printed."""
+        series, printed = points.groupby("series", sort=False), len(points) <= _MOST_FIGURES_PRINTED
+        self.need_row_height(len(series) * (_LINE if printed else _DODGE) + (0.16 if printed else 0.08))
+        for index, ((name, own), (colour, shape)) in enumerate(zip(series, _LOOKS, strict=False)):
+            y = own["row"] + (index - (len(series) - 1) / 2) * 0.8 / len(series)
+            errors = np.maximum([own["value"] - own["low"], own["high"] - own["value"]], 0)
+            look: dict[str, Any] = {"color": colour, "markersize": 4.5, "elinewidth": 1.2, "capsize": 2.5}
+            self.keys.append(
+                Key(self.axes.errorbar(own["value"], y, xerr=errors, fmt=shape, **look), str(name))
+            )
+            for value, high, height in zip(own["value"], own["high"], y, strict=True) if printed else ():
+                self._print(format(value, form), high, height)
+        self.axes.grid(axis="x", color="#e4e4e4", linewidth=0.6)
+        self.axes.set_axisbelow(True)
+        self.axes.margins(x=0.16 if printed else 0.04)
+        for row in range(1, len(self._labels), 2):
+            self.axes.axhspan(row - 0.5, row + 0.5, color="#f5f5f5", linewidth=0, zorder=0)
+
+    def _print(self, text: str, x: float, y: float) -> None:
+        self.axes.annotate(text, (x, y), (6, 0), textcoords="offset points", va="center", fontsize=POINTS - 1)
+
+    def mark_even(self, rows: "pd.Series[int]", evens: "pd.Series[float]", name: str) -> None:
+        """A dashed line, which steps where the number of players changes."""
+        even = evens.groupby(rows).first()
+        x, y = np.repeat(even.to_numpy(), 2), np.add.outer(even.index.to_numpy(), [-0.5, 0.5]).ravel()
+        steps = np.flatnonzero(np.diff(x)) + 1
+        x, y = np.insert(x, steps, np.nan), np.insert(y, steps, np.nan)
+        (line,) = self.axes.plot(x, y, color=GREY, linewidth=0.9, linestyle=(0, (3, 2)), zorder=1.5)
+        self.keys.append(Key(line, name))
+
+    def finish(self, note: str = "") -> Figure:
+        """Size the figure to its rows, with the legend and then the note above them."""
+        notes = self._lettering.labels([note] if note else [], WIDTH - _MARGIN)
+        note_height = sum(_LINE * (each.count("\n") + 1) + 0.05 for each in notes)
+        body = len(self._labels) * self._row_height
+        height = _AXIS + body + note_height + self._add_legend()
+        self._figure.set_size_inches(WIDTH, height)
+        left = self._left + 0.02
+        self.axes.set_position((left / WIDTH, _AXIS / height, 1 - (left + 0.25) / WIDTH, body / height))
+        self.axes.set_ylim(len(self._labels) - 0.5, -0.5)
+        for each in notes:
+            y = (_AXIS + body + 0.05) / height
+            self._figure.text(0.02 / WIDTH, y, each, color=GREY, va="bottom", **self._lettering.style())
+        return self._figure
+
+    def _add_legend(self) -> float:
+        """Returns its height."""
+        keys = [key for key in self.keys if key.name]
+        if not keys:
+            return _MARGIN
+        names = self._lettering.labels((key.name for key in keys), WIDTH - 1)
+        columns = max(1, min(len(keys), int(WIDTH / (max(map(width, names)) + 0.5))))
+        # Names go in afterwards, since some versions of matplotlib drop those that start with an underscore.
+        legend = self._figure.legend(
+            [key.handle for key in keys],
+            [""] * len(keys),
+            loc="upper right",
+            ncols=columns,
+            frameon=False,
+            fontsize=POINTS,
+            borderaxespad=0,
+            columnspacing=1.2,
+            handletextpad=0.5,
+        )
+        for text, name in zip(legend.get_texts(), names, strict=True):
+            text.set(text=name, **self._lettering.style())
+        stacks = np.array_split([name.count("\n") + 1 for name in names], columns)
+        return float(max(_LINE * stack.sum() + 0.04 * len(stack) for stack in stacks)) + _MARGIN
