@@ -1,0 +1,104 @@
+"""A confidence sequence for a share of games, and the test that reads it after every round of seatings.
+
+The evidence that a share is above `s` is a mixture of likelihood ratios against `s`. If it is not above,
+that is a supermartingale, so by Ville's inequality it ever reaches 1 / p with a chance of at most p.
+That holds at the ends of rounds even if each seating has a chance of its own: by the inequality of the
+arithmetic and geometric means, unequal chances only lower the expected ratio.
+"""
+
+import math
+from enum import StrEnum
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import BeforeValidator
+
+from ludosim.errors import InputError
+from ludosim.inputs import Model, real_number
+
+EVEN = 0.5
+_SMALLEST_BET, _LARGEST_BET = 0.004, 5.0  # log odds ratios: shares of 50.1% and 99.3% against an even one
+_HALVINGS = 40
+
+
+class Verdict(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    WITHIN_MARGIN = "within the margin"
+    UNDECIDED = "undecided"
+
+
+class Score(NamedTuple):
+    """Games that are neither won nor lost had no winner."""
+
+    games: int = 0
+    wins: int = 0
+    losses: int = 0
+
+
+def _share_between(low: float, high: float) -> BeforeValidator:
+    def checked(value: object) -> float:
+        text = str(value).strip()
+        try:
+            if text.endswith("%"):
+                return real_number(text[:-1], 100 * low, 100 * high) / 100
+            return real_number(value, low, high)
+        except InputError:
+            raise InputError(f"must be from {low:g} to {high:g}, such as 0.02 or 2%, not {value!r}") from None
+
+    return BeforeValidator(checked)
+
+
+class SequentialTest(Model):
+    """`alpha` bounds the chance of a wrong "better" or "worse", `beta` that of a wrong "within the margin".
+
+    A game with no winner counts against whichever verdict is being tested.
+    """
+
+    margin: Annotated[float, _share_between(0, 0.45)] = 0.01
+    alpha: Annotated[float, _share_between(1e-9, 0.5)] = 0.05
+    beta: Annotated[float, _share_between(1e-9, 0.5)] = 0.05
+
+    @property
+    def confidence(self) -> float:
+        """That of `interval`: the lower of the two levels, so that it agrees with any verdict."""
+        return 1 - max(self.alpha, self.beta)
+
+    def first_verdict(self, looks: NDArray[np.int64]) -> tuple[Verdict, Score]:
+        """`looks` has a row for each look, with the fields of a Score. If none decides, the last is given."""
+        games, wins, losses = looks.T
+        near = EVEN - self.margin
+        holds = {
+            Verdict.WITHIN_MARGIN: self._is_above(near, wins, games, self.beta)
+            & self._is_above(near, losses, games, self.beta),
+            Verdict.BETTER: self._is_above(EVEN, wins, games, self.alpha),
+            Verdict.WORSE: self._is_above(EVEN, losses, games, self.alpha),
+            Verdict.UNDECIDED: games == games[-1],
+        }
+        look, verdict = np.argwhere(np.column_stack(list(holds.values())))[0]
+        return list(holds)[verdict], Score(*looks[look].tolist())
+
+    def interval(self, score: Score) -> tuple[float, float]:
+        """Bounds on the share that hold at all looks at once, and so wherever the test stops."""
+        return self._lower_bound(score.wins, score.games), 1 - self._lower_bound(score.losses, score.games)
+
+    def _lower_bound(self, hits: int, games: int) -> float:
+        low, high = 0.0, 1.0
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            is_above = self._is_above(middle, hits, games, 1 - self.confidence)
+            low, high = (middle, high) if is_above else (low, middle)
+        return low
+
+    def _is_above(self, share: float, hits: ArrayLike, games: ArrayLike, error: float) -> Any:
+        """Each side of an interval may spend half of the error."""
+        bets, weights = self._bets()
+        ratios = np.multiply.outer(hits, bets) - np.multiply.outer(games, np.log1p(share * np.expm1(bets)))
+        return np.logaddexp.reduce(ratios + np.log(weights), axis=-1) >= math.log(2 / error)
+
+    def _bets(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Half of the weight is on a difference of one margin, and the rest on its doublings."""
+        smallest = max(math.log((EVEN + self.margin) / (EVEN - self.margin)), _SMALLEST_BET)
+        doublings = max(1, int(math.log2(_LARGEST_BET / smallest)))
+        return smallest * 2.0 ** np.arange(doublings + 1), np.array([0.5] + [0.5 / doublings] * doublings)

@@ -1,0 +1,64 @@
+"""`ludosim compare`."""
+
+import sys
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, rules_from
+
+EXIT_WORSE, EXIT_UNDECIDED, EXIT_NOT_BETTER = 3, 4, 5
+
+
+def compare(
+    new: Annotated[str, Argument(help="The agent under test: a name, a file or LABEL=either.")],
+    old: Annotated[str, Argument(help="The agent to measure it against.")],
+    preset: Preset = "classic",
+    settings: Settings = None,
+    margin: Annotated[
+        str | None, Option(metavar="SHARE", help="A share of wins this near to 50% counts as even (0.01).")
+    ] = None,
+    max_games: Annotated[str | None, Option(metavar="N", help="Games after which to give up (1e6).")] = None,
+    alpha: Annotated[
+        str | None, Option(metavar="P", help='The most chance of a wrong "better" or "worse" (0.05).')
+    ] = None,
+    beta: Annotated[
+        str | None, Option(metavar="P", help='The most chance of a wrong "within the margin" (0.05).')
+    ] = None,
+    require_better: Annotated[
+        bool, Option("--require-better", help='Exit with 5, not 0, on "within the margin".')
+    ] = False,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    max_rolls: MaxRolls = None,
+    json: Json = False,
+) -> None:
+    """Play NEW against OLD until it is clear whether NEW is better.
+
+    Exit codes: 0 better or within the margin, 3 worse, 4 undecided (1 an agent failed, 2 bad input).
+    """
+    from ludosim.agents.entries import load_entries
+    from ludosim.arena.comparison import ComparisonOptions, fair_fixture, play_comparison
+    from ludosim.arena.sequential import SequentialTest, Verdict
+    from ludosim.progress import progress_bar
+    from ludosim.report.comparison import comparison_data, print_comparison
+    from ludosim.report.data import as_json
+    from ludosim.report.layout import print_warnings
+
+    test = SequentialTest(**given(margin=margin, alpha=alpha, beta=beta))
+    options = ComparisonOptions(**given(max_games=max_games, seed=seed, jobs=jobs, max_rolls=max_rolls))
+    fixture = fair_fixture(load_entries([new, old]), rules_from(preset, settings), options)
+    if seed is None:
+        print(f"Drew the seed {fixture.seed}.", file=sys.stderr)
+    with progress_bar() as on_progress:
+        comparison = play_comparison(fixture, test, options, on_progress)
+    data = comparison_data(comparison)
+    if json:
+        print(as_json(data))
+    else:
+        print_comparison(comparison)
+    print_warnings(data["warnings"])
+    failures = {Verdict.WORSE: EXIT_WORSE, Verdict.UNDECIDED: EXIT_UNDECIDED}
+    if require_better:
+        failures[Verdict.WITHIN_MARGIN] = EXIT_NOT_BETTER
+    raise Exit(failures.get(comparison.verdict, 0))
