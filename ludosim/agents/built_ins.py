@@ -1,8 +1,10 @@
 """The agents that are known by name."""
 
 from ludosim.agents.base import BuiltIn
+from ludosim.agents.expectimax import Expectimax
 from ludosim.agents.field import Aggressive, Defensive, Fast, Mixed, Random
 from ludosim.agents.heuristic import Heuristic
+from ludosim.agents.rollout import Rollout
 
 # Every released version of each, oldest first. A bare name means the last.
 BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
@@ -12,4 +14,6 @@ BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
     "defensive": (Defensive,),
     "mixed": (Mixed,),
     "heuristic": (Heuristic,),
+    "rollout": (Rollout,),
+    "expectimax": (Expectimax,),
 }
