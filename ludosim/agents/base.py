@@ -12,6 +12,7 @@ from pydantic import Field
 
 from ludosim.agents.policy import Policy
 from ludosim.engine.packed import Positions
+from ludosim.errors import AgentError
 from ludosim.inputs import Model, real_between
 from ludosim.rules.rules import Rules, spelled
 
@@ -33,13 +34,19 @@ class Questions(NamedTuple):
     games: NDArray[np.int64]  # their numbers in the match
 
 
+class Fault(AgentError):
+    """What a plug-in did wrong, such as "chose None". The table adds who, where and how to see it again."""
+
+
 class Decider(ABC):
     """Answers the decisions that the compiled loop cannot make. One serves a single chunk of games."""
 
     # True for one that may remember a game: games are then played one after another, each after `begin`.
     follows_games: ClassVar[bool] = False
+    is_outside: ClassVar[bool] = False  # its plug-in has a process of its own
 
     timeouts = 0  # decisions that came too late for `turn_seconds`
+    busy_with: int | None = None  # the index of the question in hand, if it knows: for reporting a fault
 
     def begin(self, game: int) -> None:  # noqa: B027 (most have nothing to do)
         """A new game starts."""
@@ -47,6 +54,9 @@ class Decider(ABC):
     @abstractmethod
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         """A legal slot for each question."""
+
+    def close(self) -> None:  # noqa: B027 (most have nothing to do)
+        """The chunk is over, whether played or failed."""
 
 
 class Agent(ABC):
@@ -56,6 +66,10 @@ class Agent(ABC):
     @abstractmethod
     def identity(self, rules: Rules) -> str:
         """What exactly plays under these rules, for manifests."""
+
+    def spelling(self) -> str | None:
+        """The entry that loads it on a command line; None for an object."""
+        return None
 
     @abstractmethod
     def policy(self, rules: Rules) -> Policy: ...
@@ -95,6 +109,9 @@ class BuiltIn(Model, Agent):
         return self.model_dump(exclude_defaults=True)
 
     def identity(self, rules: Rules) -> str:
+        return self.spelling()
+
+    def spelling(self) -> str:
         options = ",".join(f"{name}={spelled(value)}" for name, value in self.options().items())
         return f"{self.name}@{self.version}{':' * bool(options)}{options}"
 

@@ -1,13 +1,24 @@
 """From what a user names to labelled agents."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ludosim.agents.base import Agent
 from ludosim.agents.built_ins import BUILT_INS
-from ludosim.agents.python_bot import PythonBot
+from ludosim.agents.plugins.loaded import Installed, installed_agents
+from ludosim.agents.plugins.objects import agent_of, plays
+from ludosim.agents.plugins.program import Program
+from ludosim.agents.plugins.python_file import PythonFile
+from ludosim.agents.plugins.source import Source, with_options
+from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.errors import InputError, located
-from ludosim.inputs import one_of, read_settings, unique_label, whole_number
+from ludosim.inputs import folded, one_of, read_settings, unique_label, whole_number
+
+_COMMAND = "cmd"
+_LOOKS_LIKE_A_PATH = re.compile(r"(?:[A-Za-z]:)?[^:]*(?:[/\\]|\.[A-Za-z])[^:]*")
 
 
 class Entry(NamedTuple):
@@ -15,42 +26,88 @@ class Entry(NamedTuple):
     agent: Agent
 
 
-def load_entries(given: object) -> tuple[Entry, ...]:
-    """Entries from one, a list of them, or a dict by label."""
+def load_entries(given: object, base: Path | None = None) -> tuple[Entry, ...]:
+    """Entries from one, a list of them, or a dict by label. Relative paths start from `base`."""
     entries: list[Entry] = []
-    for label, item in _labelled(given):
-        default_label, agent = _load(item)
+    folder = base or Path()
+    for label, item in _labelled(given, folder):
+        default_label, agent = _load(item, folder)
         entries.append(Entry(unique_label(label or default_label, [entry.label for entry in entries]), agent))
     return tuple(entries)
 
 
-def _labelled(given: object) -> Iterator[tuple[str, Any]]:
-    is_list = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+def _labelled(given: object, folder: Path) -> Iterator[tuple[str, Any]]:
+    is_list = isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not plays(given)
     for item in given if is_list else [given]:  # type: ignore[attr-defined]
         if isinstance(item, Mapping):
             yield from ((str(label).strip(), entry) for label, entry in item.items())
-        elif isinstance(item, str) and "=" in item.partition(":")[0]:
+        elif isinstance(item, str) and "=" in item.partition(":")[0] and not _find_file(item, folder):
             label, _, entry = item.partition("=")
             yield label.strip(), entry
         else:
             yield "", item
 
 
-def _load(item: Any) -> tuple[str, Agent]:
+def _load(item: Any, folder: Path) -> tuple[str, Agent]:
     """An agent, and the label that it gets if it is given none."""
     if isinstance(item, str):
-        return _load_built_in(item)
+        return _load_text(item.strip(), folder)
+    if isinstance(item, os.PathLike):
+        text = os.fspath(item)
+        return _load_file(*_find_file(text, folder) or (folder / text, ""))
     if isinstance(item, Agent):
         return type(item).__name__.lower(), item
-    if isinstance(item, type):
-        raise InputError(f"{item.__name__} is a class; pass an object of it, {item.__name__}()")
-    if not callable(getattr(item, "choose", None)):
-        raise InputError(f"{item!r} is no agent; give a name, or an object with choose(state, rng)")
-    return type(item).__name__, PythonBot(item)
+    return getattr(item, "__name__", type(item).__name__), agent_of(item)
 
 
-def _load_built_in(text: str) -> tuple[str, Agent]:
-    versioned_name, _, options = (part.strip() for part in text.partition(":"))
+def _load_text(text: str, folder: Path) -> tuple[str, Agent]:
+    name, colon, options = (part.strip() for part in text.partition(":"))
+    if folded(name.partition("@")[0]) in BUILT_INS:
+        return _load_built_in(name, options)
+    if colon and folded(name) == _COMMAND:
+        with located(text):
+            program = Program.of_command(options, folder)
+        return program.name, program
+    if file := _find_file(text, folder):
+        return _load_file(*file)
+    installed = installed_agents()
+    if name not in installed and (path := _LOOKS_LIKE_A_PATH.match(text)):
+        return _load_file(folder / path[0], "")
+    name = one_of("agent", name, [*BUILT_INS, *installed])
+    with located(name):
+        return with_options(name, options), Installed(installed[name], options)
+
+
+def _find_file(text: str, folder: Path) -> tuple[Path, str] | None:
+    """A file and its options. A path may itself hold a colon, as one with a drive letter does."""
+    for colon in re.finditer(":|$", text):
+        path = folder / os.path.expanduser(text[: colon.start()].strip())
+        if os.path.isfile(path):
+            return path, text[colon.end() :].strip()
+    return None
+
+
+def _load_file(path: Path, options: str) -> tuple[str, Agent]:
+    label, suffix = with_options(path.stem, options), path.suffix.lower()
+    if not os.path.isfile(path):
+        raise InputError(f"{path}: there is no such file; check the path, or write a command as 'cmd:...'")
+    if suffix == ".toml":
+        return label, WeightsAgent(path, options)
+    with located(path):
+        can_run = os.access(path, os.X_OK)
+        if suffix == ".py":
+            source = Source.read(path)
+            if not (can_run and source.content.startswith(b"#!") and os.name != "nt"):
+                return label, PythonFile(source, options)
+        if not can_run:
+            raise InputError(
+                "the file is not .py or .toml, and cannot be run; make it executable (chmod +x), "
+                f"or name what runs it, as in 'cmd:node {path.name}'"
+            )
+        return label, Program.of_file(path, options)
+
+
+def _load_built_in(versioned_name: str, options: str) -> tuple[str, Agent]:
     typed_name, at, version = versioned_name.partition("@")
     name = one_of("agent", typed_name, BUILT_INS)
     versions = BUILT_INS[name]
@@ -60,4 +117,4 @@ def _load_built_in(text: str) -> tuple[str, Agent]:
         settings = read_settings(options.split(",") if options else [])
         agent = kind.from_options(settings)
     spelled_options = ",".join(f"{key}={value}" for key, value in settings.items()).lower()
-    return f"{name}{at}{version}{':' * bool(settings)}{spelled_options}", agent
+    return with_options(f"{name}{at}{version}", spelled_options), agent

@@ -1,5 +1,7 @@
 """Playing one game of a match again, and making sure that it is the game that was counted."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ludosim.arena.games import Summaries
@@ -39,24 +41,32 @@ class Fingerprints:
 def replay(fixture: Fixture, game: int, counted: Fingerprints | None = None) -> Record:
     """Built-in agents cannot play otherwise, so only a match with a plug-in needs `counted`."""
     rules, table = fixture.rules, Table(fixture, game, 1)
-    actions = [(tuple(step.faces[: rules.dice].tolist()), int(step.slot)) for step in table.step_by_step()]
+    steps = tuple(step for _, step in narrate(fixture, table))
     summary = table.summaries()[0]
-    if counted and not counted.confirm(fixture, game, summary.fingerprint):
+    if counted and not counted.confirm(fixture, game, summary["fingerprint"]):
         raise AgentError(
             f"game {game} cannot be replayed, because an agent now plays otherwise; a plug-in must depend "
-            "only on the state, its rng and what reset() clears"
+            "only on the state, its rng and what reset() clears, and must not be late"
         )
-    state = State.start(rules, int(summary.first))
-    steps: list[Step] = []
-    for faces, slot in actions:
-        if any(faces):
-            steps.append(faces)
+    places = tuple(summary["places"][: rules.players].tolist())
+    return Record(rules, int(summary["first"]), steps, places, seated(fixture, game))
+
+
+def seated(fixture: Fixture, game: int) -> tuple[str, ...]:
+    """The label in each seat."""
+    lineup = fixture.lineup
+    return tuple(lineup.entries[entry].label for entry in lineup.seatings[game % len(lineup.seatings)])
+
+
+def narrate(fixture: Fixture, table: Table) -> Iterator[tuple[State, Step]]:
+    """Each step of a table's first game as soon as it is played, with the position before it."""
+    state = None
+    for played in table.step_by_step():
+        state = state or State.start(fixture.rules, int(played["first"]))
+        if any(faces := tuple(played["faces"][: fixture.rules.dice].tolist())):
+            yield state, faces
             state = state.roll(*faces)
-        if slot != NO_SLOT:
-            move = next(move for move in state.moves if state._slot_of(move) == slot)
-            steps.append(move)
+        if played["slot"] != NO_SLOT:
+            move = next(move for move in state.moves if state._slot_of(move) == played["slot"])
+            yield state, move
             state = state.play(move)
-    labels = tuple(fixture.lineup.entries[entry].label for entry in fixture.lineup.seatings[summary.seating])
-    return Record(
-        rules, int(summary.first), tuple(steps), tuple(summary.places[: rules.players].tolist()), labels
-    )

@@ -2,18 +2,23 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.base import Questions, Workers
+from ludosim.agents.base import Decider, Questions, Workers
+from ludosim.agents.plugins import watch
 from ludosim.agents.policy import compiled_policies
+from ludosim.arena.blame import Blame
 from ludosim.arena.games import ENDED, PLAYING, WAITING, Game, Summaries, deal, summarise
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.loop import advance
+from ludosim.arena.referee import Referee
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import pack_layout, starting_layout
@@ -23,6 +28,7 @@ DEFAULT_MAX_ROLLS = 20_000
 _STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
 
 Indices = NDArray[np.int64]
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Fixture:
     lineup: Lineup
     seed: int
     max_rolls: int = DEFAULT_MAX_ROLLS
+    # Read here, because a worker's environment may be another.
+    hang_seconds: float = field(default_factory=watch.hang_seconds, compare=False, repr=False)
 
     @property
     def chunk_games(self) -> int:
@@ -68,6 +76,13 @@ def warm_up(fixture: Fixture) -> None:
         entry.agent.warm_up(fixture.rules)
 
 
+def _referee_of(fixture: Fixture, plug_ins: dict[int, Decider]) -> Referee:
+    flags = ["--seed", str(fixture.seed)]
+    if fixture.max_rolls != DEFAULT_MAX_ROLLS:
+        flags += ["--max-rolls", str(fixture.max_rolls)]
+    return Referee(Blame.of(fixture.rules, fixture.lineup, flags), plug_ins, fixture.hang_seconds)
+
+
 class Table:
     """Games `start` to `start + count` of a fixture."""
 
@@ -80,6 +95,8 @@ class Table:
         self._policies = compiled_policies([entry.agent.policy(rules) for entry in entries])
         deciders = [entry.agent.decider(rules, fixture.seed, entry.label) for entry in entries]
         self._deciders = {entry: decider for entry, decider in enumerate(deciders) if decider}
+        self._plug_ins = {at: each for at, each in self._deciders.items() if entries[at].agent.is_plug_in}
+        self._referee = _referee_of(fixture, self._plug_ins) if self._plug_ins else None
         seatings = np.array(fixture.lineup.seatings, np.uint8)
         self._games = deal(self._rulebook, _openings(rules), seatings, fixture.seed, start, count)
         self._positions, self._status = self._games["position"], self._games["status"]
@@ -87,12 +104,8 @@ class Table:
 
     def play(self) -> Summaries:
         """Play all the games to their ends."""
-        everything = np.arange(len(self._games))
-        if any(decider.follows_games for decider in self._deciders.values()):
-            for index in everything.tolist():
-                self._play_alone(index)
-        else:
-            self._play_together(everything)
+        with self._closing():
+            self._watched(self._play_all)
         return self.summaries()
 
     def summaries(self) -> Summaries:
@@ -104,12 +117,29 @@ class Table:
 
     def step_by_step(self) -> Iterator[Game]:
         """The first game's record after each of its steps."""
-        alone = self._begin(0)
-        while self._status[0] != ENDED:
-            self._advance(alone, steps=1)
-            yield self._games[0]
-            if self._status[0] == WAITING:
-                self._ask(self._asked[0], alone)
+        with self._closing():
+            alone = self._watched(lambda: self._begin(0))
+            while self._status[0] != ENDED:
+                self._advance(alone, steps=1)
+                yield self._games[0]
+                if self._status[0] == WAITING:
+                    self._watched(lambda: self._ask(self._asked.item(0), alone))
+
+    def _closing(self) -> ExitStack:
+        stack = ExitStack()
+        for decider in self._deciders.values():
+            stack.callback(decider.close)
+        return stack
+
+    def _watched(self, play: Callable[[], R]) -> R:
+        return self._referee.watch(play) if self._referee else play()
+
+    def _play_all(self) -> None:
+        if any(decider.follows_games for decider in self._deciders.values()):
+            for index in range(len(self._games)):
+                self._play_alone(index)
+        else:
+            self._play_together(np.arange(len(self._games)))
 
     def _play_together(self, queue: Indices) -> None:
         while len(queue):
@@ -125,18 +155,30 @@ class Table:
     def _play_alone(self, index: int) -> None:
         alone = self._begin(index)
         self._advance_fully(alone)
-        while self._status[index] == WAITING:
-            self._ask(self._asked[index], alone)
+        while self._status.item(index) == WAITING:
+            self._answers[index] = self._decide(self._asked.item(index), alone).item()
+            self._status[index] = PLAYING
             self._advance_fully(alone)
 
     def _begin(self, index: int) -> Indices:
-        for decider in self._deciders.values():
-            decider.begin(self._start + index)
-        return np.array([index])
+        alone = np.array([index])
+        for entry, decider in self._deciders.items():
+            if self._referee and entry in self._plug_ins:
+                self._referee.begin(entry, self._questions(alone))
+            else:
+                decider.begin(self._start + index)
+        return alone
+
+    def _questions(self, waiting: Indices) -> Questions:
+        return Questions(self._positions.take(waiting), waiting + self._start)
+
+    def _decide(self, entry: int, waiting: Indices) -> NDArray[np.uint8]:
+        if self._referee and entry in self._plug_ins:
+            return self._referee.ask(entry, self._questions(waiting))
+        return self._deciders[entry].decide(self._questions(waiting))
 
     def _ask(self, entry: int, waiting: Indices) -> None:
-        questions = Questions(self._positions.take(waiting), waiting + self._start)
-        self._answers[waiting] = self._deciders[entry].decide(questions)
+        self._answers[waiting] = self._decide(entry, waiting)
         self._status[waiting] = PLAYING
 
     def _advance_fully(self, queue: Indices) -> None:

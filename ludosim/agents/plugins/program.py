@@ -1,0 +1,210 @@
+"""A program in any language, over JSON lines on its standard input and output (docs/protocol.md)."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ludosim.agents.base import Agent, Decider, Fault, Workers
+from ludosim.agents.plugins.python_bot import BotDecider
+from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source, with_options
+from ludosim.agents.policy import Policy
+from ludosim.errors import InputError
+from ludosim.game.move import Move
+from ludosim.game.state import State
+from ludosim.rules.rules import Rules
+
+PROTOCOL = 1
+MAX_LINE_BYTES = 65_536
+_SECONDS_TO_EXIT = 1
+
+
+class Program(Agent):
+    is_plug_in = True
+    workers = Workers.PROCESSES
+
+    def __init__(self, words: list[str], folder: Path, spelling: str, identity: str) -> None:
+        self._spelling, self._identity = spelling, identity
+        # A word that names a file stands for that file, wherever and whenever the program is run.
+        files = {index: folder / word for index, word in enumerate(words) if os.path.isfile(folder / word)}
+        self._words = [str(files[at].absolute()) if at in files else word for at, word in enumerate(words)]
+        self._sources = {
+            index: Source.read(path)
+            for index, path in files.items()
+            if path.stat().st_size <= MAX_SOURCE_BYTES and (index or len(files) == 1)
+        }
+        if not shutil.which(self._words[0]):
+            raise InputError(f"there is no program {words[0]!r} that can be run; check its name and its mode")
+
+    @classmethod
+    def of_file(cls, path: Path, options: str) -> Self:
+        """Each option becomes one argument."""
+        words = [str(path.absolute()), *filter(None, options.split(","))]
+        return cls(words, path.parent, with_options(words[0], options), with_options(path.name, options))
+
+    @classmethod
+    def of_command(cls, line: str, folder: Path) -> Self:
+        try:
+            words = shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
+        except ValueError as error:
+            raise InputError(f"the command is broken ({error}); check its quotes") from None
+        if not words:
+            raise InputError("the command is empty; write it as 'cmd:node bot.js'")
+        program = cls(words, folder, "", f"cmd:{shlex.join(words)}")
+        program._spelling = f"cmd:{shlex.join(program._words)}"
+        return program
+
+    @property
+    def name(self) -> str:
+        return next((source.path.stem for source in self._sources.values()), Path(self._words[0]).stem)
+
+    def identity(self, rules: Rules) -> str:
+        return self._identity
+
+    def spelling(self) -> str:
+        return self._spelling
+
+    def policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+        return _ProgramDecider(self, rules, seed)
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        return {source.path.name: source.digest for source in self._sources.values()}
+
+    def warm_up(self, rules: Rules) -> None:
+        _ = State.start(rules).moves
+
+    def chunk_games(self, rules: Rules) -> int:
+        return 256  # the program is started for each chunk
+
+    def command(self, cleanup: ExitStack) -> list[str]:
+        """A file that is not here as it was read, as on a cluster, is run from a temporary copy."""
+        words, spare = list(self._words), None
+        for index, (path, content) in self._sources.items():
+            if not path.is_file() or path.read_bytes() != content:
+                spare = spare or Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+                copy = spare / path.name
+                copy.write_bytes(content)
+                copy.chmod(0o700)
+                words[index] = str(copy)
+        return words
+
+
+class _Child:
+    """A running program. Its calls block, until it answers or another thread kills it."""
+
+    def __init__(self, words: list[str]) -> None:
+        try:
+            self._process = subprocess.Popen(
+                words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            )
+        except OSError as error:
+            raise Fault(f"could not be started ({error.strerror}); check its #! line") from None
+        assert self._process.stdin
+        assert self._process.stdout
+        self._input, self._output = self._process.stdin, self._process.stdout
+        self.is_idle = False
+
+    def tell(self, **message: Any) -> None:
+        with suppress(OSError):  # the next answer will be missing, and that is reported
+            self._input.write(json.dumps(message).encode() + b"\n")
+            self._input.flush()
+
+    def ask(self, **message: Any) -> dict[str, Any]:
+        self.is_idle = False
+        self.tell(**message)
+        line = self._output.readline(MAX_LINE_BYTES)
+        if not line:
+            with suppress(subprocess.TimeoutExpired):
+                raise Fault(f"died with the exit status {self._process.wait(_SECONDS_TO_EXIT)}")
+            raise Fault("closed its standard output")
+        with suppress(ValueError, RecursionError):
+            if line.endswith(b"\n") and isinstance(answer := json.loads(line), dict):
+                self.is_idle = True
+                return answer
+        raise Fault(
+            f"wrote {line.decode(errors='replace').strip()!r:.200}, which is not a JSON object on one line "
+            f"of at most {MAX_LINE_BYTES:,} bytes; write all but answers to standard error"
+        )
+
+    def end(self) -> None:
+        """Give it a moment to leave if it is idle; then kill it, and all that it started."""
+        if self.is_idle:
+            os.set_blocking(self._input.fileno(), False)
+            self.tell(type="end")
+            with suppress(OSError):
+                self._input.close()
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(_SECONDS_TO_EXIT)
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
+        for pipe in (self._input, self._output):
+            with suppress(OSError):
+                pipe.raw.close()  # type: ignore[attr-defined]  # the buffer may be locked by a blocked call
+
+
+class _ProgramDecider(BotDecider):
+    """It is its own bot: `choose` passes the question on."""
+
+    is_outside = True
+
+    def __init__(self, program: Program, rules: Rules, seed: int) -> None:
+        super().__init__(self, rules, seed)
+        self._program, self._cleanup = program, ExitStack()
+        self._child: _Child | None = None
+        self._asked = 0
+
+    def reset(self) -> None:
+        if not self._child:
+            self._child = _Child(self._program.command(self._cleanup))
+            self._cleanup.callback(self._child.end)
+            answer = self._child.ask(type="hello", protocol=PROTOCOL, rules=dict(self._rules))
+            if answer.get("protocol") != PROTOCOL:
+                raise Fault(f'answered hello with {json.dumps(answer):.200}, not {{"protocol": {PROTOCOL}}}')
+        self._child.tell(type="new_game")
+
+    def choose(self, state: State, rng: np.random.Generator) -> Move:
+        assert self._child
+        self._asked += 1
+        asked, moves = self._asked, state.moves
+        answer = self._child.ask(
+            type="decide",
+            id=asked,
+            seed=int(rng.random() * 2**32),
+            state={name: getattr(state, name) for name in _STATE_FIELDS},
+            moves=[{name: getattr(move, name) for name in _MOVE_FIELDS} for move in moves],
+        )
+        index = answer.get("move")
+        if answer.get("id") != asked or type(index) is not int or not 0 <= index < len(moves):
+            raise Fault(
+                f"answered {json.dumps(answer):.200}, an illegal move; "
+                f'answer {{"id": {asked}, "move": N}} with N from 0 to {len(moves) - 1}'
+            )
+        return moves[index]
+
+    def _after_time_out(self) -> None:
+        """A program that is still thinking would be late for the next decision too, so it starts afresh."""
+        self.close()
+        self.reset()
+
+    def close(self) -> None:
+        self._child = None
+        self._cleanup.close()
+
+
+_STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
+_MOVE_FIELDS = ("source", "target", "dice", "captured")

@@ -1,0 +1,100 @@
+"""The simplest plug-in: any object with `choose(state, rng)`."""
+
+import hashlib
+import time
+from contextlib import suppress
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.base import Agent, Decider, Fault, Questions, Workers
+from ludosim.agents.plugins.watch import Overdue, within
+from ludosim.agents.policy import Policy
+from ludosim.engine.batch import MAX_SLOTS
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.move import Move
+from ludosim.game.state import State
+from ludosim.rules.rules import Rules
+
+_CLOCK_SEAT = -1  # whose generator draws the moves of one who is late
+_ANSWERS = [np.array([slot], np.uint8) for slot in range(MAX_SLOTS)]
+
+
+class Bot(Protocol):
+    def choose(self, state: State, rng: np.random.Generator) -> Move: ...
+
+
+def seat_generator(seed: int, game: int, seat: int) -> np.random.Generator:
+    """Seeded through a hash, so that an agent cannot read the seed of the dice from it."""
+    digest = hashlib.sha256(f"ludosim agent {seed} {game} {seat}".encode()).digest()
+    return np.random.Generator(np.random.PCG64(int.from_bytes(digest[:16])))
+
+
+class PythonBot(Agent):
+    is_plug_in = True
+    workers = Workers.PROCESSES
+
+    def __init__(self, bot: Bot) -> None:
+        self.bot = bot
+
+    def identity(self, rules: Rules) -> str:
+        return f"{type(self.bot).__module__}.{type(self.bot).__qualname__}"
+
+    def policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+        return BotDecider(self.bot, rules, seed)
+
+    def warm_up(self, rules: Rules) -> None:
+        _ = State.start(rules).moves
+
+    def chunk_games(self, rules: Rules) -> int:
+        return 64
+
+
+class BotDecider(Decider):
+    follows_games = True
+
+    def __init__(self, bot: Bot, rules: Rules, seed: int) -> None:
+        self._bot, self._rules, self._seed = bot, rules, seed
+        self._rulebook = compiled_rules(rules)
+        self._seconds = None if rules.turn_seconds == "off" else float(rules.turn_seconds)
+        self._generators: dict[int, np.random.Generator] = {}
+
+    def begin(self, game: int) -> None:
+        self._game = game
+        self._generators.clear()
+        getattr(self._bot, "reset", lambda: None)()
+
+    def decide(self, questions: Questions) -> NDArray[np.uint8]:
+        state = State(self._rules, self._rulebook, questions.positions)
+        rng = self._generator(state.turn)
+        if self._seconds is None:
+            move = self._bot.choose(state, rng)
+        else:
+            move = self._choose_in_time(state, rng, self._seconds)
+        slot = state._slot_of(move)
+        if slot is None:
+            legal = ", ".join(map(str, state.moves))
+            raise Fault(f"chose {move!r:.200}, an illegal move; return one of state.moves ({legal})")
+        return _ANSWERS[slot]
+
+    def _generator(self, seat: int) -> np.random.Generator:
+        if seat not in self._generators:
+            self._generators[seat] = seat_generator(self._seed, self._game, seat)
+        return self._generators[seat]
+
+    def _choose_in_time(self, state: State, rng: np.random.Generator, seconds: float) -> Move:
+        moves, began = state.moves, time.monotonic()
+        with suppress(Overdue):
+            move = within(seconds, lambda: self._bot.choose(state, rng))
+            if time.monotonic() - began <= seconds:  # code that holds the GIL is found late only now
+                return move
+        self.timeouts += 1
+        self._after_time_out()
+        return moves[self._generator(_CLOCK_SEAT).integers(len(moves))]
+
+    def _after_time_out(self) -> None:
+        """The late call has been left behind."""

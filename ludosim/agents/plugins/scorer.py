@@ -1,0 +1,116 @@
+"""A numba function that scores each move from its features and the position.
+
+One cached kernel measures the moves into plain arrays. Only a short loop over those is compiled for the user.
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.errors import NumbaError
+from numpy.typing import NDArray
+
+from ludosim.agents.base import Agent, Decider, Fault, Questions
+from ludosim.agents.features import FEATURE_COUNT
+from ludosim.agents.plugins.measuring import measured
+from ludosim.agents.policy import Policy
+from ludosim.engine.batch import NO_SLOT, PIECES
+from ludosim.engine.packed import POSITION
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.errors import InputError
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules
+
+_LOOP_SIGNATURE = "void(u1[:,::1], u1[:,::1], u1[:,:,::1], i8[::1], i8[:,::1], i8[::1], u1[::1], i8[::1])"
+
+
+class Scorer(Agent):
+    is_plug_in = True
+
+    def __init__(self, score: Any) -> None:
+        self._score = getattr(score, "py_func", score)
+        self._jit_options = getattr(score, "targetoptions", {})
+        self._loop: Callable[..., None] | None = None
+        self._compiled_loop()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_loop": None}
+
+    def _compiled_loop(self) -> Callable[..., None]:
+        self._loop = self._loop or _compile(self._score, self._jit_options)
+        return self._loop
+
+    def identity(self, rules: Rules) -> str:
+        return f"{self._score.__module__}.{self._score.__qualname__}"
+
+    def policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+        return _ScorerDecider(self._score, self._compiled_loop(), rules)
+
+    def warm_up(self, rules: Rules) -> None:
+        self._compiled_loop()
+        measured(compiled_rules(rules), np.empty(0, POSITION))
+
+    def chunk_games(self, rules: Rules) -> int:
+        return 8192
+
+
+def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
+    count = len(inspect.signature(function).parameters)
+    if count not in (2, 3):
+        raise InputError("a scorer must be score(features, position) or score(features, position, move)")
+    # Compiled anew with bounds checks, so that a wrong index is an error and not a wrong number.
+    given = numba.jit(**jit_options | {"boundscheck": True, "nopython": True})(function)
+    score = given if count == 3 else numba.njit(lambda features, position, move: given(features, position))
+
+    def choose_slots(pieces, targets, values, features, position, move, slots, progress):  # type: ignore[no-untyped-def]
+        for index in range(len(slots)):
+            progress[0], best = index, -np.inf
+            for slot in range(targets.shape[1]):
+                if targets[index, slot]:
+                    for feature in range(FEATURE_COUNT):
+                        features[feature] = values[index, slot, feature]
+                    for row in range(CORNERS * PIECES):
+                        position[row // PIECES, row % PIECES] = pieces[index, row]
+                    move[0], move[1] = pieces[index, slot % PIECES], targets[index, slot]
+                    worth = float(score(features, position, move))
+                    if np.isnan(worth):
+                        slots[index] = NO_SLOT
+                        return
+                    if worth >= best:  # a tie goes to the last slot, as the heuristic's does
+                        best, slots[index] = worth, slot
+
+    try:
+        return numba.njit(_LOOP_SIGNATURE, nogil=True)(choose_slots)  # type: ignore[no-any-return]
+    except NumbaError as error:
+        raise InputError(f"numba cannot compile {function.__name__} to give a number: {error}") from None
+
+
+class _ScorerDecider(Decider):
+    def __init__(self, score: Callable[..., float], loop: Callable[..., None], rules: Rules) -> None:
+        self._score, self._loop, self._rulebook = score, loop, compiled_rules(rules)
+        self._arguments = [np.zeros(shape, np.int64) for shape in (FEATURE_COUNT, (CORNERS, PIECES), 2)]
+        self._progress = np.zeros(1, np.int64)
+
+    @property
+    def busy_with(self) -> int:  # type: ignore[override]
+        return int(self._progress[0])
+
+    def decide(self, questions: Questions) -> NDArray[np.uint8]:
+        self._progress[0], slots = 0, np.zeros(len(questions.games), np.uint8)
+        try:
+            self._loop(
+                *measured(self._rulebook, questions.positions), *self._arguments, slots, self._progress
+            )
+        except Exception:
+            # Compiled code keeps no traceback. Plain Python finds the line, from the same arguments.
+            with np.errstate(all="raise"):
+                self._score(*self._arguments[: len(inspect.signature(self._score).parameters)])
+            raise
+        if slots[self.busy_with] == NO_SLOT:
+            raise Fault("gave the move {}>{} a score that is not a number (NaN)".format(*self._arguments[2]))
+        return slots

@@ -1,0 +1,31 @@
+"""A plug-in's file, read once so that it can travel to workers by its content."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ludosim.errors import InputError
+
+MAX_SOURCE_BYTES = 20_000_000
+
+
+class Source(NamedTuple):
+    path: Path  # absolute
+    content: bytes
+
+    @classmethod
+    def read(cls, path: Path, limit: int = MAX_SOURCE_BYTES) -> Self:
+        try:
+            if path.stat().st_size > limit:
+                raise InputError(f"the file is larger than the limit of {limit:,} bytes")
+            return cls(path.absolute(), path.read_bytes())
+        except OSError as error:
+            raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+def with_options(name: object, options: str) -> str:
+    return f"{name}:{options}" if options else str(name)

@@ -1,0 +1,106 @@
+"""Calling a user's code, which may raise, print or never return."""
+
+import contextvars
+import ctypes
+import os
+import sys
+import sysconfig
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TypeVar
+
+from ludosim.errors import located
+from ludosim.inputs import real_number
+
+R = TypeVar("R")
+
+HANG_VARIABLE, DEFAULT_HANG_SECONDS = "LUDOSIM_HANG_SECONDS", 30
+_OWN_FOLDER = str(Path(__file__).parents[2]) + os.sep
+_LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
+
+
+class Overdue(Exception):
+    """A call did not return in time. The message is the line that it had reached, if there is one."""
+
+
+class _Abandoned(BaseException):
+    """Raised inside a call that nobody waits for any more."""
+
+
+def hang_seconds() -> float:
+    with located(HANG_VARIABLE):
+        return real_number(os.environ.get(HANG_VARIABLE) or DEFAULT_HANG_SECONDS, 0.01, 1_000_000)
+
+
+def hang_words(seconds: float) -> str:
+    return f"hung: it gave no answer in {seconds:g} s (the environment variable {HANG_VARIABLE} sets that)"
+
+
+def within(seconds: float, call: Callable[[], R], busy_since: Callable[[], float | None] | None = None) -> R:
+    """The result of `call`, or Overdue. It runs on a thread of its own, which can be left behind.
+
+    The time counts from the start or, if given, from the monotonic clock's reading in `busy_since`.
+    """
+    outcome: Future[R] = Future()
+    began = time.monotonic()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
+    thread.start()
+    try:
+        while not outcome.done():
+            left = (busy_since() or time.monotonic() if busy_since else began) + seconds - time.monotonic()
+            if left <= 0:
+                frame = sys._current_frames().get(thread.ident or 0)
+                raise Overdue(_users_line(traceback.extract_stack(frame)) if frame else "")
+            thread.join(min(left, threading.TIMEOUT_MAX))
+    finally:
+        if not outcome.done():  # this takes effect once the thread next runs Python code
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Abandoned)
+            )
+    return outcome.result()
+
+
+def raised(error: BaseException) -> str:
+    """Such as `raised KeyError: 3`, and below it the user's line that did."""
+    words = "".join(traceback.format_exception_only(error)).strip()
+    return f"raised {words}{_users_line(traceback.extract_tb(error.__traceback__))}"
+
+
+def _users_line(stack: traceback.StackSummary) -> str:
+    """The innermost line that is not ludosim's or a library's."""
+    skipped = (_OWN_FOLDER, *_LIBRARY_FOLDERS, "<frozen")
+    theirs = [frame for frame in stack if not frame.filename.startswith(skipped)]
+    if not theirs:
+        return ""
+    frame = theirs[-1]
+    return f'\n  File "{frame.filename}", line {frame.lineno}, in {frame.name}\n    {frame.line}'
+
+
+@contextmanager
+def prints_to_stderr() -> Iterator[None]:
+    """Keep standard output for results. It belongs to the whole process, so only the main thread moves it."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    sys.stdout.flush()
+    usual = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(usual, 1)
+        os.close(usual)

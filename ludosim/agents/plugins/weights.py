@@ -1,0 +1,46 @@
+"""A TOML file of heuristic weights. It plays inside the compiled loop, as the heuristic does."""
+
+from pathlib import Path
+
+from ludosim.agents.base import Agent
+from ludosim.agents.heuristic import WeightsFile
+from ludosim.agents.plugins.options import split_options
+from ludosim.agents.plugins.source import Source, with_options
+from ludosim.agents.policy import Policy
+from ludosim.errors import InputError, located
+from ludosim.inputs import folded, read_toml, real_number, with_known_keys
+from ludosim.rules.rules import Rules
+
+
+class WeightsAgent(Agent):
+    def __init__(self, path: Path, options: str = "") -> None:
+        table = read_toml(path)
+        with located(path):
+            self._source, self._options = Source.read(path), options
+            file = WeightsFile(**_with_weights_table(table))
+            given = with_known_keys("option", split_options(options), ["epsilon"])
+            with located("epsilon"):
+                epsilon = real_number(given.get("epsilon", getattr(file, "epsilon", 0)), 0, 1)
+        self._policy = Policy(file.weights, random_ties=False, epsilon=epsilon)
+
+    def identity(self, rules: Rules) -> str:
+        return with_options(self._source.path.name, self._options)
+
+    def spelling(self) -> str:
+        return with_options(self._source.path, self._options)
+
+    def policy(self, rules: Rules) -> Policy:
+        return self._policy
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        return {self._source.path.name: self._source.digest}
+
+
+def _with_weights_table(table: dict[str, object]) -> dict[str, object]:
+    """A file typed by hand may leave out the [weights] heading."""
+    if "weights" in map(folded, table):
+        return table
+    bare = {name: value for name, value in table.items() if folded(name) not in WeightsFile.model_fields}
+    if not bare:
+        raise InputError("the file has no weights; write a line for each feature, such as capture = 20")
+    return {name: value for name, value in table.items() if name not in bare} | {"weights": bare}

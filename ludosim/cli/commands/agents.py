@@ -1,0 +1,83 @@
+"""`ludosim agents`."""
+
+import inspect
+from importlib.metadata import EntryPoint
+from typing import TYPE_CHECKING, Any
+
+from ludosim.cli.options import Json
+
+if TYPE_CHECKING:
+    from ludosim.agents.base import BuiltIn
+
+
+def agents(json: Json = False) -> None:
+    """List the built-in and installed agents, with their options."""
+    from ludosim.agents.built_ins import BUILT_INS
+    from ludosim.agents.plugins.loaded import installed_agents
+    from ludosim.report.data import as_json
+    from ludosim.report.layout import console, table
+
+    listed = [_built_in(versions[-1]) for versions in BUILT_INS.values()]
+    listed += [
+        _installed(point) for name, point in sorted(installed_agents().items()) if name not in BUILT_INS
+    ]
+    if json:
+        print(as_json({"agents": listed}))
+        return
+    rows = [(each["name"], each["version"], each["description"]) for each in listed]
+    options: dict[tuple[str, str], list[str]] = {}
+    for each in listed:
+        for option in each["options"]:
+            default = "" if option["default"] is None else f"={option['default']}"
+            options.setdefault((option["name"] + default, option["description"]), []).append(each["name"])
+    out = console()
+    out.print(table(["agent", "version", "how it plays"], [], rows))
+    rows = [(option, ", ".join(names), meaning) for (option, meaning), names in options.items()]
+    out.print(table(["option", "of", "meaning"], [], rows))
+    out.print("Give options as NAME:OPTION=VALUE,OPTION=VALUE. A file's path is an agent too: a .toml of")
+    out.print("weights, a .py bot or an executable; so is a command, as in 'cmd:node bot.js'.")
+
+
+def _built_in(kind: type["BuiltIn"]) -> dict[str, Any]:
+    from ludosim.agents.features import FEATURE_NAMES
+
+    options = [
+        _option("FEATURE=NUMBER", None, f"The weight of one of: {', '.join(FEATURE_NAMES)}.")
+        if name == "weights"
+        else _option(name, None if field.is_required() else field.default, field.description or "")
+        for name, field in kind.model_fields.items()
+    ]
+    return {
+        "name": kind.name,
+        "version": str(kind.version),
+        "description": _summary(kind),
+        "options": options,
+    }
+
+
+def _installed(point: EntryPoint) -> dict[str, Any]:
+    """A broken package is listed as such, and does not hide the others."""
+    from ludosim.agents.plugins.objects import parameters_of
+    from ludosim.agents.plugins.watch import prints_to_stderr
+
+    try:
+        with prints_to_stderr():
+            thing = point.load()
+        description = _summary(thing)
+        options = [
+            _option(name, None if each.default is each.empty else each.default, "")
+            for name, each in parameters_of(thing).items()
+        ]
+    except (Exception, SystemExit) as error:
+        description, options = f"Cannot be loaded: {error!r}", []
+    version = f"{point.dist.name} {point.dist.version}" if point.dist else ""
+    return {"name": point.name, "version": version, "description": description, "options": options}
+
+
+def _option(name: str, default: object, description: str) -> dict[str, Any]:
+    plain = default if isinstance(default, int | float | None) else str(default)
+    return {"name": name, "default": plain, "description": description}
+
+
+def _summary(thing: object) -> str:
+    return " ".join(inspect.cleandoc(thing.__doc__ or "").partition("\n\n")[0].split())

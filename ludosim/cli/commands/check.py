@@ -1,0 +1,61 @@
+"""`ludosim check`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ludosim.cli.options import Json, Settings, rules_from
+from ludosim.errors import AgentError, InputError
+
+_MAX_GAMES = 10_000
+
+
+def check(
+    agent: Annotated[str, Argument(help="A name or a path, such as my/bot.py:depth=2.")],
+    preset: Annotated[
+        str | None, Option("--rules", metavar="PRESET", help="Check this preset only, not all.")
+    ] = None,
+    settings: Settings = None,
+    games: Annotated[str, Option(metavar="N", help="Games under each preset.")] = "8",
+    seed: Annotated[str, Option(metavar="N", help="The seed.")] = "1",
+    json: Json = False,
+) -> None:
+    """Check that an agent moves legally, repeatably and in time.
+
+    Every built-in agent passes these checks. The exit status is 1 if any fails.
+    """
+    from ludosim.agents.entries import load_entries
+    from ludosim.arena.contract import check_agent
+    from ludosim.engine.streams import MAX_SEED
+    from ludosim.errors import located
+    from ludosim.inputs import whole_number
+    from ludosim.report.data import as_json, versions
+    from ludosim.report.layout import console, table
+    from ludosim.rules.presets import PRESETS
+
+    with located("--games"):
+        game_count = whole_number(games, 1, _MAX_GAMES)
+    with located("--seed"):
+        seed_number = whole_number(seed, 0, MAX_SEED)
+    variants = [rules_from(name, settings) for name in ([preset] if preset else PRESETS)]
+    (entry,) = load_entries(agent)
+    checks = []
+    for rules in variants:
+        checks += check_agent(entry, rules, game_count, seed_number)
+        if any(each.result == "failed" for each in checks):
+            break
+    if all(each.result == "skipped" for each in checks):
+        raise InputError(f"{checks[0].detail}; choose the rules to check with --rules and --set")
+    failed = [each for each in checks if each.result == "failed"]
+    if json:
+        summary = {"agent": entry.label, "passed": not failed, "seed": seed_number, "versions": versions()}
+        print(as_json(summary | {"checks": [each._asdict() for each in checks]}))
+    else:
+        rows = [each._replace(detail=each.detail.partition("\n")[0]) for each in checks]
+        console().print(table(["rules", "check", "result", "detail"], [], rows))
+    if failed:
+        raise AgentError(
+            f"{entry.label} failed '{failed[0].check}' under {failed[0].rules}: {failed[0].detail}"
+        )
+    if not json:
+        print(f"{entry.label} passed.")
