@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 _UPPER_QUANTILE = 0.975
-_Z = NormalDist().inv_cdf(_UPPER_QUANTILE)
+Z = NormalDist().inv_cdf(_UPPER_QUANTILE)
 
 
 class Estimate(NamedTuple):
@@ -30,8 +30,8 @@ def proportion(hits: int, games: int) -> Estimate:
     """Wilson's interval. scipy.stats has it too, but takes longer to import than a small match to play."""
     if not games:
         return UNDEFINED
-    centre = (hits + _Z**2 / 2) / (games + _Z**2)
-    half_width = _Z * math.sqrt(hits * (games - hits) / games + _Z**2 / 4) / (games + _Z**2)
+    centre = (hits + Z**2 / 2) / (games + Z**2)
+    half_width = Z * math.sqrt(hits * (games - hits) / games + Z**2 / 4) / (games + Z**2)
     low, high = centre - half_width if hits else 0.0, centre + half_width if hits < games else 1.0
     return Estimate(hits / games, low, high)
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ludosim.arena.games import Summaries
 from ludosim.arena.replay import Fingerprints, replay
-from ludosim.arena.statistics import game_stats, standings, wins_by_order, wins_by_seat
+from ludosim.arena.statistics import Figures, game_stats, standings, wins_by_order, wins_by_seat
 from ludosim.arena.table import Fixture
 from ludosim.arena.tally import Tally
 from ludosim.errors import located
@@ -22,7 +22,7 @@ _SHOWN = ["agent", "seats", "wins", "win_rate", "win_rate_low", "win_rate_high",
 
 
 class MatchResult:
-    """What `ludosim.match` returns. docs/experiments.md defines every column."""
+    """What `ludosim.match` returns. docs/matches.md defines every column."""
 
     def __init__(
         self,
@@ -49,28 +49,35 @@ class MatchResult:
         return self._fixture.lineup.describe(self.rules)
 
     @cached_property
+    def _rows(self) -> dict[str, list[Figures]]:
+        """Each table's rows, without timings."""
+        fixture, tally = self._fixture, self._tally
+        signature = f"s{tally.signature:016x}"  # the letter keeps it text in a spreadsheet
+        return {
+            "standings": standings(fixture, tally),
+            "stats": [game_stats(fixture, tally) | {"seed": self.seed, "signature": signature}],
+            "by_order": wins_by_order(fixture, tally),
+            "by_seat": wins_by_seat(fixture, tally),
+        }
+
+    @cached_property
     def standings(self) -> pd.DataFrame:
         """A row for each entry, in the order given."""
-        return pd.DataFrame(standings(self._fixture, self._tally))
+        return pd.DataFrame(self._rows["standings"])
 
     @cached_property
     def by_seat(self) -> pd.DataFrame:
-        return pd.DataFrame(wins_by_seat(self._fixture, self._tally))
+        return pd.DataFrame(self._rows["by_seat"])
 
     @cached_property
     def by_order(self) -> pd.DataFrame:
         """Wins by order of play; order 1 threw first."""
-        return pd.DataFrame(wins_by_order(self._fixture, self._tally))
+        return pd.DataFrame(self._rows["by_order"])
 
     @cached_property
     def stats(self) -> Mapping[str, Any]:
         speed = self._tally.games / self._seconds if self._seconds else float("nan")
-        return game_stats(self._fixture, self._tally) | {
-            "seed": self.seed,
-            "signature": f"s{self._tally.signature:016x}",  # the letter keeps it text in a spreadsheet
-            "seconds": self._seconds,
-            "games_per_second": speed,
-        }
+        return self._rows["stats"][0] | {"seconds": self._seconds, "games_per_second": speed}
 
     @cached_property
     def games(self) -> pd.DataFrame | None:
@@ -90,14 +97,14 @@ class MatchResult:
         if no_winner:
             cases = "; ".join(
                 f"{row['agent']} {row['win_rate_worst']:.2%} at worst and {row['win_rate_best']:.2%} at best"
-                for row in self.standings.to_dict("records")
+                for row in self._rows["standings"]
             )
             found.append(
                 f"{no_winner:,} games had no winner, and the rates leave them out. With them: {cases}."
             )
         found += [
             f"{row['agent']} was late {row['timeouts']:,} times, and had a random move played each time."
-            for row in self.standings.to_dict("records")
+            for row in self._rows["standings"]
             if row["timeouts"]
         ]
         return tuple(found)

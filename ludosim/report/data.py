@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
+from io import BytesIO
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,7 @@ from ludosim.arena.table import Fixture
 from ludosim.version import BEHAVIOUR_VERSION, VERSION
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
+_TYPE_NAMES = {"i": "int64", "f": "float64", "b": "bool"}
 
 
 def versions() -> dict[str, Any]:
@@ -62,3 +64,26 @@ def as_csv(table: pd.DataFrame) -> str:
         lambda cell: f"'{cell}" if isinstance(cell, str) and cell.startswith(_STARTS_A_FORMULA) else cell
     )
     return guarded.to_csv(index=False, lineterminator="\n", float_format="%.12g")
+
+
+def column_types(table: pd.DataFrame) -> dict[str, str]:
+    """What `from_csv` needs to know, since a label may look like a number or a missing value."""
+    return {
+        name: _TYPE_NAMES.get(dtype.kind, "str")
+        for name, dtype in zip(table.columns, table.dtypes, strict=True)
+    }
+
+
+def from_csv(content: bytes, types: Mapping[str, str]) -> pd.DataFrame:
+    """The table that `as_csv` was given."""
+    texts = [name for name, kind in types.items() if kind == "str"]
+    table = pd.read_csv(
+        BytesIO(content),
+        dtype=dict(types),
+        keep_default_na=False,
+        na_values={name: [""] for name in types if name not in texts},
+        float_precision="round_trip",
+    )
+    for name in texts:
+        table[name] = table[name].str.removeprefix("'")
+    return table

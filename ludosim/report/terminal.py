@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import pandas as pd
 from rich.text import Text
 
 from ludosim.arena.result import MatchResult
@@ -41,30 +42,37 @@ def print_match(result: MatchResult) -> None:
     out.print(f"Unfinished:      {stats['unfinished']:,}")
 
 
-def print_variants(title: str, results: Mapping[str, MatchResult]) -> None:
-    """One line-up, under each variant."""
-    out = console()
-    out.print(Text(title, "bold"))
-    standings = [
+def print_matches(tables: Mapping[str, pd.DataFrame]) -> None:
+    """Each line-up of an experiment, under each variant."""
+    for name, stats in tables["stats"].groupby("match", sort=False):
+        standings = tables["standings"]
+        _print_variants(str(name), standings[standings["match"] == name], stats)
+    console().print("Rates are for each seat held; ± is a 95% margin.")
+
+
+def _print_variants(name: str, standings: pd.DataFrame, stats: pd.DataFrame) -> None:
+    out, fewest, most = console(), stats["games"].min(), stats["games"].max()
+    games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+    out.print(Text(f"{name}: {games} games in each variant", "bold"))
+    rates = [
         (
-            "" if index else variant,
+            "" if repeated else row["variant"],
             row["agent"] if row["seats"] == 1 else f"{row['seats']} x {row['agent']}",
             percent(row["win_rate"]),
             rate_interval(row),
             percent(row["even_rate"]),
             number(row["mean_place"]),
         )
-        for variant, result in results.items()
-        for index, row in enumerate(result.standings.to_dict("records"))
+        for row, repeated in zip(standings.to_dict("records"), standings.duplicated("variant"), strict=True)
     ]
-    out.print(table(["variant", "agent"], ["win rate", "95% interval", "if even", "place"], standings))
+    out.print(table(["variant", "agent"], ["win rate", "95% interval", "if even", "place"], rates))
     courses = [
         (
-            variant,
-            mean_with_margin(result.stats, "mean_rolls", 1),
-            mean_with_margin(result.stats, "mean_captures"),
-            rate_with_interval(result.stats, "first_player_win_rate"),
+            row["variant"],
+            mean_with_margin(row, "mean_rolls", 1),
+            mean_with_margin(row, "mean_captures"),
+            rate_with_interval(row, "first_player_win_rate"),
         )
-        for variant, result in results.items()
+        for row in stats.to_dict("records")
     ]
     out.print(table(["variant"], ["throws", "captures", "first player wins"], courses))

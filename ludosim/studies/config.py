@@ -7,11 +7,15 @@ from pydantic import BeforeValidator, Field
 
 from ludosim.arena.match import GameCount, MaxRolls, Seed
 from ludosim.arena.table import DEFAULT_MAX_ROLLS
-from ludosim.errors import located
-from ludosim.inputs import YES_OR_NO, Model, choice, format_version, read_toml
+from ludosim.errors import InputError, located
+from ludosim.inputs import YES_OR_NO, Model, choice, folded, format_version, one_of, read_toml, real_between
 
 CONFIG_FORMAT = 1
+MAX_DEPTH = 8  # of tables and lists within each other; a config needs five
 
+_PACKAGE = Path(__file__).parents[1]
+
+Precision = Annotated[float, real_between(0.000001, 0.25)]
 AgentList = Annotated[
     list[Any], BeforeValidator(lambda given: [given] if isinstance(given, str | dict) else given)
 ]
@@ -23,29 +27,63 @@ RulesTable = Annotated[
 class LineupConfig(Model):
     agents: AgentList
     games: GameCount | None = None
+    precision: Precision | None = None
     name: str = ""
 
 
 class Config(Model):
     format: Annotated[int, format_version(CONFIG_FORMAT)] = 1
-    kind: Annotated[str, choice("match")] = "match"
+    kind: Annotated[str, choice("match", "tournament")] = "match"
     seed: Seed | None = None
-    games: GameCount | None = None
+    games: GameCount | None = None  # with a precision, the most to play
+    precision: Precision | None = None
+    keep_games: Annotated[bool, YES_OR_NO] = False
     agents: AgentList = Field(default_factory=list)
     rotate: Annotated[bool, YES_OR_NO] = True
     max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
     rules: RulesTable = Field(default_factory=dict)
     variants: dict[str, RulesTable] = Field(default_factory=dict)
-    sweep: dict[str, list[Any]] = Field(default_factory=dict)
+    sweep: dict[str, Any] = Field(default_factory=dict)
     matches: list[LineupConfig] = Field(default_factory=list)
 
     def with_games(self, games: int) -> "Config":
         """A line-up with a count of its own is usually a slow one, so it is cut down but never raised."""
-        capped = [each.replace(games=min(each.games or games, games)) for each in self.matches]
+        capped = [each.replace(games=min(each.games, games)) if each.games else each for each in self.matches]
         return self.replace(games=games, matches=capped)
 
 
 def read_config(path: Path) -> Config:
-    table = read_toml(path)
+    try:
+        table = read_toml(path)
+        too_deep = _depth(table) > MAX_DEPTH
+    except RecursionError:
+        too_deep = True
     with located(path):
+        if too_deep:
+            raise InputError(f"lists or tables are nested deeper than the limit of {MAX_DEPTH}")
         return Config(**table)
+
+
+def _depth(value: object) -> int:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
+
+
+def ready_experiments() -> dict[str, Path]:
+    """They are inside the package in a wheel, and beside it in a checkout."""
+    inside = _PACKAGE / "experiments"
+    folder = inside if inside.is_dir() else _PACKAGE.with_name("experiments")
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def find_config(given: Path) -> Path:
+    """A file, or else the ready experiment of that name."""
+    for path in (given, Path(f"{given}.toml")):
+        if path.is_file():
+            return path
+    if len(given.parts) != 1 or (given.exists() and folded(given) not in map(folded, ready_experiments())):
+        return given
+    ready = ready_experiments()
+    with located(f"there is no file {given}"):
+        return ready[one_of("ready experiment", given.name.removesuffix(".toml"), ready)]

@@ -1,57 +1,48 @@
 """`ludosim run`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from ludosim.cli.options import Games, Jobs, Json, Out, Seed, given
-from ludosim.errors import located
+
+Scheduler = Annotated[str | None, Option(metavar="tcp://HOST:PORT", help="Play on this Dask cluster.")]
 
 
 def run(
-    config: Annotated[Path, Argument(help="An experiment's TOML file.")],
+    config: Annotated[Path, Argument(help="An experiment's TOML file, or a ready one such as quickstart.")],
     out: Out = None,
     games: Games = None,
+    precision: Annotated[
+        str | None, Option(metavar="X", help="Play until each win rate is known to ±X, such as 0.001.")
+    ] = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    keep_games: Annotated[
+        bool, Option("--keep-games", help="Write a row for each game, in Parquet.")
+    ] = False,
+    scheduler: Scheduler = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="List the variants and estimate the time.")] = False,
     json: Json = False,
 ) -> None:
-    """Run an experiment and write its run folder (runs/NAME by default)."""
-    from ludosim.arena.match import MatchOptions, play_matches
-    from ludosim.progress import progress_bar
-    from ludosim.report.data import as_json
-    from ludosim.report.layout import print_warnings
-    from ludosim.report.terminal import print_variants
-    from ludosim.studies.config import read_config
-    from ludosim.studies.folder import claim_folder, manifest_of, write_tables
-    from ludosim.studies.plan import plan_experiment, tidy_tables
+    """Run an experiment into a folder (runs/NAME by default).
+
+    The same command resumes a run that was stopped, and with more games plays only the new ones.
+    """
+    from ludosim.arena.match import MatchOptions
+    from ludosim.studies.config import find_config, read_config
+    from ludosim.studies.dry_run import print_dry_run
+    from ludosim.studies.running import run_experiment
 
     options = MatchOptions(**given(games=games, seed=seed, jobs=jobs))
-    experiment = read_config(config).replace(**given(seed=options.seed))
-    with located(config):
-        plan = plan_experiment(experiment.with_games(options.games) if options.games else experiment)
-    folder = claim_folder(plan, out, config.stem)
-    if experiment.seed is None:
-        print(f"Drew the seed {plan.seed}.", file=sys.stderr)
-    print_warnings(f"skipped {label}: {why}" for label, why in plan.skipped.items())
-    with progress_bar() as on_progress:
-        results = dict(
-            zip(
-                plan.matches,
-                play_matches(list(plan.matches.values()), options.jobs, on_progress),
-                strict=True,
-            )
-        )
-    tables = tidy_tables(list(results), list(results.values()))
-    write_tables(folder, tables)
-    if json:
-        rows = {name: table.to_dict("records") for name, table in tables.items()}
-        print(as_json(rows | manifest_of(plan) | {"folder": str(folder)}))
+    source = find_config(config)
+    experiment = read_config(source).replace(**given(seed=options.seed, keep_games=keep_games or None))
+    if precision is not None:
+        experiment = experiment.replace(precision=precision, games=None)
+    if options.games:
+        experiment = experiment.with_games(options.games)
+    if dry_run:
+        print_dry_run(experiment, source, out, options.jobs, json)
     else:
-        for name in dict.fromkeys(key.match for key in results):
-            own = {key.variant: result for key, result in results.items() if key.match == name}
-            print_variants(f"{name}: {next(iter(own.values())).stats['games']:,} games in each variant", own)
-        print(f"Seed {plan.seed}. Rates are for each seat held; ± is a 95% margin. Written to {folder}")
-    print_warnings(f"{key.match}, {key.variant}: {each}" for key in results for each in results[key].warnings)
+        run_experiment(experiment, source, out=out, jobs=options.jobs, scheduler=scheduler, json=json)

@@ -1,0 +1,70 @@
+"""The plug-in and weights files that a run played by, and the copies that it keeps of them."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ludosim.studies.storage import file_hash, text_hash, write_whole
+
+FILES = "files"
+
+_COMMAND = "cmd:"
+_AGENTS_PACKAGE = Path(__file__).parents[1] / "agents"
+
+File = Mapping[str, Any]  # entry, name, sha256, path and copy
+
+
+def shipped_weights() -> dict[str, str | None]:
+    paths = sorted(path for path in _AGENTS_PACKAGE.glob("weights/**/*") if path.is_file())
+    return {path.relative_to(_AGENTS_PACKAGE).as_posix(): file_hash(path) for path in paths}
+
+
+def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:
+    """Those of a manifest's matches that an entry names by its path, and the modules beside them."""
+    used = {match["entries"][label]: hashes for match in matches for label, hashes in match["files"].items()}
+    files: list[File] = []
+    for entry, hashes in used.items():
+        home = f"{FILES}/{text_hash(json.dumps(hashes).encode())[:12]}"
+        for name, digest in hashes.items():
+            beside = (path.parent / name for path in _paths_in(entry or ""))
+            if path := next((each for each in beside if file_hash(each) == digest), None):
+                files.append(
+                    {
+                        "entry": entry,
+                        "name": name,
+                        "sha256": digest,
+                        "path": str(path),
+                        "copy": f"{home}/{name}",
+                    }
+                )
+    return files
+
+
+def _paths_in(entry: str) -> Iterator[Path]:
+    if entry.startswith(_COMMAND):
+        words = shlex.split(entry.removeprefix(_COMMAND))
+    else:
+        words = [entry[: colon.start()] for colon in re.finditer(":|$", entry)]
+    return (Path(word) for word in words if Path(word).is_absolute())
+
+
+def keep_copies(folder: Path, files: Sequence[File]) -> None:
+    for file in files:
+        original, copy = Path(file["path"]), folder / file["copy"]
+        if file_hash(copy) != file["sha256"]:
+            write_whole(copy, original.read_bytes())
+            copy.chmod(original.stat().st_mode & 0o777)
+
+
+def entry_for_copies(entry: str, folder: Path, files: Sequence[File]) -> str:
+    """The same entry, with the copies in `folder` in place of its files."""
+    copies = {file["path"]: str((folder / file["copy"]).absolute()) for file in files}
+    if entry.startswith(_COMMAND):
+        words = shlex.split(entry.removeprefix(_COMMAND))
+        return _COMMAND + shlex.join(copies.get(word, word) for word in words)
+    return next(
+        (copy + entry.removeprefix(path) for path, copy in copies.items() if entry.startswith(path)), entry
+    )

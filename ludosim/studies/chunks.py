@@ -1,0 +1,129 @@
+"""The saved chunks of one match: which games each holds, and its files."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ludosim.arena.match import Match
+from ludosim.arena.tally import Tally
+from ludosim.studies.storage import file_hash, text_hash, write_whole
+
+CHUNKS, GAMES = "chunks", "games"
+
+_CHUNK_FORMAT = 1
+_COUNTERS = ("outcomes", "rolls", "captures", "timeouts")
+_NAME = re.compile(r"(\d+)-(\d+)\.json")
+_GROWTH = 8  # a larger chunk holds at most an eighth as many games as came before it
+_LARGEST = 256  # in tasks: some seconds of compiled play
+_FIRST_LOOK = 1024  # games after which a precision is first checked
+
+
+class Span(NamedTuple):
+    """Games `start` up to, but without, `stop`."""
+
+    start: int
+    stop: int
+
+    @property
+    def games(self) -> int:
+        return self.stop - self.start
+
+
+class Grid(NamedTuple):
+    """Where chunks begin. They grow, so that a short run is saved often and a long one makes few files."""
+
+    smallest: int
+    largest: int
+
+    @classmethod
+    def of(cls, match: Match) -> "Grid":
+        task = match.fixture.chunk_games
+        return cls(min(task, _FIRST_LOOK) if match.precision else task, task * _LARGEST)
+
+    def spans(self, games: int) -> Iterator[Span]:
+        """Only the last depends on `games`."""
+        start, size = 0, self.smallest
+        while start < games:
+            if 2 * size <= min(start // _GROWTH, self.largest):
+                size *= 2
+            yield Span(start, min(start + size, games))
+            start += size
+
+
+class Saved(NamedTuple):
+    tally: Tally
+    rows_hash: str | None  # of the Parquet file, if it was written
+
+
+class ChunkStore:
+    """`identity` goes into each checksum, so that a chunk of some other match does not pass for one's own."""
+
+    def __init__(self, folder: Path, number: int, identity: str) -> None:
+        self._number, self._identity = f"{number:05}", identity
+        self._tallies, self._rows = folder / CHUNKS / self._number, folder / GAMES
+
+    def tally_path(self, span: Span) -> Path:
+        return self._tallies / f"{span.start:013}-{span.stop:013}.json"
+
+    def rows_path(self, span: Span) -> Path:
+        return self._rows / f"{self._number}-{self.tally_path(span).stem}.parquet"
+
+    def _shelved_rows_path(self, span: Span) -> Path:
+        return self.tally_path(span).with_suffix(".rows")
+
+    def find_rows(self, span: Span) -> Path:
+        return self.rows_path(span) if self.rows_path(span).exists() else self._shelved_rows_path(span)
+
+    def spans(self) -> list[Span]:
+        """Those that have a file, sound or not."""
+        names = (_NAME.fullmatch(path.name) for path in self._tallies.glob("*.json"))
+        return sorted(Span(int(name[1]), int(name[2])) for name in names if name)
+
+    def read(self, span: Span) -> Saved | None:
+        """None if the file is missing or damaged."""
+        try:
+            content = json.loads(self.tally_path(span).read_bytes())
+            if content.pop("checksum") != self._checksum(span, content):
+                return None
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            return None
+        outcomes, rolls, captures, timeouts = (Counter(dict(content[name])) for name in _COUNTERS)
+        tally = Tally(outcomes, rolls, captures, timeouts, int(content["signature"], 16))
+        return Saved(tally, content["rows_sha256"])
+
+    def has_rows(self, span: Span, saved: Saved) -> bool:
+        return saved.rows_hash is not None and file_hash(self.find_rows(span)) == saved.rows_hash
+
+    def write(self, span: Span, saved: Saved) -> None:
+        content = {
+            "format": _CHUNK_FORMAT,
+            **{name: sorted(getattr(saved.tally, name).items()) for name in _COUNTERS},
+            "signature": f"{saved.tally.signature:016x}",
+            "rows_sha256": saved.rows_hash,
+        }
+        text = _compact(content | {"checksum": self._checksum(span, content)})
+        write_whole(self.tally_path(span), text, durable=False)
+
+    def remove(self, span: Span) -> None:
+        for path in (self.tally_path(span), self.rows_path(span), self._shelved_rows_path(span)):
+            path.unlink(missing_ok=True)
+
+    def show_rows(self, wanted: Iterable[Span]) -> None:
+        """Leave exactly these in games/, which is read as one table. The others are shelved, not lost."""
+        shown = set(wanted)
+        for span in self.spans():
+            source = self.find_rows(span)
+            target = self.rows_path(span) if span in shown else self._shelved_rows_path(span)
+            if source != target and source.exists():
+                target.parent.mkdir(exist_ok=True)
+                source.replace(target)
+
+    def _checksum(self, span: Span, content: dict[str, Any]) -> str:
+        return text_hash(_compact([self._identity, span, content]))
+
+
+def _compact(content: object) -> bytes:
+    return json.dumps(content, separators=(",", ":")).encode()

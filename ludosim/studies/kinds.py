@@ -1,0 +1,77 @@
+"""The kinds of experiment.
+
+A kind says which matches to play, and what to make of their results. Saving, resuming, precision, the cluster
+and `reproduce` know only matches, and so hold for every kind. To add one, add it here and to `Config.kind`.
+"""
+
+from collections.abc import Callable, Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from ludosim.agents.entries import load_entries
+from ludosim.arena.match import Match, draw_seed
+from ludosim.arena.result import MatchResult
+from ludosim.errors import InputError, located
+from ludosim.report.terminal import print_matches
+from ludosim.report.tournament import print_tournament
+from ludosim.studies.agent_options import Casting
+from ludosim.studies.config import Config
+from ludosim.studies.lineups import NO_AGENTS, lineup_matches, tidy_tables
+from ludosim.studies.plan import MAX_MATCHES, Key, Plan, Tables
+from ludosim.studies.precision import most_games
+from ludosim.studies.tournament import tournament_matches, tournament_tables
+from ludosim.studies.variants import Variant, expand_variants
+
+
+class Kind(NamedTuple):
+    fields: tuple[str, ...]  # of a config, beyond those that every kind takes
+    plan: Callable[[Config, Mapping[str, Variant], int, Path], dict[Key, Match]]
+    tables: Callable[[Mapping[Key, MatchResult]], Tables]
+    show: Callable[[Tables], None]
+
+
+def _tournament(config: Config, variants: Mapping[str, Variant], seed: int, base: Path) -> dict[Key, Match]:
+    if not config.agents:
+        raise InputError(NO_AGENTS)
+    with located("agents"):
+        entries = load_entries(config.agents, base)
+    casting, precision = Casting(entries), config.precision
+    matches: dict[Key, Match] = {}
+    for _, group in groupby(variants, lambda label: variants[label].options):
+        rules = {label: variants[label].rules for label in group}
+        cast = casting.entries_in(variants[next(iter(rules))], entries)
+        matches |= tournament_matches(cast, rules, seed, config.games, config.max_rolls)
+        if len(matches) > MAX_MATCHES:
+            raise InputError(f"that makes more tables than the limit of {MAX_MATCHES:,}; sweep less")
+    if not precision:
+        return matches
+    return {
+        key: match._replace(games=match.games if config.games else most_games(precision), precision=precision)
+        for key, match in matches.items()
+    }
+
+
+KINDS = {
+    "match": Kind(("matches", "rotate"), lineup_matches, tidy_tables, print_matches),
+    "tournament": Kind(
+        (),
+        _tournament,
+        lambda results: {**tournament_tables(results), **tidy_tables(results)},
+        print_tournament,
+    ),
+}
+
+
+def plan_experiment(config: Config, base: Path) -> Plan:
+    """Paths in the config start from `base`."""
+    kind, usual = KINDS[config.kind], Config()
+    for name, other in KINDS.items():
+        for field in other.fields:
+            if field not in kind.fields and getattr(config, field) != getattr(usual, field):
+                raise InputError(f"{field} is for the kind {name!r}, not {config.kind!r}; take it out")
+    seed = draw_seed() if config.seed is None else config.seed
+    variants = expand_variants(config)
+    matches = kind.plan(config, variants.played, seed, base)
+    kept = {key: match._replace(keep_games=config.keep_games) for key, match in matches.items()}
+    return Plan(config, seed, kept, variants.skipped)
