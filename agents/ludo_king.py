@@ -74,7 +74,7 @@ def follow_tokens(before, pieces):
 
 @contextmanager
 def _mended_package(rules, rng):
-    """The package reads its stars and its luck from globals. Set both for one decision, then put them back."""
+    """The package reads its stars and its luck from globals. Set both for one decision only."""
     with _ONE_AT_A_TIME:
         stars, luck = BoardConstants.STAR_SQUARES, random.getstate()
         BoardConstants.STAR_SQUARES = STARS if rules.safe_stars else set()

@@ -1,0 +1,24 @@
+"""Environments for reinforcement learning, for PettingZoo and Gymnasium. See docs/environments.md."""
+
+try:
+    import gymnasium
+    import pettingzoo  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"ludosim.envs needs {error.name}, from the extra ludosim[rl]; in a checkout of ludosim, run: "
+        'pip install ".[rl]"',
+        name=error.name,
+    ) from None
+
+from ludosim.agents.encoding import ENCODING_VERSION, Encoding
+from ludosim.envs.aec import LudoAECEnv
+from ludosim.envs.single import LudoEnv
+from ludosim.envs.vector import LudoVectorEnv
+
+__all__ = ["Encoding", "LudoAECEnv", "LudoEnv", "LudoVectorEnv"]
+
+gymnasium.register(
+    f"ludosim/Ludo-v{ENCODING_VERSION}",
+    entry_point="ludosim.envs:LudoEnv",
+    vector_entry_point="ludosim.envs:LudoVectorEnv",
+)

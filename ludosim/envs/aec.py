@@ -1,0 +1,103 @@
+"""One game with a learner in every seat, as a PettingZoo AEC environment."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from pettingzoo import AECEnv
+
+from ludosim.agents.encoding import ENCODING_VERSION, Encoding, Observations
+from ludosim.arena.table import DEFAULT_MAX_ROLLS
+from ludosim.envs.boards import Boards, checked_render_mode, observation_box, self_play
+from ludosim.game.state import State
+from ludosim.rules.rules import Rules
+
+
+class LudoAECEnv(AECEnv):  # type: ignore[misc]
+    """`player_0` and so on act when they have a choice. When the game ends, first place earns 1."""
+
+    metadata = {  # noqa: RUF012
+        "name": f"ludo_v{ENCODING_VERSION}",
+        "render_modes": ["ansi"],
+        "render_fps": 1,
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        rules: Rules | str = "classic",
+        *,
+        max_rolls: int = DEFAULT_MAX_ROLLS,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.encoding = Encoding(rules)
+        self.rules, self.render_mode = self.encoding.rules, checked_render_mode(render_mode)
+        self._boards = Boards(self.rules, self_play(self.rules), 1, max_rolls)
+        self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
+        self.action_spaces = {agent: spaces.Discrete(self.encoding.actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=observation_box(self.encoding),
+                action_mask=spaces.Box(0, 1, (self.encoding.actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._boards.reset(seed)
+        self.agents = list(self.possible_agents)
+        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
+        self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
+        self.infos = {agent: {"place": 0} for agent in self.agents}
+        self._skip_agent_selection = None
+        self._select()
+
+    def step(self, action: Any) -> None:
+        if self._boards.closed[0]:
+            if not self.agents:
+                raise ResetNeeded("the game is over; call reset()")
+            self._was_dead_step(action)
+            return
+        self._boards.step(np.ravel(action), strict=True)
+        self._select()
+        if self._boards.closed[0]:
+            for agent, place in zip(self.agents, self._boards.places(np.arange(1))[0].tolist(), strict=True):
+                self.rewards[agent], self.infos[agent] = float(place == 1), {"place": place}
+                self.terminations[agent], self.truncations[agent] = place > 0, place == 0
+            self._accumulate_rewards()
+
+    def _select(self) -> None:
+        self.agent_selection = self.possible_agents[self._boards.acting_seat(0)]
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat, boards = self.possible_agents.index(agent), self._boards
+        acts = seat == boards.acting_seat(0) and not boards.closed[0]
+        return {
+            "observation": (boards.observations.copy() if acts else boards.seen_by(seat))[0],
+            "action_mask": (boards.masks[0] & acts).astype(np.int8),
+        }
+
+    def after(self) -> Observations:
+        """By action: the selected agent's observation just after that move. Zeros for an illegal one."""
+        return self._boards.after().squeeze(0)
+
+    def features(self) -> Observations:
+        """By action and `Feature`. Zeros for an illegal action."""
+        return self._boards.features().squeeze(0)
+
+    def position(self) -> State:
+        return self._boards.state(0)
+
+    def render(self) -> Any:
+        return self.render_mode and self.position().picture()
+
+    def close(self) -> None:
+        self._boards.close()

@@ -1,0 +1,222 @@
+"""Games that stop at each decision of a learner: what all the environments stand on."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from ludosim.agents.base import Agent, Fault
+from ludosim.agents.batch_policy import are_legal, checked_actions, illegal_words
+from ludosim.agents.encoding import (
+    Encoding,
+    Masks,
+    Observations,
+    measure_features,
+    movers,
+    observe,
+    observe_after,
+)
+from ludosim.agents.entries import Entry, load_entries
+from ludosim.agents.policy import Policy, compiled_policies
+from ludosim.arena.games import ENDED, GAME, PLAYING, WAITING, deal
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.loop import advance
+from ludosim.arena.match import MatchOptions, draw_seed
+from ludosim.arena.table import _STEPS_PER_CALL, Fixture, Indices, _openings
+from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.positions import places_in
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.envs.opponents import Opponents
+from ludosim.errors import InputError, located
+from ludosim.game.state import State
+from ludosim.inputs import one_of
+from ludosim.rules.rules import Rules, corners
+
+LEARNER = 0  # its entry
+PASS = 0  # the one legal action of a game that ended before the learner had a choice
+MAX_REFUSALS = 1000
+
+Flags = NDArray[np.bool_]
+
+
+class _Learner(Agent):
+    """An entry that asks, and has no decider: its games wait for the next `step`."""
+
+    def identity(self, rules: Rules) -> str:
+        return "learner"
+
+    def policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+
+def self_play(rules: Rules) -> Lineup:
+    return Lineup.of((Entry("learner", _Learner()),), rules)
+
+
+def against(opponents: object, rules: Rules, rotate: object) -> Lineup:
+    with located("opponents"):
+        entries = load_entries(opponents)
+        if len(entries) not in (1, rules.players - 1):
+            raise InputError(
+                f"give one for all the other seats, or one for each of the {rules.players - 1}, "
+                f"not {len(entries)}"
+            )
+    return Lineup.of((*self_play(rules).entries, *entries), rules, MatchOptions(rotate=rotate).rotate)
+
+
+def observation_box(encoding: Encoding) -> spaces.Box:
+    return spaces.Box(np.zeros_like(encoding.high), encoding.high, dtype=np.float32)
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    return None if mode is None else one_of("render_mode", mode, ["ansi"])
+
+
+class Boards:
+    """So many boards, each with a game that waits for the learner or has ended.
+
+    Games are dealt in the order of a match with the same seed and line-up, so they are that match's games.
+    """
+
+    def __init__(self, rules: Rules, lineup: Lineup, count: int, max_rolls: int) -> None:
+        self._fixture = Fixture(rules, lineup, 0, MatchOptions(max_rolls=max_rolls).max_rolls)
+        self._rulebook = compiled_rules(rules)
+        self._policies = compiled_policies([entry.agent.policy(rules) for entry in lineup.entries])
+        self._seatings = np.array(lineup.seatings, np.uint8)
+        self._opponents = Opponents(self._fixture, count)
+        self._has_games, self._dealt = False, 0
+        self._games = np.zeros(count, GAME)
+        self._status, self._answers = self._games["status"], self._games["answer"]
+        self.numbers = np.zeros(count, np.int64)
+        self._refusals = np.zeros(count, np.int64)  # in a row
+        self._corners = np.array(corners(rules), np.uint8)
+        self.seats = np.zeros(count, np.int64)  # the learner's; its first, if it has several
+        self.closed = np.zeros(count, np.bool_)  # the learner has been told that the game is over
+
+    def reset(self, seed: int | None) -> None:
+        """Start a new game on every board. Without a seed, the series goes on."""
+        if seed is not None or not self._dealt:
+            seed = MatchOptions(seed=seed).seed
+            self._fixture = replace(self._fixture, seed=draw_seed() if seed is None else seed)
+            self._has_games, self._dealt = False, 0
+        if not self._has_games:
+            self._opponents.seat(self._fixture)
+        everything = np.arange(len(self._games))
+        self._play(everything, fresh=everything)
+
+    def step(self, given: Any, strict: bool) -> Flags:
+        """Play an action on each board, but deal anew on those that are closed. Returns those refused."""
+        self._need_games()
+        reopened = self.closed
+        actions, refused = self._vetted(given, strict)
+        answered = ~(refused | reopened) & (self._status == WAITING)
+        np.copyto(self._answers, actions, "unsafe", answered)
+        stays_open = refused | reopened
+        self._play(np.flatnonzero(answered | reopened), fresh=np.flatnonzero(reopened))
+        self.closed = (self._status == ENDED) & ~stays_open
+        return refused
+
+    def _vetted(self, given: Any, strict: bool) -> tuple[NDArray[Any], Flags]:
+        try:
+            actions = checked_actions(given, len(self._games))
+        except Fault as fault:
+            raise InputError(f"the learner {fault}") from None
+        refused = ~(are_legal(actions, self.masks) | self.closed)
+        self._refusals = (self._refusals + 1) * refused
+        if refused.any():
+            is_stuck = self._refusals >= MAX_REFUSALS
+            is_no_action = (actions < 0) | (actions >= self.masks.shape[1])
+            for board in np.flatnonzero(refused & (strict | is_no_action | is_stuck)).tolist():
+                again = f" (the last of {MAX_REFUSALS:,} in a row)" if is_stuck[board] else ""
+                raise InputError(
+                    f"the learner {illegal_words(actions[board], self.masks[board])}{again}, "
+                    f"in game {self.numbers[board]} at '{self.state(board)}'"
+                )
+        return actions, refused
+
+    def _play(self, queue: Indices, fresh: Indices) -> None:
+        """Deal on the `fresh` boards, and play all in `queue` until they wait for the learner or end."""
+        self._has_games = False  # and stays so if an opponent fails halfway
+        self._opponents.watched(lambda: self._advance(queue, fresh))
+        self._has_games = True
+        self._look()
+
+    def _advance(self, queue: Indices, fresh: Indices) -> None:
+        if len(fresh):
+            self._deal(fresh)
+        self._status[queue], max_rolls = PLAYING, self._fixture.max_rolls
+        while len(queue):
+            advance(self._rulebook, self._policies, self._games, queue, max_rolls, _STEPS_PER_CALL)
+            self._opponents.answer(self._games, self.numbers, queue)
+            queue = queue[self._status[queue] == PLAYING]
+
+    def _deal(self, boards: Indices) -> None:
+        start, self._dealt = self._dealt, self._dealt + len(boards)
+        rules, seed = self._fixture.rules, self._fixture.seed
+        self._games.put(
+            boards, deal(self._rulebook, _openings(rules), self._seatings, seed, start, len(boards))
+        )
+        self.numbers[boards] = numbers = np.arange(start, self._dealt)
+        self.seats[boards] = (self._seatings[numbers % len(self._seatings)] == LEARNER).argmax(axis=1)
+        self.closed[boards], self._refusals[boards] = False, 0
+        self._opponents.begin(self._games, self.numbers, boards)
+
+    def _look(self) -> None:
+        # As plain bytes, because NumPy copies records field by field, several times slower.
+        self._positions: Positions = (
+            self._games["position"].view(f"V{POSITION.itemsize}").copy().view(POSITION)
+        )
+        ended = np.flatnonzero(self._status == ENDED)
+        viewers = movers(self._positions)
+        viewers[ended] = self._corners[self.seats[ended]]
+        self.observations, self.masks = observe(self._rulebook, self._positions, viewers)
+        self.masks[ended, PASS] = True
+
+    def places(self, boards: Indices) -> NDArray[np.uint8]:
+        """By board and seat; 0 for one not earned before `max_rolls`."""
+        return places_in(self._rulebook, self._positions.take(boards))
+
+    def learner_places(self) -> NDArray[np.int64]:
+        """0 too on a board that is not closed."""
+        closed, places = np.flatnonzero(self.closed), np.zeros(len(self.closed), np.int64)
+        places[closed] = self.places(closed)[np.arange(len(closed)), self.seats[closed]]
+        return places
+
+    @property
+    def seed(self) -> int:
+        return self._fixture.seed
+
+    def acting_seat(self, board: int) -> int:
+        return self.state(board).turn if self._status[board] == WAITING else int(self.seats[board])
+
+    def action_masks(self) -> Masks:
+        self._need_games()
+        return self.masks.copy()
+
+    def seen_by(self, seat: int) -> Observations:
+        """The boards from the corner of a seat."""
+        return observe(self._rulebook, self._current(), self._corners[[seat] * len(self._games)])[0]
+
+    def after(self) -> Observations:
+        return observe_after(self._rulebook, self._current())
+
+    def features(self) -> Observations:
+        return measure_features(self._rulebook, self._current())
+
+    def state(self, board: int) -> State:
+        return State(self._fixture.rules, self._rulebook, self._current().take([board]))
+
+    def close(self) -> None:
+        self._opponents.close()
+        self._has_games = False
+
+    def _current(self) -> Positions:
+        self._need_games()
+        return self._positions
+
+    def _need_games(self) -> None:
+        if not self._has_games:
+            raise ResetNeeded("there is no game; call reset() first")

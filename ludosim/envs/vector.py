@@ -1,0 +1,93 @@
+"""Thousands of games against chosen opponents, as a Gymnasium vector environment."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from ludosim.agents.encoding import Encoding, Masks, Observations
+from ludosim.arena.table import DEFAULT_MAX_ROLLS
+from ludosim.envs.boards import Boards, Flags, against, checked_render_mode, observation_box
+from ludosim.errors import InputError, located
+from ludosim.game.state import State
+from ludosim.inputs import whole_number, yes_or_no
+from ludosim.rules.rules import Rules
+
+MAX_ENVS = 1_000_000
+
+Info = dict[str, Any]
+
+
+class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
+    """`num_envs` copies of `LudoEnv` on the vector engine. The step after a game's last starts a new one."""
+
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int = 4096,
+        opponents: object = "random",
+        rules: Rules | str = "classic",
+        *,
+        rotate: bool = True,
+        max_rolls: int = DEFAULT_MAX_ROLLS,
+        strict: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        with located("num_envs"):
+            self.num_envs = whole_number(num_envs, 1, MAX_ENVS)
+        with located("strict"):
+            self._strict = yes_or_no(strict)
+        self.encoding = Encoding(rules)
+        self.rules, self.render_mode = self.encoding.rules, checked_render_mode(render_mode)
+        self._boards = Boards(self.rules, against(opponents, self.rules, rotate), self.num_envs, max_rolls)
+        self.single_observation_space = observation_box(self.encoding)
+        self.single_action_space = spaces.Discrete(self.encoding.actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
+        if options and "reset_mask" in options:
+            raise InputError("reset_mask is not offered, for games start anew by themselves; leave it out")
+        self._boards.reset(seed)
+        super().reset(seed=None if seed is None else self._boards.seed)
+        return self._boards.observations, self._info(np.zeros(self.num_envs, np.bool_))
+
+    def step(self, actions: NDArray[Any]) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
+        info = self._info(self._boards.step(actions, self._strict))
+        places, terminated = info["place"], info["place"] > 0
+        truncated = self._boards.closed & ~terminated
+        return self._boards.observations, (places == 1).astype(np.float64), terminated, truncated, info
+
+    def _info(self, refused: Flags) -> Info:
+        info: Info = {
+            "action_mask": self._boards.masks.astype(np.int8),
+            "illegal_action": refused,
+            "place": self._boards.learner_places(),
+            "game": self._boards.numbers.copy(),
+        }
+        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}  # who has the key: all
+
+    def action_masks(self) -> Masks:
+        """The mask of `info`, as booleans."""
+        return self._boards.action_masks()
+
+    def after(self) -> Observations:
+        """By environment and action: the observation just after that move. Zeros for an illegal one."""
+        return self._boards.after()
+
+    def features(self) -> Observations:
+        """By environment, action and `Feature`. Zeros for an illegal action."""
+        return self._boards.features()
+
+    def position(self, index: int) -> State:
+        return self._boards.state(index)
+
+    def render(self) -> Any:
+        return self.render_mode and tuple(self.position(index).picture() for index in range(self.num_envs))
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._boards.close()
