@@ -1,6 +1,6 @@
 """Plots of results. Each function returns a matplotlib Figure, and neither uses nor changes pyplot's state.
 
-Give a run from `ludosim.load`, the table that the plot is made of (filter it to choose rows), or a MatchResult.
+Give a run from `ludosim.load`, the table behind the plot (filter it to choose rows), or a MatchResult.
 """
 
 from typing import Any
@@ -47,9 +47,8 @@ def win_matrix(results: Any, variant: str | None = None) -> Figure:
 
 
 def _table(results: Any, name: str, *columns: str) -> pd.DataFrame:
-    if isinstance(results, pd.DataFrame):
-        table = results
-    else:
+    table = results
+    if not isinstance(results, pd.DataFrame):
         table = results.tables.get(name) if hasattr(results, "tables") else getattr(results, name, None)
     if isinstance(table, dict):  # the stats of a match
         table = pd.DataFrame([table])

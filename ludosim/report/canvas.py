@@ -24,7 +24,9 @@ MOST_SERIES = len(_LOOKS)
 GREY = "#555555"
 
 # In inches. Margins are reckoned here, because a layout engine would draw every figure twice.
-WIDTH, _LABELS, _MARGIN, _LINE, _DODGE, _AXIS = 6.4, 2.4, 0.12, 0.155, 0.085, 0.5
+WIDTH, _LABELS, _MARGIN = 6.4, 3.1, 0.12
+_LINE, _DODGE, _AXIS, _HANDLE = 0.155, 0.075, 0.5, 0.45
+_TALL = 4  # a taller plot has its scale at the top too
 _MOST_FIGURES_PRINTED = 16
 
 
@@ -67,16 +69,20 @@ class Canvas:
     def dots(self, points: pd.DataFrame, form: str) -> None:
         """`points` has `row`, `series`, `value`, `low` and `high`. `form` is how a value is printed."""
         series, printed = points.groupby("series", sort=False), len(points) <= _MOST_FIGURES_PRINTED
-        self.need_row_height(len(series) * (_LINE if printed else _DODGE) + (0.16 if printed else 0.08))
-        for index, ((name, own), (colour, shape)) in enumerate(zip(series, _LOOKS, strict=False)):
-            y = own["row"] + (index - (len(series) - 1) / 2) * 0.8 / len(series)
+        sizes = points.groupby("row")["row"].transform("size")
+        self.need_row_height(sizes.max() * (_LINE if printed else _DODGE) + (0.14 if printed else 0.06))
+        place = series.ngroup().groupby(points["row"]).rank()
+        heights = points["row"] + (place - (sizes + 1) / 2) * 0.8 / sizes.max()
+        for (name, own), (colour, shape) in zip(series, _LOOKS, strict=False):
+            y = heights[own.index]
             errors = np.maximum([own["value"] - own["low"], own["high"] - own["value"]], 0)
             look: dict[str, Any] = {"color": colour, "markersize": 4.5, "elinewidth": 1.2, "capsize": 2.5}
             self.keys.append(
                 Key(self.axes.errorbar(own["value"], y, xerr=errors, fmt=shape, **look), str(name))
             )
-            for value, high, height in zip(own["value"], own["high"], y, strict=True) if printed else ():
-                self._print(format(value, form), high, height)
+        for value, high, y in zip(points["value"], points["high"], heights, strict=True):
+            if printed and np.isfinite(high):
+                self._print(format(value, form), high, y)
         self.axes.grid(axis="x", color="#e4e4e4", linewidth=0.6)
         self.axes.set_axisbelow(True)
         self.axes.margins(x=0.16 if printed else 0.04)
@@ -100,13 +106,15 @@ class Canvas:
         notes = self._lettering.labels([note] if note else [], WIDTH - _MARGIN)
         note_height = sum(_LINE * (each.count("\n") + 1) + 0.05 for each in notes)
         body = len(self._labels) * self._row_height
-        height = _AXIS + body + note_height + self._add_legend()
+        self.axes.tick_params("x", labeltop=body > _TALL)
+        top = _AXIS + body + 0.2 * (body > _TALL)
+        height = top + note_height + self._add_legend()
         self._figure.set_size_inches(WIDTH, height)
         left = self._left + 0.02
         self.axes.set_position((left / WIDTH, _AXIS / height, 1 - (left + 0.25) / WIDTH, body / height))
         self.axes.set_ylim(len(self._labels) - 0.5, -0.5)
         for each in notes:
-            y = (_AXIS + body + 0.05) / height
+            y = (top + 0.05) / height
             self._figure.text(0.02 / WIDTH, y, each, color=GREY, va="bottom", **self._lettering.style())
         return self._figure
 
@@ -115,8 +123,9 @@ class Canvas:
         keys = [key for key in self.keys if key.name]
         if not keys:
             return _MARGIN
-        names = self._lettering.labels((key.name for key in keys), WIDTH - 1)
-        columns = max(1, min(len(keys), int(WIDTH / (max(map(width, names)) + 0.5))))
+        names = self._lettering.labels((key.name for key in keys), WIDTH / 2 - _HANDLE)
+        widths = [width(name) + _HANDLE for name in names]
+        columns = len(keys) if sum(widths) < WIDTH else max(1, int(WIDTH / max(widths)))
         # Names go in afterwards, since some versions of matplotlib drop those that start with an underscore.
         legend = self._figure.legend(
             [key.handle for key in keys],

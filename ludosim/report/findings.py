@@ -3,15 +3,18 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ludosim.report.evidence import KEYS, Tables, weigh
+from ludosim.report.evidence import Tables, weigh
+from ludosim.report.wording import UNDEFINED
 
 MOST_LINEUPS = 12
 _MOST_NAMED = 3
 _LONGEST_NAME = 90
+_POINTS = "percentage points"
 
 Row = Mapping[Any, Any]
 
@@ -35,122 +38,129 @@ def match_findings(tables: Tables) -> list[Findings]:
 
 
 def _who_is_ahead(entries: pd.DataFrame) -> str:
+    if entries["win_rate"].isna().all():
+        return "No game had a winner, so nothing can be said of who is ahead."
     entries = entries[entries.duplicated("variant", keep=False)]  # self-play has no rival
     if entries.empty:
         return ""
-    # Whoever is not surely behind anyone may be the best.
-    contenders = entries[entries["high"] >= entries.groupby("variant")["low"].transform("max")]
+    # Whoever is not surely behind anyone may be the best. A lone contender is surely ahead of all.
+    contends = entries["high"] >= entries.groupby("variant")["low"].transform("max")
+    best_of_rest = entries["high"].mask(contends).groupby(entries["variant"]).transform("max")
+    contenders = entries.assign(least_lead=entries["low"] - best_of_rest)[contends]
     if entries["variant"].nunique() == 1:
         return _ahead_in_one_variant(entries, contenders)
     return _ahead_across_variants(entries, contenders)
 
 
 def _ahead_in_one_variant(entries: pd.DataFrame, contenders: pd.DataFrame) -> str:
-    if entries["win_rate"].isna().all():
-        return "No game had a winner, so nothing can be said of who is ahead."
     rows = entries.sort_values("win_rate", ascending=False, kind="stable").to_dict("records")
-    rates = _joined([f"{quoted(row['agent'])} wins {_rate(row)}" for row in rows])
-    figures = f"{rates} of games{_for_each_seat(entries)}; equals would each win {_even(rows[0])}."
     if len(contenders) == len(entries):
-        gap = max(one["high"] - other["low"] for one in rows for other in rows if one is not other)
-        return f"No agent is clearly ahead: {figures} Any true gap is at most {_points(gap, math.ceil)}."
-    if len(contenders) > 1:
-        return f"{_named(contenders['agent'])} are at the top, with no clear gap between them: {figures}"
-    gap = rows[0]["low"] - max(row["high"] for row in rows[1:])
+        gap = max(one["high"] - other["low"] for one, other in permutations(rows, 2))
+        verdict = f"No agent is clearly ahead: any true gap is at most {_points(gap, math.ceil)} {_POINTS}."
+    elif len(contenders) > 1:
+        verdict = f"{_named(contenders['agent'])} are at the top, with no clear gap between them."
+    else:
+        verdict = (
+            f"{quoted(rows[0]['agent'])} is ahead by {_points(rows[0]['value'] - rows[1]['value'])} "
+            f"{_POINTS}, and by at least {_least_lead(contenders)} once chance is allowed for."
+        )
+    rates = _joined([f"{_rate(row)} for {quoted(row['agent'])}" for row in rows])
     return (
-        f"{quoted(rows[0]['agent'])} is ahead: {figures} Its lead is "
-        f"{_points(rows[0]['value'] - rows[1]['value'])}, and at least {_points(gap, math.floor)} "
-        "once chance is allowed for."
+        f"{verdict} Win rates{_for_each_seat(entries)} are {rates}; equals would win {_even(rows[0])} each."
     )
 
 
 def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> str:
-    variants, leaders = entries["variant"].nunique(), contenders.drop_duplicates("variant", keep=False)
-    shared = contenders[contenders.duplicated("variant", keep=False)]
-    shared = shared[_entries_in_variant(shared, shared) < _entries_in_variant(shared, entries)]
-    tops = Counter(shared.groupby("variant", sort=False)["agent"].agg(_named))
-    verdicts = [
-        f"{names} are at the top, with no clear gap between them, in {_some_of(count, variants)}."
+    sizes = entries["variant"].value_counts()
+    narrowed = contenders[
+        contenders.groupby("variant")["agent"].transform("size") < contenders["variant"].map(sizes)
+    ]
+    if narrowed.empty:
+        return f"No agent is clearly ahead in {_any_of(len(sizes))}."
+    alone = ~narrowed.duplicated("variant", keep=False)
+    leaders = narrowed[alone]["agent"].value_counts(sort=False).nlargest(_MOST_NAMED).index
+    tops = Counter(narrowed[~alone].groupby("variant", sort=False)["agent"].agg(_named))
+    sentences = ["Who is ahead depends on the variant."] * (len(leaders) > 1)
+    sentences += [_leads(narrowed[alone & (narrowed["agent"] == agent)], len(sizes)) for agent in leaders]
+    sentences += [
+        f"{names} are at the top, with no clear gap between them, in {_some_of(count, len(sizes))}."
         for names, count in tops.most_common(_MOST_NAMED)
     ]
-    if leaders.empty:
-        return " ".join(verdicts) or f"No agent is clearly ahead in {_any_of(variants)}."
-    most_led = Counter(leaders["agent"]).most_common()
-    led = [_leads(leaders[leaders["agent"] == agent], variants) for agent, _ in most_led[:_MOST_NAMED]]
-    if len(most_led) > 1:
-        led.insert(0, "Who is ahead depends on the variant.")
-    undecided = entries["variant"][~entries["variant"].isin([*leaders["variant"], *shared["variant"]])]
-    if len(undecided):
-        verdicts.append(f"No agent is clearly ahead in {_named(undecided.unique())}.")
-    best = entries[entries["agent"] == most_led[0][0]]
-    subject = f"the edge of {quoted(most_led[0][0])} over an even share"
-    return " ".join([*led, *verdicts, _changes(best, subject, ("larger", "smaller"), _edge)])
-
-
-def _entries_in_variant(rows: pd.DataFrame, entries: pd.DataFrame) -> "pd.Series[int]":
-    return rows["variant"].map(entries["variant"].value_counts())
+    if len(open_ := entries["variant"][~entries["variant"].isin(narrowed["variant"])].unique()):
+        sentences.append(f"No agent is clearly ahead in {_named(open_)}.")
+    sentences += [_rate_changes(entries[entries["agent"] == agent], quoted(agent)) for agent in leaders[:1]]
+    return " ".join(filter(None, sentences))
 
 
 def _leads(led: pd.DataFrame, variants: int) -> str:
-    agent, evens = quoted(led["agent"].iloc[0]), led["even_rate"].drop_duplicates()
-    where = _some_of(len(led), variants)
-    if len(led) < variants and len(led) <= _MOST_NAMED:
-        where += f" ({_named(led['variant'])})"
+    where = _named(led["variant"]) if len(led) < min(variants, _MOST_NAMED) else _some_of(len(led), variants)
+    evens = _span(100 * led["even_rate"], ".3g", "%")
     return (
-        f"{agent} is ahead in {where}, winning {_span(led['win_rate'], '.1%')} of games"
-        f"{_for_each_seat(led)}, where equals would each win {_span(evens, '.1%').replace('.0%', '%')}."
+        f"{quoted(led['agent'].iloc[0])} is ahead in {where}, by at least {_least_lead(led)} {_POINTS} once "
+        f"chance is allowed for. There it wins {_span(led['win_rate'], '.1%')} of games"
+        f"{_for_each_seat(led)}; equals would win {evens} each."
     )
+
+
+def _least_lead(leaders: pd.DataFrame) -> str:
+    return _points(leaders["least_lead"].min(), math.floor)
 
 
 def _length(lengths: pd.DataFrame) -> str:
+    cut = ", counting unfinished games as far as they got" if lengths["unfinished"].any() else ""
+    average = f"The average game lasts {_span(lengths['value'], ',.0f')} throws{cut}."
     if len(lengths) > 1:
-        span = f"Games last {_span(lengths['value'], ',.0f')} throws on average."
-        return f"{span} {_changes(lengths, 'the average game', ('longer', 'shorter'), _throws)}"
-    row = lengths.iloc[0]
-    return (
-        f"A game lasts {row['value']:,.0f} throws on average, "
-        f"and nine in ten last {row['rolls_p05']:,} to {row['rolls_p95']:,}."
-    )
+        return f"{average} {_changes(lengths, 'the average length', ('longer', 'shorter'), _throws)}"
+    return f"{average} Nine in ten last {lengths['rolls_p05'].item():,} to {lengths['rolls_p95'].item():,}."
 
 
 def _first_player(first: pd.DataFrame) -> str:
     if first["win_rate"].isna().all():
         return ""
-    effects = {"helps": first[first["low"] > 0], "hurts": first[first["high"] < 0]}
+    sure = {"helps": first[first["low"] > 0], "hurts": first[first["high"] < 0]}
+    effects = {verb: rows for verb, rows in sure.items() if len(rows)}
     if len(first) == 1:
         row = first.to_dict("records")[0]
-        effect = next((verb for verb, rows in effects.items() if len(rows)), "makes no clear difference")
         return (
-            f"Throwing first {effect}: the first player wins {_rate(row)} of games, "
-            f"where an even share is {_even(row)}."
+            f"Throwing first {next(iter(effects), 'makes no clear difference')}: the first player wins "
+            f"{_rate(row)} of games, where an even share is {_even(row)}."
         )
-    verdicts = [
-        f"Throwing first {verb} in {_some_of(len(rows), len(first))}, by "
-        f"{_span(100 * rows['value'].abs(), '.1f')} percentage points against an even share."
-        for verb, rows in effects.items()
-        if len(rows)
-    ]
-    if not verdicts:
+    if not effects:
         return f"Throwing first makes no clear difference in {_any_of(len(first))}."
-    return " ".join([*verdicts, _changes(first, "the first player's edge", ("larger", "smaller"), _edge)])
+    sentences = [
+        f"Throwing first {verb} in {_some_of(len(rows), len(first))}: the first player's win rate is "
+        f"{_span(100 * rows['value'].abs(), '.2f')} {_POINTS} {'above' if verb == 'helps' else 'below'} even."
+        for verb, rows in effects.items()
+    ]
+    if sum(map(len, effects.values())) < len(first):
+        sentences.append("Elsewhere these games cannot tell.")
+    return " ".join([*sentences, _rate_changes(first, "the first player")])
 
 
-def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: Callable[[float], str]) -> str:
+def _rate_changes(table: pd.DataFrame, who: str) -> str:
+    """Where the number of players differs, only the distance from an even share can be compared."""
+    if table["even_rate"].nunique() > 1:
+        return _changes(table, f"the edge of {who} over an even share", ("larger", "smaller"), _edge)
+    return _changes(table, f"the win rate of {who}", ("higher", "lower"), _rate)
+
+
+def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: Callable[[Row], str]) -> str:
     """Which variants surely differ from the first; or else any two that differ from each other."""
 
     def label(row: Any) -> str:
-        return f"{quoted(row['variant'])} ({shown(row['value'])})"
+        return f"{quoted(row['variant'])} ({shown(row)})"
 
     def where(rows: pd.DataFrame) -> str:
-        labels = _joined([label(row) for row in rows.head(_MOST_NAMED).to_dict("records")])
-        return labels if len(rows) <= _MOST_NAMED else f"{len(rows):,} variants, such as {labels}"
+        if len(rows) > _MOST_NAMED:
+            return f"{len(rows):,} variants, most of all {label(rows.iloc[0])}"
+        return _joined([label(row) for row in rows.to_dict("records")])
 
     base, ordered = table.iloc[0], table.sort_values("value", ascending=False, kind="stable")
     moved = ordered[ordered["low"] > base["high"]], ordered[ordered["high"] < base["low"]][::-1]
     clauses = [f"{word} in {where(rows)}" for word, rows in zip(words, moved, strict=True) if len(rows)]
     if clauses:
         rest = len(table) - 1 - sum(map(len, moved))
-        unmoved = f" It shows no clear change in {counted(rest, 'other variant')}." if rest else ""
+        unmoved = f" There is no clear change in {counted(rest, 'other variant')}." if rest else ""
         return f"Compared with {label(base)}, {subject} is {'; and '.join(clauses)}.{unmoved}"
     top, bottom = table.iloc[int(table["low"].argmax())], table.iloc[int(table["high"].argmin())]
     if top["low"] > bottom["high"]:
@@ -163,6 +173,7 @@ def cautions(manifest: Mapping[str, Any], tables: Tables) -> list[str]:
     found = _unfinished(tables["stats"]) if "stats" in tables else []
     if "standings" in tables:
         found += _without_a_winner(tables["standings"]) + _late(tables["standings"])
+        found += _imprecise(manifest["matches"], tables["standings"])
     if not manifest["config"].get("rotate", True):
         found.append(
             "Seats were fixed, so a lead may be the seat's and not the agent's, or the other way round."
@@ -192,7 +203,7 @@ def _without_a_winner(standings: pd.DataFrame) -> list[str]:
     if not doubt.max() > 0:
         return []
     row = standings.iloc[int(doubt.argmax())]
-    lineup = f" of {quoted(row[KEYS[0]])}" if standings[KEYS[0]].nunique() > 1 else ""
+    lineup = f" of {quoted(row['match'])}" if standings["match"].nunique() > 1 else ""
     return [
         "Some games had no winner, and the win rates leave them out. That matters most in "
         f"{quoted(row['variant'])}{lineup}: with them, {quoted(row['agent'])} would win "
@@ -207,6 +218,15 @@ def _late(standings: pd.DataFrame) -> list[str]:
         "Its results depend on the machine's speed."
         for agent, times in late[late > 0].nlargest(MOST_LINEUPS).items()
     ]
+
+
+def _imprecise(matches: Sequence[Row], standings: pd.DataFrame) -> list[str]:
+    asked = {(match["match"], match["variant"]): match["precision"] or math.inf for match in matches}
+    precisions = [asked[key] for key in zip(standings["match"], standings["variant"], strict=True)]
+    missed = standings[(standings["win_rate_high"] - standings["win_rate_low"]).fillna(1) / 2 > precisions]
+    if missed.empty:
+        return []
+    return [f"The precision asked for was not reached in {_named(missed['variant'].unique())}. Raise games."]
 
 
 def counted(count: int, noun: str) -> str:
@@ -238,8 +258,8 @@ def _any_of(variants: int) -> str:
     return "either variant" if variants == 2 else f"any of the {variants:,} variants"
 
 
-def _span(values: "pd.Series[float]", form: str) -> str:
-    return " to ".join(dict.fromkeys([format(values.min(), form), format(values.max(), form)]))
+def _span(values: "pd.Series[float]", form: str, unit: str = "") -> str:
+    return " to ".join(dict.fromkeys(format(value, form) + unit for value in (values.min(), values.max())))
 
 
 def _for_each_seat(entries: pd.DataFrame) -> str:
@@ -247,6 +267,8 @@ def _for_each_seat(entries: pd.DataFrame) -> str:
 
 
 def _rate(row: Row) -> str:
+    if math.isnan(row["win_rate"]):
+        return UNDEFINED
     return f"{row['win_rate']:.{_decimals(row['win_rate_high'] - row['win_rate_low'])}%}"
 
 
@@ -261,12 +283,14 @@ def _decimals(difference: float) -> int:
 
 def _points(difference: float, rounded: Callable[[float], int] = round) -> str:
     decimals = _decimals(difference)
-    return f"{rounded(difference * 10 ** (decimals + 2)) / 10**decimals:.{decimals}f} percentage points"
+    return f"{rounded(difference * 10 ** (decimals + 2)) / 10**decimals:.{decimals}f}"
 
 
-def _edge(difference: float) -> str:
-    return "no winners" if math.isnan(difference) else f"{100 * difference:+.{_decimals(difference)}f} points"
+def _edge(row: Row) -> str:
+    return (
+        UNDEFINED if math.isnan(row["value"]) else f"{100 * row['value']:+.{_decimals(row['value'])}f} points"
+    )
 
 
-def _throws(mean: float) -> str:
-    return f"{mean:,.1f} throws"
+def _throws(row: Row) -> str:
+    return f"{row['value']:,.1f} throws"

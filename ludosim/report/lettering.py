@@ -12,11 +12,12 @@ from ludosim.inputs import unique_label
 POINTS = 9
 _FONT = "DejaVu Sans"  # comes with matplotlib
 _MOST_LINES = 3
+_ROOM_FOR_HINTING = 1.05  # fitting letters to pixels widens some
 _NOT_IN_XML = ("Cc", "Cs", "Cn")
 
 
 class Lettering:
-    """A browser finds a font for any letter. matplotlib must be told of one, or else gets the letter's code."""
+    """A browser finds fonts by itself. matplotlib is given one for each letter, or else the letter's code."""
 
     def __init__(self, for_browser: bool) -> None:
         self._for_browser = for_browser
@@ -76,7 +77,7 @@ def _advance(letter: str) -> float:
     if not font.get_char_index(ord(letter)):
         return POINTS / 72
     font.set_size(POINTS, 72)
-    return font.load_char(ord(letter)).linearHoriAdvance / 2**16 / 72
+    return font.load_char(ord(letter)).linearHoriAdvance / 2**16 / 72 * _ROOM_FOR_HINTING
 
 
 @cache

@@ -10,13 +10,16 @@ from typing import Any, NamedTuple
 
 import jinja2
 
-from ludosim.report.data import as_json
+from ludosim.errors import InputError
+from ludosim.report import provenance
 from ludosim.report.evidence import Tables
 from ludosim.report.findings import Findings, cautions, counted, match_findings
 from ludosim.report.sheets import sheet
+from ludosim.report.tournament import tournament_findings
 
 REPORT = "report.html"
 _ROWS_IN_A_SUMMARY = 12
+_MOST_SENTENCES = 30
 
 Manifest = Mapping[str, Any]
 
@@ -31,14 +34,24 @@ class Chart(NamedTuple):
 class Kind(NamedTuple):
     """All that the page knows of one kind of experiment."""
 
+    title: Callable[[Tables], str]
     findings: Callable[[Tables], list[Findings]]
+    method: str  # how sure the findings are
     charts: tuple[Chart, ...]
     tables: tuple[str, ...]  # the main one first
 
 
+def _match_title(tables: Tables) -> str:
+    lineups = tables["stats"]["match"].unique()
+    return str(lineups[0]) if len(lineups) == 1 else counted(len(lineups), "line-up")
+
+
 _KINDS = {
     "match": Kind(
+        _match_title,
         match_findings,
+        "The chance that luck alone put any of these differences here is under 5%, however many were looked "
+        "for. No clear difference does not mean none: more games may show one.",
         (
             Chart(
                 "win_rates",
@@ -50,28 +63,52 @@ _KINDS = {
                 "game_length",
                 "stats",
                 "Game length",
-                "The bands show how much single games vary. Throws are those of all the players together.",
+                "The bands show how much single games vary. All players' throws count.",
             ),
             Chart(
                 "wins_by_order",
                 "by_order",
                 "Wins by order of play",
-                "If the order made no difference, every mark would be near the dashed line.",
+                "If order did not matter, all would be near the dashed line.",
             ),
         ),
         ("standings", "stats", "by_order", "by_seat"),
+    ),
+    "tournament": Kind(
+        lambda tables: counted(tables["ratings"]["agent"].nunique(), "agent") + " in a tournament",
+        lambda tables: [Findings("", tournament_findings(tables)[:_MOST_SENTENCES])],
+        "Points are those of the ratings. Agents that are too close to order need not be equal: more games "
+        "may part them.",
+        (
+            Chart(
+                "ratings",
+                "ratings",
+                "Ratings",
+                "Higher is stronger. Only gaps within a variant have a meaning.",
+            ),
+            Chart(
+                "win_matrix",
+                "win_matrix",
+                "Head to head",
+                "Of the games that one of the two won, the share that went to the row's agent.",
+            ),
+        ),
+        ("ratings", "win_matrix", "stats"),
     ),
 }
 
 
 def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
-    kind = _KINDS[manifest["kind"]]
+    kind = _kind_of(manifest)
     page = _template("page.html").render(
         **_outline(manifest, tables),
         figures=[(chart, _picture(chart, tables)) for chart in kind.charts],
         sheets=[sheet(name, tables[name]) for name in kind.tables],
         manifest=manifest,
-        config=as_json(manifest["config"]),
+        method=kind.method,
+        agents=provenance.agents(manifest),
+        files=provenance.file_hashes(manifest),
+        config=provenance.config_as_toml(manifest["config"]),
     )
     draft = folder / f".{REPORT}.part"
     try:
@@ -83,22 +120,27 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
 
 def summary_html(manifest: Manifest, tables: Tables) -> str:
     """The findings and the top of the main table, as a fragment that takes the notebook's style."""
-    name = _KINDS[manifest["kind"]].tables[0]
+    name = _kind_of(manifest).tables[0]
     main = sheet(name, tables[name], _ROWS_IN_A_SUMMARY)
     return _template("summary.html").render(**_outline(manifest, tables), sheet=main)
 
 
+def _kind_of(manifest: Manifest) -> Kind:
+    if manifest["kind"] not in _KINDS:
+        raise InputError(f"this ludosim has no report for the kind {manifest['kind']!r}; upgrade it")
+    return _KINDS[manifest["kind"]]
+
+
 def _outline(manifest: Manifest, tables: Tables) -> dict[str, Any]:
-    stats = tables["stats"]
-    lineups = stats["match"].unique()
+    kind, stats = _kind_of(manifest), tables["stats"]
     return {
-        "title": lineups[0] if len(lineups) == 1 else counted(len(lineups), "line-up"),
+        "title": kind.title(tables),
         "facts": [
             counted(stats["games"].sum(), "game"),
             counted(stats["variant"].nunique(), "variant"),
             f"seed {manifest['seed']}",
         ],
-        "findings": _KINDS[manifest["kind"]].findings(tables),
+        "findings": kind.findings(tables),
         "cautions": cautions(manifest, tables),
     }
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
 from ludosim.report.canvas import MOST_SERIES, Canvas, Key
 from ludosim.report.lettering import POINTS
@@ -20,7 +20,7 @@ def win_rates(standings: pd.DataFrame, for_browser: bool = False) -> Figure:
 
 
 def wins_by_order(by_order: pd.DataFrame, for_browser: bool = False) -> Figure:
-    return _rates(by_order, "throws " + by_order["order"].map(_ORDINALS), "Win rate", for_browser)
+    return _rates(by_order, by_order["order"].map(_ORDINALS), "Win rate by order of play", for_browser)
 
 
 def _rates(table: pd.DataFrame, items: "pd.Series[str]", axis: str, for_browser: bool) -> Figure:
@@ -28,7 +28,7 @@ def _rates(table: pd.DataFrame, items: "pd.Series[str]", axis: str, for_browser:
     canvas = Canvas(rows, f"{axis}, with its 95% interval", for_browser)
     canvas.dots(points, ".1%")
     canvas.mark_even(points["row"], points["even_rate"], "even share")
-    canvas.axes.xaxis.set_major_formatter(PercentFormatter(1))
+    canvas.axes.xaxis.set_major_formatter(FuncFormatter(lambda rate, _: f"{100 * rate:g}%"))
     canvas.axes.locator_params("x", nbins=6, steps=[1, 2, 5, 10])
     low, high = canvas.axes.get_xlim()
     canvas.axes.set_xticks([tick for tick in canvas.axes.get_xticks() if max(low, 0) <= tick <= min(high, 1)])
@@ -80,7 +80,7 @@ def win_matrix(table: pd.DataFrame, for_browser: bool = False) -> Figure:
         at = row, column
         interval = f"{100 * low[at]:.1f}\N{EN DASH}{100 * high[at]:.1f}"
         text = f"{100 * rate[at]:.1f}\n{interval}" if roomy else f"{100 * rate[at]:.0f}"
-        colour = "white" if abs(rate[at] - 0.5) > 0.36 else "black"
+        colour = "white" if rate[at] > 0.87 else "black"
         size = POINTS - (1 if len(agents) < 6 else 2.5)
         canvas.axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
     canvas.axes.set_xticks(range(len(agents)), [str(number + 1) for number in range(len(agents))])
@@ -114,6 +114,8 @@ def _group_names(table: pd.DataFrame) -> "pd.Series[str]":
     varied = [
         table[key].astype(str) for key in ("match", "variant") if key in table and table[key].nunique() > 1
     ]
+    if varied and varied[-1].str.startswith("base, ").all():  # a sweep of the base alone
+        varied[-1] = varied[-1].str.removeprefix("base, ")
     if len(varied) == 2:
         return varied[0] + "; " + varied[1]
     return varied[0] if varied else pd.Series("", table.index)
