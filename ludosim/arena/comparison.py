@@ -86,4 +86,5 @@ def _looks(lineup: Lineup, summaries: Summaries, before: Score) -> NDArray[np.in
         [np.ones(len(won), np.int64), *((won & (entries == entry)).any(axis=1) for entry in (NEW, OLD))]
     )
     size = len(lineup.seatings)
-    return games.cumsum(axis=0)[size - 1 :: size] + np.array(before)
+    looks: NDArray[np.int64] = games.cumsum(axis=0)[size - 1 :: size] + np.array(before)
+    return looks

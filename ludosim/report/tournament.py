@@ -76,7 +76,7 @@ def _matrix(ranked: Sequence[Row], pairs: Pairs) -> Table:
 
 def tournament_findings(tables: Mapping[str, pd.DataFrame]) -> list[str]:
     """What the tables show, in plain sentences."""
-    variants, findings = _by_variant(tables), []
+    variants, findings = _by_variant(tables), list[str]()
     if len(variants) > 1:
         findings += _across_variants(tables["ratings"], tables["rank_changes"].to_dict("records"))
     for variant, (ranked, pairs) in variants.items():

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 from typing import Any, NamedTuple
@@ -10,18 +11,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ludosim.agents.entries import Entry
+from ludosim.agents.entries import Entry, load_entries
 from ludosim.arena.intervals import proportion
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import Match, default_games
+from ludosim.arena.match import Match, MatchOptions, default_games, draw_seed, play_matches
 from ludosim.arena.ratings import Numbers, Ratings, fit_ratings
 from ludosim.arena.result import MatchResult
 from ludosim.arena.table import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.tally import Outcomes
 from ludosim.errors import InputError
 from ludosim.inputs import unique_label
+from ludosim.progress import progress_bar
 from ludosim.rules.rules import Rules
 from ludosim.studies.plan import Key
+from ludosim.studies.variants import BASE
 
 MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides at a table: each makes nearly 5,000 tables
 MAX_TABLES = 50_000  # in all variants
@@ -38,6 +41,38 @@ _CHANGE_COLUMNS = [
 ]
 
 Row = dict[str, Any]
+
+
+class Tournament(NamedTuple):
+    """What `ludosim.tournament` returns. docs/ranking.md defines every column."""
+
+    ratings: pd.DataFrame
+    win_matrix: pd.DataFrame
+    seed: int
+
+
+def tournament(
+    agents: Any,
+    rules: Rules | str = "classic",
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+) -> Tournament:
+    """Rate agents by playing every table that they can make up. The arguments are those of `match`."""
+    options = MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+    seed = draw_seed() if options.seed is None else options.seed
+    variants = {BASE: rules if isinstance(rules, Rules) else Rules.preset(rules)}
+    matches = tournament_matches(load_entries(agents), variants, seed, options.games, options.max_rolls)
+    with progress_bar() as on_progress:
+        results = dict(
+            zip(matches, play_matches([*matches.values()], options.jobs, on_progress), strict=True)
+        )
+    for key, result in results.items():
+        for warning in result.warnings:
+            warnings.warn(f"{key.match}: {warning}", stacklevel=2)
+    tables = tournament_tables(results)
+    return Tournament(tables["ratings"], tables["win_matrix"], seed)
 
 
 def tournament_matches(
@@ -115,7 +150,7 @@ class _Scores(NamedTuple):
 
     @property
     def best_first(self) -> list[int]:
-        return np.argsort(-self.ratings.points, kind="stable").tolist()
+        return [int(agent) for agent in np.argsort(-self.ratings.points, kind="stable")]
 
 
 def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFrame]:

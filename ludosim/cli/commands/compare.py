@@ -38,6 +38,7 @@ def compare(
     Exit codes: 0 better or within the margin, 3 worse, 4 undecided (1 an agent failed, 2 bad input).
     """
     from ludosim.agents.entries import load_entries
+    from ludosim.agents.plugins.watch import prints_to_stderr
     from ludosim.arena.comparison import ComparisonOptions, fair_fixture, play_comparison
     from ludosim.arena.sequential import SequentialTest, Verdict
     from ludosim.progress import progress_bar
@@ -50,7 +51,7 @@ def compare(
     fixture = fair_fixture(load_entries([new, old]), rules_from(preset, settings), options)
     if seed is None:
         print(f"Drew the seed {fixture.seed}.", file=sys.stderr)
-    with progress_bar() as on_progress:
+    with progress_bar() as on_progress, prints_to_stderr():
         comparison = play_comparison(fixture, test, options, on_progress)
     data = comparison_data(comparison)
     if json:

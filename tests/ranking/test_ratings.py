@@ -1,0 +1,92 @@
+"""The ratings' fit and intervals, on games drawn from known strengths."""
+
+import math
+from itertools import combinations
+
+import choix
+import numpy as np
+import pytest
+
+from ludosim.arena.ratings import fit_ratings
+
+POINTS = 400 / math.log(10)
+TRUE_POINTS = np.array([-150, -60, 0, 10, 200])
+TRIALS = 400
+
+
+def tables_of(size, agents=5):
+    return np.array([np.bincount(table, minlength=agents) for table in combinations(range(agents), size)])
+
+
+def luce_chances(sides, points):
+    strengths = sides * np.exp(points / POINTS)
+    return strengths / strengths.sum(axis=1, keepdims=True)
+
+
+def coverage(sides, chances, games, truth):
+    """The shares of the ratings' intervals, and of the gaps', that hold the truth."""
+    rng, ratings, gaps = np.random.default_rng(1), [], []
+    for _ in range(TRIALS):
+        fit = fit_ratings(sides, rng.multinomial(games, chances))
+        ratings += [fit.of(agent).low <= true <= fit.of(agent).high for agent, true in enumerate(truth)]
+        gaps += [
+            fit.gap(a, b).low <= truth[a] - truth[b] <= fit.gap(a, b).high
+            for a, b in combinations(range(len(truth)), 2)
+        ]
+    return np.mean(ratings), np.mean(gaps)
+
+
+@pytest.mark.parametrize(("size", "games"), [(2, 20), (2, 1000), (3, 60), (4, 24), (4, 2400)])
+def test_intervals_cover_the_truth_95_times_in_100(size, games):
+    sides = tables_of(size)
+    covered = coverage(sides, luce_chances(sides, TRUE_POINTS), games, 1500 + TRUE_POINTS)
+    assert covered == pytest.approx((0.95, 0.95), abs=0.02)
+
+
+def test_intervals_cover_the_truth_when_agents_hold_several_seats():
+    sides, points = np.eye(3, dtype=int) + 1, np.array([-100, 20, 80])
+    covered = coverage(sides, luce_chances(sides, points), 120, 1500 + points)
+    assert covered == pytest.approx((0.95, 0.95), abs=0.02)
+
+
+def test_intervals_hold_when_the_model_does_not_fit():
+    """The first agent wins nearly all its games, but only half of those against the last."""
+    sides = tables_of(2)
+    chances = luce_chances(sides, np.array([900, 300, 0, -300, -900]))
+    chances[3] = [0.5, 0, 0, 0, 0.5]
+    best_fit = fit_ratings(sides, chances * 1e12).points
+    assert min(coverage(sides, chances, 500, best_fit)) >= 0.94
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_ratings_agree_with_choix(size):
+    sides = tables_of(size)
+    wins = np.random.default_rng(size).multinomial(2000, luce_chances(sides, TRUE_POINTS))
+    games = [
+        (winner, [loser for loser in np.flatnonzero(seated) if loser != winner])
+        for seated, counts in zip(sides, wins, strict=True)
+        for winner in np.repeat(range(5), counts)
+    ]
+    expected = choix.ilsr_top1(5, games)
+    assert fit_ratings(sides, wins).points == pytest.approx(1500 + POINTS * expected, abs=0.2)
+
+
+def test_400_points_are_odds_of_ten_to_one():
+    fit = fit_ratings(np.array([[1, 1]]), np.array([[10**7, 10**6]]))
+    assert fit.points == pytest.approx([1700, 1300], abs=0.001)
+
+
+@pytest.mark.parametrize("games", [2, 1000, 10**12])
+@pytest.mark.parametrize("size", [2, 4])
+def test_a_clean_sweep_has_finite_ratings_in_the_right_order(size, games):
+    sides = tables_of(size, agents=8)
+    wins = games * np.eye(8, dtype=int)[sides.argmax(axis=1)]
+    fit = fit_ratings(sides, wins)
+    assert np.isfinite([fit.of(agent) for agent in range(8)]).all()
+    assert (np.diff(fit.points[: 10 - size]) < 0).all()
+
+
+def test_agents_that_no_games_link_have_no_ratings():
+    sides = tables_of(2, agents=3)
+    fit = fit_ratings(sides, np.array([[7, 3, 0], [0, 0, 0], [0, 0, 0]]))
+    assert np.isnan([*fit.of(0), *fit.gap(0, 1)]).all()

@@ -1,0 +1,156 @@
+"""Tournaments of real games: the tables that are played, and what is made of them."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ludosim import InputError, Rules
+from ludosim.agents.entries import load_entries
+from ludosim.arena.match import play_matches
+from ludosim.report.tournament import print_tournament, tournament_findings
+from ludosim.studies.tournament import tournament_matches, tournament_tables
+
+FIELD = ["random", "fast", "aggressive", "defensive", "mixed"]
+SHORT = Rules(pieces=2, start_out=2, play_on=False, first_player="host")
+TABLES = {
+    "two": SHORT.replace(players=2),
+    "three": SHORT.replace(players=3),
+    "four": SHORT,
+    "teams": SHORT.replace(teams=True),
+}
+every_table = pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
+
+
+def plan(agents, rules, games=2000, seed=1, **options):
+    variants = rules if isinstance(rules, dict) else {"base": rules}
+    return tournament_matches(load_entries(agents), variants, seed, games, **options)
+
+
+def play(*arguments, **options):
+    matches = plan(*arguments, **options)
+    return dict(zip(matches, play_matches(list(matches.values()), jobs=1), strict=True))
+
+
+def tournament(*arguments, **options):
+    return tournament_tables(play(*arguments, **options))
+
+
+@every_table
+@pytest.mark.parametrize("agents", [2, 3, 4, 5])
+def test_every_agent_has_every_seat_equally_often(rules, agents):
+    held = Counter()
+    for match in plan(FIELD[:agents], rules, games=1001).values():
+        lineup = match.fixture.lineup
+        for game in range(match.games):
+            seating = lineup.seatings[game % len(lineup.seatings)]
+            held.update((lineup.entries[entry].label, seat) for seat, entry in enumerate(seating))
+            assert not rules.teams or seating[:2] == seating[2:]
+    assert len(held) == agents * rules.players
+    assert len(set(held.values())) == 1
+    assert 1001 <= held.total() / rules.players < 1001 + 120
+
+
+def test_each_table_has_dice_of_its_own_and_more_games_only_add_to_it():
+    few, many = plan(FIELD, TABLES, games=100), plan(FIELD, TABLES, games=1000)
+    assert len({match.fixture.seed for match in few.values()}) == len(few) == 10 + 10 + 5 + 10
+    for key, match in few.items():
+        assert match.fixture.seed == many[key].fixture.seed
+        assert match.games < many[key].games
+
+
+def test_neither_the_order_of_agents_nor_that_of_games_matters():
+    expected = tournament(FIELD, SHORT)
+    backwards = tournament_tables(dict(reversed(play(FIELD[::-1], SHORT).items())))
+    for name, table in expected.items():
+        pd.testing.assert_frame_equal(backwards[name], table, check_exact=True)
+
+
+@every_table
+@pytest.mark.parametrize("agents", [2, 3, 5])
+def test_identical_agents_rate_equal(rules, agents):
+    ratings = tournament(["fast"] * agents, rules, games=40_000)["ratings"]
+    assert ratings["rating"].tolist() == pytest.approx([1500] * agents, abs=6)
+
+
+@pytest.mark.parametrize("table", ["two", "four", "teams"])
+def test_intervals_from_real_games_cover_the_truth_95_times_in_100(table):
+    agents, rules = FIELD[:4], TABLES[table].replace(first_player="random")
+    truth = tournament(agents, rules, games=200_000, seed=0)["ratings"].set_index("agent")["rating"]
+    trials = pd.concat(tournament(agents, rules, games=240, seed=seed)["ratings"] for seed in range(1, 151))
+    covered = trials["agent"].map(truth).between(trials["rating_low"], trials["rating_high"])
+    assert covered.mean() == pytest.approx(0.95, abs=0.03)
+
+
+@every_table
+def test_the_win_matrix_counts_the_games_that_one_of_the_two_won(rules):
+    results = play(FIELD, rules)
+    wins = Counter()
+    for result in results.values():
+        won = result.standings.set_index("agent")["win_share"] * result.stats["games"]
+        if {"fast", "mixed"} <= set(won.index):
+            wins.update(won.round().to_dict())
+    matrix = tournament_tables(results)["win_matrix"].set_index(["agent", "opponent"])
+    assert matrix.loc[("fast", "mixed"), "games"] == wins["fast"] + wins["mixed"]
+    assert matrix.loc[("fast", "mixed"), "win_rate"] == wins["fast"] / (wins["fast"] + wins["mixed"])
+    assert len(matrix) == 5 * 4
+
+
+def test_a_real_reversal_is_told_from_noise():
+    variants = {"alone": Rules(play_on=False), "teams": Rules(teams=True)}
+    tables = tournament([*FIELD, "random"], variants, games=30_000)
+    (real,) = tables["rank_changes"].query("real").to_dict("records")
+    assert [real[name] for name in ("agent", "variant", "opponent", "other_variant")] == [
+        "fast",
+        "alone",
+        "aggressive",
+        "teams",
+    ]
+    assert tournament_findings(tables)[0].startswith("The ranking does not hold")
+
+
+def test_swaps_of_identical_agents_are_noise():
+    tables = tournament(["fast"] * 6, {str(number): TABLES["two"] for number in range(8)})
+    assert len(tables["rank_changes"]) >= 10
+    assert not tables["rank_changes"]["real"].any()
+    assert "but within noise" in tournament_findings(tables)[0]
+
+
+def test_games_without_a_winner_are_reported_with_both_extremes():
+    tables = tournament(["heuristic", "random"], Rules(players=2), max_rolls=150)
+    best = tables["ratings"].iloc[0]
+    assert best["win_share_best"] - best["win_share_worst"] == pytest.approx(best["no_winner"] / 2000)
+    assert best["win_share_worst"] < 0.5 < best["win_share"]
+    assert "Some games had no winner" in tournament_findings(tables)[-1]
+
+
+def test_with_no_winner_at_all_nobody_is_rated(capsys):
+    tables = tournament(FIELD, TABLES, games=10, max_rolls=1)
+    assert np.isnan(tables["ratings"]["rating"]).all()
+    print_tournament(tables)
+    out = capsys.readouterr().out
+    assert "Too few games had a winner" in out
+    assert "ranking holds" not in out
+
+
+def test_ten_agents_fit_in_80_columns_with_their_names_as_typed(capsys):
+    agents = {f"[red]heuristic, try {number}": "fast" for number in range(10)}
+    print_tournament(tournament(agents, TABLES["two"]))
+    lines = [line for line in capsys.readouterr().out.splitlines() if not line.endswith(".")]
+    assert sum("[red]heuristic, try" in line for line in lines) == 20
+    assert max(map(len, lines)) <= 80
+
+
+@pytest.mark.parametrize(
+    ("agents", "rules", "cause"),
+    [
+        (1, SHORT, "two agents or more"),
+        (21, SHORT, "at most 20 agents"),
+        (101, TABLES["teams"], "at most 100 agents"),
+        (20, {str(number): SHORT for number in range(11)}, "the limit is 50,000"),
+    ],
+)
+def test_a_field_too_small_or_too_large_is_refused(agents, rules, cause):
+    with pytest.raises(InputError, match=cause):
+        plan(["random"] * agents, rules)
