@@ -17,7 +17,9 @@ MAX_PLAYOUTS = 100_000
 _PLAYOUTS_PER_CHUNK = 1_600  # playouts a move, times games
 
 # By class, so that a later version of one of these leaves this version's play alone.
-_PLAYOUT_AGENTS = {kind.name: kind() for kind in (Random, Fast, Aggressive, Defensive, Mixed, Heuristic)}
+_PLAYOUT_AGENTS = {
+    kind.name: kind(epsilon=0) for kind in (Random, Fast, Aggressive, Defensive, Mixed, Heuristic)
+}
 
 
 class Rollout(BuiltIn):

@@ -108,7 +108,7 @@ def derived_seeds(seed: int, count: int) -> list[int]:
 def starting_weights(rules: Rules, path: Path | None = None) -> dict[str, float]:
     """Those of a weights file, or those that `heuristic` plays by."""
     if path is None:
-        return dict(Heuristic().policy(rules).weights)
+        return dict(Heuristic(epsilon=0).policy(rules).weights)
     content = read_toml(path)
     with located(path):
         return WeightsFile(**content).weights
