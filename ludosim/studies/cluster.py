@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped]
 import joblib
 from distributed import Client, KilledWorker
 from joblib._dask import DaskDistributedBackend
@@ -87,7 +87,7 @@ class Cluster:
         self._client, self._address, self._play = client, address, _remote_player()
 
     def threads(self) -> int:
-        return sum(self._client.nthreads().values())
+        return sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
 
     def check_workers(self) -> None:
         for answer in self._client.run(self._play, None, on_error="ignore").values():
@@ -122,7 +122,7 @@ def _unless_refused(answer: Any) -> Any:
 def connected(address: str) -> Iterator[Cluster]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury the one message
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError):
         raise InputError(
             f"cannot reach a Dask scheduler at {address}; start one with `dask scheduler`, "

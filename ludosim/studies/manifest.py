@@ -93,6 +93,8 @@ def difference(old: Manifest, new: Manifest) -> str | None:
         return f"the kind {old['kind']}"
     if len(old["matches"]) != len(new["matches"]):
         return "other variants or line-ups"
+    if not old["shipped_weights"].items() <= new["shipped_weights"].items():
+        return f"the built-in weights of ludosim {old['versions']['ludosim']}"
     hashes = {file["name"]: file["sha256"] for file in new["files"]}
     for field, words in _DECISIVE.items():
         if any(was[field] != now[field] for was, now in zip(old["matches"], new["matches"], strict=True)):
