@@ -6,83 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lively_games import lively_steps, makes_a_pair, visible
 from ludosim import Rules, State
 from reference import Reference
 from rule_strategies import any_rules, random_rules
-
-# Captures keep a game going, so the players brawl for a while and then race for home.
-BRAWL_STEPS = 120
-MAX_STEPS = 500
 
 seeds = st.integers(0, 2**32)
 
 
 def seeded(examples):
     return settings(max_examples=examples, derandomize=True, deadline=None, database=None)
-
-
-def makes_a_pair(game, move):
-    return move.target != game.board.home and move.target in game.pieces[game.mover]
-
-
-def brawl_appeal(game, move):
-    return 3 * len(move.captured) + 2 * makes_a_pair(game, move) + (move.source == 0)
-
-
-def race_appeal(game, move):
-    if move.captured:
-        # A locked colour cannot reach home without a capture.
-        return -1 if game.unlocked[game.mover] else 100
-    return 50 if move.target == game.board.home else 1 + sum(move.dice)
-
-
-def loaded_throw(game, appeal, rng):
-    """Often a fair throw, but more often the most appealing of a few, or one more 6 in a run."""
-
-    def fair_throw():
-        return tuple(rng.randint(1, 6) for _ in range(game.rules.dice))
-
-    def best_appeal(faces):
-        thrown = game.roll(*faces)
-        return max((appeal(thrown, move) for move in thrown.moves), default=0)
-
-    if game.sixes and rng.random() < 0.2:
-        return (6, *fair_throw()[1:])
-    if rng.random() < 0.4:
-        return fair_throw()
-    return max([fair_throw() for _ in range(3)], key=best_appeal)
-
-
-def lively_steps(game, rng):
-    """Yield each step, a tuple of faces or a move, with the reference before it and after it."""
-    for number in range(MAX_STEPS):
-        if game.over:
-            return
-        before = game
-        appeal = brawl_appeal if number < BRAWL_STEPS else race_appeal
-        if not game.moves:
-            step = loaded_throw(game, appeal, rng)
-            game = game.roll(*step)
-        else:
-            appeals = [appeal(game, move) + 4 * rng.random() for move in game.moves]
-            step = game.moves[appeals.index(max(appeals))]
-            game = game.play(step)
-        yield before, step, game
-
-
-def visible(game):
-    return {
-        "pieces": game.pieces,
-        "moves": [(move.source, move.target, move.dice, move.captured) for move in game.moves],
-        "turn": game.turn,
-        "mover": None if game.over else game.mover,
-        "dice": game.dice,
-        "bonus": game.bonus,
-        "sixes": game.sixes,
-        "unlocked": game.unlocked,
-        "over": game.over,
-        "places": game.places,
-    }
 
 
 def assert_agreement(rules, seed):

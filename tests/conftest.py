@@ -1,0 +1,44 @@
+"""Fixtures for any test."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from ludosim.cli.main import main
+
+
+class Finished(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(capsys):
+    """Run `ludosim` with these arguments, in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main(list(map(str, arguments)))
+        return Finished(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def new_python():
+    """What some code prints in a new process, with these environment variables."""
+
+    def run(code, folder=Path(__file__).parent, **variables):
+        environment = os.environ | {name: str(value) for name, value in variables.items()}
+        done = subprocess.run(
+            [sys.executable, "-c", code], cwd=folder, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    return run

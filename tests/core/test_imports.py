@@ -1,0 +1,57 @@
+"""Who may import whom."""
+
+import ast
+from pathlib import Path
+
+import ludosim
+from ludosim.engine.compiling import _OWN_IMPORT
+
+PACKAGE = Path(ludosim.__file__).parent
+SOURCES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path.read_bytes()
+    for path in PACKAGE.rglob("*.py")
+}
+
+
+def run_on_import(node):
+    """The nodes outside functions and type-checking blocks. Only their imports can reach a kernel."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        for_types = isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING"
+        if not (for_types or isinstance(child, ast.FunctionDef)):
+            yield from run_on_import(child)
+
+
+def own_imports(module, walk=ast.walk):
+    names = []
+    for node in walk(ast.parse(SOURCES[module])):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import"
+            names.append(node.module)
+        elif isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+    return {name for name in names if name.split(".")[0] == "ludosim"}
+
+
+def test_the_cache_key_sees_every_import_that_a_kernel_stands_on():
+    reached = [module for module, source in SOURCES.items() if b"\n@kernel" in source]
+    assert "ludosim.arena.loop" in reached
+    for module in reached:
+        hashed = {name.decode() for name in _OWN_IMPORT.findall(SOURCES[module])}
+        imported = own_imports(module, run_on_import)
+        assert imported == hashed <= set(SOURCES), f"{module}: write `from ludosim.a.b import x`"
+        reached += hashed.difference(reached)
+
+
+def test_help_loads_no_heavy_library(new_python):
+    code = """
+import sys
+from ludosim.cli.main import app
+app(["--help"], standalone_mode=False)
+print("loaded:", *{"numba", "pandas", "pydantic", "scipy", "matplotlib"} & set(sys.modules))
+"""
+    assert new_python(code).endswith("loaded:")
+
+
+def test_every_public_name_can_be_imported():
+    assert [name for name in ludosim.__all__ if not hasattr(ludosim, name)] == []
