@@ -2,7 +2,7 @@
 
 try:
     import gymnasium
-    import pettingzoo  # noqa: F401
+    import pettingzoo  # type: ignore[import-untyped]  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         f"ludosim.envs needs {error.name}, from the extra ludosim[rl]; in a checkout of ludosim, run: "

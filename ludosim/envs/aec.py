@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
-from pettingzoo import AECEnv
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludosim.agents.encoding import ENCODING_VERSION, Encoding, Observations
 from ludosim.arena.table import DEFAULT_MAX_ROLLS

@@ -56,7 +56,7 @@ def self_play(rules: Rules) -> Lineup:
     return Lineup.of((Entry("learner", _Learner()),), rules)
 
 
-def against(opponents: object, rules: Rules, rotate: object) -> Lineup:
+def against(opponents: object, rules: Rules, rotate: bool) -> Lineup:
     with located("opponents"):
         entries = load_entries(opponents)
         if len(entries) not in (1, rules.players - 1):
@@ -89,7 +89,6 @@ class Boards:
         self._opponents = Opponents(self._fixture, count)
         self._has_games, self._dealt = False, 0
         self._games = np.zeros(count, GAME)
-        self._status, self._answers = self._games["status"], self._games["answer"]
         self.numbers = np.zeros(count, np.int64)
         self._refusals = np.zeros(count, np.int64)  # in a row
         self._corners = np.array(corners(rules), np.uint8)
@@ -112,11 +111,11 @@ class Boards:
         self._need_games()
         reopened = self.closed
         actions, refused = self._vetted(given, strict)
-        answered = ~(refused | reopened) & (self._status == WAITING)
-        np.copyto(self._answers, actions, "unsafe", answered)
+        answered = ~(refused | reopened) & (self._games["status"] == WAITING)
+        np.copyto(self._games["answer"], actions, "unsafe", answered)
         stays_open = refused | reopened
         self._play(np.flatnonzero(answered | reopened), fresh=np.flatnonzero(reopened))
-        self.closed = (self._status == ENDED) & ~stays_open
+        self.closed = (self._games["status"] == ENDED) & ~stays_open
         return refused
 
     def _vetted(self, given: Any, strict: bool) -> tuple[NDArray[Any], Flags]:
@@ -147,11 +146,11 @@ class Boards:
     def _advance(self, queue: Indices, fresh: Indices) -> None:
         if len(fresh):
             self._deal(fresh)
-        self._status[queue], max_rolls = PLAYING, self._fixture.max_rolls
+        self._games["status"][queue], max_rolls = PLAYING, self._fixture.max_rolls
         while len(queue):
             advance(self._rulebook, self._policies, self._games, queue, max_rolls, _STEPS_PER_CALL)
             self._opponents.answer(self._games, self.numbers, queue)
-            queue = queue[self._status[queue] == PLAYING]
+            queue = queue[self._games["status"][queue] == PLAYING]
 
     def _deal(self, boards: Indices) -> None:
         start, self._dealt = self._dealt, self._dealt + len(boards)
@@ -169,7 +168,7 @@ class Boards:
         self._positions: Positions = (
             self._games["position"].view(f"V{POSITION.itemsize}").copy().view(POSITION)
         )
-        ended = np.flatnonzero(self._status == ENDED)
+        ended = np.flatnonzero(self._games["status"] == ENDED)
         viewers = movers(self._positions)
         viewers[ended] = self._corners[self.seats[ended]]
         self.observations, self.masks = observe(self._rulebook, self._positions, viewers)
@@ -190,7 +189,7 @@ class Boards:
         return self._fixture.seed
 
     def acting_seat(self, board: int) -> int:
-        return self.state(board).turn if self._status[board] == WAITING else int(self.seats[board])
+        return self.state(board).turn if self._games["status"][board] == WAITING else int(self.seats[board])
 
     def action_masks(self) -> Masks:
         self._need_games()
