@@ -107,7 +107,7 @@ class Canvas:
         note_height = sum(_LINE * (each.count("\n") + 1) + 0.05 for each in notes)
         body = len(self._labels) * self._row_height
         self.axes.tick_params("x", labeltop=body > _TALL)
-        top = _AXIS + body + 0.2 * (body > _TALL)
+        top = _AXIS + body + 0.24 * (body > _TALL)
         height = top + note_height + self._add_legend()
         self._figure.set_size_inches(WIDTH, height)
         left = self._left + 0.02
@@ -134,11 +134,10 @@ class Canvas:
             ncols=columns,
             frameon=False,
             fontsize=POINTS,
-            borderaxespad=0,
+            borderaxespad=0.2,
             columnspacing=1.2,
             handletextpad=0.5,
         )
         for text, name in zip(legend.get_texts(), names, strict=True):
             text.set(text=name, **self._lettering.style())
-        stacks = np.array_split([name.count("\n") + 1 for name in names], columns)
-        return float(max(_LINE * stack.sum() + 0.04 * len(stack) for stack in stacks)) + _MARGIN
+        return legend.get_window_extent().height / self._figure.dpi + 0.08

@@ -86,10 +86,11 @@ def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> s
         f"{names} are at the top, with no clear gap between them, in {_some_of(count, len(sizes))}."
         for names, count in tops.most_common(_MOST_NAMED)
     ]
-    if len(open_ := entries["variant"][~entries["variant"].isin(narrowed["variant"])].unique()):
-        sentences.append(f"No agent is clearly ahead in {_named(open_)}.")
-    sentences += [_rate_changes(entries[entries["agent"] == agent], quoted(agent)) for agent in leaders[:1]]
-    return " ".join(filter(None, sentences))
+    if len(undecided := entries["variant"][~entries["variant"].isin(narrowed["variant"])].unique()):
+        sentences.append(f"No agent is clearly ahead in {_named(undecided)}.")
+    if len(leaders) and len(own := entries[entries["agent"] == leaders[0]]) > 1:
+        sentences.append(_rate_changes(own, quoted(leaders[0])))
+    return " ".join(sentences)
 
 
 def _leads(led: pd.DataFrame, variants: int) -> str:
@@ -110,7 +111,8 @@ def _length(lengths: pd.DataFrame) -> str:
     cut = ", counting unfinished games as far as they got" if lengths["unfinished"].any() else ""
     average = f"The average game lasts {_span(lengths['value'], ',.0f')} throws{cut}."
     if len(lengths) > 1:
-        return f"{average} {_changes(lengths, 'the average length', ('longer', 'shorter'), _throws)}"
+        changes = _changes(lengths, "the average game", ("longer", "shorter"), _throws)
+        return f"{average} {changes or 'No variant clearly changes that.'}"
     return f"{average} Nine in ten last {lengths['rolls_p05'].item():,} to {lengths['rolls_p95'].item():,}."
 
 
@@ -140,8 +142,10 @@ def _first_player(first: pd.DataFrame) -> str:
 def _rate_changes(table: pd.DataFrame, who: str) -> str:
     """Where the number of players differs, only the distance from an even share can be compared."""
     if table["even_rate"].nunique() > 1:
-        return _changes(table, f"the edge of {who} over an even share", ("larger", "smaller"), _edge)
-    return _changes(table, f"the win rate of {who}", ("higher", "lower"), _rate)
+        subject, words, shown = f"the edge of {who} over an even share", ("larger", "smaller"), _edge
+    else:
+        subject, words, shown = f"the win rate of {who}", ("higher", "lower"), _rate
+    return _changes(table, subject, words, shown) or f"No variant clearly changes {subject}."
 
 
 def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: Callable[[Row], str]) -> str:
@@ -165,7 +169,7 @@ def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: C
     top, bottom = table.iloc[int(table["low"].argmax())], table.iloc[int(table["high"].argmin())]
     if top["low"] > bottom["high"]:
         return f"{subject[0].upper()}{subject[1:]} is {words[0]} in {label(top)} than in {label(bottom)}."
-    return f"No variant clearly changes {subject}." if len(table) > 1 else ""
+    return ""
 
 
 def cautions(manifest: Mapping[str, Any], tables: Tables) -> list[str]:
@@ -287,9 +291,7 @@ def _points(difference: float, rounded: Callable[[float], int] = round) -> str:
 
 
 def _edge(row: Row) -> str:
-    return (
-        UNDEFINED if math.isnan(row["value"]) else f"{100 * row['value']:+.{_decimals(row['value'])}f} points"
-    )
+    return f"{_rate(row)} against {_even(row)}"
 
 
 def _throws(row: Row) -> str:
