@@ -82,7 +82,6 @@ def from_csv(content: bytes, types: Mapping[str, str]) -> pd.DataFrame:
         dtype=dict(types),
         keep_default_na=False,
         na_values={name: [""] for name in types if name not in texts},
-        float_precision="round_trip",
     )
     for name in texts:
         table[name] = table[name].str.removeprefix("'")

@@ -18,7 +18,7 @@ File = Mapping[str, Any]  # entry, name, sha256, path and copy
 
 
 def shipped_weights() -> dict[str, str | None]:
-    paths = sorted(path for path in _AGENTS_PACKAGE.glob("weights/**/*") if path.is_file())
+    paths = sorted(path for path in _AGENTS_PACKAGE.rglob("*") if path.suffix in (".toml", ".npz"))
     return {path.relative_to(_AGENTS_PACKAGE).as_posix(): file_hash(path) for path in paths}
 
 
@@ -48,6 +48,7 @@ def _paths_in(entry: str) -> Iterator[Path]:
         words = shlex.split(entry.removeprefix(_COMMAND))
     else:
         words = [entry[: colon.start()] for colon in re.finditer(":|$", entry)]
+        words += re.findall("=([^,]+)", entry)
     return (Path(word) for word in words if Path(word).is_absolute())
 
 
@@ -65,6 +66,4 @@ def entry_for_copies(entry: str, folder: Path, files: Sequence[File]) -> str:
     if entry.startswith(_COMMAND):
         words = shlex.split(entry.removeprefix(_COMMAND))
         return _COMMAND + shlex.join(copies.get(word, word) for word in words)
-    return next(
-        (copy + entry.removeprefix(path) for path, copy in copies.items() if entry.startswith(path)), entry
-    )
+    return re.sub("|".join(map(re.escape, copies)), lambda path: copies[path[0]], entry) if copies else entry

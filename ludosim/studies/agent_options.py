@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from ludosim.agents.base import BuiltIn
 from ludosim.agents.entries import Entry, load_entries
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded, one_of
@@ -29,6 +30,8 @@ class Casting:
         return tuple(cast)
 
     def _with_option(self, entry: Entry, option: str, value: str) -> Entry:
+        if isinstance(entry.agent, BuiltIn) and folded(option) in type(entry.agent).model_fields:
+            return Entry(entry.label, entry.agent.replace(**{option: value}))
         spelling = entry.agent.spelling()
         if not spelling or spelling.startswith("cmd:"):
             raise InputError(f"{entry.label} takes no options; list it once for each setting instead")

@@ -7,6 +7,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel, PositiveInt, ValidationError
+
 from ludosim.arena.match import Match
 from ludosim.errors import InputError
 from ludosim.report.data import as_json, describe_fixture, versions
@@ -19,18 +21,6 @@ RUN_FORMAT = 1
 MANIFEST = "manifest.json"
 
 _LIBRARIES = ("joblib", "llvmlite", "numba", "numpy", "pandas", "pyarrow", "scipy")
-_KEYS = {
-    "format",
-    "kind",
-    "finished",
-    "seed",
-    "seed_drawn",
-    "versions",
-    "config",
-    "matches",
-    "files",
-    "tables",
-}
 # What decides a match's games and rows, and what to call it when it differs. The count of games does not.
 _DECISIVE = {
     "variant": "other variants",
@@ -119,7 +109,8 @@ def _identity(manifest: Manifest, match: Mapping[str, Any]) -> str:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_whole(folder / MANIFEST, f"{as_json(manifest)}\n".encode())
+    sealed = manifest | {"checksum": _checksum(manifest)}
+    write_whole(folder / MANIFEST, f"{as_json(sealed)}\n".encode())
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -139,15 +130,50 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(
             f"{folder} has format {version}, newer than this ludosim reads ({RUN_FORMAT}); upgrade ludosim"
         )
-    if not isinstance(version, int) or not _is_whole(manifest):
-        raise InputError(f"{path} is damaged, or is not ludosim's; restore it, or run into a new folder")
+    try:
+        _Shape.model_validate(manifest)
+    except ValidationError:
+        raise InputError(
+            f"{path} is damaged, or is not ludosim's; restore it, or run into a new folder"
+        ) from None
     return dict(manifest)
 
 
-def _is_whole(manifest: Manifest) -> bool:
-    try:
-        return manifest.keys() >= _KEYS and all(
-            match.keys() >= _DECISIVE.keys() for match in manifest["matches"]
-        )
-    except (TypeError, AttributeError):
-        return False
+def is_as_written(manifest: Manifest) -> bool:
+    return manifest["checksum"] == _checksum(manifest)
+
+
+def _checksum(manifest: Manifest) -> str:
+    return text_hash(json.dumps(manifest | {"checksum": None}, sort_keys=True).encode())
+
+
+class _MatchShape(BaseModel):
+    variant: str
+    match: str
+    games: PositiveInt
+    seed: int
+    rules: dict[str, Any]
+    agents: dict[str, str]
+    entries: dict[str, str | None]
+    files: dict[str, dict[str, str]]
+    seatings: list[list[int]]
+    max_rolls: int
+    chunk_games: tuple[PositiveInt, PositiveInt]
+
+
+class _Shape(BaseModel):
+    """What readers rely on. Other keys are welcome."""
+
+    format: int
+    kind: str
+    finished: bool
+    seed: int
+    seed_drawn: bool
+    versions: dict[str, str | int]
+    libraries: dict[str, str]
+    config: dict[str, Any]
+    files: list[dict[str, str]]
+    shipped_weights: dict[str, str]
+    matches: list[_MatchShape]
+    tables: dict[str, dict[str, Any]]
+    checksum: str

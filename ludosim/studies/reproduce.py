@@ -25,7 +25,7 @@ from ludosim.studies.agent_files import entry_for_copies, shipped_weights
 from ludosim.studies.chunks import ChunkStore, Grid, Span
 from ludosim.studies.kinds import KINDS
 from ludosim.studies.loading import finished_manifest
-from ludosim.studies.manifest import Manifest, chunk_stores, libraries
+from ludosim.studies.manifest import MANIFEST, Manifest, chunk_stores, is_as_written, libraries
 from ludosim.studies.plan import Key
 from ludosim.studies.playing import Venue, play_all
 from ludosim.studies.storage import file_hash, text_hash
@@ -59,7 +59,8 @@ def reproduce_run(
     play_all(reruns, venue, on_progress)
     tables = kind.tables({rerun.key: rerun.result() for rerun in reruns})
     otherwise = [rerun.describe() for rerun in reruns if rerun.unequal]
-    tampered = [f"{path} is damaged" for rerun in reruns for path in rerun.damaged()]
+    tampered = [] if is_as_written(manifest) else [f"{MANIFEST} was changed after the run"]
+    tampered += [f"{path} is damaged" for rerun in reruns for path in rerun.damaged()]
     for name, described in manifest["tables"].items():
         path = folder / f"{name}.csv"
         content = path.read_bytes() if path.is_file() else b""
@@ -70,13 +71,13 @@ def reproduce_run(
             )
         elif words:
             otherwise.append(f"{path.name}: {words}")
-    causes = ([*agents.changes, *_other_causes(manifest)] or [_NO_KNOWN_CAUSE]) if otherwise else []
+    changes = [*agents.changes, *_other_changes(manifest)]
     return Verdict(
         sum(rerun.games for rerun in reruns),
         sum(rerun.match.games for rerun in reruns),
         otherwise + tampered,
-        causes,
-        agents.notes + ([] if otherwise else agents.changes),
+        (changes + list(_suspects(manifest))) or [_NO_KNOWN_CAUSE] if otherwise else [],
+        agents.notes + ([] if otherwise else changes),
     )
 
 
@@ -92,7 +93,16 @@ class _Agents:
     def fixture(self, match: Mapping[str, Any]) -> Fixture:
         entries = tuple(self._entry(label, text) for label, text in match["entries"].items())
         lineup = Lineup(entries, tuple(map(tuple, match["seatings"])))
-        return Fixture(Rules(**match["rules"]), lineup, match["seed"], match["max_rolls"])
+        rules = Rules(**match["rules"])
+        for label, agent in entries:
+            change = f"{label} was {match['agents'][label]}, and is now {agent.identity(rules)}"
+            if (
+                agent.identity(rules) != match["agents"][label]
+                and not agent.is_plug_in
+                and change not in self.changes
+            ):
+                self.changes.append(change)
+        return Fixture(rules, lineup, match["seed"], match["max_rolls"])
 
     def _entry(self, label: str, text: str | None) -> Entry:
         if text is None:
@@ -210,7 +220,7 @@ def _table_difference(content: bytes, table: pd.DataFrame) -> str | None:
     return f"{len(rows):,} cells differ, first {column} on line {row + 2}, which has {was} and is now {now}"
 
 
-def _other_causes(manifest: Manifest) -> Iterator[str]:
+def _other_changes(manifest: Manifest) -> Iterator[str]:
     old, new = manifest["versions"], versions()
     if old["behaviour"] != new["behaviour"]:
         yield (
@@ -221,6 +231,10 @@ def _other_causes(manifest: Manifest) -> Iterator[str]:
     for name, digest in manifest["shipped_weights"].items():
         if weights.get(name) != digest:
             yield f"ludosim's own {name} has changed since {old['ludosim']}"
+
+
+def _suspects(manifest: Manifest) -> Iterator[str]:
+    """Worth naming only once games have gone otherwise."""
     if any(match["rules"]["turn_seconds"] != "off" for match in manifest["matches"]):
         yield "with turn_seconds, a plug-in's games depend on the clock"
     current = libraries()
