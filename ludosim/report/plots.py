@@ -71,8 +71,7 @@ def win_matrix(table: pd.DataFrame, for_browser: bool = False) -> Figure:
     )
     rows = [f"{number}. {agent}" for number, agent in enumerate(agents, 1)]
     roomy = len(agents) <= _MOST_WITH_INTERVALS
-    axis = "Opponent. Cells: the row's win rate in %" + " (95% interval)" * roomy
-    canvas = Canvas(rows, axis, for_browser)
+    canvas = Canvas(rows, "Opponent", for_browser)
     canvas.need_row_height(0.45 if roomy else 0.28)
     edges = np.arange(len(agents) + 1) - 0.5
     canvas.axes.pcolormesh(edges, edges, rate, cmap="PuOr", vmin=-0.15, vmax=1.15, edgecolors="white")
@@ -81,13 +80,14 @@ def win_matrix(table: pd.DataFrame, for_browser: bool = False) -> Figure:
         interval = f"{100 * low[at]:.1f}\N{EN DASH}{100 * high[at]:.1f}"
         text = f"{100 * rate[at]:.1f}\n{interval}" if roomy else f"{100 * rate[at]:.0f}"
         colour = "white" if rate[at] > 0.87 else "black"
-        size = POINTS - (1 if len(agents) < 6 else 2.5)
+        size = POINTS - (1 if len(agents) < 6 else 3)
         canvas.axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
     canvas.axes.set_xticks(range(len(agents)), [str(number + 1) for number in range(len(agents))])
     canvas.axes.spines["bottom"].set_visible(False)
     notes = [f"Variant: {variants[0]}."] * (len(variants) > 1)
     notes += [f"The best {len(agents)} of {len(ranked):,} agents."] * (len(agents) < len(ranked))
-    return canvas.finish(" ".join([*notes, "Even is 50; purple is above it and orange below."]))
+    notes += ["The row's win rate in %" + ", and its 95% interval" * roomy + ". Even is 50."]
+    return canvas.finish(" ".join(notes))
 
 
 def _arranged(table: pd.DataFrame, items: "pd.Series[str]", name: str) -> tuple[pd.DataFrame, list[str], str]:
