@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ludosim.engine.batch import EMPTY_CORNER, LONGEST_RUN, PARTNER, PIECES
 from ludosim.engine.packed import FLAGS, Positions, flag, packed
@@ -29,6 +32,12 @@ class Layout(NamedTuple):
 def starting_layout(rules: Rules, first: int) -> Layout:
     own = (YARD,) * (rules.pieces - rules.start_out) + (START,) * rules.start_out
     return Layout((own,) * rules.players, turn=first)
+
+
+@lru_cache(maxsize=1024)
+def openings(rules: Rules) -> Positions:
+    """The starting position, by the seat that begins."""
+    return np.concatenate([pack_layout(rules, starting_layout(rules, seat)) for seat in range(rules.players)])
 
 
 def pack_layout(rules: Rules, layout: Layout) -> Positions:

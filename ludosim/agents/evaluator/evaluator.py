@@ -1,0 +1,134 @@
+"""A trained network with the rules that it learned, and its file."""
+
+import hashlib
+import io
+import zipfile
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.evaluator.inputs import INPUTS, roles_for, row_offsets
+from ludosim.agents.evaluator.network import Chances, Layers, Shorts, chances
+from ludosim.agents.evaluator.units import FIRST_UNITS, SECOND_UNITS
+from ludosim.engine.packed import Positions
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.errors import InputError, located
+from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.rules import Rules, pieces_needed
+
+EVALUATOR_FORMAT = 1
+SHIPPED = Path(__file__).with_name("shipped")
+SHAPES = {
+    "first": (INPUTS, FIRST_UNITS),
+    "second": (SECOND_UNITS, FIRST_UNITS),
+    "second_bias": (SECOND_UNITS,),
+    "output": (CORNERS, SECOND_UNITS),
+    "output_bias": (CORNERS,),
+}
+_CACHE_LINE = 64
+_MAX_UNPACKED_BYTES = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluator:
+    layers: Layers  # of int16
+    board: str
+    players: int
+    command: str = ""  # that trained it
+    name: str = ""
+    sha256: str = ""
+
+    @cached_property
+    def _arrays(self) -> tuple[Shorts, Shorts, Shorts, Shorts, Shorts, NDArray[np.uint16]]:
+        roles = roles_for(self.players)
+        first, second, second_bias, output, output_bias = self.layers
+        return (
+            _aligned(first),
+            _aligned(second),
+            second_bias,
+            output[roles, :],
+            output_bias[list(roles)],
+            row_offsets(roles),
+        )
+
+    def chances(self, rulebook: CompiledRules, positions: Positions) -> Chances:
+        return chances(rulebook, *self._arrays, positions)
+
+    def check_suits(self, rules: Rules) -> None:
+        if rules.board != self.board or (rules.players == 2) != (self.players == 2):
+            raise InputError(
+                f"{self.name} was trained for {self.players} players on the {self.board} board, not for "
+                f"{rules.players} on the {rules.board} board; train one with `ludosim train`"
+            )
+
+    def to_bytes(self) -> bytes:
+        file = io.BytesIO()
+        about: dict[str, Any] = {
+            "format": EVALUATOR_FORMAT,
+            "board": self.board,
+            "players": self.players,
+            "command": self.command,
+        }
+        np.savez_compressed(file, **about, **self.layers._asdict())
+        return file.getvalue()
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with located(path):
+            arrays = read_arrays(path)
+            try:
+                if int(arrays["format"]) != EVALUATOR_FORMAT:
+                    raise InputError(
+                        f"its format is {arrays['format']}, not {EVALUATOR_FORMAT}; upgrade ludosim"
+                    )
+                layers = Layers(*(np.ascontiguousarray(arrays[name]) for name in Layers._fields))
+                board, players, command = str(arrays["board"]), int(arrays["players"]), str(arrays["command"])
+            except (KeyError, TypeError):
+                raise InputError("it is not an evaluator from `ludosim train`") from None
+            shapes_fit = all(arrays[name].shape == shape for name, shape in SHAPES.items())
+            if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):
+                raise InputError("its arrays are not those of an evaluator from `ludosim train`")
+        return cls(layers, board, players, command, path.stem, hashlib.sha256(path.read_bytes()).hexdigest())
+
+
+def _aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line, so that no load of a row straddles two."""
+    memory = np.empty(array.nbytes + _CACHE_LINE, np.uint8)
+    copy = memory[-memory.ctypes.data % _CACHE_LINE :][: array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[:] = array
+    return copy
+
+
+def read_arrays(path: Path) -> dict[str, Any]:
+    """The arrays of an .npz file. Pickles are refused, so reading runs no code."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            too_large = sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES
+        if not too_large:
+            with np.load(path, allow_pickle=False) as arrays:
+                return {name: np.asarray(array) for name, array in arrays.items()}
+    except OSError as error:
+        raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
+    except Exception as error:  # zipfile, zlib and NumPy each have errors of their own for a damaged file
+        raise InputError(f"it is damaged, or not an .npz file of plain arrays ({error})") from None
+    raise InputError(f"it holds more than the limit of {_MAX_UNPACKED_BYTES:,} bytes")
+
+
+def nearest_shipped(rules: Rules, players: int) -> Evaluator:
+    """The shipped evaluator for so many players whose rules are most like these."""
+    if rules.board == "parchis":
+        family = "parchis"
+    elif pieces_needed(rules) < rules.pieces and not rules.teams:
+        family = "playgridia-quick"
+    else:
+        family = "classic" if rules.pairs == "exposed" else "playgridia"
+    return _shipped(f"{family}-{'teams' if rules.teams else players}")
+
+
+@cache
+def _shipped(name: str) -> Evaluator:
+    return Evaluator.read(SHIPPED / f"{name}.npz")

@@ -1,0 +1,1 @@
+"""Small two-player games, solved exactly."""

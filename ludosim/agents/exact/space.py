@@ -1,0 +1,139 @@
+"""Numbers for all the positions of a small two-player game that await a throw."""
+
+import math
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import EMPTY_CORNER, PIECES
+from ludosim.engine.packed import FLAGS, MOVER, POSITION, SIXES, UNLOCKED, Positions, flag
+from ludosim.engine.turn import VOID_SIX
+from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.rules import Rules, corners, pieces_needed
+
+MOST_PIECES = 2
+Numbers = NDArray[np.int64]
+
+
+def places_of(rules: Rules) -> list[int]:
+    """Every progress that a piece can have."""
+    board = BOARDS[rules.board]
+    places = range(board.gap.stop if rules.capture_to_unlock else board.home + 1)
+    return [place for place in places if rules.home_square == "centre" or place != board.home - 1]
+
+
+def arrangements(rules: Rules) -> int:
+    """The ways to place all the pieces with no seat finished, for any number of players and pieces."""
+    others = len(places_of(rules)) - 1  # than home
+    for_one_seat = sum(
+        math.comb(others + rules.pieces - home - 1, others - 1) for home in range(pieces_needed(rules))
+    )
+    return int(for_one_seat**rules.players)
+
+
+def _circumstances(rules: Rules) -> dict[str, int]:
+    """What else tells positions apart, with the number of values of each."""
+    locks = 2 if rules.capture_to_unlock else 1
+    return {
+        "seat": 2 if rules.seating == "adjacent" else 1,  # opposite seats are alike
+        "own_unlocked": locks,
+        "rival_unlocked": locks,
+        "last": 1 + rules.pieces * (rules.three_sixes == "send_back"),  # which piece, from 1
+        "sixes": 1 if rules.three_sixes == "off" else VOID_SIX,
+    }
+
+
+def position_count(rules: Rules) -> int:
+    return arrangements(rules) * math.prod(_circumstances(rules).values())
+
+
+class Space:
+    """A position's number is made of digits: the mover's side, the rival's side and the circumstances."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._home = rules, BOARDS[rules.board].home
+        sides = combinations_with_replacement(places_of(rules), rules.pieces)
+        self._sides = np.array([side for side in sides if side.count(self._home) < pieces_needed(rules)])
+        padding = np.full((len(self._sides), PIECES - rules.pieces), self._home)
+        self._rows = np.sort(np.hstack([self._sides, padding])).astype(np.uint8)
+        # A side's four bytes, less the padding's, sum to a key that is quick to look up.
+        self._side_of = np.zeros(1 << 16, np.int64)
+        self._side_of[self._keys(self._rows)] = np.arange(len(self._sides))
+        radices = {"own": len(self._sides), "rival": len(self._sides), **_circumstances(rules)}
+        self._radices = {name: radix for name, radix in radices.items() if radix > 1}
+        self.size = position_count(rules)
+
+    def _keys(self, rows: NDArray[np.uint8]) -> NDArray[Any]:
+        """The first and the last piece that is no padding. A piece in the gap sorts after the padding."""
+        first, last = rows[:, 0], rows[:, self._rules.pieces - 1]
+        if self._rules.capture_to_unlock:
+            first = np.where(rows[:, -self._rules.pieces] > self._home, rows[:, -self._rules.pieces], first)
+            last = np.where(rows[:, -1] > self._home, rows[:, -1], last)
+        return first.astype(np.uint16) << 8 | last
+
+    def _rival_colour(self, mover: Any) -> Any:
+        return 1 + 2 * mover if "seat" in self._radices else corners(self._rules)[1]
+
+    def numbers(self, positions: Positions) -> Numbers:
+        flags, colours = positions["flags"], positions["pieces"].reshape(-1, CORNERS, PIECES)
+        mover = flag(flags, MOVER)
+        rival = self._rival_colour(mover)
+        own = self._side_of[self._keys(colours[:, 0])]
+        digits = {
+            "own": lambda: own,
+            "rival": lambda: self._side_of[self._keys(colours[_rows_for(rival), rival])],
+            "seat": lambda: mover,
+            "own_unlocked": lambda: flag(flags, UNLOCKED),
+            "rival_unlocked": lambda: flag(flags, UNLOCKED, rival),
+            "last": lambda: self._which_piece(own, flag(flags, FLAGS["last_moved"])),
+            "sixes": lambda: flag(flags, SIXES),
+        }
+        numbers = np.zeros(len(positions), np.int64)
+        for name, radix in self._radices.items():
+            numbers = numbers * radix + digits[name]()  # type: ignore[no-untyped-call]
+        return numbers
+
+    def _which_piece(self, sides: Numbers, progress: Numbers) -> Numbers:
+        return np.where(progress == 0, 0, 1 + (progress != self._sides[sides, 0]))
+
+    def positions(self, numbers: Numbers) -> Positions:
+        digits = dict.fromkeys(_circumstances(self._rules), np.zeros_like(numbers))
+        digits |= zip(self._radices, np.unravel_index(numbers, list(self._radices.values())), strict=True)
+        mover, rival = digits["seat"], self._rival_colour(digits["seat"])
+        colours = np.full((len(numbers), CORNERS, PIECES), self._home, np.uint8)
+        colours[:, 0], colours[_rows_for(rival), rival] = (
+            self._rows[digits["own"]],
+            self._rows[digits["rival"]],
+        )
+        last = np.where(digits["last"] > 0, self._sides[digits["own"], digits["last"] - 1], 0)
+        on_loop = (last <= BOARDS[self._rules.board].turn_off) | (last > self._home)
+        fields: list[tuple[str, Any, Any]] = [
+            ("mover", 0, mover),
+            ("turn", 0, mover),
+            ("throw_owed", 0, 1),
+            ("sixes", 0, digits["sixes"]),
+            ("last_moved", 0, last * on_loop),
+            ("unlocked", 0, digits["own_unlocked"]),
+            ("unlocked", rival, digits["rival_unlocked"]),
+            *(("finished", colour, EMPTY_CORNER * (rival != colour)) for colour in range(1, CORNERS)),
+        ]
+        positions = np.zeros(len(numbers), POSITION)
+        positions["pieces"] = colours.reshape(-1, CORNERS * PIECES)
+        positions["flags"] = sum(
+            value << FLAGS[name].shift + item * FLAGS[name].width for name, item, value in fields
+        )
+        return positions
+
+    def from_the_end(self) -> NDArray[np.int32]:
+        """All numbers, the furthest advanced first, so that most moves lead to an earlier one."""
+        advance = self._sides.sum(axis=1).astype(np.int16)
+        pairs = np.argsort(-np.add.outer(advance, advance).ravel(), kind="stable").astype(np.int32)
+        each = self.size // len(pairs)
+        return np.add.outer(pairs * each, np.arange(each, dtype=np.int32)[::-1]).ravel()
+
+
+def _rows_for(colours: Any) -> Any:
+    """The row index that goes with one colour for all rows, or with a colour for each."""
+    return np.arange(len(colours)) if isinstance(colours, np.ndarray) else slice(None)

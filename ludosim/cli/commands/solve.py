@@ -1,0 +1,53 @@
+"""`ludosim solve`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from ludosim.cli.options import Jobs, Json, Preset, Settings, given, rules_from
+
+
+def solve(
+    agents: Annotated[
+        list[str] | None,
+        Argument(help="Deterministic agents to measure against perfect play, such as heuristic."),
+    ] = None,
+    preset: Preset = "classic",
+    settings: Settings = None,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> None:
+    """Solve a game of two players, one die and one or two pieces each.
+
+    For example: ludosim solve heuristic --set players=2 --set pieces=2
+    """
+    from ludosim.agents.entries import load_entries
+    from ludosim.agents.exact.solution import check_small, solution
+    from ludosim.agents.exact.space import arrangements
+    from ludosim.arena.match import MatchOptions
+    from ludosim.learn.shortfall import against_perfect, check_deterministic, opening_chances
+    from ludosim.progress import progress_bar
+    from ludosim.report.data import as_json, versions
+    from ludosim.report.solution import print_solution
+
+    rules, cores = rules_from(preset, settings), MatchOptions(**given(jobs=jobs)).jobs
+    check_small(rules)
+    entries = load_entries(agents or [])
+    for entry in entries:
+        entry.agent.check_suits(rules)
+        check_deterministic(entry, rules)
+    with progress_bar() as on_progress:
+        by_seat = opening_chances(rules, solution(rules, cores, on_progress).values)
+        rows = [
+            {"agent": entry.label, **against_perfect(entry, rules, cores, on_progress)} for entry in entries
+        ]
+    found = {
+        "positions": arrangements(rules),
+        "first_player_win_rate": by_seat[0] if rules.first_player == "host" else sum(by_seat) / len(by_seat),
+        "by_first_seat": by_seat,
+        "against_perfect": rows,
+    }
+    if json:
+        print(as_json(found | {"rules": dict(rules), "versions": versions()}))
+    else:
+        print_solution(rules, found)
