@@ -86,7 +86,7 @@ class Boards:
         self._rulebook = compiled_rules(rules)
         self._policies = compiled_policies([entry.agent.policy(rules) for entry in lineup.entries])
         self._seatings = np.array(lineup.seatings, np.uint8)
-        self._opponents = Opponents(self._fixture, count)
+        self.opponents = Opponents(self._fixture, count)
         self._has_games, self._dealt = False, 0
         self._games = np.zeros(count, GAME)
         self.numbers = np.zeros(count, np.int64)
@@ -102,7 +102,7 @@ class Boards:
             self._fixture = replace(self._fixture, seed=draw_seed() if seed is None else seed)
             self._has_games, self._dealt = False, 0
         if not self._has_games:
-            self._opponents.seat(self._fixture)
+            self.opponents.seat(self._fixture)
         everything = np.arange(len(self._games))
         self._play(everything, fresh=everything)
 
@@ -139,7 +139,7 @@ class Boards:
     def _play(self, queue: Indices, fresh: Indices) -> None:
         """Deal on the `fresh` boards, and play all in `queue` until they wait for the learner or end."""
         self._has_games = False  # and stays so if an opponent fails halfway
-        self._opponents.watched(lambda: self._advance(queue, fresh))
+        self.opponents.watched(lambda: self._advance(queue, fresh))
         self._has_games = True
         self._look()
 
@@ -149,25 +149,23 @@ class Boards:
         self._games["status"][queue], max_rolls = PLAYING, self._fixture.max_rolls
         while len(queue):
             advance(self._rulebook, self._policies, self._games, queue, max_rolls, _STEPS_PER_CALL)
-            self._opponents.answer(self._games, self.numbers, queue)
+            self.opponents.answer(self._games, self.numbers, queue)
             queue = queue[self._games["status"][queue] == PLAYING]
 
     def _deal(self, boards: Indices) -> None:
         start, self._dealt = self._dealt, self._dealt + len(boards)
         rules, seed = self._fixture.rules, self._fixture.seed
-        self._games.put(
-            boards, deal(self._rulebook, _openings(rules), self._seatings, seed, start, len(boards))
-        )
+        games = deal(self._rulebook, _openings(rules), self._seatings, seed, start, len(boards))
+        self._games.put(boards, games)
         self.numbers[boards] = numbers = np.arange(start, self._dealt)
         self.seats[boards] = (self._seatings[numbers % len(self._seatings)] == LEARNER).argmax(axis=1)
         self.closed[boards], self._refusals[boards] = False, 0
-        self._opponents.begin(self._games, self.numbers, boards)
+        self.opponents.begin(self._games, self.numbers, boards)
 
     def _look(self) -> None:
         # As plain bytes, because NumPy copies records field by field, several times slower.
-        self._positions: Positions = (
-            self._games["position"].view(f"V{POSITION.itemsize}").copy().view(POSITION)
-        )
+        copied = self._games["position"].view(f"V{POSITION.itemsize}").copy()
+        self._positions: Positions = copied.view(POSITION)
         ended = np.flatnonzero(self._games["status"] == ENDED)
         viewers = movers(self._positions)
         viewers[ended] = self._corners[self.seats[ended]]
@@ -209,7 +207,7 @@ class Boards:
         return State(self._fixture.rules, self._rulebook, self._current().take([board]))
 
     def close(self) -> None:
-        self._opponents.close()
+        self.opponents.close()
         self._has_games = False
 
     def _current(self) -> Positions:

@@ -71,6 +71,9 @@ class Opponents:
         self._plug_ins[entry] = decider
         return self._referee
 
+    def timeouts(self) -> int:
+        return sum(decider.timeouts for deciders in self._deciders.values() for decider in deciders)
+
     def close(self) -> None:
         while self._deciders:
             for decider in self._deciders.popitem()[1]:

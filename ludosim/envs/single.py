@@ -67,6 +67,10 @@ class LudoEnv(gymnasium.Env[Observations, Any]):
     def position(self) -> State:
         return self._one.position(0)
 
+    def timeouts(self) -> int:
+        """How often an opponent has been late for `turn_seconds` since the last seed."""
+        return self._one.timeouts()
+
     def render(self) -> Any:
         return self.render_mode and self.position().picture()
 

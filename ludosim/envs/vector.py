@@ -86,6 +86,10 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
     def position(self, index: int) -> State:
         return self._boards.state(index)
 
+    def timeouts(self) -> int:
+        """How often an opponent has been late for `turn_seconds` since the last seed."""
+        return self._boards.opponents.timeouts()
+
     def render(self) -> Any:
         return self.render_mode and tuple(self.position(index).picture() for index in range(self.num_envs))
 

@@ -1,5 +1,6 @@
 import copy
 import pickle
+import time
 
 import gymnasium
 import numpy as np
@@ -189,6 +190,16 @@ def test_a_faulty_opponent_is_named_and_needs_a_reset():
         play_out(env, env.reset(seed=1)[1])
     with pytest.raises(ResetNeeded):
         env.step(0)
+
+
+def test_a_late_opponent_is_counted():
+    class Late:
+        def choose(self, state, rng):
+            time.sleep(0.002)
+
+    env = LudoEnv(Late(), Rules(players=2, pieces=2, start_out=2, turn_seconds=0.001))
+    play_out(env, env.reset(seed=1)[1])
+    assert env.timeouts() > 0
 
 
 @pytest.mark.parametrize(
