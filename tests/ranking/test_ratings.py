@@ -50,12 +50,12 @@ def test_intervals_cover_the_truth_when_agents_hold_several_seats():
 
 
 def test_intervals_hold_when_the_model_does_not_fit():
-    """The first agent wins nearly all its games, but only half of those against the last."""
-    sides = tables_of(2)
-    chances = luce_chances(sides, np.array([900, 300, 0, -300, -900]))
-    chances[3] = [0.5, 0, 0, 0, 0.5]
-    best_fit = fit_ratings(sides, chances * 1e12).points
-    assert min(coverage(sides, chances, 500, best_fit)) >= 0.94
+    """Each agent beats all below it 99 times in 100, near or far. The model's own variance fails here."""
+    sides, rng = tables_of(2, agents=4), np.random.default_rng(1)
+    chances = sides * np.where(sides.cumsum(axis=1) == 1, 0.99, 0.01)
+    truth = fit_ratings(sides, chances * 1e12).gap(0, 3).value
+    gaps = [fit_ratings(sides, rng.multinomial(5000, chances)).gap(0, 3) for _ in range(TRIALS)]
+    assert np.mean([gap.low <= truth <= gap.high for gap in gaps]) == pytest.approx(0.95, abs=0.025)
 
 
 @pytest.mark.parametrize("size", [2, 3, 4])

@@ -154,3 +154,12 @@ def test_ten_agents_fit_in_80_columns_with_their_names_as_typed(capsys):
 def test_a_field_too_small_or_too_large_is_refused(agents, rules, cause):
     with pytest.raises(InputError, match=cause):
         plan(["random"] * agents, rules)
+
+
+def test_an_agent_that_beats_one_rated_above_it_is_named():
+    tables = tournament(FIELD, TABLES["two"], games=20_000)
+    assert not any("Though rated lower" in finding for finding in tournament_findings(tables))
+    matrix = tables["win_matrix"]
+    upset = matrix["rating_gap"].idxmin()
+    matrix.loc[upset, "win_rate_low"] = 0.51
+    assert tournament_findings(tables)[-1].endswith(f"{matrix.agent[upset]} beats {matrix.opponent[upset]}.")
