@@ -104,7 +104,7 @@ def test_each_decision_of_a_late_call_is_a_time_out():
     rules = Rules(players=2, pieces=2, turn_seconds=0.001)
     with pytest.warns(UserWarning, match="late"):
         result = ludosim.match([Batch(late), "random"], rules, 5, seed=1)
-    assert result.stats["timeouts"] >= sum(sizes) > 0
+    assert result.standings.timeouts[0] >= sum(sizes) > 0
 
 
 def test_a_policy_for_another_encoding_is_refused():
