@@ -19,13 +19,14 @@ from ludosim.arena.games import ENDED, PLAYING, WAITING, Game, Summaries, deal, 
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.loop import advance
 from ludosim.arena.referee import Referee
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import pack_layout, starting_layout
 from ludosim.rules.rules import Rules
 
 DEFAULT_MAX_ROLLS = 20_000
 _STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
+_RAW_POSITION = np.dtype((np.void, POSITION.itemsize))  # NumPy gathers these far faster than records
 
 Indices = NDArray[np.int64]
 R = TypeVar("R")
@@ -99,7 +100,7 @@ class Table:
         self._referee = _referee_of(fixture, self._plug_ins) if self._plug_ins else None
         seatings = np.array(fixture.lineup.seatings, np.uint8)
         self._games = deal(self._rulebook, _openings(rules), seatings, fixture.seed, start, count)
-        self._positions, self._status = self._games["position"], self._games["status"]
+        self._positions, self._status = self._games["position"].view(_RAW_POSITION), self._games["status"]
         self._asked, self._answers = self._games["asked"], self._games["answer"]
 
     def play(self) -> Summaries:
@@ -153,12 +154,17 @@ class Table:
                     self._ask(entry, waiting)
 
     def _play_alone(self, index: int) -> None:
+        """The hot path of Python bots: it keeps to scalars, which cost a tenth of small arrays."""
         alone = self._begin(index)
-        self._advance_fully(alone)
-        while self._status.item(index) == WAITING:
-            self._answers[index] = self._decide(self._asked.item(index), alone).item()
+        position, number = self._games["position"][index : index + 1], alone + self._start
+        while True:
+            if not self._advance(alone, _STEPS_PER_CALL):
+                continue
+            if self._status.item(index) != WAITING:
+                return
+            questions = Questions(np.frombuffer(bytearray(position.tobytes()), POSITION), number)
+            self._answers[index] = self._decide(self._asked.item(index), questions).item()
             self._status[index] = PLAYING
-            self._advance_fully(alone)
 
     def _begin(self, index: int) -> Indices:
         alone = np.array([index])
@@ -170,15 +176,15 @@ class Table:
         return alone
 
     def _questions(self, waiting: Indices) -> Questions:
-        return Questions(self._positions.take(waiting), waiting + self._start)
+        return Questions(self._positions[waiting].view(POSITION), waiting + self._start)
 
-    def _decide(self, entry: int, waiting: Indices) -> NDArray[np.uint8]:
+    def _decide(self, entry: int, questions: Questions) -> NDArray[np.uint8]:
         if self._referee and entry in self._plug_ins:
-            return self._referee.ask(entry, self._questions(waiting))
-        return self._deciders[entry].decide(self._questions(waiting))
+            return self._referee.ask(entry, questions)
+        return self._deciders[entry].decide(questions)
 
     def _ask(self, entry: int, waiting: Indices) -> None:
-        self._answers[waiting] = self._decide(entry, waiting)
+        self._answers[waiting] = self._decide(entry, self._questions(waiting))
         self._status[waiting] = PLAYING
 
     def _advance_fully(self, queue: Indices) -> None:

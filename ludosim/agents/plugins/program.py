@@ -26,30 +26,32 @@ from ludosim.rules.rules import Rules
 PROTOCOL = 1
 MAX_LINE_BYTES = 65_536
 _SECONDS_TO_EXIT = 1
+_STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
+_MOVE_FIELDS = ("source", "target", "dice", "captured")
 
 
 class Program(Agent):
     is_plug_in = True
     workers = Workers.PROCESSES
 
-    def __init__(self, words: list[str], folder: Path, spelling: str, identity: str) -> None:
-        self._spelling, self._identity = spelling, identity
+    def __init__(self, words: list[str], folder: Path, is_command: bool = False) -> None:
+        self._given, self._is_command = words, is_command
         # A word that names a file stands for that file, wherever and whenever the program is run.
         files = {index: folder / word for index, word in enumerate(words) if os.path.isfile(folder / word)}
         self._words = [str(files[at].absolute()) if at in files else word for at, word in enumerate(words)]
-        self._sources = {
-            index: Source.read(path)
-            for index, path in files.items()
-            if path.stat().st_size <= MAX_SOURCE_BYTES and (index or len(files) == 1)
-        }
+        # The program's own file is the first one named, but for an interpreter given by its full path.
+        if is_command and len(files) > 1 and os.path.isabs(words[0]):
+            files.pop(0, None)
+        self._own = next(iter(files), 0)
+        is_small = files and files[self._own].stat().st_size <= MAX_SOURCE_BYTES
+        self._source = Source.read(files[self._own]) if is_small else None
         if not shutil.which(self._words[0]):
             raise InputError(f"there is no program {words[0]!r} that can be run; check its name and its mode")
 
     @classmethod
     def of_file(cls, path: Path, options: str) -> Self:
         """Each option becomes one argument."""
-        words = [str(path.absolute()), *filter(None, options.split(","))]
-        return cls(words, path.parent, with_options(words[0], options), with_options(path.name, options))
+        return cls([path.name, *filter(None, options.split(","))], path.parent)
 
     @classmethod
     def of_command(cls, line: str, folder: Path) -> Self:
@@ -59,19 +61,20 @@ class Program(Agent):
             raise InputError(f"the command is broken ({error}); check its quotes") from None
         if not words:
             raise InputError("the command is empty; write it as 'cmd:node bot.js'")
-        program = cls(words, folder, "", f"cmd:{shlex.join(words)}")
-        program._spelling = f"cmd:{shlex.join(program._words)}"
-        return program
+        return cls(words, folder, is_command=True)
 
     @property
     def name(self) -> str:
-        return next((source.path.stem for source in self._sources.values()), Path(self._words[0]).stem)
+        return Path(self._words[self._own]).stem
 
     def identity(self, rules: Rules) -> str:
-        return self._identity
+        return self._spelled(self._given)
 
     def spelling(self) -> str:
-        return self._spelling
+        return self._spelled(self._words)
+
+    def _spelled(self, words: list[str]) -> str:
+        return f"cmd:{shlex.join(words)}" if self._is_command else with_options(words[0], ",".join(words[1:]))
 
     def policy(self, rules: Rules) -> Policy:
         return Policy(asks=True)
@@ -80,7 +83,7 @@ class Program(Agent):
         return _ProgramDecider(self, rules, seed)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
-        return {source.path.name: source.digest for source in self._sources.values()}
+        return {self._source.path.name: self._source.digest} if self._source else {}
 
     def warm_up(self, rules: Rules) -> None:
         _ = State.start(rules).moves
@@ -90,14 +93,12 @@ class Program(Agent):
 
     def command(self, cleanup: ExitStack) -> list[str]:
         """A file that is not here as it was read, as on a cluster, is run from a temporary copy."""
-        words, spare = list(self._words), None
-        for index, (path, content) in self._sources.items():
-            if not path.is_file() or path.read_bytes() != content:
-                spare = spare or Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-                copy = spare / path.name
-                copy.write_bytes(content)
-                copy.chmod(0o700)
-                words[index] = str(copy)
+        words, source = list(self._words), self._source
+        if source and not (source.path.is_file() and source.path.read_bytes() == source.content):
+            copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), source.path.name)
+            copy.write_bytes(source.content)
+            copy.chmod(0o700)
+            words[self._own] = str(copy)
         return words
 
 
@@ -141,20 +142,25 @@ class _Child:
     def end(self) -> None:
         """Give it a moment to leave if it is idle; then kill it, and all that it started."""
         if self.is_idle:
-            os.set_blocking(self._input.fileno(), False)
-            self.tell(type="end")
-            with suppress(OSError):
-                self._input.close()
-            with suppress(subprocess.TimeoutExpired):
+            with suppress(OSError, subprocess.TimeoutExpired):
+                if sys.platform != "win32":
+                    os.set_blocking(self._input.fileno(), False)
+                os.write(self._input.fileno(), b'{"type": "end"}\n')
+                _close(self._input)
                 self._process.wait(_SECONDS_TO_EXIT)
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
         self._process.wait()
-        for pipe in (self._input, self._output):
-            with suppress(OSError):
-                pipe.raw.close()  # type: ignore[attr-defined]  # the buffer may be locked by a blocked call
+        _close(self._input)
+        _close(self._output)
+
+
+def _close(pipe: Any) -> None:
+    """Beneath its buffer, which a blocked call may have locked."""
+    with suppress(OSError):
+        pipe.raw.close()
 
 
 class _ProgramDecider(BotDecider):
@@ -166,7 +172,10 @@ class _ProgramDecider(BotDecider):
         super().__init__(self, rules, seed)
         self._program, self._cleanup = program, ExitStack()
         self._child: _Child | None = None
+
+    def begin(self, game: int) -> None:
         self._asked = 0
+        super().begin(game)
 
     def reset(self) -> None:
         if not self._child:
@@ -204,7 +213,3 @@ class _ProgramDecider(BotDecider):
     def close(self) -> None:
         self._child = None
         self._cleanup.close()
-
-
-_STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
-_MOVE_FIELDS = ("source", "target", "dice", "captured")

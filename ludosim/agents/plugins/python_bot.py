@@ -9,15 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.base import Agent, Decider, Fault, Questions, Workers
+from ludosim.agents.plugins.listed_state import ListedState, known_moves
 from ludosim.agents.plugins.watch import Overdue, within
 from ludosim.agents.policy import Policy
 from ludosim.engine.batch import MAX_SLOTS
+from ludosim.engine.packed import TURN
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
 
 _CLOCK_SEAT = -1  # whose generator draws the moves of one who is late
+_TURN_BITS = (1 << TURN.width) - 1 << TURN.shift
 _ANSWERS = [np.array([slot], np.uint8) for slot in range(MAX_SLOTS)]
 
 
@@ -60,31 +63,35 @@ class BotDecider(Decider):
     def __init__(self, bot: Bot, rules: Rules, seed: int) -> None:
         self._bot, self._rules, self._seed = bot, rules, seed
         self._rulebook = compiled_rules(rules)
+        self._known_moves = known_moves(rules)
         self._seconds = None if rules.turn_seconds == "off" else float(rules.turn_seconds)
         self._generators: dict[int, np.random.Generator] = {}
 
     def begin(self, game: int) -> None:
         self._game = game
         self._generators.clear()
+        if self._seconds:
+            self._clock_generator = seat_generator(self._seed, game, _CLOCK_SEAT)
         getattr(self._bot, "reset", lambda: None)()
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
-        state = State(self._rules, self._rulebook, questions.positions)
-        rng = self._generator(state.turn)
+        state = ListedState(self._rules, self._rulebook, questions.positions)
+        listed = state.list_moves(self._known_moves)
+        corner = state._flags & _TURN_BITS
+        if not (rng := self._generators.get(corner)):
+            rng = self._generators[corner] = seat_generator(self._seed, self._game, state.turn)
         if self._seconds is None:
             move = self._bot.choose(state, rng)
         else:
             move = self._choose_in_time(state, rng, self._seconds)
+        for _, offered, offered_slot in listed:
+            if move is offered:  # the usual case, and far cheaper than comparing
+                return _ANSWERS[offered_slot]
         slot = state._slot_of(move)
         if slot is None:
             legal = ", ".join(map(str, state.moves))
             raise Fault(f"chose {move!r:.200}, an illegal move; return one of state.moves ({legal})")
         return _ANSWERS[slot]
-
-    def _generator(self, seat: int) -> np.random.Generator:
-        if seat not in self._generators:
-            self._generators[seat] = seat_generator(self._seed, self._game, seat)
-        return self._generators[seat]
 
     def _choose_in_time(self, state: State, rng: np.random.Generator, seconds: float) -> Move:
         moves, began = state.moves, time.monotonic()
@@ -94,7 +101,7 @@ class BotDecider(Decider):
                 return move
         self.timeouts += 1
         self._after_time_out()
-        return moves[self._generator(_CLOCK_SEAT).integers(len(moves))]
+        return moves[self._clock_generator.integers(len(moves))]
 
     def _after_time_out(self) -> None:
         """The late call has been left behind."""

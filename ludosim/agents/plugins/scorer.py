@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.base import Agent, Decider, Fault, Questions
 from ludosim.agents.features import FEATURE_COUNT
-from ludosim.agents.plugins.measuring import measured
+from ludosim.agents.plugins.measuring import Bytes, measured
 from ludosim.agents.policy import Policy
 from ludosim.engine.batch import NO_SLOT, PIECES
 from ludosim.engine.packed import POSITION
@@ -23,7 +23,9 @@ from ludosim.errors import InputError
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
-_LOOP_SIGNATURE = "void(u1[:,::1], u1[:,::1], u1[:,:,::1], i8[::1], i8[:,::1], i8[::1], u1[::1], i8[::1])"
+Numbers = NDArray[np.int64]
+
+_LOOP_SIGNATURE = "void(u1[:,::1], u1[:,::1], u1[:,:,::1], u1[::1], i8[::1])"
 
 
 class Scorer(Agent):
@@ -64,19 +66,27 @@ def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
     if count not in (2, 3):
         raise InputError("a scorer must be score(features, position) or score(features, position, move)")
     # Compiled anew with bounds checks, so that a wrong index is an error and not a wrong number.
-    given = numba.jit(**jit_options | {"boundscheck": True, "nopython": True})(function)
-    score = given if count == 3 else numba.njit(lambda features, position, move: given(features, position))
+    given = numba.jit(**jit_options | {"boundscheck": True, "nopython": True, "forceinline": True})(function)
+    score = (
+        given
+        if count == 3
+        else numba.njit(forceinline=True)(lambda features, position, move: given(features, position))
+    )
 
-    def choose_slots(pieces, targets, values, features, position, move, slots, progress):  # type: ignore[no-untyped-def]
+    def choose_slots(pieces: Bytes, targets: Bytes, values: Bytes, slots: Bytes, in_hand: Numbers) -> None:
+        features, move = np.empty(FEATURE_COUNT, np.int64), np.empty(2, np.int64)
+        position = np.empty((CORNERS, PIECES), np.int64)
         for index in range(len(slots)):
-            progress[0], best = index, -np.inf
+            best = -np.inf
             for slot in range(targets.shape[1]):
                 if targets[index, slot]:
+                    in_hand[0], in_hand[1] = index, slot
                     for feature in range(FEATURE_COUNT):
                         features[feature] = values[index, slot, feature]
-                    for row in range(CORNERS * PIECES):
-                        position[row // PIECES, row % PIECES] = pieces[index, row]
-                    move[0], move[1] = pieces[index, slot % PIECES], targets[index, slot]
+                    for colour in range(CORNERS):
+                        for piece in range(PIECES):
+                            position[colour, piece] = pieces[index, PIECES * colour + piece]
+                    move[0], move[1] = position[0, slot % PIECES], targets[index, slot]
                     worth = float(score(features, position, move))
                     if np.isnan(worth):
                         slots[index] = NO_SLOT
@@ -93,24 +103,30 @@ def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
 class _ScorerDecider(Decider):
     def __init__(self, score: Callable[..., float], loop: Callable[..., None], rules: Rules) -> None:
         self._score, self._loop, self._rulebook = score, loop, compiled_rules(rules)
-        self._arguments = [np.zeros(shape, np.int64) for shape in (FEATURE_COUNT, (CORNERS, PIECES), 2)]
-        self._progress = np.zeros(1, np.int64)
+        self._in_hand = np.zeros(2, np.int64)  # the question and the slot
 
     @property
     def busy_with(self) -> int:  # type: ignore[override]
-        return int(self._progress[0])
+        return int(self._in_hand[0])
 
-    def decide(self, questions: Questions) -> NDArray[np.uint8]:
-        self._progress[0], slots = 0, np.zeros(len(questions.games), np.uint8)
+    def decide(self, questions: Questions) -> Bytes:
+        self._in_hand[0], slots = 0, np.zeros(len(questions.games), np.uint8)
+        arrays = measured(self._rulebook, questions.positions)
         try:
-            self._loop(
-                *measured(self._rulebook, questions.positions), *self._arguments, slots, self._progress
-            )
+            self._loop(*arrays, slots, self._in_hand)
         except Exception:
             # Compiled code keeps no traceback. Plain Python finds the line, from the same arguments.
             with np.errstate(all="raise"):
-                self._score(*self._arguments[: len(inspect.signature(self._score).parameters)])
+                self._score(*self._arguments(*arrays)[: len(inspect.signature(self._score).parameters)])
             raise
         if slots[self.busy_with] == NO_SLOT:
-            raise Fault("gave the move {}>{} a score that is not a number (NaN)".format(*self._arguments[2]))
+            source, target = self._arguments(*arrays)[-1]
+            raise Fault(f"gave the move {source}>{target} a score that is not a number (NaN)")
         return slots
+
+    def _arguments(self, pieces: Bytes, targets: Bytes, values: Bytes) -> list[Numbers]:
+        """Those of the last call."""
+        index, slot = self._in_hand
+        move = pieces[index, slot % PIECES], targets[index, slot]
+        arguments = values[index, slot], pieces[index].reshape(CORNERS, PIECES), move
+        return [np.array(each, np.int64) for each in arguments]

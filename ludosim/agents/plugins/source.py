@@ -14,10 +14,10 @@ class Source(NamedTuple):
     content: bytes
 
     @classmethod
-    def read(cls, path: Path, limit: int = MAX_SOURCE_BYTES) -> Self:
+    def read(cls, path: Path) -> Self:
         try:
-            if path.stat().st_size > limit:
-                raise InputError(f"the file is larger than the limit of {limit:,} bytes")
+            if path.stat().st_size > MAX_SOURCE_BYTES:
+                raise InputError(f"the file is larger than the limit of {MAX_SOURCE_BYTES:,} bytes")
             return cls(path.absolute(), path.read_bytes())
         except OSError as error:
             raise InputError(f"cannot read the file ({error.strerror}); check the path") from None

@@ -9,7 +9,6 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TypeVar
@@ -28,10 +27,6 @@ class Overdue(Exception):
     """A call did not return in time. The message is the line that it had reached, if there is one."""
 
 
-class _Abandoned(BaseException):
-    """Raised inside a call that nobody waits for any more."""
-
-
 def hang_seconds() -> float:
     with located(HANG_VARIABLE):
         return real_number(os.environ.get(HANG_VARIABLE) or DEFAULT_HANG_SECONDS, 0.01, 1_000_000)
@@ -46,30 +41,34 @@ def within(seconds: float, call: Callable[[], R], busy_since: Callable[[], float
 
     The time counts from the start or, if given, from the monotonic clock's reading in `busy_since`.
     """
-    outcome: Future[R] = Future()
+    results: list[R] = []
+    errors: list[BaseException] = []
     began = time.monotonic()
 
     def run() -> None:
         try:
-            outcome.set_result(call())
+            results.append(call())
         except BaseException as error:
-            outcome.set_exception(error)
+            errors.append(error)
 
     thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
     thread.start()
     try:
-        while not outcome.done():
-            left = (busy_since() or time.monotonic() if busy_since else began) + seconds - time.monotonic()
+        while not (results or errors):
+            since = busy_since() if busy_since else began
+            left = seconds if since is None else since + seconds - time.monotonic()
             if left <= 0:
                 frame = sys._current_frames().get(thread.ident or 0)
                 raise Overdue(_users_line(traceback.extract_stack(frame)) if frame else "")
-            thread.join(min(left, threading.TIMEOUT_MAX))
+            thread.join(left)
     finally:
-        if not outcome.done():  # this takes effect once the thread next runs Python code
+        if not (results or errors):  # this ends the thread once it next runs Python code
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Abandoned)
+                ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)
             )
-    return outcome.result()
+    if errors:
+        raise errors[0]
+    return results[0]
 
 
 def raised(error: BaseException) -> str:

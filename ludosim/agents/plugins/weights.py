@@ -20,7 +20,7 @@ class WeightsAgent(Agent):
             file = WeightsFile(**_with_weights_table(table))
             given = with_known_keys("option", split_options(options), ["epsilon"])
             with located("epsilon"):
-                epsilon = real_number(given.get("epsilon", getattr(file, "epsilon", 0)), 0, 1)
+                epsilon = real_number(given.get("epsilon", file.epsilon), 0, 1)
         self._policy = Policy(file.weights, random_ties=False, epsilon=epsilon)
 
     def identity(self, rules: Rules) -> str:
