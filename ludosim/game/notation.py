@@ -1,5 +1,6 @@
 """A position on one line: `classic players=2: 0,0,5,17/0,0,0,9 turn=1 dice=6 again=yes sixes=1`."""
 
+import re
 from typing import Any
 
 from ludosim.errors import InputError, located
@@ -21,7 +22,8 @@ def write_notation(rules: Rules, layout: Layout) -> str:
 
 
 def read_notation(text: str, rules: Rules | None) -> tuple[Rules, Layout]:
-    rules_text, _, position_text = text.rpartition(":")
+    tight = re.sub(r"\s*([=,])\s*", r"\1", text.removeprefix("\N{BYTE ORDER MARK}"))
+    rules_text, _, position_text = tight.rpartition(":")
     if rules_text.strip():
         preset, *changes = rules_text.split()
         named = Rules.preset(preset, **read_settings(changes))

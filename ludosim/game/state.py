@@ -127,7 +127,7 @@ class State:
         return tuple(self._slots_by_move())
 
     def _slot_of(self, move: object) -> int | None:
-        return self._slots_by_move().get(move) if isinstance(move, Move) else None
+        return next((slot for legal, slot in self._slots_by_move().items() if legal == move), None)
 
     def _slots_by_move(self) -> dict[Move, int]:
         if self._slots is None:
