@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.board import BOARDS, CORNERS, YARD
+from ludosim.rules.rules import Rules, corners
 
 Cell = tuple[int, int]
 
@@ -37,3 +38,16 @@ def lane_cell(board: str, corner: int, progress: int) -> Cell:
 def yard_cell(board: str, corner: int) -> Cell:
     middle = SIDES[board] // 4 - 1
     return _turned(board, (middle, middle), corner)
+
+
+def cell_of(rules: Rules, seat: int, progress: int) -> Cell:
+    square = rules.square(seat, progress)
+    if square is not None:
+        return loop_cells(rules.board)[square]
+    corner = corners(rules)[seat]
+    return yard_cell(rules.board, corner) if progress == YARD else lane_cell(rules.board, corner, progress)
+
+
+def printed_number(board: str, square: int) -> int | None:
+    """A Parchís board numbers its loop, with 5 at the first start."""
+    return (square + len(BOARDS[board].gap)) % BOARDS[board].loop + 1 if board == "parchis" else None

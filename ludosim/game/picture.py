@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from ludosim.game.grid import SIDES, Cell, lane_cell, loop_cells, yard_cell
+from ludosim.game.grid import SIDES, Cell, cell_of, lane_cell, loop_cells
 from ludosim.game.layout import Layout
-from ludosim.rules.board import BOARDS, CORNERS, YARD
-from ludosim.rules.rules import Rules, corners, spelled
+from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.rules import Rules, spelled
 
 _LETTERS = "ABCD"
 _CELL_WIDTH = 4
@@ -16,7 +16,7 @@ def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None) -> 
     standing: dict[Cell, str] = defaultdict(str)
     for seat, own in enumerate(layout.pieces):
         for progress in own:
-            standing[_cell(rules, seat, progress)] += _LETTERS[seat]
+            standing[cell_of(rules, seat, progress)] += _LETTERS[seat]
     marks |= {cell: _stack(letters) for cell, letters in standing.items()}
     side = range(SIDES[rules.board])
     rows = ["".join(marks.get((row, column), "").center(_CELL_WIDTH) for column in side) for row in side]
@@ -35,14 +35,6 @@ def _empty_board(rules: Rules) -> dict[Cell, str]:
         marks |= {lane_cell(rules.board, corner, step): ":" for step in range(board.turn_off + 1, board.home)}
         marks[lane_cell(rules.board, corner, board.home)] = "H"
     return marks
-
-
-def _cell(rules: Rules, seat: int, progress: int) -> Cell:
-    square = rules.square(seat, progress)
-    if square is not None:
-        return loop_cells(rules.board)[square]
-    corner = corners(rules)[seat]
-    return yard_cell(rules.board, corner) if progress == YARD else lane_cell(rules.board, corner, progress)
 
 
 def _stack(letters: str) -> str:

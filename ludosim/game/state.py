@@ -10,6 +10,7 @@ from ludosim.engine.packed import BONUS, MOVER, OVER, PIECE_ROWS, SIXES, TURN, U
 from ludosim.engine.positions import after_moves, after_throws, list_moves, places_in, settled
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.errors import InputError, located
+from ludosim.game.drawing import piece_marks, svg, turn_mark
 from ludosim.game.layout import (
     Layout,
     checked_layout,
@@ -203,6 +204,15 @@ class State:
     def picture(self) -> str:
         """The board as text."""
         return draw_board(self._rules, self._layout(), self.places)
+
+    def svg(self) -> str:
+        """The board as an SVG picture, which is how Jupyter shows a state."""
+        return svg(self._rules, [*piece_marks(self._rules, self.pieces), *self._turn_marks()], str(self))
+
+    _repr_svg_ = svg
+
+    def _turn_marks(self) -> list[str]:
+        return [] if self.over else [turn_mark(self._rules, self.turn, self.dice, self.bonus)]
 
     def _layout(self) -> Layout:
         return unpack_layout(self._rules, self._bytes, self._flags)

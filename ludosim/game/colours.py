@@ -1,0 +1,26 @@
+"""The four colours. Each has a shape and a letter too, for those who cannot tell the hues apart."""
+
+from typing import NamedTuple
+
+from ludosim.rules.rules import Rules, corners
+
+
+class Colour(NamedTuple):
+    name: str
+    fill: str
+    tint: str
+    edge: str
+    ink: str  # for writing on `fill`
+    shape: str  # an SVG path round the origin
+
+
+RED = Colour("Red", "#cf3a32", "#f4c4bd", "#74160f", "#fff", "M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0Z")
+GREEN = Colour("Green", "#1f8554", "#b9dfc6", "#0b4328", "#fff", "M-13-13H13V13H-13Z")
+YELLOW = Colour("Yellow", "#f3c331", "#faeab0", "#7a5800", "#33270a", "M0-17 17 0 0 17-17 0Z")
+BLUE = Colour("Blue", "#2b68c2", "#bdd3f2", "#102f63", "#fff", "M-16 0-8-14H8L16 0 8 14H-8Z")
+
+BY_CORNER = {"ludo": (RED, GREEN, YELLOW, BLUE), "parchis": (YELLOW, BLUE, RED, GREEN)}
+
+
+def seat_colour(rules: Rules, seat: int) -> Colour:
+    return BY_CORNER[rules.board][corners(rules)[seat]]

@@ -1,0 +1,50 @@
+"""The steps of a game in plain words, with the colours and numbers that the drawing shows."""
+
+from ludosim.game.colours import seat_colour
+from ludosim.game.drawing import trail_mark, turn_mark
+from ludosim.game.grid import printed_number
+from ludosim.game.move import Move
+from ludosim.game.record import Step
+from ludosim.game.state import State
+from ludosim.rules.board import BOARDS, YARD
+from ludosim.rules.rules import Rules
+
+
+def place_words(rules: Rules, seat: int, progress: int) -> str:
+    board, square = BOARDS[rules.board], rules.square(seat, progress)
+    if square is not None:
+        number = printed_number(rules.board, square)
+        return f"square {number}" if number else str(progress)
+    return {YARD: "the yard", board.home: "home"}.get(progress, f"lane {progress - board.turn_off}")
+
+
+def move_words(state: State, move: Move) -> str:
+    """Such as `from 5 to 11 with 6, capturing Green`."""
+    source, target = (place_words(state.rules, state.mover, end) for end in (move.source, move.target))
+    spent = "+".join(map(str, move.dice)) or f"the bonus of {state.bonus}"
+    legal = state.moves[state.moves.index(move)]  # one read from a file may not know what it captures
+    victims = " and ".join(seat_colour(state.rules, seat).name for seat, _ in legal.captured)
+    return f"from {source} to {target} with {spent}" + f", capturing {victims}" * bool(victims)
+
+
+def step_words(before: State, step: Step, after: State) -> str:
+    rules = before.rules
+    name = seat_colour(rules, before.turn).name
+    if isinstance(step, Move):
+        whose = f" for {seat_colour(rules, before.mover).name}" * (before.mover != before.turn)
+        return f"{name} moves{whose} {move_words(before, step)}."
+    if after.moves:
+        outcome = ""
+    elif after.pieces != before.pieces:
+        outcome = ": the third six sends a piece back"
+    else:
+        outcome = ": no move"
+    return f"{name} throws {' and '.join(map(str, step))}{outcome}."
+
+
+def step_marks(before: State, step: Step, after: State) -> list[str]:
+    """What the drawing shows of a step besides the pieces: a move's trail, and the dice."""
+    rules = before.rules
+    if not isinstance(step, Move):
+        return [turn_mark(rules, before.turn, step)]
+    return [trail_mark(rules, before.mover, step), *after._turn_marks()]
