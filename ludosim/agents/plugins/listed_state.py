@@ -30,7 +30,7 @@ class ListedState(State):
 
     def list_moves(self, known: KnownMoves) -> list[Listed]:
         made = known[self._flags & _CONTEXT]
-        rows = _ROW.findall(list_moves(self._rulebook, self._position))
+        rows = _ROW.findall(list_moves(self._rulebook, self._position).tobytes())
         try:
             listed = sorted(map(made.__getitem__, rows))
         except KeyError:

@@ -1,6 +1,7 @@
 """A TOML file of heuristic weights. It plays inside the compiled loop, as the heuristic does."""
 
 from pathlib import Path
+from typing import Any
 
 from ludosim.agents.base import Agent
 from ludosim.agents.heuristic import WeightsFile
@@ -36,7 +37,7 @@ class WeightsAgent(Agent):
         return {self._source.path.name: self._source.digest}
 
 
-def _with_weights_table(table: dict[str, object]) -> dict[str, object]:
+def _with_weights_table(table: dict[str, Any]) -> dict[str, Any]:
     """A file typed by hand may leave out the [weights] heading."""
     if "weights" in map(folded, table):
         return table
