@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
+from ludosim.errors import InputError, located
+from ludosim.game.fair_dice import Opening
 from ludosim.game.move import Move
+from ludosim.game.record_check import WrongRecord, checked_steps
+from ludosim.game.record_text import MAX_RECORD_BYTES, check_size, read_hash, read_record, write_record
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
+from ludosim.studies.storage import write_whole
 
 Step = tuple[int, ...] | Move
 
@@ -17,6 +24,10 @@ class Record:
     steps: tuple[Step, ...]  # the faces of each throw, and each move, lone ones too
     places: tuple[int, ...]  # by seat; in an unfinished game, 0 for those not earned
     agents: tuple[str, ...]  # the label in each seat
+    commitment: str | None = None  # this and the next two are those of a game's FairDice
+    secret: str | None = None
+    opening: Opening = ()
+    timeouts: frozenset[int] = frozenset()  # the steps, counted from 1, played at random for a late player
 
     def states(self) -> Iterator[State]:
         """The starting position, then the one after each step."""
@@ -25,3 +36,54 @@ class Record:
         for step in self.steps:
             state = state.play(step) if isinstance(step, Move) else state.roll(*step)
             yield state
+
+    def verify(self, commitment: str | None = None) -> None:
+        """Raise a ValueError that names the first thing wrong: commitment, opening draw, throw or move.
+
+        `commitment` is the one that was shown before the game. Only that proves the dice fixed in advance.
+        """
+        if self.secret is None:
+            raise InputError(
+                "the record has no secret seed, so its dice cannot be checked. That of a game with a person "
+                "has one once the game is over; a simulated game is checked by playing it again from its seed"
+            )
+        with located("the commitment shown before the game"):
+            shown = self.commitment if commitment is None else read_hash(commitment)
+        if shown != self.commitment:
+            raise WrongRecord(f"the commitment is {self.commitment}, not the one shown before the game")
+        for _ in checked_steps(self):
+            pass
+
+    def to_text(self) -> str:
+        return write_record(self)
+
+    @classmethod
+    def from_text(cls, text: str) -> "Record":
+        """Every step is checked against the rules, and against the secret seed if there is one."""
+        return read_record(cls, text)
+
+    def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        save_text(Path(path), self.to_text(), overwrite)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Record":
+        with located(path):
+            try:
+                with open(path, "rb") as file:
+                    content = file.read(MAX_RECORD_BYTES + 1)
+                check_size(content)
+                return cls.from_text(content.decode())
+            except OSError as error:
+                raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
+            except UnicodeDecodeError:
+                raise InputError("the file is not UTF-8 text; if it is a record, save it as UTF-8") from None
+
+
+def save_text(path: Path, text: str, overwrite: bool) -> None:
+    with located(path):
+        try:
+            if not overwrite and path.exists() and path.read_bytes() != text.encode():
+                raise InputError("the file exists; choose another name, or ask to overwrite it")
+            write_whole(path, text.encode())
+        except OSError as error:
+            raise InputError(f"cannot write the file ({error.strerror}); check the path") from None

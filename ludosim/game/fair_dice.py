@@ -1,0 +1,48 @@
+"""Dice that a person can check afterwards. docs/records.md gives the derivation, which is fixed for good."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+
+from ludosim.rules.rules import FACES, Rules
+
+Opening = tuple[tuple[int, int], ...]  # (seat, face) of each throw for the right to begin
+
+
+@dataclass(frozen=True)
+class FairDice:
+    """Show `commitment` before the first throw, and `secret` after the last."""
+
+    secret: str = field(default_factory=lambda: secrets.token_hex(32), repr=False)
+
+    @property
+    def commitment(self) -> str:
+        return _sha256(self.secret)
+
+    def throw(self, rules: Rules, number: int) -> tuple[int, ...]:
+        """The faces of the game's throw `number`, counted from 1 whoever throws."""
+        return tuple(self._face(f"throw {number} die {die + 1}") for die in range(rules.dice))
+
+    def opening_draw(self, rules: Rules) -> tuple[int, Opening]:
+        """The seat that begins, and the throws that decided it under `highest_roll`."""
+        if rules.first_player != "highest_roll":
+            return self._below(rules.players, "first") if rules.first_player == "random" else 0, ()
+        seats, thrown = list(range(rules.players)), list[tuple[int, int]]()
+        while len(seats) > 1:
+            faces = {
+                seat: self._face(f"opening {count}") for count, seat in enumerate(seats, len(thrown) + 1)
+            }
+            thrown += faces.items()
+            seats = [seat for seat in seats if faces[seat] == max(faces.values())]
+        return seats[0], tuple(thrown)
+
+    def _face(self, purpose: str) -> int:
+        return 1 + self._below(len(FACES), purpose)
+
+    def _below(self, limit: int, purpose: str) -> int:
+        """The remainder of 256 bits favours no outcome by more than 2^-256."""
+        return int(_sha256(f"{purpose} {self.secret}"), 16) % limit
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,190 @@
+"""A record as text: a heading, a line for each step, and the places. docs/records.md has the format."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ludosim.errors import InputError, located
+from ludosim.game.move import Move
+from ludosim.game.record_check import WrongRecord, checked_steps, spelled_opening
+from ludosim.inputs import one_of, read_settings, split_list, whole_number
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules, spelled
+
+if TYPE_CHECKING:
+    from ludosim.game.record import Record, Step
+
+RECORD_FORMAT = 1
+MAX_RECORD_BYTES = 4_000_000  # holds the longest game that the default max_rolls allows
+
+_TITLE = "ludosim record"
+_CHECKSUM = "checksum:"
+_STEP = re.compile(
+    r"seat (?P<seat>\d) (?:throws (?P<faces>\d(?:,\d)*)"
+    r"|moves (?P<source>\d\d?)>(?P<target>\d\d?)\((?P<dice>bonus|\d(?:\+\d)*)\)x*(?P<late> late)?)"
+)
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+def spelled_step(seat: int, step: "Step", late: bool = False) -> str:
+    action = f"moves {step}" if isinstance(step, Move) else f"throws {spelled(step)}"
+    return f"seat {seat} {action}{' late' * late}"
+
+
+def write_record(record: "Record") -> str:
+    names = ", ".join(json.dumps(name, ensure_ascii=not name.isprintable()) for name in record.agents)
+    fields = {
+        "rules": record.rules,
+        "agents": f"[{names}]",
+        "commitment": record.commitment,
+        "secret": record.secret,
+        "opening": spelled_opening(record.opening),
+        "first": str(record.first),
+    }
+    heading = [f"{name}: {value}" for name, value in fields.items() if value]
+    course = [
+        spelled_step(state.turn, step, number in record.timeouts)
+        for number, (state, step) in enumerate(checked_steps(record), 1)
+    ]
+    ending = f"places: {spelled(record.places)}"
+    checksum = f"{_CHECKSUM} {_checksum([*heading, *course, ending])}"
+    text = "\n".join([f"{_TITLE} {RECORD_FORMAT}", checksum, *heading, "", *course, "", ending, ""])
+    check_size(text.encode())
+    return text
+
+
+def check_size(content: str | bytes) -> None:
+    if len(content) > MAX_RECORD_BYTES:
+        raise InputError(f"the record is larger than the limit of {MAX_RECORD_BYTES:,} bytes")
+
+
+def read_record(kind: "type[Record]", text: str) -> "Record":
+    check_size(text)
+    numbered = enumerate(text.removeprefix("\ufeff").split("\n"), 1)
+    lines = [_Line(number, line.strip()) for number, line in numbered if line.strip()]
+    _check_ends(lines)
+    step_lines = [line for line in lines[1:] if ":" not in line.text]
+    fields = _read_fields(line for line in lines[1:] if ":" in line.text)
+    checksum = fields.pop("checksum", None)
+    late = frozenset(number for number, line in enumerate(step_lines, 1) if _plain(line).endswith(" late"))
+    record = _played(kind(**fields, steps=tuple(map(_read_step, step_lines)), timeouts=late), step_lines)
+    if checksum not in (None, _checksum(line.text for line in lines[1:])):
+        raise WrongRecord(
+            "the checksum does not match, so the record was edited, though all its steps are legal; "
+            "if that was meant, delete the checksum line"
+        )
+    return record
+
+
+def _plain(line: _Line) -> str:
+    return " ".join(line.text.lower().split())
+
+
+def _checksum(lines: Iterable[str]) -> str:
+    """Of the other lines' words, whatever their spacing and letter case."""
+    words = (
+        word for line in lines if not line.lower().startswith(_CHECKSUM) for word in line.lower().split()
+    )
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
+
+
+def _check_ends(lines: list[_Line]) -> None:
+    title, _, version = _plain(lines[0]).rpartition(" ") if lines else ("", "", "")
+    if title != _TITLE:
+        raise InputError(f"this is not a record, whose line 1 is '{_TITLE} {RECORD_FORMAT}'")
+    if version != str(RECORD_FORMAT):
+        raise InputError(f"line 1: this ludosim reads format {RECORD_FORMAT}, not {version:.20}; upgrade it")
+    if not any(_plain(line).startswith("places:") for line in lines):
+        raise InputError(f"line {lines[-1].number}: the record is cut off here; it must end with 'places:'")
+
+
+def _read_fields(lines: Iterable[_Line]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for line in lines:
+        with located(f"line {line.number}"):
+            name, _, value = line.text.partition(":")
+            name = one_of("field", name[:40], _READERS)
+            if name in fields:
+                raise InputError(f"{name} is given twice; keep one")
+            with located(name):
+                fields[name] = _READERS[name](value.strip())
+                if name in ("agents", "places") and "rules" not in fields:
+                    raise InputError("the line 'rules:' must come first")
+                if name in ("agents", "places") and len(fields[name]) != fields["rules"].players:
+                    raise InputError(
+                        f"needs one for each of the {fields['rules'].players} seats; is it cut off?"
+                    )
+    if missing := [name for name in ("agents", "first") if name not in fields]:
+        raise InputError(f"the line '{missing[0]}:' is missing; add it")
+    return fields
+
+
+def _read_rules(text: str) -> Rules:
+    preset, *changes = text.split() or [""]
+    return Rules.preset(preset, **read_settings(changes))
+
+
+def _read_names(text: str) -> tuple[str, ...]:
+    try:
+        names = json.loads(text)
+    except (ValueError, RecursionError):
+        names = None
+    if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+        raise InputError('must be a list of names in straight quotes, such as ["you", "expectimax"]')
+    return tuple(names)
+
+
+def read_hash(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{64}", text := text.strip().lower()):
+        raise InputError("must be 64 hexadecimal digits; copy it whole")
+    return text
+
+
+def _read_opening(text: str) -> tuple[tuple[int, int], ...]:
+    if not all(re.fullmatch(r"\d:\d", throw) for throw in text.split()):
+        raise InputError("must be throws written as seat:face, such as 0:3 1:5")
+    return tuple((int(throw[0]), int(throw[2])) for throw in text.split())
+
+
+_READERS: dict[str, Any] = {
+    "checksum": str.lower,
+    "rules": _read_rules,
+    "agents": _read_names,
+    "commitment": read_hash,
+    "secret": read_hash,
+    "opening": _read_opening,
+    "first": lambda text: whole_number(text, 0, CORNERS - 1),
+    "places": lambda text: tuple(whole_number(place, 0, CORNERS) for place in split_list(text)),
+}
+
+
+def _read_step(line: _Line) -> "Step":
+    if not (found := _STEP.fullmatch(_plain(line))):
+        raise InputError(
+            f"line {line.number}: {line.text[:60]!r} is not a step, such as 'seat 0 throws 6' or "
+            "'seat 0 moves 5>11(6)'"
+        )
+    faces = tuple(map(int, re.findall(r"\d", found["faces"] or found["dice"])))
+    return faces if found["faces"] else Move(int(found["source"]), int(found["target"]), tuple(sorted(faces)))
+
+
+def _played(record: "Record", lines: list[_Line]) -> "Record":
+    """The record once it is checked, with the captures of its moves. A wrong step's line is named."""
+    steps: list[Step] = []
+    try:
+        for state, step in checked_steps(record):
+            if not _plain(lines[len(steps)]).startswith(f"seat {state.turn}"):
+                raise WrongRecord(f"step {len(steps) + 1}: it is the turn of seat {state.turn}")
+            steps.append(step)
+    except WrongRecord as error:
+        if not str(error).startswith("step"):
+            raise
+        raise WrongRecord(f"line {lines[len(steps)].number}, {error}") from None
+    return replace(record, steps=tuple(steps))
