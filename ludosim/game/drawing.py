@@ -129,13 +129,13 @@ def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
 
 
 def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> str:
-    """The way that a move goes: dotted for one that was played, a gold line for one that is advised."""
+    """The way that a move goes: dotted for one that was played, a gold line and frame for one advised."""
     points = [box.centre for box in _way(rules, seat, move)]
     path = "M" + " ".join(f"{x} {y}" for x, y in points)
     if advised:
-        end = tag("circle", cx=points[-1][0], cy=points[-1][1], r=7, fill=_GOLD, stroke=INK, stroke_width=2)
-        lines = [tag("path", d=path, stroke=ink, stroke_width=width) for ink, width in ((INK, 9), (_GOLD, 5))]
-        return tag("g", "".join([*lines, end]), class_="advised", fill="none")
+        way = tag("path", d=path) + Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)
+        lines = [tag("g", way, stroke=ink, stroke_width=width) for ink, width in ((INK, 7), (_GOLD, 4))]
+        return tag("g", "".join(lines), class_="advised", fill="none")
     looks = {"stroke": seat_colour(rules, seat).edge, "stroke_width": 5, "stroke_dasharray": "0 10"}
     return tag("path", d=path, class_="trail", fill="none", **looks)
 

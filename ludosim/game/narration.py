@@ -2,6 +2,7 @@
 
 from ludosim.game.colours import seat_colour
 from ludosim.game.drawing import trail_mark, turn_mark
+from ludosim.game.fair_dice import Opening
 from ludosim.game.grid import printed_number
 from ludosim.game.move import Move
 from ludosim.game.record import Step
@@ -27,12 +28,17 @@ def move_words(state: State, move: Move) -> str:
     return f"from {source} to {target} with {spent}" + f", capturing {victims}" * bool(victims)
 
 
-def step_words(before: State, step: Step, after: State) -> str:
+def opening_words(rules: Rules, first: int, opening: Opening) -> str:
+    throws = ", ".join(f"{seat_colour(rules, seat).name} {face}" for seat, face in opening)
+    return f"Throws to begin: {throws}. " * bool(throws) + f"{seat_colour(rules, first).name} begins."
+
+
+def step_words(before: State, step: Step, after: State, late: bool = False) -> str:
     rules = before.rules
     name = seat_colour(rules, before.turn).name
     if isinstance(step, Move):
         whose = f" for {seat_colour(rules, before.mover).name}" * (before.mover != before.turn)
-        return f"{name} moves{whose} {move_words(before, step)}."
+        return f"{name}{', out of time,' * late} moves{whose} {move_words(before, step)}."
     if after.moves:
         outcome = ""
     elif after.pieces != before.pieces:
