@@ -3,6 +3,7 @@
 from ludosim.agents.base import BuiltIn
 from ludosim.agents.expectimax import Expectimax
 from ludosim.agents.field import Aggressive, Defensive, Fast, Mixed, Random
+from ludosim.agents.habits import Habits
 from ludosim.agents.heuristic import Heuristic
 from ludosim.agents.rollout import Rollout
 
@@ -16,4 +17,5 @@ BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
     "heuristic": (Heuristic,),
     "rollout": (Rollout,),
     "expectimax": (Expectimax,),
+    "habits": (Habits,),
 }

@@ -1,0 +1,118 @@
+"""Common advice, put to the test: a plot and plain sentences from the table of one set of rules."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from ludosim.report.canvas import GREY, Canvas, Key
+
+HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
+NEVER_APPLIES = "never applies"
+MARGIN = 0.0025  # a change in win rate of no more than this is no difference
+
+_AGAINST = {"never": "never doing so", "itself": "its own judgement"}
+
+Row = Mapping[Any, Any]
+
+
+class Finding(NamedTuple):
+    advice: str
+    verdict: str  # for a reader who takes it up: the fallible player, against its own judgement
+    sentences: list[str]
+
+
+def advice_method(table: pd.DataFrame) -> str:
+    """What a reader must know before the findings."""
+    return (
+        "Each habit was forced on a strong player, among competent rivals, and on a fallible one, which like "
+        f"its rivals makes one choice in four at random. The same {table['games'].iloc[0]:,} games were played "
+        "with the habit forbidden, and with the player left to its own judgement. A habit can beat its "
+        "opposite and still be worse than judgement; on a near-perfect player, it can only tie or hurt. "
+        f"Changes are in points of win rate. Their ranges allow for all {len(table)} comparisons: 19 times "
+        f'in 20, every one holds. "No difference" means surely within {100 * MARGIN:g} points either way, '
+        'and "not known yet" needs more games.'
+    )
+
+
+def advice_findings(table: pd.DataFrame) -> list[Finding]:
+    """One for each claim, in the table's order."""
+    findings = []
+    for _, claim in table.groupby("claim", sort=False):
+        rows = {(row["player"], row["against"]): row for row in claim.to_dict("records")}
+        main = rows["fallible", "itself"]
+        if set(claim["verdict"]) == {NEVER_APPLIES}:
+            sentences = ["It never applied in these games: there was no such choice to make."]
+        else:
+            effects = [_effects(rows, player) for player in ("fallible", "strong")]
+            sentences = [*effects, *_conduct(rows["strong", "never"])]
+        definition = [f"Definition: {main['definition']}"] if _is_text(main["definition"]) else []
+        findings.append(Finding(main["advice"], main["verdict"], sentences + definition))
+    return findings
+
+
+def _is_text(cell: object) -> bool:
+    """An empty cell may come back from a CSV file as NaN."""
+    return isinstance(cell, str) and bool(cell)
+
+
+def _effects(rows: Mapping[tuple[str, str], Row], player: str) -> str:
+    never, itself = (f"against {words}, {_effect(rows[player, other])}" for other, words in _AGAINST.items())
+    return f"For the {player} player: {never}; {itself}."
+
+
+def _effect(row: Row) -> str:
+    verdict = f"it {row['verdict']}" if row["verdict"] in (HELPS, HURTS, NEVER_APPLIES) else row["verdict"]
+    if row["verdict"] == NEVER_APPLIES:
+        return verdict
+    change, low, high = (100 * row[name] for name in ("change", "change_low", "change_high"))
+    tiny = ", real but too small to matter" * (row["verdict"] == NO_DIFFERENCE and low * high > 0)
+    return f"{verdict} ({change:+.2f} points, range {low:+.2f} to {high:+.2f}{tiny})"
+
+
+def _conduct(row: Row) -> list[str]:
+    if math.isnan(row["strong_agrees"]):
+        return ["It applies too seldom to say what the strong player does."]
+    applies, agrees = _share(row, "applies", 1), _share(row, "strong_agrees", 0)
+    sentence = (
+        f"It applies to {applies} of the strong player's choices, about {row['applies_per_game']:.2g} a "
+        f"game, and that player follows it in {agrees} of them."
+    )
+    return [sentence] + [f"When it does not, it most often {row['exceptions']}."] * _is_text(
+        row["exceptions"]
+    )
+
+
+def _share(row: Row, name: str, decimals: int) -> str:
+    rate, low, high = (f"{100 * row[name + end]:.{decimals}f}" for end in ("", "_low", "_high"))
+    return f"{rate}% ({low}-{high})"
+
+
+def advice_plot(table: pd.DataFrame, against: str = "never", for_browser: bool = False) -> Figure:
+    """Always following each habit, against "never" or against the player left to "itself"."""
+    order = table[(table["against"] == "never") & (table["player"] == "fallible")]
+    order = order.sort_values("change", ascending=False, kind="stable")
+    rows = [row.advice + f" ({NEVER_APPLIES})" * (row.verdict == NEVER_APPLIES) for row in order.itertuples()]
+    shown = table[table["against"] == against]
+    points = pd.DataFrame(
+        {
+            "row": pd.Index(order["claim"]).get_indexer(pd.Index(shown["claim"])),
+            "series": shown["player"] + " player",
+            **{
+                name: 100 * shown[f"change{end}"]
+                for name, end in (("value", ""), ("low", "_low"), ("high", "_high"))
+            },
+        }
+    )
+    canvas = Canvas(rows, "Change in win rate, in points", for_browser)
+    canvas.dots(points, "+.1f")
+    canvas.axes.axvline(0, color=GREY, linewidth=0.6, zorder=1.4)
+    band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#d0d0d0", linewidth=0, zorder=1.2)
+    canvas.keys.append(Key(band, NO_DIFFERENCE))
+    canvas.axes.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{points:+g}" if points else "0"))
+    return canvas.finish(
+        f"Always following the habit, against {_AGAINST[against]}. The 95% intervals hold together."
+    )

@@ -1,0 +1,106 @@
+"""The matches that test claims. Each is an arm: one player with one habit, against heuristics as fallible as it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ludosim.agents.base import Fault
+from ludosim.agents.choices import Moves, decisions_and_slots
+from ludosim.agents.claims import COMMON_ADVICE
+from ludosim.agents.entries import Entry
+from ludosim.agents.habits import NOT, Habit, Habits, habits_in
+from ludosim.agents.heuristic import Heuristic
+from ludosim.agents.plugins.watch import Overdue, hang_seconds, hang_words, prints_to_stderr, raised, within
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match
+from ludosim.arena.table import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.engine.packed import Positions
+from ludosim.errors import InputError, located
+from ludosim.rules.rules import Rules
+from ludosim.studies.advice.watching import watch
+from ludosim.studies.plan import Key
+
+DEFAULT_GAMES = 30_000  # for each arm
+PREFIX = "advice: "  # of these matches' names
+PLAYERS = {"strong": Habits(player="expectimax"), "fallible": Habits(player="heuristic", epsilon=0.25)}
+
+# The seatings are repeated up to the most that a tally tells apart, which sorts the games into batches.
+_SEATINGS = 24
+_TRIAL_GAMES, _TRIAL_ROLLS = 48, 1000
+
+
+def advice_matches(
+    rules: Rules,
+    seed: int,
+    games: int | None = None,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+    claim_files: Sequence[Path] = (),
+) -> dict[Key, Match]:
+    """For each player: left to itself, and always and never following each claim. All share their dice."""
+    rules = rules.replace(play_on=False)  # only the win counts
+    trial = _fixture(rules, "fallible", PLAYERS["fallible"], seed, _TRIAL_ROLLS)
+    claims = dict(_claims(claim_files, trial))
+    arms = {"left to itself": Habits()}
+    for name, agent in claims.items():
+        arms |= {name: agent.replace(follow=name), NOT + name: agent.replace(follow=NOT + name)}
+    return {
+        Key("base", f"{PREFIX}{label}, {arm}"): Match(
+            _fixture(
+                rules, label, agent.replace(player=player.player, epsilon=player.epsilon), seed, max_rolls
+            ),
+            games or DEFAULT_GAMES,
+        )
+        for label, player in PLAYERS.items()
+        for arm, agent in arms.items()
+    }
+
+
+def _fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls: int) -> Fixture:
+    lineup = Lineup.of((Entry(label, agent), Entry("rival", Heuristic(epsilon=agent.epsilon))), rules)
+    seatings = lineup.seatings * (_SEATINGS // len(lineup.seatings))
+    return Fixture(rules, replace(lineup, seatings=seatings), seed, max_rolls)
+
+
+def _claims(files: Sequence[Path], trial: Fixture) -> Iterator[tuple[str, Habits]]:
+    """Each claim's name, and an agent that knows it."""
+    yield from ((claim.__name__, Habits()) for claim in COMMON_ADVICE)
+    taken = set(habits_in(None))
+    for path in files:
+        agent, positions = Habits(file=path), watch(trial, _TRIAL_GAMES).positions
+        for name, habit in habits_in(agent.file).items():
+            with located(f"{path}: {name}"):
+                if name in taken:
+                    raise InputError("another claim has that name; rename it")
+                _try_out(habit, trial.rules, positions)
+            taken.add(name)
+            yield name, agent
+
+
+def _try_out(habit: Habit, rules: Rules, positions: Positions) -> None:
+    """Find a user's mistake before any arm is played."""
+
+    def is_consistent() -> bool:
+        moves = Moves.of(rules, positions)
+        together, decisions = habit.follows(moves), decisions_and_slots(moves)[0]
+        return all(
+            np.array_equal(habit.follows(Moves.of(rules, positions[at : at + 1])), together[decisions == at])
+            for at in range(0, len(positions), len(positions) // 100 + 1)
+        )
+
+    try:
+        with prints_to_stderr():
+            if not len(positions) or within(hang_seconds(), is_consistent):
+                return
+    except Overdue as line:
+        raise InputError(f"{hang_words(hang_seconds())}{line}") from None
+    except Fault as fault:
+        raise InputError(str(fault)) from None
+    except (Exception, SystemExit) as error:
+        mend = "\nJoin arrays with &, | and ~ in place of and, or and not." * ("truth value" in str(error))
+        raise InputError(raised(error) + mend) from error
+    raise InputError(
+        "its answer depends on chance, or on the other decisions that it is given at once; "
+        "in place of x.max() and x.any(), use moves.most(x) and moves.any(x)"
+    )
