@@ -43,6 +43,7 @@ class MatchOptions(Model):
     keep_games: Annotated[bool, YES_OR_NO] = False
     rotate: Annotated[bool, YES_OR_NO] = True
     max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
+    luck_adjusted: Annotated[bool, YES_OR_NO] = False
 
 
 class Match(NamedTuple):
@@ -67,6 +68,7 @@ def match(
     keep_games: bool = False,
     rotate: bool = True,
     max_rolls: int = DEFAULT_MAX_ROLLS,
+    luck_adjusted: bool = False,
 ) -> MatchResult:
     """Play agents against each other.
 
@@ -75,9 +77,16 @@ def match(
     with `choose(state, rng)`; "label=entry" or a dict names it. `rules` may be a preset's name.
 
     The same seed gives the same result for any `jobs`. With none, one is drawn: see `result.seed`.
+    `luck_adjusted` adds a win rate with the luck of the dice taken out, which needs fewer games.
     """
     options = MatchOptions(
-        games=games, seed=seed, jobs=jobs, keep_games=keep_games, rotate=rotate, max_rolls=max_rolls
+        games=games,
+        seed=seed,
+        jobs=jobs,
+        keep_games=keep_games,
+        rotate=rotate,
+        max_rolls=max_rolls,
+        luck_adjusted=luck_adjusted,
     )
     planned = plan_match(agents, rules, options)
     # Processes would play with copies of the caller's object, so they have to be asked for.
@@ -94,7 +103,8 @@ def plan_match(agents: Any, rules: object, options: MatchOptions) -> Match:
         raise InputError(f"rules must be ludosim.Rules or a preset's name, not {rules!r}")
     rules = Rules.preset(rules) if isinstance(rules, str) else rules
     lineup = Lineup.of(load_entries(agents), rules, options.rotate)
-    fixture = Fixture(rules, lineup, draw_seed() if options.seed is None else options.seed, options.max_rolls)
+    seed = draw_seed() if options.seed is None else options.seed
+    fixture = Fixture(rules, lineup, seed, options.max_rolls, luck_adjusted=options.luck_adjusted)
     games = options.games or default_games(fixture)
     if options.keep_games and games > MAX_KEPT_GAMES:
         raise InputError(f"keep_games holds at most {MAX_KEPT_GAMES:,} games in memory; play fewer")
@@ -108,7 +118,7 @@ def draw_seed() -> int:
 
 def default_games(fixture: Fixture) -> int:
     is_slow = any(entry.agent.policy(fixture.rules).asks for entry in fixture.lineup.entries)
-    return DEFAULT_GAMES_IF_SLOW if is_slow else DEFAULT_GAMES
+    return DEFAULT_GAMES_IF_SLOW if is_slow or fixture.luck_adjusted else DEFAULT_GAMES
 
 
 def play_matches(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.arena.analysis.luck import luck_columns
 from ludosim.arena.intervals import Estimate, mean, proportion
 from ludosim.arena.table import Fixture
 from ludosim.arena.tally import Outcomes, Tally, as_arrays
@@ -28,10 +29,13 @@ def even_rate(rules: Rules) -> float:
 
 def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
     decided = Outcomes.of(tally, fixture.lineup).with_a_winner()
-    return [
+    rows = [
         _standing(fixture, decided, tally.games, entry) | {"timeouts": tally.timeouts[entry]}
         for entry in range(len(fixture.lineup.entries))
     ]
+    for entry, row in enumerate(rows if fixture.luck_adjusted else ()):
+        row |= luck_columns(tally, entry, row, int(decided.games.sum()))
+    return rows
 
 
 def _standing(fixture: Fixture, decided: Outcomes, games: int, entry: int) -> Figures:

@@ -26,6 +26,7 @@ from ludosim.rules.rules import Rules
 
 DEFAULT_MAX_ROLLS = 20_000
 _STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
+_LUCK_CHUNK = 1024
 _RAW_POSITION = np.dtype((np.void, POSITION.itemsize))  # NumPy gathers these far faster than records
 
 Indices = NDArray[np.int64]
@@ -40,12 +41,14 @@ class Fixture:
     lineup: Lineup
     seed: int
     max_rolls: int = DEFAULT_MAX_ROLLS
+    luck_adjusted: bool = field(default=False, kw_only=True)  # changes no game, but has their luck added up
     # Read here, because a worker's environment may be another.
     hang_seconds: float = field(default_factory=watch.hang_seconds, compare=False, repr=False)
 
     @property
     def chunk_games(self) -> int:
-        return min(entry.agent.chunk_games(self.rules) for entry in self.lineup.entries)
+        games = min(entry.agent.chunk_games(self.rules) for entry in self.lineup.entries)
+        return min(games, _LUCK_CHUNK // self.rules.dice**3) if self.luck_adjusted else games
 
     @property
     def workers(self) -> Workers:

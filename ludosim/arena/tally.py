@@ -21,6 +21,7 @@ class Tally:
     captures: Counter[int] = field(default_factory=Counter)
     timeouts: Counter[int] = field(default_factory=Counter)  # by entry
     signature: int = 0  # the sum of the games' fingerprints, modulo 2^64
+    luck: Counter[tuple[int, str]] = field(default_factory=Counter)  # see analysis/luck.py
 
     @classmethod
     def of(cls, summaries: Summaries, timeouts: Counter[int]) -> Self:
@@ -36,6 +37,7 @@ class Tally:
         self.rolls.update(other.rolls)
         self.captures.update(other.captures)
         self.timeouts.update(other.timeouts)
+        self.luck.update(other.luck)
         self.signature = (self.signature + other.signature) % 2**64
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import joblib
 
 from ludosim.agents.base import Workers
+from ludosim.arena.analysis.luck import LuckTable
 from ludosim.arena.games import Summaries
 from ludosim.arena.table import Cancelled, Fixture, Table, warm_up
 from ludosim.arena.tally import Tally
@@ -45,11 +46,13 @@ def chunks_of(fixture: Fixture, games: int, keep_summaries: bool = False) -> Ite
 def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     warm_up(chunk.fixture)
     began = time.time()
-    table = Table(chunk.fixture, chunk.start, chunk.games, cancel)
+    kind = LuckTable if chunk.fixture.luck_adjusted else Table
+    table = kind(chunk.fixture, chunk.start, chunk.games, cancel)
     summaries = table.play()
-    return Played(
-        Tally.of(summaries, table.timeouts()), summaries if chunk.keep_summaries else None, began, time.time()
-    )
+    tally = Tally.of(summaries, table.timeouts())
+    if isinstance(table, LuckTable):
+        tally.luck = table.luck_sums()
+    return Played(tally, summaries if chunk.keep_summaries else None, began, time.time())
 
 
 def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Generator[Played, None, None]:

@@ -36,7 +36,7 @@ class Judge:
 
     def chances(self, positions: Positions) -> BySeat:
         values = self._search.values(positions, self.depth - 1)
-        return values[:, corners(self.rules)].astype(np.int64) * (UNIT // CERTAIN)
+        return values.take(corners(self.rules), axis=1).astype(np.int64) * (UNIT // CERTAIN)
 
     def is_decided(self, positions: Positions) -> NDArray[np.bool_]:
         return self._search.is_won(positions)

@@ -78,7 +78,8 @@ def analyse(
     if state.over:
         raise InputError("the game is over, so there is nothing to analyse")
     options = _Options(rollouts=rollouts, seed=seed)
-    searcher = Expectimax(depth=1 if options.rollouts and depth is None else depth, evaluator=evaluator)
+    depth = 1 if options.rollouts and depth is None else depth
+    searcher = Expectimax.from_options({"depth": depth, "evaluator": evaluator})
     judge = Judge(state.rules, searcher, place_at_stake(state))
     starts = positions_of([state.play(move) for move in state.moves] or [state])
     if options.rollouts:

@@ -67,7 +67,9 @@ def review(record: Record, depth: int | None = None, evaluator: str | PathLike[s
     """Judge every step of a game. `depth` and `evaluator` are as for the agent `expectimax`."""
     if not isinstance(record, Record):
         raise InputError(f"a review needs a Record, such as Record.load(path), not {record!r}")
-    judge_of = cache(partial(Judge, record.rules, Expectimax(depth=depth, evaluator=evaluator)))
+    judge_of = cache(
+        partial(Judge, record.rules, Expectimax.from_options({"depth": depth, "evaluator": evaluator}))
+    )
     judge, states = judge_of(1), list(record.states())
     luck, decisions = judge.opening_luck()[record.first], [0] * record.rules.players
     errors, throws = [], []
