@@ -67,6 +67,13 @@ class Agent(ABC):
     def identity(self, rules: Rules) -> str:
         """What exactly plays under these rules, for manifests."""
 
+    def basis(self, rules: Rules) -> str | None:
+        """The shipped file that it picks for these rules, in words."""
+        return None
+
+    def check_suits(self, rules: Rules) -> None:  # noqa: B027 (most play any rules)
+        """Raise InputError if it cannot play under these rules."""
+
     def spelling(self) -> str | None:
         """The entry that loads it on a command line; None for an object."""
         return None
@@ -109,7 +116,8 @@ class BuiltIn(Model, Agent):
         return self.model_dump(exclude_defaults=True)
 
     def identity(self, rules: Rules) -> str:
-        return self.spelling()
+        basis = self.basis(rules)
+        return f"{self.spelling()} ({basis})" if basis else self.spelling()
 
     def spelling(self) -> str:
         options = ",".join(f"{name}={spelled(value)}" for name, value in self.options().items())

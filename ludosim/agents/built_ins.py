@@ -1,11 +1,13 @@
 """The agents that are known by name."""
 
 from ludosim.agents.base import BuiltIn
+from ludosim.agents.exact.perfect import Perfect
 from ludosim.agents.expectimax import Expectimax
 from ludosim.agents.field import Aggressive, Defensive, Fast, Mixed, Random
 from ludosim.agents.habits import Habits
 from ludosim.agents.heuristic import Heuristic
 from ludosim.agents.rollout import Rollout
+from ludosim.agents.thumb import Thumb
 
 # Every released version of each, oldest first. A bare name means the last.
 BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
@@ -17,5 +19,7 @@ BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
     "heuristic": (Heuristic,),
     "rollout": (Rollout,),
     "expectimax": (Expectimax,),
+    "perfect": (Perfect,),
     "habits": (Habits,),
+    "thumb": (Thumb,),
 }

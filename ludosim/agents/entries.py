@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ludosim.agents.base import Agent
 from ludosim.agents.built_ins import BUILT_INS
+from ludosim.agents.expectimax import TrainedExpectimax
 from ludosim.agents.plugins.loaded import Installed, installed_agents
 from ludosim.agents.plugins.objects import agent_of, plays
 from ludosim.agents.plugins.program import Program
@@ -37,6 +38,8 @@ def load_entries(given: object, base: Path | None = None) -> tuple[Entry, ...]:
 
 
 def _labelled(given: object, folder: Path) -> Iterator[tuple[str, Any]]:
+    if isinstance(given, set | frozenset):
+        raise InputError("a set has no order, so the line-up would vary; give the agents as a list")
     is_list = isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not plays(given)
     for item in given if is_list else [given]:  # type: ignore[attr-defined]
         if isinstance(item, Mapping):
@@ -93,6 +96,8 @@ def _load_file(path: Path, options: str) -> tuple[str, Agent]:
         raise InputError(f"{path}: there is no such file; check the path, or write a command as 'cmd:...'")
     if suffix == ".toml":
         return label, WeightsAgent(path, options)
+    if suffix == ".npz":
+        return label, TrainedExpectimax.read(path, options)
     with located(path):
         can_run = os.access(path, os.X_OK)
         if suffix == ".py":
@@ -101,7 +106,7 @@ def _load_file(path: Path, options: str) -> tuple[str, Agent]:
                 return label, PythonFile(source, options)
         if not can_run:
             raise InputError(
-                "the file is not .py or .toml, and cannot be run; make it executable (chmod +x), "
+                "the file is not .py, .toml or .npz, and cannot be run; make it executable (chmod +x), "
                 f"or name what runs it, as in 'cmd:node {path.name}'"
             )
         return label, Program.of_file(path, options)

@@ -1,28 +1,24 @@
 """The expectimax agent."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field, InstanceOf
+from pydantic import Field, InstanceOf
 
 from ludosim.agents.base import BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import Evaluator, nearest_shipped
 from ludosim.agents.policy import Policy
 from ludosim.agents.search import Search, finisher_counts
 from ludosim.errors import InputError
-from ludosim.inputs import between
+from ludosim.inputs import between, read_settings, with_known_keys
 from ludosim.rules.rules import Rules
 
 # By the number of dice. Each level multiplies the work by about 6, 21 or 56.
 DEFAULT_DEPTH = {1: 2, 2: 2, 3: 1}
 MAX_DEPTH = {1: 7, 2: 3, 3: 2}
 _LEAVES_PER_CHUNK = 8192
-
-
-def _read_evaluator(given: object) -> object:
-    return Evaluator.read(Path(given)) if isinstance(given, str | Path) else given
 
 
 class Expectimax(BuiltIn):
@@ -34,31 +30,17 @@ class Expectimax(BuiltIn):
         None,
         description="1 is the evaluator alone; each level adds a throw. 2 by default, 1 with three dice.",
     )
-    evaluator: Annotated[InstanceOf[Evaluator] | None, BeforeValidator(_read_evaluator)] = Field(
-        None, description="A file from `ludosim train`; by default the nearest shipped one."
-    )
-
-    def options(self) -> dict[str, Any]:
-        given = {"depth": self.depth, "epsilon": self.epsilon}
-        return {name: value for name, value in given.items() if value}
 
     def check_suits(self, rules: Rules) -> None:
         if self.depth_for(rules) > MAX_DEPTH[rules.dice]:
             raise InputError(f"with dice={rules.dice} the depth is at most {MAX_DEPTH[rules.dice]}; lower it")
-        if self.evaluator:
-            self.evaluator.check_suits(rules)
 
     def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
         """Once a seat has finished, the race for the next place is a game of fewer players."""
-        if self.evaluator and not placed:
-            return self.evaluator
         return nearest_shipped(rules, rules.players - placed)
 
-    def identity(self, rules: Rules) -> str:
-        return f"{super().identity(rules)} (evaluator {self.evaluator_for(rules).name})"
-
-    def file_hashes(self, rules: Rules) -> dict[str, str]:
-        return {f"{self.evaluator.name}.npz": self.evaluator.sha256} if self.evaluator else {}
+    def basis(self, rules: Rules) -> str:
+        return f"evaluator {self.evaluator_for(rules).name}"
 
     def flawless_policy(self, rules: Rules) -> Policy:
         return Policy(asks=True)
@@ -77,6 +59,36 @@ class Expectimax(BuiltIn):
     def chunk_games(self, rules: Rules) -> int:
         branches = {1: 6, 2: 60, 3: 600}[rules.dice]
         return max(_LEAVES_PER_CHUNK // (rules.dice**3 * 2 * branches ** (self.depth_for(rules) - 1)), 8)
+
+
+class TrainedExpectimax(Expectimax):
+    """Expectimax on an evaluator from `ludosim train`."""
+
+    evaluator: InstanceOf[Evaluator] = Field(exclude=True)
+    path: Path = Field(default=Path(), exclude=True)
+
+    @classmethod
+    def read(cls, path: Path, options: str) -> Self:
+        settings = with_known_keys(
+            "option", read_settings(options.split(",") if options else []), Expectimax.model_fields
+        )
+        return cls(evaluator=Evaluator.read(path), path=path.absolute(), **settings)
+
+    def check_suits(self, rules: Rules) -> None:
+        super().check_suits(rules)
+        self.evaluator.check_suits(rules)
+
+    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
+        return super().evaluator_for(rules, placed) if placed else self.evaluator
+
+    def identity(self, rules: Rules) -> str:
+        return f"{super().spelling()} ({self.basis(rules)})"
+
+    def spelling(self) -> str:
+        return "".join([str(self.path), *super().spelling().partition(":")[1:]])
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        return {self.path.name: self.evaluator.sha256}
 
 
 class SearchDecider(Decider):

@@ -25,8 +25,8 @@ class Check(NamedTuple):
 def check_agent(entry: Entry, rules: Rules, games: int, seed: int) -> list[Check]:
     """Play `random` for some games, then play each again by itself, last first, through `State`."""
     (rival,) = load_entries({f"random against {entry.label}": "random"})
-    fixture = Fixture(rules, Lineup.of((entry, rival), rules), seed)
     try:
+        fixture = Fixture(rules, Lineup.of((entry, rival), rules), seed)
         warm_up(fixture)
         table = Table(fixture, 0, games)
     except InputError as refusal:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -19,9 +18,10 @@ from ludosim.arena.games import ENDED, PLAYING, WAITING, Game, Summaries, deal, 
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.loop import advance
 from ludosim.arena.referee import Referee
-from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.game.layout import pack_layout, starting_layout
+from ludosim.errors import located
+from ludosim.game.layout import openings
 from ludosim.rules.rules import Rules
 
 DEFAULT_MAX_ROLLS = 20_000
@@ -45,6 +45,11 @@ class Fixture:
     # Read here, because a worker's environment may be another.
     hang_seconds: float = field(default_factory=watch.hang_seconds, compare=False, repr=False)
 
+    def __post_init__(self) -> None:
+        for label, agent in self.lineup.entries:
+            with located(label):
+                agent.check_suits(self.rules)
+
     @property
     def chunk_games(self) -> int:
         games = min(entry.agent.chunk_games(self.rules) for entry in self.lineup.entries)
@@ -63,17 +68,10 @@ class Cancelled(Exception):
     """Nobody waits for these games any more."""
 
 
-@lru_cache(maxsize=1024)
-def _openings(rules: Rules) -> Positions:
-    return np.concatenate(
-        [pack_layout(rules, starting_layout(rules, first)) for first in range(rules.players)]
-    )
-
-
 def warm_up(fixture: Fixture) -> None:
     """Compile or load all the kernels that the fixture needs, by playing no games."""
     rulebook = compiled_rules(fixture.rules)
-    games = deal(rulebook, _openings(fixture.rules), np.zeros((1, 1), np.uint8), 0, 0, 0)
+    games = deal(rulebook, openings(fixture.rules), np.zeros((1, 1), np.uint8), 0, 0, 0)
     advance(rulebook, compiled_policies([]), games, np.arange(0), 0, 0)
     summarise(rulebook, games, 1, 0)
     for entry in fixture.lineup.entries:
@@ -102,7 +100,7 @@ class Table:
         self._plug_ins = {at: each for at, each in self._deciders.items() if entries[at].agent.is_plug_in}
         self._referee = _referee_of(fixture, self._plug_ins) if self._plug_ins else None
         seatings = np.array(fixture.lineup.seatings, np.uint8)
-        self._games = deal(self._rulebook, _openings(rules), seatings, fixture.seed, start, count)
+        self._games = deal(self._rulebook, openings(rules), seatings, fixture.seed, start, count)
         self._positions, self._status = self._games["position"].view(_RAW_POSITION), self._games["status"]
         self._asked, self._answers = self._games["asked"], self._games["answer"]
 

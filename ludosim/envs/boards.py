@@ -25,12 +25,13 @@ from ludosim.arena.games import ENDED, GAME, PLAYING, WAITING, deal
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.loop import advance
 from ludosim.arena.match import MatchOptions, draw_seed
-from ludosim.arena.table import _STEPS_PER_CALL, Fixture, Indices, _openings
+from ludosim.arena.table import _STEPS_PER_CALL, Fixture, Indices
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.envs.opponents import Opponents
 from ludosim.errors import InputError, located
+from ludosim.game.layout import openings
 from ludosim.game.state import State
 from ludosim.inputs import one_of
 from ludosim.rules.rules import Rules, corners
@@ -155,7 +156,7 @@ class Boards:
     def _deal(self, boards: Indices) -> None:
         start, self._dealt = self._dealt, self._dealt + len(boards)
         rules, seed = self._fixture.rules, self._fixture.seed
-        games = deal(self._rulebook, _openings(rules), self._seatings, seed, start, len(boards))
+        games = deal(self._rulebook, openings(rules), self._seatings, seed, start, len(boards))
         self._games.put(boards, games)
         self.numbers[boards] = numbers = np.arange(start, self._dealt)
         self.seats[boards] = (self._seatings[numbers % len(self._seatings)] == LEARNER).argmax(axis=1)

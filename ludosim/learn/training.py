@@ -11,7 +11,7 @@ import numpy as np
 from ludosim.agents.entries import load_entries
 from ludosim.agents.evaluator.evaluator import Evaluator, read_arrays
 from ludosim.agents.evaluator.network import Layers
-from ludosim.agents.expectimax import Expectimax
+from ludosim.agents.expectimax import TrainedExpectimax
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import GameCount, Match, Seed, play_matches
 from ludosim.arena.table import Fixture
@@ -68,7 +68,7 @@ class Training:
     def _measure(self) -> Point:
         """The evaluator alone against `heuristic`, on dice that training never sees."""
         rules = self.learner.rules
-        entries = load_entries([Expectimax(depth=1, evaluator=self.learner.evaluator()), "heuristic"])
+        entries = load_entries([TrainedExpectimax(depth=1, evaluator=self.learner.evaluator()), "heuristic"])
         games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
         (result,) = play_matches(
             [Match(Fixture(rules, Lineup.of(entries, rules), self.learner.seed), games)], 1
