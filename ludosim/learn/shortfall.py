@@ -2,7 +2,6 @@
 
 import joblib
 import numpy as np
-from numpy.typing import NDArray
 
 from ludosim.agents.base import Questions
 from ludosim.agents.entries import Entry
@@ -11,18 +10,11 @@ from ludosim.agents.exact.perfect import Perfect
 from ludosim.agents.exact.solution import check_memory
 from ludosim.agents.exact.space import Space
 from ludosim.agents.expectimax import Expectimax
-from ludosim.agents.features import Features, measure_moves
-from ludosim.agents.policy import compiled_policies, keep_best_moves, pick_at_random
-from ludosim.agents.surroundings import Rivals
-from ludosim.arena.loop import Policies, Seats
-from ludosim.engine.batch import Batch
-from ludosim.engine.compiling import WIDTH, kernel
-from ludosim.engine.lanes import TRUE, filled, local_copy
-from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import Positions, unpack
-from ludosim.engine.rulebook import CompiledRules, compiled_rules
+from ludosim.agents.policy import compiled_policies
+from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.game.layout import openings
+from ludosim.learn.scored_slots import scored_slots
 from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.rules import Rules
 
@@ -64,23 +56,4 @@ def _chooser(entry: Entry, rules: Rules) -> Chooser:
     if decider:
         return lambda positions: decider.decide(Questions(positions, np.zeros(len(positions), np.int64)))
     rulebook, policies = compiled_rules(rules), compiled_policies([entry.agent.policy(rules)])
-    return lambda positions: _scored_slots(rulebook, policies, positions)
-
-
-@kernel
-def _scored_slots(rulebook: CompiledRules, policies: Policies, positions: Positions) -> NDArray[np.uint8]:
-    """What a policy that scores moves would choose in the loop."""
-    rules, everyone = local_copy(rulebook[0]), filled(TRUE)
-    batch, seats, features, rivals = Batch(), Seats(), Features(), Rivals()
-    slots = np.empty(len(positions), np.uint8)
-    for start in range(0, len(positions), WIDTH):
-        count = min(WIDTH, len(positions) - start)
-        for lane in range(count):
-            unpack(positions[start + lane], batch, lane)
-        generate_moves(rules, batch)
-        measure_moves(rules, batch, features, rivals, everyone, True)
-        keep_best_moves(rules, batch, features, seats.scores, policies[0], everyone)
-        seats.slot = pick_at_random(rules, batch, seats.agent_stream, everyone)  # only one is left
-        for lane in range(count):
-            slots[start + lane] = seats.slot[lane]
-    return slots
+    return lambda positions: scored_slots(rulebook, policies, positions)

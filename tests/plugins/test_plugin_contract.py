@@ -29,7 +29,10 @@ def _own_path(monkeypatch):
     "name", [f"{name}@{kind.version}" for name, versions in BUILT_INS.items() for kind in versions]
 )
 def test_every_built_in_keeps_the_contract(command, name):
-    code, out, err = command("check", name, "--games", 1, "--json")
+    small = ["--set", "players=2", "--set", "pieces=1", "--set", "pieces_to_win=all"] * name.startswith(
+        "perfect"
+    )
+    code, out, err = command("check", name, *small, "--games", 1, "--json")
     assert code == 0, err
     checks = json.loads(out)["checks"]
     assert [each["result"] for each in checks] == ["passed"] * 3 * len(PRESETS)
