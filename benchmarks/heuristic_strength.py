@@ -2,7 +2,7 @@
 
 python benchmarks/heuristic_strength.py field       # the built-in field, under every preset
 python benchmarks/heuristic_strength.py ludo-king   # needs ludo-king-engine; takes minutes
-python benchmarks/heuristic_strength.py rollout     # takes minutes
+python benchmarks/heuristic_strength.py rollout
 """
 
 import argparse
@@ -26,15 +26,14 @@ PARTS = {
         ),
     ],
     "ludo-king": [
-        ("heuristic", LUDO_KING, "playgridia", 2, 3_000),
-        ("heuristic", LUDO_KING, "playgridia", 4, 2_000),
+        ("heuristic", LUDO_KING, "playgridia", 2, 6_000),
+        ("heuristic", LUDO_KING, "playgridia", 4, 800),
     ],
     "rollout": [
         (agent, opponent, "classic", 2, 600)
         for agent in ("rollout:playout_policy=random", "rollout")
         for opponent in ("random", "heuristic")
-    ]
-    + [("rollout:playouts=1000", "heuristic", "classic", 2, 300)],
+    ],
 }
 
 

@@ -9,13 +9,14 @@ import numpy as np
 
 from ludosim.agents.entries import Entry, load_entries
 from ludosim.agents.features import FEATURE_NAMES
-from ludosim.agents.heuristic import Heuristic, WeightsFile
+from ludosim.agents.heuristic import Heuristic
+from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
 from ludosim.arena.table import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.errors import located
-from ludosim.inputs import read_toml, unique_label
+from ludosim.inputs import unique_label
 from ludosim.rules.rules import Rules
 
 FINAL_GAMES, FINAL_GAMES_IF_SLOW = 200_000, 4_000
@@ -107,8 +108,5 @@ def derived_seeds(seed: int, count: int) -> list[int]:
 
 def starting_weights(rules: Rules, path: Path | None = None) -> dict[str, float]:
     """Those of a weights file, or those that `heuristic` plays by."""
-    if path is None:
-        return dict(Heuristic(epsilon=0).policy(rules).weights)
-    content = read_toml(path)
-    with located(path):
-        return WeightsFile(**content).weights
+    agent = Heuristic(epsilon=0) if path is None else WeightsAgent(path)
+    return dict(agent.policy(rules).weights)

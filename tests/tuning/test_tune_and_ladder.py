@@ -116,7 +116,7 @@ def test_a_target_out_of_reach_is_named_and_gets_no_file(command):
         ([*TUNE, "--features", "captur"], "did you mean 'capture'"),
         ([*TUNE, "--features", "steps"], "nothing to fit in steps"),
         ([*TUNE, "--players", "2,5"], "players"),
-        ([*TUNE, "--start", "mine.toml"], "mine.toml: weights: is missing"),
+        ([*TUNE, "--start", "mine.toml"], "mine.toml: the file has no weights"),
         ([*TUNE, "--against", "randm"], "did you mean 'random'"),
         ([*LADDER, "--targets", "30"], "30%"),
         ([*LADDER, "--targets", ","], "such as 0.3,0.5,0.7"),
