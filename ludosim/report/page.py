@@ -14,6 +14,7 @@ from ludosim.errors import InputError
 from ludosim.report import provenance
 from ludosim.report.evidence import Tables
 from ludosim.report.findings import Findings, cautions, counted, match_findings
+from ludosim.report.guide.summary import guide_findings
 from ludosim.report.sheets import sheet
 from ludosim.report.tournament import tournament_findings
 
@@ -95,11 +96,22 @@ _KINDS = {
         ),
         ("ratings", "win_matrix", "stats"),
     ),
+    "guide": Kind(
+        lambda tables: "The games behind a strategy guide",
+        guide_findings,
+        "The whole guide is guide.html, beside this page. Figures in brackets are 95% intervals.",
+        (),
+        ("standings", "stats"),
+    ),
 }
 
 
 def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
     kind = _kind_of(manifest)
+    if manifest["kind"] == "guide":
+        from ludosim.report.guide.writing import write_guide
+
+        write_guide(folder, manifest, tables)
     page = _template("page.html").render(
         **_outline(manifest, tables),
         figures=[(chart, _picture(chart, tables)) for chart in kind.charts],

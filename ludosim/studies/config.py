@@ -16,9 +16,8 @@ MAX_DEPTH = 8  # of tables and lists within each other; a config needs five
 _PACKAGE = Path(__file__).parents[1]
 
 Precision = Annotated[float, real_between(0.000001, 0.25)]
-AgentList = Annotated[
-    list[Any], BeforeValidator(lambda given: [given] if isinstance(given, str | dict) else given)
-]
+_ONE_OR_MORE = BeforeValidator(lambda given: [given] if isinstance(given, str | dict) else given)
+AgentList = Annotated[list[Any], _ONE_OR_MORE]
 RulesTable = Annotated[
     dict[str, Any], BeforeValidator(lambda given: {"preset": given} if isinstance(given, str) else given)
 ]
@@ -33,7 +32,7 @@ class LineupConfig(Model):
 
 class Config(Model):
     format: Annotated[int, format_version(CONFIG_FORMAT)] = 1
-    kind: Annotated[str, choice("match", "tournament")] = "match"
+    kind: Annotated[str, choice("match", "tournament", "guide")] = "match"
     seed: Seed | None = None
     games: GameCount | None = None  # with a precision, the most to play
     precision: Precision | None = None
@@ -45,10 +44,14 @@ class Config(Model):
     variants: dict[str, RulesTable] = Field(default_factory=dict)
     sweep: dict[str, Any] = Field(default_factory=dict)
     matches: list[LineupConfig] = Field(default_factory=list)
+    claims: Annotated[list[str], _ONE_OR_MORE] = Field(default_factory=list)  # files
 
     def with_games(self, games: int) -> "Config":
         """A line-up with a count of its own is usually a slow one, so it is cut down but never raised."""
-        capped = [each.replace(games=min(each.games, games)) if each.games else each for each in self.matches]
+        capped = [
+            each.replace(games=min(each.games or games, games)) if each.games or each.precision else each
+            for each in self.matches
+        ]
         return self.replace(games=games, matches=capped)
 
 

@@ -13,10 +13,12 @@ from ludosim.agents.entries import load_entries
 from ludosim.arena.match import Match, draw_seed
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError, located
+from ludosim.report.guide.summary import print_guide
 from ludosim.report.terminal import print_matches
 from ludosim.report.tournament import print_tournament
 from ludosim.studies.agent_options import Casting
 from ludosim.studies.config import Config
+from ludosim.studies.guide.kind import guide_matches, guide_tables
 from ludosim.studies.lineups import NO_AGENTS, lineup_matches, tidy_tables
 from ludosim.studies.plan import MAX_MATCHES, Key, Plan, Tables
 from ludosim.studies.precision import most_games
@@ -60,6 +62,7 @@ KINDS = {
         lambda results: {**tournament_tables(results), **tidy_tables(results)},
         print_tournament,
     ),
+    "guide": Kind(("claims",), guide_matches, guide_tables, print_guide),
 }
 
 

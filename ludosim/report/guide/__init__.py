@@ -1,0 +1,1 @@
+"""The strategy guide: guide.html and guide.md, from one text."""

@@ -1,0 +1,116 @@
+"""The words that the guide's template has for figures. A conclusion needs intervals that allow it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from ludosim.report.wording import UNDEFINED
+from ludosim.rules.rules import Rules, nearest_preset, pieces_needed
+
+SELF_PLAY = "self-play"
+STRETCHES = ("first third", "middle third", "last third")  # of the loop
+_MOST_NAMED = 4
+_KNOWN_TO_EVALUATORS = {"players", "teams", "play_on", "first_player", "ranking", "turn_seconds"}
+
+Row = Mapping[Any, Any]
+
+
+def table_name(rules: Rules) -> str:
+    return "teams" if rules.teams else f"{rules.players} players"
+
+
+def other_tables(rules: Rules) -> dict[str, Rules]:
+    """The same rules for two players, for four and for teams, by name."""
+    tables = (
+        rules.replace(players=count, teams=teams) for count, teams in ((2, False), (4, False), (4, True))
+    )
+    return {table_name(each): each for each in tables if each != rules}
+
+
+def untrained_rules(rules: Rules) -> list[str]:
+    """The fields in which these rules differ from any that a shipped evaluator learned."""
+    return [field for field in nearest_preset(rules)[1] if field not in _KNOWN_TO_EVALUATORS]
+
+
+def why_no_entering(rules: Rules) -> str:
+    if rules.must_enter:
+        return "entering is compulsory"
+    if rules.pieces == 1:
+        return "a player has one piece"
+    if rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back":
+        return "no piece is ever in the yard"
+    return "with several dice one throw can do both" if rules.dice > 1 else ""
+
+
+def wins_with_one(rules: Rules) -> bool:
+    return pieces_needed(rules) == 1 and not rules.teams
+
+
+def rows(table: pd.DataFrame, **keys: object) -> list[Row]:
+    return [row for row in table.to_dict("records") if all(row[key] == keys[key] for key in keys)]
+
+
+def row(table: pd.DataFrame, **keys: object) -> Row | None:
+    return next(iter(rows(table, **keys)), None)
+
+
+def sure(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """The rows that rest on enough games to have an interval."""
+    return table[table[f"{name}_low"].notna()]
+
+
+def _is_unknown(figures: Row | None, name: str) -> bool:
+    return not figures or math.isnan(figures[f"{name}_low"])
+
+
+def _ranged(figures: Row | None, name: str, scale: int, form: str, unit: str = "") -> str:
+    if not figures or _is_unknown(figures, name):
+        return UNDEFINED
+    value, low, high = (format(scale * figures[name + end], form) for end in ("", "_low", "_high"))
+    return f"{value}{unit} ({low} to {high})".replace("-", "\N{MINUS SIGN}")
+
+
+def rate(figures: Row | None, name: str = "win_rate") -> str:
+    return _ranged(figures, name, 100, "z.1f", "%")
+
+
+def points(figures: Row | None, unit: str = " points") -> str:
+    return _ranged(figures, "gain", 100, "+z.2f", unit)
+
+
+def amount(figures: Row | None, name: str, decimals: int = 1) -> str:
+    return _ranged(figures, name, 1, f",.{decimals}f")
+
+
+def by_sign(figures: Row | None, gains: str, loses: str, unsure: str) -> str:
+    return (
+        gains
+        if figures and figures["gain_low"] > 0
+        else loses
+        if figures and figures["gain_high"] < 0
+        else unsure
+    )
+
+
+def above(one: Row | None, other: Row | None, name: str = "gain") -> bool:
+    """Whether the intervals are apart, which holds under any correlation."""
+    return bool(one and other and one[f"{name}_low"] > other[f"{name}_high"])
+
+
+def highest(table: pd.DataFrame, name: str) -> list[Row]:
+    """The highest row and those that cannot be told from it; none if that makes many, or all."""
+    ranked = sorted(rows(sure(table, name)), key=lambda each: -each[name])
+    leaders = [each for each in ranked if not above(ranked[0], each, name)]
+    return leaders if len(leaders) <= min(_MOST_NAMED, len(ranked) - 1) else []
+
+
+def lowest(table: pd.DataFrame, name: str) -> list[Row]:
+    ends = {name: name, f"{name}_low": f"{name}_high", f"{name}_high": f"{name}_low"}
+    return highest(table.assign(**{new: -table[old] for new, old in ends.items()}), name)
+
+
+def listed(items: Sequence[object]) -> str:
+    words = list(map(str, items))
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

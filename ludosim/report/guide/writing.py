@@ -1,0 +1,80 @@
+"""Writing guide.md, its figures, and from them guide.html. Equal runs give equal bytes."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from matplotlib import style
+from matplotlib.figure import Figure
+
+from ludosim.arena.statistics import even_rate
+from ludosim.report import advice
+from ludosim.report.evidence import Tables
+from ludosim.report.findings import cautions, counted
+from ludosim.report.guide import plots, text
+from ludosim.rules.board import BOARDS
+from ludosim.rules.rules import Rules, nearest_preset, spelled
+
+_DOTS_PER_INCH = 170
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")
+
+
+def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables) -> None:
+    pictures: dict[str, bytes] = {}
+
+    def picture(name: str, figure: Figure) -> Markup:
+        image = BytesIO()
+        figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
+        pictures[f"figures/{name}.png"] = image.getvalue()
+        return Markup(f"figures/{name}.png")
+
+    rules = Rules(**manifest["matches"][0]["rules"])
+    with style.context("default"):
+        source = _template("guide.md", finalize=_as_plain_text).render(
+            **vars(text) | _facts(rules, manifest, tables), picture=picture, plots=plots, advice=advice
+        )
+    source = re.sub(r"\n{3,}", "\n\n", source).strip() + "\n"
+    body = MarkdownIt("js-default").render(source)  # it has tables, and passes no HTML through
+    (folder / "figures").mkdir(exist_ok=True)
+    for path, content in pictures.items():
+        (folder / path).write_bytes(content)
+        body = body.replace(f'src="{path}"', f'src="data:image/png;base64,{b64encode(content).decode()}"')
+    page = _template("guide.html", autoescape=True).render(rules=rules, body=Markup(body))
+    (folder / "guide.md").write_bytes(source.encode())
+    (folder / "guide.html").write_bytes(page.encode())
+
+
+def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[str, Any]:
+    preset, changes = nearest_preset(rules)
+    settings = [f"--set {field}={spelled(value)}" for field, value in changes.items()]
+    return {
+        "rules": rules,
+        "board": BOARDS[rules.board],
+        "even": even_rate(rules),
+        "tables": tables,
+        "manifest": manifest,
+        "cautions": cautions(manifest, tables),
+        "counted": counted,
+        "rule_options": Markup(" ".join([f"--rules {preset}", *settings])),
+    }
+
+
+def _as_plain_text(value: object) -> str:
+    """Claims are users' text. What macros give is already Markdown."""
+    if isinstance(value, Markup):
+        return value
+    return _MARKUP.sub(r"\\\g<0>", re.sub(r"\s", " ", str(value)))
+
+
+def _template(name: str, **options: Any) -> jinja2.Template:
+    loader = jinja2.PackageLoader("ludosim.report")
+    layout = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
+    return jinja2.Environment(
+        loader=loader, undefined=jinja2.StrictUndefined, **layout, **options
+    ).get_template(name)  # type: ignore[arg-type]

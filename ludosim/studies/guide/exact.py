@@ -1,0 +1,121 @@
+"""Figures that need no sampling. Each is the value of a small game, whose transitions are the engine's."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ludosim.agents.search import after_every_throw, distinct_throws
+from ludosim.engine.packed import PIECE_ROWS, Positions
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.successors import has_moves, successors
+from ludosim.game.layout import Layout, pack_layout, unpack_layout
+from ludosim.rules.board import BOARDS, START, YARD
+from ludosim.rules.rules import Rules
+
+FARTHEST = 18  # squares between a chaser and its prey
+_TOLERANCE = 1e-13
+_CAUGHT, _ESCAPED = -1.0, 0.0  # costs to the chaser
+
+
+class Node(NamedTuple):
+    """Seat 0 is to throw. Only one of its pieces matters."""
+
+    place: int
+    sixes: int = 0
+    last: int = 0  # as in a Layout
+
+
+def throws_to_finish(rules: Rules) -> pd.DataFrame:
+    """For a lone piece that nothing hinders, moved as well as can be. Void throws count."""
+    duel, board = _duel(rules, pieces=1), BOARDS[rules.board]
+    places = range(YARD, board.home - (rules.home_square == "lane_end"))
+
+    def outcome(layout: Layout) -> Node | float:
+        (place,) = layout.pieces[0]
+        return 0.0 if place == board.home else Node(place, layout.sixes, layout.last)
+
+    throws = _least_costs(duel, places, lambda place: ((place,), (YARD,)), outcome, cost=1)
+    return pd.DataFrame({"progress": places, "throws": throws})
+
+
+def capture_risk(rules: Rules) -> pd.DataFrame:
+    """In one whole turn of a chaser that wants nothing else, on a piece alone on an unsafe square."""
+    distances = range(1, FARTHEST + 1)
+    table = pd.DataFrame({"distance": distances, "risk_alone": _risks(rules, distances, spares=0)})
+    return table.assign(risk_with_spare=_risks(rules, distances, spares=1) if rules.pieces > 1 else np.nan)
+
+
+def _risks(rules: Rules, distances: range, spares: int) -> list[float]:
+    """A spare piece is past the prey, and can take any die that the chaser would rather not."""
+    duel, board, goal = _duel(rules, pieces=1 + spares), BOARDS[rules.board], START + FARTHEST
+    prey = (*[YARD] * spares, goal + board.loop // 2)  # on the goal's square, from the opposite corner
+
+    def outcome(layout: Layout) -> Node | float:
+        if layout.pieces[1] != prey:
+            return _CAUGHT
+        chaser = layout.pieces[0][0]
+        return _ESCAPED if layout.turn or chaser > goal else Node(chaser, layout.sixes)
+
+    starts = [goal - distance for distance in distances]
+    costs = _least_costs(duel, starts, lambda place: ((place, *[goal + 1] * spares), prey), outcome, cost=0)
+    return list(map(abs, costs))
+
+
+def _duel(rules: Rules, pieces: int) -> Rules:
+    """The same dice and moves, on a loop with no shelter."""
+    table = {"players": 2, "seating": "opposite", "teams": False, "pieces_to_win": "all", "start_out": 0}
+    return rules.replace(**table, pieces=pieces, capture_to_unlock=False, safe_starts=False, safe_stars=False)
+
+
+def _least_costs(
+    rules: Rules,
+    starts: Sequence[int],
+    pieces: Callable[[int], tuple[tuple[int, ...], ...]],
+    outcome: Callable[[Layout], Node | float],
+    cost: int,
+) -> list[float]:
+    """The least expected cost from each start: `cost` a throw, and that of the outcome that ends it all."""
+
+    @cache
+    def reached(position: bytes) -> Node | float:
+        flags = int(np.frombuffer(position, np.int64, 1, PIECE_ROWS)[0])
+        found = outcome(unpack_layout(rules, position, flags))
+        return found._replace(sixes=0) if isinstance(found, Node) and rules.three_sixes == "off" else found
+
+    nodes: list[Node | float] = list(map(Node, starts))
+    numbers, edges, firsts = {node: number for number, node in enumerate(nodes)}, [], []
+    for node in nodes:  # it grows as they are found
+        if isinstance(node, Node):
+            position = pack_layout(rules, Layout(pieces(node.place), sixes=node.sixes, last=node.last))
+            for ends in _ends_of_throws(rules, position):
+                firsts.append(len(edges))
+                for end in map(reached, ends):
+                    if end not in numbers:
+                        numbers[end] = len(nodes)
+                        nodes.append(end)
+                    edges.append(numbers[end])
+    throwing = np.array([isinstance(node, Node) for node in nodes])
+    values = np.array([0 if isinstance(node, Node) else node for node in nodes], float)
+    ways, targets, groups, change = distinct_throws(rules.dice)[1], np.array(edges), np.array(firsts), 1.0
+    while change > _TOLERANCE:
+        best = np.minimum.reduceat(values[targets], groups).reshape(-1, len(ways))
+        updated = cost + (best * ways).sum(axis=1) / ways.sum()
+        change, values[throwing] = abs(updated - values[throwing]).max(), updated
+    return [float(value) for value in values[: len(starts)]]
+
+
+def _ends_of_throws(rules: Rules, position: Positions) -> list[list[bytes]]:
+    """For each distinct throw, the positions that playing it out can leave."""
+    level = after_every_throw(rules, position)
+    ends: list[list[bytes]] = [[] for _ in level]
+    throws = np.arange(len(level))
+    while len(level):
+        moving = has_moves(level)
+        for throw, end in zip(throws[~moving], level[~moving], strict=True):
+            ends[throw].append(end.tobytes())
+        moves = successors(compiled_rules(rules), level[moving])
+        level, throws = moves.positions, throws[moving][moves.parents]
+    return ends

@@ -1,0 +1,158 @@
+"""What things are worth: change one thing in positions from real games, and ask the evaluator.
+
+The subject of each position is the seat that throws last, so that every rival gets a turn first.
+"""
+
+import numpy as np
+
+from ludosim.engine.batch import PARTNER, PIECES
+from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, flag
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.squares import NOWHERE
+from ludosim.engine.successors import rows_of
+from ludosim.report.guide.text import STRETCHES
+from ludosim.rules.board import BOARDS, CORNERS, START, YARD
+from ludosim.rules.rules import Rules, pieces_needed
+from ludosim.studies.guide.ledger import Ledger
+from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
+
+NEAR, FAR = 12, 18  # squares from a rival: those compared, and those compared with
+ZONES = {
+    "7 to 12 behind": (-12, -7),
+    "1 to 6 behind": (-6, -1),
+    "1 to 6 ahead": (1, 6),
+    "7 to 12 ahead": (7, 12),
+}
+_POSITIONS_PER_GAME = 3
+
+
+def safe_places(rules: Rules) -> list[int]:
+    """The progress numbers of the safe squares."""
+    board, book = BOARDS[rules.board], compiled_rules(rules)[0]
+    past_a_start = {int(book[name]) for name in ("safe_start", "safe_near_star", "safe_far_star")}
+    loop = [*range(START, board.turn_off + 1), *board.gap]
+    return [place for place in loop if (board.square(0, place) or 0) % board.quarter in past_a_start]
+
+
+class WhatIf:
+    """Arrays go by position. A piece is a column of `self._pieces`."""
+
+    def __init__(self, play: SelfPlay) -> None:
+        self._play, self._rules, self._board = play, play.rules, BOARDS[play.rules.board]
+        sample = play.before_throws()
+        sample = sample.where(play.rng.permutation(len(sample.games)) < _POSITIONS_PER_GAME * play.games)
+        self._games, self._positions = sample
+        flags, colours = self._positions["flags"][:, None], np.arange(PIECE_ROWS) // PIECES
+        playing = flag(flags, FINISHED, colours) == 0
+        self._subject = (playing * colours).max(axis=1)
+        self._pieces = pieces_of(self._positions).reshape(-1, PIECE_ROWS)
+        self._own = colours == self._subject[:, None]
+        friends = self._own | (self._rules.teams & (colours == self._subject[:, None] ^ PARTNER))
+        self._rivals, self._rows = playing & ~friends, np.arange(len(self._games))
+        self._on_loop = (self._pieces >= START) & (self._pieces <= self._board.turn_off)
+        places = range(self._board.gap.stop)
+        squares = [[self._board.square(colour, place) for place in places] for colour in range(CORNERS)]
+        self._square = np.array([[NOWHERE if each is None else each for each in row] for row in squares])
+        self._squares = self._square[colours, self._pieces]
+        self._is_safe = np.isin(places, safe_places(self._rules))
+
+    def note_pieces(self, ledger: Ledger) -> None:
+        """A piece on each place, against the same piece in the yard."""
+        home, rules = self._board.home, self._rules
+        piece, found = self._draw(self._own & (self._pieces != home))
+        found &= (flag(self._positions["flags"], UNLOCKED, self._subject) == 1) | (
+            not rules.capture_to_unlock
+        )
+        at_home = (self._own & (self._pieces == home)).sum(axis=1) - (PIECES - rules.pieces)
+        if pieces_needed(rules) > 1:  # the piece must not win the game by getting home
+            found &= at_home + 1 < pieces_needed(rules)
+        last_lane_square = home - 1 - (rules.home_square == "lane_end")
+        in_yard = self._chances((piece, YARD))
+        for place in [*range(START, last_lane_square + 1), *[home] * (pieces_needed(rules) > 1)]:
+            kept = found & (self._is_free(place, piece) | (place == home))
+            gains = self._chances((piece, place)) - in_yard
+            ledger.add("piece_worth", "gain", self._games[kept], gains[kept], progress=place)
+
+    def note_captures(self, ledger: Ledger) -> None:
+        """A rival's piece sent back, against the same piece left where it is."""
+        victim, found = self._draw(self._rivals & self._on_loop & ~self._is_safe[self._pieces])
+        back = START if self._rules.captured_to == "start" else YARD
+        gains = self._chances((victim, back)) - self._chances()
+        self._note(ledger, "capture", found, gains, self._pieces[self._rows, victim])
+
+    def note_safe_squares(self, ledger: Ledger) -> None:
+        """A piece on the nearest safe square, against the mean of one step short and one step beyond."""
+        safe = np.array([place for place in safe_places(self._rules) if START < place < self._board.turn_off])
+        if not len(safe):
+            return
+        piece, found = self._draw(self._own & self._on_loop)
+        place = safe[abs(self._pieces[self._rows, piece][:, None] - safe).argmin(axis=1)]
+        for step in (-1, 0, 1):
+            found &= self._is_free(place + step, piece)
+        short, on_it, beyond = (self._chances((piece, place + step)) for step in (-1, 0, 1))
+        self._note(ledger, "safe square", found, on_it - (short + beyond) / 2, place)
+
+    def note_pairs(self, ledger: Ledger) -> None:
+        """Two pieces together, midway between their places, against one step short and one step beyond."""
+        one, _ = self._draw(self._own & self._on_loop)
+        other, found = self._draw(self._own & self._on_loop & (np.arange(PIECE_ROWS) != one[:, None]))
+        middle = (self._pieces[self._rows, one] + self._pieces[self._rows, other]) // 2
+        place = middle.clip(START + 1, self._board.turn_off - 1)
+        for step in (-1, 0, 1):
+            found &= self._is_free(place + step, one, other) & ~self._is_safe[place + step]
+        together, apart = (self._chances((one, place - step), (other, place + step)) for step in (0, 1))
+        self._note(ledger, "pair", found, together - apart, place)
+
+    def note_distances(self, ledger: Ledger) -> None:
+        """A piece near a rival's, against one far from it.
+
+        Each place is judged with the rival's piece there and with it in its yard. The difference leaves out
+        what the place is worth for its progress, and for all the other pieces.
+        """
+        board, offsets = self._board, np.arange(-FAR, FAR + 1)
+        piece, has_piece = self._draw(self._own & self._on_loop)
+        rival, has_rival = self._draw(self._rivals & self._on_loop & ~self._is_safe[self._pieces])
+        level = (self._squares[self._rows, rival] - self._subject * board.quarter) % board.loop + START
+        effects = np.full((len(offsets), len(self._rows)), np.nan)
+        for row, offset in enumerate(offsets):
+            place = (level + offset).clip(START, board.turn_off)
+            kept = has_piece & has_rival & (place == level + offset) & (level <= board.turn_off)
+            kept &= self._pieces[self._rows, rival] + offset <= board.turn_off  # the rival passes that way
+            kept &= self._is_free(place, piece) & ~self._is_safe[place]
+            effects[row, kept] = (
+                self._chances((piece, place)) - self._chances((piece, place), (rival, YARD))
+            )[kept]
+        far = effects[abs(offsets) > NEAR]
+        counts = np.isfinite(far).sum(axis=0)
+        effects -= np.nansum(far, axis=0) / np.where(counts, counts, np.nan)
+        rows, cases = np.nonzero(np.isfinite(effects) & (abs(offsets) <= NEAR)[:, None])
+        games, gains, ahead = self._games[cases], effects[rows, cases], offsets[rows]
+        ledger.add("by_distance", "gain", games, gains, ahead=ahead)
+        zones = np.select([ahead <= last for _, last in ZONES.values()], list(ZONES), "")
+        ledger.add("by_zone", "gain", games, gains, zone=zones)
+
+    def _note(self, ledger: Ledger, thing: str, kept: Array, gains: Array, places: Array) -> None:
+        thirds = np.array(STRETCHES)[(places[kept] - START) * len(STRETCHES) // self._board.turn_off]
+        for stretch in ("anywhere", thirds):
+            ledger.add("worth", "gain", self._games[kept], gains[kept], thing=thing, stretch=stretch)
+
+    def _draw(self, eligible: Array) -> tuple[Array, Array]:
+        """One of the eligible pieces of each position, and whether there is any."""
+        return ((1 + self._play.rng.random(eligible.shape)) * eligible).argmax(axis=1), eligible.any(axis=1)
+
+    def _is_free(self, place: Array | int, *lifted: Array) -> Array:
+        """Whether a place on the subject's path is empty, once some pieces are lifted."""
+        square = self._square[self._subject, place][:, None]
+        in_lane = self._own & (self._pieces == np.reshape(place, (-1, 1)))
+        taken = np.where(square == NOWHERE, in_lane, self._squares == square)
+        for piece in lifted:
+            taken[self._rows, piece] = False
+        return ~taken.any(axis=1)  # type: ignore[no-any-return]
+
+    def _chances(self, *changes: tuple[Array, Array | int]) -> Array:
+        """The subject's, with some pieces put on other places."""
+        positions, pieces = rows_of(self._positions, self._rows), self._pieces.copy()
+        for piece, place in changes:
+            pieces[self._rows, piece] = place
+        positions["pieces"] = np.sort(pieces.reshape(-1, CORNERS, PIECES)).reshape(-1, PIECE_ROWS)
+        return self._play.chances(positions, (flag(positions["flags"], MOVER) + self._subject) % CORNERS)
