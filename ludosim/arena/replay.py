@@ -1,6 +1,7 @@
 """Playing one game of a match again, and making sure that it is the game that was counted."""
 
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 
@@ -12,6 +13,10 @@ from ludosim.game.record import Record, Step
 from ludosim.game.state import State
 
 _MAX_BLOCKS = 65_536
+
+
+class Counted(Protocol):
+    def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool: ...
 
 
 class Fingerprints:
@@ -38,10 +43,15 @@ class Fingerprints:
         return bool(again.sum() == self._sums[block])
 
 
-def replay(fixture: Fixture, game: int, counted: Fingerprints | None = None) -> Record:
+def replay(fixture: Fixture, game: int, counted: Counted | None = None) -> Record:
     """Built-in agents cannot play otherwise, so only a match with a plug-in needs `counted`."""
     rules, table = fixture.rules, Table(fixture, game, 1)
-    steps = tuple(step for _, step in narrate(fixture, table))
+    steps: list[Step] = []
+    late: set[int] = set()
+    for _, step in narrate(fixture, table):
+        steps.append(step)
+        if table.timeouts().total() > len(late):
+            late.add(len(steps))
     summary = table.summaries()[0]
     if counted and not counted.confirm(fixture, game, summary["fingerprint"]):
         raise AgentError(
@@ -49,7 +59,8 @@ def replay(fixture: Fixture, game: int, counted: Fingerprints | None = None) -> 
             "only on the state, its rng and what reset() clears, and must not be late"
         )
     places = tuple(summary["places"][: rules.players].tolist())
-    return Record(rules, int(summary["first"]), steps, places, seated(fixture, game))
+    agents = seated(fixture, game)
+    return Record(rules, int(summary["first"]), tuple(steps), places, agents, timeouts=frozenset(late))
 
 
 def seated(fixture: Fixture, game: int) -> tuple[str, ...]:

@@ -44,8 +44,8 @@ class Record:
         """
         if self.secret is None:
             raise InputError(
-                "the record has no secret seed, so its dice cannot be checked. That of a game with a person "
-                "has one once the game is over; a simulated game is checked by playing it again from its seed"
+                "the record has no secret seed, so its dice cannot be checked; a game with a person reveals "
+                "one at its end, and a simulated game is checked by playing it again from its match's seed"
             )
         with located("the commitment shown before the game"):
             shown = self.commitment if commitment is None else read_hash(commitment)

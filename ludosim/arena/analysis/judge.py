@@ -1,12 +1,14 @@
 """The evaluator's view of positions, seat by seat."""
 
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.expectimax import Expectimax
+from ludosim.agents.expectimax import Expectimax, TrainedExpectimax
 from ludosim.agents.search import Search, after_every_throw, distinct_throws, finisher_counts
 from ludosim.engine.packed import Positions
 from ludosim.game.layout import openings
@@ -17,6 +19,11 @@ BySeat = NDArray[np.int64]  # a row for each position
 
 # Fine enough to hold exactly the mean over all throws, or over two to four first seats.
 UNIT = CERTAIN * len(FACES) ** MAX_DICE
+
+
+def expectimax(depth: int | None, evaluator: str | PathLike[str] | None = None) -> Expectimax:
+    agent = Expectimax.from_options({}) if evaluator is None else TrainedExpectimax.read(Path(evaluator), "")
+    return agent.replace(depth=depth)
 
 
 def place_at_stake(state: State) -> int:

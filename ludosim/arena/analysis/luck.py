@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from ludosim.agents.base import Questions
-from ludosim.agents.expectimax import Expectimax
-from ludosim.arena.analysis.judge import UNIT, Judge
+from ludosim.arena.analysis.judge import UNIT, Judge, expectimax
 from ludosim.arena.analysis.stepping import play_for_luck
 from ludosim.arena.intervals import UNDEFINED, Estimate
 from ludosim.arena.table import Fixture, Indices, Table
@@ -47,7 +46,7 @@ class LuckTable(Table):
     def luck_sums(self) -> Sums:
         """Call it once, after `play`."""
         fixture, games = self._fixture, self._as_dealt
-        judge = Judge(fixture.rules, Expectimax.from_options({"depth": 1}))
+        judge = Judge(fixture.rules, expectimax(depth=1))
         luck = play_for_luck(judge, self._policies, games, self._as_noted, fixture.max_rolls)
         won = self.summaries()["places"][:, : fixture.rules.players] == 1
         results = won * UNIT - luck - judge.opening_luck()[games["first"]]

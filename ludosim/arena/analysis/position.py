@@ -7,8 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.expectimax import Expectimax
-from ludosim.arena.analysis.judge import UNIT, Judge, place_at_stake, positions_of
+from ludosim.arena.analysis.judge import UNIT, Judge, expectimax, place_at_stake, positions_of
 from ludosim.arena.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
 from ludosim.arena.intervals import mean
 from ludosim.arena.match import Seed, draw_seed
@@ -71,15 +70,15 @@ def analyse(
 ) -> Analysis:
     """Rank a position's moves by the chance of winning, and give each seat's chance.
 
-    `depth` and `evaluator` are as for the agent `expectimax`. With `rollouts`, that agent (of depth 1 by
-    default) plays so many games after each move, and the figures have intervals.
+    `depth` is as for the agent `expectimax`, and `evaluator` a file from `ludosim train`. With `rollouts`,
+    that agent (of depth 1 by default) plays so many games after each move, and the figures have intervals.
     """
     state = state if isinstance(state, State) else State.parse(state)
     if state.over:
         raise InputError("the game is over, so there is nothing to analyse")
     options = _Options(rollouts=rollouts, seed=seed)
     depth = 1 if options.rollouts and depth is None else depth
-    searcher = Expectimax.from_options({"depth": depth, "evaluator": evaluator})
+    searcher = expectimax(depth, evaluator)
     judge = Judge(state.rules, searcher, place_at_stake(state))
     starts = positions_of([state.play(move) for move in state.moves] or [state])
     if options.rollouts:

@@ -6,8 +6,7 @@ from os import PathLike
 
 import numpy as np
 
-from ludosim.agents.expectimax import Expectimax
-from ludosim.arena.analysis.judge import UNIT, Judge, place_at_stake, positions_of
+from ludosim.arena.analysis.judge import UNIT, Judge, expectimax, place_at_stake, positions_of
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Record
@@ -64,12 +63,10 @@ class Review:
 
 
 def review(record: Record, depth: int | None = None, evaluator: str | PathLike[str] | None = None) -> Review:
-    """Judge every step of a game. `depth` and `evaluator` are as for the agent `expectimax`."""
+    """Judge every step of a game. `depth` and `evaluator` are as for `analyse`."""
     if not isinstance(record, Record):
         raise InputError(f"a review needs a Record, such as Record.load(path), not {record!r}")
-    judge_of = cache(
-        partial(Judge, record.rules, Expectimax.from_options({"depth": depth, "evaluator": evaluator}))
-    )
+    judge_of = cache(partial(Judge, record.rules, expectimax(depth, evaluator)))
     judge, states = judge_of(1), list(record.states())
     luck, decisions = judge.opening_luck()[record.first], [0] * record.rules.players
     errors, throws = [], []

@@ -1,11 +1,13 @@
 """`ludosim match`."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Preset, Seed, Settings, given, rules_from
+from ludosim.cli.records import Overwrite, Save, write_file
 from ludosim.errors import InputError, located
 
 if TYPE_CHECKING:
@@ -23,9 +25,14 @@ def match(
     jobs: Jobs = None,
     rotate: Annotated[bool, Option(help="Let the agents take turns in the seats.")] = True,
     max_rolls: MaxRolls = None,
+    luck_adjusted: Annotated[
+        bool, Option("--luck-adjusted", help="Add win rates with the luck taken out, which need fewer games.")
+    ] = False,
     game: Annotated[
         str | None, Option(metavar="N", help="Play only this game of the match, from 0, and print its steps.")
     ] = None,
+    save: Save = None,
+    overwrite: Overwrite = False,
     json: Json = False,
 ) -> None:
     """Play agents against each other.
@@ -34,21 +41,32 @@ def match(
     """
     from ludosim.agents.plugins.watch import prints_to_stderr
     from ludosim.arena.match import MAX_GAMES, MatchOptions, plan_match, play_matches
+    from ludosim.arena.table import warm_up
     from ludosim.inputs import whole_number
     from ludosim.progress import progress_bar
+    from ludosim.report.analysis import print_luck_adjusted
     from ludosim.report.data import as_json, match_data
     from ludosim.report.layout import print_warnings
     from ludosim.report.terminal import print_match
 
-    options = MatchOptions(**given(games=games, seed=seed, jobs=jobs, rotate=rotate, max_rolls=max_rolls))
+    options = MatchOptions(
+        **given(games=games, seed=seed, jobs=jobs, rotate=rotate, max_rolls=max_rolls),
+        luck_adjusted=luck_adjusted,
+    )
     planned = plan_match(agents, rules_from(preset, settings), options)
     if game is not None:
         with located("--game"):
             if seed is None:
                 raise InputError("a game is known by its match's seed; add --seed (or did you mean --games?)")
             number = whole_number(game, 0, MAX_GAMES - 1)
-        (_print_game_as_json if json else _print_game)(planned.fixture, number)
+        warm_up(planned.fixture)
+        if save or json:
+            _record_game(planned.fixture, number, save, overwrite, json)
+        else:
+            _print_game(planned.fixture, number)
         return
+    if save:
+        raise InputError("--save writes the record of one game; name it, as in --game 0")
     if seed is None:
         print(f"Drew the seed {planned.fixture.seed}.", file=sys.stderr)
     with progress_bar() as on_progress, prints_to_stderr():
@@ -57,36 +75,29 @@ def match(
         print(as_json(match_data(result)))
     else:
         print_match(result)
+        if luck_adjusted:
+            print_luck_adjusted(result)
     print_warnings(result.warnings)
 
 
 def _print_game(fixture: "Fixture", game: int) -> None:
-    """Each step is printed as it is played, so those before a fault are seen."""
     from ludosim.arena.replay import narrate, seated
-    from ludosim.arena.table import Table, warm_up
-    from ludosim.rules.rules import spelled
+    from ludosim.arena.table import Table
+    from ludosim.report.game import print_places, print_steps
 
-    warm_up(fixture)
     labels, table = seated(fixture, game), Table(fixture, game, 1)
     print(f"Game {game} of seed {fixture.seed}. Rules: {fixture.rules}")
-    for state, step in narrate(fixture, table):
-        pieces = "/".join(map(spelled, state.pieces))
-        action = f"throws {spelled(step)}" if isinstance(step, tuple) else f"  moves {step} at {pieces}"
-        print(f"seat {state.turn} ({labels[state.turn]}) {action}", flush=True)
-    places = zip(labels, table.summaries()["places"][0], strict=False)
-    print("Places:", ", ".join(f"{label} {place or 'unfinished'}" for label, place in places))
+    print_steps(narrate(fixture, table), labels)
+    print_places(labels, table.summaries()["places"][0])
 
 
-def _print_game_as_json(fixture: "Fixture", game: int) -> None:
-    from dataclasses import asdict
-
+def _record_game(fixture: "Fixture", game: int, save: Path | None, overwrite: bool, json: bool) -> None:
     from ludosim.arena.replay import replay
-    from ludosim.arena.table import warm_up
     from ludosim.report.data import as_json, versions
+    from ludosim.report.game import record_data
 
-    warm_up(fixture)
     record = replay(fixture, game)
-    steps = [{"throw": step} if isinstance(step, tuple) else asdict(step) for step in record.steps]
-    course = {"agents": record.agents, "first": record.first, "steps": steps, "places": record.places}
-    setting = {"game": game, "seed": fixture.seed, "rules": dict(fixture.rules), "versions": versions()}
-    print(as_json(course | setting))
+    if save:
+        write_file(save, record.to_text(), overwrite)
+    if json:
+        print(as_json(record_data(record) | {"game": game, "seed": fixture.seed, "versions": versions()}))

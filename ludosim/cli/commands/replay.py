@@ -1,0 +1,48 @@
+"""`ludosim replay`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from ludosim.cli.options import Json
+from ludosim.cli.records import (
+    Html,
+    Overwrite,
+    RunGame,
+    RunMatch,
+    RunVariant,
+    Save,
+    Source,
+    record_from,
+    write_file,
+)
+
+
+def replay(
+    source: Source,
+    game: RunGame = None,
+    variant: RunVariant = None,
+    match: RunMatch = None,
+    boards: Annotated[bool, Option("--boards", "--board", help="Draw the board after each move.")] = False,
+    save: Save = None,
+    html: Html = None,
+    overwrite: Overwrite = False,
+    json: Json = False,
+) -> None:
+    """Show a record, or a game of a run, step by step.
+
+    A run's game is played again, by the plug-ins that the folder names, so use folders that you trust.
+    """
+    from ludosim.report.data import as_json
+    from ludosim.report.game import print_record, record_data
+    from ludosim.report.replay_page import replay_page
+
+    record = record_from(source, game, variant, match)
+    if save:
+        write_file(save, record.to_text(), overwrite)
+    if html:
+        write_file(html, replay_page(record), overwrite)
+    if json:
+        print(as_json(record_data(record)))
+    elif boards or not (save or html):
+        print_record(record, boards)

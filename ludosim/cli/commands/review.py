@@ -1,0 +1,49 @@
+"""`ludosim review`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from ludosim.cli.options import Json
+from ludosim.cli.records import (
+    Depth,
+    Evaluator,
+    Html,
+    Overwrite,
+    RunGame,
+    RunMatch,
+    RunVariant,
+    Source,
+    record_from,
+    write_file,
+)
+
+
+def review(
+    source: Source,
+    game: RunGame = None,
+    variant: RunVariant = None,
+    match: RunMatch = None,
+    depth: Depth = None,
+    evaluator: Evaluator = None,
+    throws: Annotated[bool, Option("--throws", help="List the luck of every throw.")] = False,
+    html: Html = None,
+    overwrite: Overwrite = False,
+    json: Json = False,
+) -> None:
+    """Judge a game: the chances of winning, each player's errors, and the luck of each throw."""
+    from dataclasses import asdict
+
+    from ludosim.arena.analysis.review import review
+    from ludosim.report.analysis import print_review
+    from ludosim.report.data import as_json, versions
+    from ludosim.report.replay_page import replay_page
+
+    record = record_from(source, game, variant, match)
+    found = review(record, depth, evaluator)  # type: ignore[arg-type]
+    if html:
+        write_file(html, replay_page(record, found), overwrite)
+    if json:
+        print(as_json(asdict(found) | {"rules": dict(record.rules), "versions": versions()}))
+    else:
+        print_review(found, throws)
