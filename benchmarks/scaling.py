@@ -86,10 +86,9 @@ def growth(games: int, *options: str) -> None:
             f"{count:>13,} games: {each.seconds:6.1f} s in all, {playing_seconds(each):6.1f} s playing, "
             f"{each.cpu_seconds:6.1f} s of CPU, {each.megabytes:4.0f} MB"
         )
-    print(
-        f"{'ratio':>19}: {many.seconds / few.seconds:6.1f}{'':9} {playing_seconds(many) / playing_seconds(few):6.1f}"
-        f"{'':11} {many.cpu_seconds / few.cpu_seconds:6.1f}{'':10} {many.megabytes / few.megabytes:4.2f}"
-    )
+    in_all, playing = many.seconds / few.seconds, playing_seconds(many) / playing_seconds(few)
+    memory = many.megabytes / few.megabytes
+    print(f"ratios: {in_all:.1f} in all, {playing:.1f} playing, {memory:.2f} in memory")
 
 
 def sweep(games: int) -> None:

@@ -3,10 +3,9 @@
 import html
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from ludosim.arena.games import Summaries
 from ludosim.arena.replay import Fingerprints, replay
@@ -17,6 +16,9 @@ from ludosim.errors import located
 from ludosim.game.record import Record
 from ludosim.inputs import whole_number
 from ludosim.rules.rules import Rules
+
+if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
+    import pandas as pd
 
 _SHOWN = ["agent", "seats", "wins", "win_rate", "win_rate_low", "win_rate_high", "even_rate", "mean_place"]
 
@@ -60,19 +62,24 @@ class MatchResult:
             "by_seat": wins_by_seat(fixture, tally),
         }
 
+    def _table(self, name: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._rows[name])
+
     @cached_property
-    def standings(self) -> pd.DataFrame:
+    def standings(self) -> "pd.DataFrame":
         """A row for each entry, in the order given."""
-        return pd.DataFrame(self._rows["standings"])
+        return self._table("standings")
 
     @cached_property
-    def by_seat(self) -> pd.DataFrame:
-        return pd.DataFrame(self._rows["by_seat"])
+    def by_seat(self) -> "pd.DataFrame":
+        return self._table("by_seat")
 
     @cached_property
-    def by_order(self) -> pd.DataFrame:
+    def by_order(self) -> "pd.DataFrame":
         """Wins by order of play; order 1 threw first."""
-        return pd.DataFrame(self._rows["by_order"])
+        return self._table("by_order")
 
     @cached_property
     def stats(self) -> Mapping[str, Any]:
@@ -80,7 +87,7 @@ class MatchResult:
         return self._rows["stats"][0] | {"seconds": self._seconds, "games_per_second": speed}
 
     @cached_property
-    def games(self) -> pd.DataFrame | None:
+    def games(self) -> "pd.DataFrame | None":
         """With `keep_games`, a row for each game."""
         return None if self._summaries is None else game_rows(self._fixture, 0, self._summaries)
 
@@ -127,7 +134,9 @@ class MatchResult:
         return "\n".join([heading, table, *warnings])
 
 
-def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> pd.DataFrame:
+def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> "pd.DataFrame":
+    import pandas as pd
+
     seats = range(fixture.rules.players)
     entries = np.array(fixture.lineup.seatings, np.int8)[summaries["seating"]]
     labels = pd.Index([entry.label for entry in fixture.lineup.entries])

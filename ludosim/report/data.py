@@ -4,13 +4,14 @@ import json
 import math
 from collections.abc import Mapping
 from io import BytesIO
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from ludosim.arena.result import MatchResult
 from ludosim.arena.table import Fixture
 from ludosim.version import BEHAVIOUR_VERSION, VERSION
+
+if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
+    import pandas as pd
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
 _TYPE_NAMES = {"i": "int64", "f": "float64", "b": "bool"}
@@ -32,10 +33,10 @@ def describe_fixture(fixture: Fixture) -> dict[str, Any]:
 
 def match_data(result: MatchResult) -> dict[str, Any]:
     return {
-        "standings": result.standings.to_dict("records"),
+        "standings": result._rows["standings"],
         "stats": result.stats,
-        "by_order": result.by_order.to_dict("records"),
-        "by_seat": result.by_seat.to_dict("records"),
+        "by_order": result._rows["by_order"],
+        "by_seat": result._rows["by_seat"],
         "warnings": result.warnings,
         "seed": result.seed,
         **describe_fixture(result._fixture),
@@ -55,7 +56,7 @@ def _with_nulls(data: object) -> object:
     return None if isinstance(data, float) and math.isnan(data) else data
 
 
-def as_csv(table: pd.DataFrame) -> str:
+def as_csv(table: "pd.DataFrame") -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it, as does an apostrophe.
 
     Twelve digits hide the last bits, in which two versions of a library may differ.
@@ -66,7 +67,7 @@ def as_csv(table: pd.DataFrame) -> str:
     return guarded.to_csv(index=False, lineterminator="\n", float_format="%.12g")
 
 
-def column_types(table: pd.DataFrame) -> dict[str, str]:
+def column_types(table: "pd.DataFrame") -> dict[str, str]:
     """What `from_csv` needs to know, since a label may look like a number or a missing value."""
     return {
         name: _TYPE_NAMES.get(dtype.kind, "str")
@@ -74,8 +75,10 @@ def column_types(table: pd.DataFrame) -> dict[str, str]:
     }
 
 
-def from_csv(content: bytes, types: Mapping[str, str]) -> pd.DataFrame:
+def from_csv(content: bytes, types: Mapping[str, str]) -> "pd.DataFrame":
     """The table that `as_csv` was given."""
+    import pandas as pd
+
     texts = [name for name, kind in types.items() if kind == "str"]
     table = pd.read_csv(
         BytesIO(content),

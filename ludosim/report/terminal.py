@@ -1,13 +1,16 @@
 """Tables for the terminal."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-import pandas as pd
 from rich.text import Text
 
 from ludosim.arena.result import MatchResult
 from ludosim.report.layout import console, table
 from ludosim.report.wording import mean_with_margin, number, percent, rate_interval, rate_with_interval
+
+if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
+    import pandas as pd
 
 
 def print_match(result: MatchResult) -> None:
@@ -25,12 +28,12 @@ def print_match(result: MatchResult) -> None:
             percent(row["even_rate"]),
             mean_with_margin(row, "mean_place", 3),
         )
-        for row in result.standings.to_dict("records")
+        for row in result._rows["standings"]
     ]
     out.print(
         table(["agent"], ["seats", "wins", "win rate", "95% interval", "if even", "mean place"], standings)
     )
-    turns = zip(result.by_order.to_dict("records"), result.by_seat.to_dict("records"), strict=True)
+    turns = zip(result._rows["by_order"], result._rows["by_seat"], strict=True)
     rows = [
         (order["order"], rate_with_interval(order), seat["seat"], rate_with_interval(seat))
         for order, seat in turns
@@ -42,7 +45,7 @@ def print_match(result: MatchResult) -> None:
     out.print(f"Unfinished:      {stats['unfinished']:,}")
 
 
-def print_matches(tables: Mapping[str, pd.DataFrame]) -> None:
+def print_matches(tables: Mapping[str, "pd.DataFrame"]) -> None:
     """Each line-up of an experiment, under each variant."""
     for name, stats in tables["stats"].groupby("match", sort=False):
         standings = tables["standings"]
@@ -50,7 +53,7 @@ def print_matches(tables: Mapping[str, pd.DataFrame]) -> None:
     console().print("Rates are for each seat held; ± is a 95% margin.")
 
 
-def _print_variants(name: str, standings: pd.DataFrame, stats: pd.DataFrame) -> None:
+def _print_variants(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") -> None:
     out, fewest, most = console(), stats["games"].min(), stats["games"].max()
     games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     out.print(Text(f"{name}: {games} games in each variant", "bold"))

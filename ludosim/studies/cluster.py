@@ -7,6 +7,7 @@ import socket
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -17,10 +18,11 @@ from joblib._dask import DaskDistributedBackend
 
 from ludosim.agents.base import Workers
 from ludosim.agents.built_ins import BUILT_INS
+from ludosim.agents.plugins.python_file import PythonFile
 from ludosim.arena.table import Fixture
 from ludosim.arena.workers import Chunk, Played, in_order, play_chunks
 from ludosim.errors import AgentError, InputError
-from ludosim.studies.agent_files import shipped_weights
+from ludosim.studies.agent_files import Parcel, shipped_weights
 from ludosim.version import BEHAVIOUR_VERSION, VERSION
 
 _CONNECT_SECONDS = 4
@@ -85,6 +87,7 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 class Cluster:
     def __init__(self, client: Client, address: str) -> None:
         self._client, self._address, self._play = client, address, _remote_player()
+        self._parcels: dict[str, Any] = {}
 
     def threads(self) -> int:
         return sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
@@ -100,7 +103,7 @@ class Cluster:
         if workers is Workers.CALLER:
             yield from play_chunks(chunks, workers, 1)
             return
-        tasks = (joblib.delayed(self._play)(cloudpickle.dumps(chunk)) for chunk in chunks)
+        tasks = (joblib.delayed(self._play)(self._packed(chunk)) for chunk in chunks)
         backend = _Backend(client=self._client)
         try:
             yield from map(_unless_refused, in_order(tasks, lambda: max(self.threads(), 2), backend=backend))
@@ -110,6 +113,17 @@ class Cluster:
             raise InputError(
                 f"lost the scheduler at {self._address}; finished chunks are saved, so run the command again"
             ) from None
+
+    def _packed(self, chunk: Chunk) -> bytes:
+        """A Python file pickles with its own content, but not with that of the modules beside it."""
+        fixture, entries = chunk.fixture, list(chunk.fixture.lineup.entries)
+        for index, (_, agent) in enumerate(entries):
+            if isinstance(agent, PythonFile) and len(hashes := agent.file_hashes(fixture.rules)) > 1:
+                if (entry := agent.spelling()) not in self._parcels:
+                    self._parcels[entry] = Parcel(entry, hashes)
+                entries[index] = entries[index]._replace(agent=self._parcels[entry])
+        lineup = replace(fixture.lineup, entries=tuple(entries))
+        return bytes(cloudpickle.dumps(chunk._replace(fixture=replace(fixture, lineup=lineup))))
 
 
 def _unless_refused(answer: Any) -> Any:

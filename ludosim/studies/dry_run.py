@@ -9,6 +9,7 @@ from typing import Any
 import joblib
 
 from ludosim.agents.base import Workers
+from ludosim.agents.plugins.watch import prints_to_stderr
 from ludosim.arena.table import Fixture
 from ludosim.arena.workers import Chunk, play_chunk
 from ludosim.report.data import as_json
@@ -29,7 +30,8 @@ def print_dry_run(config: Config, source: Path, out: Path | None, jobs: int | No
         each.key._asdict() | {"rules": str(each.match.fixture.rules), "games": each.expected_games}
         for each in series
     ]
-    left, seconds = sum(map(_games_left, series)), estimate_seconds(series, cores)
+    with prints_to_stderr():
+        left, seconds = sum(map(_games_left, series)), estimate_seconds(series, cores)
     if json:
         facts = {"games_to_play": left, "estimated_seconds": seconds, "folder": str(claim.folder)}
         print(as_json({"matches": rows, "skipped": claim.plan.skipped} | facts))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ludosim.agents.entries import Entry, load_entries
+from ludosim.agents.plugins.watch import prints_to_stderr
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
@@ -56,7 +57,8 @@ def reproduce_run(
     ]
     if sample:
         _keep_a_sample(reruns, sample)
-    play_all(reruns, venue, on_progress)
+    with prints_to_stderr():
+        play_all(reruns, venue, on_progress)
     tables = kind.tables({rerun.key: rerun.result() for rerun in reruns})
     otherwise = [rerun.describe() for rerun in reruns if rerun.unequal]
     tampered = [] if is_as_written(manifest) else [f"{MANIFEST} was changed after the run"]

@@ -1,6 +1,8 @@
 """Running a config into a folder, and printing what it found."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 import time
@@ -9,6 +11,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
+from ludosim.agents.plugins.watch import prints_to_stderr
 from ludosim.errors import InputError, located
 from ludosim.progress import progress_bar
 from ludosim.report.data import as_json
@@ -107,7 +110,7 @@ def _announce(claim: Claim, series: Sequence[Series]) -> None:
 def _play(series: Sequence[Series], venue: Venue) -> float:
     began = time.perf_counter()
     try:
-        with progress_bar() as on_progress:
+        with progress_bar() as on_progress, prints_to_stderr():
             play_all(series, venue, on_progress)
     finally:
         for each in series:
@@ -150,6 +153,7 @@ def _explaining_faults() -> Iterator[None]:
         if not _was_interrupted(error):
             raise
         print("Stopped. Finished chunks are saved: give the same command again to resume.", file=sys.stderr)
+        atexit.register(gc.freeze)  # collecting numba's objects at exit would take most of a second
         raise SystemExit(EXIT_INTERRUPTED) from None
     except OSError as error:
         place, cause = error.filename or "the run folder", os.strerror(error.errno) if error.errno else error

@@ -69,7 +69,8 @@ def meanwhile(action):
 
 def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_the_files_are_gone(dask, run, command):
     doomed, survivor = dask.add_worker(), dask.add_worker()
-    write("bot.py", GATED_BOT)
+    write("bot.py", "import beside_the_bot\n" + GATED_BOT)
+    write("beside_the_bot.py", "")
     write("greedy.toml", "[weights]\ncapture = 20")
     further = '[[matches]]\nagents = ["bot.py", "greedy.toml"]\ngames = 400'
     study = config("precision = 0.01\nkeep_games = true", QUICK_RULES + further)
@@ -78,8 +79,8 @@ def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_the_files_a
 
     def kill_one():
         wait_until(lambda: dask.is_playing(doomed))
-        Path("bot.py").unlink()
-        Path("greedy.toml").unlink()
+        for name in ("bot.py", "beside_the_bot.py", "greedy.toml"):
+            Path(name).unlink()
         doomed.kill()
         (dask.folder / "open").touch()
 
@@ -129,6 +130,19 @@ def test_a_worker_with_other_game_behaviour_is_refused_though_it_joins_late(dask
     with meanwhile(swap_workers):
         done = command("run", study, "--scheduler", dask.address)
     assert (done.code, "is refused: its game behaviour is 99" in done.err) == (2, True)
+
+
+@pytest.fixture
+def no_second_chance(monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+
+
+def test_a_task_that_dask_gives_up_does_not_leave_the_run_waiting(no_second_chance, dask, command):
+    dask.add_worker()
+    write("bot.py", "import os\ndef choose(state, rng):\n    os._exit(1)")
+    dask.wait_for_workers(1)
+    done = command("run", config(agents=["bot.py", "random"]), "--scheduler", dask.address)
+    assert (done.code, "killed worker after worker" in done.err) == (1, True)
 
 
 def test_an_unreachable_scheduler_is_named(command, monkeypatch):

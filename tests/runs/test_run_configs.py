@@ -10,9 +10,8 @@ import pytest
 from run_folders import FIRST_MOVE_BOT, QUICK_RULES, config, contents, write
 
 import ludosim
-from ludosim.studies.config import read_config, ready_experiments
+from ludosim.studies.config import find_config, read_config, ready_experiments
 from ludosim.studies.kinds import plan_experiment
-from ludosim.studies.loading import load
 
 RULES = ludosim.Rules(players=2, pieces=2)
 
@@ -23,7 +22,7 @@ def planned(path):
 
 def test_a_run_has_the_figures_of_the_same_match(run):
     run(config("games = 40_000"))
-    match, loaded = ludosim.match(["mixed", "random"], RULES, games=40_000, seed=1), load("out")
+    match, loaded = ludosim.match(["mixed", "random"], RULES, games=40_000, seed=1), ludosim.load("out")
     pd.testing.assert_frame_equal(loaded.standings.drop(columns=["variant", "match"]), match.standings)
     assert loaded.stats.signature[0] == match.stats["signature"]
     assert loaded.games is None
@@ -31,7 +30,7 @@ def test_a_run_has_the_figures_of_the_same_match(run):
 
 def test_the_terminal_shows_each_variant_with_its_interval(command, real_report):
     done = command("run", config("games = 500", QUICK_RULES + '[variants."[red]walls"]\npairs = "walls"'))
-    row = load("runs/study").standings.iloc[2]
+    row = ludosim.load("runs/study").standings.iloc[2]
     shown = rf"\[red\]walls +mixed +{row.win_rate:.2%} +{100 * row.win_rate_low:.2f}-"
     assert re.search(shown, done.out)
     assert "[red]walls" in Path("runs/study/report.html").read_text()
@@ -93,7 +92,7 @@ def test_a_tournament_is_swept_saved_and_reproduced_like_a_match(run, command):
     study = config(top, sweep, ["mixed", "fast", "random"])
     assert run(study)["new_games"] == 1200
     assert run(study, "out", "--games", 900)["new_games"] == 600
-    assert load("out").ratings.groupby("variant").size().tolist() == [3, 3]
+    assert ludosim.load("out").ratings.groupby("variant").size().tolist() == [3, 3]
     assert command("reproduce", "out").code == 0
 
 
@@ -172,7 +171,7 @@ def test_a_missing_config_is_named_with_the_nearest_ready_one(command):
 
 
 def test_a_ready_experiment_runs_by_name_unless_a_file_has_that_name(command):
-    assert "runs/leaderboard" in command("run", "Leaderboard", "--dry-run", "--games", 1).out
+    assert find_config(Path("Leaderboard")) == ready_experiments()["leaderboard"]
     config(agents=["mine=fast"], name="leaderboard.toml")
     assert "mine" in command("run", "leaderboard", "--dry-run").out
 
@@ -209,3 +208,8 @@ def test_the_manifest_says_what_played(run):
     assert ludosim.Rules(**match["rules"]) == RULES
     assert file["sha256"] == hashlib.sha256(Path("bot.py").read_bytes()).hexdigest()
     assert Path("out", file["copy"]).read_text() == FIRST_MOVE_BOT
+
+
+def test_a_plug_in_that_prints_does_not_spoil_the_json(run):
+    write("bot.py", "def choose(state, rng):\n    print('thinking')\n    return state.moves[0]\n")
+    assert run(config("games = 2", agents=["bot.py", "random"]))["new_games"] == 2

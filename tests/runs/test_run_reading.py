@@ -10,7 +10,6 @@ from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, conten
 
 import ludosim
 from ludosim.agents.built_ins import BUILT_INS
-from ludosim.studies.loading import load
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 
@@ -23,7 +22,7 @@ def edit(path, old, new):
 
 def test_a_folder_of_the_first_format_opens_and_reproduces(command):
     """Never write this folder again: it stands for those that users have."""
-    old = load(FORMAT_1)
+    old = ludosim.load(FORMAT_1)
     assert old.standings.wins.tolist() == [190, 110, 156, 144, 191, 309, 82, 418]
     assert len(old.games) == old.stats.games.sum() == 1600
     assert command("reproduce", FORMAT_1).out.startswith("The run is identical: 1,600 of")
@@ -34,7 +33,7 @@ def test_labels_come_back_as_typed_and_are_no_formulas(run, label):
     quoted = json.dumps(label)
     top = f'seed = 1\ngames = 4\nkeep_games = true\nagents = [{{{quoted} = "fast"}}]\n'
     run(write("study.toml", f"{top}[variants.{quoted}]\nplayers = 2"))
-    loaded = load("out")
+    loaded = ludosim.load("out")
     assert loaded.standings.iloc[1][["variant", "match", "agent"]].tolist() == [label] * 3
     assert loaded.games.iloc[-1][["variant", "agent_0"]].tolist() == [label] * 2
     cells = pd.read_csv("out/standings.csv", dtype=str, keep_default_na=False).agent
@@ -43,7 +42,7 @@ def test_labels_come_back_as_typed_and_are_no_formulas(run, label):
 
 def test_rows_are_the_games_of_the_match(run):
     run(config("games = 40_000\nkeep_games = true", "[rules]\npieces = 1\n[sweep]\nplayers = [2, 3]"))
-    rows = load("out").games.query("variant == 'base, players=2'")
+    rows = ludosim.load("out").games.query("variant == 'base, players=2'")
     rules = ludosim.Rules(players=2, pieces=1)
     expected = ludosim.match(["mixed", "random"], rules, 40_000, seed=1, keep_games=True).games
     assert rows[expected.columns].to_dict("list") == expected.to_dict("list")
@@ -53,12 +52,12 @@ def test_rows_are_the_games_of_the_match(run):
 
 def test_rates_that_are_undefined_load_as_missing_numbers(run):
     assert run(config("games = 5\nmax_rolls = 2"))["standings"][0]["win_rate"] is None
-    assert load("out").standings.win_rate.isna().all()
+    assert ludosim.load("out").standings.win_rate.isna().all()
 
 
 def test_results_show_in_a_notebook_with_names_as_text(run):
     run(config("games = 5", agents=["<i>=fast", "random"]))
-    for result in (load("out"), ludosim.match(["<i>=fast", "random"], games=5)):
+    for result in (ludosim.load("out"), ludosim.match(["<i>=fast", "random"], games=5)):
         assert "&lt;i&gt;" in result._repr_html_()
         assert "<i>" not in result._repr_html_()
 
@@ -80,7 +79,7 @@ def test_a_folder_that_cannot_be_trusted_is_refused(run, damage, words):
     run(config("games = 5\nkeep_games = true"))
     damage()
     with pytest.raises(ludosim.InputError, match=words):
-        _ = load("out").games
+        _ = ludosim.load("out").games
 
 
 def test_reproduce_plays_all_or_a_sample_and_writes_nothing(run, command):

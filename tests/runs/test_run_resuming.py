@@ -16,7 +16,6 @@ from ludosim.agents.base import Workers
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.workers import Chunk, play_chunks
 from ludosim.studies.chunks import Grid
-from ludosim.studies.loading import load
 
 WITH_ROWS = "games = 100_000\nkeep_games = true"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -55,7 +54,7 @@ def test_a_stopped_run_holds_its_folder_until_then_and_resumes_with_its_seed(run
             "Stopped. Finished chunks are saved: give the same command again to resume."
         ]
     with pytest.raises(ludosim.InputError, match="unfinished"):
-        load("out")
+        ludosim.load("out")
     saved = int(chunk_files("out")[-1].stem.partition("-")[2])
     resumed = run(study, "out", "--games", saved + 40_000)
     assert resumed["new_games"] == 40_000
