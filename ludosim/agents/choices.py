@@ -117,7 +117,7 @@ class Moves:
     def any(self, flags: Flags) -> Flags:
         """For each move: does any move of its decision have the flag?"""
         found = np.zeros(len(self._positions), bool)
-        found[self._decision[flags]] = True
+        found[self._decision[np.flatnonzero(flags)]] = True
         return found[self._decision]
 
     def most(self, values: NDArray[Any]) -> Flags:
@@ -135,7 +135,7 @@ class Moves:
 
     @property
     def _slots(self) -> int:
-        return len(self._targets) // len(self._positions)
+        return PIECES * ((1 << self.rules.dice) - 1)
 
     @property
     def _pieces(self) -> Bytes:

@@ -80,9 +80,9 @@ def stay_ahead(moves: Moves) -> Flags:
 def sit_behind(moves: Moves) -> Flags:
     """Sit one to six behind a rival.
 
-    The move ends 1 to 6 squares behind a rival's piece that is not safe.
+    The move ends on the loop, 1 to 6 squares behind a rival's piece, safe or not, that stands on its path.
     """
-    return moves.hit_worth_after > 0
+    return moves.prey(moves.target) <= 6
 
 
 def expose_rearmost(moves: Moves) -> Flags:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
 from ludosim.agents import claims
-from ludosim.agents.base import BuiltIn, Decider, Fault, Questions
+from ludosim.agents.base import BuiltIn, Decider, Fault, Questions, Workers
 from ludosim.agents.choices import Flags, Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
 from ludosim.agents.expectimax import Expectimax
 from ludosim.agents.features import FEATURE_NAMES
@@ -56,12 +56,18 @@ class Habit(NamedTuple):
         return cls(name, advice.strip().removesuffix("."), " ".join(definition.split()), predicate)
 
     def follows(self, moves: Moves) -> Flags:
-        flags = self.predicate(moves)
+        try:
+            flags = self.predicate(moves)
+        except (Exception, SystemExit) as error:
+            mend = "\nJoin arrays with &, | and ~ in place of and, or and not." * (
+                "truth value" in str(error)
+            )
+            raise Fault(f"habit {self.name} {raised(error)}{mend}") from error
         if not (isinstance(flags, np.ndarray) and flags.dtype == bool and flags.shape == (len(moves),)):
             is_array = isinstance(flags, np.ndarray)
             got = f"{flags.dtype} values of the shape {flags.shape}" if is_array else f"{flags!r:.60}"
             raise Fault(
-                f"returned {got}, not True or False for each of {len(moves):,} moves; "
+                f"habit {self.name} returned {got}, not True or False for each of {len(moves):,} moves; "
                 "return a comparison, such as moves.target > 20"
             )
         return flags
@@ -72,7 +78,7 @@ def habits_in(file: Source | None) -> Mapping[str, Habit]:
     """A file's own functions, but for those with an underscore first. None is the built-in file."""
     module = _run(file) if file else claims
     habits = {
-        name: Habit.of(name, each)
+        name.lower(): Habit.of(name.lower(), each)
         for name, each in vars(module).items()
         if inspect.isfunction(each) and each.__module__ == module.__name__ and not name.startswith("_")
     }
@@ -80,7 +86,11 @@ def habits_in(file: Source | None) -> Mapping[str, Habit]:
         raise InputError(
             "the file holds no claim; define one, as in `def my_claim(moves): return moves.capture`"
         )
-    for name in habits:
+    for name, habit in habits.items():
+        if len(inspect.signature(habit.predicate).parameters) != 1:
+            raise InputError(
+                f"write it as {name}(moves); if it is no claim, begin its name with an underscore"
+            )
         if name.startswith(NOT):
             raise InputError(f"{name}: {NOT} is kept for a habit's opposite; choose another name")
     return habits
@@ -115,13 +125,13 @@ class Habits(BuiltIn):
     name = "habits"
 
     follow: Annotated[tuple[str, ...], BeforeValidator(_names)] = Field(
-        (), description=f"Habits, joined by +. {NOT}NAME is the opposite of one."
+        default=(), description=f"Habits, joined by +. {NOT}NAME is the opposite of one."
     )
     player: Annotated[str, choice("random", "heuristic", "expectimax")] = Field(
-        "random", description="random, heuristic or expectimax, which plays at depth 1."
+        default="random", description="random, heuristic or expectimax, which plays at depth 1."
     )
     file: Annotated[InstanceOf[Source] | None, BeforeValidator(_read_file)] = Field(
-        None, description="A Python file with habits of your own."
+        default=None, description="A Python file with habits of your own."
     )
 
     @model_validator(mode="after")
@@ -134,11 +144,15 @@ class Habits(BuiltIn):
         known = {**habits_in(None), **habits_in(self.file)}
         both = {name: (habit, True) for name, habit in known.items()}
         both |= {NOT + name: (habit, False) for name, habit in known.items()}
-        return [both[name if name in both else one_of("habit", name, both)] for name in self.follow]
+        return [both.get(name) or both[one_of("habit", name, both)] for name in self.follow]
 
     @property
     def is_plug_in(self) -> bool:  # type: ignore[override]
         return self.file is not None
+
+    @property
+    def workers(self) -> Workers:  # type: ignore[override]
+        return Workers.PROCESSES if self.file else Workers.THREADS
 
     def options(self) -> dict[str, Any]:
         given = {"follow": "+".join(self.follow), "player": self.player, "epsilon": self.epsilon}
@@ -197,7 +211,7 @@ class _HabitsDecider(Decider):
             keys = self._keys(questions)
             slips = np.flatnonzero((keys >> _DRAW_BITS < self._epsilon * 2**_DRAW_BITS)[decisions])
             scores[slips] = _hashed(keys[decisions[slips]], slots[slips]) >> _DRAW_BITS
-        best = np.full(len(positions), np.iinfo(np.int64).min)
+        best: Numbers = np.full(len(positions), np.iinfo(np.int64).min)
         np.maximum.at(best, decisions, scores << _SLOT_BITS | slots)  # a tie goes to the last slot
         return (best & (1 << _SLOT_BITS) - 1).astype(np.uint8)
 

@@ -29,9 +29,9 @@ def advice_method(table: pd.DataFrame) -> str:
     """What a reader must know before the findings."""
     return (
         "Each habit was forced on a strong player, among competent rivals, and on a fallible one, which like "
-        f"its rivals makes one choice in four at random. The same {table['games'].iloc[0]:,} games were played "
-        "with the habit forbidden, and with the player left to its own judgement. A habit can beat its "
-        "opposite and still be worse than judgement; on a near-perfect player, it can only tie or hurt. "
+        f"its rivals makes one choice in four at random. The same {table['games'].iloc[0]:,} games were "
+        "played with the habit forbidden, and with the player left to its own judgement. A habit can beat "
+        "its opposite and yet be worse than judgement; on a near-perfect player, it can only tie or hurt. "
         f"Changes are in points of win rate. Their ranges allow for all {len(table)} comparisons: 19 times "
         f'in 20, every one holds. "No difference" means surely within {100 * MARGIN:g} points either way, '
         'and "not known yet" needs more games.'

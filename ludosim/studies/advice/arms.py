@@ -1,6 +1,6 @@
-"""The matches that test claims. Each is an arm: one player with one habit, against heuristics as fallible as it."""
+"""The arms that test claims: matches of one player with one habit, against heuristics as fallible as it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ludosim.agents.claims import COMMON_ADVICE
 from ludosim.agents.entries import Entry
 from ludosim.agents.habits import NOT, Habit, Habits, habits_in
 from ludosim.agents.heuristic import Heuristic
-from ludosim.agents.plugins.watch import Overdue, hang_seconds, hang_words, prints_to_stderr, raised, within
+from ludosim.agents.plugins.watch import Overdue, hang_seconds, hang_words, prints_to_stderr, within
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.table import DEFAULT_MAX_ROLLS, Fixture
@@ -40,14 +40,13 @@ def advice_matches(
 ) -> dict[Key, Match]:
     """For each player: left to itself, and always and never following each claim. All share their dice."""
     rules = rules.replace(play_on=False)  # only the win counts
-    trial = _fixture(rules, "fallible", PLAYERS["fallible"], seed, _TRIAL_ROLLS)
-    claims = dict(_claims(claim_files, trial))
+    trial = arm_fixture(rules, "fallible", PLAYERS["fallible"], seed, _TRIAL_ROLLS)
     arms = {"left to itself": Habits()}
-    for name, agent in claims.items():
+    for name, agent in _claims(claim_files, trial).items():
         arms |= {name: agent.replace(follow=name), NOT + name: agent.replace(follow=NOT + name)}
     return {
         Key("base", f"{PREFIX}{label}, {arm}"): Match(
-            _fixture(
+            arm_fixture(
                 rules, label, agent.replace(player=player.player, epsilon=player.epsilon), seed, max_rolls
             ),
             games or DEFAULT_GAMES,
@@ -57,25 +56,24 @@ def advice_matches(
     }
 
 
-def _fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls: int) -> Fixture:
+def arm_fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls: int) -> Fixture:
     lineup = Lineup.of((Entry(label, agent), Entry("rival", Heuristic(epsilon=agent.epsilon))), rules)
     seatings = lineup.seatings * (_SEATINGS // len(lineup.seatings))
     return Fixture(rules, replace(lineup, seatings=seatings), seed, max_rolls)
 
 
-def _claims(files: Sequence[Path], trial: Fixture) -> Iterator[tuple[str, Habits]]:
-    """Each claim's name, and an agent that knows it."""
-    yield from ((claim.__name__, Habits()) for claim in COMMON_ADVICE)
-    taken = set(habits_in(None))
+def _claims(files: Sequence[Path], trial: Fixture) -> dict[str, Habits]:
+    """By each claim's name, an agent that knows it."""
+    claims = {claim.__name__: Habits() for claim in COMMON_ADVICE}
     for path in files:
-        agent, positions = Habits(file=path), watch(trial, _TRIAL_GAMES).positions
+        agent, positions = Habits.from_options({"file": path}), watch(trial, _TRIAL_GAMES).positions
         for name, habit in habits_in(agent.file).items():
-            with located(f"{path}: {name}"):
-                if name in taken:
-                    raise InputError("another claim has that name; rename it")
+            with located(path):
+                if name in claims:
+                    raise InputError(f"another claim is named {name}; rename this one")
                 _try_out(habit, trial.rules, positions)
-            taken.add(name)
-            yield name, agent
+            claims[name] = agent
+    return claims
 
 
 def _try_out(habit: Habit, rules: Rules, positions: Positions) -> None:
@@ -94,13 +92,10 @@ def _try_out(habit: Habit, rules: Rules, positions: Positions) -> None:
             if not len(positions) or within(hang_seconds(), is_consistent):
                 return
     except Overdue as line:
-        raise InputError(f"{hang_words(hang_seconds())}{line}") from None
+        raise InputError(f"habit {habit.name} {hang_words(hang_seconds())}{line}") from None
     except Fault as fault:
         raise InputError(str(fault)) from None
-    except (Exception, SystemExit) as error:
-        mend = "\nJoin arrays with &, | and ~ in place of and, or and not." * ("truth value" in str(error))
-        raise InputError(raised(error) + mend) from error
     raise InputError(
-        "its answer depends on chance, or on the other decisions that it is given at once; "
+        f"habit {habit.name} depends on chance, or on the other decisions that it is given at once; "
         "in place of x.max() and x.any(), use moves.most(x) and moves.any(x)"
     )

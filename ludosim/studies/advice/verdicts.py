@@ -67,21 +67,16 @@ def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
 
 
 def _observer(result: MatchResult) -> Observer:
-    games = min(
-        result._tally.games, _WATCHED_GAMES, math.ceil(_MOST_WATCHED_ROLLS / result.stats["mean_rolls"])
-    )
-    return Observer(result._fixture, games)
+    fit_in_memory = math.ceil(_MOST_WATCHED_ROLLS / result.stats["mean_rolls"] / result.rules.dice**2)
+    return Observer(result._fixture, min(result._tally.games, _WATCHED_GAMES, fit_in_memory))
 
 
 def _conduct_columns(own: Conduct, strong: Conduct) -> dict[str, Any]:
-    refusals = int((strong.applied - strong.followed).sum())
     return {
         **_share(own.applied, own.decisions).named("applies"),
         "applies_per_game": own.applied.mean(),
         **_share(strong.followed, strong.applied).named("strong_agrees"),
-        "exceptions": ", ".join(
-            f"{kind} ({count / refusals:.0%})" for kind, count in strong.exceptions.items()
-        ),
+        "exceptions": ", ".join(f"{kind} ({share:.0%})" for kind, share in strong.exceptions.items()),
     }
 
 

@@ -10,6 +10,7 @@ from ludosim.agents.base import Agent, Decider, Questions
 from ludosim.agents.choices import Flags, Moves, Numbers, decisions_and_slots
 from ludosim.agents.entries import Entry
 from ludosim.agents.habits import Habit
+from ludosim.agents.plugins.watch import prints_to_stderr
 from ludosim.agents.policy import Policy
 from ludosim.arena.table import Fixture, Table
 from ludosim.engine.packed import POSITION, Positions
@@ -59,7 +60,7 @@ class Conduct(NamedTuple):
     decisions: Numbers
     applied: Numbers
     followed: Numbers
-    exceptions: dict[str, int]  # the commonest kinds of move that were played against the habit
+    exceptions: dict[str, float]  # the commonest kinds of move that broke the habit, with their shares
 
 
 class Observer:
@@ -74,22 +75,23 @@ class Observer:
 
     def conduct(self, habit: Habit) -> Conduct:
         moves, games = self._moves, self._seen.games
-        follows = habit.follows(moves) if len(moves) else np.empty(0, bool)
+        with prints_to_stderr():
+            follows = habit.follows(moves) if len(moves) else np.empty(0, bool)
         applied = (moves.any(follows) & moves.any(~follows))[self._played]
         followed = applied & follows[self._played]
         counts = np.bincount(self._kind_played[applied & ~followed])
-        commonest = np.argsort(-counts, kind="stable")[:_MOST_EXCEPTIONS]
-        by_game = (
-            np.bincount(each, minlength=self._games) for each in (games, games[applied], games[followed])
-        )
+        common = [
+            kind for kind in np.argsort(-counts, kind="stable") if counts[kind] > counts.sum() * _LEAST_SHARE
+        ]
         return Conduct(
-            *by_game,
-            {
-                self._kinds[kind]: int(counts[kind])
-                for kind in commonest
-                if counts[kind] > counts.sum() * _LEAST_SHARE
-            },
-        )  # type: ignore[call-arg]
+            self._by_game(games),
+            self._by_game(games[applied]),
+            self._by_game(games[followed]),
+            {self._kinds[kind]: counts[kind] / counts.sum() for kind in common[:_MOST_EXCEPTIONS]},
+        )
+
+    def _by_game(self, games: Numbers) -> Numbers:
+        return np.bincount(games, minlength=self._games)
 
 
 def _kinds_of_move(moves: Moves) -> dict[str, Flags]:
