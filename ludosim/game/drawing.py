@@ -137,7 +137,7 @@ def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> st
         lines = [tag("g", way, stroke=ink, stroke_width=width) for ink, width in ((INK, 7), (_GOLD, 4))]
         return tag("g", "".join(lines), class_="advised", fill="none")
     looks = {"stroke": seat_colour(rules, seat).edge, "stroke_width": 5, "stroke_dasharray": "0 10"}
-    return tag("path", d=path, class_="trail", fill="none", **looks)
+    return tag("path", d=path, class_="trail", data_mover=seat, data_target=move.target, fill="none", **looks)
 
 
 def _way(rules: Rules, seat: int, move: Move) -> list[Box]:

@@ -1,0 +1,34 @@
+"""`ludosim play`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ludosim.cli.options import Preset, Settings, rules_from
+from ludosim.errors import InputError, located
+
+
+def play(
+    agents: Annotated[
+        list[str] | None, Argument(help="Agents to offer besides the built-ins, such as my/bot.py.")
+    ] = None,
+    preset: Preset = "classic",
+    settings: Settings = None,
+    port: Annotated[str, Option(metavar="N", help="The port on 127.0.0.1; 0 takes a free one.")] = "8657",
+    browser: Annotated[bool, Option(help="Open the board in your browser.")] = True,
+) -> None:
+    """Play, and set up positions, in a browser."""
+    from importlib.util import find_spec
+
+    from ludosim.agents.entries import load_entries
+    from ludosim.inputs import whole_number
+
+    if not (find_spec("flask") and find_spec("waitress")):
+        raise InputError(
+            'play needs the extra ludosim[web]; in a checkout of ludosim, run: pip install ".[web]"'
+        )
+    from ludosim.web.server import serve
+
+    with located("--port"):
+        number = whole_number(port, 0, 65535)
+    serve(rules_from(preset, settings), dict(load_entries(agents or [])), number, browser)

@@ -1,0 +1,116 @@
+"""The requests that the page makes. They are private to it, and may change with it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from flask import Flask, Response
+
+from ludosim.agents.base import Agent
+from ludosim.arena.analysis.position import analyse
+from ludosim.arena.analysis.review import review
+from ludosim.inputs import Model, between
+from ludosim.report.replay_page import content_policy, replay_page
+from ludosim.rules.rules import Rules
+from ludosim.web import views
+from ludosim.web.guards import LOCKED_DOWN, body, guard
+from ludosim.web.live_game import LiveGame
+from ludosim.web.seats import Wish, offered_agents, take_seats
+from ludosim.web.store import Store
+
+MAX_ROLLOUTS = 10_000
+
+
+class _Settings(Model):
+    preset: str = "classic"
+    rules: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies it)
+    players: list[Wish] = []  # noqa: RUF012
+
+    def chosen_rules(self) -> Rules:
+        return Rules.preset(self.preset, **self.rules)
+
+
+class _Step(Model):
+    step: Annotated[int, between(0, 1_000_000)]  # how many the page has seen, so that none is taken twice
+    move: str | None = None
+
+
+class _Position(Model):
+    position: str
+    throw: list[Annotated[int, between(1, 6)]] = []  # noqa: RUF012
+    rollouts: Annotated[int, between(1, MAX_ROLLOUTS)] | None = None
+
+
+def create_app(rules: Rules, named: Mapping[str, Agent], store: Store) -> Flask:
+    """`rules` fill the form at first, and the `named` agents are offered besides the built-ins."""
+    app = Flask(__name__)
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    guard(app)
+    _add_setting_up(app, rules, named, store)
+    _add_playing(app, store)
+    _add_editing(app)
+    return app
+
+
+def _add_setting_up(app: Flask, first_rules: Rules, named: Mapping[str, Agent], store: Store) -> None:
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/api/form")
+    def form() -> views.View:
+        return views.form_view(first_rules) | {"opponent": next(iter(named), "expectimax")}
+
+    @app.post("/api/rules")
+    def try_rules() -> views.View:
+        rules = _Settings(**body()).chosen_rules()
+        return views.rules_view(rules, offered_agents(rules, named))
+
+    @app.post("/api/games")
+    def new_game() -> views.View:
+        settings = _Settings(**body())
+        rules = settings.chosen_rules()
+        game = LiveGame(rules, take_seats(rules, settings.players, offered_agents(rules, named)))
+        return views.game_view(store.add(game), game)
+
+
+def _add_playing(app: Flask, store: Store) -> None:
+    @app.get("/api/games/<key>")
+    def show(key: str) -> views.View:
+        with store.open(key) as game:
+            return views.game_view(key, game)
+
+    @app.post("/api/games/<key>/steps")
+    def step(key: str) -> views.View:
+        asked = _Step(**body())
+        with store.open(key) as game:
+            game.check_current(asked.step)
+            game.advance(asked.move)
+            return views.game_view(key, game)
+
+    @app.get("/games/<key>/record")
+    def download(key: str) -> Response:
+        with store.open(key) as game:
+            record = game.record()
+        saved_as = f"attachment; filename=game-{record.commitment:.8}.ludo"
+        return Response(record.to_text(), mimetype="text/plain", headers={"Content-Disposition": saved_as})
+
+    @app.get("/games/<key>/review")
+    def look_over(key: str) -> Response:
+        with store.open(key) as game:
+            record = game.record()
+        policy = {"Content-Security-Policy": f"{content_policy()}; {LOCKED_DOWN}"}
+        return Response(replay_page(record, review(record)), headers=policy)
+
+
+def _add_editing(app: Flask) -> None:
+    @app.post("/api/position")
+    def edit() -> views.View:
+        asked = _Position(**body())
+        return views.editor_view(asked.position, asked.throw)
+
+    @app.post("/api/analysis")
+    def judge() -> views.View:
+        """This is the hint too."""
+        asked = _Position(**body())
+        *_, state = views.edited(asked.position, asked.throw)
+        return views.analysis_view(state, analyse(state, rollouts=asked.rollouts))

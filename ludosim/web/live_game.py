@@ -1,0 +1,114 @@
+"""A game in progress, taken a step at a time at the page's request."""
+
+import secrets
+import time
+from collections import deque
+from typing import Literal
+
+from ludosim.arena.table import DEFAULT_MAX_ROLLS
+from ludosim.errors import InputError
+from ludosim.game.fair_dice import FairDice
+from ludosim.game.move import Move
+from ludosim.game.narration import opening_words, step_marks, step_words
+from ludosim.game.record import Record, Step
+from ludosim.game.record_check import earned_places
+from ludosim.game.state import State
+from ludosim.rules.rules import Rules
+from ludosim.web.seats import Seat
+
+_LINES_KEPT = 40
+
+
+class Stale(InputError):
+    """A request about a step that is past."""
+
+
+class LiveGame:
+    def __init__(self, rules: Rules, seats: list[Seat]) -> None:
+        self.rules, self.seats, self._dice = rules, seats, FairDice()
+        self._first, self._opening = self._dice.opening_draw(rules)
+        self.state = State.start(rules, self._first)
+        self.steps: list[Step] = []
+        self.marks = self.state._turn_marks()  # of the last step
+        self.log = deque([opening_words(rules, self._first, self._opening)], _LINES_KEPT)
+        self.timeouts: dict[int, int] = {}  # the seat, by step
+        self._throws, self._since = 0, time.monotonic()
+
+    @property
+    def due(self) -> Literal["throw", "choice", "automatic"] | None:
+        """A person's throw or choice, or a step that needs nobody: an agent's, or a lone move."""
+        moves = self.state.moves
+        if self.state.over or (not moves and self._throws == DEFAULT_MAX_ROLLS):
+            return None
+        if self.seats[self.state.turn].bot or len(moves) == 1:
+            return "automatic"
+        return "choice" if moves else "throw"
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self.due != "choice" or self.rules.turn_seconds == "off":
+            return None
+        return max(self._since + self.rules.turn_seconds - time.monotonic(), 0)
+
+    def mind_the_clock(self) -> None:
+        if self.seconds_left == 0:
+            self._take(secrets.choice(self.state.moves), late=True)
+
+    def check_current(self, step: int) -> None:
+        if step != len(self.steps):
+            cause = "the time ran out" if step + 1 in self.timeouts else "the game has gone on"
+            raise Stale(f"{cause}: it is at step {len(self.steps)}, not {step}")
+        if not self.due:
+            raise InputError("the game is over; start a new one")
+
+    def advance(self, chosen: str | None) -> None:
+        """Take the step that is due. Only a person's choice names its move."""
+        state, bot = self.state, self.seats[self.state.turn].bot
+        if chosen is not None or self.due == "choice":
+            self._take(self._chosen_move(chosen))
+        elif not state.moves:
+            self._throws += 1
+            self._take(self._dice.throw(self.rules, self._throws))
+        elif bot and len(state.moves) > 1:
+            timeouts, move = bot.timeouts, bot.choose(state)
+            self._take(move, late=bot.timeouts > timeouts)
+        else:
+            self._take(state.moves[0])
+
+    def _chosen_move(self, chosen: str | None) -> Move:
+        moves = {str(move): move for move in self.state.moves}
+        if self.seats[self.state.turn].bot or not moves:
+            raise InputError("no person is due to move")
+        if chosen not in moves:
+            raise InputError(f"{chosen!r} is not a legal move here; choose from {', '.join(moves)}")
+        return moves[chosen]
+
+    def _take(self, step: Step, late: bool = False) -> None:
+        before = self.state
+        self.state = before.play(step) if isinstance(step, Move) else before.roll(*step)
+        self.steps.append(step)
+        if late:
+            self.timeouts[len(self.steps)] = before.turn
+        self.log.append(step_words(before, step, self.state, late))
+        self.marks, self._since = step_marks(before, step, self.state), time.monotonic()
+        if not self.due:
+            self.close()
+
+    def record(self) -> Record:
+        """The only way out for the secret, which it holds once no throw is left."""
+        return Record(
+            self.rules,
+            self._first,
+            tuple(self.steps),
+            earned_places(self.state),
+            tuple(seat.name for seat in self.seats),
+            commitment=self._dice.commitment,
+            secret=None if self.due else self._dice.secret,
+            opening=self._opening,
+            timeouts=frozenset(self.timeouts),
+        )
+
+    def close(self) -> None:
+        for seat in self.seats:
+            if seat.bot:
+                seat.bot.close()

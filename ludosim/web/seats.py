@@ -1,0 +1,140 @@
+"""Who may sit at the board, where they sit, and how an agent is asked for one move."""
+
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import AfterValidator
+
+from ludosim.agents.base import Agent, Decider, Questions
+from ludosim.agents.built_ins import BUILT_INS
+from ludosim.agents.plugins.watch import Overdue, hang_seconds, hang_words, raised, within
+from ludosim.agents.policy import compiled_policies
+from ludosim.arena.games import PLAYING, WAITING, deal
+from ludosim.arena.loop import advance
+from ludosim.arena.match import draw_seed
+from ludosim.errors import AgentError, InputError
+from ludosim.game.colours import seat_colour
+from ludosim.game.layout import openings
+from ludosim.game.move import Move
+from ludosim.game.state import State
+from ludosim.inputs import Model, between, unique_label, unknown
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules
+
+MAX_NAME_LETTERS = 30
+
+
+def _checked_name(name: str) -> str:
+    if len(name) > MAX_NAME_LETTERS or not name.isprintable():
+        raise InputError(f"must be at most {MAX_NAME_LETTERS} printable characters; shorten it")
+    return name.strip()
+
+
+class Wish(Model):
+    """One player, as the page asks for it."""
+
+    agent: str | None = None  # None for a person
+    name: Annotated[str, AfterValidator(_checked_name)] = ""
+    seat: Annotated[int, between(0, CORNERS - 1)] | None = None  # None to have it drawn
+
+
+class Seat(NamedTuple):
+    name: str
+    bot: "Bot | None"
+
+
+def offered_agents(rules: Rules, named: Mapping[str, Agent]) -> dict[str, Agent]:
+    """All that a request can choose from. Its words are looked up here and never loaded."""
+    return dict(named) | {name: agent for name, agent in _built_ins(rules) if name not in named}
+
+
+def _built_ins(rules: Rules) -> Iterator[tuple[str, Agent]]:
+    for name, versions in BUILT_INS.items():
+        with suppress(InputError):
+            agent = versions[-1]()
+            getattr(agent, "check_suits", agent.policy)(rules)
+            yield name, agent
+
+
+def take_seats(rules: Rules, wishes: Sequence[Wish], offered: Mapping[str, Agent]) -> list[Seat]:
+    if len(wishes) != rules.players:
+        raise InputError(f"the rules have players={rules.players}; give that many, not {len(wishes)}")
+    seats: list[Seat] = []
+    for wish in _in_seat_order(rules, wishes):
+        if wish.agent is not None and wish.agent not in offered:
+            raise unknown("agent", wish.agent, offered)
+        name = unique_label(wish.name or wish.agent or "person", [seat.name for seat in seats])
+        seats.append(Seat(name, None if wish.agent is None else Bot(offered[wish.agent], rules, name)))
+    return seats
+
+
+def _in_seat_order(rules: Rules, wishes: Sequence[Wish]) -> list[Wish]:
+    chosen: dict[int, Wish] = {}
+    for wish in wishes:
+        if wish.seat is None:
+            continue
+        if wish.seat >= rules.players:
+            raise InputError(f"there is no seat {wish.seat}; seats go from 0 to {rules.players - 1}")
+        if wish.seat in chosen:
+            raise InputError(f"two players chose {seat_colour(rules, wish.seat).name}; change one")
+        chosen[wish.seat] = wish
+    others = [wish for wish in wishes if wish.seat is None]
+    secrets.SystemRandom().shuffle(others)
+    return [chosen[seat] if seat in chosen else others.pop() for seat in range(rules.players)]
+
+
+class Bot:
+    """An agent in one seat of one game. It plays as in a match: by a step of the same loop.
+
+    Its seed has nothing to do with the game's secret, so it can learn nothing of the dice.
+    """
+
+    def __init__(self, agent: Agent, rules: Rules, name: str) -> None:
+        self._name, seed = name, draw_seed()
+        self._policies = compiled_policies([agent.policy(rules)])
+        self._decider, self._has_begun = agent.decider(rules, seed, name), False
+        self._seconds = hang_seconds() + (0 if rules.turn_seconds == "off" else rules.turn_seconds)
+        self._is_plug_in, seating = agent.is_plug_in, np.zeros((1, rules.players), np.uint8)
+        self._games = deal(State.start(rules)._rulebook, openings(rules), seating, seed, 0, 1)
+        agent.warm_up(rules)
+
+    @property
+    def timeouts(self) -> int:
+        return self._decider.timeouts if self._decider else 0
+
+    def choose(self, state: State) -> Move:
+        games = self._games
+        games["position"], games["status"] = state._position, PLAYING
+        advance(state._rulebook, self._policies, games, np.arange(1), 0, 1)
+        slot = games["slot"].item()
+        if self._decider and games["status"].item() == WAITING:
+            slot = self._ask(self._decider, state)
+        return next(move for move in state.moves if state._slot_of(move) == slot)
+
+    def _ask(self, decider: Decider, state: State) -> int:
+        decide = partial(self._decide, decider, Questions(state._position.copy(), np.zeros(1, np.int64)))
+        if not self._is_plug_in:
+            return decide()
+        try:
+            return within(self._seconds, decide)
+        except Overdue as error:
+            what = f"{hang_words(self._seconds)}{error}"
+        except (Exception, SystemExit) as error:
+            what = str(error) if isinstance(error, AgentError) else raised(error)
+        self.close()
+        raise AgentError(f"{self._name} {what}\nat '{state}'")
+
+    def _decide(self, decider: Decider, questions: Questions) -> int:
+        if not self._has_begun:
+            decider.begin(0)
+            self._has_begun = True
+        return int(decider.decide(questions).item())
+
+    def close(self) -> None:
+        self._has_begun = False
+        if self._decider:
+            self._decider.close()

@@ -1,0 +1,56 @@
+"""Serving the board, to this machine alone."""
+
+import logging
+import mimetypes
+import socket
+import threading
+import webbrowser
+from collections.abc import Mapping
+from contextlib import closing
+
+import waitress
+
+from ludosim.agents.base import Agent
+from ludosim.agents.expectimax import Expectimax
+from ludosim.arena.analysis.position import analyse
+from ludosim.errors import InputError, located
+from ludosim.game.scores import scores
+from ludosim.game.state import State
+from ludosim.rules.rules import Rules
+from ludosim.web.app import create_app
+from ludosim.web.seats import Bot
+from ludosim.web.store import Store
+
+LOOPBACK = "127.0.0.1"
+_MOST_BYTES_READ = 1_000_000  # up to here, the app refuses a large request in its own words
+
+
+def serve(rules: Rules, named: Mapping[str, Agent], port: int, open_browser: bool) -> None:
+    """Until Ctrl-C."""
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise InputError(
+            f"cannot listen on port {port} ({error.strerror}); --port 0 takes a free one"
+        ) from None
+    with listener, closing(Store()) as store:
+        _warm_up(rules, named)
+        mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules would not load
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        print(f"The board is at {address} (Ctrl-C stops it).", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        app = create_app(rules, named, store)
+        waitress.serve(app, sockets=[listener], max_request_body_size=_MOST_BYTES_READ, _quiet=True)
+
+
+def _warm_up(rules: Rules, named: Mapping[str, Agent]) -> None:
+    """Compile now, not while a person's clock runs, and find a named agent that cannot play these rules."""
+    choice = State.parse("classic: 0,0,0,1/0,0,0,0/0,0,0,0/0,0,0,0").roll(6)
+    Bot(Expectimax(), choice.rules, "").choose(choice)
+    analyse(choice)
+    scores(choice, "score")
+    for name, agent in named.items():
+        with located(name):
+            Bot(agent, rules, name).close()

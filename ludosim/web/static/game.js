@@ -1,0 +1,212 @@
+// A game in progress. The server says what is due; this page shows it and sets the pace.
+
+import { advise, announce, board, byId, colourOf, complain, element, Line, moveButton, onBoard } from "./page.js";
+
+const STALE = 409;
+const UNKNOWN = 404;
+const line = new Line();
+const hints = new Line();
+let view = null;
+let picked = null; // the source of the piece that was clicked
+let isStepping = false;
+let timer = null;
+
+export async function enter(id) {
+  try {
+    show(await line.ask(`games/${encodeURIComponent(id)}`));
+  } catch (error) {
+    if (error.status === UNKNOWN) remember(null);
+    throw error;
+  }
+  remember(id);
+}
+
+export function leave() {
+  line.hangUp();
+  hints.hangUp();
+  clearTimeout(timer);
+  view = null;
+}
+
+function remember(id) {
+  localStorage.game = id ?? "";
+  Object.assign(byId("to-game"), { hidden: !id, hash: `#game/${id}` });
+}
+
+async function step(move = null) {
+  if (isStepping) return;
+  isStepping = true;
+  clearTimeout(timer);
+  complain(null);
+  try {
+    show(await line.ask(`games/${view.id}/steps`, { step: view.step, move }));
+  } catch (error) {
+    complain(error);
+    if (error.status === STALE) refresh();
+    else byId("retry").hidden = false;
+  }
+}
+
+async function refresh() {
+  show(await line.ask(`games/${view.id}`));
+}
+
+function show(fresh) {
+  const news = fresh.step - (view?.step ?? fresh.step - 1);
+  const hasMoved = view && news === 1;
+  [view, picked, isStepping] = [fresh, null, false];
+  hints.hangUp();
+  board.innerHTML = view.board;
+  if (hasMoved) slide();
+  showTurn();
+  showSeats();
+  showRecord();
+  const status = view.due === "automatic" ? [] : [byId("status").textContent];
+  if (news) announce([...view.log.slice(-news), ...status].join(" "));
+  schedule();
+}
+
+function schedule() {
+  clearTimeout(timer);
+  byId("clock").textContent = "";
+  if (view.due === "automatic" || (view.due === "throw" && byId("auto-throw").checked)) {
+    const pause = Number(byId("pace").value);
+    if (pause) timer = setTimeout(step, pause);
+    else step();
+  } else if (view.seconds_left !== null) {
+    view.deadline ??= performance.now() + 1000 * view.seconds_left;
+    countDown();
+  }
+}
+
+/** The clock is only shown here. At zero the server is asked, and its own clock decides. */
+function countDown() {
+  const left = view.deadline - performance.now();
+  byId("clock").textContent = `${Math.max(Math.ceil(left / 1000), 0)} s`;
+  timer = left > 0 ? setTimeout(countDown, Math.min(left, 200)) : setTimeout(refresh, 20);
+}
+
+function slide() {
+  const trail = board.querySelector(".trail");
+  const duration = 0.6 * Number(byId("pace").value);
+  if (!trail || !duration || matchMedia("(prefers-reduced-motion)").matches) return;
+  const { mover, target } = trail.dataset;
+  const along = (share) => trail.getPointAtLength(share * trail.getTotalLength());
+  const end = along(1);
+  const frames = Array.from({ length: 21 }, (_, at) => along(at / 20));
+  const translate = frames.map(({ x, y }) => `${x - end.x}px ${y - end.y}px`);
+  board.querySelector(`[data-seat="${mover}"][data-progress="${target}"]`)?.animate({ translate }, duration);
+}
+
+function showTurn() {
+  const { colour, name } = view.seats[view.turn];
+  const tasks = { throw: "to throw", choice: "to choose a move", automatic: "is playing" };
+  const winners = view.seats.filter((seat) => seat.place === 1).map((seat) => `${seat.colour} (${seat.name})`);
+  byId("status").textContent = view.due
+    ? `${colour} (${name}) ${tasks[view.due]}`
+    : `Game over: ${winners.join(" and ") || "nobody"} won`;
+  const hadFocus = byId("actions").contains(document.activeElement);
+  byId("actions").hidden = !view.due;
+  byId("throw").disabled = view.due !== "throw";
+  byId("hint").disabled = view.due !== "choice";
+  byId("retry").hidden = true;
+  byId("hint-method").textContent = "";
+  showMoves();
+  if (hadFocus) byId("status").focus({ preventScroll: true });
+}
+
+function showMoves() {
+  const buttons = view.moves.map((move, index) => moveButton(move, index, () => step(move.move)));
+  byId("moves").replaceChildren(...buttons);
+}
+
+function showSeats() {
+  const rows = view.seats.map((seat, at) => {
+    const notes = [seat.partner && `with ${seat.partner}`, seat.timeouts && `late ${seat.timeouts}×`].filter(Boolean);
+    const aside = element("span", { className: "quiet" }, " ", notes.join(", "));
+    const player = element("td", {}, colourOf(seat), ": ", element("bdi", {}, seat.name), aside);
+    const figures = [seat.place || "", seat.score, seat.distance].map((figure) => element("td", {}, figure));
+    const row = element("tr", { ariaCurrent: Boolean(view.due) && at === view.turn }, player, ...figures);
+    return { row, order: view.due ? at : seat.place || Infinity };
+  });
+  byId("ranking").tBodies[0].replaceChildren(...rows.sort((a, b) => a.order - b.order).map(({ row }) => row));
+  byId("game-rules").textContent = `Rules: ${view.rules}. Those who do not finish are placed by ${view.ranking}.`;
+}
+
+function showRecord() {
+  byId("log").replaceChildren(...view.log.toReversed().map((words) => element("li", {}, words)));
+  byId("commitment").textContent = view.commitment;
+  byId("secret").textContent = view.secret;
+  byId("revealed").hidden = byId("review").hidden = !view.secret;
+  for (const link of ["review", "record"]) byId(link).href = `/games/${view.id}/${link}`;
+  byId("to-edit").hash = `#edit/${new URLSearchParams({ position: view.position })}`;
+}
+
+/** Play the move if only one fits; else set the others aside. */
+function narrow(fits) {
+  const moves = view.moves.filter(fits);
+  if (moves.length === 1) return step(moves[0].move);
+  view.moves.forEach((move, index) => (byId("moves").children[index].hidden = !fits(move)));
+  for (const ring of onBoard(".landing")) {
+    ring.classList.toggle("aside", !moves.some((move) => move.target === Number(ring.dataset.target)));
+  }
+}
+
+board.addEventListener("click", ({ target }) => {
+  if (view?.due === "throw") step();
+  if (view?.due !== "choice") return;
+  const landing = target.closest(".landing")?.dataset.target;
+  const source = target.closest("[data-seat]:has(.movable)")?.dataset.progress;
+  // A ring may lie on a piece that can move too. Until a piece is picked, the click means that piece.
+  const underRing = picked === null && view.moves.some((move) => String(move.source) === landing);
+  if (landing && !underRing) {
+    return narrow((move) => String(move.target) === landing && [null, String(move.source)].includes(picked));
+  }
+  picked = source ?? landing ?? null;
+  narrow((move) => [null, String(move.source)].includes(picked));
+});
+
+byId("hint").onclick = async () => {
+  const hint = await hints.ask("analysis", { position: view.position });
+  view.moves = view.moves.map(({ move }) => hint.moves.find((ranked) => ranked.move === move));
+  showMoves();
+  const [best] = hint.moves;
+  advise(best);
+  byId("hint-method").textContent = hint.method;
+  announce(`Hint: ${best.words}, for a chance of ${best.chance}.`);
+  [...byId("moves").children].find((button) => button.value === best.move).focus({ preventScroll: true });
+};
+
+function focusNextMove(by) {
+  const buttons = [...byId("moves").querySelectorAll("button:not([hidden])")];
+  const at = buttons.indexOf(document.activeElement);
+  buttons.at(at < 0 ? Math.min(by, 0) : (at + by) % buttons.length)?.focus();
+}
+
+const keys = {
+  t: () => byId("throw").click(),
+  " ": () => byId("throw").click(),
+  h: () => byId("hint").click(),
+  arrowdown: () => focusNextMove(1),
+  arrowup: () => focusNextMove(-1),
+};
+for (let number = 1; number <= 9; number++) keys[number] = () => byId("moves").children[number - 1]?.click();
+
+addEventListener("keydown", (event) => {
+  const key = event.key.toLowerCase();
+  const isTheirs = event.target.matches(key === " " ? "button, input, select" : key.length > 1 ? "select, ol" : "select");
+  if (!view?.due || !keys[key] || isTheirs || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  keys[key]();
+});
+
+byId("throw").onclick = () => step();
+byId("retry").onclick = () => refresh().then(() => complain(null));
+byId("game").addEventListener("shown", () => byId("status").focus({ preventScroll: true }));
+byId("pace").value = localStorage.pace ?? byId("pace").value;
+byId("auto-throw").checked = localStorage.autoThrow === "true";
+byId("pace").onchange = byId("auto-throw").onchange = () => {
+  Object.assign(localStorage, { pace: byId("pace").value, autoThrow: byId("auto-throw").checked });
+  schedule();
+};
+remember(localStorage.game);

@@ -1,0 +1,43 @@
+"""The games that the server keeps."""
+
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from werkzeug.exceptions import NotFound
+
+from ludosim.web.live_game import LiveGame
+
+MAX_GAMES = 50
+
+
+class Store:
+    """Past the limit, the game that was looked at longest ago goes."""
+
+    def __init__(self) -> None:
+        self._games: OrderedDict[str, LiveGame] = OrderedDict()
+        self._lock = threading.Lock()  # one for all, since games may share a plug-in
+
+    def add(self, game: LiveGame) -> str:
+        key = secrets.token_urlsafe(12)
+        with self._lock:
+            self._games[key] = game
+            if len(self._games) > MAX_GAMES:
+                self._games.popitem(last=False)[1].close()
+        return key
+
+    @contextmanager
+    def open(self, key: str) -> Iterator[LiveGame]:
+        """A game, to this request alone, and with a late person's move already made."""
+        with self._lock:
+            if key not in self._games:
+                raise NotFound(f"there is no such game; the server keeps the last {MAX_GAMES} until it stops")
+            self._games.move_to_end(key)
+            self._games[key].mind_the_clock()
+            yield self._games[key]
+
+    def close(self) -> None:
+        for game in list(self._games.values()):
+            game.close()

@@ -1,0 +1,175 @@
+"""What the page is told, as plain data. Only `board`, `badge` and `trail` are markup, and hold no names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ludosim.arena.analysis.position import Analysis
+from ludosim.errors import InputError
+from ludosim.game.colours import seat_colour
+from ludosim.game.drawing import badge, landing_marks, piece_marks, spot_marks, svg, trail_mark, turn_mark
+from ludosim.game.layout import Layout
+from ludosim.game.move import Move
+from ludosim.game.narration import move_words, step_words
+from ludosim.game.notation import read_notation, write_notation
+from ludosim.game.scores import scores
+from ludosim.game.state import State
+from ludosim.rules.board import BOARDS
+from ludosim.rules.presets import PRESETS
+from ludosim.rules.rules import MAX_BONUS, Rules, field_value, nearest_preset, spelled
+from ludosim.web.live_game import LiveGame
+
+View = dict[str, Any]
+
+
+def form_view(rules: Rules) -> View:
+    """The settings form, filled in with these rules."""
+    presets = {
+        name: {"summary": preset.summary, "values": _values(Rules.preset(name))}
+        for name, preset in PRESETS.items()
+    }
+    fields = {
+        name: {"meaning": field.description, "options": _options(name)}
+        for name, field in Rules.model_fields.items()
+    }
+    return {
+        "presets": presets,
+        "fields": fields,
+        "preset": nearest_preset(rules)[0],
+        "values": _values(rules),
+    }
+
+
+def _options(name: str) -> list[str]:
+    """A list for a field of few values: the small numbers, and the words of its meaning, that it accepts."""
+    field, accepted = Rules.model_fields[name], {}
+    candidates = {int: range(MAX_BONUS + 1), str: re.findall(r"\w+", field.description or "")}
+    for candidate in candidates.get(field.annotation or object, ()):
+        with suppress(InputError):
+            accepted[spelled(field_value(name, candidate))] = True
+    return list(accepted)
+
+
+def _values(rules: Rules) -> dict[str, bool | str]:
+    return {name: value if isinstance(value, bool) else spelled(value) for name, value in rules}
+
+
+def rules_view(rules: Rules, agents: Iterable[str]) -> View:
+    start = State.start(rules)
+    return {
+        "rules": str(rules),
+        "seats": _colours(rules),
+        "agents": list(agents),
+        "board": svg(rules, piece_marks(rules, start.pieces)),
+        "position": str(start),
+    }
+
+
+def _colours(rules: Rules) -> list[View]:
+    colours = [seat_colour(rules, seat) for seat in range(rules.players)]
+    return [
+        {
+            "colour": colour.name,
+            "badge": badge(colour),
+            "partner": colours[seat - 2].name if rules.teams else None,
+        }
+        for seat, colour in enumerate(colours)
+    ]
+
+
+def game_view(key: str, game: LiveGame) -> View:
+    rules, state, record = game.rules, game.state, game.record()
+    is_persons = game.due and not game.seats[state.turn].bot
+    moves = state.moves if is_persons else ()
+    pieces = piece_marks(rules, state.pieces, [(state.mover, move.source) for move in moves])
+    seats = _colours(rules)
+    for seat, (score, distance) in enumerate(
+        zip(scores(state, "score"), scores(state, "distance"), strict=True)
+    ):
+        seats[seat] |= {
+            "name": record.agents[seat],
+            "place": record.places[seat],
+            "score": score,
+            "distance": distance,
+            "timeouts": list(game.timeouts.values()).count(seat),
+        }
+    return {
+        "id": key,
+        "rules": str(rules),
+        "ranking": "team" if rules.teams else rules.ranking,
+        "position": str(state),
+        "step": len(game.steps),
+        "due": game.due,
+        "turn": state.turn,
+        "seats": seats,
+        "moves": [_move_view(state, move) for move in moves],
+        "seconds_left": game.seconds_left,
+        "board": svg(rules, [*game.marks, *pieces, *landing_marks(rules, state.mover, moves)]),
+        "log": list(game.log),
+        "commitment": record.commitment,
+        "secret": record.secret,
+    }
+
+
+def _move_view(state: State, move: Move) -> View:
+    return {"move": str(move), "source": move.source, "target": move.target, "words": move_words(state, move)}
+
+
+def analysis_view(state: State, analysis: Analysis) -> View:
+    moves = [
+        _move_view(state, ranked.move)
+        | {"chance": _chance_words(ranked.chance, ranked.chance_low, ranked.chance_high)}
+        | {"trail": trail_mark(state.rules, state.mover, ranked.move, advised=True)}
+        for ranked in analysis.moves
+    ]
+    method = (
+        f"{analysis.rollouts:,} rollouts (seed {analysis.seed}), with 95% intervals"
+        if analysis.rollouts
+        else f"a search of depth {analysis.depth}"
+    )
+    stake = "winning" if analysis.place == 1 else f"place {analysis.place}"
+    return {
+        "moves": moves,
+        "seats": [_chance_words(seat.chance, seat.chance_low, seat.chance_high) for seat in analysis.seats],
+        "method": f"Chances of {stake}, by the evaluator {analysis.evaluator} and {method}.",
+    }
+
+
+def _chance_words(chance: float, low: float | None, high: float | None) -> str:
+    return f"{chance:.1%}" + ("" if low is None or high is None else f" ({100 * low:.1f}-{100 * high:.1f})")
+
+
+def edited(position: str, faces: Sequence[int]) -> tuple[Layout, State, State]:
+    """A position as it was written, as the rules settle it, and after the throw, if one is given."""
+    rules, layout = read_notation(position, None)
+    if faces:
+        layout = layout._replace(dice=(), bonus=0, again=False)
+    state = State.parse(write_notation(rules, layout))
+    return layout, state, state.roll(*faces) if faces else state
+
+
+def editor_view(position: str, faces: Sequence[int]) -> View:
+    layout, state, thrown = edited(position, faces)
+    rules, name = state.rules, seat_colour(state.rules, state.turn).name
+    if faces:
+        turn, words = [turn_mark(rules, state.turn, faces)], step_words(state, tuple(faces), thrown)
+    elif state.over:
+        turn, words = [], "The game is over."
+    else:
+        turn, words = state._turn_marks(), f"{name} is to {'move' if state.moves else 'throw'}."
+    # A lone finisher needs no naming, and unnamed it can be edited back into the game.
+    written = write_notation(rules, layout if layout.finished[1:] else layout._replace(finished=()))
+    return {
+        "position": written,
+        "rules": str(rules),
+        "pieces": layout.pieces,
+        "turn": layout.turn,
+        "details": written.partition(f" turn={layout.turn}")[2].strip(),
+        "dice": rules.dice,
+        "home": BOARDS[rules.board].home,
+        "seats": _colours(rules),
+        "spots": ["".join(spot_marks(rules, seat)) for seat in range(rules.players)],
+        "board": svg(rules, [*turn, *piece_marks(rules, state.pieces)], written),
+        "words": words,
+    }
