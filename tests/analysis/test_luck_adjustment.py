@@ -1,0 +1,101 @@
+"""Luck-adjusted win rates."""
+
+import json
+import warnings
+
+import numpy as np
+import pytest
+
+import ludosim
+from ludosim import Rules
+from ludosim.arena.analysis.review import review
+
+RATE = "luck_adjusted_win_rate"
+SHORT = Rules(players=2, pieces=2, pieces_to_win=1, start_out=2, dice=2, finish="any")
+
+
+class Counting:
+    """Its moves depend on every call so far, so asking it again would show."""
+
+    calls = 0
+
+    def choose(self, state, rng):
+        self.calls += 1
+        return state.moves[self.calls % len(state.moves)]
+
+
+def first_row(agents, rules, **options):
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*games (were unfinished|had no winner)")
+        return ludosim.match(agents, rules, **options).standings.iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("rules", "max_rolls"),
+    [(SHORT, 20_000), (SHORT, 16), (SHORT.replace(players=3, dice=1, pieces=1, start_out=1), 20_000)],
+    ids=["two dice", "unfinished", "play on"],
+)
+def test_it_is_unbiased_and_its_interval_covers(rules, max_rolls):
+    agents = ["fast", "random"]
+    truth = first_row(agents, rules, games=400_000, seed=0, max_rolls=max_rolls)["win_rate"]
+    rows = [
+        first_row(agents, rules, games=60, seed=seed, max_rolls=max_rolls, jobs=1, luck_adjusted=True)
+        for seed in range(1, 41)
+    ]
+    rates = np.array([row[RATE] for row in rows])
+    assert abs(rates.mean() - truth) < 3.5 * rates.std() / np.sqrt(len(rates))
+    assert sum(row[f"{RATE}_low"] <= truth <= row[f"{RATE}_high"] for row in rows) >= 34
+    margin = np.mean([row[f"{RATE}_high"] - row[RATE] for row in rows])
+    assert margin == pytest.approx(2 * rates.std(), rel=0.35)
+
+
+@pytest.mark.parametrize(
+    ("agents", "rules"),
+    [
+        (["fast:epsilon=0.3", "expectimax:depth=1,epsilon=0.3"], Rules(players=3, pieces=2, start_out=1)),
+        (["heuristic", "random"], Rules.preset("parchis", teams=True, pieces=1, first_player="host")),
+        (["random", "mixed"], SHORT.replace(dice=3, first_player="highest_roll")),
+    ],
+)
+def test_it_is_the_results_less_the_luck_that_reviews_find(agents, rules):
+    result = ludosim.match(agents, rules, games=3, seed=2, luck_adjusted=True)
+    records = [result.replay(game) for game in range(3)]
+    seats = [(record, player) for record in records for player in review(record, depth=1).players]
+    for row in result.standings.to_dict("records"):
+        own = [
+            (record.places[each.seat] == 1) - each.luck
+            for record, each in seats
+            if each.agent == row["agent"]
+        ]
+        assert row[RATE] == pytest.approx(np.mean(own), abs=1e-12)
+
+
+def test_a_plug_in_is_asked_no_more_and_the_plain_figures_stay():
+    bots = {adjusted: Counting() for adjusted in (False, True)}
+    plain, adjusted = (
+        ludosim.match([bot, "fast"], SHORT, games=100, seed=1, luck_adjusted=flag)
+        for flag, bot in bots.items()
+    )
+    assert bots[True].calls == bots[False].calls > 0
+    assert adjusted.standings[plain.standings.columns].equals(plain.standings)
+    assert RATE not in plain.standings
+    row = adjusted.standings.iloc[0]
+    plain_margin = 1.984 * np.sqrt(row["win_rate"] * (1 - row["win_rate"]) / 99)
+    assert row["luck_adjusted_saving"] == pytest.approx(
+        (plain_margin / (row[f"{RATE}_high"] - row[RATE])) ** 2, 1e-3
+    )
+
+
+def test_jobs_change_nothing_and_the_command_agrees(command):
+    rules = "--set", "players=2", "--set", "pieces=1", "--set", "dice=2", "--set", "entry=any"
+    arguments = "match", "fast", "random", *rules, "--games", 300, "--seed", 1, "--luck-adjusted"
+    one, two = (json.loads(command(*arguments, "--jobs", jobs, "--json").out)["standings"] for jobs in (1, 2))
+    assert one == two
+    assert f"{one[0][RATE]:.2%}" in command(*arguments).out
+
+
+def test_what_is_not_estimated_says_so():
+    alone = first_row("random", SHORT, games=5, seed=1, luck_adjusted=True)
+    assert alone[f"{RATE}_low"] == alone[RATE] == alone[f"{RATE}_high"] == 0.5
+    assert np.isnan(first_row(["fast", "random"], SHORT, games=1, luck_adjusted=True)[f"{RATE}_low"])
+    assert np.isnan(first_row(["fast", "random"], SHORT, games=5, max_rolls=1, luck_adjusted=True)[RATE])
