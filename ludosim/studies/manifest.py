@@ -140,7 +140,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def is_as_written(manifest: Manifest) -> bool:
-    return manifest["checksum"] == _checksum(manifest)
+    return bool(manifest["checksum"] == _checksum(manifest))
 
 
 def _checksum(manifest: Manifest) -> str:
