@@ -66,8 +66,8 @@ class Heuristic(BuiltIn):
         options = super().options()
         return options.pop("weights", {}) | options  # type: ignore[no-any-return]
 
-    def identity(self, rules: Rules) -> str:
-        return f"{super().identity(rules)} (weights for {kindred_preset(rules)})"
+    def basis(self, rules: Rules) -> str:
+        return f"weights for {kindred_preset(rules)}"
 
     def flawless_policy(self, rules: Rules) -> Policy:
         idle = idle_features(rules)

@@ -1,5 +1,7 @@
 """Choosing a move by playing the game out after each, many times. This is how `rollout` decides."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +9,7 @@ from ludosim.agents.base import Decider, Questions
 from ludosim.agents.policy import Policy, compiled_policies
 from ludosim.arena.games import GAME, PLAYING, Games
 from ludosim.arena.loop import advance
+from ludosim.arena.scored_slots import scored_slots
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.compiling import kernel
 from ludosim.engine.packed import PIECE_ROWS, TURN, Positions, flag
@@ -27,6 +30,9 @@ class PlayoutDecider(Decider):
     def __init__(self, rules: Rules, policy: Policy, playouts: int, seed: int) -> None:
         self._rules, self._rulebook = rules, compiled_rules(rules)
         self._policies, self._playouts, self._seed = compiled_policies([policy]), playouts, seed
+        # Moves differ by less than the playouts' noise, so the policy's own move has about two standard
+        # errors in hand. Without that, the agent is far weaker than its playouts.
+        self._head_start = math.isqrt(2 * playouts) * rules.players * playouts
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         legal = settled(self._rulebook, questions.positions).targets != 0
@@ -40,6 +46,9 @@ class PlayoutDecider(Decider):
         for first in range(0, len(asked) or 1, size):  # no questions still compile the kernels
             some = slice(first, first + size)
             merits[asked[some], slots[some]] = self._merits(starts[some], seeds[some], seats[some])
+        if not self._policies[0].random_ties:
+            favoured = scored_slots(self._rulebook, self._policies, questions.positions)
+            merits[np.arange(len(merits)), favoured] += self._head_start
         return (legal.shape[1] - 1 - merits[:, ::-1].argmax(axis=1)).astype(np.uint8)  # type: ignore[no-any-return]
 
     def _merits(self, starts: Positions, seeds: Numbers, seats: Numbers) -> Numbers:

@@ -11,10 +11,10 @@ from ludosim.agents.exact.solution import check_memory
 from ludosim.agents.exact.space import Space
 from ludosim.agents.expectimax import Expectimax
 from ludosim.agents.policy import compiled_policies
+from ludosim.arena.scored_slots import scored_slots
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.game.layout import openings
-from ludosim.learn.scored_slots import scored_slots
 from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.rules import Rules
 

@@ -17,6 +17,9 @@ def print_match(result: MatchResult) -> None:
     out, stats = console(), result.stats
     out.print(Text(result.lineup, "bold"))
     out.print(f"Rules: {result.rules}")
+    for label, agent in result._fixture.lineup.entries:
+        if basis := agent.basis(result.rules):
+            out.print(f"{label} uses the {basis}")
     out.print(f"Seed {result.seed}; {stats['games']:,} games in {stats['seconds']:.2f} s")
     standings = [
         (

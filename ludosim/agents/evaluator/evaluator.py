@@ -81,14 +81,14 @@ class Evaluator:
         with located(path):
             arrays = read_arrays(path)
             try:
-                if int(arrays["format"]) != EVALUATOR_FORMAT:
-                    raise InputError(
-                        f"its format is {arrays['format']}, not {EVALUATOR_FORMAT}; upgrade ludosim"
-                    )
-                layers = Layers(*(np.ascontiguousarray(arrays[name]) for name in Layers._fields))
-                board, players, command = str(arrays["board"]), int(arrays["players"]), str(arrays["command"])
-            except (KeyError, TypeError):
+                version, players = int(arrays["format"]), int(arrays.get("players", 0))
+                if version == EVALUATOR_FORMAT:
+                    layers = Layers(*(np.ascontiguousarray(arrays[name]) for name in Layers._fields))
+                    board, command = str(arrays["board"]), str(arrays["command"])
+            except (KeyError, TypeError, ValueError):
                 raise InputError("it is not an evaluator from `ludosim train`") from None
+            if version != EVALUATOR_FORMAT:
+                raise InputError(f"its format is {version}, not {EVALUATOR_FORMAT}; upgrade ludosim")
             shapes_fit = all(arrays[name].shape == shape for name, shape in SHAPES.items())
             if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):
                 raise InputError("its arrays are not those of an evaluator from `ludosim train`")

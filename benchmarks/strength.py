@@ -1,0 +1,117 @@
+"""The figures of docs/expectimax.md: `python benchmarks/strength.py [PART ...]`.
+
+All parts together take about ten minutes on two cores. No evaluator was trained or chosen on this seed.
+"""
+
+import sys
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+import ludosim
+from ludosim import Rules
+from ludosim.agents.entries import load_entries
+from ludosim.agents.evaluator.network import CERTAIN
+from ludosim.agents.expectimax import Expectimax
+from ludosim.agents.search import Search
+from ludosim.engine.positions import after_throws
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.layout import openings
+from ludosim.learn.shortfall import against_perfect
+from ludosim.report.wording import rate_with_interval
+
+SEED = 20261225
+CLASSIC = Rules(play_on=False)
+LUDO_KING = Path(__file__).parents[1] / "agents" / "ludo_king.py"
+VARIANTS = [
+    *(Rules(players=players, play_on=False) for players in (2, 3)),
+    Rules(teams=True),
+    *(Rules.preset(name) for name in ("playgridia", "playgridia-quick", "parchis")),
+    Rules.preset("playgridia", pairs="blockades"),
+    CLASSIC.replace(dice=2),
+    CLASSIC.replace(capture_to_unlock=True),
+]
+
+
+def show(agents, rules, games, target=None, name="win_rate", **options):
+    result = ludosim.match(agents, rules, games, SEED, **options)
+    row = result.standings.iloc[0]
+    aim = f"; target {target:.1%}" if target else ""
+    print(f"{result.lineup}; {rules}; {games:,} games: {rate_with_interval(row, name)}{aim}", flush=True)
+
+
+def field():
+    show(["expectimax", "random"], CLASSIC, 20_000, 0.825)
+    show(["expectimax", "heuristic"], CLASSIC, 20_000, 0.30)
+
+
+def variants():
+    for rules in VARIANTS:
+        show(["expectimax", "heuristic"], rules, 4_000)
+
+
+def ludo_king():
+    if not find_spec("ludo_engine"):
+        print("For the games against ludo-king-engine: pip install ludo-king-engine")
+        return
+    for players, target in ((2, 0.68), (4, 0.45)):
+        show(["expectimax", LUDO_KING], Rules.preset("playgridia", players=players), 2_000, target, jobs=2)
+
+
+def perfect():
+    for entry in load_entries(["heuristic", "expectimax:depth=1", "expectimax"]):
+        exact = against_perfect(entry, Rules(players=2, pieces=2))
+        print(f"{entry.label} against perfect, two pieces each: exactly {exact['win_rate']:.3%}", flush=True)
+
+
+def calibration(games=100_000, longest_game=1000):
+    """Seat 0's stated chance at one throw of each game, so that the samples are independent."""
+    rng, search = np.random.default_rng(SEED), Search(CLASSIC, Expectimax().evaluator_for(CLASSIC))
+    positions, live = openings(CLASSIC)[np.arange(games) % CLASSIC.players], np.arange(games)
+    sampled_at = rng.integers(longest_game // 2, size=games)
+    stated, won = np.full(games, np.nan), np.full(games, np.nan)
+    for throw in range(longest_game):
+        faces = np.zeros((len(live), 3), np.uint8)
+        faces[:, 0] = rng.integers(1, 7, len(live))
+        thrown = after_throws(compiled_rules(CLASSIC), positions, faces).positions
+        positions, chances = search.finish_throws(thrown)
+        over, own = search.is_won(positions), chances[:, 0] / CERTAIN
+        now = (sampled_at[live] == throw) & ~over
+        stated[live[now]], won[live[over]] = own[now], own[over]
+        positions, live = positions[~over], live[~over]
+    for tenth in range(10):
+        rows = (np.minimum(np.floor(stated * 10), 9) == tenth) & ~np.isnan(won)
+        errors = won[rows] - stated[rows]
+        margin = 1.96 * errors.std(ddof=1) / np.sqrt(rows.sum())
+        print(
+            f"stated {stated[rows].mean():.1%}, won {won[rows].mean():.1%} of {rows.sum():,}: "
+            f"{100 * errors.mean():+.1f} ±{100 * margin:.1f} points"
+        )
+
+
+def depths():
+    for depth, games in ((2, 80_000), (3, 24_000), (4, 5_000)):
+        agents = [f"expectimax:depth={depth}", f"expectimax:depth={depth - 1}"]
+        show(agents, Rules(players=2), games, name="luck_adjusted_win_rate", luck_adjusted=True)
+
+
+def speed():
+    for depth, games in ((1, 8192), (2, 1364), (3, 113), (4, 18)):
+        agent = f"expectimax:depth={depth}"
+        ludosim.match([agent], CLASSIC, 1, SEED)
+        began = time.process_time()
+        ludosim.match([agent], CLASSIC, games, SEED, jobs=1)
+        print(
+            f"{agent} in all four seats: {games / (time.process_time() - began):,.0f} games a second a core"
+        )
+
+
+PARTS = {part.__name__: part for part in (field, variants, ludo_king, perfect, calibration, depths, speed)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        sys.exit(f"unknown parts {sorted(unknown)}; choose from {', '.join(PARTS)}")
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -1,0 +1,154 @@
+"""The search, against the same thing done one State at a time."""
+
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+
+import ludosim
+from ludosim import Rules, State
+from ludosim.agents.evaluator.evaluator import nearest_shipped
+from ludosim.agents.evaluator.network import CERTAIN
+from ludosim.agents.search import Search
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.successors import has_moves, successors
+from ludosim.rules.rules import corners
+from rule_strategies import random_rules
+
+
+def random_states(rules, rng, steps=400):
+    state = State.start(rules)
+    while steps and not state.over:
+        yield state
+        if state.moves:
+            state = state.play(rng.choice(state.moves))
+        else:
+            state = state.roll(*(rng.randint(1, 6) for _ in range(rules.dice)))
+        steps -= 1
+
+
+def packed(states):
+    return np.concatenate([state._position for state in states])
+
+
+def plain_values(state, throws):
+    """Each seat's chance: a mean over every ordered throw, with the move that looks best to its decider."""
+    rules = state.rules
+    if state.over:
+        return np.array([float(place == 1) for place in state.places])
+    if state.moves:
+        children = [state.play(move) for move in sorted(state.moves, key=state._slot_of, reverse=True)]
+        return plain_values(max(children, key=lambda child: plain_values(child, 0)[state.turn]), throws)
+    if not throws:
+        chances = nearest_shipped(rules, rules.players).chances(compiled_rules(rules), state._position)
+        return chances[0, list(corners(rules))] / CERTAIN
+    every_throw = product(range(1, 7), repeat=rules.dice)
+    return np.mean([plain_values(state.roll(*faces), throws - 1) for faces in every_throw], axis=0)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_successors_are_the_states_after_each_move(seed):
+    rng = random.Random(seed)
+    rules = random_rules(rng)
+    states = list(random_states(rules, rng))
+    assert has_moves(packed(states)).tolist() == [bool(state.moves) for state in states]
+    moves = successors(compiled_rules(rules), packed(states))
+    expected = [
+        (parent, state._slot_of(move), state.play(move)._position.tobytes())
+        for parent, state in enumerate(states)
+        for move in sorted(state.moves, key=state._slot_of)
+    ]
+    found = zip(moves.parents, moves.slots, (each.tobytes() for each in moves.positions), strict=True)
+    assert list(found) == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "throws"),
+    [
+        (Rules(play_on=False), 3),
+        (Rules.preset("parchis", players=3), 2),
+        (Rules(players=2, seating="adjacent", dice=2), 1),
+        (Rules(teams=True, pieces=2), 2),
+    ],
+    ids=str,
+)
+def test_the_search_equals_plain_expectimax(rules, throws):
+    states = list(random_states(rules, random.Random(1), steps=3000))
+    states = states[:: len(states) // 6] + states[-3:]
+    found = Search(rules, nearest_shipped(rules, rules.players)).values(packed(states), throws)
+    expected = [plain_values(state, throws) for state in states]
+    np.testing.assert_allclose(found[:, corners(rules)] / CERTAIN, expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_chances_add_up_to_one_under_any_rules(seed):
+    rng = random.Random(seed)
+    rules = random_rules(rng).replace(play_on=False)
+    positions = packed(state for state in random_states(rules, rng) if not state.moves)
+    chances = nearest_shipped(rules, rules.players).chances(compiled_rules(rules), positions) / CERTAIN
+    np.testing.assert_allclose(chances[:, corners(rules)].sum(axis=1), 2 if rules.teams else 1, atol=1e-5)
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_a_winning_move_is_taken_over_a_capture(depth):
+    rules = Rules(players=2, pieces_to_win=1)
+    state = State.of(rules, [[0, 0, 20, 54], [0, 0, 0, 49]]).roll(3)
+    (winning,) = (move for move in state.moves if not move.captured)
+    (slot,) = Search(rules, nearest_shipped(rules, 2)).best_slots(state._position, depth)
+    assert slot == state._slot_of(winning)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [Rules(players=2), Rules(play_on=False), Rules(teams=True), Rules.preset("parchis", players=2)],
+    ids=str,
+)
+def test_expectimax_beats_the_heuristic(rules):
+    row = ludosim.match(["expectimax", "heuristic"], rules, games=2000, seed=101).standings.iloc[0]
+    assert row.win_rate_low > row.even_rate
+
+
+def test_expectimax_plays_on_for_the_lower_places():
+    games = ludosim.match(
+        ["expectimax:depth=1", "random"], games=600, seed=102, rotate=False, keep_games=True
+    ).games
+    lost = games[games.place_0 > 1]
+    assert (lost.place_0 == 2).mean() > 0.55  # a third, if it had stopped trying
+
+
+def test_expectimax_gives_the_same_games_in_any_chunks():
+    def games(count):
+        return ludosim.match(["expectimax:depth=3", "random"], games=count, seed=103, keep_games=True).games
+
+    assert games(3).equals(games(12).head(3))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_expectimax_plays_legal_moves_under_any_rules(seed):
+    rules = random_rules(random.Random(seed))
+    result = ludosim.match(
+        ["expectimax", "random"], rules.replace(capture_to_unlock=False), games=2, seed=seed
+    )
+    assert list(result.replay(1).states())[-1].over
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["expectimax:depth=0"], "from 1 to 7"),
+        (["expectimax:depth=8"], "from 1 to 7"),
+        (["expectimax:depth=4", "--set", "dice=3"], "at most 2"),
+    ],
+)
+def test_a_depth_past_the_limit_is_refused(command, arguments, message):
+    done = command("match", *arguments)
+    assert done.code == 2
+    assert message in done.err
+
+
+def test_the_output_names_the_evaluator(command):
+    done = command(
+        "match", "expectimax", "random", "--set", "pairs=walls", "--set", "players=3", "--games", 2
+    )
+    assert "evaluator playgridia-3" in done.out

@@ -1,0 +1,151 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+import ludosim
+from ludosim import Rules, State
+from ludosim.agents.exact import solution as solutions
+from ludosim.agents.exact.graph import WIN
+from ludosim.agents.exact.solution import solution, table_path
+from ludosim.agents.exact.space import Space, arrangements
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.layout import openings
+from ludosim.rules.board import BOARDS, Board
+from rule_strategies import random_rules
+
+ONE_PIECE = ["--set", "players=2", "--set", "pieces=1"]
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(solutions, "cache_root", lambda: tmp_path)
+    solutions._in_memory.clear()
+
+
+@pytest.fixture
+def small_board(monkeypatch):
+    """On a loop of 12 squares, games of two pieces are solved at once."""
+    monkeypatch.setitem(BOARDS, "ludo", Board(loop=12, turn_off=11, home=15, stars=(2,)))
+    for remembered in (compiled_rules, openings):
+        remembered.cache_clear()
+    yield
+    for remembered in (compiled_rules, openings):
+        remembered.cache_clear()
+
+
+def small_rules(rng, pieces):
+    small = {
+        "players": 2,
+        "teams": False,
+        "dice": 1,
+        "pieces": pieces,
+        "start_out": 0,
+        "pieces_to_win": "all",
+    }
+    return random_rules(rng).replace(**small)
+
+
+def throwing_states(rules, rng):
+    state = State.start(rules, first=rng.randrange(2))
+    for _ in range(400):
+        if state.over:
+            return
+        if not state.moves:
+            yield state
+        state = (
+            state.play(rng.choice(state.moves))
+            if state.moves
+            else state.roll(rng.choice([1, 2, 3, 4, 5, 6, 6]))
+        )
+
+
+def test_the_first_player_wins_what_was_found_independently(command):
+    found = json.loads(command("solve", *ONE_PIECE, "--json").out)
+    assert found["first_player_win_rate"] == pytest.approx(0.519052, abs=5e-7)
+
+
+def test_two_pieces_each_make_2_9_million_placings():
+    assert arrangements(Rules(players=2, pieces=2)) == (58 * 59 // 2 - 1) ** 2
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_position_of_a_game_has_a_number_that_leads_back_to_it(seed):
+    rng = random.Random(seed)
+    rules = small_rules(rng, pieces=1 + seed % 2).replace(seating="adjacent", three_sixes="send_back")
+    space = Space(rules)
+    positions = np.concatenate([state._position for state in throwing_states(rules, rng)])
+    assert space.positions(space.numbers(positions)).tobytes() == positions.tobytes()
+
+
+@pytest.mark.usefixtures("small_board")
+@pytest.mark.parametrize("seed", range(2, 8))
+def test_each_value_is_the_mean_over_faces_of_the_best_move(seed):
+    rng = random.Random(seed)
+    rules = small_rules(rng, pieces=2).replace(board="ludo")
+    rules = rules.replace(capture_bonus=rules.capture_bonus % 8, home_bonus=rules.home_bonus % 8)
+    solved = solution(rules)
+
+    def chance(state, seat):
+        if state.over:
+            return float(state.places[seat] == 1)
+        if state.moves:
+            return max(chance(state.play(move), seat) for move in state.moves)
+        value = solved.values[solved.space.numbers(state._position)[0]] / WIN
+        return value if state.turn == seat else 1 - value
+
+    for state in throwing_states(rules, rng):
+        mean = np.mean([chance(state.roll(face), state.turn) for face in range(1, 7)])
+        assert chance(state, state.turn) == pytest.approx(mean, abs=1e-7)
+
+
+@pytest.mark.usefixtures("small_board")
+def test_exact_figures_for_two_pieces_agree_with_sampled_ones(command):
+    found = json.loads(
+        command("solve", "mixed", "perfect", "--set", "players=2", "--set", "pieces=2", "--json").out
+    )
+    exact, itself = found["against_perfect"]
+    sampled = ludosim.match(["mixed", "perfect"], Rules(players=2, pieces=2), 60_000, seed=1).standings.iloc[
+        0
+    ]
+    assert sampled.win_rate_low < exact["win_rate"] < sampled.win_rate_high < 0.49
+    assert exact["gives_up"] == pytest.approx(0.5 - exact["win_rate"])
+    assert itself["throwing_first"] == pytest.approx(found["first_player_win_rate"], abs=1e-6)
+
+
+def test_the_table_is_cached_and_a_damaged_one_is_solved_again():
+    rules = Rules(players=2, pieces=1)
+    values, path = solution(rules).values, table_path(rules)
+    whole, written = path.read_bytes(), path.stat().st_mtime_ns
+    solutions._in_memory.clear()
+    assert (solution(rules.replace(first_player="host")).values == values).all()
+    assert path.stat().st_mtime_ns == written
+    for damaged in (whole[:5000], whole[:5000] + bytes(8) + whole[5008:], b""):
+        path.write_bytes(damaged)
+        solutions._in_memory.clear()
+        assert (solution(rules).values == values).all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["solve", "--set", "players=2"], "positions and would take"),
+        (["solve", *ONE_PIECE, "--set", "dice=2"], "set dice=1"),
+        (["solve", "random", *ONE_PIECE], "may choose at random"),
+        (["solve", "heuristic:epsilon=0.1", *ONE_PIECE], "may choose at random"),
+        (["match", "perfect", "random"], "too large to solve"),
+    ],
+)
+def test_what_cannot_be_solved_is_refused(command, arguments, message):
+    done = command(*arguments)
+    assert done.code == 2
+    assert message in done.err
+
+
+def test_a_game_too_large_for_the_free_memory_is_refused_with_its_size(command, monkeypatch):
+    memory = solutions.psutil.virtual_memory()._replace(available=100_000_000)
+    monkeypatch.setattr(solutions.psutil, "virtual_memory", lambda: memory)
+    done = command("solve", "--set", "players=2", "--set", "pieces=2")
+    assert done.code == 2
+    assert "8,772,300 positions" in done.err

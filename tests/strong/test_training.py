@@ -1,0 +1,103 @@
+import io
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import ludosim
+from ludosim import InputError, Rules
+from ludosim.agents.evaluator.evaluator import SHIPPED, Evaluator
+from ludosim.cli.main import main
+from ludosim.learn.training import TrainingOptions, open_training
+
+SHORT_GAME = ["--set", "players=2", "--set", "pieces=2", "--set", "entry=any"]
+SHORT_RULES = Rules(players=2, pieces=2, entry="any")
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    with pytest.raises(SystemExit, match="0"):
+        main(["train", *SHORT_GAME, "--games", "8e3", "--seed", "1", "--out", str(folder)])
+    return folder
+
+
+def test_a_trained_file_plays_by_path_and_beats_random(trained):
+    result = ludosim.match(
+        [f"{trained / 'evaluator.npz'}:depth=1", "random"], SHORT_RULES, games=2000, seed=2
+    )
+    assert result.standings.win_rate_low[0] > 0.65
+
+
+def test_training_leaves_a_learning_curve_and_the_command_that_made_it(trained):
+    header, *points = (trained / "curve.csv").read_text().splitlines()
+    assert header.startswith("games,win_rate,win_rate_low,win_rate_high")
+    assert len(points) == 10
+    assert (trained / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert "--games 8000 --rate 0.008 --seed 1" in Evaluator.read(trained / "evaluator.npz").command
+
+
+def test_interrupted_training_goes_on_to_the_same_evaluator(tmp_path):
+    def training(folder, seed):
+        return open_training(SHORT_RULES, TrainingOptions(games=4000, seed=seed), 99, None, tmp_path / folder)
+
+    def interrupt(done, total, words):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        training("broken", 3).run(interrupt)
+    resumed = training("broken", None)
+    assert 0 < resumed.learner.games < 4000
+    assert resumed.run().to_bytes() == training("whole", 3).run().to_bytes()
+
+
+def test_another_training_does_not_overwrite_a_folder(command, trained, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    for folder, message in ((trained, "another training"), (tmp_path, "holds other files")):
+        done = command("train", *SHORT_GAME, "--games", 500, "--out", folder)
+        assert (done.code, message in done.err) == (2, True)
+
+
+def test_an_evaluator_for_another_table_is_refused(command, trained):
+    done = command("match", trained / "evaluator.npz", "random")
+    assert done.code == 2
+    assert "trained for 2 players" in done.err
+
+
+def changed(**arrays):
+    with np.load(SHIPPED / "classic-4.npz") as shipped:
+        file = io.BytesIO()
+        np.savez(file, **(dict(shipped) | arrays))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (lambda: changed()[:9000], "damaged"),
+        (lambda: pickle.dumps({"first": 1}), "damaged"),
+        (lambda: changed(first=np.array([{}], object)), "plain arrays"),
+        (lambda: changed(first=np.zeros((3, 64), np.int16)), "not those of an evaluator"),
+        (lambda: changed(format="one"), "not an evaluator"),
+        (lambda: changed(format=2), "upgrade ludosim"),
+        (lambda: changed(extra=np.zeros(2_000_000)), "limit"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
+    (tmp_path / "bad.npz").write_bytes(content())
+    with pytest.raises(InputError, match=message):
+        Evaluator.read(tmp_path / "bad.npz")
+
+
+def test_the_shipped_evaluators_are_small_and_say_how_they_were_made():
+    paths = list(SHIPPED.glob("*.npz"))
+    assert sum(path.stat().st_size for path in paths) < 3_000_000
+    assert len(paths) == 15
+    assert all("--seed" in Evaluator.read(path).command for path in paths)
+
+
+def test_json_gives_the_curve(command, trained):
+    done = command("train", *SHORT_GAME, "--games", "8e3", "--seed", 1, "--out", trained, "--json")
+    assert json.loads(done.out)["curve"][-1]["games"] >= 8000
