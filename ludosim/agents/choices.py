@@ -98,7 +98,7 @@ class Moves:
         """A start or a star, if the rules make it safe."""
         past_starts = [0] * self.rules.safe_starts + list(self.board.stars) * self.rules.safe_stars
         squares = _squares(self.board)
-        return (np.isin(squares % self.board.quarter, past_starts) & (squares >= 0))[place]  # type: ignore[no-any-return]
+        return (np.isin(squares % self.board.quarter, past_starts) & (squares >= 0))[place]
 
     def chaser(self, place: Numbers) -> Numbers:
         """Squares back from each of the mover's places to the nearest rival piece that will pass it."""
@@ -143,7 +143,7 @@ class Moves:
 
     @property
     def _rivals(self) -> Flags:
-        colours = np.arange(CORNERS)
+        colours: Any = np.arange(CORNERS)
         may_be = colours % 2 == 1 if self.rules.teams else colours > 0
         return may_be & (flag(self._positions["flags"][:, None], FINISHED, colours) == 0)  # type: ignore[no-any-return]
 

@@ -4,6 +4,8 @@ Each function says which moves follow the habit. Its docstring is the advice and
 The `habits` agent knows every function here by name; `COMMON_ADVICE` are those that a guide tests.
 """
 
+# mypy: disable-error-code="no-any-return"
+
 import numpy as np
 
 from ludosim.agents.choices import Flags, Moves

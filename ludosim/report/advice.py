@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from ludosim.report.canvas import GREY, Canvas, Key
+from ludosim.report.canvas import Canvas, Key
+from ludosim.report.wording import rate_with_interval
 
 HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
 NEVER_APPLIES = "never applies"
@@ -21,7 +22,6 @@ Row = Mapping[Any, Any]
 
 class Finding(NamedTuple):
     advice: str
-    verdict: str  # for a reader who takes it up: the fallible player, against its own judgement
     sentences: list[str]
 
 
@@ -50,7 +50,7 @@ def advice_findings(table: pd.DataFrame) -> list[Finding]:
             effects = [_effects(rows, player) for player in ("fallible", "strong")]
             sentences = [*effects, *_conduct(rows["strong", "never"])]
         definition = [f"Definition: {main['definition']}"] if _is_text(main["definition"]) else []
-        findings.append(Finding(main["advice"], main["verdict"], sentences + definition))
+        findings.append(Finding(main["advice"], sentences + definition))
     return findings
 
 
@@ -76,7 +76,7 @@ def _effect(row: Row) -> str:
 def _conduct(row: Row) -> list[str]:
     if math.isnan(row["strong_agrees"]):
         return ["It applies too seldom to say what the strong player does."]
-    applies, agrees = _share(row, "applies", 1), _share(row, "strong_agrees", 0)
+    applies, agrees = rate_with_interval(row, "applies"), rate_with_interval(row, "strong_agrees")
     sentence = (
         f"It applies to {applies} of the strong player's choices, about {row['applies_per_game']:.2g} a "
         f"game, and that player follows it in {agrees} of them."
@@ -86,16 +86,13 @@ def _conduct(row: Row) -> list[str]:
     )
 
 
-def _share(row: Row, name: str, decimals: int) -> str:
-    rate, low, high = (f"{100 * row[name + end]:.{decimals}f}" for end in ("", "_low", "_high"))
-    return f"{rate}% ({low}-{high})"
-
-
 def advice_plot(table: pd.DataFrame, against: str = "never", for_browser: bool = False) -> Figure:
     """Always following each habit, against "never" or against the player left to "itself"."""
     order = table[(table["against"] == "never") & (table["player"] == "fallible")]
     order = order.sort_values("change", ascending=False, kind="stable")
-    rows = [row.advice + f" ({NEVER_APPLIES})" * (row.verdict == NEVER_APPLIES) for row in order.itertuples()]
+    rows = list(
+        order["advice"].mask(order["verdict"] == NEVER_APPLIES, order["advice"] + f" ({NEVER_APPLIES})")
+    )
     shown = table[table["against"] == against]
     points = pd.DataFrame(
         {
@@ -109,9 +106,8 @@ def advice_plot(table: pd.DataFrame, against: str = "never", for_browser: bool =
     )
     canvas = Canvas(rows, "Change in win rate, in points", for_browser)
     canvas.dots(points, "+.1f")
-    canvas.axes.axvline(0, color=GREY, linewidth=0.6, zorder=1.4)
-    band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#d0d0d0", linewidth=0, zorder=1.2)
-    canvas.keys.append(Key(band, NO_DIFFERENCE))
+    band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#b0b0b0", linewidth=0.6, zorder=1.2)
+    canvas.keys.append(Key(band, f"{NO_DIFFERENCE} (±{100 * MARGIN:g})"))
     canvas.axes.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{points:+g}" if points else "0"))
     return canvas.finish(
         f"Always following the habit, against {_AGAINST[against]}. The 95% intervals hold together."

@@ -22,6 +22,8 @@ ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "experiments" / "claims.py"
 SHORT = Rules(players=2, pieces=2, start_out=2, play_on=False)
 
+PLANTED = "def court_danger(moves): return moves.most(moves.chasers_left - 9 * moves.capture)"
+
 # A coin that is tossed by hashing the position: the moves change, and the chances do not.
 COIN = """
 import numpy as np
@@ -42,9 +44,9 @@ def played(matches):
 
 
 @pytest.fixture(scope="module")
-def table():
-    rules = Rules(players=2, pieces=2)
-    return advice_table(played(advice_matches(rules, seed=1, games=960, claim_files=[EXAMPLE])))
+def table(tmp_path_factory):
+    rules, planted = Rules(players=2, pieces=2), written(tmp_path_factory.mktemp("claims"), PLANTED)
+    return advice_table(played(advice_matches(rules, seed=1, games=960, claim_files=[EXAMPLE, planted])))
 
 
 def row_of(table, claim, player="fallible", against="never"):
@@ -52,9 +54,13 @@ def row_of(table, claim, player="fallible", against="never"):
 
 
 def test_planted_effects_are_found(table):
-    assert len(table) == (14 + 2) * 2 * 2
+    assert len(table) == (14 + 3) * 2 * 2
     assert row_of(table, "always_capture").verdict == "helps"
-    assert row_of(table, "capture_only_advanced").verdict == "hurts"
+    assert (
+        row_of(table, "court_danger").verdict
+        == row_of(table, "court_danger", "strong", "itself").verdict
+        == "hurts"
+    )
     assert row_of(table, "capture_only_advanced", "strong").exceptions.startswith("captures")
     assert row_of(table, "always_capture").strong_agrees_low > 0.7
     assert row_of(table, "race_one_piece").applies == 1
