@@ -125,11 +125,14 @@ class MatchResult:
     def _heading(self) -> str:
         return f"{self.lineup}; {self.rules}; {self._tally.games:,} games; seed {self.seed}"
 
+    def _shown(self) -> "pd.DataFrame":
+        return self.standings[_SHOWN + [name for name in self.standings.columns if name.startswith("luck")]]
+
     def __repr__(self) -> str:
-        return "\n".join([self._heading(), self.standings[_SHOWN].to_string(index=False), *self.warnings])
+        return "\n".join([self._heading(), self._shown().to_string(index=False), *self.warnings])
 
     def _repr_html_(self) -> str:
-        table = self.standings[_SHOWN].to_html(index=False, float_format="{:.4f}".format, na_rep="n/a")
+        table = self._shown().to_html(index=False, float_format="{:.4f}".format, na_rep="n/a")
         heading, *warnings = (f"<p>{html.escape(words)}</p>" for words in (self._heading(), *self.warnings))
         return "\n".join([heading, table, *warnings])
 

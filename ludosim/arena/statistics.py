@@ -34,7 +34,7 @@ def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
         for entry in range(len(fixture.lineup.entries))
     ]
     for entry, row in enumerate(rows if fixture.luck_adjusted else ()):
-        row |= luck_columns(tally, entry, row, int(decided.games.sum()))
+        row |= luck_columns(fixture, tally, entry, row, int(decided.games.sum()))
     return rows
 
 

@@ -1,15 +1,17 @@
 """Analyses and reviews, for the terminal."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from rich.text import Text
 
-from ludosim.arena.analysis.position import Analysis, RankedMove, SeatChance
+from ludosim.arena.analysis.position import Analysis
 from ludosim.arena.analysis.review import Review
 from ludosim.arena.result import MatchResult
 from ludosim.report.game import shown
 from ludosim.report.layout import console, table
-from ludosim.report.wording import number, percent, rate_with_interval
+from ludosim.report.wording import number, percent
 from ludosim.rules.rules import spelled
 
 _STAKES = {1: "winning", 2: "second place", 3: "third place"}
@@ -22,12 +24,14 @@ def print_analysis(analysis: Analysis) -> None:
     out.print(Text(analysis.position, "bold"), soft_wrap=True)
     if analysis.moves:
         rows = [
-            (each.move, _figure(each, "chance"), _figure(each, "cost") if rank else "")
+            (each.move, _figure(vars(each), "chance"), _figure(vars(each), "cost") if rank else "")
             for rank, each in enumerate(analysis.moves)
         ]
         out.print(table([f"move of seat {analysis.turn}"], [heading, "below the best"], rows))
         heading += " after the best move"
-    out.print(table(["seat"], [heading], [(each.seat, _figure(each, "chance")) for each in analysis.seats]))
+    out.print(
+        table(["seat"], [heading], [(each.seat, _figure(vars(each), "chance")) for each in analysis.seats])
+    )
     if not analysis.rollouts:
         out.print(_estimates(analysis.depth, analysis.evaluator))
         return
@@ -40,9 +44,12 @@ def print_analysis(analysis: Analysis) -> None:
         out.print(f"{analysis.unfinished:,} rollouts did not end, and count as the evaluator judged them.")
 
 
-def _figure(row: RankedMove | SeatChance, name: str) -> str:
-    value, low, high = (getattr(row, name + ending) for ending in ("", "_low", "_high"))
-    return percent(value) + ("" if low is None else f" ({100 * low:.2f} to {100 * high:.2f})")
+def _figure(row: Mapping[str, Any], name: str) -> str:
+    """Its bounds may be negative, so no dash parts them."""
+    value, low, high = (row[name + ending] for ending in ("", "_low", "_high"))
+    return percent(value) + (
+        "" if low is None or math.isnan(low) else f" ({100 * low:.2f} to {100 * high:.2f})"
+    )
 
 
 def _estimates(depth: int, evaluator: str) -> str:
@@ -53,8 +60,8 @@ def print_luck_adjusted(result: MatchResult) -> None:
     rows = [
         (
             row["agent"],
-            rate_with_interval(row),
-            rate_with_interval(row, "luck_adjusted_win_rate"),
+            _figure(row, "win_rate"),
+            _figure(row, "luck_adjusted_win_rate"),
             number(row["luck_adjusted_saving"], 1),
         )
         for row in result._rows["standings"]

@@ -59,21 +59,23 @@ class LuckTable(Table):
         return sums
 
 
-def luck_columns(tally: Tally, entry: int, plain: dict[str, Any], decided: int) -> dict[str, float]:
+def luck_columns(
+    fixture: Fixture, tally: Tally, entry: int, plain: dict[str, Any], decided: int
+) -> dict[str, float]:
     """The columns beside an entry's `plain` standing.
 
     Like the plain rate, it is wins for each game with a winner. But the luck of all games is taken out,
     since only that has a mean of zero. The interval is that of a ratio, by the delta method.
     """
     sums, games, rate, saving = tally.luck, tally.games, UNDEFINED, math.nan
-    if decided and plain["win_share"] == 1 and plain["win_rate_low"] == plain["win_rate"]:
-        rate = Estimate(*[plain["win_rate"]] * 3)  # it plays itself
+    if len(fixture.lineup.entries) == 1:
+        rate = Estimate(*[plain["win_rate"]] * 3)  # it wins every game from itself
     elif decided:
         total, whole = sums[entry, "results"], decided * UNIT * plain["seats"]
         squares = sums[entry, "squares"] * decided - 2 * total * sums[entry, "decided"] + total**2
-        spread = math.sqrt(squares / decided) / whole
+        value, spread = total / whole, math.sqrt(squares / decided) / whole
         margin = float(stdtrit(games - 1, 0.975)) * spread * math.sqrt(games / max(games - 1, 1))
-        rate = Estimate(total / whole, total / whole - margin, total / whole + margin)
+        rate = Estimate(value, value - margin, value + margin)
         if spread and 0 < plain["win_share"] < 1:
             saving = plain["win_rate"] ** 2 * (1 / plain["win_share"] - 1) / decided / spread**2
     return rate.named("luck_adjusted_win_rate") | {"luck_adjusted_saving": saving}
