@@ -82,7 +82,7 @@ def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Poi
     stacks: dict[Box, list[tuple[int, int]]] = defaultdict(list)
     for seat, own in enumerate(pieces):
         for nest in nests(rules.board, corners(rules)[seat])[: own.count(YARD)]:
-            yield seat, YARD, 1, nest, _box(rules, seat, YARD).width / 200
+            yield seat, YARD, 1, nest, _box(rules, seat, YARD).width / 210
         for progress in filter(None, own):
             stacks[_box(rules, seat, progress)].append((seat, progress))
     for box, stack in stacks.items():
@@ -98,7 +98,7 @@ def _arrangement(box: Box, tokens: int) -> tuple[list[Point], float]:
         return [(0, 0)], 1
     if tokens == 2 and box.width != box.height:
         return ([(-16, 0), (16, 0)] if box.width > CELL else [(0, -16), (0, 16)]), 0.92
-    return [(-9, -9), (9, 9), (9, -9), (-9, 9)], 0.72 if tokens == 2 else 0.58
+    return [(-9, -9), (9, 9), (9, -9), (-9, 9)], 0.68 if tokens == 2 else 0.58
 
 
 def piece_marks(rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]] = ()) -> list[str]:
@@ -115,7 +115,7 @@ def piece_marks(rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]]
                 + tag("circle", r=20, class_="movable", fill="none", stroke=_GOLD, stroke_width=5)
                 + content
             )
-        placed = translation(point) + f" scale({scale})" * (scale != 1)
+        placed = translation(point) + f" scale({scale:.2f})" * (scale != 1)
         marks.append(tag("g", content, transform=placed, data_seat=seat, data_progress=progress))
     return marks
 

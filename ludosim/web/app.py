@@ -17,7 +17,7 @@ from ludosim.web.live_game import LiveGame
 from ludosim.web.seats import Wish, offered_agents, take_seats
 from ludosim.web.store import Store
 
-MAX_ROLLOUTS = 10_000
+MAX_ROLLOUTS = 3_000  # nothing can stop a request, so a longer analysis is left to `ludosim analyse`
 
 
 class _Settings(Model):

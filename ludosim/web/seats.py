@@ -55,7 +55,7 @@ def offered_agents(rules: Rules, named: Mapping[str, Agent]) -> dict[str, Agent]
 def _built_ins(rules: Rules) -> Iterator[tuple[str, Agent]]:
     for name, versions in BUILT_INS.items():
         with suppress(InputError):
-            agent = versions[-1]()
+            agent = versions[-1].from_options({})
             getattr(agent, "check_suits", agent.policy)(rules)
             yield name, agent
 

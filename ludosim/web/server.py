@@ -48,7 +48,7 @@ def serve(rules: Rules, named: Mapping[str, Agent], port: int, open_browser: boo
 def _warm_up(rules: Rules, named: Mapping[str, Agent]) -> None:
     """Compile now, not while a person's clock runs, and find a named agent that cannot play these rules."""
     choice = State.parse("classic: 0,0,0,1/0,0,0,0/0,0,0,0/0,0,0,0").roll(6)
-    Bot(Expectimax(), choice.rules, "").choose(choice)
+    Bot(Expectimax.from_options({}), choice.rules, "").choose(choice)
     analyse(choice)
     scores(choice, "score")
     for name, agent in named.items():

@@ -1,4 +1,4 @@
-"""What the page is told, as plain data. Only `board`, `badge` and `trail` are markup, and hold no names."""
+"""What the page is told, as plain data. `board`, `badge`, `spots` and `trail` are markup; no name is."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -44,8 +44,8 @@ def form_view(rules: Rules) -> View:
 def _options(name: str) -> list[str]:
     """A list for a field of few values: the small numbers, and the words of its meaning, that it accepts."""
     field, accepted = Rules.model_fields[name], {}
-    candidates = {int: range(MAX_BONUS + 1), str: re.findall(r"\w+", field.description or "")}
-    for candidate in candidates.get(field.annotation or object, ()):
+    words = re.findall(r"\w+", field.description or "") if field.annotation is str else []
+    for candidate in range(MAX_BONUS + 1) if field.annotation is int else words:
         with suppress(InputError):
             accepted[spelled(field_value(name, candidate))] = True
     return list(accepted)
@@ -97,7 +97,7 @@ def game_view(key: str, game: LiveGame) -> View:
     return {
         "id": key,
         "rules": str(rules),
-        "ranking": "team" if rules.teams else rules.ranking,
+        "ranking": "" if rules.teams else f"Those who do not finish are placed by {rules.ranking}.",
         "position": str(state),
         "step": len(game.steps),
         "due": game.due,
@@ -113,14 +113,19 @@ def game_view(key: str, game: LiveGame) -> View:
 
 
 def _move_view(state: State, move: Move) -> View:
-    return {"move": str(move), "source": move.source, "target": move.target, "words": move_words(state, move)}
+    return {
+        "move": str(move),
+        "source": move.source,
+        "target": move.target,
+        "words": move_words(state, move),
+        "trail": trail_mark(state.rules, state.mover, move, advised=True),
+    }
 
 
 def analysis_view(state: State, analysis: Analysis) -> View:
     moves = [
         _move_view(state, ranked.move)
         | {"chance": _chance_words(ranked.chance, ranked.chance_low, ranked.chance_high)}
-        | {"trail": trail_mark(state.rules, state.mover, ranked.move, advised=True)}
         for ranked in analysis.moves
     ]
     method = (

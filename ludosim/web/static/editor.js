@@ -9,6 +9,7 @@ const analyses = new Line();
 let view = null;
 let faces = [];
 let loading = null;
+let isTyped = false; // the notation has changes that are not yet sent
 let held = null; // the piece that was clicked
 
 export async function enter(subject) {
@@ -27,6 +28,7 @@ export function leave() {
 
 async function load(position, thrown) {
   analyses.hangUp();
+  isTyped = false;
   loading = line.ask("position", { position, throw: thrown });
   view = await loading;
   [faces, held] = [thrown, null];
@@ -55,7 +57,7 @@ function showPieces() {
       const inputs = view.pieces[at].map((_, piece) =>
         element("input", { type: "number", min: 0, ariaLabel: `${seat.colour} piece ${piece + 1}` }),
       );
-      return element("div", {}, colourOf(seat), ...inputs, element("output"));
+      return element("div", {}, colourOf(seat), ...inputs);
     });
     byId("pieces").replaceChildren(...rows);
     byId("pieces").dataset.rules = view.rules;
@@ -86,7 +88,8 @@ function showAnalysis({ moves, seats, method }) {
     }),
   );
   byId("ranked").replaceChildren(...buttons);
-  byId("pieces").querySelectorAll("output").forEach((output, seat) => (output.value = seats[seat] ?? ""));
+  const chances = seats.map((chance, at) => element("span", {}, colourOf(view.seats[at]), ` ${chance}`));
+  byId("chances").replaceChildren(...chances);
   byId("method").textContent = method;
   buttons[0]?.click();
 }
@@ -107,7 +110,8 @@ board.addEventListener("click", ({ target }) => {
   }
 });
 
-byId("position").onchange = (event) => load(event.target.value, []);
+byId("position").oninput = () => (isTyped = true);
+byId("position").onblur = ({ target }) => isTyped && load(target.value, []);
 byId("position").onkeydown = (event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
@@ -129,7 +133,7 @@ byId("analyse").onclick = async () => {
   });
   showAnalysis(analysis);
   const [best] = analysis.moves;
-  announce(best ? `Best: ${best.words}, for a chance of ${best.chance}.` : `Chances: ${analysis.seats.join(", ")}.`);
+  announce(best ? `Best: ${best.words}, for a chance of ${best.chance}.` : `Chances by seat: ${analysis.seats.join(", ")}.`);
 };
 
 function picture() {

@@ -100,7 +100,7 @@ function slide() {
 
 function showTurn() {
   const { colour, name } = view.seats[view.turn];
-  const tasks = { throw: "to throw", choice: "to choose a move", automatic: "is playing" };
+  const tasks = { throw: "to throw", choice: "to choose", automatic: "is playing" };
   const winners = view.seats.filter((seat) => seat.place === 1).map((seat) => `${seat.colour} (${seat.name})`);
   byId("status").textContent = view.due
     ? `${colour} (${name}) ${tasks[view.due]}`
@@ -115,8 +115,16 @@ function showTurn() {
   if (hadFocus) byId("status").focus({ preventScroll: true });
 }
 
+/** The board shows the way of the move under the pointer, or else of the one in focus. */
 function showMoves() {
-  const buttons = view.moves.map((move, index) => moveButton(move, index, () => step(move.move)));
+  const { moves } = view;
+  const buttons = moves.map((move, index) =>
+    Object.assign(moveButton(move, index, () => step(move.move)), {
+      onfocus: () => advise(move),
+      onpointermove: () => advise(move),
+      onpointerleave: () => advise(moves[buttons.indexOf(document.activeElement)]),
+    }),
+  );
   byId("moves").replaceChildren(...buttons);
 }
 
@@ -130,7 +138,7 @@ function showSeats() {
     return { row, order: view.due ? at : seat.place || Infinity };
   });
   byId("ranking").tBodies[0].replaceChildren(...rows.sort((a, b) => a.order - b.order).map(({ row }) => row));
-  byId("game-rules").textContent = `Rules: ${view.rules}. Those who do not finish are placed by ${view.ranking}.`;
+  byId("game-rules").textContent = `Rules: ${view.rules}. ${view.ranking}`;
 }
 
 function showRecord() {
@@ -171,7 +179,6 @@ byId("hint").onclick = async () => {
   view.moves = view.moves.map(({ move }) => hint.moves.find((ranked) => ranked.move === move));
   showMoves();
   const [best] = hint.moves;
-  advise(best);
   byId("hint-method").textContent = hint.method;
   announce(`Hint: ${best.words}, for a chance of ${best.chance}.`);
   [...byId("moves").children].find((button) => button.value === best.move).focus({ preventScroll: true });

@@ -91,5 +91,7 @@ byId("new").onsubmit = async (event) => {
     name: name.value,
     seat: seat.value || null,
   }));
-  location.hash = `#game/${(await starting.ask("games", { ...settings(), players })).id}`;
+  byId("start").disabled = true;
+  const game = await starting.ask("games", { ...settings(), players }).finally(() => (byId("start").disabled = false));
+  location.hash = `#game/${game.id}`;
 };

@@ -1,0 +1,109 @@
+"""The drawing of a position, the words for a step, the scores and the replay page's text."""
+
+import json
+import re
+from dataclasses import replace
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import pytest
+
+import ludosim
+from ludosim import Move, Rules, State
+from ludosim.game.drawing import trail_mark
+from ludosim.game.grid import SIDES, loop_cells
+from ludosim.game.narration import place_words, step_words
+from ludosim.game.scores import scores
+from ludosim.report.replay_page import replay_page
+
+
+def tokens(state):
+    """The seat, progress, lettering and place of each token drawn."""
+    drawn = [each for each in ElementTree.fromstring(state.svg()).iter() if "data-seat" in each.attrib]
+    return [
+        (int(each.get("data-seat")), int(each.get("data-progress")), each[-1].text, each.get("transform"))
+        for each in drawn
+    ]
+
+
+@pytest.mark.parametrize(("board", "side", "clockwise"), [("ludo", 15, True), ("parchis", 19, False)])
+def test_each_loop_runs_its_own_way_round(board, side, clockwise):
+    cells = loop_cells(board)
+    area = sum(x * next_y - next_x * y for (y, x), (next_y, next_x) in pairwise([*cells, cells[0]]))
+    assert (SIDES[board], area > 0) == (side, clockwise)
+
+
+def test_parchis_has_its_printed_numbers():
+    rules = Rules.preset("parchis")
+    assert [place_words(rules, seat, 1) for seat in range(4)] == [f"square {n}" for n in (5, 22, 39, 56)]
+    assert [place_words(rules, 0, at) for at in (0, 64, 65, 72)] == [
+        "the yard",
+        "square 68",
+        "lane 1",
+        "home",
+    ]
+    assert set(re.findall(r">(\d+)</text>", State.start(rules).svg())) == set(map(str, range(1, 69)))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [Rules(start_out=4, capture_to_unlock=True), Rules.preset("parchis", players=2, home_square="lane_end")],
+    ids=str,
+)
+def test_every_piece_of_a_game_is_drawn_once_and_none_hides_another(rules):
+    record = ludosim.match("random", rules, games=1, seed=3, max_rolls=20_000).replay(0)
+    for state in list(record.states())[::9]:
+        drawn = tokens(state)
+        counted = [
+            (seat, at) for seat, at, mark, _ in drawn for _ in range(int(mark) if mark.isdigit() else 1)
+        ]
+        assert sorted(counted) == [(seat, at) for seat, own in enumerate(state.pieces) for at in own]
+        assert len({place for *_, place in drawn}) == len(drawn)
+
+
+def test_colours_differ_in_letter_and_shape():
+    state = State.start(Rules())
+    assert {letter for _, _, letter, _ in tokens(state)} == set("RGYB")
+    shapes = ElementTree.fromstring(state._repr_svg_()).find("{*}defs")
+    assert len({token[0].get("d") for token in shapes}) == 4
+
+
+def test_a_locked_piece_leaves_its_trail_through_the_gap():
+    trail = trail_mark(Rules(capture_to_unlock=True), 0, Move(50, 2, (4,)))
+    assert 'd="M20 340 20 300 20 260 60 260 100 260"' in trail
+
+
+def test_steps_in_words():
+    before = State.parse("classic players=2: 0,0,0,25/0,0,0,3")
+    thrown = before.roll(4)
+    (move,) = thrown.moves
+    assert step_words(before, (4,), thrown) == "Red throws 4."
+    assert step_words(thrown, move, thrown.play(move)) == "Red moves from 25 to 29 with 4, capturing Yellow."
+    start = State.start(Rules(dice=2), 1)
+    assert step_words(start, (1, 2), start.roll(1, 2)) == "Green throws 1 and 2: no move."
+
+
+def test_finishers_and_teams_have_scores_too():
+    state = State.parse("classic teams=true: 57,57,57,57/0,0,28,57/0,0,0,0/1,2,3,4 turn=1")
+    assert scores(state, "score") == [400, 116, 0, 4]
+    assert scores(state, "distance") == [228, 85, 0, 10]
+
+
+def test_a_replay_page_keeps_names_as_text_and_fetches_nothing():
+    record = ludosim.match("random", Rules(players=2, pieces=1), games=1, seed=1).replay(0)
+    page = replay_page(replace(record, agents=("</title><script>alert(1)</script>", '"&')))
+    assert "<script>alert" not in page
+    assert "&lt;script&gt;alert(1)" in page
+    assert set(re.findall(r'(?:href|src)="([^#][^"]*)"', page)) == {"data:,"}
+
+
+def test_a_long_game_costs_few_bytes_a_step():
+    rules = Rules(players=2, pieces=1, capture_to_unlock=True, pairs="walls", entry="any")
+    state, steps = State.start(rules), []
+    while len(steps) < 10_000:  # both throw ones, half a board apart, for ever
+        steps += [(1,), (move := state.roll(1).moves[0])]
+        state = state.roll(1).play(move)
+    page = replay_page(ludosim.Record(rules, 0, tuple(steps), (0, 0), ("a", "b")))
+    course = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+    assert len(course["changes"]) == len(steps) + 1
+    assert len(page) < 40 * len(steps)
