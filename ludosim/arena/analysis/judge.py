@@ -43,8 +43,8 @@ class Judge:
 
     def chances(self, positions: Positions) -> BySeat:
         values = self._search.values(positions, self.depth - 1)
-        by_seat: BySeat = values.take(corners(self.rules), axis=1).astype(np.int64)
-        return by_seat * (UNIT // CERTAIN)
+        by_seat: BySeat = values.take(corners(self.rules), axis=1).astype(np.int64) * (UNIT // CERTAIN)
+        return by_seat
 
     def is_decided(self, positions: Positions) -> NDArray[np.bool_]:
         return self._search.is_won(positions)
