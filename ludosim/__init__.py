@@ -14,6 +14,8 @@ __version__ = version.VERSION
 if TYPE_CHECKING:
     from ludosim.agents.encoding import Encoding as Encoding
     from ludosim.agents.features import Feature as Feature
+    from ludosim.arena.analysis.position import analyse as analyse
+    from ludosim.arena.analysis.review import review as review
     from ludosim.arena.match import match as match
     from ludosim.arena.result import MatchResult as MatchResult
     from ludosim.errors import AgentError as AgentError
@@ -40,8 +42,10 @@ _HOMES = {
     "Run": "studies.loading",
     "State": "game.state",
     "Tournament": "studies.tournament",
+    "analyse": "arena.analysis.position",
     "load": "studies.loading",
     "match": "arena.match",
+    "review": "arena.analysis.review",
     "tournament": "studies.tournament",
 }
 _MODULES = ("envs", "plots")
