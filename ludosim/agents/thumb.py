@@ -54,7 +54,7 @@ RULES_OF_THUMB = {
     "hold": RuleOfThumb("Do not break a pair.", lambda move: move[Feature.BREAKS_PAIR] == 0),
     "spread": RuleOfThumb("Do not put two pieces on one square.", lambda move: move[Feature.MAKES_PAIR] == 0),
 }
-LAST_RESORT = "Otherwise move your most advanced piece."
+LAST_RESORT = "If a choice is left, move your most advanced piece."
 
 
 def merits(names: Iterable[str], features: Bytes) -> dict[str, NDArray[np.int64]]:
@@ -85,7 +85,7 @@ class Thumb(BuiltIn):
     name = "thumb"
 
     order: Annotated[str, BeforeValidator(_checked_order)] = Field(
-        "capture+enter+escape+home+avoid+shelter",
+        "enter+capture+escape+stay+avoid+chase",
         description=f"Up to {MOST_RULES}, joined by +, of: {', '.join(RULES_OF_THUMB)}.",
     )
 

@@ -21,14 +21,19 @@ _GAIN = "Points of winning chance"
 _MAPS = {  # the colours, the scale and form of a figure, and what it means
     "landings": ("Blues", 1, ".1f", "Landings by\nyour pieces,\nin one game"),
     "captures": ("OrRd", 100, ".0f", "Pieces that you\nlose here,\nin 100 games"),
-    "home_rate": ("YlGnBu", 100, ".0f", "Of 100 pieces\nthat land here,\nthose that get home\nuncaptured"),
+    "home_rate": (
+        "YlGnBu",
+        100,
+        ".0f",
+        "The chance, in %,\nof getting home\nfrom here without\nbeing sent back",
+    ),
 }
 
 
 def board_map(squares: pd.DataFrame, board: str, column: str) -> Figure:
     """Along the path of the colour that starts at the top left."""
     (colours, scale, form, meaning), geometry = _MAPS[column], BOARDS[board]
-    figure, axes = _empty_board(board, meaning, squares["safe"].any())
+    figure, axes = _empty_board(board, meaning, bool(squares["safe"].any()))
     values, size = scale * squares[column], 145 / SIDES[board]
     scaled = values[squares["progress"] > START]  # every piece lands on the start, which would pale the rest
     norm = Normalize(scaled.min(), scaled.max(), clip=True)
@@ -56,15 +61,13 @@ def _empty_board(board: str, meaning: str, has_safe_squares: bool) -> tuple[Figu
     start = loop_cells(board)[0][::-1]
     axes.annotate("Your start", start, (near, near), arrowprops=arrow, ha="center", color=GREY)
     axes.text(far, near, meaning, ha="center", va="center", fontsize=13)
-    key = "Small numbers count\nsquares from your start." + "\n\nSafe squares are framed." * bool(
-        has_safe_squares
-    )
+    key = "Small numbers count\nsquares from your start." + "\n\nSafe squares are framed." * has_safe_squares
     axes.text(far, far, key, ha="center", va="center", color=GREY, fontsize=POINTS)
     return figure, axes
 
 
 def _fill(axes: Axes, cell: Cell, colour: Any, **look: Any) -> None:
-    look = {"edgecolor": "white", "linewidth": 1.2} | look
+    look = {"edgecolor": "white", "linewidth": 1.2, **look}
     axes.add_patch(Rectangle((cell[1] - 0.5, cell[0] - 0.5), 1, 1, facecolor=colour, **look))
 
 

@@ -16,7 +16,7 @@ def guide_findings(tables: Tables) -> list[Findings]:
     advice = [f"{str(verdict).capitalize()}: {'; '.join(own['advice'])}." for verdict, own in verdicts]
     return [
         Findings("Rules of thumb, in order", steps + edges),
-        Findings("Common advice: always against never, for a fallible player", advice),
+        Findings("Common advice, for a fallible player: always following it, against never", advice),
     ]
 
 

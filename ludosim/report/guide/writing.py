@@ -73,8 +73,10 @@ def _as_plain_text(value: object) -> str:
 
 
 def _template(name: str, **options: Any) -> jinja2.Template:
-    loader = jinja2.PackageLoader("ludosim.report")
-    layout = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
     return jinja2.Environment(
-        loader=loader, undefined=jinja2.StrictUndefined, **layout, **options
-    ).get_template(name)  # type: ignore[arg-type]
+        loader=jinja2.PackageLoader("ludosim.report"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        **options,
+    ).get_template(name)

@@ -86,7 +86,9 @@ def _least_costs(
         return found._replace(sixes=0) if isinstance(found, Node) and rules.three_sixes == "off" else found
 
     nodes: list[Node | float] = list(map(Node, starts))
-    numbers, edges, firsts = {node: number for number, node in enumerate(nodes)}, [], []
+    numbers = {node: number for number, node in enumerate(nodes)}
+    edges: list[int] = []  # the nodes that each throw can lead to, by node and throw
+    firsts = []
     for node in nodes:  # it grows as they are found
         if isinstance(node, Node):
             position = pack_layout(rules, Layout(pieces(node.place), sixes=node.sixes, last=node.last))

@@ -46,15 +46,18 @@ def note_standing(ledger: Ledger, play: SelfPlay) -> None:
 
 
 def note_choices(ledger: Ledger, play: SelfPlay) -> None:
+    """With one die only: with several, a move that is passed over can often still be made next."""
     choices = play.choices()
-    enters, captures = (choices.features[..., feature] != 0 for feature in (Feature.ENTERS, Feature.CAPTURE))
+    enters, captures = (
+        (choices.features[..., feature] != 0) & (play.rules.dice == 1)
+        for feature in (Feature.ENTERS, Feature.CAPTURE)
+    )
     for move, marked in {"enter": enters, "capture": captures}.items():
         _note_gains(ledger, "choices", choices, marked, move=np.full(len(marked), move))
-    if play.rules.dice == 1:  # with several, one can enter and advance in the same throw
-        threatened = choices.features[..., Feature.RISK_BEFORE].any(axis=1)
-        situation = np.select([(captures & ~enters).any(axis=1), threatened], ["capture", "danger"], "quiet")
-        out = ((choices.pieces != YARD) & (choices.pieces != BOARDS[play.rules.board].home)).sum(axis=1)
-        _note_gains(ledger, "entering", choices, enters, situation=situation, pieces_out=out)
+    threatened = choices.features[..., Feature.RISK_BEFORE].any(axis=1)
+    situation = np.select([(captures & ~enters).any(axis=1), threatened], ["capture", "danger"], "quiet")
+    out = ((choices.pieces != YARD) & (choices.pieces != BOARDS[play.rules.board].home)).sum(axis=1)
+    _note_gains(ledger, "entering", choices, enters, situation=situation, pieces_out=out)
 
 
 def _note_gains(ledger: Ledger, table: str, choices: Choices, marked: Array, **keys: Array) -> None:

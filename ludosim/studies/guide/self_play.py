@@ -29,7 +29,7 @@ class Sample(NamedTuple):
     games: Indices
     positions: Positions
 
-    def where(self, kept: Array) -> Self:
+    def where(self, kept: Array | np.bool_) -> Self:
         rows = np.flatnonzero(kept)
         return type(self)(self.games[rows], rows_of(self.positions, rows))
 
@@ -51,7 +51,7 @@ def pieces_of(positions: Positions) -> Array:
 
 def _by_corner(positions: Positions) -> Array:
     colours = (np.arange(CORNERS) - flag(positions["flags"], MOVER)[:, None]) % CORNERS
-    return pieces_of(positions)[np.arange(len(positions))[:, None], colours]
+    return pieces_of(positions)[np.arange(len(positions))[:, None], colours]  # type: ignore[no-any-return]
 
 
 class SelfPlay:
@@ -74,7 +74,7 @@ class SelfPlay:
 
     def chances(self, positions: Positions, corners: Array) -> Array:
         """The evaluator's chance of winning, for one corner in each position."""
-        return self._search.values(positions, 0)[np.arange(len(positions)), corners] / CERTAIN  # type: ignore[no-any-return]
+        return self._search.values(positions, 0)[np.arange(len(positions)), corners] / CERTAIN
 
     def before_throws(self) -> Sample:
         return Sample(*self._all("throws"))

@@ -43,7 +43,7 @@ class WhatIf:
         sample = sample.where(play.rng.permutation(len(sample.games)) < _POSITIONS_PER_GAME * play.games)
         self._games, self._positions = sample
         flags, colours = self._positions["flags"][:, None], np.arange(PIECE_ROWS) // PIECES
-        playing = flag(flags, FINISHED, colours) == 0
+        playing = flag(flags, FINISHED, colours) == 0  # type: ignore[arg-type]
         self._subject = (playing * colours).max(axis=1)
         self._pieces = pieces_of(self._positions).reshape(-1, PIECE_ROWS)
         self._own = colours == self._subject[:, None]
@@ -138,7 +138,8 @@ class WhatIf:
 
     def _draw(self, eligible: Array) -> tuple[Array, Array]:
         """One of the eligible pieces of each position, and whether there is any."""
-        return ((1 + self._play.rng.random(eligible.shape)) * eligible).argmax(axis=1), eligible.any(axis=1)
+        piece = ((1 + self._play.rng.random(eligible.shape)) * eligible).argmax(axis=1)
+        return piece, eligible[self._rows, piece]
 
     def _is_free(self, place: Array | int, *lifted: Array) -> Array:
         """Whether a place on the subject's path is empty, once some pieces are lifted."""

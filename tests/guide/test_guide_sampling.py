@@ -1,0 +1,131 @@
+"""The guide's sampled figures: its bookkeeping, its experiments and its intervals."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import ludosim
+from ludosim import Rules
+from ludosim.arena.intervals import proportion
+from ludosim.engine.packed import MOVER, flag
+from ludosim.report.guide.text import by_sign, highest, lowest
+from ludosim.studies.guide import observed
+from ludosim.studies.guide.ledger import Ledger
+from ludosim.studies.guide.self_play import SelfPlay, pieces_of
+from ludosim.studies.guide.thumb import edge_kept
+from ludosim.studies.guide.worth import WhatIf
+
+GAMES = 150
+SAFE = [1, 9, 14, 22, 27, 35, 40, 48]
+
+
+@cache
+def played(rules):
+    return SelfPlay(rules, GAMES, np.random.default_rng(1))
+
+
+@pytest.mark.parametrize("rules", [Rules(pieces=3), Rules.preset("parchis", teams=True, pieces=2)], ids=str)
+def test_each_piece_that_enters_is_followed_to_its_end(rules):
+    play, home = played(rules), 72 if rules.board == "parchis" else 57
+    games, targets, got_home, sent_back = play.landings()
+    assert Counter(games[(targets == 1) & got_home]) == Counter(games[targets == home])
+    third_sixes = ((targets == 1) & sent_back).sum() - len(play.captures()[0])
+    assert (third_sixes > 0) if rules.three_sixes == "send_back" else third_sixes == 0
+    assert not sent_back[targets > home - 6].any()
+    assert (play.winners.sum(axis=1) == 1 + rules.teams).all()
+
+
+def test_the_maps_add_up_to_the_captures_of_a_match():
+    rules, ledger = Rules(pieces=3), Ledger()
+    observed.note_squares(ledger, played(rules))
+    squares = ledger.tables()["squares"].set_index("progress")
+    match = ludosim.match(["expectimax:depth=1"], rules.replace(play_on=False), games=GAMES, seed=1).stats
+    margin = match["mean_captures_high"] - match["mean_captures"]
+    assert 4 * squares["captures"].sum() == pytest.approx(match["mean_captures"], abs=2 * margin)
+    assert list(squares.index[squares["captures"] == 0]) == [*SAFE, *range(52, 58)]
+
+
+def test_a_leader_wins_more_and_all_win_their_share():
+    ledger = Ledger()
+    observed.note_standing(ledger, played(Rules.preset("parchis", teams=True, pieces=2)))
+    by_lead = ledger.tables()["win_by_lead"].set_index("lead")
+    assert stats.spearmanr(by_lead.index, by_lead["win_rate"]).statistic > 0.8
+    assert by_lead.loc[0, "win_rate_low"] < 0.5 < by_lead.loc[0, "win_rate_high"]
+
+
+def planted_chances(positions, corners):
+    """A step is 1, a safe square 20, a pair 7, a rival's step -0.5, and each chaser 1 to 6 behind -3."""
+    colours = (corners - flag(positions["flags"], MOVER))[:, None] + np.arange(4)
+    pieces = np.take_along_axis(pieces_of(positions), colours[:, :, None] % 4, axis=1)
+    own, rivals = pieces[:, 0], pieces[:, 1:]
+    pairs = (np.diff(own) == 0) & (own[:, 1:] > 0) & (own[:, 1:] < 52)
+    behind = (own[:, :, None, None] - (rivals + 13 * np.arange(1, 4)[:, None])[:, None]) % 52
+    on_loop = ((own > 0) & (own < 52))[:, :, None, None] & ((rivals > 0) & (rivals < 52))[:, None]
+    chasers = (on_loop & (behind >= 1) & (behind <= 6)).sum(axis=(1, 2, 3))
+    shelter = 20 * np.isin(own, SAFE).sum(axis=1) + 7 * pairs.sum(axis=1)
+    return own.sum(axis=1) + shelter - 0.5 * rivals.sum(axis=(1, 2)) - 3 * chasers
+
+
+def test_the_experiments_find_what_was_planted_in_an_evaluator(monkeypatch):
+    play, ledger = played(Rules(pieces=3)), Ledger()
+    monkeypatch.setattr(play, "chances", planted_chances)
+    what_if = WhatIf(play)
+    for thing in ("pieces", "captures", "safe_squares", "pairs", "distances"):
+        getattr(what_if, f"note_{thing}")(ledger)
+    tables = ledger.tables()
+    piece, worth = (
+        tables["piece_worth"].set_index("progress"),
+        tables["worth"].set_index(["thing", "stretch"]),
+    )
+    assert list(piece.loc[52:, "gain"]) == [52, 53, 54, 55, 56, 57]
+    assert worth.loc[("safe square", "anywhere"), "gain"] == pytest.approx(20, abs=0.5)
+    assert worth.loc[("pair", "anywhere"), "gain"] == pytest.approx(7, abs=0.5)
+    assert 0.5 * 35 <= worth.loc[("capture", "last third"), "gain"] <= 0.5 * 51 + 3
+    by_distance = tables["by_distance"]
+    assert list(by_distance["gain"]) == pytest.approx([0] * 12 + [-3] * 6 + [0] * 6)
+    assert [row["zone"] for row in lowest(tables["by_zone"], "gain")] == ["1 to 6 ahead"]
+
+
+def figures(column, games, values):
+    ledger = Ledger()
+    ledger.add("table", column, games, values, key=0)
+    return list(ledger.tables()["table"].loc[0, [column, f"{column}_low", f"{column}_high"]])
+
+
+def test_many_positions_of_one_game_count_as_one():
+    games, values = np.arange(50), np.random.default_rng(1).normal(size=50)
+    expected = [values.mean(), *stats.ttest_1samp(values, 0).confidence_interval()]
+    assert figures("gain", games, values) == pytest.approx(expected)
+    assert figures("gain", games.repeat(9), values.repeat(9)) == pytest.approx(expected)
+    wins = values > 0
+    assert figures("win_rate", games.repeat(9), wins.repeat(9)) == pytest.approx(
+        proportion(wins.sum(), 50), 0.01
+    )
+
+
+def test_few_games_and_rare_events_claim_no_certainty():
+    assert np.isnan(figures("gain", np.arange(5).repeat(100), np.ones(500))[1])
+    assert figures("win_rate", np.arange(40).repeat(9), np.zeros(360))[2] == proportion(0, 40).high
+
+
+def test_the_edge_kept_is_within_its_interval_19_times_in_20():
+    def standing(wins):
+        return proportion(wins, 2000).named("win_rate") | {"even_rate": 0.25}
+
+    trials = np.random.default_rng(1).binomial(2000, [0.40, 0.50], (2000, 2))
+    found = [edge_kept(standing(thumb), standing(strong)) for thumb, strong in trials]
+    assert np.mean([kept.low < 0.6 < kept.high for kept in found]) == pytest.approx(0.95, abs=0.015)
+    assert np.isnan(edge_kept(standing(600), standing(510)).value)
+
+
+def test_no_conclusion_is_drawn_within_the_intervals():
+    ledger, rng = Ledger(), np.random.default_rng(1)
+    for key, mean in enumerate([0, 0, 0, 0, 0, 0, 1]):
+        ledger.add("table", "gain", np.arange(200), rng.normal(mean, 1, 200), key=key)
+    table = ledger.tables()["table"]
+    assert [row["key"] for row in highest(table, "gain")] == [6]
+    assert highest(table[:6], "gain") == []
+    assert [by_sign(row, "+", "-", "?") for row in table.to_dict("records")[-2:]] == ["?", "+"]
