@@ -108,6 +108,6 @@ def _kinds_of_move(moves: Moves) -> dict[str, Flags]:
         "runs from a chaser": is_chased,
         "moves within the lane": moves.in_lane,
         "closes in on a rival": moves.hit_worth_after > 0,
-        "leaves a safe square": moves.safe_before,
+        "takes a piece out of safety": moves.safe_before,
         "advances a piece in the open": np.ones(len(moves), bool),
     }
