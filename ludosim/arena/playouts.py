@@ -53,7 +53,7 @@ class PlayoutDecider(Decider):
 
     def _merits(self, starts: Positions, seeds: Numbers, seats: Numbers) -> Numbers:
         """Wins come first, and places part the moves with equal wins. No place counts as the last."""
-        games, players = _deal_playouts(starts, seeds, self._playouts), self._rules.players
+        games, players = deal_playouts(starts, seeds, self._playouts), self._rules.players
         while len(queue := np.flatnonzero(games["status"] == PLAYING)):
             advance(self._rulebook, self._policies, games, queue, MAX_PLAYOUT_ROLLS, _STEPS_PER_CALL)
         by_seat = places_in(self._rulebook, games["position"].copy()).reshape(-1, self._playouts, players)
@@ -76,7 +76,7 @@ def _playout_seeds(seed: int, games: Numbers, positions: Positions) -> Numbers:
 
 
 @kernel
-def _deal_playouts(starts: Positions, seeds: Numbers, playouts: int) -> Games:
+def deal_playouts(starts: Positions, seeds: Numbers, playouts: int) -> Games:
     """Starts with equal seeds get the same dice, playout by playout."""
     games = np.zeros(len(starts) * playouts, GAME)
     for start in range(len(starts)):

@@ -12,7 +12,7 @@ from ludosim.game.record_check import WrongRecord, checked_steps
 from ludosim.game.record_text import MAX_RECORD_BYTES, check_size, read_hash, read_record, write_record
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
-from ludosim.studies.storage import write_whole
+from ludosim.storage import write_whole
 
 Step = tuple[int, ...] | Move
 

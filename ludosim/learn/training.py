@@ -21,7 +21,7 @@ from ludosim.learn.gradient import fresh_layers, in_floats
 from ludosim.learn.self_play import Learner
 from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.rules import Rules
-from ludosim.studies.storage import write_whole
+from ludosim.storage import write_whole
 
 CHECKPOINT_FORMAT = 1
 CHECKPOINT = "checkpoint.npz"

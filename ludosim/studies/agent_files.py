@@ -11,7 +11,7 @@ from typing import Any
 
 from ludosim.agents.base import Agent
 from ludosim.agents.entries import load_entries
-from ludosim.studies.storage import file_hash, text_hash, write_whole
+from ludosim.storage import file_hash, text_hash, write_whole
 
 FILES = "files"
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ludosim.arena.match import Match
 from ludosim.arena.tally import Tally
-from ludosim.studies.storage import file_hash, text_hash, write_whole
+from ludosim.storage import file_hash, text_hash, write_whole
 
 CHUNKS, GAMES = "chunks", "games"
 

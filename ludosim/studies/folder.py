@@ -10,6 +10,7 @@ import filelock
 
 from ludosim.errors import InputError
 from ludosim.report.data import as_csv, column_types
+from ludosim.storage import draft_of, remove_drafts, text_hash, write_whole
 from ludosim.studies.manifest import (
     MANIFEST,
     Manifest,
@@ -19,7 +20,6 @@ from ludosim.studies.manifest import (
     write_manifest,
 )
 from ludosim.studies.plan import Plan, Tables
-from ludosim.studies.storage import draft_of, remove_drafts, text_hash, write_whole
 
 _LOCK = ".lock"
 

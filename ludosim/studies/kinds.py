@@ -4,6 +4,7 @@ A kind says which matches to play, and what to make of their results. Saving, re
 and `reproduce` know only matches, and so hold for every kind. To add one, add it here and to `Config.kind`.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from itertools import groupby
 from pathlib import Path
@@ -21,7 +22,7 @@ from ludosim.studies.config import Config
 from ludosim.studies.guide.kind import guide_matches, guide_tables
 from ludosim.studies.lineups import NO_AGENTS, lineup_matches, tidy_tables
 from ludosim.studies.plan import MAX_MATCHES, Key, Plan, Tables
-from ludosim.studies.precision import most_games
+from ludosim.studies.precision import games_for
 from ludosim.studies.tournament import tournament_matches, tournament_tables
 from ludosim.studies.variants import Variant, expand_variants
 
@@ -48,10 +49,14 @@ def _tournament(config: Config, variants: Mapping[str, Variant], seed: int, base
             raise InputError(f"that makes more tables than the limit of {MAX_MATCHES:,}; sweep less")
     if not precision:
         return matches
-    return {
-        key: match._replace(games=match.games if config.games else most_games(precision), precision=precision)
-        for key, match in matches.items()
-    }
+    return {key: _for_precision(match, precision, bool(config.games)) for key, match in matches.items()}
+
+
+def _for_precision(table: Match, precision: float, capped: bool) -> Match:
+    """Whole rounds that are enough for any rate. Tables that stopped apart would skew the win matrix."""
+    seatings = len(table.fixture.lineup.seatings)
+    games = math.ceil(games_for(precision) / seatings) * seatings
+    return table._replace(games=min(games, table.games) if capped else games)
 
 
 KINDS = {

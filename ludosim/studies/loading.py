@@ -8,9 +8,9 @@ import pandas as pd
 
 from ludosim.errors import InputError
 from ludosim.report.data import from_csv
+from ludosim.storage import text_hash
 from ludosim.studies.chunks import Grid
 from ludosim.studies.manifest import Manifest, chunk_stores, read_manifest
-from ludosim.studies.storage import text_hash
 
 _MEND = "run the experiment into this folder again, which plays only what is lost"
 

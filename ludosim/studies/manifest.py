@@ -12,10 +12,10 @@ from pydantic import BaseModel, PositiveInt, ValidationError
 from ludosim.arena.match import Match
 from ludosim.errors import InputError
 from ludosim.report.data import as_json, describe_fixture, versions
+from ludosim.storage import text_hash, write_whole
 from ludosim.studies.agent_files import describe_files, shipped_weights
 from ludosim.studies.chunks import ChunkStore, Grid
 from ludosim.studies.plan import Key, Plan
-from ludosim.studies.storage import text_hash, write_whole
 
 RUN_FORMAT = 1
 MANIFEST = "manifest.json"

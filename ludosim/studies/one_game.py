@@ -12,11 +12,11 @@ from ludosim.arena.workers import Chunk, play_chunks
 from ludosim.errors import AgentError, InputError, located
 from ludosim.game.record import Record
 from ludosim.inputs import one_of, whole_number
+from ludosim.storage import file_hash
 from ludosim.studies.chunks import ChunkStore, Grid
 from ludosim.studies.loading import finished_manifest
 from ludosim.studies.manifest import Manifest, chunk_stores
-from ludosim.studies.reproduce import _Agents, _other_changes
-from ludosim.studies.storage import file_hash
+from ludosim.studies.reproduce import Agents, other_changes
 
 
 def game_of_run(folder: Path, game: object, variant: str | None, match: str | None) -> Record:
@@ -24,12 +24,12 @@ def game_of_run(folder: Path, game: object, variant: str | None, match: str | No
     manifest = finished_manifest(folder)
     index = _chosen_match(manifest, variant=variant, match=match)
     files_changed = any(file_hash(Path(file["path"])) != file["sha256"] for file in manifest["files"])
-    described, agents = manifest["matches"][index], _Agents(folder, manifest, kept_files=files_changed)
+    described, agents = manifest["matches"][index], Agents(folder, manifest, kept_files=files_changed)
     with located("--game"):
         number = whole_number(game, 0, described["games"] - 1)
     fixture = agents.fixture(described)
     warm_up(fixture)
-    changes = [*agents.changes, *_other_changes(manifest)]
+    changes = [*agents.changes, *other_changes(manifest)]
     if not (changes or fixture.has_plug_in):
         return replay(fixture, number)
     return replay(fixture, number, _SavedChunks(described, chunk_stores(folder, manifest)[index], changes))

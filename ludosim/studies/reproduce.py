@@ -22,6 +22,7 @@ from ludosim.inputs import one_of
 from ludosim.progress import OnProgress
 from ludosim.report.data import as_csv, versions
 from ludosim.rules.rules import Rules
+from ludosim.storage import file_hash, text_hash
 from ludosim.studies.agent_files import entry_for_copies, shipped_weights
 from ludosim.studies.chunks import ChunkStore, Grid, Span
 from ludosim.studies.kinds import KINDS
@@ -29,7 +30,6 @@ from ludosim.studies.loading import finished_manifest
 from ludosim.studies.manifest import MANIFEST, Manifest, chunk_stores, is_as_written, libraries
 from ludosim.studies.plan import Key
 from ludosim.studies.playing import Venue, play_all
-from ludosim.studies.storage import file_hash, text_hash
 
 _NO_KNOWN_CAUSE = (
     "no file or version has changed, so a plug-in may depend on more than the state and its rng, "
@@ -50,7 +50,7 @@ def reproduce_run(
 ) -> Verdict:
     """With `sample`, only so many chunks are played, and the saved ones stand in for the rest."""
     manifest = finished_manifest(folder)
-    kind, agents = KINDS[one_of("kind", manifest["kind"], KINDS)], _Agents(folder, manifest, kept_files)
+    kind, agents = KINDS[one_of("kind", manifest["kind"], KINDS)], Agents(folder, manifest, kept_files)
     reruns = [
         _Rerun(match, agents.fixture(match), store)
         for match, store in zip(manifest["matches"], chunk_stores(folder, manifest), strict=True)
@@ -73,7 +73,7 @@ def reproduce_run(
             )
         elif words:
             otherwise.append(f"{path.name}: {words}")
-    changes = [*agents.changes, *_other_changes(manifest)]
+    changes = [*agents.changes, *other_changes(manifest)]
     return Verdict(
         sum(rerun.games for rerun in reruns),
         sum(rerun.match.games for rerun in reruns),
@@ -83,7 +83,7 @@ def reproduce_run(
     )
 
 
-class _Agents:
+class Agents:
     """Each is loaded as the manifest spells it, so a built-in plays in the version of the run."""
 
     def __init__(self, folder: Path, manifest: Manifest, kept_files: bool) -> None:
@@ -222,7 +222,7 @@ def _table_difference(content: bytes, table: pd.DataFrame) -> str | None:
     return f"{len(rows):,} cells differ, first {column} on line {row + 2}, which has {was} and is now {now}"
 
 
-def _other_changes(manifest: Manifest) -> Iterator[str]:
+def other_changes(manifest: Manifest) -> Iterator[str]:
     old, new = manifest["versions"], versions()
     if old["behaviour"] != new["behaviour"]:
         yield (

@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 
 from ludosim.arena.games import Summaries
 from ludosim.arena.table import Fixture
+from ludosim.storage import draft_of, file_hash
 from ludosim.studies.plan import Key
-from ludosim.studies.storage import draft_of, file_hash
 
 _GROUP_ROWS = 131_072
 

@@ -13,8 +13,8 @@ import pytest
 from ludosim import plots
 from ludosim.cli.main import main
 from ludosim.report.page import write_report
+from ludosim.storage import file_hash
 from ludosim.studies.loading import load
-from ludosim.studies.storage import file_hash
 
 SCRIPT, ODD = "<script>alert('x')</script>", '_$x$ "中文" ../&amp;'
 CONFIG = f"""

@@ -21,7 +21,7 @@ from ludosim.errors import InputError
 from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
-from ludosim.studies.storage import write_whole
+from ludosim.storage import write_whole
 from ludosim.version import BEHAVIOUR_VERSION
 
 TABLE_FORMAT = 1

@@ -9,7 +9,7 @@ from ludosim.agents.policy import compiled_policies
 from ludosim.arena.analysis.judge import Judge
 from ludosim.arena.analysis.stepping import play_for_luck
 from ludosim.arena.games import Games
-from ludosim.arena.playouts import MAX_PLAYOUT_ROLLS, _deal_playouts
+from ludosim.arena.playouts import MAX_PLAYOUT_ROLLS, deal_playouts
 from ludosim.engine.packed import Positions
 from ludosim.progress import OnProgress
 
@@ -26,7 +26,7 @@ def roll_out(
     for done in range(0, rollouts, _ROLLOUTS_AT_ONCE):
         count = min(_ROLLOUTS_AT_ONCE, rollouts - done)
         own_seed = np.random.SeedSequence([seed, done]).generate_state(1, np.uint64).view(np.int64)
-        games = _deal_playouts(starts, own_seed.repeat(len(starts)), count)
+        games = deal_playouts(starts, own_seed.repeat(len(starts)), count)
         results[:, done : done + count] = _play(player, plain_judge, games).reshape(len(starts), count, -1)
         unfinished += int(np.count_nonzero(~judge.is_decided(games["position"])))
         on_progress(done + count, rollouts, f"{done + count:,} of {rollouts:,} rollouts")

@@ -37,7 +37,7 @@ def train(
     from ludosim.report.data import as_csv, as_json
     from ludosim.report.learning import learning_curve
     from ludosim.report.wording import rate_with_interval
-    from ludosim.studies.storage import write_whole
+    from ludosim.storage import write_whole
 
     rules, options = rules_from(preset, settings), TrainingOptions(**given(games=games, rate=rate, seed=seed))
     training = open_training(rules, options, draw_seed(), Evaluator.read(start) if start else None, out)
