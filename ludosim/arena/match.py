@@ -53,6 +53,7 @@ class Match(NamedTuple):
     games: int
     keep_games: bool = False
     precision: float | None = None  # in an experiment: stop at this half-width, or else at `games`
+    stops_early: bool = True  # otherwise all `games` are played, and the precision is only checked
 
     @property
     def chunk_count(self) -> int:

@@ -56,7 +56,9 @@ def _for_precision(table: Match, precision: float, capped: bool) -> Match:
     """Whole rounds that are enough for any rate. Tables that stopped apart would skew the win matrix."""
     seatings = len(table.fixture.lineup.seatings)
     games = math.ceil(games_for(precision) / seatings) * seatings
-    return table._replace(games=min(games, table.games) if capped else games)
+    return table._replace(
+        games=min(games, table.games) if capped else games, precision=precision, stops_early=False
+    )
 
 
 KINDS = {

@@ -138,7 +138,7 @@ class Series:
     def _count_chunk(self) -> None:
         self._tally.add(self._chunk)
         self._chunk = Tally()
-        self.done = self.games == self.match.games or self.is_precise()
+        self.done = self.games == self.match.games or (self.match.stops_early and self.is_precise())
 
     def is_precise(self) -> bool:
         precision = self.match.precision

@@ -47,6 +47,7 @@ def test_an_agent_that_plays_itself_is_measured_by_order_of_play(run):
 def test_a_tournament_reaches_it_at_every_table(run):
     result = run(config('kind = "tournament"\nprecision = 0.02', agents=["mixed", "fast", "random"]))
     assert 0.015 < margin(result["standings"]) <= 0.02
+    assert len({row["games"] for row in result["stats"]}) == 1
 
 
 @pytest.mark.parametrize("top", ["precision = 0.001\ngames = 5000", "precision = 0.05\nmax_rolls = 3"])
