@@ -104,7 +104,7 @@ class BuiltIn(Model, Agent):
     version: ClassVar[int] = 1
 
     epsilon: Annotated[float, real_between(0, 1)] = Field(
-        0, description="The chance of a random move instead."
+        default=0, description="The chance of a random move instead."
     )
 
     @classmethod

@@ -27,7 +27,7 @@ class Expectimax(BuiltIn):
     name = "expectimax"
 
     depth: Annotated[int, between(1, MAX_DEPTH[1])] | None = Field(
-        None,
+        default=None,
         description="1 is the evaluator alone; each level adds a throw. 2 by default, 1 with three dice.",
     )
 

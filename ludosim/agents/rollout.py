@@ -27,9 +27,11 @@ class Rollout(BuiltIn):
 
     name = "rollout"
 
-    playouts: Annotated[int, between(1, MAX_PLAYOUTS)] = Field(100, description="Games after each move.")
+    playouts: Annotated[int, between(1, MAX_PLAYOUTS)] = Field(
+        default=100, description="Games after each move."
+    )
     playout_policy: Annotated[str, choice(*_PLAYOUT_AGENTS)] = Field(
-        "heuristic", description=f"Who plays them, in every seat: {', '.join(_PLAYOUT_AGENTS)}."
+        default="heuristic", description=f"Who plays them, in every seat: {', '.join(_PLAYOUT_AGENTS)}."
     )
 
     def flawless_policy(self, rules: Rules) -> Policy:
