@@ -66,29 +66,28 @@ def perfect():
         print(f"{entry.label} against perfect, two pieces each: exactly {exact['win_rate']:.3%}", flush=True)
 
 
-def calibration(games=100_000, longest_game=1000):
-    """Seat 0's stated chance at one throw of each game, so that the samples are independent."""
+def calibration(games=60_000):
+    """Every seat's stated chance at every throw. A game's are summed, since the game is the sampling unit."""
     rng, search = np.random.default_rng(SEED), Search(CLASSIC, Expectimax().evaluator_for(CLASSIC))
     positions, live = openings(CLASSIC)[np.arange(games) % CLASSIC.players], np.arange(games)
-    sampled_at = rng.integers(longest_game // 2, size=games)
-    stated, won = np.full(games, np.nan), np.full(games, np.nan)
-    for throw in range(longest_game):
+    seats, won = np.arange(CLASSIC.players), np.zeros((games, CLASSIC.players, 1))
+    counts, stated = np.zeros((2, games, CLASSIC.players, 10))
+    while len(live):
         faces = np.zeros((len(live), 3), np.uint8)
         faces[:, 0] = rng.integers(1, 7, len(live))
         thrown = after_throws(compiled_rules(CLASSIC), positions, faces).positions
         positions, chances = search.finish_throws(thrown)
-        over, own = search.is_won(positions), chances[:, 0] / CERTAIN
-        now = (sampled_at[live] == throw) & ~over
-        stated[live[now]], won[live[over]] = own[now], own[over]
-        positions, live = positions[~over], live[~over]
-    for tenth in range(10):
-        rows = (np.minimum(np.floor(stated * 10), 9) == tenth) & ~np.isnan(won)
-        errors = won[rows] - stated[rows]
-        margin = 1.96 * errors.std(ddof=1) / np.sqrt(rows.sum())
-        print(
-            f"stated {stated[rows].mean():.1%}, won {won[rows].mean():.1%} of {rows.sum():,}: "
-            f"{100 * errors.mean():+.1f} ±{100 * margin:.1f} points"
-        )
+        over = search.is_won(positions)
+        won[live[over], :, 0] = chances[over] / CERTAIN
+        positions, live, chances = positions[~over], live[~over], chances[~over] / CERTAIN
+        cells = live[:, None], seats, np.minimum(10 * chances, 9).astype(int)
+        counts[cells] += 1
+        stated[cells] += chances
+    totals, errors = counts.sum(axis=(0, 1)), (won * counts - stated).sum(axis=1)
+    biases = errors.sum(axis=0) / totals
+    margins = 1.96 * np.sqrt(((errors - biases * counts.sum(axis=1)) ** 2).sum(axis=0)) / totals
+    for mean, bias, margin in zip(stated.sum(axis=(0, 1)) / totals, biases, margins, strict=True):
+        print(f"stated {mean:.1%}, won {mean + bias:.1%}: {100 * bias:+.1f} ±{100 * margin:.1f} points")
 
 
 def depths():

@@ -119,8 +119,8 @@ class Agents:
         files = [file for file in self._files if file["entry"] == text]
         gone = [file["path"] for file in files if not Path(file["path"]).is_file()]
         use_copies = bool(gone) or self._kept_files
-        if gone:
-            self.notes.append(f"{gone[0]} is not there, so the run's copy played")
+        if gone and (note := f"{gone[0]} is not there, so the run's copy played") not in self.notes:
+            self.notes.append(note)
         for file in files:
             path = self._folder / file["copy"] if use_copies else Path(file["path"])
             if file_hash(path) != file["sha256"]:
