@@ -20,6 +20,7 @@ from ludosim.report.findings import cautions, counted
 from ludosim.report.guide import plots, text
 from ludosim.rules.board import BOARDS
 from ludosim.rules.rules import Rules, nearest_preset, spelled
+from ludosim.storage import write_whole
 
 _DOTS_PER_INCH = 170
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")
@@ -41,13 +42,13 @@ def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables) -> No
         )
     source = re.sub(r"\n{3,}", "\n\n", source).strip() + "\n"
     body = MarkdownIt("js-default").render(source)  # it has tables, and passes no HTML through
-    (folder / "figures").mkdir(exist_ok=True)
+    body = re.sub(r"(?<=\d) to (?=\S+\d\))", "&nbsp;to&nbsp;", body)  # an interval stays on one line
     for path, content in pictures.items():
-        (folder / path).write_bytes(content)
+        write_whole(folder / path, content)
         body = body.replace(f'src="{path}"', f'src="data:image/png;base64,{b64encode(content).decode()}"')
     page = _template("guide.html", autoescape=True).render(rules=rules, body=Markup(body))
-    (folder / "guide.md").write_bytes(source.encode())
-    (folder / "guide.html").write_bytes(page.encode())
+    write_whole(folder / "guide.md", source.encode())
+    write_whole(folder / "guide.html", page.encode())
 
 
 def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[str, Any]:
