@@ -124,6 +124,8 @@ def read_toml(path: Path) -> dict[str, Any]:
             raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
         except UnicodeDecodeError:
             raise InputError("the file is not UTF-8 text; save it again with the encoding UTF-8") from None
+        except RecursionError:
+            raise InputError("lists or tables are nested deeper than the limit") from None
         except tomllib.TOMLDecodeError as error:
             raise InputError(
                 f'broken TOML: {error}; text needs straight quotes, as in pairs = "walls", '

@@ -150,13 +150,13 @@ def _observations(rulebook: CompiledRules, positions: Positions, viewers: Corner
     rules, observations = local_copy(rulebook[0]), np.empty((len(positions), _SIZE), np.float32)
     for index in range(len(positions)):
         _write_colours(rules, positions[index], viewers[index], observations[index])
-        _write_turn(positions[index].flags, viewers[index], observations[index])
+        _write_turn(positions[index]["flags"], viewers[index], observations[index])
     return observations
 
 
 @inlined
 def _write_colours(rules: Rulebook, position: Position, viewer: Any, row: Observations) -> None:
-    pieces, flags = position.pieces, position.flags
+    pieces, flags = position.pieces, position["flags"]
     for colour in range(CORNERS):
         packed_colour = (colour + viewer - flag(flags, MOVER)) & (CORNERS - 1)
         for piece in range(PIECES):

@@ -68,7 +68,7 @@ def _playout_seeds(seed: int, games: Numbers, positions: Positions) -> Numbers:
     seeds = np.empty(len(positions), np.int64)
     for index in range(len(positions)):
         key = splitmix(splitmix(np.uint64(seed), _PLAYOUT_KEY), games[index])
-        key = splitmix(key, positions[index].flags)
+        key = splitmix(key, positions[index]["flags"])
         for row in range(PIECE_ROWS):
             key = splitmix(key, np.int64(positions[index].pieces[row]))  # type: ignore[arg-type]
         seeds[index] = key >> np.uint64(1)

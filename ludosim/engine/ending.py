@@ -59,19 +59,19 @@ def is_over(rules: Rulebook, batch: Batch) -> Mask:
 
 @inlined
 def colour_of(rules: Rulebook, position: Position, seat: int) -> int:
-    colour: int = (seat * rules.corner_stride - flag(position.flags, MOVER)) & (CORNERS - 1)
+    colour: int = (seat * rules.corner_stride - flag(position["flags"], MOVER)) & (CORNERS - 1)
     return colour
 
 
 @inlined
 def write_places(rules: Rulebook, position: Position, places: NDArray[Any]) -> None:
     """Each seat's place. In a game that is not over, those not yet earned are 0."""
-    over = flag(position.flags, OVER)
+    over = flag(position["flags"], OVER)
     merits = (
-        _merit(rules, position, 0),
-        _merit(rules, position, 1),
-        _merit(rules, position, 2),
-        _merit(rules, position, 3),
+        merit_of(rules, position, 0),
+        merit_of(rules, position, 1),
+        merit_of(rules, position, 2),
+        merit_of(rules, position, 3),
     )
     for seat in range(rules.players):
         ahead = 0
@@ -82,12 +82,12 @@ def write_places(rules: Rulebook, position: Position, places: NDArray[Any]) -> N
 
 
 @inlined
-def _merit(rules: Rulebook, position: Position, seat: int) -> int:
+def merit_of(rules: Rulebook, position: Position, seat: int) -> int:
     """A number that orders the seats as their places do."""
     colour = colour_of(rules, position, seat)
-    finished: int = flag(position.flags, FINISHED, colour)
+    finished: int = flag(position["flags"], FINISHED, colour)
     if rules.teams:
-        return _FINISHER_MERIT if finished and flag(position.flags, FINISHED, colour ^ PARTNER) else 0
+        return _FINISHER_MERIT if finished and flag(position["flags"], FINISHED, colour ^ PARTNER) else 0
     if finished:
         return _FINISHER_MERIT + CORNERS - finished
     at_home, distance = rules.pieces - PIECES, 0  # the padding is no piece

@@ -63,7 +63,7 @@ def flag(flags: Any, bits: Bits, item: int = 0) -> Any:
 
 @inlined
 def unpack(position: Position, batch: Batch, lane: int) -> None:
-    pieces, flags = position.pieces, position.flags
+    pieces, flags = position.pieces, position["flags"]
     for row in range(PIECE_ROWS):
         batch.pieces[row, lane] = pieces[row]
     for field in range(len(_FLAG_ROWS)):
@@ -79,7 +79,7 @@ def pack(batch: Batch, lane: int, position: Position) -> None:
     for field in range(len(_FLAG_ROWS)):
         row, shift, largest = _FLAG_ROWS[field, 0], _FLAG_ROWS[field, 1], _FLAG_ROWS[field, 2]
         flags |= (batch.cells[row, lane] & largest) << shift
-    position.flags = flags
+    position["flags"] = flags
 
 
 def packed(pieces: Sequence[int], fields: Mapping[str, Sequence[int]]) -> Positions:

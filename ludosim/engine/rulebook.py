@@ -7,6 +7,7 @@ way in every lane and in every step, and so costs next to nothing.
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+import numba
 import numpy as np
 
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
@@ -62,7 +63,9 @@ class Rulebook:
 
 
 # Signed, because numba turns a mix of signed and unsigned into a float.
-_RECORD = np.dtype((np.record, [(name, np.int8) for name in Rulebook.__annotations__]))
+# Without the compiler nothing widens a byte before arithmetic, so the fields are wide from the start.
+_FIELD = np.int64 if numba.config.DISABLE_JIT else np.int8
+_RECORD = np.dtype((np.record, [(name, _FIELD) for name in Rulebook.__annotations__]))
 
 # An array of one Rulebook, which is the form that enters a kernel fastest.
 CompiledRules: TypeAlias = Any

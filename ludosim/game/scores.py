@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.compiling import kernel
-from ludosim.engine.ending import _merit
+from ludosim.engine.ending import merit_of
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.game.layout import Layout, pack_layout
@@ -22,5 +22,5 @@ def _merits(rulebook: CompiledRules, positions: Positions) -> NDArray[np.int64]:
     rules = rulebook[0]
     merits = np.empty(rules.players, np.int64)
     for seat in range(rules.players):
-        merits[seat] = _merit(rules, positions[0], seat)
+        merits[seat] = merit_of(rules, positions[0], seat)
     return merits

@@ -132,7 +132,7 @@ class Rules(Model):
     teams: Switch = _rule(False, "Two against two: seats 0 and 2 against 1 and 3.")
     partner_moves: Switch = _rule(True, "In teams, a player who has finished moves the partner's pieces.")
     turn_seconds: Annotated[float | Literal["off"], BeforeValidator(_seconds_or_off)] = _rule(
-        "off", "Seconds for each decision of a plug-in agent, or off. One who is late moves at random."
+        "off", "Seconds for each decision of a person or a plug-in, or off. One who is late moves at random."
     )
 
     def __init__(self, /, **changes: Any) -> None:

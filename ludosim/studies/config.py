@@ -56,21 +56,17 @@ class Config(Model):
 
 
 def read_config(path: Path) -> Config:
-    try:
-        table = read_toml(path)
-        too_deep = _depth(table) > MAX_DEPTH
-    except RecursionError:
-        too_deep = True
+    table = read_toml(path)
     with located(path):
-        if too_deep:
+        if _is_deeper(table, MAX_DEPTH):
             raise InputError(f"lists or tables are nested deeper than the limit of {MAX_DEPTH}")
         return Config(**table)
 
 
-def _depth(value: object) -> int:
+def _is_deeper(value: object, limit: int) -> bool:
     if isinstance(value, dict):
         value = list(value.values())
-    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
+    return isinstance(value, list) and (limit == 0 or any(_is_deeper(each, limit - 1) for each in value))
 
 
 def ready_experiments() -> dict[str, Path]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import ludosim
 from ludosim.engine.compiling import _OWN_IMPORT
 
+LAYERS = ("rules", "engine", "game", "agents", "arena", "learn", "report", "studies", "envs", "web", "cli")
 PACKAGE = Path(ludosim.__file__).parent
 SOURCES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path.read_bytes()
@@ -31,6 +32,21 @@ def own_imports(module, walk=ast.walk):
         elif isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
     return {name for name in names if name.split(".")[0] == "ludosim"}
+
+
+def layer(module):
+    """The package's public faces come last. Other modules beside the layers, such as `errors`, come first."""
+    part = f"{module}.__init__".split(".")[1]
+    if part in ("__init__", "__main__", "plots"):
+        return len(LAYERS)
+    return LAYERS.index(part) if (PACKAGE / part).is_dir() else -1
+
+
+def test_imports_point_up_the_layout_only():
+    imports = [(module, imported) for module in SOURCES for imported in own_imports(module)]
+    assert imports
+    downward = [pair for pair in imports if layer(pair[1]) > layer(pair[0])]
+    assert downward == [("ludosim.agents.rollout", "ludosim.arena.playouts")]  # an agent that plays games
 
 
 def test_the_cache_key_sees_every_import_that_a_kernel_stands_on():
