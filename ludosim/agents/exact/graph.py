@@ -19,6 +19,7 @@ from ludosim.rules.rules import FACES, Rules
 
 WIN = 1 << 30  # a chance of 1. Integers make the table the same on every CPU
 _TOLERANCE = 4  # sweeps end once no value changes by more than this: 4e-9
+_MOST_ROUNDING = 64
 _BLOCK_NODES = 8192
 _FACES = len(FACES)
 
@@ -42,14 +43,18 @@ def solve_graph(
     blocks = list(_blocks(rules, space, players, jobs, on_progress))
     values = np.full(len(players) * space.size + 1, WIN // 2, np.int32)
     values[-1] = WIN  # the node for a game that the mover has just won
-    change = WIN
-    while change > _TOLERANCE:
-        change = max(_sweep(*block, values) for block in blocks)
-        digits = np.log10(WIN / max(change, _TOLERANCE))
-        on_progress(
-            digits, np.log10(WIN / _TOLERANCE), f"Iterating: values still change by {change / WIN:.0e}"
-        )
+    changes = [WIN]
+    while not _has_settled(changes):
+        changes.append(max(_sweep(*block, values) for block in blocks))
+        digits, words = np.log10(WIN / max(changes[-1], _TOLERANCE)), f"{changes[-1] / WIN:.0e}"
+        on_progress(digits, np.log10(WIN / _TOLERANCE), f"Iterating: values still change by {words}")
     return values[:-1].reshape(len(players), space.size)
+
+
+def _has_settled(changes: Sequence[int]) -> bool:
+    """Rounding can keep the last bits swinging, so it also ends once a small change has stopped falling."""
+    stalled = changes[-1] <= _MOST_ROUNDING and min(changes) == min(changes[: len(changes) * 3 // 4 + 1])
+    return changes[-1] <= _TOLERANCE or stalled
 
 
 def _blocks(
