@@ -7,8 +7,8 @@ import socket
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
+from io import BytesIO
 from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
@@ -87,7 +87,7 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 class Cluster:
     def __init__(self, client: Client, address: str) -> None:
         self._client, self._address, self._play = client, address, _remote_player()
-        self._parcels: dict[str, Any] = {}
+        self._parcels: dict[str, Parcel] = {}
 
     def threads(self) -> int:
         return sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
@@ -103,7 +103,7 @@ class Cluster:
         if workers is Workers.CALLER:
             yield from play_chunks(chunks, workers, 1)
             return
-        tasks = (joblib.delayed(self._play)(self._packed(chunk)) for chunk in chunks)
+        tasks = (joblib.delayed(self._play)(_Packer(chunk, self._parcels).packed()) for chunk in chunks)
         backend = _Backend(client=self._client)
         try:
             yield from map(_unless_refused, in_order(tasks, lambda: max(self.threads(), 2), backend=backend))
@@ -114,16 +114,24 @@ class Cluster:
                 f"lost the scheduler at {self._address}; finished chunks are saved, so run the command again"
             ) from None
 
-    def _packed(self, chunk: Chunk) -> bytes:
-        """A Python file pickles with its own content, but not with that of the modules beside it."""
-        fixture, entries = chunk.fixture, list(chunk.fixture.lineup.entries)
-        for index, (_, agent) in enumerate(entries):
-            if isinstance(agent, PythonFile) and len(hashes := agent.file_hashes(fixture.rules)) > 1:
-                if (entry := agent.spelling()) not in self._parcels:
-                    self._parcels[entry] = Parcel(entry, hashes)
-                entries[index] = entries[index]._replace(agent=self._parcels[entry])
-        lineup = replace(fixture.lineup, entries=tuple(entries))
-        return bytes(cloudpickle.dumps(chunk._replace(fixture=replace(fixture, lineup=lineup))))
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """A Python file pickles with its own content, but not with that of the modules beside it."""
+
+    def __init__(self, chunk: Chunk, parcels: dict[str, Parcel]) -> None:
+        self._chunk, self._parcels, self._buffer = chunk, parcels, BytesIO()
+        super().__init__(self._buffer)
+
+    def packed(self) -> bytes:
+        self.dump(self._chunk)
+        return self._buffer.getvalue()
+
+    def reducer_override(self, item: object) -> Any:
+        if isinstance(item, PythonFile) and len(hashes := item.file_hashes(self._chunk.fixture.rules)) > 1:
+            if (entry := item.spelling()) not in self._parcels:
+                self._parcels[entry] = Parcel(entry, hashes)
+            return self._parcels[entry].__reduce__()
+        return super().reducer_override(item)
 
 
 def _unless_refused(answer: Any) -> Any:

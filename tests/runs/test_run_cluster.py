@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -60,15 +61,26 @@ def dask(tmp_path_factory):
 
 
 @contextmanager
-def meanwhile(action):
+def once(condition, action):
+    """Act as soon as the condition holds, which it must before the block ends."""
+    ended = threading.Event()
+
+    def watch():
+        wait_until(lambda: ended.is_set() or condition())
+        assert not ended.is_set(), "the run ended too soon"
+        action()
+
     with ThreadPoolExecutor(1) as pool:
-        future = pool.submit(action)
-        yield
-        future.result()
+        watcher = pool.submit(watch)
+        try:
+            yield
+        finally:
+            ended.set()
+        watcher.result()
 
 
 def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_the_files_are_gone(dask, run, command):
-    doomed, survivor = dask.add_worker(), dask.add_worker()
+    workers = dask.add_worker(), dask.add_worker()
     write("bot.py", "import beside_the_bot\n" + GATED_BOT)
     write("beside_the_bot.py", "")
     write("greedy.toml", "[weights]\ncapture = 20")
@@ -78,15 +90,14 @@ def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_the_files_a
     dask.wait_for_workers(2)
 
     def kill_one():
-        wait_until(lambda: dask.is_playing(doomed))
         for name in ("bot.py", "beside_the_bot.py", "greedy.toml"):
             Path(name).unlink()
-        doomed.kill()
+        next(filter(dask.is_playing, workers)).kill()
         (dask.folder / "open").touch()
 
-    with meanwhile(kill_one):
+    with once(lambda: any(map(dask.is_playing, workers)), kill_one):
         run(study, "out", "--scheduler", dask.address)
-    assert dask.is_playing(survivor)
+    assert all(map(dask.is_playing, workers))
     assert contents("out") == contents("local")
     assert command("reproduce", "out", "--sample", 2, "--scheduler", dask.address).code == 0
 
@@ -109,11 +120,7 @@ def test_what_a_worker_lacks_or_loses_ends_the_run_with_a_message(dask, command,
         assert "is refused: its hash of weights/classic.toml" in refusal(FIRST_MOVE_BOT, "c")
         assert not Path("c").exists()
 
-    def kill_the_scheduler():
-        wait_until(lambda: dask.is_playing(worker))
-        dask.scheduler.kill()
-
-    with meanwhile(kill_the_scheduler):
+    with once(lambda: dask.is_playing(worker), dask.scheduler.kill):
         assert "lost the scheduler" in refusal(GATED_BOT, "d")
 
 
@@ -122,12 +129,11 @@ def test_a_worker_with_other_game_behaviour_is_refused_though_it_joins_late(dask
     dask.wait_for_workers(1)
 
     def swap_workers():
-        wait_until(lambda: dask.is_playing(first))
         first.kill()
         dask.add_worker("import ludosim.version\nludosim.version.BEHAVIOUR_VERSION = 99")
 
     study = config("games = 200", agents=[write("bot.py", GATED_BOT), "random"])
-    with meanwhile(swap_workers):
+    with once(lambda: dask.is_playing(first), swap_workers):
         done = command("run", study, "--scheduler", dask.address)
     assert (done.code, "is refused: its game behaviour is 99" in done.err) == (2, True)
 
