@@ -82,20 +82,20 @@ def advance(
     queued, free = 0, lanes_in(filled(TRUE))
     for _ in range(steps):
         while free and queued < len(queue):
-            _load(games[queue[queued]], batch, seats, first_lane(free))
+            load_lane(games[queue[queued]], batch, seats, first_lane(free))
             seats.game[0, first_lane(free)] = queue[queued]
             queued, free = queued + 1, free & (free - 1)
         if lane_count(free) == WIDTH:
             return True
-        _throw_dice(rules, batch, seats)
+        throw_dice(rules, batch, seats)
         generate_moves(rules, batch)
         seats.status = filled(PLAYING)
-        ready = seats.live[0] if all_random else _consult(rules, batch, seats, features, rivals, policies)
-        _move(rules, batch, seats, ready, max_rolls)
+        ready = seats.live[0] if all_random else consult(rules, batch, seats, features, rivals, policies)
+        play_move(rules, batch, seats, ready, max_rolls)
         stopped = lanes_in(seats.live[0] & (seats.status != PLAYING))
-        _store_lanes(batch, seats, games, stopped)
+        store_lanes(batch, seats, games, stopped)
         free |= stopped
-    _store_lanes(batch, seats, games, lanes_in(seats.live[0]))
+    store_lanes(batch, seats, games, lanes_in(seats.live[0]))
     return False
 
 
@@ -108,7 +108,7 @@ def _all_random(policies: Policies) -> bool:
 
 
 @inlined
-def _throw_dice(rules: Rulebook, batch: Batch, seats: Seats) -> None:
+def throw_dice(rules: Rulebook, batch: Batch, seats: Seats) -> None:
     seats.throwing = awaits_throw(batch) & seats.live[0]
     for die in range(rules.dice):
         seats.faces[die] = draw_below(seats.dice_stream, seats.throwing, 6) + 1
@@ -117,7 +117,7 @@ def _throw_dice(rules: Rulebook, batch: Batch, seats: Seats) -> None:
 
 
 @inlined
-def _move(rules: Rulebook, batch: Batch, seats: Seats, ready: Mask, max_rolls: int) -> None:
+def play_move(rules: Rulebook, batch: Batch, seats: Seats, ready: Mask, max_rolls: int) -> None:
     """Lanes that are ready play one of the moves left to them."""
     seats.slot = pick_at_random(rules, batch, seats.agent_stream, ready)
     seats.captures[0] += widened(make_move(rules, batch, seats.slot))
@@ -127,7 +127,7 @@ def _move(rules: Rulebook, batch: Batch, seats: Seats, ready: Mask, max_rolls: i
 
 
 @inlined
-def _consult(
+def consult(
     rules: Rulebook, batch: Batch, seats: Seats, features: Features, rivals: Rivals, policies: Policies
 ) -> Mask:
     """Let each lane's agent strike out the moves that it would not play. Returns the lanes that are ready."""
@@ -168,7 +168,7 @@ def _entry_to_decide(batch: Batch, seats: Seats) -> Lanes:
 
 
 @inlined
-def _load(game: Game, batch: Batch, seats: Seats, lane: int) -> None:
+def load_lane(game: Game, batch: Batch, seats: Seats, lane: int) -> None:
     unpack(game.position, batch, lane)
     for word in range(2):
         seats.dice_stream[word, lane] = game.dice_stream[word]
@@ -183,7 +183,7 @@ def _load(game: Game, batch: Batch, seats: Seats, lane: int) -> None:
 
 
 @inlined
-def _store_lanes(batch: Batch, seats: Seats, games: Games, lanes: int) -> None:
+def store_lanes(batch: Batch, seats: Seats, games: Games, lanes: int) -> None:
     while lanes:
         lane = first_lane(lanes)
         _store(batch, seats, lane, games[seats.game[0, lane]])

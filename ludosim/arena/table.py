@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from ludosim.agents.base import Decider, Questions, Workers
 from ludosim.agents.plugins import watch
 from ludosim.agents.policy import compiled_policies
 from ludosim.arena.blame import Blame
+from ludosim.arena.course import advance_counting, game_counts, new_courses, summed_products
 from ludosim.arena.games import ENDED, PLAYING, WAITING, Game, Summaries, deal, summarise
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.loop import advance
@@ -41,6 +43,7 @@ class Fixture:
     lineup: Lineup
     seed: int
     max_rolls: int = DEFAULT_MAX_ROLLS
+    counted: bool = False  # the games are the same, but their course is tallied too
     luck_adjusted: bool = field(default=False, kw_only=True)  # changes no game, but has their luck added up
     # Read here, because a worker's environment may be another.
     hang_seconds: float = field(default_factory=watch.hang_seconds, compare=False, repr=False)
@@ -72,7 +75,8 @@ def warm_up(fixture: Fixture) -> None:
     """Compile or load all the kernels that the fixture needs, by playing no games."""
     rulebook = compiled_rules(fixture.rules)
     games = deal(rulebook, openings(fixture.rules), np.zeros((1, 1), np.uint8), 0, 0, 0)
-    advance(rulebook, compiled_policies([]), games, np.arange(0), 0, 0)
+    play = partial(advance_counting, new_courses(0)) if fixture.counted else advance
+    play(rulebook, compiled_policies([]), games, np.arange(0), 0, 0)
     summarise(rulebook, games, 1, 0)
     for entry in fixture.lineup.entries:
         entry.agent.warm_up(fixture.rules)
@@ -103,6 +107,8 @@ class Table:
         self._games = deal(self._rulebook, openings(rules), seatings, fixture.seed, start, count)
         self._positions, self._status = self._games["position"].view(_RAW_POSITION), self._games["status"]
         self._asked, self._answers = self._games["asked"], self._games["answer"]
+        self._courses = new_courses(count if fixture.counted else 0)
+        self._kernel = partial(advance_counting, self._courses) if fixture.counted else advance
 
     def play(self) -> Summaries:
         """Play all the games to their ends."""
@@ -116,6 +122,11 @@ class Table:
     def timeouts(self) -> Counter[int]:
         """By entry."""
         return +Counter({entry: decider.timeouts for entry, decider in self._deciders.items()})
+
+    def course_sums(self, summaries: Summaries) -> Counter[str]:
+        if not self._fixture.counted:
+            return Counter()
+        return summed_products(game_counts(self._fixture.rules, self._courses, summaries))
 
     def step_by_step(self) -> Iterator[Game]:
         """The first game's record after each of its steps."""
@@ -195,4 +206,6 @@ class Table:
     def _advance(self, queue: Indices, steps: int) -> bool:
         if self._cancel and self._cancel.is_set():
             raise Cancelled
-        return advance(self._rulebook, self._policies, self._games, queue, self._fixture.max_rolls, steps)
+        return self._kernel(
+            self._rulebook, self._policies, self._games, queue, self._fixture.max_rolls, steps
+        )

@@ -49,7 +49,7 @@ def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     kind = LuckTable if chunk.fixture.luck_adjusted else Table
     table = kind(chunk.fixture, chunk.start, chunk.games, cancel)
     summaries = table.play()
-    tally = Tally.of(summaries, table.timeouts())
+    tally = Tally.of(summaries, table.timeouts(), table.course_sums(summaries))
     if isinstance(table, LuckTable):
         tally.luck = table.luck_sums()
     return Played(tally, summaries if chunk.keep_summaries else None, began, time.time())

@@ -91,7 +91,8 @@ class ChunkStore:
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return None
         outcomes, rolls, captures, timeouts = (Counter(dict(content[name])) for name in _COUNTERS)
-        tally = Tally(outcomes, rolls, captures, timeouts, int(content["signature"], 16))
+        course = Counter(dict(content.get("course", ())))
+        tally = Tally(outcomes, rolls, captures, timeouts, int(content["signature"], 16), course)
         return Saved(tally, content["rows_sha256"])
 
     def has_rows(self, span: Span, saved: Saved) -> bool:
@@ -104,6 +105,8 @@ class ChunkStore:
             "signature": f"{saved.tally.signature:016x}",
             "rows_sha256": saved.rows_hash,
         }
+        if saved.tally.course:
+            content["course"] = sorted(saved.tally.course.items())
         text = _compact(content | {"checksum": self._checksum(span, content)})
         write_whole(self.tally_path(span), text, durable=False)
 

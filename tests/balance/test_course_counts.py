@@ -1,0 +1,111 @@
+"""The vector engine's counts, against plain Python on the same games replayed."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from ludosim import Move, Rules, State
+from ludosim.agents.entries import load_entries
+from ludosim.arena import table
+from ludosim.arena.course import product_name
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.replay import replay
+from ludosim.arena.table import Fixture
+from ludosim.arena.tally import Tally
+from ludosim.arena.workers import Chunk, play_chunk
+from ludosim.rules.board import BOARDS
+from rule_strategies import random_rules
+
+
+class LastMove:
+    def choose(self, state, rng):
+        return state.moves[-1]
+
+
+def counted_fixture(rules, agents, max_rolls=20_000):
+    return Fixture(rules, Lineup.of(load_entries(agents), rules), 5, max_rolls, counted=True)
+
+
+def steps_to_go(state):
+    """For each side, and what they would be from the yard."""
+    rules, board = state.rules, BOARDS[state.rules.board]
+    needed = rules.pieces if rules.pieces_to_win == "all" else rules.pieces_to_win
+    by_seat = [
+        sum(sorted(board.home - (board.turn_off if at > board.home else at) for at in pieces)[:needed])
+        for pieces in state.pieces
+    ]
+    if rules.teams:
+        return [by_seat[0] + by_seat[2], by_seat[1] + by_seat[3]], 2 * needed * board.home
+    return by_seat, needed * board.home
+
+
+def count_by_hand(record):
+    state, home = State.start(record.rules, record.first), BOARDS[record.rules.board].home
+    counts, waits, thrower, leaders, last = Counter(games=1), Counter(), None, [], None
+    for step in record.steps:
+        before = state
+        if isinstance(step, Move):
+            state = state.play(step)
+            counts.update(["moves", "choices" if len(before.moves) > 1 else "forced_moves"])
+            counts["captures"] += len(step.captured)
+            waits[before.mover] = 0
+        else:
+            state = state.roll(*step)
+            counts.update(rolls=1, no_moves=not state.moves, turns=before.turn != thrower)
+            waits[before.mover] += before.turn != thrower and set(before.pieces[before.mover]) <= {0, home}
+            counts["longest_wait"] = max(counts["longest_wait"], waits[before.mover])
+            thrower = before.turn
+        to_go, whole_way = steps_to_go(state)
+        if to_go.count(min(to_go)) == 1 and leaders[-1:] != [to_go.index(min(to_go))]:
+            leaders.append(to_go.index(min(to_go)))
+        if last is None and 2 * min(to_go) <= whole_way:
+            last = [side for side, steps in enumerate(to_go) if steps == max(to_go)]
+    counts["lead_changes"] = len(leaders[1:])
+    if last and len(last) == 1:
+        counts.update(trailers=1, comebacks=record.places[last[0]] == 1, undecided=1 not in record.places)
+    return counts
+
+
+def sums_by_hand(fixture, games):
+    sums = Counter()
+    for game in range(games):
+        counts = count_by_hand(replay(fixture, game))
+        sums.update(
+            {product_name(one, other): counts[one] * counts[other] for one in counts for other in counts}
+        )
+    return +sums
+
+
+def test_every_count_agrees_with_plain_python_over_random_rules():
+    rng, seen = random.Random(7), Counter()
+    for _ in range(40):
+        agents = rng.choice([["heuristic"], ["random"], ["heuristic:epsilon=0.3", "random"]])
+        fixture = counted_fixture(random_rules(rng), agents, max_rolls=300)
+        sums = play_chunk(Chunk(fixture, 0, 3)).tally.course
+        assert sums == sums_by_hand(fixture, 3), fixture.rules
+        seen += sums
+    assert all(seen[product_name(name, "games")] for name in ("comebacks", "undecided", "lead_changes"))
+
+
+@pytest.mark.parametrize("decider", ["expectimax:depth=1", LastMove()])
+def test_a_game_that_waits_for_a_decider_is_counted_once(decider):
+    fixture = counted_fixture(Rules(pieces=2, players=3), [decider, "heuristic", "random"])
+    assert play_chunk(Chunk(fixture, 0, 4)).tally.course == sums_by_hand(fixture, 4)
+
+
+def test_counts_depend_neither_on_chunks_nor_on_pauses(monkeypatch):
+    fixture = counted_fixture(Rules(pieces=2), ["heuristic"])
+    whole, pieces = play_chunk(Chunk(fixture, 0, 300)).tally, Tally()
+    monkeypatch.setattr(table, "_STEPS_PER_CALL", 37)
+    for start, games in ((0, 1), (1, 16), (17, 64), (81, 219)):
+        pieces.add(play_chunk(Chunk(fixture, start, games)).tally)
+    assert pieces == whole
+
+
+def test_counting_does_not_change_the_games():
+    fixture = counted_fixture(Rules(dice=2, pairs="walls"), ["heuristic", "random"])
+    counted, plain = (play_chunk(Chunk(replace(fixture, counted=on), 0, 200)).tally for on in (True, False))
+    assert counted.course
+    assert replace(counted, course=Counter()) == plain
