@@ -12,7 +12,15 @@ from ludosim.errors import InputError
 from ludosim.inputs import one_of
 from ludosim.report import plots as _drawn
 
-__all__ = ["game_length", "ratings", "win_matrix", "win_rates", "wins_by_order"]
+__all__ = [
+    "amount_changes",
+    "game_length",
+    "rate_changes",
+    "ratings",
+    "win_matrix",
+    "win_rates",
+    "wins_by_order",
+]
 
 
 def win_rates(results: Any) -> Figure:
@@ -44,6 +52,16 @@ def win_matrix(results: Any, variant: str | None = None) -> Figure:
             table["variant"] == (variant if variant in known else one_of("variant", variant, known))
         ]
     return _drawn.win_matrix(table)
+
+
+def rate_changes(results: Any) -> Figure:
+    """What each house rule does to the first player's edge, skill and comebacks, from `differences`."""
+    return _drawn.rate_changes(_table(results, "differences", "measure", "difference_low"))
+
+
+def amount_changes(results: Any) -> Figure:
+    """What each house rule does to throws, choices and captures, from `differences`."""
+    return _drawn.amount_changes(_table(results, "differences", "measure", "difference_low"))
 
 
 def _table(results: Any, name: str, *columns: str) -> pd.DataFrame:

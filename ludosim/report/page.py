@@ -12,6 +12,7 @@ import jinja2
 
 from ludosim.errors import InputError
 from ludosim.report import provenance
+from ludosim.report.balance.findings import balance_findings, balance_title
 from ludosim.report.evidence import Tables
 from ludosim.report.findings import Findings, cautions, counted, match_findings
 from ludosim.report.guide.summary import guide_findings
@@ -95,6 +96,26 @@ _KINDS = {
             ),
         ),
         ("ratings", "win_matrix", "stats"),
+    ),
+    "balance": Kind(
+        balance_title,
+        balance_findings,
+        "The players are bots, so the figures show what a rule does to competent play, not what people do.",
+        (
+            Chart(
+                "rate_changes",
+                "differences",
+                "Fairness, skill and comebacks",
+                "A change is real if its interval misses 0, and matters beyond the shaded band.",
+            ),
+            Chart(
+                "amount_changes",
+                "differences",
+                "Length, choices and captures",
+                "Each change is a percentage of the figure in the base.",
+            ),
+        ),
+        ("differences", "stats", "by_order", "by_seat"),
     ),
     "guide": Kind(
         lambda tables: "The games behind a strategy guide",

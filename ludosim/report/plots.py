@@ -5,6 +5,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
+from ludosim.report.balance.plots import amount_changes as amount_changes
+from ludosim.report.balance.plots import rate_changes as rate_changes
 from ludosim.report.canvas import MOST_SERIES, Canvas, Key
 from ludosim.report.lettering import POINTS
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ludosim.report.balance.measures import CELLS as BALANCE_CELLS
 from ludosim.report.wording import UNDEFINED, mean_with_margin, number, percent, rate_interval
 
 MOST_ROWS = 400
@@ -32,7 +33,14 @@ def _rating_interval(row: Row) -> str:
     return UNDEFINED if math.isnan(low) else f"{low:,.0f} to {high:,.0f}"
 
 
-_NAMES = {"match": "Line-up", "variant": "Variant", "agent": "Agent", "opponent": "Opponent"}
+_NAMES = {
+    "match": "Line-up",
+    "variant": "Variant",
+    "compared_with": "Against",
+    "player": "Player",
+    "agent": "Agent",
+    "opponent": "Opponent",
+}
 _RATE: dict[str, Cell] = {
     "Win rate": lambda row: percent(row["win_rate"]),
     "95% interval": lambda row: rate_interval(row).replace("-", "\N{EN DASH}"),
@@ -63,6 +71,7 @@ _SHEETS: dict[str, tuple[str, dict[str, Cell]]] = {
             "Games": _count("games"),
         },
     ),
+    "differences": ("Differences", BALANCE_CELLS),
     "win_matrix": ("Head to head", {"Games": _count("games"), **_RATE}),
 }
 

@@ -8,7 +8,17 @@ from pydantic import BeforeValidator, Field
 from ludosim.arena.match import GameCount, MaxRolls, Seed
 from ludosim.arena.table import DEFAULT_MAX_ROLLS
 from ludosim.errors import InputError, located
-from ludosim.inputs import YES_OR_NO, Model, choice, folded, format_version, one_of, read_toml, real_between
+from ludosim.inputs import (
+    YES_OR_NO,
+    Model,
+    choice,
+    folded,
+    format_version,
+    one_of,
+    read_toml,
+    real_between,
+    yes_or_no,
+)
 
 CONFIG_FORMAT = 1
 MAX_DEPTH = 8  # of tables and lists within each other; a config needs five
@@ -23,6 +33,13 @@ RulesTable = Annotated[
 ]
 
 
+def _all_or_some(given: object) -> bool | list[str]:
+    if isinstance(given, list):
+        return list(map(str, given))
+    with located("if not a list of variants"):
+        return yes_or_no(given)
+
+
 class LineupConfig(Model):
     agents: AgentList
     games: GameCount | None = None
@@ -32,7 +49,7 @@ class LineupConfig(Model):
 
 class Config(Model):
     format: Annotated[int, format_version(CONFIG_FORMAT)] = 1
-    kind: Annotated[str, choice("match", "tournament", "guide")] = "match"
+    kind: Annotated[str, choice("match", "tournament", "balance", "guide")] = "match"
     seed: Seed | None = None
     games: GameCount | None = None  # with a precision, the most to play
     precision: Precision | None = None
@@ -45,6 +62,13 @@ class Config(Model):
     sweep: dict[str, Any] = Field(default_factory=dict)
     matches: list[LineupConfig] = Field(default_factory=list)
     claims: Annotated[list[str], _ONE_OR_MORE] = Field(default_factory=list)  # files
+    # For the kind `balance`, which holds their defaults.
+    confirm: Annotated[bool | list[str], BeforeValidator(_all_or_some)] | None = None
+    confirm_games: GameCount | None = None
+    retune: Annotated[bool, YES_OR_NO] | None = None
+    threshold: Annotated[float, real_between(0, 100)] | None = None  # percentage points
+    threshold_percent: Annotated[float, real_between(0, 1000)] | None = None
+    pace: Annotated[float, real_between(0.01, 3600)] | None = None  # seconds a throw
 
     def with_games(self, games: int) -> "Config":
         """A line-up with a count of its own is usually a slow one, so it is cut down but never raised."""

@@ -14,10 +14,13 @@ from ludosim.agents.entries import load_entries
 from ludosim.arena.match import Match, draw_seed
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError, located
+from ludosim.report.balance.terminal import print_balance
 from ludosim.report.guide.summary import print_guide
 from ludosim.report.terminal import print_matches
 from ludosim.report.tournament import print_tournament
 from ludosim.studies.agent_options import Casting
+from ludosim.studies.balance.plan import balance_matches
+from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.config import Config
 from ludosim.studies.guide.kind import guide_matches, guide_tables
 from ludosim.studies.lineups import NO_AGENTS, lineup_matches, tidy_tables
@@ -30,7 +33,7 @@ from ludosim.studies.variants import Variant, expand_variants
 class Kind(NamedTuple):
     fields: tuple[str, ...]  # of a config, beyond those that every kind takes
     plan: Callable[[Config, Mapping[str, Variant], int, Path], dict[Key, Match]]
-    tables: Callable[[Mapping[Key, MatchResult]], Tables]
+    tables: Callable[[Mapping[Key, MatchResult], Config], Tables]
     show: Callable[[Tables], None]
 
 
@@ -62,14 +65,22 @@ def _for_precision(table: Match, precision: float, capped: bool) -> Match:
 
 
 KINDS = {
-    "match": Kind(("matches", "rotate"), lineup_matches, tidy_tables, print_matches),
+    "match": Kind(
+        ("matches", "rotate"), lineup_matches, lambda results, _: tidy_tables(results), print_matches
+    ),
     "tournament": Kind(
         (),
         _tournament,
-        lambda results: {**tournament_tables(results), **tidy_tables(results)},
+        lambda results, _: {**tournament_tables(results), **tidy_tables(results)},
         print_tournament,
     ),
-    "guide": Kind(("claims",), guide_matches, guide_tables, print_guide),
+    "balance": Kind(
+        ("confirm", "confirm_games", "retune", "threshold", "threshold_percent", "pace"),
+        balance_matches,
+        balance_tables,
+        print_balance,
+    ),
+    "guide": Kind(("claims",), guide_matches, lambda results, _: guide_tables(results), print_guide),
 }
 
 

@@ -25,6 +25,7 @@ from ludosim.rules.rules import Rules
 from ludosim.storage import file_hash, text_hash
 from ludosim.studies.agent_files import entry_for_copies, shipped_weights
 from ludosim.studies.chunks import ChunkStore, Grid, Span
+from ludosim.studies.config import Config
 from ludosim.studies.kinds import KINDS
 from ludosim.studies.loading import finished_manifest
 from ludosim.studies.manifest import MANIFEST, Manifest, chunk_stores, is_as_written, libraries
@@ -59,7 +60,7 @@ def reproduce_run(
         _keep_a_sample(reruns, sample)
     with prints_to_stderr():
         play_all(reruns, venue, on_progress)
-    tables = kind.tables({rerun.key: rerun.result() for rerun in reruns})
+    tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, Config(**manifest["config"]))
     otherwise = [rerun.describe() for rerun in reruns if rerun.unequal]
     tampered = [] if is_as_written(manifest) else [f"{MANIFEST} was changed after the run"]
     tampered += [f"{path} is damaged" for rerun in reruns for path in rerun.damaged()]
@@ -104,7 +105,7 @@ class Agents:
                 and change not in self.changes
             ):
                 self.changes.append(change)
-        return Fixture(rules, lineup, match["seed"], match["max_rolls"])
+        return Fixture(rules, lineup, match["seed"], match["max_rolls"], match.get("counted", False))
 
     def _entry(self, label: str, text: str | None) -> Entry:
         if text is None:

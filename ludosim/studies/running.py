@@ -122,7 +122,7 @@ def _finish(claim: Claim, series: Sequence[Series]) -> tuple[Run, list[str]]:
     from ludosim.report.page import write_report
 
     results = {each.key: each.result() for each in series}
-    tables = write_tables(claim.folder, KINDS[claim.manifest["kind"]].tables(results))
+    tables = write_tables(claim.folder, KINDS[claim.manifest["kind"]].tables(results, claim.plan.config))
     warnings = []
     for each, described in zip(series, claim.manifest["matches"], strict=True):
         each.tidy_rows()

@@ -91,7 +91,7 @@ def tournament_matches(
         for sides in _tables(len(entries), _side_count(rules)):
             name = unique_label(" vs ".join(entries[agent].label for agent in sides), fixtures)
             lineup = _lineup(entries, sides, rules)
-            fixtures[name] = Fixture(rules, lineup, _table_seed(seed, variant, name), max_rolls)
+            fixtures[name] = Fixture(rules, lineup, table_seed(seed, variant, name), max_rolls)
         total = games or min(map(default_games, fixtures.values()))
         for name, fixture in fixtures.items():
             seatings = len(fixture.lineup.seatings)
@@ -133,7 +133,7 @@ def _lineup(entries: Sequence[Entry], sides: list[int], rules: Rules) -> Lineup:
     return Lineup(tuple(entries[agent] for agent in seated), seatings)
 
 
-def _table_seed(seed: int, variant: str, table: str) -> int:
+def table_seed(seed: int, variant: str, table: str) -> int:
     """Dice of its own for each table, since the intervals take games to be independent. Fixed for good."""
     digest = hashlib.sha256(json.dumps([seed, variant, table]).encode()).digest()
     return int.from_bytes(digest[:8]) % 10**12

@@ -1,0 +1,78 @@
+"""What counting costs, and game lengths beside an outside simulation's: `python benchmarks/balance.py`.
+
+Games that are not counted run the same kernel as ever, so all that they can pay is the Python round it.
+"""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import ludosim
+from ludosim import Rules
+from ludosim.agents.entries import load_entries
+from ludosim.agents.policy import compiled_policies
+from ludosim.arena.games import deal, summarise
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.loop import advance
+from ludosim.arena.table import Fixture, Table, openings, warm_up
+from ludosim.engine.rulebook import compiled_rules
+
+ROUNDS = 15
+GAMES = 8_192
+OUTSIDE_MEDIANS = {"playgridia": (170, 281, 425), "playgridia-quick": (101, 156, 230)}
+LENGTH_GAMES = 20_000
+FULL_GAME_WEIGHTS = Path(ludosim.__file__).parent / "agents/weights/playgridia.toml"
+
+
+def bare_kernels(fixture):
+    """The same games, with no code that knows of counters."""
+    rules, rulebook = fixture.rules, compiled_rules(fixture.rules)
+    policies = compiled_policies([entry.agent.policy(rules) for entry in fixture.lineup.entries])
+    games = deal(
+        rulebook, openings(rules), np.array(fixture.lineup.seatings, np.uint8), fixture.seed, 0, GAMES
+    )
+    advance(rulebook, policies, games, np.arange(GAMES), fixture.max_rolls, 2**62)
+    summarise(rulebook, games, 1, 0)
+
+
+def at_a_table(fixture):
+    table = Table(fixture, 0, GAMES)
+    table.course_sums(table.play())
+
+
+def seconds(play, fixture):
+    began = time.process_time()
+    play(fixture)
+    return time.process_time() - began
+
+
+def print_cost(agent):
+    plain = Fixture(Rules(), Lineup.of(load_entries(agent), Rules()), seed=1)
+    cases = [(bare_kernels, plain), (at_a_table, plain), (at_a_table, replace(plain, counted=True))]
+    for _, fixture in cases:
+        warm_up(fixture)
+    bare, off, on = np.min([[seconds(*case) for case in cases] for _ in range(ROUNDS)], axis=0)
+    print(
+        f"{agent:10} counters off {off / bare - 1:+.1%}, on {on / bare - 1:+.0%}: {GAMES / on:,.0f} games/s"
+    )
+
+
+def print_lengths(preset, outside):
+    print(f"{preset + ', outside':32}", *(f"{median:5}" for median in outside))
+    for agent in ("heuristic", FULL_GAME_WEIGHTS, "aggressive", "fast", "random"):
+        results = (
+            ludosim.match([agent], Rules.preset(preset, players=players), LENGTH_GAMES, seed=1)
+            for players in (2, 3, 4)
+        )
+        print(f"  {Path(agent).name:30}", *(f"{result.stats['median_rolls']:5}" for result in results))
+
+
+if __name__ == "__main__":
+    print("Time beyond the bare kernels, for classic on one core")
+    print_cost("heuristic")
+    print_cost("random")
+    print("\nMedian throws with 2, 3 and 4 players")
+    for preset, medians in OUTSIDE_MEDIANS.items():
+        print_lengths(preset, medians)

@@ -1,0 +1,1 @@
+"""What a balance study found, in words and plots."""

@@ -1,0 +1,101 @@
+"""The measures of balance in words. Within a topic, the most telling come first."""
+
+import math
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from ludosim.report.wording import UNDEFINED
+from ludosim.rules.board import CORNERS
+
+EDGE, RATE, SHARE, AMOUNT = "edge", "rate", "share", "amount"
+POINTS = (EDGE, RATE)  # these change by percentage points, and the others by a percentage of the base
+
+Row = Mapping[Any, Any]
+
+
+class Verdict(StrEnum):
+    MATTERS = "matters"
+    SMALL = "small"
+    NO_DIFFERENCE = "no difference"
+    NOT_KNOWN = "not known yet"
+    NOT_COMPARABLE = "not comparable"
+
+
+class Measure(NamedTuple):
+    topic: str
+    unit: str
+    words: str
+    more: str  # what a rise means for the game; for an edge, a move away from 0
+    less: str
+
+
+_LENGTH, _FAIRNESS = ("longer", "shorter"), ("less fair", "fairer")
+
+MEASURES = {
+    **{
+        f"order_{order}_edge": Measure("fairness", EDGE, f"edge of the {ordinal} to play", *_FAIRNESS)
+        for order, ordinal in enumerate(("1st", "2nd", "3rd", "4th"), 1)
+    },
+    **{
+        f"seat_{seat}_edge": Measure("fairness", EDGE, f"edge of seat {seat}", *_FAIRNESS)
+        for seat in range(CORNERS)
+    },
+    "throws": Measure("length", AMOUNT, "throws in a game", *_LENGTH),
+    "turns": Measure("length", AMOUNT, "turns in a game", "more turns", "fewer turns"),
+    "median_throws": Measure("length", AMOUNT, "median throws", *_LENGTH),
+    "long_throws": Measure("length", AMOUNT, "throws in a long game", "more long games", "fewer long games"),
+    "minutes": Measure("length", AMOUNT, "minutes in a game", *_LENGTH),
+    "unfinished": Measure("length", RATE, "unfinished games", "more unfinished", "fewer unfinished"),
+    "strong_wins": Measure("skill", RATE, "strong player's wins", "more skill", "more luck"),
+    "games_to_tell": Measure("skill", AMOUNT, "games for skill to show", "more luck", "more skill"),
+    "choices": Measure("agency", AMOUNT, "choices for a player", "more choices", "fewer choices"),
+    "no_move_share": Measure("agency", SHARE, "throws with no move", "more idle throws", "fewer idle throws"),
+    "forced_share": Measure("agency", SHARE, "moves that are forced", "more forced", "less forced"),
+    "longest_wait": Measure("agency", AMOUNT, "longest yard wait, turns", "longer waits", "shorter waits"),
+    "captures": Measure("drama", AMOUNT, "captures in a game", "more captures", "fewer captures"),
+    "lead_changes": Measure("drama", AMOUNT, "changes of lead", "more lead changes", "fewer lead changes"),
+    "comebacks": Measure("drama", RATE, "last at halfway wins", "more comebacks", "fewer comebacks"),
+}
+
+
+def meaning(row: Row) -> str:
+    """What a difference does to the game, such as "longer"."""
+    measure = MEASURES[row["measure"]]
+    rises = abs(row["value"]) > abs(row["base_value"])  # only an edge can be negative
+    return measure.more if rises else measure.less
+
+
+def shown(name: str, value: float) -> str:
+    if math.isnan(value):
+        return UNDEFINED
+    if MEASURES[name].unit == AMOUNT:
+        return f"{value:,.{0 if value >= 100 else 1}f}"
+    return f"{100 * value:+z.1f}" if MEASURES[name].unit == EDGE else f"{value:.1%}"
+
+
+def scale_of(row: Row) -> tuple[float, str]:
+    """What turns a difference into points or per cent, and that unit."""
+    if MEASURES[row["measure"]].unit in POINTS:
+        return 100, " pts"
+    return (100 / row["base_value"], "%") if row["base_value"] else (1, "")
+
+
+def change(row: Row) -> str:
+    """Such as "+7.8% ±0.3". The margin is the longer arm of the interval."""
+    (scale, unit), difference = scale_of(row), row["difference"]
+    if math.isnan(difference):
+        return UNDEFINED
+    arms = [difference - row["difference_low"], row["difference_high"] - difference]
+    margin = "?" if any(map(math.isnan, arms)) else f"{math.ceil(10 * scale * max(arms)) / 10:,.1f}"
+    return f"{scale * difference:+z,.1f}{unit} ±{margin}"
+
+
+# The columns of the table `differences` on a page.
+CELLS: dict[str, Callable[[Row], str]] = {
+    "Measure": lambda row: MEASURES[row["measure"]].words,
+    "Base": lambda row: shown(row["measure"], row["base_value"]),
+    "Value": lambda row: shown(row["measure"], row["value"]),
+    "Change": change,
+    "Verdict": lambda row: str(row["verdict"]),
+}

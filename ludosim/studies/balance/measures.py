@@ -1,0 +1,134 @@
+"""Each measure of one variant, with bounds that are wrong on either side with the chance `tail`.
+
+The game is the sampling unit throughout. Where games were cut short, the bounds cover any way that they
+could have gone on, so a bound may be infinite.
+"""
+
+import math
+from collections.abc import Iterator
+from statistics import NormalDist
+
+import numpy as np
+from scipy.special import betaincinv, stdtrit
+
+from ludosim.arena.course import product_name
+from ludosim.arena.intervals import UNDEFINED, Estimate
+from ludosim.arena.result import MatchResult
+from ludosim.arena.statistics import even_rate
+from ludosim.arena.tally import as_arrays
+
+POWER = 0.8  # the chance of seeing a difference that is said to be visible
+_TELLING_RISK = 0.05
+_FEWEST_FOR_A_MEAN = 30  # counts are skewed, so Student's interval needs some games
+
+
+def z_of(tail: float) -> float:
+    return -NormalDist().inv_cdf(tail)
+
+
+def measure(
+    self_play: MatchResult, against_weak: MatchResult, pace: float, tail: float
+) -> dict[str, Estimate]:
+    """By the names of report/balance/measures.py."""
+    games, unfinished = self_play.stats["games"], self_play.stats["unfinished"]
+    sums, rules = self_play._tally.course, self_play.rules
+
+    def total(name: str) -> int:
+        return sums[product_name(name, "games")]
+
+    def a_game(name: str) -> Estimate:
+        mean = _ratio(self_play, name, "games", tail)
+        return mean._replace(high=math.inf) if unfinished else mean
+
+    skill = _wins(against_weak, _strong_wins(against_weak), tail)
+    return {
+        **dict(_edges(self_play, tail)),
+        "throws": a_game("rolls"),
+        "turns": a_game("turns"),
+        "median_throws": _quantile(self_play, 0.5, tail),
+        "long_throws": _quantile(self_play, 0.95, tail),
+        "minutes": a_game("rolls").scaled(pace / 60),
+        "unfinished": _rate(unfinished, 0, games, tail),
+        "strong_wins": skill,
+        "games_to_tell": Estimate(
+            *(games_to_tell(rate, even_rate(rules)) for rate in (skill.value, skill.high, skill.low))
+        ),
+        "choices": a_game("choices").scaled(1 / rules.players),
+        "no_move_share": _ratio(self_play, "no_moves", "rolls", tail),
+        "forced_share": _ratio(self_play, "forced_moves", "moves", tail),
+        "longest_wait": a_game("longest_wait"),
+        "captures": a_game("captures"),
+        "lead_changes": a_game("lead_changes"),
+        "comebacks": _rate(total("comebacks"), total("undecided"), total("trailers"), tail),
+    }
+
+
+def _edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
+    even = even_rate(result.rules)
+    for key in ("order", "seat"):
+        for row in result._rows[f"by_{key}"]:
+            rate = _wins(result, row["wins"], tail)
+            yield f"{key}_{row[key]}_edge", Estimate(*(each - even for each in rate))
+
+
+def _strong_wins(result: MatchResult) -> int:
+    standing = result._rows["standings"][0]
+    return int(standing["wins"] // standing["seats"])  # a team's win counts for both its seats
+
+
+def _wins(result: MatchResult, wins: int, tail: float) -> Estimate:
+    return _rate(wins, result.stats["no_winner"], result.stats["games"], tail)
+
+
+def _rate(hits: int, undecided: int, games: int, tail: float) -> Estimate:
+    """Clopper and Pearson's bounds, which unlike Wilson's are right far out in the tail."""
+    if games == undecided:
+        return UNDEFINED
+
+    def least(count: int) -> float:
+        return float(betaincinv(count, games - count + 1, tail)) if count else 0.0
+
+    return Estimate(hits / (games - undecided), least(hits), 1 - least(games - hits - undecided))
+
+
+def _ratio(result: MatchResult, top: str, bottom: str, tail: float) -> Estimate:
+    """The ratio of two counts' totals, by the delta method. Over "games", it is a mean."""
+
+    def sum_of(one: str, other: str = "games") -> int:
+        return result._tally.course[product_name(one, other)]
+
+    games, above, below = sum_of("games"), sum_of(top), sum_of(bottom)
+    if not below:
+        return UNDEFINED
+    if games < _FEWEST_FOR_A_MEAN:
+        return Estimate(above / below, 0, math.inf)
+    # In whole numbers, so that nothing cancels in rounding.
+    squares = (
+        below**2 * sum_of(top, top)
+        - 2 * above * below * sum_of(top, bottom)
+        + above**2 * sum_of(bottom, bottom)
+    )
+    margin = -float(stdtrit(games - 1, tail)) * math.sqrt(squares * games / (games - 1)) / below**2
+    return Estimate(above / below, max(above / below - margin, 0), above / below + margin)
+
+
+def _quantile(result: MatchResult, share: float, tail: float) -> Estimate:
+    """Of the throws in a game. The bounds are order statistics, which hold for any distribution."""
+    rolls, counts = as_arrays(result._tally.rolls)
+    games, so_far = int(counts.sum()), np.cumsum(counts)
+    spread = z_of(tail) * math.sqrt(games * share * (1 - share)) + 1
+
+    def at(rank: float) -> float:
+        return float(rolls[min(int(np.searchsorted(so_far, rank)), len(rolls) - 1)])
+
+    low, high = games * share - spread, games * share + spread
+    finished = games - result.stats["unfinished"]
+    return Estimate(at(games * share), at(low) if low >= 1 else 0, at(high) if high <= finished else math.inf)
+
+
+def games_to_tell(rate: float, even: float) -> float:
+    """Games after which this win rate shows as above even, by a one-sided test, with the chance POWER."""
+    if rate <= even:
+        return math.inf
+    by_chance = z_of(_TELLING_RISK) * math.sqrt(even * (1 - even))
+    return ((by_chance + z_of(1 - POWER) * math.sqrt(rate * (1 - rate))) / (rate - even)) ** 2

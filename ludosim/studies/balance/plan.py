@@ -1,0 +1,109 @@
+"""The matches of a balance study: in each variant, a player against itself and against a weak one."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import joblib
+
+from ludosim.agents.entries import Entry, load_entries
+from ludosim.agents.heuristic import Heuristic
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match, default_games
+from ludosim.arena.table import Fixture
+from ludosim.engine.compiling import cache_root
+from ludosim.errors import InputError, located
+from ludosim.inputs import one_of, unique_label
+from ludosim.learn.trials import Opposition, Setting, win_rate
+from ludosim.learn.tuning import TuningOptions, tune
+from ludosim.rules.rules import Rules
+from ludosim.studies.balance.variants import balance_variants, yardstick
+from ludosim.studies.config import Config
+from ludosim.studies.plan import Key
+from ludosim.studies.precision import most_games
+from ludosim.studies.tournament import table_seed
+from ludosim.studies.variants import BASE, Variant
+from ludosim.version import VERSION
+
+CONFIRM_GAMES = 4_000
+# A few variants can afford more than the usual games. Of many, the base gets them: it is in every comparison.
+_FEW_VARIANTS, _MORE_GAMES = 4, 4
+# The seed is fixed, so that a rule has the same player in every run.
+RETUNING = TuningOptions(games=4_000, generations=20, population=16, final_games=50_000, seed=0)
+
+
+def balance_matches(config: Config, named: Mapping[str, Variant], seed: int, base: Path) -> dict[Key, Match]:
+    variants = balance_variants(config, named)
+    player, weak = _cast(config, base)
+    confirmed = _confirmed(config, variants)
+    matches = {}
+    for label, rules in variants.items():
+        own = _retuned(player, label, rules, config.max_rolls) if config.retune else player
+        times = _MORE_GAMES if label == BASE or len(variants) <= _FEW_VARIANTS else 1
+        for key, fixture in _fixtures(label, rules, own, weak, seed, config.max_rolls).items():
+            usual = most_games(config.precision) if config.precision else times * default_games(fixture)
+            matches[key] = Match(fixture, config.games or usual, precision=config.precision)
+    (strong,) = load_entries({unique_label("expectimax", [player.label, weak.label]): "expectimax"})
+    games = config.confirm_games or min(CONFIRM_GAMES, config.games or CONFIRM_GAMES)
+    for label in confirmed:
+        for key, fixture in _fixtures(label, variants[label], strong, weak, seed, config.max_rolls).items():
+            matches[key] = Match(fixture, games)
+    return matches
+
+
+def _cast(config: Config, base: Path) -> tuple[Entry, Entry]:
+    if len(config.agents) > 2:
+        raise InputError("agents: name one, which plays itself, or two, of which the second is the weak one")
+    with located("agents"):
+        player, weak, *_ = load_entries([*(config.agents or ["heuristic"]), "random"], base)
+    if config.retune and not isinstance(player.agent, Heuristic):
+        raise InputError(f"retune fits the weights of heuristic, and cannot fit {player.label}; drop one")
+    return player, weak
+
+
+def _confirmed(config: Config, variants: Mapping[str, Rules]) -> list[str]:
+    """The variants that the strong player plays: those chosen, and what they are compared with."""
+    if not isinstance(config.confirm, list):
+        return list(variants) if config.confirm else []
+    with located("confirm"):
+        chosen = [name if name in variants else one_of("variant", name, variants) for name in config.confirm]
+    needed = {yardstick(variants[BASE], variants[label]) for label in chosen}
+    return [label for label, rules in variants.items() if label in (BASE, *chosen) or rules in needed]
+
+
+def _fixtures(
+    variant: str, rules: Rules, player: Entry, weak: Entry, seed: int, max_rolls: int
+) -> dict[Key, Fixture]:
+    """Each has dice of its own, so that any two are independent."""
+    fixtures = {}
+    for entries in ((player,), (player, weak)):
+        key = Key(variant, " vs ".join(entry.label for entry in entries))
+        with located(f"{key.match}, in the variant {variant!r}"):
+            fixture = Fixture(rules, Lineup.of(entries, rules), table_seed(seed, *key), max_rolls)
+        fixtures[key] = replace(fixture, counted=len(entries) == 1)
+    return fixtures
+
+
+def _retuned(player: Entry, variant: str, rules: Rules, max_rolls: int) -> Entry:
+    """The weights are cached, so that resuming a run does not fit them again."""
+    policy = player.agent.policy(rules)
+    fit = joblib.Memory(cache_root() / f"retuned-{VERSION}", verbose=0).cache(_fit, ignore=["variant"])
+    weights = fit(variant, dict(rules), dict(policy.weights), dict(RETUNING), max_rolls)
+    return Entry(player.label, Setting(weights, policy.epsilon).agent())
+
+
+def _fit(
+    variant: str,
+    fields: dict[str, Any],
+    start: dict[str, float],
+    search: dict[str, Any],
+    max_rolls: int,
+) -> dict[str, float]:
+    """The new weights if they beat the old on fresh dice, and else the old."""
+    print(f"Tuning the player for {variant}.", file=sys.stderr)
+    rules = Rules(**fields).replace(play_on=False)  # the winners are the same, and it is faster
+    opposition = Opposition.of([Setting(start).agent()], rules, max_rolls=max_rolls)
+    tuned = tune(opposition, start, TuningOptions(**search))
+    return tuned.weights if win_rate(tuned.after[0]) > win_rate(tuned.before[0]) else start

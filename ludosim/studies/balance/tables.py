@@ -1,0 +1,168 @@
+"""The tables `measures`, `differences` and `interactions`. docs/balance.md defines their columns."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ludosim.arena.intervals import UNDEFINED, Estimate
+from ludosim.arena.result import MatchResult
+from ludosim.arena.statistics import even_rate
+from ludosim.report.balance.measures import MEASURES, POINTS, Verdict
+from ludosim.studies.balance.measures import POWER, measure, z_of
+from ludosim.studies.balance.variants import parts, yardstick
+from ludosim.studies.config import Config
+from ludosim.studies.lineups import tidy_tables
+from ludosim.studies.plan import Key, Tables
+from ludosim.studies.variants import BASE
+
+DEFAULT_PACE, DEFAULT_THRESHOLD, DEFAULT_THRESHOLD_PERCENT = 5, 1, 5
+_RISK = 0.05
+_DEPEND_ON_SIDES = ("strong_wins", "comebacks")
+_COLUMNS = [
+    *("variant", "player", "compared_with", "topic", "measure", "value", "base_value"),
+    *("difference", "difference_low", "difference_high", "real", "threshold", "matters", "detectable"),
+    "verdict",
+]
+
+
+class _Played(NamedTuple):
+    """One player's two matches in one variant."""
+
+    variant: str
+    player: str
+    self_play: MatchResult
+    against_weak: MatchResult
+
+
+class _Comparison(NamedTuple):
+    """`subject` against what the `others` lead one to expect: with one other, just its value."""
+
+    subject: _Played
+    base: _Played
+    others: tuple[_Played, ...]
+
+
+def balance_tables(results: Mapping[Key, MatchResult], config: Config) -> Tables:
+    keys = list(results)  # the plan puts each self-play before its match against the weak player
+    played = [
+        _Played(*own, results[own], results[other]) for own, other in zip(keys[::2], keys[1::2], strict=True)
+    ]
+    measured = cache(
+        lambda each, tail: measure(each.self_play, each.against_weak, config.pace or DEFAULT_PACE, tail)
+    )
+    measures = [
+        _names(each, name) | estimate.named("value") | {"rules": str(each.self_play.rules)}
+        for each in played
+        for name, estimate in measured(each, _RISK / 2).items()
+    ]
+    questions = [
+        (comparison, name)
+        for comparison in _comparisons(played, config)
+        for name in measured(comparison.subject, _RISK / 2)
+        if all(name in measured(other, _RISK / 2) for other in (comparison.base, *comparison.others))
+    ]
+    tail = _RISK / 2 / len(questions)  # Bonferroni's correction
+    rows: dict[str, list[dict[str, Any]]] = {"differences": [], "interactions": []}
+    for comparison, name in questions:
+        estimates = [measured(each, tail)[name] for each in (*comparison[:2], *comparison.others)]
+        table = "differences" if len(comparison.others) == 1 else "interactions"
+        rows[table].append(_judged(comparison, name, estimates, tail, config))
+    tables = {"measures": pd.DataFrame(measures)} | {
+        name: pd.DataFrame(own, columns=_COLUMNS) for name, own in rows.items()
+    }
+    # JSON has no infinity, so a bound that does not exist is left empty.
+    return {name: table.replace([math.inf, -math.inf], math.nan) for name, table in tables.items()} | dict(
+        tidy_tables(results)
+    )
+
+
+def _names(played: _Played, name: str) -> dict[str, Any]:
+    return {
+        "variant": played.variant,
+        "player": played.player,
+        "topic": MEASURES[name].topic,
+        "measure": name,
+    }
+
+
+def _comparisons(played: Sequence[_Played], config: Config) -> Iterator[_Comparison]:
+    by_rules = {(each.player, each.self_play.rules): each for each in reversed(played)}  # the first wins
+    for each in played:
+        if each.variant != BASE:
+            rules, base_rules = each.self_play.rules, played[0].self_play.rules
+            base = by_rules[each.player, base_rules]
+            yield _Comparison(each, base, (by_rules[each.player, yardstick(base_rules, rules)],))
+            alone = [(each.player, part) for part in parts(base_rules, rules, config.sweep)]
+            if alone and all(key in by_rules for key in alone):
+                yield _Comparison(each, base, tuple(by_rules[key] for key in alone))
+
+
+def _judged(
+    comparison: _Comparison, name: str, estimates: Sequence[Estimate], tail: float, config: Config
+) -> dict[str, Any]:
+    subject, base, others = comparison
+    involved = [subject, *others] + [base] * (len(others) > 1)
+    cut_short = any(
+        each.self_play.stats["unfinished"] or each.against_weak.stats["no_winner"] for each in involved
+    )
+    in_points = MEASURES[name].unit in POINTS
+    expected, difference = _surplus(
+        estimates, multiply=not in_points and len(others) > 1, add_errors=cut_short
+    )
+    threshold = _threshold(config, in_points, expected)
+    comparable = (
+        name not in _DEPEND_ON_SIDES or len({even_rate(each.self_play.rules) for each in involved}) == 1
+    )
+    verdict = _verdict(difference, threshold) if comparable else Verdict.NOT_COMPARABLE
+    return _names(subject, name) | {
+        "compared_with": " + ".join(other.variant for other in others),
+        "value": estimates[0].value,
+        "base_value": expected,
+        **difference.named("difference"),
+        "real": verdict in (Verdict.MATTERS, Verdict.SMALL),
+        "threshold": threshold,
+        "matters": verdict == Verdict.MATTERS,
+        "detectable": (difference.high - difference.low) / 2 * (1 + z_of(1 - POWER) / z_of(tail)),
+        "verdict": verdict.value,
+    }
+
+
+def _surplus(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) -> tuple[float, Estimate]:
+    """What the others' changes to the base would make together, and how far the subject is above that.
+
+    The errors of independent estimates add in squares (Zou's MOVER), but what unfinished games hide does not.
+    """
+    if multiply:
+        if not all(0 < each.value < math.inf for each in estimates):
+            return math.nan, UNDEFINED
+        logs = [Estimate(*(math.log(end) if end else -math.inf for end in each)) for each in estimates]
+        expected, surplus = _surplus(logs, False, add_errors)
+        return math.exp(expected), Estimate(*map(math.expm1, surplus)).scaled(math.exp(expected))
+    subject, base, *others = estimates
+    added = [subject, base.scaled(len(others) - 1)] if len(others) > 1 else [subject]
+    expected = math.fsum(each.value for each in others) - sum(each.value for each in added[1:])
+    below = [each.value - each.low for each in added] + [each.high - each.value for each in others]
+    above = [each.high - each.value for each in added] + [each.value - each.low for each in others]
+    down, up = (sum(errors) if add_errors else math.hypot(*errors) for errors in (below, above))
+    difference = subject.value - expected
+    return expected, Estimate(difference, difference - down, difference + up)
+
+
+def _threshold(config: Config, in_points: bool, base_value: float) -> float:
+    """In the measure's own unit."""
+    if in_points:
+        return (DEFAULT_THRESHOLD if config.threshold is None else config.threshold) / 100
+    percent = DEFAULT_THRESHOLD_PERCENT if config.threshold_percent is None else config.threshold_percent
+    return percent / 100 * base_value
+
+
+def _verdict(difference: Estimate, threshold: float) -> Verdict:
+    if difference.low > 0 or difference.high < 0:
+        if abs(difference.value) >= threshold:
+            return Verdict.MATTERS
+        return Verdict.SMALL
+    within = -threshold <= difference.low and difference.high <= threshold
+    return Verdict.NO_DIFFERENCE if within else Verdict.NOT_KNOWN

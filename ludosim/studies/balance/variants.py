@@ -1,0 +1,132 @@
+"""Which rules to play, and what each is compared with."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from ludosim.errors import InputError, located
+from ludosim.inputs import folded
+from ludosim.rules.rules import FACES, RefusedCombination, Rules, spelled
+from ludosim.studies.config import Config
+from ludosim.studies.variants import BASE, Variant, expand_variants
+
+Changes = dict[str, Any]
+
+# What the survey tries. Any other field is a switch, and is tried the other way.
+_SURVEYED: dict[str, tuple[Any, ...]] = {
+    "board": ("ludo", "parchis"),
+    "players": (2, 3, 4),
+    "seating": ("opposite", "adjacent"),
+    "pieces": (1, 2, 3, 4),
+    "pieces_to_win": (1, 2, 3, "all"),
+    "start_out": (0, 1, 2),
+    "first_player": ("random", "highest_roll", "host"),
+    "dice": (1, 2, 3),
+    "entry": ((6,), (5,), (1, 6), FACES),
+    "three_sixes": ("lose_turn", "send_back", "off"),
+    "capture_bonus": (0, 20),
+    "home_bonus": (0, 10),
+    "pairs": ("exposed", "protected", "walls", "blockades", "barriers"),
+    "captures_per_landing": ("all", "one"),
+    "captured_to": ("yard", "start"),
+    "finish": ("exact", "any"),
+    "home_square": ("centre", "lane_end"),
+    "ranking": ("distance", "score"),
+    "turn_seconds": ("off", 30),
+}
+# Fields that do nothing unless another has one of these values.
+_NEEDS: dict[str, tuple[str, tuple[Any, ...]]] = {
+    "seating": ("players", (2,)),
+    "combine_dice": ("dice", (2, 3)),
+    "doubles_roll_again": ("dice", (2, 3)),
+    "partner_moves": ("teams", (True,)),
+    "ranking": ("play_on", (False,)),
+}
+
+
+def changes_between(base: Rules, rules: Rules) -> Changes:
+    return {field: value for field, value in rules if value != getattr(base, field)}
+
+
+def label_of(changes: Changes) -> str:
+    return ", ".join(
+        f"{field}={'any' if value == FACES else spelled(value)}" for field, value in changes.items()
+    )
+
+
+def balance_variants(config: Config, named: Mapping[str, Variant]) -> dict[str, Rules]:
+    """The base, the variants named or else the survey's, and whatever else they must be compared with."""
+    start = expand_variants(config.replace(variants={}, sweep={})).played[BASE]
+    base = start.rules
+    if options := [key for variant in (start, *named.values()) for key, _ in variant.options]:
+        raise InputError(f"{options[0]}: the kind 'balance' varies rules alone; give that option in agents")
+    if config.sweep:
+        wanted = [(_swept_label(label, base, rules), rules) for label, (rules, _) in named.items()]
+    elif config.variants:
+        wanted = [(label, _with_its_need(base, rules)) for label, (rules, _) in named.items()]
+    else:
+        wanted = list(_survey(base))
+    needed = (each for _, own in wanted for each in (yardstick(base, own), *parts(base, own, config.sweep)))
+    known = {base, *(rules for _, rules in wanted)}
+    wanted += [(label_of(changes_between(base, rules)), rules) for rules in needed if rules not in known]
+    variants = {BASE: base}
+    for label, rules in wanted:
+        if variants.setdefault(label, rules) != rules:
+            raise InputError(f"two variants would be labelled {label!r}; rename one")
+    if len(variants) == 1:
+        raise InputError("sweep: it holds only the base's own values; add another")
+    return variants
+
+
+def _swept_label(label: str, base: Rules, rules: Rules) -> str:
+    """A sweep's "base, dice=1, pairs=walls" becomes "pairs=walls"."""
+    if rules == base and label.startswith(f"{BASE}, "):
+        return BASE
+    if label.startswith(f"{BASE}, ") and "preset=" not in label:
+        return label_of(changes_between(base, rules))
+    return label.removeprefix(f"{BASE}, ")
+
+
+def _survey(base: Rules) -> Iterator[tuple[str, Rules]]:
+    for field, own in base:
+        for value in _SURVEYED.get(field, (not own,)):
+            with suppress(RefusedCombination):
+                if value != own:
+                    rules = _with_its_need(base, base.replace(**{field: value}))
+                    yield label_of(changes_between(base, rules)), rules
+
+
+def _need(base: Rules, rules: Rules) -> tuple[str, tuple[Any, ...]] | None:
+    """The one field that all the other changes depend on, if the base lacks it."""
+    changed = changes_between(base, rules)
+    for field, values in {_NEEDS[each] for each in changed if each in _NEEDS}:
+        depend = all(_NEEDS.get(each) == (field, values) for each in changed if each != field)
+        if depend and getattr(base, field) not in values:
+            return field, values
+    return None
+
+
+def _with_its_need(base: Rules, rules: Rules) -> Rules:
+    if (need := _need(base, rules)) and getattr(rules, need[0]) == getattr(base, need[0]):
+        added = {need[0]: need[1][0]}
+        with located(f"{label_of(changes_between(base, rules))} needs {label_of(added)}"):
+            return rules.replace(**added)
+    return rules
+
+
+def yardstick(base: Rules, rules: Rules) -> Rules:
+    """What `rules` is compared with: the base, or the base with just the rule that its changes need."""
+    if (need := _need(base, rules)) and getattr(rules, need[0]) in need[1]:
+        return base.replace(**{need[0]: getattr(rules, need[0])})
+    return base
+
+
+def parts(base: Rules, rules: Rules, swept: Collection[str]) -> list[Rules]:
+    """If `rules` combines changes, each alone: one for each swept field, and one for all the rest."""
+    groups: dict[str, Changes] = {}
+    for field, value in changes_between(base, rules).items():
+        groups.setdefault(field if field in map(folded, swept) else "", {})[field] = value
+    try:
+        return [base.replace(**changes) for changes in groups.values()] if len(groups) > 1 else []
+    except RefusedCombination:
+        return []

@@ -1,0 +1,81 @@
+"""`ludosim balance` and its run folder."""
+
+import json
+
+import pytest
+
+import ludosim
+from ludosim.studies.config import read_config, ready_experiments
+from ludosim.studies.kinds import plan_experiment
+
+SHORT = ["balance", "--base", "players=2", "--base", "pieces=2", "--seed", "1"]
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_verdict_comes_first_and_fits_the_terminal(command, tmp_path):
+    done = command(*SHORT, "--set", "Entry=any", "--games", "2e3", "--confirm-games", 40)
+    lines = done.out.splitlines()
+    assert lines[0] == "entry=any"
+    assert lines[1].startswith("  Matters: shorter, ")
+    assert "entry=any, with expectimax" in lines
+    assert "Confirmed:" in done.out
+    assert max(len(line) for line in lines if "±" in line and line.startswith("  ")) <= 80
+    page = (tmp_path / "runs/balance/report.html").read_text(encoding="utf-8")
+    assert "Matters: shorter, " in page
+    assert page.count("<img") == 2
+    run = ludosim.load("runs/balance")
+    assert set(run.stats["games"]) == {2_000, 40}
+    assert "Matters: shorter, " in run._repr_html_()
+
+
+def test_a_run_resumes_and_reproduces_with_its_counts(command, tmp_path):
+    rule = [*SHORT, "--set", "doubles_roll_again=true", "--json"]
+    command(*rule, "--games", 100, "--out", "resumed")
+    resumed = json.loads(command(*rule, "--games", 300, "--pace", 3, "--out", "resumed").out)
+    whole = json.loads(command(*rule, "--games", 300, "--pace", 3, "--out", "whole", "--jobs", 1).out)
+    assert (resumed["new_games"], whole["new_games"]) == (6 * 200, 6 * 300)
+    assert resumed["measures"] == whole["measures"]
+    assert {(row["variant"], row["compared_with"]) for row in whole["differences"]} == {
+        ("doubles_roll_again=true", "dice=2"),
+        ("dice=2", "base"),
+    }
+    assert command("reproduce", "resumed").code == 0
+
+
+def test_a_sweep_with_no_finished_game_claims_nothing(command):
+    done = command(*SHORT, "--sweep", "entry=1,6/any", "--sweep", "dice=2", "--games", 1, "--max-rolls", 1)
+    assert done.code == 0
+    assert "Matters" not in done.out
+    assert "dice=2, entry=1,6" in done.out
+    assert "unfinished" in done.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--set", "pair=walls"], "--set: unknown field 'pair'; did you mean 'pairs'?"),
+        (["--base", "players=9"], "--base: players"),
+        (["--sweep", "dice="], "dice has no values"),
+        (["--sweep", "dice=1"], "only the base's own values"),
+        (["--sweep", "heuristic.epsilon=0.1"], "varies rules alone"),
+        (["--rules", "parchis", "--set", "doubles_roll_again=true"], "needs dice=2"),
+        (["--agent", "random", "--retune"], "cannot fit random"),
+        (["--agent", "random"] * 3, "name one"),
+        (["--threshold", "-1"], "threshold: must be a number"),
+    ],
+)
+def test_bad_input_is_refused_before_any_game(command, tmp_path, arguments, words):
+    done = command("balance", *arguments)
+    assert done.code == 2
+    assert words in " ".join(done.err.split())
+    assert not (tmp_path / "runs").exists()
+
+
+def test_the_ready_experiment_confirms_only_its_chosen_rule():
+    path = ready_experiments()["balance"]
+    matches = plan_experiment(read_config(path), path.parent).matches
+    assert [key.variant for key in matches if key.match == "expectimax"] == ["base", "blockades, players=4"]

@@ -1,0 +1,172 @@
+"""Verdicts on effects that are known: none, planted, or hidden by unfinished games."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import ludosim
+from ludosim import Rules
+from ludosim.arena.match import play_matches
+from ludosim.studies.balance import plan
+from ludosim.studies.balance.measures import games_to_tell
+from ludosim.studies.balance.tables import balance_tables
+from ludosim.studies.config import Config
+from ludosim.studies.kinds import plan_experiment
+
+SHORT = {"players": 2, "pieces": 2}
+
+
+def planned(**fields):
+    return plan_experiment(Config(**{"kind": "balance", "seed": 1, "rules": SHORT} | fields), Path())
+
+
+def study(**fields):
+    config, _, matches, _ = planned(**fields)
+    return balance_tables(dict(zip(matches, play_matches(list(matches.values()), 1), strict=True)), config)
+
+
+def differences(**fields):
+    return study(**fields)["differences"].set_index("measure")
+
+
+@pytest.fixture(scope="module")
+def copies():
+    """The base sixty times over, each on dice of its own."""
+    return study(games=1_000, variants={f"copy {number}": {} for number in range(60)})
+
+
+def test_no_effect_is_found_in_copies_of_the_base_on_other_dice(copies):
+    assert copies["stats"]["signature"].is_unique
+    assert copies["differences"].query("measure == 'throws'")["difference"].all()
+    assert not copies["differences"]["real"].any()
+
+
+def test_intervals_are_as_wide_as_the_copies_scatter(copies):
+    for name, rows in copies["measures"].query("measure != 'unfinished'").groupby("measure"):
+        claimed = (rows["value_high"] - rows["value_low"]).mean() / 2 / 1.96
+        # The bounds of a quantile are whole numbers, and err on the safe side.
+        assert (0.55 if name.endswith("_throws") else 0.72) < rows["value"].std() / claimed < 1.28, name
+
+
+def test_the_intervals_of_differences_widen_with_their_number(copies):
+    throws = copies["measures"].query("measure == 'throws'")
+    errors = (throws["value_high"] - throws["value"]).to_numpy()[:2] / stats.t.isf(0.025, 999)
+    row, tail = copies["differences"].query("measure == 'throws'").iloc[0], 0.025 / len(copies["differences"])
+    margin = stats.t.isf(tail, 999) * np.hypot(*errors)
+    assert row["difference_high"] - row["difference"] == pytest.approx(margin)
+    assert row["detectable"] == pytest.approx(margin + stats.norm.ppf(0.8) * np.hypot(*errors), rel=0.01)
+
+
+def test_a_planted_unfairness_is_found_in_the_seats_alone():
+    """When the host always begins, the first player's edge becomes seat 0's, and nothing else changes."""
+    race = {"players": 2, "pieces": 1, "start_out": 1, "entry": "any"}
+    found = differences(games=60_000, rules=race, variants={"host": {"first_player": "host"}})
+    assert set(found.index[found["real"]]) == {"seat_0_edge", "seat_1_edge"}
+    seat = found.loc["seat_0_edge"]
+    assert seat["verdict"] == "matters"
+    assert seat["difference_low"] < found.loc["order_1_edge", "base_value"] < seat["difference_high"]
+
+
+def test_the_threshold_parts_what_matters_from_what_is_small():
+    fields = {"games": 3_000, "variants": {"any": {"finish": "any"}}}
+    throws = differences(**fields).loc["throws"]
+    percent = -100 * throws["difference"] / throws["base_value"]
+    for threshold, verdict in ((percent - 0.01, "matters"), (percent + 0.01, "small")):
+        assert differences(**fields, threshold_percent=threshold).loc["throws", "verdict"] == verdict
+
+
+def test_measures_are_those_of_the_games():
+    tables = study(games=2_000, pace=30, rules={"teams": True, "pieces": 1}, variants={"copy": {}})
+    rules, (own_seed, other_seed) = Rules(teams=True, pieces=1), tables["stats"]["seed"][:2]
+    games = ludosim.match(["heuristic"], rules, 2_000, own_seed, keep_games=True).games
+    skill = ludosim.match(["heuristic", "random"], rules, 2_000, other_seed).standings["win_share"][0]
+    expected = {
+        "throws": games["rolls"].mean(),
+        "minutes": games["rolls"].mean() / 2,
+        "median_throws": games["rolls"].quantile(0.5, "lower"),
+        "long_throws": games["rolls"].sort_values().iloc[1_899],
+        "captures": games["captures"].mean(),
+        "seat_1_edge": (games["place_1"] == 1).mean() - 0.5,
+        "strong_wins": skill,
+        "choices": 0,
+        "forced_share": 1,
+    }
+    base = tables["measures"].query("variant == 'base'").set_index("measure")["value"]
+    assert dict(base[list(expected)]) == pytest.approx(expected)
+
+
+def test_the_games_to_tell_give_a_test_its_power():
+    games = round(games_to_tell(0.27, 0.25))
+    assert stats.binom.sf(stats.binom.isf(0.05, games, 0.25), games, 0.27) == pytest.approx(0.8, abs=0.015)
+
+
+def test_rates_that_depend_on_the_number_of_sides_get_no_verdict():
+    found = differences(games=3_000, variants={"four": {"players": 4}})
+    assert set(found.loc[["strong_wins", "comebacks"], "verdict"]) == {"not comparable"}
+    assert abs(found.loc["seat_0_edge", "difference"]) < 0.05
+
+
+def test_unfinished_games_leave_lengths_unknown():
+    found = differences(games=3_000, max_rolls=40, variants={"slow": {"pieces": 4}})
+    assert set(found.loc[["throws", "median_throws", "captures", "order_1_edge"], "verdict"]) == {
+        "not known yet"
+    }
+
+
+def test_a_variant_that_is_cut_short_is_still_known_to_be_longer():
+    found = differences(games=1_000, max_rolls=400, variants={"slow": {"players": 4, "pieces": 4}})
+    assert found.loc[["throws", "unfinished"], "matters"].all()
+    assert np.isnan(found.loc["throws", "difference_high"])
+
+
+def test_an_interaction_is_found_only_where_there_is_one():
+    """The seat that begins changes no length; doubles shorten a game's turns only with two dice."""
+    sweep = {"dice": [2], "doubles_roll_again": [False, True], "first_player": ["random", "host"]}
+    found = study(games=4_000, sweep=sweep)["interactions"].query("topic == 'length' and real")
+    assert set(found["variant"]) == {
+        "dice=2, doubles_roll_again=true",
+        "first_player=host, dice=2, doubles_roll_again=true",
+    }
+
+
+def test_the_survey_covers_every_field_and_compares_a_rule_with_the_one_it_needs():
+    found = study(games=1, rules={})["differences"].drop_duplicates("variant").set_index("variant")
+    assert {part.partition("=")[0] for label in found.index for part in label.split(", ")} == set(
+        Rules.model_fields
+    )
+    assert dict(found["compared_with"][found["compared_with"] != "base"]) == {
+        "players=2, seating=adjacent": "players=2",
+        "dice=2, combine_dice=false": "dice=2",
+        "dice=2, doubles_roll_again=true": "dice=2",
+        "play_on=false, ranking=score": "play_on=false",
+        "teams=true, partner_moves=false": "teams=true",
+    }
+    assert not found["real"].any()
+
+
+def test_the_survey_skips_what_its_base_refuses():
+    labels = {key.variant for key in planned(rules="parchis").matches}
+    assert "pairs=exposed" in labels
+    assert not any("dice" in label or "doubles" in label for label in labels)
+
+
+def test_retuning_mends_a_player_that_does_not_understand_the_rules(monkeypatch, tmp_path):
+    monkeypatch.setattr(plan, "cache_root", lambda: tmp_path)
+    monkeypatch.setattr(
+        plan,
+        "RETUNING",
+        plan.RETUNING.replace(games=300, generations=8, population=8, final_games=2_000, jobs=1),
+    )
+    fields = {"games": 4_000, "agents": ["heuristic:capture=-60"], "variants": {"three": {"pieces": 3}}}
+    before, after = (
+        study(**fields, retune=retune)["measures"].query("measure == 'strong_wins'")
+        for retune in (False, True)
+    )
+    assert (after["value"] > before["value"]).all()
+    monkeypatch.setattr(plan, "tune", None)
+    agents = [
+        match.fixture.lineup.entries[0].agent for match in planned(**fields, retune=True).matches.values()
+    ]
+    assert agents[0] == agents[1] != agents[2] == agents[3]
