@@ -27,7 +27,7 @@ from ludosim.game.layout import openings
 from ludosim.rules.rules import Rules
 
 DEFAULT_MAX_ROLLS = 20_000
-_STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
+STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
 _LUCK_CHUNK = 1024
 _RAW_POSITION = np.dtype((np.void, POSITION.itemsize))  # NumPy gathers these far faster than records
 
@@ -82,7 +82,7 @@ def warm_up(fixture: Fixture) -> None:
         entry.agent.warm_up(fixture.rules)
 
 
-def _referee_of(fixture: Fixture, plug_ins: dict[int, Decider]) -> Referee:
+def referee_of(fixture: Fixture, plug_ins: dict[int, Decider]) -> Referee:
     flags = ["--seed", str(fixture.seed)]
     if fixture.max_rolls != DEFAULT_MAX_ROLLS:
         flags += ["--max-rolls", str(fixture.max_rolls)]
@@ -102,7 +102,7 @@ class Table:
         deciders = [entry.agent.decider(rules, fixture.seed, entry.label) for entry in entries]
         self._deciders = {entry: decider for entry, decider in enumerate(deciders) if decider}
         self._plug_ins = {at: each for at, each in self._deciders.items() if entries[at].agent.is_plug_in}
-        self._referee = _referee_of(fixture, self._plug_ins) if self._plug_ins else None
+        self._referee = referee_of(fixture, self._plug_ins) if self._plug_ins else None
         seatings = np.array(fixture.lineup.seatings, np.uint8)
         self._games = deal(self._rulebook, openings(rules), seatings, fixture.seed, start, count)
         self._positions, self._status = self._games["position"].view(_RAW_POSITION), self._games["status"]
@@ -170,7 +170,7 @@ class Table:
         alone = self._begin(index)
         position, number = self._games["position"][index : index + 1], alone + self._start
         while True:
-            if not self._advance(alone, _STEPS_PER_CALL):
+            if not self._advance(alone, STEPS_PER_CALL):
                 continue
             if self._status.item(index) != WAITING:
                 return
@@ -200,7 +200,7 @@ class Table:
         self._status[waiting] = PLAYING
 
     def _advance_fully(self, queue: Indices) -> None:
-        while not self._advance(queue, _STEPS_PER_CALL):
+        while not self._advance(queue, STEPS_PER_CALL):
             queue = queue[self._status[queue] == PLAYING]
 
     def _advance(self, queue: Indices, steps: int) -> bool:

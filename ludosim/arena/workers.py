@@ -4,6 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -16,6 +17,7 @@ from ludosim.arena.analysis.luck import LuckTable
 from ludosim.arena.games import Summaries
 from ludosim.arena.table import Cancelled, Fixture, Table, warm_up
 from ludosim.arena.tally import Tally
+from ludosim.errors import AgentError
 
 _WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start
 _BACKLOG_PER_JOB = 16
@@ -71,7 +73,10 @@ def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> 
         yield from map(play_chunk, chunks)
     elif workers is Workers.PROCESSES:
         tasks = (joblib.delayed(play_chunk)(chunk) for chunk in chunks)
-        yield from in_order(tasks, lambda: jobs, backend="loky", initializer=_leave_ctrl_c_to_the_parent)
+        try:
+            yield from in_order(tasks, lambda: jobs, backend="loky", initializer=_leave_ctrl_c_to_the_parent)
+        except BrokenProcessPool as error:
+            raise AgentError("a worker process died; if a plug-in was deciding, it is named above") from error
     else:
         cancel = threading.Event()
         try:

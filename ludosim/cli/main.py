@@ -1,5 +1,7 @@
 """The `ludosim` program."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -40,8 +42,15 @@ def _program(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    atexit.register(gc.freeze)  # collecting numba's objects would hold up the exit for half a second
     try:
         app(arguments, prog_name="ludosim")
     except (InputError, AgentError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_AGENT_FAILED)
+    except SystemError as error:
+        from ludosim.studies.running import EXIT_INTERRUPTED, was_interrupted
+
+        if not was_interrupted(error):
+            raise
+        sys.exit(EXIT_INTERRUPTED)

@@ -25,7 +25,7 @@ from ludosim.arena.games import ENDED, GAME, PLAYING, WAITING, deal
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.loop import advance
 from ludosim.arena.match import MatchOptions, draw_seed
-from ludosim.arena.table import _STEPS_PER_CALL, Fixture, Indices
+from ludosim.arena.table import STEPS_PER_CALL, Fixture, Indices
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import compiled_rules
@@ -149,7 +149,7 @@ class Boards:
             self._deal(fresh)
         self._games["status"][queue], max_rolls = PLAYING, self._fixture.max_rolls
         while len(queue):
-            advance(self._rulebook, self._policies, self._games, queue, max_rolls, _STEPS_PER_CALL)
+            advance(self._rulebook, self._policies, self._games, queue, max_rolls, STEPS_PER_CALL)
             self.opponents.answer(self._games, self.numbers, queue)
             queue = queue[self._games["status"][queue] == PLAYING]
 

@@ -9,7 +9,7 @@ from ludosim.agents.base import Agent, Decider, Questions
 from ludosim.agents.entries import load_entries
 from ludosim.arena.games import PLAYING, WAITING, Games
 from ludosim.arena.referee import Referee
-from ludosim.arena.table import Fixture, Indices, _referee_of
+from ludosim.arena.table import Fixture, Indices, referee_of
 
 
 class Opponents:
@@ -35,7 +35,7 @@ class Opponents:
             self._deciders[entry] = [first, *filter(None, others)]
             if agent.is_plug_in:
                 self._plug_ins[entry] = first
-        self._referee = _referee_of(fixture, self._plug_ins) if self._plug_ins else None
+        self._referee = referee_of(fixture, self._plug_ins) if self._plug_ins else None
 
     def watched(self, play: Callable[[], None]) -> None:
         """Run something that calls `begin` and `answer`, with a plug-in's faults reported as in a match."""

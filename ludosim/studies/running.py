@@ -150,7 +150,7 @@ def _explaining_faults() -> Iterator[None]:
     try:
         yield
     except (KeyboardInterrupt, SystemError) as error:
-        if not _was_interrupted(error):
+        if not was_interrupted(error):
             raise
         print("Stopped. Finished chunks are saved: give the same command again to resume.", file=sys.stderr)
         atexit.register(gc.freeze)  # collecting numba's objects at exit would take most of a second
@@ -165,6 +165,6 @@ def _explaining_faults() -> Iterator[None]:
         raise InputError(f"cannot write to {place} ({cause}); mend that, or choose another --out") from None
 
 
-def _was_interrupted(error: BaseException | None) -> bool:
+def was_interrupted(error: BaseException | None) -> bool:
     """numba wraps a Ctrl-C that arrives as a kernel returns."""
-    return error is not None and (isinstance(error, KeyboardInterrupt) or _was_interrupted(error.__cause__))
+    return error is not None and (isinstance(error, KeyboardInterrupt) or was_interrupted(error.__cause__))

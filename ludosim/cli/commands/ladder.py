@@ -29,6 +29,7 @@ def ladder(
     json: Json = False,
 ) -> None:
     """Make difficulty levels: weights files that win given shares of their games."""
+    from ludosim.agents.plugins.watch import prints_to_stderr
     from ludosim.learn.ladder import LadderOptions, find_levels
     from ludosim.learn.trials import Opposition, starting_weights
     from ludosim.learn.weights_files import check_writable, made_by, write_weights
@@ -45,7 +46,7 @@ def ladder(
     paths = {target: out / f"level-{100 * target:02g}.toml" for target in options.targets}
     for path in paths.values():
         check_writable(path, force)
-    with progress_bar() as on_progress:
+    with progress_bar() as on_progress, prints_to_stderr():
         levels = find_levels(opposition, weights, options, on_progress)
     setup = {"rules": preset, "set": settings, "against": against, "start": start}
     command = made_by("ladder", setup | search | {"seed": options.seed})

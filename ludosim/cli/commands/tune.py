@@ -44,6 +44,7 @@ def tune(
     json: Json = False,
 ) -> None:
     """Fit the heuristic's weights to rules and opponents, and write a weights file."""
+    from ludosim.agents.plugins.watch import prints_to_stderr
     from ludosim.inputs import split_list
     from ludosim.learn import tuning
     from ludosim.learn.trials import Opposition, Setting, starting_weights
@@ -67,7 +68,7 @@ def tune(
     weights = starting_weights(rules, start)
     path = out if out.suffix.lower() == ".toml" else out / _FILE_NAME
     check_writable(path, force)
-    with progress_bar() as on_progress:
+    with progress_bar() as on_progress, prints_to_stderr():
         tuned = tuning.tune(opposition, weights, options, on_progress)
     setup = {"rules": preset, "set": settings, "players": players, "against": against, "start": start}
     command = made_by("tune", setup | search | {"seed": options.seed})
