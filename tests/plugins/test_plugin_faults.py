@@ -176,6 +176,15 @@ def test_a_bot_that_kills_the_process_is_still_reported(faulty):
     assert "--game" in replay_in(done.stderr)
 
 
+def test_a_bot_that_kills_a_worker_stops_the_run_without_a_traceback(faulty):
+    done = run_apart(
+        "match", faulty(PYTHON, "os._exit(9)"), "random", *SETTING, "--games", "200", "--jobs", "2"
+    )
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "a worker process died" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
 def test_what_a_bot_prints_goes_to_standard_error(faulty):
     entry = faulty("print('loading')" + PYTHON, "print('python'); os.write(1, b'native')")
     done = run_apart("match", entry, "random", *SETTING, "--json")
