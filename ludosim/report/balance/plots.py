@@ -14,7 +14,7 @@ _MOST_ROWS = 60
 
 def rate_changes(differences: pd.DataFrame, for_browser: bool = False) -> Figure:
     names = "order_1_edge", "strong_wins", "comebacks"
-    return _changes(differences, names, "Change in percentage points", for_browser)
+    return _changes(differences, names, "Change in points", for_browser)
 
 
 def amount_changes(differences: pd.DataFrame, for_browser: bool = False) -> Figure:
