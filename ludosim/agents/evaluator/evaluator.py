@@ -124,6 +124,8 @@ def nearest_shipped(rules: Rules, players: int) -> Evaluator:
         family = "parchis"
     elif pieces_needed(rules) < rules.pieces and not rules.teams:
         family = "playgridia-quick"
+    elif rules.pieces <= 2 and players == 2 and not rules.teams:
+        family = "two-pieces"
     else:
         family = "classic" if rules.pairs == "exposed" else "playgridia"
     return _shipped(f"{family}-{'teams' if rules.teams else players}")

@@ -12,12 +12,18 @@ def guide_findings(tables: Tables) -> list[Findings]:
         f"of the strong player's edge they keep {rate(each, 'kept')}."
         for each in rows(tables["edge_kept"])
     ]
-    verdicts = tables["advice"].query("player == 'fallible' and against == 'never'").groupby("verdict")
-    advice = [f"{str(verdict).capitalize()}: {'; '.join(own['advice'])}." for verdict, own in verdicts]
+    heading = "Common advice, for a fallible player: always following it, against"
     return [
         Findings("Rules of thumb, in order", steps + edges),
-        Findings("Common advice, for a fallible player: always following it, against never", advice),
+        Findings(f"{heading} its own judgement", _verdicts(tables, "itself")),
+        Findings(f"{heading} never doing so", _verdicts(tables, "never")),
     ]
+
+
+def _verdicts(tables: Tables, against: str) -> list[str]:
+    advice = tables["advice"]
+    groups = advice[(advice["player"] == "fallible") & (advice["against"] == against)].groupby("verdict")
+    return [f"{str(verdict).capitalize()}: {'; '.join(own['advice'])}." for verdict, own in groups]
 
 
 def print_guide(tables: Tables) -> None:
