@@ -27,7 +27,7 @@ PARTS = {
     ],
     "ludo-king": [
         ("heuristic", LUDO_KING, "playgridia", 2, 6_000),
-        ("heuristic", LUDO_KING, "playgridia", 4, 800),
+        ("heuristic", LUDO_KING, "playgridia", 4, 3_000),
     ],
     "rollout": [
         (agent, opponent, "classic", 2, 600)
