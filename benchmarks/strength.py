@@ -91,7 +91,7 @@ def calibration(games=60_000):
 
 
 def depths():
-    for depth, games in ((2, 80_000), (3, 24_000), (4, 5_000)):
+    for depth, games in ((2, 20_000), (3, 6_000), (4, 1_500)):
         agents = [f"expectimax:depth={depth}", f"expectimax:depth={depth - 1}"]
         show(agents, Rules(players=2), games, name="luck_adjusted_win_rate", luck_adjusted=True)
 

@@ -37,8 +37,8 @@ class MoveFilter(NamedTuple):
     within: float  # of the best one's chance
 
 
-# Further down, each seat plays the one move that looks best.
-ROOT_FILTER = MoveFilter(most=3, within=0.01)
+# A move changes the chances more with two players. Further down, each seat plays the move that looks best.
+_FILTER_FOR_TWO, _FILTER_FOR_MORE = MoveFilter(most=3, within=0.03), MoveFilter(most=3, within=0.01)
 
 
 class Search:
@@ -60,7 +60,9 @@ class Search:
         deciders = _deciders(positions, moves)
         scores = _scores(self.values(moves.positions, 0), deciders)
         if depth > 1:
-            listed = _shortlist(moves, scores, ROOT_FILTER)
+            listed = _shortlist(
+                moves, scores, _FILTER_FOR_TWO if self._rules.players == 2 else _FILTER_FOR_MORE
+            )
             has_rivals = np.add.reduceat(listed, moves.firsts, dtype=np.int64) > 1
             rows = np.flatnonzero(listed & has_rivals[moves.parents])
             scores[~listed] = -1
