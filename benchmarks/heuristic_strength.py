@@ -26,8 +26,8 @@ PARTS = {
         ),
     ],
     "ludo-king": [
-        ("heuristic", LUDO_KING, "playgridia", 2, 6_000),
-        ("heuristic", LUDO_KING, "playgridia", 4, 3_000),
+        ("heuristic", LUDO_KING, "playgridia", 2, 12_000),
+        ("heuristic", LUDO_KING, "playgridia", 4, 12_000),
     ],
     "rollout": [
         (agent, opponent, "classic", 2, 600)
