@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER
+from ludosim.engine.compiling import kernel
 from ludosim.engine.packed import FINISHED, MOVER, OVER, POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
@@ -23,7 +24,6 @@ from ludosim.rules.rules import FACES, MAX_DICE, Rules
 Scores = NDArray[np.int64]
 
 _LEVEL_SIZE = 8192  # a larger level is searched in parts, which bounds the memory
-_INDEX_BITS = 24
 
 
 class Evaluates(Protocol):
@@ -51,7 +51,7 @@ class Search:
     def warm_up(self) -> None:
         """Compile or load the kernels."""
         nothing = np.empty(0, POSITION)
-        successors(self._rulebook, after_every_throw(self._rules, nothing))
+        _best(successors(self._rulebook, after_every_throw(self._rules, nothing)), np.empty(0, np.int64))
         self.values(nothing, 0)
 
     def best_slots(self, positions: Positions, depth: int) -> NDArray[np.uint8]:
@@ -141,8 +141,15 @@ def _scores(values: Chances, deciders: Indices) -> Scores:
 
 def _best(moves: Successors, scores: Scores) -> Indices:
     """Each parent's move with the highest score; of equals, the last."""
-    keys = np.maximum.reduceat(scores << _INDEX_BITS | np.arange(len(scores)), moves.firsts)
-    return keys & ((1 << _INDEX_BITS) - 1)
+    return _best_rows(moves.parents, scores, moves.firsts.copy())
+
+
+@kernel
+def _best_rows(parents: Indices, scores: Scores, best: Indices) -> Indices:
+    """Three times as fast as `np.maximum.reduceat`, whose cost for each parent is high."""
+    for row, parent in enumerate(parents):
+        best[parent] = row if scores[row] >= scores[best[parent]] else best[parent]
+    return best
 
 
 def _shortlist(moves: Successors, scores: Scores, move_filter: MoveFilter) -> NDArray[np.bool_]:

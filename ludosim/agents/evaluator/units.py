@@ -41,6 +41,7 @@ class _UnitsType(types.Type):  # type: ignore[misc]
 
 _UNITS = _UnitsType("Units")
 _SHORTS = ir.VectorType(ir.IntType(16), FIRST_UNITS)
+_WORDS = ir.VectorType(ir.IntType(32), FIRST_UNITS)
 _HALF_WORDS = ir.VectorType(ir.IntType(32), FIRST_UNITS // 2)
 register_model(_UnitsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _SHORTS))
 
@@ -60,9 +61,9 @@ def _emit_rectified(context: Any, builder: Any, signature: Any, values: Any) -> 
     return builder.select(builder.icmp_signed(">", values[0], zeros), values[0], zeros)
 
 
-def _every_other(builder: Any, units: Any, first: int) -> Any:
+def _every_other(builder: Any, words: Any, first: int) -> Any:
     chosen = ir.Constant(_HALF_WORDS, list(range(first, FIRST_UNITS, 2)))
-    return builder.sext(builder.shuffle_vector(units, units, chosen), _HALF_WORDS)
+    return builder.shuffle_vector(words, words, chosen)
 
 
 def _emit_products(context: Any, builder: Any, signature: Any, values: Any) -> None:
@@ -73,10 +74,9 @@ def _emit_products(context: Any, builder: Any, signature: Any, values: Any) -> N
     products = context.make_array(signature.args[2])(context, builder, values[2]).data
     for index in map(cgutils.intp_t, range(SECOND_UNITS)):
         row = _load_row(context, builder, signature.args[0], values[0], index)
-        terms = [
-            builder.mul(_every_other(builder, row, at), _every_other(builder, values[1], at)) for at in (0, 1)
-        ]
-        builder.store(builder.call(total_of, [builder.add(*terms)]), builder.gep(products, [index]))
+        terms = builder.mul(builder.sext(row, _WORDS), builder.sext(values[1], _WORDS))
+        pairs = builder.add(_every_other(builder, terms, 0), _every_other(builder, terms, 1))
+        builder.store(builder.call(total_of, [pairs]), builder.gep(products, [index]))
 
 
 type_callable(row_of)(lambda _: lambda rows, index: _UNITS)
