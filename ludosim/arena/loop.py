@@ -37,6 +37,8 @@ from ludosim.rules.rules import MAX_DICE
 
 Policies = NDArray[Any]
 
+STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
+
 # Measuring features costs several plain steps, so lanes that need it wait until this share of the live
 # ones do. A game does not notice the wait.
 _SHARE_TO_SCORE = 0.75

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ludosim.agents.base import Decider, Questions
 from ludosim.agents.policy import Policy, compiled_policies
 from ludosim.arena.games import GAME, PLAYING, Games
-from ludosim.arena.loop import advance
+from ludosim.arena.loop import STEPS_PER_CALL, advance
 from ludosim.arena.scored_slots import scored_slots
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.compiling import kernel
@@ -20,7 +20,6 @@ from ludosim.rules.rules import Rules, corners
 
 MAX_PLAYOUT_ROLLS = 2_000
 _PLAYOUTS_AT_ONCE = 32_768
-_STEPS_PER_CALL = 400_000
 _PLAYOUT_KEY = 1  # the games' own streams come from output 0 of the match's seed
 
 Numbers = NDArray[np.int64]
@@ -55,7 +54,7 @@ class PlayoutDecider(Decider):
         """Wins come first, and places part the moves with equal wins. No place counts as the last."""
         games, players = deal_playouts(starts, seeds, self._playouts), self._rules.players
         while len(queue := np.flatnonzero(games["status"] == PLAYING)):
-            advance(self._rulebook, self._policies, games, queue, MAX_PLAYOUT_ROLLS, _STEPS_PER_CALL)
+            advance(self._rulebook, self._policies, games, queue, MAX_PLAYOUT_ROLLS, STEPS_PER_CALL)
         by_seat = places_in(self._rulebook, games["position"].copy()).reshape(-1, self._playouts, players)
         places = by_seat[np.arange(len(starts)), :, seats].astype(np.int64)
         places_above_last = np.where(places == 0, 0, players - places).sum(axis=1)

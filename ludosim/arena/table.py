@@ -18,7 +18,7 @@ from ludosim.arena.blame import Blame
 from ludosim.arena.course import advance_counting, game_counts, new_courses, summed_products
 from ludosim.arena.games import ENDED, PLAYING, WAITING, Game, Summaries, deal, summarise
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.loop import advance
+from ludosim.arena.loop import STEPS_PER_CALL, advance
 from ludosim.arena.referee import Referee
 from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
@@ -27,7 +27,6 @@ from ludosim.game.layout import openings
 from ludosim.rules.rules import Rules
 
 DEFAULT_MAX_ROLLS = 20_000
-STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
 _LUCK_CHUNK = 1024
 _RAW_POSITION = np.dtype((np.void, POSITION.itemsize))  # NumPy gathers these far faster than records
 

@@ -23,9 +23,9 @@ from ludosim.agents.entries import Entry, load_entries
 from ludosim.agents.policy import Policy, compiled_policies
 from ludosim.arena.games import ENDED, GAME, PLAYING, WAITING, deal
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.loop import advance
+from ludosim.arena.loop import STEPS_PER_CALL, advance
 from ludosim.arena.match import MatchOptions, draw_seed
-from ludosim.arena.table import STEPS_PER_CALL, Fixture, Indices
+from ludosim.arena.table import Fixture, Indices
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import compiled_rules

@@ -3,12 +3,9 @@
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import jinja2
 
 from ludosim.errors import InputError
 from ludosim.report import provenance
@@ -17,6 +14,7 @@ from ludosim.report.evidence import Tables
 from ludosim.report.findings import Findings, cautions, counted, match_findings
 from ludosim.report.guide.summary import guide_findings
 from ludosim.report.sheets import sheet
+from ludosim.report.templating import template
 from ludosim.report.tournament import tournament_findings
 
 REPORT = "report.html"
@@ -133,7 +131,7 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
         from ludosim.report.guide.writing import write_guide
 
         write_guide(folder, manifest, tables)
-    page = _template("page.html").render(
+    page = template("page.html").render(
         **_outline(manifest, tables),
         figures=[(chart, _picture(chart, tables)) for chart in kind.charts],
         sheets=[sheet(name, tables[name]) for name in kind.tables],
@@ -155,7 +153,7 @@ def summary_html(manifest: Manifest, tables: Tables) -> str:
     """The findings and the top of the main table, as a fragment that takes the notebook's style."""
     name = _kind_of(manifest).tables[0]
     main = sheet(name, tables[name], _ROWS_IN_A_SUMMARY)
-    return _template("summary.html").render(**_outline(manifest, tables), sheet=main)
+    return template("summary.html").render(**_outline(manifest, tables), sheet=main)
 
 
 def _kind_of(manifest: Manifest) -> Kind:
@@ -191,15 +189,3 @@ def _picture(chart: Chart, tables: Tables) -> str:
         figure = getattr(plots, chart.plot)(tables[chart.table], for_browser=True)
         figure.savefig(image, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     return "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()
-
-
-@cache
-def _template(name: str) -> jinja2.Template:
-    return jinja2.Environment(
-        loader=jinja2.PackageLoader("ludosim.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    ).get_template(name)

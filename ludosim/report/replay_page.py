@@ -19,7 +19,7 @@ from ludosim.game.drawing import badge, piece_marks, svg, trail_mark
 from ludosim.game.narration import move_words, opening_words, step_marks, step_words
 from ludosim.game.record import Record
 from ludosim.game.state import State
-from ludosim.report.page import _template
+from ludosim.report.templating import template
 from ludosim.rules.rules import Rules
 
 _GRAPH_POINTS, _GRAPH_HEIGHT = 600, 1000
@@ -42,7 +42,7 @@ def replay_page(record: Record, review: Review | None = None) -> str:
     if review:
         course["chances"] = np.rint(1000 * np.array(review.chances)).astype(int).tolist()
     colours = [seat_colour(rules, seat) for seat in range(rules.players)]
-    return _template("replay.html").render(
+    return template("replay.html").render(
         record=record,
         review=review,
         colours=colours,

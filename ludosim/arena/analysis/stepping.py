@@ -7,13 +7,11 @@ from numpy.typing import NDArray
 
 from ludosim.arena.analysis.judge import BySeat, Judge
 from ludosim.arena.games import PLAYING, WAITING, Games
-from ludosim.arena.loop import Policies, advance
+from ludosim.arena.loop import STEPS_PER_CALL, Policies, advance
 from ludosim.engine.compiling import kernel
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import DRAW_BITS, next_draw
 from ludosim.engine.successors import Indices, has_moves
-
-_STEPS_PER_CALL = 400_000
 
 
 def play_for_luck(
@@ -32,7 +30,7 @@ def play_for_luck(
     def finish_throw(queue: Indices, number: int) -> None:
         status[queue] = PLAYING
         while len(queue):
-            advance(rulebook, policies, games, queue, number, _STEPS_PER_CALL)
+            advance(rulebook, policies, games, queue, number, STEPS_PER_CALL)
             if len(waiting := queue[status[queue] == WAITING]):
                 games["answer"][waiting], status[waiting] = answer(waiting), PLAYING
             queue = queue[status[queue] == PLAYING]

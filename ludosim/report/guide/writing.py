@@ -7,7 +7,6 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from matplotlib import style
@@ -18,6 +17,7 @@ from ludosim.report import advice
 from ludosim.report.evidence import Tables
 from ludosim.report.findings import cautions, counted
 from ludosim.report.guide import plots, text
+from ludosim.report.templating import template
 from ludosim.rules.board import BOARDS
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.storage import write_whole
@@ -37,7 +37,7 @@ def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables) -> No
 
     rules = Rules(**manifest["matches"][0]["rules"])
     with style.context("default"):
-        source = _template("guide.md", finalize=_as_plain_text).render(
+        source = template("guide.md", finalize=_as_plain_text).render(
             **vars(text) | _facts(rules, manifest, tables), picture=picture, plots=plots, advice=advice
         )
     source = re.sub(r"\n{3,}", "\n\n", source).strip() + "\n"
@@ -46,7 +46,7 @@ def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables) -> No
     for path, content in pictures.items():
         write_whole(folder / path, content)
         body = body.replace(f'src="{path}"', f'src="data:image/png;base64,{b64encode(content).decode()}"')
-    page = _template("guide.html", autoescape=True).render(rules=rules, body=Markup(body))
+    page = template("guide.html").render(rules=rules, body=Markup(body))
     write_whole(folder / "guide.md", source.encode())
     write_whole(folder / "guide.html", page.encode())
 
@@ -71,13 +71,3 @@ def _as_plain_text(value: object) -> str:
     if isinstance(value, Markup):
         return value
     return _MARKUP.sub(r"\\\g<0>", re.sub(r"\s", " ", str(value)))
-
-
-def _template(name: str, **options: Any) -> jinja2.Template:
-    return jinja2.Environment(
-        loader=jinja2.PackageLoader("ludosim.report"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        **options,
-    ).get_template(name)

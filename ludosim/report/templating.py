@@ -1,0 +1,20 @@
+"""The templates of the pages and of the guide."""
+
+from functools import cache
+from typing import Any
+
+import jinja2
+
+
+@cache
+def template(name: str, **options: Any) -> jinja2.Template:
+    """In an HTML template every value is escaped."""
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("ludosim.report"),
+        autoescape=jinja2.select_autoescape(),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        **options,
+    ).get_template(name)
