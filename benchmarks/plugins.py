@@ -8,6 +8,7 @@ from pathlib import Path
 import ludosim
 
 GALLERY = Path(__file__).parents[1] / "agents"
+ROUNDS = 5
 TRIVIAL = "def choose(state, rng):\n    return state.moves[0]\n"
 
 
@@ -18,13 +19,13 @@ def cpu_seconds() -> float:
 
 
 def on_one_core(entry: object, games: int) -> float:
-    """Loading and compiling are timed in a match of one game, and taken off."""
+    """The best round counts, since other work only slows one. A match of one game gives the set-up time."""
     spent = []
-    for count in (1, 1, games):
+    for count in (1, 1, *[games] * ROUNDS):
         began = cpu_seconds()
         ludosim.match([entry, "random"], games=count, seed=1, jobs=1)
         spent.append(cpu_seconds() - began)
-    return games / (spent[2] - spent[1])
+    return games / (min(spent[2:]) - spent[1])
 
 
 def by_the_clock(entry: object, games: int, jobs: int) -> float:
@@ -36,14 +37,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         trivial = Path(folder, "trivial.py")
         trivial.write_text(TRIVIAL)
-        built_in = on_one_core("heuristic", 500_000)
+        built_in = on_one_core("heuristic", 200_000)
         print(f"{'built-in heuristic':32}{built_in:10,.0f} games a second a core")
         for name, entry, games in (
-            ("weights file", GALLERY / "cautious.toml", 500_000),
-            ("numba scorer", GALLERY / "scorer.py", 300_000),
-            ("Python bot, trivial", trivial, 3000),
-            ("Python bot, hunter.py", GALLERY / "hunter.py", 3000),
-            ("outside program, program.py", GALLERY / "program.py", 512),
+            ("weights file", GALLERY / "cautious.toml", 200_000),
+            ("numba scorer", GALLERY / "scorer.py", 100_000),
+            ("Python bot, trivial", trivial, 1000),
+            ("Python bot, hunter.py", GALLERY / "hunter.py", 1000),
+            ("outside program, program.py", GALLERY / "program.py", 256),
         ):
             speed = on_one_core(entry, games)
             print(f"{name:32}{speed:10,.0f} games a second a core ({speed / built_in:.2g} of the heuristic)")
