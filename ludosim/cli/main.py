@@ -5,6 +5,7 @@ import gc
 import pkgutil
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -43,6 +44,8 @@ def _program(
 
 def main(arguments: list[str] | None = None) -> None:
     atexit.register(gc.freeze)  # collecting numba's objects would hold up the exit for half a second
+    if isinstance(sys.stdout, TextIOWrapper):  # a pipe's usual encoding may lack ± and the users' names
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(arguments, prog_name="ludosim")
     except (InputError, AgentError) as error:

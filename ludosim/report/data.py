@@ -1,10 +1,11 @@
 """Results as JSON and CSV."""
 
+import csv
 import json
 import math
 from collections.abc import Mapping
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ludosim.arena.result import MatchResult
 from ludosim.arena.table import Fixture
@@ -64,7 +65,9 @@ def as_csv(table: "pd.DataFrame") -> str:
     guarded = table.map(
         lambda cell: f"'{cell}" if isinstance(cell, str) and cell.startswith(_STARTS_A_FORMULA) else cell
     )
-    return guarded.to_csv(index=False, lineterminator="\n", float_format="%.12g")
+    has_cr = any(isinstance(cell, str) and "\r" in cell for cell in table.to_numpy().flat)
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if has_cr else csv.QUOTE_MINIMAL  # csv may leave a CR unquoted
+    return guarded.to_csv(index=False, lineterminator="\n", float_format="%.12g", quoting=quoting)
 
 
 def column_types(table: "pd.DataFrame") -> dict[str, str]:

@@ -33,8 +33,8 @@ from ludosim.studies.plan import Key
 from ludosim.studies.playing import Venue, play_all
 
 _NO_KNOWN_CAUSE = (
-    "no file or version has changed, so a plug-in may depend on more than the state and its rng, "
-    "such as a global generator, the clock, or what it remembers of other games"
+    "no recorded file or version has changed, so a plug-in may depend on more than the state and its rng, "
+    "such as a data file, a global generator, the clock, or what it remembers of other games"
 )
 
 

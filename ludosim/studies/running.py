@@ -24,6 +24,7 @@ from ludosim.studies.loading import Run, load
 from ludosim.studies.manifest import chunk_stores, write_manifest
 from ludosim.studies.playing import ThisMachine, Venue, play_all
 from ludosim.studies.series import Series
+from ludosim.studies.spot_check import check_plug_ins_unchanged
 
 EXIT_INTERRUPTED = 130
 _MOST_WARNINGS = 20
@@ -44,12 +45,14 @@ def run_experiment(
     """
     with _explaining_faults():
         claim = claim_for(config, source, out)
-        with open_venue(jobs, scheduler) as venue, holding(claim):
-            keep_copies(claim.folder, claim.manifest["files"])
-            series = series_of(claim)
-            _announce(claim, series)
-            seconds = _play(series, venue)
-            run, warnings = _finish(claim, series)
+        with open_venue(jobs, scheduler) as venue:
+            check_plug_ins_unchanged(claim, venue)
+            with holding(claim):
+                keep_copies(claim.folder, claim.manifest["files"])
+                series = series_of(claim)
+                _announce(claim, series)
+                seconds = _play(series, venue)
+                run, warnings = _finish(claim, series)
     new_games = sum(each.new_games for each in series)
     if json:
         rows = {name: table.to_dict("records") for name, table in run.tables.items()}

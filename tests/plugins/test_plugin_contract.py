@@ -53,6 +53,12 @@ def test_check_finds_a_broken_contract(command, tmp_path, body, failed):
     assert f"bot failed '{failed}'" in err
 
 
+def test_check_skips_a_preset_that_refuses_the_settings(command):
+    code, out, err = command("check", "fast", "--games", 1, "--set", "pieces=1")
+    assert (code, "fast passed" in out, "skipped playgridia-quick" in err) == (0, True, True)
+    assert command("check", "fast", "--set", "pieces=9").code == 2
+
+
 def test_check_finds_a_slow_bot(command, tmp_path):
     path = tmp_path / "bot.py"
     path.write_text("import time\ndef choose(state, rng): time.sleep(5)")

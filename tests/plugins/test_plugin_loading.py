@@ -154,6 +154,54 @@ def test_two_bots_each_import_their_own_sibling(write):
     assert first.file_hashes(Rules())["bot_parts.py"] == hashlib.sha256(b"VALUE = 1").hexdigest()
 
 
+def late_importer(name):
+    return f"def choose(state, rng):\n    import {name}\n    return state.moves[{name}.PICK]\n"
+
+
+def test_a_module_imported_in_a_function_is_hashed_and_read_anew(write):
+    write("bot.py", late_importer("late_pick"))
+    write("late_pick.py", "from late_value import PICK")
+    for pick, twin in (("0", FIRST), ("-1", LAST)):
+        write("late_value.py", f"PICK = {pick}")
+        write("twin.py", twin)
+        late, plain = (ludosim.match([bot, "random"], games=5, seed=1) for bot in ("bot.py", "twin.py"))
+        assert late.replay(4).steps == plain.replay(4).steps
+    hashes = load_entries("bot.py")[0].agent.file_hashes(Rules())
+    assert set(hashes) == {"bot.py", "late_pick.py", "late_value.py"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_late_import_that_could_get_another_bots_module_is_refused(write, order):
+    write("late/bot.py", late_importer("shared_name"))
+    write("early/bot.py", f"import shared_name\n{FIRST}")
+    for folder in ("late", "early"):
+        write(f"{folder}/shared_name.py", "PICK = 0")
+    with pytest.raises(InputError, match=r"imports shared_name inside a function.* move that import"):
+        ludosim.match(["late/bot.py", "early/bot.py"][::order], Rules(players=2), games=1, seed=1)
+
+
+@pytest.mark.parametrize("annotation", ["{} | None", "Optional[{}]", "'{} | None'", "Union[None, {}]"])
+def test_an_option_that_may_be_none_keeps_its_type(write, annotation):
+    kinds = {"n": "int", "tag": "str", "on": "bool", "rate": "float"}
+    fields = "".join(f"    {name}: {annotation.format(kind)} = None\n" for name, kind in kinds.items())
+    write("bot.py", f"from dataclasses import dataclass\nfrom typing import *\n@dataclass\n{FIRST}{fields}")
+    bot = load_entries("bot.py:n=1e3,tag=007,on=off,rate=None")[0].agent.agent.bot
+    assert repr(bot) == "First(n=1000, tag='007', on=False, rate=None)"
+
+
+def test_a_scorer_with_an_option_is_refused(write):
+    write("bot.py", "def score(features, position, caution=0.5):\n    return caution\n")
+    with pytest.raises(InputError, match="with no options"):
+        load_entries("bot.py")
+
+
+@pytest.mark.parametrize(("first", "own"), [(".venv/bin/python", "bot.py"), ("./engine", "engine")])
+def test_a_commands_own_file_is_not_its_interpreter(write, first, own):
+    write(first, "#!/bin/sh\n").chmod(0o700)
+    write("bot.py", "")
+    assert list(load_entries(f"cmd:{first} bot.py")[0].agent.file_hashes(Rules())) == [own]
+
+
 @pytest.mark.parametrize("name", ["cautious.toml", "hunter.py", "scorer.py", "program.py"])
 def test_an_agent_travels_by_content(write, name):
     path = write(name, (Path(__file__).parents[2] / "agents" / name).read_text())

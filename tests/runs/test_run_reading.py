@@ -1,12 +1,13 @@
 """`ludosim.load` and `ludosim reproduce`."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, contents, write
+from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, contents, started, write
 
 import ludosim
 from ludosim.agents.built_ins import BUILT_INS
@@ -158,3 +159,15 @@ def test_reproduce_suspects_a_plug_in_when_nothing_has_changed(run, command):
     run(config("games = 30", agents=["bot.py", "random"]))
     done = command("reproduce", "out")
     assert (done.code, "a global generator" in done.out) == (1, True)
+
+
+def test_a_label_with_a_carriage_return_comes_back(run):
+    run(config("games = 10", QUICK_RULES + '[variants."a\\rb"]\ndice = 2\n'))
+    assert list(ludosim.load("out").stats["variant"]) == ["base", "a\rb"]
+
+
+def test_tables_print_where_the_locale_is_ascii():
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    with started("match", "random", "--games", 10, env=ascii_only, encoding="utf-8") as process:
+        printed, _ = process.communicate()
+    assert (process.returncode, "±" in printed) == (0, True)

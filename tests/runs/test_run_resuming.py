@@ -224,3 +224,29 @@ def test_a_stream_of_chunks_waits_for_its_reader_and_closes_quietly():
     time.sleep(0.2)
     stream.close()
     assert len(handed_out) < 100
+
+
+def test_a_plug_in_whose_data_changed_is_not_resumed(run, command):
+    write(
+        "bot.py",
+        "from pathlib import Path\nPICK = int(Path('model').read_text())\n"
+        + FIRST_MOVE_BOT.replace("0", "PICK"),
+    )
+    write("model", "0")
+    study = config("games = 100", agents=["bot.py", "random"])
+    run(study)
+    before = contents("out")
+    write("model", "-1")
+    refused = command("run", study, "--out", "out", "--games", 200)
+    assert (refused.code, "bot no longer plays as in out" in refused.err) == (2, True)
+    assert contents("out") == before
+    write("model", "0")
+    assert run(study, "out", "--games", 200)["new_games"] == 100
+
+
+def test_a_plug_in_that_never_repeats_itself_resumes_with_a_warning(run, command):
+    write("bot.py", "import random\ndef choose(state, rng):\n    return random.choice(state.moves)\n")
+    study = config("games = 100", agents=["bot.py", "random"])
+    run(study)
+    resumed = command("run", study, "--out", "out", "--games", 200)
+    assert (resumed.code, "bot does not repeat its play" in resumed.err) == (0, True)

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -15,6 +16,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "float": lambda text: real_number(text, -math.inf, math.inf),
     "str": str,
 }
+_MAY_BE_NONE, _SPELLING = {"None", "NoneType", "Optional"}, {"class", "typing", "Union"}
 
 
 def split_options(options: str) -> dict[str, str]:
@@ -43,8 +45,11 @@ def arguments_for(
 def _typed(name: str, text: str, parameter: inspect.Parameter | None) -> Any:
     """As its annotation or its default says, and otherwise as it looks."""
     annotation, default = (parameter.annotation, parameter.default) if parameter else (None, None)
+    words = set(re.findall(r"\w+", str(annotation)))  # an annotation may itself be text
+    if annotation and words & _MAY_BE_NONE and text.lower() == "none":
+        return None
     with located(name):
-        if reader := _READERS.get(str(getattr(annotation, "__name__", annotation))):
+        if reader := _READERS.get(" ".join(words - _MAY_BE_NONE - _SPELLING)):
             return reader(text)
         if isinstance(default, bool | str):
             return _READERS[type(default).__name__](text)

@@ -26,6 +26,7 @@ from ludosim.rules.rules import Rules
 PROTOCOL = 1
 MAX_LINE_BYTES = 65_536
 _SECONDS_TO_EXIT = 1
+_INTERPRETER_FOLDERS = ("bin", ".bin", "Scripts")
 _STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
 _MOVE_FIELDS = ("source", "target", "dice", "captured")
 
@@ -39,8 +40,9 @@ class Program(Agent):
         # A word that names a file stands for that file, wherever and whenever the program is run.
         files = {index: folder / word for index, word in enumerate(words) if os.path.isfile(folder / word)}
         self._words = [str(files[at].absolute()) if at in files else word for at, word in enumerate(words)]
-        # The program's own file is the first one named, but for an interpreter given by its full path.
-        if is_command and len(files) > 1 and os.path.isabs(words[0]):
+        # The program's own file is the first one named, but for an interpreter given by its path.
+        is_installed = os.path.isabs(words[0]) or Path(words[0]).parent.name in _INTERPRETER_FOLDERS
+        if is_command and len(files) > 1 and is_installed:
             files.pop(0, None)
         self._own = next(iter(files), 0)
         is_small = files and files[self._own].stat().st_size <= MAX_SOURCE_BYTES

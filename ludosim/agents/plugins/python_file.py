@@ -4,9 +4,7 @@ import inspect
 import linecache
 import re
 import sys
-from importlib import invalidate_caches
 from importlib.util import decode_source
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -15,13 +13,13 @@ from numba.extending import is_jitted
 from ludosim.agents.base import Agent
 from ludosim.agents.plugins.loaded import Loaded
 from ludosim.agents.plugins.objects import METHODS, build, plays
+from ludosim.agents.plugins.siblings import Siblings, refuse_clashes
 from ludosim.agents.plugins.source import Source, with_options
 from ludosim.errors import InputError
 from ludosim.inputs import one_of
 from ludosim.rules.rules import Rules
 
 _NAME_FIRST = re.compile(r"(?:[:\s]*(\w+)\s*(?:[:,]|$))?(.*)", re.DOTALL)
-_siblings: dict[str, ModuleType] = {}  # the modules that the last file imported from its own folder
 
 
 class PythonFile(Loaded):
@@ -31,9 +29,11 @@ class PythonFile(Loaded):
 
     def _make(self) -> Agent:
         name, options = _NAME_FIRST.findall(self._options)[0]
-        module = _run(self._source)
-        imported = [Source.read(Path(str(each.__file__))) for each in _siblings.values()]
-        folder = self._source.path.parent
+        siblings = Siblings(self._source)
+        with siblings.importable():
+            module = _run(self._source)
+        self._late_names = siblings.late_names
+        folder, imported = self._source.path.parent, siblings.sources.values()
         self._hashes = {
             each.path.relative_to(folder).as_posix(): each.digest for each in (self._source, *imported)
         }
@@ -41,6 +41,10 @@ class PythonFile(Loaded):
         if name not in names:
             name = one_of("name", name, names) if name else _only_bot(module, bool(options))
         return build(getattr(module, name), options)
+
+    def check_suits(self, rules: Rules) -> None:
+        """Not in `_make`, since a bot that loads later may bring the clash."""
+        refuse_clashes(self._late_names, self._source.path.parent)
 
     def identity(self, rules: Rules) -> str:
         return with_options(self._source.path.name, self._options)
@@ -53,28 +57,13 @@ class PythonFile(Loaded):
 
 
 def _run(source: Source) -> ModuleType:
-    """The file as a new module. Two bots may each have a helpers.py, so siblings are imported anew."""
-    path, folder = str(source.path), str(source.path.parent)
+    """The file as a new module."""
+    path = str(source.path)
     module = ModuleType(f"ludosim_bot_{source.digest[:16]}")
     module.__file__, sys.modules[module.__name__] = path, module
     code = compile(source.content, path, "exec", dont_inherit=True)
     linecache.cache[path] = (len(source.content), None, decode_source(source.content).splitlines(True), path)
-    while _siblings:
-        sys.modules.pop(_siblings.popitem()[0], None)
-    known = set(sys.modules)
-    invalidate_caches()
-    sys.path.insert(0, folder)
-    try:
-        exec(code, vars(module))
-    finally:
-        sys.path.remove(folder)
-        if folder not in sys.path:
-            sys.path.append(folder)  # for imports inside functions; last, so that it hides no library
-        for name in set(sys.modules) - known:
-            file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
-            top = source.path.parent / name.partition(".")[0]
-            if Path(file).is_relative_to(top) or file == f"{top}.py":
-                _siblings[name] = sys.modules[name]
+    exec(code, vars(module))
     return module
 
 

@@ -62,9 +62,12 @@ class Scorer(Agent):
 
 
 def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
-    count = len(inspect.signature(function).parameters)
-    if count not in (2, 3):
-        raise InputError("a scorer must be score(features, position) or score(features, position, move)")
+    parameters = inspect.signature(function).parameters.values()
+    count = len(parameters)
+    if count not in (2, 3) or any(each.default is not each.empty for each in parameters):
+        raise InputError(
+            "a scorer must be score(features, position) or score(features, position, move), with no options"
+        )
     # Compiled anew with bounds checks, so that a wrong index is an error and not a wrong number.
     given = numba.jit(**jit_options | {"boundscheck": True, "nopython": True, "forceinline": True})(function)
     score = (

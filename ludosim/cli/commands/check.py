@@ -1,11 +1,14 @@
 """`ludosim check`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ludosim.cli.options import Json, Settings, rules_from
 from ludosim.errors import AgentError, InputError
+
+if TYPE_CHECKING:
+    from ludosim.rules.rules import Rules
 
 _MAX_GAMES = 10_000
 
@@ -31,13 +34,12 @@ def check(
     from ludosim.inputs import whole_number
     from ludosim.report.data import as_json, versions
     from ludosim.report.layout import console, table
-    from ludosim.rules.presets import PRESETS
 
     with located("--games"):
         game_count = whole_number(games, 1, _MAX_GAMES)
     with located("--seed"):
         seed_number = whole_number(seed, 0, MAX_SEED)
-    variants = [rules_from(name, settings) for name in ([preset] if preset else PRESETS)]
+    variants = [rules_from(preset, settings)] if preset else _presets_that_take(settings)
     (entry,) = load_entries(agent)
     checks = []
     for rules in variants:
@@ -59,3 +61,19 @@ def check(
         )
     if not json:
         print(f"{entry.label} passed.")
+
+
+def _presets_that_take(settings: list[str] | None) -> list["Rules"]:
+    from ludosim.report.layout import print_warnings
+    from ludosim.rules.presets import PRESETS
+
+    variants, refusals = [], {}
+    for name in PRESETS:
+        try:
+            variants.append(rules_from(name, settings))
+        except InputError as error:
+            refusals[name] = error
+    if not variants:
+        raise next(iter(refusals.values()))
+    print_warnings(f"skipped {name}: {error}" for name, error in refusals.items())
+    return variants

@@ -53,6 +53,8 @@ def ladder(
     for level in levels:
         if level.in_reach:
             write_weights(paths[level.target], level.setting, [command, measured(level.result)])
+        elif force:
+            paths[level.target].unlink(missing_ok=True)  # an earlier ladder's would pass for this one's
     data = ladder_data(levels, paths)
     if json:
         print(as_json(data))

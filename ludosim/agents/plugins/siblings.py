@@ -1,0 +1,92 @@
+"""The modules beside a bot's file. Python has one module of a name, but each bot may have its helpers.py."""
+
+import ast
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import invalidate_caches
+from pathlib import Path
+
+from ludosim.agents.plugins.source import Source
+from ludosim.errors import InputError
+
+_THIS_PACKAGE = "ludosim"  # a bot in the checkout has its source beside it
+_bots_modules: set[str] = set()  # by their top-level names
+
+
+class Siblings:
+    def __init__(self, bot: Source) -> None:
+        self._bot, self._folder = bot, bot.path.parent
+        self.late_names: set[str] = set()  # imported only once the file has loaded
+        self.sources: dict[Path, Source] = {}
+
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        """While the bot's file runs. Those of earlier bots are forgotten, and so are imported anew."""
+        for name in [name for name in sys.modules if _top(name) in _bots_modules]:
+            del sys.modules[name]
+        known, folder = set(sys.modules), str(self._folder)
+        invalidate_caches()
+        sys.path.insert(0, folder)
+        try:
+            yield
+        finally:
+            sys.path.remove(folder)
+            if folder not in sys.path:
+                sys.path.append(folder)  # for imports inside functions; last, so that it hides no library
+            imported = {name: path for name in set(sys.modules) - known if (path := self._own_file(name))}
+            _bots_modules.update(set(map(_top, imported)) - known)
+        self.sources = {path: Source.read(path) for path in sorted(imported.values())}
+        for source in (self._bot, *self.sources.values()):
+            self._add_late_imports(source, all_are_late=False)
+        _bots_modules.update(self.late_names - known)
+
+    def _own_file(self, name: str) -> Path | None:
+        path = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "")
+        top = self._folder / _top(name)
+        return path if path.is_relative_to(top) or path == top.with_suffix(".py") else None
+
+    def _add_late_imports(self, source: Source, all_are_late: bool) -> None:
+        for name in _imported_names(source, all_are_late):
+            if name not in {*self.late_names, _THIS_PACKAGE} and (paths := _files_of(name, self._folder)):
+                self.late_names.add(name)
+                for path in paths:
+                    self.sources[path] = Source.read(path)
+                    self._add_late_imports(self.sources[path], all_are_late=True)
+
+
+def refuse_clashes(late_names: set[str], own_folder: Path) -> None:
+    """A late import gets whichever module of its name Python meets first."""
+    for name in sorted(late_names):
+        for folder in (Path(each).resolve() for each in sys.path):
+            if folder != own_folder.resolve() and _files_of(name, folder):
+                raise InputError(
+                    f"it imports {name} inside a function, and could get the {name} in {folder} instead of "
+                    "its own; move that import to the top of the file"
+                )
+
+
+def _top(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _files_of(name: str, folder: Path) -> list[Path]:
+    """Those of a module or a package. A folder with no Python file in it, such as one of logs, is neither."""
+    if any((folder / name).glob("*.py")):
+        return sorted((folder / name).rglob("*.py"))
+    return list(folder.glob(f"{name}.py"))
+
+
+def _imported_names(source: Source, at_any_level: bool) -> Iterator[str]:
+    """Those in its functions, or anywhere."""
+    try:
+        tree = ast.parse(source.content)
+    except (SyntaxError, ValueError):  # a compiled extension, or a file that could never be imported
+        return
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)]
+    for scope in [tree] if at_any_level else functions:
+        for node in ast.walk(scope):
+            if isinstance(node, ast.Import):
+                yield from (_top(alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                yield _top(node.module)

@@ -1,0 +1,54 @@
+"""Before a run resumes, its plug-ins play a saved chunk again: no hash covers the data that they read."""
+
+from collections.abc import Iterator
+
+from ludosim.agents.plugins.watch import prints_to_stderr
+from ludosim.arena.table import Fixture
+from ludosim.arena.tally import Tally
+from ludosim.arena.workers import Chunk
+from ludosim.errors import InputError
+from ludosim.report.layout import print_warnings
+from ludosim.studies.chunks import Span
+from ludosim.studies.folder import Claim
+from ludosim.studies.manifest import chunk_stores
+from ludosim.studies.playing import Venue
+
+
+def check_plug_ins_unchanged(claim: Claim, venue: Venue) -> None:
+    """Raise InputError rather than add one bot's games to another's."""
+    for labels, fixture, span, saved in _samples(claim):
+        if (now := _play(fixture, span, venue)) == saved:
+            continue
+        names = " or ".join(labels)
+        if now == _play(fixture, span, venue):
+            raise InputError(
+                f"{names} no longer plays as in {claim.folder}, so something that it reads has changed, "
+                "such as a model's file; the folder is left alone; choose another --out"
+            )
+        print_warnings(
+            [f"{names} does not repeat its play, so a change since the saved games cannot be seen"]
+        )
+
+
+def _samples(claim: Claim) -> Iterator[tuple[list[str], Fixture, Span, Tally]]:
+    """The first sound chunk of each match that seats a plug-in which no earlier sample did."""
+    sampled: set[str] = set()
+    stores = chunk_stores(claim.folder, claim.manifest)
+    for match, store in zip(claim.plan.matches.values(), stores, strict=True):
+        labels = [label for label, agent in match.fixture.lineup.entries if agent.is_plug_in]
+        if sampled.issuperset(labels):
+            continue
+        for span in store.spans():
+            if saved := store.read(span):
+                sampled.update(labels)
+                yield labels, match.fixture, span, saved.tally
+                break
+
+
+def _play(fixture: Fixture, span: Span, venue: Venue) -> Tally:
+    tally, size = Tally(), fixture.chunk_games
+    tasks = (Chunk(fixture, start, min(size, span.stop - start)) for start in range(*span, size))
+    with prints_to_stderr():
+        for played in venue.play(tasks, fixture.workers):
+            tally.add(played.tally)
+    return tally
