@@ -32,6 +32,10 @@ VARIANTS = [
     Rules.preset("playgridia", pairs="blockades"),
     CLASSIC.replace(dice=2),
     CLASSIC.replace(capture_to_unlock=True),
+    *(CLASSIC.replace(pieces_to_win=count) for count in (3, 1)),
+    Rules.preset("playgridia-quick", teams=True),
+    Rules(teams=True, pairs="walls"),
+    Rules(teams=True, safe_starts=False),
 ]
 
 

@@ -71,6 +71,10 @@ class Agent(ABC):
         """The shipped file that it picks for these rules, in words."""
         return None
 
+    def warnings(self, rules: Rules) -> tuple[str, ...]:
+        """Why it may be weaker under these rules than its name suggests."""
+        return ()
+
     def check_suits(self, rules: Rules) -> None:  # noqa: B027 (most play any rules)
         """Raise InputError if it cannot play under these rules."""
 

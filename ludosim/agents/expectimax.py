@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from pydantic import Field, InstanceOf
 
 from ludosim.agents.base import BuiltIn, Decider, Questions
-from ludosim.agents.evaluator.evaluator import Evaluator, nearest_shipped
+from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.agents.evaluator.families import CRITICAL_FIELDS, nearest_shipped, unlearned_fields
 from ludosim.agents.policy import Policy
 from ludosim.agents.search import Search, finisher_counts
 from ludosim.errors import InputError
@@ -41,6 +42,19 @@ class Expectimax(BuiltIn):
 
     def basis(self, rules: Rules) -> str:
         return f"evaluator {self.evaluator_for(rules).name}"
+
+    def doubts(self, rules: Rules) -> tuple[str, ...]:
+        """What a reader of its estimates must know."""
+        if not (fields := unlearned_fields(rules)):
+            return ()
+        return (
+            f"The {self.basis(rules)} learned under rules that differ in {', '.join(fields)}, and may "
+            "misjudge these. `ludosim train` makes one for them.",
+        )
+
+    def warnings(self, rules: Rules) -> tuple[str, ...]:
+        """Search makes up for most of the evaluator's errors."""
+        return self.doubts(rules) if CRITICAL_FIELDS.intersection(unlearned_fields(rules)) else ()
 
     def flawless_policy(self, rules: Rules) -> Policy:
         return Policy(asks=True)
@@ -80,6 +94,9 @@ class TrainedExpectimax(Expectimax):
 
     def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
         return super().evaluator_for(rules, placed) if placed else self.evaluator
+
+    def doubts(self, rules: Rules) -> tuple[str, ...]:
+        return ()
 
     def identity(self, rules: Rules) -> str:
         return f"{super().spelling()} ({self.basis(rules)})"

@@ -114,6 +114,11 @@ class MatchResult:
             for row in self._rows["standings"]
             if row["timeouts"]
         ]
+        found += [
+            f"{label} may play badly. {words}"
+            for label, agent in self._fixture.lineup.entries
+            for words in agent.warnings(self.rules)
+        ]
         return tuple(found)
 
     def replay(self, game: int) -> Record:

@@ -10,7 +10,7 @@ from ludosim.arena.analysis.position import Analysis
 from ludosim.arena.analysis.review import Review
 from ludosim.arena.result import MatchResult
 from ludosim.report.game import shown
-from ludosim.report.layout import console, table
+from ludosim.report.layout import console, print_warnings, table
 from ludosim.report.wording import number, percent
 from ludosim.rules.rules import spelled
 
@@ -32,6 +32,7 @@ def print_analysis(analysis: Analysis) -> None:
     out.print(
         table(["seat"], [heading], [(each.seat, _figure(vars(each), "chance")) for each in analysis.seats])
     )
+    print_warnings(analysis.warnings)
     if not analysis.rollouts:
         out.print(_estimates(analysis.depth, analysis.evaluator))
         return
@@ -102,6 +103,7 @@ def print_review(review: Review, every_throw: bool) -> None:
     out.print(Text("In the race for the win", "bold"))
     out.print(table(["seat", "agent"], ["decisions", "errors", "their cost", "luck of all throws"], totals))
     out.print(_estimates(review.depth, review.evaluator))
+    print_warnings(review.warnings)
 
 
 def _at(place: int, figure: str) -> str:

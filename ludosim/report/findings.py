@@ -178,6 +178,7 @@ def cautions(manifest: Mapping[str, Any], tables: Tables) -> list[str]:
     if "standings" in tables:
         found += _without_a_winner(tables["standings"]) + _late(tables["standings"])
         found += _imprecise(manifest["matches"], tables["standings"])
+    found += dict.fromkeys(words for match in manifest["matches"] for words in match.get("warnings", ()))
     if not manifest["config"].get("rotate", True):
         found.append(
             "Seats were fixed, so a lead may be the seat's and not the agent's, or the other way round."

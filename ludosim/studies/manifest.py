@@ -71,6 +71,7 @@ def _describe(key: Key, match: Match) -> dict[str, Any]:
         **describe_fixture(fixture),
         "entries": {label: agent.spelling() for label, agent in entries},
         "files": {label: hashes for label, agent in entries if (hashes := agent.file_hashes(fixture.rules))},
+        "warnings": [words for _, agent in entries for words in agent.warnings(fixture.rules)],
         "counted": fixture.counted,
         "chunk_games": Grid.of(match),
     }

@@ -137,7 +137,9 @@ def analysis_view(state: State, analysis: Analysis) -> View:
     return {
         "moves": moves,
         "seats": [_chance_words(seat.chance, seat.chance_low, seat.chance_high) for seat in analysis.seats],
-        "method": f"Chances of {stake}, by the evaluator {analysis.evaluator} and {method}.",
+        "method": " ".join(
+            [f"Chances of {stake}, by the evaluator {analysis.evaluator} and {method}.", *analysis.warnings]
+        ),
     }
 
 

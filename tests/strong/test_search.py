@@ -8,7 +8,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.evaluator.evaluator import nearest_shipped
+from ludosim.agents.evaluator.families import nearest_shipped
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search import Search
 from ludosim.engine.rulebook import compiled_rules
@@ -125,6 +125,7 @@ def test_expectimax_gives_the_same_games_in_any_chunks():
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.filterwarnings("ignore:.*may play badly")
 def test_expectimax_plays_legal_moves_under_any_rules(seed):
     rules = random_rules(random.Random(seed))
     result = ludosim.match(

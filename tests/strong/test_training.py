@@ -7,7 +7,8 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Rules
-from ludosim.agents.evaluator.evaluator import SHIPPED, Evaluator
+from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.agents.evaluator.families import SHIPPED
 from ludosim.cli.main import main
 from ludosim.learn.training import TrainingOptions, open_training
 
@@ -94,7 +95,7 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
 def test_the_shipped_evaluators_are_small_and_say_how_they_were_made():
     paths = list(SHIPPED.glob("*.npz"))
     assert sum(path.stat().st_size for path in paths) < 3_000_000
-    assert len(paths) == 16
+    assert len(paths) == 26
     assert all("--seed" in Evaluator.read(path).command for path in paths)
 
 

@@ -4,7 +4,7 @@ import hashlib
 import io
 import zipfile
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,10 +18,9 @@ from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located
 from ludosim.rules.board import BOARDS, CORNERS
-from ludosim.rules.rules import Rules, pieces_needed
+from ludosim.rules.rules import Rules
 
 EVALUATOR_FORMAT = 1
-SHIPPED = Path(__file__).with_name("shipped")
 SHAPES = {
     "first": (INPUTS, FIRST_UNITS),
     "second": (SECOND_UNITS, FIRST_UNITS),
@@ -116,21 +115,3 @@ def read_arrays(path: Path) -> dict[str, Any]:
     except Exception as error:  # zipfile, zlib and NumPy each have errors of their own for a damaged file
         raise InputError(f"it is damaged, or not an .npz file of plain arrays ({error})") from None
     raise InputError(f"it holds more than the limit of {_MAX_UNPACKED_BYTES:,} bytes")
-
-
-def nearest_shipped(rules: Rules, players: int) -> Evaluator:
-    """The shipped evaluator for so many players whose rules are most like these."""
-    if rules.board == "parchis":
-        family = "parchis"
-    elif pieces_needed(rules) < rules.pieces and not rules.teams:
-        family = "playgridia-quick"
-    elif rules.pieces <= 2 and players == 2 and not rules.teams:
-        family = "two-pieces"
-    else:
-        family = "classic" if rules.pairs == "exposed" else "playgridia"
-    return _shipped(f"{family}-{'teams' if rules.teams else players}")
-
-
-@cache
-def _shipped(name: str) -> Evaluator:
-    return Evaluator.read(SHIPPED / f"{name}.npz")

@@ -39,6 +39,7 @@ class Judge:
         evaluator = searcher.evaluator_for(rules, place - 1)
         self.rules, self.place, self.evaluator = rules, place, evaluator.name
         self.depth = searcher.depth_for(rules)
+        self.warnings = searcher.doubts(rules)
         self._search = Search(rules, evaluator, place - 1)
 
     def chances(self, positions: Positions) -> BySeat:

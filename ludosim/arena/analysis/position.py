@@ -53,6 +53,7 @@ class Analysis:
     rollouts: int | None  # for each move
     seed: int | None
     unfinished: int  # rollouts that were cut short, and judged by the evaluator
+    warnings: tuple[str, ...]
 
 
 class _Options(Model):
@@ -93,7 +94,7 @@ def analyse(
         for at in order[: len(state.moves)]
     )
     seats = tuple(SeatChance(seat, *_estimate(values)) for seat, values in enumerate(samples[best].T))
-    method = judge.evaluator, judge.depth, options.rollouts, seed, unfinished
+    method = judge.evaluator, judge.depth, options.rollouts, seed, unfinished, judge.warnings
     return Analysis(str(state), state.turn, judge.place, moves, seats, *method)
 
 

@@ -60,6 +60,7 @@ class Review:
     errors: tuple[Error, ...]
     throws: tuple[Throw, ...]
     players: tuple[Player, ...]
+    warnings: tuple[str, ...]
 
 
 def review(record: Record, depth: int | None = None, evaluator: str | PathLike[str] | None = None) -> Review:
@@ -87,7 +88,9 @@ def review(record: Record, depth: int | None = None, evaluator: str | PathLike[s
             Player(seat, agent, decisions[seat], len(costs), sum(costs, 0.0), int(luck[seat]) / UNIT)
         )
     chances = tuple(map(tuple, (judge.chances(positions_of(states)) / UNIT).tolist()))
-    return Review(judge.evaluator, judge.depth, chances, tuple(errors), tuple(throws), tuple(players))
+    return Review(
+        judge.evaluator, judge.depth, chances, tuple(errors), tuple(throws), tuple(players), judge.warnings
+    )
 
 
 def _error(judge: Judge, state: State, played: Move, step: int, late: bool) -> Error | None:

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from ludosim.agents.evaluator.families import unlearned_fields
 from ludosim.report.wording import UNDEFINED
-from ludosim.rules.rules import Rules, nearest_preset, pieces_needed
+from ludosim.rules.rules import Rules, pieces_needed
 
 SELF_PLAY = "self-play"
 STRETCHES = ("first third", "middle third", "last third")  # of the loop
 _MOST_NAMED = 4
-_KNOWN_TO_EVALUATORS = {"players", "teams", "play_on", "first_player", "ranking", "turn_seconds"}
 
 Row = Mapping[Any, Any]
 
@@ -30,8 +30,9 @@ def other_tables(rules: Rules) -> dict[str, Rules]:
 
 
 def untrained_rules(rules: Rules) -> list[str]:
-    """The fields in which these rules differ from any that a shipped evaluator learned."""
-    return [field for field in nearest_preset(rules)[1] if field not in _KNOWN_TO_EVALUATORS]
+    """The fields in which these rules differ from those that an evaluator of the guide learned."""
+    tables = (rules, *other_tables(rules).values())
+    return list(dict.fromkeys(field for each in tables for field in unlearned_fields(each)))
 
 
 def why_no_entering(rules: Rules) -> str:

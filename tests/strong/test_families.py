@@ -1,0 +1,61 @@
+"""Which shipped evaluator plays, and what is said when it learned other rules."""
+
+import shlex
+
+import pytest
+
+import ludosim
+from ludosim import Rules, State
+from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.agents.evaluator.families import SHIPPED, nearest_shipped, unlearned_fields
+from ludosim.cli.options import rules_from
+from ludosim.report.guide.text import untrained_rules
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.npz")), ids=lambda path: path.stem)
+def test_each_evaluator_plays_the_rules_that_it_learned(path):
+    words = shlex.split(Evaluator.read(path).command)
+    settings = [words[at + 1] for at, word in enumerate(words) if word == "--set"]
+    rules = rules_from(words[words.index("--rules") + 1], settings)
+    assert (nearest_shipped(rules, rules.players).name, unlearned_fields(rules)) == (path.stem, [])
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(teams=True, pairs="walls"),
+        Rules(teams=True, partner_moves=False),
+        Rules(teams=True, pieces_to_win=1),
+        Rules(pieces_to_win=3, play_on=False),
+        Rules(pieces=3, pieces_to_win=2, play_on=False),
+        Rules.preset("playgridia-quick", teams=True),
+    ],
+    ids=str,
+)
+def test_the_evaluator_alone_beats_heuristic_however_the_game_is_won(rules):
+    best = ludosim.match(["expectimax:depth=1", "heuristic"], rules, games=1500, seed=1).standings.iloc[0]
+    assert best["win_rate_low"] > best["even_rate"]
+
+
+def test_a_partner_one_square_from_winning_is_seen():
+    rules = Rules(teams=True, pieces_to_win=1)
+    analysis = ludosim.analyse(State.of(rules, [[0, 0, 0, 56], [0, 0, 0, 5]] * 2))
+    assert (analysis.seats[0].chance > 0.9, analysis.warnings) == (True, ())
+
+
+def test_estimates_warn_of_any_rule_that_was_not_learned(command):
+    done = command("analyse", "classic entry=1,6: 0,0,0,5/0,0,0,5/0,0,0,5/0,0,0,5 turn=0")
+    assert "classic-4 learned under rules that differ in entry" in " ".join(done.err.split())
+
+
+def test_a_guide_warns_of_what_any_of_its_tables_did_not_learn():
+    assert untrained_rules(Rules.preset("playgridia-quick")) == []
+    assert untrained_rules(Rules.preset("parchis", partner_moves=False)) == ["partner_moves"]
+
+
+def test_a_run_and_its_report_warn_where_expectimax_may_be_weak(command, tmp_path):
+    config = tmp_path / "study.toml"
+    config.write_text('agents = ["expectimax", "random"]\ngames = 4\n[variants.open]\nsafe_starts = false\n')
+    done = command("run", config, "--out", tmp_path / "out", "--seed", 1)
+    assert " ".join(done.err.split()).count("expectimax may play badly") == 1
+    assert "differ in safe_starts" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
