@@ -136,7 +136,8 @@ def play_matches(
         if not group:
             continue
         chunks = chain.from_iterable(
-            chunks_of(each.match.fixture, each.match.games, each.needs_summaries) for each in group.values()
+            chunks_of(each.match.fixture, 0, each.match.games, keep_summaries=each.needs_summaries)
+            for each in group.values()
         )
         with closing(play_chunks(chunks, workers, jobs)) as stream:
             for index, gathering in group.items():

@@ -38,10 +38,13 @@ class Played(NamedTuple):
     ended: float
 
 
-def chunks_of(fixture: Fixture, games: int, keep_summaries: bool = False) -> Iterator[Chunk]:
-    size = fixture.chunk_games
+def chunks_of(
+    fixture: Fixture, start: int, stop: int, size: int | None = None, keep_summaries: bool = False
+) -> Iterator[Chunk]:
+    """Games `start` up to, but without, `stop`, by default in chunks of the fixture's own size."""
+    size = size or fixture.chunk_games
     return (
-        Chunk(fixture, start, min(size, games - start), keep_summaries) for start in range(0, games, size)
+        Chunk(fixture, first, min(size, stop - first), keep_summaries) for first in range(start, stop, size)
     )
 
 

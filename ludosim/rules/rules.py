@@ -206,6 +206,10 @@ def pieces_needed(rules: Rules) -> int:
     return rules.pieces if rules.pieces_to_win == "all" else rules.pieces_to_win
 
 
+def changes_between(base: Rules, rules: Rules) -> dict[str, Any]:
+    return {field: value for field, value in rules if value != getattr(base, field)}
+
+
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
     """The preset that needs the fewest changes to give these rules, and those changes."""
 

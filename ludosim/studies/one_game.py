@@ -1,6 +1,7 @@
 """One game of a run, played again from the manifest."""
 
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from ludosim.arena.replay import replay
 from ludosim.arena.table import Fixture, warm_up
-from ludosim.arena.workers import Chunk, play_chunks
+from ludosim.arena.workers import chunks_of, play_chunks
 from ludosim.errors import AgentError, InputError, located
 from ludosim.game.record import Record
 from ludosim.inputs import one_of, whole_number
@@ -53,17 +54,13 @@ class _SavedChunks:
 
     def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool:
         """A chunk keeps only the sum of its games' fingerprints, so the others are played too."""
-        span, size = next(span for span in self._spans if game < span.stop), fixture.chunk_games
+        span = next(span for span in self._spans if game < span.stop)
         if not (saved := self._store.read(span)):
             raise InputError(
                 f"{self._store.tally_path(span)} is missing or damaged, so game {game} cannot be confirmed; "
                 "run the experiment into this folder again"
             )
-        others = (
-            Chunk(fixture, first, min(size, stop - first))
-            for start, stop in ((span.start, game), (game + 1, span.stop))
-            for first in range(start, stop, size)
-        )
+        others = chain(chunks_of(fixture, span.start, game), chunks_of(fixture, game + 1, span.stop))
         signatures = (played.tally.signature for played in play_chunks(others, fixture.workers, None))
         is_same = (sum(signatures) + int(fingerprint)) % 2**64 == saved.tally.signature
         if self._changes and not is_same:

@@ -16,7 +16,7 @@ from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.arena.table import Fixture
 from ludosim.arena.tally import Tally
-from ludosim.arena.workers import Chunk, Played
+from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.errors import InputError, located
 from ludosim.inputs import one_of
 from ludosim.progress import OnProgress
@@ -157,8 +157,7 @@ class _Rerun:
 
     def tasks(self, task_games: int) -> Iterator[Chunk]:
         for span in self._chosen:
-            for start in range(span.start, span.stop, task_games):
-                yield Chunk(self.match.fixture, start, min(task_games, span.stop - start))
+            yield from chunks_of(self.match.fixture, span.start, span.stop, task_games)
 
     def add(self, played: Played) -> None:
         self._chunk.add(played.tally)

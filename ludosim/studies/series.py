@@ -7,7 +7,7 @@ from pathlib import Path
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Tally
-from ludosim.arena.workers import Chunk, Played
+from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.errors import InputError
 from ludosim.studies.chunks import ChunkStore, Grid, Saved, Span
 from ludosim.studies.plan import Key
@@ -52,12 +52,11 @@ class Series:
     def tasks(self, task_games: int) -> Iterator[Chunk]:
         """This may run ahead of `add`, and on another thread."""
         for span in self._grid.spans(self.match.games):
-            for start in range(self._saved_part(span).stop, span.stop, task_games):
+            start = self._saved_part(span).stop
+            for chunk in chunks_of(self.match.fixture, start, span.stop, task_games, self.match.keep_games):
                 if self.done:
                     return
-                yield Chunk(
-                    self.match.fixture, start, min(task_games, span.stop - start), self.match.keep_games
-                )
+                yield chunk
             if self.done:
                 return
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ludosim.agents.plugins.watch import prints_to_stderr
 from ludosim.arena.table import Fixture
 from ludosim.arena.tally import Tally
-from ludosim.arena.workers import Chunk
+from ludosim.arena.workers import chunks_of
 from ludosim.errors import InputError
 from ludosim.report.layout import print_warnings
 from ludosim.studies.chunks import Span
@@ -46,9 +46,8 @@ def _samples(claim: Claim) -> Iterator[tuple[list[str], Fixture, Span, Tally]]:
 
 
 def _play(fixture: Fixture, span: Span, venue: Venue) -> Tally:
-    tally, size = Tally(), fixture.chunk_games
-    tasks = (Chunk(fixture, start, min(size, span.stop - start)) for start in range(*span, size))
+    tally = Tally()
     with prints_to_stderr():
-        for played in venue.play(tasks, fixture.workers):
+        for played in venue.play(chunks_of(fixture, span.start, span.stop), fixture.workers):
             tally.add(played.tally)
     return tally

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.rules.rules import Rules, pieces_needed
+from ludosim.rules.rules import Rules, changes_between, pieces_needed
 
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -38,7 +38,7 @@ def unlearned_fields(rules: Rules) -> list[str]:
         "seating": rules.players != 2,
     }
     ignored = _OF_NO_ACCOUNT | {field for field, moot in is_moot.items() if moot}
-    return [field for field, value in rules if field not in ignored and value != getattr(learned, field)]
+    return [field for field in changes_between(learned, rules) if field not in ignored]
 
 
 def _family(rules: Rules, players: int) -> str:

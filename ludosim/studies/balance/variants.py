@@ -6,7 +6,7 @@ from typing import Any
 
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded
-from ludosim.rules.rules import FACES, RefusedCombination, Rules, spelled
+from ludosim.rules.rules import FACES, RefusedCombination, Rules, changes_between, spelled
 from ludosim.studies.config import Config
 from ludosim.studies.variants import BASE, Variant, expand_variants
 
@@ -42,10 +42,6 @@ _NEEDS: dict[str, tuple[str, tuple[Any, ...]]] = {
     "partner_moves": ("teams", (True,)),
     "ranking": ("play_on", (False,)),
 }
-
-
-def changes_between(base: Rules, rules: Rules) -> Changes:
-    return {field: value for field, value in rules if value != getattr(base, field)}
 
 
 def label_of(changes: Changes) -> str:
