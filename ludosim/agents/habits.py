@@ -167,6 +167,9 @@ class Habits(BuiltIn):
             return f"{spelling} (evaluator {Expectimax().evaluator_for(rules).name})"
         return spelling + f" (weights for {kindred_preset(rules)})" * (self.player == "heuristic")
 
+    def warnings(self, rules: Rules) -> tuple[str, ...]:
+        return Expectimax().warnings(rules) if self.player == "expectimax" else ()
+
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return {self.file.path.name: self.file.digest} if self.file else {}
 

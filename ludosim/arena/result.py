@@ -114,12 +114,7 @@ class MatchResult:
             for row in self._rows["standings"]
             if row["timeouts"]
         ]
-        found += [
-            f"{label} may play badly. {words}"
-            for label, agent in self._fixture.lineup.entries
-            for words in agent.warnings(self.rules)
-        ]
-        return tuple(found)
+        return (*found, *self._fixture.agent_warnings)
 
     def replay(self, game: int) -> Record:
         """Game number `game`, from 0, played again. Raises AgentError if an agent now plays otherwise."""

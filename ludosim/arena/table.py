@@ -62,6 +62,14 @@ class Fixture:
         return max(entry.agent.workers for entry in self.lineup.entries)
 
     @property
+    def agent_warnings(self) -> list[str]:
+        return [
+            f"{label} may play badly. {words}"
+            for label, agent in self.lineup.entries
+            for words in agent.warnings(self.rules)
+        ]
+
+    @property
     def has_plug_in(self) -> bool:
         return any(entry.agent.is_plug_in for entry in self.lineup.entries)
 

@@ -58,7 +58,7 @@ def comparison_warnings(comparison: Comparison) -> list[str]:
             f"{percent(1 - losses / games)} at best. The verdict and the interval allow for both. "
             "Raise max_rolls to finish them."
         )
-    return found
+    return found + fixture.agent_warnings
 
 
 def comparison_data(comparison: Comparison) -> dict[str, Any]:

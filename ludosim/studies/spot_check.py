@@ -35,13 +35,15 @@ def _samples(claim: Claim) -> Iterator[tuple[list[str], Fixture, Span, Tally]]:
     sampled: set[str] = set()
     stores = chunk_stores(claim.folder, claim.manifest)
     for match, store in zip(claim.plan.matches.values(), stores, strict=True):
-        labels = [label for label, agent in match.fixture.lineup.entries if agent.is_plug_in]
-        if sampled.issuperset(labels):
+        # By spelling, since a sweep of a bot's options keeps its label.
+        entries = match.fixture.lineup.entries
+        plug_ins = {agent.spelling() or label: label for label, agent in entries if agent.is_plug_in}
+        if sampled.issuperset(plug_ins):
             continue
         for span in store.spans():
             if saved := store.read(span):
-                sampled.update(labels)
-                yield labels, match.fixture, span, saved.tally
+                sampled.update(plug_ins)
+                yield list(plug_ins.values()), match.fixture, span, saved.tally
                 break
 
 

@@ -250,3 +250,18 @@ def test_a_plug_in_that_never_repeats_itself_resumes_with_a_warning(run, command
     run(study)
     resumed = command("run", study, "--out", "out", "--games", 200)
     assert (resumed.code, "bot does not repeat its play" in resumed.err) == (0, True)
+
+
+def test_each_model_of_a_sweep_is_checked_before_resuming(run, command):
+    write(
+        "bot.py",
+        "from pathlib import Path\ndef choose(state, rng, model=''):\n"
+        "    return state.moves[int(Path(model).read_text())]\n",
+    )
+    for model in ("one", "two"):
+        write(model, "0")
+    study = config("games = 20", QUICK_RULES + '[sweep]\n"bot.model" = ["one", "two"]', ["bot.py", "random"])
+    run(study, "out", "--jobs", 1)
+    write("two", "-1")
+    refused = command("run", study, "--out", "out", "--games", 40, "--jobs", 1)
+    assert (refused.code, "bot no longer plays as in out" in refused.err) == (2, True)

@@ -59,3 +59,11 @@ def test_a_run_and_its_report_warn_where_expectimax_may_be_weak(command, tmp_pat
     done = command("run", config, "--out", tmp_path / "out", "--seed", 1)
     assert " ".join(done.err.split()).count("expectimax may play badly") == 1
     assert "differ in safe_starts" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("agent", ["expectimax:depth=1", "habits:player=expectimax"])
+def test_compare_warns_of_any_agent_on_an_unsuited_evaluator(command, agent):
+    done = command(
+        "compare", f"new={agent}", "random", "--set", "safe_starts=false", "--max-games", 40, "--seed", 1
+    )
+    assert "new may play badly" in " ".join(done.err.split()), done.err

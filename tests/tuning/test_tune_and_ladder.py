@@ -101,10 +101,12 @@ def test_levels_win_their_targets_by_path_alone(command):
         assert win_rate(level["file"], 20_000, seed=2) == pytest.approx(level["target"], abs=0.02)
 
 
-def test_a_target_out_of_reach_is_named_and_gets_no_file(command):
-    Path("ladder").mkdir()
-    Path("ladder/level-99.toml").write_text("# from an earlier ladder")
-    done = command(*LADDER, "--targets", "0.01,0.6,0.99", "--seed", 1, "--force")
+@pytest.mark.parametrize("force", [[], ["--force"]])
+def test_a_target_out_of_reach_is_named_and_gets_no_file(command, force):
+    if force:
+        Path("ladder").mkdir()
+        Path("ladder/level-99.toml").write_text("# from an earlier ladder")
+    done = command(*LADDER, "--targets", "0.01,0.6,0.99", "--seed", 1, *force)
     assert "1.00% is out of reach" in done.err
     assert "99.00% is out of reach" in done.err
     assert [path.name for path in Path("ladder").iterdir()] == ["level-60.toml"]
