@@ -1,5 +1,7 @@
 """The agents that are known by name."""
 
+from collections.abc import Mapping
+
 from ludosim.agents.base import BuiltIn
 from ludosim.agents.exact.perfect import Perfect
 from ludosim.agents.expectimax import Expectimax
@@ -23,3 +25,10 @@ BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
     "habits": (Habits,),
     "thumb": (Thumb,),
 }
+
+# The version that each bare name stands for.
+AgentVersions = Mapping[str, int]
+
+
+def newest_versions() -> dict[str, int]:
+    return {name: len(versions) for name, versions in BUILT_INS.items()}

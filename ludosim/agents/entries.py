@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ludosim.agents.base import Agent
-from ludosim.agents.built_ins import BUILT_INS
+from ludosim.agents.built_ins import BUILT_INS, AgentVersions, newest_versions
 from ludosim.agents.expectimax import TrainedExpectimax
 from ludosim.agents.plugins.loaded import Installed, installed_agents
 from ludosim.agents.plugins.objects import agent_of, plays
@@ -27,12 +27,18 @@ class Entry(NamedTuple):
     agent: Agent
 
 
-def load_entries(given: object, base: Path | None = None) -> tuple[Entry, ...]:
-    """Entries from one, a list of them, or a dict by label. Relative paths start from `base`."""
+def load_entries(
+    given: object, base: Path | None = None, versions: AgentVersions | None = None
+) -> tuple[Entry, ...]:
+    """Entries from one, a list of them, or a dict by label.
+
+    Relative paths start from `base`. A built-in's bare name means its version in `versions`, or the newest.
+    """
     entries: list[Entry] = []
     folder = base or Path()
+    versions = {**newest_versions(), **(versions or {})}
     for label, item in _labelled(given, folder):
-        default_label, agent = _load(item, folder)
+        default_label, agent = _load(item, folder, versions)
         entries.append(Entry(unique_label(label or default_label, [entry.label for entry in entries]), agent))
     return tuple(entries)
 
@@ -51,10 +57,10 @@ def _labelled(given: object, folder: Path) -> Iterator[tuple[str, Any]]:
             yield "", item
 
 
-def _load(item: Any, folder: Path) -> tuple[str, Agent]:
+def _load(item: Any, folder: Path, versions: AgentVersions) -> tuple[str, Agent]:
     """An agent, and the label that it gets if it is given none."""
     if isinstance(item, str):
-        return _load_text(item.strip(), folder)
+        return _load_text(item.strip(), folder, versions)
     if isinstance(item, os.PathLike):
         text = os.fspath(item)
         return _load_file(*_find_file(text, folder) or (folder / text, ""))
@@ -63,10 +69,10 @@ def _load(item: Any, folder: Path) -> tuple[str, Agent]:
     return getattr(item, "__name__", type(item).__name__), agent_of(item)
 
 
-def _load_text(text: str, folder: Path) -> tuple[str, Agent]:
+def _load_text(text: str, folder: Path, versions: AgentVersions) -> tuple[str, Agent]:
     name, colon, options = (part.strip() for part in text.partition(":"))
     if folded(name.partition("@")[0]) in BUILT_INS:
-        return _load_built_in(name, options)
+        return _load_built_in(name, options, versions)
     if colon and folded(name) == _COMMAND:
         with located(text):
             program = Program.of_command(options, folder)
@@ -112,12 +118,12 @@ def _load_file(path: Path, options: str) -> tuple[str, Agent]:
         return label, Program.of_file(path, options)
 
 
-def _load_built_in(versioned_name: str, options: str) -> tuple[str, Agent]:
+def _load_built_in(versioned_name: str, options: str, versions: AgentVersions) -> tuple[str, Agent]:
     typed_name, at, version = versioned_name.partition("@")
     name = one_of("agent", typed_name, BUILT_INS)
-    versions = BUILT_INS[name]
+    released = BUILT_INS[name]
     with located(f"the version of {name}"):
-        kind = versions[whole_number(version, 1, len(versions)) - 1] if at else versions[-1]
+        kind = released[whole_number(version if at else versions[name], 1, len(released)) - 1]
     with located(name):
         settings = read_settings(options.split(",") if options else [])
         agent = kind.from_options(settings)

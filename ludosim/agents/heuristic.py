@@ -15,6 +15,7 @@ from ludosim.inputs import Model, format_version, read_toml, real_between, real_
 from ludosim.rules.rules import Rules, pieces_needed
 
 WEIGHTS_FORMAT = 1
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
 
 
 def _checked_weights(table: object) -> dict[str, float]:
@@ -47,7 +48,7 @@ def kindred_preset(rules: Rules) -> str:
 
 @cache
 def shipped_weights(preset: str) -> Mapping[str, float]:
-    return WeightsFile(**read_toml(Path(__file__).with_name("weights") / f"{preset}.toml")).weights
+    return WeightsFile(**read_toml(SHIPPED_WEIGHTS / f"{preset}.toml")).weights
 
 
 class Heuristic(BuiltIn):

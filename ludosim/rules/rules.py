@@ -140,6 +140,11 @@ class Rules(Model):
         for refusal in _refusals(self):
             raise RefusedCombination(refusal)
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A pickle that is older than a field gets that field's default."""
+        defaults = {name: field.default for name, field in type(self).model_fields.items()}
+        super().__setstate__(state | {"__dict__": defaults | state["__dict__"]})
+
     @classmethod
     def preset(cls, name: str, /, **changes: Any) -> Self:
         """A named preset, with changes."""

@@ -11,19 +11,26 @@ from typing import Any
 
 from ludosim.agents.base import Agent
 from ludosim.agents.entries import load_entries
+from ludosim.agents.evaluator.families import SHIPPED
+from ludosim.agents.heuristic import SHIPPED_WEIGHTS
 from ludosim.storage import file_hash, text_hash, write_whole
 
 FILES = "files"
 
 _COMMAND = "cmd:"
-_AGENTS_PACKAGE = Path(__file__).parents[1] / "agents"
+# Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
+_SHIPPED_FOLDERS = {"evaluator/shipped": SHIPPED, "weights": SHIPPED_WEIGHTS}
 
 File = Mapping[str, Any]  # entry, name, sha256, path and copy
 
 
 def shipped_weights() -> dict[str, str | None]:
-    paths = sorted(path for path in _AGENTS_PACKAGE.rglob("*") if path.suffix in (".toml", ".npz"))
-    return {path.relative_to(_AGENTS_PACKAGE).as_posix(): file_hash(path) for path in paths}
+    return {
+        f"{prefix}/{path.name}": file_hash(path)
+        for prefix, folder in _SHIPPED_FOLDERS.items()
+        for path in sorted(folder.iterdir())
+        if path.suffix in (".toml", ".npz")
+    }
 
 
 def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:

@@ -17,7 +17,7 @@ from distributed import Client, KilledWorker
 from joblib._dask import DaskDistributedBackend
 
 from ludosim.agents.base import Workers
-from ludosim.agents.built_ins import BUILT_INS
+from ludosim.agents.built_ins import newest_versions
 from ludosim.agents.plugins.python_file import PythonFile
 from ludosim.arena.table import Fixture
 from ludosim.arena.workers import Chunk, Played, in_order, play_chunks
@@ -35,7 +35,7 @@ def behaviour() -> dict[str, object]:
     """All that a worker must share with the client to play the same games."""
     return {
         "game behaviour": BEHAVIOUR_VERSION,
-        **{f"version of {name}": len(versions) for name, versions in BUILT_INS.items()},
+        **{f"version of {name}": version for name, version in newest_versions().items()},
         **{f"hash of {name}": digest for name, digest in shipped_weights().items()},
     }
 

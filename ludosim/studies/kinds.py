@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ludosim.agents.entries import load_entries
+from ludosim.agents.built_ins import AgentVersions, newest_versions
 from ludosim.arena.match import Match, draw_seed
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError, located
@@ -24,7 +24,7 @@ from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.config import Config
 from ludosim.studies.guide.kind import guide_matches, guide_tables
 from ludosim.studies.lineups import NO_AGENTS, lineup_matches, tidy_tables
-from ludosim.studies.plan import MAX_MATCHES, Key, Plan, Tables
+from ludosim.studies.plan import MAX_MATCHES, AgentLoader, Key, Plan, Tables
 from ludosim.studies.precision import games_for
 from ludosim.studies.tournament import tournament_matches, tournament_tables
 from ludosim.studies.variants import Variant, expand_variants
@@ -32,16 +32,18 @@ from ludosim.studies.variants import Variant, expand_variants
 
 class Kind(NamedTuple):
     fields: tuple[str, ...]  # of a config, beyond those that every kind takes
-    plan: Callable[[Config, Mapping[str, Variant], int, Path], dict[Key, Match]]
+    plan: Callable[[Config, Mapping[str, Variant], int, AgentLoader], dict[Key, Match]]
     tables: Callable[[Mapping[Key, MatchResult], Config], Tables]
     show: Callable[[Tables], None]
 
 
-def _tournament(config: Config, variants: Mapping[str, Variant], seed: int, base: Path) -> dict[Key, Match]:
+def _tournament(
+    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> dict[Key, Match]:
     if not config.agents:
         raise InputError(NO_AGENTS)
     with located("agents"):
-        entries = load_entries(config.agents, base)
+        entries = agents.load(config.agents)
     casting, precision = Casting(entries), config.precision
     matches: dict[Key, Match] = {}
     for _, group in groupby(variants, lambda label: variants[label].options):
@@ -84,8 +86,8 @@ KINDS = {
 }
 
 
-def plan_experiment(config: Config, base: Path) -> Plan:
-    """Paths in the config start from `base`."""
+def plan_experiment(config: Config, base: Path, versions: AgentVersions | None = None) -> Plan:
+    """Paths in the config start from `base`. Bare names of built-ins mean `versions`, or else the newest."""
     kind, usual = KINDS[config.kind], Config()
     for name, other in KINDS.items():
         for field in other.fields:
@@ -93,6 +95,7 @@ def plan_experiment(config: Config, base: Path) -> Plan:
                 raise InputError(f"{field} is for the kind {name!r}, not {config.kind!r}; take it out")
     seed = draw_seed() if config.seed is None else config.seed
     variants = expand_variants(config)
-    matches = kind.plan(config, variants.played, seed, base)
+    agents = AgentLoader(base, versions or newest_versions())
+    matches = kind.plan(config, variants.played, seed, agents)
     kept = {key: match._replace(keep_games=config.keep_games) for key, match in matches.items()}
-    return Plan(config, seed, kept, variants.skipped)
+    return Plan(config, seed, kept, variants.skipped, agents.versions)

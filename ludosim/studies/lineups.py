@@ -1,11 +1,10 @@
 """The kind `match`: each line-up in each variant. Its tables are those of every kind."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import pandas as pd
 
-from ludosim.agents.entries import Entry, load_entries
+from ludosim.agents.entries import Entry
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
 from ludosim.arena.result import MatchResult
@@ -15,7 +14,7 @@ from ludosim.errors import InputError, located
 from ludosim.inputs import unique_label
 from ludosim.studies.agent_options import Casting
 from ludosim.studies.config import Config, LineupConfig
-from ludosim.studies.plan import MAX_MATCHES, Key, Tables
+from ludosim.studies.plan import MAX_MATCHES, AgentLoader, Key, Tables
 from ludosim.studies.precision import most_games
 from ludosim.studies.variants import Variant
 
@@ -23,13 +22,13 @@ NO_AGENTS = 'no agents are named; add agents = ["heuristic", "random"] above the
 
 
 def lineup_matches(
-    config: Config, variants: Mapping[str, Variant], seed: int, base: Path
+    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
     if (count := len(variants) * (len(config.matches) + bool(config.agents))) > MAX_MATCHES:
         raise InputError(
             f"that makes {count:,} matches, and the limit is {MAX_MATCHES:,}; split the experiment"
         )
-    lineups = _lineups(config, base)
+    lineups = _lineups(config, agents)
     casting = Casting(entry for entries, _ in lineups.values() for entry in entries)
     matches = {}
     for name, (entries, own) in lineups.items():
@@ -43,7 +42,7 @@ def lineup_matches(
     return matches
 
 
-def _lineups(config: Config, base: Path) -> dict[str, tuple[tuple[Entry, ...], LineupConfig]]:
+def _lineups(config: Config, agents: AgentLoader) -> dict[str, tuple[tuple[Entry, ...], LineupConfig]]:
     given = {"agents": LineupConfig(agents=config.agents)} if config.agents else {}
     given |= {f"matches: item {number}: agents": each for number, each in enumerate(config.matches, 1)}
     if not given:
@@ -51,7 +50,7 @@ def _lineups(config: Config, base: Path) -> dict[str, tuple[tuple[Entry, ...], L
     lineups: dict[str, tuple[tuple[Entry, ...], LineupConfig]] = {}
     for place, each in given.items():
         with located(place):
-            entries = load_entries(each.agents, base)
+            entries = agents.load(each.agents)
         name = each.name or " vs ".join(entry.label for entry in entries)
         lineups[unique_label(name, lineups)] = entries, each
     return lineups

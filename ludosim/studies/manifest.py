@@ -9,12 +9,15 @@ from typing import Any
 
 from pydantic import BaseModel, PositiveInt, ValidationError
 
+from ludosim.agents.built_ins import BUILT_INS
 from ludosim.arena.match import Match
 from ludosim.errors import InputError
 from ludosim.report.data import as_json, describe_fixture, versions
+from ludosim.rules.stored import stored_fields
 from ludosim.storage import text_hash, write_whole
 from ludosim.studies.agent_files import describe_files, shipped_weights
 from ludosim.studies.chunks import ChunkStore, Grid
+from ludosim.studies.config import Config
 from ludosim.studies.plan import Key, Plan
 
 RUN_FORMAT = 1
@@ -50,6 +53,7 @@ def manifest_of(plan: Plan, seed_drawn: bool) -> Manifest:
         "seed": plan.seed,
         "seed_drawn": seed_drawn,
         "versions": versions(),
+        "agent_versions": dict(plan.agent_versions),
         "libraries": libraries(),
         "config": plan.config.model_dump() | {"seed": plan.seed},
         "files": describe_files(matches),
@@ -69,12 +73,23 @@ def _describe(key: Key, match: Match) -> dict[str, Any]:
         "precision": match.precision,
         "seed": fixture.seed,
         **describe_fixture(fixture),
+        "rules": stored_fields(fixture.rules),
         "entries": {label: agent.spelling() for label, agent in entries},
         "files": {label: hashes for label, agent in entries if (hashes := agent.file_hashes(fixture.rules))},
         "warnings": [words for _, agent in entries for words in agent.warnings(fixture.rules)],
         "counted": fixture.counted,
         "chunk_games": Grid.of(match),
     }
+
+
+def config_of(manifest: Manifest) -> Config:
+    """A null is a key that was not given, perhaps of a kind that this version does not have."""
+    return Config(**{key: value for key, value in manifest["config"].items() if value is not None})
+
+
+def agent_versions_of(manifest: Manifest) -> dict[str, int]:
+    """What bare names meant when the run began. The first release, which had only version 1, wrote none."""
+    return dict.fromkeys(BUILT_INS, 1) | (manifest.get("agent_versions") or {})
 
 
 def difference(old: Manifest, new: Manifest) -> str | None:
@@ -172,6 +187,7 @@ class _Shape(BaseModel):
     seed: int
     seed_drawn: bool
     versions: dict[str, str | int]
+    agent_versions: dict[str, PositiveInt] | None = None
     libraries: dict[str, str]
     config: dict[str, Any]
     files: list[dict[str, str]]

@@ -1,10 +1,13 @@
 """All the matches that a config asks for, checked before any is played."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from ludosim.agents.built_ins import AgentVersions
+from ludosim.agents.entries import Entry, load_entries
 from ludosim.arena.match import Match
 from ludosim.studies.config import Config
 
@@ -19,8 +22,19 @@ class Key(NamedTuple):
 Tables = Mapping[str, pd.DataFrame]
 
 
+class AgentLoader(NamedTuple):
+    """A kind loads every agent through this, so that a resumed run keeps the versions that it began with."""
+
+    base: Path  # where the config's paths start
+    versions: AgentVersions
+
+    def load(self, given: object) -> tuple[Entry, ...]:
+        return load_entries(given, self.base, self.versions)
+
+
 class Plan(NamedTuple):
     config: Config
     seed: int
     matches: dict[Key, Match]
     skipped: dict[str, str]
+    agent_versions: AgentVersions

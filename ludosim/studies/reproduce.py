@@ -25,13 +25,13 @@ from ludosim.rules.rules import Rules
 from ludosim.storage import file_hash, text_hash
 from ludosim.studies.agent_files import entry_for_copies, shipped_weights
 from ludosim.studies.chunks import ChunkStore, Grid, Span
-from ludosim.studies.config import Config
 from ludosim.studies.kinds import KINDS
 from ludosim.studies.loading import finished_manifest
-from ludosim.studies.manifest import MANIFEST, Manifest, chunk_stores, is_as_written, libraries
+from ludosim.studies.manifest import MANIFEST, Manifest, chunk_stores, config_of, is_as_written, libraries
 from ludosim.studies.plan import Key
 from ludosim.studies.playing import Venue, play_all
 
+_MATCH_TABLES = ("standings", "stats", "by_order", "by_seat")
 _NO_KNOWN_CAUSE = (
     "no recorded file or version has changed, so a plug-in may depend on more than the state and its rng, "
     "such as a data file, a global generator, the clock, or what it remembers of other games"
@@ -49,7 +49,10 @@ class Verdict(NamedTuple):
 def reproduce_run(
     folder: Path, sample: int | None, kept_files: bool, venue: Venue, on_progress: OnProgress
 ) -> Verdict:
-    """With `sample`, only so many chunks are played, and the saved ones stand in for the rest."""
+    """With `sample`, only so many chunks are played, and the saved ones stand in for the rest.
+
+    Another version may work out other figures from the same games, so its folder is judged by the games.
+    """
     manifest = finished_manifest(folder)
     kind, agents = KINDS[one_of("kind", manifest["kind"], KINDS)], Agents(folder, manifest, kept_files)
     reruns = [
@@ -60,27 +63,38 @@ def reproduce_run(
         _keep_a_sample(reruns, sample)
     with prints_to_stderr():
         play_all(reruns, venue, on_progress)
-    tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, Config(**manifest["config"]))
+    tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest))
     otherwise = [rerun.describe() for rerun in reruns if rerun.unequal]
     tampered = [] if is_as_written(manifest) else [f"{MANIFEST} was changed after the run"]
     tampered += [f"{path} is damaged" for rerun in reruns for path in rerun.damaged()]
+    written_by = manifest["versions"]["ludosim"]
+    by_games = written_by != versions()["ludosim"] and not otherwise
+    has_all_chunks = all(rerun.has_all_chunks for rerun in reruns)
+    reworked = []
     for name, described in manifest["tables"].items():
         path = folder / f"{name}.csv"
         content = path.read_bytes() if path.is_file() else b""
-        words = _table_difference(content, tables[name])
+        found = _table_differences(content, tables.get(name))
         if text_hash(content) != described["sha256"]:
-            tampered.append(
-                f"{path.name} was changed after the run: {words or 'its figures are still right'}"
+            words = found[0].words if found else "its figures are still right"
+            tampered.append(f"{path.name} was changed after the run: {words}")
+            continue
+        for column, words in found:
+            # Without its chunks, a run keeps only these counts and signatures of its games.
+            is_count = name in _MATCH_TABLES and (
+                column in (None, "signature") or described["columns"][column] == "int64"
             )
-        elif words:
-            otherwise.append(f"{path.name}: {words}")
+            if by_games and (has_all_chunks or not is_count):
+                reworked.append(f"{path.name} is worked out otherwise than in ludosim {written_by}: {words}")
+            else:
+                otherwise.append(f"{path.name}: {words}")
     changes = [*agents.changes, *other_changes(manifest)]
     return Verdict(
         sum(rerun.games for rerun in reruns),
         sum(rerun.match.games for rerun in reruns),
         otherwise + tampered,
         (changes + list(_suspects(manifest))) or [_NO_KNOWN_CAUSE] if otherwise else [],
-        agents.notes + ([] if otherwise else changes),
+        agents.notes + reworked + ([] if otherwise else changes),
     )
 
 
@@ -138,6 +152,7 @@ class _Rerun:
         self.key = Key(described["variant"], described["match"])
         self.spans = list(Grid(*described["chunk_games"]).spans(described["games"]))
         self.unequal: list[Span] = []
+        self.has_all_chunks = True
         self.games = 0
         self._tally, self._chunk = Tally(), Tally()
         self.choose(set(self.spans))
@@ -164,7 +179,9 @@ class _Rerun:
         self.games += played.tally.games
         if self._chunk.games == self._left[0].games:
             span = self._left.popleft()
-            if (saved := self._store.read(span)) and saved.tally != self._chunk:
+            if not (saved := self._store.read(span)):
+                self.has_all_chunks = False
+            elif saved.tally != self._chunk:
                 self.unequal.append(span)
             self._tally.add(self._chunk)
             self._chunk, self.done = Tally(), not self._left
@@ -203,23 +220,33 @@ def _keep_a_sample(reruns: list[_Rerun], count: int) -> None:
         rerun.choose(spans)
 
 
-def _table_difference(content: bytes, table: pd.DataFrame) -> str | None:
+class _TableDifference(NamedTuple):
+    column: str | None  # None if it is about the whole table
+    words: str
+
+
+def _table_differences(content: bytes, table: pd.DataFrame | None) -> list[_TableDifference]:
     """Cells are compared as they are written. A column added to ludosim since is no difference."""
+    if table is None:
+        return [_TableDifference(None, "this ludosim makes no such table")]
     try:
         old, new = (
             pd.read_csv(BytesIO(each), dtype=str, keep_default_na=False)
             for each in (content, as_csv(table).encode())
         )
     except ValueError:
-        return "it is missing, or not CSV"
+        return [_TableDifference(None, "it is missing, or not CSV")]
     if len(old) != len(new):
-        return f"it has {len(old):,} rows, and now there are {len(new):,}"
-    rows, columns = (old.to_numpy() != new.reindex(columns=old.columns).to_numpy()).nonzero()
-    if not len(rows):
-        return None
-    row, column = int(rows[0]), old.columns[columns[0]]
-    was, now = old.iloc[row][column], new.iloc[row].get(column)
-    return f"{len(rows):,} cells differ, first {column} on line {row + 2}, which has {was} and is now {now}"
+        return [_TableDifference(None, f"it has {len(old):,} rows, and now there are {len(new):,}")]
+    found = []
+    for column in old.columns:
+        if column not in new:
+            found.append(_TableDifference(column, f"this ludosim makes no column {column}"))
+        elif rows := old.index[old[column] != new[column]].tolist():
+            was, now = old[column][rows[0]], new[column][rows[0]]
+            first = f"first {column} on line {rows[0] + 2}, which has {was} and is now {now}"
+            found.append(_TableDifference(column, f"{len(rows):,} of a column's cells differ, {first}"))
+    return found
 
 
 def other_changes(manifest: Manifest) -> Iterator[str]:

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
+from ludosim.agents.base import BuiltIn
+from ludosim.agents.built_ins import AgentVersions, newest_versions
 from ludosim.agents.plugins.watch import prints_to_stderr
 from ludosim.errors import InputError, located
 from ludosim.progress import progress_bar
@@ -22,6 +24,7 @@ from ludosim.studies.folder import Claim, choose_folder, holding, write_tables
 from ludosim.studies.kinds import KINDS, plan_experiment
 from ludosim.studies.loading import Run, load
 from ludosim.studies.manifest import chunk_stores, write_manifest
+from ludosim.studies.plan import Plan
 from ludosim.studies.playing import ThisMachine, Venue, play_all
 from ludosim.studies.series import Series
 from ludosim.studies.spot_check import check_plug_ins_unchanged
@@ -69,10 +72,14 @@ def run_experiment(
 def claim_for(config: Config, source: Path | None, out: Path | None) -> Claim:
     """The plan and its folder. Nothing is written yet."""
     base, name = (source.parent, source.stem) if source else (Path(), config.kind)
-    with located(source or config.kind):
-        plan = plan_experiment(config, base)
-    print_warnings(f"skipped {label}: {why}" for label, why in plan.skipped.items())
-    return choose_folder(plan, lambda seed: plan_experiment(config.replace(seed=seed), base), out, name)
+
+    def planner(seeded: Config, versions: AgentVersions) -> Plan:
+        with located(source or config.kind):
+            return plan_experiment(seeded, base, versions)
+
+    claim = choose_folder(config, planner, out, name)
+    print_warnings(f"skipped {label}: {why}" for label, why in claim.plan.skipped.items())
+    return claim
 
 
 def series_of(claim: Claim) -> list[Series]:
@@ -99,6 +106,8 @@ def _announce(claim: Claim, series: Sequence[Series]) -> None:
         saved = sum(each.saved_games for each in series)
         drew = f" and the seed {claim.plan.seed} that it drew" if claim.manifest["seed_drawn"] else ""
         print(f"Resuming {claim.folder}, with {saved:,} saved games{drew}.", file=sys.stderr)
+        if older := _older_built_ins(claim.plan):
+            print(f"It keeps the versions that it began with: {', '.join(older)}.", file=sys.stderr)
     elif claim.manifest["seed_drawn"]:
         print(f"Drew the seed {claim.plan.seed}.", file=sys.stderr)
     _warn(
@@ -108,6 +117,17 @@ def _announce(claim: Claim, series: Sequence[Series]) -> None:
             for path in each.discard_damaged()
         ]
     )
+
+
+def _older_built_ins(plan: Plan) -> list[str]:
+    """Those that play, and whose bare names mean a newer version outside this run."""
+    entries = (entry for match in plan.matches.values() for entry in match.fixture.lineup.entries)
+    playing = {agent.name for _, agent in entries if isinstance(agent, BuiltIn)}
+    return [
+        f"{name}@{plan.agent_versions[name]}"
+        for name, newest in newest_versions().items()
+        if name in playing and plan.agent_versions[name] < newest
+    ]
 
 
 def _play(series: Sequence[Series], venue: Venue) -> float:

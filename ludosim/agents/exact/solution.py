@@ -21,6 +21,7 @@ from ludosim.errors import InputError
 from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
+from ludosim.rules.stored import stored_fields
 from ludosim.storage import write_whole
 from ludosim.version import BEHAVIOUR_VERSION
 
@@ -81,7 +82,7 @@ def _size(rules: Rules) -> str:
 
 def table_path(rules: Rules) -> Path:
     """Rules that differ only in what has no bearing on a position's value share a table."""
-    essence = {name: value for name, value in rules if name not in _NO_BEARING}
+    essence = {name: value for name, value in stored_fields(rules).items() if name not in _NO_BEARING}
     key = hashlib.sha256(repr((TABLE_FORMAT, BEHAVIOUR_VERSION, essence)).encode()).hexdigest()[:16]
     return cache_root() / "solved" / f"{key}.npz"
 

@@ -22,6 +22,7 @@ from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
+from ludosim.rules.stored import stored_fields
 
 PROTOCOL = 1
 MAX_LINE_BYTES = 65_536
@@ -183,7 +184,7 @@ class _ProgramDecider(BotDecider):
         if not self._child:
             self._child = _Child(self._program.command(self._cleanup))
             self._cleanup.callback(self._child.end)
-            answer = self._child.ask(type="hello", protocol=PROTOCOL, rules=dict(self._rules))
+            answer = self._child.ask(type="hello", protocol=PROTOCOL, rules=stored_fields(self._rules))
             if answer.get("protocol") != PROTOCOL:
                 raise Fault(f'answered hello with {json.dumps(answer):.200}, not {{"protocol": {PROTOCOL}}}')
         self._child.tell(type="new_game")

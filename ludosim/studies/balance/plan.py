@@ -3,12 +3,11 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import joblib
 
-from ludosim.agents.entries import Entry, load_entries
+from ludosim.agents.entries import Entry
 from ludosim.agents.heuristic import Heuristic
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
@@ -19,9 +18,10 @@ from ludosim.inputs import one_of, unique_label
 from ludosim.learn.trials import Opposition, Setting, win_rate
 from ludosim.learn.tuning import TuningOptions, tune
 from ludosim.rules.rules import Rules
+from ludosim.rules.stored import stored_fields
 from ludosim.studies.balance.variants import balance_variants, yardstick
 from ludosim.studies.config import Config
-from ludosim.studies.plan import Key
+from ludosim.studies.plan import AgentLoader, Key
 from ludosim.studies.precision import most_games
 from ludosim.studies.tournament import table_seed
 from ludosim.studies.variants import BASE, Variant
@@ -34,9 +34,11 @@ _FEW_VARIANTS, _MORE_GAMES = 4, 4
 RETUNING = TuningOptions(games=4_000, generations=20, population=16, final_games=50_000, seed=0)
 
 
-def balance_matches(config: Config, named: Mapping[str, Variant], seed: int, base: Path) -> dict[Key, Match]:
+def balance_matches(
+    config: Config, named: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> dict[Key, Match]:
     variants = balance_variants(config, named)
-    player, weak = _cast(config, base)
+    player, weak = _cast(config, agents)
     confirmed = _confirmed(config, variants)
     matches = {}
     for label, rules in variants.items():
@@ -45,7 +47,7 @@ def balance_matches(config: Config, named: Mapping[str, Variant], seed: int, bas
         for key, fixture in _fixtures(label, rules, own, weak, seed, config.max_rolls).items():
             usual = most_games(config.precision) if config.precision else times * default_games(fixture)
             matches[key] = Match(fixture, config.games or usual, precision=config.precision)
-    (strong,) = load_entries({unique_label("expectimax", [player.label, weak.label]): "expectimax"})
+    (strong,) = agents.load({unique_label("expectimax", [player.label, weak.label]): "expectimax"})
     games = config.confirm_games or min(CONFIRM_GAMES, config.games or CONFIRM_GAMES)
     for label in confirmed:
         for key, fixture in _fixtures(label, variants[label], strong, weak, seed, config.max_rolls).items():
@@ -53,11 +55,11 @@ def balance_matches(config: Config, named: Mapping[str, Variant], seed: int, bas
     return matches
 
 
-def _cast(config: Config, base: Path) -> tuple[Entry, Entry]:
+def _cast(config: Config, agents: AgentLoader) -> tuple[Entry, Entry]:
     if len(config.agents) > 2:
         raise InputError("agents: name one, which plays itself, or two, of which the second is the weak one")
     with located("agents"):
-        player, weak, *_ = load_entries([*(config.agents or ["heuristic"]), "random"], base)
+        player, weak, *_ = agents.load([*(config.agents or ["heuristic"]), "random"])
     if config.retune and not isinstance(player.agent, Heuristic):
         raise InputError(f"retune fits the weights of heuristic, and cannot fit {player.label}; drop one")
     return player, weak
@@ -90,7 +92,7 @@ def _retuned(player: Entry, variant: str, rules: Rules, max_rolls: int) -> Entry
     """The weights are cached, so that resuming a run does not fit them again."""
     policy = player.agent.policy(rules)
     fit = joblib.Memory(cache_root() / f"retuned-{VERSION}", verbose=0).cache(_fit, ignore=["variant"])
-    weights = fit(variant, dict(rules), dict(policy.weights), dict(RETUNING), max_rolls)
+    weights = fit(variant, stored_fields(rules), dict(policy.weights), dict(RETUNING), max_rolls)
     return Entry(player.label, Setting(weights, policy.epsilon).agent())
 
 

@@ -1,13 +1,11 @@
 """A guide's matches, and its tables. The games that it watches follow from the self-play matches."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ludosim.agents.entries import load_entries
 from ludosim.agents.thumb import LAST_RESORT, RULES_OF_THUMB, Thumb
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
@@ -24,7 +22,7 @@ from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
 from ludosim.studies.guide.thumb import choose_order, edge_kept
 from ludosim.studies.guide.worth import WhatIf, safe_places
 from ludosim.studies.lineups import tidy_tables
-from ludosim.studies.plan import Key, Tables
+from ludosim.studies.plan import AgentLoader, Key, Tables
 from ludosim.studies.variants import BASE, Variant
 
 DEFAULT_GAMES = 20_000
@@ -34,7 +32,9 @@ _OPPONENTS = ("random", "mixed")
 _OTHER_TABLES_SHARE = 4  # they get one game in so many
 
 
-def guide_matches(config: Config, variants: Mapping[str, Variant], seed: int, base: Path) -> dict[Key, Match]:
+def guide_matches(
+    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> dict[Key, Match]:
     for field in ("agents", "variants", "sweep", "precision"):
         if getattr(config, field):
             raise InputError(f"a guide takes no {field}, only one set of [rules] and a count of games")
@@ -45,13 +45,13 @@ def guide_matches(config: Config, variants: Mapping[str, Variant], seed: int, ba
     planned += [(BASE, rules, [player, rival], games) for rival in _OPPONENTS for player in (thumb, STRONG)]
     planned += [(BASE, rules, [thumb, STRONG], games)]
     matches = {}
-    for number, (variant, own_rules, agents, count) in enumerate(planned):
-        entries = load_entries(agents)
+    for number, (variant, own_rules, names, count) in enumerate(planned):
+        entries = agents.load(names)
         name = " vs ".join(entry.label for entry in entries) if len(entries) > 1 else SELF_PLAY
         # Each has dice of its own, since the intervals take them to be independent.
         fixture = Fixture(own_rules, Lineup.of(entries, own_rules), seed ^ number, config.max_rolls)
         matches[Key(variant, name)] = Match(fixture, count)
-    claims = [base / path for path in config.claims]
+    claims = [agents.base / path for path in config.claims]
     return matches | advice_matches(rules, seed, config.games, config.max_rolls, claims)
 
 
