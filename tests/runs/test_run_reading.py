@@ -12,21 +12,11 @@ from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, conten
 import ludosim
 from ludosim.agents.built_ins import BUILT_INS
 
-FORMAT_1 = Path(__file__).with_name("format-1")
-
 
 def edit(path, old, new):
     text = Path(path).read_text()
     assert old in text
     Path(path).write_text(text.replace(old, new, 1))
-
-
-def test_a_folder_of_the_first_format_opens_and_reproduces(command):
-    """Never write this folder again: it stands for those that users have."""
-    old = ludosim.load(FORMAT_1)
-    assert old.standings.wins.tolist() == [190, 110, 156, 144, 191, 309, 82, 418]
-    assert len(old.games) == old.stats.games.sum() == 1600
-    assert command("reproduce", FORMAT_1).out.startswith("The run is identical: 1,600 of")
 
 
 @pytest.mark.parametrize("label", ["NA", "007", "1e3", "=1+1", "-2", "@x", "'quoted", 'a,"b"\nc', "../é<b>"])

@@ -1,0 +1,2 @@
+def choose(state, rng):
+    return state.moves[rng.integers(len(state.moves))]
