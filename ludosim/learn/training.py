@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -25,7 +26,7 @@ from ludosim.storage import write_whole
 
 CHECKPOINT_FORMAT = 1
 CHECKPOINT = "checkpoint.npz"
-_STAGES = 10  # each ends with a point of the curve and a checkpoint
+_STAGES = 10  # equal shares of the games; each ends with a point of the curve and a checkpoint
 _MOST_CURVE_GAMES = 4000
 _LAST_RATE = 0.01  # as a share of the first
 
@@ -51,30 +52,35 @@ class Training:
     def run(self, on_progress: OnProgress = no_progress) -> Evaluator:
         total = self.options.games
         while self.learner.games < total:
-            stage_end = min((self.learner.games * _STAGES // total + 1) * total / _STAGES, total)
-            while self.learner.games < stage_end:
-                self.learner.learn_a_round(
-                    self.options.rate * max(1 - self.learner.games / total, _LAST_RATE)
-                )
-                on_progress(self.learner.games, total, self._state_in_words())
-            self.curve.append(self._measure())
-            self._save()
+            playing, stages_before = self.learner.evaluator(), self._stages_done()
+            self.learner.learn_a_round(self.options.rate * max(1 - self.learner.games / total, _LAST_RATE))
+            on_progress(self.learner.games, total, self._state_in_words())
+            if self._stages_done() > stages_before:
+                # A round can end several stages. The network learns only after the round's games,
+                # so the earlier stages ended with the evaluator that played them.
+                for stage in range(stages_before + 1, self._stages_done()):
+                    self.curve.append(self._measure(playing, math.ceil(stage * total / _STAGES)))
+                self.curve.append(self._measure(self.learner.evaluator(), self.learner.games))
+                self._save()
         return self.learner.evaluator()
+
+    def _stages_done(self) -> int:
+        return min(self.learner.games * _STAGES // self.options.games, _STAGES)
 
     def _state_in_words(self) -> str:
         strength = f"; wins {self.curve[-1]['win_rate']:.1%} against heuristic" if self.curve else ""
         return f"{self.learner.games:,} games{strength}"
 
-    def _measure(self) -> Point:
+    def _measure(self, evaluator: Evaluator, games_played: int) -> Point:
         """The evaluator alone against `heuristic`, on dice that training never sees."""
         rules = self.learner.rules
-        entries = load_entries([TrainedExpectimax(depth=1, evaluator=self.learner.evaluator()), "heuristic"])
+        entries = load_entries([TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"])
         games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
         (result,) = play_matches(
             [Match(Fixture(rules, Lineup.of(entries, rules), self.learner.seed), games)], 1
         )
         figures = result.standings.iloc[0][["win_rate", "win_rate_low", "win_rate_high", "even_rate"]]
-        return {"games": self.learner.games, **{str(name): float(value) for name, value in figures.items()}}
+        return {"games": games_played, **{str(name): float(value) for name, value in figures.items()}}
 
     def _recipe(self) -> dict[str, Any]:
         """All that decides the outcome."""

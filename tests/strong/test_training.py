@@ -14,19 +14,21 @@ from ludosim.learn.training import TrainingOptions, open_training
 
 SHORT_GAME = ["--set", "players=2", "--set", "pieces=2", "--set", "entry=any"]
 SHORT_RULES = Rules(players=2, pieces=2, entry="any")
+# Learning is in floats, so another CPU acts as another seed. A tenth of these games leaves some seeds weak.
+TRAIN = ["train", *SHORT_GAME, "--games", "8e4", "--seed", "1"]
 
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
     with pytest.raises(SystemExit, match="0"):
-        main(["train", *SHORT_GAME, "--games", "8e3", "--seed", "1", "--out", str(folder)])
+        main([*TRAIN, "--out", str(folder)])
     return folder
 
 
 def test_a_trained_file_plays_by_path_and_beats_random(trained):
     result = ludosim.match(
-        [f"{trained / 'evaluator.npz'}:depth=1", "random"], SHORT_RULES, games=2000, seed=2
+        [f"{trained / 'evaluator.npz'}:depth=1", "random"], SHORT_RULES, games=10_000, seed=2
     )
     assert result.standings.win_rate_low[0] > 0.65
 
@@ -36,7 +38,35 @@ def test_training_leaves_a_learning_curve_and_the_command_that_made_it(trained):
     assert header.startswith("games,win_rate,win_rate_low,win_rate_high")
     assert len(points) == 10
     assert (trained / "curve.png").read_bytes().startswith(b"\x89PNG")
-    assert "--games 8000 --rate 0.008 --seed 1" in Evaluator.read(trained / "evaluator.npz").command
+    assert "--games 80000 --rate 0.008 --seed 1" in Evaluator.read(trained / "evaluator.npz").command
+
+
+@pytest.mark.parametrize("games", [10, 333, 2000, 8000])
+def test_the_curve_has_a_point_for_each_tenth_though_a_round_plays_several(tmp_path, games):
+    training = open_training(SHORT_RULES, TrainingOptions(games=games), 1, None, tmp_path)
+    training.run()
+    played = [point["games"] for point in training.curve]
+    assert len(played) == 10
+    assert played == sorted(set(played))
+    assert all(count >= tenth * games / 10 for tenth, count in enumerate(played, 1))
+    assert played[-1] == training.learner.games
+
+
+def test_each_point_measures_the_evaluator_as_it_was_after_so_many_games(tmp_path):
+    training = open_training(SHORT_RULES, TrainingOptions(games=2000), 1, None, tmp_path)
+    files = {}
+
+    def keep_evaluator(done, total, words):
+        files[done] = tmp_path / f"{done}.npz"
+        files[done].write_bytes(training.learner.evaluator().to_bytes())
+
+    keep_evaluator(0, 2000, "")
+    training.run(keep_evaluator)
+    assert len(files) < len(training.curve)
+    for point in training.curve:
+        file = files[max(done for done in files if done <= point["games"])]
+        result = ludosim.match([f"{file}:depth=1", "heuristic"], training.learner.rules, games=100, seed=1)
+        assert point["win_rate"] == result.standings.win_rate[0]
 
 
 def test_interrupted_training_goes_on_to_the_same_evaluator(tmp_path):
@@ -51,7 +81,9 @@ def test_interrupted_training_goes_on_to_the_same_evaluator(tmp_path):
         training("broken", 3).run(interrupt)
     resumed = training("broken", None)
     assert 0 < resumed.learner.games < 4000
-    assert resumed.run().to_bytes() == training("whole", 3).run().to_bytes()
+    whole = training("whole", 3)
+    assert resumed.run().to_bytes() == whole.run().to_bytes()
+    assert resumed.curve == whole.curve
 
 
 def test_another_training_does_not_overwrite_a_folder(command, trained, tmp_path):
@@ -100,5 +132,5 @@ def test_the_shipped_evaluators_are_small_and_say_how_they_were_made():
 
 
 def test_json_gives_the_curve(command, trained):
-    done = command("train", *SHORT_GAME, "--games", "8e3", "--seed", 1, "--out", trained, "--json")
-    assert json.loads(done.out)["curve"][-1]["games"] >= 8000
+    done = command(*TRAIN, "--out", trained, "--json")
+    assert json.loads(done.out)["curve"][-1]["games"] >= 80_000
