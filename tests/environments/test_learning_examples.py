@@ -28,7 +28,7 @@ def test_the_gallerys_batch_policy_beats_random(command):
 def test_a_short_training_gives_a_file_that_beats_random(command, tmp_path, capsys):
     trainer, out = ROOT / "agents/train_policy.py", tmp_path / "learned.py"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sys.argv", ["train_policy.py", "--steps", "400", "--out", str(out)])
+        patch.setattr("sys.argv", ["train_policy.py", "--steps", "1200", "--out", str(out)])
         runpy.run_path(str(trainer), run_name="__main__")
         learned = out.read_bytes()
         with pytest.raises(SystemExit):

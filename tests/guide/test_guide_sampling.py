@@ -122,9 +122,9 @@ def test_the_edge_kept_is_within_its_interval_19_times_in_20():
 
 
 def test_no_conclusion_is_drawn_within_the_intervals():
-    ledger, rng = Ledger(), np.random.default_rng(1)
-    for key, mean in enumerate([0, 0, 0, 0, 0, 0, 1]):
-        ledger.add("table", "gain", np.arange(200), rng.normal(mean, 1, 200), key=key)
+    ledger, noise = Ledger(), np.resize([-1, 1], 200)  # an interval reaches 0.14 from its mean
+    for key, mean in enumerate([0, -0.05, 0.02, -0.02, 0.05, 0.1, 1]):
+        ledger.add("table", "gain", np.arange(200), mean + noise, key=key)
     table = ledger.tables()["table"]
     assert [row["key"] for row in highest(table, "gain")] == [6]
     assert highest(table[:6], "gain") == []

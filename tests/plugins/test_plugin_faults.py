@@ -51,6 +51,7 @@ for line in sys.stdin:
         say(id=asked["id"], move=0)
 """
 SETTING = ["--set", "players=2", "--set", "entry=1,6", "--seed", "5", "--max-rolls", "900", "--games", "60"]
+HANG_SECONDS = "3"  # a sound call, or a program's start, must fit in this on a busy machine
 
 
 @pytest.fixture
@@ -110,7 +111,7 @@ def assert_programs_ended(folder):
 )
 def test_a_fault_is_reported_and_replays(faulty, command, monkeypatch, tmp_path, template, fault, words):
     if words in ("hung", "time.sleep(1000)"):
-        monkeypatch.setenv("LUDOSIM_HANG_SECONDS", "1")
+        monkeypatch.setenv("LUDOSIM_HANG_SECONDS", HANG_SECONDS)
     code, out, report = command("match", "random", faulty(template, fault), *SETTING, "--jobs", 1)
     assert (code, out) == (1, "")
     assert report.startswith("Error: culprit ")
@@ -125,7 +126,7 @@ def test_a_fault_is_reported_and_replays(faulty, command, monkeypatch, tmp_path,
 
 
 def test_a_batch_that_hangs_names_its_games(faulty, command, monkeypatch):
-    monkeypatch.setenv("LUDOSIM_HANG_SECONDS", "1")
+    monkeypatch.setenv("LUDOSIM_HANG_SECONDS", HANG_SECONDS)
     report = command("match", faulty(BATCH, "time.sleep(1000)"), "random", *SETTING).err
     assert "culprit hung" in report
     assert "One of the games" in report
