@@ -3,11 +3,11 @@
 import numpy as np
 
 from ludosim import Rules
-from ludosim.agents.habits import Habits
-from ludosim.arena.intervals import Estimate, proportion
+from ludosim.agents.builtin.habits import Habits
 from ludosim.arena.match import Match, play_matches
-from ludosim.studies.advice.arms import arm_fixture
-from ludosim.studies.advice.verdicts import paired_change
+from ludosim.stats.intervals import Estimate, proportion
+from ludosim.studies.guide.advice.arms import arm_fixture
+from ludosim.studies.guide.advice.verdicts import paired_change
 
 RULES = Rules(players=3, pieces=2, start_out=2, play_on=False)
 SEEDS, GAMES, LONG_RUN = 300, 600, 240_000

@@ -11,13 +11,14 @@ import numpy as np
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.entries import load_entries
-from ludosim.agents.policy import compiled_policies
-from ludosim.arena.games import deal, summarise
+from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.loop import advance
-from ludosim.arena.table import Fixture, Table, openings, warm_up
+from ludosim.arena.runner import Table, openings, warm_up
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.loop.advance import advance
+from ludosim.loop.games import deal, summarise
+from ludosim.loop.policy import compiled_policies
 
 ROUNDS = 15
 GAMES = 8_192

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 import ludosim
-from ludosim.arena.intervals import mean
+from ludosim.stats.intervals import mean
 
 MATCHES, GAMES = 8, 250
 LINEUPS = [

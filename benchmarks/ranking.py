@@ -6,9 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ludosim.arena.intervals import proportion
-from ludosim.arena.ratings import fit_ratings
-from ludosim.arena.sequential import Score, SequentialTest, Verdict
+from ludosim.stats.intervals import proportion
+from ludosim.stats.ratings import fit_ratings
+from ludosim.stats.sequential import Score, SequentialTest, Verdict
 
 TRIALS = 1000
 TRUE_RATINGS = np.array([1350, 1440, 1500, 1510, 1700])

@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ludosim.engine.compiling import cache_root
+from ludosim.engine.vector.compiling import cache_root
 
 MATCH = 'seed = 1\nagents = ["random"]\n[rules]\nplay_on = false\n'
 SWEEP = """

@@ -16,7 +16,7 @@ from peers import PEERS
 
 import ludosim
 from ludosim import Rules
-from ludosim.engine.compiling import WIDTH
+from ludosim.engine.vector.compiling import WIDTH
 
 ROUNDS = 5
 GAMES = 2**18

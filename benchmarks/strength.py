@@ -12,14 +12,14 @@ import numpy as np
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.entries import load_entries
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.expectimax import Expectimax
+from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.search import Search
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
-from ludosim.learn.shortfall import against_perfect
+from ludosim.learn.solve.against_perfect import against_perfect
 from ludosim.report.wording import rate_with_interval
 
 SEED = 20261225

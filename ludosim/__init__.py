@@ -12,41 +12,41 @@ from ludosim import version
 __version__ = version.VERSION
 
 if TYPE_CHECKING:
-    from ludosim.agents.encoding import Encoding as Encoding
-    from ludosim.agents.features import Feature as Feature
-    from ludosim.arena.analysis.position import analyse as analyse
-    from ludosim.arena.analysis.review import review as review
+    from ludosim.analysis.position import analyse as analyse
+    from ludosim.analysis.review import review as review
     from ludosim.arena.match import match as match
     from ludosim.arena.result import MatchResult as MatchResult
     from ludosim.errors import AgentError as AgentError
     from ludosim.errors import InputError as InputError
+    from ludosim.features.encoding import Encoding as Encoding
+    from ludosim.features.move_features import Feature as Feature
     from ludosim.game.move import Move as Move
     from ludosim.game.record import Record as Record
     from ludosim.game.state import State as State
     from ludosim.rules.rules import Rules as Rules
-    from ludosim.studies.loading import Run as Run
-    from ludosim.studies.loading import load as load
-    from ludosim.studies.tournament import Tournament as Tournament
-    from ludosim.studies.tournament import tournament as tournament
+    from ludosim.runs.load import Run as Run
+    from ludosim.runs.load import load as load
+    from ludosim.studies.tournament.api import Tournament as Tournament
+    from ludosim.studies.tournament.api import tournament as tournament
 
 # Imported on first use, so that `ludosim --help` loads neither numba nor pandas.
 _HOMES = {
     "AgentError": "errors",
-    "Encoding": "agents.encoding",
-    "Feature": "agents.features",
+    "Encoding": "features.encoding",
+    "Feature": "features.move_features",
     "InputError": "errors",
     "MatchResult": "arena.result",
     "Move": "game.move",
     "Record": "game.record",
     "Rules": "rules.rules",
-    "Run": "studies.loading",
+    "Run": "runs.load",
     "State": "game.state",
-    "Tournament": "studies.tournament",
-    "analyse": "arena.analysis.position",
-    "load": "studies.loading",
+    "Tournament": "studies.tournament.api",
+    "analyse": "analysis.position",
+    "load": "runs.load",
     "match": "arena.match",
-    "review": "arena.analysis.review",
-    "tournament": "studies.tournament",
+    "review": "analysis.review",
+    "tournament": "studies.tournament.api",
 }
 _MODULES = ("envs", "plots")
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from ludosim.errors import InputError
 from ludosim.inputs import one_of
-from ludosim.report import plots as _drawn
+from ludosim.studies.match import plots as _drawn
 
 __all__ = [
     "amount_changes",

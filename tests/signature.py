@@ -9,7 +9,7 @@ import warnings
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.features import FEATURE_NAMES
+from ludosim.features.move_features import FEATURE_NAMES
 
 SIGNATURE = "2821c6de99e4e3e8"
 

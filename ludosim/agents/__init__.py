@@ -1,1 +1,1 @@
-"""Built-in agents, the plug-in contracts, and loading an agent by name."""
+"""What an agent is, the search, the built-in agents, plug-ins, and loading any of them."""

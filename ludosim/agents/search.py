@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER
-from ludosim.engine.compiling import kernel
 from ludosim.engine.packed import FINISHED, MOVER, OVER, POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.successors import Indices, Successors, has_moves, rows_of, successors
+from ludosim.engine.vector.compiling import kernel
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import FACES, MAX_DICE, Rules
 

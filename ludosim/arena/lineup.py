@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Self
 
-from ludosim.agents.entries import Entry
+from ludosim.agents.loading.entries import Entry
 from ludosim.errors import InputError
 from ludosim.rules.rules import Rules
 

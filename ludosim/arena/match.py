@@ -10,12 +10,12 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ludosim.agents.base import Workers
-from ludosim.agents.entries import load_entries
+from ludosim.agents.contract import Workers
+from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import Fingerprints
 from ludosim.arena.result import MatchResult
-from ludosim.arena.table import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Played, chunks_of, play_chunks
 from ludosim.engine.streams import MAX_SEED

@@ -5,12 +5,13 @@ from typing import Protocol
 
 import numpy as np
 
-from ludosim.arena.games import Summaries
-from ludosim.arena.table import Fixture, Table
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.runner import Table
 from ludosim.engine.batch import NO_SLOT
 from ludosim.errors import AgentError
 from ludosim.game.record import Record, Step
 from ludosim.game.state import State
+from ludosim.loop.games import Summaries
 
 _MAX_BLOCKS = 65_536
 

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ludosim.arena.games import Summaries
+from ludosim.arena.fixture import Fixture, describe_fixture
 from ludosim.arena.replay import Fingerprints, replay
-from ludosim.arena.statistics import Figures, game_stats, standings, wins_by_order, wins_by_seat
-from ludosim.arena.table import Fixture
+from ludosim.arena.standings import Figures, game_stats, standings, wins_by_order, wins_by_seat
 from ludosim.arena.tally import Tally
 from ludosim.errors import located
 from ludosim.game.record import Record
 from ludosim.inputs import whole_number
+from ludosim.loop.games import Summaries
 from ludosim.rules.rules import Rules
+from ludosim.version import versions
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
@@ -151,3 +152,16 @@ def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> "pd.DataFra
             **{f"place_{seat}": summaries["places"][:, seat].astype(np.int64) for seat in seats},
         }
     )
+
+
+def match_data(result: MatchResult) -> dict[str, Any]:
+    return {
+        "standings": result._rows["standings"],
+        "stats": result.stats,
+        "by_order": result._rows["by_order"],
+        "by_seat": result._rows["by_seat"],
+        "warnings": result.warnings,
+        "seed": result.seed,
+        **describe_fixture(result._fixture),
+        "versions": versions(),
+    }

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.arena.games import PLACE_VALUES, Summaries
 from ludosim.arena.lineup import Lineup
+from ludosim.loop.games import PLACE_VALUES, Summaries
 from ludosim.rules.board import CORNERS
 
 

@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 
 import joblib
 
-from ludosim.agents.base import Workers
-from ludosim.arena.analysis.luck import LuckTable
-from ludosim.arena.games import Summaries
-from ludosim.arena.table import Cancelled, Fixture, Table, warm_up
+from ludosim.agents.contract import Workers
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.luck.adjustment import LuckTable
+from ludosim.arena.runner import Cancelled, Table, warm_up
 from ludosim.arena.tally import Tally
 from ludosim.errors import AgentError
+from ludosim.loop.games import Summaries
 
 _WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start
 _BACKLOG_PER_JOB = 16

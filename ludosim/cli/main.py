@@ -52,7 +52,7 @@ def main(arguments: list[str] | None = None) -> None:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_AGENT_FAILED)
     except SystemError as error:
-        from ludosim.studies.running import EXIT_INTERRUPTED, was_interrupted
+        from ludosim.runs.run import EXIT_INTERRUPTED, was_interrupted
 
         if not was_interrupted(error):
             raise

@@ -32,8 +32,8 @@ def record_from(source: Path, game: str | None, variant: str | None, match: str 
         if (game, variant, match) != (None, None, None):
             raise InputError(f"{source} holds one game; --game, --variant and --match are for a run folder")
         return record
-    from ludosim.agents.plugins.watch import prints_to_stderr
-    from ludosim.studies.one_game import game_of_run
+    from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.runs.one_game import game_of_run
 
     if game is None:
         raise InputError(f"{source} is a folder; name a game of its run, as in --game 0")

@@ -5,10 +5,10 @@ so the rows rotate when the turn passes. Each colour's pieces are kept in ascend
 the rules leave out, and those of an empty corner, lie at home, where they meet nothing.
 """
 
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import Block, Mask, Row, RowArray, Rows, maximum, minimum, where
-from ludosim.engine.lowering import compiled_block
 from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import Block, Mask, Row, RowArray, Rows, maximum, minimum, where
+from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE, MAX_PIECES
 

@@ -1,11 +1,11 @@
 """Whom a landing captures."""
 
 from ludosim.engine.batch import PIECES, Batch, is_rival, sort_pieces
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import TRUE, Lanes, filled, maximum, minimum, where
 from ludosim.engine.pairs import start_is_full
 from ludosim.engine.rulebook import BARRIERS, Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, is_safe, own_square, progress_at
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import TRUE, Lanes, filled, maximum, minimum, where
 from ludosim.rules.board import CORNERS, START, YARD
 
 

@@ -5,10 +5,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PARTNER, PIECES, Batch, rotate, sort_pieces
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import Lanes, Mask, filled, where
 from ludosim.engine.packed import FINISHED, MOVER, OVER, Position, flag
 from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import Lanes, Mask, filled, where
 from ludosim.rules.board import CORNERS, YARD
 
 POINTS_FOR_HOME = 100

@@ -1,11 +1,11 @@
 """The move generator: the distinct legal moves of every lane."""
 
 from ludosim.engine.batch import PIECES, Batch
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import Lanes, Mask, filled, minimum, where
 from ludosim.engine.pairs import find_obstacles, insist_on_opening, pairs_allow
 from ludosim.engine.rulebook import BARRIERS, EXPOSED, Rulebook
 from ludosim.engine.squares import is_lapping, own_square, progress_at, wrapped
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import Lanes, Mask, filled, minimum, where
 from ludosim.rules.board import START, YARD
 
 

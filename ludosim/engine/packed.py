@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES, Batch
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import TRUE
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import TRUE
 from ludosim.rules.board import CORNERS
 
 

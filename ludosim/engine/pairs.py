@@ -1,8 +1,6 @@
 """What pairs do: the squares that they close, and the duty to open a barrier."""
 
 from ludosim.engine.batch import PAIRS_PER_COLOUR, PIECES, Batch, is_other, is_rival
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import TRUE, Lanes, Mask, filled, minimum, where
 from ludosim.engine.rulebook import BARRIERS, PROTECTED, WALLS, Rulebook
 from ludosim.engine.squares import (
     NOWHERE,
@@ -14,6 +12,8 @@ from ludosim.engine.squares import (
     square_of,
     wrapped,
 )
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, minimum, where
 from ludosim.rules.board import CORNERS, START, YARD
 
 SQUARE_CAPACITY = 2  # under barriers

@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, PIECES, Batch
 from ludosim.engine.captures import aim, victim_count
-from ludosim.engine.compiling import WIDTH, inlined, kernel
 from ludosim.engine.ending import is_over, write_places
-from ludosim.engine.lanes import Block, RowArray, filled, lanes_in
-from ludosim.engine.lowering import compiled_block
 from ludosim.engine.moves import generate_moves
 from ludosim.engine.packed import Positions, pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle, throw
+from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
+from ludosim.engine.vector.lanes import Block, RowArray, filled, lanes_in
+from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE
 

@@ -1,9 +1,9 @@
 """From progress to the shared loop and back. Squares count from 0 at the mover's start."""
 
 from ludosim.engine.batch import PIECES, Batch
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import Lanes, Mask, filled, minimum, where
 from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import Lanes, Mask, filled, minimum, where
 from ludosim.rules.board import START
 
 NOWHERE = 255  # equals a true mask, so `square | mask` strikes a square out

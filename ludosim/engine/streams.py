@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import Lanes, Mask, Rows, narrowed, where
 from ludosim.engine.rulebook import HIGHEST_ROLL, RANDOM, Rulebook
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import Lanes, Mask, Rows, narrowed, where
 
 Words = TypeVar("Words", int, Lanes)
 

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, Batch
-from ludosim.engine.compiling import WIDTH, inlined, kernel
-from ludosim.engine.lanes import filled, first_lane, lanes_in, local_copy, where
 from ludosim.engine.moves import generate_moves
 from ludosim.engine.packed import BONUS, DICE, POSITION, Positions, pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle
+from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
+from ludosim.engine.vector.lanes import filled, first_lane, lanes_in, local_copy, where
 
 Indices = NDArray[np.int64]
 

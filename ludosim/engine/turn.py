@@ -5,11 +5,11 @@ Each function changes only the lanes that it concerns, so lanes may be at any po
 
 from ludosim.engine.batch import LONGEST_RUN, NO_SLOT, PARTNER, PIECES, Batch, order, rotate, sort_pieces
 from ludosim.engine.captures import aim, capture
-from ludosim.engine.compiling import inlined
 from ludosim.engine.ending import finish
-from ludosim.engine.lanes import Lanes, Mask, Rows, filled, lanes_in, minimum, where
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, own_square
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import Lanes, Mask, Rows, filled, lanes_in, minimum, where
 from ludosim.rules.board import CORNERS, YARD
 
 VOID_SIX = 3

@@ -10,10 +10,10 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-from ludosim.agents.encoding import ENCODING_VERSION, Encoding
 from ludosim.envs.aec import LudoAECEnv
 from ludosim.envs.single import LudoEnv
 from ludosim.envs.vector import LudoVectorEnv
+from ludosim.features.encoding import ENCODING_VERSION, Encoding
 
 __all__ = ["Encoding", "LudoAECEnv", "LudoEnv", "LudoVectorEnv"]
 

@@ -7,9 +7,9 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from ludosim.agents.encoding import ENCODING_VERSION, Encoding, Observations
-from ludosim.arena.table import DEFAULT_MAX_ROLLS
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.envs.boards import Boards, checked_render_mode, observation_box, self_play
+from ludosim.features.encoding import ENCODING_VERSION, Encoding, Observations
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
 

@@ -8,9 +8,19 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ludosim.agents.base import Agent, Fault
-from ludosim.agents.batch_policy import are_legal, checked_actions, illegal_words
-from ludosim.agents.encoding import (
+from ludosim.agents.contract import Agent, Fault
+from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.agents.plugins.batch_policy import are_legal, checked_actions, illegal_words
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import MatchOptions, draw_seed
+from ludosim.arena.runner import Indices
+from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.positions import places_in
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.envs.opponents import Opponents
+from ludosim.errors import InputError, located
+from ludosim.features.encoding import (
     Encoding,
     Masks,
     Observations,
@@ -19,21 +29,12 @@ from ludosim.agents.encoding import (
     observe,
     observe_after,
 )
-from ludosim.agents.entries import Entry, load_entries
-from ludosim.agents.policy import Policy, compiled_policies
-from ludosim.arena.games import ENDED, GAME, PLAYING, WAITING, deal
-from ludosim.arena.lineup import Lineup
-from ludosim.arena.loop import STEPS_PER_CALL, advance
-from ludosim.arena.match import MatchOptions, draw_seed
-from ludosim.arena.table import Fixture, Indices
-from ludosim.engine.packed import POSITION, Positions
-from ludosim.engine.positions import places_in
-from ludosim.engine.rulebook import compiled_rules
-from ludosim.envs.opponents import Opponents
-from ludosim.errors import InputError, located
 from ludosim.game.layout import openings
 from ludosim.game.state import State
 from ludosim.inputs import one_of
+from ludosim.loop.advance import STEPS_PER_CALL, advance
+from ludosim.loop.games import ENDED, GAME, PLAYING, WAITING, deal
+from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.rules.rules import Rules, corners
 
 LEARNER = 0  # its entry

@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ludosim.agents.base import Agent, Decider, Questions
-from ludosim.agents.entries import load_entries
-from ludosim.arena.games import PLAYING, WAITING, Games
-from ludosim.arena.referee import Referee
-from ludosim.arena.table import Fixture, Indices, referee_of
+from ludosim.agents.contract import Agent, Decider, Questions
+from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.faults.watchdog import Referee
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.runner import Indices, referee_of
+from ludosim.loop.games import PLAYING, WAITING, Games
 
 
 class Opponents:

@@ -6,9 +6,9 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from ludosim.agents.encoding import Masks, Observations
-from ludosim.arena.table import DEFAULT_MAX_ROLLS
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.envs.vector import Info, LudoVectorEnv
+from ludosim.features.encoding import Masks, Observations
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
 

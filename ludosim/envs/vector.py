@@ -8,10 +8,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ludosim.agents.encoding import Encoding, Masks, Observations
-from ludosim.arena.table import DEFAULT_MAX_ROLLS
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.envs.boards import Boards, Flags, against, checked_render_mode, observation_box
 from ludosim.errors import InputError, located
+from ludosim.features.encoding import Encoding, Masks, Observations
 from ludosim.game.state import State
 from ludosim.inputs import whole_number, yes_or_no
 from ludosim.rules.rules import Rules

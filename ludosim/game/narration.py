@@ -1,9 +1,9 @@
 """The steps of a game in plain words, with the colours and numbers that the drawing shows."""
 
-from ludosim.game.colours import seat_colour
-from ludosim.game.drawing import trail_mark, turn_mark
+from ludosim.game.drawing.colours import seat_colour
+from ludosim.game.drawing.grid import printed_number
+from ludosim.game.drawing.marks import trail_mark, turn_mark
 from ludosim.game.fair_dice import Opening
-from ludosim.game.grid import printed_number
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.compiling import kernel
 from ludosim.engine.ending import merit_of
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
+from ludosim.engine.vector.compiling import kernel
 from ludosim.game.layout import Layout, pack_layout
 from ludosim.game.state import State
 

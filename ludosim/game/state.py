@@ -10,7 +10,8 @@ from ludosim.engine.packed import BONUS, MOVER, OVER, PIECE_ROWS, SIXES, TURN, U
 from ludosim.engine.positions import after_moves, after_throws, list_moves, places_in, settled
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.errors import InputError, located
-from ludosim.game.drawing import piece_marks, svg, turn_mark
+from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
+from ludosim.game.drawing.text_board import draw_board
 from ludosim.game.layout import (
     Layout,
     checked_layout,
@@ -24,7 +25,6 @@ from ludosim.game.layout import (
 )
 from ludosim.game.move import Move
 from ludosim.game.notation import read_notation, write_notation
-from ludosim.game.picture import draw_board
 from ludosim.inputs import whole_number, yes_or_no
 from ludosim.rules.board import BOARDS, CORNERS, YARD
 from ludosim.rules.rules import MAX_DICE, Rules, corners

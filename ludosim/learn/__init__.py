@@ -1,1 +1,1 @@
-"""Tuning, self-play training and the exact solver. They write files that agents read."""
+"""Making agents stronger, and measuring them exactly. Each part has its own output."""

@@ -1,1 +1,1 @@
-"""Results for people and for other programs: tables, CSV and JSON."""
+"""A toolkit for output: tables, plots, templates, wording, CSV and JSON."""

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ludosim.report.lettering import POINTS, Lettering, width
+from ludosim.report.labels import POINTS, Lettering, width
 
 # Okabe and Ito's colours, which the colour-blind can tell apart; each has a shape of its own as well.
 _LOOKS = (

@@ -7,10 +7,10 @@ import jinja2
 
 
 @cache
-def template(name: str, **options: Any) -> jinja2.Template:
-    """In an HTML template every value is escaped."""
+def template(package: str, name: str, **options: Any) -> jinja2.Template:
+    """From the package's templates/, or else the toolkit's. In HTML every value is escaped."""
     return jinja2.Environment(
-        loader=jinja2.PackageLoader("ludosim.report"),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader("ludosim.report")]),
         autoescape=jinja2.select_autoescape(),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

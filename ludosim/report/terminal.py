@@ -1,84 +1,34 @@
-"""Tables for the terminal."""
+"""The terminal and its tables. Whatever a user named is shown as plain text."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
+from rich import box
+from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
-from ludosim.arena.result import MatchResult
-from ludosim.report.layout import console, table
-from ludosim.report.wording import mean_with_margin, number, percent, rate_interval, rate_with_interval
-
-if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
-    import pandas as pd
+_WIDTH_WHEN_PIPED = 120
 
 
-def print_match(result: MatchResult) -> None:
-    out, stats = console(), result.stats
-    out.print(Text(result.lineup, "bold"))
-    out.print(f"Rules: {result.rules}")
-    for label, agent in result._fixture.lineup.entries:
-        if basis := agent.basis(result.rules):
-            out.print(f"{label} uses the {basis}")
-    out.print(f"Seed {result.seed}; {stats['games']:,} games in {stats['seconds']:.2f} s")
-    standings = [
-        (
-            row["agent"],
-            row["seats"],
-            f"{row['wins']:,}",
-            percent(row["win_rate"]),
-            rate_interval(row),
-            percent(row["even_rate"]),
-            mean_with_margin(row, "mean_place", 3),
-        )
-        for row in result._rows["standings"]
-    ]
-    out.print(
-        table(["agent"], ["seats", "wins", "win rate", "95% interval", "if even", "mean place"], standings)
-    )
-    turns = zip(result._rows["by_order"], result._rows["by_seat"], strict=True)
-    rows = [
-        (order["order"], rate_with_interval(order), seat["seat"], rate_with_interval(seat))
-        for order, seat in turns
-    ]
-    out.print(table([], ["order of play", "win rate (95%)", "seat", "win rate (95%)"], rows))
-    quantiles = "median {median_rolls:,}; 90% of games take {rolls_p05:,} to {rolls_p95:,}".format_map(stats)
-    out.print(f"Throws a game:   {mean_with_margin(stats, 'mean_rolls', 1)}; {quantiles}")
-    out.print(f"Captures a game: {mean_with_margin(stats, 'mean_captures')}")
-    out.print(f"Unfinished:      {stats['unfinished']:,}")
+def console(stderr: bool = False) -> Console:
+    out = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not out.is_terminal:
+        out.width = _WIDTH_WHEN_PIPED
+    return out
 
 
-def print_matches(tables: Mapping[str, "pd.DataFrame"]) -> None:
-    """Each line-up of an experiment, under each variant."""
-    for name, stats in tables["stats"].groupby("match", sort=False):
-        standings = tables["standings"]
-        _print_variants(str(name), standings[standings["match"] == name], stats)
-    console().print("Rates are for each seat held; ± is a 95% margin.")
+def table(words: Sequence[str], figures: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """Columns of words, which wrap when space is short, and then of figures, which are never cut."""
+    built = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading in words:
+        built.add_column(heading, overflow="fold")
+    for heading in figures:
+        built.add_column(heading, justify="right", no_wrap=True, overflow="fold")
+    for row in rows:
+        built.add_row(*(Text(str(cell)) for cell in row))
+    return built
 
 
-def _print_variants(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") -> None:
-    out, fewest, most = console(), stats["games"].min(), stats["games"].max()
-    games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-    out.print(Text(f"{name}: {games} games in each variant", "bold"))
-    rates = [
-        (
-            "" if repeated else row["variant"],
-            row["agent"] if row["seats"] == 1 else f"{row['seats']} x {row['agent']}",
-            percent(row["win_rate"]),
-            rate_interval(row),
-            percent(row["even_rate"]),
-            number(row["mean_place"]),
-        )
-        for row, repeated in zip(standings.to_dict("records"), standings.duplicated("variant"), strict=True)
-    ]
-    out.print(table(["variant", "agent"], ["win rate", "95% interval", "if even", "place"], rates))
-    courses = [
-        (
-            row["variant"],
-            mean_with_margin(row, "mean_rolls", 1),
-            mean_with_margin(row, "mean_captures"),
-            rate_with_interval(row, "first_player_win_rate"),
-        )
-        for row in stats.to_dict("records")
-    ]
-    out.print(table(["variant"], ["throws", "captures", "first player wins"], courses))
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        console(stderr=True).print(Text.assemble(("Warning: ", "bold yellow"), warning), soft_wrap=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 UNDEFINED = "n/a"
 
@@ -31,3 +31,26 @@ def rate_with_interval(figures: Mapping[Any, Any], name: str = "win_rate") -> st
 def mean_with_margin(figures: Mapping[Any, Any], name: str, decimals: int = 2) -> str:
     margin = figures[f"{name}_high"] - figures[name]
     return number(figures[name], decimals) + ("" if math.isnan(margin) else f" ±{margin:.{decimals}f}")
+
+
+def shown(name: str) -> str:
+    """A name from a file cannot steer the terminal."""
+    return name if name.isprintable() else ascii(name)
+
+
+_LONGEST_NAME = 90
+
+
+class Findings(NamedTuple):
+    heading: str
+    sentences: list[str]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(name: object) -> str:
+    """Labels hold commas, so in a sentence they need quotes. A long one loses its middle."""
+    text, half = str(name), _LONGEST_NAME // 2
+    return f"“{text}”" if len(text) <= _LONGEST_NAME else f"“{text[:half]}…{text[-half:]}”"

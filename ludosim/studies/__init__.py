@@ -1,1 +1,1 @@
-"""Experiment configs, their kinds, and run folders."""
+"""Experiment configs, and a folder for each kind of study."""

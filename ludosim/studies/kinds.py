@@ -10,24 +10,25 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from ludosim.agents.built_ins import AgentVersions, newest_versions
+from ludosim.agents.builtin.registry import AgentVersions, newest_versions
 from ludosim.arena.match import Match, draw_seed
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError, located
-from ludosim.report.balance.terminal import print_balance
-from ludosim.report.guide.summary import print_guide
-from ludosim.report.terminal import print_matches
-from ludosim.report.tournament import print_tournament
-from ludosim.studies.agent_options import Casting
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
-from ludosim.studies.config import Config
-from ludosim.studies.guide.kind import guide_matches, guide_tables
-from ludosim.studies.lineups import NO_AGENTS, lineup_matches, tidy_tables
+from ludosim.studies.balance.terminal import print_balance
+from ludosim.studies.config.agent_options import Casting
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.variants import Variant, expand_variants
+from ludosim.studies.guide.plan import guide_matches, guide_tables
+from ludosim.studies.guide.summary import print_guide
+from ludosim.studies.match.plan import NO_AGENTS, lineup_matches, tidy_tables
+from ludosim.studies.match.terminal import print_matches
 from ludosim.studies.plan import MAX_MATCHES, AgentLoader, Key, Plan, Tables
 from ludosim.studies.precision import games_for
-from ludosim.studies.tournament import tournament_matches, tournament_tables
-from ludosim.studies.variants import Variant, expand_variants
+from ludosim.studies.tournament.plan import tournament_matches
+from ludosim.studies.tournament.tables import tournament_tables
+from ludosim.studies.tournament.terminal import print_tournament
 
 
 class Kind(NamedTuple):

@@ -1,15 +1,17 @@
 """All the matches that a config asks for, checked before any is played."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
-from ludosim.agents.built_ins import AgentVersions
-from ludosim.agents.entries import Entry, load_entries
+from ludosim.agents.builtin.registry import AgentVersions
+from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.match import Match
-from ludosim.studies.config import Config
+from ludosim.studies.config.experiment import Config
 
 MAX_MATCHES = 50_000
 
@@ -38,3 +40,9 @@ class Plan(NamedTuple):
     matches: dict[Key, Match]
     skipped: dict[str, str]
     agent_versions: AgentVersions
+
+
+def table_seed(seed: int, variant: str, table: str) -> int:
+    """Dice of its own for each table, since the intervals take games to be independent. Fixed for good."""
+    digest = hashlib.sha256(json.dumps([seed, variant, table]).encode()).digest()
+    return int.from_bytes(digest[:8]) % 10**12

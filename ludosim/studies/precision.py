@@ -2,11 +2,11 @@
 
 import math
 
-from ludosim.arena.intervals import Z
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.match import MAX_GAMES
-from ludosim.arena.statistics import standings, wins_by_order
-from ludosim.arena.table import Fixture
+from ludosim.arena.standings import standings, wins_by_order
 from ludosim.arena.tally import Tally
+from ludosim.stats.intervals import Z
 
 _PATIENCE = 10  # times the games that should do, for rules under which many games have no winner
 

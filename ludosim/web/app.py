@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from flask import Flask, Response
 
-from ludosim.agents.base import Agent
-from ludosim.arena.analysis.position import analyse
-from ludosim.arena.analysis.review import review
+from ludosim.agents.contract import Agent
+from ludosim.analysis.position import analyse
+from ludosim.analysis.replay_page import content_policy, replay_page
+from ludosim.analysis.review import review
 from ludosim.inputs import Model, between
-from ludosim.report.replay_page import content_policy, replay_page
 from ludosim.rules.rules import Rules
 from ludosim.web import views
 from ludosim.web.guards import LOCKED_DOWN, body, guard

@@ -5,7 +5,7 @@ import time
 from collections import deque
 from typing import Literal
 
-from ludosim.arena.table import DEFAULT_MAX_ROLLS
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.errors import InputError
 from ludosim.game.fair_dice import FairDice
 from ludosim.game.move import Move

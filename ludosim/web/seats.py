@@ -9,19 +9,19 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import AfterValidator
 
-from ludosim.agents.base import Agent, Decider, Questions
-from ludosim.agents.built_ins import BUILT_INS
-from ludosim.agents.plugins.watch import Overdue, hang_seconds, hang_words, raised, within
-from ludosim.agents.policy import compiled_policies
-from ludosim.arena.games import PLAYING, WAITING, deal
-from ludosim.arena.loop import advance
+from ludosim.agents.builtin.registry import BUILT_INS
+from ludosim.agents.contract import Agent, Decider, Questions
+from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, raised, within
 from ludosim.arena.match import draw_seed
 from ludosim.errors import AgentError, InputError
-from ludosim.game.colours import seat_colour
+from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.layout import openings
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.inputs import Model, between, unique_label, unknown
+from ludosim.loop.advance import advance
+from ludosim.loop.games import PLAYING, WAITING, deal
+from ludosim.loop.policy import compiled_policies
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 

@@ -10,9 +10,9 @@ from contextlib import closing
 
 import waitress
 
-from ludosim.agents.base import Agent
-from ludosim.agents.expectimax import Expectimax
-from ludosim.arena.analysis.position import analyse
+from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.contract import Agent
+from ludosim.analysis.position import analyse
 from ludosim.errors import InputError, located
 from ludosim.game.scores import scores
 from ludosim.game.state import State

@@ -5,10 +5,18 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ludosim.arena.analysis.position import Analysis
+from ludosim.analysis.position import Analysis
 from ludosim.errors import InputError
-from ludosim.game.colours import seat_colour
-from ludosim.game.drawing import badge, landing_marks, piece_marks, spot_marks, svg, trail_mark, turn_mark
+from ludosim.game.drawing.colours import seat_colour
+from ludosim.game.drawing.marks import (
+    badge,
+    landing_marks,
+    piece_marks,
+    spot_marks,
+    svg,
+    trail_mark,
+    turn_mark,
+)
 from ludosim.game.layout import Layout
 from ludosim.game.move import Move
 from ludosim.game.narration import move_words, step_words

@@ -8,15 +8,14 @@ import pandas as pd
 import pytest
 
 from ludosim import Rules
-from ludosim.agents.entries import load_entries
-from ludosim.agents.habits import Habits
-from ludosim.arena.intervals import Estimate
+from ludosim.agents.builtin.habits import Habits
+from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import Match, play_matches
 from ludosim.errors import InputError
-from ludosim.report.advice import advice_findings, advice_method, advice_plot
-from ludosim.studies.advice import advice_matches, advice_table
-from ludosim.studies.advice.arms import arm_fixture
-from ludosim.studies.advice.verdicts import paired_change, ratio, verdict
+from ludosim.stats.intervals import Estimate
+from ludosim.studies.guide.advice.arms import advice_matches, arm_fixture
+from ludosim.studies.guide.advice.findings import advice_findings, advice_method, advice_plot
+from ludosim.studies.guide.advice.verdicts import advice_table, paired_change, ratio, verdict
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "experiments" / "claims.py"

@@ -8,12 +8,12 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.choices import NOBODY, Moves
-from ludosim.agents.claims import COMMON_ADVICE
-from ludosim.agents.entries import load_entries
-from ludosim.agents.habits import Habits, habits_in
+from ludosim.agents.builtin.common_advice import COMMON_ADVICE
+from ludosim.agents.builtin.habits import Habits, habits_in
+from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import MatchOptions, plan_match
-from ludosim.arena.table import Table
+from ludosim.arena.runner import Table
+from ludosim.features.move_arrays import NOBODY, Moves
 from positions import options, position
 from rule_strategies import random_rules
 

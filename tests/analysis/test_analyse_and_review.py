@@ -9,8 +9,8 @@ import pytest
 
 import ludosim
 from ludosim import Move, Record, Rules, State
-from ludosim.arena.analysis.position import analyse
-from ludosim.arena.analysis.review import review
+from ludosim.analysis.position import analyse
+from ludosim.analysis.review import review
 
 KEPT = Path(__file__).with_name("format-1.ludo")
 RACE = "classic players=2 pieces=2 pieces_to_win=1 six_rolls_again=false three_sixes=off"

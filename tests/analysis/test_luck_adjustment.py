@@ -8,7 +8,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.arena.analysis.review import review
+from ludosim.analysis.review import review
 
 RATE = "luck_adjusted_win_rate"
 SHORT = Rules(players=2, pieces=2, pieces_to_win=1, start_out=2, dice=2, finish="any")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import ludosim
-from ludosim.studies.config import read_config, ready_experiments
+from ludosim.studies.config.experiment import read_config, ready_experiments
 from ludosim.studies.kinds import plan_experiment
 
 SHORT = ["balance", "--base", "players=2", "--base", "pieces=2", "--seed", "1"]

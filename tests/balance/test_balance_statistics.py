@@ -12,7 +12,7 @@ from ludosim.arena.match import play_matches
 from ludosim.studies.balance import plan
 from ludosim.studies.balance.measures import games_to_tell
 from ludosim.studies.balance.tables import balance_tables
-from ludosim.studies.config import Config
+from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import plan_experiment
 
 SHORT = {"players": 2, "pieces": 2}

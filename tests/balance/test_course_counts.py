@@ -7,14 +7,13 @@ from dataclasses import replace
 import pytest
 
 from ludosim import Move, Rules, State
-from ludosim.agents.entries import load_entries
-from ludosim.arena import table
-from ludosim.arena.course import product_name
+from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import replay
-from ludosim.arena.table import Fixture
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, play_chunk
+from ludosim.loop.counters import product_name
 from ludosim.rules.board import BOARDS
 from rule_strategies import random_rules
 
@@ -98,7 +97,7 @@ def test_a_game_that_waits_for_a_decider_is_counted_once(decider):
 def test_counts_depend_neither_on_chunks_nor_on_pauses(monkeypatch):
     fixture = counted_fixture(Rules(pieces=2), ["heuristic"])
     whole, pieces = play_chunk(Chunk(fixture, 0, 300)).tally, Tally()
-    monkeypatch.setattr(table, "STEPS_PER_CALL", 37)
+    monkeypatch.setattr("ludosim.arena.runner.STEPS_PER_CALL", 37)
     for start, games in ((0, 1), (1, 16), (17, 64), (81, 219)):
         pieces.add(play_chunk(Chunk(fixture, start, games)).tally)
     assert pieces == whole

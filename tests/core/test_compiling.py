@@ -7,8 +7,8 @@ import numba
 import pytest
 
 import ludosim
-from ludosim.engine import lowering  # noqa: F401 (teaches numba the lanes)
-from ludosim.engine.lanes import filled, widened
+from ludosim.engine.vector import lowering  # noqa: F401 (teaches numba the lanes)
+from ludosim.engine.vector.lanes import filled, widened
 
 both_ways = pytest.mark.parametrize("build", [numba.njit, lambda plain: plain], ids=["compiled", "numpy"])
 
@@ -30,7 +30,7 @@ def test_a_constant_that_does_not_fit_a_lane_is_refused(build, function):
 
 
 PROBE = """
-from ludosim.engine.compiling import kernel
+from ludosim.engine.vector.compiling import kernel
 from ludosim.between import answer
 
 @kernel
@@ -38,7 +38,7 @@ def probe():
     return answer()
 """
 CALLEE = """
-from ludosim.engine.compiling import inlined
+from ludosim.engine.vector.compiling import inlined
 
 @inlined
 def answer():

@@ -9,10 +9,10 @@ from scipy.stats import binomtest, chisquare
 
 import ludosim
 from ludosim import Move, Rules
-from ludosim.arena.games import deal
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import DRAW_BITS, next_draw
 from ludosim.game.layout import pack_layout, starting_layout
+from ludosim.loop.games import deal
 
 UNLIKELY = 1e-4
 

@@ -4,9 +4,12 @@ import ast
 from pathlib import Path
 
 import ludosim
-from ludosim.engine.compiling import _OWN_IMPORT
+from ludosim.engine.vector.compiling import _OWN_IMPORT
 
-LAYERS = ("rules", "engine", "game", "agents", "arena", "learn", "report", "studies", "envs", "web", "cli")
+LAYERS = (
+    *("rules", "engine", "stats", "game", "features", "loop", "agents", "arena", "report"),
+    *("analysis", "learn", "studies", "runs", "envs", "web", "cli"),
+)
 PACKAGE = Path(ludosim.__file__).parent
 SOURCES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path.read_bytes()
@@ -46,12 +49,14 @@ def test_imports_point_up_the_layout_only():
     imports = [(module, imported) for module in SOURCES for imported in own_imports(module)]
     assert imports
     downward = [pair for pair in imports if layer(pair[1]) > layer(pair[0])]
-    assert downward == [("ludosim.agents.rollout", "ludosim.arena.playouts")]  # an agent that plays games
+    assert downward == [
+        ("ludosim.agents.builtin.rollout", "ludosim.loop.playouts")
+    ]  # an agent that plays games
 
 
 def test_the_cache_key_sees_every_import_that_a_kernel_stands_on():
     reached = [module for module, source in SOURCES.items() if b"\n@kernel" in source]
-    assert "ludosim.arena.loop" in reached
+    assert "ludosim.loop.advance" in reached
     for module in reached:
         hashed = {name.decode() for name in _OWN_IMPORT.findall(SOURCES[module])}
         imported = own_imports(module, run_on_import)

@@ -4,7 +4,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.arena.table import Fixture
+from ludosim.arena.fixture import Fixture
 from signature import HEURISTIC, SIGNATURE, signature
 
 TIMINGS = ("seconds", "games_per_second")
@@ -27,7 +27,7 @@ def test_the_signature_is_unchanged():
 
 @pytest.mark.parametrize("width", [16, 32, 64])
 def test_every_lane_width_gives_the_signature(new_python, width):
-    code = "import signature, ludosim.engine.compiling as c; print(c.WIDTH, signature.signature())"
+    code = "import signature, ludosim.engine.vector.compiling as c; print(c.WIDTH, signature.signature())"
     assert new_python(code, LUDOSIM_LANES=width) == f"{width} {SIGNATURE}"
 
 
@@ -40,7 +40,7 @@ def test_jobs_and_chunks_change_nothing(monkeypatch, jobs, chunk_games):
 
 def test_a_pause_to_look_for_ctrl_c_changes_nothing(monkeypatch):
     expected = everything(play())
-    monkeypatch.setattr("ludosim.arena.table.STEPS_PER_CALL", 37)
+    monkeypatch.setattr("ludosim.arena.runner.STEPS_PER_CALL", 37)
     assert everything(play()) == expected
 
 

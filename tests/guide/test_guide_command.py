@@ -7,8 +7,8 @@ import pytest
 
 import ludosim
 from ludosim import State
-from ludosim.agents.base import Questions
-from ludosim.agents.thumb import Thumb
+from ludosim.agents.builtin.rules_of_thumb import Thumb
+from ludosim.agents.contract import Questions
 
 SHORT_GAME = ["--set=players=2", "--set=pieces=2", "--set=entry=any", "--set=pieces_to_win=1"]
 CLAIM = 'def mine(moves):\n    """<b>Go</b> | ![far](x.png)"""\n    return moves.most(moves.target)\n'

@@ -9,13 +9,13 @@ from scipy import stats
 
 import ludosim
 from ludosim import Rules
-from ludosim.arena.intervals import proportion
 from ludosim.engine.packed import MOVER, flag
-from ludosim.report.guide.text import by_sign, highest, lowest
+from ludosim.stats.intervals import proportion
 from ludosim.studies.guide import observed
-from ludosim.studies.guide.ledger import Ledger
+from ludosim.studies.guide.game_means import Ledger
+from ludosim.studies.guide.rule_selection import edge_kept
 from ludosim.studies.guide.self_play import SelfPlay, pieces_of
-from ludosim.studies.guide.thumb import edge_kept
+from ludosim.studies.guide.text import by_sign, highest, lowest
 from ludosim.studies.guide.worth import WhatIf
 
 GAMES = 150

@@ -12,7 +12,7 @@ import pytest
 
 import ludosim
 from ludosim import Feature, Move, Rules, State
-from ludosim.agents.built_ins import BUILT_INS
+from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.rules.presets import PRESETS
 
 ROOT = Path(__file__).parents[2]

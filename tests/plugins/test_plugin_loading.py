@@ -10,8 +10,8 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Rules
-from ludosim.agents.entries import load_entries
-from ludosim.agents.heuristic import Heuristic
+from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.loading.entries import load_entries
 
 FIRST = "class First:\n    def choose(self, state, rng):\n        return state.moves[0]\n"
 LAST = "class Last:\n    def choose(self, state, rng):\n        return state.moves[-1]\n"
@@ -238,7 +238,7 @@ def test_an_installed_package_registers_agents(write, monkeypatch, command):
 
 
 def test_built_ins_load_without_scanning_packages(monkeypatch):
-    monkeypatch.setattr("ludosim.agents.entries.installed_agents", lambda: pytest.fail("scanned"))
+    monkeypatch.setattr("ludosim.agents.loading.entries.installed_agents", lambda: pytest.fail("scanned"))
     assert load_entries("Random")[0].label == "random"
 
 

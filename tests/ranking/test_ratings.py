@@ -7,7 +7,7 @@ import choix
 import numpy as np
 import pytest
 
-from ludosim.arena.ratings import fit_ratings
+from ludosim.stats.ratings import fit_ratings
 
 POINTS = 400 / math.log(10)
 TRUE_POINTS = np.array([-150, -60, 0, 10, 200])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ludosim import InputError
-from ludosim.arena.sequential import SequentialTest, Verdict
+from ludosim.stats.sequential import SequentialTest, Verdict
 
 TEST = SequentialTest(margin=0.1)
 TRIALS, GAMES = 500, 1500

@@ -7,7 +7,7 @@ import pytest
 
 from ludosim import Rules
 from ludosim.cli.main import main
-from ludosim.studies.tournament import tournament
+from ludosim.studies.tournament.api import tournament
 
 AGENTS = ["random", "fast", "mixed"]
 COMMAND = ["tournament", *AGENTS, "--rules", "playgridia", "--set", "players=2", "--seed", "1"]

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 from ludosim import InputError, Rules
-from ludosim.agents.entries import load_entries
+from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import play_matches
-from ludosim.report.tournament import print_tournament, tournament_findings
-from ludosim.studies.tournament import tournament_matches, tournament_tables
+from ludosim.studies.tournament.plan import tournament_matches
+from ludosim.studies.tournament.tables import tournament_tables
+from ludosim.studies.tournament.terminal import print_tournament, tournament_findings
 
 FIELD = ["random", "fast", "aggressive", "defensive", "mixed"]
 SHORT = Rules(pieces=2, start_out=2, play_on=False, first_player="host")

@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 
 import ludosim
-from ludosim.agents.built_ins import BUILT_INS
-from ludosim.agents.exact.solution import table_path
-from ludosim.agents.policy import Policy
+from ludosim.agents.builtin.registry import BUILT_INS
+from ludosim.agents.solver.solution import table_path
+from ludosim.loop.policy import Policy
+from ludosim.runs.store.manifest import read_manifest, write_manifest
 from ludosim.storage import file_hash
-from ludosim.studies import agent_files
+from ludosim.runs.store import agent_files
 from ludosim.studies.kinds import KINDS
-from ludosim.studies.manifest import read_manifest, write_manifest
 
 FOLDERS = Path(__file__).with_name("folders")
 KEPT_GAMES = {"match": 288, "tournament": 72, "balance": 576, "guide": 4644}
@@ -37,11 +37,11 @@ class Rules(module.Rules):
 
 module.Rules = Rules
 
-import ludosim, ludosim.report.page
+import ludosim, ludosim.runs.report_page
 from ludosim.cli.main import app
 
 assert ludosim.Rules is Rules
-ludosim.report.page.write_report = lambda *_: None
+ludosim.runs.report_page.write_report = lambda *_: None
 
 def command(line):
     assert not app(line.split(), standalone_mode=False), line
@@ -53,7 +53,7 @@ def command(line):
 def copies(tmp_path, monkeypatch):
     """Work on copies, and leave out the report, whose plots take longer than these games."""
     monkeypatch.chdir(shutil.copytree(FOLDERS, tmp_path / "folders"))
-    monkeypatch.setattr("ludosim.report.page.write_report", lambda *_: None)
+    monkeypatch.setattr("ludosim.runs.report_page.write_report", lambda *_: None)
 
 
 @pytest.fixture
@@ -188,7 +188,7 @@ def test_a_new_rule_leaves_pickles_and_solved_tables_alone_until_it_is_used(new_
     rules = ludosim.Rules(players=2, pieces=1)
     Path("rules.pickle").write_bytes(pickle.dumps(rules))
     code = """
-from ludosim.agents.exact.solution import table_path
+from ludosim.agents.solver.solution import table_path
 old = pickle.loads(Path("rules.pickle").read_bytes())
 assert old.new_rule is False and old in {Rules(players=2, pieces=1)}
 print(table_path(old).name, table_path(old.replace(new_rule=True)).name)
@@ -255,7 +255,7 @@ def work_out_otherwise(monkeypatch, column, version):
         return made
 
     monkeypatch.setitem(KINDS, "match", released._replace(tables=tables))
-    monkeypatch.setattr("ludosim.report.data.VERSION", version)
+    monkeypatch.setattr("ludosim.version.VERSION", version)
 
 
 @pytest.mark.parametrize(
@@ -282,7 +282,7 @@ def test_only_an_earlier_versions_cells_may_differ(
 
 @pytest.mark.parametrize("has_chunks", [True, False])
 def test_an_earlier_versions_games_must_be_the_same(reproduce, monkeypatch, has_chunks):
-    monkeypatch.setattr("ludosim.report.data.VERSION", "9.0.0")
+    monkeypatch.setattr("ludosim.version.VERSION", "9.0.0")
     monkeypatch.setitem(BUILT_INS, "mixed", BUILT_INS["random"])
     if not has_chunks:
         shutil.rmtree("match/chunks")

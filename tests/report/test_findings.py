@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from ludosim.arena.intervals import mean, proportion
-from ludosim.report.evidence import weigh
-from ludosim.report.findings import cautions, match_findings
+from ludosim.stats.intervals import mean, proportion
+from ludosim.studies.match.evidence import weigh
+from ludosim.studies.match.findings import cautions, match_findings
 
 GAMES = 10_000
 MANIFEST = {"config": {}, "skipped": {}, "matches": [{"match": "m", "variant": "base", "precision": None}]}

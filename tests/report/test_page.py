@@ -12,9 +12,9 @@ import pytest
 
 from ludosim import plots
 from ludosim.cli.main import main
-from ludosim.report.page import write_report
+from ludosim.runs.load import load
+from ludosim.runs.report_page import write_report
 from ludosim.storage import file_hash
-from ludosim.studies.loading import load
 
 SCRIPT, ODD = "<script>alert('x')</script>", '_$x$ "中文" ../&amp;'
 CONFIG = f"""

@@ -14,7 +14,7 @@ def scratch_folder(tmp_path, monkeypatch):
 def quick_report(request, monkeypatch):
     """Plots take longer than these games do, so a test has to ask for the `real_report`."""
     if "real_report" not in request.fixturenames:
-        monkeypatch.setattr("ludosim.report.page.write_report", lambda *_: None)
+        monkeypatch.setattr("ludosim.runs.report_page.write_report", lambda *_: None)
 
 
 @pytest.fixture

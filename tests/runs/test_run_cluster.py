@@ -116,7 +116,7 @@ def test_what_a_worker_lacks_or_loses_ends_the_run_with_a_message(dask, command,
     assert "No module named 'only_here'" in refusal("import only_here\n" + FIRST_MOVE_BOT, "a")
     assert "ZeroDivisionError" in refusal("def choose(state, rng):\n    return 1 / 0", "b")
     with monkeypatch.context() as patch:
-        patch.setattr("ludosim.studies.cluster.behaviour", lambda: {"hash of weights/classic.toml": "0"})
+        patch.setattr("ludosim.runs.cluster.behaviour", lambda: {"hash of weights/classic.toml": "0"})
         assert "is refused: its hash of weights/classic.toml" in refusal(FIRST_MOVE_BOT, "c")
         assert not Path("c").exists()
 
@@ -152,7 +152,7 @@ def test_a_task_that_dask_gives_up_does_not_leave_the_run_waiting(no_second_chan
 
 
 def test_an_unreachable_scheduler_is_named(command, monkeypatch):
-    monkeypatch.setattr("ludosim.studies.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("ludosim.runs.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"

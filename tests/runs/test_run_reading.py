@@ -10,7 +10,7 @@ import pytest
 from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, contents, started, write
 
 import ludosim
-from ludosim.agents.built_ins import BUILT_INS
+from ludosim.agents.builtin.registry import BUILT_INS
 
 
 def edit(path, old, new):
@@ -138,7 +138,7 @@ def test_reproduce_plays_the_version_of_a_built_in_that_the_run_had(run, command
 
 def test_reproduce_names_other_game_behaviour(run, command, monkeypatch):
     run(config("games = 100"))
-    monkeypatch.setattr("ludosim.report.data.BEHAVIOUR_VERSION", 99)
+    monkeypatch.setattr("ludosim.version.BEHAVIOUR_VERSION", 99)
     monkeypatch.setitem(BUILT_INS, "mixed", BUILT_INS["fast"])
     assert "this ludosim has 99" in command("reproduce", "out").out
     assert "game behaviour" in command("run", "study.toml", "--out", "out").err

@@ -12,10 +12,10 @@ import pytest
 from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, contents, started, wait_until, write
 
 import ludosim
-from ludosim.agents.base import Workers
+from ludosim.agents.contract import Workers
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.workers import Chunk, play_chunks
-from ludosim.studies.chunks import Grid
+from ludosim.runs.store.chunks import Grid
 
 WITH_ROWS = "games = 100_000\nkeep_games = true"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -108,7 +108,7 @@ def test_raising_games_plays_only_the_new_ones(run, real_report):
 
 
 def test_rows_have_the_same_bytes_when_a_large_chunk_is_extended(run, monkeypatch):
-    monkeypatch.setattr("ludosim.studies.rows._GROUP_ROWS", 700)
+    monkeypatch.setattr("ludosim.runs.store.rows._GROUP_ROWS", 700)
     study = config("games = 3000\nkeep_games = true", "[sweep]\nplayers = [2, 3]")
     run(study, "unbroken")
     for games in (1, 700, 1500, 3000):

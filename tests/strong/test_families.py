@@ -9,7 +9,7 @@ from ludosim import Rules, State
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import SHIPPED, nearest_shipped, unlearned_fields
 from ludosim.cli.options import rules_from
-from ludosim.report.guide.text import untrained_rules
+from ludosim.studies.guide.text import untrained_rules
 
 
 @pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.npz")), ids=lambda path: path.stem)

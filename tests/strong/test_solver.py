@@ -6,10 +6,10 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.exact import solution as solutions
-from ludosim.agents.exact.graph import WIN
-from ludosim.agents.exact.solution import solution, table_path
-from ludosim.agents.exact.space import Space, arrangements
+from ludosim.agents.solver import solution as solutions
+from ludosim.agents.solver.graph import WIN
+from ludosim.agents.solver.solution import solution, table_path
+from ludosim.agents.solver.space import Space, arrangements
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
 from ludosim.rules.board import BOARDS, Board

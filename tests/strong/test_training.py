@@ -10,7 +10,7 @@ from ludosim import InputError, Rules
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import SHIPPED
 from ludosim.cli.main import main
-from ludosim.learn.training import TrainingOptions, open_training
+from ludosim.learn.evaluator.training import TrainingOptions, open_training
 
 SHORT_GAME = ["--set", "players=2", "--set", "pieces=2", "--set", "entry=any"]
 SHORT_RULES = Rules(players=2, pieces=2, entry="any")

@@ -7,11 +7,11 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.entries import load_entries
-from ludosim.agents.policy import compiled_policies
-from ludosim.arena.games import GAME
-from ludosim.arena.loop import advance
+from ludosim.agents.loading.entries import load_entries
 from ludosim.engine.batch import NO_SLOT
+from ludosim.loop.advance import advance
+from ludosim.loop.games import GAME
+from ludosim.loop.policy import compiled_policies
 from positions import position
 
 FIELD = ["fast", "aggressive", "defensive", "mixed", "heuristic"]

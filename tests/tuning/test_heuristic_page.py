@@ -8,7 +8,7 @@ import pytest
 
 import ludosim
 from ludosim import Move, State
-from ludosim.agents.features import FEATURE_NAMES
+from ludosim.features.move_features import FEATURE_NAMES
 from rule_strategies import random_rules
 
 PAGE = Path(__file__).parents[2] / "docs" / "heuristic.md"

@@ -5,8 +5,8 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Rules
-from ludosim.agents.base import Questions
-from ludosim.agents.rollout import Rollout
+from ludosim.agents.builtin.rollout import Rollout
+from ludosim.agents.contract import Questions
 from positions import position
 
 

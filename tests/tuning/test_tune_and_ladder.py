@@ -9,8 +9,8 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.heuristic import shipped_weights
-from ludosim.learn.trials import Opposition
+from ludosim.agents.builtin.heuristic import shipped_weights
+from ludosim.learn.weights.trials import Opposition
 from ludosim.rules.presets import PRESETS
 
 SHORT = ["--set", "players=2", "--set", "pieces=2"]

@@ -10,11 +10,11 @@ import pytest
 
 import ludosim
 from ludosim import Move, Rules, State
-from ludosim.game.drawing import trail_mark
-from ludosim.game.grid import SIDES, loop_cells
+from ludosim.analysis.replay_page import replay_page
+from ludosim.game.drawing.grid import SIDES, loop_cells
+from ludosim.game.drawing.marks import trail_mark
 from ludosim.game.narration import place_words, step_words
 from ludosim.game.scores import scores
-from ludosim.report.replay_page import replay_page
 
 
 def tokens(state):

@@ -10,9 +10,9 @@ import pytest
 
 import ludosim
 from ludosim import Record, Rules, State
-from ludosim.arena.analysis.position import analyse
-from ludosim.arena.analysis.review import review
-from ludosim.report.replay_page import replay_page
+from ludosim.analysis.position import analyse
+from ludosim.analysis.replay_page import replay_page
+from ludosim.analysis.review import review
 
 playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
 expect = playwright.expect

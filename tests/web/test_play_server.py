@@ -9,7 +9,7 @@ import time
 import pytest
 
 from ludosim import Record, Rules, State, match
-from ludosim.agents.entries import load_entries
+from ludosim.agents.loading.entries import load_entries
 from ludosim.web import live_game, store
 from ludosim.web.app import create_app
 from ludosim.web.seats import Bot

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.surroundings import FAR, NEAR, on_path_of, travelled
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch
-from ludosim.engine.compiling import inlined
-from ludosim.engine.lanes import Block, RowArray, filled, minimum, where
-from ludosim.engine.lowering import compiled_block
 from ludosim.engine.rulebook import EXPOSED, Rulebook
 from ludosim.engine.squares import count_at, is_safe, own_square
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import Block, RowArray, filled, minimum, where
+from ludosim.engine.vector.lowering import compiled_block
+from ludosim.features.threats import FAR, NEAR, on_path_of, travelled
 from ludosim.rules.board import CORNERS, YARD
 
 OTHERS = CORNERS - 1

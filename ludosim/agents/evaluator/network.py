@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from ludosim.agents.evaluator.inputs import BIAS, PART_ROWS, PARTS, Codes, active_rows, encode, input_of
 from ludosim.agents.evaluator.units import SECOND_UNITS, Units, plus, rectified, row_of, write_products
 from ludosim.engine.batch import PARTNER, Batch
-from ludosim.engine.compiling import WIDTH, inlined, kernel
-from ludosim.engine.lanes import first_lane, local_copy
 from ludosim.engine.packed import Positions, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
+from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
+from ludosim.engine.vector.lanes import first_lane, local_copy
 from ludosim.rules.board import CORNERS
 
 FRACTION_BITS = 10  # of every weight and activation

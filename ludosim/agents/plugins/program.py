@@ -14,13 +14,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from ludosim.agents.base import Agent, Decider, Fault, Workers
+from ludosim.agents.contract import Agent, Decider, Fault, Workers
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source, with_options
-from ludosim.agents.policy import Policy
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.state import State
+from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
 

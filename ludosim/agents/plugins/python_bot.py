@@ -8,15 +8,15 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.base import Agent, Decider, Fault, Questions, Workers
+from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
 from ludosim.agents.plugins.listed_state import ListedState, known_moves
-from ludosim.agents.plugins.watch import Overdue, within
-from ludosim.agents.policy import Policy
+from ludosim.agents.plugins.user_code import Overdue, within
 from ludosim.engine.batch import MAX_SLOTS
 from ludosim.engine.packed import TURN
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.move import Move
 from ludosim.game.state import State
+from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
 _CLOCK_SEAT = -1  # whose generator draws the moves of one who is late

@@ -12,14 +12,14 @@ import numpy as np
 from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
-from ludosim.agents.base import Agent, Decider, Fault, Questions
-from ludosim.agents.features import FEATURE_COUNT
-from ludosim.agents.plugins.measuring import Bytes, measured
-from ludosim.agents.policy import Policy
+from ludosim.agents.contract import Agent, Decider, Fault, Questions
 from ludosim.engine.batch import NO_SLOT, PIECES
 from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
+from ludosim.features.measuring import Bytes, measured
+from ludosim.features.move_features import FEATURE_COUNT
+from ludosim.loop.policy import Policy
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 

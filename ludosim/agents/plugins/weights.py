@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from ludosim.agents.base import Agent
-from ludosim.agents.heuristic import WeightsFile
-from ludosim.agents.plugins.options import split_options
+from ludosim.agents.builtin.heuristic import WeightsFile
+from ludosim.agents.contract import Agent
+from ludosim.agents.loading.options import split_options
 from ludosim.agents.plugins.source import Source, with_options
-from ludosim.agents.policy import Policy
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded, read_toml, real_number, with_known_keys
+from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
 

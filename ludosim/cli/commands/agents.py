@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 from ludosim.cli.options import Json
 
 if TYPE_CHECKING:
-    from ludosim.agents.base import BuiltIn
+    from ludosim.agents.contract import BuiltIn
 
 
 def agents(json: Json = False) -> None:
     """List the built-in and installed agents, with their options."""
-    from ludosim.agents.built_ins import BUILT_INS
-    from ludosim.agents.plugins.loaded import installed_agents
-    from ludosim.report.data import as_json
-    from ludosim.report.layout import console, table
+    from ludosim.agents.builtin.registry import BUILT_INS
+    from ludosim.agents.loading.loaded import installed_agents
+    from ludosim.report.formats import as_json
+    from ludosim.report.terminal import console, table
 
     listed = [_built_in(versions[-1]) for versions in BUILT_INS.values()]
     listed += [
@@ -39,7 +39,7 @@ def agents(json: Json = False) -> None:
 
 
 def _built_in(kind: type["BuiltIn"]) -> dict[str, Any]:
-    from ludosim.agents.features import FEATURE_NAMES
+    from ludosim.features.move_features import FEATURE_NAMES
 
     options = [
         _option("FEATURE=NUMBER", None, f"The weight of one of: {', '.join(FEATURE_NAMES)}.")
@@ -57,8 +57,8 @@ def _built_in(kind: type["BuiltIn"]) -> dict[str, Any]:
 
 def _installed(point: EntryPoint) -> dict[str, Any]:
     """A broken package is listed as such, and does not hide the others."""
-    from ludosim.agents.plugins.objects import parameters_of
-    from ludosim.agents.plugins.watch import prints_to_stderr
+    from ludosim.agents.loading.objects import parameters_of
+    from ludosim.agents.plugins.user_code import prints_to_stderr
 
     try:
         with prints_to_stderr():

@@ -34,13 +34,14 @@ def analyse(
     """
     from dataclasses import asdict
 
-    from ludosim.arena.analysis.position import analyse
+    from ludosim.analysis.position import analyse
+    from ludosim.analysis.terminal import print_analysis
     from ludosim.game.state import State
     from ludosim.inputs import split_list
     from ludosim.progress import progress_bar
-    from ludosim.report.analysis import print_analysis
-    from ludosim.report.data import as_json, versions
-    from ludosim.report.layout import print_warnings
+    from ludosim.report.formats import as_json
+    from ludosim.report.terminal import print_warnings
+    from ludosim.version import versions
 
     state = State.parse(
         " ".join(position), rules_from(preset or "classic", settings) if preset or settings else None

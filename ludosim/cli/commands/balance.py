@@ -59,8 +59,8 @@ def balance(
     from ludosim.arena.match import MatchOptions
     from ludosim.inputs import read_settings
     from ludosim.rules.rules import Rules, nearest_preset
-    from ludosim.studies.config import Config
-    from ludosim.studies.running import run_experiment
+    from ludosim.runs.run import run_experiment
+    from ludosim.studies.config.experiment import Config
 
     base = Rules.preset(preset)
     with located("--base"):

@@ -27,13 +27,14 @@ def check(
 
     Every built-in agent passes these checks. The exit status is 1 if any fails.
     """
-    from ludosim.agents.entries import load_entries
-    from ludosim.arena.contract import check_agent
+    from ludosim.agents.loading.entries import load_entries
+    from ludosim.arena.check import check_agent
     from ludosim.engine.streams import MAX_SEED
     from ludosim.errors import located
     from ludosim.inputs import whole_number
-    from ludosim.report.data import as_json, versions
-    from ludosim.report.layout import console, table
+    from ludosim.report.formats import as_json
+    from ludosim.report.terminal import console, table
+    from ludosim.version import versions
 
     with located("--games"):
         game_count = whole_number(games, 1, _MAX_GAMES)
@@ -64,7 +65,7 @@ def check(
 
 
 def _presets_that_take(settings: list[str] | None) -> list["Rules"]:
-    from ludosim.report.layout import print_warnings
+    from ludosim.report.terminal import print_warnings
     from ludosim.rules.presets import PRESETS
 
     variants, refusals = [], {}

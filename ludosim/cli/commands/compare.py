@@ -37,14 +37,14 @@ def compare(
 
     Exit codes: 0 better or within the margin, 3 worse, 4 undecided (1 an agent failed, 2 bad input).
     """
-    from ludosim.agents.entries import load_entries
-    from ludosim.agents.plugins.watch import prints_to_stderr
-    from ludosim.arena.comparison import ComparisonOptions, fair_fixture, play_comparison
-    from ludosim.arena.sequential import SequentialTest, Verdict
+    from ludosim.agents.loading.entries import load_entries
+    from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.progress import progress_bar
-    from ludosim.report.comparison import comparison_data, print_comparison
-    from ludosim.report.data import as_json
-    from ludosim.report.layout import print_warnings
+    from ludosim.report.formats import as_json
+    from ludosim.report.terminal import print_warnings
+    from ludosim.stats.sequential import SequentialTest, Verdict
+    from ludosim.studies.comparison.output import comparison_data, print_comparison
+    from ludosim.studies.comparison.play import ComparisonOptions, fair_fixture, play_comparison
 
     test = SequentialTest(**given(margin=margin, alpha=alpha, beta=beta))
     options = ComparisonOptions(**given(max_games=max_games, seed=seed, jobs=jobs, max_rolls=max_rolls))

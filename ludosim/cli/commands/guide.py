@@ -29,8 +29,8 @@ def guide(
     """
     from ludosim.arena.match import MatchOptions
     from ludosim.rules.rules import nearest_preset
-    from ludosim.studies.config import Config
-    from ludosim.studies.running import run_experiment
+    from ludosim.runs.run import run_experiment
+    from ludosim.studies.config.experiment import Config
 
     options = MatchOptions(**given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls))
     name, changes = nearest_preset(rules_from(preset, settings))

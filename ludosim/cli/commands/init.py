@@ -9,7 +9,7 @@ from typer import Argument
 from ludosim.errors import InputError
 
 _USUAL_NAME = Path("experiment.toml")
-_STARTER = Path(__file__).parents[2] / "studies" / "starter.toml"
+_STARTER = Path(__file__).parents[2] / "studies" / "config" / "starter.toml"
 
 
 def init(file: Annotated[Path, Argument(help="The file to write.")] = _USUAL_NAME) -> None:

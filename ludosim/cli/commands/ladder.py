@@ -29,14 +29,15 @@ def ladder(
     json: Json = False,
 ) -> None:
     """Make difficulty levels: weights files that win given shares of their games."""
-    from ludosim.agents.plugins.watch import prints_to_stderr
-    from ludosim.learn.ladder import LadderOptions, find_levels
-    from ludosim.learn.trials import Opposition, starting_weights
-    from ludosim.learn.weights_files import check_writable, made_by, write_weights
+    from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.learn.command_line import made_by
+    from ludosim.learn.weights.files import check_writable, write_weights
+    from ludosim.learn.weights.ladder import LadderOptions, find_levels
+    from ludosim.learn.weights.output import ladder_data, measured, print_ladder
+    from ludosim.learn.weights.trials import Opposition, starting_weights
     from ludosim.progress import progress_bar
-    from ludosim.report.data import as_json
-    from ludosim.report.layout import print_warnings
-    from ludosim.report.tuning import ladder_data, measured, print_ladder
+    from ludosim.report.formats import as_json
+    from ludosim.report.terminal import print_warnings
 
     search = given(targets=",".join(targets), games=games, max_rolls=max_rolls)
     options = LadderOptions(**search, **given(seed=seed, jobs=jobs))

@@ -11,7 +11,7 @@ from ludosim.cli.records import Overwrite, Save, write_file
 from ludosim.errors import InputError, located
 
 if TYPE_CHECKING:
-    from ludosim.arena.table import Fixture
+    from ludosim.arena.fixture import Fixture
 
 
 def match(
@@ -39,15 +39,16 @@ def match(
 
     Name one for each seat, or one to play itself, or two, of which the second takes all the seats but one.
     """
-    from ludosim.agents.plugins.watch import prints_to_stderr
+    from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.analysis.terminal import print_luck_adjusted
     from ludosim.arena.match import MAX_GAMES, MatchOptions, plan_match, play_matches
-    from ludosim.arena.table import warm_up
+    from ludosim.arena.result import match_data
+    from ludosim.arena.runner import warm_up
     from ludosim.inputs import whole_number
     from ludosim.progress import progress_bar
-    from ludosim.report.analysis import print_luck_adjusted
-    from ludosim.report.data import as_json, match_data
-    from ludosim.report.layout import print_warnings
-    from ludosim.report.terminal import print_match
+    from ludosim.report.formats import as_json
+    from ludosim.report.terminal import print_warnings
+    from ludosim.studies.match.terminal import print_match
 
     options = MatchOptions(
         **given(games=games, seed=seed, jobs=jobs, rotate=rotate, max_rolls=max_rolls),
@@ -82,8 +83,8 @@ def match(
 
 def _print_game(fixture: "Fixture", game: int) -> None:
     from ludosim.arena.replay import narrate, seated
-    from ludosim.arena.table import Table
-    from ludosim.report.game import print_places, print_steps
+    from ludosim.arena.runner import Table
+    from ludosim.cli.record_output import print_places, print_steps
 
     labels, table = seated(fixture, game), Table(fixture, game, 1)
     print(f"Game {game} of seed {fixture.seed}. Rules: {fixture.rules}")
@@ -93,8 +94,9 @@ def _print_game(fixture: "Fixture", game: int) -> None:
 
 def _record_game(fixture: "Fixture", game: int, save: Path | None, overwrite: bool, json: bool) -> None:
     from ludosim.arena.replay import replay
-    from ludosim.report.data import as_json, versions
-    from ludosim.report.game import record_data
+    from ludosim.cli.record_output import record_data
+    from ludosim.report.formats import as_json
+    from ludosim.version import versions
 
     record = replay(fixture, game)
     if save:

@@ -20,7 +20,7 @@ def play(
     """Play, and set up positions, in a browser."""
     from importlib.util import find_spec
 
-    from ludosim.agents.entries import load_entries
+    from ludosim.agents.loading.entries import load_entries
     from ludosim.inputs import whole_number
 
     if not (find_spec("flask") and find_spec("waitress")):

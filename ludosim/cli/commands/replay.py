@@ -33,9 +33,9 @@ def replay(
 
     A run's game is played again, by the plug-ins that the folder names, so use folders that you trust.
     """
-    from ludosim.report.data import as_json
-    from ludosim.report.game import print_record, record_data
-    from ludosim.report.replay_page import replay_page
+    from ludosim.analysis.replay_page import replay_page
+    from ludosim.cli.record_output import print_record, record_data
+    from ludosim.report.formats import as_json
 
     record = record_from(source, game, variant, match)
     if save:

@@ -12,8 +12,8 @@ def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `ludosim run` wrote.")],
 ) -> None:
     """Write a run folder's report.html again, without playing."""
-    from ludosim.report.page import write_report
-    from ludosim.studies.loading import load
+    from ludosim.runs.load import load
+    from ludosim.runs.report_page import write_report
 
     run = load(folder)
     try:

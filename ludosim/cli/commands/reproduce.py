@@ -30,9 +30,9 @@ def reproduce(
     from ludosim.arena.match import MAX_GAMES, MatchOptions
     from ludosim.inputs import whole_number
     from ludosim.progress import progress_bar
-    from ludosim.report.data import as_json
-    from ludosim.studies.reproduce import reproduce_run
-    from ludosim.studies.running import open_venue
+    from ludosim.report.formats import as_json
+    from ludosim.runs.reproduce import reproduce_run
+    from ludosim.runs.run import open_venue
 
     options = MatchOptions(**given(jobs=jobs))
     with located("--sample"):

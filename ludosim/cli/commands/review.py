@@ -34,10 +34,11 @@ def review(
     """Judge a game: the chances of winning, each player's errors, and the luck of each throw."""
     from dataclasses import asdict
 
-    from ludosim.arena.analysis.review import review
-    from ludosim.report.analysis import print_review
-    from ludosim.report.data import as_json, versions
-    from ludosim.report.replay_page import replay_page
+    from ludosim.analysis.replay_page import replay_page
+    from ludosim.analysis.review import review
+    from ludosim.analysis.terminal import print_review
+    from ludosim.report.formats import as_json
+    from ludosim.version import versions
 
     record = record_from(source, game, variant, match)
     found = review(record, depth, evaluator)  # type: ignore[arg-type]

@@ -16,7 +16,7 @@ def rules(
     """List the presets and explain each rule."""
     from json import dumps
 
-    from ludosim.report.layout import console, table
+    from ludosim.report.terminal import console, table
     from ludosim.rules.presets import PRESETS
     from ludosim.rules.rules import Rules, spelled
 

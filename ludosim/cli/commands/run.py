@@ -31,9 +31,9 @@ def run(
     The same command resumes a run that was stopped, and with more games plays only the new ones.
     """
     from ludosim.arena.match import MatchOptions
-    from ludosim.studies.config import find_config, read_config
-    from ludosim.studies.dry_run import print_dry_run
-    from ludosim.studies.running import run_experiment
+    from ludosim.runs.dry_run import print_dry_run
+    from ludosim.runs.run import run_experiment
+    from ludosim.studies.config.experiment import find_config, read_config
 
     options = MatchOptions(**given(games=games, seed=seed, jobs=jobs))
     source = find_config(config)

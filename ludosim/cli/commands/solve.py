@@ -21,14 +21,15 @@ def solve(
 
     For example: ludosim solve heuristic --set players=2 --set pieces=2
     """
-    from ludosim.agents.entries import load_entries
-    from ludosim.agents.exact.solution import check_small, solution
-    from ludosim.agents.exact.space import arrangements
+    from ludosim.agents.loading.entries import load_entries
+    from ludosim.agents.solver.solution import check_small, solution
+    from ludosim.agents.solver.space import arrangements
     from ludosim.arena.match import MatchOptions
-    from ludosim.learn.shortfall import against_perfect, check_deterministic, opening_chances
+    from ludosim.learn.solve.against_perfect import against_perfect, check_deterministic, opening_chances
+    from ludosim.learn.solve.output import print_solution
     from ludosim.progress import progress_bar
-    from ludosim.report.data import as_json, versions
-    from ludosim.report.solution import print_solution
+    from ludosim.report.formats import as_json
+    from ludosim.version import versions
 
     rules, cores = rules_from(preset, settings), MatchOptions(**given(jobs=jobs)).jobs
     check_small(rules)

@@ -31,11 +31,11 @@ def train(
 
     from ludosim.agents.evaluator.evaluator import Evaluator
     from ludosim.arena.match import draw_seed
-    from ludosim.learn.training import TrainingOptions, open_training
-    from ludosim.learn.weights_files import made_by
+    from ludosim.learn.command_line import made_by
+    from ludosim.learn.evaluator.curve_plot import learning_curve
+    from ludosim.learn.evaluator.training import TrainingOptions, open_training
     from ludosim.progress import progress_bar
-    from ludosim.report.data import as_csv, as_json
-    from ludosim.report.learning import learning_curve
+    from ludosim.report.formats import as_csv, as_json
     from ludosim.report.wording import rate_with_interval
     from ludosim.storage import write_whole
 

@@ -44,15 +44,16 @@ def tune(
     json: Json = False,
 ) -> None:
     """Fit the heuristic's weights to rules and opponents, and write a weights file."""
-    from ludosim.agents.plugins.watch import prints_to_stderr
+    from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.inputs import split_list
-    from ludosim.learn import tuning
-    from ludosim.learn.trials import Opposition, Setting, starting_weights
-    from ludosim.learn.weights_files import check_writable, made_by, write_weights
+    from ludosim.learn.command_line import made_by
+    from ludosim.learn.weights import tuning
+    from ludosim.learn.weights.files import check_writable, write_weights
+    from ludosim.learn.weights.output import measured, print_tuning, tuning_data
+    from ludosim.learn.weights.trials import Opposition, Setting, starting_weights
     from ludosim.progress import progress_bar
-    from ludosim.report.data import as_json
-    from ludosim.report.layout import print_warnings
-    from ludosim.report.tuning import measured, print_tuning, tuning_data
+    from ludosim.report.formats import as_json
+    from ludosim.report.terminal import print_warnings
 
     search = given(
         features=features,

@@ -11,11 +11,11 @@ from statistics import NormalDist
 import numpy as np
 from scipy.special import betaincinv, stdtrit
 
-from ludosim.arena.course import product_name
-from ludosim.arena.intervals import UNDEFINED, Estimate
 from ludosim.arena.result import MatchResult
-from ludosim.arena.statistics import even_rate
+from ludosim.arena.standings import even_rate
 from ludosim.arena.tally import as_arrays
+from ludosim.loop.counters import product_name
+from ludosim.stats.intervals import UNDEFINED, Estimate
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
 _TELLING_RISK = 0.05
@@ -29,7 +29,7 @@ def z_of(tail: float) -> float:
 def measure(
     self_play: MatchResult, against_weak: MatchResult, pace: float, tail: float
 ) -> dict[str, Estimate]:
-    """By the names of report/balance/measures.py."""
+    """By the names of studies/balance/wording.py."""
     games, unfinished = self_play.stats["games"], self_play.stats["unfinished"]
     sums, rules = self_play._tally.course, self_play.rules
 

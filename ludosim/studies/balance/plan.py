@@ -7,24 +7,23 @@ from typing import Any
 
 import joblib
 
-from ludosim.agents.entries import Entry
-from ludosim.agents.heuristic import Heuristic
+from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.loading.entries import Entry
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
-from ludosim.arena.table import Fixture
-from ludosim.engine.compiling import cache_root
+from ludosim.engine.vector.compiling import cache_root
 from ludosim.errors import InputError, located
 from ludosim.inputs import one_of, unique_label
-from ludosim.learn.trials import Opposition, Setting, win_rate
-from ludosim.learn.tuning import TuningOptions, tune
+from ludosim.learn.weights.trials import Opposition, Setting, win_rate
+from ludosim.learn.weights.tuning import TuningOptions, tune
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
 from ludosim.studies.balance.variants import balance_variants, yardstick
-from ludosim.studies.config import Config
-from ludosim.studies.plan import AgentLoader, Key
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.variants import BASE, Variant
+from ludosim.studies.plan import AgentLoader, Key, table_seed
 from ludosim.studies.precision import most_games
-from ludosim.studies.tournament import table_seed
-from ludosim.studies.variants import BASE, Variant
 from ludosim.version import VERSION
 
 CONFIRM_GAMES = 4_000

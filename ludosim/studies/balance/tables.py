@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ludosim.arena.intervals import UNDEFINED, Estimate
 from ludosim.arena.result import MatchResult
-from ludosim.arena.statistics import even_rate
-from ludosim.report.balance.measures import MEASURES, POINTS, Verdict
+from ludosim.arena.standings import even_rate
+from ludosim.stats.intervals import UNDEFINED, Estimate
 from ludosim.studies.balance.measures import POWER, measure, z_of
 from ludosim.studies.balance.variants import parts, yardstick
-from ludosim.studies.config import Config
-from ludosim.studies.lineups import tidy_tables
+from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.variants import BASE
+from ludosim.studies.match.plan import tidy_tables
 from ludosim.studies.plan import Key, Tables
-from ludosim.studies.variants import BASE
 
 DEFAULT_PACE, DEFAULT_THRESHOLD, DEFAULT_THRESHOLD_PERCENT = 5, 1, 5
 _RISK = 0.05

@@ -7,8 +7,8 @@ from typing import Any
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded
 from ludosim.rules.rules import FACES, RefusedCombination, Rules, changes_between, spelled
-from ludosim.studies.config import Config
-from ludosim.studies.variants import BASE, Variant, expand_variants
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.variants import BASE, Variant, expand_variants
 
 Changes = dict[str, Any]
 

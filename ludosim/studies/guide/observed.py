@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ludosim.agents.features import Feature
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import MOVER, flag
+from ludosim.features.move_features import Feature
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import corners
-from ludosim.studies.guide.ledger import Ledger
+from ludosim.studies.guide.game_means import Ledger
 from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
 
 LEAD_STEP, MOST_LEAD = 20, 100  # in squares

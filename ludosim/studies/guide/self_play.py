@@ -5,15 +5,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.expectimax import Expectimax
-from ludosim.agents.plugins.measuring import Bytes, measured
 from ludosim.agents.search import Search
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import MOVER, OVER, TURN, Positions, flag
 from ludosim.engine.positions import after_moves, after_throws, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves, rows_of, successors
+from ludosim.features.measuring import Bytes, measured
 from ludosim.game.layout import openings
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import MAX_DICE, Rules

@@ -10,11 +10,11 @@ from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.squares import NOWHERE
 from ludosim.engine.successors import rows_of
-from ludosim.report.guide.text import STRETCHES
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import Rules, pieces_needed
-from ludosim.studies.guide.ledger import Ledger
+from ludosim.studies.guide.game_means import Ledger
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
+from ludosim.studies.guide.text import STRETCHES
 
 NEAR, FAR = 12, 18  # squares from a rival: those compared, and those compared with
 ZONES = {

@@ -1,0 +1,58 @@
+"""Simple agents to measure against.
+
+All but `random` are the strategies of Alvi and Ahmed (IEEE CIG 2011), from second-hand definitions.
+Each orders moves by one feature after another: a weight outweighs all that the later ones can add.
+"""
+
+from ludosim.agents.contract import BuiltIn
+from ludosim.loop.policy import Policy
+from ludosim.rules.rules import Rules
+
+_LEADING_PIECE = {"progress": 0.1, "steps": 0.001}
+_ANY_CAPTURE = {"capture": 10}
+_FEWEST_CHASERS = {"chasers_left": -100}
+
+
+class Random(BuiltIn):
+    """Picks uniformly among the distinct legal moves."""
+
+    name = "random"
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy()
+
+
+class Fast(BuiltIn):
+    """Moves the leading piece, as far as it can."""
+
+    name = "fast"
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy(_LEADING_PIECE, random_ties=False)
+
+
+class Aggressive(BuiltIn):
+    """Captures when it can, and otherwise moves at random."""
+
+    name = "aggressive"
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy(_ANY_CAPTURE)
+
+
+class Defensive(BuiltIn):
+    """Leaves the fewest rival pieces one to six squares behind its exposed pieces; ties at random."""
+
+    name = "defensive"
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy(_FEWEST_CHASERS)
+
+
+class Mixed(BuiltIn):
+    """Defensive first; among equals aggressive, and then fast."""
+
+    name = "mixed"
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy(_FEWEST_CHASERS | _ANY_CAPTURE | _LEADING_PIECE, random_ties=False)

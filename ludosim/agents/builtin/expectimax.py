@@ -1,0 +1,123 @@
+"""The expectimax agent."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, InstanceOf
+
+from ludosim.agents.contract import BuiltIn, Decider, Questions
+from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.agents.evaluator.families import CRITICAL_FIELDS, nearest_shipped, unlearned_fields
+from ludosim.agents.search import Search, finisher_counts
+from ludosim.errors import InputError
+from ludosim.inputs import between, read_settings, with_known_keys
+from ludosim.loop.policy import Policy
+from ludosim.rules.rules import Rules
+
+# By the number of dice. Each level multiplies the work by about 6, 21 or 56.
+DEFAULT_DEPTH = {1: 2, 2: 2, 3: 1}
+MAX_DEPTH = {1: 7, 2: 3, 3: 2}
+_LEAVES_PER_CHUNK = 8192
+
+
+class Expectimax(BuiltIn):
+    """Searches the coming throws, and judges positions by a network that learned from self-play."""
+
+    name = "expectimax"
+
+    depth: Annotated[int, between(1, MAX_DEPTH[1])] | None = Field(
+        default=None,
+        description="1 is the evaluator alone; each level adds a throw. 2 by default, 1 with three dice.",
+    )
+
+    def check_suits(self, rules: Rules) -> None:
+        if self.depth_for(rules) > MAX_DEPTH[rules.dice]:
+            raise InputError(f"with dice={rules.dice} the depth is at most {MAX_DEPTH[rules.dice]}; lower it")
+
+    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
+        """Once a seat has finished, the race for the next place is a game of fewer players."""
+        return nearest_shipped(rules, rules.players - placed)
+
+    def basis(self, rules: Rules) -> str:
+        return f"evaluator {self.evaluator_for(rules).name}"
+
+    def doubts(self, rules: Rules) -> tuple[str, ...]:
+        """What a reader of its estimates must know."""
+        if not (fields := unlearned_fields(rules)):
+            return ()
+        return (
+            f"The {self.basis(rules)} learned under rules that differ in {', '.join(fields)}, and may "
+            "misjudge these. `ludosim train` makes one for them.",
+        )
+
+    def warnings(self, rules: Rules) -> tuple[str, ...]:
+        """Search makes up for most of the evaluator's errors."""
+        return self.doubts(rules) if CRITICAL_FIELDS.intersection(unlearned_fields(rules)) else ()
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+    def depth_for(self, rules: Rules) -> int:
+        return self.depth or DEFAULT_DEPTH[rules.dice]
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+        races = range(rules.players - 1 if rules.play_on and not rules.teams else 1)
+        searches = [Search(rules, self.evaluator_for(rules, placed), placed) for placed in races]
+        return SearchDecider(searches, self.depth_for(rules))
+
+    def warm_up(self, rules: Rules) -> None:
+        Search(rules, self.evaluator_for(rules)).warm_up()
+
+    def chunk_games(self, rules: Rules) -> int:
+        branches = {1: 6, 2: 60, 3: 600}[rules.dice]
+        return max(_LEAVES_PER_CHUNK // (rules.dice**3 * 2 * branches ** (self.depth_for(rules) - 1)), 8)
+
+
+class TrainedExpectimax(Expectimax):
+    """Expectimax on an evaluator from `ludosim train`."""
+
+    evaluator: InstanceOf[Evaluator] = Field(exclude=True)
+    path: Path = Field(default=Path(), exclude=True)
+
+    @classmethod
+    def read(cls, path: Path, options: str) -> Self:
+        settings = with_known_keys(
+            "option", read_settings(options.split(",") if options else []), Expectimax.model_fields
+        )
+        return cls(evaluator=Evaluator.read(path), path=path.absolute(), **settings)
+
+    def check_suits(self, rules: Rules) -> None:
+        super().check_suits(rules)
+        self.evaluator.check_suits(rules)
+
+    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
+        return super().evaluator_for(rules, placed) if placed else self.evaluator
+
+    def doubts(self, rules: Rules) -> tuple[str, ...]:
+        return ()
+
+    def identity(self, rules: Rules) -> str:
+        return f"{super().spelling()} ({self.basis(rules)})"
+
+    def spelling(self) -> str:
+        return "".join([str(self.path), *super().spelling().partition(":")[1:]])
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        return {self.path.name: self.evaluator.sha256}
+
+
+class SearchDecider(Decider):
+    def __init__(self, searches: list[Search], depth: int) -> None:
+        self._searches, self._depth = searches, depth
+
+    def decide(self, questions: Questions) -> NDArray[np.uint8]:
+        positions = questions.positions
+        if len(self._searches) == 1:
+            return self._searches[0].best_slots(positions, self._depth)
+        slots, placed = np.empty(len(positions), np.uint8), finisher_counts(positions)
+        for count, search in enumerate(self._searches):
+            if len(rows := np.flatnonzero(placed == count)):
+                slots[rows] = search.best_slots(positions.take(rows), self._depth)
+        return slots

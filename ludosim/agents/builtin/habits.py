@@ -1,0 +1,236 @@
+"""Habits, which are predicates over moves, and the agent that plays by a list of them.
+
+    Habits(follow=["always_capture", "not_delay_lane"], player="heuristic", epsilon=0.25)
+
+`habits_in(None)` has the built-in habits by name, each with its `advice` and `definition`.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import lru_cache, reduce
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BeforeValidator, Field, InstanceOf, model_validator
+
+from ludosim.agents.builtin import common_advice
+from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.heuristic import Heuristic, kindred_preset
+from ludosim.agents.contract import BuiltIn, Decider, Fault, Questions, Workers
+from ludosim.agents.plugins.source import Source
+from ludosim.agents.plugins.user_code import prints_to_stderr, raised
+from ludosim.agents.search import Search, finisher_counts
+from ludosim.engine.packed import POSITION, TURN, Positions, flag
+from ludosim.engine.positions import after_moves
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.streams import splitmix
+from ludosim.engine.successors import rows_of
+from ludosim.errors import InputError, located
+from ludosim.features.measuring import measured
+from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
+from ludosim.features.move_features import FEATURE_NAMES
+from ludosim.inputs import choice, one_of, split_list
+from ludosim.loop.policy import WEIGHT_UNITS, Policy
+from ludosim.rules.rules import Rules
+
+NOT = "not_"  # before a habit's name: its opposite
+
+_DRAW_BITS = 32
+_SLOT_BITS = 5
+_hashed: Callable[[Any, Any], Any] = splitmix  # it takes arrays too
+_HABITS_KEY = 2  # of the match's seed, output 0 is the games' and 1 the playouts'
+
+
+class Habit(NamedTuple):
+    name: str
+    advice: str
+    definition: str
+    predicate: Callable[[Moves], Any]
+
+    @classmethod
+    def of(cls, name: str, predicate: Callable[[Moves], Any]) -> Self:
+        advice, _, definition = (inspect.getdoc(predicate) or name.replace("_", " ")).partition("\n")
+        return cls(name, advice.strip().removesuffix("."), " ".join(definition.split()), predicate)
+
+    def follows(self, moves: Moves) -> Flags:
+        try:
+            flags = self.predicate(moves)
+        except (Exception, SystemExit) as error:
+            mend = "\nJoin arrays with &, | and ~ in place of and, or and not." * (
+                "truth value" in str(error)
+            )
+            raise Fault(f"habit {self.name} {raised(error)}{mend}") from error
+        if not (isinstance(flags, np.ndarray) and flags.dtype == bool and flags.shape == (len(moves),)):
+            is_array = isinstance(flags, np.ndarray)
+            got = f"{flags.dtype} values of the shape {flags.shape}" if is_array else f"{flags!r:.60}"
+            raise Fault(
+                f"habit {self.name} returned {got}, not True or False for each of {len(moves):,} moves; "
+                "return a comparison, such as moves.target > 20"
+            )
+        return flags
+
+
+@lru_cache(maxsize=256)
+def habits_in(file: Source | None) -> Mapping[str, Habit]:
+    """A file's own functions, but for those with an underscore first. None is the built-in file."""
+    module = _run(file) if file else common_advice
+    habits = {
+        name.lower(): Habit.of(name.lower(), each)
+        for name, each in vars(module).items()
+        if inspect.isfunction(each) and each.__module__ == module.__name__ and not name.startswith("_")
+    }
+    if not habits:
+        raise InputError(
+            "the file holds no claim; define one, as in `def my_claim(moves): return moves.capture`"
+        )
+    for name, habit in habits.items():
+        if len(inspect.signature(habit.predicate).parameters) != 1:
+            raise InputError(
+                f"write it as {name}(moves); if it is no claim, begin its name with an underscore"
+            )
+        if name.startswith(NOT):
+            raise InputError(f"{name}: {NOT} is kept for a habit's opposite; choose another name")
+    return habits
+
+
+def _run(file: Source) -> ModuleType:
+    module = ModuleType("ludosim_claims")
+    module.__file__ = str(file.path)
+    try:
+        with prints_to_stderr():
+            exec(compile(file.content, file.path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"loading it {raised(error)}") from error
+    return module
+
+
+def _read_file(given: object) -> object:
+    if not isinstance(given, str | Path):
+        return given
+    with located(given):
+        habits_in(source := Source.read(Path(given).expanduser()))
+    return source
+
+
+def _names(given: object) -> object:
+    return split_list(given.replace("+", " ")) if isinstance(given, str) else given
+
+
+class Habits(BuiltIn):
+    """Follows a list of habits in order. A player then chooses among the moves that are left."""
+
+    name = "habits"
+
+    follow: Annotated[tuple[str, ...], BeforeValidator(_names)] = Field(
+        default=(), description=f"Habits, joined by +. {NOT}NAME is the opposite of one."
+    )
+    player: Annotated[str, choice("random", "heuristic", "expectimax")] = Field(
+        default="random", description="random, heuristic or expectimax, which plays at depth 1."
+    )
+    file: Annotated[InstanceOf[Source] | None, BeforeValidator(_read_file)] = Field(
+        default=None, description="A Python file with habits of your own."
+    )
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        self.habits()
+        return self
+
+    def habits(self) -> list[tuple[Habit, bool]]:
+        """Each with whether it is followed or shunned."""
+        known = {**habits_in(None), **habits_in(self.file)}
+        both = {name: (habit, True) for name, habit in known.items()}
+        both |= {NOT + name: (habit, False) for name, habit in known.items()}
+        return [both.get(name) or both[one_of("habit", name, both)] for name in self.follow]
+
+    @property
+    def is_plug_in(self) -> bool:  # type: ignore[override]
+        return self.file is not None
+
+    @property
+    def workers(self) -> Workers:  # type: ignore[override]
+        return Workers.PROCESSES if self.file else Workers.THREADS
+
+    def options(self) -> dict[str, Any]:
+        given = {"follow": "+".join(self.follow), "player": self.player, "epsilon": self.epsilon}
+        return {name: value for name, value in given.items() if value}
+
+    def spelling(self) -> str:
+        return super().spelling() + (f",file={self.file.path}" if self.file else "")
+
+    def identity(self, rules: Rules) -> str:
+        spelling = super().spelling() + (f",file={self.file.path.name}" if self.file else "")
+        if self.player == "expectimax":
+            return f"{spelling} (evaluator {Expectimax().evaluator_for(rules).name})"
+        return spelling + f" (weights for {kindred_preset(rules)})" * (self.player == "heuristic")
+
+    def warnings(self, rules: Rules) -> tuple[str, ...]:
+        return Expectimax().warnings(rules) if self.player == "expectimax" else ()
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        return {self.file.path.name: self.file.digest} if self.file else {}
+
+    def policy(self, rules: Rules) -> Policy:
+        return self.flawless_policy(rules)  # the decider makes the slips, so that they keep to the habits
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+        return _HabitsDecider(self, rules, seed)
+
+    def warm_up(self, rules: Rules) -> None:
+        measured(compiled_rules(rules), np.empty(0, POSITION))
+        if self.player == "expectimax":
+            Expectimax().warm_up(rules)
+
+    def chunk_games(self, rules: Rules) -> int:
+        return 8192 // rules.dice**3
+
+
+class _HabitsDecider(Decider):
+    def __init__(self, agent: Habits, rules: Rules, seed: int) -> None:
+        self._habits, self._player, self._rules, self._seed = agent.habits(), agent.player, rules, seed
+        self._epsilon = 1 if agent.player == "random" else agent.epsilon
+        weights = Heuristic().flawless_policy(rules).weights
+        self._weights = np.array(
+            [round(weights.get(name, 0) * WEIGHT_UNITS) for name in FEATURE_NAMES], np.int32
+        )
+
+    def decide(self, questions: Questions) -> NDArray[np.uint8]:
+        positions = questions.positions
+        moves = Moves.of(self._rules, positions)
+        for habit, is_followed in self._habits:
+            moves = narrowed(moves, habit.follows(moves) == is_followed)
+        decisions, slots = decisions_and_slots(moves)
+        if self._player == "expectimax":
+            scores = self._chances(rows_of(positions, decisions), slots)
+        else:
+            scores = weighted_sums(moves, self._weights)
+        if self._epsilon:
+            keys = self._keys(questions)
+            slips = np.flatnonzero((keys >> _DRAW_BITS < self._epsilon * 2**_DRAW_BITS)[decisions])
+            scores[slips] = _hashed(keys[decisions[slips]], slots[slips]) >> _DRAW_BITS
+        best: Numbers = np.full(len(positions), np.iinfo(np.int64).min)
+        np.maximum.at(best, decisions, scores << _SLOT_BITS | slots)  # a tie goes to the last slot
+        return (best & (1 << _SLOT_BITS) - 1).astype(np.uint8)
+
+    def _keys(self, questions: Questions) -> Any:
+        """Chance comes from the game and the position, so agents with other habits still slip alike."""
+        words = questions.positions.view(np.int64).reshape(len(questions.games), -1)
+        return reduce(_hashed, [questions.games, *words.T], splitmix(np.uint64(self._seed), _HABITS_KEY))
+
+    def _chances(self, positions: Positions, slots: NDArray[np.uint8]) -> Numbers:
+        """The decider's, after each move."""
+        rules, chances = self._rules, np.empty(len(slots), np.int64)
+        reached = after_moves(compiled_rules(rules), positions, slots).positions
+        races = finisher_counts(positions) if rules.play_on and not rules.teams else np.zeros(len(slots), int)
+        for placed in range(races.max() + 1):
+            if len(rows := np.flatnonzero(races == placed)):
+                search = Search(rules, Expectimax().evaluator_for(rules, placed), placed)
+                values = search.values(rows_of(reached, rows), 0)
+                chances[rows] = values[np.arange(len(rows)), flag(positions["flags"][rows], TURN)]
+        return chances

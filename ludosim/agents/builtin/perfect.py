@@ -1,0 +1,29 @@
+"""The agent that plays by a solved game's table."""
+
+from ludosim.agents.builtin.expectimax import SearchDecider
+from ludosim.agents.contract import BuiltIn, Decider
+from ludosim.agents.search import Search
+from ludosim.agents.solver.solution import check_small, solution
+from ludosim.loop.policy import Policy
+from ludosim.rules.rules import Rules
+
+
+class Perfect(BuiltIn):
+    """Plays perfectly, with two players, one die and one or two pieces each. Solves the game on first use."""
+
+    name = "perfect"
+
+    def check_suits(self, rules: Rules) -> None:
+        check_small(rules)
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+        return SearchDecider([Search(rules, solution(rules))], depth=1)
+
+    def warm_up(self, rules: Rules) -> None:
+        solution(rules)
+
+    def chunk_games(self, rules: Rules) -> int:
+        return 8192

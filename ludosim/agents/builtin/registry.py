@@ -1,0 +1,34 @@
+"""The agents that are known by name."""
+
+from collections.abc import Mapping
+
+from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed, Random
+from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.habits import Habits
+from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.builtin.perfect import Perfect
+from ludosim.agents.builtin.rollout import Rollout
+from ludosim.agents.builtin.rules_of_thumb import Thumb
+from ludosim.agents.contract import BuiltIn
+
+# Every released version of each, oldest first. A bare name means the last.
+BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
+    "random": (Random,),
+    "fast": (Fast,),
+    "aggressive": (Aggressive,),
+    "defensive": (Defensive,),
+    "mixed": (Mixed,),
+    "heuristic": (Heuristic,),
+    "rollout": (Rollout,),
+    "expectimax": (Expectimax,),
+    "perfect": (Perfect,),
+    "habits": (Habits,),
+    "thumb": (Thumb,),
+}
+
+# The version that each bare name stands for.
+AgentVersions = Mapping[str, int]
+
+
+def newest_versions() -> dict[str, int]:
+    return {name: len(versions) for name, versions in BUILT_INS.items()}

@@ -1,0 +1,95 @@
+"""The Monte Carlo agent."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed, Random
+from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.contract import BuiltIn, Decider, Questions
+from ludosim.engine.packed import POSITION, TURN, Positions, flag
+from ludosim.engine.positions import after_moves, places_in, settled
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.inputs import between, choice
+from ludosim.loop.advance import STEPS_PER_CALL, advance
+from ludosim.loop.games import PLAYING
+from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, playout_seeds
+from ludosim.loop.policy import Policy, compiled_policies
+from ludosim.loop.scored_slots import scored_slots
+from ludosim.rules.rules import Rules, corners
+
+MAX_PLAYOUTS = 100_000
+_PLAYOUTS_PER_CHUNK = 1_600  # playouts a move, times games
+
+# By class, so that a later version of one of these leaves this version's play alone.
+_PLAYOUT_AGENTS = {
+    kind.name: kind(epsilon=0) for kind in (Random, Fast, Aggressive, Defensive, Mixed, Heuristic)
+}
+
+
+class Rollout(BuiltIn):
+    """Plays the game out many times after each legal move, and picks the move that won most often."""
+
+    name = "rollout"
+
+    playouts: Annotated[int, between(1, MAX_PLAYOUTS)] = Field(
+        default=100, description="Games after each move."
+    )
+    playout_policy: Annotated[str, choice(*_PLAYOUT_AGENTS)] = Field(
+        default="heuristic", description=f"Who plays them, in every seat: {', '.join(_PLAYOUT_AGENTS)}."
+    )
+
+    def flawless_policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+
+        return PlayoutDecider(rules, _PLAYOUT_AGENTS[self.playout_policy].policy(rules), self.playouts, seed)
+
+    def warm_up(self, rules: Rules) -> None:
+        self.decider(rules, 0, self.name).decide(Questions(np.empty(0, POSITION), np.empty(0, np.int64)))
+
+    def chunk_games(self, rules: Rules) -> int:
+        return max(_PLAYOUTS_PER_CHUNK // (self.playouts * rules.dice**2), 1)
+
+
+_PLAYOUTS_AT_ONCE = 32_768
+
+
+class PlayoutDecider(Decider):
+    def __init__(self, rules: Rules, policy: Policy, playouts: int, seed: int) -> None:
+        self._rules, self._rulebook = rules, compiled_rules(rules)
+        self._policies, self._playouts, self._seed = compiled_policies([policy]), playouts, seed
+        # Moves differ by less than the playouts' noise, so the policy's own move has about two standard
+        # errors in hand. Without that, the agent is far weaker than its playouts.
+        self._head_start = math.isqrt(2 * playouts) * rules.players * playouts
+
+    def decide(self, questions: Questions) -> NDArray[np.uint8]:
+        legal = settled(self._rulebook, questions.positions).targets != 0
+        asked, slots = np.nonzero(legal)
+        positions = questions.positions.take(asked)
+        seeds = playout_seeds(self._seed, questions.games.take(asked), positions)
+        seats = np.searchsorted(corners(self._rules), flag(positions["flags"], TURN))
+        starts = after_moves(self._rulebook, positions, slots.astype(np.uint8)).positions
+        merits = np.full(legal.shape, -1)
+        size = max(_PLAYOUTS_AT_ONCE // self._playouts, 1)
+        for first in range(0, len(asked) or 1, size):  # no questions still compile the kernels
+            some = slice(first, first + size)
+            merits[asked[some], slots[some]] = self._merits(starts[some], seeds[some], seats[some])
+        if not self._policies[0].random_ties:
+            favoured = scored_slots(self._rulebook, self._policies, questions.positions)
+            merits[np.arange(len(merits)), favoured] += self._head_start
+        return (legal.shape[1] - 1 - merits[:, ::-1].argmax(axis=1)).astype(np.uint8)  # type: ignore[no-any-return]
+
+    def _merits(self, starts: Positions, seeds: Numbers, seats: Numbers) -> Numbers:
+        """Wins come first, and places part the moves with equal wins. No place counts as the last."""
+        games, players = deal_playouts(starts, seeds, self._playouts), self._rules.players
+        while len(queue := np.flatnonzero(games["status"] == PLAYING)):
+            advance(self._rulebook, self._policies, games, queue, MAX_PLAYOUT_ROLLS, STEPS_PER_CALL)
+        by_seat = places_in(self._rulebook, games["position"].copy()).reshape(-1, self._playouts, players)
+        places = by_seat[np.arange(len(starts)), :, seats].astype(np.int64)
+        places_above_last = np.where(places == 0, 0, players - places).sum(axis=1)
+        return (places == 1).sum(axis=1) * players * self._playouts + places_above_last  # type: ignore[no-any-return]

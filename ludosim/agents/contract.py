@@ -1,0 +1,135 @@
+"""What the arena needs from an agent."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from enum import IntEnum
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from ludosim.engine.packed import Positions
+from ludosim.errors import AgentError
+from ludosim.inputs import Model, real_between
+from ludosim.loop.policy import Policy
+from ludosim.rules.rules import Rules, spelled
+
+VECTOR_CHUNK = 32_768
+
+
+class Workers(IntEnum):
+    """How an agent's chunks can run side by side. A line-up needs the highest of its agents'."""
+
+    THREADS = 0  # compiled code, which releases the GIL
+    PROCESSES = 1
+    CALLER = 2  # not at all: the agent stays in the calling process
+
+
+class Questions(NamedTuple):
+    """Decisions that games wait for. Each position has two or more legal moves."""
+
+    positions: Positions
+    games: NDArray[np.int64]  # their numbers in the match
+
+
+class Fault(AgentError):
+    """What a plug-in did wrong, such as "chose None". The table adds who, where and how to see it again."""
+
+
+class Decider(ABC):
+    """Answers the decisions that the compiled loop cannot make. One serves a single chunk of games."""
+
+    # True for one that may remember a game: games are then played one after another, each after `begin`.
+    follows_games: ClassVar[bool] = False
+    is_outside: ClassVar[bool] = False  # its plug-in has a process of its own
+
+    timeouts = 0  # decisions that came too late for `turn_seconds`
+    busy_with: int | None = None  # the index of the question in hand, if it knows: for reporting a fault
+
+    def begin(self, game: int) -> None:  # noqa: B027 (most have nothing to do)
+        """A new game starts."""
+
+    @abstractmethod
+    def decide(self, questions: Questions) -> NDArray[np.uint8]:
+        """A legal slot for each question."""
+
+    def close(self) -> None:  # noqa: B027 (most have nothing to do)
+        """The chunk is over, whether played or failed."""
+
+
+class Agent(ABC):
+    is_plug_in: ClassVar[bool] = False  # the user's code, whose play may change between runs
+    workers: ClassVar[Workers] = Workers.THREADS
+
+    @abstractmethod
+    def identity(self, rules: Rules) -> str:
+        """What exactly plays under these rules, for manifests."""
+
+    def basis(self, rules: Rules) -> str | None:
+        """The shipped file that it picks for these rules, in words."""
+        return None
+
+    def warnings(self, rules: Rules) -> tuple[str, ...]:
+        """Why it may be weaker under these rules than its name suggests."""
+        return ()
+
+    def check_suits(self, rules: Rules) -> None:  # noqa: B027 (most play any rules)
+        """Raise InputError if it cannot play under these rules."""
+
+    def spelling(self) -> str | None:
+        """The entry that loads it on a command line; None for an object."""
+        return None
+
+    @abstractmethod
+    def policy(self, rules: Rules) -> Policy: ...
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider | None:
+        """Who answers, if the policy asks."""
+        return None
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        """The SHA-256 of each plug-in or weights file that it plays by, by the file's name."""
+        return {}
+
+    def warm_up(self, rules: Rules) -> None:  # noqa: B027 (most have nothing to do)
+        """Compile and load what the decider needs, so that it is not timed as play."""
+
+    def chunk_games(self, rules: Rules) -> int:
+        """A number of games that is worth a task and takes under a second or so. Results ignore it."""
+        return VECTOR_CHUNK
+
+
+class BuiltIn(Model, Agent):
+    """An agent known by name. Its fields are its options. Once released, a version never changes its play."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+
+    epsilon: Annotated[float, real_between(0, 1)] = Field(
+        default=0, description="The chance of a random move instead."
+    )
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        return cls(**options)
+
+    def options(self) -> dict[str, Any]:
+        """Those that differ from the defaults."""
+        return self.model_dump(exclude_defaults=True)
+
+    def identity(self, rules: Rules) -> str:
+        basis = self.basis(rules)
+        return f"{self.spelling()} ({basis})" if basis else self.spelling()
+
+    def spelling(self) -> str:
+        options = ",".join(f"{name}={spelled(value)}" for name, value in self.options().items())
+        return f"{self.name}@{self.version}{':' * bool(options)}{options}"
+
+    def policy(self, rules: Rules) -> Policy:
+        return replace(self.flawless_policy(rules), epsilon=self.epsilon)
+
+    @abstractmethod
+    def flawless_policy(self, rules: Rules) -> Policy:
+        """The policy, leaving `epsilon` aside."""

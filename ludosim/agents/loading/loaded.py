@@ -1,0 +1,91 @@
+"""Agents that are made by running a user's code: a Python file's, or an installed package's."""
+
+import threading
+import uuid
+from abc import abstractmethod
+from functools import lru_cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from ludosim.agents.contract import Agent, Decider
+from ludosim.agents.loading.objects import build
+from ludosim.agents.plugins.source import with_options
+from ludosim.agents.plugins.user_code import prints_to_stderr, raised
+from ludosim.errors import InputError
+from ludosim.loop.policy import Policy
+from ludosim.rules.rules import Rules
+
+ENTRY_POINT_GROUP = "ludosim.agents"
+_LOADING = threading.RLock()  # loading a file changes sys.path and sys.modules
+
+
+class Loaded(Agent):
+    """It pickles as its recipe, and each worker makes its own agent from that, once."""
+
+    is_plug_in = True
+
+    def __init__(self) -> None:
+        self._token = uuid.uuid4()
+        self._made: Agent | None = self._make_safely()
+        self.workers = self._made.workers  # type: ignore[misc]
+
+    @abstractmethod
+    def _make(self) -> Agent: ...
+
+    def _make_safely(self) -> Agent:
+        try:
+            with _LOADING, prints_to_stderr():
+                return self._make()
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise InputError(f"loading it {raised(error)}") from error
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_made": None}
+
+    @property
+    def agent(self) -> Agent:
+        if self._made:
+            return self._made
+        made = _made_here(self._token, threading.get_ident())  # a cluster's worker may have several threads
+        if not made:
+            made.append(self._make_safely())
+        return made[0]
+
+    def policy(self, rules: Rules) -> Policy:
+        return self.agent.policy(rules)
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider | None:
+        return self.agent.decider(rules, seed, label)
+
+    def warm_up(self, rules: Rules) -> None:
+        self.agent.warm_up(rules)
+
+    def chunk_games(self, rules: Rules) -> int:
+        return self.agent.chunk_games(rules)
+
+
+@lru_cache(maxsize=256)
+def _made_here(token: uuid.UUID, thread: int) -> list[Agent]:
+    return []
+
+
+def installed_agents() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+class Installed(Loaded):
+    def __init__(self, point: EntryPoint, options: str) -> None:
+        self._name, self._value, self._options = point.name, point.value, options
+        self._package = f" ({point.dist.name} {point.dist.version})" if point.dist else ""
+        super().__init__()
+
+    def _make(self) -> Agent:
+        return build(EntryPoint(self._name, self._value, ENTRY_POINT_GROUP).load(), self._options)
+
+    def identity(self, rules: Rules) -> str:
+        return self.spelling() + self._package
+
+    def spelling(self) -> str:
+        return with_options(self._name, self._options)

@@ -1,0 +1,1 @@
+"""Analysis of a position, review of a game, and the replay page."""

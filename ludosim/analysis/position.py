@@ -1,0 +1,103 @@
+"""The moves of one position, ranked by search or by rollouts."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
+from ludosim.arena.luck.estimator import UNIT, Judge, expectimax, place_at_stake, positions_of
+from ludosim.arena.match import Seed, draw_seed
+from ludosim.errors import InputError
+from ludosim.game.move import Move
+from ludosim.game.state import State
+from ludosim.inputs import Model, between
+from ludosim.progress import OnProgress, no_progress
+from ludosim.stats.intervals import mean
+
+
+@dataclass(frozen=True)
+class RankedMove:
+    """The bounds are those of 95% intervals. A search has none."""
+
+    move: Move
+    chance: float  # the deciding seat's, after the move
+    chance_low: float | None
+    chance_high: float | None
+    cost: float  # how far that is below the best move's
+    cost_low: float | None
+    cost_high: float | None
+
+
+@dataclass(frozen=True)
+class SeatChance:
+    seat: int
+    chance: float
+    chance_low: float | None
+    chance_high: float | None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Plain data: `dataclasses.asdict` makes it fit for JSON."""
+
+    position: str
+    turn: int
+    place: int  # that the chances are of: 1, or a lower one once the win is gone
+    moves: tuple[RankedMove, ...]  # the best first; none while a throw is awaited
+    seats: tuple[SeatChance, ...]  # after the best move, if there is one to make
+    evaluator: str
+    depth: int  # of the search, or of the expectimax that plays the rollouts in every seat
+    rollouts: int | None  # for each move
+    seed: int | None
+    unfinished: int  # rollouts that were cut short, and judged by the evaluator
+    warnings: tuple[str, ...]
+
+
+class _Options(Model):
+    rollouts: Annotated[int, between(MIN_ROLLOUTS, MAX_ROLLOUTS)] | None
+    seed: Seed | None
+
+
+def analyse(
+    state: State | str,
+    depth: int | None = None,
+    rollouts: int | None = None,
+    seed: int | None = None,
+    evaluator: str | PathLike[str] | None = None,
+    on_progress: OnProgress = no_progress,
+) -> Analysis:
+    """Rank a position's moves by the chance of winning, and give each seat's chance.
+
+    `depth` is as for the agent `expectimax`, and `evaluator` a file from `ludosim train`. With `rollouts`,
+    that agent (of depth 1 by default) plays so many games after each move, and the figures have intervals.
+    """
+    state = state if isinstance(state, State) else State.parse(state)
+    if state.over:
+        raise InputError("the game is over, so there is nothing to analyse")
+    options = _Options(rollouts=rollouts, seed=seed)
+    depth = 1 if options.rollouts and depth is None else depth
+    searcher = expectimax(depth, evaluator)
+    judge = Judge(state.rules, searcher, place_at_stake(state))
+    starts = positions_of([state.play(move) for move in state.moves] or [state])
+    if options.rollouts:
+        seed = draw_seed() if options.seed is None else options.seed
+        samples, unfinished = roll_out(searcher, judge, starts, options.rollouts, seed, on_progress)
+    else:
+        seed, samples, unfinished = None, judge.chances(starts)[:, None], 0
+    own = samples[:, :, state.turn]
+    best, *_ = order = np.argsort(own.sum(axis=1), kind="stable")[::-1]
+    moves = tuple(
+        RankedMove(state.moves[at], *_estimate(own[at]), *_estimate(own[best] - own[at], lowest=-1))
+        for at in order[: len(state.moves)]
+    )
+    seats = tuple(SeatChance(seat, *_estimate(values)) for seat, values in enumerate(samples[best].T))
+    method = judge.evaluator, judge.depth, options.rollouts, seed, unfinished, judge.warnings
+    return Analysis(str(state), state.turn, judge.place, moves, seats, *method)
+
+
+def _estimate(samples: NDArray[Any], lowest: float = 0) -> tuple[float, float | None, float | None]:
+    value, low, high = np.clip(mean(samples / UNIT, np.ones(len(samples))), lowest, 1).tolist()
+    return (value, low, high) if len(samples) > 1 else (value, None, None)

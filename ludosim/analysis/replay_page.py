@@ -1,0 +1,128 @@
+"""A game as one self-contained page to step through.
+
+The page holds each distinct mark and sentence once, and for each step only the marks that come or go.
+"""
+
+import hashlib
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ludosim.analysis.review import Error, Review
+from ludosim.game.drawing.colours import seat_colour
+from ludosim.game.drawing.marks import badge, piece_marks, svg, trail_mark
+from ludosim.game.narration import move_words, opening_words, step_marks, step_words
+from ludosim.game.record import Record
+from ludosim.game.state import State
+from ludosim.report.templating import template
+from ludosim.rules.rules import Rules
+
+_GRAPH_POINTS, _GRAPH_HEIGHT = 600, 1000
+_THROWS_LISTED = 8
+
+
+def replay_page(record: Record, review: Review | None = None) -> str:
+    """With a review, the page also shows the chances of winning, the errors and the luck."""
+    rules, states = record.rules, list(record.states())
+    frames, words = _frames(record, states), list(_words(record, states))
+    notes = [""] * len(states)
+    for throw in review.throws if review else ():
+        notes[throw.step] = f"Luck: {_points(throw.luck)} points{_stake(throw.place)}."
+    for error in review.errors if review else ():
+        before = states[error.step - 1]
+        frames[error.step - 1].append(trail_mark(rules, before.mover, error.better, advised=True))
+        notes[error.step - 1] += f" {_error_words(before, error)}"
+    marks = sorted({mark for frame in frames for mark in frame}, key=lambda mark: ("data-seat" in mark, mark))
+    course = {"changes": _changes(frames, marks), "words": _tabled(words), "notes": _tabled(notes)}
+    if review:
+        course["chances"] = np.rint(1000 * np.array(review.chances)).astype(int).tolist()
+    colours = [seat_colour(rules, seat) for seat in range(rules.players)]
+    return template("ludosim.analysis", "replay.html").render(
+        record=record,
+        review=review,
+        colours=colours,
+        badges=list(map(badge, colours)),
+        board=svg(rules, frames[0]),
+        marks="\n".join(marks),
+        course=course,
+        bands=list(_bands(rules, review.chances)) if review else [],
+        throws=sorted(review.throws, key=lambda throw: -abs(throw.luck))[:_THROWS_LISTED] if review else [],
+        points=_points,
+        stake=_stake,
+        policy=content_policy(),
+        style=_asset("replay.css"),
+        script=_asset("replay.js"),
+    )
+
+
+def content_policy() -> str:
+    """The page may run its own script and style, and load nothing."""
+    script, style = (
+        b64encode(hashlib.sha256(_asset(name).encode()).digest()).decode()
+        for name in ("replay.js", "replay.css")
+    )
+    return f"default-src 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'; img-src data:"
+
+
+@cache
+def _asset(name: str) -> str:
+    return (files("ludosim.analysis") / "templates" / name).read_text("utf-8")
+
+
+def _frames(record: Record, states: list[State]) -> list[list[str]]:
+    extras = [states[0]._turn_marks(), *map(step_marks, states, record.steps, states[1:])]
+    pieces = cache(lambda pieces: piece_marks(record.rules, pieces))
+    return [[*extra, *pieces(state.pieces)] for state, extra in zip(states, extras, strict=True)]
+
+
+def _words(record: Record, states: list[State]) -> Iterator[str]:
+    yield opening_words(record.rules, record.first, record.opening)
+    for number, (step, (before, after)) in enumerate(zip(record.steps, pairwise(states), strict=True), 1):
+        yield step_words(before, step, after, late=number in record.timeouts)
+
+
+def _changes(frames: list[list[str]], marks: list[str]) -> list[list[int]]:
+    numbers = {mark: number for number, mark in enumerate(marks)}
+    return [sorted(numbers[mark] for mark in {*old} ^ {*new}) for old, new in pairwise([[], *frames])]
+
+
+def _tabled(sentences: list[str]) -> dict[str, Any]:
+    numbers = {sentence: number for number, sentence in enumerate(dict.fromkeys(sentences))}
+    return {"table": list(numbers), "steps": [numbers[sentence] for sentence in sentences]}
+
+
+def _points(chance: float) -> str:
+    return f"{100 * chance:+z.1f}"
+
+
+def _stake(place: int) -> str:
+    return f" for place {place}" * (place > 1)
+
+
+def _error_words(before: State, error: Error) -> str:
+    return (
+        f"The next move, {move_words(before, error.played)}, costs {100 * error.cost:.1f} points"
+        f"{_stake(error.place)} ({error.grade}). Better, in gold: {move_words(before, error.better)}."
+    )
+
+
+def _bands(rules: Rules, chances: Sequence[Sequence[float]]) -> Iterator[dict[str, Any]]:
+    """The graph stacks each side's share from the top: a band is all that lies below its upper edge."""
+    sides = 2 if rules.teams else rules.players
+    steps = np.unique(np.linspace(0, len(chances) - 1, _GRAPH_POINTS).round().astype(int))
+    shares = np.array(chances)[steps, :sides]
+    tops = np.rint(_GRAPH_HEIGHT * (shares.cumsum(axis=1) - shares)).astype(int)
+    for side in range(sides):
+        edge = " ".join(f"{step} {top}" for step, top in zip(steps, tops[:, side], strict=True))
+        colours = [seat_colour(rules, seat) for seat in range(side, rules.players, sides)]
+        yield {
+            "path": f"M{edge}V{_GRAPH_HEIGHT}H0Z",
+            "colour": colours[0],
+            "label": " and ".join(colour.name for colour in colours),
+            "middle": f"{100 * (shares[0, :side].sum() + shares[0, side] / 2):.1f}%",
+        }

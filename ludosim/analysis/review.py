@@ -1,0 +1,103 @@
+"""A game looked over afterwards: who stood to win when, who erred, and whom the dice favoured."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+from os import PathLike
+
+import numpy as np
+
+from ludosim.arena.luck.estimator import UNIT, Judge, expectimax, place_at_stake, positions_of
+from ludosim.errors import InputError
+from ludosim.game.move import Move
+from ludosim.game.record import Record
+from ludosim.game.state import State
+
+# The least cost of each grade. Below the last, a move is as good as the evaluator can tell.
+GRADES = {"blunder": 0.04, "mistake": 0.02, "inaccuracy": 0.005}
+
+
+@dataclass(frozen=True)
+class Error:
+    step: int  # from 1, so it leads from `chances[step - 1]` to `chances[step]`
+    seat: int
+    position: str  # before the move
+    played: Move
+    better: Move
+    cost: float  # the chance of `place` that it gave up
+    place: int  # 1, or a lower one once the win is gone
+    grade: str
+    late: bool  # the move was made at random, for a player out of time
+
+
+@dataclass(frozen=True)
+class Throw:
+    step: int
+    seat: int
+    faces: tuple[int, ...]
+    luck: float  # the chance of `place` that it gave the thrower, above an average throw
+    place: int
+
+
+@dataclass(frozen=True)
+class Player:
+    """A seat's totals over the race for the win."""
+
+    seat: int
+    agent: str
+    decisions: int
+    errors: int
+    cost: float  # of those errors
+    luck: float  # what the opening draw and everyone's throws gave it
+
+
+@dataclass(frozen=True)
+class Review:
+    """Plain data: `dataclasses.asdict` makes it fit for JSON. Its figures are the evaluator's estimates."""
+
+    evaluator: str
+    depth: int
+    chances: tuple[tuple[float, ...], ...]  # of winning, by seat, in each of the record's `states()`
+    errors: tuple[Error, ...]
+    throws: tuple[Throw, ...]
+    players: tuple[Player, ...]
+    warnings: tuple[str, ...]
+
+
+def review(record: Record, depth: int | None = None, evaluator: str | PathLike[str] | None = None) -> Review:
+    """Judge every step of a game. `depth` and `evaluator` are as for `analyse`."""
+    if not isinstance(record, Record):
+        raise InputError(f"a review needs a Record, such as Record.load(path), not {record!r}")
+    judge_of = cache(partial(Judge, record.rules, expectimax(depth, evaluator)))
+    judge, states = judge_of(1), list(record.states())
+    luck, decisions = judge.opening_luck()[record.first], [0] * record.rules.players
+    errors, throws = [], []
+    for number, (state, step) in enumerate(zip(states, record.steps, strict=False), 1):
+        place = place_at_stake(state)
+        if not isinstance(step, Move):
+            (by_seat,) = judge_of(place).luck(state._position, np.array([step]))
+            throws.append(Throw(number, state.turn, step, int(by_seat[state.turn]) / UNIT, place))
+            luck += by_seat * (place == 1)
+        elif len(state.moves) > 1:
+            decisions[state.turn] += place == 1
+            if error := _error(judge_of(place), state, step, number, number in record.timeouts):
+                errors.append(error)
+    players = []
+    for seat, agent in enumerate(record.agents):
+        costs = [error.cost for error in errors if (error.seat, error.place) == (seat, 1)]
+        players.append(
+            Player(seat, agent, decisions[seat], len(costs), sum(costs, 0.0), int(luck[seat]) / UNIT)
+        )
+    chances = tuple(map(tuple, (judge.chances(positions_of(states)) / UNIT).tolist()))
+    return Review(
+        judge.evaluator, judge.depth, chances, tuple(errors), tuple(throws), tuple(players), judge.warnings
+    )
+
+
+def _error(judge: Judge, state: State, played: Move, step: int, late: bool) -> Error | None:
+    moves = state.moves
+    chances = judge.chances(positions_of([state.play(move) for move in moves]))[:, state.turn]
+    better, cost = moves[chances.argmax()], int(chances.max() - chances[moves.index(played)]) / UNIT
+    for grade, least in GRADES.items():
+        if cost >= least:
+            return Error(step, state.turn, str(state), played, better, cost, judge.place, grade, late)
+    return None

@@ -1,1 +1,0 @@
-"""Judging moves and throws: analysis of a position, review of a game, and luck."""

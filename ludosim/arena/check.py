@@ -1,0 +1,71 @@
+"""The contract that every agent keeps: legal moves, the same play from the same seed, and timely answers."""
+
+import time
+from typing import NamedTuple
+
+from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.replay import narrate, seated
+from ludosim.arena.runner import Table, warm_up
+from ludosim.errors import AgentError, InputError
+from ludosim.game.move import Move
+from ludosim.rules.rules import Rules
+
+DEFAULT_SECONDS = 1.0  # for a decision, where the rules set no limit
+LEGAL, REPEATABLE, TIMELY = "legal moves", "same seed, same play", "time for a decision"
+
+
+class Check(NamedTuple):
+    rules: str
+    check: str
+    result: str  # passed, failed, or skipped if the agent refuses the rules
+    detail: str
+
+
+def check_agent(entry: Entry, rules: Rules, games: int, seed: int) -> list[Check]:
+    """Play `random` for some games, then play each again by itself, last first, through `State`."""
+    (rival,) = load_entries({f"random against {entry.label}": "random"})
+    try:
+        fixture = Fixture(rules, Lineup.of((entry, rival), rules), seed)
+        warm_up(fixture)
+        table = Table(fixture, 0, games)
+    except InputError as refusal:
+        return [Check(str(rules), LEGAL, "skipped", str(refusal))]
+    try:
+        began = time.perf_counter()
+        fingerprints = table.play()["fingerprint"]
+        seconds = time.perf_counter() - began
+        again = {game: _play_again(fixture, game) for game in reversed(range(games))}
+    except AgentError as fault:
+        return [Check(str(rules), LEGAL, "failed", str(fault))]
+    decisions = sum(count for count, _ in again.values())
+    changed = sum(again[game][1] != fingerprints[game] for game in again)
+    each, late = seconds / max(decisions, 1), table.timeouts().total()
+    limit = DEFAULT_SECONDS if rules.turn_seconds == "off" else rules.turn_seconds
+    mend = "; depend only on the state, the given rng or seed, and what a new game clears" * bool(changed)
+    timing = f"{each * 1000:.3f} ms on average, of {limit:g} s allowed" + f"; late {late:,} times" * bool(
+        late
+    )
+    return [
+        Check(str(rules), name, "passed" if passed else "failed", detail)
+        for name, passed, detail in (
+            (LEGAL, True, f"{decisions:,} decisions"),
+            (
+                REPEATABLE,
+                not changed,
+                f"{changed:,} of {games:,} games went otherwise when played again{mend}",
+            ),
+            (TIMELY, each <= limit and not late, timing),
+        )
+    ]
+
+
+def _play_again(fixture: Fixture, game: int) -> tuple[int, int]:
+    """The number of the agent's decisions in a game, and the game's fingerprint."""
+    table, label, labels = Table(fixture, game, 1), fixture.lineup.entries[0].label, seated(fixture, game)
+    decisions = sum(
+        isinstance(step, Move) and labels[state.turn] == label and len(state.moves) > 1
+        for state, step in narrate(fixture, table)
+    )
+    return decisions, table.summaries()["fingerprint"][0]

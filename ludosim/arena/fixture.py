@@ -1,0 +1,63 @@
+"""What decides a match's games: the rules, the line-up and the seed."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ludosim.agents.contract import Workers
+from ludosim.agents.plugins.user_code import hang_seconds
+from ludosim.arena.lineup import Lineup
+from ludosim.errors import located
+from ludosim.rules.rules import Rules
+
+DEFAULT_MAX_ROLLS = 20_000
+_LUCK_CHUNK = 1024
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """An endless series of games. Game `i` depends on these fields and `i` alone."""
+
+    rules: Rules
+    lineup: Lineup
+    seed: int
+    max_rolls: int = DEFAULT_MAX_ROLLS
+    counted: bool = False  # the games are the same, but their course is tallied too
+    luck_adjusted: bool = field(default=False, kw_only=True)  # changes no game, but has their luck added up
+    # Read here, because a worker's environment may be another.
+    hang_seconds: float = field(default_factory=hang_seconds, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for label, agent in self.lineup.entries:
+            with located(label):
+                agent.check_suits(self.rules)
+
+    @property
+    def chunk_games(self) -> int:
+        games = min(entry.agent.chunk_games(self.rules) for entry in self.lineup.entries)
+        return min(games, _LUCK_CHUNK // self.rules.dice**3) if self.luck_adjusted else games
+
+    @property
+    def workers(self) -> Workers:
+        return max(entry.agent.workers for entry in self.lineup.entries)
+
+    @property
+    def agent_warnings(self) -> list[str]:
+        return [
+            f"{label} may play badly. {words}"
+            for label, agent in self.lineup.entries
+            for words in agent.warnings(self.rules)
+        ]
+
+    @property
+    def has_plug_in(self) -> bool:
+        return any(entry.agent.is_plug_in for entry in self.lineup.entries)
+
+
+def describe_fixture(fixture: Fixture) -> dict[str, Any]:
+    return {
+        "rules": dict(fixture.rules),
+        "lineup": fixture.lineup.describe(fixture.rules),
+        "agents": {entry.label: entry.agent.identity(fixture.rules) for entry in fixture.lineup.entries},
+        "seatings": fixture.lineup.seatings,
+        "max_rolls": fixture.max_rolls,
+    }

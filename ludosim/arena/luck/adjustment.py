@@ -1,0 +1,82 @@
+"""Win rates with the luck of the dice taken out, as a control variate.
+
+A throw's luck has a mean of exactly zero, whatever the agents do and however poor the evaluator is. So has
+its sum up to the first finisher, and a result less that sum has the result's own mean.
+"""
+
+import math
+import threading
+from collections import Counter, defaultdict, deque
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+from ludosim.agents.contract import Questions
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.luck.estimator import UNIT, Judge, expectimax
+from ludosim.arena.luck.throw_luck import play_for_luck
+from ludosim.arena.runner import Indices, Table
+from ludosim.arena.tally import Tally
+from ludosim.rules.rules import corners
+from ludosim.stats.intervals import UNDEFINED, Estimate
+
+Sums = Counter[tuple[int, str]]  # by entry and name, in units of UNIT
+
+
+class LuckTable(Table):
+    """Notes the deciders' answers, so that the games can be gone through again without asking anyone."""
+
+    def __init__(
+        self, fixture: Fixture, start: int, count: int, cancel: threading.Event | None = None
+    ) -> None:
+        super().__init__(fixture, start, count, cancel)
+        self._as_dealt = self._games.copy()
+        self._noted: defaultdict[int, deque[int]] = defaultdict(deque)
+
+    def _decide(self, entry: int, questions: Questions) -> NDArray[np.uint8]:
+        slots = super()._decide(entry, questions)
+        for game, slot in zip(questions.games.tolist(), slots.tolist(), strict=True):
+            self._noted[game - self._start].append(slot)
+        return slots
+
+    def _as_noted(self, waiting: Indices) -> NDArray[np.uint8]:
+        return np.array([self._noted[index].popleft() for index in waiting.tolist()], np.uint8)
+
+    def luck_sums(self) -> Sums:
+        """Call it once, after `play`."""
+        fixture, games = self._fixture, self._as_dealt
+        judge = Judge(fixture.rules, expectimax(depth=1))
+        luck = play_for_luck(judge, self._policies, games, self._as_noted, fixture.max_rolls)
+        won = self.summaries()["places"][:, : fixture.rules.players] == 1
+        results = won * UNIT - luck - judge.opening_luck()[games["first"]]
+        entries, decided = games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)
+        sums = Sums()
+        for entry in range(len(fixture.lineup.entries)):
+            own = (results * (entries == entry)).sum(axis=1).astype(object)  # their squares pass 64 bits
+            sums[entry, "results"], sums[entry, "squares"] = own.sum(), own @ own
+            sums[entry, "decided"] = own[decided].sum()
+        return sums
+
+
+def luck_columns(
+    fixture: Fixture, tally: Tally, entry: int, plain: dict[str, Any], decided: int
+) -> dict[str, float]:
+    """The columns beside an entry's `plain` standing.
+
+    Like the plain rate, it is wins for each game with a winner. But the luck of all games is taken out,
+    since only that has a mean of zero. The interval is that of a ratio, by the delta method.
+    """
+    sums, games, rate, saving = tally.luck, tally.games, UNDEFINED, math.nan
+    if len(fixture.lineup.entries) == 1:
+        rate = Estimate(*[plain["win_rate"]] * 3)  # it wins every game from itself
+    elif decided:
+        total, whole = sums[entry, "results"], decided * UNIT * plain["seats"]
+        squares = sums[entry, "squares"] * decided - 2 * total * sums[entry, "decided"] + total**2
+        value, spread = total / whole, math.sqrt(squares / decided) / whole
+        margin = float(stdtrit(games - 1, 0.975)) * spread * math.sqrt(games / max(games - 1, 1))
+        rate = Estimate(value, value - margin, value + margin)
+        if spread and 0 < plain["win_share"] < 1:
+            saving = plain["win_rate"] ** 2 * (1 / plain["win_share"] - 1) / decided / spread**2
+    return rate.named("luck_adjusted_win_rate") | {"luck_adjusted_saving": saving}

@@ -1,0 +1,70 @@
+"""The evaluator's view of positions, seat by seat."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.builtin.expectimax import Expectimax, TrainedExpectimax
+from ludosim.agents.evaluator.network import CERTAIN
+from ludosim.agents.search import Search, after_every_throw, distinct_throws, finisher_counts
+from ludosim.engine.packed import Positions
+from ludosim.game.layout import openings
+from ludosim.game.state import State
+from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners
+
+BySeat = NDArray[np.int64]  # a row for each position
+
+# Fine enough to hold exactly the mean over all throws, or over two to four first seats.
+UNIT = CERTAIN * len(FACES) ** MAX_DICE
+
+
+def expectimax(depth: int | None, evaluator: str | PathLike[str] | None = None) -> Expectimax:
+    agent = Expectimax.from_options({}) if evaluator is None else TrainedExpectimax.read(Path(evaluator), "")
+    return agent.replace(depth=depth)
+
+
+def place_at_stake(state: State) -> int:
+    """1, or a lower place once the win is gone and the others play on. Call it before the game is over."""
+    return 1 if state.rules.teams else int(finisher_counts(state._position)[0]) + 1
+
+
+class Judge:
+    """Each seat's chance of one place, in whole numbers of which UNIT is a certainty."""
+
+    def __init__(self, rules: Rules, searcher: Expectimax, place: int = 1) -> None:
+        searcher.check_suits(rules)
+        evaluator = searcher.evaluator_for(rules, place - 1)
+        self.rules, self.place, self.evaluator = rules, place, evaluator.name
+        self.depth = searcher.depth_for(rules)
+        self.warnings = searcher.doubts(rules)
+        self._search = Search(rules, evaluator, place - 1)
+
+    def chances(self, positions: Positions) -> BySeat:
+        values = self._search.values(positions, self.depth - 1)
+        by_seat: BySeat = values.take(corners(self.rules), axis=1).astype(np.int64) * (UNIT // CERTAIN)
+        return by_seat
+
+    def is_decided(self, positions: Positions) -> NDArray[np.bool_]:
+        return self._search.is_won(positions)
+
+    def luck(self, positions: Positions, faces: NDArray[Any]) -> BySeat:
+        """The chances after each position's throw, less their mean over all throws."""
+        throws, ways = distinct_throws(self.rules.dice)
+        chances = self.chances(after_every_throw(self.rules, positions))
+        chances = chances.reshape(len(positions), len(ways), self.rules.players)
+        thrown = (np.sort(faces)[:, None] == throws[:, : self.rules.dice]).all(axis=2).argmax(axis=1)
+        return chances[np.arange(len(positions)), thrown] - ways @ chances // ways.sum()  # type: ignore[no-any-return]
+
+    def opening_luck(self) -> BySeat:
+        """By the seat that begins. Either kind of draw favours no seat."""
+        chances = self.chances(openings(self.rules))
+        if self.rules.first_player == "host":
+            return np.zeros_like(chances)
+        return chances - chances.sum(axis=0) // self.rules.players  # type: ignore[no-any-return]
+
+
+def positions_of(states: list[State]) -> Positions:
+    return np.concatenate([state._position for state in states])

@@ -1,0 +1,182 @@
+"""Positions and moves as arrays, for batch policies and environments. docs/environments.md has the tables.
+
+An action is a slot of the engine. Any change to what a number means needs a new `ENCODING_VERSION`.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import EMPTY_CORNER, LONGEST_RUN, PIECES, Batch
+from ludosim.engine.moves import generate_moves
+from ludosim.engine.packed import (
+    BONUS,
+    DICE,
+    FINISHED,
+    FLAGS,
+    MOVER,
+    OVER,
+    PIECE_ROWS,
+    SIXES,
+    TURN,
+    UNLOCKED,
+    Position,
+    Positions,
+    flag,
+    unpack,
+)
+from ludosim.engine.positions import after_moves
+from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
+from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
+from ludosim.engine.vector.lanes import local_copy
+from ludosim.errors import InputError
+from ludosim.features.measuring import measured
+from ludosim.game.move import Move
+from ludosim.game.state import State
+from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.rules import MAX_DICE, Rules
+
+ENCODING_VERSION = 1
+
+Observations = NDArray[np.float32]
+Masks = NDArray[np.bool_]
+Corners = NDArray[np.uint8]
+
+COLUMNS = (
+    *(f"colour_{colour}_piece_{piece}" for colour in range(CORNERS) for piece in range(PIECES)),
+    *(f"die_{die}" for die in range(MAX_DICE)),
+    *("bonus", "throw_owed", "sixes", "last_moved", "mover", "turn", "over"),
+    *(f"{name}_{colour}" for name in ("seated", "finished", "unlocked") for colour in range(CORNERS)),
+)
+_SIZE = len(COLUMNS)
+_DICE_AT, _SEATED_AT, _FINISHED_AT, _UNLOCKED_AT = map(
+    COLUMNS.index, ("die_0", "seated_0", "finished_0", "unlocked_0")
+)
+_BONUS_AT, _THROW_OWED_AT, _SIXES_AT, _LAST_MOVED_AT, _MOVER_AT, _TURN_AT, _OVER_AT = range(
+    _DICE_AT + MAX_DICE, _SEATED_AT
+)
+_THROW_OWED_BITS, _LAST_MOVED_BITS = FLAGS["throw_owed"], FLAGS["last_moved"]
+
+
+class Encoding:
+    """The observations and actions of one set of rules."""
+
+    version = ENCODING_VERSION
+    columns = COLUMNS
+
+    def __init__(self, rules: Rules | str = "classic") -> None:
+        if not isinstance(rules, Rules | str):
+            raise InputError(f"rules must be ludosim.Rules or a preset's name, not {rules!r}")
+        self.rules = Rules.preset(rules) if isinstance(rules, str) else rules
+        self.actions: int = PIECES * (2**self.rules.dice - 1)
+
+    @property
+    def high(self) -> Observations:
+        """A positive bound for each column. The least value is 0."""
+        rules, board = self.rules, BOARDS[self.rules.board]
+        furthest = board.gap[-1] if rules.capture_to_unlock else board.home
+        high = np.ones(_SIZE, np.float32)
+        high[:PIECE_ROWS] = high[_LAST_MOVED_AT] = furthest
+        high[_DICE_AT:_BONUS_AT] = 6
+        high[_BONUS_AT] = max(rules.capture_bonus, rules.home_bonus, 1)
+        high[_SIXES_AT] = LONGEST_RUN if rules.three_sixes == "off" else 2
+        high[_MOVER_AT] = high[_TURN_AT] = high[_FINISHED_AT:_UNLOCKED_AT] = CORNERS - 1
+        return high
+
+    def encode(self, state: State) -> tuple[Observations, Masks]:
+        """The observation and the action mask of whoever is to act."""
+        observations, masks = observe(compiled_rules(self._rules_of(state)), state._position)
+        return observations[0], masks[0]
+
+    def moves(self, state: State) -> dict[int, Move]:
+        """The move that each legal action makes."""
+        self._rules_of(state)
+        return dict(sorted((slot, move) for move, slot in state._slots_by_move().items()))
+
+    def _rules_of(self, state: State) -> Rules:
+        if state.rules != self.rules:
+            raise InputError(f"the position has the rules '{state.rules}', not '{self.rules}'")
+        return self.rules
+
+
+def movers(positions: Positions) -> Corners:
+    corners: Corners = flag(positions["flags"], MOVER).astype(np.uint8)
+    return corners
+
+
+def observe(
+    rulebook: CompiledRules, positions: Positions, viewers: Corners | None = None
+) -> tuple[Observations, Masks]:
+    """Each position as its viewer's corner sees it (by default the mover's), and its legal actions."""
+    viewers = movers(positions) if viewers is None else viewers
+    return _observations(rulebook, positions, viewers), _masks(rulebook, positions)
+
+
+def observe_after(rulebook: CompiledRules, positions: Positions) -> Observations:
+    """By position and action: what the mover would see after that move. Zeros for an illegal action."""
+    masks = _masks(rulebook, positions)
+    rows, slots = np.nonzero(masks)
+    following = after_moves(rulebook, positions.take(rows), slots.astype(np.uint8)).positions
+    after = np.zeros((*masks.shape, _SIZE), np.float32)
+    after[rows, slots] = _observations(rulebook, following, movers(positions)[rows])
+    return after
+
+
+def measure_features(rulebook: CompiledRules, positions: Positions) -> Observations:
+    """By position, action and `Feature`. Zeros for an illegal action."""
+    _, targets, values = measured(rulebook, positions)
+    values[targets == 0] = 0
+    return values.astype(np.float32)
+
+
+@kernel
+def _masks(rulebook: CompiledRules, positions: Positions) -> Masks:
+    rules, batch = local_copy(rulebook[0]), Batch()
+    masks = np.empty((len(positions), rules.slots), np.bool_)
+    for start in range(0, len(positions), WIDTH):
+        count = min(WIDTH, len(positions) - start)
+        for lane in range(count):
+            unpack(positions[start + lane], batch, lane)
+        generate_moves(rules, batch)
+        for lane in range(count):
+            for slot in range(rules.slots):
+                masks[start + lane, slot] = batch.targets[slot, lane] != 0
+    return masks
+
+
+@kernel
+def _observations(rulebook: CompiledRules, positions: Positions, viewers: Corners) -> Observations:
+    rules, observations = local_copy(rulebook[0]), np.empty((len(positions), _SIZE), np.float32)
+    for index in range(len(positions)):
+        _write_colours(rules, positions[index], viewers[index], observations[index])
+        _write_turn(positions[index]["flags"], viewers[index], observations[index])
+    return observations
+
+
+@inlined
+def _write_colours(rules: Rulebook, position: Position, viewer: Any, row: Observations) -> None:
+    pieces, flags = position.pieces, position["flags"]
+    for colour in range(CORNERS):
+        packed_colour = (colour + viewer - flag(flags, MOVER)) & (CORNERS - 1)
+        for piece in range(PIECES):
+            row[PIECES * colour + piece] = pieces[PIECES * packed_colour + piece]
+        finished = flag(flags, FINISHED, packed_colour)
+        seated = finished != EMPTY_CORNER
+        unlocked = flag(flags, UNLOCKED, packed_colour) | (rules.capture_to_unlock == 0)
+        row[_SEATED_AT + colour] = seated
+        row[_FINISHED_AT + colour] = finished * seated
+        row[_UNLOCKED_AT + colour] = unlocked * seated
+
+
+@inlined
+def _write_turn(flags: int, viewer: Any, row: Observations) -> None:
+    for die in range(MAX_DICE):
+        row[_DICE_AT + die] = flag(flags, DICE, die)
+    row[_BONUS_AT] = flag(flags, BONUS)
+    row[_THROW_OWED_AT] = flag(flags, _THROW_OWED_BITS)
+    row[_SIXES_AT] = flag(flags, SIXES)
+    row[_LAST_MOVED_AT] = flag(flags, _LAST_MOVED_BITS)
+    row[_MOVER_AT] = (flag(flags, MOVER) + CORNERS - viewer) & (CORNERS - 1)
+    row[_TURN_AT] = (flag(flags, TURN) + CORNERS - viewer) & (CORNERS - 1)
+    row[_OVER_AT] = flag(flags, OVER)

@@ -1,0 +1,174 @@
+"""The legal moves of many decisions, as the arrays that a habit reads. docs/advice.md lists them."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import PIECES
+from ludosim.engine.packed import FINISHED, Positions, flag
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.features.measuring import Bytes, measured
+from ludosim.features.move_features import FEATURE_COUNT, FEATURE_NAMES
+from ludosim.inputs import unknown
+from ludosim.rules.board import BOARDS, CORNERS, START, Board
+from ludosim.rules.rules import Rules
+
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+NOBODY = 99  # in place of a distance
+
+_FLAG_FEATURES = {
+    *("enters", "rearmost", "reaches_lane", "in_lane", "reaches_home", "goes_round", "capture"),
+    *("breaks_pair", "safe_before", "makes_pair", "safe_after"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """Each array has a row for each move, in order of decision and slot. Each `Feature` is one, by name."""
+
+    rules: Rules
+    _positions: Positions
+    _targets: Bytes  # these two go by decision and slot, in one index
+    _features: Bytes
+    _cells: Numbers  # that index, of each move
+
+    @classmethod
+    def of(cls, rules: Rules, positions: Positions) -> Self:
+        _, targets, features = measured(compiled_rules(rules), positions)
+        cells = np.flatnonzero(targets != 0)
+        return cls(rules, positions, targets.ravel(), features.reshape(-1, FEATURE_COUNT), cells)
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name not in FEATURE_NAMES:
+            known = [*FEATURE_NAMES, *(each for each in dir(self) if not each.startswith("_"))]
+            raise AttributeError(str(unknown("array of moves", name, known)), name=None)
+        column = self._features[:, FEATURE_NAMES.index(name)][self._cells]
+        return column.astype(bool if name in _FLAG_FEATURES else np.int64)
+
+    @property
+    def board(self) -> Board:
+        return BOARDS[self.rules.board]
+
+    @property
+    def source(self) -> Numbers:
+        return self._positions["pieces"][self._decision, self._cells % PIECES].astype(np.int64)
+
+    @property
+    def target(self) -> Numbers:
+        return self._targets[self._cells].astype(np.int64)
+
+    @property
+    def pieces(self) -> Numbers:
+        """By move, colour and piece, ascending. Colour 0 moves, and colour k sits k corners later."""
+        return self._pieces.take(self._decision, axis=0).astype(np.int64)
+
+    @property
+    def own_after(self) -> Numbers:
+        """By move and piece: where the mover's pieces stand after it."""
+        own = self._pieces[:, 0].take(self._decision, axis=0).astype(np.int64)
+        own[np.arange(len(self)), self._cells % PIECES] = self.target
+        return own[:, : self.rules.pieces]
+
+    @property
+    def rivals(self) -> Flags:
+        """By move and colour: is it a rival that still plays?"""
+        return self._rivals.take(self._decision, axis=0)
+
+    @property
+    def leader_standing(self) -> Numbers:
+        """The greatest standing among the rivals, counted as `victim_standing` is."""
+        pieces, board = self._pieces, self.board
+        quarters = np.where(pieces > board.home, board.turn_off, pieces) >> 2
+        standings = sum(quarters[:, :, piece] for piece in range(PIECES)) * self._rivals
+        padding = (PIECES - self.rules.pieces) * (board.home >> 2)
+        return np.maximum.reduce(list(standings.T)).astype(np.int64)[self._decision] - padding  # type: ignore[no-any-return]
+
+    def on_loop(self, place: Numbers) -> Flags:
+        return _squares(self.board)[place] >= 0
+
+    def on_safe_square(self, place: Numbers) -> Flags:
+        """A start or a star, if the rules make it safe."""
+        past_starts = [0] * self.rules.safe_starts + list(self.board.stars) * self.rules.safe_stars
+        squares = _squares(self.board)
+        return (np.isin(squares % self.board.quarter, past_starts) & (squares >= 0))[place]
+
+    def chaser(self, place: Numbers) -> Numbers:
+        """Squares back from each of the mover's places to the nearest rival piece that will pass it."""
+        theirs, there = self._on_rivals_paths(place)
+        is_chasing = (theirs >= START) & (theirs < there) & (there <= self.board.turn_off)
+        return np.where(is_chasing, there - theirs, NOBODY).min(axis=(1, 2))  # type: ignore[no-any-return]
+
+    def prey(self, place: Numbers) -> Numbers:
+        """Squares on from each of the mover's places to the nearest rival piece before the turn-off."""
+        theirs, there = self._on_rivals_paths(place)
+        ahead = (theirs - there) % self.board.loop
+        in_reach = (ahead > 0) & (place[:, None, None] + ahead <= self.board.turn_off) & (there != NOBODY)
+        is_prey = in_reach & (theirs >= START) & (theirs <= self.board.turn_off)
+        return np.where(is_prey, ahead, NOBODY).min(axis=(1, 2))  # type: ignore[no-any-return]
+
+    def any(self, flags: Flags) -> Flags:
+        """For each move: does any move of its decision have the flag?"""
+        found = np.zeros(len(self._positions), bool)
+        found[self._decision[np.flatnonzero(flags)]] = True
+        return found[self._decision]
+
+    def most(self, values: NDArray[Any]) -> Flags:
+        """For each move: has no move of its decision a greater value?"""
+        greatest = np.full(len(self._positions), values.min(), values.dtype)
+        np.maximum.at(greatest, self._decision, values)
+        return values == greatest[self._decision]  # type: ignore[no-any-return]
+
+    def least(self, values: NDArray[Any]) -> Flags:
+        return self.most(-1 * values)
+
+    @cached_property
+    def _decision(self) -> Numbers:
+        return self._cells // self._slots
+
+    @property
+    def _slots(self) -> int:
+        return PIECES * ((1 << self.rules.dice) - 1)
+
+    @property
+    def _pieces(self) -> Bytes:
+        return self._positions["pieces"].reshape(-1, CORNERS, PIECES)
+
+    @property
+    def _rivals(self) -> Flags:
+        colours: Any = np.arange(CORNERS)
+        may_be = colours % 2 == 1 if self.rules.teams else colours > 0
+        return may_be & (flag(self._positions["flags"][:, None], FINISHED, colours) == 0)  # type: ignore[no-any-return]
+
+    def _on_rivals_paths(self, place: Numbers) -> tuple[Numbers, Numbers]:
+        """By move and colour: the pieces' progress, and that of the place, or NOBODY."""
+        squares = _squares(self.board)[place][:, None]
+        there = (squares - self.board.quarter * np.arange(CORNERS)) % self.board.loop + START
+        return self.pieces, np.where(self.rivals & (squares >= 0), there, NOBODY)[:, :, None]
+
+
+def narrowed(moves: Moves, wanted: Flags) -> Moves:
+    """The wanted moves. A decision with none keeps all of its moves."""
+    return replace(moves, _cells=moves._cells[wanted | ~moves.any(wanted)])
+
+
+def decisions_and_slots(moves: Moves) -> tuple[Numbers, Bytes]:
+    return moves._decision, (moves._cells - moves._decision * moves._slots).astype(np.uint8)
+
+
+def weighted_sums(moves: Moves, weights: NDArray[np.int32]) -> Numbers:
+    return np.einsum("mf,f->m", moves._features.take(moves._cells, axis=0), weights).astype(np.int64)  # type: ignore[no-any-return]
+
+
+@cache
+def _squares(board: Board) -> Numbers:
+    """By the mover's progress: the loop square, counted from its start, or -1."""
+    squares = (board.square(0, progress) for progress in range(board.gap.stop))
+    return np.array([-1 if square is None else square for square in squares])

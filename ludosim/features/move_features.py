@@ -1,0 +1,180 @@
+"""The named features of a move, measured for every lane and slot. docs/heuristic.md defines each exactly."""
+
+from enum import IntEnum
+
+from ludosim.engine.batch import MAX_SLOTS, PIECES, Batch, is_rival
+from ludosim.engine.captures import aim, victim_count
+from ludosim.engine.moves import steps_of
+from ludosim.engine.rulebook import EXPOSED, Rulebook
+from ludosim.engine.squares import NOWHERE, count_at, is_safe, own_square
+from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum
+from ludosim.engine.vector.lowering import compiled_block
+from ludosim.features.threats import NEAR, Rivals, find_rivals, look_around, on_path_of, travelled
+from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.rules.rules import Rules
+
+
+class Feature(IntEnum):
+    """Each is a whole number from 0 to 255. New ones go at the end: plug-ins index them by number."""
+
+    ENTERS = 0
+    STEPS = 1
+    DICE_SPENT = 2
+    PROGRESS = 3
+    REARMOST = 4
+    REACHES_LANE = 5
+    IN_LANE = 6
+    REACHES_HOME = 7
+    GOES_ROUND = 8
+    CAPTURE = 9
+    CAPTURE_WORTH = 10
+    VICTIM_STANDING = 11
+    BREAKS_PAIR = 12
+    SAFE_BEFORE = 13
+    RISK_BEFORE = 14
+    FAR_RISK_BEFORE = 15
+    HIT_WORTH_BEFORE = 16
+    MAKES_PAIR = 17
+    SAFE_AFTER = 18
+    RISK_AFTER = 19
+    FAR_RISK_AFTER = 20
+    HIT_WORTH_AFTER = 21
+    CHASERS_LEFT = 22
+
+
+FEATURE_NAMES = tuple(feature.name.lower() for feature in Feature)
+FEATURE_COUNT = len(Feature)
+
+
+def idle_features(rules: Rules) -> set[str]:
+    """Those that say nothing under these rules, or nothing that `enters` does not."""
+    idle = set() if rules.capture_to_unlock else {"goes_round"}
+    return idle if rules.dice > 1 else idle | {"steps", "dice_spent"}
+
+
+@compiled_block
+class Features(Block):
+    values = RowArray(MAX_SLOTS * FEATURE_COUNT)  # row `FEATURE_COUNT * slot + feature`
+
+
+@inlined
+def measure_moves(
+    rules: Rulebook, batch: Batch, features: Features, rivals: Rivals, lanes: Mask, count_chasers_left: bool
+) -> None:
+    """Fill `features.values` for the moves of `lanes`. The last feature is dear, and so optional."""
+    values = features.values
+    find_rivals(rules, batch, rivals)
+    for piece in range(PIECES):
+        _describe_source(rules, batch, rivals, values, piece)
+    for slot in range(rules.slots):
+        if lanes_in(lanes & (batch.targets[slot] != 0)):
+            if slot >= PIECES:
+                _copy_source(values, slot)
+            _describe_advance(rules, batch, values, slot)
+            _describe_target(rules, batch, rivals, values, slot)
+            aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])
+            _describe_capture(rules, batch, rivals, values, slot)
+            if count_chasers_left:
+                values[FEATURE_COUNT * slot + Feature.CHASERS_LEFT.value] = _chasers_left(
+                    rules, batch, rivals, slot
+                )
+
+
+@inlined
+def _describe_advance(rules: Rulebook, batch: Batch, values: Rows, slot: int) -> None:
+    piece, spend, row = slot % PIECES, slot // PIECES + 1, FEATURE_COUNT * slot
+    source, target = batch.pieces[piece], batch.targets[slot]
+    was_on_loop, is_on_loop = own_square(rules, source) != NOWHERE, own_square(rules, target) != NOWHERE
+    is_out = source != YARD
+    none_behind = batch.pieces[piece - 1] == YARD if piece else is_out
+    passes_turn_off = (source <= rules.turn_off) & ((target > rules.home) | (target < source))
+    values[row + Feature.ENTERS.value] = ~is_out & 1
+    values[row + Feature.STEPS.value] = steps_of(rules, batch, spend) & is_out
+    values[row + Feature.DICE_SPENT.value] = (batch.bonus == 0) & (
+        (spend & 1) + (spend >> 1 & 1) + (spend >> 2)
+    )
+    values[row + Feature.PROGRESS.value] = travelled(rules, source)
+    values[row + Feature.REARMOST.value] = is_out & none_behind & (source <= rules.turn_off) & 1
+    values[row + Feature.REACHES_LANE.value] = was_on_loop & ~is_on_loop & 1
+    values[row + Feature.IN_LANE.value] = is_out & ~was_on_loop & 1
+    values[row + Feature.REACHES_HOME.value] = (target == rules.home) & 1
+    values[row + Feature.GOES_ROUND.value] = passes_turn_off & 1
+
+
+@inlined
+def _describe_capture(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, slot: int) -> None:
+    captures = worth = standing = filled(0)
+    for colour in range(1, CORNERS):
+        hit = count_at(batch, colour, batch.victim[colour]) != 0
+        captures |= hit
+        worth = maximum(worth, travelled(rules, batch.victim[colour]) & hit)
+        standing = maximum(standing, rivals.standing[colour] & hit)
+    row = FEATURE_COUNT * slot
+    values[row + Feature.CAPTURE.value] = captures & 1
+    values[row + Feature.CAPTURE_WORTH.value] = worth
+    values[row + Feature.VICTIM_STANDING.value] = standing
+
+
+@inlined
+def _describe_source(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, piece: int) -> None:
+    source, row = batch.pieces[piece], FEATURE_COUNT * piece
+    company = count_at(batch, 0, source)
+    values[row + Feature.BREAKS_PAIR.value] = (company == 2) & (source != YARD) & 1
+    _describe_place(rules, rivals, values, row + Feature.SAFE_BEFORE.value, source, company)
+
+
+@inlined
+def _copy_source(values: Rows, slot: int) -> None:
+    """A piece's first slot has already described where it stands."""
+    for feature in range(Feature.BREAKS_PAIR.value, Feature.MAKES_PAIR.value):
+        values[FEATURE_COUNT * slot + feature] = values[FEATURE_COUNT * (slot % PIECES) + feature]
+
+
+@inlined
+def _describe_target(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, slot: int) -> None:
+    target, row = batch.targets[slot], FEATURE_COUNT * slot
+    company = count_at(batch, 0, target) + 1
+    values[row + Feature.MAKES_PAIR.value] = (company == 2) & (target != rules.home) & 1
+    _describe_place(rules, rivals, values, row + Feature.SAFE_AFTER.value, target, company)
+
+
+@inlined
+def _describe_place(
+    rules: Rulebook, rivals: Rivals, values: Rows, row: int, progress: Lanes, company: Lanes
+) -> None:
+    """The four features from SAFE_BEFORE to HIT_WORTH_BEFORE, or their twins for the target."""
+    square = own_square(rules, progress)
+    outlook, safe = look_around(rules, rivals, square), _is_safe(rules, square, company)
+    at_stake = travelled(rules, progress) & ~safe
+    values[row] = safe & 1
+    values[row + 1] = outlook.near * at_stake
+    values[row + 2] = (outlook.far - outlook.near) * at_stake
+    values[row + 3] = outlook.hit_worth
+
+
+@inlined
+def _is_safe(rules: Rulebook, square: Lanes, company: Lanes) -> Mask:
+    """On a safe square, or on the loop in a pair that cannot be captured."""
+    if rules.pairs == EXPOSED:
+        return is_safe(rules, square)
+    return is_safe(rules, square) | ((company > 1) & (square != NOWHERE))
+
+
+@inlined
+def _chasers_left(rules: Rulebook, batch: Batch, rivals: Rivals, slot: int) -> Lanes:
+    """After the move last aimed: for each exposed piece, the rival pieces 1 to 6 squares behind it."""
+    source, target = batch.pieces[slot % PIECES], batch.targets[slot]
+    total = filled(0)
+    for piece in range(PIECES):
+        progress = target if piece == slot % PIECES else batch.pieces[piece]
+        square, chasers = own_square(rules, progress), filled(0)
+        for colour in range(1, CORNERS):
+            if is_rival(rules, colour):
+                previous = on_path_of(rules, colour, square) - 1
+                for row in range(PIECES * colour, PIECES * (colour + 1)):
+                    chasers -= previous - rivals.chaser[row] < NEAR  # true is -1
+                chasers -= victim_count(batch, colour) & (previous - (batch.victim[colour] - START) < NEAR)
+        company = count_at(batch, 0, progress) + (progress == source) - (progress == target)
+        total += chasers & ~_is_safe(rules, square, company)
+    return total

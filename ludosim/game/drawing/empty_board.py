@@ -1,0 +1,133 @@
+"""The empty board as SVG, and where its cells lie.
+
+Looks are set by attributes and never by `style`, which a strict Content-Security-Policy would drop.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ludosim.game.drawing.colours import BY_CORNER, Colour
+from ludosim.game.drawing.grid import SIDES, Cell, lane_cell, loop_cells, printed_number, yard_cell
+from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.rules import Rules, corners
+
+CELL = 40
+INK, PAPER = "#33302b", "#fffdf7"
+_ARM_WIDTHS = {"ludo": CELL, "parchis": 68}  # a Parchís square holds its number and a pair abreast
+_LINE, _SAFE = "#9c9585", "#e9e4d6"
+_STAR = "M0-13 3.4-4.6 12.4-4 5.4 1.8 7.6 10.5 0 5.7-7.6 10.5-5.4 1.8-12.4-4-3.4-4.6Z"
+_ARROW = "M-9 0H8M1-7 8 0 1 7"
+
+Point = tuple[int, int]
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+    def rect(self, **looks: object) -> str:
+        return tag("rect", **self._asdict(), **looks)
+
+
+def tag(name: str, content: object = "", /, **attributes: object) -> str:
+    """An element. Nothing is escaped, so no user's text belongs here."""
+    listed = "".join(f' {key.strip("_").replace("_", "-")}="{value}"' for key, value in attributes.items())
+    return f"<{name}{listed}>{content}</{name}>" if content != "" else f"<{name}{listed}/>"
+
+
+def text(words: object, at: Point, size: int, fill: str) -> str:
+    return tag("text", words, x=at[0], y=at[1] + round(size * 0.36), font_size=size, fill=fill)
+
+
+def translation(point: Point) -> str:
+    return f"translate({point[0]} {point[1]})"
+
+
+def _edge(board: str, line: int) -> int:
+    arm_lines = min(max(line - (SIDES[board] // 2 - 1), 0), 3)
+    return line * CELL + arm_lines * (_ARM_WIDTHS[board] - CELL)
+
+
+def board_side(board: str) -> int:
+    return _edge(board, SIDES[board])
+
+
+def cell_box(board: str, cell: Cell) -> Box:
+    y, x = (_edge(board, line) for line in cell)
+    bottom, right = (_edge(board, line + 1) for line in cell)
+    return Box(x, y, right - x, bottom - y)
+
+
+def yard_box(board: str, corner: int) -> Box:
+    arm = SIDES[board] // 2 - 1
+    y, x = (0 if line < arm else _edge(board, arm + 3) for line in yard_cell(board, corner))
+    return Box(x, y, arm * CELL, arm * CELL)
+
+
+def nests(board: str, corner: int) -> list[Point]:
+    """Where the pieces in a yard stand."""
+    yard = yard_box(board, corner)
+    (x, y), reach = yard.centre, yard.width // 8
+    return [(x + across, y + down) for down in (-reach, reach) for across in (-reach, reach)]
+
+
+def empty_board(rules: Rules) -> str:
+    parts = [part for corner in range(CORNERS) for part in (*_quarter(rules, corner), *_yard(rules, corner))]
+    return "".join(parts)
+
+
+def _yard(rules: Rules, corner: int) -> Iterator[str]:
+    colour, yard = BY_CORNER[rules.board][corner], yard_box(rules.board, corner)
+    taken, (x, y), reach = corner in corners(rules), yard.centre, round(yard.width * 0.29)
+    yield yard.rect(fill=colour.fill if taken else colour.tint, stroke=_LINE)
+    rounding = reach if rules.board == "parchis" else 18
+    yield Box(x - reach, y - reach, 2 * reach, 2 * reach).rect(rx=rounding, fill=PAPER)
+    if taken:
+        for nest_x, nest_y in nests(rules.board, corner)[: rules.pieces]:
+            yield tag("circle", cx=nest_x, cy=nest_y, r=yard.width // 10, fill=colour.tint)
+        caption = f"{colour.name}, seat {corners(rules).index(corner)}"
+        yield text(caption, (x, (yard.y + y - reach) // 2), yard.width // 14, colour.ink)
+
+
+def _quarter(rules: Rules, corner: int) -> Iterator[str]:
+    name, board, colour = rules.board, BOARDS[rules.board], BY_CORNER[rules.board][corner]
+    for past_start in range(board.quarter):
+        yield from _loop_square(rules, corner * board.quarter + past_start, past_start, colour)
+    lane = [cell_box(name, lane_cell(name, corner, step)) for step in range(board.turn_off, board.home)]
+    for box in lane[1:]:
+        is_home = box == lane[-1] and rules.home_square == "lane_end"
+        yield box.rect(fill=colour.fill if is_home else colour.tint, stroke=_LINE)
+    yield _arrow(lane[1], lane[2], colour.fill)
+    middle, half = board_side(name) // 2, _ARM_WIDTHS[name] * 3 // 2
+    turned = f"{translation((middle, middle))} rotate({_bearing(lane[0], lane[1])})"
+    yield tag("path", d=f"M0 0 {-half} {-half}V{half}Z", transform=turned, fill=colour.fill, stroke=PAPER)
+
+
+def _loop_square(rules: Rules, square: int, past_start: int, colour: Colour) -> Iterator[str]:
+    loop, is_start = loop_cells(rules.board), past_start == 0
+    box = cell_box(rules.board, loop[square])
+    has_star = rules.safe_stars and past_start in BOARDS[rules.board].stars
+    yield box.rect(fill=colour.fill if is_start else _SAFE if has_star else PAPER, stroke=_LINE)
+    if is_start:
+        yield _arrow(box, cell_box(rules.board, loop[square + 1]), colour.ink)
+    if has_star:
+        yield tag("path", d=_STAR, transform=translation(box.centre), fill=_LINE)
+    if number := printed_number(rules.board, square):
+        at = (box.x + 11, box.y + 9)
+        yield text(number, at, 13, colour.ink if is_start else "#6b6557")
+
+
+def _bearing(start: Box, end: Box) -> int:
+    return round(math.degrees(math.atan2(end.y - start.y, end.x - start.x)))
+
+
+def _arrow(box: Box, towards: Box, colour: str) -> str:
+    turned = f"{translation(box.centre)} rotate({_bearing(box, towards)})"
+    return tag("path", d=_ARROW, transform=turned, fill="none", stroke=colour, stroke_width=3)

@@ -1,0 +1,177 @@
+"""A position as SVG: the one drawing that Jupyter, the replay page and the browser all show.
+
+A drawing is the empty board under a list of marks. Marks carry `data-` attributes for a page to act on.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
+from ludosim.game.drawing.empty_board import (
+    CELL,
+    INK,
+    PAPER,
+    Box,
+    Point,
+    board_side,
+    cell_box,
+    empty_board,
+    nests,
+    tag,
+    text,
+    translation,
+    yard_box,
+)
+from ludosim.game.drawing.grid import cell_of, loop_cells
+from ludosim.game.move import Move
+from ludosim.rules.board import BOARDS, YARD
+from ludosim.rules.rules import Rules, corners
+
+Pieces = Sequence[Sequence[int]]
+
+_GOLD, _FRAME, _DIE = "#ffb400", 8, 32
+_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # in a grid of three by three
+_LETTERING = {"font_family": "Helvetica,Arial,sans-serif", "font_weight": 700, "text_anchor": "middle"}
+
+
+def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
+    side = board_side(rules.board) + 2 * _FRAME
+    tokens = [tag("g", _token(colour), id=f"ludosim-{colour.name}") for colour in BY_CORNER[rules.board]]
+    parts = [
+        tag("title", title),
+        tag("defs", "".join(tokens)),
+        Box(-_FRAME, -_FRAME, side, side).rect(rx=_FRAME, fill=INK),
+        empty_board(rules),
+        tag("g", "\n".join(["", *marks]), class_="marks"),
+    ]
+    return tag(
+        "svg",
+        "".join(parts),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"{-_FRAME} {-_FRAME} {side} {side}",
+        width=560,
+        height=560,
+        role="img",
+        class_="board",
+        stroke_linejoin="round",
+        stroke_linecap="round",
+        **_LETTERING,
+    )
+
+
+def badge(colour: Colour) -> str:
+    """One piece by itself, to stand beside a name."""
+    content = _token(colour) + text(colour.name[0], (0, 0), 16, colour.ink)
+    return tag("svg", content, viewBox="-20 -20 40 40", class_="badge", aria_hidden="true", **_LETTERING)
+
+
+def _token(colour: Colour) -> str:
+    halo = tag("path", d=colour.shape, stroke="#fff", stroke_width=5.5)
+    return halo + tag("path", d=colour.shape, fill=colour.fill, stroke=colour.edge, stroke_width=2)
+
+
+def _box(rules: Rules, seat: int, progress: int) -> Box:
+    if progress == YARD:
+        return yard_box(rules.board, corners(rules)[seat])
+    ends_in_lane = progress == BOARDS[rules.board].home and rules.home_square == "lane_end"
+    return cell_box(rules.board, cell_of(rules, seat, progress - ends_in_lane))
+
+
+def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Point, float]]:
+    """The seat, progress, count, place and scale of each token. In a crowd a colour has one token."""
+    stacks: dict[Box, list[tuple[int, int]]] = defaultdict(list)
+    for seat, own in enumerate(pieces):
+        for nest in nests(rules.board, corners(rules)[seat])[: own.count(YARD)]:
+            yield seat, YARD, 1, nest, _box(rules, seat, YARD).width / 210
+        for progress in filter(None, own):
+            stacks[_box(rules, seat, progress)].append((seat, progress))
+    for box, stack in stacks.items():
+        merged = len(stack) > 2 or stack[0][1] == BOARDS[rules.board].home
+        tokens = list(Counter(stack).items()) if merged else [(piece, 1) for piece in stack]
+        offsets, scale = _arrangement(box, len(tokens))
+        for ((seat, progress), count), (across, down) in zip(tokens, offsets, strict=False):
+            yield seat, progress, count, (box.centre[0] + across, box.centre[1] + down), scale
+
+
+def _arrangement(box: Box, tokens: int) -> tuple[list[Point], float]:
+    if tokens == 1:
+        return [(0, 0)], 1
+    if tokens == 2 and box.width != box.height:
+        return ([(-16, 0), (16, 0)] if box.width > CELL else [(0, -16), (0, 16)]), 0.92
+    return [(-9, -9), (9, 9), (9, -9), (-9, 9)], 0.68 if tokens == 2 else 0.58
+
+
+def piece_marks(rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]] = ()) -> list[str]:
+    """Every piece. Those whose (seat, progress) is `movable` wear a gold ring."""
+    marks, ringed = [], set(movable)
+    for seat, progress, count, point, scale in _standing(rules, pieces):
+        colour = seat_colour(rules, seat)
+        label = text(colour.name[0] if count == 1 else count, (0, 0), 16 if count == 1 else 20, colour.ink)
+        content = tag("use", href=f"#ludosim-{colour.name}") + label
+        if (seat, progress) in ringed:
+            rim = tag("circle", r=20, fill="#fff", stroke=INK, stroke_width=7.5)
+            content = (
+                rim
+                + tag("circle", r=20, class_="movable", fill="none", stroke=_GOLD, stroke_width=5)
+                + content
+            )
+        placed = translation(point) + f" scale({scale:.2f})" * (scale != 1)
+        marks.append(tag("g", content, transform=placed, data_seat=seat, data_progress=progress))
+    return marks
+
+
+def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
+    """A faint ring on each square that a move lands on."""
+    ring = tag("circle", r=19, fill="transparent", stroke="#ffeaa8", stroke_width=4)
+    ring += tag("circle", r=19, fill="none", stroke="#a87400", stroke_width=2, stroke_dasharray="3 5")
+    places = {move.target: translation(_box(rules, seat, move.target).centre) for move in moves}
+    return [tag("g", ring, transform=at, class_="landing", data_target=to) for to, at in places.items()]
+
+
+def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> str:
+    """The way that a move goes: dotted for one that was played, a gold line and frame for one advised."""
+    points = [box.centre for box in _way(rules, seat, move)]
+    path = "M" + " ".join(f"{x} {y}" for x, y in points)
+    if advised:
+        way = tag("path", d=path) + Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)
+        lines = [tag("g", way, stroke=ink, stroke_width=width) for ink, width in ((INK, 7), (_GOLD, 4))]
+        return tag("g", "".join(lines), class_="advised", fill="none")
+    looks = {"stroke": seat_colour(rules, seat).edge, "stroke_width": 5, "stroke_dasharray": "0 10"}
+    return tag("path", d=path, class_="trail", data_mover=seat, data_target=move.target, fill="none", **looks)
+
+
+def _way(rules: Rules, seat: int, move: Move) -> list[Box]:
+    start, end = rules.square(seat, move.source), rules.square(seat, move.target)
+    if start is not None and end is not None:  # by squares, since progress jumps at the gap
+        loop = loop_cells(rules.board)
+        steps = range((end - start) % len(loop) + 1)
+        return [cell_box(rules.board, loop[(start + step) % len(loop)]) for step in steps]
+    return [_box(rules, seat, progress) for progress in range(move.source, move.target + 1)]
+
+
+def turn_mark(rules: Rules, seat: int, faces: Sequence[int], bonus: int = 0) -> str:
+    """In the yard of the seat whose turn it is: its dice and bonus, or else a word."""
+    yard, colour = _box(rules, seat, YARD), seat_colour(rules, seat)
+    items = [_die(_pips(face)) for face in faces] + [_die(text(f"+{bonus}", (0, 0), 15, INK))] * bool(bonus)
+    row = [
+        tag("g", item, transform=translation((CELL * index - CELL * (len(items) - 1) // 2, 0)))
+        for index, item in enumerate(items)
+    ]
+    foot = translation((yard.centre[0], yard.y + round(yard.height * 0.895)))
+    content = "".join(row) or text("to throw", (0, 0), 16, colour.ink)
+    return tag("g", content, transform=f"{foot} scale({(yard.width / 200) ** 0.5:.2f})", class_="turn")
+
+
+def _die(face: str) -> str:
+    return Box(-_DIE // 2, -_DIE // 2, _DIE, _DIE).rect(rx=6, fill=PAPER, stroke=INK, stroke_width=1.5) + face
+
+
+def _pips(face: int) -> str:
+    dots = "".join(f"M{8 * (pip % 3 - 1)} {8 * (pip // 3 - 1)}h0" for pip in map(int, _PIPS[face]))
+    return tag("path", d=dots, stroke=INK, stroke_width=6)
+
+
+def spot_marks(rules: Rules, seat: int) -> list[str]:
+    """An unseen patch over every place on a seat's path, for a click to name its progress."""
+    places = range(BOARDS[rules.board].gap.stop)
+    return [_box(rules, seat, progress).rect(fill="transparent", data_spot=progress) for progress in places]

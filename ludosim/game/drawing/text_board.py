@@ -1,0 +1,52 @@
+"""The board as text."""
+
+from collections import defaultdict
+
+from ludosim.game.drawing.grid import SIDES, Cell, cell_of, lane_cell, loop_cells
+from ludosim.game.layout import Layout
+from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.rules import Rules, spelled
+
+_LETTERS = "ABCD"
+_CELL_WIDTH = 4
+
+
+def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None) -> str:
+    marks = _empty_board(rules)
+    standing: dict[Cell, str] = defaultdict(str)
+    for seat, own in enumerate(layout.pieces):
+        for progress in own:
+            standing[cell_of(rules, seat, progress)] += _LETTERS[seat]
+    marks |= {cell: _stack(letters) for cell, letters in standing.items()}
+    side = range(SIDES[rules.board])
+    rows = ["".join(marks.get((row, column), "").center(_CELL_WIDTH) for column in side) for row in side]
+    seats = [f"{_LETTERS[seat]} = seat {seat}: {spelled(own)}" for seat, own in enumerate(layout.pieces)]
+    key = "s start, * star, : lane, H home; 3A is three pieces of A"
+    return "\n".join([*(row.rstrip() for row in rows), "", *seats, _status(layout, places), key])
+
+
+def _empty_board(rules: Rules) -> dict[Cell, str]:
+    board, loop = BOARDS[rules.board], loop_cells(rules.board)
+    marks = dict.fromkeys(loop, ".")
+    for corner in range(CORNERS):
+        start = corner * board.quarter
+        marks[loop[start]] = "s"
+        marks |= {loop[start + star]: "*" for star in board.stars}
+        marks |= {lane_cell(rules.board, corner, step): ":" for step in range(board.turn_off + 1, board.home)}
+        marks[lane_cell(rules.board, corner, board.home)] = "H"
+    return marks
+
+
+def _stack(letters: str) -> str:
+    """Pieces on one cell. A crowd shows each colour once; the lines below the board have the rest."""
+    colours = "".join(dict.fromkeys(letters))
+    if len(letters) > 2 and len(colours) == 1:
+        return f"{len(letters)}{colours}"
+    return letters if len(letters) <= _CELL_WIDTH else colours
+
+
+def _status(layout: Layout, places: tuple[int, ...] | None) -> str:
+    if places:
+        return "Game over. Places: " + ", ".join(map("{} {}".format, _LETTERS, places))
+    owed = [f"a bonus of {layout.bonus}"] * bool(layout.bonus) + [spelled(layout.dice)] * bool(layout.dice)
+    return f"{_LETTERS[layout.turn]} to " + (f"play {', then '.join(owed)}" if owed else "throw")

@@ -1,0 +1,1 @@
+"""The evaluator's network: `train`."""

@@ -1,0 +1,145 @@
+"""Training an evaluator: the schedule, the checkpoints and the learning curve."""
+
+import io
+import json
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from ludosim.agents.builtin.expectimax import TrainedExpectimax
+from ludosim.agents.evaluator.evaluator import Evaluator, read_arrays
+from ludosim.agents.evaluator.network import Layers
+from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import GameCount, Match, Seed, play_matches
+from ludosim.errors import InputError, located
+from ludosim.inputs import Model, real_between
+from ludosim.learn.evaluator.gradient import fresh_layers, in_floats
+from ludosim.learn.evaluator.self_play import Learner
+from ludosim.progress import OnProgress, no_progress
+from ludosim.rules.rules import Rules
+from ludosim.storage import write_whole
+
+CHECKPOINT_FORMAT = 1
+CHECKPOINT = "checkpoint.npz"
+_STAGES = 10  # equal shares of the games; each ends with a point of the curve and a checkpoint
+_MOST_CURVE_GAMES = 4000
+_LAST_RATE = 0.01  # as a share of the first
+
+Point = dict[str, float]
+
+
+class TrainingOptions(Model):
+    games: GameCount = 100_000
+    rate: Annotated[float, real_between(0.00001, 0.05)] = 0.008
+    seed: Seed | None = None
+
+
+@dataclass
+class Training:
+    """A run of training in a folder. It goes on from the folder's checkpoint, to the same end."""
+
+    folder: Path
+    options: TrainingOptions
+    learner: Learner
+    curve: list[Point]
+    start_hash: str
+
+    def run(self, on_progress: OnProgress = no_progress) -> Evaluator:
+        total = self.options.games
+        while self.learner.games < total:
+            playing, stages_before = self.learner.evaluator(), self._stages_done()
+            self.learner.learn_a_round(self.options.rate * max(1 - self.learner.games / total, _LAST_RATE))
+            on_progress(self.learner.games, total, self._state_in_words())
+            if self._stages_done() > stages_before:
+                # A round can end several stages. The network learns only after the round's games,
+                # so the earlier stages ended with the evaluator that played them.
+                for stage in range(stages_before + 1, self._stages_done()):
+                    self.curve.append(self._measure(playing, math.ceil(stage * total / _STAGES)))
+                self.curve.append(self._measure(self.learner.evaluator(), self.learner.games))
+                self._save()
+        return self.learner.evaluator()
+
+    def _stages_done(self) -> int:
+        return min(self.learner.games * _STAGES // self.options.games, _STAGES)
+
+    def _state_in_words(self) -> str:
+        strength = f"; wins {self.curve[-1]['win_rate']:.1%} against heuristic" if self.curve else ""
+        return f"{self.learner.games:,} games{strength}"
+
+    def _measure(self, evaluator: Evaluator, games_played: int) -> Point:
+        """The evaluator alone against `heuristic`, on dice that training never sees."""
+        rules = self.learner.rules
+        entries = load_entries([TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"])
+        games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
+        (result,) = play_matches(
+            [Match(Fixture(rules, Lineup.of(entries, rules), self.learner.seed), games)], 1
+        )
+        figures = result.standings.iloc[0][["win_rate", "win_rate_low", "win_rate_high", "even_rate"]]
+        return {"games": games_played, **{str(name): float(value) for name, value in figures.items()}}
+
+    def _recipe(self) -> dict[str, Any]:
+        """All that decides the outcome."""
+        options = dict(self.options.replace(seed=self.learner.seed))
+        return {
+            "format": CHECKPOINT_FORMAT,
+            "rules": str(self.learner.rules),
+            "start": self.start_hash,
+            **options,
+        }
+
+    def _save(self) -> None:
+        learner, file = self.learner, io.BytesIO()
+        about = {
+            "recipe": self._recipe(),
+            "rounds": learner.rounds,
+            "games": learner.games,
+            "curve": self.curve,
+        }
+        np.savez(
+            file, about=json.dumps(about), pool=learner.pool, ages=learner.ages, **learner.layers._asdict()
+        )
+        write_whole(self.folder / CHECKPOINT, file.getvalue())
+
+    def resume(self) -> None:
+        path = self.folder / CHECKPOINT
+        with located(path):
+            saved = read_arrays(path)
+            if not {"about", "pool", "ages", *Layers._fields} <= saved.keys():
+                raise InputError("it is not a checkpoint of `ludosim train`; choose another --out")
+            about = json.loads(str(saved["about"]))
+            if self.options.seed is None:
+                self.learner.seed = about["recipe"]["seed"]
+            if about["recipe"] != self._recipe():
+                raise InputError(f"it is that of another training, {about['recipe']}; choose another --out")
+        layers = Layers(*(saved[name] for name in Layers._fields))
+        progress = {"pool": saved["pool"].astype(self.learner.pool.dtype), "ages": saved["ages"]}
+        self.learner = replace(
+            self.learner, layers=layers, rounds=about["rounds"], games=about["games"], **progress
+        )
+        self.curve = about["curve"]
+
+
+def open_training(
+    rules: Rules, options: TrainingOptions, drawn_seed: int, start: Evaluator | None, folder: Path
+) -> Training:
+    seed = drawn_seed if options.seed is None else options.seed
+    if start:
+        start.check_suits(rules)
+    layers = in_floats(start.layers) if start else fresh_layers(np.random.default_rng(seed))
+    training = Training(
+        folder, options, Learner.start(rules, seed, layers), [], start.sha256 if start else ""
+    )
+    try:
+        if (folder / CHECKPOINT).exists():
+            training.resume()
+        elif folder.exists() and any(folder.iterdir()):
+            raise InputError(f"{folder} holds other files; choose another --out")
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot use {folder} ({error.strerror}); choose another --out") from None
+    return training

@@ -1,0 +1,1 @@
+"""Perfect play, and what an agent gives up against it: `solve`."""

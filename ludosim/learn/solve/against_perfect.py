@@ -1,0 +1,59 @@
+"""What a deterministic agent gives up against perfect play: exactly, with no sampling."""
+
+import joblib
+import numpy as np
+
+from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.perfect import Perfect
+from ludosim.agents.contract import Questions
+from ludosim.agents.loading.entries import Entry
+from ludosim.agents.solver.graph import WIN, Chooser, Values, solve_graph
+from ludosim.agents.solver.solution import check_memory
+from ludosim.agents.solver.space import Space
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.errors import InputError
+from ludosim.game.layout import openings
+from ludosim.loop.policy import compiled_policies
+from ludosim.loop.scored_slots import scored_slots
+from ludosim.progress import OnProgress, no_progress
+from ludosim.rules.rules import Rules
+
+
+def opening_chances(rules: Rules, values: Values) -> list[float]:
+    """The chance of whoever throws first, by the seat that does."""
+    return (values[Space(rules).numbers(openings(rules))] / WIN).tolist()  # type: ignore[no-any-return]
+
+
+def check_deterministic(entry: Entry, rules: Rules) -> None:
+    policy = entry.agent.policy(rules)
+    is_fixed = isinstance(entry.agent, Expectimax | Perfect) if policy.asks else not policy.random_ties
+    if policy.epsilon or not is_fixed:
+        raise InputError(
+            f"{entry.label} may choose at random, so it has no exact figure; use `ludosim match`"
+        )
+
+
+def against_perfect(
+    entry: Entry, rules: Rules, jobs: int | None = None, on_progress: OnProgress = no_progress
+) -> dict[str, float]:
+    """The agent's chance of beating `perfect`, averaged over the two seats."""
+    check_deterministic(entry, rules)
+    check_memory(rules)
+    players = [_chooser(entry, rules), _chooser(Entry("perfect", Perfect()), rules)]
+    own, perfects = solve_graph(rules, players, jobs or joblib.cpu_count(), on_progress)
+    first, second = np.mean(opening_chances(rules, own)), 1 - np.mean(opening_chances(rules, perfects))
+    mean = float(first + second) / 2
+    return {
+        "throwing_first": float(first),
+        "throwing_second": float(second),
+        "win_rate": mean,
+        "gives_up": 0.5 - mean,
+    }
+
+
+def _chooser(entry: Entry, rules: Rules) -> Chooser:
+    decider = entry.agent.decider(rules, 0, entry.label)
+    if decider:
+        return lambda positions: decider.decide(Questions(positions, np.zeros(len(positions), np.int64)))
+    rulebook, policies = compiled_rules(rules), compiled_policies([entry.agent.policy(rules)])
+    return lambda positions: scored_slots(rulebook, policies, positions)

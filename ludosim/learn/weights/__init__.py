@@ -1,0 +1,1 @@
+"""The heuristic's weights: `tune` and `ladder`."""

@@ -1,0 +1,39 @@
+"""Writing weights files, each with the command that made it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from ludosim.agents.builtin.heuristic import WEIGHTS_FORMAT
+from ludosim.errors import InputError
+from ludosim.features.move_features import FEATURE_NAMES
+from ludosim.learn.weights.trials import Setting
+
+
+def check_writable(path: Path, force: bool) -> None:
+    """Find any obstacle before games are played, and change nothing."""
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder; choose another --out")
+    if os.path.lexists(path) and not force:
+        raise InputError(f"{path} exists; choose another --out, or add --force to replace it")
+    nearest = next(each for each in (path, *path.parents) if os.path.exists(each))
+    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
+        raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another --out")
+
+
+def write_weights(path: Path, setting: Setting, comments: Iterable[str]) -> None:
+    lines = [f"# {_on_one_line(comment)}" for comment in comments]
+    lines.append(f"format = {WEIGHTS_FORMAT}")
+    if setting.epsilon:
+        lines.append(f"epsilon = {setting.epsilon}")
+    lines += ["", "[weights]"]
+    lines += [f"{name} = {setting.weights[name]:z.3f}" for name in FEATURE_NAMES if name in setting.weights]
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"cannot write {path} ({error.strerror}); choose another --out") from None
+
+
+def _on_one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

@@ -1,0 +1,123 @@
+"""Difficulty levels: settings of the heuristic that win a given share of their games.
+
+One dial runs through them all. At 1 the weights play as they are; towards 0 more and more moves are random;
+below 0 weights that play to lose take over, and towards -1 the random moves die out again.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Annotated, NamedTuple
+
+from pydantic import BeforeValidator, Field
+from scipy.optimize import brentq
+
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
+from ludosim.arena.result import MatchResult
+from ludosim.errors import InputError
+from ludosim.inputs import Model, real_number, split_list
+from ludosim.learn.weights.trials import Opposition, Setting, derived_seeds
+from ludosim.progress import OnProgress, no_progress
+from ludosim.stats.intervals import Estimate
+
+MAX_TARGETS = 100
+_DIAL_DECIMALS = 3
+_TARGET_DECIMALS = 4
+_WEAKEST, _STRONGEST = -1.0, 1.0
+
+# Spread out, walk into danger and spare the rivals. Good weights negated would not do: they keep pieces in
+# the yard and race with one, which is as strong as random play.
+_LOSING_WEIGHTS = {
+    "enters": 50,
+    "progress": -1,
+    "reaches_home": -50,
+    "capture": -100,
+    "risk_before": -1,
+    "safe_after": -25,
+    "risk_after": 1,
+}
+
+
+def _share(text: str) -> float:
+    try:
+        share = real_number(text[:-1], 0, 100) / 100 if text.endswith("%") else real_number(text, 0, 1)
+    except InputError:
+        share = 0
+    if not 0 < round(share, _TARGET_DECIMALS) < 1:
+        raise InputError(f"each must lie between 0 and 1, as in 0.3,0.5 or 30%,50%; not {text!r}")
+    return round(share, _TARGET_DECIMALS)
+
+
+def _target_list(text: object) -> tuple[float, ...]:
+    targets = set(map(_share, split_list(str(text).replace(" %", "%"))))
+    if not 1 <= len(targets) <= MAX_TARGETS:
+        raise InputError(f"give from 1 to {MAX_TARGETS} win rates, such as 0.3,0.5,0.7")
+    return tuple(sorted(targets))
+
+
+class LadderOptions(Model):
+    targets: Annotated[tuple[float, ...], BeforeValidator(_target_list)]
+    games: GameCount | None = None
+    seed: Seed = Field(default_factory=draw_seed)
+    jobs: Jobs | None = None
+    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
+
+
+class Level(NamedTuple):
+    """If the target is out of reach, the setting is the one that comes nearest."""
+
+    target: float
+    in_reach: bool
+    plays_to_lose: bool
+    setting: Setting
+    result: MatchResult  # on dice that the search never saw
+
+
+def find_levels(
+    opposition: Opposition,
+    weights: Mapping[str, float],
+    options: LadderOptions,
+    on_progress: OnProgress = no_progress,
+) -> list[Level]:
+    if len(opposition.tables) > 1:
+        raise InputError("a ladder is for one table; give --against once, or once for each other seat")
+    games, (search_seed,) = options.games or opposition.final_games, derived_seeds(options.seed, 1)
+
+    @cache
+    def played(dial: float, seed: int) -> MatchResult:
+        return opposition.play([_setting_at(weights, dial)], games, seed)[0][0]
+
+    levels: list[Level] = []
+    for target in options.targets:
+        on_progress(len(levels), len(options.targets), f"Looking for {target:.1%}")
+        dial, in_reach = _dial_for(target, lambda dial: _rate(played(dial, search_seed)))
+        levels.append(
+            Level(target, in_reach, dial < 0, _setting_at(weights, dial), played(dial, options.seed))
+        )
+    return levels
+
+
+def _setting_at(weights: Mapping[str, float], dial: float) -> Setting:
+    return Setting(_LOSING_WEIGHTS if dial < 0 else weights, round(1 - abs(dial), _DIAL_DECIMALS))
+
+
+def _dial_for(target: float, rate_at: Callable[[float], Estimate]) -> tuple[float, bool]:
+    """The dial, and whether it meets the target."""
+
+    def excess(dial: float) -> float:
+        return rate_at(round(dial, _DIAL_DECIMALS)).value - target
+
+    for end in (_STRONGEST, _WEAKEST) if excess(0) <= 0 else (_WEAKEST, _STRONGEST):
+        if excess(0) * excess(end) <= 0:
+            return round(brentq(excess, 0, end, xtol=10**-_DIAL_DECIMALS), _DIAL_DECIMALS), True
+    nearest = min(_WEAKEST, 0, _STRONGEST, key=lambda dial: abs(excess(dial)))
+    rate = rate_at(nearest)
+    return nearest, abs(rate.value - target) <= rate.high - rate.low  # a miss that the dice explain is none
+
+
+def _rate(result: MatchResult) -> Estimate:
+    row = result.standings.iloc[0]
+    if math.isnan(row["win_rate"]):
+        raise InputError("no game had a winner, so there is no win rate to aim at; raise --max-rolls")
+    return Estimate(row["win_rate"], row["win_rate_low"], row["win_rate_high"])

@@ -1,0 +1,114 @@
+"""Fitting the heuristic's weights by CMA-ES, on dice that all the candidates of a generation share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from cmaes import CMA
+from numpy.typing import NDArray
+from pydantic import BeforeValidator, Field
+
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
+from ludosim.arena.result import MatchResult
+from ludosim.errors import InputError
+from ludosim.features.move_features import FEATURE_NAMES, idle_features
+from ludosim.inputs import Model, between, one_of, split_list
+from ludosim.learn.weights.trials import Opposition, Setting, derived_seeds, win_rate
+from ludosim.loop.policy import WEIGHT_UNITS
+from ludosim.progress import OnProgress, no_progress
+
+DEFAULT_GAMES, DEFAULT_GAMES_IF_SLOW = 10_000, 200
+
+# The size of a large weight, which is inverse to the feature's range. The search counts in these units.
+_FLAG_UNIT, _PROGRESS_UNIT, _STEPS_UNIT = 100, 2, 10
+_COUNT_PROGRESS = ("progress", "worth", "risk", "standing")
+_UNITS = {
+    name: _PROGRESS_UNIT if any(word in name for word in _COUNT_PROGRESS) else _FLAG_UNIT
+    for name in FEATURE_NAMES
+} | {"steps": _STEPS_UNIT}
+_FIRST_STEP = 0.1
+_SHARE_AVERAGED = 0.3  # of the generations; the search's centre jitters with the dice
+
+
+def _feature_list(text: object) -> tuple[str, ...]:
+    named = {one_of("feature", name, FEATURE_NAMES) for name in split_list(str(text))}
+    if not named:
+        raise InputError("name at least one, such as capture,enters")
+    return tuple(name for name in FEATURE_NAMES if name in named)
+
+
+class TuningOptions(Model):
+    games: GameCount | None = None
+    generations: Annotated[int, between(1, 10_000)] = 50
+    population: Annotated[int, between(4, 1_000)] = 24
+    features: Annotated[tuple[str, ...], BeforeValidator(_feature_list)] | None = None
+    final_games: GameCount | None = None
+    seed: Seed = Field(default_factory=draw_seed)
+    jobs: Jobs | None = None
+    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
+
+
+class Tuned(NamedTuple):
+    """The results go by table, and are on dice that the search never saw."""
+
+    weights: dict[str, float]
+    before: list[MatchResult]
+    after: list[MatchResult]
+
+
+def tune(
+    opposition: Opposition,
+    start: Mapping[str, float],
+    options: TuningOptions,
+    on_progress: OnProgress = no_progress,
+) -> Tuned:
+    weights = _search(opposition, start, options, on_progress)
+    on_progress(options.generations, options.generations + 1, "Measuring on fresh dice")
+    games = options.final_games or opposition.final_games
+    before, after = opposition.play([Setting(start), Setting(weights)], games, options.seed)
+    return Tuned(weights, before, after)
+
+
+def _search(
+    opposition: Opposition, start: Mapping[str, float], options: TuningOptions, on_progress: OnProgress
+) -> dict[str, float]:
+    names = _features_to_fit(opposition, options)
+    start = normalised(start)
+
+    def weights_at(point: NDArray[Any]) -> dict[str, float]:
+        return normalised(
+            start | {name: size * _UNITS[name] for name, size in zip(names, point, strict=True)}
+        )
+
+    games = options.games or (DEFAULT_GAMES_IF_SLOW if opposition.is_slow else DEFAULT_GAMES)
+    games_a_table = -(-games // len(opposition.tables))
+    search_seed, *dice_seeds = derived_seeds(options.seed, options.generations + 1)
+    centres = [np.array([start.get(name, 0) / _UNITS[name] for name in names])]
+    search = CMA(centres[0], _FIRST_STEP, seed=search_seed % 2**32, population_size=options.population)
+    for generation, seed in enumerate(dice_seeds, 1):
+        points = [search.ask() for _ in range(options.population)]
+        results = opposition.play([Setting(weights_at(point)) for point in points], games_a_table, seed)
+        rates = [np.mean(list(map(win_rate, tables))) for tables in results]
+        search.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
+        centres.append(search.mean.copy())
+        words = f"Generation {generation}: candidates win {np.mean(rates):.1%}"
+        on_progress(generation, options.generations + 1, words)
+        if search.should_stop():
+            break
+    return weights_at(np.mean(centres[-1 - int(_SHARE_AVERAGED * search.generation) :], axis=0))
+
+
+def _features_to_fit(opposition: Opposition, options: TuningOptions) -> Sequence[str]:
+    idle = idle_features(opposition.rules)
+    if options.features is None:
+        return [name for name in FEATURE_NAMES if name not in idle | {"chasers_left"}]
+    if useless := sorted(idle.intersection(options.features)):
+        raise InputError(f"features: these rules leave nothing to fit in {', '.join(useless)}; leave it out")
+    return options.features
+
+
+def normalised(weights: Mapping[str, float]) -> dict[str, float]:
+    """Only ratios matter to play, so the largest weight is made one unit. Rounded as the engine rounds."""
+    largest = max((abs(weight) / _UNITS[name] for name, weight in weights.items()), default=0) or 1
+    return {name: round(weight / largest * WEIGHT_UNITS) / WEIGHT_UNITS for name, weight in weights.items()}

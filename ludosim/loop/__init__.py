@@ -1,0 +1,1 @@
+"""The compiled loop that plays games, with its policies and counters."""

@@ -1,0 +1,191 @@
+"""Counting the course of games: turns, choices, waits and the lead. docs/balance.md defines each count.
+
+This is a kernel of its own, made of the steps of loop.py, so that games which are not counted pay nothing.
+"""
+
+from collections import Counter
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch, sort_pieces
+from ludosim.engine.moves import generate_moves
+from ludosim.engine.rulebook import CompiledRules, Rulebook
+from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
+from ludosim.engine.vector.lanes import (
+    TRUE,
+    Block,
+    Mask,
+    RowArray,
+    Rows,
+    filled,
+    first_lane,
+    lane_count,
+    lanes_in,
+    local_copy,
+    maximum,
+    minimum,
+    where,
+    widened,
+)
+from ludosim.engine.vector.lowering import compiled_block
+from ludosim.features.move_features import Features
+from ludosim.features.threats import Rivals
+from ludosim.loop.advance import Policies, Seats, consult, load_lane, play_move, store_lanes, throw_dice
+from ludosim.loop.games import PLAYING, Games, Summaries
+from ludosim.rules.board import CORNERS, YARD
+from ludosim.rules.rules import Rules, corners
+
+# The words of a game's course: its counts, then what they must remember while the game is out of its lane.
+COUNTS = ("turns", "no_moves", "forced_moves", "choices", "longest_wait", "lead_changes")
+_TURNS, _NO_MOVES, _FORCED_MOVES, _CHOICES, _LONGEST_WAIT, _LEAD_CHANGES = range(len(COUNTS))
+_THROWER, _LEADER, _LAST_AT_HALFWAY = range(len(COUNTS), len(COUNTS) + 3)  # a corner plus one; 0 at first
+_WAITS = _LAST_AT_HALFWAY + 1  # one for each corner
+_WORDS = _WAITS + CORNERS
+_TIED = TRUE  # in place of a corner plus one
+_FAR = 1 << 16  # beyond any steps to go
+
+Courses = NDArray[np.uint32]  # a row of words for each game
+
+
+@compiled_block
+class _Course(Block):
+    words = RowArray(_WORDS, np.uint32)
+    to_go = RowArray(CORNERS, np.uint32)  # by colour
+
+
+def new_courses(games: int) -> Courses:
+    return np.zeros((games, _WORDS), np.uint32)
+
+
+@kernel
+def advance_counting(
+    courses: Courses,
+    rulebook: CompiledRules,
+    policies: Policies,
+    games: Games,
+    queue: NDArray[np.int64],
+    max_rolls: int,
+    steps: int,
+) -> bool:
+    """`advance`, which also brings `courses` up to date."""
+    rules = local_copy(rulebook[0])
+    batch, seats, features, rivals = Batch(), Seats(), Features(), Rivals()
+    course, scratch = _Course(), Batch()
+    queued, free = 0, lanes_in(filled(TRUE))
+    for _ in range(steps):
+        while free and queued < len(queue):
+            lane, game = first_lane(free), queue[queued]
+            load_lane(games[game], batch, seats, lane)
+            seats.game[0, lane] = game
+            for word in range(_WORDS):
+                course.words[word, lane] = courses[game, word]
+            queued, free = queued + 1, free & (free - 1)
+        if lane_count(free) == WIDTH:
+            return True
+        throw_dice(rules, batch, seats)
+        generate_moves(rules, batch)
+        seats.status = filled(PLAYING)
+        ready = consult(rules, batch, seats, features, rivals, policies)
+        _count_step(rules, batch, course.words, seats.throwing, ready)
+        play_move(rules, batch, seats, ready, max_rolls)
+        _measure_steps_to_go(rules, batch, scratch, course.to_go)
+        _follow_the_lead(rules, batch, course, ready)
+        stopped = lanes_in(seats.live[0] & (seats.status != PLAYING))
+        _store_courses(course, seats, courses, stopped)
+        store_lanes(batch, seats, games, stopped)
+        free |= stopped
+    _store_courses(course, seats, courses, lanes_in(seats.live[0]))
+    store_lanes(batch, seats, games, lanes_in(seats.live[0]))
+    return False
+
+
+@inlined
+def _count_step(rules: Rulebook, batch: Batch, words: Rows, throwing: Mask, ready: Mask) -> None:
+    """A lane that waits for its agent repeats the step, but is `throwing` only once and `ready` only once."""
+    new_turn = throwing & (words[_THROWER] != widened(batch.turn + 1))
+    words[_THROWER] = where(throwing, widened(batch.turn + 1), words[_THROWER])
+    words[_TURNS] += widened(new_turn & 1)
+    words[_NO_MOVES] += widened(throwing & (batch.move_count == 0) & 1)
+    words[_FORCED_MOVES] += widened(ready & (batch.move_count == 1) & 1)
+    words[_CHOICES] += widened(ready & (batch.move_count > 1) & 1)
+    shut_in = new_turn
+    for piece in range(PIECES):
+        shut_in &= (batch.pieces[piece] == YARD) | (batch.pieces[piece] == rules.home)
+    for corner in range(CORNERS):
+        own = batch.mover == corner
+        wait = words[_WAITS + corner] + widened(own & shut_in & 1)
+        words[_LONGEST_WAIT] = maximum(words[_LONGEST_WAIT], wait)
+        words[_WAITS + corner] = where(own & (batch.move_count != 0), 0, wait)
+
+
+@inlined
+def _measure_steps_to_go(rules: Rulebook, batch: Batch, scratch: Batch, to_go: Rows) -> None:
+    """Those of the pieces nearest home that a colour needs. With teams, colours 0 and 1 hold their sides'."""
+    for colour in range(CORNERS):
+        for row in range(PIECES * colour, PIECES * (colour + 1)):
+            progress = batch.pieces[row]
+            scratch.pieces[row] = rules.home - where(progress > rules.home, rules.turn_off, progress)
+        sort_pieces(scratch, colour)
+        steps = widened(filled(0))
+        for piece in range(rules.home_to_finish):  # the padding is among them, with no steps to go
+            steps += widened(scratch.pieces[PIECES * colour + piece])
+        to_go[colour] = steps
+    if rules.teams:
+        for colour in range(PARTNER):
+            to_go[colour] += to_go[colour + PARTNER]
+
+
+@inlined
+def _follow_the_lead(rules: Rulebook, batch: Batch, course: _Course, lanes: Mask) -> None:
+    words, sides = course.words, PARTNER if rules.teams else CORNERS
+    fewest, most = widened(filled(0)) + _FAR, widened(filled(0))
+    leader, last = filled(0), filled(0)
+    for colour in range(sides):
+        side = ((batch.mover + colour) & (sides - 1)) + 1
+        plays, steps = batch.finished[colour] != EMPTY_CORNER, course.to_go[colour]
+        leader = where(plays & (steps <= fewest), side | (steps == fewest), leader)  # true is _TIED
+        last = where(plays & (steps >= most), side | (steps == most), last)
+        fewest, most = where(plays, minimum(fewest, steps), fewest), where(plays, maximum(most, steps), most)
+    new_leader = lanes & (leader != _TIED) & (words[_LEADER] != widened(leader))
+    words[_LEAD_CHANGES] += widened(new_leader & (words[_LEADER] != 0) & 1)
+    words[_LEADER] = where(new_leader, widened(leader), words[_LEADER])
+    whole_way = (rules.home_to_finish - PIECES + rules.pieces) * rules.home * (CORNERS // sides)
+    halfway = lanes & (fewest <= whole_way // 2) & (words[_LAST_AT_HALFWAY] == 0)
+    words[_LAST_AT_HALFWAY] = where(halfway, widened(last), words[_LAST_AT_HALFWAY])
+
+
+@inlined
+def _store_courses(course: _Course, seats: Seats, courses: Courses, lanes: int) -> None:
+    while lanes:
+        lane = first_lane(lanes)
+        for word in range(_WORDS):
+            courses[seats.game[0, lane], word] = course.words[word, lane]
+        lanes &= lanes - 1
+
+
+def game_counts(rules: Rules, courses: Courses, summaries: Summaries) -> dict[str, NDArray[np.int64]]:
+    """Each count, for each game."""
+    is_last = courses[:, [_LAST_AT_HALFWAY]] == np.array(corners(rules)) + 1
+    won, has_last = summaries["places"][:, : rules.players] == 1, is_last.any(axis=1)
+    counts = dict(zip(COUNTS, courses.T, strict=False)) | {
+        "games": np.ones(len(courses)),
+        "rolls": summaries["rolls"],
+        "captures": summaries["captures"],
+        "moves": courses[:, _FORCED_MOVES] + courses[:, _CHOICES],
+        "trailers": has_last,
+        "comebacks": (is_last & won).any(axis=1),
+        "undecided": has_last & ~won.any(axis=1),
+    }
+    return {name: values.astype(np.int64) for name, values in counts.items()}
+
+
+def summed_products(counts: dict[str, NDArray[np.int64]]) -> Counter[str]:
+    """Over the games, the sum of each count times each: all that a mean or a ratio needs for its interval."""
+    pairs = combinations_with_replacement(counts, 2)
+    return +Counter({product_name(one, other): int(counts[one] @ counts[other]) for one, other in pairs})
+
+
+def product_name(one: str, other: str) -> str:
+    return "*".join(sorted((one, other)))

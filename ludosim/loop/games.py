@@ -1,0 +1,104 @@
+"""Games in progress as records: how they are dealt, and what is kept of them once they end."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import NO_SLOT
+from ludosim.engine.ending import write_places
+from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.streams import AGENT_STREAM, DICE_STREAM, draw_first_seat, seeded, splitmix
+from ludosim.engine.vector.compiling import inlined, kernel
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import MAX_DICE
+
+PLAYING, WAITING, ENDED = range(3)
+
+GAME = np.dtype(
+    (
+        np.record,
+        [
+            ("position", POSITION),
+            ("dice_stream", np.uint32, 2),
+            ("agent_stream", np.uint32, 2),
+            ("rolls", np.uint32),
+            ("captures", np.uint32),
+            ("answers_hash", np.uint32),  # of the slots that deciders chose
+            ("entries", np.uint8, CORNERS),  # who sits at each corner
+            ("faces", np.uint8, MAX_DICE),  # thrown in the last step, or zeros
+            ("slot", np.uint8),  # played in the last step, or NO_SLOT
+            ("first", np.uint8),
+            ("status", np.uint8),
+            ("asked", np.uint8),  # the entry that a WAITING game waits for
+            ("answer", np.uint8),  # the slot that it chose, or NO_SLOT
+        ],
+    )
+)
+
+SUMMARY = np.dtype(
+    (
+        np.record,
+        [
+            ("fingerprint", np.uint64),  # a hash of the game's number and course
+            ("rolls", np.uint32),
+            ("captures", np.uint32),
+            ("places", np.uint8, CORNERS),  # by seat
+            ("outcome", np.uint16),  # seating, first seat and places in one number: see `Outcome`
+            ("first", np.uint8),
+            ("seating", np.uint8),
+        ],
+    )
+)
+PLACE_VALUES = CORNERS + 1
+
+Game: TypeAlias = Any  # one GAME record
+Games: TypeAlias = NDArray[Any]
+Summaries: TypeAlias = NDArray[Any]
+
+
+@kernel
+def deal(
+    rulebook: CompiledRules,
+    openings: Positions,
+    seatings: NDArray[np.uint8],
+    seed: int,
+    start: int,
+    count: int,
+) -> Games:
+    """Games `start` to `start + count`, before their first throws. `openings` goes by the first seat."""
+    rules, games = rulebook[0], np.zeros(count, GAME)
+    for index in range(count):
+        game, number = games[index], start + index
+        first, low, high = draw_first_seat(rules, *seeded(seed, number, DICE_STREAM))
+        game.dice_stream[0], game.dice_stream[1] = low, high
+        game.agent_stream[0], game.agent_stream[1] = seeded(seed, number, AGENT_STREAM)
+        game.position = openings[first]
+        game.first, game.answer = first, NO_SLOT
+        seating = number % len(seatings)
+        for seat in range(rules.players):
+            game.entries[seat * rules.corner_stride] = seatings[seating, seat]
+    return games
+
+
+@kernel
+def summarise(rulebook: CompiledRules, games: Games, seating_count: int, start: int) -> Summaries:
+    rules, summaries = rulebook[0], np.zeros(len(games), SUMMARY)
+    for index in range(len(games)):
+        game, summary, number = games[index], summaries[index], start + index
+        write_places(rules, game.position, summary.places)
+        seating = number % seating_count
+        outcome = seating * CORNERS + int(game.first)
+        for seat in range(CORNERS):
+            outcome = outcome * PLACE_VALUES + int(summary.places[seat])
+        summary.rolls, summary.captures, summary.first = game.rolls, game.captures, game.first
+        summary.seating, summary.outcome = seating, outcome
+        summary.fingerprint = _fingerprint(game, number, outcome)
+    return summaries
+
+
+@inlined
+def _fingerprint(game: Game, number: int, outcome: int) -> np.uint64:
+    counts = splitmix(np.uint64(number), int(np.int64(game.captures) << 24 | np.int64(game.rolls)))
+    return splitmix(counts, int(np.int64(game.answers_hash) << 16 | outcome))

@@ -1,0 +1,33 @@
+"""What a policy that scores moves would choose in the loop, for any array of positions."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import Batch
+from ludosim.engine.moves import generate_moves
+from ludosim.engine.packed import Positions, unpack
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.vector.compiling import WIDTH, kernel
+from ludosim.engine.vector.lanes import TRUE, filled, local_copy
+from ludosim.features.move_features import Features, measure_moves
+from ludosim.features.threats import Rivals
+from ludosim.loop.advance import Policies, Seats
+from ludosim.loop.policy import keep_best_moves, pick_at_random
+
+
+@kernel
+def scored_slots(rulebook: CompiledRules, policies: Policies, positions: Positions) -> NDArray[np.uint8]:
+    rules, everyone = local_copy(rulebook[0]), filled(TRUE)
+    batch, seats, features, rivals = Batch(), Seats(), Features(), Rivals()
+    slots = np.empty(len(positions), np.uint8)
+    for start in range(0, len(positions), WIDTH):
+        count = min(WIDTH, len(positions) - start)
+        for lane in range(count):
+            unpack(positions[start + lane], batch, lane)
+        generate_moves(rules, batch)
+        measure_moves(rules, batch, features, rivals, everyone, True)
+        keep_best_moves(rules, batch, features, seats.scores, policies[0], everyone)
+        seats.slot = pick_at_random(rules, batch, seats.agent_stream, everyone)  # only one is left
+        for lane in range(count):
+            slots[start + lane] = seats.slot[lane]
+    return slots

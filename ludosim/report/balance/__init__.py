@@ -1,1 +1,0 @@
-"""What a balance study found, in words and plots."""

@@ -1,1 +1,0 @@
-"""The strategy guide: guide.html and guide.md, from one text."""

@@ -1,0 +1,1 @@
+"""Running a study into a folder, loading it and reproducing it, here or on a Dask cluster."""

@@ -1,0 +1,162 @@
+"""Playing on a Dask cluster, through joblib's back end."""
+
+import logging
+import os
+import pickle
+import socket
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from functools import cache
+from io import BytesIO
+from typing import Any
+
+import cloudpickle  # type: ignore[import-untyped]
+import joblib
+from distributed import Client, KilledWorker
+from joblib._dask import DaskDistributedBackend
+
+from ludosim.agents.builtin.registry import newest_versions
+from ludosim.agents.contract import Workers
+from ludosim.agents.loading.python_file import PythonFile
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.workers import Chunk, Played, in_order, play_chunks
+from ludosim.errors import AgentError, InputError
+from ludosim.runs.store.agent_files import Parcel, shipped_weights
+from ludosim.version import BEHAVIOUR_VERSION, VERSION
+
+_CONNECT_SECONDS = 4
+_WORKER_SECONDS = 20
+_TASK_CHUNKS = 16  # a task must dwarf the scheduler's own time for it
+
+
+@cache
+def behaviour() -> dict[str, object]:
+    """All that a worker must share with the client to play the same games."""
+    return {
+        "game behaviour": BEHAVIOUR_VERSION,
+        **{f"version of {name}": version for name, version in newest_versions().items()},
+        **{f"hash of {name}": digest for name, digest in shipped_weights().items()},
+    }
+
+
+def _remote_player() -> Callable[[bytes | None], Any]:
+    """A task that checks its worker before every chunk, since workers may join at any time.
+
+    As a closure over plain values it travels by value, so it also runs where ludosim is missing or another
+    version. A refusal is returned as text, which any worker can send.
+    """
+    wanted, version = behaviour(), VERSION
+
+    def play(payload: "bytes | None") -> "Any":
+        worker = f"the worker on {socket.gethostname()} (process {os.getpid()})"
+        try:
+            from ludosim.arena.runner import warm_up
+            from ludosim.arena.workers import play_chunk
+            from ludosim.runs.cluster import behaviour
+
+            own = behaviour()
+            for name, value in wanted.items():
+                if own.get(name) != value:
+                    raise ValueError(f"its {name} is {own.get(name)}, not {value}")
+        except (ImportError, ValueError) as error:
+            return f"{worker} is refused: {error}; install ludosim {version} on it"
+        if payload is None:
+            return None
+        try:
+            chunk = pickle.loads(payload)
+            warm_up(chunk.fixture)
+        except Exception as error:
+            return f"{worker} cannot load an agent: {error}\nInstall there what the agent needs."
+        return play_chunk(chunk)
+
+    return play
+
+
+class _Backend(DaskDistributedBackend):  # type: ignore[misc]
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return max(n_jobs, 2)  # with one, joblib would play here and not on the cluster
+
+    def submit(self, func: Any, callback: Callable[[object], None]) -> Future[Any]:
+        """joblib's own waits for ever on a task that Dask gave up."""
+        future: Future[Any] = super().submit(func, callback)
+        future.add_done_callback(lambda done: callback(done.exception()) if done.exception() else None)
+        return future
+
+
+class Cluster:
+    def __init__(self, client: Client, address: str) -> None:
+        self._client, self._address, self._play = client, address, _remote_player()
+        self._parcels: dict[str, Parcel] = {}
+
+    def threads(self) -> int:
+        return sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
+
+    def check_workers(self) -> None:
+        for answer in self._client.run(self._play, None, on_error="ignore").values():
+            _unless_refused(answer)
+
+    def task_games(self, fixture: Fixture) -> int:
+        return fixture.chunk_games * (1 if fixture.workers is Workers.CALLER else _TASK_CHUNKS)
+
+    def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
+        if workers is Workers.CALLER:
+            yield from play_chunks(chunks, workers, 1)
+            return
+        tasks = (joblib.delayed(self._play)(_Packer(chunk, self._parcels).packed()) for chunk in chunks)
+        backend = _Backend(client=self._client)
+        try:
+            yield from map(_unless_refused, in_order(tasks, lambda: max(self.threads(), 2), backend=backend))
+        except KilledWorker:
+            raise AgentError("one chunk killed worker after worker; see their logs for the cause") from None
+        except (CancelledError, OSError):
+            raise InputError(
+                f"lost the scheduler at {self._address}; finished chunks are saved, so run the command again"
+            ) from None
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """A Python file pickles with its own content, but not with that of the modules beside it."""
+
+    def __init__(self, chunk: Chunk, parcels: dict[str, Parcel]) -> None:
+        self._chunk, self._parcels, self._buffer = chunk, parcels, BytesIO()
+        super().__init__(self._buffer)
+
+    def packed(self) -> bytes:
+        self.dump(self._chunk)
+        return self._buffer.getvalue()
+
+    def reducer_override(self, item: object) -> Any:
+        if isinstance(item, PythonFile) and len(hashes := item.file_hashes(self._chunk.fixture.rules)) > 1:
+            if (entry := item.spelling()) not in self._parcels:
+                self._parcels[entry] = Parcel(entry, hashes)
+            return self._parcels[entry].__reduce__()
+        return super().reducer_override(item)
+
+
+def _unless_refused(answer: Any) -> Any:
+    if isinstance(answer, str):
+        raise InputError(answer)
+    return answer
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Cluster]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury the one message
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError):
+        raise InputError(
+            f"cannot reach a Dask scheduler at {address}; start one with `dask scheduler`, "
+            "and give the address that it prints, as tcp://HOST:PORT"
+        ) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(
+                f"the scheduler has no workers; start some with `dask worker {address}`"
+            ) from None
+        cluster = Cluster(client, address)
+        cluster.check_workers()
+        yield cluster

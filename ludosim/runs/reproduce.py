@@ -1,0 +1,273 @@
+"""Playing a run again from its manifest alone, and saying what differs and why."""
+
+import random
+from collections import deque
+from collections.abc import Iterator, Mapping
+from io import BytesIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.agents.plugins.user_code import prints_to_stderr
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
+from ludosim.arena.scheduler import Venue, play_all
+from ludosim.arena.tally import Tally
+from ludosim.arena.workers import Chunk, Played, chunks_of
+from ludosim.errors import InputError, located
+from ludosim.inputs import one_of
+from ludosim.progress import OnProgress
+from ludosim.report.formats import as_csv
+from ludosim.rules.rules import Rules
+from ludosim.runs.load import finished_manifest
+from ludosim.runs.store.agent_files import entry_for_copies, shipped_weights
+from ludosim.runs.store.chunks import ChunkStore, Grid, Span
+from ludosim.runs.store.manifest import MANIFEST, Manifest, chunk_stores, config_of, is_as_written, libraries
+from ludosim.storage import file_hash, text_hash
+from ludosim.studies.kinds import KINDS
+from ludosim.studies.plan import Key
+from ludosim.version import versions
+
+_MATCH_TABLES = ("standings", "stats", "by_order", "by_seat")
+_NO_KNOWN_CAUSE = (
+    "no recorded file or version has changed, so a plug-in may depend on more than the state and its rng, "
+    "such as a data file, a global generator, the clock, or what it remembers of other games"
+)
+
+
+class Verdict(NamedTuple):
+    games: int  # played again
+    of_games: int
+    differences: list[str]
+    causes: list[str]
+    notes: list[str]
+
+
+def reproduce_run(
+    folder: Path, sample: int | None, kept_files: bool, venue: Venue, on_progress: OnProgress
+) -> Verdict:
+    """With `sample`, only so many chunks are played, and the saved ones stand in for the rest.
+
+    Another version may work out other figures from the same games, so its folder is judged by the games.
+    """
+    manifest = finished_manifest(folder)
+    kind, agents = KINDS[one_of("kind", manifest["kind"], KINDS)], Agents(folder, manifest, kept_files)
+    reruns = [
+        _Rerun(match, agents.fixture(match), store)
+        for match, store in zip(manifest["matches"], chunk_stores(folder, manifest), strict=True)
+    ]
+    if sample:
+        _keep_a_sample(reruns, sample)
+    with prints_to_stderr():
+        play_all(reruns, venue, on_progress)
+    tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest))
+    otherwise = [rerun.describe() for rerun in reruns if rerun.unequal]
+    tampered = [] if is_as_written(manifest) else [f"{MANIFEST} was changed after the run"]
+    tampered += [f"{path} is damaged" for rerun in reruns for path in rerun.damaged()]
+    written_by = manifest["versions"]["ludosim"]
+    by_games = written_by != versions()["ludosim"] and not otherwise
+    has_all_chunks = all(rerun.has_all_chunks for rerun in reruns)
+    reworked = []
+    for name, described in manifest["tables"].items():
+        path = folder / f"{name}.csv"
+        content = path.read_bytes() if path.is_file() else b""
+        found = _table_differences(content, tables.get(name))
+        if text_hash(content) != described["sha256"]:
+            words = found[0].words if found else "its figures are still right"
+            tampered.append(f"{path.name} was changed after the run: {words}")
+            continue
+        for column, words in found:
+            # Without its chunks, a run keeps only these counts and signatures of its games.
+            is_count = name in _MATCH_TABLES and (
+                column in (None, "signature") or described["columns"][column] == "int64"
+            )
+            if by_games and (has_all_chunks or not is_count):
+                reworked.append(f"{path.name} is worked out otherwise than in ludosim {written_by}: {words}")
+            else:
+                otherwise.append(f"{path.name}: {words}")
+    changes = [*agents.changes, *other_changes(manifest)]
+    return Verdict(
+        sum(rerun.games for rerun in reruns),
+        sum(rerun.match.games for rerun in reruns),
+        otherwise + tampered,
+        (changes + list(_suspects(manifest))) or [_NO_KNOWN_CAUSE] if otherwise else [],
+        agents.notes + reworked + ([] if otherwise else changes),
+    )
+
+
+class Agents:
+    """Each is loaded as the manifest spells it, so a built-in plays in the version of the run."""
+
+    def __init__(self, folder: Path, manifest: Manifest, kept_files: bool) -> None:
+        self._folder, self._files, self._kept_files = folder, manifest["files"], kept_files
+        self._loaded: dict[str, Entry] = {}
+        self.changes: list[str] = []
+        self.notes: list[str] = []
+
+    def fixture(self, match: Mapping[str, Any]) -> Fixture:
+        entries = tuple(self._entry(label, text) for label, text in match["entries"].items())
+        lineup = Lineup(entries, tuple(map(tuple, match["seatings"])))
+        rules = Rules(**match["rules"])
+        for label, agent in entries:
+            change = f"{label} was {match['agents'][label]}, and is now {agent.identity(rules)}"
+            if (
+                agent.identity(rules) != match["agents"][label]
+                and not agent.is_plug_in
+                and change not in self.changes
+            ):
+                self.changes.append(change)
+        return Fixture(rules, lineup, match["seed"], match["max_rolls"], match.get("counted", False))
+
+    def _entry(self, label: str, text: str | None) -> Entry:
+        if text is None:
+            raise InputError(f"{label} was an object in a Python session, so it cannot be loaded again")
+        if text not in self._loaded:
+            with located(label):
+                (self._loaded[text],) = load_entries({label: self._spelling(text)})
+        return Entry(label, self._loaded[text].agent)
+
+    def _spelling(self, text: str) -> str:
+        """The files where they were, if they are still there, and else the copies."""
+        files = [file for file in self._files if file["entry"] == text]
+        gone = [file["path"] for file in files if not Path(file["path"]).is_file()]
+        use_copies = bool(gone) or self._kept_files
+        if gone and (note := f"{gone[0]} is not there, so the run's copy played") not in self.notes:
+            self.notes.append(note)
+        for file in files:
+            path = self._folder / file["copy"] if use_copies else Path(file["path"])
+            if file_hash(path) != file["sha256"]:
+                mend = "" if use_copies else "; --kept-files plays the run's own copy"
+                self.changes.append(f"{path} has changed since the run (its hash differs){mend}")
+        return entry_for_copies(text, self._folder, files) if use_copies else text
+
+
+class _Rerun:
+    """One match again. Each chunk that is played is compared with the saved one."""
+
+    def __init__(self, described: Mapping[str, Any], fixture: Fixture, store: ChunkStore) -> None:
+        self.match, self._store = Match(fixture, described["games"]), store
+        self.key = Key(described["variant"], described["match"])
+        self.spans = list(Grid(*described["chunk_games"]).spans(described["games"]))
+        self.unequal: list[Span] = []
+        self.has_all_chunks = True
+        self.games = 0
+        self._tally, self._chunk = Tally(), Tally()
+        self.choose(set(self.spans))
+
+    def choose(self, chosen: set[Span]) -> None:
+        """Count the others from their files."""
+        self._chosen = [span for span in self.spans if span in chosen]
+        self._left = deque(self._chosen)
+        self.done, self.expected_games = not self._left, sum(span.games for span in self._left)
+        for span in set(self.spans) - chosen:
+            if not (saved := self._store.read(span)):
+                raise InputError(
+                    f"{self._store.tally_path(span)} is missing or damaged, and a sample needs every chunk; "
+                    "leave out --sample"
+                )
+            self._tally.add(saved.tally)
+
+    def tasks(self, task_games: int) -> Iterator[Chunk]:
+        for span in self._chosen:
+            yield from chunks_of(self.match.fixture, span.start, span.stop, task_games)
+
+    def add(self, played: Played) -> None:
+        self._chunk.add(played.tally)
+        self.games += played.tally.games
+        if self._chunk.games == self._left[0].games:
+            span = self._left.popleft()
+            if not (saved := self._store.read(span)):
+                self.has_all_chunks = False
+            elif saved.tally != self._chunk:
+                self.unequal.append(span)
+            self._tally.add(self._chunk)
+            self._chunk, self.done = Tally(), not self._left
+
+    def describe(self) -> str:
+        start, stop = self.unequal[0]
+        return (
+            f"{self.key.match}, {self.key.variant}: {len(self.unequal):,} of {len(self._chosen):,} chunks "
+            f"went otherwise, first that of games {start:,} to {stop - 1:,}"
+        )
+
+    def damaged(self) -> Iterator[Path]:
+        """A file that is left out is no fault: a run may be published without its bulk."""
+        for span in self._chosen:
+            saved, rows = self._store.read(span), self._store.find_rows(span)
+            if not saved and self._store.tally_path(span).exists():
+                yield self._store.tally_path(span)
+            elif saved and saved.rows_hash and rows.exists() and not self._store.has_rows(span, saved):
+                yield rows
+
+    def result(self) -> MatchResult:
+        return MatchResult(self.match.fixture, self._tally, seconds=0)
+
+
+def _keep_a_sample(reruns: list[_Rerun], count: int) -> None:
+    """Each match in turn gives a chunk, so that a sample misses as few matches as it can."""
+    turns = [
+        (turn, random.random(), index, span)
+        for index, rerun in enumerate(reruns)
+        for turn, span in enumerate(random.sample(rerun.spans, min(count, len(rerun.spans))))
+    ]
+    chosen: list[set[Span]] = [set() for _ in reruns]
+    for *_, index, span in sorted(turns)[:count]:
+        chosen[index].add(span)
+    for rerun, spans in zip(reruns, chosen, strict=True):
+        rerun.choose(spans)
+
+
+class _TableDifference(NamedTuple):
+    column: str | None  # None if it is about the whole table
+    words: str
+
+
+def _table_differences(content: bytes, table: pd.DataFrame | None) -> list[_TableDifference]:
+    """Cells are compared as they are written. A column added to ludosim since is no difference."""
+    if table is None:
+        return [_TableDifference(None, "this ludosim makes no such table")]
+    try:
+        old, new = (
+            pd.read_csv(BytesIO(each), dtype=str, keep_default_na=False)
+            for each in (content, as_csv(table).encode())
+        )
+    except ValueError:
+        return [_TableDifference(None, "it is missing, or not CSV")]
+    if len(old) != len(new):
+        return [_TableDifference(None, f"it has {len(old):,} rows, and now there are {len(new):,}")]
+    found = []
+    for column in old.columns:
+        if column not in new:
+            found.append(_TableDifference(column, f"this ludosim makes no column {column}"))
+        elif rows := old.index[old[column] != new[column]].tolist():
+            was, now = old[column][rows[0]], new[column][rows[0]]
+            first = f"first {column} on line {rows[0] + 2}, which has {was} and is now {now}"
+            found.append(_TableDifference(column, f"{len(rows):,} of a column's cells differ, {first}"))
+    return found
+
+
+def other_changes(manifest: Manifest) -> Iterator[str]:
+    old, new = manifest["versions"], versions()
+    if old["behaviour"] != new["behaviour"]:
+        yield (
+            f"the run has game behaviour {old['behaviour']}, and this ludosim has {new['behaviour']}; "
+            f"install ludosim {old['ludosim']}"
+        )
+    weights = shipped_weights()
+    for name, digest in manifest["shipped_weights"].items():
+        if weights.get(name) != digest:
+            yield f"ludosim's own {name} has changed since {old['ludosim']}"
+
+
+def _suspects(manifest: Manifest) -> Iterator[str]:
+    """Worth naming only once games have gone otherwise."""
+    if any(match["rules"]["turn_seconds"] != "off" for match in manifest["matches"]):
+        yield "with turn_seconds, a plug-in's games depend on the clock"
+    current = libraries()
+    for name, version in manifest["libraries"].items():
+        if current.get(name, version) != version:
+            yield f"{name} was {version} and is {current[name]}, which may matter to a plug-in"

@@ -1,0 +1,193 @@
+"""Running a config into a folder, and printing what it found."""
+
+import atexit
+import errno
+import gc
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from ludosim.agents.builtin.registry import AgentVersions, newest_versions
+from ludosim.agents.contract import BuiltIn
+from ludosim.agents.plugins.user_code import prints_to_stderr
+from ludosim.arena.scheduler import ThisMachine, Venue, play_all
+from ludosim.errors import InputError, located
+from ludosim.progress import progress_bar
+from ludosim.report.formats import as_json
+from ludosim.report.terminal import print_warnings
+from ludosim.runs.load import Run, load
+from ludosim.runs.saved_match import Series
+from ludosim.runs.spot_check import check_plug_ins_unchanged
+from ludosim.runs.store.agent_files import keep_copies
+from ludosim.runs.store.folder import Claim, choose_folder, holding, write_tables
+from ludosim.runs.store.manifest import chunk_stores, write_manifest
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.kinds import KINDS, plan_experiment
+from ludosim.studies.plan import Plan
+
+EXIT_INTERRUPTED = 130
+_MOST_WARNINGS = 20
+
+
+def run_experiment(
+    config: Config,
+    source: Path | None = None,
+    *,
+    out: Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    json: bool = False,
+) -> Run:
+    """Play what the folder still lacks, write its tables and report, and print the results.
+
+    `source` is the config's file, if it has one: paths start from its folder, and runs/NAME takes its name.
+    """
+    with _explaining_faults():
+        claim = claim_for(config, source, out)
+        with open_venue(jobs, scheduler) as venue:
+            check_plug_ins_unchanged(claim, venue)
+            with holding(claim):
+                keep_copies(claim.folder, claim.manifest["files"])
+                series = series_of(claim)
+                _announce(claim, series)
+                seconds = _play(series, venue)
+                run, warnings = _finish(claim, series)
+    new_games = sum(each.new_games for each in series)
+    if json:
+        rows = {name: table.to_dict("records") for name, table in run.tables.items()}
+        work = {"folder": str(claim.folder), "new_games": new_games, "seconds": seconds, "warnings": warnings}
+        print(as_json(rows | run.manifest | work))
+    else:
+        KINDS[config.kind].show(run.tables)
+        print(f"Seed {claim.plan.seed}. Played {new_games:,} games in {seconds:.1f} s.")
+        print(f"Written to {claim.folder}; open {claim.folder / 'report.html'}")
+    _warn(warnings)
+    return run
+
+
+def claim_for(config: Config, source: Path | None, out: Path | None) -> Claim:
+    """The plan and its folder. Nothing is written yet."""
+    base, name = (source.parent, source.stem) if source else (Path(), config.kind)
+
+    def planner(seeded: Config, versions: AgentVersions) -> Plan:
+        with located(source or config.kind):
+            return plan_experiment(seeded, base, versions)
+
+    claim = choose_folder(config, planner, out, name)
+    print_warnings(f"skipped {label}: {why}" for label, why in claim.plan.skipped.items())
+    return claim
+
+
+def series_of(claim: Claim) -> list[Series]:
+    matches, stores = claim.plan.matches, chunk_stores(claim.folder, claim.manifest)
+    seats = max(match.fixture.rules.players for match in matches.values())
+    return [Series(key, matches[key], store, seats) for key, store in zip(matches, stores, strict=True)]
+
+
+@contextmanager
+def open_venue(jobs: int | None, scheduler: str | None) -> Iterator[Venue]:
+    if scheduler is None:
+        yield ThisMachine(jobs)
+        return
+    if not find_spec("distributed"):
+        raise InputError('--scheduler needs the extra ludosim[dask]; in its checkout, pip install ".[dask]"')
+    from ludosim.runs.cluster import connected
+
+    with connected(scheduler) as cluster:
+        yield cluster
+
+
+def _announce(claim: Claim, series: Sequence[Series]) -> None:
+    if claim.resumed:
+        saved = sum(each.saved_games for each in series)
+        drew = f" and the seed {claim.plan.seed} that it drew" if claim.manifest["seed_drawn"] else ""
+        print(f"Resuming {claim.folder}, with {saved:,} saved games{drew}.", file=sys.stderr)
+        if older := _older_built_ins(claim.plan):
+            print(f"It keeps the versions that it began with: {', '.join(older)}.", file=sys.stderr)
+    elif claim.manifest["seed_drawn"]:
+        print(f"Drew the seed {claim.plan.seed}.", file=sys.stderr)
+    _warn(
+        [
+            f"the chunk {path} is damaged; its games are played again"
+            for each in series
+            for path in each.discard_damaged()
+        ]
+    )
+
+
+def _older_built_ins(plan: Plan) -> list[str]:
+    """Those that play, and whose bare names mean a newer version outside this run."""
+    entries = (entry for match in plan.matches.values() for entry in match.fixture.lineup.entries)
+    playing = {agent.name for _, agent in entries if isinstance(agent, BuiltIn)}
+    return [
+        f"{name}@{plan.agent_versions[name]}"
+        for name, newest in newest_versions().items()
+        if name in playing and plan.agent_versions[name] < newest
+    ]
+
+
+def _play(series: Sequence[Series], venue: Venue) -> float:
+    began = time.perf_counter()
+    try:
+        with progress_bar() as on_progress, prints_to_stderr():
+            play_all(series, venue, on_progress)
+    finally:
+        for each in series:
+            each.abandon()
+    return time.perf_counter() - began
+
+
+def _finish(claim: Claim, series: Sequence[Series]) -> tuple[Run, list[str]]:
+    from ludosim.runs.report_page import write_report
+
+    results = {each.key: each.result() for each in series}
+    tables = write_tables(claim.folder, KINDS[claim.manifest["kind"]].tables(results, claim.plan.config))
+    warnings = []
+    for each, described in zip(series, claim.manifest["matches"], strict=True):
+        each.tidy_rows()
+        described["games"] = each.games
+        found = list(results[each.key].warnings)
+        if each.match.precision and not each.is_precise():
+            found.append(
+                f"The precision {each.match.precision} was not reached in {each.games:,} games; raise games."
+            )
+        warnings += [f"{each.key.match}, {each.key.variant}: {words}" for words in found]
+    write_manifest(claim.folder, claim.manifest | {"finished": True, "tables": tables})
+    run = load(claim.folder)
+    write_report(run.folder, run.manifest, run.tables)
+    return run, warnings
+
+
+def _warn(warnings: Sequence[str]) -> None:
+    print_warnings(warnings[:_MOST_WARNINGS])
+    if len(warnings) > _MOST_WARNINGS:
+        print_warnings([f"and {len(warnings) - _MOST_WARNINGS:,} more like these"])
+
+
+@contextmanager
+def _explaining_faults() -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, SystemError) as error:
+        if not was_interrupted(error):
+            raise
+        print("Stopped. Finished chunks are saved: give the same command again to resume.", file=sys.stderr)
+        atexit.register(gc.freeze)  # collecting numba's objects at exit would take most of a second
+        raise SystemExit(EXIT_INTERRUPTED) from None
+    except OSError as error:
+        place, cause = error.filename or "the run folder", os.strerror(error.errno) if error.errno else error
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise InputError(
+                f"cannot write to {place} ({cause}): the disk is full. Finished chunks are saved: "
+                "free some space and give the same command again to resume"
+            ) from None
+        raise InputError(f"cannot write to {place} ({cause}); mend that, or choose another --out") from None
+
+
+def was_interrupted(error: BaseException | None) -> bool:
+    """numba wraps a Ctrl-C that arrives as a kernel returns."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or was_interrupted(error.__cause__))

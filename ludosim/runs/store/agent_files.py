@@ -1,0 +1,111 @@
+"""The plug-in and weights files that a run played by, and the copies that it keeps of them."""
+
+import json
+import re
+import shlex
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS
+from ludosim.agents.contract import Agent
+from ludosim.agents.evaluator.families import SHIPPED
+from ludosim.agents.loading.entries import load_entries
+from ludosim.storage import file_hash, text_hash, write_whole
+
+FILES = "files"
+
+_COMMAND = "cmd:"
+# Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
+_SHIPPED_FOLDERS = {"evaluator/shipped": SHIPPED, "weights": SHIPPED_WEIGHTS}
+
+File = Mapping[str, Any]  # entry, name, sha256, path and copy
+
+
+def shipped_weights() -> dict[str, str | None]:
+    return {
+        f"{prefix}/{path.name}": file_hash(path)
+        for prefix, folder in _SHIPPED_FOLDERS.items()
+        for path in sorted(folder.iterdir())
+        if path.suffix in (".toml", ".npz")
+    }
+
+
+def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:
+    """Those of a manifest's matches that an entry names by its path, and the modules beside them."""
+    used = {match["entries"][label]: hashes for match in matches for label, hashes in match["files"].items()}
+    return [file for entry, hashes in used.items() if entry for file in _files_of(entry, hashes)]
+
+
+def _files_of(entry: str, hashes: Mapping[str, str]) -> Iterator[File]:
+    home = f"{FILES}/{text_hash(json.dumps(hashes).encode())[:12]}"
+    for name, digest in hashes.items():
+        beside = (path.parent / name for path in _paths_in(entry))
+        if path := next((each for each in beside if file_hash(each) == digest), None):
+            yield {
+                "entry": entry,
+                "name": name,
+                "sha256": digest,
+                "path": str(path),
+                "copy": f"{home}/{name}",
+            }
+
+
+def _paths_in(entry: str) -> Iterator[Path]:
+    if entry.startswith(_COMMAND):
+        words = shlex.split(entry.removeprefix(_COMMAND))
+    else:
+        words = [entry[: colon.start()] for colon in re.finditer(":|$", entry)]
+        words += re.findall("=([^,]+)", entry)
+    return (Path(word) for word in words if Path(word).is_absolute())
+
+
+def keep_copies(folder: Path, files: Sequence[File]) -> None:
+    for file in files:
+        original, copy = Path(file["path"]), folder / file["copy"]
+        if file_hash(copy) != file["sha256"]:
+            write_whole(copy, original.read_bytes())
+            copy.chmod(original.stat().st_mode & 0o777)
+
+
+def entry_for_copies(entry: str, folder: Path, files: Sequence[File]) -> str:
+    """The same entry, with the copies in `folder` in place of its files."""
+    copies = {file["path"]: str((folder / file["copy"]).absolute()) for file in files}
+    if entry.startswith(_COMMAND):
+        words = shlex.split(entry.removeprefix(_COMMAND))
+        return _COMMAND + shlex.join(copies.get(word, word) for word in words)
+    return re.sub("|".join(map(re.escape, copies)), lambda path: copies[path[0]], entry) if copies else entry
+
+
+class Parcel:
+    """An agent of several files, on its way to a worker. It unpickles as the agent, loaded from copies."""
+
+    def __init__(self, entry: str, hashes: Mapping[str, str]) -> None:
+        self._entry, self._files = entry, list(_files_of(entry, hashes))
+        self._contents = [Path(file["path"]).read_bytes() for file in self._files]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (self._entry, self._files, self._contents)
+
+
+class _Unpacked(threading.local):
+    """Each of a worker's threads has its own agents."""
+
+    def __init__(self) -> None:
+        self.agents: dict[tuple[str, str], tuple[Agent, TemporaryDirectory[str]]] = {}
+
+
+_unpacked = _Unpacked()
+
+
+def _unpack(entry: str, files: Sequence[File], contents: Sequence[bytes]) -> Agent:
+    key = entry, json.dumps(files)
+    if key not in _unpacked.agents:
+        folder = TemporaryDirectory(prefix="ludosim-")
+        for file, content in zip(files, contents, strict=True):
+            write_whole(Path(folder.name, file["copy"]), content, durable=False)
+        (loaded,) = load_entries({"agent": entry_for_copies(entry, Path(folder.name), files)})
+        _unpacked.agents[key] = loaded.agent, folder
+    return _unpacked.agents[key][0]

@@ -1,0 +1,156 @@
+"""Choosing a run folder, holding it against other runs, and writing its tables."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import filelock
+
+from ludosim.agents.builtin.registry import AgentVersions, newest_versions
+from ludosim.errors import InputError
+from ludosim.report.formats import as_csv, column_types
+from ludosim.runs.store.manifest import (
+    MANIFEST,
+    Manifest,
+    agent_versions_of,
+    difference,
+    manifest_of,
+    read_manifest,
+    write_manifest,
+)
+from ludosim.storage import draft_of, remove_drafts, text_hash, write_whole
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.plan import Key, Plan, Tables
+
+_LOCK = ".lock"
+# Keys of a config that have no say in which matches it plans.
+_MAY_CHANGE = (
+    "seed",
+    "games",
+    "precision",
+    "keep_games",
+    "confirm_games",
+    "threshold",
+    "threshold_percent",
+    "pace",
+)
+
+
+class Taken(InputError):
+    """The folder holds something else."""
+
+
+class Claim(NamedTuple):
+    folder: Path
+    plan: Plan
+    manifest: Manifest
+    resumed: bool
+
+
+Planner = Callable[[Config, AgentVersions], Plan]
+
+
+def choose_folder(config: Config, planner: Planner, out: Path | None, name: str) -> Claim:
+    """`out`, or else the first of runs/NAME, runs/NAME-2, ... that is free or holds this experiment."""
+    numbered = (Path("runs", name if number == 1 else f"{name}-{number}") for number in count(1))
+    drawn = config.seed is None
+
+    @cache  # planning can be slow, and most folders ask for the same plan
+    def plan_with(seed: int | None, *versions: tuple[str, int]) -> Plan:
+        return planner(config.replace(seed=seed), dict(versions))
+
+    def resume(folder: Path, old: Manifest) -> Claim:
+        """A folder keeps the seed that it drew, its agents' versions and its choice of matches."""
+        seed = old["seed"] if drawn and old["seed_drawn"] else config.seed
+        versions = agent_versions_of(old)
+        try:
+            plan = _with_matches_of(old, plan_with(seed, *versions.items()))
+        except InputError as error:
+            if versions == newest_versions():
+                raise
+            raise Taken(
+                f"{folder} began with other versions of the built-in agents, and is left alone: {error}"
+            ) from None
+        return _checked(Claim(folder, plan, manifest_of(plan, drawn), True), old)
+
+    for folder in [out] if out else numbered:
+        try:
+            if old := _occupant(folder):
+                return resume(folder, old)
+        except Taken:
+            if out:
+                raise
+        else:
+            plan = plan_with(config.seed, *newest_versions().items())
+            return Claim(folder, plan, manifest_of(plan, drawn), False)
+    raise AssertionError("there is no end of numbers")
+
+
+def _with_matches_of(old: Manifest, plan: Plan) -> Plan:
+    """A later version may plan more for the same config, as when a survey tries a new rule."""
+    keys = [Key(match["variant"], match["match"]) for match in old["matches"]]
+    if _choices(old["config"]) != _choices(plan.config.model_dump()) or not plan.matches.keys() >= set(keys):
+        return plan
+    return plan._replace(matches={key: plan.matches[key] for key in keys})
+
+
+def _choices(config: Mapping[str, Any]) -> str:
+    """The settings that may bear on which matches are played, as JSON."""
+    defaults = Config().model_dump()
+    given = {key: value for key, value in config.items() if value != defaults.get(key)}
+    return json.dumps({key: given[key] for key in sorted(given) if key not in _MAY_CHANGE})
+
+
+def _occupant(folder: Path) -> Manifest | None:
+    """None if the folder is free."""
+    if (folder / MANIFEST).exists():
+        try:
+            return read_manifest(folder)
+        except InputError as error:
+            raise Taken(str(error)) from None
+    leftovers = {folder / _LOCK, draft_of(folder / MANIFEST)}
+    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - leftovers):
+        raise Taken(f"{folder} holds something other than a run, and is left alone; choose another --out")
+    return None
+
+
+def _checked(claim: Claim, old: Manifest | None) -> Claim:
+    if old and (words := difference(old, claim.manifest)):
+        raise Taken(
+            f"{claim.folder} holds another experiment, with {words}, and is left alone; choose another --out"
+        )
+    return claim
+
+
+@contextmanager
+def holding(claim: Claim) -> Iterator[None]:
+    """The lock is the operating system's, so it ends with the process however that ends."""
+    claim.folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(claim.folder / _LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(
+            f"{claim.folder} is in use by another run; wait for it, or choose another --out"
+        ) from None
+    try:
+        _checked(claim, _occupant(claim.folder))  # another run may have come and gone since the choice
+        remove_drafts(claim.folder)
+        write_manifest(claim.folder, claim.manifest)
+        yield
+    finally:
+        lock.release()
+
+
+def write_tables(folder: Path, tables: Tables) -> Manifest:
+    """What the manifest says of them."""
+    described = {}
+    for name, table in tables.items():
+        content = as_csv(table).encode()
+        write_whole(folder / f"{name}.csv", content)
+        described[name] = {"sha256": text_hash(content), "columns": column_types(table)}
+    return described

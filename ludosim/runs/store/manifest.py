@@ -1,0 +1,199 @@
+"""manifest.json, by which a run folder explains itself. docs/run-folders.md describes every key."""
+
+import json
+import platform
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, PositiveInt, ValidationError
+
+from ludosim.agents.builtin.registry import BUILT_INS
+from ludosim.arena.fixture import describe_fixture
+from ludosim.arena.match import Match
+from ludosim.errors import InputError
+from ludosim.report.formats import as_json
+from ludosim.rules.stored import stored_fields
+from ludosim.runs.store.agent_files import describe_files, shipped_weights
+from ludosim.runs.store.chunks import ChunkStore, Grid
+from ludosim.storage import text_hash, write_whole
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.plan import Key, Plan
+from ludosim.version import versions
+
+RUN_FORMAT = 1
+MANIFEST = "manifest.json"
+
+_LIBRARIES = ("joblib", "llvmlite", "numba", "numpy", "pandas", "pyarrow", "scipy")
+# What decides a match's games and rows, and what to call it when it differs. The count of games does not.
+_DECISIVE = {
+    "variant": "other variants",
+    "match": "other line-ups",
+    "seed": "another seed",
+    "rules": "other rules",
+    "agents": "other agents",
+    "files": "another version of an agent's file",
+    "seatings": "other seatings",
+    "max_rolls": "another max_rolls",
+}
+
+Manifest = dict[str, Any]
+
+
+def libraries() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: metadata.version(name) for name in _LIBRARIES}
+
+
+def manifest_of(plan: Plan, seed_drawn: bool) -> Manifest:
+    """As it stands before any game is played, in the types that JSON gives back."""
+    matches = [_describe(key, match) for key, match in plan.matches.items()]
+    manifest = {
+        "format": RUN_FORMAT,
+        "kind": plan.config.kind,
+        "finished": False,
+        "seed": plan.seed,
+        "seed_drawn": seed_drawn,
+        "versions": versions(),
+        "agent_versions": dict(plan.agent_versions),
+        "libraries": libraries(),
+        "config": plan.config.model_dump() | {"seed": plan.seed},
+        "files": describe_files(matches),
+        "shipped_weights": shipped_weights(),
+        "matches": matches,
+        "skipped": plan.skipped,
+        "tables": {},
+    }
+    return dict(json.loads(json.dumps(manifest)))
+
+
+def _describe(key: Key, match: Match) -> dict[str, Any]:
+    fixture, entries = match.fixture, match.fixture.lineup.entries
+    return {
+        **key._asdict(),
+        "games": match.games,
+        "precision": match.precision,
+        "seed": fixture.seed,
+        **describe_fixture(fixture),
+        "rules": stored_fields(fixture.rules),
+        "entries": {label: agent.spelling() for label, agent in entries},
+        "files": {label: hashes for label, agent in entries if (hashes := agent.file_hashes(fixture.rules))},
+        "warnings": [words for _, agent in entries for words in agent.warnings(fixture.rules)],
+        "counted": fixture.counted,
+        "chunk_games": Grid.of(match),
+    }
+
+
+def config_of(manifest: Manifest) -> Config:
+    """A null is a key that was not given, perhaps of a kind that this version does not have."""
+    return Config(**{key: value for key, value in manifest["config"].items() if value is not None})
+
+
+def agent_versions_of(manifest: Manifest) -> dict[str, int]:
+    """What bare names meant when the run began. The first release, which had only version 1, wrote none."""
+    return dict.fromkeys(BUILT_INS, 1) | (manifest.get("agent_versions") or {})
+
+
+def difference(old: Manifest, new: Manifest) -> str | None:
+    """Why the games of `old` are not those of `new`, in a few words."""
+    if old["versions"]["behaviour"] != new["versions"]["behaviour"]:
+        return f"the game behaviour of ludosim {old['versions']['ludosim']}"
+    if old["kind"] != new["kind"]:
+        return f"the kind {old['kind']}"
+    if len(old["matches"]) != len(new["matches"]):
+        return "other variants or line-ups"
+    if not old["shipped_weights"].items() <= new["shipped_weights"].items():
+        return f"the built-in weights of ludosim {old['versions']['ludosim']}"
+    hashes = {file["name"]: file["sha256"] for file in new["files"]}
+    for field, words in _DECISIVE.items():
+        if any(was[field] != now[field] for was, now in zip(old["matches"], new["matches"], strict=True)):
+            changed = {file["name"] for file in old["files"] if hashes.get(file["name"]) != file["sha256"]}
+            return (
+                f"another version of {', '.join(sorted(changed))}" if field == "files" and changed else words
+            )
+    return None
+
+
+def chunk_stores(folder: Path, manifest: Manifest) -> list[ChunkStore]:
+    """One for each match."""
+    return [
+        ChunkStore(folder, number, _identity(manifest, match))
+        for number, match in enumerate(manifest["matches"])
+    ]
+
+
+def _identity(manifest: Manifest, match: Mapping[str, Any]) -> str:
+    decisive = [manifest["versions"]["behaviour"], *(match[field] for field in _DECISIVE)]
+    return text_hash(json.dumps(decisive).encode())
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    sealed = manifest | {"checksum": _checksum(manifest)}
+    write_whole(folder / MANIFEST, f"{as_json(sealed)}\n".encode())
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not folder.is_dir():
+        raise InputError(f"there is no folder {folder}; give one that `ludosim run` wrote")
+    try:
+        manifest = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(
+            f"{folder} is not a run folder: cannot read its {MANIFEST} ({error.strerror})"
+        ) from None
+    except ValueError:
+        manifest = None
+    version = manifest.get("format") if isinstance(manifest, dict) else None
+    if isinstance(version, int) and version > RUN_FORMAT:
+        raise InputError(
+            f"{folder} has format {version}, newer than this ludosim reads ({RUN_FORMAT}); upgrade ludosim"
+        )
+    try:
+        _Shape.model_validate(manifest)
+    except ValidationError:
+        raise InputError(
+            f"{path} is damaged, or is not ludosim's; restore it, or run into a new folder"
+        ) from None
+    return dict(manifest)
+
+
+def is_as_written(manifest: Manifest) -> bool:
+    return bool(manifest["checksum"] == _checksum(manifest))
+
+
+def _checksum(manifest: Manifest) -> str:
+    return text_hash(json.dumps(manifest | {"checksum": None}, sort_keys=True).encode())
+
+
+class _MatchShape(BaseModel):
+    variant: str
+    match: str
+    games: PositiveInt
+    seed: int
+    rules: dict[str, Any]
+    agents: dict[str, str]
+    entries: dict[str, str | None]
+    files: dict[str, dict[str, str]]
+    seatings: list[list[int]]
+    max_rolls: int
+    chunk_games: tuple[PositiveInt, PositiveInt]
+
+
+class _Shape(BaseModel):
+    """What readers rely on. Other keys are welcome."""
+
+    format: int
+    kind: str
+    finished: bool
+    seed: int
+    seed_drawn: bool
+    versions: dict[str, str | int]
+    agent_versions: dict[str, PositiveInt] | None = None
+    libraries: dict[str, str]
+    config: dict[str, Any]
+    files: list[dict[str, str]]
+    shipped_weights: dict[str, str]
+    matches: list[_MatchShape]
+    tables: dict[str, dict[str, Any]]
+    checksum: str

@@ -1,0 +1,94 @@
+"""A row for each game, streamed to Parquet."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ludosim.arena.fixture import Fixture
+from ludosim.loop.games import Summaries
+from ludosim.storage import draft_of, file_hash
+from ludosim.studies.plan import Key
+
+_GROUP_ROWS = 131_072
+
+
+def game_table(key: Key, fixture: Fixture, seats: int, start: int, summaries: Summaries) -> pa.Table:
+    """All of a run's files have the columns of its largest table, `seats`; an empty seat is null."""
+    count, players = len(summaries), fixture.rules.players
+    seatings = np.array(fixture.lineup.seatings, np.int32)
+    labels = [entry.label for entry in fixture.lineup.entries]
+    names = {
+        name: pa.DictionaryArray.from_arrays(np.zeros(count, np.int32), [label])
+        for name, label in key._asdict().items()
+    }
+    agents = [
+        pa.DictionaryArray.from_arrays(seatings[:, seat][summaries["seating"]], labels)
+        for seat in range(players)
+    ]
+    places = [pa.array(summaries["places"][:, seat].astype(np.int32)) for seat in range(players)]
+    for columns in (agents, places):
+        columns += [pa.nulls(count, columns[0].type)] * (seats - players)
+    return pa.table(
+        {
+            **names,
+            "game": np.arange(start, start + count),
+            **{name: summaries[name].astype(np.int32) for name in ("first", "rolls", "captures")},
+            **{f"agent_{seat}": column for seat, column in enumerate(agents)},
+            **{f"place_{seat}": column for seat, column in enumerate(places)},
+        }
+    )
+
+
+class RowWriter:
+    """Writes groups of a fixed size, so that the bytes do not depend on how the rows arrived."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._waiting: list[pa.Table] = []
+        self._waiting_rows = 0
+        self._writer: pq.ParquetWriter | None = None
+
+    def copy_from(self, path: Path) -> None:
+        with path.open("rb") as file:
+            source = pq.ParquetFile(file)
+            for group in range(source.num_row_groups):
+                self.add(source.read_row_group(group))
+
+    def add(self, rows: pa.Table) -> None:
+        self._waiting.append(rows)
+        self._waiting_rows += len(rows)
+        while self._waiting_rows >= _GROUP_ROWS:
+            self._write_group()
+
+    def finish(self) -> str | None:
+        """The file's hash."""
+        if self._waiting_rows:
+            self._write_group()
+        if self._writer:
+            self._writer.close()
+        draft_of(self._path).replace(self._path)
+        return file_hash(self._path)
+
+    def abandon(self) -> None:
+        if self._writer:
+            with suppress(OSError):
+                self._writer.close()
+        draft_of(self._path).unlink(missing_ok=True)
+
+    def _write_group(self) -> None:
+        rows = pa.concat_tables(self._waiting)
+        if not self._writer:
+            self._path.parent.mkdir(exist_ok=True)
+            self._writer = pq.ParquetWriter(
+                draft_of(self._path),
+                rows.schema,
+                use_dictionary=[name for name in rows.column_names if name != "game"],
+                column_encoding={"game": "DELTA_BINARY_PACKED"},
+                write_statistics=["game"],
+            )
+        self._writer.write_table(rows.slice(0, _GROUP_ROWS).combine_chunks())
+        rest = rows.slice(_GROUP_ROWS)
+        self._waiting, self._waiting_rows = [rest] if len(rest) else [], len(rest)

@@ -1,0 +1,1 @@
+"""Intervals, ratings and the sequential test. It knows nothing of Ludo."""

@@ -1,0 +1,44 @@
+"""Each variant's differences from its base, with their intervals."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ludosim.report.canvas import GREY, Canvas, Key
+from ludosim.studies.balance.findings import row_names
+from ludosim.studies.balance.wording import MEASURES, Verdict, scale_of
+
+_MOST_ROWS = 60
+
+
+def rate_changes(differences: pd.DataFrame, for_browser: bool = False) -> Figure:
+    names = "order_1_edge", "strong_wins", "comebacks"
+    return _changes(differences, names, "Change in points", for_browser)
+
+
+def amount_changes(differences: pd.DataFrame, for_browser: bool = False) -> Figure:
+    return _changes(differences, ("throws", "choices", "captures"), "Change in per cent", for_browser)
+
+
+def _changes(differences: pd.DataFrame, names: Sequence[str], axis: str, for_browser: bool) -> Figure:
+    table = differences[
+        differences["measure"].isin(names) & (differences["verdict"] != Verdict.NOT_COMPARABLE)
+    ]
+    labels = row_names(differences)[table.index]
+    rows = list(labels.unique())
+    table = table.assign(row=pd.Index(rows[:_MOST_ROWS]).get_indexer(pd.Index(labels))).query("row >= 0")
+    scale = pd.Series([scale_of(row)[0] for row in table.to_dict("records")], table.index)
+    points = table.assign(
+        series=[MEASURES[name].words for name in table["measure"]],
+        value=table["difference"] * scale,
+        low=table["difference_low"] * scale,
+        high=table["difference_high"] * scale,
+    )
+    canvas = Canvas(rows[:_MOST_ROWS], f"{axis}, with its interval", for_browser)
+    canvas.dots(points, "+z.1f")
+    threshold = (table["threshold"] * scale).max()
+    band = canvas.axes.axvspan(-threshold, threshold, color="#0072b2", alpha=0.1, linewidth=0)
+    canvas.keys.append(Key(band, "too small to matter"))
+    canvas.axes.axvline(0, color=GREY, linewidth=0.8)
+    return canvas.finish(f"The first {_MOST_ROWS} of {len(rows):,} rows." * (len(rows) > _MOST_ROWS))

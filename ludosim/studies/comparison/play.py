@@ -1,0 +1,90 @@
+"""A new agent against an old one, until a sequential test has its verdict."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.loading.entries import Entry
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
+from ludosim.arena.workers import Chunk, play_chunks
+from ludosim.errors import InputError
+from ludosim.inputs import Model
+from ludosim.loop.games import Summaries
+from ludosim.progress import OnProgress, no_progress
+from ludosim.rules.rules import Rules
+from ludosim.stats.sequential import Score, SequentialTest, Verdict
+
+NEW, OLD = 0, 1
+_CHUNK_GROWTH = 8  # a chunk is an eighth of the games before it, so few are played in vain
+
+
+class ComparisonOptions(Model):
+    max_games: GameCount = 1_000_000
+    seed: Seed | None = None
+    jobs: Jobs | None = None
+    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
+
+
+class Comparison(NamedTuple):
+    fixture: Fixture
+    test: SequentialTest
+    verdict: Verdict
+    score: Score  # the new agent's
+    timeouts: Counter[int]  # by entry, in the chunks that were read
+
+
+def fair_fixture(entries: Sequence[Entry], rules: Rules, options: ComparisonOptions) -> Fixture:
+    """Every way to share the seats as evenly as can be, so that equal agents win half of the games each."""
+    if len(entries) != 2:
+        raise InputError(f"a comparison takes two agents, the new and the old, not {len(entries)}")
+    sides = 2 if rules.teams else rules.players
+    orders = [order for order in product((NEW, OLD), repeat=sides) if abs(2 * sum(order) - sides) <= 1]
+    if options.max_games < len(orders):
+        raise InputError(f"max_games: must be at least {len(orders)}, one round of the seatings")
+    lineup = Lineup(tuple(entries), tuple(order * 2 if rules.teams else order for order in orders))
+    return Fixture(rules, lineup, draw_seed() if options.seed is None else options.seed, options.max_rolls)
+
+
+def play_comparison(
+    fixture: Fixture, test: SequentialTest, options: ComparisonOptions, on_progress: OnProgress = no_progress
+) -> Comparison:
+    """The test looks after every round, in the order of the games, so chunks and workers cannot sway it."""
+    verdict, score, timeouts = Verdict.UNDECIDED, Score(), Counter[int]()
+    with closing(play_chunks(_chunks(fixture, options.max_games), fixture.workers, options.jobs)) as stream:
+        for played in stream:
+            assert played.summaries is not None
+            verdict, score = test.first_verdict(_looks(fixture.lineup, played.summaries, score))
+            timeouts += played.tally.timeouts
+            if verdict is not Verdict.UNDECIDED:
+                break
+            on_progress(score.games, None, f"{score.games:,} games, {score.wins / score.games:.1%} won")
+    return Comparison(fixture, test, verdict, score, timeouts)
+
+
+def _chunks(fixture: Fixture, max_games: int) -> Iterator[Chunk]:
+    """Whole rounds, in chunks that start small, since a lopsided pair needs only tens of games."""
+    size = len(fixture.lineup.seatings)
+    start, end, most = 0, max_games // size, fixture.chunk_games // size
+    while start < end:
+        rounds = max(1, min(start // _CHUNK_GROWTH, most, end - start))
+        yield Chunk(fixture, start * size, rounds * size, keep_summaries=True)
+        start += rounds
+
+
+def _looks(lineup: Lineup, summaries: Summaries, before: Score) -> NDArray[np.int64]:
+    """The score after each round of a chunk."""
+    entries = np.array(lineup.seatings)[summaries["seating"]]
+    won = summaries["places"][:, : entries.shape[1]] == 1
+    games = np.column_stack(
+        [np.ones(len(won), np.int64), *((won & (entries == entry)).any(axis=1) for entry in (NEW, OLD))]
+    )
+    size = len(lineup.seatings)
+    looks: NDArray[np.int64] = games.cumsum(axis=0)[size - 1 :: size] + np.array(before)
+    return looks

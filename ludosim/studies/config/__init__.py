@@ -1,0 +1,1 @@
+"""The experiment file, and the variants that it spells."""

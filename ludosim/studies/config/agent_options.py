@@ -1,0 +1,53 @@
+"""A config's agents, with the options that each variant gives them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ludosim.agents.contract import BuiltIn
+from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.errors import InputError, located
+from ludosim.inputs import folded, one_of
+from ludosim.studies.config.variants import Variant
+
+_HEAD_AND_OPTIONS = re.compile(r"((?:[A-Za-z]:[/\\])?[^:]*):?(.*)", re.DOTALL)
+
+
+class Casting:
+    """An option is written AGENT.OPTION. AGENT is a label, or the part of it before its options."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._names = sorted({name for entry in entries for name in _names(entry)})
+        self._loaded: dict[str, Entry] = {}
+
+    def entries_in(self, variant: Variant, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+        cast = list(entries)
+        for key, value in variant.options:
+            agent, _, option = key.rpartition(".")
+            with located(key):
+                name = agent if agent in self._names else one_of("agent", agent, self._names)
+                for index in _named(name, entries):
+                    cast[index] = self._with_option(cast[index], option, value)
+        return tuple(cast)
+
+    def _with_option(self, entry: Entry, option: str, value: str) -> Entry:
+        if isinstance(entry.agent, BuiltIn) and folded(option) in type(entry.agent).model_fields:
+            return Entry(entry.label, entry.agent.replace(**{option: value}))
+        spelling = entry.agent.spelling()
+        if not spelling or spelling.startswith("cmd:"):
+            raise InputError(f"{entry.label} takes no options; list it once for each setting instead")
+        head, old = _HEAD_AND_OPTIONS.findall(spelling)[0]
+        kept = [each for each in old.split(",") if each and folded(each.partition("=")[0]) != folded(option)]
+        text = f"{head}:{','.join([*kept, f'{option}={value}'])}"
+        if text not in self._loaded:
+            (self._loaded[text],) = load_entries({entry.label: text})
+        return Entry(entry.label, self._loaded[text].agent)
+
+
+def _names(entry: Entry) -> set[str]:
+    return {entry.label, entry.label.partition(":")[0]}
+
+
+def _named(name: str, entries: Sequence[Entry]) -> list[int]:
+    """A whole label wins, so that `heuristic` leaves `heuristic:capture=0` beside it alone."""
+    exact = [index for index, entry in enumerate(entries) if entry.label == name]
+    return exact or [index for index, entry in enumerate(entries) if name in _names(entry)]

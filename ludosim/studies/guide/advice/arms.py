@@ -1,0 +1,101 @@
+"""The arms that test claims: matches of one player with one habit, against heuristics as fallible as it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ludosim.agents.builtin.common_advice import COMMON_ADVICE
+from ludosim.agents.builtin.habits import NOT, Habit, Habits, habits_in
+from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.contract import Fault
+from ludosim.agents.loading.entries import Entry
+from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, prints_to_stderr, within
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match
+from ludosim.engine.packed import Positions
+from ludosim.errors import InputError, located
+from ludosim.features.move_arrays import Moves, decisions_and_slots
+from ludosim.rules.rules import Rules
+from ludosim.studies.guide.advice.observation import watch
+from ludosim.studies.plan import Key
+
+DEFAULT_GAMES = 30_000  # for each arm
+PREFIX = "advice: "  # of these matches' names
+PLAYERS = {"strong": Habits(player="expectimax"), "fallible": Habits(player="heuristic", epsilon=0.25)}
+
+# The seatings are repeated up to the most that a tally tells apart, which sorts the games into batches.
+_SEATINGS = 24
+_TRIAL_GAMES, _TRIAL_ROLLS = 48, 1000
+
+
+def advice_matches(
+    rules: Rules,
+    seed: int,
+    games: int | None = None,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+    claim_files: Sequence[Path] = (),
+) -> dict[Key, Match]:
+    """For each player: left to itself, and always and never following each claim. All share their dice."""
+    rules = rules.replace(play_on=False)  # only the win counts
+    trial = arm_fixture(rules, "fallible", PLAYERS["fallible"], seed, _TRIAL_ROLLS)
+    arms = {"left to itself": Habits()}
+    for name, agent in _claims(claim_files, trial).items():
+        arms |= {name: agent.replace(follow=name), NOT + name: agent.replace(follow=NOT + name)}
+    return {
+        Key("base", f"{PREFIX}{label}, {arm}"): Match(
+            arm_fixture(
+                rules, label, agent.replace(player=player.player, epsilon=player.epsilon), seed, max_rolls
+            ),
+            games or DEFAULT_GAMES,
+        )
+        for label, player in PLAYERS.items()
+        for arm, agent in arms.items()
+    }
+
+
+def arm_fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls: int) -> Fixture:
+    lineup = Lineup.of((Entry(label, agent), Entry("rival", Heuristic(epsilon=agent.epsilon))), rules)
+    seatings = lineup.seatings * (_SEATINGS // len(lineup.seatings))
+    return Fixture(rules, replace(lineup, seatings=seatings), seed, max_rolls)
+
+
+def _claims(files: Sequence[Path], trial: Fixture) -> dict[str, Habits]:
+    """By each claim's name, an agent that knows it."""
+    claims = {claim.__name__: Habits() for claim in COMMON_ADVICE}
+    for path in files:
+        agent, positions = Habits.from_options({"file": path}), watch(trial, _TRIAL_GAMES).positions
+        for name, habit in habits_in(agent.file).items():
+            with located(path):
+                if name in claims:
+                    raise InputError(f"another claim is named {name}; rename this one")
+                _try_out(habit, trial.rules, positions)
+            claims[name] = agent
+    return claims
+
+
+def _try_out(habit: Habit, rules: Rules, positions: Positions) -> None:
+    """Find a user's mistake before any arm is played."""
+
+    def is_consistent() -> bool:
+        moves = Moves.of(rules, positions)
+        together, decisions = habit.follows(moves), decisions_and_slots(moves)[0]
+        return all(
+            np.array_equal(habit.follows(Moves.of(rules, positions[at : at + 1])), together[decisions == at])
+            for at in range(0, len(positions), len(positions) // 100 + 1)
+        )
+
+    try:
+        with prints_to_stderr():
+            if not len(positions) or within(hang_seconds(), is_consistent):
+                return
+    except Overdue as line:
+        raise InputError(f"habit {habit.name} {hang_words(hang_seconds())}{line}") from None
+    except Fault as fault:
+        raise InputError(str(fault)) from None
+    raise InputError(
+        f"habit {habit.name} depends on chance, or on the other decisions that it is given at once; "
+        "in place of x.max() and x.any(), use moves.most(x) and moves.any(x)"
+    )

@@ -1,0 +1,114 @@
+"""Watching a player that is left to itself: how often a habit applies, and what the player does then."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.builtin.habits import Habit
+from ludosim.agents.contract import Agent, Decider, Questions
+from ludosim.agents.loading.entries import Entry
+from ludosim.agents.plugins.user_code import prints_to_stderr
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.runner import Table
+from ludosim.engine.packed import POSITION, Positions
+from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots
+from ludosim.loop.policy import Policy
+from ludosim.rules.rules import Rules
+
+_MOST_EXCEPTIONS, _LEAST_SHARE = 3, 0.05
+
+
+class Decisions(NamedTuple):
+    positions: Positions
+    games: Numbers
+    slots: NDArray[np.uint8]  # that were played
+
+
+def watch(fixture: Fixture, games: int) -> Decisions:
+    """Those of the first entry, in the fixture's first games."""
+    (label, agent), *rivals = fixture.lineup.entries
+    watched = _Watched(agent.decider(fixture.rules, fixture.seed, label))
+    lineup = replace(fixture.lineup, entries=(Entry(label, watched), *rivals))
+    Table(replace(fixture, lineup=lineup), 0, games).play()
+    return Decisions(*map(np.concatenate, zip(*watched.seen, strict=True)))
+
+
+class _Watched(Agent, Decider):
+    def __init__(self, decider: Decider | None) -> None:
+        assert decider
+        self._decider = decider
+        self.seen = [Decisions(np.empty(0, POSITION), np.arange(0), np.empty(0, np.uint8))]
+
+    def identity(self, rules: Rules) -> str:
+        return "watched"
+
+    def policy(self, rules: Rules) -> Policy:
+        return Policy(asks=True)
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+        return self
+
+    def decide(self, questions: Questions) -> NDArray[np.uint8]:
+        self.seen.append(Decisions(*questions, self._decider.decide(questions)))
+        return self.seen[-1].slots
+
+
+class Conduct(NamedTuple):
+    """The first three are counts, by game."""
+
+    decisions: Numbers
+    applied: Numbers
+    followed: Numbers
+    exceptions: dict[str, float]  # the commonest kinds of move that broke the habit, with their shares
+
+
+class Observer:
+    def __init__(self, fixture: Fixture, games: int) -> None:
+        self._seen, self._games = watch(fixture, games), games
+        self._moves = Moves.of(fixture.rules, self._seen.positions)
+        decisions, slots = decisions_and_slots(self._moves)
+        self._played = slots == self._seen.slots[decisions]
+        kinds = _kinds_of_move(self._moves)
+        self._kinds = list(kinds)
+        self._kind_played = np.argmax([flags[self._played] for flags in kinds.values()], axis=0)
+
+    def conduct(self, habit: Habit) -> Conduct:
+        moves, games = self._moves, self._seen.games
+        with prints_to_stderr():
+            follows = habit.follows(moves) if len(moves) else np.empty(0, bool)
+        applied = (moves.any(follows) & moves.any(~follows))[self._played]
+        followed = applied & follows[self._played]
+        counts = np.bincount(self._kind_played[applied & ~followed])
+        common = [
+            kind for kind in np.argsort(-counts, kind="stable") if counts[kind] > counts.sum() * _LEAST_SHARE
+        ]
+        return Conduct(
+            self._by_game(games),
+            self._by_game(games[applied]),
+            self._by_game(games[followed]),
+            {self._kinds[kind]: counts[kind] / counts.sum() for kind in common[:_MOST_EXCEPTIONS]},
+        )
+
+    def _by_game(self, games: Numbers) -> Numbers:
+        return np.bincount(games, minlength=self._games)
+
+
+def _kinds_of_move(moves: Moves) -> dict[str, Flags]:
+    """A move is of the first kind that fits."""
+    is_chased = moves.risk_before > 0
+    return {
+        "captures with a piece that is being chased": moves.capture & is_chased,
+        "captures": moves.capture,
+        "brings a piece home": moves.reaches_home,
+        "enters a new piece": moves.enters,
+        "escapes a chaser into the lane": moves.reaches_lane & is_chased,
+        "turns into the lane": moves.reaches_lane,
+        "moves a piece to safety": moves.safe_after,
+        "runs from a chaser": is_chased,
+        "moves within the lane": moves.in_lane,
+        "closes in on a rival": moves.hit_worth_after > 0,
+        "takes a piece out of safety": moves.safe_before,
+        "advances a piece in the open": np.ones(len(moves), bool),
+    }

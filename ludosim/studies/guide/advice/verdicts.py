@@ -1,0 +1,134 @@
+"""From the arms' tallies to changes in win rate, and verdicts on them."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from ludosim.agents.builtin.habits import Habit, Habits
+from ludosim.arena.result import MatchResult
+from ludosim.arena.tally import Outcomes, as_arrays
+from ludosim.errors import InputError
+from ludosim.features.move_arrays import Numbers
+from ludosim.loop.games import PLACE_VALUES
+from ludosim.rules.board import CORNERS
+from ludosim.stats.intervals import UNDEFINED, Estimate
+from ludosim.studies.guide.advice.arms import PLAYERS, PREFIX
+from ludosim.studies.guide.advice.findings import (
+    HELPS,
+    HURTS,
+    MARGIN,
+    NEVER_APPLIES,
+    NO_DIFFERENCE,
+    NOT_KNOWN,
+)
+from ludosim.studies.guide.advice.observation import Conduct, Observer
+from ludosim.studies.plan import Key
+
+_ERROR_RATE = 0.05
+_AGAINST = ("never", "itself")
+_WATCHED_GAMES, _MOST_WATCHED_ROLLS = 4_000, 2_000_000
+
+Arms = dict[tuple[str, str, bool], MatchResult]  # by player, claim, and whether it is followed
+
+
+def advice_table(results: Mapping[Key, MatchResult]) -> pd.DataFrame:
+    """A row for each claim, player and comparison. Matches that are not arms are passed over."""
+    variants: dict[str, list[MatchResult]] = {}
+    for key, result in results.items():
+        if key.match.startswith(PREFIX):
+            variants.setdefault(key.variant, []).append(result)
+    return pd.DataFrame({"variant": name} | row for name, arms in variants.items() for row in _rows(arms))
+
+
+def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
+    arms: Arms = {}
+    habits: dict[str, Habit] = {}
+    observers: dict[str, Observer] = {}
+    for result in results:
+        player, agent = result._fixture.lineup.entries[0]
+        assert isinstance(agent, Habits)
+        for habit, is_followed in agent.habits():
+            habits[habit.name], arms[player, habit.name, is_followed] = habit, result
+        if not agent.follow:
+            arms[player, "", True], observers[player] = result, _observer(result)
+    comparisons = len(habits) * len(PLAYERS) * len(_AGAINST)
+    for name, habit in habits.items():
+        conducts = {player: observer.conduct(habit) for player, observer in observers.items()}
+        for player in PLAYERS:
+            always, never = arms[player, name, True], arms[player, name, False]
+            applies = always._tally.signature != never._tally.signature  # else every game went alike
+            for against, other in zip(_AGAINST, (never, arms[player, "", True]), strict=True):
+                change = paired_change(always, other, comparisons)
+                yield {
+                    **{"claim": name, "advice": habit.advice, "player": player, "against": against},
+                    "verdict": verdict(change) if applies else NEVER_APPLIES,
+                    **(change if applies else UNDEFINED).named("change"),
+                    "games": always._tally.games,
+                    **_conduct_columns(conducts[player], conducts["strong"]),
+                    "definition": habit.definition,
+                }
+
+
+def _observer(result: MatchResult) -> Observer:
+    fit_in_memory = math.ceil(_MOST_WATCHED_ROLLS / result.stats["mean_rolls"] / result.rules.dice**2)
+    return Observer(result._fixture, min(result._tally.games, _WATCHED_GAMES, fit_in_memory))
+
+
+def _conduct_columns(own: Conduct, strong: Conduct) -> dict[str, Any]:
+    return {
+        **_share(own.applied, own.decisions).named("applies"),
+        "applies_per_game": own.applied.mean(),
+        **_share(strong.followed, strong.applied).named("strong_agrees"),
+        "exceptions": ", ".join(f"{kind} ({share:.0%})" for kind, share in strong.exceptions.items()),
+    }
+
+
+def verdict(change: Estimate) -> str:
+    """An effect that is real but surely within the margin is no difference."""
+    if change.low >= -MARGIN and change.high <= MARGIN:
+        return NO_DIFFERENCE
+    return HELPS if change.low > 0 else HURTS if change.high < 0 else NOT_KNOWN
+
+
+def paired_change(arm: MatchResult, other: MatchResult, comparisons: int) -> Estimate:
+    """In the first entry's win rate. Of so many such intervals, all hold together 19 times in 20."""
+    (wins, games), (other_wins, other_games) = _by_batch(arm), _by_batch(other)
+    if not np.array_equal(games, other_games):
+        raise InputError("advice needs the same games in every arm; give games, and no precision")
+    return ratio(wins - other_wins, games, _ERROR_RATE / comparisons, lowest=-1)
+
+
+def _by_batch(result: MatchResult) -> tuple[Numbers, Numbers]:
+    """Wins and games, by the number of the seating and the first seat, on which play has no bearing."""
+    outcomes = Outcomes.of(result._tally, result._fixture.lineup)
+    batches = np.unique(as_arrays(result._tally.outcomes)[0] // PLACE_VALUES**CORNERS, return_inverse=True)[1]
+    won = ((outcomes.entries == 0) & (outcomes.places == 1)).any(axis=1)
+    wins, games = (
+        np.bincount(batches, each).astype(np.int64) for each in (outcomes.games * won, outcomes.games)
+    )
+    return wins, games
+
+
+def _share(parts: Numbers, wholes: Numbers) -> Estimate:
+    return ratio(parts, wholes, _ERROR_RATE, lowest=0)
+
+
+def ratio(parts: Numbers, wholes: Numbers, error_rate: float, lowest: float) -> Estimate:
+    """The ratio of two sums over independent batches, with Student's interval from the batches' spread.
+
+    It is widened as a count's score interval is, so that a rare event does not pass for an impossible one.
+    """
+    total, batches = int(wholes.sum()), np.count_nonzero(wholes)
+    if not total:
+        return UNDEFINED
+    value = int(parts.sum()) / total
+    if batches == 1:
+        return Estimate(value, lowest, 1)
+    variance = math.fsum((parts - value * wholes) ** 2) * batches / (batches - 1)
+    t = float(stdtrit(batches - 1, 1 - error_rate / 2))
+    half_width = (t * math.sqrt(variance + t**2 / 4) + t**2 / 2) / total
+    return Estimate(value, max(value - half_width, lowest), min(value + half_width, 1))

@@ -1,0 +1,129 @@
+"""A guide's matches, and its tables. The games that it watches follow from the self-play matches."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, RULES_OF_THUMB, Thumb
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
+from ludosim.errors import InputError
+from ludosim.progress import progress_bar
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.variants import BASE, Variant
+from ludosim.studies.guide import exact, observed
+from ludosim.studies.guide.advice.arms import advice_matches
+from ludosim.studies.guide.advice.verdicts import advice_table
+from ludosim.studies.guide.game_means import Ledger
+from ludosim.studies.guide.rule_selection import choose_order, edge_kept
+from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
+from ludosim.studies.guide.text import SELF_PLAY, other_tables
+from ludosim.studies.guide.worth import WhatIf, safe_places
+from ludosim.studies.match.plan import tidy_tables
+from ludosim.studies.plan import AgentLoader, Key, Tables
+
+DEFAULT_GAMES = 20_000
+MOST_WATCHED = 100_000  # these games are not saved, and take one core
+STRONG = "strong=expectimax:depth=1"
+_OPPONENTS = ("random", "mixed")
+_OTHER_TABLES_SHARE = 4  # they get one game in so many
+
+
+def guide_matches(
+    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> dict[Key, Match]:
+    for field in ("agents", "variants", "sweep", "precision"):
+        if getattr(config, field):
+            raise InputError(f"a guide takes no {field}, only one set of [rules] and a count of games")
+    rules, games = variants[BASE].rules, config.games or DEFAULT_GAMES
+    thumb = f"thumb=thumb:order={choose_order(rules)}"
+    planned = [(BASE, rules, [STRONG], games)]
+    planned += [(*table, [STRONG], -(-games // _OTHER_TABLES_SHARE)) for table in other_tables(rules).items()]
+    planned += [(BASE, rules, [player, rival], games) for rival in _OPPONENTS for player in (thumb, STRONG)]
+    planned += [(BASE, rules, [thumb, STRONG], games)]
+    matches = {}
+    for number, (variant, own_rules, names, count) in enumerate(planned):
+        entries = agents.load(names)
+        name = " vs ".join(entry.label for entry in entries) if len(entries) > 1 else SELF_PLAY
+        # Each has dice of its own, since the intervals take them to be independent.
+        fixture = Fixture(own_rules, Lineup.of(entries, own_rules), seed ^ number, config.max_rolls)
+        matches[Key(variant, name)] = Match(fixture, count)
+    claims = [agents.base / path for path in config.claims]
+    return matches | advice_matches(rules, seed, config.games, config.max_rolls, claims)
+
+
+def guide_tables(results: Mapping[Key, MatchResult]) -> Tables:
+    rules = results[Key(BASE, SELF_PLAY)].rules
+    tables = _watch({key.variant: result for key, result in results.items() if key.match == SELF_PLAY})
+    for name in ("squares", "piece_worth"):
+        tables[name].insert(2, "safe", tables[name]["progress"].isin(safe_places(rules)))
+    return {
+        "rules_of_thumb": _rules_of_thumb(results[Key(BASE, "thumb vs strong")]),
+        "edge_kept": pd.DataFrame(_edges(results)),
+        "capture_risk": exact.capture_risk(rules),
+        "throws_to_finish": exact.throws_to_finish(rules),
+        **tables,
+        "advice": advice_table(results),
+        **tidy_tables(results),
+    }
+
+
+def _watch(matches: Mapping[str, MatchResult]) -> dict[str, pd.DataFrame]:
+    """Watch as many games as each match has, on dice that come from its seed."""
+    counts = {variant: min(match.stats["games"], MOST_WATCHED) for variant, match in matches.items()}
+    stacks: dict[str, dict[str, pd.DataFrame]] = {}
+    done, total = 0, sum(counts.values())
+    with progress_bar() as on_progress:
+        for variant, match in matches.items():
+            ledger, size = Ledger(), BATCH_GAMES // match.rules.dice**2
+            for first in range(0, counts[variant], size):
+                rng = np.random.default_rng([match.seed, first, 1])
+                play = SelfPlay(match.rules, min(size, counts[variant] - first), rng)
+                _note(ledger, play, in_full=variant == BASE)
+                done += play.games
+                on_progress(done, total, f"Studying {done:,} of {total:,} games")
+            for name, table in ledger.tables().items():
+                stacks.setdefault(name, {})[variant] = table
+    return {
+        name: pd.concat(stack, names=["variant"]).reset_index("variant").reset_index(drop=True)
+        for name, stack in stacks.items()
+    }
+
+
+def _note(ledger: Ledger, play: SelfPlay, in_full: bool) -> None:
+    what_if = WhatIf(play)
+    what_if.note_captures(ledger)
+    what_if.note_safe_squares(ledger)
+    what_if.note_pairs(ledger)
+    observed.note_choices(ledger, play)
+    if in_full:
+        what_if.note_pieces(ledger)
+        what_if.note_distances(ledger)
+        observed.note_squares(ledger, play)
+        observed.note_standing(ledger, play)
+
+
+def _rules_of_thumb(played: MatchResult) -> pd.DataFrame:
+    (thumb,) = (agent for _, agent in played._fixture.lineup.entries if isinstance(agent, Thumb))
+    rows = [*((name, RULES_OF_THUMB[name].words) for name in thumb.names), ("", LAST_RESORT)]
+    return pd.DataFrame(
+        [(order, *row) for order, row in enumerate(rows, 1)], columns=["order", "name", "rule"]
+    )
+
+
+def _edges(results: Mapping[Key, MatchResult]) -> Iterator[dict[str, Any]]:
+    for opponent in _OPPONENTS:
+        first = {
+            player: results[Key(BASE, f"{player} vs {opponent}")].standings.to_dict("records")[0]
+            for player in ("thumb", "strong")
+        }
+        rates = {
+            f"{player}_rate{ending}": row[f"win_rate{ending}"]
+            for player, row in first.items()
+            for ending in ("", "_low", "_high")
+        }
+        yield {"opponent": opponent, **rates, **edge_kept(**first).named("kept")}

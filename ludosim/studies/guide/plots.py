@@ -1,0 +1,150 @@
+"""The guide's figures, each from one table."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import FuncFormatter, MultipleLocator
+
+from ludosim.game.drawing.grid import SIDES, Cell, lane_cell, loop_cells
+from ludosim.report.canvas import GREY, WIDTH, Canvas, Plot
+from ludosim.report.labels import POINTS
+from ludosim.rules.board import BOARDS, CORNERS, START
+from ludosim.studies.guide.text import STRETCHES
+
+BLUE, ORANGE = "#0072b2", "#d55e00"
+_GAIN = "Points of winning chance"
+_MAPS = {  # the colours, the scale and form of a figure, and what it means
+    "landings": ("Blues", 1, ".1f", "Landings by\nyour pieces,\nin one game"),
+    "captures": ("OrRd", 100, ".0f", "Pieces that you\nlose here,\nin 100 games"),
+    "home_rate": (
+        "YlGnBu",
+        100,
+        ".0f",
+        "The chance, in %,\nof getting home\nfrom here without\nbeing sent back",
+    ),
+}
+
+
+def board_map(squares: pd.DataFrame, board: str, column: str) -> Figure:
+    """Along the path of the colour that starts at the top left."""
+    (colours, scale, form, meaning), geometry = _MAPS[column], BOARDS[board]
+    figure, axes = _empty_board(board, meaning, bool(squares["safe"].any()))
+    values, size = scale * squares[column], 145 / SIDES[board]
+    scaled = values[squares["progress"] > START]  # every piece lands on the start, which would pale the rest
+    norm = Normalize(scaled.min(), scaled.max(), clip=True)
+    for place, safe, value in zip(squares["progress"], squares["safe"], values, strict=True):
+        square, shade = geometry.square(0, place), float(norm(value))
+        y, x = lane_cell(board, 0, place) if square is None else loop_cells(board)[square]
+        _fill(axes, (y, x), colormaps[colours](0.05 + 0.9 * shade))
+        ink = "white" if shade > 0.55 else "black"
+        axes.text(x, y + 0.1, format(value, form), color=ink, fontsize=size, ha="center", va="center")
+        axes.text(x - 0.42, y - 0.42, place, color=ink, fontsize=size / 2, alpha=0.75, va="top")
+        if safe:
+            _fill(axes, (y, x), "none", edgecolor="black", linewidth=1.6, zorder=2)
+    return figure
+
+
+def _empty_board(board: str, meaning: str, has_safe_squares: bool) -> tuple[Figure, Axes]:
+    side, lane = SIDES[board], range(BOARDS[board].turn_off + 1, BOARDS[board].home)
+    figure = Plot((WIDTH, WIDTH), facecolor="white")
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.6, side - 0.4), ylim=(side - 0.4, -0.6))
+    axes.set_axis_off()
+    for cell in [*loop_cells(board), *(lane_cell(board, c, place) for c in range(CORNERS) for place in lane)]:
+        _fill(axes, cell, "#eeeeee")
+    near, far = side / 5 - 0.5, 4 * side / 5 - 0.5
+    arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 6, "shrinkB": 17}
+    start = loop_cells(board)[0][::-1]
+    axes.annotate("Your start", start, (near, near), arrowprops=arrow, ha="center", color=GREY)
+    axes.text(far, near, meaning, ha="center", va="center", fontsize=13)
+    key = "Small numbers count\nsquares from your start." + "\n\nSafe squares are framed." * has_safe_squares
+    axes.text(far, far, key, ha="center", va="center", color=GREY, fontsize=POINTS)
+    return figure, axes
+
+
+def _fill(axes: Axes, cell: Cell, colour: Any, **look: Any) -> None:
+    look = {"edgecolor": "white", "linewidth": 1.2, **look}
+    axes.add_patch(Rectangle((cell[1] - 0.5, cell[0] - 0.5), 1, 1, facecolor=colour, **look))
+
+
+def capture_risk(table: pd.DataFrame) -> Figure:
+    figure, axes = _chart("Squares by which the chaser is behind you", "Risk of capture, %")
+    columns = {
+        "risk_alone": ("the rival has no other piece", BLUE),
+        "risk_with_spare": ("the rival has a spare piece", ORANGE),
+    }
+    for shift, (column, (name, colour)) in zip((-0.2, 0.2), columns.items(), strict=True):
+        if table[column].notna().all():
+            axes.bar(table["distance"] + shift, table[column], 0.4, color=colour, label=name)
+    axes.set_xticks(table["distance"])
+    axes.legend(frameon=False, fontsize=POINTS)
+    return figure
+
+
+def piece_worth(table: pd.DataFrame) -> Figure:
+    figure, axes = _chart("The piece's square, counted from your start", _GAIN)
+    axes.plot(table["progress"], table["gain"], color=BLUE, linewidth=0.8)
+    _whiskers(axes, table["progress"], table, "gain", fmt="o", color=BLUE, markersize=3)
+    if len(safe := table[table["safe"]]):
+        axes.plot(
+            safe["progress"], safe["gain"], "*", color=ORANGE, markersize=10, zorder=3, label="safe square"
+        )
+        axes.legend(frameon=False, fontsize=POINTS, loc="upper left")
+    axes.axhline(0, color=GREY, linewidth=0.8)
+    axes.set_xlim(left=START - 1)
+    return figure
+
+
+def win_by_lead(table: pd.DataFrame, even: float) -> Figure:
+    figure, axes = _chart(
+        "Your lead over the best rival, in squares; the ends take all beyond", "Games won, %"
+    )
+    _whiskers(axes, table["lead"], table, "win_rate", fmt="o-", color=BLUE, markersize=4)
+    axes.axhline(even, color=GREY, linewidth=0.9, linestyle=(0, (3, 2)), label="even share")
+    axes.set(ylim=(0, 1), xticks=table["lead"])
+    axes.legend(frameon=False, fontsize=POINTS, loc="upper left")
+    return figure
+
+
+def by_distance(table: pd.DataFrame) -> Figure:
+    figure, axes = _chart(
+        "\N{LEFTWARDS ARROW} squares behind the rival | ahead of it \N{RIGHTWARDS ARROW}", _GAIN
+    )
+    axes.bar(table["ahead"], table["gain"], color=[BLUE if gain > 0 else ORANGE for gain in table["gain"]])
+    _whiskers(axes, table["ahead"], table, "gain", fmt="none", color="black")
+    axes.axhline(0, color=GREY, linewidth=0.8)
+    axes.xaxis.set_major_locator(MultipleLocator(3))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda ahead, _: f"{abs(ahead):g}" if ahead else "rival"))
+    return figure
+
+
+def worth(table: pd.DataFrame) -> Figure:
+    table = table.sort_values("stretch", key=lambda names: names.map(STRETCHES.index), kind="stable")
+    numbers, things = pd.factorize(table["thing"])
+    points = 100 * table[["gain", "gain_low", "gain_high"]].set_axis(["value", "low", "high"], axis=1)
+    canvas = Canvas(list(things), f"{_GAIN}, with the 95% interval", for_browser=False)
+    canvas.dots(points.assign(row=numbers, series=table["stretch"]), "+.1f")
+    canvas.axes.axvline(0, color=GREY, linewidth=0.9)
+    return canvas.finish()
+
+
+def _chart(across: str, up: str) -> tuple[Figure, Axes]:
+    """Values are shares, shown in hundredths."""
+    figure = Plot((WIDTH, 3), facecolor="white")
+    axes = figure.add_axes((0.1, 0.16, 0.88, 0.81), axisbelow=True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_xlabel(across, fontsize=POINTS)
+    axes.set_ylabel(up, fontsize=POINTS)
+    axes.tick_params(labelsize=POINTS)
+    axes.grid(axis="y", color="#e4e4e4", linewidth=0.6)
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{round(100 * share, 6):g}"))
+    return figure, axes
+
+
+def _whiskers(axes: Axes, across: "pd.Series[int]", table: pd.DataFrame, column: str, **look: Any) -> None:
+    errors = [(table[column] - table[f"{column}_{end}"]).abs() for end in ("low", "high")]
+    axes.errorbar(across, table[column], errors, elinewidth=1, **look)

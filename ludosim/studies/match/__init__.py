@@ -1,0 +1,1 @@
+"""The kind `match`: each line-up in each variant."""

@@ -1,0 +1,283 @@
+"""What a run found, in sentences. A difference is claimed only where evidence.py's bounds are apart."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import permutations
+from typing import Any
+
+import pandas as pd
+
+from ludosim.report.wording import UNDEFINED, Findings, counted, quoted
+from ludosim.studies.match.evidence import Tables, weigh
+
+MOST_LINEUPS = 12
+_MOST_NAMED = 3
+_POINTS = "percentage points"
+
+Row = Mapping[Any, Any]
+
+
+def match_findings(tables: Tables) -> list[Findings]:
+    """For each line-up: who is ahead, how long games last, and what throwing first is worth."""
+    evidence, lineups = weigh(tables), list(dict.fromkeys(tables["stats"]["match"]))
+    found = []
+    for lineup in lineups[:MOST_LINEUPS]:
+        entries, first_player, lengths = (table[table["match"] == lineup] for table in evidence)
+        sentences = [_who_is_ahead(entries), _length(lengths), _first_player(first_player)]
+        found.append(Findings(lineup if len(lineups) > 1 else "", list(filter(None, sentences))))
+    if left := len(lineups[MOST_LINEUPS:]):
+        found.append(Findings(counted(left, "more line-up"), ["See standings.csv and stats.csv."]))
+    return found
+
+
+def _who_is_ahead(entries: pd.DataFrame) -> str:
+    if entries["win_rate"].isna().all():
+        return "No game had a winner, so nothing can be said of who is ahead."
+    entries = entries[entries.duplicated("variant", keep=False)]  # self-play has no rival
+    if entries.empty:
+        return ""
+    # Whoever is not surely behind anyone may be the best. A lone contender is surely ahead of all.
+    contends = entries["high"] >= entries.groupby("variant")["low"].transform("max")
+    best_of_rest = entries["high"].mask(contends).groupby(entries["variant"]).transform("max")
+    contenders = entries.assign(least_lead=entries["low"] - best_of_rest)[contends]
+    if entries["variant"].nunique() == 1:
+        return _ahead_in_one_variant(entries, contenders)
+    return _ahead_across_variants(entries, contenders)
+
+
+def _ahead_in_one_variant(entries: pd.DataFrame, contenders: pd.DataFrame) -> str:
+    rows = entries.sort_values("win_rate", ascending=False, kind="stable").to_dict("records")
+    if len(contenders) == len(entries):
+        gap = max(one["high"] - other["low"] for one, other in permutations(rows, 2))
+        verdict = f"No agent is clearly ahead: any true gap is at most {_points(gap, math.ceil)} {_POINTS}."
+    elif len(contenders) > 1:
+        verdict = f"{_named(contenders['agent'])} are at the top, with no clear gap between them."
+    else:
+        verdict = (
+            f"{quoted(rows[0]['agent'])} is ahead by {_points(rows[0]['value'] - rows[1]['value'])} "
+            f"{_POINTS}, and by at least {_least_lead(contenders)} once chance is allowed for."
+        )
+    rates = _joined([f"{_rate(row)} for {quoted(row['agent'])}" for row in rows])
+    return (
+        f"{verdict} Win rates{_for_each_seat(entries)} are {rates}; equals would win {_even(rows[0])} each."
+    )
+
+
+def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> str:
+    sizes = entries["variant"].value_counts()
+    narrowed = contenders[
+        contenders.groupby("variant")["agent"].transform("size") < contenders["variant"].map(sizes)
+    ]
+    if narrowed.empty:
+        return f"No agent is clearly ahead in {_any_of(len(sizes))}."
+    alone = ~narrowed.duplicated("variant", keep=False)
+    leaders = narrowed[alone]["agent"].value_counts(sort=False).nlargest(_MOST_NAMED).index
+    tops = Counter(narrowed[~alone].groupby("variant", sort=False)["agent"].agg(_named))
+    sentences = ["Who is ahead depends on the variant."] * (len(leaders) > 1)
+    sentences += [_leads(narrowed[alone & (narrowed["agent"] == agent)], len(sizes)) for agent in leaders]
+    sentences += [
+        f"{names} are at the top, with no clear gap between them, in {_some_of(count, len(sizes))}."
+        for names, count in tops.most_common(_MOST_NAMED)
+    ]
+    if len(undecided := entries["variant"][~entries["variant"].isin(narrowed["variant"])].unique()):
+        sentences.append(f"No agent is clearly ahead in {_named(undecided)}.")
+    if len(leaders) and len(own := entries[entries["agent"] == leaders[0]]) > 1:
+        sentences.append(_rate_changes(own, quoted(leaders[0])))
+    return " ".join(sentences)
+
+
+def _leads(led: pd.DataFrame, variants: int) -> str:
+    where = _named(led["variant"]) if len(led) < min(variants, _MOST_NAMED) else _some_of(len(led), variants)
+    evens = _span(100 * led["even_rate"], ".3g", "%")
+    return (
+        f"{quoted(led['agent'].iloc[0])} is ahead in {where}, by at least {_least_lead(led)} {_POINTS} once "
+        f"chance is allowed for. There it wins {_span(led['win_rate'], '.1%')} of games"
+        f"{_for_each_seat(led)}; equals would win {evens} each."
+    )
+
+
+def _least_lead(leaders: pd.DataFrame) -> str:
+    return _points(leaders["least_lead"].min(), math.floor)
+
+
+def _length(lengths: pd.DataFrame) -> str:
+    cut = ", counting unfinished games as far as they got" if lengths["unfinished"].any() else ""
+    average = f"The average game lasts {_span(lengths['value'], ',.0f')} throws{cut}."
+    if len(lengths) > 1:
+        changes = _changes(lengths, "the average game", ("longer", "shorter"), _throws)
+        return f"{average} {changes or 'No variant clearly changes that.'}"
+    return f"{average} Nine in ten last {lengths['rolls_p05'].item():,} to {lengths['rolls_p95'].item():,}."
+
+
+def _first_player(first: pd.DataFrame) -> str:
+    if first["win_rate"].isna().all():
+        return ""
+    sure = {"helps": first[first["low"] > 0], "hurts": first[first["high"] < 0]}
+    effects = {verb: rows for verb, rows in sure.items() if len(rows)}
+    if len(first) == 1:
+        row = first.to_dict("records")[0]
+        return (
+            f"Throwing first {next(iter(effects), 'makes no clear difference')}: the first player wins "
+            f"{_rate(row)} of games, where an even share is {_even(row)}."
+        )
+    if not effects:
+        return f"Throwing first makes no clear difference in {_any_of(len(first))}."
+    sentences = [
+        f"Throwing first {verb} in {_some_of(len(rows), len(first))}: the first player's win rate is "
+        f"{_span(100 * rows['value'].abs(), '.2f')} {_POINTS} {'above' if verb == 'helps' else 'below'} even."
+        for verb, rows in effects.items()
+    ]
+    if sum(map(len, effects.values())) < len(first):
+        sentences.append("Elsewhere these games cannot tell.")
+    return " ".join([*sentences, _rate_changes(first, "the first player")])
+
+
+def _rate_changes(table: pd.DataFrame, who: str) -> str:
+    """Where the number of players differs, only the distance from an even share can be compared."""
+    if table["even_rate"].nunique() > 1:
+        subject, words, shown = f"the edge of {who} over an even share", ("larger", "smaller"), _edge
+    else:
+        subject, words, shown = f"the win rate of {who}", ("higher", "lower"), _rate
+    return _changes(table, subject, words, shown) or f"No variant clearly changes {subject}."
+
+
+def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: Callable[[Row], str]) -> str:
+    """Which variants surely differ from the first; or else any two that differ from each other."""
+
+    def label(row: Any) -> str:
+        return f"{quoted(row['variant'])} ({shown(row)})"
+
+    def where(rows: pd.DataFrame) -> str:
+        if len(rows) > _MOST_NAMED:
+            return f"{len(rows):,} variants, most of all {label(rows.iloc[0])}"
+        return _joined([label(row) for row in rows.to_dict("records")])
+
+    base, ordered = table.iloc[0], table.sort_values("value", ascending=False, kind="stable")
+    moved = ordered[ordered["low"] > base["high"]], ordered[ordered["high"] < base["low"]][::-1]
+    clauses = [f"{word} in {where(rows)}" for word, rows in zip(words, moved, strict=True) if len(rows)]
+    if clauses:
+        rest = len(table) - 1 - sum(map(len, moved))
+        unmoved = f" There is no clear change in {counted(rest, 'other variant')}." if rest else ""
+        return f"Compared with {label(base)}, {subject} is {'; and '.join(clauses)}.{unmoved}"
+    top, bottom = table.iloc[int(table["low"].argmax())], table.iloc[int(table["high"].argmin())]
+    if top["low"] > bottom["high"]:
+        return f"{subject[0].upper()}{subject[1:]} is {words[0]} in {label(top)} than in {label(bottom)}."
+    return ""
+
+
+def cautions(manifest: Mapping[str, Any], tables: Tables) -> list[str]:
+    """What a reader of the figures must know."""
+    found = _unfinished(tables["stats"]) if "stats" in tables else []
+    if "standings" in tables:
+        found += _without_a_winner(tables["standings"]) + _late(tables["standings"])
+        found += _imprecise(manifest["matches"], tables["standings"])
+    found += dict.fromkeys(words for match in manifest["matches"] for words in match.get("warnings", ()))
+    if not manifest["config"].get("rotate", True):
+        found.append(
+            "Seats were fixed, so a lead may be the seat's and not the agent's, or the other way round."
+        )
+    if skipped := manifest.get("skipped"):
+        label, why = next(iter(skipped.items()))
+        found.append(
+            f"The sweep skipped {counted(len(skipped), 'combination')} that the rules refuse, "
+            f"such as {quoted(label)}: {why.rstrip('.')}."
+        )
+    return found
+
+
+def _unfinished(stats: pd.DataFrame) -> list[str]:
+    cut = stats[stats["unfinished"] > 0].sort_values("unfinished", ascending=False, kind="stable")
+    if cut.empty:
+        return []
+    return [
+        f"Unfinished games: {cut['unfinished'].sum():,} of the {cut['games'].sum():,} in "
+        f"{_named(cut['variant'].unique())} reached the limit on throws, so lengths and captures are "
+        "understated there. Raise max_rolls to finish them."
+    ]
+
+
+def _without_a_winner(standings: pd.DataFrame) -> list[str]:
+    doubt = standings["win_rate_best"] - standings["win_rate_worst"]
+    if not doubt.max() > 0:
+        return []
+    row = standings.iloc[int(doubt.argmax())]
+    lineup = f" of {quoted(row['match'])}" if standings["match"].nunique() > 1 else ""
+    return [
+        "Some games had no winner, and the win rates leave them out. That matters most in "
+        f"{quoted(row['variant'])}{lineup}: with them, {quoted(row['agent'])} would win "
+        f"{row['win_rate_worst']:.2%} at worst and {row['win_rate_best']:.2%} at best."
+    ]
+
+
+def _late(standings: pd.DataFrame) -> list[str]:
+    late = standings.groupby("agent", sort=False)["timeouts"].sum()
+    return [
+        f"Time-outs: {quoted(agent)} was late {counted(times, 'time')}, and a random move was played for it. "
+        "Its results depend on the machine's speed."
+        for agent, times in late[late > 0].nlargest(MOST_LINEUPS).items()
+    ]
+
+
+def _imprecise(matches: Sequence[Row], standings: pd.DataFrame) -> list[str]:
+    asked = {(match["match"], match["variant"]): match["precision"] or math.inf for match in matches}
+    precisions = [asked[key] for key in zip(standings["match"], standings["variant"], strict=True)]
+    missed = standings[(standings["win_rate_high"] - standings["win_rate_low"]).fillna(1) / 2 > precisions]
+    if missed.empty:
+        return []
+    return [f"The precision asked for was not reached in {_named(missed['variant'].unique())}. Raise games."]
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def _named(names: Any) -> str:
+    shown = [quoted(name) for name in list(names)[:_MOST_NAMED]]
+    return _joined(shown + [f"{len(names) - len(shown):,} more"] * (len(names) > len(shown)))
+
+
+def _some_of(count: int, variants: int) -> str:
+    if count < variants:
+        return f"{count:,} of the {variants:,} variants"
+    return "both variants" if variants == 2 else f"all {variants:,} variants"
+
+
+def _any_of(variants: int) -> str:
+    return "either variant" if variants == 2 else f"any of the {variants:,} variants"
+
+
+def _span(values: "pd.Series[float]", form: str, unit: str = "") -> str:
+    return " to ".join(dict.fromkeys(format(value, form) + unit for value in (values.min(), values.max())))
+
+
+def _for_each_seat(entries: pd.DataFrame) -> str:
+    return " (for each seat held)" if entries["seats"].max() > 1 else ""
+
+
+def _rate(row: Row) -> str:
+    if math.isnan(row["win_rate"]):
+        return UNDEFINED
+    return f"{row['win_rate']:.{_decimals(row['win_rate_high'] - row['win_rate_low'])}%}"
+
+
+def _even(row: Row) -> str:
+    return f"{100 * row['even_rate']:.3g}%"
+
+
+def _decimals(difference: float) -> int:
+    """Enough decimals of a percentage to show this difference."""
+    return min(max(1, -math.floor(math.log10(100 * abs(difference) or 1))), 4)
+
+
+def _points(difference: float, rounded: Callable[[float], int] = round) -> str:
+    decimals = _decimals(difference)
+    return f"{rounded(difference * 10 ** (decimals + 2)) / 10**decimals:.{decimals}f}"
+
+
+def _edge(row: Row) -> str:
+    return f"{_rate(row)} against {_even(row)}"
+
+
+def _throws(row: Row) -> str:
+    return f"{row['value']:,.1f} throws"

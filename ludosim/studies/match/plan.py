@@ -1,0 +1,65 @@
+"""The kind `match`: each line-up in each variant. Its tables are those of every kind."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from ludosim.agents.loading.entries import Entry
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match, default_games
+from ludosim.arena.result import MatchResult
+from ludosim.arena.standings import Figures
+from ludosim.errors import InputError, located
+from ludosim.inputs import unique_label
+from ludosim.studies.config.agent_options import Casting
+from ludosim.studies.config.experiment import Config, LineupConfig
+from ludosim.studies.config.variants import Variant
+from ludosim.studies.plan import MAX_MATCHES, AgentLoader, Key, Tables
+from ludosim.studies.precision import most_games
+
+NO_AGENTS = 'no agents are named; add agents = ["heuristic", "random"] above the first [table]'
+
+
+def lineup_matches(
+    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> dict[Key, Match]:
+    if (count := len(variants) * (len(config.matches) + bool(config.agents))) > MAX_MATCHES:
+        raise InputError(
+            f"that makes {count:,} matches, and the limit is {MAX_MATCHES:,}; split the experiment"
+        )
+    lineups = _lineups(config, agents)
+    casting = Casting(entry for entries, _ in lineups.values() for entry in entries)
+    matches = {}
+    for name, (entries, own) in lineups.items():
+        length = own if own.games or own.precision else config
+        for label, variant in variants.items():
+            with located(f"{name}, in the variant {label!r}"):
+                lineup = Lineup.of(casting.entries_in(variant, entries), variant.rules, config.rotate)
+            fixture = Fixture(variant.rules, lineup, seed, config.max_rolls)
+            usual = most_games(length.precision) if length.precision else default_games(fixture)
+            matches[Key(label, name)] = Match(fixture, length.games or usual, precision=length.precision)
+    return matches
+
+
+def _lineups(config: Config, agents: AgentLoader) -> dict[str, tuple[tuple[Entry, ...], LineupConfig]]:
+    given = {"agents": LineupConfig(agents=config.agents)} if config.agents else {}
+    given |= {f"matches: item {number}: agents": each for number, each in enumerate(config.matches, 1)}
+    if not given:
+        raise InputError(NO_AGENTS)
+    lineups: dict[str, tuple[tuple[Entry, ...], LineupConfig]] = {}
+    for place, each in given.items():
+        with located(place):
+            entries = agents.load(each.agents)
+        name = each.name or " vs ".join(entry.label for entry in entries)
+        lineups[unique_label(name, lineups)] = entries, each
+    return lineups
+
+
+def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
+    """Every match's tables, stacked. They hold no timings, so equal runs give equal tables."""
+    stacks: dict[str, list[Figures]] = {}
+    for key, result in results.items():
+        for name, rows in result._rows.items():
+            stacks.setdefault(name, []).extend(key._asdict() | row for row in rows)
+    return {name: pd.DataFrame(rows) for name, rows in stacks.items()}

@@ -1,0 +1,75 @@
+"""A tournament's matches: every table that the agents can make up."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, permutations
+
+from ludosim.agents.loading.entries import Entry
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match, default_games
+from ludosim.errors import InputError
+from ludosim.inputs import unique_label
+from ludosim.rules.rules import Rules
+from ludosim.studies.plan import Key, table_seed
+
+MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides at a table: each makes nearly 5,000 tables
+MAX_TABLES = 50_000  # in all variants
+
+
+def tournament_matches(
+    entries: Sequence[Entry],
+    variants: Mapping[str, Rules],
+    seed: int,
+    games: int | None,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+) -> dict[Key, Match]:
+    """A match for each table of each variant. They share a variant's `games`, rounded up to whole rounds."""
+    _check_size(len(entries), variants)
+    entries = sorted(entries, key=lambda entry: entry.label)  # the order in which they are named is no input
+    matches = {}
+    for variant, rules in variants.items():
+        fixtures: dict[str, Fixture] = {}
+        for sides in _tables(len(entries), _side_count(rules)):
+            name = unique_label(" vs ".join(entries[agent].label for agent in sides), fixtures)
+            lineup = _lineup(entries, sides, rules)
+            fixtures[name] = Fixture(rules, lineup, table_seed(seed, variant, name), max_rolls)
+        total = games or min(map(default_games, fixtures.values()))
+        for name, fixture in fixtures.items():
+            seatings = len(fixture.lineup.seatings)
+            rounds = math.ceil(total / (len(fixtures) * seatings))
+            matches[Key(variant, name)] = Match(fixture, rounds * seatings)
+    return matches
+
+
+def _side_count(rules: Rules) -> int:
+    return 2 if rules.teams else rules.players
+
+
+def _check_size(agents: int, variants: Mapping[str, Rules]) -> None:
+    if agents < 2:
+        raise InputError("a tournament needs two agents or more; name others, such as heuristic and random")
+    sides = [_side_count(rules) for rules in variants.values()]
+    if agents > (limit := MAX_AGENTS[max(sides)]):
+        raise InputError(
+            f"a tournament with {max(sides)} sides at a table takes at most {limit} agents, not {agents:,}; "
+            "split the field"
+        )
+    tables = sum(math.comb(agents, count) or 1 for count in sides)
+    if tables > MAX_TABLES:
+        raise InputError(
+            f"that makes {tables:,} tables, and the limit is {MAX_TABLES:,}; take fewer agents or variants"
+        )
+
+
+def _tables(agents: int, sides: int) -> Iterator[list[int]]:
+    """The agent of each side. With too few agents all sit, and take turns to hold the seats left over."""
+    each, left_over = divmod(sides, agents)
+    return (sorted([*range(agents)] * each + [*extra]) for extra in combinations(range(agents), left_over))
+
+
+def _lineup(entries: Sequence[Entry], sides: list[int], rules: Rules) -> Lineup:
+    seated = sorted(set(sides))
+    orders = sorted(set(permutations(map(seated.index, sides))))
+    seatings = tuple(order * 2 if rules.teams else order for order in orders)
+    return Lineup(tuple(entries[agent] for agent in seated), seatings)

@@ -1,0 +1,126 @@
+"""The ratings, and the other tables that follow from a tournament's games."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, permutations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ludosim.arena.result import MatchResult
+from ludosim.arena.tally import Outcomes
+from ludosim.stats.intervals import proportion
+from ludosim.stats.ratings import Numbers, Ratings, fit_ratings
+from ludosim.studies.plan import Key
+
+_FALSE_REVERSAL = 0.05  # the chance that any reversal at all is wrongly called real
+_GAP = ("rating_gap", "rating_gap_low", "rating_gap_high")
+_CHANGE_COLUMNS = [
+    "agent",
+    "opponent",
+    "variant",
+    *_GAP,
+    "other_variant",
+    *(f"other_{n}" for n in _GAP),
+    "real",
+]
+Row = dict[str, Any]
+
+
+class _Scores(NamedTuple):
+    """One variant's games. `sides` and `wins` have a row for each table and a column for each agent."""
+
+    agents: list[str]
+    games: Numbers
+    sides: Numbers
+    wins: Numbers
+    ratings: Ratings
+
+    @property
+    def best_first(self) -> list[int]:
+        return [int(agent) for agent in np.argsort(-self.ratings.points, kind="stable")]
+
+
+def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFrame]:
+    """The tables `ratings`, `win_matrix` and `rank_changes`. docs/ranking.md defines their columns."""
+    by_variant: dict[str, list[MatchResult]] = {key.variant: [] for key in results}
+    for key in sorted(results):
+        by_variant[key.variant].append(results[key])
+    scores = {variant: _scores(tables) for variant, tables in by_variant.items()}
+    stacked = {
+        name: pd.DataFrame({"variant": variant} | row for variant in scores for row in rows(scores[variant]))
+        for name, rows in (("ratings", _rating_rows), ("win_matrix", _matrix_rows))
+    }
+    return stacked | {"rank_changes": pd.DataFrame(_reversals(scores), columns=_CHANGE_COLUMNS)}
+
+
+def _scores(tables: Sequence[MatchResult]) -> _Scores:
+    agents = sorted({entry.label for table in tables for entry in table._fixture.lineup.entries})
+    sides, wins = np.zeros((2, len(tables), len(agents)), np.int64)
+    for row, table in enumerate(tables):
+        lineup = table._fixture.lineup
+        outcomes = Outcomes.of(table._tally, lineup)
+        for entry, (label, _) in enumerate(lineup.entries):
+            won = ((outcomes.entries == entry) & (outcomes.places == 1)).any(axis=1)
+            wins[row, agents.index(label)] = outcomes.count(won)
+            sides[row, agents.index(label)] = 1 if table.rules.teams else lineup.seats_held(entry)
+    games = np.array([table._tally.games for table in tables])
+    return _Scores(agents, games, sides, wins, fit_ratings(sides, wins))
+
+
+def _rating_rows(scores: _Scores) -> Iterator[Row]:
+    points = scores.ratings.points
+    for agent in scores.best_first:
+        seated = scores.sides[:, agent] > 0
+        games, decided = int(scores.games[seated].sum()), int(scores.wins[seated].sum())
+        wins = int(scores.wins[:, agent].sum())
+        yield {
+            "agent": scores.agents[agent],
+            "rank": 1 + int((points > points[agent]).sum()),
+            **scores.ratings.of(agent).named("rating"),
+            "games": games,
+            "wins": wins,
+            **proportion(wins, decided).named("win_share"),
+            "even_share": 1 / int(np.count_nonzero(scores.sides[0])),
+            "no_winner": games - decided,
+            "win_share_worst": wins / games,
+            "win_share_best": (wins + games - decided) / games,
+        }
+
+
+def _matrix_rows(scores: _Scores) -> Iterator[Row]:
+    wins_against = scores.wins.T @ (scores.sides > 0)
+    for agent, opponent in permutations(scores.best_first, 2):
+        wins, losses = int(wins_against[agent, opponent]), int(wins_against[opponent, agent])
+        yield {
+            "agent": scores.agents[agent],
+            "opponent": scores.agents[opponent],
+            "games": wins + losses,
+            "wins": wins,
+            **proportion(wins, wins + losses).named("win_rate"),
+            **scores.ratings.gap(agent, opponent).named("rating_gap"),
+        }
+
+
+def _reversals(scores: Mapping[str, _Scores]) -> Iterator[tuple[object, ...]]:
+    """Each pair that is in both orders, with the variant in which each order is surest."""
+    first = next(iter(scores.values()))
+    pairs = list(combinations(first.best_first, 2))
+    tail = _FALSE_REVERSAL / (len(pairs) * len(scores))  # Bonferroni's correction
+    for agent, opponent in pairs:
+        gaps = {variant: each.ratings.gap(agent, opponent, tail) for variant, each in scores.items()}
+        leads = [variant for variant, gap in gaps.items() if gap.value > 0]
+        trails = [variant for variant, gap in gaps.items() if gap.value < 0]
+        if leads and trails:
+            ahead = max(leads, key=lambda variant: gaps[variant].low)
+            behind = min(trails, key=lambda variant: gaps[variant].high)
+            real = gaps[ahead].low > 0 > gaps[behind].high
+            yield (
+                first.agents[agent],
+                first.agents[opponent],
+                ahead,
+                *gaps[ahead],
+                behind,
+                *gaps[behind],
+                real,
+            )

@@ -1,0 +1,159 @@
+"""A tournament's tables, for the terminal and in words."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+from rich.table import Table
+from rich.text import Text
+
+from ludosim.report.terminal import console, table
+from ludosim.report.wording import UNDEFINED, percent, rate_interval
+
+_MATRIX_AGENTS = 12  # more columns do not fit in a terminal
+_VARIANTS_IN_FULL = 6
+_EXAMPLES = 4
+
+Row = Mapping[Any, Any]
+Pairs = Mapping[tuple[str, str], Row]
+
+
+def print_tournament(tables: Mapping[str, pd.DataFrame]) -> None:
+    out, variants = console(), _by_variant(tables)
+    for variant, (ranked, pairs) in variants.items():
+        if len(variants) > 1:
+            out.print(Text(variant, "bold"))
+        out.print(_leaderboard(ranked))
+        if len(variants) <= _VARIANTS_IN_FULL:
+            out.print("Of the games that one of the two won, the % that the row's agent won:")
+            out.print(_matrix(ranked[:_MATRIX_AGENTS], pairs))
+            if len(ranked) > _MATRIX_AGENTS:
+                out.print(f"Those are the first {_MATRIX_AGENTS}; the table win_matrix has all.")
+    for finding in tournament_findings(tables):
+        out.print(finding, soft_wrap=True)
+
+
+def _by_variant(tables: Mapping[str, pd.DataFrame]) -> dict[str, tuple[list[Row], Pairs]]:
+    """Each variant's agents, best first, and its pairs."""
+    variants: dict[str, tuple[list[Row], Any]] = {}
+    for row in tables["ratings"].to_dict("records"):
+        variants.setdefault(row["variant"], ([], {}))[0].append(row)
+    for row in tables["win_matrix"].to_dict("records"):
+        variants[row["variant"]][1][row["agent"], row["opponent"]] = row
+    return variants
+
+
+def _leaderboard(ranked: Sequence[Row]) -> Table:
+    rows = [
+        (
+            row["rank"],
+            row["agent"],
+            _points(row["rating"]),
+            _span(row, "rating"),
+            f"{row['games']:,}",
+            percent(row["win_share"]),
+            rate_interval(row, "win_share"),
+        )
+        for row in ranked
+    ]
+    return table(["#", "agent"], ["rating", "95% interval", "games", "won", "95% interval"], rows)
+
+
+def _matrix(ranked: Sequence[Row], pairs: Pairs) -> Table:
+    def cell(agent: str, opponent: str) -> str:
+        return "-" if agent == opponent else _points(100 * pairs[agent, opponent]["win_rate"])
+
+    agents = [row["agent"] for row in ranked]
+    numbers = [str(number) for number in range(1, len(agents) + 1)]
+    rows = [
+        (number, agent, *(cell(agent, opponent) for opponent in agents))
+        for number, agent in zip(numbers, agents, strict=True)
+    ]
+    return table(["", "agent"], numbers, rows)
+
+
+def tournament_findings(tables: Mapping[str, pd.DataFrame]) -> list[str]:
+    """What the tables show, in plain sentences."""
+    variants, findings = _by_variant(tables), list[str]()
+    if len(variants) > 1:
+        findings += _across_variants(tables["ratings"], tables["rank_changes"].to_dict("records"))
+    for variant, (ranked, pairs) in variants.items():
+        sentences = [*_within_variant(ranked, pairs)] if len(variants) <= _VARIANTS_IN_FULL else []
+        sentences += _games_without_winner(ranked)
+        findings += [f"{variant}: {sentence}" if len(variants) > 1 else sentence for sentence in sentences]
+    return findings
+
+
+def _within_variant(ranked: Sequence[Row], pairs: Pairs) -> Iterator[str]:
+    if math.isnan(ranked[0]["rating"]):
+        yield "Too few games had a winner to rate the agents."
+        return
+    top, *lower = (pairs[above["agent"], below["agent"]] for above, below in pairwise(ranked))
+    gap = f"{_points(top['rating_gap'])} points (95% interval {_span(top, 'rating_gap')})"
+    if top["rating_gap_low"] > 0:
+        yield f"{top['agent']} is first, ahead of {top['opponent']} by {gap}."
+    else:
+        yield f"{top['agent']} and {top['opponent']} cannot be told apart at the top: the gap is {gap}."
+    if close := [f"{row['agent']} and {row['opponent']}" for row in lower if row["rating_gap_low"] <= 0]:
+        yield f"These neighbours are too close to order: {_some(close)}."
+    upsets = [row for row in pairs.values() if row["win_rate_low"] > 0.5 and row["rating_gap_high"] < 0]
+    if upsets:
+        cases = _some([f"{row['agent']} beats {row['opponent']}" for row in upsets])
+        yield f"One number for each agent does not tell all. Though rated lower, {cases}."
+
+
+def _games_without_winner(ranked: Sequence[Row]) -> Iterator[str]:
+    cases = [
+        f"{row['agent']} won {percent(row['win_share_worst'])} at worst "
+        f"and {percent(row['win_share_best'])} at best"
+        for row in sorted(ranked, key=lambda row: -row["no_winner"])
+        if row["no_winner"]
+    ]
+    if cases:
+        yield f"Some games had no winner, and the ratings leave them out. With them, {_some(cases)}."
+
+
+def _across_variants(ratings: pd.DataFrame, changes: Sequence[Row]) -> Iterator[str]:
+    rated, real = (
+        ratings.dropna(subset="rating")["variant"].nunique(),
+        [row for row in changes if row["real"]],
+    )
+    if rated < 2:
+        return
+    if real:
+        yield f"The ranking does not hold across the variants: {_pairs(len(real))} places beyond noise."
+    elif changes:
+        yield (
+            f"The ranking holds across the {rated} variants as far as these games tell: "
+            f"{_pairs(len(changes))} places, but within noise."
+        )
+    else:
+        yield f"The ranking holds across the {rated} variants: no two agents change places."
+    real.sort(key=lambda row: max(-row["rating_gap_low"], row["other_rating_gap_high"]))
+    for row in real[:_EXAMPLES]:
+        ahead, behind = _points(row["rating_gap"]), _points(-row["other_rating_gap"])
+        yield (
+            f"{row['agent']} is {ahead} points ahead of {row['opponent']} in {row['variant']!r}, "
+            f"and {behind} behind in {row['other_variant']!r}."
+        )
+
+
+def _pairs(count: int) -> str:
+    return "one pair of agents changes" if count == 1 else f"{count:,} pairs of agents change"
+
+
+def _some(cases: Sequence[str]) -> str:
+    more = [f"and {len(cases) - _EXAMPLES:,} more"] if len(cases) > _EXAMPLES else []
+    return "; ".join([*cases[:_EXAMPLES], *more])
+
+
+def _points(value: float) -> str:
+    return UNDEFINED if math.isnan(value) else f"{value:z.0f}"
+
+
+def _span(row: Row, name: str) -> str:
+    low, high = row[f"{name}_low"], row[f"{name}_high"]
+    decimals = 1 if min(abs(low), abs(high), high - low) < 2 else 0  # so that a near miss of 0 shows
+    return UNDEFINED if math.isnan(low) else f"{low:.{decimals}f} to {high:.{decimals}f}"
