@@ -12,7 +12,7 @@ from ludosim import Move, Record, Rules, State
 from ludosim.analysis.position import analyse
 from ludosim.analysis.review import review
 
-KEPT = Path(__file__).with_name("format-1.ludo")
+KEPT = Path(__file__).parents[1] / "release" / "format-1.ludo"
 RACE = "classic players=2 pieces=2 pieces_to_win=1 six_rolls_again=false three_sixes=off"
 # The 1 wins at once. After the other move each side needs a 1, and the rival throws first: about 5 in 11.
 CHOICE = f"{RACE}: 10,56/0,56 turn=0 dice=1"

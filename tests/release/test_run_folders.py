@@ -12,9 +12,9 @@ import ludosim
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.solver.solution import table_path
 from ludosim.loop.policy import Policy
+from ludosim.runs.store import agent_files
 from ludosim.runs.store.manifest import read_manifest, write_manifest
 from ludosim.storage import file_hash
-from ludosim.runs.store import agent_files
 from ludosim.studies.kinds import KINDS
 
 FOLDERS = Path(__file__).with_name("folders")

@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from fair_games import dice_number, fair_game
 from scipy.special import chdtrc
 
 import ludosim
+from fair_games import dice_number, fair_game
 from ludosim import Record, Rules
 from ludosim.game.fair_dice import FairDice
 
-KEPT = Path(__file__).with_name("format-1.ludo")
+KEPT = Path(__file__).parents[1] / "release" / "format-1.ludo"
 MANUAL = (Path(__file__).parents[2] / "docs" / "records.md").read_text("utf-8")
 EDITS = [
     ("secret: 482d", "secret: 482e", "the commitment is not", "commitment"),

@@ -10,7 +10,7 @@ import ludosim
 from ludosim import InputError, Move, Record, Rules
 from ludosim.game.record_text import MAX_RECORD_BYTES
 
-KEPT = Path(__file__).with_name("format-1.ludo")
+KEPT = Path(__file__).parents[1] / "release" / "format-1.ludo"
 TEXT = KEPT.read_text("utf-8")
 
 

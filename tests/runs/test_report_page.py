@@ -16,6 +16,8 @@ from ludosim.runs.load import load
 from ludosim.runs.report_page import write_report
 from ludosim.storage import file_hash
 
+pytestmark = pytest.mark.usefixtures("real_report")
+
 SCRIPT, ODD = "<script>alert('x')</script>", '_$x$ "中文" ../&amp;'
 CONFIG = f"""
 seed = 3

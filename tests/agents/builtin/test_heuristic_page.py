@@ -11,7 +11,7 @@ from ludosim import Move, State
 from ludosim.features.move_features import FEATURE_NAMES
 from rule_strategies import random_rules
 
-PAGE = Path(__file__).parents[2] / "docs" / "heuristic.md"
+PAGE = Path(__file__).parents[3] / "docs" / "heuristic.md"
 BOARDS = {  # turn-off, home, squares between starts, stars
     "ludo": (51, 57, 13, [8]),
     "parchis": (64, 72, 17, [7, 12]),

@@ -204,7 +204,7 @@ def test_a_commands_own_file_is_not_its_interpreter(write, first, own):
 
 @pytest.mark.parametrize("name", ["cautious.toml", "hunter.py", "scorer.py", "program.py"])
 def test_an_agent_travels_by_content(write, name):
-    path = write(name, (Path(__file__).parents[2] / "agents" / name).read_text())
+    path = write(name, (Path(__file__).parents[3] / "agents" / name).read_text())
     path.chmod(0o700)
     agent = load_entries(name)[0].agent
     assert agent.file_hashes(Rules()) == {name: hashlib.sha256(path.read_bytes()).hexdigest()}

@@ -17,7 +17,7 @@ from ludosim.studies.guide.advice.arms import advice_matches, arm_fixture
 from ludosim.studies.guide.advice.findings import advice_findings, advice_method, advice_plot
 from ludosim.studies.guide.advice.verdicts import advice_table, paired_change, ratio, verdict
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "experiments" / "claims.py"
 SHORT = Rules(players=2, pieces=2, start_out=2, play_on=False)
 

@@ -15,7 +15,7 @@ from ludosim import Feature, Move, Rules, State
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.rules.presets import PRESETS
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 GALLERY = ROOT / "agents"
 VARIANTS = [Rules(dice=3, teams=True), Rules(players=2, pieces=3, capture_to_unlock=True), "parchis"]
 
