@@ -14,7 +14,7 @@ from ludosim import Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.runner import Table, openings, warm_up
+from ludosim.arena.runner import GameRunner, openings, warm_up
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.loop.advance import advance
 from ludosim.loop.games import deal, summarise
@@ -39,8 +39,8 @@ def bare_kernels(fixture):
 
 
 def at_a_table(fixture):
-    table = Table(fixture, 0, GAMES)
-    table.course_sums(table.play())
+    table = GameRunner(fixture, 0, GAMES)
+    table.counter_sums(table.play())
 
 
 def seconds(play, fixture):

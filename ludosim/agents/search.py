@@ -79,13 +79,13 @@ class Search:
         if waiting.all():
             return self._before_throws(positions, throws)
         values = np.empty((len(positions), CORNERS), np.int32)
-        for rows, judge in (
+        for rows, evaluate in (
             (np.flatnonzero(won), self._winners),
             (np.flatnonzero(moving & ~won), self._after_best_moves),
             (np.flatnonzero(waiting), self._before_throws),
         ):
             if len(rows):
-                _whole_rows(values)[rows] = _whole_rows(judge(rows_of(positions, rows), throws))
+                _whole_rows(values)[rows] = _whole_rows(evaluate(rows_of(positions, rows), throws))
         return values
 
     def finish_throws(self, positions: Positions) -> tuple[Positions, Chances]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
-from ludosim.arena.luck.estimator import UNIT, Judge, expectimax, place_at_stake, positions_of
+from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
 from ludosim.arena.match import Seed, draw_seed
 from ludosim.errors import InputError
 from ludosim.game.move import Move
@@ -80,13 +80,13 @@ def analyse(
     options = _Options(rollouts=rollouts, seed=seed)
     depth = 1 if options.rollouts and depth is None else depth
     searcher = expectimax(depth, evaluator)
-    judge = Judge(state.rules, searcher, place_at_stake(state))
+    estimator = WinEstimator(state.rules, searcher, place_at_stake(state))
     starts = positions_of([state.play(move) for move in state.moves] or [state])
     if options.rollouts:
         seed = draw_seed() if options.seed is None else options.seed
-        samples, unfinished = roll_out(searcher, judge, starts, options.rollouts, seed, on_progress)
+        samples, unfinished = roll_out(searcher, estimator, starts, options.rollouts, seed, on_progress)
     else:
-        seed, samples, unfinished = None, judge.chances(starts)[:, None], 0
+        seed, samples, unfinished = None, estimator.chances(starts)[:, None], 0
     own = samples[:, :, state.turn]
     best, *_ = order = np.argsort(own.sum(axis=1), kind="stable")[::-1]
     moves = tuple(
@@ -94,8 +94,8 @@ def analyse(
         for at in order[: len(state.moves)]
     )
     seats = tuple(SeatChance(seat, *_estimate(values)) for seat, values in enumerate(samples[best].T))
-    method = judge.evaluator, judge.depth, options.rollouts, seed, unfinished, judge.warnings
-    return Analysis(str(state), state.turn, judge.place, moves, seats, *method)
+    method = estimator.evaluator, estimator.depth, options.rollouts, seed, unfinished, estimator.warnings
+    return Analysis(str(state), state.turn, estimator.place, moves, seats, *method)
 
 
 def _estimate(samples: NDArray[Any], lowest: float = 0) -> tuple[float, float | None, float | None]:

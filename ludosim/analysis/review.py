@@ -6,7 +6,7 @@ from os import PathLike
 
 import numpy as np
 
-from ludosim.arena.luck.estimator import UNIT, Judge, expectimax, place_at_stake, positions_of
+from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Record
@@ -67,19 +67,19 @@ def review(record: Record, depth: int | None = None, evaluator: str | PathLike[s
     """Judge every step of a game. `depth` and `evaluator` are as for `analyse`."""
     if not isinstance(record, Record):
         raise InputError(f"a review needs a Record, such as Record.load(path), not {record!r}")
-    judge_of = cache(partial(Judge, record.rules, expectimax(depth, evaluator)))
-    judge, states = judge_of(1), list(record.states())
-    luck, decisions = judge.opening_luck()[record.first], [0] * record.rules.players
+    estimator_of = cache(partial(WinEstimator, record.rules, expectimax(depth, evaluator)))
+    estimator, states = estimator_of(1), list(record.states())
+    luck, decisions = estimator.opening_luck()[record.first], [0] * record.rules.players
     errors, throws = [], []
     for number, (state, step) in enumerate(zip(states, record.steps, strict=False), 1):
         place = place_at_stake(state)
         if not isinstance(step, Move):
-            (by_seat,) = judge_of(place).luck(state._position, np.array([step]))
+            (by_seat,) = estimator_of(place).luck(state._position, np.array([step]))
             throws.append(Throw(number, state.turn, step, int(by_seat[state.turn]) / UNIT, place))
             luck += by_seat * (place == 1)
         elif len(state.moves) > 1:
             decisions[state.turn] += place == 1
-            if error := _error(judge_of(place), state, step, number, number in record.timeouts):
+            if error := _error(estimator_of(place), state, step, number, number in record.timeouts):
                 errors.append(error)
     players = []
     for seat, agent in enumerate(record.agents):
@@ -87,17 +87,23 @@ def review(record: Record, depth: int | None = None, evaluator: str | PathLike[s
         players.append(
             Player(seat, agent, decisions[seat], len(costs), sum(costs, 0.0), int(luck[seat]) / UNIT)
         )
-    chances = tuple(map(tuple, (judge.chances(positions_of(states)) / UNIT).tolist()))
+    chances = tuple(map(tuple, (estimator.chances(positions_of(states)) / UNIT).tolist()))
     return Review(
-        judge.evaluator, judge.depth, chances, tuple(errors), tuple(throws), tuple(players), judge.warnings
+        estimator.evaluator,
+        estimator.depth,
+        chances,
+        tuple(errors),
+        tuple(throws),
+        tuple(players),
+        estimator.warnings,
     )
 
 
-def _error(judge: Judge, state: State, played: Move, step: int, late: bool) -> Error | None:
+def _error(estimator: WinEstimator, state: State, played: Move, step: int, late: bool) -> Error | None:
     moves = state.moves
-    chances = judge.chances(positions_of([state.play(move) for move in moves]))[:, state.turn]
+    chances = estimator.chances(positions_of([state.play(move) for move in moves]))[:, state.turn]
     better, cost = moves[chances.argmax()], int(chances.max() - chances[moves.index(played)]) / UNIT
     for grade, least in GRADES.items():
         if cost >= least:
-            return Error(step, state.turn, str(state), played, better, cost, judge.place, grade, late)
+            return Error(step, state.turn, str(state), played, better, cost, estimator.place, grade, late)
     return None

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Questions
-from ludosim.arena.luck.estimator import Judge
+from ludosim.arena.luck.estimator import WinEstimator
 from ludosim.arena.luck.throw_luck import play_for_luck
 from ludosim.engine.packed import Positions
 from ludosim.loop.games import Games
@@ -18,28 +18,35 @@ _ROLLOUTS_AT_ONCE = 250
 
 
 def roll_out(
-    player: Expectimax, judge: Judge, starts: Positions, rollouts: int, seed: int, on_progress: OnProgress
+    player: Expectimax,
+    estimator: WinEstimator,
+    starts: Positions,
+    rollouts: int,
+    seed: int,
+    on_progress: OnProgress,
 ) -> tuple[NDArray[np.int64], int]:
     """Each rollout's result less its luck, by start, rollout and seat; and how many were cut short."""
-    results, unfinished = np.empty((len(starts), rollouts, judge.rules.players), np.int64), 0
-    plain_judge = Judge(judge.rules, player.replace(depth=1), judge.place)
+    results, unfinished = np.empty((len(starts), rollouts, estimator.rules.players), np.int64), 0
+    plain_estimator = WinEstimator(estimator.rules, player.replace(depth=1), estimator.place)
     for done in range(0, rollouts, _ROLLOUTS_AT_ONCE):
         count = min(_ROLLOUTS_AT_ONCE, rollouts - done)
         own_seed = np.random.SeedSequence([seed, done]).generate_state(1, np.uint64).view(np.int64)
         games = deal_playouts(starts, own_seed.repeat(len(starts)), count)
-        results[:, done : done + count] = _play(player, plain_judge, games).reshape(len(starts), count, -1)
-        unfinished += int(np.count_nonzero(~judge.is_decided(games["position"])))
+        results[:, done : done + count] = _play(player, plain_estimator, games).reshape(
+            len(starts), count, -1
+        )
+        unfinished += int(np.count_nonzero(~estimator.is_decided(games["position"])))
         on_progress(done + count, rollouts, f"{done + count:,} of {rollouts:,} rollouts")
     return results, unfinished
 
 
-def _play(player: Expectimax, judge: Judge, games: Games) -> NDArray[np.int64]:
-    decider, positions = player.decider(judge.rules, 0, player.name), games["position"]
+def _play(player: Expectimax, estimator: WinEstimator, games: Games) -> NDArray[np.int64]:
+    decider, positions = player.decider(estimator.rules, 0, player.name), games["position"]
     luck = play_for_luck(
-        judge,
-        compiled_policies([player.policy(judge.rules)]),
+        estimator,
+        compiled_policies([player.policy(estimator.rules)]),
         games,
         lambda waiting: decider.decide(Questions(positions[waiting], waiting)),
         MAX_PLAYOUT_ROLLS,
     )
-    return judge.chances(positions.copy()) - luck
+    return estimator.chances(positions.copy()) - luck

@@ -7,7 +7,7 @@ from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import narrate, seated
-from ludosim.arena.runner import Table, warm_up
+from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.errors import AgentError, InputError
 from ludosim.game.move import Move
 from ludosim.rules.rules import Rules
@@ -29,19 +29,19 @@ def check_agent(entry: Entry, rules: Rules, games: int, seed: int) -> list[Check
     try:
         fixture = Fixture(rules, Lineup.of((entry, rival), rules), seed)
         warm_up(fixture)
-        table = Table(fixture, 0, games)
+        runner = GameRunner(fixture, 0, games)
     except InputError as refusal:
         return [Check(str(rules), LEGAL, "skipped", str(refusal))]
     try:
         began = time.perf_counter()
-        fingerprints = table.play()["fingerprint"]
+        fingerprints = runner.play()["fingerprint"]
         seconds = time.perf_counter() - began
         again = {game: _play_again(fixture, game) for game in reversed(range(games))}
     except AgentError as fault:
         return [Check(str(rules), LEGAL, "failed", str(fault))]
     decisions = sum(count for count, _ in again.values())
     changed = sum(again[game][1] != fingerprints[game] for game in again)
-    each, late = seconds / max(decisions, 1), table.timeouts().total()
+    each, late = seconds / max(decisions, 1), runner.timeouts().total()
     limit = DEFAULT_SECONDS if rules.turn_seconds == "off" else rules.turn_seconds
     mend = "; depend only on the state, the given rng or seed, and what a new game clears" * bool(changed)
     timing = f"{each * 1000:.3f} ms on average, of {limit:g} s allowed" + f"; late {late:,} times" * bool(
@@ -63,9 +63,13 @@ def check_agent(entry: Entry, rules: Rules, games: int, seed: int) -> list[Check
 
 def _play_again(fixture: Fixture, game: int) -> tuple[int, int]:
     """The number of the agent's decisions in a game, and the game's fingerprint."""
-    table, label, labels = Table(fixture, game, 1), fixture.lineup.entries[0].label, seated(fixture, game)
+    runner, label, labels = (
+        GameRunner(fixture, game, 1),
+        fixture.lineup.entries[0].label,
+        seated(fixture, game),
+    )
     decisions = sum(
         isinstance(step, Move) and labels[state.turn] == label and len(state.moves) > 1
-        for state, step in narrate(fixture, table)
+        for state, step in narrate(fixture, runner)
     )
-    return decisions, table.summaries()["fingerprint"][0]
+    return decisions, runner.summaries()["fingerprint"][0]

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.runner import Table
+from ludosim.arena.runner import GameRunner
 from ludosim.engine.batch import NO_SLOT
 from ludosim.errors import AgentError
 from ludosim.game.record import Record, Step
@@ -37,8 +37,8 @@ class Fingerprints:
         block = game // self._block_games
         start, stop = block * self._block_games, min((block + 1) * self._block_games, self._games)
         before, after = (
-            Table(fixture, start, game - start).play(),
-            Table(fixture, game + 1, stop - game - 1).play(),
+            GameRunner(fixture, start, game - start).play(),
+            GameRunner(fixture, game + 1, stop - game - 1).play(),
         )
         again = np.concatenate([before["fingerprint"], [fingerprint], after["fingerprint"]])
         return bool(again.sum() == self._sums[block])
@@ -46,14 +46,14 @@ class Fingerprints:
 
 def replay(fixture: Fixture, game: int, counted: Counted | None = None) -> Record:
     """Built-in agents cannot play otherwise, so only a match with a plug-in needs `counted`."""
-    rules, table = fixture.rules, Table(fixture, game, 1)
+    rules, runner = fixture.rules, GameRunner(fixture, game, 1)
     steps: list[Step] = []
     late: set[int] = set()
-    for _, step in narrate(fixture, table):
+    for _, step in narrate(fixture, runner):
         steps.append(step)
-        if table.timeouts().total() > len(late):
+        if runner.timeouts().total() > len(late):
             late.add(len(steps))
-    summary = table.summaries()[0]
+    summary = runner.summaries()[0]
     if counted and not counted.confirm(fixture, game, summary["fingerprint"]):
         raise AgentError(
             f"game {game} cannot be replayed, because an agent now plays otherwise; a plug-in must depend "
@@ -70,10 +70,10 @@ def seated(fixture: Fixture, game: int) -> tuple[str, ...]:
     return tuple(lineup.entries[entry].label for entry in lineup.seatings[game % len(lineup.seatings)])
 
 
-def narrate(fixture: Fixture, table: Table) -> Iterator[tuple[State, Step]]:
+def narrate(fixture: Fixture, runner: GameRunner) -> Iterator[tuple[State, Step]]:
     """Each step of a table's first game as soon as it is played, with the position before it."""
     state = None
-    for played in table.step_by_step():
+    for played in runner.step_by_step():
         state = state or State.start(fixture.rules, int(played["first"]))
         if any(faces := tuple(played["faces"][: fixture.rules.dice].tolist())):
             yield state, faces

@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Decider, Questions
-from ludosim.arena.faults.fault_report import Blame
-from ludosim.arena.faults.watchdog import Referee
+from ludosim.arena.faults.fault_report import FaultReport
+from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
 from ludosim.loop.advance import STEPS_PER_CALL, advance
-from ludosim.loop.counters import advance_counting, game_counts, new_courses, summed_products
+from ludosim.loop.counters import advance_counting, game_counts, new_counters, summed_products
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Summaries, deal, summarise
 from ludosim.loop.policy import compiled_policies
 
@@ -36,21 +36,21 @@ def warm_up(fixture: Fixture) -> None:
     """Compile or load all the kernels that the fixture needs, by playing no games."""
     rulebook = compiled_rules(fixture.rules)
     games = deal(rulebook, openings(fixture.rules), np.zeros((1, 1), np.uint8), 0, 0, 0)
-    play = partial(advance_counting, new_courses(0)) if fixture.counted else advance
+    play = partial(advance_counting, new_counters(0)) if fixture.counted else advance
     play(rulebook, compiled_policies([]), games, np.arange(0), 0, 0)
     summarise(rulebook, games, 1, 0)
     for entry in fixture.lineup.entries:
         entry.agent.warm_up(fixture.rules)
 
 
-def referee_of(fixture: Fixture, plug_ins: dict[int, Decider]) -> Referee:
+def watchdog_of(fixture: Fixture, plug_ins: dict[int, Decider]) -> Watchdog:
     flags = ["--seed", str(fixture.seed)]
     if fixture.max_rolls != DEFAULT_MAX_ROLLS:
         flags += ["--max-rolls", str(fixture.max_rolls)]
-    return Referee(Blame.of(fixture.rules, fixture.lineup, flags), plug_ins, fixture.hang_seconds)
+    return Watchdog(FaultReport.of(fixture.rules, fixture.lineup, flags), plug_ins, fixture.hang_seconds)
 
 
-class Table:
+class GameRunner:
     """Games `start` to `start + count` of a fixture."""
 
     def __init__(
@@ -63,13 +63,13 @@ class Table:
         deciders = [entry.agent.decider(rules, fixture.seed, entry.label) for entry in entries]
         self._deciders = {entry: decider for entry, decider in enumerate(deciders) if decider}
         self._plug_ins = {at: each for at, each in self._deciders.items() if entries[at].agent.is_plug_in}
-        self._referee = referee_of(fixture, self._plug_ins) if self._plug_ins else None
+        self._watchdog = watchdog_of(fixture, self._plug_ins) if self._plug_ins else None
         seatings = np.array(fixture.lineup.seatings, np.uint8)
         self._games = deal(self._rulebook, openings(rules), seatings, fixture.seed, start, count)
         self._positions, self._status = self._games["position"].view(_RAW_POSITION), self._games["status"]
         self._asked, self._answers = self._games["asked"], self._games["answer"]
-        self._courses = new_courses(count if fixture.counted else 0)
-        self._kernel = partial(advance_counting, self._courses) if fixture.counted else advance
+        self._counters = new_counters(count if fixture.counted else 0)
+        self._kernel = partial(advance_counting, self._counters) if fixture.counted else advance
 
     def play(self) -> Summaries:
         """Play all the games to their ends."""
@@ -84,10 +84,10 @@ class Table:
         """By entry."""
         return +Counter({entry: decider.timeouts for entry, decider in self._deciders.items()})
 
-    def course_sums(self, summaries: Summaries) -> Counter[str]:
+    def counter_sums(self, summaries: Summaries) -> Counter[str]:
         if not self._fixture.counted:
             return Counter()
-        return summed_products(game_counts(self._fixture.rules, self._courses, summaries))
+        return summed_products(game_counts(self._fixture.rules, self._counters, summaries))
 
     def step_by_step(self) -> Iterator[Game]:
         """The first game's record after each of its steps."""
@@ -106,7 +106,7 @@ class Table:
         return stack
 
     def _watched(self, play: Callable[[], R]) -> R:
-        return self._referee.watch(play) if self._referee else play()
+        return self._watchdog.watch(play) if self._watchdog else play()
 
     def _play_all(self) -> None:
         if any(decider.follows_games for decider in self._deciders.values()):
@@ -142,8 +142,8 @@ class Table:
     def _begin(self, index: int) -> Indices:
         alone = np.array([index])
         for entry, decider in self._deciders.items():
-            if self._referee and entry in self._plug_ins:
-                self._referee.begin(entry, self._questions(alone))
+            if self._watchdog and entry in self._plug_ins:
+                self._watchdog.begin(entry, self._questions(alone))
             else:
                 decider.begin(self._start + index)
         return alone
@@ -152,8 +152,8 @@ class Table:
         return Questions(self._positions[waiting].view(POSITION), waiting + self._start)
 
     def _decide(self, entry: int, questions: Questions) -> NDArray[np.uint8]:
-        if self._referee and entry in self._plug_ins:
-            return self._referee.ask(entry, questions)
+        if self._watchdog and entry in self._plug_ins:
+            return self._watchdog.ask(entry, questions)
         return self._deciders[entry].decide(questions)
 
     def _ask(self, entry: int, waiting: Indices) -> None:

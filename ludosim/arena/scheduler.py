@@ -12,7 +12,7 @@ from ludosim.arena.workers import Chunk, Played, play_chunks
 from ludosim.progress import OnProgress
 
 
-class Venue(Protocol):
+class Executor(Protocol):
     """Where games are played."""
 
     def task_games(self, fixture: Fixture) -> int: ...
@@ -21,7 +21,7 @@ class Venue(Protocol):
         """The results, in order."""
 
 
-class ThisMachine(NamedTuple):
+class LocalExecutor(NamedTuple):
     jobs: int | None
 
     def task_games(self, fixture: Fixture) -> int:
@@ -46,24 +46,24 @@ class Work(Protocol):
     def add(self, played: Played) -> None: ...
 
 
-def play_all(work: Sequence[Work], venue: Venue, on_progress: OnProgress) -> None:
+def play_all(work: Sequence[Work], executor: Executor, on_progress: OnProgress) -> None:
     """Matches that need the same kind of worker share one queue, so that no worker idles between them."""
     meter = _Meter(work, on_progress)
     for workers in Workers:
         if group := [each for each in work if not each.done and each.match.fixture.workers is workers]:
-            _play_group(group, workers, venue, meter)
+            _play_group(group, workers, executor, meter)
 
 
-def _play_group(group: Sequence[Work], workers: Workers, venue: Venue, meter: "_Meter") -> None:
+def _play_group(group: Sequence[Work], workers: Workers, executor: Executor, meter: "_Meter") -> None:
     owners: deque[Work] = deque()
 
     def tasks() -> Iterator[Chunk]:
         for each in group:
-            for chunk in each.tasks(venue.task_games(each.match.fixture)):
+            for chunk in each.tasks(executor.task_games(each.match.fixture)):
                 owners.append(each)
                 yield chunk
 
-    with closing(venue.play(tasks(), workers)) as results:
+    with closing(executor.play(tasks(), workers)) as results:
         for played in results:
             owner = owners.popleft()
             meter.count(owner, -1)

@@ -21,13 +21,13 @@ class Tally:
     captures: Counter[int] = field(default_factory=Counter)
     timeouts: Counter[int] = field(default_factory=Counter)  # by entry
     signature: int = 0  # the sum of the games' fingerprints, modulo 2^64
-    course: Counter[str] = field(default_factory=Counter)  # of counted games: see `summed_products`
+    counter_sums: Counter[str] = field(default_factory=Counter)  # of counted games: see `summed_products`
     luck: Counter[tuple[int, str]] = field(default_factory=Counter)  # see analysis/luck.py
 
     @classmethod
-    def of(cls, summaries: Summaries, timeouts: Counter[int], course: Counter[str]) -> Self:
+    def of(cls, summaries: Summaries, timeouts: Counter[int], counter_sums: Counter[str]) -> Self:
         outcomes, rolls, captures = (_counted(summaries[name]) for name in ("outcome", "rolls", "captures"))
-        return cls(outcomes, rolls, captures, timeouts, int(summaries["fingerprint"].sum()), course)
+        return cls(outcomes, rolls, captures, timeouts, int(summaries["fingerprint"].sum()), counter_sums)
 
     @property
     def games(self) -> int:
@@ -38,7 +38,7 @@ class Tally:
         self.rolls.update(other.rolls)
         self.captures.update(other.captures)
         self.timeouts.update(other.timeouts)
-        self.course.update(other.course)
+        self.counter_sums.update(other.counter_sums)
         self.luck.update(other.luck)
         self.signature = (self.signature + other.signature) % 2**64
 

@@ -14,8 +14,8 @@ import joblib
 
 from ludosim.agents.contract import Workers
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.adjustment import LuckTable
-from ludosim.arena.runner import Cancelled, Table, warm_up
+from ludosim.arena.luck.adjustment import LuckRunner
+from ludosim.arena.runner import Cancelled, GameRunner, warm_up
 from ludosim.arena.tally import Tally
 from ludosim.errors import AgentError
 from ludosim.loop.games import Summaries
@@ -52,12 +52,12 @@ def chunks_of(
 def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     warm_up(chunk.fixture)
     began = time.time()
-    kind = LuckTable if chunk.fixture.luck_adjusted else Table
-    table = kind(chunk.fixture, chunk.start, chunk.games, cancel)
-    summaries = table.play()
-    tally = Tally.of(summaries, table.timeouts(), table.course_sums(summaries))
-    if isinstance(table, LuckTable):
-        tally.luck = table.luck_sums()
+    kind = LuckRunner if chunk.fixture.luck_adjusted else GameRunner
+    runner = kind(chunk.fixture, chunk.start, chunk.games, cancel)
+    summaries = runner.play()
+    tally = Tally.of(summaries, runner.timeouts(), runner.counter_sums(summaries))
+    if isinstance(runner, LuckRunner):
+        tally.luck = runner.luck_sums()
     return Played(tally, summaries if chunk.keep_summaries else None, began, time.time())
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from ludosim.agents.contract import Agent, Decider, Questions
 from ludosim.agents.loading.entries import load_entries
-from ludosim.arena.faults.watchdog import Referee
+from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.runner import Indices, referee_of
+from ludosim.arena.runner import Indices, watchdog_of
 from ludosim.loop.games import PLAYING, WAITING, Games
 
 
@@ -21,7 +21,7 @@ class Opponents:
         self._copies = [[entry.agent] for entry in fixture.lineup.entries]
         self._deciders: dict[int, list[Decider]] = {}  # by entry: one for all the boards, or one for each
         self._plug_ins: dict[int, Decider] = {}  # by entry: the one that the referee is to call
-        self._referee: Referee | None = None
+        self._watchdog: Watchdog | None = None
 
     def seat(self, fixture: Fixture) -> None:
         self.close()
@@ -36,20 +36,20 @@ class Opponents:
             self._deciders[entry] = [first, *filter(None, others)]
             if agent.is_plug_in:
                 self._plug_ins[entry] = first
-        self._referee = referee_of(fixture, self._plug_ins) if self._plug_ins else None
+        self._watchdog = watchdog_of(fixture, self._plug_ins) if self._plug_ins else None
 
     def watched(self, play: Callable[[], None]) -> None:
         """Run something that calls `begin` and `answer`, with a plug-in's faults reported as in a match."""
-        if self._referee:
-            self._referee.watch(play)
+        if self._watchdog:
+            self._watchdog.watch(play)
         else:
             play()
 
     def begin(self, games: Games, numbers: Indices, boards: Indices) -> None:
         for entry, deciders in self._deciders.items():
             for board in boards.tolist() if deciders[0].follows_games else ():
-                if referee := self._referee_for(entry, deciders[board]):
-                    referee.begin(entry, _questions(games, numbers, np.array([board])))
+                if watchdog := self._referee_for(entry, deciders[board]):
+                    watchdog.begin(entry, _questions(games, numbers, np.array([board])))
                 else:
                     deciders[board].begin(int(numbers[board]))
 
@@ -62,15 +62,15 @@ class Opponents:
             else:
                 turns = [(deciders[0], waiting)] if len(waiting) else []
             for decider, boards in turns:
-                referee, asked = self._referee_for(entry, decider), _questions(games, numbers, boards)
-                games["answer"][boards] = referee.ask(entry, asked) if referee else decider.decide(asked)
+                watchdog, asked = self._referee_for(entry, decider), _questions(games, numbers, boards)
+                games["answer"][boards] = watchdog.ask(entry, asked) if watchdog else decider.decide(asked)
             games["status"][waiting] = PLAYING
 
-    def _referee_for(self, entry: int, decider: Decider) -> Referee | None:
+    def _referee_for(self, entry: int, decider: Decider) -> Watchdog | None:
         if entry not in self._plug_ins:
             return None
         self._plug_ins[entry] = decider
-        return self._referee
+        return self._watchdog
 
     def timeouts(self) -> int:
         return sum(decider.timeouts for deciders in self._deciders.values() for decider in deciders)

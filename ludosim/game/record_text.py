@@ -49,13 +49,13 @@ def write_record(record: "Record") -> str:
         "first": str(record.first),
     }
     heading = [f"{name}: {value}" for name, value in fields.items() if value]
-    course = [
+    steps = [
         spelled_step(state.turn, step, number in record.timeouts)
         for number, (state, step) in enumerate(checked_steps(record), 1)
     ]
     ending = f"places: {spelled(record.places)}"
-    checksum = f"{_CHECKSUM} {_checksum([*heading, *course, ending])}"
-    text = "\n".join([f"{_TITLE} {RECORD_FORMAT}", checksum, *heading, "", *course, "", ending, ""])
+    checksum = f"{_CHECKSUM} {_checksum([*heading, *steps, ending])}"
+    text = "\n".join([f"{_TITLE} {RECORD_FORMAT}", checksum, *heading, "", *steps, "", ending, ""])
     check_size(text.encode())
     return text
 

@@ -46,22 +46,22 @@ _WORDS = _WAITS + CORNERS
 _TIED = TRUE  # in place of a corner plus one
 _FAR = 1 << 16  # beyond any steps to go
 
-Courses = NDArray[np.uint32]  # a row of words for each game
+Counters = NDArray[np.uint32]  # a row of words for each game
 
 
 @compiled_block
-class _Course(Block):
+class _LaneCounters(Block):
     words = RowArray(_WORDS, np.uint32)
     to_go = RowArray(CORNERS, np.uint32)  # by colour
 
 
-def new_courses(games: int) -> Courses:
+def new_counters(games: int) -> Counters:
     return np.zeros((games, _WORDS), np.uint32)
 
 
 @kernel
 def advance_counting(
-    courses: Courses,
+    counters: Counters,
     rulebook: CompiledRules,
     policies: Policies,
     games: Games,
@@ -72,7 +72,7 @@ def advance_counting(
     """`advance`, which also brings `courses` up to date."""
     rules = local_copy(rulebook[0])
     batch, seats, features, rivals = Batch(), Seats(), Features(), Rivals()
-    course, scratch = _Course(), Batch()
+    lane_counters, scratch = _LaneCounters(), Batch()
     queued, free = 0, lanes_in(filled(TRUE))
     for _ in range(steps):
         while free and queued < len(queue):
@@ -80,7 +80,7 @@ def advance_counting(
             load_lane(games[game], batch, seats, lane)
             seats.game[0, lane] = game
             for word in range(_WORDS):
-                course.words[word, lane] = courses[game, word]
+                lane_counters.words[word, lane] = counters[game, word]
             queued, free = queued + 1, free & (free - 1)
         if lane_count(free) == WIDTH:
             return True
@@ -88,15 +88,15 @@ def advance_counting(
         generate_moves(rules, batch)
         seats.status = filled(PLAYING)
         ready = consult(rules, batch, seats, features, rivals, policies)
-        _count_step(rules, batch, course.words, seats.throwing, ready)
+        _count_step(rules, batch, lane_counters.words, seats.throwing, ready)
         play_move(rules, batch, seats, ready, max_rolls)
-        _measure_steps_to_go(rules, batch, scratch, course.to_go)
-        _follow_the_lead(rules, batch, course, ready)
+        _measure_steps_to_go(rules, batch, scratch, lane_counters.to_go)
+        _follow_the_lead(rules, batch, lane_counters, ready)
         stopped = lanes_in(seats.live[0] & (seats.status != PLAYING))
-        _store_courses(course, seats, courses, stopped)
+        _store_counters(lane_counters, seats, counters, stopped)
         store_lanes(batch, seats, games, stopped)
         free |= stopped
-    _store_courses(course, seats, courses, lanes_in(seats.live[0]))
+    _store_counters(lane_counters, seats, counters, lanes_in(seats.live[0]))
     store_lanes(batch, seats, games, lanes_in(seats.live[0]))
     return False
 
@@ -138,13 +138,13 @@ def _measure_steps_to_go(rules: Rulebook, batch: Batch, scratch: Batch, to_go: R
 
 
 @inlined
-def _follow_the_lead(rules: Rulebook, batch: Batch, course: _Course, lanes: Mask) -> None:
-    words, sides = course.words, PARTNER if rules.teams else CORNERS
+def _follow_the_lead(rules: Rulebook, batch: Batch, lane_counters: _LaneCounters, lanes: Mask) -> None:
+    words, sides = lane_counters.words, PARTNER if rules.teams else CORNERS
     fewest, most = widened(filled(0)) + _FAR, widened(filled(0))
     leader, last = filled(0), filled(0)
     for colour in range(sides):
         side = ((batch.mover + colour) & (sides - 1)) + 1
-        plays, steps = batch.finished[colour] != EMPTY_CORNER, course.to_go[colour]
+        plays, steps = batch.finished[colour] != EMPTY_CORNER, lane_counters.to_go[colour]
         leader = where(plays & (steps <= fewest), side | (steps == fewest), leader)  # true is _TIED
         last = where(plays & (steps >= most), side | (steps == most), last)
         fewest, most = where(plays, minimum(fewest, steps), fewest), where(plays, maximum(most, steps), most)
@@ -157,23 +157,23 @@ def _follow_the_lead(rules: Rulebook, batch: Batch, course: _Course, lanes: Mask
 
 
 @inlined
-def _store_courses(course: _Course, seats: Seats, courses: Courses, lanes: int) -> None:
+def _store_counters(lane_counters: _LaneCounters, seats: Seats, counters: Counters, lanes: int) -> None:
     while lanes:
         lane = first_lane(lanes)
         for word in range(_WORDS):
-            courses[seats.game[0, lane], word] = course.words[word, lane]
+            counters[seats.game[0, lane], word] = lane_counters.words[word, lane]
         lanes &= lanes - 1
 
 
-def game_counts(rules: Rules, courses: Courses, summaries: Summaries) -> dict[str, NDArray[np.int64]]:
+def game_counts(rules: Rules, counters: Counters, summaries: Summaries) -> dict[str, NDArray[np.int64]]:
     """Each count, for each game."""
-    is_last = courses[:, [_LAST_AT_HALFWAY]] == np.array(corners(rules)) + 1
+    is_last = counters[:, [_LAST_AT_HALFWAY]] == np.array(corners(rules)) + 1
     won, has_last = summaries["places"][:, : rules.players] == 1, is_last.any(axis=1)
-    counts = dict(zip(COUNTS, courses.T, strict=False)) | {
-        "games": np.ones(len(courses)),
+    counts = dict(zip(COUNTS, counters.T, strict=False)) | {
+        "games": np.ones(len(counters)),
         "rolls": summaries["rolls"],
         "captures": summaries["captures"],
-        "moves": courses[:, _FORCED_MOVES] + courses[:, _CHOICES],
+        "moves": counters[:, _FORCED_MOVES] + counters[:, _CHOICES],
         "trailers": has_last,
         "comebacks": (is_last & won).any(axis=1),
         "undecided": has_last & ~won.any(axis=1),

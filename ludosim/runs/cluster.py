@@ -22,7 +22,7 @@ from ludosim.agents.loading.python_file import PythonFile
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import Chunk, Played, in_order, play_chunks
 from ludosim.errors import AgentError, InputError
-from ludosim.runs.store.agent_files import Parcel, shipped_weights
+from ludosim.runs.store.agent_files import PackedAgent, shipped_weights
 from ludosim.version import BEHAVIOUR_VERSION, VERSION
 
 _CONNECT_SECONDS = 4
@@ -87,7 +87,7 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 class Cluster:
     def __init__(self, client: Client, address: str) -> None:
         self._client, self._address, self._play = client, address, _remote_player()
-        self._parcels: dict[str, Parcel] = {}
+        self._packed_agents: dict[str, PackedAgent] = {}
 
     def threads(self) -> int:
         return sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
@@ -103,7 +103,7 @@ class Cluster:
         if workers is Workers.CALLER:
             yield from play_chunks(chunks, workers, 1)
             return
-        tasks = (joblib.delayed(self._play)(_Packer(chunk, self._parcels).packed()) for chunk in chunks)
+        tasks = (joblib.delayed(self._play)(_Packer(chunk, self._packed_agents).packed()) for chunk in chunks)
         backend = _Backend(client=self._client)
         try:
             yield from map(_unless_refused, in_order(tasks, lambda: max(self.threads(), 2), backend=backend))
@@ -118,8 +118,8 @@ class Cluster:
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     """A Python file pickles with its own content, but not with that of the modules beside it."""
 
-    def __init__(self, chunk: Chunk, parcels: dict[str, Parcel]) -> None:
-        self._chunk, self._parcels, self._buffer = chunk, parcels, BytesIO()
+    def __init__(self, chunk: Chunk, packed_agents: dict[str, PackedAgent]) -> None:
+        self._chunk, self._packed_agents, self._buffer = chunk, packed_agents, BytesIO()
         super().__init__(self._buffer)
 
     def packed(self) -> bytes:
@@ -128,9 +128,9 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, item: object) -> Any:
         if isinstance(item, PythonFile) and len(hashes := item.file_hashes(self._chunk.fixture.rules)) > 1:
-            if (entry := item.spelling()) not in self._parcels:
-                self._parcels[entry] = Parcel(entry, hashes)
-            return self._parcels[entry].__reduce__()
+            if (entry := item.spelling()) not in self._packed_agents:
+                self._packed_agents[entry] = PackedAgent(entry, hashes)
+            return self._packed_agents[entry].__reduce__()
         return super().reducer_override(item)
 
 

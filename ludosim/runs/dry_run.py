@@ -14,8 +14,8 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import Chunk, play_chunk
 from ludosim.report.formats import as_json
 from ludosim.report.terminal import console, table
-from ludosim.runs.run import claim_for, series_of
-from ludosim.runs.saved_match import Series
+from ludosim.runs.run import destination_for, saved_matches_of
+from ludosim.runs.saved_match import SavedMatch
 from ludosim.studies.config.experiment import Config
 
 _TIMED_MATCHES = 24
@@ -24,33 +24,33 @@ _UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
 def print_dry_run(config: Config, source: Path, out: Path | None, jobs: int | None, json: bool) -> None:
-    claim = claim_for(config, source, out)
-    series, cores = series_of(claim), min(jobs or joblib.cpu_count(), joblib.cpu_count())
+    destination = destination_for(config, source, out)
+    saved_matches, cores = saved_matches_of(destination), min(jobs or joblib.cpu_count(), joblib.cpu_count())
     rows: list[dict[str, Any]] = [
         each.key._asdict() | {"rules": str(each.match.fixture.rules), "games": each.expected_games}
-        for each in series
+        for each in saved_matches
     ]
     with prints_to_stderr():
-        left, seconds = sum(map(_games_left, series)), estimate_seconds(series, cores)
+        left, seconds = sum(map(_games_left, saved_matches)), estimate_seconds(saved_matches, cores)
     if json:
-        facts = {"games_to_play": left, "estimated_seconds": seconds, "folder": str(claim.folder)}
-        print(as_json({"matches": rows, "skipped": claim.plan.skipped} | facts))
+        facts = {"games_to_play": left, "estimated_seconds": seconds, "folder": str(destination.folder)}
+        print(as_json({"matches": rows, "skipped": destination.plan.skipped} | facts))
         return
-    at_most = "at most about " if any(each.match.precision for each in series) else ""
+    at_most = "at most about " if any(each.match.precision for each in saved_matches) else ""
     cells = [(row["variant"], row["match"], row["rules"], f"{row['games']:,}") for row in rows]
     console().print(table(["variant", "match", "rules"], [f"{at_most}games"], cells))
     print(f"Variants: {len({row['variant'] for row in rows}):,}. Games to play: {at_most}{left:,}.")
     print(f"Estimated time: about {duration(seconds)} with --jobs {cores} on this machine.")
-    print(f"Nothing was written; the run would go to {claim.folder}")
+    print(f"Nothing was written; the run would go to {destination.folder}")
 
 
-def _games_left(series: Series) -> int:
-    return max(0, series.expected_games - series.saved_games)
+def _games_left(saved_matches: SavedMatch) -> int:
+    return max(0, saved_matches.expected_games - saved_matches.saved_games)
 
 
-def estimate_seconds(series: Sequence[Series], cores: int) -> float:
+def estimate_seconds(saved_matches: Sequence[SavedMatch], cores: int) -> float:
     """A few matches are timed, drawn by their share of the tasks, and stand for the rest."""
-    tasks = [_games_left(each) / each.match.fixture.chunk_games for each in series]
+    tasks = [_games_left(each) / each.match.fixture.chunk_games for each in saved_matches]
     if not any(tasks):
         return 0.0
     left = [index for index, count in enumerate(tasks) if count]
@@ -59,7 +59,9 @@ def estimate_seconds(series: Sequence[Series], cores: int) -> float:
     else:
         picks = Counter(random.Random(0).choices(range(len(tasks)), tasks, k=_TIMED_MATCHES))
         shares = {index: sum(tasks) * count / _TIMED_MATCHES for index, count in picks.items()}
-    return sum(share * _task_seconds(series[index].match.fixture, cores) for index, share in shares.items())
+    return sum(
+        share * _task_seconds(saved_matches[index].match.fixture, cores) for index, share in shares.items()
+    )
 
 
 def _task_seconds(fixture: Fixture, cores: int) -> float:

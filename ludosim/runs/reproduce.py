@@ -15,7 +15,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
-from ludosim.arena.scheduler import Venue, play_all
+from ludosim.arena.scheduler import Executor, play_all
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.errors import InputError, located
@@ -48,7 +48,7 @@ class Verdict(NamedTuple):
 
 
 def reproduce_run(
-    folder: Path, sample: int | None, kept_files: bool, venue: Venue, on_progress: OnProgress
+    folder: Path, sample: int | None, kept_files: bool, executor: Executor, on_progress: OnProgress
 ) -> Verdict:
     """With `sample`, only so many chunks are played, and the saved ones stand in for the rest.
 
@@ -63,7 +63,7 @@ def reproduce_run(
     if sample:
         _keep_a_sample(reruns, sample)
     with prints_to_stderr():
-        play_all(reruns, venue, on_progress)
+        play_all(reruns, executor, on_progress)
     tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest))
     otherwise = [rerun.describe() for rerun in reruns if rerun.unequal]
     tampered = [] if is_as_written(manifest) else [f"{MANIFEST} was changed after the run"]

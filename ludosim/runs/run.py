@@ -14,16 +14,16 @@ from pathlib import Path
 from ludosim.agents.builtin.registry import AgentVersions, newest_versions
 from ludosim.agents.contract import BuiltIn
 from ludosim.agents.plugins.user_code import prints_to_stderr
-from ludosim.arena.scheduler import ThisMachine, Venue, play_all
+from ludosim.arena.scheduler import Executor, LocalExecutor, play_all
 from ludosim.errors import InputError, located
 from ludosim.progress import progress_bar
 from ludosim.report.formats import as_json
 from ludosim.report.terminal import print_warnings
 from ludosim.runs.load import Run, load
-from ludosim.runs.saved_match import Series
+from ludosim.runs.saved_match import SavedMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies
-from ludosim.runs.store.folder import Claim, choose_folder, holding, write_tables
+from ludosim.runs.store.folder import Destination, choose_folder, holding, write_tables
 from ludosim.runs.store.manifest import chunk_stores, write_manifest
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import KINDS, plan_experiment
@@ -47,29 +47,34 @@ def run_experiment(
     `source` is the config's file, if it has one: paths start from its folder, and runs/NAME takes its name.
     """
     with _explaining_faults():
-        claim = claim_for(config, source, out)
-        with open_venue(jobs, scheduler) as venue:
-            check_plug_ins_unchanged(claim, venue)
-            with holding(claim):
-                keep_copies(claim.folder, claim.manifest["files"])
-                series = series_of(claim)
-                _announce(claim, series)
-                seconds = _play(series, venue)
-                run, warnings = _finish(claim, series)
-    new_games = sum(each.new_games for each in series)
+        destination = destination_for(config, source, out)
+        with open_executor(jobs, scheduler) as executor:
+            check_plug_ins_unchanged(destination, executor)
+            with holding(destination):
+                keep_copies(destination.folder, destination.manifest["files"])
+                saved_matches = saved_matches_of(destination)
+                _announce(destination, saved_matches)
+                seconds = _play(saved_matches, executor)
+                run, warnings = _finish(destination, saved_matches)
+    new_games = sum(each.new_games for each in saved_matches)
     if json:
         rows = {name: table.to_dict("records") for name, table in run.tables.items()}
-        work = {"folder": str(claim.folder), "new_games": new_games, "seconds": seconds, "warnings": warnings}
+        work = {
+            "folder": str(destination.folder),
+            "new_games": new_games,
+            "seconds": seconds,
+            "warnings": warnings,
+        }
         print(as_json(rows | run.manifest | work))
     else:
         KINDS[config.kind].show(run.tables)
-        print(f"Seed {claim.plan.seed}. Played {new_games:,} games in {seconds:.1f} s.")
-        print(f"Written to {claim.folder}; open {claim.folder / 'report.html'}")
+        print(f"Seed {destination.plan.seed}. Played {new_games:,} games in {seconds:.1f} s.")
+        print(f"Written to {destination.folder}; open {destination.folder / 'report.html'}")
     _warn(warnings)
     return run
 
 
-def claim_for(config: Config, source: Path | None, out: Path | None) -> Claim:
+def destination_for(config: Config, source: Path | None, out: Path | None) -> Destination:
     """The plan and its folder. Nothing is written yet."""
     base, name = (source.parent, source.stem) if source else (Path(), config.kind)
 
@@ -77,21 +82,21 @@ def claim_for(config: Config, source: Path | None, out: Path | None) -> Claim:
         with located(source or config.kind):
             return plan_experiment(seeded, base, versions)
 
-    claim = choose_folder(config, planner, out, name)
-    print_warnings(f"skipped {label}: {why}" for label, why in claim.plan.skipped.items())
-    return claim
+    destination = choose_folder(config, planner, out, name)
+    print_warnings(f"skipped {label}: {why}" for label, why in destination.plan.skipped.items())
+    return destination
 
 
-def series_of(claim: Claim) -> list[Series]:
-    matches, stores = claim.plan.matches, chunk_stores(claim.folder, claim.manifest)
+def saved_matches_of(destination: Destination) -> list[SavedMatch]:
+    matches, stores = destination.plan.matches, chunk_stores(destination.folder, destination.manifest)
     seats = max(match.fixture.rules.players for match in matches.values())
-    return [Series(key, matches[key], store, seats) for key, store in zip(matches, stores, strict=True)]
+    return [SavedMatch(key, matches[key], store, seats) for key, store in zip(matches, stores, strict=True)]
 
 
 @contextmanager
-def open_venue(jobs: int | None, scheduler: str | None) -> Iterator[Venue]:
+def open_executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor]:
     if scheduler is None:
-        yield ThisMachine(jobs)
+        yield LocalExecutor(jobs)
         return
     if not find_spec("distributed"):
         raise InputError('--scheduler needs the extra ludosim[dask]; in its checkout, pip install ".[dask]"')
@@ -101,19 +106,23 @@ def open_venue(jobs: int | None, scheduler: str | None) -> Iterator[Venue]:
         yield cluster
 
 
-def _announce(claim: Claim, series: Sequence[Series]) -> None:
-    if claim.resumed:
-        saved = sum(each.saved_games for each in series)
-        drew = f" and the seed {claim.plan.seed} that it drew" if claim.manifest["seed_drawn"] else ""
-        print(f"Resuming {claim.folder}, with {saved:,} saved games{drew}.", file=sys.stderr)
-        if older := _older_built_ins(claim.plan):
+def _announce(destination: Destination, saved_matches: Sequence[SavedMatch]) -> None:
+    if destination.resumed:
+        saved = sum(each.saved_games for each in saved_matches)
+        drew = (
+            f" and the seed {destination.plan.seed} that it drew"
+            if destination.manifest["seed_drawn"]
+            else ""
+        )
+        print(f"Resuming {destination.folder}, with {saved:,} saved games{drew}.", file=sys.stderr)
+        if older := _older_built_ins(destination.plan):
             print(f"It keeps the versions that it began with: {', '.join(older)}.", file=sys.stderr)
-    elif claim.manifest["seed_drawn"]:
-        print(f"Drew the seed {claim.plan.seed}.", file=sys.stderr)
+    elif destination.manifest["seed_drawn"]:
+        print(f"Drew the seed {destination.plan.seed}.", file=sys.stderr)
     _warn(
         [
             f"the chunk {path} is damaged; its games are played again"
-            for each in series
+            for each in saved_matches
             for path in each.discard_damaged()
         ]
     )
@@ -130,24 +139,26 @@ def _older_built_ins(plan: Plan) -> list[str]:
     ]
 
 
-def _play(series: Sequence[Series], venue: Venue) -> float:
+def _play(saved_matches: Sequence[SavedMatch], executor: Executor) -> float:
     began = time.perf_counter()
     try:
         with progress_bar() as on_progress, prints_to_stderr():
-            play_all(series, venue, on_progress)
+            play_all(saved_matches, executor, on_progress)
     finally:
-        for each in series:
+        for each in saved_matches:
             each.abandon()
     return time.perf_counter() - began
 
 
-def _finish(claim: Claim, series: Sequence[Series]) -> tuple[Run, list[str]]:
+def _finish(destination: Destination, saved_matches: Sequence[SavedMatch]) -> tuple[Run, list[str]]:
     from ludosim.runs.report_page import write_report
 
-    results = {each.key: each.result() for each in series}
-    tables = write_tables(claim.folder, KINDS[claim.manifest["kind"]].tables(results, claim.plan.config))
+    results = {each.key: each.result() for each in saved_matches}
+    tables = write_tables(
+        destination.folder, KINDS[destination.manifest["kind"]].tables(results, destination.plan.config)
+    )
     warnings = []
-    for each, described in zip(series, claim.manifest["matches"], strict=True):
+    for each, described in zip(saved_matches, destination.manifest["matches"], strict=True):
         each.tidy_rows()
         described["games"] = each.games
         found = list(results[each.key].warnings)
@@ -156,8 +167,8 @@ def _finish(claim: Claim, series: Sequence[Series]) -> tuple[Run, list[str]]:
                 f"The precision {each.match.precision} was not reached in {each.games:,} games; raise games."
             )
         warnings += [f"{each.key.match}, {each.key.variant}: {words}" for words in found]
-    write_manifest(claim.folder, claim.manifest | {"finished": True, "tables": tables})
-    run = load(claim.folder)
+    write_manifest(destination.folder, destination.manifest | {"finished": True, "tables": tables})
+    run = load(destination.folder)
     write_report(run.folder, run.manifest, run.tables)
     return run, warnings
 

@@ -15,7 +15,7 @@ from ludosim.studies.plan import Key
 from ludosim.studies.precision import games_for, widest_margin
 
 
-class Series:
+class SavedMatch:
     """`tasks` says what is left to play, and `add` takes the results in that order.
 
     `seats` is the number of seats that rows have columns for.

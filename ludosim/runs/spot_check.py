@@ -4,37 +4,37 @@ from collections.abc import Iterator
 
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.scheduler import Venue
+from ludosim.arena.scheduler import Executor
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import chunks_of
 from ludosim.errors import InputError
 from ludosim.report.terminal import print_warnings
 from ludosim.runs.store.chunks import Span
-from ludosim.runs.store.folder import Claim
+from ludosim.runs.store.folder import Destination
 from ludosim.runs.store.manifest import chunk_stores
 
 
-def check_plug_ins_unchanged(claim: Claim, venue: Venue) -> None:
+def check_plug_ins_unchanged(destination: Destination, executor: Executor) -> None:
     """Raise InputError rather than add one bot's games to another's."""
-    for labels, fixture, span, saved in _samples(claim):
-        if (now := _play(fixture, span, venue)) == saved:
+    for labels, fixture, span, saved in _samples(destination):
+        if (now := _play(fixture, span, executor)) == saved:
             continue
         names = " or ".join(labels)
-        if now == _play(fixture, span, venue):
+        if now == _play(fixture, span, executor):
             raise InputError(
-                f"{names} no longer plays as in {claim.folder}, so something that it reads has changed, "
-                "such as a model's file; the folder is left alone; choose another --out"
+                f"{names} no longer plays as in {destination.folder}, so something that it reads has "
+                "changed, such as a model's file; the folder is left alone; choose another --out"
             )
         print_warnings(
             [f"{names} does not repeat its play, so a change since the saved games cannot be seen"]
         )
 
 
-def _samples(claim: Claim) -> Iterator[tuple[list[str], Fixture, Span, Tally]]:
+def _samples(destination: Destination) -> Iterator[tuple[list[str], Fixture, Span, Tally]]:
     """The first sound chunk of each match that seats a plug-in which no earlier sample did."""
     sampled: set[str] = set()
-    stores = chunk_stores(claim.folder, claim.manifest)
-    for match, store in zip(claim.plan.matches.values(), stores, strict=True):
+    stores = chunk_stores(destination.folder, destination.manifest)
+    for match, store in zip(destination.plan.matches.values(), stores, strict=True):
         # By spelling, since a sweep of a bot's options keeps its label.
         entries = match.fixture.lineup.entries
         plug_ins = {agent.spelling() or label: label for label, agent in entries if agent.is_plug_in}
@@ -47,9 +47,9 @@ def _samples(claim: Claim) -> Iterator[tuple[list[str], Fixture, Span, Tally]]:
                 break
 
 
-def _play(fixture: Fixture, span: Span, venue: Venue) -> Tally:
+def _play(fixture: Fixture, span: Span, executor: Executor) -> Tally:
     tally = Tally()
     with prints_to_stderr():
-        for played in venue.play(chunks_of(fixture, span.start, span.stop), fixture.workers):
+        for played in executor.play(chunks_of(fixture, span.start, span.stop), fixture.workers):
             tally.add(played.tally)
     return tally

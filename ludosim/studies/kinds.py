@@ -17,7 +17,7 @@ from ludosim.errors import InputError, located
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.balance.terminal import print_balance
-from ludosim.studies.config.agent_options import Casting
+from ludosim.studies.config.agent_options import AgentOptions
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import Variant, expand_variants
 from ludosim.studies.guide.plan import guide_matches, guide_tables
@@ -45,11 +45,11 @@ def _tournament(
         raise InputError(NO_AGENTS)
     with located("agents"):
         entries = agents.load(config.agents)
-    casting, precision = Casting(entries), config.precision
+    agent_options, precision = AgentOptions(entries), config.precision
     matches: dict[Key, Match] = {}
     for _, group in groupby(variants, lambda label: variants[label].options):
         rules = {label: variants[label].rules for label in group}
-        cast = casting.entries_in(variants[next(iter(rules))], entries)
+        cast = agent_options.entries_in(variants[next(iter(rules))], entries)
         matches |= tournament_matches(cast, rules, seed, config.games, config.max_rolls)
         if len(matches) > MAX_MATCHES:
             raise InputError(f"that makes more tables than the limit of {MAX_MATCHES:,}; sweep less")

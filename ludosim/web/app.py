@@ -14,7 +14,7 @@ from ludosim.rules.rules import Rules
 from ludosim.web import views
 from ludosim.web.guards import LOCKED_DOWN, body, guard
 from ludosim.web.live_game import LiveGame
-from ludosim.web.seats import Wish, offered_agents, take_seats
+from ludosim.web.seats import SeatRequest, offered_agents, take_seats
 from ludosim.web.store import Store
 
 MAX_ROLLOUTS = 3_000  # nothing can stop a request, so a longer analysis is left to `ludosim analyse`
@@ -23,7 +23,7 @@ MAX_ROLLOUTS = 3_000  # nothing can stop a request, so a longer analysis is left
 class _Settings(Model):
     preset: str = "classic"
     rules: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies it)
-    players: list[Wish] = []  # noqa: RUF012
+    players: list[SeatRequest] = []  # noqa: RUF012
 
     def chosen_rules(self) -> Rules:
         return Rules.preset(self.preset, **self.rules)
@@ -109,7 +109,7 @@ def _add_editing(app: Flask) -> None:
         return views.editor_view(asked.position, asked.throw)
 
     @app.post("/api/analysis")
-    def judge() -> views.View:
+    def estimator() -> views.View:
         """This is the hint too."""
         asked = _Position(**body())
         *_, state = views.edited(asked.position, asked.throw)

@@ -34,7 +34,7 @@ def _checked_name(name: str) -> str:
     return name.strip()
 
 
-class Wish(Model):
+class SeatRequest(Model):
     """One player, as the page asks for it."""
 
     agent: str | None = None  # None for a person
@@ -60,29 +60,35 @@ def _built_ins(rules: Rules) -> Iterator[tuple[str, Agent]]:
             yield name, agent
 
 
-def take_seats(rules: Rules, wishes: Sequence[Wish], offered: Mapping[str, Agent]) -> list[Seat]:
-    if len(wishes) != rules.players:
-        raise InputError(f"the rules have players={rules.players}; give that many, not {len(wishes)}")
+def take_seats(
+    rules: Rules, seat_requests: Sequence[SeatRequest], offered: Mapping[str, Agent]
+) -> list[Seat]:
+    if len(seat_requests) != rules.players:
+        raise InputError(f"the rules have players={rules.players}; give that many, not {len(seat_requests)}")
     seats: list[Seat] = []
-    for wish in _in_seat_order(rules, wishes):
-        if wish.agent is not None and wish.agent not in offered:
-            raise unknown("agent", wish.agent, offered)
-        name = unique_label(wish.name or wish.agent or "person", [seat.name for seat in seats])
-        seats.append(Seat(name, None if wish.agent is None else Bot(offered[wish.agent], rules, name)))
+    for seat_request in _in_seat_order(rules, seat_requests):
+        if seat_request.agent is not None and seat_request.agent not in offered:
+            raise unknown("agent", seat_request.agent, offered)
+        name = unique_label(
+            seat_request.name or seat_request.agent or "person", [seat.name for seat in seats]
+        )
+        seats.append(
+            Seat(name, None if seat_request.agent is None else Bot(offered[seat_request.agent], rules, name))
+        )
     return seats
 
 
-def _in_seat_order(rules: Rules, wishes: Sequence[Wish]) -> list[Wish]:
-    chosen: dict[int, Wish] = {}
-    for wish in wishes:
-        if wish.seat is None:
+def _in_seat_order(rules: Rules, seat_requests: Sequence[SeatRequest]) -> list[SeatRequest]:
+    chosen: dict[int, SeatRequest] = {}
+    for seat_request in seat_requests:
+        if seat_request.seat is None:
             continue
-        if wish.seat >= rules.players:
-            raise InputError(f"there is no seat {wish.seat}; seats go from 0 to {rules.players - 1}")
-        if wish.seat in chosen:
-            raise InputError(f"two players chose {seat_colour(rules, wish.seat).name}; change one")
-        chosen[wish.seat] = wish
-    others = [wish for wish in wishes if wish.seat is None]
+        if seat_request.seat >= rules.players:
+            raise InputError(f"there is no seat {seat_request.seat}; seats go from 0 to {rules.players - 1}")
+        if seat_request.seat in chosen:
+            raise InputError(f"two players chose {seat_colour(rules, seat_request.seat).name}; change one")
+        chosen[seat_request.seat] = seat_request
+    others = [seat_request for seat_request in seat_requests if seat_request.seat is None]
     secrets.SystemRandom().shuffle(others)
     return [chosen[seat] if seat in chosen else others.pop() for seat in range(rules.players)]
 

@@ -82,7 +82,7 @@ def test_every_count_agrees_with_plain_python_over_random_rules():
     for _ in range(40):
         agents = rng.choice([["heuristic"], ["random"], ["heuristic:epsilon=0.3", "random"]])
         fixture = counted_fixture(random_rules(rng), agents, max_rolls=300)
-        sums = play_chunk(Chunk(fixture, 0, 3)).tally.course
+        sums = play_chunk(Chunk(fixture, 0, 3)).tally.counter_sums
         assert sums == sums_by_hand(fixture, 3), fixture.rules
         seen += sums
     assert all(seen[product_name(name, "games")] for name in ("comebacks", "undecided", "lead_changes"))
@@ -91,7 +91,7 @@ def test_every_count_agrees_with_plain_python_over_random_rules():
 @pytest.mark.parametrize("decider", ["expectimax:depth=1", LastMove()])
 def test_a_game_that_waits_for_a_decider_is_counted_once(decider):
     fixture = counted_fixture(Rules(pieces=2, players=3), [decider, "heuristic", "random"])
-    assert play_chunk(Chunk(fixture, 0, 4)).tally.course == sums_by_hand(fixture, 4)
+    assert play_chunk(Chunk(fixture, 0, 4)).tally.counter_sums == sums_by_hand(fixture, 4)
 
 
 def test_counts_depend_neither_on_chunks_nor_on_pauses(monkeypatch):
@@ -106,5 +106,5 @@ def test_counts_depend_neither_on_chunks_nor_on_pauses(monkeypatch):
 def test_counting_does_not_change_the_games():
     fixture = counted_fixture(Rules(dice=2, pairs="walls"), ["heuristic", "random"])
     counted, plain = (play_chunk(Chunk(replace(fixture, counted=on), 0, 200)).tally for on in (True, False))
-    assert counted.course
-    assert replace(counted, course=Counter()) == plain
+    assert counted.counter_sums
+    assert replace(counted, counter_sums=Counter()) == plain

@@ -13,13 +13,13 @@ from functools import cache
 
 import numpy as np
 
-from ludosim.arena.faults.fault_report import Blame
+from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.engine.packed import POSITION
 
 _NOTE = struct.Struct(f"=?Bqq{POSITION.itemsize}s")  # is deciding, entry, first and last game, position
 _FILE_BYTES = 1 << 20
 # Its standard input closes when this process ends, and its standard output is the file.
-_VIGIL = f"""
+_MONITOR = f"""
 import os
 os.read(0, 1)
 if os.pread(1, 1, 0)[0]:
@@ -29,11 +29,11 @@ if os.pread(1, 1, 0)[0]:
 """
 
 
-class Notebook:
+class CrashReporter:
     """For one table at a time."""
 
-    def __init__(self, blame: Blame) -> None:
-        self._page, pickled = _shared_page(os.getpid()), pickle.dumps(blame)
+    def __init__(self, fault_report: FaultReport) -> None:
+        self._page, pickled = _shared_page(os.getpid()), pickle.dumps(fault_report)
         self._page[_NOTE.size : _NOTE.size + len(pickled)] = pickled
 
     def note(self, entry: int, first: int, last: int, position: bytes) -> None:
@@ -49,7 +49,7 @@ def _shared_page(process: int) -> mmap.mmap:
         file.truncate(_FILE_BYTES)
         read_end, _ = os.pipe()  # the other end stays open for life
         streams = [(os.POSIX_SPAWN_DUP2, read_end, 0), (os.POSIX_SPAWN_DUP2, file.fileno(), 1)]
-        words = [sys.executable, "-P", "-c", _VIGIL]
+        words = [sys.executable, "-P", "-c", _MONITOR]
         os.posix_spawn(sys.executable, words, os.environ, file_actions=streams, setpgroup=0)
         os.close(read_end)
         return mmap.mmap(file.fileno(), _FILE_BYTES)
@@ -57,7 +57,7 @@ def _shared_page(process: int) -> mmap.mmap:
 
 def announce(note: bytes) -> None:
     _, entry, first, last, position = _NOTE.unpack_from(note)
-    blame: Blame = pickle.loads(note[_NOTE.size :])
+    fault_report: FaultReport = pickle.loads(note[_NOTE.size :])
     what = "was deciding when its process died: it crashed, called os._exit or was killed"
-    report = blame.report(entry, what, np.frombuffer(position, POSITION).copy(), first, last)
+    report = fault_report.report(entry, what, np.frombuffer(position, POSITION).copy(), first, last)
     print(f"Error: {report}", file=sys.stderr)

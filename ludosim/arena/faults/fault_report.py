@@ -13,7 +13,7 @@ from ludosim.rules.rules import Rules, nearest_preset, spelled
 _OBJECT = "YOUR_BOT.py"
 
 
-class Blame(NamedTuple):
+class FaultReport(NamedTuple):
     """Plain data, so that another process can make the report if this one dies."""
 
     rules: Rules

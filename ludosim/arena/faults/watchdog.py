@@ -11,27 +11,29 @@ from numpy.typing import NDArray
 
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.plugins.user_code import Overdue, hang_words, prints_to_stderr, raised, within
-from ludosim.arena.faults.crash_reporter import Notebook
-from ludosim.arena.faults.fault_report import Blame
+from ludosim.arena.faults.crash_reporter import CrashReporter
+from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.errors import AgentError
 
 R = TypeVar("R")
 
 
-class Referee:
-    def __init__(self, blame: Blame, plug_ins: Mapping[int, Decider], hang_seconds: float) -> None:
-        self._blame, self._plug_ins, self._seconds = blame, plug_ins, hang_seconds
-        if blame.rules.turn_seconds != "off":
-            self._seconds += blame.rules.turn_seconds
+class Watchdog:
+    def __init__(
+        self, fault_report: FaultReport, plug_ins: Mapping[int, Decider], hang_seconds: float
+    ) -> None:
+        self._fault_report, self._plug_ins, self._seconds = fault_report, plug_ins, hang_seconds
+        if fault_report.rules.turn_seconds != "off":
+            self._seconds += fault_report.rules.turn_seconds
         self._pending: tuple[int, Questions, float] | None = None  # who is asked what, since when
-        self._notebook: Notebook | None = None
+        self._crash_reporter: CrashReporter | None = None
         self._has_failed = False
 
     def watch(self, play: Callable[[], R]) -> R:
         """Run something that calls the plug-ins through `ask` and `begin`."""
         can_kill_us = not all(decider.is_outside for decider in self._plug_ins.values())
         if can_kill_us and os.name == "posix" and threading.current_thread() is threading.main_thread():
-            self._notebook = Notebook(self._blame)
+            self._crash_reporter = CrashReporter(self._fault_report)
         with prints_to_stderr():
             try:
                 return within(self._seconds, play, self._busy_since)
@@ -41,8 +43,8 @@ class Referee:
                     raise
                 raise self._verdict(pending[0], pending[1], error) from error
             finally:
-                if self._notebook:
-                    self._notebook.clear()
+                if self._crash_reporter:
+                    self._crash_reporter.clear()
 
     def begin(self, entry: int, opening: Questions) -> None:
         self._call(entry, opening, lambda _: self._plug_ins[entry].begin(int(opening.games[0])))
@@ -52,15 +54,15 @@ class Referee:
 
     def _call(self, entry: int, questions: Questions, call: Callable[[Questions], R]) -> R:
         self._pending = entry, questions, time.monotonic()
-        if self._notebook:
+        if self._crash_reporter:
             games = questions.games
-            self._notebook.note(entry, games.item(0), games.item(-1), questions.positions.tobytes())
+            self._crash_reporter.note(entry, games.item(0), games.item(-1), questions.positions.tobytes())
         result = call(questions)
         if self._has_failed:
             raise AgentError("an answer came after the table had closed")
         self._pending = None
-        if self._notebook:
-            self._notebook.clear()
+        if self._crash_reporter:
+            self._crash_reporter.clear()
         return result
 
     def _busy_since(self) -> float | None:
@@ -77,7 +79,9 @@ class Referee:
         else:
             what = str(error) if isinstance(error, AgentError) else raised(error)
         games = questions.games
-        return AgentError(self._blame.report(entry, what, questions.positions[:1], games[0], games[-1]))
+        return AgentError(
+            self._fault_report.report(entry, what, questions.positions[:1], games[0], games[-1])
+        )
 
     def _narrowed(
         self, decider: Decider, questions: Questions, error: BaseException

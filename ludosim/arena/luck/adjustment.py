@@ -15,9 +15,9 @@ from scipy.special import stdtrit
 
 from ludosim.agents.contract import Questions
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.estimator import UNIT, Judge, expectimax
+from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax
 from ludosim.arena.luck.throw_luck import play_for_luck
-from ludosim.arena.runner import Indices, Table
+from ludosim.arena.runner import GameRunner, Indices
 from ludosim.arena.tally import Tally
 from ludosim.rules.rules import corners
 from ludosim.stats.intervals import UNDEFINED, Estimate
@@ -25,7 +25,7 @@ from ludosim.stats.intervals import UNDEFINED, Estimate
 Sums = Counter[tuple[int, str]]  # by entry and name, in units of UNIT
 
 
-class LuckTable(Table):
+class LuckRunner(GameRunner):
     """Notes the deciders' answers, so that the games can be gone through again without asking anyone."""
 
     def __init__(
@@ -47,10 +47,10 @@ class LuckTable(Table):
     def luck_sums(self) -> Sums:
         """Call it once, after `play`."""
         fixture, games = self._fixture, self._as_dealt
-        judge = Judge(fixture.rules, expectimax(depth=1))
-        luck = play_for_luck(judge, self._policies, games, self._as_noted, fixture.max_rolls)
+        estimator = WinEstimator(fixture.rules, expectimax(depth=1))
+        luck = play_for_luck(estimator, self._policies, games, self._as_noted, fixture.max_rolls)
         won = self.summaries()["places"][:, : fixture.rules.players] == 1
-        results = won * UNIT - luck - judge.opening_luck()[games["first"]]
+        results = won * UNIT - luck - estimator.opening_luck()[games["first"]]
         entries, decided = games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)
         sums = Sums()
         for entry in range(len(fixture.lineup.entries)):

@@ -31,7 +31,7 @@ def place_at_stake(state: State) -> int:
     return 1 if state.rules.teams else int(finisher_counts(state._position)[0]) + 1
 
 
-class Judge:
+class WinEstimator:
     """Each seat's chance of one place, in whole numbers of which UNIT is a certainty."""
 
     def __init__(self, rules: Rules, searcher: Expectimax, place: int = 1) -> None:

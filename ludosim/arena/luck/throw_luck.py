@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.arena.luck.estimator import BySeat, Judge
+from ludosim.arena.luck.estimator import BySeat, WinEstimator
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import DRAW_BITS, next_draw
 from ludosim.engine.successors import Indices, has_moves
@@ -15,7 +15,7 @@ from ludosim.loop.games import PLAYING, WAITING, Games
 
 
 def play_for_luck(
-    judge: Judge,
+    estimator: WinEstimator,
     policies: Policies,
     games: Games,
     answer: Callable[[Indices], NDArray[np.uint8]],
@@ -25,7 +25,7 @@ def play_for_luck(
 
     `answer` gives a slot for each game that waits for a decider.
     """
-    rulebook, positions, status = compiled_rules(judge.rules), games["position"], games["status"]
+    rulebook, positions, status = compiled_rules(estimator.rules), games["position"], games["status"]
 
     def finish_throw(queue: Indices, number: int) -> None:
         status[queue] = PLAYING
@@ -35,12 +35,12 @@ def play_for_luck(
                 games["answer"][waiting], status[waiting] = answer(waiting), PLAYING
             queue = queue[status[queue] == PLAYING]
 
-    luck, live = np.zeros((len(games), judge.rules.players), np.int64), np.arange(len(games))
+    luck, live = np.zeros((len(games), estimator.rules.players), np.int64), np.arange(len(games))
     finish_throw(live[has_moves(positions)], 0)
     for number in range(1, max_rolls + 1):
-        if not len(live := live[~judge.is_decided(positions[live])]):
+        if not len(live := live[~estimator.is_decided(positions[live])]):
             break
-        luck[live] += judge.luck(positions[live], _coming_faces(games, live, judge.rules.dice))
+        luck[live] += estimator.luck(positions[live], _coming_faces(games, live, estimator.rules.dice))
         finish_throw(live, number)
     return luck
 

@@ -83,13 +83,13 @@ def match(
 
 def _print_game(fixture: "Fixture", game: int) -> None:
     from ludosim.arena.replay import narrate, seated
-    from ludosim.arena.runner import Table
+    from ludosim.arena.runner import GameRunner
     from ludosim.cli.record_output import print_places, print_steps
 
-    labels, table = seated(fixture, game), Table(fixture, game, 1)
+    labels, runner = seated(fixture, game), GameRunner(fixture, game, 1)
     print(f"Game {game} of seed {fixture.seed}. Rules: {fixture.rules}")
-    print_steps(narrate(fixture, table), labels)
-    print_places(labels, table.summaries()["places"][0])
+    print_steps(narrate(fixture, runner), labels)
+    print_places(labels, runner.summaries()["places"][0])
 
 
 def _record_game(fixture: "Fixture", game: int, save: Path | None, overwrite: bool, json: bool) -> None:

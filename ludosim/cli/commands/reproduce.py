@@ -32,13 +32,13 @@ def reproduce(
     from ludosim.progress import progress_bar
     from ludosim.report.formats import as_json
     from ludosim.runs.reproduce import reproduce_run
-    from ludosim.runs.run import open_venue
+    from ludosim.runs.run import open_executor
 
     options = MatchOptions(**given(jobs=jobs))
     with located("--sample"):
         chunks = None if sample is None else whole_number(sample, 1, MAX_GAMES)
-    with open_venue(options.jobs, scheduler) as venue, progress_bar() as on_progress:
-        verdict = reproduce_run(folder, chunks, kept_files, venue, on_progress)
+    with open_executor(options.jobs, scheduler) as executor, progress_bar() as on_progress:
+        verdict = reproduce_run(folder, chunks, kept_files, executor, on_progress)
     if json:
         print(as_json({"identical": not verdict.differences, **verdict._asdict()}))
     else:

@@ -79,7 +79,7 @@ def entry_for_copies(entry: str, folder: Path, files: Sequence[File]) -> str:
     return re.sub("|".join(map(re.escape, copies)), lambda path: copies[path[0]], entry) if copies else entry
 
 
-class Parcel:
+class PackedAgent:
     """An agent of several files, on its way to a worker. It unpickles as the agent, loaded from copies."""
 
     def __init__(self, entry: str, hashes: Mapping[str, str]) -> None:

@@ -91,8 +91,8 @@ class ChunkStore:
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return None
         outcomes, rolls, captures, timeouts = (Counter(dict(content[name])) for name in _COUNTERS)
-        course = Counter(dict(content.get("course", ())))
-        tally = Tally(outcomes, rolls, captures, timeouts, int(content["signature"], 16), course)
+        counter_sums = Counter(dict(content.get("course", ())))
+        tally = Tally(outcomes, rolls, captures, timeouts, int(content["signature"], 16), counter_sums)
         return Saved(tally, content["rows_sha256"])
 
     def has_rows(self, span: Span, saved: Saved) -> bool:
@@ -105,8 +105,8 @@ class ChunkStore:
             "signature": f"{saved.tally.signature:016x}",
             "rows_sha256": saved.rows_hash,
         }
-        if saved.tally.course:
-            content["course"] = sorted(saved.tally.course.items())
+        if saved.tally.counter_sums:
+            content["course"] = sorted(saved.tally.counter_sums.items())
         text = _compact(content | {"checksum": self._checksum(span, content)})
         write_whole(self.tally_path(span), text, durable=False)
 

@@ -44,7 +44,7 @@ class Taken(InputError):
     """The folder holds something else."""
 
 
-class Claim(NamedTuple):
+class Destination(NamedTuple):
     folder: Path
     plan: Plan
     manifest: Manifest
@@ -54,7 +54,7 @@ class Claim(NamedTuple):
 Planner = Callable[[Config, AgentVersions], Plan]
 
 
-def choose_folder(config: Config, planner: Planner, out: Path | None, name: str) -> Claim:
+def choose_folder(config: Config, planner: Planner, out: Path | None, name: str) -> Destination:
     """`out`, or else the first of runs/NAME, runs/NAME-2, ... that is free or holds this experiment."""
     numbered = (Path("runs", name if number == 1 else f"{name}-{number}") for number in count(1))
     drawn = config.seed is None
@@ -63,7 +63,7 @@ def choose_folder(config: Config, planner: Planner, out: Path | None, name: str)
     def plan_with(seed: int | None, *versions: tuple[str, int]) -> Plan:
         return planner(config.replace(seed=seed), dict(versions))
 
-    def resume(folder: Path, old: Manifest) -> Claim:
+    def resume(folder: Path, old: Manifest) -> Destination:
         """A folder keeps the seed that it drew, its agents' versions and its choice of matches."""
         seed = old["seed"] if drawn and old["seed_drawn"] else config.seed
         versions = agent_versions_of(old)
@@ -75,7 +75,7 @@ def choose_folder(config: Config, planner: Planner, out: Path | None, name: str)
             raise Taken(
                 f"{folder} began with other versions of the built-in agents, and is left alone: {error}"
             ) from None
-        return _checked(Claim(folder, plan, manifest_of(plan, drawn), True), old)
+        return _checked(Destination(folder, plan, manifest_of(plan, drawn), True), old)
 
     for folder in [out] if out else numbered:
         try:
@@ -86,7 +86,7 @@ def choose_folder(config: Config, planner: Planner, out: Path | None, name: str)
                 raise
         else:
             plan = plan_with(config.seed, *newest_versions().items())
-            return Claim(folder, plan, manifest_of(plan, drawn), False)
+            return Destination(folder, plan, manifest_of(plan, drawn), False)
     raise AssertionError("there is no end of numbers")
 
 
@@ -118,29 +118,32 @@ def _occupant(folder: Path) -> Manifest | None:
     return None
 
 
-def _checked(claim: Claim, old: Manifest | None) -> Claim:
-    if old and (words := difference(old, claim.manifest)):
+def _checked(destination: Destination, old: Manifest | None) -> Destination:
+    if old and (words := difference(old, destination.manifest)):
         raise Taken(
-            f"{claim.folder} holds another experiment, with {words}, and is left alone; choose another --out"
+            f"{destination.folder} holds another experiment, with {words}, and is left alone; "
+            "choose another --out"
         )
-    return claim
+    return destination
 
 
 @contextmanager
-def holding(claim: Claim) -> Iterator[None]:
+def holding(destination: Destination) -> Iterator[None]:
     """The lock is the operating system's, so it ends with the process however that ends."""
-    claim.folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(claim.folder / _LOCK)
+    destination.folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(destination.folder / _LOCK)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
         raise InputError(
-            f"{claim.folder} is in use by another run; wait for it, or choose another --out"
+            f"{destination.folder} is in use by another run; wait for it, or choose another --out"
         ) from None
     try:
-        _checked(claim, _occupant(claim.folder))  # another run may have come and gone since the choice
-        remove_drafts(claim.folder)
-        write_manifest(claim.folder, claim.manifest)
+        _checked(
+            destination, _occupant(destination.folder)
+        )  # another run may have come and gone since the choice
+        remove_drafts(destination.folder)
+        write_manifest(destination.folder, destination.manifest)
         yield
     finally:
         lock.release()

@@ -13,7 +13,7 @@ MOST_ON_A_PAGE = 100
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
 
 
-class Ruling(NamedTuple):
+class RuleVerdict(NamedTuple):
     name: str
     verdict: str
     telling: Sequence[Row]  # the chief difference that matters in each topic
@@ -27,15 +27,15 @@ def row_names(differences: pd.DataFrame) -> "pd.Series[str]":
     return differences["variant"] + against + (", with " + player).where(player != player.iloc[0], "")
 
 
-def rulings(tables: Tables) -> list[Ruling]:
+def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
     """For each variant and player. A second player's says how far it bears the first one out."""
     found, differences = [], tables["differences"]
     for _, table in differences.assign(name=row_names(differences)).groupby("variant", sort=False):
         first, *later = (own.to_dict("records") for _, own in table.groupby("player", sort=False))
-        found.append(Ruling(first[0]["name"], _verdict(first), _telling(first), first))
+        found.append(RuleVerdict(first[0]["name"], _verdict(first), _telling(first), first))
         for rows in later:
             verdict = _verdict(rows) + _agreement(_telling(first), rows)
-            found.append(Ruling(rows[0]["name"], verdict, _telling(rows), rows))
+            found.append(RuleVerdict(rows[0]["name"], verdict, _telling(rows), rows))
     return found
 
 
@@ -73,7 +73,7 @@ def _agreement(claimed: Sequence[Row], rows: Sequence[Row]) -> str:
     return "".join(f" {outcome}: {', '.join(claims)}." for outcome, claims in sorted_out.items() if claims)
 
 
-def interplay(tables: Tables) -> list[Ruling]:
+def interplay(tables: Tables) -> list[RuleVerdict]:
     """Whether each combination does more, or less, than its rules do alone."""
     found = []
     for (variant, player), table in tables["interactions"].groupby(["variant", "player"], sort=False):
@@ -84,7 +84,7 @@ def interplay(tables: Tables) -> list[Ruling]:
             verdict = (
                 f"They interact: {', '.join(map(meaning, telling))} than their effects alone would give."
             )
-        found.append(Ruling(name, verdict, telling, rows))
+        found.append(RuleVerdict(name, verdict, telling, rows))
     return found
 
 
@@ -135,7 +135,9 @@ def _sizes(differences: pd.DataFrame, name: str, column: str) -> "pd.Series[floa
 
 
 def balance_findings(tables: Tables) -> list[Findings]:
-    every = rulings(tables) + [each._replace(name=f"Together: {each.name}") for each in interplay(tables)]
+    every = rule_verdicts(tables) + [
+        each._replace(name=f"Together: {each.name}") for each in interplay(tables)
+    ]
     found = [Findings(each.name, [each.verdict, *map(_sentence, each.telling)]) for each in every]
     if left := len(found[MOST_ON_A_PAGE:]):
         found[MOST_ON_A_PAGE:] = [Findings(counted(left, "more verdict"), ["See the CSV files."])]

@@ -31,7 +31,7 @@ def measure(
 ) -> dict[str, Estimate]:
     """By the names of studies/balance/wording.py."""
     games, unfinished = self_play.stats["games"], self_play.stats["unfinished"]
-    sums, rules = self_play._tally.course, self_play.rules
+    sums, rules = self_play._tally.counter_sums, self_play.rules
 
     def total(name: str) -> int:
         return sums[product_name(name, "games")]
@@ -95,7 +95,7 @@ def _ratio(result: MatchResult, top: str, bottom: str, tail: float) -> Estimate:
     """The ratio of two counts' totals, by the delta method. Over "games", it is a mean."""
 
     def sum_of(one: str, other: str = "games") -> int:
-        return result._tally.course[product_name(one, other)]
+        return result._tally.counter_sums[product_name(one, other)]
 
     games, above, below = sum_of("games"), sum_of(top), sum_of(bottom)
     if not below:

@@ -4,7 +4,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ludosim.report.terminal import console
-from ludosim.studies.balance.findings import Ruling, base_line, how_sure, interplay, rulings
+from ludosim.studies.balance.findings import RuleVerdict, base_line, how_sure, interplay, rule_verdicts
 from ludosim.studies.balance.wording import MEASURES, change, shown
 from ludosim.studies.match.evidence import Tables
 
@@ -13,10 +13,10 @@ _MOST_IN_FULL = 2  # variants; of more, only the telling differences are shown
 
 
 def print_balance(tables: Tables) -> None:
-    every, in_full = rulings(tables), tables["differences"]["variant"].nunique() <= _MOST_IN_FULL
+    every, in_full = rule_verdicts(tables), tables["differences"]["variant"].nunique() <= _MOST_IN_FULL
     if in_full:
-        for ruling in every:
-            _print_ruling(ruling, in_full=True)
+        for rule_verdict in every:
+            _print_ruling(rule_verdict, in_full=True)
     else:
         _print_briefly(every)
     if combinations := interplay(tables):
@@ -27,23 +27,23 @@ def print_balance(tables: Tables) -> None:
     _say(Text(f"{base_line(tables)}\n\n{' '.join(how_sure(tables))}\n"))
 
 
-def _print_briefly(every: list[Ruling]) -> None:
+def _print_briefly(every: list[RuleVerdict]) -> None:
     """Those with nothing that matters come last, gathered under their verdicts."""
     quiet: dict[str, list[str]] = {}
-    for ruling in every:
-        if ruling.telling:
-            _print_ruling(ruling, in_full=False)
+    for rule_verdict in every:
+        if rule_verdict.telling:
+            _print_ruling(rule_verdict, in_full=False)
         else:
-            quiet.setdefault(ruling.verdict, []).append(ruling.name)
+            quiet.setdefault(rule_verdict.verdict, []).append(rule_verdict.name)
     for verdict, names in quiet.items():
         _say(Text.assemble(("\n".join(names), "bold"), f"\n  {verdict}\n"))
 
 
-def _print_ruling(ruling: Ruling, in_full: bool) -> None:
-    _say(Text(ruling.name, "bold"))
-    _say(Padding(Text(ruling.verdict), (0, 0, 0, 2), expand=False))
+def _print_ruling(rule_verdict: RuleVerdict, in_full: bool) -> None:
+    _say(Text(rule_verdict.name, "bold"))
+    _say(Padding(Text(rule_verdict.verdict), (0, 0, 0, 2), expand=False))
     topic = None
-    for row in ruling.rows if in_full else ruling.telling:
+    for row in rule_verdict.rows if in_full else rule_verdict.telling:
         name, heading, topic = row["measure"], row["topic"] * (row["topic"] != topic), row["topic"]
         figures = f"{shown(name, row['base_value']):>6} to {shown(name, row['value']):<6}{change(row):>15}"
         print(f"  {heading:9}{MEASURES[name].words:24}{figures}" + f" {row['verdict']}" * in_full)

@@ -12,7 +12,7 @@ from ludosim.studies.config.variants import Variant
 _HEAD_AND_OPTIONS = re.compile(r"((?:[A-Za-z]:[/\\])?[^:]*):?(.*)", re.DOTALL)
 
 
-class Casting:
+class AgentOptions:
     """An option is written AGENT.OPTION. AGENT is a label, or the part of it before its options."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:

@@ -12,7 +12,7 @@ from ludosim.stats.intervals import Estimate, proportion
 FEWEST_GAMES = 30  # with fewer, a mean gets no interval
 
 
-class Ledger:
+class GameMeans:
     """Keeps sums only, so it does not grow with the games. A game must be added in one call."""
 
     def __init__(self) -> None:

@@ -7,25 +7,25 @@ from ludosim.engine.packed import MOVER, flag
 from ludosim.features.move_features import Feature
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import corners
-from ludosim.studies.guide.game_means import Ledger
+from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
 
 LEAD_STEP, MOST_LEAD = 20, 100  # in squares
 
 
-def note_squares(ledger: Ledger, play: SelfPlay) -> None:
+def note_squares(means: GameMeans, play: SelfPlay) -> None:
     board = BOARDS[play.rules.board]
     games, targets, got_home, sent_back = play.landings()
     places = np.arange(START, board.gap.stop if play.rules.capture_to_unlock else board.home + 1)
     every_game, every_place = np.arange(play.games).repeat(len(places)), np.tile(places, play.games)
     for column, (game, progress) in {"landings": (games, targets), "captures": play.captures()}.items():
         counts = np.bincount(game * len(places) + progress - START, minlength=len(every_game))
-        ledger.add("squares", column, every_game, counts / play.rules.players, progress=every_place)
+        means.add("squares", column, every_game, counts / play.rules.players, progress=every_place)
     known = got_home | sent_back
-    ledger.add("squares", "home_rate", games[known], got_home[known], progress=targets[known].astype(int))
+    means.add("squares", "home_rate", games[known], got_home[known], progress=targets[known].astype(int))
 
 
-def note_standing(ledger: Ledger, play: SelfPlay) -> None:
+def note_standing(means: GameMeans, play: SelfPlay) -> None:
     """Who won from where, for one seat drawn in each position."""
     rules, board, sample = play.rules, BOARDS[play.rules.board], play.before_throws()
     games, positions = sample.where(play.winners[sample.games].any(axis=1))
@@ -41,11 +41,11 @@ def note_standing(ledger: Ledger, play: SelfPlay) -> None:
     home, distance = home[rows[:, None], colours], distance[rows[:, None], colours]
     won, lead = play.winners[games, in_order[:, 0]], distance[:, 0] - distance[:, 1:].max(axis=1)
     rounded = np.sign(lead) * np.minimum((abs(lead) + LEAD_STEP // 2) // LEAD_STEP * LEAD_STEP, MOST_LEAD)
-    ledger.add("win_by_lead", "win_rate", games, won, lead=rounded)
-    ledger.add("win_by_home", "win_rate", games, won, home=home[:, 0], rival_home=home[:, 1:].max(axis=1))
+    means.add("win_by_lead", "win_rate", games, won, lead=rounded)
+    means.add("win_by_home", "win_rate", games, won, home=home[:, 0], rival_home=home[:, 1:].max(axis=1))
 
 
-def note_choices(ledger: Ledger, play: SelfPlay) -> None:
+def note_choices(means: GameMeans, play: SelfPlay) -> None:
     """With one die only: with several, a move that is passed over can often still be made next."""
     choices = play.choices()
     enters, captures = (
@@ -53,17 +53,17 @@ def note_choices(ledger: Ledger, play: SelfPlay) -> None:
         for feature in (Feature.ENTERS, Feature.CAPTURE)
     )
     for move, marked in {"enter": enters, "capture": captures}.items():
-        _note_gains(ledger, "choices", choices, marked, move=np.full(len(marked), move))
+        _note_gains(means, "choices", choices, marked, move=np.full(len(marked), move))
     threatened = choices.features[..., Feature.RISK_BEFORE].any(axis=1)
     situation = np.select([(captures & ~enters).any(axis=1), threatened], ["capture", "danger"], "quiet")
     out = ((choices.pieces != YARD) & (choices.pieces != BOARDS[play.rules.board].home)).sum(axis=1)
-    _note_gains(ledger, "entering", choices, enters, situation=situation, pieces_out=out)
+    _note_gains(means, "entering", choices, enters, situation=situation, pieces_out=out)
 
 
-def _note_gains(ledger: Ledger, table: str, choices: Choices, marked: Array, **keys: Array) -> None:
+def _note_gains(means: GameMeans, table: str, choices: Choices, marked: Array, **keys: Array) -> None:
     """The best of the marked moves against the best of the others, where there are both."""
     best, other = (np.where(moves, choices.chances, -1).max(axis=1) for moves in (marked, ~marked))
     both = (best >= 0) & (other >= 0)
     games, gains, keys = choices.games[both], (best - other)[both], {key: keys[key][both] for key in keys}
-    ledger.add(table, "gain", games, gains, **keys)
-    ledger.add(table, "chosen_rate", games, gains > 0, **keys)
+    means.add(table, "gain", games, gains, **keys)
+    means.add(table, "chosen_rate", games, gains > 0, **keys)

@@ -18,7 +18,7 @@ from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.guide import exact, observed
 from ludosim.studies.guide.advice.arms import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table
-from ludosim.studies.guide.game_means import Ledger
+from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
 from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
 from ludosim.studies.guide.text import SELF_PLAY, other_tables
@@ -79,14 +79,14 @@ def _watch(matches: Mapping[str, MatchResult]) -> dict[str, pd.DataFrame]:
     done, total = 0, sum(counts.values())
     with progress_bar() as on_progress:
         for variant, match in matches.items():
-            ledger, size = Ledger(), BATCH_GAMES // match.rules.dice**2
+            means, size = GameMeans(), BATCH_GAMES // match.rules.dice**2
             for first in range(0, counts[variant], size):
                 rng = np.random.default_rng([match.seed, first, 1])
                 play = SelfPlay(match.rules, min(size, counts[variant] - first), rng)
-                _note(ledger, play, in_full=variant == BASE)
+                _note(means, play, in_full=variant == BASE)
                 done += play.games
                 on_progress(done, total, f"Studying {done:,} of {total:,} games")
-            for name, table in ledger.tables().items():
+            for name, table in means.tables().items():
                 stacks.setdefault(name, {})[variant] = table
     return {
         name: pd.concat(stack, names=["variant"]).reset_index("variant").reset_index(drop=True)
@@ -94,17 +94,17 @@ def _watch(matches: Mapping[str, MatchResult]) -> dict[str, pd.DataFrame]:
     }
 
 
-def _note(ledger: Ledger, play: SelfPlay, in_full: bool) -> None:
+def _note(means: GameMeans, play: SelfPlay, in_full: bool) -> None:
     what_if = WhatIf(play)
-    what_if.note_captures(ledger)
-    what_if.note_safe_squares(ledger)
-    what_if.note_pairs(ledger)
-    observed.note_choices(ledger, play)
+    what_if.note_captures(means)
+    what_if.note_safe_squares(means)
+    what_if.note_pairs(means)
+    observed.note_choices(means, play)
     if in_full:
-        what_if.note_pieces(ledger)
-        what_if.note_distances(ledger)
-        observed.note_squares(ledger, play)
-        observed.note_standing(ledger, play)
+        what_if.note_pieces(means)
+        what_if.note_distances(means)
+        observed.note_squares(means, play)
+        observed.note_standing(means, play)
 
 
 def _rules_of_thumb(played: MatchResult) -> pd.DataFrame:

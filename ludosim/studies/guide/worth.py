@@ -12,7 +12,7 @@ from ludosim.engine.squares import NOWHERE
 from ludosim.engine.successors import rows_of
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import Rules, pieces_needed
-from ludosim.studies.guide.game_means import Ledger
+from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
 from ludosim.studies.guide.text import STRETCHES
 
@@ -56,7 +56,7 @@ class WhatIf:
         self._squares = self._square[colours, self._pieces]
         self._is_safe = np.isin(places, safe_places(self._rules))
 
-    def note_pieces(self, ledger: Ledger) -> None:
+    def note_pieces(self, means: GameMeans) -> None:
         """A piece on each place, against the same piece in the yard."""
         home, rules = self._board.home, self._rules
         piece, found = self._draw(self._own & (self._pieces != home))
@@ -71,16 +71,16 @@ class WhatIf:
         for place in [*range(START, last_lane_square + 1), *[home] * (pieces_needed(rules) > 1)]:
             kept = found & (self._is_free(place, piece) | (place == home))
             gains = self._chances((piece, place)) - in_yard
-            ledger.add("piece_worth", "gain", self._games[kept], gains[kept], progress=place)
+            means.add("piece_worth", "gain", self._games[kept], gains[kept], progress=place)
 
-    def note_captures(self, ledger: Ledger) -> None:
+    def note_captures(self, means: GameMeans) -> None:
         """A rival's piece sent back, against the same piece left where it is."""
         victim, found = self._draw(self._rivals & self._on_loop & ~self._is_safe[self._pieces])
         back = START if self._rules.captured_to == "start" else YARD
         gains = self._chances((victim, back)) - self._chances()
-        self._note(ledger, "capture", found, gains, self._pieces[self._rows, victim])
+        self._note(means, "capture", found, gains, self._pieces[self._rows, victim])
 
-    def note_safe_squares(self, ledger: Ledger) -> None:
+    def note_safe_squares(self, means: GameMeans) -> None:
         """A piece on the nearest safe square, against the mean of one step short and one step beyond."""
         safe = np.array([place for place in safe_places(self._rules) if START < place < self._board.turn_off])
         if not len(safe):
@@ -90,9 +90,9 @@ class WhatIf:
         for step in (-1, 0, 1):
             found &= self._is_free(place + step, piece)
         short, on_it, beyond = (self._chances((piece, place + step)) for step in (-1, 0, 1))
-        self._note(ledger, "safe square", found, on_it - (short + beyond) / 2, place)
+        self._note(means, "safe square", found, on_it - (short + beyond) / 2, place)
 
-    def note_pairs(self, ledger: Ledger) -> None:
+    def note_pairs(self, means: GameMeans) -> None:
         """Two pieces together, midway between their places, against one step short and one step beyond."""
         one, _ = self._draw(self._own & self._on_loop)
         other, found = self._draw(self._own & self._on_loop & (np.arange(PIECE_ROWS) != one[:, None]))
@@ -101,9 +101,9 @@ class WhatIf:
         for step in (-1, 0, 1):
             found &= self._is_free(place + step, one, other) & ~self._is_safe[place + step]
         together, apart = (self._chances((one, place - step), (other, place + step)) for step in (0, 1))
-        self._note(ledger, "pair", found, together - apart, place)
+        self._note(means, "pair", found, together - apart, place)
 
-    def note_distances(self, ledger: Ledger) -> None:
+    def note_distances(self, means: GameMeans) -> None:
         """A piece near a rival's, against one far from it.
 
         Each place is judged with the rival's piece there and with it in its yard. The difference leaves out
@@ -127,14 +127,14 @@ class WhatIf:
         effects -= np.nansum(far, axis=0) / np.where(counts, counts, np.nan)
         rows, cases = np.nonzero(np.isfinite(effects) & (abs(offsets) <= NEAR)[:, None])
         games, gains, ahead = self._games[cases], effects[rows, cases], offsets[rows]
-        ledger.add("by_distance", "gain", games, gains, ahead=ahead)
+        means.add("by_distance", "gain", games, gains, ahead=ahead)
         zones = np.select([ahead <= last for _, last in ZONES.values()], list(ZONES), "")
-        ledger.add("by_zone", "gain", games, gains, zone=zones)
+        means.add("by_zone", "gain", games, gains, zone=zones)
 
-    def _note(self, ledger: Ledger, thing: str, kept: Array, gains: Array, places: Array) -> None:
+    def _note(self, means: GameMeans, thing: str, kept: Array, gains: Array, places: Array) -> None:
         thirds = np.array(STRETCHES)[(places[kept] - START) * len(STRETCHES) // self._board.turn_off]
         for stretch in ("anywhere", thirds):
-            ledger.add("worth", "gain", self._games[kept], gains[kept], thing=thing, stretch=stretch)
+            means.add("worth", "gain", self._games[kept], gains[kept], thing=thing, stretch=stretch)
 
     def _draw(self, eligible: Array) -> tuple[Array, Array]:
         """One of the eligible pieces of each position, and whether there is any."""

@@ -12,7 +12,7 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import Figures
 from ludosim.errors import InputError, located
 from ludosim.inputs import unique_label
-from ludosim.studies.config.agent_options import Casting
+from ludosim.studies.config.agent_options import AgentOptions
 from ludosim.studies.config.experiment import Config, LineupConfig
 from ludosim.studies.config.variants import Variant
 from ludosim.studies.plan import MAX_MATCHES, AgentLoader, Key, Tables
@@ -29,13 +29,13 @@ def lineup_matches(
             f"that makes {count:,} matches, and the limit is {MAX_MATCHES:,}; split the experiment"
         )
     lineups = _lineups(config, agents)
-    casting = Casting(entry for entries, _ in lineups.values() for entry in entries)
+    agent_options = AgentOptions(entry for entries, _ in lineups.values() for entry in entries)
     matches = {}
     for name, (entries, own) in lineups.items():
         length = own if own.games or own.precision else config
         for label, variant in variants.items():
             with located(f"{name}, in the variant {label!r}"):
-                lineup = Lineup.of(casting.entries_in(variant, entries), variant.rules, config.rotate)
+                lineup = Lineup.of(agent_options.entries_in(variant, entries), variant.rules, config.rotate)
             fixture = Fixture(variant.rules, lineup, seed, config.max_rolls)
             usual = most_games(length.precision) if length.precision else default_games(fixture)
             matches[Key(label, name)] = Match(fixture, length.games or usual, precision=length.precision)

@@ -72,7 +72,7 @@ def _print_variants(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame")
         for row, repeated in zip(standings.to_dict("records"), standings.duplicated("variant"), strict=True)
     ]
     out.print(table(["variant", "agent"], ["win rate", "95% interval", "if even", "place"], rates))
-    courses = [
+    counters = [
         (
             row["variant"],
             mean_with_margin(row, "mean_rolls", 1),
@@ -81,4 +81,4 @@ def _print_variants(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame")
         )
         for row in stats.to_dict("records")
     ]
-    out.print(table(["variant"], ["throws", "captures", "first player wins"], courses))
+    out.print(table(["variant"], ["throws", "captures", "first player wins"], counters))

@@ -12,7 +12,7 @@ from ludosim.agents.builtin.common_advice import COMMON_ADVICE
 from ludosim.agents.builtin.habits import Habits, habits_in
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import MatchOptions, plan_match
-from ludosim.arena.runner import Table
+from ludosim.arena.runner import GameRunner
 from ludosim.features.move_arrays import NOBODY, Moves
 from positions import options, position
 from rule_strategies import random_rules
@@ -106,15 +106,15 @@ def test_the_arrays_agree_with_states_under_random_rules():
     assert near > 1000
 
 
-def courses(agent, rules, start=0, games=40):
+def counters(agent, rules, start=0, games=40):
     fixture = plan_match([agent, "heuristic"], rules, MatchOptions(seed=1)).fixture
-    return Table(fixture, start, games).play()[["rolls", "captures", "outcome"]].tolist()
+    return GameRunner(fixture, start, games).play()[["rolls", "captures", "outcome"]].tolist()
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(dice=2, teams=True), "parchis"])
 @pytest.mark.parametrize("player", ["heuristic", "expectimax:depth=1"])
 def test_with_no_habit_it_plays_as_its_player_does(rules, player):
-    assert courses(f"habits:player={player.partition(':')[0]}", rules) == courses(player, rules)
+    assert counters(f"habits:player={player.partition(':')[0]}", rules) == counters(player, rules)
 
 
 def decisions(agent, games=6):
@@ -149,7 +149,9 @@ def test_slips_are_as_likely_as_the_built_in_ones():
 def test_games_are_the_same_in_any_chunks_and_after_pickling_or_spelling():
     agent = Habits(follow=["stay_ahead", "race_one_piece"], player="heuristic", epsilon=0.25)
     copy, (spelled,) = pickle.loads(pickle.dumps(agent)), load_entries(agent.spelling())
-    assert courses(agent, Rules()) == courses(copy, Rules(), 0, 15) + courses(spelled.agent, Rules(), 15, 25)
+    assert counters(agent, Rules()) == counters(copy, Rules(), 0, 15) + counters(
+        spelled.agent, Rules(), 15, 25
+    )
 
 
 def test_an_unknown_habit_gets_a_suggestion(command):

@@ -104,6 +104,6 @@ def test_a_long_game_costs_few_bytes_a_step():
         steps += [(1,), (move := state.roll(1).moves[0])]
         state = state.roll(1).play(move)
     page = replay_page(ludosim.Record(rules, 0, tuple(steps), (0, 0), ("a", "b")))
-    course = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
-    assert len(course["changes"]) == len(steps) + 1
+    counter_sums = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+    assert len(counter_sums["changes"]) == len(steps) + 1
     assert len(page) < 40 * len(steps)

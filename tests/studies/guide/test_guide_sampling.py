@@ -12,7 +12,7 @@ from ludosim import Rules
 from ludosim.engine.packed import MOVER, flag
 from ludosim.stats.intervals import proportion
 from ludosim.studies.guide import observed
-from ludosim.studies.guide.game_means import Ledger
+from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import edge_kept
 from ludosim.studies.guide.self_play import SelfPlay, pieces_of
 from ludosim.studies.guide.text import by_sign, highest, lowest
@@ -39,9 +39,9 @@ def test_each_piece_that_enters_is_followed_to_its_end(rules):
 
 
 def test_the_maps_add_up_to_the_captures_of_a_match():
-    rules, ledger = Rules(pieces=3), Ledger()
-    observed.note_squares(ledger, played(rules))
-    squares = ledger.tables()["squares"].set_index("progress")
+    rules, means = Rules(pieces=3), GameMeans()
+    observed.note_squares(means, played(rules))
+    squares = means.tables()["squares"].set_index("progress")
     match = ludosim.match(["expectimax:depth=1"], rules.replace(play_on=False), games=GAMES, seed=1).stats
     margin = match["mean_captures_high"] - match["mean_captures"]
     assert 4 * squares["captures"].sum() == pytest.approx(match["mean_captures"], abs=2 * margin)
@@ -49,9 +49,9 @@ def test_the_maps_add_up_to_the_captures_of_a_match():
 
 
 def test_a_leader_wins_more_and_all_win_their_share():
-    ledger = Ledger()
-    observed.note_standing(ledger, played(Rules.preset("parchis", teams=True, pieces=2)))
-    by_lead = ledger.tables()["win_by_lead"].set_index("lead")
+    means = GameMeans()
+    observed.note_standing(means, played(Rules.preset("parchis", teams=True, pieces=2)))
+    by_lead = means.tables()["win_by_lead"].set_index("lead")
     assert stats.spearmanr(by_lead.index, by_lead["win_rate"]).statistic > 0.8
     assert by_lead.loc[0, "win_rate_low"] < 0.5 < by_lead.loc[0, "win_rate_high"]
 
@@ -70,12 +70,12 @@ def planted_chances(positions, corners):
 
 
 def test_the_experiments_find_what_was_planted_in_an_evaluator(monkeypatch):
-    play, ledger = played(Rules(pieces=3)), Ledger()
+    play, means = played(Rules(pieces=3)), GameMeans()
     monkeypatch.setattr(play, "chances", planted_chances)
     what_if = WhatIf(play)
     for thing in ("pieces", "captures", "safe_squares", "pairs", "distances"):
-        getattr(what_if, f"note_{thing}")(ledger)
-    tables = ledger.tables()
+        getattr(what_if, f"note_{thing}")(means)
+    tables = means.tables()
     piece, worth = (
         tables["piece_worth"].set_index("progress"),
         tables["worth"].set_index(["thing", "stretch"]),
@@ -90,9 +90,9 @@ def test_the_experiments_find_what_was_planted_in_an_evaluator(monkeypatch):
 
 
 def figures(column, games, values):
-    ledger = Ledger()
-    ledger.add("table", column, games, values, key=0)
-    return list(ledger.tables()["table"].loc[0, [column, f"{column}_low", f"{column}_high"]])
+    means = GameMeans()
+    means.add("table", column, games, values, key=0)
+    return list(means.tables()["table"].loc[0, [column, f"{column}_low", f"{column}_high"]])
 
 
 def test_many_positions_of_one_game_count_as_one():
@@ -122,10 +122,10 @@ def test_the_edge_kept_is_within_its_interval_19_times_in_20():
 
 
 def test_no_conclusion_is_drawn_within_the_intervals():
-    ledger, noise = Ledger(), np.resize([-1, 1], 200)  # an interval reaches 0.14 from its mean
+    means, noise = GameMeans(), np.resize([-1, 1], 200)  # an interval reaches 0.14 from its mean
     for key, mean in enumerate([0, -0.05, 0.02, -0.02, 0.05, 0.1, 1]):
-        ledger.add("table", "gain", np.arange(200), mean + noise, key=key)
-    table = ledger.tables()["table"]
+        means.add("table", "gain", np.arange(200), mean + noise, key=key)
+    table = means.tables()["table"]
     assert [row["key"] for row in highest(table, "gain")] == [6]
     assert highest(table[:6], "gain") == []
     assert [by_sign(row, "+", "-", "?") for row in table.to_dict("records")[-2:]] == ["?", "+"]

@@ -11,7 +11,7 @@ from ludosim.agents.contract import Agent, Decider, Questions
 from ludosim.agents.loading.entries import Entry
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.runner import Table
+from ludosim.arena.runner import GameRunner
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots
 from ludosim.loop.policy import Policy
@@ -31,7 +31,7 @@ def watch(fixture: Fixture, games: int) -> Decisions:
     (label, agent), *rivals = fixture.lineup.entries
     watched = _Watched(agent.decider(fixture.rules, fixture.seed, label))
     lineup = replace(fixture.lineup, entries=(Entry(label, watched), *rivals))
-    Table(replace(fixture, lineup=lineup), 0, games).play()
+    GameRunner(replace(fixture, lineup=lineup), 0, games).play()
     return Decisions(*map(np.concatenate, zip(*watched.seen, strict=True)))
 
 
