@@ -48,10 +48,7 @@ def layer(module):
 def test_imports_point_up_the_layout_only():
     imports = [(module, imported) for module in SOURCES for imported in own_imports(module)]
     assert imports
-    downward = [pair for pair in imports if layer(pair[1]) > layer(pair[0])]
-    assert downward == [
-        ("ludosim.agents.builtin.rollout", "ludosim.loop.playouts")
-    ]  # an agent that plays games
+    assert [pair for pair in imports if layer(pair[1]) > layer(pair[0])] == []
 
 
 def test_the_cache_key_sees_every_import_that_a_kernel_stands_on():
