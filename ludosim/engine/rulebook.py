@@ -11,8 +11,9 @@ import numba
 import numpy as np
 
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
-from ludosim.rules.rules import MAX_PIECES, Rules, corners, pieces_needed
+from ludosim.rules.rules import FIELDS, MAX_PIECES, Rules, corners, pieces_needed
 
+# In the order of their fields' values.
 EXPOSED, PROTECTED, WALLS, BLOCKADES, BARRIERS = range(5)
 RANDOM, HIGHEST_ROLL, HOST = range(3)
 NO_SAFE_SQUARE = 127
@@ -102,7 +103,7 @@ def _seat_fields(rules: Rules) -> dict[str, int]:
         "rivals": others & ~partner if rules.teams else others,
         "home_to_finish": MAX_PIECES - rules.pieces + pieces_needed(rules),
         "finishers_to_end": rules.players - 1 if rules.play_on else 1,
-        "first_player": ("random", "highest_roll", "host").index(rules.first_player),
+        "first_player": FIELDS["first_player"].values.index(rules.first_player),
         "ranks_by_score": rules.ranking == "score",
         "partner_moves": rules.teams and rules.partner_moves,
     }
@@ -114,7 +115,7 @@ def _play_fields(rules: Rules) -> dict[str, int]:
         "entry": sum(1 << face for face in rules.entry),
         "third_six_is_void": rules.three_sixes != "off",
         "third_six_sends_back": rules.three_sixes == "send_back",
-        "pairs": ("exposed", "protected", "walls", "blockades", "barriers").index(rules.pairs),
+        "pairs": FIELDS["pairs"].values.index(rules.pairs),
         "captures_one": rules.captures_per_landing == "one",
         "captured_to": START if rules.captured_to == "start" else YARD,
         "exact_finish": rules.finish == "exact",

@@ -1,16 +1,13 @@
-"""Every rule that can be set, with its plain explanation."""
+"""Every rule that can be set, with its plain explanation and its metadata (see fields.py)."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from ludosim.errors import InputError, located
 from ludosim.inputs import (
-    YES_OR_NO,
     Model,
-    between,
-    choice,
     folded,
     is_no,
     one_of,
@@ -19,12 +16,14 @@ from ludosim.inputs import (
     whole_number,
 )
 from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.fields import Bearing, Need, RuleField, choice, number, switch
 from ludosim.rules.presets import PRESETS
 
 FACES = (1, 2, 3, 4, 5, 6)
 MAX_PIECES = 4
 MAX_DICE = 3
 MAX_BONUS = 30
+_THIRD_SIX = ("lose_turn", "send_back", "off")
 
 
 class RefusedCombination(InputError):
@@ -47,7 +46,7 @@ def _count_or_all(value: object) -> int | str:
 
 
 def _three_sixes(value: object) -> str:
-    return "off" if is_no(value) else one_of("value", value, ("lose_turn", "send_back", "off"))
+    return "off" if is_no(value) else one_of("value", value, _THIRD_SIX)
 
 
 def _seconds_or_off(value: object) -> float | str:
@@ -57,7 +56,10 @@ def _seconds_or_off(value: object) -> float | str:
         return real_number(value, 0.000001, 1_000_000)
 
 
-Switch = Annotated[bool, YES_OR_NO]
+_WITH_SEVERAL_DICE = Need("dice", (2, 3))
+_ENTRY = RuleField(_entry_faces, survey=((6,), (5,), (1, 6), FACES))
+_PIECES_TO_WIN = RuleField(_count_or_all, survey=(1, 2, 3, "all"), bearing=Bearing.TACTICS)
+_TURN_SECONDS = RuleField(_seconds_or_off, survey=("off", 30), bearing=Bearing.NONE)
 
 
 def _rule(default: Any, meaning: str) -> Any:
@@ -70,42 +72,54 @@ class Rules(Model):
     board: Annotated[str, choice(*BOARDS)] = _rule(
         "ludo", "The board: ludo (a loop of 52 squares) or parchis (68)."
     )
-    players: Annotated[int, between(2, CORNERS)] = _rule(4, "How many play, 2 to 4.")
-    seating: Annotated[str, choice("opposite", "adjacent")] = _rule(
+    players: Annotated[int, number(2, CORNERS)] = _rule(4, "How many play, 2 to 4.")
+    seating: Annotated[str, choice("opposite", "adjacent", needs=Need("players", (2,)))] = _rule(
         "opposite", "Where two players sit: opposite or adjacent."
     )
-    pieces: Annotated[int, between(1, MAX_PIECES)] = _rule(4, "Pieces for each player, 1 to 4.")
-    pieces_to_win: Annotated[int | Literal["all"], BeforeValidator(_count_or_all)] = _rule(
+    pieces: Annotated[int, number(1, MAX_PIECES)] = _rule(4, "Pieces for each player, 1 to 4.")
+    pieces_to_win: Annotated[int | Literal["all"], _PIECES_TO_WIN] = _rule(
         "all", "Pieces that must get home for a player to finish: a number, or all."
     )
-    start_out: Annotated[int, between(0, MAX_PIECES)] = _rule(0, "Pieces that begin on the start square.")
-    first_player: Annotated[str, choice("random", "highest_roll", "host")] = _rule(
+    start_out: Annotated[int, number(0, MAX_PIECES, survey=(0, 1, 2), bearing=Bearing.OPENING)] = _rule(
+        0, "Pieces that begin on the start square."
+    )
+    first_player: Annotated[str, choice("random", "highest_roll", "host", bearing=Bearing.NONE)] = _rule(
         "random", "Who begins: drawn at random, by the highest_roll, or the host (seat 0)."
     )
-    dice: Annotated[int, between(1, MAX_DICE)] = _rule(1, "Dice in a throw, 1 to 3.")
-    combine_dice: Switch = _rule(True, "Several dice may be added into one move.")
-    entry: Annotated[tuple[int, ...], BeforeValidator(_entry_faces)] = _rule(
+    dice: Annotated[int, number(1, MAX_DICE)] = _rule(1, "Dice in a throw, 1 to 3.")
+    combine_dice: Annotated[bool, switch(needs=_WITH_SEVERAL_DICE)] = _rule(
+        True, "Several dice may be added into one move."
+    )
+    entry: Annotated[tuple[int, ...], _ENTRY] = _rule(
         (6,), "The faces that bring a piece out of the yard, such as 1,6 or any."
     )
-    must_enter: Switch = _rule(False, "A piece must be brought out whenever that is legal.")
-    six_rolls_again: Switch = _rule(True, "A 6 earns another throw.")
-    six_counts_seven: Switch = _rule(False, "A 6 moves seven squares once the yard is empty.")
-    three_sixes: Annotated[str, BeforeValidator(_three_sixes)] = _rule(
+    must_enter: Annotated[bool, switch()] = _rule(
+        False, "A piece must be brought out whenever that is legal."
+    )
+    six_rolls_again: Annotated[bool, switch()] = _rule(True, "A 6 earns another throw.")
+    six_counts_seven: Annotated[bool, switch()] = _rule(
+        False, "A 6 moves seven squares once the yard is empty."
+    )
+    three_sixes: Annotated[str, RuleField(_three_sixes, _THIRD_SIX)] = _rule(
         "lose_turn",
         "The third 6 in a row ends the turn (lose_turn), also sends the piece last moved to the yard "
         "(send_back), or is like any other (off).",
     )
-    capture_rolls_again: Switch = _rule(True, "A capture earns another throw.")
-    home_rolls_again: Switch = _rule(True, "Bringing a piece home earns another throw.")
-    doubles_roll_again: Switch = _rule(False, "Two equal dice earn another throw.")
-    capture_bonus: Annotated[int, between(0, MAX_BONUS)] = _rule(
+    capture_rolls_again: Annotated[bool, switch()] = _rule(True, "A capture earns another throw.")
+    home_rolls_again: Annotated[bool, switch()] = _rule(True, "Bringing a piece home earns another throw.")
+    doubles_roll_again: Annotated[bool, switch(needs=_WITH_SEVERAL_DICE)] = _rule(
+        False, "Two equal dice earn another throw."
+    )
+    capture_bonus: Annotated[int, number(0, MAX_BONUS, survey=(0, 20))] = _rule(
         0, "Steps of the bonus move after a capture, 0 to 30."
     )
-    home_bonus: Annotated[int, between(0, MAX_BONUS)] = _rule(
+    home_bonus: Annotated[int, number(0, MAX_BONUS, survey=(0, 10))] = _rule(
         0, "Steps of the bonus move after a piece gets home, 0 to 30."
     )
-    safe_starts: Switch = _rule(True, "No piece is captured on a start square.")
-    safe_stars: Switch = _rule(True, "No piece is captured on a star.")
+    safe_starts: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
+        True, "No piece is captured on a start square."
+    )
+    safe_stars: Annotated[bool, switch()] = _rule(True, "No piece is captured on a star.")
     pairs: Annotated[str, choice("exposed", "protected", "walls", "blockades", "barriers")] = _rule(
         "exposed",
         "Two pieces of a colour on one square can be captured (exposed), cannot be landed on (protected), "
@@ -115,23 +129,31 @@ class Rules(Model):
     captures_per_landing: Annotated[str, choice("all", "one")] = _rule(
         "all", "A landing captures all the rival pieces there, or one."
     )
-    captured_to: Annotated[str, choice("yard", "start")] = _rule(
+    captured_to: Annotated[str, choice("yard", "start", bearing=Bearing.TACTICS)] = _rule(
         "yard", "A captured piece goes to its yard, or to its start square."
     )
-    capture_to_unlock: Switch = _rule(False, "A colour goes round again until it has captured.")
+    capture_to_unlock: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
+        False, "A colour goes round again until it has captured."
+    )
     finish: Annotated[str, choice("exact", "any")] = _rule(
         "exact", "Getting home takes the exact count, or any that is enough."
     )
     home_square: Annotated[str, choice("centre", "lane_end")] = _rule(
         "centre", "Home is the centre, one step past the lane, or the lane's last square (lane_end)."
     )
-    play_on: Switch = _rule(True, "After the winner finishes, the others play on for their places.")
-    ranking: Annotated[str, choice("distance", "score")] = _rule(
+    play_on: Annotated[bool, switch(bearing=Bearing.NONE)] = _rule(
+        True, "After the winner finishes, the others play on for their places."
+    )
+    ranking: Annotated[
+        str, choice("distance", "score", needs=Need("play_on", (False,)), bearing=Bearing.NONE)
+    ] = _rule(
         "distance", "Those who did not finish are ranked by distance, or by a score that favours pieces home."
     )
-    teams: Switch = _rule(False, "Two against two: seats 0 and 2 against 1 and 3.")
-    partner_moves: Switch = _rule(True, "In teams, a player who has finished moves the partner's pieces.")
-    turn_seconds: Annotated[float | Literal["off"], BeforeValidator(_seconds_or_off)] = _rule(
+    teams: Annotated[bool, switch()] = _rule(False, "Two against two: seats 0 and 2 against 1 and 3.")
+    partner_moves: Annotated[bool, switch(needs=Need("teams", (True,)), bearing=Bearing.TACTICS)] = _rule(
+        True, "In teams, a player who has finished moves the partner's pieces."
+    )
+    turn_seconds: Annotated[float | Literal["off"], _TURN_SECONDS] = _rule(
         "off", "Seconds for each decision of a person or a plug-in, or off. One who is late moves at random."
     )
 
@@ -159,6 +181,11 @@ class Rules(Model):
             raise InputError(f"there is no progress {progress!r}; it goes from 0 to {board.gap[-1]}")
         return board.square(corners(self)[seat], progress)
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A pickle made before a field was added gets that field's default."""
+        defaults = {name: field.default for name, field in type(self).model_fields.items()}
+        super().__setstate__(state | {"__dict__": defaults | state["__dict__"]})
+
     def __str__(self) -> str:
         """The nearest preset and the changes to it, such as `classic players=2 entry=1,6`."""
         name, changes = nearest_preset(self)
@@ -170,6 +197,9 @@ class Rules(Model):
         if name == "classic":
             return f"Rules({', '.join(arguments)})"
         return f"Rules.preset({', '.join([repr(name), *arguments])})"
+
+
+FIELDS: dict[str, RuleField] = {name: field.metadata[0] for name, field in Rules.model_fields.items()}
 
 
 def _refusals(rules: Rules) -> Iterator[str]:
@@ -197,7 +227,17 @@ def _refusals(rules: Rules) -> Iterator[str]:
 def field_value(name: str, value: object) -> Any:
     """One field's value as Rules would hold it, whatever the other fields are."""
     with located(name):
-        return Rules.model_fields[name].metadata[0].func(value)
+        return FIELDS[name].read(value)
+
+
+def fields_that_bear(rules: Rules, at_least: Bearing) -> list[str]:
+    """Those that bear so far on play under these rules. One whose need is not met does nothing."""
+    return [
+        name
+        for name, field in FIELDS.items()
+        if field.bearing >= at_least
+        and (not field.needs or getattr(rules, field.needs.field) in field.needs.values)
+    ]
 
 
 def corners(rules: Rules) -> tuple[int, ...]:

@@ -1,12 +1,9 @@
 """What the page is told, as plain data. `board`, `badge`, `spots` and `trail` are markup; no name is."""
 
-import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from ludosim.analysis.position import Analysis
-from ludosim.errors import InputError
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.marks import (
     badge,
@@ -25,7 +22,7 @@ from ludosim.game.scores import scores
 from ludosim.game.state import State
 from ludosim.rules.board import BOARDS
 from ludosim.rules.presets import PRESETS
-from ludosim.rules.rules import MAX_BONUS, Rules, field_value, nearest_preset, spelled
+from ludosim.rules.rules import FIELDS, Rules, nearest_preset, spelled
 from ludosim.web.live_game import LiveGame
 
 View = dict[str, Any]
@@ -50,13 +47,8 @@ def form_view(rules: Rules) -> View:
 
 
 def _options(name: str) -> list[str]:
-    """A list for a field of few values: the small numbers, and the words of its meaning, that it accepts."""
-    field, accepted = Rules.model_fields[name], {}
-    words = re.findall(r"\w+", field.description or "") if field.annotation is str else []
-    for candidate in range(MAX_BONUS + 1) if field.annotation is int else words:
-        with suppress(InputError):
-            accepted[spelled(field_value(name, candidate))] = True
-    return list(accepted)
+    """A switch is a tick box, and so has no menu."""
+    return [spelled(value) for value in FIELDS[name].values if not isinstance(value, bool)]
 
 
 def _values(rules: Rules) -> dict[str, bool | str]:

@@ -33,9 +33,10 @@ import ludosim.rules.rules as module
 
 class Rules(module.Rules):
     __module__ = module.__name__
-    new_rule: module.Switch = False
+    new_rule: module.Annotated[bool, module.switch()] = False
 
 module.Rules = Rules
+module.FIELDS["new_rule"] = Rules.model_fields["new_rule"].metadata[0]
 
 import ludosim, ludosim.runs.report_page
 from ludosim.cli.main import app

@@ -9,11 +9,12 @@ from pydantic import Field, InstanceOf
 
 from ludosim.agents.contract import BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.agents.evaluator.families import CRITICAL_FIELDS, nearest_shipped, unlearned_fields
+from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
 from ludosim.agents.search import Search, finisher_counts
 from ludosim.errors import InputError
 from ludosim.inputs import between, read_settings, with_known_keys
 from ludosim.loop.policy import Policy
+from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules
 
 # By the number of dice. Each level multiplies the work by about 6, 21 or 56.
@@ -54,7 +55,7 @@ class Expectimax(BuiltIn):
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         """Search makes up for most of the evaluator's errors."""
-        return self.doubts(rules) if CRITICAL_FIELDS.intersection(unlearned_fields(rules)) else ()
+        return self.doubts(rules) if unlearned_fields(rules, Bearing.TACTICS) else ()
 
     def flawless_policy(self, rules: Rules) -> Policy:
         return Policy(asks=True)

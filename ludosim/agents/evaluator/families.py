@@ -4,7 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.rules.rules import Rules, changes_between, pieces_needed
+from ludosim.rules.fields import Bearing
+from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces_needed
 
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -19,9 +20,6 @@ _LEARNED = {
     "two-spare": Rules(pieces_to_win=2),
     "three-spare": Rules(pieces_to_win=1),
 }
-_OF_NO_ACCOUNT = {"players", "teams", "play_on", "first_player", "ranking", "turn_seconds"}
-# Where one of these was not learned, expectimax can be as weak as heuristic, or weaker.
-CRITICAL_FIELDS = {"pieces_to_win", "partner_moves", "safe_starts", "captured_to", "capture_to_unlock"}
 
 
 def nearest_shipped(rules: Rules, players: int) -> Evaluator:
@@ -29,16 +27,14 @@ def nearest_shipped(rules: Rules, players: int) -> Evaluator:
     return _shipped(f"{_family(rules, players)}-{'teams' if rules.teams else players}")
 
 
-def unlearned_fields(rules: Rules) -> list[str]:
+def unlearned_fields(rules: Rules, at_least: Bearing = Bearing.OPENING) -> list[str]:
     """Those in which these rules differ from the ones that their nearest evaluator learned."""
     learned = _LEARNED[_family(rules, rules.players)]
-    is_moot = {
-        "pieces_to_win": _spare_pieces(rules) == _spare_pieces(learned),
-        "partner_moves": not rules.teams,
-        "seating": rules.players != 2,
-    }
-    ignored = _OF_NO_ACCOUNT | {field for field, moot in is_moot.items() if moot}
-    return [field for field in changes_between(learned, rules) if field not in ignored]
+    known = {"players", "teams"}  # a family has a network for each
+    if _spare_pieces(rules) == _spare_pieces(learned):
+        known.add("pieces_to_win")
+    changed = changes_between(learned, rules).keys() - known
+    return [field for field in fields_that_bear(rules, at_least) if field in changed]
 
 
 def _family(rules: Rules, players: int) -> str:

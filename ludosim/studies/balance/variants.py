@@ -6,42 +6,12 @@ from typing import Any
 
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded
-from ludosim.rules.rules import FACES, RefusedCombination, Rules, changes_between, spelled
+from ludosim.rules.fields import Need
+from ludosim.rules.rules import FACES, FIELDS, RefusedCombination, Rules, changes_between, spelled
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import BASE, Variant, expand_variants
 
 Changes = dict[str, Any]
-
-# What the survey tries. Any other field is a switch, and is tried the other way.
-_SURVEYED: dict[str, tuple[Any, ...]] = {
-    "board": ("ludo", "parchis"),
-    "players": (2, 3, 4),
-    "seating": ("opposite", "adjacent"),
-    "pieces": (1, 2, 3, 4),
-    "pieces_to_win": (1, 2, 3, "all"),
-    "start_out": (0, 1, 2),
-    "first_player": ("random", "highest_roll", "host"),
-    "dice": (1, 2, 3),
-    "entry": ((6,), (5,), (1, 6), FACES),
-    "three_sixes": ("lose_turn", "send_back", "off"),
-    "capture_bonus": (0, 20),
-    "home_bonus": (0, 10),
-    "pairs": ("exposed", "protected", "walls", "blockades", "barriers"),
-    "captures_per_landing": ("all", "one"),
-    "captured_to": ("yard", "start"),
-    "finish": ("exact", "any"),
-    "home_square": ("centre", "lane_end"),
-    "ranking": ("distance", "score"),
-    "turn_seconds": ("off", 30),
-}
-# Fields that do nothing unless another has one of these values.
-_NEEDS: dict[str, tuple[str, tuple[Any, ...]]] = {
-    "seating": ("players", (2,)),
-    "combine_dice": ("dice", (2, 3)),
-    "doubles_roll_again": ("dice", (2, 3)),
-    "partner_moves": ("teams", (True,)),
-    "ranking": ("play_on", (False,)),
-}
 
 
 def label_of(changes: Changes) -> str:
@@ -85,26 +55,26 @@ def _swept_label(label: str, base: Rules, rules: Rules) -> str:
 
 def _survey(base: Rules) -> Iterator[tuple[str, Rules]]:
     for field, own in base:
-        for value in _SURVEYED.get(field, (not own,)):
+        for value in FIELDS[field].surveyed:
             with suppress(RefusedCombination):
                 if value != own:
                     rules = _with_its_need(base, base.replace(**{field: value}))
                     yield label_of(changes_between(base, rules)), rules
 
 
-def _need(base: Rules, rules: Rules) -> tuple[str, tuple[Any, ...]] | None:
-    """The one field that all the other changes depend on, if the base lacks it."""
-    changed = changes_between(base, rules)
-    for field, values in {_NEEDS[each] for each in changed if each in _NEEDS}:
-        depend = all(_NEEDS.get(each) == (field, values) for each in changed if each != field)
-        if depend and getattr(base, field) not in values:
-            return field, values
+def _need(base: Rules, rules: Rules) -> Need | None:
+    """The one need that all the other changes share, if the base does not meet it."""
+    needs = {field: FIELDS[field].needs for field in changes_between(base, rules)}
+    for need in filter(None, needs.values()):
+        is_shared = all(other == need for field, other in needs.items() if field != need.field)
+        if is_shared and getattr(base, need.field) not in need.values:
+            return need
     return None
 
 
 def _with_its_need(base: Rules, rules: Rules) -> Rules:
-    if (need := _need(base, rules)) and getattr(rules, need[0]) == getattr(base, need[0]):
-        added = {need[0]: need[1][0]}
+    if (need := _need(base, rules)) and getattr(rules, need.field) == getattr(base, need.field):
+        added = {need.field: need.values[0]}
         with located(f"{label_of(changes_between(base, rules))} needs {label_of(added)}"):
             return rules.replace(**added)
     return rules
@@ -112,8 +82,8 @@ def _with_its_need(base: Rules, rules: Rules) -> Rules:
 
 def yardstick(base: Rules, rules: Rules) -> Rules:
     """What `rules` is compared with: the base, or the base with just the rule that its changes need."""
-    if (need := _need(base, rules)) and getattr(rules, need[0]) in need[1]:
-        return base.replace(**{need[0]: getattr(rules, need[0])})
+    if (need := _need(base, rules)) and getattr(rules, need.field) in need.values:
+        return base.replace(**{need.field: getattr(rules, need.field)})
     return base
 
 

@@ -1,0 +1,54 @@
+"""What a rule's field says of itself: how it is read, its values, what it needs, how it bears on play."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from pydantic import BeforeValidator
+
+from ludosim.inputs import one_of, whole_number, yes_or_no
+
+
+class Bearing(IntEnum):
+    """How far a field bears on the race for the win."""
+
+    NONE = 0  # it concerns the draw for the first seat, the lower places or the clock
+    OPENING = 1  # it changes which positions arise, but not the best move in any
+    PLAY = 2
+    TACTICS = 3  # an evaluator that learned another value may be as weak as `heuristic`, or weaker
+
+
+class Need(NamedTuple):
+    """A field does nothing unless this other one has one of these values."""
+
+    field: str
+    values: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class RuleField:
+    read: Callable[[object], Any]  # from a value as people type it; raises InputError
+    values: tuple[Any, ...] = ()  # all that it can be, if they are few enough for a menu
+    survey: tuple[Any, ...] | None = None  # what `balance` tries, if not all of `values`
+    needs: Need | None = None
+    bearing: Bearing = Bearing.PLAY
+
+    @property
+    def surveyed(self) -> tuple[Any, ...]:
+        return self.values if self.survey is None else self.survey
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return BeforeValidator(self.read).__get_pydantic_core_schema__(source, handler)
+
+
+def switch(**about: Any) -> RuleField:
+    return RuleField(yes_or_no, (False, True), **about)
+
+
+def choice(*words: str, **about: Any) -> RuleField:
+    return RuleField(lambda value: one_of("value", value, words), words, **about)
+
+
+def number(low: int, high: int, **about: Any) -> RuleField:
+    return RuleField(lambda value: whole_number(value, low, high), tuple(range(low, high + 1)), **about)
