@@ -34,7 +34,8 @@ from ludosim.errors import InputError
 from ludosim.features.measuring import measured
 from ludosim.game.move import Move
 from ludosim.game.state import State
-from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.board import CORNERS
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import MAX_DICE, Rules
 
 ENCODING_VERSION = 1
@@ -74,10 +75,8 @@ class Encoding:
     @property
     def high(self) -> Observations:
         """A positive bound for each column. The least value is 0."""
-        rules, board = self.rules, BOARDS[self.rules.board]
-        furthest = board.gap[-1] if rules.capture_to_unlock else board.home
-        high = np.ones(_SIZE, np.float32)
-        high[:PIECE_ROWS] = high[_LAST_MOVED_AT] = furthest
+        rules, high = self.rules, np.ones(_SIZE, np.float32)
+        high[:PIECE_ROWS] = high[_LAST_MOVED_AT] = Geometry.of(rules).places[-1]
         high[_DICE_AT:_BONUS_AT] = 6
         high[_BONUS_AT] = max(rules.capture_bonus, rules.home_bonus, 1)
         high[_SIXES_AT] = LONGEST_RUN if rules.three_sixes == "off" else 2

@@ -1,7 +1,7 @@
 """The legal moves of many decisions, as the arrays that a habit reads. docs/advice.md lists them."""
 
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +13,8 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.measuring import Bytes, measured
 from ludosim.features.move_features import FEATURE_COUNT, FEATURE_NAMES
 from ludosim.inputs import unknown
-from ludosim.rules.board import BOARDS, CORNERS, START, Board
+from ludosim.rules.board import CORNERS, START, Board
+from ludosim.rules.geometry import OFF_LOOP, Geometry
 from ludosim.rules.rules import Rules
 
 Numbers = NDArray[np.int64]
@@ -55,7 +56,7 @@ class Moves:
 
     @property
     def board(self) -> Board:
-        return BOARDS[self.rules.board]
+        return self._geometry.board
 
     @property
     def source(self) -> Numbers:
@@ -86,19 +87,17 @@ class Moves:
     def leader_standing(self) -> Numbers:
         """The greatest standing among the rivals, counted as `victim_standing` is."""
         pieces, board = self._pieces, self.board
-        quarters = np.where(pieces > board.home, board.turn_off, pieces) >> 2
+        quarters = self._geometry.distance[pieces] >> 2
         standings = sum(quarters[:, :, piece] for piece in range(PIECES)) * self._rivals
         padding = (PIECES - self.rules.pieces) * (board.home >> 2)
         return np.maximum.reduce(list(standings.T)).astype(np.int64)[self._decision] - padding  # type: ignore[no-any-return]
 
     def on_loop(self, place: Numbers) -> Flags:
-        return _squares(self.board)[place] >= 0
+        return self._geometry.on_loop[place]
 
     def on_safe_square(self, place: Numbers) -> Flags:
         """A start or a star, if the rules make it safe."""
-        past_starts = [0] * self.rules.safe_starts + list(self.board.stars) * self.rules.safe_stars
-        squares = _squares(self.board)
-        return (np.isin(squares % self.board.quarter, past_starts) & (squares >= 0))[place]
+        return self._geometry.is_safe[place]
 
     def chaser(self, place: Numbers) -> Numbers:
         """Squares back from each of the mover's places to the nearest rival piece that will pass it."""
@@ -129,6 +128,10 @@ class Moves:
     def least(self, values: NDArray[Any]) -> Flags:
         return self.most(-1 * values)
 
+    @property
+    def _geometry(self) -> Geometry:
+        return Geometry.of(self.rules)
+
     @cached_property
     def _decision(self) -> Numbers:
         return self._cells // self._slots
@@ -149,9 +152,9 @@ class Moves:
 
     def _on_rivals_paths(self, place: Numbers) -> tuple[Numbers, Numbers]:
         """By move and colour: the pieces' progress, and that of the place, or NOBODY."""
-        squares = _squares(self.board)[place][:, None]
+        squares = self._geometry.square[0, place][:, None]
         there = (squares - self.board.quarter * np.arange(CORNERS)) % self.board.loop + START
-        return self.pieces, np.where(self.rivals & (squares >= 0), there, NOBODY)[:, :, None]
+        return self.pieces, np.where(self.rivals & (squares != OFF_LOOP), there, NOBODY)[:, :, None]
 
 
 def narrowed(moves: Moves, wanted: Flags) -> Moves:
@@ -165,10 +168,3 @@ def decisions_and_slots(moves: Moves) -> tuple[Numbers, Bytes]:
 
 def weighted_sums(moves: Moves, weights: NDArray[np.int32]) -> Numbers:
     return np.einsum("mf,f->m", moves._features.take(moves._cells, axis=0), weights).astype(np.int64)  # type: ignore[no-any-return]
-
-
-@cache
-def _squares(board: Board) -> Numbers:
-    """By the mover's progress: the loop square, counted from its start, or -1."""
-    squares = (board.square(0, progress) for progress in range(board.gap.stop))
-    return np.array([-1 if square is None else square for square in squares])

@@ -14,6 +14,7 @@ from ludosim.engine.turn import VOID_SIX
 from ludosim.errors import InputError, located
 from ludosim.inputs import whole_number
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners, pieces_needed
 
 
@@ -147,22 +148,24 @@ def _numbers(name: str, values: object, lowest: int, highest: int) -> tuple[int,
 
 
 def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
-    board = BOARDS[rules.board]
-    furthest = board.gap[-1] if rules.capture_to_unlock else board.home
+    geometry = Geometry.of(rules)
+    furthest = geometry.places[-1]
     pieces = tuple(_numbers(f"seat {seat}", own, 0, furthest) for seat, own in enumerate(listed(given)))
     if [len(own) for own in pieces] != [rules.pieces] * rules.players:
         raise InputError(
             f"the rules have players={rules.players} and pieces={rules.pieces}; give that many lists of "
             "that many numbers, with 0 for a piece in the yard"
         )
-    if rules.home_square == "lane_end" and any(board.home - 1 in own for own in pieces):
-        raise InputError(f"with home_square=lane_end, {board.home - 1} is home; write it as {board.home}")
+    if geometry.home_cell not in geometry.places and any(geometry.home_cell in own for own in pieces):
+        raise InputError(
+            f"with home_square={rules.home_square}, {geometry.home_cell} is home; write it as {geometry.home}"
+        )
     if rules.pairs == "barriers":
         places = Counter(
             (seat, progress) if (square := rules.square(seat, progress)) is None else square
             for seat, own in enumerate(pieces)
             for progress in own
-            if progress not in (YARD, board.home)
+            if progress not in (YARD, geometry.home)
         )
         if max(places.values(), default=0) > SQUARE_CAPACITY:
             raise InputError("with pairs=barriers no square holds more than two pieces; move one")

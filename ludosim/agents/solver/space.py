@@ -11,22 +11,16 @@ from ludosim.engine.batch import EMPTY_CORNER, PIECES
 from ludosim.engine.packed import FLAGS, MOVER, POSITION, SIXES, UNLOCKED, Positions, flag
 from ludosim.engine.turn import VOID_SIX
 from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners, pieces_needed
 
 MOST_PIECES = 2
 Numbers = NDArray[np.int64]
 
 
-def places_of(rules: Rules) -> list[int]:
-    """Every progress that a piece can have."""
-    board = BOARDS[rules.board]
-    places = range(board.gap.stop if rules.capture_to_unlock else board.home + 1)
-    return [place for place in places if rules.home_square == "centre" or place != board.home - 1]
-
-
 def arrangements(rules: Rules) -> int:
     """The ways to place all the pieces with no seat finished, for any number of players and pieces."""
-    others = len(places_of(rules)) - 1  # than home
+    others = len(Geometry.of(rules).places) - 1  # than home
     for_one_seat = sum(
         math.comb(others + rules.pieces - home - 1, others - 1) for home in range(pieces_needed(rules))
     )
@@ -54,7 +48,7 @@ class Space:
 
     def __init__(self, rules: Rules) -> None:
         self._rules, self._home = rules, BOARDS[rules.board].home
-        sides = combinations_with_replacement(places_of(rules), rules.pieces)
+        sides = combinations_with_replacement(Geometry.of(rules).places, rules.pieces)
         self._sides = np.array([side for side in sides if side.count(self._home) < pieces_needed(rules)])
         padding = np.full((len(self._sides), PIECES - rules.pieces), self._home)
         self._rows = np.sort(np.hstack([self._sides, padding])).astype(np.uint8)
@@ -108,7 +102,7 @@ class Space:
             self._rows[digits["rival"]],
         )
         last = np.where(digits["last"] > 0, self._sides[digits["own"], digits["last"] - 1], 0)
-        on_loop = (last <= BOARDS[self._rules.board].turn_off) | (last > self._home)
+        on_loop = Geometry.of(self._rules).on_loop[last]
         fields: list[tuple[str, Any, Any]] = [
             ("mover", 0, mover),
             ("turn", 0, mover),

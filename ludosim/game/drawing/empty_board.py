@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ludosim.game.drawing.colours import BY_CORNER, Colour
 from ludosim.game.drawing.grid import SIDES, Cell, lane_cell, loop_cells, printed_number, yard_cell
 from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
 
 CELL = 40
@@ -101,8 +102,8 @@ def _quarter(rules: Rules, corner: int) -> Iterator[str]:
     for past_start in range(board.quarter):
         yield from _loop_square(rules, corner * board.quarter + past_start, past_start, colour)
     lane = [cell_box(name, lane_cell(name, corner, step)) for step in range(board.turn_off, board.home)]
-    for box in lane[1:]:
-        is_home = box == lane[-1] and rules.home_square == "lane_end"
+    for place, box in enumerate(lane[1:], board.turn_off + 1):
+        is_home = place == Geometry.of(rules).home_cell
         yield box.rect(fill=colour.fill if is_home else colour.tint, stroke=_LINE)
     yield _arrow(lane[1], lane[2], colour.fill)
     middle, half = board_side(name) // 2, _ARM_WIDTHS[name] * 3 // 2
@@ -113,7 +114,7 @@ def _quarter(rules: Rules, corner: int) -> Iterator[str]:
 def _loop_square(rules: Rules, square: int, past_start: int, colour: Colour) -> Iterator[str]:
     loop, is_start = loop_cells(rules.board), past_start == 0
     box = cell_box(rules.board, loop[square])
-    has_star = rules.safe_stars and past_start in BOARDS[rules.board].stars
+    has_star = square in Geometry.of(rules).safe_stars
     yield box.rect(fill=colour.fill if is_start else _SAFE if has_star else PAPER, stroke=_LINE)
     if is_start:
         yield _arrow(box, cell_box(rules.board, loop[square + 1]), colour.ink)

@@ -3,7 +3,8 @@
 from functools import cache
 
 from ludosim.rules.board import BOARDS, CORNERS, YARD
-from ludosim.rules.rules import Rules, corners
+from ludosim.rules.geometry import Geometry
+from ludosim.rules.rules import Rules
 
 Cell = tuple[int, int]
 
@@ -44,8 +45,10 @@ def cell_of(rules: Rules, seat: int, progress: int) -> Cell:
     square = rules.square(seat, progress)
     if square is not None:
         return loop_cells(rules.board)[square]
-    corner = corners(rules)[seat]
-    return yard_cell(rules.board, corner) if progress == YARD else lane_cell(rules.board, corner, progress)
+    geometry = Geometry.of(rules)
+    if progress == YARD:
+        return yard_cell(rules.board, geometry.corners[seat])
+    return lane_cell(rules.board, geometry.corners[seat], min(progress, geometry.home_cell))
 
 
 def printed_number(board: str, square: int) -> int | None:

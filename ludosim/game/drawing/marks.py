@@ -22,9 +22,10 @@ from ludosim.game.drawing.empty_board import (
     translation,
     yard_box,
 )
-from ludosim.game.drawing.grid import cell_of, loop_cells
+from ludosim.game.drawing.grid import cell_of
 from ludosim.game.move import Move
 from ludosim.rules.board import BOARDS, YARD
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
 
 Pieces = Sequence[Sequence[int]]
@@ -73,8 +74,7 @@ def _token(colour: Colour) -> str:
 def _box(rules: Rules, seat: int, progress: int) -> Box:
     if progress == YARD:
         return yard_box(rules.board, corners(rules)[seat])
-    ends_in_lane = progress == BOARDS[rules.board].home and rules.home_square == "lane_end"
-    return cell_box(rules.board, cell_of(rules, seat, progress - ends_in_lane))
+    return cell_box(rules.board, cell_of(rules, seat, progress))
 
 
 def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Point, float]]:
@@ -86,7 +86,7 @@ def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Poi
         for progress in filter(None, own):
             stacks[_box(rules, seat, progress)].append((seat, progress))
     for box, stack in stacks.items():
-        merged = len(stack) > 2 or stack[0][1] == BOARDS[rules.board].home
+        merged = len(stack) > 2 or stack[0][1] == Geometry.of(rules).home
         tokens = list(Counter(stack).items()) if merged else [(piece, 1) for piece in stack]
         offsets, scale = _arrangement(box, len(tokens))
         for ((seat, progress), count), (across, down) in zip(tokens, offsets, strict=False):
@@ -130,7 +130,7 @@ def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
 
 def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> str:
     """The way that a move goes: dotted for one that was played, a gold line and frame for one advised."""
-    points = [box.centre for box in _way(rules, seat, move)]
+    points = [_box(rules, seat, place).centre for place in Geometry.of(rules).path(move.source, move.target)]
     path = "M" + " ".join(f"{x} {y}" for x, y in points)
     if advised:
         way = tag("path", d=path) + Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)
@@ -138,15 +138,6 @@ def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> st
         return tag("g", "".join(lines), class_="advised", fill="none")
     looks = {"stroke": seat_colour(rules, seat).edge, "stroke_width": 5, "stroke_dasharray": "0 10"}
     return tag("path", d=path, class_="trail", data_mover=seat, data_target=move.target, fill="none", **looks)
-
-
-def _way(rules: Rules, seat: int, move: Move) -> list[Box]:
-    start, end = rules.square(seat, move.source), rules.square(seat, move.target)
-    if start is not None and end is not None:  # by squares, since progress jumps at the gap
-        loop = loop_cells(rules.board)
-        steps = range((end - start) % len(loop) + 1)
-        return [cell_box(rules.board, loop[(start + step) % len(loop)]) for step in steps]
-    return [_box(rules, seat, progress) for progress in range(move.source, move.target + 1)]
 
 
 def turn_mark(rules: Rules, seat: int, faces: Sequence[int], bonus: int = 0) -> str:

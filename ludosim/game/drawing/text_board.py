@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from ludosim.game.drawing.grid import SIDES, Cell, cell_of, lane_cell, loop_cells
 from ludosim.game.layout import Layout
-from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, spelled
 
 _LETTERS = "ABCD"
@@ -26,14 +26,12 @@ def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None) -> 
 
 
 def _empty_board(rules: Rules) -> dict[Cell, str]:
-    board, loop = BOARDS[rules.board], loop_cells(rules.board)
-    marks = dict.fromkeys(loop, ".")
-    for corner in range(CORNERS):
-        start = corner * board.quarter
+    geometry, loop = Geometry.of(rules), loop_cells(rules.board)
+    marks = dict.fromkeys(loop, ".") | {loop[star]: "*" for star in geometry.safe_stars}
+    for corner, start in enumerate(geometry.starts):
         marks[loop[start]] = "s"
-        marks |= {loop[start + star]: "*" for star in board.stars}
-        marks |= {lane_cell(rules.board, corner, step): ":" for step in range(board.turn_off + 1, board.home)}
-        marks[lane_cell(rules.board, corner, board.home)] = "H"
+        marks |= {lane_cell(rules.board, corner, place): ":" for place in geometry.lane}
+        marks[lane_cell(rules.board, corner, geometry.home_cell)] = "H"
     return marks
 
 

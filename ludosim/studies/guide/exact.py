@@ -13,6 +13,7 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
 from ludosim.game.layout import Layout, pack_layout, unpack_layout
 from ludosim.rules.board import BOARDS, START, YARD
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 
 FARTHEST = 18  # squares between a chaser and its prey
@@ -30,12 +31,12 @@ class Node(NamedTuple):
 
 def throws_to_finish(rules: Rules) -> pd.DataFrame:
     """For a lone piece that nothing hinders, moved as well as can be. Void throws count."""
-    duel, board = _duel(rules, pieces=1), BOARDS[rules.board]
-    places = range(YARD, board.home - (rules.home_square == "lane_end"))
+    duel, geometry = _duel(rules, pieces=1), Geometry.of(rules)
+    places = range(YARD, geometry.home_cell)
 
     def outcome(layout: Layout) -> Node | float:
         (place,) = layout.pieces[0]
-        return 0.0 if place == board.home else Node(place, layout.sixes, layout.last)
+        return 0.0 if place == geometry.home else Node(place, layout.sixes, layout.last)
 
     throws = _least_costs(duel, places, lambda place: ((place,), (YARD,)), outcome, cost=1)
     return pd.DataFrame({"progress": places, "throws": throws})

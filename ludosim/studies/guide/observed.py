@@ -6,6 +6,7 @@ from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import MOVER, flag
 from ludosim.features.move_features import Feature
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import corners
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
@@ -14,9 +15,8 @@ LEAD_STEP, MOST_LEAD = 20, 100  # in squares
 
 
 def note_squares(means: GameMeans, play: SelfPlay) -> None:
-    board = BOARDS[play.rules.board]
     games, targets, got_home, sent_back = play.landings()
-    places = np.arange(START, board.gap.stop if play.rules.capture_to_unlock else board.home + 1)
+    places = np.arange(START, Geometry.of(play.rules).places[-1] + 1)
     every_game, every_place = np.arange(play.games).repeat(len(places)), np.tile(places, play.games)
     for column, (game, progress) in {"landings": (games, targets), "captures": play.captures()}.items():
         counts = np.bincount(game * len(places) + progress - START, minlength=len(every_game))
@@ -32,7 +32,7 @@ def note_standing(means: GameMeans, play: SelfPlay) -> None:
     rows, seated = np.arange(len(games)), np.array(corners(rules))
     pieces, padding = pieces_of(positions), PIECES - rules.pieces
     home = (pieces == board.home).sum(axis=2) - padding
-    distance = np.where(pieces > board.home, board.turn_off, pieces).sum(axis=2) - padding * board.home
+    distance = Geometry.of(rules).distance[pieces].sum(axis=2) - padding * board.home
     if rules.teams:
         home, distance = (each + np.roll(each, CORNERS // 2, axis=1) for each in (home, distance))
     seats, sides = play.rng.integers(rules.players, size=len(games)), 2 if rules.teams else rules.players

@@ -13,6 +13,7 @@ from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
 from ludosim.progress import progress_bar
+from ludosim.rules.geometry import Geometry
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.guide import exact, observed
@@ -22,7 +23,7 @@ from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
 from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
 from ludosim.studies.guide.text import SELF_PLAY, other_tables
-from ludosim.studies.guide.worth import WhatIf, safe_places
+from ludosim.studies.guide.worth import WhatIf
 from ludosim.studies.match.plan import tidy_tables
 from ludosim.studies.plan import AgentLoader, Key, Tables
 
@@ -60,7 +61,7 @@ def guide_tables(results: Mapping[Key, MatchResult]) -> Tables:
     rules = results[Key(BASE, SELF_PLAY)].rules
     tables = _watch({key.variant: result for key, result in results.items() if key.match == SELF_PLAY})
     for name in ("squares", "piece_worth"):
-        tables[name].insert(2, "safe", tables[name]["progress"].isin(safe_places(rules)))
+        tables[name].insert(2, "safe", Geometry.of(rules).is_safe[tables[name]["progress"]])
     return {
         "rules_of_thumb": _rules_of_thumb(results[Key(BASE, "thumb vs strong")]),
         "edge_kept": pd.DataFrame(_edges(results)),

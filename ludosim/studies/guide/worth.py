@@ -7,11 +7,10 @@ import numpy as np
 
 from ludosim.engine.batch import PARTNER, PIECES
 from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, flag
-from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.squares import NOWHERE
 from ludosim.engine.successors import rows_of
-from ludosim.rules.board import BOARDS, CORNERS, START, YARD
-from ludosim.rules.rules import Rules, pieces_needed
+from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.rules.geometry import OFF_LOOP, Geometry
+from ludosim.rules.rules import pieces_needed
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
 from ludosim.studies.guide.text import STRETCHES
@@ -26,19 +25,12 @@ ZONES = {
 _POSITIONS_PER_GAME = 3
 
 
-def safe_places(rules: Rules) -> list[int]:
-    """The progress numbers of the safe squares."""
-    board, book = BOARDS[rules.board], compiled_rules(rules)[0]
-    past_a_start = {int(book[name]) for name in ("safe_start", "safe_near_star", "safe_far_star")}
-    loop = [*range(START, board.turn_off + 1), *board.gap]
-    return [place for place in loop if (board.square(0, place) or 0) % board.quarter in past_a_start]
-
-
 class WhatIf:
     """Arrays go by position. A piece is a column of `self._pieces`."""
 
     def __init__(self, play: SelfPlay) -> None:
-        self._play, self._rules, self._board = play, play.rules, BOARDS[play.rules.board]
+        self._play, self._rules, self._geometry = play, play.rules, Geometry.of(play.rules)
+        self._board, self._is_safe = self._geometry.board, self._geometry.is_safe
         sample = play.before_throws()
         sample = sample.where(play.rng.permutation(len(sample.games)) < _POSITIONS_PER_GAME * play.games)
         self._games, self._positions = sample
@@ -50,11 +42,7 @@ class WhatIf:
         friends = self._own | (self._rules.teams & (colours == self._subject[:, None] ^ PARTNER))
         self._rivals, self._rows = playing & ~friends, np.arange(len(self._games))
         self._on_loop = (self._pieces >= START) & (self._pieces <= self._board.turn_off)
-        places = range(self._board.gap.stop)
-        squares = [[self._board.square(colour, place) for place in places] for colour in range(CORNERS)]
-        self._square = np.array([[NOWHERE if each is None else each for each in row] for row in squares])
-        self._squares = self._square[colours, self._pieces]
-        self._is_safe = np.isin(places, safe_places(self._rules))
+        self._squares = self._geometry.square[colours, self._pieces]
 
     def note_pieces(self, means: GameMeans) -> None:
         """A piece on each place, against the same piece in the yard."""
@@ -66,9 +54,8 @@ class WhatIf:
         at_home = (self._own & (self._pieces == home)).sum(axis=1) - (PIECES - rules.pieces)
         if pieces_needed(rules) > 1:  # the piece must not win the game by getting home
             found &= at_home + 1 < pieces_needed(rules)
-        last_lane_square = home - 1 - (rules.home_square == "lane_end")
         in_yard = self._chances((piece, YARD))
-        for place in [*range(START, last_lane_square + 1), *[home] * (pieces_needed(rules) > 1)]:
+        for place in [*range(START, self._geometry.home_cell), *[home] * (pieces_needed(rules) > 1)]:
             kept = found & (self._is_free(place, piece) | (place == home))
             gains = self._chances((piece, place)) - in_yard
             means.add("piece_worth", "gain", self._games[kept], gains[kept], progress=place)
@@ -82,7 +69,7 @@ class WhatIf:
 
     def note_safe_squares(self, means: GameMeans) -> None:
         """A piece on the nearest safe square, against the mean of one step short and one step beyond."""
-        safe = np.array([place for place in safe_places(self._rules) if START < place < self._board.turn_off])
+        safe = np.array([place for place in range(START + 1, self._board.turn_off) if self._is_safe[place]])
         if not len(safe):
             return
         piece, found = self._draw(self._own & self._on_loop)
@@ -143,9 +130,9 @@ class WhatIf:
 
     def _is_free(self, place: Array | int, *lifted: Array) -> Array:
         """Whether a place on the subject's path is empty, once some pieces are lifted."""
-        square = self._square[self._subject, place][:, None]
+        square = self._geometry.square[self._subject, place][:, None]
         in_lane = self._own & (self._pieces == np.reshape(place, (-1, 1)))
-        taken = np.where(square == NOWHERE, in_lane, self._squares == square)
+        taken = np.where(square == OFF_LOOP, in_lane, self._squares == square)
         for piece in lifted:
             taken[self._rows, piece] = False
         return ~taken.any(axis=1)  # type: ignore[no-any-return]

@@ -13,6 +13,7 @@ from ludosim.agents.solver.space import Space, arrangements
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
 from ludosim.rules.board import BOARDS, Board
+from ludosim.rules.geometry import Geometry
 from rule_strategies import random_rules
 
 ONE_PIECE = ["--set", "players=2", "--set", "pieces=1"]
@@ -28,10 +29,10 @@ def own_cache(tmp_path, monkeypatch):
 def small_board(monkeypatch):
     """On a loop of 12 squares, games of two pieces are solved at once."""
     monkeypatch.setitem(BOARDS, "ludo", Board(loop=12, turn_off=11, home=15, stars=(2,)))
-    for remembered in (compiled_rules, openings):
+    for remembered in (compiled_rules, openings, Geometry.of):
         remembered.cache_clear()
     yield
-    for remembered in (compiled_rules, openings):
+    for remembered in (compiled_rules, openings, Geometry.of):
         remembered.cache_clear()
 
 
