@@ -20,6 +20,7 @@ from ludosim.engine.successors import Indices, Successors, has_moves, rows_of, s
 from ludosim.engine.vector.compiling import kernel
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import FACES, MAX_DICE, Rules
+from ludosim.rules.sides import Sides
 
 Scores = NDArray[np.int64]
 
@@ -46,7 +47,7 @@ class Search:
 
     def __init__(self, rules: Rules, evaluator: Evaluates, placed: int = 0) -> None:
         self._rules, self._rulebook = rules, compiled_rules(rules)
-        self._evaluator, self._placed = evaluator, placed
+        self._evaluator, self._placed, self._sides = evaluator, placed, Sides.of(rules)
 
     def warm_up(self) -> None:
         """Compile or load the kernels."""
@@ -102,7 +103,7 @@ class Search:
         return positions, values
 
     def is_won(self, positions: Positions) -> NDArray[np.bool_]:
-        if self._rules.teams or not self._rules.play_on:
+        if self._sides.races == 1:
             return flag(positions["flags"], OVER) == 1  # type: ignore[no-any-return]
         return finisher_counts(positions) > self._placed
 
@@ -124,7 +125,7 @@ class Search:
         flags = positions["flags"][:, None]
         colours = (np.arange(CORNERS) - flag(flags, MOVER)) % CORNERS
         order = flag(flags, FINISHED, colours)
-        if self._rules.teams:
+        if self._sides.size > 1:
             winners = (order > 0) & (flag(flags, FINISHED, colours ^ PARTNER) > 0)
         else:
             winners = order == self._placed + 1
@@ -170,6 +171,11 @@ def _whole_rows(values: Chances) -> NDArray[Any]:
 def finisher_counts(positions: Positions) -> NDArray[np.int64]:
     orders = (flag(positions["flags"], FINISHED, colour) for colour in range(CORNERS))
     return sum((order != 0) & (order != EMPTY_CORNER) for order in orders)  # type: ignore[return-value]
+
+
+def races_run(rules: Rules, positions: Positions) -> NDArray[np.int64]:
+    """In games that are not over: the places already decided, which is what `Search` takes as `placed`."""
+    return finisher_counts(positions) if Sides.of(rules).races > 1 else np.zeros(len(positions), np.int64)
 
 
 def after_every_throw(rules: Rules, positions: Positions) -> Positions:

@@ -21,6 +21,7 @@ from ludosim.game.record import Record
 from ludosim.game.state import State
 from ludosim.report.templating import template
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
 
 _GRAPH_POINTS, _GRAPH_HEIGHT = 600, 1000
 _THROWS_LISTED = 8
@@ -113,13 +114,13 @@ def _error_words(before: State, error: Error) -> str:
 
 def _bands(rules: Rules, chances: Sequence[Sequence[float]]) -> Iterator[dict[str, Any]]:
     """The graph stacks each side's share from the top: a band is all that lies below its upper edge."""
-    sides = 2 if rules.teams else rules.players
+    sides = Sides.of(rules)
     steps = np.unique(np.linspace(0, len(chances) - 1, _GRAPH_POINTS).round().astype(int))
-    shares = np.array(chances)[steps, :sides]
+    shares = np.array(chances)[steps, : sides.count]
     tops = np.rint(_GRAPH_HEIGHT * (shares.cumsum(axis=1) - shares)).astype(int)
-    for side in range(sides):
+    for side in range(sides.count):
         edge = " ".join(f"{step} {top}" for step, top in zip(steps, tops[:, side], strict=True))
-        colours = [seat_colour(rules, seat) for seat in range(side, rules.players, sides)]
+        colours = [seat_colour(rules, seat) for seat in sides.seats_of(side)]
         yield {
             "path": f"M{edge}V{_GRAPH_HEIGHT}H0Z",
             "colour": colours[0],

@@ -7,6 +7,7 @@ from typing import Self
 from ludosim.agents.loading.entries import Entry
 from ludosim.errors import InputError
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
 
 Seating = tuple[int, ...]  # the entry in each seat
 
@@ -21,9 +22,8 @@ class Lineup:
         first = _first_seating(len(entries), rules)
         if not rotate:
             return cls(entries, (first,))
-        arrangements = set(permutations(first))
-        if rules.teams:
-            arrangements = {seating for seating in arrangements if _sides(seating) == _sides(first)}
+        sides = Sides.of(rules)
+        arrangements = {each for each in permutations(first) if _teams(each, sides) == _teams(first, sides)}
         return cls(entries, tuple(sorted(arrangements)))
 
     def seats_held(self, entry: int) -> int:
@@ -34,9 +34,9 @@ class Lineup:
         first = self.seatings[0]
         if len(self.entries) == 1:
             return f"{self.entries[0].label} in all {rules.players} seats"
-        sides = (
-            _sides(first) if rules.teams else [[entry] * first.count(entry) for entry in sorted(set(first))]
-        )
+        teams = _teams(first, Sides.of(rules))
+        # Those who play alone are named once for all their seats.
+        sides = teams if len(teams[0]) > 1 else [[each] * first.count(each) for each in sorted(set(first))]
         seatings = f"in {len(self.seatings)} seatings" if len(self.seatings) > 1 else "in fixed seats"
         return f"{' against '.join(map(self._side_name, sides))}, {seatings}"
 
@@ -53,12 +53,14 @@ def _first_seating(count: int, rules: Rules) -> Seating:
     if count == 1:
         return (0,) * rules.players
     if count == 2:
-        return (0, 1, 0, 1) if rules.teams else (0,) + (1,) * (rules.players - 1)
+        sides = Sides.of(rules)
+        return sides.seating((0,) + (1,) * (sides.count - 1))
     raise InputError(
         f"{count} agents cannot fill {rules.players} seats; give one for each seat, one to play itself, "
         "or two, of which the second takes all the seats but one"
     )
 
 
-def _sides(seating: Seating) -> list[list[int]]:
-    return sorted([sorted(seating[0::2]), sorted(seating[1::2])])
+def _teams(seating: Seating, sides: Sides) -> list[list[int]]:
+    """The entries of each side, whatever their seats."""
+    return sorted(sorted(seating[seat] for seat in sides.seats_of(side)) for side in range(sides.count))

@@ -9,6 +9,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.adjustment import luck_columns
 from ludosim.arena.tally import Outcomes, Tally, as_arrays
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides, has_winner, winners
 from ludosim.stats.intervals import Estimate, mean, proportion
 
 Figures = dict[str, Any]
@@ -21,10 +22,6 @@ _ROLL_QUANTILES = {
     "rolls_p95": 0.95,
     "rolls_p99": 0.99,
 }
-
-
-def even_rate(rules: Rules) -> float:
-    return 0.5 if rules.teams else 1 / rules.players
 
 
 def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
@@ -42,12 +39,12 @@ def _standing(fixture: Fixture, decided: Outcomes, games: int, entry: int) -> Fi
     rules, lineup = fixture.rules, fixture.lineup
     seats, own = lineup.seats_held(entry), decided.entries == entry
     counted = int(decided.games.sum())
-    won = decided.count((own & (decided.places == 1)).any(axis=1))
+    won = decided.count(decided.won_by(entry))
     share = proportion(won, counted)
     if len(lineup.entries) == 1 and counted:
         share = Estimate(1.0, 1.0, 1.0)  # no sampling error: it wins every game from itself
     # An entry wins a game with one seat, or with both seats of a team, so a rate is a share scaled.
-    seats_that_win = min(seats, 2) if rules.teams else 1
+    seats_that_win = min(seats, Sides.of(rules).size)
     scale = seats_that_win / seats
     place = mean((_averaged_places(rules, decided.places) * own).sum(axis=1) / seats, decided.games)
     return {
@@ -55,7 +52,7 @@ def _standing(fixture: Fixture, decided: Outcomes, games: int, entry: int) -> Fi
         "seats": seats,
         "wins": won * seats_that_win,
         **share.scaled(scale).named("win_rate"),
-        "even_rate": even_rate(rules),
+        "even_rate": Sides.of(rules).even_rate,
         "win_share": share.value,
         **place.named("mean_place"),
         "win_rate_worst": won / games * scale,
@@ -65,7 +62,7 @@ def _standing(fixture: Fixture, decided: Outcomes, games: int, entry: int) -> Fi
 
 def _averaged_places(rules: Rules, places: NDArray[np.int64]) -> NDArray[Any]:
     """Equals share the mean of their places, as do the seats of an unfinished game that earned none."""
-    if rules.teams:
+    if Sides.of(rules).size > 1:
         return places
     places = np.where(places == 0, (places > 0).sum(axis=1, keepdims=True) + 1, places)
     equals = (places[:, :, None] == places[:, None, :]).sum(axis=2)
@@ -94,9 +91,9 @@ def wins_by_order(fixture: Fixture, tally: Tally) -> list[Figures]:
 
 
 def _wins(rules: Rules, decided: Outcomes, places: NDArray[np.int64]) -> Figures:
-    wins = decided.count(places == 1)
+    wins = decided.count(winners(places))
     rate = proportion(wins, int(decided.games.sum()))
-    return {"wins": wins, **rate.named("win_rate"), "even_rate": even_rate(rules)}
+    return {"wins": wins, **rate.named("win_rate"), "even_rate": Sides.of(rules).even_rate}
 
 
 def game_stats(fixture: Fixture, tally: Tally) -> Figures:
@@ -109,7 +106,7 @@ def game_stats(fixture: Fixture, tally: Tally) -> Figures:
     return {
         "games": tally.games,
         "unfinished": outcomes.count((outcomes.places == 0).any(axis=1)),
-        "no_winner": outcomes.count((outcomes.places != 1).all(axis=1)),
+        "no_winner": outcomes.count(~has_winner(outcomes.places)),
         **mean(rolls, counts).named("mean_rolls"),
         **dict(zip(_ROLL_QUANTILES, map(int, quantiles), strict=True)),
         **mean(*as_arrays(tally.captures)).named("mean_captures"),

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ludosim.arena.lineup import Lineup
 from ludosim.loop.games import PLACE_VALUES, Summaries
 from ludosim.rules.board import CORNERS
+from ludosim.rules.sides import has_winner
 
 
 @dataclass
@@ -72,8 +73,11 @@ class Outcomes(NamedTuple):
         return cls(games, entries, first, np.column_stack(places[: entries.shape[1]]))
 
     def with_a_winner(self) -> "Outcomes":
-        decided = (self.places == 1).any(axis=1)
+        decided = has_winner(self.places)
         return Outcomes(*(column[decided] for column in self))
+
+    def won_by(self, entry: int) -> NDArray[np.bool_]:
+        return has_winner(self.places * (self.entries == entry))
 
     def count(self, rows: NDArray[np.bool_]) -> int:
         return int(self.games[rows].sum())

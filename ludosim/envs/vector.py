@@ -15,6 +15,7 @@ from ludosim.features.encoding import Encoding, Masks, Observations
 from ludosim.game.state import State
 from ludosim.inputs import whole_number, yes_or_no
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import winners
 
 MAX_ENVS = 1_000_000
 
@@ -60,7 +61,7 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
         info = self._info(self._boards.step(actions, self._strict))
         places, terminated = info["place"], info["place"] > 0
         truncated = self._boards.closed & ~terminated
-        return self._boards.observations, (places == 1).astype(np.float64), terminated, truncated, info
+        return self._boards.observations, winners(places).astype(np.float64), terminated, truncated, info
 
     def _info(self, refused: Flags) -> Info:
         info: Info = {

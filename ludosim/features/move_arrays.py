@@ -16,6 +16,7 @@ from ludosim.inputs import unknown
 from ludosim.rules.board import CORNERS, START, Board
 from ludosim.rules.geometry import OFF_LOOP, Geometry
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -147,7 +148,7 @@ class Moves:
     @property
     def _rivals(self) -> Flags:
         colours: Any = np.arange(CORNERS)
-        may_be = colours % 2 == 1 if self.rules.teams else colours > 0
+        may_be = ~Sides.of(self.rules).are_allied(colours, 0)
         return may_be & (flag(self._positions["flags"][:, None], FINISHED, colours) == 0)  # type: ignore[no-any-return]
 
     def _on_rivals_paths(self, place: Numbers) -> tuple[Numbers, Numbers]:

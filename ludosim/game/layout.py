@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ludosim.engine.batch import EMPTY_CORNER, LONGEST_RUN, PARTNER, PIECES
+from ludosim.engine.batch import EMPTY_CORNER, LONGEST_RUN, PIECES
 from ludosim.engine.packed import FLAGS, Positions, flag, packed
 from ludosim.engine.pairs import SQUARE_CAPACITY
 from ludosim.engine.turn import VOID_SIX
@@ -16,6 +16,7 @@ from ludosim.inputs import whole_number
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners, pieces_needed
+from ludosim.rules.sides import Sides
 
 
 class Layout(NamedTuple):
@@ -66,8 +67,8 @@ def pack_layout(rules: Rules, layout: Layout) -> Positions:
 
 
 def _mover(rules: Rules, layout: Layout) -> int:
-    partner = layout.turn ^ PARTNER
-    if not (rules.teams and rules.partner_moves and layout.turn in layout.finished):
+    partner = Sides.of(rules).partner(layout.turn)
+    if partner is None or not (rules.partner_moves and layout.turn in layout.finished):
         return layout.turn
     ended_the_game = partner in layout.finished and layout.finished[-1] == layout.turn
     return layout.turn if ended_the_game else partner
@@ -173,14 +174,14 @@ def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
 
 
 def _checked_finishers(rules: Rules, pieces: Sequence[Sequence[int]], given: object) -> tuple[int, ...]:
-    home = BOARDS[rules.board].home
+    home, sides = BOARDS[rules.board].home, Sides.of(rules)
     done = [seat for seat, own in enumerate(pieces) if own.count(home) >= pieces_needed(rules)]
-    if given is None and len(done) > 1 and not rules.teams:
+    if given is None and len(done) > 1 and sides.size == 1:
         raise InputError(f"finished: seats {done} have finished; list them in their order of finishing")
     finished = _numbers("finished", done if given is None else given, 0, rules.players - 1)
     if sorted(finished) != done:
         raise InputError(f"finished: the seats with enough pieces home are {done}, not {list(finished)}")
-    most = rules.players - 1 if rules.play_on or rules.teams else 1
+    most = rules.players - 1 if rules.play_on or sides.size > 1 else 1
     if len(finished) > most:
         raise InputError(f"finished: the game would have ended before {len(finished)} seats finished")
     return finished

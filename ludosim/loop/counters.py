@@ -36,6 +36,7 @@ from ludosim.loop.advance import Policies, Seats, consult, load_lane, play_move,
 from ludosim.loop.games import PLAYING, Games, Summaries
 from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.rules import Rules, corners
+from ludosim.rules.sides import winners
 
 # The words of a game's course: its counts, then what they must remember while the game is out of its lane.
 COUNTS = ("turns", "no_moves", "forced_moves", "choices", "longest_wait", "lead_changes")
@@ -168,7 +169,7 @@ def _store_counters(lane_counters: _LaneCounters, seats: Seats, counters: Counte
 def game_counts(rules: Rules, counters: Counters, summaries: Summaries) -> dict[str, NDArray[np.int64]]:
     """Each count, for each game."""
     is_last = counters[:, [_LAST_AT_HALFWAY]] == np.array(corners(rules)) + 1
-    won, has_last = summaries["places"][:, : rules.players] == 1, is_last.any(axis=1)
+    won, has_last = winners(summaries["places"][:, : rules.players]), is_last.any(axis=1)
     counts = dict(zip(COUNTS, counters.T, strict=False)) | {
         "games": np.ones(len(counters)),
         "rolls": summaries["rolls"],

@@ -23,6 +23,7 @@ from ludosim.game.state import State
 from ludosim.rules.board import BOARDS
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import FIELDS, Rules, nearest_preset, spelled
+from ludosim.rules.sides import Sides
 from ludosim.web.live_game import LiveGame
 
 View = dict[str, Any]
@@ -68,13 +69,14 @@ def rules_view(rules: Rules, agents: Iterable[str]) -> View:
 
 def _colours(rules: Rules) -> list[View]:
     colours = [seat_colour(rules, seat) for seat in range(rules.players)]
+    partners = map(Sides.of(rules).partner, range(rules.players))
     return [
         {
             "colour": colour.name,
             "badge": badge(colour),
-            "partner": colours[seat - 2].name if rules.teams else None,
+            "partner": None if partner is None else colours[partner].name,
         }
-        for seat, colour in enumerate(colours)
+        for colour, partner in zip(colours, partners, strict=True)
     ]
 
 
@@ -97,7 +99,9 @@ def game_view(key: str, game: LiveGame) -> View:
     return {
         "id": key,
         "rules": str(rules),
-        "ranking": "" if rules.teams else f"Those who do not finish are placed by {rules.ranking}.",
+        "ranking": ""
+        if Sides.of(rules).size > 1
+        else f"Those who do not finish are placed by {rules.ranking}.",
         "position": str(state),
         "step": len(game.steps),
         "due": game.due,

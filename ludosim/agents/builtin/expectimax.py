@@ -16,6 +16,7 @@ from ludosim.inputs import between, read_settings, with_known_keys
 from ludosim.loop.policy import Policy
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
 
 # By the number of dice. Each level multiplies the work by about 6, 21 or 56.
 DEFAULT_DEPTH = {1: 2, 2: 2, 3: 1}
@@ -64,7 +65,7 @@ class Expectimax(BuiltIn):
         return self.depth or DEFAULT_DEPTH[rules.dice]
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
-        races = range(rules.players - 1 if rules.play_on and not rules.teams else 1)
+        races = range(Sides.of(rules).races)
         searches = [Search(rules, self.evaluator_for(rules, placed), placed) for placed in races]
         return SearchDecider(searches, self.depth_for(rules))
 

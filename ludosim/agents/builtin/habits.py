@@ -22,7 +22,7 @@ from ludosim.agents.builtin.heuristic import Heuristic, kindred_preset
 from ludosim.agents.contract import BuiltIn, Decider, Fault, Questions, Workers
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.plugins.user_code import prints_to_stderr, raised
-from ludosim.agents.search import Search, finisher_counts
+from ludosim.agents.search import Search, races_run
 from ludosim.engine.packed import POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
@@ -227,7 +227,7 @@ class _HabitsDecider(Decider):
         """The decider's, after each move."""
         rules, chances = self._rules, np.empty(len(slots), np.int64)
         reached = after_moves(compiled_rules(rules), positions, slots).positions
-        races = finisher_counts(positions) if rules.play_on and not rules.teams else np.zeros(len(slots), int)
+        races = races_run(rules, positions)
         for placed in range(races.max() + 1):
             if len(rows := np.flatnonzero(races == placed)):
                 search = Search(rules, Expectimax().evaluator_for(rules, placed), placed)

@@ -20,6 +20,7 @@ from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, pla
 from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.loop.scored_slots import scored_slots
 from ludosim.rules.rules import Rules, corners
+from ludosim.rules.sides import winners
 
 MAX_PLAYOUTS = 100_000
 _PLAYOUTS_PER_CHUNK = 1_600  # playouts a move, times games
@@ -92,4 +93,4 @@ class PlayoutDecider(Decider):
         by_seat = places_in(self._rulebook, games["position"].copy()).reshape(-1, self._playouts, players)
         places = by_seat[np.arange(len(starts)), :, seats].astype(np.int64)
         places_above_last = np.where(places == 0, 0, players - places).sum(axis=1)
-        return (places == 1).sum(axis=1) * players * self._playouts + places_above_last  # type: ignore[no-any-return]
+        return winners(places).sum(axis=1) * players * self._playouts + places_above_last  # type: ignore[no-any-return]

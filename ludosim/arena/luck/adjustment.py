@@ -20,6 +20,7 @@ from ludosim.arena.luck.throw_luck import play_for_luck
 from ludosim.arena.runner import GameRunner, Indices
 from ludosim.arena.tally import Tally
 from ludosim.rules.rules import corners
+from ludosim.rules.sides import winners
 from ludosim.stats.intervals import UNDEFINED, Estimate
 
 Sums = Counter[tuple[int, str]]  # by entry and name, in units of UNIT
@@ -49,7 +50,7 @@ class LuckRunner(GameRunner):
         fixture, games = self._fixture, self._as_dealt
         estimator = WinEstimator(fixture.rules, expectimax(depth=1))
         luck = play_for_luck(estimator, self._policies, games, self._as_noted, fixture.max_rolls)
-        won = self.summaries()["places"][:, : fixture.rules.players] == 1
+        won = winners(self.summaries()["places"][:, : fixture.rules.players])
         results = won * UNIT - luck - estimator.opening_luck()[games["first"]]
         entries, decided = games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)
         sums = Sums()

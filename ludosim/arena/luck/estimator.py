@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import Expectimax, TrainedExpectimax
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.search import Search, after_every_throw, distinct_throws, finisher_counts
+from ludosim.agents.search import Search, after_every_throw, distinct_throws, races_run
 from ludosim.engine.packed import Positions
 from ludosim.game.layout import openings
 from ludosim.game.state import State
@@ -28,7 +28,7 @@ def expectimax(depth: int | None, evaluator: str | PathLike[str] | None = None) 
 
 def place_at_stake(state: State) -> int:
     """1, or a lower place once the win is gone and the others play on. Call it before the game is over."""
-    return 1 if state.rules.teams else int(finisher_counts(state._position)[0]) + 1
+    return int(races_run(state.rules, state._position)[0]) + 1
 
 
 class WinEstimator:

@@ -18,6 +18,7 @@ from ludosim.errors import located
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.inputs import unique_label
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
 
 FINAL_GAMES, FINAL_GAMES_IF_SLOW = 200_000, 4_000
 
@@ -65,7 +66,7 @@ class Opposition:
         tables = (
             _Table(variant, tuple(opponents[index] for index in indices))
             for variant in variants
-            for indices in _fillings(len(opponents), 1 if variant.teams else variant.players - 1)
+            for indices in _fillings(len(opponents), Sides.of(variant).count - 1)
         )
         return cls(rules, tuple(tables), jobs, max_rolls)
 

@@ -12,9 +12,9 @@ import numpy as np
 from scipy.special import betaincinv, stdtrit
 
 from ludosim.arena.result import MatchResult
-from ludosim.arena.standings import even_rate
 from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
+from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import UNDEFINED, Estimate
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
@@ -51,7 +51,7 @@ def measure(
         "unfinished": _rate(unfinished, 0, games, tail),
         "strong_wins": skill,
         "games_to_tell": Estimate(
-            *(games_to_tell(rate, even_rate(rules)) for rate in (skill.value, skill.high, skill.low))
+            *(games_to_tell(rate, Sides.of(rules).even_rate) for rate in (skill.value, skill.high, skill.low))
         ),
         "choices": a_game("choices").scaled(1 / rules.players),
         "no_move_share": _ratio(self_play, "no_moves", "rolls", tail),
@@ -64,7 +64,7 @@ def measure(
 
 
 def _edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
-    even = even_rate(result.rules)
+    even = Sides.of(result.rules).even_rate
     for key in ("order", "seat"):
         for row in result._rows[f"by_{key}"]:
             rate = _wins(result, row["wins"], tail)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ludosim.arena.result import MatchResult
-from ludosim.arena.standings import even_rate
+from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import UNDEFINED, Estimate
 from ludosim.studies.balance.measures import POWER, measure, z_of
 from ludosim.studies.balance.variants import parts, yardstick
@@ -114,7 +114,8 @@ def _judged(
     )
     threshold = _threshold(config, in_points, expected)
     comparable = (
-        name not in _DEPEND_ON_SIDES or len({even_rate(each.self_play.rules) for each in involved}) == 1
+        name not in _DEPEND_ON_SIDES
+        or len({Sides.of(each.self_play.rules).even_rate for each in involved}) == 1
     )
     verdict = _verdict(difference, threshold) if comparable else Verdict.NOT_COMPARABLE
     return _names(subject, name) | {

@@ -19,6 +19,7 @@ from ludosim.inputs import Model
 from ludosim.loop.games import Summaries
 from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides, winners
 from ludosim.stats.sequential import Score, SequentialTest, Verdict
 
 NEW, OLD = 0, 1
@@ -44,11 +45,13 @@ def fair_fixture(entries: Sequence[Entry], rules: Rules, options: ComparisonOpti
     """Every way to share the seats as evenly as can be, so that equal agents win half of the games each."""
     if len(entries) != 2:
         raise InputError(f"a comparison takes two agents, the new and the old, not {len(entries)}")
-    sides = 2 if rules.teams else rules.players
-    orders = [order for order in product((NEW, OLD), repeat=sides) if abs(2 * sum(order) - sides) <= 1]
+    sides = Sides.of(rules)
+    orders = [
+        order for order in product((NEW, OLD), repeat=sides.count) if abs(2 * sum(order) - sides.count) <= 1
+    ]
     if options.max_games < len(orders):
         raise InputError(f"max_games: must be at least {len(orders)}, one round of the seatings")
-    lineup = Lineup(tuple(entries), tuple(order * 2 if rules.teams else order for order in orders))
+    lineup = Lineup(tuple(entries), tuple(map(sides.seating, orders)))
     return Fixture(rules, lineup, draw_seed() if options.seed is None else options.seed, options.max_rolls)
 
 
@@ -81,7 +84,7 @@ def _chunks(fixture: Fixture, max_games: int) -> Iterator[Chunk]:
 def _looks(lineup: Lineup, summaries: Summaries, before: Score) -> NDArray[np.int64]:
     """The score after each round of a chunk."""
     entries = np.array(lineup.seatings)[summaries["seating"]]
-    won = summaries["places"][:, : entries.shape[1]] == 1
+    won = winners(summaries["places"][:, : entries.shape[1]])
     games = np.column_stack(
         [np.ones(len(won), np.int64), *((won & (entries == entry)).any(axis=1) for entry in (NEW, OLD))]
     )

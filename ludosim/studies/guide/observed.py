@@ -8,6 +8,7 @@ from ludosim.features.move_features import Feature
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import corners
+from ludosim.rules.sides import Sides
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
 
@@ -33,10 +34,11 @@ def note_standing(means: GameMeans, play: SelfPlay) -> None:
     pieces, padding = pieces_of(positions), PIECES - rules.pieces
     home = (pieces == board.home).sum(axis=2) - padding
     distance = Geometry.of(rules).distance[pieces].sum(axis=2) - padding * board.home
-    if rules.teams:
-        home, distance = (each + np.roll(each, CORNERS // 2, axis=1) for each in (home, distance))
-    seats, sides = play.rng.integers(rules.players, size=len(games)), 2 if rules.teams else rules.players
-    in_order = seated[(seats[:, None] + np.arange(sides)) % rules.players]
+    sides = Sides.of(rules)
+    allies = sides.are_allied(np.arange(CORNERS)[:, None], np.arange(CORNERS))
+    home, distance = home @ allies, distance @ allies
+    seats = play.rng.integers(rules.players, size=len(games))
+    in_order = seated[(seats[:, None] + np.arange(sides.count)) % rules.players]
     colours = (in_order - flag(positions["flags"], MOVER)[:, None]) % CORNERS
     home, distance = home[rows[:, None], colours], distance[rows[:, None], colours]
     won, lead = play.winners[games, in_order[:, 0]], distance[:, 0] - distance[:, 1:].max(axis=1)

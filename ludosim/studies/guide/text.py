@@ -9,6 +9,7 @@ import pandas as pd
 from ludosim.agents.evaluator.families import unlearned_fields
 from ludosim.report.wording import UNDEFINED
 from ludosim.rules.rules import Rules, pieces_needed
+from ludosim.rules.sides import Sides
 
 SELF_PLAY = "self-play"
 STRETCHES = ("first third", "middle third", "last third")  # of the loop
@@ -46,7 +47,7 @@ def why_no_entering(rules: Rules) -> str:
 
 
 def wins_with_one(rules: Rules) -> bool:
-    return pieces_needed(rules) == 1 and not rules.teams
+    return pieces_needed(rules) * Sides.of(rules).size == 1
 
 
 def rows(table: pd.DataFrame, **keys: object) -> list[Row]:

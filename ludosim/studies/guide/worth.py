@@ -5,12 +5,13 @@ The subject of each position is the seat that throws last, so that every rival g
 
 import numpy as np
 
-from ludosim.engine.batch import PARTNER, PIECES
+from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, flag
 from ludosim.engine.successors import rows_of
 from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.geometry import OFF_LOOP, Geometry
 from ludosim.rules.rules import pieces_needed
+from ludosim.rules.sides import Sides
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
 from ludosim.studies.guide.text import STRETCHES
@@ -39,7 +40,7 @@ class WhatIf:
         self._subject = (playing * colours).max(axis=1)
         self._pieces = pieces_of(self._positions).reshape(-1, PIECE_ROWS)
         self._own = colours == self._subject[:, None]
-        friends = self._own | (self._rules.teams & (colours == self._subject[:, None] ^ PARTNER))
+        friends = Sides.of(self._rules).are_allied(colours, self._subject[:, None])
         self._rivals, self._rows = playing & ~friends, np.arange(len(self._games))
         self._on_loop = (self._pieces >= START) & (self._pieces <= self._board.turn_off)
         self._squares = self._geometry.square[colours, self._pieces]

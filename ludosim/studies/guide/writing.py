@@ -12,11 +12,11 @@ from markupsafe import Markup
 from matplotlib import style
 from matplotlib.figure import Figure
 
-from ludosim.arena.standings import even_rate
 from ludosim.report.templating import template
 from ludosim.report.wording import counted
 from ludosim.rules.board import BOARDS
 from ludosim.rules.rules import Rules, nearest_preset, spelled
+from ludosim.rules.sides import Sides
 from ludosim.storage import write_whole
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
@@ -58,7 +58,7 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
     return {
         "rules": rules,
         "board": BOARDS[rules.board],
-        "even": even_rate(rules),
+        "even": Sides.of(rules).even_rate,
         "tables": tables,
         "manifest": manifest,
         "cautions": cautions(manifest, tables),

@@ -11,6 +11,7 @@ from ludosim.arena.match import Match, default_games
 from ludosim.errors import InputError
 from ludosim.inputs import unique_label
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
 from ludosim.studies.plan import Key, table_seed
 
 MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides at a table: each makes nearly 5,000 tables
@@ -30,7 +31,7 @@ def tournament_matches(
     matches = {}
     for variant, rules in variants.items():
         fixtures: dict[str, Fixture] = {}
-        for sides in _tables(len(entries), _side_count(rules)):
+        for sides in _tables(len(entries), Sides.of(rules).count):
             name = unique_label(" vs ".join(entries[agent].label for agent in sides), fixtures)
             lineup = _lineup(entries, sides, rules)
             fixtures[name] = Fixture(rules, lineup, table_seed(seed, variant, name), max_rolls)
@@ -42,14 +43,10 @@ def tournament_matches(
     return matches
 
 
-def _side_count(rules: Rules) -> int:
-    return 2 if rules.teams else rules.players
-
-
 def _check_size(agents: int, variants: Mapping[str, Rules]) -> None:
     if agents < 2:
         raise InputError("a tournament needs two agents or more; name others, such as heuristic and random")
-    sides = [_side_count(rules) for rules in variants.values()]
+    sides = [Sides.of(rules).count for rules in variants.values()]
     if agents > (limit := MAX_AGENTS[max(sides)]):
         raise InputError(
             f"a tournament with {max(sides)} sides at a table takes at most {limit} agents, not {agents:,}; "
@@ -71,5 +68,5 @@ def _tables(agents: int, sides: int) -> Iterator[list[int]]:
 def _lineup(entries: Sequence[Entry], sides: list[int], rules: Rules) -> Lineup:
     seated = sorted(set(sides))
     orders = sorted(set(permutations(map(seated.index, sides))))
-    seatings = tuple(order * 2 if rules.teams else order for order in orders)
+    seatings = tuple(map(Sides.of(rules).seating, orders))
     return Lineup(tuple(entries[agent] for agent in seated), seatings)

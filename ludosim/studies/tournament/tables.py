@@ -9,6 +9,7 @@ import pandas as pd
 
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes
+from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import proportion
 from ludosim.stats.ratings import Numbers, Ratings, fit_ratings
 from ludosim.studies.plan import Key
@@ -61,9 +62,8 @@ def _scores(tables: Sequence[MatchResult]) -> _Scores:
         lineup = table._fixture.lineup
         outcomes = Outcomes.of(table._tally, lineup)
         for entry, (label, _) in enumerate(lineup.entries):
-            won = ((outcomes.entries == entry) & (outcomes.places == 1)).any(axis=1)
-            wins[row, agents.index(label)] = outcomes.count(won)
-            sides[row, agents.index(label)] = 1 if table.rules.teams else lineup.seats_held(entry)
+            wins[row, agents.index(label)] = outcomes.count(outcomes.won_by(entry))
+            sides[row, agents.index(label)] = lineup.seats_held(entry) // Sides.of(table.rules).size
     games = np.array([table._tally.games for table in tables])
     return _Scores(agents, games, sides, wins, fit_ratings(sides, wins))
 

@@ -106,7 +106,7 @@ def _by_batch(result: MatchResult) -> tuple[Numbers, Numbers]:
     """Wins and games, by the number of the seating and the first seat, on which play has no bearing."""
     outcomes = Outcomes.of(result._tally, result._fixture.lineup)
     batches = np.unique(as_arrays(result._tally.outcomes)[0] // PLACE_VALUES**CORNERS, return_inverse=True)[1]
-    won = ((outcomes.entries == 0) & (outcomes.places == 1)).any(axis=1)
+    won = outcomes.won_by(0)
     wins, games = (
         np.bincount(batches, each).astype(np.int64) for each in (outcomes.games * won, outcomes.games)
     )
