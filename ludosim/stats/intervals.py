@@ -1,4 +1,4 @@
-"""95% intervals, with the game as the sampling unit. What is undefined is NaN."""
+"""Intervals, of 95% unless a tail is given, with the game as the sampling unit. What is undefined is NaN."""
 
 import math
 from statistics import NormalDist
@@ -7,8 +7,18 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-_UPPER_QUANTILE = 0.975
-Z = NormalDist().inv_cdf(_UPPER_QUANTILE)
+TAIL = 0.025  # the chance that one bound of an interval is wrong
+
+
+def z_quantile(tail: float) -> float:
+    return -NormalDist().inv_cdf(tail)
+
+
+def t_quantile(freedom: float, tail: float = TAIL) -> float:
+    return -float(stdtrit(freedom, tail))
+
+
+Z = NormalDist().inv_cdf(1 - TAIL)
 
 
 class Estimate(NamedTuple):
@@ -26,7 +36,7 @@ class Estimate(NamedTuple):
 UNDEFINED = Estimate(math.nan, math.nan, math.nan)
 
 
-def proportion(hits: int, games: int) -> Estimate:
+def proportion(hits: float, games: float) -> Estimate:
     """Wilson's interval. scipy.stats has it too, but takes longer to import than a small match to play."""
     if not games:
         return UNDEFINED
@@ -45,5 +55,5 @@ def mean(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
     if games == 1:
         return Estimate(average, math.nan, math.nan)
     variance = math.fsum((values - average) ** 2 * counts) / (games - 1)
-    half_width = float(stdtrit(games - 1, _UPPER_QUANTILE)) * math.sqrt(variance / games)
+    half_width = t_quantile(games - 1) * math.sqrt(variance / games)
     return Estimate(average, average - half_width, average + half_width)

@@ -5,14 +5,13 @@ of a strength, on Elo's scale: 400 points more is ten times as strong.
 """
 
 import math
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax, softmax
 
-from ludosim.stats.intervals import Estimate
+from ludosim.stats.intervals import TAIL, Estimate, z_quantile
 
 MEAN_RATING = 1500
 _POINTS_PER_LOG = 400 / math.log(10)
@@ -30,16 +29,16 @@ class Ratings(NamedTuple):
     covariance: Numbers
 
     def of(self, agent: int) -> Estimate:
-        return _estimate(self.points[agent], self.covariance[agent, agent], 0.025)
+        return _estimate(self.points[agent], self.covariance[agent, agent], TAIL)
 
-    def gap(self, agent: int, opponent: int, tail: float = 0.025) -> Estimate:
+    def gap(self, agent: int, opponent: int, tail: float = TAIL) -> Estimate:
         """The agent's lead. Each bound is wrong with the chance `tail`."""
         own, other, shared = self.covariance[[agent, opponent, agent], [agent, opponent, opponent]]
         return _estimate(self.points[agent] - self.points[opponent], own + other - 2 * shared, tail)
 
 
 def _estimate(value: float, variance: float, tail: float) -> Estimate:
-    half_width = -NormalDist().inv_cdf(tail) * math.sqrt(variance)
+    half_width = z_quantile(tail) * math.sqrt(variance)
     return Estimate(*(round(float(value + side * half_width), _DECIMALS) for side in (0, -1, 1)))
 
 

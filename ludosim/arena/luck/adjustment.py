@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from ludosim.agents.contract import Questions
 from ludosim.arena.fixture import Fixture
@@ -22,6 +21,7 @@ from ludosim.arena.tally import Tally
 from ludosim.rules.rules import corners
 from ludosim.rules.sides import winners
 from ludosim.stats.intervals import UNDEFINED, Estimate
+from ludosim.stats.ratios import Ratio
 
 Sums = Counter[tuple[int, str]]  # by entry and name, in units of UNIT
 
@@ -69,15 +69,15 @@ def luck_columns(
     Like the plain rate, it is wins for each game with a winner. But the luck of all games is taken out,
     since only that has a mean of zero. The interval is that of a ratio, by the delta method.
     """
-    sums, games, rate, saving = tally.luck, tally.games, UNDEFINED, math.nan
+    sums, rate, saving = tally.luck, UNDEFINED, math.nan
     if len(fixture.lineup.entries) == 1:
         rate = Estimate(*[plain["win_rate"]] * 3)  # it wins every game from itself
     elif decided:
-        total, whole = sums[entry, "results"], decided * UNIT * plain["seats"]
-        squares = sums[entry, "squares"] * decided - 2 * total * sums[entry, "decided"] + total**2
-        value, spread = total / whole, math.sqrt(squares / decided) / whole
-        margin = float(stdtrit(games - 1, 0.975)) * spread * math.sqrt(games / max(games - 1, 1))
-        rate = Estimate(value, value - margin, value + margin)
-        if spread and 0 < plain["win_share"] < 1:
-            saving = plain["win_rate"] ** 2 * (1 / plain["win_share"] - 1) / decided / spread**2
+        results, squares, if_decided = (sums[entry, name] for name in ("results", "squares", "decided"))
+        whole = UNIT * plain["seats"]  # what a game with a winner adds below the line
+        ratio = Ratio(tally.games, results, whole * decided, squares, whole * if_decided, whole**2 * decided)
+        rate = ratio.interval()
+        if ratio.variance and 0 < plain["win_share"] < 1:
+            plain_variance = plain["win_rate"] ** 2 * (1 / plain["win_share"] - 1) / decided
+            saving = plain_variance * tally.games / (tally.games - 1) / ratio.variance
     return rate.named("luck_adjusted_win_rate") | {"luck_adjusted_saving": saving}

@@ -6,24 +6,20 @@ could have gone on, so a bound may be infinite.
 
 import math
 from collections.abc import Iterator
-from statistics import NormalDist
 
 import numpy as np
-from scipy.special import betaincinv, stdtrit
+from scipy.special import betaincinv
 
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import UNDEFINED, Estimate
+from ludosim.stats.intervals import UNDEFINED, Estimate, z_quantile
+from ludosim.stats.ratios import Ratio
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
 _TELLING_RISK = 0.05
 _FEWEST_FOR_A_MEAN = 30  # counts are skewed, so Student's interval needs some games
-
-
-def z_of(tail: float) -> float:
-    return -NormalDist().inv_cdf(tail)
 
 
 def measure(
@@ -92,31 +88,26 @@ def _rate(hits: int, undecided: int, games: int, tail: float) -> Estimate:
 
 
 def _ratio(result: MatchResult, top: str, bottom: str, tail: float) -> Estimate:
-    """The ratio of two counts' totals, by the delta method. Over "games", it is a mean."""
+    """The ratio of two counts' totals. Over "games", it is a mean."""
 
     def sum_of(one: str, other: str = "games") -> int:
         return result._tally.counter_sums[product_name(one, other)]
 
-    games, above, below = sum_of("games"), sum_of(top), sum_of(bottom)
-    if not below:
+    products = sum_of(top, top), sum_of(top, bottom), sum_of(bottom, bottom)
+    ratio = Ratio(sum_of("games"), sum_of(top), sum_of(bottom), *products)
+    if not ratio.bottom:
         return UNDEFINED
-    if games < _FEWEST_FOR_A_MEAN:
-        return Estimate(above / below, 0, math.inf)
-    # In whole numbers, so that nothing cancels in rounding.
-    squares = (
-        below**2 * sum_of(top, top)
-        - 2 * above * below * sum_of(top, bottom)
-        + above**2 * sum_of(bottom, bottom)
-    )
-    margin = -float(stdtrit(games - 1, tail)) * math.sqrt(squares * games / (games - 1)) / below**2
-    return Estimate(above / below, max(above / below - margin, 0), above / below + margin)
+    if ratio.units < _FEWEST_FOR_A_MEAN:
+        return Estimate(ratio.value, 0, math.inf)
+    estimate = ratio.interval(tail)
+    return estimate._replace(low=max(estimate.low, 0))
 
 
 def _quantile(result: MatchResult, share: float, tail: float) -> Estimate:
     """Of the throws in a game. The bounds are order statistics, which hold for any distribution."""
     rolls, counts = as_arrays(result._tally.rolls)
     games, so_far = int(counts.sum()), np.cumsum(counts)
-    spread = z_of(tail) * math.sqrt(games * share * (1 - share)) + 1
+    spread = z_quantile(tail) * math.sqrt(games * share * (1 - share)) + 1
 
     def at(rank: float) -> float:
         return float(rolls[min(int(np.searchsorted(so_far, rank)), len(rolls) - 1)])
@@ -130,5 +121,5 @@ def games_to_tell(rate: float, even: float) -> float:
     """Games after which this win rate shows as above even, by a one-sided test, with the chance POWER."""
     if rate <= even:
         return math.inf
-    by_chance = z_of(_TELLING_RISK) * math.sqrt(even * (1 - even))
-    return ((by_chance + z_of(1 - POWER) * math.sqrt(rate * (1 - rate))) / (rate - even)) ** 2
+    by_chance = z_quantile(_TELLING_RISK) * math.sqrt(even * (1 - even))
+    return ((by_chance + z_quantile(1 - POWER) * math.sqrt(rate * (1 - rate))) / (rate - even)) ** 2

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ludosim.arena.result import MatchResult
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import UNDEFINED, Estimate
-from ludosim.studies.balance.measures import POWER, measure, z_of
+from ludosim.stats.intervals import UNDEFINED, Estimate, z_quantile
+from ludosim.studies.balance.measures import POWER, measure
 from ludosim.studies.balance.variants import parts, yardstick
 from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
 from ludosim.studies.config.experiment import Config
@@ -126,7 +126,7 @@ def _judged(
         "real": verdict in (Verdict.MATTERS, Verdict.SMALL),
         "threshold": threshold,
         "matters": verdict == Verdict.MATTERS,
-        "detectable": (difference.high - difference.low) / 2 * (1 + z_of(1 - POWER) / z_of(tail)),
+        "detectable": (difference.high - difference.low) / 2 * (1 + z_quantile(1 - POWER) / z_quantile(tail)),
         "verdict": verdict.value,
     }
 

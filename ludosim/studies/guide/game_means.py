@@ -5,9 +5,9 @@ from collections import defaultdict
 from typing import Any
 
 import pandas as pd
-from scipy.special import stdtrit
 
-from ludosim.stats.intervals import Estimate, proportion
+from ludosim.stats.intervals import Estimate
+from ludosim.stats.ratios import Ratio
 
 FEWEST_GAMES = 30  # with fewer, a mean gets no interval
 
@@ -20,10 +20,12 @@ class GameMeans:
 
     def add(self, table: str, column: str, games: Any, values: Any, **keys: Any) -> None:
         """An observation for each item of `games`. A column named `..._rate` takes true and false."""
-        rows = pd.DataFrame({**keys, "game": games, "total": values * 1.0, "count": 1.0})
+        rows = pd.DataFrame({**keys, "game": games, "top": values * 1.0, "bottom": 1.0})
         by_game = rows.groupby([*keys, "game"], sort=False).sum()
-        total, count = by_game["total"], by_game["count"]
-        products = by_game.assign(games=1, totals=total**2, counts=count**2, mixed=total * count)
+        top, bottom = by_game["top"], by_game["bottom"]
+        products = by_game.assign(
+            units=1, top_squares=top**2, products=top * bottom, bottom_squares=bottom**2
+        )
         self._sums[table][column].append(products.groupby(list(keys)).sum())
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -39,20 +41,13 @@ class GameMeans:
 def _means(name: str, parts: list[pd.DataFrame]) -> pd.DataFrame:
     stacked = pd.concat(parts)
     sums = stacked.groupby(stacked.index.names).sum()
-    rows = [(*_estimate(row, name.endswith("_rate")), row["games"]) for row in sums.to_dict("records")]
+    rows = [(*_estimate(row, name.endswith("_rate")), row["units"]) for row in sums.to_dict("records")]
     columns = [name + ending for ending in ("", "_low", "_high", "_games")]
     return pd.DataFrame(rows, sums.index, columns, dtype=float)
 
 
 def _estimate(sums: dict[Any, float], is_rate: bool) -> Estimate:
-    """A ratio of two sums over games, with the usual linearised variance."""
-    games, mean = sums["games"], sums["total"] / sums["count"]
-    if games < FEWEST_GAMES:
-        return Estimate(mean, math.nan, math.nan)
-    squares = max(sums["totals"] - 2 * mean * sums["mixed"] + mean**2 * sums["counts"], 0)
-    variance = squares * games / (games - 1) / sums["count"] ** 2
-    if is_rate:  # Wilson's interval, for as many independent trials as would vary so much
-        trials = min(mean * (1 - mean) / variance, sums["count"]) if variance else games
-        return Estimate(mean, *proportion(mean * trials, trials)[1:])  # type: ignore[arg-type]
-    margin = float(stdtrit(games - 1, 0.975)) * math.sqrt(variance)
-    return Estimate(mean, mean - margin, mean + margin)
+    ratio = Ratio(*(sums[name] for name in Ratio._fields))
+    if ratio.units < FEWEST_GAMES:
+        return Estimate(ratio.value, math.nan, math.nan)
+    return ratio.rate_interval() if is_rate else ratio.interval()

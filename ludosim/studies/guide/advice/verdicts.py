@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from ludosim.agents.builtin.habits import Habit, Habits
 from ludosim.arena.result import MatchResult
@@ -15,7 +14,8 @@ from ludosim.errors import InputError
 from ludosim.features.move_arrays import Numbers
 from ludosim.loop.games import PLACE_VALUES
 from ludosim.rules.board import CORNERS
-from ludosim.stats.intervals import UNDEFINED, Estimate
+from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
+from ludosim.stats.ratios import Ratio
 from ludosim.studies.guide.advice.arms import PLAYERS, PREFIX
 from ludosim.studies.guide.advice.findings import (
     HELPS,
@@ -28,7 +28,6 @@ from ludosim.studies.guide.advice.findings import (
 from ludosim.studies.guide.advice.observation import Conduct, Observer
 from ludosim.studies.plan import Key
 
-_ERROR_RATE = 0.05
 _AGAINST = ("never", "itself")
 _WATCHED_GAMES, _MOST_WATCHED_ROLLS = 4_000, 2_000_000
 
@@ -99,7 +98,7 @@ def paired_change(arm: MatchResult, other: MatchResult, comparisons: int) -> Est
     (wins, games), (other_wins, other_games) = _by_batch(arm), _by_batch(other)
     if not np.array_equal(games, other_games):
         raise InputError("advice needs the same games in every arm; give games, and no precision")
-    return ratio(wins - other_wins, games, _ERROR_RATE / comparisons, lowest=-1)
+    return Ratio.of_counts(wins - other_wins, games).count_interval(lowest=-1, tail=TAIL / comparisons)
 
 
 def _by_batch(result: MatchResult) -> tuple[Numbers, Numbers]:
@@ -114,21 +113,4 @@ def _by_batch(result: MatchResult) -> tuple[Numbers, Numbers]:
 
 
 def _share(parts: Numbers, wholes: Numbers) -> Estimate:
-    return ratio(parts, wholes, _ERROR_RATE, lowest=0)
-
-
-def ratio(parts: Numbers, wholes: Numbers, error_rate: float, lowest: float) -> Estimate:
-    """The ratio of two sums over independent batches, with Student's interval from the batches' spread.
-
-    It is widened as a count's score interval is, so that a rare event does not pass for an impossible one.
-    """
-    total, batches = int(wholes.sum()), np.count_nonzero(wholes)
-    if not total:
-        return UNDEFINED
-    value = int(parts.sum()) / total
-    if batches == 1:
-        return Estimate(value, lowest, 1)
-    variance = math.fsum((parts - value * wholes) ** 2) * batches / (batches - 1)
-    t = float(stdtrit(batches - 1, 1 - error_rate / 2))
-    half_width = (t * math.sqrt(variance + t**2 / 4) + t**2 / 2) / total
-    return Estimate(value, max(value - half_width, lowest), min(value + half_width, 1))
+    return Ratio.of_counts(parts, wholes).count_interval(lowest=0)
