@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import Rules, corners
@@ -33,7 +34,7 @@ class Geometry:
         every_place = range(board.gap.stop)
         squares = [[board.square(corner, place) for place in every_place] for corner in range(CORNERS)]
         self.square = np.array([[OFF_LOOP if each is None else each for each in row] for row in squares])
-        self.on_loop = self.square[0] != OFF_LOOP
+        self.on_loop: NDArray[np.bool_] = self.square[0] != OFF_LOOP
         self.is_safe = np.isin(self.square[0], self.safe_squares)
         self.distance = np.array([board.turn_off if place in board.gap else place for place in every_place])
 

@@ -13,9 +13,10 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import Match, play_matches
 from ludosim.errors import InputError
 from ludosim.stats.intervals import Estimate
+from ludosim.stats.ratios import Ratio
 from ludosim.studies.guide.advice.arms import advice_matches, arm_fixture
 from ludosim.studies.guide.advice.findings import advice_findings, advice_method, advice_plot
-from ludosim.studies.guide.advice.verdicts import advice_table, paired_change, ratio, verdict
+from ludosim.studies.guide.advice.verdicts import advice_table, paired_change, verdict
 
 ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "experiments" / "claims.py"
@@ -116,7 +117,7 @@ def test_verdicts(low, high, word):
 def test_intervals_cover_even_when_few_games_differ(batches, gains, losses):
     rng, games = np.random.default_rng(1), np.full(batches, 9600 // batches)
     draws = rng.multinomial(games, [gains, losses, 1 - gains - losses], (1000, batches))
-    found = np.array([ratio(each[:, 0] - each[:, 1], games, 0.05, -1) for each in draws])
+    found = np.array([Ratio.of_counts(each[:, 0] - each[:, 1], games).count_interval(-1) for each in draws])
     coverage = np.mean((found[:, 1] <= gains - losses) & (gains - losses <= found[:, 2]))
     assert 0.94 <= coverage <= (0.975 if gains > 0.1 else 1)
 
