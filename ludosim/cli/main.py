@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from ludosim.cli import commands
+from ludosim.cli.output import printing_notices
 from ludosim.errors import AgentError, InputError
 from ludosim.version import VERSION
 
@@ -47,7 +48,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # a pipe's usual encoding may lack ± and the users' names
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(arguments, prog_name="ludosim")
+        with printing_notices():
+            app(arguments, prog_name="ludosim")
     except (InputError, AgentError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_AGENT_FAILED)

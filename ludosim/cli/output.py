@@ -1,0 +1,54 @@
+"""What the commands print. Results go to standard output, and all else to standard error."""
+
+import logging
+import sys
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from ludosim.notices import ResultWarning, log
+from ludosim.report.display import Part, write_parts
+from ludosim.report.formats import as_json
+
+_MOST_WARNINGS = 20
+
+
+def print_parts(parts: Iterable[Part]) -> None:
+    write_parts(parts, sys.stdout)
+
+
+def print_json(data: object) -> None:
+    print(as_json(data))
+
+
+def print_warnings(messages: Sequence[str]) -> None:
+    shown, left = messages[:_MOST_WARNINGS], messages[_MOST_WARNINGS:]
+    for message in [*shown, f"and {len(left):,} more like these"] if left else shown:
+        Console(stderr=True).print(Text.assemble(("Warning: ", "bold yellow"), message), soft_wrap=True)
+
+
+class _NoticePrinter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            print_warnings([record.getMessage()])
+        else:
+            print(record.getMessage(), file=sys.stderr)
+
+
+@contextmanager
+def printing_notices() -> Iterator[None]:
+    """A result's own warnings are held back, for the command to print below its tables."""
+    printer, level = _NoticePrinter(), log.level
+    log.addHandler(printer)
+    log.setLevel(logging.INFO)
+    log.propagate = False  # a bot may have set up logging of its own
+    try:
+        with warnings.catch_warnings(action="ignore", category=ResultWarning):
+            yield
+    finally:
+        log.removeHandler(printer)
+        log.setLevel(level)
+        log.propagate = True
