@@ -84,6 +84,17 @@ def real_number(value: object, low: float, high: float) -> float:
     return float(number)
 
 
+def share(value: object, low: float, high: float) -> float:
+    """From 0.02 or "2%"."""
+    text = str(value).strip()
+    try:
+        if text.endswith("%"):
+            return real_number(text[:-1], 100 * low, 100 * high) / 100
+        return real_number(value, low, high)
+    except InputError:
+        raise InputError(f"must be from {low:g} to {high:g}, such as 0.02 or 2%, not {value!r}") from None
+
+
 def is_no(value: object) -> bool:
     return folded(value) in _NO
 
@@ -139,6 +150,10 @@ def between(low: int, high: int) -> BeforeValidator:
 
 def real_between(low: float, high: float) -> BeforeValidator:
     return BeforeValidator(lambda value: real_number(value, low, high))
+
+
+def share_between(low: float, high: float) -> BeforeValidator:
+    return BeforeValidator(lambda value: share(value, low, high))
 
 
 def choice(*known: str) -> BeforeValidator:

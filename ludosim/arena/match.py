@@ -22,7 +22,7 @@ from ludosim.engine.streams import MAX_SEED
 from ludosim.errors import InputError
 from ludosim.inputs import YES_OR_NO, Model, between
 from ludosim.progress import OnProgress, no_progress, progress_bar
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import Rules, as_rules
 
 MAX_GAMES = 10**12
 MAX_KEPT_GAMES = 50_000_000
@@ -100,9 +100,7 @@ def match(
 
 
 def plan_match(agents: Any, rules: object, options: MatchOptions) -> Match:
-    if not isinstance(rules, Rules | str):
-        raise InputError(f"rules must be ludosim.Rules or a preset's name, not {rules!r}")
-    rules = Rules.preset(rules) if isinstance(rules, str) else rules
+    rules = as_rules(rules)
     lineup = Lineup.of(load_entries(agents), rules, options.rotate)
     seed = draw_seed() if options.seed is None else options.seed
     fixture = Fixture(rules, lineup, seed, options.max_rolls, luck_adjusted=options.luck_adjusted)

@@ -36,7 +36,7 @@ from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import MAX_DICE, Rules
+from ludosim.rules.rules import MAX_DICE, Rules, as_rules
 
 ENCODING_VERSION = 1
 
@@ -67,9 +67,7 @@ class Encoding:
     columns = COLUMNS
 
     def __init__(self, rules: Rules | str = "classic") -> None:
-        if not isinstance(rules, Rules | str):
-            raise InputError(f"rules must be ludosim.Rules or a preset's name, not {rules!r}")
-        self.rules = Rules.preset(rules) if isinstance(rules, str) else rules
+        self.rules = as_rules(rules)
         self.actions: int = PIECES * (2**self.rules.dice - 1)
 
     @property

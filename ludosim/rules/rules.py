@@ -181,11 +181,6 @@ class Rules(Model):
             raise InputError(f"there is no progress {progress!r}; it goes from 0 to {board.gap[-1]}")
         return board.square(corners(self)[seat], progress)
 
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        """A pickle made before a field was added gets that field's default."""
-        defaults = {name: field.default for name, field in type(self).model_fields.items()}
-        super().__setstate__(state | {"__dict__": defaults | state["__dict__"]})
-
     def __str__(self) -> str:
         """The nearest preset and the changes to it, such as `classic players=2 entry=1,6`."""
         name, changes = nearest_preset(self)
@@ -222,6 +217,13 @@ def _refusals(rules: Rules) -> Iterator[str]:
         yield "pairs=barriers cannot go with captured_to=start, which could overfill it; set captured_to=yard"
     if barriers and rules.start_out > 2:
         yield f"pairs=barriers allows two pieces on a square, not start_out={rules.start_out}; lower it"
+
+
+def as_rules(given: object) -> Rules:
+    """From what a public function takes as `rules`."""
+    if not isinstance(given, Rules | str):
+        raise InputError(f"rules must be ludosim.Rules or a preset's name, not {given!r}")
+    return Rules.preset(given) if isinstance(given, str) else given
 
 
 def field_value(name: str, value: object) -> Any:

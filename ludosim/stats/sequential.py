@@ -12,10 +12,8 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from pydantic import BeforeValidator
 
-from ludosim.errors import InputError
-from ludosim.inputs import Model, real_number
+from ludosim.inputs import Model, share_between
 
 EVEN = 0.5
 _SMALLEST_BET, _LARGEST_BET = 0.004, 5.0  # log odds ratios: shares of 50.1% and 99.3% against an even one
@@ -37,28 +35,15 @@ class Score(NamedTuple):
     losses: int = 0
 
 
-def _share_between(low: float, high: float) -> BeforeValidator:
-    def checked(value: object) -> float:
-        text = str(value).strip()
-        try:
-            if text.endswith("%"):
-                return real_number(text[:-1], 100 * low, 100 * high) / 100
-            return real_number(value, low, high)
-        except InputError:
-            raise InputError(f"must be from {low:g} to {high:g}, such as 0.02 or 2%, not {value!r}") from None
-
-    return BeforeValidator(checked)
-
-
 class SequentialTest(Model):
     """`alpha` bounds the chance of a wrong "better" or "worse", `beta` that of a wrong "within the margin".
 
     A game with no winner counts against whichever verdict is being tested.
     """
 
-    margin: Annotated[float, _share_between(0, 0.45)] = 0.01
-    alpha: Annotated[float, _share_between(1e-9, 0.5)] = 0.05
-    beta: Annotated[float, _share_between(1e-9, 0.5)] = 0.05
+    margin: Annotated[float, share_between(0, 0.45)] = 0.01
+    alpha: Annotated[float, share_between(1e-9, 0.5)] = 0.05
+    beta: Annotated[float, share_between(1e-9, 0.5)] = 0.05
 
     @property
     def confidence(self) -> float:

@@ -20,7 +20,8 @@ from ludosim.engine.vector.compiling import cache_root
 from ludosim.errors import InputError
 from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import Rules
+from ludosim.rules.fields import Bearing
+from ludosim.rules.rules import Rules, fields_that_bear
 from ludosim.rules.stored import stored_fields
 from ludosim.storage import write_whole
 from ludosim.version import BEHAVIOUR_VERSION
@@ -28,17 +29,6 @@ from ludosim.version import BEHAVIOUR_VERSION
 TABLE_FORMAT = 1
 _BYTES_PER_POSITION = 80  # while solving or measuring an agent: edges, counts, numbers and values
 _MOST_POSITIONS = 2**29 - 1  # so that an edge fits 32 bits
-_NO_BEARING = (
-    "start_out",
-    "first_player",
-    "combine_dice",
-    "doubles_roll_again",
-    "play_on",
-    "ranking",
-    "partner_moves",
-    "turn_seconds",
-)
-
 _TABLES_IN_MEMORY = 4
 
 _solving = threading.Lock()
@@ -82,7 +72,8 @@ def _size(rules: Rules) -> str:
 
 def table_path(rules: Rules) -> Path:
     """Rules that differ only in what has no bearing on a position's value share a table."""
-    essence = {name: value for name, value in stored_fields(rules).items() if name not in _NO_BEARING}
+    bearing = fields_that_bear(rules, Bearing.PLAY)
+    essence = {name: value for name, value in stored_fields(rules).items() if name in bearing}
     key = hashlib.sha256(repr((TABLE_FORMAT, BEHAVIOUR_VERSION, essence)).encode()).hexdigest()[:16]
     return cache_root() / "solved" / f"{key}.npz"
 

@@ -9,7 +9,7 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import MatchOptions, draw_seed, play_matches
 from ludosim.progress import progress_bar
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import Rules, as_rules
 from ludosim.studies.config.variants import BASE
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
@@ -34,7 +34,7 @@ def tournament(
     """Rate agents by playing every table that they can make up. The arguments are those of `match`."""
     options = MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
     seed = draw_seed() if options.seed is None else options.seed
-    variants = {BASE: rules if isinstance(rules, Rules) else Rules.preset(rules)}
+    variants = {BASE: as_rules(rules)}
     matches = tournament_matches(load_entries(agents), variants, seed, options.games, options.max_rolls)
     with progress_bar() as on_progress:
         results = dict(
