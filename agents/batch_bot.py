@@ -1,4 +1,4 @@
-"""A batch policy: one call decides for thousands of games. docs/environments.md explains the arrays.
+"""A batch policy: one call decides for thousands of games. See docs/reference/environments.md.
 
 ludosim match agents/batch_bot.py random
 """

@@ -1,4 +1,4 @@
-"""Claims of your own, for `ludosim guide`. Copy this file; docs/advice.md lists what `moves` holds."""
+"""Claims of your own, for `ludosim guide`. Copy this file; docs/reference/advice.md describes `moves`."""
 
 
 def go_home(moves):

@@ -25,7 +25,7 @@ _SHOWN = ["agent", "seats", "wins", "win_rate", "win_rate_low", "win_rate_high",
 
 
 class MatchResult:
-    """What `ludosim.match` returns. docs/matches.md defines every column."""
+    """What `ludosim.match` returns. docs/reference/matches.md defines every column."""
 
     def __init__(
         self,

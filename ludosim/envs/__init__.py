@@ -1,4 +1,4 @@
-"""Environments for reinforcement learning, for PettingZoo and Gymnasium. See docs/environments.md."""
+"""PettingZoo and Gymnasium environments. See docs/reference/environments.md."""
 
 try:
     import gymnasium

@@ -1,4 +1,4 @@
-"""Positions and moves as arrays, for batch policies and environments. docs/environments.md has the tables.
+"""Positions and moves as arrays, for batch policies and environments. See docs/reference/environments.md.
 
 An action is a slot of the engine. Any change to what a number means needs a new `ENCODING_VERSION`.
 """

@@ -1,4 +1,4 @@
-"""The legal moves of many decisions, as the arrays that a habit reads. docs/advice.md lists them."""
+"""The legal moves of many decisions, as the arrays that a habit reads. See docs/reference/advice.md."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

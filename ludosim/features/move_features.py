@@ -1,4 +1,4 @@
-"""The named features of a move, measured for every lane and slot. docs/heuristic.md defines each exactly."""
+"""The named features of a move, for every lane and slot. docs/reference/heuristic.md defines each."""
 
 from enum import IntEnum
 

@@ -1,4 +1,4 @@
-"""A record as text: a heading, a line for each step, and the places. docs/records.md has the format."""
+"""A record as text: a heading, a line for each step, and the places. See docs/reference/records.md."""
 
 import hashlib
 import json

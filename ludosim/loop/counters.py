@@ -1,4 +1,4 @@
-"""Counting the course of games: turns, choices, waits and the lead. docs/balance.md defines each count.
+"""Counters of turns, choices, waits and the lead. docs/reference/balance.md defines each count.
 
 This is a kernel of its own, made of the steps of loop.py, so that games which are not counted pay nothing.
 """

@@ -1,4 +1,4 @@
-"""The examples of docs/environments.md and of the gallery."""
+"""The examples of docs/reference/environments.md and of the gallery."""
 
 import json
 import re
@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/environments.md").read_text("utf-8"), re.DOTALL)
+EXAMPLES = re.findall(
+    r"```python\n(.*?)```", (ROOT / "docs/reference/environments.md").read_text("utf-8"), re.DOTALL
+)
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))

@@ -1,4 +1,4 @@
-"""The arrays of the encoding, against what `State` says and docs/environments.md promises."""
+"""The arrays of the encoding, against what `State` says and docs/reference/environments.md promises."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""A program in any language, over JSON lines on its standard input and output (docs/protocol.md)."""
+"""A program in any language, over JSON lines on its standard streams (docs/reference/protocol.md)."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""manifest.json, by which a run folder explains itself. docs/run-folders.md describes every key."""
+"""manifest.json, by which a run folder explains itself. docs/reference/run-folders.md describes every key."""
 
 import json
 import platform

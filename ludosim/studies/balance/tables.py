@@ -1,4 +1,4 @@
-"""The tables `measures`, `differences` and `interactions`. docs/balance.md defines their columns."""
+"""The tables `measures`, `differences` and `interactions`. See docs/reference/balance.md."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

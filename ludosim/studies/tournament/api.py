@@ -16,7 +16,7 @@ from ludosim.studies.tournament.tables import tournament_tables
 
 
 class Tournament(NamedTuple):
-    """What `ludosim.tournament` returns. docs/ranking.md defines every column."""
+    """What `ludosim.tournament` returns. docs/reference/ranking.md defines every column."""
 
     ratings: pd.DataFrame
     win_matrix: pd.DataFrame

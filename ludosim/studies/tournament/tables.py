@@ -43,7 +43,7 @@ class _Scores(NamedTuple):
 
 
 def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFrame]:
-    """The tables `ratings`, `win_matrix` and `rank_changes`. docs/ranking.md defines their columns."""
+    """The tables `ratings`, `win_matrix` and `rank_changes`. See docs/reference/ranking.md."""
     by_variant: dict[str, list[MatchResult]] = {key.variant: [] for key in results}
     for key in sorted(results):
         by_variant[key.variant].append(results[key])

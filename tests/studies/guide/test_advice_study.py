@@ -75,7 +75,9 @@ def test_a_claim_that_never_applies_says_so_and_how_to_test_it(table):
 
 
 def test_the_example_file_is_the_one_in_the_docs_and_is_judged(table):
-    assert EXAMPLE.read_text().partition('"""\n')[2].strip() in (ROOT / "docs" / "advice.md").read_text()
+    assert (
+        EXAMPLE.read_text().partition('"""\n')[2].strip() in (ROOT / "docs/reference/advice.md").read_text()
+    )
     row = row_of(table, "flee_with_the_runner")
     assert row.advice == "Run when a chaser nears an advanced piece"
     assert 0 < row.applies_low < row.applies < row.applies_high < 0.5
