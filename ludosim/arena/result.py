@@ -9,6 +9,7 @@ import numpy as np
 
 from ludosim.arena.fixture import Fixture, describe_fixture
 from ludosim.arena.replay import Fingerprints, replay
+from ludosim.arena.result_warnings import MatchFigures, result_warnings
 from ludosim.arena.standings import Figures, game_stats, standings, wins_by_order, wins_by_seat
 from ludosim.arena.tally import Tally
 from ludosim.errors import located
@@ -93,29 +94,16 @@ class MatchResult:
         return None if self._summaries is None else game_rows(self._fixture, 0, self._summaries)
 
     @property
+    def _figures(self) -> MatchFigures:
+        rows, fixture = self._rows, self._fixture
+        return MatchFigures(
+            rows["stats"][0], rows["standings"], fixture.max_rolls, fixture.agent_warnings, rows["by_order"]
+        )
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of the figures must know."""
-        games, unfinished, no_winner = (self.stats[name] for name in ("games", "unfinished", "no_winner"))
-        found = []
-        if unfinished:
-            found.append(
-                f"{unfinished:,} of {games:,} games were unfinished at {self._fixture.max_rolls:,} throws, "
-                "so lengths and captures are understated. Raise max_rolls to finish them."
-            )
-        if no_winner:
-            cases = "; ".join(
-                f"{row['agent']} {row['win_rate_worst']:.2%} at worst and {row['win_rate_best']:.2%} at best"
-                for row in self._rows["standings"]
-            )
-            found.append(
-                f"{no_winner:,} games had no winner, and the rates leave them out. With them: {cases}."
-            )
-        found += [
-            f"{row['agent']} was late {row['timeouts']:,} times, and had a random move played each time."
-            for row in self._rows["standings"]
-            if row["timeouts"]
-        ]
-        return (*found, *self._fixture.agent_warnings)
+        return tuple(result_warnings([self._figures]))
 
     def replay(self, game: int) -> Record:
         """Game number `game`, from 0, played again. Raises AgentError if an agent now plays otherwise."""
