@@ -5,7 +5,8 @@ and `reproduce` know only matches, and so hold for every kind. To add one, add i
 """
 
 import math
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -14,28 +15,32 @@ from ludosim.agents.builtin.registry import AgentVersions, newest_versions
 from ludosim.arena.match import Match, draw_seed
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError, located
+from ludosim.report.display import Part, write_parts
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
-from ludosim.studies.balance.terminal import print_balance
+from ludosim.studies.balance.terminal import balance_parts
 from ludosim.studies.config.agent_options import AgentOptions
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import Variant, expand_variants
 from ludosim.studies.guide.plan import guide_matches, guide_tables
-from ludosim.studies.guide.summary import print_guide
+from ludosim.studies.guide.summary import guide_parts
 from ludosim.studies.match.plan import NO_AGENTS, lineup_matches, tidy_tables
-from ludosim.studies.match.terminal import print_matches
+from ludosim.studies.match.terminal import lineup_parts
 from ludosim.studies.plan import MAX_MATCHES, AgentLoader, Key, Plan, Tables
 from ludosim.studies.precision import games_for
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
-from ludosim.studies.tournament.terminal import print_tournament
+from ludosim.studies.tournament.terminal import tournament_parts
 
 
 class Kind(NamedTuple):
     fields: tuple[str, ...]  # of a config, beyond those that every kind takes
     plan: Callable[[Config, Mapping[str, Variant], int, AgentLoader], dict[Key, Match]]
     tables: Callable[[Mapping[Key, MatchResult], Config], Tables]
-    show: Callable[[Tables], None]
+    parts: Callable[[Tables], Iterable[Part]]
+
+    def show(self, tables: Tables) -> None:
+        write_parts(self.parts(tables), sys.stdout)
 
 
 def _tournament(
@@ -69,21 +74,21 @@ def _for_precision(table: Match, precision: float, capped: bool) -> Match:
 
 KINDS = {
     "match": Kind(
-        ("matches", "rotate"), lineup_matches, lambda results, _: tidy_tables(results), print_matches
+        ("matches", "rotate"), lineup_matches, lambda results, _: tidy_tables(results), lineup_parts
     ),
     "tournament": Kind(
         (),
         _tournament,
         lambda results, _: {**tournament_tables(results), **tidy_tables(results)},
-        print_tournament,
+        tournament_parts,
     ),
     "balance": Kind(
         ("confirm", "confirm_games", "retune", "threshold", "threshold_percent", "pace"),
         balance_matches,
         balance_tables,
-        print_balance,
+        balance_parts,
     ),
-    "guide": Kind(("claims",), guide_matches, lambda results, _: guide_tables(results), print_guide),
+    "guide": Kind(("claims",), guide_matches, lambda results, _: guide_tables(results), guide_parts),
 }
 
 

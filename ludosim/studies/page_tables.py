@@ -1,12 +1,11 @@
 """Tables for the page."""
 
-import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ludosim.report.wording import UNDEFINED, mean_with_margin, number, percent, rate_interval
+from ludosim.report.wording import interval, mean_with_margin, number, percent, rate_interval
 from ludosim.studies.balance.wording import CELLS as BALANCE_CELLS
 
 MOST_ROWS = 400
@@ -28,11 +27,6 @@ def _count(name: str) -> Cell:
     return lambda row: f"{row[name]:,}"
 
 
-def _rating_interval(row: Row) -> str:
-    low, high = row["rating_low"], row["rating_high"]
-    return UNDEFINED if math.isnan(low) else f"{low:,.0f} to {high:,.0f}"
-
-
 _NAMES = {
     "match": "Line-up",
     "variant": "Variant",
@@ -43,7 +37,7 @@ _NAMES = {
 }
 _RATE: dict[str, Cell] = {
     "Win rate": lambda row: percent(row["win_rate"]),
-    "95% interval": lambda row: rate_interval(row).replace("-", "\N{EN DASH}"),
+    "95% interval": rate_interval,
 }
 _EVEN: dict[str, Cell] = {"If even": lambda row: percent(row["even_rate"])}
 _SHEETS: dict[str, tuple[str, dict[str, Cell]]] = {
@@ -67,7 +61,7 @@ _SHEETS: dict[str, tuple[str, dict[str, Cell]]] = {
         {
             "Rank": _count("rank"),
             "Rating": lambda row: number(row["rating"], 0),
-            "95% interval": _rating_interval,
+            "95% interval": lambda row: interval(row, "rating", 0),
             "Games": _count("games"),
         },
     ),

@@ -1,55 +1,49 @@
 """A balance study in the terminal."""
 
-from rich.padding import Padding
-from rich.text import Text
+from collections.abc import Iterator
 
-from ludosim.report.terminal import console
+from ludosim.report.display import Heading, Paragraph, Part
 from ludosim.studies.balance.findings import RuleVerdict, base_line, how_sure, interplay, rule_verdicts
 from ludosim.studies.balance.wording import MEASURES, change, shown
-from ludosim.studies.match.evidence import Tables
+from ludosim.studies.plan import Tables
 
-_WIDTH = 100
-_MOST_IN_FULL = 2  # variants; of more, only the telling differences are shown
+_MOST_IN_FULL = 2  # variants; of more, only the main differences are shown
 
 
-def print_balance(tables: Tables) -> None:
-    every, in_full = rule_verdicts(tables), tables["differences"]["variant"].nunique() <= _MOST_IN_FULL
-    if in_full:
-        for rule_verdict in every:
-            _print_ruling(rule_verdict, in_full=True)
+def balance_parts(tables: Tables) -> Iterator[Part]:
+    verdicts = rule_verdicts(tables)
+    if tables["differences"]["variant"].nunique() <= _MOST_IN_FULL:
+        for verdict in verdicts:
+            yield from _verdict_parts(verdict, in_full=True)
     else:
-        _print_briefly(every)
+        yield from _brief_parts(verdicts)
     if combinations := interplay(tables):
-        _say(
-            Text("Rules together: from what their effects alone would give, to what was found\n", "underline")
-        )
-        _print_briefly(combinations)
-    _say(Text(f"{base_line(tables)}\n\n{' '.join(how_sure(tables))}\n"))
+        yield Heading("Rules together: from what their effects alone would give, to what was found")
+        yield ""
+        yield from _brief_parts(combinations)
+    yield from (Paragraph(base_line(tables)), "", Paragraph(" ".join(how_sure(tables))), "")
 
 
-def _print_briefly(every: list[RuleVerdict]) -> None:
+def _brief_parts(verdicts: list[RuleVerdict]) -> Iterator[Part]:
     """Those with nothing that matters come last, gathered under their verdicts."""
     quiet: dict[str, list[str]] = {}
-    for rule_verdict in every:
-        if rule_verdict.telling:
-            _print_ruling(rule_verdict, in_full=False)
+    for each in verdicts:
+        if each.telling:
+            yield from _verdict_parts(each, in_full=False)
         else:
-            quiet.setdefault(rule_verdict.verdict, []).append(rule_verdict.name)
+            quiet.setdefault(each.verdict, []).append(each.name)
     for verdict, names in quiet.items():
-        _say(Text.assemble(("\n".join(names), "bold"), f"\n  {verdict}\n"))
+        yield from (*map(Heading, names), Paragraph(f"  {verdict}"), "")
 
 
-def _print_ruling(rule_verdict: RuleVerdict, in_full: bool) -> None:
-    _say(Text(rule_verdict.name, "bold"))
-    _say(Padding(Text(rule_verdict.verdict), (0, 0, 0, 2), expand=False))
+def _verdict_parts(rule_verdict: RuleVerdict, in_full: bool) -> Iterator[Part]:
+    yield Heading(rule_verdict.name)
+    yield Paragraph(f"  {rule_verdict.verdict}")
     topic = None
     for row in rule_verdict.rows if in_full else rule_verdict.telling:
-        name, heading, topic = row["measure"], row["topic"] * (row["topic"] != topic), row["topic"]
+        heading = "" if row["topic"] == topic else row["topic"]
+        name, topic = row["measure"], row["topic"]
         figures = f"{shown(name, row['base_value']):>6} to {shown(name, row['value']):<6}{change(row):>15}"
-        print(f"  {heading:9}{MEASURES[name].words:24}{figures}" + f" {row['verdict']}" * in_full)
-    print()
-
-
-def _say(text: Text | Padding) -> None:
-    out = console()
-    out.print(text, width=min(out.width, _WIDTH))
+        line = f"  {heading:9}{MEASURES[name].words:24}{figures}"
+        yield f"{line} {row['verdict']}" if in_full else line
+    yield ""

@@ -1,5 +1,8 @@
 """What the terminal and report.html say of a guide."""
 
+from collections.abc import Iterator
+
+from ludosim.report.display import Heading, Part
 from ludosim.report.wording import Findings
 from ludosim.studies.guide.text import rate, rows
 from ludosim.studies.match.evidence import Tables
@@ -26,7 +29,9 @@ def _verdicts(tables: Tables, against: str) -> list[str]:
     return [f"{str(verdict).capitalize()}: {'; '.join(own['advice'])}." for verdict, own in groups]
 
 
-def print_guide(tables: Tables) -> None:
+def guide_parts(tables: Tables) -> Iterator[Part]:
     for heading, sentences in guide_findings(tables):
-        print(heading, *sentences, sep="\n  ", end="\n\n")
-    print("The whole guide is in guide.html and guide.md, in the folder below.")
+        yield Heading(heading)
+        yield from (f"  {sentence}" for sentence in sentences)
+        yield ""
+    yield "The whole guide is in guide.html and guide.md, in the folder below."

@@ -1,21 +1,18 @@
 """The words that the guide's template has for figures. A conclusion needs intervals that allow it."""
 
 import math
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from ludosim.agents.evaluator.families import unlearned_fields
-from ludosim.report.wording import UNDEFINED
+from ludosim.report.wording import UNDEFINED, Row, with_interval
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
 
 SELF_PLAY = "self-play"
 STRETCHES = ("first third", "middle third", "last third")  # of the loop
 _MOST_NAMED = 4
-
-Row = Mapping[Any, Any]
 
 
 def table_name(rules: Rules) -> str:
@@ -63,27 +60,23 @@ def sure(table: pd.DataFrame, name: str) -> pd.DataFrame:
     return table[table[f"{name}_low"].notna()]
 
 
-def _is_unknown(figures: Row | None, name: str) -> bool:
-    return not figures or math.isnan(figures[f"{name}_low"])
-
-
-def _ranged(figures: Row | None, name: str, scale: int, form: str, unit: str = "") -> str:
-    if not figures or _is_unknown(figures, name):
+def _with_interval(figures: Row | None, name: str, decimals: int, **style: Any) -> str:
+    """The guide gives no figure that lacks an interval."""
+    if not figures or math.isnan(figures[f"{name}_low"]):
         return UNDEFINED
-    value, low, high = (format(scale * figures[name + end], form) for end in ("", "_low", "_high"))
-    return f"{value}{unit} ({low} to {high})".replace("-", "\N{MINUS SIGN}")
+    return with_interval(figures, name, decimals, **style).replace("-", "\N{MINUS SIGN}")
 
 
 def rate(figures: Row | None, name: str = "win_rate") -> str:
-    return _ranged(figures, name, 100, "z.1f", "%")
+    return _with_interval(figures, name, 1, scale=100, unit="%")
 
 
 def points(figures: Row | None, unit: str = " points") -> str:
-    return _ranged(figures, "gain", 100, "+z.2f", unit)
+    return _with_interval(figures, "gain", 2, scale=100, unit=unit, signed=True)
 
 
 def amount(figures: Row | None, name: str, decimals: int = 1) -> str:
-    return _ranged(figures, name, 1, f",.{decimals}f")
+    return _with_interval(figures, name, decimals)
 
 
 def by_sign(figures: Row | None, gains: str, loses: str, unsure: str) -> str:
@@ -111,8 +104,3 @@ def highest(table: pd.DataFrame, name: str) -> list[Row]:
 def lowest(table: pd.DataFrame, name: str) -> list[Row]:
     ends = {name: name, f"{name}_low": f"{name}_high", f"{name}_high": f"{name}_low"}
     return highest(table.assign(**{new: -table[old] for new, old in ends.items()}), name)
-
-
-def listed(items: Sequence[object]) -> str:
-    words = list(map(str, items))
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -13,7 +13,7 @@ from matplotlib import style
 from matplotlib.figure import Figure
 
 from ludosim.report.templating import template
-from ludosim.report.wording import counted
+from ludosim.report.wording import counted, listed
 from ludosim.rules.board import BOARDS
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.rules.sides import Sides
@@ -63,6 +63,7 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
         "manifest": manifest,
         "cautions": cautions(manifest, tables),
         "counted": counted,
+        "listed": listed,
         "rule_options": Markup(" ".join([f"--rules {preset}", *settings])),
     }
 

@@ -8,14 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.report.wording import UNDEFINED, Findings, counted, quoted
+from ludosim.report.wording import UNDEFINED, Findings, Row, counted, listed, quoted
 from ludosim.studies.match.evidence import Tables, weigh
 
 MOST_LINEUPS = 12
 _MOST_NAMED = 3
 _POINTS = "percentage points"
-
-Row = Mapping[Any, Any]
 
 
 def match_findings(tables: Tables) -> list[Findings]:
@@ -58,7 +56,7 @@ def _ahead_in_one_variant(entries: pd.DataFrame, contenders: pd.DataFrame) -> st
             f"{quoted(rows[0]['agent'])} is ahead by {_points(rows[0]['value'] - rows[1]['value'])} "
             f"{_POINTS}, and by at least {_least_lead(contenders)} once chance is allowed for."
         )
-    rates = _joined([f"{_rate(row)} for {quoted(row['agent'])}" for row in rows])
+    rates = listed([f"{_rate(row)} for {quoted(row['agent'])}" for row in rows])
     return (
         f"{verdict} Win rates{_for_each_seat(entries)} are {rates}; equals would win {_even(rows[0])} each."
     )
@@ -151,7 +149,7 @@ def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: C
     def where(rows: pd.DataFrame) -> str:
         if len(rows) > _MOST_NAMED:
             return f"{len(rows):,} variants, most of all {label(rows.iloc[0])}"
-        return _joined([label(row) for row in rows.to_dict("records")])
+        return listed([label(row) for row in rows.to_dict("records")])
 
     base, ordered = table.iloc[0], table.sort_values("value", ascending=False, kind="stable")
     moved = ordered[ordered["low"] > base["high"]], ordered[ordered["high"] < base["low"]][::-1]
@@ -228,13 +226,9 @@ def _imprecise(matches: Sequence[Row], standings: pd.DataFrame) -> list[str]:
     return [f"The precision asked for was not reached in {_named(missed['variant'].unique())}. Raise games."]
 
 
-def _joined(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-
 def _named(names: Any) -> str:
     shown = [quoted(name) for name in list(names)[:_MOST_NAMED]]
-    return _joined(shown + [f"{len(names) - len(shown):,} more"] * (len(names) > len(shown)))
+    return listed(shown + [f"{len(names) - len(shown):,} more"] * (len(names) > len(shown)))
 
 
 def _some_of(count: int, variants: int) -> str:

@@ -1,12 +1,11 @@
 """Tables for the terminal."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from rich.text import Text
-
 from ludosim.arena.result import MatchResult
-from ludosim.report.terminal import console, table
+from ludosim.report.display import Heading, Part, TextTable, write_parts
 from ludosim.report.wording import mean_with_margin, number, percent, rate_interval, rate_with_interval
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
@@ -14,13 +13,17 @@ if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is i
 
 
 def print_match(result: MatchResult) -> None:
-    out, stats = console(), result.stats
-    out.print(Text(result.lineup, "bold"))
-    out.print(f"Rules: {result.rules}")
+    write_parts(match_parts(result), sys.stdout)
+
+
+def match_parts(result: MatchResult) -> Iterator[Part]:
+    stats = result.stats
+    yield Heading(result.lineup)
+    yield f"Rules: {result.rules}"
     for label, agent in result._fixture.lineup.entries:
         if basis := agent.basis(result.rules):
-            out.print(f"{label} uses the {basis}")
-    out.print(f"Seed {result.seed}; {stats['games']:,} games in {stats['seconds']:.2f} s")
+            yield f"{label} uses the {basis}"
+    yield f"Seed {result.seed}; {stats['games']:,} games in {stats['seconds']:.2f} s"
     standings = [
         (
             row["agent"],
@@ -33,33 +36,33 @@ def print_match(result: MatchResult) -> None:
         )
         for row in result._rows["standings"]
     ]
-    out.print(
-        table(["agent"], ["seats", "wins", "win rate", "95% interval", "if even", "mean place"], standings)
+    yield TextTable(
+        ["agent"], ["seats", "wins", "win rate", "95% interval", "if even", "mean place"], standings
     )
     turns = zip(result._rows["by_order"], result._rows["by_seat"], strict=True)
     rows = [
         (order["order"], rate_with_interval(order), seat["seat"], rate_with_interval(seat))
         for order, seat in turns
     ]
-    out.print(table([], ["order of play", "win rate (95%)", "seat", "win rate (95%)"], rows))
+    yield TextTable([], ["order of play", "win rate (95%)", "seat", "win rate (95%)"], rows)
     quantiles = "median {median_rolls:,}; 90% of games take {rolls_p05:,} to {rolls_p95:,}".format_map(stats)
-    out.print(f"Throws a game:   {mean_with_margin(stats, 'mean_rolls', 1)}; {quantiles}")
-    out.print(f"Captures a game: {mean_with_margin(stats, 'mean_captures')}")
-    out.print(f"Unfinished:      {stats['unfinished']:,}")
+    yield f"Throws a game:   {mean_with_margin(stats, 'mean_rolls', 1)}; {quantiles}"
+    yield f"Captures a game: {mean_with_margin(stats, 'mean_captures')}"
+    yield f"Unfinished:      {stats['unfinished']:,}"
 
 
-def print_matches(tables: Mapping[str, "pd.DataFrame"]) -> None:
+def lineup_parts(tables: Mapping[str, "pd.DataFrame"]) -> Iterator[Part]:
     """Each line-up of an experiment, under each variant."""
     for name, stats in tables["stats"].groupby("match", sort=False):
         standings = tables["standings"]
-        _print_variants(str(name), standings[standings["match"] == name], stats)
-    console().print("Rates are for each seat held; ± is a 95% margin.")
+        yield from _variant_parts(str(name), standings[standings["match"] == name], stats)
+    yield "Rates are for each seat held; ± is a 95% margin."
 
 
-def _print_variants(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") -> None:
-    out, fewest, most = console(), stats["games"].min(), stats["games"].max()
+def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") -> Iterator[Part]:
+    fewest, most = stats["games"].min(), stats["games"].max()
     games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
-    out.print(Text(f"{name}: {games} games in each variant", "bold"))
+    yield Heading(f"{name}: {games} games in each variant")
     rates = [
         (
             "" if repeated else row["variant"],
@@ -71,7 +74,7 @@ def _print_variants(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame")
         )
         for row, repeated in zip(standings.to_dict("records"), standings.duplicated("variant"), strict=True)
     ]
-    out.print(table(["variant", "agent"], ["win rate", "95% interval", "if even", "place"], rates))
+    yield TextTable(["variant", "agent"], ["win rate", "95% interval", "if even", "place"], rates)
     counters = [
         (
             row["variant"],
@@ -81,4 +84,4 @@ def _print_variants(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame")
         )
         for row in stats.to_dict("records")
     ]
-    out.print(table(["variant"], ["throws", "captures", "first player wins"], counters))
+    yield TextTable(["variant"], ["throws", "captures", "first player wins"], counters)

@@ -6,33 +6,29 @@ from itertools import pairwise
 from typing import Any
 
 import pandas as pd
-from rich.table import Table
-from rich.text import Text
 
-from ludosim.report.terminal import console, table
-from ludosim.report.wording import UNDEFINED, percent, rate_interval
+from ludosim.report.display import Heading, Part, TextTable
+from ludosim.report.wording import Row, interval, number, percent, rate_interval
 
 _MATRIX_AGENTS = 12  # more columns do not fit in a terminal
 _VARIANTS_IN_FULL = 6
 _EXAMPLES = 4
 
-Row = Mapping[Any, Any]
 Pairs = Mapping[tuple[str, str], Row]
 
 
-def print_tournament(tables: Mapping[str, pd.DataFrame]) -> None:
-    out, variants = console(), _by_variant(tables)
+def tournament_parts(tables: Mapping[str, pd.DataFrame]) -> Iterator[Part]:
+    variants = _by_variant(tables)
     for variant, (ranked, pairs) in variants.items():
         if len(variants) > 1:
-            out.print(Text(variant, "bold"))
-        out.print(_leaderboard(ranked))
+            yield Heading(variant)
+        yield _leaderboard(ranked)
         if len(variants) <= _VARIANTS_IN_FULL:
-            out.print("Of the games that one of the two won, the % that the row's agent won:")
-            out.print(_matrix(ranked[:_MATRIX_AGENTS], pairs))
+            yield "Of the games that one of the two won, the % that the row's agent won:"
+            yield _matrix(ranked[:_MATRIX_AGENTS], pairs)
             if len(ranked) > _MATRIX_AGENTS:
-                out.print(f"Those are the first {_MATRIX_AGENTS}; the table win_matrix has all.")
-    for finding in tournament_findings(tables):
-        out.print(finding, soft_wrap=True)
+                yield f"Those are the first {_MATRIX_AGENTS}; the table win_matrix has all."
+    yield from tournament_findings(tables)
 
 
 def _by_variant(tables: Mapping[str, pd.DataFrame]) -> dict[str, tuple[list[Row], Pairs]]:
@@ -45,7 +41,7 @@ def _by_variant(tables: Mapping[str, pd.DataFrame]) -> dict[str, tuple[list[Row]
     return variants
 
 
-def _leaderboard(ranked: Sequence[Row]) -> Table:
+def _leaderboard(ranked: Sequence[Row]) -> TextTable:
     rows = [
         (
             row["rank"],
@@ -58,20 +54,20 @@ def _leaderboard(ranked: Sequence[Row]) -> Table:
         )
         for row in ranked
     ]
-    return table(["#", "agent"], ["rating", "95% interval", "games", "won", "95% interval"], rows)
+    return TextTable(["#", "agent"], ["rating", "95% interval", "games", "won", "95% interval"], rows)
 
 
-def _matrix(ranked: Sequence[Row], pairs: Pairs) -> Table:
+def _matrix(ranked: Sequence[Row], pairs: Pairs) -> TextTable:
     def cell(agent: str, opponent: str) -> str:
         return "-" if agent == opponent else _points(100 * pairs[agent, opponent]["win_rate"])
 
     agents = [row["agent"] for row in ranked]
-    numbers = [str(number) for number in range(1, len(agents) + 1)]
+    numbers = [str(rank) for rank in range(1, len(agents) + 1)]
     rows = [
-        (number, agent, *(cell(agent, opponent) for opponent in agents))
-        for number, agent in zip(numbers, agents, strict=True)
+        (rank, agent, *(cell(agent, opponent) for opponent in agents))
+        for rank, agent in zip(numbers, agents, strict=True)
     ]
-    return table(["", "agent"], numbers, rows)
+    return TextTable(["", "agent"], numbers, rows)
 
 
 def tournament_findings(tables: Mapping[str, pd.DataFrame]) -> list[str]:
@@ -150,10 +146,10 @@ def _some(cases: Sequence[str]) -> str:
 
 
 def _points(value: float) -> str:
-    return UNDEFINED if math.isnan(value) else f"{value:z.0f}"
+    return number(value, 0)
 
 
 def _span(row: Row, name: str) -> str:
     low, high = row[f"{name}_low"], row[f"{name}_high"]
     decimals = 1 if min(abs(low), abs(high), high - low) < 2 else 0  # so that a near miss of 0 shows
-    return UNDEFINED if math.isnan(low) else f"{low:.{decimals}f} to {high:.{decimals}f}"
+    return interval(row, name, decimals)

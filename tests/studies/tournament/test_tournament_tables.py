@@ -9,9 +9,10 @@ import pytest
 from ludosim import InputError, Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import play_matches
+from ludosim.cli.output import print_parts
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
-from ludosim.studies.tournament.terminal import print_tournament, tournament_findings
+from ludosim.studies.tournament.terminal import tournament_findings, tournament_parts
 
 FIELD = ["random", "fast", "aggressive", "defensive", "mixed"]
 SHORT = Rules(pieces=2, start_out=2, play_on=False, first_player="host")
@@ -129,7 +130,7 @@ def test_games_without_a_winner_are_reported_with_both_extremes():
 def test_with_no_winner_at_all_nobody_is_rated(capsys):
     tables = tournament(FIELD, TABLES, games=10, max_rolls=1)
     assert np.isnan(tables["ratings"]["rating"]).all()
-    print_tournament(tables)
+    print_parts(tournament_parts(tables))
     out = capsys.readouterr().out
     assert "Too few games had a winner" in out
     assert "ranking holds" not in out
@@ -137,7 +138,7 @@ def test_with_no_winner_at_all_nobody_is_rated(capsys):
 
 def test_ten_agents_fit_in_80_columns_with_their_names_as_typed(capsys):
     agents = {f"[red]heuristic, try {number}": "fast" for number in range(10)}
-    print_tournament(tournament(agents, TABLES["two"]))
+    print_parts(tournament_parts(tournament(agents, TABLES["two"])))
     lines = [line for line in capsys.readouterr().out.splitlines() if not line.endswith(".")]
     assert sum("[red]heuristic, try" in line for line in lines) == 20
     assert max(map(len, lines)) <= 80
