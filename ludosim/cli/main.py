@@ -4,6 +4,8 @@ import atexit
 import gc
 import pkgutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated
@@ -13,9 +15,23 @@ import typer
 from ludosim.cli import commands
 from ludosim.cli.output import printing_notices
 from ludosim.errors import AgentError, InputError
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.version import VERSION
 
-EXIT_AGENT_FAILED, EXIT_BAD_INPUT = 1, 2
+EXIT_AGENT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
+
+
+@contextmanager
+def _exiting_on_ctrl_c() -> Iterator[None]:
+    """It goes around each command, since Typer would drop the interrupt's note."""
+    try:
+        with unwrapping_interrupts():
+            yield
+    except KeyboardInterrupt as interrupt:
+        for note in getattr(interrupt, "__notes__", ()):
+            print(f"Stopped. {note}", file=sys.stderr)
+        raise typer.Exit(EXIT_INTERRUPTED) from None
+
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -25,7 +41,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
 for _command in pkgutil.iter_modules(commands.__path__):
-    app.command()(getattr(import_module(f"{commands.__name__}.{_command.name}"), _command.name))
+    _function = getattr(import_module(f"{commands.__name__}.{_command.name}"), _command.name)
+    app.command()(_exiting_on_ctrl_c()(_function))
 
 
 def _print_version(asked: bool) -> None:
@@ -53,9 +70,3 @@ def main(arguments: list[str] | None = None) -> None:
     except (InputError, AgentError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_AGENT_FAILED)
-    except SystemError as error:
-        from ludosim.runs.run import EXIT_INTERRUPTED, was_interrupted
-
-        if not was_interrupted(error):
-            raise
-        sys.exit(EXIT_INTERRUPTED)

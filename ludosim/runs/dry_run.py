@@ -2,46 +2,82 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import joblib
+import pandas as pd
 
 from ludosim.agents.contract import Workers
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import Chunk, play_chunk
-from ludosim.report.formats import as_json
-from ludosim.report.terminal import console, table
+from ludosim.interrupts import unwrapping_interrupts
+from ludosim.report.display import Displayed, Part, TextTable
+from ludosim.runs.load import PathLike
 from ludosim.runs.run import destination_for, saved_matches_of
 from ludosim.runs.saved_match import SavedMatch
 from ludosim.studies.config.experiment import Config
+from ludosim.studies.plan import Plan
 
 _TIMED_MATCHES = 24
 _TRIAL_SECONDS = 0.02
 _UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
-def print_dry_run(config: Config, source: Path, out: Path | None, jobs: int | None, json: bool) -> None:
+@dataclass(repr=False, eq=False)
+class RunEstimate(Displayed):
+    """What `run(..., dry_run=True)` returns.
+
+    `matches` is a DataFrame with the variant, line-up, rules and games of each match. `games_to_play` leaves
+    out the games that the folder has already; with a precision, it is about the most that are needed.
+    `estimated_seconds` comes from a few games that were timed on this machine. `folder` is where the run
+    would go.
+
+        ludosim.run("quickstart", games=1e8, dry_run=True).estimated_seconds
+    """
+
+    matches: pd.DataFrame
+    games_to_play: int
+    estimated_seconds: float
+    folder: Path
+    _plan: Plan
+    _cores: int
+
+    def _parts(self) -> Iterator[Part]:
+        at_most = "at most about " if any(match.precision for match in self._plan.matches.values()) else ""
+        cells = [(*names, f"{games:,}") for *names, games in self.matches.itertuples(index=False)]
+        yield TextTable(["variant", "match", "rules"], [f"{at_most}games"], cells)
+        variants = self.matches["variant"].nunique()
+        yield f"Variants: {variants:,}. Games to play: {at_most}{self.games_to_play:,}."
+        yield (
+            f"Estimated time: about {duration(self.estimated_seconds)} "
+            f"with --jobs {self._cores} on this machine."
+        )
+        yield f"Nothing was written; the run would go to {self.folder}"
+
+    def _data(self) -> dict[str, object]:
+        return {
+            "matches": self.matches.to_dict("records"),
+            "skipped": self._plan.skipped,
+            "games_to_play": self.games_to_play,
+            "estimated_seconds": self.estimated_seconds,
+            "folder": str(self.folder),
+        }
+
+
+@unwrapping_interrupts()
+def estimate_run(config: Config, source: Path | None, out: PathLike | None, jobs: int | None) -> RunEstimate:
     destination = destination_for(config, source, out)
     saved_matches, cores = saved_matches_of(destination), min(jobs or joblib.cpu_count(), joblib.cpu_count())
-    rows: list[dict[str, Any]] = [
-        each.key._asdict() | {"rules": str(each.match.fixture.rules), "games": each.expected_games}
-        for each in saved_matches
-    ]
+    matches = pd.DataFrame(
+        [(*each.key, str(each.match.fixture.rules), each.expected_games) for each in saved_matches],
+        columns=["variant", "match", "rules", "games"],
+    )
     with prints_to_stderr():
         left, seconds = sum(map(_games_left, saved_matches)), estimate_seconds(saved_matches, cores)
-    if json:
-        facts = {"games_to_play": left, "estimated_seconds": seconds, "folder": str(destination.folder)}
-        print(as_json({"matches": rows, "skipped": destination.plan.skipped} | facts))
-        return
-    at_most = "at most about " if any(each.match.precision for each in saved_matches) else ""
-    cells = [(row["variant"], row["match"], row["rules"], f"{row['games']:,}") for row in rows]
-    console().print(table(["variant", "match", "rules"], [f"{at_most}games"], cells))
-    print(f"Variants: {len({row['variant'] for row in rows}):,}. Games to play: {at_most}{left:,}.")
-    print(f"Estimated time: about {duration(seconds)} with --jobs {cores} on this machine.")
-    print(f"Nothing was written; the run would go to {destination.folder}")
+    return RunEstimate(matches, left, seconds, destination.folder, destination.plan, cores)
 
 
 def _games_left(saved_matches: SavedMatch) -> int:

@@ -1,11 +1,15 @@
 """Opening a run folder."""
 
 import os
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
+from ludosim.arena.result_warnings import MatchFigures, result_warnings
 from ludosim.errors import InputError
 from ludosim.report.formats import from_csv
 from ludosim.runs.store.chunks import Grid
@@ -14,9 +18,31 @@ from ludosim.storage import text_hash
 
 _MEND = "run the experiment into this folder again, which plays only what is lost"
 
+PathLike = str | os.PathLike[str]
+
+
+class NewPlay(NamedTuple):
+    """What the call that returned a run did, which its folder does not record."""
+
+    folder: Path  # as it was given
+    games: int
+    seconds: float
+
 
 class Run:
-    """A finished run. Each of its `tables` is an attribute too, such as `standings` and `stats`."""
+    """A finished run, as `run`, `balance`, `guide` and `load` return it.
+
+    `folder` is its absolute path, and holds report.html. `manifest` is the content of manifest.json.
+    `tables` has a DataFrame for each CSV file, by name. Each table is an attribute too: every run has
+    `standings`, `stats`, `by_order` and `by_seat`, and a kind adds its own, such as `ratings`.
+    `games` has a row for each game if they were kept, and is None otherwise. `warnings` has what a reader
+    of the figures must know. Jupyter shows the findings and the main table.
+
+        run = ludosim.load("runs/quickstart")
+        run.standings[["agent", "win_rate", "win_rate_low", "win_rate_high"]]
+    """
+
+    _new_play: NewPlay
 
     def __init__(self, folder: Path, manifest: Manifest, tables: dict[str, pd.DataFrame]) -> None:
         self.folder, self.manifest, self.tables = folder, manifest, tables
@@ -29,6 +55,11 @@ class Run:
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """What a reader of the figures must know."""
+        return tuple(result_warnings(_saved_figures(self.manifest, self.tables)))
 
     @cached_property
     def games(self) -> pd.DataFrame | None:
@@ -65,9 +96,36 @@ class Run:
         return summary_html(self.manifest, self.tables)
 
 
-def load(folder: str | os.PathLike[str]) -> Run:
-    """Open a folder that `ludosim run` wrote: `load("runs/quickstart").standings` is a DataFrame."""
-    path = Path(folder).expanduser().absolute()
+def _saved_figures(manifest: Manifest, tables: dict[str, pd.DataFrame]) -> Iterator[MatchFigures]:
+    rows = defaultdict(list)
+    for name in ("stats", "standings", "by_order"):
+        for row in tables[name].to_dict("records"):
+            rows[name, row["variant"], row["match"]].append(row)
+    for match in manifest["matches"]:
+        key = match["variant"], match["match"]
+        yield MatchFigures(
+            rows["stats", *key][0],
+            rows["standings", *key],
+            match["max_rolls"],
+            match.get("warnings", ()),
+            rows["by_order", *key],
+            match.get("precision"),
+            f"{match['match']}, {match['variant']}",
+        )
+
+
+def as_path(name: str, given: object) -> Path:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{name} must be a path, not {given!r}")
+    return Path(os.path.expanduser(given))
+
+
+def load(folder: PathLike) -> Run:
+    """Open the finished run in `folder`, without playing. A table that was edited since is refused.
+
+    ludosim.load("runs/quickstart").standings
+    """
+    path = as_path("folder", folder).absolute()
     manifest = finished_manifest(path)
     tables = {}
     for name, described in manifest["tables"].items():

@@ -3,6 +3,7 @@
 import random
 from collections import deque
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,17 +14,20 @@ from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import Match
+from ludosim.arena.match import MAX_GAMES, Match, MatchOptions
 from ludosim.arena.result import MatchResult
 from ludosim.arena.scheduler import Executor, play_all
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.errors import InputError, located
-from ludosim.inputs import one_of
-from ludosim.progress import OnProgress
+from ludosim.inputs import one_of, whole_number
+from ludosim.interrupts import unwrapping_interrupts
+from ludosim.progress import OnProgress, progress_bar
+from ludosim.report.display import Displayed, Part
 from ludosim.report.formats import as_csv
 from ludosim.rules.rules import Rules
-from ludosim.runs.load import finished_manifest
+from ludosim.runs.load import PathLike, Run, as_path, finished_manifest
+from ludosim.runs.run import open_executor
 from ludosim.runs.store.agent_files import entry_for_copies, shipped_weights
 from ludosim.runs.store.chunks import ChunkStore, Grid, Span
 from ludosim.runs.store.manifest import MANIFEST, Manifest, chunk_stores, config_of, is_as_written, libraries
@@ -32,6 +36,7 @@ from ludosim.studies.kinds import KINDS
 from ludosim.studies.plan import Key
 from ludosim.version import versions
 
+_MOST_LINES = 20
 _MATCH_TABLES = ("standings", "stats", "by_order", "by_seat")
 _NO_KNOWN_CAUSE = (
     "no recorded file or version has changed, so a plug-in may depend on more than the state and its rng, "
@@ -39,17 +44,71 @@ _NO_KNOWN_CAUSE = (
 )
 
 
-class Verdict(NamedTuple):
-    games: int  # played again
+@dataclass(repr=False)
+class Reproduction(Displayed):
+    """What `reproduce` returns.
+
+    `identical` says whether the run came out the same. `games` were played again, of the run's `of_games`.
+    `differences` has a sentence for each thing that differs, `causes` the likely reasons, and `notes` what
+    has changed without making the run differ.
+    """
+
+    games: int
     of_games: int
     differences: list[str]
     causes: list[str]
     notes: list[str]
 
+    @property
+    def identical(self) -> bool:
+        return not self.differences
+
+    def __bool__(self) -> bool:
+        """Or else `assert reproduce(folder)` could never fail."""
+        return self.identical
+
+    def _parts(self) -> Iterator[Part]:
+        word = "identical" if self.identical else "different"
+        yield f"The run is {word}: {self.games:,} of its {self.of_games:,} games were played again."
+        for heading, lines in (("Differs", self.differences), ("Why", self.causes), ("Note", self.notes)):
+            yield from (f"{heading}: {line}" for line in lines[:_MOST_LINES])
+            if len(lines) > _MOST_LINES:
+                yield f"{heading}: and {len(lines) - _MOST_LINES:,} more; --json lists them"
+
+
+def reproduce(
+    folder: PathLike | Run,
+    *,
+    sample: int | None = None,
+    kept_files: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Reproduction:
+    """Play a run again, and return a `Reproduction` that says whether it is identical, or what differs.
+
+    `folder` is a run's folder, or the `Run`. Nothing in it is changed. This runs the plug-ins that the
+    folder names, so use it on folders that you trust.
+
+    `sample` plays only so many chunks, picked at random, and takes the others as they were saved.
+    `kept_files` plays the folder's own copies of plug-in and weights files. `jobs` and `scheduler` are as
+    in `run`.
+
+        ludosim.reproduce("runs/quickstart", sample=10).identical
+    """
+    path = folder.folder if isinstance(folder, Run) else as_path("folder", folder)
+    with located("--sample"):
+        chunks = None if sample is None else whole_number(sample, 1, MAX_GAMES)
+    with (
+        unwrapping_interrupts(),
+        open_executor(MatchOptions(jobs=jobs).jobs, scheduler) as executor,
+        progress_bar() as on_progress,
+    ):
+        return reproduce_run(path, chunks, kept_files, executor, on_progress)
+
 
 def reproduce_run(
     folder: Path, sample: int | None, kept_files: bool, executor: Executor, on_progress: OnProgress
-) -> Verdict:
+) -> Reproduction:
     """With `sample`, only so many chunks are played, and the saved ones stand in for the rest.
 
     Another version may work out other figures from the same games, so its folder is judged by the games.
@@ -90,7 +149,7 @@ def reproduce_run(
             else:
                 otherwise.append(f"{path.name}: {words}")
     changes = [*agents.changes, *other_changes(manifest)]
-    return Verdict(
+    return Reproduction(
         sum(rerun.games for rerun in reruns),
         sum(rerun.match.games for rerun in reruns),
         otherwise + tampered,

@@ -1,10 +1,7 @@
-"""Running a config into a folder, and printing what it found."""
+"""Running a config into a folder."""
 
-import atexit
 import errno
-import gc
 import os
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,10 +13,10 @@ from ludosim.agents.contract import BuiltIn
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.scheduler import Executor, LocalExecutor, play_all
 from ludosim.errors import InputError, located
+from ludosim.interrupts import unwrapping_interrupts
+from ludosim.notices import log
 from ludosim.progress import progress_bar
-from ludosim.report.formats import as_json
-from ludosim.report.terminal import print_warnings
-from ludosim.runs.load import Run, load
+from ludosim.runs.load import NewPlay, PathLike, Run, as_path, load
 from ludosim.runs.saved_match import SavedMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies
@@ -29,20 +26,13 @@ from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import KINDS, plan_experiment
 from ludosim.studies.plan import Plan
 
-EXIT_INTERRUPTED = 130
-_MOST_WARNINGS = 20
+_MOST_NAMED = 20
 
 
 def run_experiment(
-    config: Config,
-    source: Path | None = None,
-    *,
-    out: Path | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    json: bool = False,
+    config: Config, source: Path | None, out: PathLike | None, jobs: int | None, scheduler: str | None = None
 ) -> Run:
-    """Play what the folder still lacks, write its tables and report, and print the results.
+    """Play what the folder still lacks, and write its tables and report.
 
     `source` is the config's file, if it has one: paths start from its folder, and runs/NAME takes its name.
     """
@@ -55,26 +45,12 @@ def run_experiment(
                 saved_matches = saved_matches_of(destination)
                 _announce(destination, saved_matches)
                 seconds = _play(saved_matches, executor)
-                run, warnings = _finish(destination, saved_matches)
-    new_games = sum(each.new_games for each in saved_matches)
-    if json:
-        rows = {name: table.to_dict("records") for name, table in run.tables.items()}
-        work = {
-            "folder": str(destination.folder),
-            "new_games": new_games,
-            "seconds": seconds,
-            "warnings": warnings,
-        }
-        print(as_json(rows | run.manifest | work))
-    else:
-        KINDS[config.kind].show(run.tables)
-        print(f"Seed {destination.plan.seed}. Played {new_games:,} games in {seconds:.1f} s.")
-        print(f"Written to {destination.folder}; open {destination.folder / 'report.html'}")
-    _warn(warnings)
+                run = _finish(destination, saved_matches)
+    run._new_play = NewPlay(destination.folder, sum(each.new_games for each in saved_matches), seconds)
     return run
 
 
-def destination_for(config: Config, source: Path | None, out: Path | None) -> Destination:
+def destination_for(config: Config, source: Path | None, out: PathLike | None) -> Destination:
     """The plan and its folder. Nothing is written yet."""
     base, name = (source.parent, source.stem) if source else (Path(), config.kind)
 
@@ -82,8 +58,9 @@ def destination_for(config: Config, source: Path | None, out: Path | None) -> De
         with located(source or config.kind):
             return plan_experiment(seeded, base, versions)
 
-    destination = choose_folder(config, planner, out, name)
-    print_warnings(f"skipped {label}: {why}" for label, why in destination.plan.skipped.items())
+    destination = choose_folder(config, planner, None if out is None else as_path("out", out), name)
+    for label, why in destination.plan.skipped.items():
+        log.warning(f"skipped {label}: {why}")
     return destination
 
 
@@ -114,18 +91,16 @@ def _announce(destination: Destination, saved_matches: Sequence[SavedMatch]) -> 
             if destination.manifest["seed_drawn"]
             else ""
         )
-        print(f"Resuming {destination.folder}, with {saved:,} saved games{drew}.", file=sys.stderr)
+        log.info(f"Resuming {destination.folder}, with {saved:,} saved games{drew}.")
         if older := _older_built_ins(destination.plan):
-            print(f"It keeps the versions that it began with: {', '.join(older)}.", file=sys.stderr)
+            log.info(f"It keeps the versions that it began with: {', '.join(older)}.")
     elif destination.manifest["seed_drawn"]:
-        print(f"Drew the seed {destination.plan.seed}.", file=sys.stderr)
-    _warn(
-        [
-            f"the chunk {path} is damaged; its games are played again"
-            for each in saved_matches
-            for path in each.discard_damaged()
-        ]
-    )
+        log.info(f"Drew the seed {destination.plan.seed}.")
+    damaged = [path for each in saved_matches for path in each.discard_damaged()]
+    for path in damaged[:_MOST_NAMED]:
+        log.warning(f"the chunk {path} is damaged; its games are played again")
+    if len(damaged) > _MOST_NAMED:
+        log.warning(f"and {len(damaged) - _MOST_NAMED:,} more like these")
 
 
 def _older_built_ins(plan: Plan) -> list[str]:
@@ -150,45 +125,30 @@ def _play(saved_matches: Sequence[SavedMatch], executor: Executor) -> float:
     return time.perf_counter() - began
 
 
-def _finish(destination: Destination, saved_matches: Sequence[SavedMatch]) -> tuple[Run, list[str]]:
+def _finish(destination: Destination, saved_matches: Sequence[SavedMatch]) -> Run:
     from ludosim.runs.report_page import write_report
 
     results = {each.key: each.result() for each in saved_matches}
     tables = write_tables(
         destination.folder, KINDS[destination.manifest["kind"]].tables(results, destination.plan.config)
     )
-    warnings = []
     for each, described in zip(saved_matches, destination.manifest["matches"], strict=True):
         each.tidy_rows()
         described["games"] = each.games
-        found = list(results[each.key].warnings)
-        if each.match.precision and not each.is_precise():
-            found.append(
-                f"The precision {each.match.precision} was not reached in {each.games:,} games; raise games."
-            )
-        warnings += [f"{each.key.match}, {each.key.variant}: {words}" for words in found]
     write_manifest(destination.folder, destination.manifest | {"finished": True, "tables": tables})
     run = load(destination.folder)
     write_report(run.folder, run.manifest, run.tables)
-    return run, warnings
-
-
-def _warn(warnings: Sequence[str]) -> None:
-    print_warnings(warnings[:_MOST_WARNINGS])
-    if len(warnings) > _MOST_WARNINGS:
-        print_warnings([f"and {len(warnings) - _MOST_WARNINGS:,} more like these"])
+    return run
 
 
 @contextmanager
 def _explaining_faults() -> Iterator[None]:
     try:
-        yield
-    except (KeyboardInterrupt, SystemError) as error:
-        if not was_interrupted(error):
-            raise
-        print("Stopped. Finished chunks are saved: give the same command again to resume.", file=sys.stderr)
-        atexit.register(gc.freeze)  # collecting numba's objects at exit would take most of a second
-        raise SystemExit(EXIT_INTERRUPTED) from None
+        with unwrapping_interrupts():
+            yield
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note("Finished chunks are saved: give the same command again to resume.")
+        raise
     except OSError as error:
         place, cause = error.filename or "the run folder", os.strerror(error.errno) if error.errno else error
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -197,8 +157,3 @@ def _explaining_faults() -> Iterator[None]:
                 "free some space and give the same command again to resume"
             ) from None
         raise InputError(f"cannot write to {place} ({cause}); mend that, or choose another --out") from None
-
-
-def was_interrupted(error: BaseException | None) -> bool:
-    """numba wraps a Ctrl-C that arrives as a kernel returns."""
-    return error is not None and (isinstance(error, KeyboardInterrupt) or was_interrupted(error.__cause__))

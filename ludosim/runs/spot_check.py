@@ -8,7 +8,7 @@ from ludosim.arena.scheduler import Executor
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import chunks_of
 from ludosim.errors import InputError
-from ludosim.report.terminal import print_warnings
+from ludosim.notices import log
 from ludosim.runs.store.chunks import Span
 from ludosim.runs.store.folder import Destination
 from ludosim.runs.store.manifest import chunk_stores
@@ -25,9 +25,7 @@ def check_plug_ins_unchanged(destination: Destination, executor: Executor) -> No
                 f"{names} no longer plays as in {destination.folder}, so something that it reads has "
                 "changed, such as a model's file; the folder is left alone; choose another --out"
             )
-        print_warnings(
-            [f"{names} does not repeat its play, so a change since the saved games cannot be seen"]
-        )
+        log.warning(f"{names} does not repeat its play, so a change since the saved games cannot be seen")
 
 
 def _samples(destination: Destination) -> Iterator[tuple[list[str], Fixture, Span, Tally]]:

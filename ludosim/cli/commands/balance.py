@@ -1,14 +1,10 @@
 """`ludosim balance`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 from ludosim.cli.options import Jobs, Json, MaxRolls, Out, Preset, Seed, given
-from ludosim.errors import InputError, located
-
-if TYPE_CHECKING:
-    from ludosim.rules.rules import Rules
 
 
 def _many(flag: str, metavar: str, words: str) -> Any:
@@ -56,47 +52,14 @@ def balance(
 
     With no change named, survey every house rule. The results go to a run folder (runs/balance by default).
     """
-    from ludosim.arena.match import MatchOptions
-    from ludosim.inputs import read_settings
-    from ludosim.rules.rules import Rules, nearest_preset
-    from ludosim.runs.run import run_experiment
-    from ludosim.studies.config.experiment import Config
+    from ludosim.cli.run_output import print_run
+    from ludosim.runs import api
 
-    base = Rules.preset(preset)
-    with located("--base"):
-        base = base.replace(**read_settings(base_settings or []))
-    with located("--set"):
-        variants = _house_rule(base, read_settings(settings)) if settings else {}
-    with located("--sweep"):
-        swept = {field: _values(field, text) for field, text in read_settings(sweep or []).items()}
-    name, changes = nearest_preset(base)
-    config = Config(
-        kind="balance",
-        rules={"preset": name, **changes},
-        variants=variants,
-        sweep=swept,
-        agents=agents or [],
-        **given(confirm=confirm or bool(confirm_games) or None, confirm_games=confirm_games),
-        **given(retune=retune or None, threshold=threshold, threshold_percent=threshold_percent, pace=pace),
-        **given(games=games, seed=seed, max_rolls=max_rolls),
+    run = api.balance(
+        preset,
+        **given(set=settings, base=base_settings, sweep=sweep, agent=agents, retune=retune),
+        **given(confirm=confirm, confirm_games=confirm_games),
+        **given(threshold=threshold, threshold_percent=threshold_percent, pace=pace),
+        **given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out),
     )
-    run_experiment(config, out=out, jobs=MatchOptions(**given(jobs=jobs)).jobs, json=json)
-
-
-def _house_rule(base: "Rules", settings: dict[str, str]) -> dict[str, dict[str, Any]]:
-    from ludosim.inputs import folded
-    from ludosim.studies.balance.variants import label_of
-
-    rules = base.replace(**settings)
-    changes = {field: value for field, value in rules if field in map(folded, settings)}
-    return {label_of(changes): changes}
-
-
-def _values(field: str, text: str) -> list[str]:
-    """The faces of one `entry` have commas between them, so its values need a slash."""
-    from ludosim.inputs import folded, split_list
-
-    values = text.split("/") if folded(field) == "entry" else split_list(text.replace("/", ","))
-    if not any(values):
-        raise InputError(f"{field} has no values; write them as FIELD=A,B")
-    return values
+    print_run(run, json)

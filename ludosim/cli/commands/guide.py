@@ -27,17 +27,8 @@ def guide(
     They go to a run folder (runs/guide by default), with the figures and the CSV behind each.
     The default size takes about two minutes on two cores; --games 1000 gives a rough guide in seconds.
     """
-    from ludosim.arena.match import MatchOptions
-    from ludosim.rules.rules import nearest_preset
-    from ludosim.runs.run import run_experiment
-    from ludosim.studies.config.experiment import Config
+    from ludosim.cli.run_output import print_run
+    from ludosim.runs import api
 
-    options = MatchOptions(**given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls))
-    name, changes = nearest_preset(rules_from(preset, settings))
-    config = Config(
-        kind="guide",
-        rules={"preset": name, **changes},
-        claims=list(map(str, claims or [])),
-        **options.model_dump(include={"games", "seed", "max_rolls"}),
-    )
-    run_experiment(config, out=out, jobs=options.jobs, json=json)
+    options = given(claim=claims, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out)
+    print_run(api.guide(rules_from(preset, settings), **options), json)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ludosim.cli.options import Games, Jobs, Json, Out, Seed, given
+from ludosim.cli.output import print_json, print_parts
 
 Scheduler = Annotated[str | None, Option(metavar="tcp://HOST:PORT", help="Play on this Dask cluster.")]
 
@@ -30,19 +31,21 @@ def run(
 
     The same command resumes a run that was stopped, and with more games plays only the new ones.
     """
-    from ludosim.arena.match import MatchOptions
-    from ludosim.runs.dry_run import print_dry_run
-    from ludosim.runs.run import run_experiment
-    from ludosim.studies.config.experiment import find_config, read_config
+    from ludosim.cli.run_output import print_run
+    from ludosim.runs import api
 
-    options = MatchOptions(**given(games=games, seed=seed, jobs=jobs))
-    source = find_config(config)
-    experiment = read_config(source).replace(**given(seed=options.seed, keep_games=keep_games or None))
-    if precision is not None:
-        experiment = experiment.replace(precision=precision, games=None)
-    if options.games:
-        experiment = experiment.with_games(options.games)
-    if dry_run:
-        print_dry_run(experiment, source, out, options.jobs, json)
+    options = given(
+        out=out,
+        games=games,
+        precision=precision,
+        seed=seed,
+        jobs=jobs,
+        keep_games=keep_games,
+        scheduler=scheduler,
+    )
+    if not dry_run:
+        print_run(api.run(config, **options), json)
+    elif json:
+        print_json(api.run(config, dry_run=True, **options)._data())
     else:
-        run_experiment(experiment, source, out=out, jobs=options.jobs, scheduler=scheduler, json=json)
+        print_parts(api.run(config, dry_run=True, **options)._parts())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Out, Preset, Seed, Settings, given, rules_from
+from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Out, Preset, Seed, Settings, rules_from
 
 
 def tournament(
@@ -22,17 +22,13 @@ def tournament(
 
     The tables share --games evenly. The results go to a run folder (runs/tournament by default).
     """
-    from ludosim.arena.match import MatchOptions
-    from ludosim.rules.rules import nearest_preset
-    from ludosim.runs.run import run_experiment
-    from ludosim.studies.config.experiment import Config
+    from ludosim.cli.run_output import print_run
+    from ludosim.runs.api import run
 
-    options = MatchOptions(**given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls))
-    name, changes = nearest_preset(rules_from(preset, settings))
-    config = Config(
-        kind="tournament",
-        agents=agents,
-        rules={"preset": name, **changes},
-        **options.model_dump(include={"games", "seed", "max_rolls"}),
-    )
-    run_experiment(config, out=out, jobs=options.jobs, json=json)
+    config = {
+        "kind": "tournament",
+        "agents": agents,
+        "rules": rules_from(preset, settings),
+        "max_rolls": max_rolls,
+    }
+    print_run(run(config, out=out, games=games, seed=seed, jobs=jobs), json)

@@ -78,7 +78,7 @@ def _describe(key: Key, match: Match) -> dict[str, Any]:
         "rules": stored_fields(fixture.rules),
         "entries": {label: agent.spelling() for label, agent in entries},
         "files": {label: hashes for label, agent in entries if (hashes := agent.file_hashes(fixture.rules))},
-        "warnings": [words for _, agent in entries for words in agent.warnings(fixture.rules)],
+        "warnings": fixture.agent_warnings,
         "counted": fixture.counted,
         "chunk_games": Grid.of(match),
     }
