@@ -146,10 +146,10 @@ def _some(cases: Sequence[str]) -> str:
 
 
 def _points(value: float) -> str:
-    return number(value, 0)
+    return number(value, 0).replace(",", "")  # as is usual for ratings
 
 
 def _span(row: Row, name: str) -> str:
     low, high = row[f"{name}_low"], row[f"{name}_high"]
     decimals = 1 if min(abs(low), abs(high), high - low) < 2 else 0  # so that a near miss of 0 shows
-    return interval(row, name, decimals)
+    return interval(row, name, decimals).replace(",", "")
