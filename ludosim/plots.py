@@ -10,7 +10,9 @@ from matplotlib.figure import Figure
 
 from ludosim.errors import InputError
 from ludosim.inputs import one_of
-from ludosim.studies.match import plots as _drawn
+from ludosim.studies.balance import plots as _balance
+from ludosim.studies.match import plots as _match
+from ludosim.studies.tournament import plots as _tournament
 
 __all__ = [
     "amount_changes",
@@ -25,22 +27,22 @@ __all__ = [
 
 def win_rates(results: Any) -> Figure:
     """Each agent's win rate against an even share, from `standings`."""
-    return _drawn.win_rates(_table(results, "standings", "agent", "seats", "win_rate_low", "even_rate"))
+    return _match.win_rates(_table(results, "standings", "agent", "seats", "win_rate_low", "even_rate"))
 
 
 def game_length(results: Any) -> Figure:
     """The mean number of throws, and the range of most games, from `stats`."""
-    return _drawn.game_length(_table(results, "stats", "mean_rolls_low", "rolls_p05"))
+    return _match.game_length(_table(results, "stats", "mean_rolls_low", "rolls_p05"))
 
 
 def wins_by_order(results: Any) -> Figure:
     """The win rate of whoever throws first, second and so on, from `by_order`."""
-    return _drawn.wins_by_order(_table(results, "by_order", "order", "win_rate_low", "even_rate"))
+    return _match.wins_by_order(_table(results, "by_order", "order", "win_rate_low", "even_rate"))
 
 
 def ratings(results: Any) -> Figure:
     """A tournament's ratings, from `ratings`."""
-    return _drawn.ratings(_table(results, "ratings", "agent", "rating_low"))
+    return _tournament.ratings(_table(results, "ratings", "agent", "rating_low"))
 
 
 def win_matrix(results: Any, variant: str | None = None) -> Figure:
@@ -51,17 +53,17 @@ def win_matrix(results: Any, variant: str | None = None) -> Figure:
         table = table[
             table["variant"] == (variant if variant in known else one_of("variant", variant, known))
         ]
-    return _drawn.win_matrix(table)
+    return _tournament.win_matrix(table)
 
 
 def rate_changes(results: Any) -> Figure:
     """What each house rule does to the first player's edge, skill and comebacks, from `differences`."""
-    return _drawn.rate_changes(_table(results, "differences", "measure", "difference_low"))
+    return _balance.rate_changes(_table(results, "differences", "measure", "difference_low"))
 
 
 def amount_changes(results: Any) -> Figure:
     """What each house rule does to throws, choices and captures, from `differences`."""
-    return _drawn.amount_changes(_table(results, "differences", "measure", "difference_low"))
+    return _balance.amount_changes(_table(results, "differences", "measure", "difference_low"))
 
 
 def _table(results: Any, name: str, *columns: str) -> pd.DataFrame:

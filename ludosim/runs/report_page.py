@@ -13,10 +13,10 @@ from ludosim.report.wording import Findings, counted
 from ludosim.runs import provenance
 from ludosim.studies.balance.findings import balance_findings, balance_title
 from ludosim.studies.guide.summary import guide_findings
-from ludosim.studies.match.evidence import Tables
 from ludosim.studies.match.findings import cautions, match_findings
 from ludosim.studies.page_tables import sheet
-from ludosim.studies.tournament.terminal import tournament_findings
+from ludosim.studies.plan import Tables
+from ludosim.studies.tournament.findings import tournament_findings
 
 REPORT = "report.html"
 _ROWS_IN_A_SUMMARY = 12
@@ -181,12 +181,16 @@ def _picture(chart: Chart, tables: Tables) -> str:
     """An SVG as a data address. Its text stays text, so the browser finds fonts that matplotlib lacks."""
     from matplotlib import style
 
-    from ludosim.studies.match import plots
+    from ludosim.studies.balance import plots as balance
+    from ludosim.studies.match import plots as match
+    from ludosim.studies.tournament import plots as tournament
 
     image = BytesIO()
     fixed = {"svg.fonttype": "none", "svg.hashsalt": "ludosim"}
     with style.context(["default", fixed]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = getattr(plots, chart.plot)(tables[chart.table], for_browser=True)
+        figure = (vars(balance) | vars(match) | vars(tournament))[chart.plot](
+            tables[chart.table], for_browser=True
+        )
         figure.savefig(image, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     return "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()

@@ -14,6 +14,7 @@ from ludosim.arena.match import Match
 from ludosim.studies.config.experiment import Config
 
 MAX_MATCHES = 50_000
+NO_AGENTS = 'no agents are named; add agents = ["heuristic", "random"] above the first [table]'
 
 
 class Key(NamedTuple):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ludosim.report.wording import Findings, counted, quoted
 from ludosim.studies.balance.wording import MEASURES, Row, Verdict, change, meaning, scale_of, shown
-from ludosim.studies.match.evidence import Tables
+from ludosim.studies.plan import Tables
 
 MOST_ON_A_PAGE = 100
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")

@@ -13,9 +13,9 @@ from ludosim.stats.intervals import UNDEFINED, Estimate, z_quantile
 from ludosim.studies.balance.measures import POWER, measure
 from ludosim.studies.balance.variants import parts, yardstick
 from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
+from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import BASE
-from ludosim.studies.match.plan import tidy_tables
 from ludosim.studies.plan import Key, Tables
 
 DEFAULT_PACE, DEFAULT_THRESHOLD, DEFAULT_THRESHOLD_PERCENT = 5, 1, 5

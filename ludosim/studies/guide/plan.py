@@ -14,6 +14,7 @@ from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
 from ludosim.progress import progress_bar
 from ludosim.rules.geometry import Geometry
+from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.guide import exact, observed
@@ -24,7 +25,6 @@ from ludosim.studies.guide.rule_selection import choose_order, edge_kept
 from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
 from ludosim.studies.guide.text import SELF_PLAY, other_tables
 from ludosim.studies.guide.worth import WhatIf
-from ludosim.studies.match.plan import tidy_tables
 from ludosim.studies.plan import AgentLoader, Key, Tables
 
 DEFAULT_GAMES = 20_000

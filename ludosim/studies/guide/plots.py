@@ -11,9 +11,10 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MultipleLocator
 
 from ludosim.game.drawing.grid import SIDES, Cell, lane_cell, loop_cells
-from ludosim.report.canvas import GREY, WIDTH, Canvas, Plot
+from ludosim.report.canvas import GREY, WIDTH, Canvas, Key, Plot
 from ludosim.report.labels import POINTS
 from ludosim.rules.board import BOARDS, CORNERS, START
+from ludosim.studies.guide.advice.verdicts import AGAINST, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
 from ludosim.studies.guide.text import STRETCHES
 
 BLUE, ORANGE = "#0072b2", "#d55e00"
@@ -148,3 +149,31 @@ def _chart(across: str, up: str) -> tuple[Figure, Axes]:
 def _whiskers(axes: Axes, across: "pd.Series[int]", table: pd.DataFrame, column: str, **look: Any) -> None:
     errors = [(table[column] - table[f"{column}_{end}"]).abs() for end in ("low", "high")]
     axes.errorbar(across, table[column], errors, elinewidth=1, **look)
+
+
+def advice_plot(table: pd.DataFrame, against: str = "never", for_browser: bool = False) -> Figure:
+    """Always following each habit, against "never" or against the player left to "itself"."""
+    order = table[(table["against"] == "never") & (table["player"] == "fallible")]
+    order = order.sort_values("change", ascending=False, kind="stable")
+    rows = list(
+        order["advice"].mask(order["verdict"] == NEVER_APPLIES, order["advice"] + f" ({NEVER_APPLIES})")
+    )
+    shown = table[table["against"] == against]
+    points = pd.DataFrame(
+        {
+            "row": pd.Index(order["claim"]).get_indexer(pd.Index(shown["claim"])),
+            "series": shown["player"] + " player",
+            **{
+                name: 100 * shown[f"change{end}"]
+                for name, end in (("value", ""), ("low", "_low"), ("high", "_high"))
+            },
+        }
+    )
+    canvas = Canvas(rows, "Change in win rate, in points", for_browser)
+    canvas.dots(points, "+.1f")
+    band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#b0b0b0", linewidth=0.6, zorder=1.2)
+    canvas.keys.append(Key(band, f"{NO_DIFFERENCE} (±{100 * MARGIN:g})"))
+    canvas.axes.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{points:+g}" if points else "0"))
+    return canvas.finish(
+        f"Always following the habit, against {AGAINST[against]}. The 95% intervals hold together."
+    )

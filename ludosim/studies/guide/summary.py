@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ludosim.report.display import Heading, Part
 from ludosim.report.wording import Findings
 from ludosim.studies.guide.text import rate, rows
-from ludosim.studies.match.evidence import Tables
+from ludosim.studies.plan import Tables
 
 
 def guide_findings(tables: Tables) -> list[Findings]:

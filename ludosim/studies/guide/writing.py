@@ -20,8 +20,8 @@ from ludosim.rules.sides import Sides
 from ludosim.storage import write_whole
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
-from ludosim.studies.match.evidence import Tables
 from ludosim.studies.match.findings import cautions
+from ludosim.studies.plan import Tables
 
 _DOTS_PER_INCH = 170
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")

@@ -6,7 +6,6 @@ figures differ only if their bounds do not overlap. That is true under any corre
 that were picked after looking at the data.
 """
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
-Tables = Mapping[str, pd.DataFrame]
+from ludosim.studies.plan import Tables
 
 KEYS = ["match", "variant"]
 _RISK = 0.05

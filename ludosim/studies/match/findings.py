@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from ludosim.report.wording import UNDEFINED, Findings, Row, counted, listed, quoted
-from ludosim.studies.match.evidence import Tables, weigh
+from ludosim.studies.match.evidence import weigh
+from ludosim.studies.plan import Tables
 
 MOST_LINEUPS = 12
 _MOST_NAMED = 3

@@ -1,24 +1,18 @@
-"""The kind `match`: each line-up in each variant. Its tables are those of every kind."""
+"""The matches of the kind `match`: each line-up in each variant."""
 
 from collections.abc import Mapping
-
-import pandas as pd
 
 from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
-from ludosim.arena.result import MatchResult
-from ludosim.arena.standings import Figures
 from ludosim.errors import InputError, located
 from ludosim.inputs import unique_label
 from ludosim.studies.config.agent_options import AgentOptions
 from ludosim.studies.config.experiment import Config, LineupConfig
 from ludosim.studies.config.variants import Variant
-from ludosim.studies.plan import MAX_MATCHES, AgentLoader, Key, Tables
+from ludosim.studies.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key
 from ludosim.studies.precision import most_games
-
-NO_AGENTS = 'no agents are named; add agents = ["heuristic", "random"] above the first [table]'
 
 
 def lineup_matches(
@@ -54,12 +48,3 @@ def _lineups(config: Config, agents: AgentLoader) -> dict[str, tuple[tuple[Entry
         name = each.name or " vs ".join(entry.label for entry in entries)
         lineups[unique_label(name, lineups)] = entries, each
     return lineups
-
-
-def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
-    """Every match's tables, stacked. They hold no timings, so equal runs give equal tables."""
-    stacks: dict[str, list[Figures]] = {}
-    for key, result in results.items():
-        for name, rows in result._rows.items():
-            stacks.setdefault(name, []).extend(key._asdict() | row for row in rows)
-    return {name: pd.DataFrame(rows) for name, rows in stacks.items()}

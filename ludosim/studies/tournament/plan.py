@@ -2,20 +2,53 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, groupby, permutations
 
 from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
-from ludosim.errors import InputError
+from ludosim.errors import InputError, located
 from ludosim.inputs import unique_label
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
-from ludosim.studies.plan import Key, table_seed
+from ludosim.studies.config.agent_options import AgentOptions
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.variants import Variant
+from ludosim.studies.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key, table_seed
+from ludosim.studies.precision import games_for
 
 MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides at a table: each makes nearly 5,000 tables
 MAX_TABLES = 50_000  # in all variants
+
+
+def tournament_plan(
+    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> dict[Key, Match]:
+    if not config.agents:
+        raise InputError(NO_AGENTS)
+    with located("agents"):
+        entries = agents.load(config.agents)
+    agent_options, precision = AgentOptions(entries), config.precision
+    matches: dict[Key, Match] = {}
+    for _, group in groupby(variants, lambda label: variants[label].options):
+        rules = {label: variants[label].rules for label in group}
+        cast = agent_options.entries_in(variants[next(iter(rules))], entries)
+        matches |= tournament_matches(cast, rules, seed, config.games, config.max_rolls)
+        if len(matches) > MAX_MATCHES:
+            raise InputError(f"that makes more tables than the limit of {MAX_MATCHES:,}; sweep less")
+    if not precision:
+        return matches
+    return {key: _for_precision(match, precision, bool(config.games)) for key, match in matches.items()}
+
+
+def _for_precision(table: Match, precision: float, capped: bool) -> Match:
+    """Whole rounds that are enough for any rate. Tables that stopped apart would skew the win matrix."""
+    seatings = len(table.fixture.lineup.seatings)
+    games = math.ceil(games_for(precision) / seatings) * seatings
+    return table._replace(
+        games=min(games, table.games) if capped else games, precision=precision, stops_early=False
+    )
 
 
 def tournament_matches(

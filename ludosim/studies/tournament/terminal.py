@@ -1,29 +1,30 @@
-"""A tournament's tables, for the terminal and in words."""
+"""A tournament's tables in the terminal."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import Any
 
 import pandas as pd
 
 from ludosim.report.display import Heading, Part, TextTable
-from ludosim.report.wording import Row, interval, number, percent, rate_interval
+from ludosim.report.wording import Row, percent, rate_interval
+from ludosim.studies.tournament.findings import (
+    VARIANTS_IN_FULL,
+    Pairs,
+    by_variant,
+    rating_interval,
+    tournament_findings,
+    whole_points,
+)
 
 _MATRIX_AGENTS = 12  # more columns do not fit in a terminal
-_VARIANTS_IN_FULL = 6
-_EXAMPLES = 4
-
-Pairs = Mapping[tuple[str, str], Row]
 
 
 def tournament_parts(tables: Mapping[str, pd.DataFrame]) -> Iterator[Part]:
-    variants = _by_variant(tables)
+    variants = by_variant(tables)
     for variant, (ranked, pairs) in variants.items():
         if len(variants) > 1:
             yield Heading(variant)
         yield _leaderboard(ranked)
-        if len(variants) <= _VARIANTS_IN_FULL:
+        if len(variants) <= VARIANTS_IN_FULL:
             yield "Of the games that one of the two won, the % that the row's agent won:"
             yield _matrix(ranked[:_MATRIX_AGENTS], pairs)
             if len(ranked) > _MATRIX_AGENTS:
@@ -31,23 +32,13 @@ def tournament_parts(tables: Mapping[str, pd.DataFrame]) -> Iterator[Part]:
     yield from tournament_findings(tables)
 
 
-def _by_variant(tables: Mapping[str, pd.DataFrame]) -> dict[str, tuple[list[Row], Pairs]]:
-    """Each variant's agents, best first, and its pairs."""
-    variants: dict[str, tuple[list[Row], Any]] = {}
-    for row in tables["ratings"].to_dict("records"):
-        variants.setdefault(row["variant"], ([], {}))[0].append(row)
-    for row in tables["win_matrix"].to_dict("records"):
-        variants[row["variant"]][1][row["agent"], row["opponent"]] = row
-    return variants
-
-
 def _leaderboard(ranked: Sequence[Row]) -> TextTable:
     rows = [
         (
             row["rank"],
             row["agent"],
-            _points(row["rating"]),
-            _span(row, "rating"),
+            whole_points(row["rating"]),
+            rating_interval(row, "rating"),
             f"{row['games']:,}",
             percent(row["win_share"]),
             rate_interval(row, "win_share"),
@@ -59,7 +50,7 @@ def _leaderboard(ranked: Sequence[Row]) -> TextTable:
 
 def _matrix(ranked: Sequence[Row], pairs: Pairs) -> TextTable:
     def cell(agent: str, opponent: str) -> str:
-        return "-" if agent == opponent else _points(100 * pairs[agent, opponent]["win_rate"])
+        return "-" if agent == opponent else whole_points(100 * pairs[agent, opponent]["win_rate"])
 
     agents = [row["agent"] for row in ranked]
     numbers = [str(rank) for rank in range(1, len(agents) + 1)]
@@ -68,88 +59,3 @@ def _matrix(ranked: Sequence[Row], pairs: Pairs) -> TextTable:
         for rank, agent in zip(numbers, agents, strict=True)
     ]
     return TextTable(["", "agent"], numbers, rows)
-
-
-def tournament_findings(tables: Mapping[str, pd.DataFrame]) -> list[str]:
-    """What the tables show, in plain sentences."""
-    variants, findings = _by_variant(tables), list[str]()
-    if len(variants) > 1:
-        findings += _across_variants(tables["ratings"], tables["rank_changes"].to_dict("records"))
-    for variant, (ranked, pairs) in variants.items():
-        sentences = [*_within_variant(ranked, pairs)] if len(variants) <= _VARIANTS_IN_FULL else []
-        sentences += _games_without_winner(ranked)
-        findings += [f"{variant}: {sentence}" if len(variants) > 1 else sentence for sentence in sentences]
-    return findings
-
-
-def _within_variant(ranked: Sequence[Row], pairs: Pairs) -> Iterator[str]:
-    if math.isnan(ranked[0]["rating"]):
-        yield "Too few games had a winner to rate the agents."
-        return
-    top, *lower = (pairs[above["agent"], below["agent"]] for above, below in pairwise(ranked))
-    gap = f"{_points(top['rating_gap'])} points (95% interval {_span(top, 'rating_gap')})"
-    if top["rating_gap_low"] > 0:
-        yield f"{top['agent']} is first, ahead of {top['opponent']} by {gap}."
-    else:
-        yield f"{top['agent']} and {top['opponent']} cannot be told apart at the top: the gap is {gap}."
-    if close := [f"{row['agent']} and {row['opponent']}" for row in lower if row["rating_gap_low"] <= 0]:
-        yield f"These neighbours are too close to order: {_some(close)}."
-    upsets = [row for row in pairs.values() if row["win_rate_low"] > 0.5 and row["rating_gap_high"] < 0]
-    if upsets:
-        cases = _some([f"{row['agent']} beats {row['opponent']}" for row in upsets])
-        yield f"One number for each agent does not tell all. Though rated lower, {cases}."
-
-
-def _games_without_winner(ranked: Sequence[Row]) -> Iterator[str]:
-    cases = [
-        f"{row['agent']} won {percent(row['win_share_worst'])} at worst "
-        f"and {percent(row['win_share_best'])} at best"
-        for row in sorted(ranked, key=lambda row: -row["no_winner"])
-        if row["no_winner"]
-    ]
-    if cases:
-        yield f"Some games had no winner, and the ratings leave them out. With them, {_some(cases)}."
-
-
-def _across_variants(ratings: pd.DataFrame, changes: Sequence[Row]) -> Iterator[str]:
-    rated, real = (
-        ratings.dropna(subset="rating")["variant"].nunique(),
-        [row for row in changes if row["real"]],
-    )
-    if rated < 2:
-        return
-    if real:
-        yield f"The ranking does not hold across the variants: {_pairs(len(real))} places beyond noise."
-    elif changes:
-        yield (
-            f"The ranking holds across the {rated} variants as far as these games tell: "
-            f"{_pairs(len(changes))} places, but within noise."
-        )
-    else:
-        yield f"The ranking holds across the {rated} variants: no two agents change places."
-    real.sort(key=lambda row: max(-row["rating_gap_low"], row["other_rating_gap_high"]))
-    for row in real[:_EXAMPLES]:
-        ahead, behind = _points(row["rating_gap"]), _points(-row["other_rating_gap"])
-        yield (
-            f"{row['agent']} is {ahead} points ahead of {row['opponent']} in {row['variant']!r}, "
-            f"and {behind} behind in {row['other_variant']!r}."
-        )
-
-
-def _pairs(count: int) -> str:
-    return "one pair of agents changes" if count == 1 else f"{count:,} pairs of agents change"
-
-
-def _some(cases: Sequence[str]) -> str:
-    more = [f"and {len(cases) - _EXAMPLES:,} more"] if len(cases) > _EXAMPLES else []
-    return "; ".join([*cases[:_EXAMPLES], *more])
-
-
-def _points(value: float) -> str:
-    return number(value, 0).replace(",", "")  # as is usual for ratings
-
-
-def _span(row: Row, name: str) -> str:
-    low, high = row[f"{name}_low"], row[f"{name}_high"]
-    decimals = 1 if min(abs(low), abs(high), high - low) < 2 else 0  # so that a near miss of 0 shows
-    return interval(row, name, decimals).replace(",", "")

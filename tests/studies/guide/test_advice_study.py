@@ -15,8 +15,9 @@ from ludosim.errors import InputError
 from ludosim.stats.intervals import Estimate
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.guide.advice.arms import advice_matches, arm_fixture
-from ludosim.studies.guide.advice.findings import advice_findings, advice_method, advice_plot
+from ludosim.studies.guide.advice.findings import advice_findings, advice_method
 from ludosim.studies.guide.advice.verdicts import advice_table, paired_change, verdict
+from ludosim.studies.guide.plots import advice_plot
 
 ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "experiments" / "claims.py"

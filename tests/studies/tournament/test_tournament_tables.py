@@ -10,9 +10,10 @@ from ludosim import InputError, Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import play_matches
 from ludosim.cli.output import print_parts
+from ludosim.studies.tournament.findings import tournament_findings
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
-from ludosim.studies.tournament.terminal import tournament_findings, tournament_parts
+from ludosim.studies.tournament.terminal import tournament_parts
 
 FIELD = ["random", "fast", "aggressive", "defensive", "mixed"]
 SHORT = Rules(pieces=2, start_out=2, play_on=False, first_player="host")

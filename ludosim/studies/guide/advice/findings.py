@@ -1,23 +1,13 @@
-"""Common advice, put to the test: a plot and plain sentences from the table of one set of rules."""
+"""Common advice, put to the test: plain sentences from the table of one set of rules."""
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
 
-from ludosim.report.canvas import Canvas, Key
-from ludosim.report.wording import rate_with_interval
-
-HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
-NEVER_APPLIES = "never applies"
-MARGIN = 0.0025  # a change in win rate of no more than this is no difference
-
-_AGAINST = {"never": "never doing so", "itself": "its own judgement"}
-
-Row = Mapping[Any, Any]
+from ludosim.report.wording import Row, rate_with_interval
+from ludosim.studies.guide.advice.verdicts import AGAINST, HELPS, HURTS, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
 
 
 class Finding(NamedTuple):
@@ -60,7 +50,7 @@ def _is_text(cell: object) -> bool:
 
 
 def _effects(rows: Mapping[tuple[str, str], Row], player: str) -> str:
-    never, itself = (f"against {words}, {_effect(rows[player, other])}" for other, words in _AGAINST.items())
+    never, itself = (f"against {words}, {_effect(rows[player, other])}" for other, words in AGAINST.items())
     return f"For the {player} player: {never}; {itself}."
 
 
@@ -83,32 +73,4 @@ def _conduct(row: Row) -> list[str]:
     )
     return [sentence] + [f"When it does not, it most often {row['exceptions']}."] * _is_text(
         row["exceptions"]
-    )
-
-
-def advice_plot(table: pd.DataFrame, against: str = "never", for_browser: bool = False) -> Figure:
-    """Always following each habit, against "never" or against the player left to "itself"."""
-    order = table[(table["against"] == "never") & (table["player"] == "fallible")]
-    order = order.sort_values("change", ascending=False, kind="stable")
-    rows = list(
-        order["advice"].mask(order["verdict"] == NEVER_APPLIES, order["advice"] + f" ({NEVER_APPLIES})")
-    )
-    shown = table[table["against"] == against]
-    points = pd.DataFrame(
-        {
-            "row": pd.Index(order["claim"]).get_indexer(pd.Index(shown["claim"])),
-            "series": shown["player"] + " player",
-            **{
-                name: 100 * shown[f"change{end}"]
-                for name, end in (("value", ""), ("low", "_low"), ("high", "_high"))
-            },
-        }
-    )
-    canvas = Canvas(rows, "Change in win rate, in points", for_browser)
-    canvas.dots(points, "+.1f")
-    band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#b0b0b0", linewidth=0.6, zorder=1.2)
-    canvas.keys.append(Key(band, f"{NO_DIFFERENCE} (±{100 * MARGIN:g})"))
-    canvas.axes.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{points:+g}" if points else "0"))
-    return canvas.finish(
-        f"Always following the habit, against {_AGAINST[against]}. The 95% intervals hold together."
     )

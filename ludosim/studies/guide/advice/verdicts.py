@@ -17,18 +17,14 @@ from ludosim.rules.board import CORNERS
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.guide.advice.arms import PLAYERS, PREFIX
-from ludosim.studies.guide.advice.findings import (
-    HELPS,
-    HURTS,
-    MARGIN,
-    NEVER_APPLIES,
-    NO_DIFFERENCE,
-    NOT_KNOWN,
-)
 from ludosim.studies.guide.advice.observation import Conduct, Observer
 from ludosim.studies.plan import Key
 
-_AGAINST = ("never", "itself")
+HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
+NEVER_APPLIES = "never applies"
+MARGIN = 0.0025  # a change in win rate of no more than this is no difference
+
+AGAINST = {"never": "never doing so", "itself": "its own judgement"}
 _WATCHED_GAMES, _MOST_WATCHED_ROLLS = 4_000, 2_000_000
 
 Arms = dict[tuple[str, str, bool], MatchResult]  # by player, claim, and whether it is followed
@@ -54,13 +50,13 @@ def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
             habits[habit.name], arms[player, habit.name, is_followed] = habit, result
         if not agent.follow:
             arms[player, "", True], observers[player] = result, _observer(result)
-    comparisons = len(habits) * len(PLAYERS) * len(_AGAINST)
+    comparisons = len(habits) * len(PLAYERS) * len(AGAINST)
     for name, habit in habits.items():
         conducts = {player: observer.conduct(habit) for player, observer in observers.items()}
         for player in PLAYERS:
             always, never = arms[player, name, True], arms[player, name, False]
             applies = always._tally.signature != never._tally.signature  # else every game went alike
-            for against, other in zip(_AGAINST, (never, arms[player, "", True]), strict=True):
+            for against, other in zip(AGAINST, (never, arms[player, "", True]), strict=True):
                 change = paired_change(always, other, comparisons)
                 yield {
                     **{"claim": name, "advice": habit.advice, "player": player, "against": against},
