@@ -6,7 +6,37 @@ import pandas as pd
 
 from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import Figures
+from ludosim.report.page_tables import Cell, PageTable, count_of
+from ludosim.report.wording import mean_with_margin, number, percent, rate_interval
 from ludosim.studies.plan import Key, Tables
+
+WIN_RATE: dict[str, Cell] = {"Win rate": lambda row: percent(row["win_rate"]), "95% interval": rate_interval}
+_AGAINST_EVEN: dict[str, Cell] = WIN_RATE | {"If even": lambda row: percent(row["even_rate"])}
+_MATCHES = {"Line-up": "match", "Variant": "variant"}
+
+STANDINGS = PageTable(
+    "standings",
+    "Standings",
+    _MATCHES,
+    {"Agent": "agent"},
+    {"Seats": count_of("seats"), **_AGAINST_EVEN, "Mean place": lambda row: number(row["mean_place"])},
+)
+STATS = PageTable(
+    "stats",
+    "Games",
+    _MATCHES,
+    {},
+    {
+        "Games": count_of("games"),
+        "Unfinished": count_of("unfinished"),
+        "Throws": lambda row: mean_with_margin(row, "mean_rolls", 1),
+        "Captures": lambda row: mean_with_margin(row, "mean_captures"),
+    },
+)
+BY_ORDER = PageTable(
+    "by_order", "Wins by order of play", _MATCHES, {}, {"Order": count_of("order"), **_AGAINST_EVEN}
+)
+BY_SEAT = PageTable("by_seat", "Wins by seat", _MATCHES, {}, {"Seat": count_of("seat"), **_AGAINST_EVEN})
 
 
 def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ludosim.report.wording import Findings, counted, quoted
-from ludosim.studies.balance.wording import MEASURES, Row, Verdict, change, meaning, scale_of, shown
+from ludosim.report.wording import Findings, Row, counted, quoted
+from ludosim.studies.balance.wording import MEASURES, Verdict, change, meaning, scale_of, shown
 from ludosim.studies.plan import Tables
 
 MOST_ON_A_PAGE = 100

@@ -19,14 +19,13 @@ from ludosim.learn.weights.trials import Opposition, Setting, win_rate
 from ludosim.learn.weights.tuning import TuningOptions, tune
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
+from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.variants import balance_variants, yardstick
-from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.plan import AgentLoader, Key, table_seed
 from ludosim.studies.precision import most_games
 from ludosim.version import VERSION
 
-CONFIRM_GAMES = 4_000
 # A few variants can afford more than the usual games. Of many, the base gets them: it is in every comparison.
 _FEW_VARIANTS, _MORE_GAMES = 4, 4
 # The seed is fixed, so that a rule has the same player in every run.
@@ -34,7 +33,7 @@ RETUNING = TuningOptions(games=4_000, generations=20, population=16, final_games
 
 
 def balance_matches(
-    config: Config, named: Mapping[str, Variant], seed: int, agents: AgentLoader
+    config: BalanceConfig, named: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
     variants = balance_variants(config, named)
     player, weak = _cast(config, agents)
@@ -47,14 +46,13 @@ def balance_matches(
             usual = most_games(config.precision) if config.precision else times * default_games(fixture)
             matches[key] = Match(fixture, config.games or usual, precision=config.precision)
     (strong,) = agents.load({unique_label("expectimax", [player.label, weak.label]): "expectimax"})
-    games = config.confirm_games or min(CONFIRM_GAMES, config.games or CONFIRM_GAMES)
     for label in confirmed:
         for key, fixture in _fixtures(label, variants[label], strong, weak, seed, config.max_rolls).items():
-            matches[key] = Match(fixture, games)
+            matches[key] = Match(fixture, config.games_to_confirm())
     return matches
 
 
-def _cast(config: Config, agents: AgentLoader) -> tuple[Entry, Entry]:
+def _cast(config: BalanceConfig, agents: AgentLoader) -> tuple[Entry, Entry]:
     if len(config.agents) > 2:
         raise InputError("agents: name one, which plays itself, or two, of which the second is the weak one")
     with located("agents"):
@@ -64,7 +62,7 @@ def _cast(config: Config, agents: AgentLoader) -> tuple[Entry, Entry]:
     return player, weak
 
 
-def _confirmed(config: Config, variants: Mapping[str, Rules]) -> list[str]:
+def _confirmed(config: BalanceConfig, variants: Mapping[str, Rules]) -> list[str]:
     """The variants that the strong player plays: those chosen, and what they are compared with."""
     if not isinstance(config.confirm, list):
         return list(variants) if config.confirm else []

@@ -10,15 +10,14 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import UNDEFINED, Estimate, z_quantile
+from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.measures import POWER, measure
 from ludosim.studies.balance.variants import parts, yardstick
 from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
 from ludosim.studies.common_tables import tidy_tables
-from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import BASE
 from ludosim.studies.plan import Key, Tables
 
-DEFAULT_PACE, DEFAULT_THRESHOLD, DEFAULT_THRESHOLD_PERCENT = 5, 1, 5
 _RISK = 0.05
 _DEPEND_ON_SIDES = ("strong_wins", "comebacks")
 _COLUMNS = [
@@ -45,13 +44,13 @@ class _Comparison(NamedTuple):
     others: tuple[_Played, ...]
 
 
-def balance_tables(results: Mapping[Key, MatchResult], config: Config) -> Tables:
+def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) -> Tables:
     keys = list(results)  # the plan puts each self-play before its match against the weak player
     played = [
         _Played(*own, results[own], results[other]) for own, other in zip(keys[::2], keys[1::2], strict=True)
     ]
     measured = cache(
-        lambda each, tail: measure(each.self_play, each.against_weak, config.pace or DEFAULT_PACE, tail)
+        lambda each, tail: measure(each.self_play, each.against_weak, config.seconds_a_throw(), tail)
     )
     measures = [
         _names(each, name) | estimate.named("value") | {"rules": str(each.self_play.rules)}
@@ -88,7 +87,7 @@ def _names(played: _Played, name: str) -> dict[str, Any]:
     }
 
 
-def _comparisons(played: Sequence[_Played], config: Config) -> Iterator[_Comparison]:
+def _comparisons(played: Sequence[_Played], config: BalanceConfig) -> Iterator[_Comparison]:
     by_rules = {(each.player, each.self_play.rules): each for each in reversed(played)}  # the first wins
     for each in played:
         if each.variant != BASE:
@@ -101,7 +100,7 @@ def _comparisons(played: Sequence[_Played], config: Config) -> Iterator[_Compari
 
 
 def _judged(
-    comparison: _Comparison, name: str, estimates: Sequence[Estimate], tail: float, config: Config
+    comparison: _Comparison, name: str, estimates: Sequence[Estimate], tail: float, config: BalanceConfig
 ) -> dict[str, Any]:
     subject, base, others = comparison
     involved = [subject, *others] + [base] * (len(others) > 1)
@@ -112,7 +111,7 @@ def _judged(
     expected, difference = _surplus(
         estimates, multiply=not in_points and len(others) > 1, add_errors=cut_short
     )
-    threshold = _threshold(config, in_points, expected)
+    threshold = config.change_that_matters(in_points, expected)
     comparable = (
         name not in _DEPEND_ON_SIDES
         or len({Sides.of(each.self_play.rules).even_rate for each in involved}) == 1
@@ -150,14 +149,6 @@ def _surplus(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) ->
     down, up = (sum(errors) if add_errors else math.hypot(*errors) for errors in (below, above))
     difference = subject.value - expected
     return expected, Estimate(difference, difference - down, difference + up)
-
-
-def _threshold(config: Config, in_points: bool, base_value: float) -> float:
-    """In the measure's own unit."""
-    if in_points:
-        return (DEFAULT_THRESHOLD if config.threshold is None else config.threshold) / 100
-    percent = DEFAULT_THRESHOLD_PERCENT if config.threshold_percent is None else config.threshold_percent
-    return percent / 100 * base_value
 
 
 def _verdict(difference: Estimate, threshold: float) -> Verdict:

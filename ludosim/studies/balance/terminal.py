@@ -33,7 +33,9 @@ def _brief_parts(verdicts: list[RuleVerdict]) -> Iterator[Part]:
         else:
             quiet.setdefault(each.verdict, []).append(each.name)
     for verdict, names in quiet.items():
-        yield from (*map(Heading, names), Paragraph(f"  {verdict}"), "")
+        yield from map(Heading, names)
+        yield Paragraph(f"  {verdict}")
+        yield ""
 
 
 def _verdict_parts(rule_verdict: RuleVerdict, in_full: bool) -> Iterator[Part]:

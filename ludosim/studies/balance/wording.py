@@ -1,17 +1,14 @@
 """The measures of balance in words. Within a topic, the most telling come first."""
 
 import math
-from collections.abc import Callable, Mapping
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ludosim.report.wording import UNDEFINED
+from ludosim.report.wording import UNDEFINED, Row
 from ludosim.rules.board import CORNERS
 
 EDGE, RATE, SHARE, AMOUNT = "edge", "rate", "share", "amount"
 POINTS = (EDGE, RATE)  # these change by percentage points, and the others by a percentage of the base
-
-Row = Mapping[Any, Any]
 
 
 class Verdict(StrEnum):
@@ -89,13 +86,3 @@ def change(row: Row) -> str:
     arms = [difference - row["difference_low"], row["difference_high"] - difference]
     margin = "?" if any(map(math.isnan, arms)) else f"{math.ceil(10 * scale * max(arms)) / 10:,.1f}"
     return f"{scale * difference:+z,.1f}{unit} ±{margin}"
-
-
-# The columns of the table `differences` on a page.
-CELLS: dict[str, Callable[[Row], str]] = {
-    "Measure": lambda row: MEASURES[row["measure"]].words,
-    "Base": lambda row: shown(row["measure"], row["base_value"]),
-    "Value": lambda row: shown(row["measure"], row["value"]),
-    "Change": change,
-    "Verdict": lambda row: str(row["verdict"]),
-}

@@ -11,72 +11,86 @@ from ludosim.errors import InputError, located
 from ludosim.inputs import (
     YES_OR_NO,
     Model,
-    choice,
     folded,
     format_version,
     one_of,
     read_toml,
     real_between,
-    yes_or_no,
+    with_known_keys,
 )
 
 CONFIG_FORMAT = 1
 MAX_DEPTH = 8  # of tables and lists within each other; a config needs five
 
+_DEFAULT_KIND = "match"
 _PACKAGE = Path(__file__).parents[2]
 
 Precision = Annotated[float, real_between(0.000001, 0.25)]
-_ONE_OR_MORE = BeforeValidator(lambda given: [given] if isinstance(given, str | dict) else given)
-AgentList = Annotated[list[Any], _ONE_OR_MORE]
+ONE_OR_MORE = BeforeValidator(lambda given: [given] if isinstance(given, str | dict) else given)
+AgentList = Annotated[list[Any], ONE_OR_MORE]
 RulesTable = Annotated[
     dict[str, Any], BeforeValidator(lambda given: {"preset": given} if isinstance(given, str) else given)
 ]
 
 
-def _all_or_some(given: object) -> bool | list[str]:
-    if isinstance(given, list):
-        return list(map(str, given))
-    with located("if not a list of variants"):
-        return yes_or_no(given)
+def _config_classes() -> dict[str, type["Config"]]:
+    from ludosim.studies.kinds import KINDS  # every kind imports this module
+
+    return {name: kind.config for name, kind in KINDS.items()}
 
 
-class LineupConfig(Model):
-    agents: AgentList
-    games: GameCount | None = None
-    precision: Precision | None = None
-    name: str = ""
+def _kind_named(given: object) -> str:
+    return one_of("value", given, _config_classes())
+
+
+def config_defaults() -> dict[str, Any]:
+    """The keys of every kind, each with its default."""
+    fields = (field for each in _config_classes().values() for field in each.model_fields.items())
+    return {key: field.get_default(call_default_factory=True) for key, field in fields}
 
 
 class Config(Model):
+    """The keys that every kind takes. `Config(kind=...)` makes that kind's subclass, which adds its own."""
+
     format: Annotated[int, format_version(CONFIG_FORMAT)] = 1
-    kind: Annotated[str, choice("match", "tournament", "balance", "guide")] = "match"
+    kind: Annotated[str, BeforeValidator(_kind_named)] = _DEFAULT_KIND
     seed: Seed | None = None
     games: GameCount | None = None  # with a precision, the most to play
     precision: Precision | None = None
     keep_games: Annotated[bool, YES_OR_NO] = False
     agents: AgentList = Field(default_factory=list)
-    rotate: Annotated[bool, YES_OR_NO] = True
     max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
     rules: RulesTable = Field(default_factory=dict)
     variants: dict[str, RulesTable] = Field(default_factory=dict)
     sweep: dict[str, Any] = Field(default_factory=dict)
-    matches: list[LineupConfig] = Field(default_factory=list)
-    claims: Annotated[list[str], _ONE_OR_MORE] = Field(default_factory=list)  # files
-    # For the kind `balance`, which holds their defaults.
-    confirm: Annotated[bool | list[str], BeforeValidator(_all_or_some)] | None = None
-    confirm_games: GameCount | None = None
-    retune: Annotated[bool, YES_OR_NO] | None = None
-    threshold: Annotated[float, real_between(0, 100)] | None = None  # percentage points
-    threshold_percent: Annotated[float, real_between(0, 1000)] | None = None
-    pace: Annotated[float, real_between(0.01, 3600)] | None = None  # seconds a throw
+
+    def __new__(cls, /, **keys: Any) -> "Config":
+        if cls is not Config:
+            return super().__new__(cls)
+        kind = with_known_keys("field", keys, config_defaults()).get("kind", _DEFAULT_KIND)
+        with located("kind"):
+            return super().__new__(_config_classes()[_kind_named(kind)])
+
+    def __init__(self, /, **keys: Any) -> None:
+        """Another kind's key is allowed at its default, which is how a manifest holds it."""
+        defaults, own = config_defaults(), type(self).model_fields
+        keys = with_known_keys("field", keys, defaults)
+        super().__init__(**{key: value for key, value in keys.items() if key in own})
+        for name, other in _config_classes().items():
+            for key in keys:
+                is_foreign = key in other.model_fields and key not in own
+                if is_foreign and getattr(other(**{key: keys[key]}), key) != defaults[key]:
+                    raise InputError(f"{key} is for the kind {name!r}, not {self.kind!r}; take it out")
+
+    def replace(self, /, **changes: Any) -> "Config":
+        return Config(**dict(self) | with_known_keys("field", changes, config_defaults()))
+
+    def model_dump(self, **options: Any) -> dict[str, Any]:
+        """With the keys of every kind, as a manifest holds them."""
+        return config_defaults() | super().model_dump(**options)
 
     def with_games(self, games: int) -> "Config":
-        """A line-up with a count of its own is usually a slow one, so it is cut down but never raised."""
-        capped = [
-            each.replace(games=min(each.games or games, games)) if each.games or each.precision else each
-            for each in self.matches
-        ]
-        return self.replace(games=games, matches=capped)
+        return self.replace(games=games)
 
 
 def read_config(path: Path) -> Config:

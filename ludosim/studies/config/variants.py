@@ -9,7 +9,7 @@ from ludosim.errors import InputError, located
 from ludosim.inputs import folded, one_of
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import RefusedCombination, Rules, field_value, spelled
-from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.experiment import Config, config_defaults
 
 BASE = "base"
 MAX_VARIANTS = 10_000
@@ -104,7 +104,7 @@ def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 
 def _rule_name(typed: str) -> str:
-    if folded(typed) in Config.model_fields:
+    if folded(typed) in config_defaults():
         raise InputError(f"{typed} belongs at the top of the file; move it above the first [table]")
     try:
         return one_of("field", typed, _KEYS)

@@ -15,11 +15,11 @@ from ludosim.errors import InputError
 from ludosim.progress import progress_bar
 from ludosim.rules.geometry import Geometry
 from ludosim.studies.common_tables import tidy_tables
-from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.guide import exact, observed
 from ludosim.studies.guide.advice.arms import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table
+from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
 from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
@@ -35,7 +35,7 @@ _OTHER_TABLES_SHARE = 4  # they get one game in so many
 
 
 def guide_matches(
-    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+    config: GuideConfig, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
     for field in ("agents", "variants", "sweep", "precision"):
         if getattr(config, field):

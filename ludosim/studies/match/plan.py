@@ -9,14 +9,14 @@ from ludosim.arena.match import Match, default_games
 from ludosim.errors import InputError, located
 from ludosim.inputs import unique_label
 from ludosim.studies.config.agent_options import AgentOptions
-from ludosim.studies.config.experiment import Config, LineupConfig
 from ludosim.studies.config.variants import Variant
+from ludosim.studies.match.config import LineupConfig, MatchConfig
 from ludosim.studies.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key
 from ludosim.studies.precision import most_games
 
 
 def lineup_matches(
-    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+    config: MatchConfig, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
     if (count := len(variants) * (len(config.matches) + bool(config.agents))) > MAX_MATCHES:
         raise InputError(
@@ -36,7 +36,7 @@ def lineup_matches(
     return matches
 
 
-def _lineups(config: Config, agents: AgentLoader) -> dict[str, tuple[tuple[Entry, ...], LineupConfig]]:
+def _lineups(config: MatchConfig, agents: AgentLoader) -> dict[str, tuple[tuple[Entry, ...], LineupConfig]]:
     given = {"agents": LineupConfig(agents=config.agents)} if config.agents else {}
     given |= {f"matches: item {number}: agents": each for number, each in enumerate(config.matches, 1)}
     if not given:

@@ -1,0 +1,49 @@
+"""A DataFrame as a table of text for a page."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from ludosim.report.wording import Row
+
+MOST_ROWS = 400
+
+Cell = Callable[[Row], str]
+
+
+class FilledTable(NamedTuple):
+    title: str
+    file: str
+    name_columns: int  # they come before those of figures
+    headings: list[str]
+    rows: list[list[str]]
+    total: int  # rows in the file
+
+
+class PageTable(NamedTuple):
+    """How to show one table. Each mapping is by heading."""
+
+    name: str  # of the table, and of its CSV file
+    title: str
+    groups: Mapping[str, str]  # columns that are shown only if they hold several values
+    names: Mapping[str, str]  # columns that are always shown
+    figures: Mapping[str, Cell]
+
+    def filled(self, tables: Mapping[str, pd.DataFrame], most_rows: int = MOST_ROWS) -> FilledTable:
+        table = tables[self.name]
+        varied = {heading: column for heading, column in self.groups.items() if table[column].nunique() > 1}
+        columns = {**varied, **self.names}
+        rows, above = [], [""] * len(columns)
+        for row in table.head(most_rows).to_dict("records"):
+            names = [str(row[column]) for column in columns.values()]
+            # A name that only repeats the row above is left out, which shows the groups.
+            cells = ["" if names[:end] == above[:end] else name for end, name in enumerate(names, 1)]
+            rows.append(cells + [cell(row) for cell in self.figures.values()])
+            above = names
+        headings = [*columns, *self.figures]
+        return FilledTable(self.title, f"{self.name}.csv", len(columns), headings, rows, len(table))
+
+
+def count_of(column: str) -> Cell:
+    return lambda row: f"{row[column]:,}"

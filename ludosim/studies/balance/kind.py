@@ -1,0 +1,58 @@
+"""The kind `balance`, as the runs see it."""
+
+from ludosim.report.page_tables import PageTable
+from ludosim.studies.balance.config import BalanceConfig
+from ludosim.studies.balance.findings import balance_findings, balance_title
+from ludosim.studies.balance.plan import balance_matches
+from ludosim.studies.balance.tables import balance_tables
+from ludosim.studies.balance.terminal import balance_parts
+from ludosim.studies.balance.wording import MEASURES, change, shown
+from ludosim.studies.common_tables import BY_ORDER, BY_SEAT, STATS
+from ludosim.studies.kind import Chart, Kind
+
+_DIFFERENCES = PageTable(
+    "differences",
+    "Differences",
+    {"Variant": "variant", "Against": "compared_with", "Player": "player"},
+    {},
+    {
+        "Measure": lambda row: MEASURES[row["measure"]].words,
+        "Base": lambda row: shown(row["measure"], row["base_value"]),
+        "Value": lambda row: shown(row["measure"], row["value"]),
+        "Change": change,
+        "Verdict": lambda row: str(row["verdict"]),
+    },
+)
+
+
+def _charts() -> list[Chart]:
+    from ludosim.studies.balance.plots import amount_changes, rate_changes
+
+    return [
+        Chart(
+            rate_changes,
+            "differences",
+            "Fairness, skill and comebacks",
+            "A change is real if its interval misses 0, and matters beyond the shaded band.",
+        ),
+        Chart(
+            amount_changes,
+            "differences",
+            "Length, choices and captures",
+            "Each change is a percentage of the figure in the base.",
+        ),
+    ]
+
+
+BALANCE = Kind(
+    config=BalanceConfig,
+    plan=balance_matches,
+    tables=balance_tables,
+    parts=balance_parts,
+    title=balance_title,
+    findings=balance_findings,
+    method="The players are bots, so the figures show what a rule does to competent play, "
+    "not what people do.",
+    page_tables=(_DIFFERENCES, STATS, BY_ORDER, BY_SEAT),
+    charts=_charts,
+)

@@ -1,0 +1,31 @@
+"""The kind `guide`, as the runs see it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ludosim.studies.common_tables import STANDINGS, STATS
+from ludosim.studies.guide.config import GuideConfig
+from ludosim.studies.guide.plan import guide_matches, guide_tables
+from ludosim.studies.guide.summary import guide_findings, guide_parts
+from ludosim.studies.kind import Kind
+from ludosim.studies.plan import Tables
+
+
+def _write_files(folder: Path, manifest: Mapping[str, Any], tables: Tables) -> None:
+    from ludosim.studies.guide.writing import write_guide  # it imports matplotlib
+
+    write_guide(folder, manifest, tables)
+
+
+GUIDE = Kind(
+    config=GuideConfig,
+    plan=guide_matches,
+    tables=lambda results, _: guide_tables(results),
+    parts=guide_parts,
+    title=lambda _: "The games behind a strategy guide",
+    findings=guide_findings,
+    method="The whole guide is guide.html, beside this page. Figures in brackets are 95% intervals.",
+    page_tables=(STANDINGS, STATS),
+    write_files=_write_files,
+)

@@ -1,0 +1,48 @@
+"""What a kind of study must give. Each kind's folder has a kind.py that makes one `Kind`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+import pandas as pd
+
+from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
+from ludosim.report.display import Part
+from ludosim.report.page_tables import PageTable
+from ludosim.report.wording import Findings
+from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.variants import Variant
+from ludosim.studies.plan import AgentLoader, Key, Tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+OwnConfig = TypeVar("OwnConfig", bound=Config)
+
+
+class Chart(NamedTuple):
+    plot: Callable[[pd.DataFrame, bool], "Figure"]  # from the table, and whether a browser will show it
+    table: str
+    title: str
+    caption: str
+
+
+class Kind(NamedTuple, Generic[OwnConfig]):
+    """A kind says which matches to play, and what to make of their results.
+
+    Saving, resuming, the cluster and `reproduce` know only matches, and so hold for every kind.
+    """
+
+    config: type[OwnConfig]  # a subclass of Config, with the kind's own keys
+    plan: Callable[[OwnConfig, Mapping[str, Variant], int, AgentLoader], dict[Key, Match]]  # int: the seed
+    tables: Callable[[Mapping[Key, MatchResult], OwnConfig], Tables]  # must include `tidy_tables`
+    parts: Callable[[Tables], Iterable[Part]]  # for the terminal; the rest is for report.html
+    title: Callable[[Tables], str]
+    findings: Callable[[Tables], list[Findings]]
+    method: str  # how sure the findings are
+    page_tables: Sequence[PageTable]  # the main one first
+    charts: Callable[[], Sequence[Chart]] = tuple  # a function, so that only a page imports matplotlib
+    write_files: Callable[[Path, Mapping[str, Any], Tables], None] | None = (
+        None  # from the manifest and tables
+    )

@@ -1,0 +1,54 @@
+"""The kind `match`, as the runs see it."""
+
+from ludosim.report.wording import counted
+from ludosim.studies.common_tables import BY_ORDER, BY_SEAT, STANDINGS, STATS, tidy_tables
+from ludosim.studies.kind import Chart, Kind
+from ludosim.studies.match.config import MatchConfig
+from ludosim.studies.match.findings import match_findings
+from ludosim.studies.match.plan import lineup_matches
+from ludosim.studies.match.terminal import lineup_parts
+from ludosim.studies.plan import Tables
+
+
+def _title(tables: Tables) -> str:
+    lineups = tables["stats"]["match"].unique()
+    return str(lineups[0]) if len(lineups) == 1 else counted(len(lineups), "line-up")
+
+
+def _charts() -> list[Chart]:
+    from ludosim.studies.match.plots import game_length, win_rates, wins_by_order
+
+    return [
+        Chart(
+            win_rates,
+            "standings",
+            "Win rates",
+            "An agent to the right of the dashed line wins more than its share.",
+        ),
+        Chart(
+            game_length,
+            "stats",
+            "Game length",
+            "The bands show how much single games vary. All players' throws count.",
+        ),
+        Chart(
+            wins_by_order,
+            "by_order",
+            "Wins by order of play",
+            "If order did not matter, all would be near the dashed line.",
+        ),
+    ]
+
+
+MATCH = Kind(
+    config=MatchConfig,
+    plan=lineup_matches,
+    tables=lambda results, _: tidy_tables(results),
+    parts=lineup_parts,
+    title=_title,
+    findings=match_findings,
+    method="The chance that luck alone put any of these differences here is under 5%, however many were "
+    "looked for. No clear difference does not mean none: more games may show one.",
+    page_tables=(STANDINGS, STATS, BY_ORDER, BY_SEAT),
+    charts=_charts,
+)
