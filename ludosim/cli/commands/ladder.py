@@ -31,10 +31,10 @@ def ladder(
     """Make difficulty levels: weights files that win given shares of their games."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.learn.command_line import made_by
+    from ludosim.learn.weights.candidates import Opponents, starting_weights
     from ludosim.learn.weights.files import check_writable, write_weights
-    from ludosim.learn.weights.ladder import LadderOptions, find_levels
-    from ludosim.learn.weights.output import ladder_data, measured, print_ladder
-    from ludosim.learn.weights.trials import Opposition, starting_weights
+    from ludosim.learn.weights.levels import LadderOptions, find_levels
+    from ludosim.learn.weights.output import ladder_data, print_ladder, win_rate_comment
     from ludosim.progress import progress_bar
     from ludosim.report.formats import as_json
     from ludosim.report.terminal import print_warnings
@@ -42,18 +42,18 @@ def ladder(
     search = given(targets=",".join(targets), games=games, max_rolls=max_rolls)
     options = LadderOptions(**search, **given(seed=seed, jobs=jobs))
     rules = rules_from(preset, settings)
-    opposition = Opposition.of(against, rules, jobs=options.jobs, max_rolls=options.max_rolls)
+    opponents = Opponents.of(against, rules, jobs=options.jobs, max_rolls=options.max_rolls)
     weights = starting_weights(rules, start)
     paths = {target: out / f"level-{100 * target:02g}.toml" for target in options.targets}
     for path in paths.values():
         check_writable(path, force)
     with progress_bar() as on_progress, prints_to_stderr():
-        levels = find_levels(opposition, weights, options, on_progress)
+        levels = find_levels(opponents, weights, options, on_progress)
     setup = {"rules": preset, "set": settings, "against": against, "start": start}
     command = made_by("ladder", setup | search | {"seed": options.seed})
     for level in levels:
         if level.in_reach:
-            write_weights(paths[level.target], level.setting, [command, measured(level.result)])
+            write_weights(paths[level.target], level.candidate, [command, win_rate_comment(level.result)])
         elif force:
             paths[level.target].unlink(missing_ok=True)  # an earlier ladder's would pass for this one's
     data = ladder_data(levels, paths)

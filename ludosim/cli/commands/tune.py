@@ -48,9 +48,9 @@ def tune(
     from ludosim.inputs import split_list
     from ludosim.learn.command_line import made_by
     from ludosim.learn.weights import tuning
+    from ludosim.learn.weights.candidates import Candidate, Opponents, starting_weights
     from ludosim.learn.weights.files import check_writable, write_weights
-    from ludosim.learn.weights.output import measured, print_tuning, tuning_data
-    from ludosim.learn.weights.trials import Opposition, Setting, starting_weights
+    from ludosim.learn.weights.output import print_tuning, tuning_data, win_rate_comment
     from ludosim.progress import progress_bar
     from ludosim.report.formats import as_json
     from ludosim.report.terminal import print_warnings
@@ -65,15 +65,15 @@ def tune(
     )
     options = tuning.TuningOptions(**search, **given(seed=seed, jobs=jobs))
     rules, against = rules_from(preset, settings), against or ["heuristic"]
-    opposition = Opposition.of(against, rules, split_list(players or ""), options.jobs, options.max_rolls)
+    opponents = Opponents.of(against, rules, split_list(players or ""), options.jobs, options.max_rolls)
     weights = starting_weights(rules, start)
     path = out if out.suffix.lower() == ".toml" else out / _FILE_NAME
     check_writable(path, force)
     with progress_bar() as on_progress, prints_to_stderr():
-        tuned = tuning.tune(opposition, weights, options, on_progress)
+        tuned = tuning.fit_weights(opponents, weights, options, on_progress)
     setup = {"rules": preset, "set": settings, "players": players, "against": against, "start": start}
     command = made_by("tune", setup | search | {"seed": options.seed})
-    write_weights(path, Setting(tuned.weights), [command, *map(measured, tuned.after)])
+    write_weights(path, Candidate(tuned.weights), [command, *map(win_rate_comment, tuned.after)])
     data = tuning_data(tuned, path)
     if json:
         print(as_json(data))

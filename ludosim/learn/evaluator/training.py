@@ -52,14 +52,14 @@ class Training:
     def run(self, on_progress: OnProgress = no_progress) -> Evaluator:
         total = self.options.games
         while self.learner.games < total:
-            playing, stages_before = self.learner.evaluator(), self._stages_done()
+            previous, stages_before = self.learner.evaluator(), self._stages_done()
             self.learner.learn_a_round(self.options.rate * max(1 - self.learner.games / total, _LAST_RATE))
-            on_progress(self.learner.games, total, self._state_in_words())
+            on_progress(self.learner.games, total, self._progress_text())
             if self._stages_done() > stages_before:
                 # A round can end several stages. The network learns only after the round's games,
                 # so the earlier stages ended with the evaluator that played them.
                 for stage in range(stages_before + 1, self._stages_done()):
-                    self.curve.append(self._measure(playing, math.ceil(stage * total / _STAGES)))
+                    self.curve.append(self._measure(previous, math.ceil(stage * total / _STAGES)))
                 self.curve.append(self._measure(self.learner.evaluator(), self.learner.games))
                 self._save()
         return self.learner.evaluator()
@@ -67,7 +67,7 @@ class Training:
     def _stages_done(self) -> int:
         return min(self.learner.games * _STAGES // self.options.games, _STAGES)
 
-    def _state_in_words(self) -> str:
+    def _progress_text(self) -> str:
         strength = f"; wins {self.curve[-1]['win_rate']:.1%} against heuristic" if self.curve else ""
         return f"{self.learner.games:,} games{strength}"
 
@@ -82,7 +82,7 @@ class Training:
         figures = result.standings.iloc[0][["win_rate", "win_rate_low", "win_rate_high", "even_rate"]]
         return {"games": games_played, **{str(name): float(value) for name, value in figures.items()}}
 
-    def _recipe(self) -> dict[str, Any]:
+    def _settings(self) -> dict[str, Any]:
         """All that decides the outcome."""
         options = dict(self.options.replace(seed=self.learner.seed))
         return {
@@ -95,7 +95,7 @@ class Training:
     def _save(self) -> None:
         learner, file = self.learner, io.BytesIO()
         about = {
-            "recipe": self._recipe(),
+            "recipe": self._settings(),
             "rounds": learner.rounds,
             "games": learner.games,
             "curve": self.curve,
@@ -114,7 +114,7 @@ class Training:
             about = json.loads(str(saved["about"]))
             if self.options.seed is None:
                 self.learner.seed = about["recipe"]["seed"]
-            if about["recipe"] != self._recipe():
+            if about["recipe"] != self._settings():
                 raise InputError(f"it is that of another training, {about['recipe']}; choose another --out")
         layers = Layers(*(saved[name] for name in Layers._fields))
         progress = {"pool": saved["pool"].astype(self.learner.pool.dtype), "ages": saved["ages"]}

@@ -7,7 +7,7 @@ from pathlib import Path
 from ludosim.agents.builtin.heuristic import WEIGHTS_FORMAT
 from ludosim.errors import InputError
 from ludosim.features.move_features import FEATURE_NAMES
-from ludosim.learn.weights.trials import Setting
+from ludosim.learn.weights.candidates import Candidate
 
 
 def check_writable(path: Path, force: bool) -> None:
@@ -21,13 +21,15 @@ def check_writable(path: Path, force: bool) -> None:
         raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another --out")
 
 
-def write_weights(path: Path, setting: Setting, comments: Iterable[str]) -> None:
+def write_weights(path: Path, candidate: Candidate, comments: Iterable[str]) -> None:
     lines = [f"# {_on_one_line(comment)}" for comment in comments]
     lines.append(f"format = {WEIGHTS_FORMAT}")
-    if setting.epsilon:
-        lines.append(f"epsilon = {setting.epsilon}")
+    if candidate.epsilon:
+        lines.append(f"epsilon = {candidate.epsilon}")
     lines += ["", "[weights]"]
-    lines += [f"{name} = {setting.weights[name]:z.3f}" for name in FEATURE_NAMES if name in setting.weights]
+    lines += [
+        f"{name} = {candidate.weights[name]:z.3f}" for name in FEATURE_NAMES if name in candidate.weights
+    ]
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ludosim.arena.result import MatchResult
-from ludosim.learn.weights.ladder import Level
+from ludosim.learn.weights.levels import Level
 from ludosim.learn.weights.tuning import Tuned
 from ludosim.report.terminal import console, table
 from ludosim.report.wording import percent, rate_with_interval
@@ -27,7 +27,7 @@ def _lineup(result: MatchResult) -> str:
     return result.lineup.rpartition(", in ")[0]
 
 
-def measured(result: MatchResult) -> str:
+def win_rate_comment(result: MatchResult) -> str:
     return (
         f"Wins {rate_with_interval(_rate(result))} of {result.stats['games']:,} fresh games: "
         f"{_lineup(result)}; {result.rules}."
@@ -84,7 +84,7 @@ def ladder_data(levels: Sequence[Level], paths: Mapping[float, Path]) -> Data:
                 "target": level.target,
                 "in_reach": level.in_reach,
                 "plays_to_lose": level.plays_to_lose,
-                "epsilon": level.setting.epsilon,
+                "epsilon": level.candidate.epsilon,
                 **_rate(level.result),
                 "file": str(paths[level.target]) if level.in_reach else None,
             }

@@ -14,7 +14,7 @@ from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
 from ludosim.features.move_features import FEATURE_NAMES, idle_features
 from ludosim.inputs import Model, between, one_of, split_list
-from ludosim.learn.weights.trials import Opposition, Setting, derived_seeds, win_rate
+from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds, win_rate
 from ludosim.loop.policy import WEIGHT_UNITS
 from ludosim.progress import OnProgress, no_progress
 
@@ -50,30 +50,30 @@ class TuningOptions(Model):
 
 
 class Tuned(NamedTuple):
-    """The results go by table, and are on dice that the search never saw."""
+    """The results go by matchup, and are on dice that the search never saw."""
 
     weights: dict[str, float]
     before: list[MatchResult]
     after: list[MatchResult]
 
 
-def tune(
-    opposition: Opposition,
+def fit_weights(
+    opponents: Opponents,
     start: Mapping[str, float],
     options: TuningOptions,
     on_progress: OnProgress = no_progress,
 ) -> Tuned:
-    weights = _search(opposition, start, options, on_progress)
+    weights = _search(opponents, start, options, on_progress)
     on_progress(options.generations, options.generations + 1, "Measuring on fresh dice")
-    games = options.final_games or opposition.final_games
-    before, after = opposition.play([Setting(start), Setting(weights)], games, options.seed)
+    games = options.final_games or opponents.final_games
+    before, after = opponents.play([Candidate(start), Candidate(weights)], games, options.seed)
     return Tuned(weights, before, after)
 
 
 def _search(
-    opposition: Opposition, start: Mapping[str, float], options: TuningOptions, on_progress: OnProgress
+    opponents: Opponents, start: Mapping[str, float], options: TuningOptions, on_progress: OnProgress
 ) -> dict[str, float]:
-    names = _features_to_fit(opposition, options)
+    names = _features_to_fit(opponents, options)
     start = normalised(start)
 
     def weights_at(point: NDArray[Any]) -> dict[str, float]:
@@ -81,15 +81,15 @@ def _search(
             start | {name: size * _UNITS[name] for name, size in zip(names, point, strict=True)}
         )
 
-    games = options.games or (DEFAULT_GAMES_IF_SLOW if opposition.is_slow else DEFAULT_GAMES)
-    games_a_table = -(-games // len(opposition.tables))
+    games = options.games or (DEFAULT_GAMES_IF_SLOW if opponents.is_slow else DEFAULT_GAMES)
+    games_a_matchup = -(-games // len(opponents.matchups))
     search_seed, *dice_seeds = derived_seeds(options.seed, options.generations + 1)
     centres = [np.array([start.get(name, 0) / _UNITS[name] for name in names])]
     search = CMA(centres[0], _FIRST_STEP, seed=search_seed % 2**32, population_size=options.population)
     for generation, seed in enumerate(dice_seeds, 1):
         points = [search.ask() for _ in range(options.population)]
-        results = opposition.play([Setting(weights_at(point)) for point in points], games_a_table, seed)
-        rates = [np.mean(list(map(win_rate, tables))) for tables in results]
+        results = opponents.play([Candidate(weights_at(point)) for point in points], games_a_matchup, seed)
+        rates = [np.mean(list(map(win_rate, own))) for own in results]
         search.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
         centres.append(search.mean.copy())
         words = f"Generation {generation}: candidates win {np.mean(rates):.1%}"
@@ -99,8 +99,8 @@ def _search(
     return weights_at(np.mean(centres[-1 - int(_SHARE_AVERAGED * search.generation) :], axis=0))
 
 
-def _features_to_fit(opposition: Opposition, options: TuningOptions) -> Sequence[str]:
-    idle = idle_features(opposition.rules)
+def _features_to_fit(opponents: Opponents, options: TuningOptions) -> Sequence[str]:
+    idle = idle_features(opponents.rules)
     if options.features is None:
         return [name for name in FEATURE_NAMES if name not in idle | {"chasers_left"}]
     if useless := sorted(idle.intersection(options.features)):
@@ -112,3 +112,6 @@ def normalised(weights: Mapping[str, float]) -> dict[str, float]:
     """Only ratios matter to play, so the largest weight is made one unit. Rounded as the engine rounds."""
     largest = max((abs(weight) / _UNITS[name] for name, weight in weights.items()), default=0) or 1
     return {name: round(weight / largest * WEIGHT_UNITS) / WEIGHT_UNITS for name, weight in weights.items()}
+
+
+tune = fit_weights  # the name by which a balance study calls it

@@ -63,7 +63,7 @@ def play_comparison(
     with closing(play_chunks(_chunks(fixture, options.max_games), fixture.workers, options.jobs)) as stream:
         for played in stream:
             assert played.summaries is not None
-            verdict, score = test.first_verdict(_looks(fixture.lineup, played.summaries, score))
+            verdict, score = test.first_verdict(_scores_by_round(fixture.lineup, played.summaries, score))
             timeouts += played.tally.timeouts
             if verdict is not Verdict.UNDECIDED:
                 break
@@ -81,7 +81,7 @@ def _chunks(fixture: Fixture, max_games: int) -> Iterator[Chunk]:
         start += rounds
 
 
-def _looks(lineup: Lineup, summaries: Summaries, before: Score) -> NDArray[np.int64]:
+def _scores_by_round(lineup: Lineup, summaries: Summaries, before: Score) -> NDArray[np.int64]:
     """The score after each round of a chunk."""
     entries = np.array(lineup.seatings)[summaries["seating"]]
     won = winners(summaries["places"][:, : entries.shape[1]])
@@ -89,5 +89,5 @@ def _looks(lineup: Lineup, summaries: Summaries, before: Score) -> NDArray[np.in
         [np.ones(len(won), np.int64), *((won & (entries == entry)).any(axis=1) for entry in (NEW, OLD))]
     )
     size = len(lineup.seatings)
-    looks: NDArray[np.int64] = games.cumsum(axis=0)[size - 1 :: size] + np.array(before)
-    return looks
+    scores: NDArray[np.int64] = games.cumsum(axis=0)[size - 1 :: size] + np.array(before)
+    return scores

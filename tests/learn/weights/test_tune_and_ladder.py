@@ -10,7 +10,7 @@ import pytest
 import ludosim
 from ludosim import Rules
 from ludosim.agents.builtin.heuristic import shipped_weights
-from ludosim.learn.weights.trials import Opposition
+from ludosim.learn.weights.candidates import Opponents
 from ludosim.rules.presets import PRESETS
 
 SHORT = ["--set", "players=2", "--set", "pieces=2"]
@@ -45,13 +45,13 @@ def test_tuning_mends_bad_weights_and_the_file_plays_as_reported(command):
 
 
 def test_a_generation_shares_its_dice_and_the_report_has_fresh_ones(command, monkeypatch):
-    calls, play = [], Opposition.play
+    calls, play = [], Opponents.play
 
-    def spy(self, settings, games, seed):
-        calls.append((len(settings), seed))
-        return play(self, settings, games, seed)
+    def spy(self, candidates, games, seed):
+        calls.append((len(candidates), seed))
+        return play(self, candidates, games, seed)
 
-    monkeypatch.setattr(Opposition, "play", spy)
+    monkeypatch.setattr(Opponents, "play", spy)
     command(*TUNE, "--seed", 1)
     assert [count for count, _ in calls] == [4, 4, 2]
     assert len({seed for _, seed in calls}) == 3
@@ -82,14 +82,14 @@ def test_idle_and_dear_features_are_left_out_unless_named(command):
 
 
 def test_opponents_fill_the_other_seats_in_turn():
-    tables = Opposition.of(["random", "fast"], Rules(), players=[2, 4]).tables
-    assert [[entry.label for entry in table.opponents] for table in tables] == [
+    matchups = Opponents.of(["random", "fast"], Rules(), players=[2, 4]).matchups
+    assert [[entry.label for entry in each.opponents] for each in matchups] == [
         ["random"],
         ["fast"],
         ["random", "random", "fast"],
         ["random", "fast", "fast"],
     ]
-    assert len(Opposition.of(["random", "fast", "mixed"], Rules()).tables) == 1
+    assert len(Opponents.of(["random", "fast", "mixed"], Rules()).matchups) == 1
 
 
 def test_levels_win_their_targets_by_path_alone(command):
@@ -128,7 +128,7 @@ def test_a_target_out_of_reach_is_named_and_gets_no_file(command, force):
     ],
 )
 def test_bad_input_is_refused_before_any_game_and_loses_nothing(command, monkeypatch, arguments, cause):
-    monkeypatch.delattr(Opposition, "play")
+    monkeypatch.delattr(Opponents, "play")
     Path("mine.toml").write_text("# mine")
     done = command(*arguments)
     assert (done.code, done.out) == (2, "")

@@ -1,6 +1,6 @@
-"""Difficulty levels: settings of the heuristic that win a given share of their games.
+"""Difficulty levels: weights and shares of random moves that win a given share of their games.
 
-One dial runs through them all. At 1 the weights play as they are; towards 0 more and more moves are random;
+One number, the strength, runs through them all. At 1 the weights play as they are; towards 0 more and more moves are random;
 below 0 weights that play to lose take over, and towards -1 the random moves die out again.
 """
 
@@ -17,12 +17,12 @@ from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
 from ludosim.inputs import Model, real_number, split_list
-from ludosim.learn.weights.trials import Opposition, Setting, derived_seeds
+from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds
 from ludosim.progress import OnProgress, no_progress
 from ludosim.stats.intervals import Estimate
 
 MAX_TARGETS = 100
-_DIAL_DECIMALS = 3
+_STRENGTH_DECIMALS = 3
 _TARGET_DECIMALS = 4
 _WEAKEST, _STRONGEST = -1.0, 1.0
 
@@ -65,53 +65,61 @@ class LadderOptions(Model):
 
 
 class Level(NamedTuple):
-    """If the target is out of reach, the setting is the one that comes nearest."""
+    """If the target is out of reach, the candidate is the one that comes nearest."""
 
     target: float
     in_reach: bool
     plays_to_lose: bool
-    setting: Setting
+    candidate: Candidate
     result: MatchResult  # on dice that the search never saw
 
 
 def find_levels(
-    opposition: Opposition,
+    opponents: Opponents,
     weights: Mapping[str, float],
     options: LadderOptions,
     on_progress: OnProgress = no_progress,
 ) -> list[Level]:
-    if len(opposition.tables) > 1:
+    if len(opponents.matchups) > 1:
         raise InputError("a ladder is for one table; give --against once, or once for each other seat")
-    games, (search_seed,) = options.games or opposition.final_games, derived_seeds(options.seed, 1)
+    games, (search_seed,) = options.games or opponents.final_games, derived_seeds(options.seed, 1)
 
     @cache
-    def played(dial: float, seed: int) -> MatchResult:
-        return opposition.play([_setting_at(weights, dial)], games, seed)[0][0]
+    def played(strength: float, seed: int) -> MatchResult:
+        return opponents.play([_candidate_at(weights, strength)], games, seed)[0][0]
 
     levels: list[Level] = []
     for target in options.targets:
         on_progress(len(levels), len(options.targets), f"Looking for {target:.1%}")
-        dial, in_reach = _dial_for(target, lambda dial: _rate(played(dial, search_seed)))
+        strength, in_reach = _strength_for(target, lambda strength: _rate(played(strength, search_seed)))
         levels.append(
-            Level(target, in_reach, dial < 0, _setting_at(weights, dial), played(dial, options.seed))
+            Level(
+                target,
+                in_reach,
+                strength < 0,
+                _candidate_at(weights, strength),
+                played(strength, options.seed),
+            )
         )
     return levels
 
 
-def _setting_at(weights: Mapping[str, float], dial: float) -> Setting:
-    return Setting(_LOSING_WEIGHTS if dial < 0 else weights, round(1 - abs(dial), _DIAL_DECIMALS))
+def _candidate_at(weights: Mapping[str, float], strength: float) -> Candidate:
+    return Candidate(
+        _LOSING_WEIGHTS if strength < 0 else weights, round(1 - abs(strength), _STRENGTH_DECIMALS)
+    )
 
 
-def _dial_for(target: float, rate_at: Callable[[float], Estimate]) -> tuple[float, bool]:
-    """The dial, and whether it meets the target."""
+def _strength_for(target: float, rate_at: Callable[[float], Estimate]) -> tuple[float, bool]:
+    """The strength, and whether it meets the target."""
 
-    def excess(dial: float) -> float:
-        return rate_at(round(dial, _DIAL_DECIMALS)).value - target
+    def excess(strength: float) -> float:
+        return rate_at(round(strength, _STRENGTH_DECIMALS)).value - target
 
     for end in (_STRONGEST, _WEAKEST) if excess(0) <= 0 else (_WEAKEST, _STRONGEST):
         if excess(0) * excess(end) <= 0:
-            return round(brentq(excess, 0, end, xtol=10**-_DIAL_DECIMALS), _DIAL_DECIMALS), True
-    nearest = min(_WEAKEST, 0, _STRONGEST, key=lambda dial: abs(excess(dial)))
+            return round(brentq(excess, 0, end, xtol=10**-_STRENGTH_DECIMALS), _STRENGTH_DECIMALS), True
+    nearest = min(_WEAKEST, 0, _STRONGEST, key=lambda strength: abs(excess(strength)))
     rate = rate_at(nearest)
     return nearest, abs(rate.value - target) <= rate.high - rate.low  # a miss that the dice explain is none
 

@@ -1,0 +1,113 @@
+"""Playing candidate weights against given opponents, for tuning and for the ladder."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.agents.plugins.weights import WeightsAgent
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match, play_matches
+from ludosim.arena.result import MatchResult
+from ludosim.errors import located
+from ludosim.features.move_features import FEATURE_NAMES
+from ludosim.inputs import unique_label
+from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
+
+FINAL_GAMES, FINAL_GAMES_IF_SLOW = 200_000, 4_000
+
+
+class Candidate(NamedTuple):
+    weights: Mapping[str, float]  # a feature that is left out weighs nothing
+    epsilon: float = 0
+
+    def agent(self) -> Heuristic:
+        return Heuristic(weights=dict.fromkeys(FEATURE_NAMES, 0) | dict(self.weights), epsilon=self.epsilon)
+
+
+class _Matchup(NamedTuple):
+    rules: Rules
+    opponents: tuple[Entry, ...]
+
+    def fixture(self, candidate: Heuristic, seed: int, max_rolls: int) -> Fixture:
+        label = unique_label("candidate", [entry.label for entry in self.opponents])
+        lineup = Lineup.of((Entry(label, candidate), *self.opponents), self.rules)
+        return Fixture(self.rules, lineup, seed, max_rolls)
+
+
+@dataclass(frozen=True)
+class Opponents:
+    """The line-ups in which a candidate takes one seat, or with teams one side."""
+
+    rules: Rules
+    matchups: tuple[_Matchup, ...]
+    jobs: int | None
+    max_rolls: int
+
+    @classmethod
+    def of(
+        cls,
+        against: object,
+        rules: Rules,
+        players: Sequence[object] = (),
+        jobs: int | None = None,
+        max_rolls: int = DEFAULT_MAX_ROLLS,
+    ) -> Self:
+        """For each number of players, the opponents fill the other seats in turn, starting from each."""
+        opponents = load_entries(against)
+        with located("players"):
+            variants = dict.fromkeys(rules.replace(players=count) for count in players or [rules.players])
+        matchups = (
+            _Matchup(variant, tuple(opponents[index] for index in indices))
+            for variant in variants
+            for indices in _seat_assignments(len(opponents), Sides.of(variant).count - 1)
+        )
+        return cls(rules, tuple(matchups), jobs, max_rolls)
+
+    @property
+    def is_slow(self) -> bool:
+        return any(entry.agent.policy(rules).asks for rules, entries in self.matchups for entry in entries)
+
+    @property
+    def final_games(self) -> int:
+        return FINAL_GAMES_IF_SLOW if self.is_slow else FINAL_GAMES
+
+    def play(self, candidates: Sequence[Candidate], games: int, seed: int) -> list[list[MatchResult]]:
+        """By candidate and matchup, all on the same dice."""
+        matches = [
+            Match(matchup.fixture(agent, seed, self.max_rolls), games)
+            for agent in map(Candidate.agent, candidates)
+            for matchup in self.matchups
+        ]
+        results = iter(play_matches(matches, self.jobs))
+        return [[next(results) for _ in self.matchups] for _ in candidates]
+
+
+def _seat_assignments(opponents: int, seats: int) -> list[tuple[int, ...]]:
+    """One opponent alone is named once, as in a match."""
+    if opponents == 1:
+        return [(0,)]
+    turns = (sorted((first + seat) % opponents for seat in range(seats)) for first in range(opponents))
+    return list(dict.fromkeys(map(tuple, turns)))
+
+
+def win_rate(result: MatchResult) -> float:
+    """The candidate's. A game with no winner counts as lost, so that stalling never pays."""
+    return float(result.standings["win_rate_worst"].iloc[0])
+
+
+def derived_seeds(seed: int, count: int) -> list[int]:
+    """Seeds for a search, which leave `seed` itself fresh for measuring its result."""
+    return (np.random.SeedSequence(seed).generate_state(count, np.uint64) >> 1).tolist()  # type: ignore[no-any-return]
+
+
+def starting_weights(rules: Rules, path: Path | None = None) -> dict[str, float]:
+    """Those of a weights file, or those that `heuristic` plays by."""
+    agent = Heuristic(epsilon=0) if path is None else WeightsAgent(path)
+    return dict(agent.policy(rules).weights)
