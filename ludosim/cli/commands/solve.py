@@ -39,9 +39,7 @@ def solve(
         check_deterministic(entry, rules)
     with progress_bar() as on_progress:
         by_seat = opening_chances(rules, solution(rules, cores, on_progress).values)
-        rows = [
-            {"agent": entry.label, **against_perfect(entry, rules, cores, on_progress)} for entry in entries
-        ]
+        rows = [against_perfect(entry, rules, cores, on_progress) for entry in entries]
     found = {
         "positions": arrangements(rules),
         "first_player_win_rate": by_seat[0] if rules.first_player == "host" else sum(by_seat) / len(by_seat),

@@ -18,7 +18,7 @@ def tune(
     preset: Preset = "classic",
     settings: Settings = None,
     players: Annotated[
-        str | None, Option(metavar="LIST", help="Fit one set to several sizes of table, such as 2,4.")
+        str | None, Option(metavar="LIST", help="Fit one set to several numbers of players, such as 2,4.")
     ] = None,
     start: Annotated[
         Path | None, Option(metavar="FILE", help="The weights to start from; by default the shipped ones.")

@@ -5,7 +5,7 @@ import json
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 import numpy as np
 
@@ -30,7 +30,13 @@ _STAGES = 10  # equal shares of the games; each ends with a point of the curve a
 _MOST_CURVE_GAMES = 4000
 _LAST_RATE = 0.01  # as a share of the first
 
-Point = dict[str, float]
+
+class CurvePoint(TypedDict):
+    games: int
+    win_rate: float
+    win_rate_low: float
+    win_rate_high: float
+    even_rate: float
 
 
 class TrainingOptions(Model):
@@ -46,7 +52,7 @@ class Training:
     folder: Path
     options: TrainingOptions
     learner: Learner
-    curve: list[Point]
+    curve: list[CurvePoint]
     start_hash: str
 
     def run(self, on_progress: OnProgress = no_progress) -> Evaluator:
@@ -71,7 +77,7 @@ class Training:
         strength = f"; wins {self.curve[-1]['win_rate']:.1%} against heuristic" if self.curve else ""
         return f"{self.learner.games:,} games{strength}"
 
-    def _measure(self, evaluator: Evaluator, games_played: int) -> Point:
+    def _measure(self, evaluator: Evaluator, games_played: int) -> CurvePoint:
         """The evaluator alone against `heuristic`, on dice that training never sees."""
         rules = self.learner.rules
         entries = load_entries([TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"])
@@ -79,8 +85,14 @@ class Training:
         (result,) = play_matches(
             [Match(Fixture(rules, Lineup.of(entries, rules), self.learner.seed), games)], 1
         )
-        figures = result.standings.iloc[0][["win_rate", "win_rate_low", "win_rate_high", "even_rate"]]
-        return {"games": games_played, **{str(name): float(value) for name, value in figures.items()}}
+        row = result.standings.iloc[0]
+        return CurvePoint(
+            games=games_played,
+            win_rate=float(row["win_rate"]),
+            win_rate_low=float(row["win_rate_low"]),
+            win_rate_high=float(row["win_rate_high"]),
+            even_rate=float(row["even_rate"]),
+        )
 
     def _settings(self) -> dict[str, Any]:
         """All that decides the outcome."""

@@ -1,5 +1,7 @@
 """What a deterministic agent gives up against perfect play: exactly, with no sampling."""
 
+from typing import TypedDict
+
 import joblib
 import numpy as np
 
@@ -19,6 +21,14 @@ from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.rules import Rules
 
 
+class ExactRates(TypedDict):
+    agent: str
+    throwing_first: float
+    throwing_second: float
+    win_rate: float
+    gives_up: float  # how far the win rate lies below a half
+
+
 def opening_chances(rules: Rules, values: Values) -> list[float]:
     """The chance of whoever throws first, by the seat that does."""
     return (values[Space(rules).numbers(openings(rules))] / WIN).tolist()  # type: ignore[no-any-return]
@@ -35,7 +45,7 @@ def check_deterministic(entry: Entry, rules: Rules) -> None:
 
 def against_perfect(
     entry: Entry, rules: Rules, jobs: int | None = None, on_progress: OnProgress = no_progress
-) -> dict[str, float]:
+) -> ExactRates:
     """The agent's chance of beating `perfect`, averaged over the two seats."""
     check_deterministic(entry, rules)
     check_memory(rules)
@@ -44,6 +54,7 @@ def against_perfect(
     first, second = np.mean(opening_chances(rules, own)), 1 - np.mean(opening_chances(rules, perfects))
     mean = float(first + second) / 2
     return {
+        "agent": entry.label,
         "throwing_first": float(first),
         "throwing_second": float(second),
         "win_rate": mean,

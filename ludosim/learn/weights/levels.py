@@ -1,7 +1,7 @@
-"""Difficulty levels: weights and shares of random moves that win a given share of their games.
+"""Difficulty levels: weights, with a share of random moves, that win a given share of their games.
 
-One number, the strength, runs through them all. At 1 the weights play as they are; towards 0 more and more moves are random;
-below 0 weights that play to lose take over, and towards -1 the random moves die out again.
+One number, the strength, orders them. At 1 the weights play as they are; towards 0 ever more moves are
+random; below 0 weights that play to lose take over, and towards -1 the random moves die out again.
 """
 
 import math
@@ -81,7 +81,7 @@ def find_levels(
     on_progress: OnProgress = no_progress,
 ) -> list[Level]:
     if len(opponents.matchups) > 1:
-        raise InputError("a ladder is for one table; give --against once, or once for each other seat")
+        raise InputError("a ladder is for one line-up; give --against once, or once for each other seat")
     games, (search_seed,) = options.games or opponents.final_games, derived_seeds(options.seed, 1)
 
     @cache

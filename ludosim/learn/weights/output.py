@@ -74,7 +74,7 @@ def ladder_data(levels: Sequence[Level], paths: Mapping[float, Path]) -> Data:
     warnings = [warning for level in levels for warning in level.result.warnings]
     warnings += [
         f"{percent(level.target)} is out of reach, so it has no file: "
-        f"the nearest setting wins {rate_with_interval(_rate(level.result))}."
+        f"the nearest level wins {rate_with_interval(_rate(level.result))}."
         for level in levels
         if not level.in_reach
     ]

@@ -82,13 +82,13 @@ def _search(
         )
 
     games = options.games or (DEFAULT_GAMES_IF_SLOW if opponents.is_slow else DEFAULT_GAMES)
-    games_a_matchup = -(-games // len(opponents.matchups))
+    games_per_matchup = -(-games // len(opponents.matchups))
     search_seed, *dice_seeds = derived_seeds(options.seed, options.generations + 1)
     centres = [np.array([start.get(name, 0) / _UNITS[name] for name in names])]
     search = CMA(centres[0], _FIRST_STEP, seed=search_seed % 2**32, population_size=options.population)
     for generation, seed in enumerate(dice_seeds, 1):
         points = [search.ask() for _ in range(options.population)]
-        results = opponents.play([Candidate(weights_at(point)) for point in points], games_a_matchup, seed)
+        results = opponents.play([Candidate(weights_at(point)) for point in points], games_per_matchup, seed)
         rates = [np.mean(list(map(win_rate, own))) for own in results]
         search.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
         centres.append(search.mean.copy())

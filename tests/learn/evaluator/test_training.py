@@ -93,7 +93,7 @@ def test_another_training_does_not_overwrite_a_folder(command, trained, tmp_path
         assert (done.code, message in done.err) == (2, True)
 
 
-def test_an_evaluator_for_another_table_is_refused(command, trained):
+def test_an_evaluator_for_another_number_of_players_is_refused(command, trained):
     done = command("match", trained / "evaluator.npz", "random")
     assert done.code == 2
     assert "trained for 2 players" in done.err

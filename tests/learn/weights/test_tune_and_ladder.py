@@ -38,10 +38,10 @@ def test_tuning_mends_bad_weights_and_the_file_plays_as_reported(command):
     done = command(
         "tune", *SHORT, *search, "--against", "random", "--start", "bad.toml", "--seed", 3, "--json"
     )
-    (table,) = json.loads(done.out)["tables"]
-    assert table["tuned"]["win_rate_low"] > table["start"]["win_rate_high"] + 0.1
-    assert win_rate("bad.toml", 5000, seed=3) == table["start"]["win_rate"]
-    assert win_rate("tuned.toml", 5000, seed=3) == table["tuned"]["win_rate"]
+    (row,) = json.loads(done.out)["tables"]
+    assert row["tuned"]["win_rate_low"] > row["start"]["win_rate_high"] + 0.1
+    assert win_rate("bad.toml", 5000, seed=3) == row["start"]["win_rate"]
+    assert win_rate("tuned.toml", 5000, seed=3) == row["tuned"]["win_rate"]
 
 
 def test_a_generation_shares_its_dice_and_the_report_has_fresh_ones(command, monkeypatch):
@@ -71,7 +71,7 @@ def test_a_line_break_in_a_name_stays_inside_the_comment(command):
     assert weights_in("tuned.toml")
 
 
-def test_idle_and_dear_features_are_left_out_unless_named(command):
+def test_idle_and_slow_features_are_left_out_unless_named(command):
     command(*TUNE)
     assert not {"steps", "dice_spent", "goes_round", "chasers_left"} & set(weights_in("tuned.toml"))
     Path("start.toml").write_text("[weights]\ncapture = 100\nenters = 40\n")
@@ -124,7 +124,7 @@ def test_a_target_out_of_reach_is_named_and_gets_no_file(command, force):
         ([*TUNE, "--against", "randm"], "did you mean 'random'"),
         ([*LADDER, "--targets", "30"], "30%"),
         ([*LADDER, "--targets", ","], "such as 0.3,0.5,0.7"),
-        ([*LADDER, "--targets", "0.5", "--against", "fast"], "one table"),
+        ([*LADDER, "--targets", "0.5", "--against", "fast"], "one line-up"),
     ],
 )
 def test_bad_input_is_refused_before_any_game_and_loses_nothing(command, monkeypatch, arguments, cause):
@@ -142,7 +142,7 @@ def test_the_shipped_weights_win_four_games_in_five_against_three_random():
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_shipped_weights_cover_variants_and_leave_out_the_dear_feature(preset):
+def test_shipped_weights_cover_variants_and_leave_out_the_slow_feature(preset):
     weights = shipped_weights(preset)
     assert {"steps", "dice_spent", "goes_round"} <= set(weights)
     assert "chasers_left" not in weights

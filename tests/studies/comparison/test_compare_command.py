@@ -6,7 +6,7 @@ import pytest
 
 from ludosim.cli.main import main
 
-TABLES = ["players=2", "players=3", "players=4", "teams=true"]
+SETTINGS = ["players=2", "players=3", "players=4", "teams=true"]
 
 
 @pytest.fixture
@@ -36,9 +36,9 @@ def test_each_verdict_has_its_sentence_and_exit_code(compare, arguments, code, o
     assert out.startswith(opening)
 
 
-@pytest.mark.parametrize("table", TABLES)
-def test_it_stops_at_the_same_game_for_any_jobs(compare, table):
-    one, *others = (compare(f"mixed defensive --set {table} --json --jobs {jobs}") for jobs in (1, 2, 5))
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_it_stops_at_the_same_game_for_any_jobs(compare, setting):
+    one, *others = (compare(f"mixed defensive --set {setting} --json --jobs {jobs}") for jobs in (1, 2, 5))
     assert others == [one, one]
     assert 100 < one[1]["games"] < 1_000_000
 
@@ -50,16 +50,16 @@ def test_the_limit_of_games_does_not_move_the_stop(compare):
     assert (cut["verdict"], cut["games"]) == ("undecided", free["games"] - 6)
 
 
-@pytest.mark.parametrize("table", TABLES)
-def test_a_lopsided_pair_takes_tens_of_games(compare, table):
-    _, found, _ = compare(f"heuristic random --set {table} --json")
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_a_lopsided_pair_takes_tens_of_games(compare, setting):
+    _, found, _ = compare(f"heuristic random --set {setting} --json")
     assert (found["verdict"], found["games"] < 100) == ("better", True)
 
 
-@pytest.mark.parametrize("table", TABLES)
-def test_a_seat_worth_much_does_not_favour_either_agent(compare, table):
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_a_seat_worth_much_does_not_favour_either_agent(compare, setting):
     short_race = "--set first_player=host --set pieces=1 --set start_out=1 --set finish=any"
-    _, found, _ = compare(f"fast fast {short_race} --set {table} --json")
+    _, found, _ = compare(f"fast fast {short_race} --set {setting} --json")
     assert found["verdict"] == "within the margin"
     assert 0.49 < found["win_share_low"] < 0.5 < found["win_share_high"] < 0.51
 
