@@ -39,11 +39,10 @@ def compare(
     """
     from ludosim.agents.loading.entries import load_entries
     from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.cli.output import print_json, print_parts, print_warnings
     from ludosim.progress import progress_bar
-    from ludosim.report.formats import as_json
-    from ludosim.report.terminal import print_warnings
     from ludosim.stats.sequential import SequentialTest, Verdict
-    from ludosim.studies.comparison.output import comparison_data, print_comparison
+    from ludosim.studies.comparison.output import comparison_data, comparison_parts
     from ludosim.studies.comparison.play import ComparisonOptions, fair_fixture, play_comparison
 
     test = SequentialTest(**given(margin=margin, alpha=alpha, beta=beta))
@@ -55,9 +54,9 @@ def compare(
         comparison = play_comparison(fixture, test, options, on_progress)
     data = comparison_data(comparison)
     if json:
-        print(as_json(data))
+        print_json(data)
     else:
-        print_comparison(comparison)
+        print_parts(comparison_parts(data))
     print_warnings(data["warnings"])
     failures = {Verdict.WORSE: EXIT_WORSE, Verdict.UNDECIDED: EXIT_UNDECIDED}
     if require_better:

@@ -30,14 +30,13 @@ def ladder(
 ) -> None:
     """Make difficulty levels: weights files that win given shares of their games."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.cli.output import print_json, print_parts, print_warnings
     from ludosim.learn.command_line import made_by
     from ludosim.learn.weights.candidates import Opponents, starting_weights
     from ludosim.learn.weights.files import check_writable, write_weights
     from ludosim.learn.weights.levels import LadderOptions, find_levels
-    from ludosim.learn.weights.output import ladder_data, print_ladder, win_rate_comment
+    from ludosim.learn.weights.output import ladder_data, ladder_parts, win_rate_comment
     from ludosim.progress import progress_bar
-    from ludosim.report.formats import as_json
-    from ludosim.report.terminal import print_warnings
 
     search = given(targets=",".join(targets), games=games, max_rolls=max_rolls)
     options = LadderOptions(**search, **given(seed=seed, jobs=jobs))
@@ -58,7 +57,7 @@ def ladder(
             paths[level.target].unlink(missing_ok=True)  # an earlier ladder's would pass for this one's
     data = ladder_data(levels, paths)
     if json:
-        print(as_json(data))
+        print_json(data)
     else:
-        print_ladder(data)
+        print_parts(ladder_parts(data))
     print_warnings(data["warnings"])

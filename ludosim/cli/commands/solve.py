@@ -25,10 +25,10 @@ def solve(
     from ludosim.agents.solver.solution import check_small, solution
     from ludosim.agents.solver.space import arrangements
     from ludosim.arena.match import MatchOptions
+    from ludosim.cli.output import print_json, print_parts
     from ludosim.learn.solve.against_perfect import against_perfect, check_deterministic, opening_chances
-    from ludosim.learn.solve.output import print_solution
+    from ludosim.learn.solve.output import solution_parts
     from ludosim.progress import progress_bar
-    from ludosim.report.formats import as_json
     from ludosim.version import versions
 
     rules, cores = rules_from(preset, settings), MatchOptions(**given(jobs=jobs)).jobs
@@ -47,6 +47,6 @@ def solve(
         "against_perfect": rows,
     }
     if json:
-        print(as_json(found | {"rules": dict(rules), "versions": versions()}))
+        print_json(found | {"rules": dict(rules), "versions": versions()})
     else:
-        print_solution(rules, found)
+        print_parts(solution_parts(rules, found))

@@ -32,7 +32,7 @@ def train(
     from ludosim.agents.evaluator.evaluator import Evaluator
     from ludosim.arena.match import draw_seed
     from ludosim.learn.command_line import made_by
-    from ludosim.learn.evaluator.curve_plot import learning_curve
+    from ludosim.learn.evaluator.curve_plot import learning_curve_png
     from ludosim.learn.evaluator.training import TrainingOptions, open_training
     from ludosim.progress import progress_bar
     from ludosim.report.formats import as_csv, as_json
@@ -50,7 +50,7 @@ def train(
     path, curve = out / "evaluator.npz", pd.DataFrame(training.curve)
     write_whole(path, replace(evaluator, command=command).to_bytes())
     write_whole(out / "curve.csv", as_csv(curve).encode())
-    learning_curve(curve, str(rules)).savefig(out / "curve.png", dpi=130)
+    write_whole(out / "curve.png", learning_curve_png(curve, str(rules)))
     if json:
         print(as_json({"evaluator": str(path), "curve": training.curve, "rules": dict(rules), **used}))
         return

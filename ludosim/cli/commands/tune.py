@@ -45,15 +45,14 @@ def tune(
 ) -> None:
     """Fit the heuristic's weights to rules and opponents, and write a weights file."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.cli.output import print_json, print_parts, print_warnings
     from ludosim.inputs import split_list
     from ludosim.learn.command_line import made_by
     from ludosim.learn.weights import tuning
     from ludosim.learn.weights.candidates import Candidate, Opponents, starting_weights
     from ludosim.learn.weights.files import check_writable, write_weights
-    from ludosim.learn.weights.output import print_tuning, tuning_data, win_rate_comment
+    from ludosim.learn.weights.output import tuning_data, tuning_parts, win_rate_comment
     from ludosim.progress import progress_bar
-    from ludosim.report.formats import as_json
-    from ludosim.report.terminal import print_warnings
 
     search = given(
         features=features,
@@ -76,7 +75,7 @@ def tune(
     write_weights(path, Candidate(tuned.weights), [command, *map(win_rate_comment, tuned.after)])
     data = tuning_data(tuned, path)
     if json:
-        print(as_json(data))
+        print_json(data)
     else:
-        print_tuning(data)
+        print_parts(tuning_parts(data))
     print_warnings(data["warnings"])

@@ -1,13 +1,14 @@
 """The learning curve of an evaluator."""
 
+from io import BytesIO
+
 import pandas as pd
-from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ludosim.report.canvas import GREY, WIDTH, Plot
 
 
-def learning_curve(curve: pd.DataFrame, title: str) -> Figure:
+def learning_curve_png(curve: pd.DataFrame, title: str) -> bytes:
     figure = Plot(figsize=(WIDTH, 3.6), layout="constrained")
     axes = figure.add_subplot(xlabel="games of self-play", ylabel="win rate against heuristic")
     axes.set_title(title, fontsize="medium", wrap=True)
@@ -20,4 +21,5 @@ def learning_curve(curve: pd.DataFrame, title: str) -> Figure:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
-    return figure
+    figure.savefig(png := BytesIO(), format="png", dpi=130)
+    return png.getvalue()

@@ -21,6 +21,7 @@ from ludosim.inputs import Model, real_between
 from ludosim.learn.evaluator.gradient import fresh_layers, in_floats
 from ludosim.learn.evaluator.self_play import Learner
 from ludosim.progress import OnProgress, no_progress
+from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules
 from ludosim.storage import write_whole
 
@@ -74,8 +75,12 @@ class Training:
         return min(self.learner.games * _STAGES // self.options.games, _STAGES)
 
     def _progress_text(self) -> str:
-        strength = f"; wins {self.curve[-1]['win_rate']:.1%} against heuristic" if self.curve else ""
-        return f"{self.learner.games:,} games{strength}"
+        games = f"{self.learner.games:,} games"
+        return (
+            f"{games}; wins {percent(self.curve[-1]['win_rate'], 1)} against heuristic"
+            if self.curve
+            else games
+        )
 
     def _measure(self, evaluator: Evaluator, games_played: int) -> CurvePoint:
         """The evaluator alone against `heuristic`, on dice that training never sees."""

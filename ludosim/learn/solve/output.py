@@ -1,27 +1,24 @@
-"""A solved game, for the terminal."""
+"""A solved game, in words and a table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ludosim.report.terminal import console, table
+from ludosim.report.display import Part, TextTable
+from ludosim.report.wording import number, percent
 from ludosim.rules.rules import Rules
 
 
-def print_solution(rules: Rules, found: Mapping[str, Any]) -> None:
-    out = console()
-    out.print(f"Solved {rules}: {found['positions']:,} placings of the pieces.")
-    out.print(
-        f"With perfect play, whoever throws first wins with the chance {found['first_player_win_rate']:.6f}."
-    )
+def solution_parts(rules: Rules, data: Mapping[str, Any]) -> Iterator[Part]:
+    yield f"Solved {rules}: {data['positions']:,} placings of the pieces."
+    yield f"With perfect play, whoever throws first wins with the chance {data['first_player_win_rate']:.6f}."
     if rules.seating == "adjacent":
-        out.print("That is {:.6f} from seat 0 and {:.6f} from seat 1.".format(*found["by_first_seat"]))
-    if found["against_perfect"]:
-        names = ("throwing_first", "throwing_second", "win_rate")
+        yield "That is {:.6f} from seat 0 and {:.6f} from seat 1.".format(*data["by_first_seat"])
+    if data["against_perfect"]:
+        rates = ("throwing_first", "throwing_second", "win_rate")
         rows = [
-            (row["agent"], *(f"{row[name]:.4%}" for name in names), f"{100 * row['gives_up']:z.4f}")
-            for row in found["against_perfect"]
+            (row["agent"], *(percent(row[name], 4) for name in rates), number(100 * row["gives_up"], 4))
+            for row in data["against_perfect"]
         ]
-        out.print(
-            table(["against perfect"], ["throwing first", "second", "on average", "points given up"], rows)
-        )
-        out.print("These figures are exact, not sampled.")
+        headings = ["throwing first", "second", "on average", "points given up"]
+        yield TextTable(["against perfect"], headings, rows)
+        yield "These figures are exact, not sampled."

@@ -6,21 +6,30 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
+from pydantic import Field
 
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import Match, play_matches
+from ludosim.arena.match import GameCount, Jobs, Match, MaxRolls, Seed, draw_seed, play_matches
 from ludosim.arena.result import MatchResult
 from ludosim.errors import located
 from ludosim.features.move_features import FEATURE_NAMES
-from ludosim.inputs import unique_label
+from ludosim.inputs import Model, unique_label
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
+from ludosim.stats.intervals import Estimate
 
 FINAL_GAMES, FINAL_GAMES_IF_SLOW = 200_000, 4_000
+
+
+class SearchOptions(Model):
+    games: GameCount | None = None
+    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
+    seed: Seed = Field(default_factory=draw_seed)
+    jobs: Jobs | None = None
 
 
 class Candidate(NamedTuple):
@@ -100,6 +109,11 @@ def _seat_assignments(opponents: int, seats: int) -> list[tuple[int, ...]]:
 def win_rate(result: MatchResult) -> float:
     """The candidate's. A game with no winner counts as lost, so that stalling never pays."""
     return float(result.standings["win_rate_worst"].iloc[0])
+
+
+def measured_rate(result: MatchResult) -> Estimate:
+    """The candidate's, as it is reported: among the games that had a winner."""
+    return Estimate(*map(float, result.standings.iloc[0][["win_rate", "win_rate_low", "win_rate_high"]]))
 
 
 def derived_seeds(seed: int, count: int) -> list[int]:

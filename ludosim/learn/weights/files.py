@@ -8,6 +8,7 @@ from ludosim.agents.builtin.heuristic import WEIGHTS_FORMAT
 from ludosim.errors import InputError
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.learn.weights.candidates import Candidate
+from ludosim.storage import write_whole
 
 
 def check_writable(path: Path, force: bool) -> None:
@@ -16,9 +17,11 @@ def check_writable(path: Path, force: bool) -> None:
         raise InputError(f"{path} is a folder; choose another --out")
     if os.path.lexists(path) and not force:
         raise InputError(f"{path} exists; choose another --out, or add --force to replace it")
-    nearest = next(each for each in (path, *path.parents) if os.path.exists(each))
-    if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
+    nearest = next(each for each in path.parents if os.path.exists(each))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another --out")
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise InputError(f"cannot write {path}, as it is read-only; choose another --out")
 
 
 def write_weights(path: Path, candidate: Candidate, comments: Iterable[str]) -> None:
@@ -31,8 +34,7 @@ def write_weights(path: Path, candidate: Candidate, comments: Iterable[str]) -> 
         f"{name} = {candidate.weights[name]:z.3f}" for name in FEATURE_NAMES if name in candidate.weights
     ]
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
+        write_whole(path, "".join(f"{line}\n" for line in lines).encode())
     except OSError as error:
         raise InputError(f"cannot write {path} ({error.strerror}); choose another --out") from None
 

@@ -6,19 +6,19 @@ random; below 0 weights that play to lose take over, and towards -1 the random m
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, NamedTuple
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator
 from scipy.optimize import brentq
 
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
-from ludosim.inputs import Model, real_number, split_list
-from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds
+from ludosim.inputs import share, split_list
+from ludosim.learn.weights.candidates import Candidate, Opponents, SearchOptions, derived_seeds, measured_rate
 from ludosim.progress import OnProgress, no_progress
+from ludosim.report.wording import percent
 from ludosim.stats.intervals import Estimate
 
 MAX_TARGETS = 100
@@ -39,29 +39,22 @@ _LOSING_WEIGHTS = {
 }
 
 
-def _share(text: str) -> float:
-    try:
-        share = real_number(text[:-1], 0, 100) / 100 if text.endswith("%") else real_number(text, 0, 1)
-    except InputError:
-        share = 0
-    if not 0 < round(share, _TARGET_DECIMALS) < 1:
-        raise InputError(f"each must lie between 0 and 1, as in 0.3,0.5 or 30%,50%; not {text!r}")
-    return round(share, _TARGET_DECIMALS)
+def _target(given: object) -> float:
+    with suppress(InputError):
+        if 0 < (target := round(share(given, 0, 1), _TARGET_DECIMALS)) < 1:
+            return target
+    raise InputError(f"each must lie between 0 and 1, as in 0.3,0.5 or 30%,50%; not {given!r}")
 
 
 def _target_list(text: object) -> tuple[float, ...]:
-    targets = set(map(_share, split_list(str(text).replace(" %", "%"))))
+    targets = set(map(_target, split_list(str(text).replace(" %", "%"))))
     if not 1 <= len(targets) <= MAX_TARGETS:
         raise InputError(f"give from 1 to {MAX_TARGETS} win rates, such as 0.3,0.5,0.7")
     return tuple(sorted(targets))
 
 
-class LadderOptions(Model):
+class LadderOptions(SearchOptions):
     targets: Annotated[tuple[float, ...], BeforeValidator(_target_list)]
-    games: GameCount | None = None
-    seed: Seed = Field(default_factory=draw_seed)
-    jobs: Jobs | None = None
-    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
 
 
 class Level(NamedTuple):
@@ -88,26 +81,24 @@ def find_levels(
     def played(strength: float, seed: int) -> MatchResult:
         return opponents.play([_candidate_at(weights, strength)], games, seed)[0][0]
 
+    def search_rate(strength: float) -> Estimate:
+        rate = measured_rate(played(strength, search_seed))
+        if math.isnan(rate.value):
+            raise InputError("no game had a winner, so there is no win rate to aim at; raise --max-rolls")
+        return rate
+
     levels: list[Level] = []
     for target in options.targets:
-        on_progress(len(levels), len(options.targets), f"Looking for {target:.1%}")
-        strength, in_reach = _strength_for(target, lambda strength: _rate(played(strength, search_seed)))
-        levels.append(
-            Level(
-                target,
-                in_reach,
-                strength < 0,
-                _candidate_at(weights, strength),
-                played(strength, options.seed),
-            )
-        )
+        on_progress(len(levels), len(options.targets), f"Looking for {percent(target, 1)}")
+        strength, in_reach = _strength_for(target, search_rate)
+        candidate = _candidate_at(weights, strength)
+        levels.append(Level(target, in_reach, strength < 0, candidate, played(strength, options.seed)))
     return levels
 
 
 def _candidate_at(weights: Mapping[str, float], strength: float) -> Candidate:
-    return Candidate(
-        _LOSING_WEIGHTS if strength < 0 else weights, round(1 - abs(strength), _STRENGTH_DECIMALS)
-    )
+    epsilon = round(1 - abs(strength), _STRENGTH_DECIMALS)
+    return Candidate(_LOSING_WEIGHTS if strength < 0 else weights, epsilon)
 
 
 def _strength_for(target: float, rate_at: Callable[[float], Estimate]) -> tuple[float, bool]:
@@ -122,10 +113,3 @@ def _strength_for(target: float, rate_at: Callable[[float], Estimate]) -> tuple[
     nearest = min(_WEAKEST, 0, _STRONGEST, key=lambda strength: abs(excess(strength)))
     rate = rate_at(nearest)
     return nearest, abs(rate.value - target) <= rate.high - rate.low  # a miss that the dice explain is none
-
-
-def _rate(result: MatchResult) -> Estimate:
-    row = result.standings.iloc[0]
-    if math.isnan(row["win_rate"]):
-        raise InputError("no game had a winner, so there is no win rate to aim at; raise --max-rolls")
-    return Estimate(row["win_rate"], row["win_rate_low"], row["win_rate_high"])

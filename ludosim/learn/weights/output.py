@@ -1,30 +1,39 @@
-"""What tuning and the ladder found, for the terminal, for JSON and for the comments of weights files."""
+"""What tuning and the ladder found: as data for JSON, as parts made from that, and as comments for files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ludosim.arena.result import MatchResult
+from ludosim.arena.result_warnings import result_warnings
+from ludosim.learn.weights.candidates import measured_rate
 from ludosim.learn.weights.levels import Level
 from ludosim.learn.weights.tuning import Tuned
-from ludosim.report.terminal import console, table
-from ludosim.report.wording import percent, rate_with_interval
+from ludosim.report.display import Heading, Part, TextTable
+from ludosim.report.wording import number, percent, rate_with_interval
 from ludosim.version import versions
 
 Data = dict[str, Any]
+_SEED_AND_GAMES = "Seed {seed}; {games:,} games a figure, on dice that the search never saw"
 
 
-def _rate(result: MatchResult) -> Data:
-    row = result.standings.iloc[0]
-    return {name: float(row[name]) for name in ("win_rate", "win_rate_low", "win_rate_high")}
-
-
-def _setup(result: MatchResult) -> Data:
-    return {"games": result.stats["games"], "seed": result.seed, "versions": versions()}
+def _rate(result: MatchResult) -> dict[str, float]:
+    return measured_rate(result).named("win_rate")
 
 
 def _lineup(result: MatchResult) -> str:
     return result.lineup.rpartition(", in ")[0]
+
+
+def _common_data(results: Mapping[str, MatchResult], own_warnings: list[str]) -> Data:
+    warnings = result_warnings(result._figures._replace(name=name) for name, result in results.items())
+    first, *_ = results.values()
+    return {
+        "warnings": warnings + own_warnings,
+        "games": first.stats["games"],
+        "seed": first.seed,
+        "versions": versions(),
+    }
 
 
 def win_rate_comment(result: MatchResult) -> str:
@@ -35,80 +44,64 @@ def win_rate_comment(result: MatchResult) -> str:
 
 
 def tuning_data(tuned: Tuned, path: Path) -> Data:
-    pairs = list(zip(tuned.before, tuned.after, strict=True))
-    warnings = [warning for pair in pairs for result in pair for warning in result.warnings]
-    warnings += [
-        f"The starting weights did better in {_lineup(after)}. Give the search more --games."
-        for before, after in pairs
-        if _rate(after)["win_rate_high"] < _rate(before)["win_rate_low"]
+    rows: list[Data] = [
+        {"lineup": _lineup(after), "rules": dict(after.rules), "start": _rate(before), "tuned": _rate(after)}
+        for before, after in zip(tuned.before, tuned.after, strict=True)
     ]
-    return {
-        "tables": [
-            {
-                "lineup": _lineup(after),
-                "rules": dict(after.rules),
-                "start": _rate(before),
-                "tuned": _rate(after),
-            }
-            for before, after in pairs
-        ],
-        "weights": tuned.weights,
-        "file": str(path),
-        "warnings": warnings,
-        **_setup(tuned.after[0]),
-    }
+    warnings = [
+        f"The starting weights did better in {row['lineup']}. Give the search more --games."
+        for row in rows
+        if row["tuned"]["win_rate_high"] < row["start"]["win_rate_low"]
+    ]
+    results = {f"Before tuning, {_lineup(result)}": result for result in tuned.before}
+    results |= {f"After tuning, {_lineup(result)}": result for result in tuned.after}
+    return {"tables": rows, "weights": tuned.weights, "file": str(path), **_common_data(results, warnings)}
 
 
-def print_tuning(data: Data) -> None:
-    out = console()
-    out.print(f"Seed {data['seed']}; {data['games']:,} games a figure, on dice that the search never saw")
+def tuning_parts(data: Data) -> Iterator[Part]:
+    yield _SEED_AND_GAMES.format_map(data)
     rows = [
-        (each["lineup"], rate_with_interval(each["start"]), rate_with_interval(each["tuned"]))
-        for each in data["tables"]
+        (row["lineup"], rate_with_interval(row["start"]), rate_with_interval(row["tuned"]))
+        for row in data["tables"]
     ]
-    out.print(table(["table"], ["start wins (95%)", "tuned wins (95%)"], rows))
-    out.print(f"Wrote {data['file']}", soft_wrap=True)
+    yield TextTable(["line-up"], ["start wins (95%)", "tuned wins (95%)"], rows)
+    yield f"Wrote {data['file']}"
 
 
 def ladder_data(levels: Sequence[Level], paths: Mapping[float, Path]) -> Data:
-    warnings = [warning for level in levels for warning in level.result.warnings]
-    warnings += [
+    rows = [
+        {
+            "target": level.target,
+            "in_reach": level.in_reach,
+            "plays_to_lose": level.plays_to_lose,
+            "epsilon": level.candidate.epsilon,
+            **_rate(level.result),
+            "file": str(paths[level.target]) if level.in_reach else None,
+        }
+        for level in levels
+    ]
+    warnings = [
         f"{percent(level.target)} is out of reach, so it has no file: "
         f"the nearest level wins {rate_with_interval(_rate(level.result))}."
         for level in levels
         if not level.in_reach
     ]
-    return {
-        "levels": [
-            {
-                "target": level.target,
-                "in_reach": level.in_reach,
-                "plays_to_lose": level.plays_to_lose,
-                "epsilon": level.candidate.epsilon,
-                **_rate(level.result),
-                "file": str(paths[level.target]) if level.in_reach else None,
-            }
-            for level in levels
-        ],
-        "lineup": _lineup(levels[0].result),
-        "rules": dict(levels[0].result.rules),
-        "warnings": list(dict.fromkeys(warnings)),
-        **_setup(levels[0].result),
-    }
+    common = _common_data({f"Level {percent(level.target)}": level.result for level in levels}, warnings)
+    first = levels[0].result
+    return {"levels": rows, "lineup": _lineup(first), "rules": dict(first.rules), **common}
 
 
-def print_ladder(data: Data) -> None:
-    out = console()
-    out.print(data["lineup"], style="bold")
-    out.print(f"Seed {data['seed']}; {data['games']:,} games a figure, on dice that the search never saw")
+def ladder_parts(data: Data) -> Iterator[Part]:
+    yield Heading(data["lineup"])
+    yield _SEED_AND_GAMES.format_map(data)
     rows = [
         (
             level["file"] or "out of reach",
             "to lose" if level["plays_to_lose"] else "to win",
-            f"{level['epsilon']:.3f}",
+            number(level["epsilon"], 3),
             percent(level["target"]),
             rate_with_interval(level),
         )
         for level in data["levels"]
     ]
-    out.print(table(["file", "plays"], ["epsilon", "target", "wins (95%)"], rows))
+    yield TextTable(["file", "plays"], ["epsilon", "target", "wins (95%)"], rows)

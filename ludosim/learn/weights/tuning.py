@@ -6,17 +6,17 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from cmaes import CMA
 from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator
 
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
+from ludosim.arena.match import GameCount
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
 from ludosim.features.move_features import FEATURE_NAMES, idle_features
-from ludosim.inputs import Model, between, one_of, split_list
-from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds, win_rate
+from ludosim.inputs import between, one_of, split_list
+from ludosim.learn.weights.candidates import Candidate, Opponents, SearchOptions, derived_seeds, win_rate
 from ludosim.loop.policy import WEIGHT_UNITS
 from ludosim.progress import OnProgress, no_progress
+from ludosim.report.wording import percent
 
 DEFAULT_GAMES, DEFAULT_GAMES_IF_SLOW = 10_000, 200
 
@@ -38,15 +38,11 @@ def _feature_list(text: object) -> tuple[str, ...]:
     return tuple(name for name in FEATURE_NAMES if name in named)
 
 
-class TuningOptions(Model):
-    games: GameCount | None = None
+class TuningOptions(SearchOptions):
     generations: Annotated[int, between(1, 10_000)] = 50
     population: Annotated[int, between(4, 1_000)] = 24
     features: Annotated[tuple[str, ...], BeforeValidator(_feature_list)] | None = None
     final_games: GameCount | None = None
-    seed: Seed = Field(default_factory=draw_seed)
-    jobs: Jobs | None = None
-    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
 
 
 class Tuned(NamedTuple):
@@ -92,7 +88,7 @@ def _search(
         rates = [np.mean(list(map(win_rate, own))) for own in results]
         search.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
         centres.append(search.mean.copy())
-        words = f"Generation {generation}: candidates win {np.mean(rates):.1%}"
+        words = f"Generation {generation}: candidates win {percent(float(np.mean(rates)), 1)}"
         on_progress(generation, options.generations + 1, words)
         if search.should_stop():
             break

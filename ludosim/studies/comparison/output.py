@@ -1,12 +1,16 @@
-"""A comparison's verdict, in a sentence and as data."""
+"""A comparison's verdict: as data for JSON, and as parts made from that."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 from ludosim.arena.fixture import describe_fixture
+from ludosim.arena.result_warnings import MatchFigures, result_warnings
+from ludosim.report.display import Part
 from ludosim.report.wording import percent
+from ludosim.rules.rules import Rules
 from ludosim.stats.sequential import Verdict
-from ludosim.studies.comparison.play import Comparison
+from ludosim.studies.comparison.play import NEW, OLD, Comparison
 from ludosim.version import versions
 
 _OPENINGS = {
@@ -17,58 +21,12 @@ _OPENINGS = {
 }
 
 
-def print_comparison(comparison: Comparison) -> None:
-    fixture, test = comparison.fixture, comparison.test
-    print(verdict_sentence(comparison))
-    print(f"Rules: {fixture.rules}. Seed {fixture.seed}. {_lineup(comparison)}.")
-    print(
-        f'Error rates: at most {100 * test.alpha:g}% for a wrong "better" or "worse", '
-        f'and {100 * test.beta:g}% for a wrong "within the margin".'
-    )
-
-
-def _lineup(comparison: Comparison) -> str:
-    return f"The two share the seats evenly, in {len(comparison.fixture.lineup.seatings)} seatings"
-
-
-def verdict_sentence(comparison: Comparison) -> str:
-    test, score = comparison.test, comparison.score
-    new, old = (entry.label for entry in comparison.fixture.lineup.entries)
-    points = 100 * test.margin
-    opening = _OPENINGS[comparison.verdict].format(new=new, old=old, least=50 - points, most=50 + points)
-    low, high = test.interval(score)
-    # Rounded outwards, the bounds still hold.
-    bounds = f"{percent(math.floor(low * 10_000) / 10_000)} to {percent(math.ceil(high * 10_000) / 10_000)}"
-    decided = score.wins + score.losses
-    counted = f"{decided:,} games" + (" with a winner" if decided < score.games else "")
-    record = f"it won {percent(score.wins / decided)} of {counted}" if decided else "no game had a winner"
-    return f"{opening}: {record} ({100 * test.confidence:.10g}% interval {bounds})."
-
-
-def comparison_warnings(comparison: Comparison) -> list[str]:
-    fixture, (games, wins, losses) = comparison.fixture, comparison.score
-    labels = [entry.label for entry in fixture.lineup.entries]
-    found = [
-        f"{labels[entry]} was late {count:,} times, and had a random move played each time."
-        for entry, count in sorted(comparison.timeouts.items())
-    ]
-    if no_winner := games - wins - losses:
-        found.append(
-            f"{no_winner:,} of {games:,} games had no winner at {fixture.max_rolls:,} throws, so "
-            f"{labels[0]} won {percent(wins / games)} at worst and "
-            f"{percent(1 - losses / games)} at best. The verdict and the interval allow for both. "
-            "Raise max_rolls to finish them."
-        )
-    return found + fixture.agent_warnings
-
-
 def comparison_data(comparison: Comparison) -> dict[str, Any]:
     fixture, test, score = comparison.fixture, comparison.test, comparison.score
     new, old = (entry.label for entry in fixture.lineup.entries)
     decided, (low, high) = score.wins + score.losses, test.interval(score)
-    return {
+    data = {
         "verdict": comparison.verdict.value,
-        "sentence": verdict_sentence(comparison),
         "new": new,
         "old": old,
         **score._asdict(),
@@ -78,9 +36,48 @@ def comparison_data(comparison: Comparison) -> dict[str, Any]:
         "win_share_high": high,
         "confidence": test.confidence,
         **dict(test),
-        "warnings": comparison_warnings(comparison),
+        "warnings": _warnings(comparison),
         "seed": fixture.seed,
         **describe_fixture(fixture),
-        "lineup": _lineup(comparison),
+        "lineup": f"The two share the seats evenly, in {len(fixture.lineup.seatings)} seatings",
         "versions": versions(),
     }
+    return {"sentence": _verdict_sentence(data), **data}
+
+
+def comparison_parts(data: dict[str, Any]) -> Iterator[Part]:
+    yield data["sentence"]
+    yield f"Rules: {Rules(**data['rules'])}. Seed {data['seed']}. {data['lineup']}."
+    yield (
+        f'Error rates: at most {100 * data["alpha"]:g}% for a wrong "better" or "worse", '
+        f'and {100 * data["beta"]:g}% for a wrong "within the margin".'
+    )
+    if data["no_winner"]:
+        yield "The verdict and the interval hold whoever would have won the games that had no winner."
+
+
+def _verdict_sentence(data: dict[str, Any]) -> str:
+    points, decided = 100 * data["margin"], data["wins"] + data["losses"]
+    opening = _OPENINGS[data["verdict"]].format(**data, least=50 - points, most=50 + points)
+    # Rounded outwards, the bounds still hold.
+    low, high = math.floor(data["win_share_low"] * 10_000), math.ceil(data["win_share_high"] * 10_000)
+    bounds = f"{percent(low / 10_000)} to {percent(high / 10_000)}"
+    games = f"{decided:,} games with a winner" if data["no_winner"] else f"{decided:,} games"
+    record = f"it won {percent(data['win_share'])} of {games}" if decided else "no game had a winner"
+    return f"{opening}: {record} ({100 * data['confidence']:.10g}% interval {bounds})."
+
+
+def _warnings(comparison: Comparison) -> list[str]:
+    fixture, (games, wins, losses) = comparison.fixture, comparison.score
+    standings = [
+        {
+            "agent": fixture.lineup.entries[entry].label,
+            "timeouts": comparison.timeouts[entry],
+            "win_rate_worst": won / games,
+            "win_rate_best": 1 - lost / games,
+        }
+        for entry, won, lost in ((NEW, wins, losses), (OLD, losses, wins))
+    ]
+    # Only winners count here, so a game that was cut short after it had one is as good as finished.
+    stats = {"games": games, "unfinished": 0, "no_winner": games - wins - losses}
+    return result_warnings([MatchFigures(stats, standings, fixture.max_rolls, fixture.agent_warnings)])

@@ -18,6 +18,7 @@ from ludosim.errors import InputError
 from ludosim.inputs import Model
 from ludosim.loop.games import Summaries
 from ludosim.progress import OnProgress, no_progress
+from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides, winners
 from ludosim.stats.sequential import Score, SequentialTest, Verdict
@@ -67,7 +68,9 @@ def play_comparison(
             timeouts += played.tally.timeouts
             if verdict is not Verdict.UNDECIDED:
                 break
-            on_progress(score.games, None, f"{score.games:,} games, {score.wins / score.games:.1%} won")
+            on_progress(
+                score.games, None, f"{score.games:,} games, {percent(score.wins / score.games, 1)} won"
+            )
     return Comparison(fixture, test, verdict, score, timeouts)
 
 
