@@ -1,6 +1,5 @@
 """`ludosim compare`."""
 
-import sys
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -37,28 +36,22 @@ def compare(
 
     Exit codes: 0 better or within the margin, 3 worse, 4 undecided (1 an agent failed, 2 bad input).
     """
-    from ludosim.agents.loading.entries import load_entries
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.cli.output import print_json, print_parts, print_warnings
-    from ludosim.progress import progress_bar
-    from ludosim.stats.sequential import SequentialTest, Verdict
-    from ludosim.studies.comparison.output import comparison_data, comparison_parts
-    from ludosim.studies.comparison.play import ComparisonOptions, fair_fixture, play_comparison
+    from ludosim.stats.sequential import Verdict
+    from ludosim.studies.comparison.api import compare as compare_agents
 
-    test = SequentialTest(**given(margin=margin, alpha=alpha, beta=beta))
-    options = ComparisonOptions(**given(max_games=max_games, seed=seed, jobs=jobs, max_rolls=max_rolls))
-    fixture = fair_fixture(load_entries([new, old]), rules_from(preset, settings), options)
-    if seed is None:
-        print(f"Drew the seed {fixture.seed}.", file=sys.stderr)
-    with progress_bar() as on_progress, prints_to_stderr():
-        comparison = play_comparison(fixture, test, options, on_progress)
-    data = comparison_data(comparison)
+    options = given(
+        margin=margin, max_games=max_games, alpha=alpha, beta=beta, seed=seed, jobs=jobs, max_rolls=max_rolls
+    )
+    with prints_to_stderr():
+        result = compare_agents(new, old, rules=rules_from(preset, settings), **options)
     if json:
-        print_json(data)
+        print_json(result._data)
     else:
-        print_parts(comparison_parts(data))
-    print_warnings(data["warnings"])
+        print_parts(result._parts())
+    print_warnings(result.warnings)
     failures = {Verdict.WORSE: EXIT_WORSE, Verdict.UNDECIDED: EXIT_UNDECIDED}
     if require_better:
         failures[Verdict.WITHIN_MARGIN] = EXIT_NOT_BETTER
-    raise Exit(failures.get(comparison.verdict, 0))
+    raise Exit(failures.get(Verdict(result.verdict), 0))

@@ -46,36 +46,25 @@ def tune(
     """Fit the heuristic's weights to rules and opponents, and write a weights file."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.cli.output import print_json, print_parts, print_warnings
-    from ludosim.inputs import split_list
-    from ludosim.learn.command_line import made_by
-    from ludosim.learn.weights import tuning
-    from ludosim.learn.weights.candidates import Candidate, Opponents, starting_weights
-    from ludosim.learn.weights.files import check_writable, write_weights
-    from ludosim.learn.weights.output import tuning_data, tuning_parts, win_rate_comment
-    from ludosim.progress import progress_bar
+    from ludosim.learn.weights.tune import tune as tune_weights
 
-    search = given(
+    options = given(
+        against=against,
+        players=players,
+        start=start,
         features=features,
         games=games,
         generations=generations,
         population=population,
         final_games=final_games,
+        seed=seed,
+        jobs=jobs,
         max_rolls=max_rolls,
     )
-    options = tuning.TuningOptions(**search, **given(seed=seed, jobs=jobs))
-    rules, against = rules_from(preset, settings), against or ["heuristic"]
-    opponents = Opponents.of(against, rules, split_list(players or ""), options.jobs, options.max_rolls)
-    weights = starting_weights(rules, start)
-    path = out if out.suffix.lower() == ".toml" else out / _FILE_NAME
-    check_writable(path, force)
-    with progress_bar() as on_progress, prints_to_stderr():
-        tuned = tuning.fit_weights(opponents, weights, options, on_progress)
-    setup = {"rules": preset, "set": settings, "players": players, "against": against, "start": start}
-    command = made_by("tune", setup | search | {"seed": options.seed})
-    write_weights(path, Candidate(tuned.weights), [command, *map(win_rate_comment, tuned.after)])
-    data = tuning_data(tuned, path)
+    with prints_to_stderr():
+        result = tune_weights(rules=rules_from(preset, settings), out=out, force=force, **options)
     if json:
-        print_json(data)
+        print_json(result._data)
     else:
-        print_parts(tuning_parts(data))
-    print_warnings(data["warnings"])
+        print_parts(result._parts())
+    print_warnings(result.warnings)

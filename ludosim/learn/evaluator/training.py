@@ -25,6 +25,7 @@ from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules
 from ludosim.storage import write_whole
 
+DEFAULT_GAMES, DEFAULT_RATE = 100_000, 0.008
 CHECKPOINT_FORMAT = 1
 CHECKPOINT = "checkpoint.npz"
 _STAGES = 10  # equal shares of the games; each ends with a point of the curve and a checkpoint
@@ -41,8 +42,8 @@ class CurvePoint(TypedDict):
 
 
 class TrainingOptions(Model):
-    games: GameCount = 100_000
-    rate: Annotated[float, real_between(0.00001, 0.05)] = 0.008
+    games: GameCount = DEFAULT_GAMES
+    rate: Annotated[float, real_between(0.00001, 0.05)] = DEFAULT_RATE
     seed: Seed | None = None
 
 

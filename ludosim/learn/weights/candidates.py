@@ -6,30 +6,23 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from pydantic import Field
 
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.weights import WeightsAgent
+from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import GameCount, Jobs, Match, MaxRolls, Seed, draw_seed, play_matches
+from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
-from ludosim.errors import located
+from ludosim.errors import InputError, located
 from ludosim.features.move_features import FEATURE_NAMES
-from ludosim.inputs import Model, unique_label
+from ludosim.inputs import unique_label
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import Estimate
 
 FINAL_GAMES, FINAL_GAMES_IF_SLOW = 200_000, 4_000
-
-
-class SearchOptions(Model):
-    games: GameCount | None = None
-    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
-    seed: Seed = Field(default_factory=draw_seed)
-    jobs: Jobs | None = None
 
 
 class Candidate(NamedTuple):
@@ -70,6 +63,8 @@ class Opponents:
     ) -> Self:
         """For each number of players, the opponents fill the other seats in turn, starting from each."""
         opponents = load_entries(against)
+        if not opponents:
+            raise InputError("against: name at least one opponent")
         with located("players"):
             variants = dict.fromkeys(rules.replace(players=count) for count in players or [rules.players])
         matchups = (
@@ -77,7 +72,7 @@ class Opponents:
             for variant in variants
             for indices in _seat_assignments(len(opponents), Sides.of(variant).count - 1)
         )
-        return cls(rules, tuple(matchups), jobs, max_rolls)
+        return cls(rules, tuple(matchups), jobs or default_jobs(opponents), max_rolls)
 
     @property
     def is_slow(self) -> bool:

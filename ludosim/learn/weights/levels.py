@@ -15,8 +15,9 @@ from scipy.optimize import brentq
 
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
-from ludosim.inputs import share, split_list
-from ludosim.learn.weights.candidates import Candidate, Opponents, SearchOptions, derived_seeds, measured_rate
+from ludosim.inputs import share
+from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds, measured_rate
+from ludosim.learn.weights.options import SearchOptions, as_list
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 from ludosim.stats.intervals import Estimate
@@ -46,8 +47,8 @@ def _target(given: object) -> float:
     raise InputError(f"each must lie between 0 and 1, as in 0.3,0.5 or 30%,50%; not {given!r}")
 
 
-def _target_list(text: object) -> tuple[float, ...]:
-    targets = set(map(_target, split_list(str(text).replace(" %", "%"))))
+def _target_list(given: object) -> tuple[float, ...]:
+    targets = set(map(_target, as_list(given)))
     if not 1 <= len(targets) <= MAX_TARGETS:
         raise InputError(f"give from 1 to {MAX_TARGETS} win rates, such as 0.3,0.5,0.7")
     return tuple(sorted(targets))

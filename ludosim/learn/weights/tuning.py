@@ -11,14 +11,16 @@ from pydantic import BeforeValidator
 from ludosim.arena.match import GameCount
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
-from ludosim.features.move_features import FEATURE_NAMES, idle_features
-from ludosim.inputs import between, one_of, split_list
-from ludosim.learn.weights.candidates import Candidate, Opponents, SearchOptions, derived_seeds, win_rate
+from ludosim.features.move_features import FEATURE_NAMES, Feature, idle_features
+from ludosim.inputs import between, one_of
+from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds, win_rate
+from ludosim.learn.weights.options import SearchOptions, as_list
 from ludosim.loop.policy import WEIGHT_UNITS
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 
 DEFAULT_GAMES, DEFAULT_GAMES_IF_SLOW = 10_000, 200
+DEFAULT_GENERATIONS, DEFAULT_POPULATION = 50, 24
 
 # The size of a large weight, which is inverse to the feature's range. The search counts in these units.
 _FLAG_UNIT, _PROGRESS_UNIT, _STEPS_UNIT = 100, 2, 10
@@ -31,16 +33,17 @@ _FIRST_STEP = 0.1
 _SHARE_AVERAGED = 0.3  # of the generations; the search's centre jitters with the dice
 
 
-def _feature_list(text: object) -> tuple[str, ...]:
-    named = {one_of("feature", name, FEATURE_NAMES) for name in split_list(str(text))}
+def _feature_list(given: object) -> tuple[str, ...]:
+    names = (each.name if isinstance(each, Feature) else each for each in as_list(given))
+    named = {one_of("feature", name, FEATURE_NAMES) for name in names}
     if not named:
         raise InputError("name at least one, such as capture,enters")
     return tuple(name for name in FEATURE_NAMES if name in named)
 
 
 class TuningOptions(SearchOptions):
-    generations: Annotated[int, between(1, 10_000)] = 50
-    population: Annotated[int, between(4, 1_000)] = 24
+    generations: Annotated[int, between(1, 10_000)] = DEFAULT_GENERATIONS
+    population: Annotated[int, between(4, 1_000)] = DEFAULT_POPULATION
     features: Annotated[tuple[str, ...], BeforeValidator(_feature_list)] | None = None
     final_games: GameCount | None = None
 

@@ -36,7 +36,7 @@ def comparison_data(comparison: Comparison) -> dict[str, Any]:
         "win_share_high": high,
         "confidence": test.confidence,
         **dict(test),
-        "warnings": _warnings(comparison),
+        "warnings": tuple(_warnings(comparison)),
         "seed": fixture.seed,
         **describe_fixture(fixture),
         "lineup": f"The two share the seats evenly, in {len(fixture.lineup.seatings)} seatings",

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.loading.entries import Entry
+from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
@@ -24,11 +25,12 @@ from ludosim.rules.sides import Sides, winners
 from ludosim.stats.sequential import Score, SequentialTest, Verdict
 
 NEW, OLD = 0, 1
+DEFAULT_MAX_GAMES = 1_000_000
 _CHUNK_GROWTH = 8  # a chunk is an eighth of the games before it, so few are played in vain
 
 
 class ComparisonOptions(Model):
-    max_games: GameCount = 1_000_000
+    max_games: GameCount = DEFAULT_MAX_GAMES
     seed: Seed | None = None
     jobs: Jobs | None = None
     max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
@@ -61,7 +63,8 @@ def play_comparison(
 ) -> Comparison:
     """The test looks after every round, in the order of the games, so chunks and workers cannot sway it."""
     verdict, score, timeouts = Verdict.UNDECIDED, Score(), Counter[int]()
-    with closing(play_chunks(_chunks(fixture, options.max_games), fixture.workers, options.jobs)) as stream:
+    jobs = options.jobs or default_jobs(fixture.lineup.entries)
+    with closing(play_chunks(_chunks(fixture, options.max_games), fixture.workers, jobs)) as stream:
         for played in stream:
             assert played.summaries is not None
             verdict, score = test.first_verdict(_scores_by_round(fixture.lineup, played.summaries, score))

@@ -1,0 +1,79 @@
+"""`ludosim.solve`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ludosim.agents.loading.entries import load_entries
+from ludosim.agents.solver.solution import check_small, solution
+from ludosim.agents.solver.space import arrangements
+from ludosim.arena.match import MatchOptions
+from ludosim.learn.solve.against_perfect import (
+    ExactRates,
+    against_perfect,
+    check_deterministic,
+    opening_chances,
+)
+from ludosim.learn.solve.output import solution_parts
+from ludosim.progress import progress_bar
+from ludosim.report.display import Displayed, Part
+from ludosim.rules.rules import Rules, as_rules
+from ludosim.version import versions
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SolveResult(Displayed):
+    """What `ludosim.solve` returns. The figures are exact, not sampled, so they have no intervals.
+
+    - `first_player_win_rate` is the chance that whoever throws first wins, if both play perfectly.
+    - `by_first_seat` has that chance when seat 0 throws first, and when seat 1 does.
+    - `against_perfect` has a row for each `agent`, with its chance of beating perfect play when
+      `throwing_first` and `throwing_second`, their mean `win_rate`, and `gives_up`, which is 0.5 less that.
+    """
+
+    first_player_win_rate: float
+    by_first_seat: tuple[float, ...]
+    against_perfect: pd.DataFrame
+    _data: dict[str, Any]
+
+    def _parts(self) -> Iterable[Part]:
+        return solution_parts(Rules(**self._data["rules"]), self._data)
+
+
+def solve(agents: Any = (), *, rules: Rules | str = "classic", jobs: int | None = None) -> SolveResult:
+    """Solve a game of two players, one die and one or two pieces each.
+
+    The solution is cached, and the agent `perfect` plays by it.
+
+    - `agents` is an agent, or a list of them, to measure against perfect play. Each is given as in `match`.
+      One that may choose at random is refused, as is any Python bot or program, since it might.
+    - `rules` is a `Rules` or a preset's name. Rules that are too large to solve are refused.
+    - `jobs` is the number of cores: all by default.
+
+    Example:
+
+        solved = ludosim.solve("heuristic", rules=ludosim.Rules(players=2, pieces=2))
+        solved.against_perfect.win_rate
+    """
+    rules, jobs = as_rules(rules), MatchOptions(jobs=jobs).jobs
+    check_small(rules)
+    entries = load_entries(agents)
+    for entry in entries:
+        entry.agent.check_suits(rules)
+        check_deterministic(entry, rules)
+    with progress_bar() as on_progress:
+        by_seat = opening_chances(rules, solution(rules, jobs, on_progress).values)
+        rows = [against_perfect(entry, rules, jobs, on_progress) for entry in entries]
+    first_player_wins = by_seat[0] if rules.first_player == "host" else sum(by_seat) / len(by_seat)
+    data = {
+        "positions": arrangements(rules),
+        "first_player_win_rate": first_player_wins,
+        "by_first_seat": by_seat,
+        "against_perfect": rows,
+        "rules": dict(rules),
+        "versions": versions(),
+    }
+    table = pd.DataFrame(rows, columns=list(ExactRates.__annotations__))
+    return SolveResult(first_player_wins, tuple(by_seat), table, data)

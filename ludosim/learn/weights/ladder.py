@@ -1,0 +1,104 @@
+"""`ludosim.ladder`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.learn.command_line import made_by
+from ludosim.learn.file_options import FileOptions
+from ludosim.learn.weights.candidates import Opponents, starting_weights
+from ludosim.learn.weights.files import check_writable, write_weights
+from ludosim.learn.weights.levels import LadderOptions, find_levels
+from ludosim.learn.weights.output import Data, ladder_data, ladder_parts, win_rate_comment
+from ludosim.notices import warn_caller
+from ludosim.progress import progress_bar
+from ludosim.report.display import Displayed, Part
+from ludosim.rules.rules import Rules, as_rules
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LadderResult(Displayed):
+    """What `ludosim.ladder` returns.
+
+    - `paths` has the weights file of each target that is in reach, by target. Each can be named as an agent.
+    - `levels` has a row for each `target`, the lowest first: whether it is `in_reach`, whether the level
+      `plays_to_lose`, its share of random moves `epsilon`, its `win_rate` on fresh dice with the 95% interval
+      `win_rate_low` to `win_rate_high`, and its `file`. A target that is out of reach has the figures of
+      the nearest level.
+    - `seed` is the seed, given or drawn.
+    - `warnings` says what a reader of the figures must know, such as a target that is out of reach.
+    """
+
+    paths: dict[float, Path]
+    levels: pd.DataFrame
+    seed: int
+    warnings: tuple[str, ...]
+    _data: Data
+
+    def _parts(self) -> Iterable[Part]:
+        return ladder_parts(self._data)
+
+
+def ladder(
+    *,
+    against: Any,
+    targets: Iterable[float | str] | float | str,
+    rules: Rules | str = "classic",
+    start: Path | str | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+    out: Path | str = "ladder",
+    force: bool = False,
+) -> LadderResult:
+    """Make difficulty levels: weights files that win given shares of their games.
+
+    - `against` is the opponent, or a list with one for each other seat. Each is given as in `match`.
+    - `targets` lists the win rates, such as `[0.3, 0.5]` or `"30%,50%"`. They are rounded to four decimals.
+    - `rules` is a `Rules` or a preset's name.
+    - `start` is the weights file to weaken. By default the shipped weights are weakened.
+    - `games` is the number of games for each trial: 200,000, or 4,000 if the opponents are slow.
+    - `seed` is drawn if none is given. The same seed gives the same files for any `jobs`.
+    - `jobs` is the number of cores: all by default, but one if an opponent is a Python object, since other
+      processes would play with copies of it.
+    - `max_rolls` is the number of throws after which a game is unfinished.
+    - `out` is the folder for the files, which have names such as level-30.toml. Only `force` replaces files
+      that exist. It also removes an earlier file for a target that is now out of reach.
+
+    Example:
+
+        made = ludosim.ladder(against="random", targets=[0.3, 0.5, 0.7], seed=1)
+        ludosim.match([made.paths[0.5], "random"])
+    """
+    given: dict[str, Any] = {
+        "targets": targets,
+        "games": games,
+        "seed": seed,
+        "jobs": jobs,
+        "max_rolls": max_rolls,
+    }
+    options = LadderOptions(**given)
+    rules, files = as_rules(rules), FileOptions.of(start, out, force)
+    opponents = Opponents.of(against, rules, jobs=options.jobs, max_rolls=options.max_rolls)
+    weights = starting_weights(rules, files.start)
+    paths = {target: files.out / f"level-{100 * target:02g}.toml" for target in options.targets}
+    for path in paths.values():
+        check_writable(path, files.force)
+    with progress_bar() as on_progress:
+        levels = find_levels(opponents, weights, options, on_progress)
+    command = made_by("ladder", rules, {"start": files.start, **options.flags()}, against)
+    for level in levels:
+        if level.in_reach:
+            write_weights(paths[level.target], level.candidate, [command, win_rate_comment(level.result)])
+        else:
+            path = paths.pop(level.target)
+            if files.force:
+                path.unlink(missing_ok=True)  # an earlier ladder's would pass for this one's
+    data = ladder_data(levels, paths)
+    warn_caller(data["warnings"])
+    return LadderResult(paths, pd.DataFrame(data["levels"]), options.seed, tuple(data["warnings"]), data)

@@ -1,0 +1,118 @@
+"""`ludosim.tune`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.learn.command_line import made_by
+from ludosim.learn.file_options import FileOptions
+from ludosim.learn.weights.candidates import Candidate, Opponents, starting_weights
+from ludosim.learn.weights.files import check_writable, write_weights
+from ludosim.learn.weights.options import as_list
+from ludosim.learn.weights.output import Data, tuning_data, tuning_parts, win_rate_comment
+from ludosim.learn.weights.tuning import DEFAULT_GENERATIONS, DEFAULT_POPULATION, TuningOptions, fit_weights
+from ludosim.notices import warn_caller
+from ludosim.progress import progress_bar
+from ludosim.report.display import Displayed, Part
+from ludosim.rules.rules import Rules, as_rules
+
+_FILE_NAME = "tuned.toml"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class TuningResult(Displayed):
+    """What `ludosim.tune` returns.
+
+    - `path` is the weights file, which can be named as an agent.
+    - `weights` has the fitted weights, by feature.
+    - `win_rates` has two rows for each `lineup`, whose `weights` are "start" and "tuned", with `win_rate` and
+      its 95% interval, `win_rate_low` to `win_rate_high`. The search never saw the dice of these games.
+    - `seed` is the seed, given or drawn.
+    - `warnings` says what a reader of the figures must know.
+    """
+
+    path: Path
+    weights: dict[str, float]
+    win_rates: pd.DataFrame
+    seed: int
+    warnings: tuple[str, ...]
+    _data: Data
+
+    def _parts(self) -> Iterable[Part]:
+        return tuning_parts(self._data)
+
+
+def tune(
+    *,
+    against: Any = "heuristic",
+    rules: Rules | str = "classic",
+    players: Iterable[int] | int | str | None = None,
+    start: Path | str | None = None,
+    features: Iterable[object] | str | None = None,
+    games: int | None = None,
+    generations: int = DEFAULT_GENERATIONS,
+    population: int = DEFAULT_POPULATION,
+    final_games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+    out: Path | str = _FILE_NAME,
+    force: bool = False,
+) -> TuningResult:
+    """Fit the heuristic's weights to rules and opponents by CMA-ES, and write a weights file.
+
+    - `against` is an opponent, or a list of them, which fill the other seats in turn. Each is given as in
+      `match`.
+    - `rules` is a `Rules` or a preset's name.
+    - `players` lists numbers of players, such as `[2, 4]`, to fit one set of weights to them all.
+    - `start` is the weights file to start from. By default the search starts from the shipped weights.
+    - `features` lists the only features to fit, by name or as `Feature`s.
+    - `games` is the number of games for each candidate: 10,000, or 200 if the opponents are slow.
+    - `generations` is the number of rounds of the search, and `population` the candidates in each.
+    - `final_games` is the number of fresh games for each reported figure: 200,000, or 4,000 if the opponents
+      are slow.
+    - `seed` is drawn if none is given. The same seed gives the same file for any `jobs`.
+    - `jobs` is the number of cores: all by default, but one if an opponent is a Python object, since other
+      processes would play with copies of it.
+    - `max_rolls` is the number of throws after which a game is unfinished.
+    - `out` is the .toml file to write, or a folder for tuned.toml. Only `force` replaces a file that exists.
+
+    Example:
+
+        tuned = ludosim.tune(against="random", rules="parchis", generations=10, seed=1)
+        ludosim.match([tuned.path, "random"], "parchis")
+    """
+    given: dict[str, Any] = {
+        "features": features,
+        "games": games,
+        "generations": generations,
+        "population": population,
+        "final_games": final_games,
+        "seed": seed,
+        "jobs": jobs,
+        "max_rolls": max_rolls,
+    }
+    options = TuningOptions(**given)
+    rules, files = as_rules(rules), FileOptions.of(start, out, force)
+    counts = [] if players is None else as_list(players)
+    opponents = Opponents.of(against, rules, counts, options.jobs, options.max_rolls)
+    weights = starting_weights(rules, files.start)
+    path = files.out if files.out.suffix.lower() == ".toml" else files.out / _FILE_NAME
+    check_writable(path, files.force)
+    with progress_bar() as on_progress:
+        tuned = fit_weights(opponents, weights, options, on_progress)
+    flags = {"players": tuple(counts) or None, "start": files.start, **options.flags()}
+    comments = [made_by("tune", rules, flags, against), *map(win_rate_comment, tuned.after)]
+    write_weights(path, Candidate(tuned.weights), comments)
+    data = tuning_data(tuned, path)
+    warn_caller(data["warnings"])
+    win_rates = pd.DataFrame(
+        {"lineup": row["lineup"], "weights": name, **row[name]}
+        for row in data["tables"]
+        for name in ("start", "tuned")
+    )
+    return TuningResult(path, tuned.weights, win_rates, options.seed, tuple(data["warnings"]), data)
