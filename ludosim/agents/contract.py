@@ -35,7 +35,7 @@ class Questions(NamedTuple):
 
 
 class Fault(AgentError):
-    """What a plug-in did wrong, such as "chose None". The table adds who, where and how to see it again."""
+    """What a plug-in did wrong, such as "chose None". The arena adds who, where and how to see it again."""
 
 
 class Decider(ABC):
@@ -46,7 +46,7 @@ class Decider(ABC):
     is_outside: ClassVar[bool] = False  # its plug-in has a process of its own
 
     timeouts = 0  # decisions that came too late for `turn_seconds`
-    busy_with: int | None = None  # the index of the question in hand, if it knows: for reporting a fault
+    busy_with: int | None = None  # the index of the current question, if it knows: for reporting a fault
 
     def begin(self, game: int) -> None:  # noqa: B027 (most have nothing to do)
         """A new game starts."""

@@ -43,31 +43,23 @@ def check_agent(entry: Entry, rules: Rules, games: int, seed: int) -> list[Check
     changed = sum(again[game][1] != fingerprints[game] for game in again)
     each, late = seconds / max(decisions, 1), runner.timeouts().total()
     limit = DEFAULT_SECONDS if rules.turn_seconds == "off" else rules.turn_seconds
-    mend = "; depend only on the state, the given rng or seed, and what a new game clears" * bool(changed)
-    timing = f"{each * 1000:.3f} ms on average, of {limit:g} s allowed" + f"; late {late:,} times" * bool(
-        late
-    )
+    repeats = f"{changed:,} of {games:,} games went otherwise when played again"
+    if changed:
+        repeats += "; depend only on the state, the given rng or seed, and what a new game clears"
+    timing = f"{each * 1000:.3f} ms on average, of {limit:g} s allowed"
+    if late:
+        timing += f"; late {late:,} times"
     return [
-        Check(str(rules), name, "passed" if passed else "failed", detail)
-        for name, passed, detail in (
-            (LEGAL, True, f"{decisions:,} decisions"),
-            (
-                REPEATABLE,
-                not changed,
-                f"{changed:,} of {games:,} games went otherwise when played again{mend}",
-            ),
-            (TIMELY, each <= limit and not late, timing),
-        )
+        Check(str(rules), LEGAL, "passed", f"{decisions:,} decisions"),
+        Check(str(rules), REPEATABLE, "failed" if changed else "passed", repeats),
+        Check(str(rules), TIMELY, "failed" if late or each > limit else "passed", timing),
     ]
 
 
 def _play_again(fixture: Fixture, game: int) -> tuple[int, int]:
     """The number of the agent's decisions in a game, and the game's fingerprint."""
-    runner, label, labels = (
-        GameRunner(fixture, game, 1),
-        fixture.lineup.entries[0].label,
-        seated(fixture, game),
-    )
+    runner = GameRunner(fixture, game, 1)
+    label, labels = fixture.lineup.entries[0].label, seated(fixture, game)
     decisions = sum(
         isinstance(step, Move) and labels[state.turn] == label and len(state.moves) > 1
         for state, step in narrate(fixture, runner)

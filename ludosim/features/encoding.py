@@ -31,7 +31,7 @@ from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.lanes import local_copy
 from ludosim.errors import InputError
-from ludosim.features.measuring import measured
+from ludosim.features.measuring import measure_positions
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.board import CORNERS
@@ -122,7 +122,7 @@ def observe_after(rulebook: CompiledRules, positions: Positions) -> Observations
 
 def measure_features(rulebook: CompiledRules, positions: Positions) -> Observations:
     """By position, action and `Feature`. Zeros for an illegal action."""
-    _, targets, values = measured(rulebook, positions)
+    _, targets, values = measure_positions(rulebook, positions)
     values[targets == 0] = 0
     return values.astype(np.float32)
 

@@ -16,7 +16,7 @@ Bytes = NDArray[np.uint8]
 
 
 @kernel
-def measured(rulebook: CompiledRules, positions: Positions) -> tuple[Bytes, Bytes, Bytes]:
+def measure_positions(rulebook: CompiledRules, positions: Positions) -> tuple[Bytes, Bytes, Bytes]:
     """By position: its pieces, the target in each slot, and the features of each slot that has one."""
     rules = local_copy(rulebook[0])
     batch, features, rivals = Batch(), Features(), Rivals()
@@ -39,3 +39,6 @@ def measured(rulebook: CompiledRules, positions: Positions) -> tuple[Bytes, Byte
                     for feature in range(FEATURE_COUNT):
                         values[index, slot, feature] = features.values[FEATURE_COUNT * slot + feature, lane]
     return pieces, targets, values
+
+
+measured = measure_positions

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import FINISHED, Positions, flag
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.features.measuring import Bytes, measured
+from ludosim.features.measuring import Bytes, measure_positions
 from ludosim.features.move_features import FEATURE_COUNT, FEATURE_NAMES
 from ludosim.inputs import unknown
 from ludosim.rules.board import CORNERS, START, Board
@@ -41,7 +41,7 @@ class Moves:
 
     @classmethod
     def of(cls, rules: Rules, positions: Positions) -> Self:
-        _, targets, features = measured(compiled_rules(rules), positions)
+        _, targets, features = measure_positions(compiled_rules(rules), positions)
         cells = np.flatnonzero(targets != 0)
         return cls(rules, positions, targets.ravel(), features.reshape(-1, FEATURE_COUNT), cells)
 

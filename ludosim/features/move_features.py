@@ -10,7 +10,7 @@ from ludosim.engine.squares import NOWHERE, count_at, is_safe, own_square
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum
 from ludosim.engine.vector.lowering import compiled_block
-from ludosim.features.threats import NEAR, Rivals, find_rivals, look_around, on_path_of, travelled
+from ludosim.features.threats import NEAR, Rivals, find_rivals, on_path_of, threats_at, travelled
 from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.rules import Rules
 
@@ -145,12 +145,12 @@ def _describe_place(
 ) -> None:
     """The four features from SAFE_BEFORE to HIT_WORTH_BEFORE, or their twins for the target."""
     square = own_square(rules, progress)
-    outlook, safe = look_around(rules, rivals, square), _is_safe(rules, square, company)
+    threats, safe = threats_at(rules, rivals, square), _is_safe(rules, square, company)
     at_stake = travelled(rules, progress) & ~safe
     values[row] = safe & 1
-    values[row + 1] = outlook.near * at_stake
-    values[row + 2] = (outlook.far - outlook.near) * at_stake
-    values[row + 3] = outlook.hit_worth
+    values[row + 1] = threats.near * at_stake
+    values[row + 2] = (threats.far - threats.near) * at_stake
+    values[row + 3] = threats.hit_worth
 
 
 @inlined

@@ -30,7 +30,7 @@ class Rivals(Block):
     standing = RowArray(CORNERS)  # a quarter of each piece's progress, summed
 
 
-class Outlook(NamedTuple):
+class Threats(NamedTuple):
     near: Lanes  # rival colours with a piece 1 to 6 squares behind
     far: Lanes  # those with one 1 to 12 behind, or that could enter and be 1 to 6 behind
     hit_worth: Lanes  # the greatest progress among each colour's nearest prey, if 1 to 6 squares ahead
@@ -69,7 +69,7 @@ def on_path_of(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
 
 
 @inlined
-def look_around(rules: Rulebook, rivals: Rivals, square: Lanes) -> Outlook:
+def threats_at(rules: Rulebook, rivals: Rivals, square: Lanes) -> Threats:
     near = far = hit_worth = filled(0)
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
@@ -82,4 +82,4 @@ def look_around(rules: Rulebook, rivals: Rivals, square: Lanes) -> Outlook:
             near -= behind < NEAR  # true is -1
             far -= (behind < FAR) | ((previous < NEAR) & rivals.entrant[colour])
             hit_worth = maximum(hit_worth, (following + ahead + START) & (ahead < NEAR))
-    return Outlook(near, far, hit_worth)
+    return Threats(near, far, hit_worth)

@@ -25,20 +25,22 @@ def move_words(state: State, move: Move) -> str:
     spent = "+".join(map(str, move.dice)) or f"the bonus of {state.bonus}"
     legal = state.moves[state.moves.index(move)]  # one read from a file may not know what it captures
     victims = " and ".join(seat_colour(state.rules, seat).name for seat, _ in legal.captured)
-    return f"from {source} to {target} with {spent}" + f", capturing {victims}" * bool(victims)
+    words = f"from {source} to {target} with {spent}"
+    return f"{words}, capturing {victims}" if victims else words
 
 
 def opening_words(rules: Rules, first: int, opening: Opening) -> str:
     throws = ", ".join(f"{seat_colour(rules, seat).name} {face}" for seat, face in opening)
-    return f"Throws to begin: {throws}. " * bool(throws) + f"{seat_colour(rules, first).name} begins."
+    words = f"{seat_colour(rules, first).name} begins."
+    return f"Throws to begin: {throws}. {words}" if throws else words
 
 
 def step_words(before: State, step: Step, after: State, late: bool = False) -> str:
     rules = before.rules
     name = seat_colour(rules, before.turn).name
     if isinstance(step, Move):
-        whose = f" for {seat_colour(rules, before.mover).name}" * (before.mover != before.turn)
-        return f"{name}{', out of time,' * late} moves{whose} {move_words(before, step)}."
+        whose = f" for {seat_colour(rules, before.mover).name}" if before.mover != before.turn else ""
+        return f"{name}{', out of time,' if late else ''} moves{whose} {move_words(before, step)}."
     if after.moves:
         outcome = ""
     elif after.pieces != before.pieces:

@@ -35,7 +35,7 @@ class _Line(NamedTuple):
 
 def spelled_step(seat: int, step: "Step", late: bool = False) -> str:
     action = f"moves {step}" if isinstance(step, Move) else f"throws {spelled(step)}"
-    return f"seat {seat} {action}{' late' * late}"
+    return f"seat {seat} {action}{' late' if late else ''}"
 
 
 def write_record(record: "Record") -> str:

@@ -1,4 +1,4 @@
-"""The built-in habits, written just as a user's file of claims is.
+"""The built-in habits, written just as a user's file of habits is.
 
 Each function says which moves follow the habit. Its docstring is the advice and then the exact definition.
 The `habits` agent knows every function here by name; `COMMON_ADVICE` are those that a guide tests.

@@ -1,110 +1,39 @@
-"""Habits, which are predicates over moves, and the agent that plays by a list of them.
+"""The agent that plays by a list of habits."""
 
-    Habits(follow=["always_capture", "not_delay_lane"], player="heuristic", epsilon=0.25)
-
-`habits_in(None)` has the built-in habits by name, each with its `advice` and `definition`.
-"""
-
-import inspect
-from collections.abc import Callable, Mapping
-from functools import lru_cache, reduce
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from types import ModuleType
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
-from ludosim.agents.builtin import common_advice
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.agents.builtin.heuristic import Heuristic, kindred_preset
-from ludosim.agents.contract import BuiltIn, Decider, Fault, Questions, Workers
+from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
+from ludosim.agents.builtin.heuristic import Heuristic, preset_of_weights
+from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
 from ludosim.agents.plugins.source import Source
-from ludosim.agents.plugins.user_code import prints_to_stderr, raised
 from ludosim.agents.search import Search, races_run
 from ludosim.engine.packed import POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import splitmix
 from ludosim.engine.successors import rows_of
-from ludosim.errors import InputError, located
-from ludosim.features.measuring import measured
-from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
+from ludosim.errors import located
+from ludosim.features.measuring import measure_positions
+from ludosim.features.move_arrays import Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.inputs import choice, one_of, split_list
 from ludosim.loop.policy import WEIGHT_UNITS, Policy
 from ludosim.rules.rules import Rules
 
-NOT = "not_"  # before a habit's name: its opposite
+__all__ = ["NOT", "Habit", "Habits", "habits_in"]
 
 _DRAW_BITS = 32
 _SLOT_BITS = 5
 _hashed: Callable[[Any, Any], Any] = splitmix  # it takes arrays too
 _HABITS_KEY = 2  # of the match's seed, output 0 is the games' and 1 the playouts'
-
-
-class Habit(NamedTuple):
-    name: str
-    advice: str
-    definition: str
-    predicate: Callable[[Moves], Any]
-
-    @classmethod
-    def of(cls, name: str, predicate: Callable[[Moves], Any]) -> Self:
-        advice, _, definition = (inspect.getdoc(predicate) or name.replace("_", " ")).partition("\n")
-        return cls(name, advice.strip().removesuffix("."), " ".join(definition.split()), predicate)
-
-    def follows(self, moves: Moves) -> Flags:
-        try:
-            flags = self.predicate(moves)
-        except (Exception, SystemExit) as error:
-            mend = "\nJoin arrays with &, | and ~ in place of and, or and not." * (
-                "truth value" in str(error)
-            )
-            raise Fault(f"habit {self.name} {raised(error)}{mend}") from error
-        if not (isinstance(flags, np.ndarray) and flags.dtype == bool and flags.shape == (len(moves),)):
-            is_array = isinstance(flags, np.ndarray)
-            got = f"{flags.dtype} values of the shape {flags.shape}" if is_array else f"{flags!r:.60}"
-            raise Fault(
-                f"habit {self.name} returned {got}, not True or False for each of {len(moves):,} moves; "
-                "return a comparison, such as moves.target > 20"
-            )
-        return flags
-
-
-@lru_cache(maxsize=256)
-def habits_in(file: Source | None) -> Mapping[str, Habit]:
-    """A file's own functions, but for those with an underscore first. None is the built-in file."""
-    module = _run(file) if file else common_advice
-    habits = {
-        name.lower(): Habit.of(name.lower(), each)
-        for name, each in vars(module).items()
-        if inspect.isfunction(each) and each.__module__ == module.__name__ and not name.startswith("_")
-    }
-    if not habits:
-        raise InputError(
-            "the file holds no claim; define one, as in `def my_claim(moves): return moves.capture`"
-        )
-    for name, habit in habits.items():
-        if len(inspect.signature(habit.predicate).parameters) != 1:
-            raise InputError(
-                f"write it as {name}(moves); if it is no claim, begin its name with an underscore"
-            )
-        if name.startswith(NOT):
-            raise InputError(f"{name}: {NOT} is kept for a habit's opposite; choose another name")
-    return habits
-
-
-def _run(file: Source) -> ModuleType:
-    module = ModuleType("ludosim_claims")
-    module.__file__ = str(file.path)
-    try:
-        with prints_to_stderr():
-            exec(compile(file.content, file.path, "exec", dont_inherit=True), vars(module))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"loading it {raised(error)}") from error
-    return module
 
 
 def _read_file(given: object) -> object:
@@ -165,7 +94,7 @@ class Habits(BuiltIn):
         spelling = super().spelling() + (f",file={self.file.path.name}" if self.file else "")
         if self.player == "expectimax":
             return f"{spelling} (evaluator {Expectimax().evaluator_for(rules).name})"
-        return spelling + f" (weights for {kindred_preset(rules)})" * (self.player == "heuristic")
+        return spelling + f" (weights for {preset_of_weights(rules)})" * (self.player == "heuristic")
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         return Expectimax().warnings(rules) if self.player == "expectimax" else ()
@@ -174,7 +103,7 @@ class Habits(BuiltIn):
         return {self.file.path.name: self.file.digest} if self.file else {}
 
     def policy(self, rules: Rules) -> Policy:
-        return self.flawless_policy(rules)  # the decider makes the slips, so that they keep to the habits
+        return self.flawless_policy(rules)  # its random moves keep to the habits, so the decider draws them
 
     def flawless_policy(self, rules: Rules) -> Policy:
         return Policy(asks=True)
@@ -183,7 +112,7 @@ class Habits(BuiltIn):
         return _HabitsDecider(self, rules, seed)
 
     def warm_up(self, rules: Rules) -> None:
-        measured(compiled_rules(rules), np.empty(0, POSITION))
+        measure_positions(compiled_rules(rules), np.empty(0, POSITION))
         if self.player == "expectimax":
             Expectimax().warm_up(rules)
 
@@ -212,14 +141,14 @@ class _HabitsDecider(Decider):
             scores = weighted_sums(moves, self._weights)
         if self._epsilon:
             keys = self._keys(questions)
-            slips = np.flatnonzero((keys >> _DRAW_BITS < self._epsilon * 2**_DRAW_BITS)[decisions])
-            scores[slips] = _hashed(keys[decisions[slips]], slots[slips]) >> _DRAW_BITS
+            at_random = np.flatnonzero((keys >> _DRAW_BITS < self._epsilon * 2**_DRAW_BITS)[decisions])
+            scores[at_random] = _hashed(keys[decisions[at_random]], slots[at_random]) >> _DRAW_BITS
         best: Numbers = np.full(len(positions), np.iinfo(np.int64).min)
         np.maximum.at(best, decisions, scores << _SLOT_BITS | slots)  # a tie goes to the last slot
         return (best & (1 << _SLOT_BITS) - 1).astype(np.uint8)
 
     def _keys(self, questions: Questions) -> Any:
-        """Chance comes from the game and the position, so agents with other habits still slip alike."""
+        """From the game and the position, so that agents with other habits draw the same numbers."""
         words = questions.positions.view(np.int64).reshape(len(questions.games), -1)
         return reduce(_hashed, [questions.games, *words.T], splitmix(np.uint64(self._seed), _HABITS_KEY))
 

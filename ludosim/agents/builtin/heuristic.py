@@ -37,7 +37,7 @@ class WeightsFile(Model):
     weights: Weights
 
 
-def kindred_preset(rules: Rules) -> str:
+def preset_of_weights(rules: Rules) -> str:
     """The preset whose tactics suit these rules best. Fields that hardly bear on play do not count."""
     if rules.board == "parchis" or rules.pairs == "barriers":
         return "parchis"
@@ -68,13 +68,13 @@ class Heuristic(BuiltIn):
         return options.pop("weights", {}) | options  # type: ignore[no-any-return]
 
     def basis(self, rules: Rules) -> str:
-        return f"weights for {kindred_preset(rules)}"
+        return f"weights for {preset_of_weights(rules)}"
 
     def flawless_policy(self, rules: Rules) -> Policy:
         idle = idle_features(rules)
         shipped = {
             name: weight
-            for name, weight in shipped_weights(kindred_preset(rules)).items()
+            for name, weight in shipped_weights(preset_of_weights(rules)).items()
             if name not in idle
         }
         return Policy(shipped | self.weights, random_ties=False)

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field
 from ludosim.agents.contract import BuiltIn, Decider, Questions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
-from ludosim.features.measuring import Bytes, measured
+from ludosim.features.measuring import Bytes, measure_positions
 from ludosim.features.move_features import Feature
 from ludosim.inputs import one_of
 from ludosim.loop.policy import Policy
@@ -108,5 +108,5 @@ class _ThumbDecider(Decider):
         self._rulebook, self._names = compiled_rules(rules), names
 
     def decide(self, questions: Questions) -> Bytes:
-        _, targets, features = measured(self._rulebook, questions.positions)
+        _, targets, features = measure_positions(self._rulebook, questions.positions)
         return first_choices(merits(self._names, features).values(), targets, features).astype(np.uint8)

@@ -9,7 +9,7 @@ from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces
 
 SHIPPED = Path(__file__).with_name("shipped")
 
-# The rules that each family learned, but for the size of the table.
+# The rules that each family learned, but for the number of players.
 _LEARNED = {
     "classic": Rules(),
     "playgridia": Rules.preset("playgridia"),

@@ -43,9 +43,11 @@ def build(thing: Any, options: str) -> Agent:
     """The agent of something that a file or a package defines: a class, a function or an object."""
     name = getattr(thing, "__name__", "")
     if name in METHODS:  # a bare function; its file may set `reset` and the like beside it
-        beside = {key: each for key, each in getattr(thing, "__globals__", {}).items() if key not in METHODS}
+        neighbours = {
+            key: each for key, each in getattr(thing, "__globals__", {}).items() if key not in METHODS
+        }
         function = partial(thing, **arguments_for(thing, parameters_of(thing), options))
-        return agent_of(SimpleNamespace(**beside, **{name: function}))
+        return agent_of(SimpleNamespace(**neighbours, **{name: function}))
     if _is_maker(thing):
         return agent_of(thing(**arguments_for(thing, parameters_of(thing), options)))
     if options:

@@ -17,7 +17,7 @@ from ludosim.engine.batch import NO_SLOT, PIECES
 from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
-from ludosim.features.measuring import Bytes, measured
+from ludosim.features.measuring import Bytes, measure_positions
 from ludosim.features.move_features import FEATURE_COUNT
 from ludosim.loop.policy import Policy
 from ludosim.rules.board import CORNERS
@@ -55,7 +55,7 @@ class Scorer(Agent):
 
     def warm_up(self, rules: Rules) -> None:
         self._compiled_loop()
-        measured(compiled_rules(rules), np.empty(0, POSITION))
+        measure_positions(compiled_rules(rules), np.empty(0, POSITION))
 
     def chunk_games(self, rules: Rules) -> int:
         return 8192
@@ -76,14 +76,14 @@ def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
         else numba.njit(forceinline=True)(lambda features, position, move: given(features, position))
     )
 
-    def choose_slots(pieces: Bytes, targets: Bytes, values: Bytes, slots: Bytes, in_hand: Numbers) -> None:
+    def choose_slots(pieces: Bytes, targets: Bytes, values: Bytes, slots: Bytes, current: Numbers) -> None:
         features, move = np.empty(FEATURE_COUNT, np.int64), np.empty(2, np.int64)
         position = np.empty((CORNERS, PIECES), np.int64)
         for index in range(len(slots)):
             best = -np.inf
             for slot in range(targets.shape[1]):
                 if targets[index, slot]:
-                    in_hand[0], in_hand[1] = index, slot
+                    current[0], current[1] = index, slot
                     for feature in range(FEATURE_COUNT):
                         features[feature] = values[index, slot, feature]
                     for colour in range(CORNERS):
@@ -106,17 +106,17 @@ def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
 class _ScorerDecider(Decider):
     def __init__(self, score: Callable[..., float], loop: Callable[..., None], rules: Rules) -> None:
         self._score, self._loop, self._rulebook = score, loop, compiled_rules(rules)
-        self._in_hand = np.zeros(2, np.int64)  # the question and the slot
+        self._current = np.zeros(2, np.int64)  # the question and the slot
 
     @property
     def busy_with(self) -> int:  # type: ignore[override]
-        return int(self._in_hand[0])
+        return int(self._current[0])
 
     def decide(self, questions: Questions) -> Bytes:
-        self._in_hand[0], slots = 0, np.zeros(len(questions.games), np.uint8)
-        arrays = measured(self._rulebook, questions.positions)
+        self._current[0], slots = 0, np.zeros(len(questions.games), np.uint8)
+        arrays = measure_positions(self._rulebook, questions.positions)
         try:
-            self._loop(*arrays, slots, self._in_hand)
+            self._loop(*arrays, slots, self._current)
         except Exception:
             # Compiled code keeps no traceback. Plain Python finds the line, from the same arguments.
             with np.errstate(all="raise"):
@@ -129,7 +129,7 @@ class _ScorerDecider(Decider):
 
     def _arguments(self, pieces: Bytes, targets: Bytes, values: Bytes) -> list[Numbers]:
         """Those of the last call."""
-        index, slot = self._in_hand
+        index, slot = self._current
         move = pieces[index, slot % PIECES], targets[index, slot]
         arguments = values[index, slot], pieces[index].reshape(CORNERS, PIECES), move
         return [np.array(each, np.int64) for each in arguments]

@@ -73,8 +73,8 @@ def _size(rules: Rules) -> str:
 def table_path(rules: Rules) -> Path:
     """Rules that differ only in what has no bearing on a position's value share a table."""
     bearing = fields_that_bear(rules, Bearing.PLAY)
-    essence = {name: value for name, value in stored_fields(rules).items() if name in bearing}
-    key = hashlib.sha256(repr((TABLE_FORMAT, BEHAVIOUR_VERSION, essence)).encode()).hexdigest()[:16]
+    fields = {name: value for name, value in stored_fields(rules).items() if name in bearing}
+    key = hashlib.sha256(repr((TABLE_FORMAT, BEHAVIOUR_VERSION, fields)).encode()).hexdigest()[:16]
     return cache_root() / "solved" / f"{key}.npz"
 
 

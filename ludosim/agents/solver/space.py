@@ -27,7 +27,7 @@ def arrangements(rules: Rules) -> int:
     return int(for_one_seat**rules.players)
 
 
-def _circumstances(rules: Rules) -> dict[str, int]:
+def _other_digits(rules: Rules) -> dict[str, int]:
     """What else tells positions apart, with the number of values of each."""
     locks = 2 if rules.capture_to_unlock else 1
     return {
@@ -40,7 +40,7 @@ def _circumstances(rules: Rules) -> dict[str, int]:
 
 
 def position_count(rules: Rules) -> int:
-    return arrangements(rules) * math.prod(_circumstances(rules).values())
+    return arrangements(rules) * math.prod(_other_digits(rules).values())
 
 
 class Space:
@@ -55,7 +55,7 @@ class Space:
         # A side's four bytes, less the padding's, sum to a key that is quick to look up.
         self._side_of = np.zeros(1 << 16, np.int64)
         self._side_of[self._keys(self._rows)] = np.arange(len(self._sides))
-        radices = {"own": len(self._sides), "rival": len(self._sides), **_circumstances(rules)}
+        radices = {"own": len(self._sides), "rival": len(self._sides), **_other_digits(rules)}
         self._radices = {name: radix for name, radix in radices.items() if radix > 1}
         self.size = position_count(rules)
 
@@ -93,7 +93,7 @@ class Space:
         return np.where(progress == 0, 0, 1 + (progress != self._sides[sides, 0]))
 
     def positions(self, numbers: Numbers) -> Positions:
-        digits = dict.fromkeys(_circumstances(self._rules), np.zeros_like(numbers))
+        digits = dict.fromkeys(_other_digits(self._rules), np.zeros_like(numbers))
         digits |= zip(self._radices, np.unravel_index(numbers, list(self._radices.values())), strict=True)
         mover, rival = digits["seat"], self._rival_colour(digits["seat"])
         colours = np.full((len(numbers), CORNERS, PIECES), self._home, np.uint8)

@@ -1,6 +1,6 @@
 """The empty board as SVG, and where its cells lie.
 
-Looks are set by attributes and never by `style`, which a strict Content-Security-Policy would drop.
+Appearance is set by attributes and never by `style`, which a strict Content-Security-Policy would drop.
 """
 
 import math
@@ -33,8 +33,8 @@ class Box(NamedTuple):
     def centre(self) -> Point:
         return self.x + self.width // 2, self.y + self.height // 2
 
-    def rect(self, **looks: object) -> str:
-        return tag("rect", **self._asdict(), **looks)
+    def rect(self, **attributes: object) -> str:
+        return tag("rect", **self._asdict(), **attributes)
 
 
 def tag(name: str, content: object = "", /, **attributes: object) -> str:

@@ -32,7 +32,7 @@ Pieces = Sequence[Sequence[int]]
 
 _GOLD, _FRAME, _DIE = "#ffb400", 8, 32
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # in a grid of three by three
-_LETTERING = {"font_family": "Helvetica,Arial,sans-serif", "font_weight": 700, "text_anchor": "middle"}
+_FONT = {"font_family": "Helvetica,Arial,sans-serif", "font_weight": 700, "text_anchor": "middle"}
 
 
 def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
@@ -56,14 +56,14 @@ def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
         class_="board",
         stroke_linejoin="round",
         stroke_linecap="round",
-        **_LETTERING,
+        **_FONT,
     )
 
 
 def badge(colour: Colour) -> str:
     """One piece by itself, to stand beside a name."""
     content = _token(colour) + text(colour.name[0], (0, 0), 16, colour.ink)
-    return tag("svg", content, viewBox="-20 -20 40 40", class_="badge", aria_hidden="true", **_LETTERING)
+    return tag("svg", content, viewBox="-20 -20 40 40", class_="badge", aria_hidden="true", **_FONT)
 
 
 def _token(colour: Colour) -> str:
@@ -115,7 +115,7 @@ def piece_marks(rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]]
                 + tag("circle", r=20, class_="movable", fill="none", stroke=_GOLD, stroke_width=5)
                 + content
             )
-        placed = translation(point) + f" scale({scale:.2f})" * (scale != 1)
+        placed = translation(point) if scale == 1 else f"{translation(point)} scale({scale:.2f})"
         marks.append(tag("g", content, transform=placed, data_seat=seat, data_progress=progress))
     return marks
 
@@ -136,14 +136,18 @@ def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> st
         way = tag("path", d=path) + Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)
         lines = [tag("g", way, stroke=ink, stroke_width=width) for ink, width in ((INK, 7), (_GOLD, 4))]
         return tag("g", "".join(lines), class_="advised", fill="none")
-    looks = {"stroke": seat_colour(rules, seat).edge, "stroke_width": 5, "stroke_dasharray": "0 10"}
-    return tag("path", d=path, class_="trail", data_mover=seat, data_target=move.target, fill="none", **looks)
+    attributes = {"stroke": seat_colour(rules, seat).edge, "stroke_width": 5, "stroke_dasharray": "0 10"}
+    return tag(
+        "path", d=path, class_="trail", data_mover=seat, data_target=move.target, fill="none", **attributes
+    )
 
 
 def turn_mark(rules: Rules, seat: int, faces: Sequence[int], bonus: int = 0) -> str:
     """In the yard of the seat whose turn it is: its dice and bonus, or else a word."""
     yard, colour = _box(rules, seat, YARD), seat_colour(rules, seat)
-    items = [_die(_pips(face)) for face in faces] + [_die(text(f"+{bonus}", (0, 0), 15, INK))] * bool(bonus)
+    items = [_die(_pips(face)) for face in faces]
+    if bonus:
+        items.append(_die(text(f"+{bonus}", (0, 0), 15, INK)))
     row = [
         tag("g", item, transform=translation((CELL * index - CELL * (len(items) - 1) // 2, 0)))
         for index, item in enumerate(items)

@@ -46,5 +46,7 @@ def _stack(letters: str) -> str:
 def _status(layout: Layout, places: tuple[int, ...] | None) -> str:
     if places:
         return "Game over. Places: " + ", ".join(map("{} {}".format, _LETTERS, places))
-    owed = [f"a bonus of {layout.bonus}"] * bool(layout.bonus) + [spelled(layout.dice)] * bool(layout.dice)
+    owed = [f"a bonus of {layout.bonus}"] if layout.bonus else []
+    if layout.dice:
+        owed.append(spelled(layout.dice))
     return f"{_LETTERS[layout.turn]} to " + (f"play {', then '.join(owed)}" if owed else "throw")

@@ -20,14 +20,14 @@ class AgentOptions:
         self._loaded: dict[str, Entry] = {}
 
     def entries_in(self, variant: Variant, entries: Sequence[Entry]) -> tuple[Entry, ...]:
-        cast = list(entries)
+        changed = list(entries)
         for key, value in variant.options:
             agent, _, option = key.rpartition(".")
             with located(key):
                 name = agent if agent in self._names else one_of("agent", agent, self._names)
                 for index in _named(name, entries):
-                    cast[index] = self._with_option(cast[index], option, value)
-        return tuple(cast)
+                    changed[index] = self._with_option(changed[index], option, value)
+        return tuple(changed)
 
     def _with_option(self, entry: Entry, option: str, value: str) -> Entry:
         if isinstance(entry.agent, BuiltIn) and folded(option) in type(entry.agent).model_fields:

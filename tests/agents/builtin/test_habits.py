@@ -9,7 +9,8 @@ import pytest
 import ludosim
 from ludosim import Rules, State
 from ludosim.agents.builtin.common_advice import COMMON_ADVICE
-from ludosim.agents.builtin.habits import Habits, habits_in
+from ludosim.agents.builtin.habit_files import habits_in
+from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.runner import GameRunner
@@ -24,7 +25,7 @@ def moves_of(state):
     return Moves.of(state.rules, state._position)
 
 
-# The claim, the position, the throw, and the sources of the moves that follow it.
+# The habit, the position, the throw, and the sources of the moves that follow it.
 CASES = [
     ("always_enter", position([0, 0, 5, 20], AWAY), 6, {0}),
     ("always_enter", position([0, 0, 5, 20], AWAY, entry=[1]), 6, set()),
@@ -60,14 +61,14 @@ CASES = [
 
 
 @pytest.mark.parametrize(("name", "state", "face", "sources"), CASES)
-def test_a_claim_picks_these_moves(name, state, face, sources):
+def test_a_habit_picks_these_moves(name, state, face, sources):
     moves = moves_of(state.roll(face))
     assert len(moves) > 1
     assert set(moves.source[habits_in(None)[name].follows(moves)]) == sources
 
 
-def test_every_claim_has_a_case_and_a_definition():
-    assert {case[0] for case in CASES} == {claim.__name__ for claim in COMMON_ADVICE}
+def test_every_habit_has_a_case_and_a_definition():
+    assert {case[0] for case in CASES} == {habit.__name__ for habit in COMMON_ADVICE}
     assert len(COMMON_ADVICE) == 14
     assert all(habit.definition for habit in habits_in(None).values())
 
