@@ -12,16 +12,15 @@ from ludosim.engine.packed import FINISHED, Positions, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.measuring import Bytes, measure_positions
 from ludosim.features.move_features import FEATURE_COUNT, FEATURE_NAMES
+from ludosim.features.threats import chaser_distance, prey_distance
 from ludosim.inputs import unknown
-from ludosim.rules.board import CORNERS, START, Board
-from ludosim.rules.geometry import OFF_LOOP, Geometry
+from ludosim.rules.board import CORNERS, YARD, Board
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-
-NOBODY = 99  # in place of a distance
 
 _FLAG_FEATURES = {
     *("enters", "rearmost", "reaches_lane", "in_lane", "reaches_home", "goes_round", "capture"),
@@ -102,17 +101,11 @@ class Moves:
 
     def chaser(self, place: Numbers) -> Numbers:
         """Squares back from each of the mover's places to the nearest rival piece that will pass it."""
-        theirs, there = self._on_rivals_paths(place)
-        is_chasing = (theirs >= START) & (theirs < there) & (there <= self.board.turn_off)
-        return np.where(is_chasing, there - theirs, NOBODY).min(axis=(1, 2))  # type: ignore[no-any-return]
+        return chaser_distance(self._geometry, self._rivals_pieces, place)
 
     def prey(self, place: Numbers) -> Numbers:
         """Squares on from each of the mover's places to the nearest rival piece before the turn-off."""
-        theirs, there = self._on_rivals_paths(place)
-        ahead = (theirs - there) % self.board.loop
-        in_reach = (ahead > 0) & (place[:, None, None] + ahead <= self.board.turn_off) & (there != NOBODY)
-        is_prey = in_reach & (theirs >= START) & (theirs <= self.board.turn_off)
-        return np.where(is_prey, ahead, NOBODY).min(axis=(1, 2))  # type: ignore[no-any-return]
+        return prey_distance(self._geometry, self._rivals_pieces, place)
 
     def any(self, flags: Flags) -> Flags:
         """For each move: does any move of its decision have the flag?"""
@@ -151,11 +144,9 @@ class Moves:
         may_be = ~Sides.of(self.rules).are_allied(colours, 0)
         return may_be & (flag(self._positions["flags"][:, None], FINISHED, colours) == 0)  # type: ignore[no-any-return]
 
-    def _on_rivals_paths(self, place: Numbers) -> tuple[Numbers, Numbers]:
-        """By move and colour: the pieces' progress, and that of the place, or NOBODY."""
-        squares = self._geometry.square[0, place][:, None]
-        there = (squares - self.board.quarter * np.arange(CORNERS)) % self.board.loop + START
-        return self.pieces, np.where(self.rivals & (squares != OFF_LOOP), there, NOBODY)[:, :, None]
+    @property
+    def _rivals_pieces(self) -> Numbers:
+        return np.where(self.rivals[:, :, None], self.pieces, YARD)
 
 
 def narrowed(moves: Moves, wanted: Flags) -> Moves:

@@ -5,13 +5,22 @@ from enum import IntEnum
 from ludosim.engine.batch import MAX_SLOTS, PIECES, Batch, is_rival
 from ludosim.engine.captures import aim, victim_count
 from ludosim.engine.moves import steps_of
-from ludosim.engine.rulebook import EXPOSED, Rulebook
-from ludosim.engine.squares import NOWHERE, count_at, is_safe, own_square
+from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.squares import NOWHERE, count_at, own_square
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum
 from ludosim.engine.vector.lowering import compiled_block
-from ludosim.features.threats import NEAR, Rivals, find_rivals, on_path_of, threats_at, travelled
-from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.features.threats import (
+    NEAR,
+    Rivals,
+    find_rivals,
+    is_sheltered,
+    near_chasers,
+    on_path_of,
+    threats_at,
+    travelled,
+)
+from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.rules import Rules
 
 
@@ -145,20 +154,12 @@ def _describe_place(
 ) -> None:
     """The four features from SAFE_BEFORE to HIT_WORTH_BEFORE, or their twins for the target."""
     square = own_square(rules, progress)
-    threats, safe = threats_at(rules, rivals, square), _is_safe(rules, square, company)
+    threats, safe = threats_at(rules, rivals, square), is_sheltered(rules, square, company)
     at_stake = travelled(rules, progress) & ~safe
     values[row] = safe & 1
     values[row + 1] = threats.near * at_stake
     values[row + 2] = (threats.far - threats.near) * at_stake
     values[row + 3] = threats.hit_worth
-
-
-@inlined
-def _is_safe(rules: Rulebook, square: Lanes, company: Lanes) -> Mask:
-    """On a safe square, or on the loop in a pair that cannot be captured."""
-    if rules.pairs == EXPOSED:
-        return is_safe(rules, square)
-    return is_safe(rules, square) | ((company > 1) & (square != NOWHERE))
 
 
 @inlined
@@ -171,10 +172,9 @@ def _chasers_left(rules: Rulebook, batch: Batch, rivals: Rivals, slot: int) -> L
         square, chasers = own_square(rules, progress), filled(0)
         for colour in range(1, CORNERS):
             if is_rival(rules, colour):
-                previous = on_path_of(rules, colour, square) - 1
-                for row in range(PIECES * colour, PIECES * (colour + 1)):
-                    chasers -= previous - rivals.chaser[row] < NEAR  # true is -1
-                chasers -= victim_count(batch, colour) & (previous - (batch.victim[colour] - START) < NEAR)
+                place = on_path_of(rules, colour, square)
+                chasers += near_chasers(rivals.chaser, colour, place)
+                chasers -= victim_count(batch, colour) & (place - batch.victim[colour] < NEAR)
         company = count_at(batch, 0, progress) + (progress == source) - (progress == target)
-        total += chasers & ~_is_safe(rules, square, company)
+        total += chasers & ~is_sheltered(rules, square, company)
     return total

@@ -5,15 +5,22 @@ A locked colour's further laps are left out of account.
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ludosim.engine.batch import PIECES, Batch, is_rival
 from ludosim.engine.rulebook import EXPOSED, Rulebook
-from ludosim.engine.squares import count_at, is_safe, wrapped
+from ludosim.engine.squares import NOWHERE, count_at, is_safe, wrapped
 from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import Block, Lanes, RowArray, filled, maximum, minimum, where
+from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, maximum, minimum, where
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.rules.geometry import OFF_LOOP, Geometry
+
+Numbers = NDArray[np.int64]
 
 NEAR, FAR = 6, 12
+NOBODY = 99  # in place of a distance
 
 # Places that are far from every square, and from each other, in either direction.
 _NOT_IN_THE_CHASE = 100
@@ -43,19 +50,30 @@ def travelled(rules: Rulebook, progress: Lanes) -> Lanes:
 
 
 @inlined
+def chaser_square(progress: Lanes) -> Lanes:
+    """How far a piece is past its own start. One in the yard is far from every square."""
+    return minimum(progress - START, _NOT_IN_THE_CHASE)
+
+
+@inlined
+def is_sheltered(rules: Rulebook, square: Lanes, company: Lanes) -> Mask:
+    """On a safe square, or on the loop in a pair that cannot be captured."""
+    if rules.pairs == EXPOSED:
+        return is_safe(rules, square)
+    return is_safe(rules, square) | ((company > 1) & (square != NOWHERE))
+
+
+@inlined
 def find_rivals(rules: Rulebook, batch: Batch, rivals: Rivals) -> None:
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
             standing = filled(0) - (PIECES - rules.pieces) * (rules.home >> 2)  # the padding is no piece
-            for piece in range(PIECES):
-                row = PIECES * colour + piece
+            for row in range(PIECES * colour, PIECES * (colour + 1)):
                 progress = batch.pieces[row]
-                square = minimum(progress - START, _NOT_IN_THE_CHASE)
-                sheltered = (square >= rules.turn_off) | is_safe(rules, square)
-                if rules.pairs != EXPOSED:
-                    sheltered |= count_at(batch, colour, progress) > 1
+                square = chaser_square(progress)
+                sheltered = is_sheltered(rules, square, count_at(batch, colour, progress))
                 rivals.chaser[row] = square
-                rivals.prey[row] = where(sheltered, _NOT_IN_THE_CHASE, square)
+                rivals.prey[row] = where(sheltered | (square >= rules.turn_off), _NOT_IN_THE_CHASE, square)
                 standing += travelled(rules, progress) >> 2
             rivals.standing[colour] = standing
             rivals.entrant[colour] = batch.pieces[PIECES * colour] == YARD
@@ -69,17 +87,56 @@ def on_path_of(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
 
 
 @inlined
+def near_chasers(chasers: Rows, colour: int, place: Lanes) -> Lanes:
+    """How many of a colour's pieces stand 1 to 6 squares behind a place on its path."""
+    count = filled(0)
+    for piece in range(PIECES):
+        count -= place - 1 - chasers[PIECES * colour + piece] < NEAR  # true is -1
+    return count
+
+
+@inlined
+def gap_to_chaser(chasers: Rows, colour: int, place: Lanes) -> Lanes:
+    """The squares between a place on a colour's path and its nearest piece behind."""
+    gap = filled(255)  # a negative number is a large one
+    for piece in range(PIECES):
+        gap = minimum(gap, place - 1 - chasers[PIECES * colour + piece])
+    return gap
+
+
+@inlined
 def threats_at(rules: Rulebook, rivals: Rivals, square: Lanes) -> Threats:
     near = far = hit_worth = filled(0)
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
             place = on_path_of(rules, colour, square)
-            previous, following = place - 1, place + 1
-            behind = ahead = filled(255)  # squares in between; a negative number is a large one
+            behind, ahead, following = gap_to_chaser(rivals.chaser, colour, place), filled(255), place + 1
             for piece in range(PIECES):
-                behind = minimum(behind, previous - rivals.chaser[PIECES * colour + piece])
                 ahead = minimum(ahead, rivals.prey[PIECES * colour + piece] - following)
             near -= behind < NEAR  # true is -1
-            far -= (behind < FAR) | ((previous < NEAR) & rivals.entrant[colour])
+            far -= (behind < FAR) | ((place - 1 < NEAR) & rivals.entrant[colour])
             hit_worth = maximum(hit_worth, (following + ahead + START) & (ahead < NEAR))
     return Threats(near, far, hit_worth)
+
+
+def chaser_distance(geometry: Geometry, rivals: Numbers, place: Numbers) -> Numbers:
+    """For habits, which ask outside the kernels about any distance. `rivals` go by row, colour and piece."""
+    theirs, there = _on_their_paths(geometry, rivals, place)
+    is_chasing = (theirs >= START) & (theirs < there) & (there <= geometry.turn_off)
+    return np.where(is_chasing, there - theirs, NOBODY).min(axis=(1, 2))  # type: ignore[no-any-return]
+
+
+def prey_distance(geometry: Geometry, rivals: Numbers, place: Numbers) -> Numbers:
+    """Unlike `Rivals.prey`, this counts a piece that is sheltered."""
+    theirs, there = _on_their_paths(geometry, rivals, place)
+    ahead = (theirs - there) % geometry.board.loop
+    in_reach = (ahead > 0) & (place[:, None, None] + ahead <= geometry.turn_off)
+    is_prey = in_reach & (theirs >= START) & (theirs <= geometry.turn_off)
+    return np.where(is_prey, ahead, NOBODY).min(axis=(1, 2))  # type: ignore[no-any-return]
+
+
+def _on_their_paths(geometry: Geometry, rivals: Numbers, place: Numbers) -> tuple[Numbers, Numbers]:
+    """The progress of the pieces, and of the place for each colour. None can meet a place off the loop."""
+    squares = geometry.square[0, place][:, None, None]
+    there = (squares - np.array(geometry.starts)[:, None]) % geometry.board.loop + START
+    return np.where(squares == OFF_LOOP, YARD, rivals), there

@@ -21,12 +21,17 @@ def write_notation(rules: Rules, layout: Layout) -> str:
     return f"{rules}: {pieces} {' '.join(details)}"
 
 
+def read_rules(text: str) -> Rules:
+    """Those that `str(rules)` wrote."""
+    preset, *changes = text.split() or [""]
+    return Rules.preset(preset, **read_settings(changes))
+
+
 def read_notation(text: str, rules: Rules | None) -> tuple[Rules, Layout]:
     tight = re.sub(r"\s*([=,])\s*", r"\1", text.removeprefix("\N{BYTE ORDER MARK}"))
     rules_text, _, position_text = tight.rpartition(":")
     if rules_text.strip():
-        preset, *changes = rules_text.split()
-        named = Rules.preset(preset, **read_settings(changes))
+        named = read_rules(rules_text)
         if rules not in (None, named):
             raise InputError(f"the position names the rules '{named}', not '{rules}'; leave out one of them")
         rules = named

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ludosim.errors import InputError, located
 from ludosim.game.move import Move
+from ludosim.game.notation import read_rules
 from ludosim.game.record_check import WrongRecord, checked_steps, spelled_opening
-from ludosim.inputs import one_of, read_settings, split_list, whole_number
+from ludosim.inputs import one_of, split_list, whole_number
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import Rules, spelled
+from ludosim.rules.rules import spelled
 
 if TYPE_CHECKING:
     from ludosim.game.record import Record, Step
@@ -126,11 +127,6 @@ def _read_fields(lines: Iterable[_Line]) -> dict[str, Any]:
     return fields
 
 
-def _read_rules(text: str) -> Rules:
-    preset, *changes = text.split() or [""]
-    return Rules.preset(preset, **read_settings(changes))
-
-
 def _read_names(text: str) -> tuple[str, ...]:
     try:
         names = json.loads(text)
@@ -155,7 +151,7 @@ def _read_opening(text: str) -> tuple[tuple[int, int], ...]:
 
 _READERS: dict[str, Any] = {
     "checksum": str.lower,
-    "rules": _read_rules,
+    "rules": read_rules,
     "agents": _read_names,
     "commitment": read_hash,
     "secret": read_hash,

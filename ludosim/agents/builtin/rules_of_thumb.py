@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field
 from ludosim.agents.contract import BuiltIn, Decider, Questions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
-from ludosim.features.measuring import Bytes, measure_positions
+from ludosim.features.measuring import Bytes, best_slots, measure_positions
 from ludosim.features.move_features import Feature
 from ludosim.inputs import one_of
 from ludosim.loop.policy import Policy
@@ -63,12 +63,12 @@ def merits(names: Iterable[str], features: Bytes) -> dict[str, NDArray[np.int64]
     return {name: RULES_OF_THUMB[name].merit(by_feature).astype(np.int64) for name in names}
 
 
-def first_choices(ordered: Iterable[NDArray[np.int64]], targets: Bytes, features: Bytes) -> NDArray[np.intp]:
+def first_choices(ordered: Iterable[NDArray[np.int64]], targets: Bytes, features: Bytes) -> Bytes:
     """The slot for each position. Each rule decides only among the moves that the earlier ones leave."""
     ranks = (targets != 0).astype(np.int64)
     for merit in (*ordered, features[..., Feature.PROGRESS]):
         ranks = ranks << 8 | merit
-    return ranks.shape[1] - 1 - ranks[:, ::-1].argmax(axis=1)  # type: ignore[no-any-return]
+    return best_slots(ranks)
 
 
 def _checked_order(given: object) -> str:
@@ -109,4 +109,4 @@ class _ThumbDecider(Decider):
 
     def decide(self, questions: Questions) -> Bytes:
         _, targets, features = measure_positions(self._rulebook, questions.positions)
-        return first_choices(merits(self._names, features).values(), targets, features).astype(np.uint8)
+        return first_choices(merits(self._names, features).values(), targets, features)

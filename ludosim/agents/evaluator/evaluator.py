@@ -1,6 +1,5 @@
 """A trained network with the rules that it learned, and its file."""
 
-import hashlib
 import io
 import zipfile
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located
 from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.rules import Rules
+from ludosim.storage import file_hash
 
 EVALUATOR_FORMAT = 1
 SHAPES = {
@@ -91,7 +91,7 @@ class Evaluator:
             shapes_fit = all(arrays[name].shape == shape for name, shape in SHAPES.items())
             if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):
                 raise InputError("its arrays are not those of an evaluator from `ludosim train`")
-        return cls(layers, board, players, command, path.stem, hashlib.sha256(path.read_bytes()).hexdigest())
+        return cls(layers, board, players, command, path.stem, file_hash(path) or "")
 
 
 def _aligned(array: NDArray[Any]) -> NDArray[Any]:

@@ -10,12 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch
-from ludosim.engine.rulebook import EXPOSED, Rulebook
-from ludosim.engine.squares import count_at, is_safe, own_square
+from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.squares import count_at, own_square
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Block, RowArray, filled, minimum, where
 from ludosim.engine.vector.lowering import compiled_block
-from ludosim.features.threats import FAR, NEAR, on_path_of, travelled
+from ludosim.features.threats import (
+    FAR,
+    chaser_square,
+    gap_to_chaser,
+    is_sheltered,
+    near_chasers,
+    on_path_of,
+    travelled,
+)
 from ludosim.rules.board import CORNERS, YARD
 
 OTHERS = CORNERS - 1
@@ -80,10 +88,13 @@ class Codes(Block):
     rows = RowArray(ROWS)
     active = RowArray(ROWS // 8)  # a bit for each row that is not 0
     racing = RowArray(CORNERS)  # masks: the colour can still be the next to win
+    chasers = RowArray(CORNERS * PIECES)  # as in `Rivals`
 
 
 @inlined
 def encode(rules: Rulebook, batch: Batch, codes: Codes) -> None:
+    for row in range(CORNERS * PIECES):
+        codes.chasers[row] = chaser_square(batch.pieces[row])
     for colour in range(CORNERS):
         finished = batch.finished[colour]
         codes.racing[colour] = finished != EMPTY_CORNER if rules.teams else finished == 0
@@ -116,16 +127,11 @@ def _encode_threats(rules: Rulebook, batch: Batch, codes: Codes, colour: int, pi
     """For each other colour, how it chases this piece and how far the piece has come."""
     progress = batch.pieces[PIECES * colour + piece]
     square = own_square(rules, progress)
-    sheltered = is_safe(rules, square)
-    if rules.pairs != EXPOSED:
-        sheltered |= count_at(batch, colour, progress) > 1
+    sheltered = is_sheltered(rules, square, count_at(batch, colour, progress))
     for later in range(1, CORNERS):
         chaser, place = (colour + later) % CORNERS, on_path_of(rules, later, square)
-        near = within_far = filled(0)
-        for row in range(PIECES * chaser, PIECES * (chaser + 1)):
-            between = (place - batch.pieces[row]) | (batch.pieces[row] == YARD)
-            near -= between < NEAR  # true is -1
-            within_far |= between < FAR
+        near = near_chasers(codes.chasers, chaser, place)
+        within_far = gap_to_chaser(codes.chasers, chaser, place) < FAR
         kind = where(sheltered, minimum(near, 1) + 3, minimum(near, 2))
         code = kind * _STAGES + (travelled(rules, progress) >> 3) + 1
         codes.rows[_COLOUR_ROWS * colour + _THREAT + OTHERS * piece + later - 1] = code & within_far

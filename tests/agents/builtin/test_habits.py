@@ -14,7 +14,8 @@ from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.runner import GameRunner
-from ludosim.features.move_arrays import NOBODY, Moves
+from ludosim.features.move_arrays import Moves
+from ludosim.features.threats import NOBODY
 from positions import options, position
 from rule_strategies import random_rules
 
