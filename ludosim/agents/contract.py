@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import Positions
 from ludosim.errors import AgentError
 from ludosim.inputs import Model, real_between
@@ -78,9 +79,12 @@ class Agent(ABC):
     def check_suits(self, rules: Rules) -> None:  # noqa: B027 (most play any rules)
         """Raise InputError if it cannot play under these rules."""
 
-    def spelling(self) -> str | None:
-        """The entry that loads it on a command line; None for an object."""
+    def spec(self) -> AgentSpec | None:
+        """The entry that loads it again; None for an object."""
         return None
+
+    def spelling(self) -> str | None:
+        return str(spec) if (spec := self.spec()) else None
 
     @abstractmethod
     def policy(self, rules: Rules) -> Policy: ...
@@ -121,11 +125,11 @@ class BuiltIn(Model, Agent):
 
     def identity(self, rules: Rules) -> str:
         basis = self.basis(rules)
-        return f"{self.spelling()} ({basis})" if basis else self.spelling()
+        return f"{self.spec()} ({basis})" if basis else str(self.spec())
 
-    def spelling(self) -> str:
-        options = ",".join(f"{name}={spelled(value)}" for name, value in self.options().items())
-        return f"{self.name}@{self.version}{':' * bool(options)}{options}"
+    def spec(self) -> AgentSpec:
+        options = (f"{name}={spelled(value)}" for name, value in self.options().items())
+        return AgentSpec(self.name, version=str(self.version)).with_arguments(options)
 
     def policy(self, rules: Rules) -> Policy:
         return replace(self.flawless_policy(rules), epsilon=self.epsilon)

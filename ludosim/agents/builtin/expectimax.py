@@ -11,8 +11,9 @@ from ludosim.agents.contract import BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
 from ludosim.agents.search import Search, finisher_counts
+from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
-from ludosim.inputs import between, read_settings, with_known_keys
+from ludosim.inputs import between, with_known_keys
 from ludosim.loop.policy import Policy
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules
@@ -85,9 +86,7 @@ class TrainedExpectimax(Expectimax):
 
     @classmethod
     def read(cls, path: Path, options: str) -> Self:
-        settings = with_known_keys(
-            "option", read_settings(options.split(",") if options else []), Expectimax.model_fields
-        )
+        settings = with_known_keys("option", AgentSpec(path, options).settings(), Expectimax.model_fields)
         return cls(evaluator=Evaluator.read(path), path=path.absolute(), **settings)
 
     def check_suits(self, rules: Rules) -> None:
@@ -101,10 +100,10 @@ class TrainedExpectimax(Expectimax):
         return ()
 
     def identity(self, rules: Rules) -> str:
-        return f"{super().spelling()} ({self.basis(rules)})"
+        return f"{super().spec()} ({self.basis(rules)})"
 
-    def spelling(self) -> str:
-        return "".join([str(self.path), *super().spelling().partition(":")[1:]])
+    def spec(self) -> AgentSpec:
+        return AgentSpec(self.path, super().spec().options)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return {self.path.name: self.evaluator.sha256}

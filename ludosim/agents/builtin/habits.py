@@ -11,10 +11,11 @@ from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
-from ludosim.agents.builtin.heuristic import Heuristic, preset_of_weights
+from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.search import Search, races_run
+from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
@@ -87,14 +88,15 @@ class Habits(BuiltIn):
         given = {"follow": "+".join(self.follow), "player": self.player, "epsilon": self.epsilon}
         return {name: value for name, value in given.items() if value}
 
-    def spelling(self) -> str:
-        return super().spelling() + (f",file={self.file.path}" if self.file else "")
+    def spec(self) -> AgentSpec:
+        return super().spec().with_option("file", self.file.path) if self.file else super().spec()
 
     def identity(self, rules: Rules) -> str:
-        spelling = super().spelling() + (f",file={self.file.path.name}" if self.file else "")
-        if self.player == "expectimax":
-            return f"{spelling} (evaluator {Expectimax().evaluator_for(rules).name})"
-        return spelling + f" (weights for {preset_of_weights(rules)})" * (self.player == "heuristic")
+        spec = super().spec().with_option("file", self.file.path.name) if self.file else super().spec()
+        if self.player == "random":
+            return str(spec)
+        player = Expectimax() if self.player == "expectimax" else Heuristic()
+        return f"{spec} ({player.basis(rules)})"
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         return Expectimax().warnings(rules) if self.player == "expectimax" else ()

@@ -9,8 +9,8 @@ from typing import Any
 
 from ludosim.agents.contract import Agent, Decider
 from ludosim.agents.loading.objects import build
-from ludosim.agents.plugins.source import with_options
 from ludosim.agents.plugins.user_code import prints_to_stderr, raised
+from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
@@ -77,15 +77,15 @@ def installed_agents() -> dict[str, EntryPoint]:
 
 class Installed(Loaded):
     def __init__(self, point: EntryPoint, options: str) -> None:
-        self._name, self._value, self._options = point.name, point.value, options
+        self._spec, self._value = AgentSpec(point.name, options), point.value
         self._package = f" ({point.dist.name} {point.dist.version})" if point.dist else ""
         super().__init__()
 
     def _make(self) -> Agent:
-        return build(EntryPoint(self._name, self._value, ENTRY_POINT_GROUP).load(), self._options)
+        return build(EntryPoint(str(self._spec.name), self._value, ENTRY_POINT_GROUP).load(), self._spec)
 
     def identity(self, rules: Rules) -> str:
-        return self.spelling() + self._package
+        return f"{self._spec}{self._package}"
 
-    def spelling(self) -> str:
-        return with_options(self._name, self._options)
+    def spec(self) -> AgentSpec:
+        return self._spec

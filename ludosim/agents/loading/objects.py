@@ -11,6 +11,7 @@ from ludosim.agents.contract import Agent
 from ludosim.agents.loading.options import arguments_for, named_parameters
 from ludosim.agents.plugins.python_bot import PythonBot
 from ludosim.agents.plugins.scorer import Scorer
+from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
 
 METHODS = ("choose_batch", "choose")
@@ -39,19 +40,19 @@ def agent_of(thing: Any) -> Agent:
     )
 
 
-def build(thing: Any, options: str) -> Agent:
+def build(thing: Any, spec: AgentSpec) -> Agent:
     """The agent of something that a file or a package defines: a class, a function or an object."""
     name = getattr(thing, "__name__", "")
     if name in METHODS:  # a bare function; its file may set `reset` and the like beside it
         neighbours = {
             key: each for key, each in getattr(thing, "__globals__", {}).items() if key not in METHODS
         }
-        function = partial(thing, **arguments_for(thing, parameters_of(thing), options))
+        function = partial(thing, **arguments_for(thing, parameters_of(thing), spec.settings()))
         return agent_of(SimpleNamespace(**neighbours, **{name: function}))
     if _is_maker(thing):
-        return agent_of(thing(**arguments_for(thing, parameters_of(thing), options)))
-    if options:
-        raise InputError(f"a scorer or a ready object takes no options; leave out {options!r}")
+        return agent_of(thing(**arguments_for(thing, parameters_of(thing), spec.settings())))
+    if spec.options:
+        raise InputError(f"a scorer or a ready object takes no options; leave out {spec.options!r}")
     return Scorer(thing) if name == "score" else agent_of(thing)
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ludosim.errors import InputError, located
-from ludosim.inputs import read_settings, real_number, whole_number, with_known_keys, yes_or_no
+from ludosim.inputs import real_number, whole_number, with_known_keys, yes_or_no
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "bool": yes_or_no,
@@ -19,10 +19,6 @@ _READERS: dict[str, Callable[[str], Any]] = {
 _MAY_BE_NONE, _SPELLING = {"None", "NoneType", "Optional"}, {"class", "typing", "Union"}
 
 
-def split_options(options: str) -> dict[str, str]:
-    return read_settings([option for option in options.split(",") if option.strip()])
-
-
 def named_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     parameters = inspect.signature(function).parameters.values()
     return {
@@ -31,9 +27,8 @@ def named_parameters(function: Callable[..., Any]) -> dict[str, inspect.Paramete
 
 
 def arguments_for(
-    function: Callable[..., Any], parameters: dict[str, inspect.Parameter], options: str
+    function: Callable[..., Any], parameters: dict[str, inspect.Parameter], given: dict[str, str]
 ) -> dict[str, Any]:
-    given = split_options(options)
     if not any(each.kind is each.VAR_KEYWORD for each in inspect.signature(function).parameters.values()):
         given = with_known_keys("option", given, parameters)
     for name, parameter in parameters.items():

@@ -2,7 +2,6 @@
 
 import inspect
 import linecache
-import re
 import sys
 from importlib.util import decode_source
 from types import ModuleType
@@ -14,21 +13,20 @@ from ludosim.agents.contract import Agent
 from ludosim.agents.loading.loaded import Loaded
 from ludosim.agents.loading.objects import METHODS, build, plays
 from ludosim.agents.loading.siblings import Siblings, refuse_clashes
-from ludosim.agents.plugins.source import Source, with_options
+from ludosim.agents.plugins.source import Source
+from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
 from ludosim.inputs import one_of
 from ludosim.rules.rules import Rules
 
-_NAME_FIRST = re.compile(r"(?:[:\s]*(\w+)\s*(?:[:,]|$))?(.*)", re.DOTALL)
-
 
 class PythonFile(Loaded):
     def __init__(self, source: Source, options: str = "") -> None:
-        self._source, self._options = source, options
+        self._source, self._spec = source, AgentSpec(source.path, options)
         super().__init__()
 
     def _make(self) -> Agent:
-        name, options = _NAME_FIRST.findall(self._options)[0]
+        name, spec = self._spec.split_member()
         siblings = Siblings(self._source)
         with siblings.importable():
             module = _run(self._source)
@@ -39,18 +37,18 @@ class PythonFile(Loaded):
         }
         names = [each for each in vars(module) if not each.startswith("__")]
         if name not in names:
-            name = one_of("name", name, names) if name else _only_bot(module, bool(options))
-        return build(getattr(module, name), options)
+            name = one_of("name", name, names) if name else _only_bot(module, bool(spec.options))
+        return build(getattr(module, name), spec)
 
     def check_suits(self, rules: Rules) -> None:
         """Not in `_make`, since a bot that loads later may bring the clash."""
         refuse_clashes(self._late_names, self._source.path.parent)
 
     def identity(self, rules: Rules) -> str:
-        return with_options(self._source.path.name, self._options)
+        return self._spec.text_as(self._source.path.name)
 
-    def spelling(self) -> str:
-        return with_options(self._source.path, self._options)
+    def spec(self) -> AgentSpec:
+        return self._spec
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return self._hashes

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -16,7 +15,8 @@ import numpy as np
 
 from ludosim.agents.contract import Agent, Decider, Fault, Workers
 from ludosim.agents.plugins.python_bot import BotDecider
-from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source, with_options
+from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
+from ludosim.agents.spec import COMMAND, AgentSpec
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.state import State
@@ -52,14 +52,17 @@ class Program(Agent):
             raise InputError(f"there is no program {words[0]!r} that can be run; check its name and its mode")
 
     @classmethod
-    def of_file(cls, path: Path, options: str) -> Self:
+    def of_file(cls, spec: AgentSpec) -> Self:
         """Each option becomes one argument."""
-        return cls([path.name, *filter(None, options.split(","))], path.parent)
+        path = Path(spec.name)
+        return cls([path.name, *filter(None, spec.arguments)], path.parent)
 
     @classmethod
-    def of_command(cls, line: str, folder: Path) -> Self:
+    def of_command(cls, spec: AgentSpec, folder: Path) -> Self:
+        if os.name == "nt":  # where a backslash is part of a path, and no escape
+            spec = spec._replace(options=spec.options.replace("\\", "\\\\"))
         try:
-            words = shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
+            words = spec.arguments
         except ValueError as error:
             raise InputError(f"the command is broken ({error}); check its quotes") from None
         if not words:
@@ -71,13 +74,15 @@ class Program(Agent):
         return Path(self._words[self._own]).stem
 
     def identity(self, rules: Rules) -> str:
-        return self._spelled(self._given)
+        return str(self._spec_of(self._given))
 
-    def spelling(self) -> str:
-        return self._spelled(self._words)
+    def spec(self) -> AgentSpec:
+        return self._spec_of(self._words)
 
-    def _spelled(self, words: list[str]) -> str:
-        return f"cmd:{shlex.join(words)}" if self._is_command else with_options(words[0], ",".join(words[1:]))
+    def _spec_of(self, words: list[str]) -> AgentSpec:
+        if self._is_command:
+            return AgentSpec(COMMAND).with_arguments(words)
+        return AgentSpec(Path(words[0])).with_arguments(words[1:])
 
     def policy(self, rules: Rules) -> Policy:
         return Policy(asks=True)

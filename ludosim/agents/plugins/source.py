@@ -25,7 +25,3 @@ class Source(NamedTuple):
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
-
-
-def with_options(name: object, options: str) -> str:
-    return f"{name}:{options}" if options else str(name)

@@ -5,8 +5,8 @@ from typing import Any
 
 from ludosim.agents.builtin.heuristic import WeightsFile
 from ludosim.agents.contract import Agent
-from ludosim.agents.loading.options import split_options
-from ludosim.agents.plugins.source import Source, with_options
+from ludosim.agents.plugins.source import Source
+from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded, read_toml, real_number, with_known_keys
 from ludosim.loop.policy import Policy
@@ -17,18 +17,18 @@ class WeightsAgent(Agent):
     def __init__(self, path: Path, options: str = "") -> None:
         table = read_toml(path)
         with located(path):
-            self._source, self._options = Source.read(path), options
+            self._source, self._spec = Source.read(path), AgentSpec(path.absolute(), options)
             file = WeightsFile(**_with_weights_table(table))
-            given = with_known_keys("option", split_options(options), ["epsilon"])
+            given = with_known_keys("option", self._spec.settings(), ["epsilon"])
             with located("epsilon"):
                 epsilon = real_number(given.get("epsilon", file.epsilon), 0, 1)
         self._policy = Policy(file.weights, random_ties=False, epsilon=epsilon)
 
     def identity(self, rules: Rules) -> str:
-        return with_options(self._source.path.name, self._options)
+        return self._spec.text_as(self._source.path.name)
 
-    def spelling(self) -> str:
-        return with_options(self._source.path, self._options)
+    def spec(self) -> AgentSpec:
+        return self._spec
 
     def policy(self, rules: Rules) -> Policy:
         return self._policy

@@ -1,8 +1,6 @@
 """The plug-in and weights files that a run played by, and the copies that it keeps of them."""
 
 import json
-import re
-import shlex
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,11 +11,11 @@ from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS
 from ludosim.agents.contract import Agent
 from ludosim.agents.evaluator.families import SHIPPED
 from ludosim.agents.loading.entries import load_entries
+from ludosim.agents.spec import AgentSpec
 from ludosim.storage import file_hash, text_hash, write_whole
 
 FILES = "files"
 
-_COMMAND = "cmd:"
 # Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
 _SHIPPED_FOLDERS = {"evaluator/shipped": SHIPPED, "weights": SHIPPED_WEIGHTS}
 
@@ -41,8 +39,9 @@ def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:
 
 def _files_of(entry: str, hashes: Mapping[str, str]) -> Iterator[File]:
     home = f"{FILES}/{text_hash(json.dumps(hashes).encode())[:12]}"
+    folders = [path.parent for path in AgentSpec.parse(entry).paths() if path.is_absolute()]
     for name, digest in hashes.items():
-        beside = (path.parent / name for path in _paths_in(entry))
+        beside = (folder / name for folder in folders)
         if path := next((each for each in beside if file_hash(each) == digest), None):
             yield {
                 "entry": entry,
@@ -51,15 +50,6 @@ def _files_of(entry: str, hashes: Mapping[str, str]) -> Iterator[File]:
                 "path": str(path),
                 "copy": f"{home}/{name}",
             }
-
-
-def _paths_in(entry: str) -> Iterator[Path]:
-    if entry.startswith(_COMMAND):
-        words = shlex.split(entry.removeprefix(_COMMAND))
-    else:
-        words = [entry[: colon.start()] for colon in re.finditer(":|$", entry)]
-        words += re.findall("=([^,]+)", entry)
-    return (Path(word) for word in words if Path(word).is_absolute())
 
 
 def keep_copies(folder: Path, files: Sequence[File]) -> None:
@@ -72,11 +62,8 @@ def keep_copies(folder: Path, files: Sequence[File]) -> None:
 
 def entry_for_copies(entry: str, folder: Path, files: Sequence[File]) -> str:
     """The same entry, with the copies in `folder` in place of its files."""
-    copies = {file["path"]: str((folder / file["copy"]).absolute()) for file in files}
-    if entry.startswith(_COMMAND):
-        words = shlex.split(entry.removeprefix(_COMMAND))
-        return _COMMAND + shlex.join(copies.get(word, word) for word in words)
-    return re.sub("|".join(map(re.escape, copies)), lambda path: copies[path[0]], entry) if copies else entry
+    copies = {Path(file["path"]): (folder / file["copy"]).absolute() for file in files}
+    return str(AgentSpec.parse(entry, is_file=lambda path: path in copies).with_paths(copies))
 
 
 class PackedAgent:

@@ -1,6 +1,5 @@
 """A config's agents, with the options that each variant gives them."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from ludosim.agents.contract import BuiltIn
@@ -8,8 +7,6 @@ from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded, one_of
 from ludosim.studies.config.variants import Variant
-
-_HEAD_AND_OPTIONS = re.compile(r"((?:[A-Za-z]:[/\\])?[^:]*):?(.*)", re.DOTALL)
 
 
 class AgentOptions:
@@ -32,12 +29,10 @@ class AgentOptions:
     def _with_option(self, entry: Entry, option: str, value: str) -> Entry:
         if isinstance(entry.agent, BuiltIn) and folded(option) in type(entry.agent).model_fields:
             return Entry(entry.label, entry.agent.replace(**{option: value}))
-        spelling = entry.agent.spelling()
-        if not spelling or spelling.startswith("cmd:"):
+        spec = entry.agent.spec()
+        if spec is None or spec.is_command:
             raise InputError(f"{entry.label} takes no options; list it once for each setting instead")
-        head, old = _HEAD_AND_OPTIONS.findall(spelling)[0]
-        kept = [each for each in old.split(",") if each and folded(each.partition("=")[0]) != folded(option)]
-        text = f"{head}:{','.join([*kept, f'{option}={value}'])}"
+        text = str(spec.with_option(option, value))
         if text not in self._loaded:
             (self._loaded[text],) = load_entries({entry.label: text})
         return Entry(entry.label, self._loaded[text].agent)

@@ -1,0 +1,107 @@
+"""An entry's text, such as `mine=bot.py:Bot,depth=2`, in parsed form: one parser, and one way back."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Collection, Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ludosim.inputs import folded, read_settings
+
+COMMAND = "cmd"
+
+_MEMBER_FIRST = re.compile(r"(?:[:\s]*(\w+)\s*(?:[:,]|$))?(.*)", re.DOTALL)
+
+
+class AgentSpec(NamedTuple):
+    """An entry without its label: `NAME@VERSION:OPTIONS`, `FILE:OPTIONS` or `cmd:LINE`."""
+
+    name: str | Path  # a Path for a file
+    options: str = ""  # as typed, since labels and stored identities hold them so
+    version: str | None = None  # a built-in's
+
+    @classmethod
+    def parse(
+        cls,
+        text: str,
+        folder: Path = Path(),
+        built_ins: Collection[str] = (),
+        is_file: Callable[[Path], bool] = os.path.isfile,
+    ) -> Self:
+        """A built-in's name comes first, then a command, then a file, and last any other name."""
+        name, colon, options = (part.strip() for part in text.partition(":"))
+        bare_name, at, version = name.partition("@")
+        if folded(bare_name) in built_ins:
+            return cls(folded(bare_name), options, version if at else None)
+        if colon and folded(name) == COMMAND:
+            return cls(COMMAND, options)
+        return cls.of_file(text, folder, is_file) or cls(name, options)
+
+    @classmethod
+    def of_file(
+        cls, text: str, folder: Path, is_file: Callable[[Path], bool] = os.path.isfile
+    ) -> Self | None:
+        """Each colon is tried, because a path may itself hold one, as after a drive letter."""
+        for colon in re.finditer(":|$", text):
+            if is_file(path := folder / os.path.expanduser(text[: colon.start()].strip())):
+                return cls(path, text[colon.end() :].strip())
+        return None
+
+    def __str__(self) -> str:
+        name = str(self.name) if self.version is None else f"{self.name}@{self.version}"
+        return f"{name}:{self.options}" if self.options else name
+
+    def text_as(self, name: str) -> str:
+        """With a shorter name in place of a file's path."""
+        return str(self._replace(name=name))
+
+    @property
+    def is_command(self) -> bool:
+        return self.name == COMMAND
+
+    @property
+    def arguments(self) -> list[str]:
+        """A command's words, or else the options one by one."""
+        return shlex.split(self.options) if self.is_command else self.options.split(",")
+
+    def with_arguments(self, arguments: Iterable[str]) -> Self:
+        return self._replace(options=shlex.join(arguments) if self.is_command else ",".join(arguments))
+
+    def settings(self) -> dict[str, str]:
+        return read_settings([each for each in self.arguments if each.strip()])
+
+    def split_member(self) -> tuple[str, Self]:
+        """The class or function that a Python file's options begin by naming, if any, and the rest."""
+        member, options = _MEMBER_FIRST.findall(self.options)[0]
+        return member, self._replace(options=options)
+
+    def with_option(self, name: str, value: object) -> Self:
+        """It goes last, and replaces any of the same name."""
+        kept = []
+        for argument in self.arguments:
+            member, _, key = argument.partition("=")[0].rpartition(":")  # as in `Bot:depth=2`
+            kept.append(member if folded(key) == folded(name) else argument)
+        return self.with_arguments([*filter(None, kept), f"{name}={value}"])
+
+    def paths(self) -> list[Path]:
+        """All that might be files: its own, and its words or its options' values."""
+        return [Path(self.name), *(Path(self._value_of(each)) for each in self.arguments)]
+
+    def with_paths(self, moved: Mapping[Path, Path]) -> Self:
+        arguments = []
+        for argument in self.arguments:
+            value = self._value_of(argument)
+            arguments.append(argument.removesuffix(value) + str(moved.get(Path(value), value)))
+        return self._replace(name=moved.get(Path(self.name), self.name)).with_arguments(arguments)
+
+    def _value_of(self, argument: str) -> str:
+        return argument if self.is_command else argument.partition("=")[2]
+
+
+def split_label(text: str, folder: Path) -> tuple[str, str]:
+    """The label of `LABEL=ENTRY`, or none, and the entry. A file's own name may hold an equals sign."""
+    if "=" not in text.partition(":")[0] or AgentSpec.of_file(text, folder):
+        return "", text
+    label, _, entry = text.partition("=")
+    return label.strip(), entry
