@@ -2,21 +2,21 @@
 
 import inspect
 import math
-import re
+import typing
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from types import NoneType, SimpleNamespace, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from ludosim.errors import InputError, located
 from ludosim.inputs import real_number, whole_number, with_known_keys, yes_or_no
 
-_READERS: dict[str, Callable[[str], Any]] = {
-    "bool": yes_or_no,
-    "int": lambda text: whole_number(text, -(2**63), 2**63),
-    "float": lambda text: real_number(text, -math.inf, math.inf),
-    "str": str,
+_READERS: dict[type, Callable[[str], Any]] = {
+    bool: yes_or_no,
+    int: lambda text: whole_number(text, -(2**63), 2**63),
+    float: lambda text: real_number(text, -math.inf, math.inf),
+    str: str,
 }
-_MAY_BE_NONE, _SPELLING = {"None", "NoneType", "Optional"}, {"class", "typing", "Union"}
 
 
 def named_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
@@ -39,20 +39,30 @@ def arguments_for(
 
 def _typed(name: str, text: str, parameter: inspect.Parameter | None) -> Any:
     """As its annotation or its default says, and otherwise as it looks."""
-    annotation, default = (parameter.annotation, parameter.default) if parameter else (None, None)
-    words = set(re.findall(r"\w+", str(annotation)))  # an annotation may itself be text
-    if annotation and words & _MAY_BE_NONE and text.lower() == "none":
+    kinds, default = (_types_in(parameter.annotation), parameter.default) if parameter else ([], None)
+    if NoneType in kinds and text.lower() == "none":
         return None
     with located(name):
-        if reader := _READERS.get(" ".join(words - _MAY_BE_NONE - _SPELLING)):
-            return reader(text)
+        for kind, reader in _READERS.items():
+            if kinds in ([kind], [kind, NoneType], [NoneType, kind]):
+                return reader(text)
         if isinstance(default, bool | str):
-            return _READERS[type(default).__name__](text)
+            return _READERS[type(default)](text)
         if isinstance(default, int | float):
-            number = _READERS["float"](text)
+            number = _READERS[float](text)
             is_whole = isinstance(default, int) and number.is_integer()  # a default of 0 may stand for 0.0
-            return _READERS["int"](text) if is_whole else number
+            return _READERS[int](text) if is_whole else number
     for kind in (int, float):
         with suppress(ValueError):
             return kind(text)
     return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def _types_in(annotation: object) -> list[Any]:
+    """One at a time, and without the bot's own names, so that one which cannot be resolved spoils no other."""
+    annotated = SimpleNamespace(__annotations__={"option": annotation})
+    try:
+        hint = get_type_hints(annotated, {"typing": typing, **vars(typing)})["option"]
+    except Exception:  # an annotation can be any text
+        return [NoneType] if "None" in str(annotation) or "Optional" in str(annotation) else []
+    return list(get_args(hint)) if get_origin(hint) in (Union, UnionType) else [hint]
