@@ -86,8 +86,9 @@ class Agent(ABC):
     def spelling(self) -> str | None:
         return str(spec) if (spec := self.spec()) else None
 
-    @abstractmethod
-    def policy(self, rules: Rules) -> Policy: ...
+    def policy(self, rules: Rules) -> Policy:
+        """How it plays in the compiled loop. One that does not ask needs no decider."""
+        return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider | None:
         """Who answers, if the policy asks."""
@@ -134,6 +135,6 @@ class BuiltIn(Model, Agent):
     def policy(self, rules: Rules) -> Policy:
         return replace(self.flawless_policy(rules), epsilon=self.epsilon)
 
-    @abstractmethod
     def flawless_policy(self, rules: Rules) -> Policy:
         """The policy, leaving `epsilon` aside."""
+        return super().policy(rules)

@@ -1,5 +1,6 @@
 """The expectimax agent."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -12,9 +13,10 @@ from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
 from ludosim.agents.search import Search, finisher_counts
 from ludosim.agents.spec import AgentSpec
+from ludosim.engine.packed import Positions
+from ludosim.engine.successors import Indices
 from ludosim.errors import InputError
 from ludosim.inputs import between, with_known_keys
-from ludosim.loop.policy import Policy
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
@@ -59,16 +61,16 @@ class Expectimax(BuiltIn):
         """Search makes up for most of the evaluator's errors."""
         return self.doubts(rules) if unlearned_fields(rules, Bearing.TACTICS) else ()
 
-    def flawless_policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
-
     def depth_for(self, rules: Rules) -> int:
         return self.depth or DEFAULT_DEPTH[rules.dice]
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def searches(self, rules: Rules) -> list[Search]:
+        """One for each place that is played for."""
         races = range(Sides.of(rules).races)
-        searches = [Search(rules, self.evaluator_for(rules, placed), placed) for placed in races]
-        return SearchDecider(searches, self.depth_for(rules))
+        return [Search(rules, self.evaluator_for(rules, placed), placed) for placed in races]
+
+    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+        return SearchDecider(self.searches(rules), self.depth_for(rules))
 
     def warm_up(self, rules: Rules) -> None:
         Search(rules, self.evaluator_for(rules)).warm_up()
@@ -117,8 +119,15 @@ class SearchDecider(Decider):
         positions = questions.positions
         if len(self._searches) == 1:
             return self._searches[0].best_slots(positions, self._depth)
-        slots, placed = np.empty(len(positions), np.uint8), finisher_counts(positions)
-        for count, search in enumerate(self._searches):
-            if len(rows := np.flatnonzero(placed == count)):
-                slots[rows] = search.best_slots(positions.take(rows), self._depth)
+        slots = np.empty(len(positions), np.uint8)
+        for search, rows in by_race(self._searches, positions):
+            slots[rows] = search.best_slots(positions.take(rows), self._depth)
         return slots
+
+
+def by_race(searches: list[Search], positions: Positions) -> Iterator[tuple[Search, Indices]]:
+    """Each search, with the rows of the positions in which its place is the next to be decided."""
+    races = finisher_counts(positions) if len(searches) > 1 else np.zeros(len(positions), np.int64)
+    for placed, search in enumerate(searches):
+        if len(rows := np.flatnonzero(races == placed)):
+            yield search, rows

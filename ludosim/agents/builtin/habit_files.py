@@ -11,7 +11,7 @@ import numpy as np
 from ludosim.agents.builtin import common_advice
 from ludosim.agents.contract import Fault
 from ludosim.agents.plugins.source import Source
-from ludosim.agents.plugins.user_code import prints_to_stderr, raised
+from ludosim.agents.plugins.user_code import loading, raised
 from ludosim.errors import InputError
 from ludosim.features.move_arrays import Flags, Moves
 
@@ -50,7 +50,10 @@ class Habit(NamedTuple):
 @lru_cache(maxsize=256)
 def habits_in(file: Source | None) -> Mapping[str, Habit]:
     """A file's own functions, but for those with an underscore first. None is the built-in file."""
-    module = _run(file) if file else common_advice
+    module = ModuleType("ludosim_habits") if file else common_advice
+    if file:
+        with loading():
+            file.run_in(module)
     habits = {
         name.lower(): Habit.of(name.lower(), each)
         for name, each in vars(module).items()
@@ -68,14 +71,3 @@ def habits_in(file: Source | None) -> Mapping[str, Habit]:
         if name.startswith(NOT):
             raise InputError(f"{name}: {NOT} is kept for a habit's opposite; choose another name")
     return habits
-
-
-def _run(file: Source) -> ModuleType:
-    module = ModuleType("ludosim_claims")
-    module.__file__ = str(file.path)
-    try:
-        with prints_to_stderr():
-            exec(compile(file.content, file.path, "exec", dont_inherit=True), vars(module))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"loading it {raised(error)}") from error
-    return module

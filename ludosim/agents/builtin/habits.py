@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import Expectimax, by_race
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
 from ludosim.agents.plugins.source import Source
-from ludosim.agents.search import Search, races_run
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
@@ -22,17 +21,15 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import splitmix
 from ludosim.engine.successors import rows_of
 from ludosim.errors import located
-from ludosim.features.measuring import measure_positions
+from ludosim.features.measuring import best_slots, measure_positions
 from ludosim.features.move_arrays import Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
-from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.inputs import choice, one_of, split_list
-from ludosim.loop.policy import WEIGHT_UNITS, Policy
+from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.rules.rules import Rules
 
 __all__ = ["NOT", "Habit", "Habits", "habits_in"]
 
 _DRAW_BITS = 32
-_SLOT_BITS = 5
 _hashed: Callable[[Any, Any], Any] = splitmix  # it takes arrays too
 _HABITS_KEY = 2  # of the match's seed, output 0 is the games' and 1 the playouts'
 
@@ -107,9 +104,6 @@ class Habits(BuiltIn):
     def policy(self, rules: Rules) -> Policy:
         return self.flawless_policy(rules)  # its random moves keep to the habits, so the decider draws them
 
-    def flawless_policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
-
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return _HabitsDecider(self, rules, seed)
 
@@ -124,12 +118,10 @@ class Habits(BuiltIn):
 
 class _HabitsDecider(Decider):
     def __init__(self, agent: Habits, rules: Rules, seed: int) -> None:
-        self._habits, self._player, self._rules, self._seed = agent.habits(), agent.player, rules, seed
+        self._habits, self._rules, self._seed = agent.habits(), rules, seed
         self._epsilon = 1 if agent.player == "random" else agent.epsilon
-        weights = Heuristic().flawless_policy(rules).weights
-        self._weights = np.array(
-            [round(weights.get(name, 0) * WEIGHT_UNITS) for name in FEATURE_NAMES], np.int32
-        )
+        self._weights = compiled_policies([Heuristic().policy(rules)])[0]["weights"].astype(np.int32)
+        self._searches = Expectimax().searches(rules) if agent.player == "expectimax" else []
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         positions = questions.positions
@@ -137,7 +129,7 @@ class _HabitsDecider(Decider):
         for habit, is_followed in self._habits:
             moves = narrowed(moves, habit.follows(moves) == is_followed)
         decisions, slots = decisions_and_slots(moves)
-        if self._player == "expectimax":
+        if self._searches:
             scores = self._chances(rows_of(positions, decisions), slots)
         else:
             scores = weighted_sums(moves, self._weights)
@@ -145,9 +137,9 @@ class _HabitsDecider(Decider):
             keys = self._keys(questions)
             at_random = np.flatnonzero((keys >> _DRAW_BITS < self._epsilon * 2**_DRAW_BITS)[decisions])
             scores[at_random] = _hashed(keys[decisions[at_random]], slots[at_random]) >> _DRAW_BITS
-        best: Numbers = np.full(len(positions), np.iinfo(np.int64).min)
-        np.maximum.at(best, decisions, scores << _SLOT_BITS | slots)  # a tie goes to the last slot
-        return (best & (1 << _SLOT_BITS) - 1).astype(np.uint8)
+        by_slot = np.full((len(positions), int(slots.max(initial=0)) + 1), np.iinfo(np.int64).min)
+        by_slot[decisions, slots] = scores
+        return best_slots(by_slot)
 
     def _keys(self, questions: Questions) -> Any:
         """From the game and the position, so that agents with other habits draw the same numbers."""
@@ -156,12 +148,9 @@ class _HabitsDecider(Decider):
 
     def _chances(self, positions: Positions, slots: NDArray[np.uint8]) -> Numbers:
         """The decider's, after each move."""
-        rules, chances = self._rules, np.empty(len(slots), np.int64)
-        reached = after_moves(compiled_rules(rules), positions, slots).positions
-        races = races_run(rules, positions)
-        for placed in range(races.max() + 1):
-            if len(rows := np.flatnonzero(races == placed)):
-                search = Search(rules, Expectimax().evaluator_for(rules, placed), placed)
-                values = search.values(rows_of(reached, rows), 0)
-                chances[rows] = values[np.arange(len(rows)), flag(positions["flags"][rows], TURN)]
+        chances = np.empty(len(slots), np.int64)
+        reached = after_moves(compiled_rules(self._rules), positions, slots).positions
+        for search, rows in by_race(self._searches, positions):
+            values = search.values(rows_of(reached, rows), 0)
+            chances[rows] = values[np.arange(len(rows)), flag(positions["flags"][rows], TURN)]
         return chances

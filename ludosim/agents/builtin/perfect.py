@@ -4,7 +4,6 @@ from ludosim.agents.builtin.expectimax import SearchDecider
 from ludosim.agents.contract import BuiltIn, Decider
 from ludosim.agents.search import Search
 from ludosim.agents.solver.solution import check_small, solution
-from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
 
@@ -15,9 +14,6 @@ class Perfect(BuiltIn):
 
     def check_suits(self, rules: Rules) -> None:
         check_small(rules)
-
-    def flawless_policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return SearchDecider([Search(rules, solution(rules))], depth=1)

@@ -13,7 +13,6 @@ from ludosim.errors import InputError
 from ludosim.features.measuring import Bytes, best_slots, measure_positions
 from ludosim.features.move_features import Feature
 from ludosim.inputs import one_of
-from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
 MOST_RULES = 6  # each takes a byte of a move's rank
@@ -92,9 +91,6 @@ class Thumb(BuiltIn):
     @property
     def names(self) -> list[str]:
         return [name for name in self.order.split("+") if name != "none"]
-
-    def flawless_policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return _ThumbDecider(rules, self.names)

@@ -9,9 +9,8 @@ from typing import Any
 
 from ludosim.agents.contract import Agent, Decider
 from ludosim.agents.loading.objects import build
-from ludosim.agents.plugins.user_code import prints_to_stderr, raised
+from ludosim.agents.plugins.user_code import loading
 from ludosim.agents.spec import AgentSpec
-from ludosim.errors import InputError
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
@@ -33,13 +32,8 @@ class Loaded(Agent):
     def _make(self) -> Agent: ...
 
     def _make_safely(self) -> Agent:
-        try:
-            with _LOADING, prints_to_stderr():
-                return self._make()
-        except InputError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise InputError(f"loading it {raised(error)}") from error
+        with _LOADING, loading():
+            return self._make()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_made": None}

@@ -1,9 +1,7 @@
 """A Python file that holds a bot, a batch policy or a numba scorer."""
 
 import inspect
-import linecache
 import sys
-from importlib.util import decode_source
 from types import ModuleType
 from typing import Any
 
@@ -28,8 +26,10 @@ class PythonFile(Loaded):
     def _make(self) -> Agent:
         name, spec = self._spec.split_member()
         siblings = Siblings(self._source)
+        module = ModuleType(f"ludosim_bot_{self._source.digest[:16]}")
         with siblings.importable():
-            module = _run(self._source)
+            sys.modules[module.__name__] = module
+            self._source.run_in(module)
         self._late_names = siblings.late_names
         folder, imported = self._source.path.parent, siblings.sources.values()
         self._hashes = {
@@ -52,17 +52,6 @@ class PythonFile(Loaded):
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return self._hashes
-
-
-def _run(source: Source) -> ModuleType:
-    """The file as a new module."""
-    path = str(source.path)
-    module = ModuleType(f"ludosim_bot_{source.digest[:16]}")
-    module.__file__, sys.modules[module.__name__] = path, module
-    code = compile(source.content, path, "exec", dont_inherit=True)
-    linecache.cache[path] = (len(source.content), None, decode_source(source.content).splitlines(True), path)
-    exec(code, vars(module))
-    return module
 
 
 def _only_bot(module: ModuleType, has_options: bool) -> str:

@@ -1,6 +1,5 @@
 """A plug-in that decides for thousands of games in one call: any object with `choose_batch`."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -10,16 +9,13 @@ from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
 from ludosim.agents.loading.options import named_parameters
-from ludosim.agents.plugins.python_bot import seat_generator
-from ludosim.agents.plugins.user_code import Overdue, within
+from ludosim.agents.plugins.python_bot import CLOCK_SEAT, seat_generator
+from ludosim.agents.plugins.user_code import Overdue, in_time
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.features.encoding import ENCODING_VERSION, Masks, measure_features, observe, observe_after
-from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
-
-_CLOCK_SEAT = -1  # whose generator draws the moves of a policy that is late
 
 # What `choose_batch` is also given if it has a parameter of that name.
 _EXTRAS: dict[str, Callable[[Rules, Positions], Any]] = {
@@ -48,9 +44,6 @@ class BatchPolicy(Agent):
     def identity(self, rules: Rules) -> str:
         return f"{type(self.model).__module__}.{type(self.model).__qualname__}"
 
-    def policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
-
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return _BatchDecider(self, rules, seed)
 
@@ -75,8 +68,8 @@ class _BatchDecider(Decider):
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         self.busy_with = None
         ask, masks = self._agent.prepare(self._rules, questions.positions)
-        try:
-            answer = ask() if self._rules.turn_seconds == "off" else _in_time(ask, self._rules.turn_seconds)
+        try:  # all the decisions of a call are put at one moment, so they share one clock
+            answer = ask() if self._rules.turn_seconds == "off" else in_time(self._rules.turn_seconds, ask)
         except Overdue:
             self.timeouts += len(masks)
             return np.array(list(map(self._random_action, questions.games.tolist(), masks)), np.uint8)
@@ -89,17 +82,8 @@ class _BatchDecider(Decider):
 
     def _random_action(self, game: int, mask: Masks) -> int:
         if game not in self._generators:
-            self._generators[game] = seat_generator(self._seed, game, _CLOCK_SEAT)
+            self._generators[game] = seat_generator(self._seed, game, CLOCK_SEAT)
         return int(self._generators[game].choice(np.flatnonzero(mask)))
-
-
-def _in_time(ask: Callable[[], Any], seconds: float) -> Any:
-    """All the decisions of a call are put at one moment, so they share one clock."""
-    began = time.monotonic()
-    answer = within(seconds, ask)
-    if time.monotonic() - began > seconds:  # code that holds the GIL is found late only now
-        raise Overdue
-    return answer
 
 
 def checked_actions(given: Any, count: int) -> NDArray[np.integer[Any]]:

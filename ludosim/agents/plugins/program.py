@@ -20,7 +20,6 @@ from ludosim.agents.spec import COMMAND, AgentSpec
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.state import State
-from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
 
@@ -83,9 +82,6 @@ class Program(Agent):
         if self._is_command:
             return AgentSpec(COMMAND).with_arguments(words)
         return AgentSpec(Path(words[0])).with_arguments(words[1:])
-
-    def policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return _ProgramDecider(self, rules, seed)

@@ -1,7 +1,6 @@
 """The simplest plug-in: any object with `choose(state, rng)`."""
 
 import hashlib
-import time
 from contextlib import suppress
 from typing import Protocol
 
@@ -10,16 +9,15 @@ from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
 from ludosim.agents.plugins.listed_state import ListedState, known_moves
-from ludosim.agents.plugins.user_code import Overdue, within
+from ludosim.agents.plugins.user_code import Overdue, in_time
 from ludosim.engine.batch import MAX_SLOTS
 from ludosim.engine.packed import TURN
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.move import Move
 from ludosim.game.state import State
-from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
-_CLOCK_SEAT = -1  # whose generator draws the moves of one who is late
+CLOCK_SEAT = -1  # whose generator draws the moves of one who is late
 _TURN_BITS = (1 << TURN.width) - 1 << TURN.shift
 _ANSWERS = [np.array([slot], np.uint8) for slot in range(MAX_SLOTS)]
 
@@ -43,9 +41,6 @@ class PythonBot(Agent):
 
     def identity(self, rules: Rules) -> str:
         return f"{type(self.bot).__module__}.{type(self.bot).__qualname__}"
-
-    def policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return BotDecider(self.bot, rules, seed)
@@ -71,7 +66,7 @@ class BotDecider(Decider):
         self._game = game
         self._generators.clear()
         if self._seconds:
-            self._clock_generator = seat_generator(self._seed, game, _CLOCK_SEAT)
+            self._clock_generator = seat_generator(self._seed, game, CLOCK_SEAT)
         getattr(self._bot, "reset", lambda: None)()
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
@@ -94,14 +89,11 @@ class BotDecider(Decider):
         return _ANSWERS[slot]
 
     def _choose_in_time(self, state: State, rng: np.random.Generator, seconds: float) -> Move:
-        moves, began = state.moves, time.monotonic()
         with suppress(Overdue):
-            move = within(seconds, lambda: self._bot.choose(state, rng))
-            if time.monotonic() - began <= seconds:  # code that holds the GIL is found late only now
-                return move
+            return in_time(seconds, lambda: self._bot.choose(state, rng))
         self.timeouts += 1
         self._after_time_out()
-        return moves[self._clock_generator.integers(len(moves))]
+        return state.moves[self._clock_generator.integers(len(state.moves))]
 
     def _after_time_out(self) -> None:
         """The late call has been left behind."""

@@ -19,7 +19,6 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.features.measuring import Bytes, measure_positions
 from ludosim.features.move_features import FEATURE_COUNT
-from ludosim.loop.policy import Policy
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
@@ -46,9 +45,6 @@ class Scorer(Agent):
 
     def identity(self, rules: Rules) -> str:
         return f"{self._score.__module__}.{self._score.__qualname__}"
-
-    def policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return _ScorerDecider(self._score, self._compiled_loop(), rules)

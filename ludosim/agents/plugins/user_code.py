@@ -13,7 +13,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TypeVar
 
-from ludosim.errors import located
+from ludosim.errors import InputError, located
 from ludosim.inputs import real_number
 
 R = TypeVar("R")
@@ -69,6 +69,27 @@ def within(seconds: float, call: Callable[[], R], busy_since: Callable[[], float
     if errors:
         raise errors[0]
     return results[0]
+
+
+def in_time(seconds: float, call: Callable[[], R]) -> R:
+    """As `within`, but an answer that comes late is Overdue too, as from code that holds the GIL."""
+    began = time.monotonic()
+    answer = within(seconds, call)
+    if time.monotonic() - began > seconds:
+        raise Overdue
+    return answer
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """While a user's file runs or their class is called."""
+    try:
+        with prints_to_stderr():
+            yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"loading it {raised(error)}") from error
 
 
 def raised(error: BaseException) -> str:
