@@ -9,20 +9,23 @@ from ludosim.cli.options import Json
 if TYPE_CHECKING:
     from ludosim.agents.contract import BuiltIn
 
+_HOW_TO_NAME = """Give options as NAME:OPTION=VALUE,OPTION=VALUE. A file's path is an agent too: a .toml of
+weights, a .py bot or an executable; so is a command, as in 'cmd:node bot.js'."""
+
 
 def agents(json: Json = False) -> None:
     """List the built-in and installed agents, with their options."""
     from ludosim.agents.builtin.registry import BUILT_INS
     from ludosim.agents.loading.loaded import installed_agents
-    from ludosim.report.formats import as_json
-    from ludosim.report.terminal import console, table
+    from ludosim.cli.output import print_json, print_parts
+    from ludosim.report.display import Paragraph, TextTable
 
     listed = [_built_in(versions[-1]) for versions in BUILT_INS.values()]
     listed += [
         _installed(point) for name, point in sorted(installed_agents().items()) if name not in BUILT_INS
     ]
     if json:
-        print(as_json({"agents": listed}))
+        print_json({"agents": listed})
         return
     rows = [(each["name"], each["version"], each["description"]) for each in listed]
     options: dict[tuple[str, str], list[str]] = {}
@@ -30,12 +33,14 @@ def agents(json: Json = False) -> None:
         for option in each["options"]:
             default = "" if option["default"] is None else f"={option['default']}"
             options.setdefault((option["name"] + default, option["description"]), []).append(each["name"])
-    out = console()
-    out.print(table(["agent", "version", "how it plays"], [], rows))
-    rows = [(option, ", ".join(names), meaning) for (option, meaning), names in options.items()]
-    out.print(table(["option", "of", "meaning"], [], rows))
-    out.print("Give options as NAME:OPTION=VALUE,OPTION=VALUE. A file's path is an agent too: a .toml of")
-    out.print("weights, a .py bot or an executable; so is a command, as in 'cmd:node bot.js'.")
+    option_rows = [(option, ", ".join(names), meaning) for (option, meaning), names in options.items()]
+    print_parts(
+        [
+            TextTable(["agent", "version", "how it plays"], [], rows),
+            TextTable(["option", "of", "meaning"], [], option_rows),
+            Paragraph(_HOW_TO_NAME),
+        ]
+    )
 
 
 def _built_in(kind: type["BuiltIn"]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ludosim.cli.options import Json, Settings, rules_from
-from ludosim.errors import AgentError, InputError
+from ludosim.errors import AgentError, InputError, located
 
 if TYPE_CHECKING:
     from ludosim.rules.rules import Rules
@@ -29,11 +29,10 @@ def check(
     """
     from ludosim.agents.loading.entries import load_entries
     from ludosim.arena.check import check_agent
+    from ludosim.cli.output import print_json, print_parts
     from ludosim.engine.streams import MAX_SEED
-    from ludosim.errors import located
     from ludosim.inputs import whole_number
-    from ludosim.report.formats import as_json
-    from ludosim.report.terminal import console, table
+    from ludosim.report.display import TextTable
     from ludosim.version import versions
 
     with located("--games"):
@@ -52,10 +51,10 @@ def check(
     failed = [each for each in checks if each.result == "failed"]
     if json:
         summary = {"agent": entry.label, "passed": not failed, "seed": seed_number, "versions": versions()}
-        print(as_json(summary | {"checks": [each._asdict() for each in checks]}))
+        print_json(summary | {"checks": [each._asdict() for each in checks]})
     else:
         rows = [each._replace(detail=each.detail.partition("\n")[0]) for each in checks]
-        console().print(table(["rules", "check", "result", "detail"], [], rows))
+        print_parts([TextTable(["rules", "check", "result", "detail"], [], rows)])
     if failed:
         raise AgentError(
             f"{entry.label} failed '{failed[0].check}' under {failed[0].rules}: {failed[0].detail}"
@@ -65,7 +64,7 @@ def check(
 
 
 def _presets_that_take(settings: list[str] | None) -> list["Rules"]:
-    from ludosim.report.terminal import print_warnings
+    from ludosim.cli.output import print_warnings
     from ludosim.rules.presets import PRESETS
 
     variants, refusals = [], {}
@@ -76,5 +75,5 @@ def _presets_that_take(settings: list[str] | None) -> list["Rules"]:
             refusals[name] = error
     if not variants:
         raise next(iter(refusals.values()))
-    print_warnings(f"skipped {name}: {error}" for name, error in refusals.items())
+    print_warnings([f"skipped {name}: {error}" for name, error in refusals.items()])
     return variants

@@ -14,28 +14,26 @@ def rules(
     json: Json = False,
 ) -> None:
     """List the presets and explain each rule."""
-    from json import dumps
-
-    from ludosim.report.terminal import console, table
+    from ludosim.cli.output import print_json, print_parts
+    from ludosim.report.display import Heading, Paragraph, TextTable
     from ludosim.rules.presets import PRESETS
-    from ludosim.rules.rules import Rules, spelled
+    from ludosim.rules.rules import Rules, changes_between, spelled
 
-    shown, classic, out = rules_from(name or preset or "classic", settings), Rules(), console()
+    chosen = rules_from(name or preset or "classic", settings)
     if json:
-        print(dumps(dict(shown), indent=2))
+        print_json(dict(chosen))
         return
     if not (name or preset):
-        out.print(table(["preset", "what it is"], [], [(key, each.summary) for key, each in PRESETS.items()]))
-    out.print(
-        f"Rules: {shown}" + ("" if shown == classic else " (* marks a change from classic)"), style="bold"
+        summaries = [(key, each.summary) for key, each in PRESETS.items()]
+        print_parts([TextTable(["preset", "what it is"], [], summaries)])
+    changed, rows = changes_between(Rules(), chosen), []
+    for field, value in chosen:
+        mark = " *" if field in changed else ""
+        rows.append((field, spelled(value) + mark, Rules.model_fields[field].description))
+    print_parts(
+        [
+            Heading(f"Rules: {chosen} (* marks a change from classic)" if changed else f"Rules: {chosen}"),
+            TextTable(["field", "value", "meaning"], [], rows),
+            Paragraph("Choose a preset with --rules PRESET, and change a field with --set FIELD=VALUE."),
+        ]
     )
-    rows = [
-        (
-            field,
-            spelled(value) + " *" * (value != getattr(classic, field)),
-            Rules.model_fields[field].description,
-        )
-        for field, value in shown
-    ]
-    out.print(table(["field", "value", "meaning"], [], rows))
-    out.print("Choose a preset with --rules PRESET, and change a field with --set FIELD=VALUE.")
