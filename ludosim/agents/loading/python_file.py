@@ -50,6 +50,9 @@ class PythonFile(Loaded):
     def spec(self) -> AgentSpec:
         return self._spec
 
+    def spelling(self) -> str:
+        return str(self._spec)
+
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return self._hashes
 

@@ -189,6 +189,32 @@ def test_an_option_that_may_be_none_keeps_its_type(write, annotation):
     assert repr(bot) == "First(n=1000, tag='007', on=False, rate=None)"
 
 
+UNRESOLVED = """
+from __future__ import annotations
+from typing import TYPE_CHECKING, Literal, NamedTuple
+if TYPE_CHECKING:
+    import torch
+    from typing import Optional
+Mode = Literal["none", "all"]
+
+class Bot(NamedTuple):
+    device: torch.device | None = "cpu"
+    scale: torch.Tensor = 0
+    tag: Optional[str] = None
+    mode: Mode = "all"
+    n: int = None
+
+    def choose(self, state, rng):
+        return state.moves[0]
+"""
+
+
+def test_an_annotation_that_cannot_be_resolved_spoils_no_option(write):
+    write("bot.py", UNRESOLVED)
+    bot = bot_of("bot.py:device=none,scale=0.5,tag=007,mode=none,n=1e3")
+    assert repr(bot) == "Bot(device=None, scale=0.5, tag='007', mode='none', n=1000)"
+
+
 def test_a_scorer_with_an_option_is_refused(write):
     write("bot.py", "def score(features, position, caution=0.5):\n    return caution\n")
     with pytest.raises(InputError, match="with no options"):
