@@ -19,7 +19,8 @@ class SearchOptions(Model):
     def flags(self) -> dict[str, object]:
         """Those that a command needs, to find the same weights."""
         fields = type(self).model_fields
-        return {name: value for name, value in self if name != "jobs" and value != fields[name].default}
+        changed = {name: value for name, value in self if value != fields[name].default}
+        return {name: changed[name] for name in changed if name not in ("jobs", "seed")} | {"seed": self.seed}
 
 
 def as_list(given: object) -> list[object]:

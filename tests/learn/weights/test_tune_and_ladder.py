@@ -112,6 +112,11 @@ def test_a_target_out_of_reach_is_named_and_gets_no_file(command, force):
     assert [path.name for path in Path("ladder").iterdir()] == ["level-60.toml"]
 
 
+def test_json_holds_a_target_out_of_reach(command):
+    (level,) = json.loads(command(*LADDER, "--targets", "0.99", "--seed", 1, "--json").out)["levels"]
+    assert (level["in_reach"], level["file"]) == (False, None)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
