@@ -1,32 +1,32 @@
-"""Playing on a Dask cluster, through joblib's back end."""
+"""Playing on a Dask cluster."""
 
 import logging
 import os
 import pickle
 import socket
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
 from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
-import joblib
 from distributed import Client, KilledWorker
-from joblib._dask import DaskDistributedBackend
 
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import Workers
 from ludosim.agents.loading.python_file import PythonFile
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.workers import Chunk, Played, in_order, play_chunks
+from ludosim.arena.workers import Chunk, Played, play_chunks
 from ludosim.errors import AgentError, InputError
 from ludosim.runs.store.agent_files import PackedAgent, shipped_weights
 from ludosim.version import BEHAVIOUR_VERSION, VERSION
 
 _CONNECT_SECONDS = 4
 _WORKER_SECONDS = 20
+_TASKS_PER_THREAD = 8  # sent ahead, so that one slow task idles no worker
 _TASK_CHUNKS = 16  # a task must dwarf the scheduler's own time for it
 
 
@@ -73,24 +73,10 @@ def _remote_player() -> Callable[[bytes | None], Any]:
     return play
 
 
-class _Backend(DaskDistributedBackend):  # type: ignore[misc]
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(n_jobs, 2)  # with one, joblib would play here and not on the cluster
-
-    def submit(self, func: Any, callback: Callable[[object], None]) -> Future[Any]:
-        """joblib's own waits for ever on a task that Dask gave up."""
-        future: Future[Any] = super().submit(func, callback)
-        future.add_done_callback(lambda done: callback(done.exception()) if done.exception() else None)
-        return future
-
-
 class Cluster:
-    def __init__(self, client: Client, address: str) -> None:
+    def __init__(self, client: Any, address: str) -> None:
         self._client, self._address, self._play = client, address, _remote_player()
         self._packed_agents: dict[str, PackedAgent] = {}
-
-    def threads(self) -> int:
-        return sum(self._client.nthreads().values())  # type: ignore[no-untyped-call]
 
     def check_workers(self) -> None:
         for answer in self._client.run(self._play, None, on_error="ignore").values():
@@ -103,16 +89,30 @@ class Cluster:
         if workers is Workers.CALLER:
             yield from play_chunks(chunks, workers, 1)
             return
-        tasks = (joblib.delayed(self._play)(_Packer(chunk, self._packed_agents).packed()) for chunk in chunks)
-        backend = _Backend(client=self._client)
         try:
-            yield from map(_unless_refused, in_order(tasks, lambda: max(self.threads(), 2), backend=backend))
+            yield from self._play_in_order(chunks)
         except KilledWorker:
             raise AgentError("one chunk killed worker after worker; see their logs for the cause") from None
-        except (CancelledError, OSError):
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, CancelledError | OSError):
+                raise
             raise InputError(
                 f"lost the scheduler at {self._address}; finished chunks are saved, so run the command again"
             ) from None
+
+    def _play_in_order(self, chunks: Iterator[Chunk]) -> Iterator[Played]:
+        """Dask cancels the tasks that are left when their futures are dropped."""
+        pending: deque[Any] = deque()
+        window = 0
+        for sent, chunk in enumerate(chunks):
+            if not window or sent % window == 0:  # workers come and go
+                window = _TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
+            payload = _Packer(chunk, self._packed_agents).packed()
+            pending.append(self._client.submit(self._play, payload, pure=False))
+            while pending and (len(pending) >= window or pending[0].done()):
+                yield _unless_refused(pending.popleft().result())
+        while pending:
+            yield _unless_refused(pending.popleft().result())
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
