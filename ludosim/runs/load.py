@@ -12,7 +12,6 @@ import pandas as pd
 from ludosim.arena.result_warnings import MatchFigures, result_warnings
 from ludosim.errors import InputError
 from ludosim.report.formats import from_csv
-from ludosim.runs.store.chunks import Grid
 from ludosim.runs.store.manifest import Manifest, chunk_stores, read_manifest
 from ludosim.storage import text_hash
 
@@ -78,11 +77,9 @@ class Run:
         for match, store in zip(
             self.manifest["matches"], chunk_stores(self.folder, self.manifest), strict=True
         ):
-            for span in Grid(*match["chunk_games"]).spans(match["games"]):
-                saved = store.read(span)
-                if not saved or not store.has_rows(span, saved):
-                    faulty = store.rows_path(span) if saved else store.tally_path(span)
-                    raise InputError(f"{faulty} is missing or damaged; {_MEND}")
+            for span in store.grid.spans(match["games"]):
+                if not store.has_rows(span, store.require(span, _MEND)):
+                    raise InputError(f"{store.rows_path(span)} is missing or damaged; {_MEND}")
                 paths.append(store.find_rows(span))
         return paths
 

@@ -1,22 +1,21 @@
 """One game of a run, played again from the manifest."""
 
-from collections.abc import Mapping
-from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.replay import replay
 from ludosim.arena.runner import warm_up
-from ludosim.arena.workers import chunks_of, play_chunks
-from ludosim.errors import AgentError, InputError, located
+from ludosim.arena.scheduler import LocalExecutor
+from ludosim.errors import AgentError, located
 from ludosim.game.record import Record
 from ludosim.inputs import one_of, whole_number
+from ludosim.runs.chunked_match import play_span
 from ludosim.runs.load import finished_manifest
 from ludosim.runs.reproduce import Agents, other_changes
-from ludosim.runs.store.chunks import ChunkStore, Grid
+from ludosim.runs.store.chunks import ChunkStore, Span
 from ludosim.runs.store.manifest import Manifest, chunk_stores
 from ludosim.storage import file_hash
 
@@ -34,7 +33,8 @@ def game_of_run(folder: Path, game: object, variant: str | None, match: str | No
     changes = [*agents.changes, *other_changes(manifest)]
     if not (changes or fixture.has_plug_in):
         return replay(fixture, number)
-    return replay(fixture, number, _SavedChunks(described, chunk_stores(folder, manifest)[index], changes))
+    store = chunk_stores(folder, manifest)[index]
+    return replay(fixture, number, _SavedChunks(store, described["games"], changes))
 
 
 def _chosen_match(manifest: Manifest, **wanted: str | None) -> int:
@@ -48,22 +48,20 @@ def _chosen_match(manifest: Manifest, **wanted: str | None) -> int:
     return min(matches)
 
 
-class _SavedChunks:
-    def __init__(self, described: Mapping[str, Any], store: ChunkStore, changes: list[str]) -> None:
-        self._spans = list(Grid(*described["chunk_games"]).spans(described["games"]))
-        self._store, self._changes = store, changes
+class _SavedChunks(NamedTuple):
+    store: ChunkStore
+    games: int
+    changes: list[str]
 
     def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool:
         """A chunk keeps only the sum of its games' fingerprints, so the others are played too."""
-        span = next(span for span in self._spans if game < span.stop)
-        if not (saved := self._store.read(span)):
-            raise InputError(
-                f"{self._store.tally_path(span)} is missing or damaged, so game {game} cannot be confirmed; "
-                "run the experiment into this folder again"
-            )
-        others = chain(chunks_of(fixture, span.start, game), chunks_of(fixture, game + 1, span.stop))
-        signatures = (played.tally.signature for played in play_chunks(others, fixture.workers, None))
-        is_same = (sum(signatures) + int(fingerprint)) % 2**64 == saved.tally.signature
-        if self._changes and not is_same:
-            raise AgentError(f"game {game} cannot be replayed, because {'; '.join(self._changes)}")
+        span = next(span for span in self.store.grid.spans(self.games) if game < span.stop)
+        saved = self.store.require(
+            span, f"game {game} cannot be confirmed, so run the experiment into this folder again"
+        )
+        others = Span(span.start, game), Span(game + 1, span.stop)
+        signature = sum(play_span(fixture, each, LocalExecutor(None)).signature for each in others)
+        is_same = (signature + int(fingerprint)) % 2**64 == saved.tally.signature
+        if self.changes and not is_same:
+            raise AgentError(f"game {game} cannot be replayed, because {'; '.join(self.changes)}")
         return is_same

@@ -1,7 +1,6 @@
 """Playing a run again from its manifest alone, and saying what differs and why."""
 
 import random
-from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from io import BytesIO
@@ -15,10 +14,8 @@ from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import MAX_GAMES, Match, MatchOptions
-from ludosim.arena.result import MatchResult
 from ludosim.arena.scheduler import Executor, play_all
 from ludosim.arena.tally import Tally
-from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.errors import InputError, located
 from ludosim.inputs import one_of, whole_number
 from ludosim.interrupts import unwrapping_interrupts
@@ -26,10 +23,11 @@ from ludosim.progress import OnProgress, progress_bar
 from ludosim.report.display import Displayed, Part
 from ludosim.report.formats import as_csv
 from ludosim.rules.rules import Rules
+from ludosim.runs.chunked_match import ChunkedMatch
 from ludosim.runs.load import PathLike, Run, as_path, finished_manifest
 from ludosim.runs.run import open_executor
 from ludosim.runs.store.agent_files import entry_for_copies, shipped_weights
-from ludosim.runs.store.chunks import ChunkStore, Grid, Span
+from ludosim.runs.store.chunks import ChunkStore, Span
 from ludosim.runs.store.manifest import MANIFEST, Manifest, chunk_stores, config_of, is_as_written, libraries
 from ludosim.storage import file_hash, text_hash
 from ludosim.studies.kinds import KINDS
@@ -115,18 +113,18 @@ def reproduce_run(
     """
     manifest = finished_manifest(folder)
     kind, agents = KINDS[one_of("kind", manifest["kind"], KINDS)], Agents(folder, manifest, kept_files)
+    matches = list(zip(manifest["matches"], chunk_stores(folder, manifest), strict=True))
+    spans = [list(store.grid.spans(match["games"])) for match, store in matches]
     reruns = [
-        _Rerun(match, agents.fixture(match), store)
-        for match, store in zip(manifest["matches"], chunk_stores(folder, manifest), strict=True)
+        _Rerun(match, agents.fixture(match), store, chosen)
+        for (match, store), chosen in zip(matches, _sampled(spans, sample) if sample else spans, strict=True)
     ]
-    if sample:
-        _keep_a_sample(reruns, sample)
     with prints_to_stderr():
         play_all(reruns, executor, on_progress)
     tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest))
     otherwise = [rerun.describe() for rerun in reruns if rerun.unequal]
     tampered = [] if is_as_written(manifest) else [f"{MANIFEST} was changed after the run"]
-    tampered += [f"{path} is damaged" for rerun in reruns for path in rerun.damaged()]
+    tampered += [f"{path} is damaged" for rerun in reruns for path in rerun.damaged]
     written_by = manifest["versions"]["ludosim"]
     by_games = written_by != versions()["ludosim"] and not otherwise
     has_all_chunks = all(rerun.has_all_chunks for rerun in reruns)
@@ -204,47 +202,20 @@ class Agents:
         return entry_for_copies(text, self._folder, files) if use_copies else text
 
 
-class _Rerun:
-    """One match again. Each chunk that is played is compared with the saved one."""
+class _Rerun(ChunkedMatch):
+    """One match again. The `chosen` chunks are played, and compared with the saved ones."""
 
-    def __init__(self, described: Mapping[str, Any], fixture: Fixture, store: ChunkStore) -> None:
-        self.match, self._store = Match(fixture, described["games"]), store
-        self.key = Key(described["variant"], described["match"])
-        self.spans = list(Grid(*described["chunk_games"]).spans(described["games"]))
+    def __init__(
+        self, described: Mapping[str, Any], fixture: Fixture, store: ChunkStore, chosen: list[Span]
+    ) -> None:
+        self._chosen, self.expected_games = chosen, sum(span.games for span in chosen)
         self.unequal: list[Span] = []
+        self.damaged: list[Path] = []
         self.has_all_chunks = True
-        self.games = 0
-        self._tally, self._chunk = Tally(), Tally()
-        self.choose(set(self.spans))
-
-    def choose(self, chosen: set[Span]) -> None:
-        """Count the others from their files."""
-        self._chosen = [span for span in self.spans if span in chosen]
-        self._left = deque(self._chosen)
-        self.done, self.expected_games = not self._left, sum(span.games for span in self._left)
-        for span in set(self.spans) - chosen:
-            if not (saved := self._store.read(span)):
-                raise InputError(
-                    f"{self._store.tally_path(span)} is missing or damaged, and a sample needs every chunk; "
-                    "leave out --sample"
-                )
-            self._tally.add(saved.tally)
-
-    def tasks(self, task_games: int) -> Iterator[Chunk]:
-        for span in self._chosen:
-            yield from chunks_of(self.match.fixture, span.start, span.stop, task_games)
-
-    def add(self, played: Played) -> None:
-        self._chunk.add(played.tally)
-        self.games += played.tally.games
-        if self._chunk.games == self._left[0].games:
-            span = self._left.popleft()
-            if not (saved := self._store.read(span)):
-                self.has_all_chunks = False
-            elif saved.tally != self._chunk:
-                self.unequal.append(span)
-            self._tally.add(self._chunk)
-            self._chunk, self.done = Tally(), not self._left
+        key = Key(described["variant"], described["match"])
+        super().__init__(key, Match(fixture, described["games"]), store, saved={})
+        for span in set(store.grid.spans(self.match.games)).difference(chosen):
+            self._tally.add(store.require(span, "a sample needs every chunk, so leave out --sample").tally)
 
     def describe(self) -> str:
         start, stop = self.unequal[0]
@@ -253,31 +224,32 @@ class _Rerun:
             f"went otherwise, first that of games {start:,} to {stop - 1:,}"
         )
 
-    def damaged(self) -> Iterator[Path]:
+    def _spans(self) -> Iterator[Span]:
+        return iter(self._chosen)
+
+    def _chunk_played(self, span: Span, tally: Tally) -> None:
         """A file that is left out is no fault: a run may be published without its bulk."""
-        for span in self._chosen:
-            saved, rows = self._store.read(span), self._store.find_rows(span)
-            if not saved and self._store.tally_path(span).exists():
-                yield self._store.tally_path(span)
-            elif saved and saved.rows_hash and rows.exists() and not self._store.has_rows(span, saved):
-                yield rows
+        if not (saved := self._store.read(span)):
+            self.has_all_chunks = False
+            if (path := self._store.tally_path(span)).exists():
+                self.damaged.append(path)
+            return
+        if saved.tally != tally:
+            self.unequal.append(span)
+        rows = self._store.find_rows(span)
+        if saved.rows_hash and rows.exists() and not self._store.has_rows(span, saved):
+            self.damaged.append(rows)
 
-    def result(self) -> MatchResult:
-        return MatchResult(self.match.fixture, self._tally, seconds=0)
 
-
-def _keep_a_sample(reruns: list[_Rerun], count: int) -> None:
+def _sampled(spans_by_match: list[list[Span]], count: int) -> list[list[Span]]:
     """Each match in turn gives a chunk, so that a sample misses as few matches as it can."""
     turns = [
         (turn, random.random(), index, span)
-        for index, rerun in enumerate(reruns)
-        for turn, span in enumerate(random.sample(rerun.spans, min(count, len(rerun.spans))))
+        for index, spans in enumerate(spans_by_match)
+        for turn, span in enumerate(random.sample(spans, min(count, len(spans))))
     ]
-    chosen: list[set[Span]] = [set() for _ in reruns]
-    for *_, index, span in sorted(turns)[:count]:
-        chosen[index].add(span)
-    for rerun, spans in zip(reruns, chosen, strict=True):
-        rerun.choose(spans)
+    picks = {(index, span) for *_, index, span in sorted(turns)[:count]}
+    return [[span for span in spans if (index, span) in picks] for index, spans in enumerate(spans_by_match)]
 
 
 class _TableDifference(NamedTuple):

@@ -44,7 +44,10 @@ def run_experiment(
                 keep_copies(destination.folder, destination.manifest["files"])
                 saved_matches = saved_matches_of(destination)
                 _announce(destination, saved_matches)
-                seconds = _play(saved_matches, executor)
+                began = time.perf_counter()
+                with progress_bar() as on_progress, prints_to_stderr():
+                    play_all(saved_matches, executor, on_progress)
+                seconds = time.perf_counter() - began
                 run = _finish(destination, saved_matches)
     run._new_play = NewPlay(destination.folder, sum(each.new_games for each in saved_matches), seconds)
     return run
@@ -112,17 +115,6 @@ def _older_built_ins(plan: Plan) -> list[str]:
         for name, newest in newest_versions().items()
         if name in playing and plan.agent_versions[name] < newest
     ]
-
-
-def _play(saved_matches: Sequence[SavedMatch], executor: Executor) -> float:
-    began = time.perf_counter()
-    try:
-        with progress_bar() as on_progress, prints_to_stderr():
-            play_all(saved_matches, executor, on_progress)
-    finally:
-        for each in saved_matches:
-            each.abandon()
-    return time.perf_counter() - began
 
 
 def _finish(destination: Destination, saved_matches: Sequence[SavedMatch]) -> Run:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.scheduler import Executor
 from ludosim.arena.tally import Tally
-from ludosim.arena.workers import chunks_of
 from ludosim.errors import InputError
 from ludosim.notices import log
+from ludosim.runs.chunked_match import play_span
 from ludosim.runs.store.chunks import Span
 from ludosim.runs.store.folder import Destination
 from ludosim.runs.store.manifest import chunk_stores
@@ -17,10 +16,10 @@ from ludosim.runs.store.manifest import chunk_stores
 def check_plug_ins_unchanged(destination: Destination, executor: Executor) -> None:
     """Raise InputError rather than add one bot's games to another's."""
     for labels, fixture, span, saved in _samples(destination):
-        if (now := _play(fixture, span, executor)) == saved:
+        if (now := play_span(fixture, span, executor)) == saved:
             continue
         names = " or ".join(labels)
-        if now == _play(fixture, span, executor):
+        if now == play_span(fixture, span, executor):
             raise InputError(
                 f"{names} no longer plays as in {destination.folder}, so something that it reads has "
                 "changed, such as a model's file; the folder is left alone; choose another --out"
@@ -43,11 +42,3 @@ def _samples(destination: Destination) -> Iterator[tuple[list[str], Fixture, Spa
                 sampled.update(plug_ins)
                 yield list(plug_ins.values()), match.fixture, span, saved.tally
                 break
-
-
-def _play(fixture: Fixture, span: Span, executor: Executor) -> Tally:
-    tally = Tally()
-    with prints_to_stderr():
-        for played in executor.play(chunks_of(fixture, span.start, span.stop), fixture.workers):
-            tally.add(played.tally)
-    return tally

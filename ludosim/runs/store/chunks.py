@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ludosim.arena.match import Match
 from ludosim.arena.tally import Tally
+from ludosim.errors import InputError
 from ludosim.storage import file_hash, text_hash, write_whole
 
 CHUNKS, GAMES = "chunks", "games"
@@ -61,7 +62,8 @@ class Saved(NamedTuple):
 class ChunkStore:
     """`identity` goes into each checksum, so that a chunk of some other match does not pass for one's own."""
 
-    def __init__(self, folder: Path, number: int, identity: str) -> None:
+    def __init__(self, folder: Path, number: int, identity: str, grid: Grid) -> None:
+        self.grid = grid
         self._number, self._identity = f"{number:05}", identity
         self._tallies, self._rows = folder / CHUNKS / self._number, folder / GAMES
 
@@ -94,6 +96,11 @@ class ChunkStore:
         counter_sums = Counter(dict(content.get("course", ())))
         tally = Tally(outcomes, rolls, captures, timeouts, int(content["signature"], 16), counter_sums)
         return Saved(tally, content["rows_sha256"])
+
+    def require(self, span: Span, mend: str) -> Saved:
+        if not (saved := self.read(span)):
+            raise InputError(f"{self.tally_path(span)} is missing or damaged; {mend}")
+        return saved
 
     def has_rows(self, span: Span, saved: Saved) -> bool:
         return saved.rows_hash is not None and file_hash(self.find_rows(span)) == saved.rows_hash

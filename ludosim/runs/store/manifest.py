@@ -117,7 +117,7 @@ def difference(old: Manifest, new: Manifest) -> str | None:
 def chunk_stores(folder: Path, manifest: Manifest) -> list[ChunkStore]:
     """One for each match."""
     return [
-        ChunkStore(folder, number, _identity(manifest, match))
+        ChunkStore(folder, number, _identity(manifest, match), Grid(*match["chunk_games"]))
         for number, match in enumerate(manifest["matches"])
     ]
 

@@ -1,6 +1,6 @@
-"""A row for each game, streamed to Parquet."""
+"""A row for each game, in Parquet."""
 
-from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +9,14 @@ import pyarrow.parquet as pq
 
 from ludosim.arena.fixture import Fixture
 from ludosim.loop.games import Summaries
-from ludosim.storage import draft_of, file_hash
+from ludosim.storage import file_hash, write_whole
 from ludosim.studies.plan import Key
 
 _GROUP_ROWS = 131_072
 
 
 def game_table(key: Key, fixture: Fixture, seats: int, start: int, summaries: Summaries) -> pa.Table:
-    """All of a run's files have the columns of its largest table, `seats`; an empty seat is null."""
+    """All of a run's files have the columns of its largest line-up, `seats`; an empty seat is null."""
     count, players = len(summaries), fixture.rules.players
     seatings = np.array(fixture.lineup.seatings, np.int32)
     labels = [entry.label for entry in fixture.lineup.entries]
@@ -43,13 +43,22 @@ def game_table(key: Key, fixture: Fixture, seats: int, start: int, summaries: Su
 
 
 class RowWriter:
-    """Writes groups of a fixed size, so that the bytes do not depend on how the rows arrived."""
+    """One chunk's file, compressed in memory as the rows arrive.
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    Its groups have a fixed size, so that the bytes do not depend on how the rows arrived.
+    """
+
+    def __init__(self, schema: pa.Schema) -> None:
+        self._content = BytesIO()
         self._waiting: list[pa.Table] = []
         self._waiting_rows = 0
-        self._writer: pq.ParquetWriter | None = None
+        self._writer = pq.ParquetWriter(
+            self._content,
+            schema,
+            use_dictionary=[name for name in schema.names if name != "game"],
+            column_encoding={"game": "DELTA_BINARY_PACKED"},
+            write_statistics=["game"],
+        )
 
     def copy_from(self, path: Path) -> None:
         with path.open("rb") as file:
@@ -63,32 +72,16 @@ class RowWriter:
         while self._waiting_rows >= _GROUP_ROWS:
             self._write_group()
 
-    def finish(self) -> str | None:
+    def save(self, path: Path) -> str | None:
         """The file's hash."""
         if self._waiting_rows:
             self._write_group()
-        if self._writer:
-            self._writer.close()
-        draft_of(self._path).replace(self._path)
-        return file_hash(self._path)
-
-    def abandon(self) -> None:
-        if self._writer:
-            with suppress(OSError):
-                self._writer.close()
-        draft_of(self._path).unlink(missing_ok=True)
+        self._writer.close()
+        write_whole(path, self._content.getvalue(), durable=False)
+        return file_hash(path)
 
     def _write_group(self) -> None:
         rows = pa.concat_tables(self._waiting)
-        if not self._writer:
-            self._path.parent.mkdir(exist_ok=True)
-            self._writer = pq.ParquetWriter(
-                draft_of(self._path),
-                rows.schema,
-                use_dictionary=[name for name in rows.column_names if name != "game"],
-                column_encoding={"game": "DELTA_BINARY_PACKED"},
-                write_statistics=["game"],
-            )
         self._writer.write_table(rows.slice(0, _GROUP_ROWS).combine_chunks())
         rest = rows.slice(_GROUP_ROWS)
         self._waiting, self._waiting_rows = [rest] if len(rest) else [], len(rest)
