@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from ludosim.agents.builtin.registry import AgentVersions, newest_versions
+from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import BuiltIn
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.scheduler import Executor, LocalExecutor, play_all
-from ludosim.errors import InputError, located
+from ludosim.errors import InputError
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.notices import log
 from ludosim.progress import progress_bar
@@ -23,19 +23,14 @@ from ludosim.runs.store.agent_files import keep_copies
 from ludosim.runs.store.folder import Destination, choose_folder, holding, write_tables
 from ludosim.runs.store.manifest import chunk_stores, write_manifest
 from ludosim.studies.config.experiment import Config
-from ludosim.studies.kinds import KINDS, plan_experiment
+from ludosim.studies.kinds import KINDS
 from ludosim.studies.plan import Plan
-
-_MOST_NAMED = 20
 
 
 def run_experiment(
     config: Config, source: Path | None, out: PathLike | None, jobs: int | None, scheduler: str | None = None
 ) -> Run:
-    """Play what the folder still lacks, and write its tables and report.
-
-    `source` is the config's file, if it has one: paths start from its folder, and runs/NAME takes its name.
-    """
+    """Play what the folder still lacks, and write its tables and report. `source` is the config's file."""
     with _explaining_faults():
         destination = destination_for(config, source, out)
         with open_executor(jobs, scheduler) as executor:
@@ -54,14 +49,7 @@ def run_experiment(
 
 
 def destination_for(config: Config, source: Path | None, out: PathLike | None) -> Destination:
-    """The plan and its folder. Nothing is written yet."""
-    base, name = (source.parent, source.stem) if source else (Path(), config.kind)
-
-    def planner(seeded: Config, versions: AgentVersions) -> Plan:
-        with located(source or config.kind):
-            return plan_experiment(seeded, base, versions)
-
-    destination = choose_folder(config, planner, None if out is None else as_path("out", out), name)
+    destination = choose_folder(config, source, None if out is None else as_path("out", out))
     for label, why in destination.plan.skipped.items():
         log.warning(f"skipped {label}: {why}")
     return destination
@@ -87,23 +75,18 @@ def open_executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor]
 
 
 def _announce(destination: Destination, saved_matches: Sequence[SavedMatch]) -> None:
+    seed, drawn = destination.plan.seed, destination.manifest["seed_drawn"]
     if destination.resumed:
         saved = sum(each.saved_games for each in saved_matches)
-        drew = (
-            f" and the seed {destination.plan.seed} that it drew"
-            if destination.manifest["seed_drawn"]
-            else ""
-        )
+        drew = f" and the seed {seed} that it drew" if drawn else ""
         log.info(f"Resuming {destination.folder}, with {saved:,} saved games{drew}.")
         if older := _older_built_ins(destination.plan):
             log.info(f"It keeps the versions that it began with: {', '.join(older)}.")
-    elif destination.manifest["seed_drawn"]:
-        log.info(f"Drew the seed {destination.plan.seed}.")
-    damaged = [path for each in saved_matches for path in each.discard_damaged()]
-    for path in damaged[:_MOST_NAMED]:
-        log.warning(f"the chunk {path} is damaged; its games are played again")
-    if len(damaged) > _MOST_NAMED:
-        log.warning(f"and {len(damaged) - _MOST_NAMED:,} more like these")
+    elif drawn:
+        log.info(f"Drew the seed {seed}.")
+    if damaged := [path for each in saved_matches for path in each.discard_damaged()]:
+        more = f", as are those of {len(damaged) - 1:,} more" if len(damaged) > 1 else ""
+        log.warning(f"the chunk {damaged[0]} is damaged; its games are played again{more}")
 
 
 def _older_built_ins(plan: Plan) -> list[str]:

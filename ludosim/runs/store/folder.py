@@ -1,7 +1,7 @@
 """Choosing a run folder, holding it against other runs, and writing its tables."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from itertools import count
@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import filelock
 
-from ludosim.agents.builtin.registry import AgentVersions, newest_versions
-from ludosim.errors import InputError
+from ludosim.agents.builtin.registry import newest_versions
+from ludosim.errors import InputError, located
 from ludosim.report.formats import as_csv, column_types
 from ludosim.runs.store.manifest import (
     MANIFEST,
@@ -24,6 +24,7 @@ from ludosim.runs.store.manifest import (
 )
 from ludosim.storage import draft_of, remove_drafts, text_hash, write_whole
 from ludosim.studies.config.experiment import Config
+from ludosim.studies.kinds import plan_experiment
 from ludosim.studies.plan import Key, Plan, Tables
 
 _LOCK = ".lock"
@@ -51,17 +52,20 @@ class Destination(NamedTuple):
     resumed: bool
 
 
-Planner = Callable[[Config, AgentVersions], Plan]
+def choose_folder(config: Config, source: Path | None, out: Path | None) -> Destination:
+    """`out`, or else the first of runs/NAME, runs/NAME-2, ... that is free or holds this experiment.
 
-
-def choose_folder(config: Config, planner: Planner, out: Path | None, name: str) -> Destination:
-    """`out`, or else the first of runs/NAME, runs/NAME-2, ... that is free or holds this experiment."""
+    `source` is the config's file, if it has one: paths start from its folder, and NAME is its name.
+    Nothing is written yet.
+    """
+    base, name = (source.parent, source.stem) if source else (Path(), config.kind)
     numbered = (Path("runs", name if number == 1 else f"{name}-{number}") for number in count(1))
     drawn = config.seed is None
 
     @cache  # planning can be slow, and most folders ask for the same plan
     def plan_with(seed: int | None, *versions: tuple[str, int]) -> Plan:
-        return planner(config.replace(seed=seed), dict(versions))
+        with located(source or config.kind):
+            return plan_experiment(config.replace(seed=seed), base, dict(versions))
 
     def resume(folder: Path, old: Manifest) -> Destination:
         """A folder keeps the seed that it drew, its agents' versions and its choice of matches."""
@@ -139,9 +143,8 @@ def holding(destination: Destination) -> Iterator[None]:
             f"{destination.folder} is in use by another run; wait for it, or choose another --out"
         ) from None
     try:
-        _checked(
-            destination, _occupant(destination.folder)
-        )  # another run may have come and gone since the choice
+        # Another run may have come and gone since the choice.
+        _checked(destination, _occupant(destination.folder))
         remove_drafts(destination.folder)
         write_manifest(destination.folder, destination.manifest)
         yield

@@ -51,7 +51,6 @@ class RowWriter:
     def __init__(self, schema: pa.Schema) -> None:
         self._content = BytesIO()
         self._waiting: list[pa.Table] = []
-        self._waiting_rows = 0
         self._writer = pq.ParquetWriter(
             self._content,
             schema,
@@ -61,20 +60,18 @@ class RowWriter:
         )
 
     def copy_from(self, path: Path) -> None:
-        with path.open("rb") as file:
-            source = pq.ParquetFile(file)
+        with pq.ParquetFile(path) as source:
             for group in range(source.num_row_groups):
                 self.add(source.read_row_group(group))
 
     def add(self, rows: pa.Table) -> None:
         self._waiting.append(rows)
-        self._waiting_rows += len(rows)
-        while self._waiting_rows >= _GROUP_ROWS:
+        while sum(map(len, self._waiting)) >= _GROUP_ROWS:
             self._write_group()
 
     def save(self, path: Path) -> str | None:
         """The file's hash."""
-        if self._waiting_rows:
+        if self._waiting:
             self._write_group()
         self._writer.close()
         write_whole(path, self._content.getvalue(), durable=False)
@@ -84,4 +81,4 @@ class RowWriter:
         rows = pa.concat_tables(self._waiting)
         self._writer.write_table(rows.slice(0, _GROUP_ROWS).combine_chunks())
         rest = rows.slice(_GROUP_ROWS)
-        self._waiting, self._waiting_rows = [rest] if len(rest) else [], len(rest)
+        self._waiting = [rest] if len(rest) else []
