@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -134,10 +134,10 @@ def reproduce_run(
         content = path.read_bytes() if path.is_file() else b""
         found = _table_differences(content, tables.get(name))
         if text_hash(content) != described["sha256"]:
-            words = found[0].words if found else "its figures are still right"
+            words = next(iter(found.values()), "its figures are still right")
             tampered.append(f"{path.name} was changed after the run: {words}")
             continue
-        for column, words in found:
+        for column, words in found.items():
             # Without its chunks, a run keeps only these counts and signatures of its games.
             is_count = name in _MATCH_TABLES and (
                 column in (None, "signature") or described["columns"][column] == "int64"
@@ -152,7 +152,7 @@ def reproduce_run(
         sum(rerun.match.games for rerun in reruns),
         otherwise + tampered,
         (changes + list(_suspects(manifest))) or [_NO_KNOWN_CAUSE] if otherwise else [],
-        agents.notes + reworked + ([] if otherwise else changes),
+        [*agents.notes, *reworked, *([] if otherwise else changes)],
     )
 
 
@@ -162,26 +162,22 @@ class Agents:
     def __init__(self, folder: Path, manifest: Manifest, kept_files: bool) -> None:
         self._folder, self._files, self._kept_files = folder, manifest["files"], kept_files
         self._loaded: dict[str, Entry] = {}
-        self.changes: list[str] = []
-        self.notes: list[str] = []
+        self.changes: dict[str, None] = {}  # dicts, as sets that keep their order
+        self.notes: dict[str, None] = {}
 
     def fixture(self, match: Mapping[str, Any]) -> Fixture:
         entries = tuple(self._entry(label, text) for label, text in match["entries"].items())
         lineup = Lineup(entries, tuple(map(tuple, match["seatings"])))
         rules = Rules(**match["rules"])
         for label, agent in entries:
-            change = f"{label} was {match['agents'][label]}, and is now {agent.identity(rules)}"
-            if (
-                agent.identity(rules) != match["agents"][label]
-                and not agent.is_plug_in
-                and change not in self.changes
-            ):
-                self.changes.append(change)
+            was, now = match["agents"][label], agent.identity(rules)
+            if was != now and not agent.is_plug_in:
+                self.changes[f"{label} was {was}, and is now {now}"] = None
         return Fixture(rules, lineup, match["seed"], match["max_rolls"], match.get("counted", False))
 
     def _entry(self, label: str, text: str | None) -> Entry:
         if text is None:
-            raise InputError(f"{label} was an object in a Python session, so it cannot be loaded again")
+            raise InputError(f"{label} was a Python object, so it cannot be loaded again")
         if text not in self._loaded:
             with located(label):
                 (self._loaded[text],) = load_entries({label: self._spelling(text)})
@@ -192,13 +188,13 @@ class Agents:
         files = [file for file in self._files if file["entry"] == text]
         gone = [file["path"] for file in files if not Path(file["path"]).is_file()]
         use_copies = bool(gone) or self._kept_files
-        if gone and (note := f"{gone[0]} is not there, so the run's copy played") not in self.notes:
-            self.notes.append(note)
+        if gone:
+            self.notes[f"{gone[0]} is not there, so the run's copy played"] = None
         for file in files:
             path = self._folder / file["copy"] if use_copies else Path(file["path"])
             if file_hash(path) != file["sha256"]:
                 mend = "" if use_copies else "; --kept-files plays the run's own copy"
-                self.changes.append(f"{path} has changed since the run (its hash differs){mend}")
+                self.changes[f"{path} has changed since the run (its hash differs){mend}"] = None
         return entry_for_copies(text, self._folder, files) if use_copies else text
 
 
@@ -252,32 +248,27 @@ def _sampled(spans_by_match: list[list[Span]], count: int) -> list[list[Span]]:
     return [[span for span in spans if (index, span) in picks] for index, spans in enumerate(spans_by_match)]
 
 
-class _TableDifference(NamedTuple):
-    column: str | None  # None if it is about the whole table
-    words: str
-
-
-def _table_differences(content: bytes, table: pd.DataFrame | None) -> list[_TableDifference]:
-    """Cells are compared as they are written. A column added to ludosim since is no difference."""
+def _table_differences(content: bytes, table: pd.DataFrame | None) -> dict[str | None, str]:
+    """By column, or under None for the whole table. A column added to ludosim since is no difference."""
     if table is None:
-        return [_TableDifference(None, "this ludosim makes no such table")]
+        return {None: "this ludosim makes no such table"}
     try:
         old, new = (
-            pd.read_csv(BytesIO(each), dtype=str, keep_default_na=False)
+            pd.read_csv(BytesIO(each), dtype=str, keep_default_na=False)  # cells as they are written
             for each in (content, as_csv(table).encode())
         )
     except ValueError:
-        return [_TableDifference(None, "it is missing, or not CSV")]
+        return {None: "it is missing, or not CSV"}
     if len(old) != len(new):
-        return [_TableDifference(None, f"it has {len(old):,} rows, and now there are {len(new):,}")]
-    found = []
+        return {None: f"it has {len(old):,} rows, and now there are {len(new):,}"}
+    found: dict[str | None, str] = {}
     for column in old.columns:
         if column not in new:
-            found.append(_TableDifference(column, f"this ludosim makes no column {column}"))
+            found[column] = f"this ludosim makes no column {column}"
         elif rows := old.index[old[column] != new[column]].tolist():
             was, now = old[column][rows[0]], new[column][rows[0]]
             first = f"first {column} on line {rows[0] + 2}, which has {was} and is now {now}"
-            found.append(_TableDifference(column, f"{len(rows):,} of a column's cells differ, {first}"))
+            found[column] = f"{len(rows):,} of a column's cells differ, {first}"
     return found
 
 
