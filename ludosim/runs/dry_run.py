@@ -16,8 +16,8 @@ from ludosim.arena.workers import Chunk, play_chunk
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.report.display import Displayed, Part, TextTable
 from ludosim.runs.load import PathLike
-from ludosim.runs.run import destination_for, saved_matches_of
-from ludosim.runs.saved_match import SavedMatch
+from ludosim.runs.resumable_match import ResumableMatch
+from ludosim.runs.run import destination_for, resumable_matches
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.plan import Plan
 
@@ -70,23 +70,23 @@ class RunEstimate(Displayed):
 @unwrapping_interrupts()
 def estimate_run(config: Config, source: Path | None, out: PathLike | None, jobs: int | None) -> RunEstimate:
     destination = destination_for(config, source, out)
-    saved_matches, cores = saved_matches_of(destination), min(jobs or joblib.cpu_count(), joblib.cpu_count())
-    matches = pd.DataFrame(
-        [(*each.key, str(each.match.fixture.rules), each.expected_games) for each in saved_matches],
+    matches, cores = resumable_matches(destination), min(jobs or joblib.cpu_count(), joblib.cpu_count())
+    table = pd.DataFrame(
+        [(*each.key, str(each.match.fixture.rules), each.expected_games) for each in matches],
         columns=["variant", "match", "rules", "games"],
     )
     with prints_to_stderr():
-        left, seconds = sum(map(_games_left, saved_matches)), estimate_seconds(saved_matches, cores)
-    return RunEstimate(matches, left, seconds, destination.folder, destination.plan, cores)
+        left, seconds = sum(map(_games_left, matches)), estimate_seconds(matches, cores)
+    return RunEstimate(table, left, seconds, destination.folder, destination.plan, cores)
 
 
-def _games_left(saved_matches: SavedMatch) -> int:
-    return max(0, saved_matches.expected_games - saved_matches.saved_games)
+def _games_left(match: ResumableMatch) -> int:
+    return max(0, match.expected_games - match.saved_games)
 
 
-def estimate_seconds(saved_matches: Sequence[SavedMatch], cores: int) -> float:
+def estimate_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
     """A few matches are timed, drawn by their share of the tasks, and stand for the rest."""
-    tasks = [_games_left(each) / each.match.fixture.chunk_games for each in saved_matches]
+    tasks = [_games_left(each) / each.match.fixture.chunk_games for each in matches]
     if not any(tasks):
         return 0.0
     left = [index for index, count in enumerate(tasks) if count]
@@ -95,9 +95,7 @@ def estimate_seconds(saved_matches: Sequence[SavedMatch], cores: int) -> float:
     else:
         picks = Counter(random.Random(0).choices(range(len(tasks)), tasks, k=_TIMED_MATCHES))
         shares = {index: sum(tasks) * count / _TIMED_MATCHES for index, count in picks.items()}
-    return sum(
-        share * _task_seconds(saved_matches[index].match.fixture, cores) for index, share in shares.items()
-    )
+    return sum(share * _task_seconds(matches[index].match.fixture, cores) for index, share in shares.items())
 
 
 def _task_seconds(fixture: Fixture, cores: int) -> float:

@@ -77,7 +77,7 @@ class Run:
         for match, store in zip(
             self.manifest["matches"], chunk_stores(self.folder, self.manifest), strict=True
         ):
-            for span in store.grid.spans(match["games"]):
+            for span in store.sizes.spans(match["games"]):
                 if not store.has_rows(span, store.require(span, _MEND)):
                     raise InputError(f"{store.rows_path(span)} is missing or damaged; {_MEND}")
                 paths.append(store.find_rows(span))

@@ -14,7 +14,8 @@ from ludosim.game.record import Record
 from ludosim.inputs import one_of, whole_number
 from ludosim.runs.chunked_match import play_span
 from ludosim.runs.load import finished_manifest
-from ludosim.runs.reproduce import Agents, other_changes
+from ludosim.runs.reproduce.agents import RecordedAgents
+from ludosim.runs.reproduce.causes import version_changes
 from ludosim.runs.store.chunks import ChunkStore, Span
 from ludosim.runs.store.manifest import Manifest, chunk_stores
 from ludosim.storage import file_hash
@@ -25,12 +26,12 @@ def game_of_run(folder: Path, game: object, variant: str | None, match: str | No
     manifest = finished_manifest(folder)
     index = _chosen_match(manifest, variant=variant, match=match)
     files_changed = any(file_hash(Path(file["path"])) != file["sha256"] for file in manifest["files"])
-    described, agents = manifest["matches"][index], Agents(folder, manifest, kept_files=files_changed)
+    described, agents = manifest["matches"][index], RecordedAgents(folder, manifest, kept_files=files_changed)
     with located("--game"):
         number = whole_number(game, 0, described["games"] - 1)
     fixture = agents.fixture(described)
     warm_up(fixture)
-    changes = [*agents.changes, *other_changes(manifest)]
+    changes = [*agents.changes, *version_changes(manifest)]
     if not (changes or fixture.has_plug_in):
         return replay(fixture, number)
     store = chunk_stores(folder, manifest)[index]
@@ -55,7 +56,7 @@ class _SavedChunks(NamedTuple):
 
     def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool:
         """A chunk keeps only the sum of its games' fingerprints, so the others are played too."""
-        span = next(span for span in self.store.grid.spans(self.games) if game < span.stop)
+        span = next(span for span in self.store.sizes.spans(self.games) if game < span.stop)
         saved = self.store.require(
             span, f"game {game} cannot be confirmed, so run the experiment into this folder again"
         )

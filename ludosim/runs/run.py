@@ -5,22 +5,22 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import BuiltIn
 from ludosim.agents.plugins.user_code import prints_to_stderr
-from ludosim.arena.scheduler import Executor, LocalExecutor, play_all
+from ludosim.arena.scheduler import play_all
 from ludosim.errors import InputError
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.notices import log
 from ludosim.progress import progress_bar
+from ludosim.runs.executor import open_executor
 from ludosim.runs.load import NewPlay, PathLike, Run, as_path, load
-from ludosim.runs.saved_match import SavedMatch
+from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies
-from ludosim.runs.store.folder import Destination, choose_folder, holding, write_tables
+from ludosim.runs.store.folder import Destination, choose_folder, lock_folder, write_tables
 from ludosim.runs.store.manifest import chunk_stores, write_manifest
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import KINDS
@@ -35,16 +35,16 @@ def run_experiment(
         destination = destination_for(config, source, out)
         with open_executor(jobs, scheduler) as executor:
             check_plug_ins_unchanged(destination, executor)
-            with holding(destination):
+            with lock_folder(destination):
                 keep_copies(destination.folder, destination.manifest["files"])
-                saved_matches = saved_matches_of(destination)
-                _announce(destination, saved_matches)
+                matches = resumable_matches(destination)
+                _announce(destination, matches)
                 began = time.perf_counter()
                 with progress_bar() as on_progress, prints_to_stderr():
-                    play_all(saved_matches, executor, on_progress)
+                    play_all(matches, executor, on_progress)
                 seconds = time.perf_counter() - began
-                run = _finish(destination, saved_matches)
-    run._new_play = NewPlay(destination.folder, sum(each.new_games for each in saved_matches), seconds)
+                run = _finish(destination, matches)
+    run._new_play = NewPlay(destination.folder, sum(each.new_games for each in matches), seconds)
     return run
 
 
@@ -55,36 +55,25 @@ def destination_for(config: Config, source: Path | None, out: PathLike | None) -
     return destination
 
 
-def saved_matches_of(destination: Destination) -> list[SavedMatch]:
+def resumable_matches(destination: Destination) -> list[ResumableMatch]:
     matches, stores = destination.plan.matches, chunk_stores(destination.folder, destination.manifest)
     seats = max(match.fixture.rules.players for match in matches.values())
-    return [SavedMatch(key, matches[key], store, seats) for key, store in zip(matches, stores, strict=True)]
+    return [
+        ResumableMatch(key, matches[key], store, seats) for key, store in zip(matches, stores, strict=True)
+    ]
 
 
-@contextmanager
-def open_executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor]:
-    if scheduler is None:
-        yield LocalExecutor(jobs)
-        return
-    if not find_spec("distributed"):
-        raise InputError('--scheduler needs the extra ludosim[dask]; in its checkout, pip install ".[dask]"')
-    from ludosim.runs.cluster import connected
-
-    with connected(scheduler) as cluster:
-        yield cluster
-
-
-def _announce(destination: Destination, saved_matches: Sequence[SavedMatch]) -> None:
+def _announce(destination: Destination, matches: Sequence[ResumableMatch]) -> None:
     seed, drawn = destination.plan.seed, destination.manifest["seed_drawn"]
     if destination.resumed:
-        saved = sum(each.saved_games for each in saved_matches)
+        saved = sum(each.saved_games for each in matches)
         drew = f" and the seed {seed} that it drew" if drawn else ""
         log.info(f"Resuming {destination.folder}, with {saved:,} saved games{drew}.")
         if older := _older_built_ins(destination.plan):
             log.info(f"It keeps the versions that it began with: {', '.join(older)}.")
     elif drawn:
         log.info(f"Drew the seed {seed}.")
-    if damaged := [path for each in saved_matches for path in each.discard_damaged()]:
+    if damaged := [path for each in matches for path in each.discard_damaged()]:
         more = f", as are those of {len(damaged) - 1:,} more" if len(damaged) > 1 else ""
         log.warning(f"the chunk {damaged[0]} is damaged; its games are played again{more}")
 
@@ -100,15 +89,15 @@ def _older_built_ins(plan: Plan) -> list[str]:
     ]
 
 
-def _finish(destination: Destination, saved_matches: Sequence[SavedMatch]) -> Run:
+def _finish(destination: Destination, matches: Sequence[ResumableMatch]) -> Run:
     from ludosim.runs.report_page import write_report
 
-    results = {each.key: each.result() for each in saved_matches}
+    results = {each.key: each.result() for each in matches}
     tables = write_tables(
         destination.folder, KINDS[destination.manifest["kind"]].tables(results, destination.plan.config)
     )
-    for each, described in zip(saved_matches, destination.manifest["matches"], strict=True):
-        each.tidy_rows()
+    for each, described in zip(matches, destination.manifest["matches"], strict=True):
+        each.select_rows()
         described["games"] = each.games
     write_manifest(destination.folder, destination.manifest | {"finished": True, "tables": tables})
     run = load(destination.folder)

@@ -15,7 +15,7 @@ import ludosim
 from ludosim.agents.contract import Workers
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.workers import Chunk, play_chunks
-from ludosim.runs.store.chunks import Grid
+from ludosim.runs.store.chunks import ChunkSizes
 
 WITH_ROWS = "games = 100_000\nkeep_games = true"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -200,13 +200,13 @@ def test_a_folder_of_other_files_is_left_alone(command, out):
 
 
 def test_chunks_tile_the_games_in_few_files_whatever_the_count():
-    grid = Grid(32_768, 256 * 32_768)
-    spans = list(grid.spans(10**9))
+    sizes = ChunkSizes(32_768, 256 * 32_768)
+    spans = list(sizes.spans(10**9))
     assert [span.start for span in spans] == [0, *(span.stop for span in spans[:-1])]
     assert spans[-1].stop == 10**9
     assert len(spans) < 200
     assert all(span.games <= max(32_768, span.start / 8) for span in spans)
-    fewer = list(grid.spans(12_345_678))[:-1]
+    fewer = list(sizes.spans(12_345_678))[:-1]
     assert fewer == spans[: len(fewer)]
 
 

@@ -26,7 +26,7 @@ def reproduce(
 
     This runs the plug-ins that the folder names, so use it on folders that you trust.
     """
-    from ludosim.runs.reproduce import reproduce
+    from ludosim.runs.reproduce.api import reproduce
 
     result = reproduce(folder, kept_files=kept_files, **given(sample=sample, jobs=jobs, scheduler=scheduler))
     if json:

@@ -18,9 +18,9 @@ def tournament(
     out: Out = None,
     json: Json = False,
 ) -> None:
-    """Rate agents by playing every table that they can make up.
+    """Rate agents by playing every line-up that they can make up.
 
-    The tables share --games evenly. The results go to a run folder (runs/tournament by default).
+    The line-ups share --games evenly. The results go to a run folder (runs/tournament by default).
     """
     from ludosim.cli.run_output import print_run
     from ludosim.runs.api import run

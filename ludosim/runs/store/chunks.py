@@ -19,7 +19,7 @@ _COUNTERS = ("outcomes", "rolls", "captures", "timeouts")
 _NAME = re.compile(r"(\d+)-(\d+)\.json")
 _GROWTH = 8  # a larger chunk holds at most an eighth as many games as came before it
 _LARGEST = 256  # in tasks: some seconds of compiled play
-_FIRST_LOOK = 1024  # games after which a precision is first checked
+_FIRST_CHECK = 1024  # games after which a precision is first checked
 
 
 class Span(NamedTuple):
@@ -33,16 +33,16 @@ class Span(NamedTuple):
         return self.stop - self.start
 
 
-class Grid(NamedTuple):
+class ChunkSizes(NamedTuple):
     """Where chunks begin. They grow, so that a short run is saved often and a long one makes few files."""
 
     smallest: int
     largest: int
 
     @classmethod
-    def of(cls, match: Match) -> "Grid":
+    def of(cls, match: Match) -> "ChunkSizes":
         task = match.fixture.chunk_games
-        return cls(min(task, _FIRST_LOOK) if match.precision else task, task * _LARGEST)
+        return cls(min(task, _FIRST_CHECK) if match.precision else task, task * _LARGEST)
 
     def spans(self, games: int) -> Iterator[Span]:
         """Only the last depends on `games`."""
@@ -54,7 +54,7 @@ class Grid(NamedTuple):
             start += size
 
 
-class Saved(NamedTuple):
+class SavedChunk(NamedTuple):
     tally: Tally
     rows_hash: str | None  # of the Parquet file, if it was written
 
@@ -62,8 +62,8 @@ class Saved(NamedTuple):
 class ChunkStore:
     """`identity` goes into each checksum, so that a chunk of some other match does not pass for one's own."""
 
-    def __init__(self, folder: Path, number: int, identity: str, grid: Grid) -> None:
-        self.grid = grid
+    def __init__(self, folder: Path, number: int, identity: str, sizes: ChunkSizes) -> None:
+        self.sizes = sizes
         self._number, self._identity = f"{number:05}", identity
         self._tallies, self._rows = folder / CHUNKS / self._number, folder / GAMES
 
@@ -73,18 +73,18 @@ class ChunkStore:
     def rows_path(self, span: Span) -> Path:
         return self._rows / f"{self._number}-{self.tally_path(span).stem}.parquet"
 
-    def _shelved_rows_path(self, span: Span) -> Path:
+    def _unused_rows_path(self, span: Span) -> Path:
         return self.tally_path(span).with_suffix(".rows")
 
     def find_rows(self, span: Span) -> Path:
-        return self.rows_path(span) if self.rows_path(span).exists() else self._shelved_rows_path(span)
+        return self.rows_path(span) if self.rows_path(span).exists() else self._unused_rows_path(span)
 
     def spans(self) -> list[Span]:
         """Those that have a file, sound or not."""
         names = (_NAME.fullmatch(path.name) for path in self._tallies.glob("*.json"))
         return sorted(Span(int(name[1]), int(name[2])) for name in names if name)
 
-    def read(self, span: Span) -> Saved | None:
+    def read(self, span: Span) -> SavedChunk | None:
         """None if the file is missing or damaged."""
         try:
             content = json.loads(self.tally_path(span).read_bytes())
@@ -95,17 +95,17 @@ class ChunkStore:
         outcomes, rolls, captures, timeouts = (Counter(dict(content[name])) for name in _COUNTERS)
         counter_sums = Counter(dict(content.get("course", ())))
         tally = Tally(outcomes, rolls, captures, timeouts, int(content["signature"], 16), counter_sums)
-        return Saved(tally, content["rows_sha256"])
+        return SavedChunk(tally, content["rows_sha256"])
 
-    def require(self, span: Span, mend: str) -> Saved:
+    def require(self, span: Span, mend: str) -> SavedChunk:
         if not (saved := self.read(span)):
             raise InputError(f"{self.tally_path(span)} is missing or damaged; {mend}")
         return saved
 
-    def has_rows(self, span: Span, saved: Saved) -> bool:
+    def has_rows(self, span: Span, saved: SavedChunk) -> bool:
         return saved.rows_hash is not None and file_hash(self.find_rows(span)) == saved.rows_hash
 
-    def write(self, span: Span, saved: Saved) -> None:
+    def write(self, span: Span, saved: SavedChunk) -> None:
         content = {
             "format": _CHUNK_FORMAT,
             **{name: sorted(getattr(saved.tally, name).items()) for name in _COUNTERS},
@@ -118,15 +118,15 @@ class ChunkStore:
         write_whole(self.tally_path(span), text, durable=False)
 
     def remove(self, span: Span) -> None:
-        for path in (self.tally_path(span), self.rows_path(span), self._shelved_rows_path(span)):
+        for path in (self.tally_path(span), self.rows_path(span), self._unused_rows_path(span)):
             path.unlink(missing_ok=True)
 
-    def show_rows(self, wanted: Iterable[Span]) -> None:
-        """Leave exactly these in games/, which is read as one table. The others are shelved, not lost."""
-        shown = set(wanted)
+    def select_rows(self, wanted: Iterable[Span]) -> None:
+        """Leave exactly these in games/, which is read as one table. The others are set aside, not lost."""
+        selected = set(wanted)
         for span in self.spans():
             source = self.find_rows(span)
-            target = self.rows_path(span) if span in shown else self._shelved_rows_path(span)
+            target = self.rows_path(span) if span in selected else self._unused_rows_path(span)
             if source != target and source.exists():
                 target.parent.mkdir(exist_ok=True)
                 source.replace(target)

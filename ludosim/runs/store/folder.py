@@ -1,4 +1,4 @@
-"""Choosing a run folder, holding it against other runs, and writing its tables."""
+"""Choosing a run folder, locking it against other runs, and writing its tables."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -41,7 +41,7 @@ _MAY_CHANGE = (
 )
 
 
-class Taken(InputError):
+class FolderOccupied(InputError):
     """The folder holds something else."""
 
 
@@ -76,16 +76,16 @@ def choose_folder(config: Config, source: Path | None, out: Path | None) -> Dest
         except InputError as error:
             if versions == newest_versions():
                 raise
-            raise Taken(
+            raise FolderOccupied(
                 f"{folder} began with other versions of the built-in agents, and is left alone: {error}"
             ) from None
-        return _checked(Destination(folder, plan, manifest_of(plan, drawn), True), old)
+        return _check_same_experiment(Destination(folder, plan, manifest_of(plan, drawn), True), old)
 
     for folder in [out] if out else numbered:
         try:
-            if old := _occupant(folder):
+            if old := _existing_manifest(folder):
                 return resume(folder, old)
-        except Taken:
+        except FolderOccupied:
             if out:
                 raise
         else:
@@ -97,34 +97,38 @@ def choose_folder(config: Config, source: Path | None, out: Path | None) -> Dest
 def _with_matches_of(old: Manifest, plan: Plan) -> Plan:
     """A later version may plan more for the same config, as when a survey tries a new rule."""
     keys = [Key(match["variant"], match["match"]) for match in old["matches"]]
-    if _choices(old["config"]) != _choices(plan.config.model_dump()) or not plan.matches.keys() >= set(keys):
+    if _planning_settings(old["config"]) != _planning_settings(
+        plan.config.model_dump()
+    ) or not plan.matches.keys() >= set(keys):
         return plan
     return plan._replace(matches={key: plan.matches[key] for key in keys})
 
 
-def _choices(config: Mapping[str, Any]) -> str:
+def _planning_settings(config: Mapping[str, Any]) -> str:
     """The settings that may bear on which matches are played, as JSON."""
     defaults = Config().model_dump()
     given = {key: value for key, value in config.items() if value != defaults.get(key)}
     return json.dumps({key: given[key] for key in sorted(given) if key not in _MAY_CHANGE})
 
 
-def _occupant(folder: Path) -> Manifest | None:
+def _existing_manifest(folder: Path) -> Manifest | None:
     """None if the folder is free."""
     if (folder / MANIFEST).exists():
         try:
             return read_manifest(folder)
         except InputError as error:
-            raise Taken(str(error)) from None
+            raise FolderOccupied(str(error)) from None
     leftovers = {folder / _LOCK, draft_of(folder / MANIFEST)}
     if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - leftovers):
-        raise Taken(f"{folder} holds something other than a run, and is left alone; choose another --out")
+        raise FolderOccupied(
+            f"{folder} holds something other than a run, and is left alone; choose another --out"
+        )
     return None
 
 
-def _checked(destination: Destination, old: Manifest | None) -> Destination:
+def _check_same_experiment(destination: Destination, old: Manifest | None) -> Destination:
     if old and (words := difference(old, destination.manifest)):
-        raise Taken(
+        raise FolderOccupied(
             f"{destination.folder} holds another experiment, with {words}, and is left alone; "
             "choose another --out"
         )
@@ -132,7 +136,7 @@ def _checked(destination: Destination, old: Manifest | None) -> Destination:
 
 
 @contextmanager
-def holding(destination: Destination) -> Iterator[None]:
+def lock_folder(destination: Destination) -> Iterator[None]:
     """The lock is the operating system's, so it ends with the process however that ends."""
     destination.folder.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(destination.folder / _LOCK)
@@ -144,7 +148,7 @@ def holding(destination: Destination) -> Iterator[None]:
         ) from None
     try:
         # Another run may have come and gone since the choice.
-        _checked(destination, _occupant(destination.folder))
+        _check_same_experiment(destination, _existing_manifest(destination.folder))
         remove_drafts(destination.folder)
         write_manifest(destination.folder, destination.manifest)
         yield

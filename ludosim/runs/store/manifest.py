@@ -16,7 +16,7 @@ from ludosim.errors import InputError
 from ludosim.report.formats import as_json
 from ludosim.rules.stored import stored_fields
 from ludosim.runs.store.agent_files import describe_files, shipped_weights
-from ludosim.runs.store.chunks import ChunkStore, Grid
+from ludosim.runs.store.chunks import ChunkSizes, ChunkStore
 from ludosim.storage import text_hash, write_whole
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.plan import Key, Plan
@@ -27,7 +27,7 @@ MANIFEST = "manifest.json"
 
 _LIBRARIES = ("joblib", "llvmlite", "numba", "numpy", "pandas", "pyarrow", "scipy")
 # What decides a match's games and rows, and what to call it when it differs. The count of games does not.
-_DECISIVE = {
+_IDENTITY_FIELDS = {
     "variant": "other variants",
     "match": "other line-ups",
     "seed": "another seed",
@@ -80,7 +80,7 @@ def _describe(key: Key, match: Match) -> dict[str, Any]:
         "files": {label: hashes for label, agent in entries if (hashes := agent.file_hashes(fixture.rules))},
         "warnings": fixture.agent_warnings,
         "counted": fixture.counted,
-        "chunk_games": Grid.of(match),
+        "chunk_games": ChunkSizes.of(match),
     }
 
 
@@ -105,7 +105,7 @@ def difference(old: Manifest, new: Manifest) -> str | None:
     if not old["shipped_weights"].items() <= new["shipped_weights"].items():
         return f"the built-in weights of ludosim {old['versions']['ludosim']}"
     hashes = {file["name"]: file["sha256"] for file in new["files"]}
-    for field, words in _DECISIVE.items():
+    for field, words in _IDENTITY_FIELDS.items():
         if any(was[field] != now[field] for was, now in zip(old["matches"], new["matches"], strict=True)):
             changed = {file["name"] for file in old["files"] if hashes.get(file["name"]) != file["sha256"]}
             return (
@@ -117,13 +117,13 @@ def difference(old: Manifest, new: Manifest) -> str | None:
 def chunk_stores(folder: Path, manifest: Manifest) -> list[ChunkStore]:
     """One for each match."""
     return [
-        ChunkStore(folder, number, _identity(manifest, match), Grid(*match["chunk_games"]))
+        ChunkStore(folder, number, _identity(manifest, match), ChunkSizes(*match["chunk_games"]))
         for number, match in enumerate(manifest["matches"])
     ]
 
 
 def _identity(manifest: Manifest, match: Mapping[str, Any]) -> str:
-    decisive = [manifest["versions"]["behaviour"], *(match[field] for field in _DECISIVE)]
+    decisive = [manifest["versions"]["behaviour"], *(match[field] for field in _IDENTITY_FIELDS)]
     return text_hash(json.dumps(decisive).encode())
 
 
@@ -150,7 +150,7 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder} has format {version}, newer than this ludosim reads ({RUN_FORMAT}); upgrade ludosim"
         )
     try:
-        _Shape.model_validate(manifest)
+        _ManifestSchema.model_validate(manifest)
     except ValidationError:
         raise InputError(
             f"{path} is damaged, or is not ludosim's; restore it, or run into a new folder"
@@ -158,7 +158,7 @@ def read_manifest(folder: Path) -> Manifest:
     return dict(manifest)
 
 
-def is_as_written(manifest: Manifest) -> bool:
+def has_valid_checksum(manifest: Manifest) -> bool:
     return bool(manifest["checksum"] == _checksum(manifest))
 
 
@@ -166,7 +166,7 @@ def _checksum(manifest: Manifest) -> str:
     return text_hash(json.dumps(manifest | {"checksum": None}, sort_keys=True).encode())
 
 
-class _MatchShape(BaseModel):
+class _MatchSchema(BaseModel):
     variant: str
     match: str
     games: PositiveInt
@@ -180,7 +180,7 @@ class _MatchShape(BaseModel):
     chunk_games: tuple[PositiveInt, PositiveInt]
 
 
-class _Shape(BaseModel):
+class _ManifestSchema(BaseModel):
     """What readers rely on. Other keys are welcome."""
 
     format: int
@@ -194,6 +194,6 @@ class _Shape(BaseModel):
     config: dict[str, Any]
     files: list[dict[str, str]]
     shipped_weights: dict[str, str]
-    matches: list[_MatchShape]
+    matches: list[_MatchSchema]
     tables: dict[str, dict[str, Any]]
     checksum: str

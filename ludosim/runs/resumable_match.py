@@ -7,19 +7,19 @@ from ludosim.arena.match import Match
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Played
 from ludosim.runs.chunked_match import ChunkedMatch
-from ludosim.runs.store.chunks import ChunkStore, Saved, Span
+from ludosim.runs.store.chunks import ChunkStore, SavedChunk, Span
 from ludosim.runs.store.rows import RowWriter, game_table
 from ludosim.studies.plan import Key
 from ludosim.studies.precision import games_for, widest_margin
 
 
-class SavedMatch(ChunkedMatch):
+class ResumableMatch(ChunkedMatch):
     """`seats` is the number of seats that rows have columns for."""
 
     def __init__(self, key: Key, match: Match, store: ChunkStore, seats: int) -> None:
         self._seats, self.new_games = seats, 0
         self._rows: RowWriter | None = None
-        saved, self._damaged = _survey(match, store)
+        saved, self._damaged = _scan_saved_chunks(match, store)
         super().__init__(key, match, store, saved)
 
     @property
@@ -53,15 +53,15 @@ class SavedMatch(ChunkedMatch):
             self._store.remove(span)
         return list(self._damaged.values())
 
-    def tidy_rows(self) -> None:
-        self._store.show_rows(self._store.grid.spans(self.games) if self.match.keep_games else [])
+    def select_rows(self) -> None:
+        self._store.select_rows(self._store.sizes.spans(self.games) if self.match.keep_games else [])
 
     def _spans(self) -> Iterator[Span]:
-        return self._store.grid.spans(self.match.games)
+        return self._store.sizes.spans(self.match.games)
 
     def _chunk_played(self, span: Span, tally: Tally) -> None:
         rows_hash = self._rows.save(self._store.rows_path(span)) if self._rows else None
-        self._store.write(span, Saved(tally, rows_hash))
+        self._store.write(span, SavedChunk(tally, rows_hash))
         self._rows = None
         if (part := self._saved_part(span)).games:
             self._store.remove(part)
@@ -72,14 +72,14 @@ class SavedMatch(ChunkedMatch):
         return widest_margin(self.match.fixture, self._tally) <= self.match.precision
 
 
-def _survey(match: Match, store: ChunkStore) -> tuple[dict[int, int], dict[Span, Path]]:
+def _scan_saved_chunks(match: Match, store: ChunkStore) -> tuple[dict[int, int], dict[Span, Path]]:
     """Where the longest usable chunk stops, by its start, and the faulty file of each damaged chunk.
 
     A chunk may hold only the start of a span, if the run once had fewer games.
     """
     on_disk = store.spans()
-    reach = min(match.games, max((span.stop for span in on_disk), default=0) + store.grid.largest)
-    stops = dict(store.grid.spans(reach))
+    reach = min(match.games, max((span.stop for span in on_disk), default=0) + store.sizes.largest)
+    stops = dict(store.sizes.spans(reach))
     usable, damaged = {}, {}
     for span in on_disk:
         if span.stop > stops.get(span.start, 0):

@@ -1,0 +1,21 @@
+"""Where a run's games are played: on this machine, or on a cluster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from ludosim.arena.scheduler import Executor, LocalExecutor
+from ludosim.errors import InputError
+
+
+@contextmanager
+def open_executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor]:
+    if scheduler is None:
+        yield LocalExecutor(jobs)
+        return
+    if not find_spec("distributed"):
+        raise InputError('--scheduler needs the extra ludosim[dask]; in its checkout, pip install ".[dask]"')
+    from ludosim.runs.cluster import connected
+
+    with connected(scheduler) as cluster:
+        yield cluster

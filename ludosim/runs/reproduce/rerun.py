@@ -1,0 +1,64 @@
+"""One match of a run, played again."""
+
+import random
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.match import Match
+from ludosim.arena.tally import Tally
+from ludosim.runs.chunked_match import ChunkedMatch
+from ludosim.runs.store.chunks import ChunkStore, Span
+from ludosim.studies.plan import Key
+
+
+class Rerun(ChunkedMatch):
+    """One match again. The `chosen` chunks are played, and compared with the saved ones."""
+
+    def __init__(
+        self, described: Mapping[str, Any], fixture: Fixture, store: ChunkStore, chosen: list[Span]
+    ) -> None:
+        self._chosen, self.expected_games = chosen, sum(span.games for span in chosen)
+        self.differing_chunks: list[Span] = []
+        self.damaged: list[Path] = []
+        self.has_all_chunks = True
+        key = Key(described["variant"], described["match"])
+        super().__init__(key, Match(fixture, described["games"]), store, saved={})
+        for span in set(store.sizes.spans(self.match.games)).difference(chosen):
+            self._tally.add(store.require(span, "a sample needs every chunk, so leave out --sample").tally)
+
+    def describe(self) -> str:
+        start, stop = self.differing_chunks[0]
+        count = f"{len(self.differing_chunks):,} of {len(self._chosen):,}"
+        return (
+            f"{self.key.match}, {self.key.variant}: {count} chunks went otherwise, "
+            f"first that of games {start:,} to {stop - 1:,}"
+        )
+
+    def _spans(self) -> Iterator[Span]:
+        return iter(self._chosen)
+
+    def _chunk_played(self, span: Span, tally: Tally) -> None:
+        """A file that is left out is no fault: a run may be published without its bulk."""
+        if not (saved := self._store.read(span)):
+            self.has_all_chunks = False
+            if (path := self._store.tally_path(span)).exists():
+                self.damaged.append(path)
+            return
+        if saved.tally != tally:
+            self.differing_chunks.append(span)
+        rows = self._store.find_rows(span)
+        if saved.rows_hash and rows.exists() and not self._store.has_rows(span, saved):
+            self.damaged.append(rows)
+
+
+def sample_chunks(spans_by_match: list[list[Span]], count: int) -> list[list[Span]]:
+    """Each match in turn gives a chunk, so that a sample misses as few matches as it can."""
+    turns = [
+        (turn, random.random(), index, span)
+        for index, spans in enumerate(spans_by_match)
+        for turn, span in enumerate(random.sample(spans, min(count, len(spans))))
+    ]
+    picks = {(index, span) for *_, index, span in sorted(turns)[:count]}
+    return [[span for span in spans if (index, span) in picks] for index, spans in enumerate(spans_by_match)]

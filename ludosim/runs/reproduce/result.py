@@ -1,0 +1,40 @@
+"""The result of reproducing a run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ludosim.report.display import Displayed, Part
+
+_MOST_LINES = 20
+
+
+@dataclass(repr=False)
+class Reproduction(Displayed):
+    """What `reproduce` returns.
+
+    `identical` says whether the run came out the same. `games` were played again, of the run's `of_games`.
+    `differences` has a sentence for each thing that differs, `causes` the likely reasons, and `notes` what
+    has changed without making the run differ.
+    """
+
+    games: int
+    of_games: int
+    differences: list[str]
+    causes: list[str]
+    notes: list[str]
+
+    @property
+    def identical(self) -> bool:
+        return not self.differences
+
+    def __bool__(self) -> bool:
+        """Or else `assert reproduce(folder)` could never fail."""
+        return self.identical
+
+    def _parts(self) -> Iterator[Part]:
+        word = "identical" if self.identical else "different"
+        yield f"The run is {word}: {self.games:,} of its {self.of_games:,} games were played again."
+        for heading, lines in (("Differs", self.differences), ("Why", self.causes), ("Note", self.notes)):
+            yield from (f"{heading}: {line}" for line in lines[:_MOST_LINES])
+            if len(lines) > _MOST_LINES:
+                yield f"{heading}: and {len(lines) - _MOST_LINES:,} more; --json lists them"
