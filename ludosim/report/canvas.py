@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ludosim.report.labels import POINTS, Lettering, width
+from ludosim.report.labels import POINTS, fitted_labels, text_style, width
 
 # Okabe and Ito's colours, which the colour-blind can tell apart; each has a shape of its own as well.
 _LOOKS = (
@@ -48,8 +48,8 @@ class Key(NamedTuple):
 
 class Canvas:
     def __init__(self, rows: Sequence[object], axis: str, for_browser: bool) -> None:
-        self._lettering = Lettering(for_browser)
-        self._labels = self._lettering.labels(rows, _LABELS)
+        self._for_browser = for_browser
+        self._labels = fitted_labels(rows, _LABELS, for_browser)
         self._left = max(map(width, self._labels)) + _MARGIN
         self._row_height = _LINE * max(label.count("\n") + 1 for label in self._labels) + 0.07
         self._figure = Plot(facecolor="white")
@@ -60,7 +60,7 @@ class Canvas:
         self.axes.tick_params(labelsize=POINTS)
         self.axes.tick_params("y", length=0, pad=self._left * 72)
         self.axes.set_yticks(
-            range(len(rows)), self._labels, ha="left", va="center", **self._lettering.style()
+            range(len(rows)), self._labels, ha="left", va="center", **text_style(self._labels, for_browser)
         )
 
     def need_row_height(self, inches: float) -> None:
@@ -103,11 +103,11 @@ class Canvas:
 
     def finish(self, note: str = "") -> Figure:
         """Size the figure to its rows, with the legend and then the note above them."""
-        notes = self._lettering.labels([note] if note else [], WIDTH - _MARGIN)
+        notes = fitted_labels([note] if note else [], WIDTH - _MARGIN, self._for_browser)
         note_height = sum(_LINE * (each.count("\n") + 1) + 0.05 for each in notes)
         body = len(self._labels) * self._row_height
         self.axes.tick_params("x", labeltop=body > _TALL)
-        top = _AXIS + body + 0.24 * (body > _TALL)
+        top = _AXIS + body + (0.24 if body > _TALL else 0)
         height = top + note_height + self._add_legend()
         self._figure.set_size_inches(WIDTH, height)
         left = self._left + 0.02
@@ -115,7 +115,9 @@ class Canvas:
         self.axes.set_ylim(len(self._labels) - 0.5, -0.5)
         for each in notes:
             y = (top + 0.05) / height
-            self._figure.text(0.02 / WIDTH, y, each, color=GREY, va="bottom", **self._lettering.style())
+            self._figure.text(
+                0.02 / WIDTH, y, each, color=GREY, va="bottom", **text_style(notes, self._for_browser)
+            )
         return self._figure
 
     def _add_legend(self) -> float:
@@ -123,7 +125,7 @@ class Canvas:
         keys = [key for key in self.keys if key.name]
         if not keys:
             return _MARGIN
-        names = self._lettering.labels((key.name for key in keys), WIDTH / 2 - _HANDLE)
+        names = fitted_labels((key.name for key in keys), WIDTH / 2 - _HANDLE, self._for_browser)
         widths = [width(name) + _HANDLE for name in names]
         columns = len(keys) if sum(widths) < WIDTH else max(1, int(WIDTH / max(widths)))
         # Names go in afterwards, since some versions of matplotlib drop those that start with an underscore.
@@ -139,5 +141,5 @@ class Canvas:
             handletextpad=0.5,
         )
         for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set(text=name, **self._lettering.style())
+            text.set(text=name, **text_style(names, self._for_browser))
         return legend.get_window_extent().height / self._figure.dpi + 0.08

@@ -1,83 +1,71 @@
-"""Users' names as labels in a figure."""
+"""Users' names as labels in a figure.
 
+A browser finds fonts by itself. matplotlib is given a list to fall back on, and shows the code of a letter
+that no font has.
+"""
+
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.textpath import text_to_path
 
 from ludosim.inputs import unique_label
 
 POINTS = 9
 _FONT = "DejaVu Sans"  # comes with matplotlib
-_MOST_LINES = 3
+_MOST_LINES, _MOST_LETTERS_IN_A_LINE = 3, 120
 _ROOM_FOR_HINTING = 1.05  # fitting letters to pixels widens some
 _NOT_IN_XML = ("Cc", "Cs", "Cn")
 
 
-class Lettering:
-    """A browser finds fonts by itself. matplotlib is given one for each letter, or else the letter's code."""
+def fitted_labels(names: Iterable[object], inches: float, for_browser: bool) -> list[str]:
+    """Wrapped to that width, and still distinct if they had to be cut."""
+    labels: list[str] = []
+    for name in names:
+        text = "".join(_drawable(letter, for_browser) for letter in str(name))
+        labels.append(unique_label(_wrapped(text, inches), labels))
+    return labels
 
-    def __init__(self, for_browser: bool) -> None:
-        self._for_browser = for_browser
-        self._families = {_FONT: None}
 
-    def labels(self, names: Iterable[object], inches: float) -> list[str]:
-        """Wrapped to that width, and still distinct if they had to be cut."""
-        labels: list[str] = []
-        for name in names:
-            labels.append(unique_label(_wrapped("".join(map(self._letter, str(name))), inches), labels))
-        return labels
-
-    def style(self) -> dict[str, Any]:
-        """Text properties for the labels made so far."""
-        families = [*self._families, "sans-serif"]
-        return {"fontfamily": families, "fontsize": POINTS, "parse_math": False, "usetex": False}
-
-    def _letter(self, letter: str) -> str:
-        if unicodedata.category(letter) in _NOT_IN_XML:
-            return " "
-        if self._for_browser:
-            return letter
-        if family := _family_with(letter):
-            self._families[family] = None
-            return letter
-        return letter.encode("ascii", "backslashreplace").decode()
+def text_style(labels: Iterable[str], for_browser: bool) -> dict[str, Any]:
+    """Properties that draw these labels as plain text."""
+    fallbacks = set() if for_browser else set(map(_family_with, "".join(labels)))
+    families = [_FONT, *sorted(filter(None, fallbacks - {_FONT})), "sans-serif"]
+    return {"fontfamily": families, "fontsize": POINTS, "parse_math": False, "usetex": False}
 
 
 def width(label: str) -> float:
-    """In inches."""
-    return max(sum(map(_advance, line)) for line in label.split("\n"))
+    """In inches. A letter from another font is taken to be one em wide, as Chinese ones are."""
+    font = FontProperties(family=[_FONT], size=POINTS)
+    lines = (
+        "".join(each if _has(_FONT, each) else "\N{EM DASH}" for each in line) for line in label.split("\n")
+    )
+    points = max(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines)
+    return points / 72 * _ROOM_FOR_HINTING
 
 
 def _wrapped(text: str, inches: float) -> str:
-    lines: list[str] = []
-    while (fits := _letters_that_fit(text, inches)) < len(text):
-        if len(lines) == _MOST_LINES - 1:  # the labels of a sweep differ at the end, so that is kept
-            text = "…" + text[-_letters_that_fit(text[::-1], inches - _advance("…")) :]
-            break
-        end = text.rfind(" ", fits // 3, fits) + 1 or fits
-        lines.append(text[:end].rstrip())
-        text = text[end:]
-    return "\n".join([*lines, text])
+    letters = _MOST_LETTERS_IN_A_LINE
+    while True:
+        lines = textwrap.wrap(text, letters, break_on_hyphens=False)
+        if len(lines) > _MOST_LINES:  # the labels of a sweep differ at the end, so that is kept
+            lines[_MOST_LINES - 1 :] = ["…" + text[1 - letters :]]
+        label = "\n".join(lines)
+        if (needed := width(label)) <= inches:
+            return label
+        letters = int(max(map(len, lines)) * inches / needed)
 
 
-def _letters_that_fit(text: str, inches: float) -> int:
-    for count, letter in enumerate(text):
-        inches -= _advance(letter)
-        if inches < 0:
-            return count
-    return len(text)
-
-
-@cache
-def _advance(letter: str) -> float:
-    font = get_font(findfont(_FONT))
-    if not font.get_char_index(ord(letter)):
-        return POINTS / 72
-    font.set_size(POINTS, 72)
-    return font.load_char(ord(letter)).linearHoriAdvance / 2**16 / 72 * _ROOM_FOR_HINTING
+def _drawable(letter: str, for_browser: bool) -> str:
+    if unicodedata.category(letter) in _NOT_IN_XML:
+        return " "
+    if for_browser or _family_with(letter):
+        return letter
+    return letter.encode("ascii", "backslashreplace").decode()
 
 
 @cache
@@ -88,6 +76,7 @@ def _family_with(letter: str) -> str | None:
     return next((name for name in families if _has(name, letter)), None)
 
 
+@cache
 def _has(family: str, letter: str) -> bool:
     font = get_font(findfont(FontProperties(family=[family])))
     return font.scalable and font.get_char_index(ord(letter)) > 0

@@ -1,8 +1,9 @@
 """What a reader needs to play a run again."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+
+import tomli_w
 
 _MOST_LISTED = 100
 
@@ -28,21 +29,12 @@ def _listing(pairs: list[tuple[str, str]]) -> Listing:
 
 
 def config_as_toml(config: Mapping[str, Any]) -> str:
-    given = {key: value for key, value in config.items() if value not in (None, [], {})}
-    lines = [_setting(key, value) for key, value in given.items() if not isinstance(value, dict)]
-    for name, table in given.items():
-        if isinstance(table, dict):
-            lines += ["", f"[{name}]", *map(_setting, table, table.values())]
-    return "\n".join(lines)
+    given = {key: value for key, value in config.items() if value not in ([], {})}
+    return tomli_w.dumps(_without_nulls(given)).rstrip()
 
 
-def _setting(key: str, value: object) -> str:
-    return f"{key if key.isascii() and key.isidentifier() else _value(key)} = {_value(value)}"
-
-
-def _value(value: object) -> str:
+def _without_nulls(value: Any) -> Any:
+    """TOML has no null."""
     if isinstance(value, dict):
-        return "{" + ", ".join(_setting(key, each) for key, each in value.items() if each is not None) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_value, value)) + "]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")  # TOML escapes one more than JSON
+        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value

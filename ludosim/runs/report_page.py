@@ -11,6 +11,7 @@ from ludosim.errors import InputError
 from ludosim.report.templating import template
 from ludosim.report.wording import counted
 from ludosim.runs import provenance
+from ludosim.storage import write_whole
 from ludosim.studies.kind import Chart, Kind
 from ludosim.studies.kinds import KINDS
 from ludosim.studies.match.findings import cautions
@@ -36,12 +37,8 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
         files=provenance.file_hashes(manifest),
         config=provenance.config_as_toml(manifest["config"]),
     )
-    draft = folder / f".{REPORT}.part"
-    try:
-        draft.write_text(page, encoding="utf-8", newline="")
-        return draft.replace(folder / REPORT)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(folder / REPORT, page.encode())
+    return folder / REPORT
 
 
 def summary_html(manifest: Manifest, tables: Tables) -> str:
