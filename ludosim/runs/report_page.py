@@ -2,19 +2,19 @@
 
 import warnings
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from ludosim.errors import InputError
 from ludosim.report.templating import template
-from ludosim.report.wording import counted
+from ludosim.report.wording import counted, quoted
 from ludosim.runs import provenance
+from ludosim.runs.load import Run
 from ludosim.storage import write_whole
 from ludosim.studies.kind import Chart, Kind
 from ludosim.studies.kinds import KINDS
-from ludosim.studies.match.findings import cautions
 from ludosim.studies.plan import Tables
 
 REPORT = "report.html"
@@ -25,10 +25,11 @@ Manifest = Mapping[str, Any]
 
 def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
     kind = _kind_of(manifest)
+    outline = _outline(manifest, tables)
     if kind.write_files:
-        kind.write_files(folder, manifest, tables)
+        kind.write_files(folder, manifest, tables, outline["warnings"])
     page = template("ludosim.runs", "page.html").render(
-        **_outline(manifest, tables),
+        **outline,
         figures=[(chart, _picture(chart, tables)) for chart in kind.charts()],
         tables=[each.filled(tables) for each in kind.page_tables],
         manifest=manifest,
@@ -63,8 +64,20 @@ def _outline(manifest: Manifest, tables: Tables) -> dict[str, Any]:
             f"seed {manifest['seed']}",
         ],
         "findings": kind.findings(tables),
-        "cautions": cautions(manifest, tables),
+        "warnings": [*Run(Path(), dict(manifest), dict(tables)).warnings, *_config_warnings(manifest)],
     }
+
+
+def _config_warnings(manifest: Manifest) -> Iterator[str]:
+    """What whoever wrote the config knows, and a reader of the page does not."""
+    if not manifest["config"].get("rotate", True):
+        yield "Seats were fixed, so a lead may be the seat's and not the agent's, or the other way round."
+    if skipped := manifest.get("skipped"):
+        label, why = next(iter(skipped.items()))
+        yield (
+            f"The sweep skipped {counted(len(skipped), 'combination')} that the rules refuse, "
+            f"such as {quoted(label)}: {why.rstrip('.')}."
+        )
 
 
 def _picture(chart: Chart, tables: Tables) -> str:

@@ -4,10 +4,12 @@ import math
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
 
 TAIL = 0.025  # the chance that one bound of an interval is wrong
+FEWEST_FOR_A_MEAN = 30  # counts in a game are skewed, so Student's interval needs some games
 
 
 def z_quantile(tail: float) -> float:
@@ -44,6 +46,11 @@ def proportion(hits: float, games: float) -> Estimate:
     half_width = Z * math.sqrt(hits * (games - hits) / games + Z**2 / 4) / (games + Z**2)
     low, high = centre - half_width if hits else 0.0, centre + half_width if hits < games else 1.0
     return Estimate(hits / games, low, high)
+
+
+def least_rate(hits: Any, games: Any, tail: float) -> NDArray[Any]:
+    """Clopper and Pearson's bound, for numbers or arrays. Unlike Wilson's it is right far out in the tail."""
+    return np.where(hits > 0, betaincinv(np.maximum(hits, 1), games - hits + 1, tail), 0)
 
 
 def mean(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:

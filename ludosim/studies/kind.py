@@ -43,6 +43,5 @@ class Kind(NamedTuple, Generic[OwnConfig]):
     method: str  # how sure the findings are
     page_tables: Sequence[PageTable]  # the main one first
     charts: Callable[[], Sequence[Chart]] = tuple  # a function, so that only a page imports matplotlib
-    write_files: Callable[[Path, Mapping[str, Any], Tables], None] | None = (
-        None  # from the manifest and tables
-    )
+    # More files for the run's folder, from its manifest, tables and warnings.
+    write_files: Callable[[Path, Mapping[str, Any], Tables, list[str]], None] | None = None

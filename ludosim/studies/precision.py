@@ -2,6 +2,7 @@
 
 import math
 
+from ludosim.arena import result_warnings
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.match import MAX_GAMES
 from ludosim.arena.standings import standings, wins_by_order
@@ -21,14 +22,4 @@ def most_games(precision: float) -> int:
 
 
 def widest_margin(fixture: Fixture, tally: Tally) -> float:
-    """The furthest that an interval reaches from its win rate.
-
-    An agent that plays itself has no uncertain rate of its own, so those by order of play stand in.
-    """
-    rates = wins_by_order if len(fixture.lineup.entries) == 1 else standings
-    margins = [
-        abs(row[end] - row["win_rate"])
-        for row in rates(fixture, tally)
-        for end in ("win_rate_low", "win_rate_high")
-    ]
-    return math.inf if math.isnan(margins[0]) else float(max(margins))
+    return result_warnings.widest_margin(standings(fixture, tally), wins_by_order(fixture, tally))

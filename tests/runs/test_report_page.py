@@ -161,8 +161,21 @@ def test_a_run_in_which_nobody_wins_still_has_a_report(tmp_path, kind):
     variants.two = {{players = 2}}
     """
     page = page_of(run(tmp_path, config))
-    assert "Unfinished games" in page.text
+    assert "were unfinished at 5 throws" in page.text
+    assert all(words in page.text for words in load(tmp_path / "run").warnings)
     assert "nan" not in page.text.lower()
+
+
+def test_fixed_seats_and_a_missed_precision_are_warned_of(tmp_path):
+    config = """
+    rotate = false
+    rules = {players = 2, pieces = 1}
+    matches = [{agents = ["fast", "random"], games = 20, precision = 0.01}]
+    """
+    page = page_of(run(tmp_path, config))
+    assert "Seats were fixed" in page.text
+    assert "The precision 0.01 was not reached" in page.text
+    assert tomllib.loads(page.within("pre")[1])["matches"][0]["agents"] == ["fast", "random"]
 
 
 def test_a_tournament_has_ratings_and_a_win_matrix(tmp_path):

@@ -6,7 +6,15 @@ from typing import NamedTuple
 import pandas as pd
 
 from ludosim.report.wording import Findings, Row, counted, quoted
-from ludosim.studies.balance.wording import MEASURES, Verdict, change, meaning, scale_of, shown
+from ludosim.studies.balance.wording import (
+    MEASURES,
+    Verdict,
+    change,
+    meaning,
+    measure_with_interval,
+    scale_of,
+    shown,
+)
 from ludosim.studies.plan import Tables
 
 MOST_ON_A_PAGE = 100
@@ -90,7 +98,9 @@ def interplay(tables: Tables) -> list[RuleVerdict]:
 
 def base_line(tables: Tables) -> str:
     base = {row["measure"]: row for row in tables["measures"].drop_duplicates("measure").to_dict("records")}
-    edge, median, minutes, wins, idle, comebacks = (_with_interval(base[name]) for name in _BASE_FIGURES)
+    edge, median, minutes, wins, idle, comebacks = (
+        measure_with_interval(base[name]) for name in _BASE_FIGURES
+    )
     pace = 60 * base["minutes"]["value"] / base["throws"]["value"]
     return (
         f"The base is {base['throws']['rules']}, played by {base['throws']['player']}. The first to play has "
@@ -99,11 +109,6 @@ def base_line(tables: Tables) -> str:
         f"halfway wins {comebacks}. In {quoted(tables['stats']['match'].iloc[1])} the strong player wins "
         f"{wins}. Brackets hold 95% intervals, where they are wide enough to show."
     )
-
-
-def _with_interval(row: Row) -> str:
-    value, low, high = (shown(row["measure"], row[f"value{end}"]) for end in ("", "_low", "_high"))
-    return value if low == high else f"{value} ({low} to {high})"
 
 
 def how_sure(tables: Tables) -> Iterator[str]:

@@ -8,18 +8,16 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import betaincinv
 
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import UNDEFINED, Estimate, z_quantile
+from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, least_rate, z_quantile
 from ludosim.stats.ratios import Ratio
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
 _TELLING_RISK = 0.05
-_FEWEST_FOR_A_MEAN = 30  # counts are skewed, so Student's interval needs some games
 
 
 def measure(
@@ -77,14 +75,10 @@ def _wins(result: MatchResult, wins: int, tail: float) -> Estimate:
 
 
 def _rate(hits: int, undecided: int, games: int, tail: float) -> Estimate:
-    """Clopper and Pearson's bounds, which unlike Wilson's are right far out in the tail."""
     if games == undecided:
         return UNDEFINED
-
-    def least(count: int) -> float:
-        return float(betaincinv(count, games - count + 1, tail)) if count else 0.0
-
-    return Estimate(hits / (games - undecided), least(hits), 1 - least(games - hits - undecided))
+    low, high = least_rate(hits, games, tail), 1 - least_rate(games - hits - undecided, games, tail)
+    return Estimate(hits / (games - undecided), float(low), float(high))
 
 
 def _ratio(result: MatchResult, top: str, bottom: str, tail: float) -> Estimate:
@@ -97,7 +91,7 @@ def _ratio(result: MatchResult, top: str, bottom: str, tail: float) -> Estimate:
     ratio = Ratio(sum_of("games"), sum_of(top), sum_of(bottom), *products)
     if not ratio.bottom:
         return UNDEFINED
-    if ratio.units < _FEWEST_FOR_A_MEAN:
+    if ratio.units < FEWEST_FOR_A_MEAN:
         return Estimate(ratio.value, 0, math.inf)
     estimate = ratio.interval(tail)
     return estimate._replace(low=max(estimate.low, 0))

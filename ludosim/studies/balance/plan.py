@@ -1,6 +1,5 @@
 """The matches of a balance study: in each variant, a player against itself and against a weak one."""
 
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -17,6 +16,7 @@ from ludosim.errors import InputError, located
 from ludosim.inputs import one_of, unique_label
 from ludosim.learn.weights.trials import Opposition, Setting, win_rate
 from ludosim.learn.weights.tuning import TuningOptions, tune
+from ludosim.notices import log
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
 from ludosim.studies.balance.config import BalanceConfig
@@ -101,7 +101,7 @@ def _fit(
     max_rolls: int,
 ) -> dict[str, float]:
     """The new weights if they beat the old on fresh dice, and else the old."""
-    print(f"Tuning the player for {variant}.", file=sys.stderr)
+    log.info("Tuning the player for %s.", variant)
     rules = Rules(**fields).replace(play_on=False)  # the winners are the same, and it is faster
     opposition = Opposition.of([Setting(start).agent()], rules, max_rolls=max_rolls)
     tuned = tune(opposition, start, TuningOptions(**search))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ludosim.arena.result import MatchResult
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import UNDEFINED, Estimate, z_quantile
+from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, z_quantile
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.measures import POWER, measure
 from ludosim.studies.balance.variants import parts, yardstick
@@ -18,7 +18,6 @@ from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.config.variants import BASE
 from ludosim.studies.plan import Key, Tables
 
-_RISK = 0.05
 _DEPEND_ON_SIDES = ("strong_wins", "comebacks")
 _COLUMNS = [
     *("variant", "player", "compared_with", "topic", "measure", "value", "base_value"),
@@ -55,15 +54,15 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) ->
     measures = [
         _names(each, name) | estimate.named("value") | {"rules": str(each.self_play.rules)}
         for each in played
-        for name, estimate in measured(each, _RISK / 2).items()
+        for name, estimate in measured(each, TAIL).items()
     ]
     questions = [
         (comparison, name)
         for comparison in _comparisons(played, config)
-        for name in measured(comparison.subject, _RISK / 2)
-        if all(name in measured(other, _RISK / 2) for other in (comparison.base, *comparison.others))
+        for name in measured(comparison.subject, TAIL)
+        if all(name in measured(other, TAIL) for other in (comparison.base, *comparison.others))
     ]
-    tail = _RISK / 2 / len(questions)  # Bonferroni's correction
+    tail = TAIL / len(questions)  # Bonferroni's correction
     rows: dict[str, list[dict[str, Any]]] = {"differences": [], "interactions": []}
     for comparison, name in questions:
         estimates = [measured(each, tail)[name] for each in (*comparison[:2], *comparison.others)]

@@ -2,10 +2,11 @@
 
 import math
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ludosim.report.wording import UNDEFINED, Row
+from ludosim.report.wording import UNDEFINED, Row, with_interval
 from ludosim.rules.board import CORNERS
+from ludosim.stats.intervals import Estimate
 
 EDGE, RATE, SHARE, AMOUNT = "edge", "rate", "share", "amount"
 POINTS = (EDGE, RATE)  # these change by percentage points, and the others by a percentage of the base
@@ -63,12 +64,24 @@ def meaning(row: Row) -> str:
     return measure.more if rises else measure.less
 
 
-def shown(name: str, value: float) -> str:
-    if math.isnan(value):
-        return UNDEFINED
+def _style(name: str, value: float) -> dict[str, Any]:
     if MEASURES[name].unit == AMOUNT:
-        return f"{value:,.{0 if value >= 100 else 1}f}"
-    return f"{100 * value:+z.1f}" if MEASURES[name].unit == EDGE else f"{value:.1%}"
+        return {"decimals": 0 if value >= 100 else 1}
+    if MEASURES[name].unit == EDGE:
+        return {"decimals": 1, "scale": 100, "signed": True}
+    return {"decimals": 1, "scale": 100, "unit": "%"}
+
+
+def shown(name: str, value: float) -> str:
+    return with_interval(Estimate(value, math.nan, math.nan).named(name), name, **_style(name, value))
+
+
+def measure_with_interval(row: Row) -> str:
+    """An interval that is too narrow to show is left out."""
+    name, value = row["measure"], row["value"]
+    if shown(name, row["value_low"]) == shown(name, row["value_high"]):
+        return shown(name, value)
+    return with_interval(row, "value", **_style(name, value))
 
 
 def scale_of(row: Row) -> tuple[float, str]:

@@ -6,10 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.stats.intervals import Estimate
+from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, Estimate
 from ludosim.stats.ratios import Ratio
-
-FEWEST_GAMES = 30  # with fewer, a mean gets no interval
 
 
 class GameMeans:
@@ -48,6 +46,6 @@ def _means(name: str, parts: list[pd.DataFrame]) -> pd.DataFrame:
 
 def _estimate(sums: dict[Any, float], is_rate: bool) -> Estimate:
     ratio = Ratio(*(sums[name] for name in Ratio._fields))
-    if ratio.units < FEWEST_GAMES:
+    if ratio.units < FEWEST_FOR_A_MEAN:
         return Estimate(ratio.value, math.nan, math.nan)
     return ratio.rate_interval() if is_rate else ratio.interval()

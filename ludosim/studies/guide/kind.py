@@ -12,10 +12,10 @@ from ludosim.studies.kind import Kind
 from ludosim.studies.plan import Tables
 
 
-def _write_files(folder: Path, manifest: Mapping[str, Any], tables: Tables) -> None:
+def _write_files(folder: Path, manifest: Mapping[str, Any], tables: Tables, warnings: list[str]) -> None:
     from ludosim.studies.guide.writing import write_guide  # it imports matplotlib
 
-    write_guide(folder, manifest, tables)
+    write_guide(folder, manifest, tables, warnings)
 
 
 GUIDE = Kind(

@@ -20,14 +20,13 @@ from ludosim.rules.sides import Sides
 from ludosim.storage import write_whole
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
-from ludosim.studies.match.findings import cautions
 from ludosim.studies.plan import Tables
 
 _DOTS_PER_INCH = 170
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")
 
 
-def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables) -> None:
+def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables, warnings: list[str]) -> None:
     pictures: dict[str, bytes] = {}
 
     def picture(name: str, figure: Figure) -> Markup:
@@ -39,7 +38,11 @@ def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables) -> No
     rules = Rules(**manifest["matches"][0]["rules"])
     with style.context("default"):
         source = template("ludosim.studies.guide", "guide.md", finalize=_as_plain_text).render(
-            **vars(text) | _facts(rules, manifest, tables), picture=picture, plots=plots, advice=advice
+            **vars(text) | _facts(rules, manifest, tables),
+            warnings=warnings,
+            picture=picture,
+            plots=plots,
+            advice=advice,
         )
     source = re.sub(r"\n{3,}", "\n\n", source).strip() + "\n"
     body = MarkdownIt("js-default").render(source)  # it has tables, and passes no HTML through
@@ -61,7 +64,6 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
         "even": Sides.of(rules).even_rate,
         "tables": tables,
         "manifest": manifest,
-        "cautions": cautions(manifest, tables),
         "counted": counted,
         "listed": listed,
         "rule_options": Markup(" ".join([f"--rules {preset}", *settings])),

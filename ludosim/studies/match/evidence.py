@@ -10,14 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy.special import betaincinv, stdtrit
+from scipy.special import stdtrit
 
+from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, least_rate
 from ludosim.studies.plan import Tables
 
 KEYS = ["match", "variant"]
-_RISK = 0.05
-_FEWEST_FOR_A_MEAN = 30  # lengths are skewed, so Student's interval needs some games
 
 
 class Evidence(NamedTuple):
@@ -35,7 +33,7 @@ def weigh(tables: Tables) -> Evidence:
     stats = tables["stats"]
     entries = tables["standings"].merge(stats[[*KEYS, "games", "no_winner"]], on=KEYS)
     first = tables["by_order"].query("order == 1").merge(stats[[*KEYS, "games", "no_winner"]], on=KEYS)
-    tail = _RISK / 2 / (len(entries) + len(first) + len(stats))
+    tail = TAIL / (len(entries) + len(first) + len(stats))
     # An entry wins a game with one seat, or with both seats of a team.
     teams = entries.groupby(KEYS)["seats"].transform("sum") * entries["even_rate"] > 1.5
     seats_that_win = entries["seats"].clip(upper=2).where(teams, 1)
@@ -49,21 +47,14 @@ def weigh(tables: Tables) -> Evidence:
 def _edges(table: pd.DataFrame, won: "pd.Series[Any]", scale: Any, tail: float) -> pd.DataFrame:
     """The bounds hold whoever would have won the games that had no winner."""
     games = table["games"]
-    low = _least_rate(won, games, tail)
-    high = 1 - _least_rate(games - won - table["no_winner"], games, tail)
+    low = least_rate(won, games, tail)
+    high = 1 - least_rate(games - won - table["no_winner"], games, tail)
     even = table["even_rate"]
     return table.assign(value=table["win_rate"] - even, low=low * scale - even, high=high * scale - even)
 
 
-def _least_rate(hits: "pd.Series[Any]", games: "pd.Series[Any]", tail: float) -> NDArray[Any]:
-    """Clopper and Pearson's bound, which unlike Wilson's is right far out in the tail."""
-    return np.where(
-        hits > 0, betaincinv(hits.clip(lower=1).to_numpy(), (games - hits + 1).to_numpy(), tail), 0
-    )
-
-
 def _lengths(stats: pd.DataFrame, tail: float) -> pd.DataFrame:
     mean, freedom = stats["mean_rolls"], stats["games"].to_numpy(float) - 1
-    margin = (stats["mean_rolls_high"] - mean) * stdtrit(freedom, 1 - tail) / stdtrit(freedom, 1 - _RISK / 2)
-    margin = margin.where(stats["games"] >= _FEWEST_FOR_A_MEAN, np.inf)
+    margin = (stats["mean_rolls_high"] - mean) * stdtrit(freedom, 1 - tail) / stdtrit(freedom, 1 - TAIL)
+    margin = margin.where(stats["games"] >= FEWEST_FOR_A_MEAN, np.inf)
     return stats.assign(value=mean, low=mean - margin, high=mean + margin)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from itertools import permutations
 from typing import Any
 
@@ -163,68 +163,6 @@ def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: C
     if top["low"] > bottom["high"]:
         return f"{subject[0].upper()}{subject[1:]} is {words[0]} in {label(top)} than in {label(bottom)}."
     return ""
-
-
-def cautions(manifest: Mapping[str, Any], tables: Tables) -> list[str]:
-    """What a reader of the figures must know."""
-    found = _unfinished(tables["stats"]) if "stats" in tables else []
-    if "standings" in tables:
-        found += _without_a_winner(tables["standings"]) + _late(tables["standings"])
-        found += _imprecise(manifest["matches"], tables["standings"])
-    found += dict.fromkeys(words for match in manifest["matches"] for words in match.get("warnings", ()))
-    if not manifest["config"].get("rotate", True):
-        found.append(
-            "Seats were fixed, so a lead may be the seat's and not the agent's, or the other way round."
-        )
-    if skipped := manifest.get("skipped"):
-        label, why = next(iter(skipped.items()))
-        found.append(
-            f"The sweep skipped {counted(len(skipped), 'combination')} that the rules refuse, "
-            f"such as {quoted(label)}: {why.rstrip('.')}."
-        )
-    return found
-
-
-def _unfinished(stats: pd.DataFrame) -> list[str]:
-    cut = stats[stats["unfinished"] > 0].sort_values("unfinished", ascending=False, kind="stable")
-    if cut.empty:
-        return []
-    return [
-        f"Unfinished games: {cut['unfinished'].sum():,} of the {cut['games'].sum():,} in "
-        f"{_named(cut['variant'].unique())} reached the limit on throws, so lengths and captures are "
-        "understated there. Raise max_rolls to finish them."
-    ]
-
-
-def _without_a_winner(standings: pd.DataFrame) -> list[str]:
-    doubt = standings["win_rate_best"] - standings["win_rate_worst"]
-    if not doubt.max() > 0:
-        return []
-    row = standings.iloc[int(doubt.argmax())]
-    lineup = f" of {quoted(row['match'])}" if standings["match"].nunique() > 1 else ""
-    return [
-        "Some games had no winner, and the win rates leave them out. That matters most in "
-        f"{quoted(row['variant'])}{lineup}: with them, {quoted(row['agent'])} would win "
-        f"{row['win_rate_worst']:.2%} at worst and {row['win_rate_best']:.2%} at best."
-    ]
-
-
-def _late(standings: pd.DataFrame) -> list[str]:
-    late = standings.groupby("agent", sort=False)["timeouts"].sum()
-    return [
-        f"Time-outs: {quoted(agent)} was late {counted(times, 'time')}, and a random move was played for it. "
-        "Its results depend on the machine's speed."
-        for agent, times in late[late > 0].nlargest(MOST_LINEUPS).items()
-    ]
-
-
-def _imprecise(matches: Sequence[Row], standings: pd.DataFrame) -> list[str]:
-    asked = {(match["match"], match["variant"]): match["precision"] or math.inf for match in matches}
-    precisions = [asked[key] for key in zip(standings["match"], standings["variant"], strict=True)]
-    missed = standings[(standings["win_rate_high"] - standings["win_rate_low"]).fillna(1) / 2 > precisions]
-    if missed.empty:
-        return []
-    return [f"The precision asked for was not reached in {_named(missed['variant'].unique())}. Raise games."]
 
 
 def _named(names: Any) -> str:

@@ -71,7 +71,7 @@ def test_a_claim_that_never_applies_says_so_and_how_to_test_it(table):
     unused = table[table.verdict == "never applies"]
     assert set(unused.claim) == {"hold_wall", "attack_leader"}
     assert unused.change.isna().all()
-    (wall,) = (each for each in advice_findings(table) if "wall" in each.advice)
+    (wall,) = (each for each in advice_findings(table) if "wall" in each.heading)
     assert "--set pairs=walls" in " ".join(wall.sentences)
 
 

@@ -7,10 +7,9 @@ from scipy.stats import binomtest
 
 from ludosim.stats.intervals import mean, proportion
 from ludosim.studies.match.evidence import weigh
-from ludosim.studies.match.findings import cautions, match_findings
+from ludosim.studies.match.findings import match_findings
 
 GAMES = 10_000
-MANIFEST = {"config": {}, "skipped": {}, "matches": [{"match": "m", "variant": "base", "precision": None}]}
 CLAIMS = ("” is ahead", "at the top", "helps", "hurts", "longer", "shorter", "higher", "lower", "larger")
 
 
@@ -128,28 +127,7 @@ def test_more_players_is_no_change_in_an_even_share():
 def test_games_without_a_winner_cannot_hide_a_loss():
     stalled = variant("base", (6_000, 4_000), no_winner=2_500)
     assert not claims(text(stalled))
-    unfinished, no_winner = cautions(MANIFEST, tables(stalled))
-    assert "2,500 of the 12,500" in unfinished
-    assert "“a” would win 48.00% at worst and 68.00% at best" in no_winner
 
 
 def test_a_run_without_any_winner_says_so():
     assert text(variant("base", (0, 0), first=0, no_winner=100)).startswith("No game had a winner")
-
-
-@pytest.mark.parametrize(("precision", "warnings"), [(0.01, 0), (0.009, 1)])
-def test_a_precision_that_was_not_reached_is_warned_of(precision, warnings):
-    manifest = MANIFEST | {"matches": [{"match": "m", "variant": "base", "precision": precision}]}
-    assert len(cautions(manifest, tables(variant("base")))) == warnings
-
-
-def test_time_outs_fixed_seats_and_skipped_combinations_are_warned_of():
-    run = tables(variant("base"))
-    assert cautions(MANIFEST, run) == []
-    run["standings"]["timeouts"] = [0, 3]
-    late, seats, skipped = cautions(
-        MANIFEST | {"config": {"rotate": False}, "skipped": {"x": "it needs four"}}, run
-    )
-    assert "“b” was late 3 times" in late
-    assert seats.startswith("Seats were fixed")
-    assert skipped.endswith("1 combination that the rules refuse, such as “x”: it needs four.")

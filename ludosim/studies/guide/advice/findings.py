@@ -2,17 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import pandas as pd
 
-from ludosim.report.wording import Row, rate_with_interval
+from ludosim.report.wording import Findings, Row, rate_with_interval, with_interval
 from ludosim.studies.guide.advice.verdicts import AGAINST, HELPS, HURTS, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
-
-
-class Finding(NamedTuple):
-    advice: str
-    sentences: list[str]
 
 
 def advice_method(table: pd.DataFrame) -> str:
@@ -22,13 +16,13 @@ def advice_method(table: pd.DataFrame) -> str:
         f"its rivals makes one choice in four at random. The same {table['games'].iloc[0]:,} games were "
         "played with the habit forbidden, and with the player left to its own judgement. A habit can beat "
         "its opposite and yet be worse than judgement; on a near-perfect player, it can only tie or hurt. "
-        f"Changes are in points of win rate. Their ranges allow for all {len(table)} comparisons: 19 times "
-        f'in 20, every one holds. "No difference" means surely within {100 * MARGIN:g} points either way, '
-        'and "not known yet" needs more games.'
+        f"Changes are in points of win rate. Their intervals allow for all {len(table)} comparisons: "
+        f'19 times in 20, every one holds. "No difference" means surely within {100 * MARGIN:g} points '
+        'either way, and "not known yet" needs more games.'
     )
 
 
-def advice_findings(table: pd.DataFrame) -> list[Finding]:
+def advice_findings(table: pd.DataFrame) -> list[Findings]:
     """One for each claim, in the table's order."""
     findings = []
     for _, claim in table.groupby("claim", sort=False):
@@ -40,7 +34,7 @@ def advice_findings(table: pd.DataFrame) -> list[Finding]:
             effects = [_effects(rows, player) for player in ("fallible", "strong")]
             sentences = [*effects, *_conduct(rows["strong", "never"])]
         definition = [f"Definition: {main['definition']}"] if _is_text(main["definition"]) else []
-        findings.append(Finding(main["advice"], sentences + definition))
+        findings.append(Findings(main["advice"], sentences + definition))
     return findings
 
 
@@ -58,9 +52,10 @@ def _effect(row: Row) -> str:
     verdict = f"it {row['verdict']}" if row["verdict"] in (HELPS, HURTS, NEVER_APPLIES) else row["verdict"]
     if row["verdict"] == NEVER_APPLIES:
         return verdict
-    change, low, high = (100 * row[name] for name in ("change", "change_low", "change_high"))
-    tiny = ", real but too small to matter" * (row["verdict"] == NO_DIFFERENCE and low * high > 0)
-    return f"{verdict} ({change:+.2f} points, range {low:+.2f} to {high:+.2f}{tiny})"
+    words = f"{verdict}: {with_interval(row, 'change', scale=100, unit=' points', signed=True)}"
+    if row["verdict"] == NO_DIFFERENCE and row["change_low"] * row["change_high"] > 0:
+        return f"{words}, real but too small to matter"
+    return words
 
 
 def _conduct(row: Row) -> list[str]:
