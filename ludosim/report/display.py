@@ -51,7 +51,12 @@ class Displayed(ABC):
         return text.getvalue().rstrip()
 
     def _repr_html_(self) -> str:
-        return "\n".join(map(_as_html, self._with_warnings()))
+        return parts_as_html(self._with_warnings())
+
+
+def parts_as_html(parts: Iterable[Part]) -> str:
+    """The two classes keep MathJax, old and new, from reading a name such as $x$ as a formula."""
+    return '<div class="tex2jax_ignore mathjax_ignore">' + "\n".join(map(_as_html, parts)) + "</div>"
 
 
 def write_parts(parts: Iterable[Part], file: TextIO) -> None:

@@ -1,6 +1,5 @@
 """`ludosim.tournament`, which plays in memory and writes no folder."""
 
-import warnings
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -8,19 +7,32 @@ import pandas as pd
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import MatchOptions, draw_seed, play_matches
+from ludosim.arena.result_warnings import result_warnings
+from ludosim.notices import warn_caller
 from ludosim.progress import progress_bar
+from ludosim.report.display import parts_as_html
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.studies.config.variants import BASE
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
+from ludosim.studies.tournament.terminal import tournament_parts
 
 
 class Tournament(NamedTuple):
-    """What `ludosim.tournament` returns. docs/reference/ranking.md defines every column."""
+    """What `ludosim.tournament` returns. Jupyter shows it as the command does.
+
+    `ratings` has a row for each agent, best first, with its Elo rating and that rating's 95% interval.
+    `win_matrix` has a row for each agent against each other one. `seed` plays the same games again.
+    docs/reference/ranking.md defines every column.
+    """
 
     ratings: pd.DataFrame
     win_matrix: pd.DataFrame
     seed: int
+
+    def _repr_html_(self) -> str:
+        parts = tournament_parts({"ratings": self.ratings, "win_matrix": self.win_matrix})
+        return parts_as_html([*parts, f"Seed {self.seed}."])
 
 
 def tournament(
@@ -31,7 +43,13 @@ def tournament(
     jobs: int | None = None,
     max_rolls: int = DEFAULT_MAX_ROLLS,
 ) -> Tournament:
-    """Rate agents by playing every table that they can make up. The arguments are those of `match`."""
+    """Rate agents by playing every line-up that they can make. The arguments are those of `match`.
+
+    The line-ups share `games` evenly, rounded up so that each agent has each seat equally often.
+    Nothing is saved: for a run folder, give `ludosim.run` a config of the kind "tournament".
+
+        ludosim.tournament(["heuristic", "fast", "random"], games=10_000, seed=1).ratings
+    """
     options = MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
     seed = draw_seed() if options.seed is None else options.seed
     variants = {BASE: as_rules(rules)}
@@ -40,8 +58,6 @@ def tournament(
         results = dict(
             zip(matches, play_matches([*matches.values()], options.jobs, on_progress), strict=True)
         )
-    for key, result in results.items():
-        for warning in result.warnings:
-            warnings.warn(f"{key.match}: {warning}", stacklevel=2)
+    warn_caller(result_warnings(each._figures._replace(name=key.match) for key, each in results.items()))
     tables = tournament_tables(results)
     return Tournament(tables["ratings"], tables["win_matrix"], seed)

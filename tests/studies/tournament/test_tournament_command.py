@@ -55,3 +55,19 @@ def test_one_agent_is_refused_and_nothing_is_written(ludosim, tmp_path):
     code, _, err = ludosim("tournament", "fast")
     assert (code, list(tmp_path.iterdir())) == (2, [])
     assert "two agents or more" in err
+
+
+def test_the_result_is_a_tuple_that_shows_in_jupyter_with_names_as_text():
+    result = tournament({"<b>$x$": "fast", "other": "random"}, games=200, seed=7, jobs=1)
+    ratings, _, seed = result
+    page = result._repr_html_()
+    assert f"<td>&lt;b&gt;$x$</td><td>{ratings.set_index('agent').rating['<b>$x$']:.0f}</td>" in page
+    assert "mathjax_ignore" in page
+    assert f"Seed {seed}." in page
+
+
+def test_a_fault_of_many_line_ups_is_told_once_at_the_callers_line():
+    with pytest.warns(UserWarning, match="unfinished|no winner") as caught:
+        tournament([{name: "random"} for name in "abcde"], games=10, seed=1, jobs=1, max_rolls=5)
+    assert sum("were unfinished" in str(each.message) for each in caught) == 1
+    assert {each.filename for each in caught} == {__file__}
