@@ -6,7 +6,7 @@ from ludosim import Rules
 from ludosim.agents.builtin.habits import Habits
 from ludosim.arena.match import Match, play_matches
 from ludosim.stats.intervals import Estimate, proportion
-from ludosim.studies.guide.advice.arms import arm_fixture
+from ludosim.studies.guide.advice.plan import habit_fixture
 from ludosim.studies.guide.advice.verdicts import paired_change
 
 RULES = Rules(players=3, pieces=2, start_out=2, play_on=False)
@@ -15,7 +15,7 @@ SEEDS, GAMES, LONG_RUN = 300, 600, 240_000
 
 def change(claim: str, seed: int, games: int) -> Estimate:
     agents = [Habits(follow=[name], player="heuristic", epsilon=0.25) for name in (claim, f"not_{claim}")]
-    arms = [Match(arm_fixture(RULES, "fallible", agent, seed, 20_000), games) for agent in agents]
+    arms = [Match(habit_fixture(RULES, "fallible", agent, seed, 20_000), games) for agent in agents]
     always, never = play_matches(arms, jobs=1)
     return paired_change(always, never, comparisons=1)
 

@@ -20,10 +20,10 @@ def plot_rows(table: pd.DataFrame, items: "pd.Series[str]", name: str) -> tuple[
         rows, series = groups + ": " + items, ""
     value, low, high = (table[name + end].astype(float) for end in ("", "_low", "_high"))
     points = table.assign(row=rows, series=series, value=value, low=low, high=high)
-    shown, count = _rows_to_show(points), rows.nunique()
-    points = points[rows.isin(shown)]
-    note = f"{len(shown)} of {count:,} rows: the first, and those at either extreme." * (len(shown) < count)
-    return points.assign(row=pd.Index(shown).get_indexer(pd.Index(points["row"]))), shown, note
+    kept, count = _rows_to_show(points), rows.nunique()
+    points = points[rows.isin(kept)]
+    note = f"{len(kept)} of {count:,} rows: the first, and those at either extreme." * (len(kept) < count)
+    return points.assign(row=pd.Index(kept).get_indexer(pd.Index(points["row"]))), kept, note
 
 
 def _group_names(table: pd.DataFrame) -> "pd.Series[str]":

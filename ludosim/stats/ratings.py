@@ -1,6 +1,6 @@
 """Ratings by maximum likelihood in Luce's model, which for two sides is Bradley and Terry's.
 
-Each side at a table wins with a chance in proportion to its agent's strength. A rating is the logarithm
+Each side in a game wins with a chance in proportion to its agent's strength. A rating is the logarithm
 of a strength, on Elo's scale: 400 points more is ten times as strong.
 """
 
@@ -15,7 +15,7 @@ from ludosim.stats.intervals import TAIL, Estimate, z_quantile
 
 MEAN_RATING = 1500
 _POINTS_PER_LOG = 400 / math.log(10)
-_VIRTUAL_WINS = 0.5  # for each agent, spread over its tables: they keep a clean sweep's rating finite
+_VIRTUAL_WINS = 0.5  # for each agent, spread over its line-ups: they keep a clean sweep's rating finite
 _MAX_STEPS, _SETTLED = 200, 1e-10
 _DECIMALS = 6  # equal records then give equal ratings, on any CPU
 
@@ -43,7 +43,7 @@ def _estimate(value: float, variance: float, tail: float) -> Estimate:
 
 
 def fit_ratings(sides: Numbers, wins: Numbers) -> Ratings:
-    """Both have a row for each table and a column for each agent: the sides it held, the games it won."""
+    """Both have a row for each line-up and a column for each agent: the sides it held, the games it won."""
     seated, agents = sides > 0, sides.shape[1]
     if not _are_linked(seated[wins.any(axis=1)]):
         return Ratings(np.full(agents, math.nan), np.full((agents, agents), math.nan))

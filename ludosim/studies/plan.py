@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     agent_versions: AgentVersions
 
 
-def table_seed(seed: int, variant: str, table: str) -> int:
-    """Dice of its own for each table, since the intervals take games to be independent. Fixed for good."""
-    digest = hashlib.sha256(json.dumps([seed, variant, table]).encode()).digest()
+def match_seed(seed: int, variant: str, match: str) -> int:
+    """Dice of its own for each match, since the intervals take games to be independent. Fixed for good."""
+    digest = hashlib.sha256(json.dumps([seed, variant, match]).encode()).digest()
     return int.from_bytes(digest[:8]) % 10**12

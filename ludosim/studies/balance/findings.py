@@ -11,9 +11,9 @@ from ludosim.studies.balance.wording import (
     Verdict,
     change,
     meaning,
+    measure_text,
     measure_with_interval,
     scale_of,
-    shown,
 )
 from ludosim.studies.plan import Tables
 
@@ -24,7 +24,7 @@ _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_
 class RuleVerdict(NamedTuple):
     name: str
     verdict: str
-    telling: Sequence[Row]  # the chief difference that matters in each topic
+    main: Sequence[Row]  # the main difference that matters in each topic
     rows: Sequence[Row]
 
 
@@ -40,28 +40,28 @@ def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
     found, differences = [], tables["differences"]
     for _, table in differences.assign(name=row_names(differences)).groupby("variant", sort=False):
         first, *later = (own.to_dict("records") for _, own in table.groupby("player", sort=False))
-        found.append(RuleVerdict(first[0]["name"], _verdict(first), _telling(first), first))
+        found.append(RuleVerdict(first[0]["name"], _verdict(first), _main_differences(first), first))
         for rows in later:
-            verdict = _verdict(rows) + _agreement(_telling(first), rows)
-            found.append(RuleVerdict(rows[0]["name"], verdict, _telling(rows), rows))
+            verdict = _verdict(rows) + _agreement(_main_differences(first), rows)
+            found.append(RuleVerdict(rows[0]["name"], verdict, _main_differences(rows), rows))
     return found
 
 
-def _telling(rows: Sequence[Row]) -> Sequence[Row]:
+def _main_differences(rows: Sequence[Row]) -> Sequence[Row]:
     """Of the edges, the one furthest from even is chosen: all intervals hold at once, so that is safe."""
     mattering = [row for row in rows if row["matters"]]
     mattering.sort(key=lambda row: -abs(row["value"]) if row["topic"] == "fairness" else 0)
-    chief = {row["topic"]: row for row in reversed(mattering)}
-    return [row for row in rows if chief.get(row["topic"]) is row]
+    by_topic = {row["topic"]: row for row in reversed(mattering)}
+    return [row for row in rows if by_topic.get(row["topic"]) is row]
 
 
 def _verdict(rows: Sequence[Row]) -> str:
-    telling = _telling(rows)
-    changed = {row["topic"] for row in telling}
+    main = _main_differences(rows)
+    changed = {row["topic"] for row in main}
     open_topics = (row["topic"] for row in rows if row["verdict"] == Verdict.NOT_KNOWN)
     unknown = [topic for topic in dict.fromkeys(open_topics) if topic not in changed]
-    if telling:
-        words = f"Matters: {', '.join(map(meaning, telling))}."
+    if main:
+        words = f"Matters: {', '.join(map(meaning, main))}."
         words += " As fair as before." * ("fairness" not in {*changed, *unknown})
     elif any(row["real"] for row in rows):
         words = f"Only small changes{' so far' * bool(unknown)}."
@@ -70,33 +70,31 @@ def _verdict(rows: Sequence[Row]) -> str:
     return words + f" Not known yet: {', '.join(unknown)}." * bool(unknown)
 
 
-def _agreement(claimed: Sequence[Row], rows: Sequence[Row]) -> str:
+def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
     second = {row["measure"]: row for row in rows}
-    sorted_out: dict[str, list[str]] = {"Confirmed": [], "Not borne out": []}
-    for claim in claimed:
-        row = second[claim["measure"]]
+    by_outcome: dict[str, list[str]] = {"Confirmed": [], "Not borne out": []}
+    for found in first:
+        row = second[found["measure"]]
         if row["verdict"] != Verdict.NOT_KNOWN:
-            agrees = row["real"] and (row["difference"] > 0) == (claim["difference"] > 0)
-            sorted_out["Confirmed" if agrees else "Not borne out"].append(meaning(claim))
-    return "".join(f" {outcome}: {', '.join(claims)}." for outcome, claims in sorted_out.items() if claims)
+            agrees = row["real"] and (row["difference"] > 0) == (found["difference"] > 0)
+            by_outcome["Confirmed" if agrees else "Not borne out"].append(meaning(found))
+    return "".join(f" {outcome}: {', '.join(changes)}." for outcome, changes in by_outcome.items() if changes)
 
 
-def interplay(tables: Tables) -> list[RuleVerdict]:
+def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
     """Whether each combination does more, or less, than its rules do alone."""
     found = []
     for (variant, player), table in tables["interactions"].groupby(["variant", "player"], sort=False):
         rows = table.to_dict("records")
         name = f"{variant}, with {player}" if player != tables["measures"]["player"].iloc[0] else str(variant)
         verdict = "No interaction that matters was found."
-        if telling := _telling(rows):
-            verdict = (
-                f"They interact: {', '.join(map(meaning, telling))} than their effects alone would give."
-            )
-        found.append(RuleVerdict(name, verdict, telling, rows))
+        if main := _main_differences(rows):
+            verdict = f"They interact: {', '.join(map(meaning, main))} than their effects alone would give."
+        found.append(RuleVerdict(name, verdict, main, rows))
     return found
 
 
-def base_line(tables: Tables) -> str:
+def base_summary(tables: Tables) -> str:
     base = {row["measure"]: row for row in tables["measures"].drop_duplicates("measure").to_dict("records")}
     edge, median, minutes, wins, idle, comebacks = (
         measure_with_interval(base[name]) for name in _BASE_FIGURES
@@ -141,23 +139,27 @@ def _sizes(differences: pd.DataFrame, name: str, column: str) -> "pd.Series[floa
 
 def balance_findings(tables: Tables) -> list[Findings]:
     every = rule_verdicts(tables) + [
-        each._replace(name=f"Together: {each.name}") for each in interplay(tables)
+        each._replace(name=f"Together: {each.name}") for each in interaction_verdicts(tables)
     ]
-    found = [Findings(each.name, [each.verdict, *map(_sentence, each.telling)]) for each in every]
+    found = [Findings(each.name, [each.verdict, *map(_sentence, each.main)]) for each in every]
     if left := len(found[MOST_ON_A_PAGE:]):
         found[MOST_ON_A_PAGE:] = [Findings(counted(left, "more verdict"), ["See the CSV files."])]
-    return [*found, Findings("The base", [base_line(tables)]), Findings("How sure", list(how_sure(tables)))]
+    return [
+        *found,
+        Findings("The base", [base_summary(tables)]),
+        Findings("How sure", list(how_sure(tables))),
+    ]
 
 
 def _sentence(row: Row) -> str:
     name = row["measure"]
     return (
-        f"{MEASURES[name].words.capitalize()}: {shown(name, row['value'])} against "
-        f"{shown(name, row['base_value'])} ({change(row)})."
+        f"{MEASURES[name].words.capitalize()}: {measure_text(name, row['value'])} against "
+        f"{measure_text(name, row['base_value'])} ({change(row)})."
     )
 
 
 def balance_title(tables: Tables) -> str:
     variants = tables["differences"]["variant"].unique()
-    judged = variants[0] if len(variants) == 1 else counted(len(variants), "house rule")
-    return f"{judged} against {tables['measures']['rules'].iloc[0]}"
+    subject = variants[0] if len(variants) == 1 else counted(len(variants), "house rule")
+    return f"{subject} against {tables['measures']['rules'].iloc[0]}"

@@ -6,7 +6,7 @@ from ludosim.studies.balance.findings import balance_findings, balance_title
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.balance.terminal import balance_parts
-from ludosim.studies.balance.wording import MEASURES, change, shown
+from ludosim.studies.balance.wording import MEASURES, change, measure_text
 from ludosim.studies.common_tables import BY_ORDER, BY_SEAT, STATS
 from ludosim.studies.kind import Chart, Kind
 
@@ -17,8 +17,8 @@ _DIFFERENCES = PageTable(
     {},
     {
         "Measure": lambda row: MEASURES[row["measure"]].words,
-        "Base": lambda row: shown(row["measure"], row["base_value"]),
-        "Value": lambda row: shown(row["measure"], row["value"]),
+        "Base": lambda row: measure_text(row["measure"], row["base_value"]),
+        "Value": lambda row: measure_text(row["measure"], row["value"]),
         "Change": change,
         "Verdict": lambda row: str(row["verdict"]),
     },

@@ -17,7 +17,7 @@ from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, leas
 from ludosim.stats.ratios import Ratio
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
-_TELLING_RISK = 0.05
+_TEST_RISK = 0.05
 
 
 def measure(
@@ -115,5 +115,5 @@ def games_to_tell(rate: float, even: float) -> float:
     """Games after which this win rate shows as above even, by a one-sided test, with the chance POWER."""
     if rate <= even:
         return math.inf
-    by_chance = z_quantile(_TELLING_RISK) * math.sqrt(even * (1 - even))
+    by_chance = z_quantile(_TEST_RISK) * math.sqrt(even * (1 - even))
     return ((by_chance + z_quantile(1 - POWER) * math.sqrt(rate * (1 - rate))) / (rate - even)) ** 2

@@ -20,9 +20,9 @@ from ludosim.notices import log
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
 from ludosim.studies.balance.config import BalanceConfig
-from ludosim.studies.balance.variants import balance_variants, yardstick
+from ludosim.studies.balance.variants import balance_variants, reference_rules
 from ludosim.studies.config.variants import BASE, Variant
-from ludosim.studies.plan import AgentLoader, Key, table_seed
+from ludosim.studies.plan import AgentLoader, Key, match_seed
 from ludosim.studies.precision import most_games
 from ludosim.version import VERSION
 
@@ -36,7 +36,7 @@ def balance_matches(
     config: BalanceConfig, named: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
     variants = balance_variants(config, named)
-    player, weak = _cast(config, agents)
+    player, weak = _players(config, agents)
     confirmed = _confirmed(config, variants)
     matches = {}
     for label, rules in variants.items():
@@ -52,7 +52,7 @@ def balance_matches(
     return matches
 
 
-def _cast(config: BalanceConfig, agents: AgentLoader) -> tuple[Entry, Entry]:
+def _players(config: BalanceConfig, agents: AgentLoader) -> tuple[Entry, Entry]:
     if len(config.agents) > 2:
         raise InputError("agents: name one, which plays itself, or two, of which the second is the weak one")
     with located("agents"):
@@ -68,7 +68,7 @@ def _confirmed(config: BalanceConfig, variants: Mapping[str, Rules]) -> list[str
         return list(variants) if config.confirm else []
     with located("confirm"):
         chosen = [name if name in variants else one_of("variant", name, variants) for name in config.confirm]
-    needed = {yardstick(variants[BASE], variants[label]) for label in chosen}
+    needed = {reference_rules(variants[BASE], variants[label]) for label in chosen}
     return [label for label, rules in variants.items() if label in (BASE, *chosen) or rules in needed]
 
 
@@ -80,7 +80,7 @@ def _fixtures(
     for entries in ((player,), (player, weak)):
         key = Key(variant, " vs ".join(entry.label for entry in entries))
         with located(f"{key.match}, in the variant {variant!r}"):
-            fixture = Fixture(rules, Lineup.of(entries, rules), table_seed(seed, *key), max_rolls)
+            fixture = Fixture(rules, Lineup.of(entries, rules), match_seed(seed, *key), max_rolls)
         fixtures[key] = replace(fixture, counted=len(entries) == 1)
     return fixtures
 

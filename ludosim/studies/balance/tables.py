@@ -12,7 +12,7 @@ from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, z_quantile
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.measures import POWER, measure
-from ludosim.studies.balance.variants import parts, yardstick
+from ludosim.studies.balance.variants import reference_rules, single_changes
 from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
 from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.config.variants import BASE
@@ -48,26 +48,26 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) ->
     played = [
         _Played(*own, results[own], results[other]) for own, other in zip(keys[::2], keys[1::2], strict=True)
     ]
-    measured = cache(
+    estimates_of = cache(
         lambda each, tail: measure(each.self_play, each.against_weak, config.seconds_a_throw(), tail)
     )
     measures = [
         _names(each, name) | estimate.named("value") | {"rules": str(each.self_play.rules)}
         for each in played
-        for name, estimate in measured(each, TAIL).items()
+        for name, estimate in estimates_of(each, TAIL).items()
     ]
     questions = [
         (comparison, name)
         for comparison in _comparisons(played, config)
-        for name in measured(comparison.subject, TAIL)
-        if all(name in measured(other, TAIL) for other in (comparison.base, *comparison.others))
+        for name in estimates_of(comparison.subject, TAIL)
+        if all(name in estimates_of(other, TAIL) for other in (comparison.base, *comparison.others))
     ]
     tail = TAIL / len(questions)  # Bonferroni's correction
     rows: dict[str, list[dict[str, Any]]] = {"differences": [], "interactions": []}
     for comparison, name in questions:
-        estimates = [measured(each, tail)[name] for each in (*comparison[:2], *comparison.others)]
+        estimates = [estimates_of(each, tail)[name] for each in (*comparison[:2], *comparison.others)]
         table = "differences" if len(comparison.others) == 1 else "interactions"
-        rows[table].append(_judged(comparison, name, estimates, tail, config))
+        rows[table].append(_difference(comparison, name, estimates, tail, config))
     tables = {"measures": pd.DataFrame(measures)} | {
         name: pd.DataFrame(own, columns=_COLUMNS) for name, own in rows.items()
     }
@@ -92,13 +92,13 @@ def _comparisons(played: Sequence[_Played], config: BalanceConfig) -> Iterator[_
         if each.variant != BASE:
             rules, base_rules = each.self_play.rules, played[0].self_play.rules
             base = by_rules[each.player, base_rules]
-            yield _Comparison(each, base, (by_rules[each.player, yardstick(base_rules, rules)],))
-            alone = [(each.player, part) for part in parts(base_rules, rules, config.sweep)]
+            yield _Comparison(each, base, (by_rules[each.player, reference_rules(base_rules, rules)],))
+            alone = [(each.player, single) for single in single_changes(base_rules, rules, config.sweep)]
             if alone and all(key in by_rules for key in alone):
                 yield _Comparison(each, base, tuple(by_rules[key] for key in alone))
 
 
-def _judged(
+def _difference(
     comparison: _Comparison, name: str, estimates: Sequence[Estimate], tail: float, config: BalanceConfig
 ) -> dict[str, Any]:
     subject, base, others = comparison
@@ -107,7 +107,7 @@ def _judged(
         each.self_play.stats["unfinished"] or each.against_weak.stats["no_winner"] for each in involved
     )
     in_points = MEASURES[name].unit in POINTS
-    expected, difference = _surplus(
+    expected, difference = _excess(
         estimates, multiply=not in_points and len(others) > 1, add_errors=cut_short
     )
     threshold = config.change_that_matters(in_points, expected)
@@ -129,7 +129,7 @@ def _judged(
     }
 
 
-def _surplus(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) -> tuple[float, Estimate]:
+def _excess(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) -> tuple[float, Estimate]:
     """What the others' changes to the base would make together, and how far the subject is above that.
 
     The errors of independent estimates add in squares (Zou's MOVER), but what unfinished games hide does not.
@@ -138,8 +138,8 @@ def _surplus(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) ->
         if not all(0 < each.value < math.inf for each in estimates):
             return math.nan, UNDEFINED
         logs = [Estimate(*(math.log(end) if end else -math.inf for end in each)) for each in estimates]
-        expected, surplus = _surplus(logs, False, add_errors)
-        return math.exp(expected), Estimate(*map(math.expm1, surplus)).scaled(math.exp(expected))
+        expected, excess = _excess(logs, False, add_errors)
+        return math.exp(expected), Estimate(*map(math.expm1, excess)).scaled(math.exp(expected))
     subject, base, *others = estimates
     added = [subject, base.scaled(len(others) - 1)] if len(others) > 1 else [subject]
     expected = math.fsum(each.value for each in others) - sum(each.value for each in added[1:])

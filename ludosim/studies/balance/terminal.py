@@ -3,8 +3,14 @@
 from collections.abc import Iterator
 
 from ludosim.report.display import Heading, Paragraph, Part
-from ludosim.studies.balance.findings import RuleVerdict, base_line, how_sure, interplay, rule_verdicts
-from ludosim.studies.balance.wording import MEASURES, change, shown
+from ludosim.studies.balance.findings import (
+    RuleVerdict,
+    base_summary,
+    how_sure,
+    interaction_verdicts,
+    rule_verdicts,
+)
+from ludosim.studies.balance.wording import MEASURES, change, measure_text
 from ludosim.studies.plan import Tables
 
 _MOST_IN_FULL = 2  # variants; of more, only the main differences are shown
@@ -17,18 +23,18 @@ def balance_parts(tables: Tables) -> Iterator[Part]:
             yield from _verdict_parts(verdict, in_full=True)
     else:
         yield from _brief_parts(verdicts)
-    if combinations := interplay(tables):
+    if combinations := interaction_verdicts(tables):
         yield Heading("Rules together: from what their effects alone would give, to what was found")
         yield ""
         yield from _brief_parts(combinations)
-    yield from (Paragraph(base_line(tables)), "", Paragraph(" ".join(how_sure(tables))), "")
+    yield from (Paragraph(base_summary(tables)), "", Paragraph(" ".join(how_sure(tables))), "")
 
 
 def _brief_parts(verdicts: list[RuleVerdict]) -> Iterator[Part]:
     """Those with nothing that matters come last, gathered under their verdicts."""
     quiet: dict[str, list[str]] = {}
     for each in verdicts:
-        if each.telling:
+        if each.main:
             yield from _verdict_parts(each, in_full=False)
         else:
             quiet.setdefault(each.verdict, []).append(each.name)
@@ -42,10 +48,10 @@ def _verdict_parts(rule_verdict: RuleVerdict, in_full: bool) -> Iterator[Part]:
     yield Heading(rule_verdict.name)
     yield Paragraph(f"  {rule_verdict.verdict}")
     topic = None
-    for row in rule_verdict.rows if in_full else rule_verdict.telling:
+    for row in rule_verdict.rows if in_full else rule_verdict.main:
         heading = "" if row["topic"] == topic else row["topic"]
         name, topic = row["measure"], row["topic"]
-        figures = f"{shown(name, row['base_value']):>6} to {shown(name, row['value']):<6}{change(row):>15}"
+        figures = f"{measure_text(name, row['base_value']):>6} to {measure_text(name, row['value']):<6}{change(row):>15}"
         line = f"  {heading:9}{MEASURES[name].words:24}{figures}"
         yield f"{line} {row['verdict']}" if in_full else line
     yield ""

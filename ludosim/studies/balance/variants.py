@@ -32,7 +32,11 @@ def balance_variants(config: Config, named: Mapping[str, Variant]) -> dict[str, 
         wanted = [(label, _with_its_need(base, rules)) for label, (rules, _) in named.items()]
     else:
         wanted = list(_survey(base))
-    needed = (each for _, own in wanted for each in (yardstick(base, own), *parts(base, own, config.sweep)))
+    needed = (
+        each
+        for _, own in wanted
+        for each in (reference_rules(base, own), *single_changes(base, own, config.sweep))
+    )
     known = {base, *(rules for _, rules in wanted)}
     wanted += [(label_of(changes_between(base, rules)), rules) for rules in needed if rules not in known]
     variants = {BASE: base}
@@ -80,14 +84,14 @@ def _with_its_need(base: Rules, rules: Rules) -> Rules:
     return rules
 
 
-def yardstick(base: Rules, rules: Rules) -> Rules:
+def reference_rules(base: Rules, rules: Rules) -> Rules:
     """What `rules` is compared with: the base, or the base with just the rule that its changes need."""
     if (need := _need(base, rules)) and getattr(rules, need.field) in need.values:
         return base.replace(**{need.field: getattr(rules, need.field)})
     return base
 
 
-def parts(base: Rules, rules: Rules, swept: Collection[str]) -> list[Rules]:
+def single_changes(base: Rules, rules: Rules, swept: Collection[str]) -> list[Rules]:
     """If `rules` combines changes, each alone: one for each swept field, and one for all the rest."""
     groups: dict[str, Changes] = {}
     for field, value in changes_between(base, rules).items():

@@ -1,4 +1,4 @@
-"""The measures of balance in words. Within a topic, the most telling come first."""
+"""The measures of balance in words. Within a topic, the most important come first."""
 
 import math
 from enum import StrEnum
@@ -72,15 +72,15 @@ def _style(name: str, value: float) -> dict[str, Any]:
     return {"decimals": 1, "scale": 100, "unit": "%"}
 
 
-def shown(name: str, value: float) -> str:
+def measure_text(name: str, value: float) -> str:
     return with_interval(Estimate(value, math.nan, math.nan).named(name), name, **_style(name, value))
 
 
 def measure_with_interval(row: Row) -> str:
     """An interval that is too narrow to show is left out."""
     name, value = row["measure"], row["value"]
-    if shown(name, row["value_low"]) == shown(name, row["value_high"]):
-        return shown(name, value)
+    if measure_text(name, row["value_low"]) == measure_text(name, row["value_high"]):
+        return measure_text(name, value)
     return with_interval(row, "value", **_style(name, value))
 
 

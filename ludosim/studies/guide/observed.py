@@ -15,7 +15,7 @@ from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
 LEAD_STEP, MOST_LEAD = 20, 100  # in squares
 
 
-def note_squares(means: GameMeans, play: SelfPlay) -> None:
+def add_squares(means: GameMeans, play: SelfPlay) -> None:
     games, targets, got_home, sent_back = play.landings()
     places = np.arange(START, Geometry.of(play.rules).places[-1] + 1)
     every_game, every_place = np.arange(play.games).repeat(len(places)), np.tile(places, play.games)
@@ -26,7 +26,7 @@ def note_squares(means: GameMeans, play: SelfPlay) -> None:
     means.add("squares", "home_rate", games[known], got_home[known], progress=targets[known].astype(int))
 
 
-def note_standing(means: GameMeans, play: SelfPlay) -> None:
+def add_standing(means: GameMeans, play: SelfPlay) -> None:
     """Who won from where, for one seat drawn in each position."""
     rules, board, sample = play.rules, BOARDS[play.rules.board], play.before_throws()
     games, positions = sample.where(play.winners[sample.games].any(axis=1))
@@ -47,7 +47,7 @@ def note_standing(means: GameMeans, play: SelfPlay) -> None:
     means.add("win_by_home", "win_rate", games, won, home=home[:, 0], rival_home=home[:, 1:].max(axis=1))
 
 
-def note_choices(means: GameMeans, play: SelfPlay) -> None:
+def add_choices(means: GameMeans, play: SelfPlay) -> None:
     """With one die only: with several, a move that is passed over can often still be made next."""
     choices = play.choices()
     enters, captures = (
@@ -55,14 +55,14 @@ def note_choices(means: GameMeans, play: SelfPlay) -> None:
         for feature in (Feature.ENTERS, Feature.CAPTURE)
     )
     for move, marked in {"enter": enters, "capture": captures}.items():
-        _note_gains(means, "choices", choices, marked, move=np.full(len(marked), move))
+        _add_gains(means, "choices", choices, marked, move=np.full(len(marked), move))
     threatened = choices.features[..., Feature.RISK_BEFORE].any(axis=1)
     situation = np.select([(captures & ~enters).any(axis=1), threatened], ["capture", "danger"], "quiet")
     out = ((choices.pieces != YARD) & (choices.pieces != BOARDS[play.rules.board].home)).sum(axis=1)
-    _note_gains(means, "entering", choices, enters, situation=situation, pieces_out=out)
+    _add_gains(means, "entering", choices, enters, situation=situation, pieces_out=out)
 
 
-def _note_gains(means: GameMeans, table: str, choices: Choices, marked: Array, **keys: Array) -> None:
+def _add_gains(means: GameMeans, table: str, choices: Choices, marked: Array, **keys: Array) -> None:
     """The best of the marked moves against the best of the others, where there are both."""
     best, other = (np.where(moves, choices.chances, -1).max(axis=1) for moves in (marked, ~marked))
     both = (best >= 0) & (other >= 0)

@@ -17,13 +17,13 @@ from ludosim.rules.geometry import Geometry
 from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.guide import exact, observed
-from ludosim.studies.guide.advice.arms import advice_matches
+from ludosim.studies.guide.advice.plan import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table
 from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
 from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
-from ludosim.studies.guide.text import SELF_PLAY, other_tables
+from ludosim.studies.guide.text import SELF_PLAY, other_player_setups
 from ludosim.studies.guide.worth import WhatIf
 from ludosim.studies.plan import AgentLoader, Key, Tables
 
@@ -31,7 +31,7 @@ DEFAULT_GAMES = 20_000
 MOST_WATCHED = 100_000  # these games are not saved, and take one core
 STRONG = "strong=expectimax:depth=1"
 _OPPONENTS = ("random", "mixed")
-_OTHER_TABLES_SHARE = 4  # they get one game in so many
+_OTHER_SETUPS_SHARE = 4  # they get one game in so many
 
 
 def guide_matches(
@@ -43,7 +43,9 @@ def guide_matches(
     rules, games = variants[BASE].rules, config.games or DEFAULT_GAMES
     thumb = f"thumb=thumb:order={choose_order(rules)}"
     planned = [(BASE, rules, [STRONG], games)]
-    planned += [(*table, [STRONG], -(-games // _OTHER_TABLES_SHARE)) for table in other_tables(rules).items()]
+    planned += [
+        (*setup, [STRONG], -(-games // _OTHER_SETUPS_SHARE)) for setup in other_player_setups(rules).items()
+    ]
     planned += [(BASE, rules, [player, rival], games) for rival in _OPPONENTS for player in (thumb, STRONG)]
     planned += [(BASE, rules, [thumb, STRONG], games)]
     matches = {}
@@ -84,7 +86,7 @@ def _watch(matches: Mapping[str, MatchResult]) -> dict[str, pd.DataFrame]:
             for first in range(0, counts[variant], size):
                 rng = np.random.default_rng([match.seed, first, 1])
                 play = SelfPlay(match.rules, min(size, counts[variant] - first), rng)
-                _note(means, play, in_full=variant == BASE)
+                _add_observations(means, play, in_full=variant == BASE)
                 done += play.games
                 on_progress(done, total, f"Studying {done:,} of {total:,} games")
             for name, table in means.tables().items():
@@ -95,17 +97,17 @@ def _watch(matches: Mapping[str, MatchResult]) -> dict[str, pd.DataFrame]:
     }
 
 
-def _note(means: GameMeans, play: SelfPlay, in_full: bool) -> None:
+def _add_observations(means: GameMeans, play: SelfPlay, in_full: bool) -> None:
     what_if = WhatIf(play)
-    what_if.note_captures(means)
-    what_if.note_safe_squares(means)
-    what_if.note_pairs(means)
-    observed.note_choices(means, play)
+    what_if.add_captures(means)
+    what_if.add_safe_squares(means)
+    what_if.add_pairs(means)
+    observed.add_choices(means, play)
     if in_full:
-        what_if.note_pieces(means)
-        what_if.note_distances(means)
-        observed.note_squares(means, play)
-        observed.note_standing(means, play)
+        what_if.add_pieces(means)
+        what_if.add_distances(means)
+        observed.add_squares(means, play)
+        observed.add_standing(means, play)
 
 
 def _rules_of_thumb(played: MatchResult) -> pd.DataFrame:

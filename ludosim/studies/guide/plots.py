@@ -134,7 +134,7 @@ def worth(table: pd.DataFrame) -> Figure:
 
 
 def _chart(across: str, up: str) -> tuple[Figure, Axes]:
-    """Values are shares, shown in hundredths."""
+    """Values are shares, compared in hundredths."""
     figure = Plot((WIDTH, 3), facecolor="white")
     axes = figure.add_axes((0.1, 0.16, 0.88, 0.81), axisbelow=True)
     axes.spines[["top", "right"]].set_visible(False)
@@ -158,13 +158,13 @@ def advice_plot(table: pd.DataFrame, against: str = "never", for_browser: bool =
     rows = list(
         order["advice"].mask(order["verdict"] == NEVER_APPLIES, order["advice"] + f" ({NEVER_APPLIES})")
     )
-    shown = table[table["against"] == against]
+    compared = table[table["against"] == against]
     points = pd.DataFrame(
         {
-            "row": pd.Index(order["claim"]).get_indexer(pd.Index(shown["claim"])),
-            "series": shown["player"] + " player",
+            "row": pd.Index(order["claim"]).get_indexer(pd.Index(compared["claim"])),
+            "series": compared["player"] + " player",
             **{
-                name: 100 * shown[f"change{end}"]
+                name: 100 * compared[f"change{end}"]
                 for name, end in (("value", ""), ("low", "_low"), ("high", "_high"))
             },
         }

@@ -15,22 +15,22 @@ STRETCHES = ("first third", "middle third", "last third")  # of the loop
 _MOST_NAMED = 4
 
 
-def table_name(rules: Rules) -> str:
+def players_label(rules: Rules) -> str:
     return "teams" if rules.teams else f"{rules.players} players"
 
 
-def other_tables(rules: Rules) -> dict[str, Rules]:
+def other_player_setups(rules: Rules) -> dict[str, Rules]:
     """The same rules for two players, for four and for teams, by name."""
-    tables = (
+    setups = (
         rules.replace(players=count, teams=teams) for count, teams in ((2, False), (4, False), (4, True))
     )
-    return {table_name(each): each for each in tables if each != rules}
+    return {players_label(each): each for each in setups if each != rules}
 
 
 def untrained_rules(rules: Rules) -> list[str]:
     """The fields in which these rules differ from those that an evaluator of the guide learned."""
-    tables = (rules, *other_tables(rules).values())
-    return list(dict.fromkeys(field for each in tables for field in unlearned_fields(each)))
+    setups = (rules, *other_player_setups(rules).values())
+    return list(dict.fromkeys(field for each in setups for field in unlearned_fields(each)))
 
 
 def why_no_entering(rules: Rules) -> str:
@@ -55,7 +55,7 @@ def row(table: pd.DataFrame, **keys: object) -> Row | None:
     return next(iter(rows(table, **keys)), None)
 
 
-def sure(table: pd.DataFrame, name: str) -> pd.DataFrame:
+def with_intervals(table: pd.DataFrame, name: str) -> pd.DataFrame:
     """The rows that rest on enough games to have an interval."""
     return table[table[f"{name}_low"].notna()]
 
@@ -96,7 +96,7 @@ def above(one: Row | None, other: Row | None, name: str = "gain") -> bool:
 
 def highest(table: pd.DataFrame, name: str) -> list[Row]:
     """The highest row and those that cannot be told from it; none if that makes many, or all."""
-    ranked = sorted(rows(sure(table, name)), key=lambda each: -each[name])
+    ranked = sorted(rows(with_intervals(table, name)), key=lambda each: -each[name])
     leaders = [each for each in ranked if not above(ranked[0], each, name)]
     return leaders if len(leaders) <= min(_MOST_NAMED, len(ranked) - 1) else []
 

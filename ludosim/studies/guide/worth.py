@@ -45,7 +45,7 @@ class WhatIf:
         self._on_loop = (self._pieces >= START) & (self._pieces <= self._board.turn_off)
         self._squares = self._geometry.square[colours, self._pieces]
 
-    def note_pieces(self, means: GameMeans) -> None:
+    def add_pieces(self, means: GameMeans) -> None:
         """A piece on each place, against the same piece in the yard."""
         home, rules = self._board.home, self._rules
         piece, found = self._draw(self._own & (self._pieces != home))
@@ -61,14 +61,14 @@ class WhatIf:
             gains = self._chances((piece, place)) - in_yard
             means.add("piece_worth", "gain", self._games[kept], gains[kept], progress=place)
 
-    def note_captures(self, means: GameMeans) -> None:
+    def add_captures(self, means: GameMeans) -> None:
         """A rival's piece sent back, against the same piece left where it is."""
         victim, found = self._draw(self._rivals & self._on_loop & ~self._is_safe[self._pieces])
         back = START if self._rules.captured_to == "start" else YARD
         gains = self._chances((victim, back)) - self._chances()
-        self._note(means, "capture", found, gains, self._pieces[self._rows, victim])
+        self._add_by_stretch(means, "capture", found, gains, self._pieces[self._rows, victim])
 
-    def note_safe_squares(self, means: GameMeans) -> None:
+    def add_safe_squares(self, means: GameMeans) -> None:
         """A piece on the nearest safe square, against the mean of one step short and one step beyond."""
         safe = np.array([place for place in range(START + 1, self._board.turn_off) if self._is_safe[place]])
         if not len(safe):
@@ -78,9 +78,9 @@ class WhatIf:
         for step in (-1, 0, 1):
             found &= self._is_free(place + step, piece)
         short, on_it, beyond = (self._chances((piece, place + step)) for step in (-1, 0, 1))
-        self._note(means, "safe square", found, on_it - (short + beyond) / 2, place)
+        self._add_by_stretch(means, "safe square", found, on_it - (short + beyond) / 2, place)
 
-    def note_pairs(self, means: GameMeans) -> None:
+    def add_pairs(self, means: GameMeans) -> None:
         """Two pieces together, midway between their places, against one step short and one step beyond."""
         one, _ = self._draw(self._own & self._on_loop)
         other, found = self._draw(self._own & self._on_loop & (np.arange(PIECE_ROWS) != one[:, None]))
@@ -89,9 +89,9 @@ class WhatIf:
         for step in (-1, 0, 1):
             found &= self._is_free(place + step, one, other) & ~self._is_safe[place + step]
         together, apart = (self._chances((one, place - step), (other, place + step)) for step in (0, 1))
-        self._note(means, "pair", found, together - apart, place)
+        self._add_by_stretch(means, "pair", found, together - apart, place)
 
-    def note_distances(self, means: GameMeans) -> None:
+    def add_distances(self, means: GameMeans) -> None:
         """A piece near a rival's, against one far from it.
 
         Each place is judged with the rival's piece there and with it in its yard. The difference leaves out
@@ -119,7 +119,7 @@ class WhatIf:
         zones = np.select([ahead <= last for _, last in ZONES.values()], list(ZONES), "")
         means.add("by_zone", "gain", games, gains, zone=zones)
 
-    def _note(self, means: GameMeans, thing: str, kept: Array, gains: Array, places: Array) -> None:
+    def _add_by_stretch(self, means: GameMeans, thing: str, kept: Array, gains: Array, places: Array) -> None:
         thirds = np.array(STRETCHES)[(places[kept] - START) * len(STRETCHES) // self._board.turn_off]
         for stretch in ("anywhere", thirds):
             means.add("worth", "gain", self._games[kept], gains[kept], thing=thing, stretch=stretch)

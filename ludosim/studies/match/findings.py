@@ -1,4 +1,4 @@
-"""What a run found, in sentences. A difference is claimed only where evidence.py's bounds are apart."""
+"""What a run found, in sentences. A difference is claimed only where the joint bounds are apart."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ludosim.report.wording import UNDEFINED, Findings, Row, counted, listed, quoted
-from ludosim.studies.match.evidence import weigh
+from ludosim.studies.match.joint_bounds import joint_bounds
 from ludosim.studies.plan import Tables
 
 MOST_LINEUPS = 12
@@ -19,10 +19,10 @@ _POINTS = "percentage points"
 
 def match_findings(tables: Tables) -> list[Findings]:
     """For each line-up: who is ahead, how long games last, and what throwing first is worth."""
-    evidence, lineups = weigh(tables), list(dict.fromkeys(tables["stats"]["match"]))
+    bounds, lineups = joint_bounds(tables), list(dict.fromkeys(tables["stats"]["match"]))
     found = []
     for lineup in lineups[:MOST_LINEUPS]:
-        entries, first_player, lengths = (table[table["match"] == lineup] for table in evidence)
+        entries, first_player, lengths = (table[table["match"] == lineup] for table in bounds)
         sentences = [_who_is_ahead(entries), _length(lengths), _first_player(first_player)]
         found.append(Findings(lineup if len(lineups) > 1 else "", list(filter(None, sentences))))
     if left := len(lineups[MOST_LINEUPS:]):
@@ -135,17 +135,17 @@ def _first_player(first: pd.DataFrame) -> str:
 def _rate_changes(table: pd.DataFrame, who: str) -> str:
     """Where the number of players differs, only the distance from an even share can be compared."""
     if table["even_rate"].nunique() > 1:
-        subject, words, shown = f"the edge of {who} over an even share", ("larger", "smaller"), _edge
+        subject, words, as_text = f"the edge of {who} over an even share", ("larger", "smaller"), _edge
     else:
-        subject, words, shown = f"the win rate of {who}", ("higher", "lower"), _rate
-    return _changes(table, subject, words, shown) or f"No variant clearly changes {subject}."
+        subject, words, as_text = f"the win rate of {who}", ("higher", "lower"), _rate
+    return _changes(table, subject, words, as_text) or f"No variant clearly changes {subject}."
 
 
-def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: Callable[[Row], str]) -> str:
+def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], as_text: Callable[[Row], str]) -> str:
     """Which variants surely differ from the first; or else any two that differ from each other."""
 
     def label(row: Any) -> str:
-        return f"{quoted(row['variant'])} ({shown(row)})"
+        return f"{quoted(row['variant'])} ({as_text(row)})"
 
     def where(rows: pd.DataFrame) -> str:
         if len(rows) > _MOST_NAMED:
@@ -166,8 +166,8 @@ def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], shown: C
 
 
 def _named(names: Any) -> str:
-    shown = [quoted(name) for name in list(names)[:_MOST_NAMED]]
-    return listed(shown + [f"{len(names) - len(shown):,} more"] * (len(names) > len(shown)))
+    first = [quoted(name) for name in list(names)[:_MOST_NAMED]]
+    return listed([*first, f"{len(names) - len(first):,} more"] if len(names) > len(first) else first)
 
 
 def _some_of(count: int, variants: int) -> str:

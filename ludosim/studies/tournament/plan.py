@@ -1,4 +1,4 @@
-"""A tournament's matches: every table that the agents can make up."""
+"""A tournament's matches: every line-up that the agents can make."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,11 +15,10 @@ from ludosim.rules.sides import Sides
 from ludosim.studies.config.agent_options import AgentOptions
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import Variant
-from ludosim.studies.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key, table_seed
+from ludosim.studies.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key, match_seed
 from ludosim.studies.precision import games_for
 
-MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides at a table: each makes nearly 5,000 tables
-MAX_TABLES = 50_000  # in all variants
+MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides in a game: each makes nearly 5,000 line-ups
 
 
 def tournament_plan(
@@ -33,21 +32,21 @@ def tournament_plan(
     matches: dict[Key, Match] = {}
     for _, group in groupby(variants, lambda label: variants[label].options):
         rules = {label: variants[label].rules for label in group}
-        cast = agent_options.entries_in(variants[next(iter(rules))], entries)
-        matches |= tournament_matches(cast, rules, seed, config.games, config.max_rolls)
+        varied = agent_options.entries_in(variants[next(iter(rules))], entries)
+        matches |= tournament_matches(varied, rules, seed, config.games, config.max_rolls)
         if len(matches) > MAX_MATCHES:
-            raise InputError(f"that makes more tables than the limit of {MAX_MATCHES:,}; sweep less")
+            raise InputError(f"that makes more line-ups than the limit of {MAX_MATCHES:,}; sweep less")
     if not precision:
         return matches
     return {key: _for_precision(match, precision, bool(config.games)) for key, match in matches.items()}
 
 
-def _for_precision(table: Match, precision: float, capped: bool) -> Match:
-    """Whole rounds that are enough for any rate. Tables that stopped apart would skew the win matrix."""
-    seatings = len(table.fixture.lineup.seatings)
+def _for_precision(match: Match, precision: float, capped: bool) -> Match:
+    """Whole rounds that are enough for any rate. Line-ups that stopped apart would skew the win matrix."""
+    seatings = len(match.fixture.lineup.seatings)
     games = math.ceil(games_for(precision) / seatings) * seatings
-    return table._replace(
-        games=min(games, table.games) if capped else games, precision=precision, stops_early=False
+    return match._replace(
+        games=min(games, match.games) if capped else games, precision=precision, stops_early=False
     )
 
 
@@ -58,16 +57,16 @@ def tournament_matches(
     games: int | None,
     max_rolls: int = DEFAULT_MAX_ROLLS,
 ) -> dict[Key, Match]:
-    """A match for each table of each variant. They share a variant's `games`, rounded up to whole rounds."""
+    """A match for each line-up of each variant. They share a variant's `games`, rounded up to whole rounds."""
     _check_size(len(entries), variants)
     entries = sorted(entries, key=lambda entry: entry.label)  # the order in which they are named is no input
     matches = {}
     for variant, rules in variants.items():
         fixtures: dict[str, Fixture] = {}
-        for sides in _tables(len(entries), Sides.of(rules).count):
+        for sides in _agents_by_side(len(entries), Sides.of(rules).count):
             name = unique_label(" vs ".join(entries[agent].label for agent in sides), fixtures)
             lineup = _lineup(entries, sides, rules)
-            fixtures[name] = Fixture(rules, lineup, table_seed(seed, variant, name), max_rolls)
+            fixtures[name] = Fixture(rules, lineup, match_seed(seed, variant, name), max_rolls)
         total = games or min(map(default_games, fixtures.values()))
         for name, fixture in fixtures.items():
             seatings = len(fixture.lineup.seatings)
@@ -82,17 +81,17 @@ def _check_size(agents: int, variants: Mapping[str, Rules]) -> None:
     sides = [Sides.of(rules).count for rules in variants.values()]
     if agents > (limit := MAX_AGENTS[max(sides)]):
         raise InputError(
-            f"a tournament with {max(sides)} sides at a table takes at most {limit} agents, not {agents:,}; "
-            "split the field"
+            f"a tournament with {max(sides)} sides in a game takes at most {limit} agents, not {agents:,}; "
+            "split them into groups"
         )
-    tables = sum(math.comb(agents, count) or 1 for count in sides)
-    if tables > MAX_TABLES:
+    lineups = sum(math.comb(agents, count) or 1 for count in sides)
+    if lineups > MAX_MATCHES:
         raise InputError(
-            f"that makes {tables:,} tables, and the limit is {MAX_TABLES:,}; take fewer agents or variants"
+            f"that makes {lineups:,} line-ups, and the limit is {MAX_MATCHES:,}; take fewer agents or variants"
         )
 
 
-def _tables(agents: int, sides: int) -> Iterator[list[int]]:
+def _agents_by_side(agents: int, sides: int) -> Iterator[list[int]]:
     """The agent of each side. With too few agents all sit, and take turns to hold the seats left over."""
     each, left_over = divmod(sides, agents)
     return (sorted([*range(agents)] * each + [*extra]) for extra in combinations(range(agents), left_over))

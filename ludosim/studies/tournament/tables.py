@@ -29,7 +29,7 @@ Row = dict[str, Any]
 
 
 class _Scores(NamedTuple):
-    """One variant's games. `sides` and `wins` have a row for each table and a column for each agent."""
+    """One variant's games. `sides` and `wins` have a row for each line-up and a column for each agent."""
 
     agents: list[str]
     games: Numbers
@@ -47,7 +47,7 @@ def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFr
     by_variant: dict[str, list[MatchResult]] = {key.variant: [] for key in results}
     for key in sorted(results):
         by_variant[key.variant].append(results[key])
-    scores = {variant: _scores(tables) for variant, tables in by_variant.items()}
+    scores = {variant: _scores(own) for variant, own in by_variant.items()}
     stacked = {
         name: pd.DataFrame({"variant": variant} | row for variant in scores for row in rows(scores[variant]))
         for name, rows in (("ratings", _rating_rows), ("win_matrix", _matrix_rows))
@@ -55,16 +55,16 @@ def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFr
     return stacked | {"rank_changes": pd.DataFrame(_reversals(scores), columns=_CHANGE_COLUMNS)}
 
 
-def _scores(tables: Sequence[MatchResult]) -> _Scores:
-    agents = sorted({entry.label for table in tables for entry in table._fixture.lineup.entries})
-    sides, wins = np.zeros((2, len(tables), len(agents)), np.int64)
-    for row, table in enumerate(tables):
-        lineup = table._fixture.lineup
-        outcomes = Outcomes.of(table._tally, lineup)
+def _scores(results: Sequence[MatchResult]) -> _Scores:
+    agents = sorted({entry.label for result in results for entry in result._fixture.lineup.entries})
+    sides, wins = np.zeros((2, len(results), len(agents)), np.int64)
+    for row, result in enumerate(results):
+        lineup = result._fixture.lineup
+        outcomes = Outcomes.of(result._tally, lineup)
         for entry, (label, _) in enumerate(lineup.entries):
             wins[row, agents.index(label)] = outcomes.count(outcomes.won_by(entry))
-            sides[row, agents.index(label)] = lineup.seats_held(entry) // Sides.of(table.rules).size
-    games = np.array([table._tally.games for table in tables])
+            sides[row, agents.index(label)] = lineup.seats_held(entry) // Sides.of(result.rules).size
+    games = np.array([result._tally.games for result in results])
     return _Scores(agents, games, sides, wins, fit_ratings(sides, wins))
 
 

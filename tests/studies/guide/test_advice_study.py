@@ -14,8 +14,8 @@ from ludosim.arena.match import Match, play_matches
 from ludosim.errors import InputError
 from ludosim.stats.intervals import Estimate
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.guide.advice.arms import advice_matches, arm_fixture
 from ludosim.studies.guide.advice.findings import advice_findings, advice_method
+from ludosim.studies.guide.advice.plan import advice_matches, habit_fixture
 from ludosim.studies.guide.advice.verdicts import advice_table, paired_change, verdict
 from ludosim.studies.guide.plots import advice_plot
 
@@ -126,7 +126,7 @@ def test_intervals_cover_even_when_few_games_differ(batches, gains, losses):
 
 
 def arms(rules, seed, games, *agents, keep_games=False):
-    matches = [Match(arm_fixture(rules, "own", agent, seed, 20_000), games, keep_games) for agent in agents]
+    matches = [Match(habit_fixture(rules, "own", agent, seed, 20_000), games, keep_games) for agent in agents]
     return play_matches(matches, jobs=1)
 
 

@@ -40,7 +40,7 @@ def test_each_piece_that_enters_is_followed_to_its_end(rules):
 
 def test_the_maps_add_up_to_the_captures_of_a_match():
     rules, means = Rules(pieces=3), GameMeans()
-    observed.note_squares(means, played(rules))
+    observed.add_squares(means, played(rules))
     squares = means.tables()["squares"].set_index("progress")
     match = ludosim.match(["expectimax:depth=1"], rules.replace(play_on=False), games=GAMES, seed=1).stats
     margin = match["mean_captures_high"] - match["mean_captures"]
@@ -50,7 +50,7 @@ def test_the_maps_add_up_to_the_captures_of_a_match():
 
 def test_a_leader_wins_more_and_all_win_their_share():
     means = GameMeans()
-    observed.note_standing(means, played(Rules.preset("parchis", teams=True, pieces=2)))
+    observed.add_standing(means, played(Rules.preset("parchis", teams=True, pieces=2)))
     by_lead = means.tables()["win_by_lead"].set_index("lead")
     assert stats.spearmanr(by_lead.index, by_lead["win_rate"]).statistic > 0.8
     assert by_lead.loc[0, "win_rate_low"] < 0.5 < by_lead.loc[0, "win_rate_high"]

@@ -6,8 +6,8 @@ import pytest
 from scipy.stats import binomtest
 
 from ludosim.stats.intervals import mean, proportion
-from ludosim.studies.match.evidence import weigh
 from ludosim.studies.match.findings import match_findings
+from ludosim.studies.match.joint_bounds import joint_bounds
 
 GAMES = 10_000
 CLAIMS = ("” is ahead", "at the top", "helps", "hurts", "longer", "shorter", "higher", "lower", "larger")
@@ -89,7 +89,7 @@ def test_planted_effects_are_found_among_fifty_variants():
 
 def test_the_least_lead_comes_from_exact_bounds_that_share_the_risk():
     low = binomtest(6_000, GAMES).proportion_ci(1 - 0.05 / 4).low  # two entries, the first player, the length
-    assert weigh(tables(variant("base", (6_000, 4_000)))).entries["low"][0] == pytest.approx(low - 0.5)
+    assert joint_bounds(tables(variant("base", (6_000, 4_000)))).entries["low"][0] == pytest.approx(low - 0.5)
     assert 0.175 <= low - (1 - low) < 0.176
     assert "ahead by 20.0 percentage points, and by at least 17.5 " in text(variant("base", (6_000, 4_000)))
 

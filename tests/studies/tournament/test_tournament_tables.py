@@ -1,4 +1,4 @@
-"""Tournaments of real games: the tables that are played, and what is made of them."""
+"""Tournaments of real games: the line-ups that are played, and what is made of them."""
 
 from collections import Counter
 
@@ -17,13 +17,13 @@ from ludosim.studies.tournament.terminal import tournament_parts
 
 FIELD = ["random", "fast", "aggressive", "defensive", "mixed"]
 SHORT = Rules(pieces=2, start_out=2, play_on=False, first_player="host")
-TABLES = {
+VARIANTS = {
     "two": SHORT.replace(players=2),
     "three": SHORT.replace(players=3),
     "four": SHORT,
     "teams": SHORT.replace(teams=True),
 }
-every_table = pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
+every_table = pytest.mark.parametrize("rules", VARIANTS.values(), ids=VARIANTS)
 
 
 def plan(agents, rules, games=2000, seed=1, **options):
@@ -56,7 +56,7 @@ def test_every_agent_has_every_seat_equally_often(rules, agents):
 
 
 def test_each_table_has_dice_of_its_own_and_more_games_only_add_to_it():
-    few, many = plan(FIELD, TABLES, games=100), plan(FIELD, TABLES, games=1000)
+    few, many = plan(FIELD, VARIANTS, games=100), plan(FIELD, VARIANTS, games=1000)
     assert len({match.fixture.seed for match in few.values()}) == len(few) == 10 + 10 + 5 + 10
     for key, match in few.items():
         assert match.fixture.seed == many[key].fixture.seed
@@ -79,7 +79,7 @@ def test_identical_agents_rate_equal(rules, agents):
 
 @pytest.mark.parametrize("table", ["two", "four", "teams"])
 def test_intervals_from_real_games_cover_the_truth_95_times_in_100(table):
-    agents, rules = FIELD[:4], TABLES[table].replace(first_player="random")
+    agents, rules = FIELD[:4], VARIANTS[table].replace(first_player="random")
     truth = tournament(agents, rules, games=200_000, seed=0)["ratings"].set_index("agent")["rating"]
     trials = pd.concat(tournament(agents, rules, games=240, seed=seed)["ratings"] for seed in range(1, 151))
     covered = trials["agent"].map(truth).between(trials["rating_low"], trials["rating_high"])
@@ -114,7 +114,7 @@ def test_a_real_reversal_is_told_from_noise():
 
 
 def test_swaps_of_identical_agents_are_noise():
-    tables = tournament(["fast"] * 6, {str(number): TABLES["two"] for number in range(8)})
+    tables = tournament(["fast"] * 6, {str(number): VARIANTS["two"] for number in range(8)})
     assert len(tables["rank_changes"]) >= 10
     assert not tables["rank_changes"]["real"].any()
     assert "but within noise" in tournament_findings(tables)[0]
@@ -129,7 +129,7 @@ def test_games_without_a_winner_are_reported_with_both_extremes():
 
 
 def test_with_no_winner_at_all_nobody_is_rated(capsys):
-    tables = tournament(FIELD, TABLES, games=10, max_rolls=1)
+    tables = tournament(FIELD, VARIANTS, games=10, max_rolls=1)
     assert np.isnan(tables["ratings"]["rating"]).all()
     print_parts(tournament_parts(tables))
     out = capsys.readouterr().out
@@ -139,7 +139,7 @@ def test_with_no_winner_at_all_nobody_is_rated(capsys):
 
 def test_ten_agents_fit_in_80_columns_with_their_names_as_typed(capsys):
     agents = {f"[red]heuristic, try {number}": "fast" for number in range(10)}
-    print_parts(tournament_parts(tournament(agents, TABLES["two"])))
+    print_parts(tournament_parts(tournament(agents, VARIANTS["two"])))
     lines = [line for line in capsys.readouterr().out.splitlines() if not line.endswith(".")]
     assert sum("[red]heuristic, try" in line for line in lines) == 20
     assert max(map(len, lines)) <= 80
@@ -150,7 +150,7 @@ def test_ten_agents_fit_in_80_columns_with_their_names_as_typed(capsys):
     [
         (1, SHORT, "two agents or more"),
         (21, SHORT, "at most 20 agents"),
-        (101, TABLES["teams"], "at most 100 agents"),
+        (101, VARIANTS["teams"], "at most 100 agents"),
         (20, {str(number): SHORT for number in range(11)}, "the limit is 50,000"),
     ],
 )
@@ -160,7 +160,7 @@ def test_a_field_too_small_or_too_large_is_refused(agents, rules, cause):
 
 
 def test_an_agent_that_beats_one_rated_above_it_is_named():
-    tables = tournament(FIELD, TABLES["two"], games=20_000)
+    tables = tournament(FIELD, VARIANTS["two"], games=20_000)
     assert not any("Though rated lower" in finding for finding in tournament_findings(tables))
     matrix = tables["win_matrix"]
     upset = matrix["rating_gap"].idxmin()

@@ -32,7 +32,7 @@ def advice_findings(table: pd.DataFrame) -> list[Findings]:
             sentences = ["It never applied in these games: there was no such choice to make."]
         else:
             effects = [_effects(rows, player) for player in ("fallible", "strong")]
-            sentences = [*effects, *_conduct(rows["strong", "never"])]
+            sentences = [*effects, *_how_often(rows["strong", "never"])]
         definition = [f"Definition: {main['definition']}"] if _is_text(main["definition"]) else []
         findings.append(Findings(main["advice"], sentences + definition))
     return findings
@@ -58,7 +58,7 @@ def _effect(row: Row) -> str:
     return words
 
 
-def _conduct(row: Row) -> list[str]:
+def _how_often(row: Row) -> list[str]:
     if math.isnan(row["strong_agrees"]):
         return ["It applies too seldom to say what the strong player does."]
     applies, agrees = rate_with_interval(row, "applies"), rate_with_interval(row, "strong_agrees")

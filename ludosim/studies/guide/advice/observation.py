@@ -55,7 +55,7 @@ class _Watched(Agent, Decider):
         return self.seen[-1].slots
 
 
-class Conduct(NamedTuple):
+class HabitCounts(NamedTuple):
     """The first three are counts, by game."""
 
     decisions: Numbers
@@ -74,7 +74,7 @@ class Observer:
         self._kinds = list(kinds)
         self._kind_played = np.argmax([flags[self._played] for flags in kinds.values()], axis=0)
 
-    def conduct(self, habit: Habit) -> Conduct:
+    def habit_counts(self, habit: Habit) -> HabitCounts:
         moves, games = self._moves, self._seen.games
         with prints_to_stderr():
             follows = habit.follows(moves) if len(moves) else np.empty(0, bool)
@@ -84,7 +84,7 @@ class Observer:
         common = [
             kind for kind in np.argsort(-counts, kind="stable") if counts[kind] > counts.sum() * _LEAST_SHARE
         ]
-        return Conduct(
+        return HabitCounts(
             self._by_game(games),
             self._by_game(games[applied]),
             self._by_game(games[followed]),

@@ -1,4 +1,4 @@
-"""From the arms' tallies to changes in win rate, and verdicts on them."""
+"""From the matches' tallies to changes in win rate, and verdicts on them."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -16,8 +16,8 @@ from ludosim.loop.games import PLACE_VALUES
 from ludosim.rules.board import CORNERS
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.guide.advice.arms import PLAYERS, PREFIX
-from ludosim.studies.guide.advice.observation import Conduct, Observer
+from ludosim.studies.guide.advice.observation import HabitCounts, Observer
+from ludosim.studies.guide.advice.plan import PLAYERS, PREFIX
 from ludosim.studies.plan import Key
 
 HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
@@ -27,43 +27,41 @@ MARGIN = 0.0025  # a change in win rate of no more than this is no difference
 AGAINST = {"never": "never doing so", "itself": "its own judgement"}
 _WATCHED_GAMES, _MOST_WATCHED_ROLLS = 4_000, 2_000_000
 
-Arms = dict[tuple[str, str, bool], MatchResult]  # by player, claim, and whether it is followed
-
 
 def advice_table(results: Mapping[Key, MatchResult]) -> pd.DataFrame:
-    """A row for each claim, player and comparison. Matches that are not arms are passed over."""
+    """A row for each claim, player and comparison. Other matches are passed over."""
     variants: dict[str, list[MatchResult]] = {}
     for key, result in results.items():
         if key.match.startswith(PREFIX):
             variants.setdefault(key.variant, []).append(result)
-    return pd.DataFrame({"variant": name} | row for name, arms in variants.items() for row in _rows(arms))
+    return pd.DataFrame({"variant": name} | row for name, own in variants.items() for row in _rows(own))
 
 
 def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
-    arms: Arms = {}
+    played: dict[tuple[str, str, bool], MatchResult] = {}  # by player, claim, and whether it is followed
     habits: dict[str, Habit] = {}
     observers: dict[str, Observer] = {}
     for result in results:
         player, agent = result._fixture.lineup.entries[0]
         assert isinstance(agent, Habits)
         for habit, is_followed in agent.habits():
-            habits[habit.name], arms[player, habit.name, is_followed] = habit, result
+            habits[habit.name], played[player, habit.name, is_followed] = habit, result
         if not agent.follow:
-            arms[player, "", True], observers[player] = result, _observer(result)
+            played[player, "", True], observers[player] = result, _observer(result)
     comparisons = len(habits) * len(PLAYERS) * len(AGAINST)
     for name, habit in habits.items():
-        conducts = {player: observer.conduct(habit) for player, observer in observers.items()}
+        counts = {player: observer.habit_counts(habit) for player, observer in observers.items()}
         for player in PLAYERS:
-            always, never = arms[player, name, True], arms[player, name, False]
+            always, never = played[player, name, True], played[player, name, False]
             applies = always._tally.signature != never._tally.signature  # else every game went alike
-            for against, other in zip(AGAINST, (never, arms[player, "", True]), strict=True):
+            for against, other in zip(AGAINST, (never, played[player, "", True]), strict=True):
                 change = paired_change(always, other, comparisons)
                 yield {
                     **{"claim": name, "advice": habit.advice, "player": player, "against": against},
                     "verdict": verdict(change) if applies else NEVER_APPLIES,
                     **(change if applies else UNDEFINED).named("change"),
                     "games": always._tally.games,
-                    **_conduct_columns(conducts[player], conducts["strong"]),
+                    **_count_columns(counts[player], counts["strong"]),
                     "definition": habit.definition,
                 }
 
@@ -73,7 +71,7 @@ def _observer(result: MatchResult) -> Observer:
     return Observer(result._fixture, min(result._tally.games, _WATCHED_GAMES, fit_in_memory))
 
 
-def _conduct_columns(own: Conduct, strong: Conduct) -> dict[str, Any]:
+def _count_columns(own: HabitCounts, strong: HabitCounts) -> dict[str, Any]:
     return {
         **_share(own.applied, own.decisions).named("applies"),
         "applies_per_game": own.applied.mean(),
@@ -89,11 +87,11 @@ def verdict(change: Estimate) -> str:
     return HELPS if change.low > 0 else HURTS if change.high < 0 else NOT_KNOWN
 
 
-def paired_change(arm: MatchResult, other: MatchResult, comparisons: int) -> Estimate:
+def paired_change(one: MatchResult, other: MatchResult, comparisons: int) -> Estimate:
     """In the first entry's win rate. Of so many such intervals, all hold together 19 times in 20."""
-    (wins, games), (other_wins, other_games) = _by_batch(arm), _by_batch(other)
+    (wins, games), (other_wins, other_games) = _by_batch(one), _by_batch(other)
     if not np.array_equal(games, other_games):
-        raise InputError("advice needs the same games in every arm; give games, and no precision")
+        raise InputError("advice needs the same games in every match; give games, and no precision")
     return Ratio.of_counts(wins - other_wins, games).count_interval(lowest=-1, tail=TAIL / comparisons)
 
 

@@ -1,4 +1,4 @@
-"""The arms that test claims: matches of one player with one habit, against heuristics as fallible as it."""
+"""The matches that test claims: one player with one habit, against heuristics as fallible as it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ from ludosim.rules.rules import Rules
 from ludosim.studies.guide.advice.observation import watch
 from ludosim.studies.plan import Key
 
-DEFAULT_GAMES = 30_000  # for each arm
+DEFAULT_GAMES = 30_000  # for each match
 PREFIX = "advice: "  # of these matches' names
 PLAYERS = {"strong": Habits(player="expectimax"), "fallible": Habits(player="heuristic", epsilon=0.25)}
 
@@ -40,23 +40,23 @@ def advice_matches(
 ) -> dict[Key, Match]:
     """For each player: left to itself, and always and never following each claim. All share their dice."""
     rules = rules.replace(play_on=False)  # only the win counts
-    trial = arm_fixture(rules, "fallible", PLAYERS["fallible"], seed, _TRIAL_ROLLS)
-    arms = {"left to itself": Habits()}
+    trial = habit_fixture(rules, "fallible", PLAYERS["fallible"], seed, _TRIAL_ROLLS)
+    agents = {"left to itself": Habits()}
     for name, agent in _claims(claim_files, trial).items():
-        arms |= {name: agent.replace(follow=name), NOT + name: agent.replace(follow=NOT + name)}
+        agents |= {name: agent.replace(follow=name), NOT + name: agent.replace(follow=NOT + name)}
     return {
-        Key("base", f"{PREFIX}{label}, {arm}"): Match(
-            arm_fixture(
+        Key("base", f"{PREFIX}{label}, {name}"): Match(
+            habit_fixture(
                 rules, label, agent.replace(player=player.player, epsilon=player.epsilon), seed, max_rolls
             ),
             games or DEFAULT_GAMES,
         )
         for label, player in PLAYERS.items()
-        for arm, agent in arms.items()
+        for name, agent in agents.items()
     }
 
 
-def arm_fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls: int) -> Fixture:
+def habit_fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls: int) -> Fixture:
     lineup = Lineup.of((Entry(label, agent), Entry("rival", Heuristic(epsilon=agent.epsilon))), rules)
     seatings = lineup.seatings * (_SEATINGS // len(lineup.seatings))
     return Fixture(rules, replace(lineup, seatings=seatings), seed, max_rolls)
@@ -77,7 +77,7 @@ def _claims(files: Sequence[Path], trial: Fixture) -> dict[str, Habits]:
 
 
 def _try_out(habit: Habit, rules: Rules, positions: Positions) -> None:
-    """Find a user's mistake before any arm is played."""
+    """Find a user's mistake before any match is played."""
 
     def is_consistent() -> bool:
         moves = Moves.of(rules, positions)

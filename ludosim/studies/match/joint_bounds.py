@@ -18,10 +18,10 @@ from ludosim.studies.plan import Tables
 KEYS = ["match", "variant"]
 
 
-class Evidence(NamedTuple):
+class JointBounds(NamedTuple):
     """Each table has `match`, `variant`, `value`, and the safe bounds `low` and `high`.
 
-    A rate's value and bounds are its distance above `even_rate`, so that tables of any size compare.
+    A rate's value and bounds are its distance above `even_rate`, so that any numbers of players compare.
     """
 
     entries: pd.DataFrame
@@ -29,7 +29,7 @@ class Evidence(NamedTuple):
     lengths: pd.DataFrame
 
 
-def weigh(tables: Tables) -> Evidence:
+def joint_bounds(tables: Tables) -> JointBounds:
     stats = tables["stats"]
     entries = tables["standings"].merge(stats[[*KEYS, "games", "no_winner"]], on=KEYS)
     first = tables["by_order"].query("order == 1").merge(stats[[*KEYS, "games", "no_winner"]], on=KEYS)
@@ -37,7 +37,7 @@ def weigh(tables: Tables) -> Evidence:
     # An entry wins a game with one seat, or with both seats of a team.
     teams = entries.groupby(KEYS)["seats"].transform("sum") * entries["even_rate"] > 1.5
     seats_that_win = entries["seats"].clip(upper=2).where(teams, 1)
-    return Evidence(
+    return JointBounds(
         _edges(entries, entries["wins"] / seats_that_win, seats_that_win / entries["seats"], tail),
         _edges(first, first["wins"], 1, tail),
         _lengths(stats, tail),
