@@ -22,7 +22,9 @@ def plot_rows(table: pd.DataFrame, items: "pd.Series[str]", name: str) -> tuple[
     points = table.assign(row=rows, series=series, value=value, low=low, high=high)
     kept, count = _rows_to_show(points), rows.nunique()
     points = points[rows.isin(kept)]
-    note = f"{len(kept)} of {count:,} rows: the first, and those at either extreme." * (len(kept) < count)
+    note = (
+        f"{len(kept)} of {count:,} rows: the first, and those at either extreme." if len(kept) < count else ""
+    )
     return points.assign(row=pd.Index(kept).get_indexer(pd.Index(points["row"]))), kept, note
 
 

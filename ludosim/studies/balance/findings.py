@@ -62,12 +62,13 @@ def _verdict(rows: Sequence[Row]) -> str:
     unknown = [topic for topic in dict.fromkeys(open_topics) if topic not in changed]
     if main:
         words = f"Matters: {', '.join(map(meaning, main))}."
-        words += " As fair as before." * ("fairness" not in {*changed, *unknown})
+        if "fairness" not in {*changed, *unknown}:
+            words += " As fair as before."
     elif any(row["real"] for row in rows):
-        words = f"Only small changes{' so far' * bool(unknown)}."
+        words = "Only small changes so far." if unknown else "Only small changes."
     else:
         words = "No change was found." if unknown else "No difference."
-    return words + f" Not known yet: {', '.join(unknown)}." * bool(unknown)
+    return f"{words} Not known yet: {', '.join(unknown)}." if unknown else words
 
 
 def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
@@ -117,8 +118,9 @@ def how_sure(tables: Tables) -> Iterator[str]:
         "larger than its ± is real. An edge is a win rate less an even share, in percentage points (pts)."
     )
     points, percent = (_sizes(differences, name, "threshold").max() for name in ("order_1_edge", "throws"))
+    unit = "point" if f"{points:g}" == "1" else "points"
     yield (
-        f"A real change matters from {points:g} point{'s' * (f'{points:g}' != '1')} in a win rate, and from "
+        f"A real change matters from {points:g} {unit} in a win rate, and from "
         f"{percent:g}% in anything else; below that it is small."
     )
     for player, own in differences.groupby("player", sort=False):

@@ -41,4 +41,4 @@ def _changes(differences: pd.DataFrame, names: Sequence[str], axis: str, for_bro
     band = canvas.axes.axvspan(-threshold, threshold, color="#0072b2", alpha=0.1, linewidth=0)
     canvas.keys.append(Key(band, "too small to matter"))
     canvas.axes.axvline(0, color=GREY, linewidth=0.8)
-    return canvas.finish(f"The first {_MOST_ROWS} of {len(rows):,} rows." * (len(rows) > _MOST_ROWS))
+    return canvas.finish(f"The first {_MOST_ROWS} of {len(rows):,} rows." if len(rows) > _MOST_ROWS else "")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -19,11 +19,39 @@ from ludosim.studies.config.variants import BASE
 from ludosim.studies.plan import Key, Tables
 
 _DEPEND_ON_SIDES = ("strong_wins", "comebacks")
-_COLUMNS = [
-    *("variant", "player", "compared_with", "topic", "measure", "value", "base_value"),
-    *("difference", "difference_low", "difference_high", "real", "threshold", "matters", "detectable"),
-    "verdict",
-]
+
+
+class _Measurement(NamedTuple):
+    """A row of `measures`."""
+
+    variant: str
+    player: str
+    topic: str
+    measure: str
+    value: float
+    value_low: float
+    value_high: float
+    rules: str
+
+
+class _Difference(NamedTuple):
+    """A row of `differences` or of `interactions`."""
+
+    variant: str
+    player: str
+    compared_with: str
+    topic: str
+    measure: str
+    value: float
+    base_value: float
+    difference: float
+    difference_low: float
+    difference_high: float
+    real: bool
+    threshold: float
+    matters: bool
+    detectable: float
+    verdict: str
 
 
 class _Played(NamedTuple):
@@ -52,7 +80,9 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) ->
         lambda each, tail: measure(each.self_play, each.against_weak, config.seconds_a_throw(), tail)
     )
     measures = [
-        _names(each, name) | estimate.named("value") | {"rules": str(each.self_play.rules)}
+        _Measurement(
+            each.variant, each.player, MEASURES[name].topic, name, *estimate, str(each.self_play.rules)
+        )
         for each in played
         for name, estimate in estimates_of(each, TAIL).items()
     ]
@@ -63,27 +93,18 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) ->
         if all(name in estimates_of(other, TAIL) for other in (comparison.base, *comparison.others))
     ]
     tail = TAIL / len(questions)  # Bonferroni's correction
-    rows: dict[str, list[dict[str, Any]]] = {"differences": [], "interactions": []}
+    rows: dict[str, list[_Difference]] = {"differences": [], "interactions": []}
     for comparison, name in questions:
         estimates = [estimates_of(each, tail)[name] for each in (*comparison[:2], *comparison.others)]
         table = "differences" if len(comparison.others) == 1 else "interactions"
         rows[table].append(_difference(comparison, name, estimates, tail, config))
     tables = {"measures": pd.DataFrame(measures)} | {
-        name: pd.DataFrame(own, columns=_COLUMNS) for name, own in rows.items()
+        name: pd.DataFrame(own, columns=_Difference._fields) for name, own in rows.items()
     }
     # JSON has no infinity, so a bound that does not exist is left empty.
     return {name: table.replace([math.inf, -math.inf], math.nan) for name, table in tables.items()} | dict(
         tidy_tables(results)
     )
-
-
-def _names(played: _Played, name: str) -> dict[str, Any]:
-    return {
-        "variant": played.variant,
-        "player": played.player,
-        "topic": MEASURES[name].topic,
-        "measure": name,
-    }
 
 
 def _comparisons(played: Sequence[_Played], config: BalanceConfig) -> Iterator[_Comparison]:
@@ -100,9 +121,9 @@ def _comparisons(played: Sequence[_Played], config: BalanceConfig) -> Iterator[_
 
 def _difference(
     comparison: _Comparison, name: str, estimates: Sequence[Estimate], tail: float, config: BalanceConfig
-) -> dict[str, Any]:
+) -> _Difference:
     subject, base, others = comparison
-    involved = [subject, *others] + [base] * (len(others) > 1)
+    involved = [subject, *others, base] if len(others) > 1 else [subject, *others]
     cut_short = any(
         each.self_play.stats["unfinished"] or each.against_weak.stats["no_winner"] for each in involved
     )
@@ -116,17 +137,21 @@ def _difference(
         or len({Sides.of(each.self_play.rules).even_rate for each in involved}) == 1
     )
     verdict = _verdict(difference, threshold) if comparable else Verdict.NOT_COMPARABLE
-    return _names(subject, name) | {
-        "compared_with": " + ".join(other.variant for other in others),
-        "value": estimates[0].value,
-        "base_value": expected,
+    return _Difference(
+        variant=subject.variant,
+        player=subject.player,
+        compared_with=" + ".join(other.variant for other in others),
+        topic=MEASURES[name].topic,
+        measure=name,
+        value=estimates[0].value,
+        base_value=expected,
         **difference.named("difference"),
-        "real": verdict in (Verdict.MATTERS, Verdict.SMALL),
-        "threshold": threshold,
-        "matters": verdict == Verdict.MATTERS,
-        "detectable": (difference.high - difference.low) / 2 * (1 + z_quantile(1 - POWER) / z_quantile(tail)),
-        "verdict": verdict.value,
-    }
+        real=verdict in (Verdict.MATTERS, Verdict.SMALL),
+        threshold=threshold,
+        matters=verdict == Verdict.MATTERS,
+        detectable=(difference.high - difference.low) / 2 * (1 + z_quantile(1 - POWER) / z_quantile(tail)),
+        verdict=verdict.value,
+    )
 
 
 def _excess(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) -> tuple[float, Estimate]:

@@ -51,7 +51,7 @@ def _verdict_parts(rule_verdict: RuleVerdict, in_full: bool) -> Iterator[Part]:
     for row in rule_verdict.rows if in_full else rule_verdict.main:
         heading = "" if row["topic"] == topic else row["topic"]
         name, topic = row["measure"], row["topic"]
-        figures = f"{measure_text(name, row['base_value']):>6} to {measure_text(name, row['value']):<6}{change(row):>15}"
-        line = f"  {heading:9}{MEASURES[name].words:24}{figures}"
+        before, after = measure_text(name, row["base_value"]), measure_text(name, row["value"])
+        line = f"  {heading:9}{MEASURES[name].words:24}{before:>6} to {after:<6}{change(row):>15}"
         yield f"{line} {row['verdict']}" if in_full else line
     yield ""

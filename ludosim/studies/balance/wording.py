@@ -92,10 +92,10 @@ def scale_of(row: Row) -> tuple[float, str]:
 
 
 def change(row: Row) -> str:
-    """Such as "+7.8% ±0.3". The margin is the longer arm of the interval."""
+    """Such as "+7.8% ±0.3". The margin is the longer side of the interval."""
     (scale, unit), difference = scale_of(row), row["difference"]
     if math.isnan(difference):
         return UNDEFINED
-    arms = [difference - row["difference_low"], row["difference_high"] - difference]
-    margin = "?" if any(map(math.isnan, arms)) else f"{math.ceil(10 * scale * max(arms)) / 10:,.1f}"
+    sides = [difference - row["difference_low"], row["difference_high"] - difference]
+    margin = "?" if any(map(math.isnan, sides)) else f"{math.ceil(10 * scale * max(sides)) / 10:,.1f}"
     return f"{scale * difference:+z,.1f}{unit} ±{margin}"

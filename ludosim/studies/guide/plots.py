@@ -62,7 +62,9 @@ def _empty_board(board: str, meaning: str, has_safe_squares: bool) -> tuple[Figu
     start = loop_cells(board)[0][::-1]
     axes.annotate("Your start", start, (near, near), arrowprops=arrow, ha="center", color=GREY)
     axes.text(far, near, meaning, ha="center", va="center", fontsize=13)
-    key = "Small numbers count\nsquares from your start." + "\n\nSafe squares are framed." * has_safe_squares
+    key = "Small numbers count\nsquares from your start."
+    if has_safe_squares:
+        key += "\n\nSafe squares are framed."
     axes.text(far, far, key, ha="center", va="center", color=GREY, fontsize=POINTS)
     return figure, axes
 

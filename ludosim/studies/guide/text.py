@@ -80,13 +80,9 @@ def amount(figures: Row | None, name: str, decimals: int = 1) -> str:
 
 
 def by_sign(figures: Row | None, gains: str, loses: str, unsure: str) -> str:
-    return (
-        gains
-        if figures and figures["gain_low"] > 0
-        else loses
-        if figures and figures["gain_high"] < 0
-        else unsure
-    )
+    if figures and figures["gain_low"] > 0:
+        return gains
+    return loses if figures and figures["gain_high"] < 0 else unsure
 
 
 def above(one: Row | None, other: Row | None, name: str = "gain") -> bool:

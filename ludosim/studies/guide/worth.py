@@ -53,10 +53,12 @@ class WhatIf:
             not rules.capture_to_unlock
         )
         at_home = (self._own & (self._pieces == home)).sum(axis=1) - (PIECES - rules.pieces)
+        places = list(range(START, self._geometry.home_cell))
         if pieces_needed(rules) > 1:  # the piece must not win the game by getting home
             found &= at_home + 1 < pieces_needed(rules)
+            places.append(home)
         in_yard = self._chances((piece, YARD))
-        for place in [*range(START, self._geometry.home_cell), *[home] * (pieces_needed(rules) > 1)]:
+        for place in places:
             kept = found & (self._is_free(place, piece) | (place == home))
             gains = self._chances((piece, place)) - in_yard
             means.add("piece_worth", "gain", self._games[kept], gains[kept], progress=place)

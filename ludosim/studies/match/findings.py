@@ -73,7 +73,7 @@ def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> s
     alone = ~narrowed.duplicated("variant", keep=False)
     leaders = narrowed[alone]["agent"].value_counts(sort=False).nlargest(_MOST_NAMED).index
     tops = Counter(narrowed[~alone].groupby("variant", sort=False)["agent"].agg(_named))
-    sentences = ["Who is ahead depends on the variant."] * (len(leaders) > 1)
+    sentences = ["Who is ahead depends on the variant."] if len(leaders) > 1 else []
     sentences += [_leads(narrowed[alone & (narrowed["agent"] == agent)], len(sizes)) for agent in leaders]
     sentences += [
         f"{names} are at the top, with no clear gap between them, in {_some_of(count, len(sizes))}."

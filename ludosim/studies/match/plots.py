@@ -11,7 +11,7 @@ _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 
 
 def win_rates(standings: pd.DataFrame, for_browser: bool = False) -> Figure:
-    axis = "Win rate" + " for each seat held" * bool(standings["seats"].max() > 1)
+    axis = "Win rate for each seat held" if standings["seats"].max() > 1 else "Win rate"
     return _rates(standings, standings["agent"], axis, for_browser)
 
 

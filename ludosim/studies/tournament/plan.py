@@ -57,7 +57,7 @@ def tournament_matches(
     games: int | None,
     max_rolls: int = DEFAULT_MAX_ROLLS,
 ) -> dict[Key, Match]:
-    """A match for each line-up of each variant. They share a variant's `games`, rounded up to whole rounds."""
+    """A match for each line-up of each variant. They share a variant's `games`, in whole rounds."""
     _check_size(len(entries), variants)
     entries = sorted(entries, key=lambda entry: entry.label)  # the order in which they are named is no input
     matches = {}
@@ -87,7 +87,7 @@ def _check_size(agents: int, variants: Mapping[str, Rules]) -> None:
     lineups = sum(math.comb(agents, count) or 1 for count in sides)
     if lineups > MAX_MATCHES:
         raise InputError(
-            f"that makes {lineups:,} line-ups, and the limit is {MAX_MATCHES:,}; take fewer agents or variants"
+            f"that makes {lineups:,} line-ups, and the limit is {MAX_MATCHES:,}; use fewer agents or variants"
         )
 
 

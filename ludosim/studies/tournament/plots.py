@@ -44,7 +44,8 @@ def win_matrix(table: pd.DataFrame, for_browser: bool = False) -> Figure:
         canvas.axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
     canvas.axes.set_xticks(range(len(agents)), [str(number + 1) for number in range(len(agents))])
     canvas.axes.spines["bottom"].set_visible(False)
-    notes = [f"Variant: {variants[0]}."] * (len(variants) > 1)
-    notes += [f"The best {len(agents)} of {len(ranked):,} agents."] * (len(agents) < len(ranked))
-    notes += ["The row's win rate in %" + ", and its 95% interval" * roomy + ". Even is 50."]
+    notes = [f"Variant: {variants[0]}."] if len(variants) > 1 else []
+    if len(agents) < len(ranked):
+        notes.append(f"The best {len(agents)} of {len(ranked):,} agents.")
+    notes.append(f"The row's win rate in %{', and its 95% interval' if roomy else ''}. Even is 50.")
     return canvas.finish(" ".join(notes))

@@ -15,17 +15,21 @@ from ludosim.stats.ratings import Numbers, Ratings, fit_ratings
 from ludosim.studies.plan import Key
 
 _FALSE_REVERSAL = 0.05  # the chance that any reversal at all is wrongly called real
-_GAP = ("rating_gap", "rating_gap_low", "rating_gap_high")
-_CHANGE_COLUMNS = [
-    "agent",
-    "opponent",
-    "variant",
-    *_GAP,
-    "other_variant",
-    *(f"other_{n}" for n in _GAP),
-    "real",
-]
 Row = dict[str, Any]
+
+
+class _RankChange(NamedTuple):
+    agent: str
+    opponent: str
+    variant: str  # in which the agent is ahead
+    rating_gap: float
+    rating_gap_low: float
+    rating_gap_high: float
+    other_variant: str  # in which it is behind
+    other_rating_gap: float
+    other_rating_gap_low: float
+    other_rating_gap_high: float
+    real: bool
 
 
 class _Scores(NamedTuple):
@@ -52,7 +56,7 @@ def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFr
         name: pd.DataFrame({"variant": variant} | row for variant in scores for row in rows(scores[variant]))
         for name, rows in (("ratings", _rating_rows), ("win_matrix", _matrix_rows))
     }
-    return stacked | {"rank_changes": pd.DataFrame(_reversals(scores), columns=_CHANGE_COLUMNS)}
+    return stacked | {"rank_changes": pd.DataFrame(_reversals(scores), columns=_RankChange._fields)}
 
 
 def _scores(results: Sequence[MatchResult]) -> _Scores:
@@ -102,7 +106,7 @@ def _matrix_rows(scores: _Scores) -> Iterator[Row]:
         }
 
 
-def _reversals(scores: Mapping[str, _Scores]) -> Iterator[tuple[object, ...]]:
+def _reversals(scores: Mapping[str, _Scores]) -> Iterator[_RankChange]:
     """Each pair that is in both orders, with the variant in which each order is surest."""
     first = next(iter(scores.values()))
     pairs = list(combinations(first.best_first, 2))
@@ -115,12 +119,5 @@ def _reversals(scores: Mapping[str, _Scores]) -> Iterator[tuple[object, ...]]:
             ahead = max(leads, key=lambda variant: gaps[variant].low)
             behind = min(trails, key=lambda variant: gaps[variant].high)
             real = gaps[ahead].low > 0 > gaps[behind].high
-            yield (
-                first.agents[agent],
-                first.agents[opponent],
-                ahead,
-                *gaps[ahead],
-                behind,
-                *gaps[behind],
-                real,
-            )
+            names = first.agents[agent], first.agents[opponent]
+            yield _RankChange(*names, ahead, *gaps[ahead], behind, *gaps[behind], real)

@@ -1,4 +1,4 @@
-"""The arms, their intervals and verdicts, users' claims, and the words."""
+"""The habits' matches, their intervals and verdicts, users' claims, and the words."""
 
 import io
 from pathlib import Path
@@ -125,7 +125,7 @@ def test_intervals_cover_even_when_few_games_differ(batches, gains, losses):
     assert 0.94 <= coverage <= (0.975 if gains > 0.1 else 1)
 
 
-def arms(rules, seed, games, *agents, keep_games=False):
+def habit_results(rules, seed, games, *agents, keep_games=False):
     matches = [Match(habit_fixture(rules, "own", agent, seed, 20_000), games, keep_games) for agent in agents]
     return play_matches(matches, jobs=1)
 
@@ -135,7 +135,7 @@ def test_a_habit_that_changes_moves_but_not_chances_has_no_effect(tmp_path):
     for seed in range(30):
         file = written(tmp_path, COIN.format(salt=101 + seed))
         agents = [Habits(follow=name, player="heuristic", file=file) for name in ("coin", "not_coin")]
-        change = paired_change(*arms(SHORT, seed, 480, *agents), comparisons=1)
+        change = paired_change(*habit_results(SHORT, seed, 480, *agents), comparisons=1)
         scores.append(change.value / (change.high - change.value))
     assert np.sum(np.abs(scores) > 1) <= 3
     assert np.std(scores) > 0.3  # nor are the intervals needlessly wide: 0.51 would be exact
@@ -144,7 +144,7 @@ def test_a_habit_that_changes_moves_but_not_chances_has_no_effect(tmp_path):
 @pytest.mark.parametrize("rules", [Rules(play_on=False), Rules(teams=True, first_player="host")])
 def test_batches_give_the_interval_that_the_games_themselves_would(rules):
     agents = [Habits(follow=name, player="heuristic") for name in ("attack_leader", "not_attack_leader")]
-    results = arms(rules, 1, 4800, *agents, keep_games=True)
+    results = habit_results(rules, 1, 4800, *agents, keep_games=True)
     always, never = (
         np.any(
             [
@@ -194,4 +194,4 @@ def test_a_claim_travels_by_its_content_and_is_spelled_by_its_path(tmp_path):
     assert list(agent.file_hashes(SHORT)) == [file.name]
     assert str(tmp_path) not in agent.identity(SHORT)
     file.unlink()
-    assert arms(SHORT, 1, 24, agent)[0].stats["games"] == 24
+    assert habit_results(SHORT, 1, 24, agent)[0].stats["games"] == 24

@@ -66,6 +66,6 @@ def _how_often(row: Row) -> list[str]:
         f"It applies to {applies} of the strong player's choices, about {row['applies_per_game']:.2g} a "
         f"game, and that player follows it in {agrees} of them."
     )
-    return [sentence] + [f"When it does not, it most often {row['exceptions']}."] * _is_text(
-        row["exceptions"]
-    )
+    if _is_text(row["exceptions"]):
+        return [sentence, f"When it does not, it most often {row['exceptions']}."]
+    return [sentence]
