@@ -23,7 +23,7 @@ def planned(**fields):
 
 
 def study(**fields):
-    config, _, matches, _ = planned(**fields)
+    config, _, matches, *_ = planned(**fields)
     return balance_tables(dict(zip(matches, play_matches(list(matches.values()), 1), strict=True)), config)
 
 

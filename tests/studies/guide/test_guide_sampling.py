@@ -74,7 +74,7 @@ def test_the_experiments_find_what_was_planted_in_an_evaluator(monkeypatch):
     monkeypatch.setattr(play, "chances", planted_chances)
     what_if = WhatIf(play)
     for thing in ("pieces", "captures", "safe_squares", "pairs", "distances"):
-        getattr(what_if, f"note_{thing}")(means)
+        getattr(what_if, f"add_{thing}")(means)
     tables = means.tables()
     piece, worth = (
         tables["piece_worth"].set_index("progress"),
