@@ -14,8 +14,9 @@ from ludosim import Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.runner import GameRunner, openings, warm_up
+from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.layout import openings
 from ludosim.loop.advance import advance
 from ludosim.loop.games import deal, summarise
 from ludosim.loop.policy import compiled_policies
@@ -38,9 +39,9 @@ def bare_kernels(fixture):
     summarise(rulebook, games, 1, 0)
 
 
-def at_a_table(fixture):
-    table = GameRunner(fixture, 0, GAMES)
-    table.counter_sums(table.play())
+def by_the_runner(fixture):
+    runner = GameRunner(fixture, 0, GAMES)
+    runner.counter_sums(runner.play())
 
 
 def seconds(play, fixture):
@@ -51,7 +52,7 @@ def seconds(play, fixture):
 
 def print_cost(agent):
     plain = Fixture(Rules(), Lineup.of(load_entries(agent), Rules()), seed=1)
-    cases = [(bare_kernels, plain), (at_a_table, plain), (at_a_table, replace(plain, counted=True))]
+    cases = [(bare_kernels, plain), (by_the_runner, plain), (by_the_runner, replace(plain, counted=True))]
     for _, fixture in cases:
         warm_up(fixture)
     bare, off, on = np.min([[seconds(*case) for case in cases] for _ in range(ROUNDS)], axis=0)

@@ -8,6 +8,7 @@ from ludosim.agents.contract import Questions
 from ludosim.arena.luck.estimator import WinEstimator
 from ludosim.arena.luck.throw_luck import play_for_luck
 from ludosim.engine.packed import Positions
+from ludosim.loop.game_loop import Decide
 from ludosim.loop.games import Games
 from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, deal_playouts
 from ludosim.loop.policy import compiled_policies
@@ -41,12 +42,10 @@ def roll_out(
 
 
 def _play(player: Expectimax, estimator: WinEstimator, games: Games) -> NDArray[np.int64]:
-    decider, positions = player.decider(estimator.rules, 0, player.name), games["position"]
-    luck = play_for_luck(
-        estimator,
-        compiled_policies([player.policy(estimator.rules)]),
-        games,
-        lambda waiting: decider.decide(Questions(positions[waiting], waiting)),
-        MAX_PLAYOUT_ROLLS,
-    )
-    return estimator.chances(positions.copy()) - luck
+    decider = player.decider(estimator.rules, 0, player.name)
+    deciders: dict[int, Decide] = {
+        0: lambda positions, numbers: decider.decide(Questions(positions, numbers))
+    }
+    policies = compiled_policies([player.policy(estimator.rules)])
+    luck = play_for_luck(estimator, policies, games, deciders, MAX_PLAYOUT_ROLLS)
+    return estimator.chances(games["position"].copy()) - luck

@@ -3,10 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ludosim.agents.contract import Workers
+import numpy as np
+
+from ludosim.agents.contract import Decider, Workers
 from ludosim.agents.plugins.user_code import hang_seconds
 from ludosim.arena.lineup import Lineup
+from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import located
+from ludosim.game.layout import openings
+from ludosim.loop.advance import Policies
+from ludosim.loop.games import Games, deal
+from ludosim.loop.policy import compiled_policies
 from ludosim.rules.rules import Rules
 
 DEFAULT_MAX_ROLLS = 20_000
@@ -51,6 +58,18 @@ class Fixture:
     @property
     def has_plug_in(self) -> bool:
         return any(entry.agent.is_plug_in for entry in self.lineup.entries)
+
+    def deal(self, start: int, count: int) -> Games:
+        seatings = np.array(self.lineup.seatings, np.uint8)
+        return deal(compiled_rules(self.rules), openings(self.rules), seatings, self.seed, start, count)
+
+    def compiled_policies(self) -> Policies:
+        return compiled_policies([entry.agent.policy(self.rules) for entry in self.lineup.entries])
+
+    def new_deciders(self) -> dict[int, Decider]:
+        """By entry, for those that have one."""
+        deciders = [agent.decider(self.rules, self.seed, label) for label, agent in self.lineup.entries]
+        return {entry: decider for entry, decider in enumerate(deciders) if decider}
 
 
 def describe_fixture(fixture: Fixture) -> dict[str, Any]:

@@ -15,9 +15,10 @@ import joblib
 from ludosim.agents.contract import Workers
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.adjustment import LuckRunner
-from ludosim.arena.runner import Cancelled, GameRunner, warm_up
+from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.tally import Tally
 from ludosim.errors import AgentError
+from ludosim.loop.game_loop import Cancelled
 from ludosim.loop.games import Summaries
 
 _WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start

@@ -14,8 +14,7 @@ from ludosim.agents.plugins.batch_policy import are_legal, checked_actions, ille
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import MatchOptions, draw_seed
-from ludosim.arena.runner import Indices
-from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.packed import Positions
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.envs.opponents import Opponents
@@ -29,12 +28,11 @@ from ludosim.features.encoding import (
     observe,
     observe_after,
 )
-from ludosim.game.layout import openings
 from ludosim.game.state import State
 from ludosim.inputs import one_of
-from ludosim.loop.advance import STEPS_PER_CALL, advance
-from ludosim.loop.games import ENDED, GAME, PLAYING, WAITING, deal
-from ludosim.loop.policy import Policy, compiled_policies
+from ludosim.loop.game_loop import GameLoop, Indices
+from ludosim.loop.games import ENDED, GAME, WAITING
+from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules, corners
 
 LEARNER = 0  # its entry
@@ -86,19 +84,19 @@ class Boards:
     def __init__(self, rules: Rules, lineup: Lineup, count: int, max_rolls: int) -> None:
         self._fixture = Fixture(rules, lineup, 0, MatchOptions(max_rolls=max_rolls).max_rolls)
         self._rulebook = compiled_rules(rules)
-        self._policies = compiled_policies([entry.agent.policy(rules) for entry in lineup.entries])
         self._seatings = np.array(lineup.seatings, np.uint8)
-        self.opponents = Opponents(self._fixture, count)
         self._has_games, self._dealt = False, 0
         self._games = np.zeros(count, GAME)
+        self._policies = self._fixture.compiled_policies()
         self.numbers = np.zeros(count, np.int64)
+        self.opponents = Opponents(self._fixture, self.numbers)
         self._refusals = np.zeros(count, np.int64)  # in a row
         self._corners = np.array(corners(rules), np.uint8)
         self.seats = np.zeros(count, np.int64)  # the learner's; its first, if it has several
         self.closed = np.zeros(count, np.bool_)  # the learner has been told that the game is over
 
     def reset(self, seed: int | None) -> None:
-        """Start a new game on every board. Without a seed, the series goes on."""
+        """Start a new game on every board. Without a seed, the same match goes on."""
         if seed is not None or not self._dealt:
             seed = MatchOptions(seed=seed).seed
             self._fixture = replace(self._fixture, seed=draw_seed() if seed is None else seed)
@@ -141,33 +139,25 @@ class Boards:
     def _play(self, queue: Indices, fresh: Indices) -> None:
         """Deal on the `fresh` boards, and play all in `queue` until they wait for the learner or end."""
         self._has_games = False  # and stays so if an opponent fails halfway
-        self.opponents.watched(lambda: self._advance(queue, fresh))
-        self._has_games = True
-        self._look()
+        loop = GameLoop(self._rulebook, self._policies, self._games)  # its views would not survive a copy
+        self.opponents.watchdog.watch(self._advance, loop, queue, fresh)
+        self._has_games, self._positions = True, loop.positions(slice(None))
+        self._observe()
 
-    def _advance(self, queue: Indices, fresh: Indices) -> None:
+    def _advance(self, loop: GameLoop, queue: Indices, fresh: Indices) -> None:
         if len(fresh):
             self._deal(fresh)
-        self._games["status"][queue], max_rolls = PLAYING, self._fixture.max_rolls
-        while len(queue):
-            advance(self._rulebook, self._policies, self._games, queue, max_rolls, STEPS_PER_CALL)
-            self.opponents.answer(self._games, self.numbers, queue)
-            queue = queue[self._games["status"][queue] == PLAYING]
+            self.opponents.begin(loop, fresh)
+        loop.play(queue, self._fixture.max_rolls, self.opponents.deciders())
 
     def _deal(self, boards: Indices) -> None:
         start, self._dealt = self._dealt, self._dealt + len(boards)
-        rules, seed = self._fixture.rules, self._fixture.seed
-        games = deal(self._rulebook, openings(rules), self._seatings, seed, start, len(boards))
-        self._games.put(boards, games)
+        self._games.put(boards, self._fixture.deal(start, len(boards)))
         self.numbers[boards] = numbers = np.arange(start, self._dealt)
         self.seats[boards] = (self._seatings[numbers % len(self._seatings)] == LEARNER).argmax(axis=1)
         self.closed[boards], self._refusals[boards] = False, 0
-        self.opponents.begin(self._games, self.numbers, boards)
 
-    def _look(self) -> None:
-        # As plain bytes, because NumPy copies records field by field, several times slower.
-        copied = self._games["position"].view(f"V{POSITION.itemsize}").copy()
-        self._positions: Positions = copied.view(POSITION)
+    def _observe(self) -> None:
         ended = np.flatnonzero(self._games["status"] == ENDED)
         viewers = movers(self._positions)
         viewers[ended] = self._corners[self.seats[ended]]

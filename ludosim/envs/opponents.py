@@ -1,7 +1,7 @@
-"""The opponents that the compiled loop cannot play by itself, answering on many boards at once."""
+"""The opponents that the compiled loop cannot play by itself, answering in many games at once."""
 
 import copy
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -9,68 +9,48 @@ from ludosim.agents.contract import Agent, Decider, Questions
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.runner import Indices, watchdog_of
-from ludosim.loop.games import PLAYING, WAITING, Games
+from ludosim.engine.packed import Positions
+from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 
 
 class Opponents:
     """One that may remember a game plays only one at a time, so each further board gets a copy of it."""
 
-    def __init__(self, fixture: Fixture, boards: int) -> None:
-        self._boards = boards
+    def __init__(self, fixture: Fixture, numbers: Indices) -> None:
+        self._numbers = numbers  # of the game on each board; its owner keeps it up to date
         self._copies = [[entry.agent] for entry in fixture.lineup.entries]
         self._deciders: dict[int, list[Decider]] = {}  # by entry: one for all the boards, or one for each
-        self._plug_ins: dict[int, Decider] = {}  # by entry: the one that the referee is to call
-        self._watchdog: Watchdog | None = None
+        self.watchdog = Watchdog(fixture, {})
 
     def seat(self, fixture: Fixture) -> None:
         self.close()
-        for entry, (label, agent) in enumerate(fixture.lineup.entries):
-            if not (first := agent.decider(fixture.rules, fixture.seed, label)):
-                continue
+        firsts = fixture.new_deciders()
+        for entry, first in firsts.items():
+            (label, agent), copies = fixture.lineup.entries[entry], self._copies[entry]
             agent.warm_up(fixture.rules)
-            copies = self._copies[entry]
-            while first.follows_games and len(copies) < self._boards:
+            while first.follows_games and len(copies) < len(self._numbers):
                 copies.append(_copy_of(agent))
             others = (each.decider(fixture.rules, fixture.seed, label) for each in copies[1:])
             self._deciders[entry] = [first, *filter(None, others)]
-            if agent.is_plug_in:
-                self._plug_ins[entry] = first
-        self._watchdog = watchdog_of(fixture, self._plug_ins) if self._plug_ins else None
+        self.watchdog = Watchdog(fixture, firsts)
 
-    def watched(self, play: Callable[[], None]) -> None:
-        """Run something that calls `begin` and `answer`, with a plug-in's faults reported as in a match."""
-        if self._watchdog:
-            self._watchdog.watch(play)
-        else:
-            play()
-
-    def begin(self, games: Games, numbers: Indices, boards: Indices) -> None:
+    def begin(self, loop: GameLoop, boards: Indices) -> None:
         for entry, deciders in self._deciders.items():
-            for board in boards.tolist() if deciders[0].follows_games else ():
-                if watchdog := self._referee_for(entry, deciders[board]):
-                    watchdog.begin(entry, _questions(games, numbers, np.array([board])))
-                else:
-                    deciders[board].begin(int(numbers[board]))
+            for board in boards[:, None] if deciders[0].follows_games else ():
+                opening = Questions(loop.positions(board), self._numbers[board])
+                self.watchdog.begin(entry, deciders[board.item()], opening)
 
-    def answer(self, games: Games, numbers: Indices, queue: Indices) -> None:
-        """Let those of the games in `queue` that wait for an opponent play on."""
-        for entry, deciders in self._deciders.items():
-            waiting = queue[(games["status"][queue] == WAITING) & (games["asked"][queue] == entry)]
-            if deciders[0].follows_games:
-                turns = [(deciders[boards[0]], boards) for boards in waiting[:, None]]
-            else:
-                turns = [(deciders[0], waiting)] if len(waiting) else []
-            for decider, boards in turns:
-                watchdog, asked = self._referee_for(entry, decider), _questions(games, numbers, boards)
-                games["answer"][boards] = watchdog.ask(entry, asked) if watchdog else decider.decide(asked)
-            games["status"][waiting] = PLAYING
+    def deciders(self) -> dict[int, Decide]:
+        return {entry: partial(self._decide, entry) for entry in self._deciders}
 
-    def _referee_for(self, entry: int, decider: Decider) -> Watchdog | None:
-        if entry not in self._plug_ins:
-            return None
-        self._plug_ins[entry] = decider
-        return self._watchdog
+    def _decide(self, entry: int, positions: Positions, boards: Indices) -> Slots:
+        deciders, ask, numbers = self._deciders[entry], self.watchdog.ask, self._numbers[boards]
+        if not deciders[0].follows_games:
+            return ask(entry, deciders[0], Questions(positions, numbers))
+        one_by_one = map(Questions, positions[:, None], numbers[:, None])
+        return np.concatenate(
+            [ask(entry, deciders[board], asked) for board, asked in zip(boards, one_by_one, strict=True)]
+        )
 
     def timeouts(self) -> int:
         return sum(decider.timeouts for deciders in self._deciders.values() for decider in deciders)
@@ -84,7 +64,3 @@ class Opponents:
 def _copy_of(agent: Agent) -> Agent:
     spelling = agent.spelling()
     return load_entries({"copy": spelling})[0].agent if spelling else copy.deepcopy(agent)
-
-
-def _questions(games: Games, numbers: Indices, boards: Indices) -> Questions:
-    return Questions(games.take(boards)["position"].copy(), numbers[boards])

@@ -10,17 +10,20 @@ import numpy as np
 from pydantic import AfterValidator
 
 from ludosim.agents.builtin.registry import BUILT_INS
-from ludosim.agents.contract import Agent, Decider, Questions
+from ludosim.agents.contract import Agent, Questions
 from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, raised, within
 from ludosim.arena.match import draw_seed
+from ludosim.engine.batch import NO_SLOT
+from ludosim.engine.packed import Positions
+from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import AgentError, InputError
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.layout import openings
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.inputs import Model, between, unique_label, unknown
-from ludosim.loop.advance import advance
-from ludosim.loop.games import PLAYING, WAITING, deal
+from ludosim.loop.game_loop import GameLoop, Indices, Slots
+from ludosim.loop.games import deal
 from ludosim.loop.policy import compiled_policies
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
@@ -56,7 +59,7 @@ def _built_ins(rules: Rules) -> Iterator[tuple[str, Agent]]:
     for name, versions in BUILT_INS.items():
         with suppress(InputError):
             agent = versions[-1].from_options({})
-            getattr(agent, "check_suits", agent.policy)(rules)
+            agent.check_suits(rules)
             yield name, agent
 
 
@@ -101,11 +104,11 @@ class Bot:
 
     def __init__(self, agent: Agent, rules: Rules, name: str) -> None:
         self._name, seed = name, draw_seed()
-        self._policies = compiled_policies([agent.policy(rules)])
         self._decider, self._has_begun = agent.decider(rules, seed, name), False
         self._seconds = hang_seconds() + (0 if rules.turn_seconds == "off" else rules.turn_seconds)
-        self._is_plug_in, seating = agent.is_plug_in, np.zeros((1, rules.players), np.uint8)
-        self._games = deal(State.start(rules)._rulebook, openings(rules), seating, seed, 0, 1)
+        self._is_plug_in, rulebook = agent.is_plug_in, compiled_rules(rules)
+        self._games = deal(rulebook, openings(rules), np.zeros((1, rules.players), np.uint8), seed, 0, 1)
+        self._loop = GameLoop(rulebook, compiled_policies([agent.policy(rules)]), self._games)
         agent.warm_up(rules)
 
     @property
@@ -113,16 +116,13 @@ class Bot:
         return self._decider.timeouts if self._decider else 0
 
     def choose(self, state: State) -> Move:
-        games = self._games
-        games["position"], games["status"] = state._position, PLAYING
-        advance(state._rulebook, self._policies, games, np.arange(1), 0, 1)
-        slot = games["slot"].item()
-        if self._decider and games["status"].item() == WAITING:
-            slot = self._ask(self._decider, state)
+        self._games["position"] = state._position
+        steps = self._loop.step_by_step(0, {0: partial(self._ask, state)})
+        slot = next(game["slot"] for game in steps if game["slot"] != NO_SLOT)
         return next(move for move in state.moves if state._slot_of(move) == slot)
 
-    def _ask(self, decider: Decider, state: State) -> int:
-        decide = partial(self._decide, decider, Questions(state._position.copy(), np.zeros(1, np.int64)))
+    def _ask(self, state: State, positions: Positions, games: Indices) -> Slots:
+        decide = partial(self._decide, Questions(positions, games))
         if not self._is_plug_in:
             return decide()
         try:
@@ -134,11 +134,12 @@ class Bot:
         self.close()
         raise AgentError(f"{self._name} {what}\nat '{state}'")
 
-    def _decide(self, decider: Decider, questions: Questions) -> int:
+    def _decide(self, questions: Questions) -> Slots:
+        assert self._decider
         if not self._has_begun:
-            decider.begin(0)
+            self._decider.begin(0)
             self._has_begun = True
-        return int(decider.decide(questions).item())
+        return self._decider.decide(questions)
 
     def close(self) -> None:
         self._has_begun = False

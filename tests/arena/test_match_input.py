@@ -14,7 +14,7 @@ from ludosim.rules.presets import PRESETS
 
 @pytest.fixture
 def no_games(monkeypatch):
-    monkeypatch.setattr("ludosim.arena.runner.advance", lambda *_: pytest.fail("a game was played"))
+    monkeypatch.setattr("ludosim.loop.game_loop.advance", lambda *_: pytest.fail("a game was played"))
 
 
 @pytest.mark.parametrize(

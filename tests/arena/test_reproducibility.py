@@ -40,7 +40,7 @@ def test_jobs_and_chunks_change_nothing(monkeypatch, jobs, chunk_games):
 
 def test_a_pause_to_look_for_ctrl_c_changes_nothing(monkeypatch):
     expected = everything(play())
-    monkeypatch.setattr("ludosim.arena.runner.STEPS_PER_CALL", 37)
+    monkeypatch.setattr("ludosim.loop.game_loop.STEPS_PER_CALL", 37)
     assert everything(play()) == expected
 
 

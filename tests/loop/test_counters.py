@@ -97,7 +97,7 @@ def test_a_game_that_waits_for_a_decider_is_counted_once(decider):
 def test_counts_depend_neither_on_chunks_nor_on_pauses(monkeypatch):
     fixture = counted_fixture(Rules(pieces=2), ["heuristic"])
     whole, pieces = play_chunk(Chunk(fixture, 0, 300)).tally, Tally()
-    monkeypatch.setattr("ludosim.arena.runner.STEPS_PER_CALL", 37)
+    monkeypatch.setattr("ludosim.loop.game_loop.STEPS_PER_CALL", 37)
     for start, games in ((0, 1), (1, 16), (17, 64), (81, 219)):
         pieces.add(play_chunk(Chunk(fixture, start, games)).tally)
     assert pieces == whole

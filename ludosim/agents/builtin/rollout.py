@@ -14,8 +14,7 @@ from ludosim.engine.packed import POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.inputs import between, choice
-from ludosim.loop.advance import STEPS_PER_CALL, advance
-from ludosim.loop.games import PLAYING
+from ludosim.loop.game_loop import GameLoop
 from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, playout_seeds
 from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.loop.scored_slots import scored_slots
@@ -47,7 +46,6 @@ class Rollout(BuiltIn):
         return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
-
         return PlayoutDecider(rules, _PLAYOUT_AGENTS[self.playout_policy].policy(rules), self.playouts, seed)
 
     def warm_up(self, rules: Rules) -> None:
@@ -88,9 +86,9 @@ class PlayoutDecider(Decider):
     def _merits(self, starts: Positions, seeds: Numbers, seats: Numbers) -> Numbers:
         """Wins come first, and places part the moves with equal wins. No place counts as the last."""
         games, players = deal_playouts(starts, seeds, self._playouts), self._rules.players
-        while len(queue := np.flatnonzero(games["status"] == PLAYING)):
-            advance(self._rulebook, self._policies, games, queue, MAX_PLAYOUT_ROLLS, STEPS_PER_CALL)
-        by_seat = places_in(self._rulebook, games["position"].copy()).reshape(-1, self._playouts, players)
+        loop = GameLoop(self._rulebook, self._policies, games)
+        loop.play(np.arange(len(games)), MAX_PLAYOUT_ROLLS, {})
+        by_seat = places_in(self._rulebook, loop.positions(slice(None))).reshape(-1, self._playouts, players)
         places = by_seat[np.arange(len(starts)), :, seats].astype(np.int64)
         places_above_last = np.where(places == 0, 0, players - places).sum(axis=1)
         return winners(places).sum(axis=1) * players * self._playouts + places_above_last  # type: ignore[no-any-return]

@@ -1,75 +1,87 @@
-"""Watches a table's plug-ins, so that a fault of any kind stops the run and is laid at the right door."""
+"""Watches a line-up's plug-ins, so that a fault of any kind stops the run and names the one at fault."""
 
 import os
 import threading
 import time
 from collections.abc import Callable, Mapping
+from functools import cached_property, partial
 from typing import TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.plugins.user_code import Overdue, hang_words, prints_to_stderr, raised, within
 from ludosim.arena.faults.crash_reporter import CrashReporter
 from ludosim.arena.faults.fault_report import FaultReport
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.errors import AgentError
+from ludosim.loop.game_loop import Slots
 
 R = TypeVar("R")
 
 
 class Watchdog:
-    def __init__(
-        self, fault_report: FaultReport, plug_ins: Mapping[int, Decider], hang_seconds: float
-    ) -> None:
-        self._fault_report, self._plug_ins, self._seconds = fault_report, plug_ins, hang_seconds
-        if fault_report.rules.turn_seconds != "off":
-            self._seconds += fault_report.rules.turn_seconds
-        self._pending: tuple[int, Questions, float] | None = None  # who is asked what, since when
+    """Deciders are called through it. Those of built-in agents pass unwatched."""
+
+    def __init__(self, fixture: Fixture, deciders: Mapping[int, Decider]) -> None:
+        entries, limit = fixture.lineup.entries, fixture.rules.turn_seconds
+        self._plug_ins = {entry: each for entry, each in deciders.items() if entries[entry].agent.is_plug_in}
+        self._fixture, self._seconds = fixture, fixture.hang_seconds + (0 if limit == "off" else limit)
+        self._pending: tuple[int, Decider, Questions, float] | None = None  # who is asked what, since when
         self._crash_reporter: CrashReporter | None = None
         self._has_failed = False
 
-    def watch(self, play: Callable[[], R]) -> R:
-        """Run something that calls the plug-ins through `ask` and `begin`."""
+    @cached_property
+    def _fault_report(self) -> FaultReport:
+        flags = ["--seed", str(self._fixture.seed)]
+        if self._fixture.max_rolls != DEFAULT_MAX_ROLLS:
+            flags += ["--max-rolls", str(self._fixture.max_rolls)]
+        return FaultReport.of(self._fixture.rules, self._fixture.lineup, flags)
+
+    def watch(self, play: Callable[..., R], *arguments: object) -> R:
+        """Run something that calls the deciders through `ask` and `begin`."""
+        if not self._plug_ins:
+            return play(*arguments)
         can_kill_us = not all(decider.is_outside for decider in self._plug_ins.values())
         if can_kill_us and os.name == "posix" and threading.current_thread() is threading.main_thread():
             self._crash_reporter = CrashReporter(self._fault_report)
         with prints_to_stderr():
             try:
-                return within(self._seconds, play, self._busy_since)
+                return within(self._seconds, partial(play, *arguments), self._busy_since)
             except BaseException as error:
                 self._has_failed = True
                 if not (pending := self._pending) or isinstance(error, KeyboardInterrupt):
                     raise
-                raise self._verdict(pending[0], pending[1], error) from error
+                raise self._explained(*pending[:3], error) from error
             finally:
                 if self._crash_reporter:
                     self._crash_reporter.clear()
 
-    def begin(self, entry: int, opening: Questions) -> None:
-        self._call(entry, opening, lambda _: self._plug_ins[entry].begin(int(opening.games[0])))
+    def begin(self, entry: int, decider: Decider, opening: Questions) -> None:
+        self._call(entry, decider, opening, lambda _: decider.begin(opening.games.item()))
 
-    def ask(self, entry: int, questions: Questions) -> NDArray[np.uint8]:
-        return self._call(entry, questions, self._plug_ins[entry].decide)
+    def ask(self, entry: int, decider: Decider, questions: Questions) -> Slots:
+        return self._call(entry, decider, questions, decider.decide)
 
-    def _call(self, entry: int, questions: Questions, call: Callable[[Questions], R]) -> R:
-        self._pending = entry, questions, time.monotonic()
+    def _call(self, entry: int, decider: Decider, questions: Questions, call: Callable[[Questions], R]) -> R:
+        if entry not in self._plug_ins:
+            return call(questions)
+        self._pending = entry, decider, questions, time.monotonic()
         if self._crash_reporter:
             games = questions.games
             self._crash_reporter.note(entry, games.item(0), games.item(-1), questions.positions.tobytes())
         result = call(questions)
         if self._has_failed:
-            raise AgentError("an answer came after the table had closed")
+            raise AgentError("an answer came after play had stopped")
         self._pending = None
         if self._crash_reporter:
             self._crash_reporter.clear()
         return result
 
     def _busy_since(self) -> float | None:
-        return pending[2] if (pending := self._pending) else None
+        return pending[-1] if (pending := self._pending) else None
 
-    def _verdict(self, entry: int, questions: Questions, error: BaseException) -> AgentError:
-        decider = self._plug_ins[entry]
+    def _explained(
+        self, entry: int, decider: Decider, questions: Questions, error: BaseException
+    ) -> AgentError:
         if (index := decider.busy_with) is not None:
             questions = _part(questions, index, index + 1)
         elif not isinstance(error, Overdue):

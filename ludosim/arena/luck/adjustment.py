@@ -10,14 +10,14 @@ from collections import Counter, defaultdict, deque
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ludosim.agents.contract import Questions
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax
 from ludosim.arena.luck.throw_luck import play_for_luck
-from ludosim.arena.runner import GameRunner, Indices
+from ludosim.arena.runner import GameRunner
 from ludosim.arena.tally import Tally
+from ludosim.engine.packed import Positions
+from ludosim.loop.game_loop import Indices, Slots
 from ludosim.rules.rules import corners
 from ludosim.rules.sides import winners
 from ludosim.stats.intervals import UNDEFINED, Estimate
@@ -36,20 +36,21 @@ class LuckRunner(GameRunner):
         self._as_dealt = self._games.copy()
         self._noted: defaultdict[int, deque[int]] = defaultdict(deque)
 
-    def _decide(self, entry: int, questions: Questions) -> NDArray[np.uint8]:
-        slots = super()._decide(entry, questions)
-        for game, slot in zip(questions.games.tolist(), slots.tolist(), strict=True):
+    def _decide(self, entry: int, positions: Positions, games: Indices) -> Slots:
+        slots = super()._decide(entry, positions, games)
+        for game, slot in zip(games.tolist(), slots.tolist(), strict=True):
             self._noted[game - self._start].append(slot)
         return slots
 
-    def _as_noted(self, waiting: Indices) -> NDArray[np.uint8]:
+    def _as_noted(self, positions: Positions, waiting: Indices) -> Slots:
         return np.array([self._noted[index].popleft() for index in waiting.tolist()], np.uint8)
 
     def luck_sums(self) -> Sums:
         """Call it once, after `play`."""
         fixture, games = self._fixture, self._as_dealt
         estimator = WinEstimator(fixture.rules, expectimax(depth=1))
-        luck = play_for_luck(estimator, self._policies, games, self._as_noted, fixture.max_rolls)
+        deciders = dict.fromkeys(self._deciders, self._as_noted)
+        luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
         won = winners(self.summaries()["places"][:, : fixture.rules.players])
         results = won * UNIT - luck - estimator.opening_luck()[games["first"]]
         entries, decided = games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)

@@ -1,6 +1,6 @@
 """Playing games a throw at a time, to add up their luck on the way."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,38 +10,23 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import DRAW_BITS, next_draw
 from ludosim.engine.successors import Indices, has_moves
 from ludosim.engine.vector.compiling import kernel
-from ludosim.loop.advance import STEPS_PER_CALL, Policies, advance
-from ludosim.loop.games import PLAYING, WAITING, Games
+from ludosim.loop.advance import Policies
+from ludosim.loop.game_loop import Decide, GameLoop
+from ludosim.loop.games import Games
 
 
 def play_for_luck(
-    estimator: WinEstimator,
-    policies: Policies,
-    games: Games,
-    answer: Callable[[Indices], NDArray[np.uint8]],
-    max_rolls: int,
+    estimator: WinEstimator, policies: Policies, games: Games, deciders: Mapping[int, Decide], max_rolls: int
 ) -> BySeat:
-    """Play until the judge's place is decided, and return the luck of each game's throws.
-
-    `answer` gives a slot for each game that waits for a decider.
-    """
-    rulebook, positions, status = compiled_rules(estimator.rules), games["position"], games["status"]
-
-    def finish_throw(queue: Indices, number: int) -> None:
-        status[queue] = PLAYING
-        while len(queue):
-            advance(rulebook, policies, games, queue, number, STEPS_PER_CALL)
-            if len(waiting := queue[status[queue] == WAITING]):
-                games["answer"][waiting], status[waiting] = answer(waiting), PLAYING
-            queue = queue[status[queue] == PLAYING]
-
+    """Play until the estimator's place is decided, and return the luck of each game's throws."""
+    loop, positions = GameLoop(compiled_rules(estimator.rules), policies, games), games["position"]
     luck, live = np.zeros((len(games), estimator.rules.players), np.int64), np.arange(len(games))
-    finish_throw(live[has_moves(positions)], 0)
-    for number in range(1, max_rolls + 1):
+    loop.play(live[has_moves(positions)], 0, deciders)
+    for throws in range(1, max_rolls + 1):
         if not len(live := live[~estimator.is_decided(positions[live])]):
             break
         luck[live] += estimator.luck(positions[live], _coming_faces(games, live, estimator.rules.dice))
-        finish_throw(live, number)
+        loop.play(live, throws, deciders)
     return luck
 
 

@@ -1,0 +1,98 @@
+"""Drives the compiled loop: advance games, ask about those that wait, write the answers, and resume."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.loop.advance import STEPS_PER_CALL, Policies, advance
+from ludosim.loop.counters import Counters, advance_counting
+from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
+
+_RAW_POSITION = np.dtype((np.void, POSITION.itemsize))  # NumPy copies these far faster than records
+
+Indices = NDArray[np.int64]
+Slots = NDArray[np.uint8]
+Decide = Callable[[Positions, Indices], Slots]  # takes the positions that wait, and their games' numbers
+
+
+class Cancelled(Exception):
+    """Nobody waits for these games any more."""
+
+
+class GameLoop:
+    """Plays an array of games in place. A game's number is its index plus `start`.
+
+    Each way to play takes `deciders`: by entry, who answers for a policy that asks.
+    """
+
+    def __init__(
+        self,
+        rulebook: CompiledRules,
+        policies: Policies,
+        games: Games,
+        start: int = 0,
+        counters: Counters | None = None,
+        cancel: threading.Event | None = None,
+    ) -> None:
+        kernel = advance if counters is None else partial(advance_counting, counters)
+        self._kernel = partial(kernel, rulebook, policies, games)
+        self._games, self._start, self._cancel = games, start, cancel
+        self._positions, self._status = games["position"].view(_RAW_POSITION), games["status"]
+        self._asked, self._answers = games["asked"], games["answer"]
+
+    def positions(self, indices: Indices | slice) -> Positions:
+        """A copy."""
+        return self._positions[indices].copy().view(POSITION)
+
+    def play(self, queue: Indices, max_rolls: int, deciders: Mapping[int, Decide]) -> None:
+        """Play the games in `queue` until each has ended, or waits for an entry that has no decider."""
+        self._status[queue] = PLAYING
+        while True:
+            playing = queue
+            while not self._advance(playing, max_rolls, STEPS_PER_CALL):
+                playing = playing[self._status[playing] == PLAYING]
+            if not deciders:
+                return
+            queue = queue[self._status[queue] == WAITING]
+            asked = self._asked[queue]
+            for entry, decide in deciders.items():
+                if len(waiting := queue[asked == entry]):
+                    self._ask(decide, waiting)
+            if not len(queue := queue[self._status[queue] == PLAYING]):
+                return
+
+    def play_alone(self, index: int, max_rolls: int, deciders: Mapping[int, Decide]) -> None:
+        """The hot path of Python bots: it keeps to scalars, which cost a tenth of small arrays."""
+        alone = np.array([index])
+        position, number = self._positions[index : index + 1], alone + self._start
+        while True:
+            if not self._advance(alone, max_rolls, STEPS_PER_CALL):
+                continue
+            if self._status.item(index) != WAITING:
+                return
+            copied = np.frombuffer(bytearray(position.tobytes()), POSITION)
+            self._answers[index] = deciders[self._asked.item(index)](copied, number).item()
+
+    def step_by_step(self, max_rolls: int, deciders: Mapping[int, Decide]) -> Iterator[Game]:
+        """The first game's record after each of its steps."""
+        alone = np.arange(1)
+        self._status[0] = PLAYING
+        while self._status[0] != ENDED:
+            self._advance(alone, max_rolls, 1)
+            yield self._games[0]
+            if self._status[0] == WAITING:
+                self._ask(deciders[self._asked.item(0)], alone)
+
+    def _ask(self, decide: Decide, waiting: Indices) -> None:
+        self._answers[waiting] = decide(self.positions(waiting), waiting + self._start)
+        self._status[waiting] = PLAYING
+
+    def _advance(self, queue: Indices, max_rolls: int, steps: int) -> bool:
+        if self._cancel and self._cancel.is_set():
+            raise Cancelled
+        return self._kernel(queue, max_rolls, steps)
