@@ -3,9 +3,7 @@
 import math
 import secrets
 import warnings
-from collections.abc import Sequence
-from contextlib import closing
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -16,8 +14,9 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import Fingerprints
 from ludosim.arena.result import MatchResult
+from ludosim.arena.scheduler import LocalExecutor, play_all
 from ludosim.arena.tally import Tally
-from ludosim.arena.workers import Played, chunks_of, play_chunks
+from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.engine.streams import MAX_SEED
 from ludosim.errors import InputError
 from ludosim.inputs import YES_OR_NO, Model, between
@@ -54,10 +53,6 @@ class Match(NamedTuple):
     keep_games: bool = False
     precision: float | None = None  # in an experiment: stop at this half-width, or else at `games`
     stops_early: bool = True  # otherwise all `games` are played, and the precision is only checked
-
-    @property
-    def chunk_count(self) -> int:
-        return math.ceil(self.games / self.fixture.chunk_games)
 
 
 def match(
@@ -123,49 +118,34 @@ def default_games(fixture: Fixture) -> int:
 def play_matches(
     matches: Sequence[Match], jobs: int | None, on_progress: OnProgress = no_progress
 ) -> list[MatchResult]:
-    """Matches that need the same kind of worker share one queue, so that no worker idles between them."""
-    results: dict[int, MatchResult] = {}
-    total_chunks, total_games = sum(each.chunk_count for each in matches), sum(each.games for each in matches)
-    chunks_done = games_done = 0
-    for workers in Workers:
-        group = {
-            index: _Gathering(each) for index, each in enumerate(matches) if each.fixture.workers is workers
-        }
-        if not group:
-            continue
-        chunks = chain.from_iterable(
-            chunks_of(each.match.fixture, 0, each.match.games, keep_summaries=each.needs_summaries)
-            for each in group.values()
-        )
-        with closing(play_chunks(chunks, workers, jobs)) as stream:
-            for index, gathering in group.items():
-                for played in islice(stream, gathering.match.chunk_count):
-                    gathering.add(played)
-                    chunks_done, games_done = chunks_done + 1, games_done + played.tally.games
-                    on_progress(chunks_done, total_chunks, f"{games_done:,} of {total_games:,} games")
-                results[index] = gathering.result()
-            next(stream, None)  # ends it gently, so that its processes can be used again
-    return [results[index] for index in range(len(matches))]
+    work = [_MatchInMemory(each) for each in matches]
+    play_all(work, LocalExecutor(jobs), on_progress)
+    return [each.result() for each in work]
 
 
-class _Gathering:
-    """Adds up a match's chunks, in order."""
+class _MatchInMemory:
+    """The scheduler's `Work` for a match that has no folder."""
 
     def __init__(self, match: Match) -> None:
-        self.match = match
-        self.needs_summaries = match.keep_games or match.fixture.has_plug_in
+        self.match, self.games, self.expected_games, self.done = match, 0, match.games, False
         self._tally = Tally()
         self._kept: list[Any] = []
         self._fingerprints = Fingerprints(match.games) if match.fixture.has_plug_in else None
         self._began, self._ended = math.inf, -math.inf
 
+    def tasks(self, task_games: int) -> Iterator[Chunk]:
+        keep_summaries = self.match.keep_games or self._fingerprints is not None
+        return chunks_of(self.match.fixture, 0, self.match.games, task_games, keep_summaries)
+
     def add(self, played: Played) -> None:
         if self._fingerprints and played.summaries is not None:
-            self._fingerprints.add(self._tally.games, played.summaries)
+            self._fingerprints.add(self.games, played.summaries)
         if self.match.keep_games:
             self._kept.append(played.summaries)
         self._tally.add(played.tally)
         self._began, self._ended = min(self._began, played.began), max(self._ended, played.ended)
+        self.games += played.tally.games
+        self.done = self.games == self.match.games
 
     def result(self) -> MatchResult:
         kept = np.concatenate(self._kept) if self._kept else None

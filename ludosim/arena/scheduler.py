@@ -3,13 +3,18 @@
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ludosim.agents.contract import Workers
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.match import Match
 from ludosim.arena.workers import Chunk, Played, play_chunks
 from ludosim.progress import OnProgress
+
+if TYPE_CHECKING:
+    from ludosim.arena.match import Match
 
 
 class Executor(Protocol):
@@ -34,7 +39,7 @@ class LocalExecutor(NamedTuple):
 class Work(Protocol):
     """A match that says what to play, and takes the results in that order until it is done."""
 
-    match: Match
+    match: "Match"
     games: int
     done: bool
 
@@ -48,50 +53,32 @@ class Work(Protocol):
 
 def play_all(work: Sequence[Work], executor: Executor, on_progress: OnProgress) -> None:
     """Matches that need the same kind of worker share one queue, so that no worker idles between them."""
-    meter = _Meter(work, on_progress)
+    progress = sum(map(_progress_of, work), np.zeros(4))
     for workers in Workers:
-        if group := [each for each in work if not each.done and each.match.fixture.workers is workers]:
-            _play_group(group, workers, executor, meter)
+        if not (group := [each for each in work if not each.done and each.match.fixture.workers is workers]):
+            continue
+        owners: deque[Work] = deque()
+        with closing(executor.play(_tasks(group, executor, owners), workers)) as results:
+            for played in results:
+                owner = owners.popleft()
+                progress -= _progress_of(owner)
+                owner.add(played)
+                progress += _progress_of(owner)
+                games, total_games, tasks, total_tasks = progress.tolist()
+                on_progress(tasks, total_tasks, f"{games:,.0f} of {total_games:,.0f} games")
+                if group[-1].done and owners:
+                    break  # the rest was begun before a precision was reached
 
 
-def _play_group(group: Sequence[Work], workers: Workers, executor: Executor, meter: "_Meter") -> None:
-    owners: deque[Work] = deque()
-
-    def tasks() -> Iterator[Chunk]:
-        for each in group:
-            for chunk in each.tasks(executor.task_games(each.match.fixture)):
-                owners.append(each)
-                yield chunk
-
-    with closing(executor.play(tasks(), workers)) as results:
-        for played in results:
-            owner = owners.popleft()
-            meter.count(owner, -1)
-            owner.add(played)
-            meter.count(owner, +1)
-            meter.show()
-            if group[-1].done and owners:
-                return  # the rest was begun before a precision was reached
+def _tasks(group: Sequence[Work], executor: Executor, owners: deque[Work]) -> Iterator[Chunk]:
+    """Notes each task's owner as it is handed out."""
+    for each in group:
+        for chunk in each.tasks(executor.task_games(each.match.fixture)):
+            owners.append(each)
+            yield chunk
 
 
-class _Meter:
-    """Progress is in tasks, which take about as long whoever plays; the words are in games."""
-
-    def __init__(self, work: Sequence[Work], on_progress: OnProgress) -> None:
-        self._on_progress = on_progress
-        self._games = self._total_games = 0
-        self._tasks = self._total_tasks = 0.0
-        for each in work:
-            self.count(each, +1)
-
-    def count(self, work: Work, sign: int) -> None:
-        games, total = sign * work.games, sign * max(work.games, work.expected_games)
-        task_games = work.match.fixture.chunk_games
-        self._games, self._total_games = self._games + games, self._total_games + total
-        self._tasks, self._total_tasks = (
-            self._tasks + games / task_games,
-            self._total_tasks + total / task_games,
-        )
-
-    def show(self) -> None:
-        self._on_progress(self._tasks, self._total_tasks, f"{self._games:,} of {self._total_games:,} games")
+def _progress_of(work: Work) -> NDArray[np.float64]:
+    """Games played and expected; then the same in tasks, which take about as long whoever plays."""
+    games = np.array([work.games, max(work.games, work.expected_games)], float)
+    return np.concatenate([games, games / work.match.fixture.chunk_games])
