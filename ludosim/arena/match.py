@@ -2,7 +2,6 @@
 
 import math
 import secrets
-import warnings
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, NamedTuple
 
@@ -20,6 +19,7 @@ from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.engine.streams import MAX_SEED
 from ludosim.errors import InputError
 from ludosim.inputs import YES_OR_NO, Model, between
+from ludosim.notices import warn_caller
 from ludosim.progress import OnProgress, no_progress, progress_bar
 from ludosim.rules.rules import Rules, as_rules
 
@@ -86,11 +86,10 @@ def match(
     )
     planned = plan_match(agents, rules, options)
     # Processes would play with copies of the caller's object, so they have to be asked for.
-    jobs = options.jobs or (1 if planned.fixture.workers is Workers.PROCESSES else None)
-    with progress_bar() as on_progress:
-        (result,) = play_matches([planned], jobs, on_progress)
-    for warning in result.warnings:
-        warnings.warn(warning, stacklevel=2)
+    result = play_match(
+        planned, options.jobs or (1 if planned.fixture.workers is Workers.PROCESSES else None)
+    )
+    warn_caller(result.warnings)
     return result
 
 
@@ -113,6 +112,11 @@ def draw_seed() -> int:
 def default_games(fixture: Fixture) -> int:
     is_slow = any(entry.agent.policy(fixture.rules).asks for entry in fixture.lineup.entries)
     return DEFAULT_GAMES_IF_SLOW if is_slow or fixture.luck_adjusted else DEFAULT_GAMES
+
+
+def play_match(planned: Match, jobs: int | None) -> MatchResult:
+    with progress_bar() as on_progress:
+        return play_matches([planned], jobs, on_progress)[0]
 
 
 def play_matches(

@@ -6,7 +6,7 @@ from typing import Any
 
 from ludosim.game.record import Record, Step
 from ludosim.game.state import State
-from ludosim.report.wording import shown
+from ludosim.report.wording import printable
 from ludosim.rules.rules import spelled
 
 
@@ -20,15 +20,15 @@ def print_steps(
     for number, (state, step) in enumerate(steps, 1):
         pieces = "/".join(map(spelled, state.pieces))
         action = f"throws {spelled(step)}" if isinstance(step, tuple) else f"  moves {step} at {pieces}"
-        note = ", at random, being late" * (number in late)
-        print(f"{number:4} seat {state.turn} ({shown(agents[state.turn])}) {action}{note}", flush=True)
+        note = ", at random, being late" if number in late else ""
+        print(f"{number:4} seat {state.turn} ({printable(agents[state.turn])}) {action}{note}", flush=True)
         if boards and not isinstance(step, tuple):
             print(f"\n{state.play(step).picture()}\n")
 
 
 def print_places(agents: Sequence[str], places: Iterable[int]) -> None:
     by_seat = zip(agents, places, strict=False)
-    print("Places:", ", ".join(f"{shown(agent)} {place or 'unfinished'}" for agent, place in by_seat))
+    print("Places:", ", ".join(f"{printable(agent)} {place or 'unfinished'}" for agent, place in by_seat))
 
 
 def print_record(record: Record, boards: bool) -> None:

@@ -12,6 +12,7 @@ from ludosim.envs.boards import Boards, checked_render_mode, observation_box, se
 from ludosim.features.encoding import ENCODING_VERSION, Encoding, Observations
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import winners
 
 
 class LudoAECEnv(AECEnv):  # type: ignore[misc]
@@ -70,7 +71,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         self._select()
         if self._boards.closed[0]:
             for agent, place in zip(self.agents, self._boards.places(np.arange(1))[0].tolist(), strict=True):
-                self.rewards[agent], self.infos[agent] = float(place == 1), {"place": place}
+                self.rewards[agent], self.infos[agent] = float(winners(place)), {"place": place}
                 self.terminations[agent], self.truncations[agent] = place > 0, place == 0
             self._accumulate_rewards()
 

@@ -3,9 +3,7 @@
 import logging
 import mimetypes
 import socket
-import threading
-import webbrowser
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 
 import waitress
@@ -25,8 +23,8 @@ LOOPBACK = "127.0.0.1"
 _MOST_BYTES_READ = 1_000_000  # up to here, the app refuses a large request in its own words
 
 
-def serve(rules: Rules, named: Mapping[str, Agent], port: int, open_browser: bool) -> None:
-    """Until Ctrl-C."""
+def serve(rules: Rules, named: Mapping[str, Agent], port: int, on_ready: Callable[[str], None]) -> None:
+    """Until Ctrl-C. `on_ready` is given the board's address."""
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
@@ -37,10 +35,7 @@ def serve(rules: Rules, named: Mapping[str, Agent], port: int, open_browser: boo
         _warm_up(rules, named)
         mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules would not load
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-        print(f"The board is at {address} (Ctrl-C stops it).", flush=True)
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        on_ready(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
         app = create_app(rules, named, store)
         waitress.serve(app, sockets=[listener], max_request_body_size=_MOST_BYTES_READ, _quiet=True)
 

@@ -20,6 +20,7 @@ from ludosim.game.narration import move_words, step_words
 from ludosim.game.notation import read_notation, write_notation
 from ludosim.game.scores import scores
 from ludosim.game.state import State
+from ludosim.report.wording import rate_with_interval
 from ludosim.rules.board import BOARDS
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import FIELDS, Rules, nearest_preset, spelled
@@ -128,8 +129,7 @@ def _move_view(state: State, move: Move) -> View:
 
 def analysis_view(state: State, analysis: Analysis) -> View:
     moves = [
-        _move_view(state, ranked.move)
-        | {"chance": _chance_words(ranked.chance, ranked.chance_low, ranked.chance_high)}
+        _move_view(state, ranked.move) | {"chance": rate_with_interval(vars(ranked), "chance", 1)}
         for ranked in analysis.moves
     ]
     method = (
@@ -140,15 +140,11 @@ def analysis_view(state: State, analysis: Analysis) -> View:
     stake = "winning" if analysis.place == 1 else f"place {analysis.place}"
     return {
         "moves": moves,
-        "seats": [_chance_words(seat.chance, seat.chance_low, seat.chance_high) for seat in analysis.seats],
+        "seats": [rate_with_interval(vars(seat), "chance", 1) for seat in analysis.seats],
         "method": " ".join(
             [f"Chances of {stake}, by the evaluator {analysis.evaluator} and {method}.", *analysis.warnings]
         ),
     }
-
-
-def _chance_words(chance: float, low: float | None, high: float | None) -> str:
-    return f"{chance:.1%}" + ("" if low is None or high is None else f" ({100 * low:.1f}-{100 * high:.1f})")
 
 
 def edited(position: str, faces: Sequence[int]) -> tuple[Layout, State, State]:

@@ -20,17 +20,17 @@ _NOTE = struct.Struct(f"=?Bqq{POSITION.itemsize}s")  # is deciding, entry, first
 _FILE_BYTES = 1 << 20
 # Its standard input closes when this process ends, and its standard output is the file.
 _MONITOR = f"""
-import os
+import os, sys
 os.read(0, 1)
 if os.pread(1, 1, 0)[0]:
     note = os.pread(1, {_FILE_BYTES}, 0)
-    from ludosim.arena.faults.crash_reporter import announce
-    announce(note)
+    from ludosim.arena.faults.crash_reporter import crash_report
+    print("Error:", crash_report(note), file=sys.stderr)
 """
 
 
 class CrashReporter:
-    """For one table at a time."""
+    """For one watchdog at a time."""
 
     def __init__(self, fault_report: FaultReport) -> None:
         self._page, pickled = _shared_page(os.getpid()), pickle.dumps(fault_report)
@@ -55,9 +55,8 @@ def _shared_page(process: int) -> mmap.mmap:
         return mmap.mmap(file.fileno(), _FILE_BYTES)
 
 
-def announce(note: bytes) -> None:
+def crash_report(note: bytes) -> str:
     _, entry, first, last, position = _NOTE.unpack_from(note)
     fault_report: FaultReport = pickle.loads(note[_NOTE.size :])
     what = "was deciding when its process died: it crashed, called os._exit or was killed"
-    report = fault_report.report(entry, what, np.frombuffer(position, POSITION).copy(), first, last)
-    print(f"Error: {report}", file=sys.stderr)
+    return fault_report.report(entry, what, np.frombuffer(position, POSITION).copy(), first, last)

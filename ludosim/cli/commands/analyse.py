@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ludosim.cli.options import Json, Seed, Settings, rules_from
+from ludosim.cli.output import print_json, print_parts, print_warnings
 from ludosim.cli.records import Depth, Evaluator
 from ludosim.errors import InputError, located
 
@@ -34,13 +35,11 @@ def analyse(
     """
     from dataclasses import asdict
 
+    from ludosim.analysis.parts import analysis_parts
     from ludosim.analysis.position import analyse
-    from ludosim.analysis.terminal import print_analysis
     from ludosim.game.state import State
     from ludosim.inputs import split_list
     from ludosim.progress import progress_bar
-    from ludosim.report.formats import as_json
-    from ludosim.report.terminal import print_warnings
     from ludosim.version import versions
 
     state = State.parse(
@@ -62,8 +61,9 @@ def analyse(
     with progress_bar() as on_progress:
         found = analyse(state, depth, rollouts, seed, evaluator, on_progress)  # type: ignore[arg-type]
     if json:
-        print(as_json(asdict(found) | {"rules": dict(state.rules), "versions": versions()}))
+        print_json(asdict(found) | {"rules": dict(state.rules), "versions": versions()})
         return
     if board:
         print(state.picture(), end="\n\n")
-    print_analysis(found)
+    print_parts(analysis_parts(found))
+    print_warnings(found.warnings)

@@ -1,17 +1,19 @@
 """`ludosim match`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Preset, Seed, Settings, given, rules_from
+from ludosim.cli.output import print_json, print_parts, print_warnings
 from ludosim.cli.records import Overwrite, Save, write_file
 from ludosim.errors import InputError, located
+from ludosim.notices import log
 
 if TYPE_CHECKING:
     from ludosim.arena.fixture import Fixture
+    from ludosim.arena.result import MatchResult
 
 
 def match(
@@ -40,15 +42,11 @@ def match(
     Name one for each seat, or one to play itself, or two, of which the second takes all the seats but one.
     """
     from ludosim.agents.plugins.user_code import prints_to_stderr
-    from ludosim.analysis.terminal import print_luck_adjusted
-    from ludosim.arena.match import MAX_GAMES, MatchOptions, plan_match, play_matches
+    from ludosim.arena.match import MAX_GAMES, MatchOptions, plan_match, play_match
     from ludosim.arena.result import match_data
     from ludosim.arena.runner import warm_up
     from ludosim.inputs import whole_number
-    from ludosim.progress import progress_bar
-    from ludosim.report.formats import as_json
-    from ludosim.report.terminal import print_warnings
-    from ludosim.studies.match.terminal import print_match
+    from ludosim.studies.match.terminal import match_parts
 
     options = MatchOptions(
         **given(games=games, seed=seed, jobs=jobs, rotate=rotate, max_rolls=max_rolls),
@@ -69,16 +67,32 @@ def match(
     if save:
         raise InputError("--save writes the record of one game; name it, as in --game 0")
     if seed is None:
-        print(f"Drew the seed {planned.fixture.seed}.", file=sys.stderr)
-    with progress_bar() as on_progress, prints_to_stderr():
-        (result,) = play_matches([planned], options.jobs, on_progress)
+        log.info("Drew the seed %d.", planned.fixture.seed)
+    with prints_to_stderr():
+        result = play_match(planned, options.jobs)
     if json:
-        print(as_json(match_data(result)))
+        print_json(match_data(result))
     else:
-        print_match(result)
+        print_parts(match_parts(result))
         if luck_adjusted:
-            print_luck_adjusted(result)
+            _print_luck_adjusted(result)
     print_warnings(result.warnings)
+
+
+def _print_luck_adjusted(result: "MatchResult") -> None:
+    from ludosim.report.display import TextTable
+    from ludosim.report.wording import number, rate_with_interval
+
+    rows = [
+        (
+            row["agent"],
+            rate_with_interval(row),
+            rate_with_interval(row, "luck_adjusted_win_rate"),
+            number(row["luck_adjusted_saving"], 1),
+        )
+        for row in result._rows["standings"]
+    ]
+    print_parts([TextTable(["agent"], ["win rate (95%)", "luck-adjusted (95%)", "times fewer games"], rows)])
 
 
 def _print_game(fixture: "Fixture", game: int) -> None:
@@ -95,11 +109,10 @@ def _print_game(fixture: "Fixture", game: int) -> None:
 def _record_game(fixture: "Fixture", game: int, save: Path | None, overwrite: bool, json: bool) -> None:
     from ludosim.arena.replay import replay
     from ludosim.cli.record_output import record_data
-    from ludosim.report.formats import as_json
     from ludosim.version import versions
 
     record = replay(fixture, game)
     if save:
         write_file(save, record.to_text(), overwrite)
     if json:
-        print(as_json(record_data(record) | {"game": game, "seed": fixture.seed, "versions": versions()}))
+        print_json(record_data(record) | {"game": game, "seed": fixture.seed, "versions": versions()})

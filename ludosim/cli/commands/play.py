@@ -18,6 +18,8 @@ def play(
     browser: Annotated[bool, Option(help="Open the board in your browser.")] = True,
 ) -> None:
     """Play, and set up positions, in a browser."""
+    import threading
+    import webbrowser
     from importlib.util import find_spec
 
     from ludosim.agents.loading.entries import load_entries
@@ -29,6 +31,11 @@ def play(
         )
     from ludosim.web.server import serve
 
+    def announce(address: str) -> None:
+        print(f"The board is at {address} (Ctrl-C stops it).", flush=True)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
     with located("--port"):
         number = whole_number(port, 0, 65535)
-    serve(rules_from(preset, settings), dict(load_entries(agents or [])), number, browser)
+    serve(rules_from(preset, settings), dict(load_entries(agents or [])), number, announce)

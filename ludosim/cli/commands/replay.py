@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from ludosim.cli.options import Json
+from ludosim.cli.output import print_json
 from ludosim.cli.records import (
     Html,
     Overwrite,
@@ -35,7 +36,6 @@ def replay(
     """
     from ludosim.analysis.replay_page import replay_page
     from ludosim.cli.record_output import print_record, record_data
-    from ludosim.report.formats import as_json
 
     record = record_from(source, game, variant, match)
     if save:
@@ -43,6 +43,6 @@ def replay(
     if html:
         write_file(html, replay_page(record), overwrite)
     if json:
-        print(as_json(record_data(record)))
+        print_json(record_data(record))
     elif boards or not (save or html):
         print_record(record, boards)

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from ludosim.cli.options import Json
+from ludosim.cli.output import print_json, print_parts, print_warnings
 from ludosim.cli.records import (
     Depth,
     Evaluator,
@@ -34,10 +35,10 @@ def review(
     """Judge a game: the chances of winning, each player's errors, and the luck of each throw."""
     from dataclasses import asdict
 
+    from ludosim.analysis.parts import chances_graph, review_parts
     from ludosim.analysis.replay_page import replay_page
     from ludosim.analysis.review import review
-    from ludosim.analysis.terminal import print_review
-    from ludosim.report.formats import as_json
+    from ludosim.report.display import Heading
     from ludosim.version import versions
 
     record = record_from(source, game, variant, match)
@@ -45,6 +46,8 @@ def review(
     if html:
         write_file(html, replay_page(record, found), overwrite)
     if json:
-        print(as_json(asdict(found) | {"rules": dict(record.rules), "versions": versions()}))
-    else:
-        print_review(found, throws)
+        print_json(asdict(found) | {"rules": dict(record.rules), "versions": versions()})
+        return
+    heading = Heading("Chance of winning, by seat (# where seats meet)")
+    print_parts([heading, chances_graph(found.chances), "", *review_parts(found, throws)])
+    print_warnings(found.warnings)
