@@ -1,5 +1,6 @@
 """The moves of one position, ranked by search or by rollouts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from typing import Annotated, Any
@@ -7,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.analysis.parts import analysis_parts
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
 from ludosim.arena.match import Seed, draw_seed
@@ -15,6 +17,7 @@ from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.inputs import Model, between
 from ludosim.progress import OnProgress, no_progress
+from ludosim.report.display import Displayed, Part
 from ludosim.stats.intervals import mean
 
 
@@ -40,7 +43,7 @@ class SeatChance:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(Displayed):
     """Plain data: `dataclasses.asdict` makes it fit for JSON."""
 
     position: str
@@ -54,6 +57,9 @@ class Analysis:
     seed: int | None
     unfinished: int  # rollouts that were cut short, and judged by the evaluator
     warnings: tuple[str, ...]
+
+    def _parts(self) -> Iterator[Part]:
+        return analysis_parts(self)
 
 
 class _Options(Model):

@@ -1,16 +1,19 @@
 """A game looked over afterwards: who stood to win when, who erred, and whom the dice favoured."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from os import PathLike
 
 import numpy as np
 
+from ludosim.analysis.parts import review_parts
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Record
 from ludosim.game.state import State
+from ludosim.report.display import Displayed, Part
 
 # The least cost of each grade. Below the last, a move is as good as the evaluator can tell.
 GRADES = {"blunder": 0.04, "mistake": 0.02, "inaccuracy": 0.005}
@@ -51,7 +54,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Displayed):
     """Plain data: `dataclasses.asdict` makes it fit for JSON. Its figures are the evaluator's estimates."""
 
     evaluator: str
@@ -61,6 +64,9 @@ class Review:
     throws: tuple[Throw, ...]
     players: tuple[Player, ...]
     warnings: tuple[str, ...]
+
+    def _parts(self) -> Iterator[Part]:
+        return review_parts(self, every_throw=False)
 
 
 def review(record: Record, depth: int | None = None, evaluator: str | PathLike[str] | None = None) -> Review:

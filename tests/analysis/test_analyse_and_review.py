@@ -129,3 +129,20 @@ def test_the_review_command(command, tmp_path):
     assert all(f"{throw.luck:+.2%}" in out for throw in found.throws)
     assert found.evaluator in out
     assert "<svg" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_both_show_as_tables_in_jupyter_and_stay_plain_data():
+    record = ludosim.match({"<b>bold</b>": "random"}, games=1, seed=1).replay(0)
+    analysis, reviewed = analyse(State.start(Rules()).roll(6), depth=1), review(record, depth=1)
+    assert f"<td>{analysis.moves[0].chance:.2%}</td>" in analysis._repr_html_()
+    assert "<td>&lt;b&gt;bold&lt;/b&gt;</td>" in reviewed._repr_html_()
+    assert repr(analysis).startswith("Analysis(position=")
+    assert list(asdict(reviewed)) == [
+        "evaluator",
+        "depth",
+        "chances",
+        "errors",
+        "throws",
+        "players",
+        "warnings",
+    ]
