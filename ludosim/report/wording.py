@@ -79,6 +79,3 @@ def quoted(name: object) -> str:
 def printable(name: str) -> str:
     """A name from a file cannot steer the terminal."""
     return name if name.isprintable() else ascii(name)
-
-
-shown = printable

@@ -153,7 +153,7 @@ def _whiskers(axes: Axes, across: "pd.Series[int]", table: pd.DataFrame, column:
     axes.errorbar(across, table[column], errors, elinewidth=1, **look)
 
 
-def advice_plot(table: pd.DataFrame, against: str = "never", for_browser: bool = False) -> Figure:
+def advice_plot(table: pd.DataFrame, against: str = "never") -> Figure:
     """Always following each habit, against "never" or against the player left to "itself"."""
     order = table[(table["against"] == "never") & (table["player"] == "fallible")]
     order = order.sort_values("change", ascending=False, kind="stable")
@@ -171,7 +171,7 @@ def advice_plot(table: pd.DataFrame, against: str = "never", for_browser: bool =
             },
         }
     )
-    canvas = Canvas(rows, "Change in win rate, in points", for_browser)
+    canvas = Canvas(rows, "Change in win rate, in points", for_browser=False)
     canvas.dots(points, "+.1f")
     band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#b0b0b0", linewidth=0.6, zorder=1.2)
     canvas.keys.append(Key(band, f"{NO_DIFFERENCE} (±{100 * MARGIN:g})"))

@@ -1,19 +1,14 @@
 """Tables for the terminal."""
 
-import sys
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from ludosim.arena.result import MatchResult
-from ludosim.report.display import Heading, Part, TextTable, write_parts
+from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import mean_with_margin, number, percent, rate_interval, rate_with_interval
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
-
-
-def print_match(result: MatchResult) -> None:
-    write_parts(match_parts(result), sys.stdout)
 
 
 def match_parts(result: MatchResult) -> Iterator[Part]:
