@@ -68,7 +68,8 @@ def find_rivals(rules: Rulebook, batch: Batch, rivals: Rivals) -> None:
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
             standing = filled(0) - (PIECES - rules.pieces) * (rules.home >> 2)  # the padding is no piece
-            for row in range(PIECES * colour, PIECES * (colour + 1)):
+            for piece in range(PIECES):
+                row = PIECES * colour + piece
                 progress = batch.pieces[row]
                 square = chaser_square(progress)
                 sheltered = is_sheltered(rules, square, count_at(batch, colour, progress))
