@@ -21,7 +21,7 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import splitmix
 from ludosim.engine.successors import rows_of
 from ludosim.errors import located
-from ludosim.features.measuring import best_slots, measure_positions
+from ludosim.features.measuring import measure_positions
 from ludosim.features.move_arrays import Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
 from ludosim.inputs import choice, one_of, split_list
 from ludosim.loop.policy import Policy, compiled_policies
@@ -30,6 +30,7 @@ from ludosim.rules.rules import Rules
 __all__ = ["NOT", "Habit", "Habits", "habits_in"]
 
 _DRAW_BITS = 32
+_SLOT_BITS = 5
 _hashed: Callable[[Any, Any], Any] = splitmix  # it takes arrays too
 _HABITS_KEY = 2  # of the match's seed, output 0 is the games' and 1 the playouts'
 
@@ -137,9 +138,9 @@ class _HabitsDecider(Decider):
             keys = self._keys(questions)
             at_random = np.flatnonzero((keys >> _DRAW_BITS < self._epsilon * 2**_DRAW_BITS)[decisions])
             scores[at_random] = _hashed(keys[decisions[at_random]], slots[at_random]) >> _DRAW_BITS
-        by_slot = np.full((len(positions), int(slots.max(initial=0)) + 1), np.iinfo(np.int64).min)
-        by_slot[decisions, slots] = scores
-        return best_slots(by_slot)
+        best: Numbers = np.full(len(positions), np.iinfo(np.int64).min)
+        np.maximum.at(best, decisions, scores << _SLOT_BITS | slots)  # a tie goes to the last slot
+        return (best & (1 << _SLOT_BITS) - 1).astype(np.uint8)
 
     def _keys(self, questions: Questions) -> Any:
         """From the game and the position, so that agents with other habits draw the same numbers."""
