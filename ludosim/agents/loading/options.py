@@ -59,7 +59,7 @@ def _typed(name: str, text: str, parameter: inspect.Parameter | None) -> Any:
 
 
 def _types_in(annotation: object) -> list[Any]:
-    """One at a time, and without the bot's own names, so that one which cannot be resolved spoils no other."""
+    """Each annotation is read by itself, so that one which cannot be resolved spoils no other."""
     annotated = SimpleNamespace(__annotations__={"option": annotation})
     try:
         hint = get_type_hints(annotated, {"typing": typing, **vars(typing)})["option"]
