@@ -58,10 +58,10 @@ class MatchResult:
         fixture, tally = self._fixture, self._tally
         signature = f"s{tally.signature:016x}"  # the letter keeps it text in a spreadsheet
         return {
-            "standings": standings(fixture, tally),
-            "stats": [game_stats(fixture, tally) | {"seed": self.seed, "signature": signature}],
-            "by_order": wins_by_order(fixture, tally),
-            "by_seat": wins_by_seat(fixture, tally),
+            "standings": [dict(row) for row in standings(fixture, tally)],
+            "stats": [{**game_stats(fixture, tally), "seed": self.seed, "signature": signature}],
+            "by_order": [dict(row) for row in wins_by_order(fixture, tally)],
+            "by_seat": [dict(row) for row in wins_by_seat(fixture, tally)],
         }
 
     def _table(self, name: str) -> "pd.DataFrame":

@@ -1,42 +1,85 @@
 """From a tally to rows of figures. Rates and places are over the games that have a winner."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.adjustment import luck_columns
+from ludosim.arena.luck.adjustment import luck_adjusted_rate
 from ludosim.arena.tally import Outcomes, Tally, as_arrays
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides, has_winner, winners
 from ludosim.stats.intervals import Estimate, mean, proportion
 
-Figures = dict[str, Any]
+Figures = dict[str, Any]  # a row of any of the tables below, or one with further columns
 
-_ROLL_QUANTILES = {
-    "rolls_p05": 0.05,
-    "rolls_p25": 0.25,
-    "median_rolls": 0.5,
-    "rolls_p75": 0.75,
-    "rolls_p95": 0.95,
-    "rolls_p99": 0.99,
-}
+_ROLL_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 
 
-def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
+class Wins(TypedDict):
+    wins: int
+    win_rate: float
+    win_rate_low: float
+    win_rate_high: float
+    even_rate: float
+
+
+class SeatWins(Wins):
+    seat: int
+
+
+class OrderWins(Wins):
+    order: int  # 1 is whoever threw first
+
+
+class Standing(Wins):
+    agent: str
+    seats: int
+    win_share: float
+    mean_place: float
+    mean_place_low: float
+    mean_place_high: float
+    win_rate_worst: float
+    win_rate_best: float
+    timeouts: int
+
+
+class LuckAdjustedStanding(Standing):
+    luck_adjusted_win_rate: float
+    luck_adjusted_win_rate_low: float
+    luck_adjusted_win_rate_high: float
+    luck_adjusted_saving: float
+
+
+class GameStats(TypedDict):
+    games: int
+    unfinished: int
+    no_winner: int
+    mean_rolls: float
+    mean_rolls_low: float
+    mean_rolls_high: float
+    rolls_p05: int
+    rolls_p25: int
+    median_rolls: int
+    rolls_p75: int
+    rolls_p95: int
+    rolls_p99: int
+    mean_captures: float
+    mean_captures_low: float
+    mean_captures_high: float
+    first_player_win_rate: float
+    first_player_win_rate_low: float
+    first_player_win_rate_high: float
+
+
+def standings(fixture: Fixture, tally: Tally) -> list[Standing]:
     decided = Outcomes.of(tally, fixture.lineup).with_a_winner()
-    rows = [
-        _standing(fixture, decided, tally.games, entry) | {"timeouts": tally.timeouts[entry]}
-        for entry in range(len(fixture.lineup.entries))
-    ]
-    for entry, row in enumerate(rows if fixture.luck_adjusted else ()):
-        row |= luck_columns(fixture, tally, entry, row, int(decided.games.sum()))
-    return rows
+    return [_standing(fixture, tally, decided, entry) for entry in range(len(fixture.lineup.entries))]
 
 
-def _standing(fixture: Fixture, decided: Outcomes, games: int, entry: int) -> Figures:
-    rules, lineup = fixture.rules, fixture.lineup
+def _standing(fixture: Fixture, tally: Tally, decided: Outcomes, entry: int) -> Standing:
+    rules, lineup, games = fixture.rules, fixture.lineup, tally.games
     seats, own = lineup.seats_held(entry), decided.entries == entry
     counted = int(decided.games.sum())
     won = decided.count(decided.won_by(entry))
@@ -47,17 +90,29 @@ def _standing(fixture: Fixture, decided: Outcomes, games: int, entry: int) -> Fi
     seats_that_win = min(seats, Sides.of(rules).size)
     scale = seats_that_win / seats
     place = mean((_averaged_places(rules, decided.places) * own).sum(axis=1) / seats, decided.games)
-    return {
+    row: Standing = {
         "agent": lineup.entries[entry].label,
         "seats": seats,
-        "wins": won * seats_that_win,
-        **share.scaled(scale).named("win_rate"),
-        "even_rate": Sides.of(rules).even_rate,
+        **_wins(rules, won * seats_that_win, share.scaled(scale)),
         "win_share": share.value,
-        **place.named("mean_place"),
+        "mean_place": place.value,
+        "mean_place_low": place.low,
+        "mean_place_high": place.high,
         "win_rate_worst": won / games * scale,
         "win_rate_best": (won + games - counted) / games * scale,
+        "timeouts": tally.timeouts[entry],
     }
+    if not fixture.luck_adjusted:
+        return row
+    rate, saving = luck_adjusted_rate(fixture, tally, entry, row["win_rate"], share.value, counted)
+    adjusted: LuckAdjustedStanding = {
+        **row,
+        "luck_adjusted_win_rate": rate.value,
+        "luck_adjusted_win_rate_low": rate.low,
+        "luck_adjusted_win_rate_high": rate.high,
+        "luck_adjusted_saving": saving,
+    }
+    return adjusted
 
 
 def _averaged_places(rules: Rules, places: NDArray[np.int64]) -> NDArray[Any]:
@@ -69,46 +124,63 @@ def _averaged_places(rules: Rules, places: NDArray[np.int64]) -> NDArray[Any]:
     return places + (equals - 1) / 2  # type: ignore[no-any-return]
 
 
-def wins_by_seat(fixture: Fixture, tally: Tally) -> list[Figures]:
+def wins_by_seat(fixture: Fixture, tally: Tally) -> list[SeatWins]:
     decided = Outcomes.of(tally, fixture.lineup).with_a_winner()
     return [
-        {"seat": seat, **_wins(fixture.rules, decided, decided.places[:, seat])}
+        {"seat": seat, **_wins_of(fixture.rules, decided, decided.places[:, seat])}
         for seat in range(fixture.rules.players)
     ]
 
 
-def wins_by_order(fixture: Fixture, tally: Tally) -> list[Figures]:
-    """Order 1 is whoever threw first."""
+def wins_by_order(fixture: Fixture, tally: Tally) -> list[OrderWins]:
     decided, players = Outcomes.of(tally, fixture.lineup).with_a_winner(), fixture.rules.players
     rows = np.arange(len(decided.games))
     return [
         {
             "order": later + 1,
-            **_wins(fixture.rules, decided, decided.places[rows, (decided.first + later) % players]),
+            **_wins_of(fixture.rules, decided, decided.places[rows, (decided.first + later) % players]),
         }
         for later in range(players)
     ]
 
 
-def _wins(rules: Rules, decided: Outcomes, places: NDArray[np.int64]) -> Figures:
+def _wins_of(rules: Rules, decided: Outcomes, places: NDArray[np.int64]) -> Wins:
     wins = decided.count(winners(places))
-    rate = proportion(wins, int(decided.games.sum()))
-    return {"wins": wins, **rate.named("win_rate"), "even_rate": Sides.of(rules).even_rate}
+    return _wins(rules, wins, proportion(wins, int(decided.games.sum())))
 
 
-def game_stats(fixture: Fixture, tally: Tally) -> Figures:
+def _wins(rules: Rules, wins: int, rate: Estimate) -> Wins:
+    even = Sides.of(rules).even_rate
+    return Wins(
+        wins=wins, win_rate=rate.value, win_rate_low=rate.low, win_rate_high=rate.high, even_rate=even
+    )
+
+
+def game_stats(fixture: Fixture, tally: Tally) -> GameStats:
     """Lengths and captures are over all games, so an unfinished one counts as far as it got."""
     outcomes = Outcomes.of(tally, fixture.lineup)
     rolls, counts = as_arrays(tally.rolls)
-    quantiles = np.quantile(rolls, list(_ROLL_QUANTILES.values()), weights=counts, method="inverted_cdf")
+    quantiles = np.quantile(rolls, _ROLL_QUANTILES, weights=counts, method="inverted_cdf")
+    p05, p25, median, p75, p95, p99 = map(int, quantiles)
+    length, captures = mean(rolls, counts), mean(*as_arrays(tally.captures))
     first = wins_by_order(fixture, tally)[0]
-    first_rate = Estimate(first["win_rate"], first["win_rate_low"], first["win_rate_high"])
     return {
         "games": tally.games,
         "unfinished": outcomes.count((outcomes.places == 0).any(axis=1)),
         "no_winner": outcomes.count(~has_winner(outcomes.places)),
-        **mean(rolls, counts).named("mean_rolls"),
-        **dict(zip(_ROLL_QUANTILES, map(int, quantiles), strict=True)),
-        **mean(*as_arrays(tally.captures)).named("mean_captures"),
-        **first_rate.named("first_player_win_rate"),
+        "mean_rolls": length.value,
+        "mean_rolls_low": length.low,
+        "mean_rolls_high": length.high,
+        "rolls_p05": p05,
+        "rolls_p25": p25,
+        "median_rolls": median,
+        "rolls_p75": p75,
+        "rolls_p95": p95,
+        "rolls_p99": p99,
+        "mean_captures": captures.value,
+        "mean_captures_low": captures.low,
+        "mean_captures_high": captures.high,
+        "first_player_win_rate": first["win_rate"],
+        "first_player_win_rate_low": first["win_rate_low"],
+        "first_player_win_rate_high": first["win_rate_high"],
     }

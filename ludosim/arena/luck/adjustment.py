@@ -7,7 +7,6 @@ its sum up to the first finisher, and a result less that sum has the result's ow
 import math
 import threading
 from collections import Counter, defaultdict, deque
-from typing import Any
 
 import numpy as np
 
@@ -62,23 +61,23 @@ class LuckRunner(GameRunner):
         return sums
 
 
-def luck_columns(
-    fixture: Fixture, tally: Tally, entry: int, plain: dict[str, Any], decided: int
-) -> dict[str, float]:
-    """The columns beside an entry's `plain` standing.
+def luck_adjusted_rate(
+    fixture: Fixture, tally: Tally, entry: int, plain_rate: float, win_share: float, decided: int
+) -> tuple[Estimate, float]:
+    """An entry's win rate, and how many times fewer games it needs than the plain one.
 
     Like the plain rate, it is wins for each game with a winner. But the luck of all games is taken out,
     since only that has a mean of zero. The interval is that of a ratio, by the delta method.
     """
     sums, rate, saving = tally.luck, UNDEFINED, math.nan
     if len(fixture.lineup.entries) == 1:
-        rate = Estimate(*[plain["win_rate"]] * 3)  # it wins every game from itself
+        rate = Estimate(*[plain_rate] * 3)  # it wins every game from itself
     elif decided:
         results, squares, if_decided = (sums[entry, name] for name in ("results", "squares", "decided"))
-        whole = UNIT * plain["seats"]  # what a game with a winner adds below the line
+        whole = UNIT * fixture.lineup.seats_held(entry)  # what a game with a winner adds below the line
         ratio = Ratio(tally.games, results, whole * decided, squares, whole * if_decided, whole**2 * decided)
         rate = ratio.interval()
-        if ratio.variance and 0 < plain["win_share"] < 1:
-            plain_variance = plain["win_rate"] ** 2 * (1 / plain["win_share"] - 1) / decided
+        if ratio.variance and 0 < win_share < 1:
+            plain_variance = plain_rate**2 * (1 / win_share - 1) / decided
             saving = plain_variance * tally.games / (tally.games - 1) / ratio.variance
-    return rate.named("luck_adjusted_win_rate") | {"luck_adjusted_saving": saving}
+    return rate, saving
