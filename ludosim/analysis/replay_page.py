@@ -39,9 +39,13 @@ def replay_page(record: Record, review: Review | None = None) -> str:
         frames[error.step - 1].append(trail_mark(rules, before.mover, error.better, advised=True))
         notes[error.step - 1] += f" {_error_words(before, error)}"
     marks = sorted({mark for frame in frames for mark in frame}, key=lambda mark: ("data-seat" in mark, mark))
-    course = {"changes": _changes(frames, marks), "words": _tabled(words), "notes": _tabled(notes)}
+    timeline = {
+        "changes": _changes(frames, marks),
+        "words": _deduplicated(words),
+        "notes": _deduplicated(notes),
+    }
     if review:
-        course["chances"] = np.rint(1000 * np.array(review.chances)).astype(int).tolist()
+        timeline["chances"] = np.rint(1000 * np.array(review.chances)).astype(int).tolist()
     colours = [seat_colour(rules, seat) for seat in range(rules.players)]
     return template("ludosim.analysis", "replay.html").render(
         record=record,
@@ -50,7 +54,7 @@ def replay_page(record: Record, review: Review | None = None) -> str:
         badges=list(map(badge, colours)),
         board=svg(rules, frames[0]),
         marks="\n".join(marks),
-        course=course,
+        timeline=timeline,
         bands=list(_bands(rules, review.chances)) if review else [],
         throws=sorted(review.throws, key=lambda throw: -abs(throw.luck))[:_THROWS_LISTED] if review else [],
         points=_points,
@@ -92,7 +96,7 @@ def _changes(frames: list[list[str]], marks: list[str]) -> list[list[int]]:
     return [sorted(numbers[mark] for mark in {*old} ^ {*new}) for old, new in pairwise([[], *frames])]
 
 
-def _tabled(sentences: list[str]) -> dict[str, Any]:
+def _deduplicated(sentences: list[str]) -> dict[str, Any]:
     numbers = {sentence: number for number, sentence in enumerate(dict.fromkeys(sentences))}
     return {"table": list(numbers), "steps": [numbers[sentence] for sentence in sentences]}
 
@@ -102,7 +106,7 @@ def _points(chance: float) -> str:
 
 
 def _stake(place: int) -> str:
-    return f" for place {place}" * (place > 1)
+    return f" for place {place}" if place > 1 else ""
 
 
 def _error_words(before: State, error: Error) -> str:

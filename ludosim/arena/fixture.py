@@ -22,13 +22,13 @@ _LUCK_CHUNK = 1024
 
 @dataclass(frozen=True)
 class Fixture:
-    """An endless series of games. Game `i` depends on these fields and `i` alone."""
+    """An endless match. Game `i` depends on these fields and `i` alone."""
 
     rules: Rules
     lineup: Lineup
     seed: int
     max_rolls: int = DEFAULT_MAX_ROLLS
-    counted: bool = False  # the games are the same, but their course is tallied too
+    counted: bool = False  # the games are the same, but loop/counters.py counts in them too
     luck_adjusted: bool = field(default=False, kw_only=True)  # changes no game, but has their luck added up
     # Read here, because a worker's environment may be another.
     hang_seconds: float = field(default_factory=hang_seconds, compare=False, repr=False)

@@ -16,7 +16,7 @@ from ludosim.loop.games import Summaries
 _MAX_BLOCKS = 65_536
 
 
-class Counted(Protocol):
+class FingerprintCheck(Protocol):
     def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool: ...
 
 
@@ -44,7 +44,7 @@ class Fingerprints:
         return bool(again.sum() == self._sums[block])
 
 
-def replay(fixture: Fixture, game: int, counted: Counted | None = None) -> Record:
+def replay(fixture: Fixture, game: int, counted: FingerprintCheck | None = None) -> Record:
     """Built-in agents cannot play otherwise, so only a match with a plug-in needs `counted`."""
     rules, runner = fixture.rules, GameRunner(fixture, game, 1)
     steps: list[Step] = []
@@ -71,7 +71,7 @@ def seated(fixture: Fixture, game: int) -> tuple[str, ...]:
 
 
 def narrate(fixture: Fixture, runner: GameRunner) -> Iterator[tuple[State, Step]]:
-    """Each step of a table's first game as soon as it is played, with the position before it."""
+    """Each step of a runner's first game as soon as it is played, with the position before it."""
     state = None
     for played in runner.step_by_step():
         state = state or State.start(fixture.rules, int(played["first"]))

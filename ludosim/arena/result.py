@@ -22,7 +22,16 @@ from ludosim.version import versions
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
 
-_SHOWN = ["agent", "seats", "wins", "win_rate", "win_rate_low", "win_rate_high", "even_rate", "mean_place"]
+_MAIN_COLUMNS = [
+    "agent",
+    "seats",
+    "wins",
+    "win_rate",
+    "win_rate_low",
+    "win_rate_high",
+    "even_rate",
+    "mean_place",
+]
 
 
 class MatchResult:
@@ -114,14 +123,16 @@ class MatchResult:
     def _heading(self) -> str:
         return f"{self.lineup}; {self.rules}; {self._tally.games:,} games; seed {self.seed}"
 
-    def _shown(self) -> "pd.DataFrame":
-        return self.standings[_SHOWN + [name for name in self.standings.columns if name.startswith("luck")]]
+    def _summary(self) -> "pd.DataFrame":
+        return self.standings[
+            _MAIN_COLUMNS + [name for name in self.standings.columns if name.startswith("luck")]
+        ]
 
     def __repr__(self) -> str:
-        return "\n".join([self._heading(), self._shown().to_string(index=False), *self.warnings])
+        return "\n".join([self._heading(), self._summary().to_string(index=False), *self.warnings])
 
     def _repr_html_(self) -> str:
-        table = self._shown().to_html(index=False, float_format="{:.4f}".format, na_rep="n/a")
+        table = self._summary().to_html(index=False, float_format="{:.4f}".format, na_rep="n/a")
         heading, *warnings = (f"<p>{html.escape(words)}</p>" for words in (self._heading(), *self.warnings))
         return "\n".join([heading, table, *warnings])
 

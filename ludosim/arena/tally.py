@@ -23,7 +23,7 @@ class Tally:
     timeouts: Counter[int] = field(default_factory=Counter)  # by entry
     signature: int = 0  # the sum of the games' fingerprints, modulo 2^64
     counter_sums: Counter[str] = field(default_factory=Counter)  # of counted games: see `summed_products`
-    luck: Counter[tuple[int, str]] = field(default_factory=Counter)  # see analysis/luck.py
+    luck: Counter[tuple[int, str]] = field(default_factory=Counter)  # see luck/adjustment.py
 
     @classmethod
     def of(cls, summaries: Summaries, timeouts: Counter[int], counter_sums: Counter[str]) -> Self:

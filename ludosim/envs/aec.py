@@ -8,7 +8,7 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.envs.boards import Boards, checked_render_mode, observation_box, self_play
+from ludosim.envs.learner_games import LearnerGames, checked_render_mode, observation_box, self_play
 from ludosim.features.encoding import ENCODING_VERSION, Encoding, Observations
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
@@ -35,7 +35,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.encoding = Encoding(rules)
         self.rules, self.render_mode = self.encoding.rules, checked_render_mode(render_mode)
-        self._boards = Boards(self.rules, self_play(self.rules), 1, max_rolls)
+        self._games = LearnerGames(self.rules, self_play(self.rules), 1, max_rolls)
         self.possible_agents = [f"player_{seat}" for seat in range(self.rules.players)]
         self.action_spaces = {agent: spaces.Discrete(self.encoding.actions) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -53,7 +53,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._boards.reset(seed)
+        self._games.reset(seed)
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
@@ -62,43 +62,43 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         self._select()
 
     def step(self, action: Any) -> None:
-        if self._boards.closed[0]:
+        if self._games.closed[0]:
             if not self.agents:
                 raise ResetNeeded("the game is over; call reset()")
             self._was_dead_step(action)
             return
-        self._boards.step(np.ravel(action), strict=True)
+        self._games.step(np.ravel(action), strict=True)
         self._select()
-        if self._boards.closed[0]:
-            for agent, place in zip(self.agents, self._boards.places(np.arange(1))[0].tolist(), strict=True):
+        if self._games.closed[0]:
+            for agent, place in zip(self.agents, self._games.places(np.arange(1))[0].tolist(), strict=True):
                 self.rewards[agent], self.infos[agent] = float(winners(place)), {"place": place}
                 self.terminations[agent], self.truncations[agent] = place > 0, place == 0
             self._accumulate_rewards()
 
     def _select(self) -> None:
-        self.agent_selection = self.possible_agents[self._boards.acting_seat(0)]
+        self.agent_selection = self.possible_agents[self._games.acting_seat(0)]
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat, boards = self.possible_agents.index(agent), self._boards
-        acts = seat == boards.acting_seat(0) and not boards.closed[0]
+        seat, games = self.possible_agents.index(agent), self._games
+        acts = seat == games.acting_seat(0) and not games.closed[0]
         return {
-            "observation": (boards.observations.copy() if acts else boards.seen_by(seat))[0],
-            "action_mask": (boards.masks[0] & acts).astype(np.int8),
+            "observation": (games.observations.copy() if acts else games.seen_by(seat))[0],
+            "action_mask": (games.masks[0] & acts).astype(np.int8),
         }
 
     def after(self) -> Observations:
         """By action: the selected agent's observation just after that move. Zeros for an illegal one."""
-        return self._boards.after().squeeze(0)
+        return self._games.after().squeeze(0)
 
     def features(self) -> Observations:
         """By action and `Feature`. Zeros for an illegal action."""
-        return self._boards.features().squeeze(0)
+        return self._games.features().squeeze(0)
 
     def position(self) -> State:
-        return self._boards.state(0)
+        return self._games.state(0)
 
     def render(self) -> Any:
         return self.render_mode and self.position().picture()
 
     def close(self) -> None:
-        self._boards.close()
+        self._games.close()

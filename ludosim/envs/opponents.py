@@ -14,12 +14,12 @@ from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 
 
 class Opponents:
-    """One that may remember a game plays only one at a time, so each further board gets a copy of it."""
+    """One that may remember a game plays only one at a time, so each further env gets a copy of it."""
 
     def __init__(self, fixture: Fixture, numbers: Indices) -> None:
-        self._numbers = numbers  # of the game on each board; its owner keeps it up to date
+        self._numbers = numbers  # of the game in each env; its owner keeps it up to date
         self._copies = [[entry.agent] for entry in fixture.lineup.entries]
-        self._deciders: dict[int, list[Decider]] = {}  # by entry: one for all the boards, or one for each
+        self._deciders: dict[int, list[Decider]] = {}  # by entry: one for all the envs, or one for each
         self.watchdog = Watchdog(fixture, {})
 
     def seat(self, fixture: Fixture) -> None:
@@ -34,22 +34,22 @@ class Opponents:
             self._deciders[entry] = [first, *filter(None, others)]
         self.watchdog = Watchdog(fixture, firsts)
 
-    def begin(self, loop: GameLoop, boards: Indices) -> None:
+    def begin(self, loop: GameLoop, envs: Indices) -> None:
         for entry, deciders in self._deciders.items():
-            for board in boards[:, None] if deciders[0].follows_games else ():
-                opening = Questions(loop.positions(board), self._numbers[board])
-                self.watchdog.begin(entry, deciders[board.item()], opening)
+            for env in envs[:, None] if deciders[0].follows_games else ():
+                opening = Questions(loop.positions(env), self._numbers[env])
+                self.watchdog.begin(entry, deciders[env.item()], opening)
 
     def deciders(self) -> dict[int, Decide]:
         return {entry: partial(self._decide, entry) for entry in self._deciders}
 
-    def _decide(self, entry: int, positions: Positions, boards: Indices) -> Slots:
-        deciders, ask, numbers = self._deciders[entry], self.watchdog.ask, self._numbers[boards]
+    def _decide(self, entry: int, positions: Positions, envs: Indices) -> Slots:
+        deciders, ask, numbers = self._deciders[entry], self.watchdog.ask, self._numbers[envs]
         if not deciders[0].follows_games:
             return ask(entry, deciders[0], Questions(positions, numbers))
         one_by_one = map(Questions, positions[:, None], numbers[:, None])
         return np.concatenate(
-            [ask(entry, deciders[board], asked) for board, asked in zip(boards, one_by_one, strict=True)]
+            [ask(entry, deciders[env], asked) for env, asked in zip(envs, one_by_one, strict=True)]
         )
 
     def timeouts(self) -> int:

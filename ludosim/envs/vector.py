@@ -9,7 +9,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.envs.boards import Boards, Flags, against, checked_render_mode, observation_box
+from ludosim.envs.learner_games import Flags, LearnerGames, against, checked_render_mode, observation_box
 from ludosim.errors import InputError, located
 from ludosim.features.encoding import Encoding, Masks, Observations
 from ludosim.game.state import State
@@ -44,7 +44,9 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
             self._strict = yes_or_no(strict)
         self.encoding = Encoding(rules)
         self.rules, self.render_mode = self.encoding.rules, checked_render_mode(render_mode)
-        self._boards = Boards(self.rules, against(opponents, self.rules, rotate), self.num_envs, max_rolls)
+        self._games = LearnerGames(
+            self.rules, against(opponents, self.rules, rotate), self.num_envs, max_rolls
+        )
         self.single_observation_space = observation_box(self.encoding)
         self.single_action_space = spaces.Discrete(self.encoding.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -53,46 +55,46 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
         if options and "reset_mask" in options:
             raise InputError("reset_mask is not offered, for games start anew by themselves; leave it out")
-        self._boards.reset(seed)
-        super().reset(seed=None if seed is None else self._boards.seed)
-        return self._boards.observations, self._info(np.zeros(self.num_envs, np.bool_))
+        self._games.reset(seed)
+        super().reset(seed=None if seed is None else self._games.seed)
+        return self._games.observations, self._info(np.zeros(self.num_envs, np.bool_))
 
     def step(self, actions: NDArray[Any]) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
-        info = self._info(self._boards.step(actions, self._strict))
+        info = self._info(self._games.step(actions, self._strict))
         places, terminated = info["place"], info["place"] > 0
-        truncated = self._boards.closed & ~terminated
-        return self._boards.observations, winners(places).astype(np.float64), terminated, truncated, info
+        truncated = self._games.closed & ~terminated
+        return self._games.observations, winners(places).astype(np.float64), terminated, truncated, info
 
     def _info(self, refused: Flags) -> Info:
         info: Info = {
-            "action_mask": self._boards.masks.astype(np.int8),
+            "action_mask": self._games.masks.astype(np.int8),
             "illegal_action": refused,
-            "place": self._boards.learner_places(),
-            "game": self._boards.numbers.copy(),
+            "place": self._games.learner_places(),
+            "game": self._games.numbers.copy(),
         }
         return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}  # who has the key: all
 
     def action_masks(self) -> Masks:
         """The mask of `info`, as booleans."""
-        return self._boards.action_masks()
+        return self._games.action_masks()
 
     def after(self) -> Observations:
         """By environment and action: the observation just after that move. Zeros for an illegal one."""
-        return self._boards.after()
+        return self._games.after()
 
     def features(self) -> Observations:
         """By environment, action and `Feature`. Zeros for an illegal action."""
-        return self._boards.features()
+        return self._games.features()
 
     def position(self, index: int) -> State:
-        return self._boards.state(index)
+        return self._games.state(index)
 
     def timeouts(self) -> int:
         """How often an opponent has been late for `turn_seconds` since the last seed."""
-        return self._boards.opponents.timeouts()
+        return self._games.opponents.timeouts()
 
     def render(self) -> Any:
         return self.render_mode and tuple(self.position(index).picture() for index in range(self.num_envs))
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._boards.close()
+        self._games.close()

@@ -46,7 +46,7 @@ _ANSWER_HASH_MULTIPLIER = 1_000_003
 
 
 @compiled_block
-class Seats(Block):
+class LoadedGames(Block):
     """What each lane holds of its game besides the position. Most rows are as in a GAME record."""
 
     game = RowArray(1, np.uint32)  # its index among the records
@@ -79,25 +79,25 @@ def advance(
     After `steps` steps, return False with some still PLAYING. A step is a throw if one is due, then a move.
     """
     rules = local_copy(rulebook[0])
-    batch, seats, features, rivals = Batch(), Seats(), Features(), Rivals()
+    batch, loaded, features, rivals = Batch(), LoadedGames(), Features(), Rivals()
     all_random = _all_random(policies)
     queued, free = 0, lanes_in(filled(TRUE))
     for _ in range(steps):
         while free and queued < len(queue):
-            load_lane(games[queue[queued]], batch, seats, first_lane(free))
-            seats.game[0, first_lane(free)] = queue[queued]
+            load_lane(games[queue[queued]], batch, loaded, first_lane(free))
+            loaded.game[0, first_lane(free)] = queue[queued]
             queued, free = queued + 1, free & (free - 1)
         if lane_count(free) == WIDTH:
             return True
-        throw_dice(rules, batch, seats)
+        throw_dice(rules, batch, loaded)
         generate_moves(rules, batch)
-        seats.status = filled(PLAYING)
-        ready = seats.live[0] if all_random else consult(rules, batch, seats, features, rivals, policies)
-        play_move(rules, batch, seats, ready, max_rolls)
-        stopped = lanes_in(seats.live[0] & (seats.status != PLAYING))
-        store_lanes(batch, seats, games, stopped)
+        loaded.status = filled(PLAYING)
+        ready = loaded.live[0] if all_random else consult(rules, batch, loaded, features, rivals, policies)
+        play_move(rules, batch, loaded, ready, max_rolls)
+        stopped = lanes_in(loaded.live[0] & (loaded.status != PLAYING))
+        store_lanes(batch, loaded, games, stopped)
         free |= stopped
-    store_lanes(batch, seats, games, lanes_in(seats.live[0]))
+    store_lanes(batch, loaded, games, lanes_in(loaded.live[0]))
     return False
 
 
@@ -110,96 +110,96 @@ def _all_random(policies: Policies) -> bool:
 
 
 @inlined
-def throw_dice(rules: Rulebook, batch: Batch, seats: Seats) -> None:
-    seats.throwing = awaits_throw(batch) & seats.live[0]
+def throw_dice(rules: Rulebook, batch: Batch, loaded: LoadedGames) -> None:
+    loaded.throwing = awaits_throw(batch) & loaded.live[0]
     for die in range(rules.dice):
-        seats.faces[die] = draw_below(seats.dice_stream, seats.throwing, 6) + 1
-    seats.rolls[0] += widened(seats.throwing & 1)
-    throw(rules, batch, seats.faces, seats.throwing)
+        loaded.faces[die] = draw_below(loaded.dice_stream, loaded.throwing, 6) + 1
+    loaded.rolls[0] += widened(loaded.throwing & 1)
+    throw(rules, batch, loaded.faces, loaded.throwing)
 
 
 @inlined
-def play_move(rules: Rulebook, batch: Batch, seats: Seats, ready: Mask, max_rolls: int) -> None:
+def play_move(rules: Rulebook, batch: Batch, loaded: LoadedGames, ready: Mask, max_rolls: int) -> None:
     """Lanes that are ready play one of the moves left to them."""
-    seats.slot = pick_at_random(rules, batch, seats.agent_stream, ready)
-    seats.captures[0] += widened(make_move(rules, batch, seats.slot))
+    loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, ready)
+    loaded.captures[0] += widened(make_move(rules, batch, loaded.slot))
     settle(rules, batch, batch.move_count == 0)
-    out_of_throws = awaits_throw(batch) & (seats.rolls[0] == max_rolls)
-    seats.status = where(batch.over | out_of_throws, ENDED, seats.status)
+    out_of_throws = awaits_throw(batch) & (loaded.rolls[0] == max_rolls)
+    loaded.status = where(batch.over | out_of_throws, ENDED, loaded.status)
 
 
 @inlined
 def consult(
-    rules: Rulebook, batch: Batch, seats: Seats, features: Features, rivals: Rivals, policies: Policies
+    rules: Rulebook, batch: Batch, loaded: LoadedGames, features: Features, rivals: Rivals, policies: Policies
 ) -> Mask:
     """Let each lane's agent strike out the moves that it would not play. Returns the lanes that are ready."""
-    seats.asked = _entry_to_decide(batch, seats)
-    live, answered = seats.live[0], seats.answer[0] != NO_SLOT
+    loaded.asked = _entry_to_decide(batch, loaded)
+    live, answered = loaded.live[0], loaded.answer[0] != NO_SLOT
     deciding = live & (batch.move_count > 1) & ~answered
     for slot in range(rules.slots):
-        batch.targets[slot] &= ~answered | (seats.answer[0] == slot)
-    seats.answer[0] = filled(NO_SLOT)
+        batch.targets[slot] &= ~answered | (loaded.answer[0] == slot)
+    loaded.answer[0] = filled(NO_SLOT)
 
     scoring, count_chasers_left = filled(0), False
     for entry in range(len(policies)):
         if policies[entry].scores:
             count_chasers_left |= policies[entry].weights[Feature.CHASERS_LEFT.value] != 0
-            scoring |= deciding & (seats.asked == entry)
+            scoring |= deciding & (loaded.asked == entry)
     held_back = scoring
     if lane_count(lanes_in(scoring)) > _SHARE_TO_SCORE * lane_count(lanes_in(live)):
         measure_moves(rules, batch, features, rivals, scoring, count_chasers_left)
         held_back = filled(0)
 
     for entry in range(len(policies)):
-        policy, lanes = policies[entry], deciding & ~held_back & (seats.asked == entry)
+        policy, lanes = policies[entry], deciding & ~held_back & (loaded.asked == entry)
         if policy.epsilon and (policy.asks or policy.scores):
-            lanes &= draw(seats.agent_stream, lanes) >= policy.epsilon
+            lanes &= draw(loaded.agent_stream, lanes) >= policy.epsilon
         if policy.asks:
-            seats.status = where(lanes, WAITING, seats.status)
+            loaded.status = where(lanes, WAITING, loaded.status)
         elif policy.scores and lanes_in(lanes):
-            keep_best_moves(rules, batch, features, seats.scores, policy, lanes)
-    return live & ~held_back & (seats.status == PLAYING)
+            keep_best_moves(rules, batch, features, loaded.scores, policy, lanes)
+    return live & ~held_back & (loaded.status == PLAYING)
 
 
 @inlined
-def _entry_to_decide(batch: Batch, seats: Seats) -> Lanes:
+def _entry_to_decide(batch: Batch, loaded: LoadedGames) -> Lanes:
     entry = filled(0)
     for corner in range(CORNERS):
-        entry |= seats.entries[corner] & (batch.turn == corner)
+        entry |= loaded.entries[corner] & (batch.turn == corner)
     return entry
 
 
 @inlined
-def load_lane(game: Game, batch: Batch, seats: Seats, lane: int) -> None:
+def load_lane(game: Game, batch: Batch, loaded: LoadedGames, lane: int) -> None:
     unpack(game.position, batch, lane)
     for word in range(2):
-        seats.dice_stream[word, lane] = game.dice_stream[word]
-        seats.agent_stream[word, lane] = game.agent_stream[word]
+        loaded.dice_stream[word, lane] = game.dice_stream[word]
+        loaded.agent_stream[word, lane] = game.agent_stream[word]
     for corner in range(CORNERS):
-        seats.entries[corner, lane] = game.entries[corner]
-    seats.rolls[0, lane], seats.captures[0, lane] = game.rolls, game.captures
-    seats.answer[0, lane], seats.live[0, lane] = game.answer, TRUE
+        loaded.entries[corner, lane] = game.entries[corner]
+    loaded.rolls[0, lane], loaded.captures[0, lane] = game.rolls, game.captures
+    loaded.answer[0, lane], loaded.live[0, lane] = game.answer, TRUE
     if game.answer != NO_SLOT:
         game.answers_hash = (int(game.answers_hash) * _ANSWER_HASH_MULTIPLIER + int(game.answer)) & 0xFFFFFFFF
         game.answer = NO_SLOT
 
 
 @inlined
-def store_lanes(batch: Batch, seats: Seats, games: Games, lanes: int) -> None:
+def store_lanes(batch: Batch, loaded: LoadedGames, games: Games, lanes: int) -> None:
     while lanes:
         lane = first_lane(lanes)
-        _store(batch, seats, lane, games[seats.game[0, lane]])
-        seats.live[0, lane] = 0
+        _store(batch, loaded, lane, games[loaded.game[0, lane]])
+        loaded.live[0, lane] = 0
         lanes &= lanes - 1
 
 
 @inlined
-def _store(batch: Batch, seats: Seats, lane: int, game: Game) -> None:
+def _store(batch: Batch, loaded: LoadedGames, lane: int, game: Game) -> None:
     pack(batch, lane, game.position)
     for word in range(2):
-        game.dice_stream[word] = seats.dice_stream[word, lane]
-        game.agent_stream[word] = seats.agent_stream[word, lane]
+        game.dice_stream[word] = loaded.dice_stream[word, lane]
+        game.agent_stream[word] = loaded.agent_stream[word, lane]
     for die in range(MAX_DICE):
-        game.faces[die] = seats.faces[die, lane] & seats.throwing[lane]
-    game.rolls, game.captures = seats.rolls[0, lane], seats.captures[0, lane]
-    game.slot, game.status, game.asked = seats.slot[lane], seats.status[lane], seats.asked[lane]
+        game.faces[die] = loaded.faces[die, lane] & loaded.throwing[lane]
+    game.rolls, game.captures = loaded.rolls[0, lane], loaded.captures[0, lane]
+    game.slot, game.status, game.asked = loaded.slot[lane], loaded.status[lane], loaded.asked[lane]

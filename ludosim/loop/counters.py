@@ -1,6 +1,6 @@
 """Counters of turns, choices, waits and the lead. docs/reference/balance.md defines each count.
 
-This is a kernel of its own, made of the steps of loop.py, so that games which are not counted pay nothing.
+This is a kernel of its own, made of the steps of advance.py, so that games which are not counted pay nothing.
 """
 
 from collections import Counter
@@ -32,13 +32,13 @@ from ludosim.engine.vector.lanes import (
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.features.move_features import Features
 from ludosim.features.threats import Rivals
-from ludosim.loop.advance import Policies, Seats, consult, load_lane, play_move, store_lanes, throw_dice
+from ludosim.loop.advance import LoadedGames, Policies, consult, load_lane, play_move, store_lanes, throw_dice
 from ludosim.loop.games import PLAYING, Games, Summaries
 from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import winners
 
-# The words of a game's course: its counts, then what they must remember while the game is out of its lane.
+# The words of a game's counters: its counts, then what they must remember while the game is out of its lane.
 COUNTS = ("turns", "no_moves", "forced_moves", "choices", "longest_wait", "lead_changes")
 _TURNS, _NO_MOVES, _FORCED_MOVES, _CHOICES, _LONGEST_WAIT, _LEAD_CHANGES = range(len(COUNTS))
 _THROWER, _LEADER, _LAST_AT_HALFWAY = range(len(COUNTS), len(COUNTS) + 3)  # a corner plus one; 0 at first
@@ -70,35 +70,35 @@ def advance_counting(
     max_rolls: int,
     steps: int,
 ) -> bool:
-    """`advance`, which also brings `courses` up to date."""
+    """`advance`, which also brings `counters` up to date."""
     rules = local_copy(rulebook[0])
-    batch, seats, features, rivals = Batch(), Seats(), Features(), Rivals()
+    batch, loaded, features, rivals = Batch(), LoadedGames(), Features(), Rivals()
     lane_counters, scratch = _LaneCounters(), Batch()
     queued, free = 0, lanes_in(filled(TRUE))
     for _ in range(steps):
         while free and queued < len(queue):
             lane, game = first_lane(free), queue[queued]
-            load_lane(games[game], batch, seats, lane)
-            seats.game[0, lane] = game
+            load_lane(games[game], batch, loaded, lane)
+            loaded.game[0, lane] = game
             for word in range(_WORDS):
                 lane_counters.words[word, lane] = counters[game, word]
             queued, free = queued + 1, free & (free - 1)
         if lane_count(free) == WIDTH:
             return True
-        throw_dice(rules, batch, seats)
+        throw_dice(rules, batch, loaded)
         generate_moves(rules, batch)
-        seats.status = filled(PLAYING)
-        ready = consult(rules, batch, seats, features, rivals, policies)
-        _count_step(rules, batch, lane_counters.words, seats.throwing, ready)
-        play_move(rules, batch, seats, ready, max_rolls)
+        loaded.status = filled(PLAYING)
+        ready = consult(rules, batch, loaded, features, rivals, policies)
+        _count_step(rules, batch, lane_counters.words, loaded.throwing, ready)
+        play_move(rules, batch, loaded, ready, max_rolls)
         _measure_steps_to_go(rules, batch, scratch, lane_counters.to_go)
         _follow_the_lead(rules, batch, lane_counters, ready)
-        stopped = lanes_in(seats.live[0] & (seats.status != PLAYING))
-        _store_counters(lane_counters, seats, counters, stopped)
-        store_lanes(batch, seats, games, stopped)
+        stopped = lanes_in(loaded.live[0] & (loaded.status != PLAYING))
+        _store_counters(lane_counters, loaded, counters, stopped)
+        store_lanes(batch, loaded, games, stopped)
         free |= stopped
-    _store_counters(lane_counters, seats, counters, lanes_in(seats.live[0]))
-    store_lanes(batch, seats, games, lanes_in(seats.live[0]))
+    _store_counters(lane_counters, loaded, counters, lanes_in(loaded.live[0]))
+    store_lanes(batch, loaded, games, lanes_in(loaded.live[0]))
     return False
 
 
@@ -158,11 +158,13 @@ def _follow_the_lead(rules: Rulebook, batch: Batch, lane_counters: _LaneCounters
 
 
 @inlined
-def _store_counters(lane_counters: _LaneCounters, seats: Seats, counters: Counters, lanes: int) -> None:
+def _store_counters(
+    lane_counters: _LaneCounters, loaded: LoadedGames, counters: Counters, lanes: int
+) -> None:
     while lanes:
         lane = first_lane(lanes)
         for word in range(_WORDS):
-            counters[seats.game[0, lane], word] = lane_counters.words[word, lane]
+            counters[loaded.game[0, lane], word] = lane_counters.words[word, lane]
         lanes &= lanes - 1
 
 

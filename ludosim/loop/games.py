@@ -41,11 +41,11 @@ SUMMARY = np.dtype(
     (
         np.record,
         [
-            ("fingerprint", np.uint64),  # a hash of the game's number and course
+            ("fingerprint", np.uint64),  # a hash of the game's number and of how it went
             ("rolls", np.uint32),
             ("captures", np.uint32),
             ("places", np.uint8, CORNERS),  # by seat
-            ("outcome", np.uint16),  # seating, first seat and places in one number: see `Outcome`
+            ("outcome", np.uint16),  # seating, first seat and places in one number: see `Outcomes`
             ("first", np.uint8),
             ("seating", np.uint8),
         ],

@@ -11,14 +11,14 @@ from ludosim.engine.vector.compiling import WIDTH, kernel
 from ludosim.engine.vector.lanes import TRUE, filled, local_copy
 from ludosim.features.move_features import Features, measure_moves
 from ludosim.features.threats import Rivals
-from ludosim.loop.advance import Policies, Seats
+from ludosim.loop.advance import LoadedGames, Policies
 from ludosim.loop.policy import keep_best_moves, pick_at_random
 
 
 @kernel
 def scored_slots(rulebook: CompiledRules, policies: Policies, positions: Positions) -> NDArray[np.uint8]:
     rules, everyone = local_copy(rulebook[0]), filled(TRUE)
-    batch, seats, features, rivals = Batch(), Seats(), Features(), Rivals()
+    batch, loaded, features, rivals = Batch(), LoadedGames(), Features(), Rivals()
     slots = np.empty(len(positions), np.uint8)
     for start in range(0, len(positions), WIDTH):
         count = min(WIDTH, len(positions) - start)
@@ -26,8 +26,8 @@ def scored_slots(rulebook: CompiledRules, policies: Policies, positions: Positio
             unpack(positions[start + lane], batch, lane)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, everyone, True)
-        keep_best_moves(rules, batch, features, seats.scores, policies[0], everyone)
-        seats.slot = pick_at_random(rules, batch, seats.agent_stream, everyone)  # only one is left
+        keep_best_moves(rules, batch, features, loaded.scores, policies[0], everyone)
+        loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, everyone)  # only one is left
         for lane in range(count):
-            slots[start + lane] = seats.slot[lane]
+            slots[start + lane] = loaded.slot[lane]
     return slots

@@ -12,10 +12,10 @@ from ludosim.analysis.review import review
 from ludosim.inputs import Model, between
 from ludosim.rules.rules import Rules
 from ludosim.web import views
+from ludosim.web.game_store import GameStore
 from ludosim.web.guards import LOCKED_DOWN, body, guard
 from ludosim.web.live_game import LiveGame
 from ludosim.web.seats import SeatRequest, offered_agents, take_seats
-from ludosim.web.store import Store
 
 MAX_ROLLOUTS = 3_000  # nothing can stop a request, so a longer analysis is left to `ludosim analyse`
 
@@ -40,7 +40,7 @@ class _Position(Model):
     rollouts: Annotated[int, between(1, MAX_ROLLOUTS)] | None = None
 
 
-def create_app(rules: Rules, named: Mapping[str, Agent], store: Store) -> Flask:
+def create_app(rules: Rules, named: Mapping[str, Agent], store: GameStore) -> Flask:
     """`rules` fill the form at first, and the `named` agents are offered besides the built-ins."""
     app = Flask(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]
@@ -51,7 +51,7 @@ def create_app(rules: Rules, named: Mapping[str, Agent], store: Store) -> Flask:
     return app
 
 
-def _add_setting_up(app: Flask, first_rules: Rules, named: Mapping[str, Agent], store: Store) -> None:
+def _add_setting_up(app: Flask, first_rules: Rules, named: Mapping[str, Agent], store: GameStore) -> None:
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
@@ -73,7 +73,7 @@ def _add_setting_up(app: Flask, first_rules: Rules, named: Mapping[str, Agent], 
         return views.game_view(store.add(game), game)
 
 
-def _add_playing(app: Flask, store: Store) -> None:
+def _add_playing(app: Flask, store: GameStore) -> None:
     @app.get("/api/games/<key>")
     def show(key: str) -> views.View:
         with store.open(key) as game:
@@ -95,7 +95,7 @@ def _add_playing(app: Flask, store: Store) -> None:
         return Response(record.to_text(), mimetype="text/plain", headers={"Content-Disposition": saved_as})
 
     @app.get("/games/<key>/review")
-    def look_over(key: str) -> Response:
+    def review_page(key: str) -> Response:
         with store.open(key) as game:
             record = game.record()
         policy = {"Content-Security-Policy": f"{content_policy()}; {LOCKED_DOWN}"}
@@ -109,7 +109,7 @@ def _add_editing(app: Flask) -> None:
         return views.editor_view(asked.position, asked.throw)
 
     @app.post("/api/analysis")
-    def estimator() -> views.View:
+    def analysis() -> views.View:
         """This is the hint too."""
         asked = _Position(**body())
         *_, state = views.edited(asked.position, asked.throw)

@@ -13,7 +13,7 @@ from werkzeug.exceptions import (
 )
 
 from ludosim.errors import AgentError, InputError
-from ludosim.web.live_game import Stale
+from ludosim.web.live_game import StaleStep
 
 MAX_REQUEST_BYTES = 16_000
 LOCKED_DOWN = "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -27,7 +27,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_STATUSES = {InputError: 400, Stale: 409, AgentError: 502}
+_STATUSES = {InputError: 400, StaleStep: 409, AgentError: 502}
 
 
 def guard(app: Flask) -> None:

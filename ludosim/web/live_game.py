@@ -19,7 +19,7 @@ from ludosim.web.seats import Seat
 _LINES_KEPT = 40
 
 
-class Stale(InputError):
+class StaleStep(InputError):
     """A request about a step that is past."""
 
 
@@ -50,14 +50,14 @@ class LiveGame:
             return None
         return max(self._since + self.rules.turn_seconds - time.monotonic(), 0)
 
-    def mind_the_clock(self) -> None:
+    def play_if_late(self) -> None:
         if self.seconds_left == 0:
             self._take(secrets.choice(self.state.moves), late=True)
 
     def check_current(self, step: int) -> None:
         if step != len(self.steps):
             cause = "the time ran out" if step + 1 in self.timeouts else "the game has gone on"
-            raise Stale(f"{cause}: it is at step {len(self.steps)}, not {step}")
+            raise StaleStep(f"{cause}: it is at step {len(self.steps)}, not {step}")
         if not self.due:
             raise InputError("the game is over; start a new one")
 

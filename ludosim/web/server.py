@@ -16,8 +16,8 @@ from ludosim.game.scores import scores
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
 from ludosim.web.app import create_app
+from ludosim.web.game_store import GameStore
 from ludosim.web.seats import Bot
-from ludosim.web.store import Store
 
 LOOPBACK = "127.0.0.1"
 _MOST_BYTES_READ = 1_000_000  # up to here, the app refuses a large request in its own words
@@ -31,7 +31,7 @@ def serve(rules: Rules, named: Mapping[str, Agent], port: int, on_ready: Callabl
         raise InputError(
             f"cannot listen on port {port} ({error.strerror}); --port 0 takes a free one"
         ) from None
-    with listener, closing(Store()) as store:
+    with listener, closing(GameStore()) as store:
         _warm_up(rules, named)
         mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules would not load
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -1,13 +1,13 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const course = JSON.parse(byId("course").textContent);
+const timeline = JSON.parse(byId("timeline").textContent);
 const marks = [...byId("marks").content.firstChild.children];
-const last = course.changes.length - 1;
+const last = timeline.changes.length - 1;
 const PLAY_MILLISECONDS = 600;
 
 let step = 0;
 let player = null;
-const shown = new Set(course.changes[0]);
+const shown = new Set(timeline.changes[0]);
 
 // A change is its own inverse, so the same one leads forth and back.
 function toggle(change) {
@@ -15,16 +15,16 @@ function toggle(change) {
 }
 
 function show(wanted) {
-  while (step < Math.min(wanted, last)) toggle(course.changes[++step]);
-  while (step > Math.max(wanted, 0)) toggle(course.changes[step--]);
+  while (step < Math.min(wanted, last)) toggle(timeline.changes[++step]);
+  while (step > Math.max(wanted, 0)) toggle(timeline.changes[step--]);
   const layers = [...shown].sort((a, b) => a - b);
   document.querySelector(".board .marks").replaceChildren(...layers.map((mark) => marks[mark].cloneNode(true)));
   byId("slider").value = byId("step").textContent = step;
-  byId("words").textContent = course.words.table[course.words.steps[step]];
-  byId("note").textContent = course.notes.table[course.notes.steps[step]];
+  byId("words").textContent = timeline.words.table[timeline.words.steps[step]];
+  byId("note").textContent = timeline.notes.table[timeline.notes.steps[step]];
   byId("cursor")?.setAttribute("transform", `translate(${step})`);
   document.querySelectorAll(".chance").forEach((cell, seat) => {
-    cell.textContent = `${(course.chances[step][seat] / 10).toFixed(1)}%`;
+    cell.textContent = `${(timeline.chances[step][seat] / 10).toFixed(1)}%`;
   });
   if (step === last) pause();
 }

@@ -75,8 +75,8 @@ def checked_render_mode(mode: str | None) -> str | None:
     return None if mode is None else one_of("render_mode", mode, ["ansi"])
 
 
-class Boards:
-    """So many boards, each with a game that waits for the learner or has ended.
+class LearnerGames:
+    """So many environments, each with a game that waits for the learner or has ended.
 
     Games are dealt in the order of a match with the same seed and line-up, so they are that match's games.
     """
@@ -96,7 +96,7 @@ class Boards:
         self.closed = np.zeros(count, np.bool_)  # the learner has been told that the game is over
 
     def reset(self, seed: int | None) -> None:
-        """Start a new game on every board. Without a seed, the same match goes on."""
+        """Start a new game in every env. Without a seed, the same match goes on."""
         if seed is not None or not self._dealt:
             seed = MatchOptions(seed=seed).seed
             self._fixture = replace(self._fixture, seed=draw_seed() if seed is None else seed)
@@ -107,10 +107,10 @@ class Boards:
         self._play(everything, fresh=everything)
 
     def step(self, given: Any, strict: bool) -> Flags:
-        """Play an action on each board, but deal anew on those that are closed. Returns those refused."""
+        """Play an action in each env, but deal anew in those that are closed. Returns those refused."""
         self._need_games()
         reopened = self.closed
-        actions, refused = self._vetted(given, strict)
+        actions, refused = self._checked(given, strict)
         answered = ~(refused | reopened) & (self._games["status"] == WAITING)
         np.copyto(self._games["answer"], actions, "unsafe", answered)
         stays_open = refused | reopened
@@ -118,7 +118,7 @@ class Boards:
         self.closed = (self._games["status"] == ENDED) & ~stays_open
         return refused
 
-    def _vetted(self, given: Any, strict: bool) -> tuple[NDArray[Any], Flags]:
+    def _checked(self, given: Any, strict: bool) -> tuple[NDArray[Any], Flags]:
         try:
             actions = checked_actions(given, len(self._games))
         except Fault as fault:
@@ -128,16 +128,16 @@ class Boards:
         if refused.any():
             is_stuck = self._refusals >= MAX_REFUSALS
             is_no_action = (actions < 0) | (actions >= self.masks.shape[1])
-            for board in np.flatnonzero(refused & (strict | is_no_action | is_stuck)).tolist():
-                again = f" (the last of {MAX_REFUSALS:,} in a row)" if is_stuck[board] else ""
+            for env in np.flatnonzero(refused & (strict | is_no_action | is_stuck)).tolist():
+                again = f" (the last of {MAX_REFUSALS:,} in a row)" if is_stuck[env] else ""
                 raise InputError(
-                    f"the learner {illegal_words(actions[board], self.masks[board])}{again}, "
-                    f"in game {self.numbers[board]} at '{self.state(board)}'"
+                    f"the learner {illegal_words(actions[env], self.masks[env])}{again}, "
+                    f"in game {self.numbers[env]} at '{self.state(env)}'"
                 )
         return actions, refused
 
     def _play(self, queue: Indices, fresh: Indices) -> None:
-        """Deal on the `fresh` boards, and play all in `queue` until they wait for the learner or end."""
+        """Deal in the `fresh` envs, and play all in `queue` until they wait for the learner or end."""
         self._has_games = False  # and stays so if an opponent fails halfway
         loop = GameLoop(self._rulebook, self._policies, self._games)  # its views would not survive a copy
         self.opponents.watchdog.watch(self._advance, loop, queue, fresh)
@@ -150,12 +150,12 @@ class Boards:
             self.opponents.begin(loop, fresh)
         loop.play(queue, self._fixture.max_rolls, self.opponents.deciders())
 
-    def _deal(self, boards: Indices) -> None:
-        start, self._dealt = self._dealt, self._dealt + len(boards)
-        self._games.put(boards, self._fixture.deal(start, len(boards)))
-        self.numbers[boards] = numbers = np.arange(start, self._dealt)
-        self.seats[boards] = (self._seatings[numbers % len(self._seatings)] == LEARNER).argmax(axis=1)
-        self.closed[boards], self._refusals[boards] = False, 0
+    def _deal(self, envs: Indices) -> None:
+        start, self._dealt = self._dealt, self._dealt + len(envs)
+        self._games.put(envs, self._fixture.deal(start, len(envs)))
+        self.numbers[envs] = numbers = np.arange(start, self._dealt)
+        self.seats[envs] = (self._seatings[numbers % len(self._seatings)] == LEARNER).argmax(axis=1)
+        self.closed[envs], self._refusals[envs] = False, 0
 
     def _observe(self) -> None:
         ended = np.flatnonzero(self._games["status"] == ENDED)
@@ -164,12 +164,12 @@ class Boards:
         self.observations, self.masks = observe(self._rulebook, self._positions, viewers)
         self.masks[ended, PASS] = True
 
-    def places(self, boards: Indices) -> NDArray[np.uint8]:
-        """By board and seat; 0 for one not earned before `max_rolls`."""
-        return places_in(self._rulebook, self._positions.take(boards))
+    def places(self, envs: Indices) -> NDArray[np.uint8]:
+        """By env and seat; 0 for one not earned before `max_rolls`."""
+        return places_in(self._rulebook, self._positions.take(envs))
 
     def learner_places(self) -> NDArray[np.int64]:
-        """0 too on a board that is not closed."""
+        """0 too in an env that is not closed."""
         closed, places = np.flatnonzero(self.closed), np.zeros(len(self.closed), np.int64)
         places[closed] = self.places(closed)[np.arange(len(closed)), self.seats[closed]]
         return places
@@ -178,15 +178,15 @@ class Boards:
     def seed(self) -> int:
         return self._fixture.seed
 
-    def acting_seat(self, board: int) -> int:
-        return self.state(board).turn if self._games["status"][board] == WAITING else int(self.seats[board])
+    def acting_seat(self, env: int) -> int:
+        return self.state(env).turn if self._games["status"][env] == WAITING else int(self.seats[env])
 
     def action_masks(self) -> Masks:
         self._need_games()
         return self.masks.copy()
 
     def seen_by(self, seat: int) -> Observations:
-        """The boards from the corner of a seat."""
+        """The positions from the corner of a seat."""
         return observe(self._rulebook, self._current(), self._corners[[seat] * len(self._games)])[0]
 
     def after(self) -> Observations:
@@ -195,8 +195,8 @@ class Boards:
     def features(self) -> Observations:
         return measure_features(self._rulebook, self._current())
 
-    def state(self, board: int) -> State:
-        return State(self._fixture.rules, self._rulebook, self._current().take([board]))
+    def state(self, env: int) -> State:
+        return State(self._fixture.rules, self._rulebook, self._current().take([env]))
 
     def close(self) -> None:
         self.opponents.close()

@@ -13,7 +13,7 @@ from ludosim.web.live_game import LiveGame
 MAX_GAMES = 50
 
 
-class Store:
+class GameStore:
     """Past the limit, the game that was looked at longest ago goes."""
 
     def __init__(self) -> None:
@@ -35,7 +35,7 @@ class Store:
             if key not in self._games:
                 raise NotFound(f"there is no such game; the server keeps the last {MAX_GAMES} until it stops")
             self._games.move_to_end(key)
-            self._games[key].mind_the_clock()
+            self._games[key].play_if_late()
             yield self._games[key]
 
     def close(self) -> None:
