@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
 from enum import IntEnum
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -60,13 +61,17 @@ class Decider(ABC):
         """The chunk is over, whether played or failed."""
 
 
-class Agent(ABC):
+class Agent:
+    """Each member has a default. Most agents give only a `policy`, or else a `decider`."""
+
     is_plug_in: ClassVar[bool] = False  # the user's code, whose play may change between runs
     workers: ClassVar[Workers] = Workers.THREADS
 
-    @abstractmethod
     def identity(self, rules: Rules) -> str:
-        """What exactly plays under these rules, for manifests."""
+        """What exactly plays under these rules, for manifests. It does not depend on a file's folder."""
+        spec, basis = self.spec(), self.basis(rules)
+        name = spec.text_as(Path(spec.name).name) if spec else type(self).__name__
+        return f"{name} ({basis})" if basis else name
 
     def basis(self, rules: Rules) -> str | None:
         """The shipped file that it picks for these rules, in words."""
@@ -76,7 +81,7 @@ class Agent(ABC):
         """Why it may be weaker under these rules than its name suggests."""
         return ()
 
-    def check_suits(self, rules: Rules) -> None:  # noqa: B027 (most play any rules)
+    def check_suits(self, rules: Rules) -> None:
         """Raise InputError if it cannot play under these rules."""
 
     def spec(self) -> AgentSpec | None:
@@ -98,7 +103,7 @@ class Agent(ABC):
         """The SHA-256 of each plug-in or weights file that it plays by, by the file's name."""
         return {}
 
-    def warm_up(self, rules: Rules) -> None:  # noqa: B027 (most have nothing to do)
+    def warm_up(self, rules: Rules) -> None:
         """Compile and load what the decider needs, so that it is not timed as play."""
 
     def chunk_games(self, rules: Rules) -> int:
@@ -123,10 +128,6 @@ class BuiltIn(Model, Agent):
     def options(self) -> dict[str, Any]:
         """Those that differ from the defaults."""
         return self.model_dump(exclude_defaults=True)
-
-    def identity(self, rules: Rules) -> str:
-        basis = self.basis(rules)
-        return f"{self.spec()} ({basis})" if basis else str(self.spec())
 
     def spec(self) -> AgentSpec:
         options = (f"{name}={spelled(value)}" for name, value in self.options().items())

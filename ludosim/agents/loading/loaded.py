@@ -2,7 +2,7 @@
 
 import threading
 import uuid
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -18,13 +18,13 @@ ENTRY_POINT_GROUP = "ludosim.agents"
 _LOADING = threading.RLock()  # loading a file changes sys.path and sys.modules
 
 
-class Loaded(Agent):
+class Loaded(Agent, ABC):
     """It pickles as its recipe, and each worker makes its own agent from that, once."""
 
     is_plug_in = True
 
-    def __init__(self) -> None:
-        self._token = uuid.uuid4()
+    def __init__(self, spec: AgentSpec) -> None:
+        self._spec, self._token = spec, uuid.uuid4()
         self._made: Agent | None = self._make_safely()
         self.workers = self._made.workers  # type: ignore[misc]
 
@@ -46,6 +46,12 @@ class Loaded(Agent):
         if not made:
             made.append(self._make_safely())
         return made[0]
+
+    def spec(self) -> AgentSpec:
+        return self._spec
+
+    def spelling(self) -> str:
+        return str(self._spec)
 
     def policy(self, rules: Rules) -> Policy:
         return self.agent.policy(rules)
@@ -71,15 +77,12 @@ def installed_agents() -> dict[str, EntryPoint]:
 
 class Installed(Loaded):
     def __init__(self, point: EntryPoint, options: str) -> None:
-        self._spec, self._value = AgentSpec(point.name, options), point.value
+        self._value = point.value
         self._package = f" ({point.dist.name} {point.dist.version})" if point.dist else ""
-        super().__init__()
+        super().__init__(AgentSpec(point.name, options))
 
     def _make(self) -> Agent:
         return build(EntryPoint(str(self._spec.name), self._value, ENTRY_POINT_GROUP).load(), self._spec)
 
     def identity(self, rules: Rules) -> str:
         return f"{self._spec}{self._package}"
-
-    def spec(self) -> AgentSpec:
-        return self._spec

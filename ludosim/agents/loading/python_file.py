@@ -20,8 +20,8 @@ from ludosim.rules.rules import Rules
 
 class PythonFile(Loaded):
     def __init__(self, source: Source, options: str = "") -> None:
-        self._source, self._spec = source, AgentSpec(source.path, options)
-        super().__init__()
+        self._source = source
+        super().__init__(AgentSpec(source.path, options))
 
     def _make(self) -> Agent:
         name, spec = self._spec.split_member()
@@ -43,15 +43,6 @@ class PythonFile(Loaded):
     def check_suits(self, rules: Rules) -> None:
         """Not in `_make`, since a bot that loads later may bring the clash."""
         refuse_clashes(self._late_names, self._source.path.parent)
-
-    def identity(self, rules: Rules) -> str:
-        return self._spec.text_as(self._source.path.name)
-
-    def spec(self) -> AgentSpec:
-        return self._spec
-
-    def spelling(self) -> str:
-        return str(self._spec)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return self._hashes

@@ -24,9 +24,6 @@ class WeightsAgent(Agent):
                 epsilon = real_number(given.get("epsilon", file.epsilon), 0, 1)
         self._policy = Policy(file.weights, random_ties=False, epsilon=epsilon)
 
-    def identity(self, rules: Rules) -> str:
-        return self._spec.text_as(self._source.path.name)
-
     def spec(self) -> AgentSpec:
         return self._spec
 
