@@ -44,6 +44,10 @@ class Fixture:
         return min(games, _LUCK_CHUNK // self.rules.dice**3) if self.luck_adjusted else games
 
     @property
+    def seconds_until_hung(self) -> float:
+        return self.hang_seconds + (0 if self.rules.turn_seconds == "off" else self.rules.turn_seconds)
+
+    @property
     def workers(self) -> Workers:
         return max(entry.agent.workers for entry in self.lineup.entries)
 

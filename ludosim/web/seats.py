@@ -6,25 +6,25 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, NamedTuple
 
-import numpy as np
 from pydantic import AfterValidator
 
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.contract import Agent, Questions
-from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, raised, within
+from ludosim.agents.loading.entries import Entry
+from ludosim.agents.plugins.user_code import within
+from ludosim.arena.faults.watchdog import fault_words
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import draw_seed
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import AgentError, InputError
 from ludosim.game.drawing.colours import seat_colour
-from ludosim.game.layout import openings
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.inputs import Model, between, unique_label, unknown
 from ludosim.loop.game_loop import GameLoop, Indices, Slots
-from ludosim.loop.games import deal
-from ludosim.loop.policy import compiled_policies
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
@@ -103,12 +103,11 @@ class Bot:
     """
 
     def __init__(self, agent: Agent, rules: Rules, name: str) -> None:
-        self._name, seed = name, draw_seed()
-        self._decider, self._has_begun = agent.decider(rules, seed, name), False
-        self._seconds = hang_seconds() + (0 if rules.turn_seconds == "off" else rules.turn_seconds)
-        self._is_plug_in, rulebook = agent.is_plug_in, compiled_rules(rules)
-        self._games = deal(rulebook, openings(rules), np.zeros((1, rules.players), np.uint8), seed, 0, 1)
-        self._loop = GameLoop(rulebook, compiled_policies([agent.policy(rules)]), self._games)
+        fixture = Fixture(rules, Lineup.of((Entry(name, agent),), rules), draw_seed())
+        self._name, self._is_plug_in, self._seconds = name, agent.is_plug_in, fixture.seconds_until_hung
+        self._decider, self._has_begun = fixture.new_deciders().get(0), False
+        self._games = fixture.deal(0, 1)
+        self._loop = GameLoop(compiled_rules(rules), fixture.compiled_policies(), self._games)
         agent.warm_up(rules)
 
     @property
@@ -127,12 +126,9 @@ class Bot:
             return decide()
         try:
             return within(self._seconds, decide)
-        except Overdue as error:
-            what = f"{hang_words(self._seconds)}{error}"
         except (Exception, SystemExit) as error:
-            what = str(error) if isinstance(error, AgentError) else raised(error)
-        self.close()
-        raise AgentError(f"{self._name} {what}\nat '{state}'")
+            self.close()
+            raise AgentError(f"{self._name} {fault_words(error, self._seconds)}\nat '{state}'") from error
 
     def _decide(self, questions: Questions) -> Slots:
         assert self._decider

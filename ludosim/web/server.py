@@ -11,7 +11,7 @@ import waitress
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Agent
 from ludosim.analysis.position import analyse
-from ludosim.errors import InputError, located
+from ludosim.errors import InputError
 from ludosim.game.scores import scores
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
@@ -47,5 +47,4 @@ def _warm_up(rules: Rules, named: Mapping[str, Agent]) -> None:
     analyse(choice)
     scores(choice, "score")
     for name, agent in named.items():
-        with located(name):
-            Bot(agent, rules, name).close()
+        Bot(agent, rules, name).close()

@@ -22,9 +22,9 @@ class Watchdog:
     """Deciders are called through it. Those of built-in agents pass unwatched."""
 
     def __init__(self, fixture: Fixture, deciders: Mapping[int, Decider]) -> None:
-        entries, limit = fixture.lineup.entries, fixture.rules.turn_seconds
+        entries = fixture.lineup.entries
         self._plug_ins = {entry: each for entry, each in deciders.items() if entries[entry].agent.is_plug_in}
-        self._fixture, self._seconds = fixture, fixture.hang_seconds + (0 if limit == "off" else limit)
+        self._fixture, self._seconds = fixture, fixture.seconds_until_hung
         self._pending: tuple[int, Decider, Questions, float] | None = None  # who is asked what, since when
         self._crash_reporter: CrashReporter | None = None
         self._has_failed = False
@@ -86,14 +86,9 @@ class Watchdog:
             questions = _part(questions, index, index + 1)
         elif not isinstance(error, Overdue):
             questions, error = self._narrowed(decider, questions, error)
-        if isinstance(error, Overdue):
-            what = f"{hang_words(self._seconds)}{error}"
-        else:
-            what = str(error) if isinstance(error, AgentError) else raised(error)
-        games = questions.games
-        return AgentError(
-            self._fault_report.report(entry, what, questions.positions[:1], games[0], games[-1])
-        )
+        what, games = fault_words(error, self._seconds), questions.games
+        report = self._fault_report.report(entry, what, questions.positions[:1], games[0], games[-1])
+        return AgentError(report)
 
     def _narrowed(
         self, decider: Decider, questions: Questions, error: BaseException
@@ -107,6 +102,12 @@ class Watchdog:
                 if type(again) is type(error):
                     return self._narrowed(decider, half, again)
         return questions, error
+
+
+def fault_words(error: BaseException, seconds: float) -> str:
+    if isinstance(error, Overdue):
+        return f"{hang_words(seconds)}{error}"
+    return str(error) if isinstance(error, AgentError) else raised(error)
 
 
 def _part(questions: Questions, start: int, stop: int | None) -> Questions:

@@ -32,7 +32,6 @@ class LuckRunner(GameRunner):
         self, fixture: Fixture, start: int, count: int, cancel: threading.Event | None = None
     ) -> None:
         super().__init__(fixture, start, count, cancel)
-        self._as_dealt = self._games.copy()
         self._noted: defaultdict[int, deque[int]] = defaultdict(deque)
 
     def _decide(self, entry: int, positions: Positions, games: Indices) -> Slots:
@@ -46,7 +45,7 @@ class LuckRunner(GameRunner):
 
     def luck_sums(self) -> Sums:
         """Call it once, after `play`."""
-        fixture, games = self._fixture, self._as_dealt
+        fixture, games = self._fixture, self._fixture.deal(self._start, len(self._games))
         estimator = WinEstimator(fixture.rules, expectimax(depth=1))
         deciders = dict.fromkeys(self._deciders, self._as_noted)
         luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
