@@ -32,7 +32,6 @@ from ludosim.game.state import State
 from ludosim.inputs import one_of
 from ludosim.loop.game_loop import GameLoop, Indices
 from ludosim.loop.games import ENDED, GAME, WAITING
-from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules, corners
 
 LEARNER = 0  # its entry
@@ -47,9 +46,6 @@ class _Learner(Agent):
 
     def identity(self, rules: Rules) -> str:
         return "learner"
-
-    def policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
 
 
 def self_play(rules: Rules) -> Lineup:

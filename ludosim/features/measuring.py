@@ -44,6 +44,3 @@ def measure_positions(rulebook: CompiledRules, positions: Positions) -> tuple[By
 def best_slots(scores: NDArray[np.int64]) -> Bytes:
     """From scores by position and slot. A tie goes to the last slot, as it does in the compiled loop."""
     return (scores.shape[1] - 1 - scores[:, ::-1].argmax(axis=1)).astype(np.uint8)  # type: ignore[no-any-return]
-
-
-measured = measure_positions

@@ -128,7 +128,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, item: object) -> Any:
         if isinstance(item, PythonFile) and len(hashes := item.file_hashes(self._chunk.fixture.rules)) > 1:
-            if (entry := item.spelling()) not in self._packed_agents:
+            if (entry := str(item.spec())) not in self._packed_agents:
                 self._packed_agents[entry] = PackedAgent(entry, hashes)
             return self._packed_agents[entry].__reduce__()
         return super().reducer_override(item)

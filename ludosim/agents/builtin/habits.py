@@ -27,8 +27,6 @@ from ludosim.inputs import choice, one_of, split_list
 from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.rules.rules import Rules
 
-__all__ = ["NOT", "Habit", "Habits", "habits_in"]
-
 _DRAW_BITS = 32
 _SLOT_BITS = 5
 _hashed: Callable[[Any, Any], Any] = splitmix  # it takes arrays too

@@ -13,6 +13,7 @@ from ludosim.agents.contract import BuiltIn, Decider, Questions
 from ludosim.engine.packed import POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.features.measuring import best_slots
 from ludosim.inputs import between, choice
 from ludosim.loop.game_loop import GameLoop
 from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, playout_seeds
@@ -41,9 +42,6 @@ class Rollout(BuiltIn):
     playout_policy: Annotated[str, choice(*_PLAYOUT_AGENTS)] = Field(
         default="heuristic", description=f"Who plays them, in every seat: {', '.join(_PLAYOUT_AGENTS)}."
     )
-
-    def flawless_policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return PlayoutDecider(rules, _PLAYOUT_AGENTS[self.playout_policy].policy(rules), self.playouts, seed)
@@ -81,7 +79,7 @@ class PlayoutDecider(Decider):
         if not self._policies[0].random_ties:
             favoured = scored_slots(self._rulebook, self._policies, questions.positions)
             merits[np.arange(len(merits)), favoured] += self._head_start
-        return (legal.shape[1] - 1 - merits[:, ::-1].argmax(axis=1)).astype(np.uint8)  # type: ignore[no-any-return]
+        return best_slots(merits)
 
     def _merits(self, starts: Positions, seeds: Numbers, seats: Numbers) -> Numbers:
         """Wins come first, and places part the moves with equal wins. No place counts as the last."""

@@ -50,9 +50,6 @@ class Loaded(Agent, ABC):
     def spec(self) -> AgentSpec:
         return self._spec
 
-    def spelling(self) -> str:
-        return str(self._spec)
-
     def policy(self, rules: Rules) -> Policy:
         return self.agent.policy(rules)
 

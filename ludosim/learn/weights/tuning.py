@@ -111,6 +111,3 @@ def normalised(weights: Mapping[str, float]) -> dict[str, float]:
     """Only ratios matter to play, so the largest weight is made one unit. Rounded as the engine rounds."""
     largest = max((abs(weight) / _UNITS[name] for name, weight in weights.items()), default=0) or 1
     return {name: round(weight / largest * WEIGHT_UNITS) / WEIGHT_UNITS for name, weight in weights.items()}
-
-
-tune = fit_weights  # the name by which a balance study calls it

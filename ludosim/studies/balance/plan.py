@@ -14,8 +14,8 @@ from ludosim.arena.match import Match, default_games
 from ludosim.engine.vector.compiling import cache_root
 from ludosim.errors import InputError, located
 from ludosim.inputs import one_of, unique_label
-from ludosim.learn.weights.trials import Opposition, Setting, win_rate
-from ludosim.learn.weights.tuning import TuningOptions, tune
+from ludosim.learn.weights.candidates import Candidate, Opponents, win_rate
+from ludosim.learn.weights.tuning import TuningOptions, fit_weights
 from ludosim.notices import log
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
@@ -90,7 +90,7 @@ def _retuned(player: Entry, variant: str, rules: Rules, max_rolls: int) -> Entry
     policy = player.agent.policy(rules)
     fit = joblib.Memory(cache_root() / f"retuned-{VERSION}", verbose=0).cache(_fit, ignore=["variant"])
     weights = fit(variant, stored_fields(rules), dict(policy.weights), dict(RETUNING), max_rolls)
-    return Entry(player.label, Setting(weights, policy.epsilon).agent())
+    return Entry(player.label, Candidate(weights, policy.epsilon).agent())
 
 
 def _fit(
@@ -103,6 +103,6 @@ def _fit(
     """The new weights if they beat the old on fresh dice, and else the old."""
     log.info("Tuning the player for %s.", variant)
     rules = Rules(**fields).replace(play_on=False)  # the winners are the same, and it is faster
-    opposition = Opposition.of([Setting(start).agent()], rules, max_rolls=max_rolls)
-    tuned = tune(opposition, start, TuningOptions(**search))
+    opponents = Opponents.of([Candidate(start).agent()], rules, max_rolls=max_rolls)
+    tuned = fit_weights(opponents, start, TuningOptions(**search))
     return tuned.weights if win_rate(tuned.after[0]) > win_rate(tuned.before[0]) else start

@@ -13,7 +13,7 @@ from ludosim.engine.packed import MOVER, OVER, TURN, Positions, flag
 from ludosim.engine.positions import after_moves, after_throws, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves, rows_of, successors
-from ludosim.features.measuring import Bytes, measured
+from ludosim.features.measuring import Bytes, measure_positions
 from ludosim.game.layout import openings
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import MAX_DICE, Rules
@@ -82,7 +82,7 @@ class SelfPlay:
     def choices(self) -> Choices:
         moving = Sample(*self._all("moves"))
         games, positions = moving.where((settled(self._rulebook, moving.positions).targets != 0).sum(1) > 1)
-        pieces, targets, features = measured(self._rulebook, positions)
+        pieces, targets, features = measure_positions(self._rulebook, positions)
         features[targets == 0] = 0
         moves, chances = successors(self._rulebook, positions), np.full(targets.shape, -1.0)
         deciders = flag(positions["flags"], TURN)[moves.parents]

@@ -165,7 +165,7 @@ def test_retuning_mends_a_player_that_does_not_understand_the_rules(monkeypatch,
         for retune in (False, True)
     )
     assert (after["value"] > before["value"]).all()
-    monkeypatch.setattr(plan, "tune", None)
+    monkeypatch.setattr(plan, "fit_weights", None)
     agents = [
         match.fixture.lineup.entries[0].agent for match in planned(**fields, retune=True).matches.values()
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.builtin.habits import Habit
+from ludosim.agents.builtin.habit_files import Habit
 from ludosim.agents.contract import Agent, Decider, Questions
 from ludosim.agents.loading.entries import Entry
 from ludosim.agents.plugins.user_code import prints_to_stderr
@@ -14,7 +14,6 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots
-from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
 _MOST_EXCEPTIONS, _LEAST_SHARE = 3, 0.05
@@ -43,9 +42,6 @@ class _Watched(Agent, Decider):
 
     def identity(self, rules: Rules) -> str:
         return "watched"
-
-    def policy(self, rules: Rules) -> Policy:
-        return Policy(asks=True)
 
     def decider(self, rules: Rules, seed: int, label: str) -> Decider:
         return self

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ludosim.agents.builtin.common_advice import COMMON_ADVICE
-from ludosim.agents.builtin.habits import NOT, Habit, Habits, habits_in
+from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
+from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.contract import Fault
 from ludosim.agents.loading.entries import Entry

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ludosim.agents.builtin.habits import Habit, Habits
+from ludosim.agents.builtin.habit_files import Habit
+from ludosim.agents.builtin.habits import Habits
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes, as_arrays
 from ludosim.errors import InputError
