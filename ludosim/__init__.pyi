@@ -11,9 +11,18 @@ from .features.move_features import Feature as Feature
 from .game.move import Move as Move
 from .game.record import Record as Record
 from .game.state import State as State
+from .learn.evaluator.train import train as train
+from .learn.solve.solve import solve as solve
+from .learn.weights.ladder import ladder as ladder
+from .learn.weights.tune import tune as tune
 from .rules.rules import Rules as Rules
+from .runs.api import balance as balance
+from .runs.api import guide as guide
+from .runs.api import run as run
 from .runs.load import Run as Run
 from .runs.load import load as load
+from .runs.reproduce.api import reproduce as reproduce
+from .studies.comparison.api import compare as compare
 from .studies.tournament.api import Tournament as Tournament
 from .studies.tournament.api import tournament as tournament
 

@@ -7,12 +7,9 @@ import numpy as np
 import pytest
 
 import ludosim
-from ludosim import Feature, InputError, Rules
+from ludosim import Feature, InputError, Rules, ladder, train, tune
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.learn.evaluator.train import train
 from ludosim.learn.weights.candidates import Opponents
-from ludosim.learn.weights.ladder import ladder
-from ludosim.learn.weights.tune import tune
 
 SHORT_RULES = Rules(players=2, pieces=2, entry=[1, 6])
 TUNE = {"rules": SHORT_RULES, "games": 20, "generations": 2, "population": 4, "final_games": 50}

@@ -7,10 +7,8 @@ import numpy as np
 import pytest
 from run_folders import FIRST_MOVE_BOT, chunk_files, config, contents, write
 
-from ludosim import InputError, Rules, load
+from ludosim import InputError, Rules, balance, guide, load, reproduce, run
 from ludosim.notices import ResultWarning
-from ludosim.runs.api import balance, guide, run
-from ludosim.runs.reproduce.api import reproduce
 from ludosim.runs.store.chunks import ChunkStore
 
 QUICK = Rules(players=2, pieces=2)

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from ludosim import InputError, Rules
-from ludosim.learn.solve.solve import solve
+from ludosim import InputError, Rules, solve
 
 ONE_PIECE = Rules(players=2, pieces=1)
 

@@ -5,9 +5,8 @@ import math
 
 import pytest
 
-from ludosim import InputError, Rules
+from ludosim import InputError, Rules, compare
 from ludosim.studies.comparison import play
-from ludosim.studies.comparison.api import compare
 
 SHORT_RULES = Rules(players=2, pieces=2)
 
