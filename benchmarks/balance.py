@@ -1,4 +1,4 @@
-"""What counting costs, and game lengths beside an outside simulation's: `python benchmarks/balance.py`.
+"""What counting costs, and game lengths by style of play: `python benchmarks/balance.py`.
 
 Games that are not counted run the same kernel as ever, so all that they can pay is the Python round it.
 """
@@ -11,6 +11,7 @@ import numpy as np
 
 import ludosim
 from ludosim import Rules
+from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
@@ -23,9 +24,8 @@ from ludosim.loop.policy import compiled_policies
 
 ROUNDS = 15
 GAMES = 8_192
-OUTSIDE_MEDIANS = {"playgridia": (170, 281, 425), "playgridia-quick": (101, 156, 230)}
 LENGTH_GAMES = 20_000
-FULL_GAME_WEIGHTS = Path(ludosim.__file__).parent / "agents/weights/playgridia.toml"
+FULL_GAME_WEIGHTS = SHIPPED_WEIGHTS / "playgridia.toml"
 
 
 def bare_kernels(fixture):
@@ -61,8 +61,8 @@ def print_cost(agent):
     )
 
 
-def print_lengths(preset, outside):
-    print(f"{preset + ', outside':32}", *(f"{median:5}" for median in outside))
+def print_lengths(preset):
+    print(preset)
     for agent in ("heuristic", FULL_GAME_WEIGHTS, "aggressive", "fast", "random"):
         results = (
             ludosim.match([agent], Rules.preset(preset, players=players), LENGTH_GAMES, seed=1)
@@ -76,5 +76,5 @@ if __name__ == "__main__":
     print_cost("heuristic")
     print_cost("random")
     print("\nMedian throws with 2, 3 and 4 players")
-    for preset, medians in OUTSIDE_MEDIANS.items():
-        print_lengths(preset, medians)
+    for preset in ("playgridia", "playgridia-quick"):
+        print_lengths(preset)

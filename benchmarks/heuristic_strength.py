@@ -1,4 +1,4 @@
-"""The strength figures of docs/reference/heuristic.md, on a seed that no tuning used.
+"""The strength figures of docs/figures.md, on a seed that no tuning used.
 
 python benchmarks/heuristic_strength.py field       # the built-in field, under every preset
 python benchmarks/heuristic_strength.py ludo-king   # needs ludo-king-engine; takes minutes

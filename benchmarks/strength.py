@@ -1,4 +1,4 @@
-"""The figures of docs/methods/expectimax.md: `python benchmarks/strength.py [PART ...]`.
+"""The figures of docs/figures.md: `python benchmarks/strength.py [PART ...]`.
 
 All parts together take about ten minutes on two cores. No evaluator was trained or chosen on this seed.
 """

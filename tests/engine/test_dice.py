@@ -1,4 +1,4 @@
-"""The dice are the ones that docs/contributing/architecture.md derives, and they are fair. So is `random`."""
+"""The dice are the ones that docs/methods/dice.md derives, and they are fair. So is `random`."""
 
 from collections import Counter
 from itertools import count, islice, pairwise
