@@ -23,7 +23,7 @@ from ludosim.stats.intervals import mean
 
 @dataclass(frozen=True)
 class RankedMove:
-    """The bounds are those of 95% intervals. A search has none."""
+    """A move and its chance, with the bounds of 95% intervals if those come from rollouts."""
 
     move: Move
     chance: float  # the deciding seat's, after the move
@@ -36,6 +36,8 @@ class RankedMove:
 
 @dataclass(frozen=True)
 class SeatChance:
+    """A seat's chance, with the bounds of its 95% interval if it comes from rollouts."""
+
     seat: int
     chance: float
     chance_low: float | None
@@ -44,7 +46,7 @@ class SeatChance:
 
 @dataclass(frozen=True)
 class Analysis(Displayed):
-    """Plain data: `dataclasses.asdict` makes it fit for JSON."""
+    """What `ludosim.analyse` returns. It is plain data: `dataclasses.asdict` makes it fit for JSON."""
 
     position: str
     turn: int
@@ -77,8 +79,11 @@ def analyse(
 ) -> Analysis:
     """Rank a position's moves by the chance of winning, and give each seat's chance.
 
-    `depth` is as for the agent `expectimax`, and `evaluator` a file from `ludosim train`. With `rollouts`,
-    that agent (of depth 1 by default) plays so many games after each move, and the figures have intervals.
+    `state` is a `State` or its notation. `depth` is as for the agent `expectimax`, and `evaluator` is a file
+    from `train`. With `rollouts`, that agent (of depth 1 by default) plays so many games after each move,
+    on the dice of `seed`, and the figures have intervals.
+
+        ludosim.analyse("classic players=2: 0,0,10,30/0,0,0,42 dice=6").moves[0]
     """
     state = state if isinstance(state, State) else State.parse(state)
     if state.over:

@@ -21,6 +21,8 @@ GRADES = {"blunder": 0.04, "mistake": 0.02, "inaccuracy": 0.005}
 
 @dataclass(frozen=True)
 class Error:
+    """A move that was worse than the best. Its `grade` is "inaccuracy", "mistake" or "blunder"."""
+
     step: int  # from 1, so it leads from `chances[step - 1]` to `chances[step]`
     seat: int
     position: str  # before the move
@@ -34,6 +36,8 @@ class Error:
 
 @dataclass(frozen=True)
 class Throw:
+    """A throw, and how lucky it was."""
+
     step: int
     seat: int
     faces: tuple[int, ...]
@@ -55,7 +59,7 @@ class Player:
 
 @dataclass(frozen=True)
 class Review(Displayed):
-    """Plain data: `dataclasses.asdict` makes it fit for JSON. Its figures are the evaluator's estimates."""
+    """What `ludosim.review` returns. It is plain data, and its figures are the evaluator's estimates."""
 
     evaluator: str
     depth: int
@@ -70,7 +74,12 @@ class Review(Displayed):
 
 
 def review(record: Record, depth: int | None = None, evaluator: str | PathLike[str] | None = None) -> Review:
-    """Judge every step of a game. `depth` and `evaluator` are as for `analyse`."""
+    """Go through a game's `Record`: each seat's chances, the moves that were errors, and each throw's luck.
+
+    `depth` and `evaluator` are as for `analyse`.
+
+        ludosim.review(ludosim.match(["heuristic", "random"], games=1, seed=1).replay(0)).errors
+    """
     if not isinstance(record, Record):
         raise InputError(f"a review needs a Record, such as Record.load(path), not {record!r}")
     estimator_of = cache(partial(WinEstimator, record.rules, expectimax(depth, evaluator)))

@@ -66,14 +66,18 @@ def match(
     max_rolls: int = DEFAULT_MAX_ROLLS,
     luck_adjusted: bool = False,
 ) -> MatchResult:
-    """Play agents against each other.
+    """Play agents against each other, and return a `MatchResult`.
 
     `agents` lists one entry for each seat, or one that plays itself, or two, of which the second takes all
-    the seats but one (with teams, a side each). An entry is a name such as "expectimax:depth=2", or an object
-    with `choose(state, rng)`; "label=entry" or a dict names it. `rules` may be a preset's name.
+    the seats but one (with teams, a side each). An entry is a name such as "expectimax:depth=2", a file, or
+    an object with `choose(state, rng)`; "label=entry" or a dict names it. `rules` may be a preset's name.
 
-    The same seed gives the same result for any `jobs`. With none, one is drawn: see `result.seed`.
-    `luck_adjusted` adds a win rate with the luck of the dice taken out, which needs fewer games.
+    `games` is 100,000 by default, or 2,000 with slow agents. `seed` is drawn if none is given, and gives the
+    same result for any `jobs`, the number of cores: by default all, but one with Python bots and programs.
+    `keep_games` keeps a row for each game. With `rotate`, the agents take turns in the seats. A game is
+    unfinished after `max_rolls` throws. `luck_adjusted` adds a win rate with the luck of the dice taken out.
+
+        ludosim.match(["heuristic", "random"], ludosim.Rules(players=2), games=10_000, seed=1).standings
     """
     options = MatchOptions(
         games=games,

@@ -50,10 +50,12 @@ class MatchResult:
 
     @property
     def rules(self) -> Rules:
+        """The rules of the games."""
         return self._fixture.rules
 
     @property
     def seed(self) -> int:
+        """The seed, given or drawn."""
         return self._fixture.seed
 
     @property
@@ -85,6 +87,7 @@ class MatchResult:
 
     @cached_property
     def by_seat(self) -> "pd.DataFrame":
+        """Wins by seat."""
         return self._table("by_seat")
 
     @cached_property
@@ -94,6 +97,7 @@ class MatchResult:
 
     @cached_property
     def stats(self) -> Mapping[str, Any]:
+        """The length, captures and signature of the games, and how long they took."""
         speed = self._tally.games / self._seconds if self._seconds else float("nan")
         return self._rows["stats"][0] | {"seconds": self._seconds, "games_per_second": speed}
 

@@ -95,6 +95,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         return self._games.features().squeeze(0)
 
     def position(self) -> State:
+        """The present position, as a `State`."""
         return self._games.state(0)
 
     def render(self) -> Any:

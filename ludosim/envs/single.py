@@ -65,6 +65,7 @@ class LudoEnv(gymnasium.Env[Observations, Any]):
         return self._one.features().squeeze(0)
 
     def position(self) -> State:
+        """The present position, as a `State`."""
         return self._one.position(0)
 
     def timeouts(self) -> int:

@@ -87,6 +87,7 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
         return self._games.features()
 
     def position(self, index: int) -> State:
+        """The present position of one environment, as a `State`."""
         return self._games.state(index)
 
     def timeouts(self) -> int:

@@ -19,14 +19,16 @@ Step = tuple[int, ...] | Move
 
 @dataclass(frozen=True)
 class Record:
+    """A whole game, from `MatchResult.replay` or a file. docs/reference/records.md has the format."""
+
     rules: Rules
-    first: int
+    first: int  # the seat that began
     steps: tuple[Step, ...]  # the faces of each throw, and each move, lone ones too
     places: tuple[int, ...]  # by seat; in an unfinished game, 0 for those not earned
     agents: tuple[str, ...]  # the label in each seat
-    commitment: str | None = None  # this and the next two are those of a game's FairDice
-    secret: str | None = None
-    opening: Opening = ()
+    commitment: str | None = None  # in a game with a person: the hash of `secret`, shown before it
+    secret: str | None = None  # the seed of such a game's dice
+    opening: Opening = ()  # (seat, face) of each throw for the right to begin
     timeouts: frozenset[int] = frozenset()  # the steps, counted from 1, played at random for a late player
 
     def states(self) -> Iterator[State]:
@@ -55,18 +57,21 @@ class Record:
             pass
 
     def to_text(self) -> str:
+        """The text of its file."""
         return write_record(self)
 
     @classmethod
     def from_text(cls, text: str) -> "Record":
-        """Every step is checked against the rules, and against the secret seed if there is one."""
+        """Read the text of a file. Every step is checked against the rules, and any secret seed."""
         return read_record(cls, text)
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        """Write it to a file. One that exists and differs is replaced only with `overwrite`."""
         save_text(Path(path), self.to_text(), overwrite)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Record":
+        """Read a file, and check it as `from_text` does."""
         with located(path):
             try:
                 with open(path, "rb") as file:

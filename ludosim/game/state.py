@@ -153,6 +153,7 @@ class State:
 
     @property
     def rules(self) -> Rules:
+        """The rules of its game."""
         return self._rules
 
     @property
@@ -194,6 +195,7 @@ class State:
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return bool(flag(self._flags, OVER))
 
     @property

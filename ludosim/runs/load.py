@@ -120,7 +120,9 @@ def as_path(name: str, given: object) -> Path:
 def load(folder: PathLike) -> Run:
     """Open the finished run in `folder`, without playing. A table that was edited since is refused.
 
-    ludosim.load("runs/quickstart").standings
+    For example:
+
+        ludosim.load("runs/quickstart").standings
     """
     path = as_path("folder", folder).absolute()
     manifest = finished_manifest(path)

@@ -25,6 +25,7 @@ class Reproduction(Displayed):
 
     @property
     def identical(self) -> bool:
+        """Whether nothing differs."""
         return not self.differences
 
     def __bool__(self) -> bool:
