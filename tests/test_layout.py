@@ -1,4 +1,4 @@
-"""Who may import whom."""
+"""The layout: who may import whom, who may print, and where the tests lie."""
 
 import ast
 from pathlib import Path
@@ -49,6 +49,33 @@ def test_imports_point_up_the_layout_only():
     imports = [(module, imported) for module in SOURCES for imported in own_imports(module)]
     assert imports
     assert [pair for pair in imports if layer(pair[1]) > layer(pair[0])] == []
+
+
+PRINTING = {"print", "Console", "sys.stdout.write", "sys.stderr.write"}
+EXITING = {"exit", "sys.exit", "os._exit", "SystemExit", "Exit", "typer.Exit"}
+
+
+def prints_or_exits(source):
+    nodes = list(ast.walk(ast.parse(source)))
+    used = [node.func for node in nodes if isinstance(node, ast.Call)]
+    used += [node.exc for node in nodes if isinstance(node, ast.Raise) and node.exc]
+    return bool(set(map(ast.unparse, used)) & (PRINTING | EXITING))
+
+
+def test_only_the_commands_print_or_exit():
+    found = {module for module, source in SOURCES.items() if prints_or_exits(source)}
+    assert "ludosim.cli.main" in found
+    # progress.py draws the bar, and display.py writes to the file that it is given.
+    assert {module for module in found if not module.startswith("ludosim.cli.")} == {
+        "ludosim.progress",
+        "ludosim.report.display",
+    }
+
+
+def test_the_tests_mirror_the_source():
+    tests = Path(__file__).parent
+    folders = {path.parent.relative_to(tests) for path in tests.rglob("test_*.py")}
+    assert {folder.name for folder in folders if not (PACKAGE / folder).is_dir()} == {"examples", "release"}
 
 
 def test_the_cache_key_sees_every_import_that_a_kernel_stands_on():
