@@ -13,8 +13,7 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import Fingerprints
 from ludosim.arena.result import MatchResult
-from ludosim.arena.scheduler import LocalExecutor, play_all
-from ludosim.arena.tally import Tally
+from ludosim.arena.scheduler import Executor, Work, play_all
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.engine.streams import MAX_SEED
 from ludosim.errors import InputError
@@ -127,36 +126,31 @@ def play_matches(
     matches: Sequence[Match], jobs: int | None, on_progress: OnProgress = no_progress
 ) -> list[MatchResult]:
     work = [_MatchInMemory(each) for each in matches]
-    play_all(work, LocalExecutor(jobs), on_progress)
+    play_all(work, Executor(jobs), on_progress)
     return [each.result() for each in work]
 
 
-class _MatchInMemory:
-    """The scheduler's `Work` for a match that has no folder."""
-
+class _MatchInMemory(Work):
     def __init__(self, match: Match) -> None:
-        self.match, self.games, self.expected_games, self.done = match, 0, match.games, False
-        self._tally = Tally()
+        super().__init__(match.fixture, match.games)
+        self._keep_games = match.keep_games
         self._kept: list[Any] = []
         self._fingerprints = Fingerprints(match.games) if match.fixture.has_plug_in else None
         self._began, self._ended = math.inf, -math.inf
 
     def tasks(self, task_games: int) -> Iterator[Chunk]:
-        keep_summaries = self.match.keep_games or self._fingerprints is not None
-        return chunks_of(self.match.fixture, 0, self.match.games, task_games, keep_summaries)
+        keep_summaries = self._keep_games or self._fingerprints is not None
+        return chunks_of(self.fixture, 0, self.expected_games, task_games, keep_summaries)
 
     def add(self, played: Played) -> None:
         if self._fingerprints and played.summaries is not None:
             self._fingerprints.add(self.games, played.summaries)
-        if self.match.keep_games:
+        if self._keep_games:
             self._kept.append(played.summaries)
         self._tally.add(played.tally)
         self._began, self._ended = min(self._began, played.began), max(self._ended, played.ended)
         self.games += played.tally.games
-        self.done = self.games == self.match.games
 
     def result(self) -> MatchResult:
         kept = np.concatenate(self._kept) if self._kept else None
-        return MatchResult(
-            self.match.fixture, self._tally, self._ended - self._began, kept, self._fingerprints
-        )
+        return MatchResult(self.fixture, self._tally, self._ended - self._began, kept, self._fingerprints)

@@ -1,12 +1,14 @@
 """Playing one game of a match again, and making sure that it is the game that was counted."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
+from ludosim.arena.scheduler import Executor
 from ludosim.engine.batch import NO_SLOT
 from ludosim.errors import AgentError
 from ludosim.game.record import Record, Step
@@ -14,10 +16,18 @@ from ludosim.game.state import State
 from ludosim.loop.games import Summaries
 
 _MAX_BLOCKS = 65_536
+_PLAYS_OTHERWISE = (
+    "an agent now plays otherwise; a plug-in must depend only on the state, its rng and what reset() clears, "
+    "and must not be late"
+)
 
 
-class FingerprintCheck(Protocol):
-    def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool: ...
+class CountedGames(NamedTuple):
+    """Games `start` up to, but without, `stop`, and the sum of the fingerprints that they had."""
+
+    start: int
+    stop: int
+    signature: int
 
 
 class Fingerprints:
@@ -32,20 +42,19 @@ class Fingerprints:
         blocks = np.arange(start, start + len(summaries)) // self._block_games
         np.add.at(self._sums, blocks, summaries["fingerprint"])
 
-    def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool:
-        """Is this the fingerprint that the game had? The other games of its block are played to tell."""
+    def block_of(self, game: int) -> CountedGames:
         block = game // self._block_games
         start, stop = block * self._block_games, min((block + 1) * self._block_games, self._games)
-        before, after = (
-            GameRunner(fixture, start, game - start).play(),
-            GameRunner(fixture, game + 1, stop - game - 1).play(),
-        )
-        again = np.concatenate([before["fingerprint"], [fingerprint], after["fingerprint"]])
-        return bool(again.sum() == self._sums[block])
+        return CountedGames(start, stop, int(self._sums[block]))
 
 
-def replay(fixture: Fixture, game: int, counted: FingerprintCheck | None = None) -> Record:
-    """Built-in agents cannot play otherwise, so only a match with a plug-in needs `counted`."""
+def replay(
+    fixture: Fixture, game: int, counted: CountedGames | None = None, jobs: int | None = 1, cause: str = ""
+) -> Record:
+    """Where an agent may play otherwise, the other `counted` games are played too, to check their sum.
+
+    `cause` is what is known to have changed since they were counted.
+    """
     rules, runner = fixture.rules, GameRunner(fixture, game, 1)
     steps: list[Step] = []
     late: set[int] = set()
@@ -54,11 +63,12 @@ def replay(fixture: Fixture, game: int, counted: FingerprintCheck | None = None)
         if runner.timeouts().total() > len(late):
             late.add(len(steps))
     summary = runner.summaries()[0]
-    if counted and not counted.confirm(fixture, game, summary["fingerprint"]):
-        raise AgentError(
-            f"game {game} cannot be replayed, because an agent now plays otherwise; a plug-in must depend "
-            "only on the state, its rng and what reset() clears, and must not be late"
-        )
+    if counted:
+        executor, plain = Executor(jobs), replace(fixture, luck_adjusted=False)
+        before = executor.tally(plain, counted.start, game).signature
+        after = executor.tally(plain, game + 1, counted.stop).signature
+        if (before + int(summary["fingerprint"]) + after) % 2**64 != counted.signature:
+            raise AgentError(f"game {game} cannot be replayed, because {cause or _PLAYS_OTHERWISE}")
     places = tuple(summary["places"][: rules.players].tolist())
     agents = seated(fixture, game)
     return Record(rules, int(summary["first"]), tuple(steps), places, agents, timeouts=frozenset(late))

@@ -122,7 +122,7 @@ class MatchResult:
         """Game number `game`, from 0, played again. Raises AgentError if an agent now plays otherwise."""
         with located("game"):
             game = whole_number(game, 0, self._tally.games - 1)
-        return replay(self._fixture, game, self._fingerprints)
+        return replay(self._fixture, game, self._fingerprints.block_of(game) if self._fingerprints else None)
 
     def _heading(self) -> str:
         return f"{self.lineup}; {self.rules}; {self._tally.games:,} games; seed {self.seed}"

@@ -11,6 +11,7 @@ import numpy as np
 from ludosim.agents.contract import Questions
 from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
+from ludosim.arena.tally import Tally
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.loop.counters import game_counts, new_counters, summed_products
@@ -60,6 +61,10 @@ class GameRunner:
         if self._counters is None:
             return Counter()
         return summed_products(game_counts(self._fixture.rules, self._counters, summaries))
+
+    def tally(self, summaries: Summaries) -> Tally:
+        """Call it once, with what `play` returned."""
+        return Tally.of(summaries, self.timeouts(), self.counter_sums(summaries))
 
     def step_by_step(self) -> Iterator[Game]:
         """The first game's record after each of its steps. Only the calls to deciders are watched."""

@@ -1,53 +1,54 @@
 """Playing what is left of many matches, on this machine or on a cluster."""
 
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Workers
+from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.workers import Chunk, Played, play_chunks
+from ludosim.arena.tally import Tally
+from ludosim.arena.workers import Chunk, Played, chunks_of, play_chunks
 from ludosim.progress import OnProgress
 
-if TYPE_CHECKING:
-    from ludosim.arena.match import Match
 
+class Executor:
+    """Where games are played: on this machine, unless a subclass sends them elsewhere."""
 
-class Executor(Protocol):
-    """Where games are played."""
-
-    def task_games(self, fixture: Fixture) -> int: ...
-
-    def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
-        """The results, in order."""
-
-
-class LocalExecutor(NamedTuple):
-    jobs: int | None
+    def __init__(self, jobs: int | None) -> None:
+        self._jobs = jobs
 
     def task_games(self, fixture: Fixture) -> int:
         return fixture.chunk_games
 
     def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
-        return play_chunks(chunks, workers, self.jobs)
+        """The results, in order."""
+        return play_chunks(chunks, workers, self._jobs)
+
+    def tally(self, fixture: Fixture, start: int, stop: int) -> Tally:
+        tally = Tally()
+        with prints_to_stderr():
+            for played in self.play(chunks_of(fixture, start, stop), fixture.workers):
+                tally.add(played.tally)
+        return tally
 
 
-class Work(Protocol):
-    """A match that says what to play, and takes the results in that order until it is done."""
+class Work(ABC):
+    """A match that says what to play, and takes the results in that order. `done` stops it early."""
 
-    match: "Match"
-    games: int
-    done: bool
+    def __init__(self, fixture: Fixture, expected_games: int) -> None:
+        self.fixture, self.expected_games = fixture, expected_games
+        self.games, self.done, self._tally = 0, False, Tally()
 
-    @property
-    def expected_games(self) -> int: ...
+    @abstractmethod
+    def tasks(self, task_games: int) -> Iterator[Chunk]:
+        """This may run ahead of `add`, and on another thread."""
 
-    def tasks(self, task_games: int) -> Iterator[Chunk]: ...
-
+    @abstractmethod
     def add(self, played: Played) -> None: ...
 
 
@@ -55,7 +56,7 @@ def play_all(work: Sequence[Work], executor: Executor, on_progress: OnProgress) 
     """Matches that need the same kind of worker share one queue, so that no worker idles between them."""
     progress = sum(map(_progress_of, work), np.zeros(4))
     for workers in Workers:
-        if not (group := [each for each in work if not each.done and each.match.fixture.workers is workers]):
+        if not (group := [each for each in work if not each.done and each.fixture.workers is workers]):
             continue
         owners: deque[Work] = deque()
         with closing(executor.play(_tasks(group, executor, owners), workers)) as results:
@@ -73,7 +74,7 @@ def play_all(work: Sequence[Work], executor: Executor, on_progress: OnProgress) 
 def _tasks(group: Sequence[Work], executor: Executor, owners: deque[Work]) -> Iterator[Chunk]:
     """Notes each task's owner as it is handed out."""
     for each in group:
-        for chunk in each.tasks(executor.task_games(each.match.fixture)):
+        for chunk in each.tasks(executor.task_games(each.fixture)):
             owners.append(each)
             yield chunk
 
@@ -81,4 +82,4 @@ def _tasks(group: Sequence[Work], executor: Executor, owners: deque[Work]) -> It
 def _progress_of(work: Work) -> NDArray[np.float64]:
     """Games played and expected; then the same in tasks, which take about as long whoever plays."""
     games = np.array([work.games, max(work.games, work.expected_games)], float)
-    return np.concatenate([games, games / work.match.fixture.chunk_games])
+    return np.concatenate([games, games / work.fixture.chunk_games])

@@ -3,10 +3,9 @@
 import signal
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -18,12 +17,12 @@ from ludosim.arena.luck.adjustment import LuckRunner
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.tally import Tally
 from ludosim.errors import AgentError
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.loop.game_loop import Cancelled
 from ludosim.loop.games import Summaries
 
 _WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start
 _BACKLOG_PER_JOB = 16
-_WAVE_TASKS_PER_JOB = 256  # between waves, a cluster's workers are counted again
 
 
 class Chunk(NamedTuple):
@@ -50,16 +49,14 @@ def chunks_of(
     )
 
 
+@unwrapping_interrupts()
 def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     warm_up(chunk.fixture)
     began = time.time()
     kind = LuckRunner if chunk.fixture.luck_adjusted else GameRunner
     runner = kind(chunk.fixture, chunk.start, chunk.games, cancel)
     summaries = runner.play()
-    tally = Tally.of(summaries, runner.timeouts(), runner.counter_sums(summaries))
-    if isinstance(runner, LuckRunner):
-        tally.luck = runner.luck_sums()
-    return Played(tally, summaries if chunk.keep_summaries else None, began, time.time())
+    return Played(runner.tally(summaries), summaries if chunk.keep_summaries else None, began, time.time())
 
 
 def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Generator[Played, None, None]:
@@ -79,14 +76,14 @@ def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> 
     elif workers is Workers.PROCESSES:
         tasks = (joblib.delayed(play_chunk)(chunk) for chunk in chunks)
         try:
-            yield from in_order(tasks, lambda: jobs, backend="loky", initializer=_leave_ctrl_c_to_the_parent)
+            yield from _in_order(tasks, jobs, backend="loky", initializer=_leave_ctrl_c_to_the_parent)
         except BrokenProcessPool as error:
             raise AgentError("a worker process died; if a plug-in was deciding, it is named above") from error
     else:
         cancel = threading.Event()
         try:
             tasks = (joblib.delayed(play_chunk)(chunk, cancel) for chunk in chunks)
-            yield from in_order(tasks, lambda: jobs, backend="threading")
+            yield from _in_order(tasks, jobs, backend="threading")
         finally:
             cancel.set()  # a thread cannot be killed, only asked to stop
 
@@ -95,31 +92,26 @@ def _leave_ctrl_c_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def in_order(tasks: Iterator[Any], count_jobs: Callable[[], int], **options: Any) -> Iterator[Any]:
+def _in_order(tasks: Iterator[Any], jobs: int, **options: Any) -> Iterator[Any]:
     """The results of joblib tasks, of which only a few at a time wait to be read.
 
-    joblib goes on dispatching however far the reader lags, so tasks are given to it in waves.
+    joblib goes on dispatching however far the reader lags, so its input ends there, and a new call goes on.
     """
+
+    def until_reader_lags(first: Any) -> Iterator[Any]:
+        for fed, task in enumerate(chain([first], tasks), 1):
+            yield task
+            if fed - read >= _BACKLOG_PER_JOB * jobs:
+                return
+
     for first in tasks:
-        wave = _Wave(count_jobs())
-        parallel = joblib.Parallel(wave.jobs, return_as="generator", batch_size=1, **options)
-        results = parallel(wave.feed(chain([first], tasks)))
+        read = 0
+        parallel = joblib.Parallel(jobs, return_as="generator", batch_size=1, **options)
+        results = parallel(until_reader_lags(first))
         try:
             for result in results:
-                wave.read += 1
+                read += 1
                 yield result
         finally:
             with suppress(Cancelled):
                 results.throw(Cancelled)  # unlike close(), this stops joblib without a warning
-
-
-@dataclass
-class _Wave:
-    jobs: int
-    read: int = 0
-
-    def feed(self, tasks: Iterator[Any]) -> Iterator[Any]:
-        for fed, task in enumerate(islice(tasks, _WAVE_TASKS_PER_JOB * self.jobs), 1):
-            yield task
-            if fed - self.read >= _BACKLOG_PER_JOB * self.jobs:
-                return

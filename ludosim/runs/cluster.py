@@ -19,7 +19,8 @@ from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import Workers
 from ludosim.agents.loading.python_file import PythonFile
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.workers import Chunk, Played, play_chunks
+from ludosim.arena.scheduler import Executor
+from ludosim.arena.workers import Chunk, Played
 from ludosim.errors import AgentError, InputError
 from ludosim.runs.store.agent_files import PackedAgent, shipped_weights
 from ludosim.version import BEHAVIOUR_VERSION, VERSION
@@ -73,13 +74,14 @@ def _remote_player() -> Callable[[bytes | None], Any]:
     return play
 
 
-class Cluster:
+class Cluster(Executor):
+    """It checks the present workers at once, so that one at fault is refused before anything is written."""
+
     def __init__(self, client: Any, address: str) -> None:
+        super().__init__(jobs=1)
         self._client, self._address, self._play = client, address, _remote_player()
         self._packed_agents: dict[str, PackedAgent] = {}
-
-    def check_workers(self) -> None:
-        for answer in self._client.run(self._play, None, on_error="ignore").values():
+        for answer in client.run(self._play, None, on_error="ignore").values():
             _unless_refused(answer)
 
     def task_games(self, fixture: Fixture) -> int:
@@ -87,7 +89,7 @@ class Cluster:
 
     def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
         if workers is Workers.CALLER:
-            yield from play_chunks(chunks, workers, 1)
+            yield from super().play(chunks, workers)
             return
         try:
             yield from self._play_in_order(chunks)
@@ -157,6 +159,4 @@ def connected(address: str) -> Iterator[Cluster]:
             raise InputError(
                 f"the scheduler has no workers; start some with `dask worker {address}`"
             ) from None
-        cluster = Cluster(client, address)
-        cluster.check_workers()
-        yield cluster
+        yield Cluster(client, address)

@@ -72,7 +72,7 @@ def estimate_run(config: Config, source: Path | None, out: PathLike | None, jobs
     destination = destination_for(config, source, out)
     matches, cores = resumable_matches(destination), min(jobs or joblib.cpu_count(), joblib.cpu_count())
     table = pd.DataFrame(
-        [(*each.key, str(each.match.fixture.rules), each.expected_games) for each in matches],
+        [(*each.key, str(each.fixture.rules), each.expected_games) for each in matches],
         columns=["variant", "match", "rules", "games"],
     )
     with prints_to_stderr():
@@ -86,7 +86,7 @@ def _games_left(match: ResumableMatch) -> int:
 
 def estimate_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
     """A few matches are timed, drawn by their share of the tasks, and stand for the rest."""
-    tasks = [_games_left(each) / each.match.fixture.chunk_games for each in matches]
+    tasks = [_games_left(each) / each.fixture.chunk_games for each in matches]
     if not any(tasks):
         return 0.0
     left = [index for index, count in enumerate(tasks) if count]
@@ -95,7 +95,7 @@ def estimate_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
     else:
         picks = Counter(random.Random(0).choices(range(len(tasks)), tasks, k=_TIMED_MATCHES))
         shares = {index: sum(tasks) * count / _TIMED_MATCHES for index, count in picks.items()}
-    return sum(share * _task_seconds(matches[index].match.fixture, cores) for index, share in shares.items())
+    return sum(share * _task_seconds(matches[index].fixture, cores) for index, share in shares.items())
 
 
 def _task_seconds(fixture: Fixture, cores: int) -> float:

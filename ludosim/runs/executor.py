@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-from ludosim.arena.scheduler import Executor, LocalExecutor
+from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError
 
 
 @contextmanager
 def open_executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor]:
     if scheduler is None:
-        yield LocalExecutor(jobs)
+        yield Executor(jobs)
         return
     if not find_spec("distributed"):
         raise InputError('--scheduler needs the extra ludosim[dask]; in its checkout, pip install ".[dask]"')

@@ -1,22 +1,15 @@
 """One game of a run, played again from the manifest."""
 
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from ludosim.arena.fixture import Fixture
-from ludosim.arena.replay import replay
+from ludosim.arena.replay import CountedGames, replay
 from ludosim.arena.runner import warm_up
-from ludosim.arena.scheduler import LocalExecutor
-from ludosim.errors import AgentError, located
+from ludosim.errors import located
 from ludosim.game.record import Record
 from ludosim.inputs import one_of, whole_number
-from ludosim.runs.chunked_match import play_span
 from ludosim.runs.load import finished_manifest
 from ludosim.runs.reproduce.agents import RecordedAgents
 from ludosim.runs.reproduce.causes import version_changes
-from ludosim.runs.store.chunks import ChunkStore, Span
 from ludosim.runs.store.manifest import Manifest, chunk_stores
 from ludosim.storage import file_hash
 
@@ -35,7 +28,10 @@ def game_of_run(folder: Path, game: object, variant: str | None, match: str | No
     if not (changes or fixture.has_plug_in):
         return replay(fixture, number)
     store = chunk_stores(folder, manifest)[index]
-    return replay(fixture, number, _SavedChunks(store, described["games"], changes))
+    span = next(span for span in store.sizes.spans(described["games"]) if number < span.stop)
+    mend = f"game {number} cannot be confirmed, so run the experiment into this folder again"
+    counted = CountedGames(*span, store.require(span, mend).tally.signature)
+    return replay(fixture, number, counted, jobs=None, cause="; ".join(changes))
 
 
 def _chosen_match(manifest: Manifest, **wanted: str | None) -> int:
@@ -47,22 +43,3 @@ def _chosen_match(manifest: Manifest, **wanted: str | None) -> int:
             label = name if name in known else one_of(kind, name, known)
             matches = {index: each for index, each in matches.items() if each[kind] == label}
     return min(matches)
-
-
-class _SavedChunks(NamedTuple):
-    store: ChunkStore
-    games: int
-    changes: list[str]
-
-    def confirm(self, fixture: Fixture, game: int, fingerprint: np.uint64) -> bool:
-        """A chunk keeps only the sum of its games' fingerprints, so the others are played too."""
-        span = next(span for span in self.store.sizes.spans(self.games) if game < span.stop)
-        saved = self.store.require(
-            span, f"game {game} cannot be confirmed, so run the experiment into this folder again"
-        )
-        others = Span(span.start, game), Span(game + 1, span.stop)
-        signature = sum(play_span(fixture, each, LocalExecutor(None)).signature for each in others)
-        is_same = (signature + int(fingerprint)) % 2**64 == saved.tally.signature
-        if self.changes and not is_same:
-            raise AgentError(f"game {game} cannot be replayed, because {'; '.join(self.changes)}")
-        return is_same

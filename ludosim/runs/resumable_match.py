@@ -1,51 +1,70 @@
 """One match of a run: its chunks in order, read from the folder or else played and saved."""
 
+import math
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
+from ludosim.arena.scheduler import Work
 from ludosim.arena.tally import Tally
-from ludosim.arena.workers import Played
-from ludosim.runs.chunked_match import ChunkedMatch
+from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.runs.store.chunks import ChunkStore, SavedChunk, Span
 from ludosim.runs.store.rows import RowWriter, game_table
 from ludosim.studies.plan import Key
 from ludosim.studies.precision import games_for, widest_margin
 
 
-class ResumableMatch(ChunkedMatch):
+class ResumableMatch(Work):
     """`seats` is the number of seats that rows have columns for."""
 
     def __init__(self, key: Key, match: Match, store: ChunkStore, seats: int) -> None:
-        self._seats, self.new_games = seats, 0
+        expected_games = min(match.games, games_for(match.precision)) if match.precision else match.games
+        super().__init__(match.fixture, expected_games)
+        self.key, self.new_games = key, 0
+        self._match, self._store, self._seats = match, store, seats
         self._rows: RowWriter | None = None
-        saved, self._damaged = _scan_saved_chunks(match, store)
-        super().__init__(key, match, store, saved)
+        self._saved, self._damaged = _scan_saved_chunks(match, store)
+        self._spans_left = store.sizes.spans(match.games)
+        self._begin_next_chunk()
 
     @property
     def saved_games(self) -> int:
         """Those that the folder spares it."""
         return self.games if self.done else sum(stop - start for start, stop in self._saved.items())
 
-    @property
-    def expected_games(self) -> int:
-        if self.done:
-            return self.games
-        precision = self.match.precision
-        return min(self.match.games, games_for(precision)) if precision else self.match.games
+    def tasks(self, task_games: int) -> Iterator[Chunk]:
+        keep_games = self._match.keep_games
+        chunks = (
+            chunk
+            for span in self._store.sizes.spans(self._match.games)
+            for chunk in chunks_of(
+                self.fixture, self._saved_part(span).stop, span.stop, task_games, keep_games
+            )
+        )
+        return takewhile(lambda _: not self.done, chunks)
 
     def add(self, played: Played) -> None:
         if self.done:
             return  # it was begun before the precision was reached
-        if self.match.keep_games and played.summaries is not None:
-            rows = game_table(self.key, self.match.fixture, self._seats, self.games, played.summaries)
+        if played.summaries is not None:
+            rows = game_table(self.key, self.fixture, self._seats, self.games, played.summaries)
             if not self._rows:
                 self._rows = RowWriter(rows.schema)
                 if (part := self._saved_part(self._span)).games:
                     self._rows.copy_from(self._store.find_rows(part))
             self._rows.add(rows)
         self.new_games += played.tally.games
-        super().add(played)
+        self.games += played.tally.games
+        self._chunk.add(played.tally)
+        if self.games == self._span.stop:
+            self._save_chunk()
+            self._tally.add(self._chunk)
+            self._begin_next_chunk()
+
+    def result(self) -> MatchResult:
+        return MatchResult(self.fixture, self._tally, seconds=math.nan)
 
     def discard_damaged(self) -> list[Path]:
         """The files that were at fault."""
@@ -54,22 +73,33 @@ class ResumableMatch(ChunkedMatch):
         return list(self._damaged.values())
 
     def select_rows(self) -> None:
-        self._store.select_rows(self._store.sizes.spans(self.games) if self.match.keep_games else [])
+        self._store.select_rows(self._store.sizes.spans(self.games) if self._match.keep_games else [])
 
-    def _spans(self) -> Iterator[Span]:
-        return self._store.sizes.spans(self.match.games)
+    def _saved_part(self, span: Span) -> Span:
+        return Span(span.start, self._saved.get(span.start, span.start))
 
-    def _chunk_played(self, span: Span, tally: Tally) -> None:
-        rows_hash = self._rows.save(self._store.rows_path(span)) if self._rows else None
-        self._store.write(span, SavedChunk(tally, rows_hash))
+    def _save_chunk(self) -> None:
+        rows_hash = self._rows.save(self._store.rows_path(self._span)) if self._rows else None
+        self._store.write(self._span, SavedChunk(self._chunk, rows_hash))
         self._rows = None
-        if (part := self._saved_part(span)).games:
+        if (part := self._saved_part(self._span)).games:
             self._store.remove(part)
 
+    def _begin_next_chunk(self) -> None:
+        """Count the saved chunks that come next, up to one that needs play."""
+        while not self._has_enough_games() and (span := next(self._spans_left, None)):
+            self._span, part = span, self._saved_part(span)
+            self._chunk = self._store.require(part, "run the command again").tally if part.games else Tally()
+            self.games += part.games
+            if part != span:
+                return
+            self._tally.add(self._chunk)
+        self._chunk, self.expected_games, self.done = Tally(), self.games, True
+
     def _has_enough_games(self) -> bool:
-        if not (self.games and self.match.precision and self.match.stops_early):
+        if not (self.games and self._match.precision and self._match.stops_early):
             return False
-        return widest_margin(self.match.fixture, self._tally) <= self.match.precision
+        return widest_margin(self.fixture, self._tally) <= self._match.precision
 
 
 def _scan_saved_chunks(match: Match, store: ChunkStore) -> tuple[dict[int, int], dict[Span, Path]]:

@@ -7,7 +7,6 @@ from ludosim.arena.scheduler import Executor
 from ludosim.arena.tally import Tally
 from ludosim.errors import InputError
 from ludosim.notices import log
-from ludosim.runs.chunked_match import play_span
 from ludosim.runs.store.chunks import Span
 from ludosim.runs.store.folder import Destination
 from ludosim.runs.store.manifest import chunk_stores
@@ -16,10 +15,10 @@ from ludosim.runs.store.manifest import chunk_stores
 def check_plug_ins_unchanged(destination: Destination, executor: Executor) -> None:
     """Raise InputError rather than add one bot's games to another's."""
     for labels, fixture, span, saved in _samples(destination):
-        if (now := play_span(fixture, span, executor)) == saved:
+        if (now := executor.tally(fixture, *span)) == saved:
             continue
         names = " or ".join(labels)
-        if now == play_span(fixture, span, executor):
+        if now == executor.tally(fixture, *span):
             raise InputError(
                 f"{names} no longer plays as in {destination.folder}, so something that it reads has "
                 "changed, such as a model's file; the folder is left alone; choose another --out"

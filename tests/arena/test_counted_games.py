@@ -69,7 +69,9 @@ class Fickle:
         return moves[rng.integers(len(moves))]
 
 
-def test_the_game_of_a_plug_in_replays_until_the_plug_in_changes():
+@pytest.mark.parametrize("blocks", [5, 2, 1])
+def test_the_game_of_a_plug_in_replays_until_the_plug_in_changes(monkeypatch, blocks):
+    monkeypatch.setattr("ludosim.arena.replay._MAX_BLOCKS", blocks)
     bot = Fickle()
     result = ludosim.match([bot, "random"], Rules(players=2), games=5, seed=1, jobs=1, keep_games=True)
     assert_replays_as_counted(result, 3)

@@ -5,8 +5,8 @@ its sum up to the first finisher, and a result less that sum has the result's ow
 """
 
 import math
-import threading
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
+from functools import cached_property
 
 import numpy as np
 
@@ -17,22 +17,19 @@ from ludosim.arena.runner import GameRunner
 from ludosim.arena.tally import Tally
 from ludosim.engine.packed import Positions
 from ludosim.loop.game_loop import Indices, Slots
+from ludosim.loop.games import Summaries
 from ludosim.rules.rules import corners
 from ludosim.rules.sides import winners
 from ludosim.stats.intervals import UNDEFINED, Estimate
 from ludosim.stats.ratios import Ratio
 
-Sums = Counter[tuple[int, str]]  # by entry and name, in units of UNIT
-
 
 class LuckRunner(GameRunner):
     """Notes the deciders' answers, so that the games can be gone through again without asking anyone."""
 
-    def __init__(
-        self, fixture: Fixture, start: int, count: int, cancel: threading.Event | None = None
-    ) -> None:
-        super().__init__(fixture, start, count, cancel)
-        self._noted: defaultdict[int, deque[int]] = defaultdict(deque)
+    @cached_property
+    def _noted(self) -> defaultdict[int, deque[int]]:
+        return defaultdict(deque)
 
     def _decide(self, entry: int, positions: Positions, games: Indices) -> Slots:
         slots = super()._decide(entry, positions, games)
@@ -43,21 +40,21 @@ class LuckRunner(GameRunner):
     def _as_noted(self, positions: Positions, waiting: Indices) -> Slots:
         return np.array([self._noted[index].popleft() for index in waiting.tolist()], np.uint8)
 
-    def luck_sums(self) -> Sums:
-        """Call it once, after `play`."""
+    def tally(self, summaries: Summaries) -> Tally:
+        """Its `luck` has sums by entry and name, in units of UNIT."""
         fixture, games = self._fixture, self._fixture.deal(self._start, len(self._games))
         estimator = WinEstimator(fixture.rules, expectimax(depth=1))
         deciders = dict.fromkeys(self._deciders, self._as_noted)
         luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
-        won = winners(self.summaries()["places"][:, : fixture.rules.players])
+        won = winners(summaries["places"][:, : fixture.rules.players])
         results = won * UNIT - luck - estimator.opening_luck()[games["first"]]
         entries, decided = games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)
-        sums = Sums()
+        tally = super().tally(summaries)
         for entry in range(len(fixture.lineup.entries)):
             own = (results * (entries == entry)).sum(axis=1).astype(object)  # their squares pass 64 bits
-            sums[entry, "results"], sums[entry, "squares"] = own.sum(), own @ own
-            sums[entry, "decided"] = own[decided].sum()
-        return sums
+            tally.luck[entry, "results"], tally.luck[entry, "squares"] = own.sum(), own @ own
+            tally.luck[entry, "decided"] = own[decided].sum()
+        return tally
 
 
 def luck_adjusted_rate(

@@ -10,9 +10,7 @@ from ludosim.arena.lineup import Lineup
 from ludosim.errors import InputError, located
 from ludosim.rules.rules import Rules
 from ludosim.runs.store.agent_files import entry_for_copies
-from ludosim.runs.store.manifest import (
-    Manifest,
-)
+from ludosim.runs.store.manifest import Manifest
 from ludosim.storage import file_hash
 
 

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from ludosim.runs.store.agent_files import shipped_weights
-from ludosim.runs.store.manifest import (
-    Manifest,
-    libraries,
-)
+from ludosim.runs.store.manifest import Manifest, libraries
 from ludosim.version import versions
 
 NO_KNOWN_CAUSE = (

@@ -71,11 +71,12 @@ def reproduce_run(
             else:
                 mismatches.append(f"{path.name}: {words}")
     changes = [*agents.changes, *version_changes(manifest)]
+    causes = [*changes, *possible_causes(manifest)] or [NO_KNOWN_CAUSE]
     return Reproduction(
         sum(rerun.games for rerun in reruns),
-        sum(rerun.match.games for rerun in reruns),
+        sum(match["games"] for match in manifest["matches"]),
         mismatches + altered_files,
-        (changes + list(possible_causes(manifest))) or [NO_KNOWN_CAUSE] if mismatches else [],
+        causes if mismatches else [],
         [*agents.notes, *recalculated, *([] if mismatches else changes)],
     )
 

@@ -1,32 +1,49 @@
 """One match of a run, played again."""
 
+import math
 import random
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
+from ludosim.arena.scheduler import Work
 from ludosim.arena.tally import Tally
-from ludosim.runs.chunked_match import ChunkedMatch
+from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.runs.store.chunks import ChunkStore, Span
 from ludosim.studies.plan import Key
 
 
-class Rerun(ChunkedMatch):
+class Rerun(Work):
     """One match again. The `chosen` chunks are played, and compared with the saved ones."""
 
     def __init__(
         self, described: Mapping[str, Any], fixture: Fixture, store: ChunkStore, chosen: list[Span]
     ) -> None:
-        self._chosen, self.expected_games = chosen, sum(span.games for span in chosen)
+        super().__init__(fixture, sum(span.games for span in chosen))
+        self.key, self._store, self._chosen = Key(described["variant"], described["match"]), store, chosen
+        self._chunk, self._compared = Tally(), 0
         self.differing_chunks: list[Span] = []
         self.damaged: list[Path] = []
         self.has_all_chunks = True
-        key = Key(described["variant"], described["match"])
-        super().__init__(key, Match(fixture, described["games"]), store, saved={})
-        for span in set(store.sizes.spans(self.match.games)).difference(chosen):
+        for span in set(store.sizes.spans(described["games"])).difference(chosen):
             self._tally.add(store.require(span, "a sample needs every chunk, so leave out --sample").tally)
+
+    def tasks(self, task_games: int) -> Iterator[Chunk]:
+        for span in self._chosen:
+            yield from chunks_of(self.fixture, span.start, span.stop, task_games)
+
+    def add(self, played: Played) -> None:
+        self.games += played.tally.games
+        self._chunk.add(played.tally)
+        if self._chunk.games == (span := self._chosen[self._compared]).games:
+            self._compare(span, self._chunk)
+            self._tally.add(self._chunk)
+            self._chunk, self._compared = Tally(), self._compared + 1
+
+    def result(self) -> MatchResult:
+        return MatchResult(self.fixture, self._tally, seconds=math.nan)
 
     def describe(self) -> str:
         start, stop = self.differing_chunks[0]
@@ -36,10 +53,7 @@ class Rerun(ChunkedMatch):
             f"first that of games {start:,} to {stop - 1:,}"
         )
 
-    def _spans(self) -> Iterator[Span]:
-        return iter(self._chosen)
-
-    def _chunk_played(self, span: Span, tally: Tally) -> None:
+    def _compare(self, span: Span, tally: Tally) -> None:
         """A file that is left out is no fault: a run may be published without its bulk."""
         if not (saved := self._store.read(span)):
             self.has_all_chunks = False
