@@ -16,6 +16,7 @@ from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.inputs import Model, between
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.display import Displayed, Part
 from ludosim.stats.intervals import mean
@@ -69,6 +70,7 @@ class _Options(Model):
     seed: Seed | None
 
 
+@unwrapping_interrupts()
 def analyse(
     state: State | str,
     depth: int | None = None,

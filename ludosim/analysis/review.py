@@ -13,6 +13,7 @@ from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Record
 from ludosim.game.state import State
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.report.display import Displayed, Part
 
 # The least cost of each grade. Below the last, a move is as good as the evaluator can tell.
@@ -73,6 +74,7 @@ class Review(Displayed):
         return review_parts(self, every_throw=False)
 
 
+@unwrapping_interrupts()
 def review(record: Record, depth: int | None = None, evaluator: str | PathLike[str] | None = None) -> Review:
     """Go through a game's `Record`: each seat's chances, the moves that were errors, and each throw's luck.
 
@@ -91,9 +93,11 @@ def review(record: Record, depth: int | None = None, evaluator: str | PathLike[s
         if not isinstance(step, Move):
             (by_seat,) = estimator_of(place).luck(state._position, np.array([step]))
             throws.append(Throw(number, state.turn, step, int(by_seat[state.turn]) / UNIT, place))
-            luck += by_seat * (place == 1)
+            if place == 1:
+                luck += by_seat
         elif len(state.moves) > 1:
-            decisions[state.turn] += place == 1
+            if place == 1:
+                decisions[state.turn] += 1
             if error := _error(estimator_of(place), state, step, number, number in record.timeouts):
                 errors.append(error)
     players = []
