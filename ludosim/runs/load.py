@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class Run:
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of the figures must know."""
-        return tuple(result_warnings(_saved_figures(self.manifest, self.tables)))
+        return tuple(result_warnings(saved_figures(self.manifest, self.tables)))
 
     @cached_property
     def games(self) -> pd.DataFrame | None:
@@ -93,7 +93,7 @@ class Run:
         return summary_html(self.manifest, self.tables)
 
 
-def _saved_figures(manifest: Manifest, tables: dict[str, pd.DataFrame]) -> Iterator[MatchFigures]:
+def saved_figures(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> Iterator[MatchFigures]:
     rows = defaultdict(list)
     for name in ("stats", "standings", "by_order"):
         for row in tables[name].to_dict("records"):

@@ -1,31 +1,19 @@
 """What a reader needs to play a run again."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import tomli_w
 
-_MOST_LISTED = 100
 
-
-class Listing(NamedTuple):
-    rows: list[tuple[str, str]]
-    left_out: int
-
-
-def agents(manifest: Mapping[str, Any]) -> Listing:
+def agents(manifest: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Each label with what played under it, which may differ by variant."""
-    return _listing([pair for match in manifest["matches"] for pair in match["agents"].items()])
+    return sorted({pair for match in manifest["matches"] for pair in match["agents"].items()})
 
 
-def file_hashes(manifest: Mapping[str, Any]) -> Listing:
+def file_hashes(manifest: Mapping[str, Any]) -> list[tuple[str, str]]:
     used = (hashes for match in manifest["matches"] for hashes in match["files"].values())
-    return _listing([pair for hashes in used for pair in hashes.items()])
-
-
-def _listing(pairs: list[tuple[str, str]]) -> Listing:
-    distinct = sorted(set(pairs))
-    return Listing(distinct[:_MOST_LISTED], len(distinct[_MOST_LISTED:]))
+    return sorted({pair for hashes in used for pair in hashes.items()})
 
 
 def config_as_toml(config: Mapping[str, Any]) -> str:

@@ -2,16 +2,18 @@
 
 import warnings
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from ludosim.arena.result_warnings import result_warnings
 from ludosim.errors import InputError
 from ludosim.report.templating import template
 from ludosim.report.wording import counted, quoted
 from ludosim.runs import provenance
-from ludosim.runs.load import Run
+from ludosim.runs.load import saved_figures
+from ludosim.runs.store.manifest import Manifest
 from ludosim.storage import write_whole
 from ludosim.studies.kind import Chart, Kind
 from ludosim.studies.kinds import KINDS
@@ -19,8 +21,6 @@ from ludosim.studies.plan import Tables
 
 REPORT = "report.html"
 _ROWS_IN_A_SUMMARY = 12
-
-Manifest = Mapping[str, Any]
 
 
 def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
@@ -64,7 +64,7 @@ def _outline(manifest: Manifest, tables: Tables) -> dict[str, Any]:
             f"seed {manifest['seed']}",
         ],
         "findings": kind.findings(tables),
-        "warnings": [*Run(Path(), dict(manifest), dict(tables)).warnings, *_config_warnings(manifest)],
+        "warnings": [*result_warnings(saved_figures(manifest, tables)), *_config_warnings(manifest)],
     }
 
 

@@ -1,7 +1,7 @@
 """Who may sit at the board, where they sit, and how an agent is asked for one move."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, NamedTuple
@@ -52,15 +52,13 @@ class Seat(NamedTuple):
 
 def offered_agents(rules: Rules, named: Mapping[str, Agent]) -> dict[str, Agent]:
     """All that a request can choose from. Its words are looked up here and never loaded."""
-    return dict(named) | {name: agent for name, agent in _built_ins(rules) if name not in named}
-
-
-def _built_ins(rules: Rules) -> Iterator[tuple[str, Agent]]:
+    offered = dict(named)
     for name, versions in BUILT_INS.items():
         with suppress(InputError):
             agent = versions[-1].from_options({})
             agent.check_suits(rules)
-            yield name, agent
+            offered.setdefault(name, agent)
+    return offered
 
 
 def take_seats(
@@ -70,14 +68,11 @@ def take_seats(
         raise InputError(f"the rules have players={rules.players}; give that many, not {len(seat_requests)}")
     seats: list[Seat] = []
     for seat_request in _in_seat_order(rules, seat_requests):
-        if seat_request.agent is not None and seat_request.agent not in offered:
-            raise unknown("agent", seat_request.agent, offered)
-        name = unique_label(
-            seat_request.name or seat_request.agent or "person", [seat.name for seat in seats]
-        )
-        seats.append(
-            Seat(name, None if seat_request.agent is None else Bot(offered[seat_request.agent], rules, name))
-        )
+        agent = seat_request.agent
+        if agent is not None and agent not in offered:
+            raise unknown("agent", agent, offered)
+        name = unique_label(seat_request.name or agent or "person", [seat.name for seat in seats])
+        seats.append(Seat(name, None if agent is None else Bot(offered[agent], rules, name)))
     return seats
 
 

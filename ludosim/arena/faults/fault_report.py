@@ -4,6 +4,7 @@ import shlex
 from typing import NamedTuple, Self
 
 from ludosim.agents.loading.entries import Entry
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import compiled_rules
@@ -21,14 +22,15 @@ class FaultReport(NamedTuple):
     commands: tuple[str, ...]  # game i takes number i mod their count
 
     @classmethod
-    def of(cls, rules: Rules, lineup: Lineup, flags: list[str]) -> Self:
+    def of(cls, fixture: Fixture) -> Self:
+        rules, lineup = fixture.rules, fixture.lineup
         preset, changes = nearest_preset(rules)
         settings = [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
-        flags, words = ["--rules", preset, *settings, *flags], list(map(_word_for, lineup.entries))
-        if (
-            len(words) in (1, 2, rules.players)
-            and lineup.seatings == Lineup.of(lineup.entries, rules).seatings
-        ):
+        flags = ["--rules", preset, *settings, "--seed", str(fixture.seed)]
+        if fixture.max_rolls != DEFAULT_MAX_ROLLS:
+            flags += ["--max-rolls", str(fixture.max_rolls)]
+        words = list(map(_word_for, lineup.entries))
+        if len(words) in (1, 2, rules.players) and lineup == Lineup.of(lineup.entries, rules):
             lines = [[*words, *flags]]
         else:
             lines = [

@@ -11,7 +11,7 @@ from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.plugins.user_code import Overdue, hang_words, prints_to_stderr, raised, within
 from ludosim.arena.faults.crash_reporter import CrashReporter
 from ludosim.arena.faults.fault_report import FaultReport
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.fixture import Fixture
 from ludosim.errors import AgentError
 from ludosim.loop.game_loop import Slots
 
@@ -31,10 +31,7 @@ class Watchdog:
 
     @cached_property
     def _fault_report(self) -> FaultReport:
-        flags = ["--seed", str(self._fixture.seed)]
-        if self._fixture.max_rolls != DEFAULT_MAX_ROLLS:
-            flags += ["--max-rolls", str(self._fixture.max_rolls)]
-        return FaultReport.of(self._fixture.rules, self._fixture.lineup, flags)
+        return FaultReport.of(self._fixture)
 
     def watch(self, play: Callable[..., R], *arguments: object) -> R:
         """Run something that calls the deciders through `ask` and `begin`."""

@@ -97,9 +97,8 @@ def choose_folder(config: Config, source: Path | None, out: Path | None) -> Dest
 def _with_matches_of(old: Manifest, plan: Plan) -> Plan:
     """A later version may plan more for the same config, as when a survey tries a new rule."""
     keys = [Key(match["variant"], match["match"]) for match in old["matches"]]
-    if _planning_settings(old["config"]) != _planning_settings(
-        plan.config.model_dump()
-    ) or not plan.matches.keys() >= set(keys):
+    plans_alike = _planning_settings(old["config"]) == _planning_settings(plan.config.model_dump())
+    if not (plans_alike and plan.matches.keys() >= set(keys)):
         return plan
     return plan._replace(matches={key: plan.matches[key] for key in keys})
 
@@ -139,21 +138,18 @@ def _check_same_experiment(destination: Destination, old: Manifest | None) -> De
 def lock_folder(destination: Destination) -> Iterator[None]:
     """The lock is the operating system's, so it ends with the process however that ends."""
     destination.folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(destination.folder / _LOCK)
     try:
-        lock.acquire(blocking=False)
+        lock = filelock.FileLock(destination.folder / _LOCK).acquire(blocking=False)
     except filelock.Timeout:
         raise InputError(
             f"{destination.folder} is in use by another run; wait for it, or choose another --out"
         ) from None
-    try:
+    with lock:
         # Another run may have come and gone since the choice.
         _check_same_experiment(destination, _existing_manifest(destination.folder))
         remove_drafts(destination.folder)
         write_manifest(destination.folder, destination.manifest)
         yield
-    finally:
-        lock.release()
 
 
 def write_tables(folder: Path, tables: Tables) -> Manifest:
