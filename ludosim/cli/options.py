@@ -1,14 +1,12 @@
 """Options that several commands share. Numbers arrive as text, so that 1e6 and 1_000_000 can be read."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
+import ludosim
 from ludosim.errors import located
-
-if TYPE_CHECKING:
-    from ludosim.rules.rules import Rules
 
 Preset = Annotated[str, Option("--rules", metavar="PRESET", help="The preset; see `ludosim rules`.")]
 Settings = Annotated[
@@ -22,13 +20,22 @@ MaxRolls = Annotated[
 ]
 Out = Annotated[Path | None, Option(metavar="DIR", help="The folder to write.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
+Scheduler = Annotated[str | None, Option(metavar="tcp://HOST:PORT", help="Play on this Dask cluster.")]
+Depth = Annotated[str | None, Option(metavar="N", help="Of the search, as for the agent expectimax.")]
+Evaluator = Annotated[Path | None, Option(metavar="FILE", help="One from `ludosim train`, to judge by.")]
 
 
-def rules_from(preset: str, settings: list[str] | None) -> "Rules":
+def option(spelling: str, words: str, default: object = None) -> Any:
+    """`spelling` is such as "--force", "--set FIELD=VALUE", or "N" for a flag named as its parameter is."""
+    flags = [word for word in spelling.split() if word.startswith("--")]
+    metavar = next((word for word in spelling.split() if word not in flags), None)
+    return Option(default, *flags, metavar=metavar, help=words)
+
+
+def rules_from(preset: str, settings: list[str] | None) -> "ludosim.Rules":
     from ludosim.inputs import read_settings
-    from ludosim.rules.rules import Rules
 
-    base = Rules.preset(preset)
+    base = ludosim.Rules.preset(preset)
     with located("--set"):
         return base.replace(**read_settings(settings or []))
 

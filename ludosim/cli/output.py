@@ -5,12 +5,14 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
+import ludosim
 from ludosim.notices import ResultWarning, log
-from ludosim.report.display import Part, write_parts
+from ludosim.report.display import Displayed, Part, write_parts
 from ludosim.report.formats import as_json
 
 _MOST_WARNINGS = 20
@@ -28,6 +30,37 @@ def print_warnings(messages: Sequence[str]) -> None:
     shown, left = messages[:_MOST_WARNINGS], messages[_MOST_WARNINGS:]
     for message in [*shown, f"and {len(left):,} more like these"] if left else shown:
         Console(stderr=True).print(Text.assemble(("Warning: ", "bold yellow"), message), soft_wrap=True)
+
+
+def print_result(result: Displayed, data: object, json: bool) -> None:
+    """`data` is its form in JSON."""
+    if json:
+        print_json(data)
+    else:
+        print_parts(result._parts())
+    print_warnings(getattr(result, "warnings", ()))
+
+
+def print_run(run: "ludosim.Run", json: bool) -> None:
+    from ludosim.studies.kinds import KINDS
+
+    folder, games, seconds = run._new_play
+    if json:
+        rows = {name: table.to_dict("records") for name, table in run.tables.items()}
+        work = {"folder": str(folder), "new_games": games, "seconds": seconds, "warnings": run.warnings}
+        print_json(rows | run.manifest | work)
+    else:
+        print_parts(KINDS[run.manifest["kind"]].parts(run.tables))
+        print(f"Seed {run.manifest['seed']}. Played {games:,} games in {seconds:.1f} s.")
+        print(f"Written to {folder}; open {folder / 'report.html'}")
+    print_warnings(run.warnings)
+
+
+def write_file(path: Path, text: str, overwrite: bool) -> None:
+    from ludosim.game.record import save_text
+
+    save_text(path, text, overwrite)
+    print(f"Written to {path}", file=sys.stderr)
 
 
 class _NoticePrinter(logging.Handler):

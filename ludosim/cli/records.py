@@ -1,15 +1,12 @@
-"""What the commands that show a game share."""
+"""The options of the commands that show a game, and the game that they name."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
+import ludosim
 from ludosim.errors import InputError
-
-if TYPE_CHECKING:
-    from ludosim.game.record import Record
 
 Source = Annotated[Path, Argument(metavar="RECORD", help="A record file, or a run folder with --game.")]
 RunGame = Annotated[str | None, Option("--game", metavar="N", help="The game of a run, from 0.")]
@@ -20,15 +17,11 @@ RunMatch = Annotated[str | None, Option("--match", metavar="LABEL", help="Its ma
 Save = Annotated[Path | None, Option(metavar="FILE", help="Write the game's record.")]
 Html = Annotated[Path | None, Option(metavar="FILE", help="Write a page on which to step through the game.")]
 Overwrite = Annotated[bool, Option("--overwrite", "--force", help="Replace a file that exists.")]
-Depth = Annotated[str | None, Option(metavar="N", help="Of the search, as for the agent expectimax.")]
-Evaluator = Annotated[Path | None, Option(metavar="FILE", help="One from `ludosim train`, to judge by.")]
 
 
-def record_from(source: Path, game: str | None, variant: str | None, match: str | None) -> "Record":
+def record_from(source: Path, game: str | None, variant: str | None, match: str | None) -> "ludosim.Record":
     if not source.is_dir():
-        from ludosim.game.record import Record
-
-        record = Record.load(source)
+        record = ludosim.Record.load(source)
         if (game, variant, match) != (None, None, None):
             raise InputError(f"{source} holds one game; --game, --variant and --match are for a run folder")
         return record
@@ -39,10 +32,3 @@ def record_from(source: Path, game: str | None, variant: str | None, match: str 
         raise InputError(f"{source} is a folder; name a game of its run, as in --game 0")
     with prints_to_stderr():
         return game_of_run(source, game, variant, match)
-
-
-def write_file(path: Path, text: str, overwrite: bool) -> None:
-    from ludosim.game.record import save_text
-
-    save_text(path, text, overwrite)
-    print(f"Written to {path}", file=sys.stderr)

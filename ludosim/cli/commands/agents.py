@@ -5,6 +5,8 @@ from importlib.metadata import EntryPoint
 from typing import TYPE_CHECKING, Any
 
 from ludosim.cli.options import Json
+from ludosim.cli.output import print_json, print_parts
+from ludosim.report.display import Paragraph, TextTable
 
 if TYPE_CHECKING:
     from ludosim.agents.contract import BuiltIn
@@ -17,8 +19,6 @@ def agents(json: Json = False) -> None:
     """List the built-in and installed agents, with their options."""
     from ludosim.agents.builtin.registry import BUILT_INS
     from ludosim.agents.loading.loaded import installed_agents
-    from ludosim.cli.output import print_json, print_parts
-    from ludosim.report.display import Paragraph, TextTable
 
     listed = [_built_in(versions[-1]) for versions in BUILT_INS.values()]
     listed += [

@@ -1,26 +1,25 @@
 """`ludosim check`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from ludosim.cli.options import Json, Settings, rules_from
+import ludosim
+from ludosim.cli.options import Json, Settings, option, rules_from
+from ludosim.cli.output import print_json, print_parts, print_warnings
 from ludosim.errors import AgentError, InputError, located
-
-if TYPE_CHECKING:
-    from ludosim.rules.rules import Rules
+from ludosim.report.display import TextTable
+from ludosim.version import versions
 
 _MAX_GAMES = 10_000
 
 
 def check(
     agent: Annotated[str, Argument(help="A name or a path, such as my/bot.py:depth=2.")],
-    preset: Annotated[
-        str | None, Option("--rules", metavar="PRESET", help="Check this preset only, not all.")
-    ] = None,
+    preset: str | None = option("--rules PRESET", "Check this preset only, not all."),
     settings: Settings = None,
-    games: Annotated[str, Option(metavar="N", help="Games under each preset.")] = "8",
-    seed: Annotated[str, Option(metavar="N", help="The seed.")] = "1",
+    games: str = option("N", "Games under each preset.", "8"),
+    seed: str = option("N", "The seed.", "1"),
     json: Json = False,
 ) -> None:
     """Check that an agent moves legally, repeatably and in time.
@@ -29,11 +28,8 @@ def check(
     """
     from ludosim.agents.loading.entries import load_entries
     from ludosim.arena.check import check_agent
-    from ludosim.cli.output import print_json, print_parts
     from ludosim.engine.streams import MAX_SEED
     from ludosim.inputs import whole_number
-    from ludosim.report.display import TextTable
-    from ludosim.version import versions
 
     with located("--games"):
         game_count = whole_number(games, 1, _MAX_GAMES)
@@ -63,8 +59,7 @@ def check(
         print(f"{entry.label} passed.")
 
 
-def _presets_that_take(settings: list[str] | None) -> list["Rules"]:
-    from ludosim.cli.output import print_warnings
+def _presets_that_take(settings: list[str] | None) -> list["ludosim.Rules"]:
     from ludosim.rules.presets import PRESETS
 
     variants, refusals = [], {}

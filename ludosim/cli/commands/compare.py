@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
-from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, rules_from
+import ludosim
+from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.output import print_result
 
 EXIT_WORSE, EXIT_UNDECIDED, EXIT_NOT_BETTER = 3, 4, 5
 
@@ -14,19 +16,11 @@ def compare(
     old: Annotated[str, Argument(help="The agent to measure it against.")],
     preset: Preset = "classic",
     settings: Settings = None,
-    margin: Annotated[
-        str | None, Option(metavar="SHARE", help="A share of wins this near to 50% counts as even (0.01).")
-    ] = None,
-    max_games: Annotated[str | None, Option(metavar="N", help="Games after which to give up (1e6).")] = None,
-    alpha: Annotated[
-        str | None, Option(metavar="P", help='The most chance of a wrong "better" or "worse" (0.05).')
-    ] = None,
-    beta: Annotated[
-        str | None, Option(metavar="P", help='The most chance of a wrong "within the margin" (0.05).')
-    ] = None,
-    require_better: Annotated[
-        bool, Option("--require-better", help='Exit with 5, not 0, on "within the margin".')
-    ] = False,
+    margin: str | None = option("SHARE", "A share of wins this near to 50% counts as even (0.01)."),
+    max_games: str | None = option("N", "Games after which to give up (1e6)."),
+    alpha: str | None = option("P", 'The most chance of a wrong "better" or "worse" (0.05).'),
+    beta: str | None = option("P", 'The most chance of a wrong "within the margin" (0.05).'),
+    require_better: bool = option("--require-better", 'Exit with 5, not 0, on "within the margin".', False),
     seed: Seed = None,
     jobs: Jobs = None,
     max_rolls: MaxRolls = None,
@@ -37,20 +31,14 @@ def compare(
     Exit codes: 0 better or within the margin, 3 worse, 4 undecided (1 an agent failed, 2 bad input).
     """
     from ludosim.agents.plugins.user_code import prints_to_stderr
-    from ludosim.cli.output import print_json, print_parts, print_warnings
     from ludosim.stats.sequential import Verdict
-    from ludosim.studies.comparison.api import compare as compare_agents
 
     options = given(
         margin=margin, max_games=max_games, alpha=alpha, beta=beta, seed=seed, jobs=jobs, max_rolls=max_rolls
     )
     with prints_to_stderr():
-        result = compare_agents(new, old, rules=rules_from(preset, settings), **options)
-    if json:
-        print_json(result._data)
-    else:
-        print_parts(result._parts())
-    print_warnings(result.warnings)
+        result = ludosim.compare(new, old, rules=rules_from(preset, settings), **options)
+    print_result(result, result._data, json)
     failures = {Verdict.WORSE: EXIT_WORSE, Verdict.UNDECIDED: EXIT_UNDECIDED}
     if require_better:
         failures[Verdict.WITHIN_MARGIN] = EXIT_NOT_BETTER

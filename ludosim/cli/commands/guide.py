@@ -1,20 +1,28 @@
 """`ludosim guide`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
-
-from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Out, Preset, Seed, Settings, given, rules_from
+import ludosim
+from ludosim.cli.options import (
+    Games,
+    Jobs,
+    Json,
+    MaxRolls,
+    Out,
+    Preset,
+    Seed,
+    Settings,
+    given,
+    option,
+    rules_from,
+)
+from ludosim.cli.output import print_run
 
 
 def guide(
     preset: Preset = "classic",
     settings: Settings = None,
-    claims: Annotated[
-        list[Path] | None,
-        Option("--claim", metavar="FILE", help="Test your own advice too; may be given many times."),
-    ] = None,
+    claims: list[Path] | None = option("--claim FILE", "Test your own advice too; may be given many times."),
     games: Games = None,
     seed: Seed = None,
     jobs: Jobs = None,
@@ -27,8 +35,5 @@ def guide(
     They go to a run folder (runs/guide by default), with the figures and the CSV behind each.
     The default size takes about two minutes on two cores; --games 1000 gives a rough guide in seconds.
     """
-    from ludosim.cli.run_output import print_run
-    from ludosim.runs import api
-
     options = given(claim=claims, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out)
-    print_run(api.guide(rules_from(preset, settings), **options), json)
+    print_run(ludosim.guide(rules_from(preset, settings), **options), json)

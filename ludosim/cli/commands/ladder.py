@@ -5,7 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, rules_from
+import ludosim
+from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.output import print_result
 
 
 def ladder(
@@ -15,30 +17,20 @@ def ladder(
     targets: Annotated[list[str], Option(metavar="LIST", help="Win rates, such as 0.3,0.5,0.7.")],
     preset: Preset = "classic",
     settings: Settings = None,
-    start: Annotated[
-        Path | None, Option(metavar="FILE", help="The weights to weaken; by default the shipped ones.")
-    ] = None,
-    games: Annotated[
-        str | None, Option(metavar="N", help="Games for each trial (200,000; 4,000 if opponents are slow).")
-    ] = None,
+    start: Path | None = option("FILE", "The weights to weaken; by default the shipped ones."),
+    games: str | None = option("N", "Games for each trial (200,000; 4,000 if opponents are slow)."),
     seed: Seed = None,
     jobs: Jobs = None,
     max_rolls: MaxRolls = None,
-    out: Annotated[Path, Option(metavar="DIR", help="The folder to write.")] = Path("ladder"),
-    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
+    out: Path = option("DIR", "The folder to write.", Path("ladder")),
+    force: bool = option("--force", "Replace files that exist.", False),
     json: Json = False,
 ) -> None:
     """Make difficulty levels: weights files that win given shares of their games."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
-    from ludosim.cli.output import print_json, print_parts, print_warnings
-    from ludosim.learn.weights.ladder import ladder as make_ladder
 
     options = given(start=start, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out, force=force)
     rules = rules_from(preset, settings)
     with prints_to_stderr():
-        result = make_ladder(against=against, targets=",".join(targets), rules=rules, **options)
-    if json:
-        print_json(result._data)
-    else:
-        print_parts(result._parts())
-    print_warnings(result.warnings)
+        result = ludosim.ladder(against=against, targets=",".join(targets), rules=rules, **options)
+    print_result(result, result._data, json)

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Preset, Seed, Settings, given, rules_from
-from ludosim.cli.output import print_json, print_parts, print_warnings
-from ludosim.cli.records import Overwrite, Save, write_file
+from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.output import print_json, print_parts, print_warnings, write_file
+from ludosim.cli.records import Overwrite, Save
 from ludosim.errors import InputError, located
 from ludosim.notices import log
+from ludosim.version import versions
 
 if TYPE_CHECKING:
     from ludosim.arena.fixture import Fixture
-    from ludosim.arena.result import MatchResult
 
 
 def match(
@@ -27,12 +27,10 @@ def match(
     jobs: Jobs = None,
     rotate: Annotated[bool, Option(help="Let the agents take turns in the seats.")] = True,
     max_rolls: MaxRolls = None,
-    luck_adjusted: Annotated[
-        bool, Option("--luck-adjusted", help="Add win rates with the luck taken out, which need fewer games.")
-    ] = False,
-    game: Annotated[
-        str | None, Option(metavar="N", help="Play only this game of the match, from 0, and print its steps.")
-    ] = None,
+    luck_adjusted: bool = option(
+        "--luck-adjusted", "Add win rates with the luck taken out, which need fewer games.", False
+    ),
+    game: str | None = option("N", "Play only this game of the match, from 0, and print its steps."),
     save: Save = None,
     overwrite: Overwrite = False,
     json: Json = False,
@@ -74,25 +72,7 @@ def match(
         print_json(match_data(result))
     else:
         print_parts(match_parts(result))
-        if luck_adjusted:
-            _print_luck_adjusted(result)
     print_warnings(result.warnings)
-
-
-def _print_luck_adjusted(result: "MatchResult") -> None:
-    from ludosim.report.display import TextTable
-    from ludosim.report.wording import number, rate_with_interval
-
-    rows = [
-        (
-            row["agent"],
-            rate_with_interval(row),
-            rate_with_interval(row, "luck_adjusted_win_rate"),
-            number(row["luck_adjusted_saving"], 1),
-        )
-        for row in result._rows["standings"]
-    ]
-    print_parts([TextTable(["agent"], ["win rate (95%)", "luck-adjusted (95%)", "times fewer games"], rows)])
 
 
 def _print_game(fixture: "Fixture", game: int) -> None:
@@ -109,7 +89,6 @@ def _print_game(fixture: "Fixture", game: int) -> None:
 def _record_game(fixture: "Fixture", game: int, save: Path | None, overwrite: bool, json: bool) -> None:
     from ludosim.arena.replay import replay
     from ludosim.cli.record_output import record_data
-    from ludosim.version import versions
 
     record = replay(fixture, game)
     if save:

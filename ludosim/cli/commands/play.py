@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ludosim.cli.options import Preset, Settings, rules_from
+from ludosim.cli.options import Preset, Settings, option, rules_from
 from ludosim.errors import InputError, located
 
 
@@ -14,7 +14,7 @@ def play(
     ] = None,
     preset: Preset = "classic",
     settings: Settings = None,
-    port: Annotated[str, Option(metavar="N", help="The port on 127.0.0.1; 0 takes a free one.")] = "8657",
+    port: str = option("N", "The port on 127.0.0.1; 0 takes a free one.", "8657"),
     browser: Annotated[bool, Option(help="Open the board in your browser.")] = True,
 ) -> None:
     """Play, and set up positions, in a browser."""

@@ -1,22 +1,8 @@
 """`ludosim replay`."""
 
-from typing import Annotated
-
-from typer import Option
-
-from ludosim.cli.options import Json
-from ludosim.cli.output import print_json
-from ludosim.cli.records import (
-    Html,
-    Overwrite,
-    RunGame,
-    RunMatch,
-    RunVariant,
-    Save,
-    Source,
-    record_from,
-    write_file,
-)
+from ludosim.cli.options import Json, option
+from ludosim.cli.output import print_json, write_file
+from ludosim.cli.records import Html, Overwrite, RunGame, RunMatch, RunVariant, Save, Source, record_from
 
 
 def replay(
@@ -24,7 +10,7 @@ def replay(
     game: RunGame = None,
     variant: RunVariant = None,
     match: RunMatch = None,
-    boards: Annotated[bool, Option("--boards", "--board", help="Draw the board after each move.")] = False,
+    boards: bool = option("--boards --board", "Draw the board after each move.", False),
     save: Save = None,
     html: Html = None,
     overwrite: Overwrite = False,

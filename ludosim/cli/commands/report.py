@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
+import ludosim
 from ludosim.errors import InputError
 
 
@@ -12,10 +13,9 @@ def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `ludosim run` wrote.")],
 ) -> None:
     """Write a run folder's report.html again, without playing."""
-    from ludosim.runs.load import load
     from ludosim.runs.report_page import write_report
 
-    run = load(folder)
+    run = ludosim.load(folder)
     try:
         print(f"Written to {write_report(run.folder, run.manifest, run.tables)}")
     except OSError as error:

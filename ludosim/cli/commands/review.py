@@ -1,23 +1,13 @@
 """`ludosim review`."""
 
-from typing import Annotated
+from dataclasses import asdict
 
-from typer import Option
-
-from ludosim.cli.options import Json
-from ludosim.cli.output import print_json, print_parts, print_warnings
-from ludosim.cli.records import (
-    Depth,
-    Evaluator,
-    Html,
-    Overwrite,
-    RunGame,
-    RunMatch,
-    RunVariant,
-    Source,
-    record_from,
-    write_file,
-)
+import ludosim
+from ludosim.cli.options import Depth, Evaluator, Json, option
+from ludosim.cli.output import print_json, print_parts, print_warnings, write_file
+from ludosim.cli.records import Html, Overwrite, RunGame, RunMatch, RunVariant, Source, record_from
+from ludosim.report.display import Heading
+from ludosim.version import versions
 
 
 def review(
@@ -27,22 +17,17 @@ def review(
     match: RunMatch = None,
     depth: Depth = None,
     evaluator: Evaluator = None,
-    throws: Annotated[bool, Option("--throws", help="List the luck of every throw.")] = False,
+    throws: bool = option("--throws", "List the luck of every throw.", False),
     html: Html = None,
     overwrite: Overwrite = False,
     json: Json = False,
 ) -> None:
     """Judge a game: the chances of winning, each player's errors, and the luck of each throw."""
-    from dataclasses import asdict
-
     from ludosim.analysis.parts import chances_graph, review_parts
     from ludosim.analysis.replay_page import replay_page
-    from ludosim.analysis.review import review
-    from ludosim.report.display import Heading
-    from ludosim.version import versions
 
     record = record_from(source, game, variant, match)
-    found = review(record, depth, evaluator)  # type: ignore[arg-type]
+    found = ludosim.review(record, depth, evaluator)  # type: ignore[arg-type]
     if html:
         write_file(html, replay_page(record, found), overwrite)
     if json:

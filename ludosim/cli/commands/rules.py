@@ -5,6 +5,10 @@ from typing import Annotated
 from typer import Argument
 
 from ludosim.cli.options import Json, Preset, Settings, rules_from
+from ludosim.cli.output import print_json, print_parts
+from ludosim.report.display import Heading, Paragraph, TextTable
+
+_USAGE = "Choose a preset with --rules PRESET, and change a field with --set FIELD=VALUE."
 
 
 def rules(
@@ -14,8 +18,6 @@ def rules(
     json: Json = False,
 ) -> None:
     """List the presets and explain each rule."""
-    from ludosim.cli.output import print_json, print_parts
-    from ludosim.report.display import Heading, Paragraph, TextTable
     from ludosim.rules.presets import PRESETS
     from ludosim.rules.rules import Rules, changes_between, spelled
 
@@ -30,10 +32,5 @@ def rules(
     for field, value in chosen:
         mark = " *" if field in changed else ""
         rows.append((field, spelled(value) + mark, Rules.model_fields[field].description))
-    print_parts(
-        [
-            Heading(f"Rules: {chosen} (* marks a change from classic)" if changed else f"Rules: {chosen}"),
-            TextTable(["field", "value", "meaning"], [], rows),
-            Paragraph("Choose a preset with --rules PRESET, and change a field with --set FIELD=VALUE."),
-        ]
-    )
+    heading = f"Rules: {chosen} (* marks a change from classic)" if changed else f"Rules: {chosen}"
+    print_parts([Heading(heading), TextTable(["field", "value", "meaning"], [], rows), Paragraph(_USAGE)])

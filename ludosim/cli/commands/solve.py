@@ -4,7 +4,9 @@ from typing import Annotated
 
 from typer import Argument
 
+import ludosim
 from ludosim.cli.options import Jobs, Json, Preset, Settings, given, rules_from
+from ludosim.cli.output import print_result
 
 
 def solve(
@@ -21,11 +23,5 @@ def solve(
 
     For example: ludosim solve heuristic --set players=2 --set pieces=2
     """
-    from ludosim.cli.output import print_json, print_parts
-    from ludosim.learn.solve.solve import solve as solve_game
-
-    result = solve_game(agents or [], rules=rules_from(preset, settings), **given(jobs=jobs))
-    if json:
-        print_json(result._data)
-    else:
-        print_parts(result._parts())
+    result = ludosim.solve(agents or [], rules=rules_from(preset, settings), **given(jobs=jobs))
+    print_result(result, result._data, json)

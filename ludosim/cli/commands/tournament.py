@@ -4,7 +4,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Out, Preset, Seed, Settings, rules_from
+import ludosim
+from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Out, Preset, Seed, Settings, given, rules_from
+from ludosim.cli.output import print_run
 
 
 def tournament(
@@ -22,13 +24,6 @@ def tournament(
 
     The line-ups share --games evenly. The results go to a run folder (runs/tournament by default).
     """
-    from ludosim.cli.run_output import print_run
-    from ludosim.runs.api import run
-
-    config = {
-        "kind": "tournament",
-        "agents": agents,
-        "rules": rules_from(preset, settings),
-        "max_rolls": max_rolls,
-    }
-    print_run(run(config, out=out, games=games, seed=seed, jobs=jobs), json)
+    rules = rules_from(preset, settings)
+    config = {"kind": "tournament", "agents": agents, "rules": rules, "max_rolls": max_rolls}
+    print_run(ludosim.run(config, out=out, **given(games=games, seed=seed, jobs=jobs)), json)

@@ -3,18 +3,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
-from ludosim.cli.options import Json
+import ludosim
+from ludosim.cli.options import Json, option
 
 EXIT_WRONG = 1
 
 
 def verify(
     path: Annotated[Path, Argument(metavar="RECORD", help="The record of a game with a person.")],
-    commitment: Annotated[
-        str | None, Option(metavar="HASH", help="The commitment that was shown before the game.")
-    ] = None,
+    commitment: str | None = option("HASH", "The commitment that was shown before the game."),
     json: Json = False,
 ) -> None:
     """Check a record's commitment, opening draw, throws and moves (exit 0), or name the first wrong (exit 1).
@@ -23,11 +22,10 @@ def verify(
     """
     from json import dumps
 
-    from ludosim.game.record import Record
     from ludosim.game.record_check import WrongRecord
 
     try:
-        record = Record.load(path)
+        record = ludosim.Record.load(path)
         record.verify(commitment)
     except WrongRecord as wrong:
         print(dumps({"verified": False, "wrong": str(wrong)}) if json else f"Wrong: {wrong}")

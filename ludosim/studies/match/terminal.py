@@ -1,11 +1,11 @@
 """Tables for the terminal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from ludosim.arena.result import MatchResult
 from ludosim.report.display import Heading, Part, TextTable
-from ludosim.report.wording import mean_with_margin, number, percent, rate_interval, rate_with_interval
+from ludosim.report.wording import Row, mean_with_margin, number, percent, rate_interval, rate_with_interval
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
@@ -44,6 +44,21 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
     yield f"Throws a game:   {mean_with_margin(stats, 'mean_rolls', 1)}; {quantiles}"
     yield f"Captures a game: {mean_with_margin(stats, 'mean_captures')}"
     yield f"Unfinished:      {stats['unfinished']:,}"
+    if result._fixture.luck_adjusted:
+        yield _luck_adjusted_table(result._rows["standings"])
+
+
+def _luck_adjusted_table(standings: Iterable[Row]) -> TextTable:
+    rows = [
+        (
+            row["agent"],
+            rate_with_interval(row),
+            rate_with_interval(row, "luck_adjusted_win_rate"),
+            number(row["luck_adjusted_saving"], 1),
+        )
+        for row in standings
+    ]
+    return TextTable(["agent"], ["win rate (95%)", "luck-adjusted (95%)", "times fewer games"], rows)
 
 
 def lineup_parts(tables: Mapping[str, "pd.DataFrame"]) -> Iterator[Part]:
