@@ -66,21 +66,20 @@ class Canvas:
     def need_row_height(self, inches: float) -> None:
         self._row_height = max(self._row_height, inches)
 
-    def dots(self, points: pd.DataFrame, form: str) -> None:
-        """`points` has `row`, `series`, `value`, `low` and `high`. `form` is how a value is printed."""
+    def dots(self, points: pd.DataFrame, column: str, form: str, scale: Any = 1) -> None:
+        """`points` has `row`, `series`, and `column` with its bounds. `form` is how a value is printed."""
+        values, lows, highs = (points[column + end].astype(float) * scale for end in ("", "_low", "_high"))
         series, printed = points.groupby("series", sort=False), len(points) <= _MOST_FIGURES_PRINTED
         sizes = points.groupby("row")["row"].transform("size")
         self.need_row_height(sizes.max() * (_LINE if printed else _DODGE) + (0.14 if printed else 0.06))
         place = series.ngroup().groupby(points["row"]).rank()
         heights = points["row"] + (place - (sizes + 1) / 2) * 0.8 / sizes.max()
         for (name, own), (colour, shape) in zip(series, _LOOKS, strict=False):
-            y = heights[own.index]
-            errors = np.maximum([own["value"] - own["low"], own["high"] - own["value"]], 0)
+            x, y = values[own.index], heights[own.index]
+            errors = np.maximum([x - lows[own.index], highs[own.index] - x], 0)
             look: dict[str, Any] = {"color": colour, "markersize": 4.5, "elinewidth": 1.2, "capsize": 2.5}
-            self.keys.append(
-                Key(self.axes.errorbar(own["value"], y, xerr=errors, fmt=shape, **look), str(name))
-            )
-        for value, high, y in zip(points["value"], points["high"], heights, strict=True):
+            self.keys.append(Key(self.axes.errorbar(x, y, xerr=errors, fmt=shape, **look), str(name)))
+        for value, high, y in zip(values, highs, heights, strict=True):
             if printed and np.isfinite(high):
                 self._print(format(value, form), high, y)
         self.axes.grid(axis="x", color="#e4e4e4", linewidth=0.6)

@@ -18,9 +18,8 @@ def plot_rows(table: pd.DataFrame, items: "pd.Series[str]", name: str) -> tuple[
         rows, series = items, groups  # type: ignore[assignment]
     else:
         rows, series = groups + ": " + items, ""
-    value, low, high = (table[name + end].astype(float) for end in ("", "_low", "_high"))
-    points = table.assign(row=rows, series=series, value=value, low=low, high=high)
-    kept, count = _rows_to_show(points), rows.nunique()
+    points = table.assign(row=rows, series=series)
+    kept, count = _rows_to_show(points, name), rows.nunique()
     points = points[rows.isin(kept)]
     note = (
         f"{len(kept)} of {count:,} rows: the first, and those at either extreme." if len(kept) < count else ""
@@ -40,12 +39,12 @@ def _group_names(table: pd.DataFrame) -> "pd.Series[str]":
     return varied[0] if varied else pd.Series("", table.index)
 
 
-def _rows_to_show(points: pd.DataFrame) -> list[str]:
+def _rows_to_show(points: pd.DataFrame, name: str) -> list[str]:
     """Rows keep their order while all fit. Otherwise the first is followed by the highest and the lowest."""
     firsts = points.drop_duplicates("row")
     if len(firsts) <= MOST_ROWS:
         return list(firsts["row"])
-    edge = firsts["value"] - firsts.get("even_rate", 0)
+    edge = firsts[name].astype(float) - firsts.get("even_rate", 0)
     others = list(firsts["row"][edge.iloc[1:].sort_values(ascending=False, kind="stable").index])
     half = MOST_ROWS // 4
     return [firsts["row"].iloc[0], *others[:half], *others[-half:]]

@@ -76,7 +76,7 @@ def train(
     files = FileOptions.of(start, out)
     first_evaluator = Evaluator.read(files.start) if files.start else None
     training = open_training(rules, options, draw_seed(), first_evaluator, files.out)
-    used = dict(options.replace(seed=training.learner.seed))
+    used = training.options_used()
     if seed is None:
         log.info("The seed is %s.", used["seed"])
     with progress_bar() as on_progress:

@@ -12,10 +12,7 @@ import numpy as np
 from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.evaluator.evaluator import Evaluator, read_arrays
 from ludosim.agents.evaluator.network import Layers
-from ludosim.agents.loading.entries import load_entries
-from ludosim.arena.fixture import Fixture
-from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import GameCount, Match, Seed, play_matches
+from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_matches
 from ludosim.errors import InputError, located
 from ludosim.inputs import Model, real_between
 from ludosim.learn.evaluator.gradient import fresh_layers, in_floats
@@ -77,20 +74,16 @@ class Training:
 
     def _progress_text(self) -> str:
         games = f"{self.learner.games:,} games"
-        return (
-            f"{games}; wins {percent(self.curve[-1]['win_rate'], 1)} against heuristic"
-            if self.curve
-            else games
-        )
+        if not self.curve:
+            return games
+        return f"{games}; wins {percent(self.curve[-1]['win_rate'], 1)} against heuristic"
 
     def _measure(self, evaluator: Evaluator, games_played: int) -> CurvePoint:
         """The evaluator alone against `heuristic`, on dice that training never sees."""
-        rules = self.learner.rules
-        entries = load_entries([TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"])
+        agents = [TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"]
         games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
-        (result,) = play_matches(
-            [Match(Fixture(rules, Lineup.of(entries, rules), self.learner.seed), games)], 1
-        )
+        planned = plan_match(agents, self.learner.rules, MatchOptions(games=games, seed=self.learner.seed))
+        (result,) = play_matches([planned], jobs=1)
         row = result.standings.iloc[0]
         return CurvePoint(
             games=games_played,
@@ -100,15 +93,14 @@ class Training:
             even_rate=float(row["even_rate"]),
         )
 
+    def options_used(self) -> dict[str, Any]:
+        """With the seed, which may have been drawn or come from the checkpoint."""
+        return dict(self.options) | {"seed": self.learner.seed}
+
     def _settings(self) -> dict[str, Any]:
         """All that decides the outcome."""
-        options = dict(self.options.replace(seed=self.learner.seed))
-        return {
-            "format": CHECKPOINT_FORMAT,
-            "rules": str(self.learner.rules),
-            "start": self.start_hash,
-            **options,
-        }
+        rules = str(self.learner.rules)
+        return {"format": CHECKPOINT_FORMAT, "rules": rules, "start": self.start_hash, **self.options_used()}
 
     def _save(self) -> None:
         learner, file = self.learner, io.BytesIO()

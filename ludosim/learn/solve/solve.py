@@ -1,6 +1,6 @@
 """`ludosim.solve`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,9 +16,9 @@ from ludosim.learn.solve.against_perfect import (
     check_deterministic,
     opening_chances,
 )
-from ludosim.learn.solve.output import solution_parts
 from ludosim.progress import progress_bar
-from ludosim.report.display import Displayed, Part
+from ludosim.report.display import Displayed, Part, TextTable
+from ludosim.report.wording import number, percent
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.version import versions
 
@@ -38,8 +38,21 @@ class SolveResult(Displayed):
     against_perfect: pd.DataFrame
     _data: dict[str, Any]
 
-    def _parts(self) -> Iterable[Part]:
-        return solution_parts(Rules(**self._data["rules"]), self._data)
+    def _parts(self) -> Iterator[Part]:
+        rules, chance = Rules(**self._data["rules"]), self.first_player_win_rate
+        yield f"Solved {rules}: {self._data['positions']:,} placings of the pieces."
+        yield f"With perfect play, whoever throws first wins with the chance {chance:.6f}."
+        if rules.seating == "adjacent":
+            yield "That is {:.6f} from seat 0 and {:.6f} from seat 1.".format(*self.by_first_seat)
+        rates = ("throwing_first", "throwing_second", "win_rate")
+        rows = [
+            (row["agent"], *(percent(row[name], 4) for name in rates), number(100 * row["gives_up"], 4))
+            for row in self._data["against_perfect"]
+        ]
+        if rows:
+            headings = ["throwing first", "second", "on average", "points given up"]
+            yield TextTable(["against perfect"], headings, rows)
+            yield "These figures are exact, not sampled."
 
 
 def solve(agents: Any = (), *, rules: Rules | str = "classic", jobs: int | None = None) -> SolveResult:

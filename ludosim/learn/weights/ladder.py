@@ -75,14 +75,7 @@ def ladder(
         made = ludosim.ladder(against="random", targets=[0.3, 0.5, 0.7], seed=1)
         ludosim.match([made.paths[0.5], "random"])
     """
-    given: dict[str, Any] = {
-        "targets": targets,
-        "games": games,
-        "seed": seed,
-        "jobs": jobs,
-        "max_rolls": max_rolls,
-    }
-    options = LadderOptions(**given)
+    options = LadderOptions.of(targets=targets, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
     rules, files = as_rules(rules), FileOptions.of(start, out, force)
     opponents = Opponents.of(against, rules, jobs=options.jobs, max_rolls=options.max_rolls)
     weights = starting_weights(rules, files.start)

@@ -1,7 +1,7 @@
 """The options that tuning and the ladder share."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator
 
@@ -16,11 +16,14 @@ class SearchOptions(Model):
     seed: Annotated[Seed, BeforeValidator(lambda seed: draw_seed() if seed is None else seed)]
     jobs: Jobs | None = None
 
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """From values as a user gives them, which the fields' types do not describe."""
+        return cls(**given)
+
     def flags(self) -> dict[str, object]:
         """Those that a command needs, to find the same weights."""
-        fields = type(self).model_fields
-        changed = {name: value for name, value in self if value != fields[name].default}
-        return {name: changed[name] for name in changed if name not in ("jobs", "seed")} | {"seed": self.seed}
+        return self.model_dump(exclude={"jobs", "seed"}, exclude_defaults=True) | {"seed": self.seed}
 
 
 def as_list(given: object) -> list[object]:

@@ -86,17 +86,16 @@ def tune(
         tuned = ludosim.tune(against="random", rules="parchis", generations=10, seed=1)
         ludosim.match([tuned.path, "random"], "parchis")
     """
-    given: dict[str, Any] = {
-        "features": features,
-        "games": games,
-        "generations": generations,
-        "population": population,
-        "final_games": final_games,
-        "seed": seed,
-        "jobs": jobs,
-        "max_rolls": max_rolls,
-    }
-    options = TuningOptions(**given)
+    options = TuningOptions.of(
+        features=features,
+        games=games,
+        generations=generations,
+        population=population,
+        final_games=final_games,
+        seed=seed,
+        jobs=jobs,
+        max_rolls=max_rolls,
+    )
     rules, files = as_rules(rules), FileOptions.of(start, out, force)
     counts = [] if players is None else as_list(players)
     opponents = Opponents.of(against, rules, counts, options.jobs, options.max_rolls)

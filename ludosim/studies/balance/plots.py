@@ -29,14 +29,9 @@ def _changes(differences: pd.DataFrame, names: Sequence[str], axis: str, for_bro
     rows = list(labels.unique())
     table = table.assign(row=pd.Index(rows[:_MOST_ROWS]).get_indexer(pd.Index(labels))).query("row >= 0")
     scale = pd.Series([scale_of(row)[0] for row in table.to_dict("records")], table.index)
-    points = table.assign(
-        series=[MEASURES[name].words for name in table["measure"]],
-        value=table["difference"] * scale,
-        low=table["difference_low"] * scale,
-        high=table["difference_high"] * scale,
-    )
+    series = [MEASURES[name].words for name in table["measure"]]
     canvas = Canvas(rows[:_MOST_ROWS], f"{axis}, with its interval", for_browser)
-    canvas.dots(points, "+z.1f")
+    canvas.dots(table.assign(series=series), "difference", "+z.1f", scale)
     threshold = (table["threshold"] * scale).max()
     band = canvas.axes.axvspan(-threshold, threshold, color="#0072b2", alpha=0.1, linewidth=0)
     canvas.keys.append(Key(band, "too small to matter"))

@@ -102,9 +102,8 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) ->
         name: pd.DataFrame(own, columns=_Difference._fields) for name, own in rows.items()
     }
     # JSON has no infinity, so a bound that does not exist is left empty.
-    return {name: table.replace([math.inf, -math.inf], math.nan) for name, table in tables.items()} | dict(
-        tidy_tables(results)
-    )
+    finite = {name: table.replace([math.inf, -math.inf], math.nan) for name, table in tables.items()}
+    return {**finite, **tidy_tables(results)}
 
 
 def _comparisons(played: Sequence[_Played], config: BalanceConfig) -> Iterator[_Comparison]:

@@ -128,9 +128,8 @@ def by_distance(table: pd.DataFrame) -> Figure:
 def worth(table: pd.DataFrame) -> Figure:
     table = table.sort_values("stretch", key=lambda names: names.map(STRETCHES.index), kind="stable")
     numbers, things = pd.factorize(table["thing"])
-    points = 100 * table[["gain", "gain_low", "gain_high"]].set_axis(["value", "low", "high"], axis=1)
     canvas = Canvas(list(things), f"{_GAIN}, with the 95% interval", for_browser=False)
-    canvas.dots(points.assign(row=numbers, series=table["stretch"]), "+.1f")
+    canvas.dots(table.assign(row=numbers, series=table["stretch"]), "gain", "+.1f", scale=100)
     canvas.axes.axvline(0, color=GREY, linewidth=0.9)
     return canvas.finish()
 
@@ -157,22 +156,12 @@ def advice_plot(table: pd.DataFrame, against: str = "never") -> Figure:
     """Always following each habit, against "never" or against the player left to "itself"."""
     order = table[(table["against"] == "never") & (table["player"] == "fallible")]
     order = order.sort_values("change", ascending=False, kind="stable")
-    rows = list(
-        order["advice"].mask(order["verdict"] == NEVER_APPLIES, order["advice"] + f" ({NEVER_APPLIES})")
-    )
+    rows = order["advice"].mask(order["verdict"] == NEVER_APPLIES, order["advice"] + f" ({NEVER_APPLIES})")
     compared = table[table["against"] == against]
-    points = pd.DataFrame(
-        {
-            "row": pd.Index(order["claim"]).get_indexer(pd.Index(compared["claim"])),
-            "series": compared["player"] + " player",
-            **{
-                name: 100 * compared[f"change{end}"]
-                for name, end in (("value", ""), ("low", "_low"), ("high", "_high"))
-            },
-        }
-    )
-    canvas = Canvas(rows, "Change in win rate, in points", for_browser=False)
-    canvas.dots(points, "+.1f")
+    numbers = pd.Index(order["claim"]).get_indexer(pd.Index(compared["claim"]))
+    canvas = Canvas(list(rows), "Change in win rate, in points", for_browser=False)
+    points = compared.assign(row=numbers, series=compared["player"] + " player")
+    canvas.dots(points, "change", "+.1f", scale=100)
     band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#b0b0b0", linewidth=0.6, zorder=1.2)
     canvas.keys.append(Key(band, f"{NO_DIFFERENCE} (±{100 * MARGIN:g})"))
     canvas.axes.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{points:+g}" if points else "0"))

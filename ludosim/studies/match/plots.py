@@ -22,7 +22,7 @@ def wins_by_order(by_order: pd.DataFrame, for_browser: bool = False) -> Figure:
 def _rates(table: pd.DataFrame, items: "pd.Series[str]", axis: str, for_browser: bool) -> Figure:
     points, rows, note = plot_rows(table, items, "win_rate")
     canvas = Canvas(rows, f"{axis}, with its 95% interval", for_browser)
-    canvas.dots(points, ".1%")
+    canvas.dots(points, "win_rate", ".1%")
     canvas.mark_even(points["row"], points["even_rate"], "even share")
     canvas.axes.xaxis.set_major_formatter(FuncFormatter(lambda rate, _: f"{100 * rate:g}%"))
     canvas.axes.locator_params("x", nbins=6, steps=[1, 2, 5, 10])
@@ -35,7 +35,7 @@ def _rates(table: pd.DataFrame, items: "pd.Series[str]", axis: str, for_browser:
 def game_length(stats: pd.DataFrame, for_browser: bool = False) -> Figure:
     points, rows, note = plot_rows(stats, pd.Series("all games", stats.index), "mean_rolls")
     canvas = Canvas(rows, "Throws in a game", for_browser)
-    canvas.dots(points.assign(series="mean, with its 95% interval"), ",.0f")
+    canvas.dots(points.assign(series="mean, with its 95% interval"), "mean_rolls", ",.0f")
     for low, high, colour, name in (
         ("rolls_p25", "rolls_p75", "#b5d3e7", "half of games"),
         ("rolls_p05", "rolls_p95", "#dfecf5", "nine in ten"),

@@ -55,9 +55,8 @@ def tournament(
     variants = {BASE: as_rules(rules)}
     matches = tournament_matches(load_entries(agents), variants, seed, options.games, options.max_rolls)
     with progress_bar() as on_progress:
-        results = dict(
-            zip(matches, play_matches([*matches.values()], options.jobs, on_progress), strict=True)
-        )
+        played = play_matches([*matches.values()], options.jobs, on_progress)
+    results = dict(zip(matches, played, strict=True))
     warn_caller(result_warnings(each._figures._replace(name=key.match) for key, each in results.items()))
     tables = tournament_tables(results)
     return Tournament(tables["ratings"], tables["win_matrix"], seed)

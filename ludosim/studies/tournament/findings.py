@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ludosim.report.wording import Row, interval, number, percent
+from ludosim.studies.plan import Tables
 
 VARIANTS_IN_FULL = 6
 _EXAMPLES = 4
@@ -15,7 +16,7 @@ _EXAMPLES = 4
 Pairs = Mapping[tuple[str, str], Row]
 
 
-def by_variant(tables: Mapping[str, pd.DataFrame]) -> dict[str, tuple[list[Row], Pairs]]:
+def by_variant(tables: Tables) -> dict[str, tuple[list[Row], Pairs]]:
     """Each variant's agents, best first, and its pairs."""
     variants: dict[str, tuple[list[Row], Any]] = {}
     for row in tables["ratings"].to_dict("records"):
@@ -25,7 +26,7 @@ def by_variant(tables: Mapping[str, pd.DataFrame]) -> dict[str, tuple[list[Row],
     return variants
 
 
-def tournament_findings(tables: Mapping[str, pd.DataFrame]) -> list[str]:
+def tournament_findings(tables: Tables) -> list[str]:
     """What the tables show, in plain sentences."""
     variants, findings = by_variant(tables), list[str]()
     if len(variants) > 1:
@@ -67,10 +68,8 @@ def _games_without_winner(ranked: Sequence[Row]) -> Iterator[str]:
 
 
 def _across_variants(ratings: pd.DataFrame, changes: Sequence[Row]) -> Iterator[str]:
-    rated, real = (
-        ratings.dropna(subset="rating")["variant"].nunique(),
-        [row for row in changes if row["real"]],
-    )
+    rated = ratings.dropna(subset="rating")["variant"].nunique()
+    real = [row for row in changes if row["real"]]
     if rated < 2:
         return
     if real:

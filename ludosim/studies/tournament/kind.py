@@ -3,8 +3,8 @@
 from ludosim.report.page_tables import PageTable, count_of
 from ludosim.report.wording import Findings, counted, interval, number
 from ludosim.studies.common_tables import STATS, WIN_RATE, tidy_tables
+from ludosim.studies.config.experiment import Config
 from ludosim.studies.kind import Chart, Kind
-from ludosim.studies.tournament.config import TournamentConfig
 from ludosim.studies.tournament.findings import tournament_findings
 from ludosim.studies.tournament.plan import tournament_plan
 from ludosim.studies.tournament.tables import tournament_tables
@@ -31,6 +31,10 @@ _WIN_MATRIX = PageTable(
     {"Agent": "agent", "Opponent": "opponent"},
     {"Games": count_of("games"), **WIN_RATE},
 )
+
+
+class TournamentConfig(Config):
+    """A tournament has no keys of its own."""
 
 
 def _charts() -> list[Chart]:

@@ -15,7 +15,7 @@ _MOST_WITH_INTERVALS = 7
 def ratings(table: pd.DataFrame, for_browser: bool = False) -> Figure:
     points, rows, note = plot_rows(table, table["agent"], "rating")
     canvas = Canvas(rows, "Rating, with its 95% interval", for_browser)
-    canvas.dots(points, ".0f")
+    canvas.dots(points, "rating", ".0f")
     return canvas.finish(note)
 
 

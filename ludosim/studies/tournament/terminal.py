@@ -1,11 +1,10 @@
 """A tournament's tables in the terminal."""
 
-from collections.abc import Iterator, Mapping, Sequence
-
-import pandas as pd
+from collections.abc import Iterator, Sequence
 
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import Row, percent, rate_interval
+from ludosim.studies.plan import Tables
 from ludosim.studies.tournament.findings import (
     VARIANTS_IN_FULL,
     Pairs,
@@ -18,7 +17,7 @@ from ludosim.studies.tournament.findings import (
 _MATRIX_AGENTS = 12  # more columns do not fit in a terminal
 
 
-def tournament_parts(tables: Mapping[str, pd.DataFrame]) -> Iterator[Part]:
+def tournament_parts(tables: Tables) -> Iterator[Part]:
     variants = by_variant(tables)
     for variant, (ranked, pairs) in variants.items():
         if len(variants) > 1:

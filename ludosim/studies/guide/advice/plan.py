@@ -20,6 +20,7 @@ from ludosim.engine.packed import Positions
 from ludosim.errors import InputError, located
 from ludosim.features.move_arrays import Moves, decisions_and_slots
 from ludosim.rules.rules import Rules
+from ludosim.studies.config.variants import BASE
 from ludosim.studies.guide.advice.observation import watch
 from ludosim.studies.plan import Key
 
@@ -46,7 +47,7 @@ def advice_matches(
     for name, agent in _claims(claim_files, trial).items():
         agents |= {name: agent.replace(follow=name), NOT + name: agent.replace(follow=NOT + name)}
     return {
-        Key("base", f"{PREFIX}{label}, {name}"): Match(
+        Key(BASE, f"{PREFIX}{label}, {name}"): Match(
             habit_fixture(
                 rules, label, agent.replace(player=player.player, epsilon=player.epsilon), seed, max_rolls
             ),

@@ -17,6 +17,7 @@ from ludosim.loop.games import PLACE_VALUES
 from ludosim.rules.board import CORNERS
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
 from ludosim.stats.ratios import Ratio
+from ludosim.studies.config.variants import BASE
 from ludosim.studies.guide.advice.observation import HabitCounts, Observer
 from ludosim.studies.guide.advice.plan import PLAYERS, PREFIX
 from ludosim.studies.plan import Key
@@ -31,11 +32,8 @@ _WATCHED_GAMES, _MOST_WATCHED_ROLLS = 4_000, 2_000_000
 
 def advice_table(results: Mapping[Key, MatchResult]) -> pd.DataFrame:
     """A row for each claim, player and comparison. Other matches are passed over."""
-    variants: dict[str, list[MatchResult]] = {}
-    for key, result in results.items():
-        if key.match.startswith(PREFIX):
-            variants.setdefault(key.variant, []).append(result)
-    return pd.DataFrame({"variant": name} | row for name, own in variants.items() for row in _rows(own))
+    own = [result for key, result in results.items() if key.match.startswith(PREFIX)]
+    return pd.DataFrame({"variant": BASE} | row for row in _rows(own))
 
 
 def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
@@ -58,7 +56,10 @@ def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
             for against, other in zip(AGAINST, (never, played[player, "", True]), strict=True):
                 change = paired_change(always, other, comparisons)
                 yield {
-                    **{"claim": name, "advice": habit.advice, "player": player, "against": against},
+                    "claim": name,
+                    "advice": habit.advice,
+                    "player": player,
+                    "against": against,
                     "verdict": verdict(change) if applies else NEVER_APPLIES,
                     **(change if applies else UNDEFINED).named("change"),
                     "games": always._tally.games,
