@@ -1,12 +1,14 @@
 """Options that several commands share. Numbers arrive as text, so that 1e6 and 1_000_000 can be read."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-import ludosim
 from ludosim.errors import located
+
+if TYPE_CHECKING:
+    from ludosim.rules.rules import Rules
 
 Preset = Annotated[str, Option("--rules", metavar="PRESET", help="The preset; see `ludosim rules`.")]
 Settings = Annotated[
@@ -32,10 +34,11 @@ def option(spelling: str, words: str, default: object = None) -> Any:
     return Option(default, *flags, metavar=metavar, help=words)
 
 
-def rules_from(preset: str, settings: list[str] | None) -> "ludosim.Rules":
+def rules_from(preset: str, settings: list[str] | None) -> "Rules":
     from ludosim.inputs import read_settings
+    from ludosim.rules.rules import Rules
 
-    base = ludosim.Rules.preset(preset)
+    base = Rules.preset(preset)
     with located("--set"):
         return base.replace(**read_settings(settings or []))
 

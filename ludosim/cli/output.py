@@ -6,14 +6,17 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
 
-import ludosim
 from ludosim.notices import ResultWarning, log
 from ludosim.report.display import Displayed, Part, write_parts
 from ludosim.report.formats import as_json
+
+if TYPE_CHECKING:
+    from ludosim.runs.load import Run
 
 _MOST_WARNINGS = 20
 
@@ -41,7 +44,7 @@ def print_result(result: Displayed, data: object, json: bool) -> None:
     print_warnings(getattr(result, "warnings", ()))
 
 
-def print_run(run: "ludosim.Run", json: bool) -> None:
+def print_run(run: "Run", json: bool) -> None:
     from ludosim.studies.kinds import KINDS
 
     folder, games, seconds = run._new_play

@@ -1,12 +1,14 @@
 """The options of the commands that show a game, and the game that they name."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-import ludosim
 from ludosim.errors import InputError
+
+if TYPE_CHECKING:
+    from ludosim.game.record import Record
 
 Source = Annotated[Path, Argument(metavar="RECORD", help="A record file, or a run folder with --game.")]
 RunGame = Annotated[str | None, Option("--game", metavar="N", help="The game of a run, from 0.")]
@@ -19,9 +21,11 @@ Html = Annotated[Path | None, Option(metavar="FILE", help="Write a page on which
 Overwrite = Annotated[bool, Option("--overwrite", "--force", help="Replace a file that exists.")]
 
 
-def record_from(source: Path, game: str | None, variant: str | None, match: str | None) -> "ludosim.Record":
+def record_from(source: Path, game: str | None, variant: str | None, match: str | None) -> "Record":
+    from ludosim.game.record import Record
+
     if not source.is_dir():
-        record = ludosim.Record.load(source)
+        record = Record.load(source)
         if (game, variant, match) != (None, None, None):
             raise InputError(f"{source} holds one game; --game, --variant and --match are for a run folder")
         return record

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument
 
-import ludosim
 from ludosim.cli.options import Depth, Evaluator, Json, Seed, Settings, option, rules_from
 from ludosim.cli.output import print_json, print_parts, print_warnings
 from ludosim.errors import InputError, located
@@ -30,10 +29,12 @@ def analyse(
     With no throw to play, give each seat's chance.
     """
     from ludosim.analysis.parts import analysis_parts
+    from ludosim.analysis.position import analyse
+    from ludosim.game.state import State
     from ludosim.inputs import split_list
 
     rules = rules_from(preset or "classic", settings) if preset or settings else None
-    state = ludosim.State.parse(" ".join(position), rules)
+    state = State.parse(" ".join(position), rules)
     if 6 in state.dice and not state.sixes:
         print_warnings(
             ["this 6 earns no throw, and is no part of a run of sixes; if it should, write --throw 6"]
@@ -48,7 +49,7 @@ def analyse(
         if not state.moves:
             print_warnings(["that throw allows no move, so the position after it is analysed"])
     with progress_bar() as on_progress:
-        found = ludosim.analyse(state, depth, rollouts, seed, evaluator, on_progress)  # type: ignore[arg-type]
+        found = analyse(state, depth, rollouts, seed, evaluator, on_progress)  # type: ignore[arg-type]
     if json:
         print_json(asdict(found) | {"rules": dict(state.rules), "versions": versions()})
         return

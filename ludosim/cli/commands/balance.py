@@ -1,6 +1,5 @@
 """`ludosim balance`."""
 
-import ludosim
 from ludosim.cli.options import Jobs, Json, MaxRolls, Out, Preset, Seed, given, option
 from ludosim.cli.output import print_run
 
@@ -34,7 +33,9 @@ def balance(
 
     With no change named, survey every house rule. The results go to a run folder (runs/balance by default).
     """
-    run = ludosim.balance(
+    from ludosim.runs import api
+
+    run = api.balance(
         preset,
         **given(set=settings, base=base_settings, sweep=sweep, agent=agents, retune=retune),
         **given(confirm=confirm, confirm_games=confirm_games),

@@ -1,15 +1,17 @@
 """`ludosim check`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-import ludosim
 from ludosim.cli.options import Json, Settings, option, rules_from
 from ludosim.cli.output import print_json, print_parts, print_warnings
 from ludosim.errors import AgentError, InputError, located
 from ludosim.report.display import TextTable
 from ludosim.version import versions
+
+if TYPE_CHECKING:
+    from ludosim.rules.rules import Rules
 
 _MAX_GAMES = 10_000
 
@@ -59,7 +61,7 @@ def check(
         print(f"{entry.label} passed.")
 
 
-def _presets_that_take(settings: list[str] | None) -> list["ludosim.Rules"]:
+def _presets_that_take(settings: list[str] | None) -> list["Rules"]:
     from ludosim.rules.presets import PRESETS
 
     variants, refusals = [], {}

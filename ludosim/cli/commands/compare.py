@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-import ludosim
 from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
 from ludosim.cli.output import print_result
 
@@ -32,12 +31,13 @@ def compare(
     """
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.stats.sequential import Verdict
+    from ludosim.studies.comparison.api import compare as compare_agents
 
     options = given(
         margin=margin, max_games=max_games, alpha=alpha, beta=beta, seed=seed, jobs=jobs, max_rolls=max_rolls
     )
     with prints_to_stderr():
-        result = ludosim.compare(new, old, rules=rules_from(preset, settings), **options)
+        result = compare_agents(new, old, rules=rules_from(preset, settings), **options)
     print_result(result, result._data, json)
     failures = {Verdict.WORSE: EXIT_WORSE, Verdict.UNDECIDED: EXIT_UNDECIDED}
     if require_better:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import ludosim
 from ludosim.cli.options import (
     Games,
     Jobs,
@@ -35,5 +34,7 @@ def guide(
     They go to a run folder (runs/guide by default), with the figures and the CSV behind each.
     The default size takes about two minutes on two cores; --games 1000 gives a rough guide in seconds.
     """
+    from ludosim.runs import api
+
     options = given(claim=claims, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out)
-    print_run(ludosim.guide(rules_from(preset, settings), **options), json)
+    print_run(api.guide(rules_from(preset, settings), **options), json)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Option
 
-import ludosim
 from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
 from ludosim.cli.output import print_result
 
@@ -28,9 +27,10 @@ def ladder(
 ) -> None:
     """Make difficulty levels: weights files that win given shares of their games."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.learn.weights.ladder import ladder as make_ladder
 
     options = given(start=start, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out, force=force)
     rules = rules_from(preset, settings)
     with prints_to_stderr():
-        result = ludosim.ladder(against=against, targets=",".join(targets), rules=rules, **options)
+        result = make_ladder(against=against, targets=",".join(targets), rules=rules, **options)
     print_result(result, result._data, json)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument
 
-import ludosim
 from ludosim.errors import InputError
 
 
@@ -13,9 +12,10 @@ def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `ludosim run` wrote.")],
 ) -> None:
     """Write a run folder's report.html again, without playing."""
+    from ludosim.runs.load import load
     from ludosim.runs.report_page import write_report
 
-    run = ludosim.load(folder)
+    run = load(folder)
     try:
         print(f"Written to {write_report(run.folder, run.manifest, run.tables)}")
     except OSError as error:

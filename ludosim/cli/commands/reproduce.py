@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-import ludosim
 from ludosim.cli.options import Jobs, Json, Scheduler, given, option
 from ludosim.cli.output import print_result
 
@@ -26,8 +25,10 @@ def reproduce(
 
     This runs the plug-ins that the folder names, so use it on folders that you trust.
     """
+    from ludosim.runs.reproduce.api import reproduce
+
     options = given(sample=sample, jobs=jobs, scheduler=scheduler)
-    result = ludosim.reproduce(folder, kept_files=kept_files, **options)
+    result = reproduce(folder, kept_files=kept_files, **options)
     print_result(result, {"identical": result.identical, **vars(result)}, json)
     if not result.identical:
         raise Exit(EXIT_DIFFERENT)

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 
-import ludosim
 from ludosim.cli.options import Depth, Evaluator, Json, option
 from ludosim.cli.output import print_json, print_parts, print_warnings, write_file
 from ludosim.cli.records import Html, Overwrite, RunGame, RunMatch, RunVariant, Source, record_from
@@ -25,9 +24,10 @@ def review(
     """Judge a game: the chances of winning, each player's errors, and the luck of each throw."""
     from ludosim.analysis.parts import chances_graph, review_parts
     from ludosim.analysis.replay_page import replay_page
+    from ludosim.analysis.review import review
 
     record = record_from(source, game, variant, match)
-    found = ludosim.review(record, depth, evaluator)  # type: ignore[arg-type]
+    found = review(record, depth, evaluator)  # type: ignore[arg-type]
     if html:
         write_file(html, replay_page(record, found), overwrite)
     if json:

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument
 
-import ludosim
 from ludosim.cli.options import Games, Jobs, Json, Out, Scheduler, Seed, given, option
 from ludosim.cli.output import print_result, print_run
 
@@ -26,9 +25,11 @@ def run(
 
     The same command resumes a run that was stopped, and with more games plays only the new ones.
     """
+    from ludosim.runs import api
+
     options = given(out=out, games=games, precision=precision, seed=seed, jobs=jobs, scheduler=scheduler)
     if dry_run:
-        estimate = ludosim.run(config, keep_games=keep_games, dry_run=True, **options)
+        estimate = api.run(config, keep_games=keep_games, dry_run=True, **options)
         print_result(estimate, estimate._data(), json)
     else:
-        print_run(ludosim.run(config, keep_games=keep_games, **options), json)
+        print_run(api.run(config, keep_games=keep_games, **options), json)

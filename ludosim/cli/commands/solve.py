@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Argument
 
-import ludosim
 from ludosim.cli.options import Jobs, Json, Preset, Settings, given, rules_from
 from ludosim.cli.output import print_result
 
@@ -23,5 +22,7 @@ def solve(
 
     For example: ludosim solve heuristic --set players=2 --set pieces=2
     """
-    result = ludosim.solve(agents or [], rules=rules_from(preset, settings), **given(jobs=jobs))
+    from ludosim.learn.solve.solve import solve as solve_game
+
+    result = solve_game(agents or [], rules=rules_from(preset, settings), **given(jobs=jobs))
     print_result(result, result._data, json)

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from typer import Argument
 
-import ludosim
 from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Out, Preset, Seed, Settings, given, rules_from
 from ludosim.cli.output import print_run
 
@@ -24,6 +23,8 @@ def tournament(
 
     The line-ups share --games evenly. The results go to a run folder (runs/tournament by default).
     """
+    from ludosim.runs import api
+
     rules = rules_from(preset, settings)
     config = {"kind": "tournament", "agents": agents, "rules": rules, "max_rolls": max_rolls}
-    print_run(ludosim.run(config, out=out, **given(games=games, seed=seed, jobs=jobs)), json)
+    print_run(api.run(config, out=out, **given(games=games, seed=seed, jobs=jobs)), json)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import ludosim
 from ludosim.cli.options import Json, Preset, Seed, Settings, given, option, rules_from
 from ludosim.cli.output import print_result
 
@@ -21,6 +20,8 @@ def train(
 
     After an interruption, the same command goes on from the last checkpoint.
     """
+    from ludosim.learn.evaluator.train import train as train_evaluator
+
     options = given(games=games, start=start, rate=rate, seed=seed)
-    result = ludosim.train(rules=rules_from(preset, settings), out=out, **options)
+    result = train_evaluator(rules=rules_from(preset, settings), out=out, **options)
     print_result(result, result._data, json)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import ludosim
 from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
 from ludosim.cli.output import print_result
 
@@ -31,6 +30,7 @@ def tune(
 ) -> None:
     """Fit the heuristic's weights to rules and opponents, and write a weights file."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.learn.weights.tune import tune as tune_weights
 
     options = given(
         against=against,
@@ -46,5 +46,5 @@ def tune(
     )
     rules = rules_from(preset, settings)
     with prints_to_stderr():
-        result = ludosim.tune(rules=rules, start=start, out=out, force=force, **options)
+        result = tune_weights(rules=rules, start=start, out=out, force=force, **options)
     print_result(result, result._data, json)

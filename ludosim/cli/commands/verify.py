@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-import ludosim
 from ludosim.cli.options import Json, option
 
 EXIT_WRONG = 1
@@ -22,10 +21,11 @@ def verify(
     """
     from json import dumps
 
+    from ludosim.game.record import Record
     from ludosim.game.record_check import WrongRecord
 
     try:
-        record = ludosim.Record.load(path)
+        record = Record.load(path)
         record.verify(commitment)
     except WrongRecord as wrong:
         print(dumps({"verified": False, "wrong": str(wrong)}) if json else f"Wrong: {wrong}")
