@@ -11,19 +11,11 @@ from ludosim.agents.builtin.rollout import Rollout
 from ludosim.agents.builtin.rules_of_thumb import Thumb
 from ludosim.agents.contract import BuiltIn
 
-# Every released version of each, oldest first. A bare name means the last.
+# Every released version of each agent, oldest first. A bare name means the last.
+_KINDS = (Random, Fast, Aggressive, Defensive, Mixed, Heuristic, Rollout, Expectimax, Perfect, Habits, Thumb)
+
 BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
-    "random": (Random,),
-    "fast": (Fast,),
-    "aggressive": (Aggressive,),
-    "defensive": (Defensive,),
-    "mixed": (Mixed,),
-    "heuristic": (Heuristic,),
-    "rollout": (Rollout,),
-    "expectimax": (Expectimax,),
-    "perfect": (Perfect,),
-    "habits": (Habits,),
-    "thumb": (Thumb,),
+    kind.name: tuple(each for each in _KINDS if each.name == kind.name) for kind in _KINDS
 }
 
 # The version that each bare name stands for.

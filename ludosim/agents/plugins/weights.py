@@ -8,7 +8,7 @@ from ludosim.agents.contract import Agent
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError, located
-from ludosim.inputs import folded, read_toml, real_number, with_known_keys
+from ludosim.inputs import folded, read_toml, with_known_keys
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
@@ -19,10 +19,8 @@ class WeightsAgent(Agent):
         with located(path):
             self._source, self._spec = Source.read(path), AgentSpec(path.absolute(), options)
             file = WeightsFile(**_with_weights_table(table))
-            given = with_known_keys("option", self._spec.settings(), ["epsilon"])
-            with located("epsilon"):
-                epsilon = real_number(given.get("epsilon", file.epsilon), 0, 1)
-        self._policy = Policy(file.weights, random_ties=False, epsilon=epsilon)
+            file = file.replace(**with_known_keys("option", self._spec.settings(), ["epsilon"]))
+        self._policy = Policy(file.weights, random_ties=False, epsilon=file.epsilon)
 
     def spec(self) -> AgentSpec:
         return self._spec
