@@ -10,6 +10,8 @@ FUNCTIONS = {
     "compare": lambda record: ludosim.compare("fast", "random", jobs=1),
     "analyse": lambda record: ludosim.analyse(ludosim.State.start(record.rules)),
     "review": ludosim.review,
+    "train": lambda record: ludosim.train(games=10, seed=1),
+    "solve": lambda record: ludosim.solve(rules=ludosim.Rules(players=2, pieces=1)),
 }
 
 
@@ -18,9 +20,12 @@ def wrapped_interrupt(*arguments):
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_wrapped_interrupt_is_raised_as_an_interrupt(monkeypatch, name):
+def test_a_wrapped_interrupt_is_raised_as_an_interrupt(monkeypatch, tmp_path, name):
+    monkeypatch.chdir(tmp_path)
     record = ludosim.match("random", games=1, seed=1).replay(0)
     monkeypatch.setattr("ludosim.arena.runner.summarise", wrapped_interrupt)
     monkeypatch.setattr("ludosim.arena.luck.estimator.WinEstimator.chances", wrapped_interrupt)
+    monkeypatch.setattr("ludosim.learn.evaluator.self_play.after_throws", wrapped_interrupt)
+    monkeypatch.setattr("ludosim.learn.solve.solve.solution", wrapped_interrupt)
     with pytest.raises(KeyboardInterrupt):
         FUNCTIONS[name](record)

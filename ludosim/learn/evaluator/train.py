@@ -9,6 +9,7 @@ import pandas as pd
 
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.arena.match import draw_seed
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.learn.command_line import made_by
 from ludosim.learn.evaluator.curve_plot import learning_curve_png
 from ludosim.learn.evaluator.training import DEFAULT_GAMES, DEFAULT_RATE, TrainingOptions, open_training
@@ -45,6 +46,7 @@ class TrainingResult(Displayed):
         yield f"Wrote {self.path} and the learning curve. Name that file as an agent to play with it."
 
 
+@unwrapping_interrupts()
 def train(
     *,
     rules: Rules | str = "classic",

@@ -10,6 +10,7 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.solver.solution import check_small, solution
 from ludosim.agents.solver.space import arrangements
 from ludosim.arena.match import MatchOptions
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.learn.solve.against_perfect import (
     ExactRates,
     against_perfect,
@@ -55,6 +56,7 @@ class SolveResult(Displayed):
             yield "These figures are exact, not sampled."
 
 
+@unwrapping_interrupts()
 def solve(agents: Any = (), *, rules: Rules | str = "classic", jobs: int | None = None) -> SolveResult:
     """Solve a game of two players, one die and one or two pieces each.
 
