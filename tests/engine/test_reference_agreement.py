@@ -45,7 +45,9 @@ def test_lively_games_reach_the_events_that_are_worth_comparing():
     rng = random.Random(0)
     events = ("capture", "pair", "bonus", "gap", "finish", "partner's move", "end")
     reached = dict.fromkeys(events, False)
-    for _ in range(20):
+    for _ in range(200):  # a few dozen are enough, but which ones depends on the list of fields
+        if all(reached.values()):
+            break
         for before, step, after in lively_steps(Reference.start(random_rules(rng)), rng):
             if before.moves:
                 reached["capture"] |= bool(step.captured)
