@@ -35,7 +35,7 @@ def bare_kernels(fixture):
     games = deal(
         rulebook, openings(rules), np.array(fixture.lineup.seatings, np.uint8), fixture.seed, 0, GAMES
     )
-    advance(rulebook, policies, games, np.arange(GAMES), fixture.max_rolls, 2**62)
+    advance(rulebook, policies, games, None, np.arange(GAMES), fixture.max_rolls, 2**62)
     summarise(rulebook, games, 1, 0)
 
 

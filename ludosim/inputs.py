@@ -123,18 +123,28 @@ def read_settings(settings: Collection[str]) -> dict[str, str]:
     return table
 
 
+def read_file(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
+    if len(content) > limit:
+        raise InputError(f"the file is larger than the limit of {limit:,} bytes")
+    return content
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        return read_file(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("the file is not UTF-8 text; save it again with the encoding UTF-8") from None
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     with located(path):
         try:
-            with path.open("rb") as file:
-                content = file.read(MAX_FILE_BYTES + 1)
-            if len(content) > MAX_FILE_BYTES:
-                raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-            return tomllib.loads(content.decode("utf-8-sig"))
-        except OSError as error:
-            raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
-        except UnicodeDecodeError:
-            raise InputError("the file is not UTF-8 text; save it again with the encoding UTF-8") from None
+            return tomllib.loads(read_text(path, MAX_FILE_BYTES))
         except RecursionError:
             raise InputError("lists or tables are nested deeper than the limit") from None
         except tomllib.TOMLDecodeError as error:

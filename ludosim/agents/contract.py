@@ -95,7 +95,7 @@ class Agent:
         """How it plays in the compiled loop. One that does not ask needs no decider."""
         return Policy(asks=True)
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider | None:
+    def decider(self, rules: Rules, seed: int) -> Decider | None:
         """Who answers, if the policy asks."""
         return None
 

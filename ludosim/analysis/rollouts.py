@@ -42,7 +42,7 @@ def roll_out(
 
 
 def _play(player: Expectimax, estimator: WinEstimator, games: Games) -> NDArray[np.int64]:
-    decider = player.decider(estimator.rules, 0, player.name)
+    decider = player.decider(estimator.rules, 0)
     deciders: dict[int, Decide] = {
         0: lambda positions, numbers: decider.decide(Questions(positions, numbers))
     }

@@ -72,7 +72,7 @@ class Fixture:
 
     def new_deciders(self) -> dict[int, Decider]:
         """By entry, for those that have one."""
-        deciders = [agent.decider(self.rules, self.seed, label) for label, agent in self.lineup.entries]
+        deciders = [entry.agent.decider(self.rules, self.seed) for entry in self.lineup.entries]
         return {entry: decider for entry, decider in enumerate(deciders) if decider}
 
 

@@ -20,6 +20,10 @@ class Bits(NamedTuple):
     width: int  # a width of 1 is a mask
     items: int = 1
 
+    @property
+    def mask(self) -> int:
+        return ((1 << self.width * self.items) - 1) << self.shift
+
 
 # fmt: off
 FLAGS = {
@@ -42,6 +46,7 @@ FINISHED, UNLOCKED = FLAGS["finished"], FLAGS["unlocked"]
 
 PIECE_ROWS = CORNERS * PIECES
 POSITION = np.dtype((np.record, [("pieces", np.uint8, PIECE_ROWS), ("flags", np.int64)]))
+RAW_POSITION = np.dtype((np.void, POSITION.itemsize))  # NumPy copies these far faster than records
 
 Position: TypeAlias = Any  # one POSITION record
 Positions: TypeAlias = NDArray[Any]

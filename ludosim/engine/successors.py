@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, Batch
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import BONUS, DICE, POSITION, Positions, pack, unpack
+from ludosim.engine.packed import BONUS, DICE, POSITION, RAW_POSITION, Positions, pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
@@ -15,8 +15,6 @@ from ludosim.engine.vector.lanes import filled, first_lane, lanes_in, local_copy
 
 Indices = NDArray[np.int64]
 
-_RAW_POSITION = np.dtype((np.void, POSITION.itemsize))
-_TO_SPEND = sum(((1 << bits.width * bits.items) - 1) << bits.shift for bits in (DICE, BONUS))
 _ROWS_TO_COPY = Batch.targets.index  # the position comes before the generated moves
 
 
@@ -35,12 +33,12 @@ def successors(rulebook: CompiledRules, positions: Positions) -> Successors:
 
 def has_moves(positions: Positions) -> NDArray[np.bool_]:
     """A settled position has a move just when it has something to spend."""
-    return positions["flags"] & _TO_SPEND != 0  # type: ignore[no-any-return]
+    return positions["flags"] & (DICE.mask | BONUS.mask) != 0  # type: ignore[no-any-return]
 
 
 def rows_of(positions: Positions, rows: Indices) -> Positions:
-    """`positions[rows]`. NumPy gathers plain bytes several times faster than records."""
-    return positions.view(_RAW_POSITION)[rows].view(POSITION)
+    """`positions[rows]`."""
+    return positions.view(RAW_POSITION)[rows].view(POSITION)
 
 
 @kernel

@@ -26,11 +26,11 @@ class Opponents:
         self.close()
         firsts = fixture.new_deciders()
         for entry, first in firsts.items():
-            (label, agent), copies = fixture.lineup.entries[entry], self._copies[entry]
+            agent, copies = fixture.lineup.entries[entry].agent, self._copies[entry]
             agent.warm_up(fixture.rules)
             while first.follows_games and len(copies) < len(self._numbers):
                 copies.append(_copy_of(agent))
-            others = (each.decider(fixture.rules, fixture.seed, label) for each in copies[1:])
+            others = (each.decider(fixture.rules, fixture.seed) for each in copies[1:])
             self._deciders[entry] = [first, *filter(None, others)]
         self.watchdog = Watchdog(fixture, firsts)
 

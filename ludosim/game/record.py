@@ -9,8 +9,9 @@ from ludosim.errors import InputError, located
 from ludosim.game.fair_dice import Opening
 from ludosim.game.move import Move
 from ludosim.game.record_check import WrongRecord, checked_steps
-from ludosim.game.record_text import MAX_RECORD_BYTES, check_size, read_hash, read_record, write_record
+from ludosim.game.record_text import MAX_RECORD_BYTES, read_hash, read_record, write_record
 from ludosim.game.state import State
+from ludosim.inputs import read_text
 from ludosim.rules.rules import Rules
 from ludosim.storage import write_whole
 
@@ -73,15 +74,7 @@ class Record:
     def load(cls, path: str | PathLike[str]) -> "Record":
         """Read a file, and check it as `from_text` does."""
         with located(path):
-            try:
-                with open(path, "rb") as file:
-                    content = file.read(MAX_RECORD_BYTES + 1)
-                check_size(content)
-                return cls.from_text(content.decode())
-            except OSError as error:
-                raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
-            except UnicodeDecodeError:
-                raise InputError("the file is not UTF-8 text; if it is a record, save it as UTF-8") from None
+            return cls.from_text(read_text(Path(path), MAX_RECORD_BYTES))
 
 
 def save_text(path: Path, text: str, overwrite: bool) -> None:

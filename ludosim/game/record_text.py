@@ -57,17 +57,17 @@ def write_record(record: "Record") -> str:
     ending = f"places: {spelled(record.places)}"
     checksum = f"{_CHECKSUM} {_checksum([*heading, *steps, ending])}"
     text = "\n".join([f"{_TITLE} {RECORD_FORMAT}", checksum, *heading, "", *steps, "", ending, ""])
-    check_size(text.encode())
+    _check_size(text.encode())
     return text
 
 
-def check_size(content: str | bytes) -> None:
+def _check_size(content: str | bytes) -> None:
     if len(content) > MAX_RECORD_BYTES:
         raise InputError(f"the record is larger than the limit of {MAX_RECORD_BYTES:,} bytes")
 
 
 def read_record(kind: "type[Record]", text: str) -> "Record":
-    check_size(text)
+    _check_size(text)
     numbered = enumerate(text.removeprefix("\ufeff").split("\n"), 1)
     lines = [_Line(number, line.strip()) for number, line in numbered if line.strip()]
     _check_ends(lines)

@@ -30,6 +30,14 @@ from ludosim.engine.vector.lanes import (
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.features.move_features import Feature, Features, measure_moves
 from ludosim.features.threats import Rivals
+from ludosim.loop.counters import (
+    Counters,
+    LaneCounters,
+    count_step,
+    follow_the_lead,
+    load_counters,
+    store_counters,
+)
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
 from ludosim.loop.policy import keep_best_moves, pick_at_random
 from ludosim.rules.board import CORNERS
@@ -70,6 +78,7 @@ def advance(
     rulebook: CompiledRules,
     policies: Policies,
     games: Games,
+    counters: Counters | None,
     queue: NDArray[np.int64],
     max_rolls: int,
     steps: int,
@@ -77,15 +86,18 @@ def advance(
     """Play the games in `queue` until each has ended or waits for a decider; then return True.
 
     After `steps` steps, return False with some still PLAYING. A step is a throw if one is due, then a move.
+    With `counters` of None, numba compiles a kernel without their branches, so only counted games pay.
     """
     rules = local_copy(rulebook[0])
-    batch, loaded, features, rivals = Batch(), LoadedGames(), Features(), Rivals()
+    batch, loaded, features, rivals, counting = Batch(), LoadedGames(), Features(), Rivals(), LaneCounters()
     all_random = _all_random(policies)
     queued, free = 0, lanes_in(filled(TRUE))
     for _ in range(steps):
         while free and queued < len(queue):
             load_lane(games[queue[queued]], batch, loaded, first_lane(free))
             loaded.game[0, first_lane(free)] = queue[queued]
+            if counters is not None:
+                load_counters(counters, queue[queued], counting, first_lane(free))
             queued, free = queued + 1, free & (free - 1)
         if lane_count(free) == WIDTH:
             return True
@@ -93,10 +105,17 @@ def advance(
         generate_moves(rules, batch)
         loaded.status = filled(PLAYING)
         ready = loaded.live[0] if all_random else consult(rules, batch, loaded, features, rivals, policies)
+        if counters is not None:
+            count_step(rules, batch, counting.words, loaded.throwing, ready)
         play_move(rules, batch, loaded, ready, max_rolls)
         stopped = lanes_in(loaded.live[0] & (loaded.status != PLAYING))
+        if counters is not None:
+            follow_the_lead(rules, batch, counting, ready)
+            store_counters(counting, loaded.game, counters, stopped)
         store_lanes(batch, loaded, games, stopped)
         free |= stopped
+    if counters is not None:
+        store_counters(counting, loaded.game, counters, lanes_in(loaded.live[0]))
     store_lanes(batch, loaded, games, lanes_in(loaded.live[0]))
     return False
 

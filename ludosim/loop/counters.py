@@ -1,7 +1,4 @@
-"""Counters of turns, choices, waits and the lead. docs/reference/balance.md defines each count.
-
-This is a kernel of its own, made of the steps of advance.py, so that games which are not counted pay nothing.
-"""
+"""Counters of turns, choices, waits and the lead. docs/reference/balance.md defines each count."""
 
 from collections import Counter
 from itertools import combinations_with_replacement
@@ -10,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch, sort_pieces
-from ludosim.engine.moves import generate_moves
-from ludosim.engine.rulebook import CompiledRules, Rulebook
-from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
+from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import (
     TRUE,
     Block,
@@ -21,19 +17,13 @@ from ludosim.engine.vector.lanes import (
     Rows,
     filled,
     first_lane,
-    lane_count,
-    lanes_in,
-    local_copy,
     maximum,
     minimum,
     where,
     widened,
 )
 from ludosim.engine.vector.lowering import compiled_block
-from ludosim.features.move_features import Features
-from ludosim.features.threats import Rivals
-from ludosim.loop.advance import LoadedGames, Policies, consult, load_lane, play_move, store_lanes, throw_dice
-from ludosim.loop.games import PLAYING, Games, Summaries
+from ludosim.loop.games import Summaries
 from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import winners
@@ -51,7 +41,7 @@ Counters = NDArray[np.uint32]  # a row of words for each game
 
 
 @compiled_block
-class _LaneCounters(Block):
+class LaneCounters(Block):
     words = RowArray(_WORDS, np.uint32)
     to_go = RowArray(CORNERS, np.uint32)  # by colour
 
@@ -60,50 +50,23 @@ def new_counters(games: int) -> Counters:
     return np.zeros((games, _WORDS), np.uint32)
 
 
-@kernel
-def advance_counting(
-    counters: Counters,
-    rulebook: CompiledRules,
-    policies: Policies,
-    games: Games,
-    queue: NDArray[np.int64],
-    max_rolls: int,
-    steps: int,
-) -> bool:
-    """`advance`, which also brings `counters` up to date."""
-    rules = local_copy(rulebook[0])
-    batch, loaded, features, rivals = Batch(), LoadedGames(), Features(), Rivals()
-    lane_counters, scratch = _LaneCounters(), Batch()
-    queued, free = 0, lanes_in(filled(TRUE))
-    for _ in range(steps):
-        while free and queued < len(queue):
-            lane, game = first_lane(free), queue[queued]
-            load_lane(games[game], batch, loaded, lane)
-            loaded.game[0, lane] = game
-            for word in range(_WORDS):
-                lane_counters.words[word, lane] = counters[game, word]
-            queued, free = queued + 1, free & (free - 1)
-        if lane_count(free) == WIDTH:
-            return True
-        throw_dice(rules, batch, loaded)
-        generate_moves(rules, batch)
-        loaded.status = filled(PLAYING)
-        ready = consult(rules, batch, loaded, features, rivals, policies)
-        _count_step(rules, batch, lane_counters.words, loaded.throwing, ready)
-        play_move(rules, batch, loaded, ready, max_rolls)
-        _measure_steps_to_go(rules, batch, scratch, lane_counters.to_go)
-        _follow_the_lead(rules, batch, lane_counters, ready)
-        stopped = lanes_in(loaded.live[0] & (loaded.status != PLAYING))
-        _store_counters(lane_counters, loaded, counters, stopped)
-        store_lanes(batch, loaded, games, stopped)
-        free |= stopped
-    _store_counters(lane_counters, loaded, counters, lanes_in(loaded.live[0]))
-    store_lanes(batch, loaded, games, lanes_in(loaded.live[0]))
-    return False
+@inlined
+def load_counters(counters: Counters, game: int, counting: LaneCounters, lane: int) -> None:
+    for word in range(_WORDS):
+        counting.words[word, lane] = counters[game, word]
 
 
 @inlined
-def _count_step(rules: Rulebook, batch: Batch, words: Rows, throwing: Mask, ready: Mask) -> None:
+def store_counters(counting: LaneCounters, games: Rows, counters: Counters, lanes: int) -> None:
+    while lanes:
+        lane = first_lane(lanes)
+        for word in range(_WORDS):
+            counters[games[0, lane], word] = counting.words[word, lane]
+        lanes &= lanes - 1
+
+
+@inlined
+def count_step(rules: Rulebook, batch: Batch, words: Rows, throwing: Mask, ready: Mask) -> None:
     """A lane that waits for its agent repeats the step, but is `throwing` only once and `ready` only once."""
     new_turn = throwing & (words[_THROWER] != widened(batch.turn + 1))
     words[_THROWER] = where(throwing, widened(batch.turn + 1), words[_THROWER])
@@ -139,13 +102,14 @@ def _measure_steps_to_go(rules: Rulebook, batch: Batch, scratch: Batch, to_go: R
 
 
 @inlined
-def _follow_the_lead(rules: Rulebook, batch: Batch, lane_counters: _LaneCounters, lanes: Mask) -> None:
-    words, sides = lane_counters.words, PARTNER if rules.teams else CORNERS
+def follow_the_lead(rules: Rulebook, batch: Batch, counting: LaneCounters, lanes: Mask) -> None:
+    _measure_steps_to_go(rules, batch, Batch(), counting.to_go)
+    words, sides = counting.words, PARTNER if rules.teams else CORNERS
     fewest, most = widened(filled(0)) + _FAR, widened(filled(0))
     leader, last = filled(0), filled(0)
     for colour in range(sides):
         side = ((batch.mover + colour) & (sides - 1)) + 1
-        plays, steps = batch.finished[colour] != EMPTY_CORNER, lane_counters.to_go[colour]
+        plays, steps = batch.finished[colour] != EMPTY_CORNER, counting.to_go[colour]
         leader = where(plays & (steps <= fewest), side | (steps == fewest), leader)  # true is _TIED
         last = where(plays & (steps >= most), side | (steps == most), last)
         fewest, most = where(plays, minimum(fewest, steps), fewest), where(plays, maximum(most, steps), most)
@@ -155,17 +119,6 @@ def _follow_the_lead(rules: Rulebook, batch: Batch, lane_counters: _LaneCounters
     whole_way = (rules.home_to_finish - PIECES + rules.pieces) * rules.home * (CORNERS // sides)
     halfway = lanes & (fewest <= whole_way // 2) & (words[_LAST_AT_HALFWAY] == 0)
     words[_LAST_AT_HALFWAY] = where(halfway, widened(last), words[_LAST_AT_HALFWAY])
-
-
-@inlined
-def _store_counters(
-    lane_counters: _LaneCounters, loaded: LoadedGames, counters: Counters, lanes: int
-) -> None:
-    while lanes:
-        lane = first_lane(lanes)
-        for word in range(_WORDS):
-            counters[loaded.game[0, lane], word] = lane_counters.words[word, lane]
-        lanes &= lanes - 1
 
 
 def game_counts(rules: Rules, counters: Counters, summaries: Summaries) -> dict[str, NDArray[np.int64]]:

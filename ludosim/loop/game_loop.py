@@ -7,13 +7,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.packed import POSITION, RAW_POSITION, Positions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.loop.advance import STEPS_PER_CALL, Policies, advance
-from ludosim.loop.counters import Counters, advance_counting
+from ludosim.loop.counters import Counters
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
-
-_RAW_POSITION = np.dtype((np.void, POSITION.itemsize))  # NumPy copies these far faster than records
 
 Indices = NDArray[np.int64]
 Slots = NDArray[np.uint8]
@@ -39,10 +37,9 @@ class GameLoop:
         counters: Counters | None = None,
         cancel: threading.Event | None = None,
     ) -> None:
-        kernel = advance if counters is None else partial(advance_counting, counters)
-        self._kernel = partial(kernel, rulebook, policies, games)
+        self._kernel = partial(advance, rulebook, policies, games, counters)
         self._games, self._start, self._cancel = games, start, cancel
-        self._positions, self._status = games["position"].view(_RAW_POSITION), games["status"]
+        self._positions, self._status = games["position"].view(RAW_POSITION), games["status"]
         self._asked, self._answers = games["asked"], games["answer"]
 
     def positions(self, indices: Indices | slice) -> Positions:

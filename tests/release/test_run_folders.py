@@ -105,7 +105,7 @@ def add_version_2(monkeypatch, *names):
             def policy(self, rules):
                 return Policy({"enters": -1})
 
-            def decider(self, rules, seed, label):
+            def decider(self, rules, seed):
                 return None
 
         monkeypatch.setitem(BUILT_INS, name, (BUILT_INS[name][0], Second))

@@ -69,7 +69,7 @@ class Expectimax(BuiltIn):
         races = range(Sides.of(rules).races)
         return [Search(rules, self.evaluator_for(rules, placed), placed) for placed in races]
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return SearchDecider(self.searches(rules), self.depth_for(rules))
 
     def warm_up(self, rules: Rules) -> None:

@@ -103,7 +103,7 @@ class Habits(BuiltIn):
     def policy(self, rules: Rules) -> Policy:
         return self.flawless_policy(rules)  # its random moves keep to the habits, so the decider draws them
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return _HabitsDecider(self, rules, seed)
 
     def warm_up(self, rules: Rules) -> None:

@@ -15,7 +15,7 @@ class Perfect(BuiltIn):
     def check_suits(self, rules: Rules) -> None:
         check_small(rules)
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return SearchDecider([Search(rules, solution(rules))], depth=1)
 
     def warm_up(self, rules: Rules) -> None:

@@ -43,11 +43,11 @@ class Rollout(BuiltIn):
         default="heuristic", description=f"Who plays them, in every seat: {', '.join(_PLAYOUT_AGENTS)}."
     )
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return PlayoutDecider(rules, _PLAYOUT_AGENTS[self.playout_policy].policy(rules), self.playouts, seed)
 
     def warm_up(self, rules: Rules) -> None:
-        self.decider(rules, 0, self.name).decide(Questions(np.empty(0, POSITION), np.empty(0, np.int64)))
+        self.decider(rules, 0).decide(Questions(np.empty(0, POSITION), np.empty(0, np.int64)))
 
     def chunk_games(self, rules: Rules) -> int:
         return max(_PLAYOUTS_PER_CHUNK // (self.playouts * rules.dice**2), 1)

@@ -92,7 +92,7 @@ class Thumb(BuiltIn):
     def names(self) -> list[str]:
         return [name for name in self.order.split("+") if name != "none"]
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return _ThumbDecider(rules, self.names)
 
     def chunk_games(self, rules: Rules) -> int:

@@ -53,8 +53,8 @@ class Loaded(Agent, ABC):
     def policy(self, rules: Rules) -> Policy:
         return self.agent.policy(rules)
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider | None:
-        return self.agent.decider(rules, seed, label)
+    def decider(self, rules: Rules, seed: int) -> Decider | None:
+        return self.agent.decider(rules, seed)
 
     def warm_up(self, rules: Rules) -> None:
         self.agent.warm_up(rules)

@@ -44,7 +44,7 @@ class BatchPolicy(Agent):
     def identity(self, rules: Rules) -> str:
         return f"{type(self.model).__module__}.{type(self.model).__qualname__}"
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return _BatchDecider(self, rules, seed)
 
     def warm_up(self, rules: Rules) -> None:

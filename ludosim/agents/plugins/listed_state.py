@@ -14,7 +14,7 @@ from ludosim.rules.rules import Rules
 Listed = tuple[tuple[int, int, tuple[int, ...]], Move, int]  # its place in the order, a move, its slot
 KnownMoves = defaultdict[int, dict[bytes, Listed]]  # by _CONTEXT, and then by the row of `list_moves`
 
-_CONTEXT = sum((1 << bits.width * bits.items) - 1 << bits.shift for bits in (MOVER, DICE, BONUS))
+_CONTEXT = MOVER.mask | DICE.mask | BONUS.mask
 _ROW = re.compile(b"." * COLUMNS, re.DOTALL)
 _MOVE = itemgetter(1)
 _MAX_IN_A_CONTEXT = 2000

@@ -83,7 +83,7 @@ class Program(Agent):
             return AgentSpec(COMMAND).with_arguments(words)
         return AgentSpec(Path(words[0])).with_arguments(words[1:])
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return _ProgramDecider(self, rules, seed)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:

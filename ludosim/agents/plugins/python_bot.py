@@ -18,7 +18,7 @@ from ludosim.game.state import State
 from ludosim.rules.rules import Rules
 
 CLOCK_SEAT = -1  # whose generator draws the moves of one who is late
-_TURN_BITS = (1 << TURN.width) - 1 << TURN.shift
+_TURN_BITS = TURN.mask
 _ANSWERS = [np.array([slot], np.uint8) for slot in range(MAX_SLOTS)]
 
 
@@ -42,7 +42,7 @@ class PythonBot(Agent):
     def identity(self, rules: Rules) -> str:
         return f"{type(self.bot).__module__}.{type(self.bot).__qualname__}"
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return BotDecider(self.bot, rules, seed)
 
     def warm_up(self, rules: Rules) -> None:

@@ -46,7 +46,7 @@ class Scorer(Agent):
     def identity(self, rules: Rules) -> str:
         return f"{self._score.__module__}.{self._score.__qualname__}"
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return _ScorerDecider(self._score, self._compiled_loop(), rules)
 
     def warm_up(self, rules: Rules) -> None:

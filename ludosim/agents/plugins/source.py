@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, Self
 
-from ludosim.errors import InputError
+from ludosim.inputs import read_file
 
 MAX_SOURCE_BYTES = 20_000_000
 
@@ -18,12 +18,7 @@ class Source(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        try:
-            if path.stat().st_size > MAX_SOURCE_BYTES:
-                raise InputError(f"the file is larger than the limit of {MAX_SOURCE_BYTES:,} bytes")
-            return cls(path.absolute(), path.read_bytes())
-        except OSError as error:
-            raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
+        return cls(path.absolute(), read_file(path, MAX_SOURCE_BYTES))
 
     @property
     def digest(self) -> str:

@@ -63,7 +63,7 @@ def against_perfect(
 
 
 def _chooser(entry: Entry, rules: Rules) -> Chooser:
-    decider = entry.agent.decider(rules, 0, entry.label)
+    decider = entry.agent.decider(rules, 0)
     if decider:
         return lambda positions: decider.decide(Questions(positions, np.zeros(len(positions), np.int64)))
     rulebook, policies = compiled_rules(rules), compiled_policies([entry.agent.policy(rules)])

@@ -11,7 +11,7 @@ from positions import position
 
 
 def slots(states, games, seed=1, **options):
-    decider = Rollout(**options).decider(states[0].rules, seed, "rollout")
+    decider = Rollout(**options).decider(states[0].rules, seed)
     positions = np.concatenate([state._position for state in states])
     return decider.decide(Questions(positions, np.array(games))).tolist()
 

@@ -63,7 +63,7 @@ def test_a_bad_config_is_refused_and_writes_nothing(command, tmp_path, lines, wo
 def test_each_rule_of_thumb_comes_before_the_later_ones(order, source):
     # With a 6: the piece on 5 can capture, and the piece on 30 has a chaser two squares behind.
     state = State.of(ludosim.Rules(players=2), [[0, 5, 30, 44], [0, 0, 2, 37]]).roll(6)
-    decider = Thumb(order=order).decider(state.rules, 0, "thumb")
+    decider = Thumb(order=order).decider(state.rules, 0)
     (slot,) = decider.decide(Questions(state._position, np.arange(1)))
     assert state.pieces[0][slot] == source
 

@@ -28,7 +28,7 @@ class Decisions(NamedTuple):
 def watch(fixture: Fixture, games: int) -> Decisions:
     """Those of the first entry, in the fixture's first games."""
     (label, agent), *rivals = fixture.lineup.entries
-    watched = _Watched(agent.decider(fixture.rules, fixture.seed, label))
+    watched = _Watched(agent.decider(fixture.rules, fixture.seed))
     lineup = replace(fixture.lineup, entries=(Entry(label, watched), *rivals))
     GameRunner(replace(fixture, lineup=lineup), 0, games).play()
     return Decisions(*map(np.concatenate, zip(*watched.seen, strict=True)))
@@ -43,7 +43,7 @@ class _Watched(Agent, Decider):
     def identity(self, rules: Rules) -> str:
         return "watched"
 
-    def decider(self, rules: Rules, seed: int, label: str) -> Decider:
+    def decider(self, rules: Rules, seed: int) -> Decider:
         return self
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
