@@ -1,6 +1,7 @@
 """Fixtures for any test."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,11 @@ from typing import NamedTuple
 import pytest
 
 from ludosim.cli.main import main
+
+
+def pytest_configure():
+    # A shell's background job ignores SIGINT, and so would the programs that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Finished(NamedTuple):

@@ -129,6 +129,7 @@ def test_a_figure_shows_in_jupyter(result):
     assert plots.win_rates(result)._repr_png_().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_plots_do_without_pyplot(result, tmp_path):
     result.standings.to_csv(tmp_path / "standings.csv")
     code = (

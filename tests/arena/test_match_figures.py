@@ -102,6 +102,7 @@ def test_self_play_has_no_sampling_error(teams, rate, place):
     assert (row["seats"], row["win_share"]) == (4, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agents", "teams"), [(["fast", "random"], False), (["fast", "random"], True), (FOUR, True)]
 )

@@ -28,6 +28,7 @@ def assert_agreement(rules, seed):
         assert visible(state) == visible(after), f"after {step} from {before}"
 
 
+@pytest.mark.slow
 @seeded(examples=150)
 @given(rules=any_rules(), seed=seeds)
 def test_the_engine_agrees_with_the_reference_under_any_rules(rules, seed):

@@ -27,6 +27,7 @@ def test_the_gallerys_batch_policy_beats_random(command):
     assert least_win_rate(command, ROOT / "agents/batch_bot.py") > 0.45
 
 
+@pytest.mark.slow
 def test_a_short_training_gives_a_file_that_beats_random(command, tmp_path, capsys):
     trainer, out = ROOT / "agents/train_policy.py", tmp_path / "learned.py"
     with pytest.MonkeyPatch.context() as patch:

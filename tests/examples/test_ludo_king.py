@@ -66,6 +66,7 @@ def test_it_plays_legally_under_other_rules(rules):
     assert ludosim.match([LudoKing()], rules, games=3, seed=1).stats["unfinished"] == 0
 
 
+@pytest.mark.slow
 def test_it_is_far_stronger_than_random():
     result = ludosim.match([LudoKing(), "random"], Rules(play_on=False), games=80, seed=1)
     assert result.standings.win_rate_low[0] > 0.5

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
@@ -17,6 +18,7 @@ def code_cells(path):
     return [size, *cells]
 
 
+@pytest.mark.slow
 def test_each_notebook_runs_and_draws_a_picture(tmp_path, monkeypatch):
     """They share one kernel, since starting one costs more than most of their games."""
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))

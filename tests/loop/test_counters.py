@@ -77,6 +77,7 @@ def sums_by_hand(fixture, games):
     return +sums
 
 
+@pytest.mark.slow
 def test_every_count_agrees_with_plain_python_over_random_rules():
     rng, seen = random.Random(7), Counter()
     for _ in range(40):

@@ -195,6 +195,7 @@ def test_a_tournament_has_ratings_and_a_win_matrix(tmp_path):
     assert plots.ratings(loaded).axes[0].get_yticklabels()[0].get_text() == "heuristic"
 
 
+@pytest.mark.slow
 def test_ten_thousand_variants_give_a_small_page_that_says_what_it_leaves_out(folder, tmp_path):
     small, labels = load(folder), pd.DataFrame({"variant": [f"v{number}" for number in range(10_000)]})
     first = small.manifest["matches"][0]

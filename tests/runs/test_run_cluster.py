@@ -79,6 +79,7 @@ def once(condition, action):
         watcher.result()
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_the_files_are_gone(dask, run, command):
     workers = dask.add_worker(), dask.add_worker()
     write("bot.py", "import beside_the_bot\n" + GATED_BOT)
@@ -102,6 +103,7 @@ def test_a_cluster_gives_a_local_runs_bytes_though_a_worker_dies_and_the_files_a
     assert command("reproduce", "out", "--sample", 2, "--scheduler", dask.address).code == 0
 
 
+@pytest.mark.slow
 def test_what_a_worker_lacks_or_loses_ends_the_run_with_a_message(dask, command, monkeypatch):
     worker = dask.add_worker()
     dask.wait_for_workers(1)
@@ -124,6 +126,7 @@ def test_what_a_worker_lacks_or_loses_ends_the_run_with_a_message(dask, command,
         assert "lost the scheduler" in refusal(GATED_BOT, "d")
 
 
+@pytest.mark.slow
 def test_a_worker_with_other_game_behaviour_is_refused_though_it_joins_late(dask, command):
     first = dask.add_worker()
     dask.wait_for_workers(1)
@@ -143,6 +146,7 @@ def no_second_chance(monkeypatch):
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
 
 
+@pytest.mark.slow
 def test_a_task_that_dask_gives_up_does_not_leave_the_run_waiting(no_second_chance, dask, command):
     dask.add_worker()
     write("bot.py", "import os\ndef choose(state, rng):\n    os._exit(1)")

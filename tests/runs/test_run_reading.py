@@ -156,6 +156,7 @@ def test_a_label_with_a_carriage_return_comes_back(run):
     assert list(ludosim.load("out").stats["variant"]) == ["base", "a\rb"]
 
 
+@pytest.mark.slow
 def test_tables_print_where_the_locale_is_ascii():
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     with started("match", "random", "--games", 10, env=ascii_only, encoding="utf-8") as process:

@@ -36,6 +36,7 @@ def test_a_plug_in_gives_the_same_bytes_in_processes(run):
     assert contents("one") == contents("two")
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 def test_a_stopped_run_holds_its_folder_until_then_and_resumes_with_its_seed(run, command, stop):
@@ -99,6 +100,7 @@ def test_a_write_that_fails_inside_a_parquet_file_is_explained(run, command):
     assert contents("out") == contents("unbroken")
 
 
+@pytest.mark.slow
 def test_raising_games_plays_only_the_new_ones(run, real_report):
     study = config(WITH_ROWS)
     run(study, "unbroken")

@@ -38,6 +38,7 @@ def test_a_difference_of_one_margin_is_seldom_missed(share, right):
     assert rates(TEST, [share, share])[right] >= 1 - TEST.beta
 
 
+@pytest.mark.slow
 def test_each_error_rate_can_be_set_apart_from_the_other():
     loose_alpha, loose_beta = TEST.replace(alpha=0.4, beta=0.01), TEST.replace(alpha=0.01, beta=0.4)
     false_alarms = [1 - rates(test, [0.5, 0.5])[Verdict.WITHIN_MARGIN] for test in (loose_beta, loose_alpha)]

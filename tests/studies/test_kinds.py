@@ -118,6 +118,7 @@ def test_replace_may_change_the_kind_but_not_add_another_kinds_key():
         config.replace(pace=2)
 
 
+@pytest.mark.slow
 def test_the_kinds_load_without_matplotlib(new_python):
     code = "import sys, ludosim.studies.kinds, ludosim.runs.report_page; print('matplotlib' in sys.modules)"
     assert new_python(code) == "False"

@@ -116,6 +116,7 @@ def check_the_end(page, commitment):
     return record
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_ludo_by_mouse_with_two_dice(page, address):
     start_game(page, address, dice=2, first_player="host")
     commitment = page.locator("#commitment").inner_text()
@@ -145,6 +146,7 @@ def test_a_whole_game_of_ludo_by_mouse_with_two_dice(page, address):
     expect(opened.value.locator(".chance").nth(record.places.index(1))).to_have_text("100.0%")
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_parchis_by_keyboard(page, address):
     start_game(page, address, "parchis", players=2, pieces=2, start_out=2, pieces_to_win=1, finish="any")
     commitment, hints = page.locator("#commitment").inner_text(), []
@@ -163,6 +165,7 @@ def test_a_whole_game_of_parchis_by_keyboard(page, address):
     assert check_the_end(page, commitment).rules.board == "parchis"
 
 
+@pytest.mark.slow
 def test_a_late_person_is_moved_for(page, address):
     start_game(page, address, turn_seconds=0.4, first_player="host")
     page.keyboard.press("t")
@@ -170,6 +173,7 @@ def test_a_late_person_is_moved_for(page, address):
     expect(page.locator("#ranking")).to_contain_text("late 1")
 
 
+@pytest.mark.slow
 def test_editing_and_analysing_a_position(page, address):
     page.goto(f"{address}#edit")
     position = page.get_by_label("Position")
@@ -202,6 +206,7 @@ def test_editing_and_analysing_a_position(page, address):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.slow
 def test_stepping_through_a_replay(page, tmp_path):
     record = ludosim.match(
         {"<b>bold</b>": "random"}, Rules(players=3, play_on=False), games=1, seed=1

@@ -90,6 +90,7 @@ def distances(state, place):
     return min(behind), min(ahead)
 
 
+@pytest.mark.slow
 def test_the_arrays_agree_with_states_under_random_rules():
     rng, near = random.Random(1), 0
     for _ in range(8):

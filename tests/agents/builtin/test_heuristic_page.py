@@ -135,6 +135,7 @@ def decisions(rules, weights, seed):
         state = state.play(step) if isinstance(step, Move) else state.roll(*step)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*(unfinished|no winner)")
 def test_a_bot_built_from_the_page_picks_the_same_moves_under_any_rules():
     rng, told_moves_apart = random.Random(1), set()

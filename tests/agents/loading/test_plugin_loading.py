@@ -228,6 +228,7 @@ def test_a_commands_own_file_is_not_its_interpreter(write, first, own):
     assert list(load_entries(f"cmd:{first} bot.py")[0].agent.file_hashes(Rules())) == [own]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cautious.toml", "hunter.py", "scorer.py", "program.py"])
 def test_an_agent_travels_by_content(write, name):
     path = write(name, (Path(__file__).parents[3] / "agents" / name).read_text())
@@ -268,6 +269,7 @@ def test_built_ins_load_without_scanning_packages(monkeypatch):
     assert load_entries("Random")[0].label == "random"
 
 
+@pytest.mark.slow
 def test_a_file_bot_plays_alike_in_other_processes(write, tmp_path):
     write("bot_parts.py", "LAST = -1")
     write("bot.py", f"import os, bot_parts\nopen(f'{tmp_path}/pid{{os.getpid()}}', 'w').close()\n{LAST}")

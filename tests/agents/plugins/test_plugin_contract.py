@@ -107,6 +107,7 @@ def linear(features, position):
     )
 
 
+@pytest.mark.slow
 def test_a_scorer_plays_as_the_same_weights_do(tmp_path):
     weights = tmp_path / "linear.toml"
     weights.write_text("capture = 40\nrisk_after = -1\nchasers_left = -1")
@@ -143,6 +144,7 @@ def test_one_game_of_a_match_prints_its_steps(command):
     assert command("match", "fast", "--game", 6).code == 2
 
 
+@pytest.mark.slow
 def test_the_examples_of_the_manual_run(command, tmp_path, monkeypatch):
     """A block that begins with a file's name is saved; other Python is run, and so is each command."""
     monkeypatch.chdir(tmp_path)

@@ -86,6 +86,7 @@ def assert_programs_ended(folder):
             os.kill(int(pid), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("template", "fault", "words"),
     [
@@ -125,6 +126,7 @@ def test_a_fault_is_reported_and_replays(faulty, command, monkeypatch, tmp_path,
     assert_programs_ended(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_batch_that_hangs_names_its_games(faulty, command, monkeypatch):
     monkeypatch.setenv("LUDOSIM_HANG_SECONDS", HANG_SECONDS)
     report = command("match", faulty(BATCH, "time.sleep(1000)"), "random", *SETTING).err
@@ -158,6 +160,7 @@ def test_the_replay_of_pinned_seats_is_the_same_game(faulty, command):
     assert command(*replay_in(report)).err == report
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_worker_process_arrives_whole(faulty, command):
     arguments = "match", faulty(PYTHON, "sys.exit(0)"), "random", *SETTING, "--games", 200
     code, _, report = command(*arguments, "--jobs", 2)
@@ -169,6 +172,7 @@ def run_apart(*arguments):
     return subprocess.run([sys.executable, "-m", "ludosim", *arguments], capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_a_bot_that_kills_the_process_is_still_reported(faulty):
     done = run_apart("match", faulty(PYTHON, "os._exit(9)"), "random", *SETTING)
     assert (done.returncode, done.stdout) == (9, "")
@@ -177,6 +181,7 @@ def test_a_bot_that_kills_the_process_is_still_reported(faulty):
     assert "--game" in replay_in(done.stderr)
 
 
+@pytest.mark.slow
 def test_a_bot_that_kills_a_worker_stops_the_run_without_a_traceback(faulty):
     done = run_apart(
         "match", faulty(PYTHON, "os._exit(9)"), "random", *SETTING, "--games", "200", "--jobs", "2"
@@ -186,6 +191,7 @@ def test_a_bot_that_kills_a_worker_stops_the_run_without_a_traceback(faulty):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_what_a_bot_prints_goes_to_standard_error(faulty):
     entry = faulty("print('loading')" + PYTHON, "print('python'); os.write(1, b'native')")
     done = run_apart("match", entry, "random", *SETTING, "--json")
@@ -194,6 +200,7 @@ def test_what_a_bot_prints_goes_to_standard_error(faulty):
     assert "Error" not in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("template", "fault"),
     [(PYTHON, "while True: pass"), (PYTHON, "time.sleep(1000)"), (PROGRAM, "time.sleep(1000)")],

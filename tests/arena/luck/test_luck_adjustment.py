@@ -30,6 +30,7 @@ def first_row(agents, rules, **options):
         return ludosim.match(agents, rules, **options).standings.iloc[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "max_rolls"),
     [(SHORT, 20_000), (SHORT, 16), (SHORT.replace(players=3, dice=1, pieces=1, start_out=1), 20_000)],

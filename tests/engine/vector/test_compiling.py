@@ -61,6 +61,7 @@ def probe(tmp_path, new_python):
     return run
 
 
+@pytest.mark.slow
 def test_the_cache_serves_only_the_same_sources_and_width(probe, tmp_path):
     cache = tmp_path / "cache"
     assert probe(1, cache) == "1 miss"
@@ -70,6 +71,7 @@ def test_the_cache_serves_only_the_same_sources_and_width(probe, tmp_path):
     assert len(list(cache.iterdir())) == 3
 
 
+@pytest.mark.slow
 def test_kernels_run_when_the_cache_cannot_be_written(probe, tmp_path):
     (tmp_path / "a file").touch()  # unlike permissions, this stops root too
     assert probe(1, tmp_path / "a file" / "cache") == "1 miss"

@@ -97,6 +97,7 @@ def test_a_replay_page_keeps_names_as_text_and_fetches_nothing():
     assert set(re.findall(r'(?:href|src)="([^#][^"]*)"', page)) == {"data:,"}
 
 
+@pytest.mark.slow
 def test_a_long_game_costs_few_bytes_a_step():
     rules = Rules(players=2, pieces=1, capture_to_unlock=True, pairs="walls", entry="any")
     state, steps = State.start(rules), []

@@ -26,6 +26,7 @@ def trained(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_a_trained_file_plays_by_path_and_beats_random(trained):
     result = ludosim.match(
         [f"{trained / 'evaluator.npz'}:depth=1", "random"], SHORT_RULES, games=10_000, seed=2

@@ -32,6 +32,7 @@ def test_the_verdict_comes_first_and_fits_the_terminal(command, tmp_path):
     assert "Matters: shorter, " in run._repr_html_()
 
 
+@pytest.mark.slow
 def test_a_run_resumes_and_reproduces_with_its_counts(command, tmp_path):
     rule = [*SHORT, "--set", "doubles_roll_again=true", "--json"]
     command(*rule, "--games", 100, "--out", "resumed")

@@ -54,6 +54,7 @@ def row_of(table, claim, player="fallible", against="never"):
     return table.set_index(["claim", "player", "against"]).loc[claim, player, against]
 
 
+@pytest.mark.slow
 def test_planted_effects_are_found(table):
     assert len(table) == (14 + 3) * 2 * 2
     assert row_of(table, "always_capture").verdict == "helps"
@@ -75,6 +76,7 @@ def test_a_claim_that_never_applies_says_so_and_how_to_test_it(table):
     assert "--set pairs=walls" in " ".join(wall.sentences)
 
 
+@pytest.mark.slow
 def test_the_example_file_is_the_one_in_the_docs_and_is_judged(table):
     assert (
         EXAMPLE.read_text().partition('"""\n')[2].strip() in (ROOT / "docs/reference/advice.md").read_text()

@@ -14,6 +14,7 @@ SHORT_GAME = ["--set=players=2", "--set=pieces=2", "--set=entry=any", "--set=pie
 CLAIM = 'def mine(moves):\n    """<b>Go</b> | ![far](x.png)"""\n    return moves.most(moves.target)\n'
 
 
+@pytest.mark.slow
 def test_a_guide_is_whole_in_both_forms_and_reproduces(command, tmp_path):
     folder, claim = tmp_path / "guide", tmp_path / "mine.py"
     claim.write_text(CLAIM)
