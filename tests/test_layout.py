@@ -3,6 +3,8 @@
 import ast
 from pathlib import Path
 
+import pytest
+
 import ludosim
 from ludosim.engine.vector.compiling import _OWN_IMPORT
 
@@ -62,6 +64,7 @@ def prints_or_exits(source):
     return bool(set(map(ast.unparse, used)) & (PRINTING | EXITING))
 
 
+@pytest.mark.slow
 def test_only_the_commands_print_or_exit():
     found = {module for module, source in SOURCES.items() if prints_or_exits(source)}
     assert "ludosim.cli.main" in found

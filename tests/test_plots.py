@@ -59,6 +59,7 @@ def test_series_differ_in_shape_as_well_as_in_colour():
     assert len({mark.get_marker() for mark in marks}) == len({mark.get_color() for mark in marks}) == 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("variants", "agents"), [(1, 9), (3, 9), (9, 3), (7, 7)])
 def test_every_estimate_is_drawn_whatever_the_shape_of_the_run(variants, agents):
     table = standings([f"v{n}" for n in range(variants)], [f"a{n}" for n in range(agents)])
@@ -74,6 +75,7 @@ def test_a_huge_sweep_keeps_its_first_row_and_its_extremes_and_says_so():
     assert figure.texts[0].get_text().startswith(f"{len(names)} of 10,000 rows")
 
 
+@pytest.mark.slow
 def test_odd_names_are_drawn_as_text_inside_the_figure_and_apart():
     """A missing glyph would warn, and so fail, as would a name that is read as a formula."""
     figure = plots.win_rates(standings(ODD_NAMES, ODD_NAMES))

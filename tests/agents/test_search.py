@@ -63,6 +63,7 @@ def test_successors_are_the_states_after_each_move(seed):
     assert list(found) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "throws"),
     [
@@ -99,6 +100,7 @@ def test_a_winning_move_is_taken_over_a_capture(depth):
     assert slot == state._slot_of(winning)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [Rules(players=2), Rules(play_on=False), Rules(teams=True), Rules.preset("parchis", players=2)],

@@ -32,6 +32,7 @@ def test_a_level_of_search_is_the_mean_over_the_next_throw():
     assert analyse(state, depth=2).seats[1].chance == pytest.approx(after, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_rollout_intervals_cover_the_exact_chance():
     state = State.parse("classic players=2 pieces=1 six_rolls_again=false three_sixes=off: 56/56 turn=1")
     seats = [analyse(state, rollouts=300, seed=seed).seats[1] for seed in range(40)]

@@ -30,6 +30,7 @@ def assert_replays_as_counted(result, number, max_rolls=20_000):
     assert record.agents == tuple(row.filter(like="agent_"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(50))
 def test_a_counted_game_is_a_legal_game_with_those_figures(seed):
     rng = random.Random(seed)
@@ -69,6 +70,7 @@ class Fickle:
         return moves[rng.integers(len(moves))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blocks", [5, 2, 1])
 def test_the_game_of_a_plug_in_replays_until_the_plug_in_changes(monkeypatch, blocks):
     monkeypatch.setattr("ludosim.arena.replay._MAX_BLOCKS", blocks)

@@ -127,6 +127,7 @@ def assert_within_sampling_error(figures, name, expected, rounding):
     assert figures[name] == pytest.approx(expected, abs=margin + rounding)
 
 
+@pytest.mark.slow
 def test_four_random_players_give_the_figures_of_an_independent_program():
     figures = ludosim.match(["random"], Rules(play_on=False), games=500_000, seed=1).stats
     assert_within_sampling_error(figures, "mean_rolls", 377.2, rounding=0.05)
@@ -134,6 +135,7 @@ def test_four_random_players_give_the_figures_of_an_independent_program():
     assert_within_sampling_error(figures, "first_player_win_rate", 0.2567, rounding=0.00005)
 
 
+@pytest.mark.slow
 def test_with_one_piece_each_the_first_player_wins_at_the_exact_rate():
     figures = ludosim.match(["random"], Rules(players=2, pieces=1), games=2_000_000, seed=1).stats
     assert_within_sampling_error(figures, "first_player_win_rate", 0.519052, rounding=0)

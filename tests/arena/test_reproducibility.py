@@ -32,6 +32,7 @@ def test_every_lane_width_gives_the_signature(new_python, width):
     assert new_python(code, LUDOSIM_LANES=width) == f"{width} {SIGNATURE}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("jobs", "chunk_games"), [(1, 1), (1, 33), (2, 7), (3, 200), (2, 10_000)])
 def test_jobs_and_chunks_change_nothing(monkeypatch, jobs, chunk_games):
     expected = everything(play())

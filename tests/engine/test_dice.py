@@ -132,6 +132,7 @@ def test_the_host_always_begins():
     assert set(result.games["first"]) == {0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dice", [1, 2])
 def test_random_is_uniform_over_distinct_moves_and_not_over_pieces(dice):
     result = ludosim.match(["random"], Rules(dice=dice), games=20, seed=9)

@@ -84,12 +84,14 @@ def test_the_vector_environment_plays_the_games_of_a_match(rules):
     assert vector_places(LudoVectorEnv(70, "random", rules), 150) == match_places(["random"], rules, 150)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules(pieces=2), Rules(pieces=2, teams=True)], ids=str)
 def test_opponents_of_each_kind_play_as_in_a_match(rules):
     opponents = [Counting(), "heuristic:epsilon=0.2", FirstAction()]
     assert vector_places(LudoVectorEnv(5, opponents, rules), 16) == match_places(opponents, rules, 16)
 
 
+@pytest.mark.slow
 def test_an_opponent_from_a_file_keeps_a_memory_for_each_game(tmp_path):
     bot = tmp_path / "counting.py"
     bot.write_text(
@@ -121,6 +123,7 @@ def test_a_game_without_a_choice_is_an_episode_of_one_step():
     assert episodes == [(1, place) for place in match_places(["random"], NO_CHOICES, 20)]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*(unfinished|max_rolls|no winner)")
 @pytest.mark.parametrize("max_rolls", [450, 20_000])
 def test_pettingzoo_plays_the_games_of_a_match(max_rolls):

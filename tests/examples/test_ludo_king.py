@@ -45,6 +45,7 @@ def test_tokens_keep_their_numbers():
     assert ADAPTER["follow_tokens"]([30, 0, 12, 0], (0, 0, 1, 15)) == [1, 0, 15, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ADAPTER["PLAYABLE"])
 def test_each_strategy_replays_and_leaves_the_package_as_it_was(strategy):
     luck = random.getstate()

@@ -41,6 +41,7 @@ def test_a_walk_through_runs_and_prints_what_it_says(page, command, capsys, tmp_
     assert [words for words in WALK_THROUGHS[page] if words not in printed] == []
 
 
+@pytest.mark.slow
 def test_the_reference_is_what_the_code_gives():
     pages = runpy.run_path(str(ROOT / "docs/generate_reference.py"))["pages"]()
     for path, text in pages.items():
@@ -62,6 +63,7 @@ def anchors_in(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_leads_somewhere(page):
     for link in links_in(page):

@@ -47,6 +47,7 @@ def decisions(rules):
         env.step(rng.choice(list(env.encoding.moves(env.position()))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 def test_the_arrays_agree_with_the_state(rules):
     for env, state in decisions(rules):

@@ -142,6 +142,7 @@ agents = ["fast", "random"]
 """
 
 
+@pytest.mark.slow
 def test_a_game_of_a_run_is_the_one_that_was_counted(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("bot.py").write_text(BOT.format(0))

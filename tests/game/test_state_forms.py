@@ -14,6 +14,7 @@ from rule_strategies import random_rules
 TWO = Rules(players=2, pieces=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_the_notation_round_trips_at_every_step(seed):
     rng = random.Random(seed)

@@ -40,6 +40,7 @@ def first_line(path):
     return path.read_text(encoding="utf-8").splitlines()[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -76,6 +77,7 @@ def test_the_callers_own_object_plays_and_the_file_claims_no_command():
     assert "ludosim tune" not in first_line(tuned.path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("targets", [[0.6, "45%"], np.array([0.45, 0.6]), "45 %, 0.6"])
 def test_the_command_in_a_level_makes_the_ladder_again(command, capsys, targets):
     made = ladder(**LADDER | {"targets": targets}, seed=1)
@@ -94,6 +96,7 @@ def test_a_target_out_of_reach_has_a_warning_and_no_path():
     assert "Warning: 99.00% is out of reach" in made._repr_html_()
 
 
+@pytest.mark.slow
 def test_the_command_in_an_evaluator_makes_it_again(command, capsys):
     first = train(**TRAIN, out="first")
     trained = train(**TRAIN, start=first.path, rate=0.001)

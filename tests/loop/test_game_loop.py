@@ -24,6 +24,7 @@ def first_slots(positions, numbers):
     return (settled(compiled_rules(RULES), positions).targets != 0).argmax(axis=1).astype(np.uint8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps_per_call", [7, 400_000])
 def test_the_three_ways_play_the_same_games(steps_per_call, monkeypatch):
     monkeypatch.setattr("ludosim.loop.game_loop.STEPS_PER_CALL", steps_per_call)

@@ -139,6 +139,7 @@ def test_a_folder_reproduces(reproduce, kind):
     assert (verdict["differences"], verdict["games"]) == ([], KEPT_GAMES[kind])
 
 
+@pytest.mark.slow
 @each_kind
 def test_a_folder_takes_more_games_and_plays_only_those(run, kind):
     assert_resumed(kind, run(kind)["new_games"])
@@ -198,6 +199,7 @@ print(table_path(old).name, table_path(old.replace(new_rule=True)).name)
     assert used != unused == table_path(rules).name == "212111bb3729b7e4.npz"
 
 
+@pytest.mark.slow
 @each_kind
 def test_a_folder_keeps_its_agents_versions(run, reproduce, monkeypatch, kind):
     add_version_2(monkeypatch, *BUILT_INS)
@@ -259,6 +261,7 @@ def work_out_otherwise(monkeypatch, column, version):
     monkeypatch.setattr("ludosim.version.VERSION", version)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("version", "column", "has_chunks", "identical"),
     [
@@ -281,6 +284,7 @@ def test_only_an_earlier_versions_cells_may_differ(
     assert f"8 of a column's cells differ, first {column} on line 2" in named
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_chunks", [True, False])
 def test_an_earlier_versions_games_must_be_the_same(reproduce, monkeypatch, has_chunks):
     monkeypatch.setattr("ludosim.version.VERSION", "9.0.0")

@@ -29,6 +29,7 @@ def test_a_landing_captures_on_the_same_square_unless_it_is_safe(board, safe_sta
         assert bool(move.captured) != geometry.is_safe[target]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_places_paths_and_distances_are_those_of_played_games(seed):
     rules = random_rules(random.Random(seed))

@@ -38,6 +38,7 @@ def test_a_variant_that_is_a_rules_object_is_played_exactly():
     assert [Rules(**match["rules"]) for match in played] == expected
 
 
+@pytest.mark.slow
 def test_paths_and_arrays_make_a_run_that_resumes_and_reproduces():
     study = STUDY | {
         "agents": (Path(write("bot.py", FIRST_MOVE_BOT)), "random"),
@@ -92,6 +93,7 @@ def test_warnings_name_the_callers_line_and_are_the_same_after_loading():
         assert any(words in warning for warning in result.warnings)
 
 
+@pytest.mark.slow
 def test_a_dry_run_is_an_estimate_and_writes_nothing():
     estimate = run("quickstart", games=100, dry_run=True)
     assert estimate.games_to_play == estimate.matches.games.sum() == 100 * len(estimate.matches)
@@ -109,6 +111,7 @@ def interrupt():
     raise KeyboardInterrupt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [interrupt, interrupt_as_numba_wraps_it])
 def test_ctrl_c_reaches_the_caller_and_the_command_exits_with_130(command, monkeypatch, stop):
     save = ChunkStore.write

@@ -72,6 +72,7 @@ def folder(tmp_path_factory):
     return run(tmp_path_factory.mktemp("odd"), CONFIG)
 
 
+@pytest.mark.slow
 def test_findings_come_first_then_plots_tables_and_how_to_reproduce(folder):
     page = page_of(folder)
     assert page.within("h2") == ["Findings", "Plots", "Tables", "How to reproduce it"]
@@ -81,6 +82,7 @@ def test_findings_come_first_then_plots_tables_and_how_to_reproduce(folder):
     assert f"{load(folder).standings['win_rate'][0]:.2%}" in page.within("td")
 
 
+@pytest.mark.slow
 def test_the_page_needs_nothing_else_and_runs_nothing(folder):
     tags = page_of(folder).tags
     assert not {tag for tag, _ in tags} & {"script", "link", "iframe", "a"}
@@ -88,24 +90,28 @@ def test_the_page_needs_nothing_else_and_runs_nothing(folder):
     assert "://" not in (folder / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_the_pictures(folder):
     texts = list(page_of(folder).pictures()[0].itertext())
     assert SCRIPT in texts
     assert f"{ODD}, teams=false" in texts
 
 
+@pytest.mark.slow
 def test_the_summary_for_jupyter_has_the_findings_and_no_style_of_its_own(folder):
     summary = Page(load(folder)._repr_html_())
     assert summary.within("li") == page_of(folder).within("li")
     assert not {tag for tag, _ in summary.tags} & {"script", "style", "html", "img"}
 
 
+@pytest.mark.slow
 def test_the_config_on_the_page_gives_the_same_page(folder, tmp_path):
     config = page_of(folder).within("pre")[1]
     assert tomllib.loads(config)["variants"] == {ODD: {"pieces": 2}}
     assert (run(tmp_path, config) / "report.html").read_bytes() == (folder / "report.html").read_bytes()
 
 
+@pytest.mark.slow
 def test_the_command_writes_the_same_bytes_whatever_the_users_settings(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "it's moved")
     (copy / "report.html").unlink()
@@ -115,6 +121,7 @@ def test_the_command_writes_the_same_bytes_whatever_the_users_settings(folder, t
     assert (copy / "report.html").read_bytes() == (folder / "report.html").read_bytes()
 
 
+@pytest.mark.slow
 def test_the_command_names_what_is_wrong(folder, tmp_path, capsys):
     assert command("report", tmp_path) == 2
     assert "not a run folder" in capsys.readouterr().err
@@ -126,6 +133,7 @@ def test_the_command_names_what_is_wrong(folder, tmp_path, capsys):
     assert not list(copy.glob(".*.part"))
 
 
+@pytest.mark.slow
 def test_identical_agents_and_variants_without_effect_give_no_finding(tmp_path):
     config = """
     seed = 1
@@ -139,6 +147,7 @@ def test_identical_agents_and_variants_without_effect_give_no_finding(tmp_path):
     assert length.endswith("No variant clearly changes that.")
 
 
+@pytest.mark.slow
 def test_a_plug_ins_hash_is_given_but_not_its_place_on_this_machine(tmp_path):
     (tmp_path / "bot.py").write_text(
         "class Bot:\n    def choose(self, state, rng):\n        return state.moves[0]\n"
@@ -150,6 +159,7 @@ def test_a_plug_ins_hash_is_given_but_not_its_place_on_this_machine(tmp_path):
     assert str(tmp_path) not in page.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["match", "tournament"])
 def test_a_run_in_which_nobody_wins_still_has_a_report(tmp_path, kind):
     config = f"""

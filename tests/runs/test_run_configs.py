@@ -20,6 +20,7 @@ def planned(path):
     return plan_experiment(read_config(Path(path)), Path(path).parent)
 
 
+@pytest.mark.slow
 def test_a_run_has_the_figures_of_the_same_match(run):
     run(config("games = 40_000"))
     match, loaded = ludosim.match(["mixed", "random"], RULES, games=40_000, seed=1), ludosim.load("out")
@@ -54,6 +55,7 @@ def test_further_lineups_keep_their_own_count_unless_it_is_cut(run):
     assert [row["games"] for row in run(study, "b", "--games", "50")["stats"]] == [50, 50]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sweep",
     [
@@ -87,6 +89,7 @@ def test_a_plug_ins_path_starts_from_the_config_and_its_options_are_swept(run):
     assert result["stats"][0]["signature"] != result["stats"][1]["signature"]
 
 
+@pytest.mark.slow
 def test_a_tournament_is_swept_saved_and_reproduced_like_a_match(run, command):
     top, sweep = 'kind = "tournament"\ngames = 600', QUICK_RULES + "[sweep]\nfast.epsilon = [0, 1]"
     study = config(top, sweep, ["mixed", "fast", "random"])
@@ -176,6 +179,7 @@ def test_a_ready_experiment_runs_by_name_unless_a_file_has_that_name(command):
     assert "mine" in command("run", "leaderboard", "--dry-run").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ready_experiments())
 def test_every_ready_experiment_is_seeded_and_skips_nothing(name):
     plan = planned(ready_experiments()[name])

@@ -20,6 +20,7 @@ def test_it_stops_at_the_first_chunk_that_is_precise_enough(run):
     assert before < result["stats"][0]["games"] <= before * 1.125
 
 
+@pytest.mark.slow
 def test_each_variant_stops_at_its_own_game_for_any_jobs(run):
     study = config(
         "precision = 0.01\nkeep_games = true", QUICK_RULES + "[sweep]\nplayers = [2, 4]", ["random"] * 2
@@ -30,6 +31,7 @@ def test_each_variant_stops_at_its_own_game_for_any_jobs(run):
     assert four["games"] < two["games"]
 
 
+@pytest.mark.slow
 def test_a_finer_precision_plays_only_the_new_games_and_a_coarser_none(run):
     study = config("precision = 0.005")
     whole = run(study, "unbroken")["new_games"]

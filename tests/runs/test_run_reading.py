@@ -19,6 +19,7 @@ def edit(path, old, new):
     Path(path).write_text(text.replace(old, new, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", ["NA", "007", "1e3", "=1+1", "-2", "@x", "'quoted", 'a,"b"\nc', "../é<b>"])
 def test_labels_come_back_as_typed_and_are_no_formulas(run, label):
     quoted = json.dumps(label)
@@ -31,6 +32,7 @@ def test_labels_come_back_as_typed_and_are_no_formulas(run, label):
     assert not cells.str.match("[=+@-]").any()
 
 
+@pytest.mark.slow
 def test_rows_are_the_games_of_the_match(run):
     run(config("games = 40_000\nkeep_games = true", "[rules]\npieces = 1\n[sweep]\nplayers = [2, 3]"))
     rows = ludosim.load("out").games.query("variant == 'base, players=2'")
@@ -53,6 +55,7 @@ def test_results_show_in_a_notebook_with_names_as_text(run):
         assert "<i>" not in result._repr_html_()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
@@ -73,6 +76,7 @@ def test_a_folder_that_cannot_be_trusted_is_refused(run, damage, words):
         _ = ludosim.load("out").games
 
 
+@pytest.mark.slow
 def test_reproduce_plays_all_or_a_sample_and_writes_nothing(run, command):
     run(config("games = 65_536", QUICK_RULES + "[sweep]\ndice = [1, 2]"))
     before = contents("out")
@@ -151,6 +155,7 @@ def test_reproduce_suspects_a_plug_in_when_nothing_has_changed(run, command):
     assert (done.code, "a global generator" in done.out) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_label_with_a_carriage_return_comes_back(run):
     run(config("games = 10", QUICK_RULES + '[variants."a\\rb"]\ndice = 2\n'))
     assert list(ludosim.load("out").stats["variant"]) == ["base", "a\rb"]

@@ -21,6 +21,7 @@ WITH_ROWS = "games = 100_000\nkeep_games = true"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
 
 
+@pytest.mark.slow
 def test_jobs_change_no_byte(run):
     study = config(WITH_ROWS)
     run(study, "one", "--jobs", 1)
@@ -28,6 +29,7 @@ def test_jobs_change_no_byte(run):
     assert contents("one") == contents("three")
 
 
+@pytest.mark.slow
 def test_a_plug_in_gives_the_same_bytes_in_processes(run):
     write("bot.py", FIRST_MOVE_BOT)
     study = config("games = 200\nkeep_games = true", agents=["bot.py", "random"])
@@ -64,6 +66,7 @@ def test_a_stopped_run_holds_its_folder_until_then_and_resumes_with_its_seed(run
     assert contents("out") | {"manifest.json": ""} == contents("unbroken") | {"manifest.json": ""}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failing", [0, 2, 3, 8, 9, 13])
 def test_a_full_disk_at_any_write_loses_nothing(run, command, monkeypatch, failing):
     study = config(WITH_ROWS)
@@ -84,6 +87,7 @@ def test_a_full_disk_at_any_write_loses_nothing(run, command, monkeypatch, faili
     assert contents("out") == contents("unbroken")
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_write_that_fails_inside_a_parquet_file_is_explained(run, command):
     import resource
@@ -109,6 +113,7 @@ def test_raising_games_plays_only_the_new_ones(run, real_report):
     assert contents("out") == contents("unbroken")
 
 
+@pytest.mark.slow
 def test_rows_have_the_same_bytes_when_a_large_chunk_is_extended(run, monkeypatch):
     monkeypatch.setattr("ludosim.runs.store.rows._GROUP_ROWS", 700)
     study = config("games = 3000\nkeep_games = true", "[sweep]\nplayers = [2, 3]")
@@ -118,6 +123,7 @@ def test_rows_have_the_same_bytes_when_a_large_chunk_is_extended(run, monkeypatc
     assert contents("out") == contents("unbroken")
 
 
+@pytest.mark.slow
 def test_lowering_games_loses_nothing(run):
     study = config(WITH_ROWS)
     run(study)
@@ -150,6 +156,7 @@ def spoil_its_rows(path):
     cut_short(Path(f"out/games/00000-{path.stem}.parquet"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage", [cut_short, change_a_count, swap_for_its_neighbour, swap_for_another_seeds, spoil_its_rows]
 )
@@ -165,6 +172,7 @@ def test_a_damaged_chunk_is_noticed_and_played_again(run, command, damage):
     assert contents("out") == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
@@ -228,6 +236,7 @@ def test_a_stream_of_chunks_waits_for_its_reader_and_closes_quietly():
     assert len(handed_out) < 100
 
 
+@pytest.mark.slow
 def test_a_plug_in_whose_data_changed_is_not_resumed(run, command):
     write(
         "bot.py",
@@ -246,6 +255,7 @@ def test_a_plug_in_whose_data_changed_is_not_resumed(run, command):
     assert run(study, "out", "--games", 200)["new_games"] == 100
 
 
+@pytest.mark.slow
 def test_a_plug_in_that_never_repeats_itself_resumes_with_a_warning(run, command):
     write("bot.py", "import random\ndef choose(state, rng):\n    return random.choice(state.moves)\n")
     study = config("games = 100", agents=["bot.py", "random"])

@@ -36,6 +36,7 @@ def coverage(sides, chances, games, truth):
     return np.mean(ratings), np.mean(gaps)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "games"), [(2, 20), (2, 1000), (3, 60), (4, 24), (4, 2400)])
 def test_intervals_cover_the_truth_95_times_in_100(size, games):
     sides = tables_of(size)
@@ -43,12 +44,14 @@ def test_intervals_cover_the_truth_95_times_in_100(size, games):
     assert covered == pytest.approx((0.95, 0.95), abs=0.02)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_agents_hold_several_seats():
     sides, points = np.eye(3, dtype=int) + 1, np.array([-100, 20, 80])
     covered = coverage(sides, luce_chances(sides, points), 120, 1500 + points)
     assert covered == pytest.approx((0.95, 0.95), abs=0.02)
 
 
+@pytest.mark.slow
 def test_intervals_hold_when_the_model_does_not_fit():
     """Each agent beats all below it 99 times in 100, near or far. The model's own variance fails here."""
     sides, rng = tables_of(2, agents=4), np.random.default_rng(1)
@@ -58,6 +61,7 @@ def test_intervals_hold_when_the_model_does_not_fit():
     assert np.mean([gap.low <= truth <= gap.high for gap in gaps]) == pytest.approx(0.95, abs=0.025)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [2, 3, 4])
 def test_ratings_agree_with_choix(size):
     sides = tables_of(size)

@@ -26,6 +26,7 @@ def rates(*arguments, **options):
     return {verdict: verdicts[verdict] / verdicts.total() for verdict in Verdict}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chances", [[0.5, 0.5], [0.9, 0.1], [0.7, 0.7, 0.7, 0.3, 0.3, 0.3]])
 def test_equal_agents_are_seldom_called_different_whatever_the_seats_are_worth(chances):
     found = rates(TEST, chances)
@@ -33,6 +34,7 @@ def test_equal_agents_are_seldom_called_different_whatever_the_seats_are_worth(c
     assert found[Verdict.WITHIN_MARGIN] >= 1 - TEST.alpha
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("share", "right"), [(0.6, Verdict.BETTER), (0.4, Verdict.WORSE)])
 def test_a_difference_of_one_margin_is_seldom_missed(share, right):
     assert rates(TEST, [share, share])[right] >= 1 - TEST.beta
@@ -47,6 +49,7 @@ def test_each_error_rate_can_be_set_apart_from_the_other():
         assert strict <= 0.01 < loose <= 0.4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [0.5, 0.56, 0.9])
 def test_the_interval_holds_the_truth_after_stopping(share):
     intervals = [TEST.interval(score) for _, score in simulate(TEST, [share, share], trials=100)]
@@ -63,6 +66,7 @@ def test_the_interval_agrees_with_the_verdict():
     assert seen >= {Verdict.BETTER, Verdict.WITHIN_MARGIN}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("share", "most_games"), [(1.0, 12), (0.9, 25), (0.1, 25), (0.75, 65)])
 def test_a_lopsided_pair_takes_tens_of_games(share, most_games):
     games = [score.games for _, score in simulate(SequentialTest(), [share, share], trials=100)]

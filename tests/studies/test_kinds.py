@@ -69,6 +69,7 @@ def registered(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_new_kind_runs_resumes_loads_reports_and_reproduces(registered, command):
     Path("length.toml").write_text('kind = "length"\nseed = 1\nlong-from = 300\nvariants.one = {pieces = 1}')
     first = command("run", "length.toml", "--games", 20, "--out", "out", "--jobs", 1)

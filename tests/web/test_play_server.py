@@ -66,6 +66,7 @@ def record_of(client, view):
     return Record.from_text(client.get(f"/games/{view['id']}/record").text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agents", "rules"),
     [
@@ -87,6 +88,7 @@ def test_a_whole_game_can_be_verified_and_its_secret_comes_last(client, agents, 
     assert "the game is over" in step(client, last).json["error"]
 
 
+@pytest.mark.slow
 def test_an_agent_plays_as_it_does_in_a_match():
     for name in ("heuristic", "expectimax"):
         rules = Rules(players=2, dice=2)
@@ -99,6 +101,7 @@ def test_an_agent_plays_as_it_does_in_a_match():
         assert same == len(choices) if name == "expectimax" else same > 0.8 * len(choices)  # ties are drawn
 
 
+@pytest.mark.slow
 def test_seats_are_drawn_unless_chosen(client):
     players = [{"name": "a"}, {"name": "b", "seat": 1}, {"name": "a"}]
     games = [client.post("/api/games", json={"rules": {"players": 3}, "players": players}) for _ in range(3)]

@@ -20,6 +20,7 @@ def test_each_evaluator_plays_the_rules_that_it_learned(path):
     assert (nearest_shipped(rules, rules.players).name, unlearned_fields(rules)) == (path.stem, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [
@@ -53,6 +54,7 @@ def test_a_guide_warns_of_what_any_of_its_tables_did_not_learn():
     assert untrained_rules(Rules.preset("parchis", partner_moves=False)) == ["partner_moves"]
 
 
+@pytest.mark.slow
 def test_a_run_and_its_report_warn_where_expectimax_may_be_weak(command, tmp_path):
     config = tmp_path / "study.toml"
     config.write_text('agents = ["expectimax", "random"]\ngames = 4\n[variants.open]\nsafe_starts = false\n')
@@ -61,6 +63,7 @@ def test_a_run_and_its_report_warn_where_expectimax_may_be_weak(command, tmp_pat
     assert "differ in safe_starts" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["expectimax:depth=1", "habits:player=expectimax"])
 def test_compare_warns_of_any_agent_on_an_unsuited_evaluator(command, agent):
     done = command(

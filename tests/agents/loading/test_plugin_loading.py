@@ -158,6 +158,7 @@ def late_importer(name):
     return f"def choose(state, rng):\n    import {name}\n    return state.moves[{name}.PICK]\n"
 
 
+@pytest.mark.slow
 def test_a_module_imported_in_a_function_is_hashed_and_read_anew(write):
     write("bot.py", late_importer("late_pick"))
     write("late_pick.py", "from late_value import PICK")

@@ -25,6 +25,7 @@ def _own_path(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [f"{name}@{kind.version}" for name, versions in BUILT_INS.items() for kind in versions]
 )
@@ -38,6 +39,7 @@ def test_every_built_in_keeps_the_contract(command, name):
     assert [each["result"] for each in checks] == ["passed"] * 3 * len(PRESETS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "failed"),
     [
@@ -67,6 +69,7 @@ def test_check_finds_a_slow_bot(command, tmp_path):
     assert "failed 'time for a decision'" in err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cautious.toml", "scorer.py", "hunter.py"])
 def test_the_gallery_beats_random(name):
     result = ludosim.match([GALLERY / name, "random"], games=100, seed=1)
@@ -74,6 +77,7 @@ def test_the_gallery_beats_random(name):
     assert result.replay(3).places
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", VARIANTS, ids=str)
 def test_the_program_plays_as_its_python_twin(rules):
     program, twin = (
@@ -82,11 +86,13 @@ def test_the_program_plays_as_its_python_twin(rules):
     assert program.stats["signature"] == twin.stats["signature"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 def test_a_program_that_draws_from_its_seeds_keeps_the_contract(command):
     assert command("check", GALLERY / "program.js", "--games", 2, "--rules", "parchis").code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", VARIANTS, ids=str)
 def test_a_bot_is_shown_the_moves_that_state_lists(rules):
     class Auditor:
@@ -119,6 +125,7 @@ def test_a_scorer_plays_as_the_same_weights_do(tmp_path):
         assert scored.equals(weighed)
 
 
+@pytest.mark.slow
 def test_a_scorer_sees_the_position_from_the_mover():
     @numba.njit
     def score(features, position, move):

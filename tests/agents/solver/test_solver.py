@@ -80,6 +80,7 @@ def test_every_position_of_a_game_has_a_number_that_leads_back_to_it(seed):
     assert space.positions(space.numbers(positions)).tobytes() == positions.tobytes()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_board")
 @pytest.mark.parametrize("seed", range(2, 8))
 def test_each_value_is_the_mean_over_faces_of_the_best_move(seed):
@@ -101,6 +102,7 @@ def test_each_value_is_the_mean_over_faces_of_the_best_move(seed):
         assert chance(state, state.turn) == pytest.approx(mean, abs=1e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_board")
 def test_exact_figures_for_two_pieces_agree_with_sampled_ones(command):
     found = json.loads(

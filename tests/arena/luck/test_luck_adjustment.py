@@ -50,6 +50,7 @@ def test_it_is_unbiased_and_its_interval_covers(rules, max_rolls):
     assert margin == pytest.approx(2 * rates.std(), rel=0.35)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agents", "rules"),
     [

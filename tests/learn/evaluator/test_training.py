@@ -34,6 +34,7 @@ def test_a_trained_file_plays_by_path_and_beats_random(trained):
     assert result.standings.win_rate_low[0] > 0.65
 
 
+@pytest.mark.slow
 def test_training_leaves_a_learning_curve_and_the_command_that_made_it(trained):
     header, *points = (trained / "curve.csv").read_text().splitlines()
     assert header.startswith("games,win_rate,win_rate_low,win_rate_high")
@@ -42,6 +43,7 @@ def test_training_leaves_a_learning_curve_and_the_command_that_made_it(trained):
     assert "--games 80000 --rate 0.008 --seed 1" in Evaluator.read(trained / "evaluator.npz").command
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [10, 333, 2000, 8000])
 def test_the_curve_has_a_point_for_each_tenth_though_a_round_plays_several(tmp_path, games):
     training = open_training(SHORT_RULES, TrainingOptions(games=games), 1, None, tmp_path)
@@ -53,6 +55,7 @@ def test_the_curve_has_a_point_for_each_tenth_though_a_round_plays_several(tmp_p
     assert played[-1] == training.learner.games
 
 
+@pytest.mark.slow
 def test_each_point_measures_the_evaluator_as_it_was_after_so_many_games(tmp_path):
     training = open_training(SHORT_RULES, TrainingOptions(games=2000), 1, None, tmp_path)
     files = {}
@@ -70,6 +73,7 @@ def test_each_point_measures_the_evaluator_as_it_was_after_so_many_games(tmp_pat
         assert point["win_rate"] == result.standings.win_rate[0]
 
 
+@pytest.mark.slow
 def test_interrupted_training_goes_on_to_the_same_evaluator(tmp_path):
     def training(folder, seed):
         return open_training(SHORT_RULES, TrainingOptions(games=4000, seed=seed), 99, None, tmp_path / folder)
@@ -87,6 +91,7 @@ def test_interrupted_training_goes_on_to_the_same_evaluator(tmp_path):
     assert resumed.curve == whole.curve
 
 
+@pytest.mark.slow
 def test_another_training_does_not_overwrite_a_folder(command, trained, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     for folder, message in ((trained, "another training"), (tmp_path, "holds other files")):
@@ -94,6 +99,7 @@ def test_another_training_does_not_overwrite_a_folder(command, trained, tmp_path
         assert (done.code, message in done.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_an_evaluator_for_another_number_of_players_is_refused(command, trained):
     done = command("match", trained / "evaluator.npz", "random")
     assert done.code == 2
@@ -132,6 +138,7 @@ def test_the_shipped_evaluators_are_small_and_say_how_they_were_made():
     assert all("--seed" in Evaluator.read(path).command for path in paths)
 
 
+@pytest.mark.slow
 def test_json_gives_the_curve(command, trained):
     done = command(*TRAIN, "--out", trained, "--json")
     assert json.loads(done.out)["curve"][-1]["games"] >= 80_000

@@ -32,6 +32,7 @@ def win_rate(path, games, seed):
     return ludosim.match([path, "random"], SHORT_RULES, games, seed, jobs=1).standings["win_rate"][0]
 
 
+@pytest.mark.slow
 def test_tuning_mends_bad_weights_and_the_file_plays_as_reported(command):
     Path("bad.toml").write_text("[weights]\nprogress = -1\ncapture = -5\n")
     search = ["--games", 500, "--generations", 12, "--population", 12, "--final-games", 5000]
@@ -92,6 +93,7 @@ def test_opponents_fill_the_other_seats_in_turn():
     assert len(Opponents.of(["random", "fast", "mixed"], Rules()).matchups) == 1
 
 
+@pytest.mark.slow
 def test_levels_win_their_targets_by_path_alone(command):
     done = command(*LADDER, "--targets", "0.35, 50%,0.6", "--seed", 1, "--json")
     levels = json.loads(done.out)["levels"]
@@ -101,6 +103,7 @@ def test_levels_win_their_targets_by_path_alone(command):
         assert win_rate(level["file"], 20_000, seed=2) == pytest.approx(level["target"], abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("force", [[], ["--force"]])
 def test_a_target_out_of_reach_is_named_and_gets_no_file(command, force):
     if force:

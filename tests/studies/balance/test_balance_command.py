@@ -16,6 +16,7 @@ def in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_verdict_comes_first_and_fits_the_terminal(command, tmp_path):
     done = command(*SHORT, "--set", "Entry=any", "--games", "2e3", "--confirm-games", 40)
     lines = done.out.splitlines()
@@ -47,6 +48,7 @@ def test_a_run_resumes_and_reproduces_with_its_counts(command, tmp_path):
     assert command("reproduce", "resumed").code == 0
 
 
+@pytest.mark.slow
 def test_a_sweep_with_no_finished_game_claims_nothing(command):
     done = command(*SHORT, "--sweep", "entry=1,6/any", "--sweep", "dice=2", "--games", 1, "--max-rolls", 1)
     assert done.code == 0

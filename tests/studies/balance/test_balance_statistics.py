@@ -37,12 +37,14 @@ def copies():
     return study(games=1_000, variants={f"copy {number}": {} for number in range(60)})
 
 
+@pytest.mark.slow
 def test_no_effect_is_found_in_copies_of_the_base_on_other_dice(copies):
     assert copies["stats"]["signature"].is_unique
     assert copies["differences"].query("measure == 'throws'")["difference"].all()
     assert not copies["differences"]["real"].any()
 
 
+@pytest.mark.slow
 def test_intervals_are_as_wide_as_the_copies_scatter(copies):
     for name, rows in copies["measures"].query("measure != 'unfinished'").groupby("measure"):
         claimed = (rows["value_high"] - rows["value_low"]).mean() / 2 / 1.96
@@ -50,6 +52,7 @@ def test_intervals_are_as_wide_as_the_copies_scatter(copies):
         assert (0.55 if name.endswith("_throws") else 0.72) < rows["value"].std() / claimed < 1.28, name
 
 
+@pytest.mark.slow
 def test_the_intervals_of_differences_widen_with_their_number(copies):
     throws = copies["measures"].query("measure == 'throws'")
     errors = (throws["value_high"] - throws["value"]).to_numpy()[:2] / stats.t.isf(0.025, 999)
@@ -131,6 +134,7 @@ def test_an_interaction_is_found_only_where_there_is_one():
     }
 
 
+@pytest.mark.slow
 def test_the_survey_covers_every_field_and_compares_a_rule_with_the_one_it_needs():
     found = study(games=1, rules={})["differences"].drop_duplicates("variant").set_index("variant")
     assert {part.partition("=")[0] for label in found.index for part in label.split(", ")} == set(
@@ -152,6 +156,7 @@ def test_the_survey_skips_what_its_base_refuses():
     assert not any("dice" in label or "doubles" in label for label in labels)
 
 
+@pytest.mark.slow
 def test_retuning_mends_a_player_that_does_not_understand_the_rules(monkeypatch, tmp_path):
     monkeypatch.setattr(plan, "cache_root", lambda: tmp_path)
     monkeypatch.setattr(

@@ -36,6 +36,7 @@ def test_each_verdict_has_its_sentence_and_exit_code(compare, arguments, code, o
     assert out.startswith(opening)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", SETTINGS)
 def test_it_stops_at_the_same_game_for_any_jobs(compare, setting):
     one, *others = (compare(f"mixed defensive --set {setting} --json --jobs {jobs}") for jobs in (1, 2, 5))
@@ -56,6 +57,7 @@ def test_a_lopsided_pair_takes_tens_of_games(compare, setting):
     assert (found["verdict"], found["games"] < 100) == ("better", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", SETTINGS)
 def test_a_seat_worth_much_does_not_favour_either_agent(compare, setting):
     short_race = "--set first_player=host --set pieces=1 --set start_out=1 --set finish=any"

@@ -35,6 +35,7 @@ def test_the_verdict_is_plain_text_and_a_drawn_seed_repeats_it():
     assert repr(compare("random", "heuristic", alpha=1e-9, seed=result.seed)) == repr(result)
 
 
+@pytest.mark.slow
 def test_the_callers_own_object_plays_and_its_label_stays_text():
     bot = CountingBot()
     result = compare({"<b>": bot}, "random", rules=SHORT_RULES, margin=0, max_games=400, seed=1)

@@ -68,6 +68,7 @@ def test_planted_effects_are_found(table):
     assert row_of(table, "race_one_piece").applies == 1
 
 
+@pytest.mark.slow
 def test_a_claim_that_never_applies_says_so_and_how_to_test_it(table):
     unused = table[table.verdict == "never applies"]
     assert set(unused.claim) == {"hold_wall", "attack_leader"}
@@ -86,6 +87,7 @@ def test_the_example_file_is_the_one_in_the_docs_and_is_judged(table):
     assert 0 < row.applies_low < row.applies < row.applies_high < 0.5
 
 
+@pytest.mark.slow
 def test_words_and_plot_come_from_the_table_as_saved(table):
     saved = pd.read_csv(io.StringIO(table.to_csv(index=False)))
     findings = advice_findings(saved)
@@ -132,6 +134,7 @@ def habit_results(rules, seed, games, *agents, keep_games=False):
     return play_matches(matches, jobs=1)
 
 
+@pytest.mark.slow
 def test_a_habit_that_changes_moves_but_not_chances_has_no_effect(tmp_path):
     scores = []
     for seed in range(30):
@@ -143,6 +146,7 @@ def test_a_habit_that_changes_moves_but_not_chances_has_no_effect(tmp_path):
     assert np.std(scores) > 0.3  # nor are the intervals needlessly wide: 0.51 would be exact
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules(play_on=False), Rules(teams=True, first_player="host")])
 def test_batches_give_the_interval_that_the_games_themselves_would(rules):
     agents = [Habits(follow=name, player="heuristic") for name in ("attack_leader", "not_attack_leader")]

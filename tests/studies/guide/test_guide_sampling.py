@@ -27,6 +27,7 @@ def played(rules):
     return SelfPlay(rules, GAMES, np.random.default_rng(1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules(pieces=3), Rules.preset("parchis", teams=True, pieces=2)], ids=str)
 def test_each_piece_that_enters_is_followed_to_its_end(rules):
     play, home = played(rules), 72 if rules.board == "parchis" else 57
@@ -69,6 +70,7 @@ def planted_chances(positions, corners):
     return own.sum(axis=1) + shelter - 0.5 * rivals.sum(axis=(1, 2)) - 3 * chasers
 
 
+@pytest.mark.slow
 def test_the_experiments_find_what_was_planted_in_an_evaluator(monkeypatch):
     play, means = played(Rules(pieces=3)), GameMeans()
     monkeypatch.setattr(play, "chances", planted_chances)

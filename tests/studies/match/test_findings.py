@@ -47,6 +47,7 @@ def claims(sentences):
     return [claim for claim in CLAIMS if claim in sentences]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "dice"), [(2, "opposed"), (50, "own"), (50, "shared")])
 def test_luck_alone_gives_a_finding_in_under_one_run_of_twenty(count, dice):
     rng, runs, false_alarms = np.random.default_rng(count), 40, 0

@@ -26,6 +26,7 @@ def ludosim(capsys, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_the_command_a_config_and_the_function_agree(ludosim, tmp_path):
     (tmp_path / "cup.toml").write_text(
         f'kind = "tournament"\nseed = 1\ngames = 3000\nagents = {AGENTS}\n'
@@ -43,6 +44,7 @@ def test_the_command_a_config_and_the_function_agree(ludosim, tmp_path):
         pd.testing.assert_frame_equal(pd.DataFrame(typed[name]), getattr(called, name))
 
 
+@pytest.mark.slow
 def test_more_games_add_to_those_in_the_folder(ludosim):
     ludosim(*COMMAND, "--games", "600", "--out", "grown")
     _, grown, _ = ludosim(*COMMAND, "--games", "900", "--out", "grown", "--json")

@@ -77,6 +77,7 @@ def test_identical_agents_rate_equal(rules, agents):
     assert ratings["rating"].tolist() == pytest.approx([1500] * agents, abs=6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["two", "four", "teams"])
 def test_intervals_from_real_games_cover_the_truth_95_times_in_100(table):
     agents, rules = FIELD[:4], VARIANTS[table].replace(first_player="random")
@@ -100,6 +101,7 @@ def test_the_win_matrix_counts_the_games_that_one_of_the_two_won(rules):
     assert len(matrix) == 5 * 4
 
 
+@pytest.mark.slow
 def test_a_real_reversal_is_told_from_noise():
     variants = {"alone": Rules(play_on=False), "teams": Rules(teams=True)}
     tables = tournament([*FIELD, "random"], variants, games=30_000)
