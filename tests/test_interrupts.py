@@ -19,6 +19,7 @@ def wrapped_interrupt(*arguments):
     raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_wrapped_interrupt_is_raised_as_an_interrupt(monkeypatch, tmp_path, name):
     monkeypatch.chdir(tmp_path)

@@ -109,6 +109,7 @@ def test_the_win_matrix_puts_the_rows_agent_first():
         plots.win_matrix(table, "fliped")
 
 
+@pytest.mark.slow
 def test_undefined_rates_leave_their_rows_empty():
     with pytest.warns(UserWarning, match="unfinished|no winner"):
         stalled = ludosim.match(["random", "random"], games=1, seed=1, jobs=1, max_rolls=10)

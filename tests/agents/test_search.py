@@ -47,6 +47,7 @@ def plain_values(state, throws):
     return np.mean([plain_values(state.roll(*faces), throws - 1) for faces in every_throw], axis=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_successors_are_the_states_after_each_move(seed):
     rng = random.Random(seed)
@@ -126,6 +127,7 @@ def test_expectimax_gives_the_same_games_in_any_chunks():
     assert games(3).equals(games(12).head(3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.filterwarnings("ignore:.*may play badly")
 def test_expectimax_plays_legal_moves_under_any_rules(seed):

@@ -123,6 +123,7 @@ def test_the_luck_of_all_throws_adds_up_to_nothing():
     assert luck[-1] > 0 > luck[0]
 
 
+@pytest.mark.slow
 def test_the_review_command(command, tmp_path):
     found = review(Record.load(KEPT))
     assert json.loads(command("review", KEPT, "--json").out)["chances"] == list(map(list, found.chances))
@@ -132,6 +133,7 @@ def test_the_review_command(command, tmp_path):
     assert "<svg" in (tmp_path / "page.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_both_show_as_tables_in_jupyter_and_stay_plain_data():
     record = ludosim.match({"<b>bold</b>": "random"}, games=1, seed=1).replay(0)
     analysis, reviewed = analyse(State.start(Rules()).roll(6), depth=1), review(record, depth=1)

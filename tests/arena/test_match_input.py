@@ -94,6 +94,7 @@ def test_a_match_takes_any_spelling():
     assert typed.stats["signature"] == clean.stats["signature"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_games")
 @pytest.mark.parametrize(
     ("line", "cause"),

@@ -63,12 +63,14 @@ def steps(request):
     return steps
 
 
+@pytest.mark.slow
 def test_a_batch_of_throws_agrees_with_the_reference(steps):
     before, throws, after = zip(*(step for step in steps if not step[0].moves), strict=True)
     faces = np.array([(*throw, 0, 0)[:3] for throw in throws], np.uint8)
     assert_agreement(after_throws(compiled_rules(before[0].rules), batch_of(before), faces), after)
 
 
+@pytest.mark.slow
 def test_a_batch_of_moves_agrees_with_the_reference(steps):
     before, moves, after = zip(*(step for step in steps if step[0].moves), strict=True)
     rulebook = compiled_rules(before[0].rules)
@@ -80,6 +82,7 @@ def test_a_batch_of_moves_agrees_with_the_reference(steps):
     assert_agreement(after_moves(rulebook, positions, np.array(slots, np.uint8)), after)
 
 
+@pytest.mark.slow
 def test_a_batch_with_dice_that_may_be_useless_settles_as_the_reference_does(steps):
     rng, rules = random.Random(0), steps[0][0].rules
 

@@ -59,6 +59,7 @@ def test_the_derivation_uses_the_usual_splitmix64():
     assert list(islice(splitmix64(1234567), 2)) == [6457827717110365317, 3203168211198807973]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first_player", ["random", "highest_roll", "host"])
 @pytest.mark.parametrize(("players", "dice", "seed"), [(4, 1, 0), (3, 2, 1), (2, 3, 2**63 - 1)])
 def test_the_dice_follow_from_the_seed_and_the_game_number_alone(first_player, players, dice, seed):
@@ -105,6 +106,7 @@ def test_neighbouring_seeds_share_no_games(shift):
     assert_uniform(faces(3, 20_000 + shift, 10)[:, shift:], faces(4, 20_000, 10))
 
 
+@pytest.mark.slow
 def test_the_first_throw_is_uniform_over_seeds():
     thrown = np.hstack([faces(seed, games=1, draws=1) for seed in range(3_000)])
     assert_uniform(thrown[:, 0::2], thrown[:, 1::2])
@@ -114,6 +116,7 @@ def test_the_stream_of_the_agents_is_apart_from_the_dice():
     assert_uniform(faces(5, 20_000, 10), faces(5, 20_000, 10, "agent_stream"))
 
 
+@pytest.mark.slow
 def test_three_dice_in_played_games_are_uniform():
     result = ludosim.match(["random"], Rules(dice=3), games=15, seed=6)
     assert_uniform(*np.array([throw for game in range(15) for throw in throws_of(result.replay(game))]).T - 1)

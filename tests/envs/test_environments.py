@@ -43,6 +43,7 @@ class Counting:
 
 
 # PettingZoo exempts only its own board games from these three, by name.
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Observation is not a NumPy array")
 @pytest.mark.filterwarnings("ignore:Observation space for each agent probably should be")
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
@@ -79,6 +80,7 @@ def match_places(opponents, rules, games, **options):
     return table.filter(like="place_").to_numpy()[np.arange(games), seats].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 def test_the_vector_environment_plays_the_games_of_a_match(rules):
     assert vector_places(LudoVectorEnv(70, "random", rules), 150) == match_places(["random"], rules, 150)

@@ -55,6 +55,7 @@ def test_each_strategy_replays_and_leaves_the_package_as_it_was(strategy):
     assert random.getstate() == luck
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [

@@ -108,6 +108,7 @@ def test_the_commitment_must_be_the_one_shown_before(command):
     assert command("verify", KEPT, "--commitment", "").code == 2
 
 
+@pytest.mark.slow
 def test_a_simulated_game_is_not_passed_as_fair(command, tmp_path):
     command("match", "random", "--seed", 1, "--game", 2, "--save", tmp_path / "game")
     assert Record.load(tmp_path / "game") == ludosim.match("random", games=3, seed=1).replay(2)

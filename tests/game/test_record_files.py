@@ -27,6 +27,7 @@ def test_a_record_of_format_1_still_loads_and_is_written_alike():
     assert record.to_text() == TEXT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["parchis", Rules(teams=True), Rules(players=3, dice=3, turn_seconds=1e-5)])
 def test_a_game_comes_back_from_its_file(rules, tmp_path):
     record = simulated(rules)
@@ -40,6 +41,7 @@ def test_an_unfinished_game_comes_back():
     assert Record.from_text(record.to_text()).places == (0, 0, 0, 0)
 
 
+@pytest.mark.slow
 def test_names_stay_text(command, tmp_path):
     record = replace(simulated(), agents=('a"\nplaces: 1', "Zoë\u2028", "\x1b[2J[bold]", "\ud800"))
     record.save(tmp_path / "game")

@@ -68,6 +68,7 @@ def test_the_tuned_file_plays_as_the_result_says():
     assert "candidate against random" in repr(tuned)
 
 
+@pytest.mark.slow
 def test_the_callers_own_object_plays_and_the_file_claims_no_command():
     bot = CountingBot()
     assert Opponents.of(bot, SHORT_RULES).jobs == 1

@@ -210,6 +210,7 @@ def test_a_folder_keeps_its_agents_versions(run, reproduce, monkeypatch, kind):
         assert reproduce(kind)["identical"]
 
 
+@pytest.mark.slow
 def test_a_new_folder_begins_with_the_newest_version_and_keeps_it(run, command, monkeypatch):
     add_version_2(monkeypatch, "fast")
     begun = run("tournament", games=6, out="new")
@@ -222,6 +223,7 @@ def test_a_new_folder_begins_with_the_newest_version_and_keeps_it(run, command, 
     assert (refused.code, "began with other versions" in refused.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_shipped_files_may_move_and_be_joined_by_new_ones(run, reproduce, monkeypatch):
     for number, (prefix, folder) in enumerate(agent_files._SHIPPED_FOLDERS.items()):
         moved = shutil.copytree(folder, Path(f"moved-{number}"))
@@ -240,6 +242,7 @@ def test_manifests_list_every_shipped_file():
     assert sorted(map(file_hash, files)) == sorted(agent_files.shipped_weights().values())
 
 
+@pytest.mark.slow
 def test_keys_of_other_kinds_may_be_missing_or_unknown(run, reproduce):
     config = read_manifest(Path("tournament"))["config"]
     del config["pace"]

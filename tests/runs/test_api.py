@@ -20,6 +20,7 @@ class FirstMove:
         return state.moves[0]
 
 
+@pytest.mark.slow
 def test_a_dict_a_file_and_the_command_give_one_run_and_only_the_command_prints(command, capsys):
     from_dict = run(STUDY, games=1e3, keep_games=True)
     run(Path(config()), out="file", games="1000", keep_games=True)
@@ -31,6 +32,7 @@ def test_a_dict_a_file_and_the_command_give_one_run_and_only_the_command_prints(
     assert contents("file", "*.csv") == contents("runs/match", "*.csv")
 
 
+@pytest.mark.slow
 def test_a_variant_that_is_a_rules_object_is_played_exactly():
     variants = {"usual": Rules(), "parchis": Rules.preset("parchis"), "walls": {"pairs": "walls"}}
     played = run(STUDY | {"variants": variants}, games=4).manifest["matches"]
@@ -124,6 +126,7 @@ def test_ctrl_c_reaches_the_caller_and_the_command_exits_with_130(command, monke
     assert run("study.toml", out="out", games=70_000)._new_play.games == 70_000 - 2 * 32_768
 
 
+@pytest.mark.slow
 def test_reproduce_says_what_differs():
     result = run(STUDY, games=100)
     assert repr(reproduce(result)) == "The run is identical: 100 of its 100 games were played again."

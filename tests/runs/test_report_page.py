@@ -176,6 +176,7 @@ def test_a_run_in_which_nobody_wins_still_has_a_report(tmp_path, kind):
     assert "nan" not in page.text.lower()
 
 
+@pytest.mark.slow
 def test_fixed_seats_and_a_missed_precision_are_warned_of(tmp_path):
     config = """
     rotate = false

@@ -29,6 +29,7 @@ def test_a_run_has_the_figures_of_the_same_match(run):
     assert loaded.games is None
 
 
+@pytest.mark.slow
 def test_the_terminal_shows_each_variant_with_its_interval(command, real_report):
     done = command("run", config("games = 500", QUICK_RULES + '[variants."[red]walls"]\npairs = "walls"'))
     row = ludosim.load("runs/study").standings.iloc[2]
@@ -105,6 +106,7 @@ def test_a_sweep_names_what_it_skips(command):
     assert "base, players=4, teams=true" in done.out
 
 
+@pytest.mark.slow
 def test_a_dry_run_writes_nothing_and_counts_what_is_left(run, command):
     study = config("games = 1000")
     assert "Estimated time: about" in command("run", study, "--dry-run").out
@@ -127,6 +129,7 @@ def test_a_config_from_notepad_gives_the_same_run(run):
 MANY = list(range(101))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -264,6 +264,7 @@ def test_a_plug_in_that_never_repeats_itself_resumes_with_a_warning(run, command
     assert (resumed.code, "bot does not repeat its play" in resumed.err) == (0, True)
 
 
+@pytest.mark.slow
 def test_each_model_of_a_sweep_is_checked_before_resuming(run, command):
     write(
         "bot.py",

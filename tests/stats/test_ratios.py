@@ -15,6 +15,7 @@ def test_over_a_count_of_units_it_is_students_interval_of_a_mean():
     assert estimate[1:] == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interval", [Ratio.interval, Ratio.rate_interval])
 def test_it_covers_though_the_trials_of_a_unit_hang_together(interval):
     rng = np.random.default_rng(1)

@@ -90,6 +90,7 @@ def test_mixed_puts_a_capture_before_speed_and_is_otherwise_fast():
     assert sources("mixed", position([4, 45], [0, 0]).roll(3)) == {45}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FIELD)
 @pytest.mark.parametrize("epsilon", [0, 0.3, 1])
 def test_epsilon_is_the_chance_of_a_uniformly_random_move(name, epsilon):
@@ -106,6 +107,7 @@ def test_epsilon_is_the_chance_of_a_uniformly_random_move(name, epsilon):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*FIELD, "random", "rollout"])
 def test_with_epsilon_one_an_agent_is_no_better_than_random(name):
     result = ludosim.match([f"{name}:epsilon=1", "random"], Rules(players=2), games=5_000, seed=1, jobs=1)

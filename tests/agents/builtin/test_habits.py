@@ -114,6 +114,7 @@ def counters(agent, rules, start=0, games=40):
     return GameRunner(fixture, start, games).play()[["rolls", "captures", "outcome"]].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules(), Rules(dice=2, teams=True), "parchis"])
 @pytest.mark.parametrize("player", ["heuristic", "expectimax:depth=1"])
 def test_with_no_habit_it_plays_as_its_player_does(rules, player):

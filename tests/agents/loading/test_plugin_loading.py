@@ -115,6 +115,7 @@ def test_a_bare_function_takes_options_and_has_its_reset(write, capsys):
     assert capsys.readouterr().err.count("new") == 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "text", "entry", "words"),
     [

@@ -72,6 +72,7 @@ def test_it_is_the_results_less_the_luck_that_reviews_find(agents, rules):
         assert row[RATE] == pytest.approx(np.mean(own), abs=1e-12)
 
 
+@pytest.mark.slow
 def test_a_plug_in_is_asked_no_more_and_the_plain_figures_stay():
     bots = {adjusted: Counting() for adjusted in (False, True)}
     plain, adjusted = (
@@ -88,6 +89,7 @@ def test_a_plug_in_is_asked_no_more_and_the_plain_figures_stay():
     )
 
 
+@pytest.mark.slow
 def test_jobs_change_nothing_and_the_command_agrees(command):
     rules = "--set", "players=2", "--set", "pieces=1", "--set", "dice=2", "--set", "entry=any"
     arguments = "match", "fast", "random", *rules, "--games", 300, "--seed", 1, "--luck-adjusted"

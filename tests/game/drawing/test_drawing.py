@@ -45,6 +45,7 @@ def test_parchis_has_its_printed_numbers():
     assert set(re.findall(r">(\d+)</text>", State.start(rules).svg())) == set(map(str, range(1, 69)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [Rules(start_out=4, capture_to_unlock=True), Rules.preset("parchis", players=2, home_square="lane_end")],

@@ -14,6 +14,7 @@ class FirstMove:
         return state.moves[0]
 
 
+@pytest.mark.slow
 def test_it_prints_nothing_and_finds_what_the_command_finds(command, capsys):
     solved = solve({"mine": "heuristic"}, rules=ONE_PIECE.replace(seating="adjacent"))
     assert capsys.readouterr() == ("", "")

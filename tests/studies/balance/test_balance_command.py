@@ -57,6 +57,7 @@ def test_a_sweep_with_no_finished_game_claims_nothing(command):
     assert "unfinished" in done.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

@@ -20,6 +20,7 @@ def compare(capsys):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "code", "opening"),
     [

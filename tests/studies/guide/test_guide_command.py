@@ -41,6 +41,7 @@ def test_a_guide_is_whole_in_both_forms_and_reproduces(command, tmp_path):
     assert command("reproduce", folder, "--sample=1", "--jobs=1").code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lines", "words"),
     [

@@ -39,6 +39,7 @@ def test_each_piece_that_enters_is_followed_to_its_end(rules):
     assert (play.winners.sum(axis=1) == 1 + rules.teams).all()
 
 
+@pytest.mark.slow
 def test_the_maps_add_up_to_the_captures_of_a_match():
     rules, means = Rules(pieces=3), GameMeans()
     observed.add_squares(means, played(rules))
@@ -49,6 +50,7 @@ def test_the_maps_add_up_to_the_captures_of_a_match():
     assert list(squares.index[squares["captures"] == 0]) == [*SAFE, *range(52, 58)]
 
 
+@pytest.mark.slow
 def test_a_leader_wins_more_and_all_win_their_share():
     means = GameMeans()
     observed.add_standing(means, played(Rules.preset("parchis", teams=True, pieces=2)))

@@ -70,6 +70,7 @@ def test_neither_the_order_of_agents_nor_that_of_games_matters():
         pd.testing.assert_frame_equal(backwards[name], table, check_exact=True)
 
 
+@pytest.mark.slow
 @every_table
 @pytest.mark.parametrize("agents", [2, 3, 5])
 def test_identical_agents_rate_equal(rules, agents):
