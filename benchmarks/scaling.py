@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ludosim.engine.vector.compiling import cache_root
+from ludosim.cache import cache_root
 
 MATCH = 'seed = 1\nagents = ["random"]\n[rules]\nplay_on = false\n'
 SWEEP = """
@@ -65,7 +65,7 @@ def playing_seconds(measured: Measured) -> float:
 
 
 def compiled_files() -> dict[Path, int]:
-    return {path: path.stat().st_mtime_ns for path in cache_root().rglob("*.nb[ci]")}
+    return {path: path.stat().st_mtime_ns for path in cache_root().rglob("*.kernel")}
 
 
 def start_up() -> None:

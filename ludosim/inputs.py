@@ -3,6 +3,7 @@
 import difflib
 import itertools
 import numbers
+import re
 import tomllib
 import unicodedata
 from collections.abc import Collection, Mapping
@@ -16,6 +17,13 @@ from pydantic import BeforeValidator
 from ludosim.errors import InputError, located
 
 MAX_FILE_BYTES = 1_000_000
+MAX_KEY_PARTS, MAX_DIGITS = 32, 1000
+# tomllib's time and memory grow with the square of a key's parts, and Python refuses a very long integer.
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}"""
+)
+_LONG_NUMBER = re.compile(rf"(?<!\w)\d[\da-fA-Fox_]{{{MAX_DIGITS}}}")
+_MOST_SHOWN = 100  # characters of a value, in a message
 _YES = {"true", "yes", "on", "1"}
 _NO = {"false", "no", "off", "0"}
 
@@ -32,7 +40,7 @@ def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
     if close:
         return InputError(f"unknown {kind} {name!r}; did you mean {close[0]!r}?")
     mend = f"choose from {', '.join(known)}" if known else "there are none"
-    return InputError(f"unknown {kind} {name!r}; {mend}")
+    return InputError(f"unknown {kind} {_shown(name)}; {mend}")
 
 
 def one_of(kind: str, name: object, known: Collection[str]) -> str:
@@ -59,8 +67,19 @@ def unique_label(label: str, taken: Collection[str]) -> str:
     return next(candidate for candidate in candidates if candidate not in taken)
 
 
+def _is_too_long(value: object) -> bool:
+    return isinstance(value, int) and abs(value) >= 10**MAX_DIGITS
+
+
+def _shown(value: object) -> str:
+    if _is_too_long(value):
+        return f"a number of over {MAX_DIGITS:,} digits"
+    text = repr(value)
+    return text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}..."
+
+
 def _as_decimal(value: object) -> Decimal | None:
-    if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
+    if isinstance(value, bool) or _is_too_long(value) or not isinstance(value, str | numbers.Real):
         return None
     try:
         number = Decimal(str(value))
@@ -73,14 +92,14 @@ def whole_number(value: object, low: int, high: int) -> int:
     """A whole number in a range, from 1000000, 1e6 or "1_000_000"."""
     number = _as_decimal(value)
     if number is None or not low <= number <= high or number != number.to_integral_value():
-        raise InputError(f"must be a whole number from {low:,} to {high:,}, not {value!r}")
+        raise InputError(f"must be a whole number from {low:,} to {high:,}, not {_shown(value)}")
     return int(number)
 
 
 def real_number(value: object, low: float, high: float) -> float:
     number = _as_decimal(value)
     if number is None or not low <= float(number) <= high:
-        raise InputError(f"must be a number from {low:,} to {high:,}, not {value!r}")
+        raise InputError(f"must be a number from {low:,} to {high:,}, not {_shown(value)}")
     return float(number)
 
 
@@ -101,7 +120,7 @@ def is_no(value: object) -> bool:
 
 def yes_or_no(value: object) -> bool:
     if folded(value) not in _YES | _NO:
-        raise InputError(f"must be true or false (yes, no, on and off do too), not {value!r}")
+        raise InputError(f"must be true or false (yes, no, on and off do too), not {_shown(value)}")
     return not is_no(value)
 
 
@@ -143,8 +162,13 @@ def read_text(path: Path, limit: int) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     with located(path):
+        text = read_text(path, MAX_FILE_BYTES)
+        if _DEEP_KEY.search(text):
+            raise InputError(f"a key has more than the limit of {MAX_KEY_PARTS} dotted parts")
+        if _LONG_NUMBER.search(text):
+            raise InputError(f"a number has more than the limit of {MAX_DIGITS:,} digits")
         try:
-            return tomllib.loads(read_text(path, MAX_FILE_BYTES))
+            return tomllib.loads(text)
         except RecursionError:
             raise InputError("lists or tables are nested deeper than the limit") from None
         except tomllib.TOMLDecodeError as error:
@@ -199,6 +223,10 @@ class Model(pydantic.BaseModel):
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed, checked like a new one."""
         return type(self)(**dict(self) | with_known_keys("field", changes, type(self).model_fields))
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """As pydantic's, but the changes are checked."""
+        return self.replace(**update) if update else super().model_copy(deep=deep)
 
 
 def _first_fault(error: pydantic.ValidationError) -> str:

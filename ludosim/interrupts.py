@@ -1,11 +1,16 @@
-"""Ctrl-C, which numba wraps in a SystemError if it arrives as a kernel returns."""
+"""Ctrl-C, and the other signals that ask a process to stop."""
 
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# Slurm and `docker stop` send the second. A terminal that closes sends the third, which Windows lacks.
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 @contextmanager
 def unwrapping_interrupts() -> Iterator[None]:
+    """numba wraps an interrupt in a SystemError if it arrives as a kernel returns."""
     try:
         yield
     except SystemError as error:
@@ -14,4 +19,15 @@ def unwrapping_interrupts() -> Iterator[None]:
             cause = cause.__cause__
         if cause:
             raise cause from None
+        raise
+
+
+@contextmanager
+def noting_on_interrupt(note: str) -> Iterator[None]:
+    """For work that can be resumed. A command prints the note."""
+    try:
+        with unwrapping_interrupts():
+            yield
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(note)
         raise

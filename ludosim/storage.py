@@ -2,12 +2,18 @@
 
 import hashlib
 import os
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+_NAME_IN_DRAFT = 40  # characters, so that a draft's name is never too long where the file's is not
 
-def draft_of(path: Path) -> Path:
-    """Where a file is written before it takes its name. Readers of Parquet folders skip names with a dot."""
-    return path.with_name(f".{path.name}.part")
+
+def drafts_of(path: Path) -> set[Path]:
+    """What writing this file has left behind, if the process was killed."""
+    return {draft for draft in path.parent.glob(".*.part") if draft.name.startswith(f".{path.name}.")}
 
 
 def remove_drafts(folder: Path) -> None:
@@ -17,14 +23,43 @@ def remove_drafts(folder: Path) -> None:
 
 def write_whole(path: Path, content: bytes, durable: bool = True) -> None:
     """A file that has its own checksum need not be `durable`: what a power cut does to it is noticed."""
+    with _drafted(path, content, durable):
+        pass
+
+
+@contextmanager
+def written_together(files: Mapping[Path, bytes]) -> Iterator[None]:
+    """The files take their names in order as the block ends. If the disk fills up, none is replaced."""
+    with ExitStack() as drafts:
+        for path, content in reversed(list(files.items())):
+            drafts.enter_context(_drafted(path, content, durable=True))
+        yield
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    with written_together(files):
+        pass
+
+
+@contextmanager
+def _drafted(path: Path, content: bytes, durable: bool) -> Iterator[None]:
+    """Each writer has a draft of its own. Readers of Parquet folders skip names that start with a dot."""
+    if path.is_char_device() or path.is_fifo():  # such as /dev/null, which a rename would destroy
+        yield
+        path.write_bytes(content)
+        return
+    path = Path(os.path.realpath(path))  # a link stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = draft_of(path)
+    draft = path.with_name(f".{path.name[:_NAME_IN_DRAFT]}.{secrets.token_hex(4)}.part")
     try:
-        with draft.open("wb") as file:
+        with draft.open("xb") as file:
             file.write(content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
+        if path.is_file():
+            shutil.copymode(path, draft)
+        yield
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import ludosim
-from ludosim.engine.vector.compiling import _OWN_IMPORT
+from ludosim.engine.vector.kernel_cache import _OWN_IMPORT
 
 LAYERS = (
     *("rules", "engine", "stats", "game", "features", "loop", "agents", "arena", "report"),

@@ -10,10 +10,13 @@ from ludosim.arena.replay import narrate, seated
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.errors import AgentError, InputError
 from ludosim.game.move import Move
+from ludosim.game.record import Step
+from ludosim.game.state import State
 from ludosim.rules.rules import Rules
 
 DEFAULT_SECONDS = 1.0  # for a decision, where the rules set no limit
 LEGAL, REPEATABLE, TIMELY = "legal moves", "same seed, same play", "time for a decision"
+SAME_GAMES = "same games"
 
 
 class Check(NamedTuple):
@@ -65,3 +68,26 @@ def _play_again(fixture: Fixture, game: int) -> tuple[int, int]:
         for state, step in narrate(fixture, runner)
     )
     return decisions, runner.summaries()["fingerprint"][0]
+
+
+def check_same_games(entry: Entry, original: Entry, rules: Rules, games: int, seed: int) -> Check:
+    """Each plays itself on the same dice, and every move is compared."""
+    try:
+        fixtures = [Fixture(rules, Lineup.of((each,), rules), seed) for each in (entry, original)]
+        for fixture in fixtures:
+            warm_up(fixture)
+    except InputError as refusal:
+        return Check(str(rules), SAME_GAMES, "skipped", str(refusal))
+    decisions = 0
+    for game in range(games):
+        ours, theirs = (_steps(fixture, game) for fixture in fixtures)
+        for (state, step), (_, wanted) in zip(ours, theirs, strict=True):
+            if step != wanted:
+                detail = f"in game {game} it plays {step} where {original.label} plays {wanted}\nat '{state}'"
+                return Check(str(rules), SAME_GAMES, "failed", detail)
+            decisions += isinstance(step, Move) and len(state.moves) > 1
+    return Check(str(rules), SAME_GAMES, "passed", f"{decisions:,} decisions as {original.label} makes them")
+
+
+def _steps(fixture: Fixture, game: int) -> list[tuple[State, Step]]:
+    return list(narrate(fixture, GameRunner(fixture, game, 1)))

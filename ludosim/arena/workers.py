@@ -1,5 +1,6 @@
 """Chunks of games, spread over threads or processes."""
 
+import os
 import signal
 import threading
 import time
@@ -10,6 +11,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import joblib
+import psutil
 
 from ludosim.agents.contract import Workers
 from ludosim.arena.fixture import Fixture
@@ -17,12 +19,13 @@ from ludosim.arena.luck.adjustment import LuckRunner
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.tally import Tally
 from ludosim.errors import AgentError
-from ludosim.interrupts import unwrapping_interrupts
+from ludosim.interrupts import STOP_SIGNALS, unwrapping_interrupts
 from ludosim.loop.game_loop import Cancelled
 from ludosim.loop.games import Summaries
 
 _WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start
 _BACKLOG_PER_JOB = 16
+_PARENT_CHECK_SECONDS = 0.5
 
 
 class Chunk(NamedTuple):
@@ -76,7 +79,14 @@ def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> 
     elif workers is Workers.PROCESSES:
         tasks = (joblib.delayed(play_chunk)(chunk) for chunk in chunks)
         try:
-            yield from _in_order(tasks, jobs, backend="loky", initializer=_leave_ctrl_c_to_the_parent)
+            yield from _in_order(
+                tasks,
+                jobs,
+                backend="loky",
+                max_nbytes=None,  # or a bot would get its large arrays read-only
+                initializer=_end_with_parent,
+                initargs=(os.getpid(),),
+            )
         except BrokenProcessPool as error:
             raise AgentError("a worker process died; if a plug-in was deciding, it is named above") from error
     else:
@@ -88,8 +98,22 @@ def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> 
             cancel.set()  # a thread cannot be killed, only asked to stop
 
 
-def _leave_ctrl_c_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _end_with_parent(parent: int) -> None:
+    """A signal to the whole group is left to the parent, which stops its workers or else dies."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)  # a worker's programs would inherit SIG_IGN
+    threading.Thread(target=_kill_self_after, args=[parent], daemon=True).start()
+
+
+def _kill_self_after(process_id: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(process_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_PARENT_CHECK_SECONDS)
+    own = psutil.Process()
+    for process in (*own.children(recursive=True), own):
+        with suppress(psutil.Error):
+            process.kill()
 
 
 def _in_order(tasks: Iterator[Any], jobs: int, **options: Any) -> Iterator[Any]:

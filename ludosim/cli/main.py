@@ -4,33 +4,20 @@ import atexit
 import gc
 import pkgutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from importlib import import_module
-from io import TextIOWrapper
 from typing import Annotated
 
 import typer
 
 from ludosim.cli import commands
 from ludosim.cli.output import printing_notices
+from ludosim.cli.process import EXIT_AGENT_FAILED, reserved_exit_status, reserved_stdout
+from ludosim.cli.stopping import exiting_when_stopped, treat_stop_signals_as_ctrl_c
 from ludosim.errors import AgentError, InputError
-from ludosim.interrupts import unwrapping_interrupts
 from ludosim.version import VERSION
 
-EXIT_AGENT_FAILED, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
-
-
-@contextmanager
-def _exiting_on_ctrl_c() -> Iterator[None]:
-    """It goes around each command, since Typer would drop the interrupt's note."""
-    try:
-        with unwrapping_interrupts():
-            yield
-    except KeyboardInterrupt as interrupt:
-        for note in getattr(interrupt, "__notes__", ()):
-            print(f"Stopped. {note}", file=sys.stderr)
-        raise typer.Exit(EXIT_INTERRUPTED) from None
+EXIT_BAD_INPUT = 2
 
 
 app = typer.Typer(
@@ -42,7 +29,7 @@ app = typer.Typer(
 )
 for _command in pkgutil.iter_modules(commands.__path__):
     _function = getattr(import_module(f"{commands.__name__}.{_command.name}"), _command.name)
-    app.command()(_exiting_on_ctrl_c()(_function))
+    app.command()(exiting_when_stopped()(_function))
 
 
 def _print_version(asked: bool) -> None:
@@ -61,12 +48,16 @@ def _program(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """With no `arguments` it reads the command line, and takes the process for its own."""
     atexit.register(gc.freeze)  # collecting numba's objects would hold up the exit for half a second
-    if isinstance(sys.stdout, TextIOWrapper):  # a pipe's usual encoding may lack ± and the users' names
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    try:
-        with printing_notices():
-            app(arguments, prog_name="ludosim")
-    except (InputError, AgentError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_AGENT_FAILED)
+    with ExitStack() as stack:
+        if arguments is None:
+            stack.enter_context(reserved_exit_status())
+            stack.enter_context(reserved_stdout())
+            treat_stop_signals_as_ctrl_c()
+        try:
+            with printing_notices():
+                app(arguments, prog_name="ludosim")
+        except (InputError, AgentError) as error:
+            print(f"Error: {error}", file=sys.stderr)
+            sys.exit(EXIT_BAD_INPUT if isinstance(error, InputError) else EXIT_AGENT_FAILED)

@@ -74,6 +74,7 @@ CompiledRules: TypeAlias = Any
 
 @lru_cache(maxsize=1024)
 def compiled_rules(rules: Rules) -> CompiledRules:
+    rules = Rules(**dict(rules))  # kernels check no bounds, and pydantic has ways to skip the checks
     fields = dict(rules) | _board_fields(rules) | _seat_fields(rules) | _play_fields(rules)
     return np.array([tuple(fields[name] for name in Rulebook.__annotations__)], _RECORD)
 

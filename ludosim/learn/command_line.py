@@ -1,10 +1,10 @@
 """The command that made a file, for the file to carry."""
 
 import os
-import shlex
 from collections.abc import Iterator, Mapping
 
 from ludosim.rules.rules import Rules, nearest_preset, spelled
+from ludosim.shell import shell_line
 from ludosim.version import VERSION
 
 
@@ -20,7 +20,7 @@ def made_by(command: str, rules: Rules, options: Mapping[str, object], against: 
         if value is not None:
             text = spelled(value) if isinstance(value, tuple) else str(value)
             words += [f"--{name.replace('_', '-')}", text]
-    maker, arguments = f"Made by ludosim {VERSION}", shlex.join(words)
+    maker, arguments = f"Made by ludosim {VERSION}", shell_line(words)
     if None in opponents:
         return f"{maker} in Python, against an agent that no command can name: {arguments}"
     return f"{maker}: ludosim {command} {arguments}"

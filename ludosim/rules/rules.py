@@ -149,7 +149,9 @@ class Rules(Model):
     ] = _rule(
         "distance", "Those who did not finish are ranked by distance, or by a score that favours pieces home."
     )
-    teams: Annotated[bool, switch()] = _rule(False, "Two against two: seats 0 and 2 against 1 and 3.")
+    teams: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
+        False, "Two against two: seats 0 and 2 against 1 and 3."
+    )
     partner_moves: Annotated[bool, switch(needs=Need("teams", (True,)), bearing=Bearing.TACTICS)] = _rule(
         True, "In teams, a player who has finished moves the partner's pieces."
     )

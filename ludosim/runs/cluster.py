@@ -3,9 +3,11 @@
 import logging
 import os
 import pickle
+import platform
 import socket
+import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import cache
@@ -14,19 +16,24 @@ from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 from distributed import Client, KilledWorker
+from distributed.versions import VersionMismatchWarning
 
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import Workers
 from ludosim.agents.loading.python_file import PythonFile
 from ludosim.arena.fixture import Fixture
+from ludosim.arena.runner import warm_up
 from ludosim.arena.scheduler import Executor
-from ludosim.arena.workers import Chunk, Played
+from ludosim.arena.workers import Chunk, Played, play_chunk
 from ludosim.errors import AgentError, InputError
+from ludosim.notices import log
 from ludosim.runs.store.agent_files import PackedAgent, shipped_weights
 from ludosim.version import BEHAVIOUR_VERSION, VERSION
 
 _CONNECT_SECONDS = 4
 _WORKER_SECONDS = 20
+_PATIENCE_SECONDS = 2  # for a result, before checking that there are workers
+_MISSING_CODE = (ImportError, AttributeError)  # from unpickling, where ludosim is absent or older
 _TASKS_PER_THREAD = 8  # sent ahead, so that one slow task idles no worker
 _TASK_CHUNKS = 16  # a task must dwarf the scheduler's own time for it
 
@@ -35,43 +42,45 @@ _TASK_CHUNKS = 16  # a task must dwarf the scheduler's own time for it
 def behaviour() -> dict[str, object]:
     """All that a worker must share with the client to play the same games."""
     return {
+        "version of Python": _minor_version(platform.python_version()),
         "game behaviour": BEHAVIOUR_VERSION,
         **{f"version of {name}": version for name, version in newest_versions().items()},
         **{f"hash of {name}": digest for name, digest in shipped_weights().items()},
     }
 
 
-def _remote_player() -> Callable[[bytes | None], Any]:
-    """A task that checks its worker before every chunk, since workers may join at any time.
+def _minor_version(version: str) -> str:
+    return ".".join(version.split(".")[:2])
 
-    As a closure over plain values it travels by value, so it also runs where ludosim is missing or another
-    version. A refusal is returned as text, which any worker can send.
+
+def _play_on_worker(wanted: dict[str, object], version: str, payload: bytes | None) -> Played | str | None:
+    """It checks its worker before every chunk, since workers may join at any time. A refusal is text."""
+    worker, own = f"the worker on {socket.gethostname()} (process {os.getpid()})", behaviour()
+    for name, value in wanted.items():
+        if own.get(name) != value:
+            mend = f"run it with ludosim {version} on the same Python as here"
+            return f"{worker} is refused: its {name} is {own.get(name)}, not {value}; {mend}"
+    if payload is None:
+        return None
+    try:
+        chunk = pickle.loads(payload)
+        warm_up(chunk.fixture)
+    except Exception as error:
+        return f"{worker} cannot load an agent: {error}\nInstall there what the agent needs."
+    return play_chunk(chunk)
+
+
+class _Task:
+    """It runs when it is unpickled, so what is sent is `pickle.loads` and bytes.
+
+    The scheduler then needs no ludosim, and no bytecode travels, which would crash another Python.
     """
-    wanted, version = behaviour(), VERSION
 
-    def play(payload: "bytes | None") -> "Any":
-        worker = f"the worker on {socket.gethostname()} (process {os.getpid()})"
-        try:
-            from ludosim.arena.runner import warm_up
-            from ludosim.arena.workers import play_chunk
-            from ludosim.runs.cluster import behaviour
+    def __init__(self, payload: bytes | None) -> None:
+        self._payload = payload
 
-            own = behaviour()
-            for name, value in wanted.items():
-                if own.get(name) != value:
-                    raise ValueError(f"its {name} is {own.get(name)}, not {value}")
-        except (ImportError, ValueError) as error:
-            return f"{worker} is refused: {error}; install ludosim {version} on it"
-        if payload is None:
-            return None
-        try:
-            chunk = pickle.loads(payload)
-            warm_up(chunk.fixture)
-        except Exception as error:
-            return f"{worker} cannot load an agent: {error}\nInstall there what the agent needs."
-        return play_chunk(chunk)
-
-    return play
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _play_on_worker, (behaviour(), VERSION, self._payload)
 
 
 class Cluster(Executor):
@@ -79,10 +88,21 @@ class Cluster(Executor):
 
     def __init__(self, client: Any, address: str) -> None:
         super().__init__(jobs=1)
-        self._client, self._address, self._play = client, address, _remote_player()
+        self._client, self._address = client, address
         self._packed_agents: dict[str, PackedAgent] = {}
-        for answer in client.run(self._play, None, on_error="ignore").values():
-            _unless_refused(answer)
+        self._check_pythons()
+        for worker, answer in client.run(pickle.loads, pickle.dumps(_Task(None)), on_error="return").items():
+            _unless_refused(answer, f"the worker at {worker}")
+
+    def _check_pythons(self) -> None:
+        """Dask itself needs one minor version throughout."""
+        found, own = self._client.get_versions(), _minor_version(platform.python_version())
+        workers = {f"the worker at {address}": about for address, about in found["workers"].items()}
+        for name, about in {"the scheduler": found["scheduler"], **workers}.items():
+            if (theirs := _minor_version(about["host"]["python"])) != own:
+                raise InputError(
+                    f"{name} is refused: it runs Python {theirs}, not {own}; use the same on all"
+                )
 
     def task_games(self, fixture: Fixture) -> int:
         return fixture.chunk_games * (1 if fixture.workers is Workers.CALLER else _TASK_CHUNKS)
@@ -110,11 +130,30 @@ class Cluster(Executor):
             if not window or sent % window == 0:  # workers come and go
                 window = _TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
             payload = _Packer(chunk, self._packed_agents).packed()
-            pending.append(self._client.submit(self._play, payload, pure=False))
+            pending.append(self._client.submit(pickle.loads, pickle.dumps(_Task(payload)), pure=False))
             while pending and (len(pending) >= window or pending[0].done()):
-                yield _unless_refused(pending.popleft().result())
+                yield self._result(pending.popleft())
         while pending:
-            yield _unless_refused(pending.popleft().result())
+            yield self._result(pending.popleft())
+
+    def _result(self, future: Any) -> Any:
+        """Workers may come back, as from a batch queue, so it waits for them, and says so."""
+        had_workers = True
+        while True:
+            try:
+                return _unless_refused(future.result(timeout=_PATIENCE_SECONDS))
+            except _MISSING_CODE as error:
+                return _unless_refused(error)
+            except TimeoutError:
+                if future.status == "error":
+                    raise
+            has_workers = bool(self._client.nthreads())
+            if had_workers and not has_workers:
+                log.warning(
+                    f"the cluster has no workers left; waiting for one (`dask worker {self._address}`). "
+                    "Finished chunks are saved, so you can also stop with Ctrl-C and resume later"
+                )
+            had_workers = has_workers
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
@@ -136,7 +175,9 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(item)
 
 
-def _unless_refused(answer: Any) -> Any:
+def _unless_refused(answer: Any, worker: str = "a worker") -> Any:
+    if isinstance(answer, _MISSING_CODE):
+        raise InputError(f"{worker} is refused: {answer}; install ludosim {VERSION} on it")
     if isinstance(answer, str):
         raise InputError(answer)
     return answer
@@ -146,7 +187,8 @@ def _unless_refused(answer: Any) -> Any:
 def connected(address: str) -> Iterator[Cluster]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury the one message
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):  # Cluster checks
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError):
         raise InputError(
             f"cannot reach a Dask scheduler at {address}; start one with `dask scheduler`, "

@@ -69,7 +69,7 @@ class RunEstimate(Displayed):
 
 @unwrapping_interrupts()
 def estimate_run(config: Config, source: Path | None, out: PathLike | None, jobs: int | None) -> RunEstimate:
-    destination = destination_for(config, source, out)
+    destination = destination_for(config, source, out, jobs)
     matches, cores = resumable_matches(destination), min(jobs or joblib.cpu_count(), joblib.cpu_count())
     table = pd.DataFrame(
         [(*each.key, str(each.fixture.rules), each.expected_games) for each in matches],

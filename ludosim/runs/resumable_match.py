@@ -75,15 +75,17 @@ class ResumableMatch(Work):
     def select_rows(self) -> None:
         self._store.select_rows(self._store.sizes.spans(self.games) if self._match.keep_games else [])
 
+    def remove_extended_chunks(self) -> None:
+        """Call it once the new results are saved, as the earlier ones count these chunks."""
+        self._store.remove_beginnings(of=self._store.sizes.spans(self.games))
+
     def _saved_part(self, span: Span) -> Span:
         return Span(span.start, self._saved.get(span.start, span.start))
 
     def _save_chunk(self) -> None:
-        rows_hash = self._rows.save(self._store.rows_path(self._span)) if self._rows else None
+        rows_hash = self._rows.save(self._store.spare_rows_path(self._span)) if self._rows else None
         self._store.write(self._span, SavedChunk(self._chunk, rows_hash))
         self._rows = None
-        if (part := self._saved_part(self._span)).games:
-            self._store.remove(part)
 
     def _begin_next_chunk(self) -> None:
         """Count the saved chunks that come next, up to one that needs play."""

@@ -1,18 +1,14 @@
 """Running a config into a folder."""
 
-import errno
-import os
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import BuiltIn
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.scheduler import play_all
-from ludosim.errors import InputError
-from ludosim.interrupts import unwrapping_interrupts
+from ludosim.interrupts import noting_on_interrupt
 from ludosim.notices import log
 from ludosim.progress import progress_bar
 from ludosim.runs.executor import open_executor
@@ -20,8 +16,9 @@ from ludosim.runs.load import NewPlay, PathLike, Run, as_path, load
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies
-from ludosim.runs.store.folder import Destination, choose_folder, lock_folder, write_tables
-from ludosim.runs.store.manifest import chunk_stores, write_manifest
+from ludosim.runs.store.folder import Destination, choose_folder, lock_folder, result_files
+from ludosim.runs.store.manifest import chunk_stores
+from ludosim.storage import written_together
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import KINDS
 from ludosim.studies.plan import Plan
@@ -31,8 +28,8 @@ def run_experiment(
     config: Config, source: Path | None, out: PathLike | None, jobs: int | None, scheduler: str | None = None
 ) -> Run:
     """Play what the folder still lacks, and write its tables and report. `source` is the config's file."""
-    with _explaining_faults():
-        destination = destination_for(config, source, out)
+    with noting_on_interrupt("Finished chunks are saved: give the same command again to resume."):
+        destination = destination_for(config, source, out, jobs)
         with open_executor(jobs, scheduler) as executor:
             check_plug_ins_unchanged(destination, executor)
             with lock_folder(destination):
@@ -48,8 +45,10 @@ def run_experiment(
     return run
 
 
-def destination_for(config: Config, source: Path | None, out: PathLike | None) -> Destination:
-    destination = choose_folder(config, source, None if out is None else as_path("out", out))
+def destination_for(
+    config: Config, source: Path | None, out: PathLike | None, jobs: int | None
+) -> Destination:
+    destination = choose_folder(config, source, None if out is None else as_path("out", out), jobs)
     for label, why in destination.plan.skipped.items():
         log.warning(f"skipped {label}: {why}")
     return destination
@@ -93,31 +92,14 @@ def _finish(destination: Destination, matches: Sequence[ResumableMatch]) -> Run:
     from ludosim.runs.report_page import write_report
 
     results = {each.key: each.result() for each in matches}
-    tables = write_tables(
-        destination.folder, KINDS[destination.manifest["kind"]].tables(results, destination.plan.config)
-    )
+    tables = KINDS[destination.manifest["kind"]].tables(results, destination.plan.config)
     for each, described in zip(matches, destination.manifest["matches"], strict=True):
-        each.select_rows()
         described["games"] = each.games
-    write_manifest(destination.folder, destination.manifest | {"finished": True, "tables": tables})
+    with written_together(result_files(destination.folder, destination.manifest, tables)):
+        for each in matches:
+            each.select_rows()
+    for each in matches:
+        each.remove_extended_chunks()
     run = load(destination.folder)
     write_report(run.folder, run.manifest, run.tables)
     return run
-
-
-@contextmanager
-def _explaining_faults() -> Iterator[None]:
-    try:
-        with unwrapping_interrupts():
-            yield
-    except KeyboardInterrupt as interrupt:
-        interrupt.add_note("Finished chunks are saved: give the same command again to resume.")
-        raise
-    except OSError as error:
-        place, cause = error.filename or "the run folder", os.strerror(error.errno) if error.errno else error
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise InputError(
-                f"cannot write to {place} ({cause}): the disk is full. Finished chunks are saved: "
-                "free some space and give the same command again to resume"
-            ) from None
-        raise InputError(f"cannot write to {place} ({cause}); mend that, or choose another --out") from None

@@ -17,11 +17,13 @@ from ludosim.studies.tournament.kind import TOURNAMENT
 KINDS: dict[str, Kind[Any]] = {"match": MATCH, "tournament": TOURNAMENT, "balance": BALANCE, "guide": GUIDE}
 
 
-def plan_experiment(config: Config, base: Path, versions: AgentVersions | None = None) -> Plan:
+def plan_experiment(
+    config: Config, base: Path, versions: AgentVersions | None = None, jobs: int | None = None
+) -> Plan:
     """Paths in the config start from `base`. Bare names of built-ins mean `versions`, or else the newest."""
     seed = draw_seed() if config.seed is None else config.seed
     variants = expand_variants(config)
-    agents = AgentLoader(base, versions or newest_versions())
+    agents = AgentLoader(base, versions or newest_versions(), jobs)
     matches = KINDS[config.kind].plan(config, variants.played, seed, agents)
     kept = {key: match._replace(keep_games=config.keep_games) for key, match in matches.items()}
     return Plan(config, seed, kept, variants.skipped, agents.versions)

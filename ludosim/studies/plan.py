@@ -30,6 +30,7 @@ class AgentLoader(NamedTuple):
 
     base: Path  # where the config's paths start
     versions: AgentVersions
+    jobs: int | None = None  # the cores for an agent that must first be fitted
 
     def load(self, given: object) -> tuple[Entry, ...]:
         return load_entries(given, self.base, self.versions)

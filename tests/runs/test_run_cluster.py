@@ -127,18 +127,41 @@ def test_what_a_worker_lacks_or_loses_ends_the_run_with_a_message(dask, command,
 
 
 @pytest.mark.slow
-def test_a_worker_with_other_game_behaviour_is_refused_though_it_joins_late(dask, command):
+def test_a_worker_with_other_game_behaviour_is_refused_though_it_joins_late(dask, command, monkeypatch):
+    said = []
+    monkeypatch.setattr("ludosim.runs.cluster.log.warning", said.append)
+    monkeypatch.setattr("ludosim.runs.cluster._PATIENCE_SECONDS", 0.1)
     first = dask.add_worker()
     dask.wait_for_workers(1)
 
     def swap_workers():
         first.kill()
+        wait_until(lambda: said)
         dask.add_worker("import ludosim.version\nludosim.version.BEHAVIOUR_VERSION = 99")
 
     study = config("games = 200", agents=[write("bot.py", GATED_BOT), "random"])
     with once(lambda: dask.is_playing(first), swap_workers):
         done = command("run", study, "--scheduler", dask.address)
     assert (done.code, "is refused: its game behaviour is 99" in done.err) == (2, True)
+    assert [message.partition(";")[0] for message in said] == ["the cluster has no workers left"]
+
+
+@pytest.mark.slow
+def test_a_worker_without_ludosim_or_with_another_python_is_refused(dask, command):
+    def refusal(preload):
+        worker = dask.add_worker(preload)
+        dask.wait_for_workers(1)
+        done = command("run", config(), "--scheduler", dask.address)
+        assert (done.code, worker.poll(), Path("runs").exists()) == (2, None, False)
+        worker.kill()
+        dask.wait_for_workers(0)
+        return done.err
+
+    assert "install ludosim" in refusal("import sys\nsys.modules['ludosim'] = None")
+    assert "it runs Python 3.9, not" in refusal(
+        "import distributed.versions as versions\nhost = versions.get_system_info()\n"
+        "versions.get_system_info = lambda: host | {'python': '3.9.18.final.0'}"
+    )
 
 
 @pytest.fixture

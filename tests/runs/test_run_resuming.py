@@ -15,7 +15,9 @@ import ludosim
 from ludosim.agents.contract import Workers
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.workers import Chunk, play_chunks
+from ludosim.runs.store import agent_files
 from ludosim.runs.store.chunks import ChunkSizes
+from ludosim.storage import file_hash
 
 WITH_ROWS = "games = 100_000\nkeep_games = true"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -40,7 +42,7 @@ def test_a_plug_in_gives_the_same_bytes_in_processes(run):
 
 @pytest.mark.slow
 @posix_only
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_stopped_run_holds_its_folder_until_then_and_resumes_with_its_seed(run, command, stop):
     study = config("games = 1e9\nkeep_games = true", seed=None)
     with started("run", study, "--out", "out") as process:
@@ -51,8 +53,8 @@ def test_a_stopped_run_holds_its_folder_until_then_and_resumes_with_its_seed(run
         process.send_signal(signal.SIGCONT)
         _, words = process.communicate(timeout=60)
     assert (second.code, "in use by another run" in second.err) == (2, True)
-    if stop == "SIGINT":
-        assert process.returncode == 130
+    if stop != "SIGKILL":
+        assert process.returncode == 128 + getattr(signal, stop)
         assert words.splitlines()[1:] == [
             "Stopped. Finished chunks are saved: give the same command again to resume."
         ]
@@ -111,6 +113,57 @@ def test_raising_games_plays_only_the_new_ones(run, real_report):
     counts = [run(study, "out", "--games", games)["new_games"] for games in (40_000, 100_000)]
     assert counts == [40_000, 60_000]
     assert contents("out") == contents("unbroken")
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
+def fill_the_disk(*_, **__):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("step", "fault"), [("ludosim.runs.run._finish", interrupt), ("ludosim.storage.os.fsync", fill_the_disk)]
+)
+def test_earlier_results_stay_whole_until_more_games_replace_them(run, command, monkeypatch, step, fault):
+    study = config("games = 1000\nkeep_games = true")
+    run(study)
+    before = contents("out")
+    with monkeypatch.context() as patch:
+        patch.setattr(step, fault)
+        assert command("run", study, "--out", "out", "--games", 40_000).code
+    assert before.items() <= contents("out").items()
+    assert len(ludosim.load("out").games) == len(pd.read_parquet("out/games")) == 1000
+    assert ludosim.reproduce("out").identical
+    assert run(study, "out", "--games", 40_000)["new_games"] == 0
+    run(study, "unbroken", "--games", 40_000)
+    assert contents("out") == contents("unbroken")
+
+
+@pytest.mark.slow
+@posix_only
+def test_a_folder_may_have_a_colon_in_its_name(run):
+    study, out = config("keep_games = true"), "run-2026-12-26T10:00:00"
+    for games in (10, 20):
+        run(study, out, "--games", games)
+    assert ludosim.load(out).games.game.tolist() == list(range(20))
+
+
+@pytest.mark.slow
+def test_a_clone_with_other_line_ends_is_the_same_ludosim(run, monkeypatch, tmp_path):
+    study, shipped = config(agents=["heuristic", "random"]), agent_files._SHIPPED_FOLDERS
+    cloned = shutil.copytree(shipped["weights"], tmp_path / "weights")
+    for path in cloned.glob("*.toml"):
+        path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    recorded = run(study, "out", "--games", 10)["shipped_weights"]
+    monkeypatch.setitem(shipped, "weights", cloned)
+    assert run(study, "out", "--games", 20)["shipped_weights"] == recorded
+    as_first_release_wrote_it = {"weights/classic.toml": file_hash(cloned / "classic.toml")}
+    assert agent_files.changed_shipped_weights(as_first_release_wrote_it) == []
+    write(cloned / "classic.toml", "capture = 1")
+    assert agent_files.changed_shipped_weights(recorded) == ["weights/classic.toml"]
 
 
 @pytest.mark.slow

@@ -48,18 +48,26 @@ class Expectimax(BuiltIn):
     def basis(self, rules: Rules) -> str:
         return f"evaluator {self.evaluator_for(rules).name}"
 
-    def doubts(self, rules: Rules) -> tuple[str, ...]:
+    def doubts(self, rules: Rules, placed: int = 0) -> tuple[str, ...]:
         """What a reader of its estimates must know."""
-        if not (fields := unlearned_fields(rules)):
+        evaluator = self.evaluator_for(rules, placed)
+        fields = unlearned_fields(rules, learned=evaluator.rules)
+        if placed:  # it is meant to have learned a game of fewer players
+            fields = [field for field in fields if field != "players"]
+        if evaluator.rules and not fields:
             return ()
+        fault = "does not say which rules it learned"
+        if evaluator.rules:
+            fault = f"learned under rules that differ in {', '.join(fields)}"
         return (
-            f"The {self.basis(rules)} learned under rules that differ in {', '.join(fields)}, and may "
-            "misjudge these. `ludosim train` makes one for them.",
+            f"The evaluator {evaluator.name} {fault}, and may misjudge these. "
+            "`ludosim train` makes one for them.",
         )
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         """Search makes up for most of the evaluator's errors."""
-        return self.doubts(rules) if unlearned_fields(rules, Bearing.TACTICS) else ()
+        learned = self.evaluator_for(rules).rules
+        return self.doubts(rules) if not learned or unlearned_fields(rules, Bearing.TACTICS, learned) else ()
 
     def depth_for(self, rules: Rules) -> int:
         return self.depth or DEFAULT_DEPTH[rules.dice]
@@ -97,9 +105,6 @@ class TrainedExpectimax(Expectimax):
 
     def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
         return super().evaluator_for(rules, placed) if placed else self.evaluator
-
-    def doubts(self, rules: Rules) -> tuple[str, ...]:
-        return ()
 
     def identity(self, rules: Rules) -> str:
         return f"{super().spec()} ({self.basis(rules)})"

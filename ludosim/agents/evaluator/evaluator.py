@@ -1,6 +1,8 @@
 """A trained network with the rules that it learned, and its file."""
 
 import io
+import json
+import re
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,8 +18,10 @@ from ludosim.agents.evaluator.units import FIRST_UNITS, SECOND_UNITS
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located
+from ludosim.inputs import read_settings
 from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.rules import Rules
+from ludosim.rules.stored import stored_fields
 from ludosim.storage import file_hash
 
 EVALUATOR_FORMAT = 1
@@ -28,6 +32,7 @@ SHAPES = {
     "output": (CORNERS, SECOND_UNITS),
     "output_bias": (CORNERS,),
 }
+_RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settings>(?: --set \S+)*)")
 _CACHE_LINE = 64
 _MAX_UNPACKED_BYTES = 10_000_000
 
@@ -37,6 +42,7 @@ class Evaluator:
     layers: Layers  # of int16
     board: str
     players: int
+    rules: Rules | None  # None if its file does not say
     command: str = ""  # that trained it
     name: str = ""
     sha256: str = ""
@@ -72,6 +78,8 @@ class Evaluator:
             "players": self.players,
             "command": self.command,
         }
+        if self.rules:
+            about["rules"] = json.dumps(stored_fields(self.rules))
         np.savez_compressed(file, **about, **self.layers._asdict())
         return file.getvalue()
 
@@ -84,6 +92,9 @@ class Evaluator:
                 if version == EVALUATOR_FORMAT:
                     layers = Layers(*(np.ascontiguousarray(arrays[name]) for name in Layers._fields))
                     board, command = str(arrays["board"]), str(arrays["command"])
+                    rules = _learned_rules(arrays)
+            except InputError as error:
+                raise InputError(f"its rules are not known here ({error}); upgrade ludosim") from None
             except (KeyError, TypeError, ValueError):
                 raise InputError("it is not an evaluator from `ludosim train`") from None
             if version != EVALUATOR_FORMAT:
@@ -91,7 +102,16 @@ class Evaluator:
             shapes_fit = all(arrays[name].shape == shape for name, shape in SHAPES.items())
             if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):
                 raise InputError("its arrays are not those of an evaluator from `ludosim train`")
-        return cls(layers, board, players, command, path.stem, file_hash(path) or "")
+        return cls(layers, board, players, rules, command, path.stem, file_hash(path) or "")
+
+
+def _learned_rules(arrays: dict[str, Any]) -> Rules | None:
+    """A file of ludosim 0.1.0 has them only in the command that made it."""
+    if "rules" in arrays:
+        return Rules(**json.loads(str(arrays["rules"])))
+    if found := _RULES_IN_COMMAND.search(str(arrays["command"])):
+        return Rules.preset(found["preset"], **read_settings(found["settings"].split(" --set ")[1:]))
+    return None
 
 
 def _aligned(array: NDArray[Any]) -> NDArray[Any]:

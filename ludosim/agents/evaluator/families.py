@@ -1,4 +1,4 @@
-"""The shipped evaluators: which suits some rules best, and what it did not learn of them."""
+"""Which shipped evaluator suits some rules best, and what an evaluator did not learn of them."""
 
 from functools import cache
 from pathlib import Path
@@ -9,31 +9,21 @@ from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces
 
 SHIPPED = Path(__file__).with_name("shipped")
 
-# The rules that each family learned, but for the number of players.
-_LEARNED = {
-    "classic": Rules(),
-    "playgridia": Rules.preset("playgridia"),
-    "playgridia-quick": Rules.preset("playgridia-quick"),
-    "parchis": Rules.preset("parchis"),
-    "two-pieces": Rules(pieces=2),
-    "one-spare": Rules(pieces_to_win=3),
-    "two-spare": Rules(pieces_to_win=2),
-    "three-spare": Rules(pieces_to_win=1),
-}
-
 
 def nearest_shipped(rules: Rules, players: int) -> Evaluator:
     """The shipped evaluator for so many players whose rules are most like these."""
     return _shipped(f"{_family(rules, players)}-{'teams' if rules.teams else players}")
 
 
-def unlearned_fields(rules: Rules, at_least: Bearing = Bearing.OPENING) -> list[str]:
-    """Those in which these rules differ from the ones that their nearest evaluator learned."""
-    learned = _LEARNED[_family(rules, rules.players)]
-    known = {"players", "teams"}  # a family has a network for each
-    if _spare_pieces(rules) == _spare_pieces(learned):
-        known.add("pieces_to_win")
-    changed = changes_between(learned, rules).keys() - known
+def unlearned_fields(
+    rules: Rules, at_least: Bearing = Bearing.OPENING, learned: Rules | None = None
+) -> list[str]:
+    """Those in which these rules differ from what an evaluator `learned`: by default, the nearest shipped."""
+    learned = learned or nearest_shipped(rules, rules.players).rules
+    assert learned, "every shipped evaluator names its rules"
+    changed = changes_between(learned, rules).keys() - {"pieces_to_win"}
+    if _spare_pieces(rules) != _spare_pieces(learned):
+        changed.add("pieces_to_win")
     return [field for field in fields_that_bear(rules, at_least) if field in changed]
 
 

@@ -5,17 +5,22 @@ import uuid
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import Any, NamedTuple
 
 from ludosim.agents.contract import Agent, Decider
 from ludosim.agents.loading.objects import build
-from ludosim.agents.plugins.user_code import loading
+from ludosim.agents.plugins.user_code import in_folder, loading, working_folder
 from ludosim.agents.spec import AgentSpec
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
 ENTRY_POINT_GROUP = "ludosim.agents"
 _LOADING = threading.RLock()  # loading a file changes sys.path and sys.modules
+
+
+class _Made(NamedTuple):
+    agent: Agent
+    folder: str | None  # that its code changed to while it loaded, and where it then plays
 
 
 class Loaded(Agent, ABC):
@@ -25,21 +30,26 @@ class Loaded(Agent, ABC):
 
     def __init__(self, spec: AgentSpec) -> None:
         self._spec, self._token = spec, uuid.uuid4()
-        self._made: Agent | None = self._make_safely()
-        self.workers = self._made.workers  # type: ignore[misc]
+        self._made: _Made | None = self._make_safely()
+        self.workers = self._made.agent.workers  # type: ignore[misc]
 
     @abstractmethod
     def _make(self) -> Agent: ...
 
-    def _make_safely(self) -> Agent:
+    def _make_safely(self) -> _Made:
         with _LOADING, loading():
-            return self._make()
+            usual = working_folder()
+            agent = self._make()
+            return _Made(agent, None if working_folder() == usual else working_folder())
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_made": None}
 
     @property
     def agent(self) -> Agent:
+        return self._made_once().agent
+
+    def _made_once(self) -> _Made:
         if self._made:
             return self._made
         made = _made_here(self._token, threading.get_ident())  # a cluster's worker may have several threads
@@ -54,7 +64,12 @@ class Loaded(Agent, ABC):
         return self.agent.policy(rules)
 
     def decider(self, rules: Rules, seed: int) -> Decider | None:
-        return self.agent.decider(rules, seed)
+        agent, folder = self._made_once()
+        decider = agent.decider(rules, seed)
+        if decider and folder:
+            decider.begin = in_folder(folder, decider.begin)  # type: ignore[method-assign, assignment]
+            decider.decide = in_folder(folder, decider.decide)  # type: ignore[method-assign, assignment]
+        return decider
 
     def warm_up(self, rules: Rules) -> None:
         self.agent.warm_up(rules)
@@ -64,7 +79,7 @@ class Loaded(Agent, ABC):
 
 
 @lru_cache(maxsize=256)
-def _made_here(token: uuid.UUID, thread: int) -> list[Agent]:
+def _made_here(token: uuid.UUID, thread: int) -> list[_Made]:
     return []
 
 

@@ -3,9 +3,6 @@
 import json
 import os
 import shutil
-import signal
-import subprocess
-import sys
 import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -14,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from ludosim.agents.contract import Agent, Decider, Fault, Workers
+from ludosim.agents.plugins.child_process import ChildProcess
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
 from ludosim.agents.spec import COMMAND, AgentSpec
@@ -25,7 +23,6 @@ from ludosim.rules.stored import stored_fields
 
 PROTOCOL = 1
 MAX_LINE_BYTES = 65_536
-_SECONDS_TO_EXIT = 1
 _INTERPRETER_FOLDERS = ("bin", ".bin", "Scripts")
 _STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
 _MOVE_FIELDS = ("source", "target", "dice", "captured")
@@ -111,29 +108,25 @@ class _Child:
 
     def __init__(self, words: list[str]) -> None:
         try:
-            self._process = subprocess.Popen(
-                words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
-            )
+            self._process = ChildProcess(words)
         except OSError as error:
             raise Fault(f"could not be started ({error.strerror}); check its #! line") from None
-        assert self._process.stdin
-        assert self._process.stdout
-        self._input, self._output = self._process.stdin, self._process.stdout
         self.is_idle = False
 
     def tell(self, **message: Any) -> None:
         with suppress(OSError):  # the next answer will be missing, and that is reported
-            self._input.write(json.dumps(message).encode() + b"\n")
-            self._input.flush()
+            self._process.input.write(json.dumps(message).encode() + b"\n")
+            self._process.input.flush()
 
     def ask(self, **message: Any) -> dict[str, Any]:
         self.is_idle = False
         self.tell(**message)
-        line = self._output.readline(MAX_LINE_BYTES)
+        line = self._process.output.readline(MAX_LINE_BYTES)
         if not line:
-            with suppress(subprocess.TimeoutExpired):
-                raise Fault(f"died with the exit status {self._process.wait(_SECONDS_TO_EXIT)}")
-            raise Fault("closed its standard output")
+            status = self._process.exit_status()
+            raise Fault(
+                "closed its standard output" if status is None else f"died with the exit status {status}"
+            )
         with suppress(ValueError, RecursionError):
             if line.endswith(b"\n") and isinstance(answer := json.loads(line), dict):
                 self.is_idle = True
@@ -144,27 +137,7 @@ class _Child:
         )
 
     def end(self) -> None:
-        """Give it a moment to leave if it is idle; then kill it, and all that it started."""
-        if self.is_idle:
-            with suppress(OSError, subprocess.TimeoutExpired):
-                if sys.platform != "win32":
-                    os.set_blocking(self._input.fileno(), False)
-                os.write(self._input.fileno(), b'{"type": "end"}\n')
-                _close(self._input)
-                self._process.wait(_SECONDS_TO_EXIT)
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.wait()
-        _close(self._input)
-        _close(self._output)
-
-
-def _close(pipe: Any) -> None:
-    """Beneath its buffer, which a blocked call may have locked."""
-    with suppress(OSError):
-        pipe.raw.close()
+        self._process.end(b'{"type": "end"}\n' if self.is_idle else None)
 
 
 class _ProgramDecider(BotDecider):

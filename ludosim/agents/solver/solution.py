@@ -14,9 +14,9 @@ import psutil
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.solver.graph import WIN, Values, solve_graph
 from ludosim.agents.solver.space import MOST_PIECES, Space, position_count
+from ludosim.cache import cache_root
 from ludosim.engine.packed import MOVER, Positions, flag
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.engine.vector.compiling import cache_root
 from ludosim.errors import InputError
 from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.board import CORNERS

@@ -30,7 +30,7 @@ if os.pread(1, 1, 0)[0]:
 
 
 class CrashReporter:
-    """For one watchdog at a time."""
+    """For one watchdog at a time. Raises OSError if the disk has no room for the file."""
 
     def __init__(self, fault_report: FaultReport) -> None:
         self._page, pickled = _shared_page(os.getpid()), pickle.dumps(fault_report)
@@ -46,7 +46,8 @@ class CrashReporter:
 @cache
 def _shared_page(process: int) -> mmap.mmap:
     with tempfile.TemporaryFile() as file:
-        file.truncate(_FILE_BYTES)
+        file.write(bytes(_FILE_BYTES))  # a sparse file on a full disk would crash the first note
+        file.flush()
         read_end, _ = os.pipe()  # the other end stays open for life
         streams = [(os.POSIX_SPAWN_DUP2, read_end, 0), (os.POSIX_SPAWN_DUP2, file.fileno(), 1)]
         words = [sys.executable, "-P", "-c", _MONITOR]

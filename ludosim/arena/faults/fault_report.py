@@ -1,6 +1,5 @@
 """The report of a plug-in's fault: who, where, and the command that shows it again."""
 
-import shlex
 from typing import NamedTuple, Self
 
 from ludosim.agents.loading.entries import Entry
@@ -10,6 +9,7 @@ from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules, nearest_preset, spelled
+from ludosim.shell import shell_line
 
 _OBJECT = "YOUR_BOT.py"
 
@@ -36,7 +36,7 @@ class FaultReport(NamedTuple):
             lines = [
                 [*(words[each] for each in seating), "--no-rotate", *flags] for seating in lineup.seatings
             ]
-        commands = tuple(shlex.join(["ludosim", "match", *line]) for line in lines)
+        commands = tuple(shell_line(["ludosim", "match", *line]) for line in lines)
         return cls(rules, tuple(entry.label for entry in lineup.entries), commands)
 
     def report(self, entry: int, what: str, position: Positions, first: int, last: int) -> str:

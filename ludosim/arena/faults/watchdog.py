@@ -4,11 +4,19 @@ import os
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TypeVar
 
 from ludosim.agents.contract import Decider, Questions
-from ludosim.agents.plugins.user_code import Overdue, hang_words, prints_to_stderr, raised, within
+from ludosim.agents.plugins.user_code import (
+    Overdue,
+    hang_words,
+    keeping_working_folder,
+    prints_to_stderr,
+    raised,
+    within,
+)
 from ludosim.arena.faults.crash_reporter import CrashReporter
 from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.arena.fixture import Fixture
@@ -39,8 +47,9 @@ class Watchdog:
             return play(*arguments)
         can_kill_us = not all(decider.is_outside for decider in self._plug_ins.values())
         if can_kill_us and os.name == "posix" and threading.current_thread() is threading.main_thread():
-            self._crash_reporter = CrashReporter(self._fault_report)
-        with prints_to_stderr():
+            with suppress(OSError):  # play can go on without one
+                self._crash_reporter = CrashReporter(self._fault_report)
+        with prints_to_stderr(), keeping_working_folder():
             try:
                 return within(self._seconds, partial(play, *arguments), self._busy_since)
             except BaseException as error:

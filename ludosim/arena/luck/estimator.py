@@ -39,7 +39,7 @@ class WinEstimator:
         evaluator = searcher.evaluator_for(rules, place - 1)
         self.rules, self.place, self.evaluator = rules, place, evaluator.name
         self.depth = searcher.depth_for(rules)
-        self.warnings = searcher.doubts(rules)
+        self.warnings = searcher.doubts(rules, place - 1)
         self._search = Search(rules, evaluator, place - 1)
 
     def chances(self, positions: Positions) -> BySeat:

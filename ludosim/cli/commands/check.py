@@ -11,6 +11,7 @@ from ludosim.report.display import TextTable
 from ludosim.version import versions
 
 if TYPE_CHECKING:
+    from ludosim.arena.check import Check
     from ludosim.rules.rules import Rules
 
 _MAX_GAMES = 10_000
@@ -22,6 +23,7 @@ def check(
     settings: Settings = None,
     games: str = option("N", "Games under each preset.", "8"),
     seed: str = option("N", "The seed.", "1"),
+    same_as: str | None = option("AGENT", "Also check that it plays the same games as this one."),
     json: Json = False,
 ) -> None:
     """Check that an agent moves legally, repeatably and in time.
@@ -29,7 +31,7 @@ def check(
     Every built-in agent passes these checks. The exit status is 1 if any fails.
     """
     from ludosim.agents.loading.entries import load_entries
-    from ludosim.arena.check import check_agent
+    from ludosim.arena.check import SAME_GAMES, check_agent, check_same_games
     from ludosim.engine.streams import MAX_SEED
     from ludosim.inputs import whole_number
 
@@ -39,14 +41,18 @@ def check(
         seed_number = whole_number(seed, 0, MAX_SEED)
     variants = [rules_from(preset, settings)] if preset else _presets_that_take(settings)
     (entry,) = load_entries(agent)
+    originals = load_entries(same_as) if same_as is not None else ()
     checks = []
     for rules in variants:
         checks += check_agent(entry, rules, game_count, seed_number)
-        if any(each.result == "failed" for each in checks):
+        if originals and not _failed(checks):
+            checks.append(check_same_games(entry, originals[0], rules, game_count, seed_number))
+        if _failed(checks):
             break
-    if all(each.result == "skipped" for each in checks):
-        raise InputError(f"{checks[0].detail}; choose the rules to check with --rules and --set")
-    failed = [each for each in checks if each.result == "failed"]
+    failed = _failed(checks)
+    wanted = [each for each in checks if each.check == SAME_GAMES] if originals and not failed else checks
+    if all(each.result == "skipped" for each in wanted):
+        raise InputError(f"{wanted[0].detail}; choose the rules to check with --rules and --set")
     if json:
         summary = {"agent": entry.label, "passed": not failed, "seed": seed_number, "versions": versions()}
         print_json(summary | {"checks": [each._asdict() for each in checks]})
@@ -59,6 +65,10 @@ def check(
         )
     if not json:
         print(f"{entry.label} passed.")
+
+
+def _failed(checks: list["Check"]) -> list["Check"]:
+    return [each for each in checks if each.result == "failed"]
 
 
 def _presets_that_take(settings: list[str] | None) -> list["Rules"]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ludosim.errors import InputError
+from ludosim.writing import explaining_write_errors
 
 
 def report(
@@ -16,9 +16,6 @@ def report(
     from ludosim.runs.report_page import write_report
 
     run = load(folder)
-    try:
-        print(f"Written to {write_report(run.folder, run.manifest, run.tables)}")
-    except OSError as error:
-        raise InputError(
-            f"cannot write the report in {folder} ({error.strerror}); copy the folder to where you can write"
-        ) from None
+    with explaining_write_errors(folder):
+        page = write_report(run.folder, run.manifest, run.tables)
+    print(f"Written to {page}")

@@ -47,7 +47,7 @@ class Learner:
         )
 
     def evaluator(self) -> Evaluator:
-        return Evaluator(in_integers(self.layers), self.rules.board, self.rules.players)
+        return Evaluator(in_integers(self.layers), self.rules.board, self.rules.players, self.rules)
 
     def learn_a_round(self, rate: float) -> None:
         rng = np.random.default_rng([self.seed, self.rounds])

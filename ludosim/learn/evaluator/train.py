@@ -9,7 +9,7 @@ import pandas as pd
 
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.arena.match import draw_seed
-from ludosim.interrupts import unwrapping_interrupts
+from ludosim.interrupts import noting_on_interrupt
 from ludosim.learn.command_line import made_by
 from ludosim.learn.evaluator.curve_plot import learning_curve_png
 from ludosim.learn.evaluator.training import DEFAULT_GAMES, DEFAULT_RATE, TrainingOptions, open_training
@@ -20,7 +20,7 @@ from ludosim.report.display import Displayed, Part
 from ludosim.report.formats import as_csv
 from ludosim.report.wording import percent, rate_with_interval
 from ludosim.rules.rules import Rules, as_rules
-from ludosim.storage import write_whole
+from ludosim.storage import write_together
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -46,7 +46,7 @@ class TrainingResult(Displayed):
         yield f"Wrote {self.path} and the learning curve. Name that file as an agent to play with it."
 
 
-@unwrapping_interrupts()
+@noting_on_interrupt("Give the same command again to go on from the last checkpoint.")
 def train(
     *,
     rules: Rules | str = "classic",
@@ -77,16 +77,20 @@ def train(
     rules, options = as_rules(rules), TrainingOptions(games=games, rate=rate, seed=seed)
     files = FileOptions.of(start, out)
     first_evaluator = Evaluator.read(files.start) if files.start else None
-    training = open_training(rules, options, draw_seed(), first_evaluator, files.out)
-    used = training.options_used()
-    if seed is None:
-        log.info("The seed is %s.", used["seed"])
-    with progress_bar() as on_progress:
-        evaluator = training.run(on_progress)
-    command = made_by("train", rules, {"start": files.start, **used})
-    path, curve = files.out / "evaluator.npz", pd.DataFrame(training.curve)
-    write_whole(path, replace(evaluator, command=command).to_bytes())
-    write_whole(files.out / "curve.csv", as_csv(curve).encode())
-    write_whole(files.out / "curve.png", learning_curve_png(curve, str(rules)))
+    with open_training(rules, options, draw_seed(), first_evaluator, files.out) as training:
+        used = training.options_used()
+        if seed is None:
+            log.info("The seed is %s.", used["seed"])
+        with progress_bar() as on_progress:
+            evaluator = training.run(on_progress)
+        command = made_by("train", rules, {"start": files.start, **used})
+        path, curve = files.out / "evaluator.npz", pd.DataFrame(training.curve)
+        write_together(
+            {
+                path: replace(evaluator, command=command).to_bytes(),
+                files.out / "curve.csv": as_csv(curve).encode(),
+                files.out / "curve.png": learning_curve_png(curve, str(rules)),
+            }
+        )
     data = {"evaluator": str(path), "curve": training.curve, "rules": dict(rules), **used}
     return TrainingResult(path, curve, used["seed"], data)

@@ -3,6 +3,8 @@
 import io
 import json
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
@@ -21,6 +23,7 @@ from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules
 from ludosim.storage import write_whole
+from ludosim.writing import explaining_write_errors, is_unused, locked_folder
 
 DEFAULT_GAMES, DEFAULT_RATE = 100_000, 0.008
 CHECKPOINT_FORMAT = 1
@@ -134,9 +137,11 @@ class Training:
         self.curve = about["curve"]
 
 
+@contextmanager
 def open_training(
     rules: Rules, options: TrainingOptions, drawn_seed: int, start: Evaluator | None, folder: Path
-) -> Training:
+) -> Iterator[Training]:
+    """The folder is locked against other trainings until the block ends."""
     seed = drawn_seed if options.seed is None else options.seed
     if start:
         start.check_suits(rules)
@@ -144,12 +149,10 @@ def open_training(
     training = Training(
         folder, options, Learner.start(rules, seed, layers), [], start.sha256 if start else ""
     )
-    try:
-        if (folder / CHECKPOINT).exists():
-            training.resume()
-        elif folder.exists() and any(folder.iterdir()):
+    with explaining_write_errors(folder, "Any checkpoint is kept."):
+        if not ((folder / CHECKPOINT).exists() or is_unused(folder, CHECKPOINT)):
             raise InputError(f"{folder} holds other files; choose another --out")
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot use {folder} ({error.strerror}); choose another --out") from None
-    return training
+        with locked_folder(folder):
+            if (folder / CHECKPOINT).exists():
+                training.resume()
+            yield training

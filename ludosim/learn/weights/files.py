@@ -1,18 +1,28 @@
-"""Writing weights files, each with the command that made it."""
+"""Weights files: where they may be written, and their text."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ludosim.agents.builtin.heuristic import WEIGHTS_FORMAT
 from ludosim.errors import InputError
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.learn.weights.candidates import Candidate
-from ludosim.storage import write_whole
+from ludosim.writing import locked_file
 
 
-def check_writable(path: Path, force: bool) -> None:
-    """Find any obstacle before games are played, and change nothing."""
+@contextmanager
+def reserved(paths: Iterable[Path], force: bool) -> Iterator[None]:
+    """Find any obstacle before games are played, and keep other commands from writing these files."""
+    with ExitStack() as locks:
+        for path in paths:
+            _check_writable(path, force)
+            locks.enter_context(locked_file(path))
+        yield
+
+
+def _check_writable(path: Path, force: bool) -> None:
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder; choose another --out")
     if os.path.lexists(path) and not force:
@@ -24,7 +34,7 @@ def check_writable(path: Path, force: bool) -> None:
         raise InputError(f"cannot write {path}, as it is read-only; choose another --out")
 
 
-def write_weights(path: Path, candidate: Candidate, comments: Iterable[str]) -> None:
+def weights_file(candidate: Candidate, comments: Iterable[str]) -> bytes:
     lines = [f"# {_on_one_line(comment)}" for comment in comments]
     lines.append(f"format = {WEIGHTS_FORMAT}")
     if candidate.epsilon:
@@ -33,10 +43,7 @@ def write_weights(path: Path, candidate: Candidate, comments: Iterable[str]) -> 
     lines += [
         f"{name} = {candidate.weights[name]:z.3f}" for name in FEATURE_NAMES if name in candidate.weights
     ]
-    try:
-        write_whole(path, "".join(f"{line}\n" for line in lines).encode())
-    except OSError as error:
-        raise InputError(f"cannot write {path} ({error.strerror}); choose another --out") from None
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _on_one_line(text: str) -> str:

@@ -1,6 +1,6 @@
 """`ludosim.ladder`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,15 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.learn.command_line import made_by
 from ludosim.learn.file_options import FileOptions
 from ludosim.learn.weights.candidates import Opponents, starting_weights
-from ludosim.learn.weights.files import check_writable, write_weights
-from ludosim.learn.weights.levels import LadderOptions, find_levels
+from ludosim.learn.weights.files import reserved, weights_file
+from ludosim.learn.weights.levels import LadderOptions, Level, find_levels
 from ludosim.learn.weights.output import Data, ladder_data, ladder_parts, win_rate_comment
 from ludosim.notices import warn_caller
 from ludosim.progress import progress_bar
 from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
+from ludosim.storage import write_together
+from ludosim.writing import explaining_write_errors
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -80,18 +82,24 @@ def ladder(
     opponents = Opponents.of(against, rules, jobs=options.jobs, max_rolls=options.max_rolls)
     weights = starting_weights(rules, files.start)
     paths = {target: files.out / f"level-{100 * target:02g}.toml" for target in options.targets}
-    for path in paths.values():
-        check_writable(path, files.force)
-    with progress_bar() as on_progress:
-        levels = find_levels(opponents, weights, options, on_progress)
     command = made_by("ladder", rules, {"start": files.start, **options.flags()}, against)
-    for level in levels:
-        if level.in_reach:
-            write_weights(paths[level.target], level.candidate, [command, win_rate_comment(level.result)])
-        else:
-            path = paths.pop(level.target)
-            if files.force:
-                path.unlink(missing_ok=True)  # an earlier ladder's would pass for this one's
+    with reserved(paths.values(), files.force):
+        with progress_bar() as on_progress:
+            levels = find_levels(opponents, weights, options, on_progress)
+        with explaining_write_errors(files.out):
+            _write_levels(levels, paths, command)
+    paths = {level.target: paths[level.target] for level in levels if level.in_reach}
     data = ladder_data(levels, paths)
     warn_caller(data["warnings"])
     return LadderResult(paths, pd.DataFrame(data["levels"]), options.seed, tuple(data["warnings"]), data)
+
+
+def _write_levels(levels: Sequence[Level], paths: Mapping[float, Path], command: str) -> None:
+    files = {
+        paths[level.target]: weights_file(level.candidate, [command, win_rate_comment(level.result)])
+        for level in levels
+        if level.in_reach
+    }
+    write_together(files)
+    for path in set(paths.values()) - files.keys():
+        path.unlink(missing_ok=True)  # an earlier ladder's would pass for this one's

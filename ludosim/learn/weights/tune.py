@@ -11,7 +11,7 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.learn.command_line import made_by
 from ludosim.learn.file_options import FileOptions
 from ludosim.learn.weights.candidates import Candidate, Opponents, starting_weights
-from ludosim.learn.weights.files import check_writable, write_weights
+from ludosim.learn.weights.files import reserved, weights_file
 from ludosim.learn.weights.options import as_list
 from ludosim.learn.weights.output import Data, tuning_data, tuning_parts, win_rate_comment
 from ludosim.learn.weights.tuning import DEFAULT_GENERATIONS, DEFAULT_POPULATION, TuningOptions, fit_weights
@@ -19,6 +19,8 @@ from ludosim.notices import warn_caller
 from ludosim.progress import progress_bar
 from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
+from ludosim.storage import write_whole
+from ludosim.writing import explaining_write_errors
 
 _FILE_NAME = "tuned.toml"
 
@@ -101,12 +103,13 @@ def tune(
     opponents = Opponents.of(against, rules, counts, options.jobs, options.max_rolls)
     weights = starting_weights(rules, files.start)
     path = files.out if files.out.suffix.lower() == ".toml" else files.out / _FILE_NAME
-    check_writable(path, files.force)
-    with progress_bar() as on_progress:
-        tuned = fit_weights(opponents, weights, options, on_progress)
     flags = {"players": tuple(counts) or None, "start": files.start, **options.flags()}
-    comments = [made_by("tune", rules, flags, against), *map(win_rate_comment, tuned.after)]
-    write_weights(path, Candidate(tuned.weights), comments)
+    with reserved([path], files.force):
+        with progress_bar() as on_progress:
+            tuned = fit_weights(opponents, weights, options, on_progress)
+        comments = [made_by("tune", rules, flags, against), *map(win_rate_comment, tuned.after)]
+        with explaining_write_errors(path):
+            write_whole(path, weights_file(Candidate(tuned.weights), comments))
     data = tuning_data(tuned, path)
     warn_caller(data["warnings"])
     win_rates = pd.DataFrame(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ludosim.runs.store.agent_files import shipped_weights
+from ludosim.runs.store.agent_files import changed_shipped_weights
 from ludosim.runs.store.manifest import Manifest, libraries
 from ludosim.version import versions
 
@@ -19,10 +19,8 @@ def version_changes(manifest: Manifest) -> Iterator[str]:
             f"the run has game behaviour {old['behaviour']}, and this ludosim has {new['behaviour']}; "
             f"install ludosim {old['ludosim']}"
         )
-    weights = shipped_weights()
-    for name, digest in manifest["shipped_weights"].items():
-        if weights.get(name) != digest:
-            yield f"ludosim's own {name} has changed since {old['ludosim']}"
+    for name in changed_shipped_weights(manifest["shipped_weights"]):
+        yield f"ludosim's own {name} has changed since {old['ludosim']}"
 
 
 def possible_causes(manifest: Manifest) -> Iterator[str]:

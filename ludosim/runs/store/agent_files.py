@@ -1,5 +1,6 @@
 """The plug-in and weights files that a run played by, and the copies that it keeps of them."""
 
+import hashlib
 import json
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,13 +23,32 @@ _SHIPPED_FOLDERS = {"evaluator/shipped": SHIPPED, "weights": SHIPPED_WEIGHTS}
 File = Mapping[str, Any]  # entry, name, sha256, path and copy
 
 
-def shipped_weights() -> dict[str, str | None]:
+def shipped_weights() -> dict[str, str]:
+    return {name: hashes[0] for name, hashes in _shipped_hashes().items()}
+
+
+def changed_shipped_weights(recorded: Mapping[str, str]) -> list[str]:
+    """The names of those that are not as a manifest records them."""
+    shipped = _shipped_hashes()
+    return [name for name, digest in recorded.items() if digest not in shipped.get(name, ())]
+
+
+def _shipped_hashes() -> dict[str, list[str]]:
     return {
-        f"{prefix}/{path.name}": file_hash(path)
+        f"{prefix}/{path.name}": _possible_hashes(path)
         for prefix, folder in _SHIPPED_FOLDERS.items()
         for path in sorted(folder.iterdir())
         if path.suffix in (".toml", ".npz")
     }
+
+
+def _possible_hashes(path: Path) -> list[str]:
+    """The first is recorded. git may give text CRLF line ends, and ludosim 0.1.0 recorded it as it was."""
+    forms = [path.read_bytes()]
+    if path.suffix == ".toml":
+        lines = forms[0].replace(b"\r\n", b"\n")
+        forms = [lines, lines.replace(b"\n", b"\r\n")]
+    return [hashlib.sha256(form).hexdigest() for form in forms]
 
 
 def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:

@@ -73,11 +73,13 @@ class ChunkStore:
     def rows_path(self, span: Span) -> Path:
         return self._rows / f"{self._number}-{self.tally_path(span).stem}.parquet"
 
-    def _unused_rows_path(self, span: Span) -> Path:
+    def spare_rows_path(self, span: Span) -> Path:
+        """Where rows lie that the folder's tables do not count: not yet, or no longer."""
         return self.tally_path(span).with_suffix(".rows")
 
     def find_rows(self, span: Span) -> Path:
-        return self.rows_path(span) if self.rows_path(span).exists() else self._unused_rows_path(span)
+        spare = self.spare_rows_path(span)
+        return spare if spare.exists() else self.rows_path(span)
 
     def spans(self) -> list[Span]:
         """Those that have a file, sound or not."""
@@ -118,7 +120,7 @@ class ChunkStore:
         write_whole(self.tally_path(span), text, durable=False)
 
     def remove(self, span: Span) -> None:
-        for path in (self.tally_path(span), self.rows_path(span), self._unused_rows_path(span)):
+        for path in (self.tally_path(span), self.rows_path(span), self.spare_rows_path(span)):
             path.unlink(missing_ok=True)
 
     def select_rows(self, wanted: Iterable[Span]) -> None:
@@ -126,10 +128,17 @@ class ChunkStore:
         selected = set(wanted)
         for span in self.spans():
             source = self.find_rows(span)
-            target = self.rows_path(span) if span in selected else self._unused_rows_path(span)
+            target = self.rows_path(span) if span in selected else self.spare_rows_path(span)
             if source != target and source.exists():
                 target.parent.mkdir(exist_ok=True)
                 source.replace(target)
+
+    def remove_beginnings(self, of: Iterable[Span]) -> None:
+        """Remove the chunks that hold only the first games of one of these."""
+        stops = dict(of)
+        for span in self.spans():
+            if span.stop < stops.get(span.start, 0):
+                self.remove(span)
 
     def _checksum(self, span: Span, content: dict[str, Any]) -> str:
         return text_hash(_compact([self._identity, span, content]))

@@ -1,4 +1,4 @@
-"""Choosing a run folder, locking it against other runs, and writing its tables."""
+"""Choosing a run folder, locking it against other runs, and the files of its results."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -8,8 +8,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import filelock
-
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.errors import InputError, located
 from ludosim.report.formats import as_csv, column_types
@@ -18,16 +16,17 @@ from ludosim.runs.store.manifest import (
     Manifest,
     agent_versions_of,
     difference,
+    manifest_bytes,
     manifest_of,
     read_manifest,
     write_manifest,
 )
-from ludosim.storage import draft_of, remove_drafts, text_hash, write_whole
+from ludosim.storage import text_hash
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import plan_experiment
 from ludosim.studies.plan import Key, Plan, Tables
+from ludosim.writing import explaining_write_errors, is_unused, locked_folder
 
-_LOCK = ".lock"
 # Keys of a config that have no say in which matches it plans.
 _MAY_CHANGE = (
     "seed",
@@ -52,7 +51,7 @@ class Destination(NamedTuple):
     resumed: bool
 
 
-def choose_folder(config: Config, source: Path | None, out: Path | None) -> Destination:
+def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: int | None) -> Destination:
     """`out`, or else the first of runs/NAME, runs/NAME-2, ... that is free or holds this experiment.
 
     `source` is the config's file, if it has one: paths start from its folder, and NAME is its name.
@@ -65,7 +64,7 @@ def choose_folder(config: Config, source: Path | None, out: Path | None) -> Dest
     @cache  # planning can be slow, and most folders ask for the same plan
     def plan_with(seed: int | None, *versions: tuple[str, int]) -> Plan:
         with located(source or config.kind):
-            return plan_experiment(config.replace(seed=seed), base, dict(versions))
+            return plan_experiment(config.replace(seed=seed), base, dict(versions), jobs)
 
     def resume(folder: Path, old: Manifest) -> Destination:
         """A folder keeps the seed that it drew, its agents' versions and its choice of matches."""
@@ -83,7 +82,9 @@ def choose_folder(config: Config, source: Path | None, out: Path | None) -> Dest
 
     for folder in [out] if out else numbered:
         try:
-            if old := _existing_manifest(folder):
+            with explaining_write_errors(folder):
+                old = _existing_manifest(folder)
+            if old:
                 return resume(folder, old)
         except FolderOccupied:
             if out:
@@ -117,8 +118,7 @@ def _existing_manifest(folder: Path) -> Manifest | None:
             return read_manifest(folder)
         except InputError as error:
             raise FolderOccupied(str(error)) from None
-    leftovers = {folder / _LOCK, draft_of(folder / MANIFEST)}
-    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - leftovers):
+    if not is_unused(folder, MANIFEST):
         raise FolderOccupied(
             f"{folder} holds something other than a run, and is left alone; choose another --out"
         )
@@ -136,27 +136,22 @@ def _check_same_experiment(destination: Destination, old: Manifest | None) -> De
 
 @contextmanager
 def lock_folder(destination: Destination) -> Iterator[None]:
-    """The lock is the operating system's, so it ends with the process however that ends."""
-    destination.folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = filelock.FileLock(destination.folder / _LOCK).acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError(
-            f"{destination.folder} is in use by another run; wait for it, or choose another --out"
-        ) from None
-    with lock:
-        # Another run may have come and gone since the choice.
-        _check_same_experiment(destination, _existing_manifest(destination.folder))
-        remove_drafts(destination.folder)
-        write_manifest(destination.folder, destination.manifest)
+    """A finished run keeps its manifest, and so stays loadable, until the new results replace it."""
+    with (
+        explaining_write_errors(destination.folder, "Finished chunks are saved."),
+        locked_folder(destination.folder),
+    ):
+        old = _existing_manifest(destination.folder)  # another run may have come and gone since the choice
+        _check_same_experiment(destination, old)
+        if not (old and old["finished"]):
+            write_manifest(destination.folder, destination.manifest)
         yield
 
 
-def write_tables(folder: Path, tables: Tables) -> Manifest:
-    """What the manifest says of them."""
-    described = {}
+def result_files(folder: Path, manifest: Manifest, tables: Tables) -> dict[Path, bytes]:
+    """The tables, and last the manifest that describes them and calls the run finished."""
+    files, described = {}, {}
     for name, table in tables.items():
-        content = as_csv(table).encode()
-        write_whole(folder / f"{name}.csv", content)
+        files[folder / f"{name}.csv"] = content = as_csv(table).encode()
         described[name] = {"sha256": text_hash(content), "columns": column_types(table)}
-    return described
+    return files | {folder / MANIFEST: manifest_bytes(manifest | {"finished": True, "tables": described})}

@@ -15,7 +15,7 @@ from ludosim.arena.match import Match
 from ludosim.errors import InputError
 from ludosim.report.formats import as_json
 from ludosim.rules.stored import stored_fields
-from ludosim.runs.store.agent_files import describe_files, shipped_weights
+from ludosim.runs.store.agent_files import changed_shipped_weights, describe_files, shipped_weights
 from ludosim.runs.store.chunks import ChunkSizes, ChunkStore
 from ludosim.storage import text_hash, write_whole
 from ludosim.studies.config.experiment import Config
@@ -102,7 +102,7 @@ def difference(old: Manifest, new: Manifest) -> str | None:
         return f"the kind {old['kind']}"
     if len(old["matches"]) != len(new["matches"]):
         return "other variants or line-ups"
-    if not old["shipped_weights"].items() <= new["shipped_weights"].items():
+    if changed_shipped_weights(old["shipped_weights"]):
         return f"the built-in weights of ludosim {old['versions']['ludosim']}"
     hashes = {file["name"]: file["sha256"] for file in new["files"]}
     for field, words in _IDENTITY_FIELDS.items():
@@ -127,9 +127,13 @@ def _identity(manifest: Manifest, match: Mapping[str, Any]) -> str:
     return text_hash(json.dumps(decisive).encode())
 
 
-def write_manifest(folder: Path, manifest: Manifest) -> None:
+def manifest_bytes(manifest: Manifest) -> bytes:
     sealed = manifest | {"checksum": _checksum(manifest)}
-    write_whole(folder / MANIFEST, f"{as_json(sealed)}\n".encode())
+    return f"{as_json(sealed)}\n".encode()
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_whole(folder / MANIFEST, manifest_bytes(manifest))
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -60,7 +60,8 @@ class RowWriter:
         )
 
     def copy_from(self, path: Path) -> None:
-        with pq.ParquetFile(path) as source:
+        # Arrow would take a relative path with a colon for an address.
+        with path.open("rb") as file, pq.ParquetFile(file) as source:
             for group in range(source.num_row_groups):
                 self.add(source.read_row_group(group))
 

@@ -1,17 +1,15 @@
 """The matches of a balance study: in each variant, a player against itself and against a weak one."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
-
-import joblib
 
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
-from ludosim.engine.vector.compiling import cache_root
+from ludosim.cache import cache_root, read_cached, write_cached
 from ludosim.errors import InputError, located
 from ludosim.inputs import one_of, unique_label
 from ludosim.learn.weights.candidates import Candidate, Opponents, win_rate
@@ -19,6 +17,7 @@ from ludosim.learn.weights.tuning import TuningOptions, fit_weights
 from ludosim.notices import log
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
+from ludosim.storage import text_hash
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.variants import balance_variants, reference_rules
 from ludosim.studies.config.variants import BASE, Variant
@@ -40,7 +39,7 @@ def balance_matches(
     confirmed = _confirmed(config, variants)
     matches = {}
     for label, rules in variants.items():
-        own = _retuned(player, label, rules, config.max_rolls) if config.retune else player
+        own = _retuned(player, label, rules, config.max_rolls, agents.jobs) if config.retune else player
         times = _MORE_GAMES if label == BASE or len(variants) <= _FEW_VARIANTS else 1
         for key, fixture in _fixtures(label, rules, own, weak, seed, config.max_rolls).items():
             usual = most_games(config.precision) if config.precision else times * default_games(fixture)
@@ -85,24 +84,24 @@ def _fixtures(
     return fixtures
 
 
-def _retuned(player: Entry, variant: str, rules: Rules, max_rolls: int) -> Entry:
+def _retuned(player: Entry, variant: str, rules: Rules, max_rolls: int, jobs: int | None) -> Entry:
     """The weights are cached, so that resuming a run does not fit them again."""
     policy = player.agent.policy(rules)
-    fit = joblib.Memory(cache_root() / f"retuned-{VERSION}", verbose=0).cache(_fit, ignore=["variant"])
-    weights = fit(variant, stored_fields(rules), dict(policy.weights), dict(RETUNING), max_rolls)
+    start = dict(policy.weights)
+    recipe = json.dumps([VERSION, stored_fields(rules), start, dict(RETUNING), max_rolls])
+    path = cache_root() / "retuned" / text_hash(recipe.encode())[:16]
+    if cached := read_cached(path):
+        weights = json.loads(cached)
+    else:
+        log.info("Tuning the player for %s.", variant)
+        weights = _fit(rules, start, max_rolls, jobs)
+        write_cached(path, json.dumps(weights).encode())
     return Entry(player.label, Candidate(weights, policy.epsilon).agent())
 
 
-def _fit(
-    variant: str,
-    fields: dict[str, Any],
-    start: dict[str, float],
-    search: dict[str, Any],
-    max_rolls: int,
-) -> dict[str, float]:
+def _fit(rules: Rules, start: dict[str, float], max_rolls: int, jobs: int | None) -> dict[str, float]:
     """The new weights if they beat the old on fresh dice, and else the old."""
-    log.info("Tuning the player for %s.", variant)
-    rules = Rules(**fields).replace(play_on=False)  # the winners are the same, and it is faster
-    opponents = Opponents.of([Candidate(start).agent()], rules, max_rolls=max_rolls)
-    tuned = fit_weights(opponents, start, TuningOptions(**search))
+    rules = rules.replace(play_on=False)  # the winners are the same, and it is faster
+    opponents = Opponents.of([Candidate(start).agent()], rules, jobs=jobs, max_rolls=max_rolls)
+    tuned = fit_weights(opponents, start, RETUNING)
     return tuned.weights if win_rate(tuned.after[0]) > win_rate(tuned.before[0]) else start

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import MatchOptions, draw_seed, play_matches
 from ludosim.arena.result_warnings import result_warnings
@@ -46,6 +47,7 @@ def tournament(
     """Rate agents by playing every line-up that they can make. The arguments are those of `match`.
 
     The line-ups share `games` evenly, rounded up so that each agent has each seat equally often.
+    It uses all cores by default, but one if an agent is a Python object, which other processes would copy.
     Nothing is saved: for a run folder, give `ludosim.run` a config of the kind "tournament".
 
         ludosim.tournament(["heuristic", "fast", "random"], games=10_000, seed=1).ratings
@@ -53,9 +55,10 @@ def tournament(
     options = MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
     seed = draw_seed() if options.seed is None else options.seed
     variants = {BASE: as_rules(rules)}
-    matches = tournament_matches(load_entries(agents), variants, seed, options.games, options.max_rolls)
+    entries = load_entries(agents)
+    matches = tournament_matches(entries, variants, seed, options.games, options.max_rolls)
     with progress_bar() as on_progress:
-        played = play_matches([*matches.values()], options.jobs, on_progress)
+        played = play_matches([*matches.values()], options.jobs or default_jobs(entries), on_progress)
     results = dict(zip(matches, played, strict=True))
     warn_caller(result_warnings(each._figures._replace(name=key.match) for key, each in results.items()))
     tables = tournament_tables(results)

@@ -1,6 +1,7 @@
 """Which shipped evaluator plays, and what is said when it learned other rules."""
 
 import shlex
+from dataclasses import replace
 
 import pytest
 
@@ -17,6 +18,7 @@ def test_each_evaluator_plays_the_rules_that_it_learned(path):
     words = shlex.split(Evaluator.read(path).command)
     settings = [words[at + 1] for at, word in enumerate(words) if word == "--set"]
     rules = rules_from(words[words.index("--rules") + 1], settings)
+    assert Evaluator.read(path).rules == rules
     assert (nearest_shipped(rules, rules.players).name, unlearned_fields(rules)) == (path.stem, [])
 
 
@@ -47,6 +49,30 @@ def test_a_partner_one_square_from_winning_is_seen():
 def test_estimates_warn_of_any_rule_that_was_not_learned(command):
     done = command("analyse", "classic entry=1,6: 0,0,0,5/0,0,0,5/0,0,0,5/0,0,0,5 turn=0")
     assert "classic-4 learned under rules that differ in entry" in " ".join(done.err.split())
+
+
+ONE_STEP_FROM_WINNING = "classic pieces_to_win=1: 0,0,0,56/0,0,0,5/0,0,0,5/0,0,0,5 turn=0"
+
+
+def test_an_evaluator_that_is_named_warns_of_rules_that_it_did_not_learn():
+    def warnings(name):
+        return ludosim.analyse(ONE_STEP_FROM_WINNING, evaluator=SHIPPED / f"{name}.npz").warnings
+
+    assert warnings("three-spare-4") == ()
+    assert "classic-4 learned under rules that differ in pieces_to_win," in warnings("classic-4")[0]
+    assert "differ in players," in warnings("three-spare-3")[0]
+    assert "differ in teams," in warnings("three-spare-teams")[0]
+
+
+def test_a_file_holds_its_rules_and_one_that_does_not_is_doubted(tmp_path):
+    path, rules = tmp_path / "mine.npz", Rules(pieces_to_win=1, entry=(1, 6), turn_seconds=0.5)
+    evaluator = replace(nearest_shipped(rules, 4), command="")
+    path.write_bytes(replace(evaluator, rules=rules).to_bytes())
+    assert Evaluator.read(path).rules == rules
+    with pytest.warns(ludosim.ResultWarning, match="mine may play badly.*differ in pieces_to_win, entry"):
+        ludosim.match([path, "random"], Rules(pieces=2), games=1, seed=1)
+    path.write_bytes(replace(evaluator, rules=None).to_bytes())
+    assert "does not say" in ludosim.analyse(ONE_STEP_FROM_WINNING, evaluator=path).warnings[0]
 
 
 def test_a_guide_warns_of_what_any_of_its_tables_did_not_learn():

@@ -46,8 +46,8 @@ def test_training_leaves_a_learning_curve_and_the_command_that_made_it(trained):
 @pytest.mark.slow
 @pytest.mark.parametrize("games", [10, 333, 2000, 8000])
 def test_the_curve_has_a_point_for_each_tenth_though_a_round_plays_several(tmp_path, games):
-    training = open_training(SHORT_RULES, TrainingOptions(games=games), 1, None, tmp_path)
-    training.run()
+    with open_training(SHORT_RULES, TrainingOptions(games=games), 1, None, tmp_path) as training:
+        training.run()
     played = [point["games"] for point in training.curve]
     assert len(played) == 10
     assert played == sorted(set(played))
@@ -57,15 +57,15 @@ def test_the_curve_has_a_point_for_each_tenth_though_a_round_plays_several(tmp_p
 
 @pytest.mark.slow
 def test_each_point_measures_the_evaluator_as_it_was_after_so_many_games(tmp_path):
-    training = open_training(SHORT_RULES, TrainingOptions(games=2000), 1, None, tmp_path)
     files = {}
 
     def keep_evaluator(done, total, words):
         files[done] = tmp_path / f"{done}.npz"
         files[done].write_bytes(training.learner.evaluator().to_bytes())
 
-    keep_evaluator(0, 2000, "")
-    training.run(keep_evaluator)
+    with open_training(SHORT_RULES, TrainingOptions(games=2000), 1, None, tmp_path) as training:
+        keep_evaluator(0, 2000, "")
+        training.run(keep_evaluator)
     assert len(files) < len(training.curve)
     for point in training.curve:
         file = files[max(done for done in files if done <= point["games"])]
@@ -82,12 +82,11 @@ def test_interrupted_training_goes_on_to_the_same_evaluator(tmp_path):
         if done > total / 2:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        training("broken", 3).run(interrupt)
-    resumed = training("broken", None)
-    assert 0 < resumed.learner.games < 4000
-    whole = training("whole", 3)
-    assert resumed.run().to_bytes() == whole.run().to_bytes()
+    with pytest.raises(KeyboardInterrupt), training("broken", 3) as broken:
+        broken.run(interrupt)
+    with training("broken", None) as resumed, training("whole", 3) as whole:
+        assert 0 < resumed.learner.games < 4000
+        assert resumed.run().to_bytes() == whole.run().to_bytes()
     assert resumed.curve == whole.curve
 
 

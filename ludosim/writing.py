@@ -1,0 +1,70 @@
+"""What protects the output of every command: a lock against other commands, and plain words for faults."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ludosim.errors import InputError
+from ludosim.storage import drafts_of, remove_drafts
+
+_FOLDER_LOCK = ".lock"
+_DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def explaining_write_errors(place: object, saved: str = "") -> Iterator[None]:
+    """`saved` is a sentence on what is kept, for the message about a full disk."""
+    try:
+        yield
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        if error.errno in _DISK_IS_FULL:
+            raise InputError(
+                f"cannot write to {place} ({cause}): the disk is full. "
+                + " ".join([saved, "Free some space, and give the same command again."]).lstrip()
+            ) from None
+        raise InputError(f"cannot write to {place} ({cause}); mend that, or choose another path") from None
+
+
+def is_unused(folder: Path, first_file: str) -> bool:
+    """Whether it is absent or empty, but for what a command leaves that is killed before its first file."""
+    if not folder.is_dir():
+        return not folder.exists()
+    return set(folder.iterdir()) <= {folder / _FOLDER_LOCK, *drafts_of(folder / first_file)}
+
+
+@contextmanager
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Only for a folder that is the command's own, since the drafts of a killed command are removed."""
+    with _locked(folder / _FOLDER_LOCK, folder):
+        remove_drafts(folder)
+        yield
+
+
+@contextmanager
+def locked_file(path: Path) -> Iterator[None]:
+    with _locked(path.with_name(f".{path.name}.lock"), path):
+        yield
+
+
+@contextmanager
+def _locked(lock_file: Path, place: Path) -> Iterator[None]:
+    """The lock is the operating system's, so it ends with the process however that ends."""
+    import filelock
+
+    with explaining_write_errors(place):
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = filelock.FileLock(lock_file).acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(
+                f"{place} is in use by another run; wait for it, or choose another --out"
+            ) from None
+    with lock:
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock_file.unlink()
