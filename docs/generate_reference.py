@@ -159,6 +159,7 @@ def commands_page() -> Iterator[str]:
         "`ludosim COMMAND --help` prints the same text. A count may be written as `1e6` or `1_000_000`."
         " Results go to standard output, and progress and warnings to standard error. Unless a command says"
         " otherwise, it exits with 0 on success, 1 if an agent failed, 2 for bad input and 130 after Ctrl-C."
+        " SIGTERM and SIGHUP stop it as Ctrl-C does, with 143 and 129."
     )
     summaries = {name: inspect.cleandoc(command.help) for name, command in sorted(commands.items())}
     rows = [(f"[{name}](#ludosim-{name})", text.partition("\n\n")[0]) for name, text in summaries.items()]
