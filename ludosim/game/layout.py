@@ -12,10 +12,11 @@ from ludosim.engine.packed import FLAGS, Positions, flag, packed
 from ludosim.engine.pairs import SQUARE_CAPACITY
 from ludosim.engine.turn import VOID_SIX
 from ludosim.errors import InputError, located
+from ludosim.game.drawing.colours import seat_words
 from ludosim.inputs import whole_number
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules, corners, pieces_needed
+from ludosim.rules.rules import Rules, corners, pieces_needed, spelled
 from ludosim.rules.sides import Sides
 
 
@@ -150,13 +151,14 @@ def _numbers(name: str, values: object, lowest: int, highest: int) -> tuple[int,
 
 def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
     geometry = Geometry.of(rules)
-    furthest = geometry.places[-1]
-    pieces = tuple(_numbers(f"seat {seat}", own, 0, furthest) for seat, own in enumerate(listed(given)))
-    if [len(own) for own in pieces] != [rules.pieces] * rules.players:
+    by_seat = list(map(listed, listed(given)))
+    if [len(own) for own in by_seat] != [rules.pieces] * rules.players:
         raise InputError(
             f"the rules have players={rules.players} and pieces={rules.pieces}; give that many lists of "
             "that many numbers, with 0 for a piece in the yard"
         )
+    furthest = geometry.places[-1]
+    pieces = tuple(_numbers(seat_words(rules, seat), own, 0, furthest) for seat, own in enumerate(by_seat))
     if geometry.home_cell not in geometry.places and any(geometry.home_cell in own for own in pieces):
         raise InputError(
             f"with home_square={rules.home_square}, {geometry.home_cell} is home; write it as {geometry.home}"
@@ -176,11 +178,15 @@ def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
 def _checked_finishers(rules: Rules, pieces: Sequence[Sequence[int]], given: object) -> tuple[int, ...]:
     home, sides = BOARDS[rules.board].home, Sides.of(rules)
     done = [seat for seat, own in enumerate(pieces) if own.count(home) >= pieces_needed(rules)]
+    names = " and ".join(seat_words(rules, seat) for seat in done) or "nobody"
     if given is None and len(done) > 1 and sides.size == 1:
-        raise InputError(f"finished: seats {done} have finished; list them in their order of finishing")
+        raise InputError(
+            f"finished: {names} have finished; list their seats in their order of finishing, "
+            f"such as finished={spelled(tuple(done))}"
+        )
     finished = _numbers("finished", done if given is None else given, 0, rules.players - 1)
     if sorted(finished) != done:
-        raise InputError(f"finished: the seats with enough pieces home are {done}, not {list(finished)}")
+        raise InputError(f"finished: must list those with enough pieces home: {names}, not {list(finished)}")
     most = rules.players - 1 if rules.play_on or sides.size > 1 else 1
     if len(finished) > most:
         raise InputError(f"finished: the game would have ended before {len(finished)} seats finished")

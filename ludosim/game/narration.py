@@ -1,5 +1,9 @@
 """The steps of a game in plain words, with the colours and numbers that the drawing shows."""
 
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ludosim.engine.turn import VOID_SIX
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.grid import printed_number
 from ludosim.game.drawing.marks import trail_mark, turn_mark
@@ -41,13 +45,37 @@ def step_words(before: State, step: Step, after: State, late: bool = False) -> s
     if isinstance(step, Move):
         whose = f" for {seat_colour(rules, before.mover).name}" if before.mover != before.turn else ""
         return f"{name}{', out of time,' if late else ''} moves{whose} {move_words(before, step)}."
-    if after.moves:
-        outcome = ""
-    elif after.pieces != before.pieces:
-        outcome = ": the third six sends a piece back"
-    else:
-        outcome = ": no move"
+    outcome = "" if after.moves else f": {no_move_words(before, step)}"
     return f"{name} throws {' and '.join(map(str, step))}{outcome}."
+
+
+def no_move_words(before: State, faces: tuple[int, ...]) -> str:
+    """Why a throw allows no move."""
+    if before.rules.three_sixes == "off" or before.sixes + (6 in faces) < VOID_SIX:
+        return f"no move, because {' and '.join(_hindrances(before, faces))}"
+    words = "a third six in a row is void and ends the turn"
+    if last := before._layout().last:
+        return f"{words}, and the piece on {place_words(before.rules, before.mover, last)} goes to the yard"
+    return words
+
+
+def _hindrances(before: State, faces: tuple[int, ...]) -> Iterator[str]:
+    """A piece is blocked if it could move were pairs no obstacle. Any other lacks the right number."""
+    rules = before.rules
+    unhindered = State._set_up(_with_exposed_pairs(rules), before._layout()).roll(*faces)
+    blocked = {move.source for move in unhindered.moves}
+    others = set(before.pieces[before.mover]) - blocked - {BOARDS[rules.board].home}
+    if YARD in others:
+        yield f"entering takes a {' or '.join(map(str, rules.entry))}"
+    if others - {YARD}:
+        yield "getting home takes the exact count"
+    if blocked:
+        yield "the way is blocked"
+
+
+@lru_cache(maxsize=1024)
+def _with_exposed_pairs(rules: Rules) -> Rules:
+    return rules.replace(pairs="exposed")
 
 
 def step_marks(before: State, step: Step, after: State) -> list[str]:

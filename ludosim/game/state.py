@@ -10,6 +10,7 @@ from ludosim.engine.packed import BONUS, MOVER, OVER, PIECE_ROWS, SIXES, TURN, U
 from ludosim.engine.positions import after_moves, after_throws, list_moves, places_in, settled
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.errors import InputError, located
+from ludosim.game.drawing.colours import seat_words
 from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
 from ludosim.game.drawing.text_board import draw_board
 from ludosim.game.layout import (
@@ -91,10 +92,14 @@ class State:
                 "the game is over, so it has no dice, bonus, sixes or last piece; leave them out"
             )
         if not state.over and mover in layout.finished:
-            raise InputError(f"turn: seat {mover} has finished; give the turn to a seat that still plays")
+            raise InputError(
+                f"turn: {seat_words(rules, mover)} has finished; give the turn to one who still plays"
+            )
         for seat in () if state.over else layout.finished:
             if set(layout.pieces[seat]) - {YARD, BOARDS[rules.board].home}:
-                raise InputError(f"pieces: seat {seat} has finished, so those not home are in its yard (0)")
+                raise InputError(
+                    f"pieces: {seat_words(rules, seat)} has finished, so those not home are in its yard (0)"
+                )
         return state
 
     def _then(self, position: Positions) -> Self:

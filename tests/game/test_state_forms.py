@@ -51,7 +51,7 @@ def test_the_notation_is_read_as_people_type_it(text):
     ("text", "cause"),
     [
         ("", "players=2 and pieces=2"),
-        ("0,5/0,x", "seat 1: must be a whole number"),
+        ("0,5/0,x", r"Yellow \(seat 1\): must be a whole number"),
         ("0,5/0,9 trun=1", "did you mean 'turn'"),
         ("0,5/0,9 dice=7", "from 1 to 6"),
         ("0,5/0,9 dice=1,2", "the rules have dice=1"),
@@ -84,7 +84,7 @@ def test_bad_notation_is_refused_with_its_cause(text, cause):
         (TWO.replace(home_square="lane_end"), [[0, 56], [0, 0]], {}, "write it as 57"),
         (TWO.replace(pairs="barriers"), [[1, 1], [0, 27]], {}, "more than two"),
         (Rules(pieces=1), [[57], [57], [0], [0]], {"turn": 2}, "order of finishing"),
-        (Rules(pieces=1), [[57], [0], [0], [0]], {"turn": 0}, "seat 0 has finished"),
+        (Rules(pieces=1), [[57], [0], [0], [0]], {"turn": 0}, r"Red \(seat 0\) has finished"),
         (Rules(players=3, pieces=2, pieces_to_win=1), [[5, 57], [0, 0], [0, 0]], {"turn": 1}, "in its yard"),
         ("classic", [[0] * 4] * 4, {}, "must be ludosim.Rules"),
     ],

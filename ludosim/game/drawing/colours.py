@@ -24,3 +24,8 @@ BY_CORNER = {"ludo": (RED, GREEN, YELLOW, BLUE), "parchis": (YELLOW, BLUE, RED, 
 
 def seat_colour(rules: Rules, seat: int) -> Colour:
     return BY_CORNER[rules.board][corners(rules)[seat]]
+
+
+def seat_words(rules: Rules, seat: int) -> str:
+    """For messages: a drawing shows the colour, and the notation takes the number."""
+    return f"{seat_colour(rules, seat).name} (seat {seat})"

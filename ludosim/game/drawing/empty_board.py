@@ -5,6 +5,7 @@ Appearance is set by attributes and never by `style`, which a strict Content-Sec
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ludosim.game.drawing.colours import BY_CORNER, Colour
@@ -16,6 +17,7 @@ from ludosim.rules.rules import Rules, corners
 CELL = 40
 INK, PAPER = "#33302b", "#fffdf7"
 _ARM_WIDTHS = {"ludo": CELL, "parchis": 68}  # a Parchís square holds its number and a pair abreast
+_NUMBER_SIZE = 24  # about 10 px on a phone
 _LINE, _SAFE = "#9c9585", "#e9e4d6"
 _STAR = "M0-13 3.4-4.6 12.4-4 5.4 1.8 7.6 10.5 0 5.7-7.6 10.5-5.4 1.8-12.4-4-3.4-4.6Z"
 _ARROW = "M-9 0H8M1-7 8 0 1 7"
@@ -66,6 +68,26 @@ def cell_box(board: str, cell: Cell) -> Box:
     return Box(x, y, right - x, bottom - y)
 
 
+def _number_and_piece_points(board: str, cell: Cell) -> tuple[Point, Point]:
+    """On a numbered square, the number takes the outer end, and leaves the other to a piece or a star."""
+    box, middle = cell_box(board, cell), board_side(board) // 2
+    x, y = box.centre
+    if box.width > box.height:
+        outward = 1 if x > middle else -1
+        return (x + 18 * outward, y), (x - 14 * outward, y)
+    outward = 1 if y > middle else -1
+    return (x, y + 20 * outward), (x, y - 14 * outward)
+
+
+@cache
+def piece_point(board: str, cell: Cell) -> Point:
+    """Where a lone piece stands."""
+    loop = loop_cells(board)
+    if cell in loop and printed_number(board, loop.index(cell)):
+        return _number_and_piece_points(board, cell)[1]
+    return cell_box(board, cell).centre
+
+
 def yard_box(board: str, corner: int) -> Box:
     arm = SIDES[board] // 2 - 1
     y, x = (0 if line < arm else _edge(board, arm + 3) for line in yard_cell(board, corner))
@@ -105,30 +127,32 @@ def _quarter(rules: Rules, corner: int) -> Iterator[str]:
     for place, box in enumerate(lane[1:], board.turn_off + 1):
         is_home = place == Geometry.of(rules).home_cell
         yield box.rect(fill=colour.fill if is_home else colour.tint, stroke=_LINE)
-    yield _arrow(lane[1], lane[2], colour.fill)
+    yield _arrow(lane[1].centre, _bearing(lane[1], lane[2]), colour.fill)
     middle, half = board_side(name) // 2, _ARM_WIDTHS[name] * 3 // 2
     turned = f"{translation((middle, middle))} rotate({_bearing(lane[0], lane[1])})"
     yield tag("path", d=f"M0 0 {-half} {-half}V{half}Z", transform=turned, fill=colour.fill, stroke=PAPER)
 
 
 def _loop_square(rules: Rules, square: int, past_start: int, colour: Colour) -> Iterator[str]:
-    loop, is_start = loop_cells(rules.board), past_start == 0
-    box = cell_box(rules.board, loop[square])
-    has_star = square in Geometry.of(rules).safe_stars
-    yield box.rect(fill=colour.fill if is_start else _SAFE if has_star else PAPER, stroke=_LINE)
+    """Only a safe square is filled."""
+    name, loop, is_start = rules.board, loop_cells(rules.board), past_start == 0
+    box, point = cell_box(name, loop[square]), piece_point(name, loop[square])
+    is_coloured, has_star = is_start and rules.safe_starts, square in Geometry.of(rules).safe_stars
+    yield box.rect(fill=colour.fill if is_coloured else _SAFE if has_star else PAPER, stroke=_LINE)
     if is_start:
-        yield _arrow(box, cell_box(rules.board, loop[square + 1]), colour.ink)
+        bearing = _bearing(box, cell_box(name, loop[square + 1]))
+        yield _arrow(point, bearing, colour.ink if is_coloured else colour.fill)
     if has_star:
-        yield tag("path", d=_STAR, transform=translation(box.centre), fill=_LINE)
-    if number := printed_number(rules.board, square):
-        at = (box.x + 11, box.y + 9)
-        yield text(number, at, 13, colour.ink if is_start else "#6b6557")
+        yield tag("path", d=_STAR, transform=translation(point), fill=_LINE)
+    if number := printed_number(name, square):
+        at, _ = _number_and_piece_points(name, loop[square])
+        yield text(number, at, _NUMBER_SIZE, colour.ink if is_coloured else "#6b6557")
 
 
 def _bearing(start: Box, end: Box) -> int:
     return round(math.degrees(math.atan2(end.y - start.y, end.x - start.x)))
 
 
-def _arrow(box: Box, towards: Box, colour: str) -> str:
-    turned = f"{translation(box.centre)} rotate({_bearing(box, towards)})"
+def _arrow(point: Point, bearing: int, colour: str) -> str:
+    turned = f"{translation(point)} rotate({bearing})"
     return tag("path", d=_ARROW, transform=turned, fill="none", stroke=colour, stroke_width=3)

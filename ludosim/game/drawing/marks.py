@@ -17,6 +17,7 @@ from ludosim.game.drawing.empty_board import (
     cell_box,
     empty_board,
     nests,
+    piece_point,
     tag,
     text,
     translation,
@@ -77,6 +78,12 @@ def _box(rules: Rules, seat: int, progress: int) -> Box:
     return cell_box(rules.board, cell_of(rules, seat, progress))
 
 
+def _point(rules: Rules, seat: int, progress: int) -> Point:
+    if progress == YARD:
+        return _box(rules, seat, YARD).centre
+    return piece_point(rules.board, cell_of(rules, seat, progress))
+
+
 def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Point, float]]:
     """The seat, progress, count, place and scale of each token. In a crowd a colour has one token."""
     stacks: dict[Box, list[tuple[int, int]]] = defaultdict(list)
@@ -89,8 +96,9 @@ def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Poi
         merged = len(stack) > 2 or stack[0][1] == Geometry.of(rules).home
         tokens = list(Counter(stack).items()) if merged else [(piece, 1) for piece in stack]
         offsets, scale = _arrangement(box, len(tokens))
+        x, y = _point(rules, *stack[0]) if len(tokens) == 1 else box.centre
         for ((seat, progress), count), (across, down) in zip(tokens, offsets, strict=False):
-            yield seat, progress, count, (box.centre[0] + across, box.centre[1] + down), scale
+            yield seat, progress, count, (x + across, y + down), scale
 
 
 def _arrangement(box: Box, tokens: int) -> tuple[list[Point], float]:
@@ -124,13 +132,13 @@ def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
     """A faint ring on each square that a move lands on."""
     ring = tag("circle", r=19, fill="transparent", stroke="#ffeaa8", stroke_width=4)
     ring += tag("circle", r=19, fill="none", stroke="#a87400", stroke_width=2, stroke_dasharray="3 5")
-    places = {move.target: translation(_box(rules, seat, move.target).centre) for move in moves}
+    places = {move.target: translation(_point(rules, seat, move.target)) for move in moves}
     return [tag("g", ring, transform=at, class_="landing", data_target=to) for to, at in places.items()]
 
 
 def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> str:
     """The way that a move goes: dotted for one that was played, a gold line and frame for one advised."""
-    points = [_box(rules, seat, place).centre for place in Geometry.of(rules).path(move.source, move.target)]
+    points = [_point(rules, seat, place) for place in Geometry.of(rules).path(move.source, move.target)]
     path = "M" + " ".join(f"{x} {y}" for x, y in points)
     if advised:
         way = tag("path", d=path) + Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)

@@ -21,8 +21,13 @@ def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None) -> 
     side = range(SIDES[rules.board])
     rows = ["".join(marks.get((row, column), "").center(_CELL_WIDTH) for column in side) for row in side]
     seats = [f"{_LETTERS[seat]} = seat {seat}: {spelled(own)}" for seat, own in enumerate(layout.pieces)]
-    key = "s start, * star, : lane, H home; 3A is three pieces of A"
-    return "\n".join([*(row.rstrip() for row in rows), "", *seats, _status(layout, places), key])
+    return "\n".join([*(row.rstrip() for row in rows), "", *seats, _status(layout, places), _key(rules)])
+
+
+def _key(rules: Rules) -> str:
+    start = "s start" if rules.safe_starts else "s start (not safe)"
+    star = ", * star" if rules.safe_stars else ""
+    return f"{start}{star}, : lane, H home; 3A is three pieces of A"
 
 
 def _empty_board(rules: Rules) -> dict[Cell, str]:

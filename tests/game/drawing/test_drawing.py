@@ -1,9 +1,9 @@
-"""The drawing of a position, the words for a step, the scores and the replay page's text."""
+"""The drawing of a position, the scores and the replay page's text."""
 
 import json
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from xml.etree import ElementTree
 
 import pytest
@@ -11,10 +11,12 @@ import pytest
 import ludosim
 from ludosim import Move, Rules, State
 from ludosim.analysis.replay_page import replay_page
+from ludosim.game.drawing.empty_board import PAPER, Box, cell_box
 from ludosim.game.drawing.grid import SIDES, loop_cells
 from ludosim.game.drawing.marks import trail_mark
-from ludosim.game.narration import place_words, step_words
+from ludosim.game.narration import place_words
 from ludosim.game.scores import scores
+from ludosim.rules.geometry import Geometry
 
 
 def tokens(state):
@@ -74,14 +76,17 @@ def test_a_locked_piece_leaves_its_trail_through_the_gap():
     assert 'd="M20 340 20 300 20 260 60 260 100 260"' in trail
 
 
-def test_steps_in_words():
-    before = State.parse("classic players=2: 0,0,0,25/0,0,0,3")
-    thrown = before.roll(4)
-    (move,) = thrown.moves
-    assert step_words(before, (4,), thrown) == "Red throws 4."
-    assert step_words(thrown, move, thrown.play(move)) == "Red moves from 25 to 29 with 4, capturing Yellow."
-    start = State.start(Rules(dice=2), 1)
-    assert step_words(start, (1, 2), start.roll(1, 2)) == "Green throws 1 and 2: no move."
+@pytest.mark.parametrize(("safe_starts", "safe_stars"), list(product([True, False], repeat=2)))
+@pytest.mark.parametrize(("board", "stars"), [("ludo", 4), ("parchis", 8)])
+def test_only_safe_squares_are_drawn_as_safe(board, stars, safe_starts, safe_stars):
+    state = State.start(Rules(board=board, safe_starts=safe_starts, safe_stars=safe_stars))
+    rects = ElementTree.fromstring(state.svg()).findall("{*}rect")
+    fills = {tuple(int(each.get(name)) for name in Box._fields): each.get("fill") for each in rects}
+    filled = [at for at, cell in enumerate(loop_cells(board)) if fills[cell_box(board, cell)] != PAPER]
+    assert filled == sorted(Geometry.of(state.rules).safe_squares)
+    *rows, key = state.picture().splitlines()
+    assert "".join(rows).count("*") == stars * safe_stars
+    assert ("* star" in key, "not safe" in key) == (safe_stars, not safe_starts)
 
 
 def test_finishers_and_teams_have_scores_too():
