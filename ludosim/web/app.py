@@ -15,7 +15,7 @@ from ludosim.web import views
 from ludosim.web.game_store import GameStore
 from ludosim.web.guards import LOCKED_DOWN, body, guard
 from ludosim.web.live_game import LiveGame
-from ludosim.web.seats import SeatRequest, offered_agents, take_seats
+from ludosim.web.seats import SeatRequest, offered_agents, take_seats, unsuited_agents
 
 MAX_ROLLOUTS = 3_000  # nothing can stop a request, so a longer analysis is left to `ludosim analyse`
 
@@ -52,6 +52,8 @@ def create_app(rules: Rules, named: Mapping[str, Agent], store: GameStore) -> Fl
 
 
 def _add_setting_up(app: Flask, first_rules: Rules, named: Mapping[str, Agent], store: GameStore) -> None:
+    offered = offered_agents(named)
+
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
@@ -63,13 +65,13 @@ def _add_setting_up(app: Flask, first_rules: Rules, named: Mapping[str, Agent], 
     @app.post("/api/rules")
     def try_rules() -> views.View:
         rules = _Settings(**body()).chosen_rules()
-        return views.rules_view(rules, offered_agents(rules, named))
+        return views.rules_view(rules, offered, unsuited_agents(rules, offered))
 
     @app.post("/api/games")
     def new_game() -> views.View:
         settings = _Settings(**body())
         rules = settings.chosen_rules()
-        game = LiveGame(rules, take_seats(rules, settings.players, offered_agents(rules, named)))
+        game = LiveGame(rules, take_seats(rules, settings.players, offered))
         return views.game_view(store.add(game), game)
 
 

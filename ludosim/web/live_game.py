@@ -101,7 +101,7 @@ class LiveGame:
             self._first,
             tuple(self.steps),
             earned_places(self.state),
-            tuple(seat.name for seat in self.seats),
+            tuple(seat.label for seat in self.seats),
             commitment=self._dice.commitment,
             secret=None if self.due else self._dice.secret,
             opening=self._opening,
@@ -109,6 +109,8 @@ class LiveGame:
         )
 
     def close(self) -> None:
-        for seat in self.seats:
-            if seat.bot:
-                seat.bot.close()
+        """The bots are let go too, since the game is kept for a while and a bot may be large."""
+        bots = {seat.bot for seat in self.seats if seat.bot}
+        self.seats = [seat._replace(bot=None) for seat in self.seats]
+        for bot in bots:
+            bot.close()

@@ -1,40 +1,38 @@
-"""Who may sit at the board, where they sit, and how an agent is asked for one move."""
+"""Who may sit at the board, and where they sit."""
 
+import re
 import secrets
+import unicodedata
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from functools import partial
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
 
 from ludosim.agents.builtin.registry import BUILT_INS
-from ludosim.agents.contract import Agent, Questions
-from ludosim.agents.loading.entries import Entry
-from ludosim.agents.plugins.user_code import within
-from ludosim.arena.faults.watchdog import fault_words
-from ludosim.arena.fixture import Fixture
-from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import draw_seed
-from ludosim.engine.batch import NO_SLOT
-from ludosim.engine.packed import Positions
-from ludosim.engine.rulebook import compiled_rules
-from ludosim.errors import AgentError, InputError
+from ludosim.agents.contract import Agent
+from ludosim.errors import InputError
 from ludosim.game.drawing.colours import seat_colour
-from ludosim.game.move import Move
-from ludosim.game.state import State
 from ludosim.inputs import Model, between, unique_label, unknown
-from ludosim.loop.game_loop import GameLoop, Indices, Slots
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
+from ludosim.web.bots import Bot, OfferedAgent
 
 MAX_NAME_LETTERS = 30
+# Control characters, line breaks, halves of surrogate pairs, and what reverses the text that follows.
+_UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_REST_OF_AN_EMOJI = re.compile(r"\u200d.|[\U0001f3fb-\U0001f3ff]")  # a part joined on, or a skin tone
+_TAKES_NO_ROOM = ("Mn", "Me", "Cf")  # Unicode's categories of accents and unseen characters
 
 
-def _checked_name(name: str) -> str:
-    if len(name) > MAX_NAME_LETTERS or not name.isprintable():
-        raise InputError(f"must be at most {MAX_NAME_LETTERS} printable characters; shorten it")
-    return name.strip()
+def _checked_name(given: str) -> str:
+    name = given.strip()
+    if unfit := _UNFIT_FOR_A_NAME.search(name):
+        raise InputError(f"holds the character {unfit[0]!r}, which is not printable; remove it")
+    categories = map(unicodedata.category, _REST_OF_AN_EMOJI.sub("", name))
+    letters = sum(category not in _TAKES_NO_ROOM for category in categories)
+    if letters > MAX_NAME_LETTERS:
+        raise InputError(f"must be at most {MAX_NAME_LETTERS} characters, not {letters}; shorten it")
+    return name
 
 
 class SeatRequest(Model):
@@ -47,32 +45,50 @@ class SeatRequest(Model):
 
 class Seat(NamedTuple):
     name: str
-    bot: "Bot | None"
+    named_agent: str | None  # the agent, if the seat has another name
+    bot: Bot | None
+
+    @property
+    def label(self) -> str:
+        """For the record."""
+        return f"{self.name} ({self.named_agent})" if self.named_agent else self.name
 
 
-def offered_agents(rules: Rules, named: Mapping[str, Agent]) -> dict[str, Agent]:
+def offered_agents(named: Mapping[str, Agent]) -> dict[str, OfferedAgent]:
     """All that a request can choose from. Its words are looked up here and never loaded."""
-    offered = dict(named)
+    agents = dict(named)
     for name, versions in BUILT_INS.items():
-        with suppress(InputError):
-            agent = versions[-1].from_options({})
-            agent.check_suits(rules)
-            offered.setdefault(name, agent)
-    return offered
+        agents.setdefault(name, versions[-1].from_options({}))
+    return {name: OfferedAgent(name, agent) for name, agent in agents.items()}
+
+
+def unsuited_agents(rules: Rules, offered: Mapping[str, OfferedAgent]) -> dict[str, str]:
+    """Why each cannot play under these rules."""
+    reasons = {}
+    for name, each in offered.items():
+        try:
+            each.agent.check_suits(rules)
+        except InputError as error:
+            reasons[name] = str(error)
+    return reasons
 
 
 def take_seats(
-    rules: Rules, seat_requests: Sequence[SeatRequest], offered: Mapping[str, Agent]
+    rules: Rules, seat_requests: Sequence[SeatRequest], offered: Mapping[str, OfferedAgent]
 ) -> list[Seat]:
+    """As in a match, an agent with several seats has one bot for them all."""
     if len(seat_requests) != rules.players:
         raise InputError(f"the rules have players={rules.players}; give that many, not {len(seat_requests)}")
     seats: list[Seat] = []
+    bots: dict[str | None, Bot] = {}
     for seat_request in _in_seat_order(rules, seat_requests):
         agent = seat_request.agent
-        if agent is not None and agent not in offered:
-            raise unknown("agent", agent, offered)
+        if agent is not None and agent not in bots:
+            if agent not in offered:
+                raise unknown("agent", agent, offered)
+            bots[agent] = offered[agent].new_bot(rules)
         name = unique_label(seat_request.name or agent or "person", [seat.name for seat in seats])
-        seats.append(Seat(name, None if agent is None else Bot(offered[agent], rules, name)))
+        seats.append(Seat(name, agent if seat_request.name else None, bots.get(agent)))
     return seats
 
 
@@ -89,50 +105,3 @@ def _in_seat_order(rules: Rules, seat_requests: Sequence[SeatRequest]) -> list[S
     others = [seat_request for seat_request in seat_requests if seat_request.seat is None]
     secrets.SystemRandom().shuffle(others)
     return [chosen[seat] if seat in chosen else others.pop() for seat in range(rules.players)]
-
-
-class Bot:
-    """An agent in one seat of one game. It plays as in a match: by a step of the same loop.
-
-    Its seed has nothing to do with the game's secret, so it can learn nothing of the dice.
-    """
-
-    def __init__(self, agent: Agent, rules: Rules, name: str) -> None:
-        fixture = Fixture(rules, Lineup.of((Entry(name, agent),), rules), draw_seed())
-        self._name, self._is_plug_in, self._seconds = name, agent.is_plug_in, fixture.seconds_until_hung
-        self._decider, self._has_begun = fixture.new_deciders().get(0), False
-        self._games = fixture.deal(0, 1)
-        self._loop = GameLoop(compiled_rules(rules), fixture.compiled_policies(), self._games)
-        agent.warm_up(rules)
-
-    @property
-    def timeouts(self) -> int:
-        return self._decider.timeouts if self._decider else 0
-
-    def choose(self, state: State) -> Move:
-        self._games["position"] = state._position
-        steps = self._loop.step_by_step(0, {0: partial(self._ask, state)})
-        slot = next(game["slot"] for game in steps if game["slot"] != NO_SLOT)
-        return next(move for move in state.moves if state._slot_of(move) == slot)
-
-    def _ask(self, state: State, positions: Positions, games: Indices) -> Slots:
-        decide = partial(self._decide, Questions(positions, games))
-        if not self._is_plug_in:
-            return decide()
-        try:
-            return within(self._seconds, decide)
-        except (Exception, SystemExit) as error:
-            self.close()
-            raise AgentError(f"{self._name} {fault_words(error, self._seconds)}\nat '{state}'") from error
-
-    def _decide(self, questions: Questions) -> Slots:
-        assert self._decider
-        if not self._has_begun:
-            self._decider.begin(0)
-            self._has_begun = True
-        return self._decider.decide(questions)
-
-    def close(self) -> None:
-        self._has_begun = False
-        if self._decider:
-            self._decider.close()

@@ -14,13 +14,15 @@ from ludosim.analysis.position import analyse
 from ludosim.errors import InputError
 from ludosim.game.scores import scores
 from ludosim.game.state import State
+from ludosim.notices import log
 from ludosim.rules.rules import Rules
 from ludosim.web.app import create_app
+from ludosim.web.bots import Bot
 from ludosim.web.game_store import GameStore
-from ludosim.web.seats import Bot
 
 LOOPBACK = "127.0.0.1"
 _MOST_BYTES_READ = 1_000_000  # up to here, the app refuses a large request in its own words
+_CONNECTIONS = 100  # each has a thread, so that a person's click never queues behind bots that think
 
 
 def serve(rules: Rules, named: Mapping[str, Agent], port: int, on_ready: Callable[[str], None]) -> None:
@@ -32,12 +34,20 @@ def serve(rules: Rules, named: Mapping[str, Agent], port: int, on_ready: Callabl
             f"cannot listen on port {port} ({error.strerror}); --port 0 takes a free one"
         ) from None
     with listener, closing(GameStore()) as store:
+        log.info("Preparing the agents. The first time, they are compiled, which takes a minute or more.")
         _warm_up(rules, named)
         mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and modules would not load
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         on_ready(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
         app = create_app(rules, named, store)
-        waitress.serve(app, sockets=[listener], max_request_body_size=_MOST_BYTES_READ, _quiet=True)
+        waitress.serve(
+            app,
+            sockets=[listener],
+            threads=_CONNECTIONS,
+            connection_limit=_CONNECTIONS,
+            max_request_body_size=_MOST_BYTES_READ,
+            _quiet=True,
+        )
 
 
 def _warm_up(rules: Rules, named: Mapping[str, Agent]) -> None:

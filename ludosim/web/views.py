@@ -1,6 +1,6 @@
 """What the page is told, as plain data. `board`, `badge`, `spots` and `trail` are markup; no name is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ludosim.analysis.position import Analysis
@@ -57,12 +57,13 @@ def _values(rules: Rules) -> dict[str, bool | str]:
     return {name: value if isinstance(value, bool) else spelled(value) for name, value in rules}
 
 
-def rules_view(rules: Rules, agents: Iterable[str]) -> View:
+def rules_view(rules: Rules, agents: Iterable[str], unsuited: Mapping[str, str]) -> View:
     start = State.start(rules)
     return {
         "rules": str(rules),
         "seats": _colours(rules),
-        "agents": list(agents),
+        "agents": [name for name in agents if name not in unsuited],
+        "unsuited": unsuited,
         "board": svg(rules, piece_marks(rules, start.pieces)),
         "position": str(start),
     }
@@ -91,7 +92,9 @@ def game_view(key: str, game: LiveGame) -> View:
         zip(scores(state, "score"), scores(state, "distance"), strict=True)
     ):
         seats[seat] |= {
-            "name": record.agents[seat],
+            "name": game.seats[seat].name,
+            "agent": game.seats[seat].named_agent,
+            "finished_early": _has_finished_early(state, seat),
             "place": record.places[seat],
             "score": score,
             "distance": distance,
@@ -115,6 +118,11 @@ def game_view(key: str, game: LiveGame) -> View:
         "commitment": record.commitment,
         "secret": record.secret,
     }
+
+
+def _has_finished_early(state: State, seat: int) -> bool:
+    """With pieces left out. Its score and distance then have nothing to do with its place."""
+    return seat in state._layout().finished and set(state.pieces[seat]) != {BOARDS[state.rules.board].home}
 
 
 def _move_view(state: State, move: Move) -> View:
@@ -150,8 +158,9 @@ def analysis_view(state: State, analysis: Analysis) -> View:
 def edited(position: str, faces: Sequence[int]) -> tuple[Layout, State, State]:
     """A position as it was written, as the rules settle it, and after the throw, if one is given."""
     rules, layout = read_notation(position, None)
-    if faces:
-        layout = layout._replace(dice=(), bonus=0, again=False)
+    if faces:  # they take the place of the unspent dice, so a six among those leaves the run of sixes
+        sixes = max(layout.sixes - (6 in layout.dice), 0)
+        layout = layout._replace(dice=(), bonus=0, again=False, sixes=sixes)
     state = State.parse(write_notation(rules, layout))
     return layout, state, state.roll(*faces) if faces else state
 

@@ -10,9 +10,9 @@ import pytest
 
 from ludosim import Record, Rules, State, match
 from ludosim.agents.loading.entries import load_entries
-from ludosim.web import game_store, live_game
+from ludosim.web import game_store, live_game, views
 from ludosim.web.app import create_app
-from ludosim.web.seats import Bot
+from ludosim.web.bots import Bot
 
 SHORT = {"players": 2, "pieces": 2, "start_out": 1, "pieces_to_win": 1, "entry": "any", "finish": "any"}
 
@@ -54,12 +54,12 @@ def step(client, view, move=None):
 
 def play_out(client, view):
     """Every view from this one to the end; a person takes the last move."""
-    views = [view]
+    seen = [view]
     while view["due"]:
-        views.append(
+        seen.append(
             view := step(client, view, view["moves"][-1]["move"] if view["due"] == "choice" else None).json
         )
-    return views
+    return seen
 
 
 def record_of(client, view):
@@ -159,6 +159,42 @@ def test_a_plug_ins_fault_is_named_and_the_game_is_kept(client):
     assert client.get(f"/api/games/{thrown['id']}").json == thrown
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "山田\N{IDEOGRAPHIC SPACE}太郎",
+        "Ann\N{NO-BREAK SPACE}Lee",
+        "👩🏽\N{ZERO WIDTH JOINER}🚀" * 30,
+        "e\N{COMBINING ACUTE ACCENT}" * 30,
+    ],
+    ids=["wide space", "no-break space", "joined emoji", "accents"],
+)
+def test_a_name_is_measured_as_it_is_seen_and_the_record_keeps_its_agent(client, name):
+    players = [{"name": name, "seat": 0}, {"name": name[:3], "agent": "random"}]
+    view = client.post("/api/games", json={"rules": SHORT, "players": players}).json
+    assert [(seat["name"], seat["agent"]) for seat in view["seats"]] == [
+        (name, None),
+        (name[:3].strip(), "random"),
+    ]
+    assert record_of(client, view).agents == (name, f"{name[:3].strip()} (random)")
+
+
+@pytest.mark.parametrize(
+    ("details", "sixes"),
+    [
+        ("", 1),
+        ("dice=6", 1),
+        ("dice=6 again=yes sixes=1", 1),
+        ("dice=6 again=yes sixes=2", 2),
+        ("sixes=1", 2),
+    ],
+)
+def test_a_picked_throw_takes_the_place_of_an_unspent_six(details, sixes):
+    position = f"classic players=2: 0,0,5,17/0,0,0,9 {details}"
+    written = views.editor_view(position, [6])["position"]
+    assert [views.edited(each, [6])[-1].sixes for each in (position, written)] == [sixes, sixes]
+
+
 def test_a_game_at_the_cap_ends_and_shows_its_secret(client, monkeypatch):
     monkeypatch.setattr(live_game, "DEFAULT_MAX_ROLLS", 3)
     record = record_of(client, play_out(client, start(client))[-1])
@@ -224,10 +260,15 @@ def test_pages_load_nothing_foreign_and_cannot_be_framed(client):
         ("games", {"players": [{"seat": 1}] * 4}, "two players chose Green"),
         ("games", {"rules": SHORT, "players": [{"seat": 3}, {}]}, "no seat 3"),
         ("games", {"players": [{"name": "a\nb"}] * 4}, "printable"),
+        ("games", {"players": [{"name": "a\N{RIGHT-TO-LEFT OVERRIDE}b"}] * 4}, "printable"),
+        ("games", {"players": [{"name": "^" * 31}] * 4}, "at most 30 characters, not 31"),
+        ("games", {"players": [{"agent": "perfect"}] * 4}, "perfect: this game has"),
         ("games", {"players": [7]}, "item 1"),
         ("games/none/steps", {"step": 0}, "no such game"),
         ("games/none/steps", {}, "step: is missing"),
         ("position", {"position": "classic players=2: 0,0,0,99/0,0,0,0"}, "from 0 to 57"),
+        ("position", {"position": "classic players=2 pieces=1: 0/99"}, "Yellow (seat 1): must be"),
+        ("position", {"position": "classic pieces=1: 57/57/0/0"}, "Red (seat 0) and Green (seat 1) have"),
         ("position", {"position": "classic players=2 pieces=1: 0/0", "throw": [1, 2]}, "dice=1"),
         ("analysis", {"position": "classic players=2 pieces=1: 57/0"}, "the game is over"),
         ("analysis", {"position": "classic players=2 pieces=1: 1/0", "rollouts": 1e6}, "to 3,000"),

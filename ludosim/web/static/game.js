@@ -4,10 +4,13 @@ import { advise, announce, board, byId, colourOf, complain, element, Line, moveB
 
 const STALE = 409;
 const UNKNOWN = 404;
+const DOUBLE_CLICK = { milliseconds: 500, pixels: 12 };
 const line = new Line();
 const hints = new Line();
 let view = null;
-let picked = null; // the source of the piece that was clicked
+let picked = null; // the progress of the square that was clicked, if several moves begin or end there
+let typed = ""; // the first digit of a move's number
+let lastClick = null;
 let isStepping = false;
 let timer = null;
 
@@ -54,7 +57,7 @@ async function refresh() {
 function show(fresh) {
   const news = fresh.step - (view?.step ?? fresh.step - 1);
   const hasMoved = view && news === 1;
-  [view, picked, isStepping] = [fresh, null, false];
+  [view, picked, typed, isStepping] = [fresh, null, "", false];
   hints.hangUp();
   board.innerHTML = view.board;
   if (hasMoved) slide();
@@ -110,7 +113,7 @@ function showTurn() {
   byId("throw").disabled = view.due !== "throw";
   byId("hint").disabled = view.due !== "choice";
   byId("retry").hidden = true;
-  byId("hint-method").textContent = "";
+  byId("hint-method").textContent = byId("prompt").textContent = "";
   showMoves();
   if (hadFocus) byId("status").focus({ preventScroll: true });
 }
@@ -130,11 +133,14 @@ function showMoves() {
 
 function showSeats() {
   const rows = view.seats.map((seat, at) => {
-    const notes = [seat.partner && `with ${seat.partner}`, seat.timeouts && `late ${seat.timeouts}×`].filter(Boolean);
-    const aside = element("span", { className: "quiet" }, " ", notes.join(", "));
+    const notes = [seat.agent, seat.partner && `with ${seat.partner}`, seat.timeouts && `late ${seat.timeouts}×`];
+    const aside = element("span", { className: "quiet" }, " ", notes.filter(Boolean).join(", "));
     const player = element("td", {}, colourOf(seat), ": ", element("bdi", {}, seat.name), aside);
-    const figures = [seat.place || "", seat.score, seat.distance].map((figure) => element("td", {}, figure));
-    const row = element("tr", { ariaCurrent: Boolean(view.due) && at === view.turn }, player, ...figures);
+    const place = element("td", {}, seat.place || "");
+    const totals = seat.finished_early
+      ? [element("td", { colSpan: 2 }, "finished")]
+      : [seat.score, seat.distance].map((total) => element("td", {}, total));
+    const row = element("tr", { ariaCurrent: Boolean(view.due) && at === view.turn }, player, place, ...totals);
     return { row, order: view.due ? at : seat.place || Infinity };
   });
   byId("ranking").tBodies[0].replaceChildren(...rows.sort((a, b) => a.order - b.order).map(({ row }) => row));
@@ -150,41 +156,86 @@ function showRecord() {
   byId("to-edit").hash = `#edit/${new URLSearchParams({ position: view.position })}`;
 }
 
-/** Play the move if only one fits; else set the others aside. */
-function narrow(fits) {
-  const moves = view.moves.filter(fits);
-  if (moves.length === 1) return step(moves[0].move);
-  view.moves.forEach((move, index) => (byId("moves").children[index].hidden = !fits(move)));
-  for (const ring of onBoard(".landing")) {
-    ring.classList.toggle("aside", !moves.some((move) => move.target === Number(ring.dataset.target)));
+/** Set aside all moves but these, in the list and on the board. */
+function offer(moves, prompt) {
+  byId("prompt").textContent = prompt;
+  view.moves.forEach((move, index) => (byId("moves").children[index].hidden = !moves.includes(move)));
+  for (const mark of onBoard(".landing, .movable")) {
+    const end = mark.matches(".landing") ? "target" : "source";
+    mark.classList.toggle("aside", !moves.some((move) => move[end] === progressAt(mark)));
   }
+}
+
+function offerAll() {
+  [picked, typed] = [null, ""];
+  offer(view.moves, "");
+}
+
+/** That of the landing ring or movable piece under an element, or NaN. */
+function progressAt(target) {
+  const data = target.closest(".landing, [data-seat]:has(.movable)")?.dataset;
+  return Number(data?.target ?? data?.progress);
+}
+
+/** A square may be the source of one move and the target of another, so a click on it stands for both. */
+function pick(progress) {
+  const uses = (move, end) => move.source === end || move.target === end;
+  const here = view.moves.filter((move) => uses(move, progress));
+  const between = here.filter((move) => picked !== progress && uses(move, picked));
+  const moves = between.length ? between : here;
+  if (moves.length === 0) return offerAll();
+  if (moves.length === 1) return step(moves[0].move);
+  if (!between.length) picked = progress;
+  offer(moves, between.length ? "Choose from the list." : "Click the move's other end, or choose from the list.");
+  announce(`${moves.map((move) => move.words).join(", or ")}?`);
 }
 
 board.addEventListener("click", ({ target }) => {
   if (view?.due === "throw") step();
-  if (view?.due !== "choice") return;
-  const landing = target.closest(".landing")?.dataset.target;
-  const source = target.closest("[data-seat]:has(.movable)")?.dataset.progress;
-  // A ring may lie on a piece that can move too. Until a piece is picked, the click means that piece.
-  const underRing = picked === null && view.moves.some((move) => String(move.source) === landing);
-  if (landing && !underRing) {
-    return narrow((move) => String(move.target) === landing && [null, String(move.source)].includes(picked));
-  }
-  picked = source ?? landing ?? null;
-  narrow((move) => [null, String(move.source)].includes(picked));
+  else if (view?.due === "choice") pick(progressAt(target));
 });
 
+/** The second half of a double click would take the next step. Not every browser counts taps in `detail`. */
+function ignoreSecondClick(event) {
+  if (!view || !event.detail) return; // a key's click has no detail
+  const isSoon = lastClick && event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK.milliseconds;
+  const isNear = lastClick && Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < DOUBLE_CLICK.pixels;
+  if ((event.detail === 2 || (isSoon && isNear)) && event.target.closest("#board, #game button, #game a")) {
+    event.stopPropagation();
+    event.preventDefault();
+  } else {
+    lastClick = event;
+  }
+}
+addEventListener("click", ignoreSecondClick, { capture: true });
+
 byId("hint").onclick = async () => {
-  const hint = await hints.ask("analysis", { position: view.position });
+  byId("hint-method").textContent = "Thinking…";
+  const hint = await hints.ask("analysis", { position: view.position }).finally(() => {
+    byId("hint-method").textContent = "";
+  });
   view.moves = view.moves.map(({ move }) => hint.moves.find((ranked) => ranked.move === move));
   showMoves();
+  offerAll();
   const [best] = hint.moves;
   byId("hint-method").textContent = hint.method;
   announce(`Hint: ${best.words}, for a chance of ${best.chance}.`);
   [...byId("moves").children].find((button) => button.value === best.move).focus({ preventScroll: true });
 };
 
+/** A number that could be the start of another only selects its move, for Enter or a second digit. */
+function typeDigit(digit) {
+  const number = Number(typed + digit);
+  const button = byId("moves").children[number - 1];
+  offerAll();
+  if (!button) return;
+  if (10 * number > view.moves.length) return button.click();
+  typed = digit;
+  button.focus();
+}
+
 function focusNextMove(by) {
+  typed = "";
   const buttons = [...byId("moves").querySelectorAll("button:not([hidden])")];
   const at = buttons.indexOf(document.activeElement);
   buttons.at(at < 0 ? Math.min(by, 0) : (at + by) % buttons.length)?.focus();
@@ -196,15 +247,16 @@ const keys = {
   h: () => byId("hint").click(),
   arrowdown: () => focusNextMove(1),
   arrowup: () => focusNextMove(-1),
+  escape: offerAll,
 };
-for (let number = 1; number <= 9; number++) keys[number] = () => byId("moves").children[number - 1]?.click();
+for (const digit of "0123456789") keys[digit] = () => typeDigit(digit);
 
 addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   const isTheirs = event.target.matches(key === " " ? "button, input, select" : key.length > 1 ? "select, ol" : "select");
   if (!view?.due || !keys[key] || isTheirs || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  keys[key]();
+  if (!event.repeat || key.startsWith("arrow")) keys[key]();
 });
 
 byId("throw").onclick = () => step();

@@ -20,7 +20,9 @@ export function colourOf(seat) {
 
 /** Replace a list's options, given as [value, text], and keep its choice if that is still among them. */
 export function setOptions(select, options, wanted = select.value) {
-  select.replaceChildren(...options.map(([value, text]) => new Option(text, value)));
+  const made = options.map(([value, text]) => new Option(text, value));
+  const isSame = made.length === select.length && made.every((option, at) => option.isEqualNode(select[at]));
+  if (!isSame) select.replaceChildren(...made); // which would close the list under the user's finger
   if (options.some(([value]) => String(value) === String(wanted))) select.value = wanted;
   return select;
 }
@@ -39,8 +41,12 @@ export function announce(words) {
   byId("announcement").textContent = words;
 }
 
-export function complain(error) {
+/** The message keeps to the foot of the window, and the page scrolls if it would cover the control in use. */
+export function complain(error, control = document.activeElement) {
   byId("error").textContent = error?.message ?? "";
+  if (!error || !control?.matches("button, input, select, textarea")) return;
+  const [message, used] = [byId("error"), control].map((each) => each.getBoundingClientRect());
+  if (used.bottom > message.top && used.top < message.bottom) scrollBy(0, used.bottom - message.top + 10);
 }
 
 /** Requests on behalf of one view. An answer that a newer request has overtaken never arrives. */

@@ -7,6 +7,7 @@ const line = new Line();
 const starting = new Line();
 const inputs = {};
 let form = null;
+let changes = {}; // the user's own settings, which hold under any preset
 
 export async function enter() {
   if (!form) build(await line.ask("form"));
@@ -31,16 +32,25 @@ function build(answer) {
     inputs[name] = options.length
       ? setOptions(element("select", { name }), options.map((option) => [option, option]))
       : element("input", { name, type });
-    byId("fields").append(element("label", {}, name, inputs[name], element("span", { className: "quiet" }, meaning)));
+    const explained = element("span", { className: "quiet" }, meaning);
+    if (name === "players") byId("player-count").append(inputs[name]);
+    else byId("fields").append(element("label", {}, name, inputs[name], explained));
+    noteChange(name, form.values[name]);
   }
-  fill(form.values);
+  fill();
 }
 
 const held = (input) => (input.type === "checkbox" ? "checked" : "value");
+const preset = () => form.presets[byId("preset").value];
 
-function fill(values) {
-  for (const [name, input] of Object.entries(inputs)) input[held(input)] = values[name];
-  byId("summary").textContent = form.presets[byId("preset").value].summary;
+function noteChange(name, value) {
+  if (value === preset().values[name]) delete changes[name];
+  else changes[name] = value;
+}
+
+function fill() {
+  for (const [name, input] of Object.entries(inputs)) input[held(input)] = changes[name] ?? preset().values[name];
+  byId("summary").textContent = preset().summary;
 }
 
 function settings() {
@@ -49,23 +59,55 @@ function settings() {
 }
 
 async function check() {
+  const changed = Object.entries(changes).map(([name, value]) => `${name}=${value}`);
+  byId("chosen-rules").textContent = ["Rules:", byId("preset").value, ...changed].join(" ");
+  byId("undo-changes").hidden = !changed.length;
   const view = await line.ask("rules", settings());
   complain(null);
   board.innerHTML = view.board;
-  byId("chosen-rules").textContent = view.rules;
   byId("to-edit").hash = `#edit/${new URLSearchParams({ position: view.position })}`;
+  showPlayers(view);
+  const unsuited = players().find(({ agent }) => Object.hasOwn(view.unsuited, agent))?.agent;
+  if (unsuited) throw new Error(`${unsuited} cannot play these rules: ${view.unsuited[unsuited]}`);
+}
+
+/** A choice that the rules do not allow stays, and is marked, until the user changes one or the other. */
+function showPlayers(view) {
   const rows = byId("players").children;
   while (rows.length > view.seats.length) rows[rows.length - 1].remove();
   while (rows.length < view.seats.length) byId("players").append(playerRow(rows.length + 1));
-  for (const [index, row] of [...rows].entries()) {
-    const [agent, , seat] = row.children;
-    const usual = index === 0 ? PERSON : form.opponent;
-    const stillSuits = agent.length && [PERSON, ...view.agents].includes(agent.value);
-    const agents = [[PERSON, "a person"], ...view.agents.map((name) => [name, name])];
-    setOptions(agent, agents, stillSuits ? agent.value : usual);
-    const colours = view.seats.map(({ colour, partner }, at) => [at, partner ? `${colour} (with ${partner})` : colour]);
-    setOptions(seat, [["", "seat drawn"], ...colours]);
+  const agents = [[PERSON, "a person"], ...view.agents.map((name) => [name, name])];
+  const colours = view.seats.map(({ colour, partner }, at) => [at, partner ? `${colour} (with ${partner})` : colour]);
+  for (const [index, { children: [agent, , seat] }] of [...rows].entries()) {
+    const chosen = agent.length ? agent.value : index === 0 ? PERSON : form.opponent;
+    const unsuited = Object.hasOwn(view.unsuited, chosen) ? [[chosen, `${chosen} (cannot play)`]] : [];
+    setOptions(agent, [...agents, ...unsuited], chosen);
+    const missing = seat.value >= colours.length ? [[seat.value, `seat ${seat.value} (none)`]] : [];
+    setOptions(seat, [["", "seat drawn"], ...colours, ...missing]);
   }
+}
+
+function players() {
+  return [...byId("players").children].map(({ children: [agent, name, seat] }) => ({
+    agent: agent.value || null,
+    name: name.value,
+    seat: seat.value || null,
+  }));
+}
+
+async function start() {
+  await check();
+  const isSolved = players().some(({ agent }) => agent === "perfect");
+  const why = isSolved ? " perfect first solves the game, unless it has before. That can take minutes." : "";
+  showStarting(`Preparing the players…${why}`);
+  const game = await starting.ask("games", { ...settings(), players: players() }).finally(() => showStarting(""));
+  location.hash = `#game/${game.id}`;
+}
+
+function showStarting(words) {
+  Object.assign(byId("start"), { disabled: Boolean(words), textContent: words ? "Starting…" : "Start the game" });
+  byId("starting").textContent = words;
+  byId("starting").scrollIntoView({ block: "nearest" });
 }
 
 function playerRow(number) {
@@ -78,20 +120,21 @@ function playerRow(number) {
   );
 }
 
-byId("preset").onchange = (event) => {
-  fill(form.presets[event.target.value].values);
+byId("preset").onchange = () => {
+  fill();
   check();
 };
-byId("fields").onchange = check;
-byId("new").onsubmit = async (event) => {
+byId("undo-changes").onclick = () => {
+  changes = {};
+  fill();
+  check();
+};
+byId("fields").onchange = byId("player-count").onchange = ({ target }) => {
+  noteChange(target.name, target[held(target)]);
+  check();
+};
+byId("players").oninput = check;
+byId("new").onsubmit = (event) => {
   event.preventDefault();
-  await check();
-  const players = [...byId("players").children].map(({ children: [agent, name, seat] }) => ({
-    agent: agent.value || null,
-    name: name.value,
-    seat: seat.value || null,
-  }));
-  byId("start").disabled = true;
-  const game = await starting.ask("games", { ...settings(), players }).finally(() => (byId("start").disabled = false));
-  location.hash = `#game/${game.id}`;
+  start().catch((error) => complain(error, byId("start")));
 };

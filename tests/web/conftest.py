@@ -1,0 +1,55 @@
+"""A server in this process, and Chromium."""
+
+import shutil
+import threading
+from contextlib import closing
+
+import pytest
+from werkzeug.serving import make_server
+
+from ludosim import Rules
+from ludosim.web.app import create_app
+from ludosim.web.game_store import GameStore
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+PATIENCE = 60_000  # milliseconds; a first request may compile
+
+
+@pytest.fixture(scope="module")
+def store():
+    with closing(GameStore()) as store:
+        yield store
+
+
+@pytest.fixture(scope="module")
+def address(store):
+    server = make_server("127.0.0.1", 0, create_app(Rules(), {}, store), threaded=True)
+    thread = threading.Thread(target=server.serve_forever)
+    thread.start()
+    yield f"http://127.0.0.1:{server.port}/"
+    server.shutdown()
+    thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
+    if not CHROMIUM:
+        pytest.skip("the browser tests need Chromium on the PATH")
+    playwright.expect.set_options(timeout=PATIENCE)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def page(browser, address):
+    """A script's error, a breach of the content policy or a request to elsewhere fails the test."""
+    with browser.new_context() as context:
+        context.set_default_timeout(PATIENCE)
+        faults, requests = [], []
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
+        context.on("request", lambda request: requests.append(request.url))
+        yield context.new_page()
+    assert not faults
+    assert all(url.startswith((address, "file:", "blob:", "data:")) for url in requests)
