@@ -74,9 +74,9 @@ def _number_and_piece_points(board: str, cell: Cell) -> tuple[Point, Point]:
     x, y = box.centre
     if box.width > box.height:
         outward = 1 if x > middle else -1
-        return (x + 18 * outward, y), (x - 14 * outward, y)
+        return (x + 19 * outward, y), (x - 17 * outward, y)
     outward = 1 if y > middle else -1
-    return (x, y + 20 * outward), (x, y - 14 * outward)
+    return (x, y + 20 * outward), (x, y - 15 * outward)
 
 
 @cache

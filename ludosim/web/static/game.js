@@ -4,6 +4,7 @@ import { advise, announce, board, byId, colourOf, complain, element, Line, moveB
 
 const STALE = 409;
 const UNKNOWN = 404;
+const MOVE_ENDS = ".landing, [data-seat]:has(.movable)";
 const DOUBLE_CLICK = { milliseconds: 500, pixels: 12 };
 const line = new Line();
 const hints = new Line();
@@ -160,7 +161,7 @@ function showRecord() {
 function offer(moves, prompt) {
   byId("prompt").textContent = prompt;
   view.moves.forEach((move, index) => (byId("moves").children[index].hidden = !moves.includes(move)));
-  for (const mark of onBoard(".landing, .movable")) {
+  for (const mark of onBoard(MOVE_ENDS)) {
     const end = mark.matches(".landing") ? "target" : "source";
     mark.classList.toggle("aside", !moves.some((move) => move[end] === progressAt(mark)));
   }
@@ -173,7 +174,7 @@ function offerAll() {
 
 /** That of the landing ring or movable piece under an element, or NaN. */
 function progressAt(target) {
-  const data = target.closest(".landing, [data-seat]:has(.movable)")?.dataset;
+  const data = target.closest(MOVE_ENDS)?.dataset;
   return Number(data?.target ?? data?.progress);
 }
 
