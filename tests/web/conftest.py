@@ -41,15 +41,27 @@ def browser():
         yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
 
 
-@pytest.fixture
-def page(browser, address):
-    """A script's error, a breach of the content policy or a request to elsewhere fails the test."""
+@pytest.fixture(scope="module")
+def watched_page(browser):
+    """One for many tests, since a new page costs as much as a test. With its faults and its requests."""
     with browser.new_context() as context:
         context.set_default_timeout(PATIENCE)
         faults, requests = [], []
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
         context.on("request", lambda request: requests.append(request.url))
-        yield context.new_page()
+        yield context.new_page(), faults, requests
+
+
+@pytest.fixture
+def page(watched_page, address):
+    """A script's error, a breach of the content policy or a request to elsewhere fails the test."""
+    page, faults, requests = watched_page
+    faults.clear()
+    requests.clear()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    yield page
+    page.unroute_all()
+    page.goto("about:blank")
     assert not faults
     assert all(url.startswith((address, "file:", "blob:", "data:")) for url in requests)

@@ -86,9 +86,9 @@ def check_the_end(page, commitment):
     assert record.agents == ("<i>me</i>", "expectimax")
     assert page.locator("#secret").inner_text() == record.secret
     assert drawn_pieces(page, 2) == list(record.states())[-1].pieces
-    winner, place, score, _ = page.locator("#ranking tbody tr").first.locator("td").all_inner_texts()
+    winner, *figures = page.locator("#ranking tbody tr").first.locator("td").all_inner_texts()
     assert record.agents[record.places.index(1)] in winner
-    assert (place, score[0]) == ("1", "1")
+    assert figures == ["1", "finished"]
     return record
 
 
