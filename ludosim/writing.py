@@ -54,6 +54,7 @@ def _locked(lock_file: Path, place: Path) -> Iterator[None]:
     """The lock is the operating system's, so it ends with the process however that ends."""
     import filelock
 
+    new_folders = [folder for folder in lock_file.parents if not os.path.exists(folder)]
     with explaining_write_errors(place):
         lock_file.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -62,9 +63,11 @@ def _locked(lock_file: Path, place: Path) -> Iterator[None]:
             raise InputError(
                 f"{place} is in use by another run; wait for it, or choose another --out"
             ) from None
-    with lock:
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                lock_file.unlink()
+    try:
+        yield
+    finally:
+        with lock, suppress(OSError):
+            lock_file.unlink()
+        with suppress(OSError):  # a command that wrote nothing leaves no empty folder
+            for folder in new_folders:
+                folder.rmdir()

@@ -12,6 +12,7 @@ COMMANDS = {
     "tune": f"tune {RULES} --games 20 --generations 1 --final-games 20 --out out/a.toml --force",
     "ladder": f"ladder {RULES} --against random --targets 0.5 --games 500 --out out --force",
     "train": f"train {RULES} --games 10 --out out",
+    "match": f"match random {RULES} --game 0 --save out/a.ludo --overwrite",
 }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from ludosim.game.narration import no_move_words
 from ludosim.game.record import Record, Step
 from ludosim.game.state import State
 from ludosim.report.wording import printable
@@ -21,6 +22,8 @@ def print_steps(
         pieces = "/".join(map(spelled, state.pieces))
         action = f"throws {spelled(step)}" if isinstance(step, tuple) else f"  moves {step} at {pieces}"
         note = ", at random, being late" if number in late else ""
+        if isinstance(step, tuple) and not state.roll(*step).moves:
+            note = f": {no_move_words(state, step)}"
         print(f"{number:4} seat {state.turn} ({printable(agents[state.turn])}) {action}{note}", flush=True)
         if boards and not isinstance(step, tuple):
             print(f"\n{state.play(step).picture()}\n")

@@ -75,7 +75,7 @@ def _hindrances(before: State, faces: tuple[int, ...]) -> Iterator[str]:
 
 @lru_cache(maxsize=1024)
 def _with_exposed_pairs(rules: Rules) -> Rules:
-    return rules.replace(pairs="exposed")
+    return rules.replace(pairs="exposed", must_enter=False)  # a duty would hide the other moves
 
 
 def step_marks(before: State, step: Step, after: State) -> list[str]:

@@ -14,6 +14,7 @@ from ludosim.game.state import State
 from ludosim.inputs import read_text
 from ludosim.rules.rules import Rules
 from ludosim.storage import write_whole
+from ludosim.writing import explaining_write_errors
 
 Step = tuple[int, ...] | Move
 
@@ -78,10 +79,7 @@ class Record:
 
 
 def save_text(path: Path, text: str, overwrite: bool) -> None:
-    with located(path):
-        try:
-            if not overwrite and path.exists() and path.read_bytes() != text.encode():
-                raise InputError("the file exists; choose another name, or ask to overwrite it")
-            write_whole(path, text.encode())
-        except OSError as error:
-            raise InputError(f"cannot write the file ({error.strerror}); check the path") from None
+    with explaining_write_errors(path):
+        if not overwrite and path.is_file() and path.read_bytes() != text.encode():
+            raise InputError(f"{path}: the file exists; choose another name, or ask to overwrite it")
+        write_whole(path, text.encode())

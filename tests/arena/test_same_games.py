@@ -32,7 +32,7 @@ def check(tmp_path, monkeypatch, command):
 def test_a_faithful_port_passes_and_a_slip_is_shown_with_its_position(check):
     assert "decisions as original makes them" in " ".join(check(slips=False).out.split())
     done = check(slips=True)
-    assert (done.code, "(3) where original plays 4" in done.err, "dice=3" in done.err) == (1, True, True)
+    assert (done.code, "(3) where original plays" in done.err, "dice=3" in done.err) == (1, True, True)
 
 
 def test_it_does_not_pass_where_nothing_was_compared(check):

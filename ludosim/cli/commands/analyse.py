@@ -30,8 +30,9 @@ def analyse(
     """
     from ludosim.analysis.parts import analysis_parts
     from ludosim.analysis.position import analyse
+    from ludosim.game.narration import no_move_words
     from ludosim.game.state import State
-    from ludosim.inputs import split_list
+    from ludosim.inputs import split_list, whole_number
 
     rules = rules_from(preset or "classic", settings) if preset or settings else None
     state = State.parse(" ".join(position), rules)
@@ -45,9 +46,11 @@ def analyse(
                 raise InputError(
                     "the position already has dice or a bonus to play; leave out one or the other"
                 )
-            state = state.roll(*split_list(throw))  # type: ignore[arg-type]
+            with located("a face"):
+                faces = tuple(whole_number(face, 1, 6) for face in split_list(throw))
+            before, state = state, state.roll(*faces)
         if not state.moves:
-            print_warnings(["that throw allows no move, so the position after it is analysed"])
+            print_warnings([f"{no_move_words(before, faces)}; the position after that throw is analysed"])
     with progress_bar() as on_progress:
         found = analyse(state, depth, rollouts, seed, evaluator, on_progress)  # type: ignore[arg-type]
     if json:

@@ -13,9 +13,9 @@ def report(
 ) -> None:
     """Write a run folder's report.html again, without playing."""
     from ludosim.runs.load import load
-    from ludosim.runs.report_page import write_report
+    from ludosim.runs.report_page import REPORT, write_report
 
     run = load(folder)
-    with explaining_write_errors(folder):
+    with explaining_write_errors(folder / REPORT):
         page = write_report(run.folder, run.manifest, run.tables)
     print(f"Written to {page}")

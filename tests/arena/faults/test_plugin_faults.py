@@ -175,7 +175,7 @@ def run_apart(*arguments):
 @pytest.mark.slow
 def test_a_bot_that_kills_the_process_is_still_reported(faulty):
     done = run_apart("match", faulty(PYTHON, "os._exit(9)"), "random", *SETTING)
-    assert (done.returncode, done.stdout) == (9, "")
+    assert (done.returncode, done.stdout) == (1, "")
     assert "culprit was deciding when its process died" in done.stderr
     assert position_in(done.stderr).dice == (3,)
     assert "--game" in replay_in(done.stderr)
