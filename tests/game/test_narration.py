@@ -41,3 +41,8 @@ def test_a_throw_with_no_move_says_why(position, faces, why):
 def test_one_who_moves_for_a_partner_is_told_of_the_partners_pieces():
     before = State.parse("classic teams=true pieces=1: 57/0/55/0")
     assert step_words(before, (4,), before.roll(4)) == f"Red throws 4: no move, because {EXACT}."
+
+
+def test_the_duty_to_enter_does_not_hide_that_the_others_are_blocked():
+    before = State.parse("parchis players=2 pieces=3: 0,1,1/0,37,37")
+    assert step_words(before, (5,), before.roll(5)).endswith(f"no move, because {BLOCKED}.")

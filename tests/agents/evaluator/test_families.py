@@ -69,7 +69,7 @@ def test_a_file_holds_its_rules_and_one_that_does_not_is_doubted(tmp_path):
     evaluator = replace(nearest_shipped(rules, 4), command="")
     path.write_bytes(replace(evaluator, rules=rules).to_bytes())
     assert Evaluator.read(path).rules == rules
-    with pytest.warns(UserWarning, match="mine may play badly.*differ in pieces_to_win, entry"):
+    with pytest.warns(UserWarning, match="mine may play badly.*differ in pieces, pieces_to_win, entry"):
         ludosim.match([path, "random"], Rules(pieces=2), games=1, seed=1)
     path.write_bytes(replace(evaluator, rules=None).to_bytes())
     assert "does not say" in ludosim.analyse(ONE_STEP_FROM_WINNING, evaluator=path).warnings[0]
