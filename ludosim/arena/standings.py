@@ -1,5 +1,6 @@
 """From a tally to rows of figures. Rates and places are over the games that have a winner."""
 
+from collections.abc import Mapping
 from typing import Any, TypedDict
 
 import numpy as np
@@ -10,7 +11,7 @@ from ludosim.arena.luck.adjustment import luck_adjusted_rate
 from ludosim.arena.tally import Outcomes, Tally, as_arrays
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides, has_winner, winners
-from ludosim.stats.intervals import Estimate, mean, proportion
+from ludosim.stats.intervals import Estimate, Trials, bounded_mean, mean_count, proportion
 
 Figures = dict[str, Any]  # a row of any of the tables below, or one with further columns
 
@@ -89,7 +90,8 @@ def _standing(fixture: Fixture, tally: Tally, decided: Outcomes, entry: int) -> 
     # An entry wins a game with one seat, or with both seats of a team, so a rate is a share scaled.
     seats_that_win = min(seats, Sides.of(rules).size)
     scale = seats_that_win / seats
-    place = mean((_averaged_places(rules, decided.places) * own).sum(axis=1) / seats, decided.games)
+    places = (_averaged_places(rules, decided.places) * own).sum(axis=1) / seats
+    place = bounded_mean(places, decided.games, *_best_and_worst_place(rules, seats))
     row: Standing = {
         "agent": lineup.entries[entry].label,
         "seats": seats,
@@ -115,6 +117,12 @@ def _standing(fixture: Fixture, tally: Tally, decided: Outcomes, entry: int) -> 
     return adjusted
 
 
+def _best_and_worst_place(rules: Rules, seats: int) -> tuple[float, float]:
+    """The mean place of so many seats in one game."""
+    places = np.arange(rules.players) // Sides.of(rules).size + 1
+    return float(places[:seats].mean()), float(places[-seats:].mean())
+
+
 def _averaged_places(rules: Rules, places: NDArray[np.int64]) -> NDArray[Any]:
     """Equals share the mean of their places, as do the seats of an unfinished game that earned none."""
     if Sides.of(rules).size > 1:
@@ -122,6 +130,11 @@ def _averaged_places(rules: Rules, places: NDArray[np.int64]) -> NDArray[Any]:
     places = np.where(places == 0, (places > 0).sum(axis=1, keepdims=True) + 1, places)
     equals = (places[:, :, None] == places[:, None, :]).sum(axis=2)
     return places + (equals - 1) / 2  # type: ignore[no-any-return]
+
+
+def wins_of_one_side(standing: Mapping[Any, Any], stats: Mapping[Any, Any]) -> Trials:
+    """Of an entry that holds one side. A team's win counts for both its seats in `standing`."""
+    return Trials(standing["wins"] // standing["seats"], stats["no_winner"], stats["games"])
 
 
 def wins_by_seat(fixture: Fixture, tally: Tally) -> list[SeatWins]:
@@ -162,7 +175,7 @@ def game_stats(fixture: Fixture, tally: Tally) -> GameStats:
     rolls, counts = as_arrays(tally.rolls)
     quantiles = np.quantile(rolls, _ROLL_QUANTILES, weights=counts, method="inverted_cdf")
     p05, p25, median, p75, p95, p99 = map(int, quantiles)
-    length, captures = mean(rolls, counts), mean(*as_arrays(tally.captures))
+    length, captures = mean_count(rolls, counts), mean_count(*as_arrays(tally.captures))
     first = wins_by_order(fixture, tally)[0]
     return {
         "games": tally.games,

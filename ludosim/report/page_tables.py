@@ -27,7 +27,7 @@ class PageTable(NamedTuple):
     name: str  # of the table, and of its CSV file
     title: str
     groups: Mapping[str, str]  # columns that are shown only if they hold several values
-    names: Mapping[str, str]  # columns that are always shown
+    names: Mapping[str, str | Cell]  # columns, or words made from a row, that are always shown
     figures: Mapping[str, Cell]
 
     def filled(self, tables: Mapping[str, pd.DataFrame], most_rows: int = MOST_ROWS) -> FilledTable:
@@ -36,7 +36,7 @@ class PageTable(NamedTuple):
         columns = {**varied, **self.names}
         rows, above = [], [""] * len(columns)
         for row in table.head(most_rows).to_dict("records"):
-            names = [str(row[column]) for column in columns.values()]
+            names = [each(row) if callable(each) else str(row[each]) for each in columns.values()]
             # A name that only repeats the row above is left out, which shows the groups.
             cells = ["" if names[:end] == above[:end] else name for end, name in enumerate(names, 1)]
             rows.append(cells + [cell(row) for cell in self.figures.values()])

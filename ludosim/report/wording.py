@@ -1,4 +1,4 @@
-"""Figures in words. An interval is always written "low to high", since a bound may be negative.
+"""Figures in words. Bounds are always written "low to high", since a bound may be negative.
 
 A row holds a figure under its name, and its bounds under NAME_low and NAME_high, as `Estimate.named` gives.
 """
@@ -7,8 +7,11 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from ludosim.stats.intervals import are_many
+
 UNDEFINED = "n/a"
 _LONGEST_NAME = 90
+_NEARLY = 0.1  # the share by which the sides of an interval may differ, if it is written with ±
 
 Row = Mapping[Any, Any]
 
@@ -27,11 +30,14 @@ def percent(rate: float, decimals: int = 2) -> str:
 
 
 def interval(row: Row, name: str, decimals: int = 2, *, scale: float = 1, signed: bool = False) -> str:
-    """Such as "-0.40 to 1.25". Bounds that are None or NaN give UNDEFINED."""
-    low, high = row[f"{name}_low"], row[f"{name}_high"]
-    if low is None or math.isnan(low):
-        return UNDEFINED
-    return " to ".join(number(scale * bound, decimals, signed=signed) for bound in (low, high))
+    """Such as "-0.40 to 1.25", or "3.10 or more". A bound that is None or NaN is missing."""
+    low, high = (
+        UNDEFINED if bound is None else number(scale * bound, decimals, signed=signed)
+        for bound in (row[f"{name}_low"], row[f"{name}_high"])
+    )
+    if low == UNDEFINED:
+        return UNDEFINED if high == UNDEFINED else f"{high} or less"
+    return f"{low} or more" if high == UNDEFINED else f"{low} to {high}"
 
 
 def with_interval(
@@ -55,9 +61,55 @@ def rate_with_interval(row: Row, name: str = "win_rate", decimals: int = 2) -> s
     return with_interval(row, name, decimals, scale=100, unit="%")
 
 
-def mean_with_margin(row: Row, name: str, decimals: int = 2) -> str:
-    margin = row[f"{name}_high"] - row[name]
-    return number(row[name], decimals) + ("" if math.isnan(margin) else f" ±{margin:.{decimals}f}")
+def with_margin(
+    row: Row, name: str, decimals: int = 2, *, scale: float = 1, unit: str = "", signed: bool = False
+) -> str:
+    """Such as "483.4 ±2.4", but "1.00 (1.00 to 1.49)" if the interval is lopsided. Both are rounded outwards.
+
+    An exact figure stands alone.
+    """
+    value, low, high = (scale * row[name + end] for end in ("", "_low", "_high"))
+    if math.isnan(value):
+        return UNDEFINED
+    figure = number(value, decimals, signed=signed) + unit
+    if low == high:
+        return figure
+    if _is_symmetric(value, low, high, decimals):
+        return f"{figure} ±{number(rounded_up(max(value - low, high - value), decimals), decimals)}"
+    outwards = {
+        name: value,
+        f"{name}_low": rounded_down(low, decimals),
+        f"{name}_high": rounded_up(high, decimals),
+    }
+    return with_interval(outwards, name, decimals, unit=unit, signed=signed)
+
+
+def _is_symmetric(value: float, low: float, high: float, decimals: int) -> bool:
+    """Nearly, and so that the longer side would not take the other across 0."""
+    below, above = value - low, high - value
+    margin = max(below, above)
+    keeps_signs = (value < margin) == (low < 0) and (value > -margin) == (high > 0)
+    return keeps_signs and math.isclose(below, above, rel_tol=_NEARLY, abs_tol=10**-decimals)
+
+
+def rounded_up(value: float, decimals: int) -> float:
+    return value if math.isnan(value) else float(math.ceil(value * 10**decimals) / 10**decimals)
+
+
+def rounded_down(value: float, decimals: int) -> float:
+    return -rounded_up(-value, decimals)
+
+
+def mean_of_games(stats: Row, name: str, decimals: int = 2) -> str:
+    """A mean of a match's `stats`, such as its throws. Unfinished games would only have added to it."""
+    if are_many(stats["unfinished"], stats["games"]):
+        return f"at least {number(rounded_down(stats[name], decimals), decimals)}"
+    return with_margin(stats, name, decimals)
+
+
+def share_of_games(some: int, games: int) -> str:
+    """Such as "3 of 64 games"."""
+    return f"{some:,} of {counted(games, 'game')}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -34,6 +34,7 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
         tables=[each.filled(tables) for each in kind.page_tables],
         manifest=manifest,
         method=kind.method,
+        links=kind.links,
         agents=provenance.agents(manifest),
         files=provenance.file_hashes(manifest),
         config=provenance.config_as_toml(manifest["config"]),

@@ -10,6 +10,12 @@ from scipy.special import betaincinv, stdtrit
 
 TAIL = 0.025  # the chance that one bound of an interval is wrong
 FEWEST_FOR_A_MEAN = 30  # counts in a game are skewed, so Student's interval needs some games
+_FEW = 0.01
+
+
+def are_many(unfinished: Any, games: Any) -> Any:
+    """Whether too many games were cut short for a figure to be taken as it stands. For numbers or arrays."""
+    return unfinished > _FEW * games
 
 
 def z_quantile(tail: float) -> float:
@@ -53,14 +59,75 @@ def least_rate(hits: Any, games: Any, tail: float) -> NDArray[Any]:
     return np.where(hits > 0, betaincinv(np.maximum(hits, 1), games - hits + 1, tail), 0)
 
 
+class Trials(NamedTuple):
+    """Games, of which some were cut short before they were either hit or miss."""
+
+    hits: int
+    undecided: int
+    games: int
+
+    def rate(self) -> Estimate:
+        """Among the decided games, with bounds that hold however the others would have ended."""
+        if self.games == self.undecided:
+            return UNDEFINED
+        worst, best = self.extremes()
+        return Estimate(self.hits / (self.games - self.undecided), worst.low, best.high)
+
+    def extremes(self) -> tuple[Estimate, Estimate]:
+        """The rate if all the undecided games were misses, and if all were hits."""
+        return proportion(self.hits, self.games), proportion(self.hits + self.undecided, self.games)
+
+
 def mean(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
-    """Student's interval, from the games with each value. Exact sums keep it the same on any CPU."""
-    games = int(counts.sum())
+    """Student's interval, from the games with each value. It suits values that always vary."""
+    games, average, variance, _ = _moments(values, counts)
+    if games < 2:
+        return Estimate(average, math.nan, math.nan)
+    half_width = t_quantile(games - 1) * math.sqrt(variance / (games - 1))
+    return Estimate(average, average - half_width, average + half_width)
+
+
+def bounded_mean(values: NDArray[Any], counts: NDArray[Any], lowest: float, highest: float) -> Estimate:
+    """A score interval, for values in a known range. If all are at its two ends, this is Wilson's.
+
+    Each bound is the mean of the sample mixed with as much of that end as the games cannot rule out.
+    """
+    games, average, variance, _ = _moments(values, counts)
     if not games:
         return UNDEFINED
-    average = math.fsum(values * counts.astype(float)) / games
-    if games == 1:
+
+    def reach(room: float) -> float:
+        if room <= 0:
+            return 0
+        lean = Z**2 * (room - variance / room) / 2
+        return (lean + math.sqrt(lean**2 + (games + Z**2) * Z**2 * variance)) / (games + Z**2)
+
+    return Estimate(average, average - reach(average - lowest), average + reach(highest - average))
+
+
+def mean_count(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
+    """Student's interval, widened for counts, which may all be equal, or now and then be very large."""
+    games, average, variance, third_moment = _moments(values, counts)
+    if games < 2:
         return Estimate(average, math.nan, math.nan)
-    variance = math.fsum((values - average) ** 2 * counts) / (games - 1)
-    half_width = t_quantile(games - 1) * math.sqrt(variance / games)
-    return Estimate(average, average - half_width, average + half_width)
+    student = t_quantile(games - 1) * math.sqrt(variance / (games - 1))
+    # By how much the variance grows with the mean. For Poisson's counts it is 1.
+    growth = max(third_moment / variance, math.sqrt(variance), 1) if variance else 1
+    below, above = (score_margin(student, Z**2 * each / games) for each in (1, growth))
+    return Estimate(average, max(average - below, 0), average + above)
+
+
+def score_margin(margin: float, least: float) -> float:
+    """A margin widened as in a count's score interval. It is `least` where the sample did not vary."""
+    return math.hypot(margin, least / 2) + least / 2
+
+
+def _moments(values: NDArray[Any], counts: NDArray[Any]) -> tuple[int, float, float, float]:
+    """The games, the mean, and the next two central moments. Exact sums keep them the same on any CPU."""
+    games = int(counts.sum())
+    if not games:
+        return 0, math.nan, math.nan, math.nan
+    average = math.fsum(values * counts.astype(float)) / games
+    distances = values - average
+    squares = distances * distances * counts
+    return games, average, math.fsum(squares) / games, math.fsum(squares * distances) / games

@@ -16,37 +16,69 @@ from ludosim.stats.intervals import TAIL, Estimate, z_quantile
 MEAN_RATING = 1500
 _POINTS_PER_LOG = 400 / math.log(10)
 _VIRTUAL_WINS = 0.5  # for each agent, spread over its line-ups: they keep a clean sweep's rating finite
+_RESERVE = 2  # `most_gain` is a bound for one line-up, but several also move one another
 _MAX_STEPS, _SETTLED = 200, 1e-10
 _DECIMALS = 6  # equal records then give equal ratings, on any CPU
 
 Numbers = NDArray[Any]
 
 
+class _Undecided(NamedTuple):
+    """The games with no winner. Each has a row for each line-up that had any."""
+
+    games: Numbers
+    agents: Numbers  # those seated
+    chances: Numbers  # of each of them, in the model
+    reserve: int
+
+    def most_gain(self, effects: Numbers) -> float:
+        """The most that their winners could add to a figure, which one win for an agent moves by `effects`.
+
+        A strength is the logarithm of a count of wins, so each further win in a line-up adds less.
+        """
+        seated = effects[self.agents]
+        gains = seated.max(axis=1) - (self.chances * seated).sum(axis=1)
+        return self.reserve * float(np.log1p(self.games * gains).sum())
+
+
 class Ratings(NamedTuple):
-    """By agent. All is NaN if the games with a winner do not link every agent to the others."""
+    """By agent. All is NaN if most of an agent's games had no winner, or the rest do not link all agents.
+
+    The estimates come from the games with a winner. Their bounds allow for any winners of the rest.
+    """
 
     points: Numbers
     covariance: Numbers
+    effects: Numbers  # on each log strength, of one more win for each agent
+    undecided: _Undecided
 
     def of(self, agent: int) -> Estimate:
-        return _estimate(self.points[agent], self.covariance[agent, agent], TAIL)
+        return self._estimate(self.points[agent], self.covariance[agent, agent], self.effects[agent], TAIL)
 
     def gap(self, agent: int, opponent: int, tail: float = TAIL) -> Estimate:
         """The agent's lead. Each bound is wrong with the chance `tail`."""
         own, other, shared = self.covariance[[agent, opponent, agent], [agent, opponent, opponent]]
-        return _estimate(self.points[agent] - self.points[opponent], own + other - 2 * shared, tail)
+        lead, effects = (each[agent] - each[opponent] for each in (self.points, self.effects))
+        return self._estimate(lead, own + other - 2 * shared, effects, tail)
+
+    def _estimate(self, value: float, variance: float, effects: Numbers, tail: float) -> Estimate:
+        by_chance = z_quantile(tail) * math.sqrt(variance)
+        below, above = (
+            by_chance + _POINTS_PER_LOG * self.undecided.most_gain(side * effects) for side in (-1, 1)
+        )
+        return Estimate(*(round(float(each), _DECIMALS) for each in (value, value - below, value + above)))
 
 
-def _estimate(value: float, variance: float, tail: float) -> Estimate:
-    half_width = z_quantile(tail) * math.sqrt(variance)
-    return Estimate(*(round(float(value + side * half_width), _DECIMALS) for side in (0, -1, 1)))
-
-
-def fit_ratings(sides: Numbers, wins: Numbers) -> Ratings:
-    """Both have a row for each line-up and a column for each agent: the sides it held, the games it won."""
+def fit_ratings(sides: Numbers, wins: Numbers, no_winner: Numbers | int = 0) -> Ratings:
+    """Each has a row for each line-up. `sides` and `wins` have a column for each agent, with the sides that
+    it held and the games that it won. Every line-up seats the same number of agents.
+    """
     seated, agents = sides > 0, sides.shape[1]
-    if not _are_linked(seated[wins.any(axis=1)]):
-        return Ratings(np.full(agents, math.nan), np.full((agents, agents), math.nan))
+    no_winner = np.broadcast_to(no_winner, len(sides))
+    is_mostly_undecided = no_winner @ seated > wins.sum(axis=1) @ seated
+    if is_mostly_undecided.any() or not _are_linked(seated[wins.any(axis=1)]):
+        unknown = np.full((agents, agents), math.nan)
+        return Ratings(unknown[0], unknown, unknown, _undecided(no_winner, seated, seated * math.nan))
     wins = wins + _VIRTUAL_WINS * seated / seated.sum(axis=0)
     offsets = np.log(sides, out=np.full(sides.shape, -math.inf), where=seated)
     strengths = _most_likely(offsets, wins)
@@ -55,7 +87,13 @@ def fit_ratings(sides: Numbers, wins: Numbers) -> Ratings:
     bread = _centred_inverse(_spread(_expected(wins, chances), chances))
     covariance = bread @ _spread(wins, chances) @ bread
     points = np.round(MEAN_RATING + _POINTS_PER_LOG * strengths, _DECIMALS)
-    return Ratings(points, _POINTS_PER_LOG**2 * covariance)
+    return Ratings(points, _POINTS_PER_LOG**2 * covariance, bread, _undecided(no_winner, seated, chances))
+
+
+def _undecided(no_winner: Numbers, seated: Numbers, chances: Numbers) -> _Undecided:
+    some, agents = no_winner > 0, seated.nonzero()[1].reshape(len(seated), -1)
+    own_chances = np.take_along_axis(chances, agents, axis=1)
+    return _Undecided(no_winner[some], agents[some], own_chances[some], _RESERVE if len(seated) > 1 else 1)
 
 
 def _are_linked(seated: Numbers) -> bool:

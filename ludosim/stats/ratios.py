@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from numpy.typing import NDArray
 
-from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, proportion, t_quantile
+from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, proportion, score_margin, t_quantile
 
 
 class Ratio(NamedTuple):
@@ -47,14 +47,10 @@ class Ratio(NamedTuple):
         trials = min(rate * (1 - rate) / self.variance, self.bottom) if self.variance else self.units
         return proportion(rate * trials, trials)._replace(value=rate)
 
-    def count_interval(self, lowest: float, tail: float = TAIL) -> Estimate:
-        """For a share or a change in one, from `lowest` to 1.
-
-        It is widened as a count's score interval is, so that a rare event does not pass for impossible.
-        """
+    def count_interval(self, lowest: float, tail: float = TAIL, highest: float = 1) -> Estimate:
+        """For counts above the line. It is widened, so that a rare event does not pass for impossible."""
         if self.units < 2:
-            return Estimate(self.value, lowest, 1) if self.units else UNDEFINED
+            return Estimate(self.value, lowest, highest) if self.units else UNDEFINED
         t = t_quantile(self.units - 1, tail)
-        floor = t**2 / 2 / self.bottom
-        margin = math.sqrt(t**2 * self.variance + floor**2) + floor
-        return Estimate(self.value, max(self.value - margin, lowest), min(self.value + margin, 1))
+        margin = score_margin(t * math.sqrt(self.variance), t**2 / self.bottom)
+        return Estimate(self.value, max(self.value - margin, lowest), min(self.value + margin, highest))

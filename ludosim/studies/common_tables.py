@@ -7,7 +7,7 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import Figures
 from ludosim.report.page_tables import Cell, PageTable, count_of
-from ludosim.report.wording import mean_with_margin, number, percent, rate_interval
+from ludosim.report.wording import mean_of_games, number, percent, rate_interval
 from ludosim.studies.plan import Key, Tables
 
 WIN_RATE: dict[str, Cell] = {"Win rate": lambda row: percent(row["win_rate"]), "95% interval": rate_interval}
@@ -29,8 +29,8 @@ STATS = PageTable(
     {
         "Games": count_of("games"),
         "Unfinished": count_of("unfinished"),
-        "Throws": lambda row: mean_with_margin(row, "mean_rolls", 1),
-        "Captures": lambda row: mean_with_margin(row, "mean_captures"),
+        "Throws": lambda row: mean_of_games(row, "mean_rolls", 1),
+        "Captures": lambda row: mean_of_games(row, "mean_captures"),
     },
 )
 BY_ORDER = PageTable(

@@ -45,3 +45,4 @@ class Kind(NamedTuple, Generic[OwnConfig]):
     charts: Callable[[], Sequence[Chart]] = tuple  # a function, so that only a page imports matplotlib
     # More files for the run's folder, from its manifest, tables and warnings.
     write_files: Callable[[Path, Mapping[str, Any], Tables, list[str]], None] | None = None
+    links: Sequence[tuple[str, str]] = ()  # from report.html to such files: the file, and the link's words

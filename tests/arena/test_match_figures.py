@@ -1,6 +1,7 @@
 """The figures of a match: against plain arithmetic on its games, and against figures found elsewhere."""
 
 import math
+import re
 from collections import Counter
 
 import numpy as np
@@ -42,8 +43,11 @@ def wilson(hits, games):
     return np.array([hits / games, *stats.binomtest(int(hits), games).proportion_ci(method="wilson")])
 
 
-def student(values):
-    return [np.mean(values), *stats.ttest_1samp(values, 0).confidence_interval()]
+def assert_near_students_interval(values, row, name):
+    """With hundreds of games, the allowance for small samples is slight."""
+    low, high = stats.ttest_1samp(values, 0).confidence_interval()
+    assert row[name] == pytest.approx(np.mean(values))
+    assert [row[f"{name}_low"], row[f"{name}_high"]] == pytest.approx([low, high], abs=(high - low) / 20)
 
 
 def estimate(row, name):
@@ -63,7 +67,7 @@ def test_standings_are_plain_arithmetic_on_the_games(result):
         assert row["even_rate"] == pytest.approx((places == 1).mean())
         best_game = won.sum(axis=1).max() / row["seats"]
         assert wilson(won.any(axis=1).sum(), len(won)) * best_game == estimate(row, "win_rate")
-        assert student((ranks * own).sum(axis=1) / row["seats"]) == estimate(row, "mean_place")
+        assert_near_students_interval((ranks * own).sum(axis=1) / row["seats"], row, "mean_place")
         worst = won.sum() / row["seats"] / GAMES
         assert row["win_rate_worst"] == pytest.approx(worst)
         assert row["win_rate_best"] == pytest.approx(worst + best_game * (GAMES - len(won)) / GAMES)
@@ -86,8 +90,8 @@ def test_stats_are_plain_arithmetic_on_the_games(result):
     assert list(games["game"]) == list(range(figures["games"])) == list(range(GAMES))
     assert figures["unfinished"] == (games.filter(like="place_") == 0).any(axis=1).sum()
     assert figures["no_winner"] == GAMES - len(decided(result)[0])
-    assert student(games["rolls"]) == estimate(figures, "mean_rolls")
-    assert student(games["captures"]) == estimate(figures, "mean_captures")
+    assert_near_students_interval(games["rolls"], figures, "mean_rolls")
+    assert_near_students_interval(games["captures"], figures, "mean_captures")
     names = {5: "rolls_p05", 25: "rolls_p25", 50: "median_rolls", 75: "rolls_p75", 95: "rolls_p95"}
     for percent, name in (names | {99: "rolls_p99"}).items():
         assert figures[name] == sorted(games["rolls"])[math.ceil(GAMES * percent / 100) - 1]
@@ -120,6 +124,26 @@ def test_intervals_cover_the_truth_95_times_in_100(agents, teams):
     intervals = [estimates(seed, games=240) for seed in range(trials)]
     coverage = np.mean([(low <= truth) & (truth <= high) for low, _, high in intervals], axis=0)
     assert coverage == pytest.approx(0.95, abs=0.03)  # three standard errors
+
+
+def test_the_means_of_small_one_sided_matches_cover_the_truth():
+    agents, rules = ["heuristic", "random"], Rules(players=2)
+    truth = ludosim.match(agents, rules, 20_000, seed=0, jobs=1).standings["mean_place"][0]
+    rows = [ludosim.match(agents, rules, 20, seed, jobs=1).standings.iloc[0] for seed in range(1, 61)]
+    assert any(row["mean_place"] == 1 for row in rows)
+    assert np.mean([1 <= row["mean_place_low"] <= truth <= row["mean_place_high"] for row in rows]) > 0.9
+
+
+def test_a_match_without_a_capture_does_not_rule_captures_out():
+    race = Rules(players=2, pieces=1, start_out=1, entry="any", finish="any")
+    figures = ludosim.match(["fast"], race, games=5, seed=1).stats
+    assert figures["mean_captures"] == figures["mean_captures_low"] == 0 < figures["mean_captures_high"]
+
+
+def test_two_games_print_no_margin_that_reaches_below_zero(command):
+    out = command("match", "heuristic", "random", "--games", 2, "--seed", 1).out
+    assert re.search(r"Captures a game: [\d.]+ \(0.00 to [\d.]+\)", out)
+    assert re.search(r" 1.00 \(1.00 to 2.\d\d\)", out)
 
 
 def assert_within_sampling_error(figures, name, expected, rounding):

@@ -5,6 +5,7 @@ import pickle
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -19,6 +20,20 @@ from ludosim.studies.kinds import KINDS
 
 FOLDERS = Path(__file__).with_name("folders")
 KEPT_GAMES = {"match": 288, "tournament": 72, "balance": 576, "guide": 4644}
+# These intervals of 0.1.0 could have no width, or were too narrow after few games.
+CORRECTED_COLUMNS = {
+    "standings": ["mean_place_low", "mean_place_high"],
+    "stats": ["mean_rolls_low", "mean_rolls_high", "mean_captures_low", "mean_captures_high"],
+    "squares": ["landings_low", "landings_high", "captures_low", "captures_high"],
+    "edge_kept": ["kept_low", "kept_high"],
+    "measures": ["value_low", "value_high"],
+    "differences": ["difference_low", "difference_high", "detectable"],
+    "advice": ["verdict", "change", "change_low", "change_high"],  # it said "never applies" too soon
+}
+CORRECTED_MEASURES = (
+    *("throws", "turns", "minutes", "choices", "longest_wait", "captures", "lead_changes"),  # the means
+    *("no_move_share", "forced_share"),
+)
 SLOW_KINDS = ("balance", "guide")
 each_kind = pytest.mark.parametrize(
     "kind",
@@ -72,6 +87,16 @@ def reproduce(command):
     return lambda folder: json.loads(command("reproduce", folder, "--jobs", 1, "--json").out)
 
 
+def corrected_cells(name, released):
+    """Where a table may differ from that of 0.1.0."""
+    rows = np.ones(len(released), bool)
+    if name == "advice":
+        rows = released["verdict"] == "never applies"
+    elif name in ("measures", "differences"):
+        rows = released["measure"].isin(CORRECTED_MEASURES)
+    return np.outer(rows, released.columns.isin(CORRECTED_COLUMNS.get(name, [])))
+
+
 def assert_same_figures(folder, released):
     """Floats may differ in their last digits on another CPU. Signatures and counts are exact."""
     paths = list((FOLDERS / released).glob("*.csv"))
@@ -79,7 +104,10 @@ def assert_same_figures(folder, released):
     for path in paths:
         expected = pd.read_csv(path)
         found = pd.read_csv(Path(folder, path.name))[expected.columns]
-        pd.testing.assert_frame_equal(found, expected, rtol=1e-6, obj=path.name)
+        corrected = corrected_cells(path.stem, expected)
+        pd.testing.assert_frame_equal(
+            found.mask(corrected), expected.mask(corrected), rtol=1e-6, obj=path.name
+        )
 
 
 def assert_resumed(kind, new_games):

@@ -2,7 +2,15 @@ import math
 
 import pytest
 
-from ludosim.report.wording import interval, listed, rate_interval, rate_with_interval, with_interval
+from ludosim.report.wording import (
+    interval,
+    listed,
+    mean_of_games,
+    rate_interval,
+    rate_with_interval,
+    with_interval,
+    with_margin,
+)
 from ludosim.stats.intervals import UNDEFINED, Estimate
 
 
@@ -33,3 +41,27 @@ def test_an_undefined_figure_says_so():
 
 def test_a_list_in_a_sentence():
     assert [listed("abc"[:count]) for count in range(4)] == ["", "a", "a and b", "a, b and c"]
+
+
+@pytest.mark.parametrize(
+    ("figures", "words"),
+    [
+        ((483.42, 481.05, 485.81), "483.4 ±2.4"),
+        ((1.5, 1.4999, 1.5001), "1.5 ±0.1"),
+        ((2.5, 2.5, 2.5), "2.5"),
+        ((1, 1, 1.41), "1.0 (1.0 to 1.5)"),
+        ((19, 0, 38.5), "19.0 (0.0 to 38.5)"),
+        ((2191.6, 95.17, 15_007), "2,191.6 (95.1 to 15,007.0)"),
+        ((12, 10.29, math.nan), "12.0 (10.2 or more)"),
+        ((-12, math.nan, -10.29), "-12.0 (-10.2 or less)"),
+        ((12, math.nan, math.nan), "12.0"),
+    ],
+)
+def test_only_a_symmetric_interval_is_written_as_a_margin(figures, words):
+    assert with_margin(Estimate(*figures).named("mean"), "mean", 1) == words
+
+
+def test_a_mean_of_games_that_did_not_end_is_a_least_value():
+    stats = Estimate(200, 198, 202).named("mean_rolls") | {"games": 1000}
+    assert mean_of_games(stats | {"unfinished": 1}, "mean_rolls", 0) == "200 ±2"
+    assert mean_of_games(stats | {"unfinished": 100}, "mean_rolls", 0) == "at least 200"

@@ -189,6 +189,12 @@ def test_fixed_seats_and_a_missed_precision_are_warned_of(tmp_path):
     assert tomllib.loads(page.within("pre")[1])["matches"][0]["agents"] == ["fast", "random"]
 
 
+@pytest.mark.slow
+def test_a_missed_precision_is_warned_of_in_self_play(tmp_path):
+    config = 'agents = ["fast"]\ngames = 20\nprecision = 0.01\nrules = {players = 2, pieces = 1}'
+    assert "The precision 0.01 was not reached" in page_of(run(tmp_path, config)).text
+
+
 def test_a_tournament_has_ratings_and_a_win_matrix(tmp_path):
     config = """
     kind = "tournament"

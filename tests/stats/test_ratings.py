@@ -94,3 +94,33 @@ def test_agents_that_no_games_link_have_no_ratings():
     sides = tables_of(2, agents=3)
     fit = fit_ratings(sides, np.array([[7, 3, 0], [0, 0, 0], [0, 0, 0]]))
     assert np.isnan([*fit.of(0), *fit.gap(0, 1)]).all()
+
+
+def test_in_one_line_up_a_gap_reaches_what_the_games_without_a_winner_could_make_it():
+    wins, no_winner = np.array([[6, 3, 2, 1]]) * 10**11, 4 * 10**11
+    gap = fit_ratings(tables_of(4, agents=4), wins, no_winner).gap(0, 1)
+    assert gap == pytest.approx(POINTS * np.log([6 / 3, 6 / 7, 10 / 3]), abs=0.01)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_no_choice_of_the_missing_winners_takes_a_figure_out_of_its_interval(size):
+    """There are too many games for chance to matter. The worst winners go by a ranking of the agents."""
+    rng, sides = np.random.default_rng(size), tables_of(size)
+    for _ in range(10):
+        no_winner = rng.integers(45 * 10**8, size=len(sides))
+        wins = rng.multinomial(10**10 - no_winner, luce_chances(sides, rng.normal(0, 200, sides.shape)))
+        fit = fit_ratings(sides, wins, no_winner)
+        for _ in range(10):
+            winners = np.eye(5)[(sides * (1 + rng.permutation(5))).argmax(axis=1)]
+            true = fit_ratings(sides, wins + no_winner[:, None] * winners).points
+            assert all(fit.of(agent).low < true[agent] < fit.of(agent).high for agent in range(5))
+            for a, b in combinations(range(5), 2):
+                assert fit.gap(a, b).low < true[a] - true[b] < fit.gap(a, b).high
+
+
+def test_a_few_games_without_a_winner_hardly_widen_a_gap():
+    sides = tables_of(2)
+    wins = np.random.default_rng(1).multinomial(10_000, luce_chances(sides, TRUE_POINTS))
+    whole, cut = (fit_ratings(sides, wins, no_winner).gap(0, 1) for no_winner in (0, 1))
+    assert 1 < (cut.high - cut.low) / (whole.high - whole.low) < 1.05

@@ -6,11 +6,13 @@ from typing import Any
 
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
+from ludosim.arena.standings import wins_of_one_side
 from ludosim.learn.weights.candidates import measured_rate
 from ludosim.learn.weights.levels import Level
 from ludosim.learn.weights.tuning import Tuned
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import number, percent, rate_with_interval
+from ludosim.stats.intervals import Trials
 from ludosim.version import versions
 
 Data = dict[str, Any]
@@ -19,6 +21,10 @@ _SEED_AND_GAMES = "Seed {seed}; {games:,} games a figure, on dice that the searc
 
 def _rate(result: MatchResult) -> dict[str, float]:
     return measured_rate(result).named("win_rate")
+
+
+def _wins(result: MatchResult) -> Trials:
+    return wins_of_one_side(result._rows["standings"][0], result.stats)
 
 
 def _lineup(result: MatchResult) -> str:
@@ -37,10 +43,11 @@ def _common_data(results: Mapping[str, MatchResult], own_warnings: list[str]) ->
 
 
 def win_rate_comment(result: MatchResult) -> str:
-    return (
-        f"Wins {rate_with_interval(_rate(result))} of {result.stats['games']:,} fresh games: "
-        f"{_lineup(result)}; {result.rules}."
-    )
+    _, no_winner, games = _wins(result)
+    counted = f"{games:,} fresh games"
+    if no_winner:
+        counted = f"the {games - no_winner:,} that had a winner, of {counted}"
+    return f"Wins {rate_with_interval(_rate(result))} of {counted}: {_lineup(result)}; {result.rules}."
 
 
 def tuning_data(tuned: Tuned, path: Path) -> Data:
@@ -49,9 +56,9 @@ def tuning_data(tuned: Tuned, path: Path) -> Data:
         for before, after in zip(tuned.before, tuned.after, strict=True)
     ]
     warnings = [
-        f"The starting weights did better in {row['lineup']}. Give the search more --games."
-        for row in rows
-        if row["tuned"]["win_rate_high"] < row["start"]["win_rate_low"]
+        f"The starting weights did better in {_lineup(after)}. Give the search more --games."
+        for before, after in zip(tuned.before, tuned.after, strict=True)
+        if _wins(after).rate().high < _wins(before).rate().low
     ]
     results = {f"Before tuning, {_lineup(result)}": result for result in tuned.before}
     results |= {f"After tuning, {_lineup(result)}": result for result in tuned.after}

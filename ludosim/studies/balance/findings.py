@@ -1,11 +1,12 @@
 """A plain verdict for each rule, with the figures behind it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
-from ludosim.report.wording import Findings, Row, counted, quoted
+from ludosim.report.wording import Findings, Row, counted, listed, quoted, share_of_games
+from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.wording import (
     MEASURES,
     Verdict,
@@ -19,6 +20,10 @@ from ludosim.studies.plan import Tables
 
 MOST_ON_A_PAGE = 100
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
+_NONE_ENDED = "no game ended"
+
+# How many games did not end, in words, by variant and match. A self-play match has its player's name.
+Unfinished = Mapping[tuple[str, str], str]
 
 
 class RuleVerdict(NamedTuple):
@@ -37,13 +42,36 @@ def row_names(differences: pd.DataFrame) -> "pd.Series[str]":
 
 def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
     """For each variant and player. A second player's says how far it bears the first one out."""
-    found, differences = [], tables["differences"]
+    found, differences, unfinished = [], tables["differences"], _many_unfinished(tables)
     for _, table in differences.assign(name=row_names(differences)).groupby("variant", sort=False):
         first, *later = (own.to_dict("records") for _, own in table.groupby("player", sort=False))
-        found.append(RuleVerdict(first[0]["name"], _verdict(first), _main_differences(first), first))
-        for rows in later:
-            verdict = _verdict(rows) + _agreement(_main_differences(first), rows)
-            found.append(RuleVerdict(rows[0]["name"], verdict, _main_differences(rows), rows))
+        for rows in (first, *later):
+            found.append(_rule_verdict(rows, () if rows is first else _main_differences(first), unfinished))
+    return found
+
+
+def _rule_verdict(rows: Sequence[Row], to_confirm: Sequence[Row], unfinished: Unfinished) -> RuleVerdict:
+    name, player = rows[0]["name"], rows[0]["player"]
+    places = {rows[0]["variant"]: "with this rule", rows[0]["compared_with"]: "without it"}
+    cut_short = {place: words for each, place in places.items() if (words := unfinished.get((each, player)))}
+    opening = f"Within max_rolls, {listed(f'{words} {place}' for place, words in cut_short.items())}."
+    if _NONE_ENDED in cut_short.values():
+        main = [row for row in rows if row["measure"] == "unfinished" and row["matters"]]
+        verdict = f"{opening} So the rule cannot be judged: raise max_rolls, or try another player."
+        return RuleVerdict(name, verdict, main, rows)
+    verdict = _verdict(rows) + _agreement(to_confirm, rows)
+    if cut_short:
+        verdict = f"{opening} What follows holds however they would have gone on. {verdict}"
+    return RuleVerdict(name, verdict, _main_differences(rows), rows)
+
+
+def _many_unfinished(tables: Tables) -> Unfinished:
+    found = {}
+    for row in tables["stats"].to_dict("records"):
+        unfinished, games = row["unfinished"], row["games"]
+        if are_many(unfinished, games):
+            words = f"{share_of_games(unfinished, games)} did not end" if unfinished < games else _NONE_ENDED
+            found[row["variant"], row["match"]] = words
     return found
 
 
@@ -68,7 +96,11 @@ def _verdict(rows: Sequence[Row]) -> str:
         words = "Only small changes so far." if unknown else "Only small changes."
     else:
         words = "No change was found." if unknown else "No difference."
-    return f"{words} Not known yet: {', '.join(unknown)}." if unknown else words
+    if unknown:
+        words += f" Not known yet: {', '.join(unknown)}."
+    if any(row["verdict"] == Verdict.TOO_WEAK for row in rows):
+        words += " Skill cannot be judged, since the player loses to the weak one."
+    return words
 
 
 def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
@@ -76,7 +108,7 @@ def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
     by_outcome: dict[str, list[str]] = {"Confirmed": [], "Not borne out": []}
     for found in first:
         row = second[found["measure"]]
-        if row["verdict"] != Verdict.NOT_KNOWN:
+        if row["verdict"] not in (Verdict.NOT_KNOWN, Verdict.TOO_WEAK):
             agrees = row["real"] and (row["difference"] > 0) == (found["difference"] > 0)
             by_outcome["Confirmed" if agrees else "Not borne out"].append(meaning(found))
     return "".join(f" {outcome}: {', '.join(changes)}." for outcome, changes in by_outcome.items() if changes)
@@ -101,11 +133,13 @@ def base_summary(tables: Tables) -> str:
         measure_with_interval(base[name]) for name in _BASE_FIGURES
     )
     pace = 60 * base["minutes"]["value"] / base["throws"]["value"]
+    cut_short = _many_unfinished(tables).get((base["throws"]["variant"], base["throws"]["player"]))
+    caution = f" Within max_rolls, {cut_short}, so only the brackets can be relied on." if cut_short else ""
     return (
-        f"The base is {base['throws']['rules']}, played by {base['throws']['player']}. The first to play has "
-        f"an edge of {edge} points. The median game has {median} throws, and the mean one takes {minutes} "
-        f"minutes at {pace:g} seconds a throw. Of the throws, {idle} have no move. Whoever is last at "
-        f"halfway wins {comebacks}. In {quoted(tables['stats']['match'].iloc[1])} the strong player wins "
+        f"The base is {base['throws']['rules']}, played by {base['throws']['player']}.{caution} The first to "
+        f"play has an edge of {edge} points. The median game has {median} throws, and the mean one takes "
+        f"{minutes} minutes at {pace:g} seconds a throw. Of the throws, {idle} have no move. Whoever is last "
+        f"at halfway wins {comebacks}. In {quoted(tables['stats']['match'].iloc[1])} the strong player wins "
         f"{wins}. Brackets hold 95% intervals, where they are wide enough to show."
     )
 
@@ -114,8 +148,8 @@ def how_sure(tables: Tables) -> Iterator[str]:
     differences = tables["differences"]
     comparisons = len(differences) + len(tables["interactions"])
     yield (
-        f"With 95% confidence every ± holds at once, over all {comparisons:,} comparisons; a change that is "
-        "larger than its ± is real. An edge is a win rate less an even share, in percentage points (pts)."
+        f"With 95% confidence the intervals of all {comparisons:,} changes hold at once; a change is real "
+        "if its interval misses 0. An edge is a win rate less an even share, in percentage points (pts)."
     )
     points, percent = (_sizes(differences, name, "threshold").max() for name in ("order_1_edge", "throws"))
     unit = "point" if f"{points:g}" == "1" else "points"

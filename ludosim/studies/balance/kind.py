@@ -14,9 +14,8 @@ _DIFFERENCES = PageTable(
     "differences",
     "Differences",
     {"Variant": "variant", "Against": "compared_with", "Player": "player"},
-    {},
+    {"Measure": lambda row: MEASURES[row["measure"]].words},
     {
-        "Measure": lambda row: MEASURES[row["measure"]].words,
         "Base": lambda row: measure_text(row["measure"], row["base_value"]),
         "Value": lambda row: measure_text(row["measure"], row["value"]),
         "Change": change,

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ludosim.arena.result import MatchResult
+from ludosim.arena.standings import wins_of_one_side
 from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, least_rate, z_quantile
+from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, are_many, least_rate, z_quantile
 from ludosim.stats.ratios import Ratio
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
@@ -34,7 +35,15 @@ def measure(
         mean = _ratio(self_play, name, "games", tail)
         return mean._replace(high=math.inf) if unfinished else mean
 
-    skill = _wins(against_weak, _strong_wins(against_weak), tail)
+    def share(part: str, whole: str) -> Estimate:
+        so_far = _ratio(self_play, part, whole, tail)
+        if so_far is UNDEFINED or not are_many(unfinished, games):
+            return so_far
+        return so_far._replace(low=0, high=1)
+
+    no_winner = self_play.stats["no_winner"]  # each may yet be a comeback, even if it has not come halfway
+    comebacks = _rate(total("comebacks"), no_winner, total("trailers") - total("undecided") + no_winner, tail)
+    skill = strong_wins(against_weak, tail)
     return {
         **dict(_edges(self_play, tail)),
         "throws": a_game("rolls"),
@@ -48,12 +57,12 @@ def measure(
             *(games_to_tell(rate, Sides.of(rules).even_rate) for rate in (skill.value, skill.high, skill.low))
         ),
         "choices": a_game("choices").scaled(1 / rules.players),
-        "no_move_share": _ratio(self_play, "no_moves", "rolls", tail),
-        "forced_share": _ratio(self_play, "forced_moves", "moves", tail),
+        "no_move_share": share("no_moves", "rolls"),
+        "forced_share": share("forced_moves", "moves"),
         "longest_wait": a_game("longest_wait"),
         "captures": a_game("captures"),
         "lead_changes": a_game("lead_changes"),
-        "comebacks": _rate(total("comebacks"), total("undecided"), total("trailers"), tail),
+        "comebacks": comebacks,
     }
 
 
@@ -61,17 +70,12 @@ def _edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
     even = Sides.of(result.rules).even_rate
     for key in ("order", "seat"):
         for row in result._rows[f"by_{key}"]:
-            rate = _wins(result, row["wins"], tail)
+            rate = _rate(row["wins"], result.stats["no_winner"], result.stats["games"], tail)
             yield f"{key}_{row[key]}_edge", Estimate(*(each - even for each in rate))
 
 
-def _strong_wins(result: MatchResult) -> int:
-    standing = result._rows["standings"][0]
-    return int(standing["wins"] // standing["seats"])  # a team's win counts for both its seats
-
-
-def _wins(result: MatchResult, wins: int, tail: float) -> Estimate:
-    return _rate(wins, result.stats["no_winner"], result.stats["games"], tail)
+def strong_wins(result: MatchResult, tail: float) -> Estimate:
+    return _rate(*wins_of_one_side(result._rows["standings"][0], result.stats), tail)
 
 
 def _rate(hits: int, undecided: int, games: int, tail: float) -> Estimate:
@@ -82,19 +86,19 @@ def _rate(hits: int, undecided: int, games: int, tail: float) -> Estimate:
 
 
 def _ratio(result: MatchResult, top: str, bottom: str, tail: float) -> Estimate:
-    """The ratio of two counts' totals. Over "games", it is a mean."""
+    """The ratio of two counts' totals. Over "games" it is a mean, and otherwise a share."""
 
     def sum_of(one: str, other: str = "games") -> int:
         return result._tally.counter_sums[product_name(one, other)]
 
     products = sum_of(top, top), sum_of(top, bottom), sum_of(bottom, bottom)
     ratio = Ratio(sum_of("games"), sum_of(top), sum_of(bottom), *products)
+    highest = math.inf if bottom == "games" else 1
     if not ratio.bottom:
         return UNDEFINED
     if ratio.units < FEWEST_FOR_A_MEAN:
-        return Estimate(ratio.value, 0, math.inf)
-    estimate = ratio.interval(tail)
-    return estimate._replace(low=max(estimate.low, 0))
+        return Estimate(ratio.value, 0, highest)
+    return ratio.count_interval(0, tail, highest)
 
 
 def _quantile(result: MatchResult, share: float, tail: float) -> Estimate:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ludosim.arena.result import MatchResult
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, z_quantile
+from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, are_many, z_quantile
 from ludosim.studies.balance.config import BalanceConfig
-from ludosim.studies.balance.measures import POWER, measure
+from ludosim.studies.balance.measures import POWER, measure, strong_wins
 from ludosim.studies.balance.variants import reference_rules, single_changes
 from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
 from ludosim.studies.common_tables import tidy_tables
@@ -61,6 +61,15 @@ class _Played(NamedTuple):
     player: str
     self_play: MatchResult
     against_weak: MatchResult
+
+    def games_cut_short(self) -> list[tuple[int, int]]:
+        """For each match, the games that lack what it measures, and all its games."""
+        own, other = self.self_play.stats, self.against_weak.stats
+        return [(own["unfinished"], own["games"]), (other["no_winner"], other["games"])]
+
+    def loses_to_weak(self, tail: float) -> bool:
+        """Then fewer wins do not mean more luck."""
+        return strong_wins(self.against_weak, tail).high < Sides.of(self.self_play.rules).even_rate
 
 
 class _Comparison(NamedTuple):
@@ -123,19 +132,19 @@ def _difference(
 ) -> _Difference:
     subject, base, others = comparison
     involved = [subject, *others, base] if len(others) > 1 else [subject, *others]
-    cut_short = any(
-        each.self_play.stats["unfinished"] or each.against_weak.stats["no_winner"] for each in involved
-    )
+    cut_short = [pair for each in involved for pair in each.games_cut_short()]
     in_points = MEASURES[name].unit in POINTS
     expected, difference = _excess(
-        estimates, multiply=not in_points and len(others) > 1, add_errors=cut_short
+        estimates, multiply=not in_points and len(others) > 1, add_errors=any(count for count, _ in cut_short)
     )
     threshold = config.change_that_matters(in_points, expected)
-    comparable = (
-        name not in _DEPEND_ON_SIDES
-        or len({Sides.of(each.self_play.rules).even_rate for each in involved}) == 1
-    )
-    verdict = _verdict(difference, threshold) if comparable else Verdict.NOT_COMPARABLE
+    evens = {Sides.of(each.self_play.rules).even_rate for each in involved}
+    if name in _DEPEND_ON_SIDES and len(evens) > 1:
+        verdict = Verdict.NOT_COMPARABLE
+    elif MEASURES[name].topic == "skill" and any(each.loses_to_weak(tail) for each in involved):
+        verdict = Verdict.TOO_WEAK
+    else:
+        verdict = _verdict(difference, threshold, by_bounds=any(are_many(*pair) for pair in cut_short))
     return _Difference(
         variant=subject.variant,
         player=subject.player,
@@ -174,10 +183,13 @@ def _excess(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) -> 
     return expected, Estimate(difference, difference - down, difference + up)
 
 
-def _verdict(difference: Estimate, threshold: float) -> Verdict:
-    if difference.low > 0 or difference.high < 0:
-        if abs(difference.value) >= threshold:
-            return Verdict.MATTERS
-        return Verdict.SMALL
+def _verdict(difference: Estimate, threshold: float, by_bounds: bool) -> Verdict:
+    """Where many games were cut short, the estimate may be far out, so the bounds must show the size too."""
     within = -threshold <= difference.low and difference.high <= threshold
-    return Verdict.NO_DIFFERENCE if within else Verdict.NOT_KNOWN
+    if not (difference.low > 0 or difference.high < 0):
+        return Verdict.NO_DIFFERENCE if within else Verdict.NOT_KNOWN
+    if not by_bounds:
+        return Verdict.MATTERS if abs(difference.value) >= threshold else Verdict.SMALL
+    if difference.low >= threshold or difference.high <= -threshold:
+        return Verdict.MATTERS
+    return Verdict.SMALL if within else Verdict.NOT_KNOWN

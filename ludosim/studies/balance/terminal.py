@@ -52,6 +52,6 @@ def _verdict_parts(rule_verdict: RuleVerdict, in_full: bool) -> Iterator[Part]:
         heading = "" if row["topic"] == topic else row["topic"]
         name, topic = row["measure"], row["topic"]
         before, after = measure_text(name, row["base_value"]), measure_text(name, row["value"])
-        line = f"  {heading:9}{MEASURES[name].words:24}{before:>6} to {after:<6}{change(row):>15}"
+        line = f"  {heading:9}{MEASURES[name].words:24}{before:>6} to {after:<6} {change(row):>14}"
         yield f"{line} {row['verdict']}" if in_full else line
     yield ""

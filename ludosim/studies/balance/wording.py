@@ -4,7 +4,7 @@ import math
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ludosim.report.wording import UNDEFINED, Row, with_interval
+from ludosim.report.wording import UNDEFINED, Row, interval, with_interval, with_margin
 from ludosim.rules.board import CORNERS
 from ludosim.stats.intervals import Estimate
 
@@ -18,6 +18,7 @@ class Verdict(StrEnum):
     NO_DIFFERENCE = "no difference"
     NOT_KNOWN = "not known yet"
     NOT_COMPARABLE = "not comparable"
+    TOO_WEAK = "player too weak"
 
 
 class Measure(NamedTuple):
@@ -92,10 +93,7 @@ def scale_of(row: Row) -> tuple[float, str]:
 
 
 def change(row: Row) -> str:
-    """Such as "+7.8% ±0.3". The margin is the longer side of the interval."""
-    (scale, unit), difference = scale_of(row), row["difference"]
-    if math.isnan(difference):
-        return UNDEFINED
-    sides = [difference - row["difference_low"], row["difference_high"] - difference]
-    margin = "?" if any(map(math.isnan, sides)) else f"{math.ceil(10 * scale * max(sides)) / 10:,.1f}"
-    return f"{scale * difference:+z,.1f}{unit} ±{margin}"
+    """Such as "+7.8% ±0.3", or "+210.0% (+95.1 to +840.2)" if the interval is lopsided."""
+    scale, unit = scale_of(row)
+    words = with_margin(row, "difference", 1, scale=scale, unit=unit, signed=True)
+    return f"{words} ±?" if words != UNDEFINED and interval(row, "difference") == UNDEFINED else words

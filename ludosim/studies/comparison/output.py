@@ -7,12 +7,13 @@ from typing import Any
 from ludosim.arena.fixture import describe_fixture
 from ludosim.arena.result_warnings import MatchFigures, result_warnings
 from ludosim.report.display import Part
-from ludosim.report.wording import percent
+from ludosim.report.wording import percent, rounded_down, rounded_up
 from ludosim.rules.rules import Rules
-from ludosim.stats.sequential import Verdict
+from ludosim.stats.sequential import EVEN, Verdict
 from ludosim.studies.comparison.play import NEW, OLD, Comparison
 from ludosim.version import versions
 
+_MOST_DECIMALS = 10
 _OPENINGS = {
     Verdict.BETTER: "{new} is better than {old}",
     Verdict.WORSE: "{new} is worse than {old}",
@@ -59,12 +60,24 @@ def comparison_parts(data: dict[str, Any]) -> Iterator[Part]:
 def _verdict_sentence(data: dict[str, Any]) -> str:
     points, decided = 100 * data["margin"], data["wins"] + data["losses"]
     opening = _OPENINGS[data["verdict"]].format(**data, least=50 - points, most=50 + points)
-    # Rounded outwards, the bounds still hold.
-    low, high = math.floor(data["win_share_low"] * 10_000), math.ceil(data["win_share_high"] * 10_000)
-    bounds = f"{percent(low / 10_000)} to {percent(high / 10_000)}"
     games = f"{decided:,} games with a winner" if data["no_winner"] else f"{decided:,} games"
     record = f"it won {percent(data['win_share'])} of {games}" if decided else "no game had a winner"
-    return f"{opening}: {record} ({100 * data['confidence']:.10g}% interval {bounds})."
+    sentence = f"{opening}: {record} ({100 * data['confidence']:.10g}% interval {_bounds(data)})."
+    if data["verdict"] in (Verdict.BETTER, Verdict.WORSE):
+        return f"{sentence} An early stop tends to overstate the gap; the interval allows for that."
+    return sentence
+
+
+def _bounds(data: dict[str, Any]) -> str:
+    """Rounded outwards, so that they still hold, but not onto a share that they rule out for a verdict."""
+    low, high = 100 * data["win_share_low"], 100 * data["win_share_high"]
+    limits = (round(100 * (EVEN + side * data["margin"]), _MOST_DECIMALS) for side in (-1, 0, 1))
+    ruled_out = [limit for limit in limits if not low <= limit <= high]
+    for decimals in range(2, _MOST_DECIMALS + 1):
+        least, most = rounded_down(low, decimals), rounded_up(high, decimals)
+        if not any(least <= limit <= most for limit in ruled_out):
+            break
+    return f"{least:.{decimals}f}% to {most:.{decimals}f}%"
 
 
 def _warnings(comparison: Comparison) -> list[str]:

@@ -17,7 +17,10 @@ class GameMeans:
         self._sums: dict[str, dict[str, list[pd.DataFrame]]] = defaultdict(lambda: defaultdict(list))
 
     def add(self, table: str, column: str, games: Any, values: Any, **keys: Any) -> None:
-        """An observation for each item of `games`. A column named `..._rate` takes true and false."""
+        """An observation for each item of `games`.
+
+        The column `gain` takes any number, one named `..._rate` takes true and false, and others take counts.
+        """
         rows = pd.DataFrame({**keys, "game": games, "top": values * 1.0, "bottom": 1.0})
         by_game = rows.groupby([*keys, "game"], sort=False).sum()
         top, bottom = by_game["top"], by_game["bottom"]
@@ -39,13 +42,15 @@ class GameMeans:
 def _means(name: str, parts: list[pd.DataFrame]) -> pd.DataFrame:
     stacked = pd.concat(parts)
     sums = stacked.groupby(stacked.index.names).sum()
-    rows = [(*_estimate(row, name.endswith("_rate")), row["units"]) for row in sums.to_dict("records")]
+    rows = [(*_estimate(row, name), row["units"]) for row in sums.to_dict("records")]
     columns = [name + ending for ending in ("", "_low", "_high", "_games")]
     return pd.DataFrame(rows, sums.index, columns, dtype=float)
 
 
-def _estimate(sums: dict[Any, float], is_rate: bool) -> Estimate:
+def _estimate(sums: dict[Any, float], name: str) -> Estimate:
     ratio = Ratio(*(sums[name] for name in Ratio._fields))
     if ratio.units < FEWEST_FOR_A_MEAN:
         return Estimate(ratio.value, math.nan, math.nan)
-    return ratio.rate_interval() if is_rate else ratio.interval()
+    if name.endswith("_rate"):
+        return ratio.rate_interval()
+    return ratio.interval() if name == "gain" else ratio.count_interval(lowest=0, highest=math.inf)

@@ -25,7 +25,8 @@ GUIDE = Kind(
     parts=guide_parts,
     title=lambda _: "The games behind a strategy guide",
     findings=guide_findings,
-    method="The whole guide is guide.html, beside this page. Figures in brackets are 95% intervals.",
+    method="Figures in brackets are 95% intervals.",
     page_tables=(STANDINGS, STATS),
     write_files=_write_files,
+    links=[("guide.html", "Read the whole guide")],
 )

@@ -11,9 +11,11 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
+from ludosim.arena.standings import wins_of_one_side
 from ludosim.errors import InputError
 from ludosim.progress import progress_bar
 from ludosim.rules.geometry import Geometry
+from ludosim.rules.sides import Sides
 from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.guide import exact, observed
@@ -120,13 +122,11 @@ def _rules_of_thumb(played: MatchResult) -> pd.DataFrame:
 
 def _edges(results: Mapping[Key, MatchResult]) -> Iterator[dict[str, Any]]:
     for opponent in _OPPONENTS:
-        first = {
-            player: results[Key(BASE, f"{player} vs {opponent}")].standings.to_dict("records")[0]
-            for player in ("thumb", "strong")
+        played = [results[Key(BASE, f"{player} vs {opponent}")] for player in ("thumb", "strong")]
+        thumb, strong = (wins_of_one_side(each._rows["standings"][0], each.stats) for each in played)
+        yield {
+            "opponent": opponent,
+            **thumb.rate().named("thumb_rate"),
+            **strong.rate().named("strong_rate"),
+            **edge_kept(thumb, strong, Sides.of(played[0].rules).even_rate).named("kept"),
         }
-        rates = {
-            f"{player}_rate{ending}": row[f"win_rate{ending}"]
-            for player, row in first.items()
-            for ending in ("", "_low", "_high")
-        }
-        yield {"opponent": opponent, **rates, **edge_kept(**first).named("kept")}

@@ -1,15 +1,14 @@
 """Choosing the rules of thumb, and how much of the strong player's edge they keep."""
 
 import math
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from itertools import product
 
 import numpy as np
 
 from ludosim.agents.builtin.rules_of_thumb import MOST_RULES, RULES_OF_THUMB, first_choices, merits
 from ludosim.rules.rules import Rules
-from ludosim.stats.intervals import UNDEFINED, Estimate
+from ludosim.stats.intervals import UNDEFINED, Estimate, Trials
 from ludosim.studies.guide.self_play import SelfPlay
 
 _GAMES = 400
@@ -40,16 +39,21 @@ def choose_order(rules: Rules) -> str:
     return "+".join(order) or "none"
 
 
-def edge_kept(thumb: Mapping[Any, Any], strong: Mapping[Any, Any]) -> Estimate:
-    """The ratio of two independent edges, with Fieller's interval. It needs the strong one to be sure."""
-    (kept, kept_margin), (whole, whole_margin) = map(_edge, (thumb, strong))
+def edge_kept(thumb: Trials, strong: Trials, even: float) -> Estimate:
+    """The ratio of two independent edges, whoever would have won the games that had no winner."""
+    cases = [_edge_ratio(*rates, even) for rates in product(thumb.extremes(), strong.extremes())]
+    if UNDEFINED in (*cases, thumb.rate()):
+        return UNDEFINED
+    kept = (thumb.rate().value - even) / (strong.rate().value - even)
+    return Estimate(kept, min(case.low for case in cases), max(case.high for case in cases))
+
+
+def _edge_ratio(thumb: Estimate, strong: Estimate, even: float) -> Estimate:
+    """Fieller's interval, from the longer side of each rate's. It needs the strong edge to be sure."""
+    kept, whole = thumb.value - even, strong.value - even
+    kept_margin, whole_margin = (max(rate - low, high - rate) for rate, low, high in (thumb, strong))
     if not whole > whole_margin:
         return UNDEFINED
     scale = whole**2 - whole_margin**2
     spread = math.sqrt(kept**2 * whole_margin**2 + kept_margin**2 * scale)
     return Estimate(kept / whole, (kept * whole - spread) / scale, (kept * whole + spread) / scale)
-
-
-def _edge(standing: Mapping[Any, Any]) -> tuple[float, float]:
-    margin = (standing["win_rate_high"] - standing["win_rate_low"]) / 2
-    return standing["win_rate"] - standing["even_rate"], margin

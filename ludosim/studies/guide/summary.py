@@ -1,26 +1,32 @@
 """What the terminal and report.html say of a guide."""
 
+import math
 from collections.abc import Iterator
 
 from ludosim.report.display import Heading, Part
-from ludosim.report.wording import Findings
+from ludosim.report.wording import Findings, Row
 from ludosim.studies.guide.text import rate, rows
 from ludosim.studies.plan import Tables
 
 
 def guide_findings(tables: Tables) -> list[Findings]:
     steps = [f"{each['order']}. {each['rule']}" for each in rows(tables["rules_of_thumb"])]
-    edges = [
-        f"Against {each['opponent']} they win {rate(each, 'thumb_rate')}; "
-        f"of the strong player's edge they keep {rate(each, 'kept')}."
-        for each in rows(tables["edge_kept"])
-    ]
+    edges = list(map(_edge_kept, rows(tables["edge_kept"])))
     heading = "Common advice, for a fallible player: always following it, against"
     return [
         Findings("Rules of thumb, in order", steps + edges),
         Findings(f"{heading} its own judgement", _verdicts(tables, "itself")),
         Findings(f"{heading} never doing so", _verdicts(tables, "never")),
     ]
+
+
+def _edge_kept(row: Row) -> str:
+    if math.isnan(row["thumb_rate"]):
+        return f"Against {row['opponent']}, no game had a winner."
+    wins = f"Against {row['opponent']} they win {rate(row, 'thumb_rate')}"
+    if math.isnan(row["kept"]):
+        return f"{wins}; how much of the strong player's edge they keep is not known yet."
+    return f"{wins}; of the strong player's edge they keep {rate(row, 'kept')}."
 
 
 def _verdicts(tables: Tables, against: str) -> list[str]:

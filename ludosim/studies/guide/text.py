@@ -6,9 +6,12 @@ from typing import Any
 import pandas as pd
 
 from ludosim.agents.evaluator.families import unlearned_fields
+from ludosim.arena.standings import wins_of_one_side
 from ludosim.report.wording import UNDEFINED, Row, with_interval
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
+from ludosim.stats.intervals import are_many
+from ludosim.studies.plan import Tables
 
 SELF_PLAY = "self-play"
 STRETCHES = ("first third", "middle third", "last third")  # of the loop
@@ -33,6 +36,10 @@ def untrained_rules(rules: Rules) -> list[str]:
     return list(dict.fromkeys(field for each in setups for field in unlearned_fields(each)))
 
 
+def has_no_choice(rules: Rules) -> bool:
+    return rules.pieces == 1 and rules.dice == 1
+
+
 def why_no_entering(rules: Rules) -> str:
     if rules.must_enter:
         return "entering is compulsory"
@@ -53,6 +60,21 @@ def rows(table: pd.DataFrame, **keys: object) -> list[Row]:
 
 def row(table: pd.DataFrame, **keys: object) -> Row | None:
     return next(iter(rows(table, **keys)), None)
+
+
+def match_rate(tables: Tables, match: str) -> Row:
+    """Of the match's first entry, which holds one side. The bounds allow for games with no winner."""
+    standing, stats = rows(tables["standings"], match=match)[0], rows(tables["stats"], match=match)[0]
+    return wins_of_one_side(standing, stats).rate().named("win_rate")
+
+
+def self_play_stats(tables: Tables) -> pd.DataFrame:
+    """Where many games were unfinished, a mean has no upper bound."""
+    stats = tables["stats"][tables["stats"]["match"] == SELF_PLAY]
+    cut_short = are_many(stats["unfinished"], stats["games"])
+    return stats.assign(
+        **{name: stats[name].mask(cut_short) for name in ("mean_rolls_high", "mean_captures_high")}
+    )
 
 
 def with_intervals(table: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -8,12 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.report.wording import UNDEFINED, Findings, Row, counted, listed, quoted
+from ludosim.report.wording import UNDEFINED, Findings, Row, counted, listed, quoted, share_of_games
+from ludosim.stats.intervals import are_many
 from ludosim.studies.match.joint_bounds import joint_bounds
 from ludosim.studies.plan import Tables
 
 MOST_LINEUPS = 12
-_MOST_NAMED = 3
+_MOST_NAMED, _MOST_VARIANTS_NAMED = 3, 8
 _POINTS = "percentage points"
 
 
@@ -23,11 +24,27 @@ def match_findings(tables: Tables) -> list[Findings]:
     found = []
     for lineup in lineups[:MOST_LINEUPS]:
         entries, first_player, lengths = (table[table["match"] == lineup] for table in bounds)
-        sentences = [_who_is_ahead(entries), _length(lengths), _first_player(first_player)]
+        sentences = [
+            _without_winner(lengths),
+            _who_is_ahead(entries),
+            _length(lengths),
+            _first_player(first_player),
+        ]
         found.append(Findings(lineup if len(lineups) > 1 else "", list(filter(None, sentences))))
     if left := len(lineups[MOST_LINEUPS:]):
         found.append(Findings(counted(left, "more line-up"), ["See standings.csv and stats.csv."]))
     return found
+
+
+def _without_winner(stats: pd.DataFrame) -> str:
+    many = stats[are_many(stats["no_winner"], stats["games"])]
+    if many.empty or stats["no_winner"].equals(stats["games"]):
+        return ""
+    where = f", in {_which(many['variant'], stats['variant'])}" if len(stats) > 1 else ""
+    return (
+        f"There was no winner in {share_of_games(many['no_winner'].sum(), many['games'].sum())}{where}. "
+        "Each verdict below holds whoever would have won them. The win rates leave them out, and may mislead."
+    )
 
 
 def _who_is_ahead(entries: pd.DataFrame) -> str:
@@ -52,6 +69,8 @@ def _ahead_in_one_variant(entries: pd.DataFrame, contenders: pd.DataFrame) -> st
         verdict = f"No agent is clearly ahead: any true gap is at most {_points(gap, math.ceil)} {_POINTS}."
     elif len(contenders) > 1:
         verdict = f"{_named(contenders['agent'])} are at the top, with no clear gap between them."
+    elif are_many(rows[0]["no_winner"], rows[0]["games"]):
+        verdict = f"{quoted(rows[0]['agent'])} is ahead by at least {_least_lead(contenders)} {_POINTS}."
     else:
         verdict = (
             f"{quoted(rows[0]['agent'])} is ahead by {_points(rows[0]['value'] - rows[1]['value'])} "
@@ -64,7 +83,7 @@ def _ahead_in_one_variant(entries: pd.DataFrame, contenders: pd.DataFrame) -> st
 
 
 def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> str:
-    sizes = entries["variant"].value_counts()
+    sizes, variants = entries["variant"].value_counts(), entries["variant"].drop_duplicates()
     narrowed = contenders[
         contenders.groupby("variant")["agent"].transform("size") < contenders["variant"].map(sizes)
     ]
@@ -72,12 +91,13 @@ def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> s
         return f"No agent is clearly ahead in {_any_of(len(sizes))}."
     alone = ~narrowed.duplicated("variant", keep=False)
     leaders = narrowed[alone]["agent"].value_counts(sort=False).nlargest(_MOST_NAMED).index
-    tops = Counter(narrowed[~alone].groupby("variant", sort=False)["agent"].agg(_named))
+    tops = narrowed[~alone].groupby("variant", sort=False)["agent"].agg(_named)
     sentences = ["Who is ahead depends on the variant."] if len(leaders) > 1 else []
-    sentences += [_leads(narrowed[alone & (narrowed["agent"] == agent)], len(sizes)) for agent in leaders]
+    sentences += [_leads(narrowed[alone & (narrowed["agent"] == agent)], variants) for agent in leaders]
     sentences += [
-        f"{names} are at the top, with no clear gap between them, in {_some_of(count, len(sizes))}."
-        for names, count in tops.most_common(_MOST_NAMED)
+        f"{names} are at the top, with no clear gap between them, "
+        f"in {_which(tops.index[tops == names], variants)}."
+        for names, _ in Counter(tops).most_common(_MOST_NAMED)
     ]
     if len(undecided := entries["variant"][~entries["variant"].isin(narrowed["variant"])].unique()):
         sentences.append(f"No agent is clearly ahead in {_named(undecided)}.")
@@ -86,8 +106,9 @@ def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> s
     return " ".join(sentences)
 
 
-def _leads(led: pd.DataFrame, variants: int) -> str:
-    where = _named(led["variant"]) if len(led) < min(variants, _MOST_NAMED) else _some_of(len(led), variants)
+def _leads(led: pd.DataFrame, variants: "pd.Series[str]") -> str:
+    is_few = len(led) < min(len(variants), _MOST_NAMED)
+    where = _named(led["variant"]) if is_few else _which(led["variant"], variants)
     evens = _span(100 * led["even_rate"], ".3g", "%")
     return (
         f"{quoted(led['agent'].iloc[0])} is ahead in {where}, by at least {_least_lead(led)} {_POINTS} once "
@@ -102,10 +123,14 @@ def _least_lead(leaders: pd.DataFrame) -> str:
 
 def _length(lengths: pd.DataFrame) -> str:
     cut = ", counting unfinished games as far as they got" if lengths["unfinished"].any() else ""
-    average = f"The average game lasts {_span(lengths['value'], ',.0f')} throws{cut}."
+    cut_short = are_many(lengths["unfinished"], lengths["games"]).any()
+    throws = f"{'at least ' if cut_short else ''}{_span(lengths['value'], ',.0f')} throws"
+    average = f"The average game lasts {throws}{cut}."
     if len(lengths) > 1:
         changes = _changes(lengths, "the average game", ("longer", "shorter"), _throws)
         return f"{average} {changes or 'No variant clearly changes that.'}"
+    if cut_short:
+        return average
     return f"{average} Nine in ten last {lengths['rolls_p05'].item():,} to {lengths['rolls_p95'].item():,}."
 
 
@@ -123,8 +148,9 @@ def _first_player(first: pd.DataFrame) -> str:
     if not effects:
         return f"Throwing first makes no clear difference in {_any_of(len(first))}."
     sentences = [
-        f"Throwing first {verb} in {_some_of(len(rows), len(first))}: the first player's win rate is "
-        f"{_span(100 * rows['value'].abs(), '.2f')} {_POINTS} {'above' if verb == 'helps' else 'below'} even."
+        f"Throwing first {verb} in {_which(rows['variant'], first['variant'])}: "
+        f"the first player's win rate is {_span(100 * rows['value'].abs(), '.2f')} {_POINTS} "
+        f"{'above' if verb == 'helps' else 'below'} even."
         for verb, rows in effects.items()
     ]
     if sum(map(len, effects.values())) < len(first):
@@ -165,15 +191,21 @@ def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], as_text:
     return ""
 
 
-def _named(names: Any) -> str:
-    first = [quoted(name) for name in list(names)[:_MOST_NAMED]]
+def _named(names: Any, most: int = _MOST_NAMED) -> str:
+    first = [quoted(name) for name in list(names)[:most]]
     return listed([*first, f"{len(names) - len(first):,} more"] if len(names) > len(first) else first)
 
 
-def _some_of(count: int, variants: int) -> str:
-    if count < variants:
-        return f"{count:,} of the {variants:,} variants"
-    return "both variants" if variants == 2 else f"all {variants:,} variants"
+def _which(some: Any, variants: "pd.Series[str]") -> str:
+    """Some of the variants, counted and named. Of many, it may be shorter to name the rest."""
+    rest = variants[~variants.isin(some)]
+    if rest.empty:
+        return "both variants" if len(variants) == 2 else f"all {len(variants):,} variants"
+    if len(rest) <= _MOST_VARIANTS_NAMED < len(some):
+        names = f"all but {_named(rest, _MOST_VARIANTS_NAMED)}"
+    else:
+        names = _named(some, _MOST_VARIANTS_NAMED)
+    return f"{len(some):,} of the {len(variants):,} variants ({names})"
 
 
 def _any_of(variants: int) -> str:
@@ -213,4 +245,4 @@ def _edge(row: Row) -> str:
 
 
 def _throws(row: Row) -> str:
-    return f"{row['value']:,.1f} throws"
+    return f"{'at least ' if are_many(row['unfinished'], row['games']) else ''}{row['value']:,.1f} throws"

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, least_rate
+from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, are_many, least_rate
 from ludosim.studies.plan import Tables
 
 KEYS = ["match", "variant"]
@@ -54,7 +54,9 @@ def _edges(table: pd.DataFrame, won: "pd.Series[Any]", scale: Any, tail: float) 
 
 
 def _lengths(stats: pd.DataFrame, tail: float) -> pd.DataFrame:
+    """Unfinished games could have gone on for any time."""
     mean, freedom = stats["mean_rolls"], stats["games"].to_numpy(float) - 1
-    margin = (stats["mean_rolls_high"] - mean) * stdtrit(freedom, 1 - tail) / stdtrit(freedom, 1 - TAIL)
-    margin = margin.where(stats["games"] >= FEWEST_FOR_A_MEAN, np.inf)
-    return stats.assign(value=mean, low=mean - margin, high=mean + margin)
+    widening = stdtrit(freedom, 1 - tail) / stdtrit(freedom, 1 - TAIL)
+    low, high = (mean + (stats[f"mean_rolls_{end}"] - mean) * widening for end in ("low", "high"))
+    too_few, cut_short = stats["games"] < FEWEST_FOR_A_MEAN, are_many(stats["unfinished"], stats["games"])
+    return stats.assign(value=mean, low=low.mask(too_few, 0), high=high.mask(too_few | cut_short, np.inf))

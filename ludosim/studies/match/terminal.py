@@ -5,10 +5,21 @@ from typing import TYPE_CHECKING
 
 from ludosim.arena.result import MatchResult
 from ludosim.report.display import Heading, Part, TextTable
-from ludosim.report.wording import Row, mean_with_margin, number, percent, rate_interval, rate_with_interval
+from ludosim.report.wording import (
+    Row,
+    mean_of_games,
+    number,
+    percent,
+    rate_interval,
+    rate_with_interval,
+    with_margin,
+)
+from ludosim.stats.intervals import are_many
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
+
+_NARROW_PLACES = 0.05  # a narrower interval needs a third decimal
 
 
 def match_parts(result: MatchResult) -> Iterator[Part]:
@@ -27,7 +38,7 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
             percent(row["win_rate"]),
             rate_interval(row),
             percent(row["even_rate"]),
-            mean_with_margin(row, "mean_place", 3),
+            _mean_place(row),
         )
         for row in result._rows["standings"]
     ]
@@ -40,12 +51,22 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
         for order, seat in turns
     ]
     yield TextTable([], ["order of play", "win rate (95%)", "seat", "win rate (95%)"], rows)
-    quantiles = "median {median_rolls:,}; 90% of games take {rolls_p05:,} to {rolls_p95:,}".format_map(stats)
-    yield f"Throws a game:   {mean_with_margin(stats, 'mean_rolls', 1)}; {quantiles}"
-    yield f"Captures a game: {mean_with_margin(stats, 'mean_captures')}"
+    yield f"Throws a game:   {mean_of_games(stats, 'mean_rolls', 1)}{_spread_of_throws(stats)}"
+    yield f"Captures a game: {mean_of_games(stats, 'mean_captures')}"
     yield f"Unfinished:      {stats['unfinished']:,}"
     if result._fixture.luck_adjusted:
         yield _luck_adjusted_table(result._rows["standings"])
+
+
+def _spread_of_throws(stats: Row) -> str:
+    if are_many(stats["unfinished"], stats["games"]):
+        return ""
+    return "; median {median_rolls:,}; 90% of games take {rolls_p05:,} to {rolls_p95:,}".format_map(stats)
+
+
+def _mean_place(row: Row) -> str:
+    is_narrow = row["mean_place_high"] - row["mean_place_low"] < _NARROW_PLACES
+    return with_margin(row, "mean_place", 3 if is_narrow else 2)
 
 
 def _luck_adjusted_table(standings: Iterable[Row]) -> TextTable:
@@ -66,7 +87,7 @@ def lineup_parts(tables: Mapping[str, "pd.DataFrame"]) -> Iterator[Part]:
     for name, stats in tables["stats"].groupby("match", sort=False):
         standings = tables["standings"]
         yield from _variant_parts(str(name), standings[standings["match"] == name], stats)
-    yield "Rates are for each seat held; ± is a 95% margin."
+    yield "Rates are for each seat held; ± and brackets give 95% intervals."
 
 
 def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") -> Iterator[Part]:
@@ -88,8 +109,8 @@ def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") 
     counters = [
         (
             row["variant"],
-            mean_with_margin(row, "mean_rolls", 1),
-            mean_with_margin(row, "mean_captures"),
+            mean_of_games(row, "mean_rolls", 1),
+            mean_of_games(row, "mean_captures"),
             rate_with_interval(row, "first_player_win_rate"),
         )
         for row in stats.to_dict("records")

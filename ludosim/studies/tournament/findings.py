@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ludosim.report.wording import Row, interval, number, percent
+from ludosim.stats.intervals import are_many
 from ludosim.studies.plan import Tables
 
 VARIANTS_IN_FULL = 6
@@ -43,17 +44,26 @@ def _within_variant(ranked: Sequence[Row], pairs: Pairs) -> Iterator[str]:
         yield "Too few games had a winner to rate the agents."
         return
     top, *lower = (pairs[above["agent"], below["agent"]] for above, below in pairwise(ranked))
-    gap = f"{whole_points(top['rating_gap'])} points (95% interval {rating_interval(top, 'rating_gap')})"
-    if top["rating_gap_low"] > 0:
-        yield f"{top['agent']} is first, ahead of {top['opponent']} by {gap}."
-    else:
-        yield f"{top['agent']} and {top['opponent']} cannot be told apart at the top: the gap is {gap}."
+    many_without_winner = any(are_many(row["no_winner"], row["games"]) for row in ranked)
+    yield _at_the_top(top, many_without_winner)
     if close := [f"{row['agent']} and {row['opponent']}" for row in lower if row["rating_gap_low"] <= 0]:
-        yield f"These neighbours are too close to order: {_some(close)}."
+        why = "cannot be ordered" if many_without_winner else "are too close to order"
+        yield f"These neighbours {why}: {_some(close)}."
     upsets = [row for row in pairs.values() if row["win_rate_low"] > 0.5 and row["rating_gap_high"] < 0]
     if upsets:
         cases = _some([f"{row['agent']} beats {row['opponent']}" for row in upsets])
         yield f"One number for each agent does not tell all. Though rated lower, {cases}."
+
+
+def _at_the_top(top: Row, many_without_winner: bool) -> str:
+    """Games that end early favour some agents, so where many did not end, only the bounds are given."""
+    bounds = rating_interval(top, "rating_gap")
+    gap = f"{whole_points(top['rating_gap'])} points (95% interval {bounds})"
+    if many_without_winner:
+        gap = f"{bounds} points, with 95% confidence and whoever would have won the games with no winner"
+    if top["rating_gap_low"] > 0:
+        return f"{top['agent']} is first, ahead of {top['opponent']} by {gap}."
+    return f"{top['agent']} and {top['opponent']} cannot be told apart at the top: the gap is {gap}."
 
 
 def _games_without_winner(ranked: Sequence[Row]) -> Iterator[str]:
@@ -64,7 +74,10 @@ def _games_without_winner(ranked: Sequence[Row]) -> Iterator[str]:
         if row["no_winner"]
     ]
     if cases:
-        yield f"Some games had no winner, and the ratings leave them out. With them, {_some(cases)}."
+        yield (
+            "Some games had no winner. The estimates leave them out, and the intervals allow for them. "
+            f"With them, {_some(cases)}."
+        )
 
 
 def _across_variants(ratings: pd.DataFrame, changes: Sequence[Row]) -> Iterator[str]:
@@ -74,6 +87,8 @@ def _across_variants(ratings: pd.DataFrame, changes: Sequence[Row]) -> Iterator[
         return
     if real:
         yield f"The ranking does not hold across the variants: {_pairs(len(real))} places beyond noise."
+    elif are_many(ratings["no_winner"], ratings["games"]).any():
+        yield "Too many games had no winner to say whether the ranking holds across the variants."
     elif changes:
         yield (
             f"The ranking holds across the {rated} variants as far as these games tell: "

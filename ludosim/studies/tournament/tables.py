@@ -10,7 +10,7 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import proportion
+from ludosim.stats.intervals import Trials
 from ludosim.stats.ratings import Numbers, Ratings, fit_ratings
 from ludosim.studies.plan import Key
 
@@ -37,6 +37,7 @@ class _Scores(NamedTuple):
 
     agents: list[str]
     games: Numbers
+    no_winner: Numbers
     sides: Numbers
     wins: Numbers
     ratings: Ratings
@@ -69,14 +70,15 @@ def _scores(results: Sequence[MatchResult]) -> _Scores:
             wins[row, agents.index(label)] = outcomes.count(outcomes.won_by(entry))
             sides[row, agents.index(label)] = lineup.seats_held(entry) // Sides.of(result.rules).size
     games = np.array([result._tally.games for result in results])
-    return _Scores(agents, games, sides, wins, fit_ratings(sides, wins))
+    no_winner = games - wins.sum(axis=1)
+    return _Scores(agents, games, no_winner, sides, wins, fit_ratings(sides, wins, no_winner))
 
 
 def _rating_rows(scores: _Scores) -> Iterator[Row]:
     points = scores.ratings.points
     for agent in scores.best_first:
         seated = scores.sides[:, agent] > 0
-        games, decided = int(scores.games[seated].sum()), int(scores.wins[seated].sum())
+        games, no_winner = int(scores.games[seated].sum()), int(scores.no_winner[seated].sum())
         wins = int(scores.wins[:, agent].sum())
         yield {
             "agent": scores.agents[agent],
@@ -84,24 +86,26 @@ def _rating_rows(scores: _Scores) -> Iterator[Row]:
             **scores.ratings.of(agent).named("rating"),
             "games": games,
             "wins": wins,
-            **proportion(wins, decided).named("win_share"),
+            **Trials(wins, no_winner, games).rate().named("win_share"),
             "even_share": 1 / int(np.count_nonzero(scores.sides[0])),
-            "no_winner": games - decided,
+            "no_winner": no_winner,
             "win_share_worst": wins / games,
-            "win_share_best": (wins + games - decided) / games,
+            "win_share_best": (wins + no_winner) / games,
         }
 
 
 def _matrix_rows(scores: _Scores) -> Iterator[Row]:
-    wins_against = scores.wins.T @ (scores.sides > 0)
+    seated = scores.sides > 0
+    wins_against, undecided = scores.wins.T @ seated, (seated.T * scores.no_winner) @ seated
     for agent, opponent in permutations(scores.best_first, 2):
         wins, losses = int(wins_against[agent, opponent]), int(wins_against[opponent, agent])
+        no_winner = int(undecided[agent, opponent])
         yield {
             "agent": scores.agents[agent],
             "opponent": scores.agents[opponent],
             "games": wins + losses,
             "wins": wins,
-            **proportion(wins, wins + losses).named("win_rate"),
+            **Trials(wins, no_winner, wins + losses + no_winner).rate().named("win_rate"),
             **scores.ratings.gap(agent, opponent).named("rating_gap"),
         }
 

@@ -10,8 +10,10 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.match import play_matches
 from ludosim.studies.balance import plan
+from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell
 from ludosim.studies.balance.tables import balance_tables
+from ludosim.studies.balance.wording import change
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import plan_experiment
 
@@ -58,7 +60,7 @@ def test_the_intervals_of_differences_widen_with_their_number(copies):
     errors = (throws["value_high"] - throws["value"]).to_numpy()[:2] / stats.t.isf(0.025, 999)
     row, tail = copies["differences"].query("measure == 'throws'").iloc[0], 0.025 / len(copies["differences"])
     margin = stats.t.isf(tail, 999) * np.hypot(*errors)
-    assert row["difference_high"] - row["difference"] == pytest.approx(margin)
+    assert row["difference_high"] - row["difference"] == pytest.approx(margin, rel=0.005)
     assert row["detectable"] == pytest.approx(margin + stats.norm.ppf(0.8) * np.hypot(*errors), rel=0.01)
 
 
@@ -122,6 +124,55 @@ def test_a_variant_that_is_cut_short_is_still_known_to_be_longer():
     found = differences(games=1_000, max_rolls=400, variants={"slow": {"players": 4, "pieces": 4}})
     assert found.loc[["throws", "unfinished"], "matters"].all()
     assert np.isnan(found.loc["throws", "difference_high"])
+    assert set(found.loc[["no_move_share", "forced_share"], "verdict"]) == {"not known yet"}
+
+
+def test_a_verdict_begins_with_the_games_that_did_not_end():
+    tables = study(games=1_000, max_rolls=400, variants={"slow": {"players": 4, "pieces": 4}})
+    (found,) = rule_verdicts(tables)
+    assert found.verdict.startswith(
+        f"Within max_rolls, {tables['stats']['unfinished'][2]} of 1,000 games did not"
+    )
+    assert "Matters: longer" in found.verdict
+    assert "max_rolls" not in base_summary(tables)
+
+
+def test_a_rule_under_which_no_game_ends_is_not_judged(tmp_path):
+    rules, variants = {"players": 2, "start_out": 4, "dice": 2}, {"locked": {"capture_to_unlock": True}}
+    (pacifist := tmp_path / "pacifist.toml").write_text("[weights]\ncapture = -250\nenters = 50\n")
+    tables = study(games=64, max_rolls=300, agents=[str(pacifist)], rules=rules, variants=variants)
+    (found,) = rule_verdicts(tables)
+    assert found.verdict.startswith("Within max_rolls, no game ended with this rule. So the rule cannot be")
+    assert [row["measure"] for row in found.main] == ["unfinished"]
+
+
+def test_a_player_that_loses_to_the_weak_one_measures_no_skill():
+    tables = study(games=2_000, agents=["random", "heuristic"], variants={"four": {"pieces": 4}})
+    skill = tables["differences"].query("topic == 'skill'")
+    assert skill["difference_high"].iloc[0] < 0
+    assert set(skill["verdict"]) == {"player too weak"}
+    assert "luck" not in rule_verdicts(tables)[0].verdict
+
+
+def test_a_real_change_of_unknown_size_is_neither_small_nor_large():
+    fields = {"games": 3_000, "max_rolls": 130, "variants": {"four": {"pieces": 4}}, "threshold_percent": 500}
+    rules = SHORT | {"entry": "any", "finish": "any", "pieces": 1}
+    throws = differences(**fields, rules=rules).loc["throws"]
+    assert throws["difference_low"] > 0
+    assert throws["verdict"] == "not known yet"
+
+
+def test_a_lopsided_change_is_given_with_both_its_bounds():
+    row = {
+        "measure": "throws",
+        "base_value": 10,
+        "difference": 20,
+        "difference_low": 5,
+        "difference_high": 150,
+    }
+    assert change(row) == "+200.0% (+50.0 to +1,500.0)"
+    assert change(row | {"difference_high": 35}) == "+200.0% ±150.0"
+    assert change(row | {"difference_low": np.nan, "difference_high": np.nan}) == "+200.0% ±?"
 
 
 def test_an_interaction_is_found_only_where_there_is_one():

@@ -69,12 +69,31 @@ def test_planted_effects_are_found(table):
 
 
 @pytest.mark.slow
-def test_a_claim_that_never_applies_says_so_and_how_to_test_it(table):
-    unused = table[table.verdict == "never applies"]
-    assert set(unused.claim) == {"hold_wall", "attack_leader"}
-    assert unused.change.isna().all()
+def test_a_claim_that_did_not_apply_in_few_games_is_not_known_yet_and_says_how_to_test_it(table):
+    assert set(table[table.claim.isin(["hold_wall", "attack_leader"])].verdict) == {"not known yet"}
     (wall,) = (each for each in advice_findings(table) if "wall" in each.heading)
     assert "--set pairs=walls" in " ".join(wall.sentences)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("max_rolls", "word"), [(20_000, "never applies"), (1, "not known yet")])
+def test_a_claim_never_applies_only_if_enough_whole_games_went_alike(max_rolls, word):
+    matches = advice_matches(SHORT.replace(pieces_to_win=1, entry="any"), 1, 2400, max_rolls)
+    wanted = {key: match for key, match in matches.items() if key.match.endswith(("wall", "itself"))}
+    table = advice_table(played(wanted))
+    assert set(table.verdict) == {word}
+    assert table.change.isna().all() == (word == "never applies")
+
+
+def test_games_without_a_winner_cannot_hide_what_a_habit_does():
+    agents = [Habits(follow=name, player="heuristic") for name in ("not_always_capture", "always_capture")]
+    fixtures = [
+        habit_fixture(SHORT, "own", agent, 1, max_rolls) for max_rolls in (50, 20_000) for agent in agents
+    ]
+    results = play_matches([Match(fixture, 2400) for fixture in fixtures], jobs=1)
+    cut, whole = paired_change(*results[:2], 1), paired_change(*results[2:], 1)
+    assert (verdict(cut), verdict(whole)) == ("not known yet", "hurts")
+    assert cut.low < whole.low < whole.high < cut.high
 
 
 @pytest.mark.slow

@@ -36,7 +36,9 @@ def test_a_guide_is_whole_in_both_forms_and_reproduces(command, tmp_path):
         > 7
     )
     assert "<h3>&lt;b&gt;Go&lt;/b&gt; | ![far](x.png)</h3>" in page
+    assert '<a href="guide.html">' in (folder / "report.html").read_text("utf-8")
     assert "the first piece home wins" in text
+    assert "never applies" not in (text + done.out).lower()
     assert not re.search(r"\b(nan|None)\b", text)
     assert command("reproduce", folder, "--sample=1", "--jobs=1").code == 0
 

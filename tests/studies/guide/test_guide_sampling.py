@@ -10,7 +10,7 @@ from scipy import stats
 import ludosim
 from ludosim import Rules
 from ludosim.engine.packed import MOVER, flag
-from ludosim.stats.intervals import proportion
+from ludosim.stats.intervals import Trials, proportion
 from ludosim.studies.guide import observed
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import edge_kept
@@ -113,16 +113,23 @@ def test_many_positions_of_one_game_count_as_one():
 def test_few_games_and_rare_events_claim_no_certainty():
     assert np.isnan(figures("gain", np.arange(5).repeat(100), np.ones(500))[1])
     assert figures("win_rate", np.arange(40).repeat(9), np.zeros(360))[2] == proportion(0, 40).high
+    assert figures("captures", np.arange(40), np.zeros(40))[2] >= proportion(0, 40).high
 
 
 def test_the_edge_kept_is_within_its_interval_19_times_in_20():
-    def standing(wins):
-        return proportion(wins, 2000).named("win_rate") | {"even_rate": 0.25}
-
     trials = np.random.default_rng(1).binomial(2000, [0.40, 0.50], (2000, 2))
-    found = [edge_kept(standing(thumb), standing(strong)) for thumb, strong in trials]
+    found = [edge_kept(Trials(thumb, 0, 2000), Trials(strong, 0, 2000), 0.25) for thumb, strong in trials]
     assert np.mean([kept.low < 0.6 < kept.high for kept in found]) == pytest.approx(0.95, abs=0.015)
-    assert np.isnan(edge_kept(standing(600), standing(510)).value)
+
+
+@pytest.mark.parametrize("strong", [Trials(510, 0, 2000), Trials(1, 0, 1), Trials(400, 1500, 2000)])
+def test_no_share_is_kept_of_an_edge_that_is_not_sure(strong):
+    assert np.isnan(edge_kept(strong, strong, 0.25).value)
+
+
+def test_the_edge_kept_allows_for_games_without_a_winner():
+    kept = edge_kept(Trials(400_000, 50_000, 10**6), Trials(500_000, 100_000, 10**6), 0.25)
+    assert kept[1:] == pytest.approx([15 / 35, 20 / 25], abs=0.01)
 
 
 def test_no_conclusion_is_drawn_within_the_intervals():

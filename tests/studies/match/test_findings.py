@@ -132,3 +132,33 @@ def test_games_without_a_winner_cannot_hide_a_loss():
 
 def test_a_run_without_any_winner_says_so():
     assert text(variant("base", (0, 0), first=0, no_winner=100)).startswith("No game had a winner")
+
+
+def test_a_lead_among_many_games_without_a_winner_is_only_its_least_size():
+    found = text(variant("base", (9_000, 1_000), no_winner=2_500))
+    assert found.startswith("There was no winner in 2,500 of 12,500 games.")
+    assert "“a” is ahead by at least 4" in found
+    assert "The average game lasts at least 200 throws" in found
+    assert "Nine in ten" not in found
+
+
+def test_a_few_games_without_a_winner_leave_the_findings_sharp():
+    found = text(variant("base", (6_000, 4_000), no_winner=2), variant("quick", length=190, no_winner=2))
+    assert claims(found) == ["” is ahead", "shorter", "lower"]
+    assert "no winner" not in found
+
+
+def test_games_that_were_cut_short_may_be_longer_but_never_shorter():
+    assert "shorter" not in text(variant("base"), variant("cut", length=190, no_winner=2_500))
+    assert "longer in “cut” (at least 210.0" in text(
+        variant("base"), variant("cut", length=210, no_winner=2_500)
+    )
+
+
+@pytest.mark.parametrize(
+    ("helped", "variants", "names"),
+    [(3, 5, "“v0”, “v1” and “v2”"), (4, 5, "“v0”, “v1”, “v2” and “v3”"), (11, 12, "all but “v11”")],
+)
+def test_the_variants_in_which_throwing_first_helps_are_named(helped, variants, names):
+    found = text(*(variant(f"v{at}", first=5_600 if at < helped else 5_000) for at in range(variants)))
+    assert f"Throwing first helps in {helped} of the {variants} variants ({names})" in found

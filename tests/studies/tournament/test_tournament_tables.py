@@ -131,6 +131,28 @@ def test_games_without_a_winner_are_reported_with_both_extremes():
     assert "Some games had no winner" in tournament_findings(tables)[-1]
 
 
+@pytest.mark.parametrize("agents", [4, 5])
+def test_intervals_hold_what_the_same_games_give_when_played_to_the_end(agents):
+    field, rules = ["heuristic", *FIELD[1:agents]], Rules(play_on=False)
+    cut, whole = (tournament(field, rules, games=12_000, max_rolls=rolls) for rolls in (370, 20_000))
+    assert 0.2 < (cut["ratings"]["no_winner"] / cut["ratings"]["games"]).max() < 0.5
+    for table, keys, names in (
+        ("ratings", ["agent"], ["rating", "win_share"]),
+        ("win_matrix", ["agent", "opponent"], ["rating_gap", "win_rate"]),
+    ):
+        found, true = (tables[table].set_index(keys).sort_index() for tables in (cut, whole))
+        for name in names:
+            assert true[name].between(found[f"{name}_low"], found[f"{name}_high"]).all(), name
+    assert "whoever would have won" in tournament_findings(cut)[0]
+
+
+def test_where_most_games_had_no_winner_nobody_is_said_to_be_first():
+    tables = tournament(["fast", "heuristic", "mixed", "defensive"], Rules(play_on=False), max_rolls=260)
+    assert tables["ratings"]["wins"].sum() > 0
+    assert tables["ratings"]["rating"].isna().all()
+    assert tournament_findings(tables)[0] == "Too few games had a winner to rate the agents."
+
+
 def test_with_no_winner_at_all_nobody_is_rated(capsys):
     tables = tournament(FIELD, VARIANTS, games=10, max_rolls=1)
     assert np.isnan(tables["ratings"]["rating"]).all()

@@ -18,7 +18,8 @@ def advice_method(table: pd.DataFrame) -> str:
         "its opposite and yet be worse than judgement; on a near-perfect player, it can only tie or hurt. "
         f"Changes are in points of win rate. Their intervals allow for all {len(table)} comparisons: "
         f'19 times in 20, every one holds. "No difference" means surely within {100 * MARGIN:g} points '
-        'either way, and "not known yet" needs more games.'
+        'either way, and "not known yet" needs more games that end. The intervals hold whoever would have '
+        "won any that did not."
     )
 
 

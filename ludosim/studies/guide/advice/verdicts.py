@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -15,11 +15,13 @@ from ludosim.errors import InputError
 from ludosim.features.move_arrays import Numbers
 from ludosim.loop.games import PLACE_VALUES
 from ludosim.rules.board import CORNERS
-from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
+from ludosim.rules.sides import has_winner
+from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, are_many, least_rate
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.config.variants import BASE
 from ludosim.studies.guide.advice.observation import HabitCounts, Observer
 from ludosim.studies.guide.advice.plan import PLAYERS, PREFIX
+from ludosim.studies.guide.text import has_no_choice
 from ludosim.studies.plan import Key
 
 HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
@@ -52,7 +54,7 @@ def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
         counts = {player: observer.habit_counts(habit) for player, observer in observers.items()}
         for player in PLAYERS:
             always, never = played[player, name, True], played[player, name, False]
-            applies = always._tally.signature != never._tally.signature  # else every game went alike
+            applies = not _never_applies(always, never, comparisons)
             for against, other in zip(AGAINST, (never, played[player, "", True]), strict=True):
                 change = paired_change(always, other, comparisons)
                 yield {
@@ -89,23 +91,48 @@ def verdict(change: Estimate) -> str:
     return HELPS if change.low > 0 else HURTS if change.high < 0 else NOT_KNOWN
 
 
+def _never_applies(always: MatchResult, never: MatchResult, comparisons: int) -> bool:
+    """Whether all games went alike, and they are enough to show that hardly any other game would not."""
+    if has_no_choice(always.rules):
+        return True
+    games, unfinished = always.stats["games"], always.stats["unfinished"]
+    if always._tally.signature != never._tally.signature or are_many(unfinished, games):
+        return False
+    return bool(least_rate(games, games, TAIL / comparisons) >= 1 - MARGIN)
+
+
 def paired_change(one: MatchResult, other: MatchResult, comparisons: int) -> Estimate:
-    """In the first entry's win rate. Of so many such intervals, all hold together 19 times in 20."""
-    (wins, games), (other_wins, other_games) = _by_batch(one), _by_batch(other)
-    if not np.array_equal(games, other_games):
+    """In the first entry's share of all games. Of so many such intervals, all hold together 19 times in 20.
+
+    The bounds hold whoever would have won the games that had no winner.
+    """
+    own, others = _Batches.of(one), _Batches.of(other)
+    if not np.array_equal(own.games, others.games):
         raise InputError("advice needs the same games in every match; give games, and no precision")
-    return Ratio.of_counts(wins - other_wins, games).count_interval(lowest=-1, tail=TAIL / comparisons)
-
-
-def _by_batch(result: MatchResult) -> tuple[Numbers, Numbers]:
-    """Wins and games, by the number of the seating and the first seat, on which play has no bearing."""
-    outcomes = Outcomes.of(result._tally, result._fixture.lineup)
-    batches = np.unique(as_arrays(result._tally.outcomes)[0] // PLACE_VALUES**CORNERS, return_inverse=True)[1]
-    won = outcomes.won_by(0)
-    wins, games = (
-        np.bincount(batches, each).astype(np.int64) for each in (outcomes.games * won, outcomes.games)
+    gains = own.wins - others.wins
+    found, worst, best = (
+        Ratio.of_counts(each, own.games).count_interval(lowest=-1, tail=TAIL / comparisons)
+        for each in (gains, gains - others.no_winner, gains + own.no_winner)
     )
-    return wins, games
+    return Estimate(found.value, worst.low, best.high)
+
+
+class _Batches(NamedTuple):
+    """Counts by the number of the seating and the first seat, on which play has no bearing."""
+
+    games: Numbers
+    wins: Numbers
+    no_winner: Numbers
+
+    @classmethod
+    def of(cls, result: MatchResult) -> Self:
+        outcomes, codes = (
+            Outcomes.of(result._tally, result._fixture.lineup),
+            as_arrays(result._tally.outcomes)[0],
+        )
+        batches = np.unique(codes // PLACE_VALUES**CORNERS, return_inverse=True)[1]
+        counted = True, outcomes.won_by(0), ~has_winner(outcomes.places)
+        return cls(*(np.bincount(batches, outcomes.games * each).astype(np.int64) for each in counted))
 
 
 def _share(parts: Numbers, wholes: Numbers) -> Estimate:
