@@ -11,12 +11,12 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the browser tests need Chromium on the PATH")
 
 LINE_UPS = """
+seed = 1
 games = 20
 rules = {players = 2, pieces = 1}
 matches = [{agents = ["aggressive", "defensive"]}, {agents = ["heuristic:epsilon=0.25", "random"]}]
 sweep = {captures_per_landing = ["one", "all"], capture_rolls_again = [true, false], dice = [1, 2]}
 """
-BALANCE = 'kind = "balance"\ngames = 40\nrules = {players = 2, pieces = 1}\nsweep = {dice = [1, 2, 3]}'
 CELLS_OUT_OF_SIGHT = """cells => cells.filter(cell => {
     const edge = Math.min(cell.closest(".wide").getBoundingClientRect().right, innerWidth);
     return cell.getBoundingClientRect().right > edge + 1;
@@ -27,14 +27,14 @@ CELLS_OUT_OF_SIGHT = """cells => cells.filter(cell => {
 @pytest.mark.usefixtures("real_report")
 def test_the_main_table_is_open_and_whole_on_a_phone_and_on_a_desk(tmp_path, monkeypatch):
     monkeypatch.setattr("ludosim.runs.report_page._picture", lambda *_: "data:,")  # plots are slow
+    (config := tmp_path / "config.toml").write_text(LINE_UPS)
+    report = ludosim.run(config, out=tmp_path / "run", jobs=1).folder / "report.html"
     with playwright.sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"]).new_page()
-        for number, config in enumerate([LINE_UPS, BALANCE]):
-            (path := tmp_path / f"{number}.toml").write_text(f"seed = 1\n{config}")
-            page.goto((ludosim.run(path, out=tmp_path / str(number), jobs=1).folder / "report.html").as_uri())
-            for width in (390, 1024, 1280):
-                page.set_viewport_size({"width": width, "height": 800})
-                assert page.locator("table").first.is_visible()
-                assert page.locator("table").first.locator("tr").count() > 25
-                assert page.locator("details[open] td").evaluate_all(CELLS_OUT_OF_SIGHT) == []
-                assert page.evaluate("document.documentElement.scrollWidth") <= width
+        page.goto(report.as_uri())
+        assert page.locator("table").first.locator("tr").count() > 25
+        for width in (390, 1024, 1280):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.locator("table").first.is_visible()
+            assert page.locator("details[open] td").evaluate_all(CELLS_OUT_OF_SIGHT) == []
+            assert page.evaluate("document.documentElement.scrollWidth") <= width

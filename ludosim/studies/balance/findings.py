@@ -191,7 +191,7 @@ def _sentence(row: Row) -> str:
     name = row["measure"]
     return (
         f"{MEASURES[name].words.capitalize()}: {measure_text(name, row['value'])} against "
-        f"{measure_text(name, row['base_value'])} ({change(row)})."
+        f"{measure_text(name, row['base_value'])}, a change of {change(row)}."
     )
 
 
