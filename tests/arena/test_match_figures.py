@@ -126,6 +126,7 @@ def test_intervals_cover_the_truth_95_times_in_100(agents, teams):
     assert coverage == pytest.approx(0.95, abs=0.03)  # three standard errors
 
 
+@pytest.mark.slow
 def test_the_means_of_small_one_sided_matches_cover_the_truth():
     agents, rules = ["heuristic", "random"], Rules(players=2)
     truth = ludosim.match(agents, rules, 20_000, seed=0, jobs=1).standings["mean_place"][0]

@@ -85,6 +85,7 @@ def test_a_claim_never_applies_only_if_enough_whole_games_went_alike(max_rolls, 
     assert table.change.isna().all() == (word == "never applies")
 
 
+@pytest.mark.slow
 def test_games_without_a_winner_cannot_hide_what_a_habit_does():
     agents = [Habits(follow=name, player="heuristic") for name in ("not_always_capture", "always_capture")]
     fixtures = [

@@ -131,6 +131,7 @@ def test_games_without_a_winner_are_reported_with_both_extremes():
     assert "Some games had no winner" in tournament_findings(tables)[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agents", [4, 5])
 def test_intervals_hold_what_the_same_games_give_when_played_to_the_end(agents):
     field, rules = ["heuristic", *FIELD[1:agents]], Rules(play_on=False)
