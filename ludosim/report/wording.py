@@ -4,12 +4,15 @@ A row holds a figure under its name, and its bounds under NAME_low and NAME_high
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ludosim.stats.intervals import are_many
 
 UNDEFINED = "n/a"
+# Control characters, line breaks, halves of surrogate pairs, and what reverses the text that follows.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LONGEST_NAME = 90
 _NEARLY = 0.1  # the share by which the sides of an interval may differ, if it is written with ±
 
@@ -130,4 +133,4 @@ def quoted(name: object) -> str:
 
 def printable(name: str) -> str:
     """A name from a file cannot steer the terminal."""
-    return name if name.isprintable() else ascii(name)
+    return ascii(name) if UNPRINTABLE.search(name) else name

@@ -13,20 +13,19 @@ from ludosim.agents.contract import Agent
 from ludosim.errors import InputError
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.inputs import Model, between, unique_label, unknown
+from ludosim.report.wording import UNPRINTABLE
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 from ludosim.web.bots import Bot, OfferedAgent
 
 MAX_NAME_LETTERS = 30
-# Control characters, line breaks, halves of surrogate pairs, and what reverses the text that follows.
-_UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _REST_OF_AN_EMOJI = re.compile(r"\u200d.|[\U0001f3fb-\U0001f3ff]")  # a part joined on, or a skin tone
 _TAKES_NO_ROOM = ("Mn", "Me", "Cf")  # Unicode's categories of accents and unseen characters
 
 
 def _checked_name(given: str) -> str:
     name = given.strip()
-    if unfit := _UNFIT_FOR_A_NAME.search(name):
+    if unfit := UNPRINTABLE.search(name):
         raise InputError(f"holds the character {unfit[0]!r}, which is not printable; remove it")
     categories = map(unicodedata.category, _REST_OF_AN_EMOJI.sub("", name))
     letters = sum(category not in _TAKES_NO_ROOM for category in categories)

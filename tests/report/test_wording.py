@@ -6,6 +6,7 @@ from ludosim.report.wording import (
     interval,
     listed,
     mean_of_games,
+    printable,
     rate_interval,
     rate_with_interval,
     with_interval,
@@ -65,3 +66,8 @@ def test_a_mean_of_games_that_did_not_end_is_a_least_value():
     stats = Estimate(200, 198, 202).named("mean_rolls") | {"games": 1000}
     assert mean_of_games(stats | {"unfinished": 1}, "mean_rolls", 0) == "200 ±2"
     assert mean_of_games(stats | {"unfinished": 100}, "mean_rolls", 0) == "at least 200"
+
+
+def test_a_name_is_escaped_only_if_it_could_steer_the_terminal():
+    assert printable("Mei\N{IDEOGRAPHIC SPACE}Lin") == "Mei\N{IDEOGRAPHIC SPACE}Lin"
+    assert printable("a\x1b[2J") == r"'a\x1b[2J'"

@@ -129,7 +129,7 @@ def test_the_command_names_what_is_wrong(folder, tmp_path, capsys):
     (copy / "report.html").unlink()
     (copy / "report.html").mkdir()
     assert command("report", copy) == 2
-    assert "cannot write the report" in capsys.readouterr().err
+    assert f"cannot write to {copy / 'report.html'}" in capsys.readouterr().err
     assert not list(copy.glob(".*.part"))
 
 

@@ -164,6 +164,6 @@ def test_a_label_with_a_carriage_return_comes_back(run):
 @pytest.mark.slow
 def test_tables_print_where_the_locale_is_ascii():
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
-    with started("match", "random", "--games", 10, env=ascii_only, encoding="utf-8") as process:
+    with started("match", "random", "--games", 10_000, env=ascii_only, encoding="utf-8") as process:
         printed, _ = process.communicate()
     assert (process.returncode, "±" in printed) == (0, True)
