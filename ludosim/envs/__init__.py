@@ -21,4 +21,7 @@ gymnasium.register(
     f"ludosim/Ludo-v{ENCODING_VERSION}",
     entry_point="ludosim.envs:LudoEnv",
     vector_entry_point="ludosim.envs:LudoVectorEnv",
+    # These two wrappers would hide `action_masks()` and the like. The environment checks its calls itself.
+    order_enforce=False,
+    disable_env_checker=True,
 )

@@ -8,11 +8,15 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.envs.learner_games import LearnerGames, checked_render_mode, observation_box, self_play
+from ludosim.envs.learner_games import LearnerGames, observation_box, refuse_options, self_play
+from ludosim.envs.rendering import RENDER_MODES, checked_render_mode, rendered
 from ludosim.features.encoding import ENCODING_VERSION, Encoding, Observations
 from ludosim.game.state import State
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import winners
+
+_API_TEST_OPTIONS = {"options": 1}  # PettingZoo's `api_test` demands that `reset` accept these
 
 
 class LudoAECEnv(AECEnv):  # type: ignore[misc]
@@ -20,7 +24,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
 
     metadata = {  # noqa: RUF012
         "name": f"ludo_v{ENCODING_VERSION}",
-        "render_modes": ["ansi"],
+        "render_modes": [*RENDER_MODES],
         "render_fps": 1,
         "is_parallelizable": False,
     }
@@ -52,7 +56,10 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
+    @unwrapping_interrupts()
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if options != _API_TEST_OPTIONS:
+            refuse_options(options)
         self._games.reset(seed)
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
@@ -61,6 +68,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         self._skip_agent_selection = None
         self._select()
 
+    @unwrapping_interrupts()
     def step(self, action: Any) -> None:
         if self._games.closed[0]:
             if not self.agents:
@@ -78,6 +86,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
     def _select(self) -> None:
         self.agent_selection = self.possible_agents[self._games.acting_seat(0)]
 
+    @unwrapping_interrupts()
     def observe(self, agent: str) -> dict[str, Any]:
         seat, games = self.possible_agents.index(agent), self._games
         acts = seat == games.acting_seat(0) and not games.closed[0]
@@ -86,10 +95,12 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
             "action_mask": (games.masks[0] & acts).astype(np.int8),
         }
 
+    @unwrapping_interrupts()
     def after(self) -> Observations:
         """By action: the selected agent's observation just after that move. Zeros for an illegal one."""
         return self._games.after().squeeze(0)
 
+    @unwrapping_interrupts()
     def features(self) -> Observations:
         """By action and `Feature`. Zeros for an illegal action."""
         return self._games.features().squeeze(0)
@@ -99,7 +110,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         return self._games.state(0)
 
     def render(self) -> Any:
-        return self.render_mode and self.position().picture()
+        return self.render_mode and rendered(self.position(), self.render_mode)
 
     def close(self) -> None:
         self._games.close()

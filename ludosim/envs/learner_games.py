@@ -29,7 +29,7 @@ from ludosim.features.encoding import (
     observe_after,
 )
 from ludosim.game.state import State
-from ludosim.inputs import one_of
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.loop.game_loop import GameLoop, Indices
 from ludosim.loop.games import ENDED, GAME, WAITING
 from ludosim.rules.rules import Rules, corners
@@ -67,8 +67,12 @@ def observation_box(encoding: Encoding) -> spaces.Box:
     return spaces.Box(np.zeros_like(encoding.high), encoding.high, dtype=np.float32)
 
 
-def checked_render_mode(mode: str | None) -> str | None:
-    return None if mode is None else one_of("render_mode", mode, ["ansi"])
+def refuse_options(options: object) -> None:
+    if options:
+        raise InputError(
+            f"reset() takes no options, but got {options!r:.200}; "
+            "give the rules and the opponents when you make the environment"
+        )
 
 
 class LearnerGames:
@@ -134,12 +138,14 @@ class LearnerGames:
 
     def _play(self, queue: Indices, fresh: Indices) -> None:
         """Deal in the `fresh` envs, and play all in `queue` until they wait for the learner or end."""
-        self._has_games = False  # and stays so if an opponent fails halfway
+        self._has_games = False  # and stays so after an opponent's fault or Ctrl-C
         loop = GameLoop(self._rulebook, self._policies, self._games)  # its views would not survive a copy
         self.opponents.watchdog.watch(self._advance, loop, queue, fresh)
-        self._has_games, self._positions = True, loop.positions(slice(None))
+        self._positions = loop.positions(slice(None))
         self._observe()
+        self._has_games = True
 
+    @unwrapping_interrupts()  # before the watchdog could blame an opponent
     def _advance(self, loop: GameLoop, queue: Indices, fresh: Indices) -> None:
         if len(fresh):
             self._deal(fresh)

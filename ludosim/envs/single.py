@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.envs.rendering import RENDER_MODES, rendered
 from ludosim.envs.vector import Info, LudoVectorEnv
 from ludosim.features.encoding import Masks, Observations
 from ludosim.game.state import State
@@ -20,7 +21,7 @@ class LudoEnv(gymnasium.Env[Observations, Any]):
     refused: nothing moves and `info["illegal_action"]` is true. With `strict` it raises.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": [*RENDER_MODES], "render_fps": 1}  # noqa: RUF012
 
     def __init__(
         self,
@@ -40,7 +41,7 @@ class LudoEnv(gymnasium.Env[Observations, Any]):
         self._is_done = False
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
-        observations, infos = self._one.reset(seed=seed)
+        observations, infos = self._one.reset(seed=seed, options=options)
         super().reset(seed=None if seed is None else self._one.np_random_seed)
         self._is_done = False
         return observations[0], _first(infos)
@@ -73,7 +74,7 @@ class LudoEnv(gymnasium.Env[Observations, Any]):
         return self._one.timeouts()
 
     def render(self) -> Any:
-        return self.render_mode and self.position().picture()
+        return self.render_mode and rendered(self.position(), self.render_mode)
 
     def close(self) -> None:
         self._one.close_extras()

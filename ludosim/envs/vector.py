@@ -9,11 +9,13 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.envs.learner_games import Flags, LearnerGames, against, checked_render_mode, observation_box
+from ludosim.envs.learner_games import Flags, LearnerGames, against, observation_box, refuse_options
+from ludosim.envs.rendering import RENDER_MODES, checked_render_mode, rendered
 from ludosim.errors import InputError, located
 from ludosim.features.encoding import Encoding, Masks, Observations
 from ludosim.game.state import State
 from ludosim.inputs import whole_number, yes_or_no
+from ludosim.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import winners
 
@@ -25,7 +27,11 @@ Info = dict[str, Any]
 class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
     """`num_envs` copies of `LudoEnv` on the vector engine. The step after a game's last starts a new one."""
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata = {  # noqa: RUF012
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+        "render_modes": [*RENDER_MODES],
+        "render_fps": 1,
+    }
 
     def __init__(
         self,
@@ -52,13 +58,16 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
+    @unwrapping_interrupts()
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
         if options and "reset_mask" in options:
             raise InputError("reset_mask is not offered, for games start anew by themselves; leave it out")
+        refuse_options(options)
         self._games.reset(seed)
         super().reset(seed=None if seed is None else self._games.seed)
         return self._games.observations, self._info(np.zeros(self.num_envs, np.bool_))
 
+    @unwrapping_interrupts()
     def step(self, actions: NDArray[Any]) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
         info = self._info(self._games.step(actions, self._strict))
         places, terminated = info["place"], info["place"] > 0
@@ -78,10 +87,12 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
         """The mask of `info`, as booleans."""
         return self._games.action_masks()
 
+    @unwrapping_interrupts()
     def after(self) -> Observations:
         """By environment and action: the observation just after that move. Zeros for an illegal one."""
         return self._games.after()
 
+    @unwrapping_interrupts()
     def features(self) -> Observations:
         """By environment, action and `Feature`. Zeros for an illegal action."""
         return self._games.features()
@@ -95,7 +106,9 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
         return self._games.opponents.timeouts()
 
     def render(self) -> Any:
-        return self.render_mode and tuple(self.position(index).picture() for index in range(self.num_envs))
+        if self.render_mode is None:
+            return None
+        return tuple(rendered(self.position(index), self.render_mode) for index in range(self.num_envs))
 
     def close_extras(self, **kwargs: Any) -> None:
         self._games.close()

@@ -58,6 +58,16 @@ def test_gymnasium_accepts_it(rules):
     check_env(gymnasium.make(ID, opponents="heuristic", rules=rules).unwrapped)
 
 
+def test_what_gymnasium_makes_has_the_documented_methods():
+    env = gymnasium.make(ID)
+    with pytest.raises(ResetNeeded):
+        env.step(0)
+    _, info = env.reset(seed=1)
+    assert env.action_masks().tolist() == env.encoding.encode(env.position())[1].tolist()
+    assert len(env.after()) == len(env.features()) == len(info["action_mask"])
+    assert env.timeouts() == 0
+
+
 def vector_places(env, games):
     """The learner's place in each of the first games, when it takes its first legal action."""
     places, (observations, info) = {}, env.reset(seed=5)
@@ -197,6 +207,35 @@ def test_a_faulty_opponent_is_named_and_needs_a_reset():
         env.step(0)
 
 
+def wrapped_interrupt(*arguments):
+    raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
+
+
+@pytest.mark.parametrize("make", [LudoEnv, LudoAECEnv, lambda: LudoVectorEnv(1)])
+@pytest.mark.parametrize("method", ["reset", "step", "after", "features"])
+def test_ctrl_c_in_a_kernel_is_raised_as_itself(monkeypatch, make, method):
+    env = make()
+    env.reset(seed=1)
+    arguments = [env.features().any(axis=-1).argmax(axis=-1)] if method == "step" else []
+    for kernel in ("observe", "observe_after", "measure_features"):
+        monkeypatch.setattr(f"ludosim.envs.learner_games.{kernel}", wrapped_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        getattr(env, method)(*arguments)
+
+
+@pytest.mark.parametrize("module", ["agents.plugins.batch_policy", "envs.learner_games"])
+def test_an_interrupted_step_blames_no_opponent_and_needs_a_reset(monkeypatch, module):
+    env = LudoEnv(FirstAction())
+    _, info = env.reset(seed=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(f"ludosim.{module}.observe", wrapped_interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            play_out(env, info)
+    with pytest.raises(ResetNeeded):
+        env.step(0)
+    assert play_out(env, env.reset()[1])[1] > 0
+
+
 def test_a_late_opponent_is_counted():
     class Late:
         def choose(self, state, rng):
@@ -217,6 +256,10 @@ def test_a_late_opponent_is_counted():
         (lambda: LudoAECEnv(render_mode="human"), "render_mode"),
         (lambda: LudoVectorEnv(0), "num_envs"),
         (lambda: LudoVectorEnv(2).reset(seed=[1, 2]), "seed"),
+        (lambda: LudoVectorEnv(2).reset(options={"reset_mask": [1, 0]}), "reset_mask is not offered"),
+        (lambda: LudoVectorEnv(2).reset(options={"rules": "parchis"}), "no options, but got .*parchis"),
+        (lambda: gymnasium.make(ID).reset(options={"position": "0/0"}), "no options, but got .*position"),
+        (lambda: LudoAECEnv().reset(options={"first": 2}), "no options, but got .*first"),
     ],
 )
 def test_bad_arguments_are_named(make, words):

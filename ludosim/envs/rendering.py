@@ -1,0 +1,91 @@
+"""What `render()` returns: a position as text, or as pixels for a video."""
+
+from collections import defaultdict
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
+from ludosim.game.drawing.empty_board import INK, PAPER
+from ludosim.game.drawing.grid import SIDES, Cell, cell_of, lane_cell, loop_cells, yard_cell
+from ludosim.game.state import State
+from ludosim.inputs import one_of
+from ludosim.rules.geometry import Geometry
+from ludosim.rules.rules import Rules
+
+RENDER_MODES = ("ansi", "rgb_array")
+
+_CELL = 32  # pixels; video encoders want a side that is a multiple of 16
+_BACKGROUND, _LINE, _SAFE = "#f0ece0", "#9c9585", "#cfc8b6"
+_CROWDED = ((-7, -7), (7, 7), (7, -7), (-7, 7))  # from the middle of a cell that colours share
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    return None if mode is None else one_of("render_mode", mode, RENDER_MODES)
+
+
+def rendered(state: State, mode: str) -> Any:
+    return state.picture() if mode == "ansi" else _pixels(state)
+
+
+def _pixels(state: State) -> NDArray[np.uint8]:
+    image = _empty_board(state.rules)
+    pen = ImageDraw.Draw(image)
+    for cell, counts in _pieces_by_cell(state).items():
+        x, y = _middle(cell)
+        offsets, radius = (_CROWDED, 8) if len(counts) > 1 else (((0, 0),), 13)
+        for (colour, count), (across, down) in zip(counts.items(), offsets, strict=False):
+            _draw_token(pen, (x + across, y + down), radius, colour, count)
+    if not state.over:
+        x, y = _middle(yard_cell(state.rules.board, Geometry.of(state.rules).corners[state.turn]))
+        due = f"bonus {state.bonus}" if state.bonus else f"dice {' '.join(map(str, state.dice))}"
+        pen.text((x, y + _CELL), due if state.moves else "to throw", INK, _font(18), anchor="mm")
+    return np.array(image)
+
+
+def _empty_board(rules: Rules) -> Image.Image:
+    geometry, loop = Geometry.of(rules), loop_cells(rules.board)
+    fills = dict.fromkeys(loop, PAPER) | {loop[square]: _SAFE for square in geometry.safe_stars}
+    for corner, colour in enumerate(BY_CORNER[rules.board]):
+        fills |= {lane_cell(rules.board, corner, place): colour.tint for place in geometry.lane}
+        fills[loop[geometry.starts[corner]]] = fills[yard_cell(rules.board, corner)] = colour.tint
+        fills[lane_cell(rules.board, corner, geometry.home_cell)] = colour.fill
+    side = SIDES[rules.board] * _CELL
+    image = Image.new("RGB", (side, side), _BACKGROUND)
+    pen = ImageDraw.Draw(image)
+    for cell, fill in fills.items():
+        pen.rectangle(_square(_middle(cell), _CELL // 2), fill, _LINE)
+    return image
+
+
+def _pieces_by_cell(state: State) -> dict[Cell, dict[Colour, int]]:
+    cells: dict[Cell, dict[Colour, int]] = defaultdict(lambda: defaultdict(int))
+    for seat, pieces in enumerate(state.pieces):
+        for progress in pieces:
+            cells[cell_of(state.rules, seat, progress)][seat_colour(state.rules, seat)] += 1
+    return cells
+
+
+def _draw_token(
+    pen: ImageDraw.ImageDraw, middle: tuple[int, int], radius: int, colour: Colour, count: int
+) -> None:
+    pen.ellipse(_square(middle, radius), colour.fill, colour.edge, width=2)
+    pen.text(middle, colour.name[0] if count == 1 else str(count), colour.ink, _font(radius + 4), anchor="mm")
+
+
+def _middle(cell: Cell) -> tuple[int, int]:
+    row, column = cell
+    return column * _CELL + _CELL // 2, row * _CELL + _CELL // 2
+
+
+def _square(middle: tuple[int, int], reach: int) -> tuple[int, int, int, int]:
+    x, y = middle
+    return x - reach, y - reach, x + reach, y + reach
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
