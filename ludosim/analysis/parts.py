@@ -9,7 +9,7 @@ from ludosim.rules.rules import spelled
 
 if TYPE_CHECKING:
     from ludosim.analysis.position import Analysis
-    from ludosim.analysis.review import Review
+    from ludosim.analysis.review import Review, Throw
 
 _STAKES = {1: "winning", 2: "second place", 3: "third place"}
 _GRAPH_WIDTH, _GRAPH_BANDS = 70, 20
@@ -44,6 +44,12 @@ def _estimates(depth: int, evaluator: str) -> Paragraph:
     return Paragraph(f"These are estimates, by a search of depth {depth} with the evaluator {evaluator}.")
 
 
+def notable_throws(review: "Review") -> list["Throw"]:
+    """The throws that mattered most, in the order of play. The win counts before any lower place."""
+    ranked = sorted(review.throws, key=lambda throw: (throw.place, -abs(throw.luck)))
+    return sorted(ranked[:_NOTABLE_THROWS], key=lambda throw: throw.step)
+
+
 def review_parts(review: "Review", every_throw: bool) -> Iterator[Part]:
     errors = [
         (
@@ -58,11 +64,9 @@ def review_parts(review: "Review", every_throw: bool) -> Iterator[Part]:
     ]
     yield Heading("Errors" if errors else "No errors")
     yield TextTable(["step", "seat", "played", "better", "grade"], ["cost"], errors) if errors else ""
-    notable = sorted(review.throws, key=lambda throw: (throw.place, -abs(throw.luck)))[:_NOTABLE_THROWS]
     throws = [
         (each.step, each.seat, spelled(each.faces), _at(each.place, f"{each.luck:+.2%}"))
-        for each in review.throws
-        if every_throw or each in notable
+        for each in (review.throws if every_throw else notable_throws(review))
     ]
     yield Heading("Throws" if every_throw else "The throws that mattered most (--throws lists all)")
     yield TextTable(["step", "seat", "throw"], ["thrower's luck"], throws)

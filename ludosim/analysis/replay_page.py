@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ludosim.analysis.parts import notable_throws
 from ludosim.analysis.review import Error, Review
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.marks import badge, piece_marks, svg, trail_mark
@@ -24,7 +25,6 @@ from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
 _GRAPH_POINTS, _GRAPH_HEIGHT = 600, 1000
-_THROWS_LISTED = 8
 
 
 def replay_page(record: Record, review: Review | None = None) -> str:
@@ -56,7 +56,7 @@ def replay_page(record: Record, review: Review | None = None) -> str:
         marks="\n".join(marks),
         timeline=timeline,
         bands=list(_bands(rules, review.chances)) if review else [],
-        throws=sorted(review.throws, key=lambda throw: -abs(throw.luck))[:_THROWS_LISTED] if review else [],
+        throws=notable_throws(review) if review else [],
         points=_points,
         stake=_stake,
         policy=content_policy(),

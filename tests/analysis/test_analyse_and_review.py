@@ -1,6 +1,7 @@
 """Analyses and reviews, in positions whose answers do not depend on the evaluator."""
 
 import json
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -131,6 +132,18 @@ def test_the_review_command(command, tmp_path):
     assert all(f"{throw.luck:+.2%}" in out for throw in found.throws)
     assert found.evaluator in out
     assert "<svg" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_the_page_and_the_terminal_list_the_same_throws(command, tmp_path):
+    record = ludosim.match("random", Rules(players=3, pieces=1), games=1, seed=1).replay(0)
+    record.save(tmp_path / "game.ludo")
+    out = command("review", tmp_path / "game.ludo", "--depth", 1, "--html", tmp_path / "page.html").out
+    printed = re.findall(r"^ *(\d+) ", out.split("mattered most")[1].split("In the race")[0], re.MULTILINE)
+    on_page = re.findall(r">Step (\d+): \w+ throws", (tmp_path / "page.html").read_text("utf-8"))
+    ranked = sorted(review(record, depth=1).throws, key=lambda throw: -abs(throw.luck))
+    assert {throw.place for throw in ranked[:8]} != {1}
+    for_the_win = [throw.step for throw in ranked if throw.place == 1]
+    assert printed == on_page == list(map(str, sorted(for_the_win[:8])))
 
 
 @pytest.mark.slow

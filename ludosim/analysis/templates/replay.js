@@ -66,7 +66,8 @@ for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 for (const button of document.querySelectorAll("[data-step]")) {
   button.onclick = () => {
     go(Number(button.dataset.step));
-    document.querySelector(".board").scrollIntoView({ block: "nearest" });
+    // The explanation comes last, so that it is in view even if both do not fit.
+    for (const part of [".board", ".said"]) document.querySelector(part).scrollIntoView({ block: "nearest" });
   };
 }
 byId("slider").oninput = (event) => go(event.target.valueAsNumber);
@@ -74,6 +75,10 @@ byId("graph")?.addEventListener("click", ({ clientX, currentTarget }) => {
   const { left, width } = currentTarget.getBoundingClientRect();
   go(Math.round((last * (clientX - left)) / width));
 });
+// A button that kept the focus after a click would take Space for itself. A press by key has no `detail`.
+document.onclick = ({ target, detail }) => {
+  if (detail) target.closest("button")?.blur();
+};
 document.onkeydown = (event) => {
   const pressesButton = event.key === " " && event.target.matches("button");
   if (!keys[event.key] || pressesButton || event.altKey || event.ctrlKey || event.metaKey) return;

@@ -1,0 +1,58 @@
+"""The replay page's keys and layout, in real Chromium."""
+
+import shutil
+
+import pytest
+
+import ludosim
+from ludosim.analysis.replay_page import replay_page
+
+playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
+expect = playwright.expect
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CHROMIUM, reason="the browser tests need Chromium on the PATH"),
+]
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    record = ludosim.match("random", games=1, seed=1).replay(0)
+    file = tmp_path_factory.mktemp("replay") / "game.html"
+    file.write_text(replay_page(record, ludosim.review(record, depth=1)), "utf-8")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        page = browser.new_page()
+        page.goto(file.as_uri())
+        yield page
+
+
+@pytest.mark.parametrize("button", ["#next", "#first", "#throws button"])
+def test_space_plays_and_pauses_after_a_click(page, button):
+    page.reload()
+    page.locator(button).first.click()
+    for label in ("Pause", "Play"):
+        page.keyboard.press("Space")
+        expect(page.locator("#play")).to_have_text(label)
+
+
+def test_space_presses_a_button_that_the_keyboard_reached(page):
+    page.reload()
+    page.locator("#play").focus()
+    for key in ("Tab", "Space", "Space"):
+        page.keyboard.press(key)
+    expect(page.locator("#step")).to_have_text("2")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (390, 720), (667, 375), (844, 390), (1280, 720)])
+@pytest.mark.parametrize(("moments", "words"), [("#throws", "Luck"), ("#errors", "Better")])
+def test_a_clicked_moment_shows_its_explanation_and_the_board(page, width, height, moments, words):
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.locator(f"{moments} button").last.click()
+    expect(page.locator("#note")).to_contain_text(words)
+    expect(page.locator(".said")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".board")).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") == width
