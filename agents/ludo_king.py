@@ -5,13 +5,15 @@
 
 The strategy judges the position with its own code, but is offered ludosim's legal moves. That mends one quirk
 of its board, which steps a piece that lands on the turn-off into the lane. The other, stars one square early,
-is mended while it decides.
+is mended while it decides. It is shown the safe squares and the pieces that the rules have, though it reckons
+progress out of four pieces.
 """
 
 import random
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import patch
 
 from ludosim import InputError
 
@@ -23,8 +25,9 @@ except ImportError:
 
 PLAYABLE = sorted(set(STRATEGIES) - {"human", "llm"})  # those two wait for answers from outside
 COLOURS = sorted(ALL_COLORS, key=BoardConstants.START_POSITIONS.get)  # by corner
-STARS = {start + 8 for start in BoardConstants.START_POSITIONS.values()}
-YARD, START, TURN_OFF, HOME, TOKENS = 0, 1, 51, 57, 4
+STARTS = set(BoardConstants.START_POSITIONS.values())
+STARS = {start + 8 for start in STARTS}
+YARD, START, TURN_OFF, HOME = 0, 1, 51, 57
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -74,15 +77,19 @@ def follow_tokens(before, pieces):
 
 @contextmanager
 def _mended_package(rules, rng):
-    """The package reads its stars and its luck from globals. Set both for one decision only."""
-    with _ONE_AT_A_TIME:
-        stars, luck = BoardConstants.STAR_SQUARES, random.getstate()
-        BoardConstants.STAR_SQUARES = STARS if rules.safe_stars else set()
+    """The package reads its safe squares and its luck from globals. Set both for one decision only."""
+    safe = (STARTS if rules.safe_starts else set()) | (STARS if rules.safe_stars else set())
+
+    def is_safe(position, colour=None):
+        return position in safe or BoardConstants.is_home_column_position(position)
+
+    mended = patch.multiple(BoardConstants, is_safe_position=is_safe, get_all_safe_squares=safe.copy)
+    with _ONE_AT_A_TIME, mended:
+        luck = random.getstate()
         random.seed(int(rng.integers(2**63)))
         try:
             yield
         finally:
-            BoardConstants.STAR_SQUARES = stars
             random.setstate(luck)
 
 
@@ -124,12 +131,12 @@ class Position(LudoGame):
         self.state, self.own_tokens = state, own_tokens
         self.moves = {move.source: move for move in state.moves}
         for seat, player in zip(seats, self.players, strict=True):
-            pieces = [*(own_tokens if seat == mover else state.pieces[seat]), *[HOME] * TOKENS][:TOKENS]
+            pieces = own_tokens if seat == mover else state.pieces[seat]
             player.tokens = [
                 GuidedToken(token, player.color, *place(rules, seat, progress))
                 for token, progress in enumerate(pieces)
             ]
-        for token, progress in zip(self.get_current_player().tokens, own_tokens, strict=False):
+        for token, progress in zip(self.get_current_player().tokens, own_tokens, strict=True):
             if progress in self.moves:
                 token.target = place(rules, mover, self.moves[progress].target)[1]
 

@@ -14,19 +14,40 @@ ADAPTER = runpy.run_path(str(PATH))
 LudoKing = ADAPTER["LudoKing"]
 
 
-def offers(notation):
-    """What a strategy is shown: each move's source, target, safety and captures."""
+def shown(notation):
+    """The context that a strategy is given, and the safe squares that the package tells it of."""
     bot, state, seen = LudoKing(), State.parse(notation), []
 
     class Spy:
         def decide(self, context):
-            seen.extend(context.valid_moves)
-            return seen[0].token_id
+            board = ludo_engine.BoardConstants
+            assert board.get_all_safe_squares() == set(filter(board.is_safe_position, range(52)))
+            seen.extend([context, board.get_all_safe_squares()])
+            return context.valid_moves[0].token_id
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(ludo_engine.STRATEGIES, "probabilistic", Spy)
         assert bot.choose(state, np.random.default_rng(0)) in state.moves
-    return {(m.current_position, m.target_position, m.is_safe_move, m.captures_opponent) for m in seen}
+    return seen
+
+
+def offers(notation):
+    """Each move's source, target, safety and captures."""
+    moves = shown(notation)[0].valid_moves
+    return {(m.current_position, m.target_position, m.is_safe_move, m.captures_opponent) for m in moves}
+
+
+@pytest.mark.parametrize("starts", ["true", "false"])
+@pytest.mark.parametrize("stars", ["true", "false"])
+def test_only_what_the_rules_make_safe_is_safe(starts, stars):
+    notation = f"classic players=2 safe_starts={starts} safe_stars={stars}: 0,0,6,11/0,0,0,0 turn=0 dice=3"
+    assert offers(notation) == {(6, 9, stars == "true", False), (11, 14, starts == "true", False)}
+    assert len(shown(notation)[1]) == 4 * [starts, stars].count("true")
+
+
+def test_pieces_that_the_rules_leave_out_are_not_home():
+    context, _ = shown("classic players=3 pieces=2: 3,5/0,0/9,57 turn=0 dice=1")
+    assert [each.finished_tokens for each in (context.player_state, *context.opponents)] == [0, 0, 1]
 
 
 def test_stars_lie_eight_squares_past_a_start():
@@ -49,9 +70,11 @@ def test_tokens_keep_their_numbers():
 @pytest.mark.parametrize("strategy", ADAPTER["PLAYABLE"])
 def test_each_strategy_replays_and_leaves_the_package_as_it_was(strategy):
     luck = random.getstate()
-    result = ludosim.match([f"{PATH}:strategy={strategy}", "random"], Rules(players=2), games=2, seed=1)
-    assert result.replay(1).places
-    assert {8, 21, 34, 47} == ludo_engine.BoardConstants.STAR_SQUARES
+    for rules in (Rules(players=2), Rules(players=2, pieces=2, safe_starts=False)):
+        result = ludosim.match([f"{PATH}:strategy={strategy}", "random"], rules, games=2, seed=1)
+        assert result.replay(1).places
+    assert ludo_engine.BoardConstants.get_all_safe_squares() == {1, 8, 14, 21, 27, 34, 40, 47}
+    assert ludo_engine.BoardConstants.is_safe_position(1)
     assert random.getstate() == luck
 
 
