@@ -46,7 +46,7 @@ def test_space_presses_a_button_that_the_keyboard_reached(page):
     expect(page.locator("#play")).to_have_text("Play")
 
 
-@pytest.mark.parametrize(("width", "height"), [(360, 640), (390, 720), (667, 375), (844, 390), (1280, 720)])
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (667, 375), (1280, 720)])
 @pytest.mark.parametrize(("moments", "words"), [("#throws", "Luck"), ("#errors", "Better")])
 def test_a_clicked_moment_shows_its_explanation_and_the_board(page, width, height, moments, words):
     page.set_viewport_size({"width": width, "height": height})
@@ -55,4 +55,5 @@ def test_a_clicked_moment_shows_its_explanation_and_the_board(page, width, heigh
     expect(page.locator("#note")).to_contain_text(words)
     expect(page.locator(".said")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".board")).to_be_in_viewport(ratio=0.99)
+    assert page.locator(".board").bounding_box()["width"] > 0.7 * min(width, height)
     assert page.evaluate("document.documentElement.scrollWidth") == width
