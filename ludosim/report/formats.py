@@ -3,14 +3,21 @@
 import csv
 import json
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from io import BytesIO
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
 
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
+# A spreadsheet that splits at semicolons or tabs heeds no quote after a comma, so it may begin a cell
+# inside a label.
+_SEPARATOR = r"[;\t\r\n]"
+_CELL_START = rf"(?:^|(?<={_SEPARATOR}))"
+_NEEDS_GUARD = re.compile(rf"""{_CELL_START}(?=[ "]*[=+\-@]|['\t\r])""")
+# By a column's type. A `str` may come from version 0.2, in which an apostrophe further in is the label's own.
+_GUARDS = {"str": re.compile("^'"), "str with separators": re.compile(f"{_CELL_START}'")}
 _TYPE_NAMES = {"i": "int64", "f": "float64", "b": "bool"}
 
 
@@ -31,33 +38,38 @@ def as_csv(table: "pd.DataFrame") -> str:
 
     Twelve digits hide the last bits, in which two versions of a library may differ.
     """
-    guarded = table.map(
-        lambda cell: f"'{cell}" if isinstance(cell, str) and cell.startswith(_STARTS_A_FORMULA) else cell
-    )
-    has_cr = any(isinstance(cell, str) and "\r" in cell for cell in table.to_numpy().flat)
-    quoting: Literal[0, 1] = csv.QUOTE_ALL if has_cr else csv.QUOTE_MINIMAL  # csv may leave a CR unquoted
+    guarded = table.map(lambda cell: _NEEDS_GUARD.sub("'", cell) if isinstance(cell, str) else cell)
+    # By itself, csv does not quote a semicolon or a tab, and may not quote a CR.
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if _has_separators(table.to_numpy().flat) else csv.QUOTE_MINIMAL
     return guarded.to_csv(index=False, lineterminator="\n", float_format="%.12g", quoting=quoting)
 
 
 def column_types(table: "pd.DataFrame") -> dict[str, str]:
     """What `from_csv` needs to know, since a label may look like a number or a missing value."""
-    return {
-        name: _TYPE_NAMES.get(dtype.kind, "str")
-        for name, dtype in zip(table.columns, table.dtypes, strict=True)
-    }
+    return {name: _type_name(table[name]) for name in table.columns}
+
+
+def _type_name(column: "pd.Series[Any]") -> str:
+    if column.dtype.kind in _TYPE_NAMES:
+        return _TYPE_NAMES[column.dtype.kind]
+    return "str with separators" if _has_separators(column) else "str"
+
+
+def _has_separators(cells: Iterable[object]) -> bool:
+    return any(isinstance(cell, str) and re.search(_SEPARATOR, cell) for cell in cells)
 
 
 def from_csv(content: bytes, types: Mapping[str, str]) -> "pd.DataFrame":
     """The table that `as_csv` was given."""
     import pandas as pd
 
-    texts = [name for name, kind in types.items() if kind == "str"]
+    guards = {name: _GUARDS[kind] for name, kind in types.items() if kind in _GUARDS}
     table = pd.read_csv(
         BytesIO(content),
-        dtype=dict(types),
+        dtype={**types, **dict.fromkeys(guards, "str")},
         keep_default_na=False,
-        na_values={name: [""] for name in types if name not in texts},
+        na_values={name: [""] for name in types if name not in guards},
     )
-    for name in texts:
-        table[name] = table[name].str.removeprefix("'")
+    for name, guard in guards.items():
+        table[name] = table[name].str.replace(guard, "", regex=True)
     return table
