@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
-from ludosim.report.labels import POINTS, fitted_labels, text_style, width
+from ludosim.report.labels import POINTS, fitted_labels, is_in_truetype, text_style, width
 
 # Okabe and Ito's colours, which the colour-blind can tell apart; each has a shape of its own as well.
 _LOOKS = (
@@ -28,10 +31,17 @@ WIDTH, _LABELS, _MARGIN = 6.4, 3.1, 0.12
 _LINE, _DODGE, _AXIS, _HANDLE = 0.155, 0.075, 0.5, 0.45
 _TALL = 4  # a taller plot has its scale at the top too
 _MOST_FIGURES_PRINTED = 16
+_TRUETYPE = 42  # PostScript's number for this type of font
 
 
 class Plot(Figure):
-    """A Figure that shows in Jupyter without pyplot."""
+    """A Figure that shows in Jupyter without pyplot, and saves no Type 3 fonts, which publishers refuse."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        # PdfPages writes its fonts as it closes, by the settings of that moment, which must be the page's.
+        can_embed = not isinstance(fname, PdfPages) and all(map(is_in_truetype, self.findobj(Text)))
+        with rc_context({"pdf.fonttype": _TRUETYPE, "ps.fonttype": _TRUETYPE} if can_embed else {}):
+            super().savefig(fname, **options)
 
     def _repr_png_(self) -> bytes:
         image = BytesIO()

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from ludosim.inputs import unique_label
@@ -46,6 +47,16 @@ def width(label: str) -> float:
     )
     points = max(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines)
     return points / 72 * _ROOM_FOR_HINTING
+
+
+def is_in_truetype(text: Text) -> bool:
+    """If matplotlib embeds another kind of font as TrueType, such as Noto Sans CJK, the file is invalid."""
+    return all(_is_truetype(findfont(FontProperties(family=[family]))) for family in text.get_fontfamily())
+
+
+def _is_truetype(file: str) -> bool:
+    limits = get_font(file).get_sfnt_table("maxp")
+    return limits is not None and limits["version"] == (1, 0)  # fonts with PostScript outlines have 0.5
 
 
 def _wrapped(text: str, inches: float) -> str:
