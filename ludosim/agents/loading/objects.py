@@ -8,9 +8,10 @@ from typing import Any
 from numba.extending import is_jitted
 
 from ludosim.agents.contract import Agent
-from ludosim.agents.loading.options import arguments_for, named_parameters
+from ludosim.agents.loading.options import arguments_for
 from ludosim.agents.plugins.python_bot import PythonBot
 from ludosim.agents.plugins.scorer import Scorer
+from ludosim.agents.signatures import named_parameters
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
 

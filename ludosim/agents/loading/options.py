@@ -8,6 +8,7 @@ from contextlib import suppress
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
+from ludosim.agents.signatures import all_parameters
 from ludosim.errors import InputError, located
 from ludosim.inputs import real_number, whole_number, with_known_keys, yes_or_no
 
@@ -19,17 +20,10 @@ _READERS: dict[type, Callable[[str], Any]] = {
 }
 
 
-def named_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
-    parameters = inspect.signature(function).parameters.values()
-    return {
-        each.name: each for each in parameters if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
-    }
-
-
 def arguments_for(
     function: Callable[..., Any], parameters: dict[str, inspect.Parameter], given: dict[str, str]
 ) -> dict[str, Any]:
-    if not any(each.kind is each.VAR_KEYWORD for each in inspect.signature(function).parameters.values()):
+    if not any(each.kind is each.VAR_KEYWORD for each in all_parameters(function)):
         given = with_known_keys("option", given, parameters)
     for name, parameter in parameters.items():
         if name not in given and parameter.default is parameter.empty:

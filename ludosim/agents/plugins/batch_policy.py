@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
-from ludosim.agents.loading.options import named_parameters
 from ludosim.agents.plugins.python_bot import CLOCK_SEAT, seat_generator
 from ludosim.agents.plugins.user_code import Overdue, in_time
+from ludosim.agents.signatures import named_parameters
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError

@@ -3,7 +3,6 @@
 One cached kernel measures the moves into plain arrays. Only a short loop over those is compiled for the user.
 """
 
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +12,7 @@ from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions
+from ludosim.agents.signatures import all_parameters, without_hints
 from ludosim.engine.batch import NO_SLOT, PIECES
 from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
@@ -58,14 +58,15 @@ class Scorer(Agent):
 
 
 def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
-    parameters = inspect.signature(function).parameters.values()
+    parameters = all_parameters(function)
     count = len(parameters)
     if count not in (2, 3) or any(each.default is not each.empty for each in parameters):
         raise InputError(
             "a scorer must be score(features, position) or score(features, position, move), with no options"
         )
     # Compiled anew with bounds checks, so that a wrong index is an error and not a wrong number.
-    given = numba.jit(**jit_options | {"boundscheck": True, "nopython": True, "forceinline": True})(function)
+    jit = numba.jit(**jit_options | {"boundscheck": True, "nopython": True, "forceinline": True})
+    given = jit(without_hints(function))
     score = (
         given
         if count == 3
@@ -116,7 +117,7 @@ class _ScorerDecider(Decider):
         except Exception:
             # Compiled code keeps no traceback. Plain Python finds the line, from the same arguments.
             with np.errstate(all="raise"):
-                self._score(*self._arguments(*arrays)[: len(inspect.signature(self._score).parameters)])
+                self._score(*self._arguments(*arrays)[: len(all_parameters(self._score))])
             raise
         if slots[self.busy_with] == NO_SLOT:
             source, target = self._arguments(*arrays)[-1]
