@@ -111,4 +111,5 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
         return tuple(rendered(self.position(index), self.render_mode) for index in range(self.num_envs))
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._games.close()
+        if hasattr(self, "_games"):  # Gymnasium 1.1 closes even one whose arguments were refused
+            self._games.close()
