@@ -14,6 +14,7 @@ def cells_of(text, delimiter):
     return [cell for row in csv.reader(StringIO(text, newline=""), delimiter=delimiter) for cell in row]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(st.text("x=+-@;,\t\r\n'\" ", min_size=1, max_size=6), min_size=1, max_size=5))
 @example(["x;=1+1", "x\t@y", 'x;"=1', "x\n-1", "x; +1", "x;'=1", " =1"])
