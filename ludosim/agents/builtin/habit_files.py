@@ -12,6 +12,7 @@ from ludosim.agents.builtin import common_advice
 from ludosim.agents.contract import Fault
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.plugins.user_code import loading, raised
+from ludosim.agents.signatures import all_parameters
 from ludosim.errors import InputError
 from ludosim.features.move_arrays import Flags, Moves
 
@@ -64,7 +65,7 @@ def habits_in(file: Source | None) -> Mapping[str, Habit]:
             "the file holds no claim; define one, as in `def my_claim(moves): return moves.capture`"
         )
     for name, habit in habits.items():
-        if len(inspect.signature(habit.predicate).parameters) != 1:
+        if len(all_parameters(habit.predicate)) != 1:
             raise InputError(
                 f"write it as {name}(moves); if it is no claim, begin its name with an underscore"
             )

@@ -1,6 +1,8 @@
 """Users' code whose hints name what is imported only under TYPE_CHECKING."""
 
+import re
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +48,18 @@ def write(tmp_path):
 def test_each_kind_of_bot_plays(write, kind):
     result = ludosim.match([write(BOTS[kind]), "random"], games=2, seed=1, jobs=1)
     assert result.standings.wins.sum() == 2
+
+
+def test_a_file_of_habits_loads(write):
+    claims = write("def take(moves: Array) -> Array: return moves.capture")
+    assert len(load_entries(f"habits:follow=take,file={claims}")) == 1
+
+
+def test_one_module_reads_all_signatures():
+    """Before Python 3.14, no other test would notice a call that evaluates hints."""
+    sources = Path(ludosim.__file__).parent.rglob("*.py")
+    reads = re.compile(r"inspect\.(signature|getfullargspec|get_annotations)|from inspect import")
+    assert [path.name for path in sources if reads.search(path.read_text("utf-8"))] == ["signatures.py"]
 
 
 def test_options_keep_their_types(write):
