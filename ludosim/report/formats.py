@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is i
 _SEPARATOR = r"[;\t\r\n]"
 _CELL_START = rf"(?:^|(?<={_SEPARATOR}))"
 _NEEDS_GUARD = re.compile(rf"""{_CELL_START}(?=[ "]*[=+\-@]|['\t\r])""")
-# By a column's type. A `str` may come from version 0.2, in which an apostrophe further in is the label's own.
+# By a column's type. A `str` may come from ludosim 0.1.0, where an apostrophe further in is the label's own.
 _GUARDS = {"str": re.compile("^'"), "str with separators": re.compile(f"{_CELL_START}'")}
 _TYPE_NAMES = {"i": "int64", "f": "float64", "b": "bool"}
 
