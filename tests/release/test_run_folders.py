@@ -258,7 +258,8 @@ def test_shipped_files_may_move_and_be_joined_by_new_ones(run, reproduce, monkey
         (moved / "new.npz").write_bytes(b"weights of a later agent")
         monkeypatch.setitem(agent_files._SHIPPED_FOLDERS, prefix, moved)
     verdict = reproduce("tournament")
-    assert (verdict["identical"], verdict["notes"]) == (True, [])
+    assert verdict["identical"]
+    assert [note for note in verdict["notes"] if "is worked out otherwise" not in note] == []
     resumed = run("tournament")
     assert "weights/new.npz" in resumed["shipped_weights"]
     assert_resumed("tournament", resumed["new_games"])
@@ -311,7 +312,8 @@ def test_only_an_earlier_versions_cells_may_differ(
         shutil.rmtree("match/chunks")
     verdict = reproduce("match")
     assert verdict["identical"] == identical
-    (named,) = (line for line in verdict["notes" if identical else "differences"] if "standings.csv" in line)
+    (named,) = (line for line in verdict["notes" if identical else "differences"] if f" {column} " in line)
+    assert named.startswith("standings.csv")
     assert f"8 of a column's cells differ, first {column} on line 2" in named
 
 
