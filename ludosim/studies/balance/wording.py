@@ -93,7 +93,10 @@ def scale_of(row: Row) -> tuple[float, str]:
 
 
 def change(row: Row) -> str:
-    """Such as "+7.8% ±0.3", or "+210.0% (+95.1 to +840.2)" if the interval is lopsided."""
+    """Such as "+7.8% ±0.3", or "+21.0% (+9.5 to +84.0)" if the interval is lopsided."""
     scale, unit = scale_of(row)
+    # Per cent of the base takes the base for exact, which misleads for a change as large as the base.
+    if unit == "%" and (row["difference"] > row["base_value"] or row["difference_low"] < -row["base_value"]):
+        scale, unit = (100, " pts") if MEASURES[row["measure"]].unit == SHARE else (1, "")
     words = with_margin(row, "difference", 1, scale=scale, unit=unit, signed=True)
     return f"{words} ±?" if words != UNDEFINED and interval(row, "difference") == UNDEFINED else words

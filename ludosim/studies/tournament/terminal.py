@@ -1,5 +1,6 @@
 """A tournament's tables in the terminal."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from ludosim.report.display import Heading, Part, TextTable
@@ -34,7 +35,7 @@ def tournament_parts(tables: Tables) -> Iterator[Part]:
 def _leaderboard(ranked: Sequence[Row]) -> TextTable:
     rows = [
         (
-            row["rank"],
+            "" if math.isnan(row["rating"]) else row["rank"],
             row["agent"],
             whole_points(row["rating"]),
             rating_interval(row, "rating"),

@@ -165,14 +165,16 @@ def test_a_real_change_of_unknown_size_is_neither_small_nor_large():
 def test_a_lopsided_change_is_given_with_both_its_bounds():
     row = {
         "measure": "throws",
-        "base_value": 10,
+        "base_value": 100,
         "difference": 20,
         "difference_low": 5,
         "difference_high": 150,
     }
-    assert change(row) == "+200.0% (+50.0 to +1,500.0)"
-    assert change(row | {"difference_high": 35}) == "+200.0% ±150.0"
-    assert change(row | {"difference_low": np.nan, "difference_high": np.nan}) == "+200.0% ±?"
+    assert change(row) == "+20.0% (+5.0 to +150.0)"
+    assert change(row | {"difference_high": 35}) == "+20.0% ±15.0"
+    assert change(row | {"difference_low": np.nan, "difference_high": np.nan}) == "+20.0% ±?"
+    assert change(row | {"base_value": 10}) == "+20.0 (+5.0 to +150.0)"
+    assert change(row | {"difference_low": -101, "difference_high": 30}) == "+20.0 (-101.0 to +30.0)"
 
 
 def test_an_interaction_is_found_only_where_there_is_one():
