@@ -7,7 +7,7 @@ import platform
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 from ludosim.writing import explaining_write_errors
@@ -39,14 +39,16 @@ def reserved_stdout() -> Iterator[None]:
     if sys.stdout is None or sys.stderr is None:
         yield
         return
-    stream = open(os.dup(_STDOUT), "wb")  # noqa: SIM115 (it stays open for life)
+    stream = open(os.dup(_STDOUT), "wb")  # noqa: SIM115 (its wrapper closes it)
     os.dup2(_STDERR, _STDOUT)
     # A pipe's usual encoding may lack ± and the users' names.
-    sys.stdout = _Results(stream, encoding="utf-8", errors="replace")
+    sys.stdout = results = _Results(stream, encoding="utf-8", errors="replace")
     try:
         yield
     finally:
         sys.stdout = sys.stderr
+        with suppress(OSError):  # what could not be written has been reported
+            results.close()
 
 
 @contextmanager

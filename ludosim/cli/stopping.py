@@ -1,7 +1,9 @@
 """Ending a command tidily on Ctrl-C, SIGTERM or SIGHUP."""
 
+import math
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -10,6 +12,7 @@ import typer
 from ludosim.interrupts import STOP_SIGNALS, unwrapping_interrupts
 
 _EXIT_BY_SIGNAL = 128  # shells add the signal's number to this
+_REPEAT_SECONDS = 2  # signals often come twice, and the second would cut the tidying short
 
 
 class _Stopped(KeyboardInterrupt):
@@ -19,15 +22,17 @@ class _Stopped(KeyboardInterrupt):
 
 def treat_stop_signals_as_ctrl_c() -> None:
     """Python handles Ctrl-C itself, and a signal that is ignored, as under nohup, stays so."""
-    unhandled = [number for number in STOP_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
+    last_stop = -math.inf
 
     def stop(number: int, frame: object) -> None:
-        for each in unhandled:  # they often come twice, and the second would cut the tidying short
-            signal.signal(each, lambda *_: None)
-        raise _Stopped(number)
+        nonlocal last_stop
+        if time.monotonic() - last_stop > _REPEAT_SECONDS:
+            last_stop = time.monotonic()
+            raise _Stopped(number)
 
-    for number in unhandled:
-        signal.signal(number, stop)
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, stop)
 
 
 @contextmanager

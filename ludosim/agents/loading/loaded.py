@@ -7,9 +7,10 @@ from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, NamedTuple
 
-from ludosim.agents.contract import Agent, Decider
+from ludosim.agents.contract import Agent, Decider, Workers
 from ludosim.agents.loading.objects import build
-from ludosim.agents.plugins.user_code import in_folder, loading, working_folder
+from ludosim.agents.plugins.user_code import loading
+from ludosim.agents.plugins.working_folder import in_folder, working_folder
 from ludosim.agents.spec import AgentSpec
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
@@ -66,7 +67,8 @@ class Loaded(Agent, ABC):
     def decider(self, rules: Rules, seed: int) -> Decider | None:
         agent, folder = self._made_once()
         decider = agent.decider(rules, seed)
-        if decider and folder:
+        # Compiled code opens no files, and it plays beside the thread that saves the results.
+        if decider and folder and agent.workers is not Workers.THREADS:
             decider.begin = in_folder(folder, decider.begin)  # type: ignore[method-assign, assignment]
             decider.decide = in_folder(folder, decider.decide)  # type: ignore[method-assign, assignment]
         return decider

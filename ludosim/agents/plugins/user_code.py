@@ -9,14 +9,14 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TypeVar
 
+from ludosim.agents.plugins.working_folder import keeping_working_folder
 from ludosim.errors import InputError, located
 from ludosim.inputs import real_number
 
-A = TypeVar("A")
 R = TypeVar("R")
 
 HANG_VARIABLE, DEFAULT_HANG_SECONDS = "LUDOSIM_HANG_SECONDS", 30
@@ -125,30 +125,3 @@ def prints_to_stderr() -> Iterator[None]:
         sys.stdout.flush()
         os.dup2(usual, 1)
         os.close(usual)
-
-
-@contextmanager
-def keeping_working_folder() -> Iterator[None]:
-    """Undo a bot's `os.chdir`, which would move every relative path that the user gave."""
-    usual = working_folder()
-    try:
-        yield
-    finally:
-        if usual and working_folder() != usual:
-            os.chdir(usual)
-
-
-def working_folder() -> str | None:
-    """None if it has been removed."""
-    with suppress(FileNotFoundError):
-        return os.getcwd()
-    return None
-
-
-def in_folder(folder: str, call: Callable[[A], R]) -> Callable[[A], R]:
-    def call_there(argument: A) -> R:
-        with keeping_working_folder():
-            os.chdir(folder)
-            return call(argument)
-
-    return call_there

@@ -9,14 +9,8 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from ludosim.agents.contract import Decider, Questions
-from ludosim.agents.plugins.user_code import (
-    Overdue,
-    hang_words,
-    keeping_working_folder,
-    prints_to_stderr,
-    raised,
-    within,
-)
+from ludosim.agents.plugins.user_code import Overdue, hang_words, prints_to_stderr, raised, within
+from ludosim.agents.plugins.working_folder import keeping_working_folder
 from ludosim.arena.faults.crash_reporter import CrashReporter
 from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.arena.fixture import Fixture

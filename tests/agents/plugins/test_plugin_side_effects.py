@@ -2,6 +2,8 @@
 
 import os
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +12,9 @@ import pytest
 
 import ludosim
 from ludosim import Rules
+from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.plugins.child_process import ChildProcess
+from ludosim.agents.plugins.working_folder import in_folder
 
 SHORT = Rules(players=2, pieces=2)
 MOVES_ON_LOADING = """
@@ -37,6 +41,37 @@ def test_a_bot_that_changes_folder_finds_its_files_and_moves_none_of_the_users(
         Path("bots", name).write_text(text)
     done = command("match", "bots/early.py", "bots/late.py", "--seed", 1, "--game", 0, "--save", "g.ludo")
     assert (done.code, Path.cwd(), (tmp_path / "g.ludo").exists()) == (0, tmp_path, True)
+
+
+@pytest.mark.slow
+def test_a_scorer_that_changes_folder_never_moves_the_thread_that_saves(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "scorer.py").write_text(
+        f"import os\nos.chdir({str(tmp_path)!r})\ndef score(features, position):\n    return features[3]"
+    )
+    (entry,) = load_entries(tmp_path / "scorer.py")
+    monkeypatch.setattr(os, "chdir", pytest.fail)
+    assert ludosim.match([entry.agent, "random"], SHORT, games=10, seed=1).stats["games"] == 10
+
+
+def test_calls_that_overlap_stay_in_the_bots_folder_until_the_last_ends(tmp_path):
+    usual, inside, first_ended = Path.cwd(), threading.Event(), threading.Event()
+
+    def second(_):
+        inside.set()
+        first_ended.wait()
+        return Path.cwd()
+
+    with ThreadPoolExecutor(1) as pool:
+
+        def first(_):
+            future = pool.submit(in_folder(str(tmp_path), second), None)
+            inside.wait()
+            return future
+
+        future = in_folder(str(tmp_path), first)(None)
+        first_ended.set()
+    assert (future.result(), Path.cwd()) == (tmp_path, usual)
 
 
 class Counting:
