@@ -35,7 +35,7 @@ STUCK_PROGRAM = """#!/bin/sh
 read hello
 echo '{"protocol": 1}'
 touch thinking
-sleep 600
+exec sleep 600
 """
 
 
