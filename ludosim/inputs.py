@@ -8,6 +8,7 @@ import tomllib
 import unicodedata
 from collections.abc import Collection, Mapping
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,6 +24,7 @@ _DEEP_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}"""
 )
 _LONG_NUMBER = re.compile(rf"(?<!\w)\d[\da-fA-Fox_]{{{MAX_DIGITS}}}")
+_TOO_LONG = 10**MAX_DIGITS
 _MOST_SHOWN = 100  # characters of a value, in a message
 _YES = {"true", "yes", "on", "1"}
 _NO = {"false", "no", "off", "0"}
@@ -35,6 +37,9 @@ def folded(name: object) -> str:
     return "_".join(words.replace("-", " ").split())
 
 
+_folded_known = lru_cache(maxsize=1024)(folded)  # making one Rules compares hundreds of names
+
+
 def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
     close = difflib.get_close_matches(folded(name), known, n=1)
     if close:
@@ -45,8 +50,9 @@ def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
 
 def one_of(kind: str, name: object, known: Collection[str]) -> str:
     """The known name that `name` spells."""
+    wanted = folded(name)
     for candidate in known:
-        if folded(candidate) == folded(name):
+        if _folded_known(candidate) == wanted:
             return candidate
     raise unknown(kind, name, known)
 
@@ -68,7 +74,7 @@ def unique_label(label: str, taken: Collection[str]) -> str:
 
 
 def _is_too_long(value: object) -> bool:
-    return isinstance(value, int) and abs(value) >= 10**MAX_DIGITS
+    return isinstance(value, int) and abs(value) >= _TOO_LONG
 
 
 def _shown(value: object) -> str:
