@@ -35,6 +35,8 @@ class Batch(Block):
     sixes = Row()
     last_moved = Row()  # progress of the piece that a third six would send back, or 0
     over = Row()  # mask
+    tries = Row()  # failed in this turn; counted only where there are several
+    turns_left = Row()  # for the whole table, or 0 without a limit
 
     # Written by the move generator. Slot `4 * (spend - 1) + piece` moves that piece; bit d of `spend`
     # says that it spends die d. A bonus move has `spend` 1.
@@ -42,10 +44,14 @@ class Batch(Block):
     move_count = Row()
     obstacles = RowArray(CORNERS * PAIRS_PER_COLOUR)  # loop squares of the pairs that stop the mover
     reach = RowArray(PIECES)  # steps that each piece can go before such a pair
+    dutiful = RowArray(MAX_SLOTS)  # masks: the moves that meet a duty
 
     # Written by `aim`.
-    victim = RowArray(CORNERS)  # the progress at which each colour is hit
-    one_victim = Row()  # mask: only one piece goes
+    victim = RowArray(
+        2 * CORNERS
+    )  # the progress at which each colour is hit: at the target, then after a jump
+    one_victim = Row()  # mask: only one piece goes at each landing
+    repelled = Row()  # mask
 
 
 @inlined

@@ -1,55 +1,92 @@
-"""Whom a landing captures."""
+"""Whom a landing captures, and whether it is repelled."""
 
 from ludosim.engine.batch import PIECES, Batch, is_rival, sort_pieces
 from ludosim.engine.pairs import start_is_full
 from ludosim.engine.rulebook import BARRIERS, Rulebook
-from ludosim.engine.squares import NOWHERE, count_at, is_safe, own_square, progress_at
+from ludosim.engine.squares import NOWHERE, count_at, is_safe, is_safe_for_owner, own_square, progress_at
 from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import TRUE, Lanes, filled, maximum, minimum, where
+from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, maximum, minimum, where
 from ludosim.rules.board import CORNERS, START, YARD
+
+# A move's landings, as the first of each one's rows in `Batch.victim`.
+AT_TARGET, AFTER_JUMP = 0, CORNERS
 
 
 @inlined
-def aim(rules: Rulebook, batch: Batch, source: Lanes, target: Lanes) -> None:
-    """Fill `batch.victim` and `batch.one_victim` for a move that has not been made yet."""
-    square = own_square(rules, target)
+def find_victims(rules: Rulebook, batch: Batch, landing: int, source: Lanes, place: Lanes) -> Mask:
+    """Fill a landing's rows of `batch.victim`, and `batch.one_victim`. Returns the lanes that are repelled."""
+    square = own_square(rules, place)
     spared = is_safe(rules, square)
     batch.one_victim = filled(TRUE if rules.captures_one else 0)
     if rules.pairs == BARRIERS:
-        makes_room = (source == YARD) & (target == START) & start_is_full(rules, batch)
+        makes_room = (source == YARD) & (place == START) & start_is_full(rules, batch)
         spared &= ~makes_room
         batch.one_victim |= makes_room
     for colour in range(1, CORNERS):
         hit = is_rival(rules, colour)
-        batch.victim[colour] = progress_at(rules, colour, square | spared) if hit else filled(NOWHERE)
+        batch.victim[landing + colour] = (
+            progress_at(rules, colour, square | spared) if hit else filled(NOWHERE)
+        )
+    repelled = filled(0)
+    if rules.more_shelter:
+        repelled = _spare_the_sheltered(rules, batch, landing, square, spared)
     if rules.captures_one or rules.pairs == BARRIERS:
-        _spare_all_but_the_furthest(batch)
+        _spare_all_but_the_furthest(batch, landing)
+    return repelled
 
 
 @inlined
-def _spare_all_but_the_furthest(batch: Batch) -> None:
+def _spare_the_sheltered(rules: Rulebook, batch: Batch, landing: int, square: Lanes, safe: Mask) -> Mask:
+    repelled = filled(0)
+    for colour in range(1, CORNERS):
+        if is_rival(rules, colour):
+            progress = progress_at(rules, colour, square)
+            count = count_at(batch, colour, progress)
+            sheltered = safe | is_safe_for_owner(rules, progress)
+            if rules.shielded:
+                sheltered |= count > 1
+            batch.victim[landing + colour] |= sheltered
+            if rules.repel:
+                repelled |= sheltered & (count != 0)
+    for colour in range(1, CORNERS):
+        batch.victim[landing + colour] |= repelled
+    return repelled
+
+
+@inlined
+def _spare_all_but_the_furthest(batch: Batch, landing: int) -> None:
     furthest = filled(0)
     for colour in range(1, CORNERS):
-        is_there = count_at(batch, colour, batch.victim[colour]) != 0
-        furthest = maximum(furthest, batch.victim[colour] & is_there)
+        victim = batch.victim[landing + colour]
+        furthest = maximum(furthest, victim & (count_at(batch, colour, victim) != 0))
     for colour in range(1, CORNERS):
-        batch.victim[colour] |= batch.one_victim & (batch.victim[colour] != furthest)
+        batch.victim[landing + colour] |= batch.one_victim & (batch.victim[landing + colour] != furthest)
 
 
 @inlined
-def victim_count(batch: Batch, colour: int) -> Lanes:
-    """How many of a colour's pieces the move last aimed would capture."""
-    count = count_at(batch, colour, batch.victim[colour])
+def victim_count(batch: Batch, landing: int, colour: int) -> Lanes:
+    """How many of a colour's pieces a landing of the move last aimed would capture."""
+    count = count_at(batch, colour, batch.victim[landing + colour])
     return where(batch.one_victim, minimum(count, 1), count)
 
 
 @inlined
-def capture(rules: Rulebook, batch: Batch) -> Lanes:
-    """Send back the victims of the move last aimed, and count them."""
+def would_capture(rules: Rulebook, batch: Batch) -> Mask:
+    """Does the move last aimed capture?"""
+    count = filled(0)
+    for landing in range(0, rules.victim_rows, CORNERS):
+        for colour in range(1, CORNERS):
+            count |= count_at(batch, colour, batch.victim[landing + colour])
+    return count != 0
+
+
+@inlined
+def capture(rules: Rulebook, batch: Batch, landing: int) -> Lanes:
+    """Send back the victims of a landing of the move last aimed, and count them."""
     captured = filled(0)
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
-            victim = batch.victim[colour]
+            victim = batch.victim[landing + colour]
             for row in range(PIECES * colour, PIECES * (colour + 1)):
                 hit = batch.pieces[row] == victim
                 batch.pieces[row] = where(hit, rules.captured_to, batch.pieces[row])

@@ -6,14 +6,23 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import PARTNER, PIECES, Batch, rotate, sort_pieces
 from ludosim.engine.packed import FINISHED, MOVER, OVER, Position, flag
-from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.rulebook import DISTANCE, POINTS, Rulebook
+from ludosim.engine.squares import is_home
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Lanes, Mask, filled, where
-from ludosim.rules.board import CORNERS, YARD
+from ludosim.rules.board import CORNERS, START, YARD
 
-POINTS_FOR_HOME = 100
-POINTS_FOR_THE_REST = 99
-_FINISHER_MERIT = 1000  # above any distance or score
+SCORE_FOR_HOME = 100
+SCORE_FOR_THE_REST = 99
+_FINISHER_MERIT = 10_000  # above any figure of a side
+
+
+@inlined
+def has_enough_home(rules: Rulebook, batch: Batch) -> Mask:
+    count = filled(0)
+    for piece in range(PIECES):
+        count -= is_home(rules, batch.pieces[piece])  # true is -1
+    return count >= rules.home_to_finish
 
 
 @inlined
@@ -23,7 +32,7 @@ def finish(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
     batch.over |= is_over(rules, batch)
     goes_on = lanes & ~batch.over
     for piece in range(PIECES):
-        batch.pieces[piece] = where(goes_on & (batch.pieces[piece] != rules.home), YARD, batch.pieces[piece])
+        batch.pieces[piece] = where(goes_on & ~is_home(rules, batch.pieces[piece]), YARD, batch.pieces[piece])
     sort_pieces(batch, 0)
     turn_ends = lanes
     if rules.partner_moves:
@@ -34,10 +43,11 @@ def finish(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
     batch.bonus &= ~turn_ends
     batch.throw_owed &= ~turn_ends
     batch.sixes &= ~turn_ends
+    batch.tries &= ~turn_ends
 
 
 @inlined
-def _has_finished(batch: Batch, colour: int) -> Mask:
+def has_finished(batch: Batch, colour: int) -> Mask:
     return batch.finished[colour] - 1 < CORNERS
 
 
@@ -45,16 +55,17 @@ def _has_finished(batch: Batch, colour: int) -> Mask:
 def _finisher_count(batch: Batch) -> Lanes:
     count = filled(0)
     for colour in range(CORNERS):
-        count += _has_finished(batch, colour) & 1
+        count += has_finished(batch, colour) & 1
     return count
 
 
 @inlined
 def is_over(rules: Rulebook, batch: Batch) -> Mask:
+    out_of_turns = batch.turns_left == 0 if rules.turn_limit else filled(0)
     if rules.teams:
-        own_side = _has_finished(batch, 0) & _has_finished(batch, 2)
-        return own_side | (_has_finished(batch, 1) & _has_finished(batch, 3))
-    return _finisher_count(batch) >= rules.finishers_to_end
+        own_side = has_finished(batch, 0) & has_finished(batch, 2)
+        return out_of_turns | own_side | (has_finished(batch, 1) & has_finished(batch, 3))
+    return out_of_turns | (_finisher_count(batch) >= rules.finishers_to_end)
 
 
 @inlined
@@ -86,16 +97,30 @@ def merit_of(rules: Rulebook, position: Position, seat: int) -> int:
     """A number that orders the seats as their places do."""
     colour = colour_of(rules, position, seat)
     finished: int = flag(position["flags"], FINISHED, colour)
-    if rules.teams:
-        return _FINISHER_MERIT if finished and flag(position["flags"], FINISHED, colour ^ PARTNER) else 0
-    if finished:
-        return _FINISHER_MERIT + CORNERS - finished
-    at_home, distance = rules.pieces - PIECES, 0  # the padding is no piece
+    if not rules.teams:
+        return _FINISHER_MERIT + CORNERS - finished if finished else figure_of(rules, position, colour)
+    if finished and flag(position["flags"], FINISHED, colour ^ PARTNER):
+        return _FINISHER_MERIT
+    if not rules.turn_limit:
+        return 0
+    return figure_of(rules, position, colour) + figure_of(rules, position, colour ^ PARTNER)
+
+
+@inlined
+def figure_of(rules: Rulebook, position: Position, colour: int) -> int:
+    """A colour's distance, score or points, as `ranking` says."""
+    padding = PIECES - rules.pieces  # it lies at home, and is no piece
+    at_home, out, home_distance, other_distance = -padding, -padding, -padding * rules.home, 0
     for row in range(PIECES * colour, PIECES * (colour + 1)):
         progress = int(position.pieces[row])
-        at_home += progress == rules.home
-        distance += progress if progress < rules.home else rules.turn_off * (progress > rules.home)
-    if not rules.ranks_by_score:
-        return distance + at_home * rules.home
+        out += progress != YARD
+        if rules.first_home <= progress <= rules.home:
+            at_home, home_distance = at_home + 1, home_distance + progress
+        else:
+            other_distance += progress if progress < rules.home else rules.turn_off
+    if rules.ranking == DISTANCE:
+        return home_distance + other_distance
+    if rules.ranking == POINTS:
+        return home_distance + other_distance - out * START + at_home * rules.home_points
     full_distance = max(rules.pieces - at_home, 1) * (rules.home - 1)
-    return POINTS_FOR_HOME * at_home + POINTS_FOR_THE_REST * distance // full_distance
+    return SCORE_FOR_HOME * at_home + SCORE_FOR_THE_REST * other_distance // full_distance

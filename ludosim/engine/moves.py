@@ -1,9 +1,20 @@
 """The move generator: the distinct legal moves of every lane."""
 
 from ludosim.engine.batch import PIECES, Batch
-from ludosim.engine.pairs import find_obstacles, insist_on_opening, pairs_allow
-from ludosim.engine.rulebook import BARRIERS, EXPOSED, Rulebook
-from ludosim.engine.squares import is_lapping, own_square, progress_at, wrapped
+from ludosim.engine.duties import insist_on_duties
+from ludosim.engine.pairs import find_obstacles, is_free_of_pairs, pairs_allow
+from ludosim.engine.rulebook import ANYWHERE, EXPOSED, NEVER, Rulebook
+from ludosim.engine.squares import (
+    NOWHERE,
+    count_at,
+    is_lapping,
+    is_safe,
+    is_safe_for_owner,
+    jump_from,
+    own_square,
+    progress_at,
+    wrapped,
+)
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Lanes, Mask, filled, minimum, where
 from ludosim.rules.board import START, YARD
@@ -16,10 +27,10 @@ def generate_moves(rules: Rulebook, batch: Batch) -> None:
         find_obstacles(rules, batch)
     for spend in range(1, 1 << rules.dice):
         _generate_for(rules, batch, spend)
-    if rules.must_enter:
-        _insist_on_entering(batch)
-    if rules.pairs == BARRIERS:
-        insist_on_opening(batch)
+    if rules.closes_squares:
+        _strike_out_closed_squares(rules, batch)
+    if rules.has_duties:
+        insist_on_duties(rules, batch)
     batch.move_count = count_moves(rules, batch)
 
 
@@ -89,9 +100,12 @@ def _can_enter(rules: Rulebook, batch: Batch, spend: int, steps: Lanes) -> Mask:
 def _advanced(rules: Rulebook, batch: Batch, source: Lanes, steps: Lanes) -> Lanes:
     """Where a piece that is out lands, or 0 if it would overshoot."""
     reached = source + steps
-    target = where(reached >= rules.finish_line, rules.home, reached)
+    target = where(reached >= rules.finish_line, rules.finish_place, reached)
     if rules.exact_finish:
         target &= reached <= rules.finish_line
+    elif rules.bounces:
+        rebound = rules.finish_line - (reached - rules.finish_line)
+        target = where(reached > rules.finish_line, rebound & (rebound > rules.turn_off), target)
     if rules.capture_to_unlock:
         square = wrapped(own_square(rules, source) + steps, rules.loop)
         target = where(is_lapping(rules, batch, 0, source), progress_at(rules, 0, square), target)
@@ -99,7 +113,20 @@ def _advanced(rules: Rulebook, batch: Batch, source: Lanes, steps: Lanes) -> Lan
 
 
 @inlined
-def _insist_on_entering(batch: Batch) -> None:
-    enters = (batch.pieces[0] == YARD) & (batch.targets[0] != 0)
-    for piece in range(1, PIECES):
-        batch.targets[piece] &= ~enters
+def _strike_out_closed_squares(rules: Rulebook, batch: Batch) -> None:
+    """Those where a piece may not join its own colour, and those that a pair closes to a jump."""
+    for slot in range(rules.slots):
+        source, target = batch.pieces[slot % PIECES], batch.targets[slot]
+        if rules.stacking != ANYWHERE:
+            target &= _may_stack(rules, target) | (count_at(batch, 0, target) == ((source == target) & 1))
+        if rules.jumps and rules.pairs != EXPOSED:
+            target &= is_free_of_pairs(rules, batch, jump_from(rules, target))
+        batch.targets[slot] = target
+
+
+@inlined
+def _may_stack(rules: Rulebook, progress: Lanes) -> Mask:
+    if rules.stacking == NEVER:
+        return progress == rules.home
+    square = own_square(rules, progress)
+    return (square == NOWHERE) | is_safe(rules, square) | is_safe_for_owner(rules, progress)

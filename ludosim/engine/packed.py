@@ -37,12 +37,15 @@ FLAGS = {
     "last_moved": Bits(shift=25, width=7),
     "finished":   Bits(shift=32, width=3, items=4),
     "unlocked":   Bits(shift=44, width=1, items=4),
+    "tries":      Bits(shift=48, width=3),
+    "turns_left": Bits(shift=51, width=8),
 }
 # fmt: on
 
 MOVER, TURN, OVER = FLAGS["mover"], FLAGS["turn"], FLAGS["over"]
 DICE, BONUS, SIXES = FLAGS["dice"], FLAGS["bonus"], FLAGS["sixes"]
 FINISHED, UNLOCKED = FLAGS["finished"], FLAGS["unlocked"]
+TRIES, TURNS_LEFT = FLAGS["tries"], FLAGS["turns_left"]
 
 PIECE_ROWS = CORNERS * PIECES
 POSITION = np.dtype((np.record, [("pieces", np.uint8, PIECE_ROWS), ("flags", np.int64)]))

@@ -1,4 +1,4 @@
-"""What pairs do: the squares that they close, and the duty to open a barrier."""
+"""The squares that pairs close."""
 
 from ludosim.engine.batch import PAIRS_PER_COLOUR, PIECES, Batch, is_other, is_rival
 from ludosim.engine.rulebook import BARRIERS, PROTECTED, WALLS, Rulebook
@@ -7,6 +7,7 @@ from ludosim.engine.squares import (
     count_at,
     is_lapping,
     is_safe,
+    is_safe_for_owner,
     own_square,
     progress_at,
     square_of,
@@ -27,9 +28,10 @@ def find_obstacles(rules: Rulebook, batch: Batch) -> None:
         for pair in range(PAIRS_PER_COLOUR):
             square = filled(NOWHERE)
             if stops_mover:
-                square = square_of(rules, colour, _pair_progress(batch, colour, pair))
+                progress = _pair_progress(batch, colour, pair)
+                square = square_of(rules, colour, progress)
                 if rules.pairs <= WALLS:
-                    square |= is_safe(rules, square)
+                    square |= is_safe(rules, square) | is_safe_for_owner(rules, progress)
             batch.obstacles[PAIRS_PER_COLOUR * colour + pair] = square
     if rules.pairs >= WALLS:
         for piece in range(PIECES):
@@ -76,17 +78,22 @@ def _reach_round_loop(rules: Rulebook, batch: Batch, source: Lanes) -> Lanes:
 def pairs_allow(rules: Rulebook, batch: Batch, piece: int, steps: Lanes, target: Lanes) -> Mask:
     """May a piece go so many steps (one, if it enters) and land on `target`?"""
     if rules.pairs == PROTECTED:
-        square = own_square(rules, target)
-        free = filled(TRUE)
-        for obstacle in range(PAIRS_PER_COLOUR, CORNERS * PAIRS_PER_COLOUR):
-            free &= batch.obstacles[obstacle] != square
-        return free | (square == NOWHERE)
+        return is_free_of_pairs(rules, batch, target)
     passes = steps <= batch.reach[piece]
     if rules.pairs != BARRIERS:
         return passes
     crowd, rivals = crowd_at(rules, batch, target)
     has_room = (crowd < SQUARE_CAPACITY) | (target == rules.home)
     return where(batch.pieces[piece] == YARD, has_room | (rivals != 0), has_room & passes)
+
+
+@inlined
+def is_free_of_pairs(rules: Rulebook, batch: Batch, progress: Lanes) -> Mask:
+    """Of those of rivals that forbid a landing."""
+    square, free = own_square(rules, progress), filled(TRUE)
+    for obstacle in range(PAIRS_PER_COLOUR, CORNERS * PAIRS_PER_COLOUR):
+        free &= batch.obstacles[obstacle] != square
+    return free | (square == NOWHERE)
 
 
 @inlined
@@ -106,21 +113,3 @@ def crowd_at(rules: Rulebook, batch: Batch, progress: Lanes) -> tuple[Lanes, Lan
 @inlined
 def start_is_full(rules: Rulebook, batch: Batch) -> Mask:
     return crowd_at(rules, batch, filled(START))[0] >= SQUARE_CAPACITY
-
-
-@inlined
-def insist_on_opening(batch: Batch) -> None:
-    """Under barriers, a 6 must move a piece of a pair if it can."""
-    can_open = filled(0)
-    for piece in range(PIECES):
-        can_open |= _heads_a_pair(batch, piece) & (batch.targets[piece] != 0)
-    must_open = can_open & (batch.dice[0] == 6) & (batch.bonus == 0)
-    for piece in range(PIECES):
-        batch.targets[piece] &= ~must_open | _heads_a_pair(batch, piece)
-
-
-@inlined
-def _heads_a_pair(batch: Batch, piece: int) -> Mask:
-    if piece == PIECES - 1:
-        return filled(0)
-    return (batch.pieces[piece] == batch.pieces[piece + 1]) & (batch.pieces[piece] != YARD)

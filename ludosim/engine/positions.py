@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, PIECES, Batch
-from ludosim.engine.captures import aim, victim_count
+from ludosim.engine.captures import victim_count
 from ludosim.engine.ending import is_over, write_places
+from ludosim.engine.landing import aim
 from ludosim.engine.moves import generate_moves
 from ludosim.engine.packed import Positions, pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -94,8 +95,10 @@ def _act(rules: Rulebook, batch: Batch, actions: _Actions, moving: bool) -> None
         moving = False
 
 
-# The columns of `list_moves`. The last two have three each, for the colours 1 to 3.
-SLOT, SOURCE, TARGET, VICTIM_COUNTS, VICTIM_PROGRESS, COLUMNS = 0, 1, 2, 3, 6, 9
+# The columns of `list_moves`. The last two kinds have one for each row of `Batch.victim`.
+SLOT, SOURCE, TARGET, END, VICTIM_COUNTS = range(5)
+VICTIM_PROGRESS = VICTIM_COUNTS + Batch.victim.count
+COLUMNS = VICTIM_PROGRESS + Batch.victim.count
 
 
 @kernel
@@ -104,17 +107,18 @@ def list_moves(rulebook: CompiledRules, positions: Positions) -> Bytes:
     rules, batch = rulebook[0], Batch()
     unpack(positions[0], batch, 0)
     generate_moves(rules, batch)
-    moves = np.empty((batch.move_count[0], COLUMNS), np.uint8)
+    moves = np.zeros((batch.move_count[0], COLUMNS), np.uint8)
     row = 0
     for slot in range(rules.slots):
         if batch.targets[slot, 0]:
-            aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])
+            moves[row, END] = aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])[0]
             moves[row, SLOT] = slot
             moves[row, SOURCE] = batch.pieces[slot % PIECES, 0]
             moves[row, TARGET] = batch.targets[slot, 0]
-            for colour in range(1, CORNERS):
-                moves[row, VICTIM_COUNTS + colour - 1] = victim_count(batch, colour)[0]
-                moves[row, VICTIM_PROGRESS + colour - 1] = batch.victim[colour, 0]
+            for landing in range(0, rules.victim_rows, CORNERS):
+                for colour in range(1, CORNERS):
+                    moves[row, VICTIM_COUNTS + landing + colour] = victim_count(batch, landing, colour)[0]
+                    moves[row, VICTIM_PROGRESS + landing + colour] = batch.victim[landing + colour, 0]
             row += 1
     return moves
 

@@ -16,7 +16,9 @@ from ludosim.rules.rules import FIELDS, MAX_PIECES, Rules, corners, pieces_neede
 # In the order of their fields' values.
 EXPOSED, PROTECTED, WALLS, BLOCKADES, BARRIERS = range(5)
 RANDOM, HIGHEST_ROLL, HOST = range(3)
-NO_SAFE_SQUARE = 127
+ANYWHERE, ON_SAFE_SQUARES, NEVER = range(3)
+DISTANCE, SCORE, POINTS = range(3)
+NO_SQUARE = 127
 
 
 class Rulebook:
@@ -26,11 +28,20 @@ class Rulebook:
     quarter: int
     turn_off: int
     home: int
-    finish_line: int  # the step that counts as home: the centre or the lane's last square
+    finish_line: int  # the last step: the centre or the lane's last square
+    finish_place: int  # the progress of a piece that takes it
+    first_home: int  # the least progress that counts as home
+    has_goal: int
     gap_shift: int  # a gap square's progress less its distance from the yard
-    safe_start: int  # these three: squares past each start, or NO_SAFE_SQUARE
+    safe_start: int  # these three: squares past each start, or NO_SQUARE
     safe_near_star: int
     safe_far_star: int
+    own_start_protects: int  # and only its owner
+    jumps: int  # how many in each quarter
+    near_jump: int  # these two: squares past each start, or NO_SQUARE
+    far_jump: int
+    near_jump_length: int
+    far_jump_length: int
     players: int
     corner_stride: int  # corners from one seat to the next
     rivals: int  # bit k: a rival may sit k corners after the mover
@@ -43,7 +54,10 @@ class Rulebook:
     combine_dice: int
     slots: int  # pieces times subsets of the dice
     entry: int  # bit f: face f enters
+    entry_tries: int
     must_enter: int
+    clear_start: int
+    must_capture: int
     six_rolls_again: int
     six_counts_seven: int
     third_six_is_void: int
@@ -53,14 +67,28 @@ class Rulebook:
     doubles_roll_again: int
     capture_bonus: int
     home_bonus: int
-    pairs: int
+    pairs: int  # what they stop: shielded ones stop nothing, like exposed ones
+    shielded: int
+    stacking: int
+    repel: int
+    captor_goes_home: int
+    victim_rows: int  # those in use, of `Batch.victim`
     captures_one: int
     captured_to: int  # as progress
     capture_to_unlock: int
     exact_finish: int
-    ranks_by_score: int
+    bounces: int
+    turn_limit: int  # or 0
+    ranking: int
+    home_points: int
     teams: int
     partner_moves: int
+
+    # Each of these stands for several rules, so that a game without them takes one branch.
+    has_duties: int
+    closes_squares: int
+    more_shelter: int  # than that of squares which are safe for all
+    diverts: int  # a move may end elsewhere than on its target
 
 
 # Signed, because numba turns a mix of signed and unsigned into a float.
@@ -76,22 +104,58 @@ CompiledRules: TypeAlias = Any
 def compiled_rules(rules: Rules) -> CompiledRules:
     rules = Rules(**dict(rules))  # kernels check no bounds, and pydantic has ways to skip the checks
     fields = dict(rules) | _board_fields(rules) | _seat_fields(rules) | _play_fields(rules)
+    fields |= _jump_fields(rules) | _groups_of(fields)
     return np.array([tuple(fields[name] for name in Rulebook.__annotations__)], _RECORD)
 
 
 def _board_fields(rules: Rules) -> dict[str, int]:
-    board = BOARDS[rules.board]
+    board, has_goal = BOARDS[rules.board], rules.home_square == "goal"
+    safe_stars = board.stars if rules.safe_stars and board.stars else (NO_SQUARE,)
     return {
         "loop": board.loop,
         "quarter": board.quarter,
         "turn_off": board.turn_off,
         "home": board.home,
-        "finish_line": board.home - (rules.home_square == "lane_end"),
+        "finish_line": board.home - (rules.home_square != "centre"),
+        "finish_place": board.home - has_goal,
+        "first_home": board.turn_off + 1 if has_goal else board.home,
+        "has_goal": has_goal,
         "gap_shift": board.home - board.turn_off,
-        "safe_start": 0 if rules.safe_starts else NO_SAFE_SQUARE,
-        "safe_near_star": board.stars[0] if rules.safe_stars else NO_SAFE_SQUARE,
-        "safe_far_star": board.stars[-1] if rules.safe_stars else NO_SAFE_SQUARE,
+        "safe_start": 0 if rules.safe_starts and rules.starts_protect == "all" else NO_SQUARE,
+        "safe_near_star": safe_stars[0],
+        "safe_far_star": safe_stars[-1],
+        "own_start_protects": rules.safe_starts and rules.starts_protect == "owner",
     }
+
+
+def _jump_fields(rules: Rules) -> dict[str, int]:
+    quarter = BOARDS[rules.board].quarter
+    near, far, *_ = (*rules.jumps, NO_SQUARE, NO_SQUARE)
+    between = far - near if len(rules.jumps) == 2 else quarter
+    return {
+        "jumps": len(rules.jumps),
+        "near_jump": near,
+        "far_jump": far,
+        "near_jump_length": between,
+        "far_jump_length": quarter - between,
+        "victim_rows": CORNERS * (2 if rules.jumps else 1),
+    }
+
+
+def _groups_of(fields: dict[str, Any]) -> dict[str, int]:
+    def uses(*names: str) -> bool:
+        return any(fields[name] for name in names)
+
+    return {
+        "has_duties": uses("clear_start", "must_enter", "must_capture") or fields["pairs"] == BARRIERS,
+        "closes_squares": uses("stacking", "jumps"),
+        "more_shelter": uses("own_start_protects", "shielded", "repel"),
+        "diverts": uses("jumps", "repel", "captor_goes_home"),
+    }
+
+
+def _number_of(rules: Rules, field: str) -> int:
+    return FIELDS[field].values.index(getattr(rules, field))
 
 
 def _seat_fields(rules: Rules) -> dict[str, int]:
@@ -104,8 +168,9 @@ def _seat_fields(rules: Rules) -> dict[str, int]:
         "rivals": others & ~partner if rules.teams else others,
         "home_to_finish": MAX_PIECES - rules.pieces + pieces_needed(rules),
         "finishers_to_end": rules.players - 1 if rules.play_on else 1,
-        "first_player": FIELDS["first_player"].values.index(rules.first_player),
-        "ranks_by_score": rules.ranking == "score",
+        "first_player": _number_of(rules, "first_player"),
+        "ranking": _number_of(rules, "ranking"),
+        "turn_limit": 0 if rules.turn_limit == "off" else rules.turn_limit,
         "partner_moves": rules.teams and rules.partner_moves,
     }
 
@@ -116,8 +181,11 @@ def _play_fields(rules: Rules) -> dict[str, int]:
         "entry": sum(1 << face for face in rules.entry),
         "third_six_is_void": rules.three_sixes != "off",
         "third_six_sends_back": rules.three_sixes == "send_back",
-        "pairs": FIELDS["pairs"].values.index(rules.pairs),
+        "pairs": EXPOSED if rules.pairs == "shielded" else _number_of(rules, "pairs"),
+        "shielded": rules.pairs == "shielded",
+        "stacking": _number_of(rules, "stacking"),
         "captures_one": rules.captures_per_landing == "one",
         "captured_to": START if rules.captured_to == "start" else YARD,
         "exact_finish": rules.finish == "exact",
+        "bounces": rules.finish == "bounce",
     }

@@ -39,10 +39,37 @@ def progress_at(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
 
 
 @inlined
+def _past_a_start(rules: Rulebook, square: Lanes) -> Lanes:
+    """For NOWHERE, more than any square is."""
+    return wrapped(wrapped(square, 2 * rules.quarter), rules.quarter)
+
+
+@inlined
 def is_safe(rules: Rulebook, square: Lanes) -> Mask:
-    past_a_start = wrapped(wrapped(square, 2 * rules.quarter), rules.quarter)
+    """For every colour."""
+    past_a_start = _past_a_start(rules, square)
     on_a_star = (past_a_start == rules.safe_near_star) | (past_a_start == rules.safe_far_star)
     return on_a_star | (past_a_start == rules.safe_start)
+
+
+@inlined
+def is_safe_for_owner(rules: Rulebook, progress: Lanes) -> Mask:
+    """Does a piece stand on its own start, where that protects it alone?"""
+    return progress == START if rules.own_start_protects else filled(0)
+
+
+@inlined
+def jump_from(rules: Rulebook, progress: Lanes) -> Lanes:
+    """Where a piece that lands here is carried, or 0 if it is no jump square."""
+    past_a_start = _past_a_start(rules, own_square(rules, progress))
+    length = (past_a_start == rules.near_jump) & rules.near_jump_length
+    length |= (past_a_start == rules.far_jump) & rules.far_jump_length
+    return where(progress + length > rules.turn_off, rules.home, progress + length) & (length != 0)
+
+
+@inlined
+def is_home(rules: Rulebook, progress: Lanes) -> Mask:
+    return progress - rules.first_home <= rules.home - rules.first_home
 
 
 @inlined

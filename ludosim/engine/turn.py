@@ -4,12 +4,13 @@ Each function changes only the lanes that it concerns, so lanes may be at any po
 """
 
 from ludosim.engine.batch import LONGEST_RUN, NO_SLOT, PARTNER, PIECES, Batch, order, rotate, sort_pieces
-from ludosim.engine.captures import aim, capture
-from ludosim.engine.ending import finish
+from ludosim.engine.captures import AFTER_JUMP, AT_TARGET, capture
+from ludosim.engine.ending import finish, has_enough_home, has_finished
+from ludosim.engine.landing import aim
 from ludosim.engine.rulebook import Rulebook
-from ludosim.engine.squares import NOWHERE, count_at, own_square
+from ludosim.engine.squares import NOWHERE, is_home, own_square
 from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import Lanes, Mask, Rows, filled, lanes_in, minimum, where
+from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, Rows, filled, lanes_in, maximum, minimum, where
 from ludosim.rules.board import CORNERS, YARD
 
 VOID_SIX = 3
@@ -75,17 +76,19 @@ def make_move(rules: Rulebook, batch: Batch, slot: Lanes) -> Lanes:
             target |= batch.targets[first + row] & (slot == first + row)
     for row in range(PIECES):
         source |= batch.pieces[row] & (piece == row)
-    aim(rules, batch, source, target)
+    end = aim(rules, batch, source, target)
     for row in range(PIECES):
-        batch.pieces[row] = where(piece == row, target, batch.pieces[row])
+        batch.pieces[row] = where(piece == row, end, batch.pieces[row])
     sort_pieces(batch, 0)
-    captured = capture(rules, batch)
+    captured = capture(rules, batch, AT_TARGET)
+    if rules.jumps:
+        captured += capture(rules, batch, AFTER_JUMP)
     _spend(rules, batch, slot, moving)
     if rules.third_six_sends_back:
-        batch.last_moved = where(moving, target & (own_square(rules, target) != NOWHERE), batch.last_moved)
-    arrived = target == rules.home
+        batch.last_moved = where(moving, end & (own_square(rules, end) != NOWHERE), batch.last_moved)
+    arrived = is_home(rules, end) & ~is_home(rules, source) if rules.has_goal else end == rules.home
     _reward(rules, batch, captured != 0, arrived)
-    finishing = arrived & (count_at(batch, 0, filled(rules.home)) >= rules.home_to_finish)
+    finishing = arrived & has_enough_home(rules, batch)
     if lanes_in(finishing):
         finish(rules, batch, finishing)
     return captured
@@ -106,7 +109,7 @@ def _spend(rules: Rulebook, batch: Batch, slot: Lanes, moving: Mask) -> None:
 
 @inlined
 def _reward(rules: Rulebook, batch: Batch, captured: Mask, arrived: Mask) -> None:
-    batch.bonus |= (captured & rules.capture_bonus) | (arrived & rules.home_bonus)
+    batch.bonus |= maximum(captured & rules.capture_bonus, arrived & rules.home_bonus)
     if rules.capture_rolls_again:
         batch.throw_owed |= captured
     if rules.home_rolls_again:
@@ -119,6 +122,9 @@ def _reward(rules: Rulebook, batch: Batch, captured: Mask, arrived: Mask) -> Non
 def settle(rules: Rulebook, batch: Batch, stuck: Mask) -> None:
     """Lanes with no legal move lose their bonus, or else their dice. Then spent turns pass on."""
     loses_dice = stuck & (batch.bonus == 0)
+    if rules.entry_tries > 1:
+        has_just_thrown = batch.dice[rules.dice - 1] != 0
+        _count_failed_try(rules, batch, loses_dice & has_just_thrown & _is_idle(rules, batch))
     batch.bonus &= ~stuck
     for die in range(rules.dice):
         batch.dice[die] &= ~loses_dice
@@ -126,8 +132,39 @@ def settle(rules: Rulebook, batch: Batch, stuck: Mask) -> None:
 
 
 @inlined
+def _is_idle(rules: Rulebook, batch: Batch) -> Mask:
+    """The yard holds a piece, and no other has anywhere to go. In a goal, they fill it from its end."""
+    idle, last_free = batch.pieces[0] == YARD, filled(rules.finish_line)
+    for piece in range(PIECES - 1, 0, -1):
+        progress = batch.pieces[piece]
+        in_place = progress == last_free if rules.has_goal else filled(0)
+        idle &= (progress == YARD) | (progress == rules.home) | in_place
+        last_free += in_place  # true is -1
+    return idle
+
+
+@inlined
+def _count_failed_try(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
+    batch.tries = minimum(batch.tries + (lanes & 1), rules.entry_tries)
+    batch.throw_owed |= lanes & (batch.tries < rules.entry_tries)
+
+
+@inlined
+def _use_up_turns(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
+    """The one that ends, and those of the finished seats that are skipped."""
+    used, skipping = filled(1), filled(0 if rules.partner_moves else TRUE)
+    for colour in range(1, CORNERS - 1):
+        used += skipping & has_finished(batch, colour) & 1
+        skipping &= batch.finished[colour] != 0
+    batch.turns_left -= minimum(used & lanes, batch.turns_left)
+    batch.over |= lanes & (batch.turns_left == 0)
+
+
+@inlined
 def _pass_turn(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
     """The next mover is 1, 2 or 3 corners on: a rotation by one, by two, or both."""
+    if rules.turn_limit:
+        _use_up_turns(rules, batch, lanes)
     next_is_out = batch.finished[1] != 0
     if rules.partner_moves:
         for_partner = batch.turn != batch.mover
@@ -141,4 +178,5 @@ def _pass_turn(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
     batch.turn = (batch.turn + (lanes & 1)) & (CORNERS - 1) if rules.partner_moves else batch.mover
     batch.sixes &= ~lanes
     batch.last_moved &= ~lanes
-    batch.throw_owed |= lanes
+    batch.tries &= ~lanes
+    batch.throw_owed |= lanes & ~batch.over

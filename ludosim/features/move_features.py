@@ -3,7 +3,8 @@
 from enum import IntEnum
 
 from ludosim.engine.batch import MAX_SLOTS, PIECES, Batch, is_rival
-from ludosim.engine.captures import aim, victim_count
+from ludosim.engine.captures import AT_TARGET, victim_count
+from ludosim.engine.landing import aim
 from ludosim.engine.moves import steps_of
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, own_square
@@ -174,7 +175,7 @@ def _chasers_left(rules: Rulebook, batch: Batch, rivals: Rivals, slot: int) -> L
             if is_rival(rules, colour):
                 place = on_path_of(rules, colour, square)
                 chasers += near_chasers(rivals.chaser, colour, place)
-                chasers -= victim_count(batch, colour) & (place - batch.victim[colour] < NEAR)
+                chasers -= victim_count(batch, AT_TARGET, colour) & (place - batch.victim[colour] < NEAR)
         company = count_at(batch, 0, progress) + (progress == source) - (progress == target)
         total += chasers & ~is_sheltered(rules, square, company)
     return total

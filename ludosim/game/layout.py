@@ -30,6 +30,8 @@ class Layout(NamedTuple):
     last: int = 0  # the progress of the piece that a third six would send back
     unlocked: tuple[int, ...] = ()  # seats
     finished: tuple[int, ...] = ()  # seats, in order of finishing
+    tries: int = 0
+    turns_left: int | None = None  # None for all that the rules give
 
 
 def starting_layout(rules: Rules, first: int) -> Layout:
@@ -63,8 +65,14 @@ def pack_layout(rules: Rules, layout: Layout) -> Positions:
         "last_moved": [layout.last],
         "finished": finished,
         "unlocked": unlocked,
+        "tries": [layout.tries],
+        "turns_left": [_all_turns(rules) if layout.turns_left is None else layout.turns_left],
     }
     return packed(pieces, fields)
+
+
+def _all_turns(rules: Rules) -> int:
+    return 0 if rules.turn_limit == "off" else rules.players * rules.turn_limit
 
 
 def _mover(rules: Rules, layout: Layout) -> int:
@@ -107,6 +115,8 @@ def unpack_layout(rules: Rules, rows: bytes, flags: int) -> Layout:
         last=flag(flags, FLAGS["last_moved"]),
         unlocked=tuple(seat for seat, colour in colours if flag(flags, FLAGS["unlocked"], colour)),
         finished=tuple(sorted(filter(order.get, order), key=order.__getitem__)),
+        tries=flag(flags, FLAGS["tries"]),
+        turns_left=None if rules.turn_limit == "off" else flag(flags, FLAGS["turns_left"]),
     )
 
 
@@ -120,10 +130,15 @@ def checked_layout(rules: Rules, pieces: Any, finished: Any = None, **given: Any
         dice=_numbers("dice", layout.dice, 1, 6),
         bonus=_number("bonus", layout.bonus, max(rules.capture_bonus, rules.home_bonus)),
         sixes=_number("sixes", layout.sixes, longest_run),
-        last=_number("last", layout.last, BOARDS[rules.board].gap[-1]),
+        last=_number("last", layout.last, BOARDS[rules.board].highest_progress),
         unlocked=_numbers("unlocked", layout.unlocked, 0, rules.players - 1),
         finished=_checked_finishers(rules, layout.pieces, finished),
+        tries=_number("tries", layout.tries, rules.entry_tries if rules.entry_tries > 1 else 0),
     )
+    if layout.turns_left is not None:
+        if rules.turn_limit == "off":
+            raise InputError("turns_left: the rules have no turn_limit; leave it out")
+        layout = layout._replace(turns_left=_number("turns_left", layout.turns_left, _all_turns(rules)))
     if len(layout.dice) > rules.dice:
         raise InputError(f"dice: {len(layout.dice)} are unspent, but the rules have dice={rules.dice}")
     mover = _mover(rules, layout)
@@ -176,8 +191,8 @@ def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
 
 
 def _checked_finishers(rules: Rules, pieces: Sequence[Sequence[int]], given: object) -> tuple[int, ...]:
-    home, sides = BOARDS[rules.board].home, Sides.of(rules)
-    done = [seat for seat, own in enumerate(pieces) if own.count(home) >= pieces_needed(rules)]
+    homes, sides = Geometry.of(rules).homes, Sides.of(rules)
+    done = [seat for seat, own in enumerate(pieces) if sum(map(own.count, homes)) >= pieces_needed(rules)]
     names = " and ".join(seat_words(rules, seat) for seat in done) or "nobody"
     if given is None and len(done) > 1 and sides.size == 1:
         raise InputError(

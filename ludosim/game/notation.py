@@ -16,7 +16,7 @@ def write_notation(rules: Rules, layout: Layout) -> str:
     details = [
         f"{name}={'yes' if value is True else spelled(value)}"
         for name, value in layout._asdict().items()
-        if name == "turn" or (value and name != "pieces")
+        if name == "turn" or (name != "pieces" and value != Layout._field_defaults[name])
     ]
     return f"{rules}: {pieces} {' '.join(details)}"
 

@@ -6,7 +6,19 @@ from typing import Any, Self
 import numpy as np
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import BONUS, MOVER, OVER, PIECE_ROWS, SIXES, TURN, UNLOCKED, Positions, flag
+from ludosim.engine.packed import (
+    BONUS,
+    MOVER,
+    OVER,
+    PIECE_ROWS,
+    SIXES,
+    TRIES,
+    TURN,
+    TURNS_LEFT,
+    UNLOCKED,
+    Positions,
+    flag,
+)
 from ludosim.engine.positions import after_moves, after_throws, list_moves, places_in, settled
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.errors import InputError, located
@@ -27,7 +39,8 @@ from ludosim.game.layout import (
 from ludosim.game.move import Move
 from ludosim.game.notation import read_notation, write_notation
 from ludosim.inputs import whole_number, yes_or_no
-from ludosim.rules.board import BOARDS, CORNERS, YARD
+from ludosim.rules.board import CORNERS, YARD
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import MAX_DICE, Rules, corners
 
 
@@ -87,16 +100,16 @@ class State:
         state = cls(rules, rulebook, pack_layout(rules, layout))
         mover = state.mover
         state = state._then(settled(rulebook, state._position).positions)
-        if state.over and (layout.dice or layout.bonus or layout.sixes or layout.last):
+        if state.over and (layout.dice or layout.bonus or layout.sixes or layout.last or layout.tries):
             raise InputError(
-                "the game is over, so it has no dice, bonus, sixes or last piece; leave them out"
+                "the game is over, so it has no dice, bonus, sixes, tries or last piece; leave them out"
             )
         if not state.over and mover in layout.finished:
             raise InputError(
                 f"turn: {seat_words(rules, mover)} has finished; give the turn to one who still plays"
             )
         for seat in () if state.over else layout.finished:
-            if set(layout.pieces[seat]) - {YARD, BOARDS[rules.board].home}:
+            if set(layout.pieces[seat]) - {YARD, *Geometry.of(rules).homes}:
                 raise InputError(
                     f"pieces: {seat_words(rules, seat)} has finished, so those not home are in its yard (0)"
                 )
@@ -140,21 +153,20 @@ class State:
             dice = () if self.bonus else self.dice
             rows = list_moves(self._rulebook, self._position).tolist()
             found = sorted(
-                (source, target, _spent(dice, slot), self._captured(victims), slot)
-                for slot, source, target, *victims in rows
+                (source, target, _spent(dice, slot), self._captured(victims), end, slot)
+                for slot, source, target, end, *victims in rows
             )
             self._slots = {Move(*fields): slot for *fields, slot in found}  # type: ignore[arg-type]
         return self._slots
 
     def _captured(self, victims: list[int]) -> tuple[tuple[int, int], ...]:
-        counts, progress = victims[: CORNERS - 1], victims[CORNERS - 1 :]
+        rows = len(victims) // 2
+        counts, progress = victims[:rows], victims[rows:]
         if not any(counts):
             return ()
-        return tuple(
-            (seat, progress[colour - 1])
-            for seat, colour in enumerate(seat_colours(self._rules, self._flags))
-            for _ in range(colour and counts[colour - 1])
-        )
+        colours = enumerate(seat_colours(self._rules, self._flags))
+        seat_rows = ((seat, row) for seat, colour in colours for row in range(colour, rows, CORNERS))
+        return tuple(sorted((seat, progress[row]) for seat, row in seat_rows for _ in range(counts[row])))
 
     @property
     def rules(self) -> Rules:
@@ -190,6 +202,16 @@ class State:
     def sixes(self) -> int:
         """The run of sixes in this turn."""
         return int(flag(self._flags, SIXES))
+
+    @property
+    def tries(self) -> int:
+        """The failed tries to enter in this turn. They are counted only where `entry_tries` is above 1."""
+        return int(flag(self._flags, TRIES))
+
+    @property
+    def turns_left(self) -> int | None:
+        """Those of the whole table, this one included; None without a `turn_limit`."""
+        return None if self._rules.turn_limit == "off" else int(flag(self._flags, TURNS_LEFT))
 
     @property
     def unlocked(self) -> tuple[bool, ...]:

@@ -1,4 +1,4 @@
-"""The geometry of the two boards, in progress numbers."""
+"""The geometry of the boards, in progress numbers."""
 
 from dataclasses import dataclass
 
@@ -23,6 +23,10 @@ class Board:
         """The loop squares between the turn-off and the start, which only a locked colour visits."""
         return range(self.home + 1, self.home + 1 + self.loop - self.turn_off)
 
+    @property
+    def highest_progress(self) -> int:
+        return self.gap.stop - 1
+
     def square(self, corner: int, progress: int) -> int | None:
         """The loop square, counted from 0 at corner 0's start; None in the yard, the lane and at home."""
         if progress in self.gap:
@@ -35,4 +39,6 @@ class Board:
 BOARDS = {
     "ludo": Board(loop=52, turn_off=51, home=57, stars=(8,)),
     "parchis": Board(loop=68, turn_off=64, home=72, stars=(7, 12)),
+    "mini": Board(loop=36, turn_off=35, home=39, stars=(4,)),
+    "german": Board(loop=40, turn_off=40, home=45, stars=()),
 }

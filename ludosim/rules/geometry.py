@@ -23,7 +23,9 @@ class Geometry:
         self.home_cell = board.home - 1 if rules.home_square == "lane_end" else board.home
         self.lane = range(board.turn_off + 1, self.home_cell)
         gap = board.gap if rules.capture_to_unlock else ()
-        self.places = (*range(YARD, self.home_cell), board.home, *gap)  # all that a piece can have
+        self.homes = self.lane if rules.home_square == "goal" else range(board.home, board.home + 1)
+        centre = () if rules.home_square == "goal" else self.homes
+        self.places = (*range(YARD, self.home_cell), *centre, *gap)  # all that a piece can have
 
         self.starts = range(0, board.loop, board.quarter)  # squares, by corner
         stars = [start + star for start in self.starts for star in board.stars]

@@ -17,12 +17,15 @@ from ludosim.inputs import (
 )
 from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.fields import Bearing, Need, RuleField, choice, number, switch
+from ludosim.rules.first_release import FIRST_PRESETS, is_of_first_release
 from ludosim.rules.presets import PRESETS
 
 FACES = (1, 2, 3, 4, 5, 6)
 MAX_PIECES = 4
 MAX_DICE = 3
 MAX_BONUS = 30
+MAX_JUMPS = 2
+MAX_TURNS = 60
 _THIRD_SIX = ("lose_turn", "send_back", "off")
 
 
@@ -56,9 +59,33 @@ def _seconds_or_off(value: object) -> float | str:
         return real_number(value, 0.000001, 1_000_000)
 
 
+def _jump_squares(value: object) -> tuple[int, ...]:
+    if value is None or (folded(value) in ("off", "none", "no", "false")):
+        return ()
+    if isinstance(value, str):
+        value = split_list(value)
+    longest = max(board.quarter for board in BOARDS.values())
+    with located("each square (or 'off' for none)"):
+        squares = {
+            whole_number(each, 1, longest - 1) for each in (value if isinstance(value, Iterable) else [value])
+        }
+    if len(squares) > MAX_JUMPS:
+        raise InputError(f"give at most {MAX_JUMPS} squares, not {len(squares)}")
+    return tuple(sorted(squares))
+
+
+def _turns_or_off(value: object) -> int | str:
+    if value is None or (is_no(value) and folded(value) != "0"):
+        return "off"
+    with located("if not 'off'"):
+        return whole_number(value, 1, MAX_TURNS)
+
+
 _WITH_SEVERAL_DICE = Need("dice", (2, 3))
 _ENTRY = RuleField(_entry_faces, survey=((6,), (5,), (1, 6), FACES))
 _PIECES_TO_WIN = RuleField(_count_or_all, survey=(1, 2, 3, "all"), bearing=Bearing.TACTICS)
+_JUMPS = RuleField(_jump_squares, survey=((), (4, 11)), bearing=Bearing.TACTICS)
+_TURN_LIMIT = RuleField(_turns_or_off, survey=("off", 24), bearing=Bearing.TACTICS)
 _TURN_SECONDS = RuleField(_seconds_or_off, survey=("off", 30), bearing=Bearing.NONE)
 
 
@@ -70,7 +97,7 @@ class Rules(Model):
     """The rules of a game: classic, with the changes given. Frozen and hashable."""
 
     board: Annotated[str, choice(*BOARDS)] = _rule(
-        "ludo", "The board: ludo (a loop of 52 squares) or parchis (68)."
+        "ludo", "The board: ludo (a loop of 52 squares), parchis (68), mini (36) or german (40)."
     )
     players: Annotated[int, number(2, CORNERS)] = _rule(4, "How many play, 2 to 4.")
     seating: Annotated[str, choice("opposite", "adjacent", needs=Need("players", (2,)))] = _rule(
@@ -93,8 +120,17 @@ class Rules(Model):
     entry: Annotated[tuple[int, ...], _ENTRY] = _rule(
         (6,), "The faces that bring a piece out of the yard, such as 1,6 or any."
     )
+    entry_tries: Annotated[int, number(1, 4, survey=(1, 3))] = _rule(
+        1, "Throws in a turn, 1 to 4, for a colour that can only move by bringing a piece out."
+    )
     must_enter: Annotated[bool, switch()] = _rule(
         False, "A piece must be brought out whenever that is legal."
+    )
+    clear_start: Annotated[bool, switch()] = _rule(
+        False, "While the yard holds a piece, one on the start square must move if it can."
+    )
+    must_capture: Annotated[bool, switch()] = _rule(
+        False, "A move that captures must be made, if there is one."
     )
     six_rolls_again: Annotated[bool, switch()] = _rule(True, "A 6 earns another throw.")
     six_counts_seven: Annotated[bool, switch()] = _rule(
@@ -119,12 +155,27 @@ class Rules(Model):
     safe_starts: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
         True, "No piece is captured on a start square."
     )
+    starts_protect: Annotated[
+        str, choice("all", "owner", needs=Need("safe_starts", (True,)), bearing=Bearing.TACTICS)
+    ] = _rule("all", "A safe start square protects all, or only its owner.")
     safe_stars: Annotated[bool, switch()] = _rule(True, "No piece is captured on a star.")
-    pairs: Annotated[str, choice("exposed", "protected", "walls", "blockades", "barriers")] = _rule(
-        "exposed",
-        "Two pieces of a colour on one square can be captured (exposed), cannot be landed on (protected), "
-        "nor passed (walls), not even on a safe square (blockades), or stop everyone, their owner too "
-        "(barriers).",
+    pairs: Annotated[str, choice("exposed", "protected", "walls", "blockades", "barriers", "shielded")] = (
+        _rule(
+            "exposed",
+            "Two pieces of a colour on one square can be captured (exposed), cannot be landed on (protected), "
+            "nor passed (walls), not even on a safe square (blockades), or stop everyone, their owner too "
+            "(barriers). Shielded pairs stop no move, but cannot be captured.",
+        )
+    )
+    stacking: Annotated[str, choice("anywhere", "safe", "never")] = _rule(
+        "anywhere",
+        "A piece may join another of its colour anywhere, on the loop only where it is safe, or never.",
+    )
+    repel: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
+        False, "A piece that lands on a rival who is safe or shielded is itself sent back."
+    )
+    jumps: Annotated[tuple[int, ...], _JUMPS] = _rule(
+        (), "Up to two squares past each start, such as 4,11, that carry a piece on to the next one; or off."
     )
     captures_per_landing: Annotated[str, choice("all", "one")] = _rule(
         "all", "A landing captures all the rival pieces there, or one."
@@ -132,23 +183,36 @@ class Rules(Model):
     captured_to: Annotated[str, choice("yard", "start", bearing=Bearing.TACTICS)] = _rule(
         "yard", "A captured piece goes to its yard, or to its start square."
     )
+    captor_goes_home: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
+        False, "A piece that captures goes straight home."
+    )
     capture_to_unlock: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
         False, "A colour goes round again until it has captured."
     )
-    finish: Annotated[str, choice("exact", "any")] = _rule(
-        "exact", "Getting home takes the exact count, or any that is enough."
+    finish: Annotated[str, choice("exact", "any", "bounce")] = _rule(
+        "exact",
+        "Getting home takes the exact count, or any that is enough, or a piece goes back by the excess (bounce).",
     )
-    home_square: Annotated[str, choice("centre", "lane_end")] = _rule(
-        "centre", "Home is the centre, one step past the lane, or the lane's last square (lane_end)."
+    home_square: Annotated[str, choice("centre", "lane_end", "goal")] = _rule(
+        "centre",
+        "Home is the centre, one step past the lane; the lane's last square (lane_end); or any square of the "
+        "lane (goal).",
     )
     play_on: Annotated[bool, switch(bearing=Bearing.NONE)] = _rule(
         True, "After the winner finishes, the others play on for their places."
     )
-    ranking: Annotated[
-        str, choice("distance", "score", needs=Need("play_on", (False,)), bearing=Bearing.NONE)
-    ] = _rule(
-        "distance", "Those who did not finish are ranked by distance, or by a score that favours pieces home."
+    turn_limit: Annotated[int | Literal["off"], _TURN_LIMIT] = _rule(
+        "off", "Turns for each seat, 1 to 60, after which the ranking decides the game; or off."
     )
+    ranking: Annotated[
+        str, choice("distance", "score", "points", needs=Need("play_on", (False,)), bearing=Bearing.NONE)
+    ] = _rule(
+        "distance",
+        "Those who did not finish are ranked by distance, by a score that favours pieces home, or by points.",
+    )
+    home_points: Annotated[
+        int, number(0, 100, survey=(0, 56), needs=Need("ranking", ("points",)), bearing=Bearing.NONE)
+    ] = _rule(56, "The points that a piece home scores on top of its steps, 0 to 100.")
     teams: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
         False, "Two against two: seats 0 and 2 against 1 and 3."
     )
@@ -180,7 +244,7 @@ class Rules(Model):
         if seat not in range(self.players):
             raise InputError(f"there is no seat {seat!r}; seats go from 0 to {self.players - 1}")
         if progress not in range(board.gap.stop):
-            raise InputError(f"there is no progress {progress!r}; it goes from 0 to {board.gap[-1]}")
+            raise InputError(f"there is no progress {progress!r}; it goes from 0 to {board.highest_progress}")
         return board.square(corners(self)[seat], progress)
 
     def __str__(self) -> str:
@@ -219,6 +283,37 @@ def _refusals(rules: Rules) -> Iterator[str]:
         yield "pairs=barriers cannot go with captured_to=start, which could overfill it; set captured_to=yard"
     if barriers and rules.start_out > 2:
         yield f"pairs=barriers allows two pieces on a square, not start_out={rules.start_out}; lower it"
+    not_with_barriers = {
+        "repel": rules.repel,
+        "jumps": rules.jumps,
+        "starts_protect=owner": rules.starts_protect == "owner",
+        "finish=bounce": rules.finish == "bounce",
+    }
+    if barriers and (clashes := [name for name, used in not_with_barriers.items() if used]):
+        yield f"pairs=barriers cannot go with {' or '.join(clashes)}; choose other pairs, or do without"
+    if rules.home_square == "goal":
+        yield from _refusals_of_goal(rules)
+    if rules.jumps:
+        yield from _refusals_of_jumps(rules)
+
+
+def _refusals_of_goal(rules: Rules) -> Iterator[str]:
+    board = BOARDS[rules.board]
+    if (rules.stacking, rules.finish) != ("never", "exact"):
+        yield "home_square=goal needs stacking=never and finish=exact; set those too"
+    if rules.captor_goes_home:
+        yield "home_square=goal has no centre for captor_goes_home; do without one of them"
+    if (squares := board.home - board.turn_off - 1) < pieces_needed(rules):
+        yield f"the goal of the {rules.board} board has only {squares} squares; set pieces_to_win={squares}"
+
+
+def _refusals_of_jumps(rules: Rules) -> Iterator[str]:
+    if rules.capture_to_unlock:
+        yield "jumps cannot go with capture_to_unlock; do without one of them"
+    if rules.stacking != "anywhere":
+        yield f"jumps cannot go with stacking={rules.stacking}; set stacking=anywhere, or jumps=off"
+    if rules.jumps[-1] >= (quarter := BOARDS[rules.board].quarter):
+        yield f"jumps must be below {quarter}, the squares between two starts of the {rules.board} board"
 
 
 def as_rules(given: object) -> Rules:
@@ -261,18 +356,22 @@ def changes_between(base: Rules, rules: Rules) -> dict[str, Any]:
 
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
     """The preset that needs the fewest changes to give these rules, and those changes."""
+    defaults = {name: field.default for name, field in Rules.model_fields.items()}
 
     def changes_to(preset: str) -> dict[str, Any]:
         own = PRESETS[preset].changes
-        fields = Rules.model_fields
-        return {name: value for name, value in rules if value != own.get(name, fields[name].default)}
+        return {name: value for name, value in rules if value != own.get(name, defaults[name])}
 
-    name = min(PRESETS, key=lambda preset: len(changes_to(preset)))
+    # Checkpoints and tables hold the spelling, so a later preset never names rules that 0.1.0 could play.
+    name = min(
+        FIRST_PRESETS if is_of_first_release(dict(rules), defaults) else PRESETS,
+        key=lambda preset: len(changes_to(preset)),
+    )
     return name, changes_to(name)
 
 
 def spelled(value: object) -> str:
     """A field's value as `--set` takes it."""
     if isinstance(value, tuple):
-        return ",".join(map(str, value))
+        return ",".join(map(str, value)) or "off"
     return str(value).lower()
