@@ -57,12 +57,14 @@ def lively_steps(game, rng):
 def visible(game):
     return {
         "pieces": game.pieces,
-        "moves": [(move.source, move.target, move.dice, move.captured) for move in game.moves],
+        "moves": [(move.source, move.target, move.dice, move.captured, move.end) for move in game.moves],
         "turn": game.turn,
         "mover": None if game.over else game.mover,
         "dice": game.dice,
         "bonus": game.bonus,
         "sixes": game.sixes,
+        "tries": game.tries,
+        "turns_left": game.turns_left,
         "unlocked": game.unlocked,
         "over": game.over,
         "places": game.places,

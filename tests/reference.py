@@ -30,6 +30,8 @@ class Board:
 BOARDS = {
     "ludo": Board(quarter=13, turn_off=51, home=57, gap=(58,), stars=(8,)),
     "parchis": Board(quarter=17, turn_off=64, home=72, gap=(73, 74, 75, 76), stars=(7, 12)),
+    "mini": Board(quarter=9, turn_off=35, home=39, gap=(40,), stars=(4,)),
+    "german": Board(quarter=10, turn_off=40, home=45, gap=(), stars=()),
 }
 
 
@@ -44,6 +46,7 @@ class Move:
     target: int
     dice: tuple
     captured: tuple
+    end: int
 
 
 @dataclass(frozen=True)
@@ -61,12 +64,15 @@ class Reference:
     finished: tuple = ()  # seats, in order of finishing
     throws_again: bool = False
     last_moved: Piece | None = None
+    tries: int = 0
+    turns_left: int | None = None
 
     @classmethod
     def start(cls, rules, first=0):
         own = (YARD,) * (rules.pieces - rules.start_out) + (START,) * rules.start_out
         unlocked = (not rules.capture_to_unlock,) * rules.players
-        return cls(rules, pieces=(own,) * rules.players, turn=first, unlocked=unlocked)
+        turns = None if rules.turn_limit == "off" else rules.players * rules.turn_limit
+        return cls(rules, pieces=(own,) * rules.players, turn=first, unlocked=unlocked, turns_left=turns)
 
     # Seats
 
@@ -114,12 +120,21 @@ class Reference:
         past_first_corner = self.corner(seat) * self.board.quarter + self.board.lap.index(progress)
         return ("loop", past_first_corner % len(self.board.lap))
 
-    def is_safe(self, progress):
-        """Whether a loop square is safe. All four quarters look alike, so the colour does not matter."""
-        past_a_start = self.board.lap.index(progress) % self.board.quarter
+    def is_safe_for(self, piece):
+        """Whether the loop square that a piece is on is safe for its colour."""
+        past_a_start = self.board.lap.index(piece.progress) % self.board.quarter
         if past_a_start == 0:
-            return self.rules.safe_starts
+            return self.rules.safe_starts and (self.rules.starts_protect == "all" or piece.progress == START)
         return past_a_start in self.board.stars and self.rules.safe_stars
+
+    def is_home(self, progress):
+        if self.rules.home_square == "goal":
+            return self.board.turn_off < progress < self.board.home
+        return progress == self.board.home
+
+    def is_jump_square(self, progress):
+        on_the_way = START <= progress <= self.board.turn_off
+        return on_the_way and (progress - START) % self.board.quarter in self.rules.jumps
 
     @cached_property
     def pieces_by_square(self):
@@ -142,51 +157,65 @@ class Reference:
         seats = [piece.seat for piece in self.pieces_at(progress)]
         return {seat for seat in seats if seats.count(seat) >= 2}
 
-    def has_rival_pair(self, progress):
-        return any(self.is_rival(seat) for seat in self.pair_owners_at(progress))
+    def rival_pairs_at(self, progress):
+        return [piece for piece in self.rivals_at(progress) if piece.seat in self.pair_owners_at(progress)]
+
+    def has_unsafe_rival_pair(self, progress):
+        return not all(map(self.is_safe_for, self.rival_pairs_at(progress)))
 
     def is_full(self, progress):
         return self.rules.pairs == "barriers" and len(self.pieces_at(progress)) >= 2
 
     def can_pass(self, progress):
         match self.rules.pairs:
-            case "exposed" | "protected":
+            case "exposed" | "protected" | "shielded":
                 return True
             case "walls":
-                return not self.has_rival_pair(progress) or self.is_safe(progress)
+                return not self.has_unsafe_rival_pair(progress)
             case "blockades":
-                return not self.has_rival_pair(progress)
+                return not self.rival_pairs_at(progress)
             case "barriers":
                 return not self.pair_owners_at(progress)
 
     def can_land(self, progress):
         match self.rules.pairs:
-            case "exposed":
+            case "exposed" | "shielded":
                 return True
             case "protected" | "walls":
-                return not self.has_rival_pair(progress) or self.is_safe(progress)
+                return not self.has_unsafe_rival_pair(progress)
             case "blockades":
-                return not self.has_rival_pair(progress)
+                return not self.rival_pairs_at(progress)
             case "barriers":
                 return not self.is_full(progress)
 
+    def can_stack(self, source, target):
+        others = list(self.pieces[self.mover])
+        others.remove(source)
+        if target == self.board.home or target not in others or self.rules.stacking == "anywhere":
+            return True
+        is_free_to = not self.on_loop(target) or self.is_safe_for(Piece(self.mover, target))
+        return self.rules.stacking == "safe" and is_free_to
+
+    def sheltered_at(self, progress):
+        shielded = self.rival_pairs_at(progress) if self.rules.pairs == "shielded" else []
+        return [piece for piece in self.rivals_at(progress) if piece in shielded or self.is_safe_for(piece)]
+
+    def repels(self, progress):
+        return self.rules.repel and bool(self.sheltered_at(progress))
+
     def captured_at(self, progress):
-        rivals = self.rivals_at(progress)
-        if not rivals or self.is_safe(progress):
-            return ()
-        if self.rules.captures_per_landing == "one":
-            return (furthest(rivals),)
-        return tuple(sorted(rivals))
+        rivals = [piece for piece in self.rivals_at(progress) if piece not in self.sheltered_at(progress)]
+        if not rivals or self.repels(progress):
+            return []
+        return [furthest(rivals)] if self.rules.captures_per_landing == "one" else rivals
 
     # Legal moves
 
     def step_from(self, progress):
         """The next square on the mover's path."""
-        board = self.board
-        if progress == board.gap[-1]:
-            return START
-        if progress == board.turn_off and not self.unlocked[self.mover]:
-            return board.gap[0]
+        board, is_locked = self.board, not self.unlocked[self.mover]
+        if progress in board.gap or (is_locked and self.on_loop(progress)):
+            return board.lap[(board.lap.index(progress) + 1) % len(board.lap)]
         if progress + 1 == board.home - 1 and self.rules.home_square == "lane_end":
             return board.home
         return progress + 1
@@ -195,30 +224,57 @@ class Reference:
         """Every square stepped on, the target last; None if that overshoots home and may not."""
         squares = []
         here = source
-        for _ in range(steps):
-            if here == self.board.home:
-                return squares if self.rules.finish == "any" else None
+        last = self.board.home - 1 if self.rules.home_square == "goal" else self.board.home
+        for taken in range(steps):
+            if here == last:
+                return self.overshot(squares, steps - taken)
             here = self.step_from(here)
             squares.append(here)
         return squares
 
+    def overshot(self, squares, excess):
+        if self.rules.finish != "bounce":
+            return squares if self.rules.finish == "any" else None
+        last_of_lane = self.board.home - (2 if self.rules.home_square == "lane_end" else 1)
+        way_back = range(last_of_lane, self.board.turn_off, -1)
+        return [*squares, *way_back[:excess]] if excess <= len(way_back) else None
+
+    def landings(self, target):
+        if not self.is_jump_square(target):
+            return [target]
+        ahead = filter(self.is_jump_square, range(target + 1, self.board.turn_off + 1))
+        return [target, next(ahead, self.board.home)]
+
+    def moves_to(self, source, target, dice):
+        """The move, if it is allowed there."""
+        landings = self.landings(target)
+        if not (all(map(self.can_land, landings)) and self.can_stack(source, target)):
+            return
+        captured = tuple(sorted(piece for landing in landings for piece in self.captured_at(landing)))
+        if any(map(self.repels, landings)):
+            end = self.sent_back_to
+        else:
+            end = self.board.home if captured and self.rules.captor_goes_home else landings[-1]
+        yield Move(source, target, dice, captured, end)
+
+    @property
+    def sent_back_to(self):
+        return START if self.rules.captured_to == "start" else YARD
+
     def advances(self, steps, dice):
         for source in set(self.pieces[self.mover]) - {YARD, self.board.home}:
             path = self.path(source, steps)
-            if path is None:
-                continue
-            *passed, target = path
-            if all(map(self.can_pass, passed)) and self.can_land(target):
-                yield Move(source, target, dice, self.captured_at(target))
+            if path and all(map(self.can_pass, path[:-1])):
+                yield from self.moves_to(source, path[-1], dice)
 
     def entries(self):
         if YARD not in self.pieces[self.mover]:
             return
         for face in set(self.dice) & set(self.rules.entry):
-            if self.can_land(START):
-                yield Move(YARD, START, (face,), self.captured_at(START))
-            elif self.is_full(START) and self.rivals_at(START):
-                yield Move(YARD, START, (face,), (furthest(self.rivals_at(START)),))
+            yield from self.moves_to(YARD, START, (face,))
+            if self.is_full(START) and self.rivals_at(START) and self.can_stack(YARD, START):
+                end = self.board.home if self.rules.captor_goes_home else START
+                yield Move(YARD, START, (face,), (furthest(self.rivals_at(START)),), end)
 
     def ways_to_spend_dice(self):
         most = len(self.dice) if self.rules.combine_dice else 1
@@ -230,23 +286,26 @@ class Reference:
         return sum(dice)
 
     def dice_moves(self):
-        entries = list(self.entries())
-        if entries and self.rules.must_enter:
-            return entries
-        advances = []
+        yield from self.entries()
         for dice in self.ways_to_spend_dice():
-            advances += self.advances(self.steps_for(dice), dice)
-        if self.rules.pairs == "barriers" and 6 in self.dice:
-            openings = [move for move in advances if self.mover in self.pair_owners_at(move.source)]
-            if openings:
-                return openings
-        return entries + advances
+            yield from self.advances(self.steps_for(dice), dice)
+
+    def duties(self):
+        if self.rules.clear_start and YARD in self.pieces[self.mover]:
+            yield lambda move: move.source == START
+        if self.rules.must_enter:
+            yield lambda move: move.source == YARD
+        if self.rules.pairs == "barriers" and 6 in self.dice and not self.bonus:
+            yield lambda move: self.mover in self.pair_owners_at(move.source)
+        if self.rules.must_capture:
+            yield lambda move: move.captured
 
     @cached_property
     def moves(self):
-        if self.bonus:
-            return tuple(sorted(self.advances(self.bonus, dice=())))
-        return tuple(sorted(self.dice_moves()))
+        moves = list(self.advances(self.bonus, dice=()) if self.bonus else self.dice_moves())
+        for meets_duty in self.duties():
+            moves = list(filter(meets_duty, moves)) or moves
+        return tuple(sorted(moves))
 
     # A throw
 
@@ -257,7 +316,20 @@ class Reference:
         if sixes == 3 and self.rules.three_sixes != "off":
             return self.punish_third_six().pass_turn()
         dice = tuple(sorted(faces))
-        return replace(self, dice=dice, sixes=sixes, throws_again=self.earns_a_throw(faces)).settle()
+        state = replace(self, dice=dice, sixes=sixes, throws_again=self.earns_a_throw(faces))
+        if self.rules.entry_tries > 1 and self.is_idle() and not state.moves:
+            state = state.fail_a_try()
+        return state.settle()
+
+    def is_idle(self):
+        out = [progress for progress in self.pieces[self.mover] if progress != YARD]
+        home = self.board.home
+        in_place = range(home - len(out), home) if self.rules.home_square == "goal" else [home] * len(out)
+        return YARD in self.pieces[self.mover] and out == list(in_place) and all(map(self.is_home, out))
+
+    def fail_a_try(self):
+        tries = min(self.tries + 1, self.rules.entry_tries)
+        return replace(self, tries=tries, throws_again=self.throws_again or tries < self.rules.entry_tries)
 
     def earns_a_throw(self, faces):
         six = 6 in faces
@@ -281,24 +353,25 @@ class Reference:
         return self.pass_turn()
 
     def end_turn(self):
-        return replace(self, dice=(), bonus=0, sixes=0, throws_again=False, last_moved=None)
+        return replace(self, dice=(), bonus=0, sixes=0, throws_again=False, last_moved=None, tries=0)
 
     def pass_turn(self):
-        seat = (self.turn + 1) % self.rules.players
+        seat, used = (self.turn + 1) % self.rules.players, 1
         while not self.takes_turns(seat):
-            seat = (seat + 1) % self.rules.players
-        return replace(self.end_turn(), turn=seat)
+            seat, used = (seat + 1) % self.rules.players, used + 1
+        left = None if self.turns_left is None else max(self.turns_left - used, 0)
+        return replace(self.end_turn(), turn=seat, turns_left=left, over=left == 0)
 
     # A move
 
     def play(self, move):
         if move not in self.moves:
             raise ValueError(f"{move} is not legal")
-        state = self.spend(move.dice).put(Piece(self.mover, move.source), move.target)
-        state = replace(state, last_moved=Piece(self.mover, move.target))
+        state = self.spend(move.dice).put(Piece(self.mover, move.source), move.end)
+        state = replace(state, last_moved=Piece(self.mover, move.end))
         if move.captured:
             state = state.capture(move.captured)
-        if move.target == self.board.home:
+        if self.is_home(move.end) and not self.is_home(move.source):
             state = state.reward(self.rules.home_bonus, self.rules.home_rolls_again)
         if state.has_enough_home(self.mover):
             return state.finish(self.mover)
@@ -319,24 +392,24 @@ class Reference:
     def capture(self, victims):
         state = replace(self, unlocked=with_item(self.unlocked, self.mover, True))
         for victim in victims:
-            state = state.put(victim, START if self.rules.captured_to == "start" else YARD)
+            state = state.put(victim, self.sent_back_to)
         return state.reward(self.rules.capture_bonus, self.rules.capture_rolls_again)
 
     def reward(self, bonus, another_throw):
-        return replace(self, bonus=bonus, throws_again=self.throws_again or another_throw)
+        return replace(self, bonus=max(self.bonus, bonus), throws_again=self.throws_again or another_throw)
 
     # The end
 
     def has_enough_home(self, seat):
         needed = self.rules.pieces if self.rules.pieces_to_win == "all" else self.rules.pieces_to_win
-        return self.pieces[seat].count(self.board.home) >= needed
+        return sum(map(self.is_home, self.pieces[seat])) >= needed
 
     def finish(self, seat):
         state = replace(self, finished=(*self.finished, seat))
         if state.ends_the_game(seat):
             return replace(state.end_turn(), over=True)
         for progress in self.pieces[seat]:
-            if progress != self.board.home:
+            if not self.is_home(progress):
                 state = state.put(Piece(seat, progress), YARD)
         return state.settle() if state.takes_turns(seat) else state.pass_turn()
 
@@ -349,17 +422,24 @@ class Reference:
         """What `ranking` orders the unfinished seats by; more is better."""
         board = self.board
         distances = [board.turn_off if progress in board.gap else progress for progress in self.pieces[seat]]
+        at_home = sum(map(self.is_home, distances))
         if self.rules.ranking == "distance":
             return sum(distances)
-        others = [distance for distance in distances if distance != board.home]
-        return 100 * distances.count(board.home) + 99 * sum(others) // (len(others) * (board.home - 1))
+        if self.rules.ranking == "points":
+            return sum(each - 1 for each in distances if each != YARD) + at_home * self.rules.home_points
+        others = [distance for distance in distances if not self.is_home(distance)]
+        return 100 * at_home + (99 * sum(others) // (len(others) * (board.home - 1)) if others else 0)
+
+    def team_merit(self, seat):
+        team = seat, self.partner(seat)
+        return set(team) <= set(self.finished), sum(map(self.merit, team))
 
     def place(self, seat):
         """The place that a seat has earned so far, or 0."""
         if self.rules.teams:
             if not self.over:
                 return 0
-            return 1 if seat in self.finished and self.partner(seat) in self.finished else 2
+            return 1 if self.team_merit(seat) >= self.team_merit((seat + 1) % 4) else 2
         if seat in self.finished:
             return self.finished.index(seat) + 1
         if not self.over:

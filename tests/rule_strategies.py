@@ -1,8 +1,11 @@
 """Random valid rules, for hypothesis and for plain seeded tests."""
 
+from contextlib import suppress
+
 from hypothesis import strategies as st
 
 from ludosim import Rules
+from ludosim.rules.rules import RefusedCombination
 
 FLAGS = (
     "combine_dice",
@@ -63,9 +66,34 @@ def build_rules(choose):
     )
 
 
+LATER_CHOICES = {
+    "board": [{"board": "mini"}, {"board": "german"}],
+    "pairs": [{"pairs": "shielded"}],
+    "entry_tries": [{"entry_tries": tries} for tries in (2, 3, 4)],
+    "starts_protect": [{"starts_protect": "owner", "safe_starts": True}],
+    "stacking": [{"stacking": "safe"}, {"stacking": "never"}],
+    "jumps": [{"jumps": jumps, "capture_to_unlock": False} for jumps in ((4, 11), (1,), (3, 8), (7, 8))],
+    "finish": [{"finish": "bounce"}],
+    "home_square": [{"home_square": "goal", "stacking": "never", "finish": "exact"}],
+    "turn_limit": [{"turn_limit": turns} for turns in (1, 5, 24, 60)],
+    "ranking": [{"ranking": "points", "home_points": points} for points in (0, 56, 100)],
+    **{flag: [{flag: True}] for flag in ("clear_start", "must_capture", "repel", "captor_goes_home")},
+}
+
+
+def build_later_rules(choose):
+    """With some of the fields and values that came after the first release, as far as they go together."""
+    rules = build_rules(choose)
+    for options in LATER_CHOICES.values():
+        if choose([False, False, True]):
+            with suppress(RefusedCombination):
+                rules = rules.replace(**choose(options))
+    return rules
+
+
 @st.composite
-def any_rules(draw):
-    return build_rules(lambda options: draw(st.sampled_from(options)))
+def any_rules(draw, build=build_rules):
+    return build(lambda options: draw(st.sampled_from(options)))
 
 
 def random_rules(rng):

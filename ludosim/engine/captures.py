@@ -14,7 +14,7 @@ AT_TARGET, AFTER_JUMP = 0, CORNERS
 
 @inlined
 def find_victims(rules: Rulebook, batch: Batch, landing: int, source: Lanes, place: Lanes) -> Mask:
-    """Fill a landing's rows of `batch.victim`, and `batch.one_victim`. Returns the lanes that are repelled."""
+    """Fill `batch.one_victim` and a landing's rows of `batch.victim`. Returns the lanes repelled."""
     square = own_square(rules, place)
     spared = is_safe(rules, square)
     batch.one_victim = filled(TRUE if rules.captures_one else 0)

@@ -162,9 +162,9 @@ class Rules(Model):
     pairs: Annotated[str, choice("exposed", "protected", "walls", "blockades", "barriers", "shielded")] = (
         _rule(
             "exposed",
-            "Two pieces of a colour on one square can be captured (exposed), cannot be landed on (protected), "
-            "nor passed (walls), not even on a safe square (blockades), or stop everyone, their owner too "
-            "(barriers). Shielded pairs stop no move, but cannot be captured.",
+            "Two pieces of a colour on one square can be captured (exposed), cannot be landed on "
+            "(protected), nor passed (walls), not even on a safe square (blockades), or stop everyone, their "
+            "owner too (barriers). Shielded pairs stop no move, but cannot be captured.",
         )
     )
     stacking: Annotated[str, choice("anywhere", "safe", "never")] = _rule(
@@ -191,7 +191,7 @@ class Rules(Model):
     )
     finish: Annotated[str, choice("exact", "any", "bounce")] = _rule(
         "exact",
-        "Getting home takes the exact count, or any that is enough, or a piece goes back by the excess (bounce).",
+        "Getting home takes the exact count, or any that is enough, or the excess goes back (bounce).",
     )
     home_square: Annotated[str, choice("centre", "lane_end", "goal")] = _rule(
         "centre",

@@ -19,7 +19,12 @@ GREEN = Colour("Green", "#1f8554", "#b9dfc6", "#0b4328", "#fff", "M-13-13H13V13H
 YELLOW = Colour("Yellow", "#f3c331", "#faeab0", "#7a5800", "#33270a", "M0-17 17 0 0 17-17 0Z")
 BLUE = Colour("Blue", "#2b68c2", "#bdd3f2", "#102f63", "#fff", "M-16 0-8-14H8L16 0 8 14H-8Z")
 
-BY_CORNER = {"ludo": (RED, GREEN, YELLOW, BLUE), "parchis": (YELLOW, BLUE, RED, GREEN)}
+BY_CORNER = {
+    "ludo": (RED, GREEN, YELLOW, BLUE),
+    "parchis": (YELLOW, BLUE, RED, GREEN),
+    "mini": (RED, GREEN, YELLOW, BLUE),
+    "german": (RED, BLUE, GREEN, YELLOW),
+}
 
 
 def seat_colour(rules: Rules, seat: int) -> Colour:
