@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER
 from ludosim.engine.packed import FINISHED, MOVER, OVER, POSITION, TURN, Positions, flag
-from ludosim.engine.positions import after_throws
+from ludosim.engine.positions import after_throws, places_in
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.successors import Indices, Successors, has_moves, rows_of, successors
 from ludosim.engine.vector.compiling import kernel
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import FACES, MAX_DICE, Rules
+from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners
 from ludosim.rules.sides import Sides
 
 Scores = NDArray[np.int64]
@@ -103,9 +103,8 @@ class Search:
         return positions, values
 
     def is_won(self, positions: Positions) -> NDArray[np.bool_]:
-        if self._sides.races == 1:
-            return flag(positions["flags"], OVER) == 1  # type: ignore[no-any-return]
-        return finisher_counts(positions) > self._placed
+        over: NDArray[np.bool_] = flag(positions["flags"], OVER) == 1
+        return over if self._sides.races == 1 else over | (finisher_counts(positions) > self._placed)
 
     def _before_throws(self, positions: Positions, throws: int) -> Chances:
         if not throws:
@@ -122,6 +121,8 @@ class Search:
         return self.values(rows_of(moves.positions, best), throws) if throws else values.take(best, axis=0)
 
     def _winners(self, positions: Positions, throws: int) -> Chances:
+        if self._rules.turn_limit != "off":
+            return self._shares_of_place(positions)
         flags = positions["flags"][:, None]
         colours = (np.arange(CORNERS) - flag(flags, MOVER)) % CORNERS
         order = flag(flags, FINISHED, colours)
@@ -130,6 +131,14 @@ class Search:
         else:
             winners = order == self._placed + 1
         return (winners * CERTAIN).astype(np.int32)  # type: ignore[no-any-return]
+
+    def _shares_of_place(self, positions: Positions) -> Chances:
+        """When the turns run out, several sides may share it."""
+        has_place = places_in(self._rulebook, positions) == self._placed + 1
+        sharing = has_place.sum(axis=1, keepdims=True) // self._sides.size
+        shares = np.zeros((len(positions), CORNERS), np.int32)
+        shares[:, corners(self._rules)] = has_place * CERTAIN // sharing
+        return shares
 
 
 def _deciders(parents: Positions, moves: Successors) -> Indices:

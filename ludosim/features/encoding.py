@@ -19,7 +19,9 @@ from ludosim.engine.packed import (
     OVER,
     PIECE_ROWS,
     SIXES,
+    TRIES,
     TURN,
+    TURNS_LEFT,
     UNLOCKED,
     Position,
     Positions,
@@ -36,7 +38,7 @@ from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import MAX_DICE, Rules, as_rules
+from ludosim.rules.rules import MAX_DICE, Rules, as_rules, uses_later_rules
 
 ENCODING_VERSION = 1
 
@@ -50,7 +52,9 @@ COLUMNS = (
     *("bonus", "throw_owed", "sixes", "last_moved", "mover", "turn", "over"),
     *(f"{name}_{colour}" for name in ("seated", "finished", "unlocked") for colour in range(CORNERS)),
 )
-_SIZE = len(COLUMNS)
+LATER_COLUMNS = ("tries", "turns_left")  # trained models depend on the shape, so only later rules have these
+_SIZE, _LATER_SIZE = len(COLUMNS), len(COLUMNS) + len(LATER_COLUMNS)
+_TRIES_AT, _TURNS_LEFT_AT = range(_SIZE, _LATER_SIZE)
 _DICE_AT, _SEATED_AT, _FINISHED_AT, _UNLOCKED_AT = map(
     COLUMNS.index, ("die_0", "seated_0", "finished_0", "unlocked_0")
 )
@@ -64,22 +68,26 @@ class Encoding:
     """The observations and actions of one set of rules."""
 
     version = ENCODING_VERSION
-    columns = COLUMNS
+    columns: tuple[str, ...] = COLUMNS
 
     def __init__(self, rules: Rules | str = "classic") -> None:
         self.rules = as_rules(rules)
         self.actions: int = PIECES * (2**self.rules.dice - 1)
+        if uses_later_rules(self.rules):
+            self.columns = COLUMNS + LATER_COLUMNS
 
     @property
     def high(self) -> Observations:
         """A positive bound for each column. The least value is 0."""
-        rules, high = self.rules, np.ones(_SIZE, np.float32)
-        high[:PIECE_ROWS] = high[_LAST_MOVED_AT] = Geometry.of(rules).places[-1]
+        rules, high = self.rules, np.ones(_LATER_SIZE, np.float32)
+        high[:PIECE_ROWS] = high[_LAST_MOVED_AT] = max(Geometry.of(rules).places[-1], Geometry.of(rules).home)
         high[_DICE_AT:_BONUS_AT] = 6
         high[_BONUS_AT] = max(rules.capture_bonus, rules.home_bonus, 1)
         high[_SIXES_AT] = LONGEST_RUN if rules.three_sixes == "off" else 2
         high[_MOVER_AT] = high[_TURN_AT] = high[_FINISHED_AT:_UNLOCKED_AT] = CORNERS - 1
-        return high
+        high[_TRIES_AT] = rules.entry_tries
+        high[_TURNS_LEFT_AT] = State.start(rules).turns_left or 1
+        return high[: len(self.columns)]
 
     def encode(self, state: State) -> tuple[Observations, Masks]:
         """The observation and the action mask of whoever is to act."""
@@ -115,8 +123,9 @@ def observe_after(rulebook: CompiledRules, positions: Positions) -> Observations
     masks = _masks(rulebook, positions)
     rows, slots = np.nonzero(masks)
     following = after_moves(rulebook, positions.take(rows), slots.astype(np.uint8)).positions
-    after = np.zeros((*masks.shape, _SIZE), np.float32)
-    after[rows, slots] = _observations(rulebook, following, movers(positions)[rows])
+    seen = _observations(rulebook, following, movers(positions)[rows])
+    after = np.zeros((*masks.shape, seen.shape[1]), np.float32)
+    after[rows, slots] = seen
     return after
 
 
@@ -144,10 +153,14 @@ def _masks(rulebook: CompiledRules, positions: Positions) -> Masks:
 
 @kernel
 def _observations(rulebook: CompiledRules, positions: Positions, viewers: Corners) -> Observations:
-    rules, observations = local_copy(rulebook[0]), np.empty((len(positions), _SIZE), np.float32)
+    rules = local_copy(rulebook[0])
+    observations = np.empty((len(positions), _LATER_SIZE if rules.uses_later_rules else _SIZE), np.float32)
     for index in range(len(positions)):
         _write_colours(rules, positions[index], viewers[index], observations[index])
         _write_turn(positions[index]["flags"], viewers[index], observations[index])
+        if rules.uses_later_rules:
+            observations[index, _TRIES_AT] = flag(positions[index]["flags"], TRIES)
+            observations[index, _TURNS_LEFT_AT] = flag(positions[index]["flags"], TURNS_LEFT)
     return observations
 
 

@@ -9,10 +9,13 @@ from ludosim.engine.packed import PIECE_ROWS, Positions, unpack
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import WIDTH, kernel
 from ludosim.engine.vector.lanes import TRUE, filled, local_copy
-from ludosim.features.move_features import FEATURE_COUNT, Features, measure_moves
+from ludosim.features.move_features import FEATURE_COUNT, Feature, Features, measure_moves
 from ludosim.features.threats import Rivals
 
 Bytes = NDArray[np.uint8]
+
+# Trained models depend on the length of a move's array, so it grows only under later rules.
+_FIRST_FEATURES = Feature.CHASERS_LEFT.value + 1
 
 
 @kernel
@@ -22,7 +25,8 @@ def measure_positions(rulebook: CompiledRules, positions: Positions) -> tuple[By
     batch, features, rivals = Batch(), Features(), Rivals()
     pieces = np.empty((len(positions), PIECE_ROWS), np.uint8)
     targets = np.empty((len(positions), rules.slots), np.uint8)
-    values = np.empty((len(positions), rules.slots, FEATURE_COUNT), np.uint8)
+    feature_count = FEATURE_COUNT if rules.uses_later_rules else _FIRST_FEATURES
+    values = np.empty((len(positions), rules.slots, feature_count), np.uint8)
     for start in range(0, len(positions), WIDTH):
         count = min(WIDTH, len(positions) - start)
         for lane in range(count):
@@ -36,7 +40,7 @@ def measure_positions(rulebook: CompiledRules, positions: Positions) -> tuple[By
             for slot in range(rules.slots):
                 targets[index, slot] = batch.targets[slot, lane]
                 if targets[index, slot]:
-                    for feature in range(FEATURE_COUNT):
+                    for feature in range(feature_count):
                         values[index, slot, feature] = features.values[FEATURE_COUNT * slot + feature, lane]
     return pieces, targets, values
 

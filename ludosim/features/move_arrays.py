@@ -11,10 +11,10 @@ from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import FINISHED, Positions, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.measuring import Bytes, measure_positions
-from ludosim.features.move_features import FEATURE_COUNT, FEATURE_NAMES
+from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.features.threats import chaser_distance, prey_distance
 from ludosim.inputs import unknown
-from ludosim.rules.board import CORNERS, YARD, Board
+from ludosim.rules.board import CORNERS, START, YARD, Board
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
@@ -24,7 +24,7 @@ Flags = NDArray[np.bool_]
 
 _FLAG_FEATURES = {
     *("enters", "rearmost", "reaches_lane", "in_lane", "reaches_home", "goes_round", "capture"),
-    *("breaks_pair", "safe_before", "makes_pair", "safe_after"),
+    *("breaks_pair", "safe_before", "makes_pair", "safe_after", "repelled"),
 }
 
 
@@ -42,7 +42,7 @@ class Moves:
     def of(cls, rules: Rules, positions: Positions) -> Self:
         _, targets, features = measure_positions(compiled_rules(rules), positions)
         cells = np.flatnonzero(targets != 0)
-        return cls(rules, positions, targets.ravel(), features.reshape(-1, FEATURE_COUNT), cells)
+        return cls(rules, positions, targets.ravel(), features.reshape(-1, features.shape[2]), cells)
 
     def __len__(self) -> int:
         return len(self._cells)
@@ -51,7 +51,9 @@ class Moves:
         if name not in FEATURE_NAMES:
             known = [*FEATURE_NAMES, *(each for each in dir(self) if not each.startswith("_"))]
             raise AttributeError(str(unknown("array of moves", name, known)), name=None)
-        column = self._features[:, FEATURE_NAMES.index(name)][self._cells]
+        feature = FEATURE_NAMES.index(name)
+        is_measured = feature < self._features.shape[1]  # the last few are 0 under rules that lack them
+        column = self._features[:, feature][self._cells] if is_measured else np.zeros(len(self))
         return column.astype(bool if name in _FLAG_FEATURES else np.int64)
 
     @property
@@ -67,6 +69,15 @@ class Moves:
         return self._targets[self._cells].astype(np.int64)
 
     @property
+    def end(self) -> Numbers:
+        """Where the piece then stands: elsewhere than its target after a jump or a repulse."""
+        sent_back_to = START if self.rules.captured_to == "start" else YARD
+        advanced = np.where(
+            self.steps_gained, self._geometry.distance[self.target] + self.steps_gained, self.target
+        )
+        return np.where(self.repelled, sent_back_to, advanced)
+
+    @property
     def pieces(self) -> Numbers:
         """By move, colour and piece, ascending. Colour 0 moves, and colour k sits k corners later."""
         return self._pieces.take(self._decision, axis=0).astype(np.int64)
@@ -75,7 +86,7 @@ class Moves:
     def own_after(self) -> Numbers:
         """By move and piece: where the mover's pieces stand after it."""
         own = self._pieces[:, 0].take(self._decision, axis=0).astype(np.int64)
-        own[np.arange(len(self)), self._cells % PIECES] = self.target
+        own[np.arange(len(self)), self._cells % PIECES] = self.end
         return own[:, : self.rules.pieces]
 
     @property
@@ -159,4 +170,5 @@ def decisions_and_slots(moves: Moves) -> tuple[Numbers, Bytes]:
 
 
 def weighted_sums(moves: Moves, weights: NDArray[np.int32]) -> Numbers:
-    return np.einsum("mf,f->m", moves._features.take(moves._cells, axis=0), weights).astype(np.int64)  # type: ignore[no-any-return]
+    features = moves._features.take(moves._cells, axis=0)
+    return np.einsum("mf,f->m", features, weights[: features.shape[1]]).astype(np.int64)  # type: ignore[no-any-return]

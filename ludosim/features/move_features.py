@@ -3,11 +3,11 @@
 from enum import IntEnum
 
 from ludosim.engine.batch import MAX_SLOTS, PIECES, Batch, is_rival
-from ludosim.engine.captures import AT_TARGET, victim_count
+from ludosim.engine.captures import victim_count
 from ludosim.engine.landing import aim
 from ludosim.engine.moves import steps_of
 from ludosim.engine.rulebook import Rulebook
-from ludosim.engine.squares import NOWHERE, count_at, own_square
+from ludosim.engine.squares import NOWHERE, count_at, is_home, own_square
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum
 from ludosim.engine.vector.lowering import compiled_block
@@ -51,6 +51,9 @@ class Feature(IntEnum):
     FAR_RISK_AFTER = 20
     HIT_WORTH_AFTER = 21
     CHASERS_LEFT = 22
+    STEPS_GAINED = 23
+    STEPS_LOST = 24
+    REPELLED = 25
 
 
 FEATURE_NAMES = tuple(feature.name.lower() for feature in Feature)
@@ -59,8 +62,15 @@ FEATURE_COUNT = len(Feature)
 
 def idle_features(rules: Rules) -> set[str]:
     """Those that say nothing under these rules, or nothing that `enters` does not."""
-    idle = set() if rules.capture_to_unlock else {"goes_round"}
-    return idle if rules.dice > 1 else idle | {"steps", "dice_spent"}
+    says_something = {
+        "goes_round": rules.capture_to_unlock,
+        "steps": rules.dice > 1,
+        "dice_spent": rules.dice > 1,
+        "steps_gained": rules.jumps or rules.captor_goes_home,
+        "steps_lost": rules.repel or rules.finish == "bounce",
+        "repelled": rules.repel,
+    }
+    return {name for name, is_used in says_something.items() if not is_used}
 
 
 @compiled_block
@@ -72,7 +82,7 @@ class Features(Block):
 def measure_moves(
     rules: Rulebook, batch: Batch, features: Features, rivals: Rivals, lanes: Mask, count_chasers_left: bool
 ) -> None:
-    """Fill `features.values` for the moves of `lanes`. The last feature is dear, and so optional."""
+    """Fill `features.values` for the moves of `lanes`. `chasers_left` is dear, and so optional."""
     values = features.values
     find_rivals(rules, batch, rivals)
     for piece in range(PIECES):
@@ -81,21 +91,23 @@ def measure_moves(
         if lanes_in(lanes & (batch.targets[slot] != 0)):
             if slot >= PIECES:
                 _copy_source(values, slot)
-            _describe_advance(rules, batch, values, slot)
-            _describe_target(rules, batch, rivals, values, slot)
-            aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])
+            end = aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])
+            _describe_advance(rules, batch, values, slot, end)
+            _describe_end(rules, batch, rivals, values, slot, end)
+            if rules.uses_later_rules:
+                _describe_diversion(rules, batch, values, slot, end)
             _describe_capture(rules, batch, rivals, values, slot)
             if count_chasers_left:
                 values[FEATURE_COUNT * slot + Feature.CHASERS_LEFT.value] = _chasers_left(
-                    rules, batch, rivals, slot
+                    rules, batch, rivals, slot, end
                 )
 
 
 @inlined
-def _describe_advance(rules: Rulebook, batch: Batch, values: Rows, slot: int) -> None:
+def _describe_advance(rules: Rulebook, batch: Batch, values: Rows, slot: int, end: Lanes) -> None:
     piece, spend, row = slot % PIECES, slot // PIECES + 1, FEATURE_COUNT * slot
     source, target = batch.pieces[piece], batch.targets[slot]
-    was_on_loop, is_on_loop = own_square(rules, source) != NOWHERE, own_square(rules, target) != NOWHERE
+    was_on_loop, is_on_loop = own_square(rules, source) != NOWHERE, own_square(rules, end) != NOWHERE
     is_out = source != YARD
     none_behind = batch.pieces[piece - 1] == YARD if piece else is_out
     passes_turn_off = (source <= rules.turn_off) & ((target > rules.home) | (target < source))
@@ -106,20 +118,36 @@ def _describe_advance(rules: Rulebook, batch: Batch, values: Rows, slot: int) ->
     )
     values[row + Feature.PROGRESS.value] = travelled(rules, source)
     values[row + Feature.REARMOST.value] = is_out & none_behind & (source <= rules.turn_off) & 1
-    values[row + Feature.REACHES_LANE.value] = was_on_loop & ~is_on_loop & 1
+    values[row + Feature.REACHES_LANE.value] = was_on_loop & ~(is_on_loop | batch.repelled) & 1
     values[row + Feature.IN_LANE.value] = is_out & ~was_on_loop & 1
-    values[row + Feature.REACHES_HOME.value] = (target == rules.home) & 1
+    values[row + Feature.REACHES_HOME.value] = is_home(rules, end) & ~is_home(rules, source) & 1
     values[row + Feature.GOES_ROUND.value] = passes_turn_off & 1
+
+
+@inlined
+def _describe_diversion(rules: Rulebook, batch: Batch, values: Rows, slot: int, end: Lanes) -> None:
+    """How far the move ends from where its steps alone would take it."""
+    source, target, row = batch.pieces[slot % PIECES], batch.targets[slot], FEATURE_COUNT * slot
+    at_target, at_end = travelled(rules, target), travelled(rules, end)
+    lost = (at_target - at_end) & batch.repelled
+    if rules.bounces:
+        reached = source + steps_of(rules, batch, slot // PIECES + 1)
+        is_in_lane = (target > rules.turn_off) & (target < rules.home)
+        lost |= (reached - target) & is_in_lane
+    values[row + Feature.STEPS_GAINED.value] = (at_end - at_target) & ~batch.repelled
+    values[row + Feature.STEPS_LOST.value] = lost
+    values[row + Feature.REPELLED.value] = batch.repelled & 1
 
 
 @inlined
 def _describe_capture(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, slot: int) -> None:
     captures = worth = standing = filled(0)
-    for colour in range(1, CORNERS):
-        hit = count_at(batch, colour, batch.victim[colour]) != 0
-        captures |= hit
-        worth = maximum(worth, travelled(rules, batch.victim[colour]) & hit)
-        standing = maximum(standing, rivals.standing[colour] & hit)
+    for landing in range(0, rules.victim_rows, CORNERS):
+        for colour in range(1, CORNERS):
+            hit = count_at(batch, colour, batch.victim[landing + colour]) != 0
+            captures |= hit
+            worth = maximum(worth, travelled(rules, batch.victim[landing + colour]) & hit)
+            standing = maximum(standing, rivals.standing[colour] & hit)
     row = FEATURE_COUNT * slot
     values[row + Feature.CAPTURE.value] = captures & 1
     values[row + Feature.CAPTURE_WORTH.value] = worth
@@ -142,18 +170,18 @@ def _copy_source(values: Rows, slot: int) -> None:
 
 
 @inlined
-def _describe_target(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, slot: int) -> None:
-    target, row = batch.targets[slot], FEATURE_COUNT * slot
-    company = count_at(batch, 0, target) + 1
-    values[row + Feature.MAKES_PAIR.value] = (company == 2) & (target != rules.home) & 1
-    _describe_place(rules, rivals, values, row + Feature.SAFE_AFTER.value, target, company)
+def _describe_end(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, slot: int, end: Lanes) -> None:
+    row = FEATURE_COUNT * slot
+    company = count_at(batch, 0, end) + 1 + (end == batch.pieces[slot % PIECES])  # true is -1
+    values[row + Feature.MAKES_PAIR.value] = (company == 2) & (end != rules.home) & (end != YARD) & 1
+    _describe_place(rules, rivals, values, row + Feature.SAFE_AFTER.value, end, company)
 
 
 @inlined
 def _describe_place(
     rules: Rulebook, rivals: Rivals, values: Rows, row: int, progress: Lanes, company: Lanes
 ) -> None:
-    """The four features from SAFE_BEFORE to HIT_WORTH_BEFORE, or their twins for the target."""
+    """The four features from SAFE_BEFORE to HIT_WORTH_BEFORE, or their twins for the end."""
     square = own_square(rules, progress)
     threats, safe = threats_at(rules, rivals, square), is_sheltered(rules, square, company)
     at_stake = travelled(rules, progress) & ~safe
@@ -164,18 +192,19 @@ def _describe_place(
 
 
 @inlined
-def _chasers_left(rules: Rulebook, batch: Batch, rivals: Rivals, slot: int) -> Lanes:
+def _chasers_left(rules: Rulebook, batch: Batch, rivals: Rivals, slot: int, end: Lanes) -> Lanes:
     """After the move last aimed: for each exposed piece, the rival pieces 1 to 6 squares behind it."""
-    source, target = batch.pieces[slot % PIECES], batch.targets[slot]
-    total = filled(0)
+    source, total = batch.pieces[slot % PIECES], filled(0)
     for piece in range(PIECES):
-        progress = target if piece == slot % PIECES else batch.pieces[piece]
+        progress = end if piece == slot % PIECES else batch.pieces[piece]
         square, chasers = own_square(rules, progress), filled(0)
         for colour in range(1, CORNERS):
             if is_rival(rules, colour):
                 place = on_path_of(rules, colour, square)
                 chasers += near_chasers(rivals.chaser, colour, place)
-                chasers -= victim_count(batch, AT_TARGET, colour) & (place - batch.victim[colour] < NEAR)
-        company = count_at(batch, 0, progress) + (progress == source) - (progress == target)
+                for landing in range(0, rules.victim_rows, CORNERS):
+                    was_near = place - batch.victim[landing + colour] < NEAR
+                    chasers -= victim_count(batch, landing, colour) & was_near
+        company = count_at(batch, 0, progress) + (progress == source) - (progress == end)
         total += chasers & ~is_sheltered(rules, square, company)
     return total

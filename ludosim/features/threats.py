@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES, Batch, is_rival
 from ludosim.engine.rulebook import EXPOSED, Rulebook
-from ludosim.engine.squares import NOWHERE, count_at, is_safe, wrapped
+from ludosim.engine.squares import NOWHERE, count_at, is_safe, is_safe_for_owner, wrapped
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, maximum, minimum, where
 from ludosim.engine.vector.lowering import compiled_block
@@ -57,10 +57,11 @@ def chaser_square(progress: Lanes) -> Lanes:
 
 @inlined
 def is_sheltered(rules: Rulebook, square: Lanes, company: Lanes) -> Mask:
-    """On a safe square, or on the loop in a pair that cannot be captured."""
-    if rules.pairs == EXPOSED:
-        return is_safe(rules, square)
-    return is_safe(rules, square) | ((company > 1) & (square != NOWHERE))
+    """On a safe square, or on the loop in a pair that cannot be captured. `square` is from its own start."""
+    safe = is_safe(rules, square) | is_safe_for_owner(rules, square + START)
+    if rules.pairs == EXPOSED and not rules.shielded:
+        return safe
+    return safe | ((company > 1) & (square != NOWHERE))
 
 
 @inlined
@@ -114,6 +115,8 @@ def threats_at(rules: Rulebook, rivals: Rivals, square: Lanes) -> Threats:
             behind, ahead, following = gap_to_chaser(rivals.chaser, colour, place), filled(255), place + 1
             for piece in range(PIECES):
                 ahead = minimum(ahead, rivals.prey[PIECES * colour + piece] - following)
+            if rules.uses_later_rules:  # a piece that enters on an unsafe start is as near as any
+                behind &= ~((place == 0) & rivals.entrant[colour])
             near -= behind < NEAR  # true is -1
             far -= (behind < FAR) | ((place - 1 < NEAR) & rivals.entrant[colour])
             hit_worth = maximum(hit_worth, (following + ahead + START) & (ahead < NEAR))

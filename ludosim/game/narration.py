@@ -11,7 +11,7 @@ from ludosim.game.fair_dice import Opening
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
-from ludosim.rules.board import BOARDS, YARD
+from ludosim.rules.board import BOARDS, START, YARD
 from ludosim.rules.rules import Rules
 
 
@@ -30,7 +30,14 @@ def move_words(state: State, move: Move) -> str:
     legal = state.moves[state.moves.index(move)]  # one read from a file may not know what it captures
     victims = " and ".join(seat_colour(state.rules, seat).name for seat, _ in legal.captured)
     words = f"from {source} to {target} with {spent}"
-    return f"{words}, capturing {victims}" if victims else words
+    if victims:
+        words += f", capturing {victims}"
+    end = place_words(state.rules, state.mover, legal.end)
+    if legal.end == legal.target:
+        return words
+    if legal.end <= START:
+        return f"{words}, and is sent back to {end}"
+    return f"{words}, and is carried {end if end == 'home' else f'on to {end}'}"
 
 
 def opening_words(rules: Rules, first: int, opening: Opening) -> str:

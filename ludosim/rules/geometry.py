@@ -30,7 +30,11 @@ class Geometry:
         self.starts = range(0, board.loop, board.quarter)  # squares, by corner
         stars = [start + star for start in self.starts for star in board.stars]
         self.safe_stars = stars if rules.safe_stars else []
-        self.safe_squares = [*(self.starts if rules.safe_starts else ()), *self.safe_stars]
+        safe_starts = (
+            self.starts[: 1 if rules.starts_protect == "owner" else None] if rules.safe_starts else ()
+        )
+        self.safe_squares = [*safe_starts, *self.safe_stars]  # for corner 0's colour
+        self.jump_squares = [start + jump for start in self.starts for jump in rules.jumps]
 
         # These go by place, whether or not these rules let a piece get there.
         every_place = range(board.gap.stop)
@@ -47,6 +51,8 @@ class Geometry:
 
     def path(self, source: int, target: int) -> list[int]:
         """The places that a move goes through, both ends included."""
+        if self.turn_off < target <= source < self.home:  # it has bounced back, from the end of the lane
+            return [*range(source, self.home_cell), self.home, *range(self.home_cell - 1, target - 1, -1)]
         if self.on_loop[source] and self.on_loop[target]:  # it may go round, through the gap
             lap = [*range(START, self.turn_off + 1), *self.board.gap] * 2
             first = lap.index(source)

@@ -96,7 +96,7 @@ def _rule(default: Any, meaning: str) -> Any:
 class Rules(Model):
     """The rules of a game: classic, with the changes given. Frozen and hashable."""
 
-    board: Annotated[str, choice(*BOARDS)] = _rule(
+    board: Annotated[str, choice(*BOARDS, bearing=Bearing.TACTICS)] = _rule(
         "ludo", "The board: ludo (a loop of 52 squares), parchis (68), mini (36) or german (40)."
     )
     players: Annotated[int, number(2, CORNERS)] = _rule(4, "How many play, 2 to 4.")
@@ -230,8 +230,7 @@ class Rules(Model):
 
     def __setstate__(self, state: dict[Any, Any]) -> None:
         """A pickle that is older than a field gets that field's default."""
-        defaults = {name: field.default for name, field in type(self).model_fields.items()}
-        super().__setstate__(state | {"__dict__": defaults | state["__dict__"]})
+        super().__setstate__(state | {"__dict__": _DEFAULTS | state["__dict__"]})
 
     @classmethod
     def preset(cls, name: str, /, **changes: Any) -> Self:
@@ -261,6 +260,7 @@ class Rules(Model):
 
 
 FIELDS: dict[str, RuleField] = {name: field.metadata[0] for name, field in Rules.model_fields.items()}
+_DEFAULTS = {name: field.default for name, field in Rules.model_fields.items()}
 
 
 def _refusals(rules: Rules) -> Iterator[str]:
@@ -331,12 +331,15 @@ def field_value(name: str, value: object) -> Any:
 
 def fields_that_bear(rules: Rules, at_least: Bearing) -> list[str]:
     """Those that bear so far on play under these rules. One whose need is not met does nothing."""
-    return [
-        name
-        for name, field in FIELDS.items()
-        if field.bearing >= at_least
-        and (not field.needs or getattr(rules, field.needs.field) in field.needs.values)
-    ]
+    return [name for name, field in FIELDS.items() if _bearing_of(rules, name, field) >= at_least]
+
+
+def _bearing_of(rules: Rules, name: str, field: RuleField) -> int:
+    if rules.turn_limit != "off" and name == "ranking":  # it then decides the win, not only the lower places
+        return Bearing.TACTICS
+    if field.needs and getattr(rules, field.needs.field) not in field.needs.values:
+        return -1
+    return Bearing.PLAY if rules.turn_limit != "off" and name == "home_points" else field.bearing
 
 
 def corners(rules: Rules) -> tuple[int, ...]:
@@ -354,17 +357,21 @@ def changes_between(base: Rules, rules: Rules) -> dict[str, Any]:
     return {field: value for field, value in rules if value != getattr(base, field)}
 
 
+def uses_later_rules(rules: Rules) -> bool:
+    """If not, every game, array shape and spelling is as in ludosim 0.1.0."""
+    return not is_of_first_release(dict(rules), _DEFAULTS)
+
+
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
     """The preset that needs the fewest changes to give these rules, and those changes."""
-    defaults = {name: field.default for name, field in Rules.model_fields.items()}
 
     def changes_to(preset: str) -> dict[str, Any]:
         own = PRESETS[preset].changes
-        return {name: value for name, value in rules if value != own.get(name, defaults[name])}
+        return {name: value for name, value in rules if value != own.get(name, _DEFAULTS[name])}
 
     # Checkpoints and tables hold the spelling, so a later preset never names rules that 0.1.0 could play.
     name = min(
-        FIRST_PRESETS if is_of_first_release(dict(rules), defaults) else PRESETS,
+        PRESETS if uses_later_rules(rules) else FIRST_PRESETS,
         key=lambda preset: len(changes_to(preset)),
     )
     return name, changes_to(name)

@@ -18,7 +18,6 @@ from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.features.measuring import Bytes, measure_positions
-from ludosim.features.move_features import FEATURE_COUNT
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
@@ -74,14 +73,14 @@ def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
     )
 
     def choose_slots(pieces: Bytes, targets: Bytes, values: Bytes, slots: Bytes, current: Numbers) -> None:
-        features, move = np.empty(FEATURE_COUNT, np.int64), np.empty(2, np.int64)
+        features, move = np.empty(values.shape[2], np.int64), np.empty(2, np.int64)
         position = np.empty((CORNERS, PIECES), np.int64)
         for index in range(len(slots)):
             best = -np.inf
             for slot in range(targets.shape[1]):
                 if targets[index, slot]:
                     current[0], current[1] = index, slot
-                    for feature in range(FEATURE_COUNT):
+                    for feature in range(len(features)):
                         features[feature] = values[index, slot, feature]
                     for colour in range(CORNERS):
                         for piece in range(PIECES):

@@ -54,6 +54,8 @@ def check_small(rules: Rules) -> None:
         )
     if rules.dice > 1:
         raise InputError("only games with one die can be solved; set dice=1")
+    if rules.turn_limit != "off":
+        raise InputError("a game with a limit on turns cannot be solved; set turn_limit=off")
 
 
 def check_memory(rules: Rules) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PIECES
-from ludosim.engine.packed import FLAGS, MOVER, POSITION, SIXES, UNLOCKED, Positions, flag
+from ludosim.engine.packed import FLAGS, MOVER, POSITION, SIXES, TRIES, UNLOCKED, Positions, flag
 from ludosim.engine.turn import VOID_SIX
 from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.geometry import Geometry
@@ -20,11 +20,17 @@ Numbers = NDArray[np.int64]
 
 def arrangements(rules: Rules) -> int:
     """The ways to place all the pieces with no seat finished, for any number of players and pieces."""
-    others = len(Geometry.of(rules).places) - 1  # than home
+    homes = len(Geometry.of(rules).homes)
+    others = len(Geometry.of(rules).places) - homes
     for_one_seat = sum(
-        math.comb(others + rules.pieces - home - 1, others - 1) for home in range(pieces_needed(rules))
+        _multisets(homes, at_home) * _multisets(others, rules.pieces - at_home)
+        for at_home in range(pieces_needed(rules))
     )
     return int(for_one_seat**rules.players)
+
+
+def _multisets(places: int, pieces: int) -> int:
+    return math.comb(places + pieces - 1, pieces)
 
 
 def _other_digits(rules: Rules) -> dict[str, int]:
@@ -36,6 +42,7 @@ def _other_digits(rules: Rules) -> dict[str, int]:
         "rival_unlocked": locks,
         "last": 1 + rules.pieces * (rules.three_sixes == "send_back"),  # which piece, from 1
         "sixes": 1 if rules.three_sixes == "off" else VOID_SIX,
+        "tries": rules.entry_tries + 1 if rules.entry_tries > 1 else 1,
     }
 
 
@@ -49,7 +56,8 @@ class Space:
     def __init__(self, rules: Rules) -> None:
         self._rules, self._home = rules, BOARDS[rules.board].home
         sides = combinations_with_replacement(Geometry.of(rules).places, rules.pieces)
-        self._sides = np.array([side for side in sides if side.count(self._home) < pieces_needed(rules)])
+        homes = Geometry.of(rules).homes
+        self._sides = np.array([side for side in sides if sum(map(side.count, homes)) < pieces_needed(rules)])
         padding = np.full((len(self._sides), PIECES - rules.pieces), self._home)
         self._rows = np.sort(np.hstack([self._sides, padding])).astype(np.uint8)
         # A side's four bytes, less the padding's, sum to a key that is quick to look up.
@@ -83,6 +91,7 @@ class Space:
             "rival_unlocked": lambda: flag(flags, UNLOCKED, rival),
             "last": lambda: self._which_piece(own, flag(flags, FLAGS["last_moved"])),
             "sixes": lambda: flag(flags, SIXES),
+            "tries": lambda: flag(flags, TRIES),
         }
         numbers = np.zeros(len(positions), np.int64)
         for name, radix in self._radices.items():
@@ -108,6 +117,7 @@ class Space:
             ("turn", 0, mover),
             ("throw_owed", 0, 1),
             ("sixes", 0, digits["sixes"]),
+            ("tries", 0, digits["tries"]),
             ("last_moved", 0, last * on_loop),
             ("unlocked", 0, digits["own_unlocked"]),
             ("unlocked", rival, digits["rival_unlocked"]),

@@ -16,10 +16,16 @@ from ludosim.rules.rules import Rules, corners
 
 CELL = 40
 INK, PAPER = "#33302b", "#fffdf7"
-_ARM_WIDTHS = {"ludo": CELL, "parchis": 68}  # a Parchís square holds its number and a pair abreast
+_ARM_WIDTHS = {
+    "ludo": CELL,
+    "parchis": 68,
+    "mini": CELL,
+    "german": CELL,
+}  # Parchís has room for a number and a pair
 _NUMBER_SIZE = 24  # about 10 px on a phone
 _LINE, _SAFE = "#9c9585", "#e9e4d6"
 _STAR = "M0-13 3.4-4.6 12.4-4 5.4 1.8 7.6 10.5 0 5.7-7.6 10.5-5.4 1.8-12.4-4-3.4-4.6Z"
+_JUMP = "M-8-7-1 0-8 7M1-7 8 0 1 7"
 _ARROW = "M-9 0H8M1-7 8 0 1 7"
 
 Point = tuple[int, int]
@@ -125,10 +131,10 @@ def _quarter(rules: Rules, corner: int) -> Iterator[str]:
         yield from _loop_square(rules, corner * board.quarter + past_start, past_start, colour)
     lane = [cell_box(name, lane_cell(name, corner, step)) for step in range(board.turn_off, board.home)]
     for place, box in enumerate(lane[1:], board.turn_off + 1):
-        is_home = place == Geometry.of(rules).home_cell
+        is_home = place == Geometry.of(rules).home_cell or place in Geometry.of(rules).homes
         yield box.rect(fill=colour.fill if is_home else colour.tint, stroke=_LINE)
     yield _arrow(lane[1].centre, _bearing(lane[1], lane[2]), colour.fill)
-    middle, half = board_side(name) // 2, _ARM_WIDTHS[name] * 3 // 2
+    middle, half = board_side(name) // 2, _ARM_WIDTHS[name] * (1 if name == "german" else 3) // 2
     turned = f"{translation((middle, middle))} rotate({_bearing(lane[0], lane[1])})"
     yield tag("path", d=f"M0 0 {-half} {-half}V{half}Z", transform=turned, fill=colour.fill, stroke=PAPER)
 
@@ -144,6 +150,11 @@ def _loop_square(rules: Rules, square: int, past_start: int, colour: Colour) -> 
         yield _arrow(point, bearing, colour.ink if is_coloured else colour.fill)
     if has_star:
         yield tag("path", d=_STAR, transform=translation(point), fill=_LINE)
+    if square in Geometry.of(rules).jump_squares:
+        turned = (
+            f"{translation(point)} rotate({_bearing(box, cell_box(name, loop[(square + 1) % len(loop)]))})"
+        )
+        yield tag("path", d=_JUMP, transform=turned, fill="none", stroke=INK, stroke_width=2.5)
     if number := printed_number(name, square):
         at, _ = _number_and_piece_points(name, loop[square])
         yield text(number, at, _NUMBER_SIZE, colour.ink if is_coloured else "#6b6557")

@@ -8,7 +8,7 @@ from ludosim.rules.rules import Rules
 
 Cell = tuple[int, int]
 
-SIDES = {"ludo": 15, "parchis": 19}
+SIDES = {"ludo": 15, "parchis": 19, "mini": 11, "german": 11}
 
 
 def _turned(board: str, cell: Cell, quarters: int) -> Cell:
@@ -25,7 +25,8 @@ def loop_cells(board: str) -> tuple[Cell, ...]:
     arm = SIDES[board] // 2 - 1
     inward = [(arm, column) for column in range(arm)]
     outward = [(row, arm) for row in reversed(range(arm))]
-    quarter = [*inward, *outward, (0, arm + 1)]
+    inner_corner = [(arm, arm)] if board == "german" else []  # elsewhere it is part of home
+    quarter = [*inward, *inner_corner, *outward, (0, arm + 1)]
     cells = [_turned(board, cell, corner) for corner in range(CORNERS) for cell in quarter]
     start = len(BOARDS[board].gap)
     return (*cells[start:], *cells[:start])

@@ -139,6 +139,8 @@ def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
 def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> str:
     """The way that a move goes: dotted for one that was played, a gold line and frame for one advised."""
     points = [_point(rules, seat, place) for place in Geometry.of(rules).path(move.source, move.target)]
+    if move.end != move.target:
+        points.append(_point(rules, seat, move.end))
     path = "M" + " ".join(f"{x} {y}" for x, y in points)
     if advised:
         way = tag("path", d=path) + Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)
@@ -176,5 +178,5 @@ def _pips(face: int) -> str:
 
 def spot_marks(rules: Rules, seat: int) -> list[str]:
     """An unseen patch over every place on a seat's path, for a click to name its progress."""
-    places = range(BOARDS[rules.board].gap.stop)
+    places = range(BOARDS[rules.board].highest_progress + 1)
     return [_box(rules, seat, progress).rect(fill="transparent", data_spot=progress) for progress in places]

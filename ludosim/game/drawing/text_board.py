@@ -26,17 +26,22 @@ def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None) -> 
 
 def _key(rules: Rules) -> str:
     start = "s start" if rules.safe_starts else "s start (not safe)"
-    star = ", * star" if rules.safe_stars else ""
-    return f"{start}{star}, : lane, H home; 3A is three pieces of A"
+    star = ", * star" if Geometry.of(rules).safe_stars else ""
+    jump = ", > jump" if rules.jumps else ""
+    lane = "H goal" if rules.home_square == "goal" else ": lane, H home"
+    return f"{start}{star}{jump}, {lane}; 3A is three pieces of A"
 
 
 def _empty_board(rules: Rules) -> dict[Cell, str]:
     geometry, loop = Geometry.of(rules), loop_cells(rules.board)
     marks = dict.fromkeys(loop, ".") | {loop[star]: "*" for star in geometry.safe_stars}
+    marks |= {loop[square]: marks[loop[square]].strip(".") + ">" for square in geometry.jump_squares}
     for corner, start in enumerate(geometry.starts):
         marks[loop[start]] = "s"
         marks |= {lane_cell(rules.board, corner, place): ":" for place in geometry.lane}
-        marks[lane_cell(rules.board, corner, geometry.home_cell)] = "H"
+        marks |= {
+            lane_cell(rules.board, corner, min(place, geometry.home_cell)): "H" for place in geometry.homes
+        }
     return marks
 
 

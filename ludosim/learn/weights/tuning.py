@@ -28,7 +28,7 @@ _COUNT_PROGRESS = ("progress", "worth", "risk", "standing")
 _UNITS = {
     name: _PROGRESS_UNIT if any(word in name for word in _COUNT_PROGRESS) else _FLAG_UNIT
     for name in FEATURE_NAMES
-} | {"steps": _STEPS_UNIT}
+} | {"steps": _STEPS_UNIT, "steps_gained": _STEPS_UNIT, "steps_lost": _PROGRESS_UNIT}
 _FIRST_STEP = 0.1
 _SHARE_AVERAGED = 0.3  # of the generations; the search's centre jitters with the dice
 
