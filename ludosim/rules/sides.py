@@ -43,6 +43,11 @@ class Sides:
         """Whether colours are the same or partners. It takes numbers of corners, or arrays of them."""
         return (colours - others) % (CORNERS // self.size) == 0
 
+    def win_shares(self, places: ArrayLike) -> NDArray[np.float64]:
+        """From places by game and seat: 1/k for each seat of the k sides that share first place, else 0."""
+        won = winners(places)
+        return won * self.size / np.maximum(won.sum(axis=-1, keepdims=True), 1)
+
 
 def winners(places: ArrayLike) -> NDArray[np.bool_]:
     return np.equal(places, 1)
