@@ -11,6 +11,7 @@ from ludosim.arena.lineup import Lineup
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import located
 from ludosim.game.layout import openings
+from ludosim.game.state import State
 from ludosim.loop.advance import Policies
 from ludosim.loop.games import Games, deal
 from ludosim.loop.policy import compiled_policies
@@ -30,6 +31,7 @@ class Fixture:
     max_rolls: int = DEFAULT_MAX_ROLLS
     counted: bool = False  # the games are the same, but loop/counters.py counts in them too
     luck_adjusted: bool = field(default=False, kw_only=True)  # changes no game, but has their luck added up
+    start: State | None = field(default=None, kw_only=True)  # of every game, if not the usual one
     # Read here, because a worker's environment may be another.
     hang_seconds: float = field(default_factory=hang_seconds, compare=False, repr=False)
 
@@ -63,9 +65,17 @@ class Fixture:
     def has_plug_in(self) -> bool:
         return any(entry.agent.is_plug_in for entry in self.lineup.entries)
 
-    def deal(self, start: int, count: int) -> Games:
-        seatings = np.array(self.lineup.seatings, np.uint8)
-        return deal(compiled_rules(self.rules), openings(self.rules), seatings, self.seed, start, count)
+    def first_state(self, first: int) -> State:
+        """The position in which a game begins, given the seat that was dealt the first turn."""
+        return self.start or State.start(self.rules, first)
+
+    def deal(self, first_game: int, count: int) -> Games:
+        rules, seatings = self.rules, np.array(self.lineup.seatings, np.uint8)
+        by_first_seat = self.start._position.repeat(rules.players) if self.start else openings(rules)
+        games = deal(compiled_rules(rules), by_first_seat, seatings, self.seed, first_game, count)
+        if self.start:
+            games["first"] = self.start.turn
+        return games
 
     def compiled_policies(self) -> Policies:
         return compiled_policies([entry.agent.policy(self.rules) for entry in self.lineup.entries])

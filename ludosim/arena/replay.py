@@ -71,7 +71,8 @@ def replay(
             raise AgentError(f"game {game} cannot be replayed, because {cause or _PLAYS_OTHERWISE}")
     places = tuple(summary["places"][: rules.players].tolist())
     agents = seated(fixture, game)
-    return Record(rules, int(summary["first"]), tuple(steps), places, agents, timeouts=frozenset(late))
+    first = int(summary["first"])
+    return Record(rules, first, tuple(steps), places, agents, timeouts=frozenset(late), start=fixture.start)
 
 
 def seated(fixture: Fixture, game: int) -> tuple[str, ...]:
@@ -84,7 +85,7 @@ def narrate(fixture: Fixture, runner: GameRunner) -> Iterator[tuple[State, Step]
     """Each step of a runner's first game as soon as it is played, with the position before it."""
     state = None
     for played in runner.step_by_step():
-        state = state or State.start(fixture.rules, int(played["first"]))
+        state = state or fixture.first_state(int(played["first"]))
         if any(faces := tuple(played["faces"][: fixture.rules.dice].tolist())):
             yield state, faces
             state = state.roll(*faces)

@@ -32,10 +32,11 @@ class Record:
     secret: str | None = None  # the seed of such a game's dice
     opening: Opening = ()  # (seat, face) of each throw for the right to begin
     timeouts: frozenset[int] = frozenset()  # the steps, counted from 1, played at random for a late player
+    start: State | None = None  # the position that it began in, if not the usual one
 
     def states(self) -> Iterator[State]:
         """The starting position, then the one after each step."""
-        state = State.start(self.rules, self.first)
+        state = self.start or State.start(self.rules, self.first)
         yield state
         for step in self.steps:
             state = state.play(step) if isinstance(step, Move) else state.roll(*step)

@@ -23,7 +23,7 @@ def checked_steps(record: "Record") -> Iterator[tuple[State, "Step"]]:
     """The position before each step, and the step as the rules know it. The places are checked last."""
     dice = _checked_dice(record)
     throws = (dice.throw(record.rules, number) for number in count(1)) if dice else None
-    state = State.start(record.rules, record.first)
+    state = record.start or State.start(record.rules, record.first)
     for number, step in enumerate(record.steps, 1):
         with located(f"step {number}"):
             if state.over:
