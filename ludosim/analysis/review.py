@@ -87,6 +87,8 @@ def review(record: Record, depth: int | None = None, evaluator: str | PathLike[s
     estimator_of = cache(partial(WinEstimator, record.rules, expectimax(depth, evaluator)))
     estimator, states = estimator_of(1), list(record.states())
     luck, decisions = estimator.opening_luck()[record.first], [0] * record.rules.players
+    if record.start:  # a given start has no opening draw
+        luck[:] = 0
     errors, throws = [], []
     for number, (state, step) in enumerate(zip(states, record.steps, strict=False), 1):
         place = place_at_stake(state)

@@ -17,6 +17,7 @@ from ludosim.game.record import Record
 from ludosim.inputs import whole_number
 from ludosim.loop.games import Summaries
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import reported_ranking
 from ludosim.version import versions
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
@@ -69,7 +70,7 @@ class MatchResult:
         fixture, tally = self._fixture, self._tally
         signature = f"s{tally.signature:016x}"  # the letter keeps it text in a spreadsheet
         return {
-            "standings": [dict(row) for row in standings(fixture, tally)],
+            "standings": standings(fixture, tally),
             "stats": [{**game_stats(fixture, tally), "seed": self.seed, "signature": signature}],
             "by_order": [dict(row) for row in wins_by_order(fixture, tally)],
             "by_seat": [dict(row) for row in wins_by_seat(fixture, tally)],
@@ -128,9 +129,9 @@ class MatchResult:
         return f"{self.lineup}; {self.rules}; {self._tally.games:,} games; seed {self.seed}"
 
     def _summary(self) -> "pd.DataFrame":
-        return self.standings[
-            _MAIN_COLUMNS + [name for name in self.standings.columns if name.startswith("luck")]
-        ]
+        figure = [f"mean_{ranking}"] if (ranking := reported_ranking(self.rules)) else []
+        luck = [name for name in self.standings.columns if name.startswith("luck")]
+        return self.standings[_MAIN_COLUMNS + figure + luck]
 
     def __repr__(self) -> str:
         return "\n".join([self._heading(), self._summary().to_string(index=False), *self.warnings])
@@ -147,7 +148,7 @@ def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> "pd.DataFra
     seats = range(fixture.rules.players)
     entries = np.array(fixture.lineup.seatings, np.int8)[summaries["seating"]]
     labels = pd.Index([entry.label for entry in fixture.lineup.entries])
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {
             "game": np.arange(start, start + len(summaries)),
             **{name: summaries[name].astype(np.int64) for name in ("first", "rolls", "captures")},
@@ -155,6 +156,10 @@ def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> "pd.DataFra
             **{f"place_{seat}": summaries["places"][:, seat].astype(np.int64) for seat in seats},
         }
     )
+    if ranking := reported_ranking(fixture.rules):
+        for seat in seats:
+            rows[f"{ranking}_{seat}"] = summaries["figures"][:, seat].astype(np.int64)
+    return rows
 
 
 def match_data(result: MatchResult) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def warm_up(fixture: Fixture) -> None:
     rulebook, counters = compiled_rules(fixture.rules), new_counters(0) if fixture.counted else None
     games = fixture.deal(0, 0)
     GameLoop(rulebook, compiled_policies([]), games, counters=counters).play(np.arange(0), 0, {})
-    summarise(rulebook, games, 1, 0)
+    summarise(fixture.rules, games, 1, 0)
     for entry in fixture.lineup.entries:
         entry.agent.warm_up(fixture.rules)
 
@@ -51,7 +51,7 @@ class GameRunner:
         return self.summaries()
 
     def summaries(self) -> Summaries:
-        return summarise(self._rulebook, self._games, len(self._fixture.lineup.seatings), self._start)
+        return summarise(self._fixture.rules, self._games, len(self._fixture.lineup.seatings), self._start)
 
     def timeouts(self) -> Counter[int]:
         """By entry."""
@@ -64,7 +64,7 @@ class GameRunner:
 
     def tally(self, summaries: Summaries) -> Tally:
         """Call it once, with what `play` returned."""
-        return Tally.of(summaries, self.timeouts(), self.counter_sums(summaries))
+        return Tally.of(self._fixture, summaries, self.timeouts(), self.counter_sums(summaries))
 
     def step_by_step(self) -> Iterator[Game]:
         """The first game's record after each of its steps. Only the calls to deciders are watched."""

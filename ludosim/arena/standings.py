@@ -1,7 +1,10 @@
-"""From a tally to rows of figures. Rates and places are over the games that have a winner."""
+"""From a tally to rows of figures. Rates and places are over the games that have a winner.
 
-from collections.abc import Mapping
-from typing import Any, TypedDict
+A first place that k sides share is 1/k of a win for each.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +13,8 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.adjustment import luck_adjusted_rate
 from ludosim.arena.tally import Outcomes, Tally, as_arrays
 from ludosim.rules.rules import Rules
-from ludosim.rules.sides import Sides, has_winner, winners
-from ludosim.stats.intervals import Estimate, Trials, bounded_mean, mean_count, proportion
+from ludosim.rules.sides import Sides, has_winner, reported_ranking
+from ludosim.stats.intervals import Estimate, Trials, bounded_mean, mean_count
 
 Figures = dict[str, Any]  # a row of any of the tables below, or one with further columns
 
@@ -19,7 +22,7 @@ _ROLL_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 
 
 class Wins(TypedDict):
-    wins: int
+    wins: float  # a whole number, where no win can be shared
     win_rate: float
     win_rate_low: float
     win_rate_high: float
@@ -72,19 +75,35 @@ class GameStats(TypedDict):
     first_player_win_rate: float
     first_player_win_rate_low: float
     first_player_win_rate_high: float
+    shared_first: NotRequired[int]
 
 
-def standings(fixture: Fixture, tally: Tally) -> list[Standing]:
-    decided = Outcomes.of(tally, fixture.lineup).with_a_winner()
-    return [_standing(fixture, tally, decided, entry) for entry in range(len(fixture.lineup.entries))]
+def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
+    decided = Outcomes.of(tally, fixture).with_a_winner()
+    return [
+        {**_standing(fixture, tally, decided, entry), **mean_figure([(fixture, tally, entry)])}
+        for entry in range(len(fixture.lineup.entries))
+    ]
+
+
+def mean_figure(played: Sequence[tuple[Fixture, Tally, int]]) -> dict[str, float]:
+    """Such as `mean_points`, for each seat held, of an entry in each of some matches under the same rules."""
+    if not (ranking := reported_ranking(played[0][0].rules)):
+        return {}
+    values, counts = [], []
+    for fixture, tally, entry in played:
+        totals, games = as_arrays(tally.figures_of(entry))
+        values.append(totals / fixture.lineup.seats_held(entry))
+        counts.append(games)
+    return mean_count(np.concatenate(values), np.concatenate(counts)).named(f"mean_{ranking}")
 
 
 def _standing(fixture: Fixture, tally: Tally, decided: Outcomes, entry: int) -> Standing:
     rules, lineup, games = fixture.rules, fixture.lineup, tally.games
     seats, own = lineup.seats_held(entry), decided.entries == entry
     counted = int(decided.games.sum())
-    won = decided.count(decided.won_by(entry))
-    share = proportion(won, counted)
+    wins = decided.wins(decided.won_by(entry))
+    won, share = wins.hits, wins.rate()
     if len(lineup.entries) == 1 and counted:
         share = Estimate(1.0, 1.0, 1.0)  # no sampling error: it wins every game from itself
     # An entry wins a game with one seat, or with both seats of a team, so a rate is a share scaled.
@@ -106,7 +125,7 @@ def _standing(fixture: Fixture, tally: Tally, decided: Outcomes, entry: int) -> 
     }
     if not fixture.luck_adjusted:
         return row
-    rate, saving = luck_adjusted_rate(fixture, tally, entry, row["win_rate"], share.value, counted)
+    rate, saving = luck_adjusted_rate(fixture, tally, entry, row["win_rate"], wins)
     adjusted: LuckAdjustedStanding = {
         **row,
         "luck_adjusted_win_rate": rate.value,
@@ -125,44 +144,36 @@ def _best_and_worst_place(rules: Rules, seats: int) -> tuple[float, float]:
 
 def _averaged_places(rules: Rules, places: NDArray[np.int64]) -> NDArray[Any]:
     """Equals share the mean of their places, as do the seats of an unfinished game that earned none."""
-    if Sides.of(rules).size > 1:
-        return places
     places = np.where(places == 0, (places > 0).sum(axis=1, keepdims=True) + 1, places)
-    equals = (places[:, :, None] == places[:, None, :]).sum(axis=2)
+    equals = (places[:, :, None] == places[:, None, :]).sum(axis=2) // Sides.of(rules).size
     return places + (equals - 1) / 2  # type: ignore[no-any-return]
 
 
 def wins_of_one_side(standing: Mapping[Any, Any], stats: Mapping[Any, Any]) -> Trials:
     """Of an entry that holds one side. A team's win counts for both its seats in `standing`."""
-    return Trials(standing["wins"] // standing["seats"], stats["no_winner"], stats["games"])
+    return Trials(standing["wins"] / standing["seats"], stats["no_winner"], stats["games"])
 
 
 def wins_by_seat(fixture: Fixture, tally: Tally) -> list[SeatWins]:
-    decided = Outcomes.of(tally, fixture.lineup).with_a_winner()
-    return [
-        {"seat": seat, **_wins_of(fixture.rules, decided, decided.places[:, seat])}
-        for seat in range(fixture.rules.players)
-    ]
+    decided = Outcomes.of(tally, fixture).with_a_winner()
+    return [{"seat": seat, **_wins_of(fixture.rules, decided, seat)} for seat in range(fixture.rules.players)]
 
 
 def wins_by_order(fixture: Fixture, tally: Tally) -> list[OrderWins]:
-    decided, players = Outcomes.of(tally, fixture.lineup).with_a_winner(), fixture.rules.players
-    rows = np.arange(len(decided.games))
+    decided, players = Outcomes.of(tally, fixture).with_a_winner(), fixture.rules.players
     return [
-        {
-            "order": later + 1,
-            **_wins_of(fixture.rules, decided, decided.places[rows, (decided.first + later) % players]),
-        }
+        {"order": later + 1, **_wins_of(fixture.rules, decided, (decided.first + later) % players)}
         for later in range(players)
     ]
 
 
-def _wins_of(rules: Rules, decided: Outcomes, places: NDArray[np.int64]) -> Wins:
-    wins = decided.count(winners(places))
-    return _wins(rules, wins, proportion(wins, int(decided.games.sum())))
+def _wins_of(rules: Rules, decided: Outcomes, seats: NDArray[np.int64] | int) -> Wins:
+    """Of one seat in each row of the outcomes."""
+    wins = decided.wins(decided.sides.parts_won(decided.places)[np.arange(len(decided.games)), seats])
+    return _wins(rules, wins.hits, wins.rate())
 
 
-def _wins(rules: Rules, wins: int, rate: Estimate) -> Wins:
+def _wins(rules: Rules, wins: float, rate: Estimate) -> Wins:
     even = Sides.of(rules).even_rate
     return Wins(
         wins=wins, win_rate=rate.value, win_rate_low=rate.low, win_rate_high=rate.high, even_rate=even
@@ -171,13 +182,13 @@ def _wins(rules: Rules, wins: int, rate: Estimate) -> Wins:
 
 def game_stats(fixture: Fixture, tally: Tally) -> GameStats:
     """Lengths and captures are over all games, so an unfinished one counts as far as it got."""
-    outcomes = Outcomes.of(tally, fixture.lineup)
+    outcomes = Outcomes.of(tally, fixture)
     rolls, counts = as_arrays(tally.rolls)
     quantiles = np.quantile(rolls, _ROLL_QUANTILES, weights=counts, method="inverted_cdf")
     p05, p25, median, p75, p95, p99 = map(int, quantiles)
     length, captures = mean_count(rolls, counts), mean_count(*as_arrays(tally.captures))
     first = wins_by_order(fixture, tally)[0]
-    return {
+    stats: GameStats = {
         "games": tally.games,
         "unfinished": outcomes.count((outcomes.places == 0).any(axis=1)),
         "no_winner": outcomes.count(~has_winner(outcomes.places)),
@@ -197,3 +208,6 @@ def game_stats(fixture: Fixture, tally: Tally) -> GameStats:
         "first_player_win_rate_low": first["win_rate_low"],
         "first_player_win_rate_high": first["win_rate_high"],
     }
+    if outcomes.sides.may_share_a_win:
+        stats["shared_first"] = outcomes.count(outcomes.sides.is_win_shared(outcomes.places))
+    return stats

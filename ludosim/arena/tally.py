@@ -2,15 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.arena.lineup import Lineup
+from ludosim.arena.fixture import Fixture
 from ludosim.loop.games import PLACE_VALUES, Summaries
 from ludosim.rules.board import CORNERS
-from ludosim.rules.sides import has_winner
+from ludosim.rules.sides import Sides, has_winner, reported_ranking
+from ludosim.stats.intervals import Trials
 
 
 @dataclass
@@ -24,11 +25,16 @@ class Tally:
     signature: int = 0  # the sum of the games' fingerprints, modulo 2^64
     counter_sums: Counter[str] = field(default_factory=Counter)  # of counted games: see `summed_products`
     luck: Counter[tuple[int, str]] = field(default_factory=Counter)  # see luck/adjustment.py
+    # With a `reported_ranking`: games with a winner, by entry and the sum of its seats' final figures.
+    figures: Counter[tuple[int, int]] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, summaries: Summaries, timeouts: Counter[int], counter_sums: Counter[str]) -> Self:
+    def of(
+        cls, fixture: Fixture, summaries: Summaries, timeouts: Counter[int], counter_sums: Counter[str]
+    ) -> Self:
         outcomes, rolls, captures = (_counted(summaries[name]) for name in ("outcome", "rolls", "captures"))
-        return cls(outcomes, rolls, captures, timeouts, int(summaries["fingerprint"].sum()), counter_sums)
+        signature, figures = int(summaries["fingerprint"].sum()), _counted_figures(fixture, summaries)
+        return cls(outcomes, rolls, captures, timeouts, signature, counter_sums, figures=figures)
 
     @property
     def games(self) -> int:
@@ -41,7 +47,23 @@ class Tally:
         self.timeouts.update(other.timeouts)
         self.counter_sums.update(other.counter_sums)
         self.luck.update(other.luck)
+        self.figures.update(other.figures)
         self.signature = (self.signature + other.signature) % 2**64
+
+    def figures_of(self, entry: int) -> Counter[int]:
+        return Counter({total: games for (each, total), games in self.figures.items() if each == entry})
+
+
+def _counted_figures(fixture: Fixture, summaries: Summaries) -> Counter[tuple[int, int]]:
+    counted: Counter[tuple[int, int]] = Counter()
+    if reported_ranking(fixture.rules):
+        decided = has_winner(summaries["places"])
+        entries = np.array(fixture.lineup.seatings)[summaries["seating"][decided]]
+        figures = summaries["figures"][decided, : fixture.rules.players].astype(np.int64)
+        for entry in range(len(fixture.lineup.entries)):
+            totals = _counted((figures * (entries == entry)).sum(axis=1))
+            counted.update({(entry, total): games for total, games in totals.items()})
+    return counted
 
 
 def _counted(values: NDArray[Any]) -> Counter[int]:
@@ -56,28 +78,41 @@ def as_arrays(counter: Counter[int]) -> tuple[NDArray[np.int64], NDArray[np.int6
     return np.array(values, np.int64), np.array([counter[value] for value in values], np.int64)
 
 
-class Outcomes(NamedTuple):
+@dataclass(frozen=True)
+class Outcomes:
     """A row for each distinct way that games went; `entries` and `places` have a column for each seat."""
 
+    sides: Sides
     games: NDArray[np.int64]
     entries: NDArray[np.int64]
     first: NDArray[np.int64]
     places: NDArray[np.int64]
 
     @classmethod
-    def of(cls, tally: Tally, lineup: Lineup) -> Self:
-        codes, games = as_arrays(tally.outcomes)
-        shape = (len(lineup.seatings), CORNERS, *[PLACE_VALUES] * CORNERS)
+    def of(cls, tally: Tally, fixture: Fixture) -> Self:
+        (codes, games), seatings = as_arrays(tally.outcomes), fixture.lineup.seatings
+        shape = (len(seatings), CORNERS, *[PLACE_VALUES] * CORNERS)
         seating, first, *places = np.unravel_index(codes, shape)
-        entries = np.array(lineup.seatings)[seating]
-        return cls(games, entries, first, np.column_stack(places[: entries.shape[1]]))
+        entries = np.array(seatings)[seating]
+        return cls(
+            Sides.of(fixture.rules), games, entries, first, np.column_stack(places[: entries.shape[1]])
+        )
 
     def with_a_winner(self) -> "Outcomes":
         decided = has_winner(self.places)
-        return Outcomes(*(column[decided] for column in self))
+        columns = self.games, self.entries, self.first, self.places
+        return Outcomes(self.sides, *(column[decided] for column in columns))
 
-    def won_by(self, entry: int) -> NDArray[np.bool_]:
-        return has_winner(self.places * (self.entries == entry))
+    def won_by(self, entry: int) -> NDArray[np.int64]:
+        """For each row, the parts of a win that the entry's sides took."""
+        return self.sides.parts_won_by(self.places, self.entries == entry)
+
+    def wins(self, parts: NDArray[np.int64]) -> Trials:
+        """Of whoever took these parts of a win in each row."""
+        whole = self.sides.win_parts
+        wins, shared = int(self.games @ parts), int(self.games @ (parts * (whole - parts))) / whole**2
+        no_winner = self.count(~has_winner(self.places))
+        return Trials(self.sides.in_wins(wins), no_winner, int(self.games.sum()), shared)
 
     def count(self, rows: NDArray[np.bool_]) -> int:
         return int(self.games[rows].sum())

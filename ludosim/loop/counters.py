@@ -7,7 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch, sort_pieces
+from ludosim.engine.ending import colour_of, merit_of
+from ludosim.engine.packed import POSITION, pack
 from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.squares import is_home
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import (
     TRUE,
@@ -17,6 +20,7 @@ from ludosim.engine.vector.lanes import (
     Rows,
     filled,
     first_lane,
+    lanes_in,
     maximum,
     minimum,
     where,
@@ -26,7 +30,7 @@ from ludosim.engine.vector.lowering import compiled_block
 from ludosim.loop.games import Summaries
 from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.rules import Rules, corners
-from ludosim.rules.sides import winners
+from ludosim.rules.sides import Sides
 
 # The words of a game's counters: its counts, then what they must remember while the game is out of its lane.
 COUNTS = ("turns", "no_moves", "forced_moves", "choices", "longest_wait", "lead_changes")
@@ -35,7 +39,7 @@ _THROWER, _LEADER, _LAST_AT_HALFWAY = range(len(COUNTS), len(COUNTS) + 3)  # a c
 _WAITS = _LAST_AT_HALFWAY + 1  # one for each corner
 _WORDS = _WAITS + CORNERS
 _TIED = TRUE  # in place of a corner plus one
-_FAR = 1 << 16  # beyond any steps to go
+_FAR = 1 << 16  # beyond any steps to go, and any merit
 
 Counters = NDArray[np.uint32]  # a row of words for each game
 
@@ -43,7 +47,7 @@ Counters = NDArray[np.uint32]  # a row of words for each game
 @compiled_block
 class LaneCounters(Block):
     words = RowArray(_WORDS, np.uint32)
-    to_go = RowArray(CORNERS, np.uint32)  # by colour
+    behind = RowArray(CORNERS, np.uint32)  # by colour; the side with the least has the lead
 
 
 def new_counters(games: int) -> Counters:
@@ -74,14 +78,33 @@ def count_step(rules: Rulebook, batch: Batch, words: Rows, throwing: Mask, ready
     words[_NO_MOVES] += widened(throwing & (batch.move_count == 0) & 1)
     words[_FORCED_MOVES] += widened(ready & (batch.move_count == 1) & 1)
     words[_CHOICES] += widened(ready & (batch.move_count > 1) & 1)
-    shut_in = new_turn
-    for piece in range(PIECES):
-        shut_in &= (batch.pieces[piece] == YARD) | (batch.pieces[piece] == rules.home)
+    _count_waits(rules, batch, words, new_turn)
+
+
+@inlined
+def _count_waits(rules: Rulebook, batch: Batch, words: Rows, new_turn: Mask) -> None:
+    """A wait ends when a piece is out. Not every move does that: one in a goal, or a repelled one."""
+    by_colour = (
+        _is_shut_in(rules, batch, 0),
+        _is_shut_in(rules, batch, 1),
+        _is_shut_in(rules, batch, 2),
+        _is_shut_in(rules, batch, 3),
+    )
     for corner in range(CORNERS):
-        own = batch.mover == corner
-        wait = words[_WAITS + corner] + widened(own & shut_in & 1)
-        words[_LONGEST_WAIT] = maximum(words[_LONGEST_WAIT], wait)
-        words[_WAITS + corner] = where(own & (batch.move_count != 0), 0, wait)
+        shut_in = filled(0)
+        for colour in range(CORNERS):
+            shut_in |= by_colour[colour] & (batch.mover == (corner - colour) % CORNERS)
+        wait = words[_WAITS + corner] + widened(new_turn & (batch.mover == corner) & 1)
+        words[_WAITS + corner] = where(shut_in, wait, 0)
+        words[_LONGEST_WAIT] = maximum(words[_LONGEST_WAIT], words[_WAITS + corner])
+
+
+@inlined
+def _is_shut_in(rules: Rulebook, batch: Batch, colour: int) -> Mask:
+    shut_in = filled(TRUE)
+    for row in range(PIECES * colour, PIECES * (colour + 1)):
+        shut_in &= (batch.pieces[row] == YARD) | is_home(rules, batch.pieces[row])
+    return shut_in
 
 
 @inlined
@@ -89,8 +112,8 @@ def _measure_steps_to_go(rules: Rulebook, batch: Batch, scratch: Batch, to_go: R
     """Those of the pieces nearest home that a colour needs. With teams, colours 0 and 1 hold their sides'."""
     for colour in range(CORNERS):
         for row in range(PIECES * colour, PIECES * (colour + 1)):
-            progress = batch.pieces[row]
-            scratch.pieces[row] = rules.home - where(progress > rules.home, rules.turn_off, progress)
+            progress = where(batch.pieces[row] > rules.home, rules.turn_off, batch.pieces[row])
+            scratch.pieces[row] = rules.first_home - minimum(progress, rules.first_home)
         sort_pieces(scratch, colour)
         steps = widened(filled(0))
         for piece in range(rules.home_to_finish):  # the padding is among them, with no steps to go
@@ -102,36 +125,60 @@ def _measure_steps_to_go(rules: Rulebook, batch: Batch, scratch: Batch, to_go: R
 
 
 @inlined
+def _is_halfway(rules: Rulebook, batch: Batch, to_go: Rows) -> Mask:
+    sides = PARTNER if rules.teams else CORNERS
+    whole_way = (rules.home_to_finish - PIECES + rules.pieces) * rules.first_home * (CORNERS // sides)
+    halfway = batch.turns_left <= rules.players * rules.turn_limit // 2 if rules.turn_limit else filled(0)
+    for colour in range(sides):
+        halfway |= (batch.finished[colour] != EMPTY_CORNER) & (to_go[colour] <= whole_way // 2)
+    return halfway
+
+
+@inlined
+def _measure_by_ranking(rules: Rulebook, batch: Batch, lanes: int, behind: Rows) -> None:
+    """As if the turns ran out now. The engine ranks packed positions, so this goes lane by lane."""
+    scratch = np.empty(1, POSITION)
+    while lanes:
+        lane, position = first_lane(lanes), scratch[0]
+        pack(batch, lane, position)
+        for seat in range(rules.players):
+            behind[colour_of(rules, position, seat), lane] = _FAR - 1 - merit_of(rules, position, seat)
+        lanes &= lanes - 1
+
+
+@inlined
 def follow_the_lead(rules: Rulebook, batch: Batch, counting: LaneCounters, lanes: Mask) -> None:
-    _measure_steps_to_go(rules, batch, Batch(), counting.to_go)
+    _measure_steps_to_go(rules, batch, Batch(), counting.behind)
+    is_halfway = _is_halfway(rules, batch, counting.behind)
+    if rules.turn_limit:
+        _measure_by_ranking(rules, batch, lanes_in(lanes), counting.behind)
     words, sides = counting.words, PARTNER if rules.teams else CORNERS
-    fewest, most = widened(filled(0)) + _FAR, widened(filled(0))
+    least, most = widened(filled(0)) + _FAR, widened(filled(0))
     leader, last = filled(0), filled(0)
     for colour in range(sides):
         side = ((batch.mover + colour) & (sides - 1)) + 1
-        plays, steps = batch.finished[colour] != EMPTY_CORNER, counting.to_go[colour]
-        leader = where(plays & (steps <= fewest), side | (steps == fewest), leader)  # true is _TIED
-        last = where(plays & (steps >= most), side | (steps == most), last)
-        fewest, most = where(plays, minimum(fewest, steps), fewest), where(plays, maximum(most, steps), most)
+        plays, behind = batch.finished[colour] != EMPTY_CORNER, counting.behind[colour]
+        leader = where(plays & (behind <= least), side | (behind == least), leader)  # true is _TIED
+        last = where(plays & (behind >= most), side | (behind == most), last)
+        least, most = where(plays, minimum(least, behind), least), where(plays, maximum(most, behind), most)
     new_leader = lanes & (leader != _TIED) & (words[_LEADER] != widened(leader))
     words[_LEAD_CHANGES] += widened(new_leader & (words[_LEADER] != 0) & 1)
     words[_LEADER] = where(new_leader, widened(leader), words[_LEADER])
-    whole_way = (rules.home_to_finish - PIECES + rules.pieces) * rules.home * (CORNERS // sides)
-    halfway = lanes & (fewest <= whole_way // 2) & (words[_LAST_AT_HALFWAY] == 0)
+    halfway = lanes & is_halfway & (words[_LAST_AT_HALFWAY] == 0)
     words[_LAST_AT_HALFWAY] = where(halfway, widened(last), words[_LAST_AT_HALFWAY])
 
 
 def game_counts(rules: Rules, counters: Counters, summaries: Summaries) -> dict[str, NDArray[np.int64]]:
-    """Each count, for each game."""
+    """Each count, for each game. Comebacks are in parts of a win: see `Sides`."""
     is_last = counters[:, [_LAST_AT_HALFWAY]] == np.array(corners(rules)) + 1
-    won, has_last = winners(summaries["places"][:, : rules.players]), is_last.any(axis=1)
+    won, has_last = Sides.of(rules).parts_won(summaries["places"][:, : rules.players]), is_last.any(axis=1)
     counts = dict(zip(COUNTS, counters.T, strict=False)) | {
         "games": np.ones(len(counters)),
         "rolls": summaries["rolls"],
         "captures": summaries["captures"],
         "moves": counters[:, _FORCED_MOVES] + counters[:, _CHOICES],
         "trailers": has_last,
-        "comebacks": (is_last & won).any(axis=1),
+        "comebacks": (is_last * won).sum(axis=1),
         "undecided": has_last & ~won.any(axis=1),
     }
     return {name: values.astype(np.int64) for name, values in counts.items()}

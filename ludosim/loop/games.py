@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT
-from ludosim.engine.ending import write_places
+from ludosim.engine.ending import colour_of, figure_of, write_places
 from ludosim.engine.packed import POSITION, Positions
-from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.streams import AGENT_STREAM, DICE_STREAM, draw_first_seat, seeded, splitmix
 from ludosim.engine.vector.compiling import inlined, kernel
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import MAX_DICE
+from ludosim.rules.rules import MAX_DICE, Rules
+from ludosim.rules.sides import reported_ranking
 
 PLAYING, WAITING, ENDED = range(3)
 
@@ -51,6 +52,8 @@ SUMMARY = np.dtype(
         ],
     )
 )
+# Under rules with a `reported_ranking`: each seat's points, distance or score too.
+SUMMARY_WITH_FIGURES = np.dtype((np.record, [*SUMMARY.descr, ("figures", np.uint16, CORNERS)]))
 PLACE_VALUES = CORNERS + 1
 
 Game: TypeAlias = Any  # one GAME record
@@ -82,8 +85,29 @@ def deal(
     return games
 
 
+def summarise(rules: Rules, games: Games, seating_count: int, start: int) -> Summaries:
+    rulebook = compiled_rules(rules)
+    summaries = _summaries(rulebook, games, seating_count, start)
+    if not reported_ranking(rules):
+        return summaries
+    extended = np.empty(len(games), SUMMARY_WITH_FIGURES)
+    extended[list(SUMMARY.names or ())] = summaries
+    extended["figures"] = _figures(rulebook, games)
+    return extended
+
+
 @kernel
-def summarise(rulebook: CompiledRules, games: Games, seating_count: int, start: int) -> Summaries:
+def _figures(rulebook: CompiledRules, games: Games) -> NDArray[np.uint16]:
+    rules, figures = rulebook[0], np.zeros((len(games), CORNERS), np.uint16)
+    for index in range(len(games)):
+        position = games[index].position
+        for seat in range(rules.players):
+            figures[index, seat] = figure_of(rules, position, colour_of(rules, position, seat))
+    return figures
+
+
+@kernel
+def _summaries(rulebook: CompiledRules, games: Games, seating_count: int, start: int) -> Summaries:
     rules, summaries = rulebook[0], np.zeros(len(games), SUMMARY)
     for index in range(len(games)):
         game, summary, number = games[index], summaries[index], start + index

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ludosim.report.wording import Row
+from ludosim.report.wording import Row, count_or_parts
 
 MOST_ROWS = 400
 
@@ -29,21 +29,24 @@ class PageTable(NamedTuple):
     groups: Mapping[str, str]  # columns that are shown only if they hold several values
     names: Mapping[str, str | Cell]  # columns, or words made from a row, that are always shown
     figures: Mapping[str, Cell]
+    optional: Mapping[str, tuple[str, Cell]] = {}  # more figures, each shown if the table has that column
 
     def filled(self, tables: Mapping[str, pd.DataFrame], most_rows: int = MOST_ROWS) -> FilledTable:
         table = tables[self.name]
         varied = {heading: column for heading, column in self.groups.items() if table[column].nunique() > 1}
         columns = {**varied, **self.names}
+        present = {heading: cell for heading, (column, cell) in self.optional.items() if column in table}
+        figures = {**self.figures, **present}
         rows, above = [], [""] * len(columns)
         for row in table.head(most_rows).to_dict("records"):
             names = [each(row) if callable(each) else str(row[each]) for each in columns.values()]
             # A name that only repeats the row above is left out, which shows the groups.
             cells = ["" if names[:end] == above[:end] else name for end, name in enumerate(names, 1)]
-            rows.append(cells + [cell(row) for cell in self.figures.values()])
+            rows.append(cells + [cell(row) for cell in figures.values()])
             above = names
-        headings = [*columns, *self.figures]
+        headings = [*columns, *figures]
         return FilledTable(self.title, f"{self.name}.csv", len(columns), headings, rows, len(table))
 
 
 def count_of(column: str) -> Cell:
-    return lambda row: f"{row[column]:,}"
+    return lambda row: count_or_parts(row[column])

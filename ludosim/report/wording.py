@@ -110,9 +110,21 @@ def mean_of_games(stats: Row, name: str, decimals: int = 2) -> str:
     return with_margin(stats, name, decimals)
 
 
+def count_or_parts(count: float) -> str:
+    """Such as "1,204", or "1,204.3" for wins of which some were shared."""
+    return number(count, 0 if count == round(count) else 1)
+
+
 def share_of_games(some: int, games: int) -> str:
     """Such as "3 of 64 games"."""
     return f"{some:,} of {counted(games, 'game')}"
+
+
+def shared_first_words(some: int, games: int, where: str = "") -> str:
+    return (
+        f"First place was shared in {share_of_games(some, games)}{where}. "
+        "The sides that share it get equal parts of one win."
+    )
 
 
 def counted(count: int, noun: str) -> str:

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
+_PARTS_OF_A_SHARED_WIN = 12  # two, three or four sides each get a whole number of them
+
 
 @dataclass(frozen=True)
 class Sides:
@@ -17,12 +19,19 @@ class Sides:
     count: int
     size: int  # seats in each
     races: int  # the places that are played for: the win, and with `play_on` each lower one but the last
+    win_parts: int  # in a whole win, so that shares of one are counted in whole numbers
 
     @classmethod
     def of(cls, rules: Rules) -> Self:
+        win_parts = 1 if rules.turn_limit == "off" else _PARTS_OF_A_SHARED_WIN
         if rules.teams:
-            return cls(count=2, size=2, races=1)
-        return cls(count=rules.players, size=1, races=rules.players - 1 if rules.play_on else 1)
+            return cls(count=2, size=2, races=1, win_parts=win_parts)
+        races = rules.players - 1 if rules.play_on else 1
+        return cls(count=rules.players, size=1, races=races, win_parts=win_parts)
+
+    @property
+    def may_share_a_win(self) -> bool:
+        return self.win_parts > 1
 
     @property
     def even_rate(self) -> float:
@@ -46,7 +55,29 @@ class Sides:
     def win_shares(self, places: ArrayLike) -> NDArray[np.float64]:
         """From places by game and seat: 1/k for each seat of the k sides that share first place, else 0."""
         won = winners(places)
-        return won * self.size / np.maximum(won.sum(axis=-1, keepdims=True), 1)
+        return won * self.size / np.maximum(won.sum(axis=-1, keepdims=True), 1)  # type: ignore[no-any-return]
+
+    def parts_won(self, places: ArrayLike) -> NDArray[np.int64]:
+        """`win_shares` in whole numbers, of which `win_parts` are a win."""
+        return np.rint(self.win_shares(places) * self.win_parts).astype(np.int64)
+
+    def parts_won_by(self, places: ArrayLike, held: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """For each game, the parts that went to the sides in which a seat is `held`."""
+        is_own_side = held.reshape(len(held), self.size, self.count).any(axis=1)
+        return (self.parts_won(places)[:, : self.count] * is_own_side).sum(axis=1)  # type: ignore[no-any-return]
+
+    def in_wins(self, parts: Any) -> Any:
+        """From a number of parts, or an array. Where no win can be shared, wins are whole numbers."""
+        return parts / self.win_parts if self.may_share_a_win else parts
+
+    def is_win_shared(self, places: ArrayLike) -> NDArray[np.bool_]:
+        """For each game, from places by game and seat."""
+        return np.asarray(winners(places).sum(axis=-1) > self.size)
+
+
+def reported_ranking(rules: Rules) -> str | None:
+    """The figure of each seat at a game's end that results give, if any: points, distance or score."""
+    return rules.ranking if rules.turn_limit != "off" or rules.ranking == "points" else None
 
 
 def winners(places: ArrayLike) -> NDArray[np.bool_]:

@@ -11,19 +11,17 @@ from ludosim.arena.scheduler import Work
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.runs.store.chunks import ChunkStore, SavedChunk, Span
-from ludosim.runs.store.rows import RowWriter, game_table
+from ludosim.runs.store.rows import RowColumns, RowWriter, game_table
 from ludosim.studies.plan import Key
 from ludosim.studies.precision import games_for, widest_margin
 
 
 class ResumableMatch(Work):
-    """`seats` is the number of seats that rows have columns for."""
-
-    def __init__(self, key: Key, match: Match, store: ChunkStore, seats: int) -> None:
+    def __init__(self, key: Key, match: Match, store: ChunkStore, columns: RowColumns) -> None:
         expected_games = min(match.games, games_for(match.precision)) if match.precision else match.games
         super().__init__(match.fixture, expected_games)
         self.key, self.new_games = key, 0
-        self._match, self._store, self._seats = match, store, seats
+        self._match, self._store, self._columns = match, store, columns
         self._rows: RowWriter | None = None
         self._saved, self._damaged = _scan_saved_chunks(match, store)
         self._spans_left = store.sizes.spans(match.games)
@@ -49,7 +47,7 @@ class ResumableMatch(Work):
         if self.done:
             return  # it was begun before the precision was reached
         if played.summaries is not None:
-            rows = game_table(self.key, self.fixture, self._seats, self.games, played.summaries)
+            rows = game_table(self.key, self.fixture, self._columns, self.games, played.summaries)
             if not self._rows:
                 self._rows = RowWriter(rows.schema)
                 if (part := self._saved_part(self._span)).games:

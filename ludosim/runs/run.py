@@ -18,6 +18,7 @@ from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies
 from ludosim.runs.store.folder import Destination, choose_folder, lock_folder, result_files
 from ludosim.runs.store.manifest import chunk_stores
+from ludosim.runs.store.rows import RowColumns
 from ludosim.storage import written_together
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import KINDS
@@ -56,9 +57,9 @@ def destination_for(
 
 def resumable_matches(destination: Destination) -> list[ResumableMatch]:
     matches, stores = destination.plan.matches, chunk_stores(destination.folder, destination.manifest)
-    seats = max(match.fixture.rules.players for match in matches.values())
+    columns = RowColumns.of([match.fixture.rules for match in matches.values()])
     return [
-        ResumableMatch(key, matches[key], store, seats) for key, store in zip(matches, stores, strict=True)
+        ResumableMatch(key, matches[key], store, columns) for key, store in zip(matches, stores, strict=True)
     ]
 
 

@@ -44,10 +44,17 @@ class Estimate(NamedTuple):
 UNDEFINED = Estimate(math.nan, math.nan, math.nan)
 
 
-def proportion(hits: float, games: float) -> Estimate:
-    """Wilson's interval. scipy.stats has it too, but takes longer to import than a small match to play."""
+def proportion(hits: float, games: float, shared: float = 0) -> Estimate:
+    """Wilson's interval. scipy.stats has it too, but takes longer to import than a small match to play.
+
+    A game may be a part x of a hit, and `shared` is the sum of x (1 - x). Such games vary less, by that much,
+    and get the interval of `bounded_mean`. To leave `shared` out only widens the interval.
+    """
     if not games:
         return UNDEFINED
+    if shared:
+        variance = max(hits * (games - hits) / games - shared, 0) / games
+        return _score_interval(games, hits / games, variance, 0, 1)
     centre = (hits + Z**2 / 2) / (games + Z**2)
     half_width = Z * math.sqrt(hits * (games - hits) / games + Z**2 / 4) / (games + Z**2)
     low, high = centre - half_width if hits else 0.0, centre + half_width if hits < games else 1.0
@@ -56,15 +63,24 @@ def proportion(hits: float, games: float) -> Estimate:
 
 def least_rate(hits: Any, games: Any, tail: float) -> NDArray[Any]:
     """Clopper and Pearson's bound, for numbers or arrays. Unlike Wilson's it is right far out in the tail."""
-    return np.where(hits > 0, betaincinv(np.maximum(hits, 1), games - hits + 1, tail), 0)
+    return np.where(hits > 0, betaincinv(np.where(hits > 0, hits, 1), games - hits + 1, tail), 0)
 
 
 class Trials(NamedTuple):
     """Games, of which some were cut short before they were either hit or miss."""
 
-    hits: int
+    hits: float
     undecided: int
-    games: int
+    games: float
+    shared: float = 0  # as for `proportion`
+
+    @property
+    def dispersion(self) -> float:
+        """The variance of the decided games, as a share of what it would be if all hits were whole."""
+        if not self.shared:
+            return 1
+        decided = self.games - self.undecided
+        return max(1 - self.shared * decided / (self.hits * (decided - self.hits)), 0)
 
     def rate(self) -> Estimate:
         """Among the decided games, with bounds that hold however the others would have ended."""
@@ -75,7 +91,8 @@ class Trials(NamedTuple):
 
     def extremes(self) -> tuple[Estimate, Estimate]:
         """The rate if all the undecided games were misses, and if all were hits."""
-        return proportion(self.hits, self.games), proportion(self.hits + self.undecided, self.games)
+        worst, best = (proportion(self.hits + more, self.games, self.shared) for more in (0, self.undecided))
+        return worst, best
 
 
 def mean(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
@@ -93,9 +110,10 @@ def bounded_mean(values: NDArray[Any], counts: NDArray[Any], lowest: float, high
     Each bound is the mean of the sample mixed with as much of that end as the games cannot rule out.
     """
     games, average, variance, _ = _moments(values, counts)
-    if not games:
-        return UNDEFINED
+    return _score_interval(games, average, variance, lowest, highest) if games else UNDEFINED
 
+
+def _score_interval(games: float, average: float, variance: float, lowest: float, highest: float) -> Estimate:
     def reach(room: float) -> float:
         if room <= 0:
             return 0

@@ -69,9 +69,14 @@ class Ratings(NamedTuple):
         return Estimate(*(round(float(each), _DECIMALS) for each in (value, value - below, value + above)))
 
 
-def fit_ratings(sides: Numbers, wins: Numbers, no_winner: Numbers | int = 0) -> Ratings:
+def fit_ratings(
+    sides: Numbers, wins: Numbers, no_winner: Numbers | int = 0, shared: Numbers | None = None
+) -> Ratings:
     """Each has a row for each line-up. `sides` and `wins` have a column for each agent, with the sides that
     it held and the games that it won. Every line-up seats the same number of agents.
+
+    Agents may split a win. Then `shared` has, for each two agents, the sum over all games of the product of
+    their parts.
     """
     seated, agents = sides > 0, sides.shape[1]
     no_winner = np.broadcast_to(no_winner, len(sides))
@@ -85,7 +90,10 @@ def fit_ratings(sides: Numbers, wins: Numbers, no_winner: Numbers | int = 0) -> 
     chances = softmax(offsets + strengths, axis=1)
     # The sandwich estimate takes the spread from the games themselves, so it holds if the model does not.
     bread = _centred_inverse(_spread(_expected(wins, chances), chances))
-    covariance = bread @ _spread(wins, chances) @ bread
+    spread = _spread(wins, chances)
+    if shared is not None:
+        spread -= _laplacian(shared)  # parts of a win vary less than a draw of lots among the winners would
+    covariance = bread @ spread @ bread
     points = np.round(MEAN_RATING + _POINTS_PER_LOG * strengths, _DECIMALS)
     return Ratings(points, _POINTS_PER_LOG**2 * covariance, bread, _undecided(no_winner, seated, chances))
 
@@ -98,7 +106,12 @@ def _undecided(no_winner: Numbers, seated: Numbers, chances: Numbers) -> _Undeci
 
 def _are_linked(seated: Numbers) -> bool:
     met = seated.T.astype(float) @ seated
-    return bool(np.linalg.matrix_rank(np.diag(met.sum(axis=1)) - met) == len(met) - 1)
+    return bool(np.linalg.matrix_rank(_laplacian(met)) == len(met) - 1)
+
+
+def _laplacian(links: Numbers) -> Numbers:
+    laplacian: Numbers = np.diag(links.sum(axis=1)) - links
+    return laplacian
 
 
 def _most_likely(offsets: Numbers, wins: Numbers) -> Numbers:

@@ -3,7 +3,8 @@
 The evidence that a share is above `s` is a mixture of likelihood ratios against `s`. If it is not above,
 that is a supermartingale, so by Ville's inequality it ever reaches 1 / p with a chance of at most p.
 That holds at the ends of rounds even if each seating has a chance of its own: by the inequality of the
-arithmetic and geometric means, unequal chances only lower the expected ratio.
+arithmetic and geometric means, unequal chances only lower the expected ratio. So do games that are a part
+of a win, because the ratio is convex in a game's result.
 """
 
 import math
@@ -28,11 +29,15 @@ class Verdict(StrEnum):
 
 
 class Score(NamedTuple):
-    """Games that are neither won nor lost had no winner."""
+    """A game may be partly won and partly lost. Games that are neither had no winner."""
 
     games: int = 0
-    wins: int = 0
-    losses: int = 0
+    wins: float = 0
+    losses: float = 0
+
+    @property
+    def decided(self) -> int:
+        return round(self.wins + self.losses)
 
 
 class SequentialTest(Model):
@@ -50,7 +55,7 @@ class SequentialTest(Model):
         """That of `interval`: the lower of the two levels, so that it agrees with any verdict."""
         return 1 - max(self.alpha, self.beta)
 
-    def first_verdict(self, looks: NDArray[np.int64]) -> tuple[Verdict, Score]:
+    def first_verdict(self, looks: NDArray[Any]) -> tuple[Verdict, Score]:
         """`looks` has a row for each look, with the fields of a Score. If none decides, the last is given."""
         games, wins, losses = looks.T
         near = EVEN - self.margin
@@ -62,13 +67,13 @@ class SequentialTest(Model):
             Verdict.UNDECIDED: games == games[-1],
         }
         look, verdict = np.argwhere(np.column_stack(list(holds.values())))[0]
-        return list(holds)[verdict], Score(*looks[look].tolist())
+        return list(holds)[verdict], Score(int(games[look]), wins[look].item(), losses[look].item())
 
     def interval(self, score: Score) -> tuple[float, float]:
         """Bounds on the share that hold at all looks at once, and so wherever the test stops."""
         return self._lower_bound(score.wins, score.games), 1 - self._lower_bound(score.losses, score.games)
 
-    def _lower_bound(self, hits: int, games: int) -> float:
+    def _lower_bound(self, hits: float, games: int) -> float:
         low, high = 0.0, 1.0
         for _ in range(_HALVINGS):
             middle = (low + high) / 2

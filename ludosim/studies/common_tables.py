@@ -1,6 +1,7 @@
 """The tables that a run of any kind has: standings, stats, by_order and by_seat."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import pandas as pd
 
@@ -8,10 +9,14 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import Figures
 from ludosim.report.page_tables import Cell, PageTable, count_of
 from ludosim.report.wording import mean_of_games, number, percent, rate_interval
+from ludosim.studies.final_figures import RANKINGS, figure_text
 from ludosim.studies.plan import Key, Tables
 
 WIN_RATE: dict[str, Cell] = {"Win rate": lambda row: percent(row["win_rate"]), "95% interval": rate_interval}
 _AGAINST_EVEN: dict[str, Cell] = WIN_RATE | {"If even": lambda row: percent(row["even_rate"])}
+MEAN_FIGURES: dict[str, tuple[str, Cell]] = {
+    f"Final {ranking}": (f"mean_{ranking}", partial(figure_text, ranking=ranking)) for ranking in RANKINGS
+}
 _MATCHES = {"Line-up": "match", "Variant": "variant"}
 
 STANDINGS = PageTable(
@@ -20,6 +25,7 @@ STANDINGS = PageTable(
     _MATCHES,
     {"Agent": "agent"},
     {"Seats": count_of("seats"), **_AGAINST_EVEN, "Mean place": lambda row: number(row["mean_place"])},
+    MEAN_FIGURES,
 )
 STATS = PageTable(
     "stats",
@@ -32,6 +38,7 @@ STATS = PageTable(
         "Throws": lambda row: mean_of_games(row, "mean_rolls", 1),
         "Captures": lambda row: mean_of_games(row, "mean_captures"),
     },
+    {"Shared first place": ("shared_first", count_of("shared_first"))},
 )
 BY_ORDER = PageTable(
     "by_order", "Wins by order of play", _MATCHES, {}, {"Order": count_of("order"), **_AGAINST_EVEN}
@@ -45,4 +52,7 @@ def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
     for key, result in results.items():
         for name, rows in result._rows.items():
             stacks.setdefault(name, []).extend(key._asdict() | row for row in rows)
-    return {name: pd.DataFrame(rows) for name, rows in stacks.items()}
+    tables = {name: pd.DataFrame(rows) for name, rows in stacks.items()}
+    if "shared_first" in (stats := tables["stats"]):  # a variant without a limit on turns has none
+        stats["shared_first"] = stats["shared_first"].fillna(0).astype("int64")
+    return tables

@@ -15,7 +15,8 @@ from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, play_chunk
 from ludosim.loop.counters import product_name
 from ludosim.rules.board import BOARDS
-from rule_strategies import random_rules
+from reference import Reference
+from rule_strategies import build_later_rules, build_rules
 
 
 class LastMove:
@@ -31,17 +32,35 @@ def steps_to_go(state):
     """For each side, and what they would be from the yard."""
     rules, board = state.rules, BOARDS[state.rules.board]
     needed = rules.pieces if rules.pieces_to_win == "all" else rules.pieces_to_win
+    home = first_home(rules)
     by_seat = [
-        sum(sorted(board.home - (board.turn_off if at > board.home else at) for at in pieces)[:needed])
+        sum(sorted(max(home - (board.turn_off if at > board.home else at), 0) for at in pieces)[:needed])
         for pieces in state.pieces
     ]
     if rules.teams:
-        return [by_seat[0] + by_seat[2], by_seat[1] + by_seat[3]], 2 * needed * board.home
-    return by_seat, needed * board.home
+        return [by_seat[0] + by_seat[2], by_seat[1] + by_seat[3]], 2 * needed * home
+    return by_seat, needed * home
+
+
+def first_home(rules):
+    return BOARDS[rules.board].turn_off + 1 if rules.home_square == "goal" else BOARDS[rules.board].home
+
+
+def is_shut_in(rules, pieces):
+    return all(at == 0 or first_home(rules) <= at <= BOARDS[rules.board].home for at in pieces)
+
+
+def places_if_it_ended(state):
+    """By side."""
+    ended = replace(
+        Reference.start(state.rules), pieces=state.pieces, finished=state._layout().finished, over=True
+    )
+    return list(ended.places[: 2 if state.rules.teams else None])
 
 
 def count_by_hand(record):
-    state, home = State.start(record.rules, record.first), BOARDS[record.rules.board].home
+    rules, state = record.rules, State.start(record.rules, record.first)
+    is_limited = rules.turn_limit != "off"
     counts, waits, thrower, leaders, last = Counter(games=1), Counter(), None, [], None
     for step in record.steps:
         before = state
@@ -49,21 +68,26 @@ def count_by_hand(record):
             state = state.play(step)
             counts.update(["moves", "choices" if len(before.moves) > 1 else "forced_moves"])
             counts["captures"] += len(step.captured)
-            waits[before.mover] = 0
+            if not is_shut_in(rules, state.pieces[before.mover]):
+                waits[before.mover] = 0
         else:
             state = state.roll(*step)
             counts.update(rolls=1, no_moves=not state.moves, turns=before.turn != thrower)
-            waits[before.mover] += before.turn != thrower and set(before.pieces[before.mover]) <= {0, home}
+            waits[before.mover] += before.turn != thrower and is_shut_in(rules, before.pieces[before.mover])
             counts["longest_wait"] = max(counts["longest_wait"], waits[before.mover])
             thrower = before.turn
         to_go, whole_way = steps_to_go(state)
-        if to_go.count(min(to_go)) == 1 and leaders[-1:] != [to_go.index(min(to_go))]:
-            leaders.append(to_go.index(min(to_go)))
-        if last is None and 2 * min(to_go) <= whole_way:
-            last = [side for side, steps in enumerate(to_go) if steps == max(to_go)]
+        behind = places_if_it_ended(state) if is_limited else to_go
+        if behind.count(min(behind)) == 1 and leaders[-1:] != [behind.index(min(behind))]:
+            leaders.append(behind.index(min(behind)))
+        half_the_turns = is_limited and 2 * state.turns_left <= rules.players * rules.turn_limit
+        if last is None and (2 * min(to_go) <= whole_way or half_the_turns):
+            last = [side for side, each in enumerate(behind) if each == max(behind)]
     counts["lead_changes"] = len(leaders[1:])
     if last and len(last) == 1:
-        counts.update(trailers=1, comebacks=record.places[last[0]] == 1, undecided=1 not in record.places)
+        counts.update(trailers=1, undecided=1 not in record.places)
+        if record.places[last[0]] == 1:
+            counts["comebacks"] = 12 // record.places[: len(behind)].count(1) if is_limited else 1
     return counts
 
 
@@ -78,15 +102,41 @@ def sums_by_hand(fixture, games):
 
 
 @pytest.mark.slow
-def test_every_count_agrees_with_plain_python_over_random_rules():
+@pytest.mark.parametrize("build", [build_rules, build_later_rules])
+def test_every_count_agrees_with_plain_python_over_random_rules(build):
     rng, seen = random.Random(7), Counter()
     for _ in range(40):
         agents = rng.choice([["heuristic"], ["random"], ["heuristic:epsilon=0.3", "random"]])
-        fixture = counted_fixture(random_rules(rng), agents, max_rolls=300)
+        fixture = counted_fixture(build(rng.choice), agents, max_rolls=300)
         sums = play_chunk(Chunk(fixture, 0, 3)).tally.counter_sums
         assert sums == sums_by_hand(fixture, 3), fixture.rules
         seen += sums
     assert all(seen[product_name(name, "games")] for name in ("comebacks", "undecided", "lead_changes"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rules", "games"),
+    [
+        (Rules.preset("points", turn_limit=2), 60),
+        (Rules.preset("points", turn_limit=3, teams=True), 30),
+        (Rules(board="mini", pieces=1, start_out=1, turn_limit=12, ranking="score"), 20),
+        (Rules.preset("german", players=2, pieces=2, must_enter=False, entry_tries=1), 12),
+    ],
+    ids=str,
+)
+def test_comebacks_and_waits_agree_with_plain_python_under_a_limit_and_in_a_goal(rules, games):
+    fixture = counted_fixture(rules, ["random"])
+    sums = play_chunk(Chunk(fixture, 0, games)).tally.counter_sums
+    assert sums == sums_by_hand(fixture, games)
+    assert sums[product_name("comebacks", "games")]
+
+
+def test_a_shared_first_place_is_part_of_a_comeback():
+    fixture = counted_fixture(Rules.preset("points", turn_limit=2), ["random"])
+    sums = play_chunk(Chunk(fixture, 0, 2000)).tally.counter_sums
+    # In twelfths of a win. Were all comebacks whole, the squares would add up to twelve times as much.
+    assert 0 < sums[product_name("comebacks", "comebacks")] < 12 * sums[product_name("comebacks", "games")]
 
 
 @pytest.mark.parametrize("decider", ["expectimax:depth=1", LastMove()])

@@ -20,7 +20,7 @@ from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, pla
 from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.loop.scored_slots import scored_slots
 from ludosim.rules.rules import Rules, corners
-from ludosim.rules.sides import winners
+from ludosim.rules.sides import Sides
 
 MAX_PLAYOUTS = 100_000
 _PLAYOUTS_PER_CHUNK = 1_600  # playouts a move, times games
@@ -60,9 +60,10 @@ class PlayoutDecider(Decider):
     def __init__(self, rules: Rules, policy: Policy, playouts: int, seed: int) -> None:
         self._rules, self._rulebook = rules, compiled_rules(rules)
         self._policies, self._playouts, self._seed = compiled_policies([policy]), playouts, seed
+        self._sides = Sides.of(rules)
         # Moves differ by less than the playouts' noise, so the policy's own move has about two standard
         # errors in hand. Without that, the agent is far weaker than its playouts.
-        self._head_start = math.isqrt(2 * playouts) * rules.players * playouts
+        self._head_start = math.isqrt(2 * playouts) * self._sides.win_parts * rules.players * playouts
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         legal = settled(self._rulebook, questions.positions).targets != 0
@@ -89,4 +90,5 @@ class PlayoutDecider(Decider):
         by_seat = places_in(self._rulebook, loop.positions(slice(None))).reshape(-1, self._playouts, players)
         places = by_seat[np.arange(len(starts)), :, seats].astype(np.int64)
         places_above_last = np.where(places == 0, 0, players - places).sum(axis=1)
-        return winners(places).sum(axis=1) * players * self._playouts + places_above_last  # type: ignore[no-any-return]
+        won = self._sides.parts_won(by_seat)[np.arange(len(starts)), :, seats]
+        return won.sum(axis=1) * players * self._playouts + places_above_last  # type: ignore[no-any-return]

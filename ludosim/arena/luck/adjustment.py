@@ -19,8 +19,8 @@ from ludosim.engine.packed import Positions
 from ludosim.loop.game_loop import Indices, Slots
 from ludosim.loop.games import Summaries
 from ludosim.rules.rules import corners
-from ludosim.rules.sides import winners
-from ludosim.stats.intervals import UNDEFINED, Estimate
+from ludosim.rules.sides import Sides
+from ludosim.stats.intervals import UNDEFINED, Estimate, Trials
 from ludosim.stats.ratios import Ratio
 
 
@@ -46,8 +46,11 @@ class LuckRunner(GameRunner):
         estimator = WinEstimator(fixture.rules, expectimax(depth=1))
         deciders = dict.fromkeys(self._deciders, self._as_noted)
         luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
-        won = winners(summaries["places"][:, : fixture.rules.players])
-        results = won * UNIT - luck - estimator.opening_luck()[games["first"]]
+        if not fixture.start:  # a given start has no opening draw
+            luck += estimator.opening_luck()[games["first"]]
+        sides = Sides.of(fixture.rules)
+        won = sides.parts_won(summaries["places"][:, : fixture.rules.players])
+        results = won * (UNIT // sides.win_parts) - luck
         entries, decided = games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)
         tally = super().tally(summaries)
         for entry in range(len(fixture.lineup.entries)):
@@ -58,14 +61,15 @@ class LuckRunner(GameRunner):
 
 
 def luck_adjusted_rate(
-    fixture: Fixture, tally: Tally, entry: int, plain_rate: float, win_share: float, decided: int
+    fixture: Fixture, tally: Tally, entry: int, plain_rate: float, wins: Trials
 ) -> tuple[Estimate, float]:
-    """An entry's win rate, and how many times fewer games it needs than the plain one.
+    """An entry's win rate, and how many times fewer games it needs than the plain one, which `wins` gave.
 
     Like the plain rate, it is wins for each game with a winner. But the luck of all games is taken out,
     since only that has a mean of zero. The interval is that of a ratio, by the delta method.
     """
     sums, rate, saving = tally.luck, UNDEFINED, math.nan
+    decided, win_share = wins.games, wins.rate().value
     if len(fixture.lineup.entries) == 1:
         rate = Estimate(*[plain_rate] * 3)  # it wins every game from itself
     elif decided:
@@ -74,6 +78,6 @@ def luck_adjusted_rate(
         ratio = Ratio(tally.games, results, whole * decided, squares, whole * if_decided, whole**2 * decided)
         rate = ratio.interval()
         if ratio.variance and 0 < win_share < 1:
-            plain_variance = plain_rate**2 * (1 / win_share - 1) / decided
+            plain_variance = plain_rate**2 * (1 / win_share - 1) / decided * wins.dispersion
             saving = plain_variance * tally.games / (tally.games - 1) / ratio.variance
     return rate, saving

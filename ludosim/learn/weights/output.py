@@ -43,7 +43,7 @@ def _common_data(results: Mapping[str, MatchResult], own_warnings: list[str]) ->
 
 
 def win_rate_comment(result: MatchResult) -> str:
-    _, no_winner, games = _wins(result)
+    no_winner, games = result.stats["no_winner"], result.stats["games"]
     counted = f"{games:,} fresh games"
     if no_winner:
         counted = f"the {games - no_winner:,} that had a winner, of {counted}"

@@ -96,7 +96,9 @@ class ChunkStore:
             return None
         outcomes, rolls, captures, timeouts = (Counter(dict(content[name])) for name in _COUNTERS)
         counter_sums = Counter(dict(content.get("course", ())))
-        tally = Tally(outcomes, rolls, captures, timeouts, int(content["signature"], 16), counter_sums)
+        figures = Counter({(entry, total): games for entry, total, games in content.get("figures", ())})
+        signature = int(content["signature"], 16)
+        tally = Tally(outcomes, rolls, captures, timeouts, signature, counter_sums, figures=figures)
         return SavedChunk(tally, content["rows_sha256"])
 
     def require(self, span: Span, mend: str) -> SavedChunk:
@@ -116,6 +118,8 @@ class ChunkStore:
         }
         if saved.tally.counter_sums:
             content["course"] = sorted(saved.tally.counter_sums.items())
+        if saved.tally.figures:
+            content["figures"] = sorted((*key, games) for key, games in saved.tally.figures.items())
         text = _compact(content | {"checksum": self._checksum(span, content)})
         write_whole(self.tally_path(span), text, durable=False)
 

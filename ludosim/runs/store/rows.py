@@ -1,7 +1,9 @@
 """A row for each game, in Parquet."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -9,14 +11,27 @@ import pyarrow.parquet as pq
 
 from ludosim.arena.fixture import Fixture
 from ludosim.loop.games import Summaries
+from ludosim.rules.rules import Rules
+from ludosim.rules.sides import reported_ranking
 from ludosim.storage import file_hash, write_whole
 from ludosim.studies.plan import Key
 
 _GROUP_ROWS = 131_072
 
 
-def game_table(key: Key, fixture: Fixture, seats: int, start: int, summaries: Summaries) -> pa.Table:
-    """All of a run's files have the columns of its largest line-up, `seats`; an empty seat is null."""
+class RowColumns(NamedTuple):
+    """All of a run's files have the same columns. Those that a variant lacks are null in it."""
+
+    seats: int
+    rankings: Sequence[str]
+
+    @classmethod
+    def of(cls, variants: Sequence[Rules]) -> Self:
+        rankings = sorted(set(filter(None, map(reported_ranking, variants))))
+        return cls(max(rules.players for rules in variants), rankings)
+
+
+def game_table(key: Key, fixture: Fixture, columns: RowColumns, start: int, summaries: Summaries) -> pa.Table:
     count, players = len(summaries), fixture.rules.players
     seatings = np.array(fixture.lineup.seatings, np.int32)
     labels = [entry.label for entry in fixture.lineup.entries]
@@ -28,16 +43,22 @@ def game_table(key: Key, fixture: Fixture, seats: int, start: int, summaries: Su
         pa.DictionaryArray.from_arrays(seatings[:, seat][summaries["seating"]], labels)
         for seat in range(players)
     ]
-    places = [pa.array(summaries["places"][:, seat].astype(np.int32)) for seat in range(players)]
-    for columns in (agents, places):
-        columns += [pa.nulls(count, columns[0].type)] * (seats - players)
+    agents += [pa.nulls(count, agents[0].type)] * (columns.seats - players)
+    fields = {"place": "places", reported_ranking(fixture.rules): "figures"}
+    numbers = {
+        f"{name}_{seat}": summaries[fields[name]][:, seat].astype(np.int32)
+        if name in fields and seat < players
+        else pa.nulls(count, pa.int32())
+        for name in ("place", *columns.rankings)
+        for seat in range(columns.seats)
+    }
     return pa.table(
         {
             **names,
             "game": np.arange(start, start + count),
             **{name: summaries[name].astype(np.int32) for name in ("first", "rolls", "captures")},
             **{f"agent_{seat}": column for seat, column in enumerate(agents)},
-            **{f"place_{seat}": column for seat, column in enumerate(places)},
+            **numbers,
         }
     )
 

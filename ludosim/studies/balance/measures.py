@@ -10,11 +10,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from ludosim.arena.result import MatchResult
-from ludosim.arena.standings import wins_of_one_side
-from ludosim.arena.tally import as_arrays
+from ludosim.arena.tally import Outcomes, as_arrays
 from ludosim.loop.counters import product_name
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, are_many, least_rate, z_quantile
+from ludosim.stats.intervals import (
+    FEWEST_FOR_A_MEAN,
+    UNDEFINED,
+    Estimate,
+    Trials,
+    are_many,
+    least_rate,
+    z_quantile,
+)
 from ludosim.stats.ratios import Ratio
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
@@ -27,6 +34,7 @@ def measure(
     """By the names of studies/balance/wording.py."""
     games, unfinished = self_play.stats["games"], self_play.stats["unfinished"]
     sums, rules = self_play._tally.counter_sums, self_play.rules
+    sides = Sides.of(rules)
 
     def total(name: str) -> int:
         return sums[product_name(name, "games")]
@@ -42,8 +50,11 @@ def measure(
         return so_far._replace(low=0, high=1)
 
     no_winner = self_play.stats["no_winner"]  # each may yet be a comeback, even if it has not come halfway
-    comebacks = _rate(total("comebacks"), no_winner, total("trailers") - total("undecided") + no_winner, tail)
+    trailers = total("trailers") - total("undecided") + no_winner
+    comebacks = _rate(sides.in_wins(total("comebacks")), no_winner, trailers, tail)
     skill = strong_wins(against_weak, tail)
+    dispersion = _first_entrys_wins(against_weak).dispersion or 1  # games that never vary tell nothing
+    to_tell = (games_to_tell(rate, sides.even_rate) for rate in (skill.value, skill.high, skill.low))
     return {
         **dict(_edges(self_play, tail)),
         "throws": a_game("rolls"),
@@ -53,9 +64,7 @@ def measure(
         "minutes": a_game("rolls").scaled(pace / 60),
         "unfinished": _rate(unfinished, 0, games, tail),
         "strong_wins": skill,
-        "games_to_tell": Estimate(
-            *(games_to_tell(rate, Sides.of(rules).even_rate) for rate in (skill.value, skill.high, skill.low))
-        ),
+        "games_to_tell": Estimate(*to_tell).scaled(dispersion),
         "choices": a_game("choices").scaled(1 / rules.players),
         "no_move_share": share("no_moves", "rolls"),
         "forced_share": share("forced_moves", "moves"),
@@ -75,10 +84,16 @@ def _edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
 
 
 def strong_wins(result: MatchResult, tail: float) -> Estimate:
-    return _rate(*wins_of_one_side(result._rows["standings"][0], result.stats), tail)
+    wins = _first_entrys_wins(result)
+    return _rate(wins.hits, wins.undecided, wins.games, tail)
 
 
-def _rate(hits: int, undecided: int, games: int, tail: float) -> Estimate:
+def _first_entrys_wins(result: MatchResult) -> Trials:
+    outcomes = Outcomes.of(result._tally, result._fixture)
+    return outcomes.wins(outcomes.won_by(0))
+
+
+def _rate(hits: float, undecided: int, games: float, tail: float) -> Estimate:
     if games == undecided:
         return UNDEFINED
     low, high = least_rate(hits, games, tail), 1 - least_rate(games - hits - undecided, games, tail)

@@ -7,8 +7,9 @@ from typing import Any
 from ludosim.arena.fixture import describe_fixture
 from ludosim.arena.result_warnings import MatchFigures, result_warnings
 from ludosim.report.display import Part
-from ludosim.report.wording import percent, rounded_down, rounded_up
+from ludosim.report.wording import percent, rounded_down, rounded_up, shared_first_words
 from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
 from ludosim.stats.sequential import EVEN, Verdict
 from ludosim.studies.comparison.play import NEW, OLD, Comparison
 from ludosim.version import versions
@@ -25,13 +26,14 @@ _OPENINGS = {
 def comparison_data(comparison: Comparison) -> dict[str, Any]:
     fixture, test, score = comparison.fixture, comparison.test, comparison.score
     new, old = (entry.label for entry in fixture.lineup.entries)
-    decided, (low, high) = score.wins + score.losses, test.interval(score)
+    decided, (low, high) = score.decided, test.interval(score)
     data = {
         "verdict": comparison.verdict.value,
         "new": new,
         "old": old,
         **score._asdict(),
         "no_winner": score.games - decided,
+        **({"shared_first": comparison.shared_first} if Sides.of(fixture.rules).may_share_a_win else {}),
         "win_share": score.wins / decided if decided else math.nan,
         "win_share_low": low,
         "win_share_high": high,
@@ -53,12 +55,14 @@ def comparison_parts(data: dict[str, Any]) -> Iterator[Part]:
         f'Error rates: at most {100 * data["alpha"]:g}% for a wrong "better" or "worse", '
         f'and {100 * data["beta"]:g}% for a wrong "within the margin".'
     )
+    if data.get("shared_first"):
+        yield shared_first_words(data["shared_first"], data["games"])
     if data["no_winner"]:
         yield "The verdict and the interval hold whoever would have won the games that had no winner."
 
 
 def _verdict_sentence(data: dict[str, Any]) -> str:
-    points, decided = 100 * data["margin"], data["wins"] + data["losses"]
+    points, decided = 100 * data["margin"], data["games"] - data["no_winner"]
     opening = _OPENINGS[data["verdict"]].format(**data, least=50 - points, most=50 + points)
     games = f"{decided:,} games with a winner" if data["no_winner"] else f"{decided:,} games"
     record = f"it won {percent(data['win_share'])} of {games}" if decided else "no game had a winner"
@@ -92,5 +96,5 @@ def _warnings(comparison: Comparison) -> list[str]:
         for entry, won, lost in ((NEW, wins, losses), (OLD, losses, wins))
     ]
     # Only winners count here, so a game that was cut short after it had one is as good as finished.
-    stats = {"games": games, "unfinished": 0, "no_winner": games - wins - losses}
+    stats = {"games": games, "unfinished": 0, "no_winner": games - comparison.score.decided}
     return result_warnings([MatchFigures(stats, standings, fixture.max_rolls, fixture.agent_warnings)])

@@ -21,7 +21,7 @@ from ludosim.loop.games import Summaries
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules
-from ludosim.rules.sides import Sides, winners
+from ludosim.rules.sides import Sides
 from ludosim.stats.sequential import Score, SequentialTest, Verdict
 
 NEW, OLD = 0, 1
@@ -41,6 +41,7 @@ class Comparison(NamedTuple):
     test: SequentialTest
     verdict: Verdict
     score: Score  # the new agent's
+    shared_first: int  # games of the score
     timeouts: Counter[int]  # by entry, in the chunks that were read
 
 
@@ -63,18 +64,23 @@ def play_comparison(
 ) -> Comparison:
     """The test looks after every round, in the order of the games, so chunks and workers cannot sway it."""
     verdict, score, timeouts = Verdict.UNDECIDED, Score(), Counter[int]()
+    sides, parts, shared_first = Sides.of(fixture.rules), np.zeros((1, len(Score._fields)), np.int64), 0
     jobs = options.jobs or default_jobs(fixture.lineup.entries)
     with closing(play_chunks(_chunks(fixture, options.max_games), fixture.workers, jobs)) as stream:
         for played in stream:
             assert played.summaries is not None
-            verdict, score = test.first_verdict(_scores_by_round(fixture.lineup, played.summaries, score))
+            parts, games_before = parts[-1] + _parts_by_round(fixture, played.summaries), score.games
+            verdict, score = test.first_verdict(sides.in_wins(parts))
+            if sides.may_share_a_win:
+                places = played.summaries["places"][: score.games - games_before]
+                shared_first += int(sides.is_win_shared(places).sum())
             timeouts += played.tally.timeouts
             if verdict is not Verdict.UNDECIDED:
                 break
             on_progress(
                 score.games, None, f"{score.games:,} games, {percent(score.wins / score.games, 1)} won"
             )
-    return Comparison(fixture, test, verdict, score, timeouts)
+    return Comparison(fixture, test, verdict, score, shared_first, timeouts)
 
 
 def _chunks(fixture: Fixture, max_games: int) -> Iterator[Chunk]:
@@ -87,13 +93,11 @@ def _chunks(fixture: Fixture, max_games: int) -> Iterator[Chunk]:
         start += rounds
 
 
-def _scores_by_round(lineup: Lineup, summaries: Summaries, before: Score) -> NDArray[np.int64]:
-    """The score after each round of a chunk."""
-    entries = np.array(lineup.seatings)[summaries["seating"]]
-    won = winners(summaries["places"][:, : entries.shape[1]])
-    games = np.column_stack(
-        [np.ones(len(won), np.int64), *((won & (entries == entry)).any(axis=1) for entry in (NEW, OLD))]
-    )
-    size = len(lineup.seatings)
-    scores: NDArray[np.int64] = games.cumsum(axis=0)[size - 1 :: size] + np.array(before)
-    return scores
+def _parts_by_round(fixture: Fixture, summaries: Summaries) -> NDArray[np.int64]:
+    """A chunk's own score after each of its rounds, all in parts of a win so that the sums are exact."""
+    sides, seatings = Sides.of(fixture.rules), fixture.lineup.seatings
+    entries = np.array(seatings)[summaries["seating"]]
+    places = summaries["places"][:, : fixture.rules.players]
+    won = (sides.parts_won_by(places, entries == entry) for entry in (NEW, OLD))
+    games = np.column_stack([np.full(len(places), sides.win_parts), *won])
+    return games.cumsum(axis=0)[len(seatings) - 1 :: len(seatings)]

@@ -8,7 +8,16 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.report.wording import UNDEFINED, Findings, Row, counted, listed, quoted, share_of_games
+from ludosim.report.wording import (
+    UNDEFINED,
+    Findings,
+    Row,
+    counted,
+    listed,
+    quoted,
+    share_of_games,
+    shared_first_words,
+)
 from ludosim.stats.intervals import are_many
 from ludosim.studies.match.joint_bounds import joint_bounds
 from ludosim.studies.plan import Tables
@@ -27,6 +36,7 @@ def match_findings(tables: Tables) -> list[Findings]:
         sentences = [
             _without_winner(lengths),
             _who_is_ahead(entries),
+            _shared_first(lengths),
             _length(lengths),
             _first_player(first_player),
         ]
@@ -45,6 +55,13 @@ def _without_winner(stats: pd.DataFrame) -> str:
         f"There was no winner in {share_of_games(many['no_winner'].sum(), many['games'].sum())}{where}. "
         "Each verdict below holds whoever would have won them. The win rates leave them out, and may mislead."
     )
+
+
+def _shared_first(stats: pd.DataFrame) -> str:
+    if "shared_first" not in stats or (some := stats[stats["shared_first"] > 0]).empty:
+        return ""
+    where = f", in {_which(some['variant'], stats['variant'])}" if len(stats) > 1 else ""
+    return shared_first_words(some["shared_first"].sum(), some["games"].sum(), where)
 
 
 def _who_is_ahead(entries: pd.DataFrame) -> str:

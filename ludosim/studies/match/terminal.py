@@ -7,14 +7,17 @@ from ludosim.arena.result import MatchResult
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import (
     Row,
+    count_or_parts,
     mean_of_games,
     number,
     percent,
     rate_interval,
     rate_with_interval,
+    shared_first_words,
     with_margin,
 )
 from ludosim.stats.intervals import are_many
+from ludosim.studies.final_figures import figure_tables, figure_text, rankings_in
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
@@ -34,7 +37,7 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
         (
             row["agent"],
             row["seats"],
-            f"{row['wins']:,}",
+            count_or_parts(row["wins"]),
             percent(row["win_rate"]),
             rate_interval(row),
             percent(row["even_rate"]),
@@ -45,6 +48,7 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
     yield TextTable(
         ["agent"], ["seats", "wins", "win rate", "95% interval", "if even", "mean place"], standings
     )
+    yield from figure_tables(result._rows["standings"])
     turns = zip(result._rows["by_order"], result._rows["by_seat"], strict=True)
     rows = [
         (order["order"], rate_with_interval(order), seat["seat"], rate_with_interval(seat))
@@ -54,6 +58,8 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
     yield f"Throws a game:   {mean_of_games(stats, 'mean_rolls', 1)}{_spread_of_throws(stats)}"
     yield f"Captures a game: {mean_of_games(stats, 'mean_captures')}"
     yield f"Unfinished:      {stats['unfinished']:,}"
+    if stats.get("shared_first"):
+        yield shared_first_words(stats["shared_first"], stats["games"])
     if result._fixture.luck_adjusted:
         yield _luck_adjusted_table(result._rows["standings"])
 
@@ -94,6 +100,8 @@ def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") 
     fewest, most = stats["games"].min(), stats["games"].max()
     games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     yield Heading(f"{name}: {games} games in each variant")
+    records = standings.to_dict("records")
+    rankings = rankings_in(records)
     rates = [
         (
             "" if repeated else row["variant"],
@@ -102,17 +110,20 @@ def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") 
             rate_interval(row),
             percent(row["even_rate"]),
             number(row["mean_place"]),
+            *(figure_text(row, ranking) for ranking in rankings),
         )
-        for row, repeated in zip(standings.to_dict("records"), standings.duplicated("variant"), strict=True)
+        for row, repeated in zip(records, standings.duplicated("variant"), strict=True)
     ]
-    yield TextTable(["variant", "agent"], ["win rate", "95% interval", "if even", "place"], rates)
+    yield TextTable(["variant", "agent"], ["win rate", "95% interval", "if even", "place", *rankings], rates)
+    shared = ["shared first"] if "shared_first" in stats else []
     counters = [
         (
             row["variant"],
             mean_of_games(row, "mean_rolls", 1),
             mean_of_games(row, "mean_captures"),
             rate_with_interval(row, "first_player_win_rate"),
+            *(f"{row['shared_first']:,}" for _ in shared),
         )
         for row in stats.to_dict("records")
     ]
-    yield TextTable(["variant"], ["throws", "captures", "first player wins"], counters)
+    yield TextTable(["variant"], ["throws", "captures", "first player wins", *shared], counters)

@@ -2,7 +2,7 @@
 
 from ludosim.report.page_tables import PageTable, count_of
 from ludosim.report.wording import Findings, counted, interval, number
-from ludosim.studies.common_tables import STATS, WIN_RATE, tidy_tables
+from ludosim.studies.common_tables import MEAN_FIGURES, STATS, WIN_RATE, tidy_tables
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kind import Chart, Kind
 from ludosim.studies.tournament.findings import tournament_findings
@@ -23,6 +23,7 @@ _RATINGS = PageTable(
         "95% interval": lambda row: interval(row, "rating", 0),
         "Games": count_of("games"),
     },
+    MEAN_FIGURES,
 )
 _WIN_MATRIX = PageTable(
     "win_matrix",

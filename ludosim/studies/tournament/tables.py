@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.result import MatchResult
-from ludosim.arena.tally import Outcomes
+from ludosim.arena.standings import mean_figure
+from ludosim.arena.tally import Outcomes, Tally
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import Trials
 from ludosim.stats.ratings import Numbers, Ratings, fit_ratings
@@ -33,14 +35,20 @@ class _RankChange(NamedTuple):
 
 
 class _Scores(NamedTuple):
-    """One variant's games. `sides` and `wins` have a row for each line-up and a column for each agent."""
+    """One variant's games. `sides`, `parts` and `shared` go by line-up and agent."""
 
+    results: Sequence[MatchResult]
     agents: list[str]
     games: Numbers
     no_winner: Numbers
     sides: Numbers
-    wins: Numbers
+    parts: Numbers  # of wins
+    shared: Numbers  # as in `Trials`
+    shared_by_pair: Numbers  # as `fit_ratings` takes it
     ratings: Ratings
+
+    def in_wins(self, parts: Any) -> float:
+        return Sides.of(self.results[0].rules).in_wins(int(parts))  # type: ignore[no-any-return]
 
     @property
     def best_first(self) -> list[int]:
@@ -62,16 +70,23 @@ def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFr
 
 def _scores(results: Sequence[MatchResult]) -> _Scores:
     agents = sorted({entry.label for result in results for entry in result._fixture.lineup.entries})
-    sides, wins = np.zeros((2, len(results), len(agents)), np.int64)
+    table = Sides.of(results[0].rules)
+    sides, parts = np.zeros((2, len(results), len(agents)), np.int64)
+    shared, shared_by_pair = np.zeros(parts.shape), np.zeros((len(agents), len(agents)))
     for row, result in enumerate(results):
-        lineup = result._fixture.lineup
-        outcomes = Outcomes.of(result._tally, lineup)
-        for entry, (label, _) in enumerate(lineup.entries):
-            wins[row, agents.index(label)] = outcomes.count(outcomes.won_by(entry))
-            sides[row, agents.index(label)] = lineup.seats_held(entry) // Sides.of(result.rules).size
+        lineup, outcomes = result._fixture.lineup, Outcomes.of(result._tally, result._fixture)
+        entries, columns = range(len(lineup.entries)), [agents.index(label) for label, _ in lineup.entries]
+        won = np.array([outcomes.won_by(entry) for entry in entries])
+        sides[row, columns] = [lineup.seats_held(entry) // table.size for entry in entries]
+        parts[row, columns] = won @ outcomes.games
+        products = (won * outcomes.games) @ won.T / table.win_parts**2
+        np.fill_diagonal(products, 0)
+        shared[row, columns] = products.sum(axis=1)
+        shared_by_pair[np.ix_(columns, columns)] += products
     games = np.array([result._tally.games for result in results])
-    no_winner = games - wins.sum(axis=1)
-    return _Scores(agents, games, no_winner, sides, wins, fit_ratings(sides, wins, no_winner))
+    no_winner = games - parts.sum(axis=1) // table.win_parts
+    ratings = fit_ratings(sides, table.in_wins(parts), no_winner, shared_by_pair)
+    return _Scores(results, agents, games, no_winner, sides, parts, shared, shared_by_pair, ratings)
 
 
 def _rating_rows(scores: _Scores) -> Iterator[Row]:
@@ -79,33 +94,50 @@ def _rating_rows(scores: _Scores) -> Iterator[Row]:
     for agent in scores.best_first:
         seated = scores.sides[:, agent] > 0
         games, no_winner = int(scores.games[seated].sum()), int(scores.no_winner[seated].sum())
-        wins = int(scores.wins[:, agent].sum())
+        wins, shared = scores.in_wins(scores.parts[:, agent].sum()), float(scores.shared[:, agent].sum())
         yield {
             "agent": scores.agents[agent],
             "rank": 1 + int((points > points[agent]).sum()),
             **scores.ratings.of(agent).named("rating"),
             "games": games,
             "wins": wins,
-            **Trials(wins, no_winner, games).rate().named("win_share"),
+            **Trials(wins, no_winner, games, shared).rate().named("win_share"),
             "even_share": 1 / int(np.count_nonzero(scores.sides[0])),
             "no_winner": no_winner,
             "win_share_worst": wins / games,
             "win_share_best": (wins + no_winner) / games,
+            **mean_figure(_entries_of(scores.agents[agent], scores.results)),
         }
+
+
+def _entries_of(agent: str, results: Sequence[MatchResult]) -> list[tuple[Fixture, Tally, int]]:
+    return [
+        (result._fixture, result._tally, entry)
+        for result in results
+        for entry, (label, _) in enumerate(result._fixture.lineup.entries)
+        if label == agent
+    ]
 
 
 def _matrix_rows(scores: _Scores) -> Iterator[Row]:
     seated = scores.sides > 0
-    wins_against, undecided = scores.wins.T @ seated, (seated.T * scores.no_winner) @ seated
+    parts_against, shared_against = scores.parts.T @ seated, scores.shared.T @ seated
+    undecided = (seated.T * scores.no_winner) @ seated
     for agent, opponent in permutations(scores.best_first, 2):
-        wins, losses = int(wins_against[agent, opponent]), int(wins_against[opponent, agent])
+        both_ways = [agent, opponent], [opponent, agent]
+        won, lost = parts_against[both_ways]
+        wins, games = scores.in_wins(won), scores.in_wins(won + lost)
         no_winner = int(undecided[agent, opponent])
+        # The ratio's variance, by the delta method, falls short of that of whole wins by so much.
+        rate, (own, other) = wins / games if games else 0, shared_against[both_ways]
+        together = scores.shared_by_pair[agent, opponent]
+        shared = float((1 - rate) ** 2 * own + rate**2 * other + 2 * rate * (1 - rate) * together)
         yield {
             "agent": scores.agents[agent],
             "opponent": scores.agents[opponent],
-            "games": wins + losses,
+            "games": games,
             "wins": wins,
-            **Trials(wins, no_winner, wins + losses + no_winner).rate().named("win_rate"),
+            **Trials(wins, no_winner, games + no_winner, shared).rate().named("win_rate"),
             **scores.ratings.gap(agent, opponent).named("rating_gap"),
         }
 

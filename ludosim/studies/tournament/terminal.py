@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import Row, percent, rate_interval
+from ludosim.studies.final_figures import figure_tables
 from ludosim.studies.plan import Tables
 from ludosim.studies.tournament.findings import (
     VARIANTS_IN_FULL,
@@ -25,6 +26,7 @@ def tournament_parts(tables: Tables) -> Iterator[Part]:
             yield Heading(variant)
         yield _leaderboard(ranked)
         if len(variants) <= VARIANTS_IN_FULL:
+            yield from figure_tables(ranked)
             yield "Of the games that one of the two won, the % that the row's agent won:"
             yield _matrix(ranked[:_MATRIX_AGENTS], pairs)
             if len(ranked) > _MATRIX_AGENTS:

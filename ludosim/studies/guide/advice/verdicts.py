@@ -126,13 +126,13 @@ class _Batches(NamedTuple):
 
     @classmethod
     def of(cls, result: MatchResult) -> Self:
-        outcomes, codes = (
-            Outcomes.of(result._tally, result._fixture.lineup),
-            as_arrays(result._tally.outcomes)[0],
-        )
+        outcomes, codes = Outcomes.of(result._tally, result._fixture), as_arrays(result._tally.outcomes)[0]
         batches = np.unique(codes // PLACE_VALUES**CORNERS, return_inverse=True)[1]
         counted = True, outcomes.won_by(0), ~has_winner(outcomes.places)
-        return cls(*(np.bincount(batches, outcomes.games * each).astype(np.int64) for each in counted))
+        games, parts, no_winner = (
+            np.bincount(batches, outcomes.games * each).astype(np.int64) for each in counted
+        )
+        return cls(games, outcomes.sides.in_wins(parts), no_winner)
 
 
 def _share(parts: Numbers, wholes: Numbers) -> Estimate:
