@@ -7,6 +7,7 @@ from .arena.result import MatchResult as MatchResult
 from .errors import AgentError as AgentError
 from .errors import InputError as InputError
 from .features.encoding import Encoding as Encoding
+from .features.move_features import ExtraFeature as ExtraFeature
 from .features.move_features import Feature as Feature
 from .game.move import Move as Move
 from .game.record import Record as Record

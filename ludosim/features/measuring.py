@@ -15,7 +15,7 @@ from ludosim.features.threats import Rivals
 Bytes = NDArray[np.uint8]
 
 # Trained models depend on the length of a move's array, so it grows only under later rules.
-_FIRST_FEATURES = Feature.CHASERS_LEFT.value + 1
+_FIRST_FEATURES = len(Feature)
 
 
 @kernel

@@ -26,7 +26,7 @@ from ludosim.rules.rules import Rules
 
 
 class Feature(IntEnum):
-    """Each is a whole number from 0 to 255. New ones go at the end: plug-ins index them by number."""
+    """The index of each feature in a move's array. A feature is a whole number from 0 to 255."""
 
     ENTERS = 0
     STEPS = 1
@@ -51,13 +51,18 @@ class Feature(IntEnum):
     FAR_RISK_AFTER = 20
     HIT_WORTH_AFTER = 21
     CHASERS_LEFT = 22
+
+
+class ExtraFeature(IntEnum):
+    """The indices of the features that follow those of `Feature`, in arrays under the further rules only."""
+
     STEPS_GAINED = 23
     STEPS_LOST = 24
     REPELLED = 25
 
 
-FEATURE_NAMES = tuple(feature.name.lower() for feature in Feature)
-FEATURE_COUNT = len(Feature)
+FEATURE_NAMES = tuple(feature.name.lower() for feature in (*Feature, *ExtraFeature))
+FEATURE_COUNT = len(FEATURE_NAMES)
 
 
 def idle_features(rules: Rules) -> set[str]:
@@ -134,9 +139,9 @@ def _describe_diversion(rules: Rulebook, batch: Batch, values: Rows, slot: int, 
         reached = source + steps_of(rules, batch, slot // PIECES + 1)
         is_in_lane = (target > rules.turn_off) & (target < rules.home)
         lost |= (reached - target) & is_in_lane
-    values[row + Feature.STEPS_GAINED.value] = (at_end - at_target) & ~batch.repelled
-    values[row + Feature.STEPS_LOST.value] = lost
-    values[row + Feature.REPELLED.value] = batch.repelled & 1
+    values[row + ExtraFeature.STEPS_GAINED.value] = (at_end - at_target) & ~batch.repelled
+    values[row + ExtraFeature.STEPS_LOST.value] = lost
+    values[row + ExtraFeature.REPELLED.value] = batch.repelled & 1
 
 
 @inlined

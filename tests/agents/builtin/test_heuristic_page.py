@@ -9,12 +9,15 @@ import pytest
 import ludosim
 from ludosim import Move, State
 from ludosim.features.move_features import FEATURE_NAMES
-from rule_strategies import random_rules
+from ludosim.rules.rules import uses_later_rules
+from rule_strategies import build_later_rules, build_rules
 
 PAGE = Path(__file__).parents[3] / "docs/reference/heuristic.md"
 BOARDS = {  # turn-off, home, squares between starts, stars
     "ludo": (51, 57, 13, [8]),
     "parchis": (64, 72, 17, [7, 12]),
+    "mini": (35, 39, 9, [4]),
+    "german": (40, 45, 10, []),
 }
 
 
@@ -23,7 +26,9 @@ class PageBot:
         self.rules = rules
         self.weights = {name: round(weight * 1000) for name, weight in weights.items()}
         self.turn_off, self.home, self.quarter, stars = BOARDS[rules.board]
-        self.safe_offsets = [0] * rules.safe_starts + stars * rules.safe_stars
+        self.safe_offsets = [0] * (rules.safe_starts and rules.starts_protect == "all")
+        self.safe_offsets += stars * rules.safe_stars
+        self.sees_entering = uses_later_rules(rules)
         self.paths = [
             {rules.square(seat, progress): progress for progress in range(1, self.turn_off + 1)}
             for seat in range(rules.players)
@@ -42,32 +47,59 @@ class PageBot:
         return sum(worth for _, worth in spent)
 
     def features(self, state, move):
-        own, source, target = state.pieces[state.mover], move.source, move.target
+        own, source, target, end = state.pieces[state.mover], move.source, move.target, move.end
         after = list(own)
-        after[own.index(source)] = target
-        was_on_loop, is_on_loop = (
-            self.rules.square(state.mover, each) is not None for each in (source, target)
-        )
+        after[own.index(source)] = end
+        was_on_loop, is_on_loop = (self.rules.square(state.mover, each) is not None for each in (source, end))
         seven = self.rules.six_counts_seven and move.dice == (6,) and 0 not in own
+        steps = 0 if source == 0 else state.bonus or sum(move.dice) + seven
+        repelled = self.is_repelled(state, move)
+        bounces = self.rules.finish == "bounce" and self.turn_off < target < self.home
         return {
             "enters": source == 0,
-            "steps": 0 if source == 0 else state.bonus or sum(move.dice) + seven,
+            "steps": steps,
             "dice_spent": len(move.dice),
             "progress": self.distance(source),
             "rearmost": 0 < source <= self.turn_off and not any(0 < each < source for each in own),
-            "reaches_lane": was_on_loop and not is_on_loop,
+            "reaches_lane": was_on_loop and not is_on_loop and not repelled,
             "in_lane": self.turn_off < source < self.home,
-            "reaches_home": target == self.home,
+            "reaches_home": self.is_home(end) and not self.is_home(source),
             "goes_round": source <= self.turn_off and (target > self.home or target < source),
             "capture": bool(move.captured),
             "capture_worth": max((self.distance(progress) for _, progress in move.captured), default=0),
             "victim_standing": max((self.standing(state, seat) for seat, _ in move.captured), default=0),
             "breaks_pair": source != 0 and own.count(source) == 2,
-            "makes_pair": target != self.home and own.count(target) == 1,
+            "makes_pair": end not in (0, self.home) and after.count(end) == 2,
             **{f"{name}_before": value for name, value in self.place(state, own, source).items()},
-            **{f"{name}_after": value for name, value in self.place(state, after, target).items()},
+            **{f"{name}_after": value for name, value in self.place(state, after, end).items()},
             "chasers_left": self.chasers_left(state, move, after),
+            "steps_gained": 0 if repelled else self.distance(end) - self.distance(target),
+            "steps_lost": self.distance(target) - end if repelled else bounces * (source + steps - target),
+            "repelled": repelled,
         }
+
+    def is_home(self, progress):
+        return (
+            self.turn_off < progress < self.home
+            if self.rules.home_square == "goal"
+            else progress == self.home
+        )
+
+    def is_repelled(self, state, move):
+        jump_squares = [
+            each for each in range(1, self.turn_off + 1) if (each - 1) % self.quarter in self.rules.jumps
+        ]
+        landings = (
+            [each for each in jump_squares if each >= move.target][:2]
+            if move.target in jump_squares
+            else [move.target]
+        )
+        squares = {self.rules.square(state.mover, each) for each in landings} - {None}
+        return self.rules.repel and any(
+            self.rules.square(seat, progress) in squares and self.is_safe(seat, state.pieces[seat], progress)
+            for seat in self.rivals(state)
+            for progress in state.pieces[seat]
+        )
 
     def distance(self, progress):
         return self.turn_off if progress > self.home else progress
@@ -78,24 +110,27 @@ class PageBot:
     def is_safe(self, seat, pieces, progress):
         square = self.rules.square(seat, progress)
         in_a_pair = self.rules.pairs != "exposed" and pieces.count(progress) > 1
-        return square is not None and (square % self.quarter in self.safe_offsets or in_a_pair)
+        on_own_start = self.rules.safe_starts and progress == 1
+        return square is not None and (
+            square % self.quarter in self.safe_offsets or on_own_start or in_a_pair
+        )
+
+    def rivals(self, state):
+        partner = (state.mover + 2) % 4 if self.rules.teams else None
+        return [seat for seat in range(self.rules.players) if seat not in (state.mover, partner)]
 
     def passing_rivals(self, state, progress):
         """Each rival that passes the square of the mover's `progress`, with its own number for it."""
         square = self.rules.square(state.mover, progress)
-        return [
-            (seat, path[square])
-            for seat, path in enumerate(self.paths)
-            if square in path
-            and seat != state.mover
-            and not (self.rules.teams and seat % 2 == state.mover % 2)
-        ]
+        return [(seat, self.paths[seat][square]) for seat in self.rivals(state) if square in self.paths[seat]]
 
     def place(self, state, own, progress):
         near = far = hit_worth = 0
         for seat, number in self.passing_rivals(state, progress):
             pieces = state.pieces[seat]
             behind = min((number - each for each in pieces if 0 < each < number), default=99)
+            if self.sees_entering and number == 1 and 0 in pieces:
+                behind = 1
             near += behind <= 6
             far += behind > 6 and (behind <= 12 or (0 in pieces and 2 <= number <= 7))
             ahead = [each for each in pieces if number < each <= min(number + 6, self.turn_off)]
@@ -139,8 +174,8 @@ def decisions(rules, weights, seed):
 @pytest.mark.filterwarnings("ignore:.*(unfinished|no winner)")
 def test_a_bot_built_from_the_page_picks_the_same_moves_under_any_rules():
     rng, told_moves_apart = random.Random(1), set()
-    for seed in range(100):
-        rules, weights = random_rules(rng), random_weights(rng)
+    for seed, build in enumerate([build_rules] * 70 + [build_later_rules] * 130):
+        rules, weights = build(rng.choice), random_weights(rng)
         bot = PageBot(rules, weights)
         for state, move in decisions(rules, weights, seed):
             assert bot.choose(state) == move, (state, weights)
