@@ -93,4 +93,5 @@ def describe_fixture(fixture: Fixture) -> dict[str, Any]:
         "agents": {entry.label: entry.agent.identity(fixture.rules) for entry in fixture.lineup.entries},
         "seatings": fixture.lineup.seatings,
         "max_rolls": fixture.max_rolls,
+        **({"start": str(fixture.start)} if fixture.start else {}),
     }

@@ -16,7 +16,9 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.scheduler import Executor, Work, play_all
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.engine.streams import MAX_SEED
-from ludosim.errors import InputError
+from ludosim.errors import InputError, located
+from ludosim.game.start import checked_start
+from ludosim.game.state import State
 from ludosim.inputs import YES_OR_NO, Model, between
 from ludosim.notices import warn_caller
 from ludosim.progress import OnProgress, no_progress, progress_bar
@@ -56,7 +58,7 @@ class Match(NamedTuple):
 
 def match(
     agents: Any,
-    rules: Rules | str = "classic",
+    rules: Rules | str | None = None,
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
@@ -64,17 +66,22 @@ def match(
     rotate: bool = True,
     max_rolls: int = DEFAULT_MAX_ROLLS,
     luck_adjusted: bool = False,
+    start: State | str | None = None,
 ) -> MatchResult:
     """Play agents against each other, and return a `MatchResult`.
 
     `agents` lists one entry for each seat, or one that plays itself, or two, of which the second takes all
     the seats but one (with teams, a side each). An entry is a name such as "expectimax:depth=2", a file, or
-    an object with `choose(state, rng)`; "label=entry" or a dict names it. `rules` may be a preset's name.
+    an object with `choose(state, rng)`; "label=entry" or a dict names it. `rules` may be a preset's name,
+    and are classic by default.
 
     `games` is 100,000 by default, or 2,000 with slow agents. `seed` is drawn if none is given, and gives the
     same result for any `jobs`, the number of cores: by default all, but one with Python bots and programs.
     `keep_games` keeps a row for each game. With `rotate`, the agents take turns in the seats. A game is
     unfinished after `max_rolls` throws. `luck_adjusted` adds a win rate with the luck of the dice taken out.
+
+    With `start`, a `State` or its notation, every game begins in that position, under its rules. Add
+    `rotate=False` to keep each agent in its seat, which makes it a handicap.
 
         ludosim.match(["heuristic", "random"], ludosim.Rules(players=2), games=10_000, seed=1).standings
     """
@@ -87,7 +94,7 @@ def match(
         max_rolls=max_rolls,
         luck_adjusted=luck_adjusted,
     )
-    planned = plan_match(agents, rules, options)
+    planned = plan_match(agents, rules, options, start)
     # Processes would play with copies of the caller's object, so they have to be asked for.
     result = play_match(
         planned, options.jobs or (1 if planned.fixture.workers is Workers.PROCESSES else None)
@@ -96,11 +103,16 @@ def match(
     return result
 
 
-def plan_match(agents: Any, rules: object, options: MatchOptions) -> Match:
-    rules = as_rules(rules)
+def plan_match(agents: Any, rules: object, options: MatchOptions, start: object = None) -> Match:
+    given = None if rules is None else as_rules(rules)
+    with located("start"):
+        state = None if start is None else checked_start(start, given)
+    rules = state.rules if state else given or Rules()
     lineup = Lineup.of(load_entries(agents), rules, options.rotate)
     seed = draw_seed() if options.seed is None else options.seed
-    fixture = Fixture(rules, lineup, seed, options.max_rolls, luck_adjusted=options.luck_adjusted)
+    fixture = Fixture(
+        rules, lineup, seed, options.max_rolls, luck_adjusted=options.luck_adjusted, start=state
+    )
     games = options.games or default_games(fixture)
     if options.keep_games and games > MAX_KEPT_GAMES:
         raise InputError(f"keep_games holds at most {MAX_KEPT_GAMES:,} games in memory; play fewer")

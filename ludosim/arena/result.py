@@ -126,7 +126,8 @@ class MatchResult:
         return replay(self._fixture, game, self._fingerprints.block_of(game) if self._fingerprints else None)
 
     def _heading(self) -> str:
-        return f"{self.lineup}; {self.rules}; {self._tally.games:,} games; seed {self.seed}"
+        setting = self._fixture.start or self.rules  # a position's notation begins with its rules
+        return f"{self.lineup}; {setting}; {self._tally.games:,} games; seed {self.seed}"
 
     def _summary(self) -> "pd.DataFrame":
         figure = [f"mean_{ranking}"] if (ranking := reported_ranking(self.rules)) else []

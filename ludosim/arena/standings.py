@@ -76,6 +76,7 @@ class GameStats(TypedDict):
     first_player_win_rate_low: float
     first_player_win_rate_high: float
     shared_first: NotRequired[int]
+    start: NotRequired[str]
 
 
 def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
@@ -210,4 +211,6 @@ def game_stats(fixture: Fixture, tally: Tally) -> GameStats:
     }
     if outcomes.sides.may_share_a_win:
         stats["shared_first"] = outcomes.count(outcomes.sides.is_win_shared(outcomes.places))
+    if fixture.start:
+        stats["start"] = str(fixture.start)
     return stats

@@ -8,13 +8,13 @@ from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.envs.learner_games import LearnerGames, observation_box, refuse_options, self_play
+from ludosim.envs.learner_games import LearnerGames, observation_box, self_play, start_in
 from ludosim.envs.rendering import RENDER_MODES, checked_render_mode, rendered
 from ludosim.features.encoding import ENCODING_VERSION, Encoding, Observations
 from ludosim.game.state import State
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules
-from ludosim.rules.sides import winners
+from ludosim.rules.sides import Sides
 
 _API_TEST_OPTIONS = {"options": 1}  # PettingZoo's `api_test` demands that `reset` accept these
 
@@ -58,9 +58,7 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
 
     @unwrapping_interrupts()
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        if options != _API_TEST_OPTIONS:
-            refuse_options(options)
-        self._games.reset(seed)
+        self._games.reset(seed, None if options == _API_TEST_OPTIONS else start_in(options, self.rules))
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
@@ -78,8 +76,10 @@ class LudoAECEnv(AECEnv):  # type: ignore[misc]
         self._games.step(np.ravel(action), strict=True)
         self._select()
         if self._games.closed[0]:
-            for agent, place in zip(self.agents, self._games.places(np.arange(1))[0].tolist(), strict=True):
-                self.rewards[agent], self.infos[agent] = float(winners(place)), {"place": place}
+            places = self._games.places(np.arange(1))[0].tolist()
+            shares = Sides.of(self.rules).win_shares(places).tolist()
+            for agent, place, share in zip(self.agents, places, shares, strict=True):
+                self.rewards[agent], self.infos[agent] = share, {"place": place}
                 self.terminations[agent], self.truncations[agent] = place > 0, place == 0
             self._accumulate_rewards()
 

@@ -1,5 +1,6 @@
 """Games that stop at each decision of a learner: what all the environments stand on."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -28,11 +29,13 @@ from ludosim.features.encoding import (
     observe,
     observe_after,
 )
+from ludosim.game.start import checked_start
 from ludosim.game.state import State
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.loop.game_loop import GameLoop, Indices
 from ludosim.loop.games import ENDED, GAME, WAITING
 from ludosim.rules.rules import Rules, corners
+from ludosim.rules.sides import Sides
 
 LEARNER = 0  # its entry
 PASS = 0  # the one legal action of a game that ended before the learner had a choice
@@ -67,12 +70,17 @@ def observation_box(encoding: Encoding) -> spaces.Box:
     return spaces.Box(np.zeros_like(encoding.high), encoding.high, dtype=np.float32)
 
 
-def refuse_options(options: object) -> None:
-    if options:
+def start_in(options: object, rules: Rules) -> State | None:
+    """From the options of `reset`."""
+    if not options:
+        return None
+    if not isinstance(options, Mapping) or set(options) != {"state"}:
         raise InputError(
-            f"reset() takes no options, but got {options!r:.200}; "
+            f"reset() takes only the option 'state', but got {options!r:.200}; "
             "give the rules and the opponents when you make the environment"
         )
+    with located("state"):
+        return None if options["state"] is None else checked_start(options["state"], rules)
 
 
 class LearnerGames:
@@ -83,7 +91,7 @@ class LearnerGames:
 
     def __init__(self, rules: Rules, lineup: Lineup, count: int, max_rolls: int) -> None:
         self._fixture = Fixture(rules, lineup, 0, MatchOptions(max_rolls=max_rolls).max_rolls)
-        self._rulebook = compiled_rules(rules)
+        self._rulebook, self._sides = compiled_rules(rules), Sides.of(rules)
         self._seatings = np.array(lineup.seatings, np.uint8)
         self._has_games, self._dealt = False, 0
         self._games = np.zeros(count, GAME)
@@ -95,12 +103,15 @@ class LearnerGames:
         self.seats = np.zeros(count, np.int64)  # the learner's; its first, if it has several
         self.closed = np.zeros(count, np.bool_)  # the learner has been told that the game is over
 
-    def reset(self, seed: int | None) -> None:
+    def reset(self, seed: int | None, start: State | None) -> None:
         """Start a new game in every env. Without a seed, the same match goes on."""
         if seed is not None or not self._dealt:
             seed = MatchOptions(seed=seed).seed
             self._fixture = replace(self._fixture, seed=draw_seed() if seed is None else seed)
             self._has_games, self._dealt = False, 0
+        if start != self._fixture.start:
+            self._fixture = replace(self._fixture, start=start)
+            self.opponents.watchdog.report_on(self._fixture)
         if not self._has_games:
             self.opponents.seat(self._fixture)
         everything = np.arange(len(self._games))
@@ -170,11 +181,13 @@ class LearnerGames:
         """By env and seat; 0 for one not earned before `max_rolls`."""
         return places_in(self._rulebook, self._positions.take(envs))
 
-    def learner_places(self) -> NDArray[np.int64]:
-        """0 too in an env that is not closed."""
-        closed, places = np.flatnonzero(self.closed), np.zeros(len(self.closed), np.int64)
-        places[closed] = self.places(closed)[np.arange(len(closed)), self.seats[closed]]
-        return places
+    def learner_results(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """The learner's place and its share of the win. Both are 0 in an env that is not closed."""
+        places, shares = np.zeros(len(self.closed), np.int64), np.zeros(len(self.closed))
+        if len(closed := np.flatnonzero(self.closed)):
+            by_seat, own = self.places(closed), (np.arange(len(closed)), self.seats[closed])
+            places[closed], shares[closed] = by_seat[own], self._sides.win_shares(by_seat)[own]
+        return places, shares
 
     @property
     def seed(self) -> int:

@@ -9,7 +9,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.envs.learner_games import Flags, LearnerGames, against, observation_box, refuse_options
+from ludosim.envs.learner_games import Flags, LearnerGames, against, observation_box, start_in
 from ludosim.envs.rendering import RENDER_MODES, checked_render_mode, rendered
 from ludosim.errors import InputError, located
 from ludosim.features.encoding import Encoding, Masks, Observations
@@ -17,7 +17,6 @@ from ludosim.game.state import State
 from ludosim.inputs import whole_number, yes_or_no
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules
-from ludosim.rules.sides import winners
 
 MAX_ENVS = 1_000_000
 
@@ -62,23 +61,24 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observations, Info]:
         if options and "reset_mask" in options:
             raise InputError("reset_mask is not offered, for games start anew by themselves; leave it out")
-        refuse_options(options)
-        self._games.reset(seed)
+        self._games.reset(seed, start_in(options, self.rules))
         super().reset(seed=None if seed is None else self._games.seed)
-        return self._games.observations, self._info(np.zeros(self.num_envs, np.bool_))
+        places, _ = self._games.learner_results()
+        return self._games.observations, self._info(np.zeros(self.num_envs, np.bool_), places)
 
     @unwrapping_interrupts()
     def step(self, actions: NDArray[Any]) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
-        info = self._info(self._games.step(actions, self._strict))
-        places, terminated = info["place"], info["place"] > 0
+        refused = self._games.step(actions, self._strict)
+        places, rewards = self._games.learner_results()
+        terminated = places > 0
         truncated = self._games.closed & ~terminated
-        return self._games.observations, winners(places).astype(np.float64), terminated, truncated, info
+        return self._games.observations, rewards, terminated, truncated, self._info(refused, places)
 
-    def _info(self, refused: Flags) -> Info:
+    def _info(self, refused: Flags, places: NDArray[np.int64]) -> Info:
         info: Info = {
             "action_mask": self._games.masks.astype(np.int8),
             "illegal_action": refused,
-            "place": self._games.learner_places(),
+            "place": places,
             "game": self._games.numbers.copy(),
         }
         return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}  # who has the key: all

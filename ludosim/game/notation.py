@@ -27,14 +27,18 @@ def read_rules(text: str) -> Rules:
     return Rules.preset(preset, **read_settings(changes))
 
 
-def read_notation(text: str, rules: Rules | None) -> tuple[Rules, Layout]:
+def split_notation(text: str, rules: Rules | None = None) -> tuple[Rules | None, str]:
+    """The rules that it names, or else `rules`, and the text of the position. It may name no others."""
     tight = re.sub(r"\s*([=,])\s*", r"\1", text.removeprefix("\N{BYTE ORDER MARK}"))
     rules_text, _, position_text = tight.rpartition(":")
-    if rules_text.strip():
-        named = read_rules(rules_text)
-        if rules not in (None, named):
-            raise InputError(f"the position names the rules '{named}', not '{rules}'; leave out one of them")
-        rules = named
+    named = read_rules(rules_text) if rules_text.strip() else rules
+    if rules not in (None, named):
+        raise InputError(f"the position names the rules '{named}', not '{rules}'; leave out one of them")
+    return named, position_text
+
+
+def read_notation(text: str, rules: Rules | None) -> tuple[Rules, Layout]:
+    rules, position_text = split_notation(text, rules)
     rules = rules or Rules()
     words = position_text.split()
     pieces = " ".join(word for word in words if "=" not in word)

@@ -24,6 +24,8 @@ def checked_steps(record: "Record") -> Iterator[tuple[State, "Step"]]:
     dice = _checked_dice(record)
     throws = (dice.throw(record.rules, number) for number in count(1)) if dice else None
     state = record.start or State.start(record.rules, record.first)
+    if (state.rules, state.turn) != (record.rules, record.first):
+        raise WrongRecord(f"start: '{state}' must have the record's rules, and seat {record.first} on turn")
     for number, step in enumerate(record.steps, 1):
         with located(f"step {number}"):
             if state.over:

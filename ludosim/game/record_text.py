@@ -11,6 +11,7 @@ from ludosim.errors import InputError, located
 from ludosim.game.move import Move
 from ludosim.game.notation import read_rules
 from ludosim.game.record_check import WrongRecord, checked_steps, spelled_opening
+from ludosim.game.start import checked_start
 from ludosim.inputs import one_of, split_list, whole_number
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import spelled
@@ -43,6 +44,7 @@ def write_record(record: "Record") -> str:
     names = ", ".join(json.dumps(name, ensure_ascii=not name.isprintable()) for name in record.agents)
     fields = {
         "rules": record.rules,
+        "start": record.start,
         "agents": f"[{names}]",
         "commitment": record.commitment,
         "secret": record.secret,
@@ -116,8 +118,10 @@ def _read_fields(lines: Iterable[_Line]) -> dict[str, Any]:
                 raise InputError(f"{name} is given twice; keep one")
             with located(name):
                 fields[name] = _READERS[name](value.strip())
-                if name in ("agents", "places") and "rules" not in fields:
+                if name in ("start", "agents", "places") and "rules" not in fields:
                     raise InputError("the line 'rules:' must come first")
+                if name == "start":
+                    fields[name] = checked_start(fields[name], fields["rules"])
                 if name in ("agents", "places") and len(fields[name]) != fields["rules"].players:
                     raise InputError(
                         f"needs one for each of the {fields['rules'].players} seats; is it cut off?"
@@ -152,6 +156,7 @@ def _read_opening(text: str) -> tuple[tuple[int, int], ...]:
 _READERS: dict[str, Any] = {
     "checksum": str.lower,
     "rules": read_rules,
+    "start": str,
     "agents": _read_names,
     "commitment": read_hash,
     "secret": read_hash,

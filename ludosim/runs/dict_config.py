@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from ludosim.errors import InputError, located
+from ludosim.game.state import State
 from ludosim.inputs import folded
-from ludosim.rules.rules import Rules, changes_between, nearest_preset
-from ludosim.studies.config.experiment import MAX_DEPTH, Config
-from ludosim.studies.config.variants import BASE, expand_variants
+from ludosim.rules.rules import Rules, changes_between
+from ludosim.studies.config.experiment import MAX_DEPTH, Config, rules_table
+from ludosim.studies.config.variants import base_rules
 
 
 def config_from_dict(given: Mapping[str, Any]) -> Config:
@@ -21,12 +22,11 @@ def config_from_dict(given: Mapping[str, Any]) -> Config:
         raise InputError("a key is given twice, in two spellings; keep one")
     rules, variants = table.pop("rules", {}), table.pop("variants", {})
     if isinstance(rules, Rules):
-        preset, changes = nearest_preset(rules)
-        rules = {"preset": preset, **changes}
+        rules = rules_table(rules)
     config = Config(**_plain(table | {"rules": rules}))
     if isinstance(variants, Mapping) and any(isinstance(each, Rules) for each in variants.values()):
         # A variant is laid over the base, so it must also undo the base's changes that it does not share.
-        base = expand_variants(config.replace(sweep={})).played[BASE].rules
+        base = base_rules(config)
         variants = {
             name: changes_between(base, each) if isinstance(each, Rules) else each
             for name, each in variants.items()
@@ -37,6 +37,8 @@ def config_from_dict(given: Mapping[str, Any]) -> Config:
 def _plain(value: object, depth: int = MAX_DEPTH) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, State):
+        return str(value)
     if isinstance(value, np.ndarray | np.generic):
         return _plain(value.tolist(), depth)
     if isinstance(value, os.PathLike):

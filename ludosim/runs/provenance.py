@@ -5,6 +5,8 @@ from typing import Any
 
 import tomli_w
 
+from ludosim.runs.store.manifest import without_nulls
+
 
 def agents(manifest: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Each label with what played under it, which may differ by variant."""
@@ -18,11 +20,4 @@ def file_hashes(manifest: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 def config_as_toml(config: Mapping[str, Any]) -> str:
     given = {key: value for key, value in config.items() if value not in ([], {})}
-    return tomli_w.dumps(_without_nulls(given)).rstrip()
-
-
-def _without_nulls(value: Any) -> Any:
-    """TOML has no null."""
-    if isinstance(value, dict):
-        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
-    return list(map(_without_nulls, value)) if isinstance(value, list) else value
+    return tomli_w.dumps(without_nulls(given)).rstrip()

@@ -55,4 +55,6 @@ def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
     tables = {name: pd.DataFrame(rows) for name, rows in stacks.items()}
     if "shared_first" in (stats := tables["stats"]):  # a variant without a limit on turns has none
         stats["shared_first"] = stats["shared_first"].fillna(0).astype("int64")
+    if "start" in stats:  # a line-up may have the usual one
+        stats["start"] = stats["start"].fillna("")
     return tables

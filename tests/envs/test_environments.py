@@ -257,9 +257,15 @@ def test_a_late_opponent_is_counted():
         (lambda: LudoVectorEnv(0), "num_envs"),
         (lambda: LudoVectorEnv(2).reset(seed=[1, 2]), "seed"),
         (lambda: LudoVectorEnv(2).reset(options={"reset_mask": [1, 0]}), "reset_mask is not offered"),
-        (lambda: LudoVectorEnv(2).reset(options={"rules": "parchis"}), "no options, but got .*parchis"),
-        (lambda: gymnasium.make(ID).reset(options={"position": "0/0"}), "no options, but got .*position"),
-        (lambda: LudoAECEnv().reset(options={"first": 2}), "no options, but got .*first"),
+        (
+            lambda: LudoVectorEnv(2).reset(options={"rules": "parchis"}),
+            ".state., but got .*parchis",
+        ),
+        (
+            lambda: gymnasium.make(ID).reset(options={"position": "0/0"}),
+            ".state., but got .*position",
+        ),
+        (lambda: LudoAECEnv().reset(options={"first": 2}), ".state., but got .*first"),
     ],
 )
 def test_bad_arguments_are_named(make, words):

@@ -29,6 +29,8 @@ class FaultReport(NamedTuple):
         flags = ["--rules", preset, *settings, "--seed", str(fixture.seed)]
         if fixture.max_rolls != DEFAULT_MAX_ROLLS:
             flags += ["--max-rolls", str(fixture.max_rolls)]
+        if fixture.start:
+            flags += ["--start", str(fixture.start)]
         words = list(map(_word_for, lineup.entries))
         if len(words) in (1, 2, rules.players) and lineup == Lineup.of(lineup.entries, rules):
             lines = [[*words, *flags]]

@@ -35,6 +35,11 @@ class Watchdog:
     def _fault_report(self) -> FaultReport:
         return FaultReport.of(self._fixture)
 
+    def report_on(self, fixture: Fixture) -> None:
+        """From now on, the same deciders play that fixture's games."""
+        self._fixture = fixture
+        vars(self).pop("_fault_report", None)
+
     def watch(self, play: Callable[..., R], *arguments: object) -> R:
         """Run something that calls the deciders through `ask` and `begin`."""
         if not self._plug_ins:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Seed, Settings, given, option, rules_from
 from ludosim.cli.output import print_json, print_parts, print_warnings, write_file
 from ludosim.cli.records import Overwrite, Save
 from ludosim.errors import InputError, located
@@ -20,12 +20,13 @@ def match(
     agents: Annotated[
         list[str], Argument(help="Such as heuristic, expectimax:depth=2, my/bot.py or LABEL=random.")
     ],
-    preset: Preset = "classic",
+    preset: str | None = option("--rules PRESET", "The preset, classic by default; see `ludosim rules`."),
     settings: Settings = None,
     games: Games = None,
     seed: Seed = None,
     jobs: Jobs = None,
     rotate: Annotated[bool, Option(help="Let the agents take turns in the seats.")] = True,
+    start: str | None = option("NOTATION", "Begin every game in this position; a handicap with --no-rotate."),
     max_rolls: MaxRolls = None,
     luck_adjusted: bool = option(
         "--luck-adjusted", "Add win rates with the luck taken out, which need fewer games.", False
@@ -50,7 +51,8 @@ def match(
         **given(games=games, seed=seed, jobs=jobs, rotate=rotate, max_rolls=max_rolls),
         luck_adjusted=luck_adjusted,
     )
-    planned = plan_match(agents, rules_from(preset, settings), options)
+    rules = rules_from("classic" if preset is None else preset, settings)
+    planned = plan_match(agents, None if preset is None and not settings else rules, options, start)
     if game is not None:
         with located("--game"):
             if seed is None:
@@ -82,6 +84,8 @@ def _print_game(fixture: "Fixture", game: int) -> None:
 
     labels, runner = seated(fixture, game), GameRunner(fixture, game, 1)
     print(f"Game {game} of seed {fixture.seed}. Rules: {fixture.rules}")
+    if fixture.start:
+        print(f"Start: {fixture.start}")
     print_steps(narrate(fixture, runner), labels)
     print_places(labels, runner.summaries()["places"][0])
 

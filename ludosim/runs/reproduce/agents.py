@@ -8,6 +8,7 @@ from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.errors import InputError, located
+from ludosim.game.start import checked_start
 from ludosim.rules.rules import Rules
 from ludosim.runs.store.agent_files import entry_for_copies
 from ludosim.runs.store.manifest import Manifest
@@ -31,7 +32,9 @@ class RecordedAgents:
             was, now = match["agents"][label], agent.identity(rules)
             if was != now and not agent.is_plug_in:
                 self.changes[f"{label} was {was}, and is now {now}"] = None
-        return Fixture(rules, lineup, match["seed"], match["max_rolls"], match.get("counted", False))
+        start = checked_start(match["start"], rules) if match.get("start") else None
+        counted = match.get("counted", False)
+        return Fixture(rules, lineup, match["seed"], match["max_rolls"], counted, start=start)
 
     def _entry(self, label: str, text: str | None) -> Entry:
         if text is None:

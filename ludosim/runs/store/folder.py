@@ -19,6 +19,7 @@ from ludosim.runs.store.manifest import (
     manifest_bytes,
     manifest_of,
     read_manifest,
+    without_nulls,
     write_manifest,
 )
 from ludosim.storage import text_hash
@@ -107,7 +108,7 @@ def _with_matches_of(old: Manifest, plan: Plan) -> Plan:
 def _planning_settings(config: Mapping[str, Any]) -> str:
     """The settings that may bear on which matches are played, as JSON."""
     defaults = Config().model_dump()
-    given = {key: value for key, value in config.items() if value != defaults.get(key)}
+    given = {key: value for key, value in without_nulls(config).items() if value != defaults.get(key)}
     return json.dumps({key: given[key] for key in sorted(given) if key not in _MAY_CHANGE})
 
 

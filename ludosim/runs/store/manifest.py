@@ -36,6 +36,7 @@ _IDENTITY_FIELDS = {
     "files": "another version of an agent's file",
     "seatings": "other seatings",
     "max_rolls": "another max_rolls",
+    "start": "another start",  # only a match that has one has this key
 }
 
 Manifest = dict[str, Any]
@@ -85,8 +86,14 @@ def _describe(key: Key, match: Match) -> dict[str, Any]:
 
 
 def config_of(manifest: Manifest) -> Config:
-    """A null is a key that was not given, perhaps of a kind that this version does not have."""
-    return Config(**{key: value for key, value in manifest["config"].items() if value is not None})
+    return Config(**without_nulls(manifest["config"]))
+
+
+def without_nulls(config: Any) -> Any:
+    """A null is a key that was not given, perhaps one that another version does not have."""
+    if isinstance(config, dict):
+        return {key: without_nulls(each) for key, each in config.items() if each is not None}
+    return list(map(without_nulls, config)) if isinstance(config, list) else config
 
 
 def agent_versions_of(manifest: Manifest) -> dict[str, int]:
@@ -106,7 +113,7 @@ def difference(old: Manifest, new: Manifest) -> str | None:
         return f"the built-in weights of ludosim {old['versions']['ludosim']}"
     hashes = {file["name"]: file["sha256"] for file in new["files"]}
     for field, words in _IDENTITY_FIELDS.items():
-        if any(was[field] != now[field] for was, now in zip(old["matches"], new["matches"], strict=True)):
+        if [was.get(field) for was in old["matches"]] != [now.get(field) for now in new["matches"]]:
             changed = {file["name"] for file in old["files"] if hashes.get(file["name"]) != file["sha256"]}
             return (
                 f"another version of {', '.join(sorted(changed))}" if field == "files" and changed else words
@@ -123,8 +130,8 @@ def chunk_stores(folder: Path, manifest: Manifest) -> list[ChunkStore]:
 
 
 def _identity(manifest: Manifest, match: Mapping[str, Any]) -> str:
-    decisive = [manifest["versions"]["behaviour"], *(match[field] for field in _IDENTITY_FIELDS)]
-    return text_hash(json.dumps(decisive).encode())
+    decisive = [match[field] for field in _IDENTITY_FIELDS if field in match]
+    return text_hash(json.dumps([manifest["versions"]["behaviour"], *decisive]).encode())
 
 
 def manifest_bytes(manifest: Manifest) -> bytes:
@@ -181,6 +188,7 @@ class _MatchSchema(BaseModel):
     files: dict[str, dict[str, str]]
     seatings: list[list[int]]
     max_rolls: int
+    start: str | None = None
     chunk_games: tuple[PositiveInt, PositiveInt]
 
 

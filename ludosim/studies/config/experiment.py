@@ -18,6 +18,7 @@ from ludosim.inputs import (
     real_between,
     with_known_keys,
 )
+from ludosim.rules.rules import Rules, nearest_preset
 
 CONFIG_FORMAT = 1
 MAX_DEPTH = 8  # of tables and lists within each other; a config needs five
@@ -31,6 +32,11 @@ AgentList = Annotated[list[Any], ONE_OR_MORE]
 RulesTable = Annotated[
     dict[str, Any], BeforeValidator(lambda given: {"preset": given} if isinstance(given, str) else given)
 ]
+
+
+def rules_table(rules: Rules) -> dict[str, Any]:
+    preset, changes = nearest_preset(rules)
+    return {"preset": preset, **changes}
 
 
 def _config_classes() -> dict[str, type["Config"]]:
@@ -88,6 +94,10 @@ class Config(Model):
     def model_dump(self, **options: Any) -> dict[str, Any]:
         """With the keys of every kind, as a manifest holds them."""
         return config_defaults() | super().model_dump(**options)
+
+    def base_table(self) -> dict[str, Any]:
+        """The rules that every variant is laid over."""
+        return self.rules
 
     def with_games(self, games: int) -> "Config":
         return self.replace(games=games)

@@ -29,9 +29,7 @@ class Variants(NamedTuple):
 
 
 def expand_variants(config: Config) -> Variants:
-    with located("rules"):
-        base = _checked(config.rules)
-        _variant_of(base)
+    base = _checked_base(config)
     starts: dict[str, Changes] = {BASE: {}, **_checked_variants(base, config.variants)}
     with located("sweep"):
         values = _checked_sweep(config.sweep)
@@ -53,6 +51,19 @@ def expand_variants(config: Config) -> Variants:
     if not variants.played:
         raise InputError(f"sweep: every combination is refused: {next(iter(variants.skipped.values()))}")
     return variants
+
+
+def base_rules(config: Config) -> Rules:
+    """Before any sweep."""
+    return _variant_of(_checked_base(config)).rules
+
+
+def _checked_base(config: Config) -> Changes:
+    table = config.base_table()
+    with located("rules"):
+        base = _checked(table)
+        _variant_of(base)
+    return base
 
 
 def _checked_variants(base: Changes, named: Mapping[str, Mapping[str, Any]]) -> dict[str, Changes]:

@@ -1,12 +1,14 @@
 """The keys of the kind `match`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from ludosim.arena.match import GameCount
+from ludosim.errors import located
+from ludosim.game.notation import split_notation
 from ludosim.inputs import YES_OR_NO, Model
-from ludosim.studies.config.experiment import AgentList, Config, Precision
+from ludosim.studies.config.experiment import AgentList, Config, Precision, rules_table
 
 
 class LineupConfig(Model):
@@ -14,11 +16,23 @@ class LineupConfig(Model):
     games: GameCount | None = None
     precision: Precision | None = None
     name: str = ""
+    start: str | None = None
 
 
 class MatchConfig(Config):
     rotate: Annotated[bool, YES_OR_NO] = True
+    start: str | None = None  # a position's notation, which is read under each variant's rules
     matches: list[LineupConfig] = Field(default_factory=list)
+
+    def base_table(self) -> dict[str, Any]:
+        """Without [rules], those that a start names."""
+        starts = [] if self.rules else [self.start, *(each.start for each in self.matches)]
+        for start in filter(None, starts):
+            with located("start"):
+                named, _ = split_notation(start)
+            if named:
+                return rules_table(named)
+        return self.rules
 
     def with_games(self, games: int) -> Config:
         """A line-up with a count of its own is usually a slow one, so it is cut down but never raised."""

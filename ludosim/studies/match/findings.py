@@ -20,6 +20,7 @@ from ludosim.report.wording import (
 )
 from ludosim.stats.intervals import are_many
 from ludosim.studies.match.joint_bounds import joint_bounds
+from ludosim.studies.match.start import given_start, start_words
 from ludosim.studies.plan import Tables
 
 MOST_LINEUPS = 12
@@ -33,12 +34,14 @@ def match_findings(tables: Tables) -> list[Findings]:
     found = []
     for lineup in lineups[:MOST_LINEUPS]:
         entries, first_player, lengths = (table[table["match"] == lineup] for table in bounds)
+        start = given_start(lengths)
         sentences = [
+            start and start_words(start),
             _without_winner(lengths),
             _who_is_ahead(entries),
             _shared_first(lengths),
             _length(lengths),
-            _first_player(first_player),
+            "" if start else _first_player(first_player),  # the start says who throws first
         ]
         found.append(Findings(lineup if len(lineups) > 1 else "", list(filter(None, sentences))))
     if left := len(lineups[MOST_LINEUPS:]):
@@ -94,9 +97,7 @@ def _ahead_in_one_variant(entries: pd.DataFrame, contenders: pd.DataFrame) -> st
             f"{_POINTS}, and by at least {_least_lead(contenders)} once chance is allowed for."
         )
     rates = listed([f"{_rate(row)} for {quoted(row['agent'])}" for row in rows])
-    return (
-        f"{verdict} Win rates{_for_each_seat(entries)} are {rates}; equals would win {_even(rows[0])} each."
-    )
+    return f"{verdict} Win rates{_for_each_seat(entries)} are {rates}; an even share is {_even(rows[0])}."
 
 
 def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> str:
@@ -130,7 +131,7 @@ def _leads(led: pd.DataFrame, variants: "pd.Series[str]") -> str:
     return (
         f"{quoted(led['agent'].iloc[0])} is ahead in {where}, by at least {_least_lead(led)} {_POINTS} once "
         f"chance is allowed for. There it wins {_span(led['win_rate'], '.1%')} of games"
-        f"{_for_each_seat(led)}; equals would win {evens} each."
+        f"{_for_each_seat(led)}; an even share is {evens}."
     )
 
 

@@ -7,9 +7,11 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
 from ludosim.errors import InputError, located
+from ludosim.game.notation import split_notation
+from ludosim.game.start import checked_start
 from ludosim.inputs import unique_label
 from ludosim.studies.config.agent_options import AgentOptions
-from ludosim.studies.config.variants import Variant
+from ludosim.studies.config.variants import Variant, base_rules
 from ludosim.studies.match.config import LineupConfig, MatchConfig
 from ludosim.studies.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key
 from ludosim.studies.precision import most_games
@@ -27,13 +29,25 @@ def lineup_matches(
     matches = {}
     for name, (entries, own) in lineups.items():
         length = own if own.games or own.precision else config
+        position = _start_position(config, name, own)
         for label, variant in variants.items():
             with located(f"{name}, in the variant {label!r}"):
                 lineup = Lineup.of(agent_options.entries_in(variant, entries), variant.rules, config.rotate)
-            fixture = Fixture(variant.rules, lineup, seed, config.max_rolls)
+                with located("start"):
+                    start = None if position is None else checked_start(position, variant.rules)
+            fixture = Fixture(variant.rules, lineup, seed, config.max_rolls, start=start)
             usual = most_games(length.precision) if length.precision else default_games(fixture)
             matches[Key(label, name)] = Match(fixture, length.games or usual, precision=length.precision)
     return matches
+
+
+def _start_position(config: MatchConfig, name: str, lineup: LineupConfig) -> str | None:
+    """Its notation without the rules, since each variant has its own."""
+    start = config.start if lineup.start is None else lineup.start
+    if start is None:
+        return None
+    with located(f"{name}: start"):
+        return split_notation(start, base_rules(config))[1]
 
 
 def _lineups(config: MatchConfig, agents: AgentLoader) -> dict[str, tuple[tuple[Entry, ...], LineupConfig]]:

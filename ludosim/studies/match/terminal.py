@@ -18,6 +18,7 @@ from ludosim.report.wording import (
 )
 from ludosim.stats.intervals import are_many
 from ludosim.studies.final_figures import figure_tables, figure_text, rankings_in
+from ludosim.studies.match.start import given_start, start_words
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
@@ -29,6 +30,8 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
     stats = result.stats
     yield Heading(result.lineup)
     yield f"Rules: {result.rules}"
+    if "start" in stats:
+        yield start_words(stats["start"])
     for label, agent in result._fixture.lineup.entries:
         if basis := agent.basis(result.rules):
             yield f"{label} uses the {basis}"
@@ -100,6 +103,8 @@ def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") 
     fewest, most = stats["games"].min(), stats["games"].max()
     games = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     yield Heading(f"{name}: {games} games in each variant")
+    if start := given_start(stats):
+        yield start_words(start)
     records = standings.to_dict("records")
     rankings = rankings_in(records)
     rates = [
