@@ -30,9 +30,8 @@ def _own_path(monkeypatch):
     "name", [f"{name}@{kind.version}" for name, versions in BUILT_INS.items() for kind in versions]
 )
 def test_every_built_in_keeps_the_contract(command, name):
-    small = ["--set", "players=2", "--set", "pieces=1", "--set", "pieces_to_win=all"] * name.startswith(
-        "perfect"
-    )
+    solvable = ["players=2", "pieces=1", "pieces_to_win=all", "start_out=0", "turn_limit=off"]
+    small = [f"--set={setting}" for setting in solvable if name.startswith("perfect")]
     code, out, err = command("check", name, *small, "--games", 1, "--json")
     assert code == 0, err
     checks = json.loads(out)["checks"]
@@ -53,6 +52,16 @@ def test_check_finds_a_broken_contract(command, tmp_path, body, failed):
     code, _, err = command("check", path, "--games", 2)
     assert code == 1
     assert f"bot failed '{failed}'" in err
+
+
+def test_a_bot_that_knows_only_the_first_boards_passes_with_a_warning(command, tmp_path):
+    path = tmp_path / "bot.py"
+    path.write_text(
+        "def choose(state, rng): return state.moves[{'ludo': 0, 'parchis': 1}[state.rules.board]]"
+    )
+    code, _, err = command("check", path, "--games", 1)
+    assert (code, "fails 'legal moves' under german" in err) == (0, True)
+    assert command("check", path, "--games", 1, "--rules", "german").code == 1
 
 
 def test_check_skips_a_preset_that_refuses_the_settings(command):
