@@ -14,7 +14,8 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
 from ludosim.rules.board import BOARDS, Board
 from ludosim.rules.geometry import Geometry
-from rule_strategies import random_rules
+from ludosim.rules.presets import PRESETS
+from rule_strategies import build_later_rules, build_rules
 
 ONE_PIECE = ["--set", "players=2", "--set", "pieces=1"]
 
@@ -36,7 +37,7 @@ def small_board(monkeypatch):
         remembered.cache_clear()
 
 
-def small_rules(rng, pieces):
+def small_rules(rng, pieces, build=build_rules):
     small = {
         "players": 2,
         "teams": False,
@@ -44,8 +45,9 @@ def small_rules(rng, pieces):
         "pieces": pieces,
         "start_out": 0,
         "pieces_to_win": "all",
+        "turn_limit": "off",
     }
-    return random_rules(rng).replace(**small)
+    return build(rng.choice).replace(**small)
 
 
 def throwing_states(rules, rng):
@@ -71,10 +73,11 @@ def test_two_pieces_each_make_2_9_million_placings():
     assert arrangements(Rules(players=2, pieces=2)) == (58 * 59 // 2 - 1) ** 2
 
 
+@pytest.mark.parametrize("build", [build_rules, build_later_rules])
 @pytest.mark.parametrize("seed", range(12))
-def test_every_position_of_a_game_has_a_number_that_leads_back_to_it(seed):
+def test_every_position_of_a_game_has_a_number_that_leads_back_to_it(seed, build):
     rng = random.Random(seed)
-    rules = small_rules(rng, pieces=1 + seed % 2).replace(seating="adjacent", three_sixes="send_back")
+    rules = small_rules(rng, 1 + seed % 2, build).replace(seating="adjacent", three_sixes="send_back")
     space = Space(rules)
     positions = np.concatenate([state._position for state in throwing_states(rules, rng)])
     assert space.positions(space.numbers(positions)).tobytes() == positions.tobytes()
@@ -87,6 +90,25 @@ def test_each_value_is_the_mean_over_faces_of_the_best_move(seed):
     rng = random.Random(seed)
     rules = small_rules(rng, pieces=2).replace(board="ludo")
     rules = rules.replace(capture_bonus=rules.capture_bonus % 8, home_bonus=rules.home_bonus % 8)
+    assert_best_play(rules, rng)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("small_board")
+@pytest.mark.parametrize(
+    ("preset", "changes"),
+    [
+        ("danish", {"jumps": [1]}),
+        ("german", {"board": "ludo", "must_capture": True}),
+        ("points", {"turn_limit": "off", "start_out": 2, "captor_goes_home": True}),
+    ],
+)
+def test_the_further_rules_are_solved_too(preset, changes):
+    rules = Rules(**PRESETS[preset].changes | {"players": 2, "pieces": 2} | changes)
+    assert_best_play(rules, random.Random(1))
+
+
+def assert_best_play(rules, rng):
     solved = solution(rules)
 
     def chance(state, seat):
@@ -135,6 +157,7 @@ def test_the_table_is_cached_and_a_damaged_one_is_solved_again():
     [
         (["solve", "--set", "players=2"], "positions and would take"),
         (["solve", *ONE_PIECE, "--set", "dice=2"], "set dice=1"),
+        (["solve", *ONE_PIECE, "--set", "turn_limit=9"], "set turn_limit=off"),
         (["solve", "random", *ONE_PIECE], "may choose at random"),
         (["solve", "heuristic:epsilon=0.1", *ONE_PIECE], "may choose at random"),
         (["match", "perfect", "random"], "too large to solve"),
