@@ -33,10 +33,17 @@ class RuleField:
     survey: tuple[Any, ...] | None = None  # what `balance` tries, if not all of `values`
     needs: Need | None = None
     bearing: Bearing = Bearing.PLAY
+    tried_with: Callable[[Any], tuple[Need, ...]] | None = None  # by value, where `needs` is not enough
 
     @property
     def surveyed(self) -> tuple[Any, ...]:
         return self.values if self.survey is None else self.survey
+
+    def needs_to_be_tried(self, value: object) -> tuple[Need, ...]:
+        """What `balance` adds both to a variant with this value and to the rules that it is compared with."""
+        if self.tried_with:
+            return self.tried_with(value)
+        return (self.needs,) if self.needs else ()
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         return BeforeValidator(self.read).__get_pydantic_core_schema__(source, handler)

@@ -82,6 +82,20 @@ def _turns_or_off(value: object) -> int | str:
 
 
 _WITH_SEVERAL_DICE = Need("dice", (2, 3))
+_WITH_POINTS = Need("ranking", ("points",))
+_WITH_A_TURN_LIMIT = Need("turn_limit", (24, *range(1, MAX_TURNS + 1)))
+_FOR_GOAL_SQUARES = (Need("stacking", ("never",)), Need("finish", ("exact",)))
+_HOME_SQUARE = choice(
+    "centre", "lane_end", "goal", tried_with=lambda value: _FOR_GOAL_SQUARES if value == "goal" else ()
+)
+_HOME_POINTS = number(
+    0,
+    100,
+    survey=(0, 56),
+    needs=_WITH_POINTS,
+    bearing=Bearing.NONE,
+    tried_with=lambda _: (_WITH_A_TURN_LIMIT, _WITH_POINTS),
+)
 _ENTRY = RuleField(_entry_faces, survey=((6,), (5,), (1, 6), FACES))
 _PIECES_TO_WIN = RuleField(_count_or_all, survey=(1, 2, 3, "all"), bearing=Bearing.TACTICS)
 _JUMPS = RuleField(_jump_squares, survey=((), (4, 11)), bearing=Bearing.TACTICS)
@@ -193,7 +207,7 @@ class Rules(Model):
         "exact",
         "Getting home takes the exact count, or any that is enough, or the excess goes back (bounce).",
     )
-    home_square: Annotated[str, choice("centre", "lane_end", "goal")] = _rule(
+    home_square: Annotated[str, _HOME_SQUARE] = _rule(
         "centre",
         "Home is the centre, one step past the lane; the lane's last square (lane_end); or any square of the "
         "lane (goal).",
@@ -210,9 +224,9 @@ class Rules(Model):
         "distance",
         "Those who did not finish are ranked by distance, by a score that favours pieces home, or by points.",
     )
-    home_points: Annotated[
-        int, number(0, 100, survey=(0, 56), needs=Need("ranking", ("points",)), bearing=Bearing.NONE)
-    ] = _rule(56, "The points that a piece home scores on top of its steps, 0 to 100.")
+    home_points: Annotated[int, _HOME_POINTS] = _rule(
+        56, "The points that a piece home scores on top of its steps, 0 to 100."
+    )
     teams: Annotated[bool, switch(bearing=Bearing.TACTICS)] = _rule(
         False, "Two against two: seats 0 and 2 against 1 and 3."
     )

@@ -29,7 +29,10 @@ def balance_variants(config: Config, named: Mapping[str, Variant]) -> dict[str, 
     if config.sweep:
         wanted = [(_swept_label(label, base, rules), rules) for label, (rules, _) in named.items()]
     elif config.variants:
-        wanted = [(label, _with_its_need(base, rules)) for label, (rules, _) in named.items()]
+        wanted = [
+            (label, _with_its_needs(base, changes_between(base, rules)))
+            for label, (rules, _) in named.items()
+        ]
     else:
         wanted = list(_survey(base))
     needed = (
@@ -62,32 +65,32 @@ def _survey(base: Rules) -> Iterator[tuple[str, Rules]]:
         for value in FIELDS[field].surveyed:
             with suppress(RefusedCombination):
                 if value != own:
-                    rules = _with_its_need(base, base.replace(**{field: value}))
+                    rules = _with_its_needs(base, {field: value})
                     yield label_of(changes_between(base, rules)), rules
 
 
-def _need(base: Rules, rules: Rules) -> Need | None:
-    """The one need that all the other changes share, if the base does not meet it."""
-    needs = {field: FIELDS[field].needs for field in changes_between(base, rules)}
-    for need in filter(None, needs.values()):
-        is_shared = all(other == need for field, other in needs.items() if field != need.field)
-        if is_shared and getattr(base, need.field) not in need.values:
-            return need
-    return None
+def _unmet_needs(base: Rules, changes: Changes) -> list[Need]:
+    """Of the needs that all the other changes share, those that the base does not meet."""
+    by_field = {field: FIELDS[field].needs_to_be_tried(value) for field, value in changes.items()}
+    for needs in by_field.values():
+        needed = {need.field for need in needs}
+        is_shared = all(other == needs for field, other in by_field.items() if field not in needed)
+        if is_shared and (unmet := [need for need in needs if getattr(base, need.field) not in need.values]):
+            return unmet
+    return []
 
 
-def _with_its_need(base: Rules, rules: Rules) -> Rules:
-    if (need := _need(base, rules)) and getattr(rules, need.field) == getattr(base, need.field):
-        added = {need.field: need.values[0]}
-        with located(f"{label_of(changes_between(base, rules))} needs {label_of(added)}"):
-            return rules.replace(**added)
-    return rules
+def _with_its_needs(base: Rules, changes: Changes) -> Rules:
+    added = {need.field: need.values[0] for need in _unmet_needs(base, changes) if need.field not in changes}
+    with located(f"{label_of(changes)} needs {label_of(added)}"):
+        return base.replace(**changes, **added)
 
 
 def reference_rules(base: Rules, rules: Rules) -> Rules:
-    """What `rules` is compared with: the base, or the base with just the rule that its changes need."""
-    if (need := _need(base, rules)) and getattr(rules, need.field) in need.values:
-        return base.replace(**{need.field: getattr(rules, need.field)})
+    """What `rules` is compared with: the base, or the base with just the rules that its changes need."""
+    needs = _unmet_needs(base, changes_between(base, rules))
+    if needs and all(getattr(rules, need.field) in need.values for need in needs):
+        return base.replace(**{need.field: getattr(rules, need.field) for need in needs})
     return base
 
 

@@ -198,6 +198,9 @@ def test_the_survey_covers_every_field_and_compares_a_rule_with_the_one_it_needs
         "dice=2, combine_dice=false": "dice=2",
         "dice=2, doubles_roll_again=true": "dice=2",
         "play_on=false, ranking=score": "play_on=false",
+        "play_on=false, ranking=points": "play_on=false",
+        "stacking=never, home_square=goal": "stacking=never",
+        "turn_limit=24, ranking=points, home_points=0": "turn_limit=24, ranking=points",
         "teams=true, partner_moves=false": "teams=true",
     }
     assert not found["real"].any()
