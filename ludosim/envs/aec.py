@@ -20,7 +20,7 @@ _API_TEST_OPTIONS = {"options": 1}  # PettingZoo's `api_test` demands that `rese
 
 
 class LudoAECEnv(AECEnv):  # type: ignore[misc]
-    """`player_0` and so on act when they have a choice. When the game ends, first place earns 1."""
+    """`player_0` and so on act when they have a choice. At the end, each earns its share of the win."""
 
     metadata = {  # noqa: RUF012
         "name": f"ludo_v{ENCODING_VERSION}",

@@ -15,7 +15,7 @@ from ludosim.rules.rules import Rules
 
 
 class LudoEnv(gymnasium.Env[Observations, Any]):
-    """An episode is a game, a step is one of the learner's decisions, and the reward is 1 for first place.
+    """An episode is a game, a step is one of the learner's decisions, and the reward is its share of the win.
 
     `opponents` is one entry for all the other seats, or a list with one for each. An illegal action is
     refused: nothing moves and `info["illegal_action"]` is true. With `strict` it raises.
