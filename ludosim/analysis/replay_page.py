@@ -15,10 +15,13 @@ import numpy as np
 
 from ludosim.analysis.parts import notable_throws
 from ludosim.analysis.review import Error, Review
+from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.marks import badge, piece_marks, svg, trail_mark
 from ludosim.game.narration import move_words, opening_words, step_marks, step_words
 from ludosim.game.record import Record
+from ludosim.game.route import route_of
+from ludosim.game.scores import deciding_scores
 from ludosim.game.state import State
 from ludosim.report.templating import template
 from ludosim.rules.rules import Rules
@@ -36,7 +39,7 @@ def replay_page(record: Record, review: Review | None = None) -> str:
         notes[throw.step] = f"Luck: {_points(throw.luck)} points{_stake(throw.place)}."
     for error in review.errors if review else ():
         before = states[error.step - 1]
-        frames[error.step - 1].append(trail_mark(rules, before.mover, error.better, advised=True))
+        frames[error.step - 1].append(trail_mark(rules, route_of(before, error.better), advised=True))
         notes[error.step - 1] += f" {_error_words(before, error)}"
     marks = sorted({mark for frame in frames for mark in frame}, key=lambda mark: ("data-seat" in mark, mark))
     timeline = {
@@ -44,6 +47,11 @@ def replay_page(record: Record, review: Review | None = None) -> str:
         "words": _deduplicated(words),
         "notes": _deduplicated(notes),
     }
+    counts = ["; ".join(count_words(rules, state.tries, state.turns_left)) for state in states]
+    if any(counts):
+        timeline["counts"] = _deduplicated(counts)
+    if deciding_scores(states[0]):
+        timeline["totals"] = list(map(deciding_scores, states))
     if review:
         timeline["chances"] = np.rint(1000 * np.array(review.chances)).astype(int).tolist()
     colours = [seat_colour(rules, seat) for seat in range(rules.players)]
@@ -86,7 +94,8 @@ def _frames(record: Record, states: list[State]) -> list[list[str]]:
 
 
 def _words(record: Record, states: list[State]) -> Iterator[str]:
-    yield opening_words(record.rules, record.first, record.opening)
+    opening = opening_words(record.rules, record.first, record.opening)
+    yield f"From a given position. {opening}" if record.start else opening
     for number, (step, (before, after)) in enumerate(zip(record.steps, pairwise(states), strict=True), 1):
         yield step_words(before, step, after, late=number in record.timeouts)
 

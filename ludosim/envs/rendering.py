@@ -1,5 +1,6 @@
 """What `render()` returns: a position as text, or as pixels for a video."""
 
+import math
 from collections import defaultdict
 from functools import cache
 from typing import Any
@@ -8,18 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
 from ludosim.game.drawing.empty_board import INK, PAPER
-from ludosim.game.drawing.grid import SIDES, Cell, cell_of, lane_cell, loop_cells, yard_cell
+from ludosim.game.drawing.grid import SIDES, Cell, cell_of, has_round_spots, lane_cell, loop_cells, yard_cell
+from ludosim.game.drawing.symbols import Symbol, protects_only_its_owner, symbol_of_safety, symbols_on
+from ludosim.game.scores import deciding_scores
 from ludosim.game.state import State
 from ludosim.inputs import one_of
+from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 
 RENDER_MODES = ("ansi", "rgb_array")
 
 _CELL = 32  # pixels; video encoders want a side that is a multiple of 16
-_BACKGROUND, _LINE, _SAFE = "#f0ece0", "#9c9585", "#cfc8b6"
+_BACKGROUND, _LINE, _SAFE, _SYMBOL = "#f0ece0", "#9c9585", "#cfc8b6", "#6b6557"
 _CROWDED = ((-7, -7), (7, 7), (7, -7), (-7, 7))  # from the middle of a cell that colours share
 
 
@@ -40,10 +45,26 @@ def _pixels(state: State) -> NDArray[np.uint8]:
         for (colour, count), (across, down) in zip(counts.items(), offsets, strict=False):
             _draw_token(pen, (x + across, y + down), radius, colour, count)
     if not state.over:
-        x, y = _middle(yard_cell(state.rules.board, Geometry.of(state.rules).corners[state.turn]))
+        x, y = _yard_middle(state.rules, state.turn)
         due = f"bonus {state.bonus}" if state.bonus else f"dice {' '.join(map(str, state.dice))}"
         pen.text((x, y + _CELL), due if state.moves else "to throw", INK, _font(18), anchor="mm")
+    _write_counts(pen, state)
     return np.array(image)
+
+
+def _yard_middle(rules: Rules, seat: int) -> tuple[int, int]:
+    return _middle(cell_of(rules, seat, YARD))
+
+
+def _write_counts(pen: ImageDraw.ImageDraw, state: State) -> None:
+    """Each seat's total above its yard; the tries and the turns left below what is due."""
+    for seat, total in enumerate(deciding_scores(state)):
+        x, y = _yard_middle(state.rules, seat)
+        pen.text((x, y - 26), f"{state.rules.ranking} {total}", INK, _font(14), anchor="mm")
+    x, y = _yard_middle(state.rules, state.turn)
+    counts = count_words(state.rules, state.tries, state.turns_left)
+    for line, words in enumerate(counts):
+        pen.text((x, y + _CELL + 16 + 11 * line), words, INK, _font(11), anchor="mm")
 
 
 def _empty_board(rules: Rules) -> Image.Image:
@@ -52,13 +73,42 @@ def _empty_board(rules: Rules) -> Image.Image:
     for corner, colour in enumerate(BY_CORNER[rules.board]):
         fills |= {lane_cell(rules.board, corner, place): colour.tint for place in geometry.lane}
         fills[loop[geometry.starts[corner]]] = fills[yard_cell(rules.board, corner)] = colour.tint
-        fills[lane_cell(rules.board, corner, geometry.home_cell)] = colour.fill
+        homes = (min(place, geometry.home_cell) for place in geometry.homes)
+        fills |= {lane_cell(rules.board, corner, place): colour.fill for place in homes}
     side = SIDES[rules.board] * _CELL
     image = Image.new("RGB", (side, side), _BACKGROUND)
     pen = ImageDraw.Draw(image)
+    if has_round_spots(rules.board):
+        pen.line([*map(_middle, loop), _middle(loop[0])], INK, width=2)
     for cell, fill in fills.items():
-        pen.rectangle(_square(_middle(cell), _CELL // 2), fill, _LINE)
+        if has_round_spots(rules.board):
+            pen.ellipse(_square(_middle(cell), _CELL // 2 - 2), fill, INK)
+        else:
+            pen.rectangle(_square(_middle(cell), _CELL // 2), fill, _LINE)
+    _draw_symbols(pen, rules)
     return image
+
+
+def _draw_symbols(pen: ImageDraw.ImageDraw, rules: Rules) -> None:
+    """Only those that the fills do not tell: a safe square is grey in any case."""
+    for square, cell in enumerate(loop_cells(rules.board)):
+        symbols = symbols_on(rules, square) if rules.jumps else []
+        if square in Geometry.of(rules).starts and protects_only_its_owner(rules):
+            symbols = [symbol_of_safety(rules)]
+        for symbol in symbols:
+            (_draw_star if symbol == Symbol.STAR else _draw_globe)(pen, *_middle(cell))
+
+
+def _draw_star(pen: ImageDraw.ImageDraw, x: int, y: int) -> None:
+    corners = [(4.5 if tenth % 2 else 11, tenth * math.tau / 10) for tenth in range(10)]
+    pen.polygon(
+        [(x + reach * math.sin(angle), y - reach * math.cos(angle)) for reach, angle in corners], _SYMBOL
+    )
+
+
+def _draw_globe(pen: ImageDraw.ImageDraw, x: int, y: int) -> None:
+    for half_width, half_height in ((11, 11), (5, 11), (11, 0)):
+        pen.ellipse((x - half_width, y - half_height, x + half_width, y + half_height), outline=_SYMBOL)
 
 
 def _pieces_by_cell(state: State) -> dict[Cell, dict[Colour, int]]:

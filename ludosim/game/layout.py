@@ -133,8 +133,10 @@ def checked_layout(rules: Rules, pieces: Any, finished: Any = None, **given: Any
         last=_number("last", layout.last, BOARDS[rules.board].highest_progress),
         unlocked=_numbers("unlocked", layout.unlocked, 0, rules.players - 1),
         finished=_checked_finishers(rules, layout.pieces, finished),
-        tries=_number("tries", layout.tries, rules.entry_tries if rules.entry_tries > 1 else 0),
+        tries=_number("tries", layout.tries, rules.entry_tries),
     )
+    if layout.tries and rules.entry_tries == 1:
+        raise InputError("tries: the rules have entry_tries=1, so none are counted; leave it out")
     if layout.turns_left is not None:
         if rules.turn_limit == "off":
             raise InputError("turns_left: the rules have no turn_limit; leave it out")
@@ -172,12 +174,19 @@ def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
             f"the rules have players={rules.players} and pieces={rules.pieces}; give that many lists of "
             "that many numbers, with 0 for a piece in the yard"
         )
-    furthest = geometry.places[-1]
+    furthest = max(geometry.places[-1], geometry.home)
     pieces = tuple(_numbers(seat_words(rules, seat), own, 0, furthest) for seat, own in enumerate(by_seat))
     if geometry.home_cell not in geometry.places and any(geometry.home_cell in own for own in pieces):
+        if rules.home_square == "goal":
+            raise InputError(
+                f"with home_square=goal there is no centre ({geometry.home}); "
+                f"a piece that is home stands on one of {geometry.homes[0]} to {geometry.homes[-1]}"
+            )
         raise InputError(
             f"with home_square={rules.home_square}, {geometry.home_cell} is home; write it as {geometry.home}"
         )
+    if rules.stacking != "anywhere":
+        _check_stacks(rules, pieces)
     if rules.pairs == "barriers":
         places = Counter(
             (seat, progress) if (square := rules.square(seat, progress)) is None else square
@@ -188,6 +197,19 @@ def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
         if max(places.values(), default=0) > SQUARE_CAPACITY:
             raise InputError("with pairs=barriers no square holds more than two pieces; move one")
     return pieces
+
+
+def _check_stacks(rules: Rules, pieces: Sequence[Sequence[int]]) -> None:
+    """Pieces come to share the start without a move: by the set-up, or by being sent back."""
+    geometry = Geometry.of(rules)
+    for seat, own in enumerate(pieces):
+        for place in sorted(set(own) - {YARD, START, geometry.home}):
+            is_unsafe = geometry.on_loop[place] and not geometry.is_safe[place]
+            if own.count(place) > 1 and (rules.stacking == "never" or is_unsafe):
+                raise InputError(
+                    f"with stacking={rules.stacking}, {seat_words(rules, seat)} cannot have "
+                    f"{own.count(place)} pieces on {place}; leave one there"
+                )
 
 
 def _checked_finishers(rules: Rules, pieces: Sequence[Sequence[int]], given: object) -> tuple[int, ...]:

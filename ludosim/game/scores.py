@@ -1,26 +1,41 @@
-"""Each seat's distance and score, by the engine's own measure."""
+"""Each seat's distance, score or points, by the engine's own measure."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.ending import merit_of
+from ludosim.engine.ending import colour_of, figure_of
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.vector.compiling import kernel
-from ludosim.game.layout import Layout, pack_layout
-from ludosim.game.state import State
+from ludosim.rules.rules import Rules
+
+if TYPE_CHECKING:
+    from ludosim.game.state import State
 
 
-def scores(state: State, ranking: str) -> list[int]:
-    """By seat, under either `ranking`. The engine scores no finisher or team, so it is told of none."""
-    rules = state.rules.replace(ranking=ranking, teams=False)
-    return _merits(compiled_rules(rules), pack_layout(rules, Layout(state.pieces))).tolist()  # type: ignore[no-any-return]
+def scores(state: "State", ranking: str) -> list[int]:
+    """By seat, under any `ranking`."""
+    return _figures(_ranked_by(state.rules, ranking), state._position).tolist()  # type: ignore[no-any-return]
+
+
+def deciding_scores(state: "State") -> list[int]:
+    """By seat, under the rules' own `ranking`, if the game is played for them. Otherwise there are none."""
+    rules = state.rules
+    return scores(state, rules.ranking) if rules.turn_limit != "off" or rules.ranking == "points" else []
+
+
+@lru_cache(maxsize=1024)
+def _ranked_by(rules: Rules, ranking: str) -> CompiledRules:
+    return compiled_rules(rules.replace(ranking=ranking))
 
 
 @kernel
-def _merits(rulebook: CompiledRules, positions: Positions) -> NDArray[np.int64]:
-    rules = rulebook[0]
-    merits = np.empty(rules.players, np.int64)
+def _figures(rulebook: CompiledRules, positions: Positions) -> NDArray[np.int64]:
+    rules, position = rulebook[0], positions[0]
+    figures = np.empty(rules.players, np.int64)
     for seat in range(rules.players):
-        merits[seat] = merit_of(rules, positions[0], seat)
-    return merits
+        figures[seat] = figure_of(rules, position, colour_of(rules, position, seat))
+    return figures

@@ -38,6 +38,7 @@ from ludosim.game.layout import (
 )
 from ludosim.game.move import Move
 from ludosim.game.notation import read_notation, write_notation
+from ludosim.game.scores import deciding_scores
 from ludosim.inputs import whole_number, yes_or_no
 from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.geometry import Geometry
@@ -232,7 +233,7 @@ class State:
 
     def picture(self) -> str:
         """The board as text."""
-        return draw_board(self._rules, self._layout(), self.places)
+        return draw_board(self._rules, self._layout(), self.places, deciding_scores(self))
 
     def svg(self) -> str:
         """The board as an SVG picture, which is how Jupyter shows a state."""

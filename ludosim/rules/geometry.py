@@ -1,6 +1,7 @@
 """Where places lie under one set of rules, as tables. The kernels work these out in engine/squares.py."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,8 @@ class Geometry:
         )
         self.safe_squares = [*safe_starts, *self.safe_stars]  # for corner 0's colour
         self.jump_squares = [start + jump for start in self.starts for jump in rules.jumps]
+        on_the_way = [START + square for square in self.jump_squares if square < board.turn_off]
+        self.jumps = dict(pairwise([*on_the_way, board.home]))  # by place, the one that it carries a piece to
 
         # These go by place, whether or not these rules let a piece get there.
         every_place = range(board.gap.stop)
@@ -50,9 +53,7 @@ class Geometry:
         return Geometry(rules)
 
     def path(self, source: int, target: int) -> list[int]:
-        """The places that a move goes through, both ends included."""
-        if self.turn_off < target <= source < self.home:  # it has bounced back, from the end of the lane
-            return [*range(source, self.home_cell), self.home, *range(self.home_cell - 1, target - 1, -1)]
+        """The places that a piece goes through on its way forward, both ends included."""
         if self.on_loop[source] and self.on_loop[target]:  # it may go round, through the gap
             lap = [*range(START, self.turn_off + 1), *self.board.gap] * 2
             first = lap.index(source)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ludosim.analysis.position import Analysis
+from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.marks import (
     badge,
@@ -16,14 +17,16 @@ from ludosim.game.drawing.marks import (
 )
 from ludosim.game.layout import Layout
 from ludosim.game.move import Move
-from ludosim.game.narration import move_words, step_words
+from ludosim.game.narration import move_words, step_words, winner_words
 from ludosim.game.notation import read_notation, write_notation
-from ludosim.game.scores import scores
+from ludosim.game.route import route_of
+from ludosim.game.scores import deciding_scores, scores
 from ludosim.game.state import State
 from ludosim.report.wording import rate_with_interval
-from ludosim.rules.board import BOARDS
+from ludosim.rules.fields import Bearing
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.presets import PRESETS
-from ludosim.rules.rules import FIELDS, Rules, nearest_preset, spelled
+from ludosim.rules.rules import FIELDS, Rules, fields_that_bear, nearest_preset, spelled
 from ludosim.rules.sides import Sides
 from ludosim.web.live_game import LiveGame
 
@@ -64,8 +67,19 @@ def rules_view(rules: Rules, agents: Iterable[str], unsuited: Mapping[str, str])
         "seats": _colours(rules),
         "agents": [name for name in agents if name not in unsuited],
         "unsuited": unsuited,
+        "unmet_needs": _unmet_needs(rules),
         "board": svg(rules, piece_marks(rules, start.pieces)),
         "position": str(start),
+    }
+
+
+def _unmet_needs(rules: Rules) -> dict[str, str]:
+    """By field, why it does nothing under these rules."""
+    in_use = fields_that_bear(rules, Bearing.NONE)
+    return {
+        name: f"No effect while {field.needs.field}={spelled(getattr(rules, field.needs.field))}."
+        for name, field in FIELDS.items()
+        if field.needs and name not in in_use
     }
 
 
@@ -88,24 +102,24 @@ def game_view(key: str, game: LiveGame) -> View:
     moves = state.moves if is_persons else ()
     pieces = piece_marks(rules, state.pieces, [(state.mover, move.source) for move in moves])
     seats = _colours(rules)
-    for seat, (score, distance) in enumerate(
-        zip(scores(state, "score"), scores(state, "distance"), strict=True)
-    ):
-        seats[seat] |= {
+    totals = {ranking: scores(state, ranking) for ranking in FIELDS["ranking"].values}
+    for seat, view in enumerate(seats):
+        view |= {ranking: by_seat[seat] for ranking, by_seat in totals.items()} | {
             "name": game.seats[seat].name,
             "agent": game.seats[seat].named_agent,
             "finished_early": _has_finished_early(state, seat),
+            "side_total": _side_total(state, seat),
             "place": record.places[seat],
-            "score": score,
-            "distance": distance,
             "timeouts": list(game.timeouts.values()).count(seat),
         }
+    names = [f"{seat['colour']} ({seat['name']})" for seat in seats]
     return {
         "id": key,
         "rules": str(rules),
-        "ranking": ""
-        if Sides.of(rules).size > 1
-        else f"Those who do not finish are placed by {rules.ranking}.",
+        "ranking": _ranking_words(rules),
+        "totals": [rules.ranking] if deciding_scores(state) else ["score", "distance"],
+        "counts": _count_words(state),
+        "result": None if game.due else winner_words(state, names),
         "position": str(state),
         "step": len(game.steps),
         "due": game.due,
@@ -120,9 +134,32 @@ def game_view(key: str, game: LiveGame) -> View:
     }
 
 
+def _ranking_words(rules: Rules) -> str:
+    if Sides.of(rules).size == 1:
+        when = "" if rules.turn_limit == "off" else " before the turns run out"
+        return f"Those who do not finish{when} are placed by {rules.ranking}."
+    return (
+        "" if rules.turn_limit == "off" else f"If the turns run out, the sides are placed by {rules.ranking}."
+    )
+
+
+def _count_words(state: State) -> str:
+    return "; ".join(count_words(state.rules, state.tries, state.turns_left)).capitalize()
+
+
+def _side_total(state: State, seat: int) -> int | None:
+    """That of a team, where it can decide the game."""
+    partner = Sides.of(state.rules).partner(seat)
+    if partner is None or state.turns_left is None:
+        return None
+    totals = deciding_scores(state)
+    return totals[seat] + totals[partner]
+
+
 def _has_finished_early(state: State, seat: int) -> bool:
-    """With pieces left out. Its score and distance then have nothing to do with its place."""
-    return seat in state._layout().finished and set(state.pieces[seat]) != {BOARDS[state.rules.board].home}
+    """With pieces left out. Its totals then have nothing to do with its place, unless they are its team's."""
+    has_pieces_out = not set(state.pieces[seat]) <= set(Geometry.of(state.rules).homes)
+    return seat in state._layout().finished and has_pieces_out and _side_total(state, seat) is None
 
 
 def _move_view(state: State, move: Move) -> View:
@@ -131,7 +168,7 @@ def _move_view(state: State, move: Move) -> View:
         "source": move.source,
         "target": move.target,
         "words": move_words(state, move),
-        "trail": trail_mark(state.rules, state.mover, move, advised=True),
+        "trail": trail_mark(state.rules, route_of(state, move), advised=True),
     }
 
 
@@ -165,6 +202,11 @@ def edited(position: str, faces: Sequence[int]) -> tuple[Layout, State, State]:
     return layout, state, state.roll(*faces) if faces else state
 
 
+def _home_words(rules: Rules) -> str:
+    first, *others = Geometry.of(rules).homes
+    return f"{first} to {others[-1]} the goal" if others else f"{first} home"
+
+
 def editor_view(position: str, faces: Sequence[int]) -> View:
     layout, state, thrown = edited(position, faces)
     rules, name = state.rules, seat_colour(state.rules, state.turn).name
@@ -174,6 +216,8 @@ def editor_view(position: str, faces: Sequence[int]) -> View:
         turn, words = [], "The game is over."
     else:
         turn, words = state._turn_marks(), f"{name} is to {'move' if state.moves else 'throw'}."
+    if counts := _count_words(state):
+        words += f" {counts}."
     # A lone finisher needs no naming, and unnamed it can be edited back into the game.
     written = write_notation(rules, layout if layout.finished[1:] else layout._replace(finished=()))
     return {
@@ -183,7 +227,7 @@ def editor_view(position: str, faces: Sequence[int]) -> View:
         "turn": layout.turn,
         "details": written.partition(f" turn={layout.turn}")[2].strip(),
         "dice": rules.dice,
-        "home": BOARDS[rules.board].home,
+        "home": _home_words(rules),
         "seats": _colours(rules),
         "spots": ["".join(spot_marks(rules, seat)) for seat in range(rules.players)],
         "board": svg(rules, [*turn, *piece_marks(rules, state.pieces)], written),

@@ -22,6 +22,8 @@ function show(wanted) {
   byId("slider").value = byId("step").textContent = step;
   byId("words").textContent = timeline.words.table[timeline.words.steps[step]];
   byId("note").textContent = timeline.notes.table[timeline.notes.steps[step]];
+  if (timeline.counts) byId("counts").textContent = timeline.counts.table[timeline.counts.steps[step]];
+  document.querySelectorAll(".total").forEach((cell, seat) => (cell.textContent = timeline.totals[step][seat]));
   byId("cursor")?.setAttribute("transform", `translate(${step})`);
   document.querySelectorAll(".chance").forEach((cell, seat) => {
     cell.textContent = `${(timeline.chances[step][seat] / 10).toFixed(1)}%`;

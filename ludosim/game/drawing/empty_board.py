@@ -10,22 +10,21 @@ from typing import NamedTuple
 
 from ludosim.game.drawing.colours import BY_CORNER, Colour
 from ludosim.game.drawing.grid import SIDES, Cell, lane_cell, loop_cells, printed_number, yard_cell
+from ludosim.game.drawing.symbols import Symbol, protects_only_its_owner, symbol_of_safety, symbols_on
 from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
 
 CELL = 40
 INK, PAPER = "#33302b", "#fffdf7"
-_ARM_WIDTHS = {
-    "ludo": CELL,
-    "parchis": 68,
-    "mini": CELL,
-    "german": CELL,
-}  # Parchís has room for a number and a pair
+_ARM_WIDTHS = {"parchis": 68}  # where not CELL: a Parchís square holds its number and a pair abreast
 _NUMBER_SIZE = 24  # about 10 px on a phone
-_LINE, _SAFE = "#9c9585", "#e9e4d6"
+_LINE, _SAFE, _GREY = "#9c9585", "#e9e4d6", "#6b6557"
 _STAR = "M0-13 3.4-4.6 12.4-4 5.4 1.8 7.6 10.5 0 5.7-7.6 10.5-5.4 1.8-12.4-4-3.4-4.6Z"
-_JUMP = "M-8-7-1 0-8 7M1-7 8 0 1 7"
+_GLOBE = (
+    "M0-13a13 13 0 0 0 0 26a13 13 0 0 0 0-26a6 13 0 0 0 0 26a6 13 0 0 0 0-26"  # the rim and two meridians
+    "M-13 0H13M-11-7H11M-11 7H11"
+)
 _ARROW = "M-9 0H8M1-7 8 0 1 7"
 
 Point = tuple[int, int]
@@ -61,7 +60,7 @@ def translation(point: Point) -> str:
 
 def _edge(board: str, line: int) -> int:
     arm_lines = min(max(line - (SIDES[board] // 2 - 1), 0), 3)
-    return line * CELL + arm_lines * (_ARM_WIDTHS[board] - CELL)
+    return line * CELL + arm_lines * (_ARM_WIDTHS.get(board, CELL) - CELL)
 
 
 def board_side(board: str) -> int:
@@ -121,43 +120,71 @@ def _yard(rules: Rules, corner: int) -> Iterator[str]:
     if taken:
         for nest_x, nest_y in nests(rules.board, corner)[: rules.pieces]:
             yield tag("circle", cx=nest_x, cy=nest_y, r=yard.width // 10, fill=colour.tint)
-        caption = f"{colour.name}, seat {corners(rules).index(corner)}"
-        yield text(caption, (x, (yard.y + y - reach) // 2), yard.width // 14, colour.ink)
+        yield caption(rules, corner, (x, (yard.y + y - reach) // 2), colour.ink)
+
+
+def caption(rules: Rules, corner: int, at: Point, ink: str) -> str:
+    words = f"{BY_CORNER[rules.board][corner].name}, seat {corners(rules).index(corner)}"
+    return text(words, at, yard_box(rules.board, corner).width // 14, ink)
 
 
 def _quarter(rules: Rules, corner: int) -> Iterator[str]:
     name, board, colour = rules.board, BOARDS[rules.board], BY_CORNER[rules.board][corner]
-    for past_start in range(board.quarter):
-        yield from _loop_square(rules, corner * board.quarter + past_start, past_start, colour)
+    for square in range(corner * board.quarter, (corner + 1) * board.quarter):
+        yield cell_box(name, loop_cells(name)[square]).rect(fill=square_fill(rules, square), stroke=_LINE)
+        yield from square_symbols(rules, square)
     lane = [cell_box(name, lane_cell(name, corner, step)) for step in range(board.turn_off, board.home)]
-    for place, box in enumerate(lane[1:], board.turn_off + 1):
-        is_home = place == Geometry.of(rules).home_cell or place in Geometry.of(rules).homes
-        yield box.rect(fill=colour.fill if is_home else colour.tint, stroke=_LINE)
-    yield _arrow(lane[1].centre, _bearing(lane[1], lane[2]), colour.fill)
-    middle, half = board_side(name) // 2, _ARM_WIDTHS[name] * (1 if name == "german" else 3) // 2
+    for box, fill in zip(lane[1:], lane_fills(rules, corner).values(), strict=True):
+        yield box.rect(fill=fill, stroke=_LINE)
+    has_goal = rules.home_square == "goal"
+    yield _arrow(lane[1].centre, _bearing(lane[1], lane[2]), colour.ink if has_goal else colour.fill)
+    middle, half = board_side(name) // 2, _ARM_WIDTHS.get(name, CELL) * 3 // 2
     turned = f"{translation((middle, middle))} rotate({_bearing(lane[0], lane[1])})"
-    yield tag("path", d=f"M0 0 {-half} {-half}V{half}Z", transform=turned, fill=colour.fill, stroke=PAPER)
+    if not has_goal:
+        yield tag("path", d=f"M0 0 {-half} {-half}V{half}Z", transform=turned, fill=colour.fill, stroke=PAPER)
 
 
-def _loop_square(rules: Rules, square: int, past_start: int, colour: Colour) -> Iterator[str]:
-    """Only a safe square is filled."""
-    name, loop, is_start = rules.board, loop_cells(rules.board), past_start == 0
-    box, point = cell_box(name, loop[square]), piece_point(name, loop[square])
-    is_coloured, has_star = is_start and rules.safe_starts, square in Geometry.of(rules).safe_stars
-    yield box.rect(fill=colour.fill if is_coloured else _SAFE if has_star else PAPER, stroke=_LINE)
-    if is_start:
-        bearing = _bearing(box, cell_box(name, loop[square + 1]))
-        yield _arrow(point, bearing, colour.ink if is_coloured else colour.fill)
-    if has_star:
-        yield tag("path", d=_STAR, transform=translation(point), fill=_LINE)
-    if square in Geometry.of(rules).jump_squares:
-        turned = (
-            f"{translation(point)} rotate({_bearing(box, cell_box(name, loop[(square + 1) % len(loop)]))})"
-        )
-        yield tag("path", d=_JUMP, transform=turned, fill="none", stroke=INK, stroke_width=2.5)
+def lane_fills(rules: Rules, corner: int) -> dict[int, str]:
+    """By place. A square that counts as home has the full colour."""
+    geometry, colour = Geometry.of(rules), BY_CORNER[rules.board][corner]
+    homes = {geometry.home_cell, *geometry.homes}
+    lane = range(geometry.turn_off + 1, geometry.home)
+    return {place: colour.fill if place in homes else colour.tint for place in lane}
+
+
+def _owner_of_start(rules: Rules, square: int) -> Colour | None:
+    starts = Geometry.of(rules).starts
+    return BY_CORNER[rules.board][starts.index(square)] if square in starts else None
+
+
+def square_fill(rules: Rules, square: int) -> str:
+    """Only a safe square is filled, and a start that is safe for its owner alone is pale."""
+    if (owner := _owner_of_start(rules, square)) and rules.safe_starts:
+        return owner.tint if protects_only_its_owner(rules) else owner.fill
+    return _SAFE if square in Geometry.of(rules).safe_stars else PAPER
+
+
+def square_symbols(rules: Rules, square: int) -> Iterator[str]:
+    """All that is printed on a square of the loop."""
+    name, loop, owner = rules.board, loop_cells(rules.board), _owner_of_start(rules, square)
+    point = piece_point(name, loop[square])
+    ink_on_colour = owner.ink if owner and square_fill(rules, square) == owner.fill else None
+    if owner and protects_only_its_owner(rules):
+        yield _symbol(symbol_of_safety(rules), point, owner.edge)
+    elif owner:
+        bearing = _bearing(cell_box(name, loop[square]), cell_box(name, loop[square + 1]))
+        yield _arrow(point, bearing, ink_on_colour or owner.fill)
+    for symbol in symbols_on(rules, square):
+        yield _symbol(symbol, point, _GREY if rules.jumps else _LINE)
     if number := printed_number(name, square):
         at, _ = _number_and_piece_points(name, loop[square])
-        yield text(number, at, _NUMBER_SIZE, colour.ink if is_coloured else "#6b6557")
+        yield text(number, at, _NUMBER_SIZE, ink_on_colour or _GREY)
+
+
+def _symbol(symbol: Symbol, point: Point, ink: str) -> str:
+    if symbol == Symbol.STAR:
+        return tag("path", d=_STAR, transform=translation(point), fill=ink)
+    return tag("path", d=_GLOBE, transform=translation(point), fill="none", stroke=ink, stroke_width=1.5)
 
 
 def _bearing(start: Box, end: Box) -> int:

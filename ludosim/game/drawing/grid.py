@@ -11,6 +11,10 @@ Cell = tuple[int, int]
 SIDES = {"ludo": 15, "parchis": 19, "mini": 11, "german": 11}
 
 
+def has_round_spots(board: str) -> bool:
+    return board == "german"
+
+
 def _turned(board: str, cell: Cell, quarters: int) -> Cell:
     """A cell of corner 0, as another corner has it. Parchís runs the other way round: a mirror image."""
     row, column = cell

@@ -3,8 +3,10 @@
 A drawing is the empty board under a list of marks. Marks carry `data-` attributes for a page to act on.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
 from ludosim.game.drawing.empty_board import (
@@ -23,9 +25,11 @@ from ludosim.game.drawing.empty_board import (
     translation,
     yard_box,
 )
-from ludosim.game.drawing.grid import cell_of
+from ludosim.game.drawing.german_board import german_board
+from ludosim.game.drawing.grid import cell_of, has_round_spots
 from ludosim.game.move import Move
-from ludosim.rules.board import BOARDS, YARD
+from ludosim.game.route import Route
+from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
 
@@ -33,6 +37,7 @@ Pieces = Sequence[Sequence[int]]
 
 _GOLD, _FRAME, _DIE = "#ffb400", 8, 32
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # in a grid of three by three
+_ARROWHEAD = "M-5-7 6 0-5 7Z"
 _FONT = {"font_family": "Helvetica,Arial,sans-serif", "font_weight": 700, "text_anchor": "middle"}
 
 
@@ -43,7 +48,7 @@ def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
         tag("title", title),
         tag("defs", "".join(tokens)),
         Box(-_FRAME, -_FRAME, side, side).rect(rx=_FRAME, fill=INK),
-        empty_board(rules),
+        german_board(rules) if has_round_spots(rules.board) else empty_board(rules),
         tag("g", "\n".join(["", *marks]), class_="marks"),
     ]
     return tag(
@@ -89,7 +94,13 @@ def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Poi
     stacks: dict[Box, list[tuple[int, int]]] = defaultdict(list)
     for seat, own in enumerate(pieces):
         for nest in nests(rules.board, corners(rules)[seat])[: own.count(YARD)]:
-            yield seat, YARD, 1, nest, _box(rules, seat, YARD).width / 210
+            yield (
+                seat,
+                YARD,
+                1,
+                nest,
+                1 if has_round_spots(rules.board) else _box(rules, seat, YARD).width / 210,
+            )
         for progress in filter(None, own):
             stacks[_box(rules, seat, progress)].append((seat, progress))
     for box, stack in stacks.items():
@@ -136,20 +147,40 @@ def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
     return [tag("g", ring, transform=at, class_="landing", data_target=to) for to, at in places.items()]
 
 
-def trail_mark(rules: Rules, seat: int, move: Move, advised: bool = False) -> str:
-    """The way that a move goes: dotted for one that was played, a gold line and frame for one advised."""
-    points = [_point(rules, seat, place) for place in Geometry.of(rules).path(move.source, move.target)]
-    if move.end != move.target:
-        points.append(_point(rules, seat, move.end))
-    path = "M" + " ".join(f"{x} {y}" for x, y in points)
+def trail_mark(rules: Rules, route: Route, advised: bool = False) -> str:
+    """The way that a move goes: dotted for one that was played, a gold line and frame for one advised.
+
+    A bounce, a jump, a repulse and a captor's way home are each an arc with an arrowhead.
+    """
+    stops = [route.walk[-1], *route.flights]
+    points = [_point(rules, route.seat, place) for place in stops]
+    flights = [_flight(start, end) for start, end in pairwise(points)]
+    walk = (_point(rules, route.seat, place) for place in route.walk)
+    path = "M" + " ".join(f"{x} {y}" for x, y in walk) + "".join(arc for arc, _ in flights)
+    arrowheads = "".join(arrowhead for _, arrowhead in flights)
     if advised:
-        way = tag("path", d=path) + Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)
+        frame = Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)
+        way = tag("path", d=path) + frame + arrowheads
         lines = [tag("g", way, stroke=ink, stroke_width=width) for ink, width in ((INK, 7), (_GOLD, 4))]
         return tag("g", "".join(lines), class_="advised", fill="none")
-    attributes = {"stroke": seat_colour(rules, seat).edge, "stroke_width": 5, "stroke_dasharray": "0 10"}
-    return tag(
-        "path", d=path, class_="trail", data_mover=seat, data_target=move.target, fill="none", **attributes
-    )
+    ink = seat_colour(rules, route.seat).edge
+    dotted = {"fill": "none", "stroke": ink, "stroke_width": 5, "stroke_dasharray": "0 10"}
+    trail = tag("path", d=path, class_="trail", data_mover=route.seat, data_end=stops[-1], **dotted)
+    return tag("g", trail + arrowheads, fill=ink, stroke=PAPER) if flights else trail
+
+
+def _flight(start: Point, end: Point) -> tuple[str, str]:
+    """An arc that goes on from a path's `start`, and an arrowhead for its middle. It bends to the right."""
+    across, down = end[0] - start[0], end[1] - start[1]
+    bend = CELL * 0.6 / math.hypot(across, down)
+
+    def beside_the_middle(share: float) -> Point:
+        return round(start[0] + across / 2 - share * down), round(start[1] + down / 2 + share * across)
+
+    x, y = beside_the_middle(2 * bend)  # a quadratic curve goes half way to its control point
+    bearing = round(math.degrees(math.atan2(down, across)))
+    turned = f"{translation(beside_the_middle(bend))} rotate({bearing})"
+    return f"Q{x} {y} {end[0]} {end[1]}", tag("path", d=_ARROWHEAD, transform=turned, class_="flight")
 
 
 def turn_mark(rules: Rules, seat: int, faces: Sequence[int], bonus: int = 0) -> str:
@@ -163,7 +194,9 @@ def turn_mark(rules: Rules, seat: int, faces: Sequence[int], bonus: int = 0) -> 
         for index, item in enumerate(items)
     ]
     foot = translation((yard.centre[0], yard.y + round(yard.height * 0.895)))
-    content = "".join(row) or text("to throw", (0, 0), 16, colour.ink)
+    content = "".join(row) or text(
+        "to throw", (0, 0), 16, INK if has_round_spots(rules.board) else colour.ink
+    )
     return tag("g", content, transform=f"{foot} scale({(yard.width / 200) ** 0.5:.2f})", class_="turn")
 
 
@@ -178,5 +211,5 @@ def _pips(face: int) -> str:
 
 def spot_marks(rules: Rules, seat: int) -> list[str]:
     """An unseen patch over every place on a seat's path, for a click to name its progress."""
-    places = range(BOARDS[rules.board].highest_progress + 1)
+    places = Geometry.of(rules).places
     return [_box(rules, seat, progress).rect(fill="transparent", data_spot=progress) for progress in places]

@@ -1,8 +1,11 @@
 """The board as text."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
-from ludosim.game.drawing.grid import SIDES, Cell, cell_of, lane_cell, loop_cells
+from ludosim.game.counts import count_words
+from ludosim.game.drawing.grid import SIDES, Cell, cell_of, has_round_spots, lane_cell, loop_cells
+from ludosim.game.drawing.symbols import protects_only_its_owner, symbols_on
 from ludosim.game.layout import Layout
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, spelled
@@ -11,7 +14,8 @@ _LETTERS = "ABCD"
 _CELL_WIDTH = 4
 
 
-def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None) -> str:
+def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None, totals: Sequence[int]) -> str:
+    """`totals` are the seats' by `ranking`, or none."""
     marks = _empty_board(rules)
     standing: dict[Cell, str] = defaultdict(str)
     for seat, own in enumerate(layout.pieces):
@@ -21,21 +25,31 @@ def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None) -> 
     side = range(SIDES[rules.board])
     rows = ["".join(marks.get((row, column), "").center(_CELL_WIDTH) for column in side) for row in side]
     seats = [f"{_LETTERS[seat]} = seat {seat}: {spelled(own)}" for seat, own in enumerate(layout.pieces)]
-    return "\n".join([*(row.rstrip() for row in rows), "", *seats, _status(layout, places), _key(rules)])
+    for seat, total in enumerate(totals):
+        seats[seat] += f" ({rules.ranking} {total})"
+    status = "; ".join([_status(layout, places), *count_words(rules, layout.tries, layout.turns_left)])
+    return "\n".join([*(row.rstrip() for row in rows), "", *seats, status, _key(rules)])
 
 
 def _key(rules: Rules) -> str:
-    start = "s start" if rules.safe_starts else "s start (not safe)"
-    star = ", * star" if Geometry.of(rules).safe_stars else ""
-    jump = ", > jump" if rules.jumps else ""
-    lane = "H goal" if rules.home_square == "goal" else ": lane, H home"
-    return f"{start}{star}{jump}, {lane}; 3A is three pieces of A"
+    keys = ["s start" if rules.safe_starts else "s start (not safe)"]
+    if protects_only_its_owner(rules):
+        keys = ["s start (safe for its owner)"]
+    if Geometry.of(rules).safe_stars:
+        keys.append("@ globe (safe)" if rules.jumps else "* star")
+    if rules.jumps:
+        keys.append("* star (jump)")
+    keys.append("H goal" if rules.home_square == "goal" else ": lane, H home")
+    return f"{', '.join(keys)}; 3A is three pieces of A"
 
 
 def _empty_board(rules: Rules) -> dict[Cell, str]:
     geometry, loop = Geometry.of(rules), loop_cells(rules.board)
-    marks = dict.fromkeys(loop, ".") | {loop[star]: "*" for star in geometry.safe_stars}
-    marks |= {loop[square]: marks[loop[square]].strip(".") + ">" for square in geometry.jump_squares}
+    plain = "o" if has_round_spots(rules.board) else "."
+    marks = {
+        cell: "".join(symbol.value for symbol in symbols_on(rules, square)) or plain
+        for square, cell in enumerate(loop)
+    }
     for corner, start in enumerate(geometry.starts):
         marks[loop[start]] = "s"
         marks |= {lane_cell(rules.board, corner, place): ":" for place in geometry.lane}

@@ -94,21 +94,19 @@ function slide() {
   const trail = board.querySelector(".trail");
   const duration = 0.6 * Number(byId("pace").value);
   if (!trail || !duration || matchMedia("(prefers-reduced-motion)").matches) return;
-  const { mover, target } = trail.dataset;
+  const { mover, end: progress } = trail.dataset;
   const along = (share) => trail.getPointAtLength(share * trail.getTotalLength());
   const end = along(1);
   const frames = Array.from({ length: 21 }, (_, at) => along(at / 20));
   const translate = frames.map(({ x, y }) => `${x - end.x}px ${y - end.y}px`);
-  board.querySelector(`[data-seat="${mover}"][data-progress="${target}"]`)?.animate({ translate }, duration);
+  board.querySelector(`[data-seat="${mover}"][data-progress="${progress}"]`)?.animate({ translate }, duration);
 }
 
 function showTurn() {
   const { colour, name } = view.seats[view.turn];
   const tasks = { throw: "to throw", choice: "to choose", automatic: "is playing" };
-  const winners = view.seats.filter((seat) => seat.place === 1).map((seat) => `${seat.colour} (${seat.name})`);
-  byId("status").textContent = view.due
-    ? `${colour} (${name}) ${tasks[view.due]}`
-    : `Game over: ${winners.join(" and ") || "nobody"} won`;
+  byId("status").textContent = view.due ? `${colour} (${name}) ${tasks[view.due]}` : `Game over: ${view.result}`;
+  byId("counts").textContent = view.counts;
   const hadFocus = byId("actions").contains(document.activeElement);
   byId("actions").hidden = !view.due;
   byId("throw").disabled = view.due !== "throw";
@@ -134,16 +132,19 @@ function showMoves() {
 
 function showSeats() {
   const rows = view.seats.map((seat, at) => {
-    const notes = [seat.agent, seat.partner && `with ${seat.partner}`, seat.timeouts && `late ${seat.timeouts}×`];
+    const together = seat.side_total === null ? "" : `, ${seat.side_total} together`;
+    const notes = [seat.agent, seat.partner && `with ${seat.partner}${together}`, seat.timeouts && `late ${seat.timeouts}×`];
     const aside = element("span", { className: "quiet" }, " ", notes.filter(Boolean).join(", "));
     const player = element("td", {}, colourOf(seat), ": ", element("bdi", {}, seat.name), aside);
     const place = element("td", {}, seat.place || "");
     const totals = seat.finished_early
-      ? [element("td", { colSpan: 2 }, "finished")]
-      : [seat.score, seat.distance].map((total) => element("td", {}, total));
+      ? [element("td", { colSpan: view.totals.length }, "finished")]
+      : view.totals.map((ranking) => element("td", {}, seat[ranking]));
     const row = element("tr", { ariaCurrent: Boolean(view.due) && at === view.turn }, player, place, ...totals);
     return { row, order: view.due ? at : seat.place || Infinity };
   });
+  const headings = ["player", "place", ...view.totals].map((heading) => element("th", {}, heading));
+  byId("ranking").tHead.rows[0].replaceChildren(...headings);
   byId("ranking").tBodies[0].replaceChildren(...rows.sort((a, b) => a.order - b.order).map(({ row }) => row));
   byId("game-rules").textContent = `Rules: ${view.rules}. ${view.ranking}`;
 }
@@ -178,11 +179,14 @@ function progressAt(target) {
   return Number(data?.target ?? data?.progress);
 }
 
-/** A square may be the source of one move and the target of another, so a click on it stands for both. */
+/**
+ * A square may be the source of one move and the target of another, so a click on it stands for both.
+ * A move that bounces back to its source has that square for both its ends, and so takes two clicks on it.
+ */
 function pick(progress) {
   const uses = (move, end) => move.source === end || move.target === end;
   const here = view.moves.filter((move) => uses(move, progress));
-  const between = here.filter((move) => picked !== progress && uses(move, picked));
+  const between = here.filter((move) => (picked === progress ? move.source === move.target : uses(move, picked)));
   const moves = between.length ? between : here;
   if (moves.length === 0) return offerAll();
   if (moves.length === 1) return step(moves[0].move);

@@ -6,6 +6,7 @@ const PERSON = "";
 const line = new Line();
 const starting = new Line();
 const inputs = {};
+const needs = {}; // by field, the note that says why it has no effect
 let form = null;
 let changes = {}; // the user's own settings, which hold under any preset
 
@@ -33,8 +34,9 @@ function build(answer) {
       ? setOptions(element("select", { name }), options.map((option) => [option, option]))
       : element("input", { name, type });
     const explained = element("span", { className: "quiet" }, meaning);
+    needs[name] = element("span", { className: "quiet unmet" });
     if (name === "players") byId("player-count").append(inputs[name]);
-    else byId("fields").append(element("label", {}, name, inputs[name], explained));
+    else byId("fields").append(element("label", {}, name, inputs[name], explained, needs[name]));
     noteChange(name, form.values[name]);
   }
   fill();
@@ -66,6 +68,7 @@ async function check() {
   complain(null);
   board.innerHTML = view.board;
   byId("to-edit").hash = `#edit/${new URLSearchParams({ position: view.position })}`;
+  for (const [name, note] of Object.entries(needs)) note.textContent = view.unmet_needs[name] ?? "";
   showPlayers(view);
   const unsuited = players().find(({ agent }) => Object.hasOwn(view.unsuited, agent))?.agent;
   if (unsuited) throw new Error(`${unsuited} cannot play these rules: ${view.unsuited[unsuited]}`);

@@ -1,0 +1,45 @@
+"""The way that a move takes, for words and pictures: the squares walked, and what then befalls the piece."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from ludosim.game.move import Move
+from ludosim.rules.board import START
+from ludosim.rules.geometry import Geometry
+
+if TYPE_CHECKING:
+    from ludosim.game.state import State
+
+
+class Route(NamedTuple):
+    """In progress numbers. The fields after `walk` come in the order of events; None did not happen."""
+
+    seat: int
+    walk: list[int]  # from the source to the target, or to home if the piece bounces
+    bounced_to: int | None = None
+    jumped_to: int | None = None
+    repelled_to: int | None = None
+    promoted_to: int | None = None  # home, for a captor
+
+    @property
+    def flights(self) -> list[int]:
+        """The places that the piece goes on to after its walk."""
+        after_walk = self.bounced_to, self.jumped_to, self.repelled_to, self.promoted_to
+        return [place for place in after_walk if place is not None]
+
+
+def route_of(state: "State", move: Move) -> Route:
+    geometry, seat = Geometry.of(state.rules), state.mover
+    source, target, end = move.source, move.target, as_legal(state, move).end
+    if target in geometry.lane and target - source < (sum(move.dice) or state.bonus):
+        return Route(seat, geometry.path(source, geometry.home), bounced_to=target)
+    walk, jumped_to = geometry.path(source, target), geometry.jumps.get(target)
+    if end in (target, jumped_to):
+        return Route(seat, walk, jumped_to=jumped_to)
+    if end > START:
+        return Route(seat, walk, jumped_to=jumped_to, promoted_to=end)
+    return Route(seat, walk, jumped_to=None if jumped_to == geometry.home else jumped_to, repelled_to=end)
+
+
+def as_legal(state: "State", move: Move) -> Move:
+    """One that was made by hand may not know what it captures, or where it ends."""
+    return state.moves[state.moves.index(move)]
