@@ -99,3 +99,7 @@ def any_rules(draw, build=build_rules):
 def random_rules(rng):
     """The rules of `any_rules`, drawn from a `random.Random`."""
     return build_rules(rng.choice)
+
+
+def random_later_rules(rng):
+    return build_later_rules(rng.choice)

@@ -70,7 +70,10 @@ def test_lanes_are_private(rival):
     assert state.pieces == ((53,), (rival,))
 
 
-@pytest.mark.parametrize(("board", "lane_end", "home"), [("ludo", 56, 57), ("parchis", 71, 72)])
+@pytest.mark.parametrize(
+    ("board", "lane_end", "home"),
+    [("ludo", 56, 57), ("parchis", 71, 72), ("mini", 38, 39), ("german", 44, 45)],
+)
 def test_home_is_one_step_past_the_lane(board, lane_end, home):
     start = position([lane_end - 1], [0], board=board)
     assert not throw_and_move(start, 1).over
@@ -83,3 +86,20 @@ def test_lane_end_makes_the_last_lane_square_home_with_the_number_of_home(board,
     start = position([source], [0], board=board, home_square="lane_end")
     assert options(start.roll(2)) == [(source, home)]
     assert options(start.roll(3)) == []
+
+
+@pytest.mark.parametrize(
+    ("board", "half_lap", "loop", "safe"),
+    [
+        ("mini", 18, [*range(1, 18), *range(19, 36)], [1, 5, 10, 14, 19, 23, 28, 32]),
+        ("german", 20, range(1, 41), [1, 11, 21, 31]),
+    ],
+)
+def test_the_mini_board_has_one_star_in_each_quarter_and_the_german_none(board, half_lap, loop, safe):
+    assert [p for p in loop if not captures_on_landing(p, half_lap=half_lap, board=board)] == safe
+
+
+@pytest.mark.parametrize(("board", "turn_off", "lap"), [("mini", 35, [40, 1, 2]), ("german", 40, [1, 2, 3])])
+def test_the_mini_board_has_one_gap_square_and_the_german_none(board, turn_off, lap):
+    start = position([turn_off], [0], board=board, capture_to_unlock=True)
+    assert [start.roll(face).moves[0].target for face in (1, 2, 3)] == lap
