@@ -1,5 +1,8 @@
 """Games of the reference with loaded dice, which soon reach the rare rules."""
 
+from ludosim import State
+from reference import Reference
+
 # Captures keep a game going, so the players brawl for a while and then race for home.
 BRAWL_STEPS = 120
 MAX_STEPS = 500
@@ -52,6 +55,17 @@ def lively_steps(game, rng):
             step = game.moves[appeals.index(max(appeals))]
             game = game.play(step)
         yield before, step, game
+
+
+def lively_states(rules, rng):
+    """The same in the engine: each step, with the State before it and after it."""
+    state = State.start(rules, first=1)
+    for reference, step, _ in lively_steps(Reference.start(rules, first=1), rng):
+        before = state
+        if reference.moves:
+            step = before.moves[reference.moves.index(step)]
+        state = before.play(step) if reference.moves else before.roll(*step)
+        yield before, step, state
 
 
 def visible(game):

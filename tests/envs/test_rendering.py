@@ -10,7 +10,9 @@ from ludosim.game.drawing.colours import GREEN, RED
 from ludosim.game.drawing.grid import cell_of
 
 
-@pytest.mark.parametrize(("rules", "side"), [("classic", 480), ("parchis", 608)])
+@pytest.mark.parametrize(
+    ("rules", "side"), [("classic", 480), ("parchis", 608), ("german", 352), ("danish", 480), ("points", 480)]
+)
 def test_each_environment_renders_the_pixels_that_stable_baselines_asks_for(rules, side):
     options = {"rules": rules, "render_mode": "rgb_array"}
     envs = gymnasium.make("ludosim/Ludo-v1", **options), LudoAECEnv(**options), LudoVectorEnv(2, **options)
@@ -24,6 +26,13 @@ def test_text_is_the_picture_of_the_position():
     env = LudoAECEnv(render_mode="ansi")
     env.reset(seed=1)
     assert env.render() == env.position().picture()
+
+
+@pytest.mark.parametrize("details", ["tries=1", "turns_left=5"])
+def test_the_pixels_show_the_counts(details):
+    position = "danish players=2 turn_limit=9: 0,0,0,0/0,0,0,0"
+    frames = [rendered(State.parse(text), "rgb_array") for text in (position, f"{position} {details}")]
+    assert not np.array_equal(*frames)
 
 
 def test_pieces_are_drawn_on_their_squares_even_where_colours_share_one():

@@ -6,22 +6,21 @@ import random
 import numpy as np
 import pytest
 
-from lively_games import lively_steps, visible
+from lively_games import lively_states, visible
 from ludosim import InputError, Move, Rules, State
+from ludosim.rules.board import BOARDS
 from reference import Reference
-from rule_strategies import random_rules
+from rule_strategies import random_later_rules, random_rules
 
 TWO = Rules(players=2, pieces=2)
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("draw_rules", [random_rules, random_later_rules])
 @pytest.mark.parametrize("seed", range(10))
-def test_the_notation_round_trips_at_every_step(seed):
+def test_the_notation_round_trips_at_every_step(seed, draw_rules):
     rng = random.Random(seed)
-    reference = Reference.start(random_rules(rng), first=1)
-    state = State.start(reference.rules, first=1)
-    for before, step, _ in lively_steps(reference, rng):
-        state = state.play(state.moves[before.moves.index(step)]) if before.moves else state.roll(*step)
+    for _, _, state in lively_states(draw_rules(rng), rng):
         again = State.parse(str(state))
         assert (again, hash(again), visible(again)) == (state, hash(state), visible(state))
     assert pickle.loads(pickle.dumps(state)) == state == eval(repr(state))
@@ -59,6 +58,8 @@ def test_the_notation_is_read_as_people_type_it(text):
         ("0,5/0,9 last=5", "send_back"),
         ("57,57/0,9 dice=3", "the game is over"),
         ("parchis: 0,5/0,9", "names the rules"),
+        ("0,5/0,9 tries=1", "entry_tries=1, so none are counted"),
+        ("0,5/0,9 turns_left=3", "no turn_limit"),
         (None, "must be text"),
     ],
 )
@@ -82,6 +83,9 @@ def test_bad_notation_is_refused_with_its_cause(text, cause):
         (TWO, [[0, 0], [0, 0]], {"finished": [0]}, "enough pieces home"),
         (TWO, [[57, 57], [57, 57]], {"finished": [0, 1]}, "would have ended"),
         (TWO.replace(home_square="lane_end"), [[0, 56], [0, 0]], {}, "write it as 57"),
+        (TWO.replace(stacking="never"), [[9, 9], [0, 0]], {}, "cannot have 2 pieces on 9"),
+        (TWO.replace(stacking="safe"), [[0, 0], [8, 8]], {}, r"Yellow \(seat 1\) cannot have 2 pieces on 8"),
+        (TWO.replace(stacking="never", home_square="goal"), [[0, 57], [0, 0]], {}, "one of 52 to 56"),
         (TWO.replace(pairs="barriers"), [[1, 1], [0, 27]], {}, "more than two"),
         (Rules(pieces=1), [[57], [57], [0], [0]], {"turn": 2}, "order of finishing"),
         (Rules(pieces=1), [[57], [0], [0], [0]], {"turn": 0}, r"Red \(seat 0\) has finished"),
@@ -92,6 +96,25 @@ def test_bad_notation_is_refused_with_its_cause(text, cause):
 def test_an_impossible_position_is_refused_with_its_cause(rules, pieces, details, cause):
     with pytest.raises(InputError, match=cause):
         State.of(rules, pieces, **details)
+
+
+@pytest.mark.parametrize(
+    ("details", "cause"),
+    [
+        ("tries=4", "from 0 to 3"),
+        ("turns_left=11", "from 0 to 10"),
+        ("turns_left=0 dice=3", "the game is over"),
+    ],
+)
+def test_counts_that_the_rules_cannot_reach_are_refused(details, cause):
+    with pytest.raises(InputError, match=cause):
+        State.parse(f"0,5/0,9 {details}", TWO.replace(entry_tries=3, turn_limit=5))
+
+
+def test_the_notation_has_the_tries_and_the_turns_left():
+    state = State.start(Rules.preset("danish", players=2, turn_limit=5)).roll(1)
+    assert str(state) == "danish players=2 turn_limit=5: 0,0,0,0/0,0,0,0 turn=0 tries=1 turns_left=10"
+    assert state != State.start(state.rules)
 
 
 def test_a_position_keeps_what_it_was_given():
@@ -131,12 +154,12 @@ def test_states_are_immutable_values():
         start.turn = 1
 
 
-@pytest.mark.parametrize(("board", "side"), [("ludo", 15), ("parchis", 19)])
+@pytest.mark.parametrize(("board", "side"), [("ludo", 15), ("parchis", 19), ("mini", 11), ("german", 11)])
 def test_the_picture_gives_each_step_of_a_path_its_own_cell(board, side):
     rules = Rules(board=board, players=2, pieces=1, capture_to_unlock=True)
     path = Reference.start(rules).board
     cells = {}
-    for progress in range(path.gap[-1] + 1):
+    for progress in range(BOARDS[board].highest_progress + 1):
         rows = State.of(rules, [[progress], [0]], unlocked=[True, True]).picture().splitlines()[:side]
         (cells[progress],) = [(y, row.index("A") // 4) for y, row in enumerate(rows) if "A" in row]
     assert len(set(cells.values())) == len(cells)
@@ -151,9 +174,21 @@ def test_the_picture_shows_shared_squares_and_what_is_due():
     assert "Places: A 2, B 1" in State.of(TWO, [[0, 0], [57, 57]]).picture()
 
 
+def test_the_picture_has_the_danish_symbols_and_says_what_they_mean():
+    *rows, key = State.start(Rules.preset("danish")).picture().splitlines()
+    assert ("".join(rows).count("@"), "".join(rows).count("*")) == (4, 8)
+    assert key.startswith("s start (safe for its owner), @ globe (safe), * star (jump)")
+
+
+def test_the_picture_gives_the_points_the_tries_and_the_turns_left():
+    picture = State.parse("points players=2 pieces=2 start_out=0 entry_tries=3: 0,57/1,9 tries=1").picture()
+    assert "A = seat 0: 0,57 (points 112)\nB = seat 1: 1,9 (points 8)\n" in picture
+    assert "; 1 of 3 tries used; 48 turns left in all\n" in picture
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_rules_are_frozen_values(seed):
-    rules = random_rules(random.Random(seed))
+    rules = random_later_rules(random.Random(seed))
     assert len({rules, pickle.loads(pickle.dumps(rules)), eval(repr(rules)), Rules(**dict(rules))}) == 1
     with pytest.raises(ValueError, match="frozen"):
         rules.players = 2

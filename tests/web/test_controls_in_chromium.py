@@ -68,6 +68,23 @@ def test_a_landing_ring_on_a_piece_that_can_move_offers_both_moves(page, open_ga
         expect_last_step(page, words)
 
 
+def test_a_move_that_bounces_back_to_its_square_takes_two_clicks_if_another_ends_there(page, open_game):
+    open_game("danish players=2: 0,51,55,57/0,0,0,0 dice=4")
+    page.mouse.click(*middle(page, "[data-target='55']"))
+    expect(page.locator("#moves button:visible")).to_have_count(2)
+    page.wait_for_timeout(600)  # or it is a double click
+    page.mouse.click(*middle(page, "[data-target='55']"))
+    expect_last_step(page, "from lane 4 to lane 4 with 4, bouncing back")
+    expect(page.locator("#board .flight")).to_have_count(1)
+
+
+def test_the_ranking_has_the_points_where_they_decide(page, open_game):
+    open_game("points players=2: 1,1,1,28/1,1,4,9 turns_left=1")
+    expect(page.locator("#ranking th")).to_have_text(["player", "place", "points"])
+    expect(page.locator("#ranking td:last-child")).to_have_text(["27", "11"])
+    expect(page.locator("#counts")).to_have_text("Last turn")
+
+
 def test_a_double_click_takes_one_step(page, open_game):
     page.add_init_script(
         "posts = 0; const real = fetch; fetch = (to, how) => (posts += !!how, real(to, how))"

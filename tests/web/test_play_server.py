@@ -73,6 +73,9 @@ def record_of(client, view):
         ((None, "expectimax"), {"dice": 3, "first_player": "highest_roll"}),
         ((None, "last", None, "random"), {"players": 4, "teams": True, "dice": 2, "first_player": "random"}),
         (("mixed", None), {"board": "parchis", "capture_bonus": 20, "home_bonus": 10, "pieces_to_win": 2}),
+        ((None, "heuristic"), {"jumps": "4,11", "repel": True, "finish": "bounce", "must_capture": True}),
+        (("fast", None), {"board": "german", "home_square": "goal", "stacking": "never", "finish": "exact"}),
+        ((None, "random", "fast", None), {"players": 4, "teams": True, "turn_limit": 3, "ranking": "points"}),
     ],
 )
 def test_a_whole_game_can_be_verified_and_its_secret_comes_last(client, agents, rules):
@@ -195,6 +198,30 @@ def test_a_picked_throw_takes_the_place_of_an_unspent_six(details, sixes):
     assert [views.edited(each, [6])[-1].sixes for each in (position, written)] == [sixes, sixes]
 
 
+def test_a_game_at_its_turn_limit_shows_its_totals_and_who_shares_first_place(client):
+    first = start(
+        client,
+        ("fast", "random"),
+        turn_limit=1,
+        ranking="points",
+        start_out=0,
+        pieces=1,
+        six_rolls_again=False,
+    )
+    last = play_out(client, first)[-1]  # each enters, whatever it throws
+    assert (first["counts"], first["totals"]) == ("2 turns left in all", ["points"])
+    assert [(seat["points"], seat["place"]) for seat in last["seats"]] == [(0, 1), (0, 1)]
+    assert last["result"] == "Red (fast) and Yellow (random) share first place"
+
+
+def test_the_form_says_which_fields_have_no_effect(client):
+    def unmet(**rules):
+        return client.post("/api/rules", json={"rules": rules}).json["unmet_needs"]
+
+    assert unmet(safe_starts=False)["starts_protect"] == "No effect while safe_starts=false."
+    assert unmet().keys() - unmet(turn_limit=9, ranking="points").keys() == {"ranking", "home_points"}
+
+
 def test_a_game_at_the_cap_ends_and_shows_its_secret(client, monkeypatch):
     monkeypatch.setattr(live_game, "DEFAULT_MAX_ROLLS", 3)
     record = record_of(client, play_out(client, start(client))[-1])
@@ -286,16 +313,18 @@ def test_the_form_offers_every_rule_and_every_value(client):
     assert list(fields) == list(Rules.model_fields)
     named = {name: set(fields[name]["options"]) for name, value in Rules() if fields[name]["options"]}
     assert {name: values for name, values in named.items() if not min(values).isdigit()} == {
-        "board": {"ludo", "parchis"},
+        "board": {"ludo", "parchis", "mini", "german"},
         "seating": {"opposite", "adjacent"},
         "first_player": {"random", "highest_roll", "host"},
         "three_sixes": {"lose_turn", "send_back", "off"},
-        "pairs": {"exposed", "protected", "walls", "blockades", "barriers"},
+        "starts_protect": {"all", "owner"},
+        "pairs": {"exposed", "protected", "walls", "blockades", "barriers", "shielded"},
+        "stacking": {"anywhere", "safe", "never"},
         "captures_per_landing": {"all", "one"},
         "captured_to": {"yard", "start"},
-        "finish": {"exact", "any"},
-        "home_square": {"centre", "lane_end"},
-        "ranking": {"distance", "score"},
+        "finish": {"exact", "any", "bounce"},
+        "home_square": {"centre", "lane_end", "goal"},
+        "ranking": {"distance", "score", "points"},
     }
     assert named["players"] == {"2", "3", "4"}
 

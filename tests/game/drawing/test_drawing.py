@@ -12,9 +12,10 @@ import ludosim
 from ludosim import Move, Rules, State
 from ludosim.analysis.replay_page import replay_page
 from ludosim.game.drawing.empty_board import PAPER, Box, cell_box
-from ludosim.game.drawing.grid import SIDES, loop_cells
+from ludosim.game.drawing.grid import SIDES, cell_of, loop_cells
 from ludosim.game.drawing.marks import trail_mark
 from ludosim.game.narration import place_words
+from ludosim.game.route import route_of
 from ludosim.game.scores import scores
 from ludosim.rules.geometry import Geometry
 
@@ -28,7 +29,10 @@ def tokens(state):
     ]
 
 
-@pytest.mark.parametrize(("board", "side", "clockwise"), [("ludo", 15, True), ("parchis", 19, False)])
+@pytest.mark.parametrize(
+    ("board", "side", "clockwise"),
+    [("ludo", 15, True), ("parchis", 19, False), ("mini", 11, True), ("german", 11, True)],
+)
 def test_each_loop_runs_its_own_way_round(board, side, clockwise):
     cells = loop_cells(board)
     area = sum(x * next_y - next_x * y for (y, x), (next_y, next_x) in pairwise([*cells, cells[0]]))
@@ -50,7 +54,13 @@ def test_parchis_has_its_printed_numbers():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
-    [Rules(start_out=4, capture_to_unlock=True), Rules.preset("parchis", players=2, home_square="lane_end")],
+    [
+        Rules(start_out=4, capture_to_unlock=True),
+        Rules.preset("parchis", players=2, home_square="lane_end"),
+        Rules.preset("german"),
+        Rules.preset("danish", board="mini", jumps=(2, 7)),
+        Rules(board="german", start_out=4),
+    ],
     ids=str,
 )
 def test_every_piece_of_a_game_is_drawn_once_and_none_hides_another(rules):
@@ -72,12 +82,38 @@ def test_colours_differ_in_letter_and_shape():
 
 
 def test_a_locked_piece_leaves_its_trail_through_the_gap():
-    trail = trail_mark(Rules(capture_to_unlock=True), 0, Move(50, 2, (4,)))
+    state = State.parse("classic players=2 pieces=1 capture_to_unlock=true: 50/0 dice=4")
+    trail = trail_mark(state.rules, route_of(state, Move(50, 2, (4,))))
     assert 'd="M20 340 20 300 20 260 60 260 100 260"' in trail
 
 
+@pytest.mark.parametrize(
+    ("position", "arrows", "last_point"),
+    [
+        ("3/0 dice=1", 0, "180 260"),
+        ("3/0 dice=2", 1, "300 20"),
+        ("55/0 dice=5", 1, "140 300"),
+        ("7/35 dice=2", 1, "120 120"),
+    ],
+    ids=["walk", "jump", "bounce", "repulse"],
+)
+def test_a_flight_has_an_arrow_and_its_trail_ends_with_the_piece(position, arrows, last_point):
+    state = State.parse(f"danish players=2 pieces=1: {position}")
+    (move,) = state.moves
+    trail = trail_mark(state.rules, route_of(state, move))
+    assert trail.count('class="flight"') == arrows
+    assert f'{last_point}" class="trail" data-mover="0" data-end="{move.end}"' in trail
+
+
+def test_the_german_board_has_round_spots_with_its_starts_on_the_outer_corners():
+    rules = Rules.preset("german")
+    spots = ElementTree.fromstring(State.start(rules).svg()).findall("{*}circle")
+    assert len(spots) == 40 + 16 + 16  # the loop, the goals and the yards
+    assert [cell_of(rules, seat, 1) for seat in range(4)] == [(4, 0), (0, 6), (6, 10), (10, 4)]
+
+
 @pytest.mark.parametrize(("safe_starts", "safe_stars"), list(product([True, False], repeat=2)))
-@pytest.mark.parametrize(("board", "stars"), [("ludo", 4), ("parchis", 8)])
+@pytest.mark.parametrize(("board", "stars"), [("ludo", 4), ("parchis", 8), ("mini", 4)])
 def test_only_safe_squares_are_drawn_as_safe(board, stars, safe_starts, safe_stars):
     state = State.start(Rules(board=board, safe_starts=safe_starts, safe_stars=safe_stars))
     rects = ElementTree.fromstring(state.svg()).findall("{*}rect")
@@ -101,6 +137,16 @@ def test_a_replay_page_keeps_names_as_text_and_fetches_nothing():
     assert "<script>alert" not in page
     assert "&lt;script&gt;alert(1)" in page
     assert set(re.findall(r'(?:href|src)="([^#][^"]*)"', page)) == {"data:,"}
+
+
+def test_a_replay_page_begins_at_a_records_start_and_follows_its_points():
+    start = State.parse("points players=2: 1,1,1,28/1,1,4,9 turns_left=1")
+    steps = (2,), Move(28, 30, (2,)), (3,), Move(1, 4, (3,))
+    page = replay_page(ludosim.Record(start.rules, 0, steps, (1, 2), ("a", "b"), start=start))
+    timeline = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+    assert timeline["totals"] == [[27, 11], [27, 11], [29, 8], [29, 8], [32, 8]]
+    assert timeline["counts"]["table"] == ["last turn", "no turn left"]
+    assert timeline["words"]["table"][0].startswith("From a given position.")
 
 
 @pytest.mark.slow
