@@ -1,7 +1,7 @@
 """What the arena needs from an agent."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from enum import IntEnum
 from pathlib import Path
@@ -14,6 +14,8 @@ from pydantic import Field
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import Positions
 from ludosim.errors import AgentError
+from ludosim.game.record import Step
+from ludosim.game.state import State
 from ludosim.inputs import Model, real_between
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules, spelled
@@ -49,6 +51,10 @@ class Decider(ABC):
 
     timeouts = 0  # decisions that came too late for `turn_seconds`
     busy_with: int | None = None  # the index of the current question, if it knows: for reporting a fault
+
+    # One that follows games may have these, and may set them as late as in `begin`.
+    observe: Callable[[State, Step], object] | None = None  # each throw and move, with the state before it
+    game_over: Callable[[State], object] | None = None  # the last state, of an unfinished game too
 
     def begin(self, game: int) -> None:  # noqa: B027 (most have nothing to do)
         """A new game starts."""

@@ -9,11 +9,11 @@ import numpy as np
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
 from ludosim.arena.scheduler import Executor
-from ludosim.engine.batch import NO_SLOT
 from ludosim.errors import AgentError
 from ludosim.game.record import Record, Step
 from ludosim.game.state import State
 from ludosim.loop.games import Summaries
+from ludosim.loop.steps import last_steps
 
 _MAX_BLOCKS = 65_536
 _PLAYS_OTHERWISE = (
@@ -86,10 +86,5 @@ def narrate(fixture: Fixture, runner: GameRunner) -> Iterator[tuple[State, Step]
     state = None
     for played in runner.step_by_step():
         state = state or fixture.first_state(int(played["first"]))
-        if any(faces := tuple(played["faces"][: fixture.rules.dice].tolist())):
-            yield state, faces
-            state = state.roll(*faces)
-        if played["slot"] != NO_SLOT:
-            move = next(move for move in state.moves if state._slot_of(move) == played["slot"])
-            yield state, move
-            state = state.play(move)
+        steps, state = last_steps(state, played)
+        yield from steps

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
 
@@ -11,11 +11,13 @@ import numpy as np
 from ludosim.agents.contract import Questions
 from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
+from ludosim.arena.observers import Observers, Tell, has_observers
 from ludosim.arena.tally import Tally
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.state import State
 from ludosim.loop.counters import game_counts, new_counters, summed_products
-from ludosim.loop.game_loop import GameLoop, Indices, Slots
+from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 from ludosim.loop.games import Game, Summaries, summarise
 from ludosim.loop.policy import compiled_policies
 
@@ -72,7 +74,12 @@ class GameRunner:
         deciders = {entry: partial(watch, self._decide, entry) for entry in self._deciders}
         with self._closing():
             watch(self._begin, 0)
-            yield from self._loop.step_by_step(self._fixture.max_rolls, deciders)
+            observers = self._observers(0, partial(watch, self._watchdog.tell))
+            for game in self._loop.step_by_step(self._fixture.max_rolls, deciders):
+                yield game
+                if observers.want_steps:
+                    observers.after_step(game)
+            observers.game_over(self._state(0))
 
     def _closing(self) -> ExitStack:
         stack = ExitStack()
@@ -85,9 +92,28 @@ class GameRunner:
         if any(decider.follows_games for decider in self._deciders.values()):
             for index in range(len(self._games)):
                 self._begin(index)
-                self._loop.play_alone(index, self._fixture.max_rolls, deciders)
+                if has_observers(self._deciders):
+                    self._play_observed(index, deciders)
+                else:
+                    self._loop.play_alone(index, self._fixture.max_rolls, deciders)
         else:
             self._loop.play(np.arange(len(self._games)), self._fixture.max_rolls, deciders)
+
+    def _play_observed(self, index: int, deciders: Mapping[int, Decide]) -> None:
+        observers, max_rolls = self._observers(index, self._watchdog.tell), self._fixture.max_rolls
+        if observers.want_steps:
+            self._loop.play(
+                np.array([index]), max_rolls, deciders, lambda _, game: observers.after_step(game)
+            )
+        else:
+            self._loop.play_alone(index, max_rolls, deciders)
+        observers.game_over(self._state(index))
+
+    def _observers(self, index: int, tell: Tell) -> Observers:
+        return Observers(self._deciders, self._start + index, self._state(index), tell)
+
+    def _state(self, index: int) -> State:
+        return State(self._fixture.rules, self._rulebook, self._loop.positions(slice(index, index + 1)))
 
     def _begin(self, index: int) -> None:
         alone = np.array([index])

@@ -161,7 +161,7 @@ class LearnerGames:
         if len(fresh):
             self._deal(fresh)
             self.opponents.begin(loop, fresh)
-        loop.play(queue, self._fixture.max_rolls, self.opponents.deciders())
+        self.opponents.play(loop, queue, self._fixture.max_rolls)
 
     def _deal(self, envs: Indices) -> None:
         start, self._dealt = self._dealt, self._dealt + len(envs)

@@ -9,8 +9,12 @@ from ludosim.agents.contract import Agent, Decider, Questions
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
+from ludosim.arena.observers import Observers, has_observers
 from ludosim.engine.packed import Positions
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
+from ludosim.loop.games import Game
 
 
 class Opponents:
@@ -20,6 +24,8 @@ class Opponents:
         self._numbers = numbers  # of the game in each env; its owner keeps it up to date
         self._copies = [[entry.agent] for entry in fixture.lineup.entries]
         self._deciders: dict[int, list[Decider]] = {}  # by entry: one for all the envs, or one for each
+        self._rules = fixture.rules
+        self._observers: dict[int, Observers] = {}  # by env, while its game lasts
         self.watchdog = Watchdog(fixture, {})
 
     def seat(self, fixture: Fixture) -> None:
@@ -35,13 +41,33 @@ class Opponents:
         self.watchdog = Watchdog(fixture, firsts)
 
     def begin(self, loop: GameLoop, envs: Indices) -> None:
-        for entry, deciders in self._deciders.items():
-            for env in envs[:, None] if deciders[0].follows_games else ():
-                opening = Questions(loop.positions(env), self._numbers[env])
-                self.watchdog.begin(entry, deciders[env.item()], opening)
+        followers = {entry: each for entry, each in self._deciders.items() if each[0].follows_games}
+        for env in envs.tolist() if followers else ():
+            own = {entry: deciders[env] for entry, deciders in followers.items()}
+            opening = Questions(loop.positions(np.array([env])), self._numbers[[env]])
+            for entry, decider in own.items():
+                self.watchdog.begin(entry, decider, opening)
+            if has_observers(own):
+                number, state = self._numbers.item(env), self._state(loop, env)
+                self._observers[env] = Observers(own, number, state, self.watchdog.tell)
+
+    def play(self, loop: GameLoop, envs: Indices, max_rolls: int) -> None:
+        """Until the game in each of these envs has ended or waits for the learner."""
+        in_steps = any(observers.want_steps for observers in self._observers.values())
+        loop.play(envs, max_rolls, self.deciders(), self._after_step if in_steps else None)
+        for env in loop.ended(envs).tolist() if self._observers else ():
+            if observers := self._observers.pop(env, None):
+                observers.game_over(self._state(loop, env))
 
     def deciders(self) -> dict[int, Decide]:
         return {entry: partial(self._decide, entry) for entry in self._deciders}
+
+    def _after_step(self, env: int, game: Game) -> None:
+        if observers := self._observers.get(env):
+            observers.after_step(game)
+
+    def _state(self, loop: GameLoop, env: int) -> State:
+        return State(self._rules, compiled_rules(self._rules), loop.positions(slice(env, env + 1)))
 
     def _decide(self, entry: int, positions: Positions, envs: Indices) -> Slots:
         deciders, ask, numbers = self._deciders[entry], self.watchdog.ask, self._numbers[envs]
@@ -56,6 +82,7 @@ class Opponents:
         return sum(decider.timeouts for deciders in self._deciders.values() for decider in deciders)
 
     def close(self) -> None:
+        self._observers.clear()
         while self._deciders:
             for decider in self._deciders.popitem()[1]:
                 decider.close()

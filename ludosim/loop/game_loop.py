@@ -16,6 +16,7 @@ from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
 Indices = NDArray[np.int64]
 Slots = NDArray[np.uint8]
 Decide = Callable[[Positions, Indices], Slots]  # takes the positions that wait, and their games' numbers
+AfterStep = Callable[[int, Game], None]  # takes a game's index and its record
 
 
 class Cancelled(Exception):
@@ -46,13 +47,23 @@ class GameLoop:
         """A copy."""
         return self._positions[indices].copy().view(POSITION)
 
-    def play(self, queue: Indices, max_rolls: int, deciders: Mapping[int, Decide]) -> None:
+    def ended(self, indices: Indices) -> Indices:
+        return indices.compress(self._status[indices] == ENDED)
+
+    def play(
+        self,
+        queue: Indices,
+        max_rolls: int,
+        deciders: Mapping[int, Decide],
+        after_step: AfterStep | None = None,
+    ) -> None:
         """Play the games in `queue` until each has ended, or waits for an entry that has no decider."""
         self._status[queue] = PLAYING
         while True:
-            playing = queue
-            while not self._advance(playing, max_rolls, STEPS_PER_CALL):
-                playing = playing[self._status[playing] == PLAYING]
+            if after_step:
+                self._advance_in_steps(queue, max_rolls, after_step)
+            else:
+                self._advance_together(queue, max_rolls)
             if not deciders:
                 return
             queue = queue[self._status[queue] == WAITING]
@@ -88,6 +99,17 @@ class GameLoop:
     def _ask(self, decide: Decide, waiting: Indices) -> None:
         self._answers[waiting] = decide(self.positions(waiting), waiting + self._start)
         self._status[waiting] = PLAYING
+
+    def _advance_together(self, queue: Indices, max_rolls: int) -> None:
+        while not self._advance(queue, max_rolls, STEPS_PER_CALL):
+            queue = queue[self._status[queue] == PLAYING]
+
+    def _advance_in_steps(self, queue: Indices, max_rolls: int, after_step: AfterStep) -> None:
+        for index in queue.tolist():
+            alone = np.array([index])
+            while self._status.item(index) == PLAYING:
+                self._advance(alone, max_rolls, 1)
+                after_step(index, self._games[index])
 
     def _advance(self, queue: Indices, max_rolls: int, steps: int) -> bool:
         if self._cancel and self._cancel.is_set():

@@ -69,8 +69,9 @@ class Loaded(Agent, ABC):
         decider = agent.decider(rules, seed)
         # Compiled code opens no files, and it plays beside the thread that saves the results.
         if decider and folder and agent.workers is not Workers.THREADS:
-            decider.begin = in_folder(folder, decider.begin)  # type: ignore[method-assign, assignment]
-            decider.decide = in_folder(folder, decider.decide)  # type: ignore[method-assign, assignment]
+            for name in ("begin", "decide", "observe", "game_over"):
+                if method := getattr(decider, name):
+                    setattr(decider, name, in_folder(folder, method))
         return decider
 
     def warm_up(self, rules: Rules) -> None:

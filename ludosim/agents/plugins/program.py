@@ -17,8 +17,9 @@ from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
 from ludosim.agents.spec import COMMAND, AgentSpec
 from ludosim.errors import InputError
 from ludosim.game.move import Move
+from ludosim.game.record import Step
 from ludosim.game.state import State
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import Rules, uses_later_rules
 from ludosim.rules.stored import stored_fields
 
 PROTOCOL = 1
@@ -26,6 +27,7 @@ MAX_LINE_BYTES = 65_536
 _INTERPRETER_FOLDERS = ("bin", ".bin", "Scripts")
 _STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
 _MOVE_FIELDS = ("source", "target", "dice", "captured")
+_LATER_STATE_FIELDS, _LATER_MOVE_FIELDS = ("tries", "turns_left"), ("end",)
 
 
 class Program(Agent):
@@ -140,6 +142,10 @@ class _Child:
         self._process.end(b'{"type": "end"}\n' if self.is_idle else None)
 
 
+def _fields(thing: State | Move, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(thing, name) for name in names}
+
+
 class _ProgramDecider(BotDecider):
     """It is its own bot: `choose` passes the question on."""
 
@@ -149,9 +155,15 @@ class _ProgramDecider(BotDecider):
         super().__init__(self, rules, seed)
         self._program, self._cleanup = program, ExitStack()
         self._child: _Child | None = None
+        self._state_fields: tuple[str, ...] = _STATE_FIELDS
+        self._move_fields: tuple[str, ...] = _MOVE_FIELDS
+        if uses_later_rules(rules):
+            self._state_fields += _LATER_STATE_FIELDS
+            self._move_fields += _LATER_MOVE_FIELDS
 
     def begin(self, game: int) -> None:
         self._asked = 0
+        self._observed: list[dict[str, Any]] = []  # this game's messages, for a program that starts afresh
         super().begin(game)
 
     def reset(self) -> None:
@@ -161,7 +173,23 @@ class _ProgramDecider(BotDecider):
             answer = self._child.ask(type="hello", protocol=PROTOCOL, rules=stored_fields(self._rules))
             if answer.get("protocol") != PROTOCOL:
                 raise Fault(f'answered hello with {json.dumps(answer):.200}, not {{"protocol": {PROTOCOL}}}')
+            if answer.get("observe") is True:
+                self.observe, self.game_over = self._send_step, self._send_game_over
         self._child.tell(type="new_game")
+
+    def _send_step(self, state: State, step: Step) -> None:
+        what = {"move": _fields(step, self._move_fields)} if isinstance(step, Move) else {"throw": step}
+        self._observed.append({"type": "observe", "state": _fields(state, self._state_fields), **what})
+        self._send(self._observed[-1])
+
+    def _send_game_over(self, state: State) -> None:
+        self._send({"type": "game_over", "state": _fields(state, self._state_fields), "places": state.places})
+
+    def _send(self, message: dict[str, Any]) -> None:
+        """Waiting for an answer puts a fault at its step, and keeps this work off a decision's clock."""
+        assert self._child
+        if answer := self._child.ask(**message):
+            raise Fault(f"answered {message['type']} with {json.dumps(answer):.200}, not {{}}")
 
     def choose(self, state: State, rng: np.random.Generator) -> Move:
         assert self._child
@@ -171,8 +199,8 @@ class _ProgramDecider(BotDecider):
             type="decide",
             id=asked,
             seed=int(rng.random() * 2**32),
-            state={name: getattr(state, name) for name in _STATE_FIELDS},
-            moves=[{name: getattr(move, name) for name in _MOVE_FIELDS} for move in moves],
+            state=_fields(state, self._state_fields),
+            moves=[_fields(move, self._move_fields) for move in moves],
         )
         index = answer.get("move")
         if answer.get("id") != asked or type(index) is not int or not 0 <= index < len(moves):
@@ -186,6 +214,8 @@ class _ProgramDecider(BotDecider):
         """A program that is still thinking would be late for the next decision too, so it starts afresh."""
         self.close()
         self.reset()
+        for message in self._observed:
+            self._send(message)
 
     def close(self) -> None:
         self._child = None

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
 from ludosim.agents.plugins.listed_state import ListedState, known_moves
+from ludosim.agents.plugins.optional_methods import note_near_misses, optional_method
 from ludosim.agents.plugins.user_code import Overdue, in_time
 from ludosim.engine.batch import MAX_SLOTS
 from ludosim.engine.packed import TURN
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.move import Move
 from ludosim.game.state import State
+from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
 CLOCK_SEAT = -1  # whose generator draws the moves of one who is late
@@ -38,6 +40,7 @@ class PythonBot(Agent):
 
     def __init__(self, bot: Bot) -> None:
         self.bot = bot
+        note_near_misses(bot)
 
     def identity(self, rules: Rules) -> str:
         return f"{type(self.bot).__module__}.{type(self.bot).__qualname__}"
@@ -61,6 +64,7 @@ class BotDecider(Decider):
         self._known_moves = known_moves(rules)
         self._seconds = None if rules.turn_seconds == "off" else float(rules.turn_seconds)
         self._generators: dict[int, np.random.Generator] = {}
+        self.observe, self.game_over = optional_method(bot, "observe"), optional_method(bot, "game_over")
 
     def begin(self, game: int) -> None:
         self._game = game
@@ -68,6 +72,10 @@ class BotDecider(Decider):
         if self._seconds:
             self._clock_generator = seat_generator(self._seed, game, CLOCK_SEAT)
         getattr(self._bot, "reset", lambda: None)()
+
+    def draw_from(self, rng: np.random.Generator) -> None:
+        """In place of the seats' own generators, until the next game."""
+        self._generators = dict.fromkeys(range(CORNERS), rng)
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         state = ListedState(self._rules, self._rulebook, questions.positions)

@@ -4,9 +4,9 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
-A = TypeVar("A")
+P = ParamSpec("P")
 R = TypeVar("R")
 
 
@@ -60,9 +60,9 @@ class _CallsInOtherFolders:
 _calls = _CallsInOtherFolders()
 
 
-def in_folder(folder: str, call: Callable[[A], R]) -> Callable[[A], R]:
-    def call_there(argument: A) -> R:
+def in_folder(folder: str, call: Callable[P, R]) -> Callable[P, R]:
+    def call_there(*arguments: P.args, **keywords: P.kwargs) -> R:
         with _calls.one_in(folder):
-            return call(argument)
+            return call(*arguments, **keywords)
 
     return call_there

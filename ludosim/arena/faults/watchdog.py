@@ -8,6 +8,8 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import TypeVar
 
+import numpy as np
+
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.plugins.user_code import Overdue, hang_words, prints_to_stderr, raised, within
 from ludosim.agents.plugins.working_folder import keeping_working_folder
@@ -15,6 +17,7 @@ from ludosim.arena.faults.crash_reporter import CrashReporter
 from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.arena.fixture import Fixture
 from ludosim.errors import AgentError
+from ludosim.game.state import State
 from ludosim.loop.game_loop import Slots
 
 R = TypeVar("R")
@@ -41,7 +44,7 @@ class Watchdog:
         vars(self).pop("_fault_report", None)
 
     def watch(self, play: Callable[..., R], *arguments: object) -> R:
-        """Run something that calls the deciders through `ask` and `begin`."""
+        """Run something that calls the deciders through `begin`, `ask` and `tell`."""
         if not self._plug_ins:
             return play(*arguments)
         can_kill_us = not all(decider.is_outside for decider in self._plug_ins.values())
@@ -65,6 +68,11 @@ class Watchdog:
 
     def ask(self, entry: int, decider: Decider, questions: Questions) -> Slots:
         return self._call(entry, decider, questions, decider.decide)
+
+    def tell(self, entry: int, game: int, method: Callable[..., object], state: State, *more: object) -> None:
+        """Call a plug-in's `observe` or `game_over`."""
+        where = Questions(state._position, np.array([game]))
+        self._call(entry, self._plug_ins[entry], where, lambda _: method(state, *more))
 
     def _call(self, entry: int, decider: Decider, questions: Questions, call: Callable[[Questions], R]) -> R:
         if entry not in self._plug_ins:

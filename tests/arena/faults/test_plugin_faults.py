@@ -21,6 +21,30 @@ def choose(state, rng):
         {}
     return state.moves[0]
 """
+OBSERVER = """
+def choose(state, rng):
+    return state.moves[0]
+def observe(state, step):
+    if state.pieces[state.mover][-1] == 50 and step == (3,):
+        {}
+"""
+ENDER = """
+def choose(state, rng):
+    return state.moves[0]
+def game_over(state):
+    if 50 in state.pieces[0] + state.pieces[1]:
+        {}
+"""
+OBSERVING_PROGRAM = """
+import json, sys
+for line in sys.stdin:
+    told = json.loads(line)
+    if told["type"] == "observe" and told.get("move", {{}}).get("source") == 50:
+        {}
+    answers = {{"hello": {{"protocol": 1, "observe": True}}, "decide": {{"id": told.get("id"), "move": 0}}}}
+    if told["type"] not in ("new_game", "end"):
+        print(json.dumps(answers.get(told["type"], {{}})), flush=True)
+"""
 SCORER = """
 import numba, numpy as np
 @numba.njit
@@ -50,6 +74,15 @@ for line in sys.stdin:
             {}
         say(id=asked["id"], move=0)
 """
+KINDS = {
+    PYTHON: "python",
+    OBSERVER: "observer",
+    ENDER: "ender",
+    OBSERVING_PROGRAM: "observing program",
+    SCORER: "scorer",
+    BATCH: "batch",
+    PROGRAM: "program",
+}
 SETTING = ["--set", "players=2", "--set", "entry=1,6", "--seed", "5", "--max-rolls", "900", "--games", "60"]
 HANG_SECONDS = "3"  # a sound call, or a program's start, must fit in this on a busy machine
 
@@ -63,7 +96,7 @@ def faulty(tmp_path, monkeypatch):
         path.write_text(template.format(fault))
         return (
             f"culprit=cmd:{shlex.join([sys.executable, '-S', str(path)])}"
-            if template is PROGRAM
+            if template in (PROGRAM, OBSERVING_PROGRAM)
             else f"culprit={path}"
         )
 
@@ -96,6 +129,11 @@ def assert_programs_ended(folder):
         (PYTHON, "return type(state.moves[0])(50, 57, (3,))", "an illegal move"),
         (PYTHON, "while True: pass", "hung"),
         (PYTHON, "time.sleep(1000)", "time.sleep(1000)"),
+        (OBSERVER, "{}['key']", "line 6, in observe\n    {}['key']"),
+        (OBSERVER, "while True: pass", "hung"),
+        (ENDER, "raise SystemExit", "line 6, in game_over"),
+        (OBSERVING_PROGRAM, "sys.exit(7)", "died with the exit status 7"),
+        (OBSERVING_PROGRAM, "print('{\"move\": 0}')", 'answered observe with {"move": 0}, not {}'),
         (SCORER, "raise ValueError('odd')", "line 6, in score\n    raise ValueError('odd')"),
         (SCORER, "return features[move[0]]", "IndexError"),
         (SCORER, "return np.nan", "50>53 a score that is not a number"),
@@ -108,7 +146,7 @@ def assert_programs_ended(folder):
         (PROGRAM, "print('thinking')", "wrote 'thinking'"),
         (PROGRAM, "while True: os.write(1, b'x' * 4096)", "at most 65,536 bytes"),
     ],
-    ids=lambda value: {PYTHON: "python", SCORER: "scorer", BATCH: "batch", PROGRAM: "program"}.get(value),
+    ids=lambda value: KINDS.get(value),
 )
 def test_a_fault_is_reported_and_replays(faulty, command, monkeypatch, tmp_path, template, fault, words):
     if words in ("hung", "time.sleep(1000)"):
@@ -119,7 +157,7 @@ def test_a_fault_is_reported_and_replays(faulty, command, monkeypatch, tmp_path,
     assert words in report
     state = position_in(report)
     assert state.rules == Rules(players=2, entry=[1, 6])
-    assert 50 in state.pieces[state.mover]
+    assert state.over if template is ENDER else 50 in state.pieces[state.mover]
     again = command(*replay_in(report))
     assert (again.code, again.err) == (1, report)
     assert "throws" in again.out
