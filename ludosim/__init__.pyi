@@ -2,6 +2,7 @@ from . import envs as envs
 from . import plots as plots
 from .analysis.position import analyse as analyse
 from .analysis.review import review as review
+from .arena.agent import agent as agent
 from .arena.match import match as match
 from .arena.result import MatchResult as MatchResult
 from .errors import AgentError as AgentError
@@ -10,6 +11,7 @@ from .features.encoding import Encoding as Encoding
 from .features.move_features import ExtraFeature as ExtraFeature
 from .features.move_features import Feature as Feature
 from .game.move import Move as Move
+from .game.piece_numbers import PieceNumbers as PieceNumbers
 from .game.record import Record as Record
 from .game.state import State as State
 from .learn.evaluator.train import train as train

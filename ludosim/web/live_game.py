@@ -6,7 +6,7 @@ from collections import deque
 from typing import Literal
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.errors import InputError
+from ludosim.errors import AgentError, InputError
 from ludosim.game.fair_dice import FairDice
 from ludosim.game.move import Move
 from ludosim.game.narration import opening_words, step_marks, step_words
@@ -29,6 +29,7 @@ class LiveGame:
         self._first, self._opening = self._dice.opening_draw(rules)
         self.state = State.start(rules, self._first)
         self.steps: list[Step] = []
+        self._history: list[tuple[State, Step]] = []  # for the bots, and let go with them
         self.marks = self.state._turn_marks()  # of the last step
         self.log = deque([opening_words(rules, self._first, self._opening)], _LINES_KEPT)
         self.timeouts: dict[int, int] = {}  # the seat, by step
@@ -70,7 +71,7 @@ class LiveGame:
             self._throws += 1
             self._take(self._dice.throw(self.rules, self._throws))
         elif bot and len(state.moves) > 1:
-            timeouts, move = bot.timeouts, bot.choose(state)
+            timeouts, move = bot.timeouts, bot.choose(state, self._history)
             self._take(move, late=bot.timeouts > timeouts)
         else:
             self._take(state.moves[0])
@@ -87,12 +88,22 @@ class LiveGame:
         before = self.state
         self.state = before.play(step) if isinstance(step, Move) else before.roll(*step)
         self.steps.append(step)
+        self._history.append((before, step))
         if late:
             self.timeouts[len(self.steps)] = before.turn
         self.log.append(step_words(before, step, self.state, late))
         self.marks, self._since = step_marks(before, step, self.state), time.monotonic()
         if not self.due:
+            self._tell_of_the_end()
             self.close()
+
+    def _tell_of_the_end(self) -> None:
+        """The result stands, and there is nothing to try again, so a fault goes into the log."""
+        for bot in {seat.bot for seat in self.seats if seat.bot}:
+            try:
+                bot.game_over(self.state, self._history)
+            except AgentError as fault:
+                self.log.append(str(fault))
 
     def record(self) -> Record:
         """The only way out for the secret, which it holds once no throw is left."""
@@ -112,5 +123,6 @@ class LiveGame:
         """The bots are let go too, since the game is kept for a while and a bot may be large."""
         bots = {seat.bot for seat in self.seats if seat.bot}
         self.seats = [seat._replace(bot=None) for seat in self.seats]
+        self._history = []
         for bot in bots:
             bot.close()

@@ -1,0 +1,109 @@
+"""An agent in a game that is played outside the compiled loop, and so is asked for one move at a time."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from ludosim.agents.contract import Questions
+from ludosim.agents.loading.entries import Entry
+from ludosim.agents.plugins.python_bot import BotDecider
+from ludosim.agents.plugins.user_code import within
+from ludosim.arena.faults.watchdog import fault_words
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import MAX_GAMES
+from ludosim.engine.batch import NO_SLOT
+from ludosim.engine.packed import Positions
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.errors import AgentError
+from ludosim.game.move import Move
+from ludosim.game.record import Step
+from ludosim.game.state import State
+from ludosim.loop.game_loop import GameLoop, Indices, Slots
+from ludosim.loop.steps import move_in_slot
+from ludosim.rules.rules import Rules
+
+R = TypeVar("R")
+History = Sequence[tuple[State, Step]]  # a game's steps so far, each with the position before it
+
+NO_LOCK = nullcontext()
+
+
+class LoneAgent:
+    """An agent in all its seats of one game. It plays as in a match: by a step of the same loop.
+
+    One that observes catches up with the history before it is asked, so that after a fault it can go on.
+    """
+
+    def __init__(
+        self, entry: Entry, rules: Rules, seed: int, lock: AbstractContextManager[object] = NO_LOCK
+    ) -> None:
+        self._fixture = fixture = Fixture(rules, Lineup.of((entry,), rules), seed)
+        self.name, self._lock = entry.label, lock
+        self._is_plug_in, self._seconds = entry.agent.is_plug_in, fixture.seconds_until_hung
+        self._decider, self._has_begun, self._observed = fixture.new_deciders().get(0), False, 0
+        self._games, self._number = fixture.deal(0, 1), 0
+        self._loop = GameLoop(compiled_rules(rules), fixture.compiled_policies(), self._games)
+        entry.agent.warm_up(rules)
+
+    @property
+    def rules(self) -> Rules:
+        return self._fixture.rules
+
+    @property
+    def timeouts(self) -> int:
+        return self._decider.timeouts if self._decider else 0
+
+    def choose(self, state: State, history: History = (), rng: np.random.Generator | None = None) -> Move:
+        """Its luck comes from `rng`, or else from its seed."""
+        self._catch_up(state, history)
+        if rng and isinstance(self._decider, BotDecider):
+            self._decider.draw_from(rng)
+        elif rng:  # any other agent has its luck from the game's number
+            self._number = int(rng.integers(MAX_GAMES))
+            self._games[:] = self._fixture.deal(self._number, 1)
+        self._games["position"] = state._position
+        steps = self._loop.step_by_step(0, {0: partial(self._ask, state)})
+        return move_in_slot(state, next(game["slot"] for game in steps if game["slot"] != NO_SLOT))
+
+    def game_over(self, state: State, history: History) -> None:
+        self._catch_up(state, history)
+        if self._decider and self._decider.game_over:
+            self._call(state, partial(self._decider.game_over, state))
+
+    def new_game(self) -> None:
+        self._has_begun, self._observed = False, 0
+
+    def close(self) -> None:
+        self.new_game()
+        if self._decider:
+            self._decider.close()
+
+    def _catch_up(self, state: State, history: History) -> None:
+        if not (self._decider and self._decider.follows_games):
+            return
+        if not self._has_begun:
+            self._call(state, partial(self._decider.begin, 0))
+            self._has_begun = True
+        if self._decider.observe:
+            for before, step in history[self._observed :]:
+                self._call(before, partial(self._decider.observe, before, step))
+                self._observed += 1
+
+    def _ask(self, state: State, positions: Positions, games: Indices) -> Slots:
+        assert self._decider
+        return self._call(state, partial(self._decider.decide, Questions(positions, games + self._number)))
+
+    def _call(self, state: State, call: Callable[[], R]) -> R:
+        if not self._is_plug_in:
+            return call()
+        try:
+            with self._lock:  # outside the clocks, since waiting is no fault of the agent
+                return within(self._seconds, call)
+        except (Exception, SystemExit) as error:
+            if self._decider and self._decider.is_outside:
+                self.close()  # it may be dead or stuck, so the next try starts it again
+            raise AgentError(f"{self.name} {fault_words(error, self._seconds)}\nat '{state}'") from error

@@ -1,0 +1,71 @@
+"""Which piece is which. The engine keeps pieces sorted, since the rules cannot tell them apart."""
+
+from ludosim.errors import InputError, located
+from ludosim.game.move import Move
+from ludosim.game.record import Step
+from ludosim.game.state import State
+from ludosim.inputs import whole_number
+from ludosim.rules.rules import MAX_PIECES
+
+Pieces = tuple[tuple[int, ...], ...]
+
+
+class PieceNumbers:
+    """Keeps each piece's number through a game, for a bot that needs to know which piece is which.
+
+    Call its `reset` and `observe` from the bot's own, or inherit them. Pieces are numbered from 0, in
+    their order in the first position that it sees. Of several on one place, the lowest number moves or
+    is captured.
+    """
+
+    # Defaults, so that a bot that inherits them need not call a constructor.
+    _numbered: Pieces | None = None
+    _preferred: int | None = None
+    _last_moved: int | None = None
+
+    def reset(self) -> None:
+        """Forget the game."""
+        self._numbered = self._preferred = self._last_moved = None
+
+    def pieces(self, state: State) -> Pieces:
+        """As `state.pieces`, but with each seat's pieces by number. Give the game's present state."""
+        if self._numbered is None:
+            self._numbered = state.pieces
+        elif tuple(tuple(sorted(own)) for own in self._numbered) != state.pieces:
+            raise InputError(
+                f"the steps that PieceNumbers has seen do not lead to '{state}'; "
+                "call its reset() before each game, and its observe(state, step) for every step"
+            )
+        return self._numbered
+
+    def prefer(self, number: int) -> None:
+        """Let this piece make the next move, if it is one of those on the move's source."""
+        with located("a piece's number"):
+            self._preferred = whole_number(number, 0, MAX_PIECES - 1)
+
+    def observe(self, state: State, step: Step) -> None:
+        """Follow a throw or a move that is made in `state`."""
+        numbered = list(map(list, self.pieces(state)))
+        after = state.play(step) if isinstance(step, Move) else state.roll(*step)
+        if isinstance(step, Move):
+            own = numbered[state.mover]
+            on_source = [number for number, progress in enumerate(own) if progress == step.source]
+            moved = self._preferred if self._preferred in on_source else on_source[0]
+            own[moved] = step.end
+            self._preferred, self._last_moved = None, moved
+        # A throw moves a piece only by a third six, which sends back the one that was moved last.
+        first = None if isinstance(step, Move) else self._last_moved
+        self._numbered = tuple(
+            _sent_back(own, wanted, first) for own, wanted in zip(numbered, after.pieces, strict=True)
+        )
+
+
+def _sent_back(numbered: list[int], wanted: tuple[int, ...], first: int | None) -> tuple[int, ...]:
+    """Those that have left their places take the new ones, which after one step are all the same place."""
+    free, left = list(wanted), []
+    for number in sorted(range(len(numbered)), key=lambda number: (number == first, -number)):
+        if numbered[number] in free:
+            free.remove(numbered[number])
+        else:
+            left.append(number)
+    return tuple(free[0] if number in left else progress for number, progress in enumerate(numbered))
