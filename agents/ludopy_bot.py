@@ -39,9 +39,9 @@ OTHER_NAMES = {
     "observation": ["obs"],
     "game": ["g"],
     "players": [],
-    "player_i": ["player_idx", "player_id", "player_index", "player_number"],
+    "player_i": ["player_idx", "player_id", "player_index", "player_number", "ai_player_idx", "agent_idx"],
     "dice": ["die", "dice_roll"],
-    "move_pieces": ["movable_pieces", "moveable_pieces"],
+    "move_pieces": ["movable_pieces", "moveable_pieces", "pieces_to_move"],
 }
 FOR_CONSTRUCTORS = ("game", "players", "player_i")
 FOR_DECISIONS = ("observation", *OBSERVED, *FOR_CONSTRUCTORS)
@@ -77,7 +77,7 @@ class LudopyBot:
         with _global_luck(int(rng.integers(2**32))):
             if state.turn not in self._seats:
                 self._seats[state.turn] = Seat(self._recipe, state.rules, state.turn, self._player)
-            return self._seats[state.turn].choose(state, self._history)
+            return self._seats[state.turn].move(state, self._history)
 
 
 class Seat:
@@ -93,7 +93,7 @@ class Seat:
         self._decide = recipe.new_bot(self._lasting())
         self._followed = 0, PieceNumbers()  # one value, which a time-out cannot leave half changed
 
-    def choose(self, state, history):
+    def move(self, state, history):
         for before, step in history[self._followed[0] :]:
             count, numbers = self._followed[0], copy.copy(self._followed[1])
             # In ludopy a lone move is asked for too, and the answer says which of equal pieces makes it.

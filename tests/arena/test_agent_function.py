@@ -41,11 +41,13 @@ def test_it_chooses_the_moves_of_a_match(entry):
 @pytest.mark.parametrize(
     "entry", ["random", "heuristic:epsilon=1", Plain()], ids=["random", "epsilon", "bot"]
 )
-def test_its_luck_comes_from_rng_alone(entry):
+@pytest.mark.parametrize("seat", range(4))
+def test_its_luck_comes_from_rng_alone(entry, seat):
     agent = ludosim.agent(entry)
-    first, again = ([agent.choose(STATE, seed) for seed in range(40)] for _ in range(2))
+    state = State.parse(f"classic: 0,3,10,30/0,3,10,30/0,3,10,30/0,3,10,30 turn={seat} dice=6")
+    first, again = ([agent.choose(state, seed) for seed in range(40)] for _ in range(2))
     assert first == again
-    assert set(first) == set(STATE.moves)
+    assert set(first) == set(state.moves)
 
 
 def test_it_stands_in_for_its_bot_in_a_match():

@@ -63,7 +63,7 @@ class BotDecider(Decider):
         self._rulebook = compiled_rules(rules)
         self._known_moves = known_moves(rules)
         self._seconds = None if rules.turn_seconds == "off" else float(rules.turn_seconds)
-        self._generators: dict[int, np.random.Generator] = {}
+        self._generators: dict[int, np.random.Generator] = {}  # by a position's bits for the turn
         self.observe, self.game_over = optional_method(bot, "observe"), optional_method(bot, "game_over")
 
     def begin(self, game: int) -> None:
@@ -75,14 +75,14 @@ class BotDecider(Decider):
 
     def draw_from(self, rng: np.random.Generator) -> None:
         """In place of the seats' own generators, until the next game."""
-        self._generators = dict.fromkeys(range(CORNERS), rng)
+        self._generators = {corner << TURN.shift: rng for corner in range(CORNERS)}
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         state = ListedState(self._rules, self._rulebook, questions.positions)
         listed = state.list_moves(self._known_moves)
-        corner = state._flags & _TURN_BITS
-        if not (rng := self._generators.get(corner)):
-            rng = self._generators[corner] = seat_generator(self._seed, self._game, state.turn)
+        turn_bits = state._flags & _TURN_BITS
+        if not (rng := self._generators.get(turn_bits)):
+            rng = self._generators[turn_bits] = seat_generator(self._seed, self._game, state.turn)
         if self._seconds is None:
             move = self._bot.choose(state, rng)
         else:

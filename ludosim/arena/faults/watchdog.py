@@ -34,6 +34,10 @@ class Watchdog:
         self._crash_reporter: CrashReporter | None = None
         self._has_failed = False
 
+    def __getstate__(self) -> dict[str, object]:
+        """An environment can be copied. The next `watch` makes a crash reporter anew."""
+        return vars(self) | {"_crash_reporter": None}
+
     @cached_property
     def _fault_report(self) -> FaultReport:
         return FaultReport.of(self._fixture)
