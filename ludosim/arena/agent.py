@@ -68,7 +68,10 @@ class LoadedAgent:
 def agent(entry: Any) -> LoadedAgent:
     """Any entry of a match, as an object whose `choose(state, rng)` gives the move that it plays there.
 
-    ludosim.agent("heuristic").choose(ludosim.State.parse("classic players=2: 0,0,10,30/0,0,0,42 dice=6"))
+    It has the methods of a Python bot, so another bot or another program's loop can ask it for moves.
+
+        state = ludosim.State.parse("classic players=2: 0,0,10,30/0,0,0,42 dice=6")
+        ludosim.agent("heuristic").choose(state)
     """
     entries = load_entries(entry)
     if len(entries) != 1:
