@@ -16,7 +16,7 @@ LOOP, GOAL_SQUARES, COLOURS = 40, 4, 4
 
 
 def maedn_pieces(theirs, seat):
-    """From the seat's tensor, which begins with a mark by player on each square from its start to its goal."""
+    """The seat's tensor begins with a mark by player on each square from its start to its goal."""
     marks = theirs.observation_tensor(seat)[seat : COLOURS * (LOOP + GOAL_SQUARES) : COLOURS]
     out = [progress for progress, mark in enumerate(marks, 1) if mark]
     return (*[0] * (4 - len(out)), *out)

@@ -1,13 +1,13 @@
 """Finding a Python bot's `observe` and `game_over`. An older bot may use those names for something else."""
 
+import inspect
 from collections.abc import Callable
-from inspect import Parameter
 
 from ludosim.agents.signatures import all_parameters
 from ludosim.notices import log
 
 _PARAMETERS = {"observe": ("state", "step"), "game_over": ("state",)}
-_POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+_POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 
 
 def optional_method(bot: object, name: str) -> Callable[..., object] | None:
@@ -29,7 +29,7 @@ def note_near_misses(bot: object) -> None:
             log.warning(words, name, last.name, name, ", ".join(wanted))
 
 
-def _last_parameter(bot: object, name: str) -> Parameter | None:
+def _last_parameter(bot: object, name: str) -> inspect.Parameter | None:
     """That which would get the last argument, if there is such a method and the arguments fit it."""
     try:
         parameters = all_parameters(getattr(bot, name))
