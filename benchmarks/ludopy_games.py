@@ -74,11 +74,7 @@ def win_rates_by_order(games):
     numbers = ludosim.PieceNumbers()
     numbered = FirstListed(numbers.pieces)
     numbered.reset, numbered.observe = numbers.reset, numbers.observe
-    for name, bot in {
-        "ascending": FirstListed(lambda state: state.pieces),
-        "by number": numbered,
-        "descending": FirstListed(lambda state: [own[::-1] for own in state.pieces]),
-    }.items():
+    for name, bot in {"sorted": FirstListed(lambda state: state.pieces), "by number": numbered}.items():
         row = ludosim.match([bot, "random"], "ludopy", games, seed=1).standings.iloc[0]
         print(f"{name}: {row.win_rate:.1%} ({row.win_rate_low:.1%} to {row.win_rate_high:.1%})", flush=True)
 

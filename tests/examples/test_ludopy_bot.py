@@ -73,14 +73,15 @@ def forgets(move_pieces):
     pass
 """
 
-# It writes down what it is shown, and moves the movable piece with the highest number.
+# It writes down what it is shown, and picks its piece by number, so that its pieces overtake each other.
 DIARIST = """
+import numpy as np
+
 def act(observation, player_i, game, diary):
     shown = [np.array(each).tolist() for each in (*observation, player_i, game.ghost_players)]
     with open(diary, "a") as file:
         print(shown, file=file)
-    return observation[1][-1]
-import numpy as np
+    return observation[1][observation[2].sum() % len(observation[1])]
 """
 
 
@@ -147,7 +148,7 @@ def test_a_bot_is_shown_what_ludopy_would_show_it(entry, tmp_path, players, ghos
         piece = observation[2].tolist().index(step.source)
         if state.turn == 1:
             wanted.append(str([np.array(each).tolist() for each in (*observation, 0, ghosts)]))
-            piece = observation[1][-1]
+            piece = observation[1][observation[2].sum() % len(observation[1])]
         game.answer_observation(piece)
         game.players[player].pieces[piece] = step.end
     assert len(shown) > 30
