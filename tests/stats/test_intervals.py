@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ludosim.stats.intervals import Trials, bounded_mean, mean, mean_count, proportion
+from ludosim.stats.intervals import Trials, bounded_mean, least_rate, mean, mean_count, proportion
 
 PLACES, COUNTS = np.arange(1, 5), np.arange(400)
 
@@ -60,3 +60,24 @@ def test_a_count_has_no_negative_bound():
 def test_a_rate_allows_for_any_outcome_of_the_undecided_games():
     assert Trials(30, 0, 100).rate() == proportion(30, 100)
     assert Trials(30, 50, 100).rate() == (0.6, proportion(30, 100).low, proportion(80, 100).high)
+
+
+def test_parts_of_hits_get_the_score_interval_of_their_own_variance():
+    parts, games = np.array([0, 1 / 3, 1 / 2, 1]), np.array([50, 9, 21, 20])
+    trials = Trials(parts @ games, 0, 100, shared=(parts * (1 - parts)) @ games)
+    assert trials.rate() == pytest.approx(bounded_mean(parts, games, 0, 1))
+    whole = proportion(trials.hits, 100)
+    assert whole.low < trials.rate().low < trials.rate().high < whole.high
+    variance = np.repeat(parts, games).var()
+    assert trials.dispersion == pytest.approx(variance / (whole.value * (1 - whole.value)))
+
+
+def test_games_that_were_all_tied_do_not_rule_a_win_out():
+    rate = Trials(5, 0, 10, shared=2.5).rate()
+    assert 0 < rate.low < 0.4 < 0.6 < rate.high < 1
+
+
+def test_the_least_rate_rises_with_every_part_of_a_hit():
+    bounds = least_rate(np.arange(25) / 12, 10, 0.025)
+    assert bounds[0] == 0
+    assert (np.diff(bounds) > 0).all()

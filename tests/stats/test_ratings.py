@@ -52,6 +52,18 @@ def test_intervals_cover_the_truth_when_agents_hold_several_seats():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("games", "tied"), [(20, 0.3), (400, 0.3), (400, 0.8)])
+def test_intervals_cover_the_truth_when_wins_are_split(games, tied):
+    rng, sides, covered = np.random.default_rng(1), np.array([[1, 1]]), []
+    chances = 0.6 * (1 - tied), 0.4 * (1 - tied), tied
+    truth = POINTS * math.log((chances[0] + tied / 2) / (chances[1] + tied / 2))
+    for *outright, ties in rng.multinomial(games, chances, 1000):
+        fit = fit_ratings(sides, np.array([outright]) + ties / 2, shared=np.full((2, 2), ties / 4))
+        covered.append(fit.gap(0, 1).low <= truth <= fit.gap(0, 1).high)
+    assert 0.93 <= np.mean(covered) <= (0.97 if games > 100 else 0.99)  # few games have few possible scores
+
+
+@pytest.mark.slow
 def test_intervals_hold_when_the_model_does_not_fit():
     """Each agent beats all below it 99 times in 100, near or far. The model's own variance fails here."""
     sides, rng = tables_of(2, agents=4), np.random.default_rng(1)

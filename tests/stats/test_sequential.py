@@ -73,6 +73,23 @@ def test_a_lopsided_pair_takes_tens_of_games(share, most_games):
     assert np.mean(games) <= most_games
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("share", "wrong"),
+    [(0.5, {Verdict.BETTER, Verdict.WORSE}), (0.6, {Verdict.WITHIN_MARGIN, Verdict.WORSE})],
+)
+def test_the_error_rates_hold_with_parts_of_a_win(share, wrong):
+    rng, parts, verdicts = np.random.default_rng(1), [0, 1 / 3, 1 / 2, 2 / 3, 1], []
+    for _ in range(TRIALS):
+        wins = rng.choice(parts, GAMES, p=[0.85 - share, 0.05, 0.2, 0.05, share - 0.15]).cumsum()
+        games = np.arange(1, GAMES + 1)
+        verdict, score = TEST.first_verdict(np.column_stack([games, wins, games - wins]))
+        assert score.decided == score.games
+        verdicts.append(verdict)
+    assert sum(verdict in wrong for verdict in verdicts) / TRIALS <= 0.05
+    assert verdicts.count(Verdict.UNDECIDED) / TRIALS <= 0.05
+
+
 def test_games_without_a_winner_cannot_hide_a_loss():
     """An agent that stalls most of the games that it would lose wins four in five of the others."""
     assert rates(TEST, [0.4, 0.4], no_winner=0.5, trials=100)[Verdict.UNDECIDED] == 1

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ludosim
-from ludosim import InputError, Rules
+from ludosim import InputError, Rules, State
 from ludosim.agents.builtin.rollout import Rollout
 from ludosim.agents.contract import Questions
 from positions import position
@@ -39,6 +39,14 @@ def test_a_finished_seat_plays_for_its_team():
     assert (state.turn, state.mover) == (0, 2)
     assert [move.source for move in state.moves if move.captured] == [8]
     assert source(state) == 8
+
+
+def test_a_shared_first_place_is_worth_less_than_a_win():
+    # On the last turn, the capture wins outright. The other move only draws level, and is the racer's.
+    rules = Rules.preset("points", players=2, pieces=2, start_out=2, capture_rolls_again=False)
+    state = State.parse("29,30/6,56 dice=3 turns_left=1", rules)
+    assert [state.play(move).places for move in state.moves] == [(1, 2), (1, 1)]
+    assert source(state, playouts=20, playout_policy="fast") == 29
 
 
 def test_a_choice_depends_on_the_seed_game_and_position_alone():

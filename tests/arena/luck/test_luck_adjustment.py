@@ -7,11 +7,16 @@ import numpy as np
 import pytest
 
 import ludosim
-from ludosim import Rules
+from ludosim import Rules, State
+from ludosim.agents.loading.entries import load_entries
 from ludosim.analysis.review import review
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match, play_matches
 
 RATE = "luck_adjusted_win_rate"
 SHORT = Rules(players=2, pieces=2, pieces_to_win=1, start_out=2, dice=2, finish="any")
+OFTEN_TIED = Rules.preset("points", turn_limit=2)
 
 
 class Counting:
@@ -48,6 +53,42 @@ def test_it_is_unbiased_and_its_interval_covers(rules, max_rolls):
     assert sum(row[f"{RATE}_low"] <= truth <= row[f"{RATE}_high"] for row in rows) >= 34
     margin = np.mean([row[f"{RATE}_high"] - row[RATE] for row in rows])
     assert margin == pytest.approx(2 * rates.std(), rel=0.35)
+
+
+@pytest.mark.slow
+def test_it_is_unbiased_and_its_interval_covers_where_ties_are_common():
+    agents = ["fast", "random"]
+    truth = first_row(agents, OFTEN_TIED, games=1_000_000, seed=0)["win_rate"]
+    rows = [
+        first_row(agents, OFTEN_TIED, games=100, seed=seed, jobs=1, luck_adjusted=True)
+        for seed in range(1, 201)
+    ]
+    rates, plain = (np.array([row[name] for row in rows]) for name in (RATE, "win_rate"))
+    assert abs(rates.mean() - truth) < 3.5 * rates.std() / np.sqrt(len(rates))
+    covered = [row[f"{RATE}_low"] <= truth <= row[f"{RATE}_high"] for row in rows]
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.045)  # three standard errors
+    saving = np.median([row["luck_adjusted_saving"] for row in rows])
+    assert saving == pytest.approx(plain.var() / rates.var(), rel=0.3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("teams", [False, True])
+def test_the_adjusted_rates_of_tied_games_add_up_to_one_win(teams):
+    rules = OFTEN_TIED.replace(turn_limit=1, teams=teams)
+    result = ludosim.match(["fast", "random"], rules, games=200, seed=1, luck_adjusted=True)
+    assert result.stats["shared_first"]
+    assert result.standings[RATE] @ result.standings["seats"] == pytest.approx(1 + teams, abs=0.001)
+
+
+@pytest.mark.slow
+def test_a_given_start_has_no_luck_of_the_draw():
+    """Whoever throws first there wins with any throw, so there is no luck at all."""
+    rules = Rules(players=2, pieces=1, finish="any")
+    lineup = Lineup.of(load_entries(["fast", "random"]), rules, rotate=False)
+    fixture = Fixture(rules, lineup, 1, luck_adjusted=True, start=State.of(rules, [[56], [56]]))
+    (result,) = play_matches([Match(fixture, 10)], jobs=1)
+    assert result.standings[RATE].tolist() == [1, 0]
+    assert [player.luck for player in review(result.replay(0)).players] == [0, 0]
 
 
 @pytest.mark.slow

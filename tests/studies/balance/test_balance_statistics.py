@@ -231,3 +231,14 @@ def test_retuning_mends_a_player_that_does_not_understand_the_rules(monkeypatch,
         match.fixture.lineup.entries[0].agent for match in planned(**fields, retune=True).matches.values()
     ]
     assert agents[0] == agents[1] != agents[2] == agents[3]
+
+
+@pytest.mark.slow
+def test_where_ties_are_common_the_edges_add_up_and_copies_do_not_differ():
+    rules = {"preset": "points", "turn_limit": 2}
+    tables = study(rules=rules, games=2_000, variants={f"copy {number}": {} for number in range(10)})
+    assert not tables["differences"]["real"].any()
+    base = tables["measures"].query("variant == 'base'").set_index("measure")["value"]
+    assert base.filter(like="order_").sum() == pytest.approx(0, abs=1e-12)
+    assert base["strong_wins"] == pytest.approx(tables["standings"]["win_rate"][1])
+    assert 0 < base["comebacks"] < 0.25

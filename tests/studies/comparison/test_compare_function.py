@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from ludosim import InputError, Rules, compare
+from ludosim import InputError, Rules, compare, match
 from ludosim.studies.comparison import play
 
 SHORT_RULES = Rules(players=2, pieces=2)
@@ -77,3 +77,21 @@ def test_a_warning_names_the_callers_line_and_stays_with_the_result():
 def test_bad_input_is_refused_with_the_cause(changes, cause):
     with pytest.raises(InputError, match=cause):
         compare(**{"new": "fast", "old": "random"} | changes)
+
+
+def test_a_shared_first_place_is_split_and_the_game_has_a_winner():
+    rules = Rules.preset("points", turn_limit=1, players=2)
+    result = compare("fast", "random", rules=rules, margin=0.05, seed=1)
+    same_games = match(["fast", "random"], rules, result.games, seed=1, keep_games=True).games
+    data, tied = result._data, (same_games["place_0"] == same_games["place_1"]).sum()
+    assert (data["shared_first"], data["no_winner"], result.warnings) == (tied, 0, ())
+    assert data["wins"] + data["losses"] == result.games
+    assert f"First place was shared in {tied:,} of {result.games:,} games." in repr(result)
+
+
+@pytest.mark.slow
+def test_where_ties_are_common_equal_agents_are_seldom_called_different():
+    rules = Rules.preset("points", turn_limit=2)
+    results = [compare("fast", "fast", rules=rules, margin=0.15, seed=seed, jobs=1) for seed in range(100)]
+    assert sum(result.verdict == "within the margin" for result in results) >= 95
+    assert sum(result.win_share_low <= 0.5 <= result.win_share_high for result in results) >= 95

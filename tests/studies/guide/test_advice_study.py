@@ -98,6 +98,16 @@ def test_games_without_a_winner_cannot_hide_what_a_habit_does():
 
 
 @pytest.mark.slow
+def test_a_change_counts_a_shared_first_place_as_part_of_a_win():
+    rules = Rules.preset("points", turn_limit=3)
+    agents = [Habits(follow=name, player="heuristic") for name in ("always_capture", "not_always_capture")]
+    always, never = habit_results(rules, 1, 2400, *agents)
+    expected = always.standings["win_rate"][0] - never.standings["win_rate"][0]
+    assert always.stats["shared_first"]
+    assert paired_change(always, never, 1).value == pytest.approx(expected) != 0
+
+
+@pytest.mark.slow
 def test_the_example_file_is_the_one_in_the_docs_and_is_judged(table):
     assert (
         EXAMPLE.read_text().partition('"""\n')[2].strip() in (ROOT / "docs/reference/advice.md").read_text()

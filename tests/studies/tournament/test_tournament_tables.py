@@ -10,6 +10,7 @@ from ludosim import InputError, Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import play_matches
 from ludosim.cli.output import print_parts
+from ludosim.stats.ratios import Ratio
 from ludosim.studies.tournament.findings import tournament_findings
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
@@ -86,6 +87,52 @@ def test_intervals_from_real_games_cover_the_truth_95_times_in_100(table):
     trials = pd.concat(tournament(agents, rules, games=240, seed=seed)["ratings"] for seed in range(1, 151))
     covered = trials["agent"].map(truth).between(trials["rating_low"], trials["rating_high"])
     assert covered.mean() == pytest.approx(0.95, abs=0.03)
+
+
+OFTEN_TIED = Rules.preset("points", turn_limit=2)
+
+
+@pytest.mark.slow
+def test_intervals_cover_the_truth_95_times_in_100_where_ties_are_common():
+    truth = tournament(FIELD[:3], OFTEN_TIED, games=1_000_000, seed=0)
+    trials = [tournament(FIELD[:3], OFTEN_TIED, games=216, seed=seed) for seed in range(1, 201)]
+    for table, keys, names in (
+        ("ratings", ["agent"], ["rating", "mean_points"]),
+        ("win_matrix", ["agent", "opponent"], ["rating_gap"]),
+    ):
+        found = pd.concat(each[table] for each in trials).merge(truth[table], on=keys, suffixes=("", "_true"))
+        for name in names:
+            covered = found[f"{name}_true"].between(found[f"{name}_low"], found[f"{name}_high"])
+            assert covered.mean() == pytest.approx(0.95, abs=0.035), name
+
+
+@pytest.mark.parametrize("table", [{"players": 2}, {"teams": True}, {}], ids=str)
+def test_a_shared_win_is_split_in_every_table(table):
+    matches = plan(FIELD, OFTEN_TIED.replace(turn_limit=1, **table), games=20_000)
+    played = play_matches([match._replace(keep_games=True) for match in matches.values()], jobs=1)
+    tables = tournament_tables(dict(zip(matches, played, strict=True)))
+    games = pd.concat(result.games for result in played)
+    agents, is_first = games.filter(like="agent_").to_numpy(), games.filter(like="place_").to_numpy() == 1
+    shares = is_first / is_first.sum(axis=1, keepdims=True)
+    (fast, has_fast), (mixed, has_mixed) = (
+        ((shares * (agents == name)).sum(axis=1), (agents == name).any(axis=1)) for name in ("fast", "mixed")
+    )
+    ratings = tables["ratings"].set_index("agent")
+    assert ratings["wins"].sum() == pytest.approx(len(games))
+    assert not ratings["no_winner"].any()
+    own = ratings.loc["fast"]
+    assert own["wins"] == pytest.approx(fast.sum())
+    assert own["mean_points"] == pytest.approx(
+        games.filter(like="points_").to_numpy()[agents == "fast"].mean()
+    )
+    width = own["win_share_high"] - own["win_share_low"]
+    assert width == pytest.approx(2 * 1.96 * fast[has_fast].std() / np.sqrt(has_fast.sum()), rel=0.003)
+    pair, met = (
+        tables["win_matrix"].set_index(["agent", "opponent"]).loc["fast", "mixed"],
+        has_fast & has_mixed,
+    )
+    ratio = Ratio.of_counts(fast[met], (fast + mixed)[met]).interval()
+    assert [pair[f"win_rate{end}"] for end in ("", "_low", "_high")] == pytest.approx(ratio, abs=0.0002)
 
 
 @every_table
