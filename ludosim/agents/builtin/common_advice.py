@@ -58,7 +58,7 @@ def keep_paired(moves: Moves) -> Flags:
 
     No move does better in making a pair on the loop, or in not breaking one there.
     """
-    made = moves.makes_pair & moves.on_loop(moves.target)
+    made = moves.makes_pair & moves.on_loop(moves.end)
     broken = moves.breaks_pair & moves.on_loop(moves.source)
     return moves.most(made.astype(int) - broken)
 
@@ -68,7 +68,7 @@ def take_safe_square(moves: Moves) -> Flags:
 
     The move ends on a safe start or star. Entering does not count.
     """
-    return moves.on_safe_square(moves.target) & ~moves.enters
+    return moves.on_safe_square(moves.end) & ~moves.enters & ~moves.repelled
 
 
 def stay_ahead(moves: Moves) -> Flags:
@@ -84,7 +84,7 @@ def sit_behind(moves: Moves) -> Flags:
 
     The move ends on the loop, 1 to 6 squares behind a rival's piece, safe or not, that stands on its path.
     """
-    return moves.prey(moves.target) <= 6
+    return moves.prey(moves.end) <= 6
 
 
 def expose_rearmost(moves: Moves) -> Flags:
@@ -92,7 +92,7 @@ def expose_rearmost(moves: Moves) -> Flags:
 
     Where every move takes a piece that is safe to a loop square where it is not, the rearmost of them moves.
     """
-    exposes = moves.safe_before & moves.on_loop(moves.target) & ~moves.safe_after
+    exposes = moves.safe_before & moves.on_loop(moves.end) & ~moves.safe_after
     return ~moves.any(~exposes) & moves.least(moves.progress)
 
 

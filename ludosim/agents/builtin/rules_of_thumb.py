@@ -27,6 +27,11 @@ def _is_sheltered(features: Bytes) -> NDArray[Any]:
     return features[Feature.SAFE_AFTER] | features[Feature.REACHES_LANE]  # type: ignore[no-any-return]
 
 
+def _if_measured(features: Bytes, feature: Feature) -> NDArray[Any]:
+    """The last few features are left out under rules in which they are always 0."""
+    return features[feature] if feature < len(features) else np.zeros_like(features[0])  # type: ignore[no-any-return]
+
+
 RULES_OF_THUMB = {
     "capture": RuleOfThumb(
         "Capture, and of two victims take the more advanced.", lambda move: move[Feature.CAPTURE_WORTH]
@@ -52,6 +57,12 @@ RULES_OF_THUMB = {
     "pair": RuleOfThumb("Make a pair.", lambda move: move[Feature.MAKES_PAIR]),
     "hold": RuleOfThumb("Do not break a pair.", lambda move: move[Feature.BREAKS_PAIR] == 0),
     "spread": RuleOfThumb("Do not put two pieces on one square.", lambda move: move[Feature.MAKES_PAIR] == 0),
+    "jump": RuleOfThumb(
+        "Take a jump, and of two the longer.", lambda move: _if_measured(move, Feature.STEPS_GAINED)
+    ),
+    "dodge": RuleOfThumb(
+        "Do not land where you would be sent back.", lambda move: _if_measured(move, Feature.REPELLED) == 0
+    ),
 }
 LAST_RESORT = "If a choice is left, move your most advanced piece."
 

@@ -41,6 +41,7 @@ CASES = [
     ("keep_paired", position([0, 5, 52, 54], AWAY), 2, {5, 52, 54}),
     ("take_safe_square", position([0, 3, 8, 20], AWAY), 6, {3, 8}),
     ("take_safe_square", position([0, 3, 8, 20], AWAY, safe_stars=False), 6, {8}),
+    ("take_safe_square", position([0, 6, 19, 30], [0, 0, 0, 48], repel=True), 3, {6}),
     ("stay_ahead", position([0, 0, 5, 33], [0, 0, 0, 3]), 3, {33}),
     ("stay_ahead", position([0, 0, 5, 27], [0, 0, 0, 3]), 4, {5}),
     ("sit_behind", position([0, 5, 23, 24], [0, 0, 0, 6]), 2, {24}),

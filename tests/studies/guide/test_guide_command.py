@@ -73,6 +73,18 @@ def test_each_rule_of_thumb_comes_before_the_later_ones(order, source):
 
 
 @pytest.mark.parametrize(
+    ("preset", "order", "source"),
+    [("danish", "none", 19), ("danish", "dodge", 6), ("danish", "jump", 2), ("classic", "jump+dodge", 19)],
+)
+def test_rules_of_thumb_see_jumps_and_repulses(preset, order, source):
+    # With a 3: the piece on 2 jumps, and the piece on 19 lands on a rival's globe.
+    state = State.of(ludosim.Rules.preset(preset, players=2), [[0, 2, 6, 19], [0, 0, 0, 48]]).roll(3)
+    decider = Thumb(order=order).decider(state.rules, 0)
+    (slot,) = decider.decide(Questions(state._position, np.arange(1)))
+    assert state.pieces[0][slot] == source
+
+
+@pytest.mark.parametrize(
     ("order", "words"), [("captur", "capture"), ("enter+capture+home+stay+lane+wait+pair", "the limit is 6")]
 )
 def test_a_bad_order_is_refused(command, order, words):

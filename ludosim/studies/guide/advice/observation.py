@@ -98,6 +98,8 @@ def _kinds_of_move(moves: Moves) -> dict[str, Flags]:
         "captures with a piece that is being chased": moves.capture & is_chased,
         "captures": moves.capture,
         "brings a piece home": moves.reaches_home,
+        "takes a jump": moves.steps_gained > 0,
+        "lets a piece be sent back": moves.repelled,
         "enters a new piece": moves.enters,
         "escapes a chaser into the lane": moves.reaches_lane & is_chased,
         "turns into the lane": moves.reaches_lane,
