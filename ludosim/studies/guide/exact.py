@@ -32,11 +32,11 @@ class Node(NamedTuple):
 def throws_to_finish(rules: Rules) -> pd.DataFrame:
     """For a lone piece that nothing hinders, moved as well as can be. Void throws count."""
     duel, geometry = _duel(rules, pieces=1), Geometry.of(rules)
-    places = range(YARD, geometry.home_cell)
+    places = [place for place in range(YARD, geometry.home_cell) if place not in geometry.homes]
 
     def outcome(layout: Layout) -> Node | float:
         (place,) = layout.pieces[0]
-        return 0.0 if place == geometry.home else Node(place, layout.sixes, layout.last)
+        return 0.0 if place in geometry.homes else Node(place, layout.sixes, layout.last)
 
     throws = _least_costs(duel, places, lambda place: ((place,), (YARD,)), outcome, cost=1)
     return pd.DataFrame({"progress": places, "throws": throws})
@@ -51,8 +51,9 @@ def capture_risk(rules: Rules) -> pd.DataFrame:
 
 def _risks(rules: Rules, distances: range, spares: int) -> list[float]:
     """A spare piece is past the prey, and can take any die that the chaser would rather not."""
-    duel, board, goal = _duel(rules, pieces=1 + spares), BOARDS[rules.board], START + FARTHEST
-    prey = (*[YARD] * spares, goal + board.loop // 2)  # on the goal's square, from the opposite corner
+    duel = _duel(rules, pieces=1 + spares).replace(jumps=(), captured_to="yard")
+    loop, goal = BOARDS[rules.board].loop, START + FARTHEST
+    prey = (*[YARD] * spares, (goal + loop // 2) % loop)  # on the goal's square, from the opposite corner
 
     def outcome(layout: Layout) -> Node | float:
         if layout.pieces[1] != prey:
@@ -66,9 +67,10 @@ def _risks(rules: Rules, distances: range, spares: int) -> list[float]:
 
 
 def _duel(rules: Rules, pieces: int) -> Rules:
-    """The same dice and moves, on a loop with no shelter."""
+    """The same dice and moves, on a loop with no shelter, for as long as it takes."""
     table = {"players": 2, "seating": "opposite", "teams": False, "pieces_to_win": "all", "start_out": 0}
-    return rules.replace(**table, pieces=pieces, capture_to_unlock=False, safe_starts=False, safe_stars=False)
+    loop = {"capture_to_unlock": False, "safe_starts": False, "safe_stars": False}
+    return rules.replace(**table, **loop, pieces=pieces, turn_limit="off")
 
 
 def _least_costs(

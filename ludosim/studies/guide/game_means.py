@@ -19,7 +19,7 @@ class GameMeans:
     def add(self, table: str, column: str, games: Any, values: Any, **keys: Any) -> None:
         """An observation for each item of `games`.
 
-        The column `gain` takes any number, one named `..._rate` takes true and false, and others take counts.
+        The column `gain` takes any number, one named `..._rate` takes shares, and others take counts.
         """
         rows = pd.DataFrame({**keys, "game": games, "top": values * 1.0, "bottom": 1.0})
         by_game = rows.groupby([*keys, "game"], sort=False).sum()

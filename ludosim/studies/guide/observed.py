@@ -23,17 +23,19 @@ def add_squares(means: GameMeans, play: SelfPlay) -> None:
         counts = np.bincount(game * len(places) + progress - START, minlength=len(every_game))
         means.add("squares", column, every_game, counts / play.rules.players, progress=every_place)
     known = got_home | sent_back
+    if play.rules.turn_limit != "off":  # few get home in time, so leaving out the rest would mislead
+        known |= play.win_shares[games].any(axis=1)
     means.add("squares", "home_rate", games[known], got_home[known], progress=targets[known].astype(int))
 
 
 def add_standing(means: GameMeans, play: SelfPlay) -> None:
     """Who won from where, for one seat drawn in each position."""
-    rules, board, sample = play.rules, BOARDS[play.rules.board], play.before_throws()
-    games, positions = sample.where(play.winners[sample.games].any(axis=1))
+    rules, geometry, sample = play.rules, Geometry.of(play.rules), play.before_throws()
+    games, positions = sample.where(play.win_shares[sample.games].any(axis=1))
     rows, seated = np.arange(len(games)), np.array(corners(rules))
     pieces, padding = pieces_of(positions), PIECES - rules.pieces
-    home = (pieces == board.home).sum(axis=2) - padding
-    distance = Geometry.of(rules).distance[pieces].sum(axis=2) - padding * board.home
+    home = np.isin(pieces, [*geometry.homes, geometry.home]).sum(axis=2) - padding
+    distance = geometry.distance[pieces].sum(axis=2) - padding * geometry.home
     sides = Sides.of(rules)
     allies = sides.are_allied(np.arange(CORNERS)[:, None], np.arange(CORNERS))
     home, distance = home @ allies, distance @ allies
@@ -41,7 +43,7 @@ def add_standing(means: GameMeans, play: SelfPlay) -> None:
     in_order = seated[(seats[:, None] + np.arange(sides.count)) % rules.players]
     colours = (in_order - flag(positions["flags"], MOVER)[:, None]) % CORNERS
     home, distance = home[rows[:, None], colours], distance[rows[:, None], colours]
-    won, lead = play.winners[games, in_order[:, 0]], distance[:, 0] - distance[:, 1:].max(axis=1)
+    won, lead = play.win_shares[games, in_order[:, 0]], distance[:, 0] - distance[:, 1:].max(axis=1)
     rounded = np.sign(lead) * np.minimum((abs(lead) + LEAD_STEP // 2) // LEAD_STEP * LEAD_STEP, MOST_LEAD)
     means.add("win_by_lead", "win_rate", games, won, lead=rounded)
     means.add("win_by_home", "win_rate", games, won, home=home[:, 0], rival_home=home[:, 1:].max(axis=1))

@@ -10,13 +10,16 @@ from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search import Search
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import MOVER, OVER, TURN, Positions, flag
-from ludosim.engine.positions import after_moves, after_throws, settled
+from ludosim.engine.positions import after_moves, after_throws, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves, rows_of, successors
 from ludosim.features.measuring import Bytes, measure_positions
+from ludosim.features.move_arrays import Moves, decisions_and_slots
 from ludosim.game.layout import openings
-from ludosim.rules.board import BOARDS, CORNERS, START, YARD
+from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import MAX_DICE, Rules
+from ludosim.rules.sides import Sides
 
 BATCH_GAMES = 2048
 LONGEST_GAME = 5000  # throws; it bounds the memory
@@ -67,7 +70,7 @@ class SelfPlay:
         self._seen: dict[str, list[tuple[Array, ...]]] = {
             name: [] for name in ("throws", "moves", "landings", "captures")
         }
-        self.winners = np.zeros((games, CORNERS), bool)  # by corner; none in an unfinished game
+        self.win_shares = np.zeros((games, CORNERS))  # by corner; none in an unfinished game
         for _ in range(LONGEST_GAME):
             if len(start.games):
                 start = self._play_a_throw(start)
@@ -97,7 +100,7 @@ class SelfPlay:
         """The game and target of each move, and whether its piece then got home, or was sent back."""
         games, targets, pieces, lives = self._all("landings")
         sent_back = lives < self._lives.ravel()[pieces]
-        got_home = ~sent_back & (self._places.ravel()[pieces] == BOARDS[self.rules.board].home)
+        got_home = ~sent_back & np.isin(self._places.ravel()[pieces], Geometry.of(self.rules).homes)
         return [games, targets, got_home, sent_back]
 
     def _all(self, name: str) -> list[Array]:
@@ -121,7 +124,8 @@ class SelfPlay:
                 break
         over = flag(now.positions["flags"], OVER) == 1
         if over.any():
-            self.winners[now.games[over]] = self._search.values(now.positions[over], 0) > 0
+            shares = Sides.of(self.rules).win_shares(places_in(self._rulebook, now.positions[over]))
+            self.win_shares[np.ix_(now.games[over], Geometry.of(self.rules).corners)] = shares
         return now.where(~over)
 
     def _move(self, before: Sample) -> Positions:
@@ -135,6 +139,12 @@ class SelfPlay:
         self._places[moved] = targets
         numbers = np.ravel_multi_index(moved, self._places.shape)
         self._seen["landings"].append((games, targets, numbers, self._lives[moved]))
+        if self.rules.jumps or self.rules.repel or self.rules.captor_goes_home:
+            moves = Moves.of(self.rules, positions)
+            decisions, own_slots = decisions_and_slots(moves)
+            played = own_slots == slots[decisions]
+            self._places[moved] = moves.end[played]
+            self._lives[moved] += moves.repelled[played]
         after = Sample(games, after_moves(self._rulebook, positions, slots).positions)
         hit, corners, pieces, progress = self._send_back(after)
         captured = corners != movers[np.searchsorted(games, hit)]  # or else a finished seat has left

@@ -47,16 +47,17 @@ class WhatIf:
 
     def add_pieces(self, means: GameMeans) -> None:
         """A piece on each place, against the same piece in the yard."""
-        home, rules = self._board.home, self._rules
-        piece, found = self._draw(self._own & (self._pieces != home))
+        home, homes, rules = self._board.home, self._geometry.homes, self._rules
+        is_home = np.isin(self._pieces, [*homes, home])  # the padding lies at home under any rules
+        piece, found = self._draw(self._own & ~is_home)
         found &= (flag(self._positions["flags"], UNLOCKED, self._subject) == 1) | (
             not rules.capture_to_unlock
         )
-        at_home = (self._own & (self._pieces == home)).sum(axis=1) - (PIECES - rules.pieces)
-        places = list(range(START, self._geometry.home_cell))
+        at_home = (self._own & is_home).sum(axis=1) - (PIECES - rules.pieces)
+        places = [place for place in range(START, self._geometry.home_cell) if place not in homes]
         if pieces_needed(rules) > 1:  # the piece must not win the game by getting home
             found &= at_home + 1 < pieces_needed(rules)
-            places.append(home)
+            places += homes
         in_yard = self._chances((piece, YARD))
         for place in places:
             kept = found & (self._is_free(place, piece) | (place == home))
@@ -65,7 +66,12 @@ class WhatIf:
 
     def add_captures(self, means: GameMeans) -> None:
         """A rival's piece sent back, against the same piece left where it is."""
-        victim, found = self._draw(self._rivals & self._on_loop & ~self._is_safe[self._pieces])
+        exposed = self._rivals & self._on_loop & ~self._is_safe[self._pieces]
+        if self._rules.pairs == "shielded":
+            by_colour = pieces_of(self._positions)
+            company = (by_colour[..., None] == by_colour[..., None, :]).sum(axis=3)
+            exposed &= company.reshape(-1, PIECE_ROWS) == 1
+        victim, found = self._draw(exposed)
         back = START if self._rules.captured_to == "start" else YARD
         gains = self._chances((victim, back)) - self._chances()
         self._add_by_stretch(means, "capture", found, gains, self._pieces[self._rows, victim])
@@ -84,6 +90,8 @@ class WhatIf:
 
     def add_pairs(self, means: GameMeans) -> None:
         """Two pieces together, midway between their places, against one step short and one step beyond."""
+        if self._rules.stacking != "anywhere":
+            return
         one, _ = self._draw(self._own & self._on_loop)
         other, found = self._draw(self._own & self._on_loop & (np.arange(PIECE_ROWS) != one[:, None]))
         middle = (self._pieces[self._rows, one] + self._pieces[self._rows, other]) // 2

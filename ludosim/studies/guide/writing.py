@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 
 from ludosim.report.templating import template
 from ludosim.report.wording import counted, listed
-from ludosim.rules.board import BOARDS
+from ludosim.rules.board import BOARDS, START
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.rules.sides import Sides
 from ludosim.storage import write_whole
@@ -61,6 +62,7 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
     return {
         "rules": rules,
         "board": BOARDS[rules.board],
+        "has_safe_squares": Geometry.of(rules).is_safe[START + 1 :].any(),
         "even": Sides.of(rules).even_rate,
         "tables": tables,
         "manifest": manifest,

@@ -54,6 +54,36 @@ def test_throws_to_finish_from_every_square(rules, home, steps):
     )
 
 
+def test_any_goal_square_finishes_a_lone_piece():
+    found = throws(Rules.preset("german"))
+    assert found.index[-1] == 40
+    assert list(found[[40, 39]]) == pytest.approx([6 / 4, (6 + 6 / 4) / 5])
+
+
+def test_the_last_jump_finishes_and_a_bounce_takes_as_long_from_any_lane_square():
+    found = throws(Rules.preset("danish"))
+    assert list(found.loc[52:]) == pytest.approx([6] * 5)
+    assert found[50] == pytest.approx(1 + 5 / 6 * 6)
+
+
+def test_a_limit_on_turns_does_not_end_the_count():
+    assert list(throws(Rules(turn_limit=1))) == list(throws(Rules()))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(board="mini", captured_to="start"),
+        Rules(board="german"),
+        Rules(jumps=(4, 11)),
+        Rules(turn_limit=1),
+    ],
+    ids=str,
+)
+def test_the_risk_is_that_of_a_plain_stretch_of_any_board(rules):
+    assert risks(rules).to_numpy() == pytest.approx(risks(Rules()).to_numpy())
+
+
 def test_a_void_third_six_is_a_throw_that_moves_nothing():
     @cache
     def expected(left, sixes):

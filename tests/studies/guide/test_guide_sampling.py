@@ -8,8 +8,9 @@ import pytest
 from scipy import stats
 
 import ludosim
-from ludosim import Rules
+from ludosim import Rules, State
 from ludosim.engine.packed import MOVER, flag
+from ludosim.rules.geometry import Geometry
 from ludosim.stats.intervals import Trials, proportion
 from ludosim.studies.guide import observed
 from ludosim.studies.guide.game_means import GameMeans
@@ -36,7 +37,59 @@ def test_each_piece_that_enters_is_followed_to_its_end(rules):
     third_sixes = ((targets == 1) & sent_back).sum() - len(play.captures()[0])
     assert (third_sixes > 0) if rules.three_sixes == "send_back" else third_sixes == 0
     assert not sent_back[targets > home - 6].any()
-    assert (play.winners.sum(axis=1) == 1 + rules.teams).all()
+    assert (play.win_shares.sum(axis=1) == 1 + rules.teams).all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules.preset("danish", pieces=2),
+        Rules.preset("danish", pieces=2, captured_to="start", captor_goes_home=True),
+        Rules.preset("german", pieces=2),
+    ],
+    ids=str,
+)
+def test_pieces_are_followed_through_jumps_and_repulses_and_into_a_goal(rules, monkeypatch):
+    moved, move = [], SelfPlay._move
+
+    def noted(play, before):
+        after = move(play, before)
+        for position, slot in zip(
+            before.positions, play._search.best_slots(before.positions, 1), strict=True
+        ):
+            state = State.start(rules)._then(np.array([position]))
+            moved.append(next(each for each in state.moves if state._slot_of(each) == slot))
+        return after
+
+    monkeypatch.setattr(SelfPlay, "_move", noted)
+    play, homes = SelfPlay(rules, 6, np.random.default_rng(1)), Geometry.of(rules).homes
+    _, _, got_home, sent_back = play.landings()
+    assert got_home[[each.end in homes for each in moved]].all()
+    assert sent_back[[each.end <= 1 < each.target for each in moved]].all()
+    assert len(play.captures()[0]) == sum(len(each.captured) for each in moved)
+    assert any(each.end != each.target for each in moved) == bool(rules.jumps)
+
+
+@pytest.mark.slow
+def test_a_shared_first_place_is_split_and_a_piece_that_runs_out_of_turns_is_not_home():
+    play, means = played(Rules.preset("points", turn_limit=2)), GameMeans()
+    assert play.win_shares.sum(axis=1) == pytest.approx(1)
+    assert 0.5 in play.win_shares
+    observed.add_squares(means, play)
+    assert means.tables()["squares"].set_index("progress").loc[4, "home_rate_games"] > GAMES / 4
+
+
+@pytest.mark.slow
+def test_goal_squares_count_as_home_and_hold_no_pair():
+    play, means = played(Rules.preset("german", pieces=2)), GameMeans()
+    observed.add_standing(means, play)
+    WhatIf(play).add_pieces(means)
+    WhatIf(play).add_pairs(means)
+    tables = means.tables()
+    assert set(tables["win_by_home"]["home"]) == {0, 1}
+    assert tables["piece_worth"]["progress"].tolist() == list(range(1, 45))
+    assert "worth" not in tables
 
 
 @pytest.mark.slow
