@@ -6,10 +6,14 @@ from functools import partial
 
 import ludosim
 from ludosim.report.wording import Row, rate_with_interval
-from ludosim.stats.intervals import proportion
+from ludosim.stats.intervals import TAIL, proportion
+from ludosim.studies.balance.measures import strong_wins
+from ludosim.studies.balance.tables import _excess
+from ludosim.studies.guide.advice.verdicts import paired_change
 
 RULES = ludosim.Rules.preset("points", turn_limit=2)
 AGENTS, FIELD = ["fast", "random"], ["aggressive", "defensive", "fast", "random"]
+AGENTS_COMPARED = ["fast", "aggressive"]
 TRIALS, TRUE_GAMES, SIZES = 2_000, 24_000_000, (4, 24, 240)
 
 Figures = dict[str, tuple[Row, str]]  # by its words: a figure's row, and its name there
@@ -39,8 +43,41 @@ def tournament_figures(field: list[str], rules: ludosim.Rules, games: int, seed:
     (pair,) = pairs.query("agent == 'fast' and opponent == 'random'").to_dict("records")
     return {
         f"rating, {rules.players} players": (rating, "rating"),
+        f"gap of two ratings, {rules.players} players": (pair, "rating_gap"),
         f"head to head, {rules.players} players": (pair, "win_rate"),
     }
+
+
+def difference_figures(games: int, seed: int) -> Figures:
+    """As a guide compares two players on the same dice, and a balance study two rules on other dice."""
+    fast, aggressive = (
+        ludosim.match([agent, "random"], RULES, games, seed, jobs=1) for agent in AGENTS_COMPARED
+    )
+    longer = ludosim.match(AGENTS, RULES.replace(turn_limit=3), games, TRIALS + 1 + seed, jobs=1)
+    base, changed = strong_wins(fast, TAIL), strong_wins(longer, TAIL)
+    _, between_rules = _excess([changed, base, base], multiply=False, add_errors=False)
+    return {
+        "difference of two players": (paired_change(fast, aggressive, 1).named("change"), "change"),
+        "difference of two rules": (between_rules.named("change"), "change"),
+    }
+
+
+def print_errors_of_compare() -> None:
+    def verdicts(new: str, old: str, margin: float) -> Counter[str]:
+        return Counter(
+            ludosim.compare(new, old, rules=RULES, margin=margin, seed=seed, jobs=1).verdict
+            for seed in range(1, TRIALS + 1)
+        )
+
+    equal = verdicts("fast", "fast", 0.05)
+    print(f"Equal agents called better or worse: {share(equal['better'] + equal['worse'])}")
+    best = ludosim.tournament(["defensive", "fast"], RULES, TRUE_GAMES, 0, jobs=1).win_matrix.iloc[0]
+    margin = best["win_rate"] - 0.5
+    apart = verdicts(best["agent"], best["opponent"], margin)
+    print(
+        f"Agents just the margin ({margin:.2%}) apart called within it: {share(apart['within the margin'])}"
+    )
+    print(f"The better of those called worse: {share(apart['worse'])}")
 
 
 def share(hits: int) -> str:
@@ -64,11 +101,9 @@ def main() -> None:
     print_coverage(match_figures)
     print_coverage(partial(tournament_figures, AGENTS, RULES.replace(players=2)))
     print_coverage(partial(tournament_figures, FIELD, RULES), SIZES[1:])  # one round has 24
-    verdicts = Counter(
-        ludosim.compare("fast", "fast", rules=RULES, margin=0.05, seed=seed, jobs=1).verdict
-        for seed in range(TRIALS)
-    )
-    print(f"\nEqual agents called better or worse: {share(verdicts['better'] + verdicts['worse'])}")
+    print_coverage(difference_figures)
+    print()
+    print_errors_of_compare()
 
 
 if __name__ == "__main__":
