@@ -3,9 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ludosim.game.move import Move
+from ludosim.game.state import State
 from ludosim.report.display import Heading, Paragraph, Part, TextTable
 from ludosim.report.wording import percent, printable, rate_with_interval
+from ludosim.rules.board import YARD
 from ludosim.rules.rules import spelled
+from ludosim.rules.sides import Sides
 
 if TYPE_CHECKING:
     from ludosim.analysis.position import Analysis
@@ -21,13 +25,19 @@ def analysis_parts(analysis: "Analysis") -> Iterator[Part]:
     yield Heading(analysis.position)
     if analysis.moves:
         moves = [
-            (row["move"], rate_with_interval(row, "chance"), rate_with_interval(row, "cost") if rank else "")
+            (
+                _with_end(row["move"]),
+                rate_with_interval(row, "chance"),
+                rate_with_interval(row, "cost") if rank else "",
+            )
             for rank, row in enumerate(map(vars, analysis.moves))
         ]
         yield TextTable([f"move of seat {analysis.turn}"], [heading, "below the best"], moves)
         heading += " after the best move"
     seats = [(each.seat, rate_with_interval(vars(each), "chance")) for each in analysis.seats]
     yield TextTable(["seat"], [heading], seats)
+    if Sides.of(State.parse(analysis.position).rules).may_share_a_win:
+        yield "A place that is shared counts in part: as a half, if two sides share it."
     if not analysis.rollouts:
         yield _estimates(analysis.depth, analysis.evaluator)
         return
@@ -38,6 +48,13 @@ def analysis_parts(analysis: "Analysis") -> Iterator[Part]:
     )
     if analysis.unfinished:
         yield f"{analysis.unfinished:,} rollouts did not end, and count as the evaluator judged them."
+
+
+def _with_end(move: Move) -> str:
+    """The notation gives only the target."""
+    if move.end == move.target:
+        return str(move)
+    return f"{move}, then {'the yard' if move.end == YARD else move.end}"
 
 
 def _estimates(depth: int, evaluator: str) -> Paragraph:
@@ -55,8 +72,8 @@ def review_parts(review: "Review", every_throw: bool) -> Iterator[Part]:
         (
             each.step,
             each.seat,
-            each.played,
-            each.better,
+            _with_end(each.played),
+            _with_end(each.better),
             f"{each.grade} (late)" if each.late else each.grade,
             _at(each.place, percent(each.cost)),
         )

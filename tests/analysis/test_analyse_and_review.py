@@ -65,6 +65,18 @@ def test_once_the_win_is_gone_the_next_place_is_named(rollouts, command):
     assert "winning" not in out
 
 
+def test_a_sure_tie_is_half_a_win_and_says_so():
+    rules = "points players=2 pieces=2 start_out=2 capture_rolls_again=false"
+    analysis = analyse(f"{rules}: 29,30/6,56 dice=3 turns_left=1")
+    assert [(each.move.source, each.chance) for each in analysis.moves] == [(29, 1), (30, 0.5)]
+    assert "shared counts in part" in analysis._repr_html_()
+
+
+def test_a_move_that_does_not_stay_on_its_target_shows_its_end(command):
+    shown = command("analyse", "danish players=2: 0,2,6,19/0,0,0,48 dice=3").out
+    assert all(move in shown for move in ("2>5(3), then 12", "6>9(3)  ", "19>22(3), then the yard"))
+
+
 def test_partners_share_their_chance():
     chances = [seat.chance for seat in analyse("classic teams=true pieces=1: 57/20/50/3 turn=1").seats]
     assert chances[:2] == chances[2:]
