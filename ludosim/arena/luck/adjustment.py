@@ -20,7 +20,7 @@ from ludosim.loop.game_loop import Indices, Slots
 from ludosim.loop.games import Summaries
 from ludosim.rules.rules import corners
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import UNDEFINED, Estimate, Trials
+from ludosim.stats.intervals import UNDEFINED, Estimate, Trials, Z
 from ludosim.stats.ratios import Ratio
 
 
@@ -77,7 +77,16 @@ def luck_adjusted_rate(
         whole = UNIT * fixture.lineup.seats_held(entry)  # what a game with a winner adds below the line
         ratio = Ratio(tally.games, results, whole * decided, squares, whole * if_decided, whole**2 * decided)
         rate = ratio.interval()
+        if Sides.of(fixture.rules).may_share_a_win:
+            rate = _allowing_for_games_alike(fixture, entry, rate, decided)
         if ratio.variance and 0 < win_share < 1:
             plain_variance = plain_rate**2 * (1 / win_share - 1) / decided * wins.dispersion
             saving = plain_variance * tally.games / (tally.games - 1) / ratio.variance
     return rate, saving
+
+
+def _allowing_for_games_alike(fixture: Fixture, entry: int, rate: Estimate, games: float) -> Estimate:
+    """Short games have little luck to take out, so a few may all end alike. Wilson's has the same term."""
+    highest_rate = min(Sides.of(fixture.rules).size / fixture.lineup.seats_held(entry), 1)
+    margin = math.hypot(rate.high - rate.value, highest_rate * Z**2 / (2 * (games + Z**2)))
+    return Estimate(rate.value, rate.value - margin, rate.value + margin)

@@ -72,6 +72,15 @@ def test_it_is_unbiased_and_its_interval_covers_where_ties_are_common():
 
 
 @pytest.mark.slow
+def test_a_few_short_games_that_end_alike_claim_no_certainty():
+    rows = [
+        first_row(["fast", "fast"], OFTEN_TIED, games=4, seed=seed, jobs=1, luck_adjusted=True)
+        for seed in range(100)
+    ]
+    assert sum(row[f"{RATE}_low"] <= 0.25 <= row[f"{RATE}_high"] for row in rows) >= 90
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("teams", [False, True])
 def test_the_adjusted_rates_of_tied_games_add_up_to_one_win(teams):
     rules = OFTEN_TIED.replace(turn_limit=1, teams=teams)
