@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.report.wording import Row, interval, number, percent
+from ludosim.report.wording import Row, interval, number, percent, shared_first_words
 from ludosim.stats.intervals import are_many
 from ludosim.studies.plan import Tables
 
@@ -36,6 +36,8 @@ def tournament_findings(tables: Tables) -> list[str]:
         sentences = [*_within_variant(ranked, pairs)] if len(variants) <= VARIANTS_IN_FULL else []
         sentences += _games_without_winner(ranked)
         findings += [f"{variant}: {sentence}" if len(variants) > 1 else sentence for sentence in sentences]
+    if "stats" in tables and "shared_first" in (stats := tables["stats"]) and stats["shared_first"].any():
+        findings.append(shared_first_words(stats["shared_first"].sum(), stats["games"].sum()))
     return findings
 
 

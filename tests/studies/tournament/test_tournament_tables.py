@@ -11,6 +11,7 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import play_matches
 from ludosim.cli.output import print_parts
 from ludosim.stats.ratios import Ratio
+from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.tournament.findings import tournament_findings
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
@@ -120,6 +121,8 @@ def test_a_shared_win_is_split_in_every_table(table):
     ratings = tables["ratings"].set_index("agent")
     assert ratings["wins"].sum() == pytest.approx(len(games))
     assert not ratings["no_winner"].any()
+    shared = f"First place was shared in {(shares.max(axis=1) < 1 / (1 + ('teams' in table))).sum():,} of"
+    assert shared in tournament_findings(tables | tidy_tables(dict(zip(matches, played, strict=True))))[-1]
     own = ratings.loc["fast"]
     assert own["wins"] == pytest.approx(fast.sum())
     assert own["mean_points"] == pytest.approx(
