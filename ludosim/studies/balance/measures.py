@@ -12,7 +12,9 @@ import numpy as np
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes, as_arrays
 from ludosim.loop.counters import product_name
+from ludosim.rules.rules import uses_later_rules
 from ludosim.rules.sides import Sides
+from ludosim.rules.yard import is_yard_unused
 from ludosim.stats.intervals import (
     FEWEST_FOR_A_MEAN,
     UNDEFINED,
@@ -55,6 +57,8 @@ def measure(
     skill = strong_wins(against_weak, tail)
     dispersion = _first_entrys_wins(against_weak).dispersion or 1  # games that never vary tell nothing
     to_tell = (games_to_tell(rate, sides.even_rate) for rate in (skill.value, skill.high, skill.low))
+    # A sample's bound is never 0, so no number of games would show that two such rules do not differ.
+    cannot_wait = uses_later_rules(rules) and is_yard_unused(rules) and not total("longest_wait")
     return {
         **dict(_edges(self_play, tail)),
         "throws": a_game("rolls"),
@@ -68,7 +72,7 @@ def measure(
         "choices": a_game("choices").scaled(1 / rules.players),
         "no_move_share": share("no_moves", "rolls"),
         "forced_share": share("forced_moves", "moves"),
-        "longest_wait": a_game("longest_wait"),
+        "longest_wait": Estimate(0.0, 0.0, 0.0) if cannot_wait else a_game("longest_wait"),
         "captures": a_game("captures"),
         "lead_changes": a_game("lead_changes"),
         "comebacks": comebacks,

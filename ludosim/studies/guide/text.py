@@ -10,6 +10,7 @@ from ludosim.arena.standings import wins_of_one_side
 from ludosim.report.wording import UNDEFINED, Row, with_interval
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
+from ludosim.rules.yard import is_yard_unused
 from ludosim.stats.intervals import are_many
 from ludosim.studies.plan import Tables
 
@@ -45,7 +46,7 @@ def why_no_entering(rules: Rules) -> str:
         return "entering is compulsory"
     if rules.pieces == 1:
         return "a player has one piece"
-    if rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back":
+    if is_yard_unused(rules):
         return "no piece is ever in the yard"
     return "with several dice one throw can do both" if rules.dice > 1 else ""
 

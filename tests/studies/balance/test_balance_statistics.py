@@ -242,3 +242,4 @@ def test_where_ties_are_common_the_edges_add_up_and_copies_do_not_differ():
     assert base.filter(like="order_").sum() == pytest.approx(0, abs=1e-12)
     assert base["strong_wins"] == pytest.approx(tables["standings"]["win_rate"][1])
     assert 0 < base["comebacks"] < 0.25
+    assert set(tables["differences"].query("measure == 'longest_wait'")["verdict"]) == {"no difference"}
