@@ -36,7 +36,7 @@ def bare_kernels(fixture):
         rulebook, openings(rules), np.array(fixture.lineup.seatings, np.uint8), fixture.seed, 0, GAMES
     )
     advance(rulebook, policies, games, None, np.arange(GAMES), fixture.max_rolls, 2**62)
-    summarise(rulebook, games, 1, 0)
+    summarise(rules, games, 1, 0)
 
 
 def by_the_runner(fixture):

@@ -20,7 +20,7 @@ def stopped_at_a_share_of(share):
     fixture = fair_fixture(
         load_entries(["fast", "mixed"]), ludosim.Rules(players=2), ComparisonOptions(seed=1)
     )
-    return comparison_data(Comparison(fixture, test, verdict, score, Counter()))
+    return comparison_data(Comparison(fixture, test, verdict, score, 0, Counter()))
 
 
 @pytest.mark.parametrize(
