@@ -10,9 +10,9 @@ from pathlib import Path
 
 import ludosim
 from ludosim import Rules
+from ludosim.rules.presets import PRESETS
 
 SEED = 2026
-PRESETS = ["classic", "playgridia", "playgridia-quick", "parchis"]
 LUDO_KING = {"probabilistic": Path(__file__).parents[1] / "agents" / "ludo_king.py"}
 
 # Agent, opponent, preset, players, games.
@@ -22,6 +22,11 @@ PARTS = {
         *(
             ("heuristic", opponent, "classic", players, 100_000)
             for opponent in ("fast", "aggressive", "defensive", "mixed")
+            for players in (2, 4)
+        ),
+        *(
+            ("heuristic", "fast", preset, players, 100_000)
+            for preset in ("danish", "german", "points")
             for players in (2, 4)
         ),
     ],

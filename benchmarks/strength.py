@@ -36,6 +36,7 @@ VARIANTS = [
     Rules.preset("playgridia-quick", teams=True),
     Rules(teams=True, pairs="walls"),
     Rules(teams=True, safe_starts=False),
+    *(Rules.preset(name) for name in ("danish", "ludopy", "german", "points")),
 ]
 
 

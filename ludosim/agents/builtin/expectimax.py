@@ -25,6 +25,10 @@ from ludosim.rules.sides import Sides
 DEFAULT_DEPTH = {1: 2, 2: 2, 3: 1}
 MAX_DEPTH = {1: 7, 2: 3, 3: 2}
 _LEAVES_PER_CHUNK = 8192
+BLIND_TO_TURNS = (
+    "The evaluator does not see how many turns are left, so its chances can be far off, "
+    "most of all near the end of the game."
+)
 
 
 class Expectimax(BuiltIn):
@@ -50,6 +54,10 @@ class Expectimax(BuiltIn):
 
     def doubts(self, rules: Rules, placed: int = 0) -> tuple[str, ...]:
         """What a reader of its estimates must know."""
+        blind_to_turns = () if rules.turn_limit == "off" else (BLIND_TO_TURNS,)
+        return (*self._unlearned_words(rules, placed), *blind_to_turns)
+
+    def _unlearned_words(self, rules: Rules, placed: int = 0) -> tuple[str, ...]:
         evaluator = self.evaluator_for(rules, placed)
         fields = unlearned_fields(rules, learned=evaluator.rules)
         if placed:  # it is meant to have learned a game of fewer players
@@ -67,7 +75,8 @@ class Expectimax(BuiltIn):
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         """Search makes up for most of the evaluator's errors."""
         learned = self.evaluator_for(rules).rules
-        return self.doubts(rules) if not learned or unlearned_fields(rules, Bearing.TACTICS, learned) else ()
+        may_be_weak = not learned or unlearned_fields(rules, Bearing.TACTICS, learned)
+        return self._unlearned_words(rules) if may_be_weak else ()
 
     def depth_for(self, rules: Rules) -> int:
         return self.depth or DEFAULT_DEPTH[rules.dice]

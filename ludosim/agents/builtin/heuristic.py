@@ -39,6 +39,12 @@ class WeightsFile(Model):
 
 def preset_of_weights(rules: Rules) -> str:
     """The preset whose tactics suit these rules best. Fields that hardly bear on play do not count."""
+    if rules.repel:
+        return "danish" if rules.entry_tries > 1 else "ludopy"
+    if rules.turn_limit != "off" and rules.captured_to == "start":
+        return "points"
+    if rules.home_square == "goal" and not rules.safe_starts:
+        return "german"
     if rules.board == "parchis" or rules.pairs == "barriers":
         return "parchis"
     if pieces_needed(rules) < rules.pieces:

@@ -8,6 +8,7 @@ from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces_needed
 
 SHIPPED = Path(__file__).with_name("shipped")
+_SHORT_GAME_TURNS = 30
 
 
 def nearest_shipped(rules: Rules, players: int) -> Evaluator:
@@ -31,7 +32,13 @@ def _family(rules: Rules, players: int) -> str:
     """What ends the game comes first: a network that mistakes that can play worse than at random."""
     if rules.board == "parchis":
         return "parchis"
+    if rules.board == "german" and rules.home_square == "goal":
+        return "german"
+    if _is_short_race_for_points(rules):
+        return "points"
     spare = _spare_pieces(rules)
+    if rules.board == "ludo" and rules.jumps and rules.repel and spare <= 1:
+        return "danish"
     if spare == 2:
         return "two-spare" if rules.teams and rules.partner_moves else "playgridia-quick"
     if spare:
@@ -41,6 +48,12 @@ def _family(rules: Rules, players: int) -> str:
     if rules.pieces <= 2 and players == 2:
         return "two-pieces"
     return "classic" if rules.pairs == "exposed" else "playgridia"
+
+
+def _is_short_race_for_points(rules: Rules) -> bool:
+    """In a longer one, the networks that race to bring every piece home do better."""
+    is_short = rules.turn_limit != "off" and rules.turn_limit <= _SHORT_GAME_TURNS
+    return is_short and rules.start_out == rules.pieces and rules.captured_to == "start"
 
 
 def _spare_pieces(rules: Rules) -> int:

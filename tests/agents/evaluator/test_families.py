@@ -32,6 +32,9 @@ def test_each_evaluator_plays_the_rules_that_it_learned(path):
         Rules(pieces_to_win=3, play_on=False),
         Rules(pieces=3, pieces_to_win=2, play_on=False),
         Rules.preset("playgridia-quick", teams=True),
+        Rules.preset("danish"),
+        Rules.preset("german", players=2),
+        Rules.preset("points"),
     ],
     ids=str,
 )
@@ -49,6 +52,11 @@ def test_a_partner_one_square_from_winning_is_seen():
 def test_estimates_warn_of_any_rule_that_was_not_learned(command):
     done = command("analyse", "classic entry=1,6: 0,0,0,5/0,0,0,5/0,0,0,5/0,0,0,5 turn=0")
     assert "classic-4 learned under rules that differ in entry" in " ".join(done.err.split())
+
+
+def test_estimates_under_a_limit_on_turns_say_that_the_evaluator_cannot_see_it():
+    (warning,) = ludosim.analyse(State.start(Rules.preset("points"))).warnings
+    assert "does not see how many turns are left" in warning
 
 
 ONE_STEP_FROM_WINNING = "classic pieces_to_win=1: 0,0,0,56/0,0,0,5/0,0,0,5/0,0,0,5 turn=0"

@@ -9,7 +9,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.heuristic import shipped_weights
+from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS, preset_of_weights, shipped_weights
 from ludosim.learn.weights.candidates import Opponents
 from ludosim.rules.presets import PRESETS
 
@@ -147,6 +147,15 @@ def test_bad_input_is_refused_before_any_game_and_loses_nothing(command, monkeyp
 def test_the_shipped_weights_win_four_games_in_five_against_three_random():
     result = ludosim.match(["heuristic", "random"], Rules(play_on=False), games=40_000, seed=7, jobs=1)
     assert result.standings["win_rate_low"][0] > 0.8
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["danish", "ludopy", "german", "points"])
+def test_the_weights_of_a_further_preset_beat_those_of_classic_there(preset):
+    rules = Rules.preset(preset, players=2)
+    result = ludosim.match(["heuristic", SHIPPED_WEIGHTS / "classic.toml"], rules, games=10_000, seed=7)
+    assert preset_of_weights(rules) == preset
+    assert result.standings["win_rate_low"][0] > 0.51
 
 
 @pytest.mark.parametrize("preset", PRESETS)
