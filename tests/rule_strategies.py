@@ -66,7 +66,7 @@ def build_rules(choose):
     )
 
 
-LATER_CHOICES = {
+FURTHER_CHOICES = {
     "board": [{"board": "mini"}, {"board": "german"}],
     "pairs": [{"pairs": "shielded"}],
     "entry_tries": [{"entry_tries": tries} for tries in (2, 3, 4)],
@@ -81,10 +81,10 @@ LATER_CHOICES = {
 }
 
 
-def build_later_rules(choose):
+def build_further_rules(choose):
     """With some of the fields and values that came after the first release, as far as they go together."""
     rules = build_rules(choose)
-    for options in LATER_CHOICES.values():
+    for options in FURTHER_CHOICES.values():
         if choose([False, False, True]):
             with suppress(RefusedCombination):
                 rules = rules.replace(**choose(options))
@@ -101,5 +101,5 @@ def random_rules(rng):
     return build_rules(rng.choice)
 
 
-def random_later_rules(rng):
-    return build_later_rules(rng.choice)
+def random_further_rules(rng):
+    return build_further_rules(rng.choice)

@@ -12,7 +12,7 @@ from ludosim.game.route import route_of
 from ludosim.game.scores import deciding_scores
 from ludosim.game.state import State
 from ludosim.report.wording import printable
-from ludosim.rules.rules import spelled, uses_later_rules
+from ludosim.rules.rules import spelled, uses_further_rules
 from ludosim.rules.stored import stored_fields
 
 
@@ -74,7 +74,7 @@ def print_record(record: Record, boards: bool) -> None:
 def record_data(record: Record) -> dict[str, Any]:
     """A move's `end` and the `start` are there only if they can say something."""
     steps = [{"throw": step} if isinstance(step, tuple) else asdict(step) for step in record.steps]
-    if not uses_later_rules(record.rules):
+    if not uses_further_rules(record.rules):
         steps = [{name: value for name, value in step.items() if name != "end"} for step in steps]
     data = vars(record) | {
         "rules": stored_fields(record.rules),

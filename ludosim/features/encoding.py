@@ -38,7 +38,7 @@ from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import MAX_DICE, Rules, as_rules, uses_later_rules
+from ludosim.rules.rules import MAX_DICE, Rules, as_rules, uses_further_rules
 
 ENCODING_VERSION = 1
 
@@ -52,9 +52,12 @@ COLUMNS = (
     *("bonus", "throw_owed", "sixes", "last_moved", "mover", "turn", "over"),
     *(f"{name}_{colour}" for name in ("seated", "finished", "unlocked") for colour in range(CORNERS)),
 )
-LATER_COLUMNS = ("tries", "turns_left")  # trained models depend on the shape, so only later rules have these
-_SIZE, _LATER_SIZE = len(COLUMNS), len(COLUMNS) + len(LATER_COLUMNS)
-_TRIES_AT, _TURNS_LEFT_AT = range(_SIZE, _LATER_SIZE)
+FURTHER_COLUMNS = (
+    "tries",
+    "turns_left",
+)  # trained models depend on the shape, so only further rules have these
+_SIZE, _FURTHER_SIZE = len(COLUMNS), len(COLUMNS) + len(FURTHER_COLUMNS)
+_TRIES_AT, _TURNS_LEFT_AT = range(_SIZE, _FURTHER_SIZE)
 _DICE_AT, _SEATED_AT, _FINISHED_AT, _UNLOCKED_AT = map(
     COLUMNS.index, ("die_0", "seated_0", "finished_0", "unlocked_0")
 )
@@ -73,13 +76,13 @@ class Encoding:
     def __init__(self, rules: Rules | str = "classic") -> None:
         self.rules = as_rules(rules)
         self.actions: int = PIECES * (2**self.rules.dice - 1)
-        if uses_later_rules(self.rules):
-            self.columns = COLUMNS + LATER_COLUMNS
+        if uses_further_rules(self.rules):
+            self.columns = COLUMNS + FURTHER_COLUMNS
 
     @property
     def high(self) -> Observations:
         """A positive bound for each column. The least value is 0."""
-        rules, high = self.rules, np.ones(_LATER_SIZE, np.float32)
+        rules, high = self.rules, np.ones(_FURTHER_SIZE, np.float32)
         high[:PIECE_ROWS] = high[_LAST_MOVED_AT] = max(Geometry.of(rules).places[-1], Geometry.of(rules).home)
         high[_DICE_AT:_BONUS_AT] = 6
         high[_BONUS_AT] = max(rules.capture_bonus, rules.home_bonus, 1)
@@ -154,11 +157,13 @@ def _masks(rulebook: CompiledRules, positions: Positions) -> Masks:
 @kernel
 def _observations(rulebook: CompiledRules, positions: Positions, viewers: Corners) -> Observations:
     rules = local_copy(rulebook[0])
-    observations = np.empty((len(positions), _LATER_SIZE if rules.uses_later_rules else _SIZE), np.float32)
+    observations = np.empty(
+        (len(positions), _FURTHER_SIZE if rules.uses_further_rules else _SIZE), np.float32
+    )
     for index in range(len(positions)):
         _write_colours(rules, positions[index], viewers[index], observations[index])
         _write_turn(positions[index]["flags"], viewers[index], observations[index])
-        if rules.uses_later_rules:
+        if rules.uses_further_rules:
             observations[index, _TRIES_AT] = flag(positions[index]["flags"], TRIES)
             observations[index, _TURNS_LEFT_AT] = flag(positions[index]["flags"], TURNS_LEFT)
     return observations

@@ -14,7 +14,7 @@ from ludosim.features.threats import Rivals
 
 Bytes = NDArray[np.uint8]
 
-# Trained models depend on the length of a move's array, so it grows only under later rules.
+# Trained models depend on the length of a move's array, so it grows only under further rules.
 _FIRST_FEATURES = len(Feature)
 
 
@@ -25,7 +25,7 @@ def measure_positions(rulebook: CompiledRules, positions: Positions) -> tuple[By
     batch, features, rivals = Batch(), Features(), Rivals()
     pieces = np.empty((len(positions), PIECE_ROWS), np.uint8)
     targets = np.empty((len(positions), rules.slots), np.uint8)
-    feature_count = FEATURE_COUNT if rules.uses_later_rules else _FIRST_FEATURES
+    feature_count = FEATURE_COUNT if rules.uses_further_rules else _FIRST_FEATURES
     values = np.empty((len(positions), rules.slots, feature_count), np.uint8)
     for start in range(0, len(positions), WIDTH):
         count = min(WIDTH, len(positions) - start)

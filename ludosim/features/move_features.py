@@ -99,7 +99,7 @@ def measure_moves(
             end = aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])
             _describe_advance(rules, batch, values, slot, end)
             _describe_end(rules, batch, rivals, values, slot, end)
-            if rules.uses_later_rules:
+            if rules.uses_further_rules:
                 _describe_diversion(rules, batch, values, slot, end)
             _describe_capture(rules, batch, rivals, values, slot)
             if count_chasers_left:

@@ -115,7 +115,7 @@ def threats_at(rules: Rulebook, rivals: Rivals, square: Lanes) -> Threats:
             behind, ahead, following = gap_to_chaser(rivals.chaser, colour, place), filled(255), place + 1
             for piece in range(PIECES):
                 ahead = minimum(ahead, rivals.prey[PIECES * colour + piece] - following)
-            if rules.uses_later_rules:  # a piece that enters on an unsafe start is as near as any
+            if rules.uses_further_rules:  # a piece that enters on an unsafe start is as near as any
                 behind &= ~((place == 0) & rivals.entrant[colour])
             near -= behind < NEAR  # true is -1
             far -= (behind < FAR) | ((place - 1 < NEAR) & rivals.entrant[colour])

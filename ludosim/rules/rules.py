@@ -371,7 +371,7 @@ def changes_between(base: Rules, rules: Rules) -> dict[str, Any]:
     return {field: value for field, value in rules if value != getattr(base, field)}
 
 
-def uses_later_rules(rules: Rules) -> bool:
+def uses_further_rules(rules: Rules) -> bool:
     """If not, every game, array shape and spelling is as in ludosim 0.1.0."""
     return not is_of_first_release(dict(rules), _DEFAULTS)
 
@@ -385,7 +385,7 @@ def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
 
     # Checkpoints and tables hold the spelling, so a later preset never names rules that 0.1.0 could play.
     name = min(
-        PRESETS if uses_later_rules(rules) else FIRST_PRESETS,
+        PRESETS if uses_further_rules(rules) else FIRST_PRESETS,
         key=lambda preset: len(changes_to(preset)),
     )
     return name, changes_to(name)

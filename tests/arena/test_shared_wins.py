@@ -110,7 +110,6 @@ def test_the_final_figures_are_those_of_the_replayed_games(result):
         (Rules.preset("points", turn_limit="off"), {"mean_points", "points_0"}),
         (Rules(turn_limit=3), {"mean_distance", "distance_0", "shared_first"}),
     ],
-    ids=str,
 )
 def test_the_further_columns_appear_only_where_they_mean_something(rules, more):
     def names(result):

@@ -10,7 +10,16 @@ from ludosim.rules.presets import PRESETS
 GAMES = Path(__file__).with_name("games")
 AGENTS = ["heuristic@1", "fast@1", "aggressive@1", "random@1"]
 # Of the seeds up to 1,000, each gives the shortest game with three captures or more.
-SEEDS = {"classic": 613, "playgridia": 438, "playgridia-quick": 81, "parchis": 434}
+SEEDS = {
+    "classic": 613,
+    "playgridia": 438,
+    "playgridia-quick": 81,
+    "parchis": 434,
+    "danish": 411,
+    "ludopy": 907,
+    "german": 426,
+    "points": 698,
+}
 
 
 def played(preset):

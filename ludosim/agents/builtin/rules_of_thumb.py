@@ -11,7 +11,7 @@ from ludosim.agents.contract import BuiltIn, Decider, Questions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.features.measuring import Bytes, best_slots, measure_positions
-from ludosim.features.move_features import Feature
+from ludosim.features.move_features import ExtraFeature, Feature
 from ludosim.inputs import one_of
 from ludosim.rules.rules import Rules
 
@@ -27,7 +27,7 @@ def _is_sheltered(features: Bytes) -> NDArray[Any]:
     return features[Feature.SAFE_AFTER] | features[Feature.REACHES_LANE]  # type: ignore[no-any-return]
 
 
-def _if_measured(features: Bytes, feature: Feature) -> NDArray[Any]:
+def _if_measured(features: Bytes, feature: ExtraFeature) -> NDArray[Any]:
     """The last few features are left out under rules in which they are always 0."""
     return features[feature] if feature < len(features) else np.zeros_like(features[0])  # type: ignore[no-any-return]
 
@@ -58,10 +58,11 @@ RULES_OF_THUMB = {
     "hold": RuleOfThumb("Do not break a pair.", lambda move: move[Feature.BREAKS_PAIR] == 0),
     "spread": RuleOfThumb("Do not put two pieces on one square.", lambda move: move[Feature.MAKES_PAIR] == 0),
     "jump": RuleOfThumb(
-        "Take a jump, and of two the longer.", lambda move: _if_measured(move, Feature.STEPS_GAINED)
+        "Take a jump, and of two the longer.", lambda move: _if_measured(move, ExtraFeature.STEPS_GAINED)
     ),
     "dodge": RuleOfThumb(
-        "Do not land where you would be sent back.", lambda move: _if_measured(move, Feature.REPELLED) == 0
+        "Do not land where you would be sent back.",
+        lambda move: _if_measured(move, ExtraFeature.REPELLED) == 0,
     ),
 }
 LAST_RESORT = "If a choice is left, move your most advanced piece."

@@ -19,7 +19,7 @@ from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
-from ludosim.rules.rules import Rules, uses_later_rules
+from ludosim.rules.rules import Rules, uses_further_rules
 from ludosim.rules.stored import stored_fields
 
 PROTOCOL = 1
@@ -27,7 +27,7 @@ MAX_LINE_BYTES = 65_536
 _INTERPRETER_FOLDERS = ("bin", ".bin", "Scripts")
 _STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
 _MOVE_FIELDS = ("source", "target", "dice", "captured")
-_LATER_STATE_FIELDS, _LATER_MOVE_FIELDS = ("tries", "turns_left"), ("end",)
+_FURTHER_STATE_FIELDS, _FURTHER_MOVE_FIELDS = ("tries", "turns_left"), ("end",)
 
 
 class Program(Agent):
@@ -157,9 +157,9 @@ class _ProgramDecider(BotDecider):
         self._child: _Child | None = None
         self._state_fields: tuple[str, ...] = _STATE_FIELDS
         self._move_fields: tuple[str, ...] = _MOVE_FIELDS
-        if uses_later_rules(rules):
-            self._state_fields += _LATER_STATE_FIELDS
-            self._move_fields += _LATER_MOVE_FIELDS
+        if uses_further_rules(rules):
+            self._state_fields += _FURTHER_STATE_FIELDS
+            self._move_fields += _FURTHER_MOVE_FIELDS
 
     def begin(self, game: int) -> None:
         self._asked = 0

@@ -12,7 +12,7 @@ import numpy as np
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes, as_arrays
 from ludosim.loop.counters import product_name
-from ludosim.rules.rules import uses_later_rules
+from ludosim.rules.rules import uses_further_rules
 from ludosim.rules.sides import Sides
 from ludosim.rules.yard import is_yard_unused
 from ludosim.stats.intervals import (
@@ -58,7 +58,7 @@ def measure(
     dispersion = _first_entrys_wins(against_weak).dispersion or 1  # games that never vary tell nothing
     to_tell = (games_to_tell(rate, sides.even_rate) for rate in (skill.value, skill.high, skill.low))
     # A sample's bound is never 0, so no number of games would show that two such rules do not differ.
-    cannot_wait = uses_later_rules(rules) and is_yard_unused(rules) and not total("longest_wait")
+    cannot_wait = uses_further_rules(rules) and is_yard_unused(rules) and not total("longest_wait")
     return {
         **dict(_edges(self_play, tail)),
         "throws": a_game("rolls"),

@@ -9,8 +9,8 @@ import pytest
 import ludosim
 from ludosim import Move, State
 from ludosim.features.move_features import FEATURE_NAMES
-from ludosim.rules.rules import uses_later_rules
-from rule_strategies import build_later_rules, build_rules
+from ludosim.rules.rules import uses_further_rules
+from rule_strategies import build_further_rules, build_rules
 
 PAGE = Path(__file__).parents[3] / "docs/reference/heuristic.md"
 BOARDS = {  # turn-off, home, squares between starts, stars
@@ -28,7 +28,7 @@ class PageBot:
         self.turn_off, self.home, self.quarter, stars = BOARDS[rules.board]
         self.safe_offsets = [0] * (rules.safe_starts and rules.starts_protect == "all")
         self.safe_offsets += stars * rules.safe_stars
-        self.sees_entering = uses_later_rules(rules)
+        self.sees_entering = uses_further_rules(rules)
         self.paths = [
             {rules.square(seat, progress): progress for progress in range(1, self.turn_off + 1)}
             for seat in range(rules.players)
@@ -174,7 +174,7 @@ def decisions(rules, weights, seed):
 @pytest.mark.filterwarnings("ignore:.*(unfinished|no winner)")
 def test_a_bot_built_from_the_page_picks_the_same_moves_under_any_rules():
     rng, told_moves_apart = random.Random(1), set()
-    for seed, build in enumerate([build_rules] * 70 + [build_later_rules] * 130):
+    for seed, build in enumerate([build_rules] * 70 + [build_further_rules] * 130):
         rules, weights = build(rng.choice), random_weights(rng)
         bot = PageBot(rules, weights)
         for state, move in decisions(rules, weights, seed):

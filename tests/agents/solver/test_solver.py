@@ -15,7 +15,7 @@ from ludosim.game.layout import openings
 from ludosim.rules.board import BOARDS, Board
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.presets import PRESETS
-from rule_strategies import build_later_rules, build_rules
+from rule_strategies import build_further_rules, build_rules
 
 ONE_PIECE = ["--set", "players=2", "--set", "pieces=1"]
 
@@ -73,7 +73,7 @@ def test_two_pieces_each_make_2_9_million_placings():
     assert arrangements(Rules(players=2, pieces=2)) == (58 * 59 // 2 - 1) ** 2
 
 
-@pytest.mark.parametrize("build", [build_rules, build_later_rules])
+@pytest.mark.parametrize("build", [build_rules, build_further_rules])
 @pytest.mark.parametrize("seed", range(12))
 def test_every_position_of_a_game_has_a_number_that_leads_back_to_it(seed, build):
     rng = random.Random(seed)
