@@ -108,7 +108,7 @@ def test_a_new_kinds_keys_are_checked(registered, keys, cause):
 def test_a_released_manifests_config_comes_back_with_all_its_keys(kind):
     stored = json.loads((RELEASED / kind / "manifest.json").read_text(encoding="utf-8"))["config"]
     config = Config(**stored)
-    assert config.model_dump() == stored
+    assert config.model_dump() == stored | {"start": None}  # the one key that is newer
     assert pickle.loads(pickle.dumps(config)) == config
 
 
