@@ -52,6 +52,7 @@ class Rules(module.Rules):
 
 module.Rules = Rules
 module.FIELDS["new_rule"] = Rules.model_fields["new_rule"].metadata[0]
+module._DEFAULTS["new_rule"] = False
 
 import ludosim, ludosim.runs.report_page
 from ludosim.cli.main import app
