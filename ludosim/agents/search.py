@@ -26,6 +26,14 @@ Scores = NDArray[np.int64]
 
 _LEVEL_SIZE = 8192  # a larger level is searched in parts, which bounds the memory
 
+# By the bits of the field `finished`.
+_FINISHER_COUNTS = np.array(
+    [
+        sum(order not in (0, EMPTY_CORNER) for order in orders)
+        for orders in product(range(1 << FINISHED.width), repeat=CORNERS)
+    ]
+)
+
 
 class Evaluates(Protocol):
     def chances(self, rulebook: CompiledRules, positions: Positions) -> Chances: ...
@@ -178,8 +186,7 @@ def _whole_rows(values: Chances) -> NDArray[Any]:
 
 
 def finisher_counts(positions: Positions) -> NDArray[np.int64]:
-    orders = (flag(positions["flags"], FINISHED, colour) for colour in range(CORNERS))
-    return sum((order != 0) & (order != EMPTY_CORNER) for order in orders)  # type: ignore[return-value]
+    return _FINISHER_COUNTS.take((positions["flags"] & FINISHED.mask) >> FINISHED.shift)
 
 
 def races_run(rules: Rules, positions: Positions) -> NDArray[np.int64]:

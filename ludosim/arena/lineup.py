@@ -1,6 +1,7 @@
 """Who sits where."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import permutations
 from typing import Self
 
@@ -20,11 +21,7 @@ class Lineup:
     @classmethod
     def of(cls, entries: tuple[Entry, ...], rules: Rules, rotate: bool = True) -> Self:
         first = _first_seating(len(entries), rules)
-        if not rotate:
-            return cls(entries, (first,))
-        sides = Sides.of(rules)
-        arrangements = {each for each in permutations(first) if _teams(each, sides) == _teams(first, sides)}
-        return cls(entries, tuple(sorted(arrangements)))
+        return cls(entries, _arrangements(first, Sides.of(rules)) if rotate else (first,))
 
     def seats_held(self, entry: int) -> int:
         return self.seatings[0].count(entry)
@@ -58,6 +55,14 @@ def _first_seating(count: int, rules: Rules) -> Seating:
     raise InputError(
         f"{count} agents cannot fill {rules.players} seats; give one for each seat, one to play itself, "
         "or two, of which the second takes all the seats but one"
+    )
+
+
+@cache
+def _arrangements(first: Seating, sides: Sides) -> tuple[Seating, ...]:
+    """All that keep the teams together."""
+    return tuple(
+        sorted({each for each in permutations(first) if _teams(each, sides) == _teams(first, sides)})
     )
 
 

@@ -170,7 +170,7 @@ def wins_by_order(fixture: Fixture, tally: Tally) -> list[OrderWins]:
 
 def _wins_of(rules: Rules, decided: Outcomes, seats: NDArray[np.int64] | int) -> Wins:
     """Of one seat in each row of the outcomes."""
-    wins = decided.wins(decided.sides.parts_won(decided.places)[np.arange(len(decided.games)), seats])
+    wins = decided.wins(decided.parts_won[np.arange(len(decided.games)), seats])
     return _wins(rules, wins.hits, wins.rate())
 
 
@@ -188,7 +188,8 @@ def game_stats(fixture: Fixture, tally: Tally) -> GameStats:
     quantiles = np.quantile(rolls, _ROLL_QUANTILES, weights=counts, method="inverted_cdf")
     p05, p25, median, p75, p95, p99 = map(int, quantiles)
     length, captures = mean_count(rolls, counts), mean_count(*as_arrays(tally.captures))
-    first = wins_by_order(fixture, tally)[0]
+    decided = outcomes.with_a_winner()
+    first = _wins_of(fixture.rules, decided, decided.first)
     stats: GameStats = {
         "games": tally.games,
         "unfinished": outcomes.count((outcomes.places == 0).any(axis=1)),

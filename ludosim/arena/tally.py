@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -103,6 +104,15 @@ class Outcomes:
         columns = self.games, self.entries, self.first, self.places
         return Outcomes(self.sides, *(column[decided] for column in columns))
 
+    @cached_property
+    def parts_won(self) -> NDArray[np.int64]:
+        """By row and seat."""
+        return self.sides.parts_won(self.places)
+
+    @cached_property
+    def _games_without_a_winner(self) -> int:
+        return self.count(~has_winner(self.places))
+
     def won_by(self, entry: int) -> NDArray[np.int64]:
         """For each row, the parts of a win that the entry's sides took."""
         return self.sides.parts_won_by(self.places, self.entries == entry)
@@ -111,8 +121,7 @@ class Outcomes:
         """Of whoever took these parts of a win in each row."""
         whole = self.sides.win_parts
         wins, shared = int(self.games @ parts), int(self.games @ (parts * (whole - parts))) / whole**2
-        no_winner = self.count(~has_winner(self.places))
-        return Trials(self.sides.in_wins(wins), no_winner, int(self.games.sum()), shared)
+        return Trials(self.sides.in_wins(wins), self._games_without_a_winner, int(self.games.sum()), shared)
 
     def count(self, rows: NDArray[np.bool_]) -> int:
         return int(self.games[rows].sum())

@@ -7,7 +7,7 @@ the rules leave out, and those of an empty corner, lie at home, where they meet 
 
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import Block, Mask, Row, RowArray, Rows, maximum, minimum, where
+from ludosim.engine.vector.lanes import Block, Lanes, Mask, Row, RowArray, Rows, maximum, minimum, where
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE, MAX_PIECES
@@ -83,18 +83,29 @@ def sort_pieces(batch: Batch, colour: int) -> None:
 
 
 @inlined
-def rotate(rules: Rulebook, batch: Batch, corners: int, lanes: Mask) -> None:
-    """Make the colour that sits 1 or 2 corners on the mover."""
+def rotate(rules: Rulebook, batch: Batch, by_one: Mask, by_two: Mask) -> None:
+    """Make the mover the colour that sits one corner on, or two, or in lanes of both masks three."""
     for piece in range(PIECES):
-        _rotate_rows(batch.pieces, piece, PIECES, corners, lanes)
-    _rotate_rows(batch.finished, 0, 1, corners, lanes)
+        _rotate_rows(batch.pieces, piece, PIECES, by_one, by_two)
+    _rotate_rows(batch.finished, 0, 1, by_one, by_two)
     if rules.capture_to_unlock:
-        _rotate_rows(batch.unlocked, 0, 1, corners, lanes)
-    batch.mover = (batch.mover + (lanes & corners)) & (CORNERS - 1)
+        _rotate_rows(batch.unlocked, 0, 1, by_one, by_two)
+    batch.mover = (batch.mover + (by_one & 1) + (by_two & 2)) & (CORNERS - 1)
 
 
 @inlined
-def _rotate_rows(rows: Rows, first: int, stride: int, corners: int, lanes: Mask) -> None:
+def _rotate_rows(rows: Rows, first: int, stride: int, by_one: Mask, by_two: Mask) -> None:
     old = rows[first], rows[first + stride], rows[first + 2 * stride], rows[first + 3 * stride]
+    new = _rotated(_rotated(old, 1, by_one), 2, by_two)
     for colour in range(CORNERS):
-        rows[first + colour * stride] = where(lanes, old[(colour + corners) % CORNERS], old[colour])
+        rows[first + colour * stride] = new[colour]
+
+
+@inlined
+def _rotated(by_colour: tuple[Lanes, ...], corners: int, lanes: Mask) -> tuple[Lanes, ...]:
+    return (
+        where(lanes, by_colour[corners], by_colour[0]),
+        where(lanes, by_colour[corners + 1], by_colour[1]),
+        where(lanes, by_colour[(corners + 2) % CORNERS], by_colour[2]),
+        where(lanes, by_colour[corners - 1], by_colour[3]),
+    )

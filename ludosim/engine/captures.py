@@ -86,11 +86,11 @@ def capture(rules: Rulebook, batch: Batch, landing: int) -> Lanes:
     captured = filled(0)
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
-            victim = batch.victim[landing + colour]
+            victim, follows_a_victim = batch.victim[landing + colour], filled(0)
             for row in range(PIECES * colour, PIECES * (colour + 1)):
-                hit = batch.pieces[row] == victim
+                is_there = batch.pieces[row] == victim
+                hit, follows_a_victim = is_there & ~(follows_a_victim & batch.one_victim), is_there
                 batch.pieces[row] = where(hit, rules.captured_to, batch.pieces[row])
-                victim |= hit & batch.one_victim
                 captured -= hit  # true is -1
             sort_pieces(batch, colour)
     return captured

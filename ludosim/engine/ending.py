@@ -19,6 +19,8 @@ _FINISHER_MERIT = 10_000  # above any figure of a side
 
 @inlined
 def has_enough_home(rules: Rulebook, batch: Batch) -> Mask:
+    if not rules.capture_to_unlock:  # with no gap squares, those at home come last
+        return batch.pieces[PIECES - rules.home_to_finish] >= rules.first_home
     count = filled(0)
     for piece in range(PIECES):
         count -= is_home(rules, batch.pieces[piece])  # true is -1
@@ -36,7 +38,7 @@ def finish(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
     sort_pieces(batch, 0)
     turn_ends = lanes
     if rules.partner_moves:
-        rotate(rules, batch, PARTNER, goes_on)
+        rotate(rules, batch, filled(0), goes_on)
         turn_ends = lanes & batch.over
     for die in range(rules.dice):
         batch.dice[die] &= ~turn_ends
@@ -86,8 +88,8 @@ def write_places(rules: Rulebook, position: Position, places: NDArray[Any]) -> N
     )
     for seat in range(rules.players):
         ahead = 0
-        for other in range(rules.players):
-            ahead += merits[other] > merits[seat]
+        for other in range(CORNERS):
+            ahead += (other < rules.players) & (merits[other] > merits[seat])
         place = 1 + (min(ahead, 1) if rules.teams else ahead)
         places[seat] = place if over or merits[seat] >= _FINISHER_MERIT else 0
 
@@ -114,10 +116,10 @@ def figure_of(rules: Rulebook, position: Position, colour: int) -> int:
     for row in range(PIECES * colour, PIECES * (colour + 1)):
         progress = int(position.pieces[row])
         out += progress != YARD
-        if rules.first_home <= progress <= rules.home:
-            at_home, home_distance = at_home + 1, home_distance + progress
-        else:
-            other_distance += progress if progress < rules.home else rules.turn_off
+        in_a_gap, arrived = progress > rules.home, (progress >= rules.first_home) & (progress <= rules.home)
+        at_home += arrived
+        home_distance += progress * arrived
+        other_distance += (rules.turn_off if in_a_gap else progress) * (not arrived)
     if rules.ranking == DISTANCE:
         return home_distance + other_distance
     if rules.ranking == POINTS:

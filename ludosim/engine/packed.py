@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES, Batch
-from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import TRUE
+from ludosim.engine.vector.compiling import WIDTH, inlined, unrolled
+from ludosim.engine.vector.lanes import LARGEST_BYTE, TRUE, Block, RowArray
+from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.transposing import read_records, write_records
 from ludosim.rules.board import CORNERS
 
 
@@ -69,7 +71,7 @@ def flag(flags: Any, bits: Bits, item: int = 0) -> Any:
     return flags >> (bits.shift + item * bits.width) & ((1 << bits.width) - 1)
 
 
-@inlined
+@unrolled
 def unpack(position: Position, batch: Batch, lane: int) -> None:
     pieces, flags = position.pieces, position["flags"]
     for row in range(PIECE_ROWS):
@@ -79,7 +81,7 @@ def unpack(position: Position, batch: Batch, lane: int) -> None:
         batch.cells[row, lane] = (flags >> shift & largest) * (TRUE if largest == 1 else 1)
 
 
-@inlined
+@unrolled
 def pack(batch: Batch, lane: int, position: Position) -> None:
     pieces, flags = position.pieces, 0
     for row in range(PIECE_ROWS):
@@ -88,6 +90,43 @@ def pack(batch: Batch, lane: int, position: Position) -> None:
         row, shift, largest = _FLAG_ROWS[field, 0], _FLAG_ROWS[field, 1], _FLAG_ROWS[field, 2]
         flags |= (batch.cells[row, lane] & largest) << shift
     position["flags"] = flags
+
+
+@compiled_block
+class _PackedBatch(Block):
+    rows = RowArray(POSITION.itemsize)  # the flags follow the pieces, low byte first
+
+
+@unrolled
+def unpack_batch(positions: Positions, start: int, batch: Batch) -> int:
+    """Returns how many lanes got a position of their own. The rest repeat the last."""
+    rows = _PackedBatch().rows
+    read_records(positions, start, rows)
+    for row in range(PIECE_ROWS):
+        batch.pieces[row] = rows[row]
+    for field in range(len(_FLAG_ROWS)):
+        row, shift, largest = _FLAG_ROWS[field, 0], _FLAG_ROWS[field, 1], _FLAG_ROWS[field, 2]
+        byte, bit = PIECE_ROWS + shift // 8, shift % 8
+        value = rows[byte] >> bit
+        if largest << bit > LARGEST_BYTE:
+            value |= rows[byte + 1] << (8 - bit)
+        batch.cells[row] = (value & 1) != 0 if largest == 1 else value & largest
+    return min(WIDTH, len(positions) - start)
+
+
+@unrolled
+def pack_batch(batch: Batch, positions: Positions, start: int) -> None:
+    """As many lanes as fit."""
+    rows = _PackedBatch().rows
+    for row in range(PIECE_ROWS):
+        rows[row] = batch.pieces[row]
+    for field in range(len(_FLAG_ROWS)):
+        row, shift, largest = _FLAG_ROWS[field, 0], _FLAG_ROWS[field, 1], _FLAG_ROWS[field, 2]
+        byte, bit, value = PIECE_ROWS + shift // 8, shift % 8, batch.cells[row] & largest
+        rows[byte] |= value << bit
+        if largest << bit > LARGEST_BYTE:
+            rows[byte + 1] |= value >> (8 - bit)
+    write_records(positions, start, rows)
 
 
 def packed(pieces: Sequence[int], fields: Mapping[str, Sequence[int]]) -> Positions:

@@ -10,7 +10,7 @@ from ludosim.engine.captures import victim_count
 from ludosim.engine.ending import is_over, write_places
 from ludosim.engine.landing import aim
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import Positions, pack, unpack
+from ludosim.engine.packed import Positions, pack_batch, unpack, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle, throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
@@ -60,19 +60,17 @@ def _step(
     results = np.empty_like(positions)
     targets = np.empty((len(positions), rules.slots), np.uint8)
     for start in range(0, len(positions), WIDTH):
-        count = min(WIDTH, len(positions) - start)
-        batch.over = ~filled(0)
+        count = unpack_batch(positions, start, batch)
         actions.slot[0] = filled(NO_SLOT)
         actions.faces[0] = filled(0)
         for lane in range(count):
-            unpack(positions[start + lane], batch, lane)
             if len(slots):
                 actions.slot[0, lane] = slots[start + lane]
             for die in range(MAX_DICE if len(faces) else 0):
                 actions.faces[die, lane] = faces[start + lane, die]
         _act(rules, batch, actions, len(slots) > 0)
+        pack_batch(batch, results, start)
         for lane in range(count):
-            pack(batch, lane, results[start + lane])
             for slot in range(rules.slots):
                 targets[start + lane, slot] = batch.targets[slot, lane]
     return results, targets

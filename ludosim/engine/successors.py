@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, Batch
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import BONUS, DICE, POSITION, RAW_POSITION, Positions, pack, unpack
+from ludosim.engine.packed import BONUS, DICE, POSITION, RAW_POSITION, Positions, pack_batch, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
@@ -49,24 +49,24 @@ def _expand(
     most = len(positions) * rules.slots
     parents, slots, children = np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, POSITION)
     firsts, next_rows, rows = np.empty(len(positions), np.int64), np.empty(WIDTH, np.int64), 0
+    by_lane = np.empty(WIDTH, POSITION)
     for start in range(0, len(positions), WIDTH):
-        count = min(WIDTH, len(positions) - start)
-        batch.dice[0] = batch.dice[1] = batch.dice[2] = batch.bonus = filled(0)  # spare lanes get no moves
-        for lane in range(count):
-            unpack(positions[start + lane], batch, lane)
+        count = unpack_batch(positions, start, batch)
+        in_use = (2 << (count - 1)) - 1
         generate_moves(rules, batch)
         for lane in range(count):
             firsts[start + lane] = next_rows[lane] = rows
             rows += batch.move_count[lane]
         for slot in range(rules.slots):
-            lanes = lanes_in(batch.targets[slot] != 0)
+            lanes = in_use & lanes_in(batch.targets[slot] != 0)
             if lanes:
                 _play_slot(rules, batch, child, slot)
+                pack_batch(child, by_lane, 0)
             while lanes:
                 lane = first_lane(lanes)
                 row = next_rows[lane]
                 parents[row], slots[row], next_rows[lane] = start + lane, slot, row + 1
-                pack(child, lane, children[row])
+                children[row] = by_lane[lane]
                 lanes &= lanes - 1
     return parents[:rows], slots[:rows], children[:rows], firsts
 

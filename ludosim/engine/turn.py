@@ -3,7 +3,7 @@
 Each function changes only the lanes that it concerns, so lanes may be at any point of their games.
 """
 
-from ludosim.engine.batch import LONGEST_RUN, NO_SLOT, PARTNER, PIECES, Batch, order, rotate, sort_pieces
+from ludosim.engine.batch import LONGEST_RUN, NO_SLOT, PIECES, Batch, order, rotate, sort_pieces
 from ludosim.engine.captures import AFTER_JUMP, AT_TARGET, capture
 from ludosim.engine.ending import finish, has_enough_home, has_finished
 from ludosim.engine.landing import aim
@@ -171,10 +171,12 @@ def _pass_turn(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
         by_one, by_two = lanes, lanes & where(for_partner, batch.finished[3] == 0, next_is_out)
     else:
         by_one, by_two = lanes & (~next_is_out | (batch.finished[2] != 0)), lanes & next_is_out
-    if lanes_in(by_one):
-        rotate(rules, batch, 1, by_one)
-    if lanes_in(by_two):
-        rotate(rules, batch, PARTNER, by_two)
+    if not lanes_in(by_two):  # the compiler leaves out a rotation of no lanes
+        rotate(rules, batch, by_one, filled(0))
+    elif not lanes_in(by_one):
+        rotate(rules, batch, filled(0), by_two)
+    else:
+        rotate(rules, batch, by_one, by_two)
     batch.turn = (batch.turn + (lanes & 1)) & (CORNERS - 1) if rules.partner_moves else batch.mover
     batch.sixes &= ~lanes
     batch.last_moved &= ~lanes

@@ -26,7 +26,7 @@ from ludosim.engine.packed import (
     Position,
     Positions,
     flag,
-    unpack,
+    unpack_batch,
 )
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
@@ -144,9 +144,7 @@ def _masks(rulebook: CompiledRules, positions: Positions) -> Masks:
     rules, batch = local_copy(rulebook[0]), Batch()
     masks = np.empty((len(positions), rules.slots), np.bool_)
     for start in range(0, len(positions), WIDTH):
-        count = min(WIDTH, len(positions) - start)
-        for lane in range(count):
-            unpack(positions[start + lane], batch, lane)
+        count = unpack_batch(positions, start, batch)
         generate_moves(rules, batch)
         for lane in range(count):
             for slot in range(rules.slots):

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import Batch
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import PIECE_ROWS, Positions, unpack
+from ludosim.engine.packed import PIECE_ROWS, Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import WIDTH, kernel
 from ludosim.engine.vector.lanes import TRUE, filled, local_copy
@@ -28,9 +28,7 @@ def measure_positions(rulebook: CompiledRules, positions: Positions) -> tuple[By
     feature_count = FEATURE_COUNT if rules.uses_further_rules else _FIRST_FEATURES
     values = np.empty((len(positions), rules.slots, feature_count), np.uint8)
     for start in range(0, len(positions), WIDTH):
-        count = min(WIDTH, len(positions) - start)
-        for lane in range(count):
-            unpack(positions[start + lane], batch, lane)
+        count = unpack_batch(positions, start, batch)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, filled(TRUE), True)
         for lane in range(count):

@@ -80,6 +80,7 @@ def idle_features(rules: Rules) -> set[str]:
 
 @compiled_block
 class Features(Block):
+    needs_zeros = False  # and clearing so much would slow every question to a Python bot
     values = RowArray(MAX_SLOTS * FEATURE_COUNT)  # row `FEATURE_COUNT * slot + feature`
 
 
@@ -101,6 +102,8 @@ def measure_moves(
             _describe_end(rules, batch, rivals, values, slot, end)
             if rules.uses_further_rules:
                 _describe_diversion(rules, batch, values, slot, end)
+            else:
+                _describe_no_diversion(values, slot)
             _describe_capture(rules, batch, rivals, values, slot)
             if count_chasers_left:
                 values[FEATURE_COUNT * slot + Feature.CHASERS_LEFT.value] = _chasers_left(
@@ -142,6 +145,12 @@ def _describe_diversion(rules: Rulebook, batch: Batch, values: Rows, slot: int, 
     values[row + ExtraFeature.STEPS_GAINED.value] = (at_end - at_target) & ~batch.repelled
     values[row + ExtraFeature.STEPS_LOST.value] = lost
     values[row + ExtraFeature.REPELLED.value] = batch.repelled & 1
+
+
+@inlined
+def _describe_no_diversion(values: Rows, slot: int) -> None:
+    for feature in range(ExtraFeature.STEPS_GAINED.value, FEATURE_COUNT):
+        values[FEATURE_COUNT * slot + feature] = filled(0)
 
 
 @inlined

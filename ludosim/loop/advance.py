@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import MAX_SLOTS, NO_SLOT, Batch
-from ludosim.engine.moves import generate_moves
+from ludosim.engine.moves import count_moves, generate_moves
 from ludosim.engine.packed import pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.streams import draw, draw_below
 from ludosim.engine.turn import awaits_throw, make_move, settle, throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.lanes import (
+    LARGEST_BYTE,
     TRUE,
     Block,
     Lanes,
@@ -24,11 +25,13 @@ from ludosim.engine.vector.lanes import (
     lane_count,
     lanes_in,
     local_copy,
+    minimum,
+    narrowed,
     where,
     widened,
 )
 from ludosim.engine.vector.lowering import compiled_block
-from ludosim.features.move_features import Feature, Features, measure_moves
+from ludosim.features.move_features import Features, measure_moves
 from ludosim.features.threats import Rivals
 from ludosim.loop.counters import (
     Counters,
@@ -50,6 +53,7 @@ STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running
 # Measuring features costs several plain steps, so lanes that need it wait until this share of the live
 # ones do. A game does not notice the wait.
 _SHARE_TO_SCORE = 0.75
+_STEPS_PER_CARRY = 8  # a byte holds the captures of so many
 _ANSWER_HASH_MULTIPLIER = 1_000_003
 
 
@@ -62,6 +66,9 @@ class LoadedGames(Block):
     agent_stream = RowArray(2, np.uint32)
     rolls = RowArray(1, np.uint32)
     captures = RowArray(1, np.uint32)
+    recent_rolls = RowArray(1)  # these three: since the last carry, because bytes cost a quarter of words
+    recent_captures = RowArray(1)
+    rolls_allowed = RowArray(1)
     entries = RowArray(CORNERS)
     faces = RowArray(MAX_DICE)
     answer = RowArray(1)
@@ -92,9 +99,9 @@ def advance(
     batch, loaded, features, rivals, counting = Batch(), LoadedGames(), Features(), Rivals(), LaneCounters()
     all_random = _all_random(policies)
     queued, free = 0, lanes_in(filled(TRUE))
-    for _ in range(steps):
+    for step in range(1, steps + 1):
         while free and queued < len(queue):
-            load_lane(games[queue[queued]], batch, loaded, first_lane(free))
+            load_lane(games[queue[queued]], batch, loaded, first_lane(free), max_rolls)
             loaded.game[0, first_lane(free)] = queue[queued]
             if counters is not None:
                 load_counters(counters, queue[queued], counting, first_lane(free))
@@ -104,10 +111,15 @@ def advance(
         throw_dice(rules, batch, loaded)
         generate_moves(rules, batch)
         loaded.status = filled(PLAYING)
-        ready = loaded.live[0] if all_random else consult(rules, batch, loaded, features, rivals, policies)
+        ready, choices = loaded.live[0], batch.move_count
+        if not all_random:
+            ready = consult(rules, batch, loaded, features, rivals, policies)
+            choices = count_moves(rules, batch)
         if counters is not None:
             count_step(rules, batch, counting.words, loaded.throwing, ready)
-        play_move(rules, batch, loaded, ready, max_rolls)
+        play_move(rules, batch, loaded, ready, choices)
+        if step % _STEPS_PER_CARRY == 0:
+            _carry_counts(loaded, max_rolls)
         stopped = lanes_in(loaded.live[0] & (loaded.status != PLAYING))
         if counters is not None:
             follow_the_lead(rules, batch, counting, ready)
@@ -133,18 +145,26 @@ def throw_dice(rules: Rulebook, batch: Batch, loaded: LoadedGames) -> None:
     loaded.throwing = awaits_throw(batch) & loaded.live[0]
     for die in range(rules.dice):
         loaded.faces[die] = draw_below(loaded.dice_stream, loaded.throwing, 6) + 1
-    loaded.rolls[0] += widened(loaded.throwing & 1)
+    loaded.recent_rolls[0] -= loaded.throwing  # true is -1
     throw(rules, batch, loaded.faces, loaded.throwing)
 
 
 @inlined
-def play_move(rules: Rulebook, batch: Batch, loaded: LoadedGames, ready: Mask, max_rolls: int) -> None:
+def play_move(rules: Rulebook, batch: Batch, loaded: LoadedGames, ready: Mask, choices: Lanes) -> None:
     """Lanes that are ready play one of the moves left to them."""
-    loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, ready)
-    loaded.captures[0] += widened(make_move(rules, batch, loaded.slot))
+    loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, ready, choices)
+    loaded.recent_captures[0] += make_move(rules, batch, loaded.slot)
     settle(rules, batch, batch.move_count == 0)
-    out_of_throws = awaits_throw(batch) & (loaded.rolls[0] == max_rolls)
+    out_of_throws = awaits_throw(batch) & (loaded.recent_rolls[0] == loaded.rolls_allowed[0])
     loaded.status = where(batch.over | out_of_throws, ENDED, loaded.status)
+
+
+@inlined
+def _carry_counts(loaded: LoadedGames, max_rolls: int) -> None:
+    loaded.rolls[0] += widened(loaded.recent_rolls[0])
+    loaded.captures[0] += widened(loaded.recent_captures[0])
+    loaded.recent_rolls[0] = loaded.recent_captures[0] = filled(0)
+    loaded.rolls_allowed[0] = narrowed(minimum(max_rolls - loaded.rolls[0], LARGEST_BYTE))
 
 
 @inlined
@@ -162,7 +182,7 @@ def consult(
     scoring, count_chasers_left = filled(0), False
     for entry in range(len(policies)):
         if policies[entry].scores:
-            count_chasers_left |= policies[entry].weights[Feature.CHASERS_LEFT.value] != 0
+            count_chasers_left |= policies[entry].counts_chasers_left
             scoring |= deciding & (loaded.asked == entry)
     held_back = scoring
     if lane_count(lanes_in(scoring)) > _SHARE_TO_SCORE * lane_count(lanes_in(live)):
@@ -189,7 +209,7 @@ def _entry_to_decide(batch: Batch, loaded: LoadedGames) -> Lanes:
 
 
 @inlined
-def load_lane(game: Game, batch: Batch, loaded: LoadedGames, lane: int) -> None:
+def load_lane(game: Game, batch: Batch, loaded: LoadedGames, lane: int, max_rolls: int) -> None:
     unpack(game.position, batch, lane)
     for word in range(2):
         loaded.dice_stream[word, lane] = game.dice_stream[word]
@@ -197,6 +217,8 @@ def load_lane(game: Game, batch: Batch, loaded: LoadedGames, lane: int) -> None:
     for corner in range(CORNERS):
         loaded.entries[corner, lane] = game.entries[corner]
     loaded.rolls[0, lane], loaded.captures[0, lane] = game.rolls, game.captures
+    loaded.recent_rolls[0, lane] = loaded.recent_captures[0, lane] = 0
+    loaded.rolls_allowed[0, lane] = min(max_rolls - int(game.rolls), LARGEST_BYTE)
     loaded.answer[0, lane], loaded.live[0, lane] = game.answer, TRUE
     if game.answer != NO_SLOT:
         game.answers_hash = (int(game.answers_hash) * _ANSWER_HASH_MULTIPLIER + int(game.answer)) & 0xFFFFFFFF
@@ -220,5 +242,6 @@ def _store(batch: Batch, loaded: LoadedGames, lane: int, game: Game) -> None:
         game.agent_stream[word] = loaded.agent_stream[word, lane]
     for die in range(MAX_DICE):
         game.faces[die] = loaded.faces[die, lane] & loaded.throwing[lane]
-    game.rolls, game.captures = loaded.rolls[0, lane], loaded.captures[0, lane]
+    game.rolls = loaded.rolls[0, lane] + loaded.recent_rolls[0, lane]
+    game.captures = loaded.captures[0, lane] + loaded.recent_captures[0, lane]
     game.slot, game.status, game.asked = loaded.slot[lane], loaded.status[lane], loaded.asked[lane]

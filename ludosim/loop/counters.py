@@ -21,6 +21,7 @@ from ludosim.engine.vector.lanes import (
     filled,
     first_lane,
     lanes_in,
+    local_copy,
     maximum,
     minimum,
     where,
@@ -42,6 +43,8 @@ _TIED = TRUE  # in place of a corner plus one
 _FAR = 1 << 16  # beyond any steps to go, and any merit
 
 Counters = NDArray[np.uint32]  # a row of words for each game
+
+_BLANK = np.zeros(1, POSITION)
 
 
 @compiled_block
@@ -137,9 +140,9 @@ def _is_halfway(rules: Rulebook, batch: Batch, to_go: Rows) -> Mask:
 @inlined
 def _measure_by_ranking(rules: Rulebook, batch: Batch, lanes: int, behind: Rows) -> None:
     """As if the turns ran out now. The engine ranks packed positions, so this goes lane by lane."""
-    scratch = np.empty(1, POSITION)
+    position = local_copy(_BLANK[0])
     while lanes:
-        lane, position = first_lane(lanes), scratch[0]
+        lane = first_lane(lanes)
         pack(batch, lane, position)
         for seat in range(rules.players):
             behind[colour_of(rules, position, seat), lane] = _FAR - 1 - merit_of(rules, position, seat)

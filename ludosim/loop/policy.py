@@ -8,12 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, PIECES, Batch
-from ludosim.engine.moves import count_moves
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.streams import DRAW_BITS, draw_below
 from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import Lanes, Mask, Rows, filled, lanes_in, maximum, minimum, where, widened
-from ludosim.features.move_features import FEATURE_COUNT, FEATURE_NAMES, Features
+from ludosim.engine.vector.lanes import (
+    Lanes,
+    Mask,
+    Rows,
+    filled,
+    lanes_in,
+    maximum,
+    minimum,
+    where,
+    widened,
+)
+from ludosim.engine.vector.weighted_sum import terms_of, terms_shape, weighted_sum
+from ludosim.features.move_features import FEATURE_COUNT, FEATURE_NAMES, Feature, Features
 
 WEIGHT_UNITS = 1000  # weights count in thousandths, so that scores are integers on every CPU
 MAX_WEIGHT = 250  # no score can then overflow a word
@@ -29,14 +39,19 @@ class Policy:
     asks: bool = False  # the game waits for the agent's `Decider`
     epsilon: float = 0  # the chance of a random move instead
 
+    def weights_in_units(self) -> tuple[int, ...]:
+        """By feature."""
+        return tuple(round(self.weights.get(name, 0) * WEIGHT_UNITS) for name in FEATURE_NAMES)
+
 
 _POLICY = np.dtype(
     (
         np.record,
         [
-            ("weights", np.uint32, FEATURE_COUNT),  # two's complement
+            ("terms", np.int16, terms_shape(FEATURE_COUNT)),
             ("epsilon", np.uint32),
             ("scores", np.bool_),
+            ("counts_chasers_left", np.bool_),
             ("random_ties", np.bool_),
             ("asks", np.bool_),
         ],
@@ -47,12 +62,19 @@ CompiledPolicy: TypeAlias = Any
 
 
 def compiled_policies(policies: Sequence[Policy]) -> NDArray[Any]:
-    def record(policy: Policy) -> tuple[Any, ...]:
-        weights = [round(policy.weights.get(name, 0) * WEIGHT_UNITS) % 2**32 for name in FEATURE_NAMES]
-        scores = any(weights) or not policy.random_ties
-        return weights, round(policy.epsilon * 2**DRAW_BITS), scores, policy.random_ties, policy.asks
+    return np.array(list(map(_record_of, policies)), _POLICY)
 
-    return np.array(list(map(record, policies)), _POLICY)
+
+def _record_of(policy: Policy) -> tuple[Any, ...]:
+    weights = policy.weights_in_units()
+    return (
+        terms_of(weights),
+        round(policy.epsilon * 2**DRAW_BITS),
+        any(weights) or not policy.random_ties,
+        weights[Feature.CHASERS_LEFT] != 0,
+        policy.random_ties,
+        policy.asks,
+    )
 
 
 @inlined
@@ -60,14 +82,13 @@ def keep_best_moves(
     rules: Rulebook, batch: Batch, features: Features, scores: Rows, policy: CompiledPolicy, lanes: Mask
 ) -> None:
     """In `lanes`, strike from `batch.targets` all but the moves that the policy scores highest."""
-    weights, best = policy.weights, widened(filled(0))
+    best = widened(filled(0))
     for slot in range(rules.slots):
-        score = widened(filled(0)) + _ZERO_SCORE
-        for feature in range(FEATURE_COUNT):
-            if weights[feature]:
-                score += widened(features.values[FEATURE_COUNT * slot + feature]) * weights[feature]
-        scores[slot] = where(batch.targets[slot] != 0, score, 0)
-        best = maximum(best, scores[slot])
+        scores[slot], legal = widened(filled(0)), lanes & (batch.targets[slot] != 0)
+        if lanes_in(legal):  # or the slot may not have been measured
+            score = weighted_sum(features.values, FEATURE_COUNT * slot, policy.terms) + _ZERO_SCORE
+            scores[slot] = where(legal, score, 0)
+            best = maximum(best, scores[slot])
     chosen = filled(0)
     for slot in range(rules.slots - 1, -1, -1):
         keep = (scores[slot] == best) & ~chosen
@@ -77,9 +98,8 @@ def keep_best_moves(
 
 
 @inlined
-def pick_at_random(rules: Rulebook, batch: Batch, stream: Rows, lanes: Mask) -> Lanes:
-    """In `lanes`, one of the slots left in `batch.targets`. The stream moves on only if there are several."""
-    count = count_moves(rules, batch)
+def pick_at_random(rules: Rulebook, batch: Batch, stream: Rows, lanes: Mask, count: Lanes) -> Lanes:
+    """In `lanes`, one of the `count` slots left in `batch.targets`. The stream moves on only for several."""
     several, to_skip = lanes & (count > 1), filled(0)
     if lanes_in(several):
         to_skip = draw_below(stream, several, widened(count))

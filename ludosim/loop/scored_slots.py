@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import Batch
-from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import Positions, unpack
+from ludosim.engine.moves import count_moves, generate_moves
+from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import WIDTH, kernel
 from ludosim.engine.vector.lanes import TRUE, filled, local_copy
@@ -21,13 +21,12 @@ def scored_slots(rulebook: CompiledRules, policies: Policies, positions: Positio
     batch, loaded, features, rivals = Batch(), LoadedGames(), Features(), Rivals()
     slots = np.empty(len(positions), np.uint8)
     for start in range(0, len(positions), WIDTH):
-        count = min(WIDTH, len(positions) - start)
-        for lane in range(count):
-            unpack(positions[start + lane], batch, lane)
+        count = unpack_batch(positions, start, batch)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, everyone, True)
         keep_best_moves(rules, batch, features, loaded.scores, policies[0], everyone)
-        loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, everyone)  # only one is left
+        left = count_moves(rules, batch)  # only one
+        loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, everyone, left)
         for lane in range(count):
             slots[start + lane] = loaded.slot[lane]
     return slots

@@ -24,7 +24,7 @@ from ludosim.errors import located
 from ludosim.features.measuring import measure_positions
 from ludosim.features.move_arrays import Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
 from ludosim.inputs import choice, one_of, split_list
-from ludosim.loop.policy import Policy, compiled_policies
+from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
 _DRAW_BITS = 32
@@ -119,7 +119,7 @@ class _HabitsDecider(Decider):
     def __init__(self, agent: Habits, rules: Rules, seed: int) -> None:
         self._habits, self._rules, self._seed = agent.habits(), rules, seed
         self._epsilon = 1 if agent.player == "random" else agent.epsilon
-        self._weights = compiled_policies([Heuristic().policy(rules)])[0]["weights"].astype(np.int32)
+        self._weights = np.array(Heuristic().policy(rules).weights_in_units(), np.int32)
         self._searches = Expectimax().searches(rules) if agent.player == "expectimax" else []
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ludosim.agents.evaluator.inputs import BIAS, PART_ROWS, PARTS, Codes, active_rows, encode, input_of
 from ludosim.agents.evaluator.units import SECOND_UNITS, Units, plus, rectified, row_of, write_products
 from ludosim.engine.batch import PARTNER, Batch
-from ludosim.engine.packed import Positions, unpack
+from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.lanes import first_lane, local_copy
@@ -59,9 +59,7 @@ def chances(
     rules, batch, codes = local_copy(rulebook[0]), Batch(), Codes()
     products, result = np.empty(SECOND_UNITS, np.int32), np.empty((len(positions), CORNERS), np.int32)
     for start in range(0, len(positions), WIDTH):
-        count = min(WIDTH, len(positions) - start)
-        for lane in range(count):
-            unpack(positions[start + lane], batch, lane)
+        count = unpack_batch(positions, start, batch)
         encode(rules, batch, codes)
         for lane in range(count):
             write_products(second, _first_layer(first, offsets, codes, lane), products)

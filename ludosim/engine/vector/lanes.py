@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.vector.compiling import WIDTH
 
-TRUE = 255
+TRUE = LARGEST_BYTE = 255
 
 
 def _lanewise(operation: np.ufunc, swap: bool = False) -> Callable[["Lanes", "Lanes | int"], "Lanes"]:
@@ -178,6 +178,7 @@ class Block:
     """
 
     row_count: ClassVar[int] = 0
+    needs_zeros: ClassVar[bool] = True  # without, compiled code leaves whatever the stack held
     fields: ClassVar[dict[str, Field]] = {}
 
     def __init__(self) -> None:

@@ -19,6 +19,7 @@ from numba.extending import (
 )
 
 from ludosim.engine.vector.compiling import WIDTH
+from ludosim.engine.vector.interleaving import emit_narrowed, emit_widened, place_of_word
 from ludosim.engine.vector.lanes import (
     Block,
     Row,
@@ -120,7 +121,7 @@ def _vectors(context: Any, builder: Any, given: Any, values: Any) -> list[Any]:
 
 
 def _truths(builder: Any, mask: Any) -> Any:
-    return builder.icmp_signed("<", mask, ir.Constant(BYTES.vector, None))
+    return builder.icmp_signed("<", mask, ir.Constant(mask.type, None))
 
 
 def _binary(
@@ -135,7 +136,8 @@ def _binary(
 
 def _comparison(function: Any, symbol: str) -> None:
     def instruction(builder: Any, left: Any, right: Any) -> Any:
-        return builder.sext(builder.icmp_unsigned(symbol, left, right), BYTES.vector)
+        mask = builder.sext(builder.icmp_unsigned(symbol, left, right), left.type)
+        return emit_narrowed(builder, mask) if left.type == WORDS.vector else mask
 
     _binary(function, instruction, lambda *operands: _common(*operands) and BYTES)
 
@@ -167,8 +169,8 @@ _binary(
     maximum, lambda builder, left, right: builder.select(builder.icmp_unsigned(">", left, right), left, right)
 )
 _unary(operator.invert, LanesType, BYTES, lambda builder, mask: builder.not_(mask))
-_unary(widened, LanesType, WORDS, lambda builder, lanes: builder.zext(lanes, WORDS.vector))
-_unary(narrowed, LanesType, BYTES, lambda builder, lanes: builder.trunc(lanes, BYTES.vector))
+_unary(widened, LanesType, WORDS, emit_widened)
+_unary(narrowed, LanesType, BYTES, emit_narrowed)
 _unary(lane_count, types.Integer, types.int64, lambda builder, bits: builder.ctpop(bits))
 _unary(first_lane, types.Integer, types.int64, lambda builder, bits: builder.cttz(bits, cgutils.true_bit))
 _unary(
@@ -187,8 +189,10 @@ def _emit_filled(context: Any, builder: Any, signature: Any, values: Any) -> Any
 
 def _emit_where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     chosen, otherwise = _vectors(context, builder, signature.args[1:], values[1:])
-    selected = builder.select(_truths(builder, values[0]), chosen, otherwise)
-    return _fenced(builder, selected) if signature.return_type == WORDS else selected
+    if signature.return_type == BYTES:
+        return builder.select(_truths(builder, values[0]), chosen, otherwise)
+    mask = emit_widened(builder, values[0], is_mask=True)
+    return _fenced(builder, builder.select(_truths(builder, mask), chosen, otherwise))
 
 
 def _fenced(builder: Any, words: Any) -> Any:
@@ -203,7 +207,12 @@ def _fenced(builder: Any, words: Any) -> Any:
 
 
 def _emit_lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.zext(builder.extract_element(*values), ir.IntType(64))
+    place = _place_of(builder, signature.args[0], values[1])
+    return builder.zext(builder.extract_element(values[0], place), ir.IntType(64))
+
+
+def _place_of(builder: Any, row: LanesType, lane: Any) -> Any:
+    return place_of_word(builder, lane) if row == WORDS else lane
 
 
 _define(operator.getitem, lambda *_: types.int64, _emit_lane, (LanesType, types.Integer))
@@ -227,7 +236,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cells = builder.bitcast(
         builder.gep(values[0], [row], inbounds=True), rows.row.vector.element.as_pointer()
     )
-    return builder.gep(cells, [lane], inbounds=True)
+    return builder.gep(cells, [_place_of(builder, rows.row, lane)], inbounds=True)
 
 
 def _emit_get(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -301,7 +310,8 @@ def compiled_block(block: BlockClass) -> BlockClass:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         rows = cgutils.alloca_once(builder, BYTES.vector, size=block.row_count)
         rows.align = WIDTH
-        cgutils.memset(builder, rows, cgutils.intp_t(block.row_count * WIDTH), 0)
+        if block.needs_zeros:
+            cgutils.memset(builder, rows, cgutils.intp_t(block.row_count * WIDTH), 0)
         return rows
 
     type_callable(block)(lambda _: lambda: BlockType(block))

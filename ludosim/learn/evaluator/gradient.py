@@ -19,7 +19,7 @@ from ludosim.agents.evaluator.inputs import (
 from ludosim.agents.evaluator.network import CERTAIN, FRACTION_BITS, Chances, Layers
 from ludosim.agents.evaluator.units import FIRST_UNITS, SECOND_UNITS
 from ludosim.engine.batch import Batch
-from ludosim.engine.packed import Positions, unpack
+from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.lanes import first_lane, local_copy
@@ -71,9 +71,7 @@ def descend(
     hidden, hidden_step = np.empty(FIRST_UNITS, np.float32), np.empty(FIRST_UNITS, np.float32)
     second, errors = np.empty(SECOND_UNITS, np.float32), np.empty(CORNERS, np.float32)
     for start in range(0, len(positions), WIDTH):
-        count = min(WIDTH, len(positions) - start)
-        for lane in range(count):
-            unpack(positions[start + lane], batch, lane)
+        count = unpack_batch(positions, start, batch)
         encode(rules, batch, codes)
         for lane in range(count):
             inputs = _list_active(codes, lane, offsets, active)

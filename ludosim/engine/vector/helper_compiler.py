@@ -1,0 +1,96 @@
+"""How numba compiles a helper: to plain LLVM code, and no further.
+
+`register_jitable` would optimise each helper, with all that it calls, and make machine code of it. A helper
+only ever runs inlined in a kernel, so that work, which is most of the compiler's time, would go unused.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+from llvmlite import ir
+from numba import typeof, types
+from numba.core import compiler
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+from numba.core.typing import templates
+from numba.extending import lower_builtin
+
+# Loops over the dice or the slots are short, so copies for many turns at once would only be in the way.
+ROLLED_LOOPS = "llvm.loop.unroll.runtime.disable"
+UNROLLED_LOOPS = "llvm.loop.unroll.full"
+
+
+def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
+    """Let compiled code call it."""
+
+    def signature_for(_: Any, arguments: Any, keywords: Any) -> Any:
+        parameters = inspect.signature(function)
+        bound = parameters.bind(*arguments, **keywords)
+        bound.apply_defaults()
+        given = (each if isinstance(each, types.Type) else typeof(each) for each in bound.args)
+        helper = _compiled(function, loop_hint, tuple(map(types.unliteral, given)))
+        return helper.signature.replace(pysig=parameters)
+
+    def emit_call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        helper = _compiled(function, loop_hint, signature.args)
+        context.add_linking_libs([helper.library])
+        return context.call_internal(builder, helper.fndesc, signature, values)
+
+    template = type("Helper", (templates.AbstractTemplate,), {"key": function, "generic": signature_for})
+    templates.infer_global(function, types.Function(template))
+    lower_builtin(function, types.VarArg(types.Any))(emit_call)
+
+
+@cache
+def _compiled(function: Callable[..., Any], loop_hint: str, argument_types: tuple[Any, ...]) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.forceinline = True
+    flags.error_model = "numpy"
+    flags.nrt = False  # a helper makes no arrays, and so need not count references to them
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    library = _UnoptimisedLibrary(target.codegen(), function.__qualname__)
+    library.loop_hint = loop_hint
+    return compiler.compile_extra(typing, target, function, argument_types, None, flags, {}, library)
+
+
+class _UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """It can be linked into a kernel's library, but not run."""
+
+    loop_hint: str
+
+    def add_ir_module(self, module: ir.Module) -> None:
+        for function in module.functions:
+            for branch in _branches_back(function):
+                branch.set_metadata("llvm.loop", _LoopNode(module, self.loop_hint))
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def _branches_back(function: ir.Function) -> Iterator[ir.Instruction]:
+    """Each of them closes a loop, because numba keeps blocks in the order of the source."""
+    passed = set()
+    for block in function.blocks:
+        passed.add(block)
+        if block.terminator and passed.intersection(block.terminator.operands):
+            yield block.terminator
+
+
+class _LoopNode(ir.MDValue):  # type: ignore[misc]
+    """LLVM tells loops apart by nodes that name themselves first."""
+
+    def __init__(self, module: ir.Module, hint: str) -> None:
+        named_hint = module.add_metadata([hint])
+        super().__init__(module, [named_hint], name=str(len(module.metadata)))
+        self.operands = (self, named_hint)
+
+    __hash__, __eq__ = object.__hash__, object.__eq__
