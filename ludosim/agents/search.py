@@ -186,7 +186,7 @@ def _whole_rows(values: Chances) -> NDArray[Any]:
 
 
 def finisher_counts(positions: Positions) -> NDArray[np.int64]:
-    return _FINISHER_COUNTS.take((positions["flags"] & FINISHED.mask) >> FINISHED.shift)
+    return _FINISHER_COUNTS.take((positions["flags"] & FINISHED.mask) >> FINISHED.shift)  # type: ignore[no-any-return]
 
 
 def races_run(rules: Rules, positions: Positions) -> NDArray[np.int64]:

@@ -81,8 +81,9 @@ class GameStats(TypedDict):
 
 def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
     decided = Outcomes.of(tally, fixture).with_a_winner()
+    places = _averaged_places(fixture.rules, decided.places)
     return [
-        {**_standing(fixture, tally, decided, entry), **mean_figure([(fixture, tally, entry)])}
+        {**_standing(fixture, tally, decided, places, entry), **mean_figure([(fixture, tally, entry)])}
         for entry in range(len(fixture.lineup.entries))
     ]
 
@@ -99,7 +100,9 @@ def mean_figure(played: Sequence[tuple[Fixture, Tally, int]]) -> dict[str, float
     return mean_count(np.concatenate(values), np.concatenate(counts)).named(f"mean_{ranking}")
 
 
-def _standing(fixture: Fixture, tally: Tally, decided: Outcomes, entry: int) -> Standing:
+def _standing(
+    fixture: Fixture, tally: Tally, decided: Outcomes, places: NDArray[Any], entry: int
+) -> Standing:
     rules, lineup, games = fixture.rules, fixture.lineup, tally.games
     seats, own = lineup.seats_held(entry), decided.entries == entry
     counted = int(decided.games.sum())
@@ -110,8 +113,8 @@ def _standing(fixture: Fixture, tally: Tally, decided: Outcomes, entry: int) -> 
     # An entry wins a game with one seat, or with both seats of a team, so a rate is a share scaled.
     seats_that_win = min(seats, Sides.of(rules).size)
     scale = seats_that_win / seats
-    places = (_averaged_places(rules, decided.places) * own).sum(axis=1) / seats
-    place = bounded_mean(places, decided.games, *_best_and_worst_place(rules, seats))
+    own_places = (places * own).sum(axis=1) / seats
+    place = bounded_mean(own_places, decided.games, *_best_and_worst_place(rules, seats))
     row: Standing = {
         "agent": lineup.entries[entry].label,
         "seats": seats,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.batch import NO_SLOT, PIECES, Batch
+from ludosim.engine.batch import MAX_SLOTS, NO_SLOT, PIECES, Batch
 from ludosim.engine.captures import victim_count
 from ludosim.engine.ending import is_over, write_places
 from ludosim.engine.landing import aim
@@ -99,13 +99,22 @@ VICTIM_PROGRESS = VICTIM_COUNTS + Batch.victim.count
 COLUMNS = VICTIM_PROGRESS + Batch.victim.count
 
 
-@kernel
 def list_moves(rulebook: CompiledRules, positions: Positions) -> Bytes:
     """A row for each legal move of the first position."""
+    moves = room_for_moves()
+    return moves[: write_moves(rulebook, positions, moves)]
+
+
+def room_for_moves() -> Bytes:
+    return np.zeros((MAX_SLOTS, COLUMNS), np.uint8)
+
+
+@kernel
+def write_moves(rulebook: CompiledRules, positions: Positions, moves: Bytes) -> int:
+    """`list_moves` into an array that can be used again under the same rules. Returns the number of rows."""
     rules, batch = rulebook[0], Batch()
     unpack(positions[0], batch, 0)
     generate_moves(rules, batch)
-    moves = np.zeros((batch.move_count[0], COLUMNS), np.uint8)
     row = 0
     for slot in range(rules.slots):
         if batch.targets[slot, 0]:
@@ -118,7 +127,7 @@ def list_moves(rulebook: CompiledRules, positions: Positions) -> Bytes:
                     moves[row, VICTIM_COUNTS + landing + colour] = victim_count(batch, landing, colour)[0]
                     moves[row, VICTIM_PROGRESS + landing + colour] = batch.victim[landing + colour, 0]
             row += 1
-    return moves
+    return row
 
 
 @kernel

@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from ludosim.engine.packed import BONUS, DICE, MOVER
-from ludosim.engine.positions import COLUMNS, SLOT, list_moves
+from ludosim.engine.positions import COLUMNS, SLOT, Bytes, write_moves
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
@@ -28,9 +28,9 @@ def known_moves(rules: Rules) -> KnownMoves:
 class ListedState(State):
     __slots__ = ("_moves",)
 
-    def list_moves(self, known: KnownMoves) -> list[Listed]:
+    def list_moves(self, known: KnownMoves, room: Bytes) -> list[Listed]:
         made = known[self._flags & _CONTEXT]
-        rows = _ROW.findall(list_moves(self._rulebook, self._position).tobytes())
+        rows = _ROW.findall(room, 0, COLUMNS * write_moves(self._rulebook, self._position, room))  # type: ignore[call-overload]
         try:
             listed = sorted(map(made.__getitem__, rows))
         except KeyError:

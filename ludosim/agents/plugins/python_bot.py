@@ -13,6 +13,7 @@ from ludosim.agents.plugins.optional_methods import note_near_misses, optional_m
 from ludosim.agents.plugins.user_code import Overdue, in_time
 from ludosim.engine.batch import MAX_SLOTS
 from ludosim.engine.packed import TURN
+from ludosim.engine.positions import room_for_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.move import Move
 from ludosim.game.state import State
@@ -61,7 +62,7 @@ class BotDecider(Decider):
     def __init__(self, bot: Bot, rules: Rules, seed: int) -> None:
         self._bot, self._rules, self._seed = bot, rules, seed
         self._rulebook = compiled_rules(rules)
-        self._known_moves = known_moves(rules)
+        self._known_moves, self._room = known_moves(rules), room_for_moves()
         self._seconds = None if rules.turn_seconds == "off" else float(rules.turn_seconds)
         self._generators: dict[int, np.random.Generator] = {}  # by a position's bits for the turn
         self.observe, self.game_over = optional_method(bot, "observe"), optional_method(bot, "game_over")
@@ -79,7 +80,7 @@ class BotDecider(Decider):
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         state = ListedState(self._rules, self._rulebook, questions.positions)
-        listed = state.list_moves(self._known_moves)
+        listed = state.list_moves(self._known_moves, self._room)
         turn_bits = state._flags & _TURN_BITS
         if not (rng := self._generators.get(turn_bits)):
             rng = self._generators[turn_bits] = seat_generator(self._seed, self._game, state.turn)

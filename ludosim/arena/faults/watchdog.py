@@ -18,7 +18,6 @@ from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.arena.fixture import Fixture
 from ludosim.errors import AgentError
 from ludosim.game.state import State
-from ludosim.loop.game_loop import Slots
 
 R = TypeVar("R")
 
@@ -68,17 +67,15 @@ class Watchdog:
                     self._crash_reporter.clear()
 
     def begin(self, entry: int, decider: Decider, opening: Questions) -> None:
-        self._call(entry, decider, opening, lambda _: decider.begin(opening.games.item()))
-
-    def ask(self, entry: int, decider: Decider, questions: Questions) -> Slots:
-        return self._call(entry, decider, questions, decider.decide)
+        self.ask(entry, decider, opening, lambda _: decider.begin(opening.games.item()))
 
     def tell(self, entry: int, game: int, method: Callable[..., object], state: State, *more: object) -> None:
         """Call a plug-in's `observe` or `game_over`."""
         where = Questions(state._position, np.array([game]))
-        self._call(entry, self._plug_ins[entry], where, lambda _: method(state, *more))
+        self.ask(entry, self._plug_ins[entry], where, lambda _: method(state, *more))
 
-    def _call(self, entry: int, decider: Decider, questions: Questions, call: Callable[[Questions], R]) -> R:
+    def ask(self, entry: int, decider: Decider, questions: Questions, call: Callable[[Questions], R]) -> R:
+        """`call` is the decider's `decide`, or another of its methods."""
         if entry not in self._plug_ins:
             return call(questions)
         self._pending = entry, decider, questions, time.monotonic()

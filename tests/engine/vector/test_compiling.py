@@ -1,10 +1,15 @@
-"""The vector type's guards."""
+"""The vector type's operations and guards."""
 
 import numba
+import numpy as np
 import pytest
 
-from ludosim.engine.vector import lowering  # noqa: F401 (teaches numba the lanes)
-from ludosim.engine.vector.lanes import filled, widened
+from ludosim.engine.packed import POSITION
+from ludosim.engine.vector.compiling import WIDTH
+from ludosim.engine.vector.lanes import Block, RowArray, filled, narrowed, where, widened
+from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.transposing import read_records, write_records
+from ludosim.engine.vector.weighted_sum import terms_of, terms_shape, weighted_sum
 
 both_ways = pytest.mark.parametrize("build", [numba.njit, lambda plain: plain], ids=["compiled", "numpy"])
 
@@ -23,3 +28,64 @@ def test_bytes_wrap_round_and_words_hold_more(build):
 def test_a_constant_that_does_not_fit_a_lane_is_refused(build, function):
     with pytest.raises(OverflowError, match=r"does not fit|out of bounds"):
         build(function)()
+
+
+@compiled_block
+class Table(Block):
+    rows = RowArray(POSITION.itemsize)
+    words = RowArray(2, np.uint32)
+
+
+@both_ways
+def test_every_lane_keeps_its_place_among_bytes_and_words(build):
+    def through_words(given, found):
+        table = Table()
+        for lane in range(WIDTH):
+            table.rows[0, lane], table.words[0, lane] = given[lane], 1000 * lane
+        table.words[1] = where(table.rows[0] > 100, widened(table.rows[0]) + table.words[0], 7)
+        for lane in range(WIDTH):
+            found[0, lane], found[1, lane] = table.words[1, lane], table.words[1][lane]
+            found[2, lane], found[3, lane] = narrowed(table.words[1])[lane], (table.words[1] == 7)[lane]
+
+    given, found = np.random.default_rng(1).integers(256, size=WIDTH), np.empty((4, WIDTH), np.int64)
+    build(through_words)(given, found)
+    words = np.where(given > 100, given + 1000 * np.arange(WIDTH), 7)
+    assert found.tolist() == np.array([words, words, words % 256, 255 * (words == 7)]).tolist()
+
+
+@both_ways
+def test_a_weighted_sum_is_exact_for_weights_of_any_size(build):
+    def weigh(records, policy, found):
+        table = Table()
+        read_records(records, 0, table.rows)
+        total = weighted_sum(table.rows, 3, policy[0].terms)
+        for lane in range(WIDTH):
+            found[lane] = total[lane]
+
+    weights = (250_000, -250_000, 0, 32_767, 32_768, -32_768, -32_769, 65_536, 1, 0, -1, 5)
+    policy = np.array([(terms_of(weights),)], (np.record, [("terms", np.int16, terms_shape(len(weights)))]))
+    given = np.random.default_rng(2).integers(256, size=(WIDTH, POSITION.itemsize), dtype=np.uint8)
+    given[0], found = 255, np.empty(WIDTH, np.uint32)
+    build(weigh)(given.view(POSITION)[:, 0], policy, found)
+    assert found.view(np.int32).tolist() == (given[:, 3 : 3 + len(weights)] @ np.array(weights)).tolist()
+
+
+@both_ways
+@pytest.mark.parametrize("stride", [1, 2])
+def test_records_pass_through_rows_without_touching_their_neighbours(build, stride):
+    def copy(source, target):
+        table = Table()
+        for first in range(0, len(source), WIDTH):
+            read_records(source, first, table.rows)
+            table.rows[17] += 1
+            write_records(target, first, table.rows)
+
+    built = build(copy)
+    for count in (1, 15, WIDTH, WIDTH + 1, 3 * WIDTH - 1):
+        given = np.random.default_rng(count).integers(
+            256, size=(8 * WIDTH, POSITION.itemsize), dtype=np.uint8
+        )
+        found, expected, chosen = np.zeros_like(given), np.zeros_like(given), slice(0, count * stride, stride)
+        built(given.view(POSITION)[chosen, 0], found.view(POSITION)[chosen, 0])
+        expected[chosen] = given[chosen] + (np.arange(POSITION.itemsize) == 17)
+        assert (found == expected).all()
