@@ -108,7 +108,8 @@ def test_a_new_kinds_keys_are_checked(registered, keys, cause):
 def test_a_released_manifests_config_comes_back_with_all_its_keys(kind):
     stored = json.loads((RELEASED / kind / "manifest.json").read_text(encoding="utf-8"))["config"]
     config = Config(**stored)
-    assert config.model_dump() == stored | {"start": None}  # the one key that is newer
+    newer_keys = {"start": True, "matches": {"__all__": {"start"}}}
+    assert config.model_dump(exclude=newer_keys) == stored
     assert pickle.loads(pickle.dumps(config)) == config
 
 

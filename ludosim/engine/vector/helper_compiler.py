@@ -4,7 +4,6 @@
 only ever runs inlined in a kernel, so that work, which is most of the compiler's time, would go unused.
 """
 
-import inspect
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
@@ -15,6 +14,7 @@ from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
+from numba.core.utils import pysignature
 from numba.extending import lower_builtin
 
 # Loops over the dice or the slots are short, so copies for many turns at once would only be in the way.
@@ -26,7 +26,7 @@ def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
     """Let compiled code call it."""
 
     def signature_for(_: Any, arguments: Any, keywords: Any) -> Any:
-        parameters = inspect.signature(function)
+        parameters = pysignature(function)
         bound = parameters.bind(*arguments, **keywords)
         bound.apply_defaults()
         given = (each if isinstance(each, types.Type) else typeof(each) for each in bound.args)

@@ -9,7 +9,7 @@ from ludosim.report.canvas import GREY, Canvas, Key
 from ludosim.studies.balance.findings import row_names
 from ludosim.studies.balance.wording import MEASURES, Verdict, scale_of
 
-_MOST_ROWS = 60
+_MOST_ROWS = 80  # the survey of all house rules must fit
 
 
 def rate_changes(differences: pd.DataFrame, for_browser: bool = False) -> Figure:

@@ -9,7 +9,7 @@ from scipy import stats
 import ludosim
 from ludosim import Rules
 from ludosim.arena.match import play_matches
-from ludosim.studies.balance import plan
+from ludosim.studies.balance import plan, plots
 from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell
 from ludosim.studies.balance.tables import balance_tables
@@ -204,6 +204,10 @@ def test_the_survey_covers_every_field_and_compares_a_rule_with_the_one_it_needs
         "teams=true, partner_moves=false": "teams=true",
     }
     assert not found["real"].any()
+
+
+def test_the_whole_survey_fits_its_plots():
+    assert len({key.variant for key in planned(rules={}).matches}) <= plots._MOST_ROWS
 
 
 def test_the_survey_skips_what_its_base_refuses():
