@@ -108,8 +108,8 @@ def test_a_new_kinds_keys_are_checked(registered, keys, cause):
 def test_a_released_manifests_config_comes_back_with_all_its_keys(kind):
     stored = json.loads((RELEASED / kind / "manifest.json").read_text(encoding="utf-8"))["config"]
     config = Config(**stored)
-    newer_keys = {"start": True, "matches": {"__all__": {"start"}}}
-    assert config.model_dump(exclude=newer_keys) == stored
+    unset = {"start": None}  # the one key that is newer
+    assert config.model_dump() == stored | unset | {"matches": [each | unset for each in stored["matches"]]}
     assert pickle.loads(pickle.dumps(config)) == config
 
 

@@ -12,6 +12,7 @@ from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.geometry import OFF_LOOP, Geometry
 from ludosim.rules.rules import pieces_needed
 from ludosim.rules.sides import Sides
+from ludosim.rules.yard import is_yard_unused
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
 from ludosim.studies.guide.text import STRETCHES
@@ -44,9 +45,11 @@ class WhatIf:
         self._rivals, self._rows = playing & ~friends, np.arange(len(self._games))
         self._on_loop = (self._pieces >= START) & (self._pieces <= self._board.turn_off)
         self._squares = self._geometry.square[colours, self._pieces]
+        # The evaluator knows nothing of a yard that no game uses.
+        self._rearmost_place = START if is_yard_unused(self._rules) else YARD
 
     def add_pieces(self, means: GameMeans) -> None:
-        """A piece on each place, against the same piece in the yard."""
+        """A piece on each place, against the same piece in the rearmost one."""
         home, homes, rules = self._board.home, self._geometry.homes, self._rules
         is_home = np.isin(self._pieces, [*homes, home])  # the padding lies at home under any rules
         piece, found = self._draw(self._own & ~is_home)
@@ -54,14 +57,15 @@ class WhatIf:
             not rules.capture_to_unlock
         )
         at_home = (self._own & is_home).sum(axis=1) - (PIECES - rules.pieces)
-        places = [place for place in range(START, self._geometry.home_cell) if place not in homes]
+        further = range(self._rearmost_place + 1, self._geometry.home_cell)
+        places = [place for place in further if place not in homes]
         if pieces_needed(rules) > 1:  # the piece must not win the game by getting home
             found &= at_home + 1 < pieces_needed(rules)
             places += homes
-        in_yard = self._chances((piece, YARD))
+        at_the_rear = self._chances((piece, self._rearmost_place))
         for place in places:
             kept = found & (self._is_free(place, piece) | (place == home))
-            gains = self._chances((piece, place)) - in_yard
+            gains = self._chances((piece, place)) - at_the_rear
             means.add("piece_worth", "gain", self._games[kept], gains[kept], progress=place)
 
     def add_captures(self, means: GameMeans) -> None:
@@ -104,7 +108,7 @@ class WhatIf:
     def add_distances(self, means: GameMeans) -> None:
         """A piece near a rival's, against one far from it.
 
-        Each place is judged with the rival's piece there and with it in its yard. The difference leaves out
+        Each place is judged with the rival's piece there and with it at the rear. The difference leaves out
         what the place is worth for its progress, and for all the other pieces.
         """
         board, offsets = self._board, np.arange(-FAR, FAR + 1)
@@ -118,7 +122,7 @@ class WhatIf:
             kept &= self._pieces[self._rows, rival] + offset <= board.turn_off  # the rival passes that way
             kept &= self._is_free(place, piece) & ~self._is_safe[place]
             effects[row, kept] = (
-                self._chances((piece, place)) - self._chances((piece, place), (rival, YARD))
+                self._chances((piece, place)) - self._chances((piece, place), (rival, self._rearmost_place))
             )[kept]
         far = effects[abs(offsets) > NEAR]
         counts = np.isfinite(far).sum(axis=0)

@@ -18,6 +18,7 @@ from ludosim.rules.board import BOARDS, START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.rules.sides import Sides
+from ludosim.rules.yard import is_yard_unused
 from ludosim.storage import write_whole
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
@@ -39,6 +40,7 @@ def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables, warni
     rules = Rules(**manifest["matches"][0]["rules"])
     with style.context("default"):
         source = template("ludosim.studies.guide", "guide.md", finalize=_as_plain_text).render(
+            uses_yard=not is_yard_unused(rules),
             **vars(text) | _facts(rules, manifest, tables),
             warnings=warnings,
             picture=picture,

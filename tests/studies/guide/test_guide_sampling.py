@@ -81,6 +81,15 @@ def test_a_shared_first_place_is_split_and_a_piece_that_runs_out_of_turns_is_not
 
 
 @pytest.mark.slow
+def test_where_the_yard_is_never_used_a_piece_is_compared_with_one_on_its_start():
+    means = GameMeans()
+    WhatIf(played(Rules.preset("points", turn_limit=12))).add_pieces(means)
+    gains = means.tables()["piece_worth"].set_index("progress")["gain"]
+    assert gains.index.min() == 2
+    assert (gains > 0).all()
+
+
+@pytest.mark.slow
 def test_goal_squares_count_as_home_and_hold_no_pair():
     play, means = played(Rules.preset("german", pieces=2)), GameMeans()
     observed.add_standing(means, play)
