@@ -90,10 +90,9 @@ class GameRunner:
     def _play_all(self) -> None:
         deciders = {entry: partial(self._decide, entry) for entry in self._deciders}
         if any(decider.follows_games for decider in self._deciders.values()):
-            is_observed = has_observers(self._deciders)
             for index in range(len(self._games)):
                 self._begin(index)
-                if is_observed:
+                if has_observers(self._deciders):  # a program says so only once it has begun
                     self._play_observed(index, deciders)
                 else:
                     self._loop.play_alone(index, self._fixture.max_rolls, deciders)
