@@ -72,13 +72,10 @@ class Opponents:
     def _decide(self, entry: int, positions: Positions, envs: Indices) -> Slots:
         deciders, ask, numbers = self._deciders[entry], self.watchdog.ask, self._numbers[envs]
         if not deciders[0].follows_games:
-            return ask(entry, deciders[0], Questions(positions, numbers), deciders[0].decide)
+            return ask(entry, deciders[0], Questions(positions, numbers))
         one_by_one = map(Questions, positions[:, None], numbers[:, None])
         return np.concatenate(
-            [
-                ask(entry, deciders[env], asked, deciders[env].decide)
-                for env, asked in zip(envs, one_by_one, strict=True)
-            ]
+            [ask(entry, deciders[env], asked) for env, asked in zip(envs, one_by_one, strict=True)]
         )
 
     def timeouts(self) -> int:

@@ -12,6 +12,8 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
+from ludosim.engine.vector.interleaving import neighbouring_products
+
 FIRST_UNITS, SECOND_UNITS = 64, 16
 
 Units: TypeAlias = NDArray[np.int16]
@@ -41,7 +43,6 @@ class _UnitsType(types.Type):  # type: ignore[misc]
 
 _UNITS = _UnitsType("Units")
 _SHORTS = ir.VectorType(ir.IntType(16), FIRST_UNITS)
-_WORDS = ir.VectorType(ir.IntType(32), FIRST_UNITS)
 _HALF_WORDS = ir.VectorType(ir.IntType(32), FIRST_UNITS // 2)
 register_model(_UnitsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _SHORTS))
 
@@ -61,21 +62,15 @@ def _emit_rectified(context: Any, builder: Any, signature: Any, values: Any) -> 
     return builder.select(builder.icmp_signed(">", values[0], zeros), values[0], zeros)
 
 
-def _every_other(builder: Any, words: Any, first: int) -> Any:
-    chosen = ir.Constant(_HALF_WORDS, list(range(first, FIRST_UNITS, 2)))
-    return builder.shuffle_vector(words, words, chosen)
-
-
 def _emit_products(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    """Unrolled, and as even plus odd terms: in that form LLVM finds the multiply-and-add instructions."""
+    """Unrolled, so that LLVM finds the multiply-and-add instructions."""
     total_type = ir.FunctionType(_HALF_WORDS.element, [_HALF_WORDS])
     name = f"llvm.vector.reduce.add.v{_HALF_WORDS.count}i32"
     total_of = cgutils.get_or_insert_function(builder.module, total_type, name)
     products = context.make_array(signature.args[2])(context, builder, values[2]).data
     for index in map(cgutils.intp_t, range(SECOND_UNITS)):
         row = _load_row(context, builder, signature.args[0], values[0], index)
-        terms = builder.mul(builder.sext(row, _WORDS), builder.sext(values[1], _WORDS))
-        pairs = builder.add(_every_other(builder, terms, 0), _every_other(builder, terms, 1))
+        pairs = neighbouring_products(builder, row, values[1])
         builder.store(builder.call(total_of, [pairs]), builder.gep(products, [index]))
 
 

@@ -18,6 +18,7 @@ from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.arena.fixture import Fixture
 from ludosim.errors import AgentError
 from ludosim.game.state import State
+from ludosim.loop.game_loop import Slots
 
 R = TypeVar("R")
 
@@ -67,15 +68,17 @@ class Watchdog:
                     self._crash_reporter.clear()
 
     def begin(self, entry: int, decider: Decider, opening: Questions) -> None:
-        self.ask(entry, decider, opening, lambda _: decider.begin(opening.games.item()))
+        self._call(entry, decider, opening, lambda _: decider.begin(opening.games.item()))
+
+    def ask(self, entry: int, decider: Decider, questions: Questions) -> Slots:
+        return self._call(entry, decider, questions, decider.decide)
 
     def tell(self, entry: int, game: int, method: Callable[..., object], state: State, *more: object) -> None:
         """Call a plug-in's `observe` or `game_over`."""
         where = Questions(state._position, np.array([game]))
-        self.ask(entry, self._plug_ins[entry], where, lambda _: method(state, *more))
+        self._call(entry, self._plug_ins[entry], where, lambda _: method(state, *more))
 
-    def ask(self, entry: int, decider: Decider, questions: Questions, call: Callable[[Questions], R]) -> R:
-        """`call` is the decider's `decide`, or another of its methods."""
+    def _call(self, entry: int, decider: Decider, questions: Questions, call: Callable[[Questions], R]) -> R:
         if entry not in self._plug_ins:
             return call(questions)
         self._pending = entry, decider, questions, time.monotonic()

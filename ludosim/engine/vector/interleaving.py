@@ -37,6 +37,13 @@ def joined(builder: Any, vectors: Sequence[Any]) -> Any:
     return shuffled(builder, left, right, range(2 * left.type.count))
 
 
+def neighbouring_products(builder: Any, left: Any, right: Any) -> Any:
+    """From 16-bit numbers, half as many words. As even plus odd terms, LLVM can make it one instruction."""
+    wide = ir.VectorType(ir.IntType(32), left.type.count)
+    terms = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+    return builder.add(*(shuffled(builder, terms, terms, range(side, wide.count, 2)) for side in (0, 1)))
+
+
 def interleaved(builder: Any, left: Any, right: Any) -> list[Any]:
     """Bytes of each in turn: those of the lower half of every block, then those of the upper half."""
     halves = ([lane for lane in range(WIDTH) if lane % BLOCK // 8 == half] for half in range(2))

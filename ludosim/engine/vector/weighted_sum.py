@@ -19,6 +19,7 @@ from ludosim.engine.vector.interleaving import (
     REGISTER_OF_BYTES,
     REGISTER_OF_WORDS,
     interleaved,
+    neighbouring_products,
     shuffled,
     words_of,
 )
@@ -29,7 +30,7 @@ from ludosim.engine.vector.lowering import WORDS, RowsType
 Terms = NDArray[np.int16]
 
 _PART_BITS = 16
-_SHORTS, _PRODUCTS = (ir.VectorType(ir.IntType(bits), WIDTH // 2) for bits in (16, 32))
+_SHORTS = ir.VectorType(ir.IntType(16), WIDTH // 2)
 _ON_X86 = {16: "llvm.x86.sse2.pmadd.wd", 32: "llvm.x86.avx2.pmadd.wd", 64: "llvm.x86.avx512.pmaddw.d.512"}
 
 
@@ -57,13 +58,12 @@ def weighted_sum(rows: Rows, first: int, terms: Terms) -> Lanes:
 
 
 def _multiply_and_add(builder: Any, left: Any, right: Any) -> Any:
-    """Two registers of 16-bit numbers give one of words: each is the sum of two neighbouring products."""
+    """x86 gets its instruction by name: LLVM misses it once it has moved the widening out of a loop."""
     factors = [builder.bitcast(register, _SHORTS) for register in (left, right)]
     if builder.module.triple.startswith("x86_64") and WIDTH <= REGISTER_BYTES:
         kind = ir.FunctionType(REGISTER_OF_WORDS, [_SHORTS, _SHORTS])
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, _ON_X86[WIDTH]), factors)
-    terms = builder.mul(*(builder.sext(factor, _PRODUCTS) for factor in factors))
-    return builder.add(*(shuffled(builder, terms, terms, range(side, _PRODUCTS.count, 2)) for side in (0, 1)))
+    return neighbouring_products(builder, *factors)
 
 
 def _weighed_pair(builder: Any, rows: Any, pair: Any, both_weights: Any) -> list[Any]:
