@@ -122,5 +122,4 @@ class GameRunner:
             self._watchdog.begin(entry, decider, opening)
 
     def _decide(self, entry: int, positions: Positions, games: Indices) -> Slots:
-        decider = self._deciders[entry]
-        return self._watchdog.ask(entry, decider, Questions(positions, games), decider.decide)
+        return self._watchdog.ask(entry, self._deciders[entry], Questions(positions, games))
