@@ -27,12 +27,8 @@ Scores = NDArray[np.int64]
 _LEVEL_SIZE = 8192  # a larger level is searched in parts, which bounds the memory
 
 # By the bits of the field `finished`.
-_FINISHER_COUNTS = np.array(
-    [
-        sum(order not in (0, EMPTY_CORNER) for order in orders)
-        for orders in product(range(1 << FINISHED.width), repeat=CORNERS)
-    ]
-)
+_ORDERS = np.indices([1 << FINISHED.width] * CORNERS).reshape(CORNERS, -1)
+_FINISHER_COUNTS = ((_ORDERS != 0) & (_ORDERS != EMPTY_CORNER)).sum(axis=0)
 
 
 class Evaluates(Protocol):

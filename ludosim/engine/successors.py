@@ -52,7 +52,7 @@ def _expand(
     by_lane = np.empty(WIDTH, POSITION)
     for start in range(0, len(positions), WIDTH):
         count = unpack_batch(positions, start, batch)
-        in_use = (2 << (count - 1)) - 1
+        in_use = (2 << (count - 1)) - 1  # a shift by all 64 bits would be undefined
         generate_moves(rules, batch)
         for lane in range(count):
             firsts[start + lane] = next_rows[lane] = rows

@@ -40,7 +40,6 @@ def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables, warni
     rules = Rules(**manifest["matches"][0]["rules"])
     with style.context("default"):
         source = template("ludosim.studies.guide", "guide.md", finalize=_as_plain_text).render(
-            uses_yard=not is_yard_unused(rules),
             **vars(text) | _facts(rules, manifest, tables),
             warnings=warnings,
             picture=picture,
@@ -65,6 +64,7 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
         "rules": rules,
         "board": BOARDS[rules.board],
         "has_safe_squares": Geometry.of(rules).is_safe[START + 1 :].any(),
+        "uses_yard": not is_yard_unused(rules),
         "even": Sides.of(rules).even_rate,
         "tables": tables,
         "manifest": manifest,
