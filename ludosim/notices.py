@@ -1,6 +1,7 @@
 """How functions tell their caller things without printing. The commands show both kinds on standard error."""
 
 import logging
+import sys
 import warnings
 from collections.abc import Iterable
 
@@ -10,6 +11,14 @@ log = logging.getLogger("ludosim")
 
 class ResultWarning(UserWarning):
     """Something that a reader of the figures must know. The result has it too, in `warnings`."""
+
+
+def explain_wait(message: str) -> None:
+    """Like a progress bar, it shows in a terminal or a notebook even where nobody reads the log."""
+    log.info(message)
+    is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
+    if is_watched and not log.isEnabledFor(logging.INFO):
+        print(message, file=sys.stderr)
 
 
 def warn_caller(messages: Iterable[str]) -> None:

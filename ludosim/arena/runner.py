@@ -46,10 +46,13 @@ class GameRunner:
         self._counters = new_counters(count) if fixture.counted else None
         self._loop = GameLoop(self._rulebook, self._policies, self._games, start, self._counters, cancel)
 
-    def play(self) -> Summaries:
-        """Play all the games to their ends."""
-        with self._closing():
-            self._watchdog.watch(self._play_all)
+    def play(self, games_to_come: int = 0) -> Summaries:
+        """Play all the games to their ends. So many more of the fixture are sure to follow."""
+        if self._deciders:
+            with self._closing():
+                self._watchdog.watch(self._play_with_deciders)
+        else:
+            self._loop.play_unaided(self._fixture.max_rolls, games_to_come)
         return self.summaries()
 
     def summaries(self) -> Summaries:
@@ -87,7 +90,7 @@ class GameRunner:
             stack.callback(decider.close)
         return stack
 
-    def _play_all(self) -> None:
+    def _play_with_deciders(self) -> None:
         deciders = {entry: partial(self._decide, entry) for entry in self._deciders}
         if any(decider.follows_games for decider in self._deciders.values()):
             for index in range(len(self._games)):

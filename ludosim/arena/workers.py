@@ -33,6 +33,7 @@ class Chunk(NamedTuple):
     start: int
     games: int
     keep_summaries: bool = False
+    games_to_come: int = 0  # in later chunks, as far as that is sure
 
 
 class Played(NamedTuple):
@@ -47,9 +48,9 @@ def chunks_of(
 ) -> Iterator[Chunk]:
     """Games `start` up to, but without, `stop`, by default in chunks of the fixture's own size."""
     size = size or fixture.chunk_games
-    return (
-        Chunk(fixture, first, min(size, stop - first), keep_summaries) for first in range(start, stop, size)
-    )
+    for first in range(start, stop, size):
+        games = min(size, stop - first)
+        yield Chunk(fixture, first, games, keep_summaries, stop - first - games)
 
 
 @unwrapping_interrupts()
@@ -58,7 +59,7 @@ def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     began = time.time()
     kind = LuckRunner if chunk.fixture.luck_adjusted else GameRunner
     runner = kind(chunk.fixture, chunk.start, chunk.games, cancel)
-    summaries = runner.play()
+    summaries = runner.play(chunk.games_to_come)
     return Played(runner.tally(summaries), summaries if chunk.keep_summaries else None, began, time.time())
 
 

@@ -11,7 +11,7 @@ from ludosim.engine.packed import pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.streams import draw, draw_below
 from ludosim.engine.turn import awaits_throw, make_move, settle, throw
-from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
+from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
 from ludosim.engine.vector.lanes import (
     LARGEST_BYTE,
     TRUE,
@@ -80,7 +80,7 @@ class LoadedGames(Block):
     scores = RowArray(MAX_SLOTS, np.uint32)
 
 
-@kernel
+@quick_kernel
 def advance(
     rulebook: CompiledRules,
     policies: Policies,

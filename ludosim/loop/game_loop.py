@@ -1,6 +1,7 @@
 """Drives the compiled loop: advance games, ask about those that wait, write the answers, and resume."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
@@ -12,6 +13,7 @@ from ludosim.engine.rulebook import CompiledRules
 from ludosim.loop.advance import STEPS_PER_CALL, Policies, advance
 from ludosim.loop.counters import Counters
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
+from ludosim.loop.specialising import Advance, specialisation
 
 Indices = NDArray[np.int64]
 Slots = NDArray[np.uint8]
@@ -38,7 +40,8 @@ class GameLoop:
         counters: Counters | None = None,
         cancel: threading.Event | None = None,
     ) -> None:
-        self._kernel = partial(advance, rulebook, policies, games, counters)
+        self._rulebook, self._policies, self._counters = rulebook, policies, counters
+        self._kernel: Advance = partial(advance, rulebook, policies, games, counters)
         self._games, self._start, self._cancel = games, start, cancel
         self._positions, self._status = games["position"].view(RAW_POSITION), games["status"]
         self._asked, self._answers = games["asked"], games["answer"]
@@ -73,6 +76,15 @@ class GameLoop:
                     self._ask(decide, waiting)
             if not len(queue := queue[self._status[queue] == PLAYING]):
                 return
+
+    def play_unaided(self, max_rolls: int, games_to_come: int = 0) -> None:
+        """Play all the games, whose policies never ask. So many more will follow under the same ones."""
+        special = specialisation(self._rulebook, self._policies, self._counters is not None)
+        self._kernel = special.advance_for(self._games, self._counters)
+        began = time.thread_time()
+        self._advance_together(np.arange(len(self._games)), max_rolls)
+        seconds = time.thread_time() - began
+        special.note_play(seconds, seconds * games_to_come / max(len(self._games), 1))
 
     def play_alone(self, index: int, max_rolls: int, deciders: Mapping[int, Decide]) -> None:
         """The hot path of Python bots: it keeps to scalars, which cost a tenth of small arrays."""

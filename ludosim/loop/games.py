@@ -10,7 +10,7 @@ from ludosim.engine.ending import colour_of, figure_of, write_places
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.streams import AGENT_STREAM, DICE_STREAM, draw_first_seat, seeded, splitmix
-from ludosim.engine.vector.compiling import inlined, kernel
+from ludosim.engine.vector.compiling import inlined, kernel, quick_kernel
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE, Rules
 from ludosim.rules.sides import reported_ranking
@@ -61,7 +61,6 @@ Games: TypeAlias = NDArray[Any]
 Summaries: TypeAlias = NDArray[Any]
 
 
-@kernel
 def deal(
     rulebook: CompiledRules,
     openings: Positions,
@@ -71,8 +70,22 @@ def deal(
     count: int,
 ) -> Games:
     """Games `start` to `start + count`, before their first throws. `openings` goes by the first seat."""
-    rules, games = rulebook[0], np.zeros(count, GAME)
-    for index in range(count):
+    games = np.zeros(count, GAME)
+    _deal(rulebook, openings, seatings, seed, start, games)
+    return games
+
+
+@quick_kernel
+def _deal(
+    rulebook: CompiledRules,
+    openings: Positions,
+    seatings: NDArray[np.uint8],
+    seed: int,
+    start: int,
+    games: Games,
+) -> None:
+    rules = rulebook[0]
+    for index in range(len(games)):
         game, number = games[index], start + index
         first, low, high = draw_first_seat(rules, *seeded(seed, number, DICE_STREAM))
         game.dice_stream[0], game.dice_stream[1] = low, high
@@ -82,12 +95,11 @@ def deal(
         seating = number % len(seatings)
         for seat in range(rules.players):
             game.entries[seat * rules.corner_stride] = seatings[seating, seat]
-    return games
 
 
 def summarise(rules: Rules, games: Games, seating_count: int, start: int) -> Summaries:
-    rulebook = compiled_rules(rules)
-    summaries = _summaries(rulebook, games, seating_count, start)
+    rulebook, summaries = compiled_rules(rules), np.zeros(len(games), SUMMARY)
+    _summarise(rulebook, games, seating_count, start, summaries)
     if not reported_ranking(rules):
         return summaries
     extended = np.empty(len(games), SUMMARY_WITH_FIGURES)
@@ -106,9 +118,11 @@ def _figures(rulebook: CompiledRules, games: Games) -> NDArray[np.uint16]:
     return figures
 
 
-@kernel
-def _summaries(rulebook: CompiledRules, games: Games, seating_count: int, start: int) -> Summaries:
-    rules, summaries = rulebook[0], np.zeros(len(games), SUMMARY)
+@quick_kernel
+def _summarise(
+    rulebook: CompiledRules, games: Games, seating_count: int, start: int, summaries: Summaries
+) -> None:
+    rules = rulebook[0]
     for index in range(len(games)):
         game, summary, number = games[index], summaries[index], start + index
         write_places(rules, game.position, summary.places)
@@ -119,7 +133,6 @@ def _summaries(rulebook: CompiledRules, games: Games, seating_count: int, start:
         summary.rolls, summary.captures, summary.first = game.rolls, game.captures, game.first
         summary.seating, summary.outcome = seating, outcome
         summary.fingerprint = _fingerprint(game, number, outcome)
-    return summaries
 
 
 @inlined

@@ -35,13 +35,16 @@ class ResumableMatch(Work):
     def tasks(self, task_games: int) -> Iterator[Chunk]:
         keep_games = self._match.keep_games
         chunks = (
-            chunk
+            chunk if self._match.precision else self._with_all_to_come(chunk)
             for span in self._store.sizes.spans(self._match.games)
             for chunk in chunks_of(
                 self.fixture, self._saved_part(span).stop, span.stop, task_games, keep_games
             )
         )
         return takewhile(lambda _: not self.done, chunks)
+
+    def _with_all_to_come(self, chunk: Chunk) -> Chunk:
+        return chunk._replace(games_to_come=self._match.games - chunk.start - chunk.games)
 
     def add(self, played: Played) -> None:
         if self.done:

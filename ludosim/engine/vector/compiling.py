@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core.codegen import get_host_cpu_features
 
-from ludosim.engine.vector.helper_compiler import ROLLED_LOOPS, UNROLLED_LOOPS, register_helper
+from ludosim.engine.vector.compiler import Compiler
+from ludosim.engine.vector.helpers import ROLLED_LOOPS, UNROLLED_LOOPS, register_helper
 from ludosim.engine.vector.kernel_cache import KernelCache
+from ludosim.engine.vector.pipeline import QuickCompiler
 from ludosim.errors import InputError
 
 P = ParamSpec("P")
@@ -39,11 +41,25 @@ WIDTH = _lanes()
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile an entry point: it is called from Python, releases the GIL and is cached on disk."""
+    return entry_point(function, pipeline_class=Compiler)
+
+
+def quick_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that compiles in half the time, and is cheaper to call. It cannot make or return arrays."""
+    return entry_point(function, pipeline_class=QuickCompiler, _nrt=False, forceinline=True)
+
+
+def entry_point(function: Callable[P, R], **options: Any) -> Callable[P, R]:
     if numba.config.DISABLE_JIT:
         return function
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     dispatcher._cache = KernelCache(function, WIDTH)
     return cast(Callable[P, R], dispatcher)
+
+
+def is_cached(compiled: Any, arguments: tuple[Any, ...]) -> bool:
+    """Whether a kernel is on disk, for arguments like these."""
+    return bool(compiled._cache.holds(tuple(map(numba.typeof, arguments)), compiled.targetctx.codegen()))
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:

@@ -53,6 +53,9 @@ class KernelCache(NullCache):  # type: ignore[misc]
         write_cached(self._path(signature, compiled.codegen), dumps(compiled._reduce()))
         _remove_unused_folders(self._folder.parent)
 
+    def holds(self, signature: Any, codegen: Any) -> bool:
+        return os.path.exists(self._path(signature, codegen))  # noqa: PTH110 (this one never raises)
+
     def _path(self, signature: Any, codegen: Any) -> Path:
         tools = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
         cpu, checks_bounds = codegen.magic_tuple(), numba.config.BOUNDSCHECK

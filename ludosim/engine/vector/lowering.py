@@ -37,6 +37,8 @@ from ludosim.engine.vector.lanes import (
 
 BlockClass = TypeVar("BlockClass", bound=type[Block])
 
+_TRIED_FIRST = {"target": "cpu"}  # before the many typing rules that numba has for any target
+
 
 class LanesType(types.Type):  # type: ignore[misc]
     def __init__(self, bits: int) -> None:
@@ -75,7 +77,7 @@ def _define(function: Any, result_type: Callable[..., Any], emit: Callable[..., 
             return result_type(*arguments)(*(_unliteral(argument) for argument in arguments))
         return None
 
-    members = {"key": function, "generic": generic, "prefer_literal": True}
+    members = {"key": function, "generic": generic, "prefer_literal": True, "metadata": _TRIED_FIRST}
     templates.infer_global(function)(type("LanesTemplate", (templates.AbstractTemplate,), members))
     for form in forms:
         lower_builtin(function, *form)(emit)

@@ -11,11 +11,12 @@ from typing import Any
 from llvmlite import ir
 from numba import typeof, types
 from numba.core import compiler
-from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.core.utils import pysignature
 from numba.extending import lower_builtin
+
+from ludosim.engine.vector.pipeline import QuickCompiler, UnoptimisedLibrary
 
 # Loops over the dice or the slots are short, so copies for many turns at once would only be in the way.
 ROLLED_LOOPS = "llvm.loop.unroll.runtime.disable"
@@ -35,7 +36,7 @@ def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
 
     def emit_call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         helper = _compiled(function, loop_hint, signature.args)
-        context.add_linking_libs([helper.library])
+        context.add_linking_libs([helper.library, *helper.library.callees])
         return context.call_internal(builder, helper.fndesc, signature, values)
 
     template = type("Helper", (templates.AbstractTemplate,), {"key": function, "generic": signature_for})
@@ -45,32 +46,46 @@ def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
 
 @cache
 def _compiled(function: Callable[..., Any], loop_hint: str, argument_types: tuple[Any, ...]) -> Any:
-    flags = compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.forceinline = True
-    flags.error_model = "numpy"
-    flags.nrt = False  # a helper makes no arrays, and so need not count references to them
     typing, target = cpu_target.typing_context, cpu_target.target_context
-    library = _UnoptimisedLibrary(target.codegen(), function.__qualname__)
-    library.loop_hint = loop_hint
-    return compiler.compile_extra(typing, target, function, argument_types, None, flags, {}, library)
+    library = _HelperLibrary(target.codegen(), function.__qualname__, loop_hint)
+    return compiler.compile_extra(
+        typing, target, function, argument_types, None, _HelperFlags(), {}, library, QuickCompiler
+    )
 
 
-class _UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _HelperFlags(compiler.Flags):  # type: ignore[misc]
+    """numba hashes and compares the flags for every operator that it meets, which is slow with its own."""
+
+    def __init__(self, copy_from: Any = None) -> None:
+        super().__init__(copy_from)
+        self.no_compile = self.no_cpython_wrapper = self.no_cfunc_wrapper = self.forceinline = True
+        self.error_model = "numpy"
+        self.nrt = False  # a helper makes no arrays, and so need not count references to them
+
+    def __hash__(self) -> int:
+        return 0
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _HelperFlags)
+
+
+class _HelperLibrary(UnoptimisedLibrary):
     """It can be linked into a kernel's library, but not run."""
 
-    loop_hint: str
+    def __init__(self, codegen: Any, name: str, loop_hint: str) -> None:
+        super().__init__(codegen, name)
+        self._loop_hint = loop_hint
+        # Only the kernel links them, each after one of its callers, or LLVM would drop it as unused.
+        self.callees: dict[Any, None] = {}
+
+    def add_linking_library(self, library: Any) -> None:
+        self.callees[library] = None
 
     def add_ir_module(self, module: ir.Module) -> None:
         for function in module.functions:
             for branch in _branches_back(function):
-                branch.set_metadata("llvm.loop", _LoopNode(module, self.loop_hint))
+                branch.set_metadata("llvm.loop", _LoopNode(module, self._loop_hint))
         super().add_ir_module(module)
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
 
     def _finalize_final_module(self) -> None:
         self._finalized = True

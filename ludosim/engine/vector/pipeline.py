@@ -1,0 +1,69 @@
+"""A short way through numba and LLVM, for plain code that makes no arrays.
+
+Most of numba's passes serve parts of Python that the engine does not use, and most of LLVM's look for what
+its vector code has already spelled out. Leaving them out halves the wait of a first run.
+"""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import typed_passes, untyped_passes
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import PassManager
+
+from ludosim.engine.vector.compiler import Compiler
+
+_NUMBA_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.DeadBranchPrune,  # for arguments that are None
+    untyped_passes.GenericRewrites,  # for constant indices
+    typed_passes.NopythonTypeInference,
+    typed_passes.IRLegalization,
+    typed_passes.AnnotateTypes,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
+# Tidying each helper once, before it is copied into its callers, leaves LLVM far less to do afterwards.
+_LLVM_PASSES = (
+    *("sroa", "instruction_combine", "simplify_cfg"),
+    *("loop_simplify", "lcssa", "loop_rotate", "instruction_combine", "simplify_cfg"),
+    *("loop_unroll", "instruction_combine", "simplify_cfg"),
+    *("always_inliner", "global_dead_code_eliminate", "sroa", "simplify_cfg"),
+)
+
+
+class UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+
+class _KernelLibrary(UnoptimisedLibrary):
+    level: int
+
+    def _optimize_final_module(self) -> None:
+        passes = llvm.create_new_module_pass_manager()
+        for name in _LLVM_PASSES:
+            getattr(passes, f"add_{name}_pass")()
+        passes.run(self._final_module, self._codegen._pass_builder())
+        passes, builder = self._codegen._module_pass_manager(opt=self.level)
+        passes.run(self._final_module, builder)
+
+
+class QuickCompiler(Compiler):
+    level = 1  # of LLVM's optimisation
+
+    def define_pipelines(self) -> list[PassManager]:
+        state, pipeline = self.state, PassManager("short")
+        if state.library is None:
+            state.library = _KernelLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+            state.library.level = self.level
+            state.library.enable_object_caching()
+        for numba_pass in _NUMBA_PASSES:
+            pipeline.add_pass(numba_pass)
+        pipeline.finalize()
+        return [pipeline]

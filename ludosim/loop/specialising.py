@@ -1,0 +1,98 @@
+"""`advance`, compiled again with one rulebook and one line-up's policies as constants.
+
+LLVM then drops the rules and features that are not in use. That takes seconds, so only long runs get it.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.vector.compiling import entry_point, is_cached
+from ludosim.engine.vector.pipeline import QuickCompiler
+from ludosim.loop.advance import Policies, advance
+from ludosim.loop.counters import Counters
+from ludosim.loop.games import Games
+
+# Seconds of play, past and to come, that repay the cost.
+WORTH_LOADING, WORTH_COMPILING = 0.1, 4.0
+_MOST_IN_A_PROCESS = 32  # LLVM never gives their memory back
+_MOST_REMEMBERED = 1024
+
+Advance = Callable[[NDArray[np.int64], int, int], bool]  # takes the queue, `max_rolls` and the steps
+
+_candidates: dict[str, "Specialisation"] = {}
+_compiled: dict[str, "Specialisation"] = {}
+_compiling = threading.Lock()
+
+
+class Specialisation:
+    """One that may come to be compiled."""
+
+    def __init__(self, name: str, rulebook: CompiledRules, policies: Policies) -> None:
+        self._name, self._rulebook, self._policies = name, rulebook, policies
+        self._seconds_past = self._seconds_to_come = 0.0
+
+    def note_play(self, seconds: float, seconds_to_come: float) -> None:
+        self._seconds_past += seconds
+        self._seconds_to_come = seconds_to_come
+
+    def advance_for(self, games: Games, counters: Counters | None) -> Advance:
+        """While one thread compiles, the others go on with the general kernel."""
+        if self._name not in _compiled and _compiling.acquire(blocking=False):
+            try:
+                self._compile_if_it_pays(games, counters, np.arange(0), 0, 0)
+            finally:
+                _compiling.release()
+        if self._name in _compiled:
+            return partial(self._kernel, games, counters)
+        return partial(advance, self._rulebook, self._policies, games, counters)
+
+    def _compile_if_it_pays(self, *arguments: Any) -> None:
+        seconds = self._seconds_past + self._seconds_to_come
+        if seconds < WORTH_LOADING or len(_compiled) >= _MOST_IN_A_PROCESS or numba.config.DISABLE_JIT:
+            return
+        if seconds >= WORTH_COMPILING or is_cached(self._kernel, arguments):
+            self._kernel(*arguments)
+            _compiled[self._name] = self
+
+    @cached_property
+    def _kernel(self) -> Callable[..., bool]:
+        rulebook, policies = _constant(self._rulebook), _constant(self._policies)
+
+        def kernel(games: Games, counters: Any, queue: Any, max_rolls: int, steps: int) -> bool:
+            return advance(rulebook(), policies(), games, counters, queue, max_rolls, steps)
+
+        # Under one name, kernels with different constants would be taken for each other.
+        kernel.__name__ = kernel.__qualname__ = self._name
+        return entry_point(kernel, pipeline_class=_ThoroughCompiler, _nrt=False)
+
+
+def specialisation(rulebook: CompiledRules, policies: Policies, counted: bool) -> Specialisation:
+    digest = hashlib.sha256(rulebook.tobytes() + policies.tobytes() + bytes([counted])).hexdigest()
+    name = f"advance_{digest[:24]}"
+    if len(_candidates) >= _MOST_REMEMBERED:
+        _candidates.clear()
+    return _compiled.get(name) or _candidates.setdefault(name, Specialisation(name, rulebook, policies))
+
+
+class _ThoroughCompiler(QuickCompiler):
+    level = 3
+    notice = "Compiling a faster loop for these rules and agents, since the run is long."
+
+
+def _constant(array: NDArray[Any]) -> Any:
+    """A function that gives it. numba would type the array itself as read-only, and compile `advance` anew."""
+    kind = numba.typeof(array)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_constant_array(builder, kind, array)
+
+    return intrinsic(lambda _: (kind(), emit))
