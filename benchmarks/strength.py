@@ -15,7 +15,7 @@ from ludosim import Rules
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.loading.entries import load_entries
-from ludosim.agents.search import Search
+from ludosim.agents.search.search import Search
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings

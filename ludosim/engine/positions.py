@@ -47,7 +47,7 @@ def after_moves(rulebook: CompiledRules, positions: Positions, slots: Bytes) -> 
 
 
 @compiled_block
-class _Actions(Block):
+class Actions(Block):
     faces = RowArray(MAX_DICE)
     slot = RowArray(1)
 
@@ -56,7 +56,7 @@ class _Actions(Block):
 def _step(
     rulebook: CompiledRules, positions: Positions, faces: Bytes, slots: Bytes
 ) -> tuple[Positions, Bytes]:
-    rules, batch, actions = rulebook[0], Batch(), _Actions()
+    rules, batch, actions = rulebook[0], Batch(), Actions()
     results = np.empty_like(positions)
     targets = np.empty((len(positions), rules.slots), np.uint8)
     for start in range(0, len(positions), WIDTH):
@@ -68,7 +68,7 @@ def _step(
                 actions.slot[0, lane] = slots[start + lane]
             for die in range(MAX_DICE if len(faces) else 0):
                 actions.faces[die, lane] = faces[start + lane, die]
-        _act(rules, batch, actions, len(slots) > 0)
+        act(rules, batch, actions, len(slots) > 0)
         pack_batch(batch, results, start)
         for lane in range(count):
             for slot in range(rules.slots):
@@ -77,7 +77,7 @@ def _step(
 
 
 @inlined
-def _act(rules: Rulebook, batch: Batch, actions: _Actions, moving: bool) -> None:
+def act(rules: Rulebook, batch: Batch, actions: Actions, moving: bool) -> None:
     """Throw or move, then settle until every lane has a legal move or nothing to spend."""
     batch.over |= is_over(rules, batch)  # news only in a position that was set up by hand
     batch.throw_owed &= ~batch.over

@@ -1,6 +1,6 @@
-"""Every move of many positions at once: one level of a search."""
+"""Every move of many positions at once."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,14 @@ from ludosim.engine.moves import generate_moves
 from ludosim.engine.packed import BONUS, DICE, POSITION, RAW_POSITION, Positions, pack_batch, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle
-from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
-from ludosim.engine.vector.lanes import filled, first_lane, lanes_in, local_copy, where
+from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
+from ludosim.engine.vector.lanes import Block, RowArray, filled, first_lane, lanes_in, local_copy, where
+from ludosim.engine.vector.lowering import compiled_block
 
 Indices = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
 
+_TO_SPEND = DICE.mask | BONUS.mask
 _ROWS_TO_COPY = Batch.targets.index  # the position comes before the generated moves
 
 
@@ -22,18 +25,34 @@ class Successors(NamedTuple):
     """A row for each legal move, in order of position and slot."""
 
     parents: Indices
-    slots: NDArray[np.uint8]
+    slots: Bytes
     positions: Positions  # settled
     firsts: Indices  # by parent: the row of its first move
 
 
 def successors(rulebook: CompiledRules, positions: Positions) -> Successors:
-    return Successors(*_expand(rulebook, positions))
+    most = len(positions) * int(rulebook[0].slots)
+    slots, children, counts = (
+        np.empty(most, np.uint8),
+        np.empty(most, POSITION),
+        np.empty(len(positions), int),
+    )
+    rows = _expand(
+        rulebook, np.ascontiguousarray(positions), children, slots, counts, np.empty(WIDTH, POSITION)
+    )
+    return Successors(
+        np.arange(len(positions)).repeat(counts), slots[:rows], children[:rows], counts.cumsum() - counts
+    )
 
 
 def has_moves(positions: Positions) -> NDArray[np.bool_]:
+    return is_moving(positions["flags"])  # type: ignore[no-any-return]
+
+
+@inlined
+def is_moving(flags: Any) -> Any:
     """A settled position has a move just when it has something to spend."""
-    return positions["flags"] & (DICE.mask | BONUS.mask) != 0  # type: ignore[no-any-return]
+    return flags & _TO_SPEND != 0
 
 
 def rows_of(positions: Positions, rows: Indices) -> Positions:
@@ -41,34 +60,51 @@ def rows_of(positions: Positions, rows: Indices) -> Positions:
     return positions.view(RAW_POSITION)[rows].view(POSITION)
 
 
-@kernel
+@quick_kernel
 def _expand(
-    rulebook: CompiledRules, positions: Positions
-) -> tuple[Indices, NDArray[np.uint8], Positions, Indices]:
-    rules, batch, child = local_copy(rulebook[0]), Batch(), Batch()
-    most = len(positions) * rules.slots
-    parents, slots, children = np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, POSITION)
-    firsts, next_rows, rows = np.empty(len(positions), np.int64), np.empty(WIDTH, np.int64), 0
-    by_lane = np.empty(WIDTH, POSITION)
+    rulebook: CompiledRules,
+    positions: Positions,
+    children: Positions,
+    slots: Bytes,
+    counts: Indices,
+    scratch: Positions,
+) -> int:
+    rules, batch, rows = local_copy(rulebook[0]), Batch(), 0
     for start in range(0, len(positions), WIDTH):
         count = unpack_batch(positions, start, batch)
-        in_use = (2 << (count - 1)) - 1  # a shift by all 64 bits would be undefined
-        generate_moves(rules, batch)
+        write_successors(rules, batch, count, children, slots, rows, scratch)
         for lane in range(count):
-            firsts[start + lane] = next_rows[lane] = rows
+            counts[start + lane] = batch.move_count[lane]
             rows += batch.move_count[lane]
-        for slot in range(rules.slots):
-            lanes = in_use & lanes_in(batch.targets[slot] != 0)
-            if lanes:
-                _play_slot(rules, batch, child, slot)
-                pack_batch(child, by_lane, 0)
-            while lanes:
-                lane = first_lane(lanes)
-                row = next_rows[lane]
-                parents[row], slots[row], next_rows[lane] = start + lane, slot, row + 1
-                children[row] = by_lane[lane]
-                lanes &= lanes - 1
-    return parents[:rows], slots[:rows], children[:rows], firsts
+    return rows
+
+
+@compiled_block
+class _Places(Block):
+    next_row = RowArray(1, np.uint32)
+
+
+@inlined
+def write_successors(
+    rules: Rulebook, batch: Batch, count: int, children: Positions, slots: Bytes, row: int, scratch: Positions
+) -> None:
+    """Those of the first `count` lanes, from `row` on. `scratch` has room for a batch."""
+    child, places = Batch(), _Places()
+    in_use = (2 << (count - 1)) - 1  # a shift by all 64 bits would be undefined
+    generate_moves(rules, batch)
+    for lane in range(count):
+        places.next_row[0, lane] = row
+        row += batch.move_count[lane]
+    for slot in range(rules.slots):
+        lanes = in_use & lanes_in(batch.targets[slot] != 0)
+        if lanes:
+            _play_slot(rules, batch, child, slot)
+            pack_batch(child, scratch, 0)
+        while lanes:
+            lane = first_lane(lanes)
+            row = places.next_row[0, lane]
+            children[row], slots[row], places.next_row[0, lane] = scratch[lane], slot, row + 1
+            lanes &= lanes - 1
 
 
 @inlined

@@ -10,7 +10,7 @@ import ludosim
 from ludosim import Rules, State
 from ludosim.agents.evaluator.families import nearest_shipped
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.search import Search
+from ludosim.agents.search.search import Search
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
 from ludosim.rules.rules import corners

@@ -11,10 +11,11 @@ from pydantic import Field, InstanceOf
 from ludosim.agents.contract import BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
-from ludosim.agents.search import Search, finisher_counts
+from ludosim.agents.search.races import finisher_count
+from ludosim.agents.search.search import Search
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import Positions
-from ludosim.engine.successors import Indices
+from ludosim.engine.successors import Indices, rows_of
 from ludosim.errors import InputError
 from ludosim.inputs import between, with_known_keys
 from ludosim.rules.fields import Bearing
@@ -133,15 +134,18 @@ class SearchDecider(Decider):
         positions = questions.positions
         if len(self._searches) == 1:
             return self._searches[0].best_slots(positions, self._depth)
+        if len(positions) == 1:  # beside a Python bot, whose games go one after another
+            search = self._searches[finisher_count(positions["flags"].item())]
+            return search.best_slots(positions, self._depth)
         slots = np.empty(len(positions), np.uint8)
         for search, rows in by_race(self._searches, positions):
-            slots[rows] = search.best_slots(positions.take(rows), self._depth)
+            slots[rows] = search.best_slots(rows_of(positions, rows), self._depth)
         return slots
 
 
 def by_race(searches: list[Search], positions: Positions) -> Iterator[tuple[Search, Indices]]:
     """Each search, with the rows of the positions in which its place is the next to be decided."""
-    races = finisher_counts(positions) if len(searches) > 1 else np.zeros(len(positions), np.int64)
+    races = finisher_count(positions["flags"]) if len(searches) > 1 else np.zeros(len(positions), np.int64)
     for placed, search in enumerate(searches):
         if len(rows := np.flatnonzero(races == placed)):
             yield search, rows

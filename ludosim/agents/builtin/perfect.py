@@ -2,7 +2,7 @@
 
 from ludosim.agents.builtin.expectimax import SearchDecider
 from ludosim.agents.contract import BuiltIn, Decider
-from ludosim.agents.search import Search
+from ludosim.agents.search.search import Search
 from ludosim.agents.solver.solution import check_small, solution
 from ludosim.rules.rules import Rules
 

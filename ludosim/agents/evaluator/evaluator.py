@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ludosim.agents.evaluator.inputs import INPUTS, roles_for, row_offsets
-from ludosim.agents.evaluator.network import Chances, Layers, Shorts, chances
+from ludosim.agents.evaluator.inputs import INPUTS
+from ludosim.agents.evaluator.network import Chances, CompiledNetwork, Layers, chances, compiled_network
 from ludosim.agents.evaluator.units import FIRST_UNITS, SECOND_UNITS
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules
@@ -33,7 +32,6 @@ SHAPES = {
     "output_bias": (CORNERS,),
 }
 _RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settings>(?: --set \S+)*)")
-_CACHE_LINE = 64
 _MAX_UNPACKED_BYTES = 10_000_000
 
 
@@ -48,20 +46,11 @@ class Evaluator:
     sha256: str = ""
 
     @cached_property
-    def _arrays(self) -> tuple[Shorts, Shorts, Shorts, Shorts, Shorts, NDArray[np.uint16]]:
-        roles = roles_for(self.players)
-        first, second, second_bias, output, output_bias = self.layers
-        return (
-            _aligned(first),
-            _aligned(second),
-            second_bias,
-            output[roles, :],
-            output_bias[list(roles)],
-            row_offsets(roles),
-        )
+    def _network(self) -> CompiledNetwork:
+        return compiled_network(self.layers, self.players)
 
     def chances(self, rulebook: CompiledRules, positions: Positions) -> Chances:
-        return chances(rulebook, *self._arrays, positions)
+        return chances(rulebook, self._network, positions)
 
     def check_suits(self, rules: Rules) -> None:
         if rules.board != self.board or (rules.players == 2) != (self.players == 2):
@@ -112,14 +101,6 @@ def _learned_rules(arrays: dict[str, Any]) -> Rules | None:
     if found := _RULES_IN_COMMAND.search(str(arrays["command"])):
         return Rules.preset(found["preset"], **read_settings(found["settings"].split(" --set ")[1:]))
     return None
-
-
-def _aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a cache line, so that no load of a row straddles two."""
-    memory = np.empty(array.nbytes + _CACHE_LINE, np.uint8)
-    copy = memory[-memory.ctypes.data % _CACHE_LINE :][: array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[:] = array
-    return copy
 
 
 def read_arrays(path: Path) -> dict[str, Any]:

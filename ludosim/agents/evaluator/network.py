@@ -1,21 +1,43 @@
 """The network at play. It computes in integers, so every CPU gets the same values."""
 
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.evaluator.inputs import BIAS, PART_ROWS, PARTS, Codes, active_rows, encode, input_of
-from ludosim.agents.evaluator.units import SECOND_UNITS, Units, plus, rectified, row_of, write_products
+from ludosim.agents.evaluator.inputs import (
+    BIAS,
+    INPUTS,
+    PART_ROWS,
+    PARTS,
+    Codes,
+    active_rows,
+    encode,
+    input_of,
+    roles_for,
+    row_offsets,
+)
+from ludosim.agents.evaluator.units import (
+    FIRST_UNITS,
+    FRACTION_BITS,
+    SECOND_UNITS,
+    Units,
+    output_sums,
+    paired,
+    plus,
+    rectified,
+    row_of,
+    write_row,
+    write_second_layer,
+)
 from ludosim.engine.batch import PARTNER, Batch
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
-from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
-from ludosim.engine.vector.lanes import first_lane, local_copy
+from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
+from ludosim.engine.vector.lanes import first_lane, local_copy, local_record
 from ludosim.rules.board import CORNERS
 
-FRACTION_BITS = 10  # of every weight and activation
 _CERTAIN_BITS = 24
 CERTAIN = 1 << _CERTAIN_BITS  # a chance of 1
 
@@ -44,28 +66,62 @@ class Layers(NamedTuple):
     output_bias: NDArray[Any]
 
 
-@kernel
-def chances(
-    rulebook: CompiledRules,
-    first: Shorts,
-    second: Shorts,
-    second_bias: Shorts,
-    output: Shorts,
-    output_bias: Shorts,
-    offsets: NDArray[np.uint16],
-    positions: Positions,
-) -> Chances:
+# All that the kernel needs of a network, in one record because each argument slows a call.
+_NETWORK = np.dtype(
+    (
+        np.record,
+        [
+            ("first", np.int16, (INPUTS, FIRST_UNITS)),
+            ("second", np.int16, (FIRST_UNITS // 2, SECOND_UNITS, 2)),
+            ("second_bias", np.int32, SECOND_UNITS),
+            ("output", np.int32, (SECOND_UNITS, CORNERS)),
+            ("output_bias", np.int32, CORNERS),
+            ("offsets", np.uint16, row_offsets(roles_for(CORNERS)).shape),
+        ],
+    )
+)
+_ACTIVATIONS = np.dtype(
+    (np.record, [("first", np.int16, (WIDTH, FIRST_UNITS)), ("second", np.int32, (WIDTH, SECOND_UNITS))])
+)
+_CACHE_LINE = 64
+
+CompiledNetwork: TypeAlias = NDArray[Any]  # of one such record
+
+
+def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
+    """It starts on a cache line, so that no load of a row straddles two."""
+    memory, roles = np.empty(_NETWORK.itemsize + _CACHE_LINE, np.uint8), list(roles_for(players))
+    network = memory[-memory.ctypes.data % _CACHE_LINE :][: _NETWORK.itemsize].view(_NETWORK)
+    network["first"], network["offsets"] = layers.first, row_offsets(tuple(roles))
+    network["second"], network["second_bias"] = paired(layers.second), layers.second_bias
+    network["output"], network["output_bias"] = layers.output[roles].T, layers.output_bias[roles]
+    return network
+
+
+def chances(rulebook: CompiledRules, network: CompiledNetwork, positions: Positions) -> Chances:
     """Each corner's chance to be the next to win, in positions that await a throw."""
-    rules, batch, codes = local_copy(rulebook[0]), Batch(), Codes()
-    products, result = np.empty(SECOND_UNITS, np.int32), np.empty((len(positions), CORNERS), np.int32)
+    result = np.empty((len(positions), CORNERS), np.int32)
+    _evaluate(rulebook, network, positions, result)
+    return result
+
+
+@quick_kernel
+def _evaluate(
+    rulebook: CompiledRules, networks: CompiledNetwork, positions: Positions, result: Chances
+) -> None:
+    """A layer at a time, so that the CPU can work on several positions at once."""
+    rules, network, batch, codes = local_copy(rulebook[0]), networks[0], Batch(), Codes()
+    units = local_record(_ACTIVATIONS)
     for start in range(0, len(positions), WIDTH):
         count = unpack_batch(positions, start, batch)
         encode(rules, batch, codes)
         for lane in range(count):
-            write_products(second, _first_layer(first, offsets, codes, lane), products)
-            logits = _logits(products, second_bias, output, output_bias)
+            write_row(units.first, lane, _first_layer(network.first, network.offsets, codes, lane))
+        for lane in range(count):
+            write_second_layer(network.second, network.second_bias, units.first, lane, units.second)
+        for lane in range(count):
+            logits = _logits(output_sums(network.output, units.second, lane), network.output_bias)
             _write_chances(rules, codes, lane, logits, batch.mover[lane], result, start + lane)
-    return result
 
 
 @inlined
@@ -82,20 +138,12 @@ def _first_layer(weights: Shorts, offsets: NDArray[np.uint16], codes: Codes, lan
 
 
 @inlined
-def _logits(products: NDArray[np.int32], second_bias: Shorts, output: Shorts, output_bias: Shorts) -> Four:
-    """Four scalars, because they stay in registers where an array would not."""
-    own = following = opposite = preceding = 0
-    for unit in range(SECOND_UNITS):
-        activation = max((int(products[unit]) >> FRACTION_BITS) + int(second_bias[unit]), 0)
-        own += activation * int(output[0, unit])
-        following += activation * int(output[1, unit])
-        opposite += activation * int(output[2, unit])
-        preceding += activation * int(output[3, unit])
+def _logits(sums: Four, bias: NDArray[np.int32]) -> Four:
     return (
-        (own >> FRACTION_BITS) + int(output_bias[0]),
-        (following >> FRACTION_BITS) + int(output_bias[1]),
-        (opposite >> FRACTION_BITS) + int(output_bias[2]),
-        (preceding >> FRACTION_BITS) + int(output_bias[3]),
+        (sums[0] >> FRACTION_BITS) + bias[0],
+        (sums[1] >> FRACTION_BITS) + bias[1],
+        (sums[2] >> FRACTION_BITS) + bias[2],
+        (sums[3] >> FRACTION_BITS) + bias[3],
     )
 
 

@@ -1,4 +1,4 @@
-"""The first layer's units as one value, which compiled code keeps in vector registers.
+"""The network's arithmetic in vector registers, which hold all the first layer's units as one value.
 
 Each function says in NumPy what it means. LLVM's own vectors took half the time of numba's loops.
 """
@@ -12,12 +12,15 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from ludosim.engine.vector.interleaving import neighbouring_products
+from ludosim.engine.vector.interleaving import REGISTER_OF_WORDS, joined, multiply_and_add, repeated
+from ludosim.rules.board import CORNERS
 
 FIRST_UNITS, SECOND_UNITS = 64, 16
+FRACTION_BITS = 10  # of every weight and activation
 
 Units: TypeAlias = NDArray[np.int16]
 Rows: TypeAlias = NDArray[np.int16]  # contiguous, each of FIRST_UNITS
+Words: TypeAlias = NDArray[np.int32]
 
 
 def row_of(rows: Rows, index: int) -> Units:
@@ -32,9 +35,24 @@ def rectified(units: Units) -> Units:
     return np.maximum(units, 0)
 
 
-def write_products(rows: Rows, units: Units, products: NDArray[np.int32]) -> None:
-    """The dot product with each of SECOND_UNITS rows."""
-    products[:] = rows.astype(np.int32) @ units.astype(np.int32)
+def write_row(rows: Rows, index: int, units: Units) -> None:
+    rows[index] = units
+
+
+def paired(weights: NDArray[np.int16]) -> NDArray[np.int16]:
+    """The second layer's weights as `write_second_layer` takes them: by pair of first units, and unit."""
+    return weights.reshape(SECOND_UNITS, FIRST_UNITS // 2, 2).transpose(1, 0, 2)
+
+
+def write_second_layer(weights: NDArray[np.int16], bias: Words, rows: Rows, index: int, out: Words) -> None:
+    """Row `index` of `out` gets the activations that follow from that row of first units."""
+    products = (weights * rows[index].astype(np.int32).reshape(-1, 1, 2)).sum(axis=(0, 2), dtype=np.int32)
+    out[index] = np.maximum((products >> FRACTION_BITS) + bias, 0)
+
+
+def output_sums(weights: Words, activations: Words, index: int) -> tuple[int, int, int, int]:
+    """Of row `index` of the activations. The weights go by second unit and colour."""
+    return tuple((activations[index].astype(np.int64) @ weights).tolist())
 
 
 class _UnitsType(types.Type):  # type: ignore[misc]
@@ -43,42 +61,79 @@ class _UnitsType(types.Type):  # type: ignore[misc]
 
 _UNITS = _UnitsType("Units")
 _SHORTS = ir.VectorType(ir.IntType(16), FIRST_UNITS)
-_HALF_WORDS = ir.VectorType(ir.IntType(32), FIRST_UNITS // 2)
+_WORD = ir.IntType(32)
+_SECOND_WORDS, _OUTPUT_WORDS = ir.VectorType(_WORD, SECOND_UNITS), ir.VectorType(_WORD, CORNERS)
+_OUTPUT_SUMS = ir.VectorType(ir.IntType(64), CORNERS)
 register_model(_UnitsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _SHORTS))
 
 
-def _load_row(context: Any, builder: Any, kind: Any, rows: Any, index: Any) -> Any:
-    data = context.make_array(kind)(context, builder, rows).data
-    return builder.load(builder.gep(builder.bitcast(data, _SHORTS.as_pointer()), [index]), align=2)
+def _data(context: Any, builder: Any, kind: Any, array: Any, item: Any) -> Any:
+    """An array's memory, seen as items of another type."""
+    return builder.bitcast(context.make_array(kind)(context, builder, array).data, item.as_pointer())
+
+
+def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    index = context.cast(builder, values[1], signature.args[1], types.intp)
+    return builder.gep(_data(context, builder, signature.args[0], values[0], _SHORTS), [index])
 
 
 def _emit_row_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    index = context.cast(builder, values[1], signature.args[1], types.intp)
-    return _load_row(context, builder, signature.args[0], values[0], index)
+    return builder.load(_row(context, builder, signature, values), align=2)
 
 
-def _emit_rectified(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    zeros = ir.Constant(_SHORTS, None)
-    return builder.select(builder.icmp_signed(">", values[0], zeros), values[0], zeros)
+def _emit_write_row(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    builder.store(values[2], _row(context, builder, signature, values), align=2)
 
 
-def _emit_products(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    """Unrolled, so that LLVM finds the multiply-and-add instructions."""
-    total_type = ir.FunctionType(_HALF_WORDS.element, [_HALF_WORDS])
-    name = f"llvm.vector.reduce.add.v{_HALF_WORDS.count}i32"
-    total_of = cgutils.get_or_insert_function(builder.module, total_type, name)
-    products = context.make_array(signature.args[2])(context, builder, values[2]).data
-    for index in map(cgutils.intp_t, range(SECOND_UNITS)):
-        row = _load_row(context, builder, signature.args[0], values[0], index)
-        pairs = neighbouring_products(builder, row, values[1])
-        builder.store(builder.call(total_of, [pairs]), builder.gep(products, [index]))
+def _not_negative(builder: Any, numbers: Any) -> Any:
+    zeros = ir.Constant(numbers.type, None)
+    return builder.select(builder.icmp_signed(">", numbers, zeros), numbers, zeros)
+
+
+def _item(builder: Any, pointer: Any, index: int) -> Any:
+    return builder.load(cgutils.gep_inbounds(builder, pointer, index), align=2)
+
+
+def _emit_second_layer(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    """Each pair of first units is multiplied into all the second units at once, so no sum runs sideways."""
+    kinds, index = signature.args, values[3]
+    weights = _data(context, builder, kinds[0], values[0], REGISTER_OF_WORDS)
+    pairs = _data(context, builder, kinds[2], values[2], _WORD)
+    pairs = builder.gep(pairs, [builder.mul(index, index.type(FIRST_UNITS // 2))])
+    totals = [ir.Constant(REGISTER_OF_WORDS, None)] * (SECOND_UNITS // REGISTER_OF_WORDS.count)
+    for pair in range(FIRST_UNITS // 2):
+        both = repeated(builder, _item(builder, pairs, pair), REGISTER_OF_WORDS.count)
+        for part, total in enumerate(totals):
+            more = multiply_and_add(builder, both, _item(builder, weights, pair * len(totals) + part))
+            totals[part] = builder.add(total, more)
+    scaled = builder.ashr(joined(builder, totals), ir.Constant(_SECOND_WORDS, FRACTION_BITS))
+    bias = _item(builder, _data(context, builder, kinds[1], values[1], _SECOND_WORDS), 0)
+    out = builder.gep(_data(context, builder, kinds[4], values[4], _SECOND_WORDS), [index])
+    builder.store(_not_negative(builder, builder.add(scaled, bias)), out, align=2)
+
+
+def _emit_output_sums(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kinds, index = signature.args, values[2]
+    weights = _data(context, builder, kinds[0], values[0], _OUTPUT_WORDS)
+    units = _data(context, builder, kinds[1], values[1], _WORD)
+    units = builder.gep(units, [builder.mul(index, index.type(SECOND_UNITS))])
+    total = ir.Constant(_OUTPUT_SUMS, None)
+    for unit in range(SECOND_UNITS):
+        factors = repeated(builder, _item(builder, units, unit), CORNERS), _item(builder, weights, unit)
+        total = builder.add(total, builder.mul(*(builder.sext(each, _OUTPUT_SUMS) for each in factors)))
+    sums = [builder.extract_element(total, _WORD(colour)) for colour in range(CORNERS)]
+    return context.make_tuple(builder, signature.return_type, sums)
 
 
 type_callable(row_of)(lambda _: lambda rows, index: _UNITS)
 type_callable(plus)(lambda _: lambda left, right: _UNITS)
 type_callable(rectified)(lambda _: lambda units: _UNITS)
-type_callable(write_products)(lambda _: lambda rows, units, products: types.none)
+type_callable(write_row)(lambda _: lambda rows, index, units: types.none)
+type_callable(write_second_layer)(lambda _: lambda weights, bias, rows, index, out: types.none)
+type_callable(output_sums)(lambda _: lambda weights, activations, index: types.UniTuple(types.int64, CORNERS))
 lower_builtin(row_of, types.Array, types.Integer)(_emit_row_of)
 lower_builtin(plus, _UnitsType, _UnitsType)(lambda _, builder, __, values: builder.add(*values))
-lower_builtin(rectified, _UnitsType)(_emit_rectified)
-lower_builtin(write_products, types.Array, _UnitsType, types.Array)(_emit_products)
+lower_builtin(rectified, _UnitsType)(lambda _, builder, __, values: _not_negative(builder, *values))
+lower_builtin(write_row, types.Array, types.Integer, _UnitsType)(_emit_write_row)
+lower_builtin(write_second_layer, types.VarArg(types.Any))(_emit_second_layer)
+lower_builtin(output_sums, types.VarArg(types.Any))(_emit_output_sums)

@@ -7,12 +7,12 @@ import joblib
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.search import after_every_throw
 from ludosim.agents.solver.space import Numbers, Space
 from ludosim.engine.packed import OVER, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, rows_of, successors
+from ludosim.engine.throws import after_every_throw
 from ludosim.engine.vector.compiling import kernel
 from ludosim.progress import OnProgress
 from ludosim.rules.rules import FACES, Rules

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import Expectimax, TrainedExpectimax
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.search import Search, after_every_throw, distinct_throws, races_run
+from ludosim.agents.search.races import races_run
+from ludosim.agents.search.search import Search
 from ludosim.engine.packed import Positions
+from ludosim.engine.throws import after_every_throw, distinct_throws
 from ludosim.game.layout import openings
 from ludosim.game.state import State
 from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners

@@ -13,7 +13,9 @@ _SAME_WAIT_SECONDS = 5  # kernels that follow each other so closely need no furt
 
 
 class Compiler(compiler.Compiler):  # type: ignore[misc]
-    notice: ClassVar[str] = "Compiling for this machine, which takes some seconds. Later runs reuse the result."
+    notice: ClassVar[str] = (
+        "Compiling for this machine, which takes some seconds. Later runs reuse the result."
+    )
     _last_busy: ClassVar[float] = -math.inf
 
     def compile_extra(self, function: Any) -> Any:

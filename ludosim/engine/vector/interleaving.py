@@ -11,12 +11,14 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from ludosim.engine.vector.compiling import WIDTH
+from ludosim.engine.vector.compiling import REGISTER_BYTES, WIDTH
 
 BLOCK = 16
 REGISTER_OF_BYTES = ir.VectorType(ir.IntType(8), WIDTH)
 REGISTER_OF_WORDS = ir.VectorType(ir.IntType(32), WIDTH // 4)
 
+_SHORTS = ir.VectorType(ir.IntType(16), WIDTH // 2)
+_ON_X86 = {16: "llvm.x86.sse2.pmadd.wd", 32: "llvm.x86.avx2.pmadd.wd", 64: "llvm.x86.avx512.pmaddw.d.512"}
 _WORDS_ARE_INTERLEAVED = WIDTH == 32
 _INTERLEAVED_PLACES = [
     lane % BLOCK // 4 * REGISTER_OF_WORDS.count + lane // BLOCK * 4 + lane % 4 for lane in range(WIDTH)
@@ -37,10 +39,23 @@ def joined(builder: Any, vectors: Sequence[Any]) -> Any:
     return shuffled(builder, left, right, range(2 * left.type.count))
 
 
-def neighbouring_products(builder: Any, left: Any, right: Any) -> Any:
-    """From 16-bit numbers, half as many words. As even plus odd terms, LLVM can make it one instruction."""
-    wide = ir.VectorType(ir.IntType(32), left.type.count)
-    terms = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+def repeated(builder: Any, number: Any, count: int) -> Any:
+    blank = ir.Constant(ir.VectorType(number.type, count), None)
+    one = builder.insert_element(blank, number, ir.IntType(32)(0))
+    return shuffled(builder, one, one, [0] * count)
+
+
+def multiply_and_add(builder: Any, left: Any, right: Any) -> Any:
+    """Two registers of 16-bit numbers give one of words: each is the sum of two neighbouring products.
+
+    x86 gets its instruction by name: LLVM misses it once it has moved the widening out of a loop.
+    """
+    factors = [builder.bitcast(register, _SHORTS) for register in (left, right)]
+    if builder.module.triple.startswith("x86_64") and WIDTH <= REGISTER_BYTES:
+        kind = ir.FunctionType(REGISTER_OF_WORDS, [_SHORTS, _SHORTS])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, _ON_X86[WIDTH]), factors)
+    wide = ir.VectorType(ir.IntType(32), _SHORTS.count)
+    terms = builder.mul(*(builder.sext(factor, wide) for factor in factors))
     return builder.add(*(shuffled(builder, terms, terms, range(side, wide.count, 2)) for side in (0, 1)))
 
 

@@ -54,7 +54,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         _remove_unused_folders(self._folder.parent)
 
     def holds(self, signature: Any, codegen: Any) -> bool:
-        return os.path.exists(self._path(signature, codegen))  # noqa: PTH110 (this one never raises)
+        return os.path.exists(self._path(signature, codegen))
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         tools = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__

@@ -110,6 +110,11 @@ def local_copy(record: Any) -> Any:
     return record.copy()
 
 
+def local_record(dtype: np.dtype[Any]) -> Any:
+    """Scratch space on the stack, for code that cannot make arrays. It starts with whatever the stack held."""
+    return np.zeros(1, dtype)[0]
+
+
 class Rows:
     """Consecutive rows of a block. `rows[i]` is a whole row, and `rows[i, lane]` one number in it."""
 

@@ -28,6 +28,7 @@ from ludosim.engine.vector.lanes import (
     lane_count,
     lanes_in,
     local_copy,
+    local_record,
     maximum,
     minimum,
     narrowed,
@@ -226,7 +227,14 @@ def _emit_local_copy(context: Any, builder: Any, signature: Any, values: Any) ->
     return cgutils.alloca_once_value(builder, builder.load(values[0]))
 
 
+def _emit_local_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    record = cgutils.alloca_once(builder, context.get_data_type(signature.return_type))
+    record.align = WIDTH
+    return record
+
+
 _define(local_copy, lambda record: record, _emit_local_copy, (types.Record,))
+_define(local_record, lambda given: given.dtype, _emit_local_record, (types.DType,))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:

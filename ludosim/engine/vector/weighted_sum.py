@@ -14,13 +14,12 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
-from ludosim.engine.vector.compiling import REGISTER_BYTES, WIDTH
 from ludosim.engine.vector.interleaving import (
     REGISTER_OF_BYTES,
     REGISTER_OF_WORDS,
     interleaved,
-    neighbouring_products,
-    shuffled,
+    multiply_and_add,
+    repeated,
     words_of,
 )
 from ludosim.engine.vector.lanes import Lanes, Rows
@@ -30,8 +29,6 @@ from ludosim.engine.vector.lowering import WORDS, RowsType
 Terms = NDArray[np.int16]
 
 _PART_BITS = 16
-_SHORTS = ir.VectorType(ir.IntType(16), WIDTH // 2)
-_ON_X86 = {16: "llvm.x86.sse2.pmadd.wd", 32: "llvm.x86.avx2.pmadd.wd", 64: "llvm.x86.avx512.pmaddw.d.512"}
 
 
 def terms_shape(weight_count: int) -> tuple[int, int, int, int]:
@@ -57,23 +54,13 @@ def weighted_sum(rows: Rows, first: int, terms: Terms) -> Lanes:
     return Lanes(((high << _PART_BITS) + low).astype(np.uint32))
 
 
-def _multiply_and_add(builder: Any, left: Any, right: Any) -> Any:
-    """x86 gets its instruction by name: LLVM misses it once it has moved the widening out of a loop."""
-    factors = [builder.bitcast(register, _SHORTS) for register in (left, right)]
-    if builder.module.triple.startswith("x86_64") and WIDTH <= REGISTER_BYTES:
-        kind = ir.FunctionType(REGISTER_OF_WORDS, [_SHORTS, _SHORTS])
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, _ON_X86[WIDTH]), factors)
-    return neighbouring_products(builder, *factors)
-
-
 def _weighed_pair(builder: Any, rows: Any, pair: Any, both_weights: Any) -> list[Any]:
     """Four registers of words, as `words_of` takes them."""
     indices = (builder.load(cgutils.gep_inbounds(builder, pair, place)) for place in (2, 3))
     first, second = (builder.load(builder.gep(rows, [index], inbounds=True)) for index in indices)
-    one = builder.insert_element(ir.Constant(REGISTER_OF_WORDS, None), both_weights, ir.IntType(32)(0))
-    weights = shuffled(builder, one, one, [0] * REGISTER_OF_WORDS.count)
+    weights = repeated(builder, both_weights, REGISTER_OF_WORDS.count)
     return [
-        _multiply_and_add(builder, shorts, weights)
+        multiply_and_add(builder, shorts, weights)
         for half in interleaved(builder, first, second)
         for shorts in interleaved(builder, half, ir.Constant(REGISTER_OF_BYTES, None))
     ]

@@ -16,8 +16,8 @@ from ludosim.agents.evaluator.inputs import (
     encode,
     input_of,
 )
-from ludosim.agents.evaluator.network import CERTAIN, FRACTION_BITS, Chances, Layers
-from ludosim.agents.evaluator.units import FIRST_UNITS, SECOND_UNITS
+from ludosim.agents.evaluator.network import CERTAIN, Chances, Layers
+from ludosim.agents.evaluator.units import FIRST_UNITS, FRACTION_BITS, SECOND_UNITS
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook

@@ -8,7 +8,7 @@ import numpy as np
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.inputs import roles_for, row_offsets
 from ludosim.agents.evaluator.network import Chances, Layers
-from ludosim.agents.search import Search
+from ludosim.agents.search.search import Search
 from ludosim.engine.packed import Positions
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import compiled_rules

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ludosim.agents.search import after_every_throw, distinct_throws
 from ludosim.engine.packed import PIECE_ROWS, Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
+from ludosim.engine.throws import after_every_throw, distinct_throws
 from ludosim.game.layout import Layout, pack_layout, unpack_layout
 from ludosim.rules.board import BOARDS, START, YARD
 from ludosim.rules.geometry import Geometry

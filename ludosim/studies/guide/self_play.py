@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.search import Search
+from ludosim.agents.search.search import Search
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import MOVER, OVER, TURN, Positions, flag
 from ludosim.engine.positions import after_moves, after_throws, places_in, settled

@@ -1,0 +1,1 @@
+"""Expectimax: the search, its tree, and the race that it looks at."""

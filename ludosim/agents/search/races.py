@@ -1,0 +1,52 @@
+"""The race for one place, in which `placed` seats have already finished and take no part."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.evaluator.network import CERTAIN
+from ludosim.engine.batch import EMPTY_CORNER
+from ludosim.engine.ending import write_places
+from ludosim.engine.packed import FINISHED, OVER, Position, Positions, flag
+from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.vector.compiling import inlined
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
+
+# By the bits of the field `finished`.
+_ORDERS = np.indices([1 << FINISHED.width] * CORNERS).reshape(CORNERS, -1)
+_FINISHER_COUNTS = ((_ORDERS != 0) & (_ORDERS != EMPTY_CORNER)).sum(axis=0, dtype=np.int8)
+_FINISHED_MASK = FINISHED.mask
+
+
+@inlined
+def finisher_count(flags: Any) -> Any:
+    return _FINISHER_COUNTS[(flags & _FINISHED_MASK) >> FINISHED.shift]
+
+
+def races_run(rules: Rules, positions: Positions) -> NDArray[np.int64]:
+    """In games that are not over: the places already decided, which is what `Search` takes as `placed`."""
+    if Sides.of(rules).races == 1:
+        return np.zeros(len(positions), np.int64)
+    return finisher_count(positions["flags"]).astype(np.int64)  # type: ignore[no-any-return]
+
+
+@inlined
+def is_won(flags: Any, teams: int, placed: int) -> Any:
+    """For one flags word, or an array of them. A team's race goes on after its first finisher."""
+    return (flag(flags, OVER) == 1) | (finisher_count(flags) > (CORNERS if teams else placed))
+
+
+@inlined
+def write_shares_won(rules: Rulebook, position: Position, placed: int, chances: NDArray[np.int32]) -> None:
+    """By corner, in a race that is won. When the turns run out, several sides may share the place."""
+    write_places(rules, position, chances)
+    winners = seats = 0
+    for seat in range(rules.players):
+        if chances[seat] == placed + 1:
+            winners, seats = winners | 1 << seat * rules.corner_stride, seats + 1
+    sides = seats // 2 if rules.teams else seats
+    for corner in range(CORNERS):
+        chances[corner] = CERTAIN // sides if winners >> corner & 1 else 0

@@ -1,0 +1,280 @@
+"""The tree of a search. It grows by levels, each of which is one throw with every way to play it.
+
+A level's leaves go to the evaluator together. Nodes come after their parents, and siblings side by side.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.evaluator.network import Chances
+from ludosim.agents.search.races import is_won, write_shares_won
+from ludosim.engine.batch import Batch
+from ludosim.engine.packed import POSITION, TURN, Positions, flag, unpack_batch
+from ludosim.engine.rulebook import CompiledRules, Rulebook
+from ludosim.engine.successors import Indices, is_moving, rows_of, write_successors
+from ludosim.engine.throws import ALL_WAYS, THROW_COUNTS, WAYS, write_every_throw
+from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
+from ludosim.engine.vector.lanes import local_copy
+from ludosim.rules.board import CORNERS
+
+_FIRST_CAPACITY = 1 << 15
+_WON, _TO_MOVE, _TO_THROW, _THROWN = range(4)
+
+_NODE = np.dtype(
+    (
+        np.record,
+        [
+            ("chances", np.int32, CORNERS),  # unless it is _TO_MOVE: then those of its `end` hold
+            ("first_child", np.uint32),
+            ("end", np.uint32),  # the node that the best moves lead to, once the throw is played out
+            ("children", np.uint8),
+            ("kind", np.uint8),
+            ("is_candidate", np.bool_),  # its parent may choose it
+            ("best_slot", np.uint8),
+        ],
+    ),
+    align=True,
+)
+Node: TypeAlias = Any
+Nodes: TypeAlias = NDArray[Any]
+
+
+class MoveFilter(NamedTuple):
+    """As in GNU Backgammon, only the first moves that look best with no search are searched."""
+
+    most: int
+    within: int  # of the best one's chance
+
+
+NO_FILTER = MoveFilter(most=0, within=0)
+
+
+class TreeIsFull(Exception):
+    pass
+
+
+class Tree:
+    """It can be used again. Call `plant`, then `deepen` for each throw, then `conclude`.
+
+    The first two return the leaves, and the next call takes their chances.
+    """
+
+    def __init__(self, rulebook: CompiledRules, placed: int, capacity: int = _FIRST_CAPACITY) -> None:
+        self._rulebook, self._placed, self.capacity = rulebook, placed, capacity
+        self._nodes, self._slots = np.empty(capacity, _NODE), np.empty(capacity, np.uint8)
+        self._positions, self._listed = np.empty(capacity, POSITION), np.empty(capacity, POSITION)
+        self._arrays = self._nodes, self._positions, self._slots, self._listed
+        self._best_slots = self._nodes["best_slot"]
+
+    def plant(self, roots: Positions) -> Positions:
+        self._roots, self._size = len(roots), 0
+        return self._play_out(roots)
+
+    def deepen(self, chances: Chances, move_filter: MoveFilter) -> Positions:
+        """The filter is for the roots' moves. Further down, each seat plays the move that looks best."""
+        most, within = move_filter if self._level == 0 else NO_FILTER
+        thrown = _choose_and_throw(
+            self._rulebook, *self._arrays, chances, self._level, self._starts, self._size, most, within
+        )
+        return self._play_out(self._positions[self._size : self._size + _fitting(thrown)])
+
+    def conclude(self, chances: Chances, choose_again: bool) -> None:
+        """With `choose_again`, the roots choose among their filtered moves by what the search has found."""
+        roots = self._roots if choose_again else 0
+        _conclude(self._rulebook, *self._arrays[:3], chances, self._level, self._size, roots)
+
+    def best_slots(self) -> NDArray[np.uint8]:
+        return self._best_slots[: self._roots].copy()
+
+    def chances(self) -> Chances:
+        return self._nodes.take(self._ends())["chances"].copy()
+
+    def finished_throws(self) -> Positions:
+        return rows_of(self._positions, self._ends())
+
+    def _ends(self) -> Indices:
+        return self._nodes["end"][: self._roots].astype(np.int64)
+
+    def _play_out(self, starts: Positions) -> Positions:
+        self._level, self._starts = self._size, len(starts)
+        self._size, leaves = _play_out(self._rulebook, *self._arrays, starts, self._level, self._placed)
+        return self._listed[: _fitting(leaves)]
+
+
+_NO_ROOM = -1
+
+
+def _fitting(count: int) -> int:
+    if count == _NO_ROOM:
+        raise TreeIsFull
+    return count
+
+
+@quick_kernel
+def _play_out(
+    rulebook: CompiledRules,
+    nodes: Nodes,
+    positions: Positions,
+    slots: NDArray[np.uint8],
+    leaves: Positions,
+    starts: Positions,
+    level: int,
+    placed: int,
+) -> tuple[int, int]:
+    """Add `starts` from node `level` on, and all that their moves lead to. Returns the size, and the leaves'."""
+    rules, batch, size = local_copy(rulebook[0]), Batch(), level + len(starts)
+    if size > len(nodes):
+        return level, _NO_ROOM
+    for start in range(len(starts)):
+        positions[level + start] = starts[start]
+    sorted_out = level
+    while sorted_out < size:
+        first, moving = sorted_out, 0
+        while sorted_out < size and moving < WIDTH:
+            leaves[moving] = positions[sorted_out]  # until the end, `leaves` serves as scratch space
+            moving += _sort_out(rules, nodes[sorted_out], positions[sorted_out], placed)
+            sorted_out += 1
+        if size + moving * rules.slots > len(nodes):
+            return level, _NO_ROOM
+        if moving:
+            unpack_batch(leaves[:moving], 0, batch)
+            write_successors(rules, batch, moving, positions, slots, size, leaves[:WIDTH])
+            size = _link_children(nodes[first:sorted_out], batch, size)
+    count = 0
+    for index in range(level, size):
+        leaves[count] = positions[index]
+        count += nodes[index].kind == _TO_THROW
+    return size, count
+
+
+@inlined
+def _sort_out(rules: Rulebook, node: Node, position: Any, placed: int) -> bool:
+    """Returns whether it has moves."""
+    moving = is_moving(position["flags"])
+    node.kind, node.is_candidate = _TO_THROW - moving, True
+    if is_won(position["flags"], rules.teams, placed):
+        node.kind, moving = _WON, False
+        write_shares_won(rules, position, placed, node.chances)
+    return moving  # type: ignore[no-any-return]
+
+
+@inlined
+def _link_children(parents: Nodes, batch: Batch, first_child: int) -> int:
+    """Those that are to move have a lane each. Returns the node after the last child."""
+    lane = 0
+    for index in range(len(parents)):
+        node, moving = parents[index], parents[index].kind == _TO_MOVE
+        node.first_child, node.children = first_child, batch.move_count[lane % WIDTH] * moving
+        first_child, lane = first_child + node.children, lane + moving
+    return first_child
+
+
+@quick_kernel
+def _choose_and_throw(
+    rulebook: CompiledRules,
+    nodes: Nodes,
+    positions: Positions,
+    slots: NDArray[np.uint8],
+    throwers: Positions,
+    chances: Chances,
+    level: int,
+    starts: int,
+    size: int,
+    most: int,
+    within: int,
+) -> int:
+    """Write the positions after every throw that follows the best moves, from `size` on, and count them."""
+    rules, count = rulebook[0], 0
+    throws = THROW_COUNTS[rules.dice]
+    _choose_moves(nodes, positions, slots, chances, level, size)
+    for start in range(level, level + starts):
+        first, stop = start, start + 1
+        if most:
+            first = int(nodes[start].first_child)
+            stop = first + _filter_moves(nodes, start, flag(positions[start]["flags"], TURN), most, within)
+        for line in range(first, stop):
+            end = nodes[line].end
+            if nodes[line].is_candidate and nodes[end].kind == _TO_THROW:
+                nodes[end].kind, nodes[end].first_child = _THROWN, size + count * throws
+                throwers[count], count = positions[end], count + 1
+    if size + count * throws > len(nodes):
+        return _NO_ROOM
+    write_every_throw(rules, throwers[:count], positions[size : size + count * throws])
+    return int(count * throws)
+
+
+@inlined
+def _filter_moves(nodes: Nodes, parent: int, decider: int, most: int, within: int) -> int:
+    """Leave only the best as candidates. Returns how many children to go through: none for a clear choice."""
+    first, children = int(nodes[parent].first_child), int(nodes[parent].children)
+    floor, candidates = _chance(nodes, parent, decider) - within, 0
+    for child in range(first, first + children):
+        chance, better = _chance(nodes, child, decider), 0
+        for other in range(first, first + children):
+            better += _chance(nodes, other, decider) + (other > child) > chance
+        nodes[child].is_candidate = (better < most) & (chance >= floor)
+        candidates += nodes[child].is_candidate
+    return children if candidates > 1 else 0
+
+
+@quick_kernel
+def _conclude(
+    rulebook: CompiledRules,
+    nodes: Nodes,
+    positions: Positions,
+    slots: NDArray[np.uint8],
+    chances: Chances,
+    level: int,
+    size: int,
+    roots: int,
+) -> None:
+    _choose_moves(nodes, positions, slots, chances, level, size)
+    for index in range(level - 1, -1, -1):
+        if nodes[index].kind == _THROWN:
+            _average_throws(nodes, nodes[index], rulebook[0].dice)
+    for root in range(roots):
+        _choose_move(nodes, positions, slots, root)
+
+
+@inlined
+def _choose_moves(
+    nodes: Nodes, positions: Positions, slots: NDArray[np.uint8], chances: Chances, level: int, size: int
+) -> None:
+    """In the last level, whose leaves have these chances."""
+    leaf = len(chances)
+    for index in range(size - 1, level - 1, -1):
+        node = nodes[index]
+        node.end = index
+        if node.kind == _TO_MOVE:
+            _choose_move(nodes, positions, slots, index)
+        elif node.kind == _TO_THROW:
+            leaf -= 1
+            for corner in range(CORNERS):
+                node.chances[corner] = chances[leaf, corner]
+
+
+@inlined
+def _choose_move(nodes: Nodes, positions: Positions, slots: NDArray[np.uint8], parent: int) -> None:
+    """The candidate with the highest chance for the decider; of equals, the last."""
+    node, decider = nodes[parent], flag(positions[parent]["flags"], TURN)
+    best = 0  # a chance, with the child below it
+    for child in range(node.first_child, node.first_child + node.children):
+        ranked = (_chance(nodes, child, decider) << 32 | child) * nodes[child].is_candidate
+        best = ranked if ranked > best else best
+    node.end, node.best_slot = nodes[np.uint32(best)].end, slots[np.uint32(best)]
+
+
+@inlined
+def _chance(nodes: Nodes, index: int, corner: int) -> int:
+    return np.int64(nodes[nodes[index].end].chances[corner])  # type: ignore[return-value]
+
+
+@inlined
+def _average_throws(nodes: Nodes, node: Node, dice: int) -> None:
+    for corner in range(CORNERS):
+        total = 0
+        for throw in range(THROW_COUNTS[dice]):
+            total += WAYS[dice, throw] * _chance(nodes, node.first_child + throw, corner)
+        node.chances[corner] = total // ALL_WAYS[dice]
