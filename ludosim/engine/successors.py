@@ -55,11 +55,6 @@ def is_moving(flags: Any) -> Any:
     return flags & _TO_SPEND != 0
 
 
-def rows_of(positions: Positions, rows: Indices) -> Positions:
-    """`positions[rows]`."""
-    return positions.view(RAW_POSITION)[rows].view(POSITION)
-
-
 @quick_kernel
 def _expand(
     rulebook: CompiledRules,

@@ -12,7 +12,7 @@ from ludosim.engine.packed import POSITION, RAW_POSITION, Positions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.loop.advance import STEPS_PER_CALL, Policies, advance
 from ludosim.loop.counters import Counters
-from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
+from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games, list_waiting
 from ludosim.loop.specialising import Advance, specialisation
 
 Indices = NDArray[np.int64]
@@ -51,7 +51,10 @@ class GameLoop:
         return self._positions[indices].copy().view(POSITION)
 
     def ended(self, indices: Indices) -> Indices:
-        return indices.compress(self._status[indices] == ENDED)
+        return self._with_status(indices, ENDED)
+
+    def _with_status(self, indices: Indices, status: int) -> Indices:
+        return indices.compress(self._status[indices] == status)
 
     def play(
         self,
@@ -69,12 +72,9 @@ class GameLoop:
                 self._advance_together(queue, max_rolls)
             if not deciders:
                 return
-            queue = queue[self._status[queue] == WAITING]
-            asked = self._asked[queue]
             for entry, decide in deciders.items():
-                if len(waiting := queue[asked == entry]):
-                    self._ask(decide, waiting)
-            if not len(queue := queue[self._status[queue] == PLAYING]):
+                self._ask(entry, decide, queue)
+            if not len(queue := self._with_status(queue, PLAYING)):
                 return
 
     def play_unaided(self, max_rolls: int, games_to_come: int = 0) -> None:
@@ -95,7 +95,7 @@ class GameLoop:
                 continue
             if self._status.item(index) != WAITING:
                 return
-            copied = np.frombuffer(bytearray(position.tobytes()), POSITION)
+            copied = np.frombuffer(position.copy(), POSITION)
             self._answers[index] = deciders[self._asked.item(index)](copied, number).item()
 
     def step_by_step(self, max_rolls: int, deciders: Mapping[int, Decide]) -> Iterator[Game]:
@@ -106,15 +106,19 @@ class GameLoop:
             self._advance(alone, max_rolls, 1)
             yield self._games[0]
             if self._status[0] == WAITING:
-                self._ask(deciders[self._asked.item(0)], alone)
+                self._ask(entry := self._asked.item(0), deciders[entry], alone)
 
-    def _ask(self, decide: Decide, waiting: Indices) -> None:
-        self._answers[waiting] = decide(self.positions(waiting), waiting + self._start)
-        self._status[waiting] = PLAYING
+    def _ask(self, entry: int, decide: Decide, queue: Indices) -> None:
+        """About those games in the queue that wait for the entry."""
+        waiting, positions = np.empty_like(queue), np.empty(len(queue), POSITION)
+        if count := list_waiting(self._games, queue, entry, waiting, positions):
+            waiting = waiting[:count]
+            self._answers[waiting] = decide(positions[:count], waiting + self._start)
+            self._status[waiting] = PLAYING
 
     def _advance_together(self, queue: Indices, max_rolls: int) -> None:
         while not self._advance(queue, max_rolls, STEPS_PER_CALL):
-            queue = queue[self._status[queue] == PLAYING]
+            queue = self._with_status(queue, PLAYING)
 
     def _advance_in_steps(self, queue: Indices, max_rolls: int, after_step: AfterStep) -> None:
         for index in queue.tolist():

@@ -97,6 +97,20 @@ def _deal(
             game.entries[seat * rules.corner_stride] = seatings[seating, seat]
 
 
+@quick_kernel
+def list_waiting(
+    games: Games, queue: NDArray[np.int64], entry: int, waiting: NDArray[np.int64], positions: Positions
+) -> int:
+    """Write the index and position of each game in the queue that waits for the entry, and count them."""
+    count = 0
+    for place in range(len(queue)):
+        game, waiting[count] = games[queue[place]], queue[place]
+        count += (game.status == WAITING) & (game.asked == entry)
+    for row in range(count):
+        positions[row] = games[waiting[row]].position
+    return count
+
+
 def summarise(rules: Rules, games: Games, seating_count: int, start: int) -> Summaries:
     rulebook, summaries = compiled_rules(rules), np.zeros(len(games), SUMMARY)
     _summarise(rulebook, games, seating_count, start, summaries)

@@ -15,7 +15,7 @@ from ludosim.agents.search.races import finisher_count
 from ludosim.agents.search.search import Search
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import Positions
-from ludosim.engine.successors import Indices, rows_of
+from ludosim.engine.successors import Indices
 from ludosim.errors import InputError
 from ludosim.inputs import between, with_known_keys
 from ludosim.rules.fields import Bearing
@@ -25,7 +25,7 @@ from ludosim.rules.sides import Sides
 # By the number of dice. Each level multiplies the work by about 6, 21 or 56.
 DEFAULT_DEPTH = {1: 2, 2: 2, 3: 1}
 MAX_DEPTH = {1: 7, 2: 3, 3: 2}
-_LEAVES_PER_CHUNK = 8192
+_LEAVES_PER_CHUNK = 16_384
 BLIND_TO_TURNS = (
     "The evaluator does not see how many turns are left, so its chances can be far off, "
     "most of all near the end of the game."
@@ -139,7 +139,7 @@ class SearchDecider(Decider):
             return search.best_slots(positions, self._depth)
         slots = np.empty(len(positions), np.uint8)
         for search, rows in by_race(self._searches, positions):
-            slots[rows] = search.best_slots(rows_of(positions, rows), self._depth)
+            slots[rows] = search.best_slots(positions.take(rows), self._depth)
         return slots
 
 

@@ -19,7 +19,6 @@ from ludosim.engine.packed import POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import splitmix
-from ludosim.engine.successors import rows_of
 from ludosim.errors import located
 from ludosim.features.measuring import measure_positions
 from ludosim.features.move_arrays import Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
@@ -129,7 +128,7 @@ class _HabitsDecider(Decider):
             moves = narrowed(moves, habit.follows(moves) == is_followed)
         decisions, slots = decisions_and_slots(moves)
         if self._searches:
-            scores = self._chances(rows_of(positions, decisions), slots)
+            scores = self._chances(positions.take(decisions), slots)
         else:
             scores = weighted_sums(moves, self._weights)
         if self._epsilon:
@@ -150,6 +149,6 @@ class _HabitsDecider(Decider):
         chances = np.empty(len(slots), np.int64)
         reached = after_moves(compiled_rules(self._rules), positions, slots).positions
         for search, rows in by_race(self._searches, positions):
-            values = search.values(rows_of(reached, rows), 0)
+            values = search.values(reached.take(rows), 0)
             chances[rows] = values[np.arange(len(rows)), flag(positions["flags"][rows], TURN)]
         return chances

@@ -8,15 +8,16 @@ from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.inputs import (
     BIAS,
-    INPUTS,
-    PART_ROWS,
-    PARTS,
+    ENTRIES,
+    NO_INPUT,
+    ROWS,
+    SPARSE_ROWS,
     Codes,
-    active_rows,
+    active_sparse_rows,
     encode,
-    input_of,
+    entry_of,
     roles_for,
-    row_offsets,
+    inputs_by_entry,
 )
 from ludosim.agents.evaluator.units import (
     FIRST_UNITS,
@@ -34,8 +35,20 @@ from ludosim.agents.evaluator.units import (
 from ludosim.engine.batch import PARTNER, Batch
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
-from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
-from ludosim.engine.vector.lanes import first_lane, local_copy, local_record
+from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel, unrolled
+from ludosim.engine.vector.lanes import (
+    Block,
+    RowArray,
+    filled,
+    first_lane,
+    local_copy,
+    local_record,
+    maximum,
+    minimum,
+    where,
+    widened,
+)
+from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS
 
 _CERTAIN_BITS = 24
@@ -50,6 +63,8 @@ _EXP_COARSE, _EXP_FINE = (
     )
     for step in (_EXP_ENTRIES, 1)
 )
+_EXP_COARSE, _NO_ODDS = np.append(_EXP_COARSE, 0), _EXP_ENTRIES**2
+_ZERO_LOGIT = 1 << 31  # words are unsigned, and no weights can take a logit so far from zero
 
 Shorts = NDArray[np.int16]
 Four = tuple[int, int, int, int]  # by colour
@@ -71,12 +86,11 @@ _NETWORK = np.dtype(
     (
         np.record,
         [
-            ("first", np.int16, (INPUTS, FIRST_UNITS)),
+            ("first", np.int16, (ENTRIES, FIRST_UNITS)),
             ("second", np.int16, (FIRST_UNITS // 2, SECOND_UNITS, 2)),
             ("second_bias", np.int32, SECOND_UNITS),
-            ("output", np.int32, (SECOND_UNITS, CORNERS)),
+            ("output", np.int64, (SECOND_UNITS, CORNERS)),
             ("output_bias", np.int32, CORNERS),
-            ("offsets", np.uint16, row_offsets(roles_for(CORNERS)).shape),
         ],
     )
 )
@@ -92,7 +106,8 @@ def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
     """It starts on a cache line, so that no load of a row straddles two."""
     memory, roles = np.empty(_NETWORK.itemsize + _CACHE_LINE, np.uint8), list(roles_for(players))
     network = memory[-memory.ctypes.data % _CACHE_LINE :][: _NETWORK.itemsize].view(_NETWORK)
-    network["first"], network["offsets"] = layers.first, row_offsets(tuple(roles))
+    inputs = inputs_by_entry(tuple(roles))
+    network["first"] = layers.first[inputs] * (inputs != NO_INPUT)[:, None]
     network["second"], network["second_bias"] = paired(layers.second), layers.second_bias
     network["output"], network["output_bias"] = layers.output[roles].T, layers.output_bias[roles]
     return network
@@ -111,62 +126,76 @@ def _evaluate(
 ) -> None:
     """A layer at a time, so that the CPU can work on several positions at once."""
     rules, network, batch, codes = local_copy(rulebook[0]), networks[0], Batch(), Codes()
-    units = local_record(_ACTIVATIONS)
+    units, softmax = local_record(_ACTIVATIONS), _Softmax()
     for start in range(0, len(positions), WIDTH):
         count = unpack_batch(positions, start, batch)
         encode(rules, batch, codes)
         for lane in range(count):
-            write_row(units.first, lane, _first_layer(network.first, network.offsets, codes, lane))
+            write_row(units.first, lane, _first_layer(network.first, codes, lane))
         for lane in range(count):
             write_second_layer(network.second, network.second_bias, units.first, lane, units.second)
         for lane in range(count):
-            logits = _logits(output_sums(network.output, units.second, lane), network.output_bias)
-            _write_chances(rules, codes, lane, logits, batch.mover[lane], result, start + lane)
+            _write_logits(output_sums(network.output, units.second, lane), network.output_bias, softmax, lane)
+        _measure_from_highest(codes, softmax)
+        for lane in range(count):
+            _write_chances(rules, softmax, lane, batch.mover[lane], result, start + lane)
 
 
 @inlined
-def _first_layer(weights: Shorts, offsets: NDArray[np.uint16], codes: Codes, lane: int) -> Units:
-    total = row_of(weights, BIAS)
-    for part in range(PARTS):
-        rows = active_rows(codes, lane, part)
-        while rows:
-            total = plus(
-                total, row_of(weights, input_of(codes, lane, offsets, PART_ROWS * part + first_lane(rows)))
-            )
-            rows &= rows - 1
+def _first_layer(weights: Shorts, codes: Codes, lane: int) -> Units:
+    total, rows = _dense_sum(weights, codes, lane), active_sparse_rows(codes, lane)
+    while rows:
+        total = plus(total, row_of(weights, entry_of(codes, lane, first_lane(rows))))
+        rows &= rows - 1
     return rectified(total)
 
 
-@inlined
-def _logits(sums: Four, bias: NDArray[np.int32]) -> Four:
-    return (
-        (sums[0] >> FRACTION_BITS) + bias[0],
-        (sums[1] >> FRACTION_BITS) + bias[1],
-        (sums[2] >> FRACTION_BITS) + bias[2],
-        (sums[3] >> FRACTION_BITS) + bias[3],
-    )
+@unrolled
+def _dense_sum(weights: Shorts, codes: Codes, lane: int) -> Units:
+    """Adding the zeros of a code 0 costs less than a branch that the CPU cannot foresee."""
+    total = row_of(weights, BIAS)
+    for row in range(SPARSE_ROWS, ROWS):
+        total = plus(total, row_of(weights, entry_of(codes, lane, row)))
+    return total
+
+
+@compiled_block
+class _Softmax(Block):
+    logits = RowArray(CORNERS, np.uint32)  # by colour, counted from _ZERO_LOGIT
+    below = RowArray(CORNERS, np.uint32)  # the highest
+
+
+@unrolled
+def _write_logits(sums: Four, bias: NDArray[np.int32], softmax: _Softmax, lane: int) -> None:
+    for colour in range(CORNERS):
+        softmax.logits[colour, lane] = (sums[colour] >> FRACTION_BITS) + bias[colour] + _ZERO_LOGIT
 
 
 @inlined
+def _measure_from_highest(codes: Codes, softmax: _Softmax) -> None:
+    """Only the colours that still race take part."""
+    highest = widened(filled(0))
+    for colour in range(CORNERS):
+        highest = maximum(highest, where(codes.racing[colour], softmax.logits[colour], 0))
+    for colour in range(CORNERS):
+        below = minimum(highest - softmax.logits[colour], _NO_ODDS - 1)
+        softmax.below[colour] = where(codes.racing[colour], below, _NO_ODDS)
+
+
+@unrolled
 def _write_chances(
-    rules: Rulebook, codes: Codes, lane: int, logits: Four, mover: int, result: Chances, row: int
+    rules: Rulebook, softmax: _Softmax, lane: int, mover: int, result: Chances, row: int
 ) -> None:
-    """A softmax over the colours that still race."""
-    highest, total = -(1 << 62), 0
+    odds = _odds(softmax, 0, lane), _odds(softmax, 1, lane), _odds(softmax, 2, lane), _odds(softmax, 3, lane)
+    total = odds[0] + odds[1] + odds[2] + odds[3]
+    reciprocal = np.int64(np.uint64(CERTAIN << _CERTAIN_BITS) // np.uint64(total + (total == 0)))
     for colour in range(CORNERS):
-        highest = max(highest, logits[colour] if codes.racing[colour, lane] else highest)
-    for colour in range(CORNERS):
-        total += _odds(codes, lane, logits, highest, colour)
-    reciprocal = (CERTAIN << _CERTAIN_BITS) // max(total, 1)
-    for colour in range(CORNERS):
-        odds = _odds(codes, lane, logits, highest, colour)
-        if rules.teams:
-            odds += _odds(codes, lane, logits, highest, colour ^ PARTNER)
-        result[row, (mover + colour) & (CORNERS - 1)] = odds * reciprocal >> _CERTAIN_BITS
+        own = odds[colour] + odds[colour ^ PARTNER] * rules.teams
+        result[row, (mover + colour) & (CORNERS - 1)] = own * reciprocal >> _CERTAIN_BITS
 
 
 @inlined
-def _odds(codes: Codes, lane: int, logits: Four, highest: int, colour: int) -> int:
-    below = min(max(highest - logits[colour], 0), _EXP_ENTRIES**2 - 1)
+def _odds(softmax: _Softmax, colour: int, lane: int) -> int:
+    below = softmax.below[colour, lane]
     odds: int = _EXP_COARSE[below >> _EXP_BITS] * _EXP_FINE[below & (_EXP_ENTRIES - 1)] >> _CERTAIN_BITS
-    return odds * (codes.racing[colour, lane] & 1)
+    return odds

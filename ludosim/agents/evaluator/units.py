@@ -50,7 +50,7 @@ def write_second_layer(weights: NDArray[np.int16], bias: Words, rows: Rows, inde
     out[index] = np.maximum((products >> FRACTION_BITS) + bias, 0)
 
 
-def output_sums(weights: Words, activations: Words, index: int) -> tuple[int, int, int, int]:
+def output_sums(weights: NDArray[np.int64], activations: Words, index: int) -> tuple[int, int, int, int]:
     """Of row `index` of the activations. The weights go by second unit and colour."""
     return tuple((activations[index].astype(np.int64) @ weights).tolist())
 
@@ -62,7 +62,7 @@ class _UnitsType(types.Type):  # type: ignore[misc]
 _UNITS = _UnitsType("Units")
 _SHORTS = ir.VectorType(ir.IntType(16), FIRST_UNITS)
 _WORD = ir.IntType(32)
-_SECOND_WORDS, _OUTPUT_WORDS = ir.VectorType(_WORD, SECOND_UNITS), ir.VectorType(_WORD, CORNERS)
+_SECOND_WORDS = ir.VectorType(_WORD, SECOND_UNITS)
 _OUTPUT_SUMS = ir.VectorType(ir.IntType(64), CORNERS)
 register_model(_UnitsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _SHORTS))
 
@@ -112,15 +112,24 @@ def _emit_second_layer(context: Any, builder: Any, signature: Any, values: Any) 
     builder.store(_not_negative(builder, builder.add(scaled, bias)), out, align=2)
 
 
+def _low_word(builder: Any, numbers: Any) -> Any:
+    """With its sign. CPUs have an instruction that multiplies these."""
+    shift = ir.Constant(numbers.type, _WORD.width)
+    return builder.ashr(builder.shl(numbers, shift), shift)
+
+
 def _emit_output_sums(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kinds, index = signature.args, values[2]
-    weights = _data(context, builder, kinds[0], values[0], _OUTPUT_WORDS)
+    weights = _data(context, builder, kinds[0], values[0], _OUTPUT_SUMS)
     units = _data(context, builder, kinds[1], values[1], _WORD)
     units = builder.gep(units, [builder.mul(index, index.type(SECOND_UNITS))])
     total = ir.Constant(_OUTPUT_SUMS, None)
     for unit in range(SECOND_UNITS):
-        factors = repeated(builder, _item(builder, units, unit), CORNERS), _item(builder, weights, unit)
-        total = builder.add(total, builder.mul(*(builder.sext(each, _OUTPUT_SUMS) for each in factors)))
+        activation = builder.bitcast(
+            repeated(builder, _item(builder, units, unit), 2 * CORNERS), _OUTPUT_SUMS
+        )
+        factors = (_low_word(builder, each) for each in (activation, _item(builder, weights, unit)))
+        total = builder.add(total, builder.mul(*factors))
     sums = [builder.extract_element(total, _WORD(colour)) for colour in range(CORNERS)]
     return context.make_tuple(builder, signature.return_type, sums)
 

@@ -19,7 +19,7 @@ from ludosim.rules.rules import Rules
 # A move changes the chances more with two players.
 _FILTER_FOR_TWO = MoveFilter(most=3, within=round(0.03 * CERTAIN))
 _FILTER_FOR_MORE = MoveFilter(most=3, within=round(0.01 * CERTAIN))
-_MOST_ROOTS = 2048  # in one tree, so that it stays in the CPU's cache
+_MOST_ROOTS = 4096  # in one tree, so that it stays in the CPU's cache
 
 Arrays = tuple[NDArray[Any], ...]
 
@@ -67,7 +67,8 @@ class Search:
             tree = self._spare_trees.pop()
         except IndexError:
             tree = Tree(self._rulebook, self._placed)
-        positions, parts = np.ascontiguousarray(positions), list[Arrays]()
+        positions = np.ascontiguousarray(positions)
+        parts: list[Arrays] = []
         done, size = 0, min(len(positions), _MOST_ROOTS)
         while not parts or done < len(positions):
             try:
@@ -85,5 +86,7 @@ class Search:
     def _grow(self, tree: Tree, roots: Positions, throws: int, move_filter: MoveFilter) -> None:
         chances = self._evaluator.chances(self._rulebook, tree.plant(roots))
         for _ in range(throws):
-            chances = self._evaluator.chances(self._rulebook, tree.deepen(chances, move_filter))
+            if (leaves := tree.deepen(chances, move_filter)) is None:
+                break
+            chances = self._evaluator.chances(self._rulebook, leaves)
         tree.conclude(chances, choose_again=throws > 0 and move_filter is not NO_FILTER)

@@ -13,7 +13,7 @@ from ludosim.agents.search.races import is_won, write_shares_won
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import POSITION, TURN, Positions, flag, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
-from ludosim.engine.successors import Indices, is_moving, rows_of, write_successors
+from ludosim.engine.successors import Indices, is_moving, write_successors
 from ludosim.engine.throws import ALL_WAYS, THROW_COUNTS, WAYS, write_every_throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
 from ludosim.engine.vector.lanes import local_copy
@@ -72,13 +72,13 @@ class Tree:
         self._roots, self._size = len(roots), 0
         return self._play_out(roots)
 
-    def deepen(self, chances: Chances, move_filter: MoveFilter) -> Positions:
-        """The filter is for the roots' moves. Further down, each seat plays the move that looks best."""
+    def deepen(self, chances: Chances, move_filter: MoveFilter) -> Positions | None:
+        """None if no line is left to follow. Below the roots, each seat plays the move that looks best."""
         most, within = move_filter if self._level == 0 else NO_FILTER
         thrown = _choose_and_throw(
             self._rulebook, *self._arrays, chances, self._level, self._starts, self._size, most, within
         )
-        return self._play_out(self._positions[self._size : self._size + _fitting(thrown)])
+        return self._play_out(self._positions[self._size : self._size + thrown]) if _fitting(thrown) else None
 
     def conclude(self, chances: Chances, choose_again: bool) -> None:
         """With `choose_again`, the roots choose among their filtered moves by what the search has found."""
@@ -92,7 +92,7 @@ class Tree:
         return self._nodes.take(self._ends())["chances"].copy()
 
     def finished_throws(self) -> Positions:
-        return rows_of(self._positions, self._ends())
+        return self._positions.take(self._ends())
 
     def _ends(self) -> Indices:
         return self._nodes["end"][: self._roots].astype(np.int64)
@@ -123,7 +123,7 @@ def _play_out(
     level: int,
     placed: int,
 ) -> tuple[int, int]:
-    """Add `starts` from node `level` on, and all that their moves lead to. Returns the size, and the leaves'."""
+    """Add `starts` from node `level` on, and all that their moves lead to. Counts the nodes and leaves."""
     rules, batch, size = local_copy(rulebook[0]), Batch(), level + len(starts)
     if size > len(nodes):
         return level, _NO_ROOM

@@ -11,7 +11,7 @@ from ludosim.agents.solver.space import Numbers, Space
 from ludosim.engine.packed import OVER, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.successors import has_moves, rows_of, successors
+from ludosim.engine.successors import has_moves, successors
 from ludosim.engine.throws import after_every_throw
 from ludosim.engine.vector.compiling import kernel
 from ludosim.progress import OnProgress
@@ -93,10 +93,10 @@ def _play_out_throws(
     while True:
         moving = has_moves(level)
         done, rows = np.flatnonzero(~moving), np.flatnonzero(moving)
-        found.append((throws[done], rows_of(level, done)))
+        found.append((throws[done], level.take(done)))
         if not len(rows):
             return np.concatenate([each for each, _ in found]), np.concatenate([each for _, each in found])
-        level, throws = rows_of(level, rows), throws[rows]
+        level, throws = level.take(rows), throws[rows]
         if chooser:
             level = after_moves(rulebook, level, chooser(level)).positions
         else:

@@ -7,12 +7,9 @@ from numpy.typing import NDArray
 from ludosim.agents.evaluator.evaluator import SHAPES
 from ludosim.agents.evaluator.inputs import (
     BIAS,
-    PART_ROWS,
-    PARTS,
     ROWS,
     TABLE_INPUTS,
     Codes,
-    active_rows,
     encode,
     input_of,
 )

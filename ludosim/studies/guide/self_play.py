@@ -12,7 +12,7 @@ from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import MOVER, OVER, TURN, Positions, flag
 from ludosim.engine.positions import after_moves, after_throws, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.successors import Indices, has_moves, rows_of, successors
+from ludosim.engine.successors import Indices, has_moves, successors
 from ludosim.features.measuring import Bytes, measure_positions
 from ludosim.features.move_arrays import Moves, decisions_and_slots
 from ludosim.game.layout import openings
@@ -34,7 +34,7 @@ class Sample(NamedTuple):
 
     def where(self, kept: Array | np.bool_) -> Self:
         rows = np.flatnonzero(kept)
-        return type(self)(self.games[rows], rows_of(self.positions, rows))
+        return type(self)(self.games[rows], self.positions.take(rows))
 
 
 class Choices(NamedTuple):

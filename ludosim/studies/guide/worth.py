@@ -7,7 +7,6 @@ import numpy as np
 
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, flag
-from ludosim.engine.successors import rows_of
 from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.geometry import OFF_LOOP, Geometry
 from ludosim.rules.rules import pieces_needed
@@ -154,7 +153,7 @@ class WhatIf:
 
     def _chances(self, *changes: tuple[Array, Array | int]) -> Array:
         """The subject's, with some pieces put on other places."""
-        positions, pieces = rows_of(self._positions, self._rows), self._pieces.copy()
+        positions, pieces = self._positions.take(self._rows), self._pieces.copy()
         for piece, place in changes:
             pieces[self._rows, piece] = place
         positions["pieces"] = np.sort(pieces.reshape(-1, CORNERS, PIECES)).reshape(-1, PIECE_ROWS)
