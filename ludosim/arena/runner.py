@@ -116,7 +116,7 @@ class GameRunner:
         return Observers(self._deciders, self._start + index, self._state(index), tell)
 
     def _state(self, index: int) -> State:
-        return State(self._fixture.rules, self._rulebook, self._loop.positions(slice(index, index + 1)))
+        return State._at(self._fixture.rules, self._loop.positions(slice(index, index + 1)))
 
     def _begin(self, index: int) -> None:
         alone = np.array([index])

@@ -1,22 +1,19 @@
-"""The rules applied to arrays of packed positions, a batch at a time. `State` and search stand on these."""
+"""The rules applied to arrays of packed positions, a batch at a time."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.batch import MAX_SLOTS, NO_SLOT, PIECES, Batch
-from ludosim.engine.captures import victim_count
+from ludosim.engine.batch import NO_SLOT, Batch
 from ludosim.engine.ending import is_over, write_places
-from ludosim.engine.landing import aim
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import Positions, pack_batch, unpack, unpack_batch
+from ludosim.engine.packed import Positions, pack_batch, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle, throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.lanes import Block, RowArray, filled, lanes_in
 from ludosim.engine.vector.lowering import compiled_block
-from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE
 
 Bytes = NDArray[np.uint8]
@@ -91,43 +88,6 @@ def act(rules: Rulebook, batch: Batch, actions: Actions, moving: bool) -> None:
         if not (moving or lanes_in(stuck)):
             return
         moving = False
-
-
-# The columns of `list_moves`. The last two kinds have one for each row of `Batch.victim`.
-SLOT, SOURCE, TARGET, END, VICTIM_COUNTS = range(5)
-VICTIM_PROGRESS = VICTIM_COUNTS + Batch.victim.count
-COLUMNS = VICTIM_PROGRESS + Batch.victim.count
-
-
-def list_moves(rulebook: CompiledRules, positions: Positions) -> Bytes:
-    """A row for each legal move of the first position."""
-    moves = room_for_moves()
-    return moves[: write_moves(rulebook, positions, moves)]
-
-
-def room_for_moves() -> Bytes:
-    return np.zeros((MAX_SLOTS, COLUMNS), np.uint8)
-
-
-@kernel
-def write_moves(rulebook: CompiledRules, positions: Positions, moves: Bytes) -> int:
-    """`list_moves` into an array that can be used again under the same rules. Returns the number of rows."""
-    rules, batch = rulebook[0], Batch()
-    unpack(positions[0], batch, 0)
-    generate_moves(rules, batch)
-    row = 0
-    for slot in range(rules.slots):
-        if batch.targets[slot, 0]:
-            moves[row, END] = aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])[0]
-            moves[row, SLOT] = slot
-            moves[row, SOURCE] = batch.pieces[slot % PIECES, 0]
-            moves[row, TARGET] = batch.targets[slot, 0]
-            for landing in range(0, rules.victim_rows, CORNERS):
-                for colour in range(1, CORNERS):
-                    moves[row, VICTIM_COUNTS + landing + colour] = victim_count(batch, landing, colour)[0]
-                    moves[row, VICTIM_PROGRESS + landing + colour] = batch.victim[landing + colour, 0]
-            row += 1
-    return row
 
 
 @kernel

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, Batch
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import BONUS, DICE, POSITION, RAW_POSITION, Positions, pack_batch, unpack_batch
+from ludosim.engine.packed import BONUS, DICE, POSITION, Positions, pack_batch, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
-from ludosim.engine.vector.lanes import Block, RowArray, filled, first_lane, lanes_in, local_copy, where
+from ludosim.engine.vector.lanes import Block, RowArray, filled, first_lane, lanes_in, where
 from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.records import local_copy
 
 Indices = NDArray[np.int64]
 Bytes = NDArray[np.uint8]

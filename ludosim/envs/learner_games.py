@@ -211,7 +211,7 @@ class LearnerGames:
         return measure_features(self._rulebook, self._current())
 
     def state(self, env: int) -> State:
-        return State(self._fixture.rules, self._rulebook, self._current().take([env]))
+        return State._at(self._fixture.rules, self._current().take([env]))
 
     def close(self) -> None:
         self.opponents.close()

@@ -11,7 +11,6 @@ from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.observers import Observers, has_observers
 from ludosim.engine.packed import Positions
-from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 from ludosim.loop.games import Game
@@ -67,7 +66,7 @@ class Opponents:
             observers.after_step(game)
 
     def _state(self, loop: GameLoop, env: int) -> State:
-        return State(self._rules, compiled_rules(self._rules), loop.positions(slice(env, env + 1)))
+        return State._at(self._rules, loop.positions(slice(env, env + 1)))
 
     def _decide(self, entry: int, positions: Positions, envs: Indices) -> Slots:
         deciders, ask, numbers = self._deciders[entry], self.watchdog.ask, self._numbers[envs]

@@ -31,7 +31,7 @@ from ludosim.engine.packed import (
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
-from ludosim.engine.vector.lanes import local_copy
+from ludosim.engine.vector.records import local_copy
 from ludosim.errors import InputError
 from ludosim.features.measuring import measure_positions
 from ludosim.game.move import Move

@@ -5,7 +5,6 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
-from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.board import YARD
@@ -80,7 +79,7 @@ def binding_duties(state: State) -> list[str]:
 
 def _under(state: State, **changes: Any) -> State:
     rules = _changed(state.rules, **changes)
-    return State(rules, compiled_rules(rules), state._position)
+    return State._at(rules, state._position)
 
 
 @lru_cache(maxsize=1024)

@@ -39,7 +39,7 @@ def checked_steps(record: "Record") -> Iterator[tuple[State, "Step"]]:
 
 def earned_places(state: State) -> tuple[int, ...]:
     """Each seat's place; before the end, 0 for those not yet earned."""
-    return tuple(places_in(state._rulebook, state._position)[0].tolist())
+    return tuple(places_in(state._stepper.rulebook, state._position)[0].tolist())
 
 
 def spelled_opening(opening: Opening) -> str:

@@ -1,16 +1,18 @@
 """A position of one game, over the same compiled rules that play the millions."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
 
-from ludosim.engine.batch import PIECES
+from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import (
     BONUS,
+    DICE,
     MOVER,
     OVER,
-    PIECE_ROWS,
+    POSITION,
     SIXES,
     TRIES,
     TURN,
@@ -19,8 +21,8 @@ from ludosim.engine.packed import (
     Positions,
     flag,
 )
-from ludosim.engine.positions import after_moves, after_throws, list_moves, places_in, settled
-from ludosim.engine.rulebook import CompiledRules, compiled_rules
+from ludosim.engine.positions import places_in
+from ludosim.engine.single_step import POSITION_BYTES
 from ludosim.errors import InputError, located
 from ludosim.game.drawing.colours import seat_words
 from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
@@ -39,22 +41,32 @@ from ludosim.game.layout import (
 from ludosim.game.move import Move
 from ludosim.game.notation import read_notation, write_notation
 from ludosim.game.scores import deciding_scores
+from ludosim.game.stepper import Listed, Stepper, read_flags, stepper_for
 from ludosim.inputs import whole_number, yes_or_no
-from ludosim.rules.board import CORNERS, YARD
+from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import MAX_DICE, Rules, corners
+from ludosim.rules.rules import Rules, corners
+
+_IS_OVER, _NO_THROW_IS_DUE = OVER.mask, OVER.mask | DICE.mask | BONUS.mask
+_MOVE = itemgetter(1)
 
 
 class State:
     """An immutable position. Make one with `start`, `of` or `parse`, and go on with `roll` and `play`."""
 
-    __slots__ = ("_bytes", "_flags", "_position", "_rulebook", "_rules", "_slots")
+    __slots__ = ("_flags", "_listed", "_moves", "_rules", "_stepped", "_stepper")
 
-    def __init__(self, rules: Rules, rulebook: CompiledRules, position: Positions) -> None:
-        self._rules, self._rulebook, self._position = rules, rulebook, position
-        self._bytes = position.tobytes()
-        self._flags = memoryview(self._bytes)[PIECE_ROWS:].cast("q")[0]
-        self._slots: dict[Move, int] | None = None
+    def __init__(self, stepper: Stepper, stepped: bytes) -> None:
+        self._stepper, self._rules, self._stepped = stepper, stepper.rules, stepped
+        self._flags: int = read_flags(stepped)[0]
+        self._listed: list[Listed] = []
+        self._moves: tuple[Move, ...] = ()
+
+    @classmethod
+    def _at(cls, rules: Rules, position: Positions) -> Self:
+        """From an array of one position, which it settles."""
+        stepper = stepper_for(rules)
+        return cls(stepper, stepper.step(position.tobytes()))
 
     @classmethod
     def start(cls, rules: Rules, first: int = 0) -> Self:
@@ -97,10 +109,8 @@ class State:
 
     @classmethod
     def _set_up(cls, rules: Rules, layout: Layout) -> Self:
-        rulebook = compiled_rules(rules)
-        state = cls(rules, rulebook, pack_layout(rules, layout))
-        mover = state.mover
-        state = state._then(settled(rulebook, state._position).positions)
+        position = pack_layout(rules, layout)
+        state, mover = cls._at(rules, position), corners(rules).index(flag(position["flags"].item(), MOVER))
         if state.over and (layout.dice or layout.bonus or layout.sixes or layout.last or layout.tries):
             raise InputError(
                 "the game is over, so it has no dice, bonus, sixes, tries or last piece; leave them out"
@@ -116,58 +126,53 @@ class State:
                 )
         return state
 
-    def _then(self, position: Positions) -> Self:
-        return type(self)(self._rules, self._rulebook, position)
-
     def roll(self, *faces: int) -> Self:
         """The position after a throw. If it allows no move, the turn has already gone on."""
-        if self.over or self.dice or self.bonus:
+        if self._flags & _NO_THROW_IS_DUE:
             raise InputError("the game is over" if self.over else "a move is due, not a throw; see .moves")
         if len(faces) != self._rules.dice:
             raise InputError(
                 f"the rules have dice={self._rules.dice}; give that many faces, not {len(faces)}"
             )
-        with located("a face"):
-            thrown = [whole_number(face, 1, 6) for face in faces] + [0] * (MAX_DICE - len(faces))
-        return self._then(
-            after_throws(self._rulebook, self._position, np.array([thrown], np.uint8)).positions
-        )
+        for face in faces:
+            if type(face) is not int or not 1 <= face <= 6:
+                with located("a face"):
+                    return self.roll(*(whole_number(face, 1, 6) for face in faces))
+        stepper = self._stepper
+        return type(self)(stepper, stepper.step(self._stepped[:POSITION_BYTES], NO_SLOT, *faces))
 
     def play(self, move: Move) -> Self:
         """The position after one of `moves`."""
-        slot = self._slot_of(move)
+        slot, stepper = self._slot_of(move), self._stepper
         if slot is None:
             legal = ", ".join(map(str, self.moves)) or "none"
             raise InputError(f"{move!r} is not a legal move here; the legal moves are: {legal}")
-        return self._then(after_moves(self._rulebook, self._position, np.array([slot], np.uint8)).positions)
+        return type(self)(stepper, stepper.step(self._stepped[:POSITION_BYTES], slot))
 
     @property
     def moves(self) -> tuple[Move, ...]:
         """The distinct legal moves, by source, target and dice; none while a throw is awaited."""
-        return tuple(self._slots_by_move())
+        if not self._moves and len(self._stepped) > POSITION_BYTES:
+            self._listed = self._stepper.moves(self._stepped, self._flags)
+            self._moves = tuple(map(_MOVE, self._listed))
+        return self._moves
 
     def _slot_of(self, move: object) -> int | None:
+        for _, legal, slot in self._listed:
+            if legal is move:  # the usual case, and far cheaper than comparing
+                return slot
         return next((slot for legal, slot in self._slots_by_move().items() if legal == move), None)
 
     def _slots_by_move(self) -> dict[Move, int]:
-        if self._slots is None:
-            dice = () if self.bonus else self.dice
-            rows = list_moves(self._rulebook, self._position).tolist()
-            found = sorted(
-                (source, target, _spent(dice, slot), self._captured(victims), end, slot)
-                for slot, source, target, end, *victims in rows
-            )
-            self._slots = {Move(*fields): slot for *fields, slot in found}  # type: ignore[arg-type]
-        return self._slots
+        return {move: slot for move, (*_, slot) in zip(self.moves, self._listed, strict=True)}
 
-    def _captured(self, victims: list[int]) -> tuple[tuple[int, int], ...]:
-        rows = len(victims) // 2
-        counts, progress = victims[:rows], victims[rows:]
-        if not any(counts):
-            return ()
-        colours = enumerate(seat_colours(self._rules, self._flags))
-        seat_rows = ((seat, row) for seat, colour in colours for row in range(colour, rows, CORNERS))
-        return tuple(sorted((seat, progress[row]) for seat, row in seat_rows for _ in range(counts[row])))
+    @property
+    def _bytes(self) -> bytes:
+        return self._stepped[:POSITION_BYTES]
+
+    @property
+    def _position(self) -> Positions:
+        return np.frombuffer(bytearray(self._bytes), POSITION)
 
     @property
     def rules(self) -> Rules:
@@ -177,7 +182,7 @@ class State:
     @property
     def pieces(self) -> tuple[tuple[int, ...], ...]:
         """The progress of each seat's pieces, ascending."""
-        return unpack_pieces(self._rules, self._bytes, self._flags)
+        return unpack_pieces(self._rules, self._stepped, self._flags)
 
     @property
     def turn(self) -> int:
@@ -224,12 +229,12 @@ class State:
     @property
     def over(self) -> bool:
         """Whether the game has ended."""
-        return bool(flag(self._flags, OVER))
+        return self._flags & _IS_OVER != 0
 
     @property
     def places(self) -> tuple[int, ...] | None:
         """Each seat's place, from 1, once the game is over."""
-        return tuple(places_in(self._rulebook, self._position)[0].tolist()) if self.over else None
+        return tuple(places_in(self._stepper.rulebook, self._position)[0].tolist()) if self.over else None
 
     def picture(self) -> str:
         """The board as text."""
@@ -268,11 +273,3 @@ def _checked(rules: object) -> Rules:
     if not isinstance(rules, Rules):
         raise InputError(f"rules must be ludosim.Rules, such as Rules.preset('classic'), not {rules!r}")
     return rules
-
-
-def _spent(dice: tuple[int, ...], slot: int) -> tuple[int, ...]:
-    """The faces that a slot spends, out of ascending dice. The engine counts dice from the highest."""
-    if len(dice) <= 1:
-        return dice
-    spend = slot // PIECES + 1
-    return tuple(face for die, face in enumerate(dice, 1) if spend >> (len(dice) - die) & 1)

@@ -24,13 +24,13 @@ from ludosim.engine.vector.lanes import (
     first_lane,
     lane_count,
     lanes_in,
-    local_copy,
     minimum,
     narrowed,
     where,
     widened,
 )
 from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.records import local_copy
 from ludosim.features.move_features import Features, measure_moves
 from ludosim.features.threats import Rivals
 from ludosim.loop.counters import (

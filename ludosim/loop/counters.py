@@ -21,13 +21,13 @@ from ludosim.engine.vector.lanes import (
     filled,
     first_lane,
     lanes_in,
-    local_copy,
     maximum,
     minimum,
     where,
     widened,
 )
 from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.records import local_copy
 from ludosim.loop.games import Summaries
 from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.rules import Rules, corners

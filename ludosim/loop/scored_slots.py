@@ -8,7 +8,8 @@ from ludosim.engine.moves import count_moves, generate_moves
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import WIDTH, kernel
-from ludosim.engine.vector.lanes import TRUE, filled, local_copy
+from ludosim.engine.vector.lanes import TRUE, filled
+from ludosim.engine.vector.records import local_copy
 from ludosim.features.move_features import Features, measure_moves
 from ludosim.features.threats import Rivals
 from ludosim.loop.advance import LoadedGames, Policies

@@ -16,8 +16,8 @@ from ludosim.agents.evaluator.inputs import (
     active_sparse_rows,
     encode,
     entry_of,
-    roles_for,
     inputs_by_entry,
+    roles_for,
 )
 from ludosim.agents.evaluator.units import (
     FIRST_UNITS,
@@ -36,19 +36,9 @@ from ludosim.engine.batch import PARTNER, Batch
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel, unrolled
-from ludosim.engine.vector.lanes import (
-    Block,
-    RowArray,
-    filled,
-    first_lane,
-    local_copy,
-    local_record,
-    maximum,
-    minimum,
-    where,
-    widened,
-)
+from ludosim.engine.vector.lanes import Block, RowArray, filled, first_lane, maximum, minimum, where, widened
 from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.records import local_copy, local_record
 from ludosim.rules.board import CORNERS
 
 _CERTAIN_BITS = 24

@@ -8,15 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
-from ludosim.agents.plugins.listed_state import ListedState, known_moves
 from ludosim.agents.plugins.optional_methods import note_near_misses, optional_method
 from ludosim.agents.plugins.user_code import Overdue, in_time
 from ludosim.engine.batch import MAX_SLOTS
 from ludosim.engine.packed import TURN
-from ludosim.engine.positions import room_for_moves
-from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.move import Move
 from ludosim.game.state import State
+from ludosim.game.stepper import stepper_for
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
@@ -50,7 +48,7 @@ class PythonBot(Agent):
         return BotDecider(self.bot, rules, seed)
 
     def warm_up(self, rules: Rules) -> None:
-        _ = State.start(rules).moves
+        State.start(rules)
 
     def chunk_games(self, rules: Rules) -> int:
         return 64
@@ -61,8 +59,7 @@ class BotDecider(Decider):
 
     def __init__(self, bot: Bot, rules: Rules, seed: int) -> None:
         self._bot, self._rules, self._seed = bot, rules, seed
-        self._rulebook = compiled_rules(rules)
-        self._known_moves, self._room = known_moves(rules), room_for_moves()
+        self._stepper = stepper_for(rules)
         self._seconds = None if rules.turn_seconds == "off" else float(rules.turn_seconds)
         self._generators: dict[int, np.random.Generator] = {}  # by a position's bits for the turn
         self.observe, self.game_over = optional_method(bot, "observe"), optional_method(bot, "game_over")
@@ -79,8 +76,7 @@ class BotDecider(Decider):
         self._generators = {corner << TURN.shift: rng for corner in range(CORNERS)}
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
-        state = ListedState(self._rules, self._rulebook, questions.positions)
-        listed = state.list_moves(self._known_moves, self._room)
+        state = State(self._stepper, self._stepper.step(questions.positions.tobytes()))
         turn_bits = state._flags & _TURN_BITS
         if not (rng := self._generators.get(turn_bits)):
             rng = self._generators[turn_bits] = seat_generator(self._seed, self._game, state.turn)
@@ -88,9 +84,6 @@ class BotDecider(Decider):
             move = self._bot.choose(state, rng)
         else:
             move = self._choose_in_time(state, rng, self._seconds)
-        for _, offered, offered_slot in listed:
-            if move is offered:  # the usual case, and far cheaper than comparing
-                return _ANSWERS[offered_slot]
         slot = state._slot_of(move)
         if slot is None:
             legal = ", ".join(map(str, state.moves))

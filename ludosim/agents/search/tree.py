@@ -16,7 +16,7 @@ from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.successors import Indices, is_moving, write_successors
 from ludosim.engine.throws import ALL_WAYS, THROW_COUNTS, WAYS, write_every_throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
-from ludosim.engine.vector.lanes import local_copy
+from ludosim.engine.vector.records import local_copy
 from ludosim.rules.board import CORNERS
 
 _FIRST_CAPACITY = 1 << 15

@@ -1,23 +1,23 @@
-"""A game as a graph, drawn by the engine's own move generator, and value iteration on it."""
+"""A game as a graph, drawn by the engine's own move generator, and its values."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
+from itertools import product
 
 import joblib
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.solver.space import Numbers, Space
-from ludosim.engine.packed import OVER, TURN, Positions, flag
+from ludosim.agents.solver.sweeps import WIN, Block, block_of, sweep
+from ludosim.engine.packed import OVER, POSITION, RAW_POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
 from ludosim.engine.throws import after_every_throw
-from ludosim.engine.vector.compiling import kernel
 from ludosim.progress import OnProgress
 from ludosim.rules.rules import FACES, Rules
 
-WIN = 1 << 30  # a chance of 1. Integers make the table the same on every CPU
 _TOLERANCE = 4  # sweeps end once no value changes by more than this: 4e-9
 _MOST_ROUNDING = 64
 _BLOCK_NODES = 8192
@@ -27,28 +27,26 @@ Chooser = Callable[[Positions], NDArray[np.uint8]]  # a slot for each position
 Values = NDArray[np.int32]  # the chance of whoever is to throw, by node
 
 
-class Block(NamedTuple):
-    """Some nodes, with where each face can lead once the throw is played out."""
-
-    nodes: NDArray[np.int32]
-    counts: NDArray[np.uint8]  # of edges, by node and face
-    edges: NDArray[np.int32]  # twice the node reached, plus 1 if the turn has passed
-
-
 def solve_graph(
     rules: Rules, players: Sequence[Chooser | None], jobs: int, on_progress: OnProgress
 ) -> Values:
     """The values by player and position. `[None]` is best play by both; two choosers play each other."""
     space = Space(rules)
-    blocks = list(_blocks(rules, space, players, jobs, on_progress))
-    values = np.full(len(players) * space.size + 1, WIN // 2, np.int32)
-    values[-1] = WIN  # the node for a game that the mover has just won
+    order = space.from_the_end()
+    nodes = np.empty_like(order)  # by a position's number
+    nodes[order] = np.arange(space.size, dtype=np.int32)
+    blocks = list(
+        _blocks(partial(_block, rules, space, order, nodes, players), space, len(players), jobs, on_progress)
+    )
+    values = np.full((len(players) * space.size + 1, 2), WIN // 2, np.int32)
+    values[-1] = WIN, 0  # the node for a game that the mover has just won
     changes = [WIN]
     while not _has_settled(changes):
-        changes.append(max(_sweep(*block, values) for block in blocks))
+        changes.append(max(sweep(*block, values.ravel()) for block in blocks))
         digits, words = np.log10(WIN / max(changes[-1], _TOLERANCE)), f"{changes[-1] / WIN:.0e}"
         on_progress(digits, np.log10(WIN / _TOLERANCE), f"Iterating: values still change by {words}")
-    return values[:-1].reshape(len(players), space.size)
+    del blocks  # they take most of the memory
+    return values[:-1, 0].reshape(len(players), space.size).take(nodes, axis=1)
 
 
 def _has_settled(changes: Sequence[int]) -> bool:
@@ -58,30 +56,32 @@ def _has_settled(changes: Sequence[int]) -> bool:
 
 
 def _blocks(
-    rules: Rules, space: Space, players: Sequence[Chooser | None], jobs: int, on_progress: OnProgress
+    make: Callable[[int, int], Block], space: Space, players: int, jobs: int, on_progress: OnProgress
 ) -> Iterator[Block]:
-    order = space.from_the_end()
-    starts = range(0, space.size, _BLOCK_NODES)
-    tasks = (
-        joblib.delayed(_block)(rules, space, order[start : start + _BLOCK_NODES], players, player)
-        for start in starts
-        for player in range(len(players))
-    )
+    places = list(product(range(0, space.size, _BLOCK_NODES), range(players)))
+    tasks = (joblib.delayed(make)(*place) for place in places)
     for done, block in enumerate(joblib.Parallel(jobs, backend="threading", return_as="generator")(tasks), 1):
-        on_progress(done, len(starts) * len(players), "Generating moves")
+        on_progress(done, len(places), "Generating moves")
         yield block
 
 
 def _block(
-    rules: Rules, space: Space, numbers: NDArray[np.int32], players: Sequence[Chooser | None], player: int
+    rules: Rules,
+    space: Space,
+    order: NDArray[np.int32],
+    nodes: NDArray[np.int32],
+    players: Sequence[Chooser | None],
+    start: int,
+    player: int,
 ) -> Block:
-    positions = space.positions(numbers.astype(np.int64))
+    positions = space.positions(order[start : start + _BLOCK_NODES].astype(np.int64))
     throws, reached = _play_out_throws(rules, positions, players[player])
-    passed = flag(reached["flags"], TURN) != flag(positions["flags"], TURN)[throws // _FACES]
-    nodes = space.numbers(reached) + space.size * ((player + passed) % len(players))
-    nodes[flag(reached["flags"], OVER) == 1] = space.size * len(players)
-    edges = (2 * nodes + passed)[np.argsort(throws, kind="stable")].astype(np.int32)
-    return Block(numbers + space.size * player, np.bincount(throws).astype(np.uint8), edges)
+    flags, turns = reached["flags"].copy(), positions["flags"].repeat(_FACES)
+    passed = flag(flags ^ turns.take(throws), TURN) != 0
+    targets = nodes.take(space.numbers(reached)) + space.size * (player ^ passed if len(players) > 1 else 0)
+    targets[flag(flags, OVER) == 1] = space.size * len(players)
+    edges = (2 * targets + passed).take(np.argsort(throws, kind="stable")).astype(np.uint32)
+    return block_of(start + space.size * player, np.bincount(throws), edges)
 
 
 def _play_out_throws(
@@ -93,32 +93,13 @@ def _play_out_throws(
     while True:
         moving = has_moves(level)
         done, rows = np.flatnonzero(~moving), np.flatnonzero(moving)
-        found.append((throws[done], level.take(done)))
+        found.append((throws.take(done), level.take(done)))
         if not len(rows):
-            return np.concatenate([each for each, _ in found]), np.concatenate([each for _, each in found])
-        level, throws = level.take(rows), throws[rows]
+            reached = np.concatenate([each.view(RAW_POSITION) for _, each in found]).view(POSITION)
+            return np.concatenate([each for each, _ in found]), reached
+        level, throws = level.take(rows), throws.take(rows)
         if chooser:
             level = after_moves(rulebook, level, chooser(level)).positions
         else:
             moves = successors(rulebook, level)
-            level, throws = moves.positions, throws[moves.parents]
-
-
-@kernel
-def _sweep(
-    nodes: NDArray[np.int32], counts: NDArray[np.uint8], edges: NDArray[np.int32], values: Values
-) -> int:
-    """Update each node in place from the best edge of each face. Returns the largest change."""
-    edge = largest_change = 0
-    for index in range(len(nodes)):
-        total = _FACES // 2  # to round
-        for face in range(_FACES):
-            best = 0
-            for _ in range(counts[_FACES * index + face]):
-                value = values[np.uint32(edges[edge] >> 1)]
-                best = max(best, WIN - value if edges[edge] & 1 else value)
-                edge += 1
-            total += best
-        largest_change = max(largest_change, abs(total // _FACES - values[nodes[index]]))
-        values[nodes[index]] = total // _FACES
-    return largest_change
+            level, throws = moves.positions, throws.take(moves.parents)

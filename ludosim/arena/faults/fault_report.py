@@ -6,7 +6,6 @@ from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.engine.packed import Positions
-from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.shell import shell_line
@@ -49,7 +48,7 @@ class FaultReport(NamedTuple):
         else:
             where = f"One of the games {first} to {last}, asked about together; the first is"
             command = f"{command} --games {last + 1}"
-        state = State(self.rules, compiled_rules(self.rules), position)
+        state = State._at(self.rules, position)
         note = f" (with a file that makes your object for {_OBJECT})" if _OBJECT in command else ""
         return f"{self.labels[entry]} {what}\n{where} at '{state}'\nTo replay{note}:\n  {command}"
 

@@ -105,16 +105,6 @@ def first_lane(lanes: int) -> int:
     return (lanes & -lanes).bit_length() - 1
 
 
-def local_copy(record: Any) -> Any:
-    """A record on the stack. No store to an array can change it, so the compiler reads its fields once."""
-    return record.copy()
-
-
-def local_record(dtype: np.dtype[Any]) -> Any:
-    """Scratch space on the stack, for code that cannot make arrays. It starts with whatever the stack held."""
-    return np.zeros(1, dtype)[0]
-
-
 class Rows:
     """Consecutive rows of a block. `rows[i]` is a whole row, and `rows[i, lane]` one number in it."""
 

@@ -27,8 +27,6 @@ from ludosim.engine.vector.lanes import (
     first_lane,
     lane_count,
     lanes_in,
-    local_copy,
-    local_record,
     maximum,
     minimum,
     narrowed,
@@ -221,20 +219,6 @@ def _place_of(builder: Any, row: LanesType, lane: Any) -> Any:
 _define(operator.getitem, lambda *_: types.int64, _emit_lane, (LanesType, types.Integer))
 _define(filled, _common, _emit_filled, (types.Integer,))
 _define(where, lambda _, *sides: _common(*sides), _emit_where, (LanesType, types.Type, types.Type))
-
-
-def _emit_local_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return cgutils.alloca_once_value(builder, builder.load(values[0]))
-
-
-def _emit_local_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    record = cgutils.alloca_once(builder, context.get_data_type(signature.return_type))
-    record.align = WIDTH
-    return record
-
-
-_define(local_copy, lambda record: record, _emit_local_copy, (types.Record,))
-_define(local_record, lambda given: given.dtype, _emit_local_record, (types.DType,))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -8,18 +8,21 @@ from ludosim.agents.evaluator.evaluator import SHAPES
 from ludosim.agents.evaluator.inputs import (
     BIAS,
     ROWS,
+    SPARSE_ROWS,
     TABLE_INPUTS,
     Codes,
+    active_sparse_rows,
     encode,
-    input_of,
+    entry_of,
 )
 from ludosim.agents.evaluator.network import CERTAIN, Chances, Layers
 from ludosim.agents.evaluator.units import FIRST_UNITS, FRACTION_BITS, SECOND_UNITS
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
-from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
-from ludosim.engine.vector.lanes import first_lane, local_copy
+from ludosim.engine.vector.compiling import WIDTH, inlined, kernel, unrolled
+from ludosim.engine.vector.lanes import first_lane
+from ludosim.engine.vector.records import local_copy
 from ludosim.rules.board import CORNERS
 
 Floats = NDArray[np.float32]
@@ -56,7 +59,7 @@ def in_floats(layers: Layers) -> Layers:
 def descend(
     rulebook: CompiledRules,
     layers: Layers,
-    offsets: NDArray[np.uint16],
+    inputs: NDArray[np.uint16],
     roles: NDArray[np.int64],
     positions: Positions,
     targets: Chances,
@@ -64,31 +67,38 @@ def descend(
 ) -> None:
     """One step on the cross-entropy of each position in turn."""
     rules, batch, codes = local_copy(rulebook[0]), Batch(), Codes()
-    active = np.empty(ROWS, np.uint16)
+    active = np.empty(ROWS + 1, np.uint16)
     hidden, hidden_step = np.empty(FIRST_UNITS, np.float32), np.empty(FIRST_UNITS, np.float32)
     second, errors = np.empty(SECOND_UNITS, np.float32), np.empty(CORNERS, np.float32)
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        lanes = unpack_batch(positions, start, batch)
         encode(rules, batch, codes)
-        for lane in range(count):
-            inputs = _list_active(codes, lane, offsets, active)
-            _first_layer(layers.first, active, inputs, hidden)
+        for lane in range(lanes):
+            count = _list_active(codes, lane, inputs, active)
+            _first_layer(layers.first, active, count, hidden)
             _second_layer(layers.second, layers.second_bias, hidden, second)
             _softmax(layers.output, layers.output_bias, roles, codes, lane, second, errors)
             _less_targets(rules, errors, targets, start + lane, batch.mover[lane], rate)
             _step_output(layers.output, layers.output_bias, roles, errors, second)
             _step_second(layers.second, layers.second_bias, second, hidden, hidden_step)
-            _step_first(layers.first, active, inputs, hidden_step)
+            _step_first(layers.first, active, count, hidden_step)
+
+
+@unrolled
+def _list_dense(codes: Codes, lane: int, inputs: NDArray[np.uint16], active: NDArray[np.uint16]) -> int:
+    active[0], count = BIAS, 1
+    for row in range(SPARSE_ROWS, ROWS):
+        active[np.uint64(count)] = inputs[np.uint64(entry_of(codes, lane, row))]
+        count += codes.rows[row, lane] != 0
+    return count
 
 
 @inlined
-def _list_active(codes: Codes, lane: int, offsets: NDArray[np.uint16], active: NDArray[np.uint16]) -> int:
-    active[0], count = BIAS, 1
-    for part in range(PARTS):
-        rows = active_rows(codes, lane, part)
-        while rows:
-            active[count] = input_of(codes, lane, offsets, PART_ROWS * part + first_lane(rows))
-            rows, count = rows & (rows - 1), count + 1
+def _list_active(codes: Codes, lane: int, inputs: NDArray[np.uint16], active: NDArray[np.uint16]) -> int:
+    count, rows = _list_dense(codes, lane, inputs, active), active_sparse_rows(codes, lane)
+    while rows:
+        active[np.uint64(count)] = inputs[np.uint64(entry_of(codes, lane, first_lane(rows)))]
+        rows, count = rows & (rows - 1), count + 1
     return count
 
 

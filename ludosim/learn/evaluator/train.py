@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import joblib
 import pandas as pd
 
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.arena.match import draw_seed
+from ludosim.arena.match import MatchOptions, draw_seed
 from ludosim.interrupts import noting_on_interrupt
 from ludosim.learn.command_line import made_by
 from ludosim.learn.evaluator.curve_plot import learning_curve_png
@@ -55,8 +56,9 @@ def train(
     rate: float = DEFAULT_RATE,
     seed: int | None = None,
     out: Path | str = "trained",
+    jobs: int | None = None,
 ) -> TrainingResult:
-    """Train an evaluator for expectimax by self-play with TD(lambda), on one core.
+    """Train an evaluator for expectimax by self-play with TD(lambda).
 
     After an interruption, the same call goes on from the last checkpoint.
 
@@ -67,6 +69,7 @@ def train(
     - `seed` is drawn if none is given.
     - `out` is the folder for evaluator.npz, curve.csv, curve.png and checkpoint.npz. It must be new or empty,
       or hold the checkpoint of this same training.
+    - `jobs` is the number of cores, of which it can use two. The result is the same for any.
 
     Example:
 
@@ -75,14 +78,14 @@ def train(
         ludosim.match([trained.path, "heuristic"], rules)
     """
     rules, options = as_rules(rules), TrainingOptions(games=games, rate=rate, seed=seed)
-    files = FileOptions.of(start, out)
+    files, cores = FileOptions.of(start, out), MatchOptions(jobs=jobs).jobs or joblib.cpu_count()
     first_evaluator = Evaluator.read(files.start) if files.start else None
     with open_training(rules, options, draw_seed(), first_evaluator, files.out) as training:
         used = training.options_used()
         if seed is None:
             log.info("The seed is %s.", used["seed"])
         with progress_bar() as on_progress:
-            evaluator = training.run(on_progress)
+            evaluator = training.run(on_progress, cores)
         command = made_by("train", rules, {"start": files.start, **used})
         path, curve = files.out / "evaluator.npz", pd.DataFrame(training.curve)
         write_together(

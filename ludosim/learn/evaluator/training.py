@@ -4,7 +4,8 @@ import io
 import json
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
@@ -57,20 +58,26 @@ class Training:
     curve: list[CurvePoint]
     start_hash: str
 
-    def run(self, on_progress: OnProgress = no_progress) -> Evaluator:
-        total = self.options.games
-        while self.learner.games < total:
-            previous, stages_before = self.learner.evaluator(), self._stages_done()
-            self.learner.learn_a_round(self.options.rate * max(1 - self.learner.games / total, _LAST_RATE))
-            on_progress(self.learner.games, total, self._progress_text())
-            if self._stages_done() > stages_before:
-                # A round can end several stages. The network learns only after the round's games,
-                # so the earlier stages ended with the evaluator that played them.
-                for stage in range(stages_before + 1, self._stages_done()):
-                    self.curve.append(self._measure(previous, math.ceil(stage * total / _STAGES)))
-                self.curve.append(self._measure(self.learner.evaluator(), self.learner.games))
-                self._save()
+    def run(self, on_progress: OnProgress = no_progress, jobs: int = 1) -> Evaluator:
+        with ThreadPoolExecutor(1) if jobs > 1 else nullcontext() as second_core:
+            while self.learner.games < self.options.games:
+                self._run_a_round(on_progress, second_core, jobs)
         return self.learner.evaluator()
+
+    def _run_a_round(self, on_progress: OnProgress, second_core: Executor | None, jobs: int) -> None:
+        learner, total, stages_before = self.learner, self.options.games, self._stages_done()
+        rate = self.options.rate * max(1 - learner.games / total, _LAST_RATE)
+        player = learner.play_a_round(rate, second_core)
+        ends_a_stage = self._stages_done() > stages_before
+        if ends_a_stage:
+            learner.catch_up()  # a checkpoint holds no games that are still to be learned
+        on_progress(learner.games, total, self._progress_text())
+        if ends_a_stage:
+            # A round can end several stages. The earlier ones ended with the evaluator that played them.
+            for stage in range(stages_before + 1, self._stages_done()):
+                self.curve.append(self._measure(player, math.ceil(stage * total / _STAGES), jobs))
+            self.curve.append(self._measure(learner.evaluator(), learner.games, jobs))
+            self._save()
 
     def _stages_done(self) -> int:
         return min(self.learner.games * _STAGES // self.options.games, _STAGES)
@@ -81,12 +88,12 @@ class Training:
             return games
         return f"{games}; wins {percent(self.curve[-1]['win_rate'], 1)} against heuristic"
 
-    def _measure(self, evaluator: Evaluator, games_played: int) -> CurvePoint:
+    def _measure(self, evaluator: Evaluator, games_played: int, jobs: int) -> CurvePoint:
         """The evaluator alone against `heuristic`, on dice that training never sees."""
         agents = [TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"]
         games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
         planned = plan_match(agents, self.learner.rules, MatchOptions(games=games, seed=self.learner.seed))
-        (result,) = play_matches([planned], jobs=1)
+        (result,) = play_matches([planned], jobs)
         row = result.standings.iloc[0]
         return CurvePoint(
             games=games_played,

@@ -58,7 +58,7 @@ def test_pieces_are_followed_through_jumps_and_repulses_and_into_a_goal(rules, m
         for position, slot in zip(
             before.positions, play._search.best_slots(before.positions, 1), strict=True
         ):
-            state = State.start(rules)._then(np.array([position]))
+            state = State._at(rules, np.array([position]))
             moved.append(next(each for each in state.moves if state._slot_of(each) == slot))
         return after
 

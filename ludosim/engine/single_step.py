@@ -1,0 +1,58 @@
+"""One throw or move in one position, and the legal moves after it, in a single call. `State` stands on this."""
+
+from typing import Any
+
+from ludosim.engine.batch import NO_SLOT, PIECES, Batch
+from ludosim.engine.captures import victim_count
+from ludosim.engine.landing import aim
+from ludosim.engine.packed import POSITION, pack, unpack
+from ludosim.engine.positions import Actions, act
+from ludosim.engine.rulebook import CompiledRules, Rulebook
+from ludosim.engine.vector.compiling import inlined, quick_kernel
+from ludosim.engine.vector.lanes import filled
+from ludosim.engine.vector.records import record_in
+from ludosim.rules.board import CORNERS
+
+POSITION_BYTES = POSITION.itemsize
+
+# The bytes of a move's row. The last two kinds have one for each row of `Batch.victim`.
+SLOT, SOURCE, TARGET, END, VICTIM_COUNTS = range(5)
+VICTIM_PROGRESS = VICTIM_COUNTS + Batch.victim.count
+ROW_BYTES = VICTIM_PROGRESS + Batch.victim.count
+
+
+@quick_kernel
+def step(rulebook: CompiledRules, memory: bytearray, slot: int, first: int, second: int, third: int) -> int:
+    """Throw these faces, or play the slot, or with zeros and NO_SLOT only settle. Returns the bytes in use.
+
+    `memory` holds the position, which is replaced, and then zeros, which get a row for each legal move.
+    It is no array, because making one would take longer than the step.
+    """
+    rules, batch, actions = rulebook[0], Batch(), Actions()
+    position = record_in(memory, POSITION)
+    unpack(position, batch, 0)
+    actions.slot[0] = filled(NO_SLOT)
+    actions.slot[0, 0] = slot
+    actions.faces[0, 0], actions.faces[1, 0], actions.faces[2, 0] = first, second, third
+    act(rules, batch, actions, slot != NO_SLOT)
+    pack(batch, 0, position)
+    rows = 0
+    for legal in range(rules.slots):
+        if batch.targets[legal, 0]:
+            _write_move(rules, batch, legal, memory, POSITION_BYTES + rows * ROW_BYTES)
+            rows += 1
+    return POSITION_BYTES + rows * ROW_BYTES
+
+
+@inlined
+def _write_move(rules: Rulebook, batch: Batch, slot: int, memory: Any, row: int) -> None:
+    memory[row + END] = aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])[0]
+    memory[row + SLOT] = slot
+    memory[row + SOURCE] = batch.pieces[slot % PIECES, 0]
+    memory[row + TARGET] = batch.targets[slot, 0]
+    for landing in range(0, rules.victim_rows, CORNERS):
+        for colour in range(1, CORNERS):
+            count = victim_count(batch, landing, colour)[0]
+            if count:
+                memory[row + VICTIM_COUNTS + landing + colour] = count
+                memory[row + VICTIM_PROGRESS + landing + colour] = batch.victim[landing + colour, 0]

@@ -1,0 +1,48 @@
+"""Records outside any array, for compiled code that cannot make arrays."""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
+
+from ludosim.engine.vector.compiling import WIDTH
+
+
+def local_copy(record: Any) -> Any:
+    """A record on the stack. No store to an array can change it, so the compiler reads its fields once."""
+    return record.copy()
+
+
+def local_record(dtype: np.dtype[Any]) -> Any:
+    """Scratch space on the stack. It starts with whatever the stack held."""
+    return np.zeros(1, dtype)[0]
+
+
+def record_in(memory: bytearray, dtype: np.dtype[Any]) -> Any:
+    """A view of the first bytes."""
+    return np.frombuffer(memory, dtype, 1)[0]
+
+
+def _emit_local_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return cgutils.alloca_once_value(builder, builder.load(values[0]))
+
+
+def _emit_local_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    record = cgutils.alloca_once(builder, context.get_data_type(signature.return_type))
+    record.align = WIDTH
+    return record
+
+
+def _emit_record_in(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(data, context.get_value_type(signature.return_type))
+
+
+type_callable(local_copy)(lambda _: lambda record: record)
+type_callable(local_record)(lambda _: lambda dtype: dtype.dtype)
+type_callable(record_in)(lambda _: lambda memory, dtype: dtype.dtype)
+lower_builtin(local_copy, types.Record)(_emit_local_copy)
+lower_builtin(local_record, types.DType)(_emit_local_record)
+lower_builtin(record_in, types.Buffer, types.DType)(_emit_record_in)

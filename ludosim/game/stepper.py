@@ -1,0 +1,73 @@
+"""What the states of one set of rules share: the way to the engine, and the moves that were already made."""
+
+from functools import lru_cache
+from struct import Struct
+
+from ludosim.engine.batch import NO_SLOT, PIECES
+from ludosim.engine.packed import BONUS, DICE, MOVER, PIECE_ROWS
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.single_step import (
+    POSITION_BYTES,
+    ROW_BYTES,
+    VICTIM_COUNTS,
+    VICTIM_PROGRESS,
+    step,
+)
+from ludosim.game.layout import seat_colours, unpack_dice
+from ludosim.game.move import Move
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules
+
+Listed = tuple[tuple[int, int, tuple[int, ...]], Move, int]  # its place in the order, a move, its slot
+
+_KEPT_MOVES = 16_384  # making a move takes longer than all the rest of a step
+_BEARS_ON_MOVES = MOVER.mask | DICE.mask | BONUS.mask
+
+read_flags = Struct(f"={PIECE_ROWS}xq").unpack_from
+
+
+class Stepper:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.rulebook = rules, compiled_rules(rules)
+        self._room_for_moves = bytes(int(self.rulebook[0].slots) * ROW_BYTES)
+        self._listed = lru_cache(_KEPT_MOVES)(self._list)
+
+    def step(
+        self, position: bytes, slot: int = NO_SLOT, first: int = 0, second: int = 0, third: int = 0
+    ) -> bytes:
+        """The position after a move or a throw's faces, followed by the rows of its legal moves."""
+        memory = bytearray(position + self._room_for_moves)
+        return bytes(memory[: step(self.rulebook, memory, slot, first, second, third)])
+
+    def moves(self, stepped: bytes, flags: int) -> list[Listed]:
+        """Those in what `step` returned, in order."""
+        flags &= _BEARS_ON_MOVES
+        listed = []
+        for row in range(POSITION_BYTES, len(stepped), ROW_BYTES):  # a comprehension would cost a call
+            listed.append(self._listed(stepped[row : row + ROW_BYTES], flags))
+        listed.sort()
+        return listed
+
+    def _list(self, row: bytes, flags: int) -> Listed:
+        slot, source, target, end = row[:VICTIM_COUNTS]
+        dice = () if flags & BONUS.mask else _spent(unpack_dice(flags), slot)
+        return (source, target, dice), Move(source, target, dice, self._captured(row, flags), end), slot
+
+    def _captured(self, row: bytes, flags: int) -> tuple[tuple[int, int], ...]:
+        counts, progress = row[VICTIM_COUNTS:VICTIM_PROGRESS], row[VICTIM_PROGRESS:]
+        if not any(counts):
+            return ()
+        colours = enumerate(seat_colours(self.rules, flags))
+        places = ((seat, place) for seat, colour in colours for place in range(colour, len(counts), CORNERS))
+        return tuple(sorted((seat, progress[place]) for seat, place in places for _ in range(counts[place])))
+
+
+stepper_for = lru_cache(maxsize=8)(Stepper)
+
+
+def _spent(dice: tuple[int, ...], slot: int) -> tuple[int, ...]:
+    """The faces that a slot spends, out of ascending dice. The engine counts dice from the highest."""
+    if len(dice) <= 1:
+        return dice
+    spend = slot // PIECES + 1
+    return tuple(face for die, face in enumerate(dice, 1) if spend >> (len(dice) - die) & 1)
