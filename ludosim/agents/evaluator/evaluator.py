@@ -13,7 +13,7 @@ import numpy as np
 
 from ludosim.agents.evaluator.inputs import INPUTS
 from ludosim.agents.evaluator.network import Chances, CompiledNetwork, Layers, chances, compiled_network
-from ludosim.agents.evaluator.units import FIRST_UNITS, SECOND_UNITS
+from ludosim.agents.evaluator.upper_layers import FIRST_UNITS, SECOND_UNITS
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located

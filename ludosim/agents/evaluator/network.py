@@ -19,17 +19,12 @@ from ludosim.agents.evaluator.inputs import (
     inputs_by_entry,
     roles_for,
 )
-from ludosim.agents.evaluator.units import (
+from ludosim.agents.evaluator.upper_layers import (
     FIRST_UNITS,
     FRACTION_BITS,
     SECOND_UNITS,
-    Units,
     output_sums,
     paired,
-    plus,
-    rectified,
-    row_of,
-    write_row,
     write_second_layer,
 )
 from ludosim.engine.batch import PARTNER, Batch
@@ -39,6 +34,7 @@ from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel, unroll
 from ludosim.engine.vector.lanes import Block, RowArray, filled, first_lane, maximum, minimum, where, widened
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.engine.vector.records import local_copy, local_record
+from ludosim.engine.vector.units import Units, aligned_copy, row_of, where_positive, write_row
 from ludosim.rules.board import CORNERS
 
 _CERTAIN_BITS = 24
@@ -87,17 +83,15 @@ _NETWORK = np.dtype(
 _ACTIVATIONS = np.dtype(
     (np.record, [("first", np.int16, (WIDTH, FIRST_UNITS)), ("second", np.int32, (WIDTH, SECOND_UNITS))])
 )
-_CACHE_LINE = 64
 
 CompiledNetwork: TypeAlias = NDArray[Any]  # of one such record
 
 
 def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
-    """It starts on a cache line, so that no load of a row straddles two."""
-    memory, roles = np.empty(_NETWORK.itemsize + _CACHE_LINE, np.uint8), list(roles_for(players))
-    network = memory[-memory.ctypes.data % _CACHE_LINE :][: _NETWORK.itemsize].view(_NETWORK)
+    network, roles = aligned_copy(np.zeros(1, _NETWORK)), list(roles_for(players))
     inputs = inputs_by_entry(tuple(roles))
-    network["first"] = layers.first[inputs] * (inputs != NO_INPUT)[:, None]
+    network["first"] = layers.first.take(inputs, axis=0)
+    network["first"][0, inputs == NO_INPUT] = 0
     network["second"], network["second_bias"] = paired(layers.second), layers.second_bias
     network["output"], network["output_bias"] = layers.output[roles].T, layers.output_bias[roles]
     return network
@@ -135,17 +129,17 @@ def _evaluate(
 def _first_layer(weights: Shorts, codes: Codes, lane: int) -> Units:
     total, rows = _dense_sum(weights, codes, lane), active_sparse_rows(codes, lane)
     while rows:
-        total = plus(total, row_of(weights, entry_of(codes, lane, first_lane(rows))))
+        total += row_of(weights, entry_of(codes, lane, first_lane(rows)), FIRST_UNITS)
         rows &= rows - 1
-    return rectified(total)
+    return where_positive(total, total)
 
 
 @unrolled
 def _dense_sum(weights: Shorts, codes: Codes, lane: int) -> Units:
     """Adding the zeros of a code 0 costs less than a branch that the CPU cannot foresee."""
-    total = row_of(weights, BIAS)
+    total = row_of(weights, BIAS, FIRST_UNITS)
     for row in range(SPARSE_ROWS, ROWS):
-        total = plus(total, row_of(weights, entry_of(codes, lane, row)))
+        total += row_of(weights, entry_of(codes, lane, row), FIRST_UNITS)
     return total
 
 

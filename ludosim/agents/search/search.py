@@ -47,13 +47,11 @@ class Search:
 
     def values(self, positions: Positions, throws: int) -> Chances:
         """The chances in each position, looking so many throws ahead."""
-        return self._search(positions, throws, NO_FILTER, lambda tree: (tree.chances(),))[0]
+        return self._search(positions, throws, NO_FILTER, lambda tree: tree.ends()[1:])[0]
 
     def finish_throws(self, positions: Positions) -> tuple[Positions, Chances]:
         """Each position once its throw has been played as depth 1 would, and the chances there."""
-        ends, chances = self._search(
-            positions, 0, NO_FILTER, lambda tree: (tree.finished_throws(), tree.chances())
-        )
+        ends, chances = self._search(positions, 0, NO_FILTER, Tree.ends)
         return ends, chances
 
     def is_won(self, positions: Positions) -> NDArray[np.bool_]:

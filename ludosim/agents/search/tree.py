@@ -13,7 +13,7 @@ from ludosim.agents.search.races import is_won, write_shares_won
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import POSITION, TURN, Positions, flag, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
-from ludosim.engine.successors import Indices, is_moving, write_successors
+from ludosim.engine.successors import is_moving, write_successors
 from ludosim.engine.throws import ALL_WAYS, THROW_COUNTS, WAYS, write_every_throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
 from ludosim.engine.vector.records import local_copy
@@ -88,14 +88,11 @@ class Tree:
     def best_slots(self) -> NDArray[np.uint8]:
         return self._best_slots[: self._roots].copy()
 
-    def chances(self) -> Chances:
-        return self._nodes.take(self._ends())["chances"].copy()
-
-    def finished_throws(self) -> Positions:
-        return self._positions.take(self._ends())
-
-    def _ends(self) -> Indices:
-        return self._nodes["end"][: self._roots].astype(np.int64)
+    def ends(self) -> tuple[Positions, Chances]:
+        """For each root: the position once its throw is played out, and the chances there."""
+        ends, chances = np.empty(self._roots, POSITION), np.empty((self._roots, CORNERS), np.int32)
+        _write_ends(self._nodes, self._positions, ends, chances)
+        return ends, chances
 
     def _play_out(self, starts: Positions) -> Positions:
         self._level, self._starts = self._size, len(starts)
@@ -278,3 +275,11 @@ def _average_throws(nodes: Nodes, node: Node, dice: int) -> None:
         for throw in range(THROW_COUNTS[dice]):
             total += WAYS[dice, throw] * _chance(nodes, node.first_child + throw, corner)
         node.chances[corner] = total // ALL_WAYS[dice]
+
+
+@quick_kernel
+def _write_ends(nodes: Nodes, positions: Positions, ends: Positions, chances: Chances) -> None:
+    for root in range(len(ends)):
+        ends[root] = positions[nodes[root].end]
+        for corner in range(CORNERS):
+            chances[root, corner] = _chance(nodes, root, corner)

@@ -68,7 +68,7 @@ register_model(BlockType)(
 )
 
 
-def _define(function: Any, result_type: Callable[..., Any], emit: Callable[..., Any], *forms: Any) -> None:
+def define(function: Any, result_type: Callable[..., Any], emit: Callable[..., Any], *forms: Any) -> None:
     """Give `function` a typing rule and LLVM code, for each form of arguments."""
 
     def generic(_: Any, arguments: Any, keywords: Any) -> Any:
@@ -132,7 +132,7 @@ def _binary(
         return instruction(builder, *_vectors(context, builder, signature.args, values))
 
     number = types.Integer
-    _define(function, result_type, emit, (LanesType, LanesType), (LanesType, number), (number, LanesType))
+    define(function, result_type, emit, (LanesType, LanesType), (LanesType, number), (number, LanesType))
 
 
 def _comparison(function: Any, symbol: str) -> None:
@@ -144,9 +144,7 @@ def _comparison(function: Any, symbol: str) -> None:
 
 
 def _unary(function: Any, given: Any, result: Any, instruction: Callable[..., Any]) -> None:
-    _define(
-        function, lambda _: result, lambda _, builder, __, values: instruction(builder, *values), (given,)
-    )
+    define(function, lambda _: result, lambda _, builder, __, values: instruction(builder, *values), (given,))
 
 
 for _name, _instruction in {
@@ -216,9 +214,9 @@ def _place_of(builder: Any, row: LanesType, lane: Any) -> Any:
     return place_of_word(builder, lane) if row == WORDS else lane
 
 
-_define(operator.getitem, lambda *_: types.int64, _emit_lane, (LanesType, types.Integer))
-_define(filled, _common, _emit_filled, (types.Integer,))
-_define(where, lambda _, *sides: _common(*sides), _emit_where, (LanesType, types.Type, types.Type))
+define(operator.getitem, lambda *_: types.int64, _emit_lane, (LanesType, types.Integer))
+define(filled, _common, _emit_filled, (types.Integer,))
+define(where, lambda _, *sides: _common(*sides), _emit_where, (LanesType, types.Type, types.Type))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -249,9 +247,9 @@ def _emit_set(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(_element(context, builder, values[2], given, rows.row), address)
 
 
-_define(operator.getitem, lambda rows, _: rows.row, _emit_get, (RowsType, types.Integer))
-_define(operator.getitem, lambda *_: types.int64, _emit_get, (RowsType, types.BaseTuple))
-_define(
+define(operator.getitem, lambda rows, _: rows.row, _emit_get, (RowsType, types.Integer))
+define(operator.getitem, lambda *_: types.int64, _emit_get, (RowsType, types.BaseTuple))
+define(
     operator.setitem,
     lambda rows, _, value: _common(rows.row, value) and types.none,
     _emit_set,

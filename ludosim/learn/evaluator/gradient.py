@@ -1,7 +1,9 @@
 """The evaluator's network in floats, and stochastic gradient descent on it."""
 
+import math
+from typing import Any
+
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.evaluator import SHAPES
@@ -15,20 +17,22 @@ from ludosim.agents.evaluator.inputs import (
     encode,
     entry_of,
 )
-from ludosim.agents.evaluator.network import CERTAIN, Chances, Layers
-from ludosim.agents.evaluator.units import FIRST_UNITS, FRACTION_BITS, SECOND_UNITS
+from ludosim.agents.evaluator.network import CERTAIN, Layers
+from ludosim.agents.evaluator.upper_layers import FIRST_UNITS, FRACTION_BITS, SECOND_UNITS
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
-from ludosim.engine.vector.compiling import WIDTH, inlined, kernel, unrolled
+from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel, unrolled
 from ludosim.engine.vector.lanes import first_lane
-from ludosim.engine.vector.records import local_copy
+from ludosim.engine.vector.records import local_copy, local_record
+from ludosim.engine.vector.units import Units, aligned_copy, dot, row_of, where_positive, write_row
 from ludosim.rules.board import CORNERS
 
 Floats = NDArray[np.float32]
 
 _ONE = 1 << FRACTION_BITS
 _PROGRESS_SPREAD, _CENSUS_SPREAD = 0.15, 0.2
+_LARGEST_LOGIT = np.float32(40)
 
 
 def fresh_layers(rng: np.random.Generator) -> Layers:
@@ -51,37 +55,53 @@ def in_integers(layers: Layers) -> Layers:
     return Layers(*(np.rint(layer * _ONE).clip(limits.min, limits.max).astype(np.int16) for layer in layers))
 
 
+def on_cache_lines(layers: Layers) -> Layers:
+    return Layers(*map(aligned_copy, layers))
+
+
 def in_floats(layers: Layers) -> Layers:
     return Layers(*(layer.astype(np.float32) / _ONE for layer in layers))
 
 
-@kernel
+_SCRATCH = np.dtype(
+    (
+        np.record,
+        [
+            ("second", np.float32, SECOND_UNITS),  # the activations
+            ("second_steps", np.float32, SECOND_UNITS),
+            ("errors", np.float32, CORNERS),
+            ("inputs", np.uint16, ROWS + 1),  # the active ones
+            ("second_active", np.uint8, SECOND_UNITS + 1),
+        ],
+    )
+)
+
+
+@quick_kernel
 def descend(
     rulebook: CompiledRules,
     layers: Layers,
     inputs: NDArray[np.uint16],
     roles: NDArray[np.int64],
     positions: Positions,
-    targets: Chances,
+    targets: Floats,
+    weights: Floats,
     rate: float,
 ) -> None:
     """One step on the cross-entropy of each position in turn."""
-    rules, batch, codes = local_copy(rulebook[0]), Batch(), Codes()
-    active = np.empty(ROWS + 1, np.uint16)
-    hidden, hidden_step = np.empty(FIRST_UNITS, np.float32), np.empty(FIRST_UNITS, np.float32)
-    second, errors = np.empty(SECOND_UNITS, np.float32), np.empty(CORNERS, np.float32)
+    rules, batch, codes, scratch = local_copy(rulebook[0]), Batch(), Codes(), local_record(_SCRATCH)
     for start in range(0, len(positions), WIDTH):
         lanes = unpack_batch(positions, start, batch)
         encode(rules, batch, codes)
         for lane in range(lanes):
-            count = _list_active(codes, lane, inputs, active)
-            _first_layer(layers.first, active, count, hidden)
-            _second_layer(layers.second, layers.second_bias, hidden, second)
-            _softmax(layers.output, layers.output_bias, roles, codes, lane, second, errors)
-            _less_targets(rules, errors, targets, start + lane, batch.mover[lane], rate)
-            _step_output(layers.output, layers.output_bias, roles, errors, second)
-            _step_second(layers.second, layers.second_bias, second, hidden, hidden_step)
-            _step_first(layers.first, active, count, hidden_step)
+            count, row = _list_active(codes, lane, inputs, scratch.inputs), start + lane
+            hidden = _first_layer(layers.first, scratch.inputs, count)
+            second = _second_layer(layers.second, layers.second_bias, hidden, scratch.second)
+            _softmax(layers.output, layers.output_bias, roles, codes, lane, second, scratch.errors)
+            _less_targets(rules, scratch.errors, targets, row, batch.mover[lane], rate * weights[row])
+            steps = _step_output(layers.output, layers.output_bias, roles, scratch.errors, second)
+            steps_of_first = _step_second(layers.second, layers.second_bias, steps, hidden, scratch)
+            _step_first(layers.first, scratch.inputs, count, steps_of_first)
 
 
 @unrolled
@@ -103,54 +123,45 @@ def _list_active(codes: Codes, lane: int, inputs: NDArray[np.uint16], active: ND
 
 
 @inlined
-def _first_layer(weights: Floats, active: NDArray[np.uint16], count: int, hidden: Floats) -> None:
-    for unit in range(FIRST_UNITS):
-        hidden[unit] = 0
-    for index in range(count):
-        row = active[index]
-        for unit in range(FIRST_UNITS):
-            hidden[unit] += weights[row, unit]
-    for unit in range(FIRST_UNITS):
-        hidden[unit] = max(hidden[unit], np.float32(0))
-
-
-def _second_layer(weights: Floats, bias: Floats, hidden: Floats, second: Floats) -> None:
-    for unit in range(SECOND_UNITS):
-        total = bias[unit]
-        for source in range(FIRST_UNITS):
-            total += weights[unit, source] * hidden[source]
-        second[unit] = max(total, np.float32(0))
-
-
-register_jitable(forceinline=True, fastmath=True)(_second_layer)  # lets its sums use vectors
+def _first_layer(weights: Floats, active: NDArray[np.uint16], count: int) -> Units:
+    total = row_of(weights, active[0], FIRST_UNITS)
+    for index in range(1, count):
+        total += row_of(weights, active[index], FIRST_UNITS)
+    return where_positive(total, total)
 
 
 @inlined
+def _second_layer(weights: Floats, bias: Floats, hidden: Units, sums: Floats) -> Units:
+    for unit in range(SECOND_UNITS):
+        sums[unit] = dot(row_of(weights, unit, FIRST_UNITS), hidden)
+    total = row_of(sums, 0, SECOND_UNITS) + row_of(bias, 0, SECOND_UNITS)
+    return where_positive(total, total)
+
+
+@unrolled
 def _softmax(
     weights: Floats,
     bias: Floats,
     roles: NDArray[np.int64],
     codes: Codes,
     lane: int,
-    second: Floats,
+    second: Units,
     out: Floats,
 ) -> None:
-    total = 0.0
+    total = np.float32(0)
     for colour in range(CORNERS):
-        logit = bias[roles[colour]]
-        for unit in range(SECOND_UNITS):
-            logit += weights[roles[colour], unit] * second[unit]
+        logit = bias[roles[colour]] + dot(row_of(weights, roles[colour], SECOND_UNITS), second)
         out[colour] = (
-            np.exp(min(max(logit, np.float32(-40)), np.float32(40))) if codes.racing[colour, lane] else 0
+            math.exp(min(max(logit, -_LARGEST_LOGIT), _LARGEST_LOGIT)) if codes.racing[colour, lane] else 0
         )
         total += out[colour]
     for colour in range(CORNERS):
         out[colour] /= total
 
 
-@inlined
+@unrolled
 def _less_targets(
-    rules: Rulebook, errors: Floats, targets: Chances, row: int, mover: int, rate: float
+    rules: Rulebook, errors: Floats, targets: Floats, row: int, mover: int, rate: float
 ) -> None:
     """Turn the network's chances into the step for each logit. Partners each aim at half their team's."""
     whole = CERTAIN * (2 if rules.teams else 1)
@@ -158,38 +169,38 @@ def _less_targets(
         errors[colour] = rate * (targets[row, (mover + colour) % CORNERS] / whole - errors[colour])
 
 
-@inlined
+@unrolled
 def _step_output(
-    weights: Floats, bias: Floats, roles: NDArray[np.int64], errors: Floats, second: Floats
-) -> None:
-    """Leaves the second layer's own step in `second`."""
-    for unit in range(SECOND_UNITS):
-        step = np.float32(0)
-        for colour in range(CORNERS):
-            step += errors[colour] * weights[roles[colour], unit]
-            weights[roles[colour], unit] += errors[colour] * second[unit]
-        second[unit] = step if second[unit] > 0 else 0
+    weights: Floats, bias: Floats, roles: NDArray[np.int64], errors: Floats, second: Units
+) -> Units:
+    """Returns the steps of the second layer's units."""
+    steps = second * 0
     for colour in range(CORNERS):
+        old = row_of(weights, roles[colour], SECOND_UNITS)
+        steps += old * errors[colour]
+        write_row(weights, roles[colour], old + second * errors[colour])
         bias[roles[colour]] += errors[colour]
+    return where_positive(second, steps)
 
 
 @inlined
-def _step_second(weights: Floats, bias: Floats, steps: Floats, hidden: Floats, hidden_step: Floats) -> None:
-    for source in range(FIRST_UNITS):
-        hidden_step[source] = 0
+def _step_second(weights: Floats, bias: Floats, steps: Units, hidden: Units, scratch: Any) -> Units:
+    """Returns the steps of the first layer's units. Many of the second's are idle, and are passed over."""
+    write_row(bias, 0, row_of(bias, 0, SECOND_UNITS) + steps)
+    write_row(scratch.second_steps, 0, steps)
+    count, steps_of_first = 0, hidden * 0
     for unit in range(SECOND_UNITS):
-        step = steps[unit]
-        bias[unit] += step
-        for source in range(FIRST_UNITS):
-            hidden_step[source] += step * weights[unit, source]
-            weights[unit, source] += step * hidden[source]
-    for source in range(FIRST_UNITS):
-        hidden_step[source] = hidden_step[source] if hidden[source] > 0 else np.float32(0)
+        scratch.second_active[np.uint64(count)] = unit
+        count += scratch.second_steps[unit] != 0
+    for index in range(count):
+        active = scratch.second_active[index]
+        old, step = row_of(weights, active, FIRST_UNITS), scratch.second_steps[active]
+        steps_of_first += old * step
+        write_row(weights, active, old + hidden * step)
+    return where_positive(hidden, steps_of_first)
 
 
 @inlined
-def _step_first(weights: Floats, active: NDArray[np.uint16], count: int, hidden_step: Floats) -> None:
+def _step_first(weights: Floats, active: NDArray[np.uint16], count: int, steps: Units) -> None:
     for index in range(count):
-        row = active[index]
-        for unit in range(FIRST_UNITS):
-            weights[row, unit] += hidden_step[unit]
+        write_row(weights, active[index], row_of(weights, active[index], FIRST_UNITS) + steps)

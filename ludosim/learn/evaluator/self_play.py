@@ -1,7 +1,13 @@
-"""TD(lambda) by self-play. While a pool of games moves on a few throws, the network learns from the last ones."""
+"""Self-play in rounds: half of a pool of games moves on a few throws, and then the network learns from them.
 
+The halves take turns. Each starts its round before the other's has been learned, so two cores stay busy.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,32 +15,32 @@ from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.inputs import inputs_by_entry, roles_for
-from ludosim.agents.evaluator.network import Chances, Layers
+from ludosim.agents.evaluator.network import Layers
+from ludosim.agents.search.races import is_won
 from ludosim.agents.search.search import Search
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.positions import after_throws
-from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.rulebook import CompiledRules, compiled_rules
+from ludosim.engine.vector.compiling import quick_kernel
 from ludosim.game.layout import openings
-from ludosim.learn.evaluator.gradient import descend, in_integers
+from ludosim.learn.evaluator.gradient import descend, in_integers, on_cache_lines
+from ludosim.learn.evaluator.lessons import Lessons, Round, lessons_of
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import FACES, MAX_DICE, Rules
 
-LAMBDA = 0.7
 POOL_GAMES = 2048
 ROUND_THROWS = 24
+_HALVES = slice(POOL_GAMES // 2), slice(POOL_GAMES // 2, None)
 _LONGEST_GAME = 5000  # throws; a game that drags on is begun again, so that it cannot fill the pool
-# A position is much like the next, so learning from every second one, with longer steps, does as well.
-STRIDE, STEP_LENGTH = 2, 2.0
+
+Ages = NDArray[np.int64]  # throws, by game
 
 
-class _Round(NamedTuple):
-    """By throw and game of the pool."""
-
-    positions: Positions  # before the throw
-    chances: Chances  # after it
-    ended: NDArray[np.bool_]
-    rate: float
-    rng: np.random.Generator
+class _Played(NamedTuple):
+    pool: Positions
+    ages: Ages
+    games: int  # that ended
+    lessons: Lessons
 
 
 @dataclass
@@ -45,79 +51,69 @@ class Learner:
     seed: int
     layers: Layers  # of floats
     pool: Positions
-    ages: np.ndarray  # throws, by game of the pool
+    ages: Ages
     rounds: int = 0
     games: int = 0
-    _unlearned: _Round | None = None
+
+    def __post_init__(self) -> None:
+        self.layers = on_cache_lines(self.layers)
 
     @classmethod
     def start(cls, rules: Rules, seed: int, layers: Layers) -> Self:
         rules = rules.replace(play_on=False)
-        return cls(
-            rules,
-            seed,
-            layers,
-            _openings(rules, POOL_GAMES, np.random.default_rng(seed)),
-            np.zeros(POOL_GAMES, np.int64),
-        )
+        pool = _openings(rules, POOL_GAMES, np.random.default_rng(seed))
+        return cls(rules, seed, layers, pool, np.zeros(POOL_GAMES, np.int64))
 
     def evaluator(self) -> Evaluator:
         return Evaluator(in_integers(self.layers), self.rules.board, self.rules.players, self.rules)
 
-    def play_a_round(self, rate: float, second_core: Executor | None) -> Evaluator:
-        """Meanwhile, learn from the round before. Returns the evaluator that played."""
-        evaluator = self.evaluator()
-        learning = second_core.submit(self.catch_up) if second_core else self.catch_up()
-        played = self._play(Search(self.rules, evaluator), rate)
-        if learning:
-            learning.result()
-        self._unlearned, self.rounds = played, self.rounds + 1
-        return evaluator
+    def learn(self, rate: Callable[[], float], threads: Executor | None) -> Iterator[Evaluator]:
+        """After each round, the evaluator. If the caller stops, the round under way leaves no trace."""
+        evaluator, roles = self.evaluator(), roles_for(self.rules.players)
+        network = compiled_rules(self.rules), self.layers, inputs_by_entry(roles), np.array(roles)
+        under_way = deque(self._begin_round(self.rounds + later, evaluator, threads) for later in range(2))
+        while True:
+            half, played = _HALVES[self.rounds % 2], under_way.popleft()()
+            descend(*network, *played.lessons, rate())
+            self.pool[half], self.ages[half] = played.pool, played.ages
+            self.rounds, self.games = self.rounds + 1, self.games + played.games
+            yield (evaluator := self.evaluator())
+            under_way.append(self._begin_round(self.rounds + 1, evaluator, threads))
 
-    def catch_up(self) -> None:
-        """Learn from the last round, if that is still to do."""
-        played, self._unlearned = self._unlearned, None
-        if not played:
-            return
-        order = played.rng.permutation(played.positions[::STRIDE].size)
-        positions = played.positions[::STRIDE].take(order)
-        targets = _returns(played)[::STRIDE].reshape(-1, CORNERS).take(order, axis=0).astype(np.int32)
-        roles = roles_for(self.rules.players)
-        network = self.layers, inputs_by_entry(roles), np.array(roles)
-        descend(compiled_rules(self.rules), *network, positions, targets, STEP_LENGTH * played.rate)
+    def _begin_round(
+        self, number: int, evaluator: Evaluator, threads: Executor | None
+    ) -> Callable[[], _Played]:
+        half, rng = _HALVES[number % 2], np.random.default_rng([self.seed, number])
+        play = partial(_play_round, self.rules, evaluator, self.pool[half], self.ages[half].copy(), rng)
+        return threads.submit(play).result if threads else play
 
-    def _play(self, search: Search, rate: float) -> _Round:
-        rng, shape = np.random.default_rng([self.seed, self.rounds]), (ROUND_THROWS, POOL_GAMES)
-        played = _Round(
-            np.empty(shape, self.pool.dtype),
-            np.empty((*shape, CORNERS), np.int32),
-            np.empty(shape, bool),
-            rate,
-            rng,
+
+def _play_round(
+    rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, rng: np.random.Generator
+) -> _Played:
+    rulebook, search, shape = compiled_rules(rules), Search(rules, evaluator), (ROUND_THROWS, len(pool))
+    played = Round(np.empty(shape, POSITION), np.empty((*shape, CORNERS), np.int32), np.empty(shape, bool))
+    faces = np.zeros((*shape, MAX_DICE), np.uint8)
+    faces[..., : rules.dice] = rng.integers(1, len(FACES) + 1, (*shape, rules.dice), np.uint8)
+    fresh = _openings(rules, len(pool), rng)
+    for throw in range(ROUND_THROWS):
+        played.positions[throw].view(np.uint8)[:] = pool.view(np.uint8)  # faster than field by field
+        pool, played.chances[throw] = search.finish_throws(
+            after_throws(rulebook, pool, faces[throw]).positions
         )
-        faces = np.zeros((*shape, MAX_DICE), np.uint8)
-        faces[..., : self.rules.dice] = rng.integers(1, len(FACES) + 1, (*shape, self.rules.dice), np.uint8)
-        fresh = _openings(self.rules, POOL_GAMES, rng)
-        for throw in range(ROUND_THROWS):
-            played.positions[throw].view(np.uint8)[:] = self.pool.view(np.uint8)
-            thrown = after_throws(compiled_rules(self.rules), self.pool, faces[throw]).positions
-            self.pool, played.chances[throw] = search.finish_throws(thrown)
-            self.ages += 1
-            played.ended[throw] = search.is_won(self.pool) | (self.ages >= _LONGEST_GAME)
-            ended = played.ended[throw].nonzero()[0]
-            self.pool.put(ended, fresh.take(ended))
-            self.ages[ended] = 0
-            self.games += len(ended)
-        return played
+        _replace_ended(rulebook, pool, ages, fresh, played.ended[throw])
+    return _Played(pool, ages, int(np.count_nonzero(played.ended)), lessons_of(played, rng))
 
 
-def _returns(played: _Round) -> NDArray[np.float32]:
-    """What each position should have been worth: the chances that followed, the nearest counting most."""
-    returns = played.chances.astype(np.float32)
-    weights = (np.float32(LAMBDA) * ~played.ended).repeat(CORNERS).reshape(returns.shape)
-    for throw in reversed(range(ROUND_THROWS - 1)):
-        returns[throw] += weights[throw] * (returns[throw + 1] - returns[throw])
-    return returns
+@quick_kernel
+def _replace_ended(
+    rulebook: CompiledRules, pool: Positions, ages: Ages, fresh: Positions, ended: NDArray[np.bool_]
+) -> None:
+    for game in range(len(pool)):
+        ages[game] += 1
+        ended[game] = is_won(pool[game]["flags"], rulebook[0].teams, 0) | (ages[game] >= _LONGEST_GAME)
+        if ended[game]:
+            pool[game], ages[game] = fresh[game], 0
 
 
 def _openings(rules: Rules, count: int, rng: np.random.Generator) -> Positions:

@@ -59,25 +59,31 @@ class Training:
     start_hash: str
 
     def run(self, on_progress: OnProgress = no_progress, jobs: int = 1) -> Evaluator:
-        with ThreadPoolExecutor(1) if jobs > 1 else nullcontext() as second_core:
+        with ThreadPoolExecutor(2) if jobs > 1 else nullcontext() as threads:
             while self.learner.games < self.options.games:
-                self._run_a_round(on_progress, second_core, jobs)
+                points = self._learn_a_stage(on_progress, threads)
+                self.curve += [self._measure(evaluator, games, jobs) for evaluator, games in points]
+                self._save()
         return self.learner.evaluator()
 
-    def _run_a_round(self, on_progress: OnProgress, second_core: Executor | None, jobs: int) -> None:
-        learner, total, stages_before = self.learner, self.options.games, self._stages_done()
-        rate = self.options.rate * max(1 - learner.games / total, _LAST_RATE)
-        player = learner.play_a_round(rate, second_core)
-        ends_a_stage = self._stages_done() > stages_before
-        if ends_a_stage:
-            learner.catch_up()  # a checkpoint holds no games that are still to be learned
-        on_progress(learner.games, total, self._progress_text())
-        if ends_a_stage:
-            # A round can end several stages. The earlier ones ended with the evaluator that played them.
-            for stage in range(stages_before + 1, self._stages_done()):
-                self.curve.append(self._measure(player, math.ceil(stage * total / _STAGES), jobs))
-            self.curve.append(self._measure(learner.evaluator(), learner.games, jobs))
-            self._save()
+    def _learn_a_stage(
+        self, on_progress: OnProgress, threads: Executor | None
+    ) -> list[tuple[Evaluator, int]]:
+        """Returns the evaluator and the games at the end of each stage, since a round can end several."""
+        total, stage, previous = self.options.games, self._stages_done() + 1, self.learner.evaluator()
+        for evaluator in self.learner.learn(self._rate, threads):
+            on_progress(self.learner.games, total, self._progress_text())
+            if self._stages_done() >= stage:
+                break
+            previous = evaluator
+        # The network learns only after a round's games, so earlier stages ended with the previous evaluator.
+        earlier = [
+            (previous, math.ceil(each * total / _STAGES)) for each in range(stage, self._stages_done())
+        ]
+        return [*earlier, (evaluator, self.learner.games)]
+
+    def _rate(self) -> float:
+        return self.options.rate * max(1 - self.learner.games / self.options.games, _LAST_RATE)
 
     def _stages_done(self) -> int:
         return min(self.learner.games * _STAGES // self.options.games, _STAGES)
@@ -93,7 +99,7 @@ class Training:
         agents = [TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"]
         games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
         planned = plan_match(agents, self.learner.rules, MatchOptions(games=games, seed=self.learner.seed))
-        (result,) = play_matches([planned], jobs)
+        (result,) = play_matches([planned], jobs, task_games=math.ceil(games / min(jobs, 2)))
         row = result.standings.iloc[0]
         return CurvePoint(
             games=games_played,

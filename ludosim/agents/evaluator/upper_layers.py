@@ -1,7 +1,4 @@
-"""The network's arithmetic in vector registers, which hold all the first layer's units as one value.
-
-Each function says in NumPy what it means. LLVM's own vectors took half the time of numba's loops.
-"""
+"""The second layer and the outputs in integers, as vector code. Each function says in NumPy what it means."""
 
 from typing import Any, TypeAlias
 
@@ -9,34 +6,18 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from ludosim.engine.vector.interleaving import REGISTER_OF_WORDS, joined, multiply_and_add, repeated
+from ludosim.engine.vector.units import memory_of
 from ludosim.rules.board import CORNERS
 
 FIRST_UNITS, SECOND_UNITS = 64, 16
 FRACTION_BITS = 10  # of every weight and activation
 
-Units: TypeAlias = NDArray[np.int16]
 Rows: TypeAlias = NDArray[np.int16]  # contiguous, each of FIRST_UNITS
 Words: TypeAlias = NDArray[np.int32]
-
-
-def row_of(rows: Rows, index: int) -> Units:
-    return rows[index]  # type: ignore[no-any-return]
-
-
-def plus(left: Units, right: Units) -> Units:
-    return left + right
-
-
-def rectified(units: Units) -> Units:
-    return np.maximum(units, 0)
-
-
-def write_row(rows: Rows, index: int, units: Units) -> None:
-    rows[index] = units
 
 
 def paired(weights: NDArray[np.int16]) -> NDArray[np.int16]:
@@ -55,39 +36,9 @@ def output_sums(weights: NDArray[np.int64], activations: Words, index: int) -> t
     return tuple((activations[index].astype(np.int64) @ weights).tolist())
 
 
-class _UnitsType(types.Type):  # type: ignore[misc]
-    pass
-
-
-_UNITS = _UnitsType("Units")
-_SHORTS = ir.VectorType(ir.IntType(16), FIRST_UNITS)
 _WORD = ir.IntType(32)
 _SECOND_WORDS = ir.VectorType(_WORD, SECOND_UNITS)
 _OUTPUT_SUMS = ir.VectorType(ir.IntType(64), CORNERS)
-register_model(_UnitsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _SHORTS))
-
-
-def _data(context: Any, builder: Any, kind: Any, array: Any, item: Any) -> Any:
-    """An array's memory, seen as items of another type."""
-    return builder.bitcast(context.make_array(kind)(context, builder, array).data, item.as_pointer())
-
-
-def _row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    index = context.cast(builder, values[1], signature.args[1], types.intp)
-    return builder.gep(_data(context, builder, signature.args[0], values[0], _SHORTS), [index])
-
-
-def _emit_row_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.load(_row(context, builder, signature, values), align=2)
-
-
-def _emit_write_row(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    builder.store(values[2], _row(context, builder, signature, values), align=2)
-
-
-def _not_negative(builder: Any, numbers: Any) -> Any:
-    zeros = ir.Constant(numbers.type, None)
-    return builder.select(builder.icmp_signed(">", numbers, zeros), numbers, zeros)
 
 
 def _item(builder: Any, pointer: Any, index: int) -> Any:
@@ -97,8 +48,8 @@ def _item(builder: Any, pointer: Any, index: int) -> Any:
 def _emit_second_layer(context: Any, builder: Any, signature: Any, values: Any) -> None:
     """Each pair of first units is multiplied into all the second units at once, so no sum runs sideways."""
     kinds, index = signature.args, values[3]
-    weights = _data(context, builder, kinds[0], values[0], REGISTER_OF_WORDS)
-    pairs = _data(context, builder, kinds[2], values[2], _WORD)
+    weights = memory_of(context, builder, kinds[0], values[0], REGISTER_OF_WORDS)
+    pairs = memory_of(context, builder, kinds[2], values[2], _WORD)
     pairs = builder.gep(pairs, [builder.mul(index, index.type(FIRST_UNITS // 2))])
     totals = [ir.Constant(REGISTER_OF_WORDS, None)] * (SECOND_UNITS // REGISTER_OF_WORDS.count)
     for pair in range(FIRST_UNITS // 2):
@@ -107,9 +58,10 @@ def _emit_second_layer(context: Any, builder: Any, signature: Any, values: Any) 
             more = multiply_and_add(builder, both, _item(builder, weights, pair * len(totals) + part))
             totals[part] = builder.add(total, more)
     scaled = builder.ashr(joined(builder, totals), ir.Constant(_SECOND_WORDS, FRACTION_BITS))
-    bias = _item(builder, _data(context, builder, kinds[1], values[1], _SECOND_WORDS), 0)
-    out = builder.gep(_data(context, builder, kinds[4], values[4], _SECOND_WORDS), [index])
-    builder.store(_not_negative(builder, builder.add(scaled, bias)), out, align=2)
+    bias = _item(builder, memory_of(context, builder, kinds[1], values[1], _SECOND_WORDS), 0)
+    out = builder.gep(memory_of(context, builder, kinds[4], values[4], _SECOND_WORDS), [index])
+    sums, zeros = builder.add(scaled, bias), ir.Constant(_SECOND_WORDS, None)
+    builder.store(builder.select(builder.icmp_signed(">", sums, zeros), sums, zeros), out, align=2)
 
 
 def _low_word(builder: Any, numbers: Any) -> Any:
@@ -120,8 +72,8 @@ def _low_word(builder: Any, numbers: Any) -> Any:
 
 def _emit_output_sums(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kinds, index = signature.args, values[2]
-    weights = _data(context, builder, kinds[0], values[0], _OUTPUT_SUMS)
-    units = _data(context, builder, kinds[1], values[1], _WORD)
+    weights = memory_of(context, builder, kinds[0], values[0], _OUTPUT_SUMS)
+    units = memory_of(context, builder, kinds[1], values[1], _WORD)
     units = builder.gep(units, [builder.mul(index, index.type(SECOND_UNITS))])
     total = ir.Constant(_OUTPUT_SUMS, None)
     for unit in range(SECOND_UNITS):
@@ -134,15 +86,7 @@ def _emit_output_sums(context: Any, builder: Any, signature: Any, values: Any) -
     return context.make_tuple(builder, signature.return_type, sums)
 
 
-type_callable(row_of)(lambda _: lambda rows, index: _UNITS)
-type_callable(plus)(lambda _: lambda left, right: _UNITS)
-type_callable(rectified)(lambda _: lambda units: _UNITS)
-type_callable(write_row)(lambda _: lambda rows, index, units: types.none)
 type_callable(write_second_layer)(lambda _: lambda weights, bias, rows, index, out: types.none)
 type_callable(output_sums)(lambda _: lambda weights, activations, index: types.UniTuple(types.int64, CORNERS))
-lower_builtin(row_of, types.Array, types.Integer)(_emit_row_of)
-lower_builtin(plus, _UnitsType, _UnitsType)(lambda _, builder, __, values: builder.add(*values))
-lower_builtin(rectified, _UnitsType)(lambda _, builder, __, values: _not_negative(builder, *values))
-lower_builtin(write_row, types.Array, types.Integer, _UnitsType)(_emit_write_row)
 lower_builtin(write_second_layer, types.VarArg(types.Any))(_emit_second_layer)
 lower_builtin(output_sums, types.VarArg(types.Any))(_emit_output_sums)
