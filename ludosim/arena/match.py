@@ -135,13 +135,10 @@ def play_match(planned: Match, jobs: int | None) -> MatchResult:
 
 
 def play_matches(
-    matches: Sequence[Match],
-    jobs: int | None,
-    on_progress: OnProgress = no_progress,
-    task_games: int | None = None,
+    matches: Sequence[Match], jobs: int | None, on_progress: OnProgress = no_progress
 ) -> list[MatchResult]:
     work = [_MatchInMemory(each) for each in matches]
-    play_all(work, Executor(jobs, task_games), on_progress)
+    play_all(work, Executor(jobs), on_progress)
     return [each.result() for each in work]
 
 

@@ -19,11 +19,11 @@ from ludosim.progress import OnProgress
 class Executor:
     """Where games are played: on this machine, unless a subclass sends them elsewhere."""
 
-    def __init__(self, jobs: int | None, task_games: int | None = None) -> None:
-        self._jobs, self._task_games = jobs, task_games
+    def __init__(self, jobs: int | None) -> None:
+        self._jobs = jobs
 
     def task_games(self, fixture: Fixture) -> int:
-        return min(fixture.chunk_games, self._task_games or fixture.chunk_games)
+        return fixture.chunk_games
 
     def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
         """The results, in order."""

@@ -74,6 +74,18 @@ def _step(
 
 
 @inlined
+def throw_in_place(rules: Rulebook, positions: Positions, faces: Bytes) -> None:
+    """`after_throws`, for other kernels."""
+    batch, actions = Batch(), Actions()
+    for start in range(0, len(positions), WIDTH):
+        for lane in range(unpack_batch(positions, start, batch)):
+            for die in range(MAX_DICE):
+                actions.faces[die, lane] = faces[start + lane, die]
+        act(rules, batch, actions, False)
+        pack_batch(batch, positions, start)
+
+
+@inlined
 def act(rules: Rulebook, batch: Batch, actions: Actions, moving: bool) -> None:
     """Throw or move, then settle until every lane has a legal move or nothing to spend."""
     batch.over |= is_over(rules, batch)  # news only in a position that was set up by hand

@@ -46,11 +46,11 @@ class Evaluator:
     sha256: str = ""
 
     @cached_property
-    def _network(self) -> CompiledNetwork:
+    def network(self) -> CompiledNetwork:
         return compiled_network(self.layers, self.players)
 
     def chances(self, rulebook: CompiledRules, positions: Positions) -> Chances:
-        return chances(rulebook, self._network, positions)
+        return chances(rulebook, self.network, positions)
 
     def check_suits(self, rules: Rules) -> None:
         if rules.board != self.board or (rules.players == 2) != (self.players == 2):

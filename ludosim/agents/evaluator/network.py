@@ -100,12 +100,12 @@ def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
 def chances(rulebook: CompiledRules, network: CompiledNetwork, positions: Positions) -> Chances:
     """Each corner's chance to be the next to win, in positions that await a throw."""
     result = np.empty((len(positions), CORNERS), np.int32)
-    _evaluate(rulebook, network, positions, result)
+    write_chances(rulebook, network, positions, result)
     return result
 
 
 @quick_kernel
-def _evaluate(
+def write_chances(
     rulebook: CompiledRules, networks: CompiledNetwork, positions: Positions, result: Chances
 ) -> None:
     """A layer at a time, so that the CPU can work on several positions at once."""
@@ -122,7 +122,7 @@ def _evaluate(
             _write_logits(output_sums(network.output, units.second, lane), network.output_bias, softmax, lane)
         _measure_from_highest(codes, softmax)
         for lane in range(count):
-            _write_chances(rules, softmax, lane, batch.mover[lane], result, start + lane)
+            _write_softmax(rules, softmax, lane, batch.mover[lane], result, start + lane)
 
 
 @inlined
@@ -167,7 +167,7 @@ def _measure_from_highest(codes: Codes, softmax: _Softmax) -> None:
 
 
 @unrolled
-def _write_chances(
+def _write_softmax(
     rules: Rulebook, softmax: _Softmax, lane: int, mover: int, result: Chances, row: int
 ) -> None:
     odds = _odds(softmax, 0, lane), _odds(softmax, 1, lane), _odds(softmax, 2, lane), _odds(softmax, 3, lane)

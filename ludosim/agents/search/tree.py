@@ -19,7 +19,8 @@ from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
 from ludosim.engine.vector.records import local_copy
 from ludosim.rules.board import CORNERS
 
-_FIRST_CAPACITY = 1 << 15
+FIRST_CAPACITY = 1 << 15
+NO_ROOM = -1  # in place of a count
 _WON, _TO_MOVE, _TO_THROW, _THROWN = range(4)
 
 _NODE = np.dtype(
@@ -55,22 +56,26 @@ class TreeIsFull(Exception):
     pass
 
 
+def tree_arrays(capacity: int) -> tuple[Nodes, Positions, NDArray[np.uint8], Positions]:
+    """The nodes, their positions and the slots that led to them; then room for a list of positions."""
+    nodes, slots = np.empty(capacity, _NODE), np.empty(capacity, np.uint8)
+    return nodes, np.empty(capacity, POSITION), slots, np.empty(capacity, POSITION)
+
+
 class Tree:
     """It can be used again. Call `plant`, then `deepen` for each throw, then `conclude`.
 
     The first two return the leaves, and the next call takes their chances.
     """
 
-    def __init__(self, rulebook: CompiledRules, placed: int, capacity: int = _FIRST_CAPACITY) -> None:
+    def __init__(self, rulebook: CompiledRules, placed: int, capacity: int = FIRST_CAPACITY) -> None:
         self._rulebook, self._placed, self.capacity = rulebook, placed, capacity
-        self._nodes, self._slots = np.empty(capacity, _NODE), np.empty(capacity, np.uint8)
-        self._positions, self._listed = np.empty(capacity, POSITION), np.empty(capacity, POSITION)
-        self._arrays = self._nodes, self._positions, self._slots, self._listed
+        self._arrays = self._nodes, self._positions, _, self._listed = tree_arrays(capacity)
         self._best_slots = self._nodes["best_slot"]
 
     def plant(self, roots: Positions) -> Positions:
         self._roots, self._size = len(roots), 0
-        return self._play_out(roots)
+        return self._add_level(roots)
 
     def deepen(self, chances: Chances, move_filter: MoveFilter) -> Positions | None:
         """None if no line is left to follow. Below the roots, each seat plays the move that looks best."""
@@ -78,12 +83,14 @@ class Tree:
         thrown = _choose_and_throw(
             self._rulebook, *self._arrays, chances, self._level, self._starts, self._size, most, within
         )
-        return self._play_out(self._positions[self._size : self._size + thrown]) if _fitting(thrown) else None
+        return (
+            self._add_level(self._positions[self._size : self._size + thrown]) if _fitting(thrown) else None
+        )
 
     def conclude(self, chances: Chances, choose_again: bool) -> None:
         """With `choose_again`, the roots choose among their filtered moves by what the search has found."""
         roots = self._roots if choose_again else 0
-        _conclude(self._rulebook, *self._arrays[:3], chances, self._level, self._size, roots)
+        conclude(self._rulebook, *self._arrays[:3], chances, self._level, self._size, roots)
 
     def best_slots(self) -> NDArray[np.uint8]:
         return self._best_slots[: self._roots].copy()
@@ -91,26 +98,23 @@ class Tree:
     def ends(self) -> tuple[Positions, Chances]:
         """For each root: the position once its throw is played out, and the chances there."""
         ends, chances = np.empty(self._roots, POSITION), np.empty((self._roots, CORNERS), np.int32)
-        _write_ends(self._nodes, self._positions, ends, chances)
+        write_ends(self._nodes, self._positions, ends, chances)
         return ends, chances
 
-    def _play_out(self, starts: Positions) -> Positions:
+    def _add_level(self, starts: Positions) -> Positions:
         self._level, self._starts = self._size, len(starts)
-        self._size, leaves = _play_out(self._rulebook, *self._arrays, starts, self._level, self._placed)
+        self._size, leaves = play_out(self._rulebook, *self._arrays, starts, self._level, self._placed)
         return self._listed[: _fitting(leaves)]
 
 
-_NO_ROOM = -1
-
-
 def _fitting(count: int) -> int:
-    if count == _NO_ROOM:
+    if count == NO_ROOM:
         raise TreeIsFull
     return count
 
 
 @quick_kernel
-def _play_out(
+def play_out(
     rulebook: CompiledRules,
     nodes: Nodes,
     positions: Positions,
@@ -123,7 +127,7 @@ def _play_out(
     """Add `starts` from node `level` on, and all that their moves lead to. Counts the nodes and leaves."""
     rules, batch, size = local_copy(rulebook[0]), Batch(), level + len(starts)
     if size > len(nodes):
-        return level, _NO_ROOM
+        return level, NO_ROOM
     for start in range(len(starts)):
         positions[level + start] = starts[start]
     sorted_out = level
@@ -134,7 +138,7 @@ def _play_out(
             moving += _sort_out(rules, nodes[sorted_out], positions[sorted_out], placed)
             sorted_out += 1
         if size + moving * rules.slots > len(nodes):
-            return level, _NO_ROOM
+            return level, NO_ROOM
         if moving:
             unpack_batch(leaves[:moving], 0, batch)
             write_successors(rules, batch, moving, positions, slots, size, leaves[:WIDTH])
@@ -197,7 +201,7 @@ def _choose_and_throw(
                 nodes[end].kind, nodes[end].first_child = _THROWN, size + count * throws
                 throwers[count], count = positions[end], count + 1
     if size + count * throws > len(nodes):
-        return _NO_ROOM
+        return NO_ROOM
     write_every_throw(rules, throwers[:count], positions[size : size + count * throws])
     return int(count * throws)
 
@@ -217,7 +221,7 @@ def _filter_moves(nodes: Nodes, parent: int, decider: int, most: int, within: in
 
 
 @quick_kernel
-def _conclude(
+def conclude(
     rulebook: CompiledRules,
     nodes: Nodes,
     positions: Positions,
@@ -278,7 +282,7 @@ def _average_throws(nodes: Nodes, node: Node, dice: int) -> None:
 
 
 @quick_kernel
-def _write_ends(nodes: Nodes, positions: Positions, ends: Positions, chances: Chances) -> None:
+def write_ends(nodes: Nodes, positions: Positions, ends: Positions, chances: Chances) -> None:
     for root in range(len(ends)):
         ends[root] = positions[nodes[root].end]
         for corner in range(CORNERS):

@@ -9,19 +9,12 @@ from ludosim.agents.evaluator.network import Chances
 from ludosim.engine.packed import Positions
 from ludosim.engine.vector.compiling import kernel
 from ludosim.learn.evaluator.gradient import Floats
+from ludosim.learn.evaluator.rounds import Round
 from ludosim.rules.board import CORNERS
 
 LAMBDA = 0.8
 _SURE_ERROR = 2.0  # times the round's mean: a position that is so far off is always learned from
 _LEAST_CHANCE = 0.25
-
-
-class Round(NamedTuple):
-    """By throw and game of the pool."""
-
-    positions: Positions  # before the throw
-    chances: Chances  # after it
-    ended: NDArray[np.bool_]
 
 
 class Lessons(NamedTuple):

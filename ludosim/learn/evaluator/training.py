@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
@@ -33,6 +33,8 @@ _STAGES = 10  # equal shares of the games; each ends with a point of the curve a
 _MOST_CURVE_GAMES = 4000
 _LAST_RATE = 0.01  # as a share of the first
 
+Points = list[tuple[Evaluator, int]]  # each with the games that it has learned
+
 
 class CurvePoint(TypedDict):
     games: int
@@ -59,17 +61,25 @@ class Training:
     start_hash: str
 
     def run(self, on_progress: OnProgress = no_progress, jobs: int = 1) -> Evaluator:
-        with ThreadPoolExecutor(2) if jobs > 1 else nullcontext() as threads:
+        if jobs == 1:
+            while self.learner.games < self.options.games:
+                self._end_stage(self._learn_a_stage(on_progress, None), self.learner)
+            return self.learner.evaluator()
+        with ThreadPoolExecutor(3) as threads:  # two play rounds, while one ends the stage before
+            ending = threads.submit(lambda: None)
             while self.learner.games < self.options.games:
                 points = self._learn_a_stage(on_progress, threads)
-                self.curve += [self._measure(evaluator, games, jobs) for evaluator, games in points]
-                self._save()
+                ending.result()
+                ending = threads.submit(self._end_stage, points, self.learner.copy())
+            ending.result()
         return self.learner.evaluator()
 
-    def _learn_a_stage(
-        self, on_progress: OnProgress, threads: Executor | None
-    ) -> list[tuple[Evaluator, int]]:
-        """Returns the evaluator and the games at the end of each stage, since a round can end several."""
+    def _end_stage(self, points: Points, learner: Learner) -> None:
+        self.curve += [self._measure(evaluator, games) for evaluator, games in points]
+        self._save(learner)
+
+    def _learn_a_stage(self, on_progress: OnProgress, threads: Executor | None) -> Points:
+        """Returns a point for each stage that has ended, since a round can end several."""
         total, stage, previous = self.options.games, self._stages_done() + 1, self.learner.evaluator()
         for evaluator in self.learner.learn(self._rate, threads):
             on_progress(self.learner.games, total, self._progress_text())
@@ -94,12 +104,12 @@ class Training:
             return games
         return f"{games}; wins {percent(self.curve[-1]['win_rate'], 1)} against heuristic"
 
-    def _measure(self, evaluator: Evaluator, games_played: int, jobs: int) -> CurvePoint:
+    def _measure(self, evaluator: Evaluator, games_played: int) -> CurvePoint:
         """The evaluator alone against `heuristic`, on dice that training never sees."""
         agents = [TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"]
         games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
         planned = plan_match(agents, self.learner.rules, MatchOptions(games=games, seed=self.learner.seed))
-        (result,) = play_matches([planned], jobs, task_games=math.ceil(games / min(jobs, 2)))
+        (result,) = play_matches([planned], jobs=1)
         row = result.standings.iloc[0]
         return CurvePoint(
             games=games_played,
@@ -118,8 +128,8 @@ class Training:
         rules = str(self.learner.rules)
         return {"format": CHECKPOINT_FORMAT, "rules": rules, "start": self.start_hash, **self.options_used()}
 
-    def _save(self) -> None:
-        learner, file = self.learner, io.BytesIO()
+    def _save(self, learner: Learner) -> None:
+        file = io.BytesIO()
         about = {
             "recipe": self._settings(),
             "rounds": learner.rounds,

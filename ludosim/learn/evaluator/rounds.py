@@ -1,0 +1,92 @@
+"""One round of self-play at depth 1. It is one kernel, or two threads would wait on each other for the GIL."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.agents.evaluator.network import Chances, CompiledNetwork, write_chances
+from ludosim.agents.search.races import is_won
+from ludosim.agents.search.tree import FIRST_CAPACITY, NO_ROOM, conclude, play_out, tree_arrays, write_ends
+from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.positions import Bytes, throw_in_place
+from ludosim.engine.rulebook import CompiledRules, compiled_rules
+from ludosim.engine.vector.compiling import inlined, quick_kernel
+from ludosim.game.layout import openings
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import FACES, MAX_DICE, Rules
+
+ROUND_THROWS = 24
+_LONGEST_GAME = 5000  # throws; a game that drags on is begun again, so that it cannot fill the pool
+_GAMES_IN_A_TREE = {1: 256, 2: 64, 3: 32}  # by the number of dice
+
+Ages = NDArray[np.int64]  # throws, by game
+
+
+class Round(NamedTuple):
+    # By throw and game.
+    positions: Positions  # before the throw
+    chances: Chances  # after it
+    ended: NDArray[np.bool_]
+    # By game, after the round.
+    pool: Positions
+    ages: Ages
+
+
+def play_round(
+    rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, rng: np.random.Generator
+) -> Round:
+    shape, capacity = (ROUND_THROWS, len(pool)), FIRST_CAPACITY
+    by_throw = np.empty(shape, POSITION), np.empty((*shape, CORNERS), np.int32), np.empty(shape, bool)
+    faces = np.zeros((*shape, MAX_DICE), np.uint8)
+    faces[..., : rules.dice] = rng.integers(1, len(FACES) + 1, (*shape, rules.dice), np.uint8)
+    given = compiled_rules(rules), evaluator.network, faces, drawn_openings(rules, len(pool), rng)
+    while True:
+        played, chances = Round(*by_throw, pool.copy(), ages.copy()), np.empty((capacity, CORNERS), np.int32)
+        if _play(*given, _GAMES_IN_A_TREE[rules.dice], tree_arrays(capacity), chances, played):
+            return played
+        capacity *= 2
+
+
+def drawn_openings(rules: Rules, count: int, rng: np.random.Generator) -> Positions:
+    return openings(rules).take(rng.integers(rules.players, size=count))
+
+
+@quick_kernel
+def _play(
+    rulebook: CompiledRules,
+    network: CompiledNetwork,
+    faces: Bytes,
+    fresh: Positions,
+    at_once: int,
+    tree: Any,
+    leaf_chances: Chances,
+    played: Round,
+) -> bool:
+    """Returns False if the tree is too small."""
+    nodes, positions, slots, leaves = tree
+    for first in range(0, len(played.pool), at_once):
+        games = played.pool[first : first + at_once]
+        for throw in range(ROUND_THROWS):
+            for game in range(len(games)):
+                played.positions[throw, first + game] = games[game]
+            throw_in_place(rulebook[0], games, faces[throw][first:])
+            size, count = play_out(rulebook, nodes, positions, slots, leaves, games, 0, 0)
+            if count == NO_ROOM:
+                return False
+            write_chances(rulebook, network, leaves[:count], leaf_chances)
+            conclude(rulebook, nodes, positions, slots, leaf_chances[:count], 0, size, 0)
+            write_ends(nodes, positions, games, played.chances[throw][first:])
+            for game in range(first, first + len(games)):
+                played.ended[throw, game] = _replace_if_ended(rulebook[0].teams, played, game, fresh)
+    return True
+
+
+@inlined
+def _replace_if_ended(teams: int, played: Round, game: int, fresh: Positions) -> bool:
+    played.ages[game] += 1
+    if is_won(played.pool[game]["flags"], teams, 0) or played.ages[game] >= _LONGEST_GAME:
+        played.pool[game], played.ages[game] = fresh[game], 0
+        return True
+    return False
