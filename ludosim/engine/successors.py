@@ -28,22 +28,13 @@ class Successors(NamedTuple):
     parents: Indices
     slots: Bytes
     positions: Positions  # settled
-    firsts: Indices  # by parent: the row of its first move
 
 
 def successors(rulebook: CompiledRules, positions: Positions) -> Successors:
     most = len(positions) * int(rulebook[0].slots)
-    slots, children, counts = (
-        np.empty(most, np.uint8),
-        np.empty(most, POSITION),
-        np.empty(len(positions), int),
-    )
-    rows = _expand(
-        rulebook, np.ascontiguousarray(positions), children, slots, counts, np.empty(WIDTH, POSITION)
-    )
-    return Successors(
-        np.arange(len(positions)).repeat(counts), slots[:rows], children[:rows], counts.cumsum() - counts
-    )
+    room = Successors(np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, POSITION))
+    rows = _expand(rulebook, np.ascontiguousarray(positions), *room, np.empty(WIDTH, POSITION))
+    return Successors(*(column[:rows] for column in room))
 
 
 def has_moves(positions: Positions) -> NDArray[np.bool_]:
@@ -60,9 +51,9 @@ def is_moving(flags: Any) -> Any:
 def _expand(
     rulebook: CompiledRules,
     positions: Positions,
-    children: Positions,
+    parents: Indices,
     slots: Bytes,
-    counts: Indices,
+    children: Positions,
     scratch: Positions,
 ) -> int:
     rules, batch, rows = local_copy(rulebook[0]), Batch(), 0
@@ -70,7 +61,8 @@ def _expand(
         count = unpack_batch(positions, start, batch)
         write_successors(rules, batch, count, children, slots, rows, scratch)
         for lane in range(count):
-            counts[start + lane] = batch.move_count[lane]
+            for move in range(rules.slots):  # too many, which later lanes overwrite, saves a branch
+                parents[rows + move] = start + lane
             rows += batch.move_count[lane]
     return rows
 

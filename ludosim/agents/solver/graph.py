@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.solver.space import Numbers, Space
 from ludosim.agents.solver.sweeps import WIN, Block, block_of, sweep
-from ludosim.engine.packed import OVER, POSITION, RAW_POSITION, TURN, Positions, flag
+from ludosim.engine.packed import OVER, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
@@ -33,20 +33,19 @@ def solve_graph(
     """The values by player and position. `[None]` is best play by both; two choosers play each other."""
     space = Space(rules)
     order = space.from_the_end()
-    nodes = np.empty_like(order)  # by a position's number
-    nodes[order] = np.arange(space.size, dtype=np.int32)
+    nodes = space.places_in_memory(order)
     blocks = list(
         _blocks(partial(_block, rules, space, order, nodes, players), space, len(players), jobs, on_progress)
     )
-    values = np.full((len(players) * space.size + 1, 2), WIN // 2, np.int32)
-    values[-1] = WIN, 0  # the node for a game that the mover has just won
+    values = np.full((2, len(players) * space.size + 1), WIN // 2, np.int32)
+    values[:, -1] = WIN, 0  # the node for a game that the mover has just won
     changes = [WIN]
     while not _has_settled(changes):
         changes.append(max(sweep(*block, values.ravel()) for block in blocks))
         digits, words = np.log10(WIN / max(changes[-1], _TOLERANCE)), f"{changes[-1] / WIN:.0e}"
         on_progress(digits, np.log10(WIN / _TOLERANCE), f"Iterating: values still change by {words}")
     del blocks  # they take most of the memory
-    return values[:-1, 0].reshape(len(players), space.size).take(nodes, axis=1)
+    return values[0, :-1].reshape(len(players), space.size).take(nodes, axis=1)
 
 
 def _has_settled(changes: Sequence[int]) -> bool:
@@ -74,32 +73,35 @@ def _block(
     start: int,
     player: int,
 ) -> Block:
-    positions = space.positions(order[start : start + _BLOCK_NODES].astype(np.int64))
-    throws, reached = _play_out_throws(rules, positions, players[player])
-    flags, turns = reached["flags"].copy(), positions["flags"].repeat(_FACES)
-    passed = flag(flags ^ turns.take(throws), TURN) != 0
-    targets = nodes.take(space.numbers(reached)) + space.size * (player ^ passed if len(players) > 1 else 0)
-    targets[flag(flags, OVER) == 1] = space.size * len(players)
-    edges = (2 * targets + passed).take(np.argsort(throws, kind="stable")).astype(np.uint32)
-    return block_of(start + space.size * player, np.bincount(throws), edges)
+    numbers, half = order[start : start + _BLOCK_NODES].astype(np.int64), len(players) * space.size + 1
+    positions = space.positions(numbers)
+    turns, found = flag(positions["flags"], TURN).astype(np.uint8).repeat(_FACES), []
+    for throws, reached in _play_out_throws(rules, positions, players[player]):
+        flags = reached["flags"].astype(np.uint8)  # the turn and the end of the game are in the low byte
+        passed = flag(flags, TURN) != turns.take(throws)
+        targets = nodes.take(space.numbers(reached))
+        if len(players) > 1:
+            targets += space.size * (player ^ passed)
+        targets[flag(flags, OVER) == 1] = half - 1
+        found.append((throws, targets.astype(np.uint32) + np.uint32(half) * passed))
+    throws, edges = map(np.concatenate, zip(*found, strict=True))
+    own_nodes = (nodes.take(numbers) + space.size * player).astype(np.uint32)
+    return block_of(own_nodes, np.bincount(throws), edges.take(np.argsort(throws, kind="stable")), half)
 
 
 def _play_out_throws(
     rules: Rules, positions: Positions, chooser: Chooser | None
-) -> tuple[Numbers, Positions]:
+) -> Iterator[tuple[Numbers, Positions]]:
     """The positions that await the next throw, each with the index of the position and face behind it."""
     rulebook, level = compiled_rules(rules), after_every_throw(rules, positions)
-    throws, found = np.arange(len(level)), []
-    while True:
-        moving = has_moves(level)
-        done, rows = np.flatnonzero(~moving), np.flatnonzero(moving)
-        found.append((throws.take(done), level.take(done)))
-        if not len(rows):
-            reached = np.concatenate([each.view(RAW_POSITION) for _, each in found]).view(POSITION)
-            return np.concatenate([each for each, _ in found]), reached
-        level, throws = level.take(rows), throws.take(rows)
+    throws = np.arange(len(level))
+    while (moving := has_moves(level)).any():
+        done = np.flatnonzero(~moving)
+        yield throws.take(done), level.take(done)
         if chooser:
+            level, throws = level.compress(moving), throws.compress(moving)
             level = after_moves(rulebook, level, chooser(level)).positions
         else:
             moves = successors(rulebook, level)
             level, throws = moves.positions, throws.take(moves.parents)
+    yield throws, level

@@ -137,6 +137,18 @@ class Space:
         each = self.size // len(pairs)
         return np.add.outer(pairs * each, np.arange(each, dtype=np.int32)[::-1]).ravel()
 
+    def places_in_memory(self, order: NDArray[np.int32]) -> NDArray[np.int32]:
+        """By number, such that a sweep in that order reads values that lie near each other.
+
+        Most moves pass the turn, and so lead to the first of the circumstances, with the sides swapped.
+        """
+        sides, each = len(self._sides), self.size // len(self._sides) ** 2
+        ranks = np.empty(sides**2, np.int32)
+        ranks[order[::each] // each] = np.arange(sides**2, dtype=np.int32)
+        places = np.add.outer(ranks, np.arange(each, dtype=np.int32) * sides**2)
+        places[:, 0] = ranks.reshape(sides, sides).T.ravel()
+        return places.ravel()
+
 
 def _rows_for(colours: Any) -> Any:
     """The row index that goes with one colour for all rows, or with a colour for each."""

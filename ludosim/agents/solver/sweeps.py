@@ -1,7 +1,7 @@
-"""Value iteration on a graph whose nodes are numbered in the order of the sweeps.
+"""Value iteration on a graph.
 
-An edge is twice the node that it reaches, plus 1 if the turn has passed. That is also its place among the
-values, where each node's chance is followed by its rival's.
+The values are the chances of whoever is to throw, by node, and then again the chances of the rival. An edge
+is a place among them: the node that it reaches, in the second half if the turn has passed.
 """
 
 from typing import NamedTuple
@@ -10,40 +10,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.vector.compiling import inlined, quick_kernel, unrolled
+from ludosim.engine.vector.prefetching import prefetch
 from ludosim.rules.rules import FACES
 
 WIN = 1 << 30  # a chance of 1. Integers make the table the same on every CPU
 _FACES = len(FACES)
 _LOW_FACES = _FACES - 1
+_NODES_AHEAD, _EDGES_AHEAD, _EDGES_AT_ONCE = 36, 192, 16  # waiting for memory would take most of a sweep
 
 Edges = NDArray[np.uint32]
 
 
 class Block(NamedTuple):
-    """Consecutive nodes, with where each face can lead once the throw is played out.
+    """Some nodes, with where each face can lead once the throw is played out.
 
     All faces of a node have as many edges, some repeated, because the CPU cannot foresee a loop whose length
     varies. Neighbours often differ only in the run of sixes, and then share their low faces.
     """
 
-    first_node: int
+    nodes: Edges
     widths: NDArray[np.int8]  # edges for each face; negative if the low faces are those of the node before
     edges: Edges
 
 
-def block_of(first_node: int, counts: NDArray[np.int64], edges: Edges) -> Block:
+def block_of(nodes: Edges, counts: NDArray[np.int64], edges: Edges, half: int) -> Block:
     """From the number of edges by node and face, and the edges in that order."""
-    widths = np.empty(len(counts) // _FACES, np.int8)
+    widths = np.empty(len(nodes), np.int8)
     padded = np.empty(len(counts) * counts.max(), np.uint32)
-    used = _lay_out(first_node, counts, edges, min(counts.max(), 2), widths, padded)
-    return Block(first_node, widths, padded[:used].copy())
+    used = _lay_out(nodes, counts, edges, half, min(counts.max(), 2), widths, padded)
+    return Block(nodes, widths, padded[:used].copy())
 
 
 @quick_kernel
 def _lay_out(
-    first_node: int,
+    nodes: Edges,
     counts: NDArray[np.int64],
     edges: Edges,
+    half: int,
     least: int,
     widths: NDArray[np.int8],
     padded: Edges,
@@ -59,7 +62,7 @@ def _lay_out(
                 padded[used + place] = edges[edge + min(place, count - 1)]
             edge, used = edge + count, used + width
         is_alike = index > 0 and abs(widths[index - 1]) == width
-        if is_alike and _can_share(padded, low_faces, start, _LOW_FACES * width, first_node + index - 1):
+        if is_alike and _can_share(padded, low_faces, start, _LOW_FACES * width, nodes[index - 1], half):
             for place in range(width):
                 padded[start + place] = padded[used - width + place]
             widths[index], used = -width, start + width
@@ -69,29 +72,39 @@ def _lay_out(
 
 
 @inlined
-def _can_share(edges: Edges, earlier: int, own: int, count: int, changed_node: int) -> bool:
+def _can_share(edges: Edges, earlier: int, own: int, count: int, changed: int, half: int) -> bool:
     """The edges must be the same, and must not reach the node that was updated in between."""
     differences = 0
     for place in range(count):
         edge = edges[own + place]
-        differences += (edge != edges[earlier + place]) | (edge >> 1 == changed_node)
+        differences += (edge != edges[earlier + place]) | (edge == changed) | (edge == changed + half)
     return differences == 0
 
 
 @quick_kernel
-def sweep(first_node: int, widths: NDArray[np.int8], edges: Edges, values: NDArray[np.int32]) -> int:
+def sweep(nodes: Edges, widths: NDArray[np.int8], edges: Edges, values: NDArray[np.int32]) -> int:
     """Update each node in place from the best edge of each face. Returns the largest change."""
     edge = low_faces = largest_change = 0
     for index in range(len(widths)):
-        width, place = abs(widths[index]), np.uint64(2 * (first_node + index))
+        width, node = abs(widths[index]), nodes[index]
+        if index + _NODES_AHEAD < len(widths):
+            prefetch(values, nodes[index + _NODES_AHEAD])
         if widths[index] > 0:
+            if edge + 2 * _EDGES_AHEAD < len(edges):
+                _prefetch_edges(edges, edge + _EDGES_AHEAD, values)
             low_faces = _sum_of_low_faces(edges, edge, width, values)
             edge += _LOW_FACES * width
         total = np.uint64(low_faces + _best(edges, edge, width, values) + _FACES // 2)  # to round
         value, edge = np.int64(total // np.uint64(_FACES)), edge + width
-        largest_change = max(largest_change, abs(value - values[place]))
-        values[place], values[place + np.uint64(1)] = value, WIN - value
+        largest_change = max(largest_change, abs(value - values[node]))
+        values[node], values[np.uint64(node + len(values) // 2)] = value, WIN - value
     return largest_change
+
+
+@unrolled
+def _prefetch_edges(edges: Edges, first: int, values: NDArray[np.int32]) -> None:
+    for edge in range(_EDGES_AT_ONCE):
+        prefetch(values, edges[np.uint64(first + edge)])
 
 
 @unrolled
