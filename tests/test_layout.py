@@ -1,6 +1,7 @@
 """The layout: who may import whom, who may print, and where the tests lie."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -82,7 +83,7 @@ def test_the_tests_mirror_the_source():
 
 
 def test_the_cache_key_sees_every_import_that_a_kernel_stands_on():
-    reached = [module for module, source in SOURCES.items() if b"\n@kernel" in source]
+    reached = [module for module, source in SOURCES.items() if re.search(rb"\n@(quick_)?kernel|entry_point\(", source)]
     assert "ludosim.loop.advance" in reached
     for module in reached:
         hashed = {name.decode() for name in _OWN_IMPORT.findall(SOURCES[module])}

@@ -24,9 +24,7 @@ def find_victims(rules: Rulebook, batch: Batch, landing: int, source: Lanes, pla
         batch.one_victim |= makes_room
     for colour in range(1, CORNERS):
         hit = is_rival(rules, colour)
-        batch.victim[landing + colour] = (
-            progress_at(rules, colour, square | spared) if hit else filled(NOWHERE)
-        )
+        batch.victim[landing + colour] = progress_at(rules, colour, square) | spared if hit else filled(NOWHERE)
     repelled = filled(0)
     if rules.more_shelter:
         repelled = _spare_the_sheltered(rules, batch, landing, square, spared)

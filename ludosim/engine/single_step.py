@@ -1,4 +1,4 @@
-"""One throw or move in one position, and the legal moves after it, in a single call. `State` stands on this."""
+"""One throw or move in one position, and the legal moves after it, in one call. `State` stands on this."""
 
 from typing import Any
 

@@ -35,7 +35,10 @@ def square_of(rules: Rulebook, colour: int, progress: Lanes) -> Lanes:
 def progress_at(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
     """The progress of a colour's piece on a square; NOWHERE, which no piece has, for NOWHERE."""
     progress = wrapped(square + (rules.loop - colour * rules.quarter), rules.loop) + START
-    return (progress + ((progress > rules.turn_off) & rules.gap_shift)) | (square == NOWHERE)
+    in_the_gap = progress > rules.turn_off
+    if rules.capture_to_unlock:
+        return (progress + (in_the_gap & rules.gap_shift)) | (square == NOWHERE)
+    return progress | in_the_gap | (square == NOWHERE)
 
 
 @inlined

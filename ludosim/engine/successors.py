@@ -34,7 +34,7 @@ def successors(rulebook: CompiledRules, positions: Positions) -> Successors:
     most = len(positions) * int(rulebook[0].slots)
     room = Successors(np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, POSITION))
     rows = _expand(rulebook, np.ascontiguousarray(positions), *room, np.empty(WIDTH, POSITION))
-    return Successors(*(column[:rows] for column in room))
+    return Successors._make(column[:rows] for column in room)
 
 
 def has_moves(positions: Positions) -> NDArray[np.bool_]:

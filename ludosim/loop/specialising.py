@@ -89,7 +89,7 @@ class _ThoroughCompiler(QuickCompiler):
 
 
 def _constant(array: NDArray[Any]) -> Any:
-    """A function that gives it. numba would type the array itself as read-only, and compile `advance` anew."""
+    """A function that gives it. numba would type the array as read-only, and compile `advance` anew."""
     kind = numba.typeof(array)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -135,8 +135,8 @@ class SearchDecider(Decider):
         if len(self._searches) == 1:
             return self._searches[0].best_slots(positions, self._depth)
         if len(positions) == 1:  # beside a Python bot, whose games go one after another
-            search = self._searches[finisher_count(positions["flags"].item())]
-            return search.best_slots(positions, self._depth)
+            placed: int = finisher_count(positions["flags"].item())
+            return self._searches[placed].best_slots(positions, self._depth)
         slots = np.empty(len(positions), np.uint8)
         for search, rows in by_race(self._searches, positions):
             slots[rows] = search.best_slots(positions.take(rows), self._depth)

@@ -211,7 +211,8 @@ def _emit_lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def _place_of(builder: Any, row: LanesType, lane: Any) -> Any:
-    return place_of_word(builder, lane) if row == WORDS else lane
+    """The mask changes nothing, but shows LLVM that the other rows are not touched."""
+    return builder.and_(place_of_word(builder, lane) if row == WORDS else lane, lane.type(WIDTH - 1))
 
 
 define(operator.getitem, lambda *_: types.int64, _emit_lane, (LanesType, types.Integer))

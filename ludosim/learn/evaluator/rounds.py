@@ -1,4 +1,4 @@
-"""One round of self-play at depth 1. It is one kernel, or two threads would wait on each other for the GIL."""
+"""One round of self-play at depth 1. It is one kernel, or two threads would keep waiting for the GIL."""
 
 from typing import Any, NamedTuple
 
