@@ -83,7 +83,11 @@ def test_the_tests_mirror_the_source():
 
 
 def test_the_cache_key_sees_every_import_that_a_kernel_stands_on():
-    reached = [module for module, source in SOURCES.items() if re.search(rb"\n@(quick_)?kernel|entry_point\(", source)]
+    reached = [
+        module
+        for module, source in SOURCES.items()
+        if re.search(rb"\n@(quick_)?kernel|entry_point\(", source)
+    ]
     assert "ludosim.loop.advance" in reached
     for module in reached:
         hashed = {name.decode() for name in _OWN_IMPORT.findall(SOURCES[module])}

@@ -7,7 +7,18 @@ the rules leave out, and those of an empty corner, lie at home, where they meet 
 
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import Block, Lanes, Mask, Row, RowArray, Rows, maximum, minimum, where
+from ludosim.engine.vector.lanes import (
+    Block,
+    Lanes,
+    Mask,
+    Row,
+    RowArray,
+    Rows,
+    filled,
+    maximum,
+    minimum,
+    where,
+)
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE, MAX_PIECES
@@ -42,7 +53,7 @@ class Batch(Block):
     # says that it spends die d. A bonus move has `spend` 1.
     targets = RowArray(MAX_SLOTS)  # 0 where the slot holds no legal move
     move_count = Row()
-    obstacles = RowArray(CORNERS * PAIRS_PER_COLOUR)  # loop squares of the pairs that stop the mover
+    obstacles = RowArray(CORNERS * PAIRS_PER_COLOUR)  # by pair and colour: squares closed to the mover
     reach = RowArray(PIECES)  # steps that each piece can go before such a pair
     dutiful = RowArray(MAX_SLOTS)  # masks: the moves that meet a duty
 
@@ -62,6 +73,17 @@ def is_rival(rules: Rulebook, colour: int) -> bool:
 @inlined
 def is_other(rules: Rulebook, colour: int) -> bool:
     return rules.others >> colour & 1 == 1
+
+
+@inlined
+def zero_unused_rows(rules: Rulebook, batch: Batch) -> None:
+    """They are zero already. Saying so lets a kernel for one rulebook leave out all work on them."""
+    if not rules.has_bonus:
+        batch.bonus = filled(0)
+    if not rules.third_six_sends_back:
+        batch.last_moved = filled(0)
+    if rules.entry_tries == 1:
+        batch.tries = filled(0)
 
 
 @inlined

@@ -3,7 +3,15 @@
 from ludosim.engine.batch import PIECES, Batch, is_rival, sort_pieces
 from ludosim.engine.pairs import start_is_full
 from ludosim.engine.rulebook import BARRIERS, Rulebook
-from ludosim.engine.squares import NOWHERE, count_at, is_safe, is_safe_for_owner, own_square, progress_at
+from ludosim.engine.squares import (
+    NOWHERE,
+    count_at,
+    is_at,
+    is_safe,
+    is_safe_for_owner,
+    own_square,
+    progress_at,
+)
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, maximum, minimum, where
 from ludosim.rules.board import CORNERS, START, YARD
@@ -24,7 +32,9 @@ def find_victims(rules: Rulebook, batch: Batch, landing: int, source: Lanes, pla
         batch.one_victim |= makes_room
     for colour in range(1, CORNERS):
         hit = is_rival(rules, colour)
-        batch.victim[landing + colour] = progress_at(rules, colour, square) | spared if hit else filled(NOWHERE)
+        batch.victim[landing + colour] = (
+            progress_at(rules, colour, square) | spared if hit else filled(NOWHERE)
+        )
     repelled = filled(0)
     if rules.more_shelter:
         repelled = _spare_the_sheltered(rules, batch, landing, square, spared)
@@ -56,7 +66,7 @@ def _spare_all_but_the_furthest(batch: Batch, landing: int) -> None:
     furthest = filled(0)
     for colour in range(1, CORNERS):
         victim = batch.victim[landing + colour]
-        furthest = maximum(furthest, victim & (count_at(batch, colour, victim) != 0))
+        furthest = maximum(furthest, victim & is_at(batch, colour, victim))
     for colour in range(1, CORNERS):
         batch.victim[landing + colour] |= batch.one_victim & (batch.victim[landing + colour] != furthest)
 
@@ -71,11 +81,11 @@ def victim_count(batch: Batch, landing: int, colour: int) -> Lanes:
 @inlined
 def would_capture(rules: Rulebook, batch: Batch) -> Mask:
     """Does the move last aimed capture?"""
-    count = filled(0)
+    captures = filled(0)
     for landing in range(0, rules.victim_rows, CORNERS):
         for colour in range(1, CORNERS):
-            count |= count_at(batch, colour, batch.victim[landing + colour])
-    return count != 0
+            captures |= is_at(batch, colour, batch.victim[landing + colour])
+    return captures
 
 
 @inlined

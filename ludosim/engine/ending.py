@@ -33,9 +33,8 @@ def finish(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
     batch.finished[0] |= lanes & (_finisher_count(batch) + 1)
     batch.over |= is_over(rules, batch)
     goes_on = lanes & ~batch.over
-    for piece in range(PIECES):
-        batch.pieces[piece] = where(goes_on & ~is_home(rules, batch.pieces[piece]), YARD, batch.pieces[piece])
-    sort_pieces(batch, 0)
+    if rules.home_to_finish < PIECES:
+        _send_the_rest_back(rules, batch, goes_on)
     turn_ends = lanes
     if rules.partner_moves:
         rotate(rules, batch, filled(0), goes_on)
@@ -46,6 +45,13 @@ def finish(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
     batch.throw_owed &= ~turn_ends
     batch.sixes &= ~turn_ends
     batch.tries &= ~turn_ends
+
+
+@inlined
+def _send_the_rest_back(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
+    for piece in range(PIECES):
+        batch.pieces[piece] = where(lanes & ~is_home(rules, batch.pieces[piece]), YARD, batch.pieces[piece])
+    sort_pieces(batch, 0)
 
 
 @inlined
@@ -79,6 +85,9 @@ def colour_of(rules: Rulebook, position: Position, seat: int) -> int:
 @inlined
 def write_places(rules: Rulebook, position: Position, places: NDArray[Any]) -> None:
     """Each seat's place. In a game that is not over, those not yet earned are 0."""
+    if rules.finishers_to_end == rules.players - 1 and not (rules.teams or rules.turn_limit):
+        _write_finishing_order(rules, position, places)
+        return
     over = flag(position["flags"], OVER)
     merits = (
         merit_of(rules, position, 0),
@@ -92,6 +101,15 @@ def write_places(rules: Rulebook, position: Position, places: NDArray[Any]) -> N
             ahead += (other < rules.players) & (merits[other] > merits[seat])
         place = 1 + (min(ahead, 1) if rules.teams else ahead)
         places[seat] = place if over or merits[seat] >= _FINISHER_MERIT else 0
+
+
+@inlined
+def _write_finishing_order(rules: Rulebook, position: Position, places: NDArray[Any]) -> None:
+    """Where all seats but one must finish, there is no figure to work out."""
+    last_place = rules.players * flag(position["flags"], OVER)
+    for seat in range(rules.players):
+        finished = flag(position["flags"], FINISHED, colour_of(rules, position, seat))
+        places[seat] = finished + last_place * (finished == 0)
 
 
 @inlined

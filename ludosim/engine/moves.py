@@ -15,7 +15,7 @@ from ludosim.engine.squares import (
     progress_at,
     wrapped,
 )
-from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.compiling import inlined, unrolled
 from ludosim.engine.vector.lanes import Lanes, Mask, filled, minimum, where
 from ludosim.rules.board import START, YARD
 
@@ -43,13 +43,13 @@ def count_moves(rules: Rulebook, batch: Batch) -> Lanes:
     return count
 
 
-@inlined
+@unrolled
 def _generate_for(rules: Rulebook, batch: Batch, spend: int) -> None:
     steps = steps_of(rules, batch, spend)
     enters = _can_enter(rules, batch, spend, steps)
     for piece in range(PIECES):
         source = batch.pieces[piece]
-        target = _advanced(rules, batch, source, steps) & (steps != 0) & (source != rules.home)
+        target = _advanced(rules, batch, source, steps) & (steps != 0)
         distance = steps
         if piece == 0:
             target = where(source == YARD, enters & START, target)
@@ -98,8 +98,10 @@ def _can_enter(rules: Rulebook, batch: Batch, spend: int, steps: Lanes) -> Mask:
 
 @inlined
 def _advanced(rules: Rulebook, batch: Batch, source: Lanes, steps: Lanes) -> Lanes:
-    """Where a piece that is out lands, or 0 if it would overshoot."""
+    """Where a piece that is out lands, or 0 if it would overshoot or is at home."""
     reached = source + steps
+    if rules.only_adds_steps:
+        return reached & (reached <= rules.finish_line)
     target = where(reached >= rules.finish_line, rules.finish_place, reached)
     if rules.exact_finish:
         target &= reached <= rules.finish_line
@@ -109,7 +111,7 @@ def _advanced(rules: Rulebook, batch: Batch, source: Lanes, steps: Lanes) -> Lan
     if rules.capture_to_unlock:
         square = wrapped(own_square(rules, source) + steps, rules.loop)
         target = where(is_lapping(rules, batch, 0, source), progress_at(rules, 0, square), target)
-    return target
+    return target & (source != rules.home)
 
 
 @inlined

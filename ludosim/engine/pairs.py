@@ -14,62 +14,82 @@ from ludosim.engine.squares import (
     wrapped,
 )
 from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, minimum, where
+from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, lanes_in, maximum, minimum, where
 from ludosim.rules.board import CORNERS, START, YARD
 
 SQUARE_CAPACITY = 2  # under barriers
+_LEADING_PAIR, _SECOND_PAIR = range(PAIRS_PER_COLOUR)
 
 
 @inlined
 def find_obstacles(rules: Rulebook, batch: Batch) -> None:
     """Fill `batch.obstacles` and, where pairs cannot be passed, `batch.reach`."""
+    for piece in range(PIECES):
+        batch.reach[piece] = filled(NOWHERE)
+    _add_obstacles(rules, batch, _LEADING_PAIR)
+    has_two = filled(0)
     for colour in range(CORNERS):
-        stops_mover = rules.pairs == BARRIERS or is_rival(rules, colour)
-        for pair in range(PAIRS_PER_COLOUR):
-            square = filled(NOWHERE)
-            if stops_mover:
-                progress = _pair_progress(batch, colour, pair)
-                square = square_of(rules, colour, progress)
-                if rules.pairs <= WALLS:
-                    square |= is_safe(rules, square) | is_safe_for_owner(rules, progress)
-            batch.obstacles[PAIRS_PER_COLOUR * colour + pair] = square
+        batch.obstacles[CORNERS * _SECOND_PAIR + colour] = filled(NOWHERE)
+        if _stops_mover(rules, colour):
+            has_two |= _pair_progress(rules, batch, colour, _SECOND_PAIR)
+    if lanes_in(has_two != 0):  # seldom
+        _add_obstacles(rules, batch, _SECOND_PAIR)
+
+
+@inlined
+def _stops_mover(rules: Rulebook, colour: int) -> bool:
+    return rules.pairs == BARRIERS or is_rival(rules, colour)
+
+
+@inlined
+def _add_obstacles(rules: Rulebook, batch: Batch, pair: int) -> None:
+    for colour in range(CORNERS):
+        square = filled(NOWHERE)
+        if _stops_mover(rules, colour):
+            progress = _pair_progress(rules, batch, colour, pair)
+            square = square_of(rules, colour, progress)
+            if rules.pairs <= WALLS:  # safe squares lie alike for every colour
+                square |= is_safe(rules, own_square(rules, progress)) | is_safe_for_owner(rules, progress)
+        batch.obstacles[CORNERS * pair + colour] = square
     if rules.pairs >= WALLS:
         for piece in range(PIECES):
-            batch.reach[piece] = _reach(rules, batch, batch.pieces[piece])
+            batch.reach[piece] = minimum(batch.reach[piece], _reach(rules, batch, batch.pieces[piece], pair))
 
 
 @inlined
-def _pair_progress(batch: Batch, colour: int, pair: int) -> Lanes:
-    """Where a colour's first or second pair stands, or the yard. Sorted pieces make a pair neighbours."""
+def _pair_progress(rules: Rulebook, batch: Batch, colour: int, pair: int) -> Lanes:
+    """Where a colour's leading or second pair stands, or the yard. Sorted pieces make a pair neighbours."""
     row = PIECES * colour
     second, third = batch.pieces[row + 1], batch.pieces[row + 2]
-    if pair == 0:
-        return second & ((second == batch.pieces[row]) | (second == third))
-    return third & (third == batch.pieces[row + 3])
+    lower = second & (second == batch.pieces[row])
+    upper = third & ((third == second) | (third == batch.pieces[row + 3])) & (third != rules.home)
+    return maximum(lower, upper) if pair == _LEADING_PAIR else minimum(lower, upper)
 
 
 @inlined
-def _reach(rules: Rulebook, batch: Batch, source: Lanes) -> Lanes:
+def _reach(rules: Rulebook, batch: Batch, source: Lanes, pair: int) -> Lanes:
     """Steps to the square before the nearest pair ahead. One behind is a negative, so large, way off."""
     reach = filled(NOWHERE)
-    for obstacle in range(CORNERS * PAIRS_PER_COLOUR):
-        square = batch.obstacles[obstacle]
-        reach = minimum(reach, (square | (square >= rules.turn_off)) - source)
-    if rules.pairs == BARRIERS:
-        for pair in range(PAIRS_PER_COLOUR):  # one's own may stand in the lane
-            progress = _pair_progress(batch, 0, pair)
-            reach = minimum(reach, (progress | (progress >= rules.home)) - source - 1)
+    for colour in range(CORNERS):
+        if _stops_mover(rules, colour):
+            square = batch.obstacles[CORNERS * pair + colour]
+            reach = minimum(reach, (square | (square >= rules.turn_off)) - source)
+    if rules.pairs == BARRIERS:  # one's own may stand in the lane
+        progress = _pair_progress(rules, batch, 0, pair)
+        reach = minimum(reach, (progress | (progress >= rules.home)) - source - 1)
     if rules.capture_to_unlock:
-        reach = where(is_lapping(rules, batch, 0, source), _reach_round_loop(rules, batch, source), reach)
+        reach = where(
+            is_lapping(rules, batch, 0, source), _reach_round_loop(rules, batch, source, pair), reach
+        )
     return reach
 
 
 @inlined
-def _reach_round_loop(rules: Rulebook, batch: Batch, source: Lanes) -> Lanes:
+def _reach_round_loop(rules: Rulebook, batch: Batch, source: Lanes, pair: int) -> Lanes:
     reach = filled(NOWHERE)
     first_step = own_square(rules, source) + 1
-    for obstacle in range(CORNERS * PAIRS_PER_COLOUR):
-        square = batch.obstacles[obstacle]
+    for colour in range(CORNERS):
+        square = batch.obstacles[CORNERS * pair + colour]
         reach = minimum(reach, wrapped(square + rules.loop - first_step, rules.loop) | (square == NOWHERE))
     return reach
 
@@ -84,6 +104,8 @@ def pairs_allow(rules: Rulebook, batch: Batch, piece: int, steps: Lanes, target:
         return passes
     crowd, rivals = crowd_at(rules, batch, target)
     has_room = (crowd < SQUARE_CAPACITY) | (target == rules.home)
+    if piece:  # only the first piece enters
+        return has_room & passes
     return where(batch.pieces[piece] == YARD, has_room | (rivals != 0), has_room & passes)
 
 
@@ -91,8 +113,9 @@ def pairs_allow(rules: Rulebook, batch: Batch, piece: int, steps: Lanes, target:
 def is_free_of_pairs(rules: Rulebook, batch: Batch, progress: Lanes) -> Mask:
     """Of those of rivals that forbid a landing."""
     square, free = own_square(rules, progress), filled(TRUE)
-    for obstacle in range(PAIRS_PER_COLOUR, CORNERS * PAIRS_PER_COLOUR):
-        free &= batch.obstacles[obstacle] != square
+    for pair in range(PAIRS_PER_COLOUR):
+        for colour in range(1, CORNERS):
+            free &= batch.obstacles[CORNERS * pair + colour] != square
     return free | (square == NOWHERE)
 
 

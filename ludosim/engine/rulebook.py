@@ -87,6 +87,8 @@ class Rulebook:
     uses_further_rules: int
 
     # Each of these stands for several rules, so that a game without them takes one branch.
+    only_adds_steps: int  # to get a target, which must not pass the finish
+    has_bonus: int
     has_duties: int
     closes_squares: int
     more_shelter: int  # than that of squares which are safe for all
@@ -149,6 +151,10 @@ def _groups_of(fields: dict[str, Any]) -> dict[str, int]:
         return any(fields[name] for name in names)
 
     return {
+        "only_adds_steps": fields["exact_finish"]
+        and fields["finish_place"] == fields["finish_line"]
+        and not fields["capture_to_unlock"],
+        "has_bonus": uses("capture_bonus", "home_bonus"),
         "has_duties": uses("clear_start", "must_enter", "must_capture") or fields["pairs"] == BARRIERS,
         "closes_squares": uses("stacking", "jumps"),
         "more_shelter": uses("own_start_protects", "shielded", "repel"),

@@ -84,6 +84,14 @@ def count_at(batch: Batch, colour: int, progress: Lanes) -> Lanes:
 
 
 @inlined
+def is_at(batch: Batch, colour: int, progress: Lanes) -> Mask:
+    found = filled(0)
+    for piece in range(PIECES):
+        found |= batch.pieces[PIECES * colour + piece] == progress
+    return found
+
+
+@inlined
 def is_lapping(rules: Rulebook, batch: Batch, colour: int, progress: Lanes) -> Mask:
     """Does a piece go on round the loop where it would otherwise turn off?"""
     if not rules.capture_to_unlock:

@@ -69,7 +69,7 @@ def _void_throw(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
 def make_move(rules: Rulebook, batch: Batch, slot: Lanes) -> Lanes:
     """Make the generated move in `slot`, or none for NO_SLOT. Returns the number of pieces captured."""
     moving = slot != NO_SLOT
-    piece = (slot & (PIECES - 1)) | ~moving
+    piece = slot if rules.dice == 1 else (slot & (PIECES - 1)) | ~moving
     source, target = filled(0), filled(0)
     for first in range(0, rules.slots, PIECES):
         for row in range(PIECES):

@@ -7,7 +7,7 @@ from ludosim.engine.captures import victim_count
 from ludosim.engine.landing import aim
 from ludosim.engine.moves import steps_of
 from ludosim.engine.rulebook import Rulebook
-from ludosim.engine.squares import NOWHERE, count_at, is_home, own_square
+from ludosim.engine.squares import NOWHERE, count_at, is_at, is_home, own_square
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum
 from ludosim.engine.vector.lowering import compiled_block
@@ -158,7 +158,7 @@ def _describe_capture(rules: Rulebook, batch: Batch, rivals: Rivals, values: Row
     captures = worth = standing = filled(0)
     for landing in range(0, rules.victim_rows, CORNERS):
         for colour in range(1, CORNERS):
-            hit = count_at(batch, colour, batch.victim[landing + colour]) != 0
+            hit = is_at(batch, colour, batch.victim[landing + colour])
             captures |= hit
             worth = maximum(worth, travelled(rules, batch.victim[landing + colour]) & hit)
             standing = maximum(standing, rivals.standing[colour] & hit)

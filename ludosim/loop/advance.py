@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.batch import MAX_SLOTS, NO_SLOT, Batch
+from ludosim.engine.batch import MAX_SLOTS, NO_SLOT, Batch, zero_unused_rows
 from ludosim.engine.moves import count_moves, generate_moves
 from ludosim.engine.packed import pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -108,6 +108,7 @@ def advance(
             queued, free = queued + 1, free & (free - 1)
         if lane_count(free) == WIDTH:
             return True
+        zero_unused_rows(rules, batch)
         throw_dice(rules, batch, loaded)
         generate_moves(rules, batch)
         loaded.status = filled(PLAYING)
