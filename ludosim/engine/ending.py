@@ -2,13 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PARTNER, PIECES, Batch, rotate, sort_pieces
 from ludosim.engine.packed import FINISHED, MOVER, OVER, Position, flag
 from ludosim.engine.rulebook import DISTANCE, POINTS, Rulebook
 from ludosim.engine.squares import is_home
-from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.compiling import inlined, unrolled
 from ludosim.engine.vector.lanes import Lanes, Mask, filled, where
 from ludosim.rules.board import CORNERS, START, YARD
 
@@ -126,13 +127,13 @@ def merit_of(rules: Rulebook, position: Position, seat: int) -> int:
     return figure_of(rules, position, colour) + figure_of(rules, position, colour ^ PARTNER)
 
 
-@inlined
+@unrolled
 def figure_of(rules: Rulebook, position: Position, colour: int) -> int:
     """A colour's distance, score or points, as `ranking` says."""
     padding = PIECES - rules.pieces  # it lies at home, and is no piece
     at_home, out, home_distance, other_distance = -padding, -padding, -padding * rules.home, 0
-    for row in range(PIECES * colour, PIECES * (colour + 1)):
-        progress = int(position.pieces[row])
+    for piece in range(PIECES):
+        progress = int(position.pieces[np.uint64(PIECES * colour + piece)])
         out += progress != YARD
         in_a_gap, arrived = progress > rules.home, (progress >= rules.first_home) & (progress <= rules.home)
         at_home += arrived

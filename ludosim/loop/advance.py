@@ -30,6 +30,7 @@ from ludosim.engine.vector.lanes import (
     widened,
 )
 from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.prefetching import prefetch
 from ludosim.engine.vector.records import local_copy
 from ludosim.features.move_features import Features, measure_moves
 from ludosim.features.threats import Rivals
@@ -47,8 +48,6 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE
 
 Policies = NDArray[Any]
-
-STEPS_PER_CALL = 400_000  # a fraction of a second: Ctrl-C waits for the running kernel
 
 # Measuring features costs several plain steps, so lanes that need it wait until this share of the live
 # ones do. A game does not notice the wait.
@@ -106,6 +105,7 @@ def advance(
             if counters is not None:
                 load_counters(counters, queue[queued], counting, first_lane(free))
             queued, free = queued + 1, free & (free - 1)
+            prefetch(games, queue[min(queued + 1, len(queue) - 1)])
         if lane_count(free) == WIDTH:
             return True
         zero_unused_rows(rules, batch)

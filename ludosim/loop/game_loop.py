@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import POSITION, RAW_POSITION, Positions
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.loop.advance import STEPS_PER_CALL, Policies, advance
+from ludosim.loop.advance import Policies, advance
 from ludosim.loop.counters import Counters
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games, list_waiting
 from ludosim.loop.specialising import Advance, specialisation
@@ -19,6 +20,10 @@ Indices = NDArray[np.int64]
 Slots = NDArray[np.uint8]
 Decide = Callable[[Positions, Indices], Slots]  # takes the positions that wait, and their games' numbers
 AfterStep = Callable[[int, Game], None]  # takes a game's index and its record
+
+# Ctrl-C waits for the running kernel, so a call takes a fraction of a second. Dearer steps count as several.
+STEPS_PER_CALL = 800_000
+_COST_OF_SCORING = 4
 
 
 class Cancelled(Exception):
@@ -43,6 +48,8 @@ class GameLoop:
         self._rulebook, self._policies, self._counters = rulebook, policies, counters
         self._kernel: Advance = partial(advance, rulebook, policies, games, counters)
         self._games, self._start, self._cancel = games, start, cancel
+        cost = int(rulebook[0].slots) // PIECES * (_COST_OF_SCORING if policies["scores"].any() else 1)
+        self._steps_per_call = max(STEPS_PER_CALL // (cost + (counters is not None)), 1)
         self._positions, self._status = games["position"].view(RAW_POSITION), games["status"]
         self._asked, self._answers = games["asked"], games["answer"]
 
@@ -91,7 +98,7 @@ class GameLoop:
         alone = np.array([index])
         position, number = self._positions[index : index + 1], alone + self._start
         while True:
-            if not self._advance(alone, max_rolls, STEPS_PER_CALL):
+            if not self._advance(alone, max_rolls, self._steps_per_call):
                 continue
             if self._status.item(index) != WAITING:
                 return
@@ -117,7 +124,7 @@ class GameLoop:
             self._status[waiting] = PLAYING
 
     def _advance_together(self, queue: Indices, max_rolls: int) -> None:
-        while not self._advance(queue, max_rolls, STEPS_PER_CALL):
+        while not self._advance(queue, max_rolls, self._steps_per_call):
             queue = self._with_status(queue, PLAYING)
 
     def _advance_in_steps(self, queue: Indices, max_rolls: int, after_step: AfterStep) -> None:
