@@ -15,7 +15,7 @@ from ludosim.engine.squares import (
     progress_at,
     wrapped,
 )
-from ludosim.engine.vector.compiling import inlined, unrolled
+from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Lanes, Mask, filled, minimum, where
 from ludosim.rules.board import START, YARD
 
@@ -43,7 +43,7 @@ def count_moves(rules: Rulebook, batch: Batch) -> Lanes:
     return count
 
 
-@unrolled
+@inlined
 def _generate_for(rules: Rulebook, batch: Batch, spend: int) -> None:
     steps = steps_of(rules, batch, spend)
     enters = _can_enter(rules, batch, spend, steps)

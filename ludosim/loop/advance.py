@@ -121,15 +121,12 @@ def advance(
         play_move(rules, batch, loaded, ready, choices)
         if step % _STEPS_PER_CARRY == 0:
             _carry_counts(loaded, max_rolls)
-        stopped = lanes_in(loaded.live[0] & (loaded.status != PLAYING))
+        stopped = lanes_in(loaded.live[0] if step == steps else loaded.live[0] & (loaded.status != PLAYING))
         if counters is not None:
             follow_the_lead(rules, batch, counting, ready)
             store_counters(counting, loaded.game, counters, stopped)
         store_lanes(batch, loaded, games, stopped)
         free |= stopped
-    if counters is not None:
-        store_counters(counting, loaded.game, counters, lanes_in(loaded.live[0]))
-    store_lanes(batch, loaded, games, lanes_in(loaded.live[0]))
     return False
 
 

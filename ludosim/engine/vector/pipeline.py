@@ -20,7 +20,6 @@ _NUMBA_PASSES = (
     untyped_passes.DeadBranchPrune,  # for arguments that are None
     untyped_passes.GenericRewrites,  # for constant indices
     typed_passes.NopythonTypeInference,
-    typed_passes.IRLegalization,
     typed_passes.AnnotateTypes,
     typed_passes.NativeLowering,
     typed_passes.NoPythonBackend,
