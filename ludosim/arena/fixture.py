@@ -12,9 +12,8 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import located
 from ludosim.game.layout import openings
 from ludosim.game.state import State
-from ludosim.loop.advance import Policies
 from ludosim.loop.games import Games, deal
-from ludosim.loop.policy import compiled_policies
+from ludosim.loop.policy import Policies, compiled_policies
 from ludosim.rules.rules import Rules
 
 DEFAULT_MAX_ROLLS = 20_000

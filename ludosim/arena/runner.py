@@ -17,16 +17,18 @@ from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.state import State
 from ludosim.loop.counters import game_counts, new_counters, summed_products
+from ludosim.loop.first_run import compiling_advance
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 from ludosim.loop.games import Game, Summaries, summarise
-from ludosim.loop.policy import compiled_policies
 
 
 def warm_up(fixture: Fixture) -> None:
     """Compile or load all the kernels that the fixture needs, by playing no games."""
     rulebook, counters = compiled_rules(fixture.rules), new_counters(0) if fixture.counted else None
-    games = fixture.deal(0, 0)
-    GameLoop(rulebook, compiled_policies([]), games, counters=counters).play(np.arange(0), 0, {})
+    policies = fixture.compiled_policies()
+    with compiling_advance(rulebook, counters, scores=bool(policies["scores"].any())):
+        games = fixture.deal(0, 0)
+    GameLoop(rulebook, policies, games, counters=counters).warm_up()
     summarise(fixture.rules, games, 1, 0)
     for entry in fixture.lineup.entries:
         entry.agent.warm_up(fixture.rules)

@@ -98,7 +98,7 @@ class Rulebook:
 # Signed, because numba turns a mix of signed and unsigned into a float.
 # Without the compiler nothing widens a byte before arithmetic, so the fields are wide from the start.
 _FIELD = np.int64 if numba.config.DISABLE_JIT else np.int8
-_RECORD = np.dtype((np.record, [(name, _FIELD) for name in Rulebook.__annotations__]))
+RULEBOOK = np.dtype((np.record, [(name, _FIELD) for name in Rulebook.__annotations__]))
 
 # An array of one Rulebook, which is the form that enters a kernel fastest.
 CompiledRules: TypeAlias = Any
@@ -109,7 +109,7 @@ def compiled_rules(rules: Rules) -> CompiledRules:
     rules = Rules(**dict(rules))  # kernels check no bounds, and pydantic has ways to skip the checks
     fields = dict(rules) | _board_fields(rules) | _seat_fields(rules) | _play_fields(rules)
     fields |= _jump_fields(rules) | _groups_of(fields)
-    return np.array([tuple(fields[name] for name in Rulebook.__annotations__)], _RECORD)
+    return np.array([tuple(fields[name] for name in Rulebook.__annotations__)], RULEBOOK)
 
 
 def _board_fields(rules: Rules) -> dict[str, int]:

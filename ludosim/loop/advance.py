@@ -1,11 +1,9 @@
 """The compiled loop that plays games, a vector of them at a time."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.batch import MAX_SLOTS, NO_SLOT, Batch, zero_unused_rows
+from ludosim.engine.batch import NO_SLOT, Batch, zero_unused_rows
 from ludosim.engine.moves import count_moves, generate_moves
 from ludosim.engine.packed import pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -32,8 +30,6 @@ from ludosim.engine.vector.lanes import (
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.engine.vector.prefetching import prefetch
 from ludosim.engine.vector.records import local_copy
-from ludosim.features.move_features import Features, measure_moves
-from ludosim.features.threats import Rivals
 from ludosim.loop.counters import (
     Counters,
     LaneCounters,
@@ -43,11 +39,10 @@ from ludosim.loop.counters import (
     store_counters,
 )
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
-from ludosim.loop.policy import keep_best_moves, pick_at_random
+from ludosim.loop.policy import Policies, pick_at_random
+from ludosim.loop.scoring import score_moves
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE
-
-Policies = NDArray[Any]
 
 # Measuring features costs several plain steps, so lanes that need it wait until this share of the live
 # ones do. A game does not notice the wait.
@@ -76,13 +71,13 @@ class LoadedGames(Block):
     throwing = Row()  # mask
     asked = Row()
     status = Row()
-    scores = RowArray(MAX_SLOTS, np.uint32)
 
 
 @quick_kernel
 def advance(
     rulebook: CompiledRules,
     policies: Policies,
+    scoring: int,
     games: Games,
     counters: Counters | None,
     queue: NDArray[np.int64],
@@ -93,9 +88,10 @@ def advance(
 
     After `steps` steps, return False with some still PLAYING. A step is a throw if one is due, then a move.
     With `counters` of None, numba compiles a kernel without their branches, so only counted games pay.
+    `scoring` is the address of SCORING, if any policy scores.
     """
     rules = local_copy(rulebook[0])
-    batch, loaded, features, rivals, counting = Batch(), LoadedGames(), Features(), Rivals(), LaneCounters()
+    batch, loaded, counting = Batch(), LoadedGames(), LaneCounters()
     all_random = _all_random(policies)
     queued, free = 0, lanes_in(filled(TRUE))
     for step in range(1, steps + 1):
@@ -114,7 +110,7 @@ def advance(
         loaded.status = filled(PLAYING)
         ready, choices = loaded.live[0], batch.move_count
         if not all_random:
-            ready = consult(rules, batch, loaded, features, rivals, policies)
+            ready = consult(rules, batch, loaded, policies, scoring)
             choices = count_moves(rules, batch)
         if counters is not None:
             count_step(rules, batch, counting.words, loaded.throwing, ready)
@@ -166,9 +162,7 @@ def _carry_counts(loaded: LoadedGames, max_rolls: int) -> None:
 
 
 @inlined
-def consult(
-    rules: Rulebook, batch: Batch, loaded: LoadedGames, features: Features, rivals: Rivals, policies: Policies
-) -> Mask:
+def consult(rules: Rulebook, batch: Batch, loaded: LoadedGames, policies: Policies, address: int) -> Mask:
     """Let each lane's agent strike out the moves that it would not play. Returns the lanes that are ready."""
     loaded.asked = _entry_to_decide(batch, loaded)
     live, answered = loaded.live[0], loaded.answer[0] != NO_SLOT
@@ -177,24 +171,22 @@ def consult(
         batch.targets[slot] &= ~answered | (loaded.answer[0] == slot)
     loaded.answer[0] = filled(NO_SLOT)
 
-    scoring, count_chasers_left = filled(0), False
+    scoring = filled(0)
     for entry in range(len(policies)):
         if policies[entry].scores:
-            count_chasers_left |= policies[entry].counts_chasers_left
             scoring |= deciding & (loaded.asked == entry)
-    held_back = scoring
-    if lane_count(lanes_in(scoring)) > _SHARE_TO_SCORE * lane_count(lanes_in(live)):
-        measure_moves(rules, batch, features, rivals, scoring, count_chasers_left)
-        held_back = filled(0)
+    scores_now = lane_count(lanes_in(scoring)) > _SHARE_TO_SCORE * lane_count(lanes_in(live))
+    held_back = filled(0) if scores_now else scoring
 
     for entry in range(len(policies)):
         policy, lanes = policies[entry], deciding & ~held_back & (loaded.asked == entry)
         if policy.epsilon and (policy.asks or policy.scores):
-            lanes &= draw(loaded.agent_stream, lanes) >= policy.epsilon
+            at_random = lanes & (draw(loaded.agent_stream, lanes) < policy.epsilon)
+            lanes, scoring = lanes & ~at_random, scoring & ~at_random
         if policy.asks:
             loaded.status = where(lanes, WAITING, loaded.status)
-        elif policy.scores and lanes_in(lanes):
-            keep_best_moves(rules, batch, features, loaded.scores, policy, lanes)
+    if scores_now:
+        score_moves(address, (rules, batch, policies, loaded.asked, scoring))
     return live & ~held_back & (loaded.status == PLAYING)
 
 

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import POSITION, RAW_POSITION, Positions
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.loop.advance import Policies, advance
+from ludosim.loop.advance import advance
 from ludosim.loop.counters import Counters
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games, list_waiting
+from ludosim.loop.policy import Policies
+from ludosim.loop.scoring import scoring_address
 from ludosim.loop.specialising import Advance, specialisation
 
 Indices = NDArray[np.int64]
@@ -46,12 +48,19 @@ class GameLoop:
         cancel: threading.Event | None = None,
     ) -> None:
         self._rulebook, self._policies, self._counters = rulebook, policies, counters
-        self._kernel: Advance = partial(advance, rulebook, policies, games, counters)
+        self._kernel: Advance = partial(
+            advance, rulebook, policies, scoring_address(policies), games, counters
+        )
         self._games, self._start, self._cancel = games, start, cancel
         cost = int(rulebook[0].slots) // PIECES * (_COST_OF_SCORING if policies["scores"].any() else 1)
         self._steps_per_call = max(STEPS_PER_CALL // (cost + (counters is not None)), 1)
         self._positions, self._status = games["position"].view(RAW_POSITION), games["status"]
         self._asked, self._answers = games["asked"], games["answer"]
+
+    def warm_up(self) -> None:
+        """Compile or load what asking needs."""
+        if self._policies["asks"].any():
+            list_waiting(self._games, np.arange(0), 0, np.arange(0), np.empty(0, POSITION))
 
     def positions(self, indices: Indices | slice) -> Positions:
         """A copy."""

@@ -7,13 +7,15 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.batch import NO_SLOT, PIECES, Batch
+from ludosim.engine.batch import MAX_SLOTS, NO_SLOT, PIECES, Batch
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.streams import DRAW_BITS, draw_below
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import (
+    Block,
     Lanes,
     Mask,
+    RowArray,
     Rows,
     filled,
     lanes_in,
@@ -22,6 +24,7 @@ from ludosim.engine.vector.lanes import (
     where,
     widened,
 )
+from ludosim.engine.vector.lowering import compiled_block
 from ludosim.engine.vector.weighted_sum import terms_of, terms_shape, weighted_sum
 from ludosim.features.move_features import FEATURE_COUNT, FEATURE_NAMES, Feature, Features
 
@@ -59,9 +62,10 @@ _POLICY = np.dtype(
     align=True,
 )
 CompiledPolicy: TypeAlias = Any
+Policies: TypeAlias = NDArray[Any]  # by entry
 
 
-def compiled_policies(policies: Sequence[Policy]) -> NDArray[Any]:
+def compiled_policies(policies: Sequence[Policy]) -> Policies:
     return np.array(list(map(_record_of, policies)), _POLICY)
 
 
@@ -77,12 +81,18 @@ def _record_of(policy: Policy) -> tuple[Any, ...]:
     )
 
 
+@compiled_block
+class _Scores(Block):
+    needs_zeros = False
+    by_slot = RowArray(MAX_SLOTS, np.uint32)
+
+
 @inlined
 def keep_best_moves(
-    rules: Rulebook, batch: Batch, features: Features, scores: Rows, policy: CompiledPolicy, lanes: Mask
+    rules: Rulebook, batch: Batch, features: Features, policy: CompiledPolicy, lanes: Mask
 ) -> None:
     """In `lanes`, strike from `batch.targets` all but the moves that the policy scores highest."""
-    best = widened(filled(0))
+    best, scores = widened(filled(0)), _Scores().by_slot
     for slot in range(rules.slots):
         scores[slot], legal = widened(filled(0)), lanes & (batch.targets[slot] != 0)
         if lanes_in(legal):  # or the slot may not have been measured

@@ -12,8 +12,8 @@ from ludosim.engine.vector.lanes import TRUE, filled
 from ludosim.engine.vector.records import local_copy
 from ludosim.features.move_features import Features, measure_moves
 from ludosim.features.threats import Rivals
-from ludosim.loop.advance import LoadedGames, Policies
-from ludosim.loop.policy import keep_best_moves, pick_at_random
+from ludosim.loop.advance import LoadedGames
+from ludosim.loop.policy import Policies, keep_best_moves, pick_at_random
 
 
 @kernel
@@ -25,7 +25,7 @@ def scored_slots(rulebook: CompiledRules, policies: Policies, positions: Positio
         count = unpack_batch(positions, start, batch)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, everyone, True)
-        keep_best_moves(rules, batch, features, loaded.scores, policies[0], everyone)
+        keep_best_moves(rules, batch, features, policies[0], everyone)
         left = count_moves(rules, batch)  # only one
         loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, everyone, left)
         for lane in range(count):

@@ -15,11 +15,13 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.engine.vector.compiling import entry_point, is_cached
+from ludosim.engine.vector.compiling import entry_point, inlined, is_cached
 from ludosim.engine.vector.pipeline import QuickCompiler
-from ludosim.loop.advance import Policies, advance
+from ludosim.loop.advance import advance
 from ludosim.loop.counters import Counters
 from ludosim.loop.games import Games
+from ludosim.loop.policy import Policies
+from ludosim.loop.scoring import SCORING, scoring_address
 
 # Seconds of play, past and to come, that repay the cost.
 WORTH_LOADING, WORTH_COMPILING = 0.1, 4.0
@@ -53,7 +55,9 @@ class Specialisation:
                 _compiling.release()
         if self._name in _compiled:
             return partial(self._kernel, games, counters)
-        return partial(advance, self._rulebook, self._policies, games, counters)
+        return partial(
+            advance, self._rulebook, self._policies, scoring_address(self._policies), games, counters
+        )
 
     def _compile_if_it_pays(self, *arguments: Any) -> None:
         seconds = self._seconds_past + self._seconds_to_come
@@ -66,9 +70,10 @@ class Specialisation:
     @cached_property
     def _kernel(self) -> Callable[..., bool]:
         rulebook, policies = _constant(self._rulebook), _constant(self._policies)
+        scoring = SCORING.linked_address if scoring_address(self._policies) else _no_address
 
         def kernel(games: Games, counters: Any, queue: Any, max_rolls: int, steps: int) -> bool:
-            return advance(rulebook(), policies(), games, counters, queue, max_rolls, steps)
+            return advance(rulebook(), policies(), scoring(), games, counters, queue, max_rolls, steps)
 
         # Under one name, kernels with different constants would be taken for each other.
         kernel.__name__ = kernel.__qualname__ = self._name
@@ -86,6 +91,11 @@ def specialisation(rulebook: CompiledRules, policies: Policies, counted: bool) -
 class _ThoroughCompiler(QuickCompiler):
     level = 3
     notice = "Compiling a faster loop for these rules and agents, since the run is long."
+
+
+@inlined
+def _no_address() -> int:
+    return 0
 
 
 def _constant(array: NDArray[Any]) -> Any:

@@ -10,9 +10,9 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import DRAW_BITS, next_draw
 from ludosim.engine.successors import Indices, has_moves
 from ludosim.engine.vector.compiling import kernel
-from ludosim.loop.advance import Policies
 from ludosim.loop.game_loop import Decide, GameLoop
 from ludosim.loop.games import Games
+from ludosim.loop.policy import Policies
 
 
 def play_for_luck(

@@ -12,6 +12,7 @@ from ludosim.engine.batch import NO_SLOT
 from ludosim.loop.advance import advance
 from ludosim.loop.games import GAME
 from ludosim.loop.policy import compiled_policies
+from ludosim.loop.scoring import scoring_address
 from positions import position
 
 FIELD = ["fast", "aggressive", "defensive", "mixed", "heuristic"]
@@ -25,7 +26,16 @@ def chosen(entry, state, times=200):
     games["agent_stream"] = np.random.default_rng(1).integers(1, 2**32, (times, 2))
     policies = compiled_policies([agent.policy(state.rules)])
     for game in range(times):
-        advance(state._stepper.rulebook, policies, games, None, np.array([game]), 100, 1)
+        advance(
+            state._stepper.rulebook,
+            policies,
+            scoring_address(policies),
+            games,
+            None,
+            np.array([game]),
+            100,
+            1,
+        )
     moves = {state._slot_of(move): (move.source, move.target) for move in state.moves}
     return Counter(moves[slot] for slot in games["slot"].tolist())
 

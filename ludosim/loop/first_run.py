@@ -1,0 +1,61 @@
+"""With an empty cache, a second process compiles a part of the loop while this one compiles the rest."""
+
+import multiprocessing
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import joblib
+import numba
+import numpy as np
+
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.vector.compiling import is_cached
+from ludosim.loop.advance import advance
+from ludosim.loop.counters import Counters
+from ludosim.loop.games import GAME
+from ludosim.loop.policy import compiled_policies
+
+_PACKAGE_PARENT = Path(__file__).parents[2]
+_HELPER = """
+import sys
+sys.path.insert(0, sys.argv[1])
+import numpy as np
+from ludosim.loop.games import GAME, summarise
+from ludosim.loop.scoring import SCORING
+from ludosim.rules.rules import Rules
+if sys.argv[2] == "True":
+    SCORING.address()
+summarise(Rules(), np.zeros(0, GAME), 1, 0)
+"""
+
+_first_thread = threading.Lock()  # never released
+
+
+@contextmanager
+def compiling_advance(rulebook: CompiledRules, counters: Counters | None, scores: bool) -> Iterator[None]:
+    """The block runs beside the helper. What the helper fails to leave in the cache is compiled when needed."""
+    arguments = rulebook, compiled_policies([]), 0, np.zeros(0, GAME), counters, np.arange(0), 0, 0
+    helper = None
+    if _first_thread.acquire(blocking=False) and _has_a_core_to_spare() and not is_cached(advance, arguments):
+        with suppress(OSError):
+            command = [sys.executable, "-P", "-c", _HELPER, str(_PACKAGE_PARENT), str(scores)]
+            quiet = subprocess.DEVNULL
+            helper = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+    try:
+        advance(*arguments)
+        yield
+        if helper:
+            helper.wait()
+    finally:
+        if helper:
+            helper.kill()
+            helper.wait()
+
+
+def _has_a_core_to_spare() -> bool:
+    is_worker = multiprocessing.parent_process() is not None
+    return joblib.cpu_count() > 1 and not (is_worker or numba.config.DISABLE_JIT)

@@ -1,0 +1,34 @@
+"""The policies that score moves, inside the loop. They are half its code, and many runs need none of it."""
+
+from numba import from_dtype, typeof
+
+from ludosim.engine.batch import Batch
+from ludosim.engine.rulebook import RULEBOOK, Rulebook
+from ludosim.engine.vector.lanes import Lanes, Mask, lanes_in
+from ludosim.engine.vector.lowering import BYTES, BlockType
+from ludosim.engine.vector.subroutine import Subroutine
+from ludosim.features.move_features import Features, measure_moves
+from ludosim.features.threats import Rivals
+from ludosim.loop.policy import Policies, compiled_policies, keep_best_moves
+
+
+def _score_moves(rules: Rulebook, batch: Batch, policies: Policies, entries: Lanes, lanes: Mask) -> None:
+    """In `lanes`, strike out all but the moves that the deciding entry's policy scores highest."""
+    features, count_chasers_left = Features(), False
+    for entry in range(len(policies)):
+        count_chasers_left |= policies[entry].counts_chasers_left
+    measure_moves(rules, batch, features, Rivals(), lanes, count_chasers_left)
+    for entry in range(len(policies)):
+        own = lanes & (entries == entry)
+        if policies[entry].scores and lanes_in(own):
+            keep_best_moves(rules, batch, features, policies[entry], own)
+
+
+SCORING = Subroutine(
+    _score_moves, from_dtype(RULEBOOK), BlockType(Batch), typeof(compiled_policies([])), BYTES, BYTES
+)
+score_moves = SCORING.call
+
+
+def scoring_address(policies: Policies) -> int:
+    return SCORING.address() if policies["scores"].any() else 0
