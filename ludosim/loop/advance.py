@@ -110,7 +110,7 @@ def advance(
         loaded.status = filled(PLAYING)
         ready, choices = loaded.live[0], batch.move_count
         if not all_random:
-            ready = consult(rules, batch, loaded, policies, scoring)
+            ready = consult(rules, batch, loaded, policies, rulebook, scoring)
             choices = count_moves(rules, batch)
         if counters is not None:
             count_step(rules, batch, counting.words, loaded.throwing, ready)
@@ -162,7 +162,14 @@ def _carry_counts(loaded: LoadedGames, max_rolls: int) -> None:
 
 
 @inlined
-def consult(rules: Rulebook, batch: Batch, loaded: LoadedGames, policies: Policies, address: int) -> Mask:
+def consult(
+    rules: Rulebook,
+    batch: Batch,
+    loaded: LoadedGames,
+    policies: Policies,
+    rulebook: CompiledRules,
+    address: int,
+) -> Mask:
     """Let each lane's agent strike out the moves that it would not play. Returns the lanes that are ready."""
     loaded.asked = _entry_to_decide(batch, loaded)
     live, answered = loaded.live[0], loaded.answer[0] != NO_SLOT
@@ -185,8 +192,8 @@ def consult(rules: Rulebook, batch: Batch, loaded: LoadedGames, policies: Polici
             lanes, scoring = lanes & ~at_random, scoring & ~at_random
         if policy.asks:
             loaded.status = where(lanes, WAITING, loaded.status)
-    if scores_now:
-        score_moves(address, (rules, batch, policies, loaded.asked, scoring))
+    if scores_now:  # if it were given `rules`, they could no longer be kept in registers here
+        score_moves(address, (rulebook, batch, policies, loaded.asked, scoring))
     return live & ~held_back & (loaded.status == PLAYING)
 
 

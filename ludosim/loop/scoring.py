@@ -1,20 +1,24 @@
 """The policies that score moves, inside the loop. They are half its code, and many runs need none of it."""
 
-from numba import from_dtype, typeof
+import numpy as np
+from numba import typeof
 
 from ludosim.engine.batch import Batch
-from ludosim.engine.rulebook import RULEBOOK, Rulebook
+from ludosim.engine.rulebook import RULEBOOK, CompiledRules
 from ludosim.engine.vector.lanes import Lanes, Mask, lanes_in
 from ludosim.engine.vector.lowering import BYTES, BlockType
+from ludosim.engine.vector.records import local_copy
 from ludosim.engine.vector.subroutine import Subroutine
 from ludosim.features.move_features import Features, measure_moves
 from ludosim.features.threats import Rivals
 from ludosim.loop.policy import Policies, compiled_policies, keep_best_moves
 
 
-def _score_moves(rules: Rulebook, batch: Batch, policies: Policies, entries: Lanes, lanes: Mask) -> None:
+def _score_moves(
+    rulebook: CompiledRules, batch: Batch, policies: Policies, entries: Lanes, lanes: Mask
+) -> None:
     """In `lanes`, strike out all but the moves that the deciding entry's policy scores highest."""
-    features, count_chasers_left = Features(), False
+    rules, features, count_chasers_left = local_copy(rulebook[0]), Features(), False
     for entry in range(len(policies)):
         count_chasers_left |= policies[entry].counts_chasers_left
     measure_moves(rules, batch, features, Rivals(), lanes, count_chasers_left)
@@ -25,7 +29,7 @@ def _score_moves(rules: Rulebook, batch: Batch, policies: Policies, entries: Lan
 
 
 SCORING = Subroutine(
-    _score_moves, from_dtype(RULEBOOK), BlockType(Batch), typeof(compiled_policies([])), BYTES, BYTES
+    _score_moves, typeof(np.empty(1, RULEBOOK)), BlockType(Batch), typeof(compiled_policies([])), BYTES, BYTES
 )
 score_moves = SCORING.call
 
