@@ -3,6 +3,7 @@
 Games that are not counted run the same kernel as ever, so all that they can pay is the Python round it.
 """
 
+import math
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -18,9 +19,11 @@ from ludosim.arena.lineup import Lineup
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
+from ludosim.loop import specialising
 from ludosim.loop.advance import advance
 from ludosim.loop.games import deal, summarise
 from ludosim.loop.policy import compiled_policies
+from ludosim.loop.scoring import scoring_address
 
 ROUNDS = 15
 GAMES = 8_192
@@ -35,7 +38,9 @@ def bare_kernels(fixture):
     games = deal(
         rulebook, openings(rules), np.array(fixture.lineup.seatings, np.uint8), fixture.seed, 0, GAMES
     )
-    advance(rulebook, policies, games, None, np.arange(GAMES), fixture.max_rolls, 2**62)
+    advance(
+        rulebook, policies, scoring_address(policies), games, None, np.arange(GAMES), fixture.max_rolls, 2**62
+    )
     summarise(rules, games, 1, 0)
 
 
@@ -72,6 +77,7 @@ def print_lengths(preset):
 
 
 if __name__ == "__main__":
+    specialising.WORTH_LOADING = math.inf  # the bare kernel is the general one
     print("Time beyond the bare kernels, for classic on one core")
     print_cost("heuristic")
     print_cost("random")

@@ -24,7 +24,7 @@ from ludosim.loop.policy import Policies
 from ludosim.loop.scoring import SCORING, scoring_address
 
 # Seconds of play, past and to come, that repay the cost.
-WORTH_LOADING, WORTH_COMPILING = 0.1, 4.0
+WORTH_LOADING, WORTH_COMPILING, WORTH_COMPILING_WITH_SCORES = 0.1, 3.0, 6.0
 _MOST_IN_A_PROCESS = 32  # LLVM never gives their memory back
 _MOST_REMEMBERED = 1024
 
@@ -63,7 +63,8 @@ class Specialisation:
         seconds = self._seconds_past + self._seconds_to_come
         if seconds < WORTH_LOADING or len(_compiled) >= _MOST_IN_A_PROCESS or numba.config.DISABLE_JIT:
             return
-        if seconds >= WORTH_COMPILING or is_cached(self._kernel, arguments):
+        worth = WORTH_COMPILING_WITH_SCORES if self._policies["scores"].any() else WORTH_COMPILING
+        if seconds >= worth or is_cached(self._kernel, arguments):
             self._kernel(*arguments)
             _compiled[self._name] = self
 
@@ -94,8 +95,8 @@ class _ThoroughCompiler(QuickCompiler):
 
 
 @inlined
-def _no_address() -> int:
-    return 0
+def _no_address() -> np.int64:
+    return np.int64(0)  # a plain 0 would be a type of its own
 
 
 def _constant(array: NDArray[Any]) -> Any:
