@@ -1,5 +1,6 @@
 """With an empty cache, a second process compiles a part of the loop while this one compiles the rest."""
 
+import atexit
 import multiprocessing
 import subprocess
 import sys
@@ -45,6 +46,7 @@ def compiling_advance(rulebook: CompiledRules, counters: Counters | None, scores
             command = [sys.executable, "-P", "-c", _HELPER, str(_PACKAGE_PARENT), str(scores)]
             quiet = subprocess.DEVNULL
             helper = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+            atexit.register(helper.kill)  # Ctrl-C does not unwind a worker thread
     try:
         advance(*arguments)
         yield

@@ -1,15 +1,23 @@
 """What surrounds all compiling: a word to the user, and a pause in garbage collection."""
 
+import atexit
 import gc
 import math
 import time
 from typing import Any, ClassVar
 
+from llvmlite.binding import ffi
 from numba.core import compiler
 
 from ludosim.notices import explain_wait
 
 _SAME_WAIT_SECONDS = 5  # kernels that follow each other so closely need no further word
+
+
+@atexit.register
+def _keep_other_threads_out_of_llvm() -> None:
+    """After Ctrl-C one may still be compiling, and would crash as the process takes LLVM down."""
+    ffi.lib._lock.__enter__()
 
 
 class Compiler(compiler.Compiler):  # type: ignore[misc]

@@ -45,9 +45,12 @@ class KernelCache(NullCache):  # type: ignore[misc]
             return None
         with suppress(OSError):
             os.utime(self._folder)  # marks it as in use
-        return CompileResult._rebuild(context, *pickle.loads(content))
+        compiled = CompileResult._rebuild(context, *pickle.loads(content))
+        compiled.library.is_kernel = True
+        return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        compiled.library.is_kernel = True
         if compiled.library.has_dynamic_globals:  # it holds addresses of this process
             return
         write_cached(self._path(signature, compiled.codegen), dumps(compiled._reduce()))

@@ -42,15 +42,27 @@ class UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _KernelLibrary(UnoptimisedLibrary):
-    level: int
+    def __init__(self, codegen: Any, name: str, level: int) -> None:
+        super().__init__(codegen, name)
+        self._level, self._kernels_called = level, dict[Any, None]()
+        self.enable_object_caching()
+
+    def add_linking_library(self, library: Any) -> None:
+        """Another kernel has been optimised already, so only a higher level goes over it again."""
+        if getattr(library, "is_kernel", False) and self._level == QuickCompiler.level:
+            self._kernels_called[library] = None
+        else:
+            super().add_linking_library(library)
 
     def _optimize_final_module(self) -> None:
         passes = llvm.create_new_module_pass_manager()
         for name in _LLVM_PASSES:
             getattr(passes, f"add_{name}_pass")()
         passes.run(self._final_module, self._codegen._pass_builder())
-        passes, builder = self._codegen._module_pass_manager(opt=self.level)
+        passes, builder = self._codegen._module_pass_manager(opt=self._level)
         passes.run(self._final_module, builder)
+        for library in self._kernels_called:
+            self._final_module.link_in(library._get_module_for_linking(), preserve=True)
 
 
 class QuickCompiler(Compiler):
@@ -59,9 +71,7 @@ class QuickCompiler(Compiler):
     def define_pipelines(self) -> list[PassManager]:
         state, pipeline = self.state, PassManager("short")
         if state.library is None:
-            state.library = _KernelLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
-            state.library.level = self.level
-            state.library.enable_object_caching()
+            state.library = _KernelLibrary(state.targetctx.codegen(), state.func_id.func_qualname, self.level)
         for numba_pass in _NUMBA_PASSES:
             pipeline.add_pass(numba_pass)
         pipeline.finalize()

@@ -66,17 +66,18 @@ def _play(
 ) -> bool:
     """Returns False if the tree is too small."""
     nodes, positions, slots, leaves = tree
+    zero = np.int64(0)  # a plain 0 is a type of its own, for which the kernels would be compiled again
     for first in range(0, len(played.pool), at_once):
         games = played.pool[first : first + at_once]
         for throw in range(ROUND_THROWS):
             for game in range(len(games)):
                 played.positions[throw, first + game] = games[game]
             throw_in_place(rulebook[0], games, faces[throw][first:])
-            size, count = play_out(rulebook, nodes, positions, slots, leaves, games, 0, 0)
+            size, count = play_out(rulebook, nodes, positions, slots, leaves, games, zero, zero)
             if count == NO_ROOM:
                 return False
             write_chances(rulebook, network, leaves[:count], leaf_chances)
-            conclude(rulebook, nodes, positions, slots, leaf_chances[:count], 0, size, 0)
+            conclude(rulebook, nodes, positions, slots, leaf_chances[:count], zero, size, zero)
             write_ends(nodes, positions, games, played.chances[throw][first:])
             for game in range(first, first + len(games)):
                 played.ended[throw, game] = _replace_if_ended(rulebook[0].teams, played, game, fresh)
