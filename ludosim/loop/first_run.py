@@ -38,14 +38,13 @@ _first_thread = threading.Lock()  # never released
 
 @contextmanager
 def compiling_advance(rulebook: CompiledRules, counters: Counters | None, scores: bool) -> Iterator[None]:
-    """The block runs beside the helper. What the helper fails to leave in the cache is compiled when needed."""
+    """The block runs beside the helper. What that fails to leave in the cache is compiled when needed."""
     arguments = rulebook, compiled_policies([]), 0, np.zeros(0, GAME), counters, np.arange(0), 0, 0
     helper = None
     if _first_thread.acquire(blocking=False) and _has_a_core_to_spare() and not is_cached(advance, arguments):
         with suppress(OSError):
-            command = [sys.executable, "-P", "-c", _HELPER, str(_PACKAGE_PARENT), str(scores)]
             quiet = subprocess.DEVNULL
-            helper = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+            helper = subprocess.Popen(helper_command(scores), stdin=quiet, stdout=quiet, stderr=quiet)
             atexit.register(helper.kill)  # Ctrl-C does not unwind a worker thread
     try:
         advance(*arguments)
@@ -56,6 +55,10 @@ def compiling_advance(rulebook: CompiledRules, counters: Counters | None, scores
         if helper:
             helper.kill()
             helper.wait()
+
+
+def helper_command(scores: bool) -> list[str]:
+    return [sys.executable, "-P", "-c", _HELPER, str(_PACKAGE_PARENT), str(scores)]
 
 
 def _has_a_core_to_spare() -> bool:

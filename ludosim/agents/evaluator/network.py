@@ -152,7 +152,7 @@ class _Softmax(Block):
 @unrolled
 def _write_logits(sums: Four, bias: NDArray[np.int32], softmax: _Softmax, lane: int) -> None:
     for colour in range(CORNERS):
-        softmax.logits[colour, lane] = (sums[colour] >> FRACTION_BITS) + bias[colour] + _ZERO_LOGIT
+        softmax.logits[colour, lane] = (sums[colour] >> FRACTION_BITS) + int(bias[colour]) + _ZERO_LOGIT
 
 
 @inlined

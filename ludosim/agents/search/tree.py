@@ -22,6 +22,7 @@ from ludosim.rules.board import CORNERS
 FIRST_CAPACITY = 1 << 15
 NO_ROOM = -1  # in place of a count
 _WON, _TO_MOVE, _TO_THROW, _THROWN = range(4)
+_CHILD_BITS = (1 << 32) - 1
 
 _NODE = np.dtype(
     (
@@ -153,12 +154,12 @@ def play_out(
 @inlined
 def _sort_out(rules: Rulebook, node: Node, position: Any, placed: int) -> bool:
     """Returns whether it has moves."""
-    moving = is_moving(position["flags"])
+    moving = bool(is_moving(position["flags"]))
     node.kind, node.is_candidate = _TO_THROW - moving, True
     if is_won(position["flags"], rules.teams, placed):
         node.kind, moving = _WON, False
         write_shares_won(rules, position, placed, node.chances)
-    return moving  # type: ignore[no-any-return]
+    return moving
 
 
 @inlined
@@ -166,9 +167,10 @@ def _link_children(parents: Nodes, batch: Batch, first_child: int) -> int:
     """Those that are to move have a lane each. Returns the node after the last child."""
     lane = 0
     for index in range(len(parents)):
-        node, moving = parents[index], parents[index].kind == _TO_MOVE
-        node.first_child, node.children = first_child, batch.move_count[lane % WIDTH] * moving
-        first_child, lane = first_child + node.children, lane + moving
+        node, moving = parents[index], bool(parents[index].kind == _TO_MOVE)
+        children = batch.move_count[lane % WIDTH] * moving
+        node.first_child, node.children = first_child, children
+        first_child, lane = first_child + children, lane + moving
     return first_child
 
 
@@ -264,7 +266,8 @@ def _choose_move(nodes: Nodes, positions: Positions, slots: NDArray[np.uint8], p
     for child in range(node.first_child, node.first_child + node.children):
         ranked = (_chance(nodes, child, decider) << 32 | child) * nodes[child].is_candidate
         best = ranked if ranked > best else best
-    node.end, node.best_slot = nodes[np.uint32(best)].end, slots[np.uint32(best)]
+    chosen = np.uint64(best & _CHILD_BITS)
+    node.end, node.best_slot = nodes[chosen].end, slots[chosen]
 
 
 @inlined

@@ -86,7 +86,7 @@ def sweep(nodes: Edges, widths: NDArray[np.int8], edges: Edges, values: NDArray[
     """Update each node in place from the best edge of each face. Returns the largest change."""
     edge = low_faces = largest_change = 0
     for index in range(len(widths)):
-        width, node = abs(widths[index]), nodes[index]
+        width, node = abs(np.int64(widths[index])), nodes[index]
         if index + _NODES_AHEAD < len(widths):
             prefetch(values, nodes[index + _NODES_AHEAD])
         if widths[index] > 0:
@@ -121,4 +121,4 @@ def _best(edges: Edges, first: int, width: int, values: NDArray[np.int32]) -> in
     best: int = max(values[edges[np.uint64(first)]], values[edges[np.uint64(first + width - 1)]])
     for edge in range(first + 1, first + width - 1):
         best = max(best, values[edges[edge]])
-    return best
+    return np.int64(best)  # type: ignore[return-value]

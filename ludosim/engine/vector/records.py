@@ -30,9 +30,10 @@ def _emit_local_copy(context: Any, builder: Any, signature: Any, values: Any) ->
 
 
 def _emit_local_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    record = cgutils.alloca_once(builder, context.get_data_type(signature.return_type))
-    record.align = WIDTH
-    return record
+    """As bytes, or numba would write a zero into each of them."""
+    memory = cgutils.alloca_once(builder, cgutils.int8_t, size=signature.return_type.size)
+    memory.align = WIDTH
+    return builder.bitcast(memory, context.get_value_type(signature.return_type))
 
 
 def _emit_record_in(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -9,6 +9,7 @@ from ludosim.engine.vector.compiling import WIDTH
 from ludosim.engine.vector.lanes import Block, RowArray, filled, narrowed, where, widened
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.engine.vector.transposing import read_records, write_records
+from ludosim.engine.vector.units import dot, row_of, where_positive, write_row
 from ludosim.engine.vector.weighted_sum import terms_of, terms_shape, weighted_sum
 
 both_ways = pytest.mark.parametrize("build", [numba.njit, lambda plain: plain], ids=["compiled", "numpy"])
@@ -89,3 +90,15 @@ def test_records_pass_through_rows_without_touching_their_neighbours(build, stri
         built(given.view(POSITION)[chosen, 0], found.view(POSITION)[chosen, 0])
         expected[chosen] = given[chosen] + (np.arange(POSITION.itemsize) == 17)
         assert (found == expected).all()
+
+
+@both_ways
+def test_units_do_the_arithmetic_of_a_layer(build):
+    def through_units(rows):
+        first, second = row_of(rows, 0, 16), row_of(rows, 1, 16)
+        write_row(rows, 2, where_positive(first, first + second * np.float32(2)))
+        return dot(first, second)
+
+    rows = np.random.default_rng(3).integers(-9, 9, (3, 16)).astype(np.float32)
+    assert build(through_units)(rows) == rows[0] @ rows[1]
+    assert rows[2].tolist() == ((rows[0] > 0) * (rows[0] + 2 * rows[1])).tolist()

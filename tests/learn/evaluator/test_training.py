@@ -141,3 +141,13 @@ def test_the_shipped_evaluators_are_small_and_say_how_they_were_made():
 def test_json_gives_the_curve(command, trained):
     done = command(*TRAIN, "--out", trained, "--json")
     assert json.loads(done.out)["curve"][-1]["games"] >= 80_000
+
+
+@pytest.mark.slow
+def test_one_core_and_two_train_the_same_evaluator(tmp_path):
+    one, two = (
+        ludosim.train(rules=SHORT_RULES, games=9000, seed=1, out=tmp_path / str(jobs), jobs=jobs)
+        for jobs in (1, 2)
+    )
+    assert one.curve.equals(two.curve)
+    assert all(map(np.array_equal, Evaluator.read(one.path).layers, Evaluator.read(two.path).layers))

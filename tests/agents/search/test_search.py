@@ -11,6 +11,7 @@ from ludosim import Rules, State
 from ludosim.agents.evaluator.families import nearest_shipped
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
+from ludosim.agents.search.tree import Tree
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
 from ludosim.rules.rules import corners
@@ -157,3 +158,22 @@ def test_the_output_names_the_evaluator(command):
         "match", "expectimax", "random", "--set", "pairs=walls", "--set", "players=3", "--games", 2
     )
     assert "evaluator playgridia-3" in done.out
+
+
+@pytest.mark.parametrize("rules", [Rules(play_on=False), Rules(players=2, dice=2)], ids=str)
+def test_a_tree_that_is_too_small_gives_the_same_answers(rules):
+    positions = packed(state for state in random_states(rules, random.Random(2), 120) if len(state.moves) > 1)
+    roomy, cramped = (Search(rules, nearest_shipped(rules, rules.players)) for _ in range(2))
+    cramped._spare_trees.append(Tree(compiled_rules(rules), 0, capacity=64))
+    assert cramped.best_slots(positions, 3).tolist() == roomy.best_slots(positions, 3).tolist()
+    assert cramped.values(positions, 1).tolist() == roomy.values(positions, 1).tolist()
+    assert cramped._spare_trees[0].capacity > 64
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_positions_get_the_same_moves_alone_as_together(depth):
+    rules = Rules.preset("parchis")
+    positions = packed(state for state in random_states(rules, random.Random(3)) if len(state.moves) > 1)
+    search = Search(rules, nearest_shipped(rules, rules.players))
+    alone = [search.best_slots(positions[row : row + 1], depth).item() for row in range(len(positions))]
+    assert alone == search.best_slots(positions, depth).tolist()

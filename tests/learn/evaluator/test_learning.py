@@ -1,0 +1,71 @@
+"""The parts of training: a round of play, the choice of positions, and a step of descent."""
+
+import numpy as np
+import pytest
+
+from ludosim import Rules
+from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.agents.evaluator.families import nearest_shipped
+from ludosim.agents.evaluator.inputs import inputs_by_entry, roles_for
+from ludosim.agents.evaluator.network import CERTAIN
+from ludosim.agents.search.search import Search
+from ludosim.engine.packed import MOVER, flag
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.throws import after_every_throw
+from ludosim.learn.evaluator import rounds
+from ludosim.learn.evaluator.gradient import descend, in_floats, in_integers
+from ludosim.learn.evaluator.lessons import LAMBDA, lessons_of
+
+pytestmark = pytest.mark.slow
+SHORT = Rules(players=2, pieces=2, entry="any")
+
+
+def played_round(rules, games=300, count=3):
+    rng, evaluator = np.random.default_rng(1), nearest_shipped(rules, rules.players)
+    pool, ages = rounds.drawn_openings(rules, games, rng), np.zeros(games, np.int64)
+    for _ in range(count):
+        played = rounds.play_round(rules, evaluator, pool, ages, rng)
+        pool, ages = played.pool, played.ages
+    return played
+
+
+@pytest.mark.parametrize(
+    "rules", [SHORT, SHORT.replace(dice=2), Rules.preset("parchis", teams=True)], ids=str
+)
+def test_a_round_plays_a_throw_as_the_search_would(rules):
+    played, search = played_round(rules), Search(rules, nearest_shipped(rules, rules.players))
+    for game in np.flatnonzero(~played.ended[5])[::10]:
+        ends, chances = search.finish_throws(after_every_throw(rules, played.positions[5, game : game + 1]))
+        assert played.chances[5, game].tolist() in chances[ends == played.positions[6, game]].tolist()
+
+
+def test_a_round_is_the_same_after_its_tree_has_had_to_grow(monkeypatch):
+    roomy = played_round(SHORT)
+    monkeypatch.setattr(rounds, "FIRST_CAPACITY", 64)
+    assert [each.tobytes() for each in played_round(SHORT)] == [each.tobytes() for each in roomy]
+
+
+def test_the_drawn_positions_stand_for_all_of_them():
+    played = played_round(SHORT)
+    assert played.ended.any()
+    targets = played.chances.astype(float)
+    for throw in reversed(range(rounds.ROUND_THROWS - 1)):
+        targets[throw] += LAMBDA * ~played.ended[throw, :, None] * (targets[throw + 1] - targets[throw])
+    drawn = [lessons_of(played, np.random.default_rng(seed)) for seed in range(200)]
+    assert 0.3 < len(drawn[0].weights) / played.ended.size < 0.7
+    weighted = np.mean([each.weights @ each.targets.astype(float) ** 2 for each in drawn], axis=0)
+    np.testing.assert_allclose(weighted, (targets**2).sum(axis=(0, 1)), rtol=0.01)
+
+
+@pytest.mark.parametrize("rules", [SHORT, Rules(play_on=False)], ids=str)
+def test_descent_brings_the_network_at_play_to_its_targets(rules):
+    positions, roles = played_round(rules).pool[:20].copy(), roles_for(rules.players)
+    shipped, rulebook = nearest_shipped(rules, rules.players), compiled_rules(rules)
+    is_mover = np.arange(4) == flag(positions["flags"], MOVER)[:, None]
+    targets = shipped.chances(rulebook, positions) * np.where(is_mover, 0.3, 1)
+    targets = (targets / targets.sum(axis=1, keepdims=True) * CERTAIN).astype(np.float32)
+    layers, weights = in_floats(shipped.layers), np.ones(len(positions), np.float32)
+    for _ in range(1500):
+        descend(rulebook, layers, inputs_by_entry(roles), np.array(roles), positions, targets, weights, 0.01)
+    learned = Evaluator(in_integers(layers), rules.board, rules.players, rules)
+    np.testing.assert_allclose(learned.chances(rulebook, positions), targets, atol=0.02 * CERTAIN)
