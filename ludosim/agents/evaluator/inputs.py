@@ -107,7 +107,7 @@ class Codes(Block):
     chasers = RowArray(CORNERS * PIECES)  # as in `Rivals`
 
 
-@inlined
+@unrolled
 def encode(rules: Rulebook, batch: Batch, codes: Codes) -> None:
     for row in range(CORNERS * PIECES):
         codes.chasers[row] = chaser_square(batch.pieces[row])
@@ -119,7 +119,7 @@ def encode(rules: Rulebook, batch: Batch, codes: Codes) -> None:
     _mark_active(codes)
 
 
-@inlined
+@unrolled
 def _encode_colour(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> None:
     racing, rearmost = codes.racing[colour], filled(255)
     for piece in range(PIECES):
@@ -137,7 +137,7 @@ def _encode_colour(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> 
     codes.rows[_LOCKED + colour] = ~batch.unlocked[colour] & racing & rules.capture_to_unlock
 
 
-@inlined
+@unrolled
 def _encode_threats(rules: Rulebook, batch: Batch, codes: Codes, colour: int, piece: int) -> None:
     """For each other colour, how it chases this piece and how far the piece has come."""
     progress = batch.pieces[PIECES * colour + piece]

@@ -52,6 +52,9 @@ _EXP_COARSE, _EXP_FINE = (
 _EXP_COARSE, _NO_ODDS = np.append(_EXP_COARSE, 0), _EXP_ENTRIES**2
 _ZERO_LOGIT = 1 << 31  # words are unsigned, and no weights can take a logit so far from zero
 
+_USUAL_SPARSE_ROWS = 4  # most positions have at least so many active
+_LAST_BIT = -(1 << 63)  # of a word, so that an empty set still has a first row
+
 Shorts = NDArray[np.int16]
 Four = tuple[int, int, int, int]  # by colour
 Chances = NDArray[np.int32]  # by position and corner; partners share their team's
@@ -127,7 +130,7 @@ def write_chances(
 
 @inlined
 def _first_layer(weights: Shorts, codes: Codes, lane: int) -> Units:
-    total, rows = _dense_sum(weights, codes, lane), active_sparse_rows(codes, lane)
+    total, rows = _sum_without_branches(weights, codes, lane)
     while rows:
         total += row_of(weights, entry_of(codes, lane, first_lane(rows)), FIRST_UNITS)
         rows &= rows - 1
@@ -135,12 +138,19 @@ def _first_layer(weights: Shorts, codes: Codes, lane: int) -> Units:
 
 
 @unrolled
-def _dense_sum(weights: Shorts, codes: Codes, lane: int) -> Units:
-    """Adding the zeros of a code 0 costs less than a branch that the CPU cannot foresee."""
-    total = row_of(weights, BIAS, FIRST_UNITS)
+def _sum_without_branches(weights: Shorts, codes: Codes, lane: int) -> tuple[Units, int]:
+    """Of the dense rows and the first sparse ones. Also returns the sparse rows that are left.
+
+    Adding zeros costs less than a branch that the CPU cannot foresee.
+    """
+    total, rows = row_of(weights, BIAS, FIRST_UNITS), active_sparse_rows(codes, lane)
     for row in range(SPARSE_ROWS, ROWS):
         total += row_of(weights, entry_of(codes, lane, row), FIRST_UNITS)
-    return total
+    for _ in range(_USUAL_SPARSE_ROWS):
+        entry = entry_of(codes, lane, first_lane(rows | _LAST_BIT))
+        total += row_of(weights, entry if rows else NO_INPUT, FIRST_UNITS)
+        rows &= rows - 1
+    return total, rows
 
 
 @compiled_block
