@@ -54,7 +54,7 @@ class GameRunner:
             with self._closing():
                 self._watchdog.watch(self._play_with_deciders)
         else:
-            self._loop.play_unaided(self._fixture.max_rolls, games_to_come)
+            self._loop.play_unaided(self._fixture.rules, self._fixture.max_rolls, games_to_come)
         return self.summaries()
 
     def summaries(self) -> Summaries:

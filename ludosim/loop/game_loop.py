@@ -17,6 +17,7 @@ from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games, list_waitin
 from ludosim.loop.policy import Policies
 from ludosim.loop.scoring import scoring_address
 from ludosim.loop.specialising import Advance, specialisation
+from ludosim.rules.rules import Rules
 
 Indices = NDArray[np.int64]
 Slots = NDArray[np.uint8]
@@ -93,9 +94,9 @@ class GameLoop:
             if not len(queue := self._with_status(queue, PLAYING)):
                 return
 
-    def play_unaided(self, max_rolls: int, games_to_come: int = 0) -> None:
+    def play_unaided(self, rules: Rules, max_rolls: int, games_to_come: int) -> None:
         """Play all the games, whose policies never ask. So many more will follow under the same ones."""
-        special = specialisation(self._rulebook, self._policies, self._counters is not None)
+        special = specialisation(rules, self._policies, self._counters is not None)
         self._kernel = special.advance_for(self._games, self._counters)
         began = time.thread_time()
         self._advance_together(np.arange(len(self._games)), max_rolls)

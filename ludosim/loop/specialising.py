@@ -14,7 +14,7 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.vector.compiling import entry_point, inlined, is_cached
 from ludosim.engine.vector.pipeline import QuickCompiler
 from ludosim.loop.advance import advance
@@ -22,6 +22,7 @@ from ludosim.loop.counters import Counters
 from ludosim.loop.games import Games
 from ludosim.loop.policy import Policies
 from ludosim.loop.scoring import SCORING, scoring_address
+from ludosim.rules.rules import Rules
 
 # Seconds of play, past and to come, that repay the cost.
 WORTH_LOADING, WORTH_COMPILING, WORTH_COMPILING_WITH_SCORES = 0.1, 3.0, 6.0
@@ -30,7 +31,7 @@ _MOST_REMEMBERED = 1024
 
 Advance = Callable[[NDArray[np.int64], int, int], bool]  # takes the queue, `max_rolls` and the steps
 
-_candidates: dict[str, "Specialisation"] = {}
+_candidates: dict[tuple[str, Rules], "Specialisation"] = {}
 _compiled: dict[str, "Specialisation"] = {}
 _compiling = threading.Lock()
 
@@ -54,7 +55,7 @@ class Specialisation:
             finally:
                 _compiling.release()
         if self._name in _compiled:
-            return partial(self._kernel, games, counters)
+            return partial(_compiled[self._name]._kernel, games, counters)
         return partial(
             advance, self._rulebook, self._policies, scoring_address(self._policies), games, counters
         )
@@ -81,12 +82,14 @@ class Specialisation:
         return entry_point(kernel, pipeline_class=_ThoroughCompiler, _nrt=False)
 
 
-def specialisation(rulebook: CompiledRules, policies: Policies, counted: bool) -> Specialisation:
+def specialisation(rules: Rules, policies: Policies, counted: bool) -> Specialisation:
+    """Variants can share a rulebook. Each counts its own play, or a sweep's short ones would add up."""
+    rulebook = compiled_rules(rules)
     digest = hashlib.sha256(rulebook.tobytes() + policies.tobytes() + bytes([counted])).hexdigest()
     name = f"advance_{digest[:24]}"
     if len(_candidates) >= _MOST_REMEMBERED:
         _candidates.clear()
-    return _compiled.get(name) or _candidates.setdefault(name, Specialisation(name, rulebook, policies))
+    return _candidates.setdefault((name, rules), Specialisation(name, rulebook, policies))
 
 
 class _ThoroughCompiler(QuickCompiler):

@@ -3,7 +3,8 @@
 import logging
 import math
 import random
-from itertools import product
+from itertools import count, product
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,8 +12,9 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.runner import GameRunner, warm_up
+from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.vector.compiler import Compiler
-from ludosim.loop import specialising
+from ludosim.loop import game_loop, specialising
 from rule_strategies import random_further_rules, random_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
@@ -55,6 +57,21 @@ def test_a_sweep_of_short_matches_compiles_nothing(compiled):
         rules = Rules(players=2, capture_bonus=capture_bonus, home_bonus=home_bonus)
         signature(["heuristic", "random"], rules, games=100)
     assert (len(specialising._candidates), len(compiled)) == (200, 0)
+
+
+@pytest.mark.slow
+def test_short_variants_that_share_a_rulebook_do_not_add_up_to_a_long_run(monkeypatch, compiled):
+    def play_for_a_second(rules):
+        fixture = plan_match(["random"], rules, MatchOptions(seed=1)).fixture
+        GameRunner(fixture, 0, 10).play()
+        return len(compiled)
+
+    monkeypatch.setattr(game_loop, "time", SimpleNamespace(thread_time=count().__next__))
+    set_worth(monkeypatch, 2, 2)
+    variants = [Rules(start_out=pieces) for pieces in range(5)]
+    assert len({compiled_rules(rules).tobytes() for rules in variants}) == 1
+    assert [play_for_a_second(rules) for rules in variants] == [0] * 5
+    assert [play_for_a_second(variants[0]) for _ in range(2)] == [0, 1]
 
 
 @pytest.mark.slow
