@@ -98,7 +98,7 @@ class _ThoroughCompiler(QuickCompiler):
 
 
 @inlined
-def _no_address() -> np.int64:
+def _no_address() -> Any:
     return np.int64(0)  # a plain 0 would be a type of its own
 
 

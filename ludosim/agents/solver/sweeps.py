@@ -4,7 +4,7 @@ The values are the chances of whoever is to throw, by node, and then again the c
 is a place among them: the node that it reaches, in the second half if the turn has passed.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,7 +86,8 @@ def sweep(nodes: Edges, widths: NDArray[np.int8], edges: Edges, values: NDArray[
     """Update each node in place from the best edge of each face. Returns the largest change."""
     edge = low_faces = largest_change = 0
     for index in range(len(widths)):
-        width, node = abs(np.int64(widths[index])), nodes[index]
+        width: Any = abs(np.int64(widths[index]))
+        node = nodes[index]
         if index + _NODES_AHEAD < len(widths):
             prefetch(values, nodes[index + _NODES_AHEAD])
         if widths[index] > 0:

@@ -66,7 +66,7 @@ def _play(
 ) -> bool:
     """Returns False if the tree is too small."""
     nodes, positions, slots, leaves = tree
-    zero = np.int64(0)  # a plain 0 is a type of its own, for which the kernels would be compiled again
+    zero: Any = np.int64(0)  # a plain 0 is a type of its own, for which the kernels would be compiled again
     for first in range(0, len(played.pool), at_once):
         games = played.pool[first : first + at_once]
         for throw in range(ROUND_THROWS):

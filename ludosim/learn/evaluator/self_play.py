@@ -3,11 +3,13 @@
 The halves take turns. Each starts its round before the other's has been learned, so two cores stay busy.
 """
 
-from collections import deque
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -24,6 +26,9 @@ from ludosim.rules.rules import Rules
 
 POOL_GAMES = 2048
 _HALVES = slice(POOL_GAMES // 2), slice(POOL_GAMES // 2, None)
+
+Rate = Callable[[], float]
+IsEnough = Callable[[Evaluator], bool]
 
 
 @dataclass
@@ -53,29 +58,71 @@ class Learner:
     def evaluator(self) -> Evaluator:
         return Evaluator(in_integers(self.layers), self.rules.board, self.rules.players, self.rules)
 
-    def learn(self, rate: Callable[[], float], threads: Executor | None) -> Iterator[Evaluator]:
-        """After each round, the evaluator. If the caller stops, the round under way leaves no trace."""
-        evaluator, roles = self.evaluator(), roles_for(self.rules.players)
-        network = compiled_rules(self.rules), self.layers, inputs_by_entry(roles), np.array(roles)
-        under_way = deque(self._begin_round(self.rounds + later, evaluator, threads) for later in range(2))
+    def learn(self, rate: Rate, is_enough: IsEnough, threads: Executor | None) -> None:
+        """Until `is_enough` says so of a round's evaluator. The round then under way leaves no trace."""
+        if not threads:
+            self._learn_both_halves(rate, is_enough)
+            return
+        with closing(_Turns(self.rounds)) as turns:
+            learn_a_half = partial(self._learn_a_half, self.evaluator(), rate, is_enough, turns)
+            other_half = threads.submit(learn_a_half, self.rounds + 1)
+            learn_a_half(self.rounds)
+        other_half.result()
+
+    def _learn_both_halves(self, rate: Rate, is_enough: IsEnough) -> None:
+        evaluators = [self.evaluator()] * len(_HALVES)
         while True:
-            half, (played, lessons) = _HALVES[self.rounds % 2], under_way.popleft()()
-            descend(*network, *lessons, rate())
-            self.pool[half], self.ages[half] = played.pool, played.ages
-            self.rounds, self.games = self.rounds + 1, self.games + int(np.count_nonzero(played.ended))
-            yield (evaluator := self.evaluator())
-            under_way.append(self._begin_round(self.rounds + 1, evaluator, threads))
+            half = self.rounds % 2
+            evaluators[half] = self._learn_from(self._play(self.rounds, evaluators[half]), rate)
+            if is_enough(evaluators[half]):
+                return
 
-    def _begin_round(
-        self, number: int, evaluator: Evaluator, threads: Executor | None
-    ) -> Callable[[], tuple[Round, Lessons]]:
+    def _learn_a_half(
+        self, evaluator: Evaluator, rate: Rate, is_enough: IsEnough, turns: "_Turns", first: int
+    ) -> None:
+        """A thread learns from its own games, since handing them over would leave a core idle meanwhile."""
+        with closing(turns):
+            for number in count(first, 2):
+                played = self._play(number, evaluator)
+                if not turns.wait_for(number):
+                    return
+                evaluator = self._learn_from(played, rate)
+                if is_enough(evaluator):
+                    return
+                turns.pass_on()
+
+    def _play(self, number: int, evaluator: Evaluator) -> tuple[Round, Lessons]:
         half, rng = _HALVES[number % 2], np.random.default_rng([self.seed, number])
-        play = partial(_play_and_sample, self.rules, evaluator, self.pool[half], self.ages[half], rng)
-        return threads.submit(play).result if threads else play
+        played = play_round(self.rules, evaluator, self.pool[half], self.ages[half], rng)
+        return played, lessons_of(played, rng)
+
+    def _learn_from(self, next_round: tuple[Round, Lessons], rate: Rate) -> Evaluator:
+        (played, lessons), half, roles = next_round, _HALVES[self.rounds % 2], roles_for(self.rules.players)
+        network = compiled_rules(self.rules), self.layers, inputs_by_entry(roles), np.array(roles)
+        descend(*network, *lessons, rate())
+        self.pool[half], self.ages[half] = played.pool, played.ages
+        self.rounds, self.games = self.rounds + 1, self.games + int(np.count_nonzero(played.ended))
+        return self.evaluator()
 
 
-def _play_and_sample(
-    rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, rng: np.random.Generator
-) -> tuple[Round, Lessons]:
-    played = play_round(rules, evaluator, pool, ages, rng)
-    return played, lessons_of(played, rng)
+class _Turns:
+    """Lets threads learn from their rounds in order, until one of them stops."""
+
+    def __init__(self, first: int) -> None:
+        self._next, self._is_closed, self._changed = first, False, threading.Condition()
+
+    def wait_for(self, number: int) -> bool:
+        """False if that round's turn will not come."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._is_closed or self._next == number)
+            return not self._is_closed
+
+    def pass_on(self) -> None:
+        with self._changed:
+            self._next += 1
+            self._changed.notify()
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify()

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -65,7 +66,7 @@ class Training:
             while self.learner.games < self.options.games:
                 self._end_stage(self._learn_a_stage(on_progress, None), self.learner)
             return self.learner.evaluator()
-        with ThreadPoolExecutor(3) as threads:  # two play rounds, while one ends the stage before
+        with ThreadPoolExecutor(2) as threads:  # one learns beside this one, and one ends the stage before
             ending = threads.submit(lambda: None)
             while self.learner.games < self.options.games:
                 points = self._learn_a_stage(on_progress, threads)
@@ -80,12 +81,16 @@ class Training:
 
     def _learn_a_stage(self, on_progress: OnProgress, threads: Executor | None) -> Points:
         """Returns a point for each stage that has ended, since a round can end several."""
-        total, stage, previous = self.options.games, self._stages_done() + 1, self.learner.evaluator()
-        for evaluator in self.learner.learn(self._rate, threads):
+        total, stage = self.options.games, self._stages_done() + 1
+        last_two = deque([self.learner.evaluator()], maxlen=2)
+
+        def ends_the_stage(evaluator: Evaluator) -> bool:
+            last_two.append(evaluator)
             on_progress(self.learner.games, total, self._progress_text())
-            if self._stages_done() >= stage:
-                break
-            previous = evaluator
+            return self._stages_done() >= stage
+
+        self.learner.learn(self._rate, ends_the_stage, threads)
+        previous, evaluator = last_two
         # The network learns only after a round's games, so earlier stages ended with the previous evaluator.
         earlier = [
             (previous, math.ceil(each * total / _STAGES)) for each in range(stage, self._stages_done())

@@ -10,6 +10,7 @@ from ludosim import InputError, Rules
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import SHIPPED
 from ludosim.cli.main import main
+from ludosim.learn.evaluator.self_play import Learner
 from ludosim.learn.evaluator.training import TrainingOptions, open_training
 
 SHORT_GAME = ["--set", "players=2", "--set", "pieces=2", "--set", "entry=any"]
@@ -151,3 +152,18 @@ def test_one_core_and_two_train_the_same_evaluator(tmp_path):
     )
     assert one.curve.equals(two.curve)
     assert all(map(np.array_equal, Evaluator.read(one.path).layers, Evaluator.read(two.path).layers))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("failing_round", [2, 3])
+def test_a_failure_in_either_half_stops_both(tmp_path, monkeypatch, failing_round):
+    play = Learner._play
+
+    def play_or_fail(learner, number, evaluator):
+        if number == failing_round:
+            raise MemoryError
+        return play(learner, number, evaluator)
+
+    monkeypatch.setattr(Learner, "_play", play_or_fail)
+    with pytest.raises(MemoryError):
+        ludosim.train(rules=SHORT_RULES, games=10**8, seed=1, out=tmp_path, jobs=2)
