@@ -1,4 +1,4 @@
-"""How functions tell their caller things without printing. The commands show both kinds on standard error."""
+"""How functions tell their caller things. The commands show them all on standard error."""
 
 import logging
 import sys

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from compiling_notices import without_compiling_notices
 
 from ludosim.cli.main import main
 
@@ -30,7 +31,8 @@ def command(capsys):
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
             main(list(map(str, arguments)))
-        return Finished(stop.value.code, *capsys.readouterr())
+        out, err = capsys.readouterr()
+        return Finished(stop.value.code, out, without_compiling_notices(err))
 
     return run
 

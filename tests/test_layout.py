@@ -69,8 +69,9 @@ def prints_or_exits(source):
 def test_only_the_commands_print_or_exit():
     found = {module for module, source in SOURCES.items() if prints_or_exits(source)}
     assert "ludosim.cli.main" in found
-    # progress.py draws the bar, and display.py writes to the file that it is given.
+    # progress.py draws the bar, notices.py explains a wait, and display.py writes to a given file.
     assert {module for module in found if not module.startswith("ludosim.cli.")} == {
+        "ludosim.notices",
         "ludosim.progress",
         "ludosim.report.display",
     }

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from compiling_notices import without_compiling_notices
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals")]
 
@@ -100,4 +101,4 @@ def test_nothing_outlives_a_command_that_is_stopped(monkeypatch, stop, jobs, sen
     assert started
     wait_until(lambda: all(map(is_gone, started)))
     if stop != "SIGKILL":
-        assert (process.returncode, words) == (128 + number, b"")
+        assert (process.returncode, without_compiling_notices(words.decode())) == (128 + number, "")

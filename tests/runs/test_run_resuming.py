@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from compiling_notices import without_compiling_notices
 from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, contents, started, wait_until, write
 
 import ludosim
@@ -55,7 +56,7 @@ def test_a_stopped_run_holds_its_folder_until_then_and_resumes_with_its_seed(run
     assert (second.code, "in use by another run" in second.err) == (2, True)
     if stop != "SIGKILL":
         assert process.returncode == 128 + getattr(signal, stop)
-        assert words.splitlines()[1:] == [
+        assert without_compiling_notices(words).splitlines()[1:] == [
             "Stopped. Finished chunks are saved: give the same command again to resume."
         ]
     with pytest.raises(ludosim.InputError, match="unfinished"):
