@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from compiling_notices import without_compiling_notices
 
+from compiling_notices import without_compiling_notices
 from ludosim.cli.main import main
 
 

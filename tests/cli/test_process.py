@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+
 from compiling_notices import without_compiling_notices
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals")]

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from compiling_notices import without_compiling_notices
 from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, contents, started, wait_until, write
 
 import ludosim
+from compiling_notices import without_compiling_notices
 from ludosim.agents.contract import Workers
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.workers import Chunk, play_chunks
