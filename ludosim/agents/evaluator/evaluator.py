@@ -11,26 +11,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from ludosim.agents.evaluator.inputs import INPUTS
-from ludosim.agents.evaluator.network import Chances, CompiledNetwork, Layers, chances, compiled_network
-from ludosim.agents.evaluator.upper_layers import FIRST_UNITS, SECOND_UNITS
+from ludosim.agents.evaluator.network import (LARGE, SMALL, Chances, CompiledNetwork, Layers, chances, compiled_network, size_of)
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located
 from ludosim.inputs import read_settings
-from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.board import BOARDS
 from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
 from ludosim.storage import file_hash
 
-EVALUATOR_FORMAT = 1
-SHAPES = {
-    "first": (INPUTS, FIRST_UNITS),
-    "second": (SECOND_UNITS, FIRST_UNITS),
-    "second_bias": (SECOND_UNITS,),
-    "output": (CORNERS, SECOND_UNITS),
-    "output_bias": (CORNERS,),
-}
+_SIZES = {1: SMALL, 2: LARGE}  # by the format of the file
+_FORMATS = {size: version for version, size in _SIZES.items()}
 _RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settings>(?: --set \S+)*)")
 _MAX_UNPACKED_BYTES = 10_000_000
 
@@ -62,7 +54,7 @@ class Evaluator:
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
         about: dict[str, Any] = {
-            "format": EVALUATOR_FORMAT,
+            "format": _FORMATS[size_of(self.layers)],
             "board": self.board,
             "players": self.players,
             "command": self.command,
@@ -78,7 +70,7 @@ class Evaluator:
             arrays = read_arrays(path)
             try:
                 version, players = int(arrays["format"]), int(arrays.get("players", 0))
-                if version == EVALUATOR_FORMAT:
+                if version in _SIZES:
                     layers = Layers(*(np.ascontiguousarray(arrays[name]) for name in Layers._fields))
                     board, command = str(arrays["board"]), str(arrays["command"])
                     rules = _learned_rules(arrays)
@@ -86,9 +78,9 @@ class Evaluator:
                 raise InputError(f"its rules are not known here ({error}); upgrade ludosim") from None
             except (KeyError, TypeError, ValueError):
                 raise InputError("it is not an evaluator from `ludosim train`") from None
-            if version != EVALUATOR_FORMAT:
-                raise InputError(f"its format is {version}, not {EVALUATOR_FORMAT}; upgrade ludosim")
-            shapes_fit = all(arrays[name].shape == shape for name, shape in SHAPES.items())
+            if version not in _SIZES:
+                raise InputError(f"its format is {version}, and the newest known is {max(_SIZES)}; upgrade ludosim")
+            shapes_fit = all(arrays[name].shape == shape for name, shape in _SIZES[version].shapes.items())
             if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):
                 raise InputError("its arrays are not those of an evaluator from `ludosim train`")
         return cls(layers, board, players, rules, command, path.stem, file_hash(path) or "")

@@ -1,6 +1,7 @@
-"""What the network sees of a position that awaits a throw: a few dozen active inputs out of many.
+"""The layout of a network's inputs. A few dozen out of many are active in a position that awaits a throw.
 
 Each row of `Codes` picks at most one input from a table; code 0 picks none. All is seen from the mover.
+A small network has the basic inputs alone. A large one has the further inputs too, which come after them.
 """
 
 from functools import cache
@@ -10,84 +11,97 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch
-from ludosim.engine.rulebook import Rulebook
-from ludosim.engine.squares import count_at, own_square
+from ludosim.engine.batch import PARTNER, PIECES
 from ludosim.engine.vector.compiling import inlined, unrolled
-from ludosim.engine.vector.lanes import Block, RowArray, filled, minimum, where
+from ludosim.engine.vector.lanes import Block, RowArray, filled
 from ludosim.engine.vector.lowering import compiled_block
-from ludosim.features.threats import (
-    FAR,
-    chaser_square,
-    gap_to_chaser,
-    is_sheltered,
-    near_chasers,
-    on_path_of,
-    travelled,
-)
-from ludosim.rules.board import CORNERS, YARD
+from ludosim.rules.board import CORNERS
 
 OTHERS = CORNERS - 1
-_STAGES = 9  # progress on the loop, in eighths
+STAGES = 9  # progress on the loop, in eighths
+TURN_STAGES, LEAD_CLASSES, TO_GO_CLASSES = 6, 31, 64
+ROWS_IN_A_WORD = 64
 
-# The first row of each kind. Within a kind, rows go by colour, then by piece, then by the chasing colour.
-# The sparse ones seldom pick an input, and fit the bits of a word. The dense ones mostly do.
-_THREAT = 0
-_PAIR = _THREAT + CORNERS * PIECES * OTHERS
-_LOCKED = _PAIR + CORNERS * (PIECES - 1)
-SPARSE_ROWS = _PROGRESS = _LOCKED + CORNERS
-_CENSUS = _PROGRESS + CORNERS * PIECES
-_REARMOST = _CENSUS + CORNERS
-_SIXES = _REARMOST + CORNERS
-ROWS = _SIXES + 1
-
-_SIZES = {
-    "progress": 72,
-    "pair": 18,
-    "threat": 5 * _STAGES,
-    "census": 25,
-    "rearmost": 36,
-    "locked": 1,
-    "sixes": 2,
+# How many inputs a table of each kind has.
+_BASIC_SIZES = {"progress": 72, "pair": 18, "census": 25, "rearmost": 36, "locked": 1}
+_FURTHER_SIZES = {
+    "entrant": 2 * STAGES,
+    "jump": STAGES,
+    "obstacle": 3 * STAGES,
+    "lead": TURN_STAGES * LEAD_CLASSES,
+    "goal": 2 * PIECES,
+    "to_go": TO_GO_CLASSES,
 }
+_SIZES_FOR_THE_TABLE = {"turns": 32, "tries": 4, "last_moved": STAGES, "seating": 2}
+_SIZES = {**_BASIC_SIZES, "threat": 5 * STAGES, "sixes": 2, **_FURTHER_SIZES, **_SIZES_FOR_THE_TABLE}
 
-_OWN_TABLES: list[tuple[Any, ...]] = [
-    (name, colour)
-    for name in ("progress", "pair", "census", "rearmost", "locked")
-    for colour in range(CORNERS)
+Table = tuple[Any, ...]  # its kind, then the colours that it concerns
+
+
+def _by_colour(kind: str, rows: int = 1) -> list[Table]:
+    return [(kind, colour) for colour in range(CORNERS) for _ in range(rows)]
+
+
+def _word_of(tables: list[Table]) -> list[Table]:
+    """The spare rows keep code 0."""
+    return tables + tables[-1:] * (ROWS_IN_A_WORD - len(tables))
+
+
+# The table of each row. Within a kind, rows go by colour, then by piece, then by the chasing colour.
+# Sparse rows seldom pick an input, and fit the bits of a word. Dense ones mostly do.
+_THREATS = [
+    ("threat", colour, (colour + later) % CORNERS)
+    for colour, _, later in product(range(CORNERS), range(PIECES), range(1, CORNERS))
 ]
-_THREAT_TABLES = [
-    ("threat", colour, chaser) for colour, chaser in product(range(CORNERS), repeat=2) if colour != chaser
+_BASIC_SPARSE = _word_of([*_THREATS, *_by_colour("pair", PIECES - 1), *_by_colour("locked")])
+_FURTHER_SPARSE = _word_of(
+    [
+        *_by_colour("entrant", PIECES),
+        *_by_colour("jump", PIECES),
+        *_by_colour("obstacle", PIECES),
+        *_by_colour("lead"),
+        *_by_colour("goal"),
+        *((kind,) for kind in _SIZES_FOR_THE_TABLE),
+    ]
+)
+_BASIC_DENSE = [*_by_colour("progress", PIECES), *_by_colour("census"), *_by_colour("rearmost"), ("sixes",)]
+_FURTHER_DENSE = _by_colour("to_go")
+_TABLES_BY_ROW = [*_BASIC_SPARSE, *_FURTHER_SPARSE, *_BASIC_DENSE, *_FURTHER_DENSE]
+
+BASIC_SPARSE, FURTHER_SPARSE, BASIC_DENSE = 0, ROWS_IN_A_WORD, 2 * ROWS_IN_A_WORD  # the first row of each
+FURTHER_DENSE, ROWS = BASIC_DENSE + len(_BASIC_DENSE), len(_TABLES_BY_ROW)
+
+# The order of the tables is part of the files' formats.
+_BASIC_TABLES = [
+    *(table for kind in _BASIC_SIZES for table in _by_colour(kind)),
+    *sorted(set(_THREATS)),
+    ("sixes",),
 ]
-_TABLES = [*_OWN_TABLES, *_THREAT_TABLES, ("sixes",)]
+_TABLES = [
+    *_BASIC_TABLES,
+    *(table for kind in _FURTHER_SIZES for table in _by_colour(kind)),
+    *((kind,) for kind in _SIZES_FOR_THE_TABLE),
+]
 _ENDS = np.cumsum([_SIZES[table[0]] for table in _TABLES]).tolist()
 
 NO_INPUT, BIAS = 0, 1  # never active, and always; they are entries too
 TABLE_INPUTS = {
     table: range(2 + end - _SIZES[table[0]], 2 + end) for table, end in zip(_TABLES, _ENDS, strict=True)
 }
-INPUTS = 2 + _ENDS[-1]
+BASIC_INPUTS, ALL_INPUTS = TABLE_INPUTS[_BASIC_TABLES[-1]].stop, TABLE_INPUTS[_TABLES[-1]].stop
+
+# Entries number the codes of all the tables in a row. Unlike inputs, they include each table's code 0.
+BASIC_ENTRIES, ALL_ENTRIES = BASIC_INPUTS + len(_BASIC_TABLES), ALL_INPUTS + len(_TABLES)
+_FIRST_ENTRIES = np.array([TABLE_INPUTS[table].start + _TABLES.index(table) for table in _TABLES_BY_ROW])
+
+
+def first_row(kind: str) -> int:
+    return [table[0] for table in _TABLES_BY_ROW].index(kind)
 
 
 def roles_for(players: int) -> tuple[int, ...]:
     """The colour whose inputs and output stand for each colour. A lone rival is the same wherever it sits."""
     return (0, PARTNER, PARTNER, PARTNER) if players == 2 else tuple(range(CORNERS))
-
-
-def _tables_by_row() -> list[tuple[Any, ...]]:
-    tables: list[tuple[Any, ...]] = [
-        ("threat", colour, (colour + later) % CORNERS)
-        for colour, _, later in product(range(CORNERS), range(PIECES), range(1, CORNERS))
-    ]
-    rows_of_a_colour = {"pair": PIECES - 1, "locked": 1, "progress": PIECES, "census": 1, "rearmost": 1}
-    for name, rows in rows_of_a_colour.items():
-        tables += [(name, colour) for colour in range(CORNERS) for _ in range(rows)]
-    return [*tables, ("sixes",)]
-
-
-# Entries number the codes of all the tables in a row. Unlike inputs, they include each table's code 0.
-ENTRIES = INPUTS + len(_TABLES)
-_FIRST_ENTRIES = np.array([TABLE_INPUTS[table].start + _TABLES.index(table) for table in _tables_by_row()])
 
 
 @cache
@@ -102,59 +116,17 @@ def inputs_by_entry(roles: tuple[int, ...]) -> NDArray[np.uint16]:
 @compiled_block
 class Codes(Block):
     rows = RowArray(ROWS)
-    active = RowArray(SPARSE_ROWS // 8)  # a bit for each sparse row that is not 0
+    active = RowArray(BASIC_DENSE // 8)  # a bit for each sparse row that is not 0
     racing = RowArray(CORNERS)  # masks: the colour can still be the next to win
     chasers = RowArray(CORNERS * PIECES)  # as in `Rivals`
-
-
-@unrolled
-def encode(rules: Rulebook, batch: Batch, codes: Codes) -> None:
-    for row in range(CORNERS * PIECES):
-        codes.chasers[row] = chaser_square(batch.pieces[row])
-    for colour in range(CORNERS):
-        finished = batch.finished[colour]
-        codes.racing[colour] = finished != EMPTY_CORNER if rules.teams else finished == 0
-        _encode_colour(rules, batch, codes, colour)
-    codes.rows[_SIXES] = batch.sixes if rules.third_six_is_void else filled(0)
-    _mark_active(codes)
-
-
-@unrolled
-def _encode_colour(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> None:
-    racing, rearmost = codes.racing[colour], filled(255)
-    for piece in range(PIECES):
-        progress = batch.pieces[PIECES * colour + piece]
-        out = travelled(rules, progress) & (progress != rules.home)
-        codes.rows[_PROGRESS + PIECES * colour + piece] = out
-        if piece:
-            paired = (progress == batch.pieces[PIECES * colour + piece - 1]) & (out != 0)
-            codes.rows[_PAIR + (PIECES - 1) * colour + piece - 1] = ((out >> 2) + 1) & paired
-        _encode_threats(rules, batch, codes, colour, piece)
-        rearmost = minimum(rearmost, out - 1)
-    at_home, in_yard = count_at(batch, colour, filled(rules.home)), count_at(batch, colour, filled(YARD))
-    codes.rows[_CENSUS + colour] = (at_home * (PIECES + 1) + in_yard + 1) & racing
-    codes.rows[_REARMOST + colour] = ((rearmost >> 1) + 1) & (rearmost != 255)
-    codes.rows[_LOCKED + colour] = ~batch.unlocked[colour] & racing & rules.capture_to_unlock
-
-
-@unrolled
-def _encode_threats(rules: Rulebook, batch: Batch, codes: Codes, colour: int, piece: int) -> None:
-    """For each other colour, how it chases this piece and how far the piece has come."""
-    progress = batch.pieces[PIECES * colour + piece]
-    square = own_square(rules, progress)
-    sheltered = is_sheltered(rules, square, count_at(batch, colour, progress))
-    for later in range(1, CORNERS):
-        chaser, place = (colour + later) % CORNERS, on_path_of(rules, later, square)
-        near = near_chasers(codes.chasers, chaser, place)
-        within_far = gap_to_chaser(codes.chasers, chaser, place) < FAR
-        kind = where(sheltered, minimum(near, 1) + 3, minimum(near, 2))
-        code = kind * _STAGES + (travelled(rules, progress) >> 3) + 1
-        codes.rows[_THREAT + OTHERS * (PIECES * colour + piece) + later - 1] = code & within_far
+    obstacles = RowArray(CORNERS * PIECES)  # the square of each piece that is one, or NOWHERE
+    figures = RowArray(CORNERS, np.uint32)  # by which a turn limit ranks the sides
 
 
 @inlined
-def _mark_active(codes: Codes) -> None:
-    for first in range(0, SPARSE_ROWS, 8):
+def mark_active(codes: Codes, word: int) -> None:
+    """`word` is BASIC_SPARSE or FURTHER_SPARSE."""
+    for first in range(word, word + ROWS_IN_A_WORD, 8):
         bits = filled(0)
         for bit in range(8):
             bits |= (codes.rows[first + bit] != 0) & (1 << bit)
@@ -162,11 +134,11 @@ def _mark_active(codes: Codes) -> None:
 
 
 @unrolled
-def active_sparse_rows(codes: Codes, lane: int) -> int:
-    """Those that pick an input, as a set of bits."""
+def active_rows(codes: Codes, word: int, lane: int) -> int:
+    """The sparse rows that pick an input, as a set of bits that count from `word`."""
     rows = 0
-    for byte in range(SPARSE_ROWS // 8):
-        rows |= codes.active[byte, lane] << 8 * byte
+    for byte in range(ROWS_IN_A_WORD // 8):
+        rows |= codes.active[word // 8 + byte, lane] << 8 * byte
     return rows
 
 

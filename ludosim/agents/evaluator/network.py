@@ -1,32 +1,33 @@
 """The network at play. It computes in integers, so every CPU gets the same values."""
 
 from decimal import Decimal
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.agents.evaluator.basic_inputs import encode_basic
+from ludosim.agents.evaluator.further_inputs import encode_further
 from ludosim.agents.evaluator.inputs import (
+    ALL_ENTRIES,
+    ALL_INPUTS,
+    BASIC_DENSE,
+    BASIC_ENTRIES,
+    BASIC_INPUTS,
+    BASIC_SPARSE,
     BIAS,
-    ENTRIES,
+    FURTHER_DENSE,
+    FURTHER_SPARSE,
     NO_INPUT,
     ROWS,
-    SPARSE_ROWS,
     Codes,
-    active_sparse_rows,
-    encode,
+    active_rows,
     entry_of,
     inputs_by_entry,
     roles_for,
 )
-from ludosim.agents.evaluator.upper_layers import (
-    FIRST_UNITS,
-    FRACTION_BITS,
-    SECOND_UNITS,
-    output_sums,
-    paired,
-    write_second_layer,
-)
+from ludosim.agents.evaluator.upper_layers import FRACTION_BITS, output_sums, paired, write_second_layer
 from ludosim.engine.batch import PARTNER, Batch
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -49,10 +50,10 @@ _EXP_COARSE, _EXP_FINE = (
     )
     for step in (_EXP_ENTRIES, 1)
 )
-_EXP_COARSE, _NO_ODDS = np.append(_EXP_COARSE, 0), _EXP_ENTRIES**2
+_EXP_COARSE, NO_ODDS = np.append(_EXP_COARSE, 0), _EXP_ENTRIES**2
 _ZERO_LOGIT = 1 << 31  # words are unsigned, and no weights can take a logit so far from zero
 
-_USUAL_SPARSE_ROWS = 4  # most positions have at least so many active
+_USUAL_BASIC_ROWS, _USUAL_FURTHER_ROWS = 4, 2  # most positions have about so many sparse rows active
 _LAST_BIT = -(1 << 63)  # of a word, so that an empty set still has a first row
 
 Shorts = NDArray[np.int16]
@@ -70,29 +71,61 @@ class Layers(NamedTuple):
     output_bias: NDArray[Any]
 
 
-# All that the kernel needs of a network, in one record because each argument slows a call.
-_NETWORK = np.dtype(
+class Size(NamedTuple):
+    inputs: int
+    entries: int
+    first_units: int
+    second_units: int
+
+    @property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """Of its `Layers`."""
+        return {
+            "first": (self.inputs, self.first_units),
+            "second": (self.second_units, self.first_units),
+            "second_bias": (self.second_units,),
+            "output": (CORNERS, self.second_units),
+            "output_bias": (CORNERS,),
+        }
+
+
+SMALL, LARGE = Size(BASIC_INPUTS, BASIC_ENTRIES, 64, 16), Size(ALL_INPUTS, ALL_ENTRIES, 128, 16)
+
+
+def size_of(layers: Layers) -> Size:
+    return SMALL if len(layers.first) == SMALL.inputs else LARGE
+
+
+@cache
+def _record_for(size: Size) -> np.dtype[Any]:
+    """All that the kernel needs of a network, in one record because each argument slows a call.
+
+    Its type holds the shapes, so each size gets a kernel of its own.
+    """
+    fields = [
+        ("first", np.int16, (size.entries, size.first_units)),
+        ("second", np.int16, (size.first_units // 2, size.second_units, 2)),
+        ("second_bias", np.int32, size.second_units),
+        ("output", np.int64, (size.second_units, CORNERS)),
+        ("output_bias", np.int32, CORNERS),
+    ]
+    return np.dtype((np.record, fields))
+
+
+_ACTIVATIONS = np.dtype(
     (
         np.record,
-        [
-            ("first", np.int16, (ENTRIES, FIRST_UNITS)),
-            ("second", np.int16, (FIRST_UNITS // 2, SECOND_UNITS, 2)),
-            ("second_bias", np.int32, SECOND_UNITS),
-            ("output", np.int64, (SECOND_UNITS, CORNERS)),
-            ("output_bias", np.int32, CORNERS),
-        ],
+        [("first", np.int16, WIDTH * LARGE.first_units), ("second", np.int32, WIDTH * LARGE.second_units)],
     )
-)
-_ACTIVATIONS = np.dtype(
-    (np.record, [("first", np.int16, (WIDTH, FIRST_UNITS)), ("second", np.int32, (WIDTH, SECOND_UNITS))])
 )
 
 CompiledNetwork: TypeAlias = NDArray[Any]  # of one such record
 
 
 def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
-    network, roles = aligned_copy(np.zeros(1, _NETWORK)), list(roles_for(players))
-    inputs = inputs_by_entry(tuple(roles))
+    size, roles = size_of(layers), list(roles_for(players))
+    network = aligned_copy(np.zeros(1, _record_for(size)))
+    inputs = inputs_by_entry(tuple(roles))[: size.entries]
     network["first"] = layers.first.take(inputs, axis=0)
     network["first"][0, inputs == NO_INPUT] = 0
     network["second"], network["second_bias"] = paired(layers.second), layers.second_bias
@@ -116,7 +149,9 @@ def write_chances(
     units, softmax = local_record(_ACTIVATIONS), _Softmax()
     for start in range(0, len(positions), WIDTH):
         count = unpack_batch(positions, start, batch)
-        encode(rules, batch, codes)
+        encode_basic(rules, batch, codes)
+        if len(network.first) == ALL_ENTRIES:
+            encode_further(rules, positions[start:], count, batch, codes)
         for lane in range(count):
             write_row(units.first, lane, _first_layer(network.first, codes, lane))
         for lane in range(count):
@@ -130,27 +165,35 @@ def write_chances(
 
 @inlined
 def _first_layer(weights: Shorts, codes: Codes, lane: int) -> Units:
-    total, rows = _sum_without_branches(weights, codes, lane)
-    while rows:
-        total += row_of(weights, entry_of(codes, lane, first_lane(rows)), FIRST_UNITS)
-        rows &= rows - 1
+    total = row_of(weights, BIAS) + _dense_sum(weights, codes, lane, BASIC_DENSE, FURTHER_DENSE)
+    total += _sparse_sum(weights, codes, lane, BASIC_SPARSE, _USUAL_BASIC_ROWS)
+    if len(weights) == ALL_ENTRIES:
+        total += _dense_sum(weights, codes, lane, FURTHER_DENSE, ROWS)
+        total += _sparse_sum(weights, codes, lane, FURTHER_SPARSE, _USUAL_FURTHER_ROWS)
     return where_positive(total, total)
 
 
-@unrolled
-def _sum_without_branches(weights: Shorts, codes: Codes, lane: int) -> tuple[Units, int]:
-    """Of the dense rows and the first sparse ones. Also returns the sparse rows that are left.
+@inlined
+def _dense_sum(weights: Shorts, codes: Codes, lane: int, first: int, stop: int) -> Units:
+    """Adding zeros costs less than a branch that the CPU cannot foresee."""
+    total = row_of(weights, entry_of(codes, lane, first))
+    for row in range(first + 1, stop):
+        total += row_of(weights, entry_of(codes, lane, row))
+    return total
 
-    Adding zeros costs less than a branch that the CPU cannot foresee.
-    """
-    total, rows = row_of(weights, BIAS, FIRST_UNITS), active_sparse_rows(codes, lane)
-    for row in range(SPARSE_ROWS, ROWS):
-        total += row_of(weights, entry_of(codes, lane, row), FIRST_UNITS)
-    for _ in range(_USUAL_SPARSE_ROWS):
-        entry = entry_of(codes, lane, first_lane(rows | _LAST_BIT))
-        total += row_of(weights, entry if rows else NO_INPUT, FIRST_UNITS)
+
+@inlined
+def _sparse_sum(weights: Shorts, codes: Codes, lane: int, word: int, usual: int) -> Units:
+    """The `usual` number of rows is added without a branch."""
+    total, rows = row_of(weights, NO_INPUT), active_rows(codes, word, lane)
+    for _ in range(usual):
+        entry = entry_of(codes, lane, word + first_lane(rows | _LAST_BIT))
+        total += row_of(weights, entry if rows else NO_INPUT)
         rows &= rows - 1
-    return total, rows
+    while rows:
+        total += row_of(weights, entry_of(codes, lane, word + first_lane(rows)))
+        rows &= rows - 1
+    return total
 
 
 @compiled_block
@@ -172,8 +215,8 @@ def _measure_from_highest(codes: Codes, softmax: _Softmax) -> None:
     for colour in range(CORNERS):
         highest = maximum(highest, where(codes.racing[colour], softmax.logits[colour], 0))
     for colour in range(CORNERS):
-        below = minimum(highest - softmax.logits[colour], _NO_ODDS - 1)
-        softmax.below[colour] = where(codes.racing[colour], below, _NO_ODDS)
+        below = minimum(highest - softmax.logits[colour], NO_ODDS - 1)
+        softmax.below[colour] = where(codes.racing[colour], below, NO_ODDS)
 
 
 @unrolled
@@ -190,6 +233,11 @@ def _write_softmax(
 
 @inlined
 def _odds(softmax: _Softmax, colour: int, lane: int) -> int:
-    below = softmax.below[colour, lane]
+    return odds_below(softmax.below[colour, lane])
+
+
+@inlined
+def odds_below(below: int) -> int:
+    """exp(-below) as a share of CERTAIN. `below` has FRACTION_BITS, and is at most NO_ODDS."""
     odds: int = _EXP_COARSE[below >> _EXP_BITS] * _EXP_FINE[below & (_EXP_ENTRIES - 1)] >> _CERTAIN_BITS
     return odds

@@ -13,31 +13,33 @@ from ludosim.engine.vector.interleaving import REGISTER_OF_WORDS, joined, multip
 from ludosim.engine.vector.units import memory_of
 from ludosim.rules.board import CORNERS
 
-FIRST_UNITS, SECOND_UNITS = 64, 16
 FRACTION_BITS = 10  # of every weight and activation
 
-Rows: TypeAlias = NDArray[np.int16]  # contiguous, each of FIRST_UNITS
+Rows: TypeAlias = NDArray[np.int16]  # of first units, with no space between them
 Words: TypeAlias = NDArray[np.int32]
 
 
 def paired(weights: NDArray[np.int16]) -> NDArray[np.int16]:
     """The second layer's weights as `write_second_layer` takes them: by pair of first units, and unit."""
-    return weights.reshape(SECOND_UNITS, FIRST_UNITS // 2, 2).transpose(1, 0, 2)
+    return weights.reshape(len(weights), -1, 2).transpose(1, 0, 2)
 
 
 def write_second_layer(weights: NDArray[np.int16], bias: Words, rows: Rows, index: int, out: Words) -> None:
-    """Row `index` of `out` gets the activations that follow from that row of first units."""
-    products = (weights * rows[index].astype(np.int32).reshape(-1, 1, 2)).sum(axis=(0, 2), dtype=np.int32)
-    out[index] = np.maximum((products >> FRACTION_BITS) + bias, 0)
+    """Row `index` of `out` gets the activations that follow from that row of first units.
+
+    The weights are an array within a record. Their shape gives the length of the rows.
+    """
+    first = rows.reshape(-1, len(weights), 1, 2)[index].astype(np.int32)
+    products = (weights * first).sum(axis=(0, 2), dtype=np.int32)
+    out.reshape(-1, len(bias))[index] = np.maximum((products >> FRACTION_BITS) + bias, 0)
 
 
 def output_sums(weights: NDArray[np.int64], activations: Words, index: int) -> tuple[int, int, int, int]:
     """Of row `index` of the activations. The weights go by second unit and colour."""
-    return tuple((activations[index].astype(np.int64) @ weights).tolist())
+    return tuple((activations.reshape(-1, len(weights))[index].astype(np.int64) @ weights).tolist())
 
 
 _WORD = ir.IntType(32)
-_SECOND_WORDS = ir.VectorType(_WORD, SECOND_UNITS)
 _OUTPUT_SUMS = ir.VectorType(ir.IntType(64), CORNERS)
 
 
@@ -48,19 +50,21 @@ def _item(builder: Any, pointer: Any, index: int) -> Any:
 def _emit_second_layer(context: Any, builder: Any, signature: Any, values: Any) -> None:
     """Each pair of first units is multiplied into all the second units at once, so no sum runs sideways."""
     kinds, index = signature.args, values[3]
+    pair_count, second_units, _ = kinds[0].shape
+    second_words = ir.VectorType(_WORD, second_units)
     weights = memory_of(context, builder, kinds[0], values[0], REGISTER_OF_WORDS)
     pairs = memory_of(context, builder, kinds[2], values[2], _WORD)
-    pairs = builder.gep(pairs, [builder.mul(index, index.type(FIRST_UNITS // 2))])
-    totals = [ir.Constant(REGISTER_OF_WORDS, None)] * (SECOND_UNITS // REGISTER_OF_WORDS.count)
-    for pair in range(FIRST_UNITS // 2):
+    pairs = builder.gep(pairs, [builder.mul(index, index.type(pair_count))])
+    totals = [ir.Constant(REGISTER_OF_WORDS, None)] * (second_units // REGISTER_OF_WORDS.count)
+    for pair in range(pair_count):
         both = repeated(builder, _item(builder, pairs, pair), REGISTER_OF_WORDS.count)
         for part, total in enumerate(totals):
             more = multiply_and_add(builder, both, _item(builder, weights, pair * len(totals) + part))
             totals[part] = builder.add(total, more)
-    scaled = builder.ashr(joined(builder, totals), ir.Constant(_SECOND_WORDS, FRACTION_BITS))
-    bias = _item(builder, memory_of(context, builder, kinds[1], values[1], _SECOND_WORDS), 0)
-    out = builder.gep(memory_of(context, builder, kinds[4], values[4], _SECOND_WORDS), [index])
-    sums, zeros = builder.add(scaled, bias), ir.Constant(_SECOND_WORDS, None)
+    scaled = builder.ashr(joined(builder, totals), ir.Constant(second_words, FRACTION_BITS))
+    bias = _item(builder, memory_of(context, builder, kinds[1], values[1], second_words), 0)
+    out = builder.gep(memory_of(context, builder, kinds[4], values[4], second_words), [index])
+    sums, zeros = builder.add(scaled, bias), ir.Constant(second_words, None)
     builder.store(builder.select(builder.icmp_signed(">", sums, zeros), sums, zeros), out, align=2)
 
 
@@ -71,12 +75,12 @@ def _low_word(builder: Any, numbers: Any) -> Any:
 
 
 def _emit_output_sums(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kinds, index = signature.args, values[2]
+    kinds, index, second_units = signature.args, values[2], signature.args[0].shape[0]
     weights = memory_of(context, builder, kinds[0], values[0], _OUTPUT_SUMS)
     units = memory_of(context, builder, kinds[1], values[1], _WORD)
-    units = builder.gep(units, [builder.mul(index, index.type(SECOND_UNITS))])
+    units = builder.gep(units, [builder.mul(index, index.type(second_units))])
     total = ir.Constant(_OUTPUT_SUMS, None)
-    for unit in range(SECOND_UNITS):
+    for unit in range(second_units):
         activation = builder.bitcast(
             repeated(builder, _item(builder, units, unit), 2 * CORNERS), _OUTPUT_SUMS
         )

@@ -1,7 +1,8 @@
 """The units of a network's layer as one value, which compiled code keeps in vector registers.
 
 Each function says in NumPy what it means. Units add with `+`, and floats are scaled with `*`.
-LLVM's own vectors take half the time of numba's loops.
+LLVM's own vectors take half the time of numba's loops. Floats come out the same on every CPU, since sums
+have a fixed order and are never fused with a product.
 """
 
 import operator
@@ -20,7 +21,6 @@ from ludosim.engine.vector.lowering import define
 Units: TypeAlias = NDArray[Any]
 
 _CACHE_LINE = 64
-_FUSED = ("contract",)  # a product and a sum may become one instruction
 
 
 def aligned_copy(array: NDArray[Any]) -> NDArray[Any]:
@@ -31,9 +31,12 @@ def aligned_copy(array: NDArray[Any]) -> NDArray[Any]:
     return copy.view(array.dtype).reshape(array.shape)
 
 
-def row_of(rows: NDArray[Any], index: int, count: int) -> Units:
-    """The array must be contiguous, and `count`, the length of its rows, a constant power of two."""
-    return rows.reshape(-1, count)[index].copy()  # type: ignore[no-any-return]
+def row_of(rows: NDArray[Any], index: int, count: int | None = None) -> Units:
+    """The array must be contiguous, and `count`, the length of its rows, a constant power of two.
+
+    An array within a record needs no `count`.
+    """
+    return rows.reshape(-1, count or rows.shape[-1])[index].copy()  # type: ignore[no-any-return]
 
 
 def write_row(rows: NDArray[Any], index: int, units: Units) -> None:
@@ -46,7 +49,10 @@ def where_positive(tested: Units, units: Units) -> Units:
 
 
 def dot(left: Units, right: Units) -> np.float32:
-    return np.float32(left @ right)
+    terms = left * right
+    while (half := len(terms) // 2) > 0:
+        terms = terms[:half] + terms[half:]
+    return np.float32(terms[0])
 
 
 class UnitsType(types.Type):  # type: ignore[misc]
@@ -82,13 +88,13 @@ def _emit_write_row(context: Any, builder: Any, signature: Any, values: Any) -> 
 
 def _emit_sum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     is_float = isinstance(signature.return_type.item, types.Float)
-    return builder.fadd(*values, flags=_FUSED) if is_float else builder.add(*values)
+    return builder.fadd(*values) if is_float else builder.add(*values)
 
 
 def _emit_scaled(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     units, factor = signature.args
     factors = repeated(builder, context.cast(builder, values[1], factor, units.item), units.count)
-    return builder.fmul(values[0], factors, flags=_FUSED)
+    return builder.fmul(values[0], factors)
 
 
 def _emit_where_positive(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -98,18 +104,19 @@ def _emit_where_positive(context: Any, builder: Any, signature: Any, values: Any
 
 
 def _emit_dot(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    terms = builder.fmul(*values, flags=_FUSED)
+    terms = builder.fmul(*values)
     while (half := terms.type.count // 2) > 0:
         halves = (shuffled(builder, terms, terms, range(first, first + half)) for first in (0, half))
-        terms = builder.fadd(*halves, flags=_FUSED)
+        terms = builder.fadd(*halves)
     return builder.extract_element(terms, cgutils.int32_t(0))
 
 
-def _type_of_row(rows: Any, index: Any, count: Any) -> UnitsType:
-    return UnitsType(rows.dtype, count.literal_value)
+def _type_of_row(rows: Any, index: Any, count: Any = None) -> UnitsType:
+    return UnitsType(rows.dtype, count.literal_value if count else rows.shape[-1])
 
 
-define(row_of, _type_of_row, _emit_row_of, (types.Array, types.Integer, types.Integer))
+_ROW_FORMS = (types.Array, types.Integer, types.Integer), (types.NestedArray, types.Integer)
+define(row_of, _type_of_row, _emit_row_of, *_ROW_FORMS)
 define(write_row, lambda *_: types.none, _emit_write_row, (types.Array, types.Integer, UnitsType))
 define(where_positive, lambda _, units: units, _emit_where_positive, (UnitsType, UnitsType))
 define(dot, lambda units, _: units.item, _emit_dot, (UnitsType, UnitsType))

@@ -19,8 +19,8 @@ from ludosim.agents.evaluator.network import Layers
 from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_matches
 from ludosim.errors import InputError, located
 from ludosim.inputs import Model, real_between
-from ludosim.learn.evaluator.gradient import fresh_layers, in_floats
-from ludosim.learn.evaluator.self_play import Learner
+from ludosim.agents.self_play.layers import enlarged, fresh_layers, in_floats
+from ludosim.agents.self_play.learner import Learner
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules
@@ -157,7 +157,7 @@ class Training:
                 self.learner.seed = about["recipe"]["seed"]
             if about["recipe"] != self._settings():
                 raise InputError(f"it is that of another training, {about['recipe']}; choose another --out")
-        layers = Layers(*(saved[name] for name in Layers._fields))
+        layers = enlarged(Layers(*(saved[name] for name in Layers._fields)), self.learner.seed)
         progress = {"pool": saved["pool"].astype(self.learner.pool.dtype), "ages": saved["ages"]}
         self.learner = replace(
             self.learner, layers=layers, rounds=about["rounds"], games=about["games"], **progress
@@ -173,7 +173,7 @@ def open_training(
     seed = drawn_seed if options.seed is None else options.seed
     if start:
         start.check_suits(rules)
-    layers = in_floats(start.layers) if start else fresh_layers(np.random.default_rng(seed))
+    layers = enlarged(in_floats(start.layers), seed) if start else fresh_layers(seed)
     training = Training(
         folder, options, Learner.start(rules, seed, layers), [], start.sha256 if start else ""
     )

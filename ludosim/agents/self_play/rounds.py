@@ -9,6 +9,7 @@ from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.network import Chances, CompiledNetwork, write_chances
 from ludosim.agents.search.races import is_won
 from ludosim.agents.search.tree import FIRST_CAPACITY, NO_ROOM, conclude, play_out, tree_arrays, write_ends
+from ludosim.agents.self_play.draws import Draws
 from ludosim.engine.packed import POSITION, Positions
 from ludosim.engine.positions import Bytes, throw_in_place
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
@@ -35,13 +36,13 @@ class Round(NamedTuple):
 
 
 def play_round(
-    rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, rng: np.random.Generator
+    rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, draws: Draws
 ) -> Round:
     shape, capacity = (ROUND_THROWS, len(pool)), FIRST_CAPACITY
     by_throw = np.empty(shape, POSITION), np.empty((*shape, CORNERS), np.int32), np.empty(shape, bool)
     faces = np.zeros((*shape, MAX_DICE), np.uint8)
-    faces[..., : rules.dice] = rng.integers(1, len(FACES) + 1, (*shape, rules.dice), np.uint8)
-    given = compiled_rules(rules), evaluator.network, faces, drawn_openings(rules, len(pool), rng)
+    faces[..., : rules.dice] = draws.below(len(FACES), (*shape, rules.dice)) + 1
+    given = compiled_rules(rules), evaluator.network, faces, drawn_openings(rules, len(pool), draws)
     while True:
         played, chances = Round(*by_throw, pool.copy(), ages.copy()), np.empty((capacity, CORNERS), np.int32)
         if _play(*given, _GAMES_IN_A_TREE[rules.dice], tree_arrays(capacity), chances, played):
@@ -49,8 +50,8 @@ def play_round(
         capacity *= 2
 
 
-def drawn_openings(rules: Rules, count: int, rng: np.random.Generator) -> Positions:
-    return openings(rules).take(rng.integers(rules.players, size=count))
+def drawn_openings(rules: Rules, count: int, draws: Draws) -> Positions:
+    return openings(rules).take(draws.below(rules.players, count))
 
 
 @quick_kernel

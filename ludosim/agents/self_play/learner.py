@@ -19,13 +19,15 @@ from ludosim.agents.evaluator.inputs import inputs_by_entry, roles_for
 from ludosim.agents.evaluator.network import Layers
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.learn.evaluator.gradient import descend, in_integers, on_cache_lines
-from ludosim.learn.evaluator.lessons import Lessons, lessons_of
-from ludosim.learn.evaluator.rounds import Ages, Round, drawn_openings, play_round
+from ludosim.agents.self_play.draws import Draws
+from ludosim.agents.self_play.gradient import descend
+from ludosim.agents.self_play.layers import in_integers, on_cache_lines
+from ludosim.agents.self_play.lessons import Lessons, lessons_of
+from ludosim.agents.self_play.rounds import Ages, Round, drawn_openings, play_round
 from ludosim.rules.rules import Rules
 
 POOL_GAMES = 2048
-_HALVES = slice(POOL_GAMES // 2), slice(POOL_GAMES // 2, None)
+_OPENING_ROUND = -1
 
 Rate = Callable[[], float]
 IsEnough = Callable[[Evaluator], bool]
@@ -42,15 +44,16 @@ class Learner:
     ages: Ages
     rounds: int = 0
     games: int = 0
+    lambda_256ths: int = 128
 
     def __post_init__(self) -> None:
         self.layers = on_cache_lines(self.layers)  # a copy
 
     @classmethod
-    def start(cls, rules: Rules, seed: int, layers: Layers) -> Self:
+    def start(cls, rules: Rules, seed: int, layers: Layers, pool_games: int = POOL_GAMES) -> Self:
         rules = rules.replace(play_on=False)
-        pool = drawn_openings(rules, POOL_GAMES, np.random.default_rng(seed))
-        return cls(rules, seed, layers, pool, np.zeros(POOL_GAMES, np.int64))
+        pool = drawn_openings(rules, pool_games, Draws(seed, _OPENING_ROUND))
+        return cls(rules, seed, layers, pool, np.zeros(pool_games, np.int64))
 
     def copy(self) -> Self:
         return replace(self, pool=self.pool.copy(), ages=self.ages.copy())
@@ -70,7 +73,7 @@ class Learner:
         other_half.result()
 
     def _learn_both_halves(self, rate: Rate, is_enough: IsEnough) -> None:
-        evaluators = [self.evaluator()] * len(_HALVES)
+        evaluators = [self.evaluator()] * 2
         while True:
             half = self.rounds % 2
             evaluators[half] = self._learn_from(self._play(self.rounds, evaluators[half]), rate)
@@ -91,13 +94,17 @@ class Learner:
                     return
                 turns.pass_on()
 
+    def _half(self, number: int) -> slice:
+        middle = len(self.pool) // 2
+        return slice(middle, None) if number % 2 else slice(middle)
+
     def _play(self, number: int, evaluator: Evaluator) -> tuple[Round, Lessons]:
-        half, rng = _HALVES[number % 2], np.random.default_rng([self.seed, number])
-        played = play_round(self.rules, evaluator, self.pool[half], self.ages[half], rng)
-        return played, lessons_of(played, rng)
+        half, draws = self._half(number), Draws(self.seed, number)
+        played = play_round(self.rules, evaluator, self.pool[half], self.ages[half], draws)
+        return played, lessons_of(played, draws, self.lambda_256ths)
 
     def _learn_from(self, next_round: tuple[Round, Lessons], rate: Rate) -> Evaluator:
-        (played, lessons), half, roles = next_round, _HALVES[self.rounds % 2], roles_for(self.rules.players)
+        (played, lessons), half, roles = next_round, self._half(self.rounds), roles_for(self.rules.players)
         network = compiled_rules(self.rules), self.layers, inputs_by_entry(roles), np.array(roles)
         descend(*network, *lessons, rate())
         self.pool[half], self.ages[half] = played.pool, played.ages

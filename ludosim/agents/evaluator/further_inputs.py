@@ -1,0 +1,176 @@
+"""The inputs that only a large network has: the course of the race, and all else that the rules make matter."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.evaluator.inputs import (
+    FURTHER_SPARSE,
+    LEAD_CLASSES,
+    STAGES,
+    TO_GO_CLASSES,
+    Codes,
+    first_row,
+    mark_active,
+)
+from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch
+from ludosim.engine.ending import figure_of
+from ludosim.engine.packed import Position, Positions
+from ludosim.engine.rulebook import EXPOSED, Rulebook
+from ludosim.engine.squares import NOWHERE, count_at, is_home, jump_from, own_square, square_of, wrapped
+from ludosim.engine.vector.compiling import inlined, unrolled
+from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, minimum
+from ludosim.features.threats import NEAR, is_sheltered, near_chasers, on_path_of, travelled
+from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.rules.rules import MAX_TURNS
+
+_ENTRANT, _JUMP, _OBSTACLE, _LEAD, _GOAL, _TO_GO = map(
+    first_row, ("entrant", "jump", "obstacle", "lead", "goal", "to_go")
+)
+_TURNS, _TRIES, _LAST_MOVED, _SEATING = map(first_row, ("turns", "tries", "last_moved", "seating"))
+
+
+def _classes(starts: list[int], count: int) -> NDArray[np.int64]:
+    """For each number below `count`, how many of `starts` it has reached."""
+    return np.searchsorted(starts, np.arange(count), side="right").astype(np.int64)
+
+
+# Small numbers need fine classes.
+_TURN_CLASSES = _classes([*range(1, 17), *range(18, 34, 2), 36, 44, 54, 68, 86, 110, 140, 180], 256)
+_TURN_STAGES = _classes([1, 2, 4, 8, 16], MAX_TURNS + 1)  # by a seat's own turns
+_LARGEST_LEAD = 200
+_LEAD_SIZES = _classes([1, 2, 3, 4, 6, 8, 11, 15, 21, 29, 40, 55, 75, 100, 140], _LARGEST_LEAD + 1)
+
+
+@inlined
+def encode_further(rules: Rulebook, positions: Positions, count: int, batch: Batch, codes: Codes) -> None:
+    """It follows `encode_basic`. The first `count` lanes hold the first of `positions`."""
+    for colour in range(CORNERS):
+        _encode_race(rules, batch, codes, colour)
+        _encode_entrants(rules, batch, codes, colour)
+    if rules.jumps:
+        _encode_jumps(rules, batch, codes)
+    if rules.repel or rules.pairs != EXPOSED:
+        _encode_obstacles(rules, batch, codes)
+    if rules.turn_limit:
+        for lane in range(count):
+            _encode_standings(rules, positions[lane], batch, codes, lane)
+    codes.rows[_TRIES] = batch.tries
+    codes.rows[_LAST_MOVED] = _stage_of(rules, batch.last_moved) & (batch.last_moved != 0) & (batch.sixes == 2)
+    if rules.players == 2:
+        sits_next, sits_before = batch.finished[1] != EMPTY_CORNER, batch.finished[3] != EMPTY_CORNER
+        codes.rows[_SEATING] = (sits_next & 1) | (sits_before & 2)
+    mark_active(codes, FURTHER_SPARSE)
+
+
+@inlined
+def _stage_of(rules: Rulebook, progress: Lanes) -> Lanes:
+    """From 1 to STAGES on the loop."""
+    return (travelled(rules, progress) >> 3) + 1
+
+
+@inlined
+def _plays_against(rules: Rulebook, batch: Batch, colour: int, later: int) -> Mask:
+    """Is the colour so many corners later a rival that still plays?"""
+    is_partner = rules.teams and later == PARTNER
+    return (batch.finished[(colour + later) % CORNERS] == 0) & (0 if is_partner else TRUE)
+
+
+@unrolled
+def _encode_race(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> None:
+    """The steps that the foremost pieces have to go, as many as must get home; and the pieces in a goal."""
+    double_steps = in_goal = filled(0)  # single steps would not fit a byte
+    for piece in range(PIECES):
+        progress = batch.pieces[PIECES * colour + piece]
+        if piece >= PIECES - rules.home_to_finish:
+            double_steps += (rules.first_home - minimum(travelled(rules, progress), rules.first_home) + 1) >> 1
+        in_goal -= is_home(rules, progress) & (progress != rules.home)  # true is -1
+    codes.rows[_TO_GO + colour] = minimum((double_steps >> 1) + 1, TO_GO_CLASSES) & codes.racing[colour]
+    if rules.has_goal:
+        in_yard = batch.pieces[PIECES * colour] == YARD
+        codes.rows[_GOAL + colour] = (in_goal + (in_yard & PIECES)) & (in_goal != 0) & codes.racing[colour]
+
+
+@unrolled
+def _encode_entrants(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> None:
+    """A rival in the yard threatens a piece on its start square, and the six squares after it."""
+    for row in range(PIECES * colour, PIECES * (colour + 1)):
+        progress = batch.pieces[row]
+        square, past_a_start = own_square(rules, progress), filled(NOWHERE)
+        for later in range(1, CORNERS):
+            in_yard = batch.pieces[PIECES * ((colour + later) % CORNERS)] == YARD
+            can_enter = in_yard & _plays_against(rules, batch, colour, later)
+            past_a_start = minimum(past_a_start, on_path_of(rules, later, square) | ~can_enter)
+        exposed = ~is_sheltered(rules, square, count_at(batch, colour, progress))
+        code = _stage_of(rules, progress) + ((past_a_start == 0) & STAGES)
+        codes.rows[_ENTRANT + row] = code & (past_a_start <= NEAR) & exposed
+
+
+@inlined
+def _encode_jumps(rules: Rulebook, batch: Batch, codes: Codes) -> None:
+    """A piece on a jump square is also hit by whoever lands on the jump square before it."""
+    for row in range(CORNERS * PIECES):
+        colour, progress = row // PIECES, batch.pieces[row]
+        square, threatened = own_square(rules, progress), filled(0)
+        for later in range(1, CORNERS):
+            place = on_path_of(rules, later, square)
+            for length in (rules.near_jump_length, rules.far_jump_length):
+                take_off = place - length
+                lands_here = (jump_from(rules, take_off + START) == place + START) & (take_off < place)
+                is_near = near_chasers(codes.chasers, (colour + later) % CORNERS, take_off) != 0
+                threatened |= lands_here & is_near & _plays_against(rules, batch, colour, later)
+        exposed = ~is_sheltered(rules, square, count_at(batch, colour, progress))
+        codes.rows[_JUMP + row] = _stage_of(rules, progress) & threatened & exposed
+
+
+@inlined
+def _encode_obstacles(rules: Rulebook, batch: Batch, codes: Codes) -> None:
+    """How near each piece is to a rival ahead that would repel it, or to a rival pair that may stop it."""
+    for row in range(CORNERS * PIECES):
+        progress = batch.pieces[row]
+        company = count_at(batch, row // PIECES, progress)
+        is_obstacle = company > 1 if rules.pairs != EXPOSED else filled(0)
+        if rules.repel:
+            is_obstacle |= is_sheltered(rules, own_square(rules, progress), company)
+        codes.obstacles[row] = square_of(rules, row // PIECES, progress) | ~is_obstacle
+    for row in range(CORNERS * PIECES):
+        gap = _gap_to_obstacle(rules, batch, codes, row)
+        codes.rows[_OBSTACLE + row] = ((gap >> 1) * STAGES + _stage_of(rules, batch.pieces[row])) & (gap < NEAR)
+
+
+@unrolled
+def _gap_to_obstacle(rules: Rulebook, batch: Batch, codes: Codes, row: int) -> Lanes:
+    """The squares between a piece and the nearest one on its way; a large number if there is none."""
+    colour, progress = row // PIECES, batch.pieces[row]
+    square, gap = square_of(rules, colour, progress), filled(NOWHERE)
+    for later in range(1, CORNERS):
+        is_harmless = ~_plays_against(rules, batch, colour, later)
+        for piece in range(PIECES):
+            there = codes.obstacles[PIECES * ((colour + later) % CORNERS) + piece]
+            between = wrapped(there + (rules.loop - 1) - square, rules.loop)
+            gap = minimum(gap, between | (there == NOWHERE) | is_harmless)
+    turns_off_first = progress + gap >= rules.turn_off
+    return gap | turns_off_first | (square == NOWHERE)
+
+
+@inlined
+def _encode_standings(rules: Rulebook, position: Position, batch: Batch, codes: Codes, lane: int) -> None:
+    """Under a turn limit: the turns left, and each side's lead over the best of the others."""
+    turns = batch.turns_left[lane]
+    codes.rows[_TURNS, lane] = _TURN_CLASSES[turns]
+    for colour in range(CORNERS):
+        codes.figures[colour, lane] = figure_of(rules, position, colour) if codes.racing[colour, lane] else 0
+    seats_before = 0
+    for colour in range(CORNERS):
+        lead = _lead_of(rules, codes, colour, lane)
+        size = _LEAD_SIZES[min(abs(lead), _LARGEST_LEAD)]
+        own_turns = (turns - seats_before + rules.players - 1) // rules.players
+        code = _TURN_STAGES[own_turns] * LEAD_CLASSES + LEAD_CLASSES // 2 + (size if lead > 0 else -size) + 1
+        codes.rows[_LEAD + colour, lane] = code if codes.racing[colour, lane] else 0
+        seats_before += batch.finished[colour, lane] != EMPTY_CORNER
+
+
+@inlined
+def _lead_of(rules: Rulebook, codes: Codes, colour: int, lane: int) -> int:
+    own, opposite = codes.figures[colour, lane], codes.figures[colour ^ PARTNER, lane]
+    next_one, last = codes.figures[(colour + 1) % CORNERS, lane], codes.figures[(colour + 3) % CORNERS, lane]
+    return own + opposite - next_one - last if rules.teams else own - max(next_one, opposite, last)

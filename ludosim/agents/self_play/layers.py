@@ -1,0 +1,54 @@
+"""A network's weights in floats, as learning needs them."""
+
+import numpy as np
+
+from ludosim.agents.evaluator.inputs import TABLE_INPUTS
+from ludosim.agents.evaluator.network import LARGE, Layers, size_of
+from ludosim.agents.evaluator.upper_layers import FRACTION_BITS
+from ludosim.agents.self_play.draws import Draws
+from ludosim.engine.vector.units import aligned_copy
+from ludosim.rules.board import CORNERS
+
+_ONE = 1 << FRACTION_BITS
+_PROGRESS_SPREAD, _SECOND_SPREAD, _OUTPUT_SPREAD = 0.15, 0.09, 0.1
+_BEFORE_ANY_ROUND = -2
+
+
+def fresh_layers(seed: int) -> Layers:
+    """Random weights that already vary smoothly with progress, which one-hot inputs are slow to learn."""
+    draws = Draws(seed, _BEFORE_ANY_ROUND)
+    layers = Layers(**{name: np.zeros(shape, np.float32) for name, shape in LARGE.shapes.items()})
+    for colour in range(CORNERS):
+        direction = draws.around_zero(_PROGRESS_SPREAD, LARGE.first_units)
+        inputs = TABLE_INPUTS["progress", colour]
+        layers.first[inputs] = np.outer(0.2 + np.arange(len(inputs)) / len(inputs), direction)
+        inputs = TABLE_INPUTS["census", colour]
+        layers.first[inputs] = np.outer(np.arange(len(inputs)) // 5 * 1.2 - 1, direction)
+    layers.second[:] = draws.around_zero(_SECOND_SPREAD, layers.second.shape)
+    layers.second_bias[:] = 0.1
+    layers.output[:] = draws.around_zero(_OUTPUT_SPREAD, layers.output.shape)
+    return layers
+
+
+def enlarged(layers: Layers, seed: int) -> Layers:
+    """A large network that judges as this one does. Its new units are random, and nothing heeds them yet."""
+    if (size := size_of(layers)) == LARGE:
+        return layers
+    large = fresh_layers(seed)
+    large.second[: size.second_units], large.output[:] = 0, 0
+    for layer, old in zip(large, layers, strict=True):
+        layer[tuple(map(slice, old.shape))] = old
+    return large
+
+
+def in_integers(layers: Layers) -> Layers:
+    limits = np.iinfo(np.int16)
+    return Layers(*(np.rint(layer * _ONE).clip(limits.min, limits.max).astype(np.int16) for layer in layers))
+
+
+def in_floats(layers: Layers) -> Layers:
+    return Layers(*(layer.astype(np.float32) / _ONE for layer in layers))
+
+
+def on_cache_lines(layers: Layers) -> Layers:
+    return Layers(*map(aligned_copy, layers))
