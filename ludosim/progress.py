@@ -13,12 +13,19 @@ _QUIET_SECONDS = 0.7
 OnProgress = Callable[[float, float | None, str], None]
 
 
+_in_use: list[OnProgress] = []
+
+
 def no_progress(done: float, total: float | None, words: str) -> None:
     pass
 
 
 @contextmanager
 def progress_bar() -> Iterator[OnProgress]:
+    """Within another, it is that same bar."""
+    if outer := _in_use[:1]:
+        yield outer[0]
+        return
     console = Console(stderr=True)
     if not console.is_terminal or console.is_jupyter:
         yield no_progress
@@ -28,9 +35,13 @@ def progress_bar() -> Iterator[OnProgress]:
     task = bar.add_task("Starting (the first run compiles the engine)", total=None)
     show = threading.Timer(_QUIET_SECONDS, bar.start)
     show.start()
+    _in_use.append(
+        lambda done, total, words: bar.update(task, completed=done, total=total, description=words)
+    )
     try:
-        yield lambda done, total, words: bar.update(task, completed=done, total=total, description=words)
+        yield _in_use[-1]
     finally:
+        _in_use.pop()
         show.cancel()
         show.join()
         bar.stop()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from enum import IntEnum
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ from ludosim.game.state import State
 from ludosim.inputs import Model, real_between
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules, spelled
+
+if TYPE_CHECKING:
+    from ludosim.agents.self_play.recipe import Recipe
 
 VECTOR_CHUNK = 32_768
 
@@ -108,6 +111,14 @@ class Agent:
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         """The SHA-256 of each plug-in or weights file that it plays by, by the file's name."""
         return {}
+
+    def recipes(self, rules: Rules) -> "list[Recipe]":
+        """Of the networks that it plays by. `warm_up` learns any that were not learned beforehand."""
+        return []
+
+    def unlearned(self) -> "Agent":
+        """An agent that plays as fast, and needs no learning."""
+        return self
 
     def warm_up(self, rules: Rules) -> None:
         """Compile and load what the decider needs, so that it is not timed as play."""

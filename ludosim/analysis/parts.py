@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ludosim.analysis.position import Analysis
     from ludosim.analysis.review import Review, Throw
 
+_EXACT = "These figures are exact: the endgame is solved, with best play by both seats."
 _STAKES = {1: "winning", 2: "second place", 3: "third place"}
 _GRAPH_WIDTH, _GRAPH_BANDS = 70, 20
 _NOTABLE_THROWS = 8
@@ -39,7 +40,7 @@ def analysis_parts(analysis: "Analysis") -> Iterator[Part]:
     if Sides.of(State.parse(analysis.position).rules).may_share_a_win:
         yield "A place that is shared counts in part: as a half, if two sides share it."
     if not analysis.rollouts:
-        yield _estimates(analysis.depth, analysis.evaluator)
+        yield Paragraph(_EXACT if analysis.exact else _estimates(analysis.depth, analysis.evaluator))
         return
     yield Paragraph(
         f"{analysis.rollouts:,} luck-adjusted rollouts{' of each move' if analysis.moves else ''}, with 95% "
@@ -57,8 +58,17 @@ def _with_end(move: Move) -> str:
     return f"{move}, then {'the yard' if move.end == YARD else move.end}"
 
 
-def _estimates(depth: int, evaluator: str) -> Paragraph:
-    return Paragraph(f"These are estimates, by a search of depth {depth} with the evaluator {evaluator}.")
+def _estimates(depth: int, evaluator: str) -> str:
+    return f"These are estimates, by a search of depth {depth} with the evaluator {evaluator}."
+
+
+def review_method(review: "Review") -> str:
+    if review.exact_from == 1 and all(throw.place == 1 for throw in review.throws):
+        return _EXACT
+    words = _estimates(review.depth, review.evaluator)
+    if review.exact_from:
+        words += f" From step {review.exact_from} on, the endgame is solved and the figures are exact."
+    return words
 
 
 def notable_throws(review: "Review") -> list["Throw"]:
@@ -93,7 +103,7 @@ def review_parts(review: "Review", every_throw: bool) -> Iterator[Part]:
     ]
     yield Heading("In the race for the win")
     yield TextTable(["seat", "agent"], ["decisions", "errors", "their cost", "luck of all throws"], totals)
-    yield _estimates(review.depth, review.evaluator)
+    yield Paragraph(review_method(review))
 
 
 def _at(place: int, figure: str) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.analysis.endgames import endgame_from
 from ludosim.analysis.parts import analysis_parts
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
@@ -60,6 +61,7 @@ class Analysis(Displayed):
     seed: int | None
     unfinished: int  # rollouts that were cut short, and judged by the evaluator
     warnings: tuple[str, ...]
+    exact: bool = False  # the position was solved, so `evaluator` and `depth` had no part in the figures
 
     def _parts(self) -> Iterator[Part]:
         return analysis_parts(self)
@@ -83,7 +85,8 @@ def analyse(
 
     `state` is a `State` or its notation. `depth` is as for the agent `expectimax`, and `evaluator` is a file
     from `train`. With `rollouts`, that agent (of depth 1 by default) plays so many games after each move,
-    on the dice of `seed`, and the figures have intervals.
+    on the dice of `seed`, and the figures have intervals. With neither `rollouts` nor `evaluator`, a small
+    endgame of two seats is solved, and the result is `exact`.
 
         ludosim.analyse("classic players=2: 0,0,10,30/0,0,0,42 dice=6").moves[0]
     """
@@ -93,7 +96,9 @@ def analyse(
     options = _Options(rollouts=rollouts, seed=seed)
     depth = 1 if options.rollouts and depth is None else depth
     searcher = expectimax(depth, evaluator)
-    estimator = WinEstimator(state.rules, searcher, place_at_stake(state))
+    searcher.check_suits(state.rules)
+    endgame = None if options.rollouts else endgame_from(state, searcher)
+    estimator = WinEstimator(state.rules, searcher, place_at_stake(state), endgame)
     starts = positions_of([state.play(move) for move in state.moves] or [state])
     if options.rollouts:
         seed = draw_seed() if options.seed is None else options.seed
@@ -108,7 +113,7 @@ def analyse(
     )
     seats = tuple(SeatChance(seat, *_estimate(values)) for seat, values in enumerate(samples[best].T))
     method = estimator.evaluator, estimator.depth, options.rollouts, seed, unfinished, estimator.warnings
-    return Analysis(str(state), state.turn, estimator.place, moves, seats, *method)
+    return Analysis(str(state), state.turn, estimator.place, moves, seats, *method, exact=endgame is not None)
 
 
 def _estimate(samples: NDArray[Any], lowest: float = 0) -> tuple[float, float | None, float | None]:

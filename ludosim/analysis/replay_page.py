@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ludosim.analysis.parts import notable_throws
+from ludosim.analysis.parts import notable_throws, review_method
 from ludosim.analysis.review import Error, Review
 from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import seat_colour
@@ -58,6 +58,7 @@ def replay_page(record: Record, review: Review | None = None) -> str:
     return template("ludosim.analysis", "replay.html").render(
         record=record,
         review=review,
+        review_method=review_method,
         colours=colours,
         badges=list(map(badge, colours)),
         board=svg(rules, frames[0]),

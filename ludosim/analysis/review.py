@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from os import PathLike
 
 import numpy as np
 
+from ludosim.analysis.endgames import earliest_endgame
 from ludosim.analysis.parts import review_parts
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
 from ludosim.errors import InputError
@@ -60,7 +61,7 @@ class Player:
 
 @dataclass(frozen=True)
 class Review(Displayed):
-    """What `ludosim.review` returns. It is plain data, and its figures are the evaluator's estimates."""
+    """What `ludosim.review` returns. It is plain data. Before `exact_from`, its figures are estimates."""
 
     evaluator: str
     depth: int
@@ -69,6 +70,7 @@ class Review(Displayed):
     throws: tuple[Throw, ...]
     players: tuple[Player, ...]
     warnings: tuple[str, ...]
+    exact_from: int | None = None  # the first step of a solved endgame, whose costs and luck are exact
 
     def _parts(self) -> Iterator[Part]:
         return review_parts(self, every_throw=False)
@@ -84,8 +86,12 @@ def review(record: Record, depth: int | None = None, evaluator: str | PathLike[s
     """
     if not isinstance(record, Record):
         raise InputError(f"a review needs a Record, such as Record.load(path), not {record!r}")
-    estimator_of = cache(partial(WinEstimator, record.rules, expectimax(depth, evaluator)))
-    estimator, states = estimator_of(1), list(record.states())
+    searcher, states = expectimax(depth, evaluator), list(record.states())
+    searcher.check_suits(record.rules)
+    solved = earliest_endgame(states, searcher)
+    endgames = {place_at_stake(states[solved[0]]): solved[1]} if solved else {}
+    estimator_of = cache(lambda place: WinEstimator(record.rules, searcher, place, endgames.get(place)))
+    estimator = estimator_of(1)
     luck, decisions = estimator.opening_luck()[record.first], [0] * record.rules.players
     if record.start:  # a given start has no opening draw
         luck[:] = 0
@@ -117,6 +123,7 @@ def review(record: Record, depth: int | None = None, evaluator: str | PathLike[s
         tuple(throws),
         tuple(players),
         estimator.warnings,
+        solved[0] + 1 if solved and solved[0] < len(record.steps) else None,
     )
 
 

@@ -1,12 +1,13 @@
 """What decides a match's games: the rules, the line-up and the seed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ludosim.agents.contract import Decider, Workers
 from ludosim.agents.plugins.user_code import hang_seconds
+from ludosim.agents.self_play.recipe import Recipe, recipe_for
 from ludosim.arena.lineup import Lineup
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import located
@@ -59,6 +60,17 @@ class Fixture:
             for label, agent in self.lineup.entries
             for words in agent.warnings(self.rules)
         ]
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        """Of the networks that its agents play by, and that judges the luck."""
+        judge = [recipe_for(self.rules, 0, 1)] if self.luck_adjusted else []
+        return [*judge, *(each for _, agent in self.lineup.entries for each in agent.recipes(self.rules))]
+
+    def unlearned(self) -> "Fixture":
+        """It takes as long to play, and needs no learning."""
+        entries = tuple(entry._replace(agent=entry.agent.unlearned()) for entry in self.lineup.entries)
+        return replace(self, lineup=replace(self.lineup, entries=entries))
 
     @property
     def has_plug_in(self) -> bool:

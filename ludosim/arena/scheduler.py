@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.contract import Workers
 from ludosim.agents.plugins.user_code import prints_to_stderr
+from ludosim.agents.self_play.first_use import learn_all
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of, play_chunks
@@ -22,6 +23,10 @@ class Executor:
     def __init__(self, jobs: int | None) -> None:
         self._jobs = jobs
 
+    def learn(self, fixtures: Iterable[Fixture]) -> None:
+        """Learn beforehand what their agents need, so that the cores share the work."""
+        learn_all((recipe for fixture in fixtures for recipe in fixture.recipes), self._jobs)
+
     def task_games(self, fixture: Fixture) -> int:
         return fixture.chunk_games
 
@@ -31,6 +36,7 @@ class Executor:
 
     def tally(self, fixture: Fixture, start: int, stop: int) -> Tally:
         tally = Tally()
+        self.learn([fixture])
         with prints_to_stderr():
             for played in self.play(chunks_of(fixture, start, stop), fixture.workers):
                 tally.add(played.tally)
@@ -54,6 +60,7 @@ class Work(ABC):
 
 def play_all(work: Sequence[Work], executor: Executor, on_progress: OnProgress) -> None:
     """Matches that need the same kind of worker share one queue, so that no worker idles between them."""
+    executor.learn(each.fixture for each in work if not each.done)
     progress = sum(map(_progress_of, work), np.zeros(4))
     for workers in Workers:
         if not (group := [each for each in work if not each.done and each.fixture.workers is workers]):

@@ -95,13 +95,14 @@ def balance(
     the changes to judge, which together make one house rule. `sweep` gives a list of values for each of some
     fields, and every combination is tried. With neither `set` nor `sweep`, every house rule is surveyed.
 
-    `agent` is who plays ("heuristic"), or a list of it and the weak player ("random"). Each is a name, a
-    file or a command, not an object. `confirm` plays the rules with expectimax too, for `confirm_games` in
-    each match (4,000). `retune` first fits the heuristic to each variant. A change matters if it is over
-    `threshold` points of a win rate (1), or `threshold_percent` of anything else (5). `pace` is the seconds
-    that people take for a throw and its move (5).
+    Up to three variants are played by a player that learns them, and checked with two others. More are
+    played by "heuristic". `agent` names another player, or a list of it and the weak player ("random"). Each
+    is a name, a file or a command, not an object. `confirm` plays the rules with expectimax at full depth
+    too, for `confirm_games` in each match (4,000). `retune` plays by the heuristic, fitted to each variant.
+    A change matters if it is over `threshold` points of a win rate (1), or `threshold_percent` of anything
+    else (5). `pace` is the seconds that people take for a throw and its move (5).
 
-    `games` is the count for each match (400,000; of many rules, 100,000). A game is unfinished after
+    `games` is the count for each match (at most 160,000; of many rules, 100,000). A game is unfinished after
     `max_rolls` throws (20,000). `seed`, `jobs` and `out` (runs/balance) are as in `run`.
 
         run = ludosim.balance("classic", set={"pairs": "walls"}, base={"players": 2}, games=10_000, seed=1)

@@ -7,7 +7,7 @@ import platform
 import socket
 import warnings
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import cache
@@ -103,6 +103,9 @@ class Cluster(Executor):
                 raise InputError(
                     f"{name} is refused: it runs Python {theirs}, not {own}; use the same on all"
                 )
+
+    def learn(self, fixtures: Iterable[Fixture]) -> None:
+        """Each worker learns what it needs, and gets the same bits."""
 
     def task_games(self, fixture: Fixture) -> int:
         return fixture.chunk_games * (1 if fixture.workers is Workers.CALLER else _TASK_CHUNKS)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ludosim.agents.contract import Workers
 from ludosim.agents.plugins.user_code import prints_to_stderr
+from ludosim.agents.self_play.first_use import cores_kept_busy, seconds_to_learn, still_to_learn
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import Chunk, play_chunk
 from ludosim.interrupts import unwrapping_interrupts
@@ -21,7 +22,7 @@ from ludosim.runs.run import destination_for, resumable_matches
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.plan import Plan
 
-_TIMED_MATCHES = 24
+_TIMED_MATCHES, _TIMED_RECIPES = 24, 12
 _TRIAL_SECONDS = 0.02
 _UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
@@ -32,8 +33,9 @@ class RunEstimate(Displayed):
 
     `matches` is a DataFrame with the variant, line-up, rules and games of each match. `games_to_play` leaves
     out the games that the folder has already; with a precision, it is about the most that are needed.
-    `estimated_seconds` comes from a few games that were timed on this machine. `folder` is where the run
-    would go.
+    `estimated_seconds` comes from a few games that were timed on this machine. It includes
+    `learning_seconds`, which `expectimax` needs for rules that it has not learned yet. `folder` is where the
+    run would go.
 
         ludosim.run("quickstart", games=1e8, dry_run=True).estimated_seconds
     """
@@ -44,6 +46,7 @@ class RunEstimate(Displayed):
     folder: Path
     _plan: Plan
     _cores: int
+    learning_seconds: float = 0
 
     def _parts(self) -> Iterator[Part]:
         at_most = "at most about " if any(match.precision for match in self._plan.matches.values()) else ""
@@ -55,6 +58,8 @@ class RunEstimate(Displayed):
             f"Estimated time: about {duration(self.estimated_seconds)} "
             f"with --jobs {self._cores} on this machine."
         )
+        if self.learning_seconds:
+            yield f"Of that, expectimax takes about {duration(self.learning_seconds)} to learn the rules."
         yield f"Nothing was written; the run would go to {self.folder}"
 
     def _data(self) -> dict[str, object]:
@@ -63,6 +68,7 @@ class RunEstimate(Displayed):
             "skipped": self._plan.skipped,
             "games_to_play": self.games_to_play,
             "estimated_seconds": self.estimated_seconds,
+            "learning_seconds": self.learning_seconds,
             "folder": str(self.folder),
         }
 
@@ -77,7 +83,18 @@ def estimate_run(config: Config, source: Path | None, out: PathLike | None, jobs
     )
     with prints_to_stderr():
         left, seconds = sum(map(_games_left, matches)), estimate_seconds(matches, cores)
-    return RunEstimate(table, left, seconds, destination.folder, destination.plan, cores)
+    learning = _learning_seconds(matches, cores)
+    return RunEstimate(table, left, seconds + learning, destination.folder, destination.plan, cores, learning)
+
+
+def _learning_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
+    """A few recipes are timed, and stand for the rest."""
+    recipes = still_to_learn(each for match in matches if not match.done for each in match.fixture.recipes)
+    timed = random.Random(0).sample(recipes, min(len(recipes), _TIMED_RECIPES))
+    if not timed:
+        return 0.0
+    on_one_core = sum(map(seconds_to_learn, timed)) * len(recipes) / len(timed)
+    return on_one_core / cores_kept_busy(recipes, cores)
 
 
 def _games_left(match: ResumableMatch) -> int:
@@ -99,7 +116,7 @@ def estimate_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
 
 
 def _task_seconds(fixture: Fixture, cores: int) -> float:
-    games = max(1, fixture.chunk_games // 16)
+    fixture, games = fixture.unlearned(), max(1, fixture.chunk_games // 16)
     while True:
         played = play_chunk(Chunk(fixture, 0, games))
         seconds = played.ended - played.began

@@ -31,7 +31,7 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
     page = template("ludosim.runs", "page.html").render(
         **outline,
         figures=[(chart, _picture(chart, tables)) for chart in kind.charts()],
-        tables=[each.filled(tables) for each in kind.page_tables],
+        tables=[each.filled(tables) for each in kind.page_tables if len(tables.get(each.name, ()))],
         manifest=manifest,
         method=kind.method,
         links=kind.links,

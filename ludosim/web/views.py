@@ -183,12 +183,13 @@ def analysis_view(state: State, analysis: Analysis) -> View:
         else f"a search of depth {analysis.depth}"
     )
     stake = "winning" if analysis.place == 1 else f"place {analysis.place}"
+    source = f"Chances of {stake}, by the evaluator {analysis.evaluator} and {method}."
+    if analysis.exact:
+        source = f"Exact chances of {stake}: the endgame is solved, with best play by both seats."
     return {
         "moves": moves,
         "seats": [rate_with_interval(vars(seat), "chance", 1) for seat in analysis.seats],
-        "method": " ".join(
-            [f"Chances of {stake}, by the evaluator {analysis.evaluator} and {method}.", *analysis.warnings]
-        ),
+        "method": " ".join([source, *analysis.warnings]),
     }
 
 

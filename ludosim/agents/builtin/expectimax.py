@@ -1,5 +1,6 @@
 """The expectimax agent."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Self
@@ -9,10 +10,12 @@ from numpy.typing import NDArray
 from pydantic import Field, InstanceOf
 
 from ludosim.agents.contract import BuiltIn, Decider, Questions
-from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.agents.evaluator.evaluator import About, Evaluator
 from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
 from ludosim.agents.search.races import finisher_count
 from ludosim.agents.search.search import Search
+from ludosim.agents.self_play.first_use import evaluator_of, learn_all
+from ludosim.agents.self_play.recipe import SHIPPED_RULES, Recipe, recipe_for
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import Positions
 from ludosim.engine.successors import Indices
@@ -25,15 +28,17 @@ from ludosim.rules.sides import Sides
 # By the number of dice. Each level multiplies the work by about 6, 21 or 56.
 DEFAULT_DEPTH = {1: 2, 2: 2, 3: 1}
 MAX_DEPTH = {1: 7, 2: 3, 3: 2}
+MAX_LEARNING = 1000
 _LEAVES_PER_CHUNK = 16_384
+_MEND = "Plain `expectimax` learns the rules that it plays, and `ludosim train` makes a file for them."
 BLIND_TO_TURNS = (
     "The evaluator does not see how many turns are left, so its chances can be far off, "
     "most of all near the end of the game."
 )
 
 
-class Expectimax(BuiltIn):
-    """Searches the coming throws, and judges positions by a network that learned from self-play."""
+class Expectimax(BuiltIn, ABC):
+    """What all versions share: the search."""
 
     name = "expectimax"
 
@@ -42,41 +47,42 @@ class Expectimax(BuiltIn):
         description="1 is the evaluator alone; each level adds a throw. 2 by default, 1 with three dice.",
     )
 
+    @abstractmethod
+    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
+        """Once a seat has finished, the race for the next place is a game of fewer players."""
+
+    def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
+        """It learns nothing."""
+        return self.evaluator_for(rules, placed).about
+
     def check_suits(self, rules: Rules) -> None:
         if self.depth_for(rules) > MAX_DEPTH[rules.dice]:
             raise InputError(f"with dice={rules.dice} the depth is at most {MAX_DEPTH[rules.dice]}; lower it")
 
-    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
-        """Once a seat has finished, the race for the next place is a game of fewer players."""
-        return nearest_shipped(rules, rules.players - placed)
-
     def basis(self, rules: Rules) -> str:
-        return f"evaluator {self.evaluator_for(rules).name}"
+        return f"evaluator {self.describe_evaluator(rules).name}"
 
     def doubts(self, rules: Rules, placed: int = 0) -> tuple[str, ...]:
         """What a reader of its estimates must know."""
-        blind_to_turns = () if rules.turn_limit == "off" else (BLIND_TO_TURNS,)
-        return (*self._unlearned_words(rules, placed), *blind_to_turns)
+        is_blind = rules.turn_limit != "off" and not self.describe_evaluator(rules, placed).is_large
+        return (*self._unlearned_words(rules, placed), *([BLIND_TO_TURNS] if is_blind else []))
 
     def _unlearned_words(self, rules: Rules, placed: int = 0) -> tuple[str, ...]:
-        evaluator = self.evaluator_for(rules, placed)
-        fields = unlearned_fields(rules, learned=evaluator.rules)
-        if placed:  # it is meant to have learned a game of fewer players
-            fields = [field for field in fields if field != "players"]
-        if evaluator.rules and not fields:
-            return ()
+        name, learned, _ = self.describe_evaluator(rules, placed)
         fault = "does not say which rules it learned"
-        if evaluator.rules:
+        if learned:
+            fields = unlearned_fields(rules, learned)
+            if placed:  # it is meant to have learned a game of fewer players
+                fields = [field for field in fields if field != "players"]
+            if not fields:
+                return ()
             fault = f"learned under rules that differ in {', '.join(fields)}"
-        return (
-            f"The evaluator {evaluator.name} {fault}, and may misjudge these. "
-            "`ludosim train` makes one for them.",
-        )
+        return (f"The evaluator {name} {fault}, and may misjudge these. {_MEND}",)
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         """Search makes up for most of the evaluator's errors."""
-        learned = self.evaluator_for(rules).rules
-        may_be_weak = not learned or unlearned_fields(rules, Bearing.TACTICS, learned)
+        learned = self.describe_evaluator(rules).rules
+        may_be_weak = not learned or unlearned_fields(rules, learned, Bearing.TACTICS)
         return self._unlearned_words(rules) if may_be_weak else ()
 
     def depth_for(self, rules: Rules) -> int:
@@ -84,6 +90,7 @@ class Expectimax(BuiltIn):
 
     def searches(self, rules: Rules) -> list[Search]:
         """One for each place that is played for."""
+        learn_all(self.recipes(rules), jobs=None)  # together, under one progress bar
         races = range(Sides.of(rules).races)
         return [Search(rules, self.evaluator_for(rules, placed), placed) for placed in races]
 
@@ -91,11 +98,43 @@ class Expectimax(BuiltIn):
         return SearchDecider(self.searches(rules), self.depth_for(rules))
 
     def warm_up(self, rules: Rules) -> None:
-        Search(rules, self.evaluator_for(rules)).warm_up()
+        self.searches(rules)[0].warm_up()
 
     def chunk_games(self, rules: Rules) -> int:
         branches = {1: 6, 2: 60, 3: 600}[rules.dice]
         return max(_LEAVES_PER_CHUNK // (rules.dice**3 * 2 * branches ** (self.depth_for(rules) - 1)), 8)
+
+
+class Expectimax1(Expectimax):
+    """Searches the coming throws, and judges positions by the shipped small network of the nearest rules."""
+
+    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
+        return nearest_shipped(rules, rules.players - placed)
+
+
+class Expectimax2(Expectimax):
+    """Searches the coming throws, and judges positions by a network that has learned the rules."""
+
+    version = 2
+
+    learning: Annotated[int, between(0, MAX_LEARNING)] = Field(
+        default=1,
+        description="Where no network is shipped for the rules, it learns so many times as long as usual.",
+    )
+
+    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
+        return evaluator_of(recipe_for(rules, placed, self.learning))
+
+    def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
+        recipe = recipe_for(rules, placed, self.learning)
+        learned = recipe.rules if recipe.throws else SHIPPED_RULES[recipe.start]
+        return About(recipe.name, learned, is_large=True)
+
+    def recipes(self, rules: Rules) -> list[Recipe]:
+        return [recipe_for(rules, placed, self.learning) for placed in range(Sides.of(rules).races)]
+
+    def unlearned(self) -> Self:
+        return self.replace(learning=0)
 
 
 class TrainedExpectimax(Expectimax):
@@ -114,7 +153,19 @@ class TrainedExpectimax(Expectimax):
         self.evaluator.check_suits(rules)
 
     def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
-        return super().evaluator_for(rules, placed) if placed else self.evaluator
+        return self._for_lower_places().evaluator_for(rules, placed) if placed else self.evaluator
+
+    def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
+        return self._for_lower_places().describe_evaluator(rules, placed) if placed else self.evaluator.about
+
+    def recipes(self, rules: Rules) -> list[Recipe]:
+        return self._for_lower_places().recipes(rules)[1:]
+
+    def unlearned(self) -> Expectimax:
+        return Expectimax2(depth=self.depth, learning=0) if self.evaluator.about.is_large else self
+
+    def _for_lower_places(self) -> Expectimax:
+        return Expectimax2() if self.evaluator.about.is_large else Expectimax1()
 
     def identity(self, rules: Rules) -> str:
         return f"{super().spec()} ({self.basis(rules)})"

@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
-from ludosim.agents.builtin.expectimax import Expectimax, by_race
+from ludosim.agents.builtin.expectimax import Expectimax, Expectimax1, Expectimax2, by_race
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
 from ludosim.agents.plugins.source import Source
+from ludosim.agents.self_play.recipe import Recipe
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, TURN, Positions, flag
 from ludosim.engine.positions import after_moves
@@ -45,9 +46,10 @@ def _names(given: object) -> object:
 
 
 class Habits(BuiltIn):
-    """Follows a list of habits in order. A player then chooses among the moves that are left."""
+    """What all versions share. They differ in the `expectimax` that can be their player."""
 
     name = "habits"
+    strong_player: ClassVar[Expectimax]
 
     follow: Annotated[tuple[str, ...], BeforeValidator(_names)] = Field(
         default=(), description=f"Habits, joined by +. {NOT}NAME is the opposite of one."
@@ -88,13 +90,16 @@ class Habits(BuiltIn):
 
     def identity(self, rules: Rules) -> str:
         spec = super().spec().with_option("file", self.file.path.name) if self.file else super().spec()
-        if self.player == "random":
-            return str(spec)
-        player = Expectimax() if self.player == "expectimax" else Heuristic()
-        return f"{spec} ({player.basis(rules)})"
+        return str(spec) if self.player == "random" else f"{spec} ({self._player().basis(rules)})"
+
+    def _player(self) -> BuiltIn:
+        return self.strong_player if self.player == "expectimax" else Heuristic()
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
-        return Expectimax().warnings(rules) if self.player == "expectimax" else ()
+        return self.strong_player.warnings(rules) if self.player == "expectimax" else ()
+
+    def recipes(self, rules: Rules) -> list[Recipe]:
+        return self._player().recipes(rules)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return {self.file.path.name: self.file.digest} if self.file else {}
@@ -108,10 +113,30 @@ class Habits(BuiltIn):
     def warm_up(self, rules: Rules) -> None:
         measure_positions(compiled_rules(rules), np.empty(0, POSITION))
         if self.player == "expectimax":
-            Expectimax().warm_up(rules)
+            self.strong_player.warm_up(rules)
 
     def chunk_games(self, rules: Rules) -> int:
         return 8192 // rules.dice**3
+
+
+class Habits1(Habits):
+    """Follows a list of habits in order. A player then chooses among the moves that are left."""
+
+    strong_player = Expectimax1()
+
+
+class Habits2(Habits):
+    """Follows a list of habits in order. A player then chooses among the moves that are left."""
+
+    version = 2
+    strong_player = Expectimax2()
+
+    def unlearned(self) -> Habits:
+        return _UnlearnedHabits(**dict(self))
+
+
+class _UnlearnedHabits(Habits2):
+    strong_player = Expectimax2(learning=0)
 
 
 class _HabitsDecider(Decider):
@@ -119,7 +144,7 @@ class _HabitsDecider(Decider):
         self._habits, self._rules, self._seed = agent.habits(), rules, seed
         self._epsilon = 1 if agent.player == "random" else agent.epsilon
         self._weights = np.array(Heuristic().policy(rules).weights_in_units(), np.int32)
-        self._searches = Expectimax().searches(rules) if agent.player == "expectimax" else []
+        self._searches = agent.strong_player.searches(rules) if agent.player == "expectimax" else []
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         positions = questions.positions

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed, Random
-from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.agents.builtin.habits import Habits
+from ludosim.agents.builtin.expectimax import Expectimax1, Expectimax2
+from ludosim.agents.builtin.habits import Habits1, Habits2
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.builtin.perfect import Perfect
 from ludosim.agents.builtin.rollout import Rollout
@@ -12,7 +12,10 @@ from ludosim.agents.builtin.rules_of_thumb import Thumb
 from ludosim.agents.contract import BuiltIn
 
 # Every released version of each agent, oldest first. A bare name means the last.
-_KINDS = (Random, Fast, Aggressive, Defensive, Mixed, Heuristic, Rollout, Expectimax, Perfect, Habits, Thumb)
+_KINDS = (
+    *(Random, Fast, Aggressive, Defensive, Mixed, Heuristic, Rollout),
+    *(Expectimax1, Expectimax2, Perfect, Habits1, Habits2, Thumb),
+)
 
 BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
     kind.name: tuple(each for each in _KINDS if each.name == kind.name) for kind in _KINDS

@@ -7,11 +7,20 @@ import zipfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ludosim.agents.evaluator.network import (LARGE, SMALL, Chances, CompiledNetwork, Layers, chances, compiled_network, size_of)
+from ludosim.agents.evaluator.network import (
+    LARGE,
+    SMALL,
+    Chances,
+    CompiledNetwork,
+    Layers,
+    chances,
+    compiled_network,
+    size_of,
+)
 from ludosim.engine.packed import Positions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located
@@ -27,6 +36,14 @@ _RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settin
 _MAX_UNPACKED_BYTES = 10_000_000
 
 
+class About(NamedTuple):
+    """What can be said of an evaluator before it has been learned."""
+
+    name: str
+    rules: Rules | None
+    is_large: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluator:
     layers: Layers  # of int16
@@ -36,6 +53,10 @@ class Evaluator:
     command: str = ""  # that trained it
     name: str = ""
     sha256: str = ""
+
+    @property
+    def about(self) -> About:
+        return About(self.name, self.rules, size_of(self.layers) == LARGE)
 
     @cached_property
     def network(self) -> CompiledNetwork:
@@ -79,7 +100,7 @@ class Evaluator:
             except (KeyError, TypeError, ValueError):
                 raise InputError("it is not an evaluator from `ludosim train`") from None
             if version not in _SIZES:
-                raise InputError(f"its format is {version}, and the newest known is {max(_SIZES)}; upgrade ludosim")
+                raise InputError(f"its format is {version}, not 1 or 2; upgrade ludosim")
             shapes_fit = all(arrays[name].shape == shape for name, shape in _SIZES[version].shapes.items())
             if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):
                 raise InputError("its arrays are not those of an evaluator from `ludosim train`")

@@ -1,4 +1,4 @@
-"""Which shipped evaluator suits some rules best, and what an evaluator did not learn of them."""
+"""Which shipped small evaluator suits some rules best, and what an evaluator did not learn of them."""
 
 from functools import cache
 from pathlib import Path
@@ -16,12 +16,8 @@ def nearest_shipped(rules: Rules, players: int) -> Evaluator:
     return _shipped(f"{_family(rules, players)}-{'teams' if rules.teams else players}")
 
 
-def unlearned_fields(
-    rules: Rules, at_least: Bearing = Bearing.OPENING, learned: Rules | None = None
-) -> list[str]:
-    """Those in which these rules differ from what an evaluator `learned`: by default, the nearest shipped."""
-    learned = learned or nearest_shipped(rules, rules.players).rules
-    assert learned, "every shipped evaluator names its rules"
+def unlearned_fields(rules: Rules, learned: Rules, at_least: Bearing = Bearing.OPENING) -> list[str]:
+    """Those in which these rules differ from what a player `learned`."""
     changed = changes_between(learned, rules).keys() - {"pieces_to_win"}
     if _spare_pieces(rules) != _spare_pieces(learned):
         changed.add("pieces_to_win")

@@ -1,4 +1,4 @@
-"""The inputs that only a large network has: the course of the race, and all else that the rules make matter."""
+"""The inputs that only a large network has: the race, and all else that the rules make matter."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from ludosim.engine.ending import figure_of
 from ludosim.engine.packed import Position, Positions
 from ludosim.engine.rulebook import EXPOSED, Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, is_home, jump_from, own_square, square_of, wrapped
+from ludosim.engine.turn import VOID_SIX
 from ludosim.engine.vector.compiling import inlined, unrolled
 from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, minimum
 from ludosim.features.threats import NEAR, is_sheltered, near_chasers, on_path_of, travelled
@@ -55,7 +56,8 @@ def encode_further(rules: Rulebook, positions: Positions, count: int, batch: Bat
         for lane in range(count):
             _encode_standings(rules, positions[lane], batch, codes, lane)
     codes.rows[_TRIES] = batch.tries
-    codes.rows[_LAST_MOVED] = _stage_of(rules, batch.last_moved) & (batch.last_moved != 0) & (batch.sixes == 2)
+    may_be_sent_back = (batch.last_moved != 0) & (batch.sixes == VOID_SIX - 1)
+    codes.rows[_LAST_MOVED] = _stage_of(rules, batch.last_moved) & may_be_sent_back
     if rules.players == 2:
         sits_next, sits_before = batch.finished[1] != EMPTY_CORNER, batch.finished[3] != EMPTY_CORNER
         codes.rows[_SEATING] = (sits_next & 1) | (sits_before & 2)
@@ -82,7 +84,8 @@ def _encode_race(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> No
     for piece in range(PIECES):
         progress = batch.pieces[PIECES * colour + piece]
         if piece >= PIECES - rules.home_to_finish:
-            double_steps += (rules.first_home - minimum(travelled(rules, progress), rules.first_home) + 1) >> 1
+            steps = rules.first_home - minimum(travelled(rules, progress), rules.first_home)
+            double_steps += (steps + 1) >> 1
         in_goal -= is_home(rules, progress) & (progress != rules.home)  # true is -1
     codes.rows[_TO_GO + colour] = minimum((double_steps >> 1) + 1, TO_GO_CLASSES) & codes.racing[colour]
     if rules.has_goal:
@@ -133,8 +136,8 @@ def _encode_obstacles(rules: Rulebook, batch: Batch, codes: Codes) -> None:
             is_obstacle |= is_sheltered(rules, own_square(rules, progress), company)
         codes.obstacles[row] = square_of(rules, row // PIECES, progress) | ~is_obstacle
     for row in range(CORNERS * PIECES):
-        gap = _gap_to_obstacle(rules, batch, codes, row)
-        codes.rows[_OBSTACLE + row] = ((gap >> 1) * STAGES + _stage_of(rules, batch.pieces[row])) & (gap < NEAR)
+        gap, stage = _gap_to_obstacle(rules, batch, codes, row), _stage_of(rules, batch.pieces[row])
+        codes.rows[_OBSTACLE + row] = ((gap >> 1) * STAGES + stage) & (gap < NEAR)
 
 
 @unrolled

@@ -7,7 +7,16 @@ from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.basic_inputs import encode_basic
 from ludosim.agents.evaluator.further_inputs import encode_further
-from ludosim.agents.evaluator.inputs import BASIC_DENSE, BASIC_SPARSE, BIAS, FURTHER_SPARSE, ROWS, Codes, active_rows, entry_of
+from ludosim.agents.evaluator.inputs import (
+    BASIC_DENSE,
+    BASIC_SPARSE,
+    BIAS,
+    FURTHER_SPARSE,
+    ROWS,
+    Codes,
+    active_rows,
+    entry_of,
+)
 from ludosim.agents.evaluator.network import CERTAIN, LARGE, NO_ODDS, Chances, Layers, odds_below
 from ludosim.agents.evaluator.upper_layers import FRACTION_BITS
 from ludosim.engine.batch import Batch
@@ -62,7 +71,8 @@ def descend(
             hidden = _first_layer(layers.first, scratch.inputs, count)
             second = _second_layer(layers.second, layers.second_bias, hidden, scratch.second)
             _softmax(layers.output, layers.output_bias, roles, codes, lane, second, scratch.errors)
-            _less_targets(rules, scratch.errors, targets, row, batch.mover[lane], rate * np.float64(weights[row]))
+            own_rate = rate * np.float64(weights[row])
+            _less_targets(rules, scratch.errors, targets, row, batch.mover[lane], own_rate)
             steps = _step_output(layers.output, layers.output_bias, roles, scratch.errors, second)
             steps_of_first = _step_second(layers.second, layers.second_bias, steps, hidden, scratch)
             _step_first(layers.first, scratch.inputs, count, steps_of_first * _FIRST_LAYER_RATE)

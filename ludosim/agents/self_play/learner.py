@@ -17,20 +17,24 @@ import numpy as np
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.inputs import inputs_by_entry, roles_for
 from ludosim.agents.evaluator.network import Layers
-from ludosim.engine.packed import Positions
-from ludosim.engine.rulebook import compiled_rules
 from ludosim.agents.self_play.draws import Draws
 from ludosim.agents.self_play.gradient import descend
 from ludosim.agents.self_play.layers import in_integers, on_cache_lines
 from ludosim.agents.self_play.lessons import Lessons, lessons_of
-from ludosim.agents.self_play.rounds import Ages, Round, drawn_openings, play_round
+from ludosim.agents.self_play.rounds import ROUND_THROWS, Ages, Round, drawn_openings, play_round
+from ludosim.engine.packed import Positions
+from ludosim.engine.rulebook import compiled_rules
 from ludosim.rules.rules import Rules
 
-POOL_GAMES = 2048
 _OPENING_ROUND = -1
+_LAST_RATE = 0.01  # as a share of the first
 
 Rate = Callable[[], float]
 IsEnough = Callable[[Evaluator], bool]
+
+
+def falling_rate(first: float, share_done: float) -> float:
+    return first * max(1 - share_done, _LAST_RATE)
 
 
 @dataclass
@@ -42,18 +46,22 @@ class Learner:
     layers: Layers  # of floats
     pool: Positions
     ages: Ages
+    lambda_256ths: int  # the lambda of TD(lambda)
     rounds: int = 0
     games: int = 0
-    lambda_256ths: int = 128
 
     def __post_init__(self) -> None:
         self.layers = on_cache_lines(self.layers)  # a copy
 
     @classmethod
-    def start(cls, rules: Rules, seed: int, layers: Layers, pool_games: int = POOL_GAMES) -> Self:
+    def start(cls, rules: Rules, seed: int, layers: Layers, pool_games: int, lambda_256ths: int) -> Self:
         rules = rules.replace(play_on=False)
         pool = drawn_openings(rules, pool_games, Draws(seed, _OPENING_ROUND))
-        return cls(rules, seed, layers, pool, np.zeros(pool_games, np.int64))
+        return cls(rules, seed, layers, pool, np.zeros(pool_games, np.int64), lambda_256ths)
+
+    @property
+    def throws_in_a_round(self) -> int:
+        return ROUND_THROWS * len(self.pool) // 2
 
     def copy(self) -> Self:
         return replace(self, pool=self.pool.copy(), ages=self.ages.copy())

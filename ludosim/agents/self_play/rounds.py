@@ -35,9 +35,7 @@ class Round(NamedTuple):
     ages: Ages
 
 
-def play_round(
-    rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, draws: Draws
-) -> Round:
+def play_round(rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, draws: Draws) -> Round:
     shape, capacity = (ROUND_THROWS, len(pool)), FIRST_CAPACITY
     by_throw = np.empty(shape, POSITION), np.empty((*shape, CORNERS), np.int32), np.empty(shape, bool)
     faces = np.zeros((*shape, MAX_DICE), np.uint8)

@@ -76,7 +76,7 @@ def _block(
     numbers, half = order[start : start + _BLOCK_NODES].astype(np.int64), len(players) * space.size + 1
     positions = space.positions(numbers)
     turns, found = flag(positions["flags"], TURN).astype(np.uint8).repeat(_FACES), []
-    for throws, reached in _play_out_throws(rules, positions, players[player]):
+    for throws, reached in play_out_throws(rules, positions, players[player]):
         flags = reached["flags"].astype(np.uint8)  # the turn and the end of the game are in the low byte
         passed = flag(flags, TURN) != turns.take(throws)
         targets = nodes.take(space.numbers(reached))
@@ -89,7 +89,7 @@ def _block(
     return block_of(own_nodes, np.bincount(throws), edges.take(np.argsort(throws, kind="stable")), half)
 
 
-def _play_out_throws(
+def play_out_throws(
     rules: Rules, positions: Positions, chooser: Chooser | None
 ) -> Iterator[tuple[Numbers, Positions]]:
     """The positions that await the next throw, each with the index of the position and face behind it."""

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.builtin.expectimax import Expectimax, TrainedExpectimax
+from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2, TrainedExpectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.races import races_run
 from ludosim.agents.search.search import Search
+from ludosim.agents.solver.endgame import Endgame
 from ludosim.engine.packed import Positions
 from ludosim.engine.throws import after_every_throw, distinct_throws
 from ludosim.game.layout import openings
@@ -24,7 +25,7 @@ UNIT = CERTAIN * len(FACES) ** MAX_DICE
 
 
 def expectimax(depth: int | None, evaluator: str | PathLike[str] | None = None) -> Expectimax:
-    agent = Expectimax.from_options({}) if evaluator is None else TrainedExpectimax.read(Path(evaluator), "")
+    agent = Expectimax2() if evaluator is None else TrainedExpectimax.read(Path(evaluator), "")
     return agent.replace(depth=depth)
 
 
@@ -36,10 +37,13 @@ def place_at_stake(state: State) -> int:
 class WinEstimator:
     """Each seat's chance of one place, in whole numbers of which UNIT is a certainty."""
 
-    def __init__(self, rules: Rules, searcher: Expectimax, place: int = 1) -> None:
+    def __init__(
+        self, rules: Rules, searcher: Expectimax, place: int = 1, endgame: Endgame | None = None
+    ) -> None:
         searcher.check_suits(rules)
-        evaluator = searcher.evaluator_for(rules, place - 1)
-        self.rules, self.place, self.evaluator = rules, place, evaluator.name
+        evaluator = endgame or searcher.evaluator_for(rules, place - 1)
+        self.rules, self.place = rules, place
+        self.evaluator = searcher.describe_evaluator(rules, place - 1).name
         self.depth = searcher.depth_for(rules)
         self.warnings = searcher.doubts(rules, place - 1)
         self._search = Search(rules, evaluator, place - 1)

@@ -14,15 +14,15 @@ def balance(
         "--sweep FIELD=A,B", "Try these values; with several fields, every combination."
     ),
     agents: list[str] | None = option(
-        "--agent AGENT", "Who plays (heuristic); a second one is the weak player (random)."
+        "--agent AGENT", "Who plays, if not the usual players; a second is the weak one (random)."
     ),
-    confirm: bool = option("--confirm", "Play the rules with expectimax too.", False),
+    confirm: bool = option("--confirm", "Play the rules with expectimax at full depth too.", False),
     confirm_games: str | None = option("N", "Games in each match of --confirm (4,000)."),
-    retune: bool = option("--retune", "Fit the heuristic to each variant first.", False),
+    retune: bool = option("--retune", "Play by the heuristic, fitted to each variant first.", False),
     threshold: str | None = option("POINTS", "The change in a win rate that matters (1 point)."),
     threshold_percent: str | None = option("PERCENT", "The change in anything else that matters (5%)."),
     pace: str | None = option("SECONDS", "For a throw and its move (5)."),
-    games: str | None = option("N", "Games in each match (400,000; of many rules, 100,000)."),
+    games: str | None = option("N", "Games in each match (160,000; of many rules, 100,000)."),
     seed: Seed = None,
     jobs: Jobs = None,
     max_rolls: MaxRolls = None,
@@ -31,7 +31,8 @@ def balance(
 ) -> None:
     """Judge a house rule against its base: fairness, length, skill, agency and drama.
 
-    With no change named, survey every house rule. The results go to a run folder (runs/balance by default).
+    A few rules are judged by a player that learns them, and checked with two others.
+    With no change named, survey every house rule with the heuristic. The results go to runs/balance.
     """
     from ludosim.runs import api
 

@@ -16,11 +16,11 @@ import numpy as np
 from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.evaluator.evaluator import Evaluator, read_arrays
 from ludosim.agents.evaluator.network import Layers
+from ludosim.agents.self_play.layers import enlarged, fresh_layers, in_floats
+from ludosim.agents.self_play.learner import Learner, falling_rate
 from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_matches
 from ludosim.errors import InputError, located
 from ludosim.inputs import Model, real_between
-from ludosim.agents.self_play.layers import enlarged, fresh_layers, in_floats
-from ludosim.agents.self_play.learner import Learner
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules
@@ -28,11 +28,11 @@ from ludosim.storage import write_whole
 from ludosim.writing import explaining_write_errors, is_unused, locked_folder
 
 DEFAULT_GAMES, DEFAULT_RATE = 100_000, 0.008
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2  # format 1 holds a small network, which is enlarged
 CHECKPOINT = "checkpoint.npz"
 _STAGES = 10  # equal shares of the games; each ends with a point of the curve and a checkpoint
 _MOST_CURVE_GAMES = 4000
-_LAST_RATE = 0.01  # as a share of the first
+_POOL_GAMES, _LAMBDA_256THS = 2048, 128
 
 Points = list[tuple[Evaluator, int]]  # each with the games that it has learned
 
@@ -98,7 +98,7 @@ class Training:
         return [*earlier, (evaluator, self.learner.games)]
 
     def _rate(self) -> float:
-        return self.options.rate * max(1 - self.learner.games / self.options.games, _LAST_RATE)
+        return falling_rate(self.options.rate, self.learner.games / self.options.games)
 
     def _stages_done(self) -> int:
         return min(self.learner.games * _STAGES // self.options.games, _STAGES)
@@ -155,7 +155,7 @@ class Training:
             about = json.loads(str(saved["about"]))
             if self.options.seed is None:
                 self.learner.seed = about["recipe"]["seed"]
-            if about["recipe"] != self._settings():
+            if about["recipe"] not in (self._settings(), self._settings() | {"format": 1}):
                 raise InputError(f"it is that of another training, {about['recipe']}; choose another --out")
         layers = enlarged(Layers(*(saved[name] for name in Layers._fields)), self.learner.seed)
         progress = {"pool": saved["pool"].astype(self.learner.pool.dtype), "ages": saved["ages"]}
@@ -174,9 +174,8 @@ def open_training(
     if start:
         start.check_suits(rules)
     layers = enlarged(in_floats(start.layers), seed) if start else fresh_layers(seed)
-    training = Training(
-        folder, options, Learner.start(rules, seed, layers), [], start.sha256 if start else ""
-    )
+    learner = Learner.start(rules, seed, layers, _POOL_GAMES, _LAMBDA_256THS)
+    training = Training(folder, options, learner, [], start.sha256 if start else "")
     with explaining_write_errors(folder, "Any checkpoint is kept."):
         if not ((folder / CHECKPOINT).exists() or is_unused(folder, CHECKPOINT)):
             raise InputError(f"{folder} holds other files; choose another --out")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from cmaes import CMA
+from cmaes import CMA, SepCMA
 from numpy.typing import NDArray
 from pydantic import BeforeValidator
 
@@ -61,8 +61,10 @@ def fit_weights(
     start: Mapping[str, float],
     options: TuningOptions,
     on_progress: OnProgress = no_progress,
+    separable: bool = False,
 ) -> Tuned:
-    weights = _search(opponents, start, options, on_progress)
+    """The `separable` search needs no eigenvectors, which differ from one machine's algebra to another's."""
+    weights = _search(opponents, start, options, on_progress, SepCMA if separable else CMA)
     on_progress(options.generations, options.generations + 1, "Measuring on fresh dice")
     games = options.final_games or opponents.final_games
     before, after = opponents.play([Candidate(start), Candidate(weights)], games, options.seed)
@@ -70,7 +72,11 @@ def fit_weights(
 
 
 def _search(
-    opponents: Opponents, start: Mapping[str, float], options: TuningOptions, on_progress: OnProgress
+    opponents: Opponents,
+    start: Mapping[str, float],
+    options: TuningOptions,
+    on_progress: OnProgress,
+    method: type[Any],
 ) -> dict[str, float]:
     names = _features_to_fit(opponents, options)
     start = normalised(start)
@@ -84,7 +90,7 @@ def _search(
     games_per_matchup = -(-games // len(opponents.matchups))
     search_seed, *dice_seeds = derived_seeds(options.seed, options.generations + 1)
     centres = [np.array([start.get(name, 0) / _UNITS[name] for name in names])]
-    search = CMA(centres[0], _FIRST_STEP, seed=search_seed % 2**32, population_size=options.population)
+    search = method(centres[0], _FIRST_STEP, seed=search_seed % 2**32, population_size=options.population)
     for generation, seed in enumerate(dice_seeds, 1):
         points = [search.ask() for _ in range(options.population)]
         results = opponents.play([Candidate(weights_at(point)) for point in points], games_per_matchup, seed)

@@ -12,13 +12,18 @@ from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS
 from ludosim.agents.contract import Agent
 from ludosim.agents.evaluator.families import SHIPPED
 from ludosim.agents.loading.entries import load_entries
+from ludosim.agents.self_play.recipe import SHIPPED_LARGE
 from ludosim.agents.spec import AgentSpec
 from ludosim.storage import file_hash, text_hash, write_whole
 
 FILES = "files"
 
 # Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
-_SHIPPED_FOLDERS = {"evaluator/shipped": SHIPPED, "weights": SHIPPED_WEIGHTS}
+_SHIPPED_FOLDERS = {
+    "evaluator/shipped": SHIPPED,
+    "evaluator/shipped-2": SHIPPED_LARGE,
+    "weights": SHIPPED_WEIGHTS,
+}
 
 File = Mapping[str, Any]  # entry, name, sha256, path and copy
 

@@ -1,10 +1,11 @@
 """A plain verdict for each rule, with the figures behind it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
+from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
 from ludosim.report.wording import Findings, Row, counted, listed, quoted, share_of_games
 from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.wording import (
@@ -14,6 +15,7 @@ from ludosim.studies.balance.wording import (
     meaning,
     measure_text,
     measure_with_interval,
+    players_range,
     scale_of,
 )
 from ludosim.studies.plan import Tables
@@ -21,6 +23,10 @@ from ludosim.studies.plan import Tables
 MOST_ON_A_PAGE = 100
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
 _NONE_ENDED = "no game ended"
+_NOT_JUDGED = (
+    "Not judged: the player loses to a simple one with this rule or without it, so the figures may show its "
+    "own faults. A study of at most three rules is played by one that learns them."
+)
 
 # How many games did not end, in words, by variant and match. A self-play match has its player's name.
 Unfinished = Mapping[tuple[str, str], str]
@@ -29,7 +35,7 @@ Unfinished = Mapping[tuple[str, str], str]
 class RuleVerdict(NamedTuple):
     name: str
     verdict: str
-    main: Sequence[Row]  # the main difference that matters in each topic
+    main: Sequence[Row]  # in each topic, the main difference that matters, and that depends on the players
     rows: Sequence[Row]
 
 
@@ -62,7 +68,7 @@ def _rule_verdict(rows: Sequence[Row], to_confirm: Sequence[Row], unfinished: Un
     verdict = _verdict(rows) + _agreement(to_confirm, rows)
     if cut_short:
         verdict = f"{opening} What follows holds however they would have gone on. {verdict}"
-    return RuleVerdict(name, verdict, _main_differences(rows), rows)
+    return RuleVerdict(name, verdict, [*_main_differences(rows), *_disputed(rows)], rows)
 
 
 def _many_unfinished(tables: Tables) -> Unfinished:
@@ -77,30 +83,53 @@ def _many_unfinished(tables: Tables) -> Unfinished:
 
 def _main_differences(rows: Sequence[Row]) -> Sequence[Row]:
     """Of the edges, the one furthest from even is chosen: all intervals hold at once, so that is safe."""
-    mattering = [row for row in rows if row["matters"]]
-    mattering.sort(key=lambda row: -abs(row["value"]) if row["topic"] == "fairness" else 0)
-    by_topic = {row["topic"]: row for row in reversed(mattering)}
+    mattering = [row for row in _speaking_for_their_topics(rows) if row["matters"]]
+    return _one_for_each_topic(mattering, lambda row: abs(row["value"]))
+
+
+def _disputed(rows: Sequence[Row]) -> Sequence[Row]:
+    disputed = [row for row in rows if row["verdict"] == Verdict.DEPENDS]
+    return _one_for_each_topic(disputed, lambda row: row["difference_most"] - row["difference_least"])
+
+
+def _one_for_each_topic(rows: Sequence[Row], size_of_an_edge: Callable[[Row], float]) -> Sequence[Row]:
+    ranked = sorted(rows, key=lambda row: -size_of_an_edge(row) if row["topic"] == "fairness" else 0)
+    by_topic = {row["topic"]: row for row in reversed(ranked)}
     return [row for row in rows if by_topic.get(row["topic"]) is row]
 
 
+def _speaking_for_their_topics(rows: Sequence[Row]) -> Sequence[Row]:
+    """Beating a weak player shows little skill, so where there is a better measure, only that counts."""
+    if not any(row["measure"] == "skill_edge" for row in rows):
+        return rows
+    return [row for row in rows if row["topic"] != "skill" or row["measure"] == "skill_edge"]
+
+
 def _verdict(rows: Sequence[Row]) -> str:
-    main = _main_differences(rows)
-    changed = {row["topic"] for row in main}
-    open_topics = (row["topic"] for row in rows if row["verdict"] == Verdict.NOT_KNOWN)
-    unknown = [topic for topic in dict.fromkeys(open_topics) if topic not in changed]
-    if main:
-        words = f"Matters: {', '.join(map(meaning, main))}."
+    too_weak = {row["topic"] for row in rows if row["verdict"] == Verdict.TOO_WEAK}
+    if too_weak - {"skill"}:
+        return _NOT_JUDGED
+    main, disputed = _main_differences(rows), [row["topic"] for row in _disputed(rows)]
+    changed = {*(row["topic"] for row in main), *disputed}
+    is_open = (row for row in _speaking_for_their_topics(rows) if row["verdict"] == Verdict.NOT_KNOWN)
+    unknown = [topic for topic in dict.fromkeys(row["topic"] for row in is_open) if topic not in changed]
+    sentences = [f"Matters: {', '.join(map(meaning, main))}."] if main else []
+    if disputed:
+        sentences.append(f"Depends on the players: {', '.join(disputed)}.")
+    if sentences:
         if "fairness" not in {*changed, *unknown}:
-            words += " As fair as before."
+            sentences.append("As fair as before.")
+    elif any(row["matters"] for row in rows):
+        sentences.append("Only the results of weak play change.")
     elif any(row["real"] for row in rows):
-        words = "Only small changes so far." if unknown else "Only small changes."
+        sentences.append("Only small changes so far." if unknown else "Only small changes.")
     else:
-        words = "No change was found." if unknown else "No difference."
+        sentences.append("No change was found." if unknown else "No difference.")
     if unknown:
-        words += f" Not known yet: {', '.join(unknown)}."
-    if any(row["verdict"] == Verdict.TOO_WEAK for row in rows):
-        words += " Skill cannot be judged, since the player loses to the weak one."
-    return words
+        sentences.append(f"Not known yet: {', '.join(unknown)}.")
+    if too_weak:
+        sentences.append("Skill cannot be judged, since the player loses to a simpler one.")
+    return " ".join(sentences)
 
 
 def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
@@ -123,7 +152,11 @@ def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
         verdict = "No interaction that matters was found."
         if main := _main_differences(rows):
             verdict = f"They interact: {', '.join(map(meaning, main))} than their effects alone would give."
-        found.append(RuleVerdict(name, verdict, main, rows))
+        if disputed := _disputed(rows):
+            verdict += f" Depends on the players: {', '.join(row['topic'] for row in disputed)}."
+        if any(row["verdict"] == Verdict.TOO_WEAK and row["topic"] != "skill" for row in rows):
+            verdict = _NOT_JUDGED
+        found.append(RuleVerdict(name, verdict, [*main, *disputed], rows))
     return found
 
 
@@ -140,13 +173,36 @@ def base_summary(tables: Tables) -> str:
         f"play has an edge of {edge} points. The median game has {median} throws, and the mean one takes "
         f"{minutes} minutes at {pace:g} seconds a throw. Of the throws, {idle} have no move. Whoever is last "
         f"at halfway wins {comebacks}. In {quoted(tables['stats']['match'].iloc[1])} the strong player wins "
-        f"{wins}. Brackets hold 95% intervals, where they are wide enough to show."
+        f"{wins}.{_skill_words(base)} Brackets hold 95% intervals, where they are wide enough to show."
+    )
+
+
+def _skill_words(base: Mapping[str, Row]) -> str:
+    if "skill_edge" not in base:
+        return ""
+    return (
+        f" Against the best of the simple players ({listed(SIMPLE_PLAYERS)}), its edge is "
+        f"{measure_with_interval(base['skill_edge'])} points, which is the measure of skill."
+    )
+
+
+def _who_played(tables: Tables) -> str:
+    player, checks = tables["measures"]["player"].iloc[0], tables.get("cross_checks")
+    if checks is None or checks.empty:
+        return (
+            f"No other player checked the changes, so they hold for {player}, and skill is only what it has."
+        )
+    return (
+        f"The changes were checked with {listed(checks['player'].unique())}. Where the players clearly "
+        "disagree on whether a change matters, or on its direction, it depends on the players."
     )
 
 
 def how_sure(tables: Tables) -> Iterator[str]:
     differences = tables["differences"]
-    comparisons = len(differences) + len(tables["interactions"])
+    comparisons = sum(len(tables.get(name, ())) for name in ("differences", "interactions", "cross_checks"))
+    if differences["player"].nunique() == 1 or len(tables.get("cross_checks", ())):
+        yield _who_played(tables)
     yield (
         f"With 95% confidence the intervals of all {comparisons:,} changes hold at once; a change is real "
         "if its interval misses 0. An edge is a win rate less an even share, in percentage points (pts)."
@@ -158,14 +214,20 @@ def how_sure(tables: Tables) -> Iterator[str]:
         f"{percent:g}% in anything else; below that it is small."
     )
     for player, own in differences.groupby("player", sort=False):
-        seen = {name: _sizes(own, name, "detectable") for name in ("order_1_edge", "strong_wins", "throws")}
+        names = "order_1_edge", skill_measure(own), "throws"
+        seen = {name: _sizes(own, name, "detectable") for name in names}
         if all(sizes.notna().any() for sizes in seen.values()):
             edge, skill, length = (f"{sizes.median():.2g}" for sizes in seen.values())
             yield (
                 f"With {player}, the smallest change that this run could have seen (four times in five) is "
-                f"about {edge} pts in an edge, {skill} pts in the strong player's wins and {length}% in "
+                f"about {edge} pts in an edge, {skill} pts in skill and {length}% in "
                 "length. Four times the games would halve that."
             )
+
+
+def skill_measure(differences: pd.DataFrame) -> str:
+    """A folder from ludosim 0.1.0 has no matches against the simple players."""
+    return "skill_edge" if (differences["measure"] == "skill_edge").any() else "strong_wins"
 
 
 def _sizes(differences: pd.DataFrame, name: str, column: str) -> "pd.Series[float]":
@@ -191,8 +253,12 @@ def _sentence(row: Row) -> str:
     name = row["measure"]
     return (
         f"{MEASURES[name].words.capitalize()}: {measure_text(name, row['value'])} against "
-        f"{measure_text(name, row['base_value'])}, a change of {change(row)}."
+        f"{measure_text(name, row['base_value'])}, a change of {change(row)}.{_range_words(row)}"
     )
+
+
+def _range_words(row: Row) -> str:
+    return f" Over all the players, it ranges from {words}." if (words := players_range(row)) else ""
 
 
 def balance_title(tables: Tables) -> str:

@@ -1,14 +1,24 @@
 """The kind `balance`, as the runs see it."""
 
 from ludosim.report.page_tables import PageTable
+from ludosim.report.wording import Row
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.findings import balance_findings, balance_title
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.balance.terminal import balance_parts
-from ludosim.studies.balance.wording import MEASURES, change, measure_text
+from ludosim.studies.balance.wording import MEASURES, Verdict, change, measure_text, players_range
 from ludosim.studies.common_tables import BY_ORDER, BY_SEAT, STATS
 from ludosim.studies.kind import Chart, Kind
+
+
+def _verdict(row: Row) -> str:
+    return (
+        f"{row['verdict']}: {players_range(row)}"
+        if row["verdict"] == Verdict.DEPENDS
+        else str(row["verdict"])
+    )
+
 
 _DIFFERENCES = PageTable(
     "differences",
@@ -19,9 +29,10 @@ _DIFFERENCES = PageTable(
         "Base": lambda row: measure_text(row["measure"], row["base_value"]),
         "Value": lambda row: measure_text(row["measure"], row["value"]),
         "Change": change,
-        "Verdict": lambda row: str(row["verdict"]),
+        "Verdict": _verdict,
     },
 )
+_CROSS_CHECKS = _DIFFERENCES._replace(name="cross_checks", title="The same changes with other players")
 
 
 def _charts() -> list[Chart]:
@@ -52,6 +63,6 @@ BALANCE = Kind(
     findings=balance_findings,
     method="The players are bots, so the figures show what a rule does to competent play, "
     "not what people do.",
-    page_tables=(_DIFFERENCES, STATS, BY_ORDER, BY_SEAT),
+    page_tables=(_DIFFERENCES, _CROSS_CHECKS, STATS, BY_ORDER, BY_SEAT),
     charts=_charts,
 )

@@ -5,7 +5,7 @@ could have gone on, so a bound may be infinite.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -31,7 +31,7 @@ _TEST_RISK = 0.05
 
 
 def measure(
-    self_play: MatchResult, against_weak: MatchResult, pace: float, tail: float
+    self_play: MatchResult, against_others: Sequence[MatchResult], pace: float, tail: float
 ) -> dict[str, Estimate]:
     """By the names of studies/balance/wording.py."""
     games, unfinished = self_play.stats["games"], self_play.stats["unfinished"]
@@ -54,9 +54,6 @@ def measure(
     no_winner = self_play.stats["no_winner"]  # each may yet be a comeback, even if it has not come halfway
     trailers = total("trailers") - total("undecided") + no_winner
     comebacks = _rate(sides.in_wins(total("comebacks")), no_winner, trailers, tail)
-    skill = strong_wins(against_weak, tail)
-    dispersion = _first_entrys_wins(against_weak).dispersion or 1  # games that never vary tell nothing
-    to_tell = (games_to_tell(rate, sides.even_rate) for rate in (skill.value, skill.high, skill.low))
     # A sample's bound is never 0, so no number of games would show that two such rules do not differ.
     cannot_wait = uses_further_rules(rules) and is_yard_unused(rules) and not total("longest_wait")
     return {
@@ -67,8 +64,7 @@ def measure(
         "long_throws": _quantile(self_play, 0.95, tail),
         "minutes": a_game("rolls").scaled(pace / 60),
         "unfinished": _rate(unfinished, 0, games, tail),
-        "strong_wins": skill,
-        "games_to_tell": Estimate(*to_tell).scaled(dispersion),
+        **dict(_skill(against_others, tail)),
         "choices": a_game("choices").scaled(1 / rules.players),
         "no_move_share": share("no_moves", "rolls"),
         "forced_share": share("forced_moves", "moves"),
@@ -85,6 +81,32 @@ def _edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
         for row in result._rows[f"by_{key}"]:
             rate = _rate(row["wins"], result.stats["no_winner"], result.stats["games"], tail)
             yield f"{key}_{row[key]}_edge", Estimate(*(each - even for each in rate))
+
+
+def _skill(against_others: Sequence[MatchResult], tail: float) -> Iterator[tuple[str, Estimate]]:
+    """From the match against the weak player and those against the simple ones, where there are any."""
+    if against_simple := against_others[1:]:
+        yield "skill_edge", skill_edge(against_simple, tail)
+    for against_weak in against_others[:1]:
+        wins, even = strong_wins(against_weak, tail), Sides.of(against_weak.rules).even_rate
+        dispersion = _first_entrys_wins(against_weak).dispersion or 1  # games that never vary tell nothing
+        to_tell = (games_to_tell(rate, even) for rate in (wins.value, wins.high, wins.low))
+        yield "strong_wins", wins
+        yield "games_to_tell", Estimate(*to_tell).scaled(dispersion)
+
+
+def skill_edge(against_simple: Sequence[MatchResult], tail: float) -> Estimate:
+    """The least of the win rates, less an even share.
+
+    Any one match could pull the upper bound too low, so they share its risk. Only the true least could push
+    the lower bound too high.
+    """
+    rates = [strong_wins(each, tail) for each in against_simple]
+    if any(rate is UNDEFINED for rate in rates):
+        return UNDEFINED
+    high = min(strong_wins(each, tail / len(rates)).high for each in against_simple)
+    least = min(rate.value for rate in rates), min(rate.low for rate in rates), high
+    return Estimate(*(each - Sides.of(against_simple[0].rules).even_rate for each in least))
 
 
 def strong_wins(result: MatchResult, tail: float) -> Estimate:

@@ -6,14 +6,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ludosim.report.canvas import GREY, Canvas, Key
-from ludosim.studies.balance.findings import row_names
+from ludosim.studies.balance.findings import row_names, skill_measure
 from ludosim.studies.balance.wording import MEASURES, Verdict, scale_of
 
 _MOST_ROWS = 80  # the survey of all house rules must fit
 
 
 def rate_changes(differences: pd.DataFrame, for_browser: bool = False) -> Figure:
-    names = "order_1_edge", "strong_wins", "comebacks"
+    names = "order_1_edge", skill_measure(differences), "comebacks"
     return _changes(differences, names, "Change in points", for_browser)
 
 
@@ -25,7 +25,7 @@ def _changes(differences: pd.DataFrame, names: Sequence[str], axis: str, for_bro
     table = differences[
         differences["measure"].isin(names) & (differences["verdict"] != Verdict.NOT_COMPARABLE)
     ]
-    labels = row_names(differences)[table.index]
+    labels = _marked(row_names(differences)[table.index], table["verdict"])
     rows = list(labels.unique())
     table = table.assign(row=pd.Index(rows[:_MOST_ROWS]).get_indexer(pd.Index(labels))).query("row >= 0")
     scale = pd.Series([scale_of(row)[0] for row in table.to_dict("records")], table.index)
@@ -37,3 +37,10 @@ def _changes(differences: pd.DataFrame, names: Sequence[str], axis: str, for_bro
     canvas.keys.append(Key(band, "too small to matter"))
     canvas.axes.axvline(0, color=GREY, linewidth=0.8)
     return canvas.finish(f"The first {_MOST_ROWS} of {len(rows):,} rows." if len(rows) > _MOST_ROWS else "")
+
+
+def _marked(labels: "pd.Series[str]", verdicts: "pd.Series[str]") -> "pd.Series[str]":
+    """A row says so if any of its dots cannot be taken as it stands."""
+    for verdict in (Verdict.DEPENDS, Verdict.TOO_WEAK):
+        labels = labels.where(~labels.isin(labels[verdicts == verdict]), labels + f" ({verdict})")
+    return labels

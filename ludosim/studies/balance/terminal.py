@@ -10,7 +10,7 @@ from ludosim.studies.balance.findings import (
     interaction_verdicts,
     rule_verdicts,
 )
-from ludosim.studies.balance.wording import MEASURES, change, measure_text
+from ludosim.studies.balance.wording import MEASURES, Verdict, change, measure_text, players_range
 from ludosim.studies.plan import Tables
 
 _MOST_IN_FULL = 2  # variants; of more, only the main differences are shown
@@ -53,5 +53,8 @@ def _verdict_parts(rule_verdict: RuleVerdict, in_full: bool) -> Iterator[Part]:
         name, topic = row["measure"], row["topic"]
         before, after = measure_text(name, row["base_value"]), measure_text(name, row["value"])
         line = f"  {heading:9}{MEASURES[name].words:24}{before:>6} to {after:<6} {change(row):>14}"
-        yield f"{line} {row['verdict']}" if in_full else line
+        if row["verdict"] == Verdict.DEPENDS:
+            yield from (line, f"{'':13}{row['verdict']}: {players_range(row)}")
+        else:
+            yield f"{line} {row['verdict']}" if in_full else line
     yield ""

@@ -18,6 +18,7 @@ class Verdict(StrEnum):
     NO_DIFFERENCE = "no difference"
     NOT_KNOWN = "not known yet"
     NOT_COMPARABLE = "not comparable"
+    DEPENDS = "depends on the players"
     TOO_WEAK = "player too weak"
 
 
@@ -25,10 +26,11 @@ class Measure(NamedTuple):
     topic: str
     unit: str
     words: str
-    more: str  # what a rise means for the game; for an edge, a move away from 0
+    more: str  # what a rise means for the game; for fairness, a move away from 0
     less: str
 
 
+_WEAK_PLAY = ("harder on weak play", "easier on weak play")
 _LENGTH, _FAIRNESS = ("longer", "shorter"), ("less fair", "fairer")
 
 MEASURES = {
@@ -46,8 +48,9 @@ MEASURES = {
     "long_throws": Measure("length", AMOUNT, "throws in a long game", "more long games", "fewer long games"),
     "minutes": Measure("length", AMOUNT, "minutes in a game", *_LENGTH),
     "unfinished": Measure("length", RATE, "unfinished games", "more unfinished", "fewer unfinished"),
-    "strong_wins": Measure("skill", RATE, "strong player's wins", "more skill", "more luck"),
-    "games_to_tell": Measure("skill", AMOUNT, "games for skill to show", "more luck", "more skill"),
+    "skill_edge": Measure("skill", EDGE, "edge over simple play", "more skill", "less skill"),
+    "strong_wins": Measure("skill", RATE, "wins against weak play", *_WEAK_PLAY),
+    "games_to_tell": Measure("skill", AMOUNT, "games to tell from weak", *reversed(_WEAK_PLAY)),
     "choices": Measure("agency", AMOUNT, "choices for a player", "more choices", "fewer choices"),
     "no_move_share": Measure("agency", SHARE, "throws with no move", "more idle throws", "fewer idle throws"),
     "forced_share": Measure("agency", SHARE, "moves that are forced", "more forced", "less forced"),
@@ -61,7 +64,8 @@ MEASURES = {
 def meaning(row: Row) -> str:
     """What a difference does to the game, such as "longer"."""
     measure = MEASURES[row["measure"]]
-    rises = abs(row["value"]) > abs(row["base_value"])  # only an edge can be negative
+    value, base_value = row["value"], row["base_value"]
+    rises = abs(value) > abs(base_value) if measure.topic == "fairness" else value > base_value
     return measure.more if rises else measure.less
 
 
@@ -100,3 +104,11 @@ def change(row: Row) -> str:
         scale, unit = (100, " pts") if MEASURES[row["measure"]].unit == SHARE else (1, "")
     words = with_margin(row, "difference", 1, scale=scale, unit=unit, signed=True)
     return f"{words} ±?" if words != UNDEFINED and interval(row, "difference") == UNDEFINED else words
+
+
+def players_range(row: Row) -> str:
+    """The least and the greatest change that any player found, such as "+0.1 to +5.0 pts"; or nothing."""
+    if math.isnan(row.get("difference_least", math.nan)):
+        return ""
+    scale, unit = scale_of(row)
+    return f"{scale * row['difference_least']:+z.1f} to {scale * row['difference_most']:+z.1f}{unit}"

@@ -25,7 +25,7 @@ from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
 from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
-from ludosim.studies.guide.text import SELF_PLAY, other_player_setups
+from ludosim.studies.guide.text import SELF_PLAY, as_searcher, other_player_setups
 from ludosim.studies.guide.worth import WhatIf
 from ludosim.studies.plan import AgentLoader, Key, Tables
 
@@ -43,7 +43,7 @@ def guide_matches(
         if getattr(config, field):
             raise InputError(f"a guide takes no {field}, only one set of [rules] and a count of games")
     rules, games = variants[BASE].rules, config.games or DEFAULT_GAMES
-    thumb = f"thumb=thumb:order={choose_order(rules)}"
+    thumb = f"thumb=thumb:order={choose_order(rules, as_searcher(agents.load(STRONG)[0].agent))}"
     planned = [(BASE, rules, [STRONG], games)]
     planned += [
         (*setup, [STRONG], -(-games // _OTHER_SETUPS_SHARE)) for setup in other_player_setups(rules).items()
@@ -58,7 +58,7 @@ def guide_matches(
         fixture = Fixture(own_rules, Lineup.of(entries, own_rules), seed ^ number, config.max_rolls)
         matches[Key(variant, name)] = Match(fixture, count)
     claims = [agents.base / path for path in config.claims]
-    return matches | advice_matches(rules, seed, config.games, config.max_rolls, claims)
+    return matches | advice_matches(rules, seed, config.games, config.max_rolls, claims, agents.versions)
 
 
 def guide_tables(results: Mapping[Key, MatchResult]) -> Tables:
@@ -85,9 +85,10 @@ def _watch(matches: Mapping[str, MatchResult]) -> dict[str, pd.DataFrame]:
     with progress_bar() as on_progress:
         for variant, match in matches.items():
             means, size = GameMeans(), BATCH_GAMES // match.rules.dice**2
+            player = as_searcher(match._fixture.lineup.entries[0].agent)
             for first in range(0, counts[variant], size):
                 rng = np.random.default_rng([match.seed, first, 1])
-                play = SelfPlay(match.rules, min(size, counts[variant] - first), rng)
+                play = SelfPlay(match.rules, min(size, counts[variant] - first), rng, player)
                 _add_observations(means, play, in_full=variant == BASE)
                 done += play.games
                 on_progress(done, total, f"Studying {done:,} of {total:,} games")

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.rules_of_thumb import MOST_RULES, RULES_OF_THUMB, first_choices, merits
 from ludosim.rules.rules import Rules
 from ludosim.stats.intervals import UNDEFINED, Estimate, Trials
@@ -17,9 +18,9 @@ _LEAST_HELP = 0.02  # a rule must cut the loss by this share to be worth remembe
 
 
 @lru_cache(maxsize=16)
-def choose_order(rules: Rules) -> str:
+def choose_order(rules: Rules, player: Expectimax) -> str:
     """Insert, one by one, the rule that most cuts the chances lost against the strong player's moves."""
-    choices = SelfPlay(rules, _GAMES // rules.dice**2, np.random.default_rng(_SEED)).choices()
+    choices = SelfPlay(rules, _GAMES // rules.dice**2, np.random.default_rng(_SEED), player).choices()
     merit = merits(RULES_OF_THUMB, choices.features)
     losses = choices.chances.max(axis=1, keepdims=True) - choices.chances
 

@@ -60,10 +60,10 @@ def _by_corner(positions: Positions) -> Array:
 class SelfPlay:
     """Plays when it is made. A piece's life ends when it is sent back."""
 
-    def __init__(self, rules: Rules, games: int, rng: np.random.Generator) -> None:
+    def __init__(self, rules: Rules, games: int, rng: np.random.Generator, player: Expectimax) -> None:
         self.rules, self.games, self.rng = rules.replace(play_on=False), games, rng
         self._rulebook = compiled_rules(self.rules)
-        self._search = Search(self.rules, Expectimax().evaluator_for(rules))
+        self._search = Search(self.rules, player.evaluator_for(rules))
         start = Sample(np.arange(games), openings(self.rules)[rng.integers(rules.players, size=games)])
         self._places = _by_corner(start.positions)  # unlike the engine's, these keep their order
         self._lives = np.zeros_like(self._places)

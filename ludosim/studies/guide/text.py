@@ -1,11 +1,14 @@
 """The words that the guide's template has for figures. A conclusion needs intervals that allow it."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from ludosim.agents.evaluator.families import unlearned_fields
+from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.contract import Agent
+from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.standings import wins_of_one_side
 from ludosim.report.wording import UNDEFINED, Row, with_interval
 from ludosim.rules.rules import Rules, pieces_needed
@@ -31,10 +34,19 @@ def other_player_setups(rules: Rules) -> dict[str, Rules]:
     return {players_label(each): each for each in setups if each != rules}
 
 
-def untrained_rules(rules: Rules) -> list[str]:
-    """The fields in which these rules differ from those that an evaluator of the guide learned."""
-    setups = (rules, *other_player_setups(rules).values())
-    return list(dict.fromkeys(field for each in setups for field in unlearned_fields(each)))
+def as_searcher(agent: Agent) -> Expectimax:
+    assert isinstance(agent, Expectimax), "a guide's strong player searches"
+    return agent
+
+
+def doubts(manifest: Mapping[str, Any]) -> list[str]:
+    """What a reader must know of the strong player's estimates. Only `expectimax@1` leaves any."""
+    found: dict[str, None] = {}
+    for match in manifest["matches"]:
+        if match["match"] == SELF_PLAY:
+            (entry,) = load_entries(list(match["entries"].values()))
+            found |= dict.fromkeys(as_searcher(entry.agent).doubts(Rules(**match["rules"])))
+    return list(found)
 
 
 def has_no_choice(rules: Rules) -> bool:

@@ -1,6 +1,6 @@
 // Setting up a position. Every change is written as notation, for the server to check and draw.
 
-import { advise, announce, board, byId, colourOf, complain, element, Line, moveButton, setOptions } from "./page.js";
+import { advise, announce, board, byId, colourOf, complain, element, Line, moveButton, setOptions, THINKING } from "./page.js";
 import { opening } from "./setup.js";
 
 const PNG_PIXELS = 1400;
@@ -179,7 +179,7 @@ byId("edit").onmousedown = ({ target, button }) => {
 byId("analyse").onclick = async () => {
   await allShown();
   const rollouts = byId("rollouts").value || null;
-  byId("method").textContent = "Thinking…";
+  byId("method").textContent = THINKING;
   const analysis = await analyses.ask("analysis", { position: view.position, throw: faces, rollouts }).catch((error) => {
     byId("method").textContent = "";
     throw error;

@@ -1,6 +1,6 @@
 // A game in progress. The server says what is due; this page shows it and sets the pace.
 
-import { advise, announce, board, byId, colourOf, complain, element, Line, moveButton, onBoard } from "./page.js";
+import { advise, announce, board, byId, colourOf, complain, element, Line, moveButton, onBoard, THINKING } from "./page.js";
 
 const STALE = 409;
 const UNKNOWN = 404;
@@ -215,7 +215,7 @@ function ignoreSecondClick(event) {
 addEventListener("click", ignoreSecondClick, { capture: true });
 
 byId("hint").onclick = async () => {
-  byId("hint-method").textContent = "Thinking…";
+  byId("hint-method").textContent = THINKING;
   const hint = await hints.ask("analysis", { position: view.position }).finally(() => {
     byId("hint-method").textContent = "";
   });

@@ -68,3 +68,5 @@ export class Line {
     this.#latest++;
   }
 }
+
+export const THINKING = "Thinking… Under new rules, the first answer takes some seconds.";

@@ -101,7 +101,9 @@ function players() {
 async function start() {
   await check();
   const isSolved = players().some(({ agent }) => agent === "perfect");
-  const why = isSolved ? " perfect first solves the game, unless it has before. That can take minutes." : "";
+  const learns = players().some(({ agent }) => agent?.startsWith("expectimax"));
+  let why = learns ? " expectimax first learns rules that are new to it. That takes some seconds." : "";
+  if (isSolved) why = " perfect first solves the game, unless it has before. That can take minutes.";
   showStarting(`Preparing the players…${why}`);
   const game = await starting.ask("games", { ...settings(), players: players() }).finally(() => showStarting(""));
   location.hash = `#game/${game.id}`;

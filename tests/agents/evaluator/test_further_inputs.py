@@ -5,7 +5,6 @@ import random
 import numba
 import numpy as np
 import pytest
-from rule_strategies import random_further_rules
 
 from ludosim import Rules, State
 from ludosim.agents.evaluator import inputs
@@ -14,6 +13,7 @@ from ludosim.agents.evaluator.further_inputs import encode_further
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import unpack_batch
 from ludosim.engine.rulebook import compiled_rules
+from rule_strategies import random_further_rules
 
 Codes, ROWS = inputs.Codes, inputs.ROWS
 

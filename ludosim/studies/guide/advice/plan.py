@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from ludosim.agents.builtin.common_advice import COMMON_ADVICE
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.builtin.registry import AgentVersions
 from ludosim.agents.contract import Fault
-from ludosim.agents.loading.entries import Entry
+from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, prints_to_stderr, within
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
@@ -26,7 +28,10 @@ from ludosim.studies.plan import Key
 
 DEFAULT_GAMES = 30_000  # for each match
 PREFIX = "advice: "  # of these matches' names
-PLAYERS = {"strong": Habits(player="expectimax"), "fallible": Habits(player="heuristic", epsilon=0.25)}
+PLAYERS: dict[str, dict[str, Any]] = {
+    "strong": {"player": "expectimax"},
+    "fallible": {"player": "heuristic", "epsilon": 0.25},
+}
 
 # The seatings are repeated up to the most that a tally tells apart, which sorts the games into batches.
 _SEATINGS = 24
@@ -39,18 +44,19 @@ def advice_matches(
     games: int | None = None,
     max_rolls: int = DEFAULT_MAX_ROLLS,
     claim_files: Sequence[Path] = (),
+    versions: AgentVersions | None = None,
 ) -> dict[Key, Match]:
     """For each player: left to itself, and always and never following each claim. All share their dice."""
     rules = rules.replace(play_on=False)  # only the win counts
-    trial = habit_fixture(rules, "fallible", PLAYERS["fallible"], seed, _TRIAL_ROLLS)
-    agents = {"left to itself": Habits()}
-    for name, agent in _claims(claim_files, trial).items():
+    plain = load_entries("habits", versions=versions)[0].agent
+    assert isinstance(plain, Habits)
+    trial = habit_fixture(rules, "fallible", plain.replace(**PLAYERS["fallible"]), seed, _TRIAL_ROLLS)
+    agents = {"left to itself": plain}
+    for name, agent in _claims(plain, claim_files, trial).items():
         agents |= {name: agent.replace(follow=name), NOT + name: agent.replace(follow=NOT + name)}
     return {
         Key(BASE, f"{PREFIX}{label}, {name}"): Match(
-            habit_fixture(
-                rules, label, agent.replace(player=player.player, epsilon=player.epsilon), seed, max_rolls
-            ),
+            habit_fixture(rules, label, agent.replace(**player), seed, max_rolls),
             games or DEFAULT_GAMES,
         )
         for label, player in PLAYERS.items()
@@ -64,11 +70,11 @@ def habit_fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls:
     return Fixture(rules, replace(lineup, seatings=seatings), seed, max_rolls)
 
 
-def _claims(files: Sequence[Path], trial: Fixture) -> dict[str, Habits]:
+def _claims(plain: Habits, files: Sequence[Path], trial: Fixture) -> dict[str, Habits]:
     """By each claim's name, an agent that knows it."""
-    claims = {claim.__name__: Habits() for claim in COMMON_ADVICE}
+    claims = {claim.__name__: plain for claim in COMMON_ADVICE}
     for path in files:
-        agent, positions = Habits.from_options({"file": path}), watch(trial, _TRIAL_GAMES).positions
+        agent, positions = plain.replace(file=path), watch(trial, _TRIAL_GAMES).positions
         for name, habit in habits_in(agent.file).items():
             with located(path):
                 if name in claims:

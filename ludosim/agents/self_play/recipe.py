@@ -1,0 +1,97 @@
+"""Which network `expectimax@2` plays under some rules: a shipped one, or what the nearest learns of them.
+
+Every number here is part of that agent's released play.
+"""
+
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.rules.fields import Bearing
+from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces_needed
+
+SHIPPED_LARGE = Path(__file__).parents[1] / "evaluator" / "shipped-2"
+
+_THROWS = {1: 7_000_000, 2: 3_000_000, 3: 1_000_000}  # by the number of dice; not games, which may never end
+_LOWER_PLACE_SHARE = 5  # a race for a lower place gets one throw in so many
+
+# How far a difference in a field sets two games apart. Any other field counts 1.
+_DISTANCES = {
+    "board": 10,
+    "teams": 10,
+    "turn_limit": 8,
+    "players": 6,
+    **dict.fromkeys(("repel", "jumps", "captured_to", "capture_to_unlock", "captor_goes_home"), 3),
+    **dict.fromkeys(("safe_starts", "home_square", "dice", "ranking"), 3),
+}
+_DISTANCE_OF_A_SPARE_PIECE = 5
+# A network that is nearly right has more to lose by large steps than to gain.
+_LEAST_RATE, _RATE_BY_DISTANCE, _MOST_RATE = 0.0002, 0.0003, 0.004
+
+
+def _shipped_rules() -> dict[str, Rules]:
+    presets = ("classic", "playgridia", "playgridia-quick", "parchis", "danish", "german", "points")
+    families = {name: Rules.preset(name) for name in presets} | {"three-spare": Rules(pieces_to_win=1)}
+    return {
+        **{
+            f"{name}-{count}": rules.replace(players=count)
+            for name, rules in families.items()
+            for count in (4, 2)
+        },
+        "classic-3": Rules(players=3),
+        "classic-teams": Rules(teams=True),
+        "ludopy-4": Rules.preset("ludopy"),
+        "two-pieces-2": Rules(players=2, pieces=2),
+    }
+
+
+def as_learned(rules: Rules) -> Rules:
+    """With only what bears on the race for the win, so that rules which play alike share a network."""
+    fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.OPENING)}
+    if pieces_needed(rules) == rules.pieces:
+        fields["pieces_to_win"] = "all"
+    return Rules(**fields, play_on=False)
+
+
+SHIPPED_RULES = {name: as_learned(rules) for name, rules in _shipped_rules().items()}
+
+
+class Recipe(NamedTuple):
+    rules: Rules
+    start: str  # the name of a shipped network
+    throws: int  # of self-play; 0 leaves that network as it is
+    rate: float
+    is_for_the_win: bool
+
+    @property
+    def name(self) -> str:
+        return f"learned from {self.start}" if self.throws else self.start
+
+
+@lru_cache(maxsize=4096)
+def recipe_for(rules: Rules, placed: int, length: int) -> Recipe:
+    """For the race in which `placed` seats have finished. `length` multiplies the usual learning."""
+    if placed:
+        rules = rules.replace(players=rules.players - placed, seating="opposite")
+    rules = as_learned(rules)
+    alike = (name for name, own in SHIPPED_RULES.items() if (own.players == 2) == (rules.players == 2))
+    start = min(alike, key=lambda name: _distance(SHIPPED_RULES[name], rules))
+    if SHIPPED_RULES[start] == rules or not length:
+        return Recipe(rules, start, 0, 0, not placed)
+    throws = length * _THROWS[rules.dice] // (_LOWER_PLACE_SHARE if placed else 1)
+    rate = min(_LEAST_RATE + _RATE_BY_DISTANCE * _distance(SHIPPED_RULES[start], rules), _MOST_RATE)
+    return Recipe(rules, start, throws, rate, not placed)
+
+
+def _distance(one: Rules, other: Rules) -> int:
+    changed = changes_between(one, other).keys() - {"pieces_to_win"}
+    if "off" not in (one.turn_limit, other.turn_limit) and "turn_limit" in changed:
+        changed = changed - {"turn_limit"} | {"the number of turns"}
+    spare = abs((one.pieces - pieces_needed(one)) - (other.pieces - pieces_needed(other)))
+    return sum(_DISTANCES.get(field, 1) for field in changed) + _DISTANCE_OF_A_SPARE_PIECE * spare
+
+
+@cache
+def shipped_large(name: str) -> Evaluator:
+    return Evaluator.read(SHIPPED_LARGE / f"{name}.npz")

@@ -1,0 +1,52 @@
+"""A study's matches, gathered by variant and player."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ludosim.arena.result import MatchResult
+from ludosim.rules.sides import Sides
+from ludosim.studies.balance.measures import skill_edge, strong_wins
+from ludosim.studies.plan import Key
+
+
+class Played(NamedTuple):
+    """One player's matches in one variant."""
+
+    variant: str
+    player: str
+    self_play: MatchResult
+    against_others: tuple[MatchResult, ...]  # the weak player, and then any simple ones
+
+    @property
+    def only_checks(self) -> bool:
+        """It is there to check the findings of the first player."""
+        return not self.against_others
+
+    @property
+    def met_simple_players(self) -> bool:
+        return len(self.against_others) > 1
+
+    def games_cut_short(self) -> list[tuple[int, int]]:
+        """For each match, the games that lack what it measures, and all its games."""
+        own, others = self.self_play.stats, (each.stats for each in self.against_others)
+        return [(own["unfinished"], own["games"]), *((each["no_winner"], each["games"]) for each in others)]
+
+    def loses_to_simpler(self, tail: float) -> bool:
+        """Then its games show its own faults, as much as what a rule does."""
+        if self.only_checks:
+            return False
+        weak, *simple = self.against_others
+        if strong_wins(weak, tail).high < Sides.of(self.self_play.rules).even_rate:
+            return True
+        return bool(simple) and skill_edge(simple, tail).high < 0
+
+
+def gathered(results: Mapping[Key, MatchResult]) -> list[Played]:
+    """The plan puts a player's self-play before its other matches."""
+    played: list[Played] = []
+    for key, result in results.items():
+        if len(result._fixture.lineup.entries) == 1:
+            played.append(Played(*key, result, ()))
+        else:
+            played[-1] = played[-1]._replace(against_others=(*played[-1].against_others, result))
+    return played
