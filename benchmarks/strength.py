@@ -1,6 +1,6 @@
 """The figures of docs/figures.md: `python benchmarks/strength.py [PART ...]`.
 
-All parts together take about ten minutes on two cores. No evaluator was trained or chosen on this seed.
+All parts together take about twenty minutes on two cores. No evaluator was trained or chosen on this seed.
 """
 
 import sys
@@ -12,7 +12,7 @@ import numpy as np
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.search.search import Search
@@ -52,6 +52,17 @@ def field():
     show(["expectimax", "heuristic"], CLASSIC, 20_000, 0.30)
 
 
+def versions():
+    for players, games in ((2, 40_000), (4, 60_000)):
+        for depth, share in ((1, 1), (2, 3)):
+            agents, rules = (
+                [f"expectimax@{each}:depth={depth}" for each in (2, 1)],
+                CLASSIC.replace(players=players),
+            )
+            show(agents, rules, games // share, name="luck_adjusted_win_rate", luck_adjusted=True)
+            show(agents, rules, 4 * games // share)
+
+
 def variants():
     for rules in VARIANTS:
         show(["expectimax", "heuristic"], rules, 4_000)
@@ -66,14 +77,14 @@ def ludo_king():
 
 
 def perfect():
-    for entry in load_entries(["heuristic", "expectimax:depth=1", "expectimax"]):
+    for entry in load_entries(["heuristic", "expectimax@1", "expectimax:depth=1", "expectimax"]):
         exact = against_perfect(entry, Rules(players=2, pieces=2))
         print(f"{entry.label} against perfect, two pieces each: exactly {exact['win_rate']:.3%}", flush=True)
 
 
 def calibration(games=60_000):
     """Every seat's stated chance at every throw. A game's are summed, since the game is the sampling unit."""
-    rng, search = np.random.default_rng(SEED), Search(CLASSIC, Expectimax().evaluator_for(CLASSIC))
+    rng, search = np.random.default_rng(SEED), Search(CLASSIC, Expectimax2().evaluator_for(CLASSIC))
     positions, live = openings(CLASSIC)[np.arange(games) % CLASSIC.players], np.arange(games)
     seats, won = np.arange(CLASSIC.players), np.zeros((games, CLASSIC.players, 1))
     counts, stated = np.zeros((2, games, CLASSIC.players, 10))
@@ -112,7 +123,10 @@ def speed():
         )
 
 
-PARTS = {part.__name__: part for part in (field, variants, ludo_king, perfect, calibration, depths, speed)}
+PARTS = {
+    part.__name__: part
+    for part in (field, versions, variants, ludo_king, perfect, calibration, depths, speed)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -1,7 +1,7 @@
-"""Whether a command says that it compiles depends on which tests have filled the cache before it."""
+"""Whether a command says that it compiles or learns depends on which tests have filled the cache before it."""
 
 import re
 
 
 def without_compiling_notices(text):
-    return re.sub(r"^Compiling .*\n", "", text, flags=re.MULTILINE)
+    return re.sub(r"^(Compiling|Learning to play|Fitting the heuristic) .*\n", "", text, flags=re.MULTILINE)

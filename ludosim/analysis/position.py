@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.analysis.endgames import endgame_from
+from ludosim.analysis.endgames import solved_endgame
 from ludosim.analysis.parts import analysis_parts
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
@@ -97,7 +97,7 @@ def analyse(
     depth = 1 if options.rollouts and depth is None else depth
     searcher = expectimax(depth, evaluator)
     searcher.check_suits(state.rules)
-    endgame = None if options.rollouts else endgame_from(state, searcher)
+    endgame = None if options.rollouts else solved_endgame(state, searcher)
     estimator = WinEstimator(state.rules, searcher, place_at_stake(state), endgame)
     starts = positions_of([state.play(move) for move in state.moves] or [state])
     if options.rollouts:

@@ -124,12 +124,12 @@ def edit_manifest(folder, **changes):
     write_manifest(Path(folder), read_manifest(Path(folder)) | changes)
 
 
-def add_version_2(monkeypatch, *names):
-    """One that plays otherwise than any version 1."""
+def add_a_version(monkeypatch, *names):
+    """One that plays otherwise than any released one."""
     for name in names:
 
-        class Second(BUILT_INS[name][0]):
-            version = 2
+        class Newer(BUILT_INS[name][0]):
+            version = len(BUILT_INS[name]) + 1
 
             def policy(self, rules):
                 return Policy({"enters": -1})
@@ -137,7 +137,7 @@ def add_version_2(monkeypatch, *names):
             def decider(self, rules, seed):
                 return None
 
-        monkeypatch.setitem(BUILT_INS, name, (BUILT_INS[name][0], Second))
+        monkeypatch.setitem(BUILT_INS, name, (*BUILT_INS[name], Newer))
 
 
 def test_every_kind_has_a_kept_folder():
@@ -231,7 +231,7 @@ print(table_path(old).name, table_path(old.replace(new_rule=True)).name)
 @pytest.mark.slow
 @each_kind
 def test_a_folder_keeps_its_agents_versions(run, reproduce, monkeypatch, kind):
-    add_version_2(monkeypatch, *BUILT_INS)
+    add_a_version(monkeypatch, *BUILT_INS)
     resumed = run(kind)
     assert_resumed(kind, resumed["new_games"])
     assert "keeps the versions that it began with" in resumed["err"]
@@ -241,7 +241,7 @@ def test_a_folder_keeps_its_agents_versions(run, reproduce, monkeypatch, kind):
 
 @pytest.mark.slow
 def test_a_new_folder_begins_with_the_newest_version_and_keeps_it(run, command, monkeypatch):
-    add_version_2(monkeypatch, "fast")
+    add_a_version(monkeypatch, "fast")
     begun = run("tournament", games=6, out="new")
     assert begun["matches"][0]["agents"]["fast"] == "fast@2"
     first, second = BUILT_INS["fast"]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, InstanceOf
 
-from ludosim.agents.contract import BuiltIn, Decider, Questions
+from ludosim.agents.contract import Agent, BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import About, Evaluator
 from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
 from ludosim.agents.search.races import finisher_count
@@ -153,22 +153,24 @@ class TrainedExpectimax(Expectimax):
         self.evaluator.check_suits(rules)
 
     def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
-        return self._for_lower_places().evaluator_for(rules, placed) if placed else self.evaluator
+        return self._built_in().evaluator_for(rules, placed) if placed else self.evaluator
 
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
-        return self._for_lower_places().describe_evaluator(rules, placed) if placed else self.evaluator.about
+        return self._built_in().describe_evaluator(rules, placed) if placed else self.evaluator.about
 
     def recipes(self, rules: Rules) -> list[Recipe]:
-        return self._for_lower_places().recipes(rules)[1:]
+        return self._built_in().recipes(rules)[1:]
 
-    def unlearned(self) -> Expectimax:
-        return Expectimax2(depth=self.depth, learning=0) if self.evaluator.about.is_large else self
+    def unlearned(self) -> Agent:
+        return self._built_in().unlearned() if self.evaluator.about.is_large else self
 
-    def _for_lower_places(self) -> Expectimax:
-        return Expectimax2() if self.evaluator.about.is_large else Expectimax1()
+    def _built_in(self) -> Expectimax:
+        """The version that its network belongs to, which plays for the lower places."""
+        kind = Expectimax2 if self.evaluator.about.is_large else Expectimax1
+        return kind(depth=self.depth, epsilon=self.epsilon)
 
     def identity(self, rules: Rules) -> str:
-        return f"{super().spec()} ({self.basis(rules)})"
+        return f"{self._built_in().spec()} ({self.basis(rules)})"
 
     def spec(self) -> AgentSpec:
         return AgentSpec(self.path, super().spec().options)

@@ -1,6 +1,6 @@
 """The heuristic agent, and the files that hold its weights."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -52,6 +52,17 @@ def preset_of_weights(rules: Rules) -> str:
     return "classic" if rules.pairs == "exposed" else "playgridia"
 
 
+def unsuited_fields(rules: Rules) -> Iterator[str]:
+    """Those with which the shipped weights often lose to a simple player. See benchmarks/any_rules.py."""
+    tuned_for, needed = Rules.preset(preset_of_weights(rules)), pieces_needed(rules)
+    if needed < rules.pieces and (needed == 1 or tuned_for.pieces_to_win == "all"):
+        yield "pieces_to_win"
+    if rules.turn_limit != "off" and tuned_for.turn_limit == "off":
+        yield "turn_limit"
+    if tuned_for.must_enter and not rules.must_enter:
+        yield "must_enter"
+
+
 @cache
 def shipped_weights(preset: str) -> Mapping[str, float]:
     return WeightsFile(**read_toml(SHIPPED_WEIGHTS / f"{preset}.toml")).weights
@@ -75,6 +86,15 @@ class Heuristic(BuiltIn):
 
     def basis(self, rules: Rules) -> str:
         return f"weights for {preset_of_weights(rules)}"
+
+    def warnings(self, rules: Rules) -> tuple[str, ...]:
+        has_own_weights = len(self.weights) == len(FEATURE_NAMES)
+        if has_own_weights or not (fields := list(unsuited_fields(rules))):
+            return ()
+        return (
+            f"Its {self.basis(rules)} often lose to simple players with such a {' and '.join(fields)}. "
+            "`ludosim tune` fits them to these rules, and `expectimax` learns them.",
+        )
 
     def flawless_policy(self, rules: Rules) -> Policy:
         idle = idle_features(rules)

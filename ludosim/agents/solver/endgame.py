@@ -36,10 +36,11 @@ from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.rules import Rules
 
 MOST_POSITIONS = {1: 100_000, 2: 50_000, 3: 50_000}  # that await a throw, by the number of dice
-_MOST_ARRANGEMENTS = 150_000
-_FEW_TURNS = 6  # of the table; so near a limit, even a full board may reach few positions
-_AT_ONCE = {1: 8192, 2: 1024, 3: 128}
-_MOST_SWEEPS, _TOLERANCE = 5000, 1e-9
+_MOST_PLAYS = 15_000_000  # of throws; three dice can be played in thousands of ways
+# Giving up takes a moment, so a position that looks far too large gets only a glance.
+_MOST_ARRANGEMENTS, _FEW_TURNS, _POSITIONS_IN_A_GLANCE = 5_000_000, 10, 100
+_AT_ONCE = {1: 8192, 2: 512, 3: 32}
+_MOST_SWEEPS, _TOLERANCE = 5000, 1e-8
 
 # The first nodes stand for games that are over. Each one's value is half its number.
 _LOST, _SHARED, _WON = _ENDS = range(3)
@@ -56,11 +57,15 @@ class _Graph(NamedTuple):
 
 
 class Endgame:
-    """An evaluator that is exact in the positions that it holds. Only for others does it ask `otherwise`."""
+    """An evaluator that is exact in the positions that it holds. Only for others does it ask `otherwise`.
+
+    Call `explore`, and then `solve`.
+    """
 
     def __init__(self, rules: Rules, corners: tuple[int, int], otherwise: Callable[[], Evaluates]) -> None:
         self._rules, self._corners, self._otherwise = rules, corners, otherwise
         self._nodes: dict[bytes, int] = {}
+        self._parts = [_Graph(np.empty(0, bool), np.empty(0, np.int64), np.empty(0, np.int64))]
         self._values = np.empty(0)
 
     @property
@@ -76,11 +81,23 @@ class Endgame:
             result[unknown] = self._otherwise().chances(rulebook, positions.take(unknown))
         return result
 
-    def solve(self, roots: Positions) -> bool:
-        """False if they reach too many positions, or if the game may go on for ever."""
+    def explore(self, roots: Positions, most_positions: int) -> bool:
+        """False if they reach too many. Nodes are numbered as found, so most moves lead to a later one."""
         self._numbers(_before_throws(self._rules, roots))
-        if (graph := self._graph()) is None:
-            return False
+        plays = 0
+        for positions in self._in_blocks():
+            if self.size > most_positions or plays > _MOST_PLAYS:
+                return False
+            played = play_out_throws(self._rules, positions, None)
+            throws, reached = map(np.concatenate, zip(*played, strict=True))
+            distinct, plays = np.unique(throws << 32 | self._numbers(reached)), plays + len(throws)
+            is_first = flag(positions["flags"], TURN) == self._corners[0]
+            self._parts.append(_Graph(is_first, np.bincount(distinct >> 32), distinct & 0xFFFFFFFF))
+        return True
+
+    def solve(self) -> bool:
+        """Values are closed in on from 0 and from 1. False if they do not meet, as in a game without end."""
+        graph = _Graph(*map(np.concatenate, zip(*self._parts, strict=True)))
         ways = distinct_throws(self._rules.dice)[1]
         bounds = np.tile([0.0, 1.0], (len(_ENDS) + self.size, 1))
         bounds[_ENDS] = np.array(_ENDS)[:, None] / 2
@@ -89,19 +106,6 @@ class Endgame:
                 self._values = bounds.mean(axis=1)
                 return True
         return False
-
-    def _graph(self) -> _Graph | None:
-        """Nodes are numbered as they are found, so that most moves lead to a later one."""
-        parts = [_Graph(np.empty(0, bool), np.empty(0, np.int64), np.empty(0, np.int64))]
-        for positions in self._in_blocks():
-            if self.size > MOST_POSITIONS[self._rules.dice]:
-                return None
-            played = play_out_throws(self._rules, positions, None)
-            throws, reached = map(np.concatenate, zip(*played, strict=True))
-            distinct = np.unique(throws << 32 | self._numbers(reached))
-            is_first = flag(positions["flags"], TURN) == self._corners[0]
-            parts.append(_Graph(is_first, np.bincount(distinct >> 32), distinct & 0xFFFFFFFF))
-        return _Graph(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _in_blocks(self) -> Iterator[Positions]:
         """All the nodes, with those that are added meanwhile."""
@@ -129,22 +133,22 @@ class Endgame:
         return positions.view(RAW_POSITION).tolist()  # type: ignore[no-any-return]
 
 
-def solve_endgame(rules: Rules, roots: Positions, otherwise: Callable[[], Evaluates]) -> Endgame | None:
+def explored_endgame(rules: Rules, roots: Positions, otherwise: Callable[[], Evaluates]) -> Endgame | None:
     """From settled positions of one race. None unless two seats are in it, and it is small enough."""
     flags = int(roots["flags"][0])
     racing = [colour for colour in range(CORNERS) if not flag(flags, FINISHED, colour)]
     if rules.teams or len(racing) != 2 or flag(flags, OVER):
         return None
     ends_soon = 0 < flag(flags, TURNS_LEFT) <= _FEW_TURNS
-    if not ends_soon and _arrangements(rules, roots["pieces"][0], racing) > _MOST_ARRANGEMENTS:
-        return None
+    looks_small = ends_soon or _arrangements(rules, roots["pieces"][0], racing) <= _MOST_ARRANGEMENTS
     first, second = sorted((flag(flags, MOVER) + colour) % CORNERS for colour in racing)
     endgame = Endgame(rules, (first, second), otherwise)
-    return endgame if endgame.solve(roots) else None
+    most_positions = MOST_POSITIONS[rules.dice] if looks_small else _POSITIONS_IN_A_GLANCE
+    return endgame if endgame.explore(roots, most_positions) else None
 
 
 def _arrangements(rules: Rules, pieces: NDArray[np.uint8], colours: list[int]) -> int:
-    """Those of pieces that only go forward. It spares most positions a search that would be given up."""
+    """The ways in which these colours could stand, if pieces only went forward."""
     home = BOARDS[rules.board].home
 
     def of_a_colour(colour: int) -> int:

@@ -1,4 +1,4 @@
-"""Which shipped evaluator plays, and what is said when it learned other rules."""
+"""Which shipped evaluator `expectimax@1` plays, and what is said when it learned other rules."""
 
 import shlex
 from dataclasses import replace
@@ -10,7 +10,7 @@ from ludosim import Rules, State
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import SHIPPED, nearest_shipped, unlearned_fields
 from ludosim.cli.options import rules_from
-from ludosim.studies.guide.text import untrained_rules
+from ludosim.studies.guide.text import SELF_PLAY, doubts
 
 
 @pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.npz")), ids=lambda path: path.stem)
@@ -19,7 +19,10 @@ def test_each_evaluator_plays_the_rules_that_it_learned(path):
     settings = [words[at + 1] for at, word in enumerate(words) if word == "--set"]
     rules = rules_from(words[words.index("--rules") + 1], settings)
     assert Evaluator.read(path).rules == rules
-    assert (nearest_shipped(rules, rules.players).name, unlearned_fields(rules)) == (path.stem, [])
+    assert (
+        nearest_shipped(rules, rules.players).name,
+        unlearned_fields(rules, Evaluator.read(path).rules),
+    ) == (path.stem, [])
 
 
 @pytest.mark.slow
@@ -39,23 +42,31 @@ def test_each_evaluator_plays_the_rules_that_it_learned(path):
     ids=str,
 )
 def test_the_evaluator_alone_beats_heuristic_however_the_game_is_won(rules):
-    best = ludosim.match(["expectimax:depth=1", "heuristic"], rules, games=1500, seed=1).standings.iloc[0]
+    best = ludosim.match(["expectimax@1:depth=1", "heuristic"], rules, games=1500, seed=1).standings.iloc[0]
     assert best["win_rate_low"] > best["even_rate"]
 
 
 def test_a_partner_one_square_from_winning_is_seen():
     rules = Rules(teams=True, pieces_to_win=1)
-    analysis = ludosim.analyse(State.of(rules, [[0, 0, 0, 56], [0, 0, 0, 5]] * 2))
+    state = State.of(rules, [[0, 0, 0, 56], [0, 0, 0, 5]] * 2)
+    analysis = ludosim.analyse(state, evaluator=SHIPPED / "three-spare-teams.npz")
     assert (analysis.seats[0].chance > 0.9, analysis.warnings) == (True, ())
 
 
 def test_estimates_warn_of_any_rule_that_was_not_learned(command):
-    done = command("analyse", "classic entry=1,6: 0,0,0,5/0,0,0,5/0,0,0,5/0,0,0,5 turn=0")
+    done = command(
+        "analyse",
+        "classic entry=1,6: 0,0,0,5/0,0,0,5/0,0,0,5/0,0,0,5",
+        "--evaluator",
+        SHIPPED / "classic-4.npz",
+    )
     assert "classic-4 learned under rules that differ in entry" in " ".join(done.err.split())
 
 
-def test_estimates_under_a_limit_on_turns_say_that_the_evaluator_cannot_see_it():
-    (warning,) = ludosim.analyse(State.start(Rules.preset("points"))).warnings
+def test_estimates_under_a_limit_on_turns_say_if_the_evaluator_cannot_see_it():
+    start = State.start(Rules.preset("points"))
+    assert ludosim.analyse(start).warnings == ()
+    (warning,) = ludosim.analyse(start, evaluator=SHIPPED / "points-4.npz").warnings
     assert "does not see how many turns are left" in warning
 
 
@@ -83,22 +94,34 @@ def test_a_file_holds_its_rules_and_one_that_does_not_is_doubted(tmp_path):
     assert "does not say" in ludosim.analyse(ONE_STEP_FROM_WINNING, evaluator=path).warnings[0]
 
 
-def test_a_guide_warns_of_what_any_of_its_tables_did_not_learn():
-    assert untrained_rules(Rules.preset("playgridia-quick")) == []
-    assert untrained_rules(Rules.preset("parchis", partner_moves=False)) == ["partner_moves"]
+def test_a_guide_by_version_1_warns_of_what_any_of_its_tables_did_not_learn():
+    def manifest(entry, *rule_sets):
+        matches = [
+            {"match": SELF_PLAY, "entries": {"strong": entry}, "rules": dict(each)} for each in rule_sets
+        ]
+        return {"matches": matches}
+
+    rule_sets = Rules.preset("parchis"), Rules.preset("parchis", teams=True, partner_moves=False)
+    (words,) = doubts(manifest("expectimax@1:depth=1", *rule_sets))
+    assert "differ in partner_moves" in words
+    assert doubts(manifest("expectimax@2:depth=1", *rule_sets)) == []
 
 
 @pytest.mark.slow
 def test_a_run_and_its_report_warn_where_expectimax_may_be_weak(command, tmp_path):
     config = tmp_path / "study.toml"
-    config.write_text('agents = ["expectimax", "random"]\ngames = 4\n[variants.open]\nsafe_starts = false\n')
+    config.write_text(
+        'agents = ["expectimax@1", "random"]\ngames = 4\n[variants.open]\nsafe_starts = false\n'
+    )
     done = command("run", config, "--out", tmp_path / "out", "--seed", 1)
-    assert " ".join(done.err.split()).count("expectimax may play badly") == 1
+    assert " ".join(done.err.split()).count("expectimax@1 may play badly") == 1
     assert "differ in safe_starts" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("agent", ["expectimax:depth=1", "habits:player=expectimax"])
+@pytest.mark.parametrize(
+    "agent", ["expectimax@1:depth=1", "habits@1:player=expectimax", "expectimax:learning=0"]
+)
 def test_compare_warns_of_any_agent_on_an_unsuited_evaluator(command, agent):
     done = command(
         "compare", f"new={agent}", "random", "--set", "safe_starts=false", "--max-games", 40, "--seed", 1

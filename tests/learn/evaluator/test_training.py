@@ -9,13 +9,14 @@ import ludosim
 from ludosim import InputError, Rules
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import SHIPPED
+from ludosim.agents.self_play.layers import in_floats
+from ludosim.agents.self_play.learner import Learner
 from ludosim.cli.main import main
-from ludosim.learn.evaluator.self_play import Learner
 from ludosim.learn.evaluator.training import TrainingOptions, open_training
 
 SHORT_GAME = ["--set", "players=2", "--set", "pieces=2", "--set", "entry=any"]
 SHORT_RULES = Rules(players=2, pieces=2, entry="any")
-# Learning is in floats, so another CPU acts as another seed. A tenth of these games leaves some seeds weak.
+# A tenth of these games leaves some seeds weak.
 TRAIN = ["train", *SHORT_GAME, "--games", "8e4", "--seed", "1"]
 
 
@@ -167,3 +168,19 @@ def test_a_failure_in_either_half_stops_both(tmp_path, monkeypatch, failing_roun
     monkeypatch.setattr(Learner, "_play", play_or_fail)
     with pytest.raises(MemoryError):
         ludosim.train(rules=SHORT_RULES, games=10**8, seed=1, out=tmp_path, jobs=2)
+
+
+@pytest.mark.slow
+def test_a_checkpoint_of_format_1_goes_on_with_its_network_enlarged(tmp_path):
+    options, small = TrainingOptions(games=400, seed=3), Evaluator.read(SHIPPED / "two-pieces-2.npz")
+    with open_training(SHORT_RULES, options, 0, None, tmp_path) as training:
+        about = {"recipe": training._settings() | {"format": 1}, "rounds": 4, "games": 390, "curve": []}
+        pool = {"pool": training.learner.pool, "ages": training.learner.ages}
+    tmp_path.mkdir(exist_ok=True)
+    np.savez(
+        tmp_path / "checkpoint.npz", about=json.dumps(about), **pool, **in_floats(small.layers)._asdict()
+    )
+    trained = ludosim.train(rules=SHORT_RULES, games=400, out=tmp_path)
+    assert (trained.seed, Evaluator.read(trained.path).about.is_large) == (3, True)
+    result = ludosim.match([f"{trained.path}:depth=1", "random"], SHORT_RULES, games=4000, seed=2)
+    assert result.standings.win_rate_low[0] > 0.65

@@ -8,7 +8,7 @@ import ludosim
 from ludosim.studies.config.experiment import read_config, ready_experiments
 from ludosim.studies.kinds import plan_experiment
 
-SHORT = ["balance", "--base", "players=2", "--base", "pieces=2", "--seed", "1"]
+SHORT = ["balance", "--base", "players=2", "--base", "pieces=2", "--seed", "1", "--agent", "heuristic"]
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +39,7 @@ def test_a_run_resumes_and_reproduces_with_its_counts(command, tmp_path):
     command(*rule, "--games", 100, "--out", "resumed")
     resumed = json.loads(command(*rule, "--games", 300, "--pace", 3, "--out", "resumed").out)
     whole = json.loads(command(*rule, "--games", 300, "--pace", 3, "--out", "whole", "--jobs", 1).out)
-    assert (resumed["new_games"], whole["new_games"]) == (6 * 200, 6 * 300)
+    assert (resumed["new_games"], whole["new_games"]) == (18 * 200, 18 * 300)
     assert resumed["measures"] == whole["measures"]
     assert {(row["variant"], row["compared_with"]) for row in whole["differences"]} == {
         ("doubles_roll_again=true", "dice=2"),
@@ -81,5 +81,5 @@ def test_bad_input_is_refused_before_any_game(command, tmp_path, arguments, word
 
 def test_the_ready_experiment_confirms_only_its_chosen_rule():
     path = ready_experiments()["balance"]
-    matches = plan_experiment(read_config(path), path.parent).matches
+    matches = plan_experiment(read_config(path).replace(agents=["heuristic"]), path.parent).matches
     assert [key.variant for key in matches if key.match == "expectimax"] == ["base", "blockades, players=4"]

@@ -9,7 +9,7 @@ from scipy import stats
 import ludosim
 from ludosim import Rules
 from ludosim.arena.match import play_matches
-from ludosim.studies.balance import plan, plots
+from ludosim.studies.balance import fitting, plan, plots
 from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell
 from ludosim.studies.balance.tables import balance_tables
@@ -21,7 +21,9 @@ SHORT = {"players": 2, "pieces": 2}
 
 
 def planned(**fields):
-    return plan_experiment(Config(**{"kind": "balance", "seed": 1, "rules": SHORT} | fields), Path())
+    """With `heuristic` alone, which is fast. test_players.py has the usual players."""
+    usual = {"kind": "balance", "seed": 1, "rules": SHORT, "agents": ["heuristic"]}
+    return plan_experiment(Config(**usual | fields), Path())
 
 
 def study(**fields):
@@ -109,7 +111,7 @@ def test_the_games_to_tell_give_a_test_its_power():
 
 def test_rates_that_depend_on_the_number_of_sides_get_no_verdict():
     found = differences(games=3_000, variants={"four": {"players": 4}})
-    assert set(found.loc[["strong_wins", "comebacks"], "verdict"]) == {"not comparable"}
+    assert set(found.loc[["skill_edge", "strong_wins", "comebacks"], "verdict"]) == {"not comparable"}
     assert abs(found.loc["seat_0_edge", "difference"]) < 0.05
 
 
@@ -151,7 +153,7 @@ def test_a_player_that_loses_to_the_weak_one_measures_no_skill():
     skill = tables["differences"].query("topic == 'skill'")
     assert skill["difference_high"].iloc[0] < 0
     assert set(skill["verdict"]) == {"player too weak"}
-    assert "luck" not in rule_verdicts(tables)[0].verdict
+    assert rule_verdicts(tables)[0].verdict.endswith("the player loses to a simpler one.")
 
 
 def test_a_real_change_of_unknown_size_is_neither_small_nor_large():
@@ -218,23 +220,20 @@ def test_the_survey_skips_what_its_base_refuses():
 
 @pytest.mark.slow
 def test_retuning_mends_a_player_that_does_not_understand_the_rules(monkeypatch, tmp_path):
-    monkeypatch.setattr(plan, "cache_root", lambda: tmp_path)
-    monkeypatch.setattr(
-        plan,
-        "RETUNING",
-        plan.RETUNING.replace(games=300, generations=8, population=8, final_games=2_000, jobs=1),
-    )
+    monkeypatch.setattr(fitting, "cache_root", lambda: tmp_path)
+    short = plan.RETUNING.options.replace(games=300, generations=8, population=8, final_games=2_000, jobs=1)
+    monkeypatch.setattr(plan, "RETUNING", fitting.Fitting(short))
     fields = {"games": 4_000, "agents": ["heuristic:capture=-60"], "variants": {"three": {"pieces": 3}}}
     before, after = (
         study(**fields, retune=retune)["measures"].query("measure == 'strong_wins'")
         for retune in (False, True)
     )
     assert (after["value"] > before["value"]).all()
-    monkeypatch.setattr(plan, "fit_weights", None)
+    monkeypatch.setattr(fitting, "fit_weights", None)
     agents = [
         match.fixture.lineup.entries[0].agent for match in planned(**fields, retune=True).matches.values()
     ]
-    assert agents[0] == agents[1] != agents[2] == agents[3]
+    assert agents[0] == agents[5] != agents[6] == agents[11]
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from scipy import stats
 
 import ludosim
 from ludosim import Rules, State
+from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.engine.packed import MOVER, flag
 from ludosim.rules.geometry import Geometry
 from ludosim.stats.intervals import Trials, proportion
@@ -19,13 +20,14 @@ from ludosim.studies.guide.self_play import SelfPlay, pieces_of
 from ludosim.studies.guide.text import by_sign, highest, lowest
 from ludosim.studies.guide.worth import WhatIf
 
+PLAYER = Expectimax2(learning=0)
 GAMES = 150
 SAFE = [1, 9, 14, 22, 27, 35, 40, 48]
 
 
 @cache
 def played(rules):
-    return SelfPlay(rules, GAMES, np.random.default_rng(1))
+    return SelfPlay(rules, GAMES, np.random.default_rng(1), PLAYER)
 
 
 @pytest.mark.slow
@@ -63,7 +65,7 @@ def test_pieces_are_followed_through_jumps_and_repulses_and_into_a_goal(rules, m
         return after
 
     monkeypatch.setattr(SelfPlay, "_move", noted)
-    play, homes = SelfPlay(rules, 6, np.random.default_rng(1)), Geometry.of(rules).homes
+    play, homes = SelfPlay(rules, 6, np.random.default_rng(1), PLAYER), Geometry.of(rules).homes
     _, _, got_home, sent_back = play.landings()
     assert got_home[[each.end in homes for each in moved]].all()
     assert sent_back[[each.end <= 1 < each.target for each in moved]].all()

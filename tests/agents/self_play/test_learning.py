@@ -4,24 +4,31 @@ import numpy as np
 import pytest
 
 from ludosim import Rules
+from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.families import nearest_shipped
 from ludosim.agents.evaluator.inputs import inputs_by_entry, roles_for
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
+from ludosim.agents.self_play import rounds
+from ludosim.agents.self_play.draws import Draws
+from ludosim.agents.self_play.gradient import descend
+from ludosim.agents.self_play.layers import enlarged, in_floats, in_integers
+from ludosim.agents.self_play.lessons import lessons_of
 from ludosim.engine.packed import MOVER, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.throws import after_every_throw
-from ludosim.learn.evaluator import rounds
-from ludosim.learn.evaluator.gradient import descend, in_floats, in_integers
-from ludosim.learn.evaluator.lessons import LAMBDA, lessons_of
 
 pytestmark = pytest.mark.slow
 SHORT = Rules(players=2, pieces=2, entry="any")
 
 
+def nearest_large(rules):
+    return Expectimax2(learning=0).evaluator_for(rules)
+
+
 def played_round(rules, games=300, count=3):
-    rng, evaluator = np.random.default_rng(1), nearest_shipped(rules, rules.players)
+    rng, evaluator = Draws(1, 0), nearest_large(rules)
     pool, ages = rounds.drawn_openings(rules, games, rng), np.zeros(games, np.int64)
     for _ in range(count):
         played = rounds.play_round(rules, evaluator, pool, ages, rng)
@@ -33,7 +40,7 @@ def played_round(rules, games=300, count=3):
     "rules", [SHORT, SHORT.replace(dice=2), Rules.preset("parchis", teams=True)], ids=str
 )
 def test_a_round_plays_a_throw_as_the_search_would(rules):
-    played, search = played_round(rules), Search(rules, nearest_shipped(rules, rules.players))
+    played, search = played_round(rules), Search(rules, nearest_large(rules))
     for game in np.flatnonzero(~played.ended[5])[::10]:
         ends, chances = search.finish_throws(after_every_throw(rules, played.positions[5, game : game + 1]))
         assert played.chances[5, game].tolist() in chances[ends == played.positions[6, game]].tolist()
@@ -50,8 +57,8 @@ def test_the_drawn_positions_stand_for_all_of_them():
     assert played.ended.any()
     targets = played.chances.astype(float)
     for throw in reversed(range(rounds.ROUND_THROWS - 1)):
-        targets[throw] += LAMBDA * ~played.ended[throw, :, None] * (targets[throw + 1] - targets[throw])
-    drawn = [lessons_of(played, np.random.default_rng(seed)) for seed in range(200)]
+        targets[throw] += 0.75 * ~played.ended[throw, :, None] * (targets[throw + 1] - targets[throw])
+    drawn = [lessons_of(played, Draws(seed, 1), 192) for seed in range(200)]
     assert 0.3 < len(drawn[0].weights) / played.ended.size < 0.7
     weighted = np.mean([each.weights @ each.targets.astype(float) ** 2 for each in drawn], axis=0)
     np.testing.assert_allclose(weighted, (targets**2).sum(axis=(0, 1)), rtol=0.01)
@@ -60,12 +67,22 @@ def test_the_drawn_positions_stand_for_all_of_them():
 @pytest.mark.parametrize("rules", [SHORT, Rules(play_on=False)], ids=str)
 def test_descent_brings_the_network_at_play_to_its_targets(rules):
     positions, roles = played_round(rules).pool[:20].copy(), roles_for(rules.players)
-    shipped, rulebook = nearest_shipped(rules, rules.players), compiled_rules(rules)
+    shipped, rulebook = nearest_large(rules), compiled_rules(rules)
     is_mover = np.arange(4) == flag(positions["flags"], MOVER)[:, None]
     targets = shipped.chances(rulebook, positions) * np.where(is_mover, 0.3, 1)
-    targets = (targets / targets.sum(axis=1, keepdims=True) * CERTAIN).astype(np.float32)
+    targets = (targets / targets.sum(axis=1, keepdims=True) * CERTAIN).astype(np.int32)
     layers, weights = in_floats(shipped.layers), np.ones(len(positions), np.float32)
     for _ in range(1500):
-        descend(rulebook, layers, inputs_by_entry(roles), np.array(roles), positions, targets, weights, 0.01)
+        descend(rulebook, layers, inputs_by_entry(roles), np.array(roles), positions, targets, weights, 0.002)
     learned = Evaluator(in_integers(layers), rules.board, rules.players, rules)
     np.testing.assert_allclose(learned.chances(rulebook, positions), targets, atol=0.02 * CERTAIN)
+
+
+@pytest.mark.parametrize("rules", [SHORT, Rules.preset("danish"), Rules.preset("points")], ids=str)
+def test_an_enlarged_network_judges_as_the_small_one_did(rules):
+    small, positions = nearest_shipped(rules, rules.players), played_round(rules).pool
+    large = Evaluator(in_integers(enlarged(in_floats(small.layers), 1)), rules.board, rules.players, rules)
+    assert large.about.is_large
+    assert (
+        large.chances(compiled_rules(rules), positions) == small.chances(compiled_rules(rules), positions)
+    ).all()

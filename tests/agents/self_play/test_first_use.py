@@ -1,0 +1,152 @@
+"""`expectimax@2` learns rules on first use: once, and to the same bits everywhere."""
+
+import hashlib
+import json
+import logging
+from pathlib import Path
+
+import pytest
+
+import ludosim
+from ludosim import InputError, Rules
+from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.self_play import first_use
+from ludosim.agents.self_play.recipe import (
+    SHIPPED_LARGE,
+    SHIPPED_RULES,
+    as_learned,
+    recipe_for,
+    shipped_large,
+)
+from ludosim.rules.presets import PRESETS
+
+# Between them, they use every kind of input.
+SHORT_RECIPES = [
+    recipe_for(rules, 0, 1)._replace(throws=100_000)
+    for rules in (
+        Rules.preset("danish", players=2, seating="adjacent", turn_limit=20, three_sixes="send_back"),
+        Rules.preset("german", teams=True, dice=2, must_enter=False),
+    )
+]
+LEARNED_BITS = "?"
+
+
+def bits_learned(jobs):
+    first_use.learn_all(SHORT_RECIPES, jobs)
+    layers = (layer for recipe in SHORT_RECIPES for layer in first_use.evaluator_of(recipe).layers)
+    return hashlib.sha256(b"".join(layer.tobytes() for layer in layers)).hexdigest()[:16]
+
+
+@pytest.fixture
+def forgetful(monkeypatch, tmp_path):
+    """No network has been learned, though the kernels stay compiled."""
+    monkeypatch.setattr(first_use, "_in_memory", {})
+    monkeypatch.setattr(first_use, "cache_root", lambda: tmp_path / "cache")
+    return tmp_path / "cache"
+
+
+@pytest.mark.parametrize("name", SHIPPED_RULES)
+def test_a_shipped_network_plays_the_rules_that_it_learned(name):
+    learned = shipped_large(name).rules
+    assert (recipe_for(learned, 0, 1).name, as_learned(learned)) == (name, SHIPPED_RULES[name])
+
+
+def test_every_shipped_file_is_listed_and_no_preset_needs_learning():
+    assert {path.stem for path in SHIPPED_LARGE.iterdir()} == SHIPPED_RULES.keys()
+    assert not any(recipe.throws for name in PRESETS for recipe in Expectimax2().recipes(Rules.preset(name)))
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_shared"),
+    [
+        ({"play_on": False, "first_player": "host", "turn_seconds": 5, "ranking": "score"}, True),
+        ({"pieces_to_win": 4, "seating": "adjacent", "combine_dice": False, "partner_moves": False}, True),
+        ({"ranking": "points", "home_points": 3}, True),
+        ({"start_out": 1}, False),
+        ({"safe_stars": False}, False),
+    ],
+)
+def test_rules_that_play_alike_share_a_network(changes, is_shared):
+    rules = Rules(pairs="walls")
+    assert (recipe_for(rules.replace(**changes), 0, 1) == recipe_for(rules, 0, 1)) == is_shared
+
+
+def test_under_a_limit_the_ranking_bears_on_play():
+    rules = Rules.preset("points")
+    assert all(
+        recipe_for(rules.replace(**each), 0, 1).throws for each in ({"ranking": "score"}, {"home_points": 0})
+    )
+
+
+def test_the_option_buys_longer_learning():
+    usual, longer, none = (Expectimax2(learning=each).recipes(Rules(dice=2))[0].throws for each in (1, 3, 0))
+    assert (longer, none) == (3 * usual, 0)
+    with pytest.raises(InputError, match="learning"):
+        ludosim.match(["expectimax:learning=1e6"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("jobs", [1, 2, 5])
+def test_learning_gives_the_released_bits_with_any_number_of_cores(forgetful, jobs):
+    assert bits_learned(jobs) == LEARNED_BITS
+
+
+@pytest.mark.slow
+def test_learning_gives_the_same_bits_on_the_plainest_cpu(new_python, tmp_path):
+    """It has narrow vectors, and no fused multiply-add."""
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "LUDOSIM_LANES": 16}
+    code = "from test_first_use import bits_learned; print(bits_learned(2))"
+    assert new_python(code, Path(__file__).parent, LUDOSIM_CACHE_DIR=tmp_path, **plain) == LEARNED_BITS
+
+
+@pytest.mark.slow
+def test_it_learns_once_and_again_only_if_the_cache_is_damaged(forgetful, caplog):
+    caplog.set_level(logging.INFO, "ludosim")
+
+    def times_learned():
+        first_use._in_memory.clear()
+        assert bits_learned(1) == LEARNED_BITS
+        return caplog.text.count("Learning to play")
+
+    assert (times_learned(), times_learned()) == (1, 1)
+    for path in (forgetful / "learned").iterdir():
+        path.write_bytes(path.read_bytes()[:-1])
+    assert times_learned() == 2
+
+
+@pytest.mark.slow
+def test_it_does_without_a_cache_that_cannot_be_written(forgetful):
+    forgetful.write_text("a file, where a folder should be")
+    assert bits_learned(2) == LEARNED_BITS
+
+
+@pytest.mark.slow
+def test_a_dry_run_counts_the_learning_and_does_none(forgetful, command, tmp_path):
+    def dry_run(agents, rules):
+        config = tmp_path / "study.toml"
+        config.write_text(f"agents = {agents}\ngames = 10\n[rules]\n{rules}\n")
+        return json.loads(command("run", config, "--dry-run", "--json", "--out", tmp_path / "out").out)
+
+    assert dry_run(["expectimax"], 'first_player = "host"')["learning_seconds"] == 0
+    estimate = dry_run(["expectimax", "habits:player=expectimax"], 'pairs = "walls"')
+    assert estimate["estimated_seconds"] > estimate["learning_seconds"] > 0
+    assert not forgetful.exists()
+
+
+@pytest.mark.slow
+def test_it_beats_the_racers_under_rules_that_defeat_version_1():
+    rules = Rules(board="parchis", pieces_to_win=2, play_on=False)
+    learned = ludosim.match(["expectimax:depth=1", "fast"], rules, 2000, seed=1)
+    with pytest.warns(ludosim.ResultWarning, match="may play badly"):
+        first = ludosim.match(["expectimax@1:depth=1", "fast"], rules, 2000, seed=1)
+    assert first.standings.win_rate_high[0] < 0.25 < 0.35 < learned.standings.win_rate_low[0]
+
+
+def test_it_sees_how_many_turns_are_left():
+    """A lead of 30 points is nearly decisive in the last turn, and not early on."""
+    ahead = "points players=2: 1,1,9,48/1,1,14,14 turn=1 turns_left="
+    early, late = (
+        ludosim.analyse(f"{ahead}{turns}", evaluator=SHIPPED_LARGE / "points-2.npz", depth=1)
+        for turns in (36, 1)
+    )
+    assert late.seats[0].chance > 0.95 > 0.85 > early.seats[0].chance
