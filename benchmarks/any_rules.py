@@ -1,15 +1,17 @@
 """Strength under random rules: `python benchmarks/any_rules.py [COUNT [SEED]]`. 100 take half an hour.
 
 `expectimax:depth=1` learns each set of rules, and plays one side against each rival. No network was trained,
-and no setting chosen, on the default seed. It also counts how well the warning of `heuristic` foresees a loss.
+and no setting chosen, on the default seed. It also counts the losses that `heuristic` warns of.
 """
 
+import math
 import random
 import sys
 import time
 import warnings
 from collections import Counter
 from contextlib import suppress
+from statistics import median
 
 import ludosim
 from ludosim import Rules
@@ -72,15 +74,14 @@ def main(count=100, seed=20270101):
         cells = " ".join(f"{100 * own[-1].value:+5.1f}" for own in edges.values())
         print(f"{cells} {taken or 0:4.1f} s {'!' if loses else ' '} {rules}", flush=True)
     for name, own in edges.items():
-        values = sorted(100 * each.value for each in own)
-        print(
-            f"against {name}: clearly below even in {sum(each.high < 0 for each in own)}, clearly above in "
-            f"{sum(each.low > 0 for each in own)}; least edge {values[0]:+.1f}, median {values[count // 2]:+.1f}"
-        )
+        below, above = sum(each.high < 0 for each in own), sum(each.low > 0 for each in own)
+        points = [100 * each.value for each in own if not math.isnan(each.value)]
+        edge_words = f"least edge {min(points):+.1f}, median {median(points):+.1f}"
+        print(f"against {name}: clearly below even in {below}, clearly above in {above}; {edge_words}")
     for dice, own in seconds.items():
-        if own := sorted(own):
+        if own:
             print(
-                f"learning with dice={dice}, {len(own)} times: median {own[len(own) // 2]:.1f} s, most {own[-1]:.1f} s"
+                f"learning, dice={dice}, {len(own)} times: median {median(own):.1f} s, most {max(own):.1f} s"
             )
     print(f"heuristic against the simple players: {dict(foreseen)}")
 

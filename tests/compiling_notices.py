@@ -1,4 +1,4 @@
-"""Whether a command says that it compiles or learns depends on which tests have filled the cache before it."""
+"""Whether a command says that it compiles or learns depends on what earlier tests have cached."""
 
 import re
 
