@@ -87,5 +87,5 @@ def main(count=100, seed=20270101):
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", ludosim.ResultWarning)
+    warnings.simplefilter("ignore", UserWarning)
     main(*map(int, sys.argv[1:]))

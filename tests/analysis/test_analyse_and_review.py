@@ -109,6 +109,7 @@ def test_bad_requests_exit_2(arguments, words, command):
     assert (done.code, words in done.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_review_agrees_with_analysis_step_by_step():
     record = ludosim.match("random", Rules(players=3, pieces=2), games=1, seed=3).replay(0)
     found, states = review(record, depth=1), list(record.states())

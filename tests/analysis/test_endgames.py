@@ -13,6 +13,7 @@ from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.self_play.recipe import SHIPPED_LARGE
 from ludosim.agents.solver.solution import solution
 from ludosim.analysis.endgames import solved_endgame
+from ludosim.analysis.parts import review_method
 from ludosim.engine.rulebook import compiled_rules
 from rule_strategies import random_further_rules
 
@@ -94,7 +95,7 @@ def test_the_last_two_of_four_race_exactly_for_third_place():
     found = ludosim.analyse(first_exact)
     assert (found.exact, found.place) == (True, 3)
     assert sum(seat.chance for seat in found.seats) == pytest.approx(1)
-    assert f"From step {review.exact_from} on" in " ".join(str(review).split())
+    assert f"From step {review.exact_from} on" in review_method(review)
 
 
 def test_a_review_finds_the_exact_cost_of_an_error():

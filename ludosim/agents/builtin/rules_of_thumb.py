@@ -13,13 +13,9 @@ from ludosim.errors import InputError
 from ludosim.features.measuring import Bytes, best_slots, measure_positions
 from ludosim.features.move_features import ExtraFeature, Feature
 from ludosim.inputs import one_of
-from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
 MOST_RULES = 6  # each takes a byte of a move's rank
-RACER_ORDER = "home+capture+enter"
-# The same choices, which the compiled loop makes many times as fast. Each outweighs all those after it.
-_RACER_WEIGHTS = {"reaches_home": 131.072, "capture_worth": 0.512, "enters": 0.256, "progress": 0.001}
 
 
 class RuleOfThumb(NamedTuple):
@@ -108,13 +104,8 @@ class Thumb(BuiltIn):
     def names(self) -> list[str]:
         return [name for name in self.order.split("+") if name != "none"]
 
-    def flawless_policy(self, rules: Rules) -> Policy:
-        if self.order == RACER_ORDER:
-            return Policy(_RACER_WEIGHTS, random_ties=False)
-        return super().flawless_policy(rules)
-
-    def decider(self, rules: Rules, seed: int) -> Decider | None:
-        return None if self.order == RACER_ORDER else _ThumbDecider(rules, self.names)
+    def decider(self, rules: Rules, seed: int) -> Decider:
+        return _ThumbDecider(rules, self.names)
 
     def chunk_games(self, rules: Rules) -> int:
         return 4096 // rules.dice**2

@@ -1,11 +1,9 @@
 """The simple players, by label. Skill is what it takes to beat the best of them."""
 
-from ludosim.agents.builtin.rules_of_thumb import RACER_ORDER
-
 RACER = "racer"  # it plays as casual players do: home, then a capture, then a new piece, then the foremost
 SIMPLE_PLAYERS = {
     "fast": "fast",
     "aggressive": "aggressive",
     "mixed": "mixed",
-    RACER: f"thumb:order={RACER_ORDER}",
+    RACER: "thumb:order=home+capture+enter",
 }

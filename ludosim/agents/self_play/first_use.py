@@ -27,7 +27,7 @@ from ludosim.version import BEHAVIOUR_VERSION
 
 _SEED = 0  # a network depends on its recipe alone
 _POOL_GAMES = 1024
-_LAMBDA_256THS = 180
+_LAMBDA_256THS = 205
 _MOST_IN_MEMORY = 128
 _TIMED_ROUNDS = 4
 _GAIN_OF_A_SECOND_THREAD = 1.6

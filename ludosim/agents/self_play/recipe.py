@@ -27,7 +27,7 @@ _DISTANCES = {
 }
 _DISTANCE_OF_A_SPARE_PIECE = 5
 # A network that is nearly right has more to lose by large steps than to gain.
-_LEAST_RATE, _RATE_BY_DISTANCE, _MOST_RATE = 0.0002, 0.0003, 0.004
+_LEAST_RATE, _RATE_BY_DISTANCE, _MOST_RATE = 0.0006, 0.0007, 0.008
 
 
 def _shipped_rules() -> dict[str, Rules]:

@@ -24,6 +24,7 @@ from ludosim.engine.packed import (
     SIXES,
     TURN,
     TURNS_LEFT,
+    Position,
     Positions,
     flag,
 )
@@ -38,7 +39,8 @@ from ludosim.rules.rules import Rules
 MOST_POSITIONS = {1: 100_000, 2: 50_000, 3: 50_000}  # that await a throw, by the number of dice
 _MOST_PLAYS = 15_000_000  # of throws; three dice can be played in thousands of ways
 # Giving up takes a moment, so a position that looks far too large gets only a glance.
-_MOST_ARRANGEMENTS, _FEW_TURNS, _POSITIONS_IN_A_GLANCE = 5_000_000, 10, 100
+_POSITIONS_IN_A_GLANCE, _FEW_TURNS = 100, 10
+_MOST_ARRANGEMENTS, _MOST_IF_FEW_ARISE = 200_000, 5_000_000
 _AT_ONCE = {1: 8192, 2: 512, 3: 32}
 _MOST_SWEEPS, _TOLERANCE = 5000, 1e-8
 
@@ -139,12 +141,22 @@ def explored_endgame(rules: Rules, roots: Positions, otherwise: Callable[[], Eva
     racing = [colour for colour in range(CORNERS) if not flag(flags, FINISHED, colour)]
     if rules.teams or len(racing) != 2 or flag(flags, OVER):
         return None
-    ends_soon = 0 < flag(flags, TURNS_LEFT) <= _FEW_TURNS
-    looks_small = ends_soon or _arrangements(rules, roots["pieces"][0], racing) <= _MOST_ARRANGEMENTS
     first, second = sorted((flag(flags, MOVER) + colour) % CORNERS for colour in racing)
     endgame = Endgame(rules, (first, second), otherwise)
-    most_positions = MOST_POSITIONS[rules.dice] if looks_small else _POSITIONS_IN_A_GLANCE
+    most_positions = (
+        MOST_POSITIONS[rules.dice] if _looks_small(rules, roots[0], racing) else _POSITIONS_IN_A_GLANCE
+    )
     return endgame if endgame.explore(roots, most_positions) else None
+
+
+def _looks_small(rules: Rules, position: Position, racing: list[int]) -> bool:
+    """Where a seat can wait for an exact throw, most arrangements of the pieces can arise."""
+    if 0 < flag(position["flags"], TURNS_LEFT) <= _FEW_TURNS:
+        return True
+    few_arise = rules.finish == "any" or rules.home_square == "goal" or rules.turn_limit != "off"
+    return _arrangements(rules, position["pieces"], racing) <= (
+        _MOST_IF_FEW_ARISE if few_arise else _MOST_ARRANGEMENTS
+    )
 
 
 def _arrangements(rules: Rules, pieces: NDArray[np.uint8], colours: list[int]) -> int:

@@ -1,7 +1,5 @@
 """The field's agents on set positions, and `epsilon`. Seat 1's p is seat 0's p + 26 or p - 26."""
 
-import random
-import warnings
 from collections import Counter
 
 import numpy as np
@@ -9,7 +7,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.simple_players import RACER, SIMPLE_PLAYERS
+from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import load_entries
 from ludosim.engine.batch import NO_SLOT
 from ludosim.loop.advance import advance
@@ -18,7 +16,6 @@ from ludosim.loop.policy import compiled_policies
 from ludosim.loop.scoring import scoring_address
 from ludosim.rules.presets import PRESETS
 from positions import position
-from rule_strategies import random_further_rules
 
 FIELD = ["fast", "aggressive", "defensive", "mixed", "heuristic"]
 
@@ -129,19 +126,6 @@ def test_with_epsilon_one_an_agent_is_no_better_than_random(name):
     assert result.standings["win_rate"][0] == pytest.approx(0.5, abs=0.025)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_compiled_racer_plays_as_its_rules_of_thumb_say(monkeypatch, seed):
-    rules, racer = random_further_rules(random.Random(seed)), f"{SIMPLE_PLAYERS[RACER]},epsilon=0.1"
-
-    def games():
-        with warnings.catch_warnings(action="ignore", category=ludosim.ResultWarning):
-            return ludosim.match([racer], rules, 40, seed, jobs=1, max_rolls=400).stats["signature"]
-
-    compiled = games()
-    monkeypatch.setattr("ludosim.agents.builtin.rules_of_thumb.RACER_ORDER", "")
-    assert games() == compiled
-
-
 @pytest.mark.parametrize(
     ("rules", "field"),
     [
@@ -152,7 +136,7 @@ def test_the_compiled_racer_plays_as_its_rules_of_thumb_say(monkeypatch, seed):
     ids=str,
 )
 def test_a_match_says_where_the_heuristic_is_known_to_lose(rules, field):
-    with pytest.warns(ludosim.ResultWarning, match=f"heuristic may play badly.*{field}"):
+    with pytest.warns(UserWarning, match=f"heuristic may play badly.*{field}"):
         rows = [
             ludosim.match(["heuristic", each], rules, 4000, 1).standings.iloc[0]
             for each in SIMPLE_PLAYERS.values()

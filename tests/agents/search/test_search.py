@@ -155,7 +155,7 @@ def test_a_depth_past_the_limit_is_refused(command, arguments, message):
 
 def test_the_output_names_the_evaluator(command):
     done = command(
-        "match", "expectimax", "random", "--set", "pairs=walls", "--set", "players=3", "--games", 2
+        "match", "expectimax@1", "random", "--set", "pairs=walls", "--set", "players=3", "--games", 2
     )
     assert "evaluator playgridia-3" in done.out
 

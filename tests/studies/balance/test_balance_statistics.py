@@ -133,7 +133,7 @@ def test_a_verdict_begins_with_the_games_that_did_not_end():
     tables = study(games=1_000, max_rolls=400, variants={"slow": {"players": 4, "pieces": 4}})
     (found,) = rule_verdicts(tables)
     assert found.verdict.startswith(
-        f"Within max_rolls, {tables['stats']['unfinished'][2]} of 1,000 games did not"
+        f"Within max_rolls, {tables['stats']['unfinished'][6]} of 1,000 games did not"
     )
     assert "Matters: longer" in found.verdict
     assert "max_rolls" not in base_summary(tables)
