@@ -92,7 +92,8 @@ class Heuristic(BuiltIn):
         if has_own_weights or not (fields := list(unsuited_fields(rules))):
             return ()
         return (
-            f"Its {self.basis(rules)} often lose to simple players with such a {' and '.join(fields)}. "
+            f"Its {self.basis(rules)} often lose to simple players with this setting of "
+            f"{' and '.join(fields)}. "
             "`ludosim tune` fits them to these rules, and `expectimax` learns them.",
         )
 

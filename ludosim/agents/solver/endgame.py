@@ -153,7 +153,8 @@ def _looks_small(rules: Rules, position: Position, racing: list[int]) -> bool:
     """Where a seat can wait for an exact throw, most arrangements of the pieces can arise."""
     if 0 < flag(position["flags"], TURNS_LEFT) <= _FEW_TURNS:
         return True
-    few_arise = rules.finish == "any" or rules.home_square == "goal" or rules.turn_limit != "off"
+    can_wait = rules.finish != "any" and rules.turn_limit == "off"
+    few_arise = not can_wait or rules.home_square == "goal" or rules.captor_goes_home or rules.must_capture
     return _arrangements(rules, position["pieces"], racing) <= (
         _MOST_IF_FEW_ARISE if few_arise else _MOST_ARRANGEMENTS
     )

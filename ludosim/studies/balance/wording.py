@@ -50,7 +50,7 @@ MEASURES = {
     "unfinished": Measure("length", RATE, "unfinished games", "more unfinished", "fewer unfinished"),
     "skill_edge": Measure("skill", EDGE, "edge over simple play", "more skill", "less skill"),
     "strong_wins": Measure("skill", RATE, "wins against weak play", *_WEAK_PLAY),
-    "games_to_tell": Measure("skill", AMOUNT, "games to tell from weak", *reversed(_WEAK_PLAY)),
+    "games_to_tell": Measure("skill", AMOUNT, "games for that to show", *reversed(_WEAK_PLAY)),
     "choices": Measure("agency", AMOUNT, "choices for a player", "more choices", "fewer choices"),
     "no_move_share": Measure("agency", SHARE, "throws with no move", "more idle throws", "fewer idle throws"),
     "forced_share": Measure("agency", SHARE, "moves that are forced", "more forced", "less forced"),
