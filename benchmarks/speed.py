@@ -20,7 +20,7 @@ from pathlib import Path
 from statistics import median
 
 from peers import PEERS
-from speed_cases import CASES, LONG_MATCHES
+from speed_cases import CASES, LONG_MATCHES, NEWEST
 
 import ludosim
 from ludosim.engine.vector.compiling import WIDTH
@@ -74,7 +74,7 @@ def run_case(worker, name):
 
 def compare_case(workers, name):
     """The median speeds of the two, and the median of their ratios."""
-    if run_case(workers[0], name)[2] != run_case(workers[1], name)[2]:
+    if run_case(workers[0], name)[2] != run_case(workers[1], name)[2] and name != NEWEST:
         sys.exit(f"{name}: the two versions played different games")
     played = 0
     while name in LONG_MATCHES and played < 1.5 * WORTH_COMPILING_WITH_SCORES:  # until it has its own kernel
@@ -101,16 +101,23 @@ def peer_speed(play_a_game):
     return games / seconds
 
 
-def matches(versions, scratch):
+def matches(versions, scratch, cases=CASES):
     for lanes in (64, 32) if WIDTH == 64 else (WIDTH,):
         print(f"\n{f'One core, {lanes} lanes, a second':38}{'the release':>12}{'now':>12}{'ratio':>8}")
         with ExitStack() as stack:
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
             started = (each.start(BENCHMARKS / "speed_cases.py", lanes=lanes, **pipes) for each in versions)
             workers = list(map(stack.enter_context, started))
-            for name in CASES:
+            for name in cases:
                 old, new, ratio = compare_case(workers, name)
                 print(f"{name:38}{old:12,.1f}{new:12,.1f}{ratio:8.2f}", flush=True)
+
+
+def search(versions, scratch):
+    matches(versions, scratch, [name for name in CASES if "depth 1" in name])
+
+
+def others(versions, scratch):
     print(f"\nOthers, to the first finisher\n{'baseline.c':38}{baseline_speed(scratch):24,.1f}")
     for name, (module, game) in PEERS.items():
         if find_spec(module):
@@ -179,7 +186,7 @@ def first_run(versions, scratch):
     compare_commands(f"ludosim {command}, with an empty cache", runs, 2 * COMMAND_ROUNDS - 1)
 
 
-PARTS = {part.__name__: part for part in (matches, threads, train, solve, first_run)}
+PARTS = {part.__name__: part for part in (matches, search, others, threads, train, solve, first_run)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

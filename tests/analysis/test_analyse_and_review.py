@@ -174,4 +174,5 @@ def test_both_show_as_tables_in_jupyter_and_stay_plain_data():
         "throws",
         "players",
         "warnings",
+        "exact_from",
     ]

@@ -53,14 +53,18 @@ def preset_of_weights(rules: Rules) -> str:
 
 
 def unsuited_fields(rules: Rules) -> Iterator[str]:
-    """Those with which the shipped weights often lose to a simple player. See benchmarks/any_rules.py."""
+    """Those with which the shipped weights have been seen to lose to a simple player."""
     tuned_for, needed = Rules.preset(preset_of_weights(rules)), pieces_needed(rules)
     if needed < rules.pieces and (needed == 1 or tuned_for.pieces_to_win == "all"):
         yield "pieces_to_win"
-    if rules.turn_limit != "off" and tuned_for.turn_limit == "off":
-        yield "turn_limit"
-    if tuned_for.must_enter and not rules.must_enter:
-        yield "must_enter"
+    if rules.turn_limit != "off":
+        if tuned_for.turn_limit == "off" or rules.turn_limit < tuned_for.turn_limit:
+            yield "turn_limit"
+        elif rules.ranking == "score":
+            yield "ranking"
+    for field in ("must_enter", "safe_starts"):
+        if getattr(tuned_for, field) and not getattr(rules, field):
+            yield field
 
 
 @cache
@@ -92,7 +96,7 @@ class Heuristic(BuiltIn):
         if has_own_weights or not (fields := list(unsuited_fields(rules))):
             return ()
         return (
-            f"Its {self.basis(rules)} often lose to simple players with this setting of "
+            f"Its {self.basis(rules)} can lose to simple players with this setting of "
             f"{' and '.join(fields)}. "
             "`ludosim tune` fits them to these rules, and `expectimax` learns them.",
         )
