@@ -27,7 +27,13 @@ from ludosim.agents.evaluator.inputs import (
     inputs_by_entry,
     roles_for,
 )
-from ludosim.agents.evaluator.upper_layers import FRACTION_BITS, output_sums, paired, write_second_layer
+from ludosim.agents.evaluator.upper_layers import (
+    FRACTION_BITS,
+    ROWS_AT_ONCE,
+    output_sums,
+    paired,
+    write_second_layer,
+)
 from ludosim.engine.batch import PARTNER, Batch
 from ludosim.engine.packed import Positions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -154,7 +160,7 @@ def write_chances(
             encode_further(rules, positions[start:], count, batch, codes)
         for lane in range(count):
             write_row(units.first, lane, _first_layer(network.first, codes, lane))
-        for lane in range(count):
+        for lane in range(0, count, ROWS_AT_ONCE):
             write_second_layer(network.second, network.second_bias, units.first, lane, units.second)
         for lane in range(count):
             _write_logits(output_sums(network.output, units.second, lane), network.output_bias, softmax, lane)
@@ -165,31 +171,39 @@ def write_chances(
 
 @inlined
 def _first_layer(weights: Shorts, codes: Codes, lane: int) -> Units:
-    total = row_of(weights, BIAS) + _dense_sum(weights, codes, lane, BASIC_DENSE, FURTHER_DENSE)
-    total += _sparse_sum(weights, codes, lane, BASIC_SPARSE, _USUAL_BASIC_ROWS)
-    if len(weights) == ALL_ENTRIES:
-        total += _dense_sum(weights, codes, lane, FURTHER_DENSE, ROWS)
-        total += _sparse_sum(weights, codes, lane, FURTHER_SPARSE, _USUAL_FURTHER_ROWS)
+    is_large = len(weights) == ALL_ENTRIES
+    total = _with_dense_rows(row_of(weights, BIAS), weights, codes, lane, ROWS if is_large else FURTHER_DENSE)
+    total, basic = _with_usual_rows(total, weights, codes, lane, BASIC_SPARSE, _USUAL_BASIC_ROWS)
+    if is_large:
+        total, further = _with_usual_rows(total, weights, codes, lane, FURTHER_SPARSE, _USUAL_FURTHER_ROWS)
+        total = _with_rows(total, weights, codes, lane, FURTHER_SPARSE, further)
+    total = _with_rows(total, weights, codes, lane, BASIC_SPARSE, basic)
     return where_positive(total, total)
 
 
-@inlined
-def _dense_sum(weights: Shorts, codes: Codes, lane: int, first: int, stop: int) -> Units:
+@unrolled
+def _with_dense_rows(total: Units, weights: Shorts, codes: Codes, lane: int, stop: int) -> Units:
     """Adding zeros costs less than a branch that the CPU cannot foresee."""
-    total = row_of(weights, entry_of(codes, lane, first))
-    for row in range(first + 1, stop):
+    for row in range(BASIC_DENSE, stop):
         total += row_of(weights, entry_of(codes, lane, row))
     return total
 
 
-@inlined
-def _sparse_sum(weights: Shorts, codes: Codes, lane: int, word: int, usual: int) -> Units:
-    """The `usual` number of rows is added without a branch."""
-    total, rows = row_of(weights, NO_INPUT), active_rows(codes, word, lane)
-    for _ in range(usual):
+@unrolled
+def _with_usual_rows(
+    total: Units, weights: Shorts, codes: Codes, lane: int, word: int, count: int
+) -> tuple[Units, int]:
+    """The first few sparse rows, again without a branch. Also returns those that are left."""
+    rows = active_rows(codes, word, lane)
+    for _ in range(count):
         entry = entry_of(codes, lane, word + first_lane(rows | _LAST_BIT))
         total += row_of(weights, entry if rows else NO_INPUT)
         rows &= rows - 1
+    return total, rows
+
+
+@inlined
+def _with_rows(total: Units, weights: Shorts, codes: Codes, lane: int, word: int, rows: int) -> Units:
     while rows:
         total += row_of(weights, entry_of(codes, lane, word + first_lane(rows)))
         rows &= rows - 1

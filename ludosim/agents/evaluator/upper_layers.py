@@ -13,6 +13,7 @@ from ludosim.engine.vector.interleaving import REGISTER_OF_WORDS, joined, multip
 from ludosim.engine.vector.units import memory_of
 from ludosim.rules.board import CORNERS
 
+ROWS_AT_ONCE = 4  # they share the loads of the weights, and the sums of one need not wait for another's
 FRACTION_BITS = 10  # of every weight and activation
 
 Rows: TypeAlias = NDArray[np.int16]  # of first units, with no space between them
@@ -25,13 +26,14 @@ def paired(weights: NDArray[np.int16]) -> NDArray[np.int16]:
 
 
 def write_second_layer(weights: NDArray[np.int16], bias: Words, rows: Rows, index: int, out: Words) -> None:
-    """Row `index` of `out` gets the activations that follow from that row of first units.
+    """From row `index` on, ROWS_AT_ONCE rows of `out` get the activations that follow from those of `rows`.
 
     The weights are an array within a record. Their shape gives the length of the rows.
     """
-    first = rows.reshape(-1, len(weights), 1, 2)[index].astype(np.int32)
-    products = (weights * first).sum(axis=(0, 2), dtype=np.int32)
-    out.reshape(-1, len(bias))[index] = np.maximum((products >> FRACTION_BITS) + bias, 0)
+    first = rows.reshape(-1, len(weights), 1, 2)[index : index + ROWS_AT_ONCE].astype(np.int32)
+    products = (weights * first).sum(axis=(1, 3), dtype=np.int32)
+    activations = np.maximum((products >> FRACTION_BITS) + bias, 0)
+    out.reshape(-1, len(bias))[index : index + ROWS_AT_ONCE] = activations
 
 
 def output_sums(weights: NDArray[np.int64], activations: Words, index: int) -> tuple[int, int, int, int]:
@@ -48,24 +50,34 @@ def _item(builder: Any, pointer: Any, index: int) -> Any:
 
 
 def _emit_second_layer(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    """Each pair of first units is multiplied into all the second units at once, so no sum runs sideways."""
     kinds, index = signature.args, values[3]
     pair_count, second_units, _ = kinds[0].shape
     second_words = ir.VectorType(_WORD, second_units)
     weights = memory_of(context, builder, kinds[0], values[0], REGISTER_OF_WORDS)
     pairs = memory_of(context, builder, kinds[2], values[2], _WORD)
     pairs = builder.gep(pairs, [builder.mul(index, index.type(pair_count))])
-    totals = [ir.Constant(REGISTER_OF_WORDS, None)] * (second_units // REGISTER_OF_WORDS.count)
-    for pair in range(pair_count):
-        both = repeated(builder, _item(builder, pairs, pair), REGISTER_OF_WORDS.count)
-        for part, total in enumerate(totals):
-            more = multiply_and_add(builder, both, _item(builder, weights, pair * len(totals) + part))
-            totals[part] = builder.add(total, more)
-    scaled = builder.ashr(joined(builder, totals), ir.Constant(second_words, FRACTION_BITS))
     bias = _item(builder, memory_of(context, builder, kinds[1], values[1], second_words), 0)
     out = builder.gep(memory_of(context, builder, kinds[4], values[4], second_words), [index])
-    sums, zeros = builder.add(scaled, bias), ir.Constant(second_words, None)
-    builder.store(builder.select(builder.icmp_signed(">", sums, zeros), sums, zeros), out, align=2)
+    zeros = ir.Constant(second_words, None)
+    for row, total in enumerate(_products(builder, weights, pairs, pair_count, second_units)):
+        sums = builder.add(builder.ashr(total, ir.Constant(second_words, FRACTION_BITS)), bias)
+        activations = builder.select(builder.icmp_signed(">", sums, zeros), sums, zeros)
+        builder.store(activations, cgutils.gep_inbounds(builder, out, row), align=2)
+
+
+def _products(builder: Any, weights: Any, pairs: Any, pair_count: int, second_units: int) -> list[Any]:
+    """By row. Each pair of first units is multiplied into all the second units, so no sum runs sideways."""
+    parts, zeros = second_units // REGISTER_OF_WORDS.count, ir.Constant(REGISTER_OF_WORDS, None)
+    totals = [[cgutils.alloca_once_value(builder, zeros) for _ in range(parts)] for _ in range(ROWS_AT_ONCE)]
+    with cgutils.for_range(builder, cgutils.intp_t(pair_count)) as loop:
+        own_weights = builder.gep(weights, [builder.mul(loop.index, cgutils.intp_t(parts))])
+        for row, own_totals in enumerate(totals):
+            pair = _item(builder, builder.gep(pairs, [loop.index]), row * pair_count)
+            both = repeated(builder, pair, REGISTER_OF_WORDS.count)
+            for part, total in enumerate(own_totals):
+                more = multiply_and_add(builder, both, _item(builder, own_weights, part))
+                builder.store(builder.add(builder.load(total), more), total)
+    return [joined(builder, [builder.load(total) for total in own_totals]) for own_totals in totals]
 
 
 def _low_word(builder: Any, numbers: Any) -> Any:
