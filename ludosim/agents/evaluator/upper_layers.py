@@ -1,5 +1,8 @@
 """The second layer and the outputs in integers, as vector code. Each function says in NumPy what it means."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -69,15 +72,32 @@ def _products(builder: Any, weights: Any, pairs: Any, pair_count: int, second_un
     """By row. Each pair of first units is multiplied into all the second units, so no sum runs sideways."""
     parts, zeros = second_units // REGISTER_OF_WORDS.count, ir.Constant(REGISTER_OF_WORDS, None)
     totals = [[cgutils.alloca_once_value(builder, zeros) for _ in range(parts)] for _ in range(ROWS_AT_ONCE)]
-    with cgutils.for_range(builder, cgutils.intp_t(pair_count)) as loop:
-        own_weights = builder.gep(weights, [builder.mul(loop.index, cgutils.intp_t(parts))])
+    with _for_each_bit(builder, _pairs_in_use(builder, pairs, pair_count)) as index:
+        own_weights = builder.gep(weights, [builder.mul(index, index.type(parts))])
         for row, own_totals in enumerate(totals):
-            pair = _item(builder, builder.gep(pairs, [loop.index]), row * pair_count)
+            pair = _item(builder, builder.gep(pairs, [index]), row * pair_count)
             both = repeated(builder, pair, REGISTER_OF_WORDS.count)
             for part, total in enumerate(own_totals):
                 more = multiply_and_add(builder, both, _item(builder, own_weights, part))
                 builder.store(builder.add(builder.load(total), more), total)
     return [joined(builder, [builder.load(total) for total in own_totals]) for own_totals in totals]
+
+
+def _pairs_in_use(builder: Any, pairs: Any, pair_count: int) -> Any:
+    """A bit for each pair that is not zero in all the rows. Many are, since neighbours are alike."""
+    rows = builder.bitcast(pairs, ir.VectorType(_WORD, pair_count).as_pointer())
+    in_any = reduce(builder.or_, (_item(builder, rows, row) for row in range(ROWS_AT_ONCE)))
+    bits = builder.bitcast(builder.icmp_unsigned("!=", in_any, in_any.type(None)), ir.IntType(pair_count))
+    return builder.zext(bits, ir.IntType(64))
+
+
+@contextmanager
+def _for_each_bit(builder: Any, bits: Any) -> Iterator[Any]:
+    left = cgutils.alloca_once_value(builder, bits)
+    with cgutils.for_range(builder, builder.ctpop(bits)):
+        now = builder.load(left)
+        builder.store(builder.and_(now, builder.sub(now, now.type(1))), left)
+        yield builder.cttz(now, cgutils.true_bit)
 
 
 def _low_word(builder: Any, numbers: Any) -> Any:
