@@ -182,7 +182,7 @@ def _skill_words(base: Mapping[str, Row]) -> str:
         return ""
     return (
         f" Against the best of the simple players ({listed(SIMPLE_PLAYERS)}), its edge is "
-        f"{measure_with_interval(base['skill_edge'])} points, which is the measure of skill."
+        f"{measure_with_interval(base['skill_edge'])} points."
     )
 
 
@@ -190,7 +190,7 @@ def _who_played(tables: Tables) -> str:
     player, checks = tables["measures"]["player"].iloc[0], tables.get("cross_checks")
     if checks is None or checks.empty:
         return (
-            f"No other player checked the changes, so they hold for {player}, and skill is only what it has."
+            f"No other player checked the changes, so they hold for {player}."
         )
     return (
         f"The changes were checked with {listed(checks['player'].unique())}. Where the players clearly "
@@ -258,6 +258,8 @@ def _sentence(row: Row) -> str:
 
 
 def _range_words(row: Row) -> str:
+    if row["verdict"] == Verdict.DEPENDS:
+        return f" That depends on the players: it ranges from {players_range(row)}."
     return f" Over all the players, it ranges from {words}." if (words := players_range(row)) else ""
 
 

@@ -26,7 +26,7 @@ LEARNED, FITTED = "expectimax:depth=1", "fitted heuristic"
 # A few variants can afford more than the usual games. Of many, the base gets them: it is in every comparison.
 _FEW_VARIANTS, _MORE_GAMES = 4, 4
 _LEARNED_GAMES = {1: 160_000, 2: 40_000, 3: 12_000}  # by the number of dice
-_SKILL_SHARE = 4  # a match that measures only skill gets one game in so many
+_SKILL_SHARE, _SKILL_SHARE_AMONG_MANY = 4, 10  # a match that measures only skill gets one game in so many
 
 Planned = Iterator[tuple[Key, Match]]
 
@@ -81,8 +81,9 @@ class _Planner:
         for entries in ([player], [player, weak]):
             games = default_games(self._fixture(variant, rules, entries)) * (_MORE_GAMES if gets_more else 1)
             yield self._match(variant, rules, entries, games)
+        share = _SKILL_SHARE if gets_more else _SKILL_SHARE_AMONG_MANY
         for opponent in self._simple_players(player, weak):
-            yield self._match(variant, rules, [player, opponent], games // _SKILL_SHARE)
+            yield self._match(variant, rules, [player, opponent], games // share)
 
     def confirming(self, variant: str, rules: Rules, player: Entry, weak: Entry) -> Planned:
         opponents = (weak, *self._simple_players(player, weak))

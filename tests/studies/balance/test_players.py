@@ -65,6 +65,7 @@ def test_among_many_variants_one_under_which_the_cheap_player_loses_is_not_judge
     assert not run.differences.query("variant == 'pieces_to_win=1'")["matters"].any()
     assert verdicts["entry=any"].startswith("Matters: ")
     assert run.cross_checks.empty
+    assert not any("more skill" in verdict or "less skill" in verdict for verdict in verdicts.values())
 
 
 def row(change, margin, measure="seat_0_edge", base_value=0.0, threshold=0.01):
