@@ -189,9 +189,7 @@ def _skill_words(base: Mapping[str, Row]) -> str:
 def _who_played(tables: Tables) -> str:
     player, checks = tables["measures"]["player"].iloc[0], tables.get("cross_checks")
     if checks is None or checks.empty:
-        return (
-            f"No other player checked the changes, so they hold for {player}."
-        )
+        return f"No other player checked the changes, so they hold for {player}."
     return (
         f"The changes were checked with {listed(checks['player'].unique())}. Where the players clearly "
         "disagree on whether a change matters, or on its direction, it depends on the players."
