@@ -52,7 +52,7 @@ def _verdict_parts(rule_verdict: RuleVerdict, in_full: bool) -> Iterator[Part]:
         heading = "" if row["topic"] == topic else row["topic"]
         name, topic = row["measure"], row["topic"]
         before, after = measure_text(name, row["base_value"]), measure_text(name, row["value"])
-        line = f"  {heading:9}{MEASURES[name].words:24}{before:>6} to {after:<6} {change(row):>14}"
+        line = f"  {heading:9}{MEASURES[name].words:24}{before:>6} to {after:<5} {change(row):>15}"
         if row["verdict"] == Verdict.DEPENDS:
             yield from (line, f"{'':13}{row['verdict']}: {players_range(row)}")
         else:

@@ -41,6 +41,7 @@ def test_each_evaluator_plays_the_rules_that_it_learned(path):
     ],
     ids=str,
 )
+@pytest.mark.filterwarnings("ignore:heuristic may play badly")
 def test_the_evaluator_alone_beats_heuristic_however_the_game_is_won(rules):
     best = ludosim.match(["expectimax@1:depth=1", "heuristic"], rules, games=1500, seed=1).standings.iloc[0]
     assert best["win_rate_low"] > best["even_rate"]
