@@ -20,12 +20,16 @@ from .learn.weights.ladder import ladder as ladder
 from .learn.weights.tune import tune as tune
 from .rules.rules import Rules as Rules
 from .runs.api import balance as balance
+from .runs.api import design as design
 from .runs.api import guide as guide
 from .runs.api import run as run
 from .runs.load import Run as Run
 from .runs.load import load as load
 from .runs.reproduce.api import reproduce as reproduce
 from .studies.comparison.api import compare as compare
+from .studies.dice.api import audit_dice as audit_dice
+from .studies.handicap.api import handicap as handicap
+from .studies.skill.api import skill as skill
 from .studies.tournament.api import Tournament as Tournament
 from .studies.tournament.api import tournament as tournament
 

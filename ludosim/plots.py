@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from ludosim.errors import InputError
 from ludosim.inputs import one_of
 from ludosim.studies.balance import plots as _balance
+from ludosim.studies.design import plots as _design
 from ludosim.studies.match import plots as _match
 from ludosim.studies.tournament import plots as _tournament
 
@@ -19,6 +20,7 @@ __all__ = [
     "game_length",
     "rate_changes",
     "ratings",
+    "trade_off",
     "win_matrix",
     "win_rates",
     "wins_by_order",
@@ -64,6 +66,11 @@ def rate_changes(results: Any) -> Figure:
 def amount_changes(results: Any) -> Figure:
     """What each house rule does to throws, choices and captures, from `differences`."""
     return _balance.amount_changes(_table(results, "differences", "measure", "difference_low"))
+
+
+def trade_off(results: Any) -> Figure:
+    """The candidates of a design's run, by the first measure that it wants and the one that it maximises."""
+    return _design.trade_off(_table(results, "candidates", "stage"), wishes=_table(results, "wishes", "wish"))
 
 
 def _table(results: Any, name: str, *columns: str) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ludosim.agents.contract import Questions
 from ludosim.arena.faults.watchdog import Watchdog
-from ludosim.arena.fixture import Fixture
+from ludosim.arena.fixture import SQUARES, Fixture
 from ludosim.arena.observers import Observers, Tell, has_observers
 from ludosim.arena.tally import Tally
 from ludosim.engine.packed import Positions
@@ -67,7 +67,10 @@ class GameRunner:
     def counter_sums(self, summaries: Summaries) -> Counter[str]:
         if self._counters is None:
             return Counter()
-        return summed_products(game_counts(self._fixture.rules, self._counters, summaries))
+        counts = game_counts(self._fixture.rules, self._counters, summaries)
+        if SQUARES not in self._fixture.further_counts:
+            del counts["squares"]
+        return summed_products(counts)
 
     def tally(self, summaries: Summaries) -> Tally:
         """Call it once, with what `play` returned."""

@@ -14,7 +14,8 @@ import joblib
 import psutil
 
 from ludosim.agents.contract import Workers
-from ludosim.arena.fixture import Fixture
+from ludosim.arena.fixture import HOPE, Fixture
+from ludosim.arena.hope import hope_sums
 from ludosim.arena.luck.adjustment import LuckRunner
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.tally import Tally
@@ -60,7 +61,10 @@ def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     kind = LuckRunner if chunk.fixture.luck_adjusted else GameRunner
     runner = kind(chunk.fixture, chunk.start, chunk.games, cancel)
     summaries = runner.play(chunk.games_to_come)
-    return Played(runner.tally(summaries), summaries if chunk.keep_summaries else None, began, time.time())
+    tally = runner.tally(summaries)
+    if HOPE in chunk.fixture.further_counts:
+        tally.counter_sums.update(hope_sums(chunk.fixture, chunk.start, chunk.games))
+    return Played(tally, summaries if chunk.keep_summaries else None, began, time.time())
 
 
 def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Generator[Played, None, None]:

@@ -23,6 +23,12 @@ MaxRolls = Annotated[
 Out = Annotated[Path | None, Option(metavar="DIR", help="The folder to write.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 Scheduler = Annotated[str | None, Option(metavar="tcp://HOST:PORT", help="Play on this Dask cluster.")]
+ThrowSeconds = Annotated[str | None, Option(metavar="SECONDS", help="That people take for a throw (2.5).")]
+ChoiceSeconds = Annotated[str | None, Option(metavar="SECONDS", help="That they take to choose a move (2).")]
+SquareSeconds = Annotated[
+    str | None, Option(metavar="SECONDS", help="That they take to walk a square (0.5).")
+]
+Pace = Annotated[str | None, Option(metavar="SECONDS", help="Or one time for a throw with all that follows.")]
 Depth = Annotated[str | None, Option(metavar="N", help="Of the search, as for the agent expectimax.")]
 Evaluator = Annotated[Path | None, Option(metavar="FILE", help="One from `ludosim train`, to judge by.")]
 

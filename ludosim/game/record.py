@@ -8,8 +8,16 @@ from pathlib import Path
 from ludosim.errors import InputError, located
 from ludosim.game.fair_dice import Opening
 from ludosim.game.move import Move
+from ludosim.game.notes.reading import read_notes
 from ludosim.game.record_check import WrongRecord, checked_steps
-from ludosim.game.record_text import MAX_RECORD_BYTES, read_hash, read_record, write_record
+from ludosim.game.record_text import (
+    MAX_RECORD_BYTES,
+    is_sealed,
+    lines_of,
+    read_hash,
+    read_record,
+    write_record,
+)
 from ludosim.game.state import State
 from ludosim.inputs import read_text
 from ludosim.rules.rules import Rules
@@ -65,8 +73,9 @@ class Record:
 
     @classmethod
     def from_text(cls, text: str) -> "Record":
-        """Read the text of a file. Every step is checked against the rules, and any secret seed."""
-        return read_record(cls, text)
+        """Read a saved record, or a game noted by hand, and check it against the rules and any seed."""
+        lines = lines_of(text)
+        return read_record(cls, lines) if is_sealed(lines) else read_notes(cls, lines)
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write it to a file. One that exists and differs is replaced only with `overwrite`."""

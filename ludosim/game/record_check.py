@@ -9,7 +9,7 @@ from ludosim.errors import InputError, located
 from ludosim.game.fair_dice import FairDice, Opening
 from ludosim.game.move import Move
 from ludosim.game.state import State
-from ludosim.rules.rules import spelled
+from ludosim.rules.rules import Rules, spelled
 
 if TYPE_CHECKING:
     from ludosim.game.record import Record, Step
@@ -24,17 +24,25 @@ def checked_steps(record: "Record") -> Iterator[tuple[State, "Step"]]:
     dice = _checked_dice(record)
     throws = (dice.throw(record.rules, number) for number in count(1)) if dice else None
     state = record.start or State.start(record.rules, record.first)
-    if (state.rules, state.turn) != (record.rules, record.first):
-        raise WrongRecord(f"start: '{state}' must have the record's rules, and seat {record.first} on turn")
+    check_start(state, record.rules, record.first)
     for number, step in enumerate(record.steps, 1):
         with located(f"step {number}"):
             if state.over:
                 raise WrongRecord("the game is already over")
-            step = _legal_move(state, step) if isinstance(step, Move) else _due_throw(state, step, throws)
+            step = _legal_move(state, step) if isinstance(step, Move) else due_throw(state, step, throws)
         yield state, step
         state = state.play(step) if isinstance(step, Move) else state.roll(*step)
-    if record.places != (earned := earned_places(state)):
-        raise WrongRecord(f"the places are {spelled(record.places)}, but the steps lead to {spelled(earned)}")
+    check_places(record.places, state)
+
+
+def check_start(state: State, rules: Rules, first: int) -> None:
+    if (state.rules, state.turn) != (rules, first):
+        raise WrongRecord(f"start: '{state}' must have the record's rules, and seat {first} on turn")
+
+
+def check_places(places: tuple[int, ...], state: State) -> None:
+    if places != (earned := earned_places(state)):
+        raise WrongRecord(f"the places are {spelled(places)}, but the steps lead to {spelled(earned)}")
 
 
 def earned_places(state: State) -> tuple[int, ...]:
@@ -69,8 +77,8 @@ def _legal_move(state: State, move: Move) -> Move:
     return state.moves[state.moves.index(move)]
 
 
-def _due_throw(
-    state: State, faces: tuple[int, ...], fair: Iterator[tuple[int, ...]] | None
+def due_throw(
+    state: State, faces: tuple[int, ...], fair: Iterator[tuple[int, ...]] | None = None
 ) -> tuple[int, ...]:
     if state.moves:
         raise WrongRecord(f"seat {state.turn} is due to move, not to throw")

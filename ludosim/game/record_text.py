@@ -24,13 +24,14 @@ MAX_RECORD_BYTES = 4_000_000  # holds the longest game that the default max_roll
 
 _TITLE = "ludosim record"
 _CHECKSUM = "checksum:"
+_SEAL = re.compile(r"(checksum|commitment|secret)\s*:", re.IGNORECASE)
 _STEP = re.compile(
     r"seat (?P<seat>\d) (?:throws (?P<faces>\d(?:,\d)*)"
     r"|moves (?P<source>\d\d?)>(?P<target>\d\d?)\((?P<dice>bonus|\d(?:\+\d)*)\)x*(?P<late> late)?)"
 )
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
     number: int
     text: str
 
@@ -68,10 +69,19 @@ def _check_size(content: str | bytes) -> None:
         raise InputError(f"the record is larger than the limit of {MAX_RECORD_BYTES:,} bytes")
 
 
-def read_record(kind: "type[Record]", text: str) -> "Record":
+def lines_of(text: str) -> list[Line]:
+    """Without those that are blank, or all comment."""
     _check_size(text)
-    numbered = enumerate(text.removeprefix("\ufeff").split("\n"), 1)
-    lines = [_Line(number, line.strip()) for number, line in numbered if line.strip()]
+    numbered = enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1)
+    return [Line(number, line.strip()) for number, line in numbered if line.strip()[:1] not in ("", "#")]
+
+
+def is_sealed(lines: Iterable[Line]) -> bool:
+    """Whether ludosim wrote it, and so nothing may be left out."""
+    return any(_SEAL.match(line.text) for line in lines)
+
+
+def read_record(kind: "type[Record]", lines: list[Line]) -> "Record":
     _check_ends(lines)
     step_lines = [line for line in lines[1:] if ":" not in line.text]
     fields = _read_fields(line for line in lines[1:] if ":" in line.text)
@@ -86,7 +96,7 @@ def read_record(kind: "type[Record]", text: str) -> "Record":
     return record
 
 
-def _plain(line: _Line) -> str:
+def _plain(line: Line) -> str:
     return " ".join(line.text.lower().split())
 
 
@@ -98,26 +108,35 @@ def _checksum(lines: Iterable[str]) -> str:
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
 
 
-def _check_ends(lines: list[_Line]) -> None:
-    title, _, version = _plain(lines[0]).rpartition(" ") if lines else ("", "", "")
-    if title != _TITLE:
+def has_title(text: str) -> bool:
+    return " ".join(text.lower().split()).rpartition(" ")[0] == _TITLE
+
+
+def check_title(line: Line) -> None:
+    if not has_title(line.text):
         raise InputError(f"this is not a record, whose line 1 is '{_TITLE} {RECORD_FORMAT}'")
-    if version != str(RECORD_FORMAT):
-        raise InputError(f"line 1: this ludosim reads format {RECORD_FORMAT}, not {version:.20}; upgrade it")
+    if (version := line.text.split()[-1]) != str(RECORD_FORMAT):
+        raise InputError(
+            f"line {line.number}: this ludosim reads format {RECORD_FORMAT}, not {version:.20}; upgrade it"
+        )
+
+
+def _check_ends(lines: list[Line]) -> None:
+    check_title(lines[0])
     if not any(_plain(line).startswith("places:") for line in lines):
         raise InputError(f"line {lines[-1].number}: the record is cut off here; it must end with 'places:'")
 
 
-def _read_fields(lines: Iterable[_Line]) -> dict[str, Any]:
+def _read_fields(lines: Iterable[Line]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for line in lines:
         with located(f"line {line.number}"):
             name, _, value = line.text.partition(":")
-            name = one_of("field", name[:40], _READERS)
+            name = one_of("field", name[:40], FIELD_READERS)
             if name in fields:
                 raise InputError(f"{name} is given twice; keep one")
             with located(name):
-                fields[name] = _READERS[name](value.strip())
+                fields[name] = FIELD_READERS[name](value.strip())
                 if name in ("start", "agents", "places") and "rules" not in fields:
                     raise InputError("the line 'rules:' must come first")
                 if name == "start":
@@ -131,7 +150,7 @@ def _read_fields(lines: Iterable[_Line]) -> dict[str, Any]:
     return fields
 
 
-def _read_names(text: str) -> tuple[str, ...]:
+def read_names(text: str) -> tuple[str, ...]:
     try:
         names = json.loads(text)
     except (ValueError, RecursionError):
@@ -153,11 +172,11 @@ def _read_opening(text: str) -> tuple[tuple[int, int], ...]:
     return tuple((int(throw[0]), int(throw[2])) for throw in text.split())
 
 
-_READERS: dict[str, Any] = {
+FIELD_READERS: dict[str, Any] = {
     "checksum": str.lower,
     "rules": read_rules,
     "start": str,
-    "agents": _read_names,
+    "agents": read_names,
     "commitment": read_hash,
     "secret": read_hash,
     "opening": _read_opening,
@@ -166,7 +185,7 @@ _READERS: dict[str, Any] = {
 }
 
 
-def _read_step(line: _Line) -> "Step":
+def _read_step(line: Line) -> "Step":
     if not (found := _STEP.fullmatch(_plain(line))):
         raise InputError(
             f"line {line.number}: {line.text[:60]!r} is not a step, such as 'seat 0 throws 6' or "
@@ -176,7 +195,7 @@ def _read_step(line: _Line) -> "Step":
     return faces if found["faces"] else Move(int(found["source"]), int(found["target"]), tuple(sorted(faces)))
 
 
-def _played(record: "Record", lines: list[_Line]) -> "Record":
+def _played(record: "Record", lines: list[Line]) -> "Record":
     """The record once it is checked, with the captures of its moves. A wrong step's line is named."""
     steps: list[Step] = []
     try:

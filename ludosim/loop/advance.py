@@ -33,6 +33,7 @@ from ludosim.engine.vector.records import local_copy
 from ludosim.loop.counters import (
     Counters,
     LaneCounters,
+    count_squares,
     count_step,
     follow_the_lead,
     load_counters,
@@ -112,9 +113,11 @@ def advance(
         if not all_random:
             ready = consult(rules, batch, loaded, policies, rulebook, scoring)
             choices = count_moves(rules, batch)
+        loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, ready, choices)
         if counters is not None:
             count_step(rules, batch, counting.words, loaded.throwing, ready)
-        play_move(rules, batch, loaded, ready, choices)
+            count_squares(rules, batch, counting.words, loaded.slot)
+        play_move(rules, batch, loaded)
         if step % _STEPS_PER_CARRY == 0:
             _carry_counts(loaded, max_rolls)
         stopped = lanes_in(loaded.live[0] if step == steps else loaded.live[0] & (loaded.status != PLAYING))
@@ -144,9 +147,7 @@ def throw_dice(rules: Rulebook, batch: Batch, loaded: LoadedGames) -> None:
 
 
 @inlined
-def play_move(rules: Rulebook, batch: Batch, loaded: LoadedGames, ready: Mask, choices: Lanes) -> None:
-    """Lanes that are ready play one of the moves left to them."""
-    loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, ready, choices)
+def play_move(rules: Rulebook, batch: Batch, loaded: LoadedGames) -> None:
     loaded.recent_captures[0] += make_move(rules, batch, loaded.slot)
     settle(rules, batch, batch.move_count == 0)
     out_of_throws = awaits_throw(batch) & (loaded.recent_rolls[0] == loaded.rolls_allowed[0])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch, sort_pieces
 from ludosim.engine.ending import colour_of, merit_of
+from ludosim.engine.moves import steps_of
 from ludosim.engine.packed import POSITION, pack
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.squares import is_home
@@ -15,6 +16,7 @@ from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import (
     TRUE,
     Block,
+    Lanes,
     Mask,
     RowArray,
     Rows,
@@ -34,8 +36,8 @@ from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
 
 # The words of a game's counters: its counts, then what they must remember while the game is out of its lane.
-COUNTS = ("turns", "no_moves", "forced_moves", "choices", "longest_wait", "lead_changes")
-_TURNS, _NO_MOVES, _FORCED_MOVES, _CHOICES, _LONGEST_WAIT, _LEAD_CHANGES = range(len(COUNTS))
+COUNTS = ("turns", "no_moves", "forced_moves", "choices", "longest_wait", "lead_changes", "squares")
+_TURNS, _NO_MOVES, _FORCED_MOVES, _CHOICES, _LONGEST_WAIT, _LEAD_CHANGES, _SQUARES = range(len(COUNTS))
 _THROWER, _LEADER, _LAST_AT_HALFWAY = range(len(COUNTS), len(COUNTS) + 3)  # a corner plus one; 0 at first
 _WAITS = _LAST_AT_HALFWAY + 1  # one for each corner
 _WORDS = _WAITS + CORNERS
@@ -82,6 +84,17 @@ def count_step(rules: Rulebook, batch: Batch, words: Rows, throwing: Mask, ready
     words[_FORCED_MOVES] += widened(ready & (batch.move_count == 1) & 1)
     words[_CHOICES] += widened(ready & (batch.move_count > 1) & 1)
     _count_waits(rules, batch, words, new_turn)
+
+
+@inlined
+def count_squares(rules: Rulebook, batch: Batch, words: Rows, slot: Lanes) -> None:
+    """The steps that the move in `slot` spends. Coming out is one, and a jump adds none."""
+    walked = filled(0)
+    for spend in range(1, 1 << rules.dice):
+        steps = steps_of(rules, batch, spend)
+        for piece in range(PIECES):
+            walked |= where(batch.pieces[piece] == YARD, 1, steps) & (slot == PIECES * (spend - 1) + piece)
+    words[_SQUARES] += widened(walked)
 
 
 @inlined

@@ -19,6 +19,7 @@ class FilledTable(NamedTuple):
     headings: list[str]
     rows: list[list[str]]
     total: int  # rows in the file
+    sortable: bool
 
 
 class PageTable(NamedTuple):
@@ -30,6 +31,7 @@ class PageTable(NamedTuple):
     names: Mapping[str, str | Cell]  # columns, or words made from a row, that are always shown
     figures: Mapping[str, Cell]
     optional: Mapping[str, tuple[str, Cell]] = {}  # more figures, each shown if the table has that column
+    sortable: bool = False
 
     def filled(self, tables: Mapping[str, pd.DataFrame], most_rows: int = MOST_ROWS) -> FilledTable:
         table = tables[self.name]
@@ -43,9 +45,11 @@ class PageTable(NamedTuple):
             # A name that only repeats the row above is left out, which shows the groups.
             cells = ["" if names[:end] == above[:end] else name for end, name in enumerate(names, 1)]
             rows.append(cells + [cell(row) for cell in figures.values()])
-            above = names
+            above = above if self.sortable else names
         headings = [*columns, *figures]
-        return FilledTable(self.title, f"{self.name}.csv", len(columns), headings, rows, len(table))
+        return FilledTable(
+            self.title, f"{self.name}.csv", len(columns), headings, rows, len(table), self.sortable
+        )
 
 
 def count_of(column: str) -> Cell:

@@ -131,6 +131,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names further on alone."""
+    return words[:1].upper() + words[1:]
+
+
 def listed(items: Iterable[object]) -> str:
     """Such as "a, b and c"."""
     words = list(map(str, items))

@@ -1,16 +1,17 @@
-"""`ludosim.run`, `ludosim.balance` and `ludosim.guide`, which each play an experiment into a folder."""
+"""`ludosim.run`, `balance`, `design` and `guide`, which each play an experiment into a folder."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, overload
 
 from ludosim.arena.match import MatchOptions
+from ludosim.errors import located
 from ludosim.notices import warn_caller
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.runs.dict_config import config_from_dict
 from ludosim.runs.dry_run import RunEstimate, estimate_run
 from ludosim.runs.load import PathLike, Run, as_path
 from ludosim.runs.run import run_experiment
-from ludosim.studies.balance.options import Settings, rule_tables
+from ludosim.studies.balance.options import Settings, as_settings, rule_tables
 from ludosim.studies.config.experiment import find_config, read_config
 
 
@@ -83,13 +84,16 @@ def balance(
     threshold: float | None = None,
     threshold_percent: float | None = None,
     pace: float | None = None,
+    throw_seconds: float | None = None,
+    choice_seconds: float | None = None,
+    square_seconds: float | None = None,
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     max_rolls: int | None = None,
     out: PathLike | None = None,
 ) -> Run:
-    """Judge a house rule against its base by fairness, length, skill, agency and drama, and return the `Run`.
+    """Judge a house rule against its base by fairness, length, skill, agency, drama and hope, in a `Run`.
 
     `rules` is the base: a `Rules` or a preset's name. `base` is a dict of changes to it. `set` is a dict of
     the changes to judge, which together make one house rule. `sweep` gives a list of values for each of some
@@ -99,8 +103,9 @@ def balance(
     played by "heuristic". `agent` names another player, or a list of it and the weak player ("random"). Each
     is a name, a file or a command, not an object. `confirm` plays the rules with expectimax at full depth
     too, for `confirm_games` in each match (4,000). `retune` plays by the heuristic, fitted to each variant.
-    A change matters if it is over `threshold` points of a win rate (1), or `threshold_percent` of anything
-    else (5). `pace` is the seconds that people take for a throw and its move (5).
+    A change matters if it is over `threshold` points of a rate (1), or `threshold_percent` of anything
+    else (5). People take `throw_seconds` (2.5), `choice_seconds` (2) and `square_seconds` (0.5) for each
+    throw, choice and square walked; or else `pace` seconds for a throw with all that follows it.
 
     `games` is the count for each match (at most 160,000; of many rules, 100,000). A game is unfinished after
     `max_rolls` throws (20,000). `seed`, `jobs` and `out` (runs/balance) are as in `run`.
@@ -118,6 +123,73 @@ def balance(
         "threshold": threshold,
         "threshold_percent": threshold_percent,
         "pace": pace,
+        "throw_seconds": throw_seconds,
+        "choice_seconds": choice_seconds,
+        "square_seconds": square_seconds,
+        "games": games,
+        "seed": seed,
+        "max_rolls": max_rolls,
+    }
+    result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs).jobs)
+    warn_caller(result.warnings)
+    return result
+
+
+def design(
+    rules: Rules | str = "classic",
+    *,
+    vary: Settings = None,
+    want: Settings = None,
+    maximise: str | None = None,
+    minimise: str | None = None,
+    throw_seconds: float | None = None,
+    choice_seconds: float | None = None,
+    square_seconds: float | None = None,
+    pace: float | None = None,
+    screen_games: int | None = None,
+    trials: int | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    max_rolls: int | None = None,
+    out: PathLike | None = None,
+) -> Run:
+    """Search the rules for the mode that you want, and return the `Run`. Its `designs` has the best first.
+
+    `rules` is a `Rules` or a preset's name. `vary` gives the values to try for each of some fields. With
+    none, the one mode is described. `want` gives a range for each of some measures, such as (7, 9) or
+    "10%..". Of the modes that have them all, the best is the one with most of `maximise` ("skill"), or
+    else with least of `minimise`. `throw_seconds`, `choice_seconds`, `square_seconds` and `pace` are as in
+    `balance`.
+
+    `screen_games` is the count for each match of the first screening (400), and later stages grow with it.
+    `trials` is the most candidates whose rules are learned (20). `games` is the count for each match of a
+    finalist; by default, short modes get more. A game is unfinished after `max_rolls` throws (20,000).
+    `seed`, `jobs` and `out` (runs/design) are as in `run`.
+
+        run = ludosim.design("playgridia", vary={"pieces_to_win": [1, 2]}, want={"minutes": (7, 9)}, seed=1)
+        run.designs
+    """
+    with located("--vary"):
+        fields = [vary] if isinstance(vary, str) else vary
+        if isinstance(fields, list | tuple):
+            fields = [each if "=" in str(each) else f"{each}=*" for each in fields]
+        values = as_settings(fields)
+    with located("--want"):
+        ranges = as_settings(want)
+    config = {
+        "kind": "design",
+        "rules": as_rules(rules),
+        "vary": values or None,
+        "want": ranges or None,
+        "maximise": maximise,
+        "minimise": minimise,
+        "throw_seconds": throw_seconds,
+        "choice_seconds": choice_seconds,
+        "square_seconds": square_seconds,
+        "pace": pace,
+        "screen_games": screen_games,
+        "trials": trials,
         "games": games,
         "seed": seed,
         "max_rolls": max_rolls,

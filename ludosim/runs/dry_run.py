@@ -20,6 +20,7 @@ from ludosim.runs.load import PathLike
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.run import destination_for, resumable_matches
 from ludosim.studies.config.experiment import Config
+from ludosim.studies.kinds import KINDS
 from ludosim.studies.plan import Plan
 
 _TIMED_MATCHES, _TIMED_RECIPES = 24, 12
@@ -60,6 +61,8 @@ class RunEstimate(Displayed):
         )
         if self.learning_seconds:
             yield f"Of that, expectimax takes about {duration(self.learning_seconds)} to learn the rules."
+        if KINDS[self._plan.config.kind].stages:
+            yield "That is the first stage only. Its results decide the rest, which may take minutes more."
         yield f"Nothing was written; the run would go to {self.folder}"
 
     def _data(self) -> dict[str, object]:

@@ -29,7 +29,7 @@ class NewPlay(NamedTuple):
 
 
 class Run:
-    """A finished run, as `run`, `balance`, `guide` and `load` return it.
+    """A finished run, as `run`, `balance`, `design`, `guide` and `load` return it.
 
     `folder` is its absolute path, and holds report.html. `manifest` is the content of manifest.json.
     `tables` has a DataFrame for each CSV file, by name. Each table is an attribute too: every run has
@@ -99,6 +99,8 @@ def saved_figures(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> Ite
         for row in tables[name].to_dict("records"):
             rows[name, row["variant"], row["match"]].append(row)
     for match in manifest["matches"]:
+        if match.get("screening"):
+            continue
         key = match["variant"], match["match"]
         yield MatchFigures(
             rows["stats", *key][0],

@@ -1,5 +1,6 @@
 """report.html, and the summary that Jupyter shows. Equal runs give equal bytes."""
 
+import hashlib
 import warnings
 from base64 import b64encode
 from collections.abc import Iterator
@@ -28,10 +29,14 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
     outline = _outline(manifest, tables)
     if kind.write_files:
         kind.write_files(folder, manifest, tables, outline["warnings"])
+    shown = [each.filled(tables) for each in kind.page_tables if len(tables.get(each.name, ()))]
+    script = template("ludosim.runs", "sort.js").render() if any(each.sortable for each in shown) else ""
     page = template("ludosim.runs", "page.html").render(
         **outline,
         figures=[(chart, _picture(chart, tables)) for chart in kind.charts()],
-        tables=[each.filled(tables) for each in kind.page_tables if len(tables.get(each.name, ()))],
+        tables=shown,
+        script=script,
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         manifest=manifest,
         method=kind.method,
         links=kind.links,
@@ -89,6 +94,6 @@ def _picture(chart: Chart, tables: Tables) -> str:
     fixed = {"svg.fonttype": "none", "svg.hashsalt": "ludosim"}
     with style.context(["default", fixed]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = chart.plot(tables[chart.table], True)
+        figure = chart.plot(tables[chart.table], True, **{name: tables[name] for name in chart.more_tables})
         figure.savefig(image, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     return "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()

@@ -7,7 +7,8 @@ from pathlib import Path
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import BuiltIn
 from ludosim.agents.plugins.user_code import prints_to_stderr
-from ludosim.arena.scheduler import play_all
+from ludosim.arena.match import Match
+from ludosim.arena.scheduler import Executor, play_all
 from ludosim.interrupts import noting_on_interrupt
 from ludosim.notices import log
 from ludosim.progress import progress_bar
@@ -16,13 +17,13 @@ from ludosim.runs.load import NewPlay, PathLike, Run, as_path, load
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies
-from ludosim.runs.store.folder import Destination, choose_folder, lock_folder, result_files
+from ludosim.runs.store.folder import Destination, add_stage, choose_folder, lock_folder, result_files
 from ludosim.runs.store.manifest import chunk_stores
 from ludosim.runs.store.rows import RowColumns
 from ludosim.storage import written_together
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import KINDS
-from ludosim.studies.plan import Plan
+from ludosim.studies.plan import AgentLoader, Key, Plan, Stages
 
 
 def run_experiment(
@@ -38,12 +39,42 @@ def run_experiment(
                 matches = resumable_matches(destination)
                 _announce(destination, matches)
                 began = time.perf_counter()
-                with progress_bar() as on_progress, prints_to_stderr():
-                    play_all(matches, executor, on_progress)
+                _play(matches, executor)
+                matches += _play_later_stages(destination, matches, executor)
                 seconds = time.perf_counter() - began
                 run = _finish(destination, matches)
     run._new_play = NewPlay(destination.folder, sum(each.new_games for each in matches), seconds)
     return run
+
+
+def _play(matches: Sequence[ResumableMatch], executor: Executor) -> None:
+    with progress_bar() as on_progress, prints_to_stderr():
+        play_all(matches, executor, on_progress)
+
+
+def _play_later_stages(
+    destination: Destination, latest: Sequence[ResumableMatch], executor: Executor
+) -> list[ResumableMatch]:
+    """A resumed run makes the same choices again, from the saved games."""
+    plan, played = destination.plan, list[ResumableMatch]()
+    if stages_of := KINDS[plan.config.kind].stages:
+        stages = stages_of(plan.config, plan.seed, AgentLoader(Path(), plan.agent_versions))
+        next(stages)
+        while stage := _next_stage(stages, latest):
+            first = len(plan.matches)
+            add_stage(destination, stage)
+            latest = resumable_matches(destination, first)
+            _discard_damaged(latest)
+            _play(latest, executor)
+            played += latest
+    return played
+
+
+def _next_stage(stages: Stages, latest: Sequence[ResumableMatch]) -> dict[Key, Match] | None:
+    try:
+        return stages.send({each.key: each.result() for each in latest})
+    except StopIteration:
+        return None
 
 
 def destination_for(
@@ -55,11 +86,12 @@ def destination_for(
     return destination
 
 
-def resumable_matches(destination: Destination) -> list[ResumableMatch]:
-    matches, stores = destination.plan.matches, chunk_stores(destination.folder, destination.manifest)
+def resumable_matches(destination: Destination, first: int = 0) -> list[ResumableMatch]:
+    matches, stores = destination.plan.matches, chunk_stores(destination.folder, destination.manifest, first)
     columns = RowColumns.of([match.fixture.rules for match in matches.values()])
     return [
-        ResumableMatch(key, matches[key], store, columns) for key, store in zip(matches, stores, strict=True)
+        ResumableMatch(key, matches[key], store, columns)
+        for key, store in zip(list(matches)[first:], stores, strict=True)
     ]
 
 
@@ -73,6 +105,10 @@ def _announce(destination: Destination, matches: Sequence[ResumableMatch]) -> No
             log.info(f"It keeps the versions that it began with: {', '.join(older)}.")
     elif drawn:
         log.info(f"Drew the seed {seed}.")
+    _discard_damaged(matches)
+
+
+def _discard_damaged(matches: Sequence[ResumableMatch]) -> None:
     if damaged := [path for each in matches for path in each.discard_damaged()]:
         more = f", as are those of {len(damaged) - 1:,} more" if len(damaged) > 1 else ""
         log.warning(f"the chunk {damaged[0]} is damaged; its games are played again{more}")

@@ -1,5 +1,6 @@
 """The tables that a run of any kind has: standings, stats, by_order and by_seat."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 
@@ -44,6 +45,11 @@ BY_ORDER = PageTable(
     "by_order", "Wins by order of play", _MATCHES, {}, {"Order": count_of("order"), **_AGAINST_EVEN}
 )
 BY_SEAT = PageTable("by_seat", "Wins by seat", _MATCHES, {}, {"Seat": count_of("seat"), **_AGAINST_EVEN})
+
+
+def finite_tables(tables: Tables) -> Tables:
+    """JSON has no infinity, so a bound that does not exist is left empty."""
+    return {name: table.replace([math.inf, -math.inf], math.nan) for name, table in tables.items()}
 
 
 def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-import pandas as pd
-
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.report.display import Part
@@ -13,7 +11,7 @@ from ludosim.report.page_tables import PageTable
 from ludosim.report.wording import Findings
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import Variant
-from ludosim.studies.plan import AgentLoader, Key, Tables
+from ludosim.studies.plan import AgentLoader, Key, Stages, Tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,10 +20,11 @@ OwnConfig = TypeVar("OwnConfig", bound=Config)
 
 
 class Chart(NamedTuple):
-    plot: Callable[[pd.DataFrame, bool], "Figure"]  # from the table, and whether a browser will show it
+    plot: Callable[..., "Figure"]  # from the table, and whether a browser will show it
     table: str
     title: str
     caption: str
+    more_tables: Sequence[str] = ()  # that the plot takes as keywords
 
 
 class Kind(NamedTuple, Generic[OwnConfig]):
@@ -46,3 +45,5 @@ class Kind(NamedTuple, Generic[OwnConfig]):
     # More files for the run's folder, from its manifest, tables and warnings.
     write_files: Callable[[Path, Mapping[str, Any], Tables, list[str]], None] | None = None
     links: Sequence[tuple[str, str]] = ()  # from report.html to such files: the file, and the link's words
+    # If results decide which matches come next: all the stages, of which `plan` gives the first.
+    stages: Callable[[OwnConfig, int, AgentLoader], Stages] | None = None

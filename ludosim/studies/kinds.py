@@ -8,13 +8,20 @@ from ludosim.arena.match import draw_seed
 from ludosim.studies.balance.kind import BALANCE
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.config.variants import expand_variants
+from ludosim.studies.design.kind import DESIGN
 from ludosim.studies.guide.kind import GUIDE
 from ludosim.studies.kind import Kind
 from ludosim.studies.match.kind import MATCH
 from ludosim.studies.plan import AgentLoader, Plan
 from ludosim.studies.tournament.kind import TOURNAMENT
 
-KINDS: dict[str, Kind[Any]] = {"match": MATCH, "tournament": TOURNAMENT, "balance": BALANCE, "guide": GUIDE}
+KINDS: dict[str, Kind[Any]] = {
+    "match": MATCH,
+    "tournament": TOURNAMENT,
+    "balance": BALANCE,
+    "guide": GUIDE,
+    "design": DESIGN,
+}
 
 
 def plan_experiment(
@@ -25,5 +32,8 @@ def plan_experiment(
     variants = expand_variants(config)
     agents = AgentLoader(base, versions or newest_versions(), jobs)
     matches = KINDS[config.kind].plan(config, variants.played, seed, agents)
-    kept = {key: match._replace(keep_games=config.keep_games) for key, match in matches.items()}
+    kept = {
+        key: match._replace(keep_games=config.keep_games and not match.is_screening)
+        for key, match in matches.items()
+    }
     return Plan(config, seed, kept, variants.skipped, agents.versions)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import pandas as pd
 from ludosim.agents.builtin.registry import AgentVersions
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
 from ludosim.studies.config.experiment import Config
 
 MAX_MATCHES = 50_000
@@ -23,6 +24,9 @@ class Key(NamedTuple):
 
 
 Tables = Mapping[str, pd.DataFrame]
+Stages = Generator[
+    dict[Key, Match], Mapping[Key, MatchResult], None
+]  # yields matches, and takes their results
 
 
 class AgentLoader(NamedTuple):

@@ -72,7 +72,7 @@ def nested_in_itself():
         (lambda: run(STUDY, games=0), "games: must be a whole number"),
         (lambda: run(STUDY, out=5), "out must be a path"),
         (lambda: balance(agent=FirstMove()), "FirstMove object"),
-        (lambda: balance(set=QUICK), "must be a dict of rules"),
+        (lambda: balance(set=QUICK), "must be a dict, such as"),
         (lambda: balance(set={"pair": "walls"}), "did you mean 'pairs'"),
         (lambda: balance(sweep={"dice": []}), "the list is empty"),
         (lambda: guide({"players": 2}), "rules must be ludosim.Rules"),

@@ -108,14 +108,15 @@ def test_a_new_kinds_keys_are_checked(registered, keys, cause):
 def test_a_released_manifests_config_comes_back_with_all_its_keys(kind):
     stored = json.loads((RELEASED / kind / "manifest.json").read_text(encoding="utf-8"))["config"]
     config = Config(**stored)
-    unset = {"start": None}  # the one key that is newer
-    assert config.model_dump() == stored | unset | {"matches": [each | unset for each in stored["matches"]]}
+    dumped = config.model_dump()
+    matches = [each | {"start": None} for each in stored["matches"]]
+    assert dumped == dict.fromkeys(dumped) | stored | {"matches": matches}  # newer keys are unset
     assert pickle.loads(pickle.dumps(config)) == config
 
 
 def test_replace_may_change_the_kind_but_not_add_another_kinds_key():
     config = Config(Kind="Tournament", rotate="yes", games=5)
-    assert config.replace(kind="balance", pace=2).seconds_a_throw() == 2
+    assert config.replace(kind="balance", pace=2).clock() == (2, 0, 0)
     with pytest.raises(ludosim.InputError, match="pace is for the kind 'balance'"):
         config.replace(pace=2)
 

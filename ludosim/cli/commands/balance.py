@@ -1,6 +1,19 @@
 """`ludosim balance`."""
 
-from ludosim.cli.options import Jobs, Json, MaxRolls, Out, Preset, Seed, given, option
+from ludosim.cli.options import (
+    ChoiceSeconds,
+    Jobs,
+    Json,
+    MaxRolls,
+    Out,
+    Pace,
+    Preset,
+    Seed,
+    SquareSeconds,
+    ThrowSeconds,
+    given,
+    option,
+)
 from ludosim.cli.output import print_run
 
 
@@ -19,9 +32,12 @@ def balance(
     confirm: bool = option("--confirm", "Play the rules with expectimax at full depth too.", False),
     confirm_games: str | None = option("N", "Games in each match of --confirm (4,000)."),
     retune: bool = option("--retune", "Play by the heuristic, fitted to each variant first.", False),
-    threshold: str | None = option("POINTS", "The change in a win rate that matters (1 point)."),
+    threshold: str | None = option("POINTS", "The change in a rate that matters (1 point)."),
     threshold_percent: str | None = option("PERCENT", "The change in anything else that matters (5%)."),
-    pace: str | None = option("SECONDS", "For a throw and its move (5)."),
+    throw_seconds: ThrowSeconds = None,
+    choice_seconds: ChoiceSeconds = None,
+    square_seconds: SquareSeconds = None,
+    pace: Pace = None,
     games: str | None = option("N", "Games in each match (160,000; of many rules, 100,000)."),
     seed: Seed = None,
     jobs: Jobs = None,
@@ -29,7 +45,7 @@ def balance(
     out: Out = None,
     json: Json = False,
 ) -> None:
-    """Judge a house rule against its base: fairness, length, skill, agency and drama.
+    """Judge a house rule against its base: fairness, length, skill, agency, drama and hope.
 
     A few rules are judged by a player that learns them, and checked with two others.
     With no change named, survey every house rule with the heuristic. The results go to runs/balance.
@@ -41,6 +57,7 @@ def balance(
         **given(set=settings, base=base_settings, sweep=sweep, agent=agents, retune=retune),
         **given(confirm=confirm, confirm_games=confirm_games),
         **given(threshold=threshold, threshold_percent=threshold_percent, pace=pace),
+        **given(throw_seconds=throw_seconds, choice_seconds=choice_seconds, square_seconds=square_seconds),
         **given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out),
     )
     print_run(run, json)

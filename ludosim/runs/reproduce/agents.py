@@ -33,8 +33,10 @@ class RecordedAgents:
             if was != now and not agent.is_plug_in:
                 self.changes[f"{label} was {was}, and is now {now}"] = None
         start = checked_start(match["start"], rules) if match.get("start") else None
-        counted = match.get("counted", False)
-        return Fixture(rules, lineup, match["seed"], match["max_rolls"], counted, start=start)
+        counted, further = match.get("counted", False), tuple(match.get("further_counts", ()))
+        return Fixture(
+            rules, lineup, match["seed"], match["max_rolls"], counted, further_counts=further, start=start
+        )
 
     def _entry(self, label: str, text: str | None) -> Entry:
         if text is None:

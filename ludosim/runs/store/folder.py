@@ -1,20 +1,22 @@
 """Choosing a run folder, locking it against other runs, and the files of its results."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from itertools import count
+from itertools import count, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ludosim.agents.builtin.registry import newest_versions
+from ludosim.arena.match import Match
 from ludosim.errors import InputError, located
 from ludosim.report.formats import as_csv, column_types
 from ludosim.runs.store.manifest import (
     MANIFEST,
     Manifest,
     agent_versions_of,
+    describe_match,
     difference,
     manifest_bytes,
     manifest_of,
@@ -24,7 +26,7 @@ from ludosim.runs.store.manifest import (
 )
 from ludosim.storage import text_hash
 from ludosim.studies.config.experiment import Config
-from ludosim.studies.kinds import plan_experiment
+from ludosim.studies.kinds import KINDS, plan_experiment
 from ludosim.studies.plan import Key, Plan, Tables
 from ludosim.writing import explaining_write_errors, is_unused, locked_folder
 
@@ -38,7 +40,11 @@ _MAY_CHANGE = (
     "threshold",
     "threshold_percent",
     "pace",
+    "throw_seconds",
+    "choice_seconds",
+    "square_seconds",
 )
+_MAY_CHANGE_IN_STAGES = ("seed", "games", "keep_games")  # any other may bear on what a later stage plays
 
 
 class FolderOccupied(InputError):
@@ -105,11 +111,11 @@ def _with_matches_of(old: Manifest, plan: Plan) -> Plan:
     return plan._replace(matches={key: plan.matches[key] for key in keys})
 
 
-def _planning_settings(config: Mapping[str, Any]) -> str:
+def _planning_settings(config: Mapping[str, Any], may_change: Collection[str] = _MAY_CHANGE) -> str:
     """The settings that may bear on which matches are played, as JSON."""
     defaults = Config().model_dump()
     given = {key: value for key, value in without_nulls(config).items() if value != defaults.get(key)}
-    return json.dumps({key: given[key] for key in sorted(given) if key not in _MAY_CHANGE})
+    return json.dumps({key: given[key] for key in sorted(given) if key not in may_change})
 
 
 def _existing_manifest(folder: Path) -> Manifest | None:
@@ -127,12 +133,29 @@ def _existing_manifest(folder: Path) -> Manifest | None:
 
 
 def _check_same_experiment(destination: Destination, old: Manifest | None) -> Destination:
-    if old and (words := difference(old, destination.manifest)):
+    if old and (words := _difference(old, destination.manifest)):
         raise FolderOccupied(
             f"{destination.folder} holds another experiment, with {words}, and is left alone; "
             "choose another --out"
         )
     return destination
+
+
+def _difference(old: Manifest, new: Manifest) -> str | None:
+    """Of a run in stages, only the matches that both have reached can be compared."""
+    if old["kind"] != new["kind"] or not KINDS[new["kind"]].stages:
+        return difference(old, new)
+    if len({_planning_settings(each["config"], _MAY_CHANGE_IN_STAGES) for each in (old, new)}) > 1:
+        return "other settings"
+    reached = min(len(old["matches"]), len(new["matches"]))
+    return difference(*(each | {"matches": each["matches"][:reached]} for each in (old, new)))
+
+
+def add_stage(destination: Destination, matches: Mapping[Key, Match]) -> None:
+    """Call it while the folder is locked."""
+    destination.plan.matches.update(matches)
+    destination.manifest["matches"] += json.loads(json.dumps(list(starmap(describe_match, matches.items()))))
+    _check_same_experiment(destination, _existing_manifest(destination.folder))
 
 
 @contextmanager

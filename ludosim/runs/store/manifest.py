@@ -36,7 +36,8 @@ _IDENTITY_FIELDS = {
     "files": "another version of an agent's file",
     "seatings": "other seatings",
     "max_rolls": "another max_rolls",
-    "start": "another start",  # only a match that has one has this key
+    "start": "another start",  # only a match that has one has this key, and likewise the next
+    "further_counts": "other counts",
 }
 
 Manifest = dict[str, Any]
@@ -48,7 +49,7 @@ def libraries() -> dict[str, str]:
 
 def manifest_of(plan: Plan, seed_drawn: bool) -> Manifest:
     """As it stands before any game is played, in the types that JSON gives back."""
-    matches = [_describe(key, match) for key, match in plan.matches.items()]
+    matches = [describe_match(key, match) for key, match in plan.matches.items()]
     manifest = {
         "format": RUN_FORMAT,
         "kind": plan.config.kind,
@@ -68,7 +69,7 @@ def manifest_of(plan: Plan, seed_drawn: bool) -> Manifest:
     return dict(json.loads(json.dumps(manifest)))
 
 
-def _describe(key: Key, match: Match) -> dict[str, Any]:
+def describe_match(key: Key, match: Match) -> dict[str, Any]:
     fixture, entries = match.fixture, match.fixture.lineup.entries
     return {
         **key._asdict(),
@@ -81,6 +82,8 @@ def _describe(key: Key, match: Match) -> dict[str, Any]:
         "files": {label: hashes for label, agent in entries if (hashes := agent.file_hashes(fixture.rules))},
         "warnings": fixture.agent_warnings,
         "counted": fixture.counted,
+        **({"further_counts": fixture.further_counts} if fixture.further_counts else {}),
+        **({"screening": True} if match.is_screening else {}),
         "chunk_games": ChunkSizes.of(match),
     }
 
@@ -121,11 +124,11 @@ def difference(old: Manifest, new: Manifest) -> str | None:
     return None
 
 
-def chunk_stores(folder: Path, manifest: Manifest) -> list[ChunkStore]:
-    """One for each match."""
+def chunk_stores(folder: Path, manifest: Manifest, first: int = 0) -> list[ChunkStore]:
+    """One for each match, from number `first` on."""
     return [
         ChunkStore(folder, number, _identity(manifest, match), ChunkSizes(*match["chunk_games"]))
-        for number, match in enumerate(manifest["matches"])
+        for number, match in enumerate(manifest["matches"][first:], first)
     ]
 
 

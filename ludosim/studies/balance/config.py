@@ -7,10 +7,10 @@ from pydantic import BeforeValidator
 from ludosim.arena.match import GameCount
 from ludosim.errors import located
 from ludosim.inputs import YES_OR_NO, real_between, yes_or_no
-from ludosim.studies.config.experiment import Config
+from ludosim.studies.balance.clock import TimedConfig
 
 CONFIRM_GAMES = 4_000
-DEFAULT_PACE, DEFAULT_THRESHOLD, DEFAULT_THRESHOLD_PERCENT = 5, 1, 5
+DEFAULT_THRESHOLD, DEFAULT_THRESHOLD_PERCENT = 1, 5
 
 
 def _all_or_some(given: object) -> bool | list[str]:
@@ -20,7 +20,7 @@ def _all_or_some(given: object) -> bool | list[str]:
         return yes_or_no(given)
 
 
-class BalanceConfig(Config):
+class BalanceConfig(TimedConfig):
     """A key that is not given stays None, as manifests hold it, and the methods fill in its default."""
 
     confirm: Annotated[bool | list[str], BeforeValidator(_all_or_some)] | None = None
@@ -28,13 +28,9 @@ class BalanceConfig(Config):
     retune: Annotated[bool, YES_OR_NO] | None = None
     threshold: Annotated[float, real_between(0, 100)] | None = None  # percentage points
     threshold_percent: Annotated[float, real_between(0, 1000)] | None = None
-    pace: Annotated[float, real_between(0.01, 3600)] | None = None
 
     def games_to_confirm(self) -> int:
         return self.confirm_games or min(CONFIRM_GAMES, self.games or CONFIRM_GAMES)
-
-    def seconds_a_throw(self) -> float:
-        return self.pace or DEFAULT_PACE
 
     def change_that_matters(self, in_points: bool, base_value: float) -> float:
         """In the measure's own unit."""

@@ -12,7 +12,7 @@ from ludosim.studies.balance.measures import POWER
 from ludosim.studies.balance.played import Played
 from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
 
-_DEPEND_ON_SIDES = ("skill_edge", "strong_wins", "comebacks")
+_DEPEND_ON_SIDES = ("skill_edge", "strong_wins", "comebacks", "hopeless_share", "decided_at")
 
 
 class Difference(NamedTuple):

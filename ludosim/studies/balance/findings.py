@@ -1,13 +1,19 @@
 """A plain verdict for each rule, with the figures behind it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
 from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
-from ludosim.report.wording import Findings, Row, counted, listed, quoted, share_of_games
+from ludosim.game.notation import read_rules
+from ludosim.report.wording import Findings, Row, capitalised, counted, listed, quoted, share_of_games
+from ludosim.rules.in_words import changes_in_words, game_in_words
+from ludosim.rules.rules import Rules
 from ludosim.stats.intervals import are_many
+from ludosim.studies.balance.clock import Clock
+from ludosim.studies.balance.modes import fairness_words
 from ludosim.studies.balance.wording import (
     MEASURES,
     Verdict,
@@ -18,9 +24,10 @@ from ludosim.studies.balance.wording import (
     players_range,
     scale_of,
 )
+from ludosim.studies.config.variants import BASE
 from ludosim.studies.plan import Tables
 
-MOST_ON_A_PAGE = 100
+MOST_ON_A_PAGE = 400
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
 _NONE_ENDED = "no game ended"
 _NOT_JUDGED = (
@@ -33,9 +40,9 @@ Unfinished = Mapping[tuple[str, str], str]
 
 
 class RuleVerdict(NamedTuple):
-    name: str
+    name: str  # the rule in words, and its label
     verdict: str
-    main: Sequence[Row]  # in each topic, the main difference that matters, and that depends on the players
+    main: Sequence[Row]  # the differences that matter, and those that depend on the players
     rows: Sequence[Row]
 
 
@@ -49,11 +56,37 @@ def row_names(differences: pd.DataFrame) -> "pd.Series[str]":
 def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
     """For each variant and player. A second player's says how far it bears the first one out."""
     found, differences, unfinished = [], tables["differences"], _many_unfinished(tables)
+    rules = _rules_by_variant(tables)
+    modes = {
+        (row["variant"], row["player"]): row for row in tables.get("modes", pd.DataFrame()).to_dict("records")
+    }
     for _, table in differences.assign(name=row_names(differences)).groupby("variant", sort=False):
         first, *later = (own.to_dict("records") for _, own in table.groupby("player", sort=False))
         for rows in (first, *later):
-            found.append(_rule_verdict(rows, () if rows is first else _main_differences(first), unfinished))
+            name, verdict, main, _ = _rule_verdict(
+                rows, () if rows is first else _main_differences(first), unfinished
+            )
+            name = _named(name, rules[rows[0]["compared_with"]], rules[rows[0]["variant"]])
+            verdict += _own_fairness(modes.get((rows[0]["variant"], rows[0]["player"])))
+            found.append(RuleVerdict(name, verdict, main, rows))
     return found
+
+
+def _rules_by_variant(tables: Tables) -> dict[str, Rules]:
+    variants = tables["measures"].drop_duplicates("variant")
+    return dict(zip(variants["variant"], map(read_rules, variants["rules"]), strict=True))
+
+
+def _named(label: str, base: Rules, rules: Rules) -> str:
+    words = changes_in_words(base, rules)
+    return f"{capitalised(words)}: {label}" if words else label
+
+
+def _own_fairness(mode: Row | None) -> str:
+    """A rule that changes nothing may leave an unfair game unfair."""
+    if not mode or mode["fairness"] == Verdict.TOO_WEAK or math.isnan(mode["largest_edge"]):
+        return ""
+    return f" {fairness_words(mode)}"
 
 
 def _rule_verdict(rows: Sequence[Row], to_confirm: Sequence[Row], unfinished: Unfinished) -> RuleVerdict:
@@ -68,7 +101,7 @@ def _rule_verdict(rows: Sequence[Row], to_confirm: Sequence[Row], unfinished: Un
     verdict = _verdict(rows) + _agreement(to_confirm, rows)
     if cut_short:
         verdict = f"{opening} What follows holds however they would have gone on. {verdict}"
-    return RuleVerdict(name, verdict, [*_main_differences(rows), *_disputed(rows)], rows)
+    return RuleVerdict(name, verdict, _telling(rows), rows)
 
 
 def _many_unfinished(tables: Tables) -> Unfinished:
@@ -81,21 +114,22 @@ def _many_unfinished(tables: Tables) -> Unfinished:
     return found
 
 
+def _telling(rows: Sequence[Row]) -> Sequence[Row]:
+    return [row for row in rows if row["matters"] or row["verdict"] == Verdict.DEPENDS]
+
+
 def _main_differences(rows: Sequence[Row]) -> Sequence[Row]:
-    """Of the edges, the one furthest from even is chosen: all intervals hold at once, so that is safe."""
-    mattering = [row for row in _speaking_for_their_topics(rows) if row["matters"]]
-    return _one_for_each_topic(mattering, lambda row: abs(row["value"]))
+    """Those that matter, one for each thing that they mean. Of the edges, the furthest from even speaks."""
+    mattering = [row for row in rows if row["matters"]]
+    edges = [row for row in mattering if row["topic"] == "fairness"]
+    furthest = max(edges, key=lambda row: abs(row["value"]), default=None)
+    spoken = [row for row in mattering if row["topic"] != "fairness" or row is furthest]
+    first_of = {meaning(row): row for row in reversed(spoken)}
+    return [row for row in spoken if first_of[meaning(row)] is row]
 
 
-def _disputed(rows: Sequence[Row]) -> Sequence[Row]:
-    disputed = [row for row in rows if row["verdict"] == Verdict.DEPENDS]
-    return _one_for_each_topic(disputed, lambda row: row["difference_most"] - row["difference_least"])
-
-
-def _one_for_each_topic(rows: Sequence[Row], size_of_an_edge: Callable[[Row], float]) -> Sequence[Row]:
-    ranked = sorted(rows, key=lambda row: -size_of_an_edge(row) if row["topic"] == "fairness" else 0)
-    by_topic = {row["topic"]: row for row in reversed(ranked)}
-    return [row for row in rows if by_topic.get(row["topic"]) is row]
+def _disputed_topics(rows: Sequence[Row]) -> list[str]:
+    return list(dict.fromkeys(row["topic"] for row in rows if row["verdict"] == Verdict.DEPENDS))
 
 
 def _speaking_for_their_topics(rows: Sequence[Row]) -> Sequence[Row]:
@@ -109,8 +143,8 @@ def _verdict(rows: Sequence[Row]) -> str:
     too_weak = {row["topic"] for row in rows if row["verdict"] == Verdict.TOO_WEAK}
     if too_weak - {"skill"}:
         return _NOT_JUDGED
-    main, disputed = _main_differences(rows), [row["topic"] for row in _disputed(rows)]
-    changed = {*(row["topic"] for row in main), *disputed}
+    main, disputed = _main_differences(rows), _disputed_topics(rows)
+    changed = {*(row["topic"] for row in _speaking_for_their_topics(rows) if row["matters"]), *disputed}
     is_open = (row for row in _speaking_for_their_topics(rows) if row["verdict"] == Verdict.NOT_KNOWN)
     unknown = [topic for topic in dict.fromkeys(row["topic"] for row in is_open) if topic not in changed]
     sentences = [f"Matters: {', '.join(map(meaning, main))}."] if main else []
@@ -119,8 +153,6 @@ def _verdict(rows: Sequence[Row]) -> str:
     if sentences:
         if "fairness" not in {*changed, *unknown}:
             sentences.append("As fair as before.")
-    elif any(row["matters"] for row in rows):
-        sentences.append("Only the results of weak play change.")
     elif any(row["real"] for row in rows):
         sentences.append("Only small changes so far." if unknown else "Only small changes.")
     else:
@@ -152,11 +184,11 @@ def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
         verdict = "No interaction that matters was found."
         if main := _main_differences(rows):
             verdict = f"They interact: {', '.join(map(meaning, main))} than their effects alone would give."
-        if disputed := _disputed(rows):
-            verdict += f" Depends on the players: {', '.join(row['topic'] for row in disputed)}."
+        if disputed := _disputed_topics(rows):
+            verdict += f" Depends on the players: {', '.join(disputed)}."
         if any(row["verdict"] == Verdict.TOO_WEAK and row["topic"] != "skill" for row in rows):
             verdict = _NOT_JUDGED
-        found.append(RuleVerdict(name, verdict, [*main, *disputed], rows))
+        found.append(RuleVerdict(name, verdict, _telling(rows), rows))
     return found
 
 
@@ -165,15 +197,19 @@ def base_summary(tables: Tables) -> str:
     edge, median, minutes, wins, idle, comebacks = (
         measure_with_interval(base[name]) for name in _BASE_FIGURES
     )
-    pace = 60 * base["minutes"]["value"] / base["throws"]["value"]
+    clock = Clock(60 * base["minutes"]["value"] / base["throws"]["value"], 0, 0)  # in a folder from 0.1.0
+    if "modes" in tables:
+        clock = Clock(*tables["modes"].iloc[0][list(Clock._fields)])
+    game = game_in_words(read_rules(base["throws"]["rules"]))
     cut_short = _many_unfinished(tables).get((base["throws"]["variant"], base["throws"]["player"]))
     caution = f" Within max_rolls, {cut_short}, so only the brackets can be relied on." if cut_short else ""
     return (
-        f"The base is {base['throws']['rules']}, played by {base['throws']['player']}.{caution} The first to "
+        f"The base is {game}, played by {base['throws']['player']}.{caution} The first to "
         f"play has an edge of {edge} points. The median game has {median} throws, and the mean one takes "
-        f"{minutes} minutes at {pace:g} seconds a throw. Of the throws, {idle} have no move. Whoever is last "
+        f"{minutes} minutes at {clock}. Of the throws, {idle} have no move. Whoever is last "
         f"at halfway wins {comebacks}. In {quoted(tables['stats']['match'].iloc[1])} the strong player wins "
-        f"{wins}.{_skill_words(base)} Brackets hold 95% intervals, where they are wide enough to show."
+        f"{wins}.{_skill_words(base)}{_hope_words(base)} "
+        "Brackets hold 95% intervals, where they are wide enough to show."
     )
 
 
@@ -183,6 +219,16 @@ def _skill_words(base: Mapping[str, Row]) -> str:
     return (
         f" Against the best of the simple players ({listed(SIMPLE_PLAYERS)}), its edge is "
         f"{measure_with_interval(base['skill_edge'])} points."
+    )
+
+
+def _hope_words(base: Mapping[str, Row]) -> str:
+    if "decided_at" not in base:
+        return " Hope was not measured: that takes the learned player, as with few rules or --confirm."
+    return (
+        f" The losers spend {measure_with_interval(base['hopeless_share'])} of a game with next to no "
+        f"chance, and it is as good as decided after {measure_with_interval(base['decided_at'])} of its "
+        "throws."
     )
 
 
@@ -208,7 +254,7 @@ def how_sure(tables: Tables) -> Iterator[str]:
     points, percent = (_sizes(differences, name, "threshold").max() for name in ("order_1_edge", "throws"))
     unit = "point" if f"{points:g}" == "1" else "points"
     yield (
-        f"A real change matters from {points:g} {unit} in a win rate, and from "
+        f"A real change matters from {points:g} {unit} in a rate or a share, and from "
         f"{percent:g}% in anything else; below that it is small."
     )
     for player, own in differences.groupby("player", sort=False):
@@ -263,5 +309,7 @@ def _range_words(row: Row) -> str:
 
 def balance_title(tables: Tables) -> str:
     variants = tables["differences"]["variant"].unique()
-    subject = variants[0] if len(variants) == 1 else counted(len(variants), "house rule")
-    return f"{subject} against {tables['measures']['rules'].iloc[0]}"
+    rules, subject = _rules_by_variant(tables), counted(len(variants), "house rule")
+    if len(variants) == 1:
+        subject = capitalised(changes_in_words(rules[BASE], rules[variants[0]])) or variants[0]
+    return f"{subject}, against {game_in_words(rules[BASE])}"

@@ -4,6 +4,7 @@ from ludosim.report.page_tables import PageTable
 from ludosim.report.wording import Row
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.findings import balance_findings, balance_title
+from ludosim.studies.balance.modes import HEADINGS, figure_cells
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.balance.terminal import balance_parts
@@ -33,6 +34,15 @@ _DIFFERENCES = PageTable(
     },
 )
 _CROSS_CHECKS = _DIFFERENCES._replace(name="cross_checks", title="The same changes with other players")
+_MODES = PageTable(
+    "modes",
+    "Each set of rules by itself",
+    {"Variant": "variant", "Player": "player"},
+    {},
+    {"Fairness": lambda row: str(row["fairness"])},
+    figure_cells(*(name for name in HEADINGS if name != "largest_edge")),
+    sortable=True,
+)
 
 
 def _charts() -> list[Chart]:
@@ -63,6 +73,6 @@ BALANCE = Kind(
     findings=balance_findings,
     method="The players are bots, so the figures show what a rule does to competent play, "
     "not what people do.",
-    page_tables=(_DIFFERENCES, _CROSS_CHECKS, STATS, BY_ORDER, BY_SEAT),
+    page_tables=(_DIFFERENCES, _MODES, _CROSS_CHECKS, STATS, BY_ORDER, BY_SEAT),
     charts=_charts,
 )

@@ -5,10 +5,11 @@ could have gone on, so a bound may be infinite.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from ludosim.arena.fixture import HOPE, SQUARES
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes, as_arrays
 from ludosim.loop.counters import product_name
@@ -25,13 +26,14 @@ from ludosim.stats.intervals import (
     z_quantile,
 )
 from ludosim.stats.ratios import Ratio
+from ludosim.studies.balance.clock import Clock
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
 _TEST_RISK = 0.05
 
 
 def measure(
-    self_play: MatchResult, against_others: Sequence[MatchResult], pace: float, tail: float
+    self_play: MatchResult, against_others: Sequence[MatchResult], clock: Clock, tail: float
 ) -> dict[str, Estimate]:
     """By the names of studies/balance/wording.py."""
     games, unfinished = self_play.stats["games"], self_play.stats["unfinished"]
@@ -41,12 +43,15 @@ def measure(
     def total(name: str) -> int:
         return sums[product_name(name, "games")]
 
-    def a_game(name: str) -> Estimate:
-        mean = _ratio(self_play, name, "games", tail)
+    def weighted(weights: Mapping[str, float]) -> Estimate:
+        mean = _ratio(self_play, weights, "games", tail)
         return mean._replace(high=math.inf) if unfinished else mean
 
+    def a_game(name: str) -> Estimate:
+        return weighted({name: 1})
+
     def share(part: str, whole: str) -> Estimate:
-        so_far = _ratio(self_play, part, whole, tail)
+        so_far = _ratio(self_play, {part: 1}, whole, tail)
         if so_far is UNDEFINED or not are_many(unfinished, games):
             return so_far
         return so_far._replace(low=0, high=1)
@@ -56,13 +61,15 @@ def measure(
     comebacks = _rate(sides.in_wins(total("comebacks")), no_winner, trailers, tail)
     # A sample's bound is never 0, so no number of games would show that two such rules do not differ.
     cannot_wait = uses_further_rules(rules) and is_yard_unused(rules) and not total("longest_wait")
+    seconds = dict(zip(("rolls", "choices", "squares"), clock, strict=True))
     return {
-        **dict(_edges(self_play, tail)),
+        **dict(edges(self_play, tail)),
         "throws": a_game("rolls"),
         "turns": a_game("turns"),
         "median_throws": _quantile(self_play, 0.5, tail),
         "long_throws": _quantile(self_play, 0.95, tail),
-        "minutes": a_game("rolls").scaled(pace / 60),
+        **({"squares": a_game("squares")} if has_squares(self_play) else {}),
+        "minutes": weighted(seconds).scaled(1 / 60),
         "unfinished": _rate(unfinished, 0, games, tail),
         **dict(_skill(against_others, tail)),
         "choices": a_game("choices").scaled(1 / rules.players),
@@ -72,10 +79,27 @@ def measure(
         "captures": a_game("captures"),
         "lead_changes": a_game("lead_changes"),
         "comebacks": comebacks,
+        **dict(_hope(self_play, tail)),
     }
 
 
-def _edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
+def has_squares(self_play: MatchResult) -> bool:
+    return SQUARES in self_play._fixture.further_counts
+
+
+def _hope(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
+    if HOPE not in result._fixture.further_counts:
+        return
+    is_cut_short = are_many(result.stats["no_winner"], result.stats["games"])
+    for name, part, whole in (
+        ("hopeless_share", "hopeless_throws", "losers_throws"),
+        ("decided_at", "throws_in_doubt", "watched_throws"),
+    ):
+        share = _ratio(result, {part: 1}, whole, tail, unit="watched")
+        yield name, share._replace(low=0, high=1) if is_cut_short and share is not UNDEFINED else share
+
+
+def edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
     even = Sides.of(result.rules).even_rate
     for key in ("order", "seat"):
         for row in result._rows[f"by_{key}"]:
@@ -126,14 +150,22 @@ def _rate(hits: float, undecided: int, games: float, tail: float) -> Estimate:
     return Estimate(hits / (games - undecided), float(low), float(high))
 
 
-def _ratio(result: MatchResult, top: str, bottom: str, tail: float) -> Estimate:
-    """The ratio of two counts' totals. Over "games" it is a mean, and otherwise a share."""
+def _ratio(
+    result: MatchResult, top: Mapping[str, float], bottom: str, tail: float, unit: str = "games"
+) -> Estimate:
+    """A weighted total of counts over another's. Over "games" it is a mean, and otherwise a share."""
 
-    def sum_of(one: str, other: str = "games") -> int:
-        return result._tally.counter_sums[product_name(one, other)]
+    def sum_of(one: Mapping[str, float], other: Mapping[str, float]) -> float:
+        sums = result._tally.counter_sums
+        return sum(
+            one[first] * other[second] * sums[product_name(first, second)]
+            for first in one
+            for second in other
+        )
 
-    products = sum_of(top, top), sum_of(top, bottom), sum_of(bottom, bottom)
-    ratio = Ratio(sum_of("games"), sum_of(top), sum_of(bottom), *products)
+    games, below = {unit: 1}, {bottom: 1}
+    products = sum_of(top, top), sum_of(top, below), sum_of(below, below)
+    ratio = Ratio(sum_of(games, games), sum_of(top, games), sum_of(below, games), *products)
     highest = math.inf if bottom == "games" else 1
     if not ratio.bottom:
         return UNDEFINED

@@ -14,20 +14,20 @@ Settings = Mapping[str, Any] | list[str] | str | None
 def rule_tables(rules: Rules, base: Settings, house_rule: Settings, sweep: Settings) -> dict[str, Any]:
     """The config's `rules`, `variants` and `sweep`."""
     with located("--base"):
-        rules = rules.replace(**_as_dict(base))
+        rules = rules.replace(**as_settings(base))
     with located("--set"):
-        variants = _one_variant(rules, _as_dict(house_rule))
+        variants = _one_variant(rules, as_settings(house_rule))
     with located("--sweep"):
-        swept = {field: _values(field, values) for field, values in _as_dict(sweep).items()}
+        swept = {field: swept_values(field, values) for field, values in as_settings(sweep).items()}
     return {"rules": rules, "variants": variants, "sweep": swept}
 
 
-def _as_dict(settings: object) -> dict[str, Any]:
+def as_settings(settings: object) -> dict[str, Any]:
     if isinstance(settings, Mapping):
         return {str(field): value for field, value in settings.items()}
     texts = [settings] if isinstance(settings, str) else [] if settings is None else settings
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
-        raise InputError(f'must be a dict of rules, such as {{"pairs": "walls"}}, not {settings!r}')
+        raise InputError(f'must be a dict, such as {{"pairs": "walls"}}, not {settings!r}')
     return read_settings(texts)
 
 
@@ -36,7 +36,7 @@ def _one_variant(base: Rules, settings: Mapping[str, Any]) -> dict[str, dict[str
     return {label_of(changes): changes} if changes else {}
 
 
-def _values(field: str, given: object) -> object:
+def swept_values(field: str, given: object) -> Iterable[Any]:
     """In text, the faces of one `entry` have commas between them, so its values need a slash."""
     if not isinstance(given, str):
         return given if isinstance(given, Iterable) else [given]

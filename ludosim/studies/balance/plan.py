@@ -6,10 +6,11 @@ With few variants that is the learned player, and two others play themselves to 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.builtin.simple_players import RACER, SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import Entry
-from ludosim.arena.fixture import Fixture
+from ludosim.arena.fixture import HOPE, SQUARES, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
 from ludosim.errors import InputError, located
@@ -113,7 +114,14 @@ class _Planner:
         key = _key(variant, entries)
         with located(f"{key.match}, in the variant {variant!r}"):
             lineup, seed = Lineup.of(tuple(entries), rules), match_seed(self.seed, *key)
-            return Fixture(rules, lineup, seed, self.config.max_rolls, counted=len(entries) == 1)
+            counted = len(entries) == 1
+            further = further_counts(entries[0]) if counted and self.has_learned_player else ()
+            return Fixture(rules, lineup, seed, self.config.max_rolls, counted, further_counts=further)
+
+
+def further_counts(player: Entry) -> tuple[str, ...]:
+    """Hope needs an evaluator that knows the rules, which only a player that learns them has at hand."""
+    return (SQUARES, HOPE) if isinstance(player.agent, Expectimax2) else (SQUARES,)
 
 
 def _key(variant: str, entries: Sequence[Entry]) -> Key:

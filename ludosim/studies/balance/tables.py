@@ -1,22 +1,23 @@
-"""The tables `measures`, `differences`, `interactions` and `cross_checks`. See docs/reference/balance.md."""
+"""The tables of a balance study. docs/reference/balance.md defines them."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from ludosim.arena.result import MatchResult
 from ludosim.stats.intervals import TAIL
+from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.differences import Comparison, Difference, cross_checked, difference_of
-from ludosim.studies.balance.measures import measure
+from ludosim.studies.balance.measures import has_squares, measure
+from ludosim.studies.balance.modes import HEADINGS, fairness, mode_figures
 from ludosim.studies.balance.played import Played, gathered
 from ludosim.studies.balance.variants import reference_rules, single_changes
-from ludosim.studies.balance.wording import MEASURES
-from ludosim.studies.common_tables import tidy_tables
+from ludosim.studies.balance.wording import MEASURES, Verdict
+from ludosim.studies.common_tables import finite_tables, tidy_tables
 from ludosim.studies.config.variants import BASE
 from ludosim.studies.plan import Key, Tables
 
@@ -36,9 +37,8 @@ class _Measurement(NamedTuple):
 
 def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) -> Tables:
     played = gathered(results)
-    estimates_of = cache(
-        lambda each, tail: measure(each.self_play, each.against_others, config.seconds_a_throw(), tail)
-    )
+    clock = config.clock(has_squares(played[0].self_play))
+    estimates_of = cache(lambda each, tail: measure(each.self_play, each.against_others, clock, tail))
     measures = [
         _Measurement(
             each.variant, each.player, MEASURES[name].topic, name, *estimate, str(each.self_play.rules)
@@ -60,13 +60,35 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) ->
         rows[_table_of(comparison)].append(difference_of(comparison, name, estimates, tail, config))
     for name in ("differences", "interactions"):
         rows[name] = list(_with_cross_checks(rows[name], rows["cross_checks"]))
-    tables = {"measures": pd.DataFrame(measures)} | {
+    tables = {"measures": pd.DataFrame(measures), "modes": pd.DataFrame(_modes(played, clock, config))} | {
         name: pd.DataFrame(own, columns=Difference._fields) for name, own in rows.items()
     }
     tables["cross_checks"] = tables["cross_checks"].drop(columns=["difference_least", "difference_most"])
-    # JSON has no infinity, so a bound that does not exist is left empty.
-    finite = {name: table.replace([math.inf, -math.inf], math.nan) for name, table in tables.items()}
-    return {**finite, **tidy_tables(results)}
+    return {**finite_tables(tables), **tidy_tables(results)}
+
+
+def _modes(played: Sequence[Played], clock: Clock, config: BalanceConfig) -> Iterator[dict[str, Any]]:
+    tail = TAIL / len(played)  # so that all the verdicts on fairness hold at once
+    checks = [each for each in played if each.only_checks]
+    for each in played:
+        if each.only_checks:
+            continue
+        figures = mode_figures(
+            measure(each.self_play, each.against_others, clock, TAIL), each.self_play, TAIL
+        )
+        self_plays = [each.self_play, *(check.self_play for check in checks if check.variant == each.variant)]
+        verdict = fairness(self_plays, config.change_that_matters(True, 0), tail)
+        if each.met_simple_players and not config.agents and each.loses_to_simpler(tail):
+            verdict = Verdict.TOO_WEAK.value
+        row: dict[str, Any] = {
+            "variant": each.variant,
+            "player": each.player,
+            "rules": str(each.self_play.rules),
+            "fairness": verdict,
+        }
+        for name in HEADINGS:
+            row |= figures[name].named(name) if name in figures else {}
+        yield row | clock._asdict()
 
 
 def _comparisons(played: Sequence[Played], config: BalanceConfig) -> Iterator[Comparison]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ludosim.report.display import Heading, Paragraph, Part
+from ludosim.report.display import Heading, Paragraph, Part, TextTable
 from ludosim.studies.balance.findings import (
     RuleVerdict,
     base_summary,
@@ -10,10 +10,12 @@ from ludosim.studies.balance.findings import (
     interaction_verdicts,
     rule_verdicts,
 )
+from ludosim.studies.balance.modes import FIGURES, HEADINGS
 from ludosim.studies.balance.wording import MEASURES, Verdict, change, measure_text, players_range
 from ludosim.studies.plan import Tables
 
-_MOST_IN_FULL = 2  # variants; of more, only the main differences are shown
+_MOST_IN_FULL = 2  # variants; of more, only the differences that matter are shown
+_IN_THE_TABLE = ("minutes", "first_edge", "skill", "comebacks")
 
 
 def balance_parts(tables: Tables) -> Iterator[Part]:
@@ -23,11 +25,24 @@ def balance_parts(tables: Tables) -> Iterator[Part]:
             yield from _verdict_parts(verdict, in_full=True)
     else:
         yield from _brief_parts(verdicts)
+        yield from _mode_parts(tables)
     if combinations := interaction_verdicts(tables):
         yield Heading("Rules together: from what their effects alone would give, to what was found")
         yield ""
         yield from _brief_parts(combinations)
     yield from (Paragraph(base_summary(tables)), "", Paragraph(" ".join(how_sure(tables))), "")
+
+
+def _mode_parts(tables: Tables) -> Iterator[Part]:
+    modes = tables["modes"]
+    own = modes[modes["player"] == modes["player"].iloc[0]].sort_values("minutes", kind="stable")
+    names = [name for name in _IN_THE_TABLE if name in own]
+    cells = [
+        (row["variant"], row["fairness"], *(measure_text(FIGURES[name], row[name]) for name in names))
+        for row in own.to_dict("records")
+    ]
+    yield Heading("Each set of rules by itself, the shortest first. report.html has the intervals.")
+    yield TextTable(["variant", "fairness"], [HEADINGS[name].lower() for name in names], cells)
 
 
 def _brief_parts(verdicts: list[RuleVerdict]) -> Iterator[Part]:

@@ -1,4 +1,4 @@
-"""The measures of balance in words. Within a topic, the most important come first."""
+"""The measures of balance in words."""
 
 import math
 from enum import StrEnum
@@ -8,7 +8,7 @@ from ludosim.report.wording import UNDEFINED, Row, interval, with_interval, with
 from ludosim.rules.board import CORNERS
 from ludosim.stats.intervals import Estimate
 
-EDGE, RATE, SHARE, AMOUNT = "edge", "rate", "share", "amount"
+EDGE, RATE, AMOUNT = "edge", "rate", "amount"
 POINTS = (EDGE, RATE)  # these change by percentage points, and the others by a percentage of the base
 
 
@@ -42,22 +42,26 @@ MEASURES = {
         f"seat_{seat}_edge": Measure("fairness", EDGE, f"edge of seat {seat}", *_FAIRNESS)
         for seat in range(CORNERS)
     },
-    "throws": Measure("length", AMOUNT, "throws in a game", *_LENGTH),
+    "largest_edge": Measure("fairness", EDGE, "largest edge", *_FAIRNESS),
+    "throws": Measure("length", AMOUNT, "throws in a game", "more throws", "fewer throws"),
     "turns": Measure("length", AMOUNT, "turns in a game", "more turns", "fewer turns"),
-    "median_throws": Measure("length", AMOUNT, "median throws", *_LENGTH),
+    "median_throws": Measure("length", AMOUNT, "median throws", "more throws", "fewer throws"),
     "long_throws": Measure("length", AMOUNT, "throws in a long game", "more long games", "fewer long games"),
+    "squares": Measure("length", AMOUNT, "squares walked", "more squares walked", "fewer squares walked"),
     "minutes": Measure("length", AMOUNT, "minutes in a game", *_LENGTH),
     "unfinished": Measure("length", RATE, "unfinished games", "more unfinished", "fewer unfinished"),
     "skill_edge": Measure("skill", EDGE, "edge over simple play", "more skill", "less skill"),
     "strong_wins": Measure("skill", RATE, "wins against weak play", *_WEAK_PLAY),
     "games_to_tell": Measure("skill", AMOUNT, "games for that to show", *reversed(_WEAK_PLAY)),
     "choices": Measure("agency", AMOUNT, "choices for a player", "more choices", "fewer choices"),
-    "no_move_share": Measure("agency", SHARE, "throws with no move", "more idle throws", "fewer idle throws"),
-    "forced_share": Measure("agency", SHARE, "moves that are forced", "more forced", "less forced"),
+    "no_move_share": Measure("agency", RATE, "throws with no move", "more idle throws", "fewer idle throws"),
+    "forced_share": Measure("agency", RATE, "moves that are forced", "more forced", "less forced"),
     "longest_wait": Measure("agency", AMOUNT, "longest yard wait, turns", "longer waits", "shorter waits"),
     "captures": Measure("drama", AMOUNT, "captures in a game", "more captures", "fewer captures"),
     "lead_changes": Measure("drama", AMOUNT, "changes of lead", "more lead changes", "fewer lead changes"),
     "comebacks": Measure("drama", RATE, "last at halfway wins", "more comebacks", "fewer comebacks"),
+    "hopeless_share": Measure("hope", RATE, "losers without hope", "less hope", "more hope"),
+    "decided_at": Measure("hope", RATE, "as good as decided at", "decided later", "decided sooner"),
 }
 
 
@@ -92,6 +96,12 @@ def measure_with_interval(row: Row) -> str:
     return with_interval(row, "value", **_style(name, value))
 
 
+def figure_with_margin(row: Row, column: str, name: str) -> str:
+    """`name` is the measure's."""
+    words = with_margin(row, column, **_style(name, row[column]))
+    return f"{words} ±?" if words != UNDEFINED and interval(row, column) == UNDEFINED else words
+
+
 def scale_of(row: Row) -> tuple[float, str]:
     """What turns a difference into points or per cent, and that unit."""
     if MEASURES[row["measure"]].unit in POINTS:
@@ -104,7 +114,7 @@ def change(row: Row) -> str:
     scale, unit = scale_of(row)
     # Per cent of the base takes the base for exact, which misleads for a change as large as the base.
     if unit == "%" and (row["difference"] > row["base_value"] or row["difference_low"] < -row["base_value"]):
-        scale, unit = (100, " pts") if MEASURES[row["measure"]].unit == SHARE else (1, "")
+        scale, unit = 1, ""
     words = with_margin(row, "difference", 1, scale=scale, unit=unit, signed=True)
     return f"{words} ±?" if words != UNDEFINED and interval(row, "difference") == UNDEFINED else words
 

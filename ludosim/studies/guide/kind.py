@@ -28,5 +28,5 @@ GUIDE = Kind(
     method="Figures in brackets are 95% intervals.",
     page_tables=(STANDINGS, STATS),
     write_files=_write_files,
-    links=[("guide.html", "Read the whole guide")],
+    links=[("guide.html", "Read the guide"), ("appendix.html", "Its appendix")],
 )

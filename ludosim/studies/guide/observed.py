@@ -22,9 +22,7 @@ def add_squares(means: GameMeans, play: SelfPlay) -> None:
     for column, (game, progress) in {"landings": (games, targets), "captures": play.captures()}.items():
         counts = np.bincount(game * len(places) + progress - START, minlength=len(every_game))
         means.add("squares", column, every_game, counts / play.rules.players, progress=every_place)
-    known = got_home | sent_back
-    if play.rules.turn_limit != "off":  # few get home in time, so leaving out the rest would mislead
-        known |= play.win_shares[games].any(axis=1)
+    known = got_home | sent_back | play.win_shares[games].any(axis=1)  # who is still travelling is not home
     means.add("squares", "home_rate", games[known], got_home[known], progress=targets[known].astype(int))
 
 

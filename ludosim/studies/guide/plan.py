@@ -22,6 +22,7 @@ from ludosim.studies.guide import exact, observed
 from ludosim.studies.guide.advice.plan import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table
 from ludosim.studies.guide.config import GuideConfig
+from ludosim.studies.guide.examples import examples_table
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
 from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
@@ -62,12 +63,14 @@ def guide_matches(
 
 
 def guide_tables(results: Mapping[Key, MatchResult]) -> Tables:
-    rules = results[Key(BASE, SELF_PLAY)].rules
+    self_play, thumb = results[Key(BASE, SELF_PLAY)], _thumb_in(results[Key(BASE, "thumb vs strong")])
+    rules, player = self_play.rules, as_searcher(self_play._fixture.lineup.entries[0].agent)
     tables = _watch({key.variant: result for key, result in results.items() if key.match == SELF_PLAY})
     for name in ("squares", "piece_worth"):
         tables[name].insert(2, "safe", Geometry.of(rules).is_safe[tables[name]["progress"]])
     return {
-        "rules_of_thumb": _rules_of_thumb(results[Key(BASE, "thumb vs strong")]),
+        "rules_of_thumb": _rules_of_thumb(thumb),
+        "examples": examples_table(rules, thumb.names, player, self_play.stats["games"], self_play.seed),
         "edge_kept": pd.DataFrame(_edges(results)),
         "capture_risk": exact.capture_risk(rules),
         "throws_to_finish": exact.throws_to_finish(rules),
@@ -109,12 +112,17 @@ def _add_observations(means: GameMeans, play: SelfPlay, in_full: bool) -> None:
     if in_full:
         what_if.add_pieces(means)
         what_if.add_distances(means)
+        if play.rules.teams:
+            what_if.add_teamwork(means)
         observed.add_squares(means, play)
         observed.add_standing(means, play)
 
 
-def _rules_of_thumb(played: MatchResult) -> pd.DataFrame:
-    (thumb,) = (agent for _, agent in played._fixture.lineup.entries if isinstance(agent, Thumb))
+def _thumb_in(played: MatchResult) -> Thumb:
+    return next(agent for _, agent in played._fixture.lineup.entries if isinstance(agent, Thumb))
+
+
+def _rules_of_thumb(thumb: Thumb) -> pd.DataFrame:
     rows = [*((name, RULES_OF_THUMB[name].words) for name in thumb.names), ("", LAST_RESORT)]
     return pd.DataFrame(
         [(order, *row) for order, row in enumerate(rows, 1)], columns=["order", "name", "rule"]

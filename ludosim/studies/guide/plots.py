@@ -11,14 +11,19 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MultipleLocator
 
 from ludosim.game.drawing.grid import SIDES, Cell, lane_cell, loop_cells
+from ludosim.game.drawing.symbols import Symbol, symbol_of_safety
 from ludosim.report.canvas import GREY, WIDTH, Canvas, Key, Plot
 from ludosim.report.labels import POINTS
 from ludosim.rules.board import BOARDS, CORNERS, START
+from ludosim.rules.geometry import Geometry
+from ludosim.rules.rules import Rules
 from ludosim.studies.guide.advice.verdicts import AGAINST, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
 from ludosim.studies.guide.text import STRETCHES
 
 BLUE, ORANGE = "#0072b2", "#d55e00"
 _GAIN = "Points of winning chance"
+_GOLD = "#ffb400"
+_MAP_POINTS, _MAP_DIGITS = 235, 2.2  # so large that a phone shows them; more digits are set smaller
 _MAPS = {  # the colours, the scale and form of a figure, and what it means
     "landings": ("Blues", 1, ".1f", "Landings by\nyour pieces,\nin one game"),
     "captures": ("OrRd", 100, ".0f", "Pieces that you\nlose here,\nin 100 games"),
@@ -26,46 +31,59 @@ _MAPS = {  # the colours, the scale and form of a figure, and what it means
         "YlGnBu",
         100,
         ".0f",
-        "The chance, in %,\nof getting home\nfrom here without\nbeing sent back",
+        "The chance, in %,\nof getting home\nfrom here",
     ),
 }
 
 
-def board_map(squares: pd.DataFrame, board: str, column: str) -> Figure:
+def board_map(squares: pd.DataFrame, rules: Rules, column: str) -> Figure:
     """Along the path of the colour that starts at the top left."""
-    (colours, scale, form, meaning), geometry = _MAPS[column], BOARDS[board]
-    figure, axes = _empty_board(board, meaning, bool(squares["safe"].any()))
-    values, size = scale * squares[column], 145 / SIDES[board]
+    (colours, scale, form, meaning), geometry, board = _MAPS[column], Geometry.of(rules), rules.board
+    figure, axes = _empty_board(board, meaning, _key(rules))
+    values, size = scale * squares[column], _MAP_POINTS / SIDES[board]
     scaled = values[squares["progress"] > START]  # every piece lands on the start, which would pale the rest
     norm = Normalize(scaled.min(), scaled.max(), clip=True)
     for place, safe, value in zip(squares["progress"], squares["safe"], values, strict=True):
-        square, shade = geometry.square(0, place), float(norm(value))
+        square, shade = rules.square(0, place), float(norm(value))
         y, x = lane_cell(board, 0, place) if square is None else loop_cells(board)[square]
         _fill(axes, (y, x), colormaps[colours](0.05 + 0.9 * shade))
-        ink = "white" if shade > 0.55 else "black"
-        axes.text(x, y + 0.1, format(value, form), color=ink, fontsize=size, ha="center", va="center")
-        axes.text(x - 0.42, y - 0.42, place, color=ink, fontsize=size / 2, alpha=0.75, va="top")
-        if safe:
-            _fill(axes, (y, x), "none", edgecolor="black", linewidth=1.6, zorder=2)
+        words, ink = format(value, form), "white" if shade > 0.6 else "black"
+        fitted = size * min(1, _MAP_DIGITS / len(words.replace(".", "")))
+        axes.text(x, y + 0.04, words, color=ink, fontsize=fitted, ha="center", va="center")
+        if safe and square is not None:
+            _fill(axes, (y, x), "none", edgecolor="black", linewidth=2.2, zorder=2)
+    for square in geometry.safe_stars:
+        y, x = loop_cells(board)[square]
+        marker = "*" if symbol_of_safety(rules) == Symbol.STAR else "o"
+        axes.plot(
+            x - 0.5, y - 0.5, marker, markersize=0.9 * size, color=_GOLD, markeredgecolor="black", zorder=3
+        )
     return figure
 
 
-def _empty_board(board: str, meaning: str, has_safe_squares: bool) -> tuple[Figure, Axes]:
+def _key(rules: Rules) -> str:
+    geometry = Geometry.of(rules)
+    key = "Safe squares\nare framed." if geometry.is_safe[START : geometry.turn_off].any() else ""
+    return (
+        f"{key}\n{symbol_of_safety(rules).name.capitalize()}s are\nmarked in gold."
+        if geometry.safe_stars
+        else key
+    )
+
+
+def _empty_board(board: str, meaning: str, key: str) -> tuple[Figure, Axes]:
     side, lane = SIDES[board], range(BOARDS[board].turn_off + 1, BOARDS[board].home)
     figure = Plot((WIDTH, WIDTH), facecolor="white")
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.6, side - 0.4), ylim=(side - 0.4, -0.6))
     axes.set_axis_off()
     for cell in [*loop_cells(board), *(lane_cell(board, c, place) for c in range(CORNERS) for place in lane)]:
         _fill(axes, cell, "#eeeeee")
-    near, far = side / 5 - 0.5, 4 * side / 5 - 0.5
+    near, far = side / 5 - 0.6, 4 * side / 5 - 0.4
     arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 6, "shrinkB": 17}
-    start = loop_cells(board)[0][::-1]
-    axes.annotate("Your start", start, (near, near), arrowprops=arrow, ha="center", color=GREY)
-    axes.text(far, near, meaning, ha="center", va="center", fontsize=13)
-    key = "Small numbers count\nsquares from your start."
-    if has_safe_squares:
-        key += "\n\nSafe squares are framed."
-    axes.text(far, far, key, ha="center", va="center", color=GREY, fontsize=POINTS)
+    start, look = loop_cells(board)[0][::-1], {"ha": "center", "va": "center", "fontsize": 15}
+    axes.annotate("Your start", start, (near, near), arrowprops=arrow, color=GREY, **look)  # type: ignore[arg-type]
+    axes.text(far, near, meaning, look)
+    axes.text(far, far, key, look, color=GREY)
     return figure, axes
 
 

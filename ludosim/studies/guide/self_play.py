@@ -41,6 +41,7 @@ class Choices(NamedTuple):
     """Decisions, by position and slot."""
 
     games: Indices
+    positions: Positions
     pieces: Bytes  # of the mover
     targets: Bytes
     features: Bytes
@@ -90,7 +91,7 @@ class SelfPlay:
         moves, chances = successors(self._rulebook, positions), np.full(targets.shape, -1.0)
         deciders = flag(positions["flags"], TURN)[moves.parents]
         chances[moves.parents, moves.slots] = self.chances(moves.positions, deciders)
-        return Choices(games, pieces[:, :PIECES], targets, features, chances)
+        return Choices(games, positions, pieces[:, :PIECES], targets, features, chances)
 
     def captures(self) -> list[Array]:
         """The game and the progress of each piece that was captured."""

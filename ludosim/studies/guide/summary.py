@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from ludosim.report.display import Heading, Part
-from ludosim.report.wording import Findings, Row
+from ludosim.report.display import Heading, Paragraph, Part
+from ludosim.report.wording import Findings, Row, with_interval
+from ludosim.studies.guide.advice.verdicts import HELPS, HURTS
 from ludosim.studies.guide.text import rate, rows
 from ludosim.studies.plan import Tables
 
@@ -15,8 +16,8 @@ def guide_findings(tables: Tables) -> list[Findings]:
     heading = "Common advice, for a fallible player: always following it, against"
     return [
         Findings("Rules of thumb, in order", steps + edges),
-        Findings(f"{heading} its own judgement", _verdicts(tables, "itself")),
-        Findings(f"{heading} never doing so", _verdicts(tables, "never")),
+        Findings(f"{heading} its own judgement", [*_verdicts(tables, "itself")]),
+        Findings(f"{heading} never doing so", [*_verdicts(tables, "never")]),
     ]
 
 
@@ -29,15 +30,23 @@ def _edge_kept(row: Row) -> str:
     return f"{wins}; of the strong player's edge they keep {rate(row, 'kept')}."
 
 
-def _verdicts(tables: Tables, against: str) -> list[str]:
+def _verdicts(tables: Tables, against: str) -> Iterator[str]:
     advice = tables["advice"]
     groups = advice[(advice["player"] == "fallible") & (advice["against"] == against)].groupby("verdict")
-    return [f"{str(verdict).capitalize()}: {'; '.join(own['advice'])}." for verdict, own in groups]
+    for verdict, own in groups:
+        yield f"{str(verdict).capitalize()}: {'; '.join(own['advice'])}."
+        costs = [
+            f"{each['advice']}, {with_interval(each, 'change', 1, scale=100, unit=' points', signed=True)}"
+            for each in rows(advice[advice["claim"].isin(own["claim"])], player="strong", against="itself")
+            if each["verdict"] == HURTS
+        ]
+        if verdict == HELPS and costs:
+            yield f"But the strong player does worse by these than by its own judgement: {'; '.join(costs)}."
 
 
 def guide_parts(tables: Tables) -> Iterator[Part]:
     for heading, sentences in guide_findings(tables):
         yield Heading(heading)
-        yield from (f"  {sentence}" for sentence in sentences)
+        yield from (Paragraph(f"  {sentence}") for sentence in sentences)
         yield ""
-    yield "The whole guide is in guide.html and guide.md, in the folder below."
+    yield "The guide is guide.html in the folder below, and appendix.html has every figure."

@@ -1,7 +1,7 @@
 """The words that the guide's template has for figures. A conclusion needs intervals that allow it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,7 +10,8 @@ from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Agent
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.standings import wins_of_one_side
-from ludosim.report.wording import UNDEFINED, Row, with_interval
+from ludosim.game.landmarks import landmark_words
+from ludosim.report.wording import UNDEFINED, Row, listed, percent, with_interval
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
 from ludosim.rules.yard import is_yard_unused
@@ -110,6 +111,22 @@ def points(figures: Row | None, unit: str = " points") -> str:
     return _with_interval(figures, "gain", 2, scale=100, unit=unit, signed=True)
 
 
+def cost(example: Row) -> str:
+    return _with_interval(example, "cost", 1, scale=100, unit=" points")
+
+
+def in_100_games(figures: Row, name: str) -> str:
+    return _with_interval(figures, name, 0, scale=100)
+
+
+def span(risks: "pd.Series[float]") -> str:
+    return " to ".join(dict.fromkeys(percent(risk, 1) for risk in (risks.min(), risks.max())))
+
+
+def squares_named(rules: Rules, squares: Iterable[Row]) -> str:
+    return listed(landmark_words(rules, place) for place in sorted(each["progress"] for each in squares))
+
+
 def amount(figures: Row | None, name: str, decimals: int = 1) -> str:
     return _with_interval(figures, name, decimals)
 
@@ -134,4 +151,5 @@ def highest(table: pd.DataFrame, name: str) -> list[Row]:
 
 def lowest(table: pd.DataFrame, name: str) -> list[Row]:
     ends = {name: name, f"{name}_low": f"{name}_high", f"{name}_high": f"{name}_low"}
-    return highest(table.assign(**{new: -table[old] for new, old in ends.items()}), name)
+    negated = table.assign(**{f"minus_{new}": -table[old] for new, old in ends.items()})
+    return highest(negated, f"minus_{name}")

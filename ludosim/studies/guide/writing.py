@@ -1,4 +1,4 @@
-"""Writing guide.md, its figures, and from them guide.html. Equal runs give equal bytes."""
+"""Writing the guide and its appendix, each as Markdown and as a page. Equal runs give equal bytes."""
 
 import re
 from base64 import b64encode
@@ -16,12 +16,14 @@ from ludosim.report.templating import template
 from ludosim.report.wording import counted, listed
 from ludosim.rules.board import BOARDS, START
 from ludosim.rules.geometry import Geometry
+from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.rules.sides import Sides
 from ludosim.rules.yard import is_yard_unused
 from ludosim.storage import write_whole
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
+from ludosim.studies.guide.diagrams import Diagram
 from ludosim.studies.plan import Tables
 
 _DOTS_PER_INCH = 170
@@ -29,32 +31,43 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")
 
 
 def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables, warnings: list[str]) -> None:
-    pictures: dict[str, bytes] = {}
-
-    def picture(name: str, figure: Figure) -> Markup:
-        image = BytesIO()
-        figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
-        pictures[f"figures/{name}.png"] = image.getvalue()
-        return Markup(f"figures/{name}.png")
-
-    rules = Rules(**manifest["matches"][0]["rules"])
-    with style.context("default"):
-        source = template("ludosim.studies.guide", "guide.md", finalize=_as_plain_text).render(
-            **vars(text) | _facts(rules, manifest, tables),
-            warnings=warnings,
-            picture=picture,
-            plots=plots,
-            advice=advice,
-        )
-    source = re.sub(r"\n{3,}", "\n\n", source).strip() + "\n"
-    body = MarkdownIt("js-default").render(source)  # it has tables, and passes no HTML through
-    body = re.sub(r"(?<=\d) to (?=\S+\d\))", "&nbsp;to&nbsp;", body)  # an interval stays on one line
+    pictures, rules = _Pictures(), Rules(**manifest["matches"][0]["rules"])
+    context = vars(text) | _facts(rules, manifest, tables) | {"warnings": warnings}
+    context |= {"picture": pictures.plot, "drawing": pictures.drawing}
+    for name in ("guide", "appendix"):
+        with style.context("default"):
+            source = template(__package__, f"{name}.md", finalize=_as_plain_text).render(context)
+        source = re.sub(r"\n{3,}", "\n\n", source).strip() + "\n"
+        write_whole(folder / f"{name}.md", source.encode())
+        write_whole(folder / f"{name}.html", _page(source, pictures).encode())
     for path, content in pictures.items():
         write_whole(folder / path, content)
-        body = body.replace(f'src="{path}"', f'src="data:image/png;base64,{b64encode(content).decode()}"')
-    page = template("ludosim.studies.guide", "guide.html").render(rules=rules, body=Markup(body))
-    write_whole(folder / "guide.md", source.encode())
-    write_whole(folder / "guide.html", page.encode())
+
+
+class _Pictures(dict[str, bytes]):
+    """By path in the folder. Each method returns that path."""
+
+    def plot(self, name: str, figure: Figure) -> Markup:
+        if (path := f"figures/{name}.png") not in self:
+            image = BytesIO()
+            figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
+            self[path] = image.getvalue()
+        return Markup(path)
+
+    def drawing(self, name: str, svg: str) -> Markup:
+        self[path := f"figures/{name}.svg"] = svg.encode()
+        return Markup(path)
+
+
+def _page(source: str, pictures: _Pictures) -> str:
+    body = MarkdownIt("js-default").render(source)  # it has tables, and passes no HTML through
+    body = re.sub(r"(?<=\d) to (?=\S+\d\))", "&nbsp;to&nbsp;", body)  # an interval stays on one line
+    body = re.sub(r'(?<=<a href=")(guide|appendix)\.md', r"\1.html", body)
+    for path, content in pictures.items():
+        media = "image/svg+xml" if path.endswith(".svg") else "image/png"
+        body = body.replace(f'src="{path}"', f'src="data:{media};base64,{b64encode(content).decode()}"')
+    title = source.partition("\n")[0].removeprefix("# ")
+    return template(__package__, "page.html").render(title=title, body=Markup(body))
 
 
 def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[str, Any]:
@@ -68,6 +81,10 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
         "even": Sides.of(rules).even_rate,
         "tables": tables,
         "manifest": manifest,
+        "game": game_in_words(rules),
+        "plots": plots,
+        "advice": advice,
+        "Diagram": Diagram,
         "counted": counted,
         "listed": listed,
         "rule_options": Markup(" ".join([f"--rules {preset}", *settings])),

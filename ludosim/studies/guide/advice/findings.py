@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from ludosim.report.wording import Findings, Row, rate_with_interval, with_interval
+from ludosim.report.wording import Findings, Row, rate_with_interval, with_interval, with_margin
 from ludosim.studies.guide.advice.verdicts import AGAINST, HELPS, HURTS, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
 
 
@@ -39,6 +39,25 @@ def advice_findings(table: pd.DataFrame) -> list[Findings]:
     return findings
 
 
+def by_merit(table: pd.DataFrame) -> list[tuple[Row, Row]]:
+    """The fallible and the strong player's rows against their own judgement, the best advice first."""
+    own = table[table["against"] == "itself"]
+    fallible, strong = (own[own["player"] == each].to_dict("records") for each in ("fallible", "strong"))
+    pairs = [pair for pair in zip(fallible, strong, strict=True) if pair[0]["verdict"] != NEVER_APPLIES]
+    return sorted(pairs, key=lambda pair: -pair[0]["change"])
+
+
+def in_brief(row: Row) -> str:
+    if row["verdict"] not in (HELPS, HURTS):
+        return str(row["verdict"])
+    change = with_margin(row, "change", 1, scale=100, signed=True).replace("-", "\N{MINUS SIGN}")
+    return f"{row['verdict']}: {change}"
+
+
+def hurts_someone(table: pd.DataFrame, claim: str) -> bool:
+    return bool((table[table["claim"] == claim]["verdict"] == HURTS).any())
+
+
 def _is_text(cell: object) -> bool:
     """An empty cell may come back from a CSV file as NaN."""
     return isinstance(cell, str) and bool(cell)
@@ -68,5 +87,5 @@ def _how_often(row: Row) -> list[str]:
         f"game, and that player follows it in {agrees} of them."
     )
     if _is_text(row["exceptions"]):
-        return [sentence, f"When it does not, it most often {row['exceptions']}."]
+        return [sentence, f"Among the exceptions, it {row['exceptions']}."]
     return [sentence]

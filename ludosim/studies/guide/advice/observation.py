@@ -17,6 +17,7 @@ from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_sl
 from ludosim.rules.rules import Rules
 
 _MOST_EXCEPTIONS, _LEAST_SHARE = 3, 0.05
+_ANY_OTHER = "advances a piece in the open"
 
 
 class Decisions(NamedTuple):
@@ -66,26 +67,33 @@ class Observer:
         self._moves = Moves.of(fixture.rules, self._seen.positions)
         decisions, slots = decisions_and_slots(self._moves)
         self._played = slots == self._seen.slots[decisions]
-        kinds = _kinds_of_move(self._moves)
-        self._kinds = list(kinds)
-        self._kind_played = np.argmax([flags[self._played] for flags in kinds.values()], axis=0)
+        self._kinds = _kinds_of_move(self._moves)
+        self._kind_played = np.argmax([flags[self._played] for flags in self._kinds.values()], axis=0)
 
     def habit_counts(self, habit: Habit) -> HabitCounts:
         moves, games = self._moves, self._seen.games
         with prints_to_stderr():
             follows = habit.follows(moves) if len(moves) else np.empty(0, bool)
-        applied = (moves.any(follows) & moves.any(~follows))[self._played]
+        has_both = moves.any(follows) & moves.any(~follows)
+        applied = has_both[self._played]
         followed = applied & follows[self._played]
-        counts = np.bincount(self._kind_played[applied & ~followed])
-        common = [
-            kind for kind in np.argsort(-counts, kind="stable") if counts[kind] > counts.sum() * _LEAST_SHARE
-        ]
         return HabitCounts(
             self._by_game(games),
             self._by_game(games[applied]),
             self._by_game(games[followed]),
-            {self._kinds[kind]: counts[kind] / counts.sum() for kind in common[:_MOST_EXCEPTIONS]},
+            self._exceptions(self._kind_played[applied & ~followed], has_both & ~follows),
         )
+
+    def _exceptions(self, played: Numbers, breaking: Flags) -> dict[str, float]:
+        """A kind that every breaking move is of says nothing: to break "never capture" is to capture."""
+        counts, names = np.bincount(played), list(self._kinds)
+        telling = [
+            kind
+            for kind in np.argsort(-counts, kind="stable")
+            if counts[kind] > len(played) * _LEAST_SHARE
+            and (names[kind] == _ANY_OTHER or not self._kinds[names[kind]][breaking].all())
+        ]
+        return {names[kind]: counts[kind] / len(played) for kind in telling[:_MOST_EXCEPTIONS]}
 
     def _by_game(self, games: Numbers) -> Numbers:
         return np.bincount(games, minlength=self._games)
@@ -108,5 +116,5 @@ def _kinds_of_move(moves: Moves) -> dict[str, Flags]:
         "moves within the lane": moves.in_lane,
         "closes in on a rival": moves.hit_worth_after > 0,
         "takes a piece out of safety": moves.safe_before,
-        "advances a piece in the open": np.ones(len(moves), bool),
+        _ANY_OTHER: np.ones(len(moves), bool),
     }

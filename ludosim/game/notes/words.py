@@ -1,0 +1,92 @@
+"""What one line of notes says that a player did."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ludosim.errors import InputError
+
+_FACE_WORDS = ("one", "two", "three", "four", "five", "six")
+_DIE_SYMBOLS = "⚀⚁⚂⚃⚄⚅"
+_FACE = rf"(?:\d{{1,3}}(?!\d)|(?:{'|'.join(_FACE_WORDS)})\b|[{_DIE_SYMBOLS}])"
+_PLACE = r"(?:\d{1,3}(?!\d)|(?:the )?(?:yard|base|start|home)\b)"
+_ARROW = r"(?:[-=]*>|[-/x→\N{EN DASH}\N{EM DASH}]|to\b)"
+_DICE = r"\d(?: ?\+ ?\d)*"
+_SPENT = rf"x* ?(?:\((?P<spent>bonus|{_DICE})\)x*|with (?:an? )?(?P<with>{_DICE}))?(?P<late> late\b)?"
+_THROW_VERB = r"(?:rolls?|rolled|throws?|threw|gets|got)\b:? ?(?:an? )?"
+
+
+class Face(NamedTuple):
+    value: int
+
+
+class NotedMove(NamedTuple):
+    """None is what the note leaves out. A place is a number, or a word such as "home"."""
+
+    source: str | None = None
+    target: str | None = None
+    dice: tuple[int, ...] | None = None
+    late: bool = False
+
+
+class Remark(Enum):
+    NO_MOVE = auto()
+    CAPTURES = auto()
+    WINS = auto()
+    RESIGNS = auto()
+
+
+Deed = Face | NotedMove | Remark
+
+_REMARKS = {
+    Remark.NO_MOVE: r"no (?:legal )?moves?|pass(?:es|ed)?|(?:can.?t|cannot|could not) move|stuck",
+    Remark.CAPTURES: r"captur(?:es?|ed|ing)|hits?|takes|took|cuts|kills",
+    Remark.WINS: r"wins|won",
+    Remark.RESIGNS: r"resign(?:s|ed)?|gives up|gave up|quits?|concede[sd]?",
+}
+_ENTERS = r"enter(?:s|ed)?|(?:(?:comes|came|brings a piece|brought a piece) )?out"
+_FILLER = r"[\s,:.!+&()|\-\N{EN DASH}\N{EM DASH}]|(?:and|then|again|an?|piece|from|x+)\b"
+_MOVE_VERB = r"(?:moves?|moved|plays|played)\b:? ?"
+_FROM = rf"(?:from )?(?:(?P<source>{_PLACE}) ?{_ARROW}|to\b)"
+_DEED = re.compile(
+    "|".join(
+        [
+            rf"{_THROW_VERB}(?P<thrown>{_FACE})",
+            rf"(?:{_MOVE_VERB})?{_FROM} ?(?P<target>{_PLACE}){_SPENT}",
+            rf"(?P<face>{_FACE})",
+            rf"(?:{_MOVE_VERB})?(?P<enters>{_ENTERS})\b",
+            *(rf"(?P<{remark.name}>{words})\b" for remark, words in _REMARKS.items()),
+            _FILLER,
+        ]
+    )
+)
+
+
+def deeds(text: str, victims: re.Pattern[str]) -> Iterator[Deed]:
+    """`text` is in lower case, with single spaces. `victims` matches a player's name."""
+    at = 0
+    while at < len(text):
+        if not (found := _DEED.match(text, at)):
+            raise InputError(
+                f"{text[at:][:40]!r} is not a step, such as 'Ana 6', 'Ana 6 5>11' or 'Ana resigns'"
+            )
+        at = found.end()
+        if face := found["thrown"] or found["face"]:
+            yield Face(_face_value(face))
+        elif found["target"]:
+            spent = found["spent"] or found["with"]
+            dice = tuple(sorted(map(int, re.findall(r"\d", spent)))) if spent else None
+            yield NotedMove(found["source"], found["target"], dice, bool(found["late"]))
+        elif found["enters"]:
+            yield NotedMove(source="yard")
+        elif found.lastgroup:
+            yield Remark[found.lastgroup]
+            if found["CAPTURES"] and (victim := victims.match(text, at + 1)):
+                at = victim.end()
+
+
+def _face_value(text: str) -> int:
+    if text in _FACE_WORDS:
+        return _FACE_WORDS.index(text) + 1
+    return _DIE_SYMBOLS.index(text) + 1 if text in _DIE_SYMBOLS else int(text)

@@ -1,0 +1,1 @@
+"""The kind `design`: searching the rules for the mode that a designer wants."""

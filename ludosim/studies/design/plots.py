@@ -1,0 +1,84 @@
+"""The trade-off between what a design wants and what it maximises."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
+
+from ludosim.report.canvas import WIDTH, Plot
+from ludosim.report.labels import POINTS
+from ludosim.report.wording import capitalised
+from ludosim.studies.design.findings import figure_words, goal_in, wants_in
+from ludosim.studies.design.stages import Stage
+from ludosim.studies.design.wishes import is_in_points
+
+_BLUE, _ORANGE = "#0072b2", "#d55e00"
+_WIDE_RANGE = 4  # so many times the least value, from which the scale is logarithmic
+
+
+def trade_off(candidates: pd.DataFrame, for_browser: bool = False, *, wishes: pd.DataFrame) -> Figure:
+    wants, up = wants_in(wishes), goal_in(wishes)
+    across = next(name for name in (*(want.measure for want in wants), "minutes", "skill") if name != up)
+    figure = Plot((WIDTH, 4.4), facecolor="white", layout="constrained")
+    axes = figure.add_subplot(axisbelow=True)
+    x, y = (candidates.filter(regex=f"^{name}(_low|_high)?$") * _scale(name) for name in (across, up))
+    stage = candidates["stage"]
+    groups = {
+        "screened, roughly": (
+            stage.isin([Stage.SCREENING, Stage.SECOND_SCREENING]),
+            {"color": "#b0b0b0", "markersize": 3},
+        ),
+        "tried by the learned player": (stage == Stage.TRIAL, {"color": _BLUE, "markersize": 4}),
+    }
+    for label, (rows, look) in groups.items():
+        if rows.any():
+            axes.plot(x[across][rows], y[up][rows], "o", label=label, **look)  # type: ignore[arg-type]
+    _finalists(axes, x[stage == Stage.FINAL], y[stage == Stage.FINAL])
+    if not is_in_points(across) and 0 < _WIDE_RANGE * x[across].min() < x[across].max():
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter("")
+    for want in wants:
+        if want.measure in (across, up):
+            _shade(axes, _scale(want.measure) * np.array([want.low, want.high]), want.measure == across)
+    axes.set_xlabel(_axis_words(across), fontsize=POINTS)
+    axes.set_ylabel(_axis_words(up), fontsize=POINTS)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(labelsize=POINTS)
+    axes.grid(color="#e4e4e4", linewidth=0.6)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize=POINTS)
+    return figure
+
+
+def _finalists(axes: Axes, x: pd.DataFrame, y: pd.DataFrame) -> None:
+    """Each table has the columns of a figure and its two bounds, the best row first."""
+    (across, xerr), (up, yerr) = (
+        (each[0], abs(each[1:] - each[0])) for each in (x.to_numpy().T, y.to_numpy().T)
+    )
+    label = "finalist, with its rank"
+    axes.errorbar(across, up, yerr, xerr, "s", color=_ORANGE, markersize=4, elinewidth=1, label=label)
+    line = {"arrowstyle": "-", "linewidth": 0.6, "shrinkA": 0}
+    # Finalists often lie close together, so their numbers fan out from left to right.
+    for at, angle in zip(np.argsort(across), np.radians([170, 130, 90, 50, 10]), strict=False):
+        offset = 26 * np.cos(angle), 26 * np.sin(angle)
+        axes.annotate(
+            str(at + 1), (across[at], up[at]), offset, "data", "offset points", line, ha="center", weight="bold"
+        )
+    axes.margins(0.1)
+
+
+def _shade(axes: Axes, ends: "np.typing.NDArray[np.float64]", is_across: bool) -> None:
+    shown = axes.get_xlim() if is_across else axes.get_ylim()
+    low, high = np.where(np.isfinite(ends), ends, [min(shown[0], ends[1]), max(shown[1], ends[0])])
+    span = axes.axvspan if is_across else axes.axhspan
+    span(low, high, color=_BLUE, alpha=0.1, linewidth=0, label="the range that you want")
+
+
+def _scale(name: str) -> int:
+    return 100 if is_in_points(name) else 1
+
+
+def _axis_words(name: str) -> str:
+    return capitalised(figure_words(name)) + (", in points" if is_in_points(name) else "")

@@ -1,0 +1,101 @@
+"""The search: screen cheaply, spend games on the promising, and measure the finalists on fresh dice.
+
+Every number here decides which matches a folder holds, and so is part of its format.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+
+from ludosim.errors import InputError
+from ludosim.notices import log
+from ludosim.report.wording import counted
+from ludosim.rules.rules import Rules
+from ludosim.studies.config.variants import base_rules
+from ludosim.studies.design.config import DesignConfig
+from ludosim.studies.design.promise import Candidate, best_merit
+from ludosim.studies.design.space import Space
+from ludosim.studies.design.stages import Planner, Stage, latest_stages
+from ludosim.studies.plan import AgentLoader, Stages
+
+MOST_LISTED, FINALISTS, TRIALS = 256, 5, 20
+_FIRST_SAMPLE, _ROUNDS, _ROUND_SIZE, _PARENTS = 96, 5, 32, 8  # for a space that is too large to list
+_SCREENED_AGAIN = 40
+_FIRST_TRIALS, _LATER_TRIALS = 8, 4
+_WORTH_A_TRIAL = math.log(0.03)
+
+
+def design_stages(config: DesignConfig, seed: int, agents: AgentLoader) -> Stages:
+    for key in ("agents", "variants", "sweep", "precision"):
+        if getattr(config, key):
+            raise InputError(f"a design takes no {key}; it has its own players, and tries what `vary` lists")
+    return _Search(config, seed, agents).stages()
+
+
+class _Search:
+    def __init__(self, config: DesignConfig, seed: int, agents: AgentLoader) -> None:
+        self._space = Space(base_rules(config), config.values_by_field(), seed)
+        self._planner = Planner(config, seed, agents)
+        self._wishes, self._clock = config.wishes(), config.clock()
+        self._most_trials = config.trials or TRIALS
+        self._known: dict[str, Candidate] = {}
+
+    def stages(self) -> Stages:
+        first, is_whole = self._space.first(MOST_LISTED, _FIRST_SAMPLE)
+        yield from self._measure(Stage.SCREENING, first)
+        for _ in range(0 if is_whole else _ROUNDS):
+            good = _rules_of(_by_promise(self._known.values(), self._known.values())[:_PARENTS])
+            if near := self._space.near(good, _ROUND_SIZE):
+                log.info("Screening %s near the best so far.", counted(len(near), "more candidate"))
+                yield from self._measure(Stage.SCREENING, near)
+        if len(self._known) > FINALISTS:
+            yield from self._narrow_down()
+        pool = self._in_stage(Stage.TRIAL) or list(self._known.values())
+        finalists = sorted(pool, key=lambda each: self._wishes.rank(each.figures))[:FINALISTS]
+        log.info("Measuring %s on fresh dice.", counted(len(finalists), "mode"))
+        yield {
+            key: match
+            for each in finalists
+            for key, match in self._planner.final(
+                self._space.label(each.rules), each.rules, each.figures["throws"]
+            )
+        }
+
+    def _narrow_down(self) -> Stages:
+        ranked = _by_promise(self._known.values(), self._known.values())
+        again = _rules_of(ranked[: max(_SCREENED_AGAIN, 2 * self._most_trials)])
+        log.info("Screened %s. Screening the best %d again.", counted(len(ranked), "candidate"), len(again))
+        yield from self._measure(Stage.SECOND_SCREENING, again)
+        while chosen := self._next_trials():
+            log.info("Trying %d with a player that learns them.", len(chosen))
+            yield from self._measure(Stage.TRIAL, _rules_of(chosen))
+
+    def _next_trials(self) -> list[Candidate]:
+        tried = self._in_stage(Stage.TRIAL)
+        untried = [each for each in self._known.values() if each.stage != Stage.TRIAL]
+        room = self._most_trials - len(tried)
+        if not tried:
+            return _by_promise(untried, self._in_stage(Stage.SECOND_SCREENING))[: min(room, _FIRST_TRIALS)]
+        to_beat = best_merit(tried)  # while nothing fits, any hope is worth a trial
+        worthy = [each for each in untried if math.isinf(to_beat) or each.promise(to_beat) > _WORTH_A_TRIAL]
+        return _by_promise(worthy, tried)[: min(room, _LATER_TRIALS)]
+
+    def _in_stage(self, stage: Stage) -> list[Candidate]:
+        return [each for each in self._known.values() if each.stage == stage]
+
+    def _measure(self, stage: Stage, candidates: Sequence[Rules]) -> Stages:
+        results = yield {
+            key: match
+            for rules in candidates
+            for key, match in self._planner.before_the_final(stage, self._space.label(rules), rules)
+        }
+        for variant, measured in latest_stages(results).items():
+            self._known[variant] = Candidate(measured, self._wishes, self._clock)
+
+
+def _by_promise(candidates: Iterable[Candidate], rivals: Collection[Candidate]) -> list[Candidate]:
+    merit_to_beat = best_merit(rivals)
+    return sorted(candidates, key=lambda each: -each.promise(merit_to_beat))
+
+
+def _rules_of(candidates: Iterable[Candidate]) -> list[Rules]:
+    return [each.rules for each in candidates]

@@ -1,0 +1,118 @@
+"""The sets of rules that a design may choose from."""
+
+import math
+import random
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, product
+from typing import Any, TypeVar
+
+from ludosim.errors import InputError
+from ludosim.inputs import folded, whole_number
+from ludosim.rules.fields import Bearing
+from ludosim.rules.rules import (
+    FIELDS,
+    MAX_TURNS,
+    RefusedCombination,
+    Rules,
+    changes_between,
+    field_value,
+    fields_that_bear,
+    pieces_needed,
+)
+from ludosim.studies.balance.options import swept_values
+from ludosim.studies.balance.variants import label_of
+from ludosim.studies.config.variants import BASE
+
+Item = TypeVar("Item")
+
+_LARGEST_NUMBER = 2 * MAX_TURNS  # beyond any field that takes whole numbers
+_MOST_TO_LIST = 5_000
+_DRAWS_FOR_EACH = 50  # candidate that is asked for, since many draws are refused or known
+_SHARE_CROSSED = 0.4
+
+
+def values_to_try(field: str, given: object) -> list[Any]:
+    """From a list, from text such as "1,2" or "10..30", or from "" or "*" for those that a survey tries."""
+    if given in ("", "*"):
+        return list(FIELDS[field].surveyed)
+    values: list[Any] = []
+    typed = swept_values(field, re.sub(r"\s*\.\.\s*", "..", given) if isinstance(given, str) else given)
+    for each in typed:
+        first, dots, last = each.partition("..") if isinstance(each, str) else ("", "", "")
+        if dots:
+            low, high = (whole_number(end, 0, _LARGEST_NUMBER) for end in (first, last))
+            values += range(min(low, high), max(low, high) + 1)
+        else:
+            values.append(each)
+    if not values:
+        raise InputError("the list is empty; give it values or take it out")
+    return list(dict.fromkeys(field_value(field, value) for value in values))
+
+
+class Space:
+    """It gives out each candidate once. Rules that differ only in fields that do nothing count as one."""
+
+    def __init__(self, base: Rules, values: Mapping[str, Sequence[Any]], seed: int) -> None:
+        self._base, self._values = base, values
+        self._random = random.Random(seed)
+        self._given_out: set[str] = set()
+        self._refusal = ""
+
+    def label(self, rules: Rules) -> str:
+        return label_of(changes_between(self._base, rules)) or BASE
+
+    def first(self, most: int, sample: int) -> tuple[list[Rules], bool]:
+        """All the candidates if there are at `most` so many, or else a sample; and whether they are all."""
+        if math.prod(map(len, self._values.values())) > _MOST_TO_LIST:
+            found = self._new((self._drawn() for _ in range(_DRAWS_FOR_EACH * sample)), sample)
+            is_whole = False
+        else:
+            combinations = sorted(product(*self._values.values()), key=lambda _: self._random.random())
+            is_whole = len(found := self._new(combinations, most + 1)) <= most
+            if not is_whole:
+                self._given_out.clear()
+                found = self._new(combinations, sample)
+        if not found:
+            raise InputError(f"vary: every combination that was tried is refused: {self._refusal}")
+        return sorted(found, key=lambda rules: folded(self.label(rules))), is_whole
+
+    def near(self, good: Sequence[Rules], count: int) -> list[Rules]:
+        """New candidates that mix two good ones, or change a field or two of one."""
+        return self._new((self._bred(good) for _ in range(_DRAWS_FOR_EACH * count)), count)
+
+    def _drawn(self) -> list[Any]:
+        return list(map(self._pick, self._values.values()))
+
+    def _bred(self, good: Sequence[Rules]) -> list[Any]:
+        parents, fields = [self._pick(good)], list(self._values)
+        if self._random.random() < _SHARE_CROSSED:
+            parents.append(self._pick(good))
+        child = {field: getattr(self._pick(parents), field) for field in fields}
+        for _ in range(self._pick([1, 1, 2] if len(parents) == 1 else [0, 1])):
+            field = self._pick(fields)
+            child[field] = self._pick(self._values[field])
+        return list(child.values())
+
+    def _pick(self, items: Sequence[Item]) -> Item:
+        """Python promises to keep the stream of `random()`, and not that of `choice`."""
+        return items[int(self._random.random() * len(items))]
+
+    def _new(self, combinations: Iterable[Sequence[Any]], count: int) -> list[Rules]:
+        return list(islice(self._unseen(combinations), count))
+
+    def _unseen(self, combinations: Iterable[Sequence[Any]]) -> Iterator[Rules]:
+        for combination in combinations:
+            try:
+                rules = self._base.replace(**dict(zip(self._values, combination, strict=True)))
+            except RefusedCombination as refusal:
+                self._refusal = str(refusal)
+                continue
+            if (effect := _effect(rules)) not in self._given_out:
+                self._given_out.add(effect)
+                yield rules
+
+
+def _effect(rules: Rules) -> str:
+    fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.NONE)}
+    return label_of(fields | {"pieces_to_win": pieces_needed(rules)})

@@ -1,0 +1,88 @@
+"""The tables `designs`, `styles`, `candidates` and `wishes`. docs/reference/design.md defines them."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from ludosim.arena.result import MatchResult
+from ludosim.rules.in_words import changes_in_words
+from ludosim.rules.rules import Rules
+from ludosim.stats.intervals import TAIL, UNDEFINED
+from ludosim.studies.balance.modes import FIGURES, HEADINGS, fairness
+from ludosim.studies.common_tables import finite_tables, tidy_tables
+from ludosim.studies.config.variants import base_rules
+from ludosim.studies.design.config import DesignConfig
+from ludosim.studies.design.stages import Measured, Stage, latest_stages
+from ludosim.studies.design.wishes import Figures, Wishes
+from ludosim.studies.plan import Key, Tables
+
+FAIR_WITHIN = 0.01
+WANT, MAXIMISE, MINIMISE = "want", "maximise", "minimise"
+
+Row = dict[str, Any]
+
+
+def design_tables(results: Mapping[Key, MatchResult], config: DesignConfig) -> Tables:
+    wishes, clock, measured = config.wishes(), config.clock(), latest_stages(results)
+    finalists = [each for each in measured.values() if each.stage == Stage.FINAL]
+    tail = TAIL / len(finalists)  # so that an interval holds for whichever finalist comes out best
+    figures = {
+        variant: each.figures(clock, tail if each.stage == Stage.FINAL else TAIL)
+        for variant, each in measured.items()
+    }
+    ranked = sorted(
+        measured.values(),
+        key=lambda each: (-list(Stage).index(each.stage), wishes.rank(figures[each.variant])),
+    )
+    names = list(dict.fromkeys([*HEADINGS, *(want.measure for want in wishes.wants), wishes.goal]))
+    finalists, base = ranked[: len(finalists)], base_rules(config)
+    designs = [
+        {"rank": rank, **_identity(each, base), **_verdicts(each, figures[each.variant], wishes, tail)}
+        | _columns(figures[each.variant], [*names, *FIGURES])
+        | clock._asdict()
+        for rank, each in enumerate(finalists, 1)
+    ]
+    styles = [
+        {"variant": each.variant, "style": style} | _columns(each.figures_of(style, clock), names)
+        for each in finalists
+        for style in each.styles
+    ]
+    candidates = [
+        {"variant": each.variant, "rules": str(each.self_play.rules), "stage": each.stage.value}
+        | _columns(figures[each.variant], names)
+        for each in ranked
+    ]
+    tables = {"designs": designs, "styles": styles, "candidates": candidates, "wishes": list(_wishes(wishes))}
+    return {
+        **finite_tables({name: pd.DataFrame(rows) for name, rows in tables.items()}),
+        **tidy_tables(results),
+    }
+
+
+def _identity(measured: Measured, base: Rules) -> Row:
+    rules = measured.self_play.rules
+    words = changes_in_words(base, rules) or "the rules as they are"
+    return {"variant": measured.variant, "rules": str(rules), "in_words": words}
+
+
+def _verdicts(measured: Measured, figures: Figures, wishes: Wishes, tail: float) -> Row:
+    return {
+        "meets": not wishes.miss(figures),
+        "surely_meets": wishes.surely_met(figures),
+        "fairness": fairness([measured.self_play, *measured.styles.values()], FAIR_WITHIN, tail),
+    }
+
+
+def _columns(figures: Figures, names: Iterable[str]) -> Row:
+    return {
+        column: value for name in names for column, value in figures.get(name, UNDEFINED).named(name).items()
+    }
+
+
+def _wishes(wishes: Wishes) -> Iterator[Row]:
+    for want in wishes.wants:
+        yield {"wish": WANT, **want._asdict()}
+    wish = MAXIMISE if wishes.direction > 0 else MINIMISE
+    yield {"wish": wish, "measure": wishes.goal, "low": math.nan, "high": math.nan}

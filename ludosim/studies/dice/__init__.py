@@ -1,0 +1,1 @@
+"""`ludosim dice`: whether some throws look like those of fair dice."""

@@ -1,0 +1,1 @@
+"""`ludosim handicap`: the head start that makes two players even."""

@@ -1,0 +1,136 @@
+"""`ludosim.handicap`."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.default_jobs import default_jobs
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.match import DEFAULT_GAMES_IF_SLOW, MatchOptions, draw_seed
+from ludosim.arena.result_warnings import result_warnings
+from ludosim.errors import InputError
+from ludosim.game.state import State
+from ludosim.notices import warn_caller
+from ludosim.report.display import Displayed, Heading, Paragraph, Part
+from ludosim.report.wording import counted, percent, quoted, rate_with_interval
+from ludosim.rules.rules import Rules, as_rules
+from ludosim.rules.sides import Sides
+from ludosim.stats.intervals import TAIL, Estimate
+from ludosim.studies.balance.measures import strong_wins
+from ludosim.studies.handicap.search import Pairing, best_head_start
+
+_GAMES = {1: 20_000, 2: 4_000, 3: 2_000}  # by the number of dice
+_EVEN_WITHIN = 0.02
+_EVEN, _NOT_EVEN, _NOT_KNOWN = "even", "not even", "not known yet"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class HandicapResult(Displayed):
+    """What `ludosim.handicap` returns. Each rate has its 95% bounds as `_low` and `_high`.
+
+    - `start` is the position to begin in, with `strong` in seat 0, or in that seat's team.
+    - `head_start` says in words what it gives, and `given_to` has the label of who gets it.
+    - `win_rate` is that of `strong` from `start`, in `games` games on fresh dice.
+    - `win_rate_before` is that with no handicap, and `even_rate` is what equals would win.
+    - `verdict` is "even" if `win_rate` is surely within 2 points of that, "not even" if it is surely not,
+      and else "not known yet".
+    - `strong` and `weak` are the players' labels. `seed` and `warnings` are as in a match.
+    """
+
+    start: State
+    head_start: str
+    given_to: str
+    verdict: str
+    win_rate: float
+    win_rate_low: float
+    win_rate_high: float
+    win_rate_before: float
+    win_rate_before_low: float
+    win_rate_before_high: float
+    even_rate: float
+    games: int
+    strong: str
+    weak: str
+    seed: int
+    warnings: tuple[str, ...]
+
+    def _parts(self) -> Iterator[Part]:
+        strong, rules = quoted(self.strong), self.start.rules
+        before, after = (rate_with_interval(vars(self), name, 1) for name in ("win_rate_before", "win_rate"))
+        each = "each seat of " if rules.teams or (self.given_to == self.weak and rules.players > 2) else ""
+        yield Heading(f"Give {each}{quoted(self.given_to)} {self.head_start}.")
+        yield Paragraph(
+            f"With no handicap, {strong} wins {before}. Equals would win {percent(self.even_rate, 1)}."
+        )
+        yield Paragraph(f"With this one it wins {after}, in {counted(self.games, 'game')} on fresh dice.")
+        within = f"within {100 * _EVEN_WITHIN:g} points"
+        yield {
+            _EVEN: f"That is even, {within}.",
+            _NOT_EVEN: f"That is not even {within}, but no head start that was tried came nearer.",
+            _NOT_KNOWN: f"Whether that is even {within} is not known yet; play more games.",
+        }[self.verdict]
+        yield Paragraph(f"To play it, begin in this position, with {strong} in seat 0 and the seats fixed:")
+        yield f"  {self.start}"
+        yield f"Brackets give 95% intervals. Seed {self.seed}."
+
+    def _data(self) -> dict[str, Any]:
+        return vars(self) | {"start": str(self.start)}
+
+
+def handicap(
+    strong: Any,
+    weak: Any,
+    *,
+    rules: Rules | str = "classic",
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+) -> HandicapResult:
+    """Find the simplest head start that makes two players most nearly even, and confirm it on fresh dice.
+
+    `strong` and `weak` are one agent each, given as in `match`. `weak` has all the other seats, or the other
+    team. `games` confirm the choice (20,000; fewer with several dice or a plug-in), and the search takes
+    about twelve times as many. The other arguments are those of `compare`.
+
+        ludosim.handicap("heuristic", "fast", rules=ludosim.Rules(players=2), seed=1).start
+    """
+    rules, options = as_rules(rules), MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+    entries, seed = load_entries([strong, weak]), draw_seed() if options.seed is None else options.seed
+    pairing = Pairing(entries, rules, seed, options.max_rolls, options.jobs or default_jobs(entries))
+    is_slow = any(agent.is_plug_in and agent.policy(rules).asks for _, agent in entries)
+    games = options.games or (DEFAULT_GAMES_IF_SLOW if is_slow else _GAMES[rules.dice])
+    (unaided,) = pairing.play("no handicap", [None], games)
+    before, even = strong_wins(unaided, TAIL), Sides.of(rules).even_rate
+    if math.isnan(before.value):
+        raise InputError(f"no game had a winner within max_rolls ({options.max_rolls:,} throws); raise it")
+    weaker = 0 if before.high < even else 1
+    head_start, start = best_head_start(pairing, weaker, games)
+    (confirming,) = pairing.play("confirming", [start], games)
+    after, labels = strong_wins(confirming, TAIL), [entry.label for entry in entries]
+    warnings = result_warnings([unaided._figures, confirming._figures])
+    if not weaker:
+        warnings.append(f"{quoted(labels[0])} is the weaker of the two, so it gets the head start.")
+    warn_caller(warnings)
+    return HandicapResult(
+        start,
+        head_start.words(rules),
+        labels[weaker],
+        _verdict(after, even),
+        *after,
+        *before,
+        even,
+        games,
+        strong=labels[0],
+        weak=labels[1],
+        seed=seed,
+        warnings=tuple(warnings),
+    )
+
+
+def _verdict(rate: Estimate, even: float) -> str:
+    if even - _EVEN_WITHIN <= rate.low and rate.high <= even + _EVEN_WITHIN:
+        return _EVEN
+    return _NOT_EVEN if rate.high < even - _EVEN_WITHIN or rate.low > even + _EVEN_WITHIN else _NOT_KNOWN

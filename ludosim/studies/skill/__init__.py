@@ -1,0 +1,1 @@
+"""`ludosim skill`: how far skill decides a game, and how far chance."""

@@ -1,0 +1,160 @@
+"""`ludosim.skill`."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
+from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
+from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match, MatchOptions, draw_seed, play_matches
+from ludosim.arena.result import MatchResult
+from ludosim.arena.result_warnings import result_warnings
+from ludosim.notices import warn_caller
+from ludosim.progress import progress_bar
+from ludosim.report.display import Displayed, Part
+from ludosim.rules.rules import Rules, as_rules
+from ludosim.rules.sides import Sides
+from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
+from ludosim.studies.balance.measures import skill_edge, strong_wins
+from ludosim.studies.balance.plan import LEARNED
+from ludosim.studies.plan import Key, match_seed
+from ludosim.studies.skill.chance import dice_share, games_to_lead
+from ludosim.studies.skill.output import CAUTION, skill_parts
+from ludosim.studies.tournament.plan import tournament_matches
+from ludosim.studies.tournament.tables import tournament_tables
+
+_GAMES = {1: 40_000, 2: 8_000, 3: 4_000}  # by the number of dice
+_WEAKER = {"random": "random", **SIMPLE_PLAYERS, "heuristic": "heuristic"}
+_STRONG, _STRONGEST = "strong", "strongest"
+_RATED, _HEAD_TO_HEAD = "rated", "head to head"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SkillResult(Displayed):
+    """What `ludosim.skill` returns. Each figure has its 95% bounds as `_low` and `_high`, or NaN for none.
+
+    - `edge` is the strong player's win rate against the best simple player, less an even share.
+    - `best_simple` is that simple player.
+    - `dice_share` is the share of one game's result between those two that the dice explain.
+    - `games_to_lead` is how many games it takes for the strong player to have more wins than a given rival
+      nine times in ten. It is NaN beyond 100,000.
+    - `rating_spread` is the Elo points from `random` to the strongest player.
+    - `ladder` has a row for each `player`, the weakest first, with its `rating`, the `strong_wins` against
+      it, and the `dice_share` and `games_to_lead` of that pairing.
+    - `rules`, `seed` and `warnings` are as in a match.
+    """
+
+    edge: float
+    edge_low: float
+    edge_high: float
+    best_simple: str
+    dice_share: float
+    dice_share_low: float
+    dice_share_high: float
+    games_to_lead: float
+    games_to_lead_low: float
+    games_to_lead_high: float
+    rating_spread: float
+    rating_spread_low: float
+    rating_spread_high: float
+    ladder: pd.DataFrame
+    rules: Rules
+    seed: int
+    warnings: tuple[str, ...]
+
+    def _parts(self) -> Iterable[Part]:
+        return skill_parts(self)
+
+    def _data(self) -> dict[str, Any]:
+        return vars(self) | {
+            "ladder": self.ladder.to_dict("records"),
+            "rules": str(self.rules),
+            "caution": CAUTION,
+        }
+
+
+def skill(
+    rules: Rules | str = "classic",
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    max_rolls: int = DEFAULT_MAX_ROLLS,
+) -> SkillResult:
+    """Measure how far skill decides a game under some rules, and how far the dice do.
+
+    The strong player, `expectimax:depth=1`, meets each weaker one in `games` games (40,000; fewer with
+    several dice). A tournament of as many games rates them all. The other arguments are those of `match`.
+
+        ludosim.skill("playgridia", games=2000, seed=1).edge
+    """
+    rules, options = as_rules(rules), MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+    seed, sides = draw_seed() if options.seed is None else options.seed, Sides.of(rules)
+    matches = _matches(
+        rules.replace(play_on=False), options.games or _GAMES[rules.dice], seed, options.max_rolls
+    )
+    with progress_bar() as on_progress:
+        results = dict(
+            zip(matches, play_matches([*matches.values()], options.jobs, on_progress), strict=True)
+        )
+    rated = tournament_tables({key: each for key, each in results.items() if key.variant == _RATED})
+    against = {label: results[Key(_HEAD_TO_HEAD, label)] for label in _WEAKER}
+    edge = skill_edge([against[label] for label in SIMPLE_PLAYERS], TAIL)
+    gaps = rated["win_matrix"].set_index(["agent", "opponent"])[
+        ["rating_gap", "rating_gap_low", "rating_gap_high"]
+    ]
+    spread = Estimate(
+        *gaps.loc[[(_STRONGEST if DEFAULT_DEPTH[rules.dice] > 1 else _STRONG, "random")]].iloc[0]
+    )
+    # That the heuristic may not suit the rules is no fault here: its rating shows it.
+    figures = (each._figures._replace(name=each.lineup, agent_warnings=()) for each in results.values())
+    warn_caller(warnings := result_warnings(figures))
+    return SkillResult(
+        **edge.named("edge"),
+        best_simple=min(SIMPLE_PLAYERS, key=lambda label: strong_wins(against[label], TAIL).value),
+        **_chance(Estimate(*(each + sides.even_rate for each in edge)), sides),
+        **spread.named("rating_spread"),
+        ladder=_ladder(rated["ratings"], against, sides),
+        rules=rules,
+        seed=seed,
+        warnings=tuple(warnings),
+    )
+
+
+def _matches(rules: Rules, games: int, seed: int, max_rolls: int) -> dict[Key, Match]:
+    deeper = {_STRONGEST: "expectimax"} if DEFAULT_DEPTH[rules.dice] > 1 else {}
+    entries = {entry.label: entry for entry in load_entries({**_WEAKER, _STRONG: LEARNED, **deeper})}
+    matches = tournament_matches([*entries.values()], {_RATED: rules}, seed, games, max_rolls)
+    for label in _WEAKER:
+        key, lineup = Key(_HEAD_TO_HEAD, label), Lineup.of((entries[_STRONG], entries[label]), rules)
+        matches[key] = Match(Fixture(rules, lineup, match_seed(seed, *key), max_rolls), games)
+    return matches
+
+
+def _chance(rate: Estimate, sides: Sides) -> dict[str, float]:
+    figures = dice_share(rate, sides.count).named("dice_share") | games_to_lead(rate, sides.count).named(
+        "games_to_lead"
+    )
+    return {name: value if math.isfinite(value) else math.nan for name, value in figures.items()}
+
+
+def _ladder(ratings: pd.DataFrame, against: Mapping[str, MatchResult], sides: Sides) -> pd.DataFrame:
+    rows = []
+    for row in reversed(ratings.to_dict("records")):
+        rate = strong_wins(against[row["agent"]], TAIL) if row["agent"] in against else UNDEFINED
+        rating = Estimate(row["rating"], row["rating_low"], row["rating_high"])
+        rows.append(
+            {
+                "player": row["agent"],
+                **rating.named("rating"),
+                **rate.named("strong_wins"),
+                **_chance(rate, sides),
+            }
+        )
+    return pd.DataFrame(rows)

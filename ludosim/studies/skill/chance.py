@@ -1,0 +1,46 @@
+"""What a win rate says of chance. One player has one side, and copies of another have the rest."""
+
+import math
+from bisect import bisect_left
+
+import numpy as np
+from scipy.special import bdtr, bdtrc
+
+from ludosim.stats.intervals import UNDEFINED, Estimate
+
+SURE_ENOUGH = 0.9
+MOST_GAMES = 100_000
+
+
+def dice_share(rate: Estimate, sides: int) -> Estimate:
+    """Of the variance of one side's result, win or not, what is left once one knows who plays that side."""
+    if math.isnan(rate.value):
+        return UNDEFINED
+
+    def share(wins: float) -> float:
+        return 1 - ((sides * wins - 1) / (sides - 1)) ** 2
+
+    nearest_to_even = min(max(1 / sides, rate.low), rate.high)
+    return Estimate(share(rate.value), min(share(rate.low), share(rate.high)), share(nearest_to_even))
+
+
+def games_to_lead(rate: Estimate, sides: int) -> Estimate:
+    """Games after which it has more wins than a given rival nine times in ten. Infinite beyond MOST_GAMES."""
+    if math.isnan(rate.value):
+        return UNDEFINED
+    return Estimate(*(_games_to_lead(each, sides) for each in (rate.value, rate.high, rate.low)))
+
+
+def _games_to_lead(rate: float, sides: int) -> float:
+    if rate <= 1 / sides:
+        return math.inf
+    counts = range(1, MOST_GAMES, 2 if sides == 2 else 1)  # between two, an even count only adds draws
+    first = bisect_left(counts, True, key=lambda games: chance_of_leading(rate, sides, games) >= SURE_ENOUGH)
+    return float(counts[first]) if first < len(counts) else math.inf
+
+
+def chance_of_leading(rate: float, sides: int, games: int) -> float:
+    either = min(rate + (1 - rate) / (sides - 1), 1)
+    won_by_either = np.arange(games + 1)
+    weights = np.diff(bdtr(won_by_either, games, either), prepend=0)
+    return float(weights[1:] @ bdtrc(won_by_either[1:] // 2, won_by_either[1:], rate / either))

@@ -1,0 +1,70 @@
+"""The answer to "is it skill or chance?", in words."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ludosim.report.display import Heading, Paragraph, Part, TextTable
+from ludosim.report.wording import UNDEFINED, Row, with_interval
+from ludosim.rules.in_words import game_in_words
+from ludosim.studies.skill.chance import MOST_GAMES
+
+if TYPE_CHECKING:
+    from ludosim.studies.skill.api import SkillResult
+
+CAUTION = (
+    "Each figure depends on who plays. Between equal players the dice decide everything, in any version of "
+    "Ludo, and the wider the gap between the players, the less they decide. These players are bots, and "
+    "people may be nearer together or further apart. This is no legal verdict: laws define games of skill in "
+    "their own ways."
+)
+
+
+def skill_parts(result: "SkillResult") -> Iterator[Part]:
+    yield Heading(f"Skill or chance, in {game_in_words(result.rules)}")
+    rows = [
+        (
+            row["player"],
+            with_interval(row, "rating", 0),
+            _percent(row, "strong_wins"),
+            _percent(row, "dice_share"),
+            _games(row),
+        )
+        for row in result.ladder.to_dict("records")
+    ]
+    yield TextTable(["player", "Elo rating"], ["strong player wins", "dice explain", "games to lead"], rows)
+    yield from map(Paragraph, _sentences(result))
+    yield from ("", Paragraph(CAUTION), "")
+    yield f"Brackets give 95% intervals. Seed {result.seed}."
+
+
+def _sentences(result: "SkillResult") -> Iterator[str]:
+    figures = vars(result)
+    if math.isnan(result.edge):
+        yield "No game against a simple player had a winner, so nothing can be said. Raise max_rolls."
+        return
+    edge = with_interval(figures, "edge", 1, scale=100, unit=" points", signed=True)
+    yield f"Against the best simple player, {result.best_simple}, the strong player's edge is {edge}."
+    yield f"In one game between those two, the dice explain {_percent(figures, 'dice_share')} of the result."
+    if result.edge_low > 0:
+        yield f"It takes {_games(figures)} games for the strong player to be ahead nine times in ten."
+    else:
+        yield "These games do not show that the strong player is the better of the two."
+    if not math.isnan(result.rating_spread):
+        spread = with_interval(figures, "rating_spread", 0, unit=" Elo")
+        yield f"From random to the strongest, the ratings spread over {spread}."
+    yield (
+        "An edge is a win rate less an even share. To be ahead is to have more wins than a given rival. "
+        "Strong is expectimax at depth 1, and strongest at depth 2."
+    )
+
+
+def _percent(row: Row, name: str) -> str:
+    return with_interval(row, name, 1, scale=100, unit="%").replace(UNDEFINED, "")
+
+
+def _games(row: Row) -> str:
+    if math.isnan(row["games_to_lead"]):
+        return "" if math.isnan(row["dice_share"]) else f"over {MOST_GAMES:,}"
+    is_sure = row["games_to_lead_low"] == row["games_to_lead_high"]
+    return f"{row['games_to_lead']:,.0f}" if is_sure else with_interval(row, "games_to_lead", 0)
