@@ -10,7 +10,9 @@ from ludosim.errors import located
 if TYPE_CHECKING:
     from ludosim.rules.rules import Rules
 
-Preset = Annotated[str, Option("--rules", metavar="PRESET", help="The preset; see `ludosim rules`.")]
+Preset = Annotated[
+    str, Option("--rules", metavar="PRESET", help="The preset, perhaps with changes; see `ludosim rules`.")
+]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="FIELD=VALUE", help="Change a rule; may be given many times.")
 ]
@@ -42,9 +44,9 @@ def option(spelling: str, words: str, default: object = None) -> Any:
 
 def rules_from(preset: str, settings: list[str] | None) -> "Rules":
     from ludosim.inputs import read_settings
-    from ludosim.rules.rules import Rules
+    from ludosim.rules.rules import read_rules
 
-    base = Rules.preset(preset)
+    base = read_rules(preset)
     with located("--set"):
         return base.replace(**read_settings(settings or []))
 

@@ -6,7 +6,7 @@ from typing import Any
 from ludosim.errors import InputError, located
 from ludosim.game.layout import Layout, checked_layout
 from ludosim.inputs import read_settings, split_list, with_known_keys, yes_or_no
-from ludosim.rules.rules import Rules, spelled
+from ludosim.rules.rules import Rules, read_rules, spelled
 
 _LISTS = ("dice", "unlocked", "finished")
 
@@ -19,12 +19,6 @@ def write_notation(rules: Rules, layout: Layout) -> str:
         if name == "turn" or (name != "pieces" and value != Layout._field_defaults[name])
     ]
     return f"{rules}: {pieces} {' '.join(details)}"
-
-
-def read_rules(text: str) -> Rules:
-    """Those that `str(rules)` wrote."""
-    preset, *changes = text.split() or [""]
-    return Rules.preset(preset, **read_settings(changes))
 
 
 def split_notation(text: str, rules: Rules | None = None) -> tuple[Rules | None, str]:

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ludosim.errors import InputError, located
 from ludosim.game.move import Move
-from ludosim.game.notation import read_rules
 from ludosim.game.record_check import WrongRecord, checked_steps, spelled_opening
 from ludosim.game.start import checked_start
 from ludosim.inputs import one_of, split_list, whole_number
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import spelled
+from ludosim.rules.rules import read_rules, spelled
 
 if TYPE_CHECKING:
     from ludosim.game.record import Record, Step

@@ -11,6 +11,7 @@ from ludosim.inputs import (
     folded,
     is_no,
     one_of,
+    read_settings,
     real_number,
     split_list,
     whole_number,
@@ -334,7 +335,15 @@ def as_rules(given: object) -> Rules:
     """From what a public function takes as `rules`."""
     if not isinstance(given, Rules | str):
         raise InputError(f"rules must be ludosim.Rules or a preset's name, not {given!r}")
-    return Rules.preset(given) if isinstance(given, str) else given
+    return read_rules(given) if isinstance(given, str) else given
+
+
+def read_rules(text: str) -> Rules:
+    """A preset's name, or all that `str(rules)` wrote."""
+    preset, *changes = text.split() or [""]
+    if not all("=" in change for change in changes):
+        return Rules.preset(text)  # a name may be typed with spaces
+    return Rules.preset(preset, **read_settings(changes))
 
 
 def field_value(name: str, value: object) -> Any:

@@ -103,7 +103,7 @@ def balance(
     played by "heuristic". `agent` names another player, or a list of it and the weak player ("random"). Each
     is a name, a file or a command, not an object. `confirm` plays the rules with expectimax at full depth
     too, for `confirm_games` in each match (4,000). `retune` plays by the heuristic, fitted to each variant.
-    A change matters if it is over `threshold` points of a rate (1), or `threshold_percent` of anything
+    A change matters if it is over `threshold` points of a win rate (1), or `threshold_percent` of anything
     else (5). People take `throw_seconds` (2.5), `choice_seconds` (2) and `square_seconds` (0.5) for each
     throw, choice and square walked; or else `pace` seconds for a throw with all that follows it.
 

@@ -14,6 +14,7 @@ WALK_THROUGHS = {
     "tutorial.md": ["10>16(6)x", "random better", "heuristic worse", "Matters:", "The run is identical"],
     "how-to/benchmark-a-bot.md": ["passed", "heuristic is first", "The run is identical"],
     "how-to/judge-a-house-rule.md": ["Matters:", "Confirmed:"],
+    "how-to/design-a-mode.md": ["Choose this: one piece home wins, four", "no legal verdict", "That is even"],
     "how-to/start-from-a-position.md": ["Every game began at 0,0,57,57/0,0,0,0 turn=0.", "one piece home"],
     "how-to/make-a-strategy-guide.md": ["risk_alone", "follow=rush_home", "10>16(6)x"],
 }

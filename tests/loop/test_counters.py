@@ -8,7 +8,7 @@ import pytest
 
 from ludosim import Move, Rules, State
 from ludosim.agents.loading.entries import load_entries
-from ludosim.arena.fixture import Fixture
+from ludosim.arena.fixture import SQUARES, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import replay
 from ludosim.arena.tally import Tally
@@ -25,7 +25,9 @@ class LastMove:
 
 
 def counted_fixture(rules, agents, max_rolls=20_000):
-    return Fixture(rules, Lineup.of(load_entries(agents), rules), 5, max_rolls, counted=True)
+    return Fixture(
+        rules, Lineup.of(load_entries(agents), rules), 5, max_rolls, True, further_counts=(SQUARES,)
+    )
 
 
 def steps_to_go(state):
@@ -58,6 +60,13 @@ def places_if_it_ended(state):
     return list(ended.places[: 2 if state.rules.teams else None])
 
 
+def squares_walked(state, move):
+    if move.source == 0:
+        return 1
+    is_seven = state.rules.six_counts_seven and 0 not in state.pieces[state.mover]
+    return sum(7 if face == 6 and is_seven else face for face in move.dice) or state.bonus
+
+
 def count_by_hand(record):
     rules, state = record.rules, State.start(record.rules, record.first)
     is_limited = rules.turn_limit != "off"
@@ -68,6 +77,7 @@ def count_by_hand(record):
             state = state.play(step)
             counts.update(["moves", "choices" if len(before.moves) > 1 else "forced_moves"])
             counts["captures"] += len(step.captured)
+            counts["squares"] += squares_walked(before, step)
             if not is_shut_in(rules, state.pieces[before.mover]):
                 waits[before.mover] = 0
         else:

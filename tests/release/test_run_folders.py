@@ -24,7 +24,15 @@ KEPT_GAMES = {"match": 288, "tournament": 72, "balance": 576, "guide": 4644}
 CORRECTED_COLUMNS = {
     "standings": ["mean_place_low", "mean_place_high"],
     "stats": ["mean_rolls_low", "mean_rolls_high", "mean_captures_low", "mean_captures_high"],
-    "squares": ["landings_low", "landings_high", "captures_low", "captures_high"],
+    "squares": [
+        *("landings_low", "landings_high", "captures_low", "captures_high"),
+        *(
+            "home_rate",
+            "home_rate_low",
+            "home_rate_high",
+            "home_rate_games",
+        ),  # it left out those on their way
+    ],
     "edge_kept": ["kept_low", "kept_high"],
     "measures": ["value_low", "value_high"],
     "differences": ["difference_low", "difference_high", "detectable"],
@@ -95,7 +103,8 @@ def corrected_cells(name, released):
         rows = released["verdict"] == "never applies"
     elif name in ("measures", "differences"):
         rows = released["measure"].isin(CORRECTED_MEASURES)
-    return np.outer(rows, released.columns.isin(CORRECTED_COLUMNS.get(name, [])))
+    reworded = released.columns == "exceptions"  # it named moves that break a habit by definition
+    return np.outer(rows, released.columns.isin(CORRECTED_COLUMNS.get(name, []))) | reworded
 
 
 def assert_same_figures(folder, released):
@@ -141,7 +150,14 @@ def add_a_version(monkeypatch, *names):
 
 
 def test_every_kind_has_a_kept_folder():
-    assert KEPT_GAMES.keys() == KINDS.keys()
+    assert {*KEPT_GAMES, "design"} == KINDS.keys()
+
+
+@pytest.mark.slow
+def test_a_design_reproduces_and_makes_the_same_choices_again(run, reproduce):
+    assert reproduce("design")["identical"]
+    assert run("design", games=72)["new_games"] == 0
+    assert_same_figures("design", "design")
 
 
 @pytest.mark.parametrize("kind", KEPT_GAMES)

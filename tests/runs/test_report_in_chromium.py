@@ -38,3 +38,20 @@ def test_the_main_table_is_open_and_whole_on_a_phone_and_on_a_desk(tmp_path, mon
             assert page.locator("table").first.is_visible()
             assert page.locator("details[open] td").evaluate_all(CELLS_OUT_OF_SIGHT) == []
             assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("real_report")
+def test_the_table_of_modes_sorts_by_a_column(monkeypatch):
+    monkeypatch.setattr("ludosim.runs.report_page._picture", lambda *_: "data:,")
+    run = ludosim.balance(base={"players": 2}, sweep={"pieces": [2, 1, 3]}, agent="fast", games=200, jobs=1)
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"]).new_page()
+        page.goto((run.folder / "report.html").absolute().as_uri())
+        table = page.locator("table.sortable")
+        for order in (
+            ["pieces=1", "pieces=2", "pieces=3", "base"],
+            ["base", "pieces=3", "pieces=2", "pieces=1"],
+        ):
+            table.get_by_role("button", name="Throws").click()
+            assert table.locator("tbody tr > :first-child").all_inner_texts() == order

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import pandas as pd
 
 from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
-from ludosim.game.notation import read_rules
 from ludosim.report.wording import Findings, Row, capitalised, counted, listed, quoted, share_of_games
 from ludosim.rules.in_words import changes_in_words, game_in_words
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import Rules, read_rules
 from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import fairness_words
@@ -124,8 +124,17 @@ def _main_differences(rows: Sequence[Row]) -> Sequence[Row]:
     edges = [row for row in mattering if row["topic"] == "fairness"]
     furthest = max(edges, key=lambda row: abs(row["value"]), default=None)
     spoken = [row for row in mattering if row["topic"] != "fairness" or row is furthest]
+    spoken = [row for row in spoken if not _is_told_by_the_minutes(row, mattering)]
     first_of = {meaning(row): row for row in reversed(spoken)}
     return [row for row in spoken if first_of[meaning(row)] is row]
+
+
+def _is_told_by_the_minutes(row: Row, mattering: Sequence[Row]) -> bool:
+    """In a shorter game, fewer throws go without saying."""
+    is_a_length = row["topic"] == "length" and row["measure"] not in ("minutes", "unfinished")
+    return is_a_length and any(
+        each["measure"] == "minutes" and each["difference"] * row["difference"] > 0 for each in mattering
+    )
 
 
 def _disputed_topics(rows: Sequence[Row]) -> list[str]:
@@ -177,7 +186,7 @@ def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
 
 def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
     """Whether each combination does more, or less, than its rules do alone."""
-    found = []
+    found, rules = [], _rules_by_variant(tables)
     for (variant, player), table in tables["interactions"].groupby(["variant", "player"], sort=False):
         rows = table.to_dict("records")
         name = f"{variant}, with {player}" if player != tables["measures"]["player"].iloc[0] else str(variant)
@@ -188,6 +197,7 @@ def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
             verdict += f" Depends on the players: {', '.join(disputed)}."
         if any(row["verdict"] == Verdict.TOO_WEAK and row["topic"] != "skill" for row in rows):
             verdict = _NOT_JUDGED
+        name = _named(name, rules[BASE], rules[str(variant)])
         found.append(RuleVerdict(name, verdict, _telling(rows), rows))
     return found
 
@@ -254,8 +264,8 @@ def how_sure(tables: Tables) -> Iterator[str]:
     points, percent = (_sizes(differences, name, "threshold").max() for name in ("order_1_edge", "throws"))
     unit = "point" if f"{points:g}" == "1" else "points"
     yield (
-        f"A real change matters from {points:g} {unit} in a rate or a share, and from "
-        f"{percent:g}% in anything else; below that it is small."
+        f"A real change matters from {points:g} {unit} in a win rate or in hope, and from {percent:g}% of "
+        "the base's figure in anything else; below that it is small."
     )
     for player, own in differences.groupby("player", sort=False):
         names = "order_1_edge", skill_measure(own), "throws"
@@ -283,7 +293,7 @@ def balance_findings(tables: Tables) -> list[Findings]:
     every = rule_verdicts(tables) + [
         each._replace(name=f"Together: {each.name}") for each in interaction_verdicts(tables)
     ]
-    found = [Findings(each.name, [each.verdict, *map(_sentence, each.main)]) for each in every]
+    found = [Findings(each.name, [each.verdict, *_by_topic(each.main)]) for each in every]
     if left := len(found[MOST_ON_A_PAGE:]):
         found[MOST_ON_A_PAGE:] = [Findings(counted(left, "more verdict"), ["See the CSV files."])]
     return [
@@ -291,6 +301,11 @@ def balance_findings(tables: Tables) -> list[Findings]:
         Findings("The base", [base_summary(tables)]),
         Findings("How sure", list(how_sure(tables))),
     ]
+
+
+def _by_topic(rows: Sequence[Row]) -> Iterator[str]:
+    for _, own in groupby(rows, key=lambda row: row["topic"]):
+        yield " ".join(map(_sentence, own))
 
 
 def _sentence(row: Row) -> str:

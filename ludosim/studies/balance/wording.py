@@ -8,8 +8,8 @@ from ludosim.report.wording import UNDEFINED, Row, interval, with_interval, with
 from ludosim.rules.board import CORNERS
 from ludosim.stats.intervals import Estimate
 
-EDGE, RATE, AMOUNT = "edge", "rate", "amount"
-POINTS = (EDGE, RATE)  # these change by percentage points, and the others by a percentage of the base
+EDGE, RATE, SHARE, AMOUNT = "edge", "rate", "share", "amount"
+POINTS = (EDGE, RATE)  # these are judged by percentage points, and the others by a percentage of the base
 
 
 class Verdict(StrEnum):
@@ -54,8 +54,8 @@ MEASURES = {
     "strong_wins": Measure("skill", RATE, "wins against weak play", *_WEAK_PLAY),
     "games_to_tell": Measure("skill", AMOUNT, "games for that to show", *reversed(_WEAK_PLAY)),
     "choices": Measure("agency", AMOUNT, "choices for a player", "more choices", "fewer choices"),
-    "no_move_share": Measure("agency", RATE, "throws with no move", "more idle throws", "fewer idle throws"),
-    "forced_share": Measure("agency", RATE, "moves that are forced", "more forced", "less forced"),
+    "no_move_share": Measure("agency", SHARE, "throws with no move", "more idle throws", "fewer idle throws"),
+    "forced_share": Measure("agency", SHARE, "moves that are forced", "more forced", "less forced"),
     "longest_wait": Measure("agency", AMOUNT, "longest yard wait, turns", "longer waits", "shorter waits"),
     "captures": Measure("drama", AMOUNT, "captures in a game", "more captures", "fewer captures"),
     "lead_changes": Measure("drama", AMOUNT, "changes of lead", "more lead changes", "fewer lead changes"),
@@ -103,8 +103,8 @@ def figure_with_margin(row: Row, column: str, name: str) -> str:
 
 
 def scale_of(row: Row) -> tuple[float, str]:
-    """What turns a difference into points or per cent, and that unit."""
-    if MEASURES[row["measure"]].unit in POINTS:
+    """What turns a difference into points or per cent, and that unit. No per cent is of a per cent."""
+    if MEASURES[row["measure"]].unit != AMOUNT:
         return 100, " pts"
     return (100 / row["base_value"], "%") if row["base_value"] else (1, "")
 

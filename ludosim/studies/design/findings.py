@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ludosim.game.notation import read_rules
 from ludosim.report.wording import Findings, Row, capitalised, counted, listed
 from ludosim.rules.in_words import game_in_words
+from ludosim.rules.rules import read_rules
 from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import FIGURES, HEADINGS, fairness_words, figure_text

@@ -64,7 +64,14 @@ def _finalists(axes: Axes, x: pd.DataFrame, y: pd.DataFrame) -> None:
     for at, angle in zip(np.argsort(across), np.radians([170, 130, 90, 50, 10]), strict=False):
         offset = 26 * np.cos(angle), 26 * np.sin(angle)
         axes.annotate(
-            str(at + 1), (across[at], up[at]), offset, "data", "offset points", line, ha="center", weight="bold"
+            str(at + 1),
+            (across[at], up[at]),
+            offset,
+            "data",
+            "offset points",
+            line,
+            ha="center",
+            weight="bold",
         )
     axes.margins(0.1)
 

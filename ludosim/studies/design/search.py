@@ -5,6 +5,7 @@ Every number here decides which matches a folder holds, and so is part of its fo
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, zip_longest
 
 from ludosim.errors import InputError
 from ludosim.notices import log
@@ -50,7 +51,7 @@ class _Search:
         if len(self._known) > FINALISTS:
             yield from self._narrow_down()
         pool = self._in_stage(Stage.TRIAL) or list(self._known.values())
-        finalists = sorted(pool, key=lambda each: self._wishes.rank(each.figures))[:FINALISTS]
+        finalists = sorted(pool, key=self._rank)[:FINALISTS]
         log.info("Measuring %s on fresh dice.", counted(len(finalists), "mode"))
         yield {
             key: match
@@ -65,19 +66,29 @@ class _Search:
         again = _rules_of(ranked[: max(_SCREENED_AGAIN, 2 * self._most_trials)])
         log.info("Screened %s. Screening the best %d again.", counted(len(ranked), "candidate"), len(again))
         yield from self._measure(Stage.SECOND_SCREENING, again)
-        while chosen := self._next_trials():
+        chosen = _by_promise(self._known.values(), self._in_stage(Stage.SECOND_SCREENING))[:_FIRST_TRIALS]
+        while chosen := chosen[: self._most_trials - len(self._in_stage(Stage.TRIAL))]:
             log.info("Trying %d with a player that learns them.", len(chosen))
             yield from self._measure(Stage.TRIAL, _rules_of(chosen))
+            tried = self._in_stage(Stage.TRIAL)
+            if len(tried) == self._most_trials:
+                break
+            neighbours = self._space.neighbours(min(tried, key=self._rank).rules)
+            if new := [each for each in neighbours if self._space.label(each) not in self._known]:
+                yield from self._measure(Stage.SCREENING, new)
+            chosen = self._next_trials(tried, neighbours)
 
-    def _next_trials(self) -> list[Candidate]:
-        tried = self._in_stage(Stage.TRIAL)
-        untried = [each for each in self._known.values() if each.stage != Stage.TRIAL]
-        room = self._most_trials - len(tried)
-        if not tried:
-            return _by_promise(untried, self._in_stage(Stage.SECOND_SCREENING))[: min(room, _FIRST_TRIALS)]
+    def _next_trials(self, tried: Sequence[Candidate], neighbours: Collection[Rules]) -> list[Candidate]:
+        """In turn a promising one and a neighbour of the best, whose merit a screening may have missed."""
+        untried = _by_promise((each for each in self._known.values() if each.stage != Stage.TRIAL), tried)
         to_beat = best_merit(tried)  # while nothing fits, any hope is worth a trial
         worthy = [each for each in untried if math.isinf(to_beat) or each.promise(to_beat) > _WORTH_A_TRIAL]
-        return _by_promise(worthy, tried)[: min(room, _LATER_TRIALS)]
+        near = [each for each in untried if each.rules in neighbours and each.fit > _WORTH_A_TRIAL]
+        in_turn = filter(None, chain.from_iterable(zip_longest(worthy, near)))
+        return list(dict.fromkeys(in_turn))[:_LATER_TRIALS]
+
+    def _rank(self, candidate: Candidate) -> tuple[float, float]:
+        return self._wishes.rank(candidate.figures)
 
     def _in_stage(self, stage: Stage) -> list[Candidate]:
         return [each for each in self._known.values() if each.stage == stage]

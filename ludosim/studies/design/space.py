@@ -56,7 +56,7 @@ class Space:
     def __init__(self, base: Rules, values: Mapping[str, Sequence[Any]], seed: int) -> None:
         self._base, self._values = base, values
         self._random = random.Random(seed)
-        self._given_out: set[str] = set()
+        self._given_out: dict[str, Rules] = {}  # by their effect
         self._refusal = ""
 
     def label(self, rules: Rules) -> str:
@@ -81,6 +81,18 @@ class Space:
         """New candidates that mix two good ones, or change a field or two of one."""
         return self._new((self._bred(good) for _ in range(_DRAWS_FOR_EACH * count)), count)
 
+    def neighbours(self, rules: Rules) -> list[Rules]:
+        """Candidates, new or not, that differ in one field. A number goes only to the next up or down."""
+        own = {field: getattr(rules, field) for field in self._values}
+        combinations = []
+        for field, values in self._values.items():
+            numbers = sorted(value for value in values if type(value) is int)
+            at = numbers.index(own[field]) if own[field] in numbers else None
+            far = [] if at is None else numbers[: max(at - 1, 0)] + numbers[at + 2 :]
+            combinations += [[*(own | {field: value}).values()] for value in values if value not in far]
+        found = (self._given_out.setdefault(_effect(each), each) for each in self._allowed(combinations))
+        return [each for each in dict.fromkeys(found) if each != rules]
+
     def _drawn(self) -> list[Any]:
         return list(map(self._pick, self._values.values()))
 
@@ -102,15 +114,17 @@ class Space:
         return list(islice(self._unseen(combinations), count))
 
     def _unseen(self, combinations: Iterable[Sequence[Any]]) -> Iterator[Rules]:
+        for rules in self._allowed(combinations):
+            if (effect := _effect(rules)) not in self._given_out:
+                self._given_out[effect] = rules
+                yield rules
+
+    def _allowed(self, combinations: Iterable[Sequence[Any]]) -> Iterator[Rules]:
         for combination in combinations:
             try:
-                rules = self._base.replace(**dict(zip(self._values, combination, strict=True)))
+                yield self._base.replace(**dict(zip(self._values, combination, strict=True)))
             except RefusedCombination as refusal:
                 self._refusal = str(refusal)
-                continue
-            if (effect := _effect(rules)) not in self._given_out:
-                self._given_out.add(effect)
-                yield rules
 
 
 def _effect(rules: Rules) -> str:

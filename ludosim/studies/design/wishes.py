@@ -9,7 +9,7 @@ from ludosim.errors import InputError
 from ludosim.inputs import folded, one_of, real_number
 from ludosim.stats.intervals import Estimate, are_many
 from ludosim.studies.balance.modes import FIGURES
-from ludosim.studies.balance.wording import MEASURES, POINTS
+from ludosim.studies.balance.wording import AMOUNT, MEASURES
 
 Figures = Mapping[str, Estimate]
 
@@ -26,7 +26,7 @@ def figure_named(given: object) -> str:
 
 
 def is_in_points(name: str) -> bool:
-    return MEASURES[FIGURES[name]].unit in POINTS
+    return MEASURES[FIGURES[name]].unit != AMOUNT
 
 
 def topic_of(name: str) -> str:

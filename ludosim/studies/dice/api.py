@@ -16,7 +16,8 @@ from ludosim.studies.dice.checks import SIX, Faces, findings, rate_sure_to_show
 from ludosim.studies.dice.output import CONSISTENT, EVERYONE, SUSPICIOUS, TOO_FEW, audit_parts
 from ludosim.studies.dice.reading import Throws, read_throws
 
-_FALSE_ALARM, _POWER = 0.05, 0.9
+_FALSE_ALARM = 0.04  # below the 5% that is promised, since a chi-squared test is approximate
+_POWER = 0.9
 _FEWEST_THROWS = 60
 
 

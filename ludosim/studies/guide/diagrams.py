@@ -44,5 +44,5 @@ class Diagram(NamedTuple):
         rules, corner = self.state.rules, corners(self.state.rules)[self.state.mover]
         if move.source == YARD:
             return "a new piece"
-        spent = f" by {sum(move.dice)}" if rules.dice > 1 and move.dice else ""
+        spent = f" by {sum(move.dice)}" if len(self.state.dice) > 1 else ""
         return f"the piece on {landmark_words(rules, move.source, corner)}{spent}"

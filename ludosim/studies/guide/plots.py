@@ -74,7 +74,7 @@ def _key(rules: Rules) -> str:
 def _empty_board(board: str, meaning: str, key: str) -> tuple[Figure, Axes]:
     side, lane = SIDES[board], range(BOARDS[board].turn_off + 1, BOARDS[board].home)
     figure = Plot((WIDTH, WIDTH), facecolor="white")
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.6, side - 0.4), ylim=(side - 0.4, -0.6))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.8, side - 0.2), ylim=(side - 0.2, -0.8))
     axes.set_axis_off()
     for cell in [*loop_cells(board), *(lane_cell(board, c, place) for c in range(CORNERS) for place in lane)]:
         _fill(axes, cell, "#eeeeee")

@@ -133,23 +133,21 @@ class WhatIf:
         means.add("by_zone", "gain", games, gains, zone=zones)
 
     def add_teamwork(self, means: GameMeans) -> None:
-        """A piece halfway round, against the same piece at the rear, by its owner's standing in its team."""
-        by_colour = pieces_of(self._positions)
-        distance = self._geometry.distance[by_colour].sum(axis=2)
-        is_home = np.isin(self._pieces, [*self._geometry.homes, self._board.home])
+        """A piece halfway round, against the same piece at the rear: both partners' in the same positions."""
         halfway, colours = (self._board.turn_off + 1) // 2, np.arange(PIECE_ROWS) // PIECES
-        has_all_seats = flag(self._positions["flags"][:, None], FINISHED, colours).sum(axis=1) == 0  # type: ignore[arg-type]
+        distance = self._geometry.distance[pieces_of(self._positions)].sum(axis=2)
+        lead = (distance - np.roll(distance, CORNERS // 2, axis=1))[:, colours]
+        is_free = ~(self._squares[:, None] == self._geometry.square[:, halfway, None]).any(axis=2)[:, colours]
+        can_go = is_free & ~np.isin(self._pieces, [*self._geometry.homes, self._board.home])
         for whose, side, sign in (("partner", ~self._rivals, 1), ("rival", self._rivals, -1)):
-            piece, found = self._draw(side & ~is_home)
-            owner = piece // PIECES
-            square = self._geometry.square[owner, halfway][:, None]
-            found &= has_all_seats & ~(self._squares == square).any(axis=1)
-            lead = distance[self._rows, owner] - distance[self._rows, (owner + CORNERS // 2) % CORNERS]
-            gains = sign * (self._chances((piece, halfway)) - self._chances((piece, self._rearmost_place)))
-            kept, standing = found & (lead != 0), np.where(lead > 0, "leading", "trailing")
-            means.add(
-                "teamwork", "gain", self._games[kept], gains[kept], whose=whose, standing=standing[kept]
-            )
+            leading, has_leading = self._draw(side & can_go & (lead > 0))
+            trailing, has_trailing = self._draw(side & can_go & (lead < 0))
+            kept = has_leading & has_trailing
+            for standing, piece in (("leading", leading), ("trailing", trailing)):
+                gains = sign * (
+                    self._chances((piece, halfway)) - self._chances((piece, self._rearmost_place))
+                )
+                means.add("teamwork", "gain", self._games[kept], gains[kept], whose=whose, standing=standing)
 
     def _add_by_stretch(self, means: GameMeans, thing: str, kept: Array, gains: Array, places: Array) -> None:
         thirds = np.array(STRETCHES)[(places[kept] - START) * len(STRETCHES) // self._board.turn_off]

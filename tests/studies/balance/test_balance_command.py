@@ -20,9 +20,9 @@ def in_a_new_folder(tmp_path, monkeypatch):
 def test_the_verdict_comes_first_and_fits_the_terminal(command, tmp_path):
     done = command(*SHORT, "--set", "Entry=any", "--games", "2e3", "--confirm-games", 40)
     lines = done.out.splitlines()
-    assert lines[0] == "entry=any"
+    assert lines[0] == "Any throw brings a piece out: entry=any"
     assert lines[1].startswith("  Matters: shorter, ")
-    assert "entry=any, with expectimax" in lines
+    assert f"{lines[0]}, with expectimax" in lines
     assert "Confirmed:" in done.out
     assert max(len(line) for line in lines if "±" in line and line.startswith("  ")) <= 80
     page = (tmp_path / "runs/balance/report.html").read_text(encoding="utf-8")

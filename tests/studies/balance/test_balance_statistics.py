@@ -153,7 +153,7 @@ def test_a_player_that_loses_to_the_weak_one_measures_no_skill():
     skill = tables["differences"].query("topic == 'skill'")
     assert skill["difference_high"].iloc[0] < 0
     assert set(skill["verdict"]) == {"player too weak"}
-    assert rule_verdicts(tables)[0].verdict.endswith("the player loses to a simpler one.")
+    assert "the player loses to a simpler one." in rule_verdicts(tables)[0].verdict
 
 
 def test_a_real_change_of_unknown_size_is_neither_small_nor_large():
@@ -246,3 +246,22 @@ def test_where_ties_are_common_the_edges_add_up_and_copies_do_not_differ():
     assert base["strong_wins"] == pytest.approx(tables["standings"]["win_rate"][1])
     assert 0 < base["comebacks"] < 0.25
     assert set(tables["differences"].query("measure == 'longest_wait'")["verdict"]) == {"no difference"}
+
+
+def test_a_second_die_halves_the_throws_but_not_the_minutes():
+    tables = study(games=2_000, variants={"two dice": {"dice": 2}})
+    base, two = tables["modes"].to_dict("records")
+    assert two["throws"] < 0.55 * base["throws"]
+    assert two["minutes"] > 0.7 * base["minutes"]
+    flat = study(games=2_000, variants={"two dice": {"dice": 2}}, pace=3)["modes"]
+    assert flat["minutes"].tolist() == pytest.approx((flat["throws"] / 20).tolist())
+
+
+def test_every_change_that_matters_is_found_in_words_and_an_unfair_base_is_called_so():
+    tables = study(games=30_000, rules={"players": 2, "pieces": 1}, variants={"easy": {"entry": "any"}})
+    (verdict,) = rule_verdicts(tables)
+    assert verdict.name == "Any throw brings a piece out: easy"
+    assert len(verdict.main) == tables["differences"]["matters"].sum() > 8
+    assert tables["modes"]["fairness"].tolist() == ["unfair", "unfair"]
+    (idle,) = (row for row in verdict.main if row["measure"] == "no_move_share")
+    assert " pts " in change(idle)

@@ -25,7 +25,7 @@ def base_and_variant(run, measure):
 def test_the_length_is_that_of_competent_play():
     """`heuristic` loses to `fast` under these rules, and takes over nine minutes."""
     base = {"pieces": 3, "pieces_to_win": 1, "start_out": 3, "finish": "any"}
-    run = ludosim.balance("playgridia", base=base, set={"captured_to": "start"}, games=4000, seed=1)
+    run = ludosim.balance("playgridia", base=base, set={"captured_to": "start"}, games=4000, pace=5, seed=1)
     assert set(run.measures["player"]) == set(run.differences["player"]) == {LEARNED}
     assert 5 < base_and_variant(run, "minutes")[1] < 7
     assert 0 < base_and_variant(run, "skill_edge")[1] < 0.08
@@ -60,7 +60,7 @@ def test_among_many_variants_one_under_which_the_cheap_player_loses_is_not_judge
     sweep = {"pieces_to_win": [1, 3], "entry": ["6", "any"]}
     with pytest.warns(UserWarning, match="heuristic may play badly"):
         run = ludosim.balance(Rules.preset("danish"), sweep=sweep, games=4000, seed=1)
-    verdicts = {each.name: each.verdict for each in rule_verdicts(run.tables)}
+    verdicts = {each.name.rpartition(": ")[2]: each.verdict for each in rule_verdicts(run.tables)}
     assert verdicts["pieces_to_win=1"].startswith("Not judged: the player loses to a simple one")
     assert not run.differences.query("variant == 'pieces_to_win=1'")["matters"].any()
     assert verdicts["entry=any"].startswith("Matters: ")

@@ -63,7 +63,8 @@ def test_planted_effects_are_found(table):
         == row_of(table, "court_danger", "strong", "itself").verdict
         == "hurts"
     )
-    assert row_of(table, "capture_only_advanced", "strong").exceptions.startswith("captures")
+    assert "captures (" not in row_of(table, "capture_only_advanced", "strong").exceptions  # what else?
+    assert "captures" in row_of(table, "always_enter", "strong").exceptions
     assert row_of(table, "always_capture").strong_agrees_low > 0.7
     assert row_of(table, "race_one_piece").applies == 1
 

@@ -22,10 +22,16 @@ def test_a_guide_is_whole_in_both_forms_and_reproduces(command, tmp_path):
         "guide", *SHORT_GAME, "--claim", claim, "--games=96", "--seed=1", "--jobs=1", "--out", folder
     )
     assert done.code == 0, done.err
-    text, page = ((folder / name).read_text("utf-8") for name in ("guide.md", "guide.html"))
+    text, page = ((folder / name).read_text("utf-8") for name in ("appendix.md", "appendix.html"))
+    guide, guide_page = ((folder / name).read_text("utf-8") for name in ("guide.md", "guide.html"))
     run = ludosim.load(folder)
+    assert guide.startswith("# A strategy guide to classic Ludo (two players, two pieces each")
+    assert guide_page.count("data:image/svg+xml") == len(run.examples) > 0
+    assert '<a href="appendix.html">' in guide_page
+    assert len(guide.split()) < 1400
+    assert "real games" not in guide + text
     for rule in run.rules_of_thumb["rule"]:
-        assert all(rule in form for form in (text, page, done.out))
+        assert all(rule in form for form in (text, page, guide, done.out))
     assert f"needs {run.throws_to_finish['throws'][1]:.2f} throws" in page
     linked = re.findall(r"(?<!\\)\]\((.+?)\)", text)
     assert all((folder / path).is_file() for path in linked)
@@ -39,7 +45,7 @@ def test_a_guide_is_whole_in_both_forms_and_reproduces(command, tmp_path):
     assert '<a href="guide.html">' in (folder / "report.html").read_text("utf-8")
     assert "the first piece home wins" in text
     assert "never applies" not in (text + done.out).lower()
-    assert not re.search(r"\b(nan|None)\b", text)
+    assert not re.search(r"\b(nan|None)\b", text + guide)
     assert command("reproduce", folder, "--sample=1", "--jobs=1").code == 0
 
 

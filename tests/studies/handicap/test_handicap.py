@@ -1,0 +1,53 @@
+"""`ludosim handicap`."""
+
+import json
+import random
+
+import pytest
+
+import ludosim
+from ludosim import Rules, State
+from ludosim.studies.handicap.head_starts import head_starts
+from rule_strategies import build_further_rules, build_rules
+
+TWO = Rules(players=2)
+
+
+@pytest.mark.slow
+def test_the_start_is_even_on_other_dice_too(command):
+    done = command("handicap", "heuristic", "fast", "--set=players=2", "--seed=1", "--jobs=1", "--json")
+    found = json.loads(done.out)
+    start = State.parse(found["start"])
+    again = ludosim.match(["heuristic", "fast"], start=start, rotate=False, games=40_000, seed=2, jobs=1)
+    assert (found["verdict"], found["given_to"], start.pieces[0]) == ("even", "fast", (0, 0, 0, 0))
+    assert found["win_rate_before_low"] > 0.65
+    assert again.standings["win_rate"][0] == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.slow
+def test_equals_get_the_simplest_head_start():
+    assert ludosim.handicap("fast", "fast", rules=TWO, seed=1, jobs=1).head_start == "the first throw"
+
+
+@pytest.mark.slow
+def test_the_weaker_gets_it_whichever_is_named_first():
+    with pytest.warns(UserWarning, match="is the weaker"):
+        result = ludosim.handicap("random", "heuristic", rules=TWO, games=500, seed=1, jobs=1)
+    assert (result.given_to, result.start.pieces[1]) == ("random", (0, 0, 0, 0))
+    assert result.verdict == "not known yet"
+
+
+def test_games_that_never_end_are_refused():
+    with pytest.raises(ludosim.InputError, match="no game had a winner"):
+        ludosim.handicap("fast", "random", games=10, max_rolls=5, jobs=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", [build_rules, build_further_rules])
+def test_every_head_start_is_a_position_with_words_of_its_own(build):
+    rng = random.Random(1)
+    for _ in range(20):
+        rules = build(rng.choice)
+        found = dict(head_starts(rules, [1]))
+        assert len({each.words(rules) for each in found}) == len(found) > 10, rules
+        assert all(State.parse(str(state)) == state for state in found.values())
