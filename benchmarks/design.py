@@ -52,10 +52,8 @@ def finalists_on_other_dice():
 def planted():
     for seed in SEEDS:
         found = design(vary=AROUND_THE_PLANTED, want={"turns": (46, 50)}, maximise="captures", seed=seed)
-        best = found["designs"]["rules"][0]
-        print(
-            f"seed {seed}: {len(found['candidates'])} of 3,600 screened; {best}; planted: {best == str(PLANTED)}"
-        )
+        best, screened = found["designs"]["rules"][0], len(found["candidates"])
+        print(f"seed {seed}: {screened} of 3,600 screened; {best}; planted: {best == str(PLANTED)}")
 
 
 if __name__ == "__main__":
