@@ -8,6 +8,7 @@ from io import StringIO
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from ludosim.errors import InputError, located
 from ludosim.game.move import Move
@@ -20,7 +21,7 @@ MOST_PLAYERS = 100
 NOBODY = ""
 _DELIMITERS = "\t;,"
 _BARE_LINE = re.compile(r"[\d\s,;\[\]\"]*", re.ASCII)
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 _FACE_HEADING = re.compile(
     r"(?:die|dice|roll|throw|face|value|result|pips)s?(?:_?\d|_value|_result)?|(?:die|dice)_roll"
 )
@@ -110,7 +111,7 @@ def _of_bare_list(lines: Sequence[str]) -> Iterator[Throw]:
 
 
 def _face(text: str, line: int) -> int:
-    if not re.fullmatch(r"[1-6]([.,]0+)?", text):
+    if not re.fullmatch(r"[1-6]([.,]0+)?([eE][+]?0+)?", text):
         raise InputError(
             f"line {line}: {text[:40]!r} is not the face of a die; give each die by itself, from 1 to 6"
         )
@@ -200,4 +201,6 @@ def _by_row(body: Sequence[_Row], players: Sequence[int], faces: Sequence[int]) 
         thrown = [_face(cell, row.line) for column in faces if (cell := row.cell(column))]
         if thrown and players and not name:
             raise InputError(f"line {row.line}: the player is missing; name one for every throw")
-        yield from (Throw(spellings.setdefault(name.casefold(), name), face) for face in thrown)
+        yield from (
+            Throw(spellings.setdefault(normalize("NFKC", name).casefold(), name), face) for face in thrown
+        )

@@ -71,6 +71,7 @@ def test_few_throws_prove_nothing_unless_they_are_wild():
         "\ufeffturn,name,die\n1,Ana,3\n2,Ben,1\n3,ana,6.0\n4,Ben,2\n",
         "Roll\tPlayer\n3\tAna\n1\tBen\n6\tAna\n2\tBen\n",
         'Ana,3\n"Ben",1\nAna,6\nBen,2',
+        "Player,Roll\nAna,3E+00\nBen,1\n\uff21na,6\nBen,2",
         "Ana,Ben\n3,1\n6,2\n",
         "Ana: 3 6\nBen: 1 2\n",
         "players: Ana, Ben\nAna 3\nBen 1\nAna 6\nAna 2",
