@@ -21,16 +21,16 @@ def test_the_verdict_comes_first_and_fits_the_terminal(command, tmp_path):
     done = command(*SHORT, "--set", "Entry=any", "--games", "2e3", "--confirm-games", 40)
     lines = done.out.splitlines()
     assert lines[0] == "Any throw brings a piece out: entry=any"
-    assert lines[1].startswith("  Matters: shorter, ")
+    assert lines[1].startswith("  Matters: fewer throws, ")
     assert f"{lines[0]}, with expectimax" in lines
     assert "Confirmed:" in done.out
     assert max(len(line) for line in lines if "±" in line and line.startswith("  ")) <= 80
     page = (tmp_path / "runs/balance/report.html").read_text(encoding="utf-8")
-    assert "Matters: shorter, " in page
+    assert "Matters: fewer throws, " in page
     assert page.count("<img") == 2
     run = ludosim.load("runs/balance")
     assert set(run.stats["games"]) == {2_000, 40}
-    assert "Matters: shorter, " in run._repr_html_()
+    assert "Matters: fewer throws, " in run._repr_html_()
 
 
 @pytest.mark.slow
