@@ -15,9 +15,10 @@ from matplotlib.text import Text
 from ludosim.report.labels import POINTS, fitted_labels, is_in_truetype, text_style, width
 
 # Okabe and Ito's colours, which the colour-blind can tell apart; each has a shape of its own as well.
+BLUE, ORANGE = "#0072b2", "#d55e00"
 _LOOKS = (
-    ("#0072b2", "o"),
-    ("#d55e00", "s"),
+    (BLUE, "o"),
+    (ORANGE, "s"),
     ("#009e73", "^"),
     ("#000000", "D"),
     ("#cc79a7", "v"),

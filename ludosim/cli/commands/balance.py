@@ -32,7 +32,7 @@ def balance(
     confirm: bool = option("--confirm", "Play the rules with expectimax at full depth too.", False),
     confirm_games: str | None = option("N", "Games in each match of --confirm (4,000)."),
     retune: bool = option("--retune", "Play by the heuristic, fitted to each variant first.", False),
-    threshold: str | None = option("POINTS", "The change in a rate that matters (1 point)."),
+    threshold: str | None = option("POINTS", "The change in a win rate that matters (1 point)."),
     threshold_percent: str | None = option("PERCENT", "The change in anything else that matters (5%)."),
     throw_seconds: ThrowSeconds = None,
     choice_seconds: ChoiceSeconds = None,

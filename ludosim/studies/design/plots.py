@@ -6,14 +6,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from ludosim.report.canvas import WIDTH, Plot
+from ludosim.report.canvas import BLUE, ORANGE, WIDTH, Plot
 from ludosim.report.labels import POINTS
 from ludosim.report.wording import capitalised
 from ludosim.studies.design.findings import figure_words, goal_in, wants_in
 from ludosim.studies.design.stages import Stage
 from ludosim.studies.design.wishes import is_in_points
 
-_BLUE, _ORANGE = "#0072b2", "#d55e00"
 _WIDE_RANGE = 4  # so many times the least value, from which the scale is logarithmic
 
 
@@ -29,7 +28,7 @@ def trade_off(candidates: pd.DataFrame, for_browser: bool = False, *, wishes: pd
             stage.isin([Stage.SCREENING, Stage.SECOND_SCREENING]),
             {"color": "#b0b0b0", "markersize": 3},
         ),
-        "tried by the learned player": (stage == Stage.TRIAL, {"color": _BLUE, "markersize": 4}),
+        "tried by the learned player": (stage == Stage.TRIAL, {"color": BLUE, "markersize": 4}),
     }
     for label, (rows, look) in groups.items():
         if rows.any():
@@ -58,7 +57,7 @@ def _finalists(axes: Axes, x: pd.DataFrame, y: pd.DataFrame) -> None:
         (each[0], abs(each[1:] - each[0])) for each in (x.to_numpy().T, y.to_numpy().T)
     )
     label = "finalist, with its rank"
-    axes.errorbar(across, up, yerr, xerr, "s", color=_ORANGE, markersize=4, elinewidth=1, label=label)
+    axes.errorbar(across, up, yerr, xerr, "s", color=ORANGE, markersize=4, elinewidth=1, label=label)
     line = {"arrowstyle": "-", "linewidth": 0.6, "shrinkA": 0}
     # Finalists often lie close together, so their numbers fan out from left to right.
     for at, angle in zip(np.argsort(across), np.radians([170, 130, 90, 50, 10]), strict=False):
@@ -80,7 +79,7 @@ def _shade(axes: Axes, ends: "np.typing.NDArray[np.float64]", is_across: bool) -
     shown = axes.get_xlim() if is_across else axes.get_ylim()
     low, high = np.where(np.isfinite(ends), ends, [min(shown[0], ends[1]), max(shown[1], ends[0])])
     span = axes.axvspan if is_across else axes.axhspan
-    span(low, high, color=_BLUE, alpha=0.1, linewidth=0, label="the range that you want")
+    span(low, high, color=BLUE, alpha=0.1, linewidth=0, label="the range that you want")
 
 
 def _scale(name: str) -> int:

@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, MultipleLocator
 
 from ludosim.game.drawing.grid import SIDES, Cell, lane_cell, loop_cells
 from ludosim.game.drawing.symbols import Symbol, symbol_of_safety
-from ludosim.report.canvas import GREY, WIDTH, Canvas, Key, Plot
+from ludosim.report.canvas import BLUE, GREY, ORANGE, WIDTH, Canvas, Key, Plot
 from ludosim.report.labels import POINTS
 from ludosim.rules.board import BOARDS, CORNERS, START
 from ludosim.rules.geometry import Geometry
@@ -20,7 +20,6 @@ from ludosim.rules.rules import Rules
 from ludosim.studies.guide.advice.verdicts import AGAINST, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
 from ludosim.studies.guide.text import STRETCHES
 
-BLUE, ORANGE = "#0072b2", "#d55e00"
 _GAIN = "Points of winning chance"
 _GOLD = "#ffb400"
 _MAP_POINTS, _MAP_DIGITS = 235, 2.2  # so large that a phone shows them; more digits are set smaller

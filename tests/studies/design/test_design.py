@@ -91,7 +91,8 @@ def test_with_nothing_to_vary_it_describes_one_mode(command):
 
 
 def test_games_that_never_end_meet_nothing():
-    with pytest.warns(UserWarning, match="max_rolls"):
+    with pytest.warns(UserWarning, match="max_rolls") as warned:
         run = ludosim.design(vary={"players": [2, 4]}, games=5, screen_games=30, max_rolls=9, seed=1, jobs=1)
+    assert warned[0].filename == __file__
     assert not run.designs["meets"].any()
     assert "cannot be described" in run._repr_html_()
