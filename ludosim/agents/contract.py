@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ludosim.agents.spec import AgentSpec
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.errors import AgentError
 from ludosim.game.record import Step
 from ludosim.game.state import State
@@ -37,7 +37,7 @@ class Workers(IntEnum):
 class Questions(NamedTuple):
     """Decisions that games wait for. Each position has two or more legal moves."""
 
-    positions: Positions
+    positions: PackedPositions
     games: NDArray[np.int64]  # their numbers in the match
 
 

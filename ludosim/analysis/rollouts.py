@@ -7,7 +7,7 @@ from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Questions
 from ludosim.arena.luck.estimator import WinEstimator
 from ludosim.arena.luck.throw_luck import play_for_luck
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.loop.game_loop import Decide
 from ludosim.loop.games import Games
 from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, deal_playouts
@@ -21,7 +21,7 @@ _ROLLOUTS_AT_ONCE = 250
 def roll_out(
     player: Expectimax,
     estimator: WinEstimator,
-    starts: Positions,
+    starts: PackedPositions,
     rollouts: int,
     seed: int,
     on_progress: OnProgress,

@@ -12,7 +12,7 @@ from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Decider, Questions
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.estimator import UNIT, WinEstimator
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.loop.counters import summed_products
 from ludosim.loop.game_loop import GameLoop, Indices, Slots
@@ -56,5 +56,5 @@ def hope_sums(fixture: Fixture, start: int, count: int) -> Counter[str]:
     )
 
 
-def _ask(decider: Decider, positions: Positions, games: Indices) -> Slots:
+def _ask(decider: Decider, positions: PackedPositions, games: Indices) -> Slots:
     return decider.decide(Questions(positions, games))

@@ -16,7 +16,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import MAX_GAMES
 from ludosim.engine.batch import NO_SLOT
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import AgentError
 from ludosim.game.move import Move
@@ -93,7 +93,7 @@ class LoneAgent:
                 self._call(before, partial(self._decider.observe, before, step))
                 self._observed += 1
 
-    def _ask(self, state: State, positions: Positions, games: Indices) -> Slots:
+    def _ask(self, state: State, positions: PackedPositions, games: Indices) -> Slots:
         assert self._decider
         return self._call(state, partial(self._decider.decide, Questions(positions, games + self._number)))
 

@@ -13,7 +13,7 @@ from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import SQUARES, Fixture
 from ludosim.arena.observers import Observers, Tell, has_observers
 from ludosim.arena.tally import Tally
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.state import State
 from ludosim.loop.counters import game_counts, new_counters, summed_products
@@ -129,5 +129,5 @@ class GameRunner:
         for entry, decider in self._deciders.items():
             self._watchdog.begin(entry, decider, opening)
 
-    def _decide(self, entry: int, positions: Positions, games: Indices) -> Slots:
+    def _decide(self, entry: int, positions: PackedPositions, games: Indices) -> Slots:
         return self._watchdog.ask(entry, self._deciders[entry], Questions(positions, games))

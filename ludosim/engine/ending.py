@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PARTNER, PIECES, Batch, rotate, sort_pieces
-from ludosim.engine.packed import FINISHED, MOVER, OVER, Position, flag
+from ludosim.engine.packed import FINISHED, MOVER, OVER, PackedPosition, flag
 from ludosim.engine.rulebook import DISTANCE, POINTS, Rulebook
 from ludosim.engine.squares import is_home
 from ludosim.engine.vector.compiling import inlined, unrolled
@@ -78,13 +78,13 @@ def is_over(rules: Rulebook, batch: Batch) -> Mask:
 
 
 @inlined
-def colour_of(rules: Rulebook, position: Position, seat: int) -> int:
+def colour_of(rules: Rulebook, position: PackedPosition, seat: int) -> int:
     colour: int = (seat * rules.corner_stride - flag(position["flags"], MOVER)) & (CORNERS - 1)
     return colour
 
 
 @inlined
-def write_places(rules: Rulebook, position: Position, places: NDArray[Any]) -> None:
+def write_places(rules: Rulebook, position: PackedPosition, places: NDArray[Any]) -> None:
     """Each seat's place. In a game that is not over, those not yet earned are 0."""
     if rules.finishers_to_end == rules.players - 1 and not (rules.teams or rules.turn_limit):
         _write_finishing_order(rules, position, places)
@@ -105,7 +105,7 @@ def write_places(rules: Rulebook, position: Position, places: NDArray[Any]) -> N
 
 
 @inlined
-def _write_finishing_order(rules: Rulebook, position: Position, places: NDArray[Any]) -> None:
+def _write_finishing_order(rules: Rulebook, position: PackedPosition, places: NDArray[Any]) -> None:
     """Where all seats but one must finish, there is no figure to work out."""
     last_place = rules.players * flag(position["flags"], OVER)
     for seat in range(rules.players):
@@ -114,7 +114,7 @@ def _write_finishing_order(rules: Rulebook, position: Position, places: NDArray[
 
 
 @inlined
-def merit_of(rules: Rulebook, position: Position, seat: int) -> int:
+def merit_of(rules: Rulebook, position: PackedPosition, seat: int) -> int:
     """A number that orders the seats as their places do."""
     colour = colour_of(rules, position, seat)
     finished: int = flag(position["flags"], FINISHED, colour)
@@ -128,7 +128,7 @@ def merit_of(rules: Rulebook, position: Position, seat: int) -> int:
 
 
 @unrolled
-def figure_of(rules: Rulebook, position: Position, colour: int) -> int:
+def figure_of(rules: Rulebook, position: PackedPosition, colour: int) -> int:
     """A colour's distance, score or points, as `ranking` says."""
     padding = PIECES - rules.pieces  # it lies at home, and is no piece
     at_home, out, home_distance, other_distance = -padding, -padding, -padding * rules.home, 0

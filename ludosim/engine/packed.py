@@ -53,8 +53,8 @@ PIECE_ROWS = CORNERS * PIECES
 POSITION = np.dtype((np.record, [("pieces", np.uint8, PIECE_ROWS), ("flags", np.int64)]))
 RAW_POSITION = np.dtype((np.void, POSITION.itemsize))  # NumPy copies these far faster than records
 
-Position: TypeAlias = Any  # one POSITION record
-Positions: TypeAlias = NDArray[Any]
+PackedPosition: TypeAlias = Any  # one POSITION record
+PackedPositions: TypeAlias = NDArray[Any]
 
 _FLAG_ROWS = np.array(
     [
@@ -72,7 +72,7 @@ def flag(flags: Any, bits: Bits, item: int = 0) -> Any:
 
 
 @unrolled
-def unpack(position: Position, batch: Batch, lane: int) -> None:
+def unpack(position: PackedPosition, batch: Batch, lane: int) -> None:
     pieces, flags = position.pieces, position["flags"]
     for row in range(PIECE_ROWS):
         batch.pieces[row, lane] = pieces[row]
@@ -82,7 +82,7 @@ def unpack(position: Position, batch: Batch, lane: int) -> None:
 
 
 @unrolled
-def pack(batch: Batch, lane: int, position: Position) -> None:
+def pack(batch: Batch, lane: int, position: PackedPosition) -> None:
     pieces, flags = position.pieces, 0
     for row in range(PIECE_ROWS):
         pieces[row] = batch.pieces[row, lane]
@@ -98,7 +98,7 @@ class _PackedBatch(Block):
 
 
 @unrolled
-def unpack_batch(positions: Positions, start: int, batch: Batch) -> int:
+def unpack_batch(positions: PackedPositions, start: int, batch: Batch) -> int:
     """Returns how many lanes got a position of their own. The rest repeat the last."""
     rows = _PackedBatch().rows
     read_records(positions, start, rows)
@@ -115,7 +115,7 @@ def unpack_batch(positions: Positions, start: int, batch: Batch) -> int:
 
 
 @unrolled
-def pack_batch(batch: Batch, positions: Positions, start: int) -> None:
+def pack_batch(batch: Batch, positions: PackedPositions, start: int) -> None:
     """As many lanes as fit."""
     rows = _PackedBatch().rows
     for row in range(PIECE_ROWS):
@@ -129,7 +129,7 @@ def pack_batch(batch: Batch, positions: Positions, start: int) -> None:
     write_records(positions, start, rows)
 
 
-def packed(pieces: Sequence[int], fields: Mapping[str, Sequence[int]]) -> Positions:
+def packed(pieces: Sequence[int], fields: Mapping[str, Sequence[int]]) -> PackedPositions:
     """An array of one position, from the items of each field."""
     flags = sum(
         int(value) << FLAGS[name].shift + item * FLAGS[name].width

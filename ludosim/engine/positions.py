@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ludosim.engine.batch import NO_SLOT, Batch
 from ludosim.engine.ending import is_over, write_places
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import Positions, pack_batch, unpack_batch
+from ludosim.engine.packed import PackedPositions, pack_batch, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle, throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
@@ -25,20 +25,20 @@ _NO_SLOTS = np.empty(0, np.uint8)
 class Settled(NamedTuple):
     """Positions that await a throw, have a legal move, or are over."""
 
-    positions: Positions
+    positions: PackedPositions
     targets: Bytes  # by position and slot; 0 where there is no legal move
 
 
-def settled(rulebook: CompiledRules, positions: Positions) -> Settled:
+def settled(rulebook: CompiledRules, positions: PackedPositions) -> Settled:
     return Settled(*_step(rulebook, positions, _NO_FACES, _NO_SLOTS))
 
 
-def after_throws(rulebook: CompiledRules, positions: Positions, faces: Bytes) -> Settled:
+def after_throws(rulebook: CompiledRules, positions: PackedPositions, faces: Bytes) -> Settled:
     """Each position, which must await a throw, after its row of MAX_DICE faces (padded with zeros)."""
     return Settled(*_step(rulebook, positions, faces, _NO_SLOTS))
 
 
-def after_moves(rulebook: CompiledRules, positions: Positions, slots: Bytes) -> Settled:
+def after_moves(rulebook: CompiledRules, positions: PackedPositions, slots: Bytes) -> Settled:
     """Each position after the move in its slot, which must be legal."""
     return Settled(*_step(rulebook, positions, _NO_FACES, slots))
 
@@ -51,8 +51,8 @@ class Actions(Block):
 
 @kernel
 def _step(
-    rulebook: CompiledRules, positions: Positions, faces: Bytes, slots: Bytes
-) -> tuple[Positions, Bytes]:
+    rulebook: CompiledRules, positions: PackedPositions, faces: Bytes, slots: Bytes
+) -> tuple[PackedPositions, Bytes]:
     rules, batch, actions = rulebook[0], Batch(), Actions()
     results = np.empty_like(positions)
     targets = np.empty((len(positions), rules.slots), np.uint8)
@@ -74,7 +74,7 @@ def _step(
 
 
 @inlined
-def throw_in_place(rules: Rulebook, positions: Positions, faces: Bytes) -> None:
+def throw_in_place(rules: Rulebook, positions: PackedPositions, faces: Bytes) -> None:
     """`after_throws`, for other kernels."""
     batch, actions = Batch(), Actions()
     for start in range(0, len(positions), WIDTH):
@@ -103,7 +103,7 @@ def act(rules: Rulebook, batch: Batch, actions: Actions, moving: bool) -> None:
 
 
 @kernel
-def places_in(rulebook: CompiledRules, positions: Positions) -> Bytes:
+def places_in(rulebook: CompiledRules, positions: PackedPositions) -> Bytes:
     """By position and seat."""
     rules = rulebook[0]
     places = np.empty((len(positions), rules.players), np.uint8)

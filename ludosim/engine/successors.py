@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, Batch
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import BONUS, DICE, POSITION, Positions, pack_batch, unpack_batch
+from ludosim.engine.packed import BONUS, DICE, POSITION, PackedPositions, pack_batch, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.turn import has_nothing_to_spend, make_move, settle
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
@@ -27,17 +27,17 @@ class Successors(NamedTuple):
 
     parents: Indices
     slots: Bytes
-    positions: Positions  # settled
+    positions: PackedPositions  # settled
 
 
-def successors(rulebook: CompiledRules, positions: Positions) -> Successors:
+def successors(rulebook: CompiledRules, positions: PackedPositions) -> Successors:
     most = len(positions) * int(rulebook[0].slots)
     room = Successors(np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, POSITION))
     rows = _expand(rulebook, np.ascontiguousarray(positions), *room, np.empty(WIDTH, POSITION))
     return Successors._make(column[:rows] for column in room)
 
 
-def has_moves(positions: Positions) -> NDArray[np.bool_]:
+def has_moves(positions: PackedPositions) -> NDArray[np.bool_]:
     return is_moving(positions["flags"])  # type: ignore[no-any-return]
 
 
@@ -50,11 +50,11 @@ def is_moving(flags: Any) -> Any:
 @quick_kernel
 def _expand(
     rulebook: CompiledRules,
-    positions: Positions,
+    positions: PackedPositions,
     parents: Indices,
     slots: Bytes,
-    children: Positions,
-    scratch: Positions,
+    children: PackedPositions,
+    scratch: PackedPositions,
 ) -> int:
     rules, batch, rows = local_copy(rulebook[0]), Batch(), 0
     for start in range(0, len(positions), WIDTH):
@@ -74,7 +74,13 @@ class _Places(Block):
 
 @inlined
 def write_successors(
-    rules: Rulebook, batch: Batch, count: int, children: Positions, slots: Bytes, row: int, scratch: Positions
+    rules: Rulebook,
+    batch: Batch,
+    count: int,
+    children: PackedPositions,
+    slots: Bytes,
+    row: int,
+    scratch: PackedPositions,
 ) -> None:
     """Those of the first `count` lanes, from `row` on. `scratch` has room for a batch."""
     child, places = Batch(), _Places()

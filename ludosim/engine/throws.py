@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import Batch
-from ludosim.engine.packed import POSITION, Positions, pack_batch, unpack_batch
+from ludosim.engine.packed import POSITION, PackedPositions, pack_batch, unpack_batch
 from ludosim.engine.positions import Actions, act
 from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
@@ -36,7 +36,7 @@ _FACES, WAYS = _by_dice(0), _by_dice(1).astype(np.int64)
 THROW_COUNTS, ALL_WAYS = np.count_nonzero(WAYS, axis=1), WAYS.sum(axis=1)
 
 
-def after_every_throw(rules: Rules, positions: Positions) -> Positions:
+def after_every_throw(rules: Rules, positions: PackedPositions) -> PackedPositions:
     """Settled; by position, and then in the order of `distinct_throws`."""
     thrown = np.empty(len(positions) * THROW_COUNTS[rules.dice], POSITION)
     _throw_all(compiled_rules(rules), np.ascontiguousarray(positions), thrown)
@@ -44,12 +44,12 @@ def after_every_throw(rules: Rules, positions: Positions) -> Positions:
 
 
 @quick_kernel
-def _throw_all(rulebook: CompiledRules, positions: Positions, thrown: Positions) -> None:
+def _throw_all(rulebook: CompiledRules, positions: PackedPositions, thrown: PackedPositions) -> None:
     write_every_throw(rulebook[0], positions, thrown)
 
 
 @inlined
-def write_every_throw(rules: Rulebook, positions: Positions, thrown: Positions) -> None:
+def write_every_throw(rules: Rulebook, positions: PackedPositions, thrown: PackedPositions) -> None:
     batch, actions, throws = Batch(), Actions(), THROW_COUNTS[rules.dice]
     for index in range(len(positions)):
         for row in range(index * throws, (index + 1) * throws):

@@ -15,7 +15,7 @@ from ludosim.agents.plugins.batch_policy import are_legal, checked_actions, ille
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import MatchOptions, draw_seed
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.envs.opponents import Opponents
@@ -217,7 +217,7 @@ class LearnerGames:
         self.opponents.close()
         self._has_games = False
 
-    def _current(self) -> Positions:
+    def _current(self) -> PackedPositions:
         self._need_games()
         return self._positions
 

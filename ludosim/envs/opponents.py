@@ -10,7 +10,7 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.observers import Observers, has_observers
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 from ludosim.loop.games import Game
@@ -68,7 +68,7 @@ class Opponents:
     def _state(self, loop: GameLoop, env: int) -> State:
         return State._at(self._rules, loop.positions(slice(env, env + 1)))
 
-    def _decide(self, entry: int, positions: Positions, envs: Indices) -> Slots:
+    def _decide(self, entry: int, positions: PackedPositions, envs: Indices) -> Slots:
         deciders, ask, numbers = self._deciders[entry], self.watchdog.ask, self._numbers[envs]
         if not deciders[0].follows_games:
             return ask(entry, deciders[0], Questions(positions, numbers))

@@ -23,8 +23,8 @@ from ludosim.engine.packed import (
     TURN,
     TURNS_LEFT,
     UNLOCKED,
-    Position,
-    Positions,
+    PackedPosition,
+    PackedPositions,
     flag,
     unpack_batch,
 )
@@ -108,20 +108,20 @@ class Encoding:
         return self.rules
 
 
-def movers(positions: Positions) -> Corners:
+def movers(positions: PackedPositions) -> Corners:
     corners: Corners = flag(positions["flags"], MOVER).astype(np.uint8)
     return corners
 
 
 def observe(
-    rulebook: CompiledRules, positions: Positions, viewers: Corners | None = None
+    rulebook: CompiledRules, positions: PackedPositions, viewers: Corners | None = None
 ) -> tuple[Observations, Masks]:
     """Each position as its viewer's corner sees it (by default the mover's), and its legal actions."""
     viewers = movers(positions) if viewers is None else viewers
     return _observations(rulebook, positions, viewers), _masks(rulebook, positions)
 
 
-def observe_after(rulebook: CompiledRules, positions: Positions) -> Observations:
+def observe_after(rulebook: CompiledRules, positions: PackedPositions) -> Observations:
     """By position and action: what the mover would see after that move. Zeros for an illegal action."""
     masks = _masks(rulebook, positions)
     rows, slots = np.nonzero(masks)
@@ -132,7 +132,7 @@ def observe_after(rulebook: CompiledRules, positions: Positions) -> Observations
     return after
 
 
-def measure_features(rulebook: CompiledRules, positions: Positions) -> Observations:
+def measure_features(rulebook: CompiledRules, positions: PackedPositions) -> Observations:
     """By position, action and `Feature`. Zeros for an illegal action."""
     _, targets, values = measure_positions(rulebook, positions)
     values[targets == 0] = 0
@@ -140,7 +140,7 @@ def measure_features(rulebook: CompiledRules, positions: Positions) -> Observati
 
 
 @kernel
-def _masks(rulebook: CompiledRules, positions: Positions) -> Masks:
+def _masks(rulebook: CompiledRules, positions: PackedPositions) -> Masks:
     rules, batch = local_copy(rulebook[0]), Batch()
     masks = np.empty((len(positions), rules.slots), np.bool_)
     for start in range(0, len(positions), WIDTH):
@@ -153,7 +153,7 @@ def _masks(rulebook: CompiledRules, positions: Positions) -> Masks:
 
 
 @kernel
-def _observations(rulebook: CompiledRules, positions: Positions, viewers: Corners) -> Observations:
+def _observations(rulebook: CompiledRules, positions: PackedPositions, viewers: Corners) -> Observations:
     rules = local_copy(rulebook[0])
     observations = np.empty(
         (len(positions), _FURTHER_SIZE if rules.uses_further_rules else _SIZE), np.float32
@@ -168,7 +168,7 @@ def _observations(rulebook: CompiledRules, positions: Positions, viewers: Corner
 
 
 @inlined
-def _write_colours(rules: Rulebook, position: Position, viewer: Any, row: Observations) -> None:
+def _write_colours(rules: Rulebook, position: PackedPosition, viewer: Any, row: Observations) -> None:
     pieces, flags = position.pieces, position["flags"]
     for colour in range(CORNERS):
         packed_colour = (colour + viewer - flag(flags, MOVER)) & (CORNERS - 1)

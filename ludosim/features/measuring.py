@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import Batch
 from ludosim.engine.moves import generate_moves
-from ludosim.engine.packed import PIECE_ROWS, Positions, unpack_batch
+from ludosim.engine.packed import PIECE_ROWS, PackedPositions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import WIDTH, kernel
 from ludosim.engine.vector.lanes import TRUE, filled
@@ -20,7 +20,7 @@ _FIRST_FEATURES = len(Feature)
 
 
 @kernel
-def measure_positions(rulebook: CompiledRules, positions: Positions) -> tuple[Bytes, Bytes, Bytes]:
+def measure_positions(rulebook: CompiledRules, positions: PackedPositions) -> tuple[Bytes, Bytes, Bytes]:
     """By position: its pieces, the target in each slot, and the features of each slot that has one."""
     rules = local_copy(rulebook[0])
     batch, features, rivals = Batch(), Features(), Rivals()

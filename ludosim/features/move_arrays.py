@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import FINISHED, Positions, flag
+from ludosim.engine.packed import FINISHED, PackedPositions, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.measuring import Bytes, measure_positions
 from ludosim.features.move_features import FEATURE_NAMES
@@ -33,13 +33,13 @@ class Moves:
     """Each array has a row for each move, in order of decision and slot. Each `Feature` is one, by name."""
 
     rules: Rules
-    _positions: Positions
+    _positions: PackedPositions
     _targets: Bytes  # these two go by decision and slot, in one index
     _features: Bytes
     _cells: Numbers  # that index, of each move
 
     @classmethod
-    def of(cls, rules: Rules, positions: Positions) -> Self:
+    def of(cls, rules: Rules, positions: PackedPositions) -> Self:
         _, targets, features = measure_positions(compiled_rules(rules), positions)
         cells = np.flatnonzero(targets != 0)
         return cls(rules, positions, targets.ravel(), features.reshape(-1, features.shape[2]), cells)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ludosim.engine.batch import EMPTY_CORNER, LONGEST_RUN, PIECES
-from ludosim.engine.packed import FLAGS, Positions, flag, packed
+from ludosim.engine.packed import FLAGS, PackedPositions, flag, packed
 from ludosim.engine.pairs import SQUARE_CAPACITY
 from ludosim.engine.turn import VOID_SIX
 from ludosim.errors import InputError, located
@@ -40,12 +40,12 @@ def starting_layout(rules: Rules, first: int) -> Layout:
 
 
 @lru_cache(maxsize=1024)
-def openings(rules: Rules) -> Positions:
+def openings(rules: Rules) -> PackedPositions:
     """The starting position, by the seat that begins."""
     return np.concatenate([pack_layout(rules, starting_layout(rules, seat)) for seat in range(rules.players)])
 
 
-def pack_layout(rules: Rules, layout: Layout) -> Positions:
+def pack_layout(rules: Rules, layout: Layout) -> PackedPositions:
     seat_corners = corners(rules)
     mover = seat_corners[_mover(rules, layout)]
     home = BOARDS[rules.board].home

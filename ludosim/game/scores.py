@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.ending import colour_of, figure_of
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.vector.compiling import kernel
 from ludosim.rules.rules import Rules
@@ -33,7 +33,7 @@ def _ranked_by(rules: Rules, ranking: str) -> CompiledRules:
 
 
 @kernel
-def _figures(rulebook: CompiledRules, positions: Positions) -> NDArray[np.int64]:
+def _figures(rulebook: CompiledRules, positions: PackedPositions) -> NDArray[np.int64]:
     rules, position = rulebook[0], positions[0]
     figures = np.empty(rules.players, np.int64)
     for seat in range(rules.players):

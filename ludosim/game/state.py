@@ -18,7 +18,7 @@ from ludosim.engine.packed import (
     TURN,
     TURNS_LEFT,
     UNLOCKED,
-    Positions,
+    PackedPositions,
     flag,
 )
 from ludosim.engine.positions import places_in
@@ -63,7 +63,7 @@ class State:
         self._moves: tuple[Move, ...] = ()
 
     @classmethod
-    def _at(cls, rules: Rules, position: Positions) -> Self:
+    def _at(cls, rules: Rules, position: PackedPositions) -> Self:
         """From an array of one position, which it settles."""
         stepper = stepper_for(rules)
         return cls(stepper, stepper.step(position.tobytes()))
@@ -171,7 +171,7 @@ class State:
         return self._stepped[:POSITION_BYTES]
 
     @property
-    def _position(self) -> Positions:
+    def _position(self) -> PackedPositions:
         return np.frombuffer(bytearray(self._bytes), POSITION)
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import POSITION, RAW_POSITION, Positions
+from ludosim.engine.packed import POSITION, RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.loop.advance import advance
 from ludosim.loop.counters import Counters
@@ -21,7 +21,9 @@ from ludosim.rules.rules import Rules
 
 Indices = NDArray[np.int64]
 Slots = NDArray[np.uint8]
-Decide = Callable[[Positions, Indices], Slots]  # takes the positions that wait, and their games' numbers
+Decide = Callable[
+    [PackedPositions, Indices], Slots
+]  # takes the positions that wait, and their games' numbers
 AfterStep = Callable[[int, Game], None]  # takes a game's index and its record
 
 # Ctrl-C waits for the running kernel, so a call takes a fraction of a second. Dearer steps count as several.
@@ -63,7 +65,7 @@ class GameLoop:
         if self._policies["asks"].any():
             list_waiting(self._games, np.arange(0), 0, np.arange(0), np.empty(0, POSITION))
 
-    def positions(self, indices: Indices | slice) -> Positions:
+    def positions(self, indices: Indices | slice) -> PackedPositions:
         """A copy."""
         return self._positions[indices].copy().view(POSITION)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.ending import colour_of, figure_of, write_places
-from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.streams import AGENT_STREAM, DICE_STREAM, draw_first_seat, seeded, splitmix
 from ludosim.engine.vector.compiling import inlined, kernel, quick_kernel
@@ -63,7 +63,7 @@ Summaries: TypeAlias = NDArray[Any]
 
 def deal(
     rulebook: CompiledRules,
-    openings: Positions,
+    openings: PackedPositions,
     seatings: NDArray[np.uint8],
     seed: int,
     start: int,
@@ -78,7 +78,7 @@ def deal(
 @quick_kernel
 def _deal(
     rulebook: CompiledRules,
-    openings: Positions,
+    openings: PackedPositions,
     seatings: NDArray[np.uint8],
     seed: int,
     start: int,
@@ -99,7 +99,7 @@ def _deal(
 
 @quick_kernel
 def list_waiting(
-    games: Games, queue: NDArray[np.int64], entry: int, waiting: NDArray[np.int64], positions: Positions
+    games: Games, queue: NDArray[np.int64], entry: int, waiting: NDArray[np.int64], positions: PackedPositions
 ) -> int:
     """Write the index and position of each game in the queue that waits for the entry, and count them."""
     count = 0

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT
-from ludosim.engine.packed import PIECE_ROWS, Positions
+from ludosim.engine.packed import PIECE_ROWS, PackedPositions
 from ludosim.engine.streams import AGENT_STREAM, DICE_STREAM, seeded, splitmix
 from ludosim.engine.vector.compiling import kernel
 from ludosim.loop.games import GAME, Games
@@ -16,7 +16,7 @@ Numbers = NDArray[np.int64]
 
 
 @kernel
-def playout_seeds(seed: int, games: Numbers, positions: Positions) -> Numbers:
+def playout_seeds(seed: int, games: Numbers, positions: PackedPositions) -> Numbers:
     """A hash of the match's seed, the game's number and the position. The real dice play no part."""
     seeds = np.empty(len(positions), np.int64)
     for index in range(len(positions)):
@@ -29,7 +29,7 @@ def playout_seeds(seed: int, games: Numbers, positions: Positions) -> Numbers:
 
 
 @kernel
-def deal_playouts(starts: Positions, seeds: Numbers, playouts: int) -> Games:
+def deal_playouts(starts: PackedPositions, seeds: Numbers, playouts: int) -> Games:
     """Starts with equal seeds get the same dice, playout by playout."""
     games = np.zeros(len(starts) * playouts, GAME)
     for start in range(len(starts)):

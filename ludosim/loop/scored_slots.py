@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import Batch
 from ludosim.engine.moves import count_moves, generate_moves
-from ludosim.engine.packed import Positions, unpack_batch
+from ludosim.engine.packed import PackedPositions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import WIDTH, kernel
 from ludosim.engine.vector.lanes import TRUE, filled
@@ -17,7 +17,9 @@ from ludosim.loop.policy import Policies, keep_best_moves, pick_at_random
 
 
 @kernel
-def scored_slots(rulebook: CompiledRules, policies: Policies, positions: Positions) -> NDArray[np.uint8]:
+def scored_slots(
+    rulebook: CompiledRules, policies: Policies, positions: PackedPositions
+) -> NDArray[np.uint8]:
     rules, everyone = local_copy(rulebook[0]), filled(TRUE)
     batch, loaded, features, rivals = Batch(), LoadedGames(), Features(), Rivals()
     slots = np.empty(len(positions), np.uint8)

@@ -17,7 +17,7 @@ from ludosim.agents.search.search import Search
 from ludosim.agents.self_play.first_use import evaluator_of, learn_all
 from ludosim.agents.self_play.recipe import SHIPPED_RULES, Recipe, recipe_for
 from ludosim.agents.spec import AgentSpec
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.successors import Indices
 from ludosim.errors import InputError
 from ludosim.inputs import between, with_known_keys
@@ -196,7 +196,7 @@ class SearchDecider(Decider):
         return slots
 
 
-def by_race(searches: list[Search], positions: Positions) -> Iterator[tuple[Search, Indices]]:
+def by_race(searches: list[Search], positions: PackedPositions) -> Iterator[tuple[Search, Indices]]:
     """Each search, with the rows of the positions in which its place is the next to be decided."""
     races = finisher_count(positions["flags"]) if len(searches) > 1 else np.zeros(len(positions), np.int64)
     for placed, search in enumerate(searches):

@@ -16,7 +16,7 @@ from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.self_play.recipe import Recipe
 from ludosim.agents.spec import AgentSpec
-from ludosim.engine.packed import POSITION, TURN, Positions, flag
+from ludosim.engine.packed import POSITION, TURN, PackedPositions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.streams import splitmix
@@ -169,7 +169,7 @@ class _HabitsDecider(Decider):
         words = questions.positions.view(np.int64).reshape(len(questions.games), -1)
         return reduce(_hashed, [questions.games, *words.T], splitmix(np.uint64(self._seed), _HABITS_KEY))
 
-    def _chances(self, positions: Positions, slots: NDArray[np.uint8]) -> Numbers:
+    def _chances(self, positions: PackedPositions, slots: NDArray[np.uint8]) -> Numbers:
         """The decider's, after each move."""
         chances = np.empty(len(slots), np.int64)
         reached = after_moves(compiled_rules(self._rules), positions, slots).positions

@@ -10,7 +10,7 @@ from pydantic import Field
 from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed, Random
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.contract import BuiltIn, Decider, Questions
-from ludosim.engine.packed import POSITION, TURN, Positions, flag
+from ludosim.engine.packed import POSITION, TURN, PackedPositions, flag
 from ludosim.engine.positions import after_moves, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.measuring import best_slots
@@ -82,7 +82,7 @@ class PlayoutDecider(Decider):
             merits[np.arange(len(merits)), favoured] += self._head_start
         return best_slots(merits)
 
-    def _merits(self, starts: Positions, seeds: Numbers, seats: Numbers) -> Numbers:
+    def _merits(self, starts: PackedPositions, seeds: Numbers, seats: Numbers) -> Numbers:
         """Wins come first, and places part the moves with equal wins. No place counts as the last."""
         games, players = deal_playouts(starts, seeds, self._playouts), self._rules.players
         loop = GameLoop(self._rulebook, self._policies, games)

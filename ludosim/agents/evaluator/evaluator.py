@@ -21,7 +21,7 @@ from ludosim.agents.evaluator.network import (
     compiled_network,
     size_of,
 )
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located
 from ludosim.inputs import read_settings
@@ -62,7 +62,7 @@ class Evaluator:
     def network(self) -> CompiledNetwork:
         return compiled_network(self.layers, self.players)
 
-    def chances(self, rulebook: CompiledRules, positions: Positions) -> Chances:
+    def chances(self, rulebook: CompiledRules, positions: PackedPositions) -> Chances:
         return chances(rulebook, self.network, positions)
 
     def check_suits(self, rules: Rules) -> None:

@@ -14,7 +14,7 @@ from ludosim.agents.evaluator.inputs import (
 )
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch
 from ludosim.engine.ending import figure_of
-from ludosim.engine.packed import Position, Positions
+from ludosim.engine.packed import PackedPosition, PackedPositions
 from ludosim.engine.rulebook import EXPOSED, Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, is_home, jump_from, own_square, square_of, wrapped
 from ludosim.engine.turn import VOID_SIX
@@ -43,7 +43,9 @@ _LEAD_SIZES = _classes([1, 2, 3, 4, 6, 8, 11, 15, 21, 29, 40, 55, 75, 100, 140],
 
 
 @inlined
-def encode_further(rules: Rulebook, positions: Positions, count: int, batch: Batch, codes: Codes) -> None:
+def encode_further(
+    rules: Rulebook, positions: PackedPositions, count: int, batch: Batch, codes: Codes
+) -> None:
     """It follows `encode_basic`. The first `count` lanes hold the first of `positions`."""
     for colour in range(CORNERS):
         _encode_race(rules, batch, codes, colour)
@@ -156,7 +158,9 @@ def _gap_to_obstacle(rules: Rulebook, batch: Batch, codes: Codes, row: int) -> L
 
 
 @inlined
-def _encode_standings(rules: Rulebook, position: Position, batch: Batch, codes: Codes, lane: int) -> None:
+def _encode_standings(
+    rules: Rulebook, position: PackedPosition, batch: Batch, codes: Codes, lane: int
+) -> None:
     """Under a turn limit: the turns left, and each side's lead over the best of the others."""
     turns = batch.turns_left[lane]
     codes.rows[_TURNS, lane] = _TURN_CLASSES[turns]

@@ -35,7 +35,7 @@ from ludosim.agents.evaluator.upper_layers import (
     write_second_layer,
 )
 from ludosim.engine.batch import PARTNER, Batch
-from ludosim.engine.packed import Positions, unpack_batch
+from ludosim.engine.packed import PackedPositions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel, unrolled
 from ludosim.engine.vector.lanes import Block, RowArray, filled, first_lane, maximum, minimum, where, widened
@@ -139,7 +139,7 @@ def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
     return network
 
 
-def chances(rulebook: CompiledRules, network: CompiledNetwork, positions: Positions) -> Chances:
+def chances(rulebook: CompiledRules, network: CompiledNetwork, positions: PackedPositions) -> Chances:
     """Each corner's chance to be the next to win, in positions that await a throw."""
     result = np.empty((len(positions), CORNERS), np.int32)
     write_chances(rulebook, network, positions, result)
@@ -148,7 +148,7 @@ def chances(rulebook: CompiledRules, network: CompiledNetwork, positions: Positi
 
 @quick_kernel
 def write_chances(
-    rulebook: CompiledRules, networks: CompiledNetwork, positions: Positions, result: Chances
+    rulebook: CompiledRules, networks: CompiledNetwork, positions: PackedPositions, result: Chances
 ) -> None:
     """A layer at a time, so that the CPU can work on several positions at once."""
     rules, network, batch, codes = local_copy(rulebook[0]), networks[0], Batch(), Codes()

@@ -11,14 +11,14 @@ from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
 from ludosim.agents.plugins.python_bot import CLOCK_SEAT, seat_generator
 from ludosim.agents.plugins.user_code import Overdue, in_time
 from ludosim.agents.signatures import named_parameters
-from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.features.encoding import ENCODING_VERSION, Masks, measure_features, observe, observe_after
 from ludosim.rules.rules import Rules
 
 # What `choose_batch` is also given if it has a parameter of that name.
-_EXTRAS: dict[str, Callable[[Rules, Positions], Any]] = {
+_EXTRAS: dict[str, Callable[[Rules, PackedPositions], Any]] = {
     "after": lambda rules, positions: observe_after(compiled_rules(rules), positions),
     "features": lambda rules, positions: measure_features(compiled_rules(rules), positions),
     "rules": lambda rules, positions: rules,
@@ -53,7 +53,7 @@ class BatchPolicy(Agent):
     def chunk_games(self, rules: Rules) -> int:
         return 8192
 
-    def prepare(self, rules: Rules, positions: Positions) -> tuple[Callable[[], Any], Masks]:
+    def prepare(self, rules: Rules, positions: PackedPositions) -> tuple[Callable[[], Any], Masks]:
         """The call that asks the policy, and masks that the policy cannot write to."""
         observations, masks = observe(compiled_rules(rules), positions)
         extras = {name: _EXTRAS[name](rules, positions) for name in self._extras}

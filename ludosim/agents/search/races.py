@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.engine.batch import EMPTY_CORNER
 from ludosim.engine.ending import write_places
-from ludosim.engine.packed import FINISHED, OVER, Position, Positions, flag
+from ludosim.engine.packed import FINISHED, OVER, PackedPosition, PackedPositions, flag
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.vector.compiling import inlined
 from ludosim.rules.board import CORNERS
@@ -26,7 +26,7 @@ def finisher_count(flags: Any) -> Any:
     return _FINISHER_COUNTS[(flags & _FINISHED_MASK) >> FINISHED.shift]
 
 
-def races_run(rules: Rules, positions: Positions) -> NDArray[np.int64]:
+def races_run(rules: Rules, positions: PackedPositions) -> NDArray[np.int64]:
     """In games that are not over: the places already decided, which is what `Search` takes as `placed`."""
     if Sides.of(rules).races == 1:
         return np.zeros(len(positions), np.int64)
@@ -40,7 +40,9 @@ def is_won(flags: Any, teams: int, placed: int) -> Any:
 
 
 @inlined
-def write_shares_won(rules: Rulebook, position: Position, placed: int, chances: NDArray[np.int32]) -> None:
+def write_shares_won(
+    rules: Rulebook, position: PackedPosition, placed: int, chances: NDArray[np.int32]
+) -> None:
     """By corner, in a race that is won. When the turns run out, several sides may share the place."""
     write_places(rules, position, chances)
     winners = seats = 0

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.search.races import is_won
 from ludosim.agents.search.tree import NO_FILTER, MoveFilter, Tree, TreeIsFull
-from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.rules.rules import Rules
 
@@ -25,7 +25,7 @@ Arrays = tuple[NDArray[Any], ...]
 
 
 class Evaluates(Protocol):
-    def chances(self, rulebook: CompiledRules, positions: Positions) -> Chances: ...
+    def chances(self, rulebook: CompiledRules, positions: PackedPositions) -> Chances: ...
 
 
 class Search:
@@ -41,24 +41,24 @@ class Search:
         """Compile or load the kernels."""
         self.best_slots(np.empty(0, POSITION), 2)
 
-    def best_slots(self, positions: Positions, depth: int) -> NDArray[np.uint8]:
+    def best_slots(self, positions: PackedPositions, depth: int) -> NDArray[np.uint8]:
         """Depth 1 finishes the present throw, and each further level adds one throw, whoever's it is."""
         return self._search(positions, depth - 1, self._filter, lambda tree: (tree.best_slots(),))[0]
 
-    def values(self, positions: Positions, throws: int) -> Chances:
+    def values(self, positions: PackedPositions, throws: int) -> Chances:
         """The chances in each position, looking so many throws ahead."""
         return self._search(positions, throws, NO_FILTER, lambda tree: tree.ends()[1:])[0]
 
-    def finish_throws(self, positions: Positions) -> tuple[Positions, Chances]:
+    def finish_throws(self, positions: PackedPositions) -> tuple[PackedPositions, Chances]:
         """Each position once its throw has been played as depth 1 would, and the chances there."""
         ends, chances = self._search(positions, 0, NO_FILTER, Tree.ends)
         return ends, chances
 
-    def is_won(self, positions: Positions) -> NDArray[np.bool_]:
+    def is_won(self, positions: PackedPositions) -> NDArray[np.bool_]:
         return is_won(positions["flags"], self._teams, self._placed)  # type: ignore[no-any-return]
 
     def _search(
-        self, positions: Positions, throws: int, move_filter: MoveFilter, read: Callable[[Tree], Arrays]
+        self, positions: PackedPositions, throws: int, move_filter: MoveFilter, read: Callable[[Tree], Arrays]
     ) -> Arrays:
         """As many positions at a time as fit the tree, which bounds the memory."""
         try:
@@ -81,7 +81,7 @@ class Search:
         self._spare_trees.append(tree)
         return parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
 
-    def _grow(self, tree: Tree, roots: Positions, throws: int, move_filter: MoveFilter) -> None:
+    def _grow(self, tree: Tree, roots: PackedPositions, throws: int, move_filter: MoveFilter) -> None:
         chances = self._evaluator.chances(self._rulebook, tree.plant(roots))
         for _ in range(throws):
             if (leaves := tree.deepen(chances, move_filter)) is None:

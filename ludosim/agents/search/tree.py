@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.search.races import is_won, write_shares_won
 from ludosim.engine.batch import Batch
-from ludosim.engine.packed import POSITION, TURN, Positions, flag, unpack_batch
+from ludosim.engine.packed import POSITION, TURN, PackedPositions, flag, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.successors import is_moving, write_successors
 from ludosim.engine.throws import ALL_WAYS, THROW_COUNTS, WAYS, write_every_throw
@@ -57,7 +57,7 @@ class TreeIsFull(Exception):
     pass
 
 
-def tree_arrays(capacity: int) -> tuple[Nodes, Positions, NDArray[np.uint8], Positions]:
+def tree_arrays(capacity: int) -> tuple[Nodes, PackedPositions, NDArray[np.uint8], PackedPositions]:
     """The nodes, their positions and the slots that led to them; then room for a list of positions."""
     nodes, slots = np.empty(capacity, _NODE), np.empty(capacity, np.uint8)
     return nodes, np.empty(capacity, POSITION), slots, np.empty(capacity, POSITION)
@@ -74,11 +74,11 @@ class Tree:
         self._arrays = self._nodes, self._positions, _, self._listed = tree_arrays(capacity)
         self._best_slots = self._nodes["best_slot"]
 
-    def plant(self, roots: Positions) -> Positions:
+    def plant(self, roots: PackedPositions) -> PackedPositions:
         self._roots, self._size = len(roots), 0
         return self._add_level(roots)
 
-    def deepen(self, chances: Chances, move_filter: MoveFilter) -> Positions | None:
+    def deepen(self, chances: Chances, move_filter: MoveFilter) -> PackedPositions | None:
         """None if no line is left to follow. Below the roots, each seat plays the move that looks best."""
         most, within = move_filter if self._level == 0 else NO_FILTER
         thrown = _choose_and_throw(
@@ -96,13 +96,13 @@ class Tree:
     def best_slots(self) -> NDArray[np.uint8]:
         return self._best_slots[: self._roots].copy()
 
-    def ends(self) -> tuple[Positions, Chances]:
+    def ends(self) -> tuple[PackedPositions, Chances]:
         """For each root: the position once its throw is played out, and the chances there."""
         ends, chances = np.empty(self._roots, POSITION), np.empty((self._roots, CORNERS), np.int32)
         write_ends(self._nodes, self._positions, ends, chances)
         return ends, chances
 
-    def _add_level(self, starts: Positions) -> Positions:
+    def _add_level(self, starts: PackedPositions) -> PackedPositions:
         self._level, self._starts = self._size, len(starts)
         self._size, leaves = play_out(self._rulebook, *self._arrays, starts, self._level, self._placed)
         return self._listed[: _fitting(leaves)]
@@ -118,10 +118,10 @@ def _fitting(count: int) -> int:
 def play_out(
     rulebook: CompiledRules,
     nodes: Nodes,
-    positions: Positions,
+    positions: PackedPositions,
     slots: NDArray[np.uint8],
-    leaves: Positions,
-    starts: Positions,
+    leaves: PackedPositions,
+    starts: PackedPositions,
     level: int,
     placed: int,
 ) -> tuple[int, int]:
@@ -178,9 +178,9 @@ def _link_children(parents: Nodes, batch: Batch, first_child: int) -> int:
 def _choose_and_throw(
     rulebook: CompiledRules,
     nodes: Nodes,
-    positions: Positions,
+    positions: PackedPositions,
     slots: NDArray[np.uint8],
-    throwers: Positions,
+    throwers: PackedPositions,
     chances: Chances,
     level: int,
     starts: int,
@@ -226,7 +226,7 @@ def _filter_moves(nodes: Nodes, parent: int, decider: int, most: int, within: in
 def conclude(
     rulebook: CompiledRules,
     nodes: Nodes,
-    positions: Positions,
+    positions: PackedPositions,
     slots: NDArray[np.uint8],
     chances: Chances,
     level: int,
@@ -243,7 +243,12 @@ def conclude(
 
 @inlined
 def _choose_moves(
-    nodes: Nodes, positions: Positions, slots: NDArray[np.uint8], chances: Chances, level: int, size: int
+    nodes: Nodes,
+    positions: PackedPositions,
+    slots: NDArray[np.uint8],
+    chances: Chances,
+    level: int,
+    size: int,
 ) -> None:
     """In the last level, whose leaves have these chances."""
     leaf = len(chances)
@@ -259,7 +264,7 @@ def _choose_moves(
 
 
 @inlined
-def _choose_move(nodes: Nodes, positions: Positions, slots: NDArray[np.uint8], parent: int) -> None:
+def _choose_move(nodes: Nodes, positions: PackedPositions, slots: NDArray[np.uint8], parent: int) -> None:
     """The candidate with the highest chance for the decider; of equals, the last."""
     node, decider = nodes[parent], flag(positions[parent]["flags"], TURN)
     best = 0  # a chance, with the child below it
@@ -285,7 +290,7 @@ def _average_throws(nodes: Nodes, node: Node, dice: int) -> None:
 
 
 @quick_kernel
-def write_ends(nodes: Nodes, positions: Positions, ends: Positions, chances: Chances) -> None:
+def write_ends(nodes: Nodes, positions: PackedPositions, ends: PackedPositions, chances: Chances) -> None:
     for root in range(len(ends)):
         ends[root] = positions[nodes[root].end]
         for corner in range(CORNERS):

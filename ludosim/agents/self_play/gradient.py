@@ -20,7 +20,7 @@ from ludosim.agents.evaluator.inputs import (
 from ludosim.agents.evaluator.network import CERTAIN, LARGE, NO_ODDS, Chances, Layers, odds_below
 from ludosim.agents.evaluator.upper_layers import FRACTION_BITS
 from ludosim.engine.batch import Batch
-from ludosim.engine.packed import Positions, unpack_batch
+from ludosim.engine.packed import PackedPositions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel, unrolled
 from ludosim.engine.vector.lanes import first_lane
@@ -55,7 +55,7 @@ def descend(
     layers: Layers,
     inputs: NDArray[np.uint16],
     roles: NDArray[np.int64],
-    positions: Positions,
+    positions: PackedPositions,
     targets: Chances,
     weights: Floats,
     rate: float,

@@ -22,7 +22,7 @@ from ludosim.agents.self_play.gradient import descend
 from ludosim.agents.self_play.layers import in_integers, on_cache_lines
 from ludosim.agents.self_play.lessons import Lessons, lessons_of
 from ludosim.agents.self_play.rounds import ROUND_THROWS, Ages, Round, drawn_openings, play_round
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.rules.rules import Rules
 
@@ -44,7 +44,7 @@ class Learner:
     rules: Rules
     seed: int
     layers: Layers  # of floats
-    pool: Positions
+    pool: PackedPositions
     ages: Ages
     lambda_256ths: int  # the lambda of TD(lambda)
     rounds: int = 0

@@ -9,7 +9,7 @@ from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.self_play.draws import Draws
 from ludosim.agents.self_play.gradient import Floats
 from ludosim.agents.self_play.rounds import Round
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.streams import DRAW_BITS
 from ludosim.engine.vector.compiling import quick_kernel
 from ludosim.rules.board import CORNERS
@@ -22,7 +22,7 @@ Numbers = NDArray[np.int64]
 
 
 class Lessons(NamedTuple):
-    positions: Positions
+    positions: PackedPositions
     targets: Chances
     weights: Floats
 

@@ -10,7 +10,7 @@ from ludosim.agents.evaluator.network import Chances, CompiledNetwork, write_cha
 from ludosim.agents.search.races import is_won
 from ludosim.agents.search.tree import FIRST_CAPACITY, NO_ROOM, conclude, play_out, tree_arrays, write_ends
 from ludosim.agents.self_play.draws import Draws
-from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import Bytes, throw_in_place
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.vector.compiling import inlined, quick_kernel
@@ -27,15 +27,15 @@ Ages = NDArray[np.int64]  # throws, by game
 
 class Round(NamedTuple):
     # By throw and game.
-    positions: Positions  # before the throw
+    positions: PackedPositions  # before the throw
     chances: Chances  # after it
     ended: NDArray[np.bool_]
     # By game, after the round.
-    pool: Positions
+    pool: PackedPositions
     ages: Ages
 
 
-def play_round(rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, draws: Draws) -> Round:
+def play_round(rules: Rules, evaluator: Evaluator, pool: PackedPositions, ages: Ages, draws: Draws) -> Round:
     shape, capacity = (ROUND_THROWS, len(pool)), FIRST_CAPACITY
     by_throw = np.empty(shape, POSITION), np.empty((*shape, CORNERS), np.int32), np.empty(shape, bool)
     faces = np.zeros((*shape, MAX_DICE), np.uint8)
@@ -48,7 +48,7 @@ def play_round(rules: Rules, evaluator: Evaluator, pool: Positions, ages: Ages, 
         capacity *= 2
 
 
-def drawn_openings(rules: Rules, count: int, draws: Draws) -> Positions:
+def drawn_openings(rules: Rules, count: int, draws: Draws) -> PackedPositions:
     return openings(rules).take(draws.below(rules.players, count))
 
 
@@ -57,7 +57,7 @@ def _play(
     rulebook: CompiledRules,
     network: CompiledNetwork,
     faces: Bytes,
-    fresh: Positions,
+    fresh: PackedPositions,
     at_once: int,
     tree: Any,
     leaf_chances: Chances,
@@ -84,7 +84,7 @@ def _play(
 
 
 @inlined
-def _replace_if_ended(teams: int, played: Round, game: int, fresh: Positions) -> bool:
+def _replace_if_ended(teams: int, played: Round, game: int, fresh: PackedPositions) -> bool:
     played.ages[game] += 1
     if is_won(played.pool[game]["flags"], teams, 0) or played.ages[game] >= _LONGEST_GAME:
         played.pool[game], played.ages[game] = fresh[game], 0

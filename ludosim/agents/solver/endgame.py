@@ -24,8 +24,8 @@ from ludosim.engine.packed import (
     SIXES,
     TURN,
     TURNS_LEFT,
-    Position,
-    Positions,
+    PackedPosition,
+    PackedPositions,
     flag,
 )
 from ludosim.engine.positions import places_in
@@ -74,7 +74,7 @@ class Endgame:
     def size(self) -> int:
         return len(self._nodes)
 
-    def chances(self, rulebook: CompiledRules, positions: Positions) -> Chances:
+    def chances(self, rulebook: CompiledRules, positions: PackedPositions) -> Chances:
         nodes = np.array([self._nodes.get(key, -1) for key in self._keys(positions)], np.int64)
         result = np.zeros((len(positions), CORNERS), np.int32)
         first = np.rint(self._values[nodes] * CERTAIN)
@@ -83,7 +83,7 @@ class Endgame:
             result[unknown] = self._otherwise().chances(rulebook, positions.take(unknown))
         return result
 
-    def explore(self, roots: Positions, most_positions: int) -> bool:
+    def explore(self, roots: PackedPositions, most_positions: int) -> bool:
         """False if they reach too many. Nodes are numbered as found, so most moves lead to a later one."""
         self._numbers(_before_throws(self._rules, roots))
         plays = 0
@@ -109,7 +109,7 @@ class Endgame:
                 return True
         return False
 
-    def _in_blocks(self) -> Iterator[Positions]:
+    def _in_blocks(self) -> Iterator[PackedPositions]:
         """All the nodes, with those that are added meanwhile."""
         done, size = 0, _AT_ONCE[self._rules.dice]
         while keys := list(self._nodes)[done:]:
@@ -117,7 +117,7 @@ class Endgame:
             for first in range(0, len(keys), size):
                 yield np.frombuffer(bytearray().join(keys[first : first + size]), POSITION)
 
-    def _numbers(self, positions: Positions) -> Numbers:
+    def _numbers(self, positions: PackedPositions) -> Numbers:
         """A position that is new gets the next."""
         over, nodes = flag(positions["flags"], OVER) == 1, self._nodes
         numbers, keys = np.empty(len(positions), np.int64), self._keys(positions[~over])
@@ -128,14 +128,16 @@ class Endgame:
         numbers[over] = _SHARED + np.sign(second - first)
         return numbers
 
-    def _keys(self, positions: Positions) -> list[bytes]:
+    def _keys(self, positions: PackedPositions) -> list[bytes]:
         positions = np.array(positions)
         if self._rules.three_sixes == "off":  # the run is counted, but does nothing
             positions["flags"] &= ~SIXES.mask
         return positions.view(RAW_POSITION).tolist()  # type: ignore[no-any-return]
 
 
-def explored_endgame(rules: Rules, roots: Positions, otherwise: Callable[[], Evaluates]) -> Endgame | None:
+def explored_endgame(
+    rules: Rules, roots: PackedPositions, otherwise: Callable[[], Evaluates]
+) -> Endgame | None:
     """From settled positions of one race. None unless two seats are in it, and it is small enough."""
     flags = int(roots["flags"][0])
     racing = [colour for colour in range(CORNERS) if not flag(flags, FINISHED, colour)]
@@ -149,7 +151,7 @@ def explored_endgame(rules: Rules, roots: Positions, otherwise: Callable[[], Eva
     return endgame if endgame.explore(roots, most_positions) else None
 
 
-def _looks_small(rules: Rules, position: Position, racing: list[int]) -> bool:
+def _looks_small(rules: Rules, position: PackedPosition, racing: list[int]) -> bool:
     """Where a seat can wait for an exact throw, most arrangements of the pieces can arise."""
     if 0 < flag(position["flags"], TURNS_LEFT) <= _FEW_TURNS:
         return True
@@ -173,7 +175,7 @@ def _arrangements(rules: Rules, pieces: NDArray[np.uint8], colours: list[int]) -
     return math.prod(map(of_a_colour, colours))
 
 
-def _before_throws(rules: Rules, positions: Positions) -> Positions:
+def _before_throws(rules: Rules, positions: PackedPositions) -> PackedPositions:
     """All that the present throws can lead to."""
     found = []
     while len(positions):

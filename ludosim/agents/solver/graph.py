@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.solver.space import Numbers, Space
 from ludosim.agents.solver.sweeps import WIN, Block, block_of, sweep
-from ludosim.engine.packed import OVER, TURN, Positions, flag
+from ludosim.engine.packed import OVER, TURN, PackedPositions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
@@ -23,7 +23,7 @@ _MOST_ROUNDING = 64
 _BLOCK_NODES = 8192
 _FACES = len(FACES)
 
-Chooser = Callable[[Positions], NDArray[np.uint8]]  # a slot for each position
+Chooser = Callable[[PackedPositions], NDArray[np.uint8]]  # a slot for each position
 Values = NDArray[np.int32]  # the chance of whoever is to throw, by node
 
 
@@ -90,8 +90,8 @@ def _block(
 
 
 def play_out_throws(
-    rules: Rules, positions: Positions, chooser: Chooser | None
-) -> Iterator[tuple[Numbers, Positions]]:
+    rules: Rules, positions: PackedPositions, chooser: Chooser | None
+) -> Iterator[tuple[Numbers, PackedPositions]]:
     """The positions that await the next throw, each with the index of the position and face behind it."""
     rulebook, level = compiled_rules(rules), after_every_throw(rules, positions)
     throws = np.arange(len(level))

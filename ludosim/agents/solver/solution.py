@@ -16,7 +16,7 @@ from ludosim.agents.solver.graph import Values, solve_graph
 from ludosim.agents.solver.space import MOST_PIECES, Space, position_count
 from ludosim.agents.solver.sweeps import WIN
 from ludosim.cache import cache_root
-from ludosim.engine.packed import MOVER, Positions, flag
+from ludosim.engine.packed import MOVER, PackedPositions, flag
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError
 from ludosim.progress import OnProgress, no_progress
@@ -42,7 +42,7 @@ class Solution:
     def __init__(self, rules: Rules, values: Values) -> None:
         self.space, self.values = Space(rules), values
 
-    def chances(self, rulebook: CompiledRules, positions: Positions) -> Chances:
+    def chances(self, rulebook: CompiledRules, positions: PackedPositions) -> Chances:
         own = self.values[self.space.numbers(positions)][:, None] // (WIN // CERTAIN)
         is_mover = np.arange(CORNERS) == flag(positions["flags"], MOVER)[:, None]
         return np.where(is_mover, own, CERTAIN - own)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PIECES
-from ludosim.engine.packed import FLAGS, MOVER, POSITION, SIXES, TRIES, UNLOCKED, Positions, flag
+from ludosim.engine.packed import FLAGS, MOVER, POSITION, SIXES, TRIES, UNLOCKED, PackedPositions, flag
 from ludosim.engine.turn import VOID_SIX
 from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.geometry import Geometry
@@ -78,7 +78,7 @@ class Space:
     def _rival_colour(self, mover: Any) -> Any:
         return 1 + 2 * mover if "seat" in self._radices else corners(self._rules)[1]
 
-    def numbers(self, positions: Positions) -> Numbers:
+    def numbers(self, positions: PackedPositions) -> Numbers:
         flags, colours = positions["flags"], positions["pieces"].reshape(-1, CORNERS, PIECES)
         mover = flag(flags, MOVER)
         rival = self._rival_colour(mover)
@@ -101,7 +101,7 @@ class Space:
     def _which_piece(self, sides: Numbers, progress: Numbers) -> Numbers:
         return np.where(progress == 0, 0, 1 + (progress != self._sides[sides, 0]))
 
-    def positions(self, numbers: Numbers) -> Positions:
+    def positions(self, numbers: Numbers) -> PackedPositions:
         digits = dict.fromkeys(_other_digits(self._rules), np.zeros_like(numbers))
         digits |= zip(self._radices, np.unravel_index(numbers, list(self._radices.values())), strict=True)
         mover, rival = digits["seat"], self._rival_colour(digits["seat"])

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.shell import shell_line
@@ -40,7 +40,7 @@ class FaultReport(NamedTuple):
         commands = tuple(shell_line(["ludosim", "match", *line]) for line in lines)
         return cls(rules, tuple(entry.label for entry in lineup.entries), commands)
 
-    def report(self, entry: int, what: str, position: Positions, first: int, last: int) -> str:
+    def report(self, entry: int, what: str, position: PackedPositions, first: int, last: int) -> str:
         """The fault lies in one of the games `first` to `last`; `position` is the first one's."""
         command = self.commands[first % len(self.commands)]
         if first == last:

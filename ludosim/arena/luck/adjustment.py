@@ -15,7 +15,7 @@ from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax
 from ludosim.arena.luck.throw_luck import play_for_luck
 from ludosim.arena.runner import GameRunner
 from ludosim.arena.tally import Tally
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.loop.game_loop import Indices, Slots
 from ludosim.loop.games import Summaries
 from ludosim.rules.rules import corners
@@ -31,13 +31,13 @@ class LuckRunner(GameRunner):
     def _noted(self) -> defaultdict[int, deque[int]]:
         return defaultdict(deque)
 
-    def _decide(self, entry: int, positions: Positions, games: Indices) -> Slots:
+    def _decide(self, entry: int, positions: PackedPositions, games: Indices) -> Slots:
         slots = super()._decide(entry, positions, games)
         for game, slot in zip(games.tolist(), slots.tolist(), strict=True):
             self._noted[game - self._start].append(slot)
         return slots
 
-    def _as_noted(self, positions: Positions, waiting: Indices) -> Slots:
+    def _as_noted(self, positions: PackedPositions, waiting: Indices) -> Slots:
         return np.array([self._noted[index].popleft() for index in waiting.tolist()], np.uint8)
 
     def tally(self, summaries: Summaries) -> Tally:

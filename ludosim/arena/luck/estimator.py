@@ -12,7 +12,7 @@ from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.races import races_run
 from ludosim.agents.search.search import Search
 from ludosim.agents.solver.endgame import Endgame
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.throws import after_every_throw, distinct_throws
 from ludosim.game.layout import openings
 from ludosim.game.state import State
@@ -48,15 +48,15 @@ class WinEstimator:
         self.warnings = searcher.doubts(rules, place - 1)
         self._search = Search(rules, evaluator, place - 1)
 
-    def chances(self, positions: Positions) -> BySeat:
+    def chances(self, positions: PackedPositions) -> BySeat:
         values = self._search.values(positions, self.depth - 1)
         by_seat: BySeat = values.take(corners(self.rules), axis=1).astype(np.int64) * (UNIT // CERTAIN)
         return by_seat
 
-    def is_decided(self, positions: Positions) -> NDArray[np.bool_]:
+    def is_decided(self, positions: PackedPositions) -> NDArray[np.bool_]:
         return self._search.is_won(positions)
 
-    def luck(self, positions: Positions, faces: NDArray[Any]) -> BySeat:
+    def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat:
         """The chances after each position's throw, less their mean over all throws."""
         throws, ways = distinct_throws(self.rules.dice)
         chances = self.chances(after_every_throw(self.rules, positions))
@@ -72,5 +72,5 @@ class WinEstimator:
         return chances - chances.sum(axis=0) // self.rules.players  # type: ignore[no-any-return]
 
 
-def positions_of(states: list[State]) -> Positions:
+def positions_of(states: list[State]) -> PackedPositions:
     return np.concatenate([state._position for state in states])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ludosim.engine.packed import PIECE_ROWS, Positions
+from ludosim.engine.packed import PIECE_ROWS, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
 from ludosim.engine.throws import after_every_throw, distinct_throws
@@ -112,7 +112,7 @@ def _least_costs(
     return [float(value) for value in values[: len(starts)]]
 
 
-def _ends_of_throws(rules: Rules, position: Positions) -> list[list[bytes]]:
+def _ends_of_throws(rules: Rules, position: PackedPositions) -> list[list[bytes]]:
     """For each distinct throw, the positions that playing it out can leave."""
     level = after_every_throw(rules, position)
     ends: list[list[bytes]] = [[] for _ in level]

@@ -9,7 +9,7 @@ from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import MOVER, OVER, TURN, Positions, flag
+from ludosim.engine.packed import MOVER, OVER, TURN, PackedPositions, flag
 from ludosim.engine.positions import after_moves, after_throws, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves, successors
@@ -30,7 +30,7 @@ Array = NDArray[Any]
 
 class Sample(NamedTuple):
     games: Indices
-    positions: Positions
+    positions: PackedPositions
 
     def where(self, kept: Array | np.bool_) -> Self:
         rows = np.flatnonzero(kept)
@@ -41,19 +41,19 @@ class Choices(NamedTuple):
     """Decisions, by position and slot."""
 
     games: Indices
-    positions: Positions
+    positions: PackedPositions
     pieces: Bytes  # of the mover
     targets: Bytes
     features: Bytes
     chances: Array  # of whoever decides, after the move; -1 where there is none
 
 
-def pieces_of(positions: Positions) -> Array:
+def pieces_of(positions: PackedPositions) -> Array:
     """By position, colour and piece."""
     return positions["pieces"].reshape(-1, CORNERS, PIECES).astype(np.int16)
 
 
-def _by_corner(positions: Positions) -> Array:
+def _by_corner(positions: PackedPositions) -> Array:
     colours = (np.arange(CORNERS) - flag(positions["flags"], MOVER)[:, None]) % CORNERS
     return pieces_of(positions)[np.arange(len(positions))[:, None], colours]  # type: ignore[no-any-return]
 
@@ -76,7 +76,7 @@ class SelfPlay:
             if len(start.games):
                 start = self._play_a_throw(start)
 
-    def chances(self, positions: Positions, corners: Array) -> Array:
+    def chances(self, positions: PackedPositions, corners: Array) -> Array:
         """The evaluator's chance of winning, for one corner in each position."""
         return self._search.values(positions, 0)[np.arange(len(positions)), corners] / CERTAIN
 
@@ -129,7 +129,7 @@ class SelfPlay:
             self.win_shares[np.ix_(now.games[over], Geometry.of(self.rules).corners)] = shares
         return now.where(~over)
 
-    def _move(self, before: Sample) -> Positions:
+    def _move(self, before: Sample) -> PackedPositions:
         self._keep_some("moves", before, _MOVES_KEPT)
         games, positions = before
         rows, slots = np.arange(len(games)), self._search.best_slots(positions, 1)

@@ -12,7 +12,7 @@ from ludosim.agents.loading.entries import Entry
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
-from ludosim.engine.packed import POSITION, Positions
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots
 from ludosim.rules.rules import Rules
 
@@ -21,7 +21,7 @@ _ANY_OTHER = "advances a piece in the open"
 
 
 class Decisions(NamedTuple):
-    positions: Positions
+    positions: PackedPositions
     games: Numbers
     slots: NDArray[np.uint8]  # that were played
 

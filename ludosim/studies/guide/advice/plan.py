@@ -18,7 +18,7 @@ from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
-from ludosim.engine.packed import Positions
+from ludosim.engine.packed import PackedPositions
 from ludosim.errors import InputError, located
 from ludosim.features.move_arrays import Moves, decisions_and_slots
 from ludosim.rules.rules import Rules
@@ -84,7 +84,7 @@ def _claims(plain: Habits, files: Sequence[Path], trial: Fixture) -> dict[str, H
     return claims
 
 
-def _try_out(habit: Habit, rules: Rules, positions: Positions) -> None:
+def _try_out(habit: Habit, rules: Rules, positions: PackedPositions) -> None:
     """Find a user's mistake before any match is played."""
 
     def is_consistent() -> bool:
