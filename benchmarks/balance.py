@@ -39,7 +39,15 @@ def bare_kernels(fixture):
         rulebook, openings(rules), np.array(fixture.lineup.seatings, np.uint8), fixture.seed, 0, GAMES
     )
     advance(
-        rulebook, policies, scoring_address(policies), games, None, np.arange(GAMES), fixture.max_rolls, 2**62
+        rulebook,
+        policies,
+        scoring_address(policies),
+        games,
+        None,
+        None,
+        np.arange(GAMES),
+        fixture.max_rolls,
+        2**62,
     )
     summarise(rules, games, 1, 0)
 

@@ -1,5 +1,6 @@
 from . import envs as envs
 from . import plots as plots
+from .analysis.batches.positions import Positions as Positions
 from .analysis.position import analyse as analyse
 from .analysis.review import review as review
 from .arena.agent import agent as agent
@@ -28,6 +29,7 @@ from .runs.load import load as load
 from .runs.reproduce.api import reproduce as reproduce
 from .studies.comparison.api import compare as compare
 from .studies.dice.api import audit_dice as audit_dice
+from .studies.export.api import export as export
 from .studies.handicap.api import handicap as handicap
 from .studies.skill.api import skill as skill
 from .studies.tournament.api import Tournament as Tournament

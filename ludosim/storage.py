@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 _NAME_IN_DRAFT = 40  # characters, so that a draft's name is never too long where the file's is not
 
@@ -43,26 +44,51 @@ def write_together(files: Mapping[Path, bytes]) -> None:
 
 @contextmanager
 def _drafted(path: Path, content: bytes, durable: bool) -> Iterator[None]:
-    """Each writer has a draft of its own. Readers of Parquet folders skip names that start with a dot."""
-    if path.is_char_device() or path.is_fifo():  # such as /dev/null, which a rename would destroy
+    if _is_device(path):
         yield
         path.write_bytes(content)
+        return
+    with drafted(path, durable=False) as file:
+        file.write(content)
+        _flush(file, durable)
+        file.close()  # before the block: a full disk is then found before any file is replaced
+        yield
+
+
+@contextmanager
+def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+    """A file to write, which takes its name as the block ends.
+
+    Each writer has a draft of its own. Readers of Parquet folders skip names that start with a dot.
+    """
+    if _is_device(path):
+        with path.open("wb") as file:
+            yield file
         return
     path = Path(os.path.realpath(path))  # a link stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name[:_NAME_IN_DRAFT]}.{secrets.token_hex(4)}.part")
     try:
         with draft.open("xb") as file:
-            file.write(content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
+            yield file
+            if not file.closed:
+                _flush(file, durable)
         if path.is_file():
             shutil.copymode(path, draft)
-        yield
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _is_device(path: Path) -> bool:
+    """Such as /dev/null, which a rename would destroy."""
+    return path.is_char_device() or path.is_fifo()
+
+
+def _flush(file: BinaryIO, durable: bool) -> None:
+    file.flush()
+    if durable:
+        os.fsync(file.fileno())
 
 
 def file_hash(path: Path) -> str | None:

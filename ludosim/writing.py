@@ -2,8 +2,8 @@
 
 import errno
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ludosim.errors import InputError
@@ -41,6 +41,28 @@ def locked_folder(folder: Path) -> Iterator[None]:
     with _locked(folder / _FOLDER_LOCK, folder):
         remove_drafts(folder)
         yield
+
+
+@contextmanager
+def reserved(paths: Iterable[Path], force: bool) -> Iterator[None]:
+    """Find any obstacle before games are played, and keep other commands from writing these files."""
+    with ExitStack() as locks:
+        for path in paths:
+            _check_writable(path, force)
+            locks.enter_context(locked_file(path))
+        yield
+
+
+def _check_writable(path: Path, force: bool) -> None:
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder; choose another --out")
+    if os.path.lexists(path) and not force:
+        raise InputError(f"{path} exists; choose another --out, or add --force to replace it")
+    nearest = next(each for each in path.parents if os.path.exists(each))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another --out")
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise InputError(f"cannot write {path}, as it is read-only; choose another --out")
 
 
 @contextmanager

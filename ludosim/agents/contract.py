@@ -98,6 +98,7 @@ class Agent:
         return None
 
     def spelling(self) -> str | None:
+        """Its entry as text that loads it from any folder."""
         return str(spec) if (spec := self.spec()) else None
 
     def policy(self, rules: Rules) -> Policy:
@@ -110,6 +111,10 @@ class Agent:
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         """The SHA-256 of each plug-in or weights file that it plays by, by the file's name."""
+        return {}
+
+    def option_files(self) -> dict[Path, str]:
+        """The SHA-256 of each file that a plug-in's options name, by its absolute path."""
         return {}
 
     def recipes(self, rules: Rules) -> "list[Recipe]":

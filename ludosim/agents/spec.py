@@ -12,6 +12,7 @@ from ludosim.inputs import folded, read_settings
 COMMAND = "cmd"
 
 _MEMBER_FIRST = re.compile(r"(?:[:\s]*(\w+)\s*(?:[:,]|$))?(.*)", re.DOTALL)
+_OPTION_NAME = re.compile(r"^[\w-]+=")  # in a command, whose other words may be paths with such a sign
 
 
 class AgentSpec(NamedTuple):
@@ -84,19 +85,29 @@ class AgentSpec(NamedTuple):
             kept.append(member if folded(key) == folded(name) else argument)
         return self.with_arguments([*filter(None, kept), f"{name}={value}"])
 
+    def values(self) -> list[str]:
+        """Each option's value, or a command's words."""
+        return list(map(self._value_of, self.arguments))
+
     def paths(self) -> list[Path]:
-        """All that might be files: its own, and its words or its options' values."""
-        return [Path(self.name), *(Path(self._value_of(each)) for each in self.arguments)]
+        """All that might be files."""
+        return [Path(self.name), *map(Path, self.values())]
 
     def with_paths(self, moved: Mapping[Path, Path]) -> Self:
+        """A value whose new path has a comma stays as it is, since a comma would end the option."""
         arguments = []
         for argument in self.arguments:
             value = self._value_of(argument)
-            arguments.append(argument.removesuffix(value) + str(moved.get(Path(value), value)))
+            if (path := moved.get(Path(value))) and (self.is_command or "," not in str(path)):
+                before, _, after = argument.rpartition(value)
+                argument = f"{before}{path}{after}"
+            arguments.append(argument)
         return self._replace(name=moved.get(Path(self.name), self.name)).with_arguments(arguments)
 
     def _value_of(self, argument: str) -> str:
-        return argument if self.is_command else argument.partition("=")[2]
+        if self.is_command:
+            return _OPTION_NAME.sub("", argument)
+        return argument.split("=", 1)[-1].strip().strip("\"'")
 
 
 def split_label(text: str, folder: Path) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import Expectimax, TrainedExpectimax
+from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2
 from ludosim.agents.solver.endgame import Endgame, explored_endgame
 from ludosim.arena.luck.estimator import place_at_stake
 from ludosim.game.layout import openings
@@ -35,8 +35,8 @@ def earliest_endgame(states: Sequence[State], searcher: Expectimax) -> tuple[int
 
 
 def _explored(state: State, searcher: Expectimax) -> Endgame | None:
-    """Whoever names an evaluator's file wants to see that evaluator's judgement."""
-    if isinstance(searcher, TrainedExpectimax):
+    """Whoever names an evaluator wants to see its judgement."""
+    if not isinstance(searcher, Expectimax2):
         return None
     roots, all_openings = state._position, openings(state.rules)
     if (all_openings == roots).any():  # the luck of the opening draw needs them all

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os import PathLike
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.agents.loading.evaluators import expectimax
 from ludosim.analysis.endgames import solved_endgame
 from ludosim.analysis.parts import analysis_parts
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
-from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
+from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
 from ludosim.arena.match import Seed, draw_seed
 from ludosim.errors import InputError
 from ludosim.game.move import Move
@@ -78,15 +78,16 @@ def analyse(
     depth: int | None = None,
     rollouts: int | None = None,
     seed: int | None = None,
-    evaluator: str | PathLike[str] | None = None,
+    evaluator: Any = None,
     on_progress: OnProgress = no_progress,
 ) -> Analysis:
     """Rank a position's moves by the chance of winning, and give each seat's chance.
 
     `state` is a `State` or its notation. `depth` is as for the agent `expectimax`, and `evaluator` is a file
-    from `train`. With `rollouts`, that agent (of depth 1 by default) plays so many games after each move,
-    on the dice of `seed`, and the figures have intervals. With neither `rollouts` nor `evaluator`, a small
-    endgame of two seats is solved, and the result is `exact`.
+    from `train`, or a plug-in with `evaluate_batch`, as an object or a file. With `rollouts`, that agent (of
+    depth 1 by default) plays so many games after each move, on the dice of `seed`, and the figures have
+    intervals. With neither `rollouts` nor `evaluator`, a small endgame of two seats is solved, and the result
+    is `exact`.
 
         ludosim.analyse("classic players=2: 0,0,10,30/0,0,0,42 dice=6").moves[0]
     """
@@ -94,8 +95,9 @@ def analyse(
     if state.over:
         raise InputError("the game is over, so there is nothing to analyse")
     options = _Options(rollouts=rollouts, seed=seed)
-    depth = 1 if options.rollouts and depth is None else depth
     searcher = expectimax(depth, evaluator)
+    if options.rollouts and searcher.depth is None:
+        searcher = searcher.replace(depth=1)
     searcher.check_suits(state.rules)
     endgame = None if options.rollouts else solved_endgame(state, searcher)
     estimator = WinEstimator(state.rules, searcher, place_at_stake(state), endgame)

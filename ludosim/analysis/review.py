@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from os import PathLike
+from typing import Any
 
 import numpy as np
 
+from ludosim.agents.loading.evaluators import expectimax
 from ludosim.analysis.endgames import earliest_endgame
 from ludosim.analysis.parts import review_parts
-from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax, place_at_stake, positions_of
+from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Record
@@ -77,7 +78,7 @@ class Review(Displayed):
 
 
 @unwrapping_interrupts()
-def review(record: Record, depth: int | None = None, evaluator: str | PathLike[str] | None = None) -> Review:
+def review(record: Record, depth: int | None = None, evaluator: Any = None) -> Review:
     """Go through a game's `Record`: each seat's chances, the moves that were errors, and each throw's luck.
 
     `depth` and `evaluator` are as for `analyse`.

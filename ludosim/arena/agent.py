@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.agents.loading.entries import Entry, load_entry
 from ludosim.arena.lone_agent import LoneAgent
 from ludosim.errors import InputError
 from ludosim.game.move import Move
@@ -73,7 +73,4 @@ def agent(entry: Any) -> LoadedAgent:
         state = ludosim.State.parse("classic players=2: 0,0,10,30/0,0,0,42 dice=6")
         ludosim.agent("heuristic").choose(state)
     """
-    entries = load_entries(entry)
-    if len(entries) != 1:
-        raise InputError(f"give one agent, not {len(entries)}")
-    return LoadedAgent(entries[0])
+    return LoadedAgent(load_entry(entry))

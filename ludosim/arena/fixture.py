@@ -76,6 +76,11 @@ class Fixture:
         return replace(self, lineup=replace(self.lineup, entries=entries))
 
     @property
+    def is_slow(self) -> bool:
+        """Whether any of its agents decides outside the compiled loop."""
+        return any(entry.agent.policy(self.rules).asks for entry in self.lineup.entries)
+
+    @property
     def has_plug_in(self) -> bool:
         return any(entry.agent.is_plug_in for entry in self.lineup.entries)
 

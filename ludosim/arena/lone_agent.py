@@ -15,6 +15,7 @@ from ludosim.arena.faults.watchdog import fault_words
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import MAX_GAMES
+from ludosim.arena.runner import warm_up
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
@@ -47,7 +48,7 @@ class LoneAgent:
         self._decider, self._has_begun, self._observed = fixture.new_deciders().get(0), False, 0
         self._games, self._number = fixture.deal(0, 1), 0
         self._loop = GameLoop(compiled_rules(rules), fixture.compiled_policies(), self._games)
-        entry.agent.warm_up(rules)
+        warm_up(fixture)
 
     @property
     def rules(self) -> Rules:
@@ -56,6 +57,14 @@ class LoneAgent:
     @property
     def timeouts(self) -> int:
         return self._decider.timeouts if self._decider else 0
+
+    def observes(self) -> bool:
+        """Whether it wants to hear of steps or of a game's end. A program says so only once it has begun."""
+        if not self._decider:
+            return False
+        if self._decider.is_outside:
+            self._catch_up(State.start(self.rules), ())
+        return bool(self._decider.observe or self._decider.game_over)
 
     def choose(self, state: State, history: History = (), rng: np.random.Generator | None = None) -> Move:
         """Its luck comes from `rng`, or else from its seed."""

@@ -126,8 +126,7 @@ def draw_seed() -> int:
 
 
 def default_games(fixture: Fixture) -> int:
-    is_slow = any(entry.agent.policy(fixture.rules).asks for entry in fixture.lineup.entries)
-    return DEFAULT_GAMES_IF_SLOW if is_slow or fixture.luck_adjusted else DEFAULT_GAMES
+    return DEFAULT_GAMES_IF_SLOW if fixture.is_slow or fixture.luck_adjusted else DEFAULT_GAMES
 
 
 def play_match(planned: Match, jobs: int | None) -> MatchResult:
@@ -138,12 +137,12 @@ def play_match(planned: Match, jobs: int | None) -> MatchResult:
 def play_matches(
     matches: Sequence[Match], jobs: int | None, on_progress: OnProgress = no_progress
 ) -> list[MatchResult]:
-    work = [_MatchInMemory(each) for each in matches]
+    work = [MatchInMemory(each) for each in matches]
     play_all(work, Executor(jobs), on_progress)
     return [each.result() for each in work]
 
 
-class _MatchInMemory(Work):
+class MatchInMemory(Work):
     def __init__(self, match: Match) -> None:
         super().__init__(match.fixture, match.games)
         self._keep_games = match.keep_games

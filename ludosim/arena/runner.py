@@ -13,10 +13,11 @@ from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import SQUARES, Fixture
 from ludosim.arena.observers import Observers, Tell, has_observers
 from ludosim.arena.tally import Tally
-from ludosim.engine.packed import PackedPositions
+from ludosim.engine.packed import RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.state import State
 from ludosim.loop.counters import game_counts, new_counters, summed_products
+from ludosim.loop.decisions import DecisionLog
 from ludosim.loop.first_run import compiling_advance
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 from ludosim.loop.games import Game, Summaries, summarise
@@ -35,18 +36,26 @@ def warm_up(fixture: Fixture) -> None:
 
 
 class GameRunner:
-    """Games `start` to `start + count` of a fixture."""
+    """Games `start` to `start + count` of a fixture. With `starts`, each begins in a position of its own."""
 
     def __init__(
-        self, fixture: Fixture, start: int, count: int, cancel: threading.Event | None = None
+        self,
+        fixture: Fixture,
+        start: int,
+        count: int,
+        cancel: threading.Event | None = None,
+        log: DecisionLog | None = None,
+        starts: PackedPositions | None = None,
     ) -> None:
         self._fixture, self._start = fixture, start
         self._rulebook, self._policies = compiled_rules(fixture.rules), fixture.compiled_policies()
         self._deciders = fixture.new_deciders()
-        self._watchdog = Watchdog(fixture, self._deciders)
+        self._watchdog = Watchdog(fixture, self._deciders, can_replay=starts is None)
         self._games = fixture.deal(start, count)
+        if starts is not None:
+            self._games["position"].view(RAW_POSITION)[:] = starts.view(RAW_POSITION)
         self._counters = new_counters(count) if fixture.counted else None
-        self._loop = GameLoop(self._rulebook, self._policies, self._games, start, self._counters, cancel)
+        self._loop = GameLoop(self._rulebook, self._policies, self._games, start, self._counters, cancel, log)
 
     def play(self, games_to_come: int = 0) -> Summaries:
         """Play all the games to their ends. So many more of the fixture are sure to follow."""

@@ -21,6 +21,7 @@ from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.tally import Tally
 from ludosim.errors import AgentError
 from ludosim.interrupts import STOP_SIGNALS, unwrapping_interrupts
+from ludosim.loop.decisions import DecisionLog, Decisions
 from ludosim.loop.game_loop import Cancelled
 from ludosim.loop.games import Summaries
 
@@ -35,6 +36,7 @@ class Chunk(NamedTuple):
     games: int
     keep_summaries: bool = False
     games_to_come: int = 0  # in later chunks, as far as that is sure
+    keep_decisions: bool = False
 
 
 class Played(NamedTuple):
@@ -42,6 +44,7 @@ class Played(NamedTuple):
     summaries: Summaries | None
     began: float  # by the wall clock, after any compiling
     ended: float
+    decisions: Decisions | None = None
 
 
 def chunks_of(
@@ -59,12 +62,14 @@ def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     warm_up(chunk.fixture)
     began = time.time()
     kind = LuckRunner if chunk.fixture.luck_adjusted else GameRunner
-    runner = kind(chunk.fixture, chunk.start, chunk.games, cancel)
+    log = DecisionLog() if chunk.keep_decisions else None
+    runner = kind(chunk.fixture, chunk.start, chunk.games, cancel, log)
     summaries = runner.play(chunk.games_to_come)
     tally = runner.tally(summaries)
     if HOPE in chunk.fixture.further_counts:
         tally.counter_sums.update(hope_sums(chunk.fixture, chunk.start, chunk.games))
-    return Played(tally, summaries if chunk.keep_summaries else None, began, time.time())
+    kept = summaries if chunk.keep_summaries else None
+    return Played(tally, kept, began, time.time(), log.decisions() if log else None)
 
 
 def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Generator[Played, None, None]:

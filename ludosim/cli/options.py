@@ -32,7 +32,9 @@ SquareSeconds = Annotated[
 ]
 Pace = Annotated[str | None, Option(metavar="SECONDS", help="Or one time for a throw with all that follows.")]
 Depth = Annotated[str | None, Option(metavar="N", help="Of the search, as for the agent expectimax.")]
-Evaluator = Annotated[Path | None, Option(metavar="FILE", help="One from `ludosim train`, to judge by.")]
+Evaluator = Annotated[
+    str | None, Option(metavar="FILE", help="One from `ludosim train`, or a plug-in's, to judge by.")
+]
 
 
 def option(spelling: str, words: str, default: object = None) -> Any:

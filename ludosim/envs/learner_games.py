@@ -29,8 +29,10 @@ from ludosim.features.encoding import (
     observe,
     observe_after,
 )
+from ludosim.game.layout import seats_to_act
 from ludosim.game.start import checked_start
 from ludosim.game.state import State
+from ludosim.inputs import folded
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.loop.game_loop import GameLoop, Indices
 from ludosim.loop.games import ENDED, GAME, WAITING
@@ -55,8 +57,14 @@ def self_play(rules: Rules) -> Lineup:
     return Lineup.of((Entry("learner", _Learner()),), rules)
 
 
+def is_self_play(opponents: object) -> bool:
+    return isinstance(opponents, str) and folded(opponents) == "self"
+
+
 def against(opponents: object, rules: Rules, rotate: bool) -> Lineup:
     with located("opponents"):
+        if is_self_play(opponents):
+            raise InputError("for a learner in every seat, use LudoVectorEnv or LudoAECEnv")
         entries = load_entries(opponents)
         if len(entries) not in (1, rules.players - 1):
             raise InputError(
@@ -89,7 +97,10 @@ class LearnerGames:
     Games are dealt in the order of a match with the same seed and line-up, so they are that match's games.
     """
 
-    def __init__(self, rules: Rules, lineup: Lineup, count: int, max_rolls: int) -> None:
+    def __init__(
+        self, rules: Rules, lineup: Lineup, count: int, max_rolls: int, follows_the_turn: bool = False
+    ) -> None:
+        """With `follows_the_turn`, the learner's seat is the one that decides, or that decided last."""
         self._fixture = Fixture(rules, lineup, 0, MatchOptions(max_rolls=max_rolls).max_rolls)
         self._rulebook, self._sides = compiled_rules(rules), Sides.of(rules)
         self._seatings = np.array(lineup.seatings, np.uint8)
@@ -101,6 +112,7 @@ class LearnerGames:
         self._refusals = np.zeros(count, np.int64)  # in a row
         self._corners = np.array(corners(rules), np.uint8)
         self.seats = np.zeros(count, np.int64)  # the learner's; its first, if it has several
+        self._follows_the_turn = follows_the_turn
         self.closed = np.zeros(count, np.bool_)  # the learner has been told that the game is over
 
     def reset(self, seed: int | None, start: State | None) -> None:
@@ -172,6 +184,9 @@ class LearnerGames:
 
     def _observe(self) -> None:
         ended = np.flatnonzero(self._games["status"] == ENDED)
+        if self._follows_the_turn:
+            deciding = seats_to_act(self._fixture.rules, self._positions)
+            np.copyto(self.seats, deciding, where=self._games["status"] == WAITING)
         viewers = movers(self._positions)
         viewers[ended] = self._corners[self.seats[ended]]
         self.observations, self.masks = observe(self._rulebook, self._positions, viewers)
@@ -181,13 +196,20 @@ class LearnerGames:
         """By env and seat; 0 for one not earned before `max_rolls`."""
         return places_in(self._rulebook, self._positions.take(envs))
 
-    def learner_results(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """The learner's place and its share of the win. Both are 0 in an env that is not closed."""
-        places, shares = np.zeros(len(self.closed), np.int64), np.zeros(len(self.closed))
+    def results(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """By env and seat: the place, and the share of the win. Both are 0 in an env that is not closed."""
+        shape = len(self.closed), len(self._corners)
+        places, shares = np.zeros(shape, np.int64), np.zeros(shape)
         if len(closed := np.flatnonzero(self.closed)):
-            by_seat, own = self.places(closed), (np.arange(len(closed)), self.seats[closed])
-            places[closed], shares[closed] = by_seat[own], self._sides.win_shares(by_seat)[own]
+            places[closed] = by_seat = self.places(closed)
+            shares[closed] = self._sides.win_shares(by_seat)
         return places, shares
+
+    def learner_results(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Those of the learner's seat."""
+        places, shares = self.results()
+        own = np.arange(len(self.seats)) * len(self._corners) + self.seats
+        return places.take(own), shares.take(own)
 
     @property
     def seed(self) -> int:

@@ -1,4 +1,4 @@
-"""Thousands of games against chosen opponents, as a Gymnasium vector environment."""
+"""Thousands of games against chosen opponents or the learner itself, as a Gymnasium vector environment."""
 
 from typing import Any
 
@@ -9,7 +9,15 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.envs.learner_games import Flags, LearnerGames, against, observation_box, start_in
+from ludosim.envs.learner_games import (
+    Flags,
+    LearnerGames,
+    against,
+    is_self_play,
+    observation_box,
+    self_play,
+    start_in,
+)
 from ludosim.envs.rendering import RENDER_MODES, checked_render_mode, rendered
 from ludosim.errors import InputError, located
 from ludosim.features.encoding import Encoding, Masks, Observations
@@ -24,7 +32,10 @@ Info = dict[str, Any]
 
 
 class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
-    """`num_envs` copies of `LudoEnv` on the vector engine. The step after a game's last starts a new one."""
+    """`num_envs` copies of `LudoEnv` on the vector engine. The step after a game's last starts a new one.
+
+    With `opponents="self"` the learner plays every seat, and `info` has `seat`, `rewards` and `places`.
+    """
 
     metadata = {  # noqa: RUF012
         "autoreset_mode": AutoresetMode.NEXT_STEP,
@@ -49,9 +60,9 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
             self._strict = yes_or_no(strict)
         self.encoding = Encoding(rules)
         self.rules, self.render_mode = self.encoding.rules, checked_render_mode(render_mode)
-        self._games = LearnerGames(
-            self.rules, against(opponents, self.rules, rotate), self.num_envs, max_rolls
-        )
+        self._is_self_play = is_self_play(opponents)
+        lineup = self_play(self.rules) if self._is_self_play else against(opponents, self.rules, rotate)
+        self._games = LearnerGames(self.rules, lineup, self.num_envs, max_rolls, self._is_self_play)
         self.single_observation_space = observation_box(self.encoding)
         self.single_action_space = spaces.Discrete(self.encoding.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -70,9 +81,10 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
     def step(self, actions: NDArray[Any]) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
         refused = self._games.step(actions, self._strict)
         places, rewards = self._games.learner_results()
-        terminated = places > 0
+        info = self._info(refused, places)
+        terminated = info["places"].all(axis=1) if self._is_self_play else places > 0
         truncated = self._games.closed & ~terminated
-        return self._games.observations, rewards, terminated, truncated, self._info(refused, places)
+        return self._games.observations, rewards, terminated, truncated, info
 
     def _info(self, refused: Flags, places: NDArray[np.int64]) -> Info:
         info: Info = {
@@ -81,6 +93,9 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
             "place": places,
             "game": self._games.numbers.copy(),
         }
+        if self._is_self_play:
+            info["places"], info["rewards"] = self._games.results()
+            info["seat"] = self._games.seats.copy()
         return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}  # who has the key: all
 
     def action_masks(self) -> Masks:

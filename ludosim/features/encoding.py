@@ -118,15 +118,15 @@ def observe(
 ) -> tuple[Observations, Masks]:
     """Each position as its viewer's corner sees it (by default the mover's), and its legal actions."""
     viewers = movers(positions) if viewers is None else viewers
-    return _observations(rulebook, positions, viewers), _masks(rulebook, positions)
+    return observations_of(rulebook, positions, viewers), masks_of(rulebook, positions)
 
 
 def observe_after(rulebook: CompiledRules, positions: PackedPositions) -> Observations:
     """By position and action: what the mover would see after that move. Zeros for an illegal action."""
-    masks = _masks(rulebook, positions)
+    masks = masks_of(rulebook, positions)
     rows, slots = np.nonzero(masks)
     following = after_moves(rulebook, positions.take(rows), slots.astype(np.uint8)).positions
-    seen = _observations(rulebook, following, movers(positions)[rows])
+    seen = observations_of(rulebook, following, movers(positions)[rows])
     after = np.zeros((*masks.shape, seen.shape[1]), np.float32)
     after[rows, slots] = seen
     return after
@@ -140,7 +140,7 @@ def measure_features(rulebook: CompiledRules, positions: PackedPositions) -> Obs
 
 
 @kernel
-def _masks(rulebook: CompiledRules, positions: PackedPositions) -> Masks:
+def masks_of(rulebook: CompiledRules, positions: PackedPositions) -> Masks:
     rules, batch = local_copy(rulebook[0]), Batch()
     masks = np.empty((len(positions), rules.slots), np.bool_)
     for start in range(0, len(positions), WIDTH):
@@ -153,7 +153,7 @@ def _masks(rulebook: CompiledRules, positions: PackedPositions) -> Masks:
 
 
 @kernel
-def _observations(rulebook: CompiledRules, positions: PackedPositions, viewers: Corners) -> Observations:
+def observations_of(rulebook: CompiledRules, positions: PackedPositions, viewers: Corners) -> Observations:
     rules = local_copy(rulebook[0])
     observations = np.empty(
         (len(positions), _FURTHER_SIZE if rules.uses_further_rules else _SIZE), np.float32

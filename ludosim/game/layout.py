@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, LONGEST_RUN, PIECES
 from ludosim.engine.packed import FLAGS, PackedPositions, flag, packed
@@ -18,6 +19,8 @@ from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners, pieces_needed, spelled
 from ludosim.rules.sides import Sides
+
+IN_SEAT_ORDER = object()  # for `finished`, where the real order is not known
 
 
 class Layout(NamedTuple):
@@ -87,6 +90,11 @@ def seat_colours(rules: Rules, flags: int) -> list[int]:
     """For each seat, how many corners after the mover it sits."""
     mover = flag(flags, FLAGS["mover"])
     return [(corner - mover) % CORNERS for corner in corners(rules)]
+
+
+def seats_to_act(rules: Rules, positions: PackedPositions) -> NDArray[np.int64]:
+    """In each position, the seat that throws or decides."""
+    return np.searchsorted(corners(rules), flag(positions["flags"], FLAGS["turn"]))  # type: ignore[no-any-return]
 
 
 def unpack_pieces(rules: Rules, rows: bytes, flags: int) -> tuple[tuple[int, ...], ...]:
@@ -221,7 +229,9 @@ def _checked_finishers(rules: Rules, pieces: Sequence[Sequence[int]], given: obj
             f"finished: {names} have finished; list their seats in their order of finishing, "
             f"such as finished={spelled(tuple(done))}"
         )
-    finished = _numbers("finished", done if given is None else given, 0, rules.players - 1)
+    finished = _numbers(
+        "finished", done if given is None or given is IN_SEAT_ORDER else given, 0, rules.players - 1
+    )
     if sorted(finished) != done:
         raise InputError(f"finished: must list those with enough pieces home: {names}, not {list(finished)}")
     most = rules.players - 1 if rules.play_on or sides.size > 1 else 1

@@ -39,8 +39,9 @@ from ludosim.loop.counters import (
     load_counters,
     store_counters,
 )
+from ludosim.loop.decisions import Page, log_decisions
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
-from ludosim.loop.policy import Policies, pick_at_random
+from ludosim.loop.policy import CompiledPolicy, Policies, keep_move_of_random_piece, pick_at_random
 from ludosim.loop.scoring import score_moves
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE
@@ -81,6 +82,7 @@ def advance(
     scoring: int,
     games: Games,
     counters: Counters | None,
+    log: Page | None,
     queue: NDArray[np.int64],
     max_rolls: int,
     steps: int,
@@ -89,6 +91,7 @@ def advance(
 
     After `steps` steps, return False with some still PLAYING. A step is a throw if one is due, then a move.
     With `counters` of None, numba compiles a kernel without their branches, so only counted games pay.
+    The same holds for `log`, which must have room for so many steps.
     `scoring` is the address of SCORING, if any policy scores.
     """
     rules = local_copy(rulebook[0])
@@ -117,6 +120,8 @@ def advance(
         if counters is not None:
             count_step(rules, batch, counting.words, loaded.throwing, ready)
             count_squares(rules, batch, counting.words, loaded.slot)
+        if log is not None:
+            log_decisions(log, batch, loaded.game, loaded.slot, ready)
         play_move(rules, batch, loaded)
         if step % _STEPS_PER_CARRY == 0:
             _carry_counts(loaded, max_rolls)
@@ -132,9 +137,14 @@ def advance(
 @inlined
 def _all_random(policies: Policies) -> bool:
     for index in range(len(policies)):  # noqa: SIM110 (numba has no generators)
-        if policies[index].scores or policies[index].asks:
+        if _narrows_choice(policies[index]):
             return False
     return True
+
+
+@inlined
+def _narrows_choice(policy: CompiledPolicy) -> bool:
+    return bool(policy.scores or policy.asks or policy.draws_pieces)
 
 
 @inlined
@@ -188,9 +198,11 @@ def consult(
 
     for entry in range(len(policies)):
         policy, lanes = policies[entry], deciding & ~held_back & (loaded.asked == entry)
-        if policy.epsilon and (policy.asks or policy.scores):
+        if policy.epsilon and _narrows_choice(policy):
             at_random = lanes & (draw(loaded.agent_stream, lanes) < policy.epsilon)
             lanes, scoring = lanes & ~at_random, scoring & ~at_random
+        if policy.draws_pieces:
+            keep_move_of_random_piece(rules, batch, loaded.agent_stream, lanes)
         if policy.asks:
             loaded.status = where(lanes, WAITING, loaded.status)
     if scores_now:  # if it were given `rules`, they could no longer be kept in registers here

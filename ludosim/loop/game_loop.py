@@ -13,6 +13,7 @@ from ludosim.engine.packed import POSITION, RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.loop.advance import advance
 from ludosim.loop.counters import Counters
+from ludosim.loop.decisions import STEPS_PER_PAGE, DecisionLog
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games, list_waiting
 from ludosim.loop.policy import Policies
 from ludosim.loop.scoring import scoring_address
@@ -49,14 +50,17 @@ class GameLoop:
         start: int = 0,
         counters: Counters | None = None,
         cancel: threading.Event | None = None,
+        log: DecisionLog | None = None,
     ) -> None:
         self._rulebook, self._policies, self._counters = rulebook, policies, counters
         self._kernel: Advance = partial(
-            advance, rulebook, policies, scoring_address(policies), games, counters
+            advance, rulebook, policies, scoring_address(policies), games, counters, log.page if log else None
         )
-        self._games, self._start, self._cancel = games, start, cancel
+        self._games, self._start, self._cancel, self._log = games, start, cancel, log
         cost = int(rulebook[0].slots) // PIECES * (_COST_OF_SCORING if policies["scores"].any() else 1)
         self._steps_per_call = max(STEPS_PER_CALL // (cost + (counters is not None)), 1)
+        if log:
+            self._steps_per_call = min(self._steps_per_call, STEPS_PER_PAGE)
         self._positions, self._status = games["position"].view(RAW_POSITION), games["status"]
         self._asked, self._answers = games["asked"], games["answer"]
 
@@ -98,6 +102,9 @@ class GameLoop:
 
     def play_unaided(self, rules: Rules, max_rolls: int, games_to_come: int) -> None:
         """Play all the games, whose policies never ask. So many more will follow under the same ones."""
+        if self._log:  # writing the log costs more than a kernel of their own would save
+            self._advance_together(np.arange(len(self._games)), max_rolls)
+            return
         special = specialisation(rules, self._policies, self._counters is not None)
         self._kernel = special.advance_for(self._games, self._counters)
         began = time.thread_time()
@@ -149,4 +156,7 @@ class GameLoop:
     def _advance(self, queue: Indices, max_rolls: int, steps: int) -> bool:
         if self._cancel and self._cancel.is_set():
             raise Cancelled
-        return self._kernel(queue, max_rolls, steps)
+        is_done = self._kernel(queue, max_rolls, steps)
+        if self._log:
+            self._log.turn_page()
+        return is_done

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import MAX_SLOTS, NO_SLOT, PIECES, Batch
 from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.squares import count_at
 from ludosim.engine.streams import DRAW_BITS, draw_below
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import (
@@ -41,6 +42,7 @@ class Policy:
     random_ties: bool = True  # otherwise a tie goes to the last slot
     asks: bool = False  # the game waits for the agent's `Decider`
     epsilon: float = 0  # the chance of a random move instead
+    draws_pieces: bool = False  # a random player picks among the pieces, not among the distinct moves
 
     def weights_in_units(self) -> tuple[int, ...]:
         """By feature."""
@@ -57,6 +59,7 @@ _POLICY = np.dtype(
             ("counts_chasers_left", np.bool_),
             ("random_ties", np.bool_),
             ("asks", np.bool_),
+            ("draws_pieces", np.bool_),
         ],
     ),
     align=True,
@@ -78,6 +81,7 @@ def _record_of(policy: Policy) -> tuple[Any, ...]:
         weights[Feature.CHASERS_LEFT] != 0,
         policy.random_ties,
         policy.asks,
+        policy.draws_pieces,
     )
 
 
@@ -105,6 +109,24 @@ def keep_best_moves(
         batch.targets[slot] &= keep | ~lanes
         if not policy.random_ties:
             chosen |= keep
+
+
+@inlined
+def keep_move_of_random_piece(rules: Rulebook, batch: Batch, stream: Rows, lanes: Mask) -> None:
+    """In `lanes`, strike out all moves but one. A move counts once for each piece that could make it."""
+    total = filled(0)
+    for slot in range(rules.slots):
+        total += _pieces_that_can_make(batch, slot)
+    drawn, seen = draw_below(stream, lanes, widened(total)), filled(0)
+    for slot in range(rules.slots):
+        is_passed = seen > drawn
+        seen += _pieces_that_can_make(batch, slot)
+        batch.targets[slot] &= ~lanes | ((seen > drawn) & ~is_passed)
+
+
+@inlined
+def _pieces_that_can_make(batch: Batch, slot: int) -> Lanes:
+    return count_at(batch, 0, batch.pieces[slot % PIECES]) & (batch.targets[slot] != 0)
 
 
 @inlined

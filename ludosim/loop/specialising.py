@@ -57,7 +57,7 @@ class Specialisation:
         if self._name in _compiled:
             return partial(_compiled[self._name]._kernel, games, counters)
         return partial(
-            advance, self._rulebook, self._policies, scoring_address(self._policies), games, counters
+            advance, self._rulebook, self._policies, scoring_address(self._policies), games, counters, None
         )
 
     def _compile_if_it_pays(self, *arguments: Any) -> None:
@@ -75,7 +75,7 @@ class Specialisation:
         scoring = SCORING.linked_address if scoring_address(self._policies) else _no_address
 
         def kernel(games: Games, counters: Any, queue: Any, max_rolls: int, steps: int) -> bool:
-            return advance(rulebook(), policies(), scoring(), games, counters, queue, max_rolls, steps)
+            return advance(rulebook(), policies(), scoring(), games, counters, None, queue, max_rolls, steps)
 
         # Under one name, kernels with different constants would be taken for each other.
         kernel.__name__ = kernel.__qualname__ = self._name

@@ -4,7 +4,12 @@ All but `random` are the strategies of Alvi and Ahmed (IEEE CIG 2011), from seco
 Each orders moves by one feature after another: a weight outweighs all that the later ones can add.
 """
 
+from typing import Annotated
+
+from pydantic import Field
+
 from ludosim.agents.contract import BuiltIn
+from ludosim.inputs import choice
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
@@ -18,8 +23,12 @@ class Random(BuiltIn):
 
     name = "random"
 
+    draw: Annotated[str, choice("move", "piece")] = Field(
+        default="move", description="With `piece`, a move counts once for each piece that could make it."
+    )
+
     def flawless_policy(self, rules: Rules) -> Policy:
-        return Policy()
+        return Policy(draws_pieces=self.draw == "piece")
 
 
 class Fast(BuiltIn):

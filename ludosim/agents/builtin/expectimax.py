@@ -13,7 +13,7 @@ from ludosim.agents.contract import Agent, BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import About, Evaluator
 from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
 from ludosim.agents.search.races import finisher_count
-from ludosim.agents.search.search import Search
+from ludosim.agents.search.search import Evaluates, Search
 from ludosim.agents.self_play.first_use import evaluator_of, learn_all
 from ludosim.agents.self_play.recipe import SHIPPED_RULES, Recipe, recipe_for
 from ludosim.agents.spec import AgentSpec
@@ -48,12 +48,12 @@ class Expectimax(BuiltIn, ABC):
     )
 
     @abstractmethod
-    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
+    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluates:
         """Once a seat has finished, the race for the next place is a game of fewer players."""
 
+    @abstractmethod
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
         """It learns nothing."""
-        return self.evaluator_for(rules, placed).about
 
     def check_suits(self, rules: Rules) -> None:
         if self.depth_for(rules) > MAX_DEPTH[rules.dice]:
@@ -111,6 +111,9 @@ class Expectimax1(Expectimax):
     def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
         return nearest_shipped(rules, rules.players - placed)
 
+    def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
+        return self.evaluator_for(rules, placed).about
+
 
 class Expectimax2(Expectimax):
     """Searches the coming throws, and judges positions by a network that has learned the rules."""
@@ -164,7 +167,7 @@ class TrainedExpectimax(Expectimax):
     def unlearned(self) -> Agent:
         return self._built_in().unlearned() if self.evaluator.about.is_large else self
 
-    def _built_in(self) -> Expectimax:
+    def _built_in(self) -> Expectimax1 | Expectimax2:
         """The version that its network belongs to, which plays for the lower places."""
         kind = Expectimax2 if self.evaluator.about.is_large else Expectimax1
         return kind(depth=self.depth, epsilon=self.epsilon)

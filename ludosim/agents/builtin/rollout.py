@@ -1,25 +1,29 @@
 """The Monte Carlo agent."""
 
 import math
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed, Random
 from ludosim.agents.builtin.heuristic import Heuristic
-from ludosim.agents.contract import BuiltIn, Decider, Questions
-from ludosim.engine.packed import POSITION, TURN, PackedPositions, flag
+from ludosim.agents.contract import Agent, BuiltIn, Decider, Questions
+from ludosim.agents.plugins.weights import WeightsAgent
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import after_moves, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.errors import InputError
 from ludosim.features.measuring import best_slots
-from ludosim.inputs import between, choice
+from ludosim.game.layout import seats_to_act
+from ludosim.inputs import between, one_of
 from ludosim.loop.game_loop import GameLoop
 from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, playout_seeds
 from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.loop.scored_slots import scored_slots
-from ludosim.rules.rules import Rules, corners
+from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
 MAX_PLAYOUTS = 100_000
@@ -31,6 +35,15 @@ _PLAYOUT_AGENTS = {
 }
 
 
+def _name_or_file(given: object) -> str:
+    if str(given).lower().endswith(".toml"):
+        return str(Path(str(given)).expanduser().absolute())
+    try:
+        return one_of("value", given, _PLAYOUT_AGENTS)
+    except InputError as error:
+        raise InputError(f"{error} (or name a .toml file of weights)") from None
+
+
 class Rollout(BuiltIn):
     """Plays the game out many times after each legal move, and picks the move that won most often."""
 
@@ -39,12 +52,23 @@ class Rollout(BuiltIn):
     playouts: Annotated[int, between(1, MAX_PLAYOUTS)] = Field(
         default=100, description="Games after each move."
     )
-    playout_policy: Annotated[str, choice(*_PLAYOUT_AGENTS)] = Field(
-        default="heuristic", description=f"Who plays them, in every seat: {', '.join(_PLAYOUT_AGENTS)}."
+    playout_policy: Annotated[str, BeforeValidator(_name_or_file)] = Field(
+        default="heuristic",
+        description=f"Who plays them, in every seat: {', '.join(_PLAYOUT_AGENTS)}, or a weights file.",
     )
+    _player: Agent
+
+    def model_post_init(self, context: Any) -> None:
+        self._player = _PLAYOUT_AGENTS.get(self.playout_policy) or WeightsAgent(Path(self.playout_policy))
+
+    def identity(self, rules: Rules) -> str:
+        return super().identity(rules).replace(self.playout_policy, Path(self.playout_policy).name)
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        return self._player.file_hashes(rules)
 
     def decider(self, rules: Rules, seed: int) -> Decider:
-        return PlayoutDecider(rules, _PLAYOUT_AGENTS[self.playout_policy].policy(rules), self.playouts, seed)
+        return PlayoutDecider(rules, self._player.policy(rules), self.playouts, seed)
 
     def warm_up(self, rules: Rules) -> None:
         self.decider(rules, 0).decide(Questions(np.empty(0, POSITION), np.empty(0, np.int64)))
@@ -70,7 +94,7 @@ class PlayoutDecider(Decider):
         asked, slots = np.nonzero(legal)
         positions = questions.positions.take(asked)
         seeds = playout_seeds(self._seed, questions.games.take(asked), positions)
-        seats = np.searchsorted(corners(self._rules), flag(positions["flags"], TURN))
+        seats = seats_to_act(self._rules, positions)
         starts = after_moves(self._rulebook, positions, slots.astype(np.uint8)).positions
         merits = np.full(legal.shape, -1)
         size = max(_PLAYOUTS_AT_ONCE // self._playouts, 1)

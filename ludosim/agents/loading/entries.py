@@ -10,14 +10,16 @@ from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.builtin.registry import BUILT_INS, AgentVersions, newest_versions
 from ludosim.agents.contract import Agent
 from ludosim.agents.loading.loaded import Installed, installed_agents
-from ludosim.agents.loading.objects import agent_of, plays
+from ludosim.agents.loading.objects import agent_of, has_evaluator, plays
 from ludosim.agents.loading.python_file import PythonFile
+from ludosim.agents.option_files import OptionFiles
 from ludosim.agents.plugins.program import Program
+from ludosim.agents.plugins.search_level import SearchLevel, names_an_agent
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.agents.spec import AgentSpec, split_label
 from ludosim.errors import InputError, located
-from ludosim.inputs import one_of, unique_label, whole_number
+from ludosim.inputs import one_of, read_toml, unique_label, whole_number
 
 _LOOKS_LIKE_A_PATH = re.compile(r"(?:[A-Za-z]:)?[^:]*(?:[/\\]|\.[A-Za-z])[^:]*")
 
@@ -43,10 +45,18 @@ def load_entries(
     return tuple(entries)
 
 
+def load_entry(given: object) -> Entry:
+    entries = load_entries(given)
+    if len(entries) != 1:
+        raise InputError(f"give one agent, not {len(entries)}")
+    return entries[0]
+
+
 def _labelled(given: object, folder: Path) -> Iterator[tuple[str, Any]]:
     if isinstance(given, set | frozenset):
         raise InputError("a set has no order, so the line-up would vary; give the agents as a list")
-    is_list = isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not plays(given)
+    is_one = isinstance(given, str | Mapping) or plays(given) or has_evaluator(given)
+    is_list = isinstance(given, Iterable) and not is_one
     for item in given if is_list else [given]:  # type: ignore[attr-defined]
         if isinstance(item, Mapping):
             yield from ((str(label).strip(), entry) for label, entry in item.items())
@@ -61,7 +71,7 @@ def _load(item: Any, folder: Path, versions: AgentVersions) -> tuple[str, Agent]
     if isinstance(item, str):
         return _load_text(item.strip(), folder, versions)
     if isinstance(item, os.PathLike):
-        return _load_file(AgentSpec.of_file(os.fspath(item), folder) or AgentSpec(folder / item))
+        return _load_file(AgentSpec.of_file(os.fspath(item), folder) or AgentSpec(folder / item), folder)
     if isinstance(item, Agent):
         return type(item).__name__.lower(), item
     return getattr(item, "__name__", type(item).__name__), agent_of(item)
@@ -70,27 +80,29 @@ def _load(item: Any, folder: Path, versions: AgentVersions) -> tuple[str, Agent]
 def _load_text(text: str, folder: Path, versions: AgentVersions) -> tuple[str, Agent]:
     spec = AgentSpec.parse(text, folder, BUILT_INS)
     if isinstance(spec.name, Path):
-        return _load_file(spec)
+        return _load_file(spec, folder)
     if spec.name in BUILT_INS:
-        return _load_built_in(spec, versions)
+        return _load_built_in(spec, folder, versions)
     if spec.is_command:
         with located(text):
             program = Program.of_command(spec, folder)
         return program.name, program
     installed = installed_agents()
     if spec.name not in installed and (path := _LOOKS_LIKE_A_PATH.match(text)):
-        return _load_file(AgentSpec(folder / path[0]))
+        return _load_file(AgentSpec(folder / path[0]), folder)
     name = one_of("agent", spec.name, [*BUILT_INS, *installed])
     with located(name):
-        return spec.text_as(name), Installed(installed[name], spec.options)
+        return spec.text_as(name), Installed(installed[name], spec.options, folder)
 
 
-def _load_file(spec: AgentSpec) -> tuple[str, Agent]:
+def _load_file(spec: AgentSpec, folder: Path) -> tuple[str, Agent]:
     path = Path(spec.name)
     label, suffix = spec.text_as(path.stem), path.suffix.lower()
     if not os.path.isfile(path):
         raise InputError(f"{path}: there is no such file; check the path, or write a command as 'cmd:...'")
     if suffix == ".toml":
+        if names_an_agent(table := read_toml(path)):
+            return label, SearchLevel.read(path, table, spec.options)
         return label, WeightsAgent(path, spec.options)
     if suffix == ".npz":
         return label, TrainedExpectimax.read(path, spec.options)
@@ -99,16 +111,16 @@ def _load_file(spec: AgentSpec) -> tuple[str, Agent]:
         if suffix == ".py":
             source = Source.read(path)
             if not (can_run and source.content.startswith(b"#!") and os.name != "nt"):
-                return label, PythonFile(source, spec.options)
+                return label, PythonFile(source, spec.options, folder)
         if not can_run:
             raise InputError(
                 "the file is not .py, .toml or .npz, and cannot be run; make it executable (chmod +x), "
                 f"or name what runs it, as in 'cmd:node {path.name}'"
             )
-        return label, Program.of_file(spec)
+        return label, Program.of_file(spec, folder)
 
 
-def _load_built_in(spec: AgentSpec, versions: AgentVersions) -> tuple[str, Agent]:
+def _load_built_in(spec: AgentSpec, folder: Path, versions: AgentVersions) -> tuple[str, Agent]:
     name = str(spec.name)
     with located(f"the version of {name}"):
         version = whole_number(
@@ -116,5 +128,5 @@ def _load_built_in(spec: AgentSpec, versions: AgentVersions) -> tuple[str, Agent
         )
     with located(name):
         settings = spec.settings()
-        agent = BUILT_INS[name][version - 1].from_options(settings)
+        agent = BUILT_INS[name][version - 1].from_options(OptionFiles.of(spec, folder).given.settings())
     return str(spec.with_arguments(f"{key}={value}".lower() for key, value in settings.items())), agent

@@ -5,10 +5,12 @@ import uuid
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ludosim.agents.contract import Agent, Decider, Workers
 from ludosim.agents.loading.objects import build
+from ludosim.agents.option_files import OptionFiles
 from ludosim.agents.plugins.user_code import loading
 from ludosim.agents.plugins.working_folder import in_folder, working_folder
 from ludosim.agents.spec import AgentSpec
@@ -29,8 +31,9 @@ class Loaded(Agent, ABC):
 
     is_plug_in = True
 
-    def __init__(self, spec: AgentSpec) -> None:
+    def __init__(self, spec: AgentSpec, folder: Path) -> None:
         self._spec, self._token = spec, uuid.uuid4()
+        self._option_files = OptionFiles.of(spec, folder)
         self._made: _Made | None = self._make_safely()
         self.workers = self._made.agent.workers  # type: ignore[misc]
 
@@ -60,6 +63,15 @@ class Loaded(Agent, ABC):
 
     def spec(self) -> AgentSpec:
         return self._spec
+
+    def spelling(self) -> str:
+        return str(self._option_files.stored)
+
+    def option_files(self) -> dict[Path, str]:
+        return self._option_files.hashes
+
+    def check_suits(self, rules: Rules) -> None:
+        self.agent.check_suits(rules)
 
     def policy(self, rules: Rules) -> Policy:
         return self.agent.policy(rules)
@@ -91,13 +103,14 @@ def installed_agents() -> dict[str, EntryPoint]:
 
 
 class Installed(Loaded):
-    def __init__(self, point: EntryPoint, options: str) -> None:
+    def __init__(self, point: EntryPoint, options: str, folder: Path) -> None:
         self._value = point.value
         self._package = f" ({point.dist.name} {point.dist.version})" if point.dist else ""
-        super().__init__(AgentSpec(point.name, options))
+        super().__init__(AgentSpec(point.name, options), folder)
 
     def _make(self) -> Agent:
-        return build(EntryPoint(str(self._spec.name), self._value, ENTRY_POINT_GROUP).load(), self._spec)
+        point = EntryPoint(str(self._spec.name), self._value, ENTRY_POINT_GROUP)
+        return build(point.load(), self._option_files.given)
 
     def identity(self, rules: Rules) -> str:
         return f"{self._spec}{self._package}"

@@ -14,15 +14,23 @@ from ludosim.agents.plugins.scorer import Scorer
 from ludosim.agents.signatures import named_parameters
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
+from ludosim.inputs import folded
 
 METHODS = ("choose_batch", "choose")
+EVALUATE = "evaluate_batch"
+DEPTH = "depth"  # an evaluator's option, which goes to the search
+_BARE_FUNCTIONS = (*METHODS, EVALUATE)
 
 
 def plays(thing: object) -> bool:
     return any(callable(getattr(thing, method, None)) for method in METHODS)
 
 
-def agent_of(thing: Any) -> Agent:
+def has_evaluator(thing: object) -> bool:
+    return callable(getattr(thing, EVALUATE, None))
+
+
+def agent_of(thing: Any, depth: str | None = None) -> Agent:
     if isinstance(thing, Agent):
         return thing
     if isinstance(thing, type):
@@ -35,31 +43,44 @@ def agent_of(thing: Any) -> Agent:
         return BatchPolicy(thing)
     if plays(thing):
         return PythonBot(thing)
+    if has_evaluator(thing):
+        from ludosim.agents.plugins.evaluator import EvaluatorPlugIn
+
+        return EvaluatorPlugIn.of(thing, depth)
     raise InputError(
-        f"{thing!r:.200} is no agent; give a name, a file's path, a numba function, "
-        "or an object with choose(state, rng) or choose_batch(observations, mask)"
+        f"{thing!r:.200} is no agent; give a name, a file's path, a numba function, or an object with "
+        "choose(state, rng), choose_batch(observations, mask) or evaluate_batch(observations)"
     )
 
 
 def build(thing: Any, spec: AgentSpec) -> Agent:
     """The agent of something that a file or a package defines: a class, a function or an object."""
-    name = getattr(thing, "__name__", "")
-    if name in METHODS:  # a bare function; its file may set `reset` and the like beside it
-        neighbours = {
-            key: each for key, each in getattr(thing, "__globals__", {}).items() if key not in METHODS
-        }
-        function = partial(thing, **arguments_for(thing, parameters_of(thing), spec.settings()))
-        return agent_of(SimpleNamespace(**neighbours, **{name: function}))
+    name, (depth, spec) = getattr(thing, "__name__", ""), _split_depth(thing, spec)
+    if name in _BARE_FUNCTIONS:  # its file may set `reset` and the like beside it
+        neighbours = getattr(thing, "__globals__", {}).items()
+        members = {key: each for key, each in neighbours if key not in METHODS}
+        members[name] = partial(thing, **arguments_for(thing, parameters_of(thing), spec.settings()))
+        return agent_of(SimpleNamespace(**members), depth)
     if _is_maker(thing):
-        return agent_of(thing(**arguments_for(thing, parameters_of(thing), spec.settings())))
+        return agent_of(thing(**arguments_for(thing, parameters_of(thing), spec.settings())), depth)
     if spec.options:
         raise InputError(f"a scorer or a ready object takes no options; leave out {spec.options!r}")
-    return Scorer(thing) if name == "score" else agent_of(thing)
+    return Scorer(thing) if name == "score" else agent_of(thing, depth)
+
+
+def _split_depth(thing: Any, spec: AgentSpec) -> tuple[str | None, AgentSpec]:
+    """An evaluator's depth, and its own options. Those hold the depth too if it has such a parameter."""
+    if plays(thing) or not (has_evaluator(thing) or getattr(thing, "__name__", "") == EVALUATE):
+        return None, spec
+    depth = next((value for key, value in spec.settings().items() if folded(key) == DEPTH), None)
+    if DEPTH in parameters_of(thing):
+        return depth, spec
+    return depth, spec.with_arguments(each for each in spec.arguments if folded(each.split("=")[0]) != DEPTH)
 
 
 def parameters_of(thing: Any) -> dict[str, inspect.Parameter]:
     """Those that options can set."""
-    if getattr(thing, "__name__", "") in METHODS:
+    if getattr(thing, "__name__", "") in _BARE_FUNCTIONS:
         return {
             name: each for name, each in named_parameters(thing).items() if each.default is not each.empty
         }

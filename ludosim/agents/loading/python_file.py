@@ -1,7 +1,9 @@
-"""A Python file that holds a bot, a batch policy or a numba scorer."""
+"""A Python file that holds a bot, a batch policy, an evaluator or a numba scorer."""
 
 import inspect
 import sys
+from collections.abc import Callable
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -9,22 +11,22 @@ from numba.extending import is_jitted
 
 from ludosim.agents.contract import Agent
 from ludosim.agents.loading.loaded import Loaded
-from ludosim.agents.loading.objects import METHODS, build, plays
+from ludosim.agents.loading.objects import DEPTH, EVALUATE, METHODS, build, has_evaluator, plays
 from ludosim.agents.loading.siblings import Siblings, refuse_clashes
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
-from ludosim.inputs import one_of
+from ludosim.inputs import folded, one_of
 from ludosim.rules.rules import Rules
 
 
 class PythonFile(Loaded):
-    def __init__(self, source: Source, options: str = "") -> None:
+    def __init__(self, source: Source, options: str, folder: Path) -> None:
         self._source = source
-        super().__init__(AgentSpec(source.path, options))
+        super().__init__(AgentSpec(source.path, options), folder)
 
     def _make(self) -> Agent:
-        name, spec = self._spec.split_member()
+        name, spec = self._option_files.given.split_member()
         siblings = Siblings(self._source)
         module = ModuleType(f"ludosim_bot_{self._source.digest[:16]}")
         with siblings.importable():
@@ -37,29 +39,27 @@ class PythonFile(Loaded):
         }
         names = [each for each in vars(module) if not each.startswith("__")]
         if name not in names:
-            name = one_of("name", name, names) if name else _only_bot(module, bool(spec.options))
+            name = one_of("name", name, names) if name else _only_bot(module, spec)
         return build(getattr(module, name), spec)
 
     def check_suits(self, rules: Rules) -> None:
         """Not in `_make`, since a bot that loads later may bring the clash."""
         refuse_clashes(self._late_names, self._source.path.parent)
+        super().check_suits(rules)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return self._hashes
 
 
-def _only_bot(module: ModuleType, has_options: bool) -> str:
-    """The name of what the file offers: a ready object, else a class, else a function."""
+def _only_bot(module: ModuleType, spec: AgentSpec) -> str:
+    """The name of what the file offers. Beside a bot, an evaluator is taken for its helper."""
     public = {name: each for name, each in vars(module).items() if not name.startswith("_")}
-    bots = {name: each for name, each in public.items() if plays(each) and not inspect.ismodule(each)}
-    classes = {name: each for name, each in bots.items() if isinstance(each, type)}
-    for names in (
-        [] if has_options else [name for name in bots if name not in classes],
-        [name for name, each in classes.items() if _is_own(each, module)],
-        [name for name in (*METHODS, "score") if callable(public.get(name))][:1],
-        [name for name, each in public.items() if is_jitted(each)],
-        list(bots),
-    ):
+    bots = _candidates(module, public, plays, (*METHODS, "score"), bool(spec.options))
+    own_options = [each for each in spec.arguments if folded(each.partition("=")[0]) not in (DEPTH, "")]
+    evaluators = _candidates(module, public, has_evaluator, (EVALUATE,), bool(own_options))
+    jitted = [name for name, each in public.items() if is_jitted(each)]
+    has_only_an_evaluator = any(evaluators) and not any(bots)  # its compiled helpers are no scorers
+    for names in evaluators if has_only_an_evaluator else (*bots[:-1], jitted, bots[-1]):
         if len({id(public[name]) for name in names}) > 1:
             raise InputError(
                 f"the file holds several bots ({', '.join(names)}); name one after a colon, as :{names[0]}"
@@ -67,9 +67,28 @@ def _only_bot(module: ModuleType, has_options: bool) -> str:
         if names:
             return names[0]
     raise InputError(
-        "the file holds no bot; define choose(state, rng) or choose_batch(observations, mask), alone or in a "
-        "class, or score(features, position). To run it as an outside program, write 'cmd:python FILE'"
+        "the file holds no bot; define choose(state, rng), choose_batch(observations, mask) or "
+        "evaluate_batch(observations), alone or in a class, or score(features, position). "
+        "To run it as an outside program, write 'cmd:python FILE'"
     )
+
+
+def _candidates(
+    module: ModuleType,
+    public: dict[str, Any],
+    has_method: Callable[[object], bool],
+    functions: tuple[str, ...],
+    has_options: bool,
+) -> list[list[str]]:
+    """In the order of preference: ready objects, the file's own classes, a bare function, and any other."""
+    found = {name: each for name, each in public.items() if has_method(each) and not inspect.ismodule(each)}
+    classes = {name: each for name, each in found.items() if isinstance(each, type)}
+    return [
+        [] if has_options else [name for name in found if name not in classes],
+        [name for name, each in classes.items() if _is_own(each, module)],
+        [name for name in functions if callable(public.get(name))][:1],
+        list(found),
+    ]
 
 
 def _is_own(kind: Any, module: ModuleType) -> bool:

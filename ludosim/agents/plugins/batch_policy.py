@@ -1,15 +1,14 @@
 """A plug-in that decides for thousands of games in one call: any object with `choose_batch`."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
-from ludosim.agents.plugins.python_bot import CLOCK_SEAT, seat_generator
-from ludosim.agents.plugins.user_code import Overdue, in_time
+from ludosim.agents.plugins.batch_clock import BatchClock
+from ludosim.agents.plugins.user_code import Overdue
 from ludosim.agents.signatures import named_parameters
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
@@ -30,16 +29,9 @@ class BatchPolicy(Agent):
     workers = Workers.CALLER
 
     def __init__(self, model: Any) -> None:
-        version = getattr(model, "encoding_version", ENCODING_VERSION)
-        if version != ENCODING_VERSION:
-            raise InputError(
-                f"the policy has encoding_version {version!r}, but this ludosim has {ENCODING_VERSION}; "
-                "upgrade ludosim, or train the policy again"
-            )
+        check_encoding_version(model, "policy")
         self.model = model
-        self._extras: list[str] = []
-        with suppress(ValueError):  # a compiled function may have no signature
-            self._extras = [name for name in [*named_parameters(model.choose_batch)][2:] if name in _EXTRAS]
+        self._extras = [name for name in extra_parameters(model.choose_batch, 2) if name in _EXTRAS]
 
     def identity(self, rules: Rules) -> str:
         return f"{type(self.model).__module__}.{type(self.model).__qualname__}"
@@ -60,30 +52,41 @@ class BatchPolicy(Agent):
         return lambda: self.model.choose_batch(observations, masks.copy(), **extras), masks
 
 
+def check_encoding_version(model: object, kind: str) -> None:
+    version = getattr(model, "encoding_version", ENCODING_VERSION)
+    if version != ENCODING_VERSION:
+        raise InputError(
+            f"the {kind} has encoding_version {version!r}, but this ludosim has {ENCODING_VERSION}; "
+            f"upgrade ludosim, or train the {kind} again"
+        )
+
+
+def extra_parameters(method: Callable[..., Any], usual: int) -> list[str]:
+    """The names of those after the `usual` first ones."""
+    try:
+        return [*named_parameters(method)][usual:]
+    except ValueError:  # a compiled function may have no signature
+        return []
+
+
 class _BatchDecider(Decider):
     def __init__(self, agent: BatchPolicy, rules: Rules, seed: int) -> None:
-        self._agent, self._rules, self._seed = agent, rules, seed
-        self._generators: dict[int, np.random.Generator] = {}
+        self._agent, self._rules, self._clock = agent, rules, BatchClock(rules, seed)
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         self.busy_with = None
         ask, masks = self._agent.prepare(self._rules, questions.positions)
-        try:  # all the decisions of a call are put at one moment, so they share one clock
-            answer = ask() if self._rules.turn_seconds == "off" else in_time(self._rules.turn_seconds, ask)
+        try:
+            answer = self._clock.answer(ask)
         except Overdue:
             self.timeouts += len(masks)
-            return np.array(list(map(self._random_action, questions.games.tolist(), masks)), np.uint8)
+            return self._clock.random_slots(questions)
         actions = checked_actions(answer, len(masks))
         legal = are_legal(actions, masks)
         if not legal.all():
             self.busy_with = row = int(legal.argmin())
             raise Fault(illegal_words(actions[row], masks[row]))
         return actions.astype(np.uint8)
-
-    def _random_action(self, game: int, mask: Masks) -> int:
-        if game not in self._generators:
-            self._generators[game] = seat_generator(self._seed, game, CLOCK_SEAT)
-        return int(self._generators[game].choice(np.flatnonzero(mask)))
 
 
 def checked_actions(given: Any, count: int) -> NDArray[np.integer[Any]]:

@@ -11,7 +11,9 @@ from typing import Any, Self
 import numpy as np
 
 from ludosim.agents.contract import Agent, Decider, Fault, Workers
+from ludosim.agents.option_files import OptionFiles
 from ludosim.agents.plugins.child_process import ChildProcess
+from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, MessageFields
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
 from ludosim.agents.spec import COMMAND, AgentSpec
@@ -19,22 +21,18 @@ from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
-from ludosim.rules.rules import Rules, uses_further_rules
+from ludosim.rules.rules import Rules
 from ludosim.rules.stored import stored_fields
 
-PROTOCOL = 1
-MAX_LINE_BYTES = 65_536
 _INTERPRETER_FOLDERS = ("bin", ".bin", "Scripts")
-_STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
-_MOVE_FIELDS = ("source", "target", "dice", "captured")
-_FURTHER_STATE_FIELDS, _FURTHER_MOVE_FIELDS = ("tries", "turns_left"), ("end",)
 
 
 class Program(Agent):
     is_plug_in = True
     workers = Workers.PROCESSES
 
-    def __init__(self, words: list[str], folder: Path, is_command: bool = False) -> None:
+    def __init__(self, words: list[str], folder: Path, base: Path, is_command: bool = False) -> None:
+        """Its words name files in `folder`, and the values of its options name files in `base`."""
         self._given, self._is_command = words, is_command
         # A word that names a file stands for that file, wherever and whenever the program is run.
         files = {index: folder / word for index, word in enumerate(words) if os.path.isfile(folder / word)}
@@ -48,12 +46,16 @@ class Program(Agent):
         self._source = Source.read(files[self._own]) if is_small else None
         if not shutil.which(self._words[0]):
             raise InputError(f"there is no program {words[0]!r} that can be run; check its name and its mode")
+        head, rest = self._words[: self._own + 1], self._words[self._own + 1 :]
+        self._option_files = OptionFiles.of(AgentSpec(COMMAND).with_arguments(rest), base)
+        self._words = head + self._option_files.given.arguments
+        self._stored = head + self._option_files.stored.arguments
 
     @classmethod
-    def of_file(cls, spec: AgentSpec) -> Self:
+    def of_file(cls, spec: AgentSpec, base: Path) -> Self:
         """Each option becomes one argument."""
         path = Path(spec.name)
-        return cls([path.name, *filter(None, spec.arguments)], path.parent)
+        return cls([path.name, *filter(None, spec.arguments)], path.parent, base)
 
     @classmethod
     def of_command(cls, spec: AgentSpec, folder: Path) -> Self:
@@ -65,7 +67,7 @@ class Program(Agent):
             raise InputError(f"the command is broken ({error}); check its quotes") from None
         if not words:
             raise InputError("the command is empty; write it as 'cmd:node bot.js'")
-        return cls(words, folder, is_command=True)
+        return cls(words, folder, folder, is_command=True)
 
     @property
     def name(self) -> str:
@@ -76,6 +78,12 @@ class Program(Agent):
 
     def spec(self) -> AgentSpec:
         return self._spec_of(self._words)
+
+    def spelling(self) -> str:
+        return str(self._spec_of(self._stored))
+
+    def option_files(self) -> dict[Path, str]:
+        return self._option_files.hashes
 
     def _spec_of(self, words: list[str]) -> AgentSpec:
         if self._is_command:
@@ -142,10 +150,6 @@ class _Child:
         self._process.end(b'{"type": "end"}\n' if self.is_idle else None)
 
 
-def _fields(thing: State | Move, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: getattr(thing, name) for name in names}
-
-
 class _ProgramDecider(BotDecider):
     """It is its own bot: `choose` passes the question on."""
 
@@ -155,11 +159,7 @@ class _ProgramDecider(BotDecider):
         super().__init__(self, rules, seed)
         self._program, self._cleanup = program, ExitStack()
         self._child: _Child | None = None
-        self._state_fields: tuple[str, ...] = _STATE_FIELDS
-        self._move_fields: tuple[str, ...] = _MOVE_FIELDS
-        if uses_further_rules(rules):
-            self._state_fields += _FURTHER_STATE_FIELDS
-            self._move_fields += _FURTHER_MOVE_FIELDS
+        self._fields = MessageFields(rules)
 
     def begin(self, game: int) -> None:
         self._asked = 0
@@ -178,12 +178,12 @@ class _ProgramDecider(BotDecider):
         self._child.tell(type="new_game")
 
     def _send_step(self, state: State, step: Step) -> None:
-        what = {"move": _fields(step, self._move_fields)} if isinstance(step, Move) else {"throw": step}
-        self._observed.append({"type": "observe", "state": _fields(state, self._state_fields), **what})
+        what = {"move": self._fields.of_move(step)} if isinstance(step, Move) else {"throw": step}
+        self._observed.append({"type": "observe", "state": self._fields.of_state(state), **what})
         self._send(self._observed[-1])
 
     def _send_game_over(self, state: State) -> None:
-        self._send({"type": "game_over", "state": _fields(state, self._state_fields), "places": state.places})
+        self._send({"type": "game_over", "state": self._fields.of_state(state), "places": state.places})
 
     def _send(self, message: dict[str, Any]) -> None:
         """Waiting for an answer puts a fault at its step, and keeps this work off a decision's clock."""
@@ -199,8 +199,8 @@ class _ProgramDecider(BotDecider):
             type="decide",
             id=asked,
             seed=int(rng.random() * 2**32),
-            state=_fields(state, self._state_fields),
-            moves=[_fields(move, self._move_fields) for move in moves],
+            state=self._fields.of_state(state),
+            moves=list(map(self._fields.of_move, moves)),
         )
         index = answer.get("move")
         if answer.get("id") != asked or type(index) is not int or not 0 <= index < len(moves):

@@ -5,6 +5,7 @@ from typing import Any
 
 from ludosim.agents.builtin.heuristic import WeightsFile
 from ludosim.agents.contract import Agent
+from ludosim.agents.plugins.search_level import names_an_agent
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError, located
@@ -17,6 +18,10 @@ class WeightsAgent(Agent):
     def __init__(self, path: Path, options: str = "") -> None:
         table = read_toml(path)
         with located(path):
+            if names_an_agent(table):
+                raise InputError(
+                    "the file is a level that searches, and has no weights; name a file that has"
+                )
             self._source, self._spec = Source.read(path), AgentSpec(path.absolute(), options)
             file = WeightsFile(**_with_weights_table(table))
             file = file.replace(**with_known_keys("option", self._spec.settings(), ["epsilon"]))

@@ -18,7 +18,7 @@ class FaultReport(NamedTuple):
 
     rules: Rules
     labels: tuple[str, ...]
-    commands: tuple[str, ...]  # game i takes number i mod their count
+    commands: tuple[str, ...]  # game i takes number i mod their count; none if the games are no match's
 
     @classmethod
     def of(cls, fixture: Fixture) -> Self:
@@ -42,13 +42,17 @@ class FaultReport(NamedTuple):
 
     def report(self, entry: int, what: str, position: PackedPositions, first: int, last: int) -> str:
         """The fault lies in one of the games `first` to `last`; `position` is the first one's."""
+        state = State._at(self.rules, position)
+        if not self.commands:
+            return (
+                f"{self.labels[entry]} {what}\n{'At' if first == last else 'The first game was at'} '{state}'"
+            )
         command = self.commands[first % len(self.commands)]
         if first == last:
             where, command = f"Game {first}", f"{command} --game {first}"
         else:
             where = f"One of the games {first} to {last}, asked about together; the first is"
             command = f"{command} --games {last + 1}"
-        state = State._at(self.rules, position)
         note = f" (with a file that makes your object for {_OBJECT})" if _OBJECT in command else ""
         return f"{self.labels[entry]} {what}\n{where} at '{state}'\nTo replay{note}:\n  {command}"
 

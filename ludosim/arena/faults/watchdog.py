@@ -26,13 +26,13 @@ R = TypeVar("R")
 class Watchdog:
     """Deciders are called through it. Those of built-in agents pass unwatched."""
 
-    def __init__(self, fixture: Fixture, deciders: Mapping[int, Decider]) -> None:
+    def __init__(self, fixture: Fixture, deciders: Mapping[int, Decider], can_replay: bool = True) -> None:
         entries = fixture.lineup.entries
         self._plug_ins = {entry: each for entry, each in deciders.items() if entries[entry].agent.is_plug_in}
         self._fixture, self._seconds = fixture, fixture.seconds_until_hung
         self._pending: tuple[int, Decider, Questions, float] | None = None  # who is asked what, since when
         self._crash_reporter: CrashReporter | None = None
-        self._has_failed = False
+        self._has_failed, self._can_replay = False, can_replay
 
     def __getstate__(self) -> dict[str, object]:
         """An environment can be copied. The next `watch` makes a crash reporter anew."""
@@ -40,7 +40,8 @@ class Watchdog:
 
     @cached_property
     def _fault_report(self) -> FaultReport:
-        return FaultReport.of(self._fixture)
+        report = FaultReport.of(self._fixture)
+        return report if self._can_replay else report._replace(commands=())
 
     def report_on(self, fixture: Fixture) -> None:
         """From now on, the same deciders play that fixture's games."""

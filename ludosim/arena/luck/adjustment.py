@@ -10,8 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.estimator import UNIT, WinEstimator, expectimax
+from ludosim.arena.luck.estimator import UNIT, WinEstimator
 from ludosim.arena.luck.throw_luck import play_for_luck
 from ludosim.arena.runner import GameRunner
 from ludosim.arena.tally import Tally
@@ -43,7 +44,7 @@ class LuckRunner(GameRunner):
     def tally(self, summaries: Summaries) -> Tally:
         """Its `luck` has sums by entry and name, in units of UNIT."""
         fixture, games = self._fixture, self._fixture.deal(self._start, len(self._games))
-        estimator = WinEstimator(fixture.rules, expectimax(depth=1))
+        estimator = WinEstimator(fixture.rules, Expectimax2(depth=1))
         deciders = dict.fromkeys(self._deciders, self._as_noted)
         luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
         if not fixture.start:  # a given start has no opening draw

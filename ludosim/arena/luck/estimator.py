@@ -1,13 +1,11 @@
 """The evaluator's view of positions, seat by seat."""
 
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2, TrainedExpectimax
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.races import races_run
 from ludosim.agents.search.search import Search
@@ -22,11 +20,6 @@ BySeat = NDArray[np.int64]  # a row for each position
 
 # Fine enough to hold exactly the mean over all throws, or over two to four first seats.
 UNIT = CERTAIN * len(FACES) ** MAX_DICE
-
-
-def expectimax(depth: int | None, evaluator: str | PathLike[str] | None = None) -> Expectimax:
-    agent = Expectimax2() if evaluator is None else TrainedExpectimax.read(Path(evaluator), "")
-    return agent.replace(depth=depth)
 
 
 def place_at_stake(state: State) -> int:

@@ -17,7 +17,7 @@ def ladder(
     preset: Preset = "classic",
     settings: Settings = None,
     start: Path | None = option("FILE", "The weights to weaken; by default the shipped ones."),
-    games: str | None = option("N", "Games for each trial (200,000; 4,000 if opponents are slow)."),
+    games: str | None = option("N", "Games for each trial (200,000; fewer with slow agents)."),
     seed: Seed = None,
     jobs: Jobs = None,
     max_rolls: MaxRolls = None,
@@ -25,7 +25,7 @@ def ladder(
     force: bool = option("--force", "Replace files that exist.", False),
     json: Json = False,
 ) -> None:
-    """Make difficulty levels: weights files that win given shares of their games."""
+    """Make difficulty levels, up to the strong player, that win given shares of their games."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.learn.weights.ladder import ladder as make_ladder
 

@@ -7,7 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.contract import Agent
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.arena.default_jobs import default_jobs
@@ -33,11 +35,21 @@ class Candidate(NamedTuple):
         return Heuristic(weights=dict.fromkeys(FEATURE_NAMES, 0) | dict(self.weights), epsilon=self.epsilon)
 
 
+class Searcher(NamedTuple):
+    """A candidate for a level that weights cannot reach."""
+
+    depth: int
+    epsilon: float = 0
+
+    def agent(self) -> Expectimax2:
+        return Expectimax2(depth=self.depth, epsilon=self.epsilon)
+
+
 class _Matchup(NamedTuple):
     rules: Rules
     opponents: tuple[Entry, ...]
 
-    def fixture(self, candidate: Heuristic, seed: int, max_rolls: int) -> Fixture:
+    def fixture(self, candidate: Agent, seed: int, max_rolls: int) -> Fixture:
         label = unique_label("candidate", [entry.label for entry in self.opponents])
         lineup = Lineup.of((Entry(label, candidate), *self.opponents), self.rules)
         return Fixture(self.rules, lineup, seed, max_rolls)
@@ -82,11 +94,13 @@ class Opponents:
     def final_games(self) -> int:
         return FINAL_GAMES_IF_SLOW if self.is_slow else FINAL_GAMES
 
-    def play(self, candidates: Sequence[Candidate], games: int, seed: int) -> list[list[MatchResult]]:
+    def play(
+        self, candidates: Sequence[Candidate | Searcher], games: int, seed: int
+    ) -> list[list[MatchResult]]:
         """By candidate and matchup, all on the same dice."""
         matches = [
             Match(matchup.fixture(agent, seed, self.max_rolls), games)
-            for agent in map(Candidate.agent, candidates)
+            for agent in (candidate.agent() for candidate in candidates)
             for matchup in self.matchups
         ]
         results = iter(play_matches(matches, self.jobs))

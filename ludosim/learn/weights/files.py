@@ -1,48 +1,27 @@
-"""Weights files: where they may be written, and their text."""
+"""The text of weights files and levels."""
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from collections.abc import Iterable
 
 from ludosim.agents.builtin.heuristic import WEIGHTS_FORMAT
-from ludosim.errors import InputError
+from ludosim.agents.plugins.search_level import LEVEL_FORMAT, SEARCH_AGENT
 from ludosim.features.move_features import FEATURE_NAMES
-from ludosim.learn.weights.candidates import Candidate
-from ludosim.writing import locked_file
+from ludosim.learn.weights.candidates import Candidate, Searcher
 
 
-@contextmanager
-def reserved(paths: Iterable[Path], force: bool) -> Iterator[None]:
-    """Find any obstacle before games are played, and keep other commands from writing these files."""
-    with ExitStack() as locks:
-        for path in paths:
-            _check_writable(path, force)
-            locks.enter_context(locked_file(path))
-        yield
-
-
-def _check_writable(path: Path, force: bool) -> None:
-    if os.path.isdir(path):
-        raise InputError(f"{path} is a folder; choose another --out")
-    if os.path.lexists(path) and not force:
-        raise InputError(f"{path} exists; choose another --out, or add --force to replace it")
-    nearest = next(each for each in path.parents if os.path.exists(each))
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another --out")
-    if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise InputError(f"cannot write {path}, as it is read-only; choose another --out")
-
-
-def weights_file(candidate: Candidate, comments: Iterable[str]) -> bytes:
+def weights_file(candidate: Candidate | Searcher, comments: Iterable[str]) -> bytes:
     lines = [f"# {_on_one_line(comment)}" for comment in comments]
-    lines.append(f"format = {WEIGHTS_FORMAT}")
-    if candidate.epsilon:
-        lines.append(f"epsilon = {candidate.epsilon}")
-    lines += ["", "[weights]"]
-    lines += [
-        f"{name} = {candidate.weights[name]:z.3f}" for name in FEATURE_NAMES if name in candidate.weights
-    ]
+    epsilon = [f"epsilon = {candidate.epsilon}"] if candidate.epsilon else []
+    if isinstance(candidate, Searcher):
+        lines += [
+            f"format = {LEVEL_FORMAT}",
+            f'agent = "{SEARCH_AGENT}"',
+            f"depth = {candidate.depth}",
+            *epsilon,
+        ]
+    else:
+        weights = candidate.weights
+        lines += [f"format = {WEIGHTS_FORMAT}", *epsilon, "", "[weights]"]
+        lines += [f"{name} = {weights[name]:z.3f}" for name in FEATURE_NAMES if name in weights]
     return "".join(f"{line}\n" for line in lines).encode()
 
 

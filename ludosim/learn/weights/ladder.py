@@ -11,7 +11,7 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.learn.command_line import made_by
 from ludosim.learn.file_options import FileOptions
 from ludosim.learn.weights.candidates import Opponents, starting_weights
-from ludosim.learn.weights.files import reserved, weights_file
+from ludosim.learn.weights.files import weights_file
 from ludosim.learn.weights.levels import LadderOptions, Level, find_levels
 from ludosim.learn.weights.output import Data, ladder_data, ladder_parts, win_rate_comment
 from ludosim.notices import warn_caller
@@ -19,18 +19,18 @@ from ludosim.progress import progress_bar
 from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.storage import write_together
-from ludosim.writing import explaining_write_errors
+from ludosim.writing import explaining_write_errors, reserved
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class LadderResult(Displayed):
     """What `ludosim.ladder` returns.
 
-    - `paths` has the weights file of each target that is in reach, by target. Each can be named as an agent.
+    - `paths` has the file of each target that is in reach, by target. Each can be named as an agent.
     - `levels` has a row for each `target`, the lowest first: whether it is `in_reach`, whether the level
-      `plays_to_lose`, its share of random moves `epsilon`, its `win_rate` on fresh dice with the 95% interval
-      `win_rate_low` to `win_rate_high`, and its `file`. A target that is out of reach has the figures of
-      the nearest level.
+      `plays_to_lose`, the `depth` of its search (0 for weights), its share of random moves `epsilon`, its
+      `win_rate` with the 95% interval `win_rate_low` to `win_rate_high` in so many fresh `games`, and its
+      `file`. A target that is out of reach has the figures of the nearest level.
     - `seed` is the seed, given or drawn.
     - `warnings` says what a reader of the figures must know, such as a target that is out of reach.
     """
@@ -58,13 +58,16 @@ def ladder(
     out: Path | str = "ladder",
     force: bool = False,
 ) -> LadderResult:
-    """Make difficulty levels: weights files that win given shares of their games.
+    """Make difficulty levels: files that can be named as agents, and win given shares of their games.
+
+    A level plays by weights if they can reach its target, and otherwise by the search of `expectimax`.
 
     - `against` is the opponent, or a list with one for each other seat. Each is given as in `match`.
     - `targets` lists the win rates, such as `[0.3, 0.5]` or `"30%,50%"`. They are rounded to four decimals.
     - `rules` is a `Rules` or a preset's name.
     - `start` is the weights file to weaken. By default the shipped weights are weakened.
-    - `games` is the number of games for each trial: 200,000, or 4,000 if the opponents are slow.
+    - `games` is the number of games for each trial: 200,000, or 20,000 for a level that searches, or 4,000
+      if the opponents are slow.
     - `seed` is drawn if none is given. The same seed gives the same files for any `jobs`.
     - `jobs` is the number of cores: all by default, but one if an opponent is a Python object, since other
       processes would play with copies of it.

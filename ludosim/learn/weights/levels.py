@@ -2,27 +2,30 @@
 
 One number, the strength, orders them. At 1 the weights play as they are; towards 0 ever more moves are
 random; below 0 weights that play to lose take over, and towards -1 the random moves die out again.
+Above what the weights can win, the search plays, with a strength from 0 to 1 at each depth.
 """
 
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
 from scipy.optimize import brentq
 
+from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
 from ludosim.inputs import share
-from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds, measured_rate
+from ludosim.learn.weights.candidates import Candidate, Opponents, Searcher, derived_seeds, measured_rate
 from ludosim.learn.weights.options import SearchOptions, as_list
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 from ludosim.stats.intervals import Estimate
 
 MAX_TARGETS = 100
+_MOST_GAMES_WITH_SEARCH = 20_000  # unless the user asks for more
 _STRENGTH_DECIMALS = 3
 _TARGET_DECIMALS = 4
 _WEAKEST, _STRONGEST = -1.0, 1.0
@@ -64,7 +67,7 @@ class Level(NamedTuple):
     target: float
     in_reach: bool
     plays_to_lose: bool
-    candidate: Candidate
+    candidate: Candidate | Searcher
     result: MatchResult  # on dice that the search never saw
 
 
@@ -76,14 +79,11 @@ def find_levels(
 ) -> list[Level]:
     if len(opponents.matchups) > 1:
         raise InputError("a ladder is for one line-up; give --against once, or once for each other seat")
-    games, (search_seed,) = options.games or opponents.final_games, derived_seeds(options.seed, 1)
+    (search_seed,) = derived_seeds(options.seed, 1)
+    played = cache(partial(_play, opponents, weights, options.games))
 
-    @cache
-    def played(strength: float, seed: int) -> MatchResult:
-        return opponents.play([_candidate_at(weights, strength)], games, seed)[0][0]
-
-    def search_rate(strength: float) -> Estimate:
-        rate = measured_rate(played(strength, search_seed))
+    def search_rate(setting: _Setting) -> Estimate:
+        rate = measured_rate(played(setting, search_seed))
         if math.isnan(rate.value):
             raise InputError("no game had a winner, so there is no win rate to aim at; raise --max-rolls")
         return rate
@@ -91,26 +91,57 @@ def find_levels(
     levels: list[Level] = []
     for target in options.targets:
         on_progress(len(levels), len(options.targets), f"Looking for {percent(target, 1)}")
-        strength, in_reach = _strength_for(target, search_rate)
-        candidate = _candidate_at(weights, strength)
-        levels.append(Level(target, in_reach, strength < 0, candidate, played(strength, options.seed)))
+        setting, in_reach = _setting_for(target, search_rate, DEFAULT_DEPTH[opponents.rules.dice])
+        candidate, result = setting.candidate(weights), played(setting, options.seed)
+        levels.append(Level(target, in_reach, setting.strength < 0, candidate, result))
     return levels
 
 
-def _candidate_at(weights: Mapping[str, float], strength: float) -> Candidate:
-    epsilon = round(1 - abs(strength), _STRENGTH_DECIMALS)
-    return Candidate(_LOSING_WEIGHTS if strength < 0 else weights, epsilon)
+class _Setting(NamedTuple):
+    strength: float
+    depth: int = 0  # of the search, or 0 for the weights
+
+    def candidate(self, weights: Mapping[str, float]) -> Candidate | Searcher:
+        epsilon = round(1 - abs(self.strength), _STRENGTH_DECIMALS)
+        if self.depth:
+            return Searcher(self.depth, epsilon)
+        return Candidate(_LOSING_WEIGHTS if self.strength < 0 else weights, epsilon)
 
 
-def _strength_for(target: float, rate_at: Callable[[float], Estimate]) -> tuple[float, bool]:
-    """The strength, and whether it meets the target."""
+def _play(
+    opponents: Opponents, weights: Mapping[str, float], games: int | None, setting: _Setting, seed: int
+) -> MatchResult:
+    usual = min(opponents.final_games, _MOST_GAMES_WITH_SEARCH) if setting.depth else opponents.final_games
+    return opponents.play([setting.candidate(weights)], games or usual, seed)[0][0]
 
+
+def _setting_for(
+    target: float, rate_at: Callable[[_Setting], Estimate], deepest: int
+) -> tuple[_Setting, bool]:
+    """The cheapest setting that meets the target, or else the nearest; and whether it meets it."""
+    misses = []
+    for depth in range(deepest + 1):
+        setting, in_reach = _setting_at_depth(target, rate_at, depth, is_last=depth == deepest)
+        if in_reach or rate_at(setting).value > target:
+            return setting, in_reach
+        misses.append(setting)
+    return max(misses, key=lambda setting: rate_at(setting).value), False
+
+
+def _setting_at_depth(
+    target: float, rate_at: Callable[[_Setting], Estimate], depth: int, is_last: bool
+) -> tuple[_Setting, bool]:
     def excess(strength: float) -> float:
-        return rate_at(round(strength, _STRENGTH_DECIMALS)).value - target
+        return rate_at(_Setting(round(strength, _STRENGTH_DECIMALS), depth)).value - target
 
-    for end in (_STRONGEST, _WEAKEST) if excess(0) <= 0 else (_WEAKEST, _STRONGEST):
+    ends = [_STRONGEST, _WEAKEST] if excess(0) <= 0 else [_WEAKEST, _STRONGEST]
+    if depth:
+        ends.remove(_WEAKEST)
+    for end in ends:
         if excess(0) * excess(end) <= 0:
-            return round(brentq(excess, 0, end, xtol=10**-_STRENGTH_DECIMALS), _STRENGTH_DECIMALS), True
-    nearest = min(_WEAKEST, 0, _STRONGEST, key=lambda strength: abs(excess(strength)))
+            strength = brentq(excess, 0, end, xtol=10**-_STRENGTH_DECIMALS)
+            return _Setting(round(strength, _STRENGTH_DECIMALS), depth), True
+    nearest = _Setting(min(sorted([0, *ends]), key=lambda strength: abs(excess(strength))), depth)
     rate = rate_at(nearest)
-    return nearest, abs(rate.value - target) <= rate.high - rate.low  # a miss that the dice explain is none
+    is_within_noise = abs(rate.value - target) <= rate.high - rate.low  # a miss that the dice explain is none
+    return nearest, is_within_noise and (depth == 0 or is_last)  # or else the next depth may meet it

@@ -7,7 +7,7 @@ from typing import Any
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
 from ludosim.arena.standings import wins_of_one_side
-from ludosim.learn.weights.candidates import measured_rate
+from ludosim.learn.weights.candidates import Searcher, measured_rate
 from ludosim.learn.weights.levels import Level
 from ludosim.learn.weights.tuning import Tuned
 from ludosim.report.display import Heading, Part, TextTable
@@ -81,8 +81,10 @@ def ladder_data(levels: Sequence[Level], paths: Mapping[float, Path]) -> Data:
             "target": level.target,
             "in_reach": level.in_reach,
             "plays_to_lose": level.plays_to_lose,
+            "depth": level.candidate.depth if isinstance(level.candidate, Searcher) else 0,
             "epsilon": level.candidate.epsilon,
             **_rate(level.result),
+            "games": level.result.stats["games"],
             "file": str(paths[level.target]) if level.in_reach else None,
         }
         for level in levels
@@ -98,13 +100,21 @@ def ladder_data(levels: Sequence[Level], paths: Mapping[float, Path]) -> Data:
     return {"levels": rows, "lineup": _lineup(first), "rules": dict(first.rules), **common}
 
 
+def _how_it_plays(level: Data) -> str:
+    if level["depth"]:
+        return f"by search, depth {level['depth']}"
+    return "to lose" if level["plays_to_lose"] else "to win"
+
+
 def ladder_parts(data: Data) -> Iterator[Part]:
     yield Heading(data["lineup"])
     yield _SEED_AND_GAMES.format_map(data)
+    for games in {level["games"] for level in data["levels"] if level["depth"]} - {data["games"]}:
+        yield f"A level that searches had {games:,} games"
     rows = [
         (
             level["file"] or "out of reach",
-            "to lose" if level["plays_to_lose"] else "to win",
+            _how_it_plays(level),
             number(level["epsilon"], 3),
             percent(level["target"]),
             rate_with_interval(level),

@@ -11,7 +11,7 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.learn.command_line import made_by
 from ludosim.learn.file_options import FileOptions
 from ludosim.learn.weights.candidates import Candidate, Opponents, starting_weights
-from ludosim.learn.weights.files import reserved, weights_file
+from ludosim.learn.weights.files import weights_file
 from ludosim.learn.weights.options import as_list
 from ludosim.learn.weights.output import Data, tuning_data, tuning_parts, win_rate_comment
 from ludosim.learn.weights.tuning import DEFAULT_GENERATIONS, DEFAULT_POPULATION, TuningOptions, fit_weights
@@ -20,7 +20,7 @@ from ludosim.progress import progress_bar
 from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.storage import write_whole
-from ludosim.writing import explaining_write_errors
+from ludosim.writing import explaining_write_errors, reserved
 
 _FILE_NAME = "tuned.toml"
 

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import shutil
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,7 +16,8 @@ from ludosim.agents.evaluator.families import SHIPPED
 from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.self_play.recipe import SHIPPED_LARGE
 from ludosim.agents.spec import AgentSpec
-from ludosim.storage import file_hash, text_hash, write_whole
+from ludosim.rules.rules import Rules
+from ludosim.storage import drafted, file_hash, text_hash, write_whole
 
 FILES = "files"
 
@@ -56,6 +59,20 @@ def _possible_hashes(path: Path) -> list[str]:
     return [hashlib.sha256(form).hexdigest() for form in forms]
 
 
+def option_file_hashes(agent: Agent, rules: Rules) -> dict[str, str]:
+    """By name, apart from the agent's own. A name that is taken goes in a numbered folder."""
+    own, hashes = agent.file_hashes(rules), dict[str, str]()
+    for path, digest in agent.option_files().items():
+        if own.get(path.name) != digest:
+            names = (f"{repeat}/{path.name}" if repeat > 1 else path.name for repeat in count(1))
+            hashes[next(name for name in names if name not in own | hashes)] = digest
+    return hashes
+
+
+def all_file_hashes(agent: Agent, rules: Rules) -> dict[str, str]:
+    return agent.file_hashes(rules) | option_file_hashes(agent, rules)
+
+
 def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:
     """Those of a manifest's matches that an entry names by its path, and the modules beside them."""
     used = {match["entries"][label]: hashes for match in matches for label, hashes in match["files"].items()}
@@ -64,10 +81,12 @@ def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:
 
 def _files_of(entry: str, hashes: Mapping[str, str]) -> Iterator[File]:
     home = f"{FILES}/{text_hash(json.dumps(hashes).encode())[:12]}"
-    folders = [path.parent for path in AgentSpec.parse(entry).paths() if path.is_absolute()]
+    named, found = [path for path in AgentSpec.parse(entry).paths() if path.is_absolute()], set[Path]()
     for name, digest in hashes.items():
-        beside = (folder / name for folder in folders)
-        if path := next((each for each in beside if file_hash(each) == digest), None):
+        places = [path for path in named if path.name == Path(name).name]
+        places += [path.parent / name for path in named]
+        if path := next((each for each in places if each not in found and file_hash(each) == digest), None):
+            found.add(path)
             yield {
                 "entry": entry,
                 "name": name,
@@ -81,7 +100,8 @@ def keep_copies(folder: Path, files: Sequence[File]) -> None:
     for file in files:
         original, copy = Path(file["path"]), folder / file["copy"]
         if file_hash(copy) != file["sha256"]:
-            write_whole(copy, original.read_bytes())
+            with original.open("rb") as source, drafted(copy) as draft:
+                shutil.copyfileobj(source, draft)
             copy.chmod(original.stat().st_mode & 0o777)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,13 @@ from ludosim.arena.match import Match
 from ludosim.errors import InputError
 from ludosim.report.formats import as_json
 from ludosim.rules.stored import stored_fields
-from ludosim.runs.store.agent_files import changed_shipped_weights, describe_files, shipped_weights
+from ludosim.runs.store.agent_files import (
+    all_file_hashes,
+    changed_shipped_weights,
+    describe_files,
+    option_file_hashes,
+    shipped_weights,
+)
 from ludosim.runs.store.chunks import ChunkSizes, ChunkStore
 from ludosim.storage import text_hash, write_whole
 from ludosim.studies.config.experiment import Config
@@ -36,8 +42,9 @@ _IDENTITY_FIELDS = {
     "files": "another version of an agent's file",
     "seatings": "other seatings",
     "max_rolls": "another max_rolls",
-    "start": "another start",  # only a match that has one has this key, and likewise the next
+    "start": "another start",  # only a match that has one has this key, and likewise the rest
     "further_counts": "other counts",
+    "luck_adjusted": "another luck_adjusted",
 }
 
 Manifest = dict[str, Any]
@@ -71,6 +78,8 @@ def manifest_of(plan: Plan, seed_drawn: bool) -> Manifest:
 
 def describe_match(key: Key, match: Match) -> dict[str, Any]:
     fixture, entries = match.fixture, match.fixture.lineup.entries
+    hashes = {label: all_file_hashes(agent, fixture.rules) for label, agent in entries}
+    named = {label: list(option_file_hashes(agent, fixture.rules)) for label, agent in entries}
     return {
         **key._asdict(),
         "games": match.games,
@@ -79,10 +88,12 @@ def describe_match(key: Key, match: Match) -> dict[str, Any]:
         **describe_fixture(fixture),
         "rules": stored_fields(fixture.rules),
         "entries": {label: agent.spelling() for label, agent in entries},
-        "files": {label: hashes for label, agent in entries if (hashes := agent.file_hashes(fixture.rules))},
+        "files": {label: each for label, each in hashes.items() if each},
+        **({"option_files": named} if any(named.values()) else {}),
         "warnings": fixture.agent_warnings,
         "counted": fixture.counted,
         **({"further_counts": fixture.further_counts} if fixture.further_counts else {}),
+        **({"luck_adjusted": True} if fixture.luck_adjusted else {}),
         **({"screening": True} if match.is_screening else {}),
         "chunk_games": ChunkSizes.of(match),
     }
@@ -114,14 +125,35 @@ def difference(old: Manifest, new: Manifest) -> str | None:
         return "other variants or line-ups"
     if changed_shipped_weights(old["shipped_weights"]):
         return f"the built-in weights of ludosim {old['versions']['ludosim']}"
-    hashes = {file["name"]: file["sha256"] for file in new["files"]}
+    pairs = list(zip(old["matches"], new["matches"], strict=True))
+    decisive = [(_decisive(was), _decisive(now)) for was, now in pairs]
     for field, words in _IDENTITY_FIELDS.items():
-        if [was.get(field) for was in old["matches"]] != [now.get(field) for now in new["matches"]]:
-            changed = {file["name"] for file in old["files"] if hashes.get(file["name"]) != file["sha256"]}
-            return (
-                f"another version of {', '.join(sorted(changed))}" if field == "files" and changed else words
-            )
-    return None
+        if any(was.get(field) != now.get(field) for was, now in decisive):
+            return (_changed_files(pairs) or words) if field == "files" else words
+    return _changed_files(pairs)
+
+
+def _changed_files(pairs: Sequence[tuple[Mapping[str, Any], Mapping[str, Any]]]) -> str | None:
+    """Only those that the old run knew count: ludosim 0.1.0 hashed none that an option names."""
+    changed = {
+        name
+        for was, now in pairs
+        for label, hashes in was["files"].items()
+        for name, digest in hashes.items()
+        if now["files"].get(label, {}).get(name) != digest
+    }
+    return f"another version of {', '.join(sorted(changed))}" if changed else None
+
+
+def _decisive(match: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the files that options name, so that a folder which did not hash them keeps its chunks."""
+    named = match.get("option_files", {})
+    own = {
+        label: {name: digest for name, digest in hashes.items() if name not in named.get(label, ())}
+        for label, hashes in match["files"].items()
+    }
+    files = {label: hashes for label, hashes in own.items() if hashes}
+    return {field: match[field] for field in _IDENTITY_FIELDS if field in match} | {"files": files}
 
 
 def chunk_stores(folder: Path, manifest: Manifest, first: int = 0) -> list[ChunkStore]:
@@ -133,8 +165,7 @@ def chunk_stores(folder: Path, manifest: Manifest, first: int = 0) -> list[Chunk
 
 
 def _identity(manifest: Manifest, match: Mapping[str, Any]) -> str:
-    decisive = [match[field] for field in _IDENTITY_FIELDS if field in match]
-    return text_hash(json.dumps([manifest["versions"]["behaviour"], *decisive]).encode())
+    return text_hash(json.dumps([manifest["versions"]["behaviour"], *_decisive(match).values()]).encode())
 
 
 def manifest_bytes(manifest: Manifest) -> bytes:

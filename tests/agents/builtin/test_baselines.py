@@ -34,6 +34,7 @@ def chosen(entry, state, times=200):
             scoring_address(policies),
             games,
             None,
+            None,
             np.array([game]),
             100,
             1,

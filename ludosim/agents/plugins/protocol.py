@@ -1,0 +1,69 @@
+"""States and moves as the protocol has them, both ways (docs/reference/protocol.md)."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ludosim.errors import InputError, located
+from ludosim.game.layout import IN_SEAT_ORDER, checked_layout, listed
+from ludosim.game.move import Move
+from ludosim.game.state import State
+from ludosim.inputs import yes_or_no
+from ludosim.rules.rules import Rules, uses_further_rules
+
+PROTOCOL = 1
+MAX_LINE_BYTES = 65_536
+_STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
+_MOVE_FIELDS = ("source", "target", "dice", "captured")
+_FURTHER_STATE_FIELDS, _FURTHER_MOVE_FIELDS = ("tries", "turns_left"), ("end",)
+
+Fields = dict[str, Any]
+
+
+class MessageFields:
+    """Which fields there are depends on the rules."""
+
+    def __init__(self, rules: Rules) -> None:
+        is_further = uses_further_rules(rules)
+        self._of_state = _STATE_FIELDS + (_FURTHER_STATE_FIELDS if is_further else ())
+        self._of_move = _MOVE_FIELDS + (_FURTHER_MOVE_FIELDS if is_further else ())
+        # Otherwise every decision comes straight after a throw, whose faces tell whether another is earned.
+        self._has_again = rules.dice > 1 or bool(rules.capture_bonus or rules.home_bonus)
+
+    def of_state(self, state: State) -> Fields:
+        fields = {name: getattr(state, name) for name in self._of_state}
+        return fields | {"again": state._layout().again} if self._has_again else fields
+
+    def of_move(self, move: Move) -> Fields:
+        return {name: getattr(move, name) for name in self._of_move}
+
+
+def field(message: object, name: str) -> Any:
+    if not isinstance(message, Mapping):
+        raise InputError(f"must be a JSON object, not {message!r:.200}")
+    if name not in message:
+        raise InputError(f"the field {name!r} is missing; add it")
+    return message[name]
+
+
+def read_state(rules: Rules, fields: Fields) -> State:
+    """The protocol gives neither the order of those who have finished, nor the piece that moved last."""
+    pieces, turn = field(fields, "pieces"), field(fields, "turn")
+    optional = ("dice", "bonus", "sixes", *_FURTHER_STATE_FIELDS)
+    given = {name: fields[name] for name in optional if fields.get(name) is not None}
+    with located("unlocked"):
+        unlocked = [seat for seat, each in enumerate(listed(fields.get("unlocked", ()))) if yes_or_no(each)]
+    layout = checked_layout(rules, pieces, IN_SEAT_ORDER, turn=turn, unlocked=unlocked, **given)
+    if len(layout.dice) == rules.dice and not layout.bonus:
+        before = layout._replace(dice=(), sixes=max(layout.sixes - 1, 0))
+        return State._set_up(rules, before).roll(*layout.dice)
+    with located("again"):
+        again = yes_or_no(fields.get("again", rules.six_rolls_again and layout.sixes > 0))
+    return State._set_up(rules, layout._replace(again=again))
+
+
+def is_move(fields: object, move: Move) -> bool:
+    """An app need not say which dice a move spends."""
+    if (field(fields, "source"), field(fields, "target")) != (move.source, move.target):
+        return False
+    assert isinstance(fields, Mapping)
+    return sorted(listed(fields.get("dice", move.dice)), key=str) == list(move.dice)

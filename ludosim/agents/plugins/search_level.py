@@ -1,0 +1,45 @@
+"""A level of a ladder that weights cannot reach: a TOML file that names the search, and its random moves."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from ludosim.agents.builtin.expectimax import MAX_DEPTH, Expectimax2
+from ludosim.agents.spec import AgentSpec
+from ludosim.errors import located
+from ludosim.inputs import Model, between, choice, folded, format_version, real_between, with_known_keys
+from ludosim.rules.rules import Rules
+from ludosim.storage import file_hash
+
+LEVEL_FORMAT = 2  # it goes on from the format of a weights file, so that ludosim 0.1.0 asks for an upgrade
+SEARCH_AGENT = "expectimax@2"
+
+
+class _LevelFile(Model):
+    format: Annotated[int, format_version(LEVEL_FORMAT)] = LEVEL_FORMAT
+    agent: Annotated[str, choice(SEARCH_AGENT)]
+    depth: Annotated[int, between(1, MAX_DEPTH[1])]
+    epsilon: Annotated[float, real_between(0, 1)] = 0
+
+
+def names_an_agent(table: dict[str, Any]) -> bool:
+    return "agent" in map(folded, table)
+
+
+class SearchLevel(Expectimax2):
+    file: AgentSpec = Field(exclude=True)
+    sha256: str = Field(exclude=True)
+
+    @classmethod
+    def read(cls, path: Path, table: dict[str, Any], options: str) -> Self:
+        with located(path):
+            file = AgentSpec(path.absolute(), options)
+            level = _LevelFile(**table).replace(**with_known_keys("option", file.settings(), ["epsilon"]))
+        return cls(depth=level.depth, epsilon=level.epsilon, file=file, sha256=file_hash(path) or "")
+
+    def spec(self) -> AgentSpec:
+        return self.file
+
+    def file_hashes(self, rules: Rules) -> dict[str, str]:
+        return {Path(self.file.name).name: self.sha256}

@@ -1,0 +1,1 @@
+"""`ludosim.Positions`: the engine, for arrays of positions."""

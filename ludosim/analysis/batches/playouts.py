@@ -1,0 +1,62 @@
+"""Playing each position of a batch out many times."""
+
+from functools import lru_cache
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.builtin.registry import BUILT_INS
+from ludosim.agents.loading.entries import load_entry
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Seed, draw_seed
+from ludosim.arena.runner import GameRunner, warm_up
+from ludosim.engine.packed import PackedPositions
+from ludosim.engine.streams import MAX_SEED
+from ludosim.inputs import Model, between
+from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
+
+MAX_PLAYOUTS = 10**9  # for each position
+
+
+class _Options(Model):
+    games: Annotated[int, between(1, MAX_PLAYOUTS)]
+    seed: Seed
+
+
+def play_out(
+    rules: Rules, positions: PackedPositions, games: int, agent: Any, seed: int | np.random.Generator | None
+) -> tuple[NDArray[np.float64], list[str]]:
+    """The shares by position and seat, and warnings. Playout `k` of row `r` is game `r * games + k`."""
+    if isinstance(seed, np.random.Generator):
+        seed = int(seed.integers(MAX_SEED))
+    options = _Options(games=games, seed=draw_seed() if seed is None else seed)
+    is_plain_name = isinstance(agent, str) and agent in BUILT_INS
+    fixture = Fixture(rules, (_known_lineup if is_plain_name else _lineup)(agent, rules), options.seed)
+    sides, total, size = Sides.of(rules), len(positions) * options.games, fixture.chunk_games
+    parts = np.zeros((len(positions), rules.players), np.int64)
+    for start in range(0, total, size):
+        rows = np.arange(start, min(start + size, total)) // options.games
+        runner = GameRunner(fixture, start, len(rows), starts=positions.take(rows))
+        won = sides.parts_won(runner.play(total - start - len(rows))["places"][:, : rules.players])
+        firsts = np.flatnonzero(np.diff(rows, prepend=-1))
+        parts[rows[firsts]] += np.add.reduceat(won, firsts)
+    decided = parts[:, : sides.count].sum(axis=1) // sides.win_parts
+    warnings = fixture.agent_warnings
+    if unfinished := total - int(decided.sum()):
+        warnings.append(
+            f"{unfinished:,} of {total:,} playouts had no winner after {fixture.max_rolls:,} throws, "
+            "and are left out of the shares."
+        )
+    return parts / np.where(decided, decided * sides.win_parts, np.nan)[:, None], warnings
+
+
+def _lineup(agent: Any, rules: Rules) -> Lineup:
+    lineup = Lineup.of((load_entry(agent),), rules)
+    warm_up(Fixture(rules, lineup, seed=0))
+    return lineup
+
+
+_known_lineup = lru_cache(maxsize=64)(_lineup)  # a search asks for a few playouts, thousands of times

@@ -1,0 +1,194 @@
+"""Many positions under one set of rules, as a public class."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ludosim.analysis.batches.chances import best_chances, strong_estimator
+from ludosim.analysis.batches.playouts import play_out
+from ludosim.analysis.batches.steps import checked_actions, checked_faces
+from ludosim.engine.packed import OVER, POSITION, PackedPositions, flag
+from ludosim.engine.positions import after_moves, after_throws, places_in
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.successors import successors
+from ludosim.errors import InputError, located
+from ludosim.features.encoding import Masks, Observations, masks_of, measure_features, movers, observations_of
+from ludosim.game.layout import seats_to_act
+from ludosim.game.state import State
+from ludosim.interrupts import unwrapping_interrupts
+from ludosim.notices import warn_caller
+from ludosim.rules.rules import Rules
+
+Numbers = NDArray[np.int64]
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+class Positions:
+    """An immutable batch of positions under one set of rules. Make one with `of`.
+
+    `len(batch)` counts them, and `batch[i]` is a `State`. A slice, a list of rows or a mask gives a batch.
+    Its arrays have a row for each position, and are read-only.
+
+        batch = ludosim.Positions.of([ludosim.State.start(ludosim.Rules())] * 3).roll([6, 6, 2])
+        children, parents, actions = batch.successors()
+    """
+
+    def __init__(self, rules: Rules, packed: PackedPositions) -> None:
+        self._rules, self._packed = rules, packed
+
+    @classmethod
+    def of(cls, states: Iterable["State | str | Positions"]) -> Self:
+        """From a list of `State`s or their notations. It may hold other batches too, which are joined."""
+        if isinstance(states, State | str | Positions):
+            states = [states]
+        if not isinstance(states, Iterable):
+            raise InputError(f"states must be a list of State, not {states!r:.200}")
+        rules, parts = None, []
+        for index, given in enumerate(states):
+            part = given if isinstance(given, State | Positions) else _parsed(given, index)
+            rules = rules or part.rules
+            if part.rules is not rules and part.rules != rules:
+                raise InputError(
+                    f"the states have mixed rules: state {index} has '{part.rules}', and state 0 has "
+                    f"'{rules}'; make a batch for each set of rules"
+                )
+            parts.append(part._bytes if isinstance(part, State) else part._packed.tobytes())
+        if rules is None:
+            raise InputError("states: the list is empty, so the rules are unknown; give at least one")
+        return cls(rules, np.frombuffer(bytearray().join(parts), POSITION))
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    @overload
+    def __getitem__(self, rows: int | np.integer[Any]) -> State: ...
+    @overload
+    def __getitem__(self, rows: slice | list[int] | list[bool] | NDArray[Any]) -> Self: ...
+    def __getitem__(self, rows: Any) -> State | Self:
+        if isinstance(rows, int | np.integer):
+            return State._at(self._rules, self._packed[[int(rows)]])
+        if isinstance(rows, str) or (chosen := self._packed[rows]).ndim != 1:
+            raise IndexError(
+                f"rows are a number, a slice, or one list of numbers or flags, not {rows!r:.200}"
+            )
+        return type(self)(self._rules, np.ascontiguousarray(chosen))
+
+    def __iter__(self) -> Iterator[State]:
+        return (self[row] for row in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Positions: {len(self):,} under {self._rules}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._rules, self._packed)
+
+    @property
+    def rules(self) -> Rules:
+        """The rules of every position."""
+        return self._rules
+
+    @cached_property
+    def observations(self) -> Observations:
+        """By position and column: what `Encoding.encode` gives, so colour 0 is the one that moves next."""
+        return _read_only(observations_of(compiled_rules(self._rules), self._packed, movers(self._packed)))
+
+    @cached_property
+    def mask(self) -> Masks:
+        """By position and action: whether it is legal. None is where a throw is due, or the game is over."""
+        return _read_only(masks_of(compiled_rules(self._rules), self._packed))
+
+    @cached_property
+    def features(self) -> Observations:
+        """By position, action and `Feature`. An illegal action has zeros."""
+        return _read_only(measure_features(compiled_rules(self._rules), self._packed))
+
+    @cached_property
+    def turn(self) -> Numbers:
+        """The seat that throws or decides."""
+        return _read_only(seats_to_act(self._rules, self._packed))
+
+    @cached_property
+    def over(self) -> Masks:
+        """Whether the game has ended."""
+        are_over: Masks = flag(self._packed["flags"], OVER) == 1
+        return _read_only(are_over)
+
+    @cached_property
+    def places(self) -> Numbers:
+        """By position and seat: the place, from 1. All are 0 until the game is over."""
+        places = places_in(compiled_rules(self._rules), self._packed).astype(np.int64)
+        return _read_only(places * self.over[:, None])
+
+    @unwrapping_interrupts()
+    def roll(self, faces: ArrayLike) -> Self:
+        """The batch after a throw in each position. If one allows no move, its turn has already gone on.
+
+        `faces` has a row of `rules.dice` faces for each position; with one die, a plain list will do.
+        Give zeros for a position where no throw is due, which then stays as it is.
+        """
+        with located("faces"):
+            padded = checked_faces(self._rules, self._packed, faces)
+        return type(self)(
+            self._rules, after_throws(compiled_rules(self._rules), self._packed, padded).positions
+        )
+
+    @unwrapping_interrupts()
+    def play(self, actions: ArrayLike) -> Self:
+        """The batch after one action of `mask` in each position.
+
+        Give -1 for a position where no move is due, which then stays as it is.
+        """
+        with located("actions"):
+            slots = checked_actions(self._rules, self._packed, self.mask, actions)
+        return type(self)(
+            self._rules, after_moves(compiled_rules(self._rules), self._packed, slots).positions
+        )
+
+    @unwrapping_interrupts()
+    def successors(self) -> tuple[Self, Numbers, Numbers]:
+        """`(children, parents, actions)`, with a row for every legal move, in order of position and action.
+
+        `children[i]` follows from `batch[parents[i]]` by `actions[i]`.
+        """
+        parents, slots, children = successors(compiled_rules(self._rules), self._packed)
+        return type(self)(self._rules, children), parents, slots.astype(np.int64)
+
+    def playouts(
+        self, games: int = 100, agent: Any = "random", seed: int | np.random.Generator | None = None
+    ) -> NDArray[np.float64]:
+        """By position and seat: the share of wins in so many games from there, on one core.
+
+        `agent` is any entry of a match, and plays every seat. Each position has dice of its own, from `seed`:
+        a number or a NumPy generator. Without one, each call has new dice. As in a match, a game with no
+        winner after 20,000 throws is left out with a warning, and a position with only such games has NaN.
+        """
+        with unwrapping_interrupts():
+            shares, warnings = play_out(self._rules, self._packed, games, agent, seed)
+        warn_caller(warnings)
+        return shares
+
+    def chances(self, depth: int = 1) -> NDArray[np.float64]:
+        """By position and seat: the chance of winning, as `expectimax` estimates it at that depth.
+
+        Where a move is due, they are the chances after the best one.
+        """
+        with unwrapping_interrupts():
+            estimator = strong_estimator(self._rules, depth)
+            chances = best_chances(estimator, self._packed)
+        warn_caller(estimator.warnings)
+        return chances
+
+
+def _parsed(given: Any, index: int) -> State:
+    with located(f"state {index}"):
+        if not isinstance(given, str):
+            raise InputError(f"must be a State or its notation, not {given!r:.200}")
+        return State.parse(given)
+
+
+def _read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,1 @@
+"""`ludosim export`: the decisions of a match, as a data set."""
