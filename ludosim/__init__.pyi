@@ -27,6 +27,7 @@ from .runs.api import run as run
 from .runs.load import Run as Run
 from .runs.load import load as load
 from .runs.reproduce.api import reproduce as reproduce
+from .runs.table import table as table
 from .studies.comparison.api import compare as compare
 from .studies.dice.api import audit_dice as audit_dice
 from .studies.export.api import export as export

@@ -9,7 +9,6 @@ from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
 from ludosim.storage import file_hash
 
-# So that `style=fast` stays a word, even beside a file of that name.
 _SLASH_OR_SUFFIX = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
 
 
@@ -22,9 +21,9 @@ class OptionFiles(NamedTuple):
     def of(cls, spec: AgentSpec, folder: Path) -> Self:
         """A file is looked for in `folder`, in the working folder, and last beside the agent's own."""
         given, stored = dict[Path, Path](), dict[Path, Path]()
-        for typed in filter(_SLASH_OR_SUFFIX.search, spec.values()):
+        for typed in filter(looks_like_a_file, spec.values()):
             path = Path(os.path.expanduser(typed))
-            if os.path.isfile(found := path_from(folder, path)):
+            if os.path.isfile(found := _path_from(folder, path)):
                 stored[Path(typed)] = found.absolute()
                 if found != path:
                     given[Path(typed)] = found.absolute()
@@ -34,7 +33,12 @@ class OptionFiles(NamedTuple):
         return cls(spec.with_paths(given), spec.with_paths(stored), hashes)
 
 
-def path_from(folder: Path, path: Path) -> Path:
+def looks_like_a_file(value: str) -> bool:
+    """So that `style=fast` stays a word, even beside a file of that name."""
+    return bool(_SLASH_OR_SUFFIX.search(value))
+
+
+def _path_from(folder: Path, path: Path) -> Path:
     """`folder / path` if only that is a file, and else `path` itself."""
     there = folder / path
     if not os.path.isfile(path):

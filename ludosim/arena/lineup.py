@@ -5,7 +5,7 @@ from functools import cache
 from itertools import permutations
 from typing import Self
 
-from ludosim.agents.loading.entries import Entry
+from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.errors import InputError
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
@@ -42,6 +42,17 @@ class Lineup:
         if len(set(side)) == 1 < len(side):
             return f"{len(side)} x {labels[0]}"
         return " and ".join(labels)
+
+
+def load_opponents(given: object, rules: Rules) -> tuple[Entry, ...]:
+    """Those of an agent that takes the first seat."""
+    entries = load_entries(given)
+    if len(entries) not in (1, rules.players - 1):
+        raise InputError(
+            f"give one for all the other seats, or one for each of the {rules.players - 1}, "
+            f"not {len(entries)}"
+        )
+    return entries
 
 
 def _first_seating(count: int, rules: Rules) -> Seating:

@@ -92,10 +92,11 @@ def _findings(match: MatchFigures) -> Iterator[_Finding]:
 
 
 def widest_margin(standings: Sequence[Row], by_order: Sequence[Row]) -> float:
-    """The furthest that an interval reaches from its win rate; infinite if no game had a winner.
+    """The furthest that an interval reaches from its (luck-adjusted) win rate; infinite with no winner.
 
     An agent that plays itself has no uncertain rate of its own, so those by order of play stand in.
     """
     rows = by_order if len(standings) == 1 else standings
-    margins = [abs(row[end] - row["win_rate"]) for row in rows for end in ("win_rate_low", "win_rate_high")]
+    name = "luck_adjusted_win_rate" if "luck_adjusted_win_rate" in rows[0] else "win_rate"
+    margins = [abs(row[name + end] - row[name]) for row in rows for end in ("_low", "_high")]
     return math.inf if math.isnan(margins[0]) else float(max(margins))

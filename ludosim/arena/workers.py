@@ -17,6 +17,7 @@ from ludosim.agents.contract import Workers
 from ludosim.arena.fixture import HOPE, Fixture
 from ludosim.arena.hope import hope_sums
 from ludosim.arena.luck.adjustment import LuckRunner
+from ludosim.arena.luck.estimator import BySeat
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.tally import Tally
 from ludosim.errors import AgentError
@@ -45,6 +46,7 @@ class Played(NamedTuple):
     began: float  # by the wall clock, after any compiling
     ended: float
     decisions: Decisions | None = None
+    luck: BySeat | None = None  # of each game, beside the summaries of a luck-adjusted fixture
 
 
 def chunks_of(
@@ -69,7 +71,8 @@ def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     if HOPE in chunk.fixture.further_counts:
         tally.counter_sums.update(hope_sums(chunk.fixture, chunk.start, chunk.games))
     kept = summaries if chunk.keep_summaries else None
-    return Played(tally, kept, began, time.time(), log.decisions() if log else None)
+    luck = runner.luck if chunk.keep_summaries and isinstance(runner, LuckRunner) else None
+    return Played(tally, kept, began, time.time(), log.decisions() if log else None, luck)
 
 
 def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Generator[Played, None, None]:

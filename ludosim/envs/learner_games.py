@@ -10,10 +10,10 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Fault
-from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.agents.loading.entries import Entry
 from ludosim.agents.plugins.batch_policy import are_legal, checked_actions, illegal_words
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.lineup import Lineup
+from ludosim.arena.lineup import Lineup, load_opponents
 from ludosim.arena.match import MatchOptions, draw_seed
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.positions import places_in
@@ -65,12 +65,7 @@ def against(opponents: object, rules: Rules, rotate: bool) -> Lineup:
     with located("opponents"):
         if is_self_play(opponents):
             raise InputError("for a learner in every seat, use LudoVectorEnv or LudoAECEnv")
-        entries = load_entries(opponents)
-        if len(entries) not in (1, rules.players - 1):
-            raise InputError(
-                f"give one for all the other seats, or one for each of the {rules.players - 1}, "
-                f"not {len(entries)}"
-            )
+        entries = load_opponents(opponents, rules)
     return Lineup.of((*self_play(rules).entries, *entries), rules, MatchOptions(rotate=rotate).rotate)
 
 

@@ -10,13 +10,14 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 from ludosim.report.labels import POINTS, fitted_labels, is_in_truetype, text_style, width
 
 # Okabe and Ito's colours, which the colour-blind can tell apart; each has a shape of its own as well.
 BLUE, ORANGE = "#0072b2", "#d55e00"
-_LOOKS = (
+LOOKS = (
     (BLUE, "o"),
     (ORANGE, "s"),
     ("#009e73", "^"),
@@ -24,8 +25,9 @@ _LOOKS = (
     ("#cc79a7", "v"),
     ("#e69f00", "P"),
 )
-MOST_SERIES = len(_LOOKS)
+MOST_SERIES = len(LOOKS)
 GREY = "#555555"
+EVEN_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "linestyle": (0, (3, 2)), "zorder": 1.5}
 
 # In inches. Margins are reckoned here, because a layout engine would draw every figure twice.
 WIDTH, _LABELS, _MARGIN = 6.4, 3.1, 0.12
@@ -58,20 +60,23 @@ class Key(NamedTuple):
 
 
 class Canvas:
-    def __init__(self, rows: Sequence[object], axis: str, for_browser: bool) -> None:
-        self._for_browser = for_browser
+    """Given a user's axes, it leaves their size and their figure alone."""
+
+    def __init__(self, rows: Sequence[object], axis: str, for_browser: bool, ax: Axes | None = None) -> None:
+        self._for_browser, self._is_own = for_browser, ax is None
         self._labels = fitted_labels(rows, _LABELS, for_browser)
         self._left = max(map(width, self._labels)) + _MARGIN
         self._row_height = _LINE * max(label.count("\n") + 1 for label in self._labels) + 0.07
-        self._figure = Plot(facecolor="white")
         self.keys: list[Key] = []
-        self.axes: Axes = self._figure.add_axes((0, 0, 1, 1), facecolor="white")
+        self.axes: Axes = ax or Plot(facecolor="white").add_axes((0, 0, 1, 1), facecolor="white")
+        self._figure = figure_of(self.axes)
         self.axes.spines[["left", "top", "right"]].set_visible(False)
         self.axes.set_xlabel(axis, fontsize=POINTS)
         self.axes.tick_params(labelsize=POINTS)
-        self.axes.tick_params("y", length=0, pad=self._left * 72)
+        side, pad = ("left", self._left) if self._is_own else ("right", _MARGIN / 2)
+        self.axes.tick_params("y", length=0, pad=pad * 72)
         self.axes.set_yticks(
-            range(len(rows)), self._labels, ha="left", va="center", **text_style(self._labels, for_browser)
+            range(len(rows)), self._labels, ha=side, va="center", **text_style(self._labels, for_browser)
         )
 
     def need_row_height(self, inches: float) -> None:
@@ -85,7 +90,7 @@ class Canvas:
         self.need_row_height(sizes.max() * (_LINE if printed else _DODGE) + (0.14 if printed else 0.06))
         place = series.ngroup().groupby(points["row"]).rank()
         heights = points["row"] + (place - (sizes + 1) / 2) * 0.8 / sizes.max()
-        for (name, own), (colour, shape) in zip(series, _LOOKS, strict=False):
+        for (name, own), (colour, shape) in zip(series, LOOKS, strict=False):
             x, y = values[own.index], heights[own.index]
             errors = np.maximum([x - lows[own.index], highs[own.index] - x], 0)
             look: dict[str, Any] = {"color": colour, "markersize": 4.5, "elinewidth": 1.2, "capsize": 2.5}
@@ -108,21 +113,28 @@ class Canvas:
         x, y = np.repeat(even.to_numpy(), 2), np.add.outer(even.index.to_numpy(), [-0.5, 0.5]).ravel()
         steps = np.flatnonzero(np.diff(x)) + 1
         x, y = np.insert(x, steps, np.nan), np.insert(y, steps, np.nan)
-        (line,) = self.axes.plot(x, y, color=GREY, linewidth=0.9, linestyle=(0, (3, 2)), zorder=1.5)
+        (line,) = self.axes.plot(x, y, **EVEN_LINE)
         self.keys.append(Key(line, name))
 
     def finish(self, note: str = "") -> Figure:
         """Size the figure to its rows, with the legend and then the note above them."""
         notes = fitted_labels([note] if note else [], WIDTH - _MARGIN, self._for_browser)
+        self.axes.set_ylim(len(self._labels) - 0.5, -0.5)
+        if not self._is_own:
+            add_legend(self.axes, self.keys, self._for_browser, "best")
+            for each in notes:
+                self.axes.set_title(each, loc="left", color=GREY, **text_style(notes, self._for_browser))
+            return self._figure
+        legend = add_legend(self._figure, self.keys, self._for_browser, "upper right")
+        legend_height = legend.get_window_extent().height / self._figure.dpi + 0.08 if legend else _MARGIN
         note_height = sum(_LINE * (each.count("\n") + 1) + 0.05 for each in notes)
         body = len(self._labels) * self._row_height
         self.axes.tick_params("x", labeltop=body > _TALL)
         top = _AXIS + body + (0.24 if body > _TALL else 0)
-        height = top + note_height + self._add_legend()
+        height = top + note_height + legend_height
         self._figure.set_size_inches(WIDTH, height)
         left = self._left + 0.02
         self.axes.set_position((left / WIDTH, _AXIS / height, 1 - (left + 0.25) / WIDTH, body / height))
-        self.axes.set_ylim(len(self._labels) - 0.5, -0.5)
         for each in notes:
             y = (top + 0.05) / height
             self._figure.text(
@@ -130,26 +142,33 @@ class Canvas:
             )
         return self._figure
 
-    def _add_legend(self) -> float:
-        """Returns its height."""
-        keys = [key for key in self.keys if key.name]
-        if not keys:
-            return _MARGIN
-        names = fitted_labels((key.name for key in keys), WIDTH / 2 - _HANDLE, self._for_browser)
-        widths = [width(name) + _HANDLE for name in names]
-        columns = len(keys) if sum(widths) < WIDTH else max(1, int(WIDTH / max(widths)))
-        # Names go in afterwards, since some versions of matplotlib drop those that start with an underscore.
-        legend = self._figure.legend(
-            [key.handle for key in keys],
-            [""] * len(keys),
-            loc="upper right",
-            ncols=columns,
-            frameon=False,
-            fontsize=POINTS,
-            borderaxespad=0.2,
-            columnspacing=1.2,
-            handletextpad=0.5,
-        )
-        for text, name in zip(legend.get_texts(), names, strict=True):
-            text.set(text=name, **text_style(names, self._for_browser))
-        return legend.get_window_extent().height / self._figure.dpi + 0.08
+
+def figure_of(axes: Axes) -> Figure:
+    """The whole one, even for axes in a subfigure."""
+    figure: Any = axes.figure
+    return figure.figure  # type: ignore[no-any-return]
+
+
+def add_legend(owner: Figure | Axes, keys: Sequence[Key], for_browser: bool, place: Any) -> Legend | None:
+    """A figure's runs along its top. One within axes is a column, with a ground that hides what is behind."""
+    keys, is_within = [key for key in keys if key.name], isinstance(owner, Axes)
+    if not keys:
+        return None
+    names = fitted_labels((key.name for key in keys), WIDTH / 2 - _HANDLE, for_browser)
+    widths = [width(name) + _HANDLE for name in names]
+    columns = len(keys) if sum(widths) < WIDTH else max(1, int(WIDTH / max(widths)))
+    # Names go in afterwards, since some versions of matplotlib drop those that start with an underscore.
+    legend = owner.legend(
+        [key.handle for key in keys],
+        [""] * len(keys),
+        loc=place,
+        ncols=1 if is_within else columns,
+        frameon=is_within,
+        fontsize=POINTS,
+        borderaxespad=0.2,
+        columnspacing=1.2,
+        handletextpad=0.5,
+    )
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=name, **text_style(names, for_browser))
+    return legend

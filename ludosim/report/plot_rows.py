@@ -9,7 +9,7 @@ MOST_ROWS = 50
 
 def plot_rows(table: pd.DataFrame, items: "pd.Series[str]", name: str) -> tuple[pd.DataFrame, list[str], str]:
     """The points with their row and series, the rows' names, and a note if some had to be left out."""
-    groups = _group_names(table)
+    groups = group_names(table)
     if groups.nunique() == 1:
         rows, series = items, ""
     elif items.nunique() <= MOST_SERIES:
@@ -27,7 +27,7 @@ def plot_rows(table: pd.DataFrame, items: "pd.Series[str]", name: str) -> tuple[
     return points.assign(row=pd.Index(kept).get_indexer(pd.Index(points["row"]))), kept, note
 
 
-def _group_names(table: pd.DataFrame) -> "pd.Series[str]":
+def group_names(table: pd.DataFrame) -> "pd.Series[str]":
     """The line-up and the variant, as far as they differ."""
     varied = [
         table[key].astype(str) for key in ("match", "variant") if key in table and table[key].nunique() > 1

@@ -63,8 +63,12 @@ class Sides:
 
     def parts_won_by(self, places: ArrayLike, held: NDArray[np.bool_]) -> NDArray[np.int64]:
         """For each game, the parts that went to the sides in which a seat is `held`."""
+        return self.sum_over_sides(self.parts_won(places), held)
+
+    def sum_over_sides(self, by_seat: NDArray[np.int64], held: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """For each game, over the sides in which a seat is `held`. Partners have the same figure."""
         is_own_side = held.reshape(len(held), self.size, self.count).any(axis=1)
-        return (self.parts_won(places)[:, : self.count] * is_own_side).sum(axis=1)  # type: ignore[no-any-return]
+        return (by_seat[:, : self.count] * is_own_side).sum(axis=1)  # type: ignore[no-any-return]
 
     def in_wins(self, parts: Any) -> Any:
         """From a number of parts, or an array. Where no win can be shared, wins are whole numbers."""

@@ -31,9 +31,10 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
         kind.write_files(folder, manifest, tables, outline["warnings"])
     shown = [each.filled(tables) for each in kind.page_tables if len(tables.get(each.name, ()))]
     script = template("ludosim.runs", "sort.js").render() if any(each.sortable for each in shown) else ""
+    charts = [each for each in kind.charts() if not each.is_wanted or each.is_wanted(tables[each.table])]
     page = template("ludosim.runs", "page.html").render(
         **outline,
-        figures=[(chart, _picture(chart, tables)) for chart in kind.charts()],
+        figures=[(chart, _picture(chart, tables)) for chart in charts],
         tables=shown,
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -8,6 +8,7 @@ of a win, because the ratio is convex in a game's result.
 """
 
 import math
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated, Any, NamedTuple
 
@@ -19,6 +20,9 @@ from ludosim.inputs import Model, share_between
 EVEN = 0.5
 _SMALLEST_BET, _LARGEST_BET = 0.004, 5.0  # log odds ratios: shares of 50.1% and 99.3% against an even one
 _HALVINGS = 40
+
+# For each look: whether a side surely leads by more than this, given this chance of error.
+LeadsBy = Callable[[float, float], NDArray[np.bool_]]
 
 
 class Verdict(StrEnum):
@@ -58,16 +62,24 @@ class SequentialTest(Model):
     def first_verdict(self, looks: NDArray[Any]) -> tuple[Verdict, Score]:
         """`looks` has a row for each look, with the fields of a Score. If none decides, the last is given."""
         games, wins, losses = looks.T
-        near = EVEN - self.margin
+        look, verdict = self.first_decided(
+            lambda lead, error: self._is_above(EVEN + lead, wins, games, error),
+            lambda lead, error: self._is_above(EVEN + lead, losses, games, error),
+        )
+        return verdict, Score(int(games[look]), wins[look].item(), losses[look].item())
+
+    def first_decided(self, own: LeadsBy, other: LeadsBy) -> tuple[int, Verdict]:
+        """The first look that has a verdict, or else the last."""
         holds = {
-            Verdict.WITHIN_MARGIN: self._is_above(near, wins, games, self.beta)
-            & self._is_above(near, losses, games, self.beta),
-            Verdict.BETTER: self._is_above(EVEN, wins, games, self.alpha),
-            Verdict.WORSE: self._is_above(EVEN, losses, games, self.alpha),
-            Verdict.UNDECIDED: games == games[-1],
+            Verdict.WITHIN_MARGIN: own(-self.margin, self.beta) & other(-self.margin, self.beta),
+            Verdict.BETTER: own(0, self.alpha),
+            Verdict.WORSE: other(0, self.alpha),
         }
-        look, verdict = np.argwhere(np.column_stack(list(holds.values())))[0]
-        return list(holds)[verdict], Score(int(games[look]), wins[look].item(), losses[look].item())
+        table = np.column_stack(list(holds.values()))
+        if not table.any():
+            return len(table) - 1, Verdict.UNDECIDED
+        look, verdict = np.argwhere(table)[0]
+        return int(look), list(holds)[verdict]
 
     def interval(self, score: Score) -> tuple[float, float]:
         """Bounds on the share that hold at all looks at once, and so wherever the test stops."""

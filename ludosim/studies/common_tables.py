@@ -9,10 +9,11 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import Figures
 from ludosim.report.page_tables import Cell, PageTable, count_of
-from ludosim.report.wording import mean_of_games, number, percent, rate_interval
+from ludosim.report.wording import mean_of_games, number, percent, rate_interval, rate_with_interval
 from ludosim.studies.final_figures import RANKINGS, figure_text
 from ludosim.studies.plan import Key, Tables
 
+ADJUSTED = "luck_adjusted_win_rate"
 WIN_RATE: dict[str, Cell] = {"Win rate": lambda row: percent(row["win_rate"]), "95% interval": rate_interval}
 _AGAINST_EVEN: dict[str, Cell] = WIN_RATE | {"If even": lambda row: percent(row["even_rate"])}
 MEAN_FIGURES: dict[str, tuple[str, Cell]] = {
@@ -26,7 +27,7 @@ STANDINGS = PageTable(
     _MATCHES,
     {"Agent": "agent"},
     {"Seats": count_of("seats"), **_AGAINST_EVEN, "Mean place": lambda row: number(row["mean_place"])},
-    MEAN_FIGURES,
+    {"Luck-adjusted (95%)": (ADJUSTED, partial(rate_with_interval, name=ADJUSTED)), **MEAN_FIGURES},
 )
 STATS = PageTable(
     "stats",
@@ -45,6 +46,13 @@ BY_ORDER = PageTable(
     "by_order", "Wins by order of play", _MATCHES, {}, {"Order": count_of("order"), **_AGAINST_EVEN}
 )
 BY_SEAT = PageTable("by_seat", "Wins by seat", _MATCHES, {}, {"Seat": count_of("seat"), **_AGAINST_EVEN})
+
+
+def with_luck_taken_out(standings: pd.DataFrame) -> pd.DataFrame:
+    """The adjusted win rates, if there are any, in place of the plain ones."""
+    if ADJUSTED not in standings:
+        return standings
+    return standings.assign(**{f"win_rate{end}": standings[ADJUSTED + end] for end in ("", "_low", "_high")})
 
 
 def finite_tables(tables: Tables) -> Tables:

@@ -14,6 +14,7 @@ from ludosim.studies.config.variants import Variant
 from ludosim.studies.plan import AgentLoader, Key, Stages, Tables
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
 
 OwnConfig = TypeVar("OwnConfig", bound=Config)
@@ -25,6 +26,7 @@ class Chart(NamedTuple):
     title: str
     caption: str
     more_tables: Sequence[str] = ()  # that the plot takes as keywords
+    is_wanted: Callable[["pd.DataFrame"], bool] | None = None  # from the table, unless it always is
 
 
 class Kind(NamedTuple, Generic[OwnConfig]):

@@ -7,6 +7,7 @@ from ludosim.agents.builtin.registry import AgentVersions, newest_versions
 from ludosim.arena.match import draw_seed
 from ludosim.studies.balance.kind import BALANCE
 from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.patterns import with_patterns_expanded
 from ludosim.studies.config.variants import expand_variants
 from ludosim.studies.design.kind import DESIGN
 from ludosim.studies.guide.kind import GUIDE
@@ -29,6 +30,7 @@ def plan_experiment(
 ) -> Plan:
     """Paths in the config start from `base`. Bare names of built-ins mean `versions`, or else the newest."""
     seed = draw_seed() if config.seed is None else config.seed
+    config = with_patterns_expanded(config, base)
     variants = expand_variants(config)
     agents = AgentLoader(base, versions or newest_versions(), jobs)
     matches = KINDS[config.kind].plan(config, variants.played, seed, agents)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.estimator import UNIT, WinEstimator
+from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator
 from ludosim.arena.luck.throw_luck import play_for_luck
 from ludosim.arena.runner import GameRunner
 from ludosim.arena.tally import Tally
@@ -41,18 +41,24 @@ class LuckRunner(GameRunner):
     def _as_noted(self, positions: PackedPositions, waiting: Indices) -> Slots:
         return np.array([self._noted[index].popleft() for index in waiting.tolist()], np.uint8)
 
-    def tally(self, summaries: Summaries) -> Tally:
-        """Its `luck` has sums by entry and name, in units of UNIT."""
+    @cached_property
+    def luck(self) -> BySeat:
+        """Of each game, in units of UNIT. Read it once they have been played."""
         fixture, games = self._fixture, self._fixture.deal(self._start, len(self._games))
         estimator = WinEstimator(fixture.rules, Expectimax2(depth=1))
         deciders = dict.fromkeys(self._deciders, self._as_noted)
         luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
         if not fixture.start:  # a given start has no opening draw
             luck += estimator.opening_luck()[games["first"]]
+        return luck
+
+    def tally(self, summaries: Summaries) -> Tally:
+        """Its `luck` has sums by entry and name, in units of UNIT."""
+        fixture = self._fixture
         sides = Sides.of(fixture.rules)
         won = sides.parts_won(summaries["places"][:, : fixture.rules.players])
-        results = won * (UNIT // sides.win_parts) - luck
-        entries, decided = games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)
+        results = won * (UNIT // sides.win_parts) - self.luck
+        entries, decided = self._games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)
         tally = super().tally(summaries)
         for entry in range(len(fixture.lineup.entries)):
             own = (results * (entries == entry)).sum(axis=1).astype(object)  # their squares pass 64 bits

@@ -15,7 +15,13 @@ def compare(
     old: Annotated[str, Argument(help="The agent to measure it against.")],
     preset: Preset = "classic",
     settings: Settings = None,
-    margin: str | None = option("SHARE", "A share of wins this near to 50% counts as even (0.01)."),
+    against: list[str] | None = option(
+        "AGENT", "Let each play this opponent, on the same dice and seats; or give one for each other seat."
+    ),
+    luck_adjusted: bool = option("--luck-adjusted", "Take the luck out, so that fewer games do.", False),
+    margin: str | None = option(
+        "SHARE", "A share of wins this near to 50%, or to OLD's, counts as even (0.01)."
+    ),
     max_games: str | None = option("N", "Games after which to give up (1e6)."),
     alpha: str | None = option("P", 'The most chance of a wrong "better" or "worse" (0.05).'),
     beta: str | None = option("P", 'The most chance of a wrong "within the margin" (0.05).'),
@@ -36,6 +42,7 @@ def compare(
     options = given(
         margin=margin, max_games=max_games, alpha=alpha, beta=beta, seed=seed, jobs=jobs, max_rolls=max_rolls
     )
+    options |= {"against": against or None, "luck_adjusted": luck_adjusted}
     with prints_to_stderr():
         result = compare_agents(new, old, rules=rules_from(preset, settings), **options)
     print_result(result, result._data, json)

@@ -5,17 +5,24 @@ from typing import Annotated
 
 from typer import Argument
 
+from ludosim.cli.options import option
 from ludosim.writing import explaining_write_errors
 
 
 def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `ludosim run` wrote.")],
+    format: str | None = option("latex|markdown", "Print a table in this format, and write nothing."),
+    table: str | None = option("NAME", "The table to print, such as stats; the main one by default."),
 ) -> None:
-    """Write a run folder's report.html again, without playing."""
+    """Write a run folder's report.html again, or print one of its tables for a paper. It plays no games."""
     from ludosim.runs.load import load
     from ludosim.runs.report_page import REPORT, write_report
+    from ludosim.runs.table import table as table_text
 
     run = load(folder)
+    if format or table:
+        print(table_text(run, format or "markdown", table), end="")
+        return
     with explaining_write_errors(folder / REPORT):
         page = write_report(run.folder, run.manifest, run.tables)
     print(f"Written to {page}")

@@ -34,9 +34,8 @@ class RecordedAgents:
                 self.changes[f"{label} was {was}, and is now {now}"] = None
         start = checked_start(match["start"], rules) if match.get("start") else None
         counted, further = match.get("counted", False), tuple(match.get("further_counts", ()))
-        return Fixture(
-            rules, lineup, match["seed"], match["max_rolls"], counted, further_counts=further, start=start
-        )
+        more = {"further_counts": further, "luck_adjusted": match.get("luck_adjusted", False), "start": start}
+        return Fixture(rules, lineup, match["seed"], match["max_rolls"], counted, **more)
 
     def _entry(self, label: str, text: str | None) -> Entry:
         if text is None:

@@ -98,7 +98,8 @@ class ChunkStore:
         counter_sums = Counter(dict(content.get("course", ())))
         figures = Counter({(entry, total): games for entry, total, games in content.get("figures", ())})
         signature = int(content["signature"], 16)
-        tally = Tally(outcomes, rolls, captures, timeouts, signature, counter_sums, figures=figures)
+        luck = Counter({(entry, name): total for entry, name, total in content.get("luck", ())})
+        tally = Tally(outcomes, rolls, captures, timeouts, signature, counter_sums, luck, figures)
         return SavedChunk(tally, content["rows_sha256"])
 
     def require(self, span: Span, mend: str) -> SavedChunk:
@@ -120,6 +121,8 @@ class ChunkStore:
             content["course"] = sorted(saved.tally.counter_sums.items())
         if saved.tally.figures:
             content["figures"] = sorted((*key, games) for key, games in saved.tally.figures.items())
+        if saved.tally.luck:
+            content["luck"] = sorted((*key, int(total)) for key, total in saved.tally.luck.items())
         text = _compact(content | {"checksum": self._checksum(span, content)})
         write_whole(self.tally_path(span), text, durable=False)
 

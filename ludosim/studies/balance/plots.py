@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ludosim.report.canvas import GREY, Canvas, Key
@@ -12,16 +13,18 @@ from ludosim.studies.balance.wording import MEASURES, Verdict, scale_of
 _MOST_ROWS = 80  # the survey of all house rules must fit
 
 
-def rate_changes(differences: pd.DataFrame, for_browser: bool = False) -> Figure:
+def rate_changes(differences: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
     names = "order_1_edge", skill_measure(differences), "comebacks"
-    return _changes(differences, names, "Change in points", for_browser)
+    return _changes(differences, names, "Change in points", for_browser, ax)
 
 
-def amount_changes(differences: pd.DataFrame, for_browser: bool = False) -> Figure:
-    return _changes(differences, ("throws", "choices", "captures"), "Change in per cent", for_browser)
+def amount_changes(differences: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
+    return _changes(differences, ("throws", "choices", "captures"), "Change in per cent", for_browser, ax)
 
 
-def _changes(differences: pd.DataFrame, names: Sequence[str], axis: str, for_browser: bool) -> Figure:
+def _changes(
+    differences: pd.DataFrame, names: Sequence[str], axis: str, for_browser: bool, ax: Axes | None
+) -> Figure:
     table = differences[
         differences["measure"].isin(names) & (differences["verdict"] != Verdict.NOT_COMPARABLE)
     ]
@@ -30,7 +33,7 @@ def _changes(differences: pd.DataFrame, names: Sequence[str], axis: str, for_bro
     table = table.assign(row=pd.Index(rows[:_MOST_ROWS]).get_indexer(pd.Index(labels))).query("row >= 0")
     scale = pd.Series([scale_of(row)[0] for row in table.to_dict("records")], table.index)
     series = [MEASURES[name].words for name in table["measure"]]
-    canvas = Canvas(rows[:_MOST_ROWS], f"{axis}, with its interval", for_browser)
+    canvas = Canvas(rows[:_MOST_ROWS], f"{axis}, with its interval", for_browser, ax)
     canvas.dots(table.assign(series=series), "difference", "+z.1f", scale)
     threshold = (table["threshold"] * scale).max()
     band = canvas.axes.axvspan(-threshold, threshold, color="#0072b2", alpha=0.1, linewidth=0)

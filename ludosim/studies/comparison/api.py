@@ -4,20 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.notices import log, warn_caller
 from ludosim.progress import progress_bar
 from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.stats.sequential import SequentialTest
-from ludosim.studies.comparison.output import comparison_data, comparison_parts
-from ludosim.studies.comparison.play import (
-    DEFAULT_MAX_GAMES,
-    ComparisonOptions,
-    fair_fixture,
-    play_comparison,
-)
+from ludosim.studies.comparison.data import comparison_data
+from ludosim.studies.comparison.fixtures import DEFAULT_MAX_GAMES, ComparisonOptions, comparison_fixtures
+from ludosim.studies.comparison.output import comparison_parts
+from ludosim.studies.comparison.play import play_comparison
 
 _DEFAULT_TEST = SequentialTest()
 
@@ -34,6 +30,14 @@ class ComparisonResult(Displayed):
     - `confidence` is the level of those bounds: 1 less the larger of `alpha` and `beta`.
     - `seed` is the seed, given or drawn.
     - `warnings` says what a reader of the figures must know.
+
+    With `against`, `win_share` is the new agent's in its own games, and `old_win_share` with its bounds is
+    the old one's. The verdict is on their `difference`, which has the bounds `difference_low` and
+    `difference_high`. `games` counts the games of both.
+
+    With `luck_adjusted`, the luck is taken out of the figure that the verdict is on. With either, `saving`
+    says how many times as many plain games that figure would need to be as precise; it is NaN where the games
+    cannot tell. A figure that does not apply is None.
     """
 
     verdict: str
@@ -45,6 +49,13 @@ class ComparisonResult(Displayed):
     seed: int
     warnings: tuple[str, ...]
     _data: dict[str, Any]
+    old_win_share: float | None = None
+    old_win_share_low: float | None = None
+    old_win_share_high: float | None = None
+    difference: float | None = None
+    difference_low: float | None = None
+    difference_high: float | None = None
+    saving: float | None = None
 
     def _parts(self) -> Iterable[Part]:
         return comparison_parts(self._data)
@@ -55,6 +66,8 @@ def compare(
     old: Any,
     *,
     rules: Rules | str = "classic",
+    against: Any = None,
+    luck_adjusted: bool = False,
     margin: float | str = _DEFAULT_TEST.margin,
     max_games: int = DEFAULT_MAX_GAMES,
     alpha: float | str = _DEFAULT_TEST.alpha,
@@ -67,7 +80,11 @@ def compare(
 
     - `new` and `old` are one agent each, given as in `match`. They share the seats evenly.
     - `rules` is a `Rules` or a preset's name.
-    - `margin` is how near to a half a share of wins must be to count as even, such as 0.01 or "1%".
+    - `against` is a common opponent, or a list with one for each other seat. `new` and `old` then each play
+      it on the same dice and seats, and the test judges the paired difference of their shares of wins.
+    - `luck_adjusted` takes the luck of the dice out of each game, so that fewer are needed.
+    - `margin` is how near to a half a share of wins must be to count as even, such as 0.01 or "1%". With
+      `against`, it is how near to each other the two shares must be.
     - `max_games` is the number of games after which the verdict is "undecided".
     - `alpha` is the most chance of a wrong "better" or "worse", and `beta` of a wrong "within the margin".
     - `seed` is drawn if none is given. The same seed gives the same result for any `jobs`.
@@ -81,12 +98,14 @@ def compare(
         assert result.verdict == "better"
     """
     test = _DEFAULT_TEST.replace(margin=margin, alpha=alpha, beta=beta)
-    options = ComparisonOptions(max_games=max_games, seed=seed, jobs=jobs, max_rolls=max_rolls)
-    fixture = fair_fixture(load_entries([new, old]), as_rules(rules), options)
+    options = ComparisonOptions(
+        max_games=max_games, seed=seed, jobs=jobs, max_rolls=max_rolls, luck_adjusted=luck_adjusted
+    )
+    fixtures = comparison_fixtures(new, old, against, as_rules(rules), options)
     if seed is None:
-        log.info("Drew the seed %s.", fixture.seed)
+        log.info("Drew the seed %s.", fixtures[0].seed)
     with progress_bar() as on_progress:
-        data = comparison_data(play_comparison(fixture, test, options, on_progress))
+        data = comparison_data(play_comparison(fixtures, test, options, on_progress))
     warn_caller(data["warnings"])
-    names = [field.name for field in fields(ComparisonResult) if field.name != "_data"]
+    names = [field.name for field in fields(ComparisonResult) if field.name in data]
     return ComparisonResult(**{name: data[name] for name in names}, _data=data)

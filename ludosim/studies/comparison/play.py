@@ -1,103 +1,137 @@
-"""A new agent against an old one, until a sequential test has its verdict."""
+"""Playing a comparison until a sequential test has its verdict."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.loading.entries import Entry
 from ludosim.arena.default_jobs import default_jobs
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
-from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
-from ludosim.arena.workers import Chunk, play_chunks
-from ludosim.errors import InputError
-from ludosim.inputs import Model
-from ludosim.loop.games import Summaries
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.luck.estimator import UNIT
+from ludosim.arena.scheduler import Executor
+from ludosim.arena.workers import Chunk, Played
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
-from ludosim.rules.rules import Rules
-from ludosim.rules.sides import Sides
-from ludosim.stats.sequential import Score, SequentialTest, Verdict
+from ludosim.rules.sides import Sides, has_winner
+from ludosim.stats.sequential import EVEN, Score, SequentialTest, Verdict
+from ludosim.stats.sequential_lead import Leads, LeadTest, running_leads
+from ludosim.studies.comparison.fixtures import ComparisonOptions
 
-NEW, OLD = 0, 1
-DEFAULT_MAX_GAMES = 1_000_000
 _CHUNK_GROWTH = 8  # a chunk is an eighth of the games before it, so few are played in vain
 
 
-class ComparisonOptions(Model):
-    max_games: GameCount = DEFAULT_MAX_GAMES
-    seed: Seed | None = None
-    jobs: Jobs | None = None
-    max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
+class _Games(NamedTuple):
+    """A chunk's games, as a fixture's first entry fared in each."""
+
+    parts_won: NDArray[np.int64]  # by game and entry
+    parts_lost: NDArray[np.int64]
+    is_shared: NDArray[np.bool_]
+    result: NDArray[np.float64]  # its share of the win, less any luck
+    in_doubt: NDArray[np.bool_]  # there was no winner
+
+
+class Totals:
+    """Of the games of one fixture that the test has seen. Parts of a win keep the sums exact."""
+
+    def __init__(self, fixture: Fixture) -> None:
+        self.fixture, self._sides = fixture, Sides.of(fixture.rules)
+        self.games = self.shared_first = self._parts_lost = 0
+        self._parts_won = np.zeros(len(fixture.lineup.entries), np.int64)
+        self.results = 0.0
+        self.timeouts = Counter[int]()  # by entry, in the chunks that were read
+
+    def wins_of(self, entry: int) -> float:
+        return self._sides.in_wins(self._parts_won[entry].item())  # type: ignore[no-any-return]
+
+    @property
+    def score(self) -> Score:
+        """The first entry's."""
+        return Score(self.games, self.wins_of(0), self._sides.in_wins(self._parts_lost))
+
+    def running_scores(self, games: _Games) -> NDArray[np.float64]:
+        """A row with the fields of `Score` after each further game."""
+        whole = np.full(len(games.result), self._sides.win_parts)
+        before = [self.games * self._sides.win_parts, self._parts_won[0], self._parts_lost]
+        parts = np.column_stack([whole, games.parts_won[:, 0], games.parts_lost]).cumsum(axis=0) + before
+        return self._sides.in_wins(parts)  # type: ignore[no-any-return]
+
+    def add(self, games: _Games, count: int) -> None:
+        self.games += count
+        self._parts_won += games.parts_won[:count].sum(axis=0)
+        self._parts_lost += int(games.parts_lost[:count].sum())
+        self.shared_first += int(games.is_shared[:count].sum())
+        self.results += float(games.result[:count].sum())
 
 
 class Comparison(NamedTuple):
-    fixture: Fixture
     test: SequentialTest
     verdict: Verdict
-    score: Score  # the new agent's
-    shared_first: int  # games of the score
-    timeouts: Counter[int]  # by entry, in the chunks that were read
-
-
-def fair_fixture(entries: Sequence[Entry], rules: Rules, options: ComparisonOptions) -> Fixture:
-    """Every way to share the seats as evenly as can be, so that equal agents win half of the games each."""
-    if len(entries) != 2:
-        raise InputError(f"a comparison takes two agents, the new and the old, not {len(entries)}")
-    sides = Sides.of(rules)
-    orders = [
-        order for order in product((NEW, OLD), repeat=sides.count) if abs(2 * sum(order) - sides.count) <= 1
-    ]
-    if options.max_games < len(orders):
-        raise InputError(f"max_games: must be at least {len(orders)}, one round of the seatings")
-    lineup = Lineup(tuple(entries), tuple(map(sides.seating, orders)))
-    return Fixture(rules, lineup, draw_seed() if options.seed is None else options.seed, options.max_rolls)
+    totals: tuple[Totals, ...]  # by fixture
+    leads: Leads | None  # the new agent's, unless plain wins at one table were counted
 
 
 def play_comparison(
-    fixture: Fixture, test: SequentialTest, options: ComparisonOptions, on_progress: OnProgress = no_progress
+    fixtures: Sequence[Fixture],
+    test: SequentialTest,
+    options: ComparisonOptions,
+    on_progress: OnProgress = no_progress,
 ) -> Comparison:
     """The test looks after every round, in the order of the games, so chunks and workers cannot sway it."""
-    verdict, score, timeouts = Verdict.UNDECIDED, Score(), Counter[int]()
-    sides, parts, shared_first = Sides.of(fixture.rules), np.zeros((1, len(Score._fields)), np.int64), 0
-    jobs = options.jobs or default_jobs(fixture.lineup.entries)
-    with closing(play_chunks(_chunks(fixture, options.max_games), fixture.workers, jobs)) as stream:
-        for played in stream:
-            assert played.summaries is not None
-            parts, games_before = parts[-1] + _parts_by_round(fixture, played.summaries), score.games
-            verdict, score = test.first_verdict(sides.in_wins(parts))
-            if sides.may_share_a_win:
-                places = played.summaries["places"][: score.games - games_before]
-                shared_first += int(sides.is_win_shared(places).sum())
-            timeouts += played.tally.timeouts
+    verdict, totals = Verdict.UNDECIDED, tuple(map(Totals, fixtures))
+    leads = Leads(0, 0, 0, 0, 0) if len(fixtures) > 1 or options.luck_adjusted else None
+    size = len(fixtures[0].lineup.seatings)
+    executor = Executor(options.jobs or default_jobs(each for one in fixtures for each in one.lineup.entries))
+    executor.learn(fixtures)
+    workers = max(fixture.workers for fixture in fixtures)
+    with closing(executor.play(_chunks(fixtures, options.max_games), workers)) as stream:
+        for played in zip(*[stream] * len(fixtures), strict=True):
+            games = list(map(_games_of, fixtures, played))
+            if leads:
+                looks = running_leads(leads, *_least_leads(games))
+                verdict, leads = LeadTest(test).first_verdict(looks[size - 1 :: size])
+                seen = int(leads.games)
+            else:
+                verdict, (seen, _, _) = test.first_verdict(
+                    totals[0].running_scores(games[0])[size - 1 :: size]
+                )
+            for own, own_games, chunk in zip(totals, games, played, strict=True):
+                own.add(own_games, seen - own.games)
+                own.timeouts += chunk.tally.timeouts
             if verdict is not Verdict.UNDECIDED:
                 break
-            on_progress(
-                score.games, None, f"{score.games:,} games, {percent(score.wins / score.games, 1)} won"
-            )
-    return Comparison(fixture, test, verdict, score, shared_first, timeouts)
+            won = " and ".join(percent(own.wins_of(0) / seen, 1) for own in totals)
+            on_progress(seen * len(totals), None, f"{seen * len(totals):,} games, {won} won")
+    return Comparison(test, verdict, totals, leads)
 
 
-def _chunks(fixture: Fixture, max_games: int) -> Iterator[Chunk]:
+def _chunks(fixtures: Sequence[Fixture], max_games: int) -> Iterator[Chunk]:
     """Whole rounds, in chunks that start small, since a lopsided pair needs only tens of games."""
-    size = len(fixture.lineup.seatings)
-    start, end, most = 0, max_games // size, fixture.chunk_games // size
+    size = len(fixtures[0].lineup.seatings)
+    most = min(fixture.chunk_games for fixture in fixtures) // size
+    start, end = 0, max_games // (size * len(fixtures))
     while start < end:
         rounds = max(1, min(start // _CHUNK_GROWTH, most, end - start))
-        yield Chunk(fixture, start * size, rounds * size, keep_summaries=True)
+        yield from (Chunk(fixture, start * size, rounds * size, keep_summaries=True) for fixture in fixtures)
         start += rounds
 
 
-def _parts_by_round(fixture: Fixture, summaries: Summaries) -> NDArray[np.int64]:
-    """A chunk's own score after each of its rounds, all in parts of a win so that the sums are exact."""
-    sides, seatings = Sides.of(fixture.rules), fixture.lineup.seatings
-    entries = np.array(seatings)[summaries["seating"]]
-    places = summaries["places"][:, : fixture.rules.players]
-    won = (sides.parts_won_by(places, entries == entry) for entry in (NEW, OLD))
-    games = np.column_stack([np.full(len(places), sides.win_parts), *won])
-    return games.cumsum(axis=0)[len(seatings) - 1 :: len(seatings)]
+def _games_of(fixture: Fixture, played: Played) -> _Games:
+    assert played.summaries is not None
+    sides, entries = Sides.of(fixture.rules), np.array(fixture.lineup.seatings)[played.summaries["seating"]]
+    places = played.summaries["places"][:, : fixture.rules.players]
+    won = [sides.parts_won_by(places, entries == entry) for entry in range(len(fixture.lineup.entries))]
+    luck = 0 if played.luck is None else sides.sum_over_sides(played.luck, entries == 0) / UNIT
+    decided = has_winner(places)
+    lost, result = decided * sides.win_parts - won[0], won[0] / sides.win_parts - luck
+    return _Games(np.column_stack(won), lost, sides.is_win_shared(places), result, ~decided)
+
+
+def _least_leads(games: Sequence[_Games]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """In each game, the least that the new agent led by, and the least that the old one did."""
+    new, old = games[0], games[-1]
+    if len(games) == 1:
+        return new.result - EVEN, EVEN - new.result - new.in_doubt
+    return new.result - old.result - old.in_doubt, old.result - new.result - new.in_doubt

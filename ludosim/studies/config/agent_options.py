@@ -1,20 +1,26 @@
 """A config's agents, with the options that each variant gives them."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from ludosim.agents.contract import BuiltIn
-from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.agents.loading.entries import Entry
+from ludosim.agents.option_files import OptionFiles
+from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded, one_of
 from ludosim.studies.config.variants import Variant
+from ludosim.studies.plan import AgentLoader
+
+_FILE = "file"  # as an option of a weights file or of an evaluator from `train`: another in its place
 
 
 class AgentOptions:
     """An option is written AGENT.OPTION. AGENT is a label, or the part of it before its options."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._names = sorted({name for entry in entries for name in _names(entry)})
-        self._loaded: dict[str, Entry] = {}
+    def __init__(self, entries: Iterable[Entry], loader: AgentLoader) -> None:
+        self._names = sorted({name for entry in entries for name in names_of(entry.label)})
+        self._loader, self._loaded = loader, dict[str, Entry]()
 
     def entries_in(self, variant: Variant, entries: Sequence[Entry]) -> tuple[Entry, ...]:
         changed = list(entries)
@@ -22,27 +28,34 @@ class AgentOptions:
             agent, _, option = key.rpartition(".")
             with located(key):
                 name = agent if agent in self._names else one_of("agent", agent, self._names)
-                for index in _named(name, entries):
-                    changed[index] = self._with_option(changed[index], option, value)
+                named = labels_named(name, [entry.label for entry in entries])
+                changed = [
+                    self._with_option(each, option, value) if each.label in named else each
+                    for each in changed
+                ]
         return tuple(changed)
 
     def _with_option(self, entry: Entry, option: str, value: str) -> Entry:
-        if isinstance(entry.agent, BuiltIn) and folded(option) in type(entry.agent).model_fields:
-            return Entry(entry.label, entry.agent.replace(**{option: value}))
-        spec = entry.agent.spec()
+        agent, spec = entry.agent, entry.agent.spec()
         if spec is None or spec.is_command:
             raise InputError(f"{entry.label} takes no options; list it once for each setting instead")
-        text = str(spec.with_option(option, value))
+        is_file = isinstance(spec.name, Path)
+        if isinstance(agent, BuiltIn) and not is_file and folded(option) in type(agent).model_fields:
+            given = OptionFiles.of(AgentSpec(spec.name, f"{option}={value}"), self._loader.base).given
+            return Entry(entry.label, agent.replace(**given.settings()))
+        if is_file and not agent.is_plug_in and folded(option) == _FILE:
+            text = spec.text_as(value)
+        else:
+            text = str(spec.with_option(option, value))
         if text not in self._loaded:
-            (self._loaded[text],) = load_entries({entry.label: text})
+            (self._loaded[text],) = self._loader.load({entry.label: text})
         return Entry(entry.label, self._loaded[text].agent)
 
 
-def _names(entry: Entry) -> set[str]:
-    return {entry.label, entry.label.partition(":")[0]}
+def names_of(label: str) -> set[str]:
+    return {label, label.partition(":")[0]}
 
 
-def _named(name: str, entries: Sequence[Entry]) -> list[int]:
+def labels_named(name: str, labels: Sequence[str]) -> list[str]:
     """A whole label wins, so that `heuristic` leaves `heuristic:capture=0` beside it alone."""
-    exact = [index for index, entry in enumerate(entries) if entry.label == name]
-    return exact or [index for index, entry in enumerate(entries) if name in _names(entry)]
+    return [name] if name in labels else [label for label in labels if name in names_of(label)]

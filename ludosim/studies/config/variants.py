@@ -26,6 +26,7 @@ class Variant(NamedTuple):
 class Variants(NamedTuple):
     played: dict[str, Variant]  # by label
     skipped: dict[str, str]  # why each refused combination of the sweep is refused
+    settings: dict[str, Changes]  # all that each was made from
 
 
 def expand_variants(config: Config) -> Variants:
@@ -36,7 +37,7 @@ def expand_variants(config: Config) -> Variants:
         count = len(starts) * math.prod(map(len, values.values()))
         if count > MAX_VARIANTS:
             raise InputError(f"that makes {count:,} variants, and the limit is {MAX_VARIANTS:,}; sweep less")
-    variants = Variants({}, {})
+    variants = Variants({}, {}, {})
     for name, own in starts.items():
         swept = {key: options for key, options in values.items() if key not in own}
         for combination in product(*swept.values()):
@@ -45,12 +46,19 @@ def expand_variants(config: Config) -> Variants:
             if label in variants.played:
                 raise InputError(f"two variants would be labelled {label!r}; rename one")
             try:
-                variants.played[label] = _variant_of(base | changes | own)
+                variants.played[label] = _variant_of(settings := base | changes | own)
+                variants.settings[label] = settings
             except RefusedCombination as refusal:
                 variants.skipped[label] = str(refusal)
     if not variants.played:
         raise InputError(f"sweep: every combination is refused: {next(iter(variants.skipped.values()))}")
     return variants
+
+
+def swept_values(config: Config) -> dict[str, dict[str, Any]]:
+    """By swept key and variant: the value that it plays with."""
+    keys, settings = _flattened(config.sweep), expand_variants(config).settings
+    return {key: {label: own[key] for label, own in settings.items()} for key in keys}
 
 
 def base_rules(config: Config) -> Rules:

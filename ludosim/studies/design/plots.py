@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from ludosim.report.canvas import BLUE, ORANGE, WIDTH, Plot
+from ludosim.report.canvas import BLUE, ORANGE, WIDTH, Plot, figure_of
 from ludosim.report.labels import POINTS
 from ludosim.report.wording import capitalised
 from ludosim.studies.design.findings import figure_words, goal_in, wants_in
@@ -16,11 +16,13 @@ from ludosim.studies.design.wishes import is_in_points
 _WIDE_RANGE = 4  # so many times the least value, from which the scale is logarithmic
 
 
-def trade_off(candidates: pd.DataFrame, for_browser: bool = False, *, wishes: pd.DataFrame) -> Figure:
+def trade_off(
+    candidates: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None, *, wishes: pd.DataFrame
+) -> Figure:
     wants, up = wants_in(wishes), goal_in(wishes)
     across = next(name for name in (*(want.measure for want in wants), "minutes", "skill") if name != up)
-    figure = Plot((WIDTH, 4.4), facecolor="white", layout="constrained")
-    axes = figure.add_subplot(axisbelow=True)
+    axes = ax or Plot((WIDTH, 4.4), facecolor="white", layout="constrained").add_subplot()
+    axes.set_axisbelow(True)
     x, y = (candidates.filter(regex=f"^{name}(_low|_high)?$") * _scale(name) for name in (across, up))
     stage = candidates["stage"]
     groups = {
@@ -47,8 +49,11 @@ def trade_off(candidates: pd.DataFrame, for_browser: bool = False, *, wishes: pd
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=POINTS)
     axes.grid(color="#e4e4e4", linewidth=0.6)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize=POINTS)
-    return figure
+    if ax:
+        ax.legend(fontsize=POINTS)
+    else:
+        figure_of(axes).legend(loc="outside upper center", ncols=2, frameon=False, fontsize=POINTS)
+    return figure_of(axes)
 
 
 def _finalists(axes: Axes, x: pd.DataFrame, y: pd.DataFrame) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import permutations
 from typing import Any
 
@@ -19,9 +19,11 @@ from ludosim.report.wording import (
     shared_first_words,
 )
 from ludosim.stats.intervals import are_many
-from ludosim.studies.match.joint_bounds import joint_bounds
+from ludosim.studies.common_tables import ADJUSTED
+from ludosim.studies.match.joint_bounds import FEWEST_ADJUSTED_GAMES, has_sound_adjustment, joint_bounds
 from ludosim.studies.match.start import given_start, start_words
 from ludosim.studies.plan import Tables
+from ludosim.studies.sweep.columns import agents_swept_by, swept_columns
 
 MOST_LINEUPS = 12
 _MOST_NAMED, _MOST_VARIANTS_NAMED = 3, 8
@@ -38,6 +40,8 @@ def match_findings(tables: Tables) -> list[Findings]:
         sentences = [
             start and start_words(start),
             _without_winner(lengths),
+            _adjustment(tables) if entries["agent"].nunique() > 1 else "",
+            *_swept_agents(entries),
             _who_is_ahead(entries),
             _shared_first(lengths),
             _length(lengths),
@@ -58,6 +62,40 @@ def _without_winner(stats: pd.DataFrame) -> str:
         f"There was no winner in {share_of_games(many['no_winner'].sum(), many['games'].sum())}{where}. "
         "Each verdict below holds whoever would have won them. The win rates leave them out, and may mislead."
     )
+
+
+def _adjustment(tables: Tables) -> str:
+    if ADJUSTED not in tables["standings"]:
+        return ""
+    if has_sound_adjustment(tables):
+        return "The agents' win rates below have the luck of the dice taken out."
+    return (
+        "The win rates below are the plain ones. To compare those with the luck taken out, every match "
+        f"needs {FEWEST_ADJUSTED_GAMES} games or more, each with a winner."
+    )
+
+
+def _swept_labels(entries: pd.DataFrame) -> list[str]:
+    labels = list(entries["agent"].unique())
+    varied = (column for column in swept_columns(entries) if entries[column].nunique() > 1)
+    return list(dict.fromkeys(label for column in varied for label in agents_swept_by(column, labels)))
+
+
+def _swept_agents(entries: pd.DataFrame) -> Iterator[str]:
+    """What the sweep did to each agent whose options it changed."""
+    for label in _swept_labels(entries)[:_MOST_NAMED] if entries["agent"].nunique() > 1 else ():
+        if len(own := entries[(entries["agent"] == label) & entries["win_rate"].notna()]) > 1:
+            yield " ".join(filter(None, [_rate_changes(own, quoted(label)), _best_variants(own)]))
+
+
+def _best_variants(own: pd.DataFrame) -> str:
+    """Those in which it is not surely worse than in another."""
+    best = own[own["high"] >= own["low"].max()]
+    if len(best) == len(own):
+        return ""
+    if len(best) == 1:
+        return f"It does best in {quoted(best['variant'].item())} ({_rate(best.to_dict('records')[0])})."
+    return f"It does best in {_which(best['variant'], own['variant'])}, with no clear gap between them."
 
 
 def _shared_first(stats: pd.DataFrame) -> str:
@@ -119,7 +157,11 @@ def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> s
     ]
     if len(undecided := entries["variant"][~entries["variant"].isin(narrowed["variant"])].unique()):
         sentences.append(f"No agent is clearly ahead in {_named(undecided)}.")
-    if len(leaders) and len(own := entries[entries["agent"] == leaders[0]]) > 1:
+    if (
+        len(leaders)
+        and not _swept_labels(entries)
+        and len(own := entries[entries["agent"] == leaders[0]]) > 1
+    ):
         sentences.append(_rate_changes(own, quoted(leaders[0])))
     return " ".join(sentences)
 

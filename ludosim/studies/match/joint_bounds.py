@@ -13,9 +13,11 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, are_many, least_rate
+from ludosim.studies.common_tables import ADJUSTED, with_luck_taken_out
 from ludosim.studies.plan import Tables
 
 KEYS = ["match", "variant"]
+FEWEST_ADJUSTED_GAMES = 200
 
 
 class JointBounds(NamedTuple):
@@ -37,11 +39,31 @@ def joint_bounds(tables: Tables) -> JointBounds:
     # An entry wins a game with one seat, or with both seats of a team.
     teams = entries.groupby(KEYS)["seats"].transform("sum") * entries["even_rate"] > 1.5
     seats_that_win = entries["seats"].clip(upper=2).where(teams, 1)
-    return JointBounds(
-        _edges(entries, entries["wins"] / seats_that_win, seats_that_win / entries["seats"], tail),
-        _edges(first, first["wins"], 1, tail),
-        _lengths(stats, tail),
-    )
+    if has_sound_adjustment(tables):
+        edges = _adjusted_edges(with_luck_taken_out(entries), tail)
+    else:
+        edges = _edges(entries, entries["wins"] / seats_that_win, seats_that_win / entries["seats"], tail)
+    return JointBounds(edges, _edges(first, first["wins"], 1, tail), _lengths(stats, tail))
+
+
+def has_sound_adjustment(tables: Tables) -> bool:
+    """Whether luck-adjusted rates can be compared. Their bounds need many games, each with a winner."""
+    stats = tables["stats"]
+    is_enough = stats["games"].min() >= FEWEST_ADJUSTED_GAMES and not stats["no_winner"].any()
+    return ADJUSTED in tables["standings"] and bool(is_enough)
+
+
+def _adjusted_edges(table: pd.DataFrame, tail: float) -> pd.DataFrame:
+    (low, high), even = _widened(table, "win_rate", tail), table["even_rate"]
+    return table.assign(value=table["win_rate"] - even, low=low - even, high=high - even)
+
+
+def _widened(table: pd.DataFrame, name: str, tail: float) -> "tuple[pd.Series[float], pd.Series[float]]":
+    """Student's bounds for that tail, from those of a 95% interval."""
+    mean, freedom = table[name], table["games"].to_numpy(float) - 1
+    widening = stdtrit(freedom, 1 - tail) / stdtrit(freedom, 1 - TAIL)
+    low, high = (mean + (table[f"{name}_{end}"] - mean) * widening for end in ("low", "high"))
+    return low, high
 
 
 def _edges(table: pd.DataFrame, won: "pd.Series[Any]", scale: Any, tail: float) -> pd.DataFrame:
@@ -55,8 +77,6 @@ def _edges(table: pd.DataFrame, won: "pd.Series[Any]", scale: Any, tail: float) 
 
 def _lengths(stats: pd.DataFrame, tail: float) -> pd.DataFrame:
     """Unfinished games could have gone on for any time."""
-    mean, freedom = stats["mean_rolls"], stats["games"].to_numpy(float) - 1
-    widening = stdtrit(freedom, 1 - tail) / stdtrit(freedom, 1 - TAIL)
-    low, high = (mean + (stats[f"mean_rolls_{end}"] - mean) * widening for end in ("low", "high"))
+    mean, (low, high) = stats["mean_rolls"], _widened(stats, "mean_rolls", tail)
     too_few, cut_short = stats["games"] < FEWEST_FOR_A_MEAN, are_many(stats["unfinished"], stats["games"])
     return stats.assign(value=mean, low=low.mask(too_few, 0), high=high.mask(too_few | cut_short, np.inf))

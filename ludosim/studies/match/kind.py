@@ -8,6 +8,7 @@ from ludosim.studies.match.findings import match_findings
 from ludosim.studies.match.plan import lineup_matches
 from ludosim.studies.match.terminal import lineup_parts
 from ludosim.studies.plan import Tables
+from ludosim.studies.sweep.columns import with_swept_columns
 
 
 def _title(tables: Tables) -> str:
@@ -17,8 +18,28 @@ def _title(tables: Tables) -> str:
 
 def _charts() -> list[Chart]:
     from ludosim.studies.match.plots import game_length, win_rates, wins_by_order
+    from ludosim.studies.sweep.curves import (
+        has_length_curve,
+        has_win_rate_curve,
+        length_curve,
+        win_rate_curve,
+    )
 
     return [
+        Chart(
+            win_rate_curve,
+            "standings",
+            "Win rate along the sweep",
+            "The lines only join the values that were played.",
+            is_wanted=has_win_rate_curve,
+        ),
+        Chart(
+            length_curve,
+            "stats",
+            "Game length along the sweep",
+            "All players' throws count.",
+            is_wanted=has_length_curve,
+        ),
         Chart(
             win_rates,
             "standings",
@@ -43,7 +64,7 @@ def _charts() -> list[Chart]:
 MATCH = Kind(
     config=MatchConfig,
     plan=lineup_matches,
-    tables=lambda results, _: tidy_tables(results),
+    tables=lambda results, config: with_swept_columns(tidy_tables(results), config),
     parts=lineup_parts,
     title=_title,
     findings=match_findings,

@@ -25,7 +25,7 @@ def lineup_matches(
             f"that makes {count:,} matches, and the limit is {MAX_MATCHES:,}; split the experiment"
         )
     lineups = _lineups(config, agents)
-    agent_options = AgentOptions(entry for entries, _ in lineups.values() for entry in entries)
+    agent_options = AgentOptions((entry for entries, _ in lineups.values() for entry in entries), agents)
     matches = {}
     for name, (entries, own) in lineups.items():
         length = own if own.games or own.precision else config
@@ -35,7 +35,9 @@ def lineup_matches(
                 lineup = Lineup.of(agent_options.entries_in(variant, entries), variant.rules, config.rotate)
                 with located("start"):
                     start = None if position is None else checked_start(position, variant.rules)
-            fixture = Fixture(variant.rules, lineup, seed, config.max_rolls, start=start)
+            fixture = Fixture(
+                variant.rules, lineup, seed, config.max_rolls, luck_adjusted=config.luck_adjusted, start=start
+            )
             usual = most_games(length.precision) if length.precision else default_games(fixture)
             matches[Key(label, name)] = Match(fixture, length.games or usual, precision=length.precision)
     return matches

@@ -1,27 +1,32 @@
 """The plots of line-ups, each from one table. ludosim/plots.py is their public face."""
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
 from ludosim.report.canvas import Canvas, Key
 from ludosim.report.plot_rows import plot_rows
+from ludosim.studies.common_tables import ADJUSTED, with_luck_taken_out
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 
 
-def win_rates(standings: pd.DataFrame, for_browser: bool = False) -> Figure:
-    axis = "Win rate for each seat held" if standings["seats"].max() > 1 else "Win rate"
-    return _rates(standings, standings["agent"], axis, for_browser)
+def win_rates(standings: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
+    axis = "Luck-adjusted win rate" if ADJUSTED in standings else "Win rate"
+    axis += " for each seat held" if standings["seats"].max() > 1 else ""
+    return _rates(with_luck_taken_out(standings), standings["agent"], axis, for_browser, ax)
 
 
-def wins_by_order(by_order: pd.DataFrame, for_browser: bool = False) -> Figure:
-    return _rates(by_order, by_order["order"].map(_ORDINALS), "Win rate by order of play", for_browser)
+def wins_by_order(by_order: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
+    return _rates(by_order, by_order["order"].map(_ORDINALS), "Win rate by order of play", for_browser, ax)
 
 
-def _rates(table: pd.DataFrame, items: "pd.Series[str]", axis: str, for_browser: bool) -> Figure:
+def _rates(
+    table: pd.DataFrame, items: "pd.Series[str]", axis: str, for_browser: bool, ax: Axes | None
+) -> Figure:
     points, rows, note = plot_rows(table, items, "win_rate")
-    canvas = Canvas(rows, f"{axis}, with its 95% interval", for_browser)
+    canvas = Canvas(rows, f"{axis}, with its 95% interval", for_browser, ax)
     canvas.dots(points, "win_rate", ".1%")
     canvas.mark_even(points["row"], points["even_rate"], "even share")
     canvas.axes.xaxis.set_major_formatter(FuncFormatter(lambda rate, _: f"{100 * rate:g}%"))
@@ -32,9 +37,9 @@ def _rates(table: pd.DataFrame, items: "pd.Series[str]", axis: str, for_browser:
     return canvas.finish(note)
 
 
-def game_length(stats: pd.DataFrame, for_browser: bool = False) -> Figure:
+def game_length(stats: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
     points, rows, note = plot_rows(stats, pd.Series("all games", stats.index), "mean_rolls")
-    canvas = Canvas(rows, "Throws in a game", for_browser)
+    canvas = Canvas(rows, "Throws in a game", for_browser, ax)
     canvas.dots(points.assign(series="mean, with its 95% interval"), "mean_rolls", ",.0f")
     for low, high, colour, name in (
         ("rolls_p25", "rolls_p75", "#b5d3e7", "half of games"),

@@ -64,7 +64,7 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
     if stats.get("shared_first"):
         yield shared_first_words(stats["shared_first"], stats["games"])
     if result._fixture.luck_adjusted:
-        yield _luck_adjusted_table(result._rows["standings"])
+        yield _luck_adjusted_table(result._rows["standings"], ["agent"])
 
 
 def _spread_of_throws(stats: Row) -> str:
@@ -78,17 +78,17 @@ def _mean_place(row: Row) -> str:
     return with_margin(row, "mean_place", 3 if is_narrow else 2)
 
 
-def _luck_adjusted_table(standings: Iterable[Row]) -> TextTable:
+def _luck_adjusted_table(standings: Iterable[Row], names: list[str]) -> TextTable:
     rows = [
         (
-            row["agent"],
+            *(row[name] for name in names),
             rate_with_interval(row),
             rate_with_interval(row, "luck_adjusted_win_rate"),
             number(row["luck_adjusted_saving"], 1),
         )
         for row in standings
     ]
-    return TextTable(["agent"], ["win rate (95%)", "luck-adjusted (95%)", "times fewer games"], rows)
+    return TextTable(names, ["win rate (95%)", "luck-adjusted (95%)", "times fewer games"], rows)
 
 
 def lineup_parts(tables: Mapping[str, "pd.DataFrame"]) -> Iterator[Part]:
@@ -120,6 +120,8 @@ def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") 
         for row, repeated in zip(records, standings.duplicated("variant"), strict=True)
     ]
     yield TextTable(["variant", "agent"], ["win rate", "95% interval", "if even", "place", *rankings], rates)
+    if "luck_adjusted_win_rate" in standings:
+        yield _luck_adjusted_table(records, ["variant", "agent"])
     shared = ["shared first"] if "shared_first" in stats else []
     counters = [
         (

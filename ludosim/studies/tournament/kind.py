@@ -5,6 +5,7 @@ from ludosim.report.wording import Findings, counted, interval, number
 from ludosim.studies.common_tables import MEAN_FIGURES, STATS, WIN_RATE, tidy_tables
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kind import Chart, Kind
+from ludosim.studies.sweep.columns import with_swept_columns
 from ludosim.studies.tournament.findings import tournament_findings
 from ludosim.studies.tournament.plan import tournament_plan
 from ludosim.studies.tournament.tables import tournament_tables
@@ -57,7 +58,9 @@ def _charts() -> list[Chart]:
 TOURNAMENT = Kind(
     config=TournamentConfig,
     plan=tournament_plan,
-    tables=lambda results, _: {**tournament_tables(results), **tidy_tables(results)},
+    tables=lambda results, config: with_swept_columns(
+        {**tournament_tables(results), **tidy_tables(results)}, config
+    ),
     parts=tournament_parts,
     title=lambda tables: counted(tables["ratings"]["agent"].nunique(), "agent") + " in a tournament",
     findings=lambda tables: [Findings("", tournament_findings(tables)[:_MOST_SENTENCES])],

@@ -28,7 +28,7 @@ def tournament_plan(
         raise InputError(NO_AGENTS)
     with located("agents"):
         entries = agents.load(config.agents)
-    agent_options, precision = AgentOptions(entries), config.precision
+    agent_options, precision = AgentOptions(entries, agents), config.precision
     matches: dict[Key, Match] = {}
     for _, group in groupby(variants, lambda label: variants[label].options):
         rules = {label: variants[label].rules for label in group}

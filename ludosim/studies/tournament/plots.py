@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ludosim.report.canvas import Canvas
@@ -12,14 +13,14 @@ MOST_IN_A_MATRIX = 16
 _MOST_WITH_INTERVALS = 7
 
 
-def ratings(table: pd.DataFrame, for_browser: bool = False) -> Figure:
+def ratings(table: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
     points, rows, note = plot_rows(table, table["agent"], "rating")
-    canvas = Canvas(rows, "Rating, with its 95% interval", for_browser)
+    canvas = Canvas(rows, "Rating, with its 95% interval", for_browser, ax)
     canvas.dots(points, "rating", ".0f")
     return canvas.finish(note)
 
 
-def win_matrix(table: pd.DataFrame, for_browser: bool = False) -> Figure:
+def win_matrix(table: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
     """Of the table's first variant. The agents with the best mean rate come first."""
     variants = table["variant"].unique()
     table = table[table["variant"] == variants[0]]
@@ -31,7 +32,7 @@ def win_matrix(table: pd.DataFrame, for_browser: bool = False) -> Figure:
     )
     rows = [f"{number}. {agent}" for number, agent in enumerate(agents, 1)]
     roomy = len(agents) <= _MOST_WITH_INTERVALS
-    canvas = Canvas(rows, "Opponent", for_browser)
+    canvas = Canvas(rows, "Opponent", for_browser, ax)
     canvas.need_row_height(0.45 if roomy else 0.28)
     edges = np.arange(len(agents) + 1) - 0.5
     canvas.axes.pcolormesh(edges, edges, rate, cmap="PuOr", vmin=-0.15, vmax=1.15, edgecolors="white")

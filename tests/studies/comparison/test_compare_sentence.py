@@ -1,26 +1,27 @@
 """The sentence of a comparison supports its verdict."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pytest
 
 import ludosim
-from ludosim.agents.loading.entries import load_entries
 from ludosim.stats.sequential import SequentialTest
-from ludosim.studies.comparison.output import comparison_data
-from ludosim.studies.comparison.play import Comparison, ComparisonOptions, fair_fixture
+from ludosim.studies.comparison.data import comparison_data
+from ludosim.studies.comparison.fixtures import ComparisonOptions, comparison_fixtures
+from ludosim.studies.comparison.play import Comparison, Totals
 
 
 def stopped_at_a_share_of(share):
     games, test = np.arange(2, 60_000, 2), SequentialTest()
     wins = (share * games).round().astype(int)
     verdict, score = test.first_verdict(np.column_stack([games, wins, games - wins]))
-    fixture = fair_fixture(
-        load_entries(["fast", "mixed"]), ludosim.Rules(players=2), ComparisonOptions(seed=1)
+    (fixture,) = comparison_fixtures(
+        "fast", "mixed", None, ludosim.Rules(players=2), ComparisonOptions(seed=1)
     )
-    return comparison_data(Comparison(fixture, test, verdict, score, 0, Counter()))
+    totals = Totals(fixture)
+    totals.games, totals._parts_won[:], totals._parts_lost = score.games, score[1:], score.losses
+    return comparison_data(Comparison(test, verdict, (totals,), None))
 
 
 @pytest.mark.parametrize(

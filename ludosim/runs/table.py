@@ -1,0 +1,63 @@
+"""`ludosim.table`: a result's table, ready for a paper."""
+
+from typing import Any
+
+from ludosim.arena.result import MatchResult
+from ludosim.errors import InputError, located
+from ludosim.inputs import one_of
+from ludosim.report.display import Displayed, TextTable
+from ludosim.report.markup_tables import FORMATS
+from ludosim.runs.load import Run
+from ludosim.studies.common_tables import tidy_tables
+from ludosim.studies.comparison.api import ComparisonResult
+from ludosim.studies.comparison.output import comparison_table
+from ludosim.studies.kinds import KINDS
+from ludosim.studies.plan import Key, Tables
+from ludosim.studies.sweep.columns import swept_columns, without_in_labels
+from ludosim.studies.tournament.api import Tournament
+
+_WITH_SWEPT_COLUMNS = ("match", "tournament")
+
+
+def table(result: Any, format: str = "markdown", name: str | None = None) -> str:
+    """A result's main table as text in the `format` "markdown" or "latex", with every rate's interval.
+
+    `result` is a `Run`, or what `match`, `tournament`, `compare` or another command's function returned.
+    `name` picks another table of a run, a match or a tournament, such as "stats". LaTeX is a `tabular` that
+    needs the package booktabs.
+
+        ludosim.table(ludosim.match(["heuristic", "random"], games=10_000, seed=1), "latex")
+    """
+    with located("format"):
+        write = FORMATS[one_of("value", format, FORMATS)]
+    if isinstance(result, Run):
+        return write(_page_table(result.manifest["kind"], result.tables, name))
+    if isinstance(result, MatchResult):
+        return write(_page_table("match", tidy_tables({Key("", ""): result}), name))
+    if isinstance(result, Tournament):
+        return write(
+            _page_table("tournament", {"ratings": result.ratings, "win_matrix": result.win_matrix}, name)
+        )
+    if name is not None:
+        raise InputError("name: only a run, a match or a tournament has several tables; leave it out")
+    if isinstance(result, ComparisonResult):
+        return write(comparison_table(result._data))
+    for part in result._parts() if isinstance(result, Displayed) else ():
+        if isinstance(part, TextTable):
+            return write(part)
+    raise InputError(f"a {type(result).__name__} has no table; give a run, or the result of a match")
+
+
+def _page_table(kind: str, tables: Tables, name: str | None) -> TextTable:
+    """As report.html shows it, but with all its rows, and a column for each swept value."""
+    shown = [each for each in KINDS[one_of("kind", kind, KINDS)].page_tables if each.name in tables]
+    names = list(dict.fromkeys(each.name for each in shown))
+    chosen = names[0] if name is None else one_of("table", str(name).removesuffix(".csv"), names)
+    layout, rows = next(each for each in shown if each.name == chosen), tables[chosen]
+    if kind in _WITH_SWEPT_COLUMNS and (swept := swept_columns(rows)):
+        layout = layout._replace(groups={**layout.groups, **{column: column for column in swept}})
+        rows = without_in_labels(rows, swept)
+    filled = layout.filled({chosen: rows}, len(rows))
+    return TextTable(
+        filled.headings[: filled.name_columns], filled.headings[filled.name_columns :], filled.rows
+    )

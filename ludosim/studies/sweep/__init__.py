@@ -1,0 +1,1 @@
+"""What a sweep adds to results: a column for each swept value, and curves."""
