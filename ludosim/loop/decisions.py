@@ -37,7 +37,10 @@ class DecisionLog:
     def decisions(self) -> Decisions:
         """By game, and within a game in the order of play."""
         rows = np.frombuffer(self._written, DECISION)
-        return rows.take(np.argsort(rows["game"], kind="stable"))
+        games = rows["game"].astype(
+            np.min_scalar_type(rows["game"].max(initial=0))
+        )  # small ones sort fastest
+        return rows.take(np.argsort(games, kind="stable"))
 
 
 @inlined

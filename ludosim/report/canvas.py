@@ -121,9 +121,9 @@ class Canvas:
         notes = fitted_labels([note] if note else [], WIDTH - _MARGIN, self._for_browser)
         self.axes.set_ylim(len(self._labels) - 0.5, -0.5)
         if not self._is_own:
-            add_legend(self.axes, self.keys, self._for_browser, "best")
-            for each in notes:
-                self.axes.set_title(each, loc="left", color=GREY, **text_style(notes, self._for_browser))
+            add_legend(self.axes, self.keys, self._for_browser, "lower right")
+            label = "\n".join([self.axes.get_xlabel(), *notes])
+            self.axes.set_xlabel(label, **text_style(notes, self._for_browser))
             return self._figure
         legend = add_legend(self._figure, self.keys, self._for_browser, "upper right")
         legend_height = legend.get_window_extent().height / self._figure.dpi + 0.08 if legend else _MARGIN
@@ -150,20 +150,22 @@ def figure_of(axes: Axes) -> Figure:
 
 
 def add_legend(owner: Figure | Axes, keys: Sequence[Key], for_browser: bool, place: Any) -> Legend | None:
-    """A figure's runs along its top. One within axes is a column, with a ground that hides what is behind."""
-    keys, is_within = [key for key in keys if key.name], isinstance(owner, Axes)
+    """That of axes lies on their top, where it hides no data."""
+    keys = [key for key in keys if key.name]
+    room = owner.bbox.width / figure_of(owner).dpi if isinstance(owner, Axes) else WIDTH
     if not keys:
         return None
     names = fitted_labels((key.name for key in keys), WIDTH / 2 - _HANDLE, for_browser)
     widths = [width(name) + _HANDLE for name in names]
-    columns = len(keys) if sum(widths) < WIDTH else max(1, int(WIDTH / max(widths)))
+    columns = len(keys) if sum(widths) < room else max(1, int(room / max(widths)))
     # Names go in afterwards, since some versions of matplotlib drop those that start with an underscore.
     legend = owner.legend(
         [key.handle for key in keys],
         [""] * len(keys),
         loc=place,
-        ncols=1 if is_within else columns,
-        frameon=is_within,
+        bbox_to_anchor=(1, 1) if isinstance(owner, Axes) else None,
+        ncols=columns,
+        frameon=False,
         fontsize=POINTS,
         borderaxespad=0.2,
         columnspacing=1.2,

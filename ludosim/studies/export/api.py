@@ -19,9 +19,8 @@ from ludosim.progress import progress_bar
 from ludosim.report.display import Displayed, Part
 from ludosim.report.wording import counted
 from ludosim.rules.rules import Rules
-from ludosim.storage import drafted
 from ludosim.studies.export.rows import RowEncoder
-from ludosim.studies.export.writer import ExportedMatch, parquet_writer
+from ludosim.studies.export.writer import ExportedMatch, parquet_file
 from ludosim.studies.match.terminal import match_parts
 from ludosim.writing import explaining_write_errors, reserved
 
@@ -81,12 +80,8 @@ def export(
     planned = plan_match(agents, rules, options, start)
     with reserved([own.out], own.force), unwrapping_interrupts():
         encoder = RowEncoder(planned.fixture, planned.games, own.features, own.chances)
-        with (
-            explaining_write_errors(own.out),
-            drafted(own.out) as file,
-            parquet_writer(file, encoder) as writer,
-        ):
-            work = ExportedMatch(planned, encoder, writer)
+        with explaining_write_errors(own.out), parquet_file(own.out, encoder.schema) as write:
+            work = ExportedMatch(planned, encoder, write)
             with progress_bar() as on_progress:
                 play_all([work], Executor(_jobs_for(planned, options.jobs)), on_progress)
     result = work.result()

@@ -1,7 +1,7 @@
 """The columns of a data set, and its rows. docs/reference/export.md describes them."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -9,24 +9,33 @@ from numpy.typing import NDArray
 
 from ludosim.analysis.batches.chances import best_chances, strong_estimator
 from ludosim.arena.fixture import Fixture, describe_fixture
+from ludosim.engine.packed import POSITION, RAW_POSITION
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.encoding import ENCODING_VERSION, Encoding, measure_features, observe
 from ludosim.game.layout import seats_to_act
-from ludosim.loop.decisions import DECISION
-from ludosim.rules.board import CORNERS
+from ludosim.loop.decisions import DECISION, Decisions
+from ludosim.loop.games import SUMMARY, Summaries
 from ludosim.version import versions
 
 EXPORT_FORMAT = 1
 
-# A decision, once its game has ended.
-ROW = np.dtype(
-    [
-        ("position", DECISION["position"]),
-        ("game", np.int64),
-        ("action", np.uint8),
-        ("places", np.uint8, CORNERS),
-    ]
-)
+
+class Rows(NamedTuple):
+    """Decisions, once their games have ended."""
+
+    positions: NDArray[np.void]  # of RAW_POSITION
+    games: NDArray[np.int64]
+    actions: NDArray[np.uint8]
+    places: NDArray[np.uint8]  # by seat
+
+    @classmethod
+    def of(cls, decisions: Decisions, summaries: Summaries, first_game: int) -> Self:
+        games = decisions["game"].astype(np.int64)
+        places = np.ascontiguousarray(summaries["places"]).take(games, axis=0)
+        return cls(decisions["position"].view(RAW_POSITION), games + first_game, decisions["slot"], places)
+
+
+NO_ROWS = Rows.of(np.empty(0, DECISION), np.empty(0, SUMMARY), 0)
 
 
 class RowEncoder:
@@ -34,31 +43,31 @@ class RowEncoder:
         self._fixture, self._has_features = fixture, features
         self._estimator = strong_estimator(fixture.rules, depth=1) if chances else None
         self._labels = pa.array([entry.label for entry in fixture.lineup.entries])
-        fields = [pa.field(name, each.type, False) for name, each in self._columns(np.empty(0, ROW)).items()]
+        fields = [pa.field(name, each.type, False) for name, each in self._columns(NO_ROWS).items()]
         self.schema = pa.schema(fields, {"ludosim": json.dumps(self._about(games))})
 
     @property
     def warnings(self) -> tuple[str, ...]:
         return self._estimator.warnings if self._estimator else ()
 
-    def table(self, rows: NDArray[Any]) -> pa.Table:
+    def table(self, rows: Rows) -> pa.Table:
         return pa.table(self._columns(rows), self.schema)
 
-    def _columns(self, rows: NDArray[Any]) -> dict[str, pa.Array]:
-        rules, positions = self._fixture.rules, np.ascontiguousarray(rows["position"])
+    def _columns(self, rows: Rows) -> dict[str, pa.Array]:
+        rules, positions = self._fixture.rules, rows.positions.view(POSITION)
         rulebook, seats = compiled_rules(rules), seats_to_act(rules, positions)
         seatings = np.array(self._fixture.lineup.seatings, np.int8)
         observations, masks = observe(rulebook, positions)
         columns = {
-            "game": pa.array(rows["game"]),
+            "game": pa.array(rows.games),
             "seat": pa.array(seats.astype(np.int8)),
             "agent": pa.DictionaryArray.from_arrays(
-                seatings[rows["game"] % len(seatings), seats], self._labels
+                seatings[rows.games % len(seatings), seats], self._labels
             ),
             "observation": _lists(observations),
             "mask": _lists(masks),
-            "action": pa.array(rows["action"].astype(np.int8)),
-            "place": pa.array(rows["places"][np.arange(len(rows)), seats].astype(np.int8)),
+            "action": pa.array(rows.actions.astype(np.int8)),
+            "place": pa.array(rows.places[np.arange(len(seats)), seats].astype(np.int8)),
         }
         if self._has_features:
             columns["features"] = _lists(measure_features(rulebook, positions))

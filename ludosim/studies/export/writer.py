@@ -1,32 +1,58 @@
 """Playing a match, and writing its decisions to Parquet as they come."""
 
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ludosim.arena.match import Match, MatchInMemory
 from ludosim.arena.workers import Chunk, Played, chunks_of
-from ludosim.studies.export.rows import ROW, RowEncoder
+from ludosim.storage import drafted
+from ludosim.studies.export.rows import NO_ROWS, RowEncoder, Rows
 
 _GAMES_IN_A_CHUNK = 256  # their decisions are in memory together
 _VALUES_IN_A_GROUP = 2**18  # rows, times actions
+# Dictionaries of the lists' items would slow the writer down, and save little.
+_OPTIONS = {
+    "compression": "zstd",
+    "use_dictionary": ["agent"],
+    "write_statistics": ["game"],
+    "write_batch_size": 2**14,
+    "data_page_size": 2**18,
+}
+
+Write = Callable[[pa.Table], None]
 
 
-def parquet_writer(file: BinaryIO, encoder: RowEncoder) -> pq.ParquetWriter:
-    """Dictionaries of the lists' items would slow it down, and save little."""
-    return pq.ParquetWriter(
-        file, encoder.schema, compression="zstd", use_dictionary=["agent"], write_statistics=["game"]
-    )
+@contextmanager
+def parquet_file(path: Path, schema: pa.Schema) -> Iterator[Write]:
+    """Writing takes most of the time, so a thread writes one table while the next is made."""
+    with (
+        drafted(path) as file,
+        pq.ParquetWriter(file, schema, **_OPTIONS) as writer,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        writing = thread.submit(lambda: None)
+
+        def write(table: pa.Table) -> None:
+            nonlocal writing
+            writing.result()
+            writing = thread.submit(writer.write_table, table)
+
+        yield write
+        writing.result()
 
 
 class ExportedMatch(MatchInMemory):
-    def __init__(self, match: Match, encoder: RowEncoder, writer: pq.ParquetWriter) -> None:
+    def __init__(self, match: Match, encoder: RowEncoder, write: Write) -> None:
         super().__init__(match)
-        self._encoder, self._writer = encoder, writer
+        self._encoder, self._write = encoder, write
         self._group_rows = _VALUES_IN_A_GROUP // encoder.schema.field("mask").type.list_size
-        self._unwritten, self.rows = np.empty(0, ROW), 0
+        self._unwritten, self.rows = NO_ROWS, 0
 
     def tasks(self, task_games: int) -> Iterator[Chunk]:
         size = min(task_games, _GAMES_IN_A_CHUNK)
@@ -34,17 +60,14 @@ class ExportedMatch(MatchInMemory):
             yield chunk._replace(keep_decisions=True)
 
     def add(self, played: Played) -> None:
-        decisions, summaries = played.decisions, played.summaries
-        assert decisions is not None
-        assert summaries is not None
-        rows = np.empty(len(decisions), ROW)
-        rows["position"], rows["action"] = decisions["position"], decisions["slot"]
-        rows["game"] = decisions["game"].astype(np.int64) + self.games
-        rows["places"] = summaries["places"].take(decisions["game"], axis=0)
-        self._unwritten = np.concatenate([self._unwritten, rows])
+        assert played.decisions is not None
+        assert played.summaries is not None
+        new = Rows.of(played.decisions, played.summaries, self.games)
+        self._unwritten = Rows._make(map(np.concatenate, zip(self._unwritten, new, strict=True)))
         super().add(played)
         fewest = self._group_rows if self.games < self.expected_games else 1
-        while len(self._unwritten) >= fewest:
-            group, self._unwritten = np.split(self._unwritten, [self._group_rows])
-            self._writer.write_table(self._encoder.table(group))
-            self.rows += len(group)
+        while len(self._unwritten.games) >= fewest:
+            group = Rows._make(column[: self._group_rows] for column in self._unwritten)
+            self._unwritten = Rows._make(column[self._group_rows :] for column in self._unwritten)
+            self._write(self._encoder.table(group))
+            self.rows += len(group.games)

@@ -85,17 +85,19 @@ def _swept_agents(entries: pd.DataFrame) -> Iterator[str]:
     """What the sweep did to each agent whose options it changed."""
     for label in _swept_labels(entries)[:_MOST_NAMED] if entries["agent"].nunique() > 1 else ():
         if len(own := entries[(entries["agent"] == label) & entries["win_rate"].notna()]) > 1:
-            yield " ".join(filter(None, [_rate_changes(own, quoted(label)), _best_variants(own)]))
+            yield " ".join(
+                filter(None, [_rate_changes(own, quoted(label)), _best_variants(own, quoted(label))])
+            )
 
 
-def _best_variants(own: pd.DataFrame) -> str:
+def _best_variants(own: pd.DataFrame, who: str) -> str:
     """Those in which it is not surely worse than in another."""
     best = own[own["high"] >= own["low"].max()]
     if len(best) == len(own):
         return ""
     if len(best) == 1:
-        return f"It does best in {quoted(best['variant'].item())} ({_rate(best.to_dict('records')[0])})."
-    return f"It does best in {_which(best['variant'], own['variant'])}, with no clear gap between them."
+        return f"{who} does best in {quoted(best['variant'].item())} ({_rate(best.to_dict('records')[0])})."
+    return f"{who} does best in {_which(best['variant'], own['variant'])}, with no clear gap between them."
 
 
 def _shared_first(stats: pd.DataFrame) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import NDArray
 
 from ludosim.report.canvas import EVEN_LINE, LOOKS, MOST_SERIES, WIDTH, Key, Plot, add_legend, figure_of
 from ludosim.report.labels import POINTS, fitted_labels, text_style
@@ -15,6 +16,7 @@ from ludosim.report.wording import capitalised
 from ludosim.studies.common_tables import ADJUSTED
 from ludosim.studies.sweep.columns import agents_swept_by, as_numbers, numeric_sweeps, without_in_labels
 
+_HEIGHT = 3.8  # inches
 _WIDE_RANGE = 30  # so many times the least value, from which the scale may be logarithmic
 _FIGURE_WORDS = {"mean_rolls": "Mean throws in a game", ADJUSTED: "Luck-adjusted win rate"}
 
@@ -45,7 +47,7 @@ def curve(table: pd.DataFrame, x: str, y: str, for_browser: bool = False, ax: Ax
     numbers = as_numbers(table[x])
     assert numbers
     table = _rows_of_interest(table.assign(x=numbers[0]), x).sort_values("x", kind="stable")
-    axes = ax or Plot((WIDTH, 3.8), facecolor="white", layout="constrained").add_subplot()
+    axes = ax or Plot((WIDTH, _HEIGHT), facecolor="white", layout="constrained").add_subplot()
     lines = table.groupby(_line_names(table, x), sort=False)
     keys = []
     for (name, own), (colour, shape) in zip(lines, LOOKS, strict=False):
@@ -62,10 +64,12 @@ def curve(table: pd.DataFrame, x: str, y: str, for_browser: bool = False, ax: Ax
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         if "even_rate" in table and (evens := table.groupby("x")["even_rate"]).nunique().max() == 1:
             keys.append(Key(axes.plot(evens.first().index, evens.first(), **EVEN_LINE)[0], "even share"))
-    _label_axes(axes, table, f"{x}: the * in {numbers[1]}" if numbers[1] else x, y, for_browser)
+    across = [f"{x}: the * in {numbers[1]}" if numbers[1] else x]
     if lines.ngroups > MOST_SERIES:
-        axes.set_title(f"The first {MOST_SERIES} of {lines.ngroups:,} lines.", fontsize=POINTS, loc="left")
-    add_legend(ax or figure_of(axes), keys, for_browser, "best" if ax else "outside upper right")
+        across.append(f"The first {MOST_SERIES} of {lines.ngroups:,} lines.")
+    _scale_across(axes, np.unique(table["x"]))
+    _label_axes(axes, across, _figure_words(table, y), for_browser)
+    add_legend(ax or figure_of(axes), keys, for_browser, "lower right" if ax else "outside upper right")
     return figure_of(axes)
 
 
@@ -91,19 +95,27 @@ def _line_names(table: pd.DataFrame, x: str) -> "pd.Series[str]":
     return table["agent"] if groups.nunique() == 1 else table["agent"] + "; " + groups
 
 
-def _label_axes(axes: Axes, table: pd.DataFrame, across: str, y: str, for_browser: bool) -> None:
-    values = np.unique(table["x"])
+def _scale_across(axes: Axes, values: NDArray[np.float64]) -> None:
     if values[0] > 0 and values[-1] >= _WIDE_RANGE * values[0] and np.median(values) < values[-1] / 4:
         axes.set_xscale("log")
     elif (values == values.round()).all():
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter("{x:,.10g}")
-    up = _FIGURE_WORDS.get(y) or capitalised(y.replace("_", " "))
+
+
+def _figure_words(table: pd.DataFrame, y: str) -> str:
+    words = _FIGURE_WORDS.get(y) or capitalised(y.replace("_", " "))
+    if "agent" in table and table["agent"].nunique() == 1:
+        words += f" of {table['agent'].iloc[0]}"
     if y.endswith("win_rate") and "seats" in table and table["seats"].max() > 1:
-        up += " for each seat held"
-    labels = fitted_labels([across], WIDTH - 1, for_browser)
-    axes.set_xlabel(labels[0], **text_style(labels, for_browser))
-    axes.set_ylabel(f"{up},\nwith its 95% interval", fontsize=POINTS)
+        words += " for each seat held"
+    return f"{words}, with its 95% interval"
+
+
+def _label_axes(axes: Axes, across: list[str], up: str, for_browser: bool) -> None:
+    for axis, lines, inches in ((axes.xaxis, across, WIDTH - 1), (axes.yaxis, [up], _HEIGHT - 1.2)):
+        labels = fitted_labels(lines, inches, for_browser)
+        axis.set_label_text("\n".join(labels), **text_style(labels, for_browser))
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=POINTS)
     axes.grid(color="#e4e4e4", linewidth=0.6)
