@@ -68,6 +68,11 @@ def lively_states(rules, rng):
         yield before, step, state
 
 
+def lively_game(rules, rng):
+    """The State after each step."""
+    return [after for _, _, after in lively_states(rules, rng)]
+
+
 def visible(game):
     return {
         "pieces": game.pieces,

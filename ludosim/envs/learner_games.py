@@ -63,8 +63,6 @@ def is_self_play(opponents: object) -> bool:
 
 def against(opponents: object, rules: Rules, rotate: bool) -> Lineup:
     with located("opponents"):
-        if is_self_play(opponents):
-            raise InputError("for a learner in every seat, use LudoVectorEnv or LudoAECEnv")
         entries = load_opponents(opponents, rules)
     return Lineup.of((*self_play(rules).entries, *entries), rules, MatchOptions(rotate=rotate).rotate)
 

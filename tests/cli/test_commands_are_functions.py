@@ -9,7 +9,7 @@ import ludosim
 from ludosim.cli.main import app
 
 FUNCTIONS = ("run", "compare", "balance", "guide", "tune", "ladder", "train", "solve", "reproduce")
-FUNCTIONS += ("design", "skill", "handicap")
+FUNCTIONS += ("design", "skill", "handicap", "export")
 ONLY_ON_THE_COMMAND_LINE = {"json", "require_better"}
 
 

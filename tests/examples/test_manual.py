@@ -17,6 +17,9 @@ WALK_THROUGHS = {
     "how-to/design-a-mode.md": ["Choose this: one piece home wins, four", "no legal verdict", "That is even"],
     "how-to/start-from-a-position.md": ["Every game began at 0,0,57,57/0,0,0,0 turn=0.", "one piece home"],
     "how-to/make-a-strategy-guide.md": ["risk_alone", "follow=rush_home", "10>16(6)x"],
+    "how-to/learn-from-games.md": ["with search is better than without", "is identical", r"\toprule"],
+    "reference/batches.md": ["0,0,16,30/0,0,0,0"],
+    "reference/export.md": ["38 columns and 23 features", "1 1 {'heuristic'"],
 }
 
 

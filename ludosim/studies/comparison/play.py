@@ -23,7 +23,7 @@ from ludosim.studies.comparison.fixtures import ComparisonOptions
 _CHUNK_GROWTH = 8  # a chunk is an eighth of the games before it, so few are played in vain
 
 
-class _Games(NamedTuple):
+class PlayedGames(NamedTuple):
     """A chunk's games, as a fixture's first entry fared in each."""
 
     parts_won: NDArray[np.int64]  # by game and entry
@@ -51,14 +51,14 @@ class Totals:
         """The first entry's."""
         return Score(self.games, self.wins_of(0), self._sides.in_wins(self._parts_lost))
 
-    def running_scores(self, games: _Games) -> NDArray[np.float64]:
+    def running_scores(self, games: PlayedGames) -> NDArray[np.float64]:
         """A row with the fields of `Score` after each further game."""
         whole = np.full(len(games.result), self._sides.win_parts)
         before = [self.games * self._sides.win_parts, self._parts_won[0], self._parts_lost]
         parts = np.column_stack([whole, games.parts_won[:, 0], games.parts_lost]).cumsum(axis=0) + before
         return self._sides.in_wins(parts)  # type: ignore[no-any-return]
 
-    def add(self, games: _Games, count: int) -> None:
+    def add(self, games: PlayedGames, count: int) -> None:
         self.games += count
         self._parts_won += games.parts_won[:count].sum(axis=0)
         self._parts_lost += int(games.parts_lost[:count].sum())
@@ -88,7 +88,7 @@ def play_comparison(
     workers = max(fixture.workers for fixture in fixtures)
     with closing(executor.play(_chunks(fixtures, options.max_games), workers)) as stream:
         for played in zip(*[stream] * len(fixtures), strict=True):
-            games = list(map(_games_of, fixtures, played))
+            games = list(map(games_of, fixtures, played))
             if leads:
                 looks = running_leads(leads, *_least_leads(games))
                 verdict, leads = LeadTest(test).first_verdict(looks[size - 1 :: size])
@@ -118,7 +118,7 @@ def _chunks(fixtures: Sequence[Fixture], max_games: int) -> Iterator[Chunk]:
         start += rounds
 
 
-def _games_of(fixture: Fixture, played: Played) -> _Games:
+def games_of(fixture: Fixture, played: Played) -> PlayedGames:
     assert played.summaries is not None
     sides, entries = Sides.of(fixture.rules), np.array(fixture.lineup.seatings)[played.summaries["seating"]]
     places = played.summaries["places"][:, : fixture.rules.players]
@@ -126,10 +126,10 @@ def _games_of(fixture: Fixture, played: Played) -> _Games:
     luck = 0 if played.luck is None else sides.sum_over_sides(played.luck, entries == 0) / UNIT
     decided = has_winner(places)
     lost, result = decided * sides.win_parts - won[0], won[0] / sides.win_parts - luck
-    return _Games(np.column_stack(won), lost, sides.is_win_shared(places), result, ~decided)
+    return PlayedGames(np.column_stack(won), lost, sides.is_win_shared(places), result, ~decided)
 
 
-def _least_leads(games: Sequence[_Games]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _least_leads(games: Sequence[PlayedGames]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """In each game, the least that the new agent led by, and the least that the old one did."""
     new, old = games[0], games[-1]
     if len(games) == 1:

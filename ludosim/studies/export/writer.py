@@ -30,10 +30,13 @@ Write = Callable[[pa.Table], None]
 
 @contextmanager
 def parquet_file(path: Path, schema: pa.Schema) -> Iterator[Write]:
-    """Writing takes most of the time, so a thread writes one table while the next is made."""
+    """Writing takes most of the time, so a thread writes one table while the next is made.
+
+    Arrow opens the draft by its name, since writing through Python's file would wait for the GIL.
+    """
     with (
         drafted(path) as file,
-        pq.ParquetWriter(file, schema, **_OPTIONS) as writer,
+        pq.ParquetWriter(file.name, schema, **_OPTIONS) as writer,
         ThreadPoolExecutor(1) as thread,
     ):
         writing = thread.submit(lambda: None)
@@ -63,7 +66,7 @@ class ExportedMatch(MatchInMemory):
         assert played.decisions is not None
         assert played.summaries is not None
         new = Rows.of(played.decisions, played.summaries, self.games)
-        self._unwritten = Rows._make(map(np.concatenate, zip(self._unwritten, new, strict=True)))
+        self._unwritten = Rows._make(np.concatenate([old, new[at]]) for at, old in enumerate(self._unwritten))
         super().add(played)
         fewest = self._group_rows if self.games < self.expected_games else 1
         while len(self._unwritten.games) >= fewest:

@@ -21,7 +21,7 @@ class LineupConfig(Model):
 
 class MatchConfig(Config):
     rotate: Annotated[bool, YES_OR_NO] = True
-    luck_adjusted: Annotated[bool, YES_OR_NO] = False
+    luck_adjusted: Annotated[bool, YES_OR_NO] | None = None
     start: str | None = None  # a position's notation, which is read under each variant's rules
     matches: list[LineupConfig] = Field(default_factory=list)
 

@@ -36,7 +36,12 @@ def lineup_matches(
                 with located("start"):
                     start = None if position is None else checked_start(position, variant.rules)
             fixture = Fixture(
-                variant.rules, lineup, seed, config.max_rolls, luck_adjusted=config.luck_adjusted, start=start
+                variant.rules,
+                lineup,
+                seed,
+                config.max_rolls,
+                luck_adjusted=bool(config.luck_adjusted),
+                start=start,
             )
             usual = most_games(length.precision) if length.precision else default_games(fixture)
             matches[Key(label, name)] = Match(fixture, length.games or usual, precision=length.precision)

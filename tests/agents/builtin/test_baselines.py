@@ -148,3 +148,26 @@ def test_a_match_says_where_the_heuristic_is_known_to_lose(rules, field):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_heuristic_suits_every_preset(preset):
     assert ludosim.match(["heuristic"], preset, 1, 1).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("entry", "state", "shares"),
+    [
+        ("random", position([0, 0, 0, 9], [0, 0, 0, 0]).roll(6), {(0, 1): 1 / 2, (9, 15): 1 / 2}),
+        ("random:draw=piece", position([0, 0, 0, 9], [0, 0, 0, 0]).roll(6), {(0, 1): 3 / 4, (9, 15): 1 / 4}),
+        ("random:draw=piece", position([0, 5, 5, 9], [0, 0, 0, 0]).roll(1), {(5, 6): 2 / 3, (9, 10): 1 / 3}),
+        (
+            "random:draw=piece,epsilon=1",
+            position([0, 0, 0, 9], [0, 0, 0, 0]).roll(6),
+            {(0, 1): 1 / 2, (9, 15): 1 / 2},
+        ),
+        (
+            "random:draw=piece",
+            position([0, 0, 55], [0, 0, 0], dice=2).roll(1, 6),
+            {(0, 1): 2 / 3, (55, 56): 1 / 3},
+        ),
+    ],
+)
+def test_random_draws_a_move_or_a_piece(entry, state, shares):
+    counts = chosen(entry, state, 4000)
+    assert {move: count / 4000 for move, count in counts.items()} == pytest.approx(shares, abs=0.025)

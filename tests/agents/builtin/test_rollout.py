@@ -87,3 +87,13 @@ def test_it_beats_random_play_with_random_playouts():
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError, match=options.partition("=")[0]):
         ludosim.match([f"rollout:{options}", "random"], games=1)
+
+
+@pytest.mark.slow
+def test_a_weights_file_plays_the_playouts_as_the_built_in_of_those_weights_does(tmp_path):
+    (file := tmp_path / "Fast.toml").write_text("progress = 0.1\nsteps = 0.001")
+    by_file, by_name, other = (
+        ludosim.match([f"rollout:playouts=4,playout_policy={policy}", "random"], Rules(players=2), 4, seed=1)
+        for policy in (file, "fast", "mixed")
+    )
+    assert by_file.stats["signature"] == by_name.stats["signature"] != other.stats["signature"]

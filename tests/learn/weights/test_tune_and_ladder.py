@@ -163,3 +163,21 @@ def test_shipped_weights_cover_variants_and_leave_out_the_slow_feature(preset):
     weights = shipped_weights(preset)
     assert {"steps", "dice_spent", "goes_round"} <= set(weights)
     assert "chasers_left" not in weights
+
+
+@pytest.mark.slow
+def test_a_target_above_the_weights_gets_a_level_that_searches():
+    rules = Rules(players=2)
+    made = ludosim.ladder(against="heuristic", targets=[0.4, 0.58], rules=rules, games=3000, seed=1)
+    assert made.levels["depth"].tolist() == [0, 1]
+    level, epsilon = made.paths[0.58], made.levels["epsilon"][1]
+    stored = {"format": 2, "agent": "expectimax@2", "depth": 1, "epsilon": epsilon}
+    assert tomllib.loads(level.read_text()) == stored
+    by_file, by_name = (
+        ludosim.match([entry, "heuristic"], rules, 3000, seed=1)
+        for entry in (level, f"expectimax@2:depth=1,epsilon={epsilon}")
+    )
+    assert by_file.stats["signature"] == by_name.stats["signature"]
+    assert by_file.standings["win_rate"][0] == made.levels["win_rate"][1] == pytest.approx(0.58, abs=0.03)
+    with pytest.raises(ludosim.InputError, match="a level that searches, and has no weights"):
+        ludosim.ladder(against="random", targets=0.5, start=level)

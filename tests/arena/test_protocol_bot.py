@@ -1,0 +1,102 @@
+"""`ludosim bot`: any agent on the program's side of the protocol."""
+
+import json
+import random
+import shlex
+import sys
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+import ludosim
+from lively_games import lively_game
+from ludosim import InputError, Rules
+from ludosim.agents.loading.entries import load_entry
+from ludosim.agents.plugins.protocol import MessageFields, read_state
+from ludosim.arena.protocol_bot import answers
+from rule_strategies import random_further_rules, random_rules
+
+HELLO = {"type": "hello", "protocol": 1, "rules": {"players": 2}}
+STATE = {"pieces": [[0, 0, 10, 30], [0, 0, 0, 42]], "turn": 0, "dice": [6]}
+MOVES = [{"source": 30, "target": 36}, {"source": 0, "target": 1}, {"source": 10, "target": 16}]
+DECIDE = {"type": "decide", "id": "a", "state": STATE, "moves": MOVES}
+NUMBERED = """
+import ludosim
+
+class First(ludosim.PieceNumbers):
+    def choose(self, state, rng):
+        print("thinking")
+        moves = {move.source: move for move in state.moves}
+        return next(moves[at] for at in self.pieces(state)[state.mover] if at in moves)
+"""
+
+
+def talk(*messages, agent="heuristic"):
+    lines = (each if isinstance(each, bytes) else json.dumps(each).encode() for each in messages)
+    return list(answers(load_entry(agent), BytesIO(b"\r\n".join(lines))))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_decision_is_read_back_as_the_state_that_was_sent(seed):
+    rng = random.Random(seed)
+    rules = (random_further_rules if seed % 2 else random_rules)(rng)
+    for state in (state for state in lively_game(rules, rng) if state.moves):
+        sent, read = state._layout(), read_state(rules, MessageFields(rules).of_state(state))._layout()
+        assert read == sent._replace(last=0, finished=tuple(sorted(sent.finished)))
+
+
+def test_an_app_may_send_little_and_in_its_own_order():
+    first_line = b"\xef\xbb\xbf" + json.dumps(HELLO | {"rules": "classic players=2"}).encode()
+    said = talk(first_line, b"", {"type": "new_game"}, {"type": "news"}, DECIDE, {"type": "end"}, b"more")
+    assert said == [{"protocol": 1}, {"id": "a", "move": 2}]
+
+
+def test_the_luck_comes_from_the_seed():
+    _, *said = talk(HELLO, *(DECIDE | {"seed": number % 20} for number in range(40)), agent="random")
+    assert said[:20] == said[20:]
+    assert {answer["move"] for answer in said} == {0, 1, 2}
+
+
+@pytest.mark.parametrize(
+    ("messages", "words"),
+    [
+        ([DECIDE], 'line 1: the rules are not known yet; begin with a message of the type "hello"'),
+        ([HELLO, b"{oops"], "line 2: it is not JSON"),
+        ([b"[1]"], "must be a JSON object"),
+        ([b"1" * 70_000], "longer than the limit"),
+        ([HELLO | {"protocol": 2}], "speaks protocol 1, not 2"),
+        ([HELLO | {"rules": {"playres": 2}}], "rules: unknown field 'playres'"),
+        ([HELLO, {"type": "decide", "id": 1}], "the field 'state' is missing"),
+        ([HELLO, DECIDE | {"state": STATE | {"pieces": [[0]]}}], "state: pieces: the rules have players=2"),
+        ([HELLO, DECIDE | {"state": STATE | {"dice": []}}], "the rules allow no move"),
+        ([HELLO, DECIDE | {"moves": MOVES[:2]}], r"moves: 10>16\(6\)x is missing"),
+        ([HELLO, DECIDE | {"moves": 3}], "moves: must be a list"),
+        ([HELLO, DECIDE | {"seed": -1}], "seed: must be a whole number"),
+    ],
+)
+def test_a_bad_message_is_refused_by_name(messages, words):
+    with pytest.raises(InputError, match=words):
+        talk(*messages)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*may play badly")
+@pytest.mark.parametrize(
+    ("agent", "rules"),
+    [
+        ("expectimax", Rules(players=2)),
+        ("expectimax@1:depth=1", Rules(dice=2, capture_bonus=10, doubles_roll_again=True, players=2)),
+        ("numbered.py", Rules.preset("ludopy")),
+    ],
+)
+def test_the_command_plays_the_games_that_its_agent_plays(agent, rules, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LUDOSIM_HANG_SECONDS", "600")  # it may have to compile
+    Path("numbered.py").write_text(NUMBERED)
+    served = "cmd:" + shlex.join([sys.executable, "-m", "ludosim", "bot", agent])
+    options = {"games": 6, "seed": 1, "keep_games": True}
+    through, direct = (
+        ludosim.match({"a": each, "b": "random"}, rules, **options) for each in (served, agent)
+    )
+    assert through.games.equals(direct.games)

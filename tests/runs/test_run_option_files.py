@@ -1,0 +1,123 @@
+"""Files that a bot's options name, and patterns that name many."""
+
+import hashlib
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import ludosim
+from ludosim import InputError
+from ludosim.runs.store.manifest import read_manifest, write_manifest
+
+pytestmark = pytest.mark.slow
+
+BOT = """
+from pathlib import Path
+
+class Bot:
+    def __init__(self, model="", other="", style=""):
+        self.choice = sum(int(Path(each).read_text()) for each in (model, other) if each)
+
+    def choose(self, state, rng):
+        return state.moves[self.choice % len(state.moves)]
+"""
+PROGRAM = """
+import json, sys
+choice = int(open(sys.argv[1].split("=")[-1]).read())
+for message in map(json.loads, sys.stdin):
+    if message["type"] in ("hello", "decide"):
+        print(json.dumps({"protocol": 1, "id": message.get("id"), "move": choice % 2}), flush=True)
+"""
+MODELS = {"step-2.txt": "0", "step-10.txt": "1", "step-100.txt": "2"}
+
+
+@pytest.fixture(autouse=True)
+def study(scratch_folder):
+    for name, text in {"bot.py": BOT, "program.py": PROGRAM, "fast": "", "old/step-2.txt": "1"}.items():
+        write(name, text)
+    for name, text in MODELS.items():
+        write(f"models/{name}", text)
+
+
+def write(name, text):
+    path = Path("study", name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def run(agent, sweep=""):
+    text = f"seed = 1\ngames = 8\nagents = {json.dumps([agent, 'random'])}\n[rules]\nplayers = 2\n"
+    return ludosim.run(write("config.toml", f"{text}[sweep]\n{sweep}"), out="out")
+
+
+def kept(result):
+    return [file["name"] for file in result.manifest["files"] if not file["name"].endswith(".py")]
+
+
+def reproduces_from_its_copies():
+    shutil.rmtree("study")
+    return ludosim.reproduce("out", kept_files=True).identical
+
+
+def test_each_checkpoint_of_a_pattern_has_its_own_hash_and_copy():
+    result = run("net=bot.py", 'net.model = "models/step-*.txt"')
+    assert result.stats["net.model"].tolist() == [f"models/{name}" for name in MODELS]
+    for match, (name, text) in zip(result.manifest["matches"], MODELS.items(), strict=True):
+        assert match["files"]["net"][name] == hashlib.sha256(text.encode()).hexdigest()
+    assert result.stats["signature"].nunique() == 3
+    assert reproduces_from_its_copies()
+
+
+@pytest.mark.parametrize(
+    ("agent", "names"),
+    [
+        ("bot.py:model=models/step-2.txt,other=old/step-2.txt,style=fast", ["step-2.txt", "2/step-2.txt"]),
+        (f"cmd:{sys.executable} program.py models/step-10.txt", ["step-10.txt"]),
+        (f"cmd:{sys.executable} program.py --model=models/step-10.txt", ["step-10.txt"]),
+    ],
+    ids=["two of one name", "a word", "a flag"],
+)
+def test_the_files_of_any_plug_in_are_kept(agent, names):
+    assert kept(run(agent)) == names
+    assert reproduces_from_its_copies()
+
+
+def test_weights_files_are_swept_as_agents_and_as_a_playout_policy():
+    write("w-1.toml", "capture = 1")
+    write("w-2.toml", "progress = -1")
+    result = run("mine=w-1.toml", 'mine.file = ["w-*.toml"]')
+    assert (kept(result), result.stats["signature"].nunique()) == (["w-1.toml", "w-2.toml"], 2)
+    shutil.rmtree("out")
+    result = run("rollout:playouts=2,playout_policy=w-1.toml", 'rollout.playout_policy = "w-*.toml"')
+    assert (kept(result), result.stats["signature"].nunique()) == (["w-1.toml", "w-2.toml"], 2)
+    assert reproduces_from_its_copies()
+
+
+def test_a_changed_checkpoint_is_another_experiment():
+    run("bot.py:model=models/step-2.txt")
+    write("models/step-2.txt", "1")
+    with pytest.raises(InputError, match=r"another version of step-2\.txt"):
+        run("bot.py:model=models/step-2.txt")
+    assert "step-2.txt has changed since the run" in ludosim.reproduce("out").causes[0]
+
+
+def test_a_folder_that_did_not_hash_its_checkpoint_resumes():
+    run("net=bot.py:model=study/models/step-2.txt")
+    manifest = read_manifest(Path("out"))
+    del manifest["matches"][0]["option_files"], manifest["matches"][0]["files"]["net"]["step-2.txt"]
+    write_manifest(Path("out"), manifest | {"files": manifest["files"][:1]})
+    resumed = run("net=bot.py:model=study/models/step-2.txt")
+    assert (resumed._new_play.games, kept(resumed)) == (0, ["step-2.txt"])
+
+
+def test_a_path_with_two_meanings_and_a_pattern_with_none_are_refused():
+    Path("old").mkdir()
+    Path("old/step-2.txt").write_text("7")
+    with pytest.raises(InputError, match=r"may mean .*study.* or .*; write the whole path"):
+        run("bot.py:model=old/step-2.txt")
+    with pytest.raises(InputError, match=r"no file matches 'models/\*\.pt'"):
+        run("net=bot.py", 'net.model = "models/*.pt"')
