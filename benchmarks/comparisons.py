@@ -79,7 +79,7 @@ def main() -> None:
         ((wins, adjusted),) = pools(players, new, old, None)
         (new_wins, new_adjusted), (old_wins, old_adjusted) = pools(players, new, old, against)
         # Each kind of test meets the same true lead, so that only the noise differs.
-        share, gap = adjusted.mean() - EVEN, (new_adjusted - old_adjusted).mean()
+        gap = (new_adjusted - old_adjusted).mean()
         kinds = {
             "adjusted": (adjusted, wins.mean() - EVEN, 1),
             "own dice": (new_wins - rng.permutation(old_wins), gap, 2),
@@ -95,7 +95,7 @@ def main() -> None:
             for lead in (0, TEST.margin, -TEST.margin) if kind != "own dice" else ():
                 verdicts.update((kind, lead, lead_trial(noise + lead, rng)[0]) for _ in range(TRIALS))
         games = " | ".join(f"{each:,.0f}" for each in lengths)
-        print(f"| {players} | `{new}` | `{old}` | `{against}` | {games} | leads {share:+.2%} {gap:+.2%}")
+        print(f"| {players} | `{new}` | `{old}` | `{against}` | {games} |")
     print('\n| test | true lead | "better" | "worse" | "within the margin" |')
     for kind, lead in dict.fromkeys(key[:2] for key in verdicts):
         counts = (verdicts[kind, lead, each] for each in Verdict if each is not Verdict.UNDECIDED)

@@ -13,9 +13,9 @@ import ludosim
 
 BATCH, PLAYOUTS, EXPORTED_GAMES = 4096, 100, 30_000
 PEAK_MEMORY = """
-import resource, sys, ludosim
+import sys, ludosim
 ludosim.export("heuristic", games=sys.argv[1], seed=1, out=sys.argv[2], force=True)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])  # getrusage would give the parent's
 """
 
 

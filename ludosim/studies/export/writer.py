@@ -16,6 +16,7 @@ from ludosim.studies.export.rows import NO_ROWS, RowEncoder, Rows
 
 _GAMES_IN_A_CHUNK = 256  # their decisions are in memory together
 _VALUES_IN_A_GROUP = 2**18  # rows, times actions
+_ROWS_IN_CACHE = 2048  # Arrow encodes a batch at a time, and small ones stay in the CPU's cache
 # Dictionaries of the lists' items would slow the writer down, and save little.
 _OPTIONS = {
     "compression": "zstd",
@@ -44,7 +45,9 @@ def parquet_file(path: Path, schema: pa.Schema) -> Iterator[Write]:
         def write(table: pa.Table) -> None:
             nonlocal writing
             writing.result()
-            writing = thread.submit(writer.write_table, table)
+            writing = thread.submit(
+                writer.write_table, pa.Table.from_batches(table.to_batches(_ROWS_IN_CACHE))
+            )
 
         yield write
         writing.result()
