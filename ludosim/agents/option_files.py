@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
+from ludosim.notices import log
 from ludosim.storage import file_hash
 
 _SLASH_OR_SUFFIX = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
@@ -19,18 +20,25 @@ class OptionFiles(NamedTuple):
 
     @classmethod
     def of(cls, spec: AgentSpec, folder: Path) -> Self:
-        """A file is looked for in `folder`, in the working folder, and last beside the agent's own."""
+        """A file is looked for in the working folder, in `folder`, and last beside the agent's own."""
         given, stored = dict[Path, Path](), dict[Path, Path]()
-        for typed in filter(looks_like_a_file, spec.values()):
+        for typed in map(Path, filter(looks_like_a_file, spec.values())):
             path = Path(os.path.expanduser(typed))
-            if os.path.isfile(found := _path_from(folder, path)):
-                stored[Path(typed)] = found.absolute()
-                if found != path:
-                    given[Path(typed)] = found.absolute()
+            if os.path.isfile(path):
+                stored[typed] = path.absolute()
+                _warn_if_another(path, folder / path)
+            elif os.path.isfile(folder / path):
+                stored[typed] = given[typed] = (folder / path).absolute()
             elif isinstance(spec.name, Path) and os.path.isfile(beside := spec.name.parent / path):
-                stored[Path(typed)] = beside.absolute()
+                stored[typed] = beside.absolute()
         hashes = {path: _hash(path) for path in stored.values()}
         return cls(spec.with_paths(given), spec.with_paths(stored), hashes)
+
+    def from_own_folder(self) -> AgentSpec:
+        """With paths that start from the agent's own file, for one that puts its folder before them."""
+        own = Path(self.given.name).parent
+        inside = (path for path in self.hashes if path.is_relative_to(own))
+        return self.given.with_paths({path: path.relative_to(own) for path in inside})
 
 
 def looks_like_a_file(value: str) -> bool:
@@ -38,14 +46,9 @@ def looks_like_a_file(value: str) -> bool:
     return bool(_SLASH_OR_SUFFIX.search(value))
 
 
-def _path_from(folder: Path, path: Path) -> Path:
-    """`folder / path` if only that is a file, and else `path` itself."""
-    there = folder / path
-    if not os.path.isfile(path):
-        return there if os.path.isfile(there) else path
-    if os.path.isfile(there) and not there.samefile(path) and _hash(there) != _hash(path):
-        raise InputError(f"{path} may mean {there.absolute()} or {path.absolute()}; write the whole path")
-    return path
+def _warn_if_another(path: Path, other: Path) -> None:
+    if os.path.isfile(other) and not other.samefile(path) and _hash(other) != _hash(path):
+        log.warning(f"{path} is taken to be {path.absolute()}, not {other.absolute()}, which differs")
 
 
 def _hash(path: Path) -> str:

@@ -12,6 +12,7 @@ from ludosim.inputs import folded, read_settings
 COMMAND = "cmd"
 
 _MEMBER_FIRST = re.compile(r"(?:[:\s]*(\w+)\s*(?:[:,]|$))?(.*)", re.DOTALL)
+_OPTION = re.compile(r'(?:^|(?<=,))(?:[^,=]*="[^"]*"(?=,|$)|[^,]*)')  # a value in quotes may hold commas
 _OPTION_NAME = re.compile(r"^[\w-]+=")  # in a command, whose other words may be paths with such a sign
 
 
@@ -64,7 +65,7 @@ class AgentSpec(NamedTuple):
     @property
     def arguments(self) -> list[str]:
         """A command's words, or else the options one by one."""
-        return shlex.split(self.options) if self.is_command else self.options.split(",")
+        return shlex.split(self.options) if self.is_command else _OPTION.findall(self.options)
 
     def with_arguments(self, arguments: Iterable[str]) -> Self:
         return self._replace(options=shlex.join(arguments) if self.is_command else ",".join(arguments))
@@ -83,7 +84,7 @@ class AgentSpec(NamedTuple):
         for argument in self.arguments:
             member, _, key = argument.partition("=")[0].rpartition(":")  # as in `Bot:depth=2`
             kept.append(member if folded(key) == folded(name) else argument)
-        return self.with_arguments([*filter(None, kept), f"{name}={value}"])
+        return self.with_arguments([*filter(None, kept), f"{name}={_as_value(str(value))}"])
 
     def values(self) -> list[str]:
         """Each option's value, or a command's words."""
@@ -94,13 +95,14 @@ class AgentSpec(NamedTuple):
         return [Path(self.name), *map(Path, self.values())]
 
     def with_paths(self, moved: Mapping[Path, Path]) -> Self:
-        """A value whose new path has a comma stays as it is, since a comma would end the option."""
         arguments = []
         for argument in self.arguments:
             value = self._value_of(argument)
-            if (path := moved.get(Path(value))) and (self.is_command or "," not in str(path)):
-                before, _, after = argument.rpartition(value)
-                argument = f"{before}{path}{after}"
+            if path := moved.get(Path(value)):
+                before = argument.rpartition(value)[0]
+                argument = (
+                    before + str(path) if self.is_command else before.rstrip("\"'") + _as_value(str(path))
+                )
             arguments.append(argument)
         return self._replace(name=moved.get(Path(self.name), self.name)).with_arguments(arguments)
 
@@ -108,6 +110,11 @@ class AgentSpec(NamedTuple):
         if self.is_command:
             return _OPTION_NAME.sub("", argument)
         return argument.split("=", 1)[-1].strip().strip("\"'")
+
+
+def _as_value(text: str) -> str:
+    """As an option spells it."""
+    return f'"{text}"' if "," in text else text
 
 
 def split_label(text: str, folder: Path) -> tuple[str, str]:

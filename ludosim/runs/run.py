@@ -16,7 +16,7 @@ from ludosim.runs.executor import open_executor
 from ludosim.runs.load import NewPlay, PathLike, Run, as_path, load
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
-from ludosim.runs.store.agent_files import keep_copies
+from ludosim.runs.store.agent_files import keep_copies, mark_changed_files
 from ludosim.runs.store.folder import Destination, add_stage, choose_folder, lock_folder, result_files
 from ludosim.runs.store.manifest import chunk_stores
 from ludosim.runs.store.rows import RowColumns
@@ -132,6 +132,7 @@ def _finish(destination: Destination, matches: Sequence[ResumableMatch]) -> Run:
     tables = KINDS[destination.manifest["kind"]].tables(results, destination.plan.config)
     for each, described in zip(matches, destination.manifest["matches"], strict=True):
         described["games"] = each.games
+    mark_changed_files(destination.manifest["files"])
     with written_together(result_files(destination.folder, destination.manifest, tables)):
         for each in matches:
             each.select_rows()

@@ -45,6 +45,12 @@ def test_an_option_replaces_one_of_its_name(text, changed):
     assert str(parse(text).with_option("depth", 3)) == changed
 
 
+@pytest.mark.parametrize("options", ["", ",", "a,,b,", "a=\"x\",b='y'", 'a=",b', "Bot:a=1, b = 2"])
+def test_options_end_at_each_comma_that_is_not_in_a_quoted_value(options):
+    assert AgentSpec("bot", options).arguments == options.split(",")
+    assert AgentSpec("bot", f'c="1,2",{options}').arguments == ['c="1,2"', *options.split(",")]
+
+
 @pytest.mark.parametrize(
     ("text", "moved"),
     [

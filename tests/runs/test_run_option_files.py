@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from run_folders import contents
 
 import ludosim
 from ludosim import InputError
@@ -26,7 +27,7 @@ class Bot:
 """
 PROGRAM = """
 import json, sys
-choice = int(open(sys.argv[1].split("=")[-1]).read())
+choice = int(open(sys.argv[1].split("=", 1)[-1]).read())
 for message in map(json.loads, sys.stdin):
     if message["type"] in ("hello", "decide"):
         print(json.dumps({"protocol": 1, "id": message.get("id"), "move": choice % 2}), flush=True)
@@ -114,10 +115,56 @@ def test_a_folder_that_did_not_hash_its_checkpoint_resumes():
     assert (resumed._new_play.games, kept(resumed)) == (0, ["step-2.txt"])
 
 
-def test_a_path_with_two_meanings_and_a_pattern_with_none_are_refused():
+def test_a_path_with_two_meanings_has_a_warning(caplog):
     Path("old").mkdir()
     Path("old/step-2.txt").write_text("7")
-    with pytest.raises(InputError, match=r"may mean .*study.* or .*; write the whole path"):
-        run("bot.py:model=old/step-2.txt")
+    assert run("bot.py:model=old/step-2.txt").manifest["files"][1]["path"] == str(
+        Path("old/step-2.txt").absolute()
+    )
+    assert "study/old/step-2.txt, which differs" in caplog.text
+
+
+def test_a_pattern_with_no_file_is_refused_but_a_word_with_a_star_is_kept():
     with pytest.raises(InputError, match=r"no file matches 'models/\*\.pt'"):
         run("net=bot.py", 'net.model = "models/*.pt"')
+    words = ["a*b/2", "007", "7"]
+    assert run("net=bot.py", f"net.style = {json.dumps(words)}").stats["net.style"].tolist() == words
+
+
+def test_a_bot_that_puts_its_own_folder_before_the_path_plays_and_reproduces():
+    write("bot.py", BOT.replace("Path(each)", 'Path(f"{Path(__file__).parent}/{each}")'))
+    assert kept(run("bot.py:model=models/step-10.txt")) == ["step-10.txt"]
+    assert ludosim.reproduce("out").identical
+    assert reproduces_from_its_copies()
+
+
+@pytest.mark.parametrize("line", ["self.choice = ", "return "], ids=["as it loads", "as it plays"])
+def test_a_file_that_the_bot_writes_blocks_no_resuming_and_no_copy_changes(line):
+    logging = f"with open(self.log, 'a') as file: file.write('x')\n        {line}"
+    write(
+        "bot.py",
+        BOT.replace("self.choice = ", "self.log = style\n        self.choice = ").replace(line, logging),
+    )
+    write("moves.log", "")
+    run("bot.py:style=moves.log")
+    assert run("bot.py:style=moves.log")._new_play.games == 0
+    before = contents("out")
+    assert ludosim.reproduce("out", kept_files=True).identical
+    assert contents("out") == before
+
+
+@pytest.mark.parametrize(
+    "agent",
+    [
+        "bot.py:model=models/step-10.txt",
+        "rollout:playouts=2,playout_policy=W.toml",
+        "run.py:--m=models/step-10.txt",
+    ],
+)
+def test_a_folders_name_may_have_commas_and_capitals(agent, monkeypatch):
+    write("W.toml", "capture = 1")
+    write("run.py", f"#!{sys.executable}{PROGRAM}").chmod(0o700)
+    shutil.move("study", Path("Mine, é = 1/study"))
+    monkeypatch.chdir("Mine, é = 1")
+    assert len(kept(run(agent))) == 1
+    assert reproduces_from_its_copies()

@@ -12,6 +12,7 @@ from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed,
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.contract import Agent, BuiltIn, Decider, Questions
 from ludosim.agents.plugins.weights import WeightsAgent
+from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import after_moves, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
@@ -61,8 +62,19 @@ class Rollout(BuiltIn):
     def model_post_init(self, context: Any) -> None:
         self._player = _PLAYOUT_AGENTS.get(self.playout_policy) or WeightsAgent(Path(self.playout_policy))
 
+    def spec(self) -> AgentSpec:
+        if self.playout_policy in _PLAYOUT_AGENTS:
+            return super().spec()
+        return self._spec_with(self.playout_policy)
+
     def identity(self, rules: Rules) -> str:
-        return super().identity(rules).replace(self.playout_policy, Path(self.playout_policy).name)
+        if self.playout_policy in _PLAYOUT_AGENTS:
+            return super().identity(rules)
+        return str(self._spec_with(Path(self.playout_policy).name))
+
+    def _spec_with(self, file: str) -> AgentSpec:
+        """A path keeps its letter case, and may hold commas."""
+        return self.replace(playout_policy="heuristic").spec().with_option("playout_policy", file)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return self._player.file_hashes(rules)

@@ -102,9 +102,8 @@ class _CheckedEvaluator:
             raise Fault(raised(error)) from error
         by_colour = _checked_array(answer, len(positions))
         by_corner = np.take_along_axis(by_colour, _COLOURS_BY_MOVER.take(viewers, axis=0), axis=1)
-        self._refuse(~np.isfinite(by_corner), by_corner, positions)
-        by_corner *= self._is_seated
-        self._refuse((by_corner < -_ROUNDING) | (by_corner > 1 + _ROUNDING), by_corner, positions)
+        by_corner[:, ~self._is_seated] = 0
+        self._refuse(~((by_corner >= -_ROUNDING) & (by_corner <= 1 + _ROUNDING)), by_corner, positions)
         chances: Chances = np.rint(by_corner.clip(0, 1) * CERTAIN).astype(np.int32)
         return chances
 

@@ -80,7 +80,10 @@ class Program(Agent):
         return self._spec_of(self._words)
 
     def spelling(self) -> str:
-        return str(self._spec_of(self._stored))
+        has_comma = any("," in word for word in self._stored[1:])  # which would end an argument
+        return str(
+            AgentSpec(COMMAND).with_arguments(self._stored) if has_comma else self._spec_of(self._stored)
+        )
 
     def option_files(self) -> dict[Path, str]:
         return self._option_files.hashes

@@ -1,6 +1,9 @@
 """A run's agents, loaded again from its manifest."""
 
-from collections.abc import Mapping
+import shutil
+import tempfile
+import weakref
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +13,7 @@ from ludosim.arena.lineup import Lineup
 from ludosim.errors import InputError, located
 from ludosim.game.start import checked_start
 from ludosim.rules.rules import Rules
-from ludosim.runs.store.agent_files import entry_for_copies
+from ludosim.runs.store.agent_files import CHANGED, File, entry_for_copies
 from ludosim.runs.store.manifest import Manifest
 from ludosim.storage import file_hash
 
@@ -57,4 +60,16 @@ class RecordedAgents:
             if file_hash(path) != file["sha256"]:
                 mend = "" if use_copies else "; --kept-files plays the run's own copy"
                 self.changes[f"{path} has changed since the run (its hash differs){mend}"] = None
-        return entry_for_copies(text, self._folder, files) if use_copies else text
+        return entry_for_copies(text, self._folder_of_copies(files), files) if use_copies else text
+
+    def _folder_of_copies(self, files: Sequence[File]) -> Path:
+        """A bot that may write to one of its files gets copies of the copies."""
+        if not any(CHANGED in file for file in files):
+            return self._folder
+        scratch = Path(tempfile.mkdtemp(prefix="ludosim-"))
+        weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+        for file in files:
+            if (copy := self._folder / file["copy"]).is_file():
+                (scratch / file["copy"]).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(copy, scratch / file["copy"])
+        return scratch

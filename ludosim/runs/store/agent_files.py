@@ -19,7 +19,7 @@ from ludosim.agents.spec import AgentSpec
 from ludosim.rules.rules import Rules
 from ludosim.storage import drafted, file_hash, text_hash, write_whole
 
-FILES = "files"
+FILES, CHANGED = "files", "changed"
 
 # Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
 _SHIPPED_FOLDERS = {
@@ -28,7 +28,7 @@ _SHIPPED_FOLDERS = {
     "weights": SHIPPED_WEIGHTS,
 }
 
-File = Mapping[str, Any]  # entry, name, sha256, path and copy
+File = Mapping[str, Any]  # entry, name, sha256, path and copy, and perhaps CHANGED
 
 
 def shipped_weights() -> dict[str, str]:
@@ -103,6 +103,13 @@ def keep_copies(folder: Path, files: Sequence[File]) -> None:
             with original.open("rb") as source, drafted(copy) as draft:
                 shutil.copyfileobj(source, draft)
             copy.chmod(original.stat().st_mode & 0o777)
+
+
+def mark_changed_files(files: Sequence[dict[str, str]]) -> None:
+    """Call it as a run ends. Such a file may be one that its bot writes, such as a log."""
+    for file in files:
+        if file_hash(Path(file["path"])) != file["sha256"]:
+            file[CHANGED] = "while the run played"
 
 
 def entry_for_copies(entry: str, folder: Path, files: Sequence[File]) -> str:

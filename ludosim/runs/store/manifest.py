@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from ludosim.errors import InputError
 from ludosim.report.formats import as_json
 from ludosim.rules.stored import stored_fields
 from ludosim.runs.store.agent_files import (
+    CHANGED,
     all_file_hashes,
     changed_shipped_weights,
     describe_files,
@@ -125,22 +126,27 @@ def difference(old: Manifest, new: Manifest) -> str | None:
         return "other variants or line-ups"
     if changed_shipped_weights(old["shipped_weights"]):
         return f"the built-in weights of ludosim {old['versions']['ludosim']}"
-    pairs = list(zip(old["matches"], new["matches"], strict=True))
+    pairs = zip(old["matches"], new["matches"], strict=True)
     decisive = [(_decisive(was), _decisive(now)) for was, now in pairs]
     for field, words in _IDENTITY_FIELDS.items():
         if any(was.get(field) != now.get(field) for was, now in decisive):
-            return (_changed_files(pairs) or words) if field == "files" else words
-    return _changed_files(pairs)
+            return (_changed_files(old, new) or words) if field == "files" else words
+    return _changed_files(old, new)
 
 
-def _changed_files(pairs: Sequence[tuple[Mapping[str, Any], Mapping[str, Any]]]) -> str | None:
-    """Only those that the old run knew count: ludosim 0.1.0 hashed none that an option names."""
+def _changed_files(old: Manifest, new: Manifest) -> str | None:
+    """A file that an option names counts only if a finished run saw it stay the same.
+
+    Any other may be one that the bot writes. Its play is then checked instead, on a saved chunk.
+    """
+    steady = {file["name"] for file in old["files"] if old["finished"] and CHANGED not in file}
     changed = {
         name
-        for was, now in pairs
+        for was, now in zip(old["matches"], new["matches"], strict=True)
         for label, hashes in was["files"].items()
         for name, digest in hashes.items()
         if now["files"].get(label, {}).get(name) != digest
+        and (name in steady or name not in was.get("option_files", {}).get(label, ()))
     }
     return f"another version of {', '.join(sorted(changed))}" if changed else None
 

@@ -36,8 +36,8 @@ class ComparisonResult(Displayed):
     `difference_high`. `games` counts the games of both.
 
     With `luck_adjusted`, the luck is taken out of the figure that the verdict is on. With either, `saving`
-    says how many times as many plain games that figure would need to be as precise; it is NaN where the games
-    cannot tell. A figure that does not apply is None.
+    is the variance of a plain game over that of these games, or NaN where they cannot tell. The test saves
+    less than that. A figure that does not apply is None.
     """
 
     verdict: str

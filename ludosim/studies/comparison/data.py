@@ -48,10 +48,14 @@ def _plain_share(test: SequentialTest, totals: Totals) -> Estimate:
     return Estimate(score.wins / score.decided if score.decided else math.nan, *test.interval(score))
 
 
+def _share(totals: Totals) -> float:
+    """Of the games that had a winner, and with any luck taken out."""
+    return totals.results / totals.score.decided if totals.score.decided else math.nan
+
+
 def _adjusted(test: SequentialTest, totals: Totals, leads: Leads) -> dict[str, Any]:
-    decided = totals.score.decided
     low, high = (EVEN + bound for bound in LeadTest(test).interval(leads))
-    share = Estimate(totals.results / decided if decided else math.nan, low, high)
+    share = Estimate(_share(totals), low, high)
     clipped = Estimate(*(min(max(each, 0.0), 1.0) for each in share))
     return {"plain_win_share": _plain_share(test, totals).value, **clipped.named("win_share")}
 
@@ -59,7 +63,7 @@ def _adjusted(test: SequentialTest, totals: Totals, leads: Leads) -> dict[str, A
 def _paired(test: SequentialTest, totals: tuple[Totals, ...], leads: Leads) -> dict[str, Any]:
     new, old = totals
     rules, (_, *opponents) = new.fixture.rules, new.fixture.lineup.entries
-    lead = (new.results - old.results) / new.games if new.score.decided or old.score.decided else math.nan
+    lead = _share(new) - _share(old)
     difference = Estimate(min(max(lead, -1.0), 1.0), *LeadTest(test).interval(leads))
     return {
         "against": [entry.label for entry in opponents],

@@ -41,7 +41,7 @@ def comparison_parts(data: Data) -> Iterator[Part]:
     )
     if not math.isnan(data.get("saving", math.nan)):
         plain = "two plain matches with dice of their own" if "against" in data else "a plain match"
-        yield f"To be as precise, {plain} would need about {data['saving']:.1f} times the games."
+        yield f"Game for game, {plain} would have about {data['saving']:.1f} times the variance."
     if data.get("shared_first"):
         yield shared_first_words(data["shared_first"], data["games"])
     if data["no_winner"]:
@@ -98,7 +98,8 @@ def _head_to_head_sentence(data: Data) -> str:
 
 def _paired_sentence(data: Data) -> str:
     opening = _PAIRED_OPENINGS[data["verdict"]].format(**data, band=f"±{100 * data['margin']:g} points")
-    record = "no game had a winner"
+    shares = data["win_share"], data["old_win_share"]
+    record = "no game had a winner" if all(map(math.isnan, shares)) else "no game of one of them had a winner"
     if not math.isnan(data["difference"]):
         gap, adjusted = 100 * data["difference"], ", with luck taken out" if data["luck_adjusted"] else ""
         record = (
@@ -123,5 +124,5 @@ def _bounds(data: Data, name: str, even: float) -> str:
         if not any(least <= limit <= most for limit in ruled_out):
             break
     if even:
-        return f"{least:.{decimals}f}% to {most:.{decimals}f}%"
+        return f"{least:z.{decimals}f}% to {most:z.{decimals}f}%"
     return f"{least:+z.{decimals}f} to {most:+z.{decimals}f}"

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
+from pydantic import AfterValidator
+
 from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import Match, MatchOptions, plan_match
@@ -44,7 +46,7 @@ class Export(Displayed):
 
 
 class _Options(Model):
-    out: Path
+    out: Annotated[Path, AfterValidator(Path.expanduser)]
     features: Annotated[bool, YES_OR_NO]
     chances: Annotated[bool, YES_OR_NO]
     force: Annotated[bool, YES_OR_NO]

@@ -23,10 +23,10 @@ from ludosim.studies.common_tables import ADJUSTED
 from ludosim.studies.match.joint_bounds import FEWEST_ADJUSTED_GAMES, has_sound_adjustment, joint_bounds
 from ludosim.studies.match.start import given_start, start_words
 from ludosim.studies.plan import Tables
-from ludosim.studies.sweep.columns import agents_swept_by, swept_columns
+from ludosim.studies.sweep.columns import agents_swept_by, swept_columns, without_in_labels
 
 MOST_LINEUPS = 12
-_MOST_NAMED, _MOST_VARIANTS_NAMED = 3, 8
+_MOST_NAMED, _MOST_VARIANTS_NAMED, _MOST_SETTINGS = 3, 8, 4
 _POINTS = "percentage points"
 
 
@@ -75,19 +75,28 @@ def _adjustment(tables: Tables) -> str:
     )
 
 
-def _swept_labels(entries: pd.DataFrame) -> list[str]:
-    labels = list(entries["agent"].unique())
-    varied = (column for column in swept_columns(entries) if entries[column].nunique() > 1)
-    return list(dict.fromkeys(label for column in varied for label in agents_swept_by(column, labels)))
+def _swept_options(entries: pd.DataFrame) -> dict[str, list[str]]:
+    """By label, the swept columns that are its options."""
+    labels, options = list(entries["agent"].unique()), dict[str, list[str]]()
+    for column in (column for column in swept_columns(entries) if entries[column].nunique() > 1):
+        for label in agents_swept_by(column, labels):
+            options.setdefault(label, []).append(column)
+    return options if len(labels) > 1 else {}
 
 
 def _swept_agents(entries: pd.DataFrame) -> Iterator[str]:
-    """What the sweep did to each agent whose options it changed."""
-    for label in _swept_labels(entries)[:_MOST_NAMED] if entries["agent"].nunique() > 1 else ():
-        if len(own := entries[(entries["agent"] == label) & entries["win_rate"].notna()]) > 1:
-            yield " ".join(
-                filter(None, [_rate_changes(own, quoted(label)), _best_variants(own, quoted(label))])
-            )
+    """What each agent's swept options did to it, among variants that are otherwise alike."""
+    for label, columns in list(_swept_options(entries).items())[:_MOST_NAMED]:
+        own, who = entries[(entries["agent"] == label) & entries["win_rate"].notna()], quoted(label)
+        settings = without_in_labels(own, columns)["variant"]
+        groups = [(name, rows) for name, rows in own.groupby(settings, sort=False) if len(rows) > 1]
+        for name, rows in groups[:_MOST_SETTINGS]:
+            changes = _changes(rows, f"the win rate of {who}", ("higher", "lower"), _rate)
+            where = f" in {quoted(name)}" if len(groups) > 1 else ""
+            words = changes or f"The swept options do not clearly change the win rate of {who}{where}."
+            yield " ".join(filter(None, [words, _best_variants(rows, who)]))
+        if left := len(groups[_MOST_SETTINGS:]):
+            yield f"For {who} under {counted(left, 'more setting')}, see standings.csv."
 
 
 def _best_variants(own: pd.DataFrame, who: str) -> str:
@@ -96,8 +105,8 @@ def _best_variants(own: pd.DataFrame, who: str) -> str:
     if len(best) == len(own):
         return ""
     if len(best) == 1:
-        return f"{who} does best in {quoted(best['variant'].item())} ({_rate(best.to_dict('records')[0])})."
-    return f"{who} does best in {_which(best['variant'], own['variant'])}, with no clear gap between them."
+        return f"Of these, {who} does best in {quoted(best['variant'].item())}."
+    return f"Of these, {who} does best in one of {_named(best['variant'])}, which the games cannot order."
 
 
 def _shared_first(stats: pd.DataFrame) -> str:
@@ -161,7 +170,7 @@ def _ahead_across_variants(entries: pd.DataFrame, contenders: pd.DataFrame) -> s
         sentences.append(f"No agent is clearly ahead in {_named(undecided)}.")
     if (
         len(leaders)
-        and not _swept_labels(entries)
+        and not _swept_options(entries)
         and len(own := entries[entries["agent"] == leaders[0]]) > 1
     ):
         sentences.append(_rate_changes(own, quoted(leaders[0])))

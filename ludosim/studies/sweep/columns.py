@@ -11,10 +11,9 @@ from ludosim.inputs import folded
 from ludosim.rules.rules import Rules, spelled
 from ludosim.studies.config.agent_options import labels_named, names_of
 from ludosim.studies.config.experiment import Config
+from ludosim.studies.config.patterns import NUMBER
 from ludosim.studies.config.variants import swept_values
 from ludosim.studies.plan import Tables
-
-_NUMBER = r"\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"
 
 
 def with_swept_columns(tables: Tables, config: Config) -> Tables:
@@ -35,7 +34,10 @@ def _typed(by_variant: dict[str, Any]) -> "pd.Series[Any]":
         return texts
     if texts.isin(["true", "false"]).all():
         return texts == "true"
-    return pd.to_numeric(texts) if texts.str.fullmatch(f"-?{_NUMBER}").all() else texts
+    if not texts.str.fullmatch(rf"-?(?!0\d){NUMBER}").all():  # 007 is a name
+        return texts
+    numbers = pd.to_numeric(texts)
+    return numbers if numbers.dtype.kind in "if" and numbers.nunique() == texts.nunique() else texts
 
 
 def swept_columns(table: pd.DataFrame) -> list[str]:
@@ -61,9 +63,9 @@ def as_numbers(values: "pd.Series[Any]") -> "tuple[pd.Series[float], str] | None
     """Its numbers, or those in file names that differ in nothing else; and the pattern of such names."""
     if values.dtype.kind in "iuf":
         return values.astype(float), ""
-    pieces = values.astype(str).str.split(f"({_NUMBER})", regex=True, expand=True)
+    pieces = values.astype(str).str.split(f"({NUMBER})", regex=True, expand=True)
     varied = [column for column in pieces if pieces[column].nunique(dropna=False) > 1]
-    if len(varied) != 1 or not pieces[varied[0]].str.fullmatch(_NUMBER, na=False).all():
+    if len(varied) != 1 or not pieces[varied[0]].str.fullmatch(NUMBER, na=False).all():
         return None
     pattern = "".join("*" if column in varied else pieces[column].iloc[0] for column in pieces)
     return (pieces[varied[0]].astype(float), pattern) if looks_like_a_file(pattern) else None

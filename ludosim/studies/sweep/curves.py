@@ -79,9 +79,9 @@ def _has_rivals(standings: pd.DataFrame) -> "pd.Series[bool]":
 
 def _rows_of_interest(table: pd.DataFrame, x: str) -> pd.DataFrame:
     """Those of the agent that was swept; or else of all but an agent that plays itself."""
-    if not {"agent", "match"} <= set(table.columns):
+    if "agent" not in table:
         return table
-    if _has_rivals(table).any():
+    if "match" in table and _has_rivals(table).any():
         table = table[_has_rivals(table)]
     swept = agents_swept_by(x, list(table["agent"].unique()))
     return table[table["agent"].isin(swept)] if swept else table

@@ -132,6 +132,11 @@ def test_a_bad_answer_is_refused_by_name(function, words):
         ludosim.analyse(CHOICE, evaluator=evaluator(2, function))
 
 
+def test_the_chance_of_an_empty_corner_is_ignored():
+    model = evaluator(1, lambda seen: np.where(seen[:, 26:30], 0.5, np.nan))
+    assert [seat.chance for seat in ludosim.analyse(CHOICE, evaluator=model).seats] == [0.5, 0.5]
+
+
 def test_a_late_evaluator_has_random_moves_played():
     def slow(observations):
         time.sleep(0.05)

@@ -65,6 +65,15 @@ def test_games_with_no_winner_give_no_verdict(options, max_rolls):
     assert ("no game had a winner" in repr(result)) == (max_rolls == 5)
 
 
+def test_the_difference_is_that_of_the_shares_though_games_have_no_winner():
+    with pytest.warns(UserWarning, match="had no winner"):
+        result = ludosim.compare(
+            "heuristic", "random", rules=TWO, against="mixed", max_rolls=170, max_games=400, seed=1
+        )
+    assert result.difference == pytest.approx(result.win_share - result.old_win_share)
+    assert result.difference_low < result.difference < result.difference_high
+
+
 def test_the_command_gives_the_verdict_as_its_exit_code(command):
     done = command("compare", "random", "heuristic", "--against", "fast", "--seed", 1, "--json")
     printed = json.loads(done.out)

@@ -51,6 +51,15 @@ def test_the_curve_and_the_findings_follow_the_swept_agent_though_it_loses(run):
 
 
 @pytest.mark.slow
+def test_an_option_is_judged_only_among_variants_that_are_otherwise_alike(tmp_path):
+    config = {"agents": ["me=heuristic", "random"], "sweep": {"me.epsilon": [0, 0.1], "players": [2, 4]}}
+    sentences = match_findings(ludosim.run(config, out=tmp_path, games=4000, seed=1).tables)[0].sentences
+    for sentence, own, other in zip(sentences, "24", "42", strict=False):
+        assert f"“me” does best in “base, me.epsilon=0, players={own}”" in sentence
+        assert f"players={other}" not in sentence
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("plot", [plots.curve, plots.win_rates, plots.game_length, plots.wins_by_order])
 def test_a_plot_draws_in_given_axes_and_leaves_their_figure_alone(run, plot):
     figure = Figure(figsize=(9, 4))
