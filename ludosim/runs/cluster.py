@@ -27,7 +27,7 @@ from ludosim.arena.scheduler import Executor
 from ludosim.arena.workers import Chunk, Played, play_chunk
 from ludosim.errors import AgentError, InputError
 from ludosim.notices import log
-from ludosim.runs.store.agent_files import PackedAgent, all_file_hashes, shipped_weights
+from ludosim.runs.store.agent_files import PackedAgent, shipped_weights
 from ludosim.version import BEHAVIOUR_VERSION, VERSION
 
 _CONNECT_SECONDS = 4
@@ -171,11 +171,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return self._buffer.getvalue()
 
     def reducer_override(self, item: object) -> Any:
-        if (
-            isinstance(item, PythonFile)
-            and len(hashes := all_file_hashes(item, self._chunk.fixture.rules)) > 1
-        ):
-            if (entry := item.spelling()) not in self._packed_agents:
+        if isinstance(item, PythonFile) and len(hashes := item.file_hashes(self._chunk.fixture.rules)) > 1:
+            if (entry := str(item.given_spec())) not in self._packed_agents:
                 self._packed_agents[entry] = PackedAgent(entry, hashes)
             return self._packed_agents[entry].__reduce__()
         return super().reducer_override(item)

@@ -64,6 +64,10 @@ class Loaded(Agent, ABC):
     def spec(self) -> AgentSpec:
         return self._spec
 
+    def given_spec(self) -> AgentSpec:
+        """With the paths in its options as its code gets them."""
+        return self._option_files.given
+
     def spelling(self) -> str:
         return str(self._option_files.stored)
 
@@ -110,7 +114,7 @@ class Installed(Loaded):
 
     def _make(self) -> Agent:
         point = EntryPoint(str(self._spec.name), self._value, ENTRY_POINT_GROUP)
-        return build(point.load(), self._option_files.given)
+        return build(point.load(), self.given_spec())
 
     def identity(self, rules: Rules) -> str:
         return f"{self._spec}{self._package}"

@@ -28,7 +28,7 @@ class PythonFile(Loaded):
 
     def _make(self) -> Agent:
         """A bot that puts its own folder before an option's path cannot load a whole one."""
-        given, relative = self._option_files.given, self._option_files.from_own_folder()
+        given, relative = self.given_spec(), self._option_files.from_own_folder()
         try:
             return self._make_with(given)
         except Exception:

@@ -105,8 +105,8 @@ def _best_variants(own: pd.DataFrame, who: str) -> str:
     if len(best) == len(own):
         return ""
     if len(best) == 1:
-        return f"Of these, {who} does best in {quoted(best['variant'].item())}."
-    return f"Of these, {who} does best in one of {_named(best['variant'])}, which the games cannot order."
+        return f"{who} does best in {quoted(best['variant'].item())}."
+    return f"{who} does best in one of {_named(best['variant'])}, which the games cannot order."
 
 
 def _shared_first(stats: pd.DataFrame) -> str:
