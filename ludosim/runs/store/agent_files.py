@@ -108,7 +108,7 @@ def keep_copies(folder: Path, files: Sequence[File]) -> None:
 def mark_changed_files(files: Sequence[dict[str, str]]) -> None:
     """Call it as a run ends. Such a file may be one that its bot writes, such as a log."""
     for file in files:
-        if file_hash(Path(file["path"])) != file["sha256"]:
+        if file_hash(Path(file["path"])) not in (file["sha256"], None):
             file[CHANGED] = "while the run played"
 
 
