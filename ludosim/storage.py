@@ -48,7 +48,7 @@ def _drafted(path: Path, content: bytes, durable: bool) -> Iterator[None]:
         yield
         path.write_bytes(content)
         return
-    with drafted(path, durable=False) as file:
+    with drafted(path) as file:
         file.write(content)
         _flush(file, durable)
         file.close()  # before the block: a full disk is then found before any file is replaced
@@ -56,7 +56,7 @@ def _drafted(path: Path, content: bytes, durable: bool) -> Iterator[None]:
 
 
 @contextmanager
-def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+def drafted(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes its name as the block ends.
 
     Each writer has a draft of its own. Readers of Parquet folders skip names that start with a dot.
@@ -72,7 +72,7 @@ def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
         with draft.open("xb") as file:
             yield file
             if not file.closed:
-                _flush(file, durable)
+                _flush(file, durable=True)
         if path.is_file():
             shutil.copymode(path, draft)
         draft.replace(path)

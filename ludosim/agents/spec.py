@@ -80,11 +80,15 @@ class AgentSpec(NamedTuple):
 
     def with_option(self, name: str, value: object) -> Self:
         """It goes last, and replaces any of the same name."""
+        others = filter(None, self.without_option(name).arguments)
+        return self.with_arguments([*others, f"{name}={_as_value(str(value))}"])
+
+    def without_option(self, name: str) -> Self:
         kept = []
         for argument in self.arguments:
             member, _, key = argument.partition("=")[0].rpartition(":")  # as in `Bot:depth=2`
             kept.append(member if folded(key) == folded(name) else argument)
-        return self.with_arguments([*filter(None, kept), f"{name}={_as_value(str(value))}"])
+        return self.with_arguments(filter(None, kept))
 
     def values(self) -> list[str]:
         """Each option's value, or a command's words."""

@@ -16,6 +16,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ludosim.arena.standings import ADJUSTED
+
 MOST_WARNINGS = 20
 
 Row = Mapping[Any, Any]
@@ -97,6 +99,6 @@ def widest_margin(standings: Sequence[Row], by_order: Sequence[Row]) -> float:
     An agent that plays itself has no uncertain rate of its own, so those by order of play stand in.
     """
     rows = by_order if len(standings) == 1 else standings
-    name = "luck_adjusted_win_rate" if "luck_adjusted_win_rate" in rows[0] else "win_rate"
+    name = ADJUSTED if ADJUSTED in rows[0] else "win_rate"
     margins = [abs(row[name + end] - row[name]) for row in rows for end in ("_low", "_high")]
     return math.inf if math.isnan(margins[0]) else float(max(margins))

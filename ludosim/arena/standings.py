@@ -18,6 +18,7 @@ from ludosim.stats.intervals import Estimate, Trials, bounded_mean, mean_count
 
 Figures = dict[str, Any]  # a row of any of the tables below, or one with further columns
 
+ADJUSTED = "luck_adjusted_win_rate"  # the column, which only a luck-adjusted match has
 _ROLL_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 
 

@@ -198,11 +198,9 @@ class LearnerGames:
             shares[closed] = self._sides.win_shares(by_seat)
         return places, shares
 
-    def learner_results(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Those of the learner's seat."""
-        places, shares = self.results()
-        own = np.arange(len(self.seats)) * len(self._corners) + self.seats
-        return places.take(own), shares.take(own)
+    def of_learner(self, by_seat: NDArray[Any]) -> NDArray[Any]:
+        """From figures by env and seat, those of the learner's seat."""
+        return by_seat.take(np.arange(len(self.seats)) * len(self._corners) + self.seats)
 
     @property
     def seed(self) -> int:

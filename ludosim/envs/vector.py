@@ -74,28 +74,26 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
             raise InputError("reset_mask is not offered, for games start anew by themselves; leave it out")
         self._games.reset(seed, start_in(options, self.rules))
         super().reset(seed=None if seed is None else self._games.seed)
-        places, _ = self._games.learner_results()
-        return self._games.observations, self._info(np.zeros(self.num_envs, np.bool_), places)
+        return self._games.observations, self._info(np.zeros(self.num_envs, np.bool_), *self._games.results())
 
     @unwrapping_interrupts()
     def step(self, actions: NDArray[Any]) -> tuple[Observations, NDArray[np.float64], Flags, Flags, Info]:
         refused = self._games.step(actions, self._strict)
-        places, rewards = self._games.learner_results()
-        info = self._info(refused, places)
-        terminated = info["places"].all(axis=1) if self._is_self_play else places > 0
+        places, shares = self._games.results()
+        info, rewards = self._info(refused, places, shares), self._games.of_learner(shares)
+        terminated = (places.min(axis=1) if self._is_self_play else info["place"]) > 0
         truncated = self._games.closed & ~terminated
         return self._games.observations, rewards, terminated, truncated, info
 
-    def _info(self, refused: Flags, places: NDArray[np.int64]) -> Info:
+    def _info(self, refused: Flags, places: NDArray[np.int64], shares: NDArray[np.float64]) -> Info:
         info: Info = {
             "action_mask": self._games.masks.astype(np.int8),
             "illegal_action": refused,
-            "place": places,
+            "place": self._games.of_learner(places),
             "game": self._games.numbers.copy(),
         }
         if self._is_self_play:
-            info["places"], info["rewards"] = self._games.results()
-            info["seat"] = self._games.seats.copy()
+            info |= {"places": places, "rewards": shares, "seat": self._games.seats.copy()}
         return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}  # who has the key: all
 
     def action_masks(self) -> Masks:

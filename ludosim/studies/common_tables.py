@@ -7,13 +7,12 @@ from functools import partial
 import pandas as pd
 
 from ludosim.arena.result import MatchResult
-from ludosim.arena.standings import Figures
+from ludosim.arena.standings import ADJUSTED, Figures
 from ludosim.report.page_tables import Cell, PageTable, count_of
 from ludosim.report.wording import mean_of_games, number, percent, rate_interval, rate_with_interval
 from ludosim.studies.final_figures import RANKINGS, figure_text
 from ludosim.studies.plan import Key, Tables
 
-ADJUSTED = "luck_adjusted_win_rate"
 WIN_RATE: dict[str, Cell] = {"Win rate": lambda row: percent(row["win_rate"]), "95% interval": rate_interval}
 _AGAINST_EVEN: dict[str, Cell] = WIN_RATE | {"If even": lambda row: percent(row["even_rate"])}
 MEAN_FIGURES: dict[str, tuple[str, Cell]] = {

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2, TrainedExpectimax
-from ludosim.agents.loading.entries import load_entries
+from ludosim.agents.loading.entries import load_entry
 from ludosim.agents.loading.loaded import Loaded, installed_agents
 from ludosim.agents.loading.objects import has_evaluator
 from ludosim.agents.plugins.evaluator import EvaluatorPlugIn
@@ -27,9 +27,9 @@ def _searcher_of(given: Any) -> Expectimax:
         name = AgentSpec.parse(text).name
         if Path(name).suffix.lower() != ".py" and name not in installed_agents():
             return TrainedExpectimax.read(Path(text), "")
-    (label, agent), *others = load_entries([given])
+    label, agent = load_entry([given])
     searcher = agent.agent if isinstance(agent, Loaded) else agent
-    if others or not isinstance(searcher, EvaluatorPlugIn):
+    if not isinstance(searcher, EvaluatorPlugIn):
         raise InputError(
             f"{label} is no evaluator; give a file from `ludosim train`, or a plug-in whose only way to "
             "play is evaluate_batch(observations)"

@@ -73,9 +73,7 @@ def _split_depth(thing: Any, spec: AgentSpec) -> tuple[str | None, AgentSpec]:
     if plays(thing) or not (has_evaluator(thing) or getattr(thing, "__name__", "") == EVALUATE):
         return None, spec
     depth = next((value for key, value in spec.settings().items() if folded(key) == DEPTH), None)
-    if DEPTH in parameters_of(thing):
-        return depth, spec
-    return depth, spec.with_arguments(each for each in spec.arguments if folded(each.split("=")[0]) != DEPTH)
+    return depth, spec if DEPTH in parameters_of(thing) else spec.without_option(DEPTH)
 
 
 def parameters_of(thing: Any) -> dict[str, inspect.Parameter]:

@@ -17,7 +17,7 @@ from ludosim.agents.loading.siblings import Siblings, refuse_clashes
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
-from ludosim.inputs import folded, one_of
+from ludosim.inputs import one_of
 from ludosim.rules.rules import Rules
 
 
@@ -67,7 +67,7 @@ def _only_bot(module: ModuleType, spec: AgentSpec) -> str:
     """The name of what the file offers. Beside a bot, an evaluator is taken for its helper."""
     public = {name: each for name, each in vars(module).items() if not name.startswith("_")}
     bots = _candidates(module, public, plays, (*METHODS, "score"), bool(spec.options))
-    own_options = [each for each in spec.arguments if folded(each.partition("=")[0]) not in (DEPTH, "")]
+    own_options = spec.without_option(DEPTH).options
     evaluators = _candidates(module, public, has_evaluator, (EVALUATE,), bool(own_options))
     jitted = [name for name, each in public.items() if is_jitted(each)]
     has_only_an_evaluator = any(evaluators) and not any(bots)  # its compiled helpers are no scorers

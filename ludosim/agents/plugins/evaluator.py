@@ -31,9 +31,8 @@ class EvaluatorPlugIn(Expectimax):
     workers = Workers.CALLER
 
     model: Any = Field(exclude=True)
-    label: str = Field(
-        default="", exclude=True
-    )  # only outside a match, which names a plug-in at fault itself
+    # Only outside a match, which names a plug-in at fault itself.
+    label: str = Field(default="", exclude=True)
 
     @classmethod
     def of(cls, model: Any, depth: object = None) -> Self:

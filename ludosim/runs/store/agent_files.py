@@ -69,10 +69,6 @@ def option_file_hashes(agent: Agent, rules: Rules) -> dict[str, str]:
     return hashes
 
 
-def all_file_hashes(agent: Agent, rules: Rules) -> dict[str, str]:
-    return agent.file_hashes(rules) | option_file_hashes(agent, rules)
-
-
 def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:
     """Those of a manifest's matches that an entry names by its path, and the modules beside them."""
     used = {match["entries"][label]: hashes for match in matches for label, hashes in match["files"].items()}

@@ -17,7 +17,6 @@ from ludosim.report.formats import as_json
 from ludosim.rules.stored import stored_fields
 from ludosim.runs.store.agent_files import (
     CHANGED,
-    all_file_hashes,
     changed_shipped_weights,
     describe_files,
     option_file_hashes,
@@ -79,8 +78,9 @@ def manifest_of(plan: Plan, seed_drawn: bool) -> Manifest:
 
 def describe_match(key: Key, match: Match) -> dict[str, Any]:
     fixture, entries = match.fixture, match.fixture.lineup.entries
-    hashes = {label: all_file_hashes(agent, fixture.rules) for label, agent in entries}
-    named = {label: list(option_file_hashes(agent, fixture.rules)) for label, agent in entries}
+    options = {label: option_file_hashes(agent, fixture.rules) for label, agent in entries}
+    hashes = {label: agent.file_hashes(fixture.rules) | options[label] for label, agent in entries}
+    named = {label: list(each) for label, each in options.items()}
     return {
         **key._asdict(),
         "games": match.games,

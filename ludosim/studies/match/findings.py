@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from ludosim.arena.standings import ADJUSTED
 from ludosim.report.wording import (
     UNDEFINED,
     Findings,
@@ -19,7 +20,6 @@ from ludosim.report.wording import (
     shared_first_words,
 )
 from ludosim.stats.intervals import are_many
-from ludosim.studies.common_tables import ADJUSTED
 from ludosim.studies.match.joint_bounds import FEWEST_ADJUSTED_GAMES, has_sound_adjustment, joint_bounds
 from ludosim.studies.match.start import given_start, start_words
 from ludosim.studies.plan import Tables

@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from ludosim.arena.standings import ADJUSTED
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, are_many, least_rate
-from ludosim.studies.common_tables import ADJUSTED, with_luck_taken_out
+from ludosim.studies.common_tables import with_luck_taken_out
 from ludosim.studies.plan import Tables
 
 KEYS = ["match", "variant"]

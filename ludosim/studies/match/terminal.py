@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from ludosim.arena.result import MatchResult
+from ludosim.arena.standings import ADJUSTED
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import (
     Row,
@@ -83,7 +84,7 @@ def _luck_adjusted_table(standings: Iterable[Row], names: list[str]) -> TextTabl
         (
             *(row[name] for name in names),
             rate_with_interval(row),
-            rate_with_interval(row, "luck_adjusted_win_rate"),
+            rate_with_interval(row, ADJUSTED),
             number(row["luck_adjusted_saving"], 1),
         )
         for row in standings
@@ -120,7 +121,7 @@ def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") 
         for row, repeated in zip(records, standings.duplicated("variant"), strict=True)
     ]
     yield TextTable(["variant", "agent"], ["win rate", "95% interval", "if even", "place", *rankings], rates)
-    if "luck_adjusted_win_rate" in standings:
+    if ADJUSTED in standings:
         yield _luck_adjusted_table(records, ["variant", "agent"])
     shared = ["shared first"] if "shared_first" in stats else []
     counters = [

@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
+from ludosim.arena.standings import ADJUSTED
 from ludosim.report.canvas import EVEN_LINE, LOOKS, MOST_SERIES, WIDTH, Key, Plot, add_legend, figure_of
 from ludosim.report.labels import POINTS, fitted_labels, text_style
 from ludosim.report.plot_rows import group_names
 from ludosim.report.wording import capitalised
-from ludosim.studies.common_tables import ADJUSTED
 from ludosim.studies.sweep.columns import agents_swept_by, as_numbers, numeric_sweeps, without_in_labels
 
 _HEIGHT = 3.8  # inches
