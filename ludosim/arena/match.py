@@ -9,6 +9,7 @@ import numpy as np
 
 from ludosim.agents.contract import Workers
 from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.devices import AUTO, Device
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import Fingerprints
@@ -40,6 +41,7 @@ class MatchOptions(Model):
     games: GameCount | None = None
     seed: Seed | None = None
     jobs: Jobs | None = None
+    device: Device = AUTO
     keep_games: Annotated[bool, YES_OR_NO] = False
     rotate: Annotated[bool, YES_OR_NO] = True
     max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
@@ -68,6 +70,7 @@ def match(
     max_rolls: int = DEFAULT_MAX_ROLLS,
     luck_adjusted: bool = False,
     start: State | str | None = None,
+    device: str = "auto",
 ) -> MatchResult:
     """Play agents against each other, and return a `MatchResult`.
 
@@ -84,12 +87,16 @@ def match(
     With `start`, a `State` or its notation, every game begins in that position, under its rules. Add
     `rotate=False` to keep each agent in its seat, which makes it a handicap.
 
+    `device` is "auto", which takes an NVIDIA GPU if the extra `[gpu]` is installed and the work repays it;
+    or "cpu" or "gpu", which insist. The result is the same on either.
+
         ludosim.match(["heuristic", "random"], ludosim.Rules(players=2), games=10_000, seed=1).standings
     """
     options = MatchOptions(
         games=games,
         seed=seed,
         jobs=jobs,
+        device=device,
         keep_games=keep_games,
         rotate=rotate,
         max_rolls=max_rolls,
@@ -97,9 +104,8 @@ def match(
     )
     planned = plan_match(agents, rules, options, start)
     # Processes would play with copies of the caller's object, so they have to be asked for.
-    result = play_match(
-        planned, options.jobs or (1 if planned.fixture.workers is Workers.PROCESSES else None)
-    )
+    jobs = options.jobs or (1 if planned.fixture.workers is Workers.PROCESSES else None)
+    result = play_match(planned, Executor(jobs, options.device))
     warn_caller(result.warnings)
     return result
 
@@ -129,16 +135,16 @@ def default_games(fixture: Fixture) -> int:
     return DEFAULT_GAMES_IF_SLOW if fixture.is_slow or fixture.luck_adjusted else DEFAULT_GAMES
 
 
-def play_match(planned: Match, jobs: int | None) -> MatchResult:
+def play_match(planned: Match, executor: Executor) -> MatchResult:
     with progress_bar() as on_progress:
-        return play_matches([planned], jobs, on_progress)[0]
+        return play_matches([planned], executor, on_progress)[0]
 
 
 def play_matches(
-    matches: Sequence[Match], jobs: int | None, on_progress: OnProgress = no_progress
+    matches: Sequence[Match], executor: Executor, on_progress: OnProgress = no_progress
 ) -> list[MatchResult]:
     work = [MatchInMemory(each) for each in matches]
-    play_all(work, Executor(jobs), on_progress)
+    play_all(work, executor, on_progress)
     return [each.result() for each in work]
 
 

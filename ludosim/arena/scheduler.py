@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ludosim.agents.contract import Workers
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.agents.self_play.first_use import learn_all
+from ludosim.arena.devices import CPU
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of, play_chunks
@@ -20,19 +21,19 @@ from ludosim.progress import OnProgress
 class Executor:
     """Where games are played: on this machine, unless a subclass sends them elsewhere."""
 
-    def __init__(self, jobs: int | None) -> None:
-        self._jobs = jobs
+    def __init__(self, jobs: int | None, device: str = CPU) -> None:
+        self.jobs, self.device = jobs, device
 
     def learn(self, fixtures: Iterable[Fixture]) -> None:
         """Learn beforehand what their agents need, so that the cores share the work."""
-        learn_all((recipe for fixture in fixtures for recipe in fixture.recipes), self._jobs)
+        learn_all((recipe for fixture in fixtures for recipe in fixture.recipes), self.jobs)
 
     def task_games(self, fixture: Fixture) -> int:
         return fixture.chunk_games
 
     def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
         """The results, in order."""
-        return play_chunks(chunks, workers, self._jobs)
+        return play_chunks(chunks, workers, self.jobs)
 
     def tally(self, fixture: Fixture, start: int, stop: int) -> Tally:
         tally = Tally()

@@ -19,6 +19,9 @@ Settings = Annotated[
 Games = Annotated[str | None, Option(metavar="N", help="Games to play, such as 1e6.")]
 Seed = Annotated[str | None, Option(metavar="N", help="The seed; one is drawn and printed if none is given.")]
 Jobs = Annotated[str | None, Option(metavar="N", help="Cores to use; all by default. Results are the same.")]
+Device = Annotated[
+    str | None, Option(metavar="auto|cpu|gpu", help="Where to play; by default on a GPU if that pays.")
+]
 MaxRolls = Annotated[
     str | None, Option(metavar="N", help="Throws after which a game is unfinished (20,000).")
 ]

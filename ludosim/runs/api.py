@@ -27,6 +27,7 @@ def run(  # type: ignore[misc]
     precision: float | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     keep_games: bool = False,
     scheduler: str | None = None,
     dry_run: bool = False,
@@ -43,14 +44,14 @@ def run(  # type: ignore[misc]
     `out` is the folder. By default it is runs/NAME, after the file or else the config's kind, with a number
     added if that holds another experiment. `games`, `precision` and `seed` replace the config's own:
     `games` is the count for each match, and `precision` plays until each win rate is known to plus or minus
-    that much. `jobs` is the number of cores, all by default; it changes no result. `keep_games` saves a row
-    for each game. `scheduler` is the address of a Dask cluster to play on. With `dry_run`, nothing is
-    written, and the result is a `RunEstimate` of the games and the time.
+    that much. `jobs` is the number of cores, all by default, and `device` is as in `match`; neither changes
+    a result. `keep_games` saves a row for each game. `scheduler` is the address of a Dask cluster to play on.
+    With `dry_run`, nothing is written, and the result is a `RunEstimate` of the games and the CPU's time.
 
         run = ludosim.run({"agents": ["heuristic", "random"], "sweep": {"dice": [1, 2]}}, games=1000, seed=1)
         run.standings
     """
-    options = MatchOptions(games=games, seed=seed, jobs=jobs, keep_games=keep_games)
+    options = MatchOptions(games=games, seed=seed, jobs=jobs, device=device, keep_games=keep_games)
     if isinstance(config, Mapping):
         source, experiment = None, config_from_dict(config)
     else:
@@ -66,7 +67,7 @@ def run(  # type: ignore[misc]
         experiment = experiment.with_games(options.games)
     if dry_run:
         return estimate_run(experiment, source, out, options.jobs)
-    result = run_experiment(experiment, source, out, options.jobs, scheduler)
+    result = run_experiment(experiment, source, out, options, scheduler)
     warn_caller(result.warnings)
     return result
 
@@ -90,6 +91,7 @@ def balance(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     max_rolls: int | None = None,
     out: PathLike | None = None,
 ) -> Run:
@@ -108,7 +110,7 @@ def balance(
     throw, choice and square walked; or else `pace` seconds for a throw with all that follows it.
 
     `games` is the count for each match (at most 160,000; of many rules, 100,000). A game is unfinished after
-    `max_rolls` throws (20,000). `seed`, `jobs` and `out` (runs/balance) are as in `run`.
+    `max_rolls` throws (20,000). `seed`, `jobs`, `device` and `out` (runs/balance) are as in `run`.
 
         run = ludosim.balance("classic", set={"pairs": "walls"}, base={"players": 2}, games=10_000, seed=1)
         run.differences
@@ -130,7 +132,7 @@ def balance(
         "seed": seed,
         "max_rolls": max_rolls,
     }
-    result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs).jobs)
+    result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs, device=device))
     warn_caller(result.warnings)
     return result
 
@@ -151,6 +153,7 @@ def design(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     max_rolls: int | None = None,
     out: PathLike | None = None,
 ) -> Run:
@@ -165,7 +168,7 @@ def design(
     `screen_games` is the count for each match of the first screening (400), and later stages grow with it.
     `trials` is the most candidates whose rules are learned (20). `games` is the count for each match of a
     finalist; by default, short modes get more. A game is unfinished after `max_rolls` throws (20,000).
-    `seed`, `jobs` and `out` (runs/design) are as in `run`.
+    `seed`, `jobs`, `device` and `out` (runs/design) are as in `run`.
 
         run = ludosim.design("playgridia", vary={"pieces_to_win": [1, 2]}, want={"minutes": (7, 9)}, seed=1)
         run.designs
@@ -194,7 +197,7 @@ def design(
         "seed": seed,
         "max_rolls": max_rolls,
     }
-    result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs).jobs)
+    result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs, device=device))
     warn_caller(result.warnings)
     return result
 
@@ -206,6 +209,7 @@ def guide(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     max_rolls: int | None = None,
     out: PathLike | None = None,
 ) -> Run:
@@ -214,7 +218,7 @@ def guide(
     The guide is guide.html and guide.md in the run's `folder`. `rules` is a `Rules` or a preset's name.
     `claim` is a file of your own advice to test too, or a list of them. `games` is the count for each match
     (20,000); 1,000 give a rough guide. A game is unfinished after `max_rolls` throws (20,000). `seed`,
-    `jobs` and `out` (runs/guide) are as in `run`.
+    `jobs`, `device` and `out` (runs/guide) are as in `run`.
 
         run = ludosim.guide(ludosim.Rules(players=2), games=1000, seed=1)
         run.advice
@@ -227,6 +231,6 @@ def guide(
         "seed": seed,
         "max_rolls": max_rolls,
     }
-    result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs).jobs)
+    result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs, device=device))
     warn_caller(result.warnings)
     return result

@@ -86,8 +86,8 @@ class _Task:
 class Cluster(Executor):
     """It checks the present workers at once, so that one at fault is refused before anything is written."""
 
-    def __init__(self, client: Any, address: str) -> None:
-        super().__init__(jobs=1)
+    def __init__(self, client: Any, address: str, device: str) -> None:
+        super().__init__(jobs=1, device=device)
         self._client, self._address = client, address
         self._packed_agents: dict[str, PackedAgent] = {}
         self._check_pythons()
@@ -187,7 +187,7 @@ def _unless_refused(answer: Any, worker: str = "a worker") -> Any:
 
 
 @contextmanager
-def connected(address: str) -> Iterator[Cluster]:
+def connected(address: str, device: str) -> Iterator[Cluster]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury the one message
     try:
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):  # Cluster checks
@@ -204,4 +204,4 @@ def connected(address: str) -> Iterator[Cluster]:
             raise InputError(
                 f"the scheduler has no workers; start some with `dask worker {address}`"
             ) from None
-        yield Cluster(client, address)
+        yield Cluster(client, address, device)

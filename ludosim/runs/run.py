@@ -7,7 +7,7 @@ from pathlib import Path
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import BuiltIn
 from ludosim.agents.plugins.user_code import prints_to_stderr
-from ludosim.arena.match import Match
+from ludosim.arena.match import Match, MatchOptions
 from ludosim.arena.scheduler import Executor, play_all
 from ludosim.interrupts import noting_on_interrupt
 from ludosim.notices import log
@@ -27,12 +27,16 @@ from ludosim.studies.plan import AgentLoader, Key, Plan, Stages
 
 
 def run_experiment(
-    config: Config, source: Path | None, out: PathLike | None, jobs: int | None, scheduler: str | None = None
+    config: Config,
+    source: Path | None,
+    out: PathLike | None,
+    options: MatchOptions,
+    scheduler: str | None = None,
 ) -> Run:
     """Play what the folder still lacks, and write its tables and report. `source` is the config's file."""
     with noting_on_interrupt("Finished chunks are saved: give the same command again to resume."):
-        destination = destination_for(config, source, out, jobs)
-        with open_executor(jobs, scheduler) as executor:
+        destination = destination_for(config, source, out, options.jobs)
+        with open_executor(options, scheduler) as executor:
             check_plug_ins_unchanged(destination, executor)
             with lock_folder(destination):
                 keep_copies(destination.folder, destination.manifest["files"])

@@ -71,7 +71,7 @@ def test_the_tuned_file_plays_as_the_result_says():
 @pytest.mark.slow
 def test_the_callers_own_object_plays_and_the_file_claims_no_command():
     bot = CountingBot()
-    assert Opponents.of(bot, SHORT_RULES).jobs == 1
+    assert Opponents.of(bot, SHORT_RULES).executor.jobs == 1
     tuned = tune(**TUNE, against=bot, seed=1)
     assert bot.decisions > 0
     assert "no command can name" in first_line(tuned.path)

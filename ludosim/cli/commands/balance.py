@@ -2,6 +2,7 @@
 
 from ludosim.cli.options import (
     ChoiceSeconds,
+    Device,
     Jobs,
     Json,
     MaxRolls,
@@ -41,6 +42,7 @@ def balance(
     games: str | None = option("N", "Games in each match (160,000; of many rules, 100,000)."),
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     out: Out = None,
     json: Json = False,
@@ -58,6 +60,6 @@ def balance(
         **given(confirm=confirm, confirm_games=confirm_games),
         **given(threshold=threshold, threshold_percent=threshold_percent, pace=pace),
         **given(throw_seconds=throw_seconds, choice_seconds=choice_seconds, square_seconds=square_seconds),
-        **given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out),
+        **given(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls, out=out),
     )
     print_run(run, json)

@@ -4,7 +4,18 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.options import (
+    Device,
+    Jobs,
+    Json,
+    MaxRolls,
+    Preset,
+    Seed,
+    Settings,
+    given,
+    option,
+    rules_from,
+)
 from ludosim.cli.output import print_result
 
 EXIT_WORSE, EXIT_UNDECIDED, EXIT_NOT_BETTER = 3, 4, 5
@@ -28,6 +39,7 @@ def compare(
     require_better: bool = option("--require-better", 'Exit with 5, not 0, on "within the margin".', False),
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     json: Json = False,
 ) -> None:
@@ -40,7 +52,14 @@ def compare(
     from ludosim.studies.comparison.api import compare as compare_agents
 
     options = given(
-        margin=margin, max_games=max_games, alpha=alpha, beta=beta, seed=seed, jobs=jobs, max_rolls=max_rolls
+        margin=margin,
+        max_games=max_games,
+        alpha=alpha,
+        beta=beta,
+        seed=seed,
+        jobs=jobs,
+        device=device,
+        max_rolls=max_rolls,
     )
     options |= {"against": against or None, "luck_adjusted": luck_adjusted}
     with prints_to_stderr():

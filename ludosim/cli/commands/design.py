@@ -2,6 +2,7 @@
 
 from ludosim.cli.options import (
     ChoiceSeconds,
+    Device,
     Jobs,
     Json,
     MaxRolls,
@@ -42,6 +43,7 @@ def design(
     games: str | None = option("N", "Games in each match of a finalist; by default, as its length allows."),
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     out: Out = None,
     json: Json = False,
@@ -57,6 +59,6 @@ def design(
         **given(vary=vary, want=want, maximise=maximise, minimise=minimise, pace=pace),
         **given(throw_seconds=throw_seconds, choice_seconds=choice_seconds, square_seconds=square_seconds),
         **given(screen_games=screen_games, trials=trials),
-        **given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out),
+        **given(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls, out=out),
     )
     print_run(run, json)

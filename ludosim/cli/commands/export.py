@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Seed, Settings, given, option, rules_from
+from ludosim.cli.options import Device, Games, Jobs, Json, MaxRolls, Seed, Settings, given, option, rules_from
 from ludosim.cli.output import print_result
 
 
@@ -19,6 +19,7 @@ def export(
     features: bool = option("--features", "Add the features of each move.", False),
     chances: bool = option("--chances", "Add each seat's chance of winning, by the strong player.", False),
     jobs: Jobs = None,
+    device: Device = None,
     rotate: Annotated[bool, Option(help="Let the agents take turns in the seats.")] = True,
     start: str | None = option("NOTATION", "Begin every game in this position."),
     max_rolls: MaxRolls = None,
@@ -31,7 +32,9 @@ def export(
     from ludosim.studies.export.api import export
 
     rules = None if preset is None and not settings else rules_from(preset or "classic", settings)
-    options = given(games=games, seed=seed, jobs=jobs, rotate=rotate, start=start, max_rolls=max_rolls)
+    options = given(
+        games=games, seed=seed, jobs=jobs, device=device, rotate=rotate, start=start, max_rolls=max_rolls
+    )
     with prints_to_stderr():
         made = export(agents, rules, out=out, features=features, chances=chances, force=force, **options)
     own = {"file": str(made.path), "rows": made.rows, "warnings": made.warnings}

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ludosim.cli.options import (
+    Device,
     Games,
     Jobs,
     Json,
@@ -25,6 +26,7 @@ def guide(
     games: Games = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     out: Out = None,
     json: Json = False,
@@ -36,5 +38,7 @@ def guide(
     """
     from ludosim.runs import api
 
-    options = given(claim=claims, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out)
+    options = given(
+        claim=claims, games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls, out=out
+    )
     print_run(api.guide(rules_from(preset, settings), **options), json)

@@ -4,7 +4,18 @@ from typing import Annotated
 
 from typer import Argument
 
-from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.options import (
+    Device,
+    Jobs,
+    Json,
+    MaxRolls,
+    Preset,
+    Seed,
+    Settings,
+    given,
+    option,
+    rules_from,
+)
 from ludosim.cli.output import print_result
 
 
@@ -18,6 +29,7 @@ def handicap(
     games: str | None = option("N", "Games that confirm it (20,000); the search takes twelve times as many."),
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     json: Json = False,
 ) -> None:
@@ -25,7 +37,7 @@ def handicap(
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.studies.handicap import api
 
-    options = given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+    options = given(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls)
     with prints_to_stderr():
         result = api.handicap(strong, weak, rules=rules_from(preset, settings), **options)
     print_result(result, result._data(), json)

@@ -5,7 +5,18 @@ from typing import Annotated
 
 from typer import Option
 
-from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.options import (
+    Device,
+    Jobs,
+    Json,
+    MaxRolls,
+    Preset,
+    Seed,
+    Settings,
+    given,
+    option,
+    rules_from,
+)
 from ludosim.cli.output import print_result
 
 
@@ -20,6 +31,7 @@ def ladder(
     games: str | None = option("N", "Games for each trial (200,000; fewer with slow agents)."),
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     out: Path = option("DIR", "The folder to write.", Path("ladder")),
     force: bool = option("--force", "Replace files that exist.", False),
@@ -29,7 +41,16 @@ def ladder(
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.learn.weights.ladder import ladder as make_ladder
 
-    options = given(start=start, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls, out=out, force=force)
+    options = given(
+        start=start,
+        games=games,
+        seed=seed,
+        jobs=jobs,
+        device=device,
+        max_rolls=max_rolls,
+        out=out,
+        force=force,
+    )
     rules = rules_from(preset, settings)
     with prints_to_stderr():
         result = make_ladder(against=against, targets=",".join(targets), rules=rules, **options)

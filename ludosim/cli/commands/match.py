@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Seed, Settings, given, option, rules_from
+from ludosim.cli.options import Device, Games, Jobs, Json, MaxRolls, Seed, Settings, given, option, rules_from
 from ludosim.cli.output import print_json, print_parts, print_warnings, write_file
 from ludosim.cli.records import Overwrite, Save
 from ludosim.errors import InputError, located
@@ -25,6 +25,7 @@ def match(
     games: Games = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     rotate: Annotated[bool, Option(help="Let the agents take turns in the seats.")] = True,
     start: str | None = option("NOTATION", "Begin every game in this position; a handicap with --no-rotate."),
     max_rolls: MaxRolls = None,
@@ -44,11 +45,12 @@ def match(
     from ludosim.arena.match import MAX_GAMES, MatchOptions, plan_match, play_match
     from ludosim.arena.result import match_data
     from ludosim.arena.runner import warm_up
+    from ludosim.arena.scheduler import Executor
     from ludosim.inputs import whole_number
     from ludosim.studies.match.terminal import match_parts
 
     options = MatchOptions(
-        **given(games=games, seed=seed, jobs=jobs, rotate=rotate, max_rolls=max_rolls),
+        **given(games=games, seed=seed, jobs=jobs, device=device, rotate=rotate, max_rolls=max_rolls),
         luck_adjusted=luck_adjusted,
     )
     rules = rules_from("classic" if preset is None else preset, settings)
@@ -69,7 +71,7 @@ def match(
     if seed is None:
         log.info("Drew the seed %d.", planned.fixture.seed)
     with prints_to_stderr():
-        result = play_match(planned, options.jobs)
+        result = play_match(planned, Executor(options.jobs, options.device))
     if json:
         print_json(match_data(result))
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from ludosim.cli.options import Jobs, Json, Scheduler, given, option
+from ludosim.cli.options import Device, Jobs, Json, Scheduler, given, option
 from ludosim.cli.output import print_result
 
 EXIT_DIFFERENT = 1
@@ -18,6 +18,7 @@ def reproduce(
         "--kept-files", "Play the folder's own copies of plug-in and weights files.", False
     ),
     jobs: Jobs = None,
+    device: Device = None,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
@@ -27,7 +28,7 @@ def reproduce(
     """
     from ludosim.runs.reproduce.api import reproduce
 
-    options = given(sample=sample, jobs=jobs, scheduler=scheduler)
+    options = given(sample=sample, jobs=jobs, device=device, scheduler=scheduler)
     result = reproduce(folder, kept_files=kept_files, **options)
     print_result(result, {"identical": result.identical, **vars(result)}, json)
     if not result.identical:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ludosim.cli.options import Games, Jobs, Json, Out, Scheduler, Seed, given, option
+from ludosim.cli.options import Device, Games, Jobs, Json, Out, Scheduler, Seed, given, option
 from ludosim.cli.output import print_result, print_run
 
 
@@ -16,6 +16,7 @@ def run(
     precision: str | None = option("X", "Play until each win rate is known to ±X, such as 0.001."),
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     keep_games: bool = option("--keep-games", "Write a row for each game, in Parquet.", False),
     scheduler: Scheduler = None,
     dry_run: bool = option("--dry-run", "List the variants and estimate the time.", False),
@@ -27,7 +28,9 @@ def run(
     """
     from ludosim.runs import api
 
-    options = given(out=out, games=games, precision=precision, seed=seed, jobs=jobs, scheduler=scheduler)
+    options = given(
+        out=out, games=games, precision=precision, seed=seed, jobs=jobs, device=device, scheduler=scheduler
+    )
     if dry_run:
         estimate = api.run(config, keep_games=keep_games, dry_run=True, **options)
         print_result(estimate, estimate._data(), json)

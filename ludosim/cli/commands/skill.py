@@ -1,6 +1,17 @@
 """`ludosim skill`."""
 
-from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.options import (
+    Device,
+    Jobs,
+    Json,
+    MaxRolls,
+    Preset,
+    Seed,
+    Settings,
+    given,
+    option,
+    rules_from,
+)
 from ludosim.cli.output import print_result
 
 
@@ -10,6 +21,7 @@ def skill(
     games: str | None = option("N", "Games against each weaker player, and for the ratings (40,000)."),
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     json: Json = False,
 ) -> None:
@@ -17,6 +29,7 @@ def skill(
     from ludosim.studies.skill import api
 
     result = api.skill(
-        rules_from(preset, settings), **given(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+        rules_from(preset, settings),
+        **given(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls),
     )
     print_result(result, result._data(), json)

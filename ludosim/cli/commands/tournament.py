@@ -4,7 +4,19 @@ from typing import Annotated
 
 from typer import Argument
 
-from ludosim.cli.options import Games, Jobs, Json, MaxRolls, Out, Preset, Seed, Settings, given, rules_from
+from ludosim.cli.options import (
+    Device,
+    Games,
+    Jobs,
+    Json,
+    MaxRolls,
+    Out,
+    Preset,
+    Seed,
+    Settings,
+    given,
+    rules_from,
+)
 from ludosim.cli.output import print_run
 
 
@@ -15,6 +27,7 @@ def tournament(
     games: Games = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     out: Out = None,
     json: Json = False,
@@ -27,4 +40,4 @@ def tournament(
 
     rules = rules_from(preset, settings)
     config = {"kind": "tournament", "agents": agents, "rules": rules, "max_rolls": max_rolls}
-    print_run(api.run(config, out=out, **given(games=games, seed=seed, jobs=jobs)), json)
+    print_run(api.run(config, out=out, **given(games=games, seed=seed, jobs=jobs, device=device)), json)

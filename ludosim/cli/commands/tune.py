@@ -2,7 +2,18 @@
 
 from pathlib import Path
 
-from ludosim.cli.options import Jobs, Json, MaxRolls, Preset, Seed, Settings, given, option, rules_from
+from ludosim.cli.options import (
+    Device,
+    Jobs,
+    Json,
+    MaxRolls,
+    Preset,
+    Seed,
+    Settings,
+    given,
+    option,
+    rules_from,
+)
 from ludosim.cli.output import print_result
 
 _FILE_NAME = "tuned.toml"
@@ -23,6 +34,7 @@ def tune(
     final_games: str | None = option("N", "Fresh games for each reported figure (200,000; 4,000 if slow)."),
     seed: Seed = None,
     jobs: Jobs = None,
+    device: Device = None,
     max_rolls: MaxRolls = None,
     out: Path = option("FILE", f"The .toml file to write, or a folder for {_FILE_NAME}.", Path(_FILE_NAME)),
     force: bool = option("--force", "Replace the file if it exists.", False),
@@ -42,6 +54,7 @@ def tune(
         final_games=final_games,
         seed=seed,
         jobs=jobs,
+        device=device,
         max_rolls=max_rolls,
     )
     rules = rules_from(preset, settings)

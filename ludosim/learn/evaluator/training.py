@@ -5,7 +5,7 @@ import json
 import math
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +19,7 @@ from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.self_play.layers import enlarged, fresh_layers, in_floats
 from ludosim.agents.self_play.learner import Learner, falling_rate
 from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_matches
+from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError, located
 from ludosim.inputs import Model, real_between
 from ludosim.progress import OnProgress, no_progress
@@ -79,7 +80,7 @@ class Training:
         self.curve += [self._measure(evaluator, games) for evaluator, games in points]
         self._save(learner)
 
-    def _learn_a_stage(self, on_progress: OnProgress, threads: Executor | None) -> Points:
+    def _learn_a_stage(self, on_progress: OnProgress, threads: ThreadPoolExecutor | None) -> Points:
         """Returns a point for each stage that has ended, since a round can end several."""
         total, stage = self.options.games, self._stages_done() + 1
         last_two = deque([self.learner.evaluator()], maxlen=2)
@@ -114,7 +115,7 @@ class Training:
         agents = [TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"]
         games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
         planned = plan_match(agents, self.learner.rules, MatchOptions(games=games, seed=self.learner.seed))
-        (result,) = play_matches([planned], jobs=1)
+        (result,) = play_matches([planned], Executor(jobs=1))
         row = result.standings.iloc[0]
         return CurvePoint(
             games=games_played,

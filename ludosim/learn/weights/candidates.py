@@ -13,10 +13,12 @@ from ludosim.agents.contract import Agent
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.arena.default_jobs import default_jobs
+from ludosim.arena.devices import CPU
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
+from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError, located
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.inputs import unique_label
@@ -61,7 +63,7 @@ class Opponents:
 
     rules: Rules
     matchups: tuple[_Matchup, ...]
-    jobs: int | None
+    executor: Executor
     max_rolls: int
 
     @classmethod
@@ -72,6 +74,7 @@ class Opponents:
         players: Sequence[object] = (),
         jobs: int | None = None,
         max_rolls: int = DEFAULT_MAX_ROLLS,
+        device: str = CPU,
     ) -> Self:
         """For each number of players, the opponents fill the other seats in turn, starting from each."""
         opponents = load_entries(against)
@@ -84,7 +87,7 @@ class Opponents:
             for variant in variants
             for indices in _seat_assignments(len(opponents), Sides.of(variant).count - 1)
         )
-        return cls(rules, tuple(matchups), jobs or default_jobs(opponents), max_rolls)
+        return cls(rules, tuple(matchups), Executor(jobs or default_jobs(opponents), device), max_rolls)
 
     @property
     def is_slow(self) -> bool:
@@ -103,7 +106,7 @@ class Opponents:
             for agent in (candidate.agent() for candidate in candidates)
             for matchup in self.matchups
         ]
-        results = iter(play_matches(matches, self.jobs))
+        results = iter(play_matches(matches, self.executor))
         return [[next(results) for _ in self.matchups] for _ in candidates]
 
 

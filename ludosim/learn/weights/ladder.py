@@ -54,6 +54,7 @@ def ladder(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     max_rolls: int = DEFAULT_MAX_ROLLS,
     out: Path | str = "ladder",
     force: bool = False,
@@ -71,6 +72,7 @@ def ladder(
     - `seed` is drawn if none is given. The same seed gives the same files for any `jobs`.
     - `jobs` is the number of cores: all by default, but one if an opponent is a Python object, since other
       processes would play with copies of it.
+    - `device` is "auto", "cpu" or "gpu", as in `match`.
     - `max_rolls` is the number of throws after which a game is unfinished.
     - `out` is the folder for the files, which have names such as level-30.toml. Only `force` replaces files
       that exist. It also removes an earlier file for a target that is now out of reach.
@@ -80,9 +82,13 @@ def ladder(
         made = ludosim.ladder(against="random", targets=[0.3, 0.5, 0.7], seed=1)
         ludosim.match([made.paths[0.5], "random"])
     """
-    options = LadderOptions.of(targets=targets, games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+    options = LadderOptions.of(
+        targets=targets, games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls
+    )
     rules, files = as_rules(rules), FileOptions.of(start, out, force)
-    opponents = Opponents.of(against, rules, jobs=options.jobs, max_rolls=options.max_rolls)
+    opponents = Opponents.of(
+        against, rules, jobs=options.jobs, max_rolls=options.max_rolls, device=options.device
+    )
     weights = starting_weights(rules, files.start)
     paths = {target: files.out / f"level-{100 * target:02g}.toml" for target in options.targets}
     command = made_by("ladder", rules, {"start": files.start, **options.flags()}, against)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator
 
+from ludosim.arena.devices import AUTO, Device
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
 from ludosim.inputs import Model, split_list
@@ -15,6 +16,7 @@ class SearchOptions(Model):
     max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
     seed: Annotated[Seed, BeforeValidator(lambda seed: draw_seed() if seed is None else seed)]
     jobs: Jobs | None = None
+    device: Device = AUTO
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -23,7 +25,9 @@ class SearchOptions(Model):
 
     def flags(self) -> dict[str, object]:
         """Those that a command needs, to find the same weights."""
-        return self.model_dump(exclude={"jobs", "seed"}, exclude_defaults=True) | {"seed": self.seed}
+        return self.model_dump(exclude={"jobs", "device", "seed"}, exclude_defaults=True) | {
+            "seed": self.seed
+        }
 
 
 def as_list(given: object) -> list[object]:

@@ -61,6 +61,7 @@ def tune(
     final_games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     max_rolls: int = DEFAULT_MAX_ROLLS,
     out: Path | str = _FILE_NAME,
     force: bool = False,
@@ -80,6 +81,7 @@ def tune(
     - `seed` is drawn if none is given. The same seed gives the same file for any `jobs`.
     - `jobs` is the number of cores: all by default, but one if an opponent is a Python object, since other
       processes would play with copies of it.
+    - `device` is "auto", "cpu" or "gpu", as in `match`.
     - `max_rolls` is the number of throws after which a game is unfinished.
     - `out` is the .toml file to write, or a folder for tuned.toml. Only `force` replaces a file that exists.
 
@@ -96,11 +98,12 @@ def tune(
         final_games=final_games,
         seed=seed,
         jobs=jobs,
+        device=device,
         max_rolls=max_rolls,
     )
     rules, files = as_rules(rules), FileOptions.of(start, out, force)
     counts = [] if players is None else as_list(players)
-    opponents = Opponents.of(against, rules, counts, options.jobs, options.max_rolls)
+    opponents = Opponents.of(against, rules, counts, options.jobs, options.max_rolls, options.device)
     weights = starting_weights(rules, files.start)
     path = files.out if files.out.suffix.lower() == ".toml" else files.out / _FILE_NAME
     flags = {"players": tuple(counts) or None, "start": files.start, **options.flags()}

@@ -17,6 +17,7 @@ def reproduce(
     sample: int | None = None,
     kept_files: bool = False,
     jobs: int | None = None,
+    device: str = "auto",
     scheduler: str | None = None,
 ) -> Reproduction:
     """Play a run again, and return a `Reproduction` that says whether it is identical, or what differs.
@@ -25,8 +26,8 @@ def reproduce(
     folder names, so use it on folders that you trust.
 
     `sample` plays only so many chunks, picked at random, and takes the others as they were saved.
-    `kept_files` plays the folder's own copies of plug-in and weights files. `jobs` and `scheduler` are as
-    in `run`.
+    `kept_files` plays the folder's own copies of plug-in and weights files. `jobs`, `device` and
+    `scheduler` are as in `run`.
 
         ludosim.reproduce("runs/quickstart", sample=10).identical
     """
@@ -35,7 +36,7 @@ def reproduce(
         chunks = None if sample is None else whole_number(sample, 1, MAX_GAMES)
     with (
         unwrapping_interrupts(),
-        open_executor(MatchOptions(jobs=jobs).jobs, scheduler) as executor,
+        open_executor(MatchOptions(jobs=jobs, device=device), scheduler) as executor,
         progress_bar() as on_progress,
     ):
         return reproduce_run(path, chunks, kept_files, executor, on_progress)

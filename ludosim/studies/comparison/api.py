@@ -74,6 +74,7 @@ def compare(
     beta: float | str = _DEFAULT_TEST.beta,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     max_rolls: int = DEFAULT_MAX_ROLLS,
 ) -> ComparisonResult:
     """Play `new` against `old` until a sequential test says whether `new` is better.
@@ -90,6 +91,7 @@ def compare(
     - `seed` is drawn if none is given. The same seed gives the same result for any `jobs`.
     - `jobs` is the number of cores: all by default, but one if an agent is a Python object, since other
       processes would play with copies of it.
+    - `device` is "auto", "cpu" or "gpu", as in `match`.
     - `max_rolls` is the number of throws after which a game is unfinished.
 
     Example:
@@ -99,7 +101,12 @@ def compare(
     """
     test = _DEFAULT_TEST.replace(margin=margin, alpha=alpha, beta=beta)
     options = ComparisonOptions(
-        max_games=max_games, seed=seed, jobs=jobs, max_rolls=max_rolls, luck_adjusted=luck_adjusted
+        max_games=max_games,
+        seed=seed,
+        jobs=jobs,
+        device=device,
+        max_rolls=max_rolls,
+        luck_adjusted=luck_adjusted,
     )
     fixtures = comparison_fixtures(new, old, against, as_rules(rules), options)
     if seed is None:

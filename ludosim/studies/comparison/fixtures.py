@@ -5,6 +5,7 @@ from itertools import product
 from typing import Annotated, Any
 
 from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.arena.devices import AUTO, Device
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup, load_opponents
 from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
@@ -21,6 +22,7 @@ class ComparisonOptions(Model):
     max_games: GameCount = DEFAULT_MAX_GAMES
     seed: Seed | None = None
     jobs: Jobs | None = None
+    device: Device = AUTO
     max_rolls: MaxRolls = DEFAULT_MAX_ROLLS
     luck_adjusted: Annotated[bool, YES_OR_NO] = False
 

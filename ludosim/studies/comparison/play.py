@@ -83,7 +83,8 @@ def play_comparison(
     verdict, totals = Verdict.UNDECIDED, tuple(map(Totals, fixtures))
     leads = Leads(0, 0, 0, 0, 0) if len(fixtures) > 1 or options.luck_adjusted else None
     size = len(fixtures[0].lineup.seatings)
-    executor = Executor(options.jobs or default_jobs(each for one in fixtures for each in one.lineup.entries))
+    jobs = options.jobs or default_jobs(entry for fixture in fixtures for entry in fixture.lineup.entries)
+    executor = Executor(jobs, options.device)
     executor.learn(fixtures)
     workers = max(fixture.workers for fixture in fixtures)
     with closing(executor.play(_chunks(fixtures, options.max_games), workers)) as stream:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator
 
 from ludosim.arena.default_jobs import default_jobs
+from ludosim.arena.devices import GPU
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import Match, MatchOptions, plan_match
 from ludosim.arena.result import MatchResult
@@ -62,6 +63,7 @@ def export(
     features: bool = False,
     chances: bool = False,
     jobs: int | None = None,
+    device: str = "auto",
     rotate: bool = True,
     max_rolls: int = DEFAULT_MAX_ROLLS,
     start: State | str | None = None,
@@ -78,7 +80,11 @@ def export(
     own = _Options(out=out, features=features, chances=chances, force=force)  # type: ignore[arg-type]
     if own.out.suffix.lower() in (".csv", ".json", ".jsonl", ".npz"):
         raise InputError(f"out: the file is Parquet, not {own.out.suffix}; name it {own.out.stem}.parquet")
-    options = MatchOptions(games=games, seed=seed, jobs=jobs, rotate=rotate, max_rolls=max_rolls)
+    options = MatchOptions(
+        games=games, seed=seed, jobs=jobs, device=device, rotate=rotate, max_rolls=max_rolls
+    )
+    if options.device == GPU:
+        raise InputError("device: a GPU keeps no log of decisions, so an export needs the CPU; leave it out")
     planned = plan_match(agents, rules, options, start)
     with reserved([own.out], own.force), unwrapping_interrupts():
         encoder = RowEncoder(planned.fixture, planned.games, own.features, own.chances)

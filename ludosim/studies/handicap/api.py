@@ -10,6 +10,7 @@ from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import DEFAULT_GAMES_IF_SLOW, MatchOptions, draw_seed
 from ludosim.arena.result_warnings import result_warnings
+from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError
 from ludosim.game.state import State
 from ludosim.notices import warn_caller
@@ -87,6 +88,7 @@ def handicap(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     max_rolls: int = DEFAULT_MAX_ROLLS,
 ) -> HandicapResult:
     """Find the simplest head start that makes two players most nearly even, and confirm it on fresh dice.
@@ -97,9 +99,11 @@ def handicap(
 
         ludosim.handicap("heuristic", "fast", rules=ludosim.Rules(players=2), seed=1).start
     """
-    rules, options = as_rules(rules), MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+    rules = as_rules(rules)
+    options = MatchOptions(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls)
     entries, seed = load_entries([strong, weak]), draw_seed() if options.seed is None else options.seed
-    pairing = Pairing(entries, rules, seed, options.max_rolls, options.jobs or default_jobs(entries))
+    executor = Executor(options.jobs or default_jobs(entries), options.device)
+    pairing = Pairing(entries, rules, seed, options.max_rolls, executor)
     is_slow = any(agent.is_plug_in and agent.policy(rules).asks for _, agent in entries)
     games = options.games or (DEFAULT_GAMES_IF_SLOW if is_slow else _GAMES[rules.dice])
     (unaided,) = pairing.play("no handicap", [None], games)

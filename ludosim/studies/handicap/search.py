@@ -9,6 +9,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
+from ludosim.arena.scheduler import Executor
 from ludosim.game.state import State
 from ludosim.progress import progress_bar
 from ludosim.rules.rules import Rules
@@ -32,7 +33,7 @@ class Pairing:
     rules: Rules
     seed: int
     max_rolls: int
-    jobs: int | None
+    executor: Executor
 
     def play(self, purpose: str, starts: Sequence[State | None], games: int) -> list[MatchResult]:
         """Each purpose has dice of its own. Without a start, the players take turns in the seats."""
@@ -50,7 +51,7 @@ class Pairing:
             for start in starts
         ]
         with progress_bar() as on_progress:
-            return play_matches(matches, self.jobs, on_progress)
+            return play_matches(matches, self.executor, on_progress)
 
     def seats_of(self, entry: int) -> list[int]:
         (seating,) = Lineup.of(self.entries, self.rules, rotate=False).seatings

@@ -15,6 +15,7 @@ from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, MatchOptions, draw_seed, play_matches
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
+from ludosim.arena.scheduler import Executor
 from ludosim.notices import warn_caller
 from ludosim.progress import progress_bar
 from ludosim.report.display import Displayed, Part
@@ -85,6 +86,7 @@ def skill(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     max_rolls: int = DEFAULT_MAX_ROLLS,
 ) -> SkillResult:
     """Measure how far skill decides a game under some rules, and how far the dice do.
@@ -94,15 +96,15 @@ def skill(
 
         ludosim.skill("playgridia", games=2000, seed=1).edge
     """
-    rules, options = as_rules(rules), MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+    rules = as_rules(rules)
+    options = MatchOptions(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls)
     seed, sides = draw_seed() if options.seed is None else options.seed, Sides.of(rules)
     matches = _matches(
         rules.replace(play_on=False), options.games or _GAMES[rules.dice], seed, options.max_rolls
     )
     with progress_bar() as on_progress:
-        results = dict(
-            zip(matches, play_matches([*matches.values()], options.jobs, on_progress), strict=True)
-        )
+        played = play_matches([*matches.values()], Executor(options.jobs, options.device), on_progress)
+    results = dict(zip(matches, played, strict=True))
     rated = tournament_tables({key: each for key, each in results.items() if key.variant == _RATED})
     against = {label: results[Key(_HEAD_TO_HEAD, label)] for label in _WEAKER}
     edge = skill_edge([against[label] for label in SIMPLE_PLAYERS], TAIL)

@@ -9,6 +9,7 @@ from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import MatchOptions, draw_seed, play_matches
 from ludosim.arena.result_warnings import result_warnings
+from ludosim.arena.scheduler import Executor
 from ludosim.notices import warn_caller
 from ludosim.progress import progress_bar
 from ludosim.report.display import parts_as_html
@@ -43,6 +44,7 @@ def tournament(
     seed: int | None = None,
     jobs: int | None = None,
     max_rolls: int = DEFAULT_MAX_ROLLS,
+    device: str = "auto",
 ) -> Tournament:
     """Rate agents by playing every line-up that they can make. The arguments are those of `match`.
 
@@ -52,13 +54,14 @@ def tournament(
 
         ludosim.tournament(["heuristic", "fast", "random"], games=10_000, seed=1).ratings
     """
-    options = MatchOptions(games=games, seed=seed, jobs=jobs, max_rolls=max_rolls)
+    options = MatchOptions(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls)
     seed = draw_seed() if options.seed is None else options.seed
     variants = {BASE: as_rules(rules)}
     entries = load_entries(agents)
     matches = tournament_matches(entries, variants, seed, options.games, options.max_rolls)
+    executor = Executor(options.jobs or default_jobs(entries), options.device)
     with progress_bar() as on_progress:
-        played = play_matches([*matches.values()], options.jobs or default_jobs(entries), on_progress)
+        played = play_matches([*matches.values()], executor, on_progress)
     results = dict(zip(matches, played, strict=True))
     warn_caller(result_warnings(each._figures._replace(name=key.match) for key, each in results.items()))
     tables = tournament_tables(results)

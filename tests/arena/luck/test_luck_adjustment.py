@@ -13,6 +13,7 @@ from ludosim.analysis.review import review
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
+from ludosim.arena.scheduler import Executor
 
 RATE = "luck_adjusted_win_rate"
 SHORT = Rules(players=2, pieces=2, pieces_to_win=1, start_out=2, dice=2, finish="any")
@@ -95,7 +96,7 @@ def test_a_given_start_has_no_luck_of_the_draw():
     rules = Rules(players=2, pieces=1, finish="any")
     lineup = Lineup.of(load_entries(["fast", "random"]), rules, rotate=False)
     fixture = Fixture(rules, lineup, 1, luck_adjusted=True, start=State.of(rules, [[56], [56]]))
-    (result,) = play_matches([Match(fixture, 10)], jobs=1)
+    (result,) = play_matches([Match(fixture, 10)], Executor(jobs=1))
     assert result.standings[RATE].tolist() == [1, 0]
     assert [player.luck for player in review(result.replay(0)).players] == [0, 0]
 

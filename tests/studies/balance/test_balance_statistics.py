@@ -9,6 +9,7 @@ from scipy import stats
 import ludosim
 from ludosim import Rules
 from ludosim.arena.match import play_matches
+from ludosim.arena.scheduler import Executor
 from ludosim.studies.balance import fitting, plan, plots
 from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell
@@ -28,7 +29,9 @@ def planned(**fields):
 
 def study(**fields):
     config, _, matches, *_ = planned(**fields)
-    return balance_tables(dict(zip(matches, play_matches(list(matches.values()), 1), strict=True)), config)
+    return balance_tables(
+        dict(zip(matches, play_matches(list(matches.values()), Executor(jobs=1)), strict=True)), config
+    )
 
 
 def differences(**fields):

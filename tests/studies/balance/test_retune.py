@@ -12,7 +12,7 @@ class Fitting(Exception):
 
 def test_retuning_uses_the_cores_that_were_given(monkeypatch, tmp_path):
     def fit(opponents, start, options, separable):
-        raise Fitting(opponents.jobs)
+        raise Fitting(opponents.executor.jobs)
 
     (tmp_path / "a file").touch()
     monkeypatch.setattr(fitting, "cache_root", lambda: tmp_path / "a file")

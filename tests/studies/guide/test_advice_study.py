@@ -11,6 +11,7 @@ from ludosim import Rules
 from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import Match, play_matches
+from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError
 from ludosim.stats.intervals import Estimate
 from ludosim.stats.ratios import Ratio
@@ -41,7 +42,7 @@ def written(folder, text, name="mine.py"):
 
 
 def played(matches):
-    return dict(zip(matches, play_matches(list(matches.values()), jobs=1), strict=True))
+    return dict(zip(matches, play_matches(list(matches.values()), Executor(jobs=1)), strict=True))
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +93,7 @@ def test_games_without_a_winner_cannot_hide_what_a_habit_does():
     fixtures = [
         habit_fixture(SHORT, "own", agent, 1, max_rolls) for max_rolls in (50, 20_000) for agent in agents
     ]
-    results = play_matches([Match(fixture, 2400) for fixture in fixtures], jobs=1)
+    results = play_matches([Match(fixture, 2400) for fixture in fixtures], Executor(jobs=1))
     cut, whole = paired_change(*results[:2], 1), paired_change(*results[2:], 1)
     assert (verdict(cut), verdict(whole)) == ("not known yet", "hurts")
     assert cut.low < whole.low < whole.high < cut.high
@@ -162,7 +163,7 @@ def test_intervals_cover_even_when_few_games_differ(batches, gains, losses):
 
 def habit_results(rules, seed, games, *agents, keep_games=False):
     matches = [Match(habit_fixture(rules, "own", agent, seed, 20_000), games, keep_games) for agent in agents]
-    return play_matches(matches, jobs=1)
+    return play_matches(matches, Executor(jobs=1))
 
 
 @pytest.mark.slow

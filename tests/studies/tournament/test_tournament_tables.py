@@ -9,6 +9,7 @@ import pytest
 from ludosim import InputError, Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import play_matches
+from ludosim.arena.scheduler import Executor
 from ludosim.cli.output import print_parts
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.common_tables import tidy_tables
@@ -35,7 +36,7 @@ def plan(agents, rules, games=2000, seed=1, **options):
 
 def play(*arguments, **options):
     matches = plan(*arguments, **options)
-    return dict(zip(matches, play_matches(list(matches.values()), jobs=1), strict=True))
+    return dict(zip(matches, play_matches(list(matches.values()), Executor(jobs=1)), strict=True))
 
 
 def tournament(*arguments, **options):
@@ -110,7 +111,7 @@ def test_intervals_cover_the_truth_95_times_in_100_where_ties_are_common():
 @pytest.mark.parametrize("table", [{"players": 2}, {"teams": True}, {}], ids=str)
 def test_a_shared_win_is_split_in_every_table(table):
     matches = plan(FIELD, OFTEN_TIED.replace(turn_limit=1, **table), games=20_000)
-    played = play_matches([match._replace(keep_games=True) for match in matches.values()], jobs=1)
+    played = play_matches([match._replace(keep_games=True) for match in matches.values()], Executor(jobs=1))
     tables = tournament_tables(dict(zip(matches, played, strict=True)))
     games = pd.concat(result.games for result in played)
     agents, is_first = games.filter(like="agent_").to_numpy(), games.filter(like="place_").to_numpy() == 1
