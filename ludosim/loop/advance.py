@@ -30,6 +30,7 @@ from ludosim.engine.vector.lanes import (
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.engine.vector.prefetching import prefetch
 from ludosim.engine.vector.records import local_copy
+from ludosim.engine.vector.threads import add_atomically, count_in_warp
 from ludosim.loop.counters import (
     Counters,
     LaneCounters,
@@ -46,11 +47,14 @@ from ludosim.loop.scoring import score_moves
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE
 
-# Measuring features costs several plain steps, so lanes that need it wait until this share of the live
-# ones do. A game does not notice the wait.
-_SHARE_TO_SCORE = 0.75
+# Measuring features costs several plain steps, so lanes that need it wait until more than so many quarters of
+# the live ones do. A game does not notice the wait.
+_QUARTERS_TO_SCORE = 3
 _STEPS_PER_CARRY = 8  # a byte holds the captures of so many
 _ANSWER_HASH_MULTIPLIER = 1_000_003
+
+# On a GPU, the threads share one queue, and this counts the games that they have taken. On a CPU it is None.
+Taken = NDArray[np.int64] | None
 
 
 @compiled_block
@@ -94,18 +98,38 @@ def advance(
     The same holds for `log`, which must have room for so many steps.
     `scoring` is the address of SCORING, if any policy scores.
     """
+    return play_queue(rulebook, policies, scoring, games, counters, log, queue, None, max_rolls, steps)
+
+
+@inlined
+def play_queue(
+    rulebook: CompiledRules,
+    policies: Policies,
+    scoring: int | None,
+    games: Games,
+    counters: Counters | None,
+    log: Page | None,
+    queue: NDArray[np.int64],
+    taken: Taken,
+    max_rolls: int,
+    steps: int,
+) -> bool:
+    """`advance`, for a core or for one of a GPU's threads."""
     rules = local_copy(rulebook[0])
     batch, loaded, counting = Batch(), LoadedGames(), LaneCounters()
     all_random = _all_random(policies)
-    queued, free = 0, lanes_in(filled(TRUE))
+    place, free = -1, lanes_in(filled(TRUE))
     for step in range(1, steps + 1):
-        while free and queued < len(queue):
-            load_lane(games[queue[queued]], batch, loaded, first_lane(free), max_rolls)
-            loaded.game[0, first_lane(free)] = queue[queued]
+        while free and place < len(queue):
+            place = _next_place(place, taken)
+            if place >= len(queue):
+                break
+            load_lane(games[queue[place]], batch, loaded, first_lane(free), max_rolls)
+            loaded.game[0, first_lane(free)] = queue[place]
             if counters is not None:
-                load_counters(counters, queue[queued], counting, first_lane(free))
-            queued, free = queued + 1, free & (free - 1)
-            prefetch(games, queue[min(queued + 1, len(queue) - 1)])
+                load_counters(counters, queue[place], counting, first_lane(free))
+            free &= free - 1
+            prefetch(games, queue[min(place + 2, len(queue) - 1)])
         if lane_count(free) == WIDTH:
             return True
         zero_unused_rows(rules, batch)
@@ -114,7 +138,7 @@ def advance(
         loaded.status = filled(PLAYING)
         ready, choices = loaded.live[0], batch.move_count
         if not all_random:
-            ready = consult(rules, batch, loaded, policies, rulebook, scoring)
+            ready = consult(rules, batch, loaded, policies, rulebook, scoring, taken)
             choices = count_moves(rules, batch)
         loaded.slot = pick_at_random(rules, batch, loaded.agent_stream, ready, choices)
         if counters is not None:
@@ -132,6 +156,21 @@ def advance(
         store_lanes(batch, loaded, games, stopped)
         free |= stopped
     return False
+
+
+@inlined
+def _next_place(place: int, taken: Taken) -> int:
+    if taken is None:
+        return place + 1
+    return add_atomically(taken, 0, 1)
+
+
+@inlined
+def _count_in_step(mask: Mask, taken: Taken) -> int:
+    """Among the games that take their steps together: the lanes of a vector, or the threads of a warp."""
+    if taken is None:
+        return lane_count(lanes_in(mask))
+    return count_in_warp(mask)
 
 
 @inlined
@@ -179,7 +218,8 @@ def consult(
     loaded: LoadedGames,
     policies: Policies,
     rulebook: CompiledRules,
-    address: int,
+    address: int | None,
+    taken: Taken,
 ) -> Mask:
     """Let each lane's agent strike out the moves that it would not play. Returns the lanes that are ready."""
     loaded.asked = _entry_to_decide(batch, loaded)
@@ -193,7 +233,7 @@ def consult(
     for entry in range(len(policies)):
         if policies[entry].scores:
             scoring |= deciding & (loaded.asked == entry)
-    scores_now = lane_count(lanes_in(scoring)) > _SHARE_TO_SCORE * lane_count(lanes_in(live))
+    scores_now = 4 * _count_in_step(scoring, taken) > _QUARTERS_TO_SCORE * _count_in_step(live, taken)
     held_back = filled(0) if scores_now else scoring
 
     for entry in range(len(policies)):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.ending import colour_of, figure_of, write_places
 from ludosim.engine.packed import POSITION, PackedPositions
-from ludosim.engine.rulebook import CompiledRules, compiled_rules
+from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.streams import AGENT_STREAM, DICE_STREAM, draw_first_seat, seeded, splitmix
 from ludosim.engine.vector.compiling import inlined, kernel, quick_kernel
 from ludosim.rules.board import CORNERS
@@ -84,17 +84,28 @@ def _deal(
     start: int,
     games: Games,
 ) -> None:
-    rules = rulebook[0]
     for index in range(len(games)):
-        game, number = games[index], start + index
-        first, low, high = draw_first_seat(rules, *seeded(seed, number, DICE_STREAM))
-        game.dice_stream[0], game.dice_stream[1] = low, high
-        game.agent_stream[0], game.agent_stream[1] = seeded(seed, number, AGENT_STREAM)
-        game.position = openings[first]
-        game.first, game.answer = first, NO_SLOT
-        seating = number % len(seatings)
-        for seat in range(rules.players):
-            game.entries[seat * rules.corner_stride] = seatings[seating, seat]
+        deal_game(rulebook[0], openings, seatings, seed, start + index, games[index])
+
+
+@inlined
+def deal_game(
+    rules: Rulebook,
+    openings: PackedPositions,
+    seatings: NDArray[np.uint8],
+    seed: int,
+    number: int,
+    game: Game,
+) -> None:
+    """Into a record of zeros."""
+    first, low, high = draw_first_seat(rules, *seeded(seed, number, DICE_STREAM))
+    game.dice_stream[0], game.dice_stream[1] = low, high
+    game.agent_stream[0], game.agent_stream[1] = seeded(seed, number, AGENT_STREAM)
+    game.position = openings[first]
+    game.first, game.answer = first, NO_SLOT
+    seating = number % len(seatings)
+    for seat in range(rules.players):
+        game.entries[seat * rules.corner_stride] = seatings[seating, seat]
 
 
 @quick_kernel
@@ -136,17 +147,21 @@ def _figures(rulebook: CompiledRules, games: Games) -> NDArray[np.uint16]:
 def _summarise(
     rulebook: CompiledRules, games: Games, seating_count: int, start: int, summaries: Summaries
 ) -> None:
-    rules = rulebook[0]
     for index in range(len(games)):
-        game, summary, number = games[index], summaries[index], start + index
-        write_places(rules, game.position, summary.places)
-        seating = number % seating_count
-        outcome = seating * CORNERS + int(game.first)
-        for seat in range(CORNERS):
-            outcome = outcome * PLACE_VALUES + int(summary.places[seat])
-        summary.rolls, summary.captures, summary.first = game.rolls, game.captures, game.first
-        summary.seating, summary.outcome = seating, outcome
-        summary.fingerprint = _fingerprint(game, number, outcome)
+        summarise_game(rulebook[0], games[index], seating_count, start + index, summaries[index])
+
+
+@inlined
+def summarise_game(rules: Rulebook, game: Game, seating_count: int, number: int, summary: Any) -> None:
+    """Into a record of zeros."""
+    write_places(rules, game.position, summary.places)
+    seating = number % seating_count
+    outcome = seating * CORNERS + int(game.first)
+    for seat in range(CORNERS):
+        outcome = outcome * PLACE_VALUES + int(summary.places[seat])
+    summary.rolls, summary.captures, summary.first = game.rolls, game.captures, game.first
+    summary.seating, summary.outcome = seating, outcome
+    summary.fingerprint = _fingerprint(game, number, outcome)
 
 
 @inlined

@@ -49,32 +49,29 @@ class Policy:
         return tuple(round(self.weights.get(name, 0) * WEIGHT_UNITS) for name in FEATURE_NAMES)
 
 
-_POLICY = np.dtype(
-    (
-        np.record,
-        [
-            ("terms", np.int16, terms_shape(FEATURE_COUNT)),
-            ("epsilon", np.uint32),
-            ("scores", np.bool_),
-            ("counts_chasers_left", np.bool_),
-            ("random_ties", np.bool_),
-            ("asks", np.bool_),
-            ("draws_pieces", np.bool_),
-        ],
-    ),
-    align=True,
-)
+_FIELDS = [
+    ("weights", np.int32, FEATURE_COUNT),
+    ("terms", np.int16, terms_shape(FEATURE_COUNT)),
+    ("epsilon", np.uint32),
+    ("scores", np.bool_),
+    ("counts_chasers_left", np.bool_),
+    ("random_ties", np.bool_),
+    ("asks", np.bool_),
+    ("draws_pieces", np.bool_),
+]
+POLICY = np.dtype((np.record, np.dtype(_FIELDS, align=True)))  # a GPU reads only words that are aligned
 CompiledPolicy: TypeAlias = Any
 Policies: TypeAlias = NDArray[Any]  # by entry
 
 
 def compiled_policies(policies: Sequence[Policy]) -> Policies:
-    return np.array(list(map(_record_of, policies)), _POLICY)
+    return np.array(list(map(_record_of, policies)), POLICY)
 
 
 def _record_of(policy: Policy) -> tuple[Any, ...]:
     weights = policy.weights_in_units()
     return (
+        weights,
         terms_of(weights),
         round(policy.epsilon * 2**DRAW_BITS),
         any(weights) or not policy.random_ties,
@@ -100,8 +97,8 @@ def keep_best_moves(
     for slot in range(rules.slots):
         scores[slot], legal = widened(filled(0)), lanes & (batch.targets[slot] != 0)
         if lanes_in(legal):  # or the slot may not have been measured
-            score = weighted_sum(features.values, FEATURE_COUNT * slot, policy.terms) + _ZERO_SCORE
-            scores[slot] = where(legal, score, 0)
+            score = weighted_sum(features.values, FEATURE_COUNT * slot, policy.weights, policy.terms)
+            scores[slot] = where(legal, score + _ZERO_SCORE, 0)
             best = maximum(best, scores[slot])
     chosen = filled(0)
     for slot in range(rules.slots - 1, -1, -1):

@@ -1,10 +1,13 @@
 """The policies that score moves, inside the loop. They are half its code, and many runs need none of it."""
 
+from typing import Any
+
 import numpy as np
 from numba import typeof
 
 from ludosim.engine.batch import Batch
 from ludosim.engine.rulebook import RULEBOOK, CompiledRules
+from ludosim.engine.vector.compiling import WIDTH, inlined
 from ludosim.engine.vector.lanes import Lanes, Mask, lanes_in
 from ludosim.engine.vector.lowering import BYTES, BlockType
 from ludosim.engine.vector.records import local_copy
@@ -14,6 +17,7 @@ from ludosim.features.threats import Rivals
 from ludosim.loop.policy import Policies, compiled_policies, keep_best_moves
 
 
+@inlined
 def _score_moves(
     rulebook: CompiledRules, batch: Batch, policies: Policies, entries: Lanes, lanes: Mask
 ) -> None:
@@ -31,8 +35,19 @@ def _score_moves(
 SCORING = Subroutine(
     _score_moves, typeof(np.empty(1, RULEBOOK)), BlockType(Batch), typeof(compiled_policies([])), BYTES, BYTES
 )
-score_moves = SCORING.call
+
+
+@inlined
+def _score_in_line(address: int | None, arguments: tuple[Any, ...]) -> None:
+    """Without an address no policy scores, and none of the code is compiled."""
+    if address is not None:
+        rulebook, batch, policies, entries, lanes = arguments
+        _score_moves(rulebook, batch, policies, entries, lanes)
+
+
+# A GPU's thread keeps its batch in registers, which a call by address would prevent.
+score_moves = _score_in_line if WIDTH == 1 else SCORING.call
 
 
 def scoring_address(policies: Policies) -> int:
-    return SCORING.address() if policies["scores"].any() else 0
+    return SCORING.address() if policies["scores"].any() and WIDTH > 1 else 0

@@ -11,12 +11,12 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.vector.compiling import entry_point, inlined, is_cached
 from ludosim.engine.vector.pipeline import QuickCompiler
+from ludosim.engine.vector.records import constant
 from ludosim.loop.advance import advance
 from ludosim.loop.counters import Counters
 from ludosim.loop.games import Games
@@ -71,7 +71,7 @@ class Specialisation:
 
     @cached_property
     def _kernel(self) -> Callable[..., bool]:
-        rulebook, policies = _constant(self._rulebook), _constant(self._policies)
+        rulebook, policies = constant(self._rulebook), constant(self._policies)
         scoring = SCORING.linked_address if scoring_address(self._policies) else _no_address
 
         def kernel(games: Games, counters: Any, queue: Any, max_rolls: int, steps: int) -> bool:
@@ -100,13 +100,3 @@ class _ThoroughCompiler(QuickCompiler):
 @inlined
 def _no_address() -> Any:
     return np.int64(0)  # a plain 0 would be a type of its own
-
-
-def _constant(array: NDArray[Any]) -> Any:
-    """A function that gives it. numba would type the array as read-only, and compile `advance` anew."""
-    kind = numba.typeof(array)
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.make_constant_array(builder, kind, array)
-
-    return intrinsic(lambda _: (kind(), emit))

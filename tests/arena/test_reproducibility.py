@@ -26,7 +26,7 @@ def test_the_signature_is_unchanged():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("width", [16, 32, 64])
+@pytest.mark.parametrize("width", [1, 16, 32, 64])
 def test_every_lane_width_gives_the_signature(new_python, width):
     code = "import signature, ludosim.engine.vector.compiling as c; print(c.WIDTH, signature.signature())"
     assert new_python(code, LUDOSIM_LANES=width) == f"{width} {SIGNATURE}"

@@ -103,7 +103,7 @@ def size_of(layers: Layers) -> Size:
 
 
 @cache
-def _record_for(size: Size) -> np.dtype[Any]:
+def record_for(size: Size) -> np.dtype[Any]:
     """All that the kernel needs of a network, in one record because each argument slows a call.
 
     Its type holds the shapes, so each size gets a kernel of its own.
@@ -130,7 +130,7 @@ CompiledNetwork: TypeAlias = NDArray[Any]  # of one such record
 
 def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
     size, roles = size_of(layers), list(roles_for(players))
-    network = aligned_copy(np.zeros(1, _record_for(size)))
+    network = aligned_copy(np.zeros(1, record_for(size)))
     inputs = inputs_by_entry(tuple(roles))[: size.entries]
     network["first"] = layers.first.take(inputs, axis=0)
     network["first"][0, inputs == NO_INPUT] = 0

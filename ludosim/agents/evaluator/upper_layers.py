@@ -12,11 +12,13 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
+from ludosim.engine.vector.compiling import WIDTH
 from ludosim.engine.vector.interleaving import REGISTER_OF_WORDS, joined, multiply_and_add, repeated
 from ludosim.engine.vector.units import memory_of
 from ludosim.rules.board import CORNERS
 
-ROWS_AT_ONCE = 4  # they share the loads of the weights, and the sums of one need not wait for another's
+# They share the loads of the weights, and the sums of one need not wait for another's.
+ROWS_AT_ONCE = min(WIDTH, 4)
 FRACTION_BITS = 10  # of every weight and activation
 
 Rows: TypeAlias = NDArray[np.int16]  # of first units, with no space between them
@@ -72,7 +74,7 @@ def _products(builder: Any, weights: Any, pairs: Any, pair_count: int, second_un
     """By row. Each pair of first units is multiplied into all the second units, so no sum runs sideways."""
     parts, zeros = second_units // REGISTER_OF_WORDS.count, ir.Constant(REGISTER_OF_WORDS, None)
     totals = [[cgutils.alloca_once_value(builder, zeros) for _ in range(parts)] for _ in range(ROWS_AT_ONCE)]
-    with _for_each_bit(builder, _pairs_in_use(builder, pairs, pair_count)) as index:
+    with _for_each_pair(builder, pairs, pair_count) as index:
         own_weights = builder.gep(weights, [builder.mul(index, index.type(parts))])
         for row, own_totals in enumerate(totals):
             pair = _item(builder, builder.gep(pairs, [index]), row * pair_count)
@@ -81,6 +83,17 @@ def _products(builder: Any, weights: Any, pairs: Any, pair_count: int, second_un
                 more = multiply_and_add(builder, both, _item(builder, own_weights, part))
                 builder.store(builder.add(builder.load(total), more), total)
     return [joined(builder, [builder.load(total) for total in own_totals]) for own_totals in totals]
+
+
+@contextmanager
+def _for_each_pair(builder: Any, pairs: Any, pair_count: int) -> Iterator[Any]:
+    """A GPU's threads skip none, so that all of them read the same weights at once."""
+    if WIDTH == 1:
+        with cgutils.for_range(builder, cgutils.intp_t(pair_count)) as loop:
+            yield loop.index
+    else:
+        with _for_each_bit(builder, _pairs_in_use(builder, pairs, pair_count)) as index:
+            yield index
 
 
 def _pairs_in_use(builder: Any, pairs: Any, pair_count: int) -> Any:

@@ -28,15 +28,16 @@ def _register_bytes() -> int:
 
 
 def _lanes() -> int:
-    """A vector that is wider than the registers runs several times slower."""
+    """A vector that is wider than the registers runs several times slower. A GPU's threads have one lane."""
     forced = os.environ.get("LUDOSIM_LANES")
-    if forced and forced not in ("16", "32", "64"):
-        raise InputError(f"LUDOSIM_LANES must be 16, 32 or 64, not {forced!r}")
+    if forced and forced not in ("1", "16", "32", "64"):
+        raise InputError(f"LUDOSIM_LANES must be 1, 16, 32 or 64, not {forced!r}")
     return int(forced or REGISTER_BYTES)
 
 
 REGISTER_BYTES = _register_bytes()
 WIDTH = _lanes()
+ALIGNMENT = max(WIDTH, 16)  # of what lies on the stack
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:

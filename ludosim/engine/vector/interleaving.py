@@ -15,9 +15,9 @@ from ludosim.engine.vector.compiling import REGISTER_BYTES, WIDTH
 
 BLOCK = 16
 REGISTER_OF_BYTES = ir.VectorType(ir.IntType(8), WIDTH)
-REGISTER_OF_WORDS = ir.VectorType(ir.IntType(32), WIDTH // 4)
+REGISTER_OF_WORDS = ir.VectorType(ir.IntType(32), max(WIDTH, BLOCK) // 4)
 
-_SHORTS = ir.VectorType(ir.IntType(16), WIDTH // 2)
+_SHORTS = ir.VectorType(ir.IntType(16), 2 * REGISTER_OF_WORDS.count)
 _ON_X86 = {16: "llvm.x86.sse2.pmadd.wd", 32: "llvm.x86.avx2.pmadd.wd", 64: "llvm.x86.avx512.pmaddw.d.512"}
 _WORDS_ARE_INTERLEAVED = WIDTH == 32
 _INTERLEAVED_PLACES = [
@@ -51,7 +51,7 @@ def multiply_and_add(builder: Any, left: Any, right: Any) -> Any:
     x86 gets its instruction by name: LLVM misses it once it has moved the widening out of a loop.
     """
     factors = [builder.bitcast(register, _SHORTS) for register in (left, right)]
-    if builder.module.triple.startswith("x86_64") and WIDTH <= REGISTER_BYTES:
+    if builder.module.triple.startswith("x86_64") and BLOCK <= WIDTH <= REGISTER_BYTES:
         kind = ir.FunctionType(REGISTER_OF_WORDS, [_SHORTS, _SHORTS])
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, _ON_X86[WIDTH]), factors)
     wide = ir.VectorType(ir.IntType(32), _SHORTS.count)

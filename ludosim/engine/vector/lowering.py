@@ -18,7 +18,7 @@ from numba.extending import (
     type_callable,
 )
 
-from ludosim.engine.vector.compiling import WIDTH
+from ludosim.engine.vector.compiling import ALIGNMENT, WIDTH
 from ludosim.engine.vector.interleaving import emit_narrowed, emit_widened, place_of_word
 from ludosim.engine.vector.lanes import (
     Block,
@@ -191,7 +191,8 @@ def _emit_where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     if signature.return_type == BYTES:
         return builder.select(_truths(builder, values[0]), chosen, otherwise)
     mask = emit_widened(builder, values[0], is_mask=True)
-    return _fenced(builder, builder.select(_truths(builder, mask), chosen, otherwise))
+    words = builder.select(_truths(builder, mask), chosen, otherwise)
+    return words if WIDTH == 1 else _fenced(builder, words)
 
 
 def _fenced(builder: Any, words: Any) -> Any:
@@ -302,7 +303,7 @@ def compiled_block(block: BlockClass) -> BlockClass:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         rows = cgutils.alloca_once(builder, BYTES.vector, size=block.row_count)
-        rows.align = WIDTH
+        rows.align = ALIGNMENT
         if block.needs_zeros:
             cgutils.memset(builder, rows, cgutils.intp_t(block.row_count * WIDTH), 0)
         return rows

@@ -8,6 +8,8 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
+from ludosim.engine.vector.compiling import WIDTH
+
 _TO_READ, _KEEP_NEAR, _AS_DATA = 0, 3, 1
 
 
@@ -16,6 +18,8 @@ def prefetch(array: NDArray[Any], index: int) -> None:
 
 
 def _emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    if WIDTH == 1:  # a GPU has no such hint
+        return
     array = context.make_array(signature.args[0])(context, builder, values[0])
     item = builder.gep(array.data, [context.cast(builder, values[1], signature.args[1], types.intp)])
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])

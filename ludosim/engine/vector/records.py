@@ -1,13 +1,14 @@
-"""Records outside any array, for compiled code that cannot make arrays."""
+"""Records on the stack or in the code, for compiled code that cannot make arrays."""
 
 from typing import Any
 
 import numpy as np
-from numba import types
+from numba import typeof, types
 from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
+from numba.extending import intrinsic, lower_builtin, type_callable
+from numpy.typing import NDArray
 
-from ludosim.engine.vector.compiling import WIDTH
+from ludosim.engine.vector.compiling import ALIGNMENT
 
 
 def local_copy(record: Any) -> Any:
@@ -25,6 +26,16 @@ def record_in(memory: bytearray, dtype: np.dtype[Any]) -> Any:
     return np.frombuffer(memory, dtype, 1)[0]
 
 
+def constant(array: NDArray[Any]) -> Any:
+    """A function that gives it to compiled code. A global would be typed as read-only, unlike an argument."""
+    kind = typeof(array)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_constant_array(builder, kind, array)
+
+    return intrinsic(lambda _: (kind(), emit))
+
+
 def _emit_local_copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return cgutils.alloca_once_value(builder, builder.load(values[0]))
 
@@ -32,7 +43,7 @@ def _emit_local_copy(context: Any, builder: Any, signature: Any, values: Any) ->
 def _emit_local_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """As bytes, or numba would write a zero into each of them."""
     memory = cgutils.alloca_once(builder, cgutils.int8_t, size=signature.return_type.size)
-    memory.align = WIDTH
+    memory.align = ALIGNMENT
     return builder.bitcast(memory, context.get_value_type(signature.return_type))
 
 

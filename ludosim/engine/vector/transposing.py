@@ -74,6 +74,25 @@ def _emit_write(context: Any, builder: Any, signature: Any, values: Any) -> None
             builder.store(block, addresses[lane], align=1)
 
 
-for _function, _emit in {read_records: _emit_read, write_records: _emit_write}.items():
+def _record_and_rows(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any, Any]:
+    """With one lane, the rows are the record's bytes as they lie. The last of the three is their count."""
+    kind = signature.args[0]
+    array = context.make_array(kind)(context, builder, values[0])
+    record = cgutils.get_item_pointer(context, builder, kind, array, [values[1]])
+    return record, values[2], cgutils.intp_t(kind.dtype.size)
+
+
+def _emit_read_one(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    record, rows, size = _record_and_rows(context, builder, signature, values)
+    cgutils.raw_memcpy(builder, rows, record, size, 1)
+
+
+def _emit_write_one(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    record, rows, size = _record_and_rows(context, builder, signature, values)
+    cgutils.raw_memcpy(builder, record, rows, size, 1)
+
+
+_EMITTERS = (_emit_read_one, _emit_write_one) if WIDTH == 1 else (_emit_read, _emit_write)
+for _function, _emit in zip((read_records, write_records), _EMITTERS, strict=True):
     type_callable(_function)(lambda _: lambda records, first, rows: types.none)
     lower_builtin(_function, types.Array, types.intp, RowsType)(_emit)

@@ -14,9 +14,11 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
+from ludosim.engine.vector.compiling import WIDTH
 from ludosim.engine.vector.interleaving import (
     REGISTER_OF_BYTES,
     REGISTER_OF_WORDS,
+    emit_widened,
     interleaved,
     multiply_and_add,
     repeated,
@@ -24,6 +26,7 @@ from ludosim.engine.vector.interleaving import (
 )
 from ludosim.engine.vector.lanes import Lanes, Rows
 from ludosim.engine.vector.lowering import WORDS, RowsType
+from ludosim.engine.vector.units import memory_of
 
 # By part (the high one first) and pair: two weights, then their two rows. A pair with no weights ends a part.
 Terms = NDArray[np.int16]
@@ -46,12 +49,12 @@ def terms_of(weights: tuple[int, ...]) -> Terms:
     return terms
 
 
-def weighted_sum(rows: Rows, first: int, terms: Terms) -> Lanes:
-    """Of the rows from `first` on, as words in two's complement. `terms` must be a field of a record."""
-    high, low = (
-        part[:, 0].ravel().astype(np.int64) @ rows.cells[first + part[:, 1].ravel()] for part in terms
-    )
-    return Lanes(((high << _PART_BITS) + low).astype(np.uint32))
+def weighted_sum(rows: Rows, first: int, weights: NDArray[np.int32], terms: Terms) -> Lanes:
+    """Of the rows from `first` on, as words in two's complement.
+
+    `terms` are those of the `weights`, and both must be fields of a record.
+    """
+    return Lanes((weights.astype(np.int64) @ rows.cells[first : first + len(weights)]).astype(np.uint32))
 
 
 def _weighed_pair(builder: Any, rows: Any, pair: Any, both_weights: Any) -> list[Any]:
@@ -82,9 +85,9 @@ def _add_part(builder: Any, rows: Any, first_pair: Any, totals: list[Any]) -> No
     builder.position_at_end(done)
 
 
-def _emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    rows, kind = builder.gep(values[0], [values[1]]), signature.args[2]
-    high = context.make_array(kind)(context, builder, values[2]).data
+def _emit_by_terms(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    rows, kind = builder.gep(values[0], [values[1]]), signature.args[3]
+    high = context.make_array(kind)(context, builder, values[3]).data
     totals = [cgutils.alloca_once(builder, REGISTER_OF_WORDS, zfill=True) for _ in range(4)]
     _add_part(builder, rows, high, totals)
     for total in totals:
@@ -93,5 +96,18 @@ def _emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return words_of(builder, list(map(builder.load, totals)))
 
 
-type_callable(weighted_sum)(lambda _: lambda rows, first, terms: WORDS)
-lower_builtin(weighted_sum, RowsType, types.intp, types.NestedArray)(_emit)
+def _emit_row_by_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """For one lane. A GPU keeps the rows in registers, and so cannot look them up by their numbers."""
+    rows, kind = builder.gep(values[0], [values[1]]), signature.args[2]
+    weights = memory_of(context, builder, kind, values[2], WORDS.vector)
+    total = ir.Constant(WORDS.vector, None)
+    for index in range(kind.nitems):
+        row, weight = (builder.load(cgutils.gep_inbounds(builder, each, index)) for each in (rows, weights))
+        total = builder.add(total, builder.mul(emit_widened(builder, row), weight))
+    return total
+
+
+type_callable(weighted_sum)(lambda _: lambda rows, first, weights, terms: WORDS)
+lower_builtin(weighted_sum, RowsType, types.intp, types.NestedArray, types.NestedArray)(
+    _emit_row_by_row if WIDTH == 1 else _emit_by_terms
+)

@@ -59,12 +59,13 @@ def test_a_weighted_sum_is_exact_for_weights_of_any_size(build):
     def weigh(records, policy, found):
         table = Table()
         read_records(records, 0, table.rows)
-        total = weighted_sum(table.rows, 3, policy[0].terms)
+        total = weighted_sum(table.rows, 3, policy[0].weights, policy[0].terms)
         for lane in range(WIDTH):
             found[lane] = total[lane]
 
     weights = (250_000, -250_000, 0, 32_767, 32_768, -32_768, -32_769, 65_536, 1, 0, -1, 5)
-    policy = np.array([(terms_of(weights),)], (np.record, [("terms", np.int16, terms_shape(len(weights)))]))
+    fields = [("weights", np.int32, len(weights)), ("terms", np.int16, terms_shape(len(weights)))]
+    policy = np.array([(weights, terms_of(weights))], (np.record, fields))
     given = np.random.default_rng(2).integers(256, size=(WIDTH, POSITION.itemsize), dtype=np.uint8)
     given[0], found = 255, np.empty(WIDTH, np.uint32)
     build(weigh)(given.view(POSITION)[:, 0], policy, found)
