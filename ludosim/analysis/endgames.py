@@ -7,8 +7,10 @@ from functools import partial
 import numpy as np
 
 from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2
-from ludosim.agents.solver.endgame import Endgame, explored_endgame
+from ludosim.agents.solver.endgame import Endgame, explored_endgame, racing_pair
+from ludosim.agents.solver.reach import MOST_POSITIONS, Reach, looks_small
 from ludosim.arena.luck.estimator import place_at_stake
+from ludosim.engine.packed import PackedPositions
 from ludosim.game.layout import openings
 from ludosim.game.state import State
 
@@ -20,26 +22,54 @@ def solved_endgame(state: State, searcher: Expectimax) -> Endgame | None:
 
 def earliest_endgame(states: Sequence[State], searcher: Expectimax) -> tuple[int, Endgame] | None:
     """Of a game's states, the index of the first that can be solved. Its endgame holds all that follow."""
-    explored: dict[int, Endgame] = {}
+    going = [state for state in states if not state.over]
+    if not (going and _explored(going[-1], searcher)):
+        return None
+    survey = _Survey(going)
 
     def is_small(index: int) -> bool:
-        if endgame := _explored(states[index], searcher):
-            explored[index] = endgame
-        return index in explored
+        fits = survey.fits(index)
+        return _explored(going[index], searcher) is not None if fits is None else fits
 
-    going = [index for index, state in enumerate(states) if not state.over]
-    if not (going and is_small(going[-1])):
-        return None
-    first = bisect_left(going[:-1], True, key=is_small)
-    return (first, explored[first]) if explored[first].solve() else None
+    first = bisect_left(range(len(going) - 1), True, key=is_small)
+    endgame = solved_endgame(going[first], searcher)
+    return (first, endgame) if endgame else None
+
+
+class _Survey:
+    """Counts what a game's states can reach, from the last one back.
+
+    Each state reaches all that the next one does, so no position is explored twice.
+    """
+
+    def __init__(self, states: Sequence[State]) -> None:
+        self._rules, self._states = states[0].rules, states
+        self._reach = Reach(self._rules, MOST_POSITIONS[self._rules.dice])
+        self._earliest = len(states)  # of those that it has begun to explore
+
+    def fits(self, index: int) -> bool | None:
+        """Whether a state is within the limits, or None if that takes an exploration of its own."""
+        roots = _roots(self._states[index])
+        if len(roots) > 1 or not (racing_pair(self._rules, roots[0]) and looks_small(self._rules, roots[0])):
+            return None
+        while self._earliest > index and self._reach.is_within_limits:
+            self._earliest -= 1
+            for _ in self._reach.explore(self._states[self._earliest]._position):
+                pass
+        if index > self._earliest or self._reach.is_within_limits:
+            return True
+        return False if self._reach.numbering.has_overflowed else None
 
 
 def _explored(state: State, searcher: Expectimax) -> Endgame | None:
     """Whoever names an evaluator wants to see its judgement."""
     if not isinstance(searcher, Expectimax2):
         return None
-    roots, all_openings = state._position, openings(state.rules)
-    if (all_openings == roots).any():  # the luck of the opening draw needs them all
-        roots = np.concatenate([roots, all_openings])
     evaluator = partial(searcher.evaluator_for, state.rules, place_at_stake(state) - 1)
-    return explored_endgame(state.rules, roots, evaluator)
+    return explored_endgame(state.rules, _roots(state), evaluator)
+
+
+def _roots(state: State) -> PackedPositions:
+    """The luck of the opening draw needs all the openings."""
+    position, all_openings = state._position, openings(state.rules)
+    return np.concatenate([position, all_openings]) if (all_openings == position).any() else position

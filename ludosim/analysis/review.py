@@ -1,16 +1,18 @@
 """A game looked over afterwards: who stood to win when, who erred, and whom the dice favoured."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ludosim.agents.loading.evaluators import expectimax
+from ludosim.agents.search.races import races_run
 from ludosim.analysis.endgames import earliest_endgame
 from ludosim.analysis.parts import review_parts
-from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
+from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, place_at_stake, positions_of
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Record
@@ -93,22 +95,23 @@ def review(record: Record, depth: int | None = None, evaluator: Any = None) -> R
     endgames = {place_at_stake(states[solved[0]]): solved[1]} if solved else {}
     estimator_of = cache(lambda place: WinEstimator(record.rules, searcher, place, endgames.get(place)))
     estimator = estimator_of(1)
-    luck, decisions = estimator.opening_luck()[record.first], [0] * record.rules.players
+    luck, decisions = estimator.opening_luck()[record.first], Counter[int]()
     if record.start:  # a given start has no opening draw
         luck[:] = 0
-    errors, throws = [], []
-    for number, (state, step) in enumerate(zip(states, record.steps, strict=False), 1):
-        place = place_at_stake(state)
-        if not isinstance(step, Move):
-            (by_seat,) = estimator_of(place).luck(state._position, np.array([step]))
-            throws.append(Throw(number, state.turn, step, int(by_seat[state.turn]) / UNIT, place))
-            if place == 1:
-                luck += by_seat
-        elif len(state.moves) > 1:
-            if place == 1:
-                decisions[state.turn] += 1
-            if error := _error(estimator_of(place), state, step, number, number in record.timeouts):
-                errors.append(error)
+    errors: list[Error] = []
+    throws: list[Throw] = []
+    for place, race in _by_place(record, states).items():
+        thrown = [each for each in race if not isinstance(each.step, Move)]
+        decided = [each for each in race if len(each.state.moves) > 1]
+        if not (thrown or decided):  # its evaluator is not needed, and might have to learn first
+            continue
+        by_throw = _luck_of(estimator_of(place), thrown)
+        for (number, state, faces), by_seat in zip(thrown, by_throw.tolist(), strict=True):
+            throws.append(Throw(number, state.turn, faces, by_seat[state.turn] / UNIT, place))
+        errors += _errors(estimator_of(place), decided, record.timeouts)
+        if place == 1:
+            luck += by_throw.sum(axis=0)
+            decisions.update(each.state.turn for each in decided)
     players = []
     for seat, agent in enumerate(record.agents):
         costs = [error.cost for error in errors if (error.seat, error.place) == (seat, 1)]
@@ -128,11 +131,35 @@ def review(record: Record, depth: int | None = None, evaluator: Any = None) -> R
     )
 
 
-def _error(estimator: WinEstimator, state: State, played: Move, step: int, late: bool) -> Error | None:
-    moves = state.moves
-    chances = estimator.chances(positions_of([state.play(move) for move in moves]))[:, state.turn]
-    better, cost = moves[chances.argmax()], int(chances.max() - chances[moves.index(played)]) / UNIT
-    for grade, least in GRADES.items():
-        if cost >= least:
-            return Error(step, state.turn, str(state), played, better, cost, estimator.place, grade, late)
-    return None
+class _Played(NamedTuple):
+    number: int  # from 1
+    state: State  # before the step
+    step: Any  # a move, or the faces of a throw
+
+
+def _by_place(record: Record, states: list[State]) -> dict[int, list[_Played]]:
+    """The steps of the race for each place. Each race is judged in a few large batches, which is quick."""
+    races = defaultdict(list)
+    places = races_run(record.rules, positions_of(states)) + 1
+    for number, (place, state, step) in enumerate(
+        zip(places.tolist(), states, record.steps, strict=False), 1
+    ):
+        races[place].append(_Played(number, state, step))
+    return races
+
+
+def _luck_of(estimator: WinEstimator, thrown: list[_Played]) -> BySeat:
+    faces = np.array([each.step for each in thrown], np.int64).reshape(-1, estimator.rules.dice)
+    return estimator.luck(positions_of([each.state for each in thrown]), faces)
+
+
+def _errors(estimator: WinEstimator, decided: list[_Played], timeouts: frozenset[int]) -> Iterator[Error]:
+    children = [state.play(move) for _, state, _ in decided for move in state.moves]
+    by_child = iter(estimator.chances(positions_of(children)).tolist())
+    for number, state, played in decided:
+        chances = {move: next(by_child)[state.turn] for move in state.moves}
+        better = max(chances, key=chances.__getitem__)
+        cost = (chances[better] - chances[played]) / UNIT
+        if grade := next((grade for grade, least in GRADES.items() if cost >= least), None):
+            late = number in timeouts
+            yield Error(number, state.turn, str(state), played, better, cost, estimator.place, grade, late)

@@ -11,8 +11,9 @@ from ludosim import Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.self_play.recipe import SHIPPED_LARGE
+from ludosim.agents.solver.reach import MOST_POSITIONS
 from ludosim.agents.solver.solution import solution
-from ludosim.analysis.endgames import solved_endgame
+from ludosim.analysis.endgames import earliest_endgame, solved_endgame
 from ludosim.analysis.parts import review_method
 from ludosim.engine.rulebook import compiled_rules
 from rule_strategies import random_further_rules
@@ -109,3 +110,22 @@ def test_a_review_finds_the_exact_cost_of_an_error():
 def test_values_that_have_not_settled_are_not_called_exact(monkeypatch):
     monkeypatch.setattr("ludosim.agents.solver.endgame._MOST_SWEEPS", 3)
     assert not ludosim.analyse(RACE).exact
+
+
+@pytest.mark.parametrize(("dice", "most_positions"), [(1, 300), (1, 3000), (2, 300)])
+def test_a_review_is_exact_from_the_first_state_that_an_analysis_solves(monkeypatch, dice, most_positions):
+    monkeypatch.setitem(MOST_POSITIONS, dice, most_positions)
+    race = State.parse(f"classic players=2 dice={dice}: 47,52,54,57/52,53,55,57")
+    states = list(ludosim.match(["random"], start=race, games=1, seed=3).replay(0).states())
+    first, endgame = earliest_endgame(states, Expectimax2())
+    assert first > 0
+    assert solved_endgame(states[first - 1], Expectimax2()) is None
+    assert solved_endgame(states[first], Expectimax2()).size == endgame.size <= most_positions
+
+
+def test_it_gives_up_after_too_many_plays(monkeypatch):
+    monkeypatch.setattr("ludosim.agents.solver.reach._MOST_PLAYS", 50)
+    states = list(ludosim.match(["random"], start=RACE, games=1, seed=1).replay(0).states())
+    first, _ = earliest_endgame(states, Expectimax2())
+    assert first > 0
+    assert solved_endgame(states[first - 1], Expectimax2()) is None

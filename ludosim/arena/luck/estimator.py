@@ -10,7 +10,7 @@ from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.races import races_run
 from ludosim.agents.search.search import Search
 from ludosim.agents.solver.endgame import Endgame
-from ludosim.engine.packed import PackedPositions
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.throws import after_every_throw, distinct_throws
 from ludosim.game.layout import openings
 from ludosim.game.state import State
@@ -66,4 +66,4 @@ class WinEstimator:
 
 
 def positions_of(states: list[State]) -> PackedPositions:
-    return np.concatenate([state._position for state in states])
+    return np.frombuffer(bytearray().join(state._bytes for state in states), POSITION)
