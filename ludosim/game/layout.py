@@ -1,30 +1,25 @@
-"""A position written out seat by seat, checked, and converted to and from the engine's packed form."""
+"""A position written out seat by seat, and converted to and from the engine's packed form."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.batch import EMPTY_CORNER, LONGEST_RUN, PIECES
-from ludosim.engine.packed import FLAGS, PackedPositions, flag, packed
-from ludosim.engine.pairs import SQUARE_CAPACITY
-from ludosim.engine.turn import VOID_SIX
-from ludosim.errors import InputError, located
-from ludosim.game.drawing.colours import seat_words
-from ludosim.inputs import whole_number
+from ludosim.engine.batch import EMPTY_CORNER, PIECES
+from ludosim.engine.packed import FLAGS, PIECE_ROWS, POSITION, PackedPositions, flag, packed
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
-from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules, corners, pieces_needed, spelled
+from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
 
-IN_SEAT_ORDER = object()  # for `finished`, where the real order is not known
+KEPT_DETAILS = 4096  # few ever arise, however many positions there are
+
+Pieces = tuple[tuple[int, ...], ...]  # by seat
 
 
 class Layout(NamedTuple):
-    pieces: tuple[tuple[int, ...], ...]
+    pieces: Pieces
     turn: int = 0
     dice: tuple[int, ...] = ()
     bonus: int = 0
@@ -49,13 +44,25 @@ def openings(rules: Rules) -> PackedPositions:
 
 
 def pack_layout(rules: Rules, layout: Layout) -> PackedPositions:
-    seat_corners = corners(rules)
-    mover = seat_corners[_mover(rules, layout)]
-    home = BOARDS[rules.board].home
-    pieces, finished, unlocked = [home] * (CORNERS * PIECES), [EMPTY_CORNER] * CORNERS, [False] * CORNERS
-    for seat, own in enumerate(layout.pieces):
-        colour = (seat_corners[seat] - mover) % CORNERS
-        pieces[PIECES * colour : PIECES * (colour + 1)] = sorted([*own, *[home] * (PIECES - len(own))])
+    return np.frombuffer(layout_bytes(rules, layout), POSITION)
+
+
+def layout_bytes(rules: Rules, layout: Layout) -> bytearray:
+    without_pieces, first_rows, padding = _packed_details(rules, layout[1:])
+    position = bytearray(without_pieces)
+    for row, own in zip(first_rows, layout.pieces, strict=True):
+        position[row : row + PIECES] = sorted(own + padding)
+    return position
+
+
+@lru_cache(KEPT_DETAILS)
+def _packed_details(rules: Rules, details: tuple[Any, ...]) -> tuple[bytes, list[int], tuple[int, ...]]:
+    """The position with all pieces home, the first row of each seat, and what fills up a seat's rows."""
+    layout, seat_corners, home = Layout((), *details), corners(rules), BOARDS[rules.board].home
+    mover = seat_corners[mover_in(rules, layout)]
+    colours = [(corner - mover) % CORNERS for corner in seat_corners]
+    finished, unlocked = [EMPTY_CORNER] * CORNERS, [False] * CORNERS
+    for seat, colour in enumerate(colours):
         finished[colour] = layout.finished.index(seat) + 1 if seat in layout.finished else 0
         unlocked[colour] = rules.capture_to_unlock and seat in layout.unlocked
     fields: dict[str, Sequence[int]] = {
@@ -69,16 +76,17 @@ def pack_layout(rules: Rules, layout: Layout) -> PackedPositions:
         "finished": finished,
         "unlocked": unlocked,
         "tries": [layout.tries],
-        "turns_left": [_all_turns(rules) if layout.turns_left is None else layout.turns_left],
+        "turns_left": [all_turns(rules) if layout.turns_left is None else layout.turns_left],
     }
-    return packed(pieces, fields)
+    position = packed([home] * PIECE_ROWS, fields).tobytes()
+    return position, [PIECES * colour for colour in colours], (home,) * (PIECES - rules.pieces)
 
 
-def _all_turns(rules: Rules) -> int:
+def all_turns(rules: Rules) -> int:
     return 0 if rules.turn_limit == "off" else rules.players * rules.turn_limit
 
 
-def _mover(rules: Rules, layout: Layout) -> int:
+def mover_in(rules: Rules, layout: Layout) -> int:
     partner = Sides.of(rules).partner(layout.turn)
     if partner is None or not (rules.partner_moves and layout.turn in layout.finished):
         return layout.turn
@@ -97,7 +105,7 @@ def seats_to_act(rules: Rules, positions: PackedPositions) -> NDArray[np.int64]:
     return np.searchsorted(corners(rules), flag(positions["flags"], FLAGS["turn"]))  # type: ignore[no-any-return]
 
 
-def unpack_pieces(rules: Rules, rows: bytes, flags: int) -> tuple[tuple[int, ...], ...]:
+def unpack_pieces(rules: Rules, rows: bytes, flags: int) -> Pieces:
     by_seat = [rows[PIECES * colour : PIECES * (colour + 1)] for colour in seat_colours(rules, flags)]
     if padding := PIECES - rules.pieces:
         by_seat = [own.replace(bytes([BOARDS[rules.board].home]), b"", padding) for own in by_seat]
@@ -126,115 +134,3 @@ def unpack_layout(rules: Rules, rows: bytes, flags: int) -> Layout:
         tries=flag(flags, FLAGS["tries"]),
         turns_left=None if rules.turn_limit == "off" else flag(flags, FLAGS["turns_left"]),
     )
-
-
-def checked_layout(rules: Rules, pieces: Any, finished: Any = None, **given: Any) -> Layout:
-    """A layout from what a user gave, or an InputError that says why it is impossible."""
-    with located("pieces"):
-        layout = Layout(_checked_pieces(rules, pieces), **given)
-    longest_run = LONGEST_RUN if rules.three_sixes == "off" else VOID_SIX - 1
-    layout = layout._replace(
-        turn=_number("turn", layout.turn, rules.players - 1),
-        dice=_numbers("dice", layout.dice, 1, 6),
-        bonus=_number("bonus", layout.bonus, max(rules.capture_bonus, rules.home_bonus)),
-        sixes=_number("sixes", layout.sixes, longest_run),
-        last=_number("last", layout.last, BOARDS[rules.board].highest_progress),
-        unlocked=_numbers("unlocked", layout.unlocked, 0, rules.players - 1),
-        finished=_checked_finishers(rules, layout.pieces, finished),
-        tries=_number("tries", layout.tries, rules.entry_tries),
-    )
-    if layout.tries and rules.entry_tries == 1:
-        raise InputError("tries: the rules have entry_tries=1, so none are counted; leave it out")
-    if layout.turns_left is not None:
-        if rules.turn_limit == "off":
-            raise InputError("turns_left: the rules have no turn_limit; leave it out")
-        layout = layout._replace(turns_left=_number("turns_left", layout.turns_left, _all_turns(rules)))
-    if len(layout.dice) > rules.dice:
-        raise InputError(f"dice: {len(layout.dice)} are unspent, but the rules have dice={rules.dice}")
-    mover = _mover(rules, layout)
-    can_go_back = layout.last in layout.pieces[mover] and rules.square(mover, layout.last) is not None
-    if layout.last and not (can_go_back and rules.three_sixes == "send_back"):
-        raise InputError("last: needs three_sixes=send_back, and a piece of the mover there, on the loop")
-    return layout
-
-
-def _number(name: str, value: object, highest: int) -> int:
-    with located(name):
-        return whole_number(value, 0, highest)
-
-
-def listed(value: object) -> list[Any]:
-    if isinstance(value, str) or not isinstance(value, Iterable):
-        raise InputError(f"must be a list, not {value!r}")
-    return list(value)
-
-
-def _numbers(name: str, values: object, lowest: int, highest: int) -> tuple[int, ...]:
-    with located(name):
-        return tuple(whole_number(value, lowest, highest) for value in listed(values))
-
-
-def _checked_pieces(rules: Rules, given: object) -> tuple[tuple[int, ...], ...]:
-    geometry = Geometry.of(rules)
-    by_seat = list(map(listed, listed(given)))
-    if [len(own) for own in by_seat] != [rules.pieces] * rules.players:
-        raise InputError(
-            f"the rules have players={rules.players} and pieces={rules.pieces}; give that many lists of "
-            "that many numbers, with 0 for a piece in the yard"
-        )
-    furthest = max(geometry.places[-1], geometry.home)
-    pieces = tuple(_numbers(seat_words(rules, seat), own, 0, furthest) for seat, own in enumerate(by_seat))
-    if geometry.home_cell not in geometry.places and any(geometry.home_cell in own for own in pieces):
-        if rules.home_square == "goal":
-            raise InputError(
-                f"with home_square=goal there is no centre ({geometry.home}); "
-                f"a piece that is home stands on one of {geometry.homes[0]} to {geometry.homes[-1]}"
-            )
-        raise InputError(
-            f"with home_square={rules.home_square}, {geometry.home_cell} is home; write it as {geometry.home}"
-        )
-    if rules.stacking != "anywhere":
-        _check_stacks(rules, pieces)
-    if rules.pairs == "barriers":
-        places = Counter(
-            (seat, progress) if (square := rules.square(seat, progress)) is None else square
-            for seat, own in enumerate(pieces)
-            for progress in own
-            if progress not in (YARD, geometry.home)
-        )
-        if max(places.values(), default=0) > SQUARE_CAPACITY:
-            raise InputError("with pairs=barriers no square holds more than two pieces; move one")
-    return pieces
-
-
-def _check_stacks(rules: Rules, pieces: Sequence[Sequence[int]]) -> None:
-    """Pieces come to share the start without a move: by the set-up, or by being sent back."""
-    geometry = Geometry.of(rules)
-    for seat, own in enumerate(pieces):
-        for place in sorted(set(own) - {YARD, START, geometry.home}):
-            is_unsafe = geometry.on_loop[place] and not geometry.is_safe[place]
-            if own.count(place) > 1 and (rules.stacking == "never" or is_unsafe):
-                raise InputError(
-                    f"with stacking={rules.stacking}, {seat_words(rules, seat)} cannot have "
-                    f"{own.count(place)} pieces on {place}; leave one there"
-                )
-
-
-def _checked_finishers(rules: Rules, pieces: Sequence[Sequence[int]], given: object) -> tuple[int, ...]:
-    homes, sides = Geometry.of(rules).homes, Sides.of(rules)
-    done = [seat for seat, own in enumerate(pieces) if sum(map(own.count, homes)) >= pieces_needed(rules)]
-    names = " and ".join(seat_words(rules, seat) for seat in done) or "nobody"
-    if given is None and len(done) > 1 and sides.size == 1:
-        raise InputError(
-            f"finished: {names} have finished; list their seats in their order of finishing, "
-            f"such as finished={spelled(tuple(done))}"
-        )
-    finished = _numbers(
-        "finished", done if given is None or given is IN_SEAT_ORDER else given, 0, rules.players - 1
-    )
-    if sorted(finished) != done:
-        raise InputError(f"finished: must list those with enough pieces home: {names}, not {list(finished)}")
-    most = rules.players - 1 if rules.play_on or sides.size > 1 else 1
-    if len(finished) > most:
-        raise InputError(f"finished: the game would have ended before {len(finished)} seats finished")
-    return finished

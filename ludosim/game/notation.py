@@ -1,14 +1,21 @@
 """A position on one line: `classic players=2: 0,0,5,17/0,0,0,9 turn=1 dice=6 again=yes sixes=1`."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from ludosim.errors import InputError, located
-from ludosim.game.layout import Layout, checked_layout
+from ludosim.game.layout import KEPT_DETAILS, Layout
+from ludosim.game.layout_checks import checked_details, checked_pieces, with_pieces
 from ludosim.inputs import read_settings, split_list, with_known_keys, yes_or_no
 from ludosim.rules.rules import Rules, read_rules, spelled
 
 _LISTS = ("dice", "unlocked", "finished")
+_SPACED_SIGN = re.compile(r"[=,](?:\s|(?<=\s.))")
+_CLASSIC = Rules()
+
+# Positions come in thousands under the same rules, which take far longer to read and to write than they do.
+_read_rules, _write_rules = lru_cache(maxsize=256)(read_rules), lru_cache(maxsize=256)(Rules.__str__)
 
 
 def write_notation(rules: Rules, layout: Layout) -> str:
@@ -18,14 +25,16 @@ def write_notation(rules: Rules, layout: Layout) -> str:
         for name, value in layout._asdict().items()
         if name == "turn" or (name != "pieces" and value != Layout._field_defaults[name])
     ]
-    return f"{rules}: {pieces} {' '.join(details)}"
+    return f"{_write_rules(rules)}: {pieces} {' '.join(details)}"
 
 
 def split_notation(text: str, rules: Rules | None = None) -> tuple[Rules | None, str]:
     """The rules that it names, or else `rules`, and the text of the position. It may name no others."""
-    tight = re.sub(r"\s*([=,])\s*", r"\1", text.removeprefix("\N{BYTE ORDER MARK}"))
-    rules_text, _, position_text = tight.rpartition(":")
-    named = read_rules(rules_text) if rules_text.strip() else rules
+    text = text.removeprefix("\N{BYTE ORDER MARK}")
+    if _SPACED_SIGN.search(text):  # looking is far quicker than replacing
+        text = re.sub(r"\s*([=,])\s*", r"\1", text)
+    rules_text, _, position_text = text.rpartition(":")
+    named = _read_rules(rules_text) if rules_text.strip() else rules
     if rules not in (None, named):
         raise InputError(f"the position names the rules '{named}', not '{rules}'; leave out one of them")
     return named, position_text
@@ -33,12 +42,23 @@ def split_notation(text: str, rules: Rules | None = None) -> tuple[Rules | None,
 
 def read_notation(text: str, rules: Rules | None) -> tuple[Rules, Layout]:
     rules, position_text = split_notation(text, rules)
-    rules = rules or Rules()
+    rules = rules or _CLASSIC
     words = position_text.split()
-    pieces = " ".join(word for word in words if "=" not in word)
-    settings = read_settings([word for word in words if "=" in word])
-    details: dict[str, Any] = with_known_keys("detail", settings, Layout._fields[1:])
+    settings = tuple([word for word in words if "=" in word])
+    _read_details(settings)  # a misspelt detail is the likelier cause, if the pieces are wrong too
+    by_seat = " ".join([word for word in words if "=" not in word]).split("/")
+    pieces, done = checked_pieces(rules, list(map(split_list, by_seat)))
+    return rules, with_pieces(rules, pieces, _checked_details(rules, done, settings))
+
+
+@lru_cache(KEPT_DETAILS)
+def _read_details(settings: tuple[str, ...]) -> dict[str, Any]:
+    details: dict[str, Any] = with_known_keys("detail", read_settings(settings), Layout._fields[1:])
     details |= {name: split_list(details[name]) for name in _LISTS if name in details}
     with located("again"):
-        details["again"] = yes_or_no(details.get("again", False))
-    return rules, checked_layout(rules, list(map(split_list, pieces.split("/"))), **details)
+        return details | {"again": yes_or_no(details.get("again", False))}
+
+
+@lru_cache(KEPT_DETAILS)
+def _checked_details(rules: Rules, done: tuple[int, ...], settings: tuple[str, ...]) -> Layout:
+    return checked_details(rules, done, **_read_details(settings))

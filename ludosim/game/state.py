@@ -29,15 +29,15 @@ from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
 from ludosim.game.drawing.text_board import draw_board
 from ludosim.game.layout import (
     Layout,
-    checked_layout,
-    listed,
-    pack_layout,
+    layout_bytes,
+    mover_in,
     seat_colours,
     starting_layout,
     unpack_dice,
     unpack_layout,
     unpack_pieces,
 )
+from ludosim.game.layout_checks import checked_layout, listed
 from ludosim.game.move import Move
 from ludosim.game.notation import read_notation, write_notation
 from ludosim.game.scores import deciding_scores
@@ -109,21 +109,14 @@ class State:
 
     @classmethod
     def _set_up(cls, rules: Rules, layout: Layout) -> Self:
-        position = pack_layout(rules, layout)
-        state, mover = cls._at(rules, position), corners(rules).index(flag(position["flags"].item(), MOVER))
-        if state.over and (layout.dice or layout.bonus or layout.sixes or layout.last or layout.tries):
+        stepper = stepper_for(rules)
+        state = cls(stepper, stepper.step(layout_bytes(rules, layout)))
+        if not state.over:
+            _check_finished_seats(rules, layout)
+        elif layout.dice or layout.bonus or layout.sixes or layout.last or layout.tries:
             raise InputError(
                 "the game is over, so it has no dice, bonus, sixes, tries or last piece; leave them out"
             )
-        if not state.over and mover in layout.finished:
-            raise InputError(
-                f"turn: {seat_words(rules, mover)} has finished; give the turn to one who still plays"
-            )
-        for seat in () if state.over else layout.finished:
-            if set(layout.pieces[seat]) - {YARD, *Geometry.of(rules).homes}:
-                raise InputError(
-                    f"pieces: {seat_words(rules, seat)} has finished, so those not home are in its yard (0)"
-                )
         return state
 
     def roll(self, *faces: int) -> Self:
@@ -267,6 +260,19 @@ class State:
     def __reduce__(self) -> tuple[Any, ...]:
         # The notation is a fixed format; the packed bytes are not.
         return State.parse, (str(self),)
+
+
+def _check_finished_seats(rules: Rules, layout: Layout) -> None:
+    """In a game that goes on."""
+    if layout.finished and (mover := mover_in(rules, layout)) in layout.finished:
+        raise InputError(
+            f"turn: {seat_words(rules, mover)} has finished; give the turn to one who still plays"
+        )
+    for seat in layout.finished:
+        if set(layout.pieces[seat]) - {YARD, *Geometry.of(rules).homes}:
+            raise InputError(
+                f"pieces: {seat_words(rules, seat)} has finished, so those not home are in its yard (0)"
+            )
 
 
 def _checked(rules: object) -> Rules:

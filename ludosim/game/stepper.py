@@ -33,7 +33,12 @@ class Stepper:
         self._listed = lru_cache(_KEPT_MOVES)(self._list)
 
     def step(
-        self, position: bytes, slot: int = NO_SLOT, first: int = 0, second: int = 0, third: int = 0
+        self,
+        position: bytes | bytearray,
+        slot: int = NO_SLOT,
+        first: int = 0,
+        second: int = 0,
+        third: int = 0,
     ) -> bytes:
         """The position after a move or a throw's faces, followed by the rows of its legal moves."""
         memory = bytearray(position + self._room_for_moves)

@@ -201,3 +201,17 @@ def test_square_names_the_shared_loop_only():
     for seat, progress in ((2, 1), (0, 59)):
         with pytest.raises(InputError, match="there is no"):
             rules.square(seat, progress)
+
+
+def test_what_was_read_before_does_not_change_what_is_refused():
+    rules = Rules(players=2, pieces=1, three_sixes="send_back")
+    assert State.of(rules, [[1], [0]]) == State.parse("1/0", rules)
+    for not_a_number in (True, [1]):
+        with pytest.raises(InputError, match=r"pieces: Red \(seat 0\): must be a whole number"):
+            State.of(rules, [[not_a_number], [0]])
+    assert str(State.parse("7/0 sixes=1 last=7", rules)).endswith("7/0 turn=0 sixes=1 last=7")
+    with pytest.raises(InputError, match="last: needs"):
+        State.parse("8/0 sixes=1 last=7", rules)
+    assert State.parse("57/0 finished=0", rules).over
+    with pytest.raises(InputError, match="finished: must list"):
+        State.parse("56/0 finished=0", rules)

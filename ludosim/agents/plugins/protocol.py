@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ludosim.errors import InputError, located
-from ludosim.game.layout import IN_SEAT_ORDER, checked_layout, listed
+from ludosim.game.layout_checks import IN_SEAT_ORDER, checked_layout, listed
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.inputs import yes_or_no

@@ -1,0 +1,176 @@
+"""Checking a position that a user gave. Each check returns plain numbers, or says what is impossible."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from ludosim.engine.batch import LONGEST_RUN
+from ludosim.engine.pairs import SQUARE_CAPACITY
+from ludosim.engine.turn import VOID_SIX
+from ludosim.errors import InputError, located
+from ludosim.game.drawing.colours import seat_words
+from ludosim.game.layout import Layout, Pieces, all_turns, mover_in
+from ludosim.inputs import whole_number
+from ludosim.rules.board import BOARDS, START, YARD
+from ludosim.rules.geometry import Geometry
+from ludosim.rules.rules import Rules, pieces_needed, spelled
+from ludosim.rules.sides import Sides
+
+IN_SEAT_ORDER = object()  # for `finished`, where the real order is not known
+
+
+def checked_layout(rules: Rules, pieces: Any, finished: Any = None, **given: Any) -> Layout:
+    by_seat, done = checked_pieces(rules, pieces)
+    return with_pieces(rules, by_seat, checked_details(rules, done, finished, **given))
+
+
+def checked_pieces(rules: Rules, given: object) -> tuple[Pieces, tuple[int, ...]]:
+    """With the seats that have enough of them home."""
+    geometry = Geometry.of(rules)
+    with located("pieces"):
+        pieces = _progress_numbers(rules, geometry, given)
+        _check_places(rules, geometry, pieces)
+    needed, homes = pieces_needed(rules), geometry.homes
+    may_be_done = [seat for seat, own in enumerate(pieces) if max(own) >= homes.start]
+    return pieces, tuple(seat for seat in may_be_done if sum(map(pieces[seat].count, homes)) >= needed)
+
+
+def checked_details(rules: Rules, done: tuple[int, ...], finished: Any = None, **given: Any) -> Layout:
+    """All but the pieces, where the seats `done` have enough of them home."""
+    layout = Layout((), **given)
+    longest_run = LONGEST_RUN if rules.three_sixes == "off" else VOID_SIX - 1
+    layout = layout._replace(
+        turn=_number("turn", layout.turn, rules.players - 1),
+        dice=_numbers("dice", layout.dice, 1, 6),
+        bonus=_number("bonus", layout.bonus, max(rules.capture_bonus, rules.home_bonus)),
+        sixes=_number("sixes", layout.sixes, longest_run),
+        last=_number("last", layout.last, BOARDS[rules.board].highest_progress),
+        unlocked=_numbers("unlocked", layout.unlocked, 0, rules.players - 1),
+        finished=_checked_finishers(rules, list(done), finished),
+        tries=_number("tries", layout.tries, rules.entry_tries),
+    )
+    if layout.tries and rules.entry_tries == 1:
+        raise InputError("tries: the rules have entry_tries=1, so none are counted; leave it out")
+    if layout.turns_left is not None:
+        if rules.turn_limit == "off":
+            raise InputError("turns_left: the rules have no turn_limit; leave it out")
+        layout = layout._replace(turns_left=_number("turns_left", layout.turns_left, all_turns(rules)))
+    if len(layout.dice) > rules.dice:
+        raise InputError(f"dice: {len(layout.dice)} are unspent, but the rules have dice={rules.dice}")
+    return layout
+
+
+def with_pieces(rules: Rules, pieces: Pieces, details: Layout) -> Layout:
+    if details.last:
+        mover = mover_in(rules, details)
+        can_go_back = details.last in pieces[mover] and rules.square(mover, details.last) is not None
+        if not (can_go_back and rules.three_sixes == "send_back"):
+            raise InputError("last: needs three_sixes=send_back, and a piece of the mover there, on the loop")
+    return Layout(pieces, *details[1:])
+
+
+def _number(name: str, value: object, highest: int) -> int:
+    with located(name):
+        return whole_number(value, 0, highest)
+
+
+def listed(value: object) -> list[Any]:
+    if type(value) is not list and (isinstance(value, str) or not isinstance(value, Iterable)):
+        raise InputError(f"must be a list, not {value!r}")
+    return list(value)
+
+
+def _numbers(name: str, values: object, lowest: int, highest: int) -> tuple[int, ...]:
+    with located(name):
+        return tuple(whole_number(value, lowest, highest) for value in listed(values))
+
+
+def _progress_numbers(rules: Rules, geometry: Geometry, given: object) -> Pieces:
+    by_seat = list(map(listed, listed(given)))
+    if [len(own) for own in by_seat] != [rules.pieces] * rules.players:
+        raise InputError(
+            f"the rules have players={rules.players} and pieces={rules.pieces}; give that many lists of "
+            "that many numbers, with 0 for a piece in the yard"
+        )
+    furthest = max(geometry.places[-1], geometry.home)
+    read = _quick_reader(furthest)
+    try:
+        return tuple([tuple(map(read, own)) for own in by_seat])
+    except (InputError, TypeError):  # the slow way names the seat, and takes what cannot be hashed
+        return tuple(_numbers(seat_words(rules, seat), own, 0, furthest) for seat, own in enumerate(by_seat))
+
+
+@cache
+def _quick_reader(highest: int) -> Callable[[Any], int]:
+    """`whole_number`, remembered. The types are told apart, since True equals 1 but is refused."""
+    return lru_cache(maxsize=1024, typed=True)(partial(whole_number, low=0, high=highest))
+
+
+def _check_places(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
+    if rules.home_square != "centre" and any(geometry.home_cell in own for own in pieces):
+        if rules.home_square == "goal":
+            raise InputError(
+                f"with home_square=goal there is no centre ({geometry.home}); "
+                f"a piece that is home stands on one of {geometry.homes[0]} to {geometry.homes[-1]}"
+            )
+        raise InputError(
+            f"with home_square={rules.home_square}, {geometry.home_cell} is home; write it as {geometry.home}"
+        )
+    if rules.stacking != "anywhere":
+        _check_stacks(rules, geometry, pieces)
+    if rules.pairs == "barriers":
+        _check_barriers(rules, geometry, pieces)
+
+
+def _check_barriers(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
+    places = [
+        squares[progress]
+        for squares, own in zip(_shared_places(geometry), pieces, strict=True)
+        for progress in own
+        if progress != YARD and progress != geometry.home
+    ]
+    if max(map(places.count, places), default=0) > SQUARE_CAPACITY:
+        raise InputError("with pairs=barriers no square holds more than two pieces; move one")
+
+
+@lru_cache(maxsize=64)
+def _shared_places(geometry: Geometry) -> list[list[int]]:
+    """By seat and progress: the loop's square, or off the loop a number that no other seat has."""
+    squares = geometry.square[list(geometry.corners)]
+    own_numbers = geometry.board.loop + np.arange(squares.size).reshape(squares.shape)
+    return np.where(geometry.on_loop, squares, own_numbers).tolist()  # type: ignore[no-any-return]
+
+
+def _check_stacks(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
+    """Pieces come to share the start without a move: by the set-up, or by being sent back."""
+    for seat, own in enumerate(pieces):
+        stacks = [
+            place for place in own if place not in (YARD, START, geometry.home) and own.count(place) > 1
+        ]
+        for place in sorted(stacks):
+            if rules.stacking == "never" or (geometry.on_loop[place] and not geometry.is_safe[place]):
+                raise InputError(
+                    f"with stacking={rules.stacking}, {seat_words(rules, seat)} cannot have "
+                    f"{own.count(place)} pieces on {place}; leave one there"
+                )
+
+
+def _checked_finishers(rules: Rules, done: list[int], given: object) -> tuple[int, ...]:
+    sides = Sides.of(rules)
+    names = " and ".join(seat_words(rules, seat) for seat in done) or "nobody"
+    if given is None and len(done) > 1 and sides.size == 1:
+        raise InputError(
+            f"finished: {names} have finished; list their seats in their order of finishing, "
+            f"such as finished={spelled(tuple(done))}"
+        )
+    finished = _numbers(
+        "finished", done if given is None or given is IN_SEAT_ORDER else given, 0, rules.players - 1
+    )
+    if sorted(finished) != done:
+        raise InputError(f"finished: must list those with enough pieces home: {names}, not {list(finished)}")
+    most = rules.players - 1 if rules.play_on or sides.size > 1 else 1
+    if len(finished) > most:
+        raise InputError(f"finished: the game would have ended before {len(finished)} seats finished")
+    return finished
