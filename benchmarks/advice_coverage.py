@@ -4,8 +4,8 @@ import numpy as np
 
 from ludosim import Rules
 from ludosim.agents.builtin.habits import Habits2
+from ludosim.arena.executor import Executor
 from ludosim.arena.match import Match, play_matches
-from ludosim.arena.scheduler import Executor
 from ludosim.stats.intervals import Estimate, proportion
 from ludosim.studies.guide.advice.plan import habit_fixture
 from ludosim.studies.guide.advice.verdicts import paired_change

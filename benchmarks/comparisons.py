@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import ludosim
-from ludosim.arena.scheduler import Executor
+from ludosim.arena.executor import Executor
 from ludosim.arena.workers import chunks_of
 from ludosim.stats.intervals import proportion
 from ludosim.stats.sequential import EVEN, SequentialTest, Verdict

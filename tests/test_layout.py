@@ -10,7 +10,7 @@ import ludosim
 from ludosim.engine.vector.kernel_cache import _OWN_IMPORT
 
 LAYERS = (
-    *("rules", "engine", "stats", "game", "features", "loop", "agents", "arena", "report"),
+    *("rules", "engine", "stats", "game", "features", "loop", "agents", "gpu", "arena", "report"),
     *("analysis", "learn", "studies", "runs", "envs", "web", "cli"),
 )
 PACKAGE = Path(ludosim.__file__).parent

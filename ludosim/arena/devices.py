@@ -1,9 +1,51 @@
-"""Whether games are played on the CPU or on a GPU."""
+"""The devices that play games, and what a GPU cannot play."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
+from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.contract import Agent
+from ludosim.arena.fixture import Fixture
+from ludosim.errors import InputError
+from ludosim.gpu.driver import GpuError
+from ludosim.gpu.search import MAX_DEPTH
 from ludosim.inputs import choice
+from ludosim.rules.rules import Rules
 
 AUTO, CPU, GPU = "auto", "cpu", "gpu"
 
 Device = Annotated[str, choice(AUTO, CPU, GPU)]
+
+
+@contextmanager
+def insisting() -> Iterator[None]:
+    """Around work that the caller has asked to be done on a GPU."""
+    try:
+        yield
+    except GpuError as fault:
+        raise InputError(f"device: {fault}. With the device auto or cpu, the CPU plays instead") from fault
+
+
+def gpu_obstacle(fixture: Fixture) -> str | None:
+    """Why a GPU cannot play these games, if it cannot."""
+    if fixture.luck_adjusted:
+        return "only the CPU can adjust for luck"
+    for label, agent in fixture.lineup.entries:
+        if obstacle := agent_obstacle(agent, fixture.rules):
+            return f"{label} {obstacle}"
+    return None
+
+
+def agent_obstacle(agent: Agent, rules: Rules) -> str | None:
+    if agent.is_plug_in:
+        return "is a plug-in, whose code only the CPU can run"
+    if not agent.policy(rules).asks:
+        return None
+    if not isinstance(agent, Expectimax):
+        return "chooses by code that only the CPU can run"
+    if not agent.describe_evaluator(rules).is_large:
+        return "has a small network, and a GPU plays only large ones"
+    if agent.depth_for(rules) > (deepest := MAX_DEPTH[rules.dice]):
+        return f"searches too deep for a GPU, where the limit with dice={rules.dice} is depth {deepest}"
+    return None

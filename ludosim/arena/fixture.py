@@ -9,6 +9,7 @@ from ludosim.agents.contract import Decider, Workers
 from ludosim.agents.plugins.user_code import hang_seconds
 from ludosim.agents.self_play.recipe import Recipe, recipe_for
 from ludosim.arena.lineup import Lineup
+from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import located
 from ludosim.game.layout import openings
@@ -88,10 +89,13 @@ class Fixture:
         """The position in which a game begins, given the seat that was dealt the first turn."""
         return self.start or State.start(self.rules, first)
 
+    def openings(self) -> PackedPositions:
+        """By the seat that is dealt the first turn."""
+        return self.start._position.repeat(self.rules.players) if self.start else openings(self.rules)
+
     def deal(self, first_game: int, count: int) -> Games:
-        rules, seatings = self.rules, np.array(self.lineup.seatings, np.uint8)
-        by_first_seat = self.start._position.repeat(rules.players) if self.start else openings(rules)
-        games = deal(compiled_rules(rules), by_first_seat, seatings, self.seed, first_game, count)
+        seatings = np.array(self.lineup.seatings, np.uint8)
+        games = deal(compiled_rules(self.rules), self.openings(), seatings, self.seed, first_game, count)
         if self.start:
             games["first"] = self.start.turn
         return games

@@ -10,11 +10,12 @@ import numpy as np
 from ludosim.agents.contract import Workers
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.devices import AUTO, Device
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import Fingerprints
 from ludosim.arena.result import MatchResult
-from ludosim.arena.scheduler import Executor, Work, play_all
+from ludosim.arena.scheduler import Work, play_all
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.engine.streams import MAX_SEED
 from ludosim.errors import InputError, located
@@ -143,6 +144,7 @@ def play_match(planned: Match, executor: Executor) -> MatchResult:
 def play_matches(
     matches: Sequence[Match], executor: Executor, on_progress: OnProgress = no_progress
 ) -> list[MatchResult]:
+    executor.check_device(each.fixture for each in matches)
     work = [MatchInMemory(each) for each in matches]
     play_all(work, executor, on_progress)
     return [each.result() for each in work]
@@ -155,6 +157,7 @@ class MatchInMemory(Work):
         self._kept: list[Any] = []
         self._fingerprints = Fingerprints(match.games) if match.fixture.has_plug_in else None
         self._began, self._ended = math.inf, -math.inf
+        self._gpu = ""
 
     def tasks(self, task_games: int) -> Iterator[Chunk]:
         keep_summaries = self._keep_games or self._fingerprints is not None
@@ -168,7 +171,10 @@ class MatchInMemory(Work):
         self._tally.add(played.tally)
         self._began, self._ended = min(self._began, played.began), max(self._ended, played.ended)
         self.games += played.tally.games
+        self._gpu = self._gpu or played.gpu
 
     def result(self) -> MatchResult:
         kept = np.concatenate(self._kept) if self._kept else None
-        return MatchResult(self.fixture, self._tally, self._ended - self._began, kept, self._fingerprints)
+        return MatchResult(
+            self.fixture, self._tally, self._ended - self._began, kept, self._fingerprints, self._gpu
+        )

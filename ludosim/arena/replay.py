@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
-from ludosim.arena.scheduler import Executor
 from ludosim.errors import AgentError
 from ludosim.game.record import Record, Step
 from ludosim.game.state import State

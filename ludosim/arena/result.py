@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ludosim.arena.devices import CPU
 from ludosim.arena.fixture import Fixture, describe_fixture
 from ludosim.arena.replay import Fingerprints, replay
 from ludosim.arena.result_warnings import MatchFigures, result_warnings
@@ -45,9 +46,10 @@ class MatchResult:
         seconds: float,
         summaries: Summaries | None = None,
         fingerprints: Fingerprints | None = None,
+        gpu: str = "",
     ) -> None:
         self._fixture, self._tally, self._seconds = fixture, tally, seconds
-        self._summaries, self._fingerprints = summaries, fingerprints
+        self._summaries, self._fingerprints, self._gpu = summaries, fingerprints, gpu
 
     @property
     def rules(self) -> Rules:
@@ -98,9 +100,13 @@ class MatchResult:
 
     @cached_property
     def stats(self) -> Mapping[str, Any]:
-        """The length, captures and signature of the games, and how long they took."""
+        """The length, captures and signature of the games, how long they took, and on what device."""
         speed = self._tally.games / self._seconds if self._seconds else float("nan")
-        return self._rows["stats"][0] | {"seconds": self._seconds, "games_per_second": speed}
+        return self._rows["stats"][0] | {
+            "seconds": self._seconds,
+            "games_per_second": speed,
+            "device": self._gpu or CPU,
+        }
 
     @cached_property
     def games(self) -> "pd.DataFrame | None":

@@ -2,46 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Workers
-from ludosim.agents.plugins.user_code import prints_to_stderr
-from ludosim.agents.self_play.first_use import learn_all
-from ludosim.arena.devices import CPU
+from ludosim.arena.device_choice import Job
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.tally import Tally
-from ludosim.arena.workers import Chunk, Played, chunks_of, play_chunks
+from ludosim.arena.workers import Chunk, Played
 from ludosim.progress import OnProgress
-
-
-class Executor:
-    """Where games are played: on this machine, unless a subclass sends them elsewhere."""
-
-    def __init__(self, jobs: int | None, device: str = CPU) -> None:
-        self.jobs, self.device = jobs, device
-
-    def learn(self, fixtures: Iterable[Fixture]) -> None:
-        """Learn beforehand what their agents need, so that the cores share the work."""
-        learn_all((recipe for fixture in fixtures for recipe in fixture.recipes), self.jobs)
-
-    def task_games(self, fixture: Fixture) -> int:
-        return fixture.chunk_games
-
-    def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
-        """The results, in order."""
-        return play_chunks(chunks, workers, self.jobs)
-
-    def tally(self, fixture: Fixture, start: int, stop: int) -> Tally:
-        tally = Tally()
-        self.learn([fixture])
-        with prints_to_stderr():
-            for played in self.play(chunks_of(fixture, start, stop), fixture.workers):
-                tally.add(played.tally)
-        return tally
 
 
 class Work(ABC):
@@ -50,6 +23,11 @@ class Work(ABC):
     def __init__(self, fixture: Fixture, expected_games: int) -> None:
         self.fixture, self.expected_games = fixture, expected_games
         self.games, self.done, self._tally = 0, False, Tally()
+
+    @property
+    def games_to_play(self) -> int:
+        """About so many, before any is played."""
+        return max(self.expected_games - self.games, 1)
 
     @abstractmethod
     def tasks(self, task_games: int) -> Iterator[Chunk]:
@@ -67,7 +45,8 @@ def play_all(work: Sequence[Work], executor: Executor, on_progress: OnProgress) 
         if not (group := [each for each in work if not each.done and each.fixture.workers is workers]):
             continue
         owners: deque[Work] = deque()
-        with closing(executor.play(_tasks(group, executor, owners), workers)) as results:
+        on_gpu = executor.choose_the_gpu([Job(each.fixture, each.games_to_play) for each in group])
+        with closing(executor.play(_tasks(group, on_gpu, executor, owners), workers)) as results:
             for played in results:
                 owner = owners.popleft()
                 progress -= _progress_of(owner)
@@ -79,12 +58,14 @@ def play_all(work: Sequence[Work], executor: Executor, on_progress: OnProgress) 
                     break  # the rest was begun before a precision was reached
 
 
-def _tasks(group: Sequence[Work], executor: Executor, owners: deque[Work]) -> Iterator[Chunk]:
+def _tasks(
+    group: Sequence[Work], on_gpu: Sequence[bool], executor: Executor, owners: deque[Work]
+) -> Iterator[Chunk]:
     """Notes each task's owner as it is handed out."""
-    for each in group:
-        for chunk in each.tasks(executor.task_games(each.fixture)):
+    for each, for_the_gpu in zip(group, on_gpu, strict=True):
+        for chunk in each.tasks(executor.task_games(each.fixture, for_the_gpu)):
             owners.append(each)
-            yield chunk
+            yield chunk._replace(for_the_gpu=for_the_gpu)
 
 
 def _progress_of(work: Work) -> NDArray[np.float64]:

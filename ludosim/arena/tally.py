@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.arena.fixture import Fixture
+from ludosim.arena.fixture import SQUARES, Fixture
+from ludosim.loop.counters import Counters, game_counts, summed_products
 from ludosim.loop.games import PLACE_VALUES, Summaries
 from ludosim.rules.board import CORNERS
 from ludosim.rules.sides import Sides, has_winner, reported_ranking
@@ -55,6 +56,15 @@ class Tally:
         return Counter({total: games for (each, total), games in self.figures.items() if each == entry})
 
 
+def counter_sums(fixture: Fixture, counters: Counters | None, summaries: Summaries) -> Counter[str]:
+    if counters is None:
+        return Counter()
+    counts = game_counts(fixture.rules, counters, summaries)
+    if SQUARES not in fixture.further_counts:
+        del counts["squares"]
+    return summed_products(counts)
+
+
 def _counted_figures(fixture: Fixture, summaries: Summaries) -> Counter[tuple[int, int]]:
     counted: Counter[tuple[int, int]] = Counter()
     if reported_ranking(fixture.rules):
@@ -68,7 +78,11 @@ def _counted_figures(fixture: Fixture, summaries: Summaries) -> Counter[tuple[in
 
 
 def _counted(values: NDArray[Any]) -> Counter[int]:
-    counts = np.bincount(values)
+    return counter_of(np.bincount(values))
+
+
+def counter_of(counts: NDArray[Any]) -> Counter[int]:
+    """From an array that has a count for each value."""
     seen = np.flatnonzero(counts)
     return Counter(dict(zip(seen.tolist(), counts[seen].tolist(), strict=True)))
 

@@ -4,13 +4,14 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import joblib
+import numpy as np
 import psutil
 
 from ludosim.agents.contract import Workers
@@ -29,6 +30,10 @@ from ludosim.loop.games import Summaries
 _WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start
 _BACKLOG_PER_JOB = 16
 _PARENT_CHECK_SECONDS = 0.5
+_TRIAL_SECONDS = 0.02
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
 class Chunk(NamedTuple):
@@ -38,6 +43,7 @@ class Chunk(NamedTuple):
     keep_summaries: bool = False
     games_to_come: int = 0  # in later chunks, as far as that is sure
     keep_decisions: bool = False
+    for_the_gpu: bool = False
 
 
 class Played(NamedTuple):
@@ -47,6 +53,17 @@ class Played(NamedTuple):
     ended: float
     decisions: Decisions | None = None
     luck: BySeat | None = None  # of each game, beside the summaries of a luck-adjusted fixture
+    gpu: str = ""  # its name, if one played the games
+
+
+def joined(parts: Sequence[Played]) -> Played:
+    """The results of chunks that follow each other, as one. They have neither decisions nor luck."""
+    tally, kept = Tally(), [part.summaries for part in parts if part.summaries is not None]
+    for part in parts:
+        tally.add(part.tally)
+    return Played(
+        tally, np.concatenate(kept) if kept else None, parts[0].began, parts[-1].ended, gpu=parts[0].gpu
+    )
 
 
 def chunks_of(
@@ -73,6 +90,17 @@ def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     kept = summaries if chunk.keep_summaries else None
     luck = runner.luck if chunk.keep_summaries and isinstance(runner, LuckRunner) else None
     return Played(tally, kept, began, time.time(), log.decisions() if log else None, luck)
+
+
+def seconds_per_game(fixture: Fixture) -> float:
+    """On one core, by a short trial."""
+    fixture, games = fixture.unlearned(), max(1, fixture.chunk_games // 16)
+    while True:
+        played = play_chunk(Chunk(fixture, 0, games))
+        seconds = played.ended - played.began
+        if seconds >= _TRIAL_SECONDS or games >= fixture.chunk_games:
+            return seconds / games
+        games *= 4
 
 
 def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> Generator[Played, None, None]:
@@ -103,12 +131,23 @@ def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> 
         except BrokenProcessPool as error:
             raise AgentError("a worker process died; if a plug-in was deciding, it is named above") from error
     else:
-        cancel = threading.Event()
-        try:
-            tasks = (joblib.delayed(play_chunk)(chunk, cancel) for chunk in chunks)
-            yield from _in_order(tasks, jobs, backend="threading")
-        finally:
-            cancel.set()  # a thread cannot be killed, only asked to stop
+        yield from on_threads(play_chunk, chunks, jobs)
+
+
+def on_threads(
+    work: Callable[[Task, threading.Event], Result],
+    tasks: Iterable[Task],
+    jobs: int,
+    backlog: int = _BACKLOG_PER_JOB,
+) -> Generator[Result, None, None]:
+    """The results in order. Closing it sets the event, since a thread can only be asked to stop."""
+    cancel = threading.Event()
+    try:
+        yield from _in_order(
+            (joblib.delayed(work)(task, cancel) for task in tasks), jobs, backlog, backend="threading"
+        )
+    finally:
+        cancel.set()
 
 
 def _end_with_parent(parent: int) -> None:
@@ -129,7 +168,9 @@ def _kill_self_after(process_id: int) -> None:
             process.kill()
 
 
-def _in_order(tasks: Iterator[Any], jobs: int, **options: Any) -> Iterator[Any]:
+def _in_order(
+    tasks: Iterator[Any], jobs: int, backlog: int = _BACKLOG_PER_JOB, **options: Any
+) -> Iterator[Any]:
     """The results of joblib tasks, of which only a few at a time wait to be read.
 
     joblib goes on dispatching however far the reader lags, so its input ends there, and a new call goes on.
@@ -138,7 +179,7 @@ def _in_order(tasks: Iterator[Any], jobs: int, **options: Any) -> Iterator[Any]:
     def until_reader_lags(first: Any) -> Iterator[Any]:
         for fed, task in enumerate(chain([first], tasks), 1):
             yield task
-            if fed - read >= _BACKLOG_PER_JOB * jobs:
+            if fed - read >= backlog * jobs:
                 return
 
     for first in tasks:

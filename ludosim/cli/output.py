@@ -47,14 +47,15 @@ def print_result(result: Displayed, data: object, json: bool) -> None:
 def print_run(run: "Run", json: bool) -> None:
     from ludosim.studies.kinds import KINDS
 
-    folder, games, seconds = run._new_play
+    folder, games, seconds, gpu_games = run._new_play
     if json:
         rows = {name: table.to_dict("records") for name, table in run.tables.items()}
-        work = {"folder": str(folder), "new_games": games, "seconds": seconds, "warnings": run.warnings}
-        print_json(rows | run.manifest | work)
+        work = {"folder": str(folder), "new_games": games, "gpu_games": gpu_games, "seconds": seconds}
+        print_json(rows | run.manifest | work | {"warnings": run.warnings})
     else:
         print_parts(KINDS[run.manifest["kind"]].parts(run.tables))
-        print(f"Seed {run.manifest['seed']}. Played {games:,} games in {seconds:.1f} s.")
+        places = "".join(f", {count:,} on the {name}" for name, count in gpu_games.items())
+        print(f"Seed {run.manifest['seed']}. Played {games:,} games in {seconds:.1f} s{places}.")
         print(f"Written to {folder}; open {folder / 'report.html'}")
     print_warnings(run.warnings)
 

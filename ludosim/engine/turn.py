@@ -9,7 +9,7 @@ from ludosim.engine.ending import finish, has_enough_home, has_finished
 from ludosim.engine.landing import aim
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.squares import NOWHERE, is_home, own_square
-from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.compiling import WIDTH, inlined
 from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, Rows, filled, lanes_in, maximum, minimum, where
 from ludosim.rules.board import CORNERS, YARD
 
@@ -171,7 +171,9 @@ def _pass_turn(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
         by_one, by_two = lanes, lanes & where(for_partner, batch.finished[3] == 0, next_is_out)
     else:
         by_one, by_two = lanes & (~next_is_out | (batch.finished[2] != 0)), lanes & next_is_out
-    if not lanes_in(by_two):  # the compiler leaves out a rotation of no lanes
+    if WIDTH == 1:  # a GPU would go through every branch that any of its threads takes
+        rotate(rules, batch, by_one, by_two)
+    elif not lanes_in(by_two):  # the compiler leaves out a rotation of no lanes
         rotate(rules, batch, by_one, filled(0))
     elif not lanes_in(by_one):
         rotate(rules, batch, filled(0), by_two)

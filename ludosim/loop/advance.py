@@ -54,7 +54,7 @@ _STEPS_PER_CARRY = 8  # a byte holds the captures of so many
 _ANSWER_HASH_MULTIPLIER = 1_000_003
 
 # On a GPU, the threads share one queue, and this counts the games that they have taken. On a CPU it is None.
-Taken = NDArray[np.int64] | None
+Taken = NDArray[np.uint32] | None
 
 
 @compiled_block

@@ -32,6 +32,11 @@ STEPS_PER_CALL = 800_000
 _COST_OF_SCORING = 4
 
 
+def cost_of_a_step(rulebook: CompiledRules, policies: Policies, counted: bool) -> int:
+    """In steps of random players with one die."""
+    return int(rulebook[0].slots) // PIECES * (_COST_OF_SCORING if policies["scores"].any() else 1) + counted
+
+
 class Cancelled(Exception):
     """Nobody waits for these games any more."""
 
@@ -57,8 +62,9 @@ class GameLoop:
             advance, rulebook, policies, scoring_address(policies), games, counters, log.page if log else None
         )
         self._games, self._start, self._cancel, self._log = games, start, cancel, log
-        cost = int(rulebook[0].slots) // PIECES * (_COST_OF_SCORING if policies["scores"].any() else 1)
-        self._steps_per_call = max(STEPS_PER_CALL // (cost + (counters is not None)), 1)
+        self._steps_per_call = max(
+            STEPS_PER_CALL // cost_of_a_step(rulebook, policies, counters is not None), 1
+        )
         if log:
             self._steps_per_call = min(self._steps_per_call, STEPS_PER_PAGE)
         self._positions, self._status = games["position"].view(RAW_POSITION), games["status"]

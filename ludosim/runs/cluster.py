@@ -7,7 +7,7 @@ import platform
 import socket
 import warnings
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import cache
@@ -21,9 +21,11 @@ from distributed.versions import VersionMismatchWarning
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import Workers
 from ludosim.agents.loading.python_file import PythonFile
+from ludosim.arena.device_choice import Job
+from ludosim.arena.devices import GPU, gpu_obstacle
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import warm_up
-from ludosim.arena.scheduler import Executor
 from ludosim.arena.workers import Chunk, Played, play_chunk
 from ludosim.errors import AgentError, InputError
 from ludosim.notices import log
@@ -36,6 +38,7 @@ _PATIENCE_SECONDS = 2  # for a result, before checking that there are workers
 _MISSING_CODE = (ImportError, AttributeError)  # from unpickling, where ludosim is absent or older
 _TASKS_PER_THREAD = 8  # sent ahead, so that one slow task idles no worker
 _TASK_CHUNKS = 16  # a task must dwarf the scheduler's own time for it
+_TASK_CHUNKS_FOR_A_GPU = 256
 
 
 @cache
@@ -53,7 +56,9 @@ def _minor_version(version: str) -> str:
     return ".".join(version.split(".")[:2])
 
 
-def _play_on_worker(wanted: dict[str, object], version: str, payload: bytes | None) -> Played | str | None:
+def _play_at_worker(
+    wanted: dict[str, object], version: str, payload: bytes | None, device: str
+) -> Played | str | None:
     """It checks its worker before every chunk, since workers may join at any time. A refusal is text."""
     worker, own = f"the worker on {socket.gethostname()} (process {os.getpid()})", behaviour()
     for name, value in wanted.items():
@@ -67,6 +72,13 @@ def _play_on_worker(wanted: dict[str, object], version: str, payload: bytes | No
         warm_up(chunk.fixture)
     except Exception as error:
         return f"{worker} cannot load an agent: {error}\nInstall there what the agent needs."
+    executor = Executor(None, device)
+    try:
+        (on_gpu,) = executor.choose_the_gpu([Job(chunk.fixture, chunk.games)])
+        if on_gpu:
+            return executor.play_batch([chunk])[0]
+    except InputError as error:
+        return f"{worker}: {error}"
     return play_chunk(chunk)
 
 
@@ -76,11 +88,11 @@ class _Task:
     The scheduler then needs no ludosim, and no bytecode travels, which would crash another Python.
     """
 
-    def __init__(self, payload: bytes | None) -> None:
-        self._payload = payload
+    def __init__(self, payload: bytes | None, device: str) -> None:
+        self._payload, self._device = payload, device
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _play_on_worker, (behaviour(), VERSION, self._payload)
+        return _play_at_worker, (behaviour(), VERSION, self._payload, self._device)
 
 
 class Cluster(Executor):
@@ -91,7 +103,9 @@ class Cluster(Executor):
         self._client, self._address = client, address
         self._packed_agents: dict[str, PackedAgent] = {}
         self._check_pythons()
-        for worker, answer in client.run(pickle.loads, pickle.dumps(_Task(None)), on_error="return").items():
+        for worker, answer in client.run(
+            pickle.loads, pickle.dumps(_Task(None, device)), on_error="return"
+        ).items():
             _unless_refused(answer, f"the worker at {worker}")
 
     def _check_pythons(self) -> None:
@@ -107,12 +121,21 @@ class Cluster(Executor):
     def learn(self, fixtures: Iterable[Fixture]) -> None:
         """Each worker learns what it needs, and gets the same bits."""
 
-    def task_games(self, fixture: Fixture) -> int:
+    def _find_gpu(self) -> None:
+        """Each worker finds its own."""
+
+    def choose_the_gpu(self, jobs: Sequence[Job]) -> list[bool]:
+        """Unless it is insisted on, each worker chooses for itself."""
+        return [self.device == GPU and not gpu_obstacle(job.fixture) for job in jobs]
+
+    def task_games(self, fixture: Fixture, for_the_gpu: bool) -> int:
+        if for_the_gpu:
+            return fixture.chunk_games * _TASK_CHUNKS_FOR_A_GPU
         return fixture.chunk_games * (1 if fixture.workers is Workers.CALLER else _TASK_CHUNKS)
 
-    def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
+    def _play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
         if workers is Workers.CALLER:
-            yield from super().play(chunks, workers)
+            yield from super()._play(chunks, workers)
             return
         try:
             yield from self._play_in_order(chunks)
@@ -133,7 +156,9 @@ class Cluster(Executor):
             if not window or sent % window == 0:  # workers come and go
                 window = _TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
             payload = _Packer(chunk, self._packed_agents).packed()
-            pending.append(self._client.submit(pickle.loads, pickle.dumps(_Task(payload)), pure=False))
+            pending.append(
+                self._client.submit(pickle.loads, pickle.dumps(_Task(payload, self.device)), pure=False)
+            )
             while pending and (len(pending) >= window or pending[0].done()):
                 yield self._result(pending.popleft())
         while pending:

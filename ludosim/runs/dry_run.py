@@ -13,7 +13,7 @@ from ludosim.agents.contract import Workers
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.agents.self_play.first_use import cores_kept_busy, seconds_to_learn, still_to_learn
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.workers import Chunk, play_chunk
+from ludosim.arena.workers import seconds_per_game
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.report.display import Displayed, Part, TextTable
 from ludosim.runs.load import PathLike
@@ -24,7 +24,6 @@ from ludosim.studies.kinds import KINDS
 from ludosim.studies.plan import Plan
 
 _TIMED_MATCHES, _TIMED_RECIPES = 24, 12
-_TRIAL_SECONDS = 0.02
 _UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
@@ -119,13 +118,9 @@ def estimate_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
 
 
 def _task_seconds(fixture: Fixture, cores: int) -> float:
-    fixture, games = fixture.unlearned(), max(1, fixture.chunk_games // 16)
-    while True:
-        played = play_chunk(Chunk(fixture, 0, games))
-        seconds = played.ended - played.began
-        if seconds >= _TRIAL_SECONDS or games >= fixture.chunk_games:
-            return seconds / games * fixture.chunk_games / (1 if fixture.workers is Workers.CALLER else cores)
-        games *= 4
+    return (
+        seconds_per_game(fixture) * fixture.chunk_games / (1 if fixture.workers is Workers.CALLER else cores)
+    )
 
 
 def duration(seconds: float) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
+from ludosim.arena.executor import Executor
 from ludosim.arena.match import MatchOptions
-from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError
 
 

@@ -26,6 +26,7 @@ class NewPlay(NamedTuple):
     folder: Path  # as it was given
     games: int
     seconds: float
+    gpu_games: Mapping[str, int]  # by the GPU's name
 
 
 class Run:

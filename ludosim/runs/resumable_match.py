@@ -32,6 +32,10 @@ class ResumableMatch(Work):
         """Those that the folder spares it."""
         return self.games if self.done else sum(stop - start for start, stop in self._saved.items())
 
+    @property
+    def games_to_play(self) -> int:
+        return max(self.expected_games - self.saved_games, 1)
+
     def tasks(self, task_games: int) -> Iterator[Chunk]:
         keep_games = self._match.keep_games
         chunks = (

@@ -7,8 +7,9 @@ from pathlib import Path
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import BuiltIn
 from ludosim.agents.plugins.user_code import prints_to_stderr
+from ludosim.arena.executor import Executor
 from ludosim.arena.match import Match, MatchOptions
-from ludosim.arena.scheduler import Executor, play_all
+from ludosim.arena.scheduler import play_all
 from ludosim.interrupts import noting_on_interrupt
 from ludosim.notices import log
 from ludosim.progress import progress_bar
@@ -37,6 +38,8 @@ def run_experiment(
     with noting_on_interrupt("Finished chunks are saved: give the same command again to resume."):
         destination = destination_for(config, source, out, options.jobs)
         with open_executor(options, scheduler) as executor:
+            kind, planned = KINDS[config.kind], destination.plan.matches.values()
+            executor.check_device(() if kind.needs_the_cpu_too else (match.fixture for match in planned))
             check_plug_ins_unchanged(destination, executor)
             with lock_folder(destination):
                 keep_copies(destination.folder, destination.manifest["files"])
@@ -47,7 +50,8 @@ def run_experiment(
                 matches += _play_later_stages(destination, matches, executor)
                 seconds = time.perf_counter() - began
                 run = _finish(destination, matches)
-    run._new_play = NewPlay(destination.folder, sum(each.new_games for each in matches), seconds)
+    new_games = sum(each.new_games for each in matches)
+    run._new_play = NewPlay(destination.folder, new_games, seconds, dict(executor.gpu_games))
     return run
 
 

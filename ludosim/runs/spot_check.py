@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.scheduler import Executor
 from ludosim.arena.tally import Tally
 from ludosim.errors import InputError
 from ludosim.notices import log

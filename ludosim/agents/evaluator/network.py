@@ -124,6 +124,7 @@ _ACTIVATIONS = np.dtype(
         [("first", np.int16, WIDTH * LARGE.first_units), ("second", np.int32, WIDTH * LARGE.second_units)],
     )
 )
+_ENTRY_LIST = np.dtype((np.record, [("entries", np.uint16, ROWS)]))
 
 CompiledNetwork: TypeAlias = NDArray[Any]  # of one such record
 
@@ -169,8 +170,29 @@ def write_chances(
             _write_softmax(rules, softmax, lane, batch.mover[lane], result, start + lane)
 
 
+@unrolled
+def _first_layer_by_list(weights: Shorts, codes: Codes, lane: int) -> Units:
+    """For a GPU's thread. Listing the active entries first leaves its registers free for the units."""
+    entries, count = local_record(_ENTRY_LIST).entries, 0
+    is_large = len(weights) == ALL_ENTRIES
+    for row in range(BASIC_DENSE, ROWS if is_large else FURTHER_DENSE):
+        entries[count], count = entry_of(codes, lane, row), count + 1
+    for row in range(BASIC_DENSE if is_large else FURTHER_SPARSE):
+        if codes.rows[row, lane]:
+            entries[count], count = entry_of(codes, lane, row), count + 1
+    total = _with_entries(row_of(weights, BIAS), weights, entries[:count])
+    return where_positive(total, total)
+
+
 @inlined
-def _first_layer(weights: Shorts, codes: Codes, lane: int) -> Units:
+def _with_entries(total: Units, weights: Shorts, entries: NDArray[np.uint16]) -> Units:
+    for index in range(len(entries)):
+        total += row_of(weights, entries[index])
+    return total
+
+
+@inlined
+def _first_layer_by_bits(weights: Shorts, codes: Codes, lane: int) -> Units:
     is_large = len(weights) == ALL_ENTRIES
     total = _with_dense_rows(row_of(weights, BIAS), weights, codes, lane, ROWS if is_large else FURTHER_DENSE)
     total, basic = _with_usual_rows(total, weights, codes, lane, BASIC_SPARSE, _USUAL_BASIC_ROWS)
@@ -179,6 +201,9 @@ def _first_layer(weights: Shorts, codes: Codes, lane: int) -> Units:
         total = _with_rows(total, weights, codes, lane, FURTHER_SPARSE, further)
     total = _with_rows(total, weights, codes, lane, BASIC_SPARSE, basic)
     return where_positive(total, total)
+
+
+_first_layer = _first_layer_by_list if WIDTH == 1 else _first_layer_by_bits
 
 
 @unrolled

@@ -8,13 +8,20 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.loading.entries import load_entry
+from ludosim.arena.device_choice import Job, announce_the_gpu, try_the_gpu
+from ludosim.arena.devices import GPU, Device
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
+from ludosim.arena.gpu_runner import batch_games, play_at_once
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Seed, draw_seed
 from ludosim.arena.runner import GameRunner, warm_up
+from ludosim.arena.workers import Chunk
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.streams import MAX_SEED
+from ludosim.gpu.driver import the_gpu
 from ludosim.inputs import Model, between
+from ludosim.loop.games import Summaries
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
@@ -24,23 +31,37 @@ MAX_PLAYOUTS = 10**9  # for each position
 class _Options(Model):
     games: Annotated[int, between(1, MAX_PLAYOUTS)]
     seed: Seed
+    device: Device
 
 
 def play_out(
-    rules: Rules, positions: PackedPositions, games: int, agent: Any, seed: int | np.random.Generator | None
+    rules: Rules,
+    positions: PackedPositions,
+    games: int,
+    agent: Any,
+    seed: int | np.random.Generator | None,
+    device: str,
 ) -> tuple[NDArray[np.float64], list[str]]:
     """The shares by position and seat, and warnings. Playout `k` of row `r` is game `r * games + k`."""
     if isinstance(seed, np.random.Generator):
         seed = int(seed.integers(MAX_SEED))
-    options = _Options(games=games, seed=draw_seed() if seed is None else seed)
+    options = _Options(games=games, seed=draw_seed() if seed is None else seed, device=device)
     is_plain_name = isinstance(agent, str) and agent in BUILT_INS
     fixture = Fixture(rules, (_known_lineup if is_plain_name else _lineup)(agent, rules), options.seed)
-    sides, total, size = Sides.of(rules), len(positions) * options.games, fixture.chunk_games
+    sides, total = Sides.of(rules), len(positions) * options.games
+    on_gpu = _takes_the_gpu(fixture, total, options.device)
+    size = batch_games(fixture, keep_summaries=True) if on_gpu else fixture.chunk_games
     parts = np.zeros((len(positions), rules.players), np.int64)
     for start in range(0, total, size):
         rows = np.arange(start, min(start + size, total)) // options.games
-        runner = GameRunner(fixture, start, len(rows), starts=positions.take(rows))
-        won = sides.parts_won(runner.play(total - start - len(rows))["places"][:, : rules.players])
+        chunk, starts = (
+            Chunk(fixture, start, len(rows), True, total - start - len(rows)),
+            positions.take(rows),
+        )
+        summaries = _on_the_gpu(chunk, starts, options.device) if on_gpu else None
+        if summaries is None:
+            summaries = GameRunner(fixture, start, len(rows), starts=starts).play(chunk.games_to_come)
+        won = sides.parts_won(summaries["places"][:, : rules.players])
         firsts = np.flatnonzero(np.diff(rows, prepend=-1))
         parts[rows[firsts]] += np.add.reduceat(won, firsts)
     decided = parts[:, : sides.count].sum(axis=1) // sides.win_parts
@@ -51,6 +72,20 @@ def play_out(
             "and are left out of the shares."
         )
     return parts / np.where(decided, decided * sides.win_parts, np.nan)[:, None], warnings
+
+
+def _takes_the_gpu(fixture: Fixture, games: int, device: str) -> bool:
+    if device != GPU and games < fixture.chunk_games:
+        return False  # a search asks for a few playouts, and must not wait for this choice
+    executor = Executor(jobs=1, device=device)
+    executor.check_device([fixture])
+    if on_gpu := executor.choose_the_gpu([Job(fixture, games)])[0]:
+        announce_the_gpu(the_gpu().name)
+    return on_gpu
+
+
+def _on_the_gpu(chunk: Chunk, starts: PackedPositions, device: str) -> Summaries | None:
+    return try_the_gpu(device, lambda: play_at_once([chunk], starts=starts)[0].summaries)
 
 
 def _lineup(agent: Any, rules: Rules) -> Lineup:

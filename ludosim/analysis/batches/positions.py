@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ludosim.analysis.batches.chances import best_chances, strong_estimator
 from ludosim.analysis.batches.playouts import play_out
 from ludosim.analysis.batches.steps import checked_actions, checked_faces
+from ludosim.arena.match import MatchOptions
 from ludosim.engine.packed import OVER, POSITION, PackedPositions, flag
 from ludosim.engine.positions import after_moves, after_throws, places_in
 from ludosim.engine.rulebook import compiled_rules
@@ -157,27 +158,32 @@ class Positions:
         return type(self)(self._rules, children), parents, slots.astype(np.int64)
 
     def playouts(
-        self, games: int = 100, agent: Any = "random", seed: int | np.random.Generator | None = None
+        self,
+        games: int = 100,
+        agent: Any = "random",
+        seed: int | np.random.Generator | None = None,
+        device: str = "auto",
     ) -> NDArray[np.float64]:
-        """By position and seat: the share of wins in so many games from there, on one core.
+        """By position and seat: the share of wins in so many games from there, on one core or a GPU.
 
         `agent` is any entry of a match, and plays every seat. Each position has dice of its own, from `seed`:
         a number or a NumPy generator. Without one, each call has new dice. As in a match, a game with no
         winner after 20,000 throws is left out with a warning, and a position with only such games has NaN.
+        `device` is as in `match`.
         """
         with unwrapping_interrupts():
-            shares, warnings = play_out(self._rules, self._packed, games, agent, seed)
+            shares, warnings = play_out(self._rules, self._packed, games, agent, seed, device)
         warn_caller(warnings)
         return shares
 
-    def chances(self, depth: int = 1) -> NDArray[np.float64]:
+    def chances(self, depth: int = 1, device: str = "auto") -> NDArray[np.float64]:
         """By position and seat: the chance of winning, as `expectimax` estimates it at that depth.
 
-        Where a move is due, they are the chances after the best one.
+        Where a move is due, they are the chances after the best one. `device` is as in `match`.
         """
         with unwrapping_interrupts():
             estimator = strong_estimator(self._rules, depth)
-            chances = best_chances(estimator, self._packed)
+            chances = best_chances(estimator, self._packed, MatchOptions(device=device).device)
         warn_caller(estimator.warnings)
         return chances
 

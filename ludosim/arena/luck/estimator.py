@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.agents.evaluator.network import CERTAIN
+from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.search.races import races_run
 from ludosim.agents.search.search import Search
 from ludosim.agents.solver.endgame import Endgame
@@ -39,15 +39,18 @@ class WinEstimator:
         self.evaluator = searcher.describe_evaluator(rules, place - 1).name
         self.depth = searcher.depth_for(rules)
         self.warnings = searcher.doubts(rules, place - 1)
-        self._search = Search(rules, evaluator, place - 1)
+        self.search = Search(rules, evaluator, place - 1)
 
     def chances(self, positions: PackedPositions) -> BySeat:
-        values = self._search.values(positions, self.depth - 1)
+        return self.by_seat(self.search.values(positions, self.depth - 1))
+
+    def by_seat(self, values: Chances) -> BySeat:
+        """From those of its search."""
         by_seat: BySeat = values.take(corners(self.rules), axis=1).astype(np.int64) * (UNIT // CERTAIN)
         return by_seat
 
     def is_decided(self, positions: PackedPositions) -> NDArray[np.bool_]:
-        return self._search.is_won(positions)
+        return self.search.is_won(positions)
 
     def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat:
         """The chances after each position's throw, less their mean over all throws."""

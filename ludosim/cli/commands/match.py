@@ -42,10 +42,10 @@ def match(
     Name one for each seat, or one to play itself, or two, of which the second takes all the seats but one.
     """
     from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.arena.executor import Executor
     from ludosim.arena.match import MAX_GAMES, MatchOptions, plan_match, play_match
     from ludosim.arena.result import match_data
     from ludosim.arena.runner import warm_up
-    from ludosim.arena.scheduler import Executor
     from ludosim.inputs import whole_number
     from ludosim.studies.match.terminal import match_parts
 

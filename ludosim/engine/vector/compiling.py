@@ -69,6 +69,11 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
+def body_of(compiled: Callable[P, R]) -> Callable[P, R]:
+    """A kernel as a helper, for code that cannot call what was compiled for the CPU."""
+    return inlined(getattr(compiled, "py_func", compiled))
+
+
 def unrolled(function: Callable[P, R]) -> Callable[P, R]:
     """Like `inlined`, and its loops are written out in full. Their counts must be constants."""
     register_helper(function, UNROLLED_LOOPS)

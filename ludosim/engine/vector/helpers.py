@@ -31,11 +31,11 @@ def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
         bound = parameters.bind(*arguments, **keywords)
         bound.apply_defaults()
         given = (each if isinstance(each, types.Type) else typeof(each) for each in bound.args)
-        helper = _compiled(function, loop_hint, tuple(map(types.unliteral, given)))
+        helper = compiled_helper(function, loop_hint, tuple(map(types.unliteral, given)))
         return helper.signature.replace(pysig=parameters)
 
     def emit_call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        helper = _compiled(function, loop_hint, signature.args)
+        helper = compiled_helper(function, loop_hint, signature.args)
         context.add_linking_libs([helper.library, *helper.library.callees])
         return context.call_internal(builder, helper.fndesc, signature, values)
 
@@ -45,7 +45,7 @@ def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
 
 
 @cache
-def _compiled(function: Callable[..., Any], loop_hint: str, argument_types: tuple[Any, ...]) -> Any:
+def compiled_helper(function: Callable[..., Any], loop_hint: str, argument_types: tuple[Any, ...]) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _HelperLibrary(target.codegen(), function.__qualname__, loop_hint)
     return compiler.compile_extra(

@@ -26,6 +26,8 @@ from numba.core.serialize import dumps
 from ludosim.cache import cache_root, read_cached, write_cached
 from ludosim.storage import text_hash
 
+TOOLS = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
+
 _PACKAGE_PARENT = Path(__file__).parents[3]
 _OWN_IMPORT = re.compile(rb"^from (ludosim[\w.]+) import", re.MULTILINE)
 _FOLDER_NAME = re.compile(r"kernels-\d+-[0-9a-f]{16}")
@@ -36,15 +38,14 @@ class KernelCache(NullCache):  # type: ignore[misc]
     """That of one kernel. The methods are those that numba's dispatcher calls."""
 
     def __init__(self, function: Callable[..., Any], lanes: int) -> None:
-        self._folder = cache_root() / f"kernels-{lanes}-{_sources_hash(function.__module__)}"
+        self._folder = kernel_folder(lanes, function.__module__)
         self._name = function.__name__
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         if not (content := read_cached(self._path(signature, context.codegen()))):
             return None
-        with suppress(OSError):
-            os.utime(self._folder)  # marks it as in use
+        mark_used(self._folder)
         compiled = CompileResult._rebuild(context, *pickle.loads(content))
         compiled.library.is_kernel = True
         return compiled
@@ -53,17 +54,31 @@ class KernelCache(NullCache):  # type: ignore[misc]
         compiled.library.is_kernel = True
         if compiled.library.has_dynamic_globals:  # it holds addresses of this process
             return
-        write_cached(self._path(signature, compiled.codegen), dumps(compiled._reduce()))
-        _remove_unused_folders(self._folder.parent)
+        save_kernel(self._path(signature, compiled.codegen), dumps(compiled._reduce()))
 
     def holds(self, signature: Any, codegen: Any) -> bool:
         return os.path.exists(self._path(signature, codegen))
 
     def _path(self, signature: Any, codegen: Any) -> Path:
-        tools = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
         cpu, checks_bounds = codegen.magic_tuple(), numba.config.BOUNDSCHECK
-        key = hashlib.sha256(repr((signature, tools, cpu, checks_bounds)).encode()).hexdigest()[:16]
+        key = hashlib.sha256(repr((signature, TOOLS, cpu, checks_bounds)).encode()).hexdigest()[:16]
         return self._folder / f"{self._name}-{key}.kernel"
+
+
+def kernel_folder(lanes: int, *modules: str) -> Path:
+    """For what is compiled from these modules. An edit to them, or to what they import, gives another."""
+    sources = text_hash("".join(map(_sources_hash, modules)).encode())[:16]
+    return cache_root() / f"kernels-{lanes}-{sources}"
+
+
+def mark_used(folder: Path) -> None:
+    with suppress(OSError):
+        os.utime(folder)
+
+
+def save_kernel(path: Path, content: bytes) -> None:
+    write_cached(path, content)
+    _remove_unused_folders(path.parent.parent)
 
 
 @cache

@@ -19,7 +19,14 @@ from numba.extending import (
 )
 
 from ludosim.engine.vector.compiling import ALIGNMENT, WIDTH
-from ludosim.engine.vector.interleaving import emit_narrowed, emit_widened, place_of_word
+from ludosim.engine.vector.holding import HELD_BYTES, ROW_SIZE, held, plain
+from ludosim.engine.vector.interleaving import (
+    REGISTER_OF_BYTES,
+    emit_narrowed,
+    emit_widened,
+    place_of_word,
+    repeated,
+)
 from ludosim.engine.vector.lanes import (
     Block,
     Row,
@@ -42,7 +49,7 @@ _TRIED_FIRST = {"target": "cpu"}  # before the many typing rules that numba has 
 class LanesType(types.Type):  # type: ignore[misc]
     def __init__(self, bits: int) -> None:
         self.bits = bits
-        self.vector = ir.VectorType(ir.IntType(bits), WIDTH)
+        self.vector = HELD_BYTES if bits == 8 else ir.VectorType(ir.IntType(bits), WIDTH)
         super().__init__(f"Lanes{bits}")
 
 
@@ -104,43 +111,45 @@ def _element(context: Any, builder: Any, value: Any, given: Any, kind: LanesType
     return context.cast(builder, value, given, types.Integer.from_bitwidth(kind.bits, signed=False))
 
 
+def _in_every_lane(context: Any, builder: Any, value: Any, given: Any, kind: LanesType) -> Any:
+    row = repeated(builder, _element(context, builder, value, given, kind), WIDTH)
+    return held(builder, row) if kind == BYTES else row
+
+
 def _vectors(context: Any, builder: Any, given: Any, values: Any) -> list[Any]:
     """Operands as vectors: a scalar is repeated in every lane."""
     kind = _common(*given)
-    blank = ir.Constant(kind.vector, ir.Undefined)
-    first_everywhere = ir.Constant(WORDS.vector, None)
-
-    def vector(operand: Any, value: Any) -> Any:
-        if isinstance(operand, LanesType):
-            return value
-        one = builder.insert_element(
-            blank, _element(context, builder, value, operand, kind), ir.IntType(32)(0)
-        )
-        return builder.shuffle_vector(one, blank, first_everywhere)
-
-    return list(map(vector, given, values))
+    return [
+        value if isinstance(operand, LanesType) else _in_every_lane(context, builder, value, operand, kind)
+        for operand, value in zip(given, values, strict=True)
+    ]
 
 
 def _truths(builder: Any, mask: Any) -> Any:
     return builder.icmp_signed("<", mask, ir.Constant(mask.type, None))
 
 
-def _binary(
-    function: Any, instruction: Callable[..., Any], result_type: Callable[..., Any] = _common
-) -> None:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return instruction(builder, *_vectors(context, builder, signature.args, values))
+_PAIRS_OF_OPERANDS = (LanesType, LanesType), (LanesType, types.Integer), (types.Integer, LanesType)
 
-    number = types.Integer
-    define(function, result_type, emit, (LanesType, LanesType), (LanesType, number), (number, LanesType))
+
+def _binary(function: Any, instruction: Callable[..., Any], needs_plain_bytes: bool = False) -> None:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        left, right = _vectors(context, builder, signature.args, values)
+        if needs_plain_bytes and signature.return_type == BYTES:
+            return held(builder, instruction(builder, plain(builder, left), plain(builder, right)))
+        return instruction(builder, left, right)
+
+    define(function, _common, emit, *_PAIRS_OF_OPERANDS)
 
 
 def _comparison(function: Any, symbol: str) -> None:
-    def instruction(builder: Any, left: Any, right: Any) -> Any:
-        mask = builder.sext(builder.icmp_unsigned(symbol, left, right), left.type)
-        return emit_narrowed(builder, mask) if left.type == WORDS.vector else mask
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        truths = builder.icmp_unsigned(symbol, *_vectors(context, builder, signature.args, values))
+        if _common(*signature.args) == WORDS:
+            return held(builder, emit_narrowed(builder, builder.sext(truths, WORDS.vector)))
+        return held(builder, builder.sext(truths, REGISTER_OF_BYTES))
 
-    _binary(function, instruction, lambda *operands: _common(*operands) and BYTES)
+    define(function, lambda *operands: _common(*operands) and BYTES, emit, *_PAIRS_OF_OPERANDS)
 
 
 def _unary(function: Any, given: Any, result: Any, instruction: Callable[..., Any]) -> None:
@@ -157,8 +166,8 @@ for _name, _instruction in {
     "lshift": ir.IRBuilder.shl,
     "rshift": ir.IRBuilder.lshr,
 }.items():
-    _binary(getattr(operator, f"__{_name}__"), _instruction)
-    _binary(getattr(operator, f"__i{_name}__"), _instruction)
+    for _method in (f"__{_name}__", f"__i{_name}__"):
+        _binary(getattr(operator, _method), _instruction, _name in ("mul", "lshift", "rshift"))
 for _name, _symbol in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     _comparison(getattr(operator, _name), _symbol)
 _binary(
@@ -167,9 +176,14 @@ _binary(
 _binary(
     maximum, lambda builder, left, right: builder.select(builder.icmp_unsigned(">", left, right), left, right)
 )
-_unary(operator.invert, LanesType, BYTES, lambda builder, mask: builder.not_(mask))
-_unary(widened, LanesType, WORDS, emit_widened)
-_unary(narrowed, LanesType, BYTES, emit_narrowed)
+_unary(
+    operator.invert,
+    LanesType,
+    BYTES,
+    lambda builder, mask: builder.xor(mask, held(builder, ir.Constant(REGISTER_OF_BYTES, -1))),
+)
+_unary(widened, LanesType, WORDS, lambda builder, lanes: emit_widened(builder, plain(builder, lanes)))
+_unary(narrowed, LanesType, BYTES, lambda builder, words: held(builder, emit_narrowed(builder, words)))
 _unary(lane_count, types.Integer, types.int64, lambda builder, bits: builder.ctpop(bits))
 _unary(first_lane, types.Integer, types.int64, lambda builder, bits: builder.cttz(bits, cgutils.true_bit))
 _unary(
@@ -190,7 +204,7 @@ def _emit_where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     chosen, otherwise = _vectors(context, builder, signature.args[1:], values[1:])
     if signature.return_type == BYTES:
         return builder.select(_truths(builder, values[0]), chosen, otherwise)
-    mask = emit_widened(builder, values[0], is_mask=True)
+    mask = emit_widened(builder, plain(builder, values[0]), is_mask=True)
     words = builder.select(_truths(builder, mask), chosen, otherwise)
     return words if WIDTH == 1 else _fenced(builder, words)
 
@@ -207,8 +221,12 @@ def _fenced(builder: Any, words: Any) -> Any:
 
 
 def _emit_lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    place = _place_of(builder, signature.args[0], values[1])
-    return builder.zext(builder.extract_element(values[0], place), ir.IntType(64))
+    return _number_in(builder, signature.args[0], values[0], values[1])
+
+
+def _number_in(builder: Any, kind: LanesType, row: Any, lane: Any) -> Any:
+    numbers = plain(builder, row) if kind == BYTES else row
+    return builder.zext(builder.extract_element(numbers, _place_of(builder, kind, lane)), ir.IntType(64))
 
 
 def _place_of(builder: Any, row: LanesType, lane: Any) -> Any:
@@ -236,7 +254,10 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _emit_get(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     address = _address(context, builder, signature, values)
     if isinstance(signature.return_type, LanesType):
-        return builder.load(address, align=WIDTH)
+        return builder.load(address, align=ROW_SIZE)
+    if WIDTH == 1:
+        row = builder.load(builder.bitcast(address, HELD_BYTES.as_pointer()))
+        return _number_in(builder, signature.args[0].row, row, cgutils.intp_t(0))
     return builder.zext(builder.load(address), ir.IntType(64))
 
 
@@ -244,7 +265,10 @@ def _emit_set(context: Any, builder: Any, signature: Any, values: Any) -> None:
     rows, _, given = signature.args
     address = _address(context, builder, signature, values)
     if isinstance(given, LanesType):
-        builder.store(values[2], address, align=WIDTH)
+        builder.store(values[2], address, align=ROW_SIZE)
+    elif WIDTH == 1:
+        row = _in_every_lane(context, builder, values[2], given, rows.row)
+        builder.store(row, builder.bitcast(address, HELD_BYTES.as_pointer()))
     else:
         builder.store(_element(context, builder, values[2], given, rows.row), address)
 
@@ -286,11 +310,11 @@ class _BlockFields(templates.AttributeTemplate):  # type: ignore[misc]
 
 def _emit_getattr(context: Any, builder: Any, kind: BlockType, block: Any, name: str) -> Any:
     address = _field_address(builder, kind, block, name)
-    return address if isinstance(_field(kind, name)[1], RowsType) else builder.load(address, align=WIDTH)
+    return address if isinstance(_field(kind, name)[1], RowsType) else builder.load(address, align=ROW_SIZE)
 
 
 def _emit_setattr(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    builder.store(values[1], _field_address(builder, signature.args[0], values[0], name), align=WIDTH)
+    builder.store(values[1], _field_address(builder, signature.args[0], values[0], name), align=ROW_SIZE)
 
 
 infer_getattr(_BlockFields)
@@ -305,7 +329,7 @@ def compiled_block(block: BlockClass) -> BlockClass:
         rows = cgutils.alloca_once(builder, BYTES.vector, size=block.row_count)
         rows.align = ALIGNMENT
         if block.needs_zeros:
-            cgutils.memset(builder, rows, cgutils.intp_t(block.row_count * WIDTH), 0)
+            cgutils.memset(builder, rows, cgutils.intp_t(block.row_count * ROW_SIZE), 0)
         return rows
 
     type_callable(block)(lambda _: lambda: BlockType(block))

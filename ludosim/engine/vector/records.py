@@ -1,5 +1,6 @@
 """Records on the stack or in the code, for compiled code that cannot make arrays."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,11 @@ def local_record(dtype: np.dtype[Any]) -> Any:
 def record_in(memory: bytearray, dtype: np.dtype[Any]) -> Any:
     """A view of the first bytes."""
     return np.frombuffer(memory, dtype, 1)[0]
+
+
+def one_row(array: NDArray[Any], index: int) -> NDArray[Any]:
+    """A view of one row that exists. Unlike a slice, its length is a constant, so loops over it go."""
+    return array[index : index + 1]
 
 
 def constant(array: NDArray[Any]) -> Any:
@@ -52,6 +58,17 @@ def _emit_record_in(context: Any, builder: Any, signature: Any, values: Any) -> 
     return builder.bitcast(data, context.get_value_type(signature.return_type))
 
 
+def _emit_one_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = signature.args[0]
+    view, zero = context.make_array(kind)(context, builder, values[0]), cgutils.intp_t(0)
+    view.data = cgutils.get_item_pointer(context, builder, kind, view, [values[1], *[zero] * (kind.ndim - 1)])
+    view.shape = builder.insert_value(view.shape, cgutils.intp_t(1), 0)
+    view.nitems = reduce(builder.mul, cgutils.unpack_tuple(builder, view.shape))
+    return view._getvalue()
+
+
+type_callable(one_row)(lambda _: lambda array, index: array)
+lower_builtin(one_row, types.Array, types.intp)(_emit_one_row)
 type_callable(local_copy)(lambda _: lambda record: record)
 type_callable(local_record)(lambda _: lambda dtype: dtype.dtype)
 type_callable(record_in)(lambda _: lambda memory, dtype: dtype.dtype)

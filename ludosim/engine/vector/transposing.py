@@ -3,6 +3,7 @@
 A record has at least 16 bytes.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from ludosim.engine.vector.compiling import WIDTH
-from ludosim.engine.vector.interleaving import BLOCK, interleaved, joined, shuffled
+from ludosim.engine.vector.holding import held, plain
+from ludosim.engine.vector.interleaving import BLOCK, REGISTER_OF_BYTES, interleaved, joined, shuffled
 from ludosim.engine.vector.lanes import Rows
 from ludosim.engine.vector.lowering import RowsType
 
@@ -74,22 +76,24 @@ def _emit_write(context: Any, builder: Any, signature: Any, values: Any) -> None
             builder.store(block, addresses[lane], align=1)
 
 
-def _record_and_rows(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any, Any]:
-    """With one lane, the rows are the record's bytes as they lie. The last of the three is their count."""
+def _bytes_and_rows(context: Any, builder: Any, signature: Any, values: Any) -> Iterator[tuple[Any, Any]]:
+    """With one lane: where each byte of the record lies, and where its row does."""
     kind = signature.args[0]
     array = context.make_array(kind)(context, builder, values[0])
     record = cgutils.get_item_pointer(context, builder, kind, array, [values[1]])
-    return record, values[2], cgutils.intp_t(kind.dtype.size)
+    first_byte = builder.bitcast(record, REGISTER_OF_BYTES.as_pointer())
+    for row in range(kind.dtype.size):
+        yield cgutils.gep_inbounds(builder, first_byte, row), cgutils.gep_inbounds(builder, values[2], row)
 
 
 def _emit_read_one(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    record, rows, size = _record_and_rows(context, builder, signature, values)
-    cgutils.raw_memcpy(builder, rows, record, size, 1)
+    for byte, row in _bytes_and_rows(context, builder, signature, values):
+        builder.store(held(builder, builder.load(byte)), row)
 
 
 def _emit_write_one(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    record, rows, size = _record_and_rows(context, builder, signature, values)
-    cgutils.raw_memcpy(builder, record, rows, size, 1)
+    for byte, row in _bytes_and_rows(context, builder, signature, values):
+        builder.store(plain(builder, builder.load(row)), byte)
 
 
 _EMITTERS = (_emit_read_one, _emit_write_one) if WIDTH == 1 else (_emit_read, _emit_write)

@@ -15,6 +15,7 @@ from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from ludosim.engine.vector.compiling import WIDTH
+from ludosim.engine.vector.holding import plain
 from ludosim.engine.vector.interleaving import (
     REGISTER_OF_BYTES,
     REGISTER_OF_WORDS,
@@ -103,7 +104,7 @@ def _emit_row_by_row(context: Any, builder: Any, signature: Any, values: Any) ->
     total = ir.Constant(WORDS.vector, None)
     for index in range(kind.nitems):
         row, weight = (builder.load(cgutils.gep_inbounds(builder, each, index)) for each in (rows, weights))
-        total = builder.add(total, builder.mul(emit_widened(builder, row), weight))
+        total = builder.add(total, builder.mul(emit_widened(builder, plain(builder, row)), weight))
     return total
 
 

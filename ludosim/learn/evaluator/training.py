@@ -18,8 +18,8 @@ from ludosim.agents.evaluator.evaluator import Evaluator, read_arrays
 from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.self_play.layers import enlarged, fresh_layers, in_floats
 from ludosim.agents.self_play.learner import Learner, falling_rate
+from ludosim.arena.executor import Executor
 from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_matches
-from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError, located
 from ludosim.inputs import Model, real_between
 from ludosim.progress import OnProgress, no_progress

@@ -14,11 +14,11 @@ from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.devices import CPU
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
-from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError, located
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.inputs import unique_label

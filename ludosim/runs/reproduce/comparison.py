@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from ludosim.agents.plugins.user_code import prints_to_stderr
-from ludosim.arena.scheduler import Executor, play_all
+from ludosim.arena.executor import Executor
+from ludosim.arena.scheduler import play_all
 from ludosim.inputs import one_of
 from ludosim.progress import OnProgress
 from ludosim.report.formats import as_csv
@@ -41,6 +42,7 @@ def reproduce_run(
         Rerun(match, agents.fixture(match), store, chosen)
         for (match, store), chosen in zip(matches, spans, strict=True)
     ]
+    executor.check_device(() if kind.needs_the_cpu_too else (rerun.fixture for rerun in reruns))
     with prints_to_stderr():
         play_all(reruns, executor, on_progress)
     tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest))

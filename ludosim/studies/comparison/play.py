@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.arena.default_jobs import default_jobs
+from ludosim.arena.device_choice import Job
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.estimator import UNIT
-from ludosim.arena.scheduler import Executor
 from ludosim.arena.workers import Chunk, Played
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
@@ -21,6 +22,7 @@ from ludosim.stats.sequential_lead import Leads, LeadTest, running_leads
 from ludosim.studies.comparison.fixtures import ComparisonOptions
 
 _CHUNK_GROWTH = 8  # a chunk is an eighth of the games before it, so few are played in vain
+_CHUNK_GROWTH_ON_A_GPU, _FEWEST_ROUNDS_ON_A_GPU = 2, 256  # it takes no longer for many games than for a few
 
 
 class PlayedGames(NamedTuple):
@@ -85,9 +87,10 @@ def play_comparison(
     size = len(fixtures[0].lineup.seatings)
     jobs = options.jobs or default_jobs(entry for fixture in fixtures for entry in fixture.lineup.entries)
     executor = Executor(jobs, options.device)
+    executor.check_device(fixtures)
     executor.learn(fixtures)
     workers = max(fixture.workers for fixture in fixtures)
-    with closing(executor.play(_chunks(fixtures, options.max_games), workers)) as stream:
+    with closing(executor.play(_chunks(fixtures, options.max_games, executor), workers)) as stream:
         for played in zip(*[stream] * len(fixtures), strict=True):
             games = list(map(games_of, fixtures, played))
             if leads:
@@ -108,14 +111,24 @@ def play_comparison(
     return Comparison(test, verdict, totals, leads)
 
 
-def _chunks(fixtures: Sequence[Fixture], max_games: int) -> Iterator[Chunk]:
+def _chunks(fixtures: Sequence[Fixture], max_games: int, executor: Executor) -> Iterator[Chunk]:
     """Whole rounds, in chunks that start small, since a lopsided pair needs only tens of games."""
     size = len(fixtures[0].lineup.seatings)
-    most = min(fixture.chunk_games for fixture in fixtures) // size
-    start, end = 0, max_games // (size * len(fixtures))
+    start, end, for_the_gpu, next_choice = 0, max_games // (size * len(fixtures)), False, 0
     while start < end:
-        rounds = max(1, min(start // _CHUNK_GROWTH, most, end - start))
-        yield from (Chunk(fixture, start * size, rounds * size, keep_summaries=True) for fixture in fixtures)
+        if not for_the_gpu and start >= next_choice:  # about as many games may follow as have been played
+            to_come = min(start, end - start) * size
+            for_the_gpu = all(executor.choose_the_gpu([Job(fixture, to_come) for fixture in fixtures]))
+            next_choice = 2 * start
+        wanted = (
+            max(start // _CHUNK_GROWTH_ON_A_GPU, _FEWEST_ROUNDS_ON_A_GPU)
+            if for_the_gpu
+            else start // _CHUNK_GROWTH
+        )
+        most = min(executor.task_games(fixture, for_the_gpu) for fixture in fixtures) // size
+        rounds = max(1, min(wanted, most, end - start))
+        for fixture in fixtures:
+            yield Chunk(fixture, start * size, rounds * size, keep_summaries=True, for_the_gpu=for_the_gpu)
         start += rounds
 
 

@@ -9,10 +9,11 @@ from pydantic import AfterValidator
 
 from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.devices import GPU
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import Match, MatchOptions, plan_match
 from ludosim.arena.result import MatchResult
-from ludosim.arena.scheduler import Executor, play_all
+from ludosim.arena.scheduler import play_all
 from ludosim.errors import InputError
 from ludosim.game.state import State
 from ludosim.inputs import YES_OR_NO, Model

@@ -7,10 +7,10 @@ from typing import Any
 
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.default_jobs import default_jobs
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import DEFAULT_GAMES_IF_SLOW, MatchOptions, draw_seed
 from ludosim.arena.result_warnings import result_warnings
-from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError
 from ludosim.game.state import State
 from ludosim.notices import warn_caller

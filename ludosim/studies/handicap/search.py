@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ludosim.agents.loading.entries import Entry
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
-from ludosim.arena.scheduler import Executor
 from ludosim.game.state import State
 from ludosim.progress import progress_bar
 from ludosim.rules.rules import Rules

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from ludosim.arena.devices import CPU
 from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import ADJUSTED
 from ludosim.report.display import Heading, Part, TextTable
@@ -36,7 +37,8 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
     for label, agent in result._fixture.lineup.entries:
         if basis := agent.basis(result.rules):
             yield f"{label} uses the {basis}"
-    yield f"Seed {result.seed}; {stats['games']:,} games in {stats['seconds']:.2f} s"
+    place = "" if stats["device"] == CPU else f" on the {stats['device']}"
+    yield f"Seed {result.seed}; {stats['games']:,} games in {stats['seconds']:.2f} s{place}"
     standings = [
         (
             row["agent"],

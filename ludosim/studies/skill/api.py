@@ -10,12 +10,12 @@ import pandas as pd
 from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
 from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, MatchOptions, draw_seed, play_matches
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
-from ludosim.arena.scheduler import Executor
 from ludosim.notices import warn_caller
 from ludosim.progress import progress_bar
 from ludosim.report.display import Displayed, Part

@@ -6,10 +6,10 @@ import pandas as pd
 
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.default_jobs import default_jobs
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import MatchOptions, draw_seed, play_matches
 from ludosim.arena.result_warnings import result_warnings
-from ludosim.arena.scheduler import Executor
 from ludosim.notices import warn_caller
 from ludosim.progress import progress_bar
 from ludosim.report.display import parts_as_html

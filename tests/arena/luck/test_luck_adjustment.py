@@ -10,10 +10,10 @@ import ludosim
 from ludosim import Rules, State
 from ludosim.agents.loading.entries import load_entries
 from ludosim.analysis.review import review
+from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
-from ludosim.arena.scheduler import Executor
 
 RATE = "luck_adjusted_win_rate"
 SHORT = Rules(players=2, pieces=2, pieces_to_win=1, start_out=2, dice=2, finish="any")

@@ -8,8 +8,8 @@ from scipy import stats
 
 import ludosim
 from ludosim import Rules
+from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
-from ludosim.arena.scheduler import Executor
 from ludosim.studies.balance import fitting, plan, plots
 from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell

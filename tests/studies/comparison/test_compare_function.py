@@ -6,7 +6,7 @@ import math
 import pytest
 
 from ludosim import InputError, Rules, compare, match
-from ludosim.arena import scheduler
+from ludosim.arena import executor
 
 SHORT_RULES = Rules(players=2, pieces=2)
 
@@ -44,13 +44,13 @@ def test_the_callers_own_object_plays_and_its_label_stays_text():
 
 
 def test_only_an_object_keeps_the_games_in_one_process_unless_jobs_asks(tmp_path, monkeypatch):
-    asked, play_chunks = [], scheduler.play_chunks
+    asked, play_chunks = [], executor.play_chunks
 
     def spy(chunks, workers, jobs):
         asked.append(jobs)
         return play_chunks(chunks, workers, 1)
 
-    monkeypatch.setattr(scheduler, "play_chunks", spy)
+    monkeypatch.setattr(executor, "play_chunks", spy)
     (tmp_path / "bot.py").write_text("def choose(state, rng):\n    return state.moves[0]\n")
     for agent, jobs in ((tmp_path / "bot.py", None), (CountingBot(), None), (CountingBot(), 3)):
         compare(agent, "random", rules=SHORT_RULES, max_games=2, jobs=jobs)

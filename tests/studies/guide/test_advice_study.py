@@ -10,8 +10,8 @@ import pytest
 from ludosim import Rules
 from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.executor import Executor
 from ludosim.arena.match import Match, play_matches
-from ludosim.arena.scheduler import Executor
 from ludosim.errors import InputError
 from ludosim.stats.intervals import Estimate
 from ludosim.stats.ratios import Ratio

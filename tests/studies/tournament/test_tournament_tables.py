@@ -8,8 +8,8 @@ import pytest
 
 from ludosim import InputError, Rules
 from ludosim.agents.loading.entries import load_entries
+from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
-from ludosim.arena.scheduler import Executor
 from ludosim.cli.output import print_parts
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.common_tables import tidy_tables

@@ -1,0 +1,93 @@
+"""The kernels of one rulebook: compiled by another process, cached on disk, and loaded onto the GPU."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ludosim.cache import read_cached
+from ludosim.engine.rulebook import CompiledRules, compiled_rules
+from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
+from ludosim.gpu.driver import Array, Gpu, GpuError
+from ludosim.gpu.kernel import Kernel
+from ludosim.loop.game_loop import Cancelled
+from ludosim.notices import explain_wait
+from ludosim.rules.rules import Rules
+from ludosim.storage import text_hash
+
+_PACKAGE_PARENT = Path(__file__).parents[2]
+_COMPILER = "import sys; sys.path.insert(0, sys.argv[1]); from ludosim.gpu.ptx import main; main()"
+_MOST_RULEBOOKS = 64  # whose kernels stay loaded
+
+
+class Program:
+    """Use it within `Gpu.in_use`. Once `cancel` is set, the next launch raises Cancelled."""
+
+    def __init__(self, gpu: Gpu, rules: Rules, cancel: threading.Event | None = None) -> None:
+        self.gpu, self.rulebook, self._cancel = gpu, compiled_rules(rules), cancel
+        self._loaded = _loaded_kernels(gpu, self.rulebook.tobytes())
+
+    def load(self, kernels: Sequence[Kernel]) -> None:
+        missing = [kernel for kernel in kernels if kernel not in self._loaded]
+        for kernel, ptx in zip(missing, ptx_for(missing, self.rulebook, self.gpu.architecture), strict=True):
+            self._loaded[kernel] = self.gpu.load(ptx)
+
+    def launch(self, kernel: Kernel, threads: int, *arguments: Any) -> None:
+        if self._cancel and self._cancel.is_set():
+            raise Cancelled
+        self.gpu.launch(self._loaded[kernel], threads, *arguments)
+
+    def read_count(self, count: Array) -> int:
+        """It waits for the kernels that add to it, and sets it back to zero."""
+        number = int(self.gpu.download(count)[0])
+        self.gpu.cleared(count)
+        return number
+
+
+@lru_cache(maxsize=_MOST_RULEBOOKS)
+def _loaded_kernels(gpu: Gpu, rulebook: bytes) -> dict[Kernel, Any]:
+    return {}
+
+
+def are_compiled(kernels: Sequence[Kernel], rulebook: CompiledRules, architecture: str) -> bool:
+    return all(_path(kernel, rulebook, architecture).exists() for kernel in kernels)
+
+
+def ptx_for(kernels: Sequence[Kernel], rulebook: CompiledRules, architecture: str) -> list[bytes]:
+    paths = {kernel: _path(kernel, rulebook, architecture) for kernel in kernels}
+    found = {kernel: ptx for kernel, path in paths.items() if (ptx := read_cached(path))}
+    for kernel in found:
+        mark_used(paths[kernel].parent)
+    if missing := [kernel for kernel in kernels if kernel not in found]:
+        for kernel, ptx in zip(missing, _compile(missing, rulebook, architecture), strict=True):
+            save_kernel(paths[kernel], ptx)
+            found[kernel] = ptx
+    return [found[kernel] for kernel in kernels]
+
+
+def _path(kernel: Kernel, rulebook: CompiledRules, architecture: str) -> Path:
+    folder = kernel_folder(1, kernel.function.__module__, "ludosim.gpu.ptx")
+    key = text_hash(repr((rulebook.tobytes(), architecture, TOOLS)).encode())[:16]
+    return folder / f"{kernel.name}-{key}.ptx"
+
+
+def _compile(kernels: Sequence[Kernel], rulebook: CompiledRules, architecture: str) -> list[bytes]:
+    explain_wait("Compiling these rules for the GPU, which takes some seconds. Later runs reuse the result.")
+    settings = {"LUDOSIM_LANES": "1", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", _COMPILER, str(_PACKAGE_PARENT)],
+        input=pickle.dumps((kernels, rulebook, architecture)),
+        capture_output=True,
+        env=os.environ | settings,
+    )
+    if done.returncode:
+        raise GpuError(
+            f"compiling for the GPU failed ({done.stderr.decode(errors='replace').strip()[-300:]})"
+        )
+    compiled: list[bytes] = pickle.loads(done.stdout)
+    return compiled

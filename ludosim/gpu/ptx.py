@@ -1,0 +1,129 @@
+"""From a kernel's Python to PTX, the assembly language that NVIDIA's driver compiles for its GPU.
+
+The width of the lanes is fixed for a process, so this runs in one of its own, with LUDOSIM_LANES=1.
+"""
+
+import pickle
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import llvmlite.binding as llvm
+import numpy as np
+from llvmlite import ir
+from numba import typeof, types
+from numba.core import cgutils
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.vector.helpers import ROLLED_LOOPS, compiled_helper
+from ludosim.engine.vector.threads import call_nvvm
+from ludosim.gpu.kernel import ALIGNMENT, ENTRY, Kernel
+
+_TRIPLE = "nvptx64-nvidia-cuda"
+_PTX_VERSION = "+ptx80"  # that of CUDA 12.0, the first to add two 16-bit numbers at once
+_NUMBER = ir.IntType(64)
+
+# Rows stay in registers only where their loops are written out. This many instructions allow that for all
+# the rules of one die. With more dice it would take minutes to compile.
+_LARGEST_UNROLLED_LOOP = 6000
+
+
+def ptx_of(kernel: Kernel, rulebook: CompiledRules, architecture: str) -> bytes:
+    """The rulebook becomes a constant, so LLVM drops the rules that are not in use."""
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    machine = llvm.Target.from_triple(_TRIPLE).create_target_machine(
+        cpu=architecture, features=_PTX_VERSION, opt=3
+    )
+    with global_compiler_lock:
+        module = _linked(kernel, rulebook)
+    module.triple, module.data_layout = _TRIPLE, str(machine.target_data)
+    for member in (*module.functions, *module.global_variables):
+        if not member.is_declaration and member.name != ENTRY:
+            member.linkage = "internal"
+    for _ in range(2):  # the second pass finds the rows that the first left in memory
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization = tuning.slp_vectorization = False
+        passes = llvm.create_pass_builder(machine, tuning)
+        passes.getModulePassManager().run(module, passes)
+    return str(machine.emit_assembly(module)).encode()
+
+
+def _linked(kernel: Kernel, rulebook: CompiledRules) -> Any:
+    """The kernel's entry with all that it calls, not yet optimised."""
+    cpu_target.target_context.refresh()
+    examples = kernel.examples()
+    body = compiled_helper(kernel.function, ROLLED_LOOPS, tuple(map(typeof, (0, rulebook, *examples))))
+    module = llvm.parse_assembly(str(_entry(body, rulebook, examples)))
+    linked, waiting = set(), [body.library]
+    while waiting:  # each after one of its callers, or LLVM would drop it as unused
+        if (library := waiting.pop(0)) not in linked:
+            linked.add(library)
+            module.link_in(library._get_module_for_linking(), preserve=True)
+            waiting += getattr(library, "callees", ())
+    return module
+
+
+def _entry(body: Any, rulebook: CompiledRules, examples: list[Any]) -> ir.Module:
+    """It takes the count of threads that have work, and then the arguments as `Gpu.launch` passes them."""
+    context = cpu_target.target_context.subtarget(enable_nrt=False)
+    module = context.create_module("entry")
+    kinds = [_NUMBER, *(kind for example in examples for kind in _parameters(example))]
+    function = ir.Function(module, ir.FunctionType(ir.VoidType(), kinds), ENTRY)
+    function.calling_convention = "ptx_kernel"
+    builder, given = ir.IRBuilder(function.append_basic_block()), iter(function.args)
+    thread = _thread_number(builder)
+    with builder.if_then(builder.icmp_signed("<", thread, next(given))):
+        constant = context.make_constant_array(builder, typeof(rulebook), rulebook)
+        arguments = [_argument(context, builder, example, given) for example in examples]
+        context.call_internal_no_propagate(
+            builder, body.fndesc, body.signature, [thread, constant, *arguments]
+        )
+    builder.ret_void()
+    return module
+
+
+def _thread_number(builder: Any) -> Any:
+    block, size, place = (call_nvvm(builder, f"read.ptx.sreg.{name}.x") for name in ("ctaid", "ntid", "tid"))
+    return builder.zext(builder.add(builder.mul(block, size), place), _NUMBER)
+
+
+def _parameters(example: Any) -> list[Any]:
+    """An array comes as its address and its length."""
+    if isinstance(example, tuple):
+        return [kind for field in example for kind in _parameters(field)]
+    if isinstance(example, np.ndarray):
+        return [cgutils.voidptr_t, _NUMBER]
+    return [] if example is None else [_NUMBER]
+
+
+def _argument(context: Any, builder: Any, example: Any, given: Iterator[Any]) -> Any:
+    """A value of the example's type, from the next parameters."""
+    if isinstance(example, tuple):
+        fields = [_argument(context, builder, field, given) for field in example]
+        return context.make_tuple(builder, typeof(example), fields)
+    if not isinstance(example, np.ndarray):
+        return context.get_constant_null(types.none) if example is None else next(given)
+    address, length = next(given), next(given)
+    address.add_attribute("noalias")
+    address.attributes.align = ALIGNMENT
+    array = context.make_array(typeof(example))(context, builder)
+    row = np.empty((1, *example.shape[1:]), example.dtype)
+    context.populate_array(
+        array,
+        data=builder.bitcast(address, array.data.type),
+        shape=[length, *map(_NUMBER, row.shape[1:])],
+        strides=list(map(_NUMBER, row.strides)),
+        itemsize=row.itemsize,
+        meminfo=None,
+    )
+    return array._getvalue()
+
+
+def main() -> None:
+    """Standard input has the pickled kernels, rulebook and architecture. Standard output gets their PTX."""
+    kernels, rulebook, architecture = pickle.load(sys.stdin.buffer)
+    llvm.set_option("ludosim", f"-unroll-threshold-aggressive={_LARGEST_UNROLLED_LOOP}")
+    pickle.dump([ptx_of(kernel, rulebook, architecture) for kernel in kernels], sys.stdout.buffer)
