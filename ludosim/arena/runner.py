@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from ludosim.agents.contract import Questions
+from ludosim.agents.builtin.expectimax import SearchDecider
+from ludosim.agents.contract import Decider, Questions
+from ludosim.agents.search.rounds import SearchRounds
 from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import SQUARES, Fixture
 from ludosim.arena.observers import Observers, Tell, has_observers
@@ -22,17 +25,41 @@ from ludosim.loop.first_run import compiling_advance
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 from ludosim.loop.games import Game, Summaries, summarise
 
+_warmed_up: WeakValueDictionary[int, Fixture] = WeakValueDictionary()  # by id
+
 
 def warm_up(fixture: Fixture) -> None:
     """Compile or load all the kernels that the fixture needs, by playing no games."""
+    if id(fixture) in _warmed_up:  # every chunk asks, and holds the GIL meanwhile
+        return
     rulebook, counters = compiled_rules(fixture.rules), new_counters(0) if fixture.counted else None
     policies = fixture.compiled_policies()
     with compiling_advance(rulebook, counters, scores=bool(policies["scores"].any())):
         games = fixture.deal(0, 0)
-    GameLoop(rulebook, policies, games, counters=counters).warm_up()
+    loop = GameLoop(rulebook, policies, games, counters=counters)
+    loop.warm_up()
     summarise(fixture.rules, games, 1, 0)
     for entry in fixture.lineup.entries:
         entry.agent.warm_up(fixture.rules)
+    if _may_play_unseen(fixture) and (rounds := _search_rounds(fixture.new_deciders())):
+        loop.play_in_rounds(rounds, fixture.max_rolls)
+    if not fixture.has_plug_in:  # each thread may load a plug-in for itself
+        _warmed_up[id(fixture)] = fixture
+
+
+def _may_play_unseen(fixture: Fixture) -> bool:
+    """The watchdog must see a plug-in's answers, and to add up the luck every answer is noted."""
+    return not (fixture.has_plug_in or fixture.luck_adjusted)
+
+
+def _search_rounds(deciders: Mapping[int, Decider]) -> SearchRounds | None:
+    """If compiled code can answer for all the deciders."""
+    searches = {}
+    for entry, decider in deciders.items():
+        if not (isinstance(decider, SearchDecider) and all(each.is_compiled for each in decider.searches)):
+            return None
+        searches[entry] = decider.searches, decider.depth
+    return SearchRounds(searches) if searches else None
 
 
 class GameRunner:
@@ -59,7 +86,9 @@ class GameRunner:
 
     def play(self, games_to_come: int = 0) -> Summaries:
         """Play all the games to their ends. So many more of the fixture are sure to follow."""
-        if self._deciders:
+        if _may_play_unseen(self._fixture) and (rounds := _search_rounds(self._deciders)):
+            self._loop.play_in_rounds(rounds, self._fixture.max_rolls)
+        elif self._deciders:
             with self._closing():
                 self._watchdog.watch(self._play_with_deciders)
         else:

@@ -58,9 +58,9 @@ class GameLoop:
         log: DecisionLog | None = None,
     ) -> None:
         self._rulebook, self._policies, self._counters = rulebook, policies, counters
-        self._kernel: Advance = partial(
-            advance, rulebook, policies, scoring_address(policies), games, counters, log.page if log else None
-        )
+        page = log.page if log else None
+        self._arguments = rulebook, policies, scoring_address(policies), games, counters, page
+        self._kernel: Advance = partial(advance, *self._arguments)
         self._games, self._start, self._cancel, self._log = games, start, cancel, log
         self._steps_per_call = max(
             STEPS_PER_CALL // cost_of_a_step(rulebook, policies, counters is not None), 1
@@ -117,6 +117,12 @@ class GameLoop:
         self._advance_together(np.arange(len(self._games)), max_rolls)
         seconds = time.thread_time() - began
         special.note_play(seconds, seconds * games_to_come / max(len(self._games), 1))
+
+    def play_in_rounds(self, rounds: Callable[..., bool], max_rolls: int) -> None:
+        """Play all the games by something that is called like `advance`, and answers those that wait."""
+        self._kernel, queue = partial(rounds, *self._arguments), np.arange(len(self._games))
+        while not self._advance(queue, max_rolls, self._steps_per_call):
+            pass
 
     def play_alone(self, index: int, max_rolls: int, deciders: Mapping[int, Decide]) -> None:
         """The hot path of Python bots: it keeps to scalars, which cost a tenth of small arrays."""

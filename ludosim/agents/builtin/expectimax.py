@@ -184,18 +184,18 @@ class TrainedExpectimax(Expectimax):
 
 class SearchDecider(Decider):
     def __init__(self, searches: list[Search], depth: int) -> None:
-        self._searches, self._depth = searches, depth
+        self.searches, self.depth = searches, depth
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
         positions = questions.positions
-        if len(self._searches) == 1:
-            return self._searches[0].best_slots(positions, self._depth)
+        if len(self.searches) == 1:
+            return self.searches[0].best_slots(positions, self.depth)
         if len(positions) == 1:  # beside a Python bot, whose games go one after another
             placed: int = finisher_count(positions["flags"].item())
-            return self._searches[placed].best_slots(positions, self._depth)
+            return self.searches[placed].best_slots(positions, self.depth)
         slots = np.empty(len(positions), np.uint8)
-        for search, rows in by_race(self._searches, positions):
-            slots[rows] = search.best_slots(positions.take(rows), self._depth)
+        for search, rows in by_race(self.searches, positions):
+            slots[rows] = search.best_slots(positions.take(rows), self.depth)
         return slots
 
 

@@ -53,65 +53,28 @@ class MoveFilter(NamedTuple):
 NO_FILTER = MoveFilter(most=0, within=0)
 
 
-class TreeIsFull(Exception):
-    pass
-
-
 def tree_arrays(capacity: int) -> tuple[Nodes, PackedPositions, NDArray[np.uint8], PackedPositions]:
     """The nodes, their positions and the slots that led to them; then room for a list of positions."""
     nodes, slots = np.empty(capacity, _NODE), np.empty(capacity, np.uint8)
     return nodes, np.empty(capacity, POSITION), slots, np.empty(capacity, POSITION)
 
 
-class Tree:
-    """It can be used again. Call `plant`, then `deepen` for each throw, then `conclude`.
+class Tree(NamedTuple):
+    """The room for a search. It can be used again."""
 
-    The first two return the leaves, and the next call takes their chances.
-    """
-
-    def __init__(self, rulebook: CompiledRules, placed: int, capacity: int = FIRST_CAPACITY) -> None:
-        self._rulebook, self._placed, self.capacity = rulebook, placed, capacity
-        self._arrays = self._nodes, self._positions, _, self._listed = tree_arrays(capacity)
-        self._best_slots = self._nodes["best_slot"]
-
-    def plant(self, roots: PackedPositions) -> PackedPositions:
-        self._roots, self._size = len(roots), 0
-        return self._add_level(roots)
-
-    def deepen(self, chances: Chances, move_filter: MoveFilter) -> PackedPositions | None:
-        """None if no line is left to follow. Below the roots, each seat plays the move that looks best."""
-        most, within = move_filter if self._level == 0 else NO_FILTER
-        thrown = _choose_and_throw(
-            self._rulebook, *self._arrays, chances, self._level, self._starts, self._size, most, within
-        )
-        return (
-            self._add_level(self._positions[self._size : self._size + thrown]) if _fitting(thrown) else None
-        )
-
-    def conclude(self, chances: Chances, choose_again: bool) -> None:
-        """With `choose_again`, the roots choose among their filtered moves by what the search has found."""
-        roots = self._roots if choose_again else 0
-        conclude(self._rulebook, *self._arrays[:3], chances, self._level, self._size, roots)
-
-    def best_slots(self) -> NDArray[np.uint8]:
-        return self._best_slots[: self._roots].copy()
-
-    def ends(self) -> tuple[PackedPositions, Chances]:
-        """For each root: the position once its throw is played out, and the chances there."""
-        ends, chances = np.empty(self._roots, POSITION), np.empty((self._roots, CORNERS), np.int32)
-        write_ends(self._nodes, self._positions, ends, chances)
-        return ends, chances
-
-    def _add_level(self, starts: PackedPositions) -> PackedPositions:
-        self._level, self._starts = self._size, len(starts)
-        self._size, leaves = play_out(self._rulebook, *self._arrays, starts, self._level, self._placed)
-        return self._listed[: _fitting(leaves)]
+    nodes: Nodes
+    positions: PackedPositions
+    slots: NDArray[np.uint8]
+    listed: PackedPositions
+    chances: Chances  # of the last level's leaves
 
 
-def _fitting(count: int) -> int:
-    if count == NO_ROOM:
-        raise TreeIsFull
-    return count
+def new_tree(capacity: int = FIRST_CAPACITY) -> Tree:
+    return Tree(*tree_arrays(capacity), np.empty((capacity, CORNERS), np.int32))
+
+
+def larger(tree: Tree) -> Tree:
+    return new_tree(2 * len(tree.nodes))
 
 
 @quick_kernel
@@ -233,6 +196,7 @@ def conclude(
     size: int,
     roots: int,
 ) -> None:
+    """Pass the chances up. The first `roots` nodes then choose again, by what the search has found."""
     _choose_moves(nodes, positions, slots, chances, level, size)
     for index in range(level - 1, -1, -1):
         if nodes[index].kind == _THROWN:

@@ -6,10 +6,14 @@ from typing import Any
 import numba
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.core.typing import templates
+from numba.extending import intrinsic, lower_builtin, type_callable
 
 from ludosim.engine.vector.compiling import entry_point
 from ludosim.engine.vector.pipeline import QuickCompiler
+
+_BYTES = types.uint8[::1]
+_addresses: dict[tuple[Any, ...], int] = {}
 
 
 class Subroutine:
@@ -30,25 +34,82 @@ class Subroutine:
     def address(self) -> int:
         """It compiles or loads the code."""
         if not (self._address or numba.config.DISABLE_JIT):
-            compiled = self._compiled()
-            self._address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+            self._address = _address(self._compiled())
         return self._address
 
     def _compiled(self) -> Any:
-        self._dispatcher.compile(self._types)
-        return self._dispatcher.overloads[self._types]
+        return _compiled(self._dispatcher, self._types)
 
     def _emit_call(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
         if signature.args[1].types != self._types:
             raise TypeError(f"the subroutine takes {self._types}, not {signature.args[1].types}")
-        kind = context.call_conv.get_function_type(types.none, self._types)
-        function, arguments = (
-            builder.inttoptr(values[0], kind.as_pointer()),
-            cgutils.unpack_tuple(builder, values[1]),
-        )
-        context.call_conv.call_function(builder, function, types.none, self._types, arguments)
+        arguments = cgutils.unpack_tuple(builder, values[1])
+        _emit_call_at(context, builder, types.none(types.intp, *self._types), [values[0], *arguments])
 
     def _emit_linked_address(self, context: Any, builder: Any, signature: Any, values: Any) -> Any:
         compiled = self._compiled()
         context.add_linking_libs([compiled.library])
         return builder.ptrtoint(context.declare_function(builder.module, compiled.fndesc), cgutils.intp_t)
+
+
+def address_of(kernel: Any, *arguments: Any) -> int:
+    """Of a `quick_kernel`, which it compiles or loads for arguments like these. Arrays must be contiguous."""
+    key = kernel, *(getattr(each, "dtype", type(each)) for each in arguments)  # `typeof` is far slower
+    if key not in _addresses:
+        _addresses[key] = _address(_compiled(kernel, tuple(map(numba.typeof, arguments))))
+    return _addresses[key]
+
+
+def caller(result: Any) -> Callable[..., Any]:
+    """A function `call(callee, *arguments)`, for callees that return this numba type.
+
+    In compiled code the callee is an address from `address_of`, and nothing checks the arguments.
+    From Python it is any function.
+    """
+
+    def call(callee: Any, *arguments: Any) -> Any:
+        return callee(*arguments)
+
+    def signature_for(_: Any, arguments: Any, keywords: Any) -> Any:
+        return result(*map(types.unliteral, arguments))
+
+    template = type("Caller", (templates.AbstractTemplate,), {"key": call, "generic": signature_for})
+    templates.infer_global(call, types.Function(template))
+    lower_builtin(call, types.VarArg(types.Any))(_emit_call_at)
+    return call
+
+
+def array_at(address: Any) -> Any:
+    """In compiled code, an argument for a callee that takes an array of one record, whatever its type.
+
+    From Python, what it is given.
+    """
+    return address
+
+
+def _compiled(dispatcher: Any, argument_types: tuple[Any, ...]) -> Any:
+    dispatcher.compile(argument_types)
+    return dispatcher.overloads[argument_types]
+
+
+def _address(compiled: Any) -> int:
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def _emit_call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    result, argument_types = signature.return_type, signature.args[1:]
+    kind = context.call_conv.get_function_type(result, argument_types)
+    function = builder.inttoptr(values[0], kind.as_pointer())
+    _, returned = context.call_conv.call_function(builder, function, result, argument_types, values[1:])
+    return returned
+
+
+def _emit_array_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array, one = context.make_array(_BYTES)(context, builder), cgutils.intp_t(1)
+    data = builder.inttoptr(values[0], array.data.type)
+    context.populate_array(array, data=data, shape=[one], strides=[one], itemsize=one, meminfo=None)
+    return array._getvalue()
+
+
+type_callable(array_at)(lambda _: lambda address: _BYTES)
+lower_builtin(array_at, types.Integer)(_emit_array_at)

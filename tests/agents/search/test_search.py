@@ -1,5 +1,6 @@
 """The search, against the same thing done one State at a time."""
 
+import copy
 import random
 from itertools import product
 
@@ -11,7 +12,7 @@ from ludosim import Rules, State
 from ludosim.agents.evaluator.families import nearest_shipped
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
-from ludosim.agents.search.tree import Tree
+from ludosim.agents.search.tree import new_tree
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
 from ludosim.rules.rules import corners
@@ -160,14 +161,33 @@ def test_the_output_names_the_evaluator(command):
     assert "evaluator playgridia-3" in done.out
 
 
+class InPython:
+    """A network that compiled code cannot call."""
+
+    def __init__(self, evaluator):
+        self.chances = evaluator.chances
+
+
+@pytest.mark.parametrize("kind", [lambda network: network, InPython], ids=["compiled", "in Python"])
 @pytest.mark.parametrize("rules", [Rules(play_on=False), Rules(players=2, dice=2)], ids=str)
-def test_a_tree_that_is_too_small_gives_the_same_answers(rules):
+def test_a_tree_that_is_too_small_gives_the_same_answers(rules, kind):
     positions = packed(state for state in random_states(rules, random.Random(2), 120) if len(state.moves) > 1)
-    roomy, cramped = (Search(rules, nearest_shipped(rules, rules.players)) for _ in range(2))
-    cramped._spare_trees.append(Tree(compiled_rules(rules), 0, capacity=64))
+    network = nearest_shipped(rules, rules.players)
+    roomy, cramped = Search(rules, network), Search(rules, kind(network))
+    cramped._spare_trees.append(new_tree(64))
     assert cramped.best_slots(positions, 3).tolist() == roomy.best_slots(positions, 3).tolist()
     assert cramped.values(positions, 1).tolist() == roomy.values(positions, 1).tolist()
-    assert cramped._spare_trees[0].capacity > 64
+    assert len(cramped._spare_trees[0].nodes) > 64
+
+
+def test_a_copy_of_a_search_uses_its_own_network():
+    rules = Rules(players=2)
+    search = Search(rules, copy.deepcopy(nearest_shipped(rules, 2)))
+    positions = packed(random_states(rules, random.Random(4), 20))
+    expected = search.values(positions, 1).tolist()
+    copied = copy.deepcopy(search)
+    search.evaluator.network["output"] = 0
+    assert copied.values(positions, 1).tolist() == expected != search.values(positions, 1).tolist()
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3])

@@ -1,0 +1,125 @@
+"""Games in which searches on networks make every decision, played by compiled code alone.
+
+A round advances the games, and answers those that then wait. With Python between the two, threads would
+keep waiting for the GIL.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+
+from ludosim.agents.search.growth import MOST_ROOTS, PLAN, Plan, Plans, grow
+from ludosim.agents.search.races import finisher_count
+from ludosim.agents.search.search import Search
+from ludosim.agents.search.tree import NO_ROOM, Tree, larger, new_tree
+from ludosim.engine.packed import POSITION, PackedPositions
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.successors import Indices
+from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
+from ludosim.engine.vector.subroutine import address_of, caller
+from ludosim.loop.advance import advance
+from ludosim.loop.games import ENDED, PLAYING, WAITING, Games
+
+NODES_PER_CALL = 2_000_000  # Ctrl-C waits for the running kernel, so a call takes a fraction of a second
+_ALL_ENDED, _PAUSED, _TREE_IS_FULL = range(3)
+
+_call_advance = caller(types.boolean)
+
+
+class _Lists(NamedTuple):
+    """Each has room for all the games."""
+
+    live: Indices
+    waiting: Indices
+    roots: PackedPositions  # of those that wait
+
+
+class SearchRounds:
+    """For `GameLoop.play_in_rounds`. It takes, by entry, a search for each race and their depth."""
+
+    def __init__(self, searches: Mapping[int, tuple[Sequence[Search], int]]) -> None:
+        self._searches = searches  # the plans hold only while they live
+        races = max(len(by_race) for by_race, _ in searches.values())
+        self._plans = np.zeros((max(searches) + 1, races), PLAN)
+        for entry, (by_race, depth) in searches.items():
+            for search in by_race:
+                self._plans[entry, search.placed] = search.plan_for_best_slots(depth)[0]
+        self._tree = new_tree()
+
+    def __call__(self, *arguments: Any) -> bool:
+        """The arguments are those of `advance`. Returns whether all games in the queue have ended."""
+        *_, queue, _, _ = arguments
+        lists = _Lists(np.empty_like(queue), np.empty_like(queue), np.empty(len(queue), POSITION))
+        address = address_of(advance, *arguments)
+        outcome = _play_rounds(address, arguments, self._plans, self._tree, lists, NODES_PER_CALL)
+        if outcome == _TREE_IS_FULL:
+            self._tree = larger(self._tree)
+        return outcome == _ALL_ENDED
+
+
+@quick_kernel
+def _play_rounds(
+    advance_address: int, arguments: Any, plans: Plans, tree: Tree, lists: _Lists, nodes: int
+) -> int:
+    """It pauses once it has used so many nodes, or the steps in `arguments`. Games may then be waiting."""
+    rulebook, policies, scoring, games, counters, log, live, max_rolls, steps = arguments
+    races = plans.shape[1]
+    while True:
+        for entry in range(len(plans)):
+            for race in range(races if policies[entry].asks else 0):
+                count = _list_waiting(games, live, entry, race, races, lists)
+                nodes = _answer(rulebook, plans[entry, race], tree, games, lists, count, nodes)
+                if nodes <= 0:
+                    return _TREE_IS_FULL if nodes == NO_ROOM else _PAUSED
+        live = lists.live[: _list_live(games, live, lists.live)]
+        if not len(live):
+            return _ALL_ENDED
+        if not steps:
+            return _PAUSED
+        # `advance` does not tell how many steps it took, so it gets what is ample for most rounds.
+        allowed = min(steps, len(live) + WIDTH)
+        _call_advance(
+            advance_address, rulebook, policies, scoring, games, counters, log, live, max_rolls, allowed
+        )
+        steps -= allowed
+
+
+@inlined
+def _list_waiting(games: Games, live: Indices, entry: int, race: int, races: int, lists: _Lists) -> int:
+    """Those that wait for the entry in this race. A team's only race goes on after the first finisher."""
+    count = 0
+    for place in range(len(live)):
+        game, lists.waiting[count] = games[live[place]], live[place]
+        is_in_race = races == 1 or finisher_count(game.position["flags"]) == race
+        count += (game.status == WAITING) & (game.asked == entry) & is_in_race
+    for row in range(count):
+        lists.roots[row] = games[lists.waiting[row]].position
+    return count
+
+
+@inlined
+def _answer(
+    rulebook: CompiledRules, plan: Plan, tree: Tree, games: Games, lists: _Lists, count: int, nodes: int
+) -> int:
+    """Answer `count` listed games, while the nodes last. Returns the nodes that are left, or NO_ROOM."""
+    done, at_once = 0, min(count, MOST_ROOTS)
+    while done < count and nodes > 0:
+        at_once, size = grow(rulebook, plan, tree, lists.roots[done : min(done + at_once, count)])
+        if at_once == NO_ROOM:
+            return NO_ROOM
+        for root in range(at_once):
+            game = games[lists.waiting[done + root]]
+            game.answer, game.status = tree.nodes[root].best_slot, PLAYING
+        done, nodes = done + at_once, nodes - size
+    return max(nodes, 0)
+
+
+@inlined
+def _list_live(games: Games, queue: Indices, live: Indices) -> int:
+    count = 0
+    for place in range(len(queue)):
+        live[count] = queue[place]
+        count += games[queue[place]].status != ENDED
+    return count
