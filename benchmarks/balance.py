@@ -17,6 +17,7 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.runner import GameRunner, warm_up
+from ludosim.arena.tally import counter_sums
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
 from ludosim.loop import specialising
@@ -54,7 +55,7 @@ def bare_kernels(fixture):
 
 def by_the_runner(fixture):
     runner = GameRunner(fixture, 0, GAMES)
-    runner.counter_sums(runner.play())
+    counter_sums(fixture, runner._counters, runner.play())
 
 
 def seconds(play, fixture):

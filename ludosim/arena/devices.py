@@ -1,10 +1,12 @@
 """The devices that play games, and what a GPU cannot play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
 from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.habits import Habits
+from ludosim.agents.builtin.rules_of_thumb import Thumb
 from ludosim.agents.contract import Agent
 from ludosim.arena.fixture import Fixture
 from ludosim.errors import InputError
@@ -27,12 +29,20 @@ def insisting() -> Iterator[None]:
         raise InputError(f"device: {fault}. With the device auto or cpu, the CPU plays instead") from fault
 
 
-def gpu_obstacle(fixture: Fixture) -> str | None:
+def refuse_obstacles(fixtures: Sequence[Fixture]) -> None:
+    """Studies seat `thumb` and `habits` unasked, so beside games for the GPU the CPU may play theirs."""
+    spared = (Thumb, Habits) if not all(map(gpu_obstacle, fixtures)) else ()
+    for fixture in fixtures:
+        if obstacle := gpu_obstacle(fixture, spared):
+            raise GpuError(obstacle)
+
+
+def gpu_obstacle(fixture: Fixture, spared: tuple[type[Agent], ...] = ()) -> str | None:
     """Why a GPU cannot play these games, if it cannot."""
     if fixture.luck_adjusted:
         return "only the CPU can adjust for luck"
     for label, agent in fixture.lineup.entries:
-        if obstacle := agent_obstacle(agent, fixture.rules):
+        if not isinstance(agent, spared) and (obstacle := agent_obstacle(agent, fixture.rules)):
             return f"{label} {obstacle}"
     return None
 

@@ -12,12 +12,12 @@ from ludosim.agents.contract import Workers
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.agents.self_play.first_use import learn_all
 from ludosim.arena.device_choice import Job, announce_the_gpu, choose_the_gpu, try_the_gpu
-from ludosim.arena.devices import CPU, GPU, gpu_obstacle, insisting
+from ludosim.arena.devices import CPU, GPU, insisting, refuse_obstacles
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.gpu_runner import batch_games, batches_of, play_batch
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of, joined, on_threads, play_chunks
-from ludosim.gpu.driver import GpuError, the_gpu
+from ludosim.gpu.driver import the_gpu
 from ludosim.loop.game_loop import Cancelled
 
 # One drives the GPU while the others read what it has played. A batch's results can be large, so few wait.
@@ -30,11 +30,10 @@ class Executor:
         self.gpu_games = Counter[str]()  # so far, by the GPU's name
 
     def check_device(self, fixtures: Iterable[Fixture]) -> None:
-        """Raise InputError if a GPU is insisted on, and cannot play all of these."""
+        """Raise InputError if a GPU is insisted on, and cannot serve."""
         if self.device == GPU:
             with insisting():
-                if obstacle := next(filter(None, map(gpu_obstacle, fixtures)), None):
-                    raise GpuError(obstacle)
+                refuse_obstacles(list(fixtures))
                 self._find_gpu()
 
     def _find_gpu(self) -> None:

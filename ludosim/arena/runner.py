@@ -13,13 +13,13 @@ from ludosim.agents.builtin.expectimax import SearchDecider
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.search.rounds import SearchRounds
 from ludosim.arena.faults.watchdog import Watchdog
-from ludosim.arena.fixture import SQUARES, Fixture
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.observers import Observers, Tell, has_observers
-from ludosim.arena.tally import Tally
+from ludosim.arena.tally import Tally, counter_sums
 from ludosim.engine.packed import RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.state import State
-from ludosim.loop.counters import game_counts, new_counters, summed_products
+from ludosim.loop.counters import new_counters
 from ludosim.loop.decisions import DecisionLog
 from ludosim.loop.first_run import compiling_advance
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
@@ -102,17 +102,10 @@ class GameRunner:
         """By entry."""
         return +Counter({entry: decider.timeouts for entry, decider in self._deciders.items()})
 
-    def counter_sums(self, summaries: Summaries) -> Counter[str]:
-        if self._counters is None:
-            return Counter()
-        counts = game_counts(self._fixture.rules, self._counters, summaries)
-        if SQUARES not in self._fixture.further_counts:
-            del counts["squares"]
-        return summed_products(counts)
-
     def tally(self, summaries: Summaries) -> Tally:
         """Call it once, with what `play` returned."""
-        return Tally.of(self._fixture, summaries, self.timeouts(), self.counter_sums(summaries))
+        sums = counter_sums(self._fixture, self._counters, summaries)
+        return Tally.of(self._fixture, summaries, self.timeouts(), sums)
 
     def step_by_step(self) -> Iterator[Game]:
         """The first game's record after each of its steps. Only the calls to deciders are watched."""

@@ -15,7 +15,7 @@ class Kernel(NamedTuple):
 
     @property
     def name(self) -> str:
-        return "-".join([self.function.__name__, *self.without])
+        return "-".join([self.function.__name__, *(("without", *self.without) if self.without else ())])
 
     def examples(self) -> list[Any]:
         """A value of the right type for each parameter that a launch gives."""

@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.network import LARGE, record_for, write_chances
 from ludosim.agents.search.races import finisher_count
-from ludosim.agents.search.tree import _NODE as NODE
-from ludosim.agents.search.tree import NO_ROOM, conclude, play_out
-from ludosim.agents.search.tree import _choose_and_throw as choose_and_throw
+from ludosim.agents.search.tree import NO_ROOM, NODE, choose_and_throw, conclude, play_out
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import body_of, inlined
 from ludosim.engine.vector.records import one_row

@@ -65,7 +65,10 @@ Policies: TypeAlias = NDArray[Any]  # by entry
 
 
 def compiled_policies(policies: Sequence[Policy]) -> Policies:
-    return np.array(list(map(_record_of, policies)), POLICY)
+    compiled = np.zeros(len(policies), POLICY)  # the padding too, since kernels are named by these bytes
+    for entry, policy in enumerate(policies):
+        compiled[entry] = _record_of(policy)
+    return compiled
 
 
 def _record_of(policy: Policy) -> tuple[Any, ...]:

@@ -38,8 +38,7 @@ def run_experiment(
     with noting_on_interrupt("Finished chunks are saved: give the same command again to resume."):
         destination = destination_for(config, source, out, options.jobs)
         with open_executor(options, scheduler) as executor:
-            kind, planned = KINDS[config.kind], destination.plan.matches.values()
-            executor.check_device(() if kind.needs_the_cpu_too else (match.fixture for match in planned))
+            executor.check_device(match.fixture for match in destination.plan.matches.values())
             check_plug_ins_unchanged(destination, executor)
             with lock_folder(destination):
                 keep_copies(destination.folder, destination.manifest["files"])

@@ -49,4 +49,3 @@ class Kind(NamedTuple, Generic[OwnConfig]):
     links: Sequence[tuple[str, str]] = ()  # from report.html to such files: the file, and the link's words
     # If results decide which matches come next: all the stages, of which `plan` gives the first.
     stages: Callable[[OwnConfig, int, AgentLoader], Stages] | None = None
-    needs_the_cpu_too: bool = False  # for players of its own, even where a GPU is insisted on

@@ -90,7 +90,7 @@ def test_luck_and_counters_are_the_same_and_nothing_is_seen_twice():
     assert seeing.standings.equals(plain.standings)
     assert bot.games == [diary_of(plain.replay(game)) for game in range(4)]
     runners = [GameRunner(fixture_of([each], SHORT, counted=True), 0, 2) for each in (bot, Plain())]
-    first, second = (runner.counter_sums(runner.play()) for runner in runners)
+    first, second = (runner.tally(runner.play()).counter_sums for runner in runners)
     assert first == second != {}
 
 

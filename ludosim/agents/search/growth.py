@@ -14,7 +14,7 @@ from ludosim.agents.search.tree import (
     NO_ROOM,
     MoveFilter,
     Tree,
-    _choose_and_throw,
+    choose_and_throw,
     conclude,
     new_tree,
     play_out,
@@ -40,7 +40,7 @@ class Plan(NamedTuple):
     evaluator: Any
     write_chances: Any
     play_out: Any = play_out
-    choose_and_throw: Any = _choose_and_throw
+    choose_and_throw: Any = choose_and_throw
     conclude: Any = conclude
 
 
@@ -61,7 +61,7 @@ def compiled_plan(
         evaluator=network.ctypes.data,
         write_chances=address_of(write_chances, rulebook, network, listed, chances),
         play_out=address_of(play_out, *tree, listed, positions, 0, 0),
-        choose_and_throw=throws and address_of(_choose_and_throw, *tree, listed, chances, 0, 0, 0, 0, 0),
+        choose_and_throw=throws and address_of(choose_and_throw, *tree, listed, chances, 0, 0, 0, 0, 0),
         conclude=address_of(conclude, *tree, chances, 0, 0, 0),
     )
     return np.array([plan], PLAN)

@@ -24,7 +24,7 @@ NO_ROOM = -1  # in place of a count
 _WON, _TO_MOVE, _TO_THROW, _THROWN = range(4)
 _CHILD_BITS = (1 << 32) - 1
 
-_NODE = np.dtype(
+NODE = np.dtype(
     (
         np.record,
         [
@@ -55,7 +55,7 @@ NO_FILTER = MoveFilter(most=0, within=0)
 
 def tree_arrays(capacity: int) -> tuple[Nodes, PackedPositions, NDArray[np.uint8], PackedPositions]:
     """The nodes, their positions and the slots that led to them; then room for a list of positions."""
-    nodes, slots = np.empty(capacity, _NODE), np.empty(capacity, np.uint8)
+    nodes, slots = np.empty(capacity, NODE), np.empty(capacity, np.uint8)
     return nodes, np.empty(capacity, POSITION), slots, np.empty(capacity, POSITION)
 
 
@@ -138,7 +138,7 @@ def _link_children(parents: Nodes, batch: Batch, first_child: int) -> int:
 
 
 @quick_kernel
-def _choose_and_throw(
+def choose_and_throw(
     rulebook: CompiledRules,
     nodes: Nodes,
     positions: PackedPositions,

@@ -42,7 +42,7 @@ def reproduce_run(
         Rerun(match, agents.fixture(match), store, chosen)
         for (match, store), chosen in zip(matches, spans, strict=True)
     ]
-    executor.check_device(() if kind.needs_the_cpu_too else (rerun.fixture for rerun in reruns))
+    executor.check_device(rerun.fixture for rerun in reruns)
     with prints_to_stderr():
         play_all(reruns, executor, on_progress)
     tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest))

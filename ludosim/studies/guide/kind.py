@@ -29,5 +29,4 @@ GUIDE = Kind(
     page_tables=(STANDINGS, STATS),
     write_files=_write_files,
     links=[("guide.html", "Read the guide"), ("appendix.html", "Its appendix")],
-    needs_the_cpu_too=True,
 )

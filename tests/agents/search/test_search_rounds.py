@@ -26,7 +26,7 @@ def played(fixture, games, log=None):
     summaries = runner.play()
     decisions = log and log.decisions()
     logged = log and (decisions["position"].tobytes(), decisions[["game", "slot"]].tolist())
-    return summaries.tobytes(), runner.counter_sums(summaries), logged
+    return summaries.tobytes(), runner.tally(summaries).counter_sums, logged
 
 
 def assert_plays_as_when_asked(monkeypatch, fixture, games, new_log=lambda: None):
