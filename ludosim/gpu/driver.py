@@ -72,6 +72,11 @@ class Gpu:
     def load(self, ptx: bytes) -> Any:
         return self._cuda.ObjectCode.from_ptx(ptx).get_kernel(ENTRY)
 
+    def threads_at_once(self, loaded: Any) -> int:
+        """The more registers a kernel needs, the fewer."""
+        blocks: int = loaded.occupancy.max_active_blocks_per_multiprocessor(_THREADS_IN_A_BLOCK, 0)
+        return self.processors * blocks * _THREADS_IN_A_BLOCK
+
     def launch(self, loaded: Any, threads: int, *arguments: Any) -> None:
         """It returns at once. Kernels and copies run in the order in which they were asked for."""
         if threads:

@@ -1,6 +1,6 @@
 """Games in the GPU's memory: they are dealt, played and counted there."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ludosim.engine.packed import PackedPositions
 from ludosim.gpu import game_kernels
 from ludosim.gpu.arrays import COUNT, GAMES, NUMBERS
-from ludosim.gpu.driver import Gpu, row_bytes
+from ludosim.gpu.driver import Array, Gpu, row_bytes
 from ludosim.gpu.game_kernels import AS_DRAWN, FIGURES, SIGNATURE_PARTS, TABLE
 from ludosim.gpu.kernel import Kernel
 from ludosim.gpu.program import Program
@@ -26,8 +26,7 @@ _DEAL, _LIST, _TALLY = (
     Kernel(game_kernels.tally),
 )
 
-_THREADS_FOR_A_PROCESSOR = 2048  # the most that one holds at a time
-_STEPS_PER_LAUNCH = 16_384  # of the cheapest kind. Ctrl-C waits for the kernel that is running
+_STEPS_PER_LAUNCH = 65_536  # of the cheapest kind. Ctrl-C waits for the kernel that is running
 _SHARE_OF_MEMORY = 1 / 4
 
 
@@ -85,29 +84,34 @@ class GpuGames:
         self._program.launch(_DEAL, self._games.length, self._games, *arrays, seed, self._start, first_seat)
 
     def play(self, searchers: Sequence[Searcher], max_rolls: int) -> None:
-        gpu, program, games, counted = self._gpu, self._program, self._games, self._counters is not None
-        policies, queue, count = (
-            gpu.upload(self._policies),
-            gpu.empty(games.length, NUMBERS),
-            gpu.zeros(1, COUNT),
-        )
+        """In rounds: the games go on until each has ended or waits, and then those that wait are answered."""
+        gpu, program, games = self._gpu, self._program, self._games
+        queue, count = gpu.empty(games.length, NUMBERS), gpu.zeros(1, COUNT)
         search = GpuSearch.of(searchers, program, games, queue) if searchers else None
-        kernel, scoring = _play_kernel(self._policies, counted), 1 if self._policies["scores"].any() else None
-        steps = _STEPS_PER_LAUNCH // cost_of_a_step(program.rulebook, self._policies, counted)
+        advance = self._advancing(count, max_rolls)
         while True:
             program.launch(_LIST, games.length, games, queue, count)
             if not (playing := program.read_count(count)):
                 return
-            threads, own_queue = (
-                min(playing, gpu.processors * _THREADS_FOR_A_PROCESSOR),
-                queue._replace(length=playing),
-            )
-            program.launch(
-                kernel, threads, policies, scoring, games, self._counters, own_queue, count, max_rolls, steps
-            )
-            gpu.cleared(count)
+            advance(queue._replace(length=playing))
             if search:
                 search.answer()
+
+    def _advancing(self, taken: Array, max_rolls: int) -> Callable[[Array], None]:
+        """A function that launches the loop on a queue. Each thread takes one game after another from it."""
+        counted, program = self._counters is not None, self._program
+        kernel, scoring = _play_kernel(self._policies, counted), 1 if self._policies["scores"].any() else None
+        steps = _STEPS_PER_LAUNCH // cost_of_a_step(program.rulebook, self._policies, counted)
+        arguments = self._gpu.upload(self._policies), scoring, self._games, self._counters
+        most_threads = program.threads_at_once(kernel)
+
+        def advance(queue: Array) -> None:
+            program.launch(
+                kernel, min(queue.length, most_threads), *arguments, queue, taken, max_rolls, steps
+            )
+            self._gpu.cleared(taken)
+
+        return advance
 
     def counts(self, start: int, count: int, entries_with_figures: int) -> Counts:
         """Of some of the games, by their numbers."""

@@ -37,6 +37,9 @@ class Program:
         for kernel, ptx in zip(missing, ptx_for(missing, self.rulebook, self.gpu.architecture), strict=True):
             self._loaded[kernel] = self.gpu.load(ptx)
 
+    def threads_at_once(self, kernel: Kernel) -> int:
+        return self.gpu.threads_at_once(self._loaded[kernel])
+
     def launch(self, kernel: Kernel, threads: int, *arguments: Any) -> None:
         if self._cancel and self._cancel.is_set():
             raise Cancelled
