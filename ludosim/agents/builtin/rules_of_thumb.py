@@ -1,85 +1,63 @@
 """An ordered list of rules of thumb, played as an agent."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from ludosim.agents.contract import BuiltIn, Decider, Questions
+from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
-from ludosim.features.measuring import Bytes, best_slots, measure_positions
+from ludosim.features.merits import CompiledMerits, Merit, Slots, compiled_merits, first_choices
 from ludosim.features.move_features import ExtraFeature, Feature
 from ludosim.inputs import one_of
 from ludosim.rules.rules import Rules
 
-MOST_RULES = 6  # each takes a byte of a move's rank
+MOST_RULES = 6
 
 
 class RuleOfThumb(NamedTuple):
     words: str
-    merit: Callable[[Bytes], NDArray[Any]]  # from 0 to 255, given arrays by feature
-
-
-def _is_sheltered(features: Bytes) -> NDArray[Any]:
-    return features[Feature.SAFE_AFTER] | features[Feature.REACHES_LANE]  # type: ignore[no-any-return]
-
-
-def _if_measured(features: Bytes, feature: ExtraFeature) -> NDArray[Any]:
-    """The last few features are left out under rules in which they are always 0."""
-    return features[feature] if feature < len(features) else np.zeros_like(features[0])  # type: ignore[no-any-return]
+    merit: Merit
 
 
 RULES_OF_THUMB = {
     "capture": RuleOfThumb(
-        "Capture, and of two victims take the more advanced.", lambda move: move[Feature.CAPTURE_WORTH]
+        "Capture, and of two victims take the more advanced.", Merit(by=Feature.CAPTURE_WORTH)
     ),
-    "enter": RuleOfThumb("Bring a new piece out.", lambda move: move[Feature.ENTERS]),
-    "home": RuleOfThumb("Bring a piece home.", lambda move: move[Feature.REACHES_HOME]),
+    "enter": RuleOfThumb("Bring a new piece out.", Merit(by=Feature.ENTERS)),
+    "home": RuleOfThumb("Bring a piece home.", Merit(by=Feature.REACHES_HOME)),
     "escape": RuleOfThumb(
         "Move a piece out of danger, the one with most to lose first.",
-        lambda move: move[Feature.RISK_BEFORE] * (move[Feature.RISK_AFTER] == 0),
+        Merit(by=Feature.RISK_BEFORE, unless=(Feature.RISK_AFTER,)),
     ),
-    "avoid": RuleOfThumb("Do not move into danger.", lambda move: move[Feature.RISK_AFTER] == 0),
-    "shelter": RuleOfThumb("Move to safety, or into your lane.", _is_sheltered),
+    "avoid": RuleOfThumb("Do not move into danger.", Merit(unless=(Feature.RISK_AFTER,))),
+    "shelter": RuleOfThumb(
+        "Move to safety, or into your lane.", Merit(if_any=(Feature.SAFE_AFTER, Feature.REACHES_LANE))
+    ),
     "stay": RuleOfThumb(
         "Leave alone a piece that is safe or in your lane.",
-        lambda move: (move[Feature.SAFE_BEFORE] | move[Feature.IN_LANE]) == 0,
+        Merit(unless=(Feature.SAFE_BEFORE, Feature.IN_LANE)),
     ),
-    "lane": RuleOfThumb("Move a piece into your lane.", lambda move: move[Feature.REACHES_LANE]),
-    "wait": RuleOfThumb("Do not move within your lane.", lambda move: move[Feature.IN_LANE] == 0),
+    "lane": RuleOfThumb("Move a piece into your lane.", Merit(by=Feature.REACHES_LANE)),
+    "wait": RuleOfThumb("Do not move within your lane.", Merit(unless=(Feature.IN_LANE,))),
     "chase": RuleOfThumb(
         "Land one to six squares behind a rival that can be captured.",
-        lambda move: move[Feature.HIT_WORTH_AFTER] > 0,
+        Merit(if_any=(Feature.HIT_WORTH_AFTER,)),
     ),
-    "pair": RuleOfThumb("Make a pair.", lambda move: move[Feature.MAKES_PAIR]),
-    "hold": RuleOfThumb("Do not break a pair.", lambda move: move[Feature.BREAKS_PAIR] == 0),
-    "spread": RuleOfThumb("Do not put two pieces on one square.", lambda move: move[Feature.MAKES_PAIR] == 0),
-    "jump": RuleOfThumb(
-        "Take a jump, and of two the longer.", lambda move: _if_measured(move, ExtraFeature.STEPS_GAINED)
-    ),
-    "dodge": RuleOfThumb(
-        "Do not land where you would be sent back.",
-        lambda move: _if_measured(move, ExtraFeature.REPELLED) == 0,
-    ),
+    "pair": RuleOfThumb("Make a pair.", Merit(by=Feature.MAKES_PAIR)),
+    "hold": RuleOfThumb("Do not break a pair.", Merit(unless=(Feature.BREAKS_PAIR,))),
+    "spread": RuleOfThumb("Do not put two pieces on one square.", Merit(unless=(Feature.MAKES_PAIR,))),
+    "jump": RuleOfThumb("Take a jump, and of two the longer.", Merit(by=ExtraFeature.STEPS_GAINED)),
+    "dodge": RuleOfThumb("Do not land where you would be sent back.", Merit(unless=(ExtraFeature.REPELLED,))),
 }
-LAST_RESORT = "If a choice is left, move your most advanced piece."
+LAST_RESORT = RuleOfThumb("If a choice is left, move your most advanced piece.", Merit(by=Feature.PROGRESS))
 
 
-def merits(names: Iterable[str], features: Bytes) -> dict[str, NDArray[np.int64]]:
-    """Each rule's merits by position and slot, from features by position, slot and feature."""
-    by_feature = np.moveaxis(features, -1, 0)
-    return {name: RULES_OF_THUMB[name].merit(by_feature).astype(np.int64) for name in names}
-
-
-def first_choices(ordered: Iterable[NDArray[np.int64]], targets: Bytes, features: Bytes) -> Bytes:
-    """The slot for each position. Each rule decides only among the moves that the earlier ones leave."""
-    ranks = (targets != 0).astype(np.int64)
-    for merit in (*ordered, features[..., Feature.PROGRESS]):
-        ranks = ranks << 8 | merit
-    return best_slots(ranks)
+def merits_of(names: Iterable[str], last_resort: Merit = LAST_RESORT.merit) -> CompiledMerits:
+    return compiled_merits([*(RULES_OF_THUMB[name].merit for name in names), last_resort])
 
 
 def _checked_order(given: object) -> str:
@@ -107,14 +85,16 @@ class Thumb(BuiltIn):
     def decider(self, rules: Rules, seed: int) -> Decider:
         return _ThumbDecider(rules, self.names)
 
+    def warm_up(self, rules: Rules) -> None:
+        first_choices(compiled_rules(rules), merits_of([]), np.empty(0, POSITION))
+
     def chunk_games(self, rules: Rules) -> int:
         return 4096 // rules.dice**2
 
 
 class _ThumbDecider(Decider):
     def __init__(self, rules: Rules, names: Sequence[str]) -> None:
-        self._rulebook, self._names = compiled_rules(rules), names
+        self._rulebook, self._merits = compiled_rules(rules), merits_of(names)
 
-    def decide(self, questions: Questions) -> Bytes:
-        _, targets, features = measure_positions(self._rulebook, questions.positions)
-        return first_choices(merits(self._names, features).values(), targets, features)
+    def decide(self, questions: Questions) -> Slots:
+        return first_choices(self._rulebook, self._merits, questions.positions)

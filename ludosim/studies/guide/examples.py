@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.agents.builtin.rules_of_thumb import first_choices, merits
+from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, merits_of
 from ludosim.analysis.rollouts import roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, positions_of
-from ludosim.engine.packed import TURN, flag
-from ludosim.features.measuring import Bytes
-from ludosim.features.move_features import Feature
+from ludosim.engine.packed import TURN, PackedPositions, flag
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.features.merits import Slots, first_choices
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.progress import no_progress
@@ -59,7 +59,7 @@ def _clear_cases(
 ) -> Iterator[tuple[int, State, Move, Move]]:
     """Seat 0 is to move in each, and the strong player agrees with the list."""
     rows, chances = np.arange(len(choices.games)), choices.chances
-    chosen, *others = _slots_with_and_without(choices, names)
+    chosen, *others = _slots_with_and_without(rules, choices.positions, names)
     fits = flag(choices.positions["flags"], TURN) == corners(rules)[0]
     fits &= chances[rows, chosen] == chances.max(axis=1)
     for order, other in enumerate(others, 1):
@@ -71,12 +71,9 @@ def _clear_cases(
             yield order, state, by_slot[chosen[row]], by_slot[other[row]]
 
 
-def _slots_with_and_without(choices: Choices, names: Sequence[str]) -> Iterator[Bytes]:
+def _slots_with_and_without(rules: Rules, positions: PackedPositions, names: Sequence[str]) -> list[Slots]:
     """Those of the whole list; of the list less each rule; and of the list with its last resort reversed."""
-    merit = merits(names, choices.features)
-    for left_out in (None, *names):
-        kept = (merit[name] for name in names if name != left_out)
-        yield first_choices(kept, choices.targets, choices.features)
-    backwards = choices.features.copy()
-    backwards[..., Feature.PROGRESS] = ~backwards[..., Feature.PROGRESS]
-    yield first_choices(merit.values(), choices.targets, backwards)
+    shortened = (merits_of(name for name in names if name != left_out) for left_out in names)
+    backwards = merits_of(names, LAST_RESORT.merit._replace(is_reversed=True))
+    lists = (merits_of(names), *shortened, backwards)
+    return [first_choices(compiled_rules(rules), merits, positions) for merits in lists]

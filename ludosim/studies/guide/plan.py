@@ -123,7 +123,7 @@ def _thumb_in(played: MatchResult) -> Thumb:
 
 
 def _rules_of_thumb(thumb: Thumb) -> pd.DataFrame:
-    rows = [*((name, RULES_OF_THUMB[name].words) for name in thumb.names), ("", LAST_RESORT)]
+    rows = [*((name, RULES_OF_THUMB[name].words) for name in thumb.names), ("", LAST_RESORT.words)]
     return pd.DataFrame(
         [(order, *row) for order, row in enumerate(rows, 1)], columns=["order", "name", "rule"]
     )

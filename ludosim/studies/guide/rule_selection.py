@@ -7,7 +7,9 @@ from itertools import product
 import numpy as np
 
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.agents.builtin.rules_of_thumb import MOST_RULES, RULES_OF_THUMB, first_choices, merits
+from ludosim.agents.builtin.rules_of_thumb import MOST_RULES, RULES_OF_THUMB, merits_of
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.features.merits import first_choices
 from ludosim.rules.rules import Rules
 from ludosim.stats.intervals import UNDEFINED, Estimate, Trials
 from ludosim.studies.guide.self_play import SelfPlay
@@ -20,17 +22,17 @@ _LEAST_HELP = 0.02  # a rule must cut the loss by this share to be worth remembe
 @lru_cache(maxsize=16)
 def choose_order(rules: Rules, player: Expectimax) -> str:
     """Insert, one by one, the rule that most cuts the chances lost against the strong player's moves."""
-    choices = SelfPlay(rules, _GAMES // rules.dice**2, np.random.default_rng(_SEED), player).choices()
-    merit = merits(RULES_OF_THUMB, choices.features)
+    play = SelfPlay(rules, _GAMES // rules.dice**2, np.random.default_rng(_SEED), player)
+    choices, rulebook = play.choices(), compiled_rules(play.rules)
     losses = choices.chances.max(axis=1, keepdims=True) - choices.chances
 
     def loss(order: list[str]) -> float:
-        slots = first_choices(map(merit.__getitem__, order), choices.targets, choices.features)
+        slots = first_choices(rulebook, merits_of(order), choices.positions)
         return float(losses[np.arange(len(slots)), slots].sum())
 
     order: list[str] = []
     while len(order) < MOST_RULES:
-        unused = [name for name in merit if name not in order]
+        unused = [name for name in RULES_OF_THUMB if name not in order]
         best = min(
             ([*order[:at], name, *order[at:]] for name in unused for at in range(len(order) + 1)), key=loss
         )

@@ -1,0 +1,107 @@
+"""Choosing among moves by one merit after another, as rules of thumb do."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.batch import Batch
+from ludosim.engine.moves import generate_moves
+from ludosim.engine.packed import PackedPositions, unpack_batch
+from ludosim.engine.rulebook import CompiledRules, Rulebook
+from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
+from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, Rows, filled, maximum, where
+from ludosim.engine.vector.records import local_copy
+from ludosim.features.move_features import FEATURE_COUNT, Features, measure_moves
+from ludosim.features.threats import Rivals
+
+Slots = NDArray[np.uint8]
+CompiledMerit: TypeAlias = Any
+CompiledMerits: TypeAlias = NDArray[Any]  # in their order
+
+_NO_FEATURE = -1
+_MOST_CONDITIONS = 2  # of each kind
+_MERIT = np.dtype(
+    (
+        np.record,
+        [
+            ("by", np.int8),
+            ("if_any", np.int8, _MOST_CONDITIONS),
+            ("unless", np.int8, _MOST_CONDITIONS),
+            ("is_reversed", np.bool_),
+        ],
+    )
+)
+
+
+class Merit(NamedTuple):
+    """A move that meets the conditions has the value of the feature `by`, or 1 without it. Others have 0."""
+
+    by: int = _NO_FEATURE
+    if_any: tuple[int, ...] = ()
+    unless: tuple[int, ...] = ()
+    is_reversed: bool = False  # the least is then the best
+
+
+def compiled_merits(merits: Iterable[Merit]) -> CompiledMerits:
+    records = [(each.by, _padded(each.if_any), _padded(each.unless), each.is_reversed) for each in merits]
+    return np.array(records, _MERIT)
+
+
+def _padded(features: tuple[int, ...]) -> tuple[int, ...]:
+    return features + (_NO_FEATURE,) * (_MOST_CONDITIONS - len(features))
+
+
+def first_choices(rulebook: CompiledRules, merits: CompiledMerits, positions: PackedPositions) -> Slots:
+    """Each merit decides only among the moves that the earlier ones leave. A tie goes to the last slot."""
+    slots = np.empty(len(positions), np.uint8)
+    write_first_choices(rulebook, merits, positions, slots)
+    return slots
+
+
+@quick_kernel
+def write_first_choices(
+    rulebook: CompiledRules, merits: CompiledMerits, positions: PackedPositions, slots: Slots
+) -> None:
+    rules, batch, features, rivals = local_copy(rulebook[0]), Batch(), Features(), Rivals()
+    for start in range(0, len(positions), WIDTH):
+        count = unpack_batch(positions, start, batch)
+        generate_moves(rules, batch)
+        measure_moves(rules, batch, features, rivals, filled(TRUE), False)
+        for index in range(len(merits)):
+            _keep_best_moves(rules, batch, features.values, merits[index])
+        last_left = filled(0)
+        for slot in range(rules.slots):
+            last_left = where(batch.targets[slot] != 0, slot, last_left)
+        for lane in range(count):
+            slots[start + lane] = last_left[lane]
+
+
+@inlined
+def _keep_best_moves(rules: Rulebook, batch: Batch, values: Rows, merit: CompiledMerit) -> None:
+    """Strike the others from `batch.targets`."""
+    best = filled(0)
+    for slot in range(rules.slots):
+        best = maximum(best, _merit_of(values, slot, merit) & (batch.targets[slot] != 0))
+    for slot in range(rules.slots):
+        batch.targets[slot] &= _merit_of(values, slot, merit) == best
+
+
+@inlined
+def _merit_of(values: Rows, slot: int, merit: CompiledMerit) -> Lanes:
+    row = FEATURE_COUNT * slot
+    value = filled(1) if merit.by == _NO_FEATURE else values[row + merit.by]
+    if merit.if_any[0] != _NO_FEATURE:
+        value &= _has_any(values, row, merit.if_any)
+    value &= ~_has_any(values, row, merit.unless)
+    return ~value if merit.is_reversed else value
+
+
+@inlined
+def _has_any(values: Rows, row: int, features: NDArray[np.int8]) -> Mask:
+    found = filled(0)
+    for index in range(_MOST_CONDITIONS):
+        if features[index] != _NO_FEATURE:
+            found |= values[row + features[index]] != 0
+    return found
