@@ -3,19 +3,21 @@
 A locked colour's further laps are left out of account.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES, Batch, is_rival
-from ludosim.engine.rulebook import EXPOSED, Rulebook
+from ludosim.engine.packed import PackedPositions
+from ludosim.engine.rulebook import EXPOSED, CompiledRules, Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, is_safe, is_safe_for_owner, wrapped
-from ludosim.engine.vector.compiling import inlined
+from ludosim.engine.vector.compiling import inlined, quick_kernel
 from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, maximum, minimum, where
 from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.records import local_copy
 from ludosim.rules.board import CORNERS, START, YARD
-from ludosim.rules.geometry import OFF_LOOP, Geometry
+from ludosim.rules.geometry import OFF_LOOP
 
 Numbers = NDArray[np.int64]
 
@@ -123,24 +125,48 @@ def threats_at(rules: Rulebook, rivals: Rivals, square: Lanes) -> Threats:
     return Threats(near, far, hit_worth)
 
 
-def chaser_distance(geometry: Geometry, rivals: Numbers, place: Numbers) -> Numbers:
-    """For habits, which ask outside the kernels about any distance. `rivals` go by row, colour and piece."""
-    theirs, there = _on_their_paths(geometry, rivals, place)
-    is_chasing = (theirs >= START) & (theirs < there) & (there <= geometry.turn_off)
-    return np.where(is_chasing, there - theirs, NOBODY).min(axis=(1, 2))  # type: ignore[no-any-return]
+@quick_kernel
+def write_nearest(
+    rulebook: CompiledRules,
+    positions: PackedPositions,
+    moves: NDArray[Any],
+    places: Numbers,
+    squares: Numbers,
+    is_ahead: bool,
+    distances: Numbers,
+) -> None:
+    """For habits, which ask about any distance: from each listed move's place to its prey, or its chaser."""
+    rules = local_copy(rulebook[0])
+    for index in range(len(moves)):
+        pieces, nearest = positions[moves[index].decision].pieces, np.int64(NOBODY)
+        for colour in range(1, CORNERS):
+            if moves[index].rivals[colour] and squares[index] != OFF_LOOP:
+                there = _round_the_loop(rules, squares[index] - colour * int(rules.quarter)) + START
+                for row in range(PIECES * colour, PIECES * (colour + 1)):
+                    theirs = np.int64(pieces[row])
+                    if is_ahead:
+                        nearest = min(nearest, _steps_to_prey(rules, places[index], there, theirs))
+                    else:
+                        nearest = min(nearest, _steps_from_chaser(rules, there, theirs))
+        distances[index] = nearest
 
 
-def prey_distance(geometry: Geometry, rivals: Numbers, place: Numbers) -> Numbers:
+@inlined
+def _steps_from_chaser(rules: Rulebook, there: Any, theirs: Any) -> Any:
+    """`there` is the place in question, and `theirs` the rival's piece, both along the rival's path."""
+    is_chasing = (theirs >= START) & (theirs < there) & (there <= rules.turn_off)
+    return there - theirs if is_chasing else np.int64(NOBODY)
+
+
+@inlined
+def _steps_to_prey(rules: Rulebook, place: Any, there: Any, theirs: Any) -> Any:
     """Unlike `Rivals.prey`, this counts a piece that is sheltered."""
-    theirs, there = _on_their_paths(geometry, rivals, place)
-    ahead = (theirs - there) % geometry.board.loop
-    in_reach = (ahead > 0) & (place[:, None, None] + ahead <= geometry.turn_off)
-    is_prey = in_reach & (theirs >= START) & (theirs <= geometry.turn_off)
-    return np.where(is_prey, ahead, NOBODY).min(axis=(1, 2))  # type: ignore[no-any-return]
+    ahead = _round_the_loop(rules, theirs - there)
+    in_reach = (ahead > 0) & (place + ahead <= rules.turn_off)
+    return ahead if in_reach & (theirs >= START) & (theirs <= rules.turn_off) else np.int64(NOBODY)
 
 
-def _on_their_paths(geometry: Geometry, rivals: Numbers, place: Numbers) -> tuple[Numbers, Numbers]:
-    """The progress of the pieces, and of the place for each colour. None can meet a place off the loop."""
-    squares = geometry.square[0, place][:, None, None]
-    there = (squares - np.array(geometry.starts)[:, None]) % geometry.board.loop + START
-    return np.where(squares == OFF_LOOP, YARD, rivals), there
+@inlined
+def _round_the_loop(rules: Rulebook, squares: Any) -> Any:
+    """The same number of squares, but counted forwards."""
+    return squares + int(rules.loop) * (squares < 0)

@@ -1,7 +1,5 @@
 """The agent that plays by a list of habits."""
 
-from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -10,27 +8,24 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
 from ludosim.agents.builtin.expectimax import Expectimax, Expectimax1, Expectimax2, by_race
+from ludosim.agents.builtin.habit_choice import write_choices, write_own_chances, write_weighted_sums
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
+from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.self_play.recipe import Recipe
 from ludosim.agents.spec import AgentSpec
-from ludosim.engine.packed import POSITION, TURN, PackedPositions, flag
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.streams import splitmix
 from ludosim.errors import located
-from ludosim.features.measuring import measure_positions
-from ludosim.features.move_arrays import Moves, Numbers, decisions_and_slots, narrowed, weighted_sums
+from ludosim.features.move_arrays import Moves, narrowed, records_of
+from ludosim.features.move_list import MoveList, list_moves
 from ludosim.inputs import choice, one_of, split_list
 from ludosim.loop.policy import Policy
+from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
-
-_DRAW_BITS = 32
-_SLOT_BITS = 5
-_hashed: Callable[[Any, Any], Any] = splitmix  # it takes arrays too
-_HABITS_KEY = 2  # of the match's seed, output 0 is the games' and 1 the playouts'
 
 
 def _read_file(given: object) -> object:
@@ -111,12 +106,13 @@ class Habits(BuiltIn):
         return _HabitsDecider(self, rules, seed)
 
     def warm_up(self, rules: Rules) -> None:
-        measure_positions(compiled_rules(rules), np.empty(0, POSITION))
+        list_moves(compiled_rules(rules), np.empty(0, POSITION))
         if self.player == "expectimax":
             self.strong_player.warm_up(rules)
 
     def chunk_games(self, rules: Rules) -> int:
-        return 8192 // rules.dice**3
+        """Threads need the larger chunks, or they would spend their time waiting for the GIL."""
+        return (8192 if self.file else 16_384) // rules.dice**3
 
 
 class Habits1(Habits):
@@ -140,40 +136,36 @@ class _UnlearnedHabits(Habits2):
 
 
 class _HabitsDecider(Decider):
+    """It makes few calls, because each one holds the GIL for a while."""
+
     def __init__(self, agent: Habits, rules: Rules, seed: int) -> None:
         self._habits, self._rules, self._seed = agent.habits(), rules, seed
-        self._epsilon = 1 if agent.player == "random" else agent.epsilon
+        self._rulebook = compiled_rules(rules)
+        self._epsilon = float(1 if agent.player == "random" else agent.epsilon)
         self._weights = np.array(Heuristic().policy(rules).weights_in_units(), np.int32)
         self._searches = agent.strong_player.searches(rules) if agent.player == "expectimax" else []
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:
-        positions = questions.positions
-        moves = Moves.of(self._rules, positions)
+        positions = np.ascontiguousarray(questions.positions)
+        moves = Moves(self._rules, positions, list_moves(self._rulebook, positions))
         for habit, is_followed in self._habits:
-            moves = narrowed(moves, habit.follows(moves) == is_followed)
-        decisions, slots = decisions_and_slots(moves)
+            moves = narrowed(moves, habit.follows(moves), is_followed)
+        listed = records_of(moves)
+        scores, slots = np.empty(len(listed), np.int64), np.empty(len(positions), np.uint8)
         if self._searches:
-            scores = self._chances(positions.take(decisions), slots)
+            write_own_chances(listed, positions, self._chances_after(listed, positions), scores)
         else:
-            scores = weighted_sums(moves, self._weights)
-        if self._epsilon:
-            keys = self._keys(questions)
-            at_random = np.flatnonzero((keys >> _DRAW_BITS < self._epsilon * 2**_DRAW_BITS)[decisions])
-            scores[at_random] = _hashed(keys[decisions[at_random]], slots[at_random]) >> _DRAW_BITS
-        best: Numbers = np.full(len(positions), np.iinfo(np.int64).min)
-        np.maximum.at(best, decisions, scores << _SLOT_BITS | slots)  # a tie goes to the last slot
-        return (best & (1 << _SLOT_BITS) - 1).astype(np.uint8)
+            write_weighted_sums(listed, self._weights, scores)
+        words = np.frombuffer(positions, np.int64)
+        write_choices(listed, scores, words, questions.games, self._seed, self._epsilon, slots)
+        return slots
 
-    def _keys(self, questions: Questions) -> Any:
-        """From the game and the position, so that agents with other habits draw the same numbers."""
-        words = questions.positions.view(np.int64).reshape(len(questions.games), -1)
-        return reduce(_hashed, [questions.games, *words.T], splitmix(np.uint64(self._seed), _HABITS_KEY))
-
-    def _chances(self, positions: PackedPositions, slots: NDArray[np.uint8]) -> Numbers:
-        """The decider's, after each move."""
-        chances = np.empty(len(slots), np.int64)
-        reached = after_moves(compiled_rules(self._rules), positions, slots).positions
-        for search, rows in by_race(self._searches, positions):
-            values = search.values(reached.take(rows), 0)
-            chances[rows] = values[np.arange(len(rows)), flag(positions["flags"][rows], TURN)]
+    def _chances_after(self, moves: MoveList, positions: PackedPositions) -> Chances:
+        before = positions.take(moves["decision"])
+        reached = after_moves(self._rulebook, before, moves["slot"].copy()).positions
+        if len(self._searches) == 1:
+            return self._searches[0].values(reached, 0)
+        chances = np.empty((len(moves), CORNERS), np.int32)
+        for search, rows in by_race(self._searches, before):
+            chances[rows] = search.values(reached.take(rows), 0)
         return chances
