@@ -7,9 +7,11 @@ from contextlib import ExitStack
 from functools import partial
 from weakref import WeakValueDictionary
 
+import numba
 import numpy as np
 
 from ludosim.agents.builtin.expectimax import SearchDecider
+from ludosim.agents.builtin.rules_of_thumb import ThumbDecider
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.search.rounds import SearchRounds
 from ludosim.arena.faults.watchdog import Watchdog
@@ -54,12 +56,15 @@ def _may_play_unseen(fixture: Fixture) -> bool:
 
 def _search_rounds(deciders: Mapping[int, Decider]) -> SearchRounds | None:
     """If compiled code can answer for all the deciders."""
-    searches = {}
+    searches, merits = {}, {}
     for entry, decider in deciders.items():
-        if not (isinstance(decider, SearchDecider) and all(each.is_compiled for each in decider.searches)):
+        if isinstance(decider, SearchDecider) and all(each.is_compiled for each in decider.searches):
+            searches[entry] = decider.searches, decider.depth
+        elif isinstance(decider, ThumbDecider) and not numba.config.DISABLE_JIT:
+            merits[entry] = decider.merits
+        else:
             return None
-        searches[entry] = decider.searches, decider.depth
-    return SearchRounds(searches) if searches else None
+    return SearchRounds(searches, merits) if deciders else None
 
 
 class GameRunner:

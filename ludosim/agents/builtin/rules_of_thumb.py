@@ -83,7 +83,7 @@ class Thumb(BuiltIn):
         return [name for name in self.order.split("+") if name != "none"]
 
     def decider(self, rules: Rules, seed: int) -> Decider:
-        return _ThumbDecider(rules, self.names)
+        return ThumbDecider(rules, self.names)
 
     def warm_up(self, rules: Rules) -> None:
         first_choices(compiled_rules(rules), merits_of([]), np.empty(0, POSITION))
@@ -92,9 +92,9 @@ class Thumb(BuiltIn):
         return 4096 // rules.dice**2
 
 
-class _ThumbDecider(Decider):
+class ThumbDecider(Decider):
     def __init__(self, rules: Rules, names: Sequence[str]) -> None:
-        self._rulebook, self._merits = compiled_rules(rules), merits_of(names)
+        self._rulebook, self.merits = compiled_rules(rules), merits_of(names)
 
     def decide(self, questions: Questions) -> Slots:
-        return first_choices(self._rulebook, self._merits, questions.positions)
+        return first_choices(self._rulebook, self.merits, questions.positions)

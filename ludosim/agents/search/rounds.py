@@ -1,4 +1,4 @@
-"""Games in which searches on networks make every decision, played by compiled code alone.
+"""Games in which searches on networks, or rules of thumb, make every decision, played by compiled code alone.
 
 A round advances the games, and answers those that then wait. With Python between the two, threads would
 keep waiting for the GIL.
@@ -19,13 +19,14 @@ from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.successors import Indices
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
 from ludosim.engine.vector.subroutine import address_of, caller
+from ludosim.features.merits import CompiledMerits, Slots, compiled_merits, write_first_choices
 from ludosim.loop.advance import advance
 from ludosim.loop.games import ENDED, PLAYING, WAITING, Games
 
 NODES_PER_CALL = 2_000_000  # Ctrl-C waits for the running kernel, so a call takes a fraction of a second
 _ALL_ENDED, _PAUSED, _TREE_IS_FULL = range(3)
 
-_call_advance = caller(types.boolean)
+_call, _call_advance = caller(types.none), caller(types.boolean)
 
 
 class _Lists(NamedTuple):
@@ -34,26 +35,42 @@ class _Lists(NamedTuple):
     live: Indices
     waiting: Indices
     roots: PackedPositions  # of those that wait
+    slots: Slots  # that rules of thumb choose for them
+
+
+class _Thumbs(NamedTuple):
+    """The merits of all the entries, one after another. An entry that searches has none."""
+
+    merits: CompiledMerits
+    firsts: Indices  # by entry, and then the end
+    write_first_choices: int  # its address
 
 
 class SearchRounds:
-    """For `GameLoop.play_in_rounds`. It takes, by entry, a search for each race and their depth."""
+    """For `GameLoop.play_in_rounds`. By entry, it takes a search for each race and their depth, or merits."""
 
-    def __init__(self, searches: Mapping[int, tuple[Sequence[Search], int]]) -> None:
+    def __init__(
+        self, searches: Mapping[int, tuple[Sequence[Search], int]], merits: Mapping[int, CompiledMerits]
+    ) -> None:
         self._searches = searches  # the plans hold only while they live
-        races = max(len(by_race) for by_race, _ in searches.values())
-        self._plans = np.zeros((max(searches) + 1, races), PLAN)
+        entries = max([*searches, *merits]) + 1
+        races = max((len(by_race) for by_race, _ in searches.values()), default=1)
+        self._plans = np.zeros((entries, races), PLAN)
         for entry, (by_race, depth) in searches.items():
             for search in by_race:
                 self._plans[entry, search.placed] = search.plan_for_best_slots(depth)[0]
+        by_entry = [merits.get(entry, compiled_merits([])) for entry in range(entries)]
+        self._merits, self._firsts = np.concatenate(by_entry), np.cumsum([0, *map(len, by_entry)])
         self._tree = new_tree()
 
     def __call__(self, *arguments: Any) -> bool:
         """The arguments are those of `advance`. Returns whether all games in the queue have ended."""
-        *_, queue, _, _ = arguments
-        lists = _Lists(np.empty_like(queue), np.empty_like(queue), np.empty(len(queue), POSITION))
-        address = address_of(advance, *arguments)
-        outcome = _play_rounds(address, arguments, self._plans, self._tree, lists, NODES_PER_CALL)
+        rulebook, *_, queue, _, _ = arguments
+        roots, slots = np.empty(len(queue), POSITION), np.empty(len(queue), np.uint8)
+        lists = _Lists(np.empty_like(queue), np.empty_like(queue), roots, slots)
+        choosing = len(self._merits) and address_of(write_first_choices, rulebook, self._merits, roots, slots)
+        address, thumbs = address_of(advance, *arguments), _Thumbs(self._merits, self._firsts, choosing)
+        outcome = _play_rounds(address, arguments, self._plans, thumbs, self._tree, lists, NODES_PER_CALL)
         if outcome == _TREE_IS_FULL:
             self._tree = larger(self._tree)
         return outcome == _ALL_ENDED
@@ -61,13 +78,16 @@ class SearchRounds:
 
 @quick_kernel
 def _play_rounds(
-    advance_address: int, arguments: Any, plans: Plans, tree: Tree, lists: _Lists, nodes: int
+    advance_address: int, arguments: Any, plans: Plans, thumbs: _Thumbs, tree: Tree, lists: _Lists, nodes: int
 ) -> int:
     """It pauses once it has used so many nodes, or the steps in `arguments`. Games may then be waiting."""
     rulebook, policies, scoring, games, counters, log, live, max_rolls, steps = arguments
     races = plans.shape[1]
     while True:
         for entry in range(len(plans)):
+            if thumbs.firsts[entry] < thumbs.firsts[entry + 1]:
+                _answer_by_thumb(rulebook, thumbs, games, live, entry, lists)
+                continue
             for race in range(races if policies[entry].asks else 0):
                 count = _list_waiting(games, live, entry, race, races, lists)
                 nodes = _answer(rulebook, plans[entry, race], tree, games, lists, count, nodes)
@@ -114,6 +134,18 @@ def _answer(
             game.answer, game.status = tree.nodes[root].best_slot, PLAYING
         done, nodes = done + at_once, nodes - size
     return max(nodes, 0)
+
+
+@inlined
+def _answer_by_thumb(
+    rulebook: CompiledRules, thumbs: _Thumbs, games: Games, live: Indices, entry: int, lists: _Lists
+) -> None:
+    count = _list_waiting(games, live, entry, 0, 1, lists)
+    merits = thumbs.merits[thumbs.firsts[entry] : thumbs.firsts[entry + 1]]
+    _call(thumbs.write_first_choices, rulebook, merits, lists.roots[:count], lists.slots[:count])
+    for row in range(count):
+        game = games[lists.waiting[row]]
+        game.answer, game.status = lists.slots[row], PLAYING
 
 
 @inlined

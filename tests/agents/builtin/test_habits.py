@@ -75,6 +75,22 @@ def test_every_habit_has_a_case_and_a_definition():
     assert all(habit.definition for habit in habits_in(None).values())
 
 
+def test_a_decisions_moves_are_compared_by_numbers_of_any_kind():
+    first, second = position([0, 5, 20, 30], AWAY).roll(2), position([0, 0, 7, 9], AWAY).roll(1)
+    moves = Moves.of(first.rules, np.concatenate([first._position, second._position]))
+    for values in (moves.source, moves.source / 100, moves.source.astype(np.uint8)):
+        assert moves.source[moves.most(values)].tolist() == [30, 9]
+    assert moves.source[moves.least(moves.source / 100)].tolist() == [5, 7]
+    assert moves.any(moves.source > 20).tolist() == [True] * 3 + [False] * 2
+
+
+@pytest.mark.parametrize("method", ["most", "any", "chaser", "prey"])
+def test_an_array_of_the_wrong_length_is_refused(method):
+    moves = moves_of(position([0, 5, 20, 30], AWAY).roll(2))
+    with pytest.raises(ValueError, match="broadcast"):
+        getattr(moves, method)(moves.source[:2])
+
+
 def distances(state, place):
     """To the chaser and the prey, by walking each path."""
     rules, mover, behind, ahead = state.rules, state.mover, [NOBODY], [NOBODY]

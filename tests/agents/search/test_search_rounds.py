@@ -44,8 +44,10 @@ def assert_plays_as_when_asked(monkeypatch, fixture, games, new_log=lambda: None
         (MIXED, Rules(), {"counted": True}),
         (["expectimax:depth=1", "expectimax@1:depth=1"], Rules(teams=True), {}),
         (["expectimax@1"], Rules(players=2, dice=2), {"max_rolls": 20}),
+        (["thumb", "expectimax:depth=1", "heuristic", "thumb:order=none,epsilon=0.2"], Rules(), {}),
+        (["thumb:order=home+capture+enter"], Rules(dice=2), {"counted": True}),
     ],
-    ids=["mixed", "counted", "teams", "cut short"],
+    ids=["mixed", "counted", "teams", "cut short", "with rules of thumb", "rules of thumb alone"],
 )
 def test_the_games_are_the_same(monkeypatch, agents, rules, options):
     assert_plays_as_when_asked(monkeypatch, fixture_of(agents, rules, **options), 70)
