@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from ludosim.agents.builtin.registry import newest_versions
@@ -48,7 +49,7 @@ def run_experiment(
                 _play(matches, executor)
                 matches += _play_later_stages(destination, matches, executor)
                 seconds = time.perf_counter() - began
-                run = _finish(destination, matches)
+                run = _finish(destination, matches, options.jobs)
     new_games = sum(each.new_games for each in matches)
     run._new_play = NewPlay(destination.folder, new_games, seconds, dict(executor.gpu_games))
     return run
@@ -56,7 +57,12 @@ def run_experiment(
 
 def _play(matches: Sequence[ResumableMatch], executor: Executor) -> None:
     with progress_bar() as on_progress, prints_to_stderr():
-        play_all(matches, executor, on_progress)
+
+        def on_result(done: float, total: float | None, words: str) -> None:
+            on_progress(done, total, words)
+            import_module("ludosim.report.canvas")  # matplotlib is slow to load, and the workers play on
+
+        play_all(matches, executor, on_result)
 
 
 def _play_later_stages(
@@ -132,11 +138,11 @@ def _older_built_ins(plan: Plan) -> list[str]:
     ]
 
 
-def _finish(destination: Destination, matches: Sequence[ResumableMatch]) -> Run:
+def _finish(destination: Destination, matches: Sequence[ResumableMatch], jobs: int | None) -> Run:
     from ludosim.runs.report_page import write_report
 
     results = {each.key: each.result() for each in matches}
-    tables = KINDS[destination.manifest["kind"]].tables(results, destination.plan.config)
+    tables = KINDS[destination.manifest["kind"]].tables(results, destination.plan.config, jobs)
     for each, described in zip(matches, destination.manifest["matches"], strict=True):
         described["games"] = each.games
     mark_changed_files(destination.manifest["files"])

@@ -37,7 +37,8 @@ class Kind(NamedTuple, Generic[OwnConfig]):
 
     config: type[OwnConfig]  # a subclass of Config, with the kind's own keys
     plan: Callable[[OwnConfig, Mapping[str, Variant], int, AgentLoader], dict[Key, Match]]  # int: the seed
-    tables: Callable[[Mapping[Key, MatchResult], OwnConfig], Tables]  # must include `tidy_tables`
+    # It also takes the cores that it may use, or None for all. The tables must include `tidy_tables`.
+    tables: Callable[[Mapping[Key, MatchResult], OwnConfig, int | None], Tables]
     parts: Callable[[Tables], Iterable[Part]]  # for the terminal; the rest is for report.html
     title: Callable[[Tables], str]
     findings: Callable[[Tables], list[Findings]]

@@ -301,8 +301,8 @@ def work_out_otherwise(monkeypatch, column, version):
     """As if ludosim were at this version, and gave one more in a column of the standings."""
     released = KINDS["match"]
 
-    def tables(results, config):
-        made = released.tables(results, config)
+    def tables(results, config, jobs):
+        made = released.tables(results, config, jobs)
         made["standings"][column] += 1
         return made
 

@@ -45,7 +45,7 @@ def reproduce_run(
     executor.check_device(rerun.fixture for rerun in reruns)
     with prints_to_stderr():
         play_all(reruns, executor, on_progress)
-    tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest))
+    tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest), executor.jobs)
     mismatches = [rerun.describe() for rerun in reruns if rerun.differing_chunks]
     altered_files = [] if has_valid_checksum(manifest) else [f"{MANIFEST} was changed after the run"]
     altered_files += [f"{path} is damaged" for rerun in reruns for path in rerun.damaged]

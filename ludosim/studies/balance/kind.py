@@ -67,7 +67,7 @@ def _charts() -> list[Chart]:
 BALANCE = Kind(
     config=BalanceConfig,
     plan=balance_matches,
-    tables=balance_tables,
+    tables=lambda results, config, _: balance_tables(results, config),
     parts=balance_parts,
     title=balance_title,
     findings=balance_findings,

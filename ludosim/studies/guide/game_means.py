@@ -29,6 +29,12 @@ class GameMeans:
         )
         self._sums[table][column].append(products.groupby(list(keys)).sum())
 
+    def extend(self, other: "GameMeans") -> None:
+        """Add the games of another, just as if they had been added here."""
+        for table, columns in other._sums.items():
+            for column, parts in columns.items():
+                self._sums[table][column] += parts
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Each column comes with its 95% interval and the number of games that it rests on."""
         return {

@@ -21,7 +21,7 @@ def _write_files(folder: Path, manifest: Mapping[str, Any], tables: Tables, warn
 GUIDE = Kind(
     config=GuideConfig,
     plan=guide_matches,
-    tables=lambda results, _: guide_tables(results),
+    tables=lambda results, _, jobs: guide_tables(results, jobs),
     parts=guide_parts,
     title=lambda _: "The games behind a strategy guide",
     findings=guide_findings,

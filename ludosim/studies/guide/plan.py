@@ -3,35 +3,32 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
+import joblib
 import pandas as pd
 
 from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, RULES_OF_THUMB, Thumb
+from ludosim.agents.self_play.first_use import learn_all
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import wins_of_one_side
 from ludosim.errors import InputError
-from ludosim.progress import progress_bar
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
 from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.config.variants import BASE, Variant
-from ludosim.studies.guide import exact, observed
+from ludosim.studies.guide import exact
 from ludosim.studies.guide.advice.plan import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table
 from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.examples import examples_table
-from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
-from ludosim.studies.guide.self_play import BATCH_GAMES, SelfPlay
 from ludosim.studies.guide.text import SELF_PLAY, as_searcher, other_player_setups
-from ludosim.studies.guide.worth import WhatIf
+from ludosim.studies.guide.watching import watched_tables
 from ludosim.studies.plan import AgentLoader, Key, Tables
 
 DEFAULT_GAMES = 20_000
-MOST_WATCHED = 100_000  # these games are not saved, and take one core
 STRONG = "strong=expectimax:depth=1"
 _OPPONENTS = ("random", "mixed")
 _OTHER_SETUPS_SHARE = 4  # they get one game in so many
@@ -44,7 +41,9 @@ def guide_matches(
         if getattr(config, field):
             raise InputError(f"a guide takes no {field}, only one set of [rules] and a count of games")
     rules, games = variants[BASE].rules, config.games or DEFAULT_GAMES
-    thumb = f"thumb=thumb:order={choose_order(rules, as_searcher(agents.load(STRONG)[0].agent))}"
+    strong = as_searcher(agents.load(STRONG)[0].agent)
+    learn_all(strong.recipes(rules), agents.jobs)  # or its first use would take all the cores
+    thumb = f"thumb=thumb:order={choose_order(rules, strong)}"
     planned = [(BASE, rules, [STRONG], games)]
     planned += [
         (*setup, [STRONG], -(-games // _OTHER_SETUPS_SHARE)) for setup in other_player_setups(rules).items()
@@ -62,60 +61,26 @@ def guide_matches(
     return matches | advice_matches(rules, seed, config.games, config.max_rolls, claims, agents.versions)
 
 
-def guide_tables(results: Mapping[Key, MatchResult]) -> Tables:
+def guide_tables(results: Mapping[Key, MatchResult], jobs: int | None) -> Tables:
+    cores = jobs or joblib.cpu_count()
     self_play, thumb = results[Key(BASE, SELF_PLAY)], _thumb_in(results[Key(BASE, "thumb vs strong")])
     rules, player = self_play.rules, as_searcher(self_play._fixture.lineup.entries[0].agent)
-    tables = _watch({key.variant: result for key, result in results.items() if key.match == SELF_PLAY})
+    self_plays = {key.variant: result for key, result in results.items() if key.match == SELF_PLAY}
+    tables = watched_tables(self_plays, cores)
     for name in ("squares", "piece_worth"):
         tables[name].insert(2, "safe", Geometry.of(rules).is_safe[tables[name]["progress"]])
     return {
         "rules_of_thumb": _rules_of_thumb(thumb),
-        "examples": examples_table(rules, thumb.names, player, self_play.stats["games"], self_play.seed),
+        "examples": examples_table(
+            rules, thumb.names, player, self_play.stats["games"], self_play.seed, cores
+        ),
         "edge_kept": pd.DataFrame(_edges(results)),
         "capture_risk": exact.capture_risk(rules),
         "throws_to_finish": exact.throws_to_finish(rules),
         **tables,
-        "advice": advice_table(results),
+        "advice": advice_table(results, cores),
         **tidy_tables(results),
     }
-
-
-def _watch(matches: Mapping[str, MatchResult]) -> dict[str, pd.DataFrame]:
-    """Watch as many games as each match has, on dice that come from its seed."""
-    counts = {variant: min(match.stats["games"], MOST_WATCHED) for variant, match in matches.items()}
-    stacks: dict[str, dict[str, pd.DataFrame]] = {}
-    done, total = 0, sum(counts.values())
-    with progress_bar() as on_progress:
-        for variant, match in matches.items():
-            means, size = GameMeans(), BATCH_GAMES // match.rules.dice**2
-            player = as_searcher(match._fixture.lineup.entries[0].agent)
-            for first in range(0, counts[variant], size):
-                rng = np.random.default_rng([match.seed, first, 1])
-                play = SelfPlay(match.rules, min(size, counts[variant] - first), rng, player)
-                _add_observations(means, play, in_full=variant == BASE)
-                done += play.games
-                on_progress(done, total, f"Studying {done:,} of {total:,} games")
-            for name, table in means.tables().items():
-                stacks.setdefault(name, {})[variant] = table
-    return {
-        name: pd.concat(stack, names=["variant"]).reset_index("variant").reset_index(drop=True)
-        for name, stack in stacks.items()
-    }
-
-
-def _add_observations(means: GameMeans, play: SelfPlay, in_full: bool) -> None:
-    what_if = WhatIf(play)
-    what_if.add_captures(means)
-    what_if.add_safe_squares(means)
-    what_if.add_pairs(means)
-    observed.add_choices(means, play)
-    if in_full:
-        what_if.add_pieces(means)
-        what_if.add_distances(means)
-        if play.rules.teams:
-            what_if.add_teamwork(means)
-        observed.add_squares(means, play)
-        observed.add_standing(means, play)
 
 
 def _thumb_in(played: MatchResult) -> Thumb:

@@ -88,7 +88,8 @@ def _empty_board(board: str, meaning: str, key: str) -> tuple[Figure, Axes]:
 
 def _fill(axes: Axes, cell: Cell, colour: Any, **look: Any) -> None:
     look = {"edgecolor": "white", "linewidth": 1.2, **look}
-    axes.add_patch(Rectangle((cell[1] - 0.5, cell[0] - 0.5), 1, 1, facecolor=colour, **look))
+    square = Rectangle((cell[1] - 0.5, cell[0] - 0.5), 1, 1, facecolor=colour, **look)
+    axes.add_artist(square)  # add_patch would take far longer, to work out limits that are fixed here
 
 
 def capture_risk(table: pd.DataFrame) -> Figure:

@@ -62,10 +62,10 @@ class WhatIf:
             found &= at_home + 1 < pieces_needed(rules)
             places += homes
         at_the_rear = self._chances((piece, self._rearmost_place))
-        for place in places:
-            kept = found & (self._is_free(place, piece) | (place == home))
-            gains = self._chances((piece, place)) - at_the_rear
-            means.add("piece_worth", "gain", self._games[kept], gains[kept], progress=place)
+        kept = np.array([found & (self._is_free(place, piece) | (place == home)) for place in places])
+        gains = np.array([self._chances((piece, place)) - at_the_rear for place in places])
+        rows, cases = np.nonzero(kept)
+        means.add("piece_worth", "gain", self._games[cases], gains[kept], progress=np.array(places)[rows])
 
     def add_captures(self, means: GameMeans) -> None:
         """A rival's piece sent back, against the same piece left where it is."""

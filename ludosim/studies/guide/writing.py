@@ -2,7 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -47,10 +48,11 @@ def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables, warni
 class _Pictures(dict[str, bytes]):
     """By path in the folder. Each method returns that path."""
 
-    def plot(self, name: str, figure: Figure) -> Markup:
+    def plot(self, name: str, draw: Callable[[], Figure]) -> Markup:
+        """One that both pages show is drawn once."""
         if (path := f"figures/{name}.png") not in self:
             image = BytesIO()
-            figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
+            draw().savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
             self[path] = image.getvalue()
         return Markup(path)
 
@@ -83,6 +85,7 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
         "manifest": manifest,
         "game": game_in_words(rules),
         "plots": plots,
+        "partial": partial,
         "advice": advice,
         "Diagram": Diagram,
         "counted": counted,

@@ -64,7 +64,7 @@ def _charts() -> list[Chart]:
 MATCH = Kind(
     config=MatchConfig,
     plan=lineup_matches,
-    tables=lambda results, config: with_swept_columns(tidy_tables(results), config),
+    tables=lambda results, config, _: with_swept_columns(tidy_tables(results), config),
     parts=lineup_parts,
     title=_title,
     findings=match_findings,

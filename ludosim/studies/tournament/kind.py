@@ -58,7 +58,7 @@ def _charts() -> list[Chart]:
 TOURNAMENT = Kind(
     config=TournamentConfig,
     plan=tournament_plan,
-    tables=lambda results, config: with_swept_columns(
+    tables=lambda results, config, _: with_swept_columns(
         {**tournament_tables(results), **tidy_tables(results)}, config
     ),
     parts=tournament_parts,

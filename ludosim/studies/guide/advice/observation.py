@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from ludosim.agents.builtin.habit_files import Habit
 from ludosim.agents.contract import Agent, Decider, Questions
 from ludosim.agents.loading.entries import Entry
-from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
 from ludosim.engine.packed import POSITION, PackedPositions
@@ -72,8 +71,7 @@ class Observer:
 
     def habit_counts(self, habit: Habit) -> HabitCounts:
         moves, games = self._moves, self._seen.games
-        with prints_to_stderr():
-            follows = habit.follows(moves) if len(moves) else np.empty(0, bool)
+        follows = habit.follows(moves) if len(moves) else np.empty(0, bool)
         has_both = moves.any(follows) & moves.any(~follows)
         applied = has_both[self._played]
         followed = applied & follows[self._played]

@@ -1,16 +1,19 @@
 """From the matches' tallies to changes in win rate, and verdicts on them."""
 
 import math
+import threading
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from ludosim.agents.builtin.habit_files import Habit
+from ludosim.agents.builtin.habit_files import Habit, habits_in
 from ludosim.agents.builtin.habits import Habits
+from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes, as_arrays
+from ludosim.arena.workers import on_threads
 from ludosim.errors import InputError
 from ludosim.features.move_arrays import Numbers
 from ludosim.loop.games import PLACE_VALUES
@@ -32,26 +35,25 @@ AGAINST = {"never": "never doing so", "itself": "its own judgement"}
 _WATCHED_GAMES, _MOST_WATCHED_ROLLS = 4_000, 2_000_000
 
 
-def advice_table(results: Mapping[Key, MatchResult]) -> pd.DataFrame:
+def advice_table(results: Mapping[Key, MatchResult], cores: int = 1) -> pd.DataFrame:
     """A row for each claim, player and comparison. Other matches are passed over."""
     own = [result for key, result in results.items() if key.match.startswith(PREFIX)]
-    return pd.DataFrame({"variant": BASE} | row for row in _rows(own))
+    return pd.DataFrame({"variant": BASE} | row for row in _rows(own, cores))
 
 
-def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
+def _rows(results: list[MatchResult], cores: int) -> Iterator[dict[str, Any]]:
     played: dict[tuple[str, str, bool], MatchResult] = {}  # by player, claim, and whether it is followed
     habits: dict[str, Habit] = {}
-    observers: dict[str, Observer] = {}
     for result in results:
         player, agent = result._fixture.lineup.entries[0]
         assert isinstance(agent, Habits)
         for habit, is_followed in agent.habits():
             habits[habit.name], played[player, habit.name, is_followed] = habit, result
         if not agent.follow:
-            played[player, "", True], observers[player] = result, _observer(result)
+            played[player, "", True] = result
     comparisons = len(habits) * len(PLAYERS) * len(AGAINST)
+    counts = _habit_counts({player: played[player, "", True] for player in PLAYERS}, habits, cores)
     for name, habit in habits.items():
-        counts = {player: observer.habit_counts(habit) for player, observer in observers.items()}
         for player in PLAYERS:
             always, never = played[player, name, True], played[player, name, False]
             applies = not _never_applies(always, never, comparisons)
@@ -65,9 +67,26 @@ def _rows(results: list[MatchResult]) -> Iterator[dict[str, Any]]:
                     "verdict": verdict(change) if applies else NEVER_APPLIES,
                     **(change if applies else UNDEFINED).named("change"),
                     "games": always._tally.games,
-                    **_count_columns(counts[player], counts["strong"]),
+                    **_count_columns(counts[player, name], counts["strong", name]),
                     "definition": habit.definition,
                 }
+
+
+def _habit_counts(
+    left_to_itself: Mapping[str, MatchResult], habits: Mapping[str, Habit], cores: int
+) -> dict[tuple[str, str], HabitCounts]:
+    """By player and habit. A user's habits are not written for threads, so with those it takes one core."""
+    watched = on_threads(lambda result, _: _observer(result), left_to_itself.values(), cores)
+    observers = dict(zip(left_to_itself, watched, strict=True))
+    keys = [(player, name) for name in habits for player in observers]
+
+    def count(key: tuple[str, str], _: threading.Event) -> HabitCounts:
+        player, name = key
+        return observers[player].habit_counts(habits[name])
+
+    are_built_in = habits.keys() <= habits_in(None).keys()
+    with prints_to_stderr():
+        return dict(zip(keys, on_threads(count, keys, cores if are_built_in else 1), strict=True))
 
 
 def _observer(result: MatchResult) -> Observer:
