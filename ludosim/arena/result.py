@@ -12,13 +12,14 @@ from ludosim.arena.fixture import Fixture, describe_fixture
 from ludosim.arena.replay import Fingerprints, replay
 from ludosim.arena.result_warnings import MatchFigures, result_warnings
 from ludosim.arena.standings import Figures, game_stats, standings, wins_by_order, wins_by_seat
-from ludosim.arena.tally import Tally
+from ludosim.arena.tally import Outcomes, Tally
 from ludosim.errors import located
 from ludosim.game.record import Record
 from ludosim.inputs import whole_number
 from ludosim.loop.games import Summaries
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import reported_ranking
+from ludosim.stats.intervals import Trials
 from ludosim.version import versions
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
@@ -77,6 +78,11 @@ class MatchResult:
             "by_order": [dict(row) for row in wins_by_order(fixture, tally)],
             "by_seat": [dict(row) for row in wins_by_seat(fixture, tally)],
         }
+
+    @cached_property
+    def _first_entrys_wins(self) -> Trials:
+        outcomes = Outcomes.of(self._tally, self._fixture)
+        return outcomes.wins(outcomes.won_by(0))
 
     def _table(self, name: str) -> "pd.DataFrame":
         import pandas as pd

@@ -18,6 +18,7 @@ from ludosim.errors import AgentError, InputError
 from ludosim.version import VERSION
 
 EXIT_BAD_INPUT = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with Python's 700, collecting takes a seventh of the time to start
 
 
 app = typer.Typer(
@@ -55,6 +56,7 @@ def main(arguments: list[str] | None = None) -> None:
             stack.enter_context(reserved_exit_status())
             stack.enter_context(reserved_stdout())
             treat_stop_signals_as_ctrl_c()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             with printing_notices():
                 app(arguments, prog_name="ludosim")

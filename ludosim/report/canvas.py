@@ -42,7 +42,8 @@ class Plot(Figure):
 
     def savefig(self, fname: Any, **options: Any) -> None:
         # PdfPages writes its fonts as it closes, by the settings of that moment, which must be the page's.
-        can_embed = not isinstance(fname, PdfPages) and all(map(is_in_truetype, self.findobj(Text)))
+        sets_fonts = not isinstance(fname, PdfPages) and options.get("format") not in ("png", "svg")
+        can_embed = sets_fonts and all(map(is_in_truetype, self.findobj(Text)))
         with rc_context({"pdf.fonttype": _TRUETYPE, "ps.fonttype": _TRUETYPE} if can_embed else {}):
             super().savefig(fname, **options)
 

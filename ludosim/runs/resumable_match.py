@@ -23,6 +23,7 @@ class ResumableMatch(Work):
         self.key, self.new_games = key, 0
         self._match, self._store, self._columns = match, store, columns
         self._rows: RowWriter | None = None
+        self._result = MatchResult(self.fixture, self._tally, seconds=math.nan)
         self._saved, self._damaged = _scan_saved_chunks(match, store)
         self._spans_left = store.sizes.spans(match.games)
         self._begin_next_chunk()
@@ -67,9 +68,12 @@ class ResumableMatch(Work):
             self._save_chunk()
             self._tally.add(self._chunk)
             self._begin_next_chunk()
+        if self.done:
+            self.result()._rows  # noqa: B018 (worked out now, while the workers play other matches)
 
     def result(self) -> MatchResult:
-        return MatchResult(self.fixture, self._tally, seconds=math.nan)
+        """Call it once the match is done."""
+        return self._result
 
     def discard_damaged(self) -> list[Path]:
         """The files that were at fault."""

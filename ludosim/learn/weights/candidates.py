@@ -19,6 +19,7 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
+from ludosim.arena.standings import standings
 from ludosim.errors import InputError, located
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.inputs import unique_label
@@ -120,7 +121,7 @@ def _seat_assignments(opponents: int, seats: int) -> list[tuple[int, ...]]:
 
 def win_rate(result: MatchResult) -> float:
     """The candidate's. A game with no winner counts as lost, so that stalling never pays."""
-    return float(result.standings["win_rate_worst"].iloc[0])
+    return float(standings(result._fixture, result._tally)[0]["win_rate_worst"])
 
 
 def measured_rate(result: MatchResult) -> Estimate:

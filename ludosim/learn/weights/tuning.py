@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from cmaes import CMA, SepCMA
 from numpy.typing import NDArray
 from pydantic import BeforeValidator
 
@@ -64,6 +63,8 @@ def fit_weights(
     separable: bool = False,
 ) -> Tuned:
     """The `separable` search needs no eigenvectors, which differ from one machine's algebra to another's."""
+    from cmaes import CMA, SepCMA  # it imports scipy.stats, which would hold up every study's start
+
     weights = _search(opponents, start, options, on_progress, SepCMA if separable else CMA)
     on_progress(options.generations, options.generations + 1, "Measuring on fresh dice")
     games = options.final_games or opponents.final_games

@@ -6,12 +6,13 @@ could have gone on, so a bound may be infinite.
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from ludosim.arena.fixture import HOPE, SQUARES
 from ludosim.arena.result import MatchResult
-from ludosim.arena.tally import Outcomes, as_arrays
+from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
 from ludosim.rules.rules import uses_further_rules
 from ludosim.rules.sides import Sides
@@ -20,7 +21,6 @@ from ludosim.stats.intervals import (
     FEWEST_FOR_A_MEAN,
     UNDEFINED,
     Estimate,
-    Trials,
     are_many,
     least_rate,
     z_quantile,
@@ -113,7 +113,7 @@ def _skill(against_others: Sequence[MatchResult], tail: float) -> Iterator[tuple
         yield "skill_edge", skill_edge(against_simple, tail)
     for against_weak in against_others[:1]:
         wins, even = strong_wins(against_weak, tail), Sides.of(against_weak.rules).even_rate
-        dispersion = _first_entrys_wins(against_weak).dispersion or 1  # games that never vary tell nothing
+        dispersion = against_weak._first_entrys_wins.dispersion or 1  # games that never vary tell nothing
         to_tell = (games_to_tell(rate, even) for rate in (wins.value, wins.high, wins.low))
         yield "strong_wins", wins
         yield "games_to_tell", Estimate(*to_tell).scaled(dispersion)
@@ -134,15 +134,11 @@ def skill_edge(against_simple: Sequence[MatchResult], tail: float) -> Estimate:
 
 
 def strong_wins(result: MatchResult, tail: float) -> Estimate:
-    wins = _first_entrys_wins(result)
+    wins = result._first_entrys_wins
     return _rate(wins.hits, wins.undecided, wins.games, tail)
 
 
-def _first_entrys_wins(result: MatchResult) -> Trials:
-    outcomes = Outcomes.of(result._tally, result._fixture)
-    return outcomes.wins(outcomes.won_by(0))
-
-
+@lru_cache(maxsize=1024)  # the verdict on each measure asks again how well the player did
 def _rate(hits: float, undecided: int, games: float, tail: float) -> Estimate:
     if games == undecided:
         return UNDEFINED

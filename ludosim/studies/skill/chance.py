@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from functools import partial
 
 import numpy as np
 from scipy.special import bdtr, bdtrc
@@ -35,12 +36,20 @@ def _games_to_lead(rate: float, sides: int) -> float:
     if rate <= 1 / sides:
         return math.inf
     counts = range(1, MOST_GAMES, 2 if sides == 2 else 1)  # between two, an even count only adds draws
-    first = bisect_left(counts, True, key=lambda games: chance_of_leading(rate, sides, games) >= SURE_ENOUGH)
+    first = bisect_left(counts, True, key=partial(_is_sure_to_lead, rate, sides))
     return float(counts[first]) if first < len(counts) else math.inf
+
+
+def _is_sure_to_lead(rate: float, sides: int, games: int) -> bool:
+    """Chernoff's bound settles it for large counts, whose exact chance is slow to sum."""
+    rivals_rate = max(1 - rate, 0) / (sides - 1)
+    most_chance_of_not = math.exp(-games * (math.sqrt(rate) - math.sqrt(rivals_rate)) ** 2)
+    return most_chance_of_not < 1 - SURE_ENOUGH or chance_of_leading(rate, sides, games) >= SURE_ENOUGH
 
 
 def chance_of_leading(rate: float, sides: int, games: int) -> float:
     either = min(rate + (1 - rate) / (sides - 1), 1)
     won_by_either = np.arange(games + 1)
     weights = np.diff(bdtr(won_by_either, games, either), prepend=0)
-    return float(weights[1:] @ bdtrc(won_by_either[1:] // 2, won_by_either[1:], rate / either))
+    leading = bdtrc(won_by_either[1:] // 2, won_by_either[1:], rate / either)
+    return float((weights[1:] * leading).sum())  # a long dot product would take every core

@@ -12,7 +12,7 @@ from ludosim.stats.intervals import Estimate
 from ludosim.studies.skill.chance import chance_of_leading, dice_share, games_to_lead
 
 
-@pytest.mark.parametrize(("rate", "sides"), [(0.6, 2), (0.35, 4), (0.8, 3)])
+@pytest.mark.parametrize(("rate", "sides"), [(0.6, 2), (0.35, 4), (0.8, 3), (0.52, 2)])
 def test_the_games_to_lead_hold_in_simulation(rate, sides):
     games = int(games_to_lead(Estimate(rate, rate, rate), sides).value)
     chances = [rate, *[(1 - rate) / (sides - 1)] * (sides - 1)]
