@@ -1,10 +1,12 @@
 """Playing what is left of many matches, on this machine or on a cluster."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
+import joblib
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +17,9 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played
 from ludosim.progress import OnProgress
+
+_TASKS_FOR_A_CORE = 3
+_LEAST_SHARE = 1 / 16  # of a chunk; a smaller task would be mostly overhead
 
 
 class Work(ABC):
@@ -62,10 +67,27 @@ def _tasks(
     group: Sequence[Work], on_gpu: Sequence[bool], executor: Executor, owners: deque[Work]
 ) -> Iterator[Chunk]:
     """Notes each task's owner as it is handed out."""
+    share = _share_of_a_chunk(group, executor.jobs or joblib.cpu_count())
     for each, for_the_gpu in zip(group, on_gpu, strict=True):
-        for chunk in each.tasks(executor.task_games(each.fixture, for_the_gpu)):
+        games = executor.task_games(each.fixture, for_the_gpu)
+        if share < 1 and not for_the_gpu:
+            games = _evened(each.games_to_play, max(share, _LEAST_SHARE) * games)
+        for chunk in each.tasks(games):
             owners.append(each)
             yield chunk._replace(for_the_gpu=for_the_gpu)
+
+
+def _share_of_a_chunk(group: Sequence[Work], cores: int) -> float:
+    """That a task should have. Where whole chunks are too few, some threads would idle."""
+    if cores == 1 or group[0].fixture.workers is not Workers.THREADS:
+        return 1
+    chunks = sum(each.games_to_play / each.fixture.chunk_games for each in group)
+    return chunks / (_TASKS_FOR_A_CORE * cores)
+
+
+def _evened(games: int, size: float) -> int:
+    """The games in each of some equal tasks of about that size. A match that is smaller stays whole."""
+    return math.ceil(games / round(games / size)) if games > size else math.ceil(size)
 
 
 def _progress_of(work: Work) -> NDArray[np.float64]:
