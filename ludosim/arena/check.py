@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.replay import narrate, seated
+from ludosim.arena.replay import seated
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.errors import AgentError, InputError
 from ludosim.game.move import Move
@@ -65,7 +65,7 @@ def _play_again(fixture: Fixture, game: int) -> tuple[int, int]:
     label, labels = fixture.lineup.entries[0].label, seated(fixture, game)
     decisions = sum(
         isinstance(step, Move) and labels[state.turn] == label and len(state.moves) > 1
-        for state, step in narrate(fixture, runner)
+        for state, step in runner.step_by_step()
     )
     return decisions, runner.summaries()["fingerprint"][0]
 
@@ -90,4 +90,4 @@ def check_same_games(entry: Entry, original: Entry, rules: Rules, games: int, se
 
 
 def _steps(fixture: Fixture, game: int) -> list[tuple[State, Step]]:
-    return list(narrate(fixture, GameRunner(fixture, game, 1)))
+    return list(GameRunner(fixture, game, 1).step_by_step())

@@ -85,10 +85,6 @@ class Fixture:
     def has_plug_in(self) -> bool:
         return any(entry.agent.is_plug_in for entry in self.lineup.entries)
 
-    def first_state(self, first: int) -> State:
-        """The position in which a game begins, given the seat that was dealt the first turn."""
-        return self.start or State.start(self.rules, first)
-
     def openings(self) -> PackedPositions:
         """By the seat that is dealt the first turn."""
         return self.start._position.repeat(self.rules.players) if self.start else openings(self.rules)

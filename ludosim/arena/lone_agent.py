@@ -24,7 +24,6 @@ from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
 from ludosim.loop.game_loop import GameLoop, Indices, Slots
-from ludosim.loop.steps import move_in_slot
 from ludosim.rules.rules import Rules
 
 R = TypeVar("R")
@@ -76,7 +75,8 @@ class LoneAgent:
             self._games[:] = self._fixture.deal(self._number, 1)
         self._games["position"] = state._position
         steps = self._loop.step_by_step(0, {0: partial(self._ask, state)})
-        return move_in_slot(state, next(game["slot"] for game in steps if game["slot"] != NO_SLOT))
+        played = next(game["slot"] for game in steps if game["slot"] != NO_SLOT)
+        return next(move for move, slot in state._slots_by_move().items() if slot == played)
 
     def game_over(self, state: State, history: History) -> None:
         self._catch_up(state, history)

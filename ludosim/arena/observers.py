@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 
 from ludosim.agents.contract import Decider
 from ludosim.game.state import State
-from ludosim.loop.games import Game
-from ludosim.loop.steps import last_steps
+from ludosim.loop.steps import Steps
 
 Tell = Callable[..., None]  # `Watchdog.tell`
 
@@ -15,25 +14,27 @@ def has_observers(deciders: Mapping[int, Decider]) -> bool:
 
 
 class Observers:
-    """Those of game `number`, which starts in `state`. Make it after the deciders' `begin`."""
+    """Those of game `number`. Make it after the deciders' `begin`."""
 
-    def __init__(self, deciders: Mapping[int, Decider], number: int, state: State, tell: Tell) -> None:
+    def __init__(self, deciders: Mapping[int, Decider], number: int, tell: Tell) -> None:
         self._of_steps, self._of_the_end = _methods(deciders, "observe"), _methods(deciders, "game_over")
-        self._number, self._state, self._tell = number, state, tell
+        self._number, self._tell = number, tell
 
     @property
     def want_steps(self) -> bool:
         return bool(self._of_steps)
 
-    def after_step(self, game: Game) -> None:
-        steps, self._state = last_steps(self._state, game)
-        for state, step in steps:
-            for entry, observe in self._of_steps.items():
-                self._tell(entry, self._number, observe, state, step)
+    def observe(self, steps: Steps) -> None:
+        for entry, observe in self._of_steps.items():
+            self._tell(entry, self._number, observe, steps)
 
     def game_over(self, state: State) -> None:
         for entry, game_over in self._of_the_end.items():
-            self._tell(entry, self._number, game_over, state)
+            self._tell(entry, self._number, _without_a_step(game_over), [(state, ())])
+
+
+def _without_a_step(game_over: Callable[[State], object]) -> Callable[[State, object], object]:
+    return lambda state, _: game_over(state)
 
 
 def _methods(deciders: Mapping[int, Decider], name: str) -> dict[int, Callable[..., object]]:

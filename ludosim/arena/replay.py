@@ -1,6 +1,5 @@
 """Playing one game of a match again, and making sure that it is the game that was counted."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,9 +10,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
 from ludosim.errors import AgentError
 from ludosim.game.record import Record, Step
-from ludosim.game.state import State
 from ludosim.loop.games import Summaries
-from ludosim.loop.steps import last_steps
 
 _MAX_BLOCKS = 65_536
 _PLAYS_OTHERWISE = (
@@ -58,7 +55,7 @@ def replay(
     rules, runner = fixture.rules, GameRunner(fixture, game, 1)
     steps: list[Step] = []
     late: set[int] = set()
-    for _, step in narrate(fixture, runner):
+    for _, step in runner.step_by_step():
         steps.append(step)
         if runner.timeouts().total() > len(late):
             late.add(len(steps))
@@ -79,12 +76,3 @@ def seated(fixture: Fixture, game: int) -> tuple[str, ...]:
     """The label in each seat."""
     lineup = fixture.lineup
     return tuple(lineup.entries[entry].label for entry in lineup.seatings[game % len(lineup.seatings)])
-
-
-def narrate(fixture: Fixture, runner: GameRunner) -> Iterator[tuple[State, Step]]:
-    """Each step of a runner's first game as soon as it is played, with the position before it."""
-    state = None
-    for played in runner.step_by_step():
-        state = state or fixture.first_state(int(played["first"]))
-        steps, state = last_steps(state, played)
-        yield from steps

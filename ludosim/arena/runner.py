@@ -4,7 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
-from functools import partial
+from functools import cached_property, partial
 from weakref import WeakValueDictionary
 
 import numba
@@ -20,12 +20,14 @@ from ludosim.arena.observers import Observers, Tell, has_observers
 from ludosim.arena.tally import Tally, counter_sums
 from ludosim.engine.packed import RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.record import Step
 from ludosim.game.state import State
 from ludosim.loop.counters import new_counters
 from ludosim.loop.decisions import DecisionLog
 from ludosim.loop.first_run import compiling_advance
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
-from ludosim.loop.games import Game, Summaries, summarise
+from ludosim.loop.games import Summaries, summarise
+from ludosim.loop.steps import StepLog
 
 _warmed_up: WeakValueDictionary[int, Fixture] = WeakValueDictionary()  # by id
 
@@ -112,18 +114,21 @@ class GameRunner:
         sums = counter_sums(self._fixture, self._counters, summaries)
         return Tally.of(self._fixture, summaries, self.timeouts(), sums)
 
-    def step_by_step(self) -> Iterator[Game]:
-        """The first game's record after each of its steps. Only the calls to deciders are watched."""
+    def step_by_step(self) -> Iterator[tuple[State, Step]]:
+        """The first game's steps, each with the position before it. Only calls to deciders are watched."""
         watch = self._watchdog.watch
         deciders = {entry: partial(watch, self._decide, entry) for entry in self._deciders}
         with self._closing():
             watch(self._begin, 0)
             observers = self._observers(0, partial(watch, self._watchdog.tell))
-            for game in self._loop.step_by_step(self._fixture.max_rolls, deciders):
-                yield game
-                if observers.want_steps:
-                    observers.after_step(game)
+            for steps in self._loop.follow(self._step_log, 0, self._fixture.max_rolls, deciders):
+                yield from steps
+                observers.observe(steps)
             observers.game_over(self._state(0))
+
+    @cached_property
+    def _step_log(self) -> StepLog:
+        return self._loop.step_log(self._fixture.rules)
 
     def _closing(self) -> ExitStack:
         stack = ExitStack()
@@ -146,15 +151,14 @@ class GameRunner:
     def _play_observed(self, index: int, deciders: Mapping[int, Decide]) -> None:
         observers, max_rolls = self._observers(index, self._watchdog.tell), self._fixture.max_rolls
         if observers.want_steps:
-            self._loop.play(
-                np.array([index]), max_rolls, deciders, lambda _, game: observers.after_step(game)
-            )
+            for steps in self._loop.follow(self._step_log, index, max_rolls, deciders):
+                observers.observe(steps)
         else:
             self._loop.play_alone(index, max_rolls, deciders)
         observers.game_over(self._state(index))
 
     def _observers(self, index: int, tell: Tell) -> Observers:
-        return Observers(self._deciders, self._start + index, self._state(index), tell)
+        return Observers(self._deciders, self._start + index, tell)
 
     def _state(self, index: int) -> State:
         return State._at(self._fixture.rules, self._loop.positions(slice(index, index + 1)))

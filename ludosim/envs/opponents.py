@@ -13,7 +13,6 @@ from ludosim.arena.observers import Observers, has_observers
 from ludosim.engine.packed import PackedPositions
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
-from ludosim.loop.games import Game
 
 
 class Opponents:
@@ -47,13 +46,14 @@ class Opponents:
             for entry, decider in own.items():
                 self.watchdog.begin(entry, decider, opening)
             if has_observers(own):
-                number, state = self._numbers.item(env), self._state(loop, env)
-                self._observers[env] = Observers(own, number, state, self.watchdog.tell)
+                self._observers[env] = Observers(own, self._numbers.item(env), self.watchdog.tell)
 
     def play(self, loop: GameLoop, envs: Indices, max_rolls: int) -> None:
         """Until the game in each of these envs has ended or waits for the learner."""
-        in_steps = any(observers.want_steps for observers in self._observers.values())
-        loop.play(envs, max_rolls, self.deciders(), self._after_step if in_steps else None)
+        if any(observers.want_steps for observers in self._observers.values()):
+            self._play_observed(loop, envs, max_rolls)
+        else:
+            loop.play(envs, max_rolls, self.deciders())
         for env in loop.ended(envs).tolist() if self._observers else ():
             if observers := self._observers.pop(env, None):
                 observers.game_over(self._state(loop, env))
@@ -61,9 +61,12 @@ class Opponents:
     def deciders(self) -> dict[int, Decide]:
         return {entry: partial(self._decide, entry) for entry in self._deciders}
 
-    def _after_step(self, env: int, game: Game) -> None:
-        if observers := self._observers.get(env):
-            observers.after_step(game)
+    def _play_observed(self, loop: GameLoop, envs: Indices, max_rolls: int) -> None:
+        log, deciders = loop.step_log(self._rules), self.deciders()
+        for env in envs.tolist():
+            for steps in loop.follow(log, env, max_rolls, deciders):
+                if observers := self._observers.get(env):
+                    observers.observe(steps)
 
     def _state(self, loop: GameLoop, env: int) -> State:
         return State._at(self._rules, loop.positions(slice(env, env + 1)))

@@ -1,8 +1,8 @@
 """A position of one game, over the same compiled rules that play the millions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -47,7 +47,10 @@ from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
 
-_IS_OVER, _NO_THROW_IS_DUE = OVER.mask, OVER.mask | DICE.mask | BONUS.mask
+T = TypeVar("T")
+
+_IS_OVER, _A_MOVE_IS_DUE = OVER.mask, DICE.mask | BONUS.mask
+_NO_THROW_IS_DUE = _IS_OVER | _A_MOVE_IS_DUE
 _MOVE = itemgetter(1)
 
 
@@ -57,9 +60,10 @@ class State:
     __slots__ = ("_flags", "_listed", "_moves", "_rules", "_stepped", "_stepper")
 
     def __init__(self, stepper: Stepper, stepped: bytes) -> None:
+        """From a settled position. If the rows of its moves do not follow, they are found when needed."""
         self._stepper, self._rules, self._stepped = stepper, stepper.rules, stepped
         self._flags: int = read_flags(stepped)[0]
-        self._listed: list[Listed] = []
+        self._listed: Sequence[Listed] = ()
         self._moves: tuple[Move, ...] = ()
 
     @classmethod
@@ -145,19 +149,23 @@ class State:
     @property
     def moves(self) -> tuple[Move, ...]:
         """The distinct legal moves, by source, target and dice; none while a throw is awaited."""
-        if not self._moves and len(self._stepped) > POSITION_BYTES:
-            self._listed = self._stepper.moves(self._stepped, self._flags)
-            self._moves = tuple(map(_MOVE, self._listed))
+        if not self._moves and self._flags & _A_MOVE_IS_DUE:
+            self._moves = tuple(map(_MOVE, self._listed or self._list_moves()))
         return self._moves
 
+    def _list_moves(self) -> Sequence[Listed]:
+        stepped = self._stepped if len(self._stepped) > POSITION_BYTES else self._stepper.step(self._stepped)
+        self._listed = self._stepper.moves(stepped, self._flags)
+        return self._listed
+
     def _slot_of(self, move: object) -> int | None:
-        for _, legal, slot in self._listed:
+        for _, legal, slot in self._listed or self._list_moves():
             if legal is move:  # the usual case, and far cheaper than comparing
                 return slot
-        return next((slot for legal, slot in self._slots_by_move().items() if legal == move), None)
+        return next((slot for _, legal, slot in self._listed if legal == move), None)
 
     def _slots_by_move(self) -> dict[Move, int]:
-        return {move: slot for move, (*_, slot) in zip(self.moves, self._listed, strict=True)}
+        return {move: slot for _, move, slot in self._listed or self._list_moves()}
 
     @property
     def _bytes(self) -> bytes:
@@ -260,6 +268,19 @@ class State:
     def __reduce__(self) -> tuple[Any, ...]:
         # The notation is a fixed format; the packed bytes are not.
         return State.parse, (str(self),)
+
+
+def states_with(
+    stepper: Stepper, rows: Iterable[tuple[bytes, int, bytes]], by_key: Mapping[bytes, T]
+) -> list[tuple[State, T]]:
+    """From rows of a settled position, its flags and a key: each `State`, with what its key stands for."""
+    pairs, rules, new = [], stepper.rules, object.__new__
+    for position, flags, key in rows:
+        state = new(State)  # the constructor would take as long as all the rest of an observed step
+        state._stepper, state._rules, state._stepped = stepper, rules, position
+        state._flags, state._listed, state._moves = flags, (), ()
+        pairs.append((state, by_key[key]))
+    return pairs
 
 
 def _check_finished_seats(rules: Rules, layout: Layout) -> None:

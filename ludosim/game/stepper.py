@@ -4,6 +4,7 @@ from functools import lru_cache
 from struct import Struct
 
 from ludosim.engine.batch import NO_SLOT, PIECES
+from ludosim.engine.direct_call import direct
 from ludosim.engine.packed import BONUS, DICE, MOVER, PIECE_ROWS
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.single_step import (
@@ -20,8 +21,8 @@ from ludosim.rules.rules import Rules
 
 Listed = tuple[tuple[int, int, tuple[int, ...]], Move, int]  # its place in the order, a move, its slot
 
-_KEPT_MOVES = 16_384  # making a move takes longer than all the rest of a step
-_BEARS_ON_MOVES = MOVER.mask | DICE.mask | BONUS.mask
+KEPT_MOVES = 16_384  # making a move takes longer than all the rest of a step
+BEARS_ON_MOVES = MOVER.mask | DICE.mask | BONUS.mask
 
 read_flags = Struct(f"={PIECE_ROWS}xq").unpack_from
 
@@ -30,7 +31,9 @@ class Stepper:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.rulebook = rules, compiled_rules(rules)
         self._room_for_moves = bytes(int(self.rulebook[0].slots) * ROW_BYTES)
-        self._listed = lru_cache(_KEPT_MOVES)(self._list)
+        self.memory_bytes = POSITION_BYTES + len(self._room_for_moves)  # that `step` needs
+        self._step = direct(step, self.rulebook, bytearray(), 0, 0, 0, 0)
+        self._listed = lru_cache(KEPT_MOVES)(self._list)
 
     def step(
         self,
@@ -42,16 +45,20 @@ class Stepper:
     ) -> bytes:
         """The position after a move or a throw's faces, followed by the rows of its legal moves."""
         memory = bytearray(position + self._room_for_moves)
-        return bytes(memory[: step(self.rulebook, memory, slot, first, second, third)])
+        return bytes(memory[: self._step(self.rulebook, memory, slot, first, second, third)])
 
     def moves(self, stepped: bytes, flags: int) -> list[Listed]:
         """Those in what `step` returned, in order."""
-        flags &= _BEARS_ON_MOVES
+        flags &= BEARS_ON_MOVES
         listed = []
         for row in range(POSITION_BYTES, len(stepped), ROW_BYTES):  # a comprehension would cost a call
             listed.append(self._listed(stepped[row : row + ROW_BYTES], flags))
         listed.sort()
         return listed
+
+    def move(self, row: bytes, flags: int) -> Move:
+        """That of one row."""
+        return self._listed(row, flags & BEARS_ON_MOVES)[1]
 
     def _list(self, row: bytes, flags: int) -> Listed:
         slot, source, target, end = row[:VICTIM_COUNTS]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import POSITION, RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import CompiledRules
+from ludosim.game.stepper import stepper_for
 from ludosim.loop.advance import advance
 from ludosim.loop.counters import Counters
 from ludosim.loop.decisions import STEPS_PER_PAGE, DecisionLog
@@ -18,6 +19,7 @@ from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games, list_waitin
 from ludosim.loop.policy import Policies
 from ludosim.loop.scoring import scoring_address
 from ludosim.loop.specialising import Advance, specialisation
+from ludosim.loop.steps import StepLog, Steps
 from ludosim.rules.rules import Rules
 
 Indices = NDArray[np.int64]
@@ -25,7 +27,6 @@ Slots = NDArray[np.uint8]
 Decide = Callable[
     [PackedPositions, Indices], Slots
 ]  # takes the positions that wait, and their games' numbers
-AfterStep = Callable[[int, Game], None]  # takes a game's index and its record
 
 # Ctrl-C waits for the running kernel, so a call takes a fraction of a second. Dearer steps count as several.
 STEPS_PER_CALL = 800_000
@@ -85,20 +86,11 @@ class GameLoop:
     def _with_status(self, indices: Indices, status: int) -> Indices:
         return indices.compress(self._status[indices] == status)
 
-    def play(
-        self,
-        queue: Indices,
-        max_rolls: int,
-        deciders: Mapping[int, Decide],
-        after_step: AfterStep | None = None,
-    ) -> None:
+    def play(self, queue: Indices, max_rolls: int, deciders: Mapping[int, Decide]) -> None:
         """Play the games in `queue` until each has ended, or waits for an entry that has no decider."""
         self._status[queue] = PLAYING
         while True:
-            if after_step:
-                self._advance_in_steps(queue, max_rolls, after_step)
-            else:
-                self._advance_together(queue, max_rolls)
+            self._advance_together(queue, max_rolls)
             if not deciders:
                 return
             for entry, decide in deciders.items():
@@ -136,6 +128,27 @@ class GameLoop:
             copied = np.frombuffer(position.copy(), POSITION)
             self._answers[index] = deciders[self._asked.item(index)](copied, number).item()
 
+    def step_log(self, rules: Rules) -> StepLog:
+        """For `follow`."""
+        return StepLog(stepper_for(rules), *self._arguments)
+
+    def follow(
+        self, log: StepLog, index: int, max_rolls: int, deciders: Mapping[int, Decide]
+    ) -> Iterator[Steps]:
+        """Play one game as `play` does. Before each question, and at the end, it yields the latest steps."""
+        alone = np.array([index])
+        position, number = self._positions[index : index + 1], alone + self._start
+        while not (self._cancel and self._cancel.is_set()):
+            yield log.advance(alone, max_rolls)
+            if self._log:
+                self._log.turn_page()
+            if (status := self._status.item(index)) == PLAYING:
+                continue
+            if status == ENDED or not (decide := deciders.get(self._asked.item(index))):
+                return
+            self._answers[index] = decide(np.frombuffer(position.copy(), POSITION), number).item()
+        raise Cancelled
+
     def step_by_step(self, max_rolls: int, deciders: Mapping[int, Decide]) -> Iterator[Game]:
         """The first game's record after each of its steps."""
         alone = np.arange(1)
@@ -157,13 +170,6 @@ class GameLoop:
     def _advance_together(self, queue: Indices, max_rolls: int) -> None:
         while not self._advance(queue, max_rolls, self._steps_per_call):
             queue = self._with_status(queue, PLAYING)
-
-    def _advance_in_steps(self, queue: Indices, max_rolls: int, after_step: AfterStep) -> None:
-        for index in queue.tolist():
-            alone = np.array([index])
-            while self._status.item(index) == PLAYING:
-                self._advance(alone, max_rolls, 1)
-                after_step(index, self._games[index])
 
     def _advance(self, queue: Indices, max_rolls: int, steps: int) -> bool:
         if self._cancel and self._cancel.is_set():

@@ -48,6 +48,14 @@ def test_a_bot_in_several_seats_sees_each_step_once_and_changes_no_game(seed):
     assert bot.games == diaries_of(plain, 2)
 
 
+def test_more_steps_than_the_log_holds_are_seen_with_their_legal_moves(monkeypatch):
+    monkeypatch.setattr("ludosim.loop.steps._MOST_LOGGED", 3)
+    bot = Diarist()
+    record = replay(fixture_of([bot, "random"], SHORT), 0)
+    assert bot.games == [diary_of(record)]
+    assert [state.moves for state, _ in bot.games[0][:-1]] == [state.moves for state in record.states()][:-1]
+
+
 def test_a_replay_is_seen_too():
     bot = Diarist()
     record = replay(fixture_of([bot, "random"], SHORT), 3)

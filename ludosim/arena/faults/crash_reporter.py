@@ -35,6 +35,8 @@ class CrashReporter:
     def __init__(self, fault_report: FaultReport) -> None:
         self._page, pickled = _shared_page(os.getpid()), pickle.dumps(fault_report)
         self._page[_NOTE.size : _NOTE.size + len(pickled)] = pickled
+        # Its owner may replace the bytes of the noted position, which is far quicker than a new note.
+        self.position = memoryview(self._page)[_NOTE.size - POSITION.itemsize : _NOTE.size]
 
     def note(self, entry: int, first: int, last: int, position: bytes) -> None:
         _NOTE.pack_into(self._page, 0, True, entry, first, last, position)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,11 +16,16 @@ from ludosim.agents.plugins.working_folder import keeping_working_folder
 from ludosim.arena.faults.crash_reporter import CrashReporter
 from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.arena.fixture import Fixture
+from ludosim.engine.single_step import POSITION_BYTES
 from ludosim.errors import AgentError
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Slots
+from ludosim.loop.steps import Steps
 
 R = TypeVar("R")
+Observe = Callable[[State, Any], object]
+
+_UNREAD = memoryview(bytearray(POSITION_BYTES))  # takes the notes where there is no crash reporter
 
 
 class Watchdog:
@@ -30,7 +35,10 @@ class Watchdog:
         entries = fixture.lineup.entries
         self._plug_ins = {entry: each for entry, each in deciders.items() if entries[entry].agent.is_plug_in}
         self._fixture, self._seconds = fixture, fixture.seconds_until_hung
-        self._pending: tuple[int, Decider, Questions, float] | None = None  # who is asked what, since when
+        # Who is busy, and with which questions, or else with being told of the game of which number.
+        self._pending: tuple[int, Decider, Questions | int] | None = None
+        self._since = 0.0  # by the monotonic clock
+        self._told: State  # of that game
         self._crash_reporter: CrashReporter | None = None
         self._has_failed, self._can_replay = False, can_replay
 
@@ -63,7 +71,7 @@ class Watchdog:
                 self._has_failed = True
                 if not (pending := self._pending) or isinstance(error, KeyboardInterrupt):
                     raise
-                raise self._explained(*pending[:3], error) from error
+                raise self._explained(*pending, error) from error
             finally:
                 if self._crash_reporter:
                     self._crash_reporter.clear()
@@ -74,32 +82,52 @@ class Watchdog:
     def ask(self, entry: int, decider: Decider, questions: Questions) -> Slots:
         return self._call(entry, decider, questions, decider.decide)
 
-    def tell(self, entry: int, game: int, method: Callable[..., object], state: State, *more: object) -> None:
-        """Call a plug-in's `observe` or `game_over`."""
-        where = Questions(state._position, np.array([game]))
-        self._call(entry, self._plug_ins[entry], where, lambda _: method(state, *more))
+    def tell(self, entry: int, game: int, observe: Observe, steps: Steps) -> None:
+        """Call a plug-in's `observe` for each step. A game has a thousand, so each must cost little.
+
+        The states must lack the rows of their moves, as those of a `StepLog` and of a game's end do.
+        """
+        if not steps:
+            return
+        now, noted = time.monotonic, _UNREAD
+        self._told, self._since, self._pending = steps[0][0], now(), (entry, self._plug_ins[entry], game)
+        if self._crash_reporter:
+            self._crash_reporter.note(entry, game, game, self._told._stepped)
+            noted = self._crash_reporter.position
+        for state, step in steps:
+            self._told, self._since, noted[:] = state, now(), state._stepped
+            observe(state, step)
+            if self._has_failed:
+                break
+        self._answered()
 
     def _call(self, entry: int, decider: Decider, questions: Questions, call: Callable[[Questions], R]) -> R:
         if entry not in self._plug_ins:
             return call(questions)
-        self._pending = entry, decider, questions, time.monotonic()
+        self._since, self._pending = time.monotonic(), (entry, decider, questions)
         if self._crash_reporter:
             games = questions.games
             self._crash_reporter.note(entry, games.item(0), games.item(-1), questions.positions.tobytes())
         result = call(questions)
+        self._answered()
+        return result
+
+    def _answered(self) -> None:
         if self._has_failed:
             raise AgentError("an answer came after play had stopped")
         self._pending = None
         if self._crash_reporter:
             self._crash_reporter.clear()
-        return result
 
     def _busy_since(self) -> float | None:
-        return pending[-1] if (pending := self._pending) else None
+        return self._since if self._pending else None
 
     def _explained(
-        self, entry: int, decider: Decider, questions: Questions, error: BaseException
+        self, entry: int, decider: Decider, subject: Questions | int, error: BaseException
     ) -> AgentError:
+        questions = (
+            Questions(self._told._position, np.array([subject])) if isinstance(subject, int) else subject
+        )
         if (index := decider.busy_with) is not None:
             questions = _part(questions, index, index + 1)
         elif not isinstance(error, Overdue):

@@ -80,7 +80,7 @@ def match(
 
 
 def _print_game(fixture: "Fixture", game: int) -> None:
-    from ludosim.arena.replay import narrate, seated
+    from ludosim.arena.replay import seated
     from ludosim.arena.runner import GameRunner
     from ludosim.cli.record_output import print_places, print_steps
 
@@ -88,7 +88,7 @@ def _print_game(fixture: "Fixture", game: int) -> None:
     print(f"Game {game} of seed {fixture.seed}. Rules: {fixture.rules}")
     if fixture.start:
         print(f"Start: {fixture.start}")
-    print_steps(narrate(fixture, runner), labels)
+    print_steps(runner.step_by_step(), labels)
     print_places(labels, runner.summaries()["places"][0])
 
 
