@@ -15,7 +15,6 @@ import threading
 from contextlib import contextmanager
 from functools import lru_cache, reduce
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 
@@ -94,14 +93,18 @@ class Seat:
         self._followed = 0, PieceNumbers()  # one value, which a time-out cannot leave half changed
 
     def move(self, state, history):
-        for before, step in history[self._followed[0] :]:
-            count, numbers = self._followed[0], copy.copy(self._followed[1])
+        count, numbers = self._followed[0], copy.copy(self._followed[1])
+        for before, step in history[count:]:
             # In ludopy a lone move is asked for too, and the answer says which of equal pieces makes it.
-            if isinstance(step, Move) and before.turn == self._seat and len(before.moves) == 1:
+            is_asked = isinstance(step, Move) and before.turn == self._seat and len(before.moves) == 1
+            if is_asked:
                 self._ask(before, numbers)
             numbers.observe(before, step)
-            self._followed = count + 1, numbers
-        return self._ask(state, self._followed[1])
+            count += 1
+            if is_asked:  # so that a time-out does not have it asked twice
+                self._followed = count, copy.copy(numbers)
+        self._followed = count, numbers
+        return self._ask(state, numbers)
 
     def _ask(self, state, numbers):
         pieces = numbers.pieces(state)
@@ -125,8 +128,11 @@ class Seat:
             players[player].set_pieces(own)
         game.current_player, game.current_dice = self._player, face
         game.round = 2  # its first round has other rules
-        with patch.object(game, "_dice_generator", lambda: None):
+        game._dice_generator = lambda: None  # for this one throw
+        try:
             return game.get_observation()[0]
+        finally:
+            del game._dice_generator
 
     def _lasting(self):
         return {"game": self._game, "players": self._game.players, "player_i": self._player}

@@ -1,14 +1,15 @@
 """A position written out seat by seat, and converted to and from the engine's packed form."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PIECES
-from ludosim.engine.packed import FLAGS, PIECE_ROWS, POSITION, PackedPositions, flag, packed
+from ludosim.engine.packed import FLAGS, MOVER, PIECE_ROWS, POSITION, PackedPositions, flag, packed
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
@@ -106,10 +107,16 @@ def seats_to_act(rules: Rules, positions: PackedPositions) -> NDArray[np.int64]:
 
 
 def unpack_pieces(rules: Rules, rows: bytes, flags: int) -> Pieces:
-    by_seat = [rows[PIECES * colour : PIECES * (colour + 1)] for colour in seat_colours(rules, flags)]
+    by_seat = _rows_by_seat(corners(rules), flag(flags, MOVER))(rows)
     if padding := PIECES - rules.pieces:
         by_seat = [own.replace(bytes([BOARDS[rules.board].home]), b"", padding) for own in by_seat]
     return tuple(map(tuple, by_seat))
+
+
+@cache
+def _rows_by_seat(seat_corners: tuple[int, ...], mover: int) -> Callable[[bytes], Sequence[bytes]]:
+    colours = [(corner - mover) % CORNERS for corner in seat_corners]
+    return itemgetter(*(slice(PIECES * colour, PIECES * (colour + 1)) for colour in colours))
 
 
 def unpack_dice(flags: int) -> tuple[int, ...]:

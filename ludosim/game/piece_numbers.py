@@ -1,13 +1,12 @@
 """Which piece is which. The engine keeps pieces sorted, since the rules cannot tell them apart."""
 
 from ludosim.errors import InputError, located
+from ludosim.game.layout import Pieces
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
 from ludosim.inputs import whole_number
 from ludosim.rules.rules import MAX_PIECES
-
-Pieces = tuple[tuple[int, ...], ...]
 
 
 class PieceNumbers:
@@ -20,6 +19,7 @@ class PieceNumbers:
 
     # Defaults, so that a bot that inherits them need not call a constructor.
     _numbered: Pieces | None = None
+    _ascending: Pieces = ()  # the same, as a state has them
     _preferred: int | None = None
     _last_moved: int | None = None
 
@@ -30,8 +30,8 @@ class PieceNumbers:
     def pieces(self, state: State) -> Pieces:
         """As `state.pieces`, but with each seat's pieces by number. Give the game's present state."""
         if self._numbered is None:
-            self._numbered = state.pieces
-        elif tuple(tuple(sorted(own)) for own in self._numbered) != state.pieces:
+            self._numbered = self._ascending = state.pieces
+        elif self._ascending != state.pieces:
             raise InputError(
                 f"the steps that PieceNumbers has seen do not lead to '{state}'; "
                 "call its reset() before each game, and its observe(state, step) for every step"
@@ -45,22 +45,28 @@ class PieceNumbers:
 
     def observe(self, state: State, step: Step) -> None:
         """Follow a throw or a move that is made in `state`."""
-        numbered = list(map(list, self.pieces(state)))
-        after = state.play(step) if isinstance(step, Move) else state.roll(*step)
-        if isinstance(step, Move):
-            own = numbered[state.mover]
-            on_source = [number for number, progress in enumerate(own) if progress == step.source]
-            moved = self._preferred if self._preferred in on_source else on_source[0]
-            own[moved] = step.end
-            self._preferred, self._last_moved = None, moved
+        numbered = list(self.pieces(state))
         # A throw moves a piece only by a third six, which sends back the one that was moved last.
-        first = None if isinstance(step, Move) else self._last_moved
-        self._numbered = tuple(
-            _sent_back(own, wanted, first) for own, wanted in zip(numbered, after.pieces, strict=True)
-        )
+        if isinstance(step, Move):
+            after, mover, first = state.play(step).pieces, state.mover, None
+            numbered[mover] = self._moved(numbered[mover], step)
+        else:
+            after, mover, first = state.roll(*step).pieces, None, self._last_moved
+        for seat, wanted in enumerate(after):
+            has_changed = seat == mover or wanted != self._ascending[seat]
+            if has_changed and wanted != tuple(sorted(numbered[seat])):
+                numbered[seat] = _sent_back(numbered[seat], wanted, first)
+        self._numbered, self._ascending = tuple(numbered), after
+
+    def _moved(self, own: tuple[int, ...], move: Move) -> tuple[int, ...]:
+        moved = self._preferred
+        if moved is None or moved >= len(own) or own[moved] != move.source:
+            moved = own.index(move.source)
+        self._preferred, self._last_moved = None, moved
+        return (*own[:moved], move.end, *own[moved + 1 :])
 
 
-def _sent_back(numbered: list[int], wanted: tuple[int, ...], first: int | None) -> tuple[int, ...]:
+def _sent_back(numbered: tuple[int, ...], wanted: tuple[int, ...], first: int | None) -> tuple[int, ...]:
     """Those that have left their places take the new ones, which after one step are all the same place."""
     free, left = list(wanted), []
     for number in sorted(range(len(numbered)), key=lambda number: (number == first, -number)):
