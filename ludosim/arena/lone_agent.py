@@ -9,8 +9,8 @@ import numpy as np
 
 from ludosim.agents.contract import Questions
 from ludosim.agents.loading.entries import Entry
+from ludosim.agents.plugins.call_thread import CallThread
 from ludosim.agents.plugins.python_bot import BotDecider
-from ludosim.agents.plugins.user_code import within
 from ludosim.arena.faults.watchdog import fault_words
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
@@ -46,6 +46,7 @@ class LoneAgent:
         self._is_plug_in, self._seconds = entry.agent.is_plug_in, fixture.seconds_until_hung
         self._decider, self._has_begun, self._observed = fixture.new_deciders().get(0), False, 0
         self._games, self._number = fixture.deal(0, 1), 0
+        self._thread = CallThread()
         self._loop = GameLoop(compiled_rules(rules), fixture.compiled_policies(), self._games)
         warm_up(fixture)
 
@@ -111,7 +112,7 @@ class LoneAgent:
             return call()
         try:
             with self._lock:  # outside the clocks, since waiting is no fault of the agent
-                return within(self._seconds, call)
+                return self._thread.within(self._seconds, call)
         except (Exception, SystemExit) as error:
             if self._decider and self._decider.is_outside:
                 self.close()  # it may be dead or stuck, so the next try starts it again

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
+from ludosim.agents.plugins.call_thread import CallThread
 from ludosim.agents.plugins.optional_methods import note_near_misses, optional_method
-from ludosim.agents.plugins.user_code import Overdue, in_time
+from ludosim.agents.plugins.user_code import Overdue
 from ludosim.engine.batch import MAX_SLOTS
 from ludosim.engine.packed import TURN
 from ludosim.game.move import Move
@@ -61,6 +62,7 @@ class BotDecider(Decider):
         self._bot, self._rules, self._seed = bot, rules, seed
         self._stepper = stepper_for(rules)
         self._seconds = None if rules.turn_seconds == "off" else float(rules.turn_seconds)
+        self._thread = CallThread()
         self._generators: dict[int, np.random.Generator] = {}  # by a position's bits for the turn
         self.observe, self.game_over = optional_method(bot, "observe"), optional_method(bot, "game_over")
 
@@ -92,7 +94,7 @@ class BotDecider(Decider):
 
     def _choose_in_time(self, state: State, rng: np.random.Generator, seconds: float) -> Move:
         with suppress(Overdue):
-            return in_time(seconds, lambda: self._bot.choose(state, rng))
+            return self._thread.in_time(seconds, lambda: self._bot.choose(state, rng))
         self.timeouts += 1
         self._after_time_out()
         return state.moves[self._clock_generator.integers(len(state.moves))]

@@ -1,23 +1,17 @@
 """Calling a user's code, which may raise, print or never return."""
 
-import contextvars
-import ctypes
 import os
 import sys
 import sysconfig
 import threading
-import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TypeVar
 
 from ludosim.agents.plugins.working_folder import keeping_working_folder
 from ludosim.errors import InputError, located
 from ludosim.inputs import real_number
-
-R = TypeVar("R")
 
 HANG_VARIABLE, DEFAULT_HANG_SECONDS = "LUDOSIM_HANG_SECONDS", 30
 _OWN_FOLDER = str(Path(__file__).parents[2]) + os.sep
@@ -37,50 +31,6 @@ def hang_words(seconds: float) -> str:
     return f"hung: it gave no answer in {seconds:g} s (the environment variable {HANG_VARIABLE} sets that)"
 
 
-def within(seconds: float, call: Callable[[], R], busy_since: Callable[[], float | None] | None = None) -> R:
-    """The result of `call`, or Overdue. It runs on a thread of its own, which can be left behind.
-
-    The time counts from the start or, if given, from the monotonic clock's reading in `busy_since`.
-    """
-    results: list[R] = []
-    errors: list[BaseException] = []
-    began = time.monotonic()
-
-    def run() -> None:
-        try:
-            results.append(call())
-        except BaseException as error:
-            errors.append(error)
-
-    thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
-    thread.start()
-    try:
-        while not (results or errors):
-            since = busy_since() if busy_since else began
-            left = seconds if since is None else since + seconds - time.monotonic()
-            if left <= 0:
-                frame = sys._current_frames().get(thread.ident or 0)
-                raise Overdue(_users_line(traceback.extract_stack(frame)) if frame else "")
-            thread.join(left)
-    finally:
-        if not (results or errors):  # this ends the thread once it next runs Python code
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)
-            )
-    if errors:
-        raise errors[0]
-    return results[0]
-
-
-def in_time(seconds: float, call: Callable[[], R]) -> R:
-    """As `within`, but an answer that comes late is Overdue too, as from code that holds the GIL."""
-    began = time.monotonic()
-    answer = within(seconds, call)
-    if time.monotonic() - began > seconds:
-        raise Overdue
-    return answer
-
-
 @contextmanager
 def loading() -> Iterator[None]:
     """While a user's file runs or their class is called."""
@@ -96,10 +46,10 @@ def loading() -> Iterator[None]:
 def raised(error: BaseException) -> str:
     """Such as `raised KeyError: 3`, and below it the user's line that did."""
     words = "".join(traceback.format_exception_only(error)).strip()
-    return f"raised {words}{_users_line(traceback.extract_tb(error.__traceback__))}"
+    return f"raised {words}{users_line(traceback.extract_tb(error.__traceback__))}"
 
 
-def _users_line(stack: traceback.StackSummary) -> str:
+def users_line(stack: traceback.StackSummary) -> str:
     """The innermost line that is not ludosim's or a library's."""
     skipped = (_OWN_FOLDER, *_LIBRARY_FOLDERS, "<frozen")
     theirs = [frame for frame in stack if not frame.filename.startswith(skipped)]

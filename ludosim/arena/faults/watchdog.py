@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ludosim.agents.contract import Decider, Questions
-from ludosim.agents.plugins.user_code import Overdue, hang_words, prints_to_stderr, raised, within
+from ludosim.agents.plugins.call_thread import CallThread
+from ludosim.agents.plugins.user_code import Overdue, hang_words, prints_to_stderr, raised
 from ludosim.agents.plugins.working_folder import keeping_working_folder
 from ludosim.arena.faults.crash_reporter import CrashReporter
 from ludosim.arena.faults.fault_report import FaultReport
@@ -39,6 +40,7 @@ class Watchdog:
         self._pending: tuple[int, Decider, Questions | int] | None = None
         self._since = 0.0  # by the monotonic clock
         self._told: State  # of that game
+        self._thread = CallThread()
         self._crash_reporter: CrashReporter | None = None
         self._has_failed, self._can_replay = False, can_replay
 
@@ -66,7 +68,7 @@ class Watchdog:
                 self._crash_reporter = CrashReporter(self._fault_report)
         with prints_to_stderr(), keeping_working_folder():
             try:
-                return within(self._seconds, partial(play, *arguments), self._busy_since)
+                return self._thread.within(self._seconds, partial(play, *arguments), self._busy_since)
             except BaseException as error:
                 self._has_failed = True
                 if not (pending := self._pending) or isinstance(error, KeyboardInterrupt):
@@ -143,7 +145,7 @@ class Watchdog:
         middle = len(questions.games) // 2
         for half in (_part(questions, 0, middle), _part(questions, middle, None)) if middle else ():
             try:
-                within(self._seconds, lambda: decider.decide(half))  # noqa: B023 (called at once)
+                self._thread.within(self._seconds, partial(decider.decide, half))
             except (Exception, SystemExit) as again:
                 if type(again) is type(error):
                     return self._narrowed(decider, half, again)

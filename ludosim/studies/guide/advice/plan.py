@@ -14,7 +14,8 @@ from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.builtin.registry import AgentVersions
 from ludosim.agents.contract import Fault
 from ludosim.agents.loading.entries import Entry, load_entries
-from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, prints_to_stderr, within
+from ludosim.agents.plugins.call_thread import CallThread
+from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, prints_to_stderr
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
@@ -97,7 +98,7 @@ def _try_out(habit: Habit, rules: Rules, positions: PackedPositions) -> None:
 
     try:
         with prints_to_stderr():
-            if not len(positions) or within(hang_seconds(), is_consistent):
+            if not len(positions) or CallThread().within(hang_seconds(), is_consistent):
                 return
     except Overdue as line:
         raise InputError(f"habit {habit.name} {hang_words(hang_seconds())}{line}") from None
