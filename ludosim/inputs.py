@@ -32,12 +32,14 @@ _NO = {"false", "no", "off", "0"}
 
 def folded(name: object) -> str:
     """One spelling for a name, whatever its letter case, accents and word separators."""
-    letters = unicodedata.normalize("NFKD", str(name)).casefold()
+    return _folded_text(str(name))
+
+
+@lru_cache(maxsize=1024)  # making one Rules compares hundreds of names
+def _folded_text(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text).casefold()
     words = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return "_".join(words.replace("-", " ").split())
-
-
-_folded_known = lru_cache(maxsize=1024)(folded)  # making one Rules compares hundreds of names
 
 
 def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
@@ -52,7 +54,7 @@ def one_of(kind: str, name: object, known: Collection[str]) -> str:
     """The known name that `name` spells."""
     wanted = folded(name)
     for candidate in known:
-        if _folded_known(candidate) == wanted:
+        if _folded_text(candidate) == wanted:
             return candidate
     raise unknown(kind, name, known)
 
@@ -60,7 +62,7 @@ def one_of(kind: str, name: object, known: Collection[str]) -> str:
 def with_known_keys(kind: str, table: Mapping[Any, Any], known: Collection[str]) -> dict[str, Any]:
     spelled: dict[str, Any] = {}
     for key, value in table.items():
-        name = one_of(kind, key, known)
+        name = key if key in known else one_of(kind, key, known)
         if name in spelled:
             raise InputError(f"{name} is given twice; keep one")
         spelled[name] = value
@@ -96,6 +98,8 @@ def _as_decimal(value: object) -> Decimal | None:
 
 def whole_number(value: object, low: int, high: int) -> int:
     """A whole number in a range, from 1000000, 1e6 or "1_000_000"."""
+    if type(value) is int and low <= value <= high:  # the usual case, which needs no Decimal
+        return value
     number = _as_decimal(value)
     if number is None or not low <= number <= high or number != number.to_integral_value():
         raise InputError(f"must be a whole number from {low:,} to {high:,}, not {_shown(value)}")

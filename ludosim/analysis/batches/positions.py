@@ -1,7 +1,7 @@
 """Many positions under one set of rules, as a public class."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self, TypeVar, overload
 
 import numpy as np
@@ -11,7 +11,7 @@ from ludosim.analysis.batches.chances import best_chances, strong_estimator
 from ludosim.analysis.batches.playouts import play_out
 from ludosim.analysis.batches.steps import checked_actions, checked_faces
 from ludosim.arena.match import MatchOptions
-from ludosim.engine.packed import OVER, POSITION, PackedPositions, flag
+from ludosim.engine.packed import OVER, POSITION, RAW_POSITION, PackedPositions, flag
 from ludosim.engine.positions import after_moves, after_throws, places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import successors
@@ -19,6 +19,7 @@ from ludosim.errors import InputError, located
 from ludosim.features.encoding import Masks, Observations, masks_of, measure_features, movers, observations_of
 from ludosim.game.layout import seats_to_act
 from ludosim.game.state import State
+from ludosim.game.stepper import stepper_for
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.notices import warn_caller
 from ludosim.rules.rules import Rules
@@ -70,7 +71,7 @@ class Positions:
     def __getitem__(self, rows: slice | list[int] | list[bool] | NDArray[Any]) -> Self: ...
     def __getitem__(self, rows: Any) -> State | Self:
         if isinstance(rows, int | np.integer):
-            return State._at(self._rules, self._packed[[int(rows)]])
+            return State(stepper_for(self._rules), self._packed[int(rows)].tobytes())
         if isinstance(rows, str) or (chosen := self._packed[rows]).ndim != 1:
             raise IndexError(
                 f"rows are a number, a slice, or one list of numbers or flags, not {rows!r:.200}"
@@ -78,7 +79,7 @@ class Positions:
         return type(self)(self._rules, np.ascontiguousarray(chosen))
 
     def __iter__(self) -> Iterator[State]:
-        return (self[row] for row in range(len(self)))
+        return map(partial(State, stepper_for(self._rules)), self._packed.view(RAW_POSITION).tolist())
 
     def __repr__(self) -> str:
         return f"<Positions: {len(self):,} under {self._rules}>"

@@ -6,6 +6,7 @@ A drawing is the empty board under a list of marks. Marks carry `data-` attribut
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
@@ -48,7 +49,7 @@ def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
         tag("title", title),
         tag("defs", "".join(tokens)),
         Box(-_FRAME, -_FRAME, side, side).rect(rx=_FRAME, fill=INK),
-        german_board(rules) if has_round_spots(rules.board) else empty_board(rules),
+        _board(rules),
         tag("g", "\n".join(["", *marks]), class_="marks"),
     ]
     return tag(
@@ -64,6 +65,11 @@ def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
         stroke_linecap="round",
         **_FONT,
     )
+
+
+@lru_cache(maxsize=16)
+def _board(rules: Rules) -> str:
+    return german_board(rules) if has_round_spots(rules.board) else empty_board(rules)
 
 
 def badge(colour: Colour) -> str:
