@@ -35,6 +35,7 @@ def check_agent(entry: Entry, rules: Rules, games: int, seed: int) -> list[Check
         runner = GameRunner(fixture, 0, games)
     except InputError as refusal:
         return [Check(str(rules), LEGAL, "skipped", str(refusal))]
+    _ = runner.step_log  # its kernel may have to be compiled, which is no time of the agent's
     try:
         began = time.perf_counter()
         fingerprints = runner.play()["fingerprint"]

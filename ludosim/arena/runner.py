@@ -121,13 +121,13 @@ class GameRunner:
         with self._closing():
             watch(self._begin, 0)
             observers = self._observers(0, partial(watch, self._watchdog.tell))
-            for steps in self._loop.follow(self._step_log, 0, self._fixture.max_rolls, deciders):
+            for steps in self._loop.follow(self.step_log, 0, self._fixture.max_rolls, deciders):
                 yield from steps
                 observers.observe(steps)
             observers.game_over(self._state(0))
 
     @cached_property
-    def _step_log(self) -> StepLog:
+    def step_log(self) -> StepLog:
         return self._loop.step_log(self._fixture.rules)
 
     def _closing(self) -> ExitStack:
@@ -151,7 +151,7 @@ class GameRunner:
     def _play_observed(self, index: int, deciders: Mapping[int, Decide]) -> None:
         observers, max_rolls = self._observers(index, self._watchdog.tell), self._fixture.max_rolls
         if observers.want_steps:
-            for steps in self._loop.follow(self._step_log, index, max_rolls, deciders):
+            for steps in self._loop.follow(self.step_log, index, max_rolls, deciders):
                 observers.observe(steps)
         else:
             self._loop.play_alone(index, max_rolls, deciders)

@@ -56,9 +56,7 @@ class CallThread:
         with suppress(IndexError):
             if (worker := self._idle.pop()).is_alive():  # a fork leaves the threads behind
                 return worker
-        worker = _Worker(self._idle)
-        worker.start()
-        return worker
+        return _Worker(self._idle)
 
 
 class _Worker(threading.Thread):
@@ -69,8 +67,16 @@ class _Worker(threading.Thread):
         self.calls: SimpleQueue[Callable[[], Any]] = SimpleQueue()
         self._outcomes: SimpleQueue[Outcome] = SimpleQueue()
         self._idle, self._is_dismissed = idle, False
+        self._is_ready = threading.Event()
+        self.start()
+        self._is_ready.wait()
 
     def run(self) -> None:
+        with suppress(SystemExit):  # from `dismiss`, which may come at any moment once it is ready
+            self._is_ready.set()
+            self._serve()
+
+    def _serve(self) -> None:
         while not self._is_dismissed:
             try:
                 self._outcomes.put(_outcome_of(self.calls.get(timeout=_IDLE_SECONDS)))
