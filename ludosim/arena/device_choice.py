@@ -8,11 +8,10 @@ from typing import NamedTuple, TypeVar
 
 from ludosim.arena.devices import AUTO, GPU, gpu_obstacle, insisting
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.gpu_runner import is_checked, kernels_key, prepare
+from ludosim.arena.gpu_runner import compile_together, is_checked, kernels_key, kernels_of, prepare
 from ludosim.arena.workers import seconds_per_game
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.gpu.driver import GpuError, NoGpu, is_installed, the_gpu
-from ludosim.gpu.games import kernels_for
 from ludosim.gpu.program import are_compiled
 from ludosim.gpu.search import SEARCH_KERNELS
 from ludosim.notices import explain_wait, log
@@ -75,6 +74,9 @@ def choose_the_gpu(jobs: Sequence[Job], device: str, cores: int) -> list[bool]:
     for key, job in zip(keys, jobs, strict=True):
         if key:
             by_key.setdefault(key, []).append(job)
+    if device == GPU:
+        with insisting():
+            compile_together((first.fixture for first, *_ in by_key.values()), cores)
     taken = {
         key for key, alike in by_key.items() if try_the_gpu(device, partial(_take, alike, device, cores))
     }
@@ -126,5 +128,5 @@ def _is_worth_it(jobs: Sequence[Job], cores: int) -> bool:
 
 
 def _is_compiled(fixture: Fixture) -> bool:
-    kernels = kernels_for(fixture.compiled_policies(), fixture.counted)
+    kernels = kernels_of(fixture)
     return is_checked(fixture) or are_compiled(kernels, compiled_rules(fixture.rules), the_gpu().architecture)

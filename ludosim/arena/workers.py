@@ -45,6 +45,9 @@ class Chunk(NamedTuple):
     keep_decisions: bool = False
     for_the_gpu: bool = False
 
+    def parts(self, size: int | None = None) -> Iterator["Chunk"]:
+        return chunks_of(self.fixture, self.start, self.start + self.games, size, self.keep_summaries)
+
 
 class Played(NamedTuple):
     tally: Tally
@@ -62,7 +65,11 @@ def joined(parts: Sequence[Played]) -> Played:
     for part in parts:
         tally.add(part.tally)
     return Played(
-        tally, np.concatenate(kept) if kept else None, parts[0].began, parts[-1].ended, gpu=parts[0].gpu
+        tally,
+        np.concatenate(kept) if kept else None,
+        parts[0].began,
+        max(part.ended for part in parts),
+        gpu=parts[0].gpu,
     )
 
 
@@ -138,13 +145,12 @@ def on_threads(
     work: Callable[[Task, threading.Event], Result],
     tasks: Iterable[Task],
     jobs: int,
-    backlog: int = _BACKLOG_PER_JOB,
 ) -> Generator[Result, None, None]:
     """The results in order. Closing it sets the event, since a thread can only be asked to stop."""
     cancel = threading.Event()
     try:
         yield from _in_order(
-            (joblib.delayed(work)(task, cancel) for task in tasks), jobs, backlog, backend="threading"
+            (joblib.delayed(work)(task, cancel) for task in tasks), jobs, backend="threading"
         )
     finally:
         cancel.set()
@@ -168,9 +174,7 @@ def _kill_self_after(process_id: int) -> None:
             process.kill()
 
 
-def _in_order(
-    tasks: Iterator[Any], jobs: int, backlog: int = _BACKLOG_PER_JOB, **options: Any
-) -> Iterator[Any]:
+def _in_order(tasks: Iterator[Any], jobs: int, **options: Any) -> Iterator[Any]:
     """The results of joblib tasks, of which only a few at a time wait to be read.
 
     joblib goes on dispatching however far the reader lags, so its input ends there, and a new call goes on.
@@ -179,7 +183,7 @@ def _in_order(
     def until_reader_lags(first: Any) -> Iterator[Any]:
         for fed, task in enumerate(chain([first], tasks), 1):
             yield task
-            if fed - read >= backlog * jobs:
+            if fed - read >= _BACKLOG_PER_JOB * jobs:
                 return
 
     for first in tasks:

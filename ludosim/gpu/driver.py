@@ -1,6 +1,5 @@
 """NVIDIA's driver, through the package cuda-core. This is all the code that needs a real GPU."""
 
-import atexit
 import math
 import threading
 from collections.abc import Iterator
@@ -19,7 +18,6 @@ _THREADS_IN_A_BLOCK = 128
 _OLDEST, _NEWEST_OF_ITS_OWN = 75, 90  # architectures. The driver compiles PTX for any later one
 
 _in_use = threading.RLock()
-atexit.register(_in_use.acquire, timeout=1)  # after Ctrl-C, let a thread finish its call to the driver
 
 
 class GpuError(InputError):
@@ -46,12 +44,13 @@ class Gpu:
         from cuda.bindings import driver
 
         self._cuda: Any = core
+        self._driver = driver
         self._device = self._cuda.Device()
         self._device.set_current()
         self._stream = self._device.create_stream()
         self.name: str = self._device.name
         self.processors: int = self._device.properties.multiprocessor_count
-        self.free_bytes: int = driver.cuMemGetInfo()[1]
+        self.free_bytes: int = self._ask("cuMemGetInfo")
         major, minor = self._device.compute_capability
         if 10 * major + minor < _OLDEST:
             raise GpuError(f"the {self.name} has compute capability {major}.{minor}, and 7.5 is needed")
@@ -74,8 +73,16 @@ class Gpu:
 
     def threads_at_once(self, loaded: Any) -> int:
         """The more registers a kernel needs, the fewer."""
-        blocks: int = loaded.occupancy.max_active_blocks_per_multiprocessor(_THREADS_IN_A_BLOCK, 0)
-        return self.processors * blocks * _THREADS_IN_A_BLOCK
+        function = self._ask("cuKernelGetFunction", loaded.handle)  # older drivers take no kernel below
+        blocks = self._ask("cuOccupancyMaxActiveBlocksPerMultiprocessor", function, _THREADS_IN_A_BLOCK, 0)
+        return self.processors * max(int(blocks), 1) * _THREADS_IN_A_BLOCK
+
+    def _ask(self, name: str, *arguments: Any) -> Any:
+        """The first answer of one of the driver's own functions."""
+        status, answer, *_ = getattr(self._driver, name)(*arguments)
+        if status != self._driver.CUresult.CUDA_SUCCESS:
+            raise GpuError(f"the {self.name} failed ({name}: {status.name})")
+        return answer
 
     def launch(self, loaded: Any, threads: int, *arguments: Any) -> None:
         """It returns at once. Kernels and copies run in the order in which they were asked for."""

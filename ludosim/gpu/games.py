@@ -1,5 +1,6 @@
 """Games in the GPU's memory: they are dealt, played and counted there."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -53,6 +54,16 @@ def most_games(gpu: Gpu) -> int:
     return int(gpu.free_bytes * _SHARE_OF_MEMORY) // sum(map(row_bytes, (GAMES, NUMBERS, new_counters(0))))
 
 
+class Limits(NamedTuple):
+    """Of a launch. A check makes them small, so that a few games meet all that millions would."""
+
+    threads: int = sys.maxsize
+    steps: int = sys.maxsize
+
+
+NO_LIMITS = Limits()
+
+
 class Counts(NamedTuple):
     table: NDArray[np.uint32]  # see `game_kernels.tally`
     signature: int
@@ -83,12 +94,12 @@ class GpuGames:
         first_seat = AS_DRAWN if first_seat is None else first_seat
         self._program.launch(_DEAL, self._games.length, self._games, *arrays, seed, self._start, first_seat)
 
-    def play(self, searchers: Sequence[Searcher], max_rolls: int) -> None:
+    def play(self, searchers: Sequence[Searcher], max_rolls: int, limits: Limits) -> None:
         """In rounds: the games go on until each has ended or waits, and then those that wait are answered."""
         gpu, program, games = self._gpu, self._program, self._games
         queue, count = gpu.empty(games.length, NUMBERS), gpu.zeros(1, COUNT)
         search = GpuSearch.of(searchers, program, games, queue) if searchers else None
-        advance = self._advancing(count, max_rolls)
+        advance = self._advancing(count, max_rolls, limits)
         while True:
             program.launch(_LIST, games.length, games, queue, count)
             if not (playing := program.read_count(count)):
@@ -97,13 +108,15 @@ class GpuGames:
             if search:
                 search.answer()
 
-    def _advancing(self, taken: Array, max_rolls: int) -> Callable[[Array], None]:
+    def _advancing(self, taken: Array, max_rolls: int, limits: Limits) -> Callable[[Array], None]:
         """A function that launches the loop on a queue. Each thread takes one game after another from it."""
         counted, program = self._counters is not None, self._program
         kernel, scoring = _play_kernel(self._policies, counted), 1 if self._policies["scores"].any() else None
-        steps = _STEPS_PER_LAUNCH // cost_of_a_step(program.rulebook, self._policies, counted)
+        steps = min(
+            _STEPS_PER_LAUNCH // cost_of_a_step(program.rulebook, self._policies, counted), limits.steps
+        )
         arguments = self._gpu.upload(self._policies), scoring, self._games, self._counters
-        most_threads = program.threads_at_once(kernel)
+        most_threads = min(program.threads_at_once(kernel), limits.threads)
 
         def advance(queue: Array) -> None:
             program.launch(

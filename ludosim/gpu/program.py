@@ -4,7 +4,6 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +14,6 @@ from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
 from ludosim.gpu.driver import Array, Gpu, GpuError
 from ludosim.gpu.kernel import Kernel
-from ludosim.loop.game_loop import Cancelled
 from ludosim.notices import explain_wait
 from ludosim.rules.rules import Rules
 from ludosim.storage import text_hash
@@ -26,10 +24,10 @@ _MOST_RULEBOOKS = 64  # whose kernels stay loaded
 
 
 class Program:
-    """Use it within `Gpu.in_use`. Once `cancel` is set, the next launch raises Cancelled."""
+    """Use it within `Gpu.in_use`."""
 
-    def __init__(self, gpu: Gpu, rules: Rules, cancel: threading.Event | None = None) -> None:
-        self.gpu, self.rulebook, self._cancel = gpu, compiled_rules(rules), cancel
+    def __init__(self, gpu: Gpu, rules: Rules) -> None:
+        self.gpu, self.rulebook = gpu, compiled_rules(rules)
         self._loaded = _loaded_kernels(gpu, self.rulebook.tobytes())
 
     def load(self, kernels: Sequence[Kernel]) -> None:
@@ -41,8 +39,6 @@ class Program:
         return self.gpu.threads_at_once(self._loaded[kernel])
 
     def launch(self, kernel: Kernel, threads: int, *arguments: Any) -> None:
-        if self._cancel and self._cancel.is_set():
-            raise Cancelled
         self.gpu.launch(self._loaded[kernel], threads, *arguments)
 
     def read_count(self, count: Array) -> int:

@@ -25,6 +25,7 @@ from ludosim.arena.device_choice import Job
 from ludosim.arena.devices import GPU, gpu_obstacle
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
+from ludosim.arena.gpu_runner import batches_of
 from ludosim.arena.runner import warm_up
 from ludosim.arena.workers import Chunk, Played, play_chunk
 from ludosim.errors import AgentError, InputError
@@ -58,28 +59,28 @@ def _minor_version(version: str) -> str:
 
 def _play_at_worker(
     wanted: dict[str, object], version: str, payload: bytes | None, device: str
-) -> Played | str | None:
-    """It checks its worker before every chunk, since workers may join at any time. A refusal is text."""
+) -> list[Played] | str | None:
+    """It checks its worker before every task, since workers may join at any time. A refusal is text."""
     worker, own = f"the worker on {socket.gethostname()} (process {os.getpid()})", behaviour()
     for name, value in wanted.items():
         if own.get(name) != value:
             mend = f"run it with ludosim {version} on the same Python as here"
             return f"{worker} is refused: its {name} is {own.get(name)}, not {value}; {mend}"
-    if payload is None:
-        return None
-    try:
-        chunk = pickle.loads(payload)
-        warm_up(chunk.fixture)
-    except Exception as error:
-        return f"{worker} cannot load an agent: {error}\nInstall there what the agent needs."
     executor = Executor(None, device)
     try:
-        (on_gpu,) = executor.choose_the_gpu([Job(chunk.fixture, chunk.games)])
-        if on_gpu:
-            return executor.play_batch([chunk])[0]
+        executor.check_device([])
+        if payload is None:
+            return None
+        try:
+            chunks: list[Chunk] = pickle.loads(payload)
+            warm_up(chunks[0].fixture)
+        except Exception as error:
+            return f"{worker} cannot load an agent: {error}\nInstall there what the agent needs."
+        if executor.choose_the_gpu([Job(chunks[0].fixture, sum(chunk.games for chunk in chunks))])[0]:
+            return list(executor.play_on_the_gpu(chunks))
     except InputError as error:
-        return f"{worker}: {error}"
-    return play_chunk(chunk)
+        return f"{worker} is refused: {error}"
+    return list(map(play_chunk, chunks))
 
 
 class _Task:
@@ -133,12 +134,15 @@ class Cluster(Executor):
             return fixture.chunk_games * _TASK_CHUNKS_FOR_A_GPU
         return fixture.chunk_games * (1 if fixture.workers is Workers.CALLER else _TASK_CHUNKS)
 
-    def _play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
+    def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
         if workers is Workers.CALLER:
-            yield from super()._play(chunks, workers)
+            yield from super().play(chunks, workers)
             return
         try:
-            yield from self._play_in_order(chunks)
+            for played in self._play_in_order(chunks):
+                if played.gpu:
+                    self._announce(played.gpu)
+                yield played
         except KilledWorker:
             raise AgentError("one chunk killed worker after worker; see their logs for the cause") from None
         except Exception as error:
@@ -152,17 +156,17 @@ class Cluster(Executor):
         """Dask cancels the tasks that are left when their futures are dropped."""
         pending: deque[Any] = deque()
         window = 0
-        for sent, chunk in enumerate(chunks):
+        for sent, batch in enumerate(batches_of(chunks, _most_games_in_a_task, may_waste=False)):
             if not window or sent % window == 0:  # workers come and go
                 window = _TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
-            payload = _Packer(chunk, self._packed_agents).packed()
+            payload = _Packer(batch, self._packed_agents).packed()
             pending.append(
                 self._client.submit(pickle.loads, pickle.dumps(_Task(payload, self.device)), pure=False)
             )
             while pending and (len(pending) >= window or pending[0].done()):
-                yield self._result(pending.popleft())
+                yield from self._result(pending.popleft())
         while pending:
-            yield self._result(pending.popleft())
+            yield from self._result(pending.popleft())
 
     def _result(self, future: Any) -> Any:
         """Workers may come back, as from a batch queue, so it waits for them, and says so."""
@@ -184,19 +188,27 @@ class Cluster(Executor):
             had_workers = has_workers
 
 
+def _most_games_in_a_task(chunk: Chunk) -> int:
+    """Chunks are joined only for a GPU."""
+    return chunk.fixture.chunk_games * _TASK_CHUNKS_FOR_A_GPU if chunk.for_the_gpu else 0
+
+
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     """A Python file pickles with its own content, but not with that of the modules beside it."""
 
-    def __init__(self, chunk: Chunk, packed_agents: dict[str, PackedAgent]) -> None:
-        self._chunk, self._packed_agents, self._buffer = chunk, packed_agents, BytesIO()
+    def __init__(self, chunks: list[Chunk], packed_agents: dict[str, PackedAgent]) -> None:
+        self._chunks, self._packed_agents, self._buffer = chunks, packed_agents, BytesIO()
         super().__init__(self._buffer)
 
     def packed(self) -> bytes:
-        self.dump(self._chunk)
+        self.dump(self._chunks)
         return self._buffer.getvalue()
 
     def reducer_override(self, item: object) -> Any:
-        if isinstance(item, PythonFile) and len(hashes := item.file_hashes(self._chunk.fixture.rules)) > 1:
+        if (
+            isinstance(item, PythonFile)
+            and len(hashes := item.file_hashes(self._chunks[0].fixture.rules)) > 1
+        ):
             if (entry := str(item.given_spec())) not in self._packed_agents:
                 self._packed_agents[entry] = PackedAgent(entry, hashes)
             return self._packed_agents[entry].__reduce__()

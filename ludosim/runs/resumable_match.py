@@ -1,6 +1,7 @@
 """One match of a run: its chunks in order, read from the folder or else played and saved."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
@@ -21,6 +22,7 @@ class ResumableMatch(Work):
         expected_games = min(match.games, games_for(match.precision)) if match.precision else match.games
         super().__init__(match.fixture, expected_games)
         self.key, self.new_games = key, 0
+        self.gpu_games = Counter[str]()  # of the new ones, by the GPU's name
         self._match, self._store, self._columns = match, store, columns
         self._rows: RowWriter | None = None
         self._result = MatchResult(self.fixture, self._tally, seconds=math.nan)
@@ -62,6 +64,8 @@ class ResumableMatch(Work):
                     self._rows.copy_from(self._store.find_rows(part))
             self._rows.add(rows)
         self.new_games += played.tally.games
+        if played.gpu:
+            self.gpu_games[played.gpu] += played.tally.games
         self.games += played.tally.games
         self._chunk.add(played.tally)
         if self.games == self._span.stop:

@@ -1,6 +1,7 @@
 """Running a config into a folder."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -51,7 +52,9 @@ def run_experiment(
                 seconds = time.perf_counter() - began
                 run = _finish(destination, matches, options.jobs)
     new_games = sum(each.new_games for each in matches)
-    run._new_play = NewPlay(destination.folder, new_games, seconds, dict(executor.gpu_games))
+    run._new_play = NewPlay(
+        destination.folder, new_games, seconds, sum((each.gpu_games for each in matches), Counter())
+    )
     return run
 
 

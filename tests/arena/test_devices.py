@@ -81,7 +81,7 @@ def test_a_short_match_does_not_start_the_driver(new_python):
 
 def test_a_batch_joins_only_chunks_that_follow_each_other_and_are_wanted(monkeypatch):
     def sizes(*chunks):
-        return [sum(chunk.games for chunk in batch) for batch in gpu_runner.batches_of(chunks)]
+        return [sum(chunk.games for chunk in batch) for batch in gpu_runner.batches_that_fit(chunks)]
 
     monkeypatch.setattr(gpu_runner, "batch_games", lambda fixture, keep_summaries: 50)
     one, other = (plan_match(["random"], Rules(), MatchOptions(seed=seed)).fixture for seed in (1, 2))
@@ -93,3 +93,4 @@ def test_a_batch_joins_only_chunks_that_follow_each_other_and_are_wanted(monkeyp
     ]
     may_stop = [chunk._replace(games_to_come=0) for chunk in chunks_of(one, 0, 150, 10)]
     assert sizes(*may_stop) == [10, 10, 20, 40, 50, 20]
+    assert len(list(gpu_runner.batches_of(may_stop, lambda chunk: 50, may_waste=False))) == 15

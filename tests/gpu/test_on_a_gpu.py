@@ -1,7 +1,6 @@
 """A GPU gives the CPU's results, to the bit. Where there is none, test_simulated.py runs these tests."""
 
 import logging
-import threading
 from dataclasses import replace
 
 import numpy as np
@@ -13,12 +12,10 @@ from ludosim.arena import device_choice, gpu_runner
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import HOPE, SQUARES
 from ludosim.arena.match import MatchOptions, plan_match, play_matches
-from ludosim.arena.workers import Chunk
 from ludosim.gpu import games as gpu_games
 from ludosim.gpu import search
 from ludosim.gpu.driver import NoGpu, the_gpu
 from ludosim.gpu.game_kernels import ROLLS
-from ludosim.loop.game_loop import Cancelled
 
 try:
     GPU_NAME = the_gpu().name
@@ -194,8 +191,25 @@ def test_a_faulty_gpu_is_an_error_if_insisted_on_and_else_is_left_alone(monkeypa
     assert words in caplog.text
 
 
-def test_a_batch_stops_at_its_next_launch_once_it_is_cancelled():
-    fixture, cancel = plan_match(["random"], CLASSIC, MatchOptions(seed=1)).fixture, threading.Event()
-    cancel.set()
-    with pytest.raises(Cancelled):
-        gpu_runner.play_batch([Chunk(fixture, 0, 10)], cancel)
+def test_a_comparison_that_moves_to_the_gpu_has_the_same_verdict(monkeypatch, caplog):
+    monkeypatch.setattr(device_choice, "_is_worth_it", lambda jobs, cores: jobs[0].games > 50)
+    with caplog.at_level(logging.INFO):
+        auto, cpu = (
+            ludosim.compare("random", "random", max_games=400, seed=1, device=each)
+            for each in ("auto", "cpu")
+        )
+    assert repr(auto) == repr(cpu)
+    assert caplog.text.count("Playing on the GPU") == 1
+
+
+def test_a_cluster_plays_the_same_on_its_workers_gpus(tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("ludosim.agents.contract.VECTOR_CHUNK", 16)
+    config = {"agents": ["heuristic", "random"], "seed": 1, "games": 200}
+    options = {"n_workers": 1, "processes": False, "protocol": "tcp://", "dashboard_address": None}
+    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
+        gpu = ludosim.run(config, out=tmp_path / "gpu", device="gpu", scheduler=cluster.scheduler_address)
+    assert gpu._new_play.gpu_games == {GPU_NAME: 200}
+    assert (
+        gpu.manifest["tables"] == ludosim.run(config, out=tmp_path / "cpu", device="cpu").manifest["tables"]
+    )

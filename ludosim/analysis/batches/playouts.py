@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.loading.entries import load_entry
-from ludosim.arena.device_choice import Job, announce_the_gpu, try_the_gpu
+from ludosim.arena.device_choice import Job, try_the_gpu
 from ludosim.arena.devices import GPU, Device
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
@@ -19,7 +19,6 @@ from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.workers import Chunk
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.streams import MAX_SEED
-from ludosim.gpu.driver import the_gpu
 from ludosim.inputs import Model, between
 from ludosim.loop.games import Summaries
 from ludosim.rules.rules import Rules
@@ -79,9 +78,7 @@ def _takes_the_gpu(fixture: Fixture, games: int, device: str) -> bool:
         return False  # a search asks for a few playouts, and must not wait for this choice
     executor = Executor(jobs=1, device=device)
     executor.check_device([fixture])
-    if on_gpu := executor.choose_the_gpu([Job(fixture, games)])[0]:
-        announce_the_gpu(the_gpu().name)
-    return on_gpu
+    return executor.choose_the_gpu([Job(fixture, games)])[0]
 
 
 def _on_the_gpu(chunk: Chunk, starts: PackedPositions, device: str) -> Summaries | None:

@@ -1,7 +1,7 @@
 """Playing a comparison until a sequential test has its verdict."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from ludosim.stats.sequential_lead import Leads, LeadTest, running_leads
 from ludosim.studies.comparison.fixtures import ComparisonOptions
 
 _CHUNK_GROWTH = 8  # a chunk is an eighth of the games before it, so few are played in vain
-_CHUNK_GROWTH_ON_A_GPU, _FEWEST_ROUNDS_ON_A_GPU = 2, 256  # it takes no longer for many games than for a few
+_FEWEST_ON_A_GPU = 1024  # where chunks double, since many games take it no longer than a few
 
 
 class PlayedGames(NamedTuple):
@@ -89,9 +89,8 @@ def play_comparison(
     executor = Executor(jobs, options.device)
     executor.check_device(fixtures)
     executor.learn(fixtures)
-    workers = max(fixture.workers for fixture in fixtures)
-    with closing(executor.play(_chunks(fixtures, options.max_games, executor), workers)) as stream:
-        for played in zip(*[stream] * len(fixtures), strict=True):
+    with closing(_results(fixtures, options.max_games, executor)) as results:
+        for played in results:
             games = list(map(games_of, fixtures, played))
             if leads:
                 looks = running_leads(leads, *_least_leads(games))
@@ -111,25 +110,40 @@ def play_comparison(
     return Comparison(test, verdict, totals, leads)
 
 
-def _chunks(fixtures: Sequence[Fixture], max_games: int, executor: Executor) -> Iterator[Chunk]:
+def _results(
+    fixtures: Sequence[Fixture], max_games: int, executor: Executor
+) -> Generator[tuple[Played, ...], None, None]:
+    """A chunk of each fixture at a time. A comparison that goes on for long may move to the GPU."""
+    size, workers = len(fixtures[0].lineup.seatings), max(fixture.workers for fixture in fixtures)
+    start, end = 0, max_games // (size * len(fixtures)) * size
+
+    def is_for_the_gpu() -> bool:
+        to_come = min(start, end - start)  # about as many as have been played
+        return all(executor.choose_the_gpu([Job(fixture, to_come) for fixture in fixtures]))
+
+    on_gpu, next_choice = is_for_the_gpu(), 0
+    while start < end:
+        with closing(executor.play(_chunks(fixtures, start, end, executor, on_gpu), workers)) as stream:
+            for played in zip(*[stream] * len(fixtures), strict=True):
+                yield played
+                start += played[0].tally.games
+                if not on_gpu and start >= next_choice:
+                    next_choice = 2 * start
+                    if on_gpu := is_for_the_gpu():
+                        break
+
+
+def _chunks(
+    fixtures: Sequence[Fixture], start: int, end: int, executor: Executor, on_gpu: bool
+) -> Iterator[Chunk]:
     """Whole rounds, in chunks that start small, since a lopsided pair needs only tens of games."""
     size = len(fixtures[0].lineup.seatings)
-    start, end, for_the_gpu, next_choice = 0, max_games // (size * len(fixtures)), False, 0
+    most = min(executor.task_games(fixture, on_gpu) for fixture in fixtures)
     while start < end:
-        if not for_the_gpu and start >= next_choice:  # about as many games may follow as have been played
-            to_come = min(start, end - start) * size
-            for_the_gpu = all(executor.choose_the_gpu([Job(fixture, to_come) for fixture in fixtures]))
-            next_choice = 2 * start
-        wanted = (
-            max(start // _CHUNK_GROWTH_ON_A_GPU, _FEWEST_ROUNDS_ON_A_GPU)
-            if for_the_gpu
-            else start // _CHUNK_GROWTH
-        )
-        most = min(executor.task_games(fixture, for_the_gpu) for fixture in fixtures) // size
-        rounds = max(1, min(wanted, most, end - start))
-        for fixture in fixtures:
-            yield Chunk(fixture, start * size, rounds * size, keep_summaries=True, for_the_gpu=for_the_gpu)
-        start += rounds
+        wanted = max(start, _FEWEST_ON_A_GPU) if on_gpu else start // _CHUNK_GROWTH
+        games = max(min(wanted, most, end - start) // size, 1) * size
+        yield from (Chunk(each, start, games, keep_summaries=True, for_the_gpu=on_gpu) for each in fixtures)
+        start += games
 
 
 def games_of(fixture: Fixture, played: Played) -> PlayedGames:

@@ -116,6 +116,7 @@ int cuLibraryLoadData(void **library, const char *ptx) {
 int cuLibraryGetKernel(void **kernel, void *library, const char *name) {
     return (*kernel = dlsym(library, name)) ? OK : INVALID_PTX;
 }
+int cuKernelGetFunction(void **function, void *kernel) { *function = kernel; return OK; }
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks) { *blocks = 1; return OK; }
 int cuLibraryUnload(void *library) { return dlclose(library); }
 
