@@ -35,10 +35,14 @@ PEER_SECONDS = 0.5
 
 
 class Version:
-    """A copy of ludosim's source, with a cache of its own."""
+    """A copy of ludosim's source, with a cache of its own unless one is given."""
 
-    def __init__(self, source, scratch):
-        self._source, self._scratch, self.cache = source, scratch, Path(tempfile.mkdtemp(dir=scratch))
+    def __init__(self, source, scratch, cache=None):
+        self._source, self._scratch, self.cache = (
+            source,
+            scratch,
+            cache or Path(tempfile.mkdtemp(dir=scratch)),
+        )
 
     def start(self, *arguments, lanes=WIDTH, **options):
         settings = {"PYTHONPATH": self._source, "LUDOSIM_CACHE_DIR": self.cache, "LUDOSIM_LANES": lanes}
@@ -58,12 +62,12 @@ class Version:
         return time.perf_counter() - began
 
 
-def both_versions(scratch):
+def both_versions(scratch, release=RELEASE, cache=None):
     """The release and this checkout."""
-    archive = subprocess.check_output(["git", "archive", RELEASE, "ludosim"], cwd=BENCHMARKS.parent)
+    archive = subprocess.check_output(["git", "archive", release, "ludosim", "agents"], cwd=BENCHMARKS.parent)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(scratch / "release", filter="data")
-    return Version(scratch / "release", scratch), Version(BENCHMARKS.parent, scratch)
+    return Version(scratch / "release", scratch, cache), Version(BENCHMARKS.parent, scratch, cache)
 
 
 def run_case(worker, name):

@@ -54,8 +54,13 @@ CASES = LONG_MATCHES | {
     "State.roll and State.play (steps)": partial(step_through_games, 50),
 }
 
-if __name__ == "__main__":
+
+def answer_names(cases):
     for name in sys.stdin:
         began = time.process_time()
-        count, outcome = CASES[name.strip()]()
+        count, outcome = cases[name.strip()]()
         print(json.dumps([count, time.process_time() - began, outcome]), flush=True)
+
+
+if __name__ == "__main__":
+    answer_names(CASES)

@@ -1,0 +1,158 @@
+"""The time of every command and public function: `python benchmarks/interfaces.py [WORD ...]`.
+
+A whole run writes interfaces.md. With words, it only prints the rows whose name or section has one of them.
+It needs a clone with its history, and `pip install ".[test]"`. Run it twice if the kernel cache is empty.
+"""
+
+import os
+import platform
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from contextlib import ExitStack, chdir
+from functools import partial
+from pathlib import Path
+from statistics import median
+from timeit import timeit
+
+import cliff_cases
+from interface_calls import CALLS
+from interface_commands import COMMANDS
+from speed import BENCHMARKS, both_versions, compare_case
+
+from ludosim.cache import cache_root
+from ludosim.engine.vector.compiling import WIDTH
+from ludosim.notices import ResultWarning
+
+PAGE = BENCHMARKS / "interfaces.md"
+MOST_ROUNDS, SECONDS_FOR_ROUNDS = 5, 0.3
+TIMES = ("small input", "time", "large input", "time", "time for each")
+INTRODUCTION = """\
+# The time of every command and function
+
+`python benchmarks/interfaces.py` writes this page. It shows calls that are far slower than their neighbours.
+This run had {cores} cores of {processor}, {lanes} lanes, Python {python} and a warm cache.
+
+- A function is timed in CPU seconds, with `jobs=1`, after a first call that loads its kernels. The time is
+  the median of up to {rounds} calls, each on a new input. That of an outside program is not counted.
+- A command is timed once by the wall clock, from the start of its process to its exit, on all cores.
+- Solved games and learned networks come from the cache too.
+- The time for each is that of the large input over its size, so it includes a share of the fixed cost.
+- A ratio is the median over rounds in which the two versions take turns. They must give the same results.
+"""
+
+
+def duration(seconds):
+    for unit, length in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if seconds >= length:
+            return f"{float(f'{seconds / length:.3g}'):g} {unit}"
+    return f"{seconds * 1e9:.0f} ns"
+
+
+def cells(unit, sizes, seconds):
+    if len(sizes) == 1:
+        return "", duration(seconds[0]), "", "", ""
+    small, large = (f"{size:,} {unit.removesuffix('s') if size == 1 else unit}" for size in sizes)
+    return small, duration(seconds[0]), large, duration(seconds[1]), duration(seconds[1] / sizes[1])
+
+
+def call_seconds(call, size):
+    spent, began = [], time.perf_counter()
+    while not spent or (len(spent) < MOST_ROUNDS and time.perf_counter() - began < SECONDS_FOR_ROUNDS):
+        work = call.prepare(size, len(spent) + 1)
+        # `timeit` turns off the garbage collector, whose pauses come from all the rows before.
+        spent.append(timeit(work, timer=time.process_time, number=1))
+    return median(spent)
+
+
+def call_row(call):
+    call.prepare(call.sizes[0], 0)()
+    return cells(call.unit, call.sizes, [call_seconds(call, size) for size in call.sizes])
+
+
+def command_seconds(version, command, size):
+    words, typed = shlex.split(command.line(size)), command.typed(size)
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    began = time.perf_counter()
+    with version.start("-m", "ludosim", *words, **pipes) as process:
+        if words[0] == "play" and process.stdout.readline():  # it has given its address, and would never end
+            process.kill()
+        elif (errors := process.communicate(typed)[1]) and process.returncode:
+            sys.exit(f"ludosim {shlex.join(words)} failed: {errors}")
+    return time.perf_counter() - began
+
+
+def command_row(version, command):
+    command_seconds(version, command, command.sizes[0])  # it may have to compile
+    return cells(
+        command.unit, command.sizes, [command_seconds(version, command, size) for size in command.sizes]
+    )
+
+
+def ratio_row(versions, name):
+    with ExitStack() as stack:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        workers = [stack.enter_context(each.start(cliff_cases.__file__, **pipes)) for each in versions]
+        old, new, ratio = compare_case(workers, name)
+    return f"{old:,.1f}", f"{new:,.1f}", f"{ratio:.1f}"
+
+
+def sections(scratch):
+    """Each one's title, its columns, and by name what measures a row."""
+    versions = both_versions(scratch, cliff_cases.RELEASE, cache_root())
+    columns = (f"a second, in {cliff_cases.RELEASE}", "now", "ratio")
+    yield (
+        "Ratios to a release",
+        columns,
+        {name: partial(ratio_row, versions, name) for name in cliff_cases.CASES},
+    )
+    for title, calls in CALLS.items():
+        yield title, TIMES, {call.name: partial(call_row, call) for call in calls}
+    yield (
+        "Commands",
+        TIMES,
+        {name: partial(command_row, versions[1], each) for name, each in COMMANDS.items()},
+    )
+
+
+def processor():
+    about = Path("/proc/cpuinfo")
+    lines = about.read_text().splitlines() if about.exists() else []
+    return next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
+
+
+def lines_of_tables(scratch, words):
+    for title, columns, rows in sections(scratch):
+        chosen = [name for name in rows if not words or any(word in f"{title} {name}" for word in words)]
+        if chosen:
+            yield from (
+                "",
+                f"## {title}",
+                "",
+                f"| what | {' | '.join(columns)} |",
+                "|---|" + "--:|" * len(columns),
+            )
+        for name in chosen:
+            yield f"| {name} | {' | '.join(rows[name]())} |"
+
+
+def main(words):
+    warnings.simplefilter("ignore", ResultWarning)  # small inputs give vague figures
+    lines = []
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        for line in lines_of_tables(Path(scratch), words):
+            print(line, flush=True)
+            lines.append(line)
+    if not lines:
+        sys.exit(f"No row has {' or '.join(words)}. {PAGE.name} lists them.")
+    if not words:
+        machine = {"cores": os.cpu_count(), "processor": processor(), "python": platform.python_version()}
+        introduction = INTRODUCTION.format(**machine, lanes=WIDTH, rounds=MOST_ROUNDS)
+        PAGE.write_text(introduction + "\n".join(lines) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
