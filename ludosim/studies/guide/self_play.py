@@ -1,7 +1,7 @@
 """Games of the strong player against itself, watched piece by piece, up to the first winner."""
 
 import threading
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,25 +22,13 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import MAX_DICE, Rules
 from ludosim.rules.sides import Sides
-from ludosim.studies.guide.trails import Trails, joined_records
+from ludosim.studies.guide.sample import Sample
+from ludosim.studies.guide.trails import Trails
 
 LONGEST_GAME = 5000  # throws; it bounds the memory
 _THROWS_KEPT, _MOVES_KEPT = 1 / 32, 1 / 4  # near positions of a game tell much the same
 
 Array = NDArray[Any]
-
-
-class Sample(NamedTuple):
-    games: Indices
-    positions: PackedPositions
-
-    def where(self, kept: Array | np.bool_) -> Self:
-        return type(self)(self.games.compress(kept), self.positions.compress(kept))
-
-    @classmethod
-    def joined(cls, samples: list[Self]) -> Self:
-        games, positions = zip(*samples, strict=True)
-        return cls(np.concatenate(games), joined_records(positions))
 
 
 class Choices(NamedTuple):
@@ -80,8 +68,9 @@ class SelfPlay:
         for _ in range(LONGEST_GAME):
             if cancel and cancel.is_set():
                 raise Cancelled
-            if len(live.games):
-                live = self._play_a_throw(live)
+            live = self._play_a_throw(live)
+            if not len(live.games):
+                break
         ends = Sample.joined(self._ends)
         shares = Sides.of(self.rules).win_shares(places_in(self._rulebook, ends.positions))
         self.win_shares = np.zeros((games, CORNERS))  # by corner; none in an unfinished game

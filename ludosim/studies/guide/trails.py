@@ -1,6 +1,5 @@
 """Following each piece through many games. The engine keeps a colour's pieces sorted, and so cannot."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from ludosim.engine.vector.compiling import inlined, quick_kernel
 from ludosim.features.move_features import ExtraFeature
 from ludosim.features.move_list import MoveList
 from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.studies.guide.sample import joined_records
 
 Array = NDArray[Any]
 ByPiece = NDArray[np.int16]  # by game, corner and piece
@@ -61,11 +61,6 @@ class Trails:
         sent_back = landings["life"] < self._lives.ravel()[landings["piece"]]
         got_home = ~sent_back & np.isin(self._places.ravel(), homes)[landings["piece"]]
         return [landings["game"], landings["target"], got_home, sent_back]
-
-
-def joined_records(parts: Sequence[Array]) -> Array:
-    """NumPy is slow to concatenate many arrays of records, since it compares their fields."""
-    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), parts[0].dtype)
 
 
 @quick_kernel
