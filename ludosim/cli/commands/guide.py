@@ -34,7 +34,7 @@ def guide(
     """Write a strategy guide for any rules, as guide.html and guide.md.
 
     They go to a run folder (runs/guide by default), with the figures and the CSV behind each.
-    The default size takes about two minutes on two cores; --games 1000 gives a rough guide in seconds.
+    The default size takes about half a minute on two cores; --games 1000 gives a rough guide in seconds.
     """
     from ludosim.runs import api
 
