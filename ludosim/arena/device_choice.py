@@ -34,6 +34,7 @@ _MOST_SECONDS_FOR_A_CHUNK = 0.5
 
 # By `kernels_key`. A search for weights has many short matches, which add up.
 _games_on_the_cpu = Counter[Hashable]()
+_seconds_for_a_game: dict[Hashable, float] = {}
 _faults: list[str] = []
 
 
@@ -116,7 +117,7 @@ def _is_worth_it(jobs: Sequence[Job], cores: int) -> bool:
     most_seconds = _MOST_SECONDS_FOR_A_CHUNK / fixture.chunk_games / cores
     if with_the_past * most_seconds < starting or games * most_seconds < len(jobs) * costs.each_match:
         return False  # without timing any games
-    seconds = seconds_per_game(replace(fixture, further_counts=()))
+    seconds = _timed(fixture)
     return (
         _repays(with_the_past * seconds, cores, costs, starting)
         and _repays(games * seconds, cores, costs, len(jobs) * costs.each_match)
@@ -125,6 +126,14 @@ def _is_worth_it(jobs: Sequence[Job], cores: int) -> bool:
             or _repays(with_the_past * seconds, cores, costs, starting + costs.compiling)
         )
     )
+
+
+def _timed(fixture: Fixture) -> float:
+    """The seconds for a game on one core. Line-ups that are alike are timed only once."""
+    key = kernels_key(fixture), fixture.chunk_games, fixture.max_rolls, fixture.start
+    if key not in _seconds_for_a_game:
+        _seconds_for_a_game[key] = seconds_per_game(replace(fixture, further_counts=()))
+    return _seconds_for_a_game[key]
 
 
 def _is_compiled(fixture: Fixture) -> bool:

@@ -146,17 +146,23 @@ def test_the_output_names_the_gpu(command):
 
 
 def test_auto_takes_the_gpu_only_for_work_that_repays_it(monkeypatch):
-    def takes(games, seconds_for_a_game):
-        monkeypatch.setattr(device_choice, "seconds_per_game", lambda fixture: seconds_for_a_game)
+    def takes(games):
+        monkeypatch.setattr(device_choice, "_timed", lambda fixture: 1e-6)
         fixture = plan_match(["random"], CLASSIC, MatchOptions(seed=1)).fixture
         return device_choice.choose_the_gpu([device_choice.Job(fixture, games)], "auto", cores=4)[0]
 
     monkeypatch.setattr(the_gpu(), "processors", 100)
     monkeypatch.setattr(gpu_runner, "_checked", set())
-    assert [takes(10**3, 1e-6), takes(10**6, 1e-6), takes(10**8, 1e-6)] == [False, False, True]
-    assert [takes(10**3, 1e-6), takes(10**6, 1e-6)] == [False, True]  # its kernels are loaded now
+    assert [takes(10**3), takes(10**6), takes(10**8)] == [False, False, True]
+    assert [takes(10**3), takes(10**6)] == [False, True]  # its kernels are loaded now
     monkeypatch.setattr(the_gpu(), "processors", 2)
-    assert not takes(10**8, 1e-6)
+    assert not takes(10**8)
+
+
+def test_auto_times_the_cpu_to_choose(monkeypatch):
+    monkeypatch.setattr(the_gpu(), "processors", 10_000)
+    fixture = plan_match(["random"], CLASSIC, MatchOptions(seed=1)).fixture
+    assert device_choice.choose_the_gpu([device_choice.Job(fixture, 10**10)], "auto", cores=4) == [True]
 
 
 def break_the_dice(monkeypatch):

@@ -52,9 +52,14 @@ class Subroutine:
         return builder.ptrtoint(context.declare_function(builder.module, compiled.fndesc), cgutils.intp_t)
 
 
+def call_key(kernel: Any, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """It tells a kernel's compiled forms apart, far faster than numba's `typeof`."""
+    return kernel, *(getattr(each, "dtype", type(each)) for each in arguments)
+
+
 def address_of(kernel: Any, *arguments: Any) -> int:
     """Of a `quick_kernel`, which it compiles or loads for arguments like these. Arrays must be contiguous."""
-    key = kernel, *(getattr(each, "dtype", type(each)) for each in arguments)  # `typeof` is far slower
+    key = call_key(kernel, arguments)
     if key not in _addresses:
         _addresses[key] = _address(_compiled(kernel, tuple(map(numba.typeof, arguments))))
     return _addresses[key]
