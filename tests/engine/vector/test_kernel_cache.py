@@ -11,7 +11,7 @@ import pytest
 
 import ludosim
 from ludosim.engine.vector import kernel_cache
-from ludosim.engine.vector.compiling import kernel
+from ludosim.engine.vector.compiling import WIDTH, kernel
 
 PROBE = """
 from ludosim.engine.vector.compiling import kernel
@@ -114,4 +114,5 @@ def test_only_kernels_that_were_not_used_for_a_month_are_removed(cache):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(kernel_cache, "_sources_hash", lambda module: "1" * 16)
         assert not is_hit()
-    assert {folder for folder in cache.iterdir() if "1" * 16 not in folder.name} == kept
+        new = kernel_cache.kernel_folder(WIDTH, "any")
+    assert set(cache.iterdir()) == kept | {new}
