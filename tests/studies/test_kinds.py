@@ -37,7 +37,7 @@ def plan(config, variants, seed, agents):
     }
 
 
-def tables(results, config):
+def tables(results, config, jobs):
     common = tidy_tables(results)
     return {
         **common,

@@ -1,3 +1,4 @@
+import gc
 import json
 import random
 
@@ -11,9 +12,7 @@ from ludosim.agents.solver.solution import solution, table_path
 from ludosim.agents.solver.space import Space, arrangements
 from ludosim.agents.solver.sweeps import WIN
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.game.layout import openings
 from ludosim.rules.board import BOARDS, Board
-from ludosim.rules.geometry import Geometry
 from ludosim.rules.presets import PRESETS
 from rule_strategies import build_further_rules, build_rules
 
@@ -26,15 +25,21 @@ def own_cache(tmp_path, monkeypatch):
     solutions._in_memory.clear()
 
 
+def forget_the_board():
+    """Empty every cache that may hold its squares. One that was missed would spoil later tests."""
+    owners = ("ludosim.rules.", "ludosim.game.", "ludosim.engine.rulebook", "ludosim.loop.steps")
+    for each in gc.get_objects():
+        if type(each) is type(compiled_rules) and each.__module__.startswith(owners):
+            each.cache_clear()
+
+
 @pytest.fixture
 def small_board(monkeypatch):
     """On a loop of 12 squares, games of two pieces are solved at once."""
     monkeypatch.setitem(BOARDS, "ludo", Board(loop=12, turn_off=11, home=15, stars=(2,)))
-    for remembered in (compiled_rules, openings, Geometry.of):
-        remembered.cache_clear()
+    forget_the_board()
     yield
-    for remembered in (compiled_rules, openings, Geometry.of):
-        remembered.cache_clear()
+    forget_the_board()
 
 
 def small_rules(rng, pieces, build=build_rules):
