@@ -3,7 +3,6 @@
 import os
 import pickle
 import subprocess
-import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 
 from ludosim.cache import read_cached
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
+from ludosim.engine.vector.compiling import python_command
 from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
 from ludosim.gpu.driver import Array, Gpu, GpuError
 from ludosim.gpu.kernel import Kernel
@@ -18,8 +18,7 @@ from ludosim.notices import explain_wait
 from ludosim.rules.rules import Rules
 from ludosim.storage import text_hash
 
-_PACKAGE_PARENT = Path(__file__).parents[2]
-_COMPILER = "import sys; sys.path.insert(0, sys.argv[1]); from ludosim.gpu.ptx import main; main()"
+_COMPILER = "from ludosim.gpu.ptx import main; main()"
 _MOST_RULEBOOKS = 64  # whose kernels stay loaded
 
 
@@ -79,7 +78,7 @@ def _compile(kernels: Sequence[Kernel], rulebook: CompiledRules, architecture: s
     explain_wait("Compiling these rules for the GPU, which takes some seconds. Later runs reuse the result.")
     settings = {"LUDOSIM_LANES": "1", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}
     done = subprocess.run(
-        [sys.executable, "-P", "-c", _COMPILER, str(_PACKAGE_PARENT)],
+        python_command(_COMPILER),
         input=pickle.dumps((kernels, rulebook, architecture)),
         capture_output=True,
         env=os.environ | settings,

@@ -3,32 +3,28 @@
 import atexit
 import multiprocessing
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import joblib
 import numba
 import numpy as np
 
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.engine.vector.compiling import is_cached
+from ludosim.engine.vector.compiling import is_cached, python_command
 from ludosim.loop.advance import advance
 from ludosim.loop.counters import Counters
 from ludosim.loop.games import GAME
 from ludosim.loop.policy import compiled_policies
 
-_PACKAGE_PARENT = Path(__file__).parents[2]
 _HELPER = """
 import sys
-sys.path.insert(0, sys.argv[1])
 import numpy as np
 from ludosim.loop.games import GAME, summarise
 from ludosim.loop.scoring import SCORING
 from ludosim.rules.rules import Rules
-if sys.argv[2] == "True":
+if sys.argv[1] == "True":
     SCORING.address()
 summarise(Rules(), np.zeros(0, GAME), 1, 0)
 """
@@ -58,7 +54,7 @@ def compiling_advance(rulebook: CompiledRules, counters: Counters | None, scores
 
 
 def helper_command(scores: bool) -> list[str]:
-    return [sys.executable, "-P", "-c", _HELPER, str(_PACKAGE_PARENT), str(scores)]
+    return [*python_command(_HELPER), str(scores)]
 
 
 def _has_a_core_to_spare() -> bool:

@@ -1,6 +1,7 @@
 """How the engine is compiled: the width of a vector, and the decorators."""
 
 import os
+import sys
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -9,7 +10,7 @@ from numba.core.codegen import get_host_cpu_features
 
 from ludosim.engine.vector.compiler import Compiler
 from ludosim.engine.vector.helpers import ROLLED_LOOPS, UNROLLED_LOOPS, register_helper
-from ludosim.engine.vector.kernel_cache import KernelCache
+from ludosim.engine.vector.kernel_cache import PACKAGE_PARENT, KernelCache
 from ludosim.engine.vector.pipeline import QuickCompiler
 from ludosim.errors import InputError
 
@@ -61,6 +62,11 @@ def entry_point(function: Callable[P, R], **options: Any) -> Callable[P, R]:
 def is_cached(compiled: Any, arguments: tuple[Any, ...]) -> bool:
     """Whether a kernel is on disk, for arguments like these."""
     return bool(compiled._cache.holds(tuple(map(numba.typeof, arguments)), compiled.targetctx.codegen()))
+
+
+def python_command(code: str) -> list[str]:
+    """For another process that compiles. It imports this very copy of ludosim, from any folder."""
+    return [sys.executable, "-P", "-c", f"import sys; sys.path.insert(0, {str(PACKAGE_PARENT)!r})\n{code}"]
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:

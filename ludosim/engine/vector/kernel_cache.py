@@ -28,7 +28,7 @@ from ludosim.storage import text_hash
 
 TOOLS = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
 
-_PACKAGE_PARENT = Path(__file__).parents[3]
+PACKAGE_PARENT = Path(__file__).parents[3]
 _OWN_IMPORT = re.compile(rb"^from (ludosim[\w.]+) import", re.MULTILINE)
 _FOLDER_NAME = re.compile(r"kernels-\d+-[0-9a-f]{16}")
 _UNUSED_SECONDS = 30 * 24 * 3600  # after which a folder is removed
@@ -84,7 +84,7 @@ def save_kernel(path: Path, content: bytes) -> None:
 @cache
 def _sources_hash(module: str) -> str:
     """A hash of a module and of all that it imports from ludosim, however indirectly."""
-    source = (_PACKAGE_PARENT / f"{module.replace('.', '/')}.py").read_bytes()
+    source = (PACKAGE_PARENT / f"{module.replace('.', '/')}.py").read_bytes()
     imported = [_sources_hash(name.decode()) for name in _OWN_IMPORT.findall(source)]
     return text_hash(source + "".join(imported).encode())[:16]
 
