@@ -14,6 +14,7 @@ from ludosim.errors import InputError
 from ludosim.report.formats import from_csv
 from ludosim.runs.store.manifest import Manifest, chunk_stores, read_manifest
 from ludosim.storage import text_hash
+from ludosim.studies.kinds import KINDS
 
 _MEND = "run the experiment into this folder again, which plays only what is lost"
 
@@ -136,6 +137,8 @@ def load(folder: PathLike) -> Run:
         if text_hash(content) != described["sha256"]:
             raise InputError(f"{file} is missing, damaged or edited; {_MEND}")
         tables[name] = from_csv(content, described["columns"])
+    if manifest["format"] == 1 and (migrated := KINDS[manifest["kind"]].migrated_tables):
+        tables = migrated(manifest, tables)
     return Run(path, manifest, tables)
 
 

@@ -28,7 +28,7 @@ from ludosim.studies.config.experiment import Config
 from ludosim.studies.plan import Key, Plan
 from ludosim.version import versions
 
-RUN_FORMAT = 1
+RUN_FORMAT = 2
 MANIFEST = "manifest.json"
 
 _LIBRARIES = ("joblib", "llvmlite", "numba", "numpy", "pandas", "pyarrow", "scipy")
