@@ -39,15 +39,15 @@ def check(
         game_count = whole_number(games, 1, _MAX_GAMES)
     with located("--seed"):
         seed_number = whole_number(seed, 0, MAX_SEED)
-    variants = {preset: rules_from(preset, settings)} if preset else _presets_that_take(settings)
+    variants = [rules_from(preset, settings)] if preset else _presets_that_take(settings)
     (entry,) = load_entries(agent)
     originals = load_entries(same_as) if same_as is not None else ()
     checks: list[Check] = []
-    for name, rules in variants.items():
+    for rules in variants:
         found = check_agent(entry, rules, game_count, seed_number)
         if originals and not _failed(found):
             found.append(check_same_games(entry, originals[0], rules, game_count, seed_number))
-        checks += _excused(found, name) if _is_optional(name, checks) else found
+        checks += found
         if _failed(checks):
             break
     failed = _failed(checks)
@@ -72,27 +72,13 @@ def _failed(checks: list["Check"]) -> list["Check"]:
     return [each for each in checks if each.result == "failed"]
 
 
-def _is_optional(preset: str, earlier: list["Check"]) -> bool:
-    """A bot that plays the first four presets need not know the further rules."""
-    from ludosim.rules.first_release import FIRST_PRESETS
-
-    return preset not in FIRST_PRESETS and any(each.result == "passed" for each in earlier)
-
-
-def _excused(checks: list["Check"], preset: str) -> list["Check"]:
-    if not (failed := _failed(checks)):
-        return checks
-    print_warnings([f"the agent fails '{failed[0].check}' under {preset}; --rules {preset} shows why"])
-    return [failed[0]._replace(result="skipped")]
-
-
-def _presets_that_take(settings: list[str] | None) -> dict[str, "Rules"]:
+def _presets_that_take(settings: list[str] | None) -> list["Rules"]:
     from ludosim.rules.presets import PRESETS
 
-    variants, refusals = {}, {}
+    variants, refusals = [], {}
     for name in PRESETS:
         try:
-            variants[name] = rules_from(name, settings)
+            variants.append(rules_from(name, settings))
         except InputError as error:
             refusals[name] = error
     if not variants:

@@ -54,14 +54,14 @@ def test_check_finds_a_broken_contract(command, tmp_path, body, failed):
     assert f"bot failed '{failed}'" in err
 
 
-def test_a_bot_that_knows_only_the_first_boards_passes_with_a_warning(command, tmp_path):
+def test_a_bot_that_raises_under_one_preset_fails_unless_another_is_named(command, tmp_path):
     path = tmp_path / "bot.py"
     path.write_text(
         "def choose(state, rng): return state.moves[{'ludo': 0, 'parchis': 1}[state.rules.board]]"
     )
     code, _, err = command("check", path, "--games", 1)
-    assert (code, "fails 'legal moves' under german" in err) == (0, True)
-    assert command("check", path, "--games", 1, "--rules", "german").code == 1
+    assert (code, "failed 'legal moves' under german" in err) == (1, True)
+    assert command("check", path, "--games", 1, "--rules", "parchis").code == 0
 
 
 def test_check_skips_a_preset_that_refuses_the_settings(command):
