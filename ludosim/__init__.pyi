@@ -9,7 +9,6 @@ from .arena.result import MatchResult as MatchResult
 from .errors import AgentError as AgentError
 from .errors import InputError as InputError
 from .features.encoding import Encoding as Encoding
-from .features.move_features import ExtraFeature as ExtraFeature
 from .features.move_features import Feature as Feature
 from .game.move import Move as Move
 from .game.piece_numbers import PieceNumbers as PieceNumbers

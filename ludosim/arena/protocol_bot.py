@@ -13,10 +13,10 @@ from ludosim.agents.plugins.protocol import (
     MAX_LINE_BYTES,
     PROTOCOL,
     Fields,
-    MessageFields,
     field,
     is_move,
     read_state,
+    state_fields,
 )
 from ludosim.arena.lone_agent import LoneAgent
 from ludosim.engine.streams import MAX_SEED
@@ -130,7 +130,7 @@ class _Bot:
     def _state(self, message: Fields) -> State:
         """The state that was followed, if it fits, since that has what a message leaves out."""
         rules, given = self._agent.rules, field(message, "state")
-        if self._expected and json.loads(json.dumps(MessageFields(rules).of_state(self._expected))) == given:
+        if self._expected and json.loads(json.dumps(state_fields(self._expected))) == given:
             return self._expected
         with located("state"):
             return read_state(rules, given)

@@ -12,8 +12,7 @@ from ludosim.game.route import route_of
 from ludosim.game.scores import deciding_scores
 from ludosim.game.state import State
 from ludosim.report.wording import printable
-from ludosim.rules.rules import spelled, uses_further_rules
-from ludosim.rules.stored import stored_fields
+from ludosim.rules.rules import spelled
 
 
 def print_steps(
@@ -72,12 +71,10 @@ def print_record(record: Record, boards: bool) -> None:
 
 
 def record_data(record: Record) -> dict[str, Any]:
-    """A move's `end` and the `start` are there only if they can say something."""
+    """The `start` is there only if one was given."""
     steps = [{"throw": step} if isinstance(step, tuple) else asdict(step) for step in record.steps]
-    if not uses_further_rules(record.rules):
-        steps = [{name: value for name, value in step.items() if name != "end"} for step in steps]
     data = vars(record) | {
-        "rules": stored_fields(record.rules),
+        "rules": record.rules.model_dump(),
         "steps": steps,
         "timeouts": sorted(record.timeouts),
     }

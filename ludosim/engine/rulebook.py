@@ -11,7 +11,7 @@ import numba
 import numpy as np
 
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
-from ludosim.rules.rules import FIELDS, MAX_PIECES, Rules, corners, pieces_needed, uses_further_rules
+from ludosim.rules.rules import FIELDS, MAX_PIECES, Rules, corners, pieces_needed
 
 # In the order of their fields' values.
 EXPOSED, PROTECTED, WALLS, BLOCKADES, BARRIERS = range(5)
@@ -83,8 +83,6 @@ class Rulebook:
     home_points: int
     teams: int
     partner_moves: int
-
-    uses_further_rules: int
 
     # Each of these stands for several rules, so that a game without them takes one branch.
     only_adds_steps: int  # to get a target, which must not pass the finish
@@ -185,7 +183,6 @@ def _seat_fields(rules: Rules) -> dict[str, int]:
 
 def _play_fields(rules: Rules) -> dict[str, int]:
     return {
-        "uses_further_rules": uses_further_rules(rules),
         "slots": MAX_PIECES * (2**rules.dice - 1),
         "entry": sum(1 << face for face in rules.entry),
         "third_six_is_void": rules.three_sixes != "off",

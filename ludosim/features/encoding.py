@@ -1,6 +1,7 @@
 """Positions and moves as arrays, for batch policies and environments. See docs/reference/environments.md.
 
-An action is a slot of the engine. Any change to what a number means needs a new `ENCODING_VERSION`.
+An action is a slot of the engine. A new column goes last. It needs a new `ENCODING_VERSION`, as does any
+change to what a number means.
 """
 
 from typing import Any
@@ -38,9 +39,9 @@ from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import MAX_DICE, Rules, as_rules, uses_further_rules
+from ludosim.rules.rules import MAX_DICE, Rules, as_rules
 
-ENCODING_VERSION = 1
+ENCODING_VERSION = 2
 
 Observations = NDArray[np.float32]
 Masks = NDArray[np.bool_]
@@ -51,15 +52,11 @@ COLUMNS = (
     *(f"die_{die}" for die in range(MAX_DICE)),
     *("bonus", "throw_owed", "sixes", "last_moved", "mover", "turn", "over"),
     *(f"{name}_{colour}" for name in ("seated", "finished", "unlocked") for colour in range(CORNERS)),
+    *("tries", "turns_left"),
 )
-FURTHER_COLUMNS = (
-    "tries",
-    "turns_left",
-)  # trained models depend on the shape, so only further rules have these
-_SIZE, _FURTHER_SIZE = len(COLUMNS), len(COLUMNS) + len(FURTHER_COLUMNS)
-_TRIES_AT, _TURNS_LEFT_AT = range(_SIZE, _FURTHER_SIZE)
-_DICE_AT, _SEATED_AT, _FINISHED_AT, _UNLOCKED_AT = map(
-    COLUMNS.index, ("die_0", "seated_0", "finished_0", "unlocked_0")
+_SIZE = len(COLUMNS)
+_DICE_AT, _SEATED_AT, _FINISHED_AT, _UNLOCKED_AT, _TRIES_AT, _TURNS_LEFT_AT = map(
+    COLUMNS.index, ("die_0", "seated_0", "finished_0", "unlocked_0", "tries", "turns_left")
 )
 _BONUS_AT, _THROW_OWED_AT, _SIXES_AT, _LAST_MOVED_AT, _MOVER_AT, _TURN_AT, _OVER_AT = range(
     _DICE_AT + MAX_DICE, _SEATED_AT
@@ -76,13 +73,11 @@ class Encoding:
     def __init__(self, rules: Rules | str = "classic") -> None:
         self.rules = as_rules(rules)
         self.actions: int = PIECES * (2**self.rules.dice - 1)
-        if uses_further_rules(self.rules):
-            self.columns = COLUMNS + FURTHER_COLUMNS
 
     @property
     def high(self) -> Observations:
         """A positive bound for each column. The least value is 0."""
-        rules, high = self.rules, np.ones(_FURTHER_SIZE, np.float32)
+        rules, high = self.rules, np.ones(_SIZE, np.float32)
         high[:PIECE_ROWS] = high[_LAST_MOVED_AT] = max(Geometry.of(rules).places[-1], Geometry.of(rules).home)
         high[_DICE_AT:_BONUS_AT] = 6
         high[_BONUS_AT] = max(rules.capture_bonus, rules.home_bonus, 1)
@@ -90,7 +85,7 @@ class Encoding:
         high[_MOVER_AT] = high[_TURN_AT] = high[_FINISHED_AT:_UNLOCKED_AT] = CORNERS - 1
         high[_TRIES_AT] = rules.entry_tries
         high[_TURNS_LEFT_AT] = State.start(rules).turns_left or 1
-        return high[: len(self.columns)]
+        return high
 
     def encode(self, state: State) -> tuple[Observations, Masks]:
         """The observation and the action mask of whoever is to act."""
@@ -155,15 +150,10 @@ def masks_of(rulebook: CompiledRules, positions: PackedPositions) -> Masks:
 @kernel
 def observations_of(rulebook: CompiledRules, positions: PackedPositions, viewers: Corners) -> Observations:
     rules = local_copy(rulebook[0])
-    observations = np.empty(
-        (len(positions), _FURTHER_SIZE if rules.uses_further_rules else _SIZE), np.float32
-    )
+    observations = np.empty((len(positions), _SIZE), np.float32)
     for index in range(len(positions)):
         _write_colours(rules, positions[index], viewers[index], observations[index])
         _write_turn(positions[index]["flags"], viewers[index], observations[index])
-        if rules.uses_further_rules:
-            observations[index, _TRIES_AT] = flag(positions[index]["flags"], TRIES)
-            observations[index, _TURNS_LEFT_AT] = flag(positions[index]["flags"], TURNS_LEFT)
     return observations
 
 
@@ -193,3 +183,5 @@ def _write_turn(flags: int, viewer: Any, row: Observations) -> None:
     row[_MOVER_AT] = (flag(flags, MOVER) + CORNERS - viewer) & (CORNERS - 1)
     row[_TURN_AT] = (flag(flags, TURN) + CORNERS - viewer) & (CORNERS - 1)
     row[_OVER_AT] = flag(flags, OVER)
+    row[_TRIES_AT] = flag(flags, TRIES)
+    row[_TURNS_LEFT_AT] = flag(flags, TURNS_LEFT)

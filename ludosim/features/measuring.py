@@ -10,13 +10,10 @@ from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import WIDTH, kernel
 from ludosim.engine.vector.lanes import TRUE, filled
 from ludosim.engine.vector.records import local_copy
-from ludosim.features.move_features import FEATURE_COUNT, Feature, Features, measure_moves
+from ludosim.features.move_features import FEATURE_COUNT, Features, measure_moves
 from ludosim.features.threats import Rivals
 
 Bytes = NDArray[np.uint8]
-
-# Trained models depend on the length of a move's array, so it grows only under further rules.
-_FIRST_FEATURES = len(Feature)
 
 
 @kernel
@@ -26,8 +23,7 @@ def measure_positions(rulebook: CompiledRules, positions: PackedPositions) -> tu
     batch, features, rivals = Batch(), Features(), Rivals()
     pieces = np.empty((len(positions), PIECE_ROWS), np.uint8)
     targets = np.empty((len(positions), rules.slots), np.uint8)
-    feature_count = FEATURE_COUNT if rules.uses_further_rules else _FIRST_FEATURES
-    values = np.empty((len(positions), rules.slots, feature_count), np.uint8)
+    values = np.empty((len(positions), rules.slots, FEATURE_COUNT), np.uint8)
     for start in range(0, len(positions), WIDTH):
         count = unpack_batch(positions, start, batch)
         generate_moves(rules, batch)
@@ -39,7 +35,7 @@ def measure_positions(rulebook: CompiledRules, positions: PackedPositions) -> tu
             for slot in range(rules.slots):
                 targets[index, slot] = batch.targets[slot, lane]
                 if targets[index, slot]:
-                    for feature in range(feature_count):
+                    for feature in range(FEATURE_COUNT):
                         values[index, slot, feature] = features.values[FEATURE_COUNT * slot + feature, lane]
     return pieces, targets, values
 

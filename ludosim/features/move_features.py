@@ -51,17 +51,12 @@ class Feature(IntEnum):
     FAR_RISK_AFTER = 20
     HIT_WORTH_AFTER = 21
     CHASERS_LEFT = 22
-
-
-class ExtraFeature(IntEnum):
-    """The indices of the features that follow those of `Feature`, in arrays under the further rules only."""
-
     STEPS_GAINED = 23
     STEPS_LOST = 24
     REPELLED = 25
 
 
-FEATURE_NAMES = tuple(feature.name.lower() for feature in (*Feature, *ExtraFeature))
+FEATURE_NAMES = tuple(feature.name.lower() for feature in Feature)
 FEATURE_COUNT = len(FEATURE_NAMES)
 
 
@@ -100,7 +95,7 @@ def measure_moves(
             end = aim(rules, batch, batch.pieces[slot % PIECES], batch.targets[slot])
             _describe_advance(rules, batch, values, slot, end)
             _describe_end(rules, batch, rivals, values, slot, end)
-            if rules.uses_further_rules:
+            if rules.diverts or rules.bounces:
                 _describe_diversion(rules, batch, values, slot, end)
             else:
                 _describe_no_diversion(values, slot)
@@ -142,14 +137,14 @@ def _describe_diversion(rules: Rulebook, batch: Batch, values: Rows, slot: int, 
         reached = source + steps_of(rules, batch, slot // PIECES + 1)
         is_in_lane = (target > rules.turn_off) & (target < rules.home)
         lost |= (reached - target) & is_in_lane
-    values[row + ExtraFeature.STEPS_GAINED.value] = (at_end - at_target) & ~batch.repelled
-    values[row + ExtraFeature.STEPS_LOST.value] = lost
-    values[row + ExtraFeature.REPELLED.value] = batch.repelled & 1
+    values[row + Feature.STEPS_GAINED.value] = (at_end - at_target) & ~batch.repelled
+    values[row + Feature.STEPS_LOST.value] = lost
+    values[row + Feature.REPELLED.value] = batch.repelled & 1
 
 
 @inlined
 def _describe_no_diversion(values: Rows, slot: int) -> None:
-    for feature in range(ExtraFeature.STEPS_GAINED.value, FEATURE_COUNT):
+    for feature in range(Feature.STEPS_GAINED.value, FEATURE_COUNT):
         values[FEATURE_COUNT * slot + feature] = filled(0)
 
 

@@ -117,8 +117,7 @@ def threats_at(rules: Rulebook, rivals: Rivals, square: Lanes) -> Threats:
             behind, ahead, following = gap_to_chaser(rivals.chaser, colour, place), filled(255), place + 1
             for piece in range(PIECES):
                 ahead = minimum(ahead, rivals.prey[PIECES * colour + piece] - following)
-            if rules.uses_further_rules:  # a piece that enters on an unsafe start is as near as any
-                behind &= ~((place == 0) & rivals.entrant[colour])
+            behind &= ~((place == 0) & rivals.entrant[colour])  # one that can enter here is as near as any
             near -= behind < NEAR  # true is -1
             far -= (behind < FAR) | ((place - 1 < NEAR) & rivals.entrant[colour])
             hit_worth = maximum(hit_worth, (following + ahead + START) & (ahead < NEAR))

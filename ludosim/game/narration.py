@@ -14,7 +14,7 @@ from ludosim.game.record_check import earned_places
 from ludosim.game.route import Route, as_legal, route_of
 from ludosim.game.state import State
 from ludosim.rules.board import BOARDS, YARD
-from ludosim.rules.rules import Rules, uses_further_rules
+from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
 
@@ -72,7 +72,7 @@ def step_words(before: State, step: Step, after: State, late: bool = False) -> s
 
 
 def _duty_words(state: State) -> str:
-    duties = binding_duties(state) if uses_further_rules(state.rules) else []
+    duties = binding_duties(state)
     return f", and must {' and '.join(duties)}" if duties else ""
 
 

@@ -18,7 +18,6 @@ from ludosim.inputs import (
 )
 from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.fields import Bearing, Need, RuleField, choice, number, switch
-from ludosim.rules.first_release import FIRST_PRESETS, is_of_first_release
 from ludosim.rules.presets import PRESETS
 
 FACES = (1, 2, 3, 4, 5, 6)
@@ -380,11 +379,6 @@ def changes_between(base: Rules, rules: Rules) -> dict[str, Any]:
     return {field: value for field, value in rules if value != getattr(base, field)}
 
 
-def uses_further_rules(rules: Rules) -> bool:
-    """If not, every game, array shape and spelling is as in ludosim 0.1.0."""
-    return not is_of_first_release(dict(rules), _DEFAULTS)
-
-
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
     """The preset that needs the fewest changes to give these rules, and those changes."""
 
@@ -392,11 +386,7 @@ def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
         own = PRESETS[preset].changes
         return {name: value for name, value in rules if value != own.get(name, _DEFAULTS[name])}
 
-    # Checkpoints and tables hold the spelling, so a later preset never names rules that 0.1.0 could play.
-    name = min(
-        PRESETS if uses_further_rules(rules) else FIRST_PRESETS,
-        key=lambda preset: len(changes_to(preset)),
-    )
+    name = min(PRESETS, key=lambda preset: len(changes_to(preset)))
     return name, changes_to(name)
 
 

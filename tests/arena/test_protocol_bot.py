@@ -13,7 +13,7 @@ import ludosim
 from lively_games import lively_game
 from ludosim import InputError, Rules
 from ludosim.agents.loading.entries import load_entry
-from ludosim.agents.plugins.protocol import MessageFields, read_state
+from ludosim.agents.plugins.protocol import read_state, state_fields
 from ludosim.arena.protocol_bot import answers
 from rule_strategies import random_further_rules, random_rules
 
@@ -42,7 +42,7 @@ def test_a_decision_is_read_back_as_the_state_that_was_sent(seed):
     rng = random.Random(seed)
     rules = (random_further_rules if seed % 2 else random_rules)(rng)
     for state in (state for state in lively_game(rules, rng) if state.moves):
-        sent, read = state._layout(), read_state(rules, MessageFields(rules).of_state(state))._layout()
+        sent, read = state._layout(), read_state(rules, state_fields(state))._layout()
         assert read == sent._replace(last=0, finished=tuple(sorted(sent.finished)))
 
 

@@ -11,7 +11,7 @@ from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.features.merits import CompiledMerits, Merit, Slots, compiled_merits, first_choices
-from ludosim.features.move_features import ExtraFeature, Feature
+from ludosim.features.move_features import Feature
 from ludosim.inputs import one_of
 from ludosim.rules.rules import Rules
 
@@ -50,8 +50,8 @@ RULES_OF_THUMB = {
     "pair": RuleOfThumb("Make a pair.", Merit(by=Feature.MAKES_PAIR)),
     "hold": RuleOfThumb("Do not break a pair.", Merit(unless=(Feature.BREAKS_PAIR,))),
     "spread": RuleOfThumb("Do not put two pieces on one square.", Merit(unless=(Feature.MAKES_PAIR,))),
-    "jump": RuleOfThumb("Take a jump, and of two the longer.", Merit(by=ExtraFeature.STEPS_GAINED)),
-    "dodge": RuleOfThumb("Do not land where you would be sent back.", Merit(unless=(ExtraFeature.REPELLED,))),
+    "jump": RuleOfThumb("Take a jump, and of two the longer.", Merit(by=Feature.STEPS_GAINED)),
+    "dodge": RuleOfThumb("Do not land where you would be sent back.", Merit(unless=(Feature.REPELLED,))),
 }
 LAST_RESORT = RuleOfThumb("If a choice is left, move your most advanced piece.", Merit(by=Feature.PROGRESS))
 

@@ -13,7 +13,7 @@ import numpy as np
 from ludosim.agents.contract import Agent, Decider, Fault, Workers
 from ludosim.agents.option_files import OptionFiles
 from ludosim.agents.plugins.child_process import ChildProcess
-from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, MessageFields
+from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, move_fields, state_fields
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
 from ludosim.agents.spec import COMMAND, AgentSpec
@@ -22,7 +22,6 @@ from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
 from ludosim.rules.rules import Rules
-from ludosim.rules.stored import stored_fields
 
 _INTERPRETER_FOLDERS = ("bin", ".bin", "Scripts")
 
@@ -162,7 +161,6 @@ class _ProgramDecider(BotDecider):
         super().__init__(self, rules, seed)
         self._program, self._cleanup = program, ExitStack()
         self._child: _Child | None = None
-        self._fields = MessageFields(rules)
 
     def begin(self, game: int) -> None:
         self._asked = 0
@@ -173,7 +171,7 @@ class _ProgramDecider(BotDecider):
         if not self._child:
             self._child = _Child(self._program.command(self._cleanup))
             self._cleanup.callback(self._child.end)
-            answer = self._child.ask(type="hello", protocol=PROTOCOL, rules=stored_fields(self._rules))
+            answer = self._child.ask(type="hello", protocol=PROTOCOL, rules=self._rules.model_dump())
             if answer.get("protocol") != PROTOCOL:
                 raise Fault(f'answered hello with {json.dumps(answer):.200}, not {{"protocol": {PROTOCOL}}}')
             if answer.get("observe") is True:
@@ -181,12 +179,12 @@ class _ProgramDecider(BotDecider):
         self._child.tell(type="new_game")
 
     def _send_step(self, state: State, step: Step) -> None:
-        what = {"move": self._fields.of_move(step)} if isinstance(step, Move) else {"throw": step}
-        self._observed.append({"type": "observe", "state": self._fields.of_state(state), **what})
+        what = {"move": move_fields(step)} if isinstance(step, Move) else {"throw": step}
+        self._observed.append({"type": "observe", "state": state_fields(state), **what})
         self._send(self._observed[-1])
 
     def _send_game_over(self, state: State) -> None:
-        self._send({"type": "game_over", "state": self._fields.of_state(state), "places": state.places})
+        self._send({"type": "game_over", "state": state_fields(state), "places": state.places})
 
     def _send(self, message: dict[str, Any]) -> None:
         """Waiting for an answer puts a fault at its step, and keeps this work off a decision's clock."""
@@ -202,8 +200,8 @@ class _ProgramDecider(BotDecider):
             type="decide",
             id=asked,
             seed=int(rng.random() * 2**32),
-            state=self._fields.of_state(state),
-            moves=list(map(self._fields.of_move, moves)),
+            state=state_fields(state),
+            moves=list(map(move_fields, moves)),
         )
         index = answer.get("move")
         if answer.get("id") != asked or type(index) is not int or not 0 <= index < len(moves):

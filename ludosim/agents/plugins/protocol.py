@@ -8,33 +8,22 @@ from ludosim.game.layout_checks import IN_SEAT_ORDER, checked_layout, listed
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.inputs import yes_or_no
-from ludosim.rules.rules import Rules, uses_further_rules
+from ludosim.rules.rules import Rules
 
 PROTOCOL = 1
 MAX_LINE_BYTES = 65_536
-_STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked")
-_MOVE_FIELDS = ("source", "target", "dice", "captured")
-_FURTHER_STATE_FIELDS, _FURTHER_MOVE_FIELDS = ("tries", "turns_left"), ("end",)
+_STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked", "tries", "turns_left")
+_MOVE_FIELDS = ("source", "target", "dice", "captured", "end")
 
 Fields = dict[str, Any]
 
 
-class MessageFields:
-    """Which fields there are depends on the rules."""
+def state_fields(state: State) -> Fields:
+    return {name: getattr(state, name) for name in _STATE_FIELDS} | {"again": state._layout().again}
 
-    def __init__(self, rules: Rules) -> None:
-        is_further = uses_further_rules(rules)
-        self._of_state = _STATE_FIELDS + (_FURTHER_STATE_FIELDS if is_further else ())
-        self._of_move = _MOVE_FIELDS + (_FURTHER_MOVE_FIELDS if is_further else ())
-        # Otherwise every decision comes straight after a throw, whose faces tell whether another is earned.
-        self._has_again = rules.dice > 1 or bool(rules.capture_bonus or rules.home_bonus)
 
-    def of_state(self, state: State) -> Fields:
-        fields = {name: getattr(state, name) for name in self._of_state}
-        return fields | {"again": state._layout().again} if self._has_again else fields
-
-    def of_move(self, move: Move) -> Fields:
-        return {name: getattr(move, name) for name in self._of_move}
+def move_fields(move: Move) -> Fields:
+    return {name: getattr(move, name) for name in _MOVE_FIELDS}
 
 
 def field(message: object, name: str) -> Any:
@@ -48,7 +37,7 @@ def field(message: object, name: str) -> Any:
 def read_state(rules: Rules, fields: Fields) -> State:
     """The protocol gives neither the order of those who have finished, nor the piece that moved last."""
     pieces, turn = field(fields, "pieces"), field(fields, "turn")
-    optional = ("dice", "bonus", "sixes", *_FURTHER_STATE_FIELDS)
+    optional = ("dice", "bonus", "sixes", "tries", "turns_left")
     given = {name: fields[name] for name in optional if fields.get(name) is not None}
     with located("unlocked"):
         unlocked = [seat for seat, each in enumerate(listed(fields.get("unlocked", ()))) if yes_or_no(each)]

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 from ludosim.arena.match import GameCount
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
-from ludosim.features.move_features import FEATURE_NAMES, ExtraFeature, Feature, idle_features
+from ludosim.features.move_features import FEATURE_NAMES, Feature, idle_features
 from ludosim.inputs import between, one_of
 from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds, win_rate
 from ludosim.learn.weights.options import SearchOptions, as_list
@@ -33,7 +33,7 @@ _SHARE_AVERAGED = 0.3  # of the generations; the search's centre jitters with th
 
 
 def _feature_list(given: object) -> tuple[str, ...]:
-    names = (each.name if isinstance(each, Feature | ExtraFeature) else each for each in as_list(given))
+    names = (each.name if isinstance(each, Feature) else each for each in as_list(given))
     named = {one_of("feature", name, FEATURE_NAMES) for name in names}
     if not named:
         raise InputError("name at least one, such as capture,enters")

@@ -14,7 +14,6 @@ from ludosim.arena.fixture import HOPE, SQUARES
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
-from ludosim.rules.rules import uses_further_rules
 from ludosim.rules.sides import Sides
 from ludosim.rules.yard import is_yard_unused
 from ludosim.stats.intervals import (
@@ -60,7 +59,7 @@ def measure(
     trailers = total("trailers") - total("undecided") + no_winner
     comebacks = _rate(sides.in_wins(total("comebacks")), no_winner, trailers, tail)
     # A sample's bound is never 0, so no number of games would show that two such rules do not differ.
-    cannot_wait = uses_further_rules(rules) and is_yard_unused(rules) and not total("longest_wait")
+    cannot_wait = is_yard_unused(rules) and not total("longest_wait")
     seconds = dict(zip(("rolls", "choices", "squares"), clock, strict=True))
     return {
         **dict(edges(self_play, tail)),

@@ -9,7 +9,7 @@ from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import MOVER, PackedPosition, PackedPositions, flag
 from ludosim.engine.successors import Indices
 from ludosim.engine.vector.compiling import inlined, quick_kernel
-from ludosim.features.move_features import ExtraFeature
+from ludosim.features.move_features import Feature
 from ludosim.features.move_list import MoveList
 from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.studies.guide.sample import joined_records
@@ -116,7 +116,7 @@ def _advance_piece(places: ByPiece, lives: ByPiece, game: int, mover: int, move:
     landing.game, landing.piece = game, (game * CORNERS + mover) * PIECES + piece
     landing.target, landing.life = move.target, lives[game, mover, piece]
     places[game, mover, piece] = move.end
-    lives[game, mover, piece] += move.features[ExtraFeature.REPELLED.value]
+    lives[game, mover, piece] += move.features[Feature.REPELLED.value]
 
 
 @inlined
