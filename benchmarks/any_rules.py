@@ -18,7 +18,7 @@ from ludosim import Rules
 from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.builtin.heuristic import unsuited_fields
 from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
-from ludosim.agents.self_play.first_use import learn_all, still_to_learn
+from ludosim.agents.first_use import learn_all, still_to_learn
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import FIELDS, RefusedCombination
 from ludosim.stats.intervals import TAIL

@@ -1,16 +1,17 @@
 """What the arena needs from an agent."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from ludosim.agents.first_use import Learnable
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import PackedPositions
 from ludosim.errors import AgentError
@@ -19,9 +20,6 @@ from ludosim.game.state import State
 from ludosim.inputs import Model, real_between
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules, spelled
-
-if TYPE_CHECKING:
-    from ludosim.agents.self_play.recipe import Recipe
 
 VECTOR_CHUNK = 32_768
 
@@ -117,8 +115,8 @@ class Agent:
         """The SHA-256 of each file that a plug-in's options name, by its absolute path."""
         return {}
 
-    def recipes(self, rules: Rules) -> "list[Recipe]":
-        """Of the networks that it plays by. `warm_up` learns any that were not learned beforehand."""
+    def recipes(self, rules: Rules) -> Sequence[Learnable[Any]]:
+        """Of what it learns of the rules. `warm_up` learns any that were not learned beforehand."""
         return []
 
     def unlearned(self) -> "Agent":

@@ -7,8 +7,8 @@ from itertools import groupby
 import joblib
 
 from ludosim.agents.contract import Workers
+from ludosim.agents.first_use import learn_all
 from ludosim.agents.plugins.user_code import prints_to_stderr
-from ludosim.agents.self_play.first_use import learn_all
 from ludosim.arena.device_choice import Job, announce_the_gpu, choose_the_gpu, try_the_gpu
 from ludosim.arena.devices import CPU, GPU, insisting, refuse_obstacles
 from ludosim.arena.fixture import Fixture

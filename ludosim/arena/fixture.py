@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ludosim.agents.contract import Decider, Workers
+from ludosim.agents.first_use import Learnable
 from ludosim.agents.plugins.user_code import hang_seconds
-from ludosim.agents.self_play.recipe import Recipe, recipe_for
+from ludosim.agents.self_play.recipe import recipe_for
 from ludosim.arena.lineup import Lineup
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
@@ -66,8 +67,8 @@ class Fixture:
         ]
 
     @property
-    def recipes(self) -> list[Recipe]:
-        """Of the networks that its agents play by, and that judges the luck."""
+    def recipes(self) -> list[Learnable[Any]]:
+        """Of what its agents learn, and of the network that judges the luck."""
         judge = [recipe_for(self.rules, 0, 1)] if self.luck_adjusted else []
         return [*judge, *(each for _, agent in self.lineup.entries for each in agent.recipes(self.rules))]
 

@@ -10,8 +10,8 @@ import joblib
 import pandas as pd
 
 from ludosim.agents.contract import Workers
+from ludosim.agents.first_use import cores_kept_busy, still_to_learn
 from ludosim.agents.plugins.user_code import prints_to_stderr
-from ludosim.agents.self_play.first_use import cores_kept_busy, seconds_to_learn, still_to_learn
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import seconds_per_game
 from ludosim.interrupts import unwrapping_interrupts
@@ -95,7 +95,7 @@ def _learning_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
     timed = random.Random(0).sample(recipes, min(len(recipes), _TIMED_RECIPES))
     if not timed:
         return 0.0
-    on_one_core = sum(map(seconds_to_learn, timed)) * len(recipes) / len(timed)
+    on_one_core = sum(each.seconds_to_learn() for each in timed) * len(recipes) / len(timed)
     return on_one_core / cores_kept_busy(recipes, cores)
 
 

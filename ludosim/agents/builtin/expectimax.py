@@ -1,9 +1,9 @@
 """The expectimax agent."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,10 @@ from pydantic import Field, InstanceOf
 from ludosim.agents.contract import Agent, BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import About, Evaluator
 from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
+from ludosim.agents.first_use import Learnable, learn_all
 from ludosim.agents.search.races import finisher_count
 from ludosim.agents.search.search import Evaluates, Search
-from ludosim.agents.self_play.first_use import evaluator_of, learn_all
-from ludosim.agents.self_play.recipe import SHIPPED_RULES, Recipe, recipe_for
+from ludosim.agents.self_play.recipe import SHIPPED_RULES, Recipe, evaluator_of, recipe_for
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.successors import Indices
@@ -161,7 +161,7 @@ class TrainedExpectimax(Expectimax):
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
         return self._built_in().describe_evaluator(rules, placed) if placed else self.evaluator.about
 
-    def recipes(self, rules: Rules) -> list[Recipe]:
+    def recipes(self, rules: Rules) -> Sequence[Learnable[Any]]:
         return self._built_in().recipes(rules)[1:]
 
     def unlearned(self) -> Agent:

@@ -1,5 +1,6 @@
 """The agent that plays by a list of habits."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -13,8 +14,8 @@ from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic
 from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
 from ludosim.agents.evaluator.network import Chances
+from ludosim.agents.first_use import Learnable
 from ludosim.agents.plugins.source import Source
-from ludosim.agents.self_play.recipe import Recipe
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import after_moves
@@ -93,7 +94,7 @@ class Habits(BuiltIn):
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         return self.strong_player.warnings(rules) if self.player == "expectimax" else ()
 
-    def recipes(self, rules: Rules) -> list[Recipe]:
+    def recipes(self, rules: Rules) -> Sequence[Learnable[Any]]:
         return self._player().recipes(rules)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:

@@ -3,18 +3,31 @@
 Every number here is part of that agent's released play.
 """
 
+import io
+import time
+from concurrent.futures import Executor
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.rules.fields import Bearing
-from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces_needed
+from ludosim.agents.evaluator.network import Layers
+from ludosim.agents.first_use import OnRound, as_learned, learned
+from ludosim.agents.self_play.layers import in_floats
+from ludosim.agents.self_play.learner import Learner, falling_rate
+from ludosim.rules.rules import Rules, changes_between, pieces_needed
 
 SHIPPED_LARGE = Path(__file__).parents[1] / "evaluator" / "shipped-2"
 
 _THROWS = {1: 7_000_000, 2: 3_000_000, 3: 1_000_000}  # by the number of dice; not games, which may never end
 _LOWER_PLACE_SHARE = 5  # a race for a lower place gets one throw in so many
+_SEED = 0  # a network depends on its recipe alone
+_POOL_GAMES = 1024
+_LAMBDA_256THS = 205
+_USUAL_SECONDS = 15
+_TIMED_ROUNDS = 4
 
 # How far a difference in a field sets two games apart. Any other field counts 1.
 _DISTANCES = {
@@ -46,14 +59,6 @@ def _shipped_rules() -> dict[str, Rules]:
     }
 
 
-def as_learned(rules: Rules) -> Rules:
-    """With only what bears on the race for the win, so that rules which play alike share a network."""
-    fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.OPENING)}
-    if pieces_needed(rules) == rules.pieces:
-        fields["pieces_to_win"] = "all"
-    return Rules(**fields, play_on=False)
-
-
 SHIPPED_RULES = {name: as_learned(rules) for name, rules in _shipped_rules().items()}
 
 
@@ -67,6 +72,46 @@ class Recipe(NamedTuple):
     @property
     def name(self) -> str:
         return f"learned from {self.start}" if self.throws else self.start
+
+    @property
+    def effort(self) -> float:
+        return _USUAL_SECONDS * self.throws / _THROWS[self.rules.dice]
+
+    def cache_key(self) -> object:
+        return [shipped_large(self.start).sha256, self.throws, self.rate, _POOL_GAMES, _LAMBDA_256THS]
+
+    def learn(self, on_round: OnRound, second_thread: Executor | None) -> bytes:
+        learner = self._learner()
+        rounds = -(-self.throws // learner.throws_in_a_round)
+
+        def is_enough(_: Evaluator) -> bool:
+            on_round(1 / rounds)
+            return learner.rounds >= rounds
+
+        learner.learn(lambda: falling_rate(self.rate, learner.rounds / rounds), is_enough, second_thread)
+        file = io.BytesIO()
+        np.savez_compressed(file, **learner.evaluator().layers._asdict())
+        return file.getvalue()
+
+    def read(self, content: bytes) -> Evaluator:
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+            layers = Layers(**arrays)
+        return Evaluator(layers, self.rules.board, self.rules.players, self.rules, name=self.name)
+
+    def seconds_to_learn(self) -> float:
+        learner = self._learner()
+        learner.learn(lambda: 0.0, lambda _: True, None)  # it compiles the kernels
+        began = time.perf_counter()
+        learner.learn(lambda: self.rate, lambda _: learner.rounds > _TIMED_ROUNDS, None)
+        return (time.perf_counter() - began) * self.throws / (_TIMED_ROUNDS * learner.throws_in_a_round)
+
+    def _learner(self) -> Learner:
+        layers = in_floats(shipped_large(self.start).layers)
+        return Learner.start(self.rules, _SEED, layers, _POOL_GAMES, _LAMBDA_256THS)
+
+
+def evaluator_of(recipe: Recipe) -> Evaluator:
+    return learned(recipe) if recipe.throws else shipped_large(recipe.start)
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ import joblib
 import pandas as pd
 
 from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, RULES_OF_THUMB, Thumb
-from ludosim.agents.self_play.first_use import learn_all
+from ludosim.agents.first_use import learn_all
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match

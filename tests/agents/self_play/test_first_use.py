@@ -9,12 +9,13 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Rules
+from ludosim.agents import first_use
 from ludosim.agents.builtin.expectimax import Expectimax2
-from ludosim.agents.self_play import first_use
+from ludosim.agents.first_use import as_learned
 from ludosim.agents.self_play.recipe import (
     SHIPPED_LARGE,
     SHIPPED_RULES,
-    as_learned,
+    evaluator_of,
     recipe_for,
     shipped_large,
 )
@@ -33,7 +34,7 @@ LEARNED_BITS = "467a846b5a0c1c0f"
 
 def bits_learned(jobs):
     first_use.learn_all(SHORT_RECIPES, jobs)
-    layers = (layer for recipe in SHORT_RECIPES for layer in first_use.evaluator_of(recipe).layers)
+    layers = (layer for recipe in SHORT_RECIPES for layer in evaluator_of(recipe).layers)
     return hashlib.sha256(b"".join(layer.tobytes() for layer in layers)).hexdigest()[:16]
 
 

@@ -1,0 +1,167 @@
+"""Learning what an agent plays by when it is first needed, and keeping it in memory and in the cache."""
+
+import json
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import joblib
+
+from ludosim.cache import cache_root, read_cached, write_cached
+from ludosim.notices import explain_wait
+from ludosim.progress import progress_bar
+from ludosim.rules.fields import Bearing
+from ludosim.rules.rules import Rules, fields_that_bear, pieces_needed
+from ludosim.rules.stored import stored_fields
+from ludosim.storage import text_hash
+from ludosim.version import BEHAVIOUR_VERSION
+
+_MOST_IN_MEMORY = 128
+_GAIN_OF_A_SECOND_THREAD = 1.6
+
+Learned_co = TypeVar("Learned_co", covariant=True)
+OnRound = Callable[[float], None]  # it takes the share of the whole that a round has done
+
+
+class Learnable(Protocol[Learned_co]):
+    """A recipe. It is hashable, and gives the same bits on every machine, with one thread or two."""
+
+    @property
+    def rules(self) -> Rules:
+        """From `as_learned`."""
+
+    @property
+    def is_for_the_win(self) -> bool:
+        """Not for a lower place."""
+
+    @property
+    def effort(self) -> float:
+        """Roughly the seconds that it takes, to order recipes and to show progress. 0 is nothing to learn."""
+
+    def cache_key(self) -> object:
+        """For JSON: all that decides the result, apart from the rules."""
+
+    def learn(self, on_round: OnRound, second_thread: Executor | None) -> bytes: ...
+
+    def read(self, content: bytes) -> Learned_co:
+        """From what `learn` returned."""
+
+    def seconds_to_learn(self) -> float:
+        """On one core, from a short try."""
+
+
+_in_memory: dict[Learnable[Any], Any] = {}
+_locks: defaultdict[Learnable[Any], threading.Lock] = defaultdict(threading.Lock)
+_guard = threading.Lock()  # of those two
+
+
+class _Stopped(Exception):
+    """Another thread has failed, or was interrupted."""
+
+
+def as_learned(rules: Rules) -> Rules:
+    """With only what bears on the race for the win, so that rules which play alike share a recipe."""
+    fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.OPENING)}
+    if pieces_needed(rules) == rules.pieces:
+        fields["pieces_to_win"] = "all"
+    return Rules(**fields, play_on=False)
+
+
+def learned(recipe: Learnable[Learned_co]) -> Learned_co:
+    if recipe not in _in_memory:
+        learn_all([recipe], jobs=None)
+    return _found_or_learned(recipe, lambda _: None, None)
+
+
+def still_to_learn(recipes: Iterable[Learnable[Any]]) -> list[Learnable[Any]]:
+    wanted = (each for each in dict.fromkeys(recipes) if each.effort and each not in _in_memory)
+    return [each for each in wanted if read_cached(_path(each)) is None]
+
+
+def learn_all(recipes: Iterable[Learnable[Any]], jobs: int | None) -> None:
+    """Those that are not learned yet, with a progress bar. `jobs` changes no result."""
+    if not (missing := still_to_learn(recipes)):
+        return
+    sets_of_rules = max(len({recipe.rules for recipe in missing if recipe.is_for_the_win}), 1)
+    which = "these rules" if sets_of_rules == 1 else f"{sets_of_rules:,} sets of rules"
+    explain_wait(f"Learning to play {which}. The result is cached for next time.")
+    done, total, stop = 0.0, sum(recipe.effort for recipe in missing), threading.Event()
+
+    def on_round(effort: float, share: float) -> None:
+        nonlocal done
+        if stop.is_set():
+            raise _Stopped
+        with _guard:
+            done += effort * share
+            on_progress(done, total, f"Learning {which}")
+
+    def learn(recipe: Learnable[Any]) -> None:
+        with ThreadPoolExecutor(1) as second_thread:
+            helper = second_thread if threads_each == 2 else None
+            _found_or_learned(recipe, partial(on_round, recipe.effort), helper)
+
+    # Two threads gain less than double, so they pay only where cores would otherwise be idle.
+    cores = jobs or joblib.cpu_count()
+    threads_each = 2 if _large_count(missing) < cores else 1
+    with progress_bar() as on_progress, ThreadPoolExecutor(cores // threads_each) as threads:
+        try:
+            list(threads.map(learn, sorted(missing, key=lambda recipe: -recipe.effort)))
+        finally:
+            stop.set()
+
+
+def _large_count(recipes: list[Learnable[Any]]) -> int:
+    """Those for the lower places are small, and are not counted."""
+    return max(sum(recipe.is_for_the_win for recipe in recipes), 1)
+
+
+def cores_kept_busy(recipes: list[Learnable[Any]], cores: int) -> float:
+    """By `learn_all`."""
+    count = _large_count(recipes)
+    return min(count, cores // 2) * _GAIN_OF_A_SECOND_THREAD if count < cores else cores
+
+
+def _found_or_learned(
+    recipe: Learnable[Learned_co], on_round: OnRound, second_thread: Executor | None
+) -> Learned_co:
+    with _guard:
+        lock = _locks[recipe]
+    with lock:
+        found: Learned_co | None = _in_memory.get(recipe)
+        if found is None:
+            found = recipe.read(_content(recipe, on_round, second_thread))
+            with _guard:
+                if len(_in_memory) == _MOST_IN_MEMORY:
+                    del _in_memory[next(iter(_in_memory))]
+                _in_memory[recipe] = found
+        return found
+
+
+def _content(recipe: Learnable[Any], on_round: OnRound, second_thread: Executor | None) -> bytes:
+    path = _path(recipe)
+    if (content := read_cached(path)) is None:
+        with _one_process_at_a_time(path):
+            if (content := read_cached(path)) is None:
+                write_cached(path, content := recipe.learn(on_round, second_thread))
+    return content
+
+
+def _path(recipe: Learnable[Any]) -> Path:
+    key = json.dumps([stored_fields(recipe.rules), BEHAVIOUR_VERSION, recipe.cache_key()])
+    return cache_root() / "learned" / text_hash(key.encode())[:24]
+
+
+@contextmanager
+def _one_process_at_a_time(path: Path) -> Iterator[None]:
+    """Workers on one machine would each learn the same. Where the cache cannot be written, they do."""
+    import filelock
+
+    with ExitStack() as locked:
+        with suppress(OSError, NotImplementedError):
+            locked.enter_context(filelock.FileLock(path.with_suffix(".lock")))
+        yield
