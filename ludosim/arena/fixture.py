@@ -33,8 +33,7 @@ class Fixture:
     seed: int
     max_rolls: int = DEFAULT_MAX_ROLLS
     counted: bool = False  # the games are the same, but loop/counters.py counts in them too
-    # SQUARES and HOPE, which the counted games of ludosim 0.1.0 lack.
-    further_counts: tuple[str, ...] = field(default=(), kw_only=True)
+    further_counts: tuple[str, ...] = field(default=(), kw_only=True)  # of SQUARES and HOPE
     luck_adjusted: bool = field(default=False, kw_only=True)  # changes no game, but has their luck added up
     start: State | None = field(default=None, kw_only=True)  # of every game, if not the usual one
     # Read here, because a worker's environment may be another.

@@ -19,7 +19,7 @@ from ludosim.storage import file_hash
 from ludosim.studies.kinds import KINDS
 
 FOLDERS = Path(__file__).with_name("folders")
-KEPT_GAMES = {"match": 288, "tournament": 72, "balance": 576, "guide": 4644}
+KEPT_GAMES = {"match": 288, "tournament": 72, "guide": 4644}
 # These intervals of 0.1.0 could have no width, or were too narrow after few games.
 CORRECTED_COLUMNS = {
     "standings": ["mean_place_low", "mean_place_high"],
@@ -34,15 +34,9 @@ CORRECTED_COLUMNS = {
         ),  # it left out those on their way
     ],
     "edge_kept": ["kept_low", "kept_high"],
-    "measures": ["value_low", "value_high"],
-    "differences": ["difference_low", "difference_high", "detectable"],
     "advice": ["verdict", "change", "change_low", "change_high"],  # it said "never applies" too soon
 }
-CORRECTED_MEASURES = (
-    *("throws", "turns", "minutes", "choices", "longest_wait", "captures", "lead_changes"),  # the means
-    *("no_move_share", "forced_share"),
-)
-SLOW_KINDS = ("balance", "guide")
+SLOW_KINDS = ("guide",)
 each_kind = pytest.mark.parametrize(
     "kind",
     [pytest.param(kind, marks=[pytest.mark.slow] if kind in SLOW_KINDS else []) for kind in KEPT_GAMES],
@@ -101,8 +95,6 @@ def corrected_cells(name, released):
     rows = np.ones(len(released), bool)
     if name == "advice":
         rows = released["verdict"] == "never applies"
-    elif name in ("measures", "differences"):
-        rows = released["measure"].isin(CORRECTED_MEASURES)
     reworded = released.columns == "exceptions"  # it named moves that break a habit by definition
     return np.outer(rows, released.columns.isin(CORRECTED_COLUMNS.get(name, []))) | reworded
 
@@ -150,7 +142,7 @@ def add_a_version(monkeypatch, *names):
 
 
 def test_every_kind_has_a_kept_folder():
-    assert {*KEPT_GAMES, "design"} == KINDS.keys()
+    assert {*KEPT_GAMES, "balance", "design"} == KINDS.keys()
 
 
 @pytest.mark.slow
@@ -190,7 +182,7 @@ def test_a_folder_takes_more_games_and_plays_only_those(run, kind):
     assert_resumed(kind, run(kind)["new_games"])
 
 
-@pytest.mark.parametrize("kind", ["match", "tournament", pytest.param("balance", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", ["match", "tournament"])
 def test_an_interrupted_folder_is_finished(run, kind):
     last_games = read_manifest(Path(kind))["matches"][-1]["games"]
     edit_manifest(kind, finished=False, tables={})

@@ -8,7 +8,6 @@ from ludosim.errors import InputError
 from ludosim.inputs import real_between
 from ludosim.studies.config.experiment import Config
 
-_FLAT_PACE = 5  # of ludosim 0.1.0, whose folders have no count of squares
 _Seconds = Annotated[float, real_between(0, 3600)]
 
 
@@ -47,9 +46,5 @@ class TimedConfig(Config):
     def _costs(self) -> dict[str, float]:
         return {name: cost for name in Clock._fields if (cost := getattr(self, name)) is not None}
 
-    def clock(self, has_squares: bool = True) -> Clock:
-        if self.pace or not (has_squares or self._costs()):
-            return Clock(self.pace or _FLAT_PACE, 0, 0)
-        if not has_squares and Clock(**self._costs()).square_seconds:
-            raise InputError("this folder's games have no count of squares; use pace, or another --out")
-        return Clock(**self._costs())
+    def clock(self) -> Clock:
+        return Clock(self.pace, 0, 0) if self.pace else Clock(**self._costs())

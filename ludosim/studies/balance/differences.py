@@ -59,9 +59,7 @@ def difference_of(
     evens = {Sides.of(each.self_play.rules).even_rate for each in involved}
     if name in _DEPEND_ON_SIDES and len(evens) > 1:
         verdict = Verdict.NOT_COMPARABLE
-    elif _needs_a_good_player(name, subject, config) and any(
-        each.loses_to_simpler(tail) for each in involved
-    ):
+    elif _needs_a_good_player(name, config) and any(each.loses_to_simpler(tail) for each in involved):
         verdict = Verdict.TOO_WEAK
     else:
         verdict = _verdict(difference, threshold, by_bounds=any(are_many(*pair) for pair in cut_short))
@@ -82,9 +80,9 @@ def difference_of(
     )
 
 
-def _needs_a_good_player(name: str, played: Played, config: BalanceConfig) -> bool:
+def _needs_a_good_player(name: str, config: BalanceConfig) -> bool:
     """Whoever names a player may want to see what a rule does to weak play."""
-    return MEASURES[name].topic == "skill" or (played.met_simple_players and not config.agents)
+    return MEASURES[name].topic == "skill" or not config.agents
 
 
 def _excess(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) -> tuple[float, Estimate]:

@@ -13,7 +13,7 @@ from ludosim.rules.in_words import changes_in_words, game_in_words
 from ludosim.rules.rules import Rules, read_rules
 from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.modes import fairness_words
+from ludosim.studies.balance.modes import fairness_words, figure_text
 from ludosim.studies.balance.wording import (
     MEASURES,
     Verdict,
@@ -29,6 +29,7 @@ from ludosim.studies.plan import Tables
 
 MOST_ON_A_PAGE = 400
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
+_DETECTABLE = {"order_1_edge": " pts in an edge", "skill_edge": " pts in skill", "throws": "% in length"}
 _NONE_ENDED = "no game ended"
 _NOT_JUDGED = (
     "Not judged: the player loses to a simple one with this rule or without it, so the figures may show its "
@@ -57,9 +58,7 @@ def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
     """For each variant and player. A second player's says how far it bears the first one out."""
     found, differences, unfinished = [], tables["differences"], _many_unfinished(tables)
     rules = _rules_by_variant(tables)
-    modes = {
-        (row["variant"], row["player"]): row for row in tables.get("modes", pd.DataFrame()).to_dict("records")
-    }
+    modes = {(row["variant"], row["player"]): row for row in tables["modes"].to_dict("records")}
     for _, table in differences.assign(name=row_names(differences)).groupby("variant", sort=False):
         first, *later = (own.to_dict("records") for _, own in table.groupby("player", sort=False))
         for rows in (first, *later):
@@ -67,7 +66,7 @@ def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
                 rows, () if rows is first else _main_differences(first), unfinished
             )
             name = _named(name, rules[rows[0]["compared_with"]], rules[rows[0]["variant"]])
-            verdict += _own_fairness(modes.get((rows[0]["variant"], rows[0]["player"])))
+            verdict += _own_fairness(modes[rows[0]["variant"], rows[0]["player"]])
             found.append(RuleVerdict(name, verdict, main, rows))
     return found
 
@@ -82,9 +81,9 @@ def _named(label: str, base: Rules, rules: Rules) -> str:
     return f"{capitalised(words)}: {label}" if words else label
 
 
-def _own_fairness(mode: Row | None) -> str:
+def _own_fairness(mode: Row) -> str:
     """A rule that changes nothing may leave an unfair game unfair."""
-    if not mode or mode["fairness"] == Verdict.TOO_WEAK or math.isnan(mode["largest_edge"]):
+    if mode["fairness"] == Verdict.TOO_WEAK or math.isnan(mode["largest_edge"]):
         return ""
     return f" {fairness_words(mode)}"
 
@@ -142,9 +141,7 @@ def _disputed_topics(rows: Sequence[Row]) -> list[str]:
 
 
 def _speaking_for_their_topics(rows: Sequence[Row]) -> Sequence[Row]:
-    """Beating a weak player shows little skill, so where there is a better measure, only that counts."""
-    if not any(row["measure"] == "skill_edge" for row in rows):
-        return rows
+    """Beating a weak player shows little skill, so only the edge over simple play counts."""
     return [row for row in rows if row["topic"] != "skill" or row["measure"] == "skill_edge"]
 
 
@@ -207,9 +204,8 @@ def base_summary(tables: Tables) -> str:
     edge, median, minutes, wins, idle, comebacks = (
         measure_with_interval(base[name]) for name in _BASE_FIGURES
     )
-    clock = Clock(60 * base["minutes"]["value"] / base["throws"]["value"], 0, 0)  # in a folder from 0.1.0
-    if "modes" in tables:
-        clock = Clock(*tables["modes"].iloc[0][list(Clock._fields)])
+    mode = tables["modes"].to_dict("records")[0]
+    clock = Clock(*(mode[name] for name in Clock._fields))
     game = game_in_words(read_rules(base["throws"]["rules"]))
     cut_short = _many_unfinished(tables).get((base["throws"]["variant"], base["throws"]["player"]))
     caution = f" Within max_rolls, {cut_short}, so only the brackets can be relied on." if cut_short else ""
@@ -218,17 +214,17 @@ def base_summary(tables: Tables) -> str:
         f"play has an edge of {edge} points. The median game has {median} throws, and the mean one takes "
         f"{minutes} minutes at {clock}. Of the throws, {idle} have no move. Whoever is last "
         f"at halfway wins {comebacks}. In {quoted(tables['stats']['match'].iloc[1])} the strong player wins "
-        f"{wins}.{_skill_words(base)}{_hope_words(base)} "
+        f"{wins}.{_skill_words(mode)}{_hope_words(base)} "
         "Brackets hold 95% intervals, where they are wide enough to show."
     )
 
 
-def _skill_words(base: Mapping[str, Row]) -> str:
-    if "skill_edge" not in base:
+def _skill_words(mode: Row) -> str:
+    if math.isnan(mode["skill"]):
         return ""
     return (
         f" Against the best of the simple players ({listed(SIMPLE_PLAYERS)}), its edge is "
-        f"{measure_with_interval(base['skill_edge'])} points."
+        f"{figure_text(mode, 'skill')} points."
     )
 
 
@@ -243,8 +239,8 @@ def _hope_words(base: Mapping[str, Row]) -> str:
 
 
 def _who_played(tables: Tables) -> str:
-    player, checks = tables["measures"]["player"].iloc[0], tables.get("cross_checks")
-    if checks is None or checks.empty:
+    player, checks = tables["measures"]["player"].iloc[0], tables["cross_checks"]
+    if checks.empty:
         return f"No other player checked the changes, so they hold for {player}."
     return (
         f"The changes were checked with {listed(checks['player'].unique())}. Where the players clearly "
@@ -254,8 +250,8 @@ def _who_played(tables: Tables) -> str:
 
 def how_sure(tables: Tables) -> Iterator[str]:
     differences = tables["differences"]
-    comparisons = sum(len(tables.get(name, ())) for name in ("differences", "interactions", "cross_checks"))
-    if differences["player"].nunique() == 1 or len(tables.get("cross_checks", ())):
+    comparisons = sum(len(tables[name]) for name in ("differences", "interactions", "cross_checks"))
+    if differences["player"].nunique() == 1 or len(tables["cross_checks"]):
         yield _who_played(tables)
     yield (
         f"With 95% confidence the intervals of all {comparisons:,} changes hold at once; a change is real "
@@ -268,20 +264,12 @@ def how_sure(tables: Tables) -> Iterator[str]:
         "the base's figure in anything else; below that it is small."
     )
     for player, own in differences.groupby("player", sort=False):
-        names = "order_1_edge", skill_measure(own), "throws"
-        seen = {name: _sizes(own, name, "detectable") for name in names}
-        if all(sizes.notna().any() for sizes in seen.values()):
-            edge, skill, length = (f"{sizes.median():.2g}" for sizes in seen.values())
+        sizes = {words: _sizes(own, name, "detectable").dropna() for name, words in _DETECTABLE.items()}
+        if seen := [f"{each.median():.2g}{words}" for words, each in sizes.items() if len(each)]:
             yield (
                 f"With {player}, the smallest change that this run could have seen (four times in five) is "
-                f"about {edge} pts in an edge, {skill} pts in skill and {length}% in "
-                "length. Four times the games would halve that."
+                f"about {listed(seen)}. Four times the games would halve that."
             )
-
-
-def skill_measure(differences: pd.DataFrame) -> str:
-    """A folder from ludosim 0.1.0 has no matches against the simple players."""
-    return "skill_edge" if (differences["measure"] == "skill_edge").any() else "strong_wins"
 
 
 def _sizes(differences: pd.DataFrame, name: str, column: str) -> "pd.Series[float]":

@@ -4,6 +4,7 @@ from ludosim.report.page_tables import PageTable
 from ludosim.report.wording import Row
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.findings import balance_findings, balance_title
+from ludosim.studies.balance.migration import changed_measures, migrated_tables
 from ludosim.studies.balance.modes import HEADINGS, figure_cells
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
@@ -75,4 +76,6 @@ BALANCE = Kind(
     "not what people do.",
     page_tables=(_DIFFERENCES, _MODES, _CROSS_CHECKS, STATS, BY_ORDER, BY_SEAT),
     charts=_charts,
+    migrated_tables=migrated_tables,
+    changed_measures=changed_measures,
 )

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ludosim.arena.fixture import HOPE, SQUARES
+from ludosim.arena.fixture import HOPE
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
@@ -67,7 +67,7 @@ def measure(
         "turns": a_game("turns"),
         "median_throws": _quantile(self_play, 0.5, tail),
         "long_throws": _quantile(self_play, 0.95, tail),
-        **({"squares": a_game("squares")} if has_squares(self_play) else {}),
+        "squares": a_game("squares"),
         "minutes": weighted(seconds).scaled(1 / 60),
         "unfinished": _rate(unfinished, 0, games, tail),
         **dict(_skill(against_others, tail)),
@@ -80,10 +80,6 @@ def measure(
         "comebacks": comebacks,
         **dict(_hope(self_play, tail)),
     }
-
-
-def has_squares(self_play: MatchResult) -> bool:
-    return SQUARES in self_play._fixture.further_counts
 
 
 def _hope(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:

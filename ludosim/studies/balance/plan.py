@@ -37,7 +37,7 @@ def balance_matches(
 ) -> dict[Key, Match]:
     variants, planner = balance_variants(config, named), _Planner(config, seed, agents)
     is_few = len(variants) <= _FEW_VARIANTS
-    cross_checks = is_few and planner.has_learned_player and not (config.agents or config.retune)
+    cross_checks = is_few and not (config.agents or config.retune)
     player, weak = _players(config, agents, LEARNED if cross_checks else "heuristic")
     confirmed, matches = _confirmed(config, variants), dict[Key, Match]()
     for label, rules in variants.items():
@@ -56,11 +56,6 @@ class _Planner:
     config: BalanceConfig
     seed: int
     agents: AgentLoader
-
-    @property
-    def has_learned_player(self) -> bool:
-        """A folder that began before there was one goes on with the matches that it has."""
-        return self.agents.versions["expectimax"] > 1
 
     def cross_checked(self, variant: str, rules: Rules, player: Entry, weak: Entry) -> Planned:
         games = _LEARNED_GAMES[rules.dice]
@@ -93,8 +88,6 @@ class _Planner:
             yield _key(variant, entries), Match(fixture, self.config.games_to_confirm())
 
     def _simple_players(self, *others: Entry) -> tuple[Entry, ...]:
-        if not self.has_learned_player:
-            return ()
         taken = [entry.label for entry in others]
         return self.agents.load(
             {unique_label(label, taken): entry for label, entry in SIMPLE_PLAYERS.items()}
@@ -115,7 +108,7 @@ class _Planner:
         with located(f"{key.match}, in the variant {variant!r}"):
             lineup, seed = Lineup.of(tuple(entries), rules), match_seed(self.seed, *key)
             counted = len(entries) == 1
-            further = further_counts(entries[0]) if counted and self.has_learned_player else ()
+            further = further_counts(entries[0]) if counted else ()
             return Fixture(rules, lineup, seed, self.config.max_rolls, counted, further_counts=further)
 
 

@@ -15,16 +15,12 @@ class Played(NamedTuple):
     variant: str
     player: str
     self_play: MatchResult
-    against_others: tuple[MatchResult, ...]  # the weak player, and then any simple ones
+    against_others: tuple[MatchResult, ...]  # the weak player, and then the simple ones
 
     @property
     def only_checks(self) -> bool:
         """It is there to check the findings of the first player."""
         return not self.against_others
-
-    @property
-    def met_simple_players(self) -> bool:
-        return len(self.against_others) > 1
 
     def games_cut_short(self) -> list[tuple[int, int]]:
         """For each match, the games that lack what it measures, and all its games."""
@@ -38,7 +34,7 @@ class Played(NamedTuple):
         weak, *simple = self.against_others
         if strong_wins(weak, tail).high < Sides.of(self.self_play.rules).even_rate:
             return True
-        return bool(simple) and skill_edge(simple, tail).high < 0
+        return skill_edge(simple, tail).high < 0
 
 
 def gathered(results: Mapping[Key, MatchResult]) -> list[Played]:

@@ -7,14 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ludosim.report.canvas import GREY, Canvas, Key
-from ludosim.studies.balance.findings import row_names, skill_measure
+from ludosim.studies.balance.findings import row_names
 from ludosim.studies.balance.wording import MEASURES, Verdict, scale_of
 
 _MOST_ROWS = 80  # the survey of all house rules must fit
 
 
 def rate_changes(differences: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
-    names = "order_1_edge", skill_measure(differences), "comebacks"
+    names = "order_1_edge", "skill_edge", "comebacks"
     return _changes(differences, names, "Change in points", for_browser, ax)
 
 

@@ -12,7 +12,7 @@ from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.differences import Comparison, Difference, cross_checked, difference_of
-from ludosim.studies.balance.measures import has_squares, measure
+from ludosim.studies.balance.measures import measure
 from ludosim.studies.balance.modes import HEADINGS, fairness, mode_figures
 from ludosim.studies.balance.played import Played, gathered
 from ludosim.studies.balance.variants import reference_rules, single_changes
@@ -36,8 +36,7 @@ class _Measurement(NamedTuple):
 
 
 def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) -> Tables:
-    played = gathered(results)
-    clock = config.clock(has_squares(played[0].self_play))
+    played, clock = gathered(results), config.clock()
     estimates_of = cache(lambda each, tail: measure(each.self_play, each.against_others, clock, tail))
     measures = [
         _Measurement(
@@ -78,7 +77,7 @@ def _modes(played: Sequence[Played], clock: Clock, config: BalanceConfig) -> Ite
         )
         self_plays = [each.self_play, *(check.self_play for check in checks if check.variant == each.variant)]
         verdict = fairness(self_plays, config.change_that_matters(True, 0), tail)
-        if each.met_simple_players and not config.agents and each.loses_to_simpler(tail):
+        if not config.agents and each.loses_to_simpler(tail):
             verdict = Verdict.TOO_WEAK.value
         row: dict[str, Any] = {
             "variant": each.variant,

@@ -121,7 +121,7 @@ def change(row: Row) -> str:
 
 def players_range(row: Row) -> str:
     """The least and the greatest change that any player found, such as "+0.1 to +5.0 pts"; or nothing."""
-    if math.isnan(row.get("difference_least", math.nan)):
+    if math.isnan(row["difference_least"]):
         return ""
     scale, unit = scale_of(row)
     return f"{scale * row['difference_least']:+z.1f} to {scale * row['difference_most']:+z.1f}{unit}"

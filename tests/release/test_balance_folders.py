@@ -1,0 +1,45 @@
+"""Balance folders of both releases open whole and report."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import ludosim
+from ludosim.studies.balance.findings import balance_findings
+from ludosim.studies.balance.kind import BALANCE
+
+FOLDERS = Path(__file__).with_name("folders")
+each_folder = pytest.mark.parametrize("folder", ["balance", "balance-0.2.0"])
+
+
+@each_folder
+def test_every_stored_cell_is_loaded(folder):
+    tables = ludosim.load(FOLDERS / folder).tables
+    paths = list((FOLDERS / folder).glob("*.csv"))
+    assert len(paths) >= 7
+    for path in paths:
+        stored = pd.read_csv(path)
+        pd.testing.assert_frame_equal(tables[path.stem][stored.columns], stored, check_dtype=False)
+
+
+def test_a_folder_of_0_1_0_gets_todays_tables_from_its_own_figures():
+    old, new = (ludosim.load(FOLDERS / folder) for folder in ("balance", "balance-0.2.0"))
+    assert old.tables.keys() == new.tables.keys()
+    for name in ("modes", "differences", "interactions", "cross_checks"):
+        assert list(old.tables[name]) == list(new.tables[name])
+    assert old.modes["minutes"].tolist() == pytest.approx((old.modes["throws"] * 5 / 60).tolist())
+    assert old.modes["skill"].isna().all()
+    words = " ".join(sentence for _, sentences in balance_findings(old.tables) for sentence in sentences)
+    assert "minutes at 5 seconds a throw" in words
+    assert "simple players" not in words
+    assert BALANCE.changed_measures(old.manifest) == "how minutes and skill are measured"
+
+
+@pytest.mark.slow
+@each_folder
+def test_its_report_is_written_again(command, tmp_path, folder):
+    copy = shutil.copytree(FOLDERS / folder, tmp_path / folder)
+    assert command("report", copy).code == 0
+    assert (copy / "report.html").read_text("utf-8").count("<img") == 2
