@@ -3,7 +3,7 @@
 import numpy as np
 
 from ludosim import Rules
-from ludosim.agents.builtin.habits import Habits2
+from ludosim.agents.builtin.habits import Habits
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import Match, play_matches
 from ludosim.stats.intervals import Estimate, proportion
@@ -15,7 +15,7 @@ SEEDS, GAMES, LONG_RUN = 300, 600, 240_000
 
 
 def change(claim: str, seed: int, games: int) -> Estimate:
-    agents = [Habits2(follow=[name], player="heuristic", epsilon=0.25) for name in (claim, f"not_{claim}")]
+    agents = [Habits(follow=[name], player="heuristic", epsilon=0.25) for name in (claim, f"not_{claim}")]
     arms = [Match(habit_fixture(RULES, "fallible", agent, seed, 20_000), games) for agent in agents]
     always, never = play_matches(arms, Executor(jobs=1))
     return paired_change(always, never, comparisons=1)

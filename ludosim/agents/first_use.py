@@ -17,7 +17,6 @@ from ludosim.notices import explain_wait
 from ludosim.progress import progress_bar
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules, fields_that_bear, pieces_needed
-from ludosim.rules.stored import stored_fields
 from ludosim.storage import text_hash
 from ludosim.version import BEHAVIOUR_VERSION
 
@@ -152,7 +151,7 @@ def _content(recipe: Learnable[Any], on_round: OnRound, second_thread: Executor 
 
 
 def _path(recipe: Learnable[Any]) -> Path:
-    key = json.dumps([stored_fields(recipe.rules), BEHAVIOUR_VERSION, recipe.cache_key()])
+    key = json.dumps([recipe.rules.model_dump(exclude_defaults=True), BEHAVIOUR_VERSION, recipe.cache_key()])
     return cache_root() / "learned" / text_hash(key.encode())[:24]
 
 

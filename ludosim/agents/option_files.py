@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
-from ludosim.notices import log
 from ludosim.storage import file_hash
 
 _SLASH_OR_SUFFIX = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
@@ -20,25 +19,17 @@ class OptionFiles(NamedTuple):
 
     @classmethod
     def of(cls, spec: AgentSpec, folder: Path) -> Self:
-        """A file is looked for in the working folder, in `folder`, and last beside the agent's own."""
+        """A file may be in the working folder, in `folder`, or beside the agent's own."""
         given, stored = dict[Path, Path](), dict[Path, Path]()
+        own_folder = [spec.name.parent] if isinstance(spec.name, Path) else []
         for typed in map(Path, filter(looks_like_a_file, spec.values())):
             path = Path(os.path.expanduser(typed))
-            if os.path.isfile(path):
-                stored[typed] = path.absolute()
-                _warn_if_another(path, folder / path)
-            elif os.path.isfile(folder / path):
-                stored[typed] = given[typed] = (folder / path).absolute()
-            elif isinstance(spec.name, Path) and os.path.isfile(beside := spec.name.parent / path):
-                stored[typed] = beside.absolute()
+            if found := _only_file(path, [Path(), folder, *own_folder]):
+                stored[typed] = found
+                if not os.path.isfile(path) and os.path.isfile(folder / path):
+                    given[typed] = found
         hashes = {path: _hash(path) for path in stored.values()}
         return cls(spec.with_paths(given), spec.with_paths(stored), hashes)
-
-    def from_own_folder(self) -> AgentSpec:
-        """With paths that start from the agent's own file, for one that puts its folder before them."""
-        own = Path(self.given.name).parent
-        inside = (path for path in self.hashes if path.is_relative_to(own))
-        return self.given.with_paths({path: path.relative_to(own) for path in inside})
 
 
 def looks_like_a_file(value: str) -> bool:
@@ -46,9 +37,13 @@ def looks_like_a_file(value: str) -> bool:
     return bool(_SLASH_OR_SUFFIX.search(value))
 
 
-def _warn_if_another(path: Path, other: Path) -> None:
-    if os.path.isfile(other) and not other.samefile(path) and _hash(other) != _hash(path):
-        log.warning(f"{path} is taken to be {path.absolute()}, not {other.absolute()}, which differs")
+def _only_file(path: Path, folders: list[Path]) -> Path | None:
+    """Copies with the same content count as one."""
+    found = list(dict.fromkeys((each / path).absolute() for each in folders if os.path.isfile(each / path)))
+    for other in found[1:]:
+        if not other.samefile(found[0]) and _hash(other) != _hash(found[0]):
+            raise InputError(f"{path} could be {found[0]} or {other}, which differ; write the whole path")
+    return found[0] if found else None
 
 
 def _hash(path: Path) -> str:

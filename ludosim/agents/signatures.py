@@ -10,10 +10,10 @@ if sys.version_info >= (3, 14):
     from annotationlib import Format
 
 
-def all_parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
     if sys.version_info >= (3, 14):  # by default it evaluates the hints, and raises NameError
-        return list(inspect.signature(function, annotation_format=Format.FORWARDREF).parameters.values())
-    return list(inspect.signature(function).parameters.values())
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function)
 
 
 def without_hints(function: Any) -> Any:
@@ -33,6 +33,6 @@ def named_parameters(function: Callable[..., Any]) -> dict[str, inspect.Paramete
     """Those that can be given by name."""
     return {
         each.name: each
-        for each in all_parameters(function)
+        for each in signature_of(function).parameters.values()
         if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
     }

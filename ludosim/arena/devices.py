@@ -54,8 +54,6 @@ def agent_obstacle(agent: Agent, rules: Rules) -> str | None:
         return None
     if not isinstance(agent, Expectimax):
         return "chooses by code that only the CPU can run"
-    if not agent.describe_evaluator(rules).is_large:
-        return "has a small network, and a GPU plays only large ones"
     if agent.depth_for(rules) > (deepest := MAX_DEPTH[rules.dice]):
         return f"searches too deep for a GPU, where the limit with dice={rules.dice} is depth {deepest}"
     return None

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.evaluator.network import LARGE, record_for, write_chances
+from ludosim.agents.evaluator.network import NETWORK, write_chances
 from ludosim.agents.search.races import finisher_count
 from ludosim.agents.search.tree import NO_ROOM, NODE, choose_and_throw, conclude, play_out
 from ludosim.engine.rulebook import CompiledRules
@@ -114,7 +114,7 @@ def judge(
     thread: int,
     rulebook: CompiledRules,
     forest: Forest,
-    network: Annotated[NDArray[Any], np.empty(0, record_for(LARGE))],
+    network: Annotated[NDArray[Any], np.empty(0, NETWORK)],
 ) -> None:
     """Neighbouring threads get siblings, which read mostly the same weights."""
     row = forest.leaves[thread]

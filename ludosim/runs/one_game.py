@@ -4,13 +4,14 @@ from pathlib import Path
 
 from ludosim.arena.replay import CountedGames, replay
 from ludosim.arena.runner import warm_up
-from ludosim.errors import located
+from ludosim.errors import InputError, located
 from ludosim.game.record import Record
 from ludosim.inputs import one_of, whole_number
 from ludosim.runs.load import finished_manifest
 from ludosim.runs.reproduce.agents import RecordedAgents
 from ludosim.runs.reproduce.causes import version_changes
-from ludosim.runs.store.manifest import Manifest, chunk_stores
+from ludosim.runs.store import format_1
+from ludosim.runs.store.manifest import Manifest, changed_since, chunk_stores
 from ludosim.storage import file_hash
 
 
@@ -18,6 +19,10 @@ def game_of_run(folder: Path, game: object, variant: str | None, match: str | No
     """Unless only unchanged built-ins play it, the game is checked against its saved chunk."""
     manifest = finished_manifest(folder)
     index = _chosen_match(manifest, variant=variant, match=match)
+    if manifest["format"] == 1 and (changed := format_1.changed_play(manifest["matches"][index])):
+        raise InputError(
+            f"the game cannot be played again: {changed_since(manifest, changed)}; install that version"
+        )
     files_changed = any(file_hash(Path(file["path"])) != file["sha256"] for file in manifest["files"])
     described, agents = manifest["matches"][index], RecordedAgents(folder, manifest, kept_files=files_changed)
     with located("--game"):

@@ -11,7 +11,6 @@ from pydantic import Field, InstanceOf
 
 from ludosim.agents.contract import Agent, BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import About, Evaluator
-from ludosim.agents.evaluator.families import nearest_shipped, unlearned_fields
 from ludosim.agents.first_use import Learnable, learn_all
 from ludosim.agents.search.races import finisher_count
 from ludosim.agents.search.search import Evaluates, Search
@@ -31,16 +30,13 @@ MAX_DEPTH = {1: 7, 2: 3, 3: 2}
 MAX_LEARNING = 1000
 _LEAVES_PER_CHUNK = 16_384
 _MEND = "Plain `expectimax` learns the rules that it plays, and `ludosim train` makes a file for them."
-BLIND_TO_TURNS = (
-    "The evaluator does not see how many turns are left, so its chances can be far off, "
-    "most of all near the end of the game."
-)
 
 
 class Expectimax(BuiltIn, ABC):
-    """What all versions share: the search."""
+    """The search, on any evaluator."""
 
     name = "expectimax"
+    version = 2
 
     depth: Annotated[int, between(1, MAX_DEPTH[1])] | None = Field(
         default=None,
@@ -64,26 +60,22 @@ class Expectimax(BuiltIn, ABC):
 
     def doubts(self, rules: Rules, placed: int = 0) -> tuple[str, ...]:
         """What a reader of its estimates must know."""
-        is_blind = rules.turn_limit != "off" and not self.describe_evaluator(rules, placed).is_large
-        return (*self._unlearned_words(rules, placed), *([BLIND_TO_TURNS] if is_blind else []))
-
-    def _unlearned_words(self, rules: Rules, placed: int = 0) -> tuple[str, ...]:
-        name, learned, _ = self.describe_evaluator(rules, placed)
+        about = self.describe_evaluator(rules, placed)
         fault = "does not say which rules it learned"
-        if learned:
-            fields = unlearned_fields(rules, learned)
+        if about.rules:
+            fields = about.unlearned_fields(rules)
             if placed:  # it is meant to have learned a game of fewer players
                 fields = [field for field in fields if field != "players"]
             if not fields:
                 return ()
             fault = f"learned under rules that differ in {', '.join(fields)}"
-        return (f"The evaluator {name} {fault}, and may misjudge these. {_MEND}",)
+        return (f"The evaluator {about.name} {fault}, and may misjudge these. {_MEND}",)
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         """Search makes up for most of the evaluator's errors."""
-        learned = self.describe_evaluator(rules).rules
-        may_be_weak = not learned or unlearned_fields(rules, learned, Bearing.TACTICS)
-        return self._unlearned_words(rules) if may_be_weak else ()
+        about = self.describe_evaluator(rules)
+        may_be_weak = not about.rules or about.unlearned_fields(rules, Bearing.TACTICS)
+        return self.doubts(rules) if may_be_weak else ()
 
     def depth_for(self, rules: Rules) -> int:
         return self.depth or DEFAULT_DEPTH[rules.dice]
@@ -105,20 +97,8 @@ class Expectimax(BuiltIn, ABC):
         return max(_LEAVES_PER_CHUNK // (rules.dice**3 * 2 * branches ** (self.depth_for(rules) - 1)), 8)
 
 
-class Expectimax1(Expectimax):
-    """Searches the coming throws, and judges positions by the shipped small network of the nearest rules."""
-
-    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
-        return nearest_shipped(rules, rules.players - placed)
-
-    def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
-        return self.evaluator_for(rules, placed).about
-
-
 class Expectimax2(Expectimax):
     """Searches the coming throws, and judges positions by a network that has learned the rules."""
-
-    version = 2
 
     learning: Annotated[int, between(0, MAX_LEARNING)] = Field(
         default=1,
@@ -131,7 +111,7 @@ class Expectimax2(Expectimax):
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
         recipe = recipe_for(rules, placed, self.learning)
         learned = recipe.rules if recipe.throws else SHIPPED_RULES[recipe.start]
-        return About(recipe.name, learned, is_large=True)
+        return About(recipe.name, learned)
 
     def recipes(self, rules: Rules) -> list[Recipe]:
         return [recipe_for(rules, placed, self.learning) for placed in range(Sides.of(rules).races)]
@@ -165,12 +145,11 @@ class TrainedExpectimax(Expectimax):
         return self._built_in().recipes(rules)[1:]
 
     def unlearned(self) -> Agent:
-        return self._built_in().unlearned() if self.evaluator.about.is_large else self
+        return self._built_in().unlearned()
 
-    def _built_in(self) -> Expectimax1 | Expectimax2:
-        """The version that its network belongs to, which plays for the lower places."""
-        kind = Expectimax2 if self.evaluator.about.is_large else Expectimax1
-        return kind(depth=self.depth, epsilon=self.epsilon)
+    def _built_in(self) -> Expectimax2:
+        """It plays for the lower places."""
+        return Expectimax2(depth=self.depth, epsilon=self.epsilon)
 
     def identity(self, rules: Rules) -> str:
         return f"{self._built_in().spec()} ({self.basis(rules)})"

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
-from ludosim.agents.builtin.expectimax import Expectimax, Expectimax1, Expectimax2, by_race
+from ludosim.agents.builtin.expectimax import Expectimax2, by_race
 from ludosim.agents.builtin.habit_choice import write_choices, write_own_chances, write_weighted_sums
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic
@@ -42,10 +42,11 @@ def _names(given: object) -> object:
 
 
 class Habits(BuiltIn):
-    """What all versions share. They differ in the `expectimax` that can be their player."""
+    """Follows a list of habits in order. A player then chooses among the moves that are left."""
 
     name = "habits"
-    strong_player: ClassVar[Expectimax]
+    version = 2
+    strong_player: ClassVar[Expectimax2] = Expectimax2()
 
     follow: Annotated[tuple[str, ...], BeforeValidator(_names)] = Field(
         default=(), description=f"Habits, joined by +. {NOT}NAME is the opposite of one."
@@ -97,6 +98,9 @@ class Habits(BuiltIn):
     def recipes(self, rules: Rules) -> Sequence[Learnable[Any]]:
         return self._player().recipes(rules)
 
+    def unlearned(self) -> "Habits":
+        return _UnlearnedHabits(**dict(self))
+
     def file_hashes(self, rules: Rules) -> dict[str, str]:
         return {self.file.path.name: self.file.digest} if self.file else {}
 
@@ -116,23 +120,7 @@ class Habits(BuiltIn):
         return (8192 if self.file else 16_384) // rules.dice**3
 
 
-class Habits1(Habits):
-    """Follows a list of habits in order. A player then chooses among the moves that are left."""
-
-    strong_player = Expectimax1()
-
-
-class Habits2(Habits):
-    """Follows a list of habits in order. A player then chooses among the moves that are left."""
-
-    version = 2
-    strong_player = Expectimax2()
-
-    def unlearned(self) -> Habits:
-        return _UnlearnedHabits(**dict(self))
-
-
-class _UnlearnedHabits(Habits2):
+class _UnlearnedHabits(Habits):
     strong_player = Expectimax2(learning=0)
 
 

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,28 +10,25 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from ludosim.agents.evaluator.format_1 import NARROW_SHAPES, rules_in_command, widened
 from ludosim.agents.evaluator.network import (
-    LARGE,
-    SMALL,
+    SHAPES,
     Chances,
     CompiledNetwork,
     Layers,
     chances,
     compiled_network,
-    size_of,
 )
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located
-from ludosim.inputs import read_settings
 from ludosim.rules.board import BOARDS
-from ludosim.rules.rules import Rules
-from ludosim.rules.stored import stored_fields
+from ludosim.rules.fields import Bearing
+from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces_needed
 from ludosim.storage import file_hash
 
-_SIZES = {1: SMALL, 2: LARGE}  # by the format of the file
-_FORMATS = {size: version for version, size in _SIZES.items()}
-_RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settings>(?: --set \S+)*)")
+_FORMAT = 2
+_SHAPES_BY_FORMAT = {1: NARROW_SHAPES, _FORMAT: SHAPES}
 _MAX_UNPACKED_BYTES = 10_000_000
 
 
@@ -41,7 +37,16 @@ class About(NamedTuple):
 
     name: str
     rules: Rules | None
-    is_large: bool
+
+    def unlearned_fields(self, rules: Rules, at_least: Bearing = Bearing.OPENING) -> list[str]:
+        """Those in which these rules differ from the ones that it is known to have learned."""
+        if not self.rules:
+            return []
+        changed = changes_between(self.rules, rules).keys() - {"pieces_to_win"}
+        # A network sees absent pieces as home, so it matters only how many need not get there.
+        if rules.pieces - pieces_needed(rules) != self.rules.pieces - pieces_needed(self.rules):
+            changed.add("pieces_to_win")
+        return [field for field in fields_that_bear(rules, at_least) if field in changed]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +61,7 @@ class Evaluator:
 
     @property
     def about(self) -> About:
-        return About(self.name, self.rules, size_of(self.layers) == LARGE)
+        return About(self.name, self.rules)
 
     @cached_property
     def network(self) -> CompiledNetwork:
@@ -75,13 +80,13 @@ class Evaluator:
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
         about: dict[str, Any] = {
-            "format": _FORMATS[size_of(self.layers)],
+            "format": _FORMAT,
             "board": self.board,
             "players": self.players,
             "command": self.command,
         }
         if self.rules:
-            about["rules"] = json.dumps(stored_fields(self.rules))
+            about["rules"] = json.dumps(self.rules.model_dump())
         np.savez_compressed(file, **about, **self.layers._asdict())
         return file.getvalue()
 
@@ -91,7 +96,7 @@ class Evaluator:
             arrays = read_arrays(path)
             try:
                 version, players = int(arrays["format"]), int(arrays.get("players", 0))
-                if version in _SIZES:
+                if version in _SHAPES_BY_FORMAT:
                     layers = Layers(*(np.ascontiguousarray(arrays[name]) for name in Layers._fields))
                     board, command = str(arrays["board"]), str(arrays["command"])
                     rules = _learned_rules(arrays)
@@ -99,21 +104,20 @@ class Evaluator:
                 raise InputError(f"its rules are not known here ({error}); upgrade ludosim") from None
             except (KeyError, TypeError, ValueError):
                 raise InputError("it is not an evaluator from `ludosim train`") from None
-            if version not in _SIZES:
+            if version not in _SHAPES_BY_FORMAT:
                 raise InputError(f"its format is {version}, not 1 or 2; upgrade ludosim")
-            shapes_fit = all(arrays[name].shape == shape for name, shape in _SIZES[version].shapes.items())
+            shapes_fit = all(
+                arrays[name].shape == shape for name, shape in _SHAPES_BY_FORMAT[version].items()
+            )
             if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):
                 raise InputError("its arrays are not those of an evaluator from `ludosim train`")
-        return cls(layers, board, players, rules, command, path.stem, file_hash(path) or "")
+        return cls(widened(layers), board, players, rules, command, path.stem, file_hash(path) or "")
 
 
 def _learned_rules(arrays: dict[str, Any]) -> Rules | None:
-    """A file of ludosim 0.1.0 has them only in the command that made it."""
     if "rules" in arrays:
         return Rules(**json.loads(str(arrays["rules"])))
-    if found := _RULES_IN_COMMAND.search(str(arrays["command"])):
-        return Rules.preset(found["preset"], **read_settings(found["settings"].split(" --set ")[1:]))
-    return None
+    return rules_in_command(str(arrays["command"]))
 
 
 def read_arrays(path: Path) -> dict[str, Any]:

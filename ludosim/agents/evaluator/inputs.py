@@ -1,7 +1,7 @@
 """The layout of a network's inputs. A few dozen out of many are active in a position that awaits a throw.
 
 Each row of `Codes` picks at most one input from a table; code 0 picks none. All is seen from the mover.
-A small network has the basic inputs alone. A large one has the further inputs too, which come after them.
+The basic inputs describe the race and its threats. The further inputs, most for one rule each, follow them.
 """
 
 from functools import cache
@@ -91,7 +91,7 @@ TABLE_INPUTS = {
 BASIC_INPUTS, ALL_INPUTS = TABLE_INPUTS[_BASIC_TABLES[-1]].stop, TABLE_INPUTS[_TABLES[-1]].stop
 
 # Entries number the codes of all the tables in a row. Unlike inputs, they include each table's code 0.
-BASIC_ENTRIES, ALL_ENTRIES = BASIC_INPUTS + len(_BASIC_TABLES), ALL_INPUTS + len(_TABLES)
+ALL_ENTRIES = ALL_INPUTS + len(_TABLES)
 _FIRST_ENTRIES = np.array([TABLE_INPUTS[table].start + _TABLES.index(table) for table in _TABLES_BY_ROW])
 
 

@@ -1,7 +1,6 @@
 """The network at play. It computes in integers, so every CPU gets the same values."""
 
 from decimal import Decimal
-from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,11 +12,8 @@ from ludosim.agents.evaluator.inputs import (
     ALL_ENTRIES,
     ALL_INPUTS,
     BASIC_DENSE,
-    BASIC_ENTRIES,
-    BASIC_INPUTS,
     BASIC_SPARSE,
     BIAS,
-    FURTHER_DENSE,
     FURTHER_SPARSE,
     NO_INPUT,
     ROWS,
@@ -43,6 +39,8 @@ from ludosim.engine.vector.lowering import compiled_block
 from ludosim.engine.vector.records import local_copy, local_record
 from ludosim.engine.vector.units import Units, aligned_copy, row_of, where_positive, write_row
 from ludosim.rules.board import CORNERS
+
+FIRST_UNITS, SECOND_UNITS = 128, 16
 
 _CERTAIN_BITS = 24
 CERTAIN = 1 << _CERTAIN_BITS  # a chance of 1
@@ -77,62 +75,47 @@ class Layers(NamedTuple):
     output_bias: NDArray[Any]
 
 
-class Size(NamedTuple):
-    inputs: int
-    entries: int
-    first_units: int
-    second_units: int
-
-    @property
-    def shapes(self) -> dict[str, tuple[int, ...]]:
-        """Of its `Layers`."""
-        return {
-            "first": (self.inputs, self.first_units),
-            "second": (self.second_units, self.first_units),
-            "second_bias": (self.second_units,),
-            "output": (CORNERS, self.second_units),
-            "output_bias": (CORNERS,),
-        }
+def shapes_for(inputs: int, first_units: int) -> dict[str, tuple[int, ...]]:
+    """Of a network's `Layers`."""
+    return {
+        "first": (inputs, first_units),
+        "second": (SECOND_UNITS, first_units),
+        "second_bias": (SECOND_UNITS,),
+        "output": (CORNERS, SECOND_UNITS),
+        "output_bias": (CORNERS,),
+    }
 
 
-SMALL, LARGE = Size(BASIC_INPUTS, BASIC_ENTRIES, 64, 16), Size(ALL_INPUTS, ALL_ENTRIES, 128, 16)
+SHAPES = shapes_for(ALL_INPUTS, FIRST_UNITS)
 
-
-def size_of(layers: Layers) -> Size:
-    return SMALL if len(layers.first) == SMALL.inputs else LARGE
-
-
-@cache
-def record_for(size: Size) -> np.dtype[Any]:
-    """All that the kernel needs of a network, in one record because each argument slows a call.
-
-    Its type holds the shapes, so each size gets a kernel of its own.
-    """
-    fields = [
-        ("first", np.int16, (size.entries, size.first_units)),
-        ("second", np.int16, (size.first_units // 2, size.second_units, 2)),
-        ("second_bias", np.int32, size.second_units),
-        ("output", np.int64, (size.second_units, CORNERS)),
-        ("output_bias", np.int32, CORNERS),
-    ]
-    return np.dtype((np.record, fields))
-
-
+# All that the kernel needs of a network, in one record because each argument slows a call.
+NETWORK = np.dtype(
+    (
+        np.record,
+        [
+            ("first", np.int16, (ALL_ENTRIES, FIRST_UNITS)),
+            ("second", np.int16, (FIRST_UNITS // 2, SECOND_UNITS, 2)),
+            ("second_bias", np.int32, SECOND_UNITS),
+            ("output", np.int64, (SECOND_UNITS, CORNERS)),
+            ("output_bias", np.int32, CORNERS),
+        ],
+    )
+)
 _ACTIVATIONS = np.dtype(
     (
         np.record,
-        [("first", np.int16, WIDTH * LARGE.first_units), ("second", np.int32, WIDTH * LARGE.second_units)],
+        [("first", np.int16, WIDTH * FIRST_UNITS), ("second", np.int32, WIDTH * SECOND_UNITS)],
     )
 )
 _ENTRY_LIST = np.dtype((np.record, [("entries", np.uint16, ROWS)]))
 
-CompiledNetwork: TypeAlias = NDArray[Any]  # of one such record
+CompiledNetwork: TypeAlias = NDArray[Any]  # of one NETWORK
 
 
 def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
-    size, roles = size_of(layers), list(roles_for(players))
-    network = aligned_copy(np.zeros(1, record_for(size)))
-    inputs = inputs_by_entry(tuple(roles))[: size.entries]
+    roles = list(roles_for(players))
+    network = aligned_copy(np.zeros(1, NETWORK))
+    inputs = inputs_by_entry(tuple(roles))
     network["first"] = layers.first.take(inputs, axis=0)
     network["first"][0, inputs == NO_INPUT] = 0
     network["second"], network["second_bias"] = paired(layers.second), layers.second_bias
@@ -157,8 +140,7 @@ def write_chances(
     for start in range(0, len(positions), WIDTH):
         count = unpack_batch(positions, start, batch)
         encode_basic(rules, batch, codes)
-        if len(network.first) == ALL_ENTRIES:
-            encode_further(rules, positions[start:], count, batch, codes)
+        encode_further(rules, positions[start:], count, batch, codes)
         for lane in range(count):
             write_row(units.first, lane, _first_layer(network.first, codes, lane))
         for lane in range(0, count, ROWS_AT_ONCE):
@@ -174,10 +156,9 @@ def write_chances(
 def _first_layer_by_list(weights: Shorts, codes: Codes, lane: int) -> Units:
     """For a GPU's thread. Listing the active entries first leaves its registers free for the units."""
     entries, count = local_record(_ENTRY_LIST).entries, 0
-    is_large = len(weights) == ALL_ENTRIES
-    for row in range(BASIC_DENSE, ROWS if is_large else FURTHER_DENSE):
+    for row in range(BASIC_DENSE, ROWS):
         entries[count], count = entry_of(codes, lane, row), count + 1
-    for row in range(BASIC_DENSE if is_large else FURTHER_SPARSE):
+    for row in range(BASIC_DENSE):
         if codes.rows[row, lane]:
             entries[count], count = entry_of(codes, lane, row), count + 1
     total = _with_entries(row_of(weights, BIAS), weights, entries[:count])
@@ -193,12 +174,10 @@ def _with_entries(total: Units, weights: Shorts, entries: NDArray[np.uint16]) ->
 
 @inlined
 def _first_layer_by_bits(weights: Shorts, codes: Codes, lane: int) -> Units:
-    is_large = len(weights) == ALL_ENTRIES
-    total = _with_dense_rows(row_of(weights, BIAS), weights, codes, lane, ROWS if is_large else FURTHER_DENSE)
+    total = _with_dense_rows(row_of(weights, BIAS), weights, codes, lane)
     total, basic = _with_usual_rows(total, weights, codes, lane, BASIC_SPARSE, _USUAL_BASIC_ROWS)
-    if is_large:
-        total, further = _with_usual_rows(total, weights, codes, lane, FURTHER_SPARSE, _USUAL_FURTHER_ROWS)
-        total = _with_rows(total, weights, codes, lane, FURTHER_SPARSE, further)
+    total, further = _with_usual_rows(total, weights, codes, lane, FURTHER_SPARSE, _USUAL_FURTHER_ROWS)
+    total = _with_rows(total, weights, codes, lane, FURTHER_SPARSE, further)
     total = _with_rows(total, weights, codes, lane, BASIC_SPARSE, basic)
     return where_positive(total, total)
 
@@ -207,9 +186,9 @@ _first_layer = _first_layer_by_list if WIDTH == 1 else _first_layer_by_bits
 
 
 @unrolled
-def _with_dense_rows(total: Units, weights: Shorts, codes: Codes, lane: int, stop: int) -> Units:
+def _with_dense_rows(total: Units, weights: Shorts, codes: Codes, lane: int) -> Units:
     """Adding zeros costs less than a branch that the CPU cannot foresee."""
-    for row in range(BASIC_DENSE, stop):
+    for row in range(BASIC_DENSE, ROWS):
         total += row_of(weights, entry_of(codes, lane, row))
     return total
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ludosim.agents.builtin.expectimax import TrainedExpectimax
-from ludosim.agents.builtin.registry import BUILT_INS, AgentVersions, newest_versions
+from ludosim.agents.builtin.registry import BUILT_INS, AgentVersions, built_in, newest_versions
 from ludosim.agents.contract import Agent
 from ludosim.agents.loading.loaded import Installed, installed_agents
 from ludosim.agents.loading.objects import agent_of, has_evaluator, plays
@@ -19,7 +19,7 @@ from ludosim.agents.plugins.source import Source
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.agents.spec import AgentSpec, split_label
 from ludosim.errors import InputError, located
-from ludosim.inputs import one_of, read_toml, unique_label, whole_number
+from ludosim.inputs import one_of, read_toml, unique_label
 
 _LOOKS_LIKE_A_PATH = re.compile(r"(?:[A-Za-z]:)?[^:]*(?:[/\\]|\.[A-Za-z])[^:]*")
 
@@ -122,11 +122,8 @@ def _load_file(spec: AgentSpec, folder: Path) -> tuple[str, Agent]:
 
 def _load_built_in(spec: AgentSpec, folder: Path, versions: AgentVersions) -> tuple[str, Agent]:
     name = str(spec.name)
-    with located(f"the version of {name}"):
-        version = whole_number(
-            versions[name] if spec.version is None else spec.version, 1, len(BUILT_INS[name])
-        )
+    kind = built_in(name, versions[name] if spec.version is None else spec.version)
     with located(name):
         settings = spec.settings()
-        agent = BUILT_INS[name][version - 1].from_options(OptionFiles.of(spec, folder).given.settings())
+        agent = kind.from_options(OptionFiles.of(spec, folder).given.settings())
     return str(spec.with_arguments(f"{key}={value}".lower() for key, value in settings.items())), agent

@@ -3,7 +3,6 @@
 import inspect
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -27,18 +26,7 @@ class PythonFile(Loaded):
         super().__init__(AgentSpec(source.path, options), folder)
 
     def _make(self) -> Agent:
-        """A bot that puts its own folder before an option's path cannot load a whole one."""
-        given, relative = self.given_spec(), self._option_files.from_own_folder()
-        try:
-            return self._make_with(given)
-        except Exception:
-            if relative != given:
-                with suppress(Exception):
-                    return self._make_with(relative)
-            raise
-
-    def _make_with(self, entry: AgentSpec) -> Agent:
-        name, spec = entry.split_member()
+        name, spec = self.given_spec().split_member()
         siblings = Siblings(self._source)
         module = ModuleType(f"ludosim_bot_{self._source.digest[:16]}")
         with siblings.importable():

@@ -52,7 +52,7 @@ class EvaluatorPlugIn(Expectimax):
 
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
         """Nothing is known of what it has learned, so nothing is held against it."""
-        return About(self.label, rules, is_large=True)
+        return About(self.label, rules)
 
     def decider(self, rules: Rules, seed: int) -> Decider:
         return _TimedSearchDecider(self.searches(rules), self.depth_for(rules), BatchClock(rules, seed))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
 from ludosim.agents.plugins.call_thread import CallThread
-from ludosim.agents.plugins.optional_methods import note_near_misses, optional_method
+from ludosim.agents.plugins.optional_methods import check_optional_methods, optional_method
 from ludosim.agents.plugins.user_code import Overdue
 from ludosim.engine.batch import MAX_SLOTS
 from ludosim.engine.packed import TURN
@@ -40,7 +40,7 @@ class PythonBot(Agent):
 
     def __init__(self, bot: Bot) -> None:
         self.bot = bot
-        note_near_misses(bot)
+        check_optional_methods(bot)
 
     def identity(self, rules: Rules) -> str:
         return f"{type(self.bot).__module__}.{type(self.bot).__qualname__}"

@@ -17,7 +17,15 @@ from ludosim.agents.evaluator.inputs import (
     active_rows,
     entry_of,
 )
-from ludosim.agents.evaluator.network import CERTAIN, LARGE, NO_ODDS, Chances, Layers, odds_below
+from ludosim.agents.evaluator.network import (
+    CERTAIN,
+    FIRST_UNITS,
+    NO_ODDS,
+    SECOND_UNITS,
+    Chances,
+    Layers,
+    odds_below,
+)
 from ludosim.agents.evaluator.upper_layers import FRACTION_BITS
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import PackedPositions, unpack_batch
@@ -31,7 +39,6 @@ from ludosim.rules.board import CORNERS
 Floats = NDArray[np.float32]
 
 _ONE = 1 << FRACTION_BITS
-_FIRST_UNITS, _SECOND_UNITS = LARGE.first_units, LARGE.second_units
 _FIRST_LAYER_RATE = 8  # times that of the others, since each of its inputs is seldom active
 _LOWEST_LOGIT = np.float32(-1e30)
 
@@ -39,11 +46,11 @@ _SCRATCH = np.dtype(
     (
         np.record,
         [
-            ("second", np.float32, _SECOND_UNITS),  # the activations
-            ("second_steps", np.float32, _SECOND_UNITS),
+            ("second", np.float32, SECOND_UNITS),  # the activations
+            ("second_steps", np.float32, SECOND_UNITS),
             ("errors", np.float32, CORNERS),
             ("inputs", np.uint16, ROWS + 1),  # the active ones
-            ("second_active", np.uint8, _SECOND_UNITS + 1),
+            ("second_active", np.uint8, SECOND_UNITS + 1),
         ],
     )
 )
@@ -100,17 +107,17 @@ def _list_active(codes: Codes, lane: int, inputs: NDArray[np.uint16], active: ND
 
 @inlined
 def _first_layer(weights: Floats, active: NDArray[np.uint16], count: int) -> Units:
-    total = row_of(weights, active[0], _FIRST_UNITS)
+    total = row_of(weights, active[0], FIRST_UNITS)
     for index in range(1, count):
-        total += row_of(weights, active[index], _FIRST_UNITS)
+        total += row_of(weights, active[index], FIRST_UNITS)
     return where_positive(total, total)
 
 
 @inlined
 def _second_layer(weights: Floats, bias: Floats, hidden: Units, sums: Floats) -> Units:
-    for unit in range(_SECOND_UNITS):
-        sums[unit] = dot(row_of(weights, unit, _FIRST_UNITS), hidden)
-    total = row_of(sums, 0, _SECOND_UNITS) + row_of(bias, 0, _SECOND_UNITS)
+    for unit in range(SECOND_UNITS):
+        sums[unit] = dot(row_of(weights, unit, FIRST_UNITS), hidden)
+    total = row_of(sums, 0, SECOND_UNITS) + row_of(bias, 0, SECOND_UNITS)
     return where_positive(total, total)
 
 
@@ -127,7 +134,7 @@ def _softmax(
     """It takes exp from the network's own tables, since the C library's differs between platforms."""
     highest, total = _LOWEST_LOGIT, np.float32(0)
     for colour in range(CORNERS):
-        logit = bias[roles[colour]] + dot(row_of(weights, roles[colour], _SECOND_UNITS), second)
+        logit = bias[roles[colour]] + dot(row_of(weights, roles[colour], SECOND_UNITS), second)
         out[colour] = logit if codes.racing[colour, lane] else _LOWEST_LOGIT
         highest = max(highest, out[colour])
     for colour in range(CORNERS):
@@ -156,7 +163,7 @@ def _step_output(
     """Returns the steps of the second layer's units."""
     steps = second * 0
     for colour in range(CORNERS):
-        old = row_of(weights, roles[colour], _SECOND_UNITS)
+        old = row_of(weights, roles[colour], SECOND_UNITS)
         steps += old * errors[colour]
         write_row(weights, roles[colour], old + second * errors[colour])
         bias[roles[colour]] += errors[colour]
@@ -166,15 +173,15 @@ def _step_output(
 @inlined
 def _step_second(weights: Floats, bias: Floats, steps: Units, hidden: Units, scratch: Any) -> Units:
     """Returns the steps of the first layer's units. Many of the second's are idle, and are passed over."""
-    write_row(bias, 0, row_of(bias, 0, _SECOND_UNITS) + steps)
+    write_row(bias, 0, row_of(bias, 0, SECOND_UNITS) + steps)
     write_row(scratch.second_steps, 0, steps)
     count, steps_of_first = 0, hidden * 0
-    for unit in range(_SECOND_UNITS):
+    for unit in range(SECOND_UNITS):
         scratch.second_active[np.uint64(count)] = unit
         count += scratch.second_steps[unit] != 0
     for index in range(count):
         active = scratch.second_active[index]
-        old, step = row_of(weights, active, _FIRST_UNITS), scratch.second_steps[active]
+        old, step = row_of(weights, active, FIRST_UNITS), scratch.second_steps[active]
         steps_of_first += old * step
         write_row(weights, active, old + hidden * step)
     return where_positive(hidden, steps_of_first)
@@ -183,4 +190,4 @@ def _step_second(weights: Floats, bias: Floats, steps: Units, hidden: Units, scr
 @inlined
 def _step_first(weights: Floats, active: NDArray[np.uint16], count: int, steps: Units) -> None:
     for index in range(count):
-        write_row(weights, active[index], row_of(weights, active[index], _FIRST_UNITS) + steps)
+        write_row(weights, active[index], row_of(weights, active[index], FIRST_UNITS) + steps)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ludosim.agents.evaluator.inputs import TABLE_INPUTS
-from ludosim.agents.evaluator.network import LARGE, Layers, size_of
+from ludosim.agents.evaluator.network import FIRST_UNITS, SHAPES, Layers
 from ludosim.agents.evaluator.upper_layers import FRACTION_BITS
 from ludosim.agents.self_play.draws import Draws
 from ludosim.engine.vector.units import aligned_copy
@@ -17,9 +17,9 @@ _BEFORE_ANY_ROUND = -2
 def fresh_layers(seed: int) -> Layers:
     """Random weights that already vary smoothly with progress, which one-hot inputs are slow to learn."""
     draws = Draws(seed, _BEFORE_ANY_ROUND)
-    layers = Layers(**{name: np.zeros(shape, np.float32) for name, shape in LARGE.shapes.items()})
+    layers = Layers(**{name: np.zeros(shape, np.float32) for name, shape in SHAPES.items()})
     for colour in range(CORNERS):
-        direction = draws.around_zero(_PROGRESS_SPREAD, LARGE.first_units)
+        direction = draws.around_zero(_PROGRESS_SPREAD, FIRST_UNITS)
         inputs = TABLE_INPUTS["progress", colour]
         layers.first[inputs] = np.outer(0.2 + np.arange(len(inputs)) / len(inputs), direction)
         inputs = TABLE_INPUTS["census", colour]
@@ -30,15 +30,10 @@ def fresh_layers(seed: int) -> Layers:
     return layers
 
 
-def enlarged(layers: Layers, seed: int) -> Layers:
-    """A large network that judges as this one does. Its new units are random, and nothing heeds them yet."""
-    if (size := size_of(layers)) == LARGE:
-        return layers
-    large = fresh_layers(seed)
-    large.second[: size.second_units], large.output[:] = 0, 0
-    for layer, old in zip(large, layers, strict=True):
-        layer[tuple(map(slice, old.shape))] = old
-    return large
+def with_every_unit_alive(layers: Layers, seed: int) -> Layers:
+    """A unit whose weights are all zero could never learn. It gets random ones, which nothing heeds yet."""
+    is_empty = ~layers.first.any(axis=0) & ~layers.second.any(axis=0)
+    return layers._replace(first=np.where(is_empty, fresh_layers(seed).first, layers.first))
 
 
 def in_integers(layers: Layers) -> Layers:

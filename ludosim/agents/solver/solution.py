@@ -23,7 +23,6 @@ from ludosim.progress import OnProgress, no_progress
 from ludosim.rules.board import CORNERS
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules, fields_that_bear
-from ludosim.rules.stored import stored_fields
 from ludosim.storage import write_whole
 from ludosim.version import BEHAVIOUR_VERSION
 
@@ -76,7 +75,7 @@ def _size(rules: Rules) -> str:
 def table_path(rules: Rules) -> Path:
     """Rules that differ only in what has no bearing on a position's value share a table."""
     bearing = fields_that_bear(rules, Bearing.PLAY)
-    fields = {name: value for name, value in stored_fields(rules).items() if name in bearing}
+    fields = rules.model_dump(include=set(bearing), exclude_defaults=True)
     key = hashlib.sha256(repr((TABLE_FORMAT, BEHAVIOUR_VERSION, fields)).encode()).hexdigest()[:16]
     return cache_root() / "solved" / f"{key}.npz"
 

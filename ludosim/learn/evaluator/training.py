@@ -15,8 +15,9 @@ import numpy as np
 
 from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.evaluator.evaluator import Evaluator, read_arrays
+from ludosim.agents.evaluator.format_1 import widened
 from ludosim.agents.evaluator.network import Layers
-from ludosim.agents.self_play.layers import enlarged, fresh_layers, in_floats
+from ludosim.agents.self_play.layers import fresh_layers, in_floats, with_every_unit_alive
 from ludosim.agents.self_play.learner import Learner, falling_rate
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_matches
@@ -24,12 +25,12 @@ from ludosim.errors import InputError, located
 from ludosim.inputs import Model, real_between
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import Rules, read_rules
 from ludosim.storage import write_whole
 from ludosim.writing import explaining_write_errors, is_unused, locked_folder
 
 DEFAULT_GAMES, DEFAULT_RATE = 100_000, 0.008
-CHECKPOINT_FORMAT = 2  # format 1 holds a small network, which is enlarged
+CHECKPOINT_FORMAT = 2  # format 1 holds a narrower network, which is widened
 CHECKPOINT = "checkpoint.npz"
 _STAGES = 10  # equal shares of the games; each ends with a point of the curve and a checkpoint
 _MOST_CURVE_GAMES = 4000
@@ -156,9 +157,12 @@ class Training:
             about = json.loads(str(saved["about"]))
             if self.options.seed is None:
                 self.learner.seed = about["recipe"]["seed"]
-            if about["recipe"] not in (self._settings(), self._settings() | {"format": 1}):
+            respelled = about["recipe"] | {"rules": str(read_rules(about["recipe"]["rules"]))}
+            if respelled not in (self._settings(), self._settings() | {"format": 1}):
                 raise InputError(f"it is that of another training, {about['recipe']}; choose another --out")
-        layers = enlarged(Layers(*(saved[name] for name in Layers._fields)), self.learner.seed)
+        layers = with_every_unit_alive(
+            widened(Layers(*(saved[name] for name in Layers._fields))), self.learner.seed
+        )
         progress = {"pool": saved["pool"].astype(self.learner.pool.dtype), "ages": saved["ages"]}
         self.learner = replace(
             self.learner, layers=layers, rounds=about["rounds"], games=about["games"], **progress
@@ -174,7 +178,7 @@ def open_training(
     seed = drawn_seed if options.seed is None else options.seed
     if start:
         start.check_suits(rules)
-    layers = enlarged(in_floats(start.layers), seed) if start else fresh_layers(seed)
+    layers = with_every_unit_alive(in_floats(start.layers), seed) if start else fresh_layers(seed)
     learner = Learner.start(rules, seed, layers, _POOL_GAMES, _LAMBDA_256THS)
     training = Training(folder, options, learner, [], start.sha256 if start else "")
     with explaining_write_errors(folder, "Any checkpoint is kept."):

@@ -8,6 +8,7 @@ import pandas as pd
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.executor import Executor
 from ludosim.arena.scheduler import play_all
+from ludosim.errors import InputError
 from ludosim.inputs import one_of
 from ludosim.progress import OnProgress
 from ludosim.report.formats import as_csv
@@ -16,7 +17,13 @@ from ludosim.runs.reproduce.agents import RecordedAgents
 from ludosim.runs.reproduce.causes import NO_KNOWN_CAUSE, possible_causes, version_changes
 from ludosim.runs.reproduce.rerun import Rerun, sample_chunks
 from ludosim.runs.reproduce.result import Reproduction
-from ludosim.runs.store.manifest import MANIFEST, chunk_stores, config_of, has_valid_checksum
+from ludosim.runs.store.manifest import (
+    MANIFEST,
+    chunk_stores,
+    config_of,
+    has_valid_checksum,
+    why_not_playable,
+)
 from ludosim.storage import text_hash
 from ludosim.studies.kinds import KINDS
 from ludosim.version import versions
@@ -32,6 +39,8 @@ def reproduce_run(
     Another version may work out other figures from the same games, so its folder is judged by the games.
     """
     manifest = finished_manifest(folder)
+    if why := why_not_playable(manifest):
+        raise InputError(f"{folder} cannot be reproduced: {why}; install that version to reproduce it")
     kind = KINDS[one_of("kind", manifest["kind"], KINDS)]
     agents = RecordedAgents(folder, manifest, kept_files)
     matches = list(zip(manifest["matches"], chunk_stores(folder, manifest), strict=True))

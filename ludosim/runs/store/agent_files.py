@@ -12,7 +12,6 @@ from typing import Any
 
 from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS
 from ludosim.agents.contract import Agent
-from ludosim.agents.evaluator.families import SHIPPED
 from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.self_play.recipe import SHIPPED_LARGE
 from ludosim.agents.spec import AgentSpec
@@ -23,7 +22,6 @@ FILES, CHANGED = "files", "changed"
 
 # Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
 _SHIPPED_FOLDERS = {
-    "evaluator/shipped": SHIPPED,
     "evaluator/shipped-2": SHIPPED_LARGE,
     "weights": SHIPPED_WEIGHTS,
 }
@@ -36,9 +34,12 @@ def shipped_weights() -> dict[str, str]:
 
 
 def changed_shipped_weights(recorded: Mapping[str, str]) -> list[str]:
-    """The names of those that are not as a manifest records them."""
+    """The names of those that are not as a manifest records them.
+
+    A manifest lists every shipped file. One that is gone went with its agent, which is refused by name.
+    """
     shipped = _shipped_hashes()
-    return [name for name, digest in recorded.items() if digest not in shipped.get(name, ())]
+    return [name for name, digest in recorded.items() if name in shipped and digest not in shipped[name]]
 
 
 def _shipped_hashes() -> dict[str, list[str]]:
@@ -51,7 +52,7 @@ def _shipped_hashes() -> dict[str, list[str]]:
 
 
 def _possible_hashes(path: Path) -> list[str]:
-    """The first is recorded. git may give text CRLF line ends, and ludosim 0.1.0 recorded it as it was."""
+    """The first is recorded. git may give text CRLF line ends, and some manifests record it so."""
     forms = [path.read_bytes()]
     if path.suffix == ".toml":
         lines = forms[0].replace(b"\r\n", b"\n")

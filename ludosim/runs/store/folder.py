@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.arena.match import Match
 from ludosim.errors import InputError, located
+from ludosim.notices import log
 from ludosim.report.formats import as_csv, column_types
 from ludosim.runs.store.manifest import (
     MANIFEST,
@@ -18,9 +19,11 @@ from ludosim.runs.store.manifest import (
     agent_versions_of,
     describe_match,
     difference,
+    keep_identities,
     manifest_bytes,
     manifest_of,
     read_manifest,
+    why_not_playable,
     without_nulls,
     write_manifest,
 )
@@ -51,6 +54,10 @@ class FolderOccupied(InputError):
     """The folder holds something else."""
 
 
+class _FolderOutdated(FolderOccupied):
+    """This version of ludosim cannot play as the folder began."""
+
+
 class Destination(NamedTuple):
     folder: Path
     plan: Plan
@@ -75,6 +82,10 @@ def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: i
 
     def resume(folder: Path, old: Manifest) -> Destination:
         """A folder keeps the seed that it drew, its agents' versions and its choice of matches."""
+        if why := why_not_playable(old):
+            raise _FolderOutdated(
+                f"{folder} cannot be resumed: {why}. It is left alone, and still opens and reports"
+            )
         seed = old["seed"] if drawn and old["seed_drawn"] else config.seed
         versions = agent_versions_of(old)
         try:
@@ -82,10 +93,10 @@ def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: i
         except InputError as error:
             if versions == newest_versions():
                 raise
-            raise FolderOccupied(
+            raise _FolderOutdated(
                 f"{folder} began with other versions of the built-in agents, and is left alone: {error}"
             ) from None
-        return _check_same_experiment(Destination(folder, plan, manifest_of(plan, drawn), True), old)
+        return _continue_experiment(Destination(folder, plan, manifest_of(plan, drawn), True), old)
 
     for folder in [out] if out else numbered:
         try:
@@ -93,9 +104,11 @@ def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: i
                 old = _existing_manifest(folder)
             if old:
                 return resume(folder, old)
-        except FolderOccupied:
+        except FolderOccupied as refusal:
             if out:
                 raise
+            if isinstance(refusal, _FolderOutdated):
+                log.info(str(refusal))
         else:
             plan = plan_with(config.seed, *newest_versions().items())
             return Destination(folder, plan, manifest_of(plan, drawn), False)
@@ -132,12 +145,14 @@ def _existing_manifest(folder: Path) -> Manifest | None:
     return None
 
 
-def _check_same_experiment(destination: Destination, old: Manifest | None) -> Destination:
+def _continue_experiment(destination: Destination, old: Manifest | None) -> Destination:
     if old and (words := _difference(old, destination.manifest)):
         raise FolderOccupied(
             f"{destination.folder} holds another experiment, with {words}, and is left alone; "
             "choose another --out"
         )
+    if old:
+        keep_identities(old, destination.manifest)
     return destination
 
 
@@ -155,7 +170,7 @@ def add_stage(destination: Destination, matches: Mapping[Key, Match]) -> None:
     """Call it while the folder is locked."""
     destination.plan.matches.update(matches)
     destination.manifest["matches"] += json.loads(json.dumps(list(starmap(describe_match, matches.items()))))
-    _check_same_experiment(destination, _existing_manifest(destination.folder))
+    _continue_experiment(destination, _existing_manifest(destination.folder))
 
 
 @contextmanager
@@ -166,7 +181,7 @@ def lock_folder(destination: Destination) -> Iterator[None]:
         locked_folder(destination.folder),
     ):
         old = _existing_manifest(destination.folder)  # another run may have come and gone since the choice
-        _check_same_experiment(destination, old)
+        _continue_experiment(destination, old)
         if not (old and old["finished"]):
             write_manifest(destination.folder, destination.manifest)
         yield

@@ -14,7 +14,8 @@ from ludosim.arena.fixture import describe_fixture
 from ludosim.arena.match import Match
 from ludosim.errors import InputError
 from ludosim.report.formats import as_json
-from ludosim.rules.stored import stored_fields
+from ludosim.rules.rules import Rules
+from ludosim.runs.store import format_1
 from ludosim.runs.store.agent_files import (
     CHANGED,
     changed_shipped_weights,
@@ -46,6 +47,7 @@ _IDENTITY_FIELDS = {
     "further_counts": "other counts",
     "luck_adjusted": "another luck_adjusted",
 }
+_DEFAULT_RULES = Rules().model_dump(mode="json")
 
 Manifest = dict[str, Any]
 
@@ -87,7 +89,7 @@ def describe_match(key: Key, match: Match) -> dict[str, Any]:
         "precision": match.precision,
         "seed": fixture.seed,
         **describe_fixture(fixture),
-        "rules": stored_fields(fixture.rules),
+        "rules": fixture.rules.model_dump(),
         "entries": {label: agent.spelling() for label, agent in entries},
         "files": {label: each for label, each in hashes.items() if each},
         **({"option_files": named} if any(named.values()) else {}),
@@ -112,8 +114,25 @@ def without_nulls(config: Any) -> Any:
 
 
 def agent_versions_of(manifest: Manifest) -> dict[str, int]:
-    """What bare names meant when the run began. The first release, which had only version 1, wrote none."""
+    """What bare names meant when the run began. An agent that is not listed has version 1."""
     return dict.fromkeys(BUILT_INS, 1) | (manifest.get("agent_versions") or {})
+
+
+def why_not_playable(manifest: Manifest) -> str | None:
+    """Why this version can neither add to the folder's games nor repeat its results, if it cannot."""
+    if manifest["format"] == 1 and (changed := format_1.what_has_changed(manifest)):
+        return changed_since(manifest, changed)
+    return None
+
+
+def changed_since(manifest: Manifest, what: str) -> str:
+    return f"ludosim {manifest['versions']['ludosim']} made it, and {what} has changed since"
+
+
+def keep_identities(old: Manifest, new: Manifest) -> None:
+    """The checksum of a chunk covers the rules as its manifest spells them, perhaps with fewer fields."""
+    for was, now in zip(old["matches"], new["matches"], strict=False):
+        now["rules"] = was["rules"]
 
 
 def difference(old: Manifest, new: Manifest) -> str | None:
@@ -127,11 +146,27 @@ def difference(old: Manifest, new: Manifest) -> str | None:
     if changed_shipped_weights(old["shipped_weights"]):
         return f"the built-in weights of ludosim {old['versions']['ludosim']}"
     pairs = zip(old["matches"], new["matches"], strict=True)
-    decisive = [(_decisive(was), _decisive(now)) for was, now in pairs]
+    decisive = [(_decisive(was) | _all_rules(was), _decisive(now) | _all_rules(now)) for was, now in pairs]
     for field, words in _IDENTITY_FIELDS.items():
-        if any(was.get(field) != now.get(field) for was, now in decisive):
+        for was, now in decisive:
+            if was.get(field) == now.get(field):
+                continue
+            if field == "agents":
+                return _changed_agent(was[field], now[field]) or words
             return (_changed_files(old, new) or words) if field == "files" else words
     return _changed_files(old, new)
+
+
+def _all_rules(match: Mapping[str, Any]) -> dict[str, Any]:
+    """A field that is newer than the folder has its default."""
+    return {"rules": _DEFAULT_RULES | match["rules"]}
+
+
+def _changed_agent(old: Mapping[str, str], new: Mapping[str, str]) -> str | None:
+    changed = (label for label in old if new.get(label, old[label]) != old[label])
+    return next(
+        (f"other agents: {label} was {old[label]}, and is now {new[label]}" for label in changed), None
+    )
 
 
 def _changed_files(old: Manifest, new: Manifest) -> str | None:

@@ -10,7 +10,6 @@ from ludosim.learn.weights.candidates import Candidate, Opponents, win_rate
 from ludosim.learn.weights.tuning import TuningOptions, fit_weights
 from ludosim.notices import log
 from ludosim.rules.rules import Rules
-from ludosim.rules.stored import stored_fields
 from ludosim.storage import text_hash
 from ludosim.version import VERSION
 
@@ -38,9 +37,7 @@ def fitted(
     policy, max_rolls = player.agent.policy(rules), min(max_rolls, fitting.most_rolls or max_rolls)
     start = dict(policy.weights)
     rules = rules.replace(play_on=False)  # the winners are the same, and it is faster
-    recipe = json.dumps(
-        [VERSION, stored_fields(rules), start, dict(fitting.options), *fitting[1:], max_rolls]
-    )
+    recipe = json.dumps([VERSION, rules.model_dump(), start, dict(fitting.options), *fitting[1:], max_rolls])
     path = cache_root() / "retuned" / text_hash(recipe.encode())[:16]
     if cached := read_cached(path):
         weights = json.loads(cached)

@@ -1,0 +1,29 @@
+"""Evaluators and checkpoints of format 1, whose networks have fewer inputs and units."""
+
+import re
+
+import numpy as np
+
+from ludosim.agents.evaluator.inputs import BASIC_INPUTS
+from ludosim.agents.evaluator.network import SHAPES, Layers, shapes_for
+from ludosim.inputs import read_settings
+from ludosim.rules.rules import Rules
+
+NARROW_SHAPES = shapes_for(inputs=BASIC_INPUTS, first_units=64)
+_RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settings>(?: --set \S+)*)")
+
+
+def widened(layers: Layers) -> Layers:
+    """With zeros for the inputs and units that it lacks, so it judges exactly as before."""
+    paddings = (
+        [(0, wanted - length) for wanted, length in zip(SHAPES[name], layer.shape, strict=True)]
+        for name, layer in layers._asdict().items()
+    )
+    return Layers(*map(np.pad, layers, paddings))
+
+
+def rules_in_command(command: str) -> Rules | None:
+    """Such a file may name the rules that it learned nowhere else."""
+    if found := _RULES_IN_COMMAND.search(command):
+        return Rules.preset(found["preset"], **read_settings(found["settings"].split(" --set ")[1:]))
+    return None
