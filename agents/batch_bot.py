@@ -9,7 +9,7 @@ import numpy as np
 class Racer:
     """Makes the move that leaves it furthest ahead of the others."""
 
-    encoding_version = 1
+    encoding_version = 2
 
     def choose_batch(self, observations, mask, after):
         pieces = after[:, :, :16]  # by decision and action: its own four pieces, then the others'

@@ -16,7 +16,7 @@ GAMES_AT_ONCE, STEPS, STEPS_PER_UPDATE, LEARNING_RATE = 4096, 12_000, 16, 0.05
 class LinearPolicy:
     """Makes the move whose features have the highest weighted sum."""
 
-    encoding_version = 1
+    encoding_version = 2
 
     def __init__(self, weights=()):
         self.weights = np.array(weights)

@@ -16,6 +16,10 @@ def signature_of(function: Callable[..., Any]) -> inspect.Signature:
     return inspect.signature(function)
 
 
+def all_parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return list(signature_of(function).parameters.values())
+
+
 def without_hints(function: Any) -> Any:
     """A copy for numba, which has no use for hints but would evaluate them."""
     if not inspect.isfunction(function):
@@ -33,6 +37,6 @@ def named_parameters(function: Callable[..., Any]) -> dict[str, inspect.Paramete
     """Those that can be given by name."""
     return {
         each.name: each
-        for each in signature_of(function).parameters.values()
+        for each in all_parameters(function)
         if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
     }

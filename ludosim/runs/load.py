@@ -138,7 +138,7 @@ def load(folder: PathLike) -> Run:
             raise InputError(f"{file} is missing, damaged or edited; {_MEND}")
         tables[name] = from_csv(content, described["columns"])
     if manifest["format"] == 1 and (migrated := KINDS[manifest["kind"]].migrated_tables):
-        tables = migrated(manifest, tables)
+        tables = dict(migrated(manifest, tables))
     return Run(path, manifest, tables)
 
 

@@ -20,9 +20,8 @@ def game_of_run(folder: Path, game: object, variant: str | None, match: str | No
     manifest = finished_manifest(folder)
     index = _chosen_match(manifest, variant=variant, match=match)
     if manifest["format"] == 1 and (changed := format_1.changed_play(manifest["matches"][index])):
-        raise InputError(
-            f"the game cannot be played again: {changed_since(manifest, changed)}; install that version"
-        )
+        why = changed_since(manifest, changed)
+        raise InputError(f"the game cannot be played again: {why}; install that version")
     files_changed = any(file_hash(Path(file["path"])) != file["sha256"] for file in manifest["files"])
     described, agents = manifest["matches"][index], RecordedAgents(folder, manifest, kept_files=files_changed)
     with located("--game"):

@@ -17,7 +17,7 @@ def parse(text):
     ("text", "parts"),
     [
         ("fast", ("fast", "", None)),
-        ("habits@1:player=random,file=/a:b/mine.py", ("habits", "player=random,file=/a:b/mine.py", "1")),
+        ("habits@2:player=random,file=/a:b/mine.py", ("habits", "player=random,file=/a:b/mine.py", "2")),
         ("/bots/bot.py::Bot, depth=2,", (Path("/bots/bot.py"), ":Bot, depth=2,", None)),
         ("/a:b/lr=0.1/bot.py:net=C:/a.pt", (Path("/a:b/lr=0.1/bot.py"), "net=C:/a.pt", None)),
         ("C:/bots/bot.py", (Path("C:/bots/bot.py"), "", None)),
@@ -55,7 +55,7 @@ def test_options_end_at_each_comma_that_is_not_in_a_quoted_value(options):
     ("text", "moved"),
     [
         ("/a:b/lr=0.1/bot.py:Bot,depth=2", "/my copy.py:Bot,depth=2"),
-        ("habits@1:file=/a:b/lr=0.1/bot.py", "habits@1:file=/my copy.py"),
+        ("habits@2:file=/a:b/lr=0.1/bot.py", "habits@2:file=/my copy.py"),
         ("cmd:python /a:b/lr=0.1/bot.py -v", "cmd:python '/my copy.py' -v"),
     ],
 )

@@ -34,7 +34,6 @@ def no_driver(monkeypatch):
         (FirstMove(), {}, "FirstMove is a plug-in"),
         ("rollout", {}, "rollout chooses by code that only the CPU can run"),
         ("thumb", {}, "thumb chooses by code that only the CPU can run"),
-        ("expectimax@1", {}, "has a small network"),
         ("expectimax:depth=5", {}, "the limit with dice=1 is depth 4"),
         ("random", {"luck_adjusted": True}, "only the CPU can adjust for luck"),
     ],

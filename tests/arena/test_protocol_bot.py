@@ -86,7 +86,10 @@ def test_a_bad_message_is_refused_by_name(messages, words):
     ("agent", "rules"),
     [
         ("expectimax", Rules(players=2)),
-        ("expectimax@1:depth=1", Rules(dice=2, capture_bonus=10, doubles_roll_again=True, players=2)),
+        (
+            "expectimax:depth=1,learning=0",
+            Rules(dice=2, capture_bonus=10, doubles_roll_again=True, players=2),
+        ),
         ("numbered.py", Rules.preset("ludopy")),
     ],
 )

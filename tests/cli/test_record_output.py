@@ -4,7 +4,6 @@ import json
 
 from ludosim import Move, Record, Rules, State
 from ludosim.cli.record_output import print_record, record_data
-from ludosim.rules.first_release import FIRST_FIELDS
 
 START = State.parse("danish players=2 turn_limit=9: 0,0,0,3/0,0,0,9 turn=0 turns_left=1")
 JUMP = Record(START.rules, 0, ((2,), START.roll(2).moves[0]), (1, 2), ("a", "b"), start=START)
@@ -17,11 +16,11 @@ def test_json_has_a_start_in_notation_and_each_moves_end():
     assert (data["steps"][1]["target"], data["steps"][1]["end"]) == (5, 12)
 
 
-def test_json_under_the_first_releases_rules_has_nothing_new():
+def test_json_has_one_shape_under_all_rules():
     data = record_data(Record(Rules(players=2), 0, ((6,), Move(0, 1, (6,))), (0, 0), ("a", "b")))
     assert "start" not in data
-    assert list(data["steps"][1]) == ["source", "target", "dice", "captured"]
-    assert tuple(data["rules"]) == FIRST_FIELDS
+    assert list(data["steps"][1]) == ["source", "target", "dice", "captured", "end"]
+    assert data["rules"].keys() == Rules.model_fields.keys()
 
 
 def test_the_terminal_has_the_start_a_jump_and_the_totals_that_decide(capsys):

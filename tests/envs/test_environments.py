@@ -14,7 +14,7 @@ import ludosim
 from ludosim import AgentError, InputError, Rules
 from ludosim.envs import LudoAECEnv, LudoEnv, LudoVectorEnv
 
-ID = "ludosim/Ludo-v1"
+ID = "ludosim/Ludo-v2"
 NO_CHOICES = Rules(pieces=1)
 ALL_RULES = [
     *("classic", "playgridia", "playgridia-quick", "parchis"),

@@ -15,7 +15,7 @@ from ludosim.game.drawing.grid import cell_of
 )
 def test_each_environment_renders_the_pixels_that_stable_baselines_asks_for(rules, side):
     options = {"rules": rules, "render_mode": "rgb_array"}
-    envs = gymnasium.make("ludosim/Ludo-v1", **options), LudoAECEnv(**options), LudoVectorEnv(2, **options)
+    envs = gymnasium.make("ludosim/Ludo-v2", **options), LudoAECEnv(**options), LudoVectorEnv(2, **options)
     for env in envs:
         env.reset(seed=1)
     frames = [envs[0].render(), envs[1].render(), *envs[2].render()]

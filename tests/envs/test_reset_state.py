@@ -30,7 +30,7 @@ def results_by_game(envs, games, **reset):
 
 @pytest.mark.parametrize("given", [CHOICE, str(CHOICE), "0,0,5,17/0,0,0,9 dice=6 again=yes sixes=1"])
 def test_reset_begins_in_the_state_until_the_next_reset(given):
-    for env in gymnasium.make("ludosim/Ludo-v1", rules=RULES, rotate=False), LudoAECEnv(RULES):
+    for env in gymnasium.make("ludosim/Ludo-v2", rules=RULES, rotate=False), LudoAECEnv(RULES):
         env.reset(seed=1)
         usual = env.position()
         env.reset(options={"state": given})

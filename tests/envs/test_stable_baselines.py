@@ -13,7 +13,7 @@ PAGE = Path(__file__).parents[2] / "docs/reference/environments.md"
 
 
 def test_maskable_ppo_makes_the_environment_from_its_id():
-    model = sb3_contrib.MaskablePPO("MlpPolicy", "ludosim/Ludo-v1", n_steps=64, seed=1).learn(64)
+    model = sb3_contrib.MaskablePPO("MlpPolicy", "ludosim/Ludo-v2", n_steps=64, seed=1).learn(64)
     assert model.get_env().render().shape == (480, 480, 3)
 
 

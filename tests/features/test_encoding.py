@@ -78,7 +78,7 @@ def test_version_1_stays_as_released():
     pieces = [0, 4, 4, 20, 0, 0, 0, 0, 57, 57, 57, 57, 0, 0, 3, 9]
     assert observation.tolist() == [*pieces, 6, 2, 0, 0, 0, 1, 0, 0, 2, 0, 1, 1, 1, 1, 0, 0, 1, 0, 1, 1, 1, 1]
     assert np.flatnonzero(mask).tolist() == [0, 1, 3, 5, 7, 9, 11]
-    assert (Encoding.version, observation.dtype, len(mask)) == (1, np.float32, 12)
+    assert (Encoding.version, observation.dtype, len(mask)) == (2, np.float32, 12)
 
 
 def test_a_state_with_other_rules_is_refused():

@@ -1,12 +1,12 @@
 """The built-in agents play as they did when released, with the weights and evaluators that they ship with."""
 
-import json
 import tomllib
 from pathlib import Path
 
 import pytest
 
 import ludosim
+from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.rules.presets import PRESETS
 
 PINNED = tomllib.loads(Path(__file__).with_name("built_in_play.toml").read_text())
@@ -36,10 +36,13 @@ def test_a_built_in_plays_as_released(heading, entry):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_every_version_of_every_built_in_is_pinned_under_a_preset(command, preset):
-    listed = json.loads(command("agents", "--json").out)["agents"]
-    # An installed agent gives its package's name and version in place of a number.
-    latest = {agent["name"]: int(agent["version"]) for agent in listed if agent["version"].isdigit()}
-    built_ins = {f"{name}@{version}" for name, last in latest.items() for version in range(1, last + 1)}
+def test_every_version_of_every_built_in_is_pinned_under_a_preset(preset):
+    built_ins = {f"{name}@{kind.version}" for name, kinds in BUILT_INS.items() for kind in kinds}
     pinned = {entry.partition(":")[0] for heading, entry in MATCHES if heading.split()[0] == preset}
     assert pinned == built_ins
+
+
+@pytest.mark.parametrize("entry", ["expectimax@1:depth=1", "Habits@1"])
+def test_asking_for_a_version_that_is_gone_names_the_release_that_has_it(entry):
+    with pytest.raises(ludosim.InputError, match=r"@1 is gone, and ludosim 0\.2\.0 \(commit 54bad01\)"):
+        ludosim.match([entry, "random"], games=1)

@@ -1,7 +1,7 @@
-"""Pickles and a weights file that the release wrote still open, and play as they did.
+"""Pickles, weights and an evaluator that ludosim 0.1.0 wrote still open, and play as they did.
 
-The state and the move are from the record, which is the golden game of playgridia-quick. An evaluator from
-`ludosim train` has the format of the shipped ones, whose play is pinned with that of the built-in agents.
+The state and the move are from the record, which is the golden game of playgridia-quick. An evaluator of
+format 2 is like the shipped ones, whose play is pinned with that of the built-in agents.
 """
 
 import pickle
@@ -61,3 +61,9 @@ def test_a_pickled_record_is_the_whole_game():
 
 def test_tuned_weights_play_as_they_did():
     assert signature(str(STORED / "tuned.toml"), "classic", games=2000) == "s00d0e8768f21fbf8"
+
+
+def test_an_evaluator_of_format_1_knows_its_rules_and_plays_as_it_did():
+    path, rules = STORED / "evaluator-1.npz", Rules(players=2)
+    assert ludosim.analyse(State.start(rules), evaluator=path).warnings == ()
+    assert signature(f"{path}:depth=1", rules, games=60) == "s77a721486314825e"

@@ -106,9 +106,8 @@ class Evaluator:
                 raise InputError("it is not an evaluator from `ludosim train`") from None
             if version not in _SHAPES_BY_FORMAT:
                 raise InputError(f"its format is {version}, not 1 or 2; upgrade ludosim")
-            shapes_fit = all(
-                arrays[name].shape == shape for name, shape in _SHAPES_BY_FORMAT[version].items()
-            )
+            shapes = _SHAPES_BY_FORMAT[version]
+            shapes_fit = all(arrays[name].shape == shape for name, shape in shapes.items())
             if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):
                 raise InputError("its arrays are not those of an evaluator from `ludosim train`")
         return cls(widened(layers), board, players, rules, command, path.stem, file_hash(path) or "")

@@ -57,7 +57,7 @@ def check_encoding_version(model: object, kind: str) -> None:
     if version != ENCODING_VERSION:
         raise InputError(
             f"the {kind} has encoding_version {version!r}, but this ludosim has {ENCODING_VERSION}; "
-            f"upgrade ludosim, or train the {kind} again"
+            f"CHANGELOG.md says how to upgrade the {kind}"
         )
 
 

@@ -160,9 +160,8 @@ class Training:
             respelled = about["recipe"] | {"rules": str(read_rules(about["recipe"]["rules"]))}
             if respelled not in (self._settings(), self._settings() | {"format": 1}):
                 raise InputError(f"it is that of another training, {about['recipe']}; choose another --out")
-        layers = with_every_unit_alive(
-            widened(Layers(*(saved[name] for name in Layers._fields))), self.learner.seed
-        )
+        stored = widened(Layers(*(saved[name] for name in Layers._fields)))
+        layers = with_every_unit_alive(stored, self.learner.seed)
         progress = {"pool": saved["pool"].astype(self.learner.pool.dtype), "ages": saved["ages"]}
         self.learner = replace(
             self.learner, layers=layers, rounds=about["rounds"], games=about["games"], **progress

@@ -163,10 +163,10 @@ def _all_rules(match: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _changed_agent(old: Mapping[str, str], new: Mapping[str, str]) -> str | None:
-    changed = (label for label in old if new.get(label, old[label]) != old[label])
-    return next(
-        (f"other agents: {label} was {old[label]}, and is now {new[label]}" for label in changed), None
-    )
+    for label, identity in old.items():
+        if new.get(label, identity) != identity:
+            return f"other agents ({label} was {identity}, and is now {new[label]})"
+    return None
 
 
 def _changed_files(old: Manifest, new: Manifest) -> str | None:

@@ -10,7 +10,7 @@ import ludosim
 from ludosim import Rules, State
 from ludosim.agents.builtin.common_advice import COMMON_ADVICE
 from ludosim.agents.builtin.habit_files import habits_in
-from ludosim.agents.builtin.habits import Habits2
+from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.runner import GameRunner
@@ -168,7 +168,7 @@ def test_slips_are_as_likely_as_the_built_in_ones():
 
 
 def test_games_are_the_same_in_any_chunks_and_after_pickling_or_spelling():
-    agent = Habits2(follow=["stay_ahead", "race_one_piece"], player="heuristic", epsilon=0.25)
+    agent = Habits(follow=["stay_ahead", "race_one_piece"], player="heuristic", epsilon=0.25)
     copy, (spelled,) = pickle.loads(pickle.dumps(agent)), load_entries(agent.spelling())
     assert counters(agent, Rules()) == counters(copy, Rules(), 0, 15) + counters(
         spelled.agent, Rules(), 15, 25

@@ -9,7 +9,6 @@ import pytest
 import ludosim
 from ludosim import Move, State
 from ludosim.features.move_features import FEATURE_NAMES
-from ludosim.rules.rules import uses_further_rules
 from rule_strategies import build_further_rules, build_rules
 
 PAGE = Path(__file__).parents[3] / "docs/reference/heuristic.md"
@@ -28,7 +27,6 @@ class PageBot:
         self.turn_off, self.home, self.quarter, stars = BOARDS[rules.board]
         self.safe_offsets = [0] * (rules.safe_starts and rules.starts_protect == "all")
         self.safe_offsets += stars * rules.safe_stars
-        self.sees_entering = uses_further_rules(rules)
         self.paths = [
             {rules.square(seat, progress): progress for progress in range(1, self.turn_off + 1)}
             for seat in range(rules.players)
@@ -129,7 +127,7 @@ class PageBot:
         for seat, number in self.passing_rivals(state, progress):
             pieces = state.pieces[seat]
             behind = min((number - each for each in pieces if 0 < each < number), default=99)
-            if self.sees_entering and number == 1 and 0 in pieces:
+            if number == 1 and 0 in pieces:
                 behind = 1
             near += behind <= 6
             far += behind > 6 and (behind <= 12 or (0 in pieces and 2 <= number <= 7))

@@ -109,6 +109,6 @@ def test_each_decision_of_a_late_call_is_a_time_out():
 
 def test_a_policy_for_another_encoding_is_refused():
     policy = Batch(last_action)
-    policy.encoding_version = 2
-    with pytest.raises(InputError, match="encoding_version 2"):
+    policy.encoding_version = 1
+    with pytest.raises(InputError, match="encoding_version 1"):
         games(policy)

@@ -9,7 +9,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.evaluator.families import nearest_shipped
+from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
 from ludosim.agents.search.tree import new_tree
@@ -34,6 +34,10 @@ def packed(states):
     return np.concatenate([state._position for state in states])
 
 
+def nearest_shipped(rules):
+    return Expectimax2(learning=0).evaluator_for(rules)
+
+
 def plain_values(state, throws):
     """Each seat's chance: a mean over every ordered throw, with the move that looks best to its decider."""
     rules = state.rules
@@ -43,7 +47,7 @@ def plain_values(state, throws):
         children = [state.play(move) for move in sorted(state.moves, key=state._slot_of, reverse=True)]
         return plain_values(max(children, key=lambda child: plain_values(child, 0)[state.turn]), throws)
     if not throws:
-        chances = nearest_shipped(rules, rules.players).chances(compiled_rules(rules), state._position)
+        chances = nearest_shipped(rules).chances(compiled_rules(rules), state._position)
         return chances[0, list(corners(rules))] / CERTAIN
     every_throw = product(range(1, 7), repeat=rules.dice)
     return np.mean([plain_values(state.roll(*faces), throws - 1) for faces in every_throw], axis=0)
@@ -80,7 +84,7 @@ def test_successors_are_the_states_after_each_move(seed):
 def test_the_search_equals_plain_expectimax(rules, throws):
     states = list(random_states(rules, random.Random(1), steps=3000))
     states = states[:: len(states) // 6] + states[-3:]
-    found = Search(rules, nearest_shipped(rules, rules.players)).values(packed(states), throws)
+    found = Search(rules, nearest_shipped(rules)).values(packed(states), throws)
     expected = [plain_values(state, throws) for state in states]
     np.testing.assert_allclose(found[:, corners(rules)] / CERTAIN, expected, atol=1e-6)
 
@@ -90,7 +94,7 @@ def test_chances_add_up_to_one_under_any_rules(seed):
     rng = random.Random(seed)
     rules = random_rules(rng).replace(play_on=False)
     positions = packed(state for state in random_states(rules, rng) if not state.moves)
-    chances = nearest_shipped(rules, rules.players).chances(compiled_rules(rules), positions) / CERTAIN
+    chances = nearest_shipped(rules).chances(compiled_rules(rules), positions) / CERTAIN
     np.testing.assert_allclose(chances[:, corners(rules)].sum(axis=1), 2 if rules.teams else 1, atol=1e-5)
 
 
@@ -99,7 +103,7 @@ def test_a_winning_move_is_taken_over_a_capture(depth):
     rules = Rules(players=2, pieces_to_win=1)
     state = State.of(rules, [[0, 0, 20, 54], [0, 0, 0, 49]]).roll(3)
     (winning,) = (move for move in state.moves if not move.captured)
-    (slot,) = Search(rules, nearest_shipped(rules, 2)).best_slots(state._position, depth)
+    (slot,) = Search(rules, nearest_shipped(rules)).best_slots(state._position, depth)
     assert slot == state._slot_of(winning)
 
 
@@ -156,9 +160,9 @@ def test_a_depth_past_the_limit_is_refused(command, arguments, message):
 
 def test_the_output_names_the_evaluator(command):
     done = command(
-        "match", "expectimax@1", "random", "--set", "pairs=walls", "--set", "players=3", "--games", 2
+        "match", "expectimax:learning=0", "random", "--set", "pairs=walls", "--set", "players=3", "--games", 2
     )
-    assert "evaluator playgridia-3" in done.out
+    assert "evaluator classic-3" in done.out
 
 
 class InPython:
@@ -172,7 +176,7 @@ class InPython:
 @pytest.mark.parametrize("rules", [Rules(play_on=False), Rules(players=2, dice=2)], ids=str)
 def test_a_tree_that_is_too_small_gives_the_same_answers(rules, kind):
     positions = packed(state for state in random_states(rules, random.Random(2), 120) if len(state.moves) > 1)
-    network = nearest_shipped(rules, rules.players)
+    network = nearest_shipped(rules)
     roomy, cramped = Search(rules, network), Search(rules, kind(network))
     cramped._spare_trees.append(new_tree(64))
     assert cramped.best_slots(positions, 3).tolist() == roomy.best_slots(positions, 3).tolist()
@@ -182,7 +186,7 @@ def test_a_tree_that_is_too_small_gives_the_same_answers(rules, kind):
 
 def test_a_copy_of_a_search_uses_its_own_network():
     rules = Rules(players=2)
-    search = Search(rules, copy.deepcopy(nearest_shipped(rules, 2)))
+    search = Search(rules, copy.deepcopy(nearest_shipped(rules)))
     positions = packed(random_states(rules, random.Random(4), 20))
     expected = search.values(positions, 1).tolist()
     copied = copy.deepcopy(search)
@@ -194,6 +198,6 @@ def test_a_copy_of_a_search_uses_its_own_network():
 def test_positions_get_the_same_moves_alone_as_together(depth):
     rules = Rules.preset("parchis")
     positions = packed(state for state in random_states(rules, random.Random(3)) if len(state.moves) > 1)
-    search = Search(rules, nearest_shipped(rules, rules.players))
+    search = Search(rules, nearest_shipped(rules))
     alone = [search.best_slots(positions[row : row + 1], depth).item() for row in range(len(positions))]
     assert alone == search.best_slots(positions, depth).tolist()

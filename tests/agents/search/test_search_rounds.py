@@ -14,7 +14,7 @@ from ludosim.arena.runner import GameRunner
 from ludosim.loop.decisions import DecisionLog
 from ludosim.loop.game_loop import Cancelled, GameLoop
 
-MIXED = ["heuristic", "expectimax@1:epsilon=0.2", "random", "expectimax:depth=1"]
+MIXED = ["heuristic", "expectimax:learning=0,epsilon=0.2", "random", "expectimax:depth=1"]
 
 
 def fixture_of(agents, rules, **options):
@@ -42,8 +42,8 @@ def assert_plays_as_when_asked(monkeypatch, fixture, games, new_log=lambda: None
     [
         (MIXED, Rules(), {}),
         (MIXED, Rules(), {"counted": True}),
-        (["expectimax:depth=1", "expectimax@1:depth=1"], Rules(teams=True), {}),
-        (["expectimax@1"], Rules(players=2, dice=2), {"max_rolls": 20}),
+        (["expectimax:depth=1", "expectimax:depth=1,epsilon=0.1"], Rules(teams=True), {}),
+        (["expectimax:learning=0"], Rules(players=2, dice=2), {"max_rolls": 20}),
         (["thumb", "expectimax:depth=1", "heuristic", "thumb:order=none,epsilon=0.2"], Rules(), {}),
         (["thumb:order=home+capture+enter"], Rules(dice=2), {"counted": True}),
     ],

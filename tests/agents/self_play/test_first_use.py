@@ -135,12 +135,10 @@ def test_a_dry_run_counts_the_learning_and_does_none(forgetful, command, tmp_pat
 
 
 @pytest.mark.slow
-def test_it_beats_the_racers_under_rules_that_defeat_version_1():
+def test_it_beats_the_racers_under_rules_that_no_shipped_network_learned():
     rules = Rules(board="parchis", pieces_to_win=2, play_on=False)
     learned = ludosim.match(["expectimax:depth=1", "fast"], rules, 2000, seed=1)
-    with pytest.warns(UserWarning, match="may play badly"):
-        first = ludosim.match(["expectimax@1:depth=1", "fast"], rules, 2000, seed=1)
-    assert first.standings.win_rate_high[0] < 0.25 < 0.35 < learned.standings.win_rate_low[0]
+    assert learned.standings.win_rate_low[0] > 0.35
 
 
 def test_it_sees_how_many_turns_are_left():

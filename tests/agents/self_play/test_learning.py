@@ -1,25 +1,28 @@
 """The parts of training: a round of play, the choice of positions, and a step of descent."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from ludosim import Rules
 from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.agents.evaluator.families import nearest_shipped
 from ludosim.agents.evaluator.inputs import inputs_by_entry, roles_for
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
 from ludosim.agents.self_play import rounds
 from ludosim.agents.self_play.draws import Draws
 from ludosim.agents.self_play.gradient import descend
-from ludosim.agents.self_play.layers import enlarged, in_floats, in_integers
+from ludosim.agents.self_play.layers import in_floats, in_integers, with_every_unit_alive
 from ludosim.agents.self_play.lessons import lessons_of
 from ludosim.engine.packed import MOVER, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.throws import after_every_throw
 
 pytestmark = pytest.mark.slow
+NARROW_EVALUATOR = Path(__file__).parents[2] / "release" / "stored" / "evaluator-1.npz"
 SHORT = Rules(players=2, pieces=2, entry="any")
 
 
@@ -78,11 +81,10 @@ def test_descent_brings_the_network_at_play_to_its_targets(rules):
     np.testing.assert_allclose(learned.chances(rulebook, positions), targets, atol=0.02 * CERTAIN)
 
 
-@pytest.mark.parametrize("rules", [SHORT, Rules.preset("danish"), Rules.preset("points")], ids=str)
-def test_an_enlarged_network_judges_as_the_small_one_did(rules):
-    small, positions = nearest_shipped(rules, rules.players), played_round(rules).pool
-    large = Evaluator(in_integers(enlarged(in_floats(small.layers), 1)), rules.board, rules.players, rules)
-    assert large.about.is_large
-    assert (
-        large.chances(compiled_rules(rules), positions) == small.chances(compiled_rules(rules), positions)
-    ).all()
+def test_a_widened_network_gets_new_units_that_can_learn_and_still_judges_as_before():
+    rules, narrow = Rules(players=2), Evaluator.read(NARROW_EVALUATOR)
+    layers = in_integers(with_every_unit_alive(in_floats(narrow.layers), 1))
+    assert layers.first.any(axis=0).all()
+    assert not narrow.layers.first.any(axis=0).all()
+    asked = compiled_rules(rules), played_round(rules).pool
+    assert (replace(narrow, layers=layers).chances(*asked) == narrow.chances(*asked)).all()

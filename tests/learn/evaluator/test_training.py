@@ -1,6 +1,7 @@
 import io
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,9 +9,10 @@ import pytest
 import ludosim
 from ludosim import InputError, Rules
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.agents.evaluator.families import SHIPPED
+from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.self_play.layers import in_floats
 from ludosim.agents.self_play.learner import Learner
+from ludosim.agents.self_play.recipe import SHIPPED_LARGE
 from ludosim.cli.main import main
 from ludosim.learn.evaluator.training import TrainingOptions, open_training
 
@@ -108,7 +110,7 @@ def test_an_evaluator_for_another_number_of_players_is_refused(command, trained)
 
 
 def changed(**arrays):
-    with np.load(SHIPPED / "classic-4.npz") as shipped:
+    with np.load(SHIPPED_LARGE / "classic-4.npz") as shipped:
         file = io.BytesIO()
         np.savez(file, **(dict(shipped) | arrays))
     return file.getvalue()
@@ -171,16 +173,17 @@ def test_a_failure_in_either_half_stops_both(tmp_path, monkeypatch, failing_roun
 
 
 @pytest.mark.slow
-def test_a_checkpoint_of_format_1_goes_on_with_its_network_enlarged(tmp_path):
-    options, small = TrainingOptions(games=400, seed=3), Evaluator.read(SHIPPED / "two-pieces-2.npz")
+def test_a_checkpoint_of_format_1_goes_on_with_its_network_widened(tmp_path):
+    options = TrainingOptions(games=400, seed=3)
+    with np.load(Path(__file__).parents[2] / "release" / "stored" / "evaluator-1.npz") as arrays:
+        narrow = Layers(*(arrays[name] for name in Layers._fields))
     with open_training(SHORT_RULES, options, 0, None, tmp_path) as training:
         about = {"recipe": training._settings() | {"format": 1}, "rounds": 4, "games": 390, "curve": []}
         pool = {"pool": training.learner.pool, "ages": training.learner.ages}
     tmp_path.mkdir(exist_ok=True)
-    np.savez(
-        tmp_path / "checkpoint.npz", about=json.dumps(about), **pool, **in_floats(small.layers)._asdict()
-    )
+    np.savez(tmp_path / "checkpoint.npz", about=json.dumps(about), **pool, **in_floats(narrow)._asdict())
     trained = ludosim.train(rules=SHORT_RULES, games=400, out=tmp_path)
-    assert (trained.seed, Evaluator.read(trained.path).about.is_large) == (3, True)
+    assert trained.seed == 3
+    assert Evaluator.read(trained.path).layers.first.any(axis=0).all()
     result = ludosim.match([f"{trained.path}:depth=1", "random"], SHORT_RULES, games=4000, seed=2)
     assert result.standings.win_rate_low[0] > 0.65

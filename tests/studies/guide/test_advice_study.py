@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from ludosim import Rules
-from ludosim.agents.builtin.habits import Habits2
+from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import Match, play_matches
@@ -89,7 +89,7 @@ def test_a_claim_never_applies_only_if_enough_whole_games_went_alike(max_rolls, 
 
 @pytest.mark.slow
 def test_games_without_a_winner_cannot_hide_what_a_habit_does():
-    agents = [Habits2(follow=name, player="heuristic") for name in ("not_always_capture", "always_capture")]
+    agents = [Habits(follow=name, player="heuristic") for name in ("not_always_capture", "always_capture")]
     fixtures = [
         habit_fixture(SHORT, "own", agent, 1, max_rolls) for max_rolls in (50, 20_000) for agent in agents
     ]
@@ -102,7 +102,7 @@ def test_games_without_a_winner_cannot_hide_what_a_habit_does():
 @pytest.mark.slow
 def test_a_change_counts_a_shared_first_place_as_part_of_a_win():
     rules = Rules.preset("points", turn_limit=3)
-    agents = [Habits2(follow=name, player="heuristic") for name in ("always_capture", "not_always_capture")]
+    agents = [Habits(follow=name, player="heuristic") for name in ("always_capture", "not_always_capture")]
     always, never = habit_results(rules, 1, 2400, *agents)
     expected = always.standings["win_rate"][0] - never.standings["win_rate"][0]
     assert always.stats["shared_first"]
@@ -171,7 +171,7 @@ def test_a_habit_that_changes_moves_but_not_chances_has_no_effect(tmp_path):
     scores = []
     for seed in range(30):
         file = written(tmp_path, COIN.format(salt=101 + seed))
-        agents = [Habits2(follow=name, player="heuristic", file=file) for name in ("coin", "not_coin")]
+        agents = [Habits(follow=name, player="heuristic", file=file) for name in ("coin", "not_coin")]
         change = paired_change(*habit_results(SHORT, seed, 480, *agents), comparisons=1)
         scores.append(change.value / (change.high - change.value))
     assert np.sum(np.abs(scores) > 1) <= 3
@@ -181,7 +181,7 @@ def test_a_habit_that_changes_moves_but_not_chances_has_no_effect(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules(play_on=False), Rules(teams=True, first_player="host")])
 def test_batches_give_the_interval_that_the_games_themselves_would(rules):
-    agents = [Habits2(follow=name, player="heuristic") for name in ("attack_leader", "not_attack_leader")]
+    agents = [Habits(follow=name, player="heuristic") for name in ("attack_leader", "not_attack_leader")]
     results = habit_results(rules, 1, 4800, *agents, keep_games=True)
     always, never = (
         np.any(
