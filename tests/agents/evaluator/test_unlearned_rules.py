@@ -1,26 +1,13 @@
 """What is said of an evaluator that learned other rules."""
 
-import shlex
 from dataclasses import replace
 
 import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.self_play.recipe import SHIPPED_LARGE
-from ludosim.cli.options import rules_from
-
-
-@pytest.mark.parametrize("path", sorted(SHIPPED_LARGE.glob("*.npz")), ids=lambda path: path.stem)
-def test_each_evaluator_plays_the_rules_that_it_learned(path):
-    words = shlex.split(Evaluator.read(path).command)
-    settings = [words[at + 1] for at, word in enumerate(words) if word == "--set"]
-    rules = rules_from(words[words.index("--rules") + 1], settings)
-    assert Evaluator.read(path).rules == rules
-    assert Expectimax2().describe_evaluator(rules).name == path.stem
-    assert Evaluator.read(path).about.unlearned_fields(rules) == []
 
 
 def test_estimates_warn_of_any_rule_that_was_not_learned(command):

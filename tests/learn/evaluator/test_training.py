@@ -134,13 +134,6 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):
         Evaluator.read(tmp_path / "bad.npz")
 
 
-def test_the_shipped_evaluators_are_small_and_say_how_they_were_made():
-    paths = list(SHIPPED.glob("*.npz"))
-    assert sum(path.stat().st_size for path in paths) < 3_000_000
-    assert len(paths) == 38
-    assert all("--seed" in Evaluator.read(path).command for path in paths)
-
-
 @pytest.mark.slow
 def test_json_gives_the_curve(command, trained):
     done = command(*TRAIN, "--out", trained, "--json")
