@@ -15,8 +15,10 @@ import joblib
 from ludosim.cache import cache_root, read_cached, write_cached
 from ludosim.notices import explain_wait
 from ludosim.progress import progress_bar
+from ludosim.rules.board import BOARDS
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules, fields_that_bear, pieces_needed
+from ludosim.rules.yard import is_yard_unused
 from ludosim.storage import text_hash
 from ludosim.version import BEHAVIOUR_VERSION
 
@@ -68,7 +70,10 @@ def as_learned(rules: Rules) -> Rules:
     fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.OPENING)}
     if pieces_needed(rules) == rules.pieces:
         fields["pieces_to_win"] = "all"
-    return Rules(**fields, play_on=False)
+    idle = [] if BOARDS[rules.board].stars else ["safe_stars"]
+    if is_yard_unused(rules):
+        idle += ["entry", "entry_tries", "must_enter", "clear_start"]
+    return Rules(**{name: value for name, value in fields.items() if name not in idle}, play_on=False)
 
 
 def learned(recipe: Learnable[Learned_co]) -> Learned_co:

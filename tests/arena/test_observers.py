@@ -117,21 +117,31 @@ def fail(*_):
     raise AssertionError("it was called")
 
 
+def test_flags_with_the_same_names_are_left_alone():
+    flagged = type("Flagged", (Plain,), {"observe": True, "game_over": False})
+    assert signature(flagged()) == signature(Plain())
+
+
+def test_the_names_of_the_parameters_do_not_matter():
+    seen = []
+    members = {"observe": lambda self, a, b: seen.append(b), "game_over": lambda self, end: seen.append(end)}
+    signature(type("Terse", (Plain,), members)())
+    assert isinstance(seen[0], tuple)
+    assert seen[-1].over
+
+
 @pytest.mark.parametrize(
-    ("members", "is_noted"),
+    "members",
     [
-        ({"observe": True, "game_over": False}, False),
-        ({"observe": property(fail), "game_over": property(fail)}, False),
-        ({"observe": lambda self, state: fail(), "game_over": lambda self: fail()}, False),
-        ({"observe": lambda self, state, step, reward: fail()}, False),
-        ({"observe": lambda self, state, step, *, seat: fail()}, False),
-        ({"observe": lambda self, state, seat: fail()}, True),
-        ({"game_over": lambda self, won: fail()}, True),
+        {"observe": lambda self, state: fail()},
+        {"game_over": lambda self: fail()},
+        {"observe": lambda self, state, step, reward: fail()},
+        {"observe": lambda self, state, step, *, seat: fail()},
     ],
 )
-def test_members_of_another_shape_are_left_alone(members, is_noted, caplog):
-    assert signature(type("Older", (Plain,), members)()) == signature(Plain())
-    assert ("will not be called" in caplog.text) == is_noted
+def test_a_method_that_cannot_take_the_call_is_refused(members):
+    with pytest.raises(ludosim.InputError, match="give it those parameters, or another name"):
+        signature(type("Other", (Plain,), members)())
 
 
 COUNTER = """

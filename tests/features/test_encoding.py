@@ -70,13 +70,14 @@ def test_the_arrays_agree_with_the_state(rules):
         assert not env.observe(f"player_{other}")["action_mask"].any()
 
 
-def test_version_1_stays_as_released():
+def test_version_2_stays_as_released():
     state = State.parse(
         "classic teams=true dice=2: 57,57,57,57/0,0,3,9/0,4,4,20/0,0,0,0 turn=0 dice=2,6 sixes=1"
     )
     observation, mask = Encoding(state.rules).encode(state)
     pieces = [0, 4, 4, 20, 0, 0, 0, 0, 57, 57, 57, 57, 0, 0, 3, 9]
-    assert observation.tolist() == [*pieces, 6, 2, 0, 0, 0, 1, 0, 0, 2, 0, 1, 1, 1, 1, 0, 0, 1, 0, 1, 1, 1, 1]
+    turn, colours = [6, 2, 0, 0, 0, 1, 0, 0, 2, 0], [1, 1, 1, 1, 0, 0, 1, 0, 1, 1, 1, 1]
+    assert observation.tolist() == [*pieces, *turn, *colours, 0, 0]
     assert np.flatnonzero(mask).tolist() == [0, 1, 3, 5, 7, 9, 11]
     assert (Encoding.version, observation.dtype, len(mask)) == (2, np.float32, 12)
 

@@ -92,7 +92,7 @@ def test_a_move_says_what_befalls_the_piece(position, words):
         ("german: 0,0,1/0,0,0", 2, ""),  # there is no other move
         ("german: 0,0,9/0,0,0", 6, ", and must enter"),
         ("classic must_capture=true: 0,10,28/0,0,4", 2, ", and must capture"),
-        ("parchis: 0,0,9/0,0,0", 5, ""),  # as in the first release
+        ("parchis: 0,0,9/0,0,0", 5, ", and must enter"),
     ],
 )
 def test_a_throw_names_a_duty_that_takes_a_move_away(position, face, duty):

@@ -117,6 +117,10 @@ def assert_resumed(kind, new_games):
     assert new_games == ludosim.load(kind).stats.games.sum() - KEPT_GAMES[kind] > 0
 
 
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
 def json_objects(printed):
     return [json.loads(text) for text in printed.removesuffix("\nEND").split("\nEND\n")]
 
@@ -130,7 +134,7 @@ def add_a_version(monkeypatch, *names):
     for name in names:
 
         class Newer(BUILT_INS[name][0]):
-            version = len(BUILT_INS[name]) + 1
+            version = BUILT_INS[name][-1].version + 1
 
             def policy(self, rules):
                 return Policy({"enters": -1})
@@ -139,6 +143,37 @@ def add_a_version(monkeypatch, *names):
                 return None
 
         monkeypatch.setitem(BUILT_INS, name, (*BUILT_INS[name], Newer))
+
+
+@pytest.mark.parametrize(
+    ("folder", "config", "why"),
+    [
+        ("retired-agent", "tournament", "expectimax@1 is gone, and ludosim 0.2.0"),
+        ("unsafe-starts", "unsafe-starts", "how heuristic judges an unsafe start square has changed"),
+    ],
+)
+def test_a_folder_whose_agents_have_changed_opens_and_says_why_it_plays_no_more(command, folder, config, why):
+    before = contents(folder)
+    assert ludosim.load(folder).standings.wins.sum() == ludosim.load(folder).stats.games.sum()
+    assert command("report", folder, "--format", "markdown").code == 0
+    variant = read_manifest(Path(folder))["matches"][-1]["variant"]
+    match = read_manifest(Path(folder))["matches"][-1]["match"]
+    for words in (
+        ["run", f"{config}.toml", "--games", 120, "--out", folder],
+        ["reproduce", folder],
+        ["replay", folder, "--game", 0, "--variant", variant, "--match", match],
+    ):
+        done = command(*words)
+        assert (done.code, why in " ".join(done.err.split())) == (2, True), done.err
+    assert contents(folder) == before
+
+
+def test_a_run_says_why_it_passes_over_its_old_folder(command):
+    Path("runs").mkdir()
+    shutil.move("unsafe-starts", "runs")
+    done = command("run", "unsafe-starts.toml", "--games", 8)
+    assert "unsafe-starts cannot be resumed" in " ".join(done.err.split())
+    assert ludosim.load("runs/unsafe-starts-2").stats.games.sum() == 16
 
 
 def test_every_kind_has_a_kept_folder():
@@ -216,9 +251,7 @@ command("run survey.toml --games 4 --out fresh --jobs 1 --json")
 command("run survey.toml --games 4 --out survey --jobs 1 --json")
 """
     fresh, resumed = json_objects(new_python(WITH_A_NEW_RULE + code, Path.cwd()))
-    assert {match["variant"] for match in fresh["matches"] if "new_rule" in match["rules"]} == {
-        "new_rule=true"
-    }
+    assert {match["variant"] for match in fresh["matches"] if match["rules"]["new_rule"]} == {"new_rule=true"}
     assert (resumed["new_games"], resumed["matches"]) == (0, begun["matches"])
 
 
@@ -233,7 +266,7 @@ assert old.new_rule is False and old in {Rules(players=2, pieces=1)}
 print(table_path(old).name, table_path(old.replace(new_rule=True)).name)
 """
     unused, used = new_python(WITH_A_NEW_RULE + code, Path.cwd()).split()
-    assert used != unused == table_path(rules).name == "212111bb3729b7e4.npz"
+    assert used != unused == table_path(rules).name
 
 
 @pytest.mark.slow

@@ -115,13 +115,18 @@ def test_a_folder_that_did_not_hash_its_checkpoint_resumes():
     assert (resumed._new_play.games, kept(resumed)) == (0, ["step-2.txt"])
 
 
-def test_a_path_with_two_meanings_has_a_warning(caplog):
-    Path("old").mkdir()
-    Path("old/step-2.txt").write_text("7")
-    assert run("bot.py:model=old/step-2.txt").manifest["files"][1]["path"] == str(
-        Path("old/step-2.txt").absolute()
-    )
-    assert "study/old/step-2.txt, which differs" in caplog.text
+@pytest.mark.parametrize("other_place", ["old", "study/bots/old"])
+def test_a_file_that_is_in_two_places_is_refused_unless_they_are_alike(other_place):
+    write("bots/bot.py", BOT)
+    other = Path(other_place, "step-2.txt")
+    other.parent.mkdir()
+    other.write_text("7")
+    with pytest.raises(
+        InputError, match=r"step-2\.txt could be .* or .*, which differ; write the whole path"
+    ):
+        run("bots/bot.py:model=old/step-2.txt")
+    other.write_text("1")
+    assert kept(run("bots/bot.py:model=old/step-2.txt")) == ["step-2.txt"]
 
 
 def test_a_pattern_with_no_file_is_refused_but_a_word_with_a_star_is_kept():
@@ -132,7 +137,7 @@ def test_a_pattern_with_no_file_is_refused_but_a_word_with_a_star_is_kept():
 
 
 def test_a_bot_that_puts_its_own_folder_before_the_path_plays_and_reproduces():
-    write("bot.py", BOT.replace("Path(each)", 'Path(f"{Path(__file__).parent}/{each}")'))
+    write("bot.py", BOT.replace("Path(each)", "(Path(__file__).parent / each)"))
     assert kept(run("bot.py:model=models/step-10.txt")) == ["step-10.txt"]
     assert ludosim.reproduce("out").identical
     assert reproduces_from_its_copies()

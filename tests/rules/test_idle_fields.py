@@ -1,0 +1,93 @@
+"""A field that has no bearing changes no game, whichever built-in agent plays."""
+
+import random
+
+import pytest
+
+import ludosim
+from ludosim import Rules
+from ludosim.agents.loading.entries import load_entries
+from ludosim.rules.presets import PRESETS
+from rule_strategies import random_further_rules, random_rules
+
+pytestmark = pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
+
+# Those that learn are played without learning, and what they would learn is compared apart.
+LINEUPS = [
+    ["heuristic@1", "random"],
+    ["mixed", "aggressive"],
+    ["thumb", "defensive"],
+    ["habits:follow=stay_ahead+take_safe_square", "fast"],
+    ["expectimax:depth=1,learning=0", "fast"],
+]
+LEARNERS = ["heuristic", "expectimax", "habits:player=expectimax"]
+
+
+def other(value, *choices):
+    return next(each for each in choices if each != value)
+
+
+def idle_changes(rules):
+    """Worked out from the manual, and not from what the fields say of themselves."""
+    yield {"turn_seconds": other(rules.turn_seconds, "off", 30)}
+    if rules.players > 2:
+        yield {"seating": other(rules.seating, "opposite", "adjacent")}
+    if rules.dice == 1:
+        yield {"combine_dice": not rules.combine_dice, "doubles_roll_again": not rules.doubles_roll_again}
+    if not rules.teams:
+        yield {"partner_moves": not rules.partner_moves}
+    if not rules.safe_starts and rules.pairs != "barriers":
+        yield {"starts_protect": other(rules.starts_protect, "all", "owner")}
+    if rules.ranking != "points" or rules.turn_limit == "off":
+        yield {"home_points": 7}
+    if rules.turn_limit == "off":
+        yield {"ranking": other(rules.ranking, "points", "score")}
+    if rules.pieces_to_win == "all":
+        yield {"pieces_to_win": rules.pieces}
+    if rules.board == "german":
+        yield {"safe_stars": not rules.safe_stars}
+    if rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back":
+        yield {"entry": other(rules.entry, (6,), (1, 6)), "entry_tries": other(rules.entry_tries, 1, 3)}
+        yield {"clear_start": not rules.clear_start}
+
+
+def games(agents, rules):
+    """The ranking may change the lower places, so those are left out."""
+    result = ludosim.match(agents, rules, games=24, seed=1, max_rolls=400, jobs=1)
+    return repr([result.standings.wins.tolist(), result.stats["mean_rolls"], result.stats["mean_captures"]])
+
+
+CASES = [
+    *map(Rules.preset, PRESETS),
+    Rules(safe_starts=False, play_on=False),
+    Rules.preset("points", repel=True),
+    *((random_further_rules if seed % 2 else random_rules)(random.Random(seed)) for seed in range(20)),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", CASES, ids=str)
+def test_an_idle_field_changes_no_game(rules):
+    for agents in LINEUPS:
+        usual = games(agents, rules)
+        for change in idle_changes(rules):
+            assert games(agents, rules.replace(**change)) == usual, (agents, change)
+
+
+@pytest.mark.parametrize("rules", CASES, ids=str)
+def test_an_idle_field_changes_nothing_that_is_learned(rules):
+    for _, agent in load_entries(LEARNERS):
+        for change in idle_changes(rules):
+            changed = rules.replace(**change)
+            assert agent.recipes(changed) == agent.recipes(rules), change
+            assert agent.identity(changed) == agent.identity(rules), change
+
+
+def test_an_unsafe_start_is_feared_under_all_rules():
+    """A piece on the start of a rival who has one in the yard can be captured by a 6."""
+    state = ludosim.State.parse("classic players=2 safe_starts=false: 0,0,5,24/0,0,0,0 turn=0 dice=3")
+    batch = ludosim.Positions.of([state])
+    (action,) = (
+        slot for slot, move in ludosim.Encoding(state.rules).moves(state).items() if move.target == 27
+    )
+    assert batch.features[0, action, ludosim.Feature.RISK_AFTER] == 27
