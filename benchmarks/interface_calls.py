@@ -306,7 +306,7 @@ CALLS = {
             "agents",
             (1, 3),
             lambda agents, seed: ludosim.solve(
-                ["heuristic", "fast", "expectimax@1"][:agents], rules=FOR_TWO.replace(pieces=1), jobs=1
+                ["heuristic", "fast", "expectimax"][:agents], rules=FOR_TWO.replace(pieces=1), jobs=1
             ),
         ),
     ],

@@ -20,7 +20,7 @@ from pathlib import Path
 from statistics import median
 
 from peers import PEERS
-from speed_cases import CASES, LONG_MATCHES, NEWEST
+from speed_cases import CASES, LONG_MATCHES, SEARCHES
 
 import ludosim
 from ludosim.engine.vector.compiling import WIDTH
@@ -78,7 +78,7 @@ def run_case(worker, name):
 
 def compare_case(workers, name):
     """The median speeds of the two, and the median of their ratios."""
-    if run_case(workers[0], name)[2] != run_case(workers[1], name)[2] and name != NEWEST:
+    if run_case(workers[0], name)[2] != run_case(workers[1], name)[2] and name not in SEARCHES:
         sys.exit(f"{name}: the two versions played different games")
     played = 0
     while name in LONG_MATCHES and played < 1.5 * WORTH_COMPILING_WITH_SCORES:  # until it has its own kernel

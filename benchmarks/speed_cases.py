@@ -45,12 +45,15 @@ LONG_MATCHES = {
     "classic, all heuristic@1": partial(match, ["heuristic@1"], CLASSIC, 2**16),
     "the same heuristic, play_on=false": partial(match, ["heuristic@1"], TO_THE_FIRST, 2**16),
 }
-NEWEST = "all the newest expectimax, depth 1"  # each release has its own, so the games differ
-CASES = LONG_MATCHES | {
-    "all expectimax@1, depth 1": partial(match, ["expectimax@1:depth=1"], CLASSIC, 8192),
-    "all expectimax@1, depth 2": partial(match, ["expectimax@1:depth=2"], CLASSIC, 1024),
-    NEWEST: partial(match, ["expectimax:depth=1"], CLASSIC, 8192),
-    "a Python bot and three expectimax@1": partial(match, [FirstMove(), "expectimax@1"], CLASSIC, 32),
+# Each release has its own expectimax, so these games differ.
+SEARCHES = {
+    "all expectimax, depth 1": partial(match, ["expectimax:depth=1"], CLASSIC, 8192),
+    "all expectimax, depth 2": partial(match, ["expectimax:depth=2"], CLASSIC, 1024),
+    "a Python bot and three expectimax": partial(match, [FirstMove(), "expectimax"], CLASSIC, 32),
+}
+CASES = {
+    **LONG_MATCHES,
+    **SEARCHES,
     "State.roll and State.play (steps)": partial(step_through_games, 50),
 }
 

@@ -52,17 +52,6 @@ def field():
     show(["expectimax", "heuristic"], CLASSIC, 20_000, 0.30)
 
 
-def versions():
-    for players, games in ((2, 40_000), (4, 60_000)):
-        for depth, share in ((1, 1), (2, 3)):
-            agents, rules = (
-                [f"expectimax@{each}:depth={depth}" for each in (2, 1)],
-                CLASSIC.replace(players=players),
-            )
-            show(agents, rules, games // share, name="luck_adjusted_win_rate", luck_adjusted=True)
-            show(agents, rules, 4 * games // share)
-
-
 def variants():
     for rules in VARIANTS:
         show(["expectimax", "heuristic"], rules, 4_000)
@@ -77,7 +66,7 @@ def ludo_king():
 
 
 def perfect():
-    for entry in load_entries(["heuristic", "expectimax@1", "expectimax:depth=1", "expectimax"]):
+    for entry in load_entries(["heuristic", "expectimax:depth=1", "expectimax"]):
         exact = against_perfect(entry, Rules(players=2, pieces=2))
         print(f"{entry.label} against perfect, two pieces each: exactly {exact['win_rate']:.3%}", flush=True)
 
@@ -123,10 +112,7 @@ def speed():
         )
 
 
-PARTS = {
-    part.__name__: part
-    for part in (field, versions, variants, ludo_king, perfect, calibration, depths, speed)
-}
+PARTS = {part.__name__: part for part in (field, variants, ludo_king, perfect, calibration, depths, speed)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -11,7 +11,7 @@ import pytest
 
 import ludosim
 from diarist import Diarist, Plain, diary_of
-from ludosim import Move, Rules, State
+from ludosim import Rules, State
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
@@ -196,39 +196,50 @@ def messages_of_a_game(folder, rules, *words):
     return record, list(map(json.loads, (folder / "diary").read_text().splitlines()))
 
 
-RELEASED_STATE = ["pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked"]
-RELEASED_MOVE = ["source", "target", "dice", "captured"]
+STATE_FIELDS = ["pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked", "tries", "turns_left"]
+MOVE_FIELDS = ["source", "target", "dice", "captured", "end"]
 
 
 def as_json(thing, names):
     return json.loads(json.dumps({name: getattr(thing, name) for name in names}))
 
 
-def wanted_messages(record, of_state, of_move):
-    *steps, last = diary_of(record)
+def wanted_messages(record):
+    def of_state(state):
+        return as_json(state, STATE_FIELDS) | {"again": state._layout().again}
+
+    *states, last = record.states()
+    steps = [
+        {"throw": list(each)} if isinstance(each, tuple) else {"move": as_json(each, MOVE_FIELDS)}
+        for each in record.steps
+    ]
     return [
-        {"type": "observe", "state": as_json(state, of_state)}
-        | ({"move": as_json(step, of_move)} if isinstance(step, Move) else {"throw": list(step)})
-        for state, step in steps
-    ] + [{"type": "game_over", "state": as_json(last, of_state), "places": list(last.places)}]
+        *(
+            {"type": "observe", "state": of_state(state), **step}
+            for state, step in zip(states, steps, strict=True)
+        ),
+        {"type": "game_over", "state": of_state(last), "places": list(last.places)},
+    ]
 
 
-def test_a_program_that_does_not_ask_gets_the_released_messages(tmp_path):
+def test_a_program_that_does_not_ask_gets_only_its_decisions(tmp_path):
     _, (hello, *messages) = messages_of_a_game(tmp_path, SHORT)
-    assert (list(hello), len(hello["rules"])) == (["type", "protocol", "rules"], 32)
+    assert (list(hello), len(hello["rules"])) == (["type", "protocol", "rules"], len(Rules.model_fields))
     assert {each["type"] for each in messages} == {"new_game", "decide", "end"}
-    assert (list(messages[1]["state"]), list(messages[1]["moves"][0])) == (RELEASED_STATE, RELEASED_MOVE)
+    assert (list(messages[1]["state"]), list(messages[1]["moves"][0])) == (
+        [*STATE_FIELDS, "again"],
+        MOVE_FIELDS,
+    )
 
 
-def test_a_program_that_asks_sees_every_step_with_the_later_fields(tmp_path):
+def test_a_program_that_asks_sees_every_step(tmp_path):
     rules = Rules.preset("danish", players=2, turn_limit=30)
     record, messages = messages_of_a_game(tmp_path, rules, "observe")
-    of_state, of_move = [*RELEASED_STATE, "tries", "turns_left"], [*RELEASED_MOVE, "end"]
     told = [each for each in messages if each["type"] in ("observe", "game_over")]
-    assert told == wanted_messages(record, of_state, of_move)
+    assert told == wanted_messages(record)
     assert any(each["state"]["tries"] for each in told)
     decide = next(each for each in messages if each["type"] == "decide")
-    assert (list(decide["state"]), list(decide["moves"][0])) == (of_state, of_move)
+    assert (list(decide["state"]), list(decide["moves"][0])) == ([*STATE_FIELDS, "again"], MOVE_FIELDS)
     assert Rules(**messages[0]["rules"]) == rules
 
 
@@ -237,4 +248,4 @@ def test_a_program_that_is_restarted_sees_the_game_from_its_beginning(tmp_path):
     record, messages = messages_of_a_game(tmp_path, SHORT.replace(turn_seconds=0.5), "observe", "late")
     restarts = [at for at, each in enumerate(messages) if each["type"] == "hello"][1:]
     told = [each for each in messages[restarts[-1] :] if each["type"] in ("observe", "game_over")]
-    assert told == wanted_messages(record, RELEASED_STATE, RELEASED_MOVE)
+    assert told == wanted_messages(record)

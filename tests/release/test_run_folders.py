@@ -146,22 +146,25 @@ def add_a_version(monkeypatch, *names):
 
 
 @pytest.mark.parametrize(
-    ("folder", "config", "why"),
+    ("folder", "config", "replayed", "why"),
     [
-        ("retired-agent", "tournament", "expectimax@1 is gone, and ludosim 0.2.0"),
-        ("unsafe-starts", "unsafe-starts", "how heuristic judges an unsafe start square has changed"),
+        ("retired-agent", "tournament", [], "expectimax@1 is gone, and ludosim 0.2.0"),
+        (
+            "unsafe-starts",
+            "unsafe-starts",
+            ["--variant", "open"],
+            "how heuristic judges an unsafe start square has changed",
+        ),
     ],
 )
-def test_a_folder_whose_agents_have_changed_opens_and_says_why_it_plays_no_more(command, folder, config, why):
+def test_a_folder_whose_agents_changed_opens_but_plays_no_more(command, folder, config, replayed, why):
     before = contents(folder)
     assert ludosim.load(folder).standings.wins.sum() == ludosim.load(folder).stats.games.sum()
     assert command("report", folder, "--format", "markdown").code == 0
-    variant = read_manifest(Path(folder))["matches"][-1]["variant"]
-    match = read_manifest(Path(folder))["matches"][-1]["match"]
     for words in (
         ["run", f"{config}.toml", "--games", 120, "--out", folder],
         ["reproduce", folder],
-        ["replay", folder, "--game", 0, "--variant", variant, "--match", match],
+        ["replay", folder, "--game", 0, *replayed],
     ):
         done = command(*words)
         assert (done.code, why in " ".join(done.err.split())) == (2, True), done.err
