@@ -11,7 +11,7 @@ import ludosim
 from ludosim import Rules
 from ludosim.features.move_features import FEATURE_NAMES
 
-SIGNATURE = "2821c6de99e4e3e8"
+SIGNATURE = "417a5f71a956550e"
 
 _WEIGHTS = dict.fromkeys(FEATURE_NAMES, 0) | {
     "enters": 30,
