@@ -12,7 +12,7 @@ import numpy as np
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS
+from ludosim.agents.builtin.weights_files import SHIPPED_WEIGHTS
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup

@@ -4,4 +4,4 @@ import re
 
 
 def without_compiling_notices(text):
-    return re.sub(r"^(Compiling|Learning to play|Fitting the heuristic) .*\n", "", text, flags=re.MULTILINE)
+    return re.sub(r"^(Compiling|Learning to play) .*\n", "", text, flags=re.MULTILINE)

@@ -103,6 +103,10 @@ class Agent:
         """How it plays in the compiled loop. One that does not ask needs no decider."""
         return Policy(asks=True)
 
+    def asks(self, rules: Rules) -> bool:
+        """Whether it decides outside the compiled loop. It learns nothing to find that out."""
+        return self.unlearned().policy(rules).asks
+
     def decider(self, rules: Rules, seed: int) -> Decider | None:
         """Who answers, if the policy asks."""
         return None

@@ -22,6 +22,7 @@ from ludosim.rules.yard import is_yard_unused
 from ludosim.storage import text_hash
 from ludosim.version import BEHAVIOUR_VERSION
 
+MAX_LEARNING = 1000  # times as long as usual
 _MOST_IN_MEMORY = 128
 _GAIN_OF_A_SECOND_THREAD = 1.6
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Annotated
 
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.agents.builtin.habits import Habits
+from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.builtin.rules_of_thumb import Thumb
 from ludosim.agents.contract import Agent
 from ludosim.arena.fixture import Fixture
@@ -31,7 +31,7 @@ def insisting() -> Iterator[None]:
 
 def refuse_obstacles(fixtures: Sequence[Fixture]) -> None:
     """Studies seat `thumb` and `habits` unasked, so beside games for the GPU the CPU may play theirs."""
-    spared = (Thumb, Habits) if not all(map(gpu_obstacle, fixtures)) else ()
+    spared = (Thumb, Habits2) if not all(map(gpu_obstacle, fixtures)) else ()
     for fixture in fixtures:
         if obstacle := gpu_obstacle(fixture, spared):
             raise GpuError(obstacle)
@@ -50,7 +50,7 @@ def gpu_obstacle(fixture: Fixture, spared: tuple[type[Agent], ...] = ()) -> str 
 def agent_obstacle(agent: Agent, rules: Rules) -> str | None:
     if agent.is_plug_in:
         return "is a plug-in, whose code only the CPU can run"
-    if not agent.policy(rules).asks:
+    if not agent.asks(rules):
         return None
     if not isinstance(agent, Expectimax):
         return "chooses by code that only the CPU can run"

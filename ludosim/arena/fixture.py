@@ -79,7 +79,7 @@ class Fixture:
     @property
     def is_slow(self) -> bool:
         """Whether any of its agents decides outside the compiled loop."""
-        return any(entry.agent.policy(self.rules).asks for entry in self.lineup.entries)
+        return any(entry.agent.asks(self.rules) for entry in self.lineup.entries)
 
     @property
     def has_plug_in(self) -> bool:

@@ -1,16 +1,19 @@
 """What a run would play, and about how long it would take."""
 
 import random
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 import joblib
 import pandas as pd
 
 from ludosim.agents.contract import Workers
-from ludosim.agents.first_use import cores_kept_busy, still_to_learn
+from ludosim.agents.first_use import Learnable, cores_kept_busy, still_to_learn
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import seconds_per_game
@@ -24,6 +27,7 @@ from ludosim.studies.kinds import KINDS
 from ludosim.studies.plan import Plan
 
 _TIMED_MATCHES, _TIMED_RECIPES = 24, 12
+_SECONDS_FOR_TIMING_RECIPES = 3  # a few of the heuristic's take far longer than the rest, so it times more
 _UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
@@ -34,8 +38,8 @@ class RunEstimate(Displayed):
     `matches` is a DataFrame with the variant, line-up, rules and games of each match. `games_to_play` leaves
     out the games that the folder has already; with a precision, it is about the most that are needed.
     `estimated_seconds` comes from a few games that were timed on this machine. It includes
-    `learning_seconds`, which `expectimax` needs for rules that it has not learned yet. `folder` is where the
-    run would go.
+    `learning_seconds`, which `expectimax` and `heuristic` need for rules that are new to them. `folder` is
+    where the run would go.
 
         ludosim.run("quickstart", games=1e8, dry_run=True).estimated_seconds
     """
@@ -59,7 +63,7 @@ class RunEstimate(Displayed):
             f"with --jobs {self._cores} on this machine."
         )
         if self.learning_seconds:
-            yield f"Of that, expectimax takes about {duration(self.learning_seconds)} to learn the rules."
+            yield f"Of that, the agents take about {duration(self.learning_seconds)} to learn the rules."
         if KINDS[self._plan.config.kind].stages:
             yield "That is the first stage only. Its results decide the rest, which may take minutes more."
         yield f"Nothing was written; the run would go to {self.folder}"
@@ -90,13 +94,19 @@ def estimate_run(config: Config, source: Path | None, out: PathLike | None, jobs
 
 
 def _learning_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
-    """A few recipes are timed, and stand for the rest."""
     recipes = still_to_learn(each for match in matches if not match.done for each in match.fixture.recipes)
-    timed = random.Random(0).sample(recipes, min(len(recipes), _TIMED_RECIPES))
-    if not timed:
-        return 0.0
-    on_one_core = sum(each.seconds_to_learn() for each in timed) * len(recipes) / len(timed)
-    return on_one_core / cores_kept_busy(recipes, cores)
+    by_kind = ([each for each in recipes if type(each) is kind] for kind in set(map(type, recipes)))
+    return sum(map(_seconds_on_one_core, by_kind)) / cores_kept_busy(recipes, cores)
+
+
+def _seconds_on_one_core(recipes: Sequence[Learnable[Any]]) -> float:
+    """Some are timed, and stand for the rest."""
+    seconds, deadline = [], time.monotonic() + _SECONDS_FOR_TIMING_RECIPES
+    for recipe in random.Random(0).sample(recipes, len(recipes)):
+        seconds.append(recipe.seconds_to_learn())
+        if len(seconds) >= _TIMED_RECIPES and time.monotonic() > deadline:
+            break
+    return fmean(seconds) * len(recipes)
 
 
 def _games_left(match: ResumableMatch) -> int:

@@ -34,7 +34,7 @@ class AgentLoader(NamedTuple):
 
     base: Path  # where the config's paths start
     versions: AgentVersions
-    jobs: int | None = None  # the cores for an agent that must first be fitted
+    jobs: int | None = None  # the cores for an agent that must first learn the rules
 
     def load(self, given: object) -> tuple[Entry, ...]:
         return load_entries(given, self.base, self.versions)

@@ -31,7 +31,6 @@ def assert_replays_as_counted(result, number, max_rolls=20_000):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:heuristic may play badly")
 @pytest.mark.parametrize("seed", range(50))
 def test_a_counted_game_is_a_legal_game_with_those_figures(seed):
     rng = random.Random(seed)

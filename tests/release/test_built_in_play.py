@@ -10,6 +10,13 @@ from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.rules.presets import PRESETS
 
 PINNED = tomllib.loads(Path(__file__).with_name("built_in_play.toml").read_text())
+# Under the presets the heuristic is never fitted, so the versions that fit it play as the earlier ones do.
+for preset in PRESETS:
+    for entry, row in list(PINNED[preset].items()):
+        if entry in ("heuristic@1", "rollout@1") or entry.startswith("rollout@1:playouts=4"):
+            PINNED[preset][entry.replace("@1", "@2")] = row
+        elif entry.startswith("habits@2") and "+" in entry:
+            PINNED[preset][entry.replace("@2", "@3")] = row
 MATCHES = [(heading, entry) for heading, rows in PINNED.items() for entry in rows]
 
 

@@ -11,7 +11,7 @@ from pydantic import Field, InstanceOf
 
 from ludosim.agents.contract import Agent, BuiltIn, Decider, Questions
 from ludosim.agents.evaluator.evaluator import About, Evaluator
-from ludosim.agents.first_use import Learnable, learn_all
+from ludosim.agents.first_use import MAX_LEARNING, Learnable, learn_all
 from ludosim.agents.search.races import finisher_count
 from ludosim.agents.search.search import Evaluates, Search
 from ludosim.agents.self_play.recipe import SHIPPED_RULES, Recipe, evaluator_of, recipe_for
@@ -27,7 +27,6 @@ from ludosim.rules.sides import Sides
 # By the number of dice. Each level multiplies the work by about 6, 21 or 56.
 DEFAULT_DEPTH = {1: 2, 2: 2, 3: 1}
 MAX_DEPTH = {1: 7, 2: 3, 3: 2}
-MAX_LEARNING = 1000
 _LEAVES_PER_CHUNK = 16_384
 _MEND = "Plain `expectimax` learns the rules that it plays, and `ludosim train` makes a file for them."
 

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 from ludosim.agents.builtin.expectimax import Expectimax2, by_race
 from ludosim.agents.builtin.habit_choice import write_choices, write_own_chances, write_weighted_sums
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
-from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
 from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.first_use import Learnable
@@ -41,12 +41,13 @@ def _names(given: object) -> object:
     return split_list(given.replace("+", " ")) if isinstance(given, str) else given
 
 
-class Habits(BuiltIn):
+class Habits2(BuiltIn):
     """Follows a list of habits in order. A player then chooses among the moves that are left."""
 
     name = "habits"
     version = 2
     strong_player: ClassVar[Expectimax2] = Expectimax2()
+    heuristic: ClassVar[Heuristic1] = Heuristic1()
 
     follow: Annotated[tuple[str, ...], BeforeValidator(_names)] = Field(
         default=(), description=f"Habits, joined by +. {NOT}NAME is the opposite of one."
@@ -90,15 +91,15 @@ class Habits(BuiltIn):
         return str(spec) if self.player == "random" else f"{spec} ({self._player().basis(rules)})"
 
     def _player(self) -> BuiltIn:
-        return self.strong_player if self.player == "expectimax" else Heuristic()
+        return self.strong_player if self.player == "expectimax" else self.heuristic
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
         return self.strong_player.warnings(rules) if self.player == "expectimax" else ()
 
     def recipes(self, rules: Rules) -> Sequence[Learnable[Any]]:
-        return self._player().recipes(rules)
+        return [] if self.player == "random" else self._player().recipes(rules)
 
-    def unlearned(self) -> "Habits":
+    def unlearned(self) -> "Habits2":
         return _UnlearnedHabits(**dict(self))
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
@@ -120,18 +121,26 @@ class Habits(BuiltIn):
         return (8192 if self.file else 16_384) // rules.dice**3
 
 
-class _UnlearnedHabits(Habits):
+class Habits(Habits2):
+    """Follows a list of habits in order. A player then chooses among the moves that are left."""
+
+    version = 3
+    heuristic = Heuristic()
+
+
+class _UnlearnedHabits(Habits2):
     strong_player = Expectimax2(learning=0)
 
 
 class _HabitsDecider(Decider):
     """It makes few calls, because each one holds the GIL for a while."""
 
-    def __init__(self, agent: Habits, rules: Rules, seed: int) -> None:
+    def __init__(self, agent: Habits2, rules: Rules, seed: int) -> None:
         self._habits, self._rules, self._seed = agent.habits(), rules, seed
         self._rulebook = compiled_rules(rules)
         self._epsilon = float(1 if agent.player == "random" else agent.epsilon)
-        self._weights = np.array(Heuristic().policy(rules).weights_in_units(), np.int32)
+        policy = agent.heuristic.policy(rules) if agent.player == "heuristic" else Policy()
+        self._weights = np.array(policy.weights_in_units(), np.int32)
         self._searches = agent.strong_player.searches(rules) if agent.player == "expectimax" else []
 
     def decide(self, questions: Questions) -> NDArray[np.uint8]:

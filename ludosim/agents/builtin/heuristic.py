@@ -1,78 +1,21 @@
-"""The heuristic agent, and the files that hold its weights."""
+"""The heuristic agent."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator
+from pydantic import Field
 
+from ludosim.agents.builtin.weights_files import Weights, preset_of_weights, shipped_weights_for
 from ludosim.agents.contract import BuiltIn
-from ludosim.errors import InputError, located
-from ludosim.features.move_features import FEATURE_NAMES, idle_features
-from ludosim.inputs import Model, format_version, read_toml, real_between, real_number, with_known_keys
-from ludosim.loop.policy import MAX_WEIGHT, Policy
-from ludosim.rules.rules import Rules, pieces_needed
-
-WEIGHTS_FORMAT = 1
-SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
+from ludosim.agents.first_use import MAX_LEARNING, learned
+from ludosim.agents.fitting.recipe import Fitting, fitting_for
+from ludosim.features.move_features import FEATURE_NAMES
+from ludosim.inputs import between, with_known_keys
+from ludosim.loop.policy import Policy
+from ludosim.rules.rules import Rules
 
 
-def _checked_weights(table: object) -> dict[str, float]:
-    if not isinstance(table, Mapping):
-        raise InputError(f"must be a table of features, such as capture = 20, not {table!r}")
-    weights = {}
-    for name, value in with_known_keys("feature", table, FEATURE_NAMES).items():
-        with located(name):
-            weights[name] = real_number(value, -MAX_WEIGHT, MAX_WEIGHT)
-    return weights
-
-
-Weights = Annotated[dict[str, float], BeforeValidator(_checked_weights)]
-
-
-class WeightsFile(Model):
-    format: Annotated[int, format_version(WEIGHTS_FORMAT)] = WEIGHTS_FORMAT
-    epsilon: Annotated[float, real_between(0, 1)] = 0  # the chance of a random move instead
-    weights: Weights
-
-
-def preset_of_weights(rules: Rules) -> str:
-    """The preset whose tactics suit these rules best. Fields that hardly bear on play do not count."""
-    if rules.repel:
-        return "danish" if rules.entry_tries > 1 else "ludopy"
-    if rules.turn_limit != "off" and rules.captured_to == "start":
-        return "points"
-    if rules.home_square == "goal" and not rules.safe_starts:
-        return "german"
-    if rules.board == "parchis" or rules.pairs == "barriers":
-        return "parchis"
-    if pieces_needed(rules) < rules.pieces:
-        return "playgridia-quick"
-    return "classic" if rules.pairs == "exposed" else "playgridia"
-
-
-def unsuited_fields(rules: Rules) -> Iterator[str]:
-    """Those with which the shipped weights have been seen to lose to a simple player."""
-    tuned_for, needed = Rules.preset(preset_of_weights(rules)), pieces_needed(rules)
-    if needed < rules.pieces and (needed == 1 or tuned_for.pieces_to_win == "all"):
-        yield "pieces_to_win"
-    if rules.turn_limit != "off":
-        if tuned_for.turn_limit == "off" or rules.turn_limit < tuned_for.turn_limit:
-            yield "turn_limit"
-        elif rules.ranking == "score":
-            yield "ranking"
-    for field in ("must_enter", "safe_starts"):
-        if getattr(tuned_for, field) and not getattr(rules, field):
-            yield field
-
-
-@cache
-def shipped_weights(preset: str) -> Mapping[str, float]:
-    return WeightsFile(**read_toml(SHIPPED_WEIGHTS / f"{preset}.toml")).weights
-
-
-class Heuristic(BuiltIn):
+class Heuristic1(BuiltIn):
     """Plays the move with the highest weighted sum of features. FEATURE=NUMBER changes a weight."""
 
     name = "heuristic"
@@ -81,8 +24,9 @@ class Heuristic(BuiltIn):
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Self:
-        weights = with_known_keys("option", options, ("epsilon", *FEATURE_NAMES))
-        return cls(epsilon=weights.pop("epsilon", 0), weights=weights)
+        fields = [name for name in cls.model_fields if name != "weights"]
+        weights = with_known_keys("option", options, (*fields, *FEATURE_NAMES))
+        return cls(**{name: weights.pop(name) for name in fields if name in weights}, weights=weights)
 
     def options(self) -> dict[str, Any]:
         options = super().options()
@@ -91,21 +35,38 @@ class Heuristic(BuiltIn):
     def basis(self, rules: Rules) -> str:
         return f"weights for {preset_of_weights(rules)}"
 
-    def warnings(self, rules: Rules) -> tuple[str, ...]:
-        has_own_weights = len(self.weights) == len(FEATURE_NAMES)
-        if has_own_weights or not (fields := list(unsuited_fields(rules))):
-            return ()
-        return (
-            f"Its {self.basis(rules)} can lose to simple players with this setting of "
-            f"{' and '.join(fields)}. "
-            "`ludosim tune` fits them to these rules, and `expectimax` learns them.",
-        )
+    def usual_weights(self, rules: Rules) -> Mapping[str, float]:
+        """Those of the features that no option names."""
+        return shipped_weights_for(rules)
 
     def flawless_policy(self, rules: Rules) -> Policy:
-        idle = idle_features(rules)
-        shipped = {
-            name: weight
-            for name, weight in shipped_weights(preset_of_weights(rules)).items()
-            if name not in idle
-        }
-        return Policy(shipped | self.weights, random_ties=False)
+        return Policy({**self.usual_weights(rules), **self.weights}, random_ties=False)
+
+
+class Heuristic(Heuristic1):
+    """Plays the move with the highest weighted sum of features. FEATURE=NUMBER changes a weight."""
+
+    version = 2
+
+    learning: Annotated[int, between(0, MAX_LEARNING)] = Field(
+        default=1,
+        description="0 plays the shipped weights. 1 fits them where a trial shows that they do not suit the "
+        "rules. More fits them under any rules, so many times as long.",
+    )
+
+    def recipes(self, rules: Rules) -> list[Fitting]:
+        has_own_weights = len(self.weights) == len(FEATURE_NAMES)
+        fitting = None if has_own_weights else fitting_for(rules, self.learning)
+        return [fitting] if fitting else []
+
+    def unlearned(self) -> Self:
+        return self.replace(learning=0)
+
+    def basis(self, rules: Rules) -> str:
+        if not self.recipes(rules):
+            return super().basis(rules)
+        return f"{super().basis(rules)}, fitted to these rules{' if need be' if self.learning == 1 else ''}"
+
+    def usual_weights(self, rules: Rules) -> Mapping[str, float]:
+        recipes = self.recipes(rules)
+        return learned(recipes[0]) if recipes else super().usual_weights(rules)

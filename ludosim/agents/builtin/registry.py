@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed, Random
 from ludosim.agents.builtin.expectimax import Expectimax2
-from ludosim.agents.builtin.habits import Habits
-from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.builtin.habits import Habits, Habits2
+from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.builtin.perfect import Perfect
-from ludosim.agents.builtin.rollout import Rollout
+from ludosim.agents.builtin.rollout import Rollout, Rollout1
 from ludosim.agents.builtin.rules_of_thumb import Thumb
 from ludosim.agents.contract import BuiltIn
 from ludosim.errors import InputError, located
@@ -15,8 +15,8 @@ from ludosim.inputs import whole_number
 
 # The versions of each agent, oldest first. A bare name means the last.
 _KINDS = (
-    *(Random, Fast, Aggressive, Defensive, Mixed, Heuristic, Rollout),
-    *(Expectimax2, Perfect, Habits, Thumb),
+    *(Random, Fast, Aggressive, Defensive, Mixed, Heuristic1, Heuristic, Rollout1, Rollout),
+    *(Expectimax2, Perfect, Habits2, Habits, Thumb),
 )
 
 BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {

@@ -1,6 +1,7 @@
 """The Monte Carlo agent."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed, Random
-from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.contract import Agent, BuiltIn, Decider, Questions
+from ludosim.agents.first_use import Learnable
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, PackedPositions
@@ -32,7 +34,7 @@ _PLAYOUTS_PER_CHUNK = 1_600  # playouts a move, times games
 
 # By class, so that a later version of one of these leaves this version's play alone.
 _PLAYOUT_AGENTS = {
-    kind.name: kind(epsilon=0) for kind in (Random, Fast, Aggressive, Defensive, Mixed, Heuristic)
+    kind.name: kind(epsilon=0) for kind in (Random, Fast, Aggressive, Defensive, Mixed, Heuristic1)
 }
 
 
@@ -45,7 +47,7 @@ def _name_or_file(given: object) -> str:
         raise InputError(f"{error} (or name a .toml file of weights)") from None
 
 
-class Rollout(BuiltIn):
+class Rollout1(BuiltIn):
     """Plays the game out many times after each legal move, and picks the move that won most often."""
 
     name = "rollout"
@@ -87,6 +89,23 @@ class Rollout(BuiltIn):
 
     def chunk_games(self, rules: Rules) -> int:
         return max(_PLAYOUTS_PER_CHUNK // (self.playouts * rules.dice**2), 1)
+
+
+class Rollout(Rollout1):
+    """Plays the game out many times after each legal move, and picks the move that won most often."""
+
+    version = 2
+
+    def model_post_init(self, context: Any) -> None:
+        super().model_post_init(context)
+        if self.playout_policy == "heuristic":
+            self._player = Heuristic(epsilon=0)
+
+    def recipes(self, rules: Rules) -> Sequence[Learnable[Any]]:
+        return self._player.recipes(rules)
+
+    def unlearned(self) -> Rollout1:
+        return Rollout1(**dict(self))
 
 
 _PLAYOUTS_AT_ONCE = 32_768

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ludosim.agents.builtin.heuristic import WeightsFile
+from ludosim.agents.builtin.weights_files import WeightsFile
 from ludosim.agents.contract import Agent
 from ludosim.agents.plugins.search_level import names_an_agent
 from ludosim.agents.plugins.source import Source

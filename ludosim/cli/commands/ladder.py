@@ -27,7 +27,7 @@ def ladder(
     targets: Annotated[list[str], Option(metavar="LIST", help="Win rates, such as 0.3,0.5,0.7.")],
     preset: Preset = "classic",
     settings: Settings = None,
-    start: Path | None = option("FILE", "The weights to weaken; by default the shipped ones."),
+    start: Path | None = option("FILE", "The weights to weaken; by default those of heuristic."),
     games: str | None = option("N", "Games for each trial (200,000; fewer with slow agents)."),
     seed: Seed = None,
     jobs: Jobs = None,

@@ -26,7 +26,7 @@ def tune(
     preset: Preset = "classic",
     settings: Settings = None,
     players: str | None = option("LIST", "Fit one set to several numbers of players, such as 2,4."),
-    start: Path | None = option("FILE", "The weights to start from; by default the shipped ones."),
+    start: Path | None = option("FILE", "The weights to start from; by default those of heuristic."),
     features: str | None = option("LIST", "Fit only these, such as capture,enters."),
     games: str | None = option("N", "Games for each candidate (10,000; 200 if opponents are slow)."),
     generations: str | None = option("N", "Rounds of the search (50)."),

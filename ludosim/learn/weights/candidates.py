@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ludosim.agents.builtin.expectimax import Expectimax2
-from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.contract import Agent
+from ludosim.agents.first_use import learn_all
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.arena.default_jobs import default_jobs
@@ -19,7 +20,6 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
-from ludosim.arena.standings import standings
 from ludosim.errors import InputError, located
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.inputs import unique_label
@@ -34,8 +34,8 @@ class Candidate(NamedTuple):
     weights: Mapping[str, float]  # a feature that is left out weighs nothing
     epsilon: float = 0
 
-    def agent(self) -> Heuristic:
-        return Heuristic(weights=dict.fromkeys(FEATURE_NAMES, 0) | dict(self.weights), epsilon=self.epsilon)
+    def agent(self) -> Heuristic1:
+        return Heuristic1(weights=dict.fromkeys(FEATURE_NAMES, 0) | dict(self.weights), epsilon=self.epsilon)
 
 
 class Searcher(NamedTuple):
@@ -92,7 +92,7 @@ class Opponents:
 
     @property
     def is_slow(self) -> bool:
-        return any(entry.agent.policy(rules).asks for rules, entries in self.matchups for entry in entries)
+        return any(entry.agent.asks(rules) for rules, entries in self.matchups for entry in entries)
 
     @property
     def final_games(self) -> int:
@@ -119,9 +119,9 @@ def _seat_assignments(opponents: int, seats: int) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(map(tuple, turns)))
 
 
-def win_rate(result: MatchResult) -> float:
+def win_rate(result: MatchResult) -> Estimate:
     """The candidate's. A game with no winner counts as lost, so that stalling never pays."""
-    return float(standings(result._fixture, result._tally)[0]["win_rate_worst"])
+    return result._first_entrys_wins.extremes()[0]
 
 
 def measured_rate(result: MatchResult) -> Estimate:
@@ -134,7 +134,8 @@ def derived_seeds(seed: int, count: int) -> list[int]:
     return (np.random.SeedSequence(seed).generate_state(count, np.uint64) >> 1).tolist()  # type: ignore[no-any-return]
 
 
-def starting_weights(rules: Rules, path: Path | None = None) -> dict[str, float]:
+def starting_weights(rules: Rules, path: Path | None, jobs: int | None) -> dict[str, float]:
     """Those of a weights file, or those that `heuristic` plays by."""
     agent = Heuristic(epsilon=0) if path is None else WeightsAgent(path)
+    learn_all(agent.recipes(rules), jobs)
     return dict(agent.policy(rules).weights)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ludosim.agents.builtin.heuristic import WEIGHTS_FORMAT
+from ludosim.agents.builtin.weights_files import WEIGHTS_FORMAT
 from ludosim.agents.plugins.search_level import LEVEL_FORMAT, SEARCH_AGENT
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.learn.weights.candidates import Candidate, Searcher

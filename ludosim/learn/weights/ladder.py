@@ -66,7 +66,7 @@ def ladder(
     - `against` is the opponent, or a list with one for each other seat. Each is given as in `match`.
     - `targets` lists the win rates, such as `[0.3, 0.5]` or `"30%,50%"`. They are rounded to four decimals.
     - `rules` is a `Rules` or a preset's name.
-    - `start` is the weights file to weaken. By default the shipped weights are weakened.
+    - `start` is the weights file to weaken. By default they are those that `heuristic` plays by.
     - `games` is the number of games for each trial: 200,000, or 20,000 for a level that searches, or 4,000
       if the opponents are slow.
     - `seed` is drawn if none is given. The same seed gives the same files for any `jobs`.
@@ -89,7 +89,7 @@ def ladder(
     opponents = Opponents.of(
         against, rules, jobs=options.jobs, max_rolls=options.max_rolls, device=options.device
     )
-    weights = starting_weights(rules, files.start)
+    weights = starting_weights(rules, files.start, options.jobs)
     paths = {target: files.out / f"level-{100 * target:02g}.toml" for target in options.targets}
     command = made_by("ladder", rules, {"start": files.start, **options.flags()}, against)
     with reserved(paths.values(), files.force):

@@ -6,13 +6,11 @@ from typing import Any
 
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
-from ludosim.arena.standings import wins_of_one_side
 from ludosim.learn.weights.candidates import Searcher, measured_rate
 from ludosim.learn.weights.levels import Level
 from ludosim.learn.weights.tuning import Tuned
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import number, percent, rate_with_interval
-from ludosim.stats.intervals import Trials
 from ludosim.version import versions
 
 Data = dict[str, Any]
@@ -21,10 +19,6 @@ _SEED_AND_GAMES = "Seed {seed}; {games:,} games a figure, on dice that the searc
 
 def _rate(result: MatchResult) -> dict[str, float]:
     return measured_rate(result).named("win_rate")
-
-
-def _wins(result: MatchResult) -> Trials:
-    return wins_of_one_side(result._rows["standings"][0], result.stats)
 
 
 def _lineup(result: MatchResult) -> str:
@@ -55,14 +49,10 @@ def tuning_data(tuned: Tuned, path: Path) -> Data:
         {"lineup": _lineup(after), "rules": dict(after.rules), "start": _rate(before), "tuned": _rate(after)}
         for before, after in zip(tuned.before, tuned.after, strict=True)
     ]
-    warnings = [
-        f"The starting weights did better in {_lineup(after)}. Give the search more --games."
-        for before, after in zip(tuned.before, tuned.after, strict=True)
-        if _wins(after).rate().high < _wins(before).rate().low
-    ]
     results = {f"Before tuning, {_lineup(result)}": result for result in tuned.before}
     results |= {f"After tuning, {_lineup(result)}": result for result in tuned.after}
-    return {"tables": rows, "weights": tuned.weights, "file": str(path), **_common_data(results, warnings)}
+    found = {"tables": rows, "weights": tuned.weights, "improved": tuned.improved, "file": str(path)}
+    return found | _common_data(results, [])
 
 
 def tuning_parts(data: Data) -> Iterator[Part]:
@@ -72,6 +62,11 @@ def tuning_parts(data: Data) -> Iterator[Part]:
         for row in data["tables"]
     ]
     yield TextTable(["line-up"], ["start wins (95%)", "tuned wins (95%)"], rows)
+    if not data["improved"]:
+        yield (
+            "The search found no weights that clearly beat its start, so the file has the starting weights. "
+            "More --games can find a smaller gain, and more --final-games can show one."
+        )
     yield f"Wrote {data['file']}"
 
 

@@ -31,6 +31,7 @@ class TuningResult(Displayed):
 
     - `path` is the weights file, which can be named as an agent.
     - `weights` has the fitted weights, by feature.
+    - `improved` is False if no weights clearly beat the start. The starting weights are then kept.
     - `win_rates` has two rows for each `lineup`, whose `weights` are "start" and "tuned", with `win_rate` and
       its 95% interval, `win_rate_low` to `win_rate_high`. The search never saw the dice of these games.
     - `seed` is the seed, given or drawn.
@@ -42,6 +43,7 @@ class TuningResult(Displayed):
     win_rates: pd.DataFrame
     seed: int
     warnings: tuple[str, ...]
+    improved: bool
     _data: Data
 
     def _parts(self) -> Iterable[Part]:
@@ -72,7 +74,7 @@ def tune(
       `match`.
     - `rules` is a `Rules` or a preset's name.
     - `players` lists numbers of players, such as `[2, 4]`, to fit one set of weights to them all.
-    - `start` is the weights file to start from. By default the search starts from the shipped weights.
+    - `start` is the weights file to start from. By default they are those that `heuristic` plays by.
     - `features` lists the only features to fit, by name or as `Feature`s.
     - `games` is the number of games for each candidate: 10,000, or 200 if the opponents are slow.
     - `generations` is the number of rounds of the search, and `population` the candidates in each.
@@ -104,7 +106,7 @@ def tune(
     rules, files = as_rules(rules), FileOptions.of(start, out, force)
     counts = [] if players is None else as_list(players)
     opponents = Opponents.of(against, rules, counts, options.jobs, options.max_rolls, options.device)
-    weights = starting_weights(rules, files.start)
+    weights = starting_weights(rules, files.start, options.jobs)
     path = files.out if files.out.suffix.lower() == ".toml" else files.out / _FILE_NAME
     flags = {"players": tuple(counts) or None, "start": files.start, **options.flags()}
     with reserved([path], files.force):
@@ -120,4 +122,6 @@ def tune(
         for row in data["tables"]
         for name in ("start", "tuned")
     )
-    return TuningResult(path, tuned.weights, win_rates, options.seed, tuple(data["warnings"]), data)
+    return TuningResult(
+        path, tuned.weights, win_rates, options.seed, tuple(data["warnings"]), tuned.improved, data
+    )

@@ -1,5 +1,6 @@
 """Fitting the heuristic's weights by CMA-ES, on dice that all the candidates of a generation share."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator
 
+from ludosim.agents.fitting.scale import UNITS, features_worth_fitting
 from ludosim.arena.match import GameCount
 from ludosim.arena.result import MatchResult
 from ludosim.errors import InputError
@@ -21,13 +23,6 @@ from ludosim.report.wording import percent
 DEFAULT_GAMES, DEFAULT_GAMES_IF_SLOW = 10_000, 200
 DEFAULT_GENERATIONS, DEFAULT_POPULATION = 50, 24
 
-# The size of a large weight, which is inverse to the feature's range. The search counts in these units.
-_FLAG_UNIT, _PROGRESS_UNIT, _STEPS_UNIT = 100, 2, 10
-_COUNT_PROGRESS = ("progress", "worth", "risk", "standing")
-_UNITS = {
-    name: _PROGRESS_UNIT if any(word in name for word in _COUNT_PROGRESS) else _FLAG_UNIT
-    for name in FEATURE_NAMES
-} | {"steps": _STEPS_UNIT, "steps_gained": _STEPS_UNIT, "steps_lost": _PROGRESS_UNIT}
 _FIRST_STEP = 0.1
 _SHARE_AVERAGED = 0.3  # of the generations; the search's centre jitters with the dice
 
@@ -53,6 +48,7 @@ class Tuned(NamedTuple):
     weights: dict[str, float]
     before: list[MatchResult]
     after: list[MatchResult]
+    improved: bool  # or else the weights are those of the start
 
 
 def fit_weights(
@@ -60,16 +56,24 @@ def fit_weights(
     start: Mapping[str, float],
     options: TuningOptions,
     on_progress: OnProgress = no_progress,
-    separable: bool = False,
 ) -> Tuned:
-    """The `separable` search needs no eigenvectors, which differ from one machine's algebra to another's."""
-    from cmaes import CMA, SepCMA  # it imports scipy.stats, which would hold up every study's start
-
-    weights = _search(opponents, start, options, on_progress, SepCMA if separable else CMA)
+    """The weights that the search finds if they clearly beat the start, and else the start."""
+    weights = _search(opponents, start, options, on_progress)
     on_progress(options.generations, options.generations + 1, "Measuring on fresh dice")
     games = options.final_games or opponents.final_games
     before, after = opponents.play([Candidate(start), Candidate(weights)], games, options.seed)
-    return Tuned(weights, before, after)
+    if _is_a_clear_gain(before, after):
+        return Tuned(weights, before, after, improved=True)
+    return Tuned(dict(start), before, before, improved=False)
+
+
+def _is_a_clear_gain(before: Sequence[MatchResult], after: Sequence[MatchResult]) -> bool:
+    """Over all the line-ups together, with a clear loss in none."""
+    rates = [(win_rate(old), win_rate(new)) for old, new in zip(before, after, strict=True)]
+    gains = [new.value - old.value for old, new in rates]
+    margins = [math.hypot(new.value - new.low, old.high - old.value) for old, new in rates]
+    has_a_loss = any(gain < -margin for gain, margin in zip(gains, margins, strict=True))
+    return sum(gains) > math.hypot(*margins) and not has_a_loss
 
 
 def _search(
@@ -77,25 +81,24 @@ def _search(
     start: Mapping[str, float],
     options: TuningOptions,
     on_progress: OnProgress,
-    method: type[Any],
 ) -> dict[str, float]:
+    from cmaes import CMA  # it imports scipy.stats, which would hold up every command's start
+
     names = _features_to_fit(opponents, options)
     start = normalised(start)
 
     def weights_at(point: NDArray[Any]) -> dict[str, float]:
-        return normalised(
-            start | {name: size * _UNITS[name] for name, size in zip(names, point, strict=True)}
-        )
+        return normalised(start | {name: size * UNITS[name] for name, size in zip(names, point, strict=True)})
 
     games = options.games or (DEFAULT_GAMES_IF_SLOW if opponents.is_slow else DEFAULT_GAMES)
     games_per_matchup = -(-games // len(opponents.matchups))
     search_seed, *dice_seeds = derived_seeds(options.seed, options.generations + 1)
-    centres = [np.array([start.get(name, 0) / _UNITS[name] for name in names])]
-    search = method(centres[0], _FIRST_STEP, seed=search_seed % 2**32, population_size=options.population)
+    centres = [np.array([start.get(name, 0) / UNITS[name] for name in names])]
+    search = CMA(centres[0], _FIRST_STEP, seed=search_seed % 2**32, population_size=options.population)
     for generation, seed in enumerate(dice_seeds, 1):
         points = [search.ask() for _ in range(options.population)]
         results = opponents.play([Candidate(weights_at(point)) for point in points], games_per_matchup, seed)
-        rates = [np.mean(list(map(win_rate, own))) for own in results]
+        rates = [np.mean([win_rate(each).value for each in own]) for own in results]
         search.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
         centres.append(search.mean.copy())
         words = f"Generation {generation}: candidates win {percent(float(np.mean(rates)), 1)}"
@@ -108,7 +111,7 @@ def _search(
 def _features_to_fit(opponents: Opponents, options: TuningOptions) -> Sequence[str]:
     idle = idle_features(opponents.rules)
     if options.features is None:
-        return [name for name in FEATURE_NAMES if name not in idle | {"chasers_left"}]
+        return features_worth_fitting(opponents.rules)
     if useless := sorted(idle.intersection(options.features)):
         raise InputError(f"features: these rules leave nothing to fit in {', '.join(useless)}; leave it out")
     return options.features
@@ -116,5 +119,5 @@ def _features_to_fit(opponents: Opponents, options: TuningOptions) -> Sequence[s
 
 def normalised(weights: Mapping[str, float]) -> dict[str, float]:
     """Only ratios matter to play, so the largest weight is made one unit. Rounded as the engine rounds."""
-    largest = max((abs(weight) / _UNITS[name] for name, weight in weights.items()), default=0) or 1
+    largest = max((abs(weight) / UNITS[name] for name, weight in weights.items()), default=0) or 1
     return {name: round(weight / largest * WEIGHT_UNITS) / WEIGHT_UNITS for name, weight in weights.items()}

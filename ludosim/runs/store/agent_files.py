@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS
+from ludosim.agents.builtin.weights_files import SHIPPED_WEIGHTS
 from ludosim.agents.contract import Agent
 from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.self_play.recipe import SHIPPED_LARGE

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ludosim.agents.builtin.expectimax import Expectimax2
-from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.builtin.simple_players import RACER, SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import HOPE, SQUARES, Fixture
@@ -17,13 +17,13 @@ from ludosim.errors import InputError, located
 from ludosim.inputs import one_of, unique_label
 from ludosim.rules.rules import Rules
 from ludosim.studies.balance.config import BalanceConfig
-from ludosim.studies.balance.fitting import FOR_A_CROSS_CHECK, RETUNING, fitted
 from ludosim.studies.balance.variants import balance_variants, reference_rules
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.plan import AgentLoader, Key, match_seed
 from ludosim.studies.precision import most_games
 
 LEARNED, FITTED = "expectimax:depth=1", "fitted heuristic"
+_LEARNING_TO_CHECK, _LEARNING_TO_RETUNE = 2, 4  # of the heuristic, which is then fitted to every variant
 # A few variants can afford more than the usual games. Of many, the base gets them: it is in every comparison.
 _FEW_VARIANTS, _MORE_GAMES = 4, 4
 _LEARNED_GAMES = {1: 160_000, 2: 40_000, 3: 12_000}  # by the number of dice
@@ -62,18 +62,14 @@ class _Planner:
         yield self._match(variant, rules, [player], games)
         for opponent in (weak, *self._simple_players(player, weak)):
             yield self._match(variant, rules, [player, opponent], games // _SKILL_SHARE)
-        heuristic, racer = self.agents.load({FITTED: "heuristic", RACER: SIMPLE_PLAYERS[RACER]})
-        heuristic = fitted(
-            heuristic, variant, rules, FOR_A_CROSS_CHECK, self.config.max_rolls, self.agents.jobs
-        )
+        (racer,) = self.agents.load({RACER: SIMPLE_PLAYERS[RACER]})
+        heuristic = Entry(FITTED, Heuristic(learning=_LEARNING_TO_CHECK))
         for checker in (heuristic, racer):
             yield self._match(variant, rules, [checker], _LEARNED_GAMES[1] // rules.dice)
 
     def of_one_player(
         self, variant: str, rules: Rules, player: Entry, weak: Entry, gets_more: bool
     ) -> Planned:
-        if self.config.retune:
-            player = fitted(player, variant, rules, RETUNING, self.config.max_rolls, self.agents.jobs)
         for entries in ([player], [player, weak]):
             games = default_games(self._fixture(variant, rules, entries)) * (_MORE_GAMES if gets_more else 1)
             yield self._match(variant, rules, entries, games)
@@ -126,8 +122,10 @@ def _players(config: BalanceConfig, agents: AgentLoader, usual: str) -> tuple[En
         raise InputError("agents: name one, which plays itself, or two, of which the second is the weak one")
     with located("agents"):
         player, weak, *_ = agents.load([*(config.agents or [usual]), "random"])
-    if config.retune and not isinstance(player.agent, Heuristic):
-        raise InputError(f"retune fits the weights of heuristic, and cannot fit {player.label}; drop one")
+    if config.retune:
+        if not isinstance(player.agent, Heuristic1):
+            raise InputError(f"retune fits the weights of heuristic, and cannot fit {player.label}; drop one")
+        player = Entry(player.label, Heuristic(learning=_LEARNING_TO_RETUNE, epsilon=player.agent.epsilon))
     return player, weak
 
 

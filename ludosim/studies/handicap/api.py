@@ -104,7 +104,7 @@ def handicap(
     entries, seed = load_entries([strong, weak]), draw_seed() if options.seed is None else options.seed
     executor = Executor(options.jobs or default_jobs(entries), options.device)
     pairing = Pairing(entries, rules, seed, options.max_rolls, executor)
-    is_slow = any(agent.is_plug_in and agent.policy(rules).asks for _, agent in entries)
+    is_slow = any(agent.is_plug_in and agent.asks(rules) for _, agent in entries)
     games = options.games or (DEFAULT_GAMES_IF_SLOW if is_slow else _GAMES[rules.dice])
     (unaided,) = pairing.play("no handicap", [None], games)
     before, even = strong_wins(unaided, TAIL), Sides.of(rules).even_rate

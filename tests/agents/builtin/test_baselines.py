@@ -7,14 +7,12 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import load_entries
 from ludosim.engine.batch import NO_SLOT
 from ludosim.loop.advance import advance
 from ludosim.loop.games import GAME
 from ludosim.loop.policy import compiled_policies
 from ludosim.loop.scoring import scoring_address
-from ludosim.rules.presets import PRESETS
 from positions import position
 
 FIELD = ["fast", "aggressive", "defensive", "mixed", "heuristic"]
@@ -125,29 +123,6 @@ def test_epsilon_is_the_chance_of_a_uniformly_random_move(name, epsilon):
 def test_with_epsilon_one_an_agent_is_no_better_than_random(name):
     result = ludosim.match([f"{name}:epsilon=1", "random"], Rules(players=2), games=5_000, seed=1, jobs=1)
     assert result.standings["win_rate"][0] == pytest.approx(0.5, abs=0.025)
-
-
-@pytest.mark.parametrize(
-    ("rules", "field"),
-    [
-        (Rules.preset("playgridia", pieces=3, pieces_to_win=1, start_out=3, finish="any"), "pieces_to_win"),
-        (Rules.preset("points", captured_to="yard"), "turn_limit"),
-        (Rules.preset("german", must_enter=False), "must_enter"),
-    ],
-    ids=str,
-)
-def test_a_match_says_where_the_heuristic_is_known_to_lose(rules, field):
-    with pytest.warns(UserWarning, match=f"heuristic may play badly.*{field}"):
-        rows = [
-            ludosim.match(["heuristic", each], rules, 4000, 1).standings.iloc[0]
-            for each in SIMPLE_PLAYERS.values()
-        ]
-    assert any(row["win_rate_high"] < row["even_rate"] for row in rows)
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_heuristic_suits_every_preset(preset):
-    assert ludosim.match(["heuristic"], preset, 1, 1).warnings == ()
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,13 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.heuristic import SHIPPED_WEIGHTS, preset_of_weights, shipped_weights
+from ludosim.agents.builtin.weights_files import (
+    SHIPPED_WEIGHTS,
+    preset_of_weights,
+    shipped_weights,
+    shipped_weights_for,
+)
+from ludosim.learn.weights import tuning
 from ludosim.learn.weights.candidates import Opponents
 from ludosim.rules.presets import PRESETS
 
@@ -45,6 +51,17 @@ def test_tuning_mends_bad_weights_and_the_file_plays_as_reported(command):
     assert win_rate("tuned.toml", 5000, seed=3) == row["tuned"]["win_rate"]
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_search_too_short_to_gain_keeps_its_start(seed):
+    """Such a search wanders off from good weights, and 300 games often flatter what it finds."""
+    short = {"games": 20, "generations": 6, "population": 4, "final_games": 300}
+    tuned = ludosim.tune(rules=Rules(players=2), seed=seed, jobs=1, **short)
+    assert not tuned.improved
+    assert tuned.weights == weights_in(tuned.path) == shipped_weights_for(Rules())
+    assert tuned.win_rates["win_rate"].nunique() == 1
+    assert "the file has the starting weights" in " ".join(repr(tuned).split())
+
+
 def test_a_generation_shares_its_dice_and_the_report_has_fresh_ones(command, monkeypatch):
     calls, play = [], Opponents.play
 
@@ -72,7 +89,8 @@ def test_a_line_break_in_a_name_stays_inside_the_comment(command):
     assert weights_in("tuned.toml")
 
 
-def test_idle_and_slow_features_are_left_out_unless_named(command):
+def test_idle_and_slow_features_are_left_out_unless_named(command, monkeypatch):
+    monkeypatch.setattr(tuning, "_is_a_clear_gain", lambda before, after: True)
     command(*TUNE)
     assert not {"steps", "dice_spent", "goes_round", "chasers_left"} & set(weights_in("tuned.toml"))
     Path("start.toml").write_text("[weights]\ncapture = 100\nenters = 40\n")

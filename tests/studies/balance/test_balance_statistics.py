@@ -10,7 +10,7 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
-from ludosim.studies.balance import fitting, plan, plots
+from ludosim.studies.balance import plots
 from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell
 from ludosim.studies.balance.tables import balance_tables
@@ -222,21 +222,13 @@ def test_the_survey_skips_what_its_base_refuses():
 
 
 @pytest.mark.slow
-def test_retuning_mends_a_player_that_does_not_understand_the_rules(monkeypatch, tmp_path):
-    monkeypatch.setattr(fitting, "cache_root", lambda: tmp_path)
-    short = plan.RETUNING.options.replace(games=300, generations=8, population=8, final_games=2_000, jobs=1)
-    monkeypatch.setattr(plan, "RETUNING", fitting.Fitting(short))
+def test_retuning_mends_a_player_that_does_not_understand_the_rules():
     fields = {"games": 4_000, "agents": ["heuristic:capture=-60"], "variants": {"three": {"pieces": 3}}}
     before, after = (
         study(**fields, retune=retune)["measures"].query("measure == 'strong_wins'")
         for retune in (False, True)
     )
     assert (after["value"] > before["value"]).all()
-    monkeypatch.setattr(fitting, "fit_weights", None)
-    agents = [
-        match.fixture.lineup.entries[0].agent for match in planned(**fields, retune=True).matches.values()
-    ]
-    assert agents[0] == agents[5] != agents[6] == agents[11]
 
 
 @pytest.mark.slow

@@ -1,0 +1,104 @@
+"""An evolution strategy for the weights.
+
+In each generation, 32 candidates each differ from the centre in every weight, up or down. The signs are the
+columns of a Hadamard matrix, so the games of all of them measure each weight's slope apart from the others'.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.fitting.scale import UNITS
+from ludosim.agents.fitting.table import Table, scoring
+from ludosim.agents.self_play.draws import Draws
+from ludosim.loop.policy import WEIGHT_UNITS, Policy
+
+GENERATIONS = 24
+_CANDIDATES = 32
+_SIGNS = np.array(
+    [[(-1) ** (row & column).bit_count() for column in range(1, _CANDIDATES)] for row in range(_CANDIDATES)]
+)
+_AVERAGED = 8  # the last generations, since the centre jitters with the dice
+_TURNS = 4  # generations, in which each chosen rival is met once
+_SEED = 1
+
+Sizes = NDArray[np.int64]  # weights, in thousandths of their features' units
+
+
+class Stage(NamedTuple):
+    """The spread of the candidates and the centre's step, in thousandths of a unit. Both fall to a third."""
+
+    spread: int
+    step: int
+    meets_itself: bool  # or else simple players only
+
+
+class Search(NamedTuple):
+    table: Table
+    features: Sequence[str]
+    simple_players: Sequence[Policy]
+    rounds: Iterator[int]  # whose dice are unused
+    work: int  # in a generation
+    second_thread: Executor | None
+
+    def improved(
+        self, start: Mapping[str, float], stage: Stage, on_generation: Callable[[], object]
+    ) -> dict[str, float]:
+        sizes = [round(start.get(name, 0) * WEIGHT_UNITS / UNITS[name]) for name in self.features]
+        centres = [_normalised(np.array(sizes, np.int64))]
+        for generation in range(GENERATIONS):
+            if not generation % _TURNS:
+                rivals = self._rivals(scoring(self._weights(centres[-1])), stage)
+            spread, step = (size - 2 * size * generation // (3 * GENERATIONS) for size in stage[:2])
+            centres.append(self._next_centre(centres[-1], rivals[generation % _TURNS], spread, step))
+            on_generation()
+        return self._weights(_normalised(np.sum(centres[-_AVERAGED:], axis=0)))
+
+    def _rivals(self, centre: Policy, stage: Stage) -> list[Policy]:
+        """For the next `_TURNS` generations: mostly the simple player that it does worst against."""
+        dice, work = next(self.rounds), self.work // 8
+
+        def lead(rival: Policy) -> Fraction:
+            return self.table.lead(centre, rival, dice, self.table.deals_for(work, centre, rival))
+
+        hardest, second, *_ = sorted(self.simple_players, key=lead)
+        return [hardest, centre if stage.meets_itself else hardest, second, hardest]
+
+    def _next_centre(self, centre: Sizes, rival: Policy, spread: int, step: int) -> Sizes:
+        dice = next(self.rounds)
+        draws = Draws(_SEED, dice)
+        columns = np.argsort(draws.bits(_CANDIDATES - 1), kind="stable")[: len(centre)]
+        signs = _SIGNS[:, columns] * (2 * draws.below(2, len(centre)) - 1)
+        candidates = [scoring(self._weights(centre + spread * each)) for each in signs]
+        deals = self.table.deals_for(self.work // _CANDIDATES, candidates[0], rival)
+        leads = self._leads(candidates, partial(self.table.lead, rival=rival, round_number=dice, deals=deals))
+        slopes = np.array([round(lead * 1_000_000) for lead in leads], np.int64) @ signs
+        typical_slope = math.isqrt(int(slopes @ slopes) // len(slopes))
+        return _normalised(centre + _divided(step * slopes, typical_slope))
+
+    def _leads(self, candidates: list[Policy], lead: Callable[[Policy], Fraction]) -> list[Fraction]:
+        half = len(candidates) // 2
+        later = (self.second_thread.map if self.second_thread else map)(lead, candidates[half:])
+        return [*map(lead, candidates[:half]), *later]
+
+    def _weights(self, sizes: Sizes) -> dict[str, float]:
+        return {
+            name: size * UNITS[name] / WEIGHT_UNITS
+            for name, size in zip(self.features, sizes.tolist(), strict=True)
+        }
+
+
+def _normalised(sizes: Sizes) -> Sizes:
+    """Only ratios matter to play, so the largest weight is made one unit."""
+    return _divided(sizes * WEIGHT_UNITS, int(np.abs(sizes).max()))
+
+
+def _divided(numbers: Sizes, divisor: int) -> Sizes:
+    """To the nearest. The divisor is 0 only if the numbers are all but 0."""
+    return (numbers + divisor // 2) // max(divisor, 1)

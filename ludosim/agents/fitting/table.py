@@ -1,0 +1,71 @@
+"""Games of one side against a rival in all the other seats, inside the compiled loop."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.layout import openings
+from ludosim.loop.first_run import compiling_advance
+from ludosim.loop.game_loop import GameLoop
+from ludosim.loop.games import deal, summarise
+from ludosim.loop.policy import Policy, compiled_policies
+from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides, has_winner
+
+_SEED = 0  # the same under all rules, so that rules which play alike get the same weights
+_FIRST_GAME = 1 << 59  # far beyond the games of any match, so that no match has dice that were fitted to
+_DEALS_IN_A_ROUND = 1 << 32
+_MAX_ROLLS = 5_000
+_COST_OF_DEALING = 30  # in throws of one die
+_DEALS_TO_LEARN_THE_COST = 16
+
+
+def scoring(weights: Mapping[str, float]) -> Policy:
+    return Policy(weights, random_ties=False)
+
+
+class _Played(NamedTuple):
+    lead: Fraction
+    throws: int
+
+
+class Table:
+    """A deal is played once from each side, with the same dice. So equal players have a lead of exactly 0.
+
+    Each round has dice of its own.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._rulebook, self._sides = rules, compiled_rules(rules), Sides.of(rules)
+        by_side = 1 - np.eye(self._sides.count, dtype=np.uint8)
+        self._seatings = np.array([self._sides.seating(tuple(each)) for each in by_side])
+        with compiling_advance(self._rulebook, None, scores=True):
+            self._openings = openings(rules)
+
+    def games_in(self, deals: int) -> int:
+        return deals * self._sides.count
+
+    def lead(self, player: Policy, rival: Policy, round_number: int, deals: int) -> Fraction:
+        """The player's share of the wins, less an even share. A game with no winner counts as even."""
+        return self._play(player, rival, round_number, deals).lead
+
+    def deals_for(self, work: int, player: Policy, rival: Policy) -> int:
+        """Work is counted in throws of one die, since games may be of any length."""
+        throws = self._play(player, rival, 0, _DEALS_TO_LEARN_THE_COST).throws
+        cost = throws * self._rules.dice**2 + self.games_in(_DEALS_TO_LEARN_THE_COST) * _COST_OF_DEALING
+        return max(work * _DEALS_TO_LEARN_THE_COST // cost, 1)
+
+    def _play(self, player: Policy, rival: Policy, round_number: int, deals: int) -> _Played:
+        first, sides = _FIRST_GAME + round_number * _DEALS_IN_A_ROUND, self._sides
+        games = np.concatenate(
+            [deal(self._rulebook, self._openings, each[None], _SEED, first, deals) for each in self._seatings]
+        )
+        loop = GameLoop(self._rulebook, compiled_policies([player, rival]), games)
+        loop.play(np.arange(len(games)), _MAX_ROLLS, {})
+        places = summarise(self._rules, games, 1, 0)["places"][:, : self._rules.players]
+        parts = int(sides.parts_won_by(places, self._seatings.repeat(deals, axis=0) == 0).sum())
+        even = Fraction(int(has_winner(places).sum()), sides.count)
+        return _Played((Fraction(parts, sides.win_parts) - even) / len(games), int(games["rolls"].sum()))
