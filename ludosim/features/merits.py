@@ -6,15 +6,18 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.engine.batch import Batch
+from ludosim.engine.batch import PIECES, Batch, is_rival
+from ludosim.engine.landing import aim
 from ludosim.engine.moves import generate_moves
 from ludosim.engine.packed import PackedPositions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
+from ludosim.engine.squares import own_square
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
 from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, Rows, filled, maximum, where
 from ludosim.engine.vector.records import local_copy
-from ludosim.features.move_features import FEATURE_COUNT, Features, measure_moves
-from ludosim.features.threats import Rivals
+from ludosim.features.move_features import FEATURE_COUNT, Feature, Features, measure_moves
+from ludosim.features.threats import NEAR, Rivals, gap_to_chaser, on_path_of, travelled
+from ludosim.rules.board import CORNERS
 
 Slots = NDArray[np.uint8]
 CompiledMerit: TypeAlias = Any
@@ -30,6 +33,7 @@ _MERIT = np.dtype(
             ("if_any", np.int8, _MOST_CONDITIONS),
             ("unless", np.int8, _MOST_CONDITIONS),
             ("is_reversed", np.bool_),
+            ("reach", np.uint8),  # the same for all of a list
         ],
     )
 )
@@ -44,8 +48,11 @@ class Merit(NamedTuple):
     is_reversed: bool = False  # the least is then the best
 
 
-def compiled_merits(merits: Iterable[Merit]) -> CompiledMerits:
-    records = [(each.by, _padded(each.if_any), _padded(each.unless), each.is_reversed) for each in merits]
+def compiled_merits(merits: Iterable[Merit], reach: int = NEAR) -> CompiledMerits:
+    """The risks and `hit_worth_after` count rivals up to `reach` squares away, which is at least NEAR."""
+    records = [
+        (each.by, _padded(each.if_any), _padded(each.unless), each.is_reversed, reach) for each in merits
+    ]
     return np.array(records, _MERIT)
 
 
@@ -69,6 +76,8 @@ def write_first_choices(
         count = unpack_batch(positions, start, batch)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, filled(TRUE), False)
+        if merits[0].reach > NEAR:
+            _add_further_rivals(rules, batch, rivals, features.values, merits[0].reach)
         for index in range(len(merits)):
             _keep_best_moves(rules, batch, features.values, merits[index])
         last_left = filled(0)
@@ -76,6 +85,43 @@ def write_first_choices(
             last_left = where(batch.targets[slot] != 0, slot, last_left)
         for lane in range(count):
             slots[start + lane] = last_left[lane]
+
+
+@inlined
+def _add_further_rivals(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, reach: int) -> None:
+    for slot in range(rules.slots):
+        source, row = batch.pieces[slot % PIECES], FEATURE_COUNT * slot
+        end = aim(rules, batch, source, batch.targets[slot])
+        values[row + Feature.RISK_BEFORE.value] += _further_risk(rules, rivals, source, reach) & (
+            values[row + Feature.SAFE_BEFORE.value] == 0
+        )
+        values[row + Feature.RISK_AFTER.value] += _further_risk(rules, rivals, end, reach) & (
+            values[row + Feature.SAFE_AFTER.value] == 0
+        )
+        values[row + Feature.HIT_WORTH_AFTER.value] |= _has_prey(rules, rivals, end, reach) & 1
+
+
+@inlined
+def _further_risk(rules: Rulebook, rivals: Rivals, progress: Lanes, reach: int) -> Lanes:
+    """The piece's progress, once for each colour whose nearest chaser is beyond NEAR and within reach."""
+    risk = filled(0)
+    for colour in range(1, CORNERS):
+        if is_rival(rules, colour):
+            place = on_path_of(rules, colour, own_square(rules, progress))
+            gap = gap_to_chaser(rivals.chaser, colour, place)
+            risk += travelled(rules, progress) & (gap >= NEAR) & (gap < reach)
+    return risk
+
+
+@inlined
+def _has_prey(rules: Rulebook, rivals: Rivals, progress: Lanes, reach: int) -> Mask:
+    found = filled(0)
+    for colour in range(1, CORNERS):
+        if is_rival(rules, colour):
+            following = on_path_of(rules, colour, own_square(rules, progress)) + 1
+            for piece in range(PIECES):
+                found |= rivals.prey[PIECES * colour + piece] - following < reach
+    return found
 
 
 @inlined

@@ -19,28 +19,13 @@ from ludosim.storage import file_hash
 from ludosim.studies.kinds import KINDS
 
 FOLDERS = Path(__file__).with_name("folders")
-KEPT_GAMES = {"match": 288, "tournament": 72, "guide": 4644}
+KEPT_GAMES = {"match": 288, "tournament": 72}
 # These intervals of 0.1.0 could have no width, or were too narrow after few games.
 CORRECTED_COLUMNS = {
     "standings": ["mean_place_low", "mean_place_high"],
     "stats": ["mean_rolls_low", "mean_rolls_high", "mean_captures_low", "mean_captures_high"],
-    "squares": [
-        *("landings_low", "landings_high", "captures_low", "captures_high"),
-        *(
-            "home_rate",
-            "home_rate_low",
-            "home_rate_high",
-            "home_rate_games",
-        ),  # it left out those on their way
-    ],
-    "edge_kept": ["kept_low", "kept_high"],
-    "advice": ["verdict", "change", "change_low", "change_high"],  # it said "never applies" too soon
 }
-SLOW_KINDS = ("guide",)
-each_kind = pytest.mark.parametrize(
-    "kind",
-    [pytest.param(kind, marks=[pytest.mark.slow] if kind in SLOW_KINDS else []) for kind in KEPT_GAMES],
-)
+each_kind = pytest.mark.parametrize("kind", KEPT_GAMES)
 
 # Rules is replaced before anything else imports it. An edited copy of the source would compile every kernel.
 WITH_A_NEW_RULE = """
@@ -92,11 +77,7 @@ def reproduce(command):
 
 def corrected_cells(name, released):
     """Where a table may differ from that of 0.1.0."""
-    rows = np.ones(len(released), bool)
-    if name == "advice":
-        rows = released["verdict"] == "never applies"
-    reworded = released.columns == "exceptions"  # it named moves that break a habit by definition
-    return np.outer(rows, released.columns.isin(CORRECTED_COLUMNS.get(name, []))) | reworded
+    return np.tile(released.columns.isin(CORRECTED_COLUMNS.get(name, [])), (len(released), 1))
 
 
 def assert_same_figures(folder, released):
@@ -180,7 +161,7 @@ def test_a_run_says_why_it_passes_over_its_old_folder(command):
 
 
 def test_every_kind_has_a_kept_folder():
-    assert {*KEPT_GAMES, "balance", "design"} == KINDS.keys()
+    assert {*KEPT_GAMES, "balance", "design", "guide"} == KINDS.keys()
 
 
 @pytest.mark.slow
@@ -279,8 +260,7 @@ def test_a_folder_keeps_its_agents_versions(run, reproduce, monkeypatch, kind):
     resumed = run(kind)
     assert_resumed(kind, resumed["new_games"])
     assert "keeps the versions that it began with" in resumed["err"]
-    if kind not in SLOW_KINDS:
-        assert reproduce(kind)["identical"]
+    assert reproduce(kind)["identical"]
 
 
 @pytest.mark.slow

@@ -1,18 +1,19 @@
 """The built-in habits, written just as a user's file of habits is.
 
 Each function says which moves follow the habit. Its docstring is the advice and then the exact definition.
-The `habits` agent knows every function here by name; `COMMON_ADVICE` are those that a guide tests.
+The `habits` agent knows every function here by name; studies/guide/advice/claims.py says which a guide tests.
 """
 
 # mypy: disable-error-code="no-any-return"
 
 import numpy as np
 
+from ludosim.features.danger import ends_in_danger, longest_throw, starts_in_danger
 from ludosim.features.move_arrays import Flags, Moves
 
 
 def always_enter(moves: Moves) -> Flags:
-    """Always enter on a 6.
+    """Always bring a new piece out.
 
     The move brings a piece out of the yard, with whichever face the rules ask for.
     """
@@ -87,6 +88,24 @@ def sit_behind(moves: Moves) -> Flags:
     return moves.prey(moves.end) <= 6
 
 
+def stay_out_of_reach(moves: Moves) -> Flags:
+    """Stay more than one throw ahead of a chaser.
+
+    No move does better in taking its piece out of danger, or in not putting it there. A piece is in danger
+    if it is not safe and a rival is no further behind it than the longest throw.
+    """
+    return moves.most(starts_in_danger(moves).astype(int) - ends_in_danger(moves))
+
+
+def sit_within_reach(moves: Moves) -> Flags:
+    """Sit within one throw behind a rival.
+
+    The move ends on the loop, no further than the longest throw behind a rival's piece, safe or not, that
+    stands on its path.
+    """
+    return moves.prey(moves.end) <= longest_throw(moves.rules)
+
+
 def expose_rearmost(moves: Moves) -> Flags:
     """Expose the rearmost piece.
 
@@ -100,7 +119,7 @@ def hold_wall(moves: Moves) -> Flags:
     """Hold a wall as long as possible.
 
     The move breaks no pair on the loop that rivals cannot pass. Only walls, blockades and barriers are such
-    pairs: to test it, add --set pairs=walls.
+    pairs.
     """
     blocks = moves.on_loop(moves.source) & (moves.rules.pairs in ("walls", "blockades", "barriers"))
     if moves.rules.pairs == "walls":
@@ -133,10 +152,3 @@ def attack_leader(moves: Moves) -> Flags:
     """
     hits_leader = moves.capture & (moves.victim_standing == moves.leader_standing)
     return hits_leader & moves.any(moves.capture & ~hits_leader)
-
-
-COMMON_ADVICE = (
-    *(always_enter, always_capture, capture_only_advanced, race_one_piece, spread_pieces, keep_paired),
-    *(take_safe_square, stay_ahead, sit_behind, expose_rearmost, hold_wall, delay_lane),
-    *(never_move_in_lane, attack_leader),
-)

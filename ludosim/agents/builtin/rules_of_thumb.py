@@ -1,6 +1,6 @@
 """An ordered list of rules of thumb, played as an agent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -12,14 +12,15 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.errors import InputError
 from ludosim.features.merits import CompiledMerits, Merit, Slots, compiled_merits, first_choices
 from ludosim.features.move_features import Feature
-from ludosim.inputs import one_of
-from ludosim.rules.rules import Rules
+from ludosim.features.threats import NEAR
+from ludosim.inputs import between, one_of
+from ludosim.rules.rules import FACES, MAX_DICE, Rules
 
 MOST_RULES = 6
 
 
 class RuleOfThumb(NamedTuple):
-    words: str
+    words: str  # a template, which may name the `reach`
     merit: Merit
 
 
@@ -44,7 +45,7 @@ RULES_OF_THUMB = {
     "lane": RuleOfThumb("Move a piece into your lane.", Merit(by=Feature.REACHES_LANE)),
     "wait": RuleOfThumb("Do not move within your lane.", Merit(unless=(Feature.IN_LANE,))),
     "chase": RuleOfThumb(
-        "Land one to six squares behind a rival that can be captured.",
+        "Land 1 to {reach} squares behind a rival that can be captured.",
         Merit(if_any=(Feature.HIT_WORTH_AFTER,)),
     ),
     "pair": RuleOfThumb("Make a pair.", Merit(by=Feature.MAKES_PAIR)),
@@ -56,8 +57,8 @@ RULES_OF_THUMB = {
 LAST_RESORT = RuleOfThumb("If a choice is left, move your most advanced piece.", Merit(by=Feature.PROGRESS))
 
 
-def merits_of(names: Iterable[str], last_resort: Merit = LAST_RESORT.merit) -> CompiledMerits:
-    return compiled_merits([*(RULES_OF_THUMB[name].merit for name in names), last_resort])
+def merits_of(names: Iterable[str], reach: int, last_resort: Merit = LAST_RESORT.merit) -> CompiledMerits:
+    return compiled_merits([*(RULES_OF_THUMB[name].merit for name in names), last_resort], reach)
 
 
 def _checked_order(given: object) -> str:
@@ -77,24 +78,27 @@ class Thumb(BuiltIn):
         "enter+capture+escape+stay+avoid+chase",
         description=f"Up to {MOST_RULES}, joined by +, of: {', '.join(RULES_OF_THUMB)}.",
     )
+    reach: Annotated[int, between(NEAR, MAX_DICE * max(FACES))] = Field(
+        NEAR, description="The squares within which a rival is a danger, or can be chased."
+    )
 
     @property
     def names(self) -> list[str]:
         return [name for name in self.order.split("+") if name != "none"]
 
     def decider(self, rules: Rules, seed: int) -> Decider:
-        return ThumbDecider(rules, self.names)
+        return ThumbDecider(rules, merits_of(self.names, self.reach))
 
     def warm_up(self, rules: Rules) -> None:
-        first_choices(compiled_rules(rules), merits_of([]), np.empty(0, POSITION))
+        first_choices(compiled_rules(rules), merits_of([], self.reach), np.empty(0, POSITION))
 
     def chunk_games(self, rules: Rules) -> int:
         return 4096 // rules.dice**2
 
 
 class ThumbDecider(Decider):
-    def __init__(self, rules: Rules, names: Sequence[str]) -> None:
-        self._rulebook, self.merits = compiled_rules(rules), merits_of(names)
+    def __init__(self, rules: Rules, merits: CompiledMerits) -> None:
+        self._rulebook, self.merits = compiled_rules(rules), merits
 
     def decide(self, questions: Questions) -> Slots:
         return first_choices(self._rulebook, self.merits, questions.positions)

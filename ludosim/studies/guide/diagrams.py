@@ -11,6 +11,7 @@ from ludosim.game.state import State
 from ludosim.report.wording import Row, listed
 from ludosim.rules.board import YARD
 from ludosim.rules.rules import corners
+from ludosim.studies.guide.situation import situation, with_scoreboard
 
 
 class Diagram(NamedTuple):
@@ -32,17 +33,14 @@ class Diagram(NamedTuple):
             *piece_marks(rules, state.pieces, [(state.mover, self.move.source)]),
             *state._turn_marks(),
         ]
-        return svg(rules, marks, self.situation())
-
-    def situation(self) -> str:
-        state, name = self.state, seat_colour(self.state.rules, self.state.turn).name
-        dice = listed(f"a {face}" for face in state.dice)
-        return f"You are {name}, with {f'a bonus of {state.bonus}' if state.bonus else dice} to play"
+        return with_scoreboard(state, svg(rules, marks, situation(state)))
 
     def words(self, move: Move) -> str:
-        """Such as "the piece on the first star" or "a new piece"."""
-        rules, corner = self.state.rules, corners(self.state.rules)[self.state.mover]
-        if move.source == YARD:
-            return "a new piece"
-        spent = f" by {sum(move.dice)}" if len(self.state.dice) > 1 else ""
-        return f"the piece on {landmark_words(rules, move.source, corner)}{spent}"
+        """Such as "the piece on the first star to capture Green"."""
+        state, rules = self.state, self.state.rules
+        place = landmark_words(rules, move.source, corners(rules)[state.mover])
+        piece = "a piece out of the yard" if move.source == YARD else f"the piece on {place}"
+        if len(state.dice) > 1 and move.dice:
+            piece += f" with {listed(f'the {face}' for face in move.dice)}"
+        victims = listed(dict.fromkeys(seat_colour(rules, seat).name for seat, _ in move.captured))
+        return f"{piece} to capture {victims}" if victims else piece

@@ -1,36 +1,41 @@
-"""For each rule of thumb, a position from the strong player's games in which that rule decides the move."""
+"""For each rule of thumb, a typical position of the strong player's games in which it decides the move."""
 
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, merits_of
+from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, Thumb, merits_of
 from ludosim.analysis.rollouts import roll_out
-from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, positions_of
+from ludosim.arena.luck.estimator import UNIT, WinEstimator, positions_of
 from ludosim.arena.workers import on_threads
-from ludosim.engine.packed import TURN, PackedPositions, flag
+from ludosim.engine.batch import PIECES
+from ludosim.engine.packed import TURN, TURNS_LEFT, flag
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.features.merits import Slots, first_choices
+from ludosim.features.merits import CompiledMerits, Slots, first_choices
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Cancelled
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
-from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, mean
-from ludosim.studies.guide.self_play import Choices, SelfPlay
+from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, Estimate
+from ludosim.stats.ratios import Ratio
+from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
 
-_MOST_GAMES, _MOST_ROLLOUTS = 500, 1000  # with one die
-_GAMES_FOR_A_ROLLOUT = 10
-_FEWEST_STARTS_TOGETHER = 4
-_CLEARER_THAN = 0.95  # of the positions that would do: a clear case, and yet no freak
+_MOST_GAMES, _MOST_ROLLOUTS = 1000, 4000  # with one die
+_ROLLOUTS_FOR_A_GAME = 2
+_MOST_TRIED = 3  # positions for one rule
+_TYPICAL = (0.25, 0.75)  # quantiles
+_FEWEST_CASES = 8  # of fewer, none can be called typical
+_ROLLOUTS_FOR_A_POINT = 8000  # they show a gain of one point; twice the gain takes a quarter as many
+_FEWEST_ROLLOUTS = 250
 
 
-class _Example(NamedTuple):
+class Example(NamedTuple):
     """A row of `examples`."""
 
     order: int
@@ -43,63 +48,108 @@ class _Example(NamedTuple):
     rollouts: int
 
 
+class Case(NamedTuple):
+    state: State
+    move: Move
+    other_move: Move
+    gain: float  # by the evaluator
+
+
 def examples_table(
-    rules: Rules, names: Sequence[str], player: Expectimax, games: int, seed: int, cores: int = 1
+    rules: Rules, thumb: Thumb, player: Expectimax, games: int, seed: int, cores: int = 1
 ) -> pd.DataFrame:
-    """The evaluator picks each position, and rollouts cost the other move, so the pick flatters nothing."""
+    """The evaluator proposes positions, and one is shown only if rollouts confirm that the rule gains."""
     effort, rng = rules.dice**2, np.random.default_rng([seed, 2])
     play = SelfPlay(rules, max(min(games, _MOST_GAMES) // effort, 1), rng, player)
-    rollouts = max(min(games // _GAMES_FOR_A_ROLLOUT, _MOST_ROLLOUTS) // effort, FEWEST_FOR_A_MEAN)
-    cases = list(_clear_cases(play.rules, play.choices(), names))
-    starts = [(state.play(move), seed ^ order) for order, state, *moves in cases for move in moves]
-    results, rows = _rolled_out(play.rules, player, starts, rollouts, cores), []
-    for (order, state, move, other), with_move, with_other in zip(
-        cases, results[::2], results[1::2], strict=True
-    ):
-        cost = mean((with_move - with_other)[:, state.turn] / UNIT, np.ones(rollouts))
-        rows.append(_Example(order, str(state), str(move), str(other), *cost, rollouts))
-    return pd.DataFrame(rows, columns=_Example._fields)
+    most_rollouts = max(min(_ROLLOUTS_FOR_A_GAME * games, _MOST_ROLLOUTS) // effort, FEWEST_FOR_A_MEAN)
+
+    def first_confirmed(task: tuple[int, list[Case]], cancel: threading.Event) -> Example | None:
+        order, cases = task
+        for tried, case in enumerate(cases):
+            needed = math.ceil(_ROLLOUTS_FOR_A_POINT / (100 * case.gain) ** 2)
+            if most_rollouts < needed / 2:  # only luck could confirm it, and would overstate the cost
+                return None
+            rollouts = min(max(needed, _FEWEST_ROLLOUTS), most_rollouts)
+            cost = _cost(case, player, rollouts, seed ^ (order * _MOST_TRIED + tried), cancel)
+            if cost.low > 0:
+                state, move, other_move, _ = case
+                return Example(order, str(state), str(move), str(other_move), *cost, rollouts)
+        return None
+
+    tasks = list(enumerate(typical_cases(play.rules, play.choices(), thumb), 1))
+    return pd.DataFrame(
+        list(filter(None, on_threads(first_confirmed, tasks, cores))), columns=Example._fields
+    )
 
 
-def _rolled_out(
-    rules: Rules, player: Expectimax, starts: Sequence[tuple[State, int]], rollouts: int, cores: int
-) -> list[BySeat]:
-    """The results from each start, which comes with its seed. Many go together, so that arrays are large."""
+def _cost(case: Case, player: Expectimax, rollouts: int, seed: int, cancel: threading.Event) -> Estimate:
+    """The interval allows for all the positions that may be tried, so it holds for the one that is shown."""
 
-    def roll_out_together(group: Sequence[tuple[State, int]], cancel: threading.Event) -> NDArray[np.int64]:
-        def stop_if_cancelled(*_: object) -> None:
-            if cancel.is_set():
-                raise Cancelled
+    def stop_if_cancelled(*_: object) -> None:
+        if cancel.is_set():
+            raise Cancelled
 
-        states, seeds = zip(*group, strict=True)
-        positions, estimator = positions_of(list(states)), WinEstimator(rules, player)
-        return roll_out(player, estimator, positions, rollouts, seeds, stop_if_cancelled)[0]
-
-    size = max(math.ceil(len(starts) / cores), _FEWEST_STARTS_TOGETHER)
-    groups = [starts[first : first + size] for first in range(0, len(starts), size)]
-    return [results for group in on_threads(roll_out_together, groups, cores) for results in group]
+    state = case.state
+    starts = positions_of([state.play(case.move), state.play(case.other_move)])
+    results, _ = roll_out(
+        player, WinEstimator(state.rules, player), starts, rollouts, seed, stop_if_cancelled
+    )
+    costs = (results[0] - results[1])[:, state.turn]
+    return Ratio.of_counts(costs, np.full(rollouts, UNIT)).interval(TAIL / _MOST_TRIED)
 
 
-def _clear_cases(
-    rules: Rules, choices: Choices, names: Sequence[str]
-) -> Iterator[tuple[int, State, Move, Move]]:
-    """Seat 0 is to move in each, and the strong player agrees with the list."""
+def typical_cases(rules: Rules, choices: Choices, thumb: Thumb) -> Iterator[list[Case]]:
+    """For each rule, those to try, the clearest first. Seat 0 is to move, and the strong player agrees."""
     rows, chances = np.arange(len(choices.games)), choices.chances
-    chosen, *others = _slots_with_and_without(rules, choices.positions, names)
-    fits = flag(choices.positions["flags"], TURN) == corners(rules)[0]
-    fits &= chances[rows, chosen] == chances.max(axis=1)
-    for order, other in enumerate(others, 1):
-        gains = chances[rows, chosen] - chances[rows, other]
-        if len(found := np.flatnonzero(fits & (gains > 0))):
-            row = found[np.argsort(gains[found], kind="stable")[int(_CLEARER_THAN * len(found))]]
-            state = State._at(rules, choices.positions[row : row + 1])
-            by_slot = {slot: move for move, slot in state._slots_by_move().items()}
-            yield order, state, by_slot[chosen[row]], by_slot[other[row]]
+    chosen = _slots(rules, choices, merits_of(thumb.names, thumb.reach))
+    chance = chances[rows, chosen]
+    fits = (flag(choices.positions["flags"], TURN) == corners(rules)[0]) & (chance == chances.max(axis=1))
+    progress = Geometry.of(rules).distance[pieces_of(choices.positions)].sum(axis=(1, 2))
+    turns_left = flag(choices.positions["flags"], TURNS_LEFT)
+    for other, is_plain in _other_moves(rules, choices, thumb, chosen):
+        gains = chance - chances[rows, other]
+        found = _typical(gains > 0, gains, chance, progress, turns_left) & fits & is_plain
+        clearest = sorted(np.flatnonzero(found).tolist(), key=lambda row: -gains[row])[:_MOST_TRIED]
+        yield [_case(rules, choices, row, chosen[row], other[row], gains[row]) for row in clearest]
 
 
-def _slots_with_and_without(rules: Rules, positions: PackedPositions, names: Sequence[str]) -> list[Slots]:
-    """Those of the whole list; of the list less each rule; and of the list with its last resort reversed."""
-    shortened = (merits_of(name for name in names if name != left_out) for left_out in names)
-    backwards = merits_of(names, LAST_RESORT.merit._replace(is_reversed=True))
-    lists = (merits_of(names), *shortened, backwards)
-    return [first_choices(compiled_rules(rules), merits, positions) for merits in lists]
+def _other_moves(
+    rules: Rules, choices: Choices, thumb: Thumb, chosen: Slots
+) -> Iterator[tuple[Slots, Array]]:
+    """For each rule: the list's move without it, and whether the chosen move is just what the rule says.
+
+    It need not be, where an earlier rule has struck out a move that would follow this one better.
+    """
+    names, reach = thumb.names, thumb.reach
+    for name in names:
+        others = [each for each in names if each != name]
+        without, if_first = (
+            _slots(rules, choices, merits_of(each, reach)) for each in (others, [name, *others])
+        )
+        yield without, if_first == chosen
+    geometry = Geometry.of(rules)
+    come = np.where(
+        np.isin(choices.pieces, [*geometry.homes, geometry.home]), -1, geometry.distance[choices.pieces]
+    )
+    moves_the_foremost = come[np.arange(len(chosen)), chosen % PIECES] == come.max(axis=1)
+    backwards = merits_of(names, reach, LAST_RESORT.merit._replace(is_reversed=True))
+    yield _slots(rules, choices, backwards), moves_the_foremost
+
+
+def _slots(rules: Rules, choices: Choices, merits: CompiledMerits) -> Slots:
+    return first_choices(compiled_rules(rules), merits, choices.positions)
+
+
+def _typical(among: Array, *measures: Array) -> Array:
+    """Those that lie in the middle half by every measure."""
+    kept = among & (np.count_nonzero(among) >= _FEWEST_CASES)
+    for measure in measures if kept.any() else ():
+        low, high = np.quantile(measure[among], _TYPICAL)
+        kept &= (low <= measure) & (measure <= high)
+    return kept
+
+
+def _case(rules: Rules, choices: Choices, row: int, slot: int, other_slot: int, gain: float) -> Case:
+    state = State._at(rules, choices.positions[row : row + 1])
+    by_slot = {slot: move for move, slot in state._slots_by_move().items()}
+    return Case(state, by_slot[slot], by_slot[other_slot], gain)

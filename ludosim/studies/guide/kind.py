@@ -6,6 +6,7 @@ from typing import Any
 
 from ludosim.studies.common_tables import STANDINGS, STATS
 from ludosim.studies.guide.config import GuideConfig
+from ludosim.studies.guide.migration import changed_measures, migrated_tables
 from ludosim.studies.guide.plan import guide_matches, guide_tables
 from ludosim.studies.guide.summary import guide_findings, guide_parts
 from ludosim.studies.kind import Kind
@@ -29,4 +30,6 @@ GUIDE = Kind(
     page_tables=(STANDINGS, STATS),
     write_files=_write_files,
     links=[("guide.html", "Read the guide"), ("appendix.html", "Its appendix")],
+    migrated_tables=migrated_tables,
+    changed_measures=changed_measures,
 )

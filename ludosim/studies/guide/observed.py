@@ -4,15 +4,22 @@ import numpy as np
 
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import MOVER, flag
+from ludosim.features.danger import starts_in_danger
+from ludosim.features.move_arrays import Moves, decisions_and_slots
 from ludosim.features.move_features import Feature
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import corners
+from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
 
 LEAD_STEP, MOST_LEAD = 20, 100  # in squares
+
+
+def lead_for_a_piece_home(rules: Rules) -> int:
+    """On top of its squares, where points decide the game."""
+    return rules.home_points if rules.turn_limit != "off" and rules.ranking == "points" else 0
 
 
 def add_squares(means: GameMeans, play: SelfPlay) -> None:
@@ -34,6 +41,7 @@ def add_standing(means: GameMeans, play: SelfPlay) -> None:
     pieces, padding = pieces_of(positions), PIECES - rules.pieces
     home = np.isin(pieces, [*geometry.homes, geometry.home]).sum(axis=2) - padding
     distance = geometry.distance[pieces].sum(axis=2) - padding * geometry.home
+    distance += home * lead_for_a_piece_home(rules)
     sides = Sides.of(rules)
     allies = sides.are_allied(np.arange(CORNERS)[:, None], np.arange(CORNERS))
     home, distance = home @ allies, distance @ allies
@@ -56,7 +64,8 @@ def add_choices(means: GameMeans, play: SelfPlay) -> None:
     )
     for move, marked in {"enter": enters, "capture": captures}.items():
         _add_gains(means, "choices", choices, marked, move=np.full(len(marked), move))
-    threatened = choices.features[..., Feature.RISK_BEFORE].any(axis=1)
+    moves = Moves.of(play.rules, choices.positions)
+    threatened = np.isin(np.arange(len(enters)), decisions_and_slots(moves)[0][starts_in_danger(moves)])
     situation = np.select([(captures & ~enters).any(axis=1), threatened], ["capture", "danger"], "quiet")
     out = ((choices.pieces != YARD) & (choices.pieces != BOARDS[play.rules.board].home)).sum(axis=1)
     _add_gains(means, "entering", choices, enters, situation=situation, pieces_out=out)

@@ -14,6 +14,7 @@ from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import wins_of_one_side
 from ludosim.errors import InputError
+from ludosim.features.danger import longest_throw
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
 from ludosim.studies.common_tables import tidy_tables
@@ -24,6 +25,7 @@ from ludosim.studies.guide.advice.verdicts import advice_table
 from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.examples import examples_table
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
+from ludosim.studies.guide.terms import terms_of, terms_table
 from ludosim.studies.guide.text import SELF_PLAY, as_searcher, other_player_setups
 from ludosim.studies.guide.watching import watched_tables
 from ludosim.studies.plan import AgentLoader, Key, Tables
@@ -43,7 +45,7 @@ def guide_matches(
     rules, games = variants[BASE].rules, config.games or DEFAULT_GAMES
     strong = as_searcher(agents.load(STRONG)[0].agent)
     learn_all(strong.recipes(rules), agents.jobs)  # or its first use would take all the cores
-    thumb = f"thumb=thumb:order={choose_order(rules, strong)}"
+    thumb = f"thumb=thumb:order={choose_order(rules, strong)},reach={longest_throw(rules)}"
     planned = [(BASE, rules, [STRONG], games)]
     planned += [
         (*setup, [STRONG], -(-games // _OTHER_SETUPS_SHARE)) for setup in other_player_setups(rules).items()
@@ -71,14 +73,13 @@ def guide_tables(results: Mapping[Key, MatchResult], jobs: int | None) -> Tables
         tables[name].insert(2, "safe", Geometry.of(rules).is_safe[tables[name]["progress"]])
     return {
         "rules_of_thumb": _rules_of_thumb(thumb),
-        "examples": examples_table(
-            rules, thumb.names, player, self_play.stats["games"], self_play.seed, cores
-        ),
+        "examples": examples_table(rules, thumb, player, self_play.stats["games"], self_play.seed, cores),
         "edge_kept": pd.DataFrame(_edges(results)),
         "capture_risk": exact.capture_risk(rules),
         "throws_to_finish": exact.throws_to_finish(rules),
         **tables,
         "advice": advice_table(results, cores),
+        "terms": terms_table(terms_of(rules)),
         **tidy_tables(results),
     }
 
@@ -88,7 +89,8 @@ def _thumb_in(played: MatchResult) -> Thumb:
 
 
 def _rules_of_thumb(thumb: Thumb) -> pd.DataFrame:
-    rows = [*((name, RULES_OF_THUMB[name].words) for name in thumb.names), ("", LAST_RESORT.words)]
+    rows = [(name, RULES_OF_THUMB[name].words.format(reach=thumb.reach)) for name in thumb.names]
+    rows.append(("", LAST_RESORT.words))
     return pd.DataFrame(
         [(order, *row) for order, row in enumerate(rows, 1)], columns=["order", "name", "rule"]
     )

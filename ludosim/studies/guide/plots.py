@@ -17,8 +17,8 @@ from ludosim.report.labels import POINTS
 from ludosim.rules.board import BOARDS, CORNERS, START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
-from ludosim.studies.guide.advice.verdicts import AGAINST, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
-from ludosim.studies.guide.text import STRETCHES
+from ludosim.studies.guide.advice.verdicts import AGAINST, MARGIN, NO_DIFFERENCE
+from ludosim.studies.guide.text import STRETCHES, places_safe_until_full
 
 _GAIN = "Points of winning chance"
 _GOLD = "#ffb400"
@@ -50,7 +50,8 @@ def board_map(squares: pd.DataFrame, rules: Rules, column: str) -> Figure:
         fitted = size * min(1, _MAP_DIGITS / len(words.replace(".", "")))
         axes.text(x, y + 0.04, words, color=ink, fontsize=fitted, ha="center", va="center")
         if safe and square is not None:
-            _fill(axes, (y, x), "none", edgecolor="black", linewidth=2.2, zorder=2)
+            line = (0, (1.6, 1)) if place in places_safe_until_full(rules) else "solid"
+            _fill(axes, (y, x), "none", edgecolor="black", linewidth=2.2, linestyle=line, zorder=2)
     for square in geometry.safe_stars:
         y, x = loop_cells(board)[square]
         marker = "*" if symbol_of_safety(rules) == Symbol.STAR else "o"
@@ -63,6 +64,8 @@ def board_map(squares: pd.DataFrame, rules: Rules, column: str) -> Figure:
 def _key(rules: Rules) -> str:
     geometry = Geometry.of(rules)
     key = "Safe squares\nare framed." if geometry.is_safe[START : geometry.turn_off].any() else ""
+    if places_safe_until_full(rules):
+        key += "\nDashed ones are\nunsafe when full."
     return (
         f"{key}\n{symbol_of_safety(rules).name.capitalize()}s are\nmarked in gold."
         if geometry.safe_stars
@@ -121,9 +124,7 @@ def piece_worth(table: pd.DataFrame) -> Figure:
 
 
 def win_by_lead(table: pd.DataFrame, even: float) -> Figure:
-    figure, axes = _chart(
-        "Your lead over the best rival, in squares; the ends take all beyond", "Games won, %"
-    )
+    figure, axes = _chart("Your lead over the best rival; the ends take all beyond", "Games won, %")
     _whiskers(axes, table["lead"], table, "win_rate", fmt="o-", color=BLUE, markersize=4)
     axes.axhline(even, color=GREY, linewidth=0.9, linestyle=(0, (3, 2)), label="even share")
     axes.set(ylim=(0, 1), xticks=table["lead"])
@@ -174,10 +175,9 @@ def advice_plot(table: pd.DataFrame, against: str = "never") -> Figure:
     """Always following each habit, against "never" or against the player left to "itself"."""
     order = table[(table["against"] == "never") & (table["player"] == "fallible")]
     order = order.sort_values("change", ascending=False, kind="stable")
-    rows = order["advice"].mask(order["verdict"] == NEVER_APPLIES, order["advice"] + f" ({NEVER_APPLIES})")
     compared = table[table["against"] == against]
     numbers = pd.Index(order["claim"]).get_indexer(pd.Index(compared["claim"]))
-    canvas = Canvas(list(rows), "Change in win rate, in points", for_browser=False)
+    canvas = Canvas(list(order["advice"]), "Change in win rate, in points", for_browser=False)
     points = compared.assign(row=numbers, series=compared["player"] + " player")
     canvas.dots(points, "change", "+.1f", scale=100)
     band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#b0b0b0", linewidth=0.6, zorder=1.2)

@@ -9,10 +9,12 @@ import numpy as np
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.rules_of_thumb import MOST_RULES, RULES_OF_THUMB, merits_of
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.features.danger import longest_throw
 from ludosim.features.merits import first_choices
 from ludosim.rules.rules import Rules
 from ludosim.stats.intervals import UNDEFINED, Estimate, Trials
 from ludosim.studies.guide.self_play import SelfPlay
+from ludosim.studies.guide.text import shelters
 
 _GAMES = 400
 _SEED = 0  # the list depends on the rules alone, so a run can be extended with more games
@@ -27,12 +29,13 @@ def choose_order(rules: Rules, player: Expectimax) -> str:
     losses = choices.chances.max(axis=1, keepdims=True) - choices.chances
 
     def loss(order: list[str]) -> float:
-        slots = first_choices(rulebook, merits_of(order), choices.positions)
+        slots = first_choices(rulebook, merits_of(order, longest_throw(rules)), choices.positions)
         return float(losses[np.arange(len(slots)), slots].sum())
 
+    names = _rules_worth_naming(rules)
     order: list[str] = []
     while len(order) < MOST_RULES:
-        unused = [name for name in RULES_OF_THUMB if name not in order]
+        unused = [name for name in names if name not in order]
         best = min(
             ([*order[:at], name, *order[at:]] for name in unused for at in range(len(order) + 1)), key=loss
         )
@@ -40,6 +43,12 @@ def choose_order(rules: Rules, player: Expectimax) -> str:
             break
         order = best
     return "+".join(order) or "none"
+
+
+def _rules_worth_naming(rules: Rules) -> list[str]:
+    """Where there is no jump or no shelter, `capture`, `lane` and `wait` do the same in truer words."""
+    needs = {"jump": rules.jumps, "shelter": shelters(rules), "stay": shelters(rules)}
+    return [name for name in RULES_OF_THUMB if needs.get(name, True)]
 
 
 def edge_kept(thumb: Trials, strong: Trials, even: float) -> Estimate:

@@ -80,11 +80,28 @@ class SelfPlay:
         """The evaluator's chance of winning, for one corner in each position."""
         return self._search.values(positions, 0)[np.arange(len(positions)), corners] / CERTAIN
 
+    def after_a_round(self, positions: PackedPositions, dice_of: Indices) -> PackedPositions:
+        """Each seat plays a turn. Positions with the same number in `dice_of` get the same dice."""
+        positions, streams = positions.copy(), dice_of.max(initial=0) + 1
+        for _ in range(self.rules.players):
+            turn = flag(positions["flags"], TURN)
+            rows = np.flatnonzero(flag(positions["flags"], OVER) == 0)
+            while len(rows):
+                faces = self._throws(streams)[dice_of[rows]]
+                thrown = after_throws(self._rulebook, positions.take(rows), faces).positions
+                played, _ = self._search.finish_throws(thrown)
+                positions.view(RAW_POSITION)[rows] = played.view(RAW_POSITION)
+                rows = rows[(flag(played["flags"], TURN) == turn[rows]) & (flag(played["flags"], OVER) == 0)]
+        return positions
+
     def before_throws(self) -> Sample:
         return Sample.joined(self._before_throws)
 
+    def before_moves(self) -> Sample:
+        return Sample.joined(self._before_moves)
+
     def choices(self) -> Choices:
-        moving = Sample.joined(self._before_moves)
+        moving = self.before_moves()
         games, positions = moving.where((settled(self._rulebook, moving.positions).targets != 0).sum(1) > 1)
         pieces, targets, features = measure_positions(self._rulebook, positions)
         features[targets == 0] = 0
@@ -104,11 +121,15 @@ class SelfPlay:
     def _some_of(self, sample: Sample, share: float) -> Sample:
         return sample.where(self.rng.random(len(sample.games)) < share)
 
+    def _throws(self, count: int) -> Bytes:
+        faces = np.zeros((count, MAX_DICE), np.uint8)
+        faces[:, : self.rules.dice] = self.rng.integers(1, 7, (count, self.rules.dice))
+        return faces
+
     def _play_a_throw(self, before: Sample) -> Sample:
         """Returns the games that go on."""
         self._before_throws.append(self._some_of(before, _THROWS_KEPT))
-        faces = np.zeros((len(before.games), MAX_DICE), np.uint8)
-        faces[:, : self.rules.dice] = self.rng.integers(1, 7, (len(faces), self.rules.dice))
+        faces = self._throws(len(before.games))
         now = Sample(before.games, after_throws(self._rulebook, before.positions, faces).positions)
         if self.rules.three_sixes == "send_back":
             self._trails.note_throws(*now)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ludosim.report.display import Heading, Paragraph, Part
 from ludosim.report.wording import Findings, Row, with_interval
+from ludosim.studies.guide.advice.findings import that_came_up
 from ludosim.studies.guide.advice.verdicts import HELPS, HURTS
 from ludosim.studies.guide.text import rate, rows
 from ludosim.studies.plan import Tables
@@ -31,7 +32,7 @@ def _edge_kept(row: Row) -> str:
 
 
 def _verdicts(tables: Tables, against: str) -> Iterator[str]:
-    advice = tables["advice"]
+    advice = that_came_up(tables["advice"])
     groups = advice[(advice["player"] == "fallible") & (advice["against"] == against)].groupby("verdict")
     for verdict, own in groups:
         yield f"{str(verdict).capitalize()}: {'; '.join(own['advice'])}."

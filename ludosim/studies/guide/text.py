@@ -1,17 +1,18 @@
 """The words that the guide's template has for figures. A conclusion needs intervals that allow it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Agent
-from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.standings import wins_of_one_side
 from ludosim.game.landmarks import landmark_words
 from ludosim.report.wording import UNDEFINED, Row, listed, percent, with_interval
+from ludosim.rules.board import START
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
 from ludosim.rules.yard import is_yard_unused
@@ -40,16 +41,6 @@ def as_searcher(agent: Agent) -> Expectimax:
     return agent
 
 
-def doubts(manifest: Mapping[str, Any]) -> list[str]:
-    """What a reader must know of the strong player's estimates. Only `expectimax@1` leaves any."""
-    found: dict[str, None] = {}
-    for match in manifest["matches"]:
-        if match["match"] == SELF_PLAY:
-            (entry,) = load_entries(list(match["entries"].values()))
-            found |= dict.fromkeys(as_searcher(entry.agent).doubts(Rules(**match["rules"])))
-    return list(found)
-
-
 def has_no_choice(rules: Rules) -> bool:
     return rules.pieces == 1 and rules.dice == 1
 
@@ -62,6 +53,21 @@ def why_no_entering(rules: Rules) -> str:
     if is_yard_unused(rules):
         return "no piece is ever in the yard"
     return "with several dice one throw can do both" if rules.dice > 1 else ""
+
+
+def shelters(rules: Rules) -> list[str]:
+    """Where a piece on the loop is safe."""
+    exists = {"on a safe square": Geometry.of(rules).safe_squares, "in a pair": rules.pairs != "exposed"}
+    return [shelter for shelter, does in exists.items() if does]
+
+
+def places_safe_until_full(rules: Rules) -> list[int]:
+    """The rivals' safe starts, under barriers: a piece that comes out onto its full start captures there."""
+    geometry = Geometry.of(rules)
+    if rules.pairs != "barriers":
+        return []
+    starts = (START + start for start in geometry.starts[1:])
+    return [place for place in starts if geometry.is_safe[place]]
 
 
 def wins_with_one(rules: Rules) -> bool:
@@ -109,6 +115,10 @@ def rate(figures: Row | None, name: str = "win_rate") -> str:
 
 def points(figures: Row | None, unit: str = " points") -> str:
     return _with_interval(figures, "gain", 2, scale=100, unit=unit, signed=True)
+
+
+def confirmed(examples: pd.DataFrame) -> pd.DataFrame:
+    return examples[examples["cost_low"] > 0]
 
 
 def cost(example: Row) -> str:

@@ -14,6 +14,7 @@ from ludosim.arena.workers import on_threads
 from ludosim.progress import progress_bar
 from ludosim.studies.config.variants import BASE
 from ludosim.studies.guide import observed
+from ludosim.studies.guide.captures import add_captures
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import SelfPlay
 from ludosim.studies.guide.text import as_searcher
@@ -59,7 +60,7 @@ def _watch(batch: _Batch, cancel: threading.Event) -> GameMeans:
 
 def _add_observations(means: GameMeans, play: SelfPlay, in_full: bool) -> None:
     what_if = WhatIf(play)
-    what_if.add_captures(means)
+    add_captures(means, play)
     what_if.add_safe_squares(means)
     what_if.add_pairs(means)
     observed.add_choices(means, play)

@@ -6,24 +6,40 @@ The subject of each position is the seat that throws last, so that every rival g
 import numpy as np
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, flag
-from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, PackedPositions, flag
+from ludosim.features.danger import longest_throw
+from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.geometry import OFF_LOOP, Geometry
-from ludosim.rules.rules import pieces_needed
+from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
 from ludosim.rules.yard import is_yard_unused
 from ludosim.studies.guide.game_means import GameMeans
+from ludosim.studies.guide.sample import joined_records
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
 from ludosim.studies.guide.text import STRETCHES
 
-NEAR, FAR = 12, 18  # squares from a rival: those compared, and those compared with
-ZONES = {
-    "7 to 12 behind": (-12, -7),
-    "1 to 6 behind": (-6, -1),
-    "1 to 6 ahead": (1, 6),
-    "7 to 12 ahead": (7, 12),
-}
+_BAND = 6  # squares: those just beyond a throw, and then those that count as far
 _POSITIONS_PER_GAME = 3
+
+
+def far_squares(rules: Rules) -> range:
+    """The distances from a rival that nearer ones are compared with."""
+    nearest = longest_throw(rules) + _BAND + 1
+    return range(nearest, nearest + _BAND)
+
+
+def add_by_stretch(
+    means: GameMeans, rules: Rules, thing: str, games: Array, gains: Array, places: Array
+) -> None:
+    thirds = np.array(STRETCHES)[(places - START) * len(STRETCHES) // BOARDS[rules.board].turn_off]
+    for stretch in ("anywhere", thirds):
+        means.add("worth", "gain", games, gains, thing=thing, stretch=stretch)
+
+
+def _zones(rules: Rules, ahead: Array) -> Array:
+    reach = longest_throw(rules)
+    bands = np.where(abs(ahead) <= reach, f"1 to {reach}", f"{reach + 1} to {reach + _BAND}")
+    return np.char.add(bands, np.where(ahead > 0, " ahead", " behind"))
 
 
 class WhatIf:
@@ -38,6 +54,7 @@ class WhatIf:
         flags, colours = self._positions["flags"][:, None], np.arange(PIECE_ROWS) // PIECES
         playing = flag(flags, FINISHED, colours) == 0  # type: ignore[arg-type]
         self._subject = (playing * colours).max(axis=1)
+        self._corners = (flag(self._positions["flags"], MOVER) + self._subject) % CORNERS
         self._pieces = pieces_of(self._positions).reshape(-1, PIECE_ROWS)
         self._own = colours == self._subject[:, None]
         friends = Sides.of(self._rules).are_allied(colours, self._subject[:, None])
@@ -67,18 +84,6 @@ class WhatIf:
         rows, cases = np.nonzero(kept)
         means.add("piece_worth", "gain", self._games[cases], gains[kept], progress=np.array(places)[rows])
 
-    def add_captures(self, means: GameMeans) -> None:
-        """A rival's piece sent back, against the same piece left where it is."""
-        exposed = self._rivals & self._on_loop & ~self._is_safe[self._pieces]
-        if self._rules.pairs == "shielded":
-            by_colour = pieces_of(self._positions)
-            company = (by_colour[..., None] == by_colour[..., None, :]).sum(axis=3)
-            exposed &= company.reshape(-1, PIECE_ROWS) == 1
-        victim, found = self._draw(exposed)
-        back = START if self._rules.captured_to == "start" else YARD
-        gains = self._chances((victim, back)) - self._chances()
-        self._add_by_stretch(means, "capture", found, gains, self._pieces[self._rows, victim])
-
     def add_safe_squares(self, means: GameMeans) -> None:
         """A piece on the nearest safe square, against the mean of one step short and one step beyond."""
         safe = np.array([place for place in range(START + 1, self._board.turn_off) if self._is_safe[place]])
@@ -89,7 +94,8 @@ class WhatIf:
         for step in (-1, 0, 1):
             found &= self._is_free(place + step, piece)
         short, on_it, beyond = (self._chances((piece, place + step)) for step in (-1, 0, 1))
-        self._add_by_stretch(means, "safe square", found, on_it - (short + beyond) / 2, place)
+        gains = on_it - (short + beyond) / 2
+        add_by_stretch(means, self._rules, "safe square", self._games[found], gains[found], place[found])
 
     def add_pairs(self, means: GameMeans) -> None:
         """Two pieces together, midway between their places, against one step short and one step beyond."""
@@ -102,57 +108,61 @@ class WhatIf:
         for step in (-1, 0, 1):
             found &= self._is_free(place + step, one, other) & ~self._is_safe[place + step]
         together, apart = (self._chances((one, place - step), (other, place + step)) for step in (0, 1))
-        self._add_by_stretch(means, "pair", found, together - apart, place)
+        add_by_stretch(
+            means, self._rules, "pair", self._games[found], (together - apart)[found], place[found]
+        )
 
     def add_distances(self, means: GameMeans) -> None:
         """A piece near a rival's, against one far from it.
 
         Each place is judged with the rival's piece there and with it at the rear. The difference leaves out
-        what the place is worth for its progress, and for all the other pieces.
+        what the place is worth for its progress, and for all the other pieces. A round is played first,
+        because the evaluator takes a throw to reach six squares under any rules.
         """
-        board, offsets = self._board, np.arange(-FAR, FAR + 1)
+        board, far_away = self._board, far_squares(self._rules)
+        offsets = np.arange(-far_away[-1], far_away[-1] + 1)
+        is_near = abs(offsets) < far_away[0]
         piece, has_piece = self._draw(self._own & self._on_loop)
         rival, has_rival = self._draw(self._rivals & self._on_loop & ~self._is_safe[self._pieces])
         level = (self._squares[self._rows, rival] - self._subject * board.quarter) % board.loop + START
-        effects = np.full((len(offsets), len(self._rows)), np.nan)
+        tried, with_rival, without = np.zeros((len(offsets), len(self._rows)), bool), [], []
         for row, offset in enumerate(offsets):
             place = (level + offset).clip(START, board.turn_off)
             kept = has_piece & has_rival & (place == level + offset) & (level <= board.turn_off)
             kept &= self._pieces[self._rows, rival] + offset <= board.turn_off  # the rival passes that way
-            kept &= self._is_free(place, piece) & ~self._is_safe[place]
-            effects[row, kept] = (
-                self._chances((piece, place)) - self._chances((piece, place), (rival, self._rearmost_place))
-            )[kept]
-        far = effects[abs(offsets) > NEAR]
+            if board.loop + offset < far_away[0]:  # on a short loop, so far behind can also be just ahead
+                kept &= self._pieces[self._rows, rival] + board.loop + offset > board.turn_off
+            tried[row] = kept & self._is_free(place, piece) & ~self._is_safe[place]
+            with_rival.append(self._changed((piece, place))[tried[row]])
+            without.append(self._changed((piece, place), (rival, self._rearmost_place))[tried[row]])
+        cases = np.tile(np.nonzero(tried)[1], 2)
+        played = self._play.after_a_round(joined_records(with_rival + without), cases)
+        chased, alone = np.split(self._play.chances(played, self._corners[cases]), 2)
+        effects = np.full(tried.shape, np.nan)
+        effects[tried] = chased - alone
+        far = effects[~is_near]
         counts = np.isfinite(far).sum(axis=0)
         effects -= np.nansum(far, axis=0) / np.where(counts, counts, np.nan)
-        rows, cases = np.nonzero(np.isfinite(effects) & (abs(offsets) <= NEAR)[:, None])
+        rows, cases = np.nonzero(np.isfinite(effects) & is_near[:, None])
         games, gains, ahead = self._games[cases], effects[rows, cases], offsets[rows]
         means.add("by_distance", "gain", games, gains, ahead=ahead)
-        zones = np.select([ahead <= last for _, last in ZONES.values()], list(ZONES), "")
-        means.add("by_zone", "gain", games, gains, zone=zones)
+        means.add("by_zone", "gain", games, gains, zone=_zones(self._rules, ahead))
 
     def add_teamwork(self, means: GameMeans) -> None:
-        """A piece halfway round, against the same piece at the rear: both partners' in the same positions."""
+        """A piece halfway round, against the same piece captured: both partners' in the same positions."""
         halfway, colours = (self._board.turn_off + 1) // 2, np.arange(PIECE_ROWS) // PIECES
         distance = self._geometry.distance[pieces_of(self._positions)].sum(axis=2)
         lead = (distance - np.roll(distance, CORNERS // 2, axis=1))[:, colours]
         is_free = ~(self._squares[:, None] == self._geometry.square[:, halfway, None]).any(axis=2)[:, colours]
         can_go = is_free & ~np.isin(self._pieces, [*self._geometry.homes, self._board.home])
+        back = START if self._rules.captured_to == "start" else YARD
         for whose, side, sign in (("partner", ~self._rivals, 1), ("rival", self._rivals, -1)):
             leading, has_leading = self._draw(side & can_go & (lead > 0))
             trailing, has_trailing = self._draw(side & can_go & (lead < 0))
             kept = has_leading & has_trailing
             for standing, piece in (("leading", leading), ("trailing", trailing)):
-                gains = sign * (
-                    self._chances((piece, halfway)) - self._chances((piece, self._rearmost_place))
-                )
+                gains = sign * (self._chances((piece, halfway)) - self._chances((piece, back)))
                 means.add("teamwork", "gain", self._games[kept], gains[kept], whose=whose, standing=standing)
-
-    def _add_by_stretch(self, means: GameMeans, thing: str, kept: Array, gains: Array, places: Array) -> None:
-        thirds = np.array(STRETCHES)[(places[kept] - START) * len(STRETCHES) // self._board.turn_off]
-        for stretch in ("anywhere", thirds):
-            means.add("worth", "gain", self._games[kept], gains[kept], thing=thing, stretch=stretch)
 
     def _draw(self, eligible: Array) -> tuple[Array, Array]:
         """One of the eligible pieces of each position, and whether there is any."""
@@ -170,8 +180,11 @@ class WhatIf:
 
     def _chances(self, *changes: tuple[Array, Array | int]) -> Array:
         """The subject's, with some pieces put on other places."""
+        return self._play.chances(self._changed(*changes), self._corners)
+
+    def _changed(self, *changes: tuple[Array, Array | int]) -> PackedPositions:
         positions, pieces = self._positions.take(self._rows), self._pieces.copy()
         for piece, place in changes:
             pieces[self._rows, piece] = place
         positions["pieces"] = np.sort(pieces.reshape(-1, CORNERS, PIECES)).reshape(-1, PIECE_ROWS)
-        return self._play.chances(positions, (flag(positions["flags"], MOVER) + self._subject) % CORNERS)
+        return positions

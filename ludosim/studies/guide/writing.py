@@ -13,6 +13,7 @@ from markupsafe import Markup
 from matplotlib import style
 from matplotlib.figure import Figure
 
+from ludosim.features.danger import longest_throw
 from ludosim.report.templating import template
 from ludosim.report.wording import counted, listed
 from ludosim.rules.board import BOARDS, START
@@ -25,6 +26,7 @@ from ludosim.storage import write_whole
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
 from ludosim.studies.guide.diagrams import Diagram
+from ludosim.studies.guide.situation import situation
 from ludosim.studies.plan import Tables
 
 _DOTS_PER_INCH = 170
@@ -81,13 +83,19 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
         "has_safe_squares": Geometry.of(rules).is_safe[START + 1 :].any(),
         "uses_yard": not is_yard_unused(rules),
         "even": Sides.of(rules).even_rate,
+        "reach": longest_throw(rules),
         "tables": tables,
+        "terms": dict(tables["terms"].to_numpy()),
         "manifest": manifest,
+        "thumb_entry": next(
+            each["entries"]["thumb"] for each in manifest["matches"] if "thumb" in each["entries"]
+        ),
         "game": game_in_words(rules),
         "plots": plots,
         "partial": partial,
         "advice": advice,
         "Diagram": Diagram,
+        "situation": situation,
         "counted": counted,
         "listed": listed,
         "rule_options": Markup(" ".join([f"--rules {preset}", *settings])),

@@ -8,7 +8,6 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.builtin.common_advice import COMMON_ADVICE
 from ludosim.agents.builtin.habit_files import habits_in
 from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.loading.entries import load_entries
@@ -47,6 +46,9 @@ CASES = [
     ("sit_behind", position([0, 5, 23, 24], [0, 0, 0, 6]), 2, {24}),
     ("sit_behind", position([0, 5, 23, 28], [0, 0, 0, 9]), 2, {28}),
     ("sit_behind", position([0, 0, 5, 48], [0, 0, 0, 28]), 2, set()),
+    ("stay_out_of_reach", position([2, 5, 8, 36], [0, 0, 0, 3], six_counts_seven=True), 1, {36}),
+    ("stay_out_of_reach", position([2, 5, 8, 36], [0, 0, 0, 3]), 1, {2, 5, 8, 36}),
+    ("sit_within_reach", position([0, 5, 22, 23], [0, 0, 0, 6], six_counts_seven=True), 2, {23}),
     ("expose_rearmost", position([0, 9, 22, 40], AWAY), 2, {9}),
     ("expose_rearmost", position([0, 9, 23, 40], AWAY), 2, set()),
     ("hold_wall", position([5, 5, 9, 9], AWAY, pairs="walls"), 2, {9}),
@@ -70,8 +72,7 @@ def test_a_habit_picks_these_moves(name, state, face, sources):
 
 
 def test_every_habit_has_a_case_and_a_definition():
-    assert {case[0] for case in CASES} == {habit.__name__ for habit in COMMON_ADVICE}
-    assert len(COMMON_ADVICE) == 14
+    assert {case[0] for case in CASES} == habits_in(None).keys()
     assert all(habit.definition for habit in habits_in(None).values())
 
 

@@ -15,7 +15,7 @@ from ludosim.arena.match import Match, play_matches
 from ludosim.errors import InputError
 from ludosim.stats.intervals import Estimate
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.guide.advice.findings import advice_findings, advice_method
+from ludosim.studies.guide.advice.findings import advice_findings, advice_method, by_merit, never_came_up
 from ludosim.studies.guide.advice.plan import advice_matches, habit_fixture
 from ludosim.studies.guide.advice.verdicts import advice_table, paired_change, verdict
 from ludosim.studies.guide.plots import advice_plot
@@ -24,7 +24,8 @@ ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "experiments" / "claims.py"
 SHORT = Rules(players=2, pieces=2, start_out=2, play_on=False)
 
-PLANTED = "def court_danger(moves): return moves.most(moves.chasers_left - 9 * moves.capture)"
+IMPOSSIBLE = "def be_impossible(moves): return moves.target > 200\n"
+PLANTED = IMPOSSIBLE + "def court_danger(moves): return moves.most(moves.chasers_left - 9 * moves.capture)"
 
 # A coin that is tossed by hashing the position: the moves change, and the chances do not.
 COIN = """
@@ -57,7 +58,7 @@ def row_of(table, claim, player="fallible", against="never"):
 
 @pytest.mark.slow
 def test_planted_effects_are_found(table):
-    assert len(table) == (14 + 3) * 2 * 2
+    assert len(table) == (12 + 4) * 2 * 2  # two players have no leader to attack, and there are no walls
     assert row_of(table, "always_capture").verdict == "helps"
     assert (
         row_of(table, "court_danger").verdict
@@ -71,17 +72,20 @@ def test_planted_effects_are_found(table):
 
 
 @pytest.mark.slow
-def test_a_claim_that_did_not_apply_in_few_games_is_not_known_yet_and_says_how_to_test_it(table):
-    assert set(table[table.claim.isin(["hold_wall", "attack_leader"])].verdict) == {"not known yet"}
-    (wall,) = (each for each in advice_findings(table) if "wall" in each.heading)
-    assert "--set pairs=walls" in " ".join(wall.sentences)
+def test_a_claim_that_never_came_up_is_not_listed(table):
+    assert set(table[table.claim == "be_impossible"].verdict) == {"not known yet"}  # the games are few
+    assert never_came_up(table) == ["be impossible"]
+    listed = [each.heading for each in advice_findings(table)], [row["advice"] for row, _ in by_merit(table)]
+    assert set(listed[0]) == set(listed[1]) == set(table.advice) - {"be impossible"}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("max_rolls", "word"), [(20_000, "never applies"), (1, "not known yet")])
-def test_a_claim_never_applies_only_if_enough_whole_games_went_alike(max_rolls, word):
-    matches = advice_matches(SHORT.replace(pieces_to_win=1, entry="any"), 1, 2400, max_rolls)
-    wanted = {key: match for key, match in matches.items() if key.match.endswith(("wall", "itself"))}
+def test_a_claim_never_applies_only_if_enough_whole_games_went_alike(max_rolls, word, tmp_path):
+    matches = advice_matches(
+        SHORT.replace(pieces_to_win=1, entry="any"), 1, 2400, max_rolls, [written(tmp_path, IMPOSSIBLE)]
+    )
+    wanted = {key: match for key, match in matches.items() if key.match.endswith(("impossible", "itself"))}
     table = advice_table(played(wanted))
     assert set(table.verdict) == {word}
     assert table.change.isna().all() == (word == "never applies")
@@ -134,7 +138,7 @@ def test_words_and_plot_come_from_the_table_as_saved(table):
 def test_rules_with_no_choice_at_all():
     table = advice_table(played(advice_matches(Rules(players=2, pieces=1), seed=1, games=1)))
     assert set(table.verdict) == {"never applies"}
-    assert advice_plot(table).axes
+    assert advice_findings(table) == by_merit(table) == []
 
 
 @pytest.mark.parametrize(

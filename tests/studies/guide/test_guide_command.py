@@ -29,6 +29,7 @@ def test_a_guide_is_whole_in_both_forms_and_reproduces(command, tmp_path):
     assert guide_page.count("data:image/svg+xml") == len(run.examples) > 0
     assert '<a href="appendix.html">' in guide_page
     assert len(guide.split()) < 1400
+    assert not re.search("Hold a wall|Attack the leader", guide + text + done.out)
     assert "real games" not in guide + text
     for rule in run.rules_of_thumb["rule"]:
         assert all(rule in form for form in (text, page, guide, done.out))

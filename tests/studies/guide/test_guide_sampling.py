@@ -140,8 +140,9 @@ def planted_chances(positions, corners):
 def test_the_experiments_find_what_was_planted_in_an_evaluator(monkeypatch):
     play, means = played(Rules(pieces=3)), GameMeans()
     monkeypatch.setattr(play, "chances", planted_chances)
+    monkeypatch.setattr(play, "after_a_round", lambda positions, _: positions)
     what_if = WhatIf(play)
-    for thing in ("pieces", "captures", "safe_squares", "pairs", "distances"):
+    for thing in ("pieces", "safe_squares", "pairs", "distances"):
         getattr(what_if, f"add_{thing}")(means)
     tables = means.tables()
     piece, worth = (
@@ -151,7 +152,6 @@ def test_the_experiments_find_what_was_planted_in_an_evaluator(monkeypatch):
     assert list(piece.loc[52:, "gain"]) == [52, 53, 54, 55, 56, 57]
     assert worth.loc[("safe square", "anywhere"), "gain"] == pytest.approx(20, abs=0.5)
     assert worth.loc[("pair", "anywhere"), "gain"] == pytest.approx(7, abs=0.5)
-    assert 0.5 * 35 <= worth.loc[("capture", "last third"), "gain"] <= 0.5 * 51 + 3
     by_distance = tables["by_distance"]
     assert list(by_distance["gain"]) == pytest.approx([0] * 12 + [-3] * 6 + [0] * 6)
     assert [row["zone"] for row in lowest(tables["by_zone"], "gain")] == ["1 to 6 ahead"]

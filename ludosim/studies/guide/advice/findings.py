@@ -9,6 +9,16 @@ from ludosim.report.wording import Findings, Row, rate_with_interval, with_inter
 from ludosim.studies.guide.advice.verdicts import AGAINST, HELPS, HURTS, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
 
 
+def that_came_up(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the claims that either player was seen to have a choice about."""
+    seen = table[(table["applies_per_game"] > 0) & (table["verdict"] != NEVER_APPLIES)]
+    return table[table["claim"].isin(seen["claim"])]
+
+
+def never_came_up(table: pd.DataFrame) -> list[str]:
+    return list(table.drop(that_came_up(table).index)["advice"].unique())
+
+
 def advice_method(table: pd.DataFrame) -> str:
     """What a reader must know before the findings."""
     return (
@@ -24,16 +34,13 @@ def advice_method(table: pd.DataFrame) -> str:
 
 
 def advice_findings(table: pd.DataFrame) -> list[Findings]:
-    """One for each claim, in the table's order."""
+    """One for each claim that came up, in the table's order."""
     findings = []
-    for _, claim in table.groupby("claim", sort=False):
+    for _, claim in that_came_up(table).groupby("claim", sort=False):
         rows = {(row["player"], row["against"]): row for row in claim.to_dict("records")}
         main = rows["fallible", "itself"]
-        if set(claim["verdict"]) == {NEVER_APPLIES}:
-            sentences = ["It never applied in these games: there was no such choice to make."]
-        else:
-            effects = [_effects(rows, player) for player in ("fallible", "strong")]
-            sentences = [*effects, *_how_often(rows["strong", "never"])]
+        effects = [_effects(rows, player) for player in ("fallible", "strong")]
+        sentences = [*effects, *_how_often(rows["strong", "never"])]
         definition = [f"Definition: {main['definition']}"] if _is_text(main["definition"]) else []
         findings.append(Findings(main["advice"], sentences + definition))
     return findings
@@ -41,7 +48,7 @@ def advice_findings(table: pd.DataFrame) -> list[Findings]:
 
 def by_merit(table: pd.DataFrame) -> list[tuple[Row, Row]]:
     """The fallible and the strong player's rows against their own judgement, the best advice first."""
-    own = table[table["against"] == "itself"]
+    own = that_came_up(table).query("against == 'itself'")
     fallible, strong = (own[own["player"] == each].to_dict("records") for each in ("fallible", "strong"))
     pairs = [pair for pair in zip(fallible, strong, strict=True) if pair[0]["verdict"] != NEVER_APPLIES]
     return sorted(pairs, key=lambda pair: -pair[0]["change"])
@@ -54,8 +61,8 @@ def in_brief(row: Row) -> str:
     return f"{row['verdict']}: {change}"
 
 
-def hurts_someone(table: pd.DataFrame, claim: str) -> bool:
-    return bool((table[table["claim"] == claim]["verdict"] == HURTS).any())
+def hurts_someone(table: pd.DataFrame, *claims: str) -> bool:
+    return bool((table[table["claim"].isin(claims)]["verdict"] == HURTS).any())
 
 
 def _is_text(cell: object) -> bool:

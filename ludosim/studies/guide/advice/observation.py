@@ -12,6 +12,7 @@ from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
 from ludosim.engine.packed import POSITION, PackedPositions
+from ludosim.features.danger import starts_in_danger
 from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots
 from ludosim.rules.rules import Rules
 
@@ -99,7 +100,7 @@ class Observer:
 
 def _kinds_of_move(moves: Moves) -> dict[str, Flags]:
     """A move is of the first kind that fits."""
-    is_chased = moves.risk_before > 0
+    is_chased = starts_in_danger(moves)
     return {
         "captures with a piece that is being chased": moves.capture & is_chased,
         "captures": moves.capture,

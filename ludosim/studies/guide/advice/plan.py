@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ludosim.agents.builtin.common_advice import COMMON_ADVICE
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.builtin.heuristic import Heuristic
@@ -24,6 +23,7 @@ from ludosim.errors import InputError, located
 from ludosim.features.move_arrays import Moves, decisions_and_slots
 from ludosim.rules.rules import Rules
 from ludosim.studies.config.variants import BASE
+from ludosim.studies.guide.advice.claims import claims_that_can_apply
 from ludosim.studies.guide.advice.observation import watch
 from ludosim.studies.plan import Key
 
@@ -73,12 +73,12 @@ def habit_fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls:
 
 def _claims(plain: Habits, files: Sequence[Path], trial: Fixture) -> dict[str, Habits]:
     """By each claim's name, an agent that knows it."""
-    claims = {claim.__name__: plain for claim in COMMON_ADVICE}
+    claims = dict.fromkeys(claims_that_can_apply(trial.rules), plain)
     for path in files:
         agent, positions = plain.replace(file=path), watch(trial, _TRIAL_GAMES).positions
         for name, habit in habits_in(agent.file).items():
             with located(path):
-                if name in claims:
+                if name in claims or name in habits_in(None):
                     raise InputError(f"another claim is named {name}; rename this one")
                 _try_out(habit, trial.rules, positions)
             claims[name] = agent

@@ -1,0 +1,50 @@
+"""Guide folders in format 1, which ludosim 0.1.0 and 0.2.0 wrote."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ludosim.rules.rules import Rules
+from ludosim.rules.yard import is_yard_unused
+from ludosim.studies.guide.examples import Example
+from ludosim.studies.guide.terms import terms_of, terms_table
+from ludosim.studies.plan import Tables
+
+
+def changed_measures(manifest: Mapping[str, Any]) -> str:
+    return "how a guide values a capture, counts danger and chooses its examples"
+
+
+def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:
+    """The figures stay as they are. They get the words that say what they counted."""
+    self_play = manifest["matches"][0]
+    rules = Rules(**self_play["rules"])
+    terms = terms_of(rules) | {
+        "origin": (
+            f"This guide comes from games among bots, under ludosim {manifest['versions']['ludosim']}. "
+            "A new one would value a capture with its rewards, and show typical examples."
+        ),
+        "danger": "a rival is 1 to 6 squares behind it",
+        "example": (
+            "is an extreme case of its rule, among the moves that the earlier rules leave. In most "
+            "positions the rule matters far less"
+        ),
+        "capture": "before any extra throw or bonus",
+        "distance": (
+            "The evaluator judged each position as it stood, and takes a throw to reach six squares. "
+            "Far is 13 to 18 squares away."
+        ),
+        "sent_back": "its start" if is_yard_unused(rules) else "the yard",
+        "lead": "squares",
+    }
+    if self_play["agents"]["strong"].startswith("expectimax@1"):
+        terms["origin"] += (
+            " Its bots had learned only some common rules, and did not see a limit on turns, so under other "
+            "rules trust the exact figures and the win rates more than the estimates in points."
+        )
+    if "examples" not in tables:  # 0.1.0 had none
+        terms["home_rate"] = (
+            "get home without being sent back, leaving out those still travelling when the game is won"
+        )
+    return {"examples": pd.DataFrame(columns=Example._fields), **tables, "terms": terms_table(terms)}
