@@ -18,23 +18,22 @@ from ludosim.agents.first_use import OnRound, as_learned
 from ludosim.agents.fitting.scale import features_worth_fitting
 from ludosim.agents.fitting.search import GENERATIONS, Search, Stage
 from ludosim.agents.fitting.table import Table, scoring
-from ludosim.agents.fitting.trial import (
-    CLOSE_LOOK,
-    QUICK_LOOK,
-    TRIAL_ROUND,
-    least_lead,
-    shipped_weights_suit,
-    tuned_for,
-)
+from ludosim.agents.fitting.trial import CLOSE_LOOK, TRIAL_ROUND, shipped_weights_suit, tuned_for
+from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
-_METHOD = 1  # in the cache's key; raise it with any change that gives other weights
+_METHOD = 2  # in the cache's key; raise it with any change that gives other weights
 
-_GENERATION = 4_000_000  # its work
+_WORK_OF_A_GENERATION = 4_000_000
 # A later stage is played only while a simple player is ahead, and then small differences decide.
-_STAGES = (Stage(150, 100, True), Stage(80, 50, False), Stage(40, 25, False))
+_STAGES = (Stage(150, 100, False), Stage(80, 50, True), Stage(40, 25, True))
+# Shipped weights that lead are not given up for a small gain. Others would also play in another style, which
+# a study would take for the effect of a rule.
+_MOST_HEAD_START = Fraction(2, 100)
 _FINAL_ROUND = TRIAL_ROUND + 1
 _USUAL_SECONDS = 1
+_WORK_OF_A_USUAL_SEARCH = 188_000_000  # one stage, with the matches that choose its rivals and judge it
+_TIMED_WORK = 1_000_000
 
 
 class Fitting(NamedTuple):
@@ -64,17 +63,18 @@ class Fitting(NamedTuple):
         return json.loads(content)  # type: ignore[no-any-return]
 
     def seconds_to_learn(self) -> float:
-        """The trial is played, and a search is taken to end with its first stage."""
-        table, shipped = Table(self.rules), scoring(shipped_weights_for(self.rules))
-        least_lead(table, shipped, TRIAL_ROUND, 1)  # it compiles the kernels
+        """The trial is played. A search is estimated from a short match with each simple player."""
+        self._seconds_for_a_search()  # it compiles the kernels
         began = time.perf_counter()
         needs_a_search = self._needs_a_search()
-        tried = time.perf_counter()
-        if not needs_a_search:
-            return tried - began
-        least_lead(table, shipped, TRIAL_ROUND, QUICK_LOOK)
-        work = self.length * (GENERATIONS * _GENERATION * 9 // 8 + 9 * CLOSE_LOOK)
-        return tried - began + (time.perf_counter() - tried) * work / (4 * QUICK_LOOK)
+        return time.perf_counter() - began + (self._seconds_for_a_search() if needs_a_search else 0)
+
+    def _seconds_for_a_search(self) -> float:
+        table, shipped = Table(self.rules), scoring(shipped_weights_for(self.rules))
+        began = time.perf_counter()
+        _least_lead(table, shipped, _TIMED_WORK)
+        share = _TIMED_WORK * len(simple_policies()) / (self.length * _WORK_OF_A_USUAL_SEARCH)
+        return (time.perf_counter() - began) / share
 
     def _needs_a_search(self) -> bool:
         return self.length > 1 or not shipped_weights_suit(self.rules)
@@ -83,14 +83,16 @@ class Fitting(NamedTuple):
         self, shipped: dict[str, float], on_round: OnRound, second_thread: Executor | None
     ) -> dict[str, float]:
         """The best of the shipped weights and those of each stage, on dice that the search never saw."""
-        table, look = Table(self.rules), self.length * CLOSE_LOOK
-        features, work = features_worth_fitting(self.rules), self.length * _GENERATION
-        search = Search(table, features, simple_policies(), count(_FINAL_ROUND + 1), work, second_thread)
-        best, best_merit = shipped, _merit(table, shipped, shipped, look)
-        weights = shipped
+        table, look = Table(self.rules, partial(on_round, 0)), self.length * CLOSE_LOOK
+        merit = _merit(table, shipped, shipped, look)
+        head_start = max(min(merit.leads, _MOST_HEAD_START), Fraction(0))
+        best, best_merit = shipped, merit._replace(leads=merit.leads + head_start)
+        weights, rounds, work = shipped, count(_FINAL_ROUND + 1), self.length * _WORK_OF_A_GENERATION
         for stage in _STAGES:
-            share = 1 / GENERATIONS if stage is _STAGES[0] else 0  # the others are seldom needed
-            weights = search.improved(weights, stage, partial(on_round, share))
+            features = features_worth_fitting(self.rules) + (["chasers_left"] if stage.is_catching_up else [])
+            search = Search(table, features, stage, rounds, work, second_thread)
+            share = 0 if stage.is_catching_up else 1 / GENERATIONS  # such a stage is seldom needed
+            weights = search.improved(weights, partial(on_round, share))
             if (merit := _merit(table, weights, shipped, look)) > best_merit:
                 best, best_merit = weights, merit
             if not best_merit.shortfall:
@@ -106,12 +108,13 @@ class _Merit(NamedTuple):
 
 
 def _merit(table: Table, weights: Mapping[str, float], shipped: Mapping[str, float], work: int) -> _Merit:
-    player, rival = scoring(weights), scoring(shipped)
-    least = least_lead(table, player, _FINAL_ROUND, work).lead
-    over_shipped = Fraction(0)
-    if weights != shipped:
-        over_shipped = table.lead(player, rival, _FINAL_ROUND, table.deals_for(work, player, rival))
+    least = _least_lead(table, scoring(weights), work)
+    over_shipped = table.lead_for(work, scoring(weights), scoring(shipped), _FINAL_ROUND)
     return _Merit(min(least, Fraction(0)), least + over_shipped)
+
+
+def _least_lead(table: Table, player: Policy, work: int) -> Fraction:
+    return min(table.lead_for(work, player, rival, _FINAL_ROUND) for rival in simple_policies())
 
 
 @lru_cache(maxsize=4096)

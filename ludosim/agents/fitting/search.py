@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.agents.builtin.simple_players import simple_policies
 from ludosim.agents.fitting.scale import UNITS
 from ludosim.agents.fitting.table import Table, scoring
 from ludosim.agents.self_play.draws import Draws
@@ -36,48 +37,44 @@ class Stage(NamedTuple):
 
     spread: int
     step: int
-    meets_itself: bool  # or else simple players only
+    is_catching_up: bool  # with a simple player: it meets only those, and may weigh all that they do
 
 
 class Search(NamedTuple):
     table: Table
     features: Sequence[str]
-    simple_players: Sequence[Policy]
+    stage: Stage
     rounds: Iterator[int]  # whose dice are unused
     work: int  # in a generation
     second_thread: Executor | None
 
-    def improved(
-        self, start: Mapping[str, float], stage: Stage, on_generation: Callable[[], object]
-    ) -> dict[str, float]:
+    def improved(self, start: Mapping[str, float], on_generation: Callable[[], object]) -> dict[str, float]:
         sizes = [round(start.get(name, 0) * WEIGHT_UNITS / UNITS[name]) for name in self.features]
         centres = [_normalised(np.array(sizes, np.int64))]
         for generation in range(GENERATIONS):
             if not generation % _TURNS:
-                rivals = self._rivals(scoring(self._weights(centres[-1])), stage)
-            spread, step = (size - 2 * size * generation // (3 * GENERATIONS) for size in stage[:2])
+                rivals = self._rivals(scoring(self._weights(centres[-1])))
+            spread, step = _shrunk(self.stage.spread, generation), _shrunk(self.stage.step, generation)
             centres.append(self._next_centre(centres[-1], rivals[generation % _TURNS], spread, step))
             on_generation()
         return self._weights(_normalised(np.sum(centres[-_AVERAGED:], axis=0)))
 
-    def _rivals(self, centre: Policy, stage: Stage) -> list[Policy]:
+    def _rivals(self, centre: Policy) -> list[Policy]:
         """For the next `_TURNS` generations: mostly the simple player that it does worst against."""
-        dice, work = next(self.rounds), self.work // 8
-
-        def lead(rival: Policy) -> Fraction:
-            return self.table.lead(centre, rival, dice, self.table.deals_for(work, centre, rival))
-
-        hardest, second, *_ = sorted(self.simple_players, key=lead)
-        return [hardest, centre if stage.meets_itself else hardest, second, hardest]
+        lead = partial(self.table.lead_for, self.work // 8, centre, round_number=next(self.rounds))
+        hardest, second, *_ = sorted(simple_policies(), key=lead)
+        return [hardest, hardest if self.stage.is_catching_up else centre, second, hardest]
 
     def _next_centre(self, centre: Sizes, rival: Policy, spread: int, step: int) -> Sizes:
-        dice = next(self.rounds)
-        draws = Draws(_SEED, dice)
+        number = next(self.rounds)
+        draws = Draws(_SEED, number)
         columns = np.argsort(draws.bits(_CANDIDATES - 1), kind="stable")[: len(centre)]
         signs = _SIGNS[:, columns] * (2 * draws.below(2, len(centre)) - 1)
         candidates = [scoring(self._weights(centre + spread * each)) for each in signs]
         deals = self.table.deals_for(self.work // _CANDIDATES, candidates[0], rival)
-        leads = self._leads(candidates, partial(self.table.lead, rival=rival, round_number=dice, deals=deals))
+        leads = self._leads(
+            candidates, partial(self.table.lead, rival=rival, round_number=number, deals=deals)
+        )
         slopes = np.array([round(lead * 1_000_000) for lead in leads], np.int64) @ signs
         typical_slope = math.isqrt(int(slopes @ slopes) // len(slopes))
         return _normalised(centre + _divided(step * slopes, typical_slope))
@@ -92,6 +89,10 @@ class Search(NamedTuple):
             name: size * UNITS[name] / WEIGHT_UNITS
             for name, size in zip(self.features, sizes.tolist(), strict=True)
         }
+
+
+def _shrunk(size: int, generation: int) -> int:
+    return size - 2 * size * generation // (3 * GENERATIONS)
 
 
 def _normalised(sizes: Sizes) -> Sizes:

@@ -1,6 +1,6 @@
 """Games of one side against a rival in all the other seats, inside the compiled loop."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ludosim.rules.sides import Sides, has_winner
 _SEED = 0  # the same under all rules, so that rules which play alike get the same weights
 _FIRST_GAME = 1 << 59  # far beyond the games of any match, so that no match has dice that were fitted to
 _DEALS_IN_A_ROUND = 1 << 32
+_DEALS_AT_ONCE = 8192
 _MAX_ROLLS = 5_000
 _COST_OF_DEALING = 30  # in throws of one die
 _DEALS_TO_LEARN_THE_COST = 16
@@ -28,17 +29,18 @@ def scoring(weights: Mapping[str, float]) -> Policy:
 
 
 class _Played(NamedTuple):
-    lead: Fraction
+    wins_above_even: Fraction
     throws: int
 
 
 class Table:
     """A deal is played once from each side, with the same dice. So equal players have a lead of exactly 0.
 
-    Each round has dice of its own.
+    Each round has dice of its own. `on_batch` is called often, and may raise to stop the play.
     """
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, on_batch: Callable[[], object] = lambda: None) -> None:
+        self._on_batch = on_batch
         self._rules, self._rulebook, self._sides = rules, compiled_rules(rules), Sides.of(rules)
         by_side = 1 - np.eye(self._sides.count, dtype=np.uint8)
         self._seatings = np.array([self._sides.seating(tuple(each)) for each in by_side])
@@ -50,7 +52,15 @@ class Table:
 
     def lead(self, player: Policy, rival: Policy, round_number: int, deals: int) -> Fraction:
         """The player's share of the wins, less an even share. A game with no winner counts as even."""
-        return self._play(player, rival, round_number, deals).lead
+        first, ahead = round_number * _DEALS_IN_A_ROUND, Fraction(0)
+        for done in range(0, deals, _DEALS_AT_ONCE):
+            ahead += self._play(
+                player, rival, first + done, min(deals - done, _DEALS_AT_ONCE)
+            ).wins_above_even
+        return ahead / self.games_in(deals)
+
+    def lead_for(self, work: int, player: Policy, rival: Policy, round_number: int) -> Fraction:
+        return self.lead(player, rival, round_number, self.deals_for(work, player, rival))
 
     def deals_for(self, work: int, player: Policy, rival: Policy) -> int:
         """Work is counted in throws of one die, since games may be of any length."""
@@ -58,8 +68,9 @@ class Table:
         cost = throws * self._rules.dice**2 + self.games_in(_DEALS_TO_LEARN_THE_COST) * _COST_OF_DEALING
         return max(work * _DEALS_TO_LEARN_THE_COST // cost, 1)
 
-    def _play(self, player: Policy, rival: Policy, round_number: int, deals: int) -> _Played:
-        first, sides = _FIRST_GAME + round_number * _DEALS_IN_A_ROUND, self._sides
+    def _play(self, player: Policy, rival: Policy, first_deal: int, deals: int) -> _Played:
+        self._on_batch()
+        first, sides = _FIRST_GAME + first_deal, self._sides
         games = np.concatenate(
             [deal(self._rulebook, self._openings, each[None], _SEED, first, deals) for each in self._seatings]
         )
@@ -68,4 +79,4 @@ class Table:
         places = summarise(self._rules, games, 1, 0)["places"][:, : self._rules.players]
         parts = int(sides.parts_won_by(places, self._seatings.repeat(deals, axis=0) == 0).sum())
         even = Fraction(int(has_winner(places).sum()), sides.count)
-        return _Played((Fraction(parts, sides.win_parts) - even) / len(games), int(games["rolls"].sum()))
+        return _Played(Fraction(parts, sides.win_parts) - even, int(games["rolls"].sum()))

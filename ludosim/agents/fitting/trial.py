@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from functools import cache
-from typing import NamedTuple
 
 from ludosim.agents.builtin.simple_players import simple_policies
 from ludosim.agents.builtin.weights_files import preset_of_weights, shipped_weights_for
@@ -11,25 +10,12 @@ from ludosim.agents.fitting.table import Table, scoring
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
-# The work of a match with each simple player. A close look is about 20,000 games of `classic`.
-QUICK_LOOK, CLOSE_LOOK = 500_000, 8_000_000
+# The work of a match. A close look is about 20,000 games of `classic`.
+CLOSE_LOOK = 8_000_000
+_LOOKS = (CLOSE_LOOK // 16, CLOSE_LOOK // 4, CLOSE_LOOK)
 TRIAL_ROUND = 1
 # Weights that lead the best simple player by this much seldom have more than a point to gain.
 _AMPLE_LEAD = Fraction(3, 100)
-
-
-class Look(NamedTuple):
-    lead: Fraction
-    games: int
-
-
-def least_lead(table: Table, player: Policy, round_number: int, work: int) -> Look:
-    """Over the simple players."""
-    deals = [table.deals_for(work, player, rival) for rival in simple_policies()]
-    return min(
-        Look(table.lead(player, rival, round_number, count), table.games_in(count))
-        for rival, count in zip(simple_policies(), deals, strict=True)
-    )
 
 
 def tuned_for(rules: Rules) -> Rules:
@@ -47,12 +33,20 @@ def shipped_weights_suit(rules: Rules) -> bool:
 
 
 def _lead_of_shipped(rules: Rules) -> Fraction:
+    """Over the best simple player."""
     table, shipped = Table(rules), scoring(shipped_weights_for(rules))
-    quick = least_lead(table, shipped, TRIAL_ROUND, QUICK_LOOK)
-    # A game's result has a standard deviation of at most a half, so this is three standard errors.
-    if quick.lead > _AMPLE_LEAD and 4 * (quick.lead - _AMPLE_LEAD) ** 2 * quick.games >= 9:
-        return quick.lead
-    return least_lead(table, shipped, TRIAL_ROUND, CLOSE_LOOK).lead
+    return min(_lead(table, shipped, rival) for rival in simple_policies())
+
+
+def _lead(table: Table, player: Policy, rival: Policy) -> Fraction:
+    """It looks no closer once the lead is plainly ample."""
+    for work in _LOOKS:
+        deals = table.deals_for(work, player, rival)
+        lead = table.lead(player, rival, TRIAL_ROUND, deals)
+        # A game's result has a standard deviation of at most a half, so this is three standard errors.
+        if lead > _AMPLE_LEAD and 4 * (lead - _AMPLE_LEAD) ** 2 * table.games_in(deals) >= 9:
+            break
+    return lead
 
 
 _lead_under_preset = cache(_lead_of_shipped)

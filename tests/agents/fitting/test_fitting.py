@@ -1,7 +1,11 @@
 """`heuristic` tries its weights on first use, and fits them where they do not suit."""
 
 import hashlib
+import json
+import os
 import random
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +22,7 @@ from ludosim.agents.fitting.trial import shipped_weights_suit
 from ludosim.agents.loading.entries import load_entries
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.rules.presets import PRESETS
+from ludosim.rules.rules import read_rules
 from rule_strategies import random_further_rules
 
 SPRINT = Rules(pieces_to_win=1, start_out=4, play_on=False)
@@ -146,6 +151,22 @@ def test_only_those_who_play_by_the_weights_have_them_fitted():
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_fitting_gives_the_released_bits_with_any_number_of_cores(forgetful, jobs):
     assert bits_fitted(jobs) == FITTED_BITS
+
+
+@pytest.mark.slow
+def test_fitting_gives_the_same_bits_with_narrow_vectors(new_python):
+    code = "from test_fitting import *; print(Fitting(SPRINT, 1).learn(lambda _: None, None).decode())"
+    fitted = new_python(code, Path(__file__).parent, LUDOSIM_LANES=16, PYTHONPATH=os.pathsep.join(sys.path))
+    assert json.loads(fitted) == Heuristic().policy(SPRINT).weights
+
+
+@pytest.mark.slow
+def test_it_catches_up_with_a_simple_player_by_the_feature_that_it_usually_spares():
+    """In so short a game, `mixed` is ahead of all weights that leave out `chasers_left`."""
+    changes = "entry=5 clear_start=true must_capture=true pairs=walls stacking=safe capture_to_unlock=true"
+    rules = read_rules(f"playgridia-quick {changes} turn_limit=8")
+    assert Heuristic().policy(rules).weights["chasers_left"] < 0
+    assert not is_clearly_below_even("heuristic", "mixed", rules, 400_000)
 
 
 @pytest.mark.slow
