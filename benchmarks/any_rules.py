@@ -20,7 +20,7 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import FIELDS, RefusedCombination
 from ludosim.stats.intervals import TAIL
-from ludosim.studies.balance.measures import skill_edge
+from ludosim.studies.balance.skill import skill_edge
 
 RIVALS = {
     "expectimax:depth=1": SIMPLE_PLAYERS | {"heuristic": "heuristic"},

@@ -103,3 +103,31 @@ def random_rules(rng):
 
 def random_further_rules(rng):
     return build_further_rules(rng.choice)
+
+
+def other(value, *choices):
+    return next(each for each in choices if each != value)
+
+
+def idle_changes(rules):
+    """Changes that can have no effect. They follow from the manual, not from the fields' metadata."""
+    yield {"turn_seconds": other(rules.turn_seconds, "off", 30)}
+    if rules.players > 2:
+        yield {"seating": other(rules.seating, "opposite", "adjacent")}
+    if rules.dice == 1:
+        yield {"combine_dice": not rules.combine_dice, "doubles_roll_again": not rules.doubles_roll_again}
+    if not rules.teams:
+        yield {"partner_moves": not rules.partner_moves}
+    if not rules.safe_starts and rules.pairs != "barriers":
+        yield {"starts_protect": other(rules.starts_protect, "all", "owner")}
+    if rules.ranking != "points" or rules.turn_limit == "off":
+        yield {"home_points": 7}
+    if rules.turn_limit == "off":
+        yield {"ranking": other(rules.ranking, "points", "score")}
+    if rules.pieces_to_win == "all":
+        yield {"pieces_to_win": rules.pieces}
+    if rules.board == "german":
+        yield {"safe_stars": not rules.safe_stars}
+    if rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back":
+        yield {"entry": other(rules.entry, (6,), (1, 6)), "entry_tries": other(rules.entry_tries, 1, 3)}
+        yield {"clear_start": not rules.clear_start}

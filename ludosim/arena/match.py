@@ -57,7 +57,7 @@ class Match(NamedTuple):
     keep_games: bool = False
     precision: float | None = None  # in an experiment: stop at this half-width, or else at `games`
     stops_early: bool = True  # otherwise all `games` are played, and the precision is only checked
-    is_screening: bool = False  # it only picks other matches, so its faults need no warning
+    is_screening: bool = False  # it only picks other matches or players, so its faults need no warning
 
 
 def match(

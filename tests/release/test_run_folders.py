@@ -164,13 +164,6 @@ def test_every_kind_has_a_kept_folder():
     assert {*KEPT_GAMES, "balance", "design", "guide"} == KINDS.keys()
 
 
-@pytest.mark.slow
-def test_a_design_reproduces_and_makes_the_same_choices_again(run, reproduce):
-    assert reproduce("design")["identical"]
-    assert run("design", games=72)["new_games"] == 0
-    assert_same_figures("design", "design")
-
-
 @pytest.mark.parametrize("kind", KEPT_GAMES)
 def test_a_folder_loads(kind):
     loaded = ludosim.load(kind)

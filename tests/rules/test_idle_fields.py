@@ -8,7 +8,7 @@ import ludosim
 from ludosim import Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.rules.presets import PRESETS
-from rule_strategies import random_further_rules, random_rules
+from rule_strategies import idle_changes, random_further_rules, random_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
 
@@ -21,34 +21,6 @@ LINEUPS = [
     ["expectimax:depth=1,learning=0", "fast"],
 ]
 LEARNERS = ["heuristic", "expectimax", "habits:player=expectimax"]
-
-
-def other(value, *choices):
-    return next(each for each in choices if each != value)
-
-
-def idle_changes(rules):
-    """Worked out from the manual, and not from what the fields say of themselves."""
-    yield {"turn_seconds": other(rules.turn_seconds, "off", 30)}
-    if rules.players > 2:
-        yield {"seating": other(rules.seating, "opposite", "adjacent")}
-    if rules.dice == 1:
-        yield {"combine_dice": not rules.combine_dice, "doubles_roll_again": not rules.doubles_roll_again}
-    if not rules.teams:
-        yield {"partner_moves": not rules.partner_moves}
-    if not rules.safe_starts and rules.pairs != "barriers":
-        yield {"starts_protect": other(rules.starts_protect, "all", "owner")}
-    if rules.ranking != "points" or rules.turn_limit == "off":
-        yield {"home_points": 7}
-    if rules.turn_limit == "off":
-        yield {"ranking": other(rules.ranking, "points", "score")}
-    if rules.pieces_to_win == "all":
-        yield {"pieces_to_win": rules.pieces}
-    if rules.board == "german":
-        yield {"safe_stars": not rules.safe_stars}
-    if rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back":
-        yield {"entry": other(rules.entry, (6,), (1, 6)), "entry_tries": other(rules.entry_tries, 1, 3)}
-        yield {"clear_start": not rules.clear_start}
 
 
 def games(agents, rules):

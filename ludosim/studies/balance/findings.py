@@ -223,8 +223,8 @@ def _skill_words(mode: Row) -> str:
     if math.isnan(mode["skill"]):
         return ""
     return (
-        f" Against the best of the simple players ({listed(SIMPLE_PLAYERS)}), its edge is "
-        f"{figure_text(mode, 'skill')} points."
+        f" Against the best of the simple players ({listed(SIMPLE_PLAYERS)}), {mode['skill_player']} has an "
+        f"edge of {figure_text(mode, 'skill')} points."
     )
 
 
@@ -242,9 +242,12 @@ def _who_played(tables: Tables) -> str:
     player, checks = tables["measures"]["player"].iloc[0], tables["cross_checks"]
     if checks.empty:
         return f"No other player checked the changes, so they hold for {player}."
+    checked = list(checks["topic"].unique())
+    unchecked = [topic for topic in tables["differences"]["topic"].unique() if topic not in checked]
     return (
-        f"The changes were checked with {listed(checks['player'].unique())}. Where the players clearly "
-        "disagree on whether a change matters, or on its direction, it depends on the players."
+        f"The changes in {listed(checked)} were checked with {listed(checks['player'].unique())}, and those "
+        f"in {listed(unchecked)} were not. Where the players clearly disagree on whether a change matters, "
+        "or on its direction, it depends on the players."
     )
 
 

@@ -5,7 +5,7 @@ from ludosim.report.wording import Row
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.findings import balance_findings, balance_title
 from ludosim.studies.balance.migration import changed_measures, migrated_tables
-from ludosim.studies.balance.modes import HEADINGS, figure_cells
+from ludosim.studies.balance.modes import HEADINGS, PLAYERS_HEADINGS, figure_cells
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.balance.terminal import balance_parts
@@ -41,7 +41,7 @@ _MODES = PageTable(
     {"Variant": "variant", "Player": "player"},
     {},
     {"Fairness": lambda row: str(row["fairness"])},
-    figure_cells(*(name for name in HEADINGS if name != "largest_edge")),
+    figure_cells(*(name for name in HEADINGS if name != "largest_edge"), headings=PLAYERS_HEADINGS),
     sortable=True,
 )
 

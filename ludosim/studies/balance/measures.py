@@ -6,7 +6,6 @@ could have gone on, so a bound may be infinite.
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -16,16 +15,11 @@ from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
 from ludosim.rules.sides import Sides
 from ludosim.rules.yard import is_yard_unused
-from ludosim.stats.intervals import (
-    FEWEST_FOR_A_MEAN,
-    UNDEFINED,
-    Estimate,
-    are_many,
-    least_rate,
-    z_quantile,
-)
+from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, are_many, z_quantile
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.balance.clock import Clock
+from ludosim.studies.balance.rates import rate_of, strong_wins
+from ludosim.studies.balance.skill import skill_edge
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
 _TEST_RISK = 0.05
@@ -57,7 +51,7 @@ def measure(
 
     no_winner = self_play.stats["no_winner"]  # each may yet be a comeback, even if it has not come halfway
     trailers = total("trailers") - total("undecided") + no_winner
-    comebacks = _rate(sides.in_wins(total("comebacks")), no_winner, trailers, tail)
+    comebacks = rate_of(sides.in_wins(total("comebacks")), no_winner, trailers, tail)
     # A sample's bound is never 0, so no number of games would show that two such rules do not differ.
     cannot_wait = is_yard_unused(rules) and not total("longest_wait")
     seconds = dict(zip(("rolls", "choices", "squares"), clock, strict=True))
@@ -69,7 +63,7 @@ def measure(
         "long_throws": _quantile(self_play, 0.95, tail),
         "squares": a_game("squares"),
         "minutes": weighted(seconds).scaled(1 / 60),
-        "unfinished": _rate(unfinished, 0, games, tail),
+        "unfinished": rate_of(unfinished, 0, games, tail),
         **dict(_skill(against_others, tail)),
         "choices": a_game("choices").scaled(1 / rules.players),
         "no_move_share": share("no_moves", "rolls"),
@@ -98,7 +92,7 @@ def edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
     even = Sides.of(result.rules).even_rate
     for key in ("order", "seat"):
         for row in result._rows[f"by_{key}"]:
-            rate = _rate(row["wins"], result.stats["no_winner"], result.stats["games"], tail)
+            rate = rate_of(row["wins"], result.stats["no_winner"], result.stats["games"], tail)
             yield f"{key}_{row[key]}_edge", Estimate(*(each - even for each in rate))
 
 
@@ -112,33 +106,6 @@ def _skill(against_others: Sequence[MatchResult], tail: float) -> Iterator[tuple
         to_tell = (games_to_tell(rate, even) for rate in (wins.value, wins.high, wins.low))
         yield "strong_wins", wins
         yield "games_to_tell", Estimate(*to_tell).scaled(dispersion)
-
-
-def skill_edge(against_simple: Sequence[MatchResult], tail: float) -> Estimate:
-    """The least of the win rates, less an even share.
-
-    Any one match could pull the upper bound too low, so they share its risk. Only the true least could push
-    the lower bound too high.
-    """
-    rates = [strong_wins(each, tail) for each in against_simple]
-    if any(rate is UNDEFINED for rate in rates):
-        return UNDEFINED
-    high = min(strong_wins(each, tail / len(rates)).high for each in against_simple)
-    least = min(rate.value for rate in rates), min(rate.low for rate in rates), high
-    return Estimate(*(each - Sides.of(against_simple[0].rules).even_rate for each in least))
-
-
-def strong_wins(result: MatchResult, tail: float) -> Estimate:
-    wins = result._first_entrys_wins
-    return _rate(wins.hits, wins.undecided, wins.games, tail)
-
-
-@lru_cache(maxsize=1024)  # the verdict on each measure asks again how well the player did
-def _rate(hits: float, undecided: int, games: float, tail: float) -> Estimate:
-    if games == undecided:
-        return UNDEFINED
-    low, high = least_rate(hits, games, tail), 1 - least_rate(games - hits - undecided, games, tail)
-    return Estimate(hits / (games - undecided), float(low), float(high))
 
 
 def _ratio(

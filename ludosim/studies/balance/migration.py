@@ -9,6 +9,7 @@ import pandas as pd
 from ludosim.stats.intervals import UNDEFINED, Estimate
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import FIGURES, HEADINGS
+from ludosim.studies.balance.skill import LEARNED
 from ludosim.studies.balance.wording import Verdict
 from ludosim.studies.plan import Tables
 
@@ -16,14 +17,21 @@ _USUAL_PACE = 5  # the seconds that 0.1.0 gave a throw and all that follows it
 
 
 def changed_measures(manifest: Mapping[str, Any]) -> str | None:
-    counts_squares = "further_counts" in manifest["matches"][0]
-    return None if counts_squares else "how minutes and skill are measured"
+    first = manifest["matches"][0]
+    if "further_counts" not in first:  # 0.1.0 counted no squares, and had no simple players
+        return "how minutes and skill are measured"
+    return "how skill is measured" if first["match"] == LEARNED else None
 
 
 def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:
+    """The player had no contenders, so the skill is its own."""
+    if "modes" not in tables:
+        tables = _with_modes_and_checks(manifest, tables)
+    return {**tables, "modes": tables["modes"].assign(skill_player=tables["modes"]["player"])}
+
+
+def _with_modes_and_checks(manifest: Mapping[str, Any], tables: Tables) -> Tables:
     """0.1.0 had no table of modes, and no other player checked its changes."""
-    if "modes" in tables:
-        return tables
     clock = Clock(manifest["config"]["pace"] or _USUAL_PACE, 0, 0)
     unchecked = {
         name: tables[name].assign(difference_least=math.nan, difference_most=math.nan)

@@ -27,6 +27,8 @@ HEADINGS = {
     "hopeless_share": "Without hope",
     "decided_at": "Decided at",
 }
+# In a balance study the edge may be that of one player, which can be far below the skill of the mode.
+PLAYERS_HEADINGS = HEADINGS | {"skill": "Edge over simple play, pts"}
 _SHORT_NAMES = {"order_1_edge": "first_edge", "skill_edge": "skill"}
 # Every figure of a mode, with the name of the measure that has its unit.
 FIGURES = {_SHORT_NAMES.get(name, name): name for name in MEASURES}
@@ -87,6 +89,6 @@ def fairness_words(mode: Row) -> str:
     return f"{opening}: its largest edge, of a seat or a place in the order, is {edge} pts."
 
 
-def figure_cells(*names: str) -> dict[str, tuple[str, Cell]]:
+def figure_cells(*names: str, headings: Mapping[str, str] = HEADINGS) -> dict[str, tuple[str, Cell]]:
     """The `optional` columns of a PageTable."""
-    return {HEADINGS[name]: (name, partial(figure_text, name=name)) for name in names}
+    return {headings[name]: (name, partial(figure_text, name=name)) for name in names}

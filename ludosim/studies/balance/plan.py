@@ -17,12 +17,13 @@ from ludosim.errors import InputError, located
 from ludosim.inputs import one_of, unique_label
 from ludosim.rules.rules import Rules
 from ludosim.studies.balance.config import BalanceConfig
+from ludosim.studies.balance.skill import LEARNED, contenders, contenders_games
 from ludosim.studies.balance.variants import balance_variants, reference_rules
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.plan import AgentLoader, Key, match_seed
 from ludosim.studies.precision import most_games
 
-LEARNED, FITTED = "expectimax:depth=1", "fitted heuristic"
+FITTED = "fitted heuristic"
 _LEARNING_TO_CHECK, _LEARNING_TO_RETUNE = 2, 4  # of the heuristic, which is then fitted to every variant
 # A few variants can afford more than the usual games. Of many, the base gets them: it is in every comparison.
 _FEW_VARIANTS, _MORE_GAMES = 4, 4
@@ -60,8 +61,8 @@ class _Planner:
     def cross_checked(self, variant: str, rules: Rules, player: Entry, weak: Entry) -> Planned:
         games = _LEARNED_GAMES[rules.dice]
         yield self._match(variant, rules, [player], games)
-        for opponent in (weak, *self._simple_players(player, weak)):
-            yield self._match(variant, rules, [player, opponent], games // _SKILL_SHARE)
+        yield self._match(variant, rules, [player, weak], games // _SKILL_SHARE)
+        yield from self._for_skill(variant, rules, player, weak, games // _SKILL_SHARE)
         (racer,) = self.agents.load({RACER: SIMPLE_PLAYERS[RACER]})
         heuristic = Entry(FITTED, Heuristic(learning=_LEARNING_TO_CHECK))
         for checker in (heuristic, racer):
@@ -74,14 +75,26 @@ class _Planner:
             games = default_games(self._fixture(variant, rules, entries)) * (_MORE_GAMES if gets_more else 1)
             yield self._match(variant, rules, entries, games)
         share = _SKILL_SHARE if gets_more else _SKILL_SHARE_AMONG_MANY
-        for opponent in self._simple_players(player, weak):
-            yield self._match(variant, rules, [player, opponent], games // share)
+        yield from self._for_skill(variant, rules, player, weak, games // share)
 
     def confirming(self, variant: str, rules: Rules, player: Entry, weak: Entry) -> Planned:
         opponents = (weak, *self._simple_players(player, weak))
         for entries in ([player], *([player, opponent] for opponent in opponents)):
             fixture = self._fixture(variant, rules, entries)
             yield _key(variant, entries), Match(fixture, self.config.games_to_confirm())
+
+    def _for_skill(self, variant: str, rules: Rules, player: Entry, weak: Entry, games: int) -> Planned:
+        """Only the learned player has contenders. Any other is there to show its own edge."""
+        simple_players = self._simple_players(player, weak)
+        for opponent in simple_players:
+            yield self._match(variant, rules, [player, opponent], games)
+        to_the_win = rules.replace(play_on=False)  # the winners are the same, and it is faster
+        for entry in contenders(rules) if player.label == LEARNED else ():
+            (contender,) = self.agents.load({entry: entry})
+            for opponent in simple_players:
+                key, match = self._match(variant, to_the_win, [contender, opponent], games)
+                own_games = contenders_games(entry, rules, match.games)
+                yield key, match._replace(games=own_games, is_screening=True)
 
     def _simple_players(self, *others: Entry) -> tuple[Entry, ...]:
         taken = [entry.label for entry in others]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ludosim.arena.result import MatchResult
 from ludosim.rules.sides import Sides
-from ludosim.studies.balance.measures import skill_edge, strong_wins
+from ludosim.studies.balance.rates import strong_wins
+from ludosim.studies.balance.skill import player_of, skill_edge
 from ludosim.studies.plan import Key
 
 
@@ -15,7 +16,8 @@ class Played(NamedTuple):
     variant: str
     player: str
     self_play: MatchResult
-    against_others: tuple[MatchResult, ...]  # the weak player, and then the simple ones
+    # Against the weak player, then the simple ones, and then any contenders' matches against those.
+    against_others: tuple[MatchResult, ...]
 
     @property
     def only_checks(self) -> bool:
@@ -23,8 +25,9 @@ class Played(NamedTuple):
         return not self.against_others
 
     def games_cut_short(self) -> list[tuple[int, int]]:
-        """For each match, the games that lack what it measures, and all its games."""
-        own, others = self.self_play.stats, (each.stats for each in self.against_others)
+        """For each of its own matches, the games that lack what it measures, and all its games."""
+        own = self.self_play.stats
+        others = (each.stats for each in self.against_others if player_of(each) == self.player)
         return [(own["unfinished"], own["games"]), *((each["no_winner"], each["games"]) for each in others)]
 
     def loses_to_simpler(self, tail: float) -> bool:

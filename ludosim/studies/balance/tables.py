@@ -15,6 +15,7 @@ from ludosim.studies.balance.differences import Comparison, Difference, cross_ch
 from ludosim.studies.balance.measures import measure
 from ludosim.studies.balance.modes import HEADINGS, fairness, mode_figures
 from ludosim.studies.balance.played import Played, gathered
+from ludosim.studies.balance.skill import best_player
 from ludosim.studies.balance.variants import reference_rules, single_changes
 from ludosim.studies.balance.wording import MEASURES, Verdict
 from ludosim.studies.common_tables import finite_tables, tidy_tables
@@ -84,6 +85,7 @@ def _modes(played: Sequence[Played], clock: Clock, config: BalanceConfig) -> Ite
             "player": each.player,
             "rules": str(each.self_play.rules),
             "fairness": verdict,
+            "skill_player": best_player(each.against_others[1:]),
         }
         for name in HEADINGS:
             row |= figures[name].named(name) if name in figures else {}

@@ -10,7 +10,7 @@ from ludosim.studies.balance.findings import (
     interaction_verdicts,
     rule_verdicts,
 )
-from ludosim.studies.balance.modes import FIGURES, HEADINGS
+from ludosim.studies.balance.modes import FIGURES, PLAYERS_HEADINGS
 from ludosim.studies.balance.wording import MEASURES, Verdict, change, measure_text, players_range
 from ludosim.studies.plan import Tables
 
@@ -42,7 +42,7 @@ def _mode_parts(tables: Tables) -> Iterator[Part]:
         for row in own.to_dict("records")
     ]
     yield Heading("Each set of rules by itself, the shortest first. report.html has the intervals.")
-    yield TextTable(["variant", "fairness"], [HEADINGS[name].lower() for name in names], cells)
+    yield TextTable(["variant", "fairness"], [PLAYERS_HEADINGS[name].lower() for name in names], cells)
 
 
 def _brief_parts(verdicts: list[RuleVerdict]) -> Iterator[Part]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ludosim.report.wording import UNDEFINED, Row, interval, with_interval, with_margin
 from ludosim.rules.board import CORNERS
 from ludosim.stats.intervals import Estimate
+from ludosim.studies.balance.skill import LEARNED
 
 EDGE, RATE, SHARE, AMOUNT = "edge", "rate", "share", "amount"
 POINTS = (EDGE, RATE)  # these are judged by percentage points, and the others by a percentage of the base
@@ -69,8 +70,8 @@ def meaning(row: Row) -> str:
     """What a difference does to the game, such as "longer"."""
     measure = MEASURES[row["measure"]]
     value, base_value = row["value"], row["base_value"]
-    if row["measure"] == "skill_edge" and not row["player"].startswith("expectimax"):
-        # Its edge also shows how well the rules happen to suit it.
+    if row["measure"] == "skill_edge" and row["player"] != LEARNED:
+        # It had no contenders, so its edge also shows how well the rules happen to suit it.
         return f"a {'larger' if value > base_value else 'smaller'} edge for {row['player']}"
     rises = abs(value) > abs(base_value) if measure.topic == "fairness" else value > base_value
     return measure.more if rises else measure.less

@@ -1,20 +1,20 @@
 """A design's recommendation, in plain words."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from ludosim.report.wording import Findings, Row, capitalised, counted, listed
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import read_rules
-from ludosim.stats.intervals import are_many
+from ludosim.stats.intervals import Estimate, are_many
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import FIGURES, HEADINGS, fairness_words, figure_text
 from ludosim.studies.balance.wording import EDGE, MEASURES, measure_text
 from ludosim.studies.design.stages import Stage
 from ludosim.studies.design.tables import FAIR_WITHIN, MAXIMISE, WANT
-from ludosim.studies.design.wishes import Want, is_in_points
+from ludosim.studies.design.wishes import Figures, Want, Wishes, is_in_points
 from ludosim.studies.plan import Tables
 
 
@@ -25,6 +25,14 @@ def wants_in(wishes: pd.DataFrame) -> list[Want]:
 
 def goal_in(wishes: pd.DataFrame) -> str:
     return str(wishes["measure"].iloc[-1])
+
+
+def _wishes_in(wishes: pd.DataFrame) -> Wishes:
+    return Wishes(tuple(wants_in(wishes)), goal_in(wishes), 1 if wishes["wish"].iloc[-1] == MAXIMISE else -1)
+
+
+def _figures_in(row: Row) -> Figures:
+    return {name: Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"]) for name in FIGURES}
 
 
 def figure_words(name: str) -> str:
@@ -78,10 +86,9 @@ def _recommendation(tables: Tables, best: Row) -> Iterator[str]:
         yield f"Choose this: {best['in_words']}. {among}, it has {_goal_words(wishes)}: {goal}."
         yield from _close_rivals(tables, best)
     else:
-        yield f"Nothing that was found fits. This comes nearest: {best['in_words']}."
+        yield from _nearest_misses(tables, best)
     yield from _wants_met(tables, best)
-    if not best["meets"]:
-        yield "Widen a range, or vary more fields."
+    yield from _next_step(tables, best)
     yield f"Its rules are: {best['rules']}"
 
 
@@ -93,15 +100,51 @@ def _close_rivals(tables: Tables, best: Row) -> Iterator[str]:
         return bool(row["meets"]) and not abs(best[goal] - row[goal]) > margin
 
     if close := [row["rank"] for row in tables["designs"].to_dict("records")[1:] if is_close(row)]:
-        numbers = f"{'number' if len(close) == 1 else 'numbers'} {listed(close)}"
-        yield f"These games cannot tell it from {numbers} in that, so choose among them by taste."
+        yield f"These games cannot tell it from {_numbers(close)} in that, so choose among them by taste."
+
+
+def _numbers(ranks: Sequence[int]) -> str:
+    return f"{'number' if len(ranks) == 1 else 'numbers'} {listed(ranks)}"
+
+
+def _nearest_misses(tables: Tables, best: Row) -> Iterator[str]:
+    wishes = _wishes_in(tables["wishes"])
+    modes = {row["rank"]: _figures_in(row) for row in tables["designs"].to_dict("records")}
+    misses = {rank: wishes.miss_with_margin(figures) for rank, figures in modes.items()}
+    as_near = [rank for rank, miss in misses.items() if not miss.is_clearly_beyond(min(misses.values()))]
+    if len(as_near) == 1:
+        yield f"Nothing that was found fits. This comes nearest: {best['in_words']}."
+        return
+    choice = tables["designs"].set_index("rank").loc[max(as_near, key=lambda rank: wishes.merit(modes[rank]))]
+    yield (
+        f"Nothing that was found fits. These games cannot tell which of {_numbers(as_near)} comes nearest. "
+        f"Of those, this has {_goal_words(tables['wishes'])}: {choice['in_words']}."
+    )
+
+
+def _next_step(tables: Tables, best: Row) -> Iterator[str]:
+    """A mode that misses only by its estimates may be the one to choose."""
+    wishes = _wishes_in(tables["wishes"])
+    to_beat = wishes.merit(_figures_in(best)) if best["meets"] else -math.inf
+    missing = {
+        row["rank"]: _figures_in(row) for row in tables["designs"].to_dict("records") if not row["meets"]
+    }
+    if hopeful := [
+        rank for rank, each in missing.items() if wishes.may_be_met(each) and wishes.merit(each) > to_beat
+    ]:
+        and_win = ", and would then come first" if best["meets"] else ""
+        yield f"With more --games, {_numbers(hopeful)} may turn out to fit{and_win}."
+    elif not best["meets"]:
+        yield "Widen a range, or vary more fields."
 
 
 def _wants_met(tables: Tables, best: Row) -> Iterator[str]:
     for want in wants_in(tables["wishes"]):
         name = want.measure
-        if want.miss(best[name]):
+        if not want.may_be_met(_figures_in(best)[name]):
             verdict = "which misses it"
+        elif want.miss(best[name]):
+            verdict = "which misses it, though its interval reaches inside"
         elif want.miss(best[f"{name}_low"]) or want.miss(best[f"{name}_high"]):
             verdict = "which fits, though its interval reaches outside"
         else:
@@ -145,8 +188,8 @@ def _description(tables: Tables, best: Row) -> Iterator[str]:
         f"play is {figure['first_edge']}; over styles it ranges {_over_styles(tables, best, 'first_edge')}."
     )
     yield (
-        f"Its skill is {figure['skill']}: by so much a strong player beats an even share against the best "
-        f"simple player. A player makes {figure['choices']} choices in a game."
+        f"Its skill is {figure['skill']}: by so much the best player, {best['skill_player']}, beats an even "
+        f"share against the best simple player. A player makes {figure['choices']} choices in a game."
     )
     yield f"A game has {figure['captures']} captures. Whoever is last at halfway wins {figure['comebacks']}."
     yield (

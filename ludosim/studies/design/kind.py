@@ -5,6 +5,7 @@ from ludosim.report.wording import capitalised
 from ludosim.studies.balance.modes import figure_cells
 from ludosim.studies.design.config import DesignConfig
 from ludosim.studies.design.findings import design_findings, design_title
+from ludosim.studies.design.migration import changed_measures, migrated_tables
 from ludosim.studies.design.search import design_stages
 from ludosim.studies.design.tables import design_tables
 from ludosim.studies.design.terminal import design_parts
@@ -44,7 +45,10 @@ DESIGN = Kind(
     parts=design_parts,
     title=design_title,
     findings=design_findings,
-    method="The players are bots. Strong play is expectimax:depth=1, once it has learned the rules.",
+    method="The players are bots. Strong play is expectimax:depth=1, once it has learned the rules. "
+    "Skill is that of the best of it and a few other built-in players.",
     page_tables=(_DESIGNS, _STYLES),
     charts=_charts,
+    migrated_tables=migrated_tables,
+    changed_measures=changed_measures,
 )

@@ -51,7 +51,7 @@ class _Search:
         if len(self._known) > FINALISTS:
             yield from self._narrow_down()
         pool = self._in_stage(Stage.TRIAL) or list(self._known.values())
-        finalists = sorted(pool, key=self._rank)[:FINALISTS]
+        finalists = self._ranked(pool)[:FINALISTS]
         log.info("Measuring %s on fresh dice.", counted(len(finalists), "mode"))
         yield {
             key: match
@@ -73,7 +73,7 @@ class _Search:
             tried = self._in_stage(Stage.TRIAL)
             if len(tried) == self._most_trials:
                 break
-            neighbours = self._space.neighbours(min(tried, key=self._rank).rules)
+            neighbours = self._space.neighbours(self._ranked(tried)[0].rules)
             if new := [each for each in neighbours if self._space.label(each) not in self._known]:
                 yield from self._measure(Stage.SCREENING, new)
             chosen = self._next_trials(tried, neighbours)
@@ -87,8 +87,8 @@ class _Search:
         in_turn = filter(None, chain.from_iterable(zip_longest(worthy, near)))
         return list(dict.fromkeys(in_turn))[:_LATER_TRIALS]
 
-    def _rank(self, candidate: Candidate) -> tuple[float, float]:
-        return self._wishes.rank(candidate.figures)
+    def _ranked(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        return self._wishes.ranked({each: each.figures for each in candidates})
 
     def _in_stage(self, stage: Stage) -> list[Candidate]:
         return [each for each in self._known.values() if each.stage == stage]

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any, TypeVar
 
+from ludosim.agents.first_use import as_learned
 from ludosim.errors import InputError
 from ludosim.inputs import folded, whole_number
-from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import (
     FIELDS,
     MAX_TURNS,
@@ -17,8 +17,6 @@ from ludosim.rules.rules import (
     Rules,
     changes_between,
     field_value,
-    fields_that_bear,
-    pieces_needed,
 )
 from ludosim.studies.balance.options import swept_values
 from ludosim.studies.balance.variants import label_of
@@ -56,7 +54,7 @@ class Space:
     def __init__(self, base: Rules, values: Mapping[str, Sequence[Any]], seed: int) -> None:
         self._base, self._values = base, values
         self._random = random.Random(seed)
-        self._given_out: dict[str, Rules] = {}  # by their effect
+        self._given_out: dict[object, Rules] = {}  # by their effect
         self._refusal = ""
 
     def label(self, rules: Rules) -> str:
@@ -127,6 +125,6 @@ class Space:
                 self._refusal = str(refusal)
 
 
-def _effect(rules: Rules) -> str:
-    fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.NONE)}
-    return label_of(fields | {"pieces_to_win": pieces_needed(rules)})
+def _effect(rules: Rules) -> tuple[object, ...]:
+    """Of the fields that do not bear on the race for the win, only two change a measure."""
+    return as_learned(rules), rules.first_player, rules.play_on

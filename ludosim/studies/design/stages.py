@@ -15,7 +15,14 @@ from ludosim.stats.intervals import TAIL, Estimate
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.measures import measure
 from ludosim.studies.balance.modes import mode_figures
-from ludosim.studies.balance.plan import LEARNED
+from ludosim.studies.balance.skill import (
+    CONTENDERS,
+    LEARNED,
+    UNLEARNED,
+    best_player,
+    contenders,
+    contenders_games,
+)
 from ludosim.studies.design.config import DesignConfig
 from ludosim.studies.plan import AgentLoader, Key, match_seed
 
@@ -28,7 +35,13 @@ class Stage(StrEnum):
 
 
 STYLES = (RACER, "fast", "aggressive", "random")
-_ENTRIES = {"unlearned": f"{LEARNED},learning=0", "learned": LEARNED, "random": "random", **SIMPLE_PLAYERS}
+_ENTRIES = {
+    "unlearned": UNLEARNED,
+    "learned": LEARNED,
+    "random": "random",
+    **SIMPLE_PLAYERS,
+    **{entry: entry for entry in CONTENDERS},
+}
 _OPPONENTS = ("random", *SIMPLE_PLAYERS)
 _OPPONENTS_IN_SCREENING = ("random", "fast", "mixed", RACER)
 
@@ -60,6 +73,8 @@ class Planner:
         if "skill" in self._topics:
             for opponent in _OPPONENTS if is_trial else _OPPONENTS_IN_SCREENING:
                 yield self._match(stage, variant, rules, [player, opponent], games)
+            if is_trial and UNLEARNED in contenders(rules):  # the others would have to search or be fitted
+                yield from self._of_a_contender(stage, variant, rules, UNLEARNED, games)
 
     def final(self, variant: str, rules: Rules, length: Estimate) -> Iterator[tuple[Key, Match]]:
         """`length` is in throws, as an earlier stage found it. With no upper bound, games may never end."""
@@ -68,13 +83,24 @@ class Planner:
         affordable = round(_FINAL_THROWS[rules.dice] / max(throws, 1), -2)
         games = self.config.games or int(min(max(affordable, _FINAL_GAMES[0]), _FINAL_GAMES[-1]))
         yield self._match(Stage.FINAL, variant, rules, ["learned"], games)
+        share = self.config.games or games // _SHARE_FOR_SKILL
         for opponent in _OPPONENTS:
-            share = self.config.games or games // _SHARE_FOR_SKILL
             yield self._match(Stage.FINAL, variant, rules, ["learned", opponent], share)
+        for entry in contenders(rules):
+            yield from self._of_a_contender(Stage.FINAL, variant, rules, entry, share)
         for style in STYLES:
             yield self._match(
                 Stage.FINAL, variant, rules, [style], self.config.games or games // _SHARE_FOR_A_STYLE
             )
+
+    def _of_a_contender(
+        self, stage: Stage, variant: str, rules: Rules, entry: str, games: int
+    ) -> Iterator[tuple[Key, Match]]:
+        for opponent in SIMPLE_PLAYERS:
+            key, match = self._match(
+                stage, variant, rules, [entry, opponent], contenders_games(entry, rules, games)
+            )
+            yield key, match._replace(keep_games=False, is_screening=True)
 
     def _match(
         self, stage: Stage, variant: str, rules: Rules, players: Sequence[str], games: int
@@ -109,6 +135,9 @@ class Measured:
 
     def figures(self, clock: Clock, tail: float = TAIL) -> dict[str, Estimate]:
         return mode_figures(measure(self.self_play, self.against_others, clock, tail), self.self_play, tail)
+
+    def skill_player(self) -> str:
+        return _ENTRIES[best_player(self.against_others[1:])]
 
     def figures_of(self, style: str, clock: Clock) -> dict[str, Estimate]:
         return mode_figures(measure(self.styles[style], (), clock, TAIL), self.styles[style], TAIL)

@@ -32,15 +32,19 @@ def design_tables(results: Mapping[Key, MatchResult], config: DesignConfig) -> T
         variant: each.figures(clock, tail if each.stage == Stage.FINAL else TAIL)
         for variant, each in measured.items()
     }
-    ranked = sorted(
-        measured.values(),
-        key=lambda each: (-list(Stage).index(each.stage), wishes.rank(figures[each.variant])),
-    )
+    ranked = [
+        measured[variant]
+        for stage in reversed(Stage)
+        for variant in wishes.ranked(
+            {name: figures[name] for name in measured if measured[name].stage == stage}
+        )
+    ]
     names = list(dict.fromkeys([*HEADINGS, *(want.measure for want in wishes.wants), wishes.goal]))
     finalists, base = ranked[: len(finalists)], base_rules(config)
     designs = [
         {"rank": rank, **_identity(each, base), **_verdicts(each, figures[each.variant], wishes, tail)}
         | _columns(figures[each.variant], [*names, *FIGURES])
+        | {"skill_player": each.skill_player()}
         | clock._asdict()
         for rank, each in enumerate(finalists, 1)
     ]

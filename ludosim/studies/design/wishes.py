@@ -3,15 +3,16 @@
 import math
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ludosim.errors import InputError
 from ludosim.inputs import folded, one_of, real_number
-from ludosim.stats.intervals import Estimate, are_many
+from ludosim.stats.intervals import UNDEFINED, Estimate, are_many
 from ludosim.studies.balance.modes import FIGURES
 from ludosim.studies.balance.wording import AMOUNT, MEASURES
 
 Figures = Mapping[str, Estimate]
+Mode = TypeVar("Mode")
 
 _IN_POINTS = re.compile(r"\s*(%|pts|points?)$", re.IGNORECASE)
 _LARGEST = 10**9
@@ -60,10 +61,22 @@ class Want(NamedTuple):
         """How far outside the range a value is, on a scale that all measures share."""
         if math.isnan(value):
             return math.inf
-        nearest = min(max(value, self.low), self.high)
-        return abs(value - nearest) / (
-            _A_WIDE_MISS_IN_POINTS if is_in_points(self.measure) else abs(nearest) or 1
-        )
+        return abs(value - self._nearest(value)) / self._wide_miss(value)
+
+    def margin_of_miss(self, figure: Estimate) -> float:
+        """By the lower bound, since unfinished games may leave no upper one."""
+        if not 0 < self.miss(figure.value) < math.inf:
+            return 0
+        return (figure.value - figure.low) / self._wide_miss(figure.value)
+
+    def may_be_met(self, figure: Estimate) -> bool:
+        return not (math.isnan(figure.value) or figure.high < self.low or figure.low > self.high)
+
+    def _nearest(self, value: float) -> float:
+        return min(max(value, self.low), self.high)
+
+    def _wide_miss(self, value: float) -> float:
+        return _A_WIDE_MISS_IN_POINTS if is_in_points(self.measure) else abs(self._nearest(value)) or 1
 
 
 def _scale(name: str, sizes: list[float], has_unit: bool) -> int:
@@ -86,6 +99,16 @@ def _scale(name: str, sizes: list[float], has_unit: bool) -> int:
     return 100 if largest == 1 else 1
 
 
+class Miss(NamedTuple):
+    """How far a mode is from all that is wanted."""
+
+    size: float
+    margin: float
+
+    def is_clearly_beyond(self, other: "Miss") -> bool:
+        return self.size - other.size > math.hypot(self.margin, other.margin)
+
+
 class Wishes(NamedTuple):
     wants: tuple[Want, ...]
     goal: str
@@ -103,6 +126,16 @@ class Wishes(NamedTuple):
         misses = [want.miss(value_of(figures, want.measure)) for want in self.wants]
         return sum(misses) + (unfinished / _A_WIDE_MISS_IN_POINTS if are_many(unfinished, 1) else 0)
 
+    def miss_with_margin(self, figures: Figures) -> Miss:
+        margins = (want.margin_of_miss(figures.get(want.measure, UNDEFINED)) for want in self.wants)
+        return Miss(self.miss(figures), math.hypot(*margins))
+
+    def may_be_met(self, figures: Figures) -> bool:
+        """By some part of each interval."""
+        unfinished = figures["unfinished"].value
+        games_end = not (math.isnan(unfinished) or are_many(unfinished, 1))
+        return games_end and all(want.may_be_met(figures[want.measure]) for want in self.wants)
+
     def surely_met(self, figures: Figures) -> bool:
         """By the whole of each interval."""
         return not self.miss(figures) and not any(
@@ -113,9 +146,17 @@ class Wishes(NamedTuple):
         value = value_of(figures, self.goal)
         return -math.inf if math.isnan(value) else self.direction * value
 
-    def rank(self, figures: Figures) -> tuple[float, float]:
-        """The best has the least."""
-        return self.miss(figures), -self.merit(figures)
+    def ranked(self, modes: Mapping[Mode, Figures]) -> list[Mode]:
+        """First those that fit, by merit. Then each time the best of those that may be the nearest miss."""
+        misses = {mode: self.miss_with_margin(figures) for mode, figures in modes.items()}
+        by_merit = sorted(modes, key=lambda mode: (-self.merit(modes[mode]), misses[mode].size))
+        ranked = [mode for mode in by_merit if not misses[mode].size]
+        left = [mode for mode in by_merit if misses[mode].size]
+        while left:
+            nearest = min(misses[mode] for mode in left)
+            ranked.append(next(mode for mode in left if not misses[mode].is_clearly_beyond(nearest)))
+            left.remove(ranked[-1])
+        return ranked
 
 
 def value_of(figures: Figures, name: str) -> float:

@@ -19,7 +19,7 @@ from ludosim.report.wording import counted, percent, quoted, rate_with_interval
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import TAIL, Estimate
-from ludosim.studies.balance.measures import strong_wins
+from ludosim.studies.balance.rates import strong_wins
 from ludosim.studies.handicap.search import Pairing, best_head_start
 
 _GAMES = {1: 20_000, 2: 4_000, 3: 2_000}  # by the number of dice

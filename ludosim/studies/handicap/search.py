@@ -15,7 +15,7 @@ from ludosim.progress import progress_bar
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import TAIL
-from ludosim.studies.balance.measures import strong_wins
+from ludosim.studies.balance.rates import strong_wins
 from ludosim.studies.handicap.head_starts import HeadStart, head_starts
 from ludosim.studies.plan import match_seed
 

@@ -22,8 +22,8 @@ from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
-from ludosim.studies.balance.measures import skill_edge, strong_wins
-from ludosim.studies.balance.plan import LEARNED
+from ludosim.studies.balance.rates import strong_wins
+from ludosim.studies.balance.skill import LEARNED, best_player, contenders, contenders_games, skill_edge
 from ludosim.studies.plan import Key, match_seed
 from ludosim.studies.skill.chance import dice_share, games_to_lead
 from ludosim.studies.skill.output import CAUTION, skill_parts
@@ -33,17 +33,17 @@ from ludosim.studies.tournament.tables import tournament_tables
 _GAMES = {1: 40_000, 2: 8_000, 3: 4_000}  # by the number of dice
 _WEAKER = {"random": "random", **SIMPLE_PLAYERS, "heuristic": "heuristic"}
 _STRONG, _STRONGEST = "strong", "strongest"
-_RATED, _HEAD_TO_HEAD = "rated", "head to head"
+_RATED = "rated"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class SkillResult(Displayed):
     """What `ludosim.skill` returns. Each figure has its 95% bounds as `_low` and `_high`, or NaN for none.
 
-    - `edge` is the strong player's win rate against the best simple player, less an even share.
-    - `best_simple` is that simple player.
+    - `edge` is the best player's win rate against the best simple player, less an even share.
+    - `best_player` and `best_simple` are those two players.
     - `dice_share` is the share of one game's result between those two that the dice explain.
-    - `games_to_lead` is how many games it takes for the strong player to have more wins than a given rival
+    - `games_to_lead` is how many games it takes for the best player to have more wins than a given rival
       nine times in ten. It is NaN beyond 100,000.
     - `rating_spread` is the Elo points from `random` to the strongest player.
     - `ladder` has a row for each `player`, the weakest first, with its `rating`, the `strong_wins` against
@@ -54,6 +54,7 @@ class SkillResult(Displayed):
     edge: float
     edge_low: float
     edge_high: float
+    best_player: str
     best_simple: str
     dice_share: float
     dice_share_low: float
@@ -92,7 +93,9 @@ def skill(
     """Measure how far skill decides a game under some rules, and how far the dice do.
 
     The strong player, `expectimax:depth=1`, meets each weaker one in `games` games (40,000; fewer with
-    several dice). A tournament of as many games rates them all. The other arguments are those of `match`.
+    several dice). A tournament of as many games rates them all. `expectimax` at depth 2 and with
+    `learning=0`, and `heuristic`, meet the simple players too, and the `edge` is that of the best. The other
+    arguments are those of `match`.
 
         ludosim.skill("playgridia", games=2000, seed=1).edge
     """
@@ -106,20 +109,28 @@ def skill(
         played = play_matches([*matches.values()], Executor(options.jobs, options.device), on_progress)
     results = dict(zip(matches, played, strict=True))
     rated = tournament_tables({key: each for key, each in results.items() if key.variant == _RATED})
-    against = {label: results[Key(_HEAD_TO_HEAD, label)] for label in _WEAKER}
-    edge = skill_edge([against[label] for label in SIMPLE_PLAYERS], TAIL)
+    against = {label: results[Key(LEARNED, label)] for label in _WEAKER}
+    against_simple = [
+        each for key, each in results.items() if key.variant != _RATED and key.match in SIMPLE_PLAYERS
+    ]
+    edge, best = skill_edge(against_simple, TAIL), best_player(against_simple)
+    rates = {label: strong_wins(results[Key(best, label)], TAIL).value for label in SIMPLE_PLAYERS}
     gaps = rated["win_matrix"].set_index(["agent", "opponent"])[
         ["rating_gap", "rating_gap_low", "rating_gap_high"]
     ]
     spread = Estimate(
         *gaps.loc[[(_STRONGEST if DEFAULT_DEPTH[rules.dice] > 1 else _STRONG, "random")]].iloc[0]
     )
-    # That the heuristic may not suit the rules is no fault here: its rating shows it.
-    figures = (each._figures._replace(name=each.lineup, agent_warnings=()) for each in results.values())
+    figures = (
+        each._figures._replace(name=each.lineup)
+        for key, each in results.items()
+        if not matches[key].is_screening
+    )
     warn_caller(warnings := result_warnings(figures))
     return SkillResult(
         **edge.named("edge"),
-        best_simple=min(SIMPLE_PLAYERS, key=lambda label: strong_wins(against[label], TAIL).value),
+        best_player=best,
+        best_simple=min(rates, key=rates.__getitem__),
         **_chance(Estimate(*(each + sides.even_rate for each in edge)), sides),
         **spread.named("rating_spread"),
         ladder=_ladder(rated["ratings"], against, sides),
@@ -133,9 +144,12 @@ def _matches(rules: Rules, games: int, seed: int, max_rolls: int) -> dict[Key, M
     deeper = {_STRONGEST: "expectimax"} if DEFAULT_DEPTH[rules.dice] > 1 else {}
     entries = {entry.label: entry for entry in load_entries({**_WEAKER, _STRONG: LEARNED, **deeper})}
     matches = tournament_matches([*entries.values()], {_RATED: rules}, seed, games, max_rolls)
-    for label in _WEAKER:
-        key, lineup = Key(_HEAD_TO_HEAD, label), Lineup.of((entries[_STRONG], entries[label]), rules)
-        matches[key] = Match(Fixture(rules, lineup, match_seed(seed, *key), max_rolls), games)
+    for player in load_entries({entry: entry for entry in (LEARNED, *contenders(rules))}):
+        is_contender, own_games = player.label != LEARNED, contenders_games(player.label, rules, games)
+        for label in SIMPLE_PLAYERS if is_contender else _WEAKER:
+            key, lineup = Key(player.label, label), Lineup.of((player, entries[label]), rules)
+            fixture = Fixture(rules, lineup, match_seed(seed, *key), max_rolls)
+            matches[key] = Match(fixture, own_games, is_screening=is_contender)
     return matches
 
 

@@ -44,10 +44,13 @@ def _sentences(result: "SkillResult") -> Iterator[str]:
         yield "No game against a simple player had a winner, so nothing can be said. Raise max_rolls."
         return
     edge = with_interval(figures, "edge", 1, scale=100, unit=" points", signed=True)
-    yield f"Against the best simple player, {result.best_simple}, the strong player's edge is {edge}."
+    yield (
+        f"The best player is {result.best_player}. Against the best simple player, {result.best_simple}, its "
+        f"edge is {edge}."
+    )
     yield f"In one game between those two, the dice explain {_percent(figures, 'dice_share')} of the result."
     if result.edge_low > 0:
-        yield f"It takes {_games(figures)} games for the strong player to be ahead nine times in ten."
+        yield f"It takes {_games(figures)} games for the best player to be ahead nine times in ten."
     else:
         yield "These games do not show that the strong player is the better of the two."
     if not math.isnan(result.rating_spread):

@@ -42,7 +42,9 @@ def test_one_bots_unfairness_is_not_put_down_to_the_rule(command):
     (seat,) = run.differences.query("measure == 'seat_0_edge'").itertuples()
     assert seat.difference_high < 0.07
     assert set(run.cross_checks["player"]) == {"fitted heuristic", "racer"}
-    assert "checked with fitted heuristic and racer" in " ".join(done.out.split())
+    assert "with fitted heuristic and racer, and those in skill and hope were not" in " ".join(
+        done.out.split()
+    )
 
 
 @pytest.mark.slow

@@ -70,3 +70,8 @@ def test_refused_and_idle_combinations_are_no_candidates():
         (4, False),
         (4, True),
     ]
+
+
+def test_a_ranking_that_decides_no_win_makes_no_new_candidate():
+    space = Space(Rules(play_on=False), {"ranking": ["distance", "points"], "turn_limit": ["off", 9]}, 1)
+    assert len(space.first(100, 10)[0]) == 3

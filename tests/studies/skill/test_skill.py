@@ -36,7 +36,7 @@ def test_the_edge_is_that_of_a_match_against_the_best_simple_player(command):
         command("skill", "--set=players=2", "--games=2000", "--seed=1", "--jobs=1", "--json").out
     )
     rival = {"racer": "thumb:order=home+capture+enter"}.get(found["best_simple"], found["best_simple"])
-    played = ludosim.match(["expectimax:depth=1", rival], Rules(players=2), games=4000, seed=2, jobs=1)
+    played = ludosim.match([found["best_player"], rival], Rules(players=2), games=4000, seed=2, jobs=1)
     assert found["edge"] == pytest.approx(played.standings["win_rate"][0] - 0.5, abs=0.035)
     assert found["ladder"][0]["player"] == "random"
     assert found["rating_spread_low"] > 200

@@ -1,5 +1,6 @@
-"""Balance folders of both releases open whole and report."""
+"""Balance and design folders of the releases open whole and report, though their measures have changed."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -8,10 +9,9 @@ import pytest
 
 import ludosim
 from ludosim.studies.balance.findings import balance_findings
-from ludosim.studies.balance.kind import BALANCE
 
 FOLDERS = Path(__file__).with_name("folders")
-each_folder = pytest.mark.parametrize("folder", ["balance", "balance-0.2.0"])
+each_folder = pytest.mark.parametrize("folder", ["balance", "balance-0.2.0", "design"])
 
 
 @each_folder
@@ -28,13 +28,12 @@ def test_a_folder_of_0_1_0_gets_todays_tables_from_its_own_figures():
     old, new = (ludosim.load(FOLDERS / folder) for folder in ("balance", "balance-0.2.0"))
     assert old.tables.keys() == new.tables.keys()
     for name in ("modes", "differences", "interactions", "cross_checks"):
-        assert list(old.tables[name]) == list(new.tables[name])
+        assert set(old.tables[name]) == set(new.tables[name])
     assert old.modes["minutes"].tolist() == pytest.approx((old.modes["throws"] * 5 / 60).tolist())
     assert old.modes["skill"].isna().all()
     words = " ".join(sentence for _, sentences in balance_findings(old.tables) for sentence in sentences)
     assert "minutes at 5 seconds a throw" in words
     assert "simple players" not in words
-    assert BALANCE.changed_measures(old.manifest) == "how minutes and skill are measured"
 
 
 @pytest.mark.slow
@@ -42,4 +41,15 @@ def test_a_folder_of_0_1_0_gets_todays_tables_from_its_own_figures():
 def test_its_report_is_written_again(command, tmp_path, folder):
     copy = shutil.copytree(FOLDERS / folder, tmp_path / folder)
     assert command("report", copy).code == 0
-    assert (copy / "report.html").read_text("utf-8").count("<img") == 2
+    assert (copy / "report.html").read_text("utf-8").count("<img") == (1 if folder == "design" else 2)
+
+
+@each_folder
+def test_it_says_why_it_plays_no_more_and_is_left_as_it_is(command, tmp_path, folder):
+    copy = shutil.copytree(FOLDERS / folder, tmp_path / folder)
+    before = {path: path.read_bytes() for path in copy.rglob("*.*")}
+    for words in (["run", FOLDERS / f"{folder}.toml", "--out", copy], ["reproduce", copy]):
+        done = command(*words)
+        assert done.code == 2
+        assert re.search("skill (is|are) measured|expectimax@1 is gone", " ".join(done.err.split()))
+    assert {path: path.read_bytes() for path in copy.rglob("*.*")} == before
