@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import ludosim
-from ludosim.studies.balance.findings import balance_findings
+from ludosim.studies.balance.findings import balance_findings, rule_verdicts
+from ludosim.studies.balance.kind import BALANCE
 
 FOLDERS = Path(__file__).with_name("folders")
 each_folder = pytest.mark.parametrize("folder", ["balance", "balance-0.2.0", "design"])
@@ -34,6 +35,24 @@ def test_a_folder_of_0_1_0_gets_todays_tables_from_its_own_figures():
     words = " ".join(sentence for _, sentences in balance_findings(old.tables) for sentence in sentences)
     assert "minutes at 5 seconds a throw" in words
     assert "simple players" not in words
+
+
+def test_a_rule_that_a_survey_left_unjudged_stays_so():
+    run = ludosim.load(FOLDERS / "balance-0.2.0")
+    unjudged = {
+        "differences": run.differences.assign(verdict="player too weak", real=False, matters=False),
+        "modes": run.modes.assign(fairness="player too weak"),
+    }
+    (found,) = rule_verdicts(BALANCE.migrated_tables(run.manifest, run.tables | unjudged))
+    assert found.verdict.startswith("Fairness, length, skill, agency, drama and hope cannot be judged, since")
+
+
+def test_only_a_study_by_a_named_player_is_measured_as_before():
+    manifest = ludosim.load(FOLDERS / "balance-0.2.0").manifest
+    manifest["matches"][0]["match"] = "heuristic"
+    assert BALANCE.changed_measures(manifest) == "the player of a study of many rules"
+    manifest["config"]["agents"] = ["heuristic"]
+    assert BALANCE.changed_measures(manifest) is None
 
 
 @pytest.mark.slow

@@ -59,7 +59,7 @@ def difference_of(
     evens = {Sides.of(each.self_play.rules).even_rate for each in involved}
     if name in _DEPEND_ON_SIDES and len(evens) > 1:
         verdict = Verdict.NOT_COMPARABLE
-    elif _needs_a_good_player(name, config) and any(each.loses_to_simpler(tail) for each in involved):
+    elif MEASURES[name].topic == "skill" and any(each.loses_to_simpler(tail) for each in involved):
         verdict = Verdict.TOO_WEAK
     else:
         verdict = _verdict(difference, threshold, by_bounds=any(are_many(*pair) for pair in cut_short))
@@ -78,11 +78,6 @@ def difference_of(
         detectable=(difference.high - difference.low) / 2 * (1 + z_quantile(1 - POWER) / z_quantile(tail)),
         verdict=verdict.value,
     )
-
-
-def _needs_a_good_player(name: str, config: BalanceConfig) -> bool:
-    """Whoever names a player may want to see what a rule does to weak play."""
-    return MEASURES[name].topic == "skill" or not config.agents
 
 
 def _excess(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) -> tuple[float, Estimate]:
@@ -125,9 +120,7 @@ def cross_checked(found: Difference, checks: Sequence[Difference]) -> Difference
         return found
     values = [change.value for change in changes]
     found = found._replace(difference_least=min(values), difference_most=max(values))
-    if found.verdict != Verdict.TOO_WEAK and any(
-        _disagree(*pair, found.threshold) for pair in combinations(changes, 2)
-    ):
+    if any(_disagree(*pair, found.threshold) for pair in combinations(changes, 2)):
         return found._replace(verdict=Verdict.DEPENDS.value, matters=False)
     return found
 

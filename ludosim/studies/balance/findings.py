@@ -31,10 +31,6 @@ MOST_ON_A_PAGE = 400
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
 _DETECTABLE = {"order_1_edge": " pts in an edge", "skill_edge": " pts in skill", "throws": "% in length"}
 _NONE_ENDED = "no game ended"
-_NOT_JUDGED = (
-    "Not judged: the player loses to a simple one with this rule or without it, so the figures may show its "
-    "own faults. A study of at most three rules is played by one that learns them."
-)
 
 # How many games did not end, in words, by variant and match. A self-play match has its player's name.
 Unfinished = Mapping[tuple[str, str], str]
@@ -83,7 +79,7 @@ def _named(label: str, base: Rules, rules: Rules) -> str:
 
 def _own_fairness(mode: Row) -> str:
     """A rule that changes nothing may leave an unfair game unfair."""
-    if mode["fairness"] == Verdict.TOO_WEAK or math.isnan(mode["largest_edge"]):
+    if math.isnan(mode["largest_edge"]):
         return ""
     return f" {fairness_words(mode)}"
 
@@ -146,9 +142,6 @@ def _speaking_for_their_topics(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _verdict(rows: Sequence[Row]) -> str:
-    too_weak = {row["topic"] for row in rows if row["verdict"] == Verdict.TOO_WEAK}
-    if too_weak - {"skill"}:
-        return _NOT_JUDGED
     main, disputed = _main_differences(rows), _disputed_topics(rows)
     changed = {*(row["topic"] for row in _speaking_for_their_topics(rows) if row["matters"]), *disputed}
     is_open = (row for row in _speaking_for_their_topics(rows) if row["verdict"] == Verdict.NOT_KNOWN)
@@ -161,13 +154,16 @@ def _verdict(rows: Sequence[Row]) -> str:
             sentences.append("As fair as before.")
     elif any(row["real"] for row in rows):
         sentences.append("Only small changes so far." if unknown else "Only small changes.")
-    else:
+    elif any(row["verdict"] != Verdict.TOO_WEAK for row in rows):
         sentences.append("No change was found." if unknown else "No difference.")
     if unknown:
         sentences.append(f"Not known yet: {', '.join(unknown)}.")
-    if too_weak:
-        sentences.append("Skill cannot be judged, since the player loses to a simpler one.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *_weak_player_words(rows)])
+
+
+def _weak_player_words(rows: Sequence[Row]) -> Iterator[str]:
+    if topics := list(dict.fromkeys(row["topic"] for row in rows if row["verdict"] == Verdict.TOO_WEAK)):
+        yield f"{capitalised(listed(topics))} cannot be judged, since the player loses to a simpler one."
 
 
 def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
@@ -192,8 +188,7 @@ def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
             verdict = f"They interact: {', '.join(map(meaning, main))} than their effects alone would give."
         if disputed := _disputed_topics(rows):
             verdict += f" Depends on the players: {', '.join(disputed)}."
-        if any(row["verdict"] == Verdict.TOO_WEAK and row["topic"] != "skill" for row in rows):
-            verdict = _NOT_JUDGED
+        verdict = " ".join([verdict, *_weak_player_words(rows)])
         name = _named(name, rules[BASE], rules[str(variant)])
         found.append(RuleVerdict(name, verdict, _telling(rows), rows))
     return found

@@ -20,14 +20,17 @@ def changed_measures(manifest: Mapping[str, Any]) -> str | None:
     first = manifest["matches"][0]
     if "further_counts" not in first:  # 0.1.0 counted no squares, and had no simple players
         return "how minutes and skill are measured"
-    return "how skill is measured" if first["match"] == LEARNED else None
+    if first["match"] == LEARNED:
+        return "how skill is measured"
+    # The heuristic of 0.2.0 did not fit itself, and the rules under which it lost were left unjudged.
+    return None if manifest["config"]["agents"] else "the player of a study of many rules"
 
 
 def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:
-    """The player had no contenders, so the skill is its own."""
     if "modes" not in tables:
         tables = _with_modes_and_checks(manifest, tables)
-    return {**tables, "modes": tables["modes"].assign(skill_player=tables["modes"]["player"])}
+    modes = tables["modes"].replace({"fairness": {Verdict.TOO_WEAK.value: Verdict.NOT_KNOWN.value}})
+    return {**tables, "modes": modes.assign(skill_player=modes["player"])}  # it had no contenders
 
 
 def _with_modes_and_checks(manifest: Mapping[str, Any], tables: Tables) -> Tables:

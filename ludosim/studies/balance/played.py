@@ -31,9 +31,7 @@ class Played(NamedTuple):
         return [(own["unfinished"], own["games"]), *((each["no_winner"], each["games"]) for each in others)]
 
     def loses_to_simpler(self, tail: float) -> bool:
-        """Then its games show its own faults, as much as what a rule does."""
-        if self.only_checks:
-            return False
+        """Then its wins show its own faults, and not the room for skill."""
         weak, *simple = self.against_others
         if strong_wins(weak, tail).high < Sides.of(self.self_play.rules).even_rate:
             return True

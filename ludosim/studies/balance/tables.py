@@ -17,7 +17,7 @@ from ludosim.studies.balance.modes import HEADINGS, fairness, mode_figures
 from ludosim.studies.balance.played import Played, gathered
 from ludosim.studies.balance.skill import best_player
 from ludosim.studies.balance.variants import reference_rules, single_changes
-from ludosim.studies.balance.wording import MEASURES, Verdict
+from ludosim.studies.balance.wording import MEASURES
 from ludosim.studies.common_tables import finite_tables, tidy_tables
 from ludosim.studies.config.variants import BASE
 from ludosim.studies.plan import Key, Tables
@@ -77,14 +77,11 @@ def _modes(played: Sequence[Played], clock: Clock, config: BalanceConfig) -> Ite
             measure(each.self_play, each.against_others, clock, TAIL), each.self_play, TAIL
         )
         self_plays = [each.self_play, *(check.self_play for check in checks if check.variant == each.variant)]
-        verdict = fairness(self_plays, config.change_that_matters(True, 0), tail)
-        if not config.agents and each.loses_to_simpler(tail):
-            verdict = Verdict.TOO_WEAK.value
         row: dict[str, Any] = {
             "variant": each.variant,
             "player": each.player,
             "rules": str(each.self_play.rules),
-            "fairness": verdict,
+            "fairness": fairness(self_plays, config.change_that_matters(True, 0), tail),
             "skill_player": best_player(each.against_others[1:]),
         }
         for name in HEADINGS:

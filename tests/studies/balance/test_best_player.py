@@ -55,7 +55,8 @@ def test_every_study_gives_the_skill_that_the_unlearned_player_shows(tmp_path):
     balance = study.modes.iloc[1]
     skill = ludosim.skill(SHORT_POINTS, **sizes)
     assert UNLEARNED == design["skill_player"] == balance["skill_player"] == skill.best_player
-    shown = ludosim.match([UNLEARNED, "fast"], SHORT_POINTS, 100_000, seed=2).standings["win_rate"][0] - 0.25
+    with pytest.warns(UserWarning, match="may play badly"):
+        shown = ludosim.match([UNLEARNED, "fast"], SHORT_POINTS, 100_000, seed=2).standings.win_rate[0] - 0.25
     assert design["skill_low"] < shown < design["skill_high"]
     assert balance["skill_low"] < shown < balance["skill_high"]
     assert 0.09 < skill.edge_low < shown < skill.edge_high

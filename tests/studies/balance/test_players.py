@@ -58,12 +58,12 @@ def test_a_rule_that_is_unfair_to_every_player_is_called_unfair():
 
 
 @pytest.mark.slow
-def test_among_many_variants_one_under_which_the_cheap_player_loses_is_not_judged():
+def test_among_many_variants_one_that_the_shipped_weights_do_not_suit_is_judged_too():
     sweep = {"pieces_to_win": [1, 3], "entry": ["6", "any"]}
-    run = ludosim.balance(Rules.preset("danish"), sweep=sweep, agent="heuristic@1", games=4000, seed=1)
+    run = ludosim.balance(Rules.preset("danish"), sweep=sweep, games=4000, seed=1)
     verdicts = {each.name.rpartition(": ")[2]: each.verdict for each in rule_verdicts(run.tables)}
-    assert verdicts["pieces_to_win=1"].startswith("Not judged: the player loses to a simple one")
-    assert not run.differences.query("variant == 'pieces_to_win=1'")["matters"].any()
+    assert verdicts["pieces_to_win=1"].startswith("Matters: ")
+    assert "player too weak" not in set(run.differences["verdict"])
     assert verdicts["entry=any"].startswith("Matters: ")
     assert run.cross_checks.empty
     assert not any("more skill" in verdict or "less skill" in verdict for verdict in verdicts.values())
