@@ -19,19 +19,26 @@ _HEADLINES = {
     TOO_FEW: "Too few: so few throws can hardly tell fair dice from loaded ones.",
 }
 _RAREST_NAMED = 1e-9
+_MOST_SHOWN = 20  # players
 
 
 def audit_parts(audit: "DiceAudit") -> Iterator[Part]:
     yield Heading(_HEADLINES[audit.verdict])
+    yield Paragraph(" ".join(audit.reading))
+    shown = _most_unusual(audit)
     rows = [
         (
             printable(row["player"]),
             *(f"{row[name]:,}" for name in ("throws", *(f"face_{face}" for face in FACES))),
             rate_with_interval(row, "six_rate", 1),
         )
-        for row in audit.faces.to_dict("records")
+        for row in shown
     ]
     yield TextTable(["player"], ["throws", *map(str, FACES), "sixes (95%)"], rows)
+    if len(shown) < len(audit.faces):
+        yield Paragraph(
+            f"Those are the most unusual of {len(audit.faces) - 1:,} players; --json lists them all."
+        )
     yield Paragraph(f"The most unusual of {counted(len(audit.tests), 'test')}: {audit.worst}.")
     yield Paragraph(_how_unusual(audit.p_value))
     yield Paragraph(_hidden_bias(audit.faces.to_dict("records")))
@@ -40,6 +47,14 @@ def audit_parts(audit: "DiceAudit") -> Iterator[Part]:
             "That holds only if every throw was noted, from a moment chosen beforehand. A game that was "
             "picked because it felt unfair will look unfair, so note fresh throws and audit those."
         )
+
+
+def _most_unusual(audit: "DiceAudit") -> list[Row]:
+    everyone, *players = audit.faces.to_dict("records")
+    if len(players) > _MOST_SHOWN:
+        ranks = {name: rank for rank, name in enumerate(audit.tests["player"].unique())}
+        players = sorted(players, key=lambda row: ranks[row["player"]])[:_MOST_SHOWN]
+    return [everyone, *players]
 
 
 def _how_unusual(chance: float) -> str:

@@ -1,14 +1,16 @@
-"""The audit of dice: its error rates, and files as people save them."""
+"""The audit of dice: its tests and their error rates."""
 
-import json
+import itertools
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
-import ludosim
-from ludosim import InputError, audit_dice
+from ludosim import audit_dice
+from ludosim.studies.dice.runs import chance_of_none_longer, chance_of_one_so_long, run_lengths
 
+FILES = Path(__file__).parent / "files"
 LOADED = [0.15] * 5 + [0.25]
 
 
@@ -64,54 +66,80 @@ def test_few_throws_prove_nothing_unless_they_are_wild():
     assert "would have passed" in str(audit_dice([1]))
 
 
+def helped(rng, count):
+    """A sure 6 after ten misses."""
+    faces = thrown(rng, count)
+    for at in range(10, count):
+        if 6 not in faces[at - 10 : at]:
+            faces[at] = 6
+    return faces
+
+
+@pytest.mark.parametrize("players", [1, 4])
+def test_a_sure_six_after_ten_misses_shows_in_600_throws(players):
+    rng = np.random.default_rng(5)
+    assert suspicious({name: helped(rng, 600 // players) for name in range(players)} for _ in range(20)) == 20
+
+
+def test_help_that_begins_afresh_in_each_game_shows_too():
+    rng = np.random.default_rng(6)
+    assert suspicious([face for _ in range(10) for face in helped(rng, 60)] for _ in range(40)) >= 36
+
+
+def test_dice_that_never_give_one_face_three_times_are_caught():
+    faces = []
+    for face in thrown(np.random.default_rng(7), 700):
+        if faces[-2:] != [face, face]:
+            faces.append(face)
+    assert (audit_dice(faces).verdict, audit_dice(faces).tests["topic"][0]) == ("suspicious", "runs")
+
+
 @pytest.mark.parametrize(
-    "text",
+    ("name", "finding", "chance"),
     [
-        "Evening of 24 December;\r\nPlayer;Roll\r\nAna;3\r\nBen;1\r\n\r\nAna;6\r\nBen;2\r\n",
-        "\ufeffturn,name,die\n1,Ana,3\n2,Ben,1\n3,ana,6.0\n4,Ben,2\n",
-        "Roll\tPlayer\n3\tAna\n1\tBen\n6\tAna\n2\tBen\n",
-        'Ana,3\n"Ben",1\nAna,6\nBen,2',
-        "Player,Roll\nAna,3E+00\nBen,1\n\uff21na,6\nBen,2",
-        "Ana,Ben\n3,1\n6,2\n",
-        "Ana: 3 6\nBen: 1 2\n",
-        "players: Ana, Ben\nAna 3\nBen 1\nAna 6\nAna 2",
+        ("six-after-ten-misses.txt", "the longest run without a 6 had only 10 throws", 3.9e-9),
+        ("never-three-sixes.txt", "the longest run of sixes had only 2 throws", 8.1e-6),
     ],
 )
-def test_a_file_with_players_is_read(text, tmp_path):
-    (path := tmp_path / "throws.csv").write_bytes(text.encode())
-    faces = audit_dice(path).faces.set_index("player")
-    assert faces.loc["all"].filter(like="face_").tolist() == [1, 1, 1, 0, 0, 1]
-    assert faces.loc["Ana", ["face_3", "face_6"]].tolist() == [1, 1]
-    assert faces.loc["Ben", "face_1"] == 1
+def test_a_run_that_is_too_short_has_its_exact_chance_doubled(name, finding, chance):
+    p_values = audit_dice(FILES / name).tests.set_index("finding")["p_value"]
+    assert p_values[finding] == pytest.approx(2 * chance, rel=0.02)
 
 
-@pytest.mark.parametrize(
-    "text", ["3 1 6 2", "3,1,\n6, 2\n", "3162", "# mine\n[3, 1, 6, 2]", "Roll\n3\n1\n6\n2"]
-)
-def test_a_bare_list_is_read(text, tmp_path, command):
-    (path := tmp_path / "throws.txt").write_text(text)
-    found = json.loads(command("dice", path, "--json").out)
-    assert (found["verdict"], found["throws"], found["faces"][0]["face_6"]) == ("too few", 4, 1)
+@pytest.mark.parametrize("chance", [1 / 6, 5 / 6])
+def test_the_chances_of_runs_hold_over_all_sequences(chance):
+    """Two lists, of 6 and 4 trials."""
+    longest = np.zeros(7)
+    for events in map(np.array, itertools.product([False, True], repeat=10)):
+        length = max(run_lengths(events[:6]).max(), run_lengths(events[6:]).max())
+        longest[length] += np.where(events, chance, 1 - chance).prod()
+    for length in range(7):
+        assert chance_of_one_so_long(length, [6, 4], chance) >= longest[length:].sum() - 1e-12
+        exact = longest[: length + 1].sum()
+        assert chance_of_none_longer(length, [6, 4], chance) in (
+            pytest.approx(exact),
+            1 if exact > 0.99 else 2,
+        )
 
 
-def test_a_record_gives_each_seats_throws():
-    record = ludosim.match(["random"], ludosim.Rules(players=2), games=1, seed=1).replay(0)
-    audit = audit_dice(record)
-    assert audit.throws == sum(isinstance(step, tuple) for step in record.steps)
-    assert len(audit.faces) == 3
+def test_a_tally_has_the_tests_of_the_faces_alone():
+    faces = thrown(np.random.default_rng(8), 300)
+    listed, tallied = (
+        audit_dice(faces).tests,
+        audit_dice({face: faces.count(face) for face in range(1, 7)}).tests,
+    )
+    assert tallied["p_value"].tolist() == listed.query("topic == 'faces'")["p_value"].tolist()
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("3 4\n7 1", "line 2: '7' is not the face"),
-        ("3 12 4", "line 1: '12' is not the face"),
-        ("Player,Roll\nAna,3\nBen,x\nAna,2", "line 3"),
-        ("Player,Roll\nAna,3\n,4", "line 3: the player is missing"),
-        ("", "no throws"),
-    ],
-)
-def test_a_bad_file_is_refused_by_its_line(text, words, tmp_path):
-    (path := tmp_path / "throws.csv").write_text(text)
-    with pytest.raises(InputError, match=words):
-        audit_dice(path)
+def test_of_many_players_the_most_unusual_are_shown():
+    rng = np.random.default_rng(9)
+    audit = audit_dice({f"u{name}": thrown(rng, 60) for name in range(30)} | {"last": [6, 6, 2] * 20})
+    assert (len(audit.faces), " last " in str(audit), "most unusual of 31 players" in str(audit)) == (
+        32,
+        True,
+        True,
+    )
+
+
+def test_a_player_named_all_is_not_everyone():
+    assert audit_dice({"all": [1, 2], "Ben": [3]}).faces["player"].is_unique
