@@ -33,6 +33,8 @@ class HandicapResult(Displayed):
 
     - `start` is the position to begin in, with `strong` in seat 0, or in that seat's team.
     - `head_start` says in words what it gives, and `given_to` has the label of who gets it.
+    - If no head start is clearly nearer to even than none, `head_start` is "none", `start` and `given_to`
+      are None, and `win_rate` is `win_rate_before`.
     - `win_rate` is that of `strong` from `start`, in `games` games on fresh dice.
     - `win_rate_before` is that with no handicap, and `even_rate` is what equals would win.
     - `verdict` is "even" if `win_rate` is surely within 2 points of that, "not even" if it is surely not,
@@ -40,9 +42,9 @@ class HandicapResult(Displayed):
     - `strong` and `weak` are the players' labels. `seed` and `warnings` are as in a match.
     """
 
-    start: State
+    start: State | None
     head_start: str
-    given_to: str
+    given_to: str | None
     verdict: str
     win_rate: float
     win_rate_low: float
@@ -58,26 +60,37 @@ class HandicapResult(Displayed):
     warnings: tuple[str, ...]
 
     def _parts(self) -> Iterator[Part]:
-        strong, rules = quoted(self.strong), self.start.rules
+        strong = quoted(self.strong)
         before, after = (rate_with_interval(vars(self), name, 1) for name in ("win_rate_before", "win_rate"))
-        each = "each seat of " if rules.teams or (self.given_to == self.weak and rules.players > 2) else ""
-        yield Heading(f"Give {each}{quoted(self.given_to)} {self.head_start}.")
+        yield Heading(self._advice())
         yield Paragraph(
             f"With no handicap, {strong} wins {before}. Equals would win {percent(self.even_rate, 1)}."
         )
-        yield Paragraph(f"With this one it wins {after}, in {counted(self.games, 'game')} on fresh dice.")
+        if self.start:
+            yield Paragraph(f"With this one it wins {after}, in {counted(self.games, 'game')} on fresh dice.")
         within = f"within {100 * _EVEN_WITHIN:g} points"
         yield {
             _EVEN: f"That is even, {within}.",
-            _NOT_EVEN: f"That is not even {within}, but no head start that was tried came nearer.",
+            _NOT_EVEN: f"That is not even {within}, but no head start that was tried came clearly nearer.",
             _NOT_KNOWN: f"Whether that is even {within} is not known yet; play more games.",
         }[self.verdict]
-        yield Paragraph(f"To play it, begin in this position, with {strong} in seat 0 and the seats fixed:")
-        yield f"  {self.start}"
+        if self.start:
+            yield Paragraph(
+                f"To play it, begin in this position, with {strong} in seat 0 and the seats fixed:"
+            )
+            yield f"  {self.start}"
         yield f"Brackets give 95% intervals. Seed {self.seed}."
 
+    def _advice(self) -> str:
+        if self.start is None:
+            games = counted(self.games, "game")
+            return f"Give no handicap: in {games}, no head start is clearly nearer to even."
+        rules = self.start.rules
+        each = "each seat of " if rules.teams or (self.given_to == self.weak and rules.players > 2) else ""
+        return f"Give {each}{quoted(self.given_to)} {self.head_start}."
+
     def _data(self) -> dict[str, Any]:
-        return vars(self) | {"start": str(self.start)}
+        return vars(self) | {"start": self.start and str(self.start)}
 
 
 def handicap(
@@ -93,6 +106,7 @@ def handicap(
 ) -> HandicapResult:
     """Find the simplest head start that makes two players most nearly even, and confirm it on fresh dice.
 
+    There is none unless one is clearly nearer to even than playing without.
     `strong` and `weak` are one agent each, given as in `match`. `weak` has all the other seats, or the other
     team. `games` confirm the choice (20,000; fewer with several dice or a plug-in), and the search takes
     about twelve times as many. The other arguments are those of `compare`.
@@ -110,18 +124,21 @@ def handicap(
     before, even = strong_wins(unaided, TAIL), Sides.of(rules).even_rate
     if math.isnan(before.value):
         raise InputError(f"no game had a winner within max_rolls ({options.max_rolls:,} throws); raise it")
-    weaker = 0 if before.high < even else 1
-    head_start, start = best_head_start(pairing, weaker, games)
-    (confirming,) = pairing.play("confirming", [start], games)
-    after, labels = strong_wins(confirming, TAIL), [entry.label for entry in entries]
-    warnings = result_warnings([unaided._figures, confirming._figures])
-    if not weaker:
+    weaker, labels = 0 if before.value < even else 1, [entry.label for entry in entries]
+    played, start, words, after = [unaided], None, "none", before
+    if not before.low <= even <= before.high:  # or else no head start could be clearly nearer
+        head_start, position = best_head_start(pairing, weaker, games)
+        (confirming,) = pairing.play("confirming", [position], games)
+        if _is_clearly_nearer(aided := strong_wins(confirming, TAIL), before, even):
+            played, start, words, after = [unaided, confirming], position, head_start.words(rules), aided
+    warnings = result_warnings(each._figures for each in played)
+    if start and not weaker:
         warnings.append(f"{quoted(labels[0])} is the weaker of the two, so it gets the head start.")
     warn_caller(warnings)
     return HandicapResult(
         start,
-        head_start.words(rules),
-        labels[weaker],
+        words,
+        labels[weaker] if start else None,
         _verdict(after, even),
         *after,
         *before,
@@ -132,6 +149,12 @@ def handicap(
         seed=seed,
         warnings=tuple(warnings),
     )
+
+
+def _is_clearly_nearer(rate: Estimate, other: Estimate, even: float) -> bool:
+    """By more than the 95% margin of the difference of two rates from separate games."""
+    margin = math.hypot(rate.high - rate.low, other.high - other.low) / 2
+    return abs(other.value - even) - abs(rate.value - even) > margin
 
 
 def _verdict(rate: Estimate, even: float) -> str:

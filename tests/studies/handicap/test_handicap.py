@@ -7,6 +7,8 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
+from ludosim.stats.intervals import TAIL
+from ludosim.studies.balance.measures import strong_wins
 from ludosim.studies.handicap.head_starts import head_starts
 from rule_strategies import build_further_rules, build_rules
 
@@ -25,8 +27,30 @@ def test_the_start_is_even_on_other_dice_too(command):
 
 
 @pytest.mark.slow
-def test_equals_get_the_simplest_head_start():
-    assert ludosim.handicap("fast", "fast", rules=TWO, seed=1, jobs=1).head_start == "the first throw"
+def test_equals_get_no_handicap(command):
+    """With one piece there is never a choice, so all players are equal."""
+    arguments = "handicap", "fast", "random", "--set=players=2", "--set=pieces=1", "--seed=1", "--jobs=1"
+    found = json.loads(command(*arguments, "--json").out)
+    assert (found["head_start"], found["start"], found["given_to"]) == ("none", None, None)
+    assert (found["verdict"], found["win_rate"]) == ("even", found["win_rate_before"])
+    assert command(*arguments).out.startswith("Give no handicap")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*is the weaker")
+def test_a_handicap_is_nearer_to_even_than_none_on_other_dice_too():
+    """Under random rules, and with a player that is hardly weaker as well as a much weaker one."""
+    rng, offered = random.Random(2), 0
+    for seed in range(8):
+        rules, agents = build_rules(rng.choice), ["fast", ["fast:epsilon=0.1", "random"][seed % 2]]
+        found = ludosim.handicap(*agents, rules=rules, games=400, seed=seed, jobs=1)
+        if found.start:
+            offered += 1
+            plain = ludosim.match(agents, rules, games=4000, seed=99, jobs=1)
+            aided = ludosim.match(agents, start=found.start, rotate=False, games=4000, seed=99, jobs=1)
+            gaps = [abs(strong_wins(each, TAIL).value - found.even_rate) for each in (aided, plain)]
+            assert gaps[0] < gaps[1], rules
+    assert 0 < offered < 8
 
 
 @pytest.mark.slow
