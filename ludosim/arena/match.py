@@ -107,7 +107,7 @@ def match(
     # Processes would play with copies of the caller's object, so they have to be asked for.
     jobs = options.jobs or (1 if planned.fixture.workers is Workers.PROCESSES else None)
     result = play_match(planned, Executor(jobs, options.device))
-    warn_caller(result.warnings)
+    warn_caller(result._faults)
     return result
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ludosim.arena.devices import CPU
 from ludosim.arena.fixture import Fixture, describe_fixture
 from ludosim.arena.replay import Fingerprints, replay
-from ludosim.arena.result_warnings import MatchFigures, result_warnings
+from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
 from ludosim.arena.standings import Figures, game_stats, standings, wins_by_order, wins_by_seat
 from ludosim.arena.tally import Outcomes, Tally
 from ludosim.errors import located
@@ -127,9 +127,13 @@ class MatchResult:
         )
 
     @property
+    def _faults(self) -> list[str]:
+        return result_warnings([self._figures])
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of the figures must know."""
-        return tuple(result_warnings([self._figures]))
+        return (*self._faults, *seating_warnings(self._fixture.lineup.seatings))
 
     def replay(self, game: int) -> Record:
         """Game number `game`, from 0, played again. Raises AgentError if an agent now plays otherwise."""

@@ -50,6 +50,13 @@ def result_warnings(matches: Iterable[MatchFigures]) -> list[str]:
     return warnings
 
 
+def seating_warnings(seatings: Sequence[Sequence[int]]) -> list[str]:
+    """It is no fault: whoever fixed the seats knows, so a function lists this and does not issue it."""
+    if len(seatings) > 1 or len(set(seatings[0])) == 1:
+        return []
+    return ["Seats were fixed, so a lead may be the seat's and not the agent's, or the other way round."]
+
+
 def _summed_up(found: list[tuple[_Finding, str]]) -> str:
     worst, name = max(found, key=lambda each: each[0].severity)
     words = f"{name}: {worst.words}" if name else worst.words

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ludosim.notices import ResultWarning, log
-from ludosim.report.display import Displayed, Part, write_parts
+from ludosim.report.display import Displayed, Paragraph, Part, write_parts
 from ludosim.report.formats import as_json
 
 if TYPE_CHECKING:
@@ -47,13 +47,15 @@ def print_result(result: Displayed, data: object, json: bool) -> None:
 def print_run(run: "Run", json: bool) -> None:
     from ludosim.studies.kinds import KINDS
 
-    folder, games, seconds, gpu_games = run._new_play
+    kind, (folder, games, seconds, gpu_games) = KINDS[run.manifest["kind"]], run._new_play
     if json:
         rows = {name: table.to_dict("records") for name, table in run.tables.items()}
         work = {"folder": str(folder), "new_games": games, "gpu_games": gpu_games, "seconds": seconds}
-        print_json(rows | run.manifest | work | {"warnings": run.warnings})
+        findings = [each._asdict() for each in kind.findings(run.tables)]
+        words = {"findings": findings, "method": kind.method, "warnings": run.warnings}
+        print_json(words | rows | run.manifest | work)
     else:
-        print_parts(KINDS[run.manifest["kind"]].parts(run.tables))
+        print_parts([*kind.parts(run.tables), Paragraph(kind.method)])
         places = "".join(f", {count:,} on the {name}" for name, count in gpu_games.items())
         print(f"Seed {run.manifest['seed']}. Played {games:,} games in {seconds:.1f} s{places}.")
         print(f"Written to {folder}; open {folder / 'report.html'}")

@@ -68,7 +68,7 @@ def run(  # type: ignore[misc]
     if dry_run:
         return estimate_run(experiment, source, out, options.jobs)
     result = run_experiment(experiment, source, out, options, scheduler)
-    warn_caller(result.warnings)
+    warn_caller(result._faults)
     return result
 
 
@@ -133,7 +133,7 @@ def balance(
         "max_rolls": max_rolls,
     }
     result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs, device=device))
-    warn_caller(result.warnings)
+    warn_caller(result._faults)
     return result
 
 
@@ -198,7 +198,7 @@ def design(
         "max_rolls": max_rolls,
     }
     result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs, device=device))
-    warn_caller(result.warnings)
+    warn_caller(result._faults)
     return result
 
 
@@ -232,5 +232,5 @@ def guide(
         "max_rolls": max_rolls,
     }
     result = run_experiment(config_from_dict(config), None, out, MatchOptions(jobs=jobs, device=device))
-    warn_caller(result.warnings)
+    warn_caller(result._faults)
     return result

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ludosim.arena.result_warnings import MatchFigures, result_warnings
+from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
 from ludosim.errors import InputError
 from ludosim.report.formats import from_csv
+from ludosim.report.wording import counted, quoted
 from ludosim.runs.store.manifest import Manifest, chunk_stores, read_manifest
 from ludosim.storage import text_hash
 from ludosim.studies.kinds import KINDS
@@ -57,10 +58,14 @@ class Run:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
 
+    @property
+    def _faults(self) -> list[str]:
+        return result_warnings(_saved_figures(self.manifest, self.tables))
+
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of the figures must know."""
-        return tuple(result_warnings(saved_figures(self.manifest, self.tables)))
+        return run_warnings(self.manifest, self.tables)
 
     @cached_property
     def games(self) -> pd.DataFrame | None:
@@ -87,7 +92,8 @@ class Run:
 
     def __repr__(self) -> str:
         games, tables = self.tables["stats"]["games"].sum(), ", ".join(self.tables)
-        return f"<Run {self.folder}: {games:,} games, seed {self.manifest['seed']}; tables {tables}>"
+        heading = f"<Run {self.folder}: {games:,} games, seed {self.manifest['seed']}; tables {tables}>"
+        return "\n".join([heading, *self.warnings])
 
     def _repr_html_(self) -> str:
         from ludosim.runs.report_page import summary_html
@@ -95,7 +101,23 @@ class Run:
         return summary_html(self.manifest, self.tables)
 
 
-def saved_figures(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> Iterator[MatchFigures]:
+def run_warnings(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> tuple[str, ...]:
+    """For every interface that shows a run's figures."""
+    return (*result_warnings(_saved_figures(manifest, tables)), *_config_warnings(manifest))
+
+
+def _config_warnings(manifest: Manifest) -> Iterator[str]:
+    """What whoever wrote the config knows, and a reader of the figures does not."""
+    yield from {words for match in manifest["matches"] for words in seating_warnings(match["seatings"])}
+    if skipped := manifest.get("skipped"):
+        label, why = next(iter(skipped.items()))
+        yield (
+            f"The sweep skipped {counted(len(skipped), 'combination')} that the rules refuse, "
+            f"such as {quoted(label)}: {why.rstrip('.')}."
+        )
+
+
+def _saved_figures(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> Iterator[MatchFigures]:
     rows = defaultdict(list)
     for name in ("stats", "standings", "by_order"):
         for row in tables[name].to_dict("records"):

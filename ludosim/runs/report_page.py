@@ -3,17 +3,15 @@
 import hashlib
 import warnings
 from base64 import b64encode
-from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from ludosim.arena.result_warnings import result_warnings
 from ludosim.errors import InputError
 from ludosim.report.templating import template
-from ludosim.report.wording import counted, quoted
+from ludosim.report.wording import counted
 from ludosim.runs import provenance
-from ludosim.runs.load import saved_figures
+from ludosim.runs.load import run_warnings
 from ludosim.runs.store.manifest import Manifest
 from ludosim.storage import write_whole
 from ludosim.studies.kind import Chart, Kind
@@ -39,7 +37,6 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         manifest=manifest,
-        method=kind.method,
         links=kind.links,
         agents=provenance.agents(manifest),
         files=provenance.file_hashes(manifest),
@@ -71,20 +68,9 @@ def _outline(manifest: Manifest, tables: Tables) -> dict[str, Any]:
             f"seed {manifest['seed']}",
         ],
         "findings": kind.findings(tables),
-        "warnings": [*result_warnings(saved_figures(manifest, tables)), *_config_warnings(manifest)],
+        "method": kind.method,
+        "warnings": list(run_warnings(manifest, tables)),
     }
-
-
-def _config_warnings(manifest: Manifest) -> Iterator[str]:
-    """What whoever wrote the config knows, and a reader of the page does not."""
-    if not manifest["config"].get("rotate", True):
-        yield "Seats were fixed, so a lead may be the seat's and not the agent's, or the other way round."
-    if skipped := manifest.get("skipped"):
-        label, why = next(iter(skipped.items()))
-        yield (
-            f"The sweep skipped {counted(len(skipped), 'combination')} that the rules refuse, "
-            f"such as {quoted(label)}: {why.rstrip('.')}."
-        )
 
 
 def _picture(chart: Chart, tables: Tables) -> str:

@@ -158,6 +158,14 @@ def test_the_table_shows_rates_with_intervals_and_labels_as_typed(command):
         assert f"{100 * expected[column]:.2f}" in out
 
 
+def test_every_interface_says_that_seats_were_fixed(command):
+    result = ludosim.match(["fast", "random"], games=10, rotate=False)
+    arguments = "match", "fast", "random", "--games", 10, "--no-rotate"
+    shown = result.warnings, result, result._repr_html_(), command(*arguments), command(*arguments, "--json")
+    assert all("Seats were fixed" in str(each) for each in shown)
+    assert ludosim.match(["fast"], games=10, rotate=False).warnings == ()
+
+
 def test_an_unseeded_command_prints_a_seed_that_gives_the_match_again(command):
     _, out, err = command("match", "random", "--games", 10, "--json")
     (seed,) = re.findall(r"seed (\d+)", err)

@@ -1,5 +1,6 @@
 """The page, from real runs."""
 
+import json
 import shutil
 import tomllib
 from base64 import b64decode
@@ -187,6 +188,29 @@ def test_fixed_seats_and_a_missed_precision_are_warned_of(tmp_path):
     assert "Seats were fixed" in page.text
     assert "The precision 0.01 was not reached" in page.text
     assert tomllib.loads(page.within("pre")[1])["matches"][0]["agents"] == ["fast", "random"]
+
+
+@pytest.mark.slow
+def test_every_interface_says_that_seats_were_fixed_and_variants_skipped(tmp_path, command):
+    (config := tmp_path / "fixed.toml").write_text(
+        'agents = ["fast", "random"]\nrotate = false\ngames = 20\nseed = 1\n'
+        "sweep = {players = [2, 4], teams = [false, true]}"
+    )
+    arguments = "run", config, "--out", tmp_path / "run", "--jobs", 1
+    in_terminal, in_json = command(*arguments), json.loads(command(*arguments, "--json").out)
+    loaded, for_a_paper = load(tmp_path / "run"), command("report", tmp_path / "run", "--format", "latex")
+    shown = (
+        in_terminal.err,
+        in_json["warnings"],
+        loaded.warnings,
+        loaded,
+        loaded._repr_html_(),
+        for_a_paper.err,
+    )
+    assert all("Seats were fixed" in str(each) and "skipped 1 combination" in str(each) for each in shown)
+    for words in (in_json["method"], in_json["findings"][0]["sentences"][0]):
+        assert words in " ".join(in_terminal.out.split())
+    assert in_json["method"] in loaded._repr_html_()
 
 
 @pytest.mark.slow

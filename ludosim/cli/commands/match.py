@@ -76,7 +76,7 @@ def match(
         print_json(match_data(result))
     else:
         print_parts(match_parts(result))
-    print_warnings(result.warnings)
+    print_warnings(result._faults)
 
 
 def _print_game(fixture: "Fixture", game: int) -> None:

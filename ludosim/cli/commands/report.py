@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from ludosim.cli.options import option
+from ludosim.cli.output import print_warnings
 from ludosim.writing import explaining_write_errors
 
 
@@ -22,6 +23,7 @@ def report(
     run = load(folder)
     if format or table:
         print(table_text(run, format or "markdown", table), end="")
+        print_warnings(run.warnings)
         return
     with explaining_write_errors(folder / REPORT):
         page = write_report(run.folder, run.manifest, run.tables)

@@ -94,9 +94,8 @@ def export(
             with progress_bar() as on_progress:
                 play_all([work], Executor(_jobs_for(planned, options.jobs)), on_progress)
     result = work.result()
-    warnings = (*result.warnings, *encoder.warnings)
-    warn_caller(warnings)
-    return Export(own.out, work.rows, result, warnings)
+    warn_caller([*result._faults, *encoder.warnings])
+    return Export(own.out, work.rows, result, (*result.warnings, *encoder.warnings))
 
 
 def _jobs_for(planned: Match, jobs: int | None) -> int | None:

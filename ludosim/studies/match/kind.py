@@ -1,5 +1,8 @@
 """The kind `match`, as the runs see it."""
 
+from collections.abc import Iterator
+
+from ludosim.report.display import Heading, Paragraph, Part
 from ludosim.report.wording import counted
 from ludosim.studies.common_tables import BY_ORDER, BY_SEAT, STANDINGS, STATS, tidy_tables
 from ludosim.studies.kind import Chart, Kind
@@ -9,6 +12,13 @@ from ludosim.studies.match.plan import lineup_matches
 from ludosim.studies.match.terminal import lineup_parts
 from ludosim.studies.plan import Tables
 from ludosim.studies.sweep.columns import with_swept_columns
+
+
+def _parts(tables: Tables) -> Iterator[Part]:
+    yield from lineup_parts(tables)
+    for heading, sentences in match_findings(tables):
+        yield Heading(heading or "Findings")
+        yield from (Paragraph(f"  {sentence}") for sentence in sentences)
 
 
 def _title(tables: Tables) -> str:
@@ -65,7 +75,7 @@ MATCH = Kind(
     config=MatchConfig,
     plan=lineup_matches,
     tables=lambda results, config, _: with_swept_columns(tidy_tables(results), config),
-    parts=lineup_parts,
+    parts=_parts,
     title=_title,
     findings=match_findings,
     method="The chance that luck alone put any of these differences here is under 5%, however many were "

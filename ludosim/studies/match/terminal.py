@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ludosim.arena.devices import CPU
 from ludosim.arena.result import MatchResult
+from ludosim.arena.result_warnings import seating_warnings
 from ludosim.arena.standings import ADJUSTED
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import (
@@ -54,6 +55,7 @@ def match_parts(result: MatchResult) -> Iterator[Part]:
     yield TextTable(
         ["agent"], ["seats", "wins", "win rate", "95% interval", "if even", "mean place"], standings
     )
+    yield from seating_warnings(result._fixture.lineup.seatings)
     yield from figure_tables(result._rows["standings"])
     turns = zip(result._rows["by_order"], result._rows["by_seat"], strict=True)
     rows = [
