@@ -11,8 +11,11 @@ from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 from ludosim.studies.guide.game_means import GameMeans
+from ludosim.studies.guide.sample import joined_records
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
 from ludosim.studies.guide.worth import add_by_stretch
+
+_ROUNDS = 2  # played before the evaluator judges. With none, it overrates a Parchís capture by a tenth
 
 
 def add_captures(means: GameMeans, play: SelfPlay) -> None:
@@ -24,10 +27,12 @@ def add_captures(means: GameMeans, play: SelfPlay) -> None:
     is_legal, spared = after_sparing(play.rules, before, slots)
     before, slots = before[is_legal], slots[is_legal]
     captured = after_moves(compiled_rules(play.rules), before, slots).positions
-    deciders = flag(before["flags"], TURN)
-    gains = play.chances(captured, deciders) - play.chances(spared, deciders)
+    both, cases = joined_records([captured, spared]), np.tile(np.arange(len(before)), 2)
+    for _ in range(_ROUNDS):
+        both = play.after_a_round(both, cases)
+    with_capture, without = np.split(play.chances(both, flag(before["flags"], TURN)[cases]), 2)
     games, victims = sample.games[decisions][is_legal], moves.capture_worth[moves.capture][is_legal]
-    add_by_stretch(means, play.rules, "capture", games, gains, victims)
+    add_by_stretch(means, play.rules, "capture", games, with_capture - without, victims)
 
 
 def after_sparing(rules: Rules, before: PackedPositions, slots: Bytes) -> tuple[Array, PackedPositions]:

@@ -82,7 +82,8 @@ class SelfPlay:
 
     def after_a_round(self, positions: PackedPositions, dice_of: Indices) -> PackedPositions:
         """Each seat plays a turn. Positions with the same number in `dice_of` get the same dice."""
-        positions, streams = positions.copy(), dice_of.max(initial=0) + 1
+        positions, _ = self._search.finish_throws(positions)
+        streams = dice_of.max(initial=0) + 1
         for _ in range(self.rules.players):
             turn = flag(positions["flags"], TURN)
             rows = np.flatnonzero(flag(positions["flags"], OVER) == 0)

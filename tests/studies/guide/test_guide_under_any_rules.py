@@ -138,6 +138,7 @@ def test_a_capture_is_worth_its_victim_and_its_bonus(monkeypatch):
         return np.array(lost) + 100 * np.array([state.bonus == 20 for state in states])
 
     monkeypatch.setattr(play, "chances", planted)
+    monkeypatch.setattr(play, "after_a_round", lambda positions, _: positions)
     add_captures(means, play)
     gain = means.tables()["worth"].set_index("stretch").loc["anywhere", "gain"]
     states = (State._at(PARCHIS, np.array([each])) for each in play.before_moves().positions)
