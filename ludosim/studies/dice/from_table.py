@@ -6,7 +6,8 @@ from itertools import chain
 from ludosim.errors import InputError, located
 from ludosim.game.log_table import Choices, Row, Table
 from ludosim.report.wording import counted
-from ludosim.studies.dice.from_lines import passed_over_words, refuse_numberings
+from ludosim.studies.dice.labels import refuse_numberings
+from ludosim.studies.dice.lines import passed_over_words
 from ludosim.studies.dice.roles import Roles, find_roles
 from ludosim.studies.dice.throws import (
     NOBODY,
