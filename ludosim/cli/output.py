@@ -47,14 +47,13 @@ def print_result(result: Displayed, data: object, json: bool) -> None:
 def print_run(run: "Run", json: bool) -> None:
     from ludosim.studies.kinds import KINDS
 
-    kind, (folder, games, seconds, gpu_games) = KINDS[run.manifest["kind"]], run._new_play
+    folder, games, seconds, gpu_games = run._new_play
     if json:
         rows = {name: table.to_dict("records") for name, table in run.tables.items()}
         work = {"folder": str(folder), "new_games": games, "gpu_games": gpu_games, "seconds": seconds}
-        findings = [each._asdict() for each in kind.findings(run.tables)]
-        words = {"findings": findings, "method": kind.method, "warnings": run.warnings}
-        print_json(words | rows | run.manifest | work)
+        print_json(rows | run.manifest | work | {"warnings": run.warnings})
     else:
+        kind = KINDS[run.manifest["kind"]]
         print_parts([*kind.parts(run.tables), Paragraph(kind.method)])
         places = "".join(f", {count:,} on the {name}" for name, count in gpu_games.items())
         print(f"Seed {run.manifest['seed']}. Played {games:,} games in {seconds:.1f} s{places}.")

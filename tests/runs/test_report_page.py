@@ -208,9 +208,9 @@ def test_every_interface_says_that_seats_were_fixed_and_variants_skipped(tmp_pat
         for_a_paper.err,
     )
     assert all("Seats were fixed" in str(each) and "skipped 1 combination" in str(each) for each in shown)
-    for words in (in_json["method"], in_json["findings"][0]["sentences"][0]):
+    for words in ("The average game lasts", "No clear difference does not mean none"):
         assert words in " ".join(in_terminal.out.split())
-    assert in_json["method"] in loaded._repr_html_()
+        assert words in loaded._repr_html_()
 
 
 @pytest.mark.slow
