@@ -61,9 +61,13 @@ class _Survey:
         return False if self._reach.numbering.has_overflowed else None
 
 
-def _explored(state: State, searcher: Expectimax) -> Endgame | None:
+def judges_by_itself(searcher: Expectimax) -> bool:
     """Whoever names an evaluator wants to see its judgement."""
-    if not isinstance(searcher, Expectimax2):
+    return not isinstance(searcher, Expectimax2)
+
+
+def _explored(state: State, searcher: Expectimax) -> Endgame | None:
+    if judges_by_itself(searcher):
         return None
     evaluator = partial(searcher.evaluator_for, state.rules, place_at_stake(state) - 1)
     return explored_endgame(state.rules, _roots(state), evaluator)

@@ -1,5 +1,6 @@
 """Analyses and reviews, as parts of output."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from ludosim.analysis.position import Analysis
     from ludosim.analysis.review import Review, Throw
 
-_EXACT = "These figures are exact: the endgame is solved, with best play by both seats."
+_EXACT = "These figures are exact: the endgame is solved, with best play by every seat."
 _STAKES = {1: "winning", 2: "second place", 3: "third place"}
 _GRAPH_WIDTH, _GRAPH_BANDS = 70, 20
 _NOTABLE_THROWS = 8
@@ -40,7 +41,7 @@ def analysis_parts(analysis: "Analysis") -> Iterator[Part]:
     if Sides.of(State.parse(analysis.position).rules).may_share_a_win:
         yield "A place that is shared counts in part: as a half, if two sides share it."
     if not analysis.rollouts:
-        yield Paragraph(_EXACT if analysis.exact else _estimates(analysis.depth, analysis.evaluator))
+        yield Paragraph(search_method(analysis))
         return
     yield Paragraph(
         f"{analysis.rollouts:,} luck-adjusted rollouts{' of each move' if analysis.moves else ''}, with 95% "
@@ -62,10 +63,25 @@ def _estimates(depth: int, evaluator: str) -> str:
     return f"These are estimates, by a search of depth {depth} with the evaluator {evaluator}."
 
 
+def search_method(analysis: "Analysis") -> str:
+    """Of one that had no rollouts."""
+    if analysis.exact:
+        return _EXACT
+    if analysis.margin is None:
+        return _estimates(analysis.depth, analysis.evaluator)
+    points = max(math.ceil(1000 * analysis.margin), 1) / 10
+    return (
+        "These are estimates, by a search and then playouts to the end of the game with the evaluator "
+        f"{analysis.evaluator}.\nThe luck of the playouts gives them a 95% margin of up to {points} points."
+    )
+
+
 def review_method(review: "Review") -> str:
     if review.exact_from == 1 and all(throw.place == 1 for throw in review.throws):
         return _EXACT
     words = _estimates(review.depth, review.evaluator)
+    if review.played_out_from:
+        words += f" From step {review.played_out_from} on, they come from playouts to the end of the game."
     if review.exact_from:
         words += f" From step {review.exact_from} on, the endgame is solved and the figures are exact."
     return words

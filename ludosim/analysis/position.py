@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.loading.evaluators import expectimax
 from ludosim.analysis.endgames import solved_endgame
+from ludosim.analysis.endings.ending import Ending
 from ludosim.analysis.parts import analysis_parts
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
@@ -62,6 +63,7 @@ class Analysis(Displayed):
     unfinished: int  # rollouts that were cut short, and judged by the evaluator
     warnings: tuple[str, ...]
     exact: bool = False  # the position was solved, so `evaluator` and `depth` had no part in the figures
+    margin: float | None = None  # if the last turns were played out, the widest 95% margin of a chance
 
     def _parts(self) -> Iterator[Part]:
         return analysis_parts(self)
@@ -86,8 +88,8 @@ def analyse(
     `state` is a `State` or its notation. `depth` is as for the agent `expectimax`, and `evaluator` is a file
     from `train`, or a plug-in with `evaluate_batch`, as an object or a file. With `rollouts`, that agent (of
     depth 1 by default) plays so many games after each move, on the dice of `seed`, and the figures have
-    intervals. With neither `rollouts` nor `evaluator`, a small endgame of two seats is solved, and the result
-    is `exact`.
+    intervals. With neither `rollouts` nor `evaluator`, a small endgame of two seats is solved, and the last
+    turns under a `turn_limit` are searched and played out to the end. The result says if it is `exact`.
 
         ludosim.analyse("classic players=2: 0,0,10,30/0,0,0,42 dice=6").moves[0]
     """
@@ -102,20 +104,26 @@ def analyse(
     endgame = None if options.rollouts else solved_endgame(state, searcher)
     estimator = WinEstimator(state.rules, searcher, place_at_stake(state), endgame)
     starts = positions_of([state.play(move) for move in state.moves] or [state])
+    ending = Ending(estimator)
+    is_in_ending = not (options.rollouts or endgame) and bool(ending.covers(state._position)[0])
     if options.rollouts:
         seed = draw_seed() if options.seed is None else options.seed
         samples, unfinished = roll_out(searcher, estimator, starts, options.rollouts, seed, on_progress)
     else:
-        seed, samples, unfinished = None, estimator.chances(starts)[:, None], 0
+        seed, samples, unfinished = None, (ending if is_in_ending else estimator).chances(starts)[:, None], 0
     own = samples[:, :, state.turn]
-    best, *_ = order = np.argsort(own.sum(axis=1), kind="stable")[::-1]
+    order, is_exact, margin = np.argsort(own.sum(axis=1), kind="stable")[::-1], endgame is not None, None
+    if is_in_ending:
+        order, is_exact = ending.ranking(starts, state.turn), bool(ending.are_exact(starts).all())
+        margin = None if is_exact else ending.margin(starts)
+    best = order[0]
     moves = tuple(
         RankedMove(state.moves[at], *_estimate(own[at]), *_estimate(own[best] - own[at], lowest=-1))
         for at in order[: len(state.moves)]
     )
     seats = tuple(SeatChance(seat, *_estimate(values)) for seat, values in enumerate(samples[best].T))
     method = estimator.evaluator, estimator.depth, options.rollouts, seed, unfinished, estimator.warnings
-    return Analysis(str(state), state.turn, estimator.place, moves, seats, *method, exact=endgame is not None)
+    return Analysis(str(state), state.turn, estimator.place, moves, seats, *method, is_exact, margin)
 
 
 def _estimate(samples: NDArray[Any], lowest: float = 0) -> tuple[float, float | None, float | None]:

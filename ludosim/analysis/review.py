@@ -11,8 +11,17 @@ import numpy as np
 from ludosim.agents.loading.evaluators import expectimax
 from ludosim.agents.search.races import races_run
 from ludosim.analysis.endgames import earliest_endgame
+from ludosim.analysis.endings.ending import Ending
 from ludosim.analysis.parts import review_parts
-from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, place_at_stake, positions_of
+from ludosim.arena.luck.estimator import (
+    UNIT,
+    BySeat,
+    Judge,
+    WinEstimator,
+    opening_luck,
+    place_at_stake,
+    positions_of,
+)
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Record
@@ -74,6 +83,7 @@ class Review(Displayed):
     players: tuple[Player, ...]
     warnings: tuple[str, ...]
     exact_from: int | None = None  # the first step of a solved endgame, whose costs and luck are exact
+    played_out_from: int | None = None  # the first of the last turns' steps that rests on playouts to the end
 
     def _parts(self) -> Iterator[Part]:
         return review_parts(self, every_throw=False)
@@ -94,21 +104,27 @@ def review(record: Record, depth: int | None = None, evaluator: Any = None) -> R
     solved = earliest_endgame(states, searcher)
     endgames = {place_at_stake(states[solved[0]]): solved[1]} if solved else {}
     estimator_of = cache(lambda place: WinEstimator(record.rules, searcher, place, endgames.get(place)))
-    estimator = estimator_of(1)
-    luck, decisions = estimator.opening_luck()[record.first], Counter[int]()
-    if record.start:  # a given start has no opening draw
-        luck[:] = 0
+    ending_of = cache(lambda place: Ending(estimator_of(place)))
+    estimator, ending = estimator_of(1), ending_of(1)
+    luck, decisions = np.zeros(record.rules.players, np.int64), Counter[int]()
+    if not record.start:  # a given start has no opening draw
+        luck += opening_luck(ending if ending.covers(states[0]._position)[0] else estimator)[record.first]
     errors: list[Error] = []
     throws: list[Throw] = []
-    for place, race in _by_place(record, states).items():
-        thrown = [each for each in race if not isinstance(each.step, Move)]
-        decided = [each for each in race if len(each.state.moves) > 1]
+    inexact: list[int] = []  # of the steps in the ending
+    stages = _by_stage(record, states, ending)
+    for (place, is_late), steps in stages.items():
+        thrown = [each for each in steps if not isinstance(each.step, Move)]
+        decided = [each for each in steps if len(each.state.moves) > 1]
         if not (thrown or decided):  # its evaluator is not needed, and might have to learn first
             continue
-        by_throw = _luck_of(estimator_of(place), thrown)
+        judge = ending_of(place) if is_late else estimator_of(place)
+        by_throw = _luck_of(judge, thrown)
         for (number, state, faces), by_seat in zip(thrown, by_throw.tolist(), strict=True):
             throws.append(Throw(number, state.turn, faces, by_seat[state.turn] / UNIT, place))
-        errors += _errors(estimator_of(place), decided, record.timeouts)
+        errors += _errors(judge, decided, record.timeouts)
+        if is_late:
+            inexact += [each.number for each in steps if not _is_exact(ending_of(place), each.state)]
         if place == 1:
             luck += by_throw.sum(axis=0)
             decisions.update(each.state.turn for each in decided)
@@ -118,16 +134,20 @@ def review(record: Record, depth: int | None = None, evaluator: Any = None) -> R
         players.append(
             Player(seat, agent, decisions[seat], len(costs), sum(costs, 0.0), int(luck[seat]) / UNIT)
         )
-    chances = tuple(map(tuple, (estimator.chances(positions_of(states)) / UNIT).tolist()))
+    late = [each.number for (_, is_late), steps in stages.items() if is_late for each in steps]
+    exact_steps = [number for number in late if number > max(inexact, default=0)]
+    if solved and solved[0] < len(record.steps):
+        exact_steps.append(solved[0] + 1)
     return Review(
         estimator.evaluator,
         estimator.depth,
-        chances,
+        _chances(estimator, ending, states),
         tuple(errors),
         tuple(throws),
         tuple(players),
         estimator.warnings,
-        solved[0] + 1 if solved and solved[0] < len(record.steps) else None,
+        exact_from=min(exact_steps, default=None),
+        played_out_from=late[0] if inexact else None,
     )
 
 
@@ -137,23 +157,33 @@ class _Played(NamedTuple):
     step: Any  # a move, or the faces of a throw
 
 
-def _by_place(record: Record, states: list[State]) -> dict[int, list[_Played]]:
-    """The steps of the race for each place. Each race is judged in a few large batches, which is quick."""
-    races = defaultdict(list)
-    places = races_run(record.rules, positions_of(states)) + 1
-    for number, (place, state, step) in enumerate(
-        zip(places.tolist(), states, record.steps, strict=False), 1
-    ):
-        races[place].append(_Played(number, state, step))
-    return races
+def _by_stage(record: Record, states: list[State], ending: Ending) -> dict[tuple[int, bool], list[_Played]]:
+    """The steps, by the place at stake and by whether the ending has begun. Large batches are quick."""
+    stages, positions = defaultdict(list), positions_of(states)
+    places, are_late = races_run(record.rules, positions) + 1, ending.covers(positions)
+    for index, step in enumerate(record.steps):
+        stages[int(places[index]), bool(are_late[index])].append(_Played(index + 1, states[index], step))
+    return stages
 
 
-def _luck_of(estimator: WinEstimator, thrown: list[_Played]) -> BySeat:
+def _chances(estimator: WinEstimator, ending: Ending, states: list[State]) -> tuple[tuple[float, ...], ...]:
+    positions = positions_of(states)
+    chances, is_late = estimator.chances(positions), ending.covers(positions)
+    chances[is_late] = ending.chances(positions[is_late])
+    return tuple(map(tuple, (chances / UNIT).tolist()))
+
+
+def _is_exact(ending: Ending, state: State) -> bool:
+    """With the chances after each of its moves."""
+    return bool(ending.are_exact(positions_of([state, *map(state.play, state.moves)])).all())
+
+
+def _luck_of(estimator: Judge, thrown: list[_Played]) -> BySeat:
     faces = np.array([each.step for each in thrown], np.int64).reshape(-1, estimator.rules.dice)
     return estimator.luck(positions_of([each.state for each in thrown]), faces)
 
 
-def _errors(estimator: WinEstimator, decided: list[_Played], timeouts: frozenset[int]) -> Iterator[Error]:
+def _errors(estimator: Judge, decided: list[_Played], timeouts: frozenset[int]) -> Iterator[Error]:
     children = [state.play(move) for _, state, _ in decided for move in state.moves]
     by_child = iter(estimator.chances(positions_of(children)).tolist())
     for number, state, played in decided:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ludosim.analysis.parts import search_method
 from ludosim.analysis.position import Analysis
 from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import seat_colour
@@ -177,19 +178,17 @@ def analysis_view(state: State, analysis: Analysis) -> View:
         _move_view(state, ranked.move) | {"chance": rate_with_interval(vars(ranked), "chance", 1)}
         for ranked in analysis.moves
     ]
-    method = (
-        f"{analysis.rollouts:,} rollouts (seed {analysis.seed}), with 95% intervals"
-        if analysis.rollouts
-        else f"a search of depth {analysis.depth}"
-    )
+    method = search_method(analysis)
+    if analysis.rollouts:
+        method = (
+            f"They come from {analysis.rollouts:,} rollouts (seed {analysis.seed}) with the evaluator "
+            f"{analysis.evaluator}, and have 95% intervals."
+        )
     stake = "winning" if analysis.place == 1 else f"place {analysis.place}"
-    source = f"Chances of {stake}, by the evaluator {analysis.evaluator} and {method}."
-    if analysis.exact:
-        source = f"Exact chances of {stake}: the endgame is solved, with best play by both seats."
     return {
         "moves": moves,
         "seats": [rate_with_interval(vars(seat), "chance", 1) for seat in analysis.seats],
-        "method": " ".join([source, *analysis.warnings]),
+        "method": " ".join([f"Chances of {stake}.", *method.splitlines(), *analysis.warnings]),
     }
 
 

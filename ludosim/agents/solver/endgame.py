@@ -59,6 +59,9 @@ class Endgame:
     def size(self) -> int:
         return self._reach.numbering.size
 
+    def holds(self, positions: PackedPositions) -> NDArray[np.bool_]:
+        return np.asarray(self._reach.numbering.find(positions) != UNNUMBERED)
+
     def chances(self, rulebook: CompiledRules, positions: PackedPositions) -> Chances:
         numbers = self._reach.numbering.find(positions)
         result = np.zeros((len(positions), CORNERS), np.int32)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.evaluator.network import Chances
+from ludosim.analysis.endings.ending import Ending
 from ludosim.arena.device_choice import announce_the_gpu, repays_a_search, try_the_gpu
 from ludosim.arena.devices import CPU, GPU, agent_obstacle
 from ludosim.arena.gpu_runner import unlike_the_cpu
@@ -34,6 +35,19 @@ def best_chances(
     estimator: WinEstimator, positions: PackedPositions, device: str = CPU
 ) -> NDArray[np.float64]:
     """By position and seat. As in `analyse`, each move that is due is searched to the full depth."""
+    ending = Ending(estimator)
+    if not (is_late := ending.covers(positions) & ~estimator.is_decided(positions)).any():
+        return _searched_chances(estimator, positions, device)
+    chances = np.empty((len(positions), estimator.rules.players))
+    chances[~is_late] = _searched_chances(estimator, positions[~is_late], device)
+    late = positions[is_late]
+    chances[is_late] = ending.chances(late if estimator.depth == 1 else ending.after_best_moves(late)) / UNIT
+    return chances
+
+
+def _searched_chances(
+    estimator: WinEstimator, positions: PackedPositions, device: str
+) -> NDArray[np.float64]:
     if estimator.depth == 1:
         return np.asarray(_chances(estimator, positions, device) / UNIT)
     chances, is_moving = np.empty((len(positions), estimator.rules.players)), has_moves(positions)

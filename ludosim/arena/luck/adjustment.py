@@ -12,7 +12,7 @@ import numpy as np
 
 from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator
+from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, opening_luck
 from ludosim.arena.luck.throw_luck import play_for_luck
 from ludosim.arena.runner import GameRunner
 from ludosim.arena.tally import Tally
@@ -49,7 +49,7 @@ class LuckRunner(GameRunner):
         deciders = dict.fromkeys(self._deciders, self._as_noted)
         luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
         if not fixture.start:  # a given start has no opening draw
-            luck += estimator.opening_luck()[games["first"]]
+            luck += opening_luck(estimator)[games["first"]]
         return luck
 
     def tally(self, summaries: Summaries) -> Tally:

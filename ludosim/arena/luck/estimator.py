@@ -1,6 +1,6 @@
 """The evaluator's view of positions, seat by seat."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,17 @@ def place_at_stake(state: State) -> int:
     return int(races_run(state.rules, state._position)[0]) + 1
 
 
+class Judge(Protocol):
+    """What a `WinEstimator` has in common with the search of a game's last turns."""
+
+    rules: Rules
+    place: int
+
+    def chances(self, positions: PackedPositions) -> BySeat: ...
+
+    def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat: ...
+
+
 class WinEstimator:
     """Each seat's chance of one place, in whole numbers of which UNIT is a certainty."""
 
@@ -35,7 +46,7 @@ class WinEstimator:
     ) -> None:
         searcher.check_suits(rules)
         evaluator = endgame or searcher.evaluator_for(rules, place - 1)
-        self.rules, self.place = rules, place
+        self.rules, self.searcher, self.place, self._endgame = rules, searcher, place, endgame
         self.evaluator = searcher.describe_evaluator(rules, place - 1).name
         self.depth = searcher.depth_for(rules)
         self.warnings = searcher.doubts(rules, place - 1)
@@ -52,6 +63,11 @@ class WinEstimator:
     def is_decided(self, positions: PackedPositions) -> NDArray[np.bool_]:
         return self.search.is_won(positions)
 
+    def is_known(self, positions: PackedPositions) -> NDArray[np.bool_]:
+        """Where the race is decided, or its endgame holds the position."""
+        is_decided = self.is_decided(positions)
+        return is_decided | self._endgame.holds(positions) if self._endgame else is_decided
+
     def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat:
         """The chances after each position's throw, less their mean over all throws."""
         throws, ways = distinct_throws(self.rules.dice)
@@ -60,12 +76,13 @@ class WinEstimator:
         thrown = (np.sort(faces)[:, None] == throws[:, : self.rules.dice]).all(axis=2).argmax(axis=1)
         return chances[np.arange(len(positions)), thrown] - ways @ chances // ways.sum()  # type: ignore[no-any-return]
 
-    def opening_luck(self) -> BySeat:
-        """By the seat that begins. Either kind of draw favours no seat."""
-        chances = self.chances(openings(self.rules))
-        if self.rules.first_player == "host":
-            return np.zeros_like(chances)
-        return chances - chances.sum(axis=0) // self.rules.players  # type: ignore[no-any-return]
+
+def opening_luck(judge: Judge) -> BySeat:
+    """By the seat that begins. Either kind of draw favours no seat."""
+    chances = judge.chances(openings(judge.rules))
+    if judge.rules.first_player == "host":
+        return np.zeros_like(chances)
+    return chances - chances.sum(axis=0) // judge.rules.players  # type: ignore[no-any-return]
 
 
 def positions_of(states: list[State]) -> PackedPositions:

@@ -1,0 +1,114 @@
+"""The chances in a game's last turns: searched as far as is quick, and played out to the end from there."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.analysis.endgames import judges_by_itself
+from ludosim.analysis.endings.lines import Mask, best_play
+from ludosim.analysis.endings.playouts import MOST_PLAYOUTS, played_out
+from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator
+from ludosim.engine.packed import TURNS_LEFT, PackedPositions, flag
+from ludosim.engine.positions import after_throws
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.successors import Indices, has_moves, successors
+from ludosim.game.layout import seats_to_act
+from ludosim.rules.rules import MAX_DICE, corners
+from ludosim.stats.intervals import Z
+
+_EXACT_WITHIN = 1e-6
+
+
+class _Effort(NamedTuple):
+    turns: int  # that the table has left when an ending begins
+    playouts: int  # if the search has cut off every line
+    steps: int  # of a search that may come to the end
+
+
+# By the number of dice. Each further die makes a throw several times as slow to play.
+_THOROUGH = {
+    1: _Effort(turns=12, playouts=MOST_PLAYOUTS, steps=600_000),
+    2: _Effort(turns=12, playouts=3888, steps=600_000),
+    3: _Effort(turns=8, playouts=1296, steps=600_000),
+}
+_QUICK = _Effort(turns=4, playouts=1296, steps=20_000)  # at depth 1, which batches and exports have
+# With more turns left than this, no search comes near the end, so it gets only the steps of a quick one.
+_TURNS_WITHIN_REACH = {1: 4, 2: 2, 3: 2}
+
+
+class _Forecast(NamedTuple):
+    chances: NDArray[np.int64]  # by seat, of which UNIT is a certainty
+    margin: float  # of the playouts: no chance's 95% interval reaches further than this
+    is_exact: bool
+
+
+class Ending:
+    """It takes the place of an estimator in the positions that it `covers`, and in all that follow them.
+
+    A forecast depends on its position alone, and is remembered.
+    """
+
+    def __init__(self, estimator: WinEstimator) -> None:
+        self.rules, self.place = estimator.rules, estimator.place
+        self._estimator = estimator
+        self._effort = _QUICK if estimator.searcher.depth == 1 else _THOROUGH[self.rules.dice]
+        self._is_in_use = self.rules.turn_limit != "off" and not judges_by_itself(estimator.searcher)
+        self._forecasts: dict[bytes, _Forecast] = {}
+
+    def covers(self, positions: PackedPositions) -> Mask:
+        if not self._is_in_use:
+            return np.zeros(len(positions), bool)
+        return np.asarray(flag(positions["flags"], TURNS_LEFT) <= self._effort.turns)
+
+    def chances(self, positions: PackedPositions) -> BySeat:
+        by_seat = [forecast.chances for forecast in self._forecasts_of(positions)]
+        return np.array(by_seat, np.int64).reshape(len(positions), self.rules.players)
+
+    def are_exact(self, positions: PackedPositions) -> Mask:
+        return np.array([forecast.is_exact for forecast in self._forecasts_of(positions)], bool)
+
+    def margin(self, positions: PackedPositions) -> float:
+        """The widest of their chances' 95% margins."""
+        return max(forecast.margin for forecast in self._forecasts_of(positions))
+
+    def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat:
+        """The chances before a throw are already the mean over all throws."""
+        padded = np.pad(faces, ((0, 0), (0, MAX_DICE - self.rules.dice))).astype(np.uint8)
+        thrown = after_throws(compiled_rules(self.rules), positions, padded).positions
+        return self.chances(thrown) - self.chances(positions)
+
+    def ranking(self, after_moves: PackedPositions, seat: int) -> Indices:
+        """Of the moves of one position, from the best. Ties go as they do within the search."""
+        estimates = self._estimator.by_seat(self._estimator.search.values(after_moves, 0))
+        return np.lexsort((estimates[:, seat], self.chances(after_moves)[:, seat]))[::-1]
+
+    def after_best_moves(self, positions: PackedPositions) -> PackedPositions:
+        """Those that await a throw stay as they are."""
+        after, seats = positions.copy(), seats_to_act(self.rules, positions)
+        for row in np.flatnonzero(has_moves(positions)):
+            children = successors(compiled_rules(self.rules), positions[row : row + 1]).positions
+            after[row] = children[self.ranking(children, seats[row])[0]]
+        return after
+
+    def _forecasts_of(self, positions: PackedPositions) -> Iterator[_Forecast]:
+        for row in range(len(positions)):
+            position = positions[row : row + 1]
+            if (key := position.tobytes()) not in self._forecasts:
+                self._forecasts[key] = self._forecast(position)
+            yield self._forecasts[key]
+
+    def _forecast(self, position: PackedPositions) -> _Forecast:
+        rules, search, is_known = self.rules, self._estimator.search, self._estimator.is_known
+        is_within_reach = flag(position["flags"].item(), TURNS_LEFT) <= _TURNS_WITHIN_REACH[rules.dice]
+        steps = (self._effort if is_within_reach else _QUICK).steps
+        play = best_play(rules, search, is_known, position, steps)
+        wins, margin = play.known, 0.0
+        if cut := math.fsum(play.cut_chances):
+            playouts = math.ceil(min(cut, 1) * self._effort.playouts)
+            wins = wins + played_out(rules, search, is_known, play.cut, play.cut_chances, playouts)
+            margin = cut * min(Z / 2 / math.sqrt(playouts), 1)
+        chances = np.rint(wins.take(corners(rules)) * UNIT).astype(np.int64)
+        return _Forecast(chances, margin, is_exact=play.doubt < _EXACT_WITHIN)

@@ -1,0 +1,166 @@
+"""Every line of play from one position, as many throws deep as a budget allows.
+
+Positions lie in layers, each one throw or one move after the one before. Equal positions in a layer are
+merged. Extra throws can make a line endless, so the search also bounds what it has cut off.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.agents.evaluator.network import CERTAIN, Chances
+from ludosim.agents.search.search import Search
+from ludosim.agents.solver.numbering import UNNUMBERED, Numbering
+from ludosim.engine.packed import TURN, PackedPositions, flag
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.successors import Indices, has_moves, successors
+from ludosim.engine.throws import after_every_throw, distinct_throws
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules
+
+_MOST_THROWS = 50  # a throw that earns another and moves nothing would repeat for ever
+_CLEAR_GAIN = 0.005  # in lines that were cut, a smaller one may be no more than the evaluator's error
+
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+IsKnown = Callable[[PackedPositions], Mask]  # where the search's values are exact, as in a race that is won
+
+
+class BestPlay(NamedTuple):
+    """Where a position leads if each seat makes the moves that the search found best."""
+
+    known: Floats  # by corner: the wins in the lines that were followed to their end
+    cut: PackedPositions  # where the other lines stop; each awaits a throw
+    cut_chances: Floats  # of reaching each of those
+    doubt: float  # the most that the lines which were cut, chosen or not, could change a chance
+
+
+class _Layer(NamedTuple):
+    positions: PackedPositions
+    is_open: Mask  # its value is not known
+    is_throw: bool = False  # the step to the next layer; if not, whoever has a move makes it
+    parents: Indices = np.empty(0, np.int64)  # by step
+    children: Indices = np.empty(0, np.int64)  # by step: the row in the next layer
+
+
+class _Values(NamedTuple):
+    """By position of a layer."""
+
+    chances: Chances
+    estimates: Chances  # the evaluator's, at the end of the present throw
+    doubts: Floats
+
+
+def best_play(rules: Rules, search: Search, is_known: IsKnown, root: PackedPositions, steps: int) -> BestPlay:
+    """From an array of one position. It tries about so many throws and moves, at most."""
+    *layers, last = _layers(rules, is_known, root, steps)
+    estimates = search.values(last.positions, 0)
+    values = _Values(estimates, estimates, last.is_open.astype(np.float64))
+    chosen_steps: list[Indices] = []
+    for layer in reversed(layers):
+        if layer.is_throw:
+            values, chosen = _before_throws(rules, search, layer, values), np.arange(len(layer.parents))
+        else:
+            values, chosen = _before_moves(search, layer, values)
+        chosen_steps.insert(0, chosen)
+    known, reached = np.zeros(CORNERS), np.ones(1)
+    for layer, chosen, following in zip(layers, chosen_steps, [*layers, last][1:], strict=True):
+        known += _known_wins(search, layer, reached)
+        passed_on = reached[layer.parents[chosen]]
+        if layer.is_throw:
+            ways = distinct_throws(rules.dice)[1]
+            passed_on = (passed_on.reshape(-1, len(ways)) * ways / ways.sum()).ravel()
+        reached = np.bincount(layer.children[chosen], passed_on, len(following.positions))
+    known += _known_wins(search, last, reached)
+    cut = np.flatnonzero(last.is_open & (reached > 0))
+    return BestPlay(known, last.positions.take(cut), reached[cut], float(values.doubts[0]))
+
+
+def _layers(rules: Rules, is_known: IsKnown, positions: PackedPositions, steps_left: int) -> list[_Layer]:
+    """The last one has no steps, and no move is due in it."""
+    rulebook, throw_count = compiled_rules(rules), len(distinct_throws(rules.dice)[1])
+    layers: list[_Layer] = []
+    # What the last throw took tells what the next will. Before the first, each slot is taken for a move.
+    throws, throwers, steps_of_throw = 0, 1, throw_count * int(rulebook[0].slots)
+    while True:
+        is_open = ~is_known(positions)
+        rows, is_moving = np.flatnonzero(is_open), is_open & has_moves(positions)
+        if is_throw := not is_moving.any():
+            expected_steps = len(rows) * steps_of_throw / throwers
+            if not len(rows) or expected_steps > steps_left or throws == _MOST_THROWS:
+                return [*layers, _Layer(positions, is_open)]
+            throws, throwers, steps_of_throw = throws + 1, len(rows), 0
+            parents, reached = rows.repeat(throw_count), after_every_throw(rules, positions.take(rows))
+        else:
+            movers, waiting = np.flatnonzero(is_moving), np.flatnonzero(is_open & ~is_moving)
+            moves = successors(rulebook, positions.take(movers))
+            parents = np.concatenate([movers[moves.parents], waiting])
+            reached = np.concatenate([moves.positions, positions.take(waiting)])
+        steps_left, steps_of_throw = steps_left - len(parents), steps_of_throw + len(parents) * bool(throws)
+        following, children = _merged(rules, reached)
+        layers.append(_Layer(positions, is_open, is_throw, parents, children))
+        positions = following
+
+
+def _merged(rules: Rules, positions: PackedPositions) -> tuple[PackedPositions, Indices]:
+    """The distinct positions, and each one's row among them. Games that are over are not merged."""
+    numbering = Numbering(rules, len(positions))
+    rows = numbering.add(positions)
+    over = np.flatnonzero(rows == UNNUMBERED)
+    rows[over] = numbering.size + np.arange(len(over))
+    return np.concatenate([numbering.positions, positions.take(over)]), rows
+
+
+def _before_throws(rules: Rules, search: Search, layer: _Layer, after: _Values) -> _Values:
+    ways, estimates = distinct_throws(rules.dice)[1], search.values(layer.positions, 0)
+    children = layer.children.reshape(-1, len(ways))
+    chances, doubts = estimates.copy(), np.zeros(len(estimates))
+    chances[layer.is_open] = ways @ after.chances[children] // ways.sum()
+    doubts[layer.is_open] = (after.doubts[children] * ways).sum(axis=1) / ways.sum()
+    return _Values(chances, estimates, doubts)
+
+
+def _before_moves(search: Search, layer: _Layer, after: _Values) -> tuple[_Values, Indices]:
+    """With the chosen steps. A seat makes the evaluator's move, unless the search shows a better one.
+
+    A seat that cannot win may still decide who does, so noise must not choose its move.
+    """
+    parents, children, count = layer.parents, layer.children, len(layer.positions)
+    cells = children * CORNERS + flag(layer.positions["flags"], TURN)[parents]
+    own, estimated = after.chances.take(cells).astype(np.int64), after.estimates.take(cells)
+    doubts_after, favourites = after.doubts[children], _best_steps(layer, estimated)
+    merits, unclear_gain = own.copy(), np.minimum(_highest(doubts_after, parents, count), _CLEAR_GAIN)
+    merits[favourites] += (unclear_gain[layer.is_open] * CERTAIN).astype(np.int64)
+    chosen = _best_steps(layer, merits * (CERTAIN + 1) + estimated)
+    chances, estimates = np.empty((2, count, CORNERS), np.int32)
+    chances[~layer.is_open] = estimates[~layer.is_open] = search.values(layer.positions[~layer.is_open], 0)
+    chances[layer.is_open] = after.chances.take(children[chosen], axis=0)
+    estimates[layer.is_open] = after.estimates.take(children[favourites], axis=0)
+    # Either the chosen move is misjudged, or another is better than it looks.
+    at_best = _highest(np.minimum(own / CERTAIN + doubts_after, 1), parents, count)[layer.is_open]
+    doubts = np.zeros(count)
+    doubts[layer.is_open] = np.maximum(doubts_after[chosen], at_best - own[chosen] / CERTAIN)
+    return _Values(chances, estimates, doubts), chosen
+
+
+def _best_steps(layer: _Layer, merits: NDArray[Any]) -> Indices:
+    """For each open position. Of equals it is the last, as in `expectimax`."""
+    parents, count = layer.parents, len(layer.positions)
+    are_best = np.flatnonzero(merits == _highest(merits, parents, count)[parents])
+    best: Indices = _highest(are_best, parents[are_best], count)[layer.is_open]
+    return best
+
+
+def _highest(numbers: NDArray[Any], groups: Indices, count: int) -> NDArray[Any]:
+    """In each of `count` groups. No number is negative."""
+    highest = np.zeros(count, numbers.dtype)
+    np.maximum.at(highest, groups, numbers)
+    return highest
+
+
+def _known_wins(search: Search, layer: _Layer, reached: Floats) -> Floats:
+    rows = np.flatnonzero(~layer.is_open & (reached > 0))
+    wins: Floats = (search.values(layer.positions.take(rows), 0) * reached[rows, None]).sum(axis=0) / CERTAIN
+    return wins
