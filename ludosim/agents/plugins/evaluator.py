@@ -14,16 +14,21 @@ from ludosim.agents.plugins.batch_clock import BatchClock
 from ludosim.agents.plugins.batch_policy import check_encoding_version, extra_parameters
 from ludosim.agents.plugins.user_code import Overdue, raised
 from ludosim.agents.search.search import Search
-from ludosim.engine.packed import PackedPositions
+from ludosim.engine.batch import PARTNER
+from ludosim.engine.packed import FINISHED, PackedPositions, flag
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import AgentError
 from ludosim.features.encoding import movers, observations_of
 from ludosim.game.state import State
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules, corners
+from ludosim.rules.sides import Sides
 
 _ROUNDING = 1e-3  # how far beyond 0 or 1 a chance may lie, as a sum of half-precision floats can
+_MOST_TO_RESCALE = 0.1  # figures whose sum is further from 1 are scores, and no chances
 _COLOURS_BY_MOVER = (np.arange(CORNERS) - np.arange(CORNERS)[:, None]) % CORNERS  # then by corner
+
+Figures = NDArray[np.float64]  # by position and corner
 
 
 class EvaluatorPlugIn(Expectimax):
@@ -31,7 +36,7 @@ class EvaluatorPlugIn(Expectimax):
     workers = Workers.CALLER
 
     model: Any = Field(exclude=True)
-    # Only outside a match, which names a plug-in at fault itself.
+    # Only where its chances are stated, which is outside a match. A match names a plug-in at fault itself.
     label: str = Field(default="", exclude=True)
 
     @classmethod
@@ -103,8 +108,31 @@ class _CheckedEvaluator:
         by_corner = np.take_along_axis(by_colour, _COLOURS_BY_MOVER.take(viewers, axis=0), axis=1)
         by_corner[:, ~self._is_seated] = 0
         self._refuse(~((by_corner >= -_ROUNDING) & (by_corner <= 1 + _ROUNDING)), by_corner, positions)
-        chances: Chances = np.rint(by_corner.clip(0, 1) * CERTAIN).astype(np.int32)
+        by_corner = by_corner.clip(0, 1)
+        if self._label:  # to play, each seat needs only the order of its own figures
+            by_corner = self._as_shares(by_corner, positions, viewers)
+        chances: Chances = np.rint(by_corner * CERTAIN).astype(np.int32)
         return chances
+
+    def _as_shares(self, given: Figures, positions: PackedPositions, viewers: NDArray[Any]) -> Figures:
+        """Chances that add up to one win among the sides that still race for it."""
+        sides, colours = Sides.of(self._rules), _COLOURS_BY_MOVER.take(viewers, axis=0)
+        if sides.size > 1:
+            racing = (given + np.roll(given, PARTNER, axis=1)) / 2
+        else:
+            finished = np.column_stack([flag(positions["flags"], FINISHED, each) for each in range(CORNERS)])
+            racing = given * (np.take_along_axis(finished, colours, axis=1) == 0)
+        totals = racing.sum(axis=1) / sides.size
+        # One win that is spread over every seated colour also tells each side's share.
+        misses = np.minimum(abs(totals - 1), abs(given.sum(axis=1) - 1))
+        if len(wrong := np.flatnonzero((misses > _MOST_TO_RESCALE) | (totals == 0))):
+            state = State._at(self._rules, positions[wrong[:1]])
+            raise Fault(
+                f"gave chances that add up to {totals[wrong[0]]:.3g} in '{state}'; those of the sides that "
+                "still play must add up to 1, so divide them by their sum"
+            )
+        shares: Figures = racing / totals[:, None]
+        return shares
 
     def _refuse(self, wrong: NDArray[np.bool_], chances: NDArray[Any], positions: PackedPositions) -> None:
         if wrong.any():

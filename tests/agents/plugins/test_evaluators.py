@@ -53,8 +53,43 @@ def test_each_colours_chance_goes_to_its_seat(seed):
     for state in rng.sample(waiting, min(len(waiting), 10)):
         by_colour = evaluator().evaluate_batch(Encoding(rules).encode(state)[0][None])[0]
         colours = (np.array(corners(rules)) - corners(rules)[state.mover]) % 4
+        by_seat = by_colour[colours]
+        if rules.teams:
+            by_seat = by_seat + np.roll(by_seat, 2)
+        else:
+            by_seat[list(state._layout().finished)] = 0
+            by_seat /= by_seat.sum()
         found = ludosim.analyse(state, 1, evaluator=evaluator())
-        assert [seat.chance for seat in found.seats] == pytest.approx(by_colour[colours], abs=1e-6)
+        assert [seat.chance for seat in found.seats] == pytest.approx(by_seat, abs=1e-6)
+
+
+def constant(*by_colour):
+    return evaluator(1, lambda seen: np.tile(by_colour, (len(seen), 1)))
+
+
+@pytest.mark.parametrize(
+    ("position", "by_colour", "by_seat"),
+    [
+        ("classic players=2: 0,0,0,9/0,0,0,5", (0.63, 1, 0.42, 1), (0.6, 0.4)),
+        ("classic teams=true: 0,0,0,9/0,0,0,5/0,0,0,0/0,0,0,0", (0.64, 0.42, 0.62, 0.42), (0.6, 0.4) * 2),
+        ("classic: 0,0,0,9/57,57,57,57/0,0,0,0/0,0,0,0", (0.5, 1, 0.3, 0.2), (0.5, 0, 0.3, 0.2)),
+        ("points: 1,1,1,9/1,1,1,5/1,1,1,1/1,1,1,1 turns_left=2", (0.5, 0.5, 0, 0), (0.5, 0.5, 0, 0)),
+    ],
+    ids=["nearly right", "teams", "a seat has finished", "a shared win"],
+)
+def test_stated_chances_add_up_to_one_win(position, by_colour, by_seat):
+    found = ludosim.analyse(position, evaluator=constant(*by_colour))
+    assert [seat.chance for seat in found.seats] == pytest.approx(by_seat, abs=1e-6)
+
+
+@pytest.mark.parametrize(("chance", "total"), [(1, "2"), (0.2, "0.4"), (0, "0")])
+def test_scores_that_are_no_chances_can_play_but_are_not_stated(chance, total):
+    model, words = constant(*[chance] * 4), f"gave chances that add up to {total} in 'classic players=2: "
+    record = ludosim.match([model, "random"], TWO, games=2, seed=1).replay(0)
+    with pytest.raises(AgentError, match=words):
+        ludosim.analyse(CHOICE, evaluator=model)
+    with pytest.raises(AgentError, match=words):
+        ludosim.review(record, evaluator=model)
 
 
 def test_depth_two_is_the_mean_over_the_next_throw():
