@@ -135,6 +135,37 @@ def mean_count(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
     return Estimate(average, max(average - below, 0), average + above)
 
 
+def adjusted_mean(values: NDArray[Any], lowest: float, highest: float) -> Estimate:
+    """Of luck-adjusted results, whose true mean lies in this range though they may not."""
+    games, _, variance, third_moment = _moments(values, np.ones(len(values)))
+    student = mean(values, np.ones(games))
+    return allowing_for_rare_games(
+        student, games, third_moment / variance if variance else 0, lowest, highest
+    )
+
+
+def allowing_for_rare_games(
+    student: Estimate, games: float, skew: float, lowest: float, highest: float
+) -> Estimate:
+    """Student's interval, widened for results that are mostly alike but now and then far off, and clipped.
+
+    `skew` is their third central moment over their variance: about how far off those that were seen lie.
+    For those that were not, each margin is at least Wilson's if all the games ended alike. That floor fades
+    as the rarer outcome is seen more often.
+    """
+    value = min(max(student.value, lowest), highest)
+    if games < 2:
+        return Estimate(value, math.nan, math.nan)
+    near, far = sorted((value - lowest, highest - value))
+    rarer_outcomes = games * near / (near + far)
+    unseen = far * Z**2 / (games + Z**2) * Z**2 / (rarer_outcomes + Z**2)
+    below, above = (
+        max(score_margin(student.high - student.value, Z**2 * max(lean, 0) / games), unseen)
+        for lean in (-skew, skew)
+    )
+    return Estimate(value, max(value - below, lowest), min(value + above, highest))
+
+
 def score_margin(margin: float, least: float) -> float:
     """A margin widened as in a count's score interval. It is `least` where the sample did not vary."""
     return math.hypot(margin, least / 2) + least / 2

@@ -21,7 +21,7 @@ from ludosim.loop.game_loop import Indices, Slots
 from ludosim.loop.games import Summaries
 from ludosim.rules.rules import corners
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import UNDEFINED, Estimate, Trials, Z
+from ludosim.stats.intervals import UNDEFINED, Estimate, Trials, allowing_for_rare_games
 from ludosim.stats.ratios import Ratio
 
 
@@ -63,6 +63,7 @@ class LuckRunner(GameRunner):
         for entry in range(len(fixture.lineup.entries)):
             own = (results * (entries == entry)).sum(axis=1).astype(object)  # their squares pass 64 bits
             tally.luck[entry, "results"], tally.luck[entry, "squares"] = own.sum(), own @ own
+            tally.luck[entry, "cubes"] = (own * own) @ own
             tally.luck[entry, "decided"] = own[decided].sum()
         return tally
 
@@ -83,17 +84,18 @@ def luck_adjusted_rate(
         results, squares, if_decided = (sums[entry, name] for name in ("results", "squares", "decided"))
         whole = UNIT * fixture.lineup.seats_held(entry)  # what a game with a winner adds below the line
         ratio = Ratio(tally.games, results, whole * decided, squares, whole * if_decided, whole**2 * decided)
-        rate = ratio.interval()
-        if Sides.of(fixture.rules).may_share_a_win:
-            rate = _allowing_for_games_alike(fixture, entry, rate, decided)
+        highest_rate = min(Sides.of(fixture.rules).size / fixture.lineup.seats_held(entry), 1)
+        skew = _skew(tally, entry) * tally.games / ratio.bottom
+        rate = allowing_for_rare_games(ratio.interval(), decided, skew, 0.0, float(highest_rate))
         if ratio.variance and 0 < win_share < 1:
             plain_variance = plain_rate**2 * (1 / win_share - 1) / decided * wins.dispersion
             saving = plain_variance * tally.games / (tally.games - 1) / ratio.variance
     return rate, saving
 
 
-def _allowing_for_games_alike(fixture: Fixture, entry: int, rate: Estimate, games: float) -> Estimate:
-    """Short games have little luck to take out, so a few may all end alike. Wilson's has the same term."""
-    highest_rate = min(Sides.of(fixture.rules).size / fixture.lineup.seats_held(entry), 1)
-    margin = math.hypot(rate.high - rate.value, highest_rate * Z**2 / (2 * (games + Z**2)))
-    return Estimate(rate.value, rate.value - margin, rate.value + margin)
+def _skew(tally: Tally, entry: int) -> float:
+    """The third central moment of its games' results over their variance. Whole numbers keep it exact."""
+    games = tally.games
+    results, squares, cubes = (tally.luck[entry, name] for name in ("results", "squares", "cubes"))
+    spread = games * squares - results**2
+    return (games**2 * cubes - 3 * games * results * squares + 2 * results**3) / (games * spread or math.inf)

@@ -8,6 +8,7 @@ from ludosim.studies.common_tables import BY_ORDER, BY_SEAT, STANDINGS, STATS, t
 from ludosim.studies.kind import Chart, Kind
 from ludosim.studies.match.config import MatchConfig
 from ludosim.studies.match.findings import match_findings
+from ludosim.studies.match.migration import changed_measures
 from ludosim.studies.match.plan import lineup_matches
 from ludosim.studies.match.terminal import lineup_parts
 from ludosim.studies.plan import Tables
@@ -82,4 +83,5 @@ MATCH = Kind(
     "looked for. No clear difference does not mean none: more games may show one.",
     page_tables=(STANDINGS, STATS, BY_ORDER, BY_SEAT),
     charts=_charts,
+    changed_measures=changed_measures,
 )

@@ -14,6 +14,7 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
+from ludosim.stats.intervals import adjusted_mean
 
 RATE = "luck_adjusted_win_rate"
 SHORT = Rules(players=2, pieces=2, pieces_to_win=1, start_out=2, dice=2, finish="any")
@@ -52,7 +53,7 @@ def test_it_is_unbiased_and_its_interval_covers(rules, max_rolls):
     rates = np.array([row[RATE] for row in rows])
     assert abs(rates.mean() - truth) < 3.5 * rates.std() / np.sqrt(len(rates))
     assert sum(row[f"{RATE}_low"] <= truth <= row[f"{RATE}_high"] for row in rows) >= 34
-    margin = np.mean([row[f"{RATE}_high"] - row[RATE] for row in rows])
+    margin = np.mean([row[f"{RATE}_high"] - row[f"{RATE}_low"] for row in rows]) / 2
     assert margin == pytest.approx(2 * rates.std(), rel=0.35)
 
 
@@ -70,6 +71,32 @@ def test_it_is_unbiased_and_its_interval_covers_where_ties_are_common():
     assert np.mean(covered) == pytest.approx(0.95, abs=0.045)  # three standard errors
     saving = np.median([row["luck_adjusted_saving"] for row in rows])
     assert saving == pytest.approx(plain.var() / rates.var(), rel=0.3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("games", [5, 200])
+@pytest.mark.parametrize("rival", ["10,20,30,40", "40,50,57,57"])
+def test_its_interval_covers_from_a_lopsided_start_and_stays_a_rate(rival, games):
+    agents, options = (
+        ["fast", "random"],
+        {"start": f"classic players=2: 56,57,57,57/{rival}", "rotate": False},
+    )
+    truth = first_row(agents, None, games=400_000, seed=0, **options)["win_rate"]
+    rows = [
+        first_row(agents, None, games=games, seed=seed, jobs=1, luck_adjusted=True, **options)
+        for seed in range(1, 41)
+    ]
+    assert all(0 <= row[f"{RATE}_low"] <= row[RATE] <= row[f"{RATE}_high"] <= 1 for row in rows)
+    assert sum(row[f"{RATE}_low"] <= truth <= row[f"{RATE}_high"] for row in rows) >= 37
+
+
+@pytest.mark.parametrize("rate", [0.003, 0.01, 0.02, 0.03, 0.1])
+def test_the_interval_covers_where_rare_games_are_far_off(rate):
+    """As for a bot that now and then throws a won game away, which is no luck of the dice."""
+    rng = np.random.default_rng(1)
+    samples = (rng.random((400, 200)) > rate) + rng.normal(0, 0.01, (400, 200))
+    intervals = [adjusted_mean(results, 0, 1) for results in samples]
+    assert np.mean([low <= 1 - rate <= high for _, low, high in intervals]) > 0.92
 
 
 @pytest.mark.slow
@@ -120,7 +147,9 @@ def test_it_is_the_results_less_the_luck_that_reviews_find(agents, rules):
             for record, each in seats
             if each.agent == row["agent"]
         ]
-        assert row[RATE] == pytest.approx(np.mean(own), abs=1e-12)
+        assert row[RATE] == pytest.approx(
+            np.clip(np.mean(own), 0, min(1, (1 + rules.teams) / row["seats"])), abs=1e-12
+        )
 
 
 @pytest.mark.slow
@@ -135,9 +164,8 @@ def test_a_plug_in_is_asked_no_more_and_the_plain_figures_stay():
     assert RATE not in plain.standings
     row = adjusted.standings.iloc[0]
     plain_margin = 1.984 * np.sqrt(row["win_rate"] * (1 - row["win_rate"]) / 99)
-    assert row["luck_adjusted_saving"] == pytest.approx(
-        (plain_margin / (row[f"{RATE}_high"] - row[RATE])) ** 2, 1e-3
-    )
+    unwidened_margin = min(row[f"{RATE}_high"] - row[RATE], row[RATE] - row[f"{RATE}_low"])
+    assert row["luck_adjusted_saving"] == pytest.approx((plain_margin / unwidened_margin) ** 2, 1e-3)
 
 
 @pytest.mark.slow
