@@ -16,12 +16,12 @@ from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, pos
 from ludosim.arena.match import Seed, draw_seed
 from ludosim.errors import InputError
 from ludosim.game.move import Move
-from ludosim.game.state import State
+from ludosim.game.state import State, check_turns_are_given
 from ludosim.inputs import Model, between
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.progress import OnProgress, no_progress
 from ludosim.report.display import Displayed, Part
-from ludosim.stats.intervals import mean
+from ludosim.stats.intervals import adjusted_mean
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,7 @@ def analyse(
     state = state if isinstance(state, State) else State.parse(state)
     if state.over:
         raise InputError("the game is over, so there is nothing to analyse")
+    check_turns_are_given(state)
     options = _Options(rollouts=rollouts, seed=seed)
     searcher = expectimax(depth, evaluator)
     if options.rollouts and searcher.depth is None:
@@ -117,15 +118,27 @@ def analyse(
         order, is_exact = ending.ranking(starts, state.turn), bool(ending.are_exact(starts).all())
         margin = None if is_exact else ending.margin(starts)
     best = order[0]
+    is_decided = estimator.is_decided(starts)
     moves = tuple(
-        RankedMove(state.moves[at], *_estimate(own[at]), *_estimate(own[best] - own[at], lowest=-1))
+        RankedMove(
+            state.moves[at],
+            *_estimate(own[at], is_certain=is_decided[at]),
+            *_estimate(own[best] - own[at], is_certain=np.array_equal(own[best], own[at]), lowest=-1),
+        )
         for at in order[: len(state.moves)]
     )
-    seats = tuple(SeatChance(seat, *_estimate(values)) for seat, values in enumerate(samples[best].T))
+    seats = tuple(
+        SeatChance(seat, *_estimate(values, is_certain=is_decided[best]))
+        for seat, values in enumerate(samples[best].T)
+    )
     method = estimator.evaluator, estimator.depth, options.rollouts, seed, unfinished, estimator.warnings
     return Analysis(str(state), state.turn, estimator.place, moves, seats, *method, is_exact, margin)
 
 
-def _estimate(samples: NDArray[Any], lowest: float = 0) -> tuple[float, float | None, float | None]:
-    value, low, high = np.clip(mean(samples / UNIT, np.ones(len(samples))), lowest, 1).tolist()
-    return (value, low, high) if len(samples) > 1 else (value, None, None)
+def _estimate(
+    samples: NDArray[Any], is_certain: bool, lowest: float = 0
+) -> tuple[float, float | None, float | None]:
+    value, low, high = map(float, adjusted_mean(samples / UNIT, lowest, 1))
+    if len(samples) == 1:
+        return value, None, None
+    return (value, value, value) if is_certain else (value, low, high)

@@ -11,7 +11,7 @@ from ludosim.arena.lone_agent import LoneAgent
 from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Step
-from ludosim.game.state import State
+from ludosim.game.state import State, check_turns_are_given
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.notices import warn_caller
 from ludosim.rules.rules import Rules
@@ -32,6 +32,7 @@ class LoadedAgent:
             raise InputError(f"a position must be a State, such as State.parse(text), not {state!r:.200}")
         if not state.moves:
             raise InputError("the game is over" if state.over else "a throw is due, not a move; see .roll")
+        check_turns_are_given(state)
         if len(state.moves) == 1:
             return state.moves[0]
         if not (self._seated and self._seated.rules == state.rules):

@@ -14,7 +14,7 @@ from ludosim.agents.plugins.protocol import (
     PROTOCOL,
     Fields,
     field,
-    is_move,
+    read_move,
     read_state,
     state_fields,
 )
@@ -105,7 +105,7 @@ class _Bot:
         with located("seed"):
             seed = None if message.get("seed") is None else whole_number(message["seed"], 0, MAX_SEED)
         with located("moves"):
-            indices = {move: _index_of(move, offered, state) for move in state.moves}
+            indices = _indices_of(offered, state)
         move = self._agent.choose(state, self._history, np.random.default_rng(seed))
         return {"id": number, "move": indices[move]}
 
@@ -136,15 +136,20 @@ class _Bot:
             return read_state(rules, given)
 
 
-def _index_of(move: Move, offered: object, state: State) -> int:
-    for index, each in enumerate(listed(offered)):
-        if is_move(each, move):
-            return index
-    raise InputError(f"{move} is missing, though the rules allow it in '{state}'; check the rules in hello")
+def _indices_of(offered: object, state: State) -> dict[Move | None, int]:
+    """Where each legal move first comes in the app's list."""
+    indices: dict[Move | None, int] = {}
+    for index, fields in enumerate(listed(offered)):
+        indices.setdefault(read_move(state, fields), index)
+    for move in state.moves:
+        if move not in indices:
+            raise InputError(
+                f"{move} is missing, though the rules allow it in '{state}'; check the rules in hello"
+            )
+    return indices
 
 
 def _move_of(fields: object, state: State) -> Move:
-    for move in state.moves:
-        if is_move(fields, move):
-            return move
-    raise InputError(f"the rules do not allow it in '{state}'; check the rules in hello")
+    if not (move := read_move(state, fields)):
+        raise InputError(f"the rules do not allow it in '{state}'; check the rules in hello")
+    return move

@@ -87,6 +87,17 @@ def all_turns(rules: Rules) -> int:
     return 0 if rules.turn_limit == "off" else rules.players * rules.turn_limit
 
 
+def lacks_turns_left(rules: Rules, layout: Layout) -> bool:
+    """Whether it gives none under a turn limit, though its pieces show that the first turn is over."""
+    if rules.turn_limit == "off" or layout.turns_left is not None:
+        return False
+    start = starting_layout(rules, layout.turn).pieces
+    moved = {seat for seat, own in enumerate(layout.pieces) if tuple(sorted(own)) != start[seat]}
+    sixes_before = layout.sixes - (6 in layout.dice)
+    is_in_mid_turn = sixes_before > 0 or layout.bonus or 0 < len(layout.dice) < rules.dice
+    return bool(moved - {layout.turn} if is_in_mid_turn else moved)
+
+
 def mover_in(rules: Rules, layout: Layout) -> int:
     partner = Sides.of(rules).partner(layout.turn)
     if partner is None or not (rules.partner_moves and layout.turn in layout.finished):

@@ -12,4 +12,4 @@ def checked_start(given: object, rules: Rules | None) -> State:
     state = State.parse(str(given), rules)
     if state.over:
         raise InputError("the game is over in that position; give one in which it goes on")
-    return state
+    return State._at(state.rules, state._position)  # with no `turns_left`, a game that begins has them all

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
@@ -29,6 +29,8 @@ from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
 from ludosim.game.drawing.text_board import draw_board
 from ludosim.game.layout import (
     Layout,
+    all_turns,
+    lacks_turns_left,
     layout_bytes,
     mover_in,
     seat_colours,
@@ -88,11 +90,13 @@ class State:
         sixes: int = 0,
         unlocked: Sequence[bool] | None = None,
         finished: Sequence[int] | None = None,
+        turns_left: int | None = None,
     ) -> Self:
         """A position in which seat `turn` is to throw.
 
         `pieces` and `unlocked` go by seat. `finished` lists the seats that have finished, in their order;
-        it is needed only when several have.
+        it is needed only when several have. Under a `turn_limit`, a position in mid-game needs `turns_left`
+        before it can be judged.
         """
         players = _checked(rules).players
         with located("unlocked"):
@@ -100,9 +104,8 @@ class State:
             if len(by_seat) != players:
                 raise InputError(f"give true or false for each of the {players} seats")
         seats = [seat for seat in range(players) if by_seat[seat]]
-        return cls._set_up(
-            rules, checked_layout(rules, pieces, finished, turn=turn, sixes=sixes, unlocked=seats)
-        )
+        details = {"turn": turn, "sixes": sixes, "unlocked": seats, "turns_left": turns_left}
+        return cls._set_up(rules, checked_layout(rules, pieces, finished, **details))
 
     @classmethod
     def parse(cls, text: str, rules: Rules | None = None) -> Self:
@@ -114,7 +117,8 @@ class State:
     @classmethod
     def _set_up(cls, rules: Rules, layout: Layout) -> Self:
         stepper = stepper_for(rules)
-        state = cls(stepper, stepper.step(layout_bytes(rules, layout)))
+        kind = cast(type[Self], _StateWithoutTurnsLeft) if lacks_turns_left(rules, layout) else cls
+        state = kind(stepper, stepper.step(layout_bytes(rules, layout)))
         if not state.over:
             _check_finished_seats(rules, layout)
         elif layout.dice or layout.bonus or layout.sixes or layout.last or layout.tries:
@@ -268,6 +272,24 @@ class State:
     def __reduce__(self) -> tuple[Any, ...]:
         # The notation is a fixed format; the packed bytes are not.
         return State.parse, (str(self),)
+
+
+class _StateWithoutTurnsLeft(State):
+    """A position in mid-game that was given no `turns_left`, or one that follows from it.
+
+    It counts from all the turns, so its moves are right and games can begin in it. Its chances would not be.
+    """
+
+    __slots__ = ()
+
+
+def check_turns_are_given(state: State) -> None:
+    """Before a user's position is judged."""
+    if isinstance(state, _StateWithoutTurnsLeft) and not state.over:
+        raise InputError(
+            "the game is under way and has a turn_limit, so the position needs turns_left=N; add the turns "
+            f"that all seats together have left, this one included: 1 to {all_turns(state.rules)}"
+        )
 
 
 def states_with(

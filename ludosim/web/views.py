@@ -16,7 +16,7 @@ from ludosim.game.drawing.marks import (
     trail_mark,
     turn_mark,
 )
-from ludosim.game.layout import Layout
+from ludosim.game.layout import Layout, lacks_turns_left, starting_layout
 from ludosim.game.move import Move
 from ludosim.game.narration import move_words, step_words, winner_words
 from ludosim.game.notation import read_notation, write_notation
@@ -70,7 +70,7 @@ def rules_view(rules: Rules, agents: Iterable[str], unsuited: Mapping[str, str])
         "unsuited": unsuited,
         "unmet_needs": _unmet_needs(rules),
         "board": svg(rules, piece_marks(rules, start.pieces)),
-        "position": str(start),
+        "position": write_notation(rules, starting_layout(rules, 0)),  # whoever edits it says the turns left
     }
 
 
@@ -216,7 +216,9 @@ def editor_view(position: str, faces: Sequence[int]) -> View:
         turn, words = [], "The game is over."
     else:
         turn, words = state._turn_marks(), f"{name} is to {'move' if state.moves else 'throw'}."
-    if counts := _count_words(state):
+    if lacks_turns_left(rules, layout):
+        words += " To analyse it, add turns_left to the details."
+    elif counts := _count_words(state):
         words += f" {counts}."
     # A lone finisher needs no naming, and unnamed it can be edited back into the game.
     written = write_notation(rules, layout if layout.finished[1:] else layout._replace(finished=()))

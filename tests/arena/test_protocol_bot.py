@@ -13,8 +13,9 @@ import ludosim
 from lively_games import lively_game
 from ludosim import InputError, Rules
 from ludosim.agents.loading.entries import load_entry
-from ludosim.agents.plugins.protocol import read_state, state_fields
+from ludosim.agents.plugins.protocol import move_fields, read_move, read_state, state_fields
 from ludosim.arena.protocol_bot import answers
+from ludosim.rules.rules import as_rules
 from rule_strategies import random_further_rules, random_rules
 
 HELLO = {"type": "hello", "protocol": 1, "rules": {"players": 2}}
@@ -50,6 +51,51 @@ def test_an_app_may_send_little_and_in_its_own_order():
     first_line = b"\xef\xbb\xbf" + json.dumps(HELLO | {"rules": "classic players=2"}).encode()
     said = talk(first_line, b"", {"type": "new_game"}, {"type": "news"}, DECIDE, {"type": "end"}, b"more")
     assert said == [{"protocol": 1}, {"id": "a", "move": 2}]
+
+
+TWO_DICE = HELLO | {"rules": "classic players=2 pieces=2 dice=2 entry=5,6 combine_dice=false"}
+ALIKE = {"type": "decide", "id": 1, "state": {"pieces": [[0, 9], [0, 14]], "turn": 0, "dice": [5, 6]}}
+
+
+def test_moves_with_one_source_and_target_are_told_apart_by_their_dice():
+    state = read_state(as_rules(TWO_DICE["rules"]), ALIKE["state"])
+    chosen = set()
+    for seed in range(20):
+        moves = random.Random(seed).sample(state.moves, len(state.moves))
+        message = ALIKE | {"moves": list(map(move_fields, moves)), "seed": seed}
+        move = moves[talk(TWO_DICE, message, agent="random")[1]["move"]]
+        assert move == ludosim.agent("random").choose(state, seed)
+        chosen.add(str(move))
+    assert {"0>1(5)", "0>1(6)"} <= chosen
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        ALIKE | {"moves": [{"source": a, "target": b} for a, b in [(0, 1), (0, 1), (9, 14), (9, 15)]]},
+        ALIKE | {"type": "observe", "move": {"source": 0, "target": 1}},
+    ],
+)
+def test_such_moves_are_refused_without_their_dice(message):
+    with pytest.raises(InputError, match=r'0>1\(5\) and 0>1\(6\) have the same .* "dice": \[5\]'):
+        talk(TWO_DICE, message)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_move_is_read_back_as_the_one_that_was_sent(seed):
+    rng = random.Random(seed)
+    for state in lively_game(random_further_rules(rng), rng):
+        assert (
+            tuple(read_move(state, json.loads(json.dumps(move_fields(each)))) for each in state.moves)
+            == state.moves
+        )
+
+
+def test_a_game_under_way_needs_its_turns_left():
+    hello, state = HELLO | {"rules": "classic players=2 turn_limit=30"}, STATE | {"turns_left": 40}
+    with pytest.raises(InputError, match=r"state: .* the field 'turns_left' is needed; .* 1 to 60"):
+        talk(hello, DECIDE, agent="fast")
+    assert talk(hello, DECIDE | {"state": state}, agent="fast")[1] == {"id": "a", "move": 0}
 
 
 def test_the_luck_comes_from_the_seed():

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ludosim.errors import InputError, located
+from ludosim.game.layout import all_turns, lacks_turns_left
 from ludosim.game.layout_checks import IN_SEAT_ORDER, checked_layout, listed
 from ludosim.game.move import Move
 from ludosim.game.state import State
@@ -42,6 +43,11 @@ def read_state(rules: Rules, fields: Fields) -> State:
     with located("unlocked"):
         unlocked = [seat for seat, each in enumerate(listed(fields.get("unlocked", ()))) if yes_or_no(each)]
     layout = checked_layout(rules, pieces, IN_SEAT_ORDER, turn=turn, unlocked=unlocked, **given)
+    if lacks_turns_left(rules, layout):
+        raise InputError(
+            "the game is under way and has a turn_limit, so the field 'turns_left' is needed; add the turns "
+            f"that all seats together have left, this one included: 1 to {all_turns(rules)}"
+        )
     if len(layout.dice) == rules.dice and not layout.bonus:
         before = layout._replace(dice=(), sixes=max(layout.sixes - 1, 0))
         return State._set_up(rules, before).roll(*layout.dice)
@@ -50,9 +56,16 @@ def read_state(rules: Rules, fields: Fields) -> State:
     return State._set_up(rules, layout._replace(again=again))
 
 
-def is_move(fields: object, move: Move) -> bool:
-    """An app need not say which dice a move spends."""
-    if (field(fields, "source"), field(fields, "target")) != (move.source, move.target):
-        return False
+def read_move(state: State, fields: object) -> Move | None:
+    """None if it is not legal. An app need say which dice a move spends only where that tells two apart."""
+    squares = field(fields, "source"), field(fields, "target")
     assert isinstance(fields, Mapping)
-    return sorted(listed(fields.get("dice", move.dice)), key=str) == list(move.dice)
+    fitting = [move for move in state.moves if (move.source, move.target) == squares]
+    if fields.get("dice") is not None:
+        fitting = [move for move in fitting if list(move.dice) == sorted(listed(fields["dice"]), key=str)]
+    if len(fitting) > 1:
+        raise InputError(
+            f"{' and '.join(map(str, fitting))} have the same source and target in '{state}'; give each "
+            f'move the faces that it spends, such as "dice": {list(fitting[0].dice)}'
+        )
+    return fitting[0] if fitting else None

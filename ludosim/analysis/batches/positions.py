@@ -18,7 +18,7 @@ from ludosim.engine.successors import successors
 from ludosim.errors import InputError, located
 from ludosim.features.encoding import Masks, Observations, masks_of, measure_features, movers, observations_of
 from ludosim.game.layout import seats_to_act
-from ludosim.game.state import State
+from ludosim.game.state import State, check_turns_are_given
 from ludosim.game.stepper import stepper_for
 from ludosim.interrupts import unwrapping_interrupts
 from ludosim.notices import warn_caller
@@ -51,6 +51,9 @@ class Positions:
         rules, parts = None, []
         for index, given in enumerate(states):
             part = given if isinstance(given, State | Positions) else _parsed(given, index)
+            if type(part) is not State and isinstance(part, State):  # the first test keeps large lists quick
+                with located(f"state {index}"):
+                    check_turns_are_given(part)
             rules = rules or part.rules
             if part.rules is not rules and part.rules != rules:
                 raise InputError(
