@@ -175,4 +175,5 @@ def test_both_show_as_tables_in_jupyter_and_stay_plain_data():
         "players",
         "warnings",
         "exact_from",
+        "played_out_from",
     ]

@@ -65,7 +65,8 @@ def best_play(rules: Rules, search: Search, is_known: IsKnown, root: PackedPosit
         else:
             values, chosen = _before_moves(search, layer, values)
         chosen_steps.insert(0, chosen)
-    known, reached = np.zeros(CORNERS), np.ones(1)
+    known = np.zeros(CORNERS)
+    reached: NDArray[Any] = np.ones(1)  # the chance of each position in the layer
     for layer, chosen, following in zip(layers, chosen_steps, [*layers, last][1:], strict=True):
         known += _known_wins(search, layer, reached)
         passed_on = reached[layer.parents[chosen]]
