@@ -1,7 +1,7 @@
 """Strength under random rules: `python benchmarks/any_rules.py [COUNT [SEED]] [--agent heuristic]`.
 
-The agent learns each set of rules, and plays one side against each rival. Nothing was trained, and no setting
-chosen, on the default seed. 100 take half an hour for `expectimax`, and two minutes for `heuristic`.
+The agent learns each set of rules, and plays one side against each rival, on dice that it did not learn from.
+100 take half an hour for `expectimax`, and a few minutes for `heuristic`.
 """
 
 import argparse
@@ -49,13 +49,13 @@ def edge(agent, rival, rules, seed, tail):
 
 
 def seconds_to_learn(agent, rules):
-    """None if the cache has it."""
+    """By the clock, and of CPU time. None if the cache has it."""
     (entry,) = load_entries([agent])
     if not (recipes := still_to_learn(entry.agent.recipes(rules))):
         return None
-    began = time.perf_counter()
+    began = time.perf_counter(), time.process_time()
     learn_all(recipes, jobs=None)
-    return time.perf_counter() - began
+    return time.perf_counter() - began[0], time.process_time() - began[1]
 
 
 def main(agent, count, seed):
@@ -70,17 +70,18 @@ def main(agent, count, seed):
         for name, rival in rivals.items():
             edges[name].append(edge(agent, rival, rules, seed + number, tail))
         cells = " ".join(f"{100 * own[-1].value:+5.1f}" for own in edges.values())
-        print(f"{cells} {taken or 0:4.1f} s  {rules}", flush=True)
+        print(f"{cells} {taken[0] if taken else 0:4.1f} s  {rules}", flush=True)
     for name, own in edges.items():
         below, above = sum(each.high < 0 for each in own), sum(each.low > 0 for each in own)
         points = [100 * each.value for each in own if not math.isnan(each.value)]
         edge_words = f"least edge {min(points):+.1f}, median {median(points):+.1f}"
         print(f"against {name}: clearly below even in {below}, clearly above in {above}; {edge_words}")
+    lost = sum(any(edges[name][number].high < 0 for name in SIMPLE_PLAYERS) for number in range(count))
+    print(f"clearly below even against some simple player in {lost}")
     for dice, own in seconds.items():
-        if own:
-            print(
-                f"learning, dice={dice}, {len(own)} times: median {median(own):.1f} s, most {max(own):.1f} s"
-            )
+        for clock, times in zip(("by the clock", "of CPU time"), zip(*own, strict=True), strict=False):
+            words = f"median {median(times):.2f} s, most {max(times):.1f} s {clock}"
+            print(f"learning, dice={dice}, {len(times)} times: {words}")
 
 
 if __name__ == "__main__":

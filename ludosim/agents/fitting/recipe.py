@@ -22,11 +22,12 @@ from ludosim.agents.fitting.trial import CLOSE_LOOK, TRIAL_ROUND, shipped_weight
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 
-_METHOD = 2  # in the cache's key; raise it with any change that gives other weights
+_METHOD = 3  # in the cache's key; raise it with any change that gives other weights
 
 _WORK_OF_A_GENERATION = 4_000_000
-# A later stage is played only while a simple player is ahead, and then small differences decide.
-_STAGES = (Stage(150, 100, False), Stage(80, 50, True), Stage(40, 25, True))
+_FIRST_STAGE = Stage(150, 100, is_catching_up=False)
+# These are played only while a simple player is ahead, and then small differences decide.
+_LATER_STAGES = (Stage(80, 50, is_catching_up=True), Stage(40, 25, is_catching_up=True))
 # Shipped weights that lead are not given up for a small gain. Others would also play in another style, which
 # a study would take for the effect of a rule.
 _MOST_HEAD_START = Fraction(2, 100)
@@ -52,12 +53,10 @@ class Fitting(NamedTuple):
         return ["heuristic", _METHOD, self.length, shipped_weights_for(self.rules)]
 
     def learn(self, on_round: OnRound, second_thread: Executor | None) -> bytes:
-        weights = shipped_weights_for(self.rules)
         if self._needs_a_search():
-            weights = self._searched(weights, on_round, second_thread)
-        else:
-            on_round(1)
-        return json.dumps(weights).encode()
+            return json.dumps(max(self._finalists(on_round, second_thread), key=_merit).weights).encode()
+        on_round(1)
+        return json.dumps(shipped_weights_for(self.rules)).encode()
 
     def read(self, content: bytes) -> Mapping[str, float]:
         return json.loads(content)  # type: ignore[no-any-return]
@@ -79,38 +78,47 @@ class Fitting(NamedTuple):
     def _needs_a_search(self) -> bool:
         return self.length > 1 or not shipped_weights_suit(self.rules)
 
-    def _searched(
-        self, shipped: dict[str, float], on_round: OnRound, second_thread: Executor | None
-    ) -> dict[str, float]:
-        """The best of the shipped weights and those of each stage, on dice that the search never saw."""
-        table, look = Table(self.rules, partial(on_round, 0)), self.length * CLOSE_LOOK
-        merit = _merit(table, shipped, shipped, look)
-        head_start = max(min(merit.leads, _MOST_HEAD_START), Fraction(0))
-        best, best_merit = shipped, merit._replace(leads=merit.leads + head_start)
-        weights, rounds, work = shipped, count(_FINAL_ROUND + 1), self.length * _WORK_OF_A_GENERATION
-        for stage in _STAGES:
+    def _finalists(self, on_round: OnRound, second_thread: Executor | None) -> list["_Judged"]:
+        """Each is judged on dice that no search sees."""
+        table, shipped = Table(self.rules, partial(on_round, 0)), shipped_weights_for(self.rules)
+        judged = partial(_judged, table, self.length * CLOSE_LOOK, shipped)
+        rounds, work = count(_FINAL_ROUND + 1), self.length * _WORK_OF_A_GENERATION
+
+        def searched(start: _Judged, stage: Stage) -> _Judged:
             features = features_worth_fitting(self.rules) + (["chasers_left"] if stage.is_catching_up else [])
-            search = Search(table, features, stage, rounds, work, second_thread)
             share = 0 if stage.is_catching_up else 1 / GENERATIONS  # such a stage is seldom needed
-            weights = search.improved(weights, partial(on_round, share))
-            if (merit := _merit(table, weights, shipped, look)) > best_merit:
-                best, best_merit = weights, merit
-            if not best_merit.shortfall:
+            search = Search(table, features, stage, rounds, work, second_thread)
+            return judged(search.improved(start.weights, partial(on_round, share)))
+
+        start = judged(shipped)
+        head_start = max(min(start.lead, _MOST_HEAD_START), Fraction(0))
+        finalists = [start._replace(over_shipped=head_start), searched(start, _FIRST_STAGE)]
+        if any(each.lead >= 0 for each in finalists):
+            return finalists
+        # A simple player may be so near the best that no search from afar reaches it.
+        finalists += [judged(each.weights) for each in simple_policies() if not each.random_ties]
+        latest = max(finalists, key=_merit)
+        for stage in _LATER_STAGES:
+            finalists.append(latest := searched(latest, stage))
+            if latest.lead > 0:
                 break
-        return best
+        return finalists
 
 
-class _Merit(NamedTuple):
-    """Losing to no simple player comes first."""
+class _Judged(NamedTuple):
+    weights: Mapping[str, float]
+    lead: Fraction  # over the best simple player
+    over_shipped: Fraction
 
-    shortfall: Fraction  # the lead over the best simple player, if it is below 0
-    leads: Fraction  # that lead, and the one over the shipped weights
 
-
-def _merit(table: Table, weights: Mapping[str, float], shipped: Mapping[str, float], work: int) -> _Merit:
-    least = _least_lead(table, scoring(weights), work)
+def _judged(table: Table, work: int, shipped: Mapping[str, float], weights: Mapping[str, float]) -> _Judged:
     over_shipped = table.lead_for(work, scoring(weights), scoring(shipped), _FINAL_ROUND)
-    return _Merit(min(least, Fraction(0)), least + over_shipped)
+    return _Judged(weights, _least_lead(table, scoring(weights), work), over_shipped)
+
+
+def _merit(judged: _Judged) -> tuple[Fraction, Fraction]:
+    """Losing to no simple player comes first."""
+    return min(judged.lead, Fraction(0)), judged.lead + judged.over_shipped
 
 
 def _least_lead(table: Table, player: Policy, work: int) -> Fraction:

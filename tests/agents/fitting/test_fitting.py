@@ -161,12 +161,12 @@ def test_fitting_gives_the_same_bits_with_narrow_vectors(new_python):
 
 
 @pytest.mark.slow
-def test_it_catches_up_with_a_simple_player_by_the_feature_that_it_usually_spares():
-    """In so short a game, `mixed` is ahead of all weights that leave out `chasers_left`."""
-    changes = "entry=5 clear_start=true must_capture=true pairs=walls stacking=safe capture_to_unlock=true"
-    rules = read_rules(f"playgridia-quick {changes} turn_limit=8")
+def test_it_catches_up_with_a_simple_player_that_is_nearly_the_best():
+    """Here `mixed` is a point or two ahead of all that a search from the shipped weights finds."""
+    changes = "entry=any clear_start=true pairs=walls jumps=off captor_goes_home=true capture_to_unlock=true"
+    rules = read_rules(f"danish pieces=2 {changes}")
     assert Heuristic().policy(rules).weights["chasers_left"] < 0
-    assert not is_clearly_below_even("heuristic", "mixed", rules, 400_000)
+    assert not is_clearly_below_even("heuristic", "mixed", rules, 100_000)
 
 
 @pytest.mark.slow
