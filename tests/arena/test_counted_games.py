@@ -36,7 +36,7 @@ def test_a_counted_game_is_a_legal_game_with_those_figures(seed):
     rng = random.Random(seed)
     build = build_further_rules if seed % 2 else build_rules
     rules, max_rolls = build(rng.choice), rng.choice([40, 500, 500])
-    agents = rng.choice([["random"], ["heuristic", "random"], ["mixed:epsilon=0.3", "defensive"]])
+    agents = rng.choice([["random"], ["heuristic@1", "random"], ["mixed:epsilon=0.3", "defensive"]])
     result = ludosim.match(agents, rules, 150, seed, jobs=1, keep_games=True, max_rolls=max_rolls)
     # The shortest game is the likeliest to have ended, and the last was played in a refilled lane.
     for number in (result.games["rolls"].idxmin(), 149):

@@ -116,7 +116,7 @@ def sums_by_hand(fixture, games):
 def test_every_count_agrees_with_plain_python_over_random_rules(build):
     rng, seen = random.Random(7), Counter()
     for _ in range(40):
-        agents = rng.choice([["heuristic"], ["random"], ["heuristic:epsilon=0.3", "random"]])
+        agents = rng.choice([["heuristic@1"], ["random"], ["heuristic@1:epsilon=0.3", "random"]])
         fixture = counted_fixture(build(rng.choice), agents, max_rolls=300)
         sums = play_chunk(Chunk(fixture, 0, 3)).tally.counter_sums
         assert sums == sums_by_hand(fixture, 3), fixture.rules

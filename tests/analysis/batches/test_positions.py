@@ -117,7 +117,7 @@ class Leader:
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*may play badly")
-@pytest.mark.parametrize("agent", ["random", "heuristic:epsilon=0.1", "expectimax:depth=1", Leader()])
+@pytest.mark.parametrize("agent", ["random", "heuristic@1:epsilon=0.1", "expectimax:depth=1", Leader()])
 @pytest.mark.parametrize("rules", ["classic players=2", "classic teams=true", "points turn_limit=2"])
 def test_playouts_are_the_games_of_a_match_from_that_start(agent, rules):
     start = State.start(Encoding(rules).rules).roll(6)

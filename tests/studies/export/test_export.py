@@ -47,7 +47,10 @@ def decisions_of(result):
         (["expectimax:depth=1", "aggressive"], Rules(players=2)),
         ([Whimsical(), "defensive"], Rules(teams=True)),
         ([Watcher(), "random"], Rules.preset("parchis", players=2)),
-        *((["heuristic", "random"], random_further_rules(random.Random(seed))) for seed in range(4)),
+        *(
+            (["heuristic=heuristic@1", "random"], random_further_rules(random.Random(seed)))
+            for seed in range(4)
+        ),
     ],
 )
 def test_the_rows_are_the_decisions_of_the_match(agents, rules, monkeypatch):
