@@ -23,7 +23,7 @@ from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.skill import skill_edge
 
 RIVALS = {
-    "expectimax:depth=1": SIMPLE_PLAYERS | {"heuristic": "heuristic"},
+    "expectimax:depth=1": SIMPLE_PLAYERS | {"heuristic": "heuristic", "heuristic@1": "heuristic@1"},
     "heuristic": SIMPLE_PLAYERS | {"the shipped weights": "heuristic@1"},
     "heuristic@1": SIMPLE_PLAYERS,
 }
