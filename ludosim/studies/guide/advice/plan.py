@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
-from ludosim.agents.builtin.habits import Habits
-from ludosim.agents.builtin.heuristic import Heuristic
+from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.builtin.registry import AgentVersions
 from ludosim.agents.contract import Fault
 from ludosim.agents.loading.entries import Entry, load_entries
@@ -50,7 +49,7 @@ def advice_matches(
     """For each player: left to itself, and always and never following each claim. All share their dice."""
     rules = rules.replace(play_on=False)  # only the win counts
     plain = load_entries("habits", versions=versions)[0].agent
-    assert isinstance(plain, Habits)
+    assert isinstance(plain, Habits2)
     trial = habit_fixture(rules, "fallible", plain.replace(**PLAYERS["fallible"]), seed, _TRIAL_ROLLS)
     agents = {"left to itself": plain}
     for name, agent in _claims(plain, claim_files, trial).items():
@@ -65,13 +64,15 @@ def advice_matches(
     }
 
 
-def habit_fixture(rules: Rules, label: str, agent: Habits, seed: int, max_rolls: int) -> Fixture:
-    lineup = Lineup.of((Entry(label, agent), Entry("rival", Heuristic(epsilon=agent.epsilon))), rules)
+def habit_fixture(rules: Rules, label: str, agent: Habits2, seed: int, max_rolls: int) -> Fixture:
+    lineup = Lineup.of(
+        (Entry(label, agent), Entry("rival", agent.heuristic.replace(epsilon=agent.epsilon))), rules
+    )
     seatings = lineup.seatings * (_SEATINGS // len(lineup.seatings))
     return Fixture(rules, replace(lineup, seatings=seatings), seed, max_rolls)
 
 
-def _claims(plain: Habits, files: Sequence[Path], trial: Fixture) -> dict[str, Habits]:
+def _claims(plain: Habits2, files: Sequence[Path], trial: Fixture) -> dict[str, Habits2]:
     """By each claim's name, an agent that knows it."""
     claims = dict.fromkeys(claims_that_can_apply(trial.rules), plain)
     for path in files:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ludosim.agents.builtin.habit_files import Habit, habits_in
-from ludosim.agents.builtin.habits import Habits
+from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes, as_arrays
@@ -46,7 +46,7 @@ def _rows(results: list[MatchResult], cores: int) -> Iterator[dict[str, Any]]:
     habits: dict[str, Habit] = {}
     for result in results:
         player, agent = result._fixture.lineup.entries[0]
-        assert isinstance(agent, Habits)
+        assert isinstance(agent, Habits2)
         for habit, is_followed in agent.habits():
             habits[habit.name], played[player, habit.name, is_followed] = habit, result
         if not agent.follow:
