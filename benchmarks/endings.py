@@ -1,6 +1,5 @@
 """How far stated chances are from those of playouts, by the turns that are left under a turn limit."""
 
-import sys
 import time
 
 import numpy as np
@@ -15,7 +14,8 @@ from ludosim.stats.intervals import mean, proportion
 SEED, PLAYER, FAR_OUT = 2027, "expectimax:depth=1", 0.05
 # Rules, the positions and the playouts of each for a row, and the turns left in each row.
 CASES = [
-    ("points", 200, 10_000, (1, 2, 3, 4, 8, 12, 24)),
+    ("points", 200, 10_000, (1, 2, 3, 4, 8, 12)),
+    ("points", 50, 10_000, (24, 48, 72)),
     ("points players=2", 50, 10_000, (2, 4, 6)),
     ("points teams=true", 50, 10_000, (4, 8, 12)),
     ("points dice=2 turn_limit=8", 50, 5_000, (4, 8, 12)),
@@ -47,8 +47,6 @@ def row(states: list[ludosim.State], playouts: int) -> str:
 def main() -> None:
     print("| rules | turns left | evaluator | over 5 | analyse | over 5 | exact | ms |\n" + "|---" * 8 + "|")
     for text, positions, playouts, all_turns_left in CASES:
-        if sys.argv[1:] and text not in sys.argv[1:]:
-            continue
         match = ludosim.match([PLAYER], read_rules(text), positions, SEED, jobs=1)
         games = [list(match.replay(game).states()) for game in range(positions)]
         for turns_left in all_turns_left:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.loading.evaluators import expectimax
 from ludosim.analysis.endgames import solved_endgame
-from ludosim.analysis.endings.ending import Ending
+from ludosim.analysis.endings.ending import TURNS_FOR_ONE_POSITION, Ending
 from ludosim.analysis.parts import analysis_parts
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
@@ -105,7 +105,7 @@ def analyse(
     endgame = None if options.rollouts else solved_endgame(state, searcher)
     estimator = WinEstimator(state.rules, searcher, place_at_stake(state), endgame)
     starts = positions_of([state.play(move) for move in state.moves] or [state])
-    ending = Ending(estimator)
+    ending = Ending(estimator, TURNS_FOR_ONE_POSITION[state.rules.dice] if depth is None else None)
     is_in_ending = not (options.rollouts or endgame) and bool(ending.covers(state._position)[0])
     if options.rollouts:
         seed = draw_seed() if options.seed is None else options.seed

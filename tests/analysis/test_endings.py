@@ -12,8 +12,10 @@ import ludosim
 from ludosim import Positions, Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.self_play.recipe import SHIPPED_LARGE
+from ludosim.analysis.endings.lines import best_play
 from ludosim.analysis.parts import review_method
 from ludosim.analysis.replay_page import replay_page
+from ludosim.arena.luck.estimator import WinEstimator
 from ludosim.web.views import analysis_view
 from rule_strategies import random_further_rules
 
@@ -145,11 +147,37 @@ def test_a_lower_place_is_searched_too():
     assert [seat.chance for seat in found.seats] == pytest.approx([0, 2.5 / 6, 0, 3.5 / 6], abs=1e-6)
 
 
+def test_a_throw_with_far_more_moves_than_the_last_is_cut_off_in_time():
+    """Seat 0 has one piece to move, and seat 1 has thousands of ways to play three dice."""
+    state = State.parse("points dice=3: 9,57,57,57/3,9,17,30/4,11,21,33/1,1,1,1 turns_left=3")
+    estimator = WinEstimator(state.rules, Expectimax2(learning=0))
+    sizes = []
+
+    def is_known(positions):
+        sizes.append(len(positions))
+        return estimator.is_known(positions)
+
+    play = best_play(state.rules, estimator.search, is_known, state._position, steps=40_000)
+    assert play.known.sum() + play.cut_chances.sum() == pytest.approx(1)
+    assert sum(sizes) < 40_000
+
+
 def test_a_position_has_the_same_chances_in_any_batch_and_in_analyse():
     states = [State.parse(LAST_ROUND).roll(face) for face in (1, 6)] + [State.start(Rules.preset("points"))]
     together = Positions.of(states).chances(2)
     for state, chances in zip(states, together, strict=True):
-        assert chances.tolist() == Positions.of([state]).chances(2)[0].tolist() == stated(state).tolist()
+        assert (
+            chances.tolist()
+            == Positions.of([state]).chances(2)[0].tolist()
+            == stated(state, depth=2).tolist()
+        )
+
+
+def test_one_position_is_played_out_from_further_back_unless_a_depth_is_asked_for():
+    state = State.parse(LAST_ROUND.replace("turns_left=4", "turns_left=24"))
+    played = Positions.of([state]).playouts(10_000, "expectimax:depth=1", seed=1)[0]
+    assert stated(state) == pytest.approx(played, abs=0.02)
+    assert ludosim.analyse(state, depth=2).margin is None
 
 
 def test_rollouts_and_a_named_evaluator_are_not_replaced():
@@ -165,5 +193,5 @@ def test_a_review_says_where_playouts_begin_and_where_it_is_exact():
     assert all(ludosim.analyse(state).exact for state in states[review.exact_from - 1 : -1])
     assert f"From step {review.exact_from} on, the endgame is solved" in review_method(review)
     for error in review.errors:
-        best = ludosim.analyse(error.position).moves
+        best = ludosim.analyse(error.position, depth=2).moves
         assert error.cost == pytest.approx(next(each.cost for each in best if each.move == error.played))

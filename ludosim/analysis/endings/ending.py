@@ -35,6 +35,8 @@ _THOROUGH = {
     3: _Effort(turns=8, playouts=1296, steps=600_000),
 }
 _QUICK = _Effort(turns=4, playouts=1296, steps=20_000)  # at depth 1, which batches and exports have
+# One position can be played out from further back. Before that, playouts rank moves no better than a search.
+TURNS_FOR_ONE_POSITION = {1: 60, 2: 24, 3: 8}
 # With more turns left than this, no search comes near the end, so it gets only the steps of a quick one.
 _TURNS_WITHIN_REACH = {1: 4, 2: 2, 3: 2}
 
@@ -51,17 +53,19 @@ class Ending:
     A forecast depends on its position alone, and is remembered.
     """
 
-    def __init__(self, estimator: WinEstimator) -> None:
+    def __init__(self, estimator: WinEstimator, turns: int | None = None) -> None:
+        """It covers so many last turns; by default as many as suit a whole game or a batch."""
         self.rules, self.place = estimator.rules, estimator.place
         self._estimator = estimator
         self._effort = _QUICK if estimator.searcher.depth == 1 else _THOROUGH[self.rules.dice]
+        self._turns = turns or self._effort.turns
         self._is_in_use = self.rules.turn_limit != "off" and not judges_by_itself(estimator.searcher)
         self._forecasts: dict[bytes, _Forecast] = {}
 
     def covers(self, positions: PackedPositions) -> Mask:
         if not self._is_in_use:
             return np.zeros(len(positions), bool)
-        return np.asarray(flag(positions["flags"], TURNS_LEFT) <= self._effort.turns)
+        return np.asarray(flag(positions["flags"], TURNS_LEFT) <= self._turns)
 
     def chances(self, positions: PackedPositions) -> BySeat:
         by_seat = [forecast.chances for forecast in self._forecasts_of(positions)]

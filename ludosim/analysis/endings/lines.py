@@ -4,6 +4,7 @@ Positions lie in layers, each one throw or one move after the one before. Equal 
 merged. Extra throws can make a line endless, so the search also bounds what it has cut off.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
 _MOST_THROWS = 50  # a throw that earns another and moves nothing would repeat for ever
+_MOST_OVERRUN = 4  # times the budget, where a seat has far more ways to play a throw than the one before
 _CLEAR_GAIN = 0.005  # in lines that were cut, a smaller one may be no more than the evaluator's error
 
 Mask = NDArray[np.bool_]
@@ -54,7 +56,7 @@ class _Values(NamedTuple):
 
 
 def best_play(rules: Rules, search: Search, is_known: IsKnown, root: PackedPositions, steps: int) -> BestPlay:
-    """From an array of one position. It tries about so many throws and moves, at most."""
+    """From an array of one position. `steps` is its budget of throws and moves."""
     *layers, last = _layers(rules, is_known, root, steps)
     estimates = search.values(last.positions, 0)
     values = _Values(estimates, estimates, last.is_open.astype(np.float64))
@@ -79,30 +81,46 @@ def best_play(rules: Rules, search: Search, is_known: IsKnown, root: PackedPosit
     return BestPlay(known, last.positions.take(cut), reached[cut], float(values.doubts[0]))
 
 
-def _layers(rules: Rules, is_known: IsKnown, positions: PackedPositions, steps_left: int) -> list[_Layer]:
+def _layers(rules: Rules, is_known: IsKnown, root: PackedPositions, steps: int) -> list[_Layer]:
     """The last one has no steps, and no move is due in it."""
-    rulebook, throw_count = compiled_rules(rules), len(distinct_throws(rules.dice)[1])
-    layers: list[_Layer] = []
+    layers = _moving_layers(rules, is_known, root, most_steps=math.inf)
+    assert layers
+    throw_count = len(distinct_throws(rules.dice)[1])
     # What the last throw took tells what the next will. Before the first, each slot is taken for a move.
-    throws, throwers, steps_of_throw = 0, 1, throw_count * int(rulebook[0].slots)
+    steps_left, steps_for_each = steps, float(throw_count * int(compiled_rules(rules)[0].slots))
+    for _ in range(_MOST_THROWS):
+        throwers = np.flatnonzero(layers[-1].is_open)
+        if not 0 < len(throwers) * steps_for_each <= steps_left:
+            break
+        thrown, children = _merged(rules, after_every_throw(rules, layers[-1].positions.take(throwers)))
+        if not (moving := _moving_layers(rules, is_known, thrown, _MOST_OVERRUN * steps)):
+            break
+        layers[-1] = layers[-1]._replace(
+            is_throw=True, parents=throwers.repeat(throw_count), children=children
+        )
+        layers += moving
+        steps_taken = len(children) + sum(len(layer.parents) for layer in moving)
+        steps_left, steps_for_each = steps_left - steps_taken, steps_taken / len(throwers)
+    return layers
+
+
+def _moving_layers(
+    rules: Rules, is_known: IsKnown, positions: PackedPositions, most_steps: float
+) -> list[_Layer] | None:
+    """From these positions until their throws are played out. None if that may take too many steps."""
+    rulebook, layers = compiled_rules(rules), list[_Layer]()
     while True:
-        is_open = ~is_known(positions)
-        rows, is_moving = np.flatnonzero(is_open), is_open & has_moves(positions)
-        if is_throw := not is_moving.any():
-            expected_steps = len(rows) * steps_of_throw / throwers
-            if not len(rows) or expected_steps > steps_left or throws == _MOST_THROWS:
-                return [*layers, _Layer(positions, is_open)]
-            throws, throwers, steps_of_throw = throws + 1, len(rows), 0
-            parents, reached = rows.repeat(throw_count), after_every_throw(rules, positions.take(rows))
-        else:
-            movers, waiting = np.flatnonzero(is_moving), np.flatnonzero(is_open & ~is_moving)
-            moves = successors(rulebook, positions.take(movers))
-            parents = np.concatenate([movers[moves.parents], waiting])
-            reached = np.concatenate([moves.positions, positions.take(waiting)])
-        steps_left, steps_of_throw = steps_left - len(parents), steps_of_throw + len(parents) * bool(throws)
-        following, children = _merged(rules, reached)
-        layers.append(_Layer(positions, is_open, is_throw, parents, children))
-        positions = following
+        is_open, is_moving = ~is_known(positions), has_moves(positions)
+        movers, waiting = np.flatnonzero(is_open & is_moving), np.flatnonzero(is_open & ~is_moving)
+        if not len(movers):
+            return [*layers, _Layer(positions, is_open)]
+        if len(movers) * int(rulebook[0].slots) > most_steps:
+            return None
+        moves = successors(rulebook, positions.take(movers))
+        following, children = _merged(rules, np.concatenate([moves.positions, positions.take(waiting)]))
+        parents = np.concatenate([movers[moves.parents], waiting])
+        layers.append(_Layer(positions, is_open, is_throw=False, parents=parents, children=children))
+        positions, most_steps = following, most_steps - len(parents)
 
 
 def _merged(rules: Rules, positions: PackedPositions) -> tuple[PackedPositions, Indices]:
