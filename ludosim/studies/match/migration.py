@@ -7,4 +7,4 @@ from typing import Any
 def changed_measures(manifest: Mapping[str, Any]) -> str | None:
     """Their chunks lack the sum of cubes that a luck-adjusted interval needs."""
     is_adjusted = any(match.get("luck_adjusted") for match in manifest["matches"])
-    return "how the interval of a luck-adjusted win rate is worked out" if is_adjusted else None
+    return "the interval of a luck-adjusted win rate" if is_adjusted else None

@@ -15,6 +15,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.stats.intervals import adjusted_mean
+from ludosim.studies.match.migration import changed_measures
 
 RATE = "luck_adjusted_win_rate"
 SHORT = Rules(players=2, pieces=2, pieces_to_win=1, start_out=2, dice=2, finish="any")
@@ -182,3 +183,8 @@ def test_what_is_not_estimated_says_so():
     assert alone[f"{RATE}_low"] == alone[RATE] == alone[f"{RATE}_high"] == 0.5
     assert np.isnan(first_row(["fast", "random"], SHORT, games=1, luck_adjusted=True)[f"{RATE}_low"])
     assert np.isnan(first_row(["fast", "random"], SHORT, games=5, max_rolls=1, luck_adjusted=True)[RATE])
+
+
+def test_an_old_folder_of_adjusted_rates_counts_as_changed():
+    assert changed_measures({"matches": [{}]}) is None
+    assert "luck-adjusted" in changed_measures({"matches": [{}, {"luck_adjusted": True}]})
