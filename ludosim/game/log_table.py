@@ -1,74 +1,55 @@
-"""A table that a user saved, and the choice of its columns by `--column ROLE=HEADING`."""
+"""The title, headings and rows of a file that a user saved, and the choice of columns by `--column`."""
 
 import csv
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from io import StringIO
-from itertools import islice, takewhile
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from sys import maxsize
 from typing import NamedTuple
 
 from ludosim.errors import InputError, located
 from ludosim.inputs import folded, with_known_keys
 
-_DELIMITERS = "\t;,"
-_LOWEST_HEADINGS = 30  # the row
 _MOST_LISTED = 8
-_NUMBERS = re.compile(r"[\s\[(]*\d[\d\s,;.\])]*", re.ASCII)
+_BLANK = re.compile(r'(?:[\s,;]|"")*+')
+_CELL_START = r"^|[,;\t]|:(?!\d\d\b)|(?<!\d\d):"  # a colon too, but not that of 10:30
+_NUMBER = r"(?!20\d\d\b)\d+(?:\.\d+)?(?:[eE]\+?\d+)?"  # but not a year
+_HAS_NUMBERS = re.compile(rf'(?:{_CELL_START})[ "\[]*{_NUMBER}[ "\]]*(?:$|[,;\t])|(?<!\S)\d+ +\d+(?!\S)')
 
 Choices = Mapping[str, tuple[str, ...]]  # headings by role; with none, no column has that role
+Lines = dict[int, str]  # by their numbers
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]  # without the empty ones at the end
+class Table(NamedTuple):
+    headings: list[str]
+    rows: dict[int, list[str]]  # by line, without the empty cells at their ends
 
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+    def column(self, column: int) -> list[str]:
+        return [cells[column] if column < len(cells) else "" for cells in self.rows.values()]
 
+    def filled_other_than(self, *taken: list[int]) -> list[int]:
+        filled = {at for cells in self.rows.values() for at, cell in enumerate(cells) if cell}
+        return sorted(filled.difference(*taken) & {*range(len(self.headings))})
 
-@dataclass(frozen=True)
-class Table:
-    above: list[Row]  # such as a title
-    headings: Row
-    rows: list[Row]
+    def chosen(self, choices: Choices) -> dict[str, list[int]]:
+        found = {role: sorted({at for one in choices[role] for at in self._headed(one)}) for role in choices}
+        if len(set().union(*found.values())) < sum(map(len, found.values())):
+            raise InputError("--column gives one column two roles; keep one")
+        return found
 
-    @cached_property
-    def filled(self) -> Mapping[int, list[str]]:
-        """The cells of each column that are not empty."""
-        columns = defaultdict(list)
-        for row in self.rows:
-            for column, cell in enumerate(row.cells):
-                if cell:
-                    columns[column].append(cell)
-        return columns
-
-    def headed(self, pattern: re.Pattern[str]) -> list[int]:
-        return [column for column, cell in enumerate(self.headings.cells) if pattern.fullmatch(spelled(cell))]
-
-    def other_than(self, columns: Collection[int]) -> list[int]:
-        """Without those that are empty."""
-        return [each for each in range(len(self.headings.cells)) if each not in columns and self.filled[each]]
-
-    def chosen(self, headings: Iterable[str]) -> list[int]:
+    def _headed(self, heading: str) -> list[int]:
         """`Roll` also names `Roll 1`, `Roll 2` and so on."""
-        found: list[int] = []
-        for heading in headings:
-            if not (columns := self.headed(re.compile(rf"{re.escape(spelled(heading))}(_?\d+)?"))):
-                raise InputError(f"no column is headed {heading!r}; the headings are {self.names()}")
-            found += [each for each in columns if self.headings.cell(each) == heading] or columns
-        return sorted(set(found))
+        pattern = re.compile(rf"{re.escape(spelled(heading))}(_?\d+)?")
+        found = [column for column, each in enumerate(self.headings) if pattern.fullmatch(spelled(each))]
+        if not found:
+            raise InputError(f"no column is headed {heading!r}; the headings are {self.names()}")
+        return [column for column in found if self.headings[column] == heading] or found
 
     def names(self, columns: Iterable[int] | None = None) -> str:
-        """For a message."""
-        wanted = range(len(self.headings.cells)) if columns is None else columns
-        return shortlist([repr(self.headings.cell(each)[:40] or f"column {each + 1}") for each in wanted])
+        wanted = range(len(self.headings)) if columns is None else columns
+        return shortlist([repr(self.headings[each][:40] or f"column {each + 1}") for each in wanted])
 
 
-def shortlist(names: list[str]) -> str:
+def shortlist(names: Sequence[str]) -> str:
     if len(names) <= _MOST_LISTED:
         return ", ".join(names)
     return f"{', '.join(names[: _MOST_LISTED // 2])} and {len(names) - _MOST_LISTED // 2:,} more"
@@ -79,89 +60,50 @@ def spelled(heading: str) -> str:
     return folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).rstrip(":.")).replace("_#", "_no")
 
 
-def find_table(text: str, is_known: Callable[[str], bool]) -> Table | None:
-    """The table under a line of headings, if there is one.
-
-    Of the lines that may be headings, it is that with the most known ones, and of those the lowest.
-    """
-    candidates = [
-        (sum(map(is_known, row.cells)), row.line, delimiter)
-        for delimiter in _DELIMITERS
-        for row in _possible_headings(text, delimiter, is_known)
-    ]
-    if candidates:
-        _, line, delimiter = max(candidates)
-        return _table(text, delimiter, line)
-    return _aligned_table(text, is_known)
-
-
-def _possible_headings(text: str, delimiter: str, is_known: Callable[[str], bool]) -> Iterator[Row]:
-    """Rows of words with a known heading, and the row of words above the first number."""
-    top: list[Row] = []
-    with suppress(InputError):  # under another's delimiter, a table may be no CSV
-        top.extend(islice(_rows(text, delimiter), _LOWEST_HEADINGS))
-    top = [row for row in top if not row.cells[0].startswith("# ")]
-    above_numbers = list(takewhile(_is_words, top))
-    lowest = above_numbers[-1:] if len(above_numbers) < len(top) else []
-    for row in filter(_is_words, top):
-        if sum(map(bool, row.cells)) > 1 and (row in lowest or any(map(is_known, row.cells))):
-            yield row
+def split_text(text: str, is_known: Callable[[str], bool], choices: Choices) -> tuple[Table | Lines, Lines]:
+    """The table, or the lines if there are no headings; and then the title and the comments."""
+    written = {at: line for at, line in enumerate(text.splitlines(), 1) if not _BLANK.fullmatch(line)}
+    lines = {at: line for at, line in written.items() if not line.lstrip().startswith("# ")}
+    first = next((at for at, line in lines.items() if _HAS_NUMBERS.search(line)), maxsize)
+    top = {at: cells for at in lines if at < first and (len(cells := _cells(lines[at])) > 1 or choices)}
+    chosen = tuple(spelled(heading) for headings in choices.values() for heading in headings)
+    known = {at: sum(is_known(each) or spelled(each).startswith(chosen) for each in top[at]) for at in top}
+    headings = max(top, key=lambda at: (known[at], at), default=0)
+    if choices and not headings:
+        raise InputError("--column needs a table; put a line of headings on top, such as Player,Roll")
+    if headings and not (known[headings] or choices):
+        # A title may have a comma too, so unknown headings must fit the first row.
+        row = lines.get(first, "")
+        if _delimiter(lines[headings]) not in row or len(_cells(row)) > len(top[headings]):
+            headings = 0
+    body = {at: line for at, line in lines.items() if at >= (headings or first)}
+    return read_table(body) if headings else body, {at: written[at] for at in written if at not in body}
 
 
-def _aligned_table(text: str, is_known: Callable[[str], bool]) -> Table | None:
-    """Spaces also part the words of a title, so they make a table only if every row fits the headings."""
-    for headings in _possible_headings(text, " ", is_known):
-        with suppress(InputError):
-            table = _table(text, " ", headings.line)
-            if all(len(row.cells) == len(headings.cells) and _has_only_spaces(row) for row in table.rows):
-                return table
-    return None
+def _delimiter(line: str) -> str:
+    unquoted = re.sub(r'"[^"]*"', "", line.rstrip())
+    return next((each for each in ";\t," if each in unquoted), "\t")
 
 
-def _has_only_spaces(row: Row) -> bool:
-    return not row.cells[0].endswith(":") and {*_DELIMITERS}.isdisjoint("".join(row.cells))
+def _cells(line: str) -> list[str]:
+    """Roughly: enough to tell headings from a title."""
+    return [cell for each in line.split(_delimiter(line)) if (cell := each.strip('" '))]
 
 
-def _is_words(row: Row) -> bool:
-    return not any(map(is_numbers, row.cells))
-
-
-def is_numbers(cell: str) -> bool:
-    return bool(_NUMBERS.fullmatch(cell))
-
-
-def _table(text: str, delimiter: str, line: int) -> Table:
-    """Headings that come again, as in files that were joined, are no row."""
-    rows = list(_rows(text, delimiter))
-    headings = next(row.cells for row in rows if row.line == line)
-    at = [row.cells for row in rows].index(headings)
-    return Table(rows[:at], rows[at], [row for row in rows[at:] if row.cells != headings])
-
-
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
+def read_table(lines: Lines) -> Table:
+    """The first line has the headings. They may come again, as in files that were joined."""
+    numbers, texts, rows, read = list(lines), [f"{line}\n" for line in lines.values()], {}, 0
+    reader = csv.reader(texts, delimiter=_delimiter(texts[0]), skipinitialspace=True, strict=True)
     try:
-        for written in reader:
-            cells = [cell.strip() for cell in written]
+        for row in reader:
+            cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
-                yield Row(line, cells)
-            line = reader.line_num + 1
+            rows[numbers[read]], read = cells, reader.line_num
     except csv.Error as error:
-        raise InputError(f"line {line}: this is not CSV ({error}); check its quotes") from None
-
-
-def choices_of_flags(flags: Iterable[str]) -> dict[str, list[str]]:
-    """What `--column` gave, as the argument `columns`."""
-    choices: dict[str, list[str]] = {}
-    for flag in flags:
-        role, equals, heading = flag.partition("=")
-        if not equals:
-            raise InputError(f"--column: {flag!r} is not ROLE=HEADING, such as player=user_id")
-        choices.setdefault(folded(role), []).append(heading)
-    return choices
+        raise InputError(f"line {numbers[read]}: this is not CSV ({error}); check its quotes") from None
+    headings = rows[numbers[0]]
+    return Table(headings, {line: cells for line, cells in rows.items() if cells != headings})
 
 
 def checked_choices(columns: object, roles: Collection[str]) -> Choices:
@@ -177,3 +119,14 @@ def checked_choices(columns: object, roles: Collection[str]) -> Choices:
 def _headings(given: object) -> tuple[str, ...]:
     several = given if isinstance(given, list | tuple) else [given]
     return tuple(heading for each in several if each is not None and (heading := str(each).strip()))
+
+
+def choices_of_flags(flags: Iterable[str]) -> dict[str, list[str]]:
+    """What `--column` gave, as the argument `columns`."""
+    choices: dict[str, list[str]] = {}
+    for flag in flags:
+        role, equals, heading = flag.partition("=")
+        if not equals:
+            raise InputError(f"--column: {flag!r} is not ROLE=HEADING, such as player=user_id")
+        choices.setdefault(folded(role), []).append(heading)
+    return choices

@@ -1,7 +1,6 @@
 """Throws from whatever `audit_dice` is given."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -10,16 +9,14 @@ from typing import Any
 import pandas as pd
 
 from ludosim.errors import InputError, located
-from ludosim.game.log_table import Choices, Table, checked_choices, find_table
+from ludosim.game.log_table import Choices, Table, checked_choices, read_table, shortlist, split_text
 from ludosim.game.move import Move
 from ludosim.game.notes.reading import looks_like_a_game
 from ludosim.game.record import Record
 from ludosim.game.record_text import MAX_RECORD_BYTES
-from ludosim.inputs import folded, read_text, unique_label, whole_number
-from ludosim.studies.dice.from_lines import from_lines
-from ludosim.studies.dice.from_table import from_table
-from ludosim.studies.dice.roles import DICE, ROLES, is_known
-from ludosim.studies.dice.throws import NOBODY, SIX, Throws, Turn, checked_count, in_order, tallied
+from ludosim.inputs import read_text, unique_label, whole_number
+from ludosim.studies.dice.grammar import ROLES, UNKNOWN, from_lines, from_table, role_of
+from ludosim.studies.dice.throws import NOBODY, SIX, Throws, checked_count, in_order, tallied
 
 MOST_PLAYERS = 1_000
 
@@ -31,7 +28,8 @@ def read_throws(given: object, columns: object) -> Throws:
             found = _from_text(read_text(Path(given).expanduser(), MAX_RECORD_BYTES), choices)
     elif isinstance(given, pd.DataFrame):
         is_a_column = any(given.index.names) or given.index.dtype.kind != "i"
-        found = _from_text(given.to_csv(index=is_a_column), choices)
+        lines = given.to_csv(sep=";", index=is_a_column).splitlines()
+        found = from_table(read_table(dict(enumerate(lines, 1))), choices)
     elif choices:
         raise InputError("columns can be chosen only in a file or a DataFrame")
     elif isinstance(given, Record):
@@ -39,7 +37,7 @@ def read_throws(given: object, columns: object) -> Throws:
     elif isinstance(given, Mapping):
         found = _from_mapping(given)
     else:
-        found = in_order([Turn(NOBODY, _faces(given))], ["Read a list of throws."], is_joint=True)
+        found = in_order([(NOBODY, _faces(given))], ["Read a list of throws."], is_joint=True)
     if not found.counts:
         raise InputError("there are no throws; give faces from 1 to 6")
     if len(found.counts) > MOST_PLAYERS:
@@ -51,37 +49,25 @@ def read_throws(given: object, columns: object) -> Throws:
 
 
 def _from_text(text: str, choices: Choices) -> Throws:
-    table, is_a_game = find_table(text, partial(is_known, choices=choices)), looks_like_a_game(text)
-    if table and (not is_a_game or _is_surely_a_table(table, choices)):
-        return from_table(table, choices)
-    _refuse_choices(text, choices)
-    return _from_record(Record.from_text(text)) if is_a_game else from_lines(text)
-
-
-def _is_surely_a_table(table: Table, choices: Choices) -> bool:
-    """A column of moves such as 5->11 makes no record, and the line "players: Ana, Ben" makes no table."""
-    known = sum(is_known(heading, choices) for heading in table.headings.cells)
-    top = "\n".join(" ".join(row.cells) for row in [*table.above, table.headings])
-    return known > 1 or (known == 1 and not looks_like_a_game(top))
-
-
-def _refuse_choices(text: str, choices: Choices) -> None:
-    """A single column is a list with a title, and that title may be chosen."""
-    lines = {folded(line.strip("\"' ")) for line in text.splitlines()} if choices else ()
-    for role, headings in choices.items():
-        for heading in headings:
-            if role != DICE or folded(heading) not in lines:
-                raise InputError(f"no column is headed {heading!r}; put a line of headings on top")
+    body, passed_over = split_text(text, lambda heading: role_of(heading) != UNKNOWN, choices)
+    # A table may have a column of moves, as a game has.
+    is_a_table = isinstance(body, Table) and (choices or {*map(role_of, body.headings)} != {UNKNOWN})
+    if not is_a_table and looks_like_a_game(text):
+        return _from_record(Record.from_text(text))
+    found = from_table(body, choices) if isinstance(body, Table) else from_lines(body)
+    if quotes := [f"line {number} ({line[:40]!r})" for number, line in passed_over.items()]:
+        found.reading.append(f"Passed over as titles or comments: {shortlist(quotes)}.")
+    return found
 
 
 def _from_record(record: Record) -> Throws:
     names: list[str] = []
     for label in record.agents:
         names.append(unique_label(label, names))
-    turns = [Turn(names[seat], [face]) for seat, face in record.opening]
+    turns = [(names[seat], [face]) for seat, face in record.opening]
     for state, step in zip(record.states(), record.steps, strict=False):
         if not isinstance(step, Move):
-            turns.append(Turn(names[state.turn], list(step)))
+            turns.append((names[state.turn], list(step)))
     opening = ", with those for the right to begin" if record.opening else ""
     return in_order(turns, [f"Read the record of a game: each seat's throws{opening}."], is_joint=True)
 
@@ -89,7 +75,7 @@ def _from_record(record: Record) -> Throws:
 def _from_mapping(given: Mapping[Any, Any]) -> Throws:
     tallies = {NOBODY: given} if all(isinstance(each, Real) for each in given.values()) else given
     if not any(isinstance(each, Mapping) for each in tallies.values()):
-        turns = [Turn(str(player), _faces(faces)) for player, faces in given.items()]
+        turns = [(str(player), _faces(faces)) for player, faces in given.items()]
         return in_order(turns, ["Read a list of throws for each player."], is_joint=False)
     if not all(isinstance(each, Mapping) for each in tallies.values()):
         raise InputError("give a tally for every player, or a list of faces for every player")

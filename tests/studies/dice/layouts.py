@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from itertools import zip_longest
 from typing import NamedTuple
 
 NAMES = [
@@ -219,3 +220,34 @@ def written(rng, layout):
     if "," in title and re.match(r'"?\d"?, ?"?\d"?\r?\n', found.text):  # it would be two headings
         title = ""
     return found._replace(text=f"{title}\n{found.text}" if title else found.text)
+
+
+def documented(rng):
+    """Each layout of the manual, with what may differ without changing its meaning."""
+    turns, case = game(rng, 60), rng.choice([str, str.upper, str.lower])
+    turns = [(seat, NAMES[0][seat - 1], faces) for seat, _, faces in turns]
+    own, named, nameless = by_player(turns), throws_of(turns), throws_of(turns, named=False)
+    faces, shown = [face for _, face in named], rng.choice([str, float])
+    join, total = joined(rng), sorted(Counter(faces).items())
+    tables = [
+        ([["Player", "Roll"], *([name, shown(face)] for name, face in named)], named),
+        ([["Turn", "Roll", "Player", "Mood"], *([at, f, n, "ok"] for at, (n, f) in enumerate(named))], named),
+        ([["Player", "Roll"], *([name, *thrown] for _, name, thrown in turns)], named),
+        ([["Face", "Count"], *([shown(face), shown(count)] for face, count in total)], nameless),
+    ]
+    layouts = [
+        Written(join(faces), nameless),
+        Written("\n".join(str(shown(face)) for face in faces), nameless),
+        Written("\n".join(join(faces[at : at + 10]) for at in range(0, len(faces), 10)), nameless),
+        Written("\n".join(f"{name}: {join(thrown)}" for name, thrown in own.items()), named),
+        Written("\n".join(f"{name}: {' '.join(map(str, thrown))}" for _, name, thrown in turns), named),
+        Written("\n".join(f"{face}: {count}" for face, count in total), nameless),
+        Written(as_table(rng, [[*own], *zip_longest(*own.values(), fillvalue="")]), named),
+        *(Written(as_table(rng, [[*map(case, rows[0])], *rows[1:]]), throws) for rows, throws in tables),
+    ]
+    for text, throws, _ in layouts:
+        title = rng.choice(
+            ["", "Rolls", "Evening of 24 December", "Game 3", "Jan 2, 2027 10:30", "# 2 games"]
+        )
+        lines = [title, *text.splitlines(), ""]
+        yield Written(rng.choice(["", "\ufeff"]) + rng.choice(["\n", "\r\n", "\n\n"]).join(lines), throws)

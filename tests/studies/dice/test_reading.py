@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from layouts import LAYOUTS, written
+from layouts import LAYOUTS, documented, written
 
 import ludosim
 from ludosim import InputError, audit_dice
@@ -32,7 +32,7 @@ def counted(path, columns):
 @pytest.mark.parametrize("layout", LAYOUTS, ids=lambda layout: layout.__name__)
 def test_every_throw_is_counted_for_its_player_in_any_layout_that_is_accepted(layout, tmp_path):
     accepted = 0
-    for seed in range(150):
+    for seed in range(400):
         text, throws, columns = written(random.Random(seed), layout)
         path = saved(tmp_path, text)
         with suppress(InputError):
@@ -41,6 +41,13 @@ def test_every_throw_is_counted_for_its_player_in_any_layout_that_is_accepted(la
         if columns:
             assert counted(path, columns) == Counter(throws), text
     assert accepted >= 10
+
+
+@pytest.mark.slow
+def test_the_layouts_of_the_manual_are_accepted(tmp_path):
+    for seed in range(60):
+        for text, throws, _ in documented(random.Random(seed)):
+            assert counted(saved(tmp_path, text), None) == Counter(throws), text
 
 
 @pytest.mark.parametrize(
@@ -122,6 +129,24 @@ def test_a_bad_choice_of_column_is_refused(flag, words, command):
     assert (code, words in " ".join(err.split())) == (2, True)
 
 
+@pytest.mark.parametrize(
+    ("text", "columns", "throws"),
+    [
+        ("Ana,Ben\n3,6", None, [2, 1, 1]),
+        ("Ana,Ben\n6,\n3,2", {"dice": ["Ana", "Ben"]}, [3, 2, 1]),
+        ("Rolls\nWurf\n3\n6", {"dice": "Wurf"}, [2]),
+        ("Player,Roll,Bonus\nAna,6,3\nBen,2,", {"dice": ["Roll", "Bonus"]}, [3, 2, 1]),
+    ],
+)
+def test_a_small_table_is_read(text, columns, throws, tmp_path):
+    assert audit_dice(saved(tmp_path, text), columns=columns).faces["throws"].tolist() == throws
+
+
+def test_the_headings_of_a_dataframe_are_never_throws():
+    assert audit_dice(pd.DataFrame({"mine": [3, 6, 1]})).throws == 3
+    assert audit_dice(pd.DataFrame({1: [3, 6], 2: [4, 4]})).throws == 4
+
+
 def test_a_column_for_each_player_needs_no_choice_if_it_can_be_nothing_else(tmp_path):
     audit = audit_dice(saved(tmp_path, "Turn,Ana,Ben,Remarks\n1,3,6,lucky\n2,6,2\n3,5,4\n4,1,\n"))
     assert audit.faces[["player", "throws"]].to_numpy().tolist() == [["all", 7], ["Ana", 4], ["Ben", 3]]
@@ -131,8 +156,6 @@ def test_a_column_for_each_player_needs_no_choice_if_it_can_be_nothing_else(tmp_
     "text",
     [
         "1: 31\n2: 28\n3: 35\n4: 30\n5: 27\n6: 9",
-        "Ones: 31\nTwos: 28\nThrees: 35\nFours: 30\nFives: 27\nSixes: 9",
-        "1,2,3,4,5,6\n31,28,35,30,27,9",
         "Count;Face\n9;6\n35;3\n31;1\n30;4\n28;2\n27;5",
     ],
 )
@@ -155,7 +178,7 @@ def test_tallies_by_player_are_not_taken_for_lists_of_their_faces():
 @pytest.mark.parametrize("shape", [(1, 600), (300, 2)])
 def test_sorting_does_not_make_fair_dice_suspicious(shape, tmp_path):
     rows = np.sort(np.random.default_rng(1).integers(1, 7, shape))
-    audit = audit_dice(saved(tmp_path, "\n".join(" ".join(map(str, row)) for row in rows)))
+    audit = audit_dice(saved(tmp_path, "\n".join(f"Ana: {' '.join(map(str, row))}" for row in rows)))
     assert (audit.verdict, audit.throws, "sorted" in audit.reading[-1]) == ("consistent", 600, True)
 
 
@@ -177,12 +200,8 @@ def test_a_records_throws_for_the_right_to_begin_count_too(tmp_path):
         "Evening of 24 December;\r\nPlayer;Roll\r\nAna;3\r\nBen;1\r\n\r\nAna;6\r\nBen;2\r\n",
         "\ufeffturn,name,die\n1,Ana,3\n2,Ben,1\n3,ana,6.0\n4,Ben,2\n",
         "Roll\tPlayer\n3\tAna\n1\tBen\n6\tAna\n2\tBen\n",
-        'Ana,3\n"Ben",1\nAna,6\nBen,2',
         "Player,Roll\nAna,3E+00\nBen,1\n\uff21na,6\nBen,2",
         "Ana: 3, 6\nBen: 1, 2\n",
-        "Ana:\n3\n6\nBen:\n1 2",
-        "Player Roll\nAna  3\nBen  1\nAna  6\nBen  2",
-        "Ana rolls 3\nBen rolls 1\nAna rolls 6\nBen rolls 2",
         "Player,Die 1,Die 2,Total\nAna,3,6,9\nBen,1,2,3",
         "Player,Roll,Move\nAna,3,\nBen,1,\nPlayer,Roll,Move\nAna,6,0->1\nAna,,1->4\nBen,2,",
         "Ana: 3 6\nBen: 1 2\n",
@@ -198,7 +217,7 @@ def test_a_file_with_players_is_read(text, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["3 1 6 2", "3,1,\n6, 2\n", "3162", "# mine\n[3, 1, 6, 2]", "Roll\n3\n1\n6\n2"]
+    "text", ["3 1 6 2", "3,1,6, 2,\n", "3162", "# mine\n[3, 1, 6, 2]", "Roll\n3\n1\n6\n2"]
 )
 def test_a_bare_list_is_read(text, tmp_path, command):
     (path := tmp_path / "throws.txt").write_text(text)
@@ -216,27 +235,33 @@ def test_a_record_gives_each_seats_throws():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("3 4\n7 1", "line 2: '7' is not the face"),
+        ("3\n7\n1", "line 2: '7' is not the face"),
         ("3 12 4", "line 1: '12' is not the face"),
+        ("112 125 131 116 124 133", "line 1: '112' is not the face"),
+        ("Ana: 3\nBen: six", "line 2: 'six'"),
+        ("", "no throws"),
+        ("1 3\n2 6\n1 4", "line 1 may have the number of a seat.*put headings on top"),
+        ("1 3 6 1 2 5 4 4 2 6 1\n2 5 5 1 3 2 6 4 1 1 3", "line 1 may have the number"),
+        ("Ana,3\nPlayer,Roll\nBen,2", "line 1 may have the number"),
+        ("Ana: 3\n6 1", "line 2 does not begin with a player's name"),
+        ("Game: 1\nAna: 3 6", "line 1 does not begin with a player's name"),
+        ("1: 3\n2: 5\n3: 2\n4: 1\n5: 4\n6: 2", "line 1 does not begin with a player's name.*Face,Count"),
         ("Player,Roll\nAna,3\nBen,x\nAna,2", "line 3"),
         ("Player,Roll\nAna,3\n,4", "line 3: the player is missing"),
-        ("", "no throws"),
-        ("Ana: six\nBen: 3\nAna: 2", "line 1: 'six'"),
-        ("Ana,3\nPlayer,Roll\nBen,2", "line 1 may have throws"),
+        ("Player,Roll\n", "no throws"),
         ("Roll,Player\n6,3,Ana\n2,Ben", "line 2 has more cells"),
+        ("Player,Roll\nAna,2,3", "line 2 has more cells"),
         ('Player,Roll\n"Ana,3\nBen,2', "line 2: this is not CSV"),
-        ("Ana,Ben\n3,1\n6,2\n", "--column dice=HEADING, once for each column"),
-        ("Player,Roll,Bonus\nAna,6,3\nBen,2,", "'Roll', 'Bonus' may have throws"),
+        ("Ana,Ben\n6,\n3,2", "--column dice=HEADING, once for each column"),
+        ("Ana,Ben\n-,-\n3,6\n6,2\n5,4", "--column dice=HEADING"),
+        ("Spieler,W1,W2,W3,W4\n1,3,6,2,5\n2,4,4,1,6", "--column dice=HEADING"),
+        ("Player,Roll,Bonus\nAna,6,3\nBen,2,0", "'Roll', 'Bonus' may have throws"),
         ("Roll,Result\n1,5\n2,3", "'Roll', 'Result' may have throws"),
         ("Player,Roll,Count\nAna,3,1\nAna,3,2", "--column count=Count"),
-        ("player,user_id,dice\n1,a,3\n1,b,2", "'player', 'user_id' may name the players"),
+        ("Face,Total\n6,9\n5,27\n4,30\n3,35\n2,28\n1,31", "--column count=Total"),
         ("Face,Count\n1,1.200\n2,1.180", "may be thousands"),
-        ("112 125 131 116 124 133", "if they count the faces"),
-        ("Ana: 112 125 131 116 124 133\nBen: 121 115 133 126 114 113", "if they count the faces"),
+        ("player,user_id,dice\n1,a,3\n1,b,2", "'player', 'user_id' may name the players"),
         ("Player,Roll,Player,Roll\nAna,3,Ben,2", "one below the other"),
-        ("Player,Roll\n", "no throws"),
-        ("Ana,Ben\n-,-\n3,6\n6,2\n5,4", "is known for dice"),
-        ("1: 3\n2: 5\n3: 2\n4: 1\n5: 4\n6: 2", "a tally or numbered throws"),
     ],
 )
 def test_a_bad_file_is_refused_by_its_line(text, words, tmp_path):
