@@ -13,7 +13,8 @@ _MOST_LISTED = 8
 _BLANK = re.compile(r'(?:[\s,;]|"")*+')
 _CELL_START = r"^|[,;\t]|:(?!\d\d\b)|(?<!\d\d):"  # a colon too, but not that of 10:30
 _NUMBER = r"(?!20\d\d\b)\d+(?:\.\d+)?(?:[eE]\+?\d+)?"  # but not a year
-_HAS_NUMBERS = re.compile(rf'(?:{_CELL_START})[ "\[]*{_NUMBER}[ "\]]*(?:$|[,;\t])|(?<!\S)\d+ +\d+(?!\S)')
+_CELL_OF_A_NUMBER = rf'(?:{_CELL_START})[ "\[(]*{_NUMBER}[ "\])]*(?:$|[,;\t])'
+_HAS_NUMBERS = re.compile(rf"{_CELL_OF_A_NUMBER}|(?<![^\s\[(:]){_NUMBER} +{_NUMBER}(?![^\s\])])")
 
 Choices = Mapping[str, tuple[str, ...]]  # headings by role; with none, no column has that role
 Lines = dict[int, str]  # by their numbers

@@ -76,7 +76,7 @@ def _roles(table: Table, choices: Choices) -> _Roles:
         return _Roles(unknown, [], [], are_players=True)
     if not dice:
         raise InputError(
-            f"there are no throws under a known heading, of {table.names()}; say which has them with "
+            f"there are no throws under a known heading; say which of [{table.names()}] has them with "
             "--column dice=HEADING, once for each column if each is a player's. Add --column player=HEADING "
             "for a column of players, and --column count=HEADING for the counts of a tally"
         )

@@ -50,9 +50,10 @@ def read_throws(given: object, columns: object) -> Throws:
 
 def _from_text(text: str, choices: Choices) -> Throws:
     body, passed_over = split_text(text, lambda heading: role_of(heading) != UNKNOWN, choices)
-    # A table may have a column of moves, as a game has.
-    is_a_table = isinstance(body, Table) and (choices or {*map(role_of, body.headings)} != {UNKNOWN})
-    if not is_a_table and looks_like_a_game(text):
+    headings = body.headings if isinstance(body, Table) else []
+    is_a_table = choices or any(role_of(heading) != UNKNOWN for heading in headings)
+    # A table's column of moves makes no game, and the line "players: Ana, User" makes no table.
+    if looks_like_a_game(" ".join(headings) if is_a_table else text):
         return _from_record(Record.from_text(text))
     found = from_table(body, choices) if isinstance(body, Table) else from_lines(body)
     if quotes := [f"line {number} ({line[:40]!r})" for number, line in passed_over.items()]:

@@ -189,6 +189,10 @@ def test_very_long_lines_are_read(between, tmp_path):
     assert audit.faces["face_6"].tolist() == [(own == "6").sum(), *(own == "6").sum(axis=1)]
 
 
+def test_a_typed_game_is_no_table_though_a_player_is_named_like_a_heading(tmp_path):
+    assert audit_dice(saved(tmp_path, "players: Ana, User\nAna 3\nUser 1")).throws == 2
+
+
 def test_a_records_throws_for_the_right_to_begin_count_too(tmp_path):
     audit = audit_dice(saved(tmp_path, "players: Ana, Ben\nopening: 0:5 1:2\nAna 3\nBen 1"))
     assert audit.faces["throws"].tolist() == [4, 2, 2]
@@ -205,6 +209,8 @@ def test_a_records_throws_for_the_right_to_begin_count_too(tmp_path):
         "Player,Die 1,Die 2,Total\nAna,3,6,9\nBen,1,2,3",
         "Player,Roll,Move\nAna,3,\nBen,1,\nPlayer,Roll,Move\nAna,6,0->1\nAna,,1->4\nBen,2,",
         "Ana: 3 6\nBen: 1 2\n",
+        "Ana:3.0 6.0\nBen: 1, 2\n",
+        "Ana: [3 6]\nBen: (1, 2)\n",
         "players: Ana, Ben\nAna 3\nBen 1\nAna 6\nAna 2",
     ],
 )
