@@ -126,6 +126,12 @@ def idle_changes(rules):
         yield {"ranking": other(rules.ranking, "points", "score")}
     if rules.pieces_to_win == "all":
         yield {"pieces_to_win": rules.pieces}
+    if rules.pieces == 1 and rules.pairs != "barriers":
+        yield {"pairs": other(rules.pairs, "shielded", "blockades")}
+    if not (rules.safe_starts or rules.safe_stars or rules.pairs in ("shielded", "barriers")):
+        yield {"repel": not rules.repel}
+    if rules.pieces_to_win == 1 and not rules.teams:
+        yield {"home_bonus": other(rules.home_bonus, 0, 10), "home_rolls_again": not rules.home_rolls_again}
     if rules.board == "german":
         yield {"safe_stars": not rules.safe_stars}
     if rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back":

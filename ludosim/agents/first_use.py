@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -15,10 +15,9 @@ import joblib
 from ludosim.cache import cache_root, read_cached, write_cached
 from ludosim.notices import explain_wait
 from ludosim.progress import progress_bar
-from ludosim.rules.board import BOARDS
 from ludosim.rules.fields import Bearing
+from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, fields_that_bear, pieces_needed
-from ludosim.rules.yard import is_yard_unused
 from ludosim.storage import text_hash
 from ludosim.version import BEHAVIOUR_VERSION
 
@@ -66,14 +65,13 @@ class _Stopped(Exception):
     """Another thread has failed, or was interrupted."""
 
 
+@lru_cache(maxsize=4096)
 def as_learned(rules: Rules) -> Rules:
     """With only what bears on the race for the win, so that rules which play alike share a recipe."""
     fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.OPENING)}
     if pieces_needed(rules) == rules.pieces:
         fields["pieces_to_win"] = "all"
-    idle = [] if BOARDS[rules.board].stars else ["safe_stars"]
-    if is_yard_unused(rules):
-        idle += ["entry", "entry_tries", "must_enter", "clear_start"]
+    idle = set(idle_fields(rules))
     return Rules(**{name: value for name, value in fields.items() if name not in idle}, play_on=False)
 
 

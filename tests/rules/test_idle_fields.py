@@ -31,7 +31,9 @@ def games(agents, rules):
 
 CASES = [
     *map(Rules.preset, PRESETS),
-    Rules(safe_starts=False, play_on=False),
+    Rules(safe_starts=False, safe_stars=False, play_on=False),
+    Rules(pieces=1, dice=2),
+    Rules(pieces_to_win=1),
     Rules.preset("points", repel=True),
     *((random_further_rules if seed % 2 else random_rules)(random.Random(seed)) for seed in range(20)),
 ]

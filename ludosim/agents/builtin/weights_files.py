@@ -7,12 +7,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from ludosim.agents.first_use import as_learned
 from ludosim.errors import InputError, located
 from ludosim.features.move_features import FEATURE_NAMES, idle_features
 from ludosim.inputs import Model, format_version, read_toml, real_between, real_number, with_known_keys
 from ludosim.loop.policy import MAX_WEIGHT
 from ludosim.rules.rules import Rules, pieces_needed
-from ludosim.rules.yard import is_yard_unused
 
 WEIGHTS_FORMAT = 1
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
@@ -39,8 +39,9 @@ class WeightsFile(Model):
 
 def preset_of_weights(rules: Rules) -> str:
     """The preset whose tactics suit these rules best. Fields that hardly bear on play do not count."""
+    rules = as_learned(rules)
     if rules.repel:
-        return "danish" if rules.entry_tries > 1 and not is_yard_unused(rules) else "ludopy"
+        return "danish" if rules.entry_tries > 1 else "ludopy"
     if rules.turn_limit != "off" and rules.captured_to == "start":
         return "points"
     if rules.home_square == "goal" and not rules.safe_starts:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from ludosim.rules.idle import idle_fields
+from ludosim.rules.rules import Rules, changes_between
 from ludosim.studies.kinds import KINDS
 
 # Format 1 stored these 32 rule fields always, and any other only where it was used.
@@ -19,15 +21,25 @@ _WEIGHS_RISK = re.compile(r"(heuristic|rollout|habits|thumb)@|[^:]*\.toml\b", re
 
 
 def changed_play(match: Mapping[str, Any]) -> str | None:
-    """Under some rules, the features of a move missed a rival that could capture by entering."""
-    rules = match["rules"]
+    """Only what an agent's identity does not show."""
+    for label, identity in match["agents"].items():
+        if _WEIGHS_RISK.match(identity) and _missed_entering(match["rules"]):
+            return f"how {label} judges an unsafe start square"
+        if "(evaluator learned from" in identity and _sets_an_idle_field(Rules(**match["rules"])):
+            return f"what {label} learns of a field that has no effect"
+    return None
+
+
+def _missed_entering(rules: Mapping[str, Any]) -> bool:
+    """Whether the features of a move missed a rival that could capture by entering."""
     saw_entering = len(rules) > _FIELDS_ALWAYS_STORED or any(
         rules[field] in values for field, values in _VALUES_THAT_SAW_ENTERING.items()
     )
-    if rules["safe_starts"] or saw_entering:
-        return None
-    changed = (label for label, identity in match["agents"].items() if _WEIGHS_RISK.match(identity))
-    return next((f"how {label} judges an unsafe start square" for label in changed), None)
+    return not (rules["safe_starts"] or saw_entering)
+
+
+def _sets_an_idle_field(rules: Rules) -> bool:
+    return not changes_between(Rules(), rules).keys().isdisjoint(idle_fields(rules))
 
 
 def what_has_changed(manifest: Mapping[str, Any]) -> str | None:

@@ -13,8 +13,8 @@ from ludosim.arena.fixture import HOPE
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
+from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.sides import Sides
-from ludosim.rules.yard import is_yard_unused
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, are_many, z_quantile
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.balance.clock import Clock

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
-from ludosim.rules.yard import is_yard_unused
 from ludosim.studies.guide.examples import Example
 from ludosim.studies.guide.terms import terms_of, terms_table
 from ludosim.studies.plan import Tables

@@ -7,8 +7,8 @@ import pandas as pd
 from ludosim.features.danger import longest_throw
 from ludosim.report.wording import listed
 from ludosim.rules.geometry import Geometry
+from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
-from ludosim.rules.yard import is_yard_unused
 from ludosim.studies.guide.observed import lead_for_a_piece_home
 from ludosim.studies.guide.worth import far_squares
 

@@ -13,9 +13,9 @@ from ludosim.game.landmarks import landmark_words
 from ludosim.report.wording import UNDEFINED, Row, listed, percent, with_interval
 from ludosim.rules.board import START
 from ludosim.rules.geometry import Geometry
+from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
-from ludosim.rules.yard import is_yard_unused
 from ludosim.stats.intervals import are_many
 from ludosim.studies.plan import Tables
 

@@ -10,9 +10,9 @@ from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, PackedP
 from ludosim.features.danger import longest_throw
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.geometry import OFF_LOOP, Geometry
+from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
-from ludosim.rules.yard import is_yard_unused
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.sample import joined_records
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of

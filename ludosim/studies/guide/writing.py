@@ -18,10 +18,10 @@ from ludosim.report.templating import template
 from ludosim.report.wording import counted, listed
 from ludosim.rules.board import BOARDS, START
 from ludosim.rules.geometry import Geometry
+from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.rules.sides import Sides
-from ludosim.rules.yard import is_yard_unused
 from ludosim.storage import write_whole
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice

@@ -5,8 +5,8 @@ from ludosim.features.danger import longest_throw
 from ludosim.features.threats import NEAR
 from ludosim.rules.board import START
 from ludosim.rules.geometry import Geometry
+from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
-from ludosim.rules.yard import is_yard_unused
 
 
 def claims_that_can_apply(rules: Rules) -> list[str]:

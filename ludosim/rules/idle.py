@@ -1,0 +1,29 @@
+"""Fields that no game from the usual opening can show, though a position that is set up might."""
+
+from collections.abc import Iterator
+
+from ludosim.rules.board import BOARDS
+from ludosim.rules.rules import Rules, pieces_needed
+
+
+def is_yard_unused(rules: Rules) -> bool:
+    """From the usual opening, no piece of a seat that still plays is ever there."""
+    return (
+        rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back"
+    )
+
+
+def idle_fields(rules: Rules) -> Iterator[str]:
+    """Beyond those whose `needs` are not met."""
+    has_stars = bool(BOARDS[rules.board].stars)
+    if not has_stars:
+        yield "safe_stars"
+    if is_yard_unused(rules):
+        yield from ("entry", "entry_tries", "must_enter", "clear_start")
+    if rules.pieces == 1 and rules.pairs != "barriers":  # those also limit how many share a square
+        yield "pairs"
+    has_shields = rules.pairs == "shielded" and rules.pieces > 1
+    if not (rules.safe_starts or (rules.safe_stars and has_stars) or has_shields):
+        yield "repel"
+    if pieces_needed(rules) == 1 and not rules.teams:
+        yield from ("home_bonus", "home_rolls_again")
