@@ -136,7 +136,7 @@ class Agent:
 
 
 class BuiltIn(Model, Agent):
-    """An agent known by name. Its fields are its options. Once released, a version never changes its play."""
+    """An agent known by name. Its fields are its options. Better play needs a new version."""
 
     name: ClassVar[str]
     version: ClassVar[int] = 1

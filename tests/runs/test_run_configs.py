@@ -208,7 +208,7 @@ def test_the_manifest_says_what_played(run):
     run(config("games = 5", agents=["bot.py", "random"]))
     manifest = json.loads(Path("out/manifest.json").read_text())
     (match,), (file,) = manifest["matches"], manifest["files"]
-    assert (manifest["format"], manifest["seed"], manifest["finished"]) == (1, 1, True)
+    assert (manifest["format"], manifest["seed"], manifest["finished"]) == (2, 1, True)
     assert manifest["versions"]["ludosim"] == ludosim.__version__
     assert manifest["libraries"]["pandas"] == pd.__version__
     assert match["agents"] == {"bot": "bot.py", "random": "random@1"}

@@ -64,7 +64,7 @@ def test_results_show_in_a_notebook_with_names_as_text(run):
         (lambda: write("out/manifest.json", '{"format": 1'), "manifest.json is damaged"),
         (lambda: write("out/manifest.json", '{"format": 1}'), "manifest.json is damaged"),
         (lambda: edit("out/manifest.json", '"chunk_games"', '"x"'), "manifest.json is damaged"),
-        (lambda: edit("out/manifest.json", '"format": 1', '"format": 2'), "upgrade ludosim"),
+        (lambda: edit("out/manifest.json", '"format": 2', '"format": 3'), "upgrade ludosim"),
         (lambda: edit("out/standings.csv", "mixed", "fast"), "standings.csv is missing, damaged or edited"),
         (lambda: shutil.rmtree("out/games"), "parquet is missing or damaged"),
     ],
@@ -136,7 +136,11 @@ def test_a_moved_folder_reproduces_without_the_original_files(run, command, monk
 
 def test_reproduce_plays_the_version_of_a_built_in_that_the_run_had(run, command, monkeypatch):
     run(config("games = 100"))
-    monkeypatch.setitem(BUILT_INS, "mixed", (*BUILT_INS["mixed"], *BUILT_INS["fast"]))
+
+    class Newer(BUILT_INS["fast"][0]):
+        version = 2
+
+    monkeypatch.setitem(BUILT_INS, "mixed", (*BUILT_INS["mixed"], Newer))
     assert command("reproduce", "out").code == 0
 
 

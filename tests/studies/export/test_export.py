@@ -78,7 +78,7 @@ def test_the_chances_are_the_strong_players_and_the_file_describes_itself():
     batch = Positions.of([state for *_, state, _ in decisions_of(made.match)])
     assert np.stack(pd.read_parquet(made.path)["chances"]) == pytest.approx(batch.chances(), abs=1e-6)
     about = json.loads(pq.read_schema(made.path).metadata[b"ludosim"])
-    assert (about["format"], about["encoding"], about["seed"], about["rules"]["players"]) == (1, 1, 1, 3)
+    assert (about["format"], about["encoding"], about["seed"], about["rules"]["players"]) == (1, 2, 1, 3)
     assert about["observation_columns"] == list(Encoding.columns)
 
 
