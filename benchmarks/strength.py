@@ -12,7 +12,7 @@ import numpy as np
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.search.search import Search
@@ -73,7 +73,7 @@ def perfect():
 
 def calibration(games=60_000):
     """Every seat's stated chance at every throw. A game's are summed, since the game is the sampling unit."""
-    rng, search = np.random.default_rng(SEED), Search(CLASSIC, Expectimax2().evaluator_for(CLASSIC))
+    rng, search = np.random.default_rng(SEED), Search(CLASSIC, Expectimax().evaluator_for(CLASSIC))
     positions, live = openings(CLASSIC)[np.arange(games) % CLASSIC.players], np.arange(games)
     seats, won = np.arange(CLASSIC.players), np.zeros((games, CLASSIC.players, 1))
     counts, stated = np.zeros((2, games, CLASSIC.players, 10))

@@ -66,7 +66,7 @@ def build_rules(choose):
     )
 
 
-FURTHER_CHOICES = {
+RARER_CHOICES = {
     "board": [{"board": "mini"}, {"board": "german"}],
     "pairs": [{"pairs": "shielded"}],
     "entry_tries": [{"entry_tries": tries} for tries in (2, 3, 4)],
@@ -81,10 +81,10 @@ FURTHER_CHOICES = {
 }
 
 
-def build_further_rules(choose):
-    """With some of the fields and values that came after the first release, as far as they go together."""
+def build_rarer_rules(choose):
+    """With some of the rarer fields and values, as far as they go together."""
     rules = build_rules(choose)
-    for options in FURTHER_CHOICES.values():
+    for options in RARER_CHOICES.values():
         if choose([False, False, True]):
             with suppress(RefusedCombination):
                 rules = rules.replace(**choose(options))
@@ -101,8 +101,8 @@ def random_rules(rng):
     return build_rules(rng.choice)
 
 
-def random_further_rules(rng):
-    return build_further_rules(rng.choice)
+def random_rarer_rules(rng):
+    return build_rarer_rules(rng.choice)
 
 
 def other(value, *choices):

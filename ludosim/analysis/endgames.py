@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2
+from ludosim.agents.builtin.expectimax import AnyExpectimax, Expectimax
 from ludosim.agents.solver.endgame import Endgame, explored_endgame, racing_pair
 from ludosim.agents.solver.reach import MOST_POSITIONS, Reach, looks_small
 from ludosim.arena.luck.estimator import place_at_stake
@@ -15,12 +15,12 @@ from ludosim.game.layout import openings
 from ludosim.game.state import State
 
 
-def solved_endgame(state: State, searcher: Expectimax) -> Endgame | None:
+def solved_endgame(state: State, searcher: AnyExpectimax) -> Endgame | None:
     endgame = _explored(state, searcher)
     return endgame if endgame and endgame.solve() else None
 
 
-def earliest_endgame(states: Sequence[State], searcher: Expectimax) -> tuple[int, Endgame] | None:
+def earliest_endgame(states: Sequence[State], searcher: AnyExpectimax) -> tuple[int, Endgame] | None:
     """Of a game's states, the index of the first that can be solved. Its endgame holds all that follow."""
     going = [state for state in states if not state.over]
     if not (going and _explored(going[-1], searcher)):
@@ -61,12 +61,12 @@ class _Survey:
         return False if self._reach.numbering.has_overflowed else None
 
 
-def judges_by_itself(searcher: Expectimax) -> bool:
+def judges_by_itself(searcher: AnyExpectimax) -> bool:
     """Whoever names an evaluator wants to see its judgement."""
-    return not isinstance(searcher, Expectimax2)
+    return not isinstance(searcher, Expectimax)
 
 
-def _explored(state: State, searcher: Expectimax) -> Endgame | None:
+def _explored(state: State, searcher: AnyExpectimax) -> Endgame | None:
     if judges_by_itself(searcher):
         return None
     evaluator = partial(searcher.evaluator_for, state.rules, place_at_stake(state) - 1)

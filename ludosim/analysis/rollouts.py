@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.contract import Questions
 from ludosim.arena.luck.estimator import WinEstimator
 from ludosim.arena.luck.throw_luck import play_for_luck
@@ -21,7 +21,7 @@ _ROLLOUTS_AT_ONCE = 250
 
 
 def roll_out(
-    player: Expectimax,
+    player: AnyExpectimax,
     estimator: WinEstimator,
     starts: PackedPositions,
     rollouts: int,
@@ -47,7 +47,7 @@ def roll_out(
     return results, unfinished
 
 
-def _play(player: Expectimax, estimator: WinEstimator, games: Games) -> NDArray[np.int64]:
+def _play(player: AnyExpectimax, estimator: WinEstimator, games: Games) -> NDArray[np.int64]:
     decider = player.decider(estimator.rules, 0)
     deciders: dict[int, Decide] = {
         0: lambda positions, numbers: decider.decide(Questions(positions, numbers))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.builtin.rules_of_thumb import Thumb
 from ludosim.agents.contract import Agent
@@ -52,7 +52,7 @@ def agent_obstacle(agent: Agent, rules: Rules) -> str | None:
         return "is a plug-in, whose code only the CPU can run"
     if not agent.asks(rules):
         return None
-    if not isinstance(agent, Expectimax):
+    if not isinstance(agent, AnyExpectimax):
         return "chooses by code that only the CPU can run"
     if agent.depth_for(rules) > (deepest := MAX_DEPTH[rules.dice]):
         return f"searches too deep for a GPU, where the limit with dice={rules.dice} is depth {deepest}"

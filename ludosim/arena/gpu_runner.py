@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.arena.fixture import HOPE, Fixture
 from ludosim.arena.hope import hope_sums
 from ludosim.arena.tally import Tally, counter_of, counter_sums
@@ -146,10 +146,10 @@ def play_at_once(
         return [joined(list(islice(results, len(own)))) for own in parts]
 
 
-def _searching(fixture: Fixture) -> dict[int, Expectimax]:
+def _searching(fixture: Fixture) -> dict[int, AnyExpectimax]:
     """By entry."""
     agents = (entry.agent for entry in fixture.lineup.entries)
-    return {entry: agent for entry, agent in enumerate(agents) if isinstance(agent, Expectimax)}
+    return {entry: agent for entry, agent in enumerate(agents) if isinstance(agent, AnyExpectimax)}
 
 
 def _tallies(games: GpuGames, batch: Sequence[Chunk]) -> list[Tally] | None:

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.contract import Decider, Questions
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.estimator import UNIT, WinEstimator
@@ -25,7 +25,7 @@ WATCHED_GAMES = 16_384  # with one die. They are a match's first, and are played
 def hope_sums(fixture: Fixture, start: int, count: int) -> Counter[str]:
     """Of those among these games that are watched and have a winner. One expectimax has every seat."""
     rules, ((_, player),) = fixture.rules, fixture.lineup.entries
-    assert isinstance(player, Expectimax)
+    assert isinstance(player, AnyExpectimax)
     count = min(count, WATCHED_GAMES // rules.dice**2 - start)
     if count <= 0:
         return Counter()

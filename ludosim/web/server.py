@@ -8,7 +8,7 @@ from contextlib import closing
 
 import waitress
 
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Agent
 from ludosim.analysis.position import analyse
 from ludosim.errors import InputError
@@ -53,8 +53,8 @@ def serve(rules: Rules, named: Mapping[str, Agent], port: int, on_ready: Callabl
 def _warm_up(rules: Rules, named: Mapping[str, Agent]) -> None:
     """Compile now, not while a person's clock runs, and find a named agent that cannot play these rules."""
     choice = State.parse("classic: 0,0,0,1/0,0,0,0/0,0,0,0/0,0,0,0").roll(6)
-    Bot(Expectimax2(), choice.rules, "").choose(choice)
-    Expectimax2().warm_up(rules)
+    Bot(Expectimax(), choice.rules, "").choose(choice)
+    Expectimax().warm_up(rules)
     analyse(choice)
     scores(choice, "score")
     for name, agent in named.items():

@@ -8,15 +8,15 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.self_play.recipe import SHIPPED_LARGE
+from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.agents.solver.reach import MOST_POSITIONS
 from ludosim.agents.solver.solution import solution
 from ludosim.analysis.endgames import earliest_endgame, solved_endgame
 from ludosim.analysis.parts import review_method
 from ludosim.engine.rulebook import compiled_rules
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
 RACE = "classic players=2: 52,54,57,57/55,55,57,57"
 
@@ -33,7 +33,7 @@ def test_the_better_move_is_found_and_called_exact(command):
 
 def test_rollouts_and_a_named_evaluator_are_not_replaced():
     assert not ludosim.analyse(RACE, rollouts=10, seed=1).exact
-    assert not ludosim.analyse(RACE, evaluator=SHIPPED_LARGE / "classic-2.npz").exact
+    assert not ludosim.analyse(RACE, evaluator=SHIPPED_NETWORKS / "classic-2.npz").exact
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_others_are_estimates(position):
 
 
 def test_more_than_fifty_thousand_positions_are_solved():
-    endgame = solved_endgame(State.parse("classic players=2: 40,50,57,57/44,50,55,57"), Expectimax2())
+    endgame = solved_endgame(State.parse("classic players=2: 40,50,57,57/44,50,55,57"), Expectimax())
     assert endgame.size > 50_000
 
 
@@ -79,7 +79,7 @@ def chance_of_seat_0(state):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_last_turns_agree_with_a_plain_recursion_under_random_rules(seed):
-    rules = random_further_rules(random.Random(seed))
+    rules = random_rarer_rules(random.Random(seed))
     rules = rules.replace(players=2, teams=False, turn_limit=8, dice=min(rules.dice, 2), entry="any")
     rules = rules.replace(six_rolls_again=False, doubles_roll_again=False)
     states = ludosim.match(["random"], rules, games=1, seed=seed).replay(0).states()
@@ -117,15 +117,15 @@ def test_a_review_is_exact_from_the_first_state_that_an_analysis_solves(monkeypa
     monkeypatch.setitem(MOST_POSITIONS, dice, most_positions)
     race = State.parse(f"classic players=2 dice={dice}: 47,52,54,57/52,53,55,57")
     states = list(ludosim.match(["random"], start=race, games=1, seed=3).replay(0).states())
-    first, endgame = earliest_endgame(states, Expectimax2())
+    first, endgame = earliest_endgame(states, Expectimax())
     assert first > 0
-    assert solved_endgame(states[first - 1], Expectimax2()) is None
-    assert solved_endgame(states[first], Expectimax2()).size == endgame.size <= most_positions
+    assert solved_endgame(states[first - 1], Expectimax()) is None
+    assert solved_endgame(states[first], Expectimax()).size == endgame.size <= most_positions
 
 
 def test_it_gives_up_after_too_many_plays(monkeypatch):
     monkeypatch.setattr("ludosim.agents.solver.reach._MOST_PLAYS", 50)
     states = list(ludosim.match(["random"], start=RACE, games=1, seed=1).replay(0).states())
-    first, _ = earliest_endgame(states, Expectimax2())
+    first, _ = earliest_endgame(states, Expectimax())
     assert first > 0
-    assert solved_endgame(states[first - 1], Expectimax2()) is None
+    assert solved_endgame(states[first - 1], Expectimax()) is None

@@ -10,14 +10,14 @@ import pytest
 
 import ludosim
 from ludosim import Positions, Rules, State
-from ludosim.agents.builtin.expectimax import Expectimax2
-from ludosim.agents.self_play.recipe import SHIPPED_LARGE
+from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.analysis.endings.lines import best_play
 from ludosim.analysis.parts import review_method
 from ludosim.analysis.replay_page import replay_page
 from ludosim.arena.luck.estimator import WinEstimator
 from ludosim.web.views import analysis_view
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
 LAST_ROUND = "points: 9,20,29,29/15,22,26,57/1,1,41,57/1,2,2,19 turn=3 turns_left=4"
 BY_PLAYOUTS = [0, 0.81, 0.19, 0]  # the evaluator gives seat 2 only 5%
@@ -28,7 +28,7 @@ UNLEARNED = "expectimax:depth=1,learning=0"
 def no_learning(monkeypatch):
     """Learning random rules takes many seconds, and the end of a game can be judged without it."""
     for module in ("agents.loading.evaluators", "analysis.batches.chances"):
-        monkeypatch.setattr(f"ludosim.{module}.Expectimax2", partial(Expectimax2, learning=0))
+        monkeypatch.setattr(f"ludosim.{module}.Expectimax", partial(Expectimax, learning=0))
 
 
 def stated(state, **options):
@@ -38,7 +38,7 @@ def stated(state, **options):
 def limited_rules(seed):
     """In which pieces soon meet, and the turns run out before the pieces are home."""
     rng = random.Random(seed)
-    rules = random_further_rules(rng).replace(turn_seconds="off", pieces_to_win="all")
+    rules = random_rarer_rules(rng).replace(turn_seconds="off", pieces_to_win="all")
     rules = rules.replace(turn_limit=6 // rules.dice)
     return rules.replace(entry="any") if rng.random() < 0.7 else rules
 
@@ -95,7 +95,7 @@ def test_stated_chances_agree_with_playouts_late_in_a_game_under_random_rules(tu
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [2, 5])
 def test_stated_chances_agree_with_playouts_all_through_a_game_under_random_rules(seed):
-    rules = random_further_rules(random.Random(seed)).replace(dice=1, turn_seconds="off")
+    rules = random_rarer_rules(random.Random(seed)).replace(dice=1, turn_seconds="off")
     states = ludosim.match(["expectimax:depth=1"], rules, games=1, seed=seed).replay(0).states()
     racing = [state for state in states if not (state.over or state.moves or state._layout().finished)]
     chosen = racing[:: -len(racing) // 10]
@@ -150,7 +150,7 @@ def test_a_lower_place_is_searched_too():
 def test_a_throw_with_far_more_moves_than_the_last_is_cut_off_in_time():
     """Seat 0 has one piece to move, and seat 1 has thousands of ways to play three dice."""
     state = State.parse("points dice=3: 9,57,57,57/3,9,17,30/4,11,21,33/1,1,1,1 turns_left=3")
-    estimator = WinEstimator(state.rules, Expectimax2(learning=0))
+    estimator = WinEstimator(state.rules, Expectimax(learning=0))
     sizes = []
 
     def is_known(positions):
@@ -182,7 +182,7 @@ def test_one_position_is_played_out_from_further_back_unless_a_depth_is_asked_fo
 
 def test_rollouts_and_a_named_evaluator_are_not_replaced():
     assert ludosim.analyse(LAST_ROUND, rollouts=10, seed=1).margin is None
-    assert ludosim.analyse(LAST_ROUND, evaluator=SHIPPED_LARGE / "points-4.npz").seats[2].chance < 0.1
+    assert ludosim.analyse(LAST_ROUND, evaluator=SHIPPED_NETWORKS / "points-4.npz").seats[2].chance < 0.1
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ import ludosim
 from ludosim import AgentError, InputError, Move, Rules
 from reference import Move as ReferenceMove
 from reference import Piece, Reference
-from rule_strategies import build_further_rules, build_rules
+from rule_strategies import build_rarer_rules, build_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* (were unfinished|had no winner)")
 
@@ -34,7 +34,7 @@ def assert_replays_as_counted(result, number, max_rolls=20_000):
 @pytest.mark.parametrize("seed", range(50))
 def test_a_counted_game_is_a_legal_game_with_those_figures(seed):
     rng = random.Random(seed)
-    build = build_further_rules if seed % 2 else build_rules
+    build = build_rarer_rules if seed % 2 else build_rules
     rules, max_rolls = build(rng.choice), rng.choice([40, 500, 500])
     agents = rng.choice([["random"], ["heuristic@1", "random"], ["mixed:epsilon=0.3", "defensive"]])
     result = ludosim.match(agents, rules, 150, seed, jobs=1, keep_games=True, max_rolls=max_rolls)

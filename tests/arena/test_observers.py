@@ -17,7 +17,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import replay
 from ludosim.arena.runner import GameRunner
-from rule_strategies import build_further_rules
+from rule_strategies import build_rarer_rules
 
 SHORT = Rules(players=2, pieces=2, start_out=2)
 
@@ -42,7 +42,7 @@ def signature(bot, games=2, **options):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_a_bot_in_several_seats_sees_each_step_once_and_changes_no_game(seed):
-    rules, bot = build_further_rules(random.Random(seed).choice), Diarist()
+    rules, bot = build_rarer_rules(random.Random(seed).choice), Diarist()
     seeing, plain = (fixture_of(["fast", each], rules, max_rolls=150) for each in (bot, Plain()))
     assert GameRunner(seeing, 0, 2).play().tobytes() == GameRunner(plain, 0, 2).play().tobytes()
     assert bot.games == diaries_of(plain, 2)

@@ -16,7 +16,7 @@ from ludosim.agents.loading.entries import load_entry
 from ludosim.agents.plugins.protocol import move_fields, read_move, read_state, state_fields
 from ludosim.arena.protocol_bot import answers
 from ludosim.rules.rules import as_rules
-from rule_strategies import random_further_rules, random_rules
+from rule_strategies import random_rarer_rules, random_rules
 
 HELLO = {"type": "hello", "protocol": 1, "rules": {"players": 2}}
 STATE = {"pieces": [[0, 0, 10, 30], [0, 0, 0, 42]], "turn": 0, "dice": [6]}
@@ -41,7 +41,7 @@ def talk(*messages, agent="heuristic"):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_decision_is_read_back_as_the_state_that_was_sent(seed):
     rng = random.Random(seed)
-    rules = (random_further_rules if seed % 2 else random_rules)(rng)
+    rules = (random_rarer_rules if seed % 2 else random_rules)(rng)
     for state in (state for state in lively_game(rules, rng) if state.moves):
         sent, read = state._layout(), read_state(rules, state_fields(state))._layout()
         assert read == sent._replace(last=0, finished=tuple(sorted(sent.finished)))
@@ -84,7 +84,7 @@ def test_such_moves_are_refused_without_their_dice(message):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_move_is_read_back_as_the_one_that_was_sent(seed):
     rng = random.Random(seed)
-    for state in lively_game(random_further_rules(rng), rng):
+    for state in lively_game(random_rarer_rules(rng), rng):
         assert (
             tuple(read_move(state, json.loads(json.dumps(move_fields(each)))) for each in state.moves)
             == state.moves

@@ -10,7 +10,7 @@ from lively_games import lively_steps, makes_a_pair, visible
 from ludosim import Rules, State
 from ludosim.rules.presets import PRESETS
 from reference import Reference
-from rule_strategies import any_rules, build_further_rules, random_rules
+from rule_strategies import any_rules, build_rarer_rules, random_rules
 
 seeds = st.integers(0, 2**32)
 
@@ -31,7 +31,7 @@ def assert_agreement(rules, seed):
 
 @pytest.mark.slow
 @seeded(examples=150)
-@given(rules=any_rules(build_further_rules), seed=seeds)
+@given(rules=any_rules(build_rarer_rules), seed=seeds)
 def test_the_engine_agrees_with_the_reference_under_any_rules(rules, seed):
     assert_agreement(rules, seed)
 

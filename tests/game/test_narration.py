@@ -8,7 +8,7 @@ from lively_games import lively_states
 from ludosim import Move, State
 from ludosim.game.narration import step_marks, step_words
 from ludosim.game.route import route_of
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
 VOID = "a third six in a row is void and ends the turn"
 ENTRY, EXACT, BLOCKED = "entering takes a 6", "getting home takes the exact count", "the way is blocked"
@@ -104,7 +104,7 @@ def test_a_throw_names_a_duty_that_takes_a_move_away(position, face, duty):
 @pytest.mark.parametrize("seed", range(25))
 def test_under_any_rules_a_route_ends_with_its_piece_and_a_lost_throw_has_a_reason(seed):
     rng = random.Random(seed)
-    for before, step, after in lively_states(random_further_rules(rng), rng):
+    for before, step, after in lively_states(random_rarer_rules(rng), rng):
         words = step_words(before, step, after)
         assert step_marks(before, step, after)
         if isinstance(step, Move):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from ludosim import InputError, Move, PieceNumbers, Rules, State
-from rule_strategies import build_further_rules
+from rule_strategies import build_rarer_rules
 
 
 def numbered_after(notation, *steps, prefer=None):
@@ -62,7 +62,7 @@ def test_a_missed_step_is_an_error():
 @pytest.mark.parametrize("seed", range(40))
 def test_a_piece_changes_its_place_only_for_a_reason(seed):
     rng = random.Random(seed)
-    rules = build_further_rules(rng.choice)
+    rules = build_rarer_rules(rng.choice)
     state, numbers, last_moved = State.start(rules), PieceNumbers(), None
     for _ in range(600):
         if state.over:

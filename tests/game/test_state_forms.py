@@ -10,13 +10,13 @@ from lively_games import lively_states, visible
 from ludosim import InputError, Move, Rules, State
 from ludosim.rules.board import BOARDS
 from reference import Reference
-from rule_strategies import random_further_rules, random_rules
+from rule_strategies import random_rarer_rules, random_rules
 
 TWO = Rules(players=2, pieces=2)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("draw_rules", [random_rules, random_further_rules])
+@pytest.mark.parametrize("draw_rules", [random_rules, random_rarer_rules])
 @pytest.mark.parametrize("seed", range(10))
 def test_the_notation_round_trips_at_every_step(seed, draw_rules):
     rng = random.Random(seed)
@@ -188,7 +188,7 @@ def test_the_picture_gives_the_points_the_tries_and_the_turns_left():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_rules_are_frozen_values(seed):
-    rules = random_further_rules(random.Random(seed))
+    rules = random_rarer_rules(random.Random(seed))
     assert len({rules, pickle.loads(pickle.dumps(rules)), eval(repr(rules)), Rules(**dict(rules))}) == 1
     with pytest.raises(ValueError, match="frozen"):
         rules.players = 2

@@ -16,7 +16,7 @@ from ludosim.arena.workers import Chunk, play_chunk
 from ludosim.loop.counters import product_name
 from ludosim.rules.board import BOARDS
 from reference import Reference
-from rule_strategies import build_further_rules, build_rules
+from rule_strategies import build_rarer_rules, build_rules
 
 
 class LastMove:
@@ -112,7 +112,7 @@ def sums_by_hand(fixture, games):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("build", [build_rules, build_further_rules])
+@pytest.mark.parametrize("build", [build_rules, build_rarer_rules])
 def test_every_count_agrees_with_plain_python_over_random_rules(build):
     rng, seen = random.Random(7), Counter()
     for _ in range(40):

@@ -15,7 +15,7 @@ from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.vector.compiler import Compiler
 from ludosim.loop import game_loop, specialising
-from rule_strategies import random_further_rules, random_rules
+from rule_strategies import random_rarer_rules, random_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
 
@@ -41,7 +41,7 @@ def signature(agents, rules, games=500, **options):
 @pytest.mark.slow
 def test_each_plays_the_games_of_the_general_kernel(monkeypatch, compiled):
     lineups = (["random"], ["heuristic@1", "random"], ["mixed@1", "defensive@1:epsilon=0.2"])
-    draws = (random_rules, random_further_rules)
+    draws = (random_rules, random_rarer_rules)
     cases = [(lineups[seed % 3], draws[seed % 2](random.Random(seed))) for seed in range(6)]
     cases.append((["heuristic@1:capture=-9", "random"], cases[1][1]))
     general = [signature(*case) for case in cases]

@@ -11,7 +11,7 @@ from ludosim import Move, Rules, State
 from ludosim.game.scores import scores
 from ludosim.rules.board import BOARDS
 from ludosim.rules.geometry import Geometry
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
 
 @pytest.mark.parametrize("board", BOARDS)
@@ -54,7 +54,7 @@ def test_jumps_lead_where_the_table_says(board):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_places_paths_and_distances_are_those_of_played_games(seed):
-    rules = random_further_rules(random.Random(seed))
+    rules = random_rarer_rules(random.Random(seed))
     geometry = Geometry.of(rules)
     with warnings.catch_warnings(action="ignore"):  # of games that are cut short
         record = ludosim.match(["fast"], rules, games=1, seed=seed, max_rolls=150).replay(0)

@@ -8,7 +8,7 @@ import ludosim
 from ludosim import Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.rules.presets import PRESETS
-from rule_strategies import idle_changes, random_further_rules, random_rules
+from rule_strategies import idle_changes, random_rarer_rules, random_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
 
@@ -35,7 +35,7 @@ CASES = [
     Rules(pieces=1, dice=2),
     Rules(pieces_to_win=1),
     Rules.preset("points", repel=True),
-    *((random_further_rules if seed % 2 else random_rules)(random.Random(seed)) for seed in range(20)),
+    *((random_rarer_rules if seed % 2 else random_rules)(random.Random(seed)) for seed in range(20)),
 ]
 
 

@@ -31,7 +31,7 @@ _LEAVES_PER_CHUNK = 16_384
 _MEND = "Plain `expectimax` learns the rules that it plays, and `ludosim train` makes a file for them."
 
 
-class Expectimax(BuiltIn, ABC):
+class AnyExpectimax(BuiltIn, ABC):
     """The search, on any evaluator."""
 
     name = "expectimax"
@@ -96,7 +96,7 @@ class Expectimax(BuiltIn, ABC):
         return max(_LEAVES_PER_CHUNK // (rules.dice**3 * 2 * branches ** (self.depth_for(rules) - 1)), 8)
 
 
-class Expectimax2(Expectimax):
+class Expectimax(AnyExpectimax):
     """Searches the coming throws, and judges positions by a network that has learned the rules."""
 
     learning: Annotated[int, between(0, MAX_LEARNING)] = Field(
@@ -119,7 +119,7 @@ class Expectimax2(Expectimax):
         return self.replace(learning=0)
 
 
-class TrainedExpectimax(Expectimax):
+class TrainedExpectimax(AnyExpectimax):
     """Expectimax on an evaluator from `ludosim train`."""
 
     evaluator: InstanceOf[Evaluator] = Field(exclude=True)
@@ -127,7 +127,7 @@ class TrainedExpectimax(Expectimax):
 
     @classmethod
     def read(cls, path: Path, options: str) -> Self:
-        settings = with_known_keys("option", AgentSpec(path, options).settings(), Expectimax.model_fields)
+        settings = with_known_keys("option", AgentSpec(path, options).settings(), AnyExpectimax.model_fields)
         return cls(evaluator=Evaluator.read(path), path=path.absolute(), **settings)
 
     def check_suits(self, rules: Rules) -> None:
@@ -146,9 +146,9 @@ class TrainedExpectimax(Expectimax):
     def unlearned(self) -> Agent:
         return self._built_in().unlearned()
 
-    def _built_in(self) -> Expectimax2:
+    def _built_in(self) -> Expectimax:
         """It plays for the lower places."""
-        return Expectimax2(depth=self.depth, epsilon=self.epsilon)
+        return Expectimax(depth=self.depth, epsilon=self.epsilon)
 
     def identity(self, rules: Rules) -> str:
         return f"{self._built_in().spec()} ({self.basis(rules)})"

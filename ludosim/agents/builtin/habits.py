@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
-from ludosim.agents.builtin.expectimax import Expectimax2, by_race
+from ludosim.agents.builtin.expectimax import Expectimax, by_race
 from ludosim.agents.builtin.habit_choice import write_choices, write_own_chances, write_weighted_sums
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
@@ -46,7 +46,7 @@ class Habits2(BuiltIn):
 
     name = "habits"
     version = 2
-    strong_player: ClassVar[Expectimax2] = Expectimax2()
+    strong_player: ClassVar[Expectimax] = Expectimax()
     heuristic: ClassVar[Heuristic1] = Heuristic1()
 
     follow: Annotated[tuple[str, ...], BeforeValidator(_names)] = Field(
@@ -129,7 +129,7 @@ class Habits(Habits2):
 
 
 class _UnlearnedHabits(Habits2):
-    strong_player = Expectimax2(learning=0)
+    strong_player = Expectimax(learning=0)
 
 
 class _HabitsDecider(Decider):

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2, TrainedExpectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax, Expectimax, TrainedExpectimax
 from ludosim.agents.loading.entries import load_entry
 from ludosim.agents.loading.loaded import Loaded, installed_agents
 from ludosim.agents.loading.objects import has_evaluator
@@ -13,13 +13,13 @@ from ludosim.agents.spec import AgentSpec
 from ludosim.errors import InputError
 
 
-def expectimax(depth: int | None, evaluator: Any = None) -> Expectimax:
+def expectimax(depth: int | None, evaluator: Any = None) -> AnyExpectimax:
     """`evaluator` is a file from `train`, or a plug-in as in a match. Without it, the strong player."""
-    searcher = Expectimax2() if evaluator is None else _searcher_of(evaluator)
+    searcher = Expectimax() if evaluator is None else _searcher_of(evaluator)
     return searcher if depth is None else searcher.replace(depth=depth)
 
 
-def _searcher_of(given: Any) -> Expectimax:
+def _searcher_of(given: Any) -> AnyExpectimax:
     if has_evaluator(given) and not isinstance(given, type):
         return EvaluatorPlugIn.of(given).replace(label=type(given).__name__)
     if isinstance(given, str | os.PathLike):

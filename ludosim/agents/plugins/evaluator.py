@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from ludosim.agents.builtin.expectimax import Expectimax, SearchDecider
+from ludosim.agents.builtin.expectimax import AnyExpectimax, SearchDecider
 from ludosim.agents.contract import Decider, Fault, Questions, Workers
 from ludosim.agents.evaluator.evaluator import About
 from ludosim.agents.evaluator.network import CERTAIN, Chances
@@ -31,7 +31,7 @@ _COLOURS_BY_MOVER = (np.arange(CORNERS) - np.arange(CORNERS)[:, None]) % CORNERS
 Figures = NDArray[np.float64]  # by position and corner
 
 
-class EvaluatorPlugIn(Expectimax):
+class EvaluatorPlugIn(AnyExpectimax):
     is_plug_in = True
     workers = Workers.CALLER
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from ludosim.agents.builtin.expectimax import MAX_DEPTH, Expectimax2
+from ludosim.agents.builtin.expectimax import MAX_DEPTH, Expectimax
 from ludosim.agents.spec import AgentSpec
 from ludosim.errors import located
 from ludosim.inputs import Model, between, choice, folded, format_version, real_between, with_known_keys
@@ -27,7 +27,7 @@ def names_an_agent(table: dict[str, Any]) -> bool:
     return "agent" in map(folded, table)
 
 
-class SearchLevel(Expectimax2):
+class SearchLevel(Expectimax):
     file: AgentSpec = Field(exclude=True)
     sha256: str = Field(exclude=True)
 

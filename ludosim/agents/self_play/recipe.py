@@ -19,7 +19,7 @@ from ludosim.agents.self_play.layers import in_floats
 from ludosim.agents.self_play.learner import Learner, falling_rate
 from ludosim.rules.rules import Rules, changes_between, pieces_needed
 
-SHIPPED_LARGE = Path(__file__).parents[1] / "evaluator" / "shipped-2"
+SHIPPED_NETWORKS = Path(__file__).parents[1] / "evaluator" / "shipped-2"
 
 _THROWS = {1: 7_000_000, 2: 3_000_000, 3: 1_000_000}  # by the number of dice; not games, which may never end
 _LOWER_PLACE_SHARE = 5  # a race for a lower place gets one throw in so many
@@ -78,7 +78,7 @@ class Recipe(NamedTuple):
         return _USUAL_SECONDS * self.throws / _THROWS[self.rules.dice]
 
     def cache_key(self) -> object:
-        return [shipped_large(self.start).sha256, self.throws, self.rate, _POOL_GAMES, _LAMBDA_256THS]
+        return [shipped_network(self.start).sha256, self.throws, self.rate, _POOL_GAMES, _LAMBDA_256THS]
 
     def learn(self, on_round: OnRound, second_thread: Executor | None) -> bytes:
         learner = self._learner()
@@ -106,12 +106,12 @@ class Recipe(NamedTuple):
         return (time.perf_counter() - began) * self.throws / (_TIMED_ROUNDS * learner.throws_in_a_round)
 
     def _learner(self) -> Learner:
-        layers = in_floats(shipped_large(self.start).layers)
+        layers = in_floats(shipped_network(self.start).layers)
         return Learner.start(self.rules, _SEED, layers, _POOL_GAMES, _LAMBDA_256THS)
 
 
 def evaluator_of(recipe: Recipe) -> Evaluator:
-    return learned(recipe) if recipe.throws else shipped_large(recipe.start)
+    return learned(recipe) if recipe.throws else shipped_network(recipe.start)
 
 
 @lru_cache(maxsize=4096)
@@ -138,5 +138,5 @@ def _distance(one: Rules, other: Rules) -> int:
 
 
 @cache
-def shipped_large(name: str) -> Evaluator:
-    return Evaluator.read(SHIPPED_LARGE / f"{name}.npz")
+def shipped_network(name: str) -> Evaluator:
+    return Evaluator.read(SHIPPED_NETWORKS / f"{name}.npz")

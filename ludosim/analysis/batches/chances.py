@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import Chances
 from ludosim.analysis.endings.ending import Ending
 from ludosim.arena.device_choice import announce_the_gpu, repays_a_search, try_the_gpu
@@ -25,7 +25,7 @@ _FEWEST_FOR_A_GPU, _CHECKED_POSITIONS = 100_000, 256
 
 
 def strong_estimator(rules: Rules, depth: int) -> WinEstimator:
-    return _estimator(rules, Expectimax2(depth=depth))
+    return _estimator(rules, Expectimax(depth=depth))
 
 
 _estimator = lru_cache(maxsize=8)(WinEstimator)
@@ -70,7 +70,7 @@ def _chances(estimator: WinEstimator, positions: PackedPositions, device: str) -
 def _on_the_gpu(estimator: WinEstimator, positions: PackedPositions, device: str) -> Chances | None:
     """None if that is not worth it."""
     rules, search, throws = estimator.rules, estimator.search, estimator.depth - 1
-    if obstacle := agent_obstacle(Expectimax2(depth=estimator.depth), rules):
+    if obstacle := agent_obstacle(Expectimax(depth=estimator.depth), rules):
         if device == GPU:
             raise GpuError(f"expectimax {obstacle}")
         return None

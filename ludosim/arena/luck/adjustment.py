@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, opening_luck
 from ludosim.arena.luck.throw_luck import play_for_luck
@@ -45,7 +45,7 @@ class LuckRunner(GameRunner):
     def luck(self) -> BySeat:
         """Of each game, in units of UNIT. Read it once they have been played."""
         fixture, games = self._fixture, self._fixture.deal(self._start, len(self._games))
-        estimator = WinEstimator(fixture.rules, Expectimax2(depth=1))
+        estimator = WinEstimator(fixture.rules, Expectimax(depth=1))
         deciders = dict.fromkeys(self._deciders, self._as_noted)
         luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
         if not fixture.start:  # a given start has no opening draw

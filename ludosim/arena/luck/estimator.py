@@ -5,7 +5,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.search.races import races_run
 from ludosim.agents.search.search import Search
@@ -42,7 +42,7 @@ class WinEstimator:
     """Each seat's chance of one place, in whole numbers of which UNIT is a certainty."""
 
     def __init__(
-        self, rules: Rules, searcher: Expectimax, place: int = 1, endgame: Endgame | None = None
+        self, rules: Rules, searcher: AnyExpectimax, place: int = 1, endgame: Endgame | None = None
     ) -> None:
         searcher.check_suits(rules)
         evaluator = endgame or searcher.evaluator_for(rules, place - 1)

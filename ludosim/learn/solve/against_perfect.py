@@ -5,7 +5,7 @@ from typing import TypedDict
 import joblib
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.builtin.perfect import Perfect
 from ludosim.agents.contract import Questions
 from ludosim.agents.loading.entries import Entry
@@ -37,7 +37,7 @@ def opening_chances(rules: Rules, values: Values) -> list[float]:
 
 def check_deterministic(entry: Entry, rules: Rules) -> None:
     policy = entry.agent.policy(rules)
-    is_fixed = isinstance(entry.agent, Expectimax | Perfect) if policy.asks else not policy.random_ties
+    is_fixed = isinstance(entry.agent, AnyExpectimax | Perfect) if policy.asks else not policy.random_ties
     if policy.epsilon or not is_fixed:
         raise InputError(
             f"{entry.label} may choose at random, so it has no exact figure; use `ludosim match`"

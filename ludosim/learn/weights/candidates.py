@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.contract import Agent
 from ludosim.agents.first_use import learn_all
@@ -44,8 +44,8 @@ class Searcher(NamedTuple):
     depth: int
     epsilon: float = 0
 
-    def agent(self) -> Expectimax2:
-        return Expectimax2(depth=self.depth, epsilon=self.epsilon)
+    def agent(self) -> Expectimax:
+        return Expectimax(depth=self.depth, epsilon=self.epsilon)
 
 
 class _Matchup(NamedTuple):

@@ -13,7 +13,7 @@ from typing import Any
 from ludosim.agents.builtin.weights_files import SHIPPED_WEIGHTS
 from ludosim.agents.contract import Agent
 from ludosim.agents.loading.entries import load_entries
-from ludosim.agents.self_play.recipe import SHIPPED_LARGE
+from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.agents.spec import AgentSpec
 from ludosim.rules.rules import Rules
 from ludosim.storage import drafted, file_hash, text_hash, write_whole
@@ -22,7 +22,7 @@ FILES, CHANGED = "files", "changed"
 
 # Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
 _SHIPPED_FOLDERS = {
-    "evaluator/shipped-2": SHIPPED_LARGE,
+    "evaluator/shipped-2": SHIPPED_NETWORKS,
     "weights": SHIPPED_WEIGHTS,
 }
 

@@ -6,7 +6,7 @@ With few variants that is the learned player, and two others play themselves to 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.builtin.simple_players import RACER, SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import Entry
@@ -123,7 +123,7 @@ class _Planner:
 
 def further_counts(player: Entry) -> tuple[str, ...]:
     """Hope needs an evaluator that knows the rules, which only a player that learns them has at hand."""
-    return (SQUARES, HOPE) if isinstance(player.agent, Expectimax2) else (SQUARES,)
+    return (SQUARES, HOPE) if isinstance(player.agent, Expectimax) else (SQUARES,)
 
 
 def _key(variant: str, entries: Sequence[Entry]) -> Key:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, Thumb, merits_of
 from ludosim.analysis.rollouts import roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, positions_of
@@ -56,7 +56,7 @@ class Case(NamedTuple):
 
 
 def examples_table(
-    rules: Rules, thumb: Thumb, player: Expectimax, games: int, seed: int, cores: int = 1
+    rules: Rules, thumb: Thumb, player: AnyExpectimax, games: int, seed: int, cores: int = 1
 ) -> pd.DataFrame:
     """The evaluator proposes positions, and one is shown only if rollouts confirm that the rule gains."""
     effort, rng = rules.dice**2, np.random.default_rng([seed, 2])
@@ -82,7 +82,7 @@ def examples_table(
     )
 
 
-def _cost(case: Case, player: Expectimax, rollouts: int, seed: int, cancel: threading.Event) -> Estimate:
+def _cost(case: Case, player: AnyExpectimax, rollouts: int, seed: int, cancel: threading.Event) -> Estimate:
     """The interval allows for all the positions that may be tried, so it holds for the one that is shown."""
 
     def stop_if_cancelled(*_: object) -> None:

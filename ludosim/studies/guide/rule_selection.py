@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.builtin.rules_of_thumb import MOST_RULES, RULES_OF_THUMB, merits_of
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.danger import longest_throw
@@ -22,7 +22,7 @@ _LEAST_HELP = 0.02  # a rule must cut the loss by this share to be worth remembe
 
 
 @lru_cache(maxsize=16)
-def choose_order(rules: Rules, player: Expectimax) -> str:
+def choose_order(rules: Rules, player: AnyExpectimax) -> str:
     """Insert, one by one, the rule that most cuts the chances lost against the strong player's moves."""
     play = SelfPlay(rules, _GAMES // rules.dice**2, np.random.default_rng(_SEED), player)
     choices, rulebook = play.choices(), compiled_rules(play.rules)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
 from ludosim.engine.batch import PIECES
@@ -55,7 +55,7 @@ class SelfPlay:
         rules: Rules,
         games: int,
         rng: np.random.Generator,
-        player: Expectimax,
+        player: AnyExpectimax,
         cancel: threading.Event | None = None,
     ) -> None:
         self.rules, self.games, self.rng = rules.replace(play_on=False), games, rng

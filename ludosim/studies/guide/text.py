@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.contract import Agent
 from ludosim.arena.standings import wins_of_one_side
 from ludosim.game.landmarks import landmark_words
@@ -36,8 +36,8 @@ def other_player_setups(rules: Rules) -> dict[str, Rules]:
     return {players_label(each): each for each in setups if each != rules}
 
 
-def as_searcher(agent: Agent) -> Expectimax:
-    assert isinstance(agent, Expectimax), "a guide's strong player searches"
+def as_searcher(agent: Agent) -> AnyExpectimax:
+    assert isinstance(agent, AnyExpectimax), "a guide's strong player searches"
     return agent
 
 

@@ -9,7 +9,7 @@ import pytest
 import ludosim
 from ludosim import Move, State
 from ludosim.features.move_features import FEATURE_NAMES
-from rule_strategies import build_further_rules, build_rules
+from rule_strategies import build_rarer_rules, build_rules
 
 PAGE = Path(__file__).parents[3] / "docs/reference/heuristic.md"
 BOARDS = {  # turn-off, home, squares between starts, stars
@@ -172,7 +172,7 @@ def decisions(rules, weights, seed):
 @pytest.mark.filterwarnings("ignore:.*(unfinished|no winner)")
 def test_a_bot_built_from_the_page_picks_the_same_moves_under_any_rules():
     rng, told_moves_apart = random.Random(1), set()
-    for seed, build in enumerate([build_rules] * 70 + [build_further_rules] * 130):
+    for seed, build in enumerate([build_rules] * 70 + [build_rarer_rules] * 130):
         rules, weights = build(rng.choice), random_weights(rng)
         bot = PageBot(rules, weights)
         for state, move in decisions(rules, weights, seed):

@@ -13,7 +13,7 @@ from ludosim.agents.evaluator.further_inputs import encode_further
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import unpack_batch
 from ludosim.engine.rulebook import compiled_rules
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
 Codes, ROWS = inputs.Codes, inputs.ROWS
 
@@ -106,7 +106,7 @@ def test_two_players_know_where_the_rival_sits():
 
 def test_no_code_is_beyond_its_table_under_any_rules():
     rng, sizes = random.Random(3), [len(inputs.TABLE_INPUTS[table]) for table in inputs._TABLES_BY_ROW]
-    for rules in [Rules.preset("points", turn_limit=60), *(random_further_rules(rng) for _ in range(60))]:
+    for rules in [Rules.preset("points", turn_limit=60), *(random_rarer_rules(rng) for _ in range(60))]:
         state = State.start(rules)
         for _ in range(600):
             if state.over:

@@ -23,7 +23,7 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import read_rules
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
 SPRINT = Rules(pieces_to_win=1, start_out=4, play_on=False)
 FITTED_BITS = "52d4b123dfe19698"
@@ -81,7 +81,7 @@ def test_it_beats_the_simple_players_where_the_shipped_weights_lose(rules):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_it_loses_to_no_simple_player_under_random_rules(seed):
-    rules = random_further_rules(random.Random(seed)).replace(play_on=False)
+    rules = random_rarer_rules(random.Random(seed)).replace(play_on=False)
     for each in SIMPLE_PLAYERS.values():
         assert not is_clearly_below_even("heuristic", each, rules, 6000 // rules.dice**2), (each, rules)
 
@@ -189,7 +189,7 @@ def test_an_identity_needs_no_fitting(forgetful):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_simple_players_of_the_trial_are_the_named_ones(seed):
-    rules = random_further_rules(random.Random(seed))
+    rules = random_rarer_rules(random.Random(seed))
     for entry, policy in zip(SIMPLE_PLAYERS.values(), simple_policies(), strict=True):
         if policy.random_ties:
             assert policy == load_entries([entry])[0].agent.policy(rules)

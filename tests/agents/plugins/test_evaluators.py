@@ -12,7 +12,7 @@ from lively_games import lively_game
 from ludosim import AgentError, Encoding, InputError, Rules, State
 from ludosim.agents.loading.entries import load_entry
 from ludosim.rules.rules import corners
-from rule_strategies import random_further_rules, random_rules
+from rule_strategies import random_rarer_rules, random_rules
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +48,7 @@ def write(tmp_path, monkeypatch):
 @pytest.mark.parametrize("seed", range(6))
 def test_each_colours_chance_goes_to_its_seat(seed):
     rng = random.Random(seed)
-    rules = (random_further_rules if seed % 2 else random_rules)(rng)
+    rules = (random_rarer_rules if seed % 2 else random_rules)(rng)
     waiting = [state for state in lively_game(rules, rng) if not (state.moves or state.over)]
     for state in rng.sample(waiting, min(len(waiting), 10)):
         by_colour = evaluator().evaluate_batch(Encoding(rules).encode(state)[0][None])[0]

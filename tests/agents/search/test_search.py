@@ -9,7 +9,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
 from ludosim.agents.search.tree import new_tree
@@ -35,7 +35,7 @@ def packed(states):
 
 
 def nearest_shipped(rules):
-    return Expectimax2(learning=0).evaluator_for(rules)
+    return Expectimax(learning=0).evaluator_for(rules)
 
 
 def plain_values(state, throws):

@@ -10,14 +10,14 @@ import pytest
 import ludosim
 from ludosim import InputError, Rules
 from ludosim.agents import first_use
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.first_use import as_learned
 from ludosim.agents.self_play.recipe import (
-    SHIPPED_LARGE,
+    SHIPPED_NETWORKS,
     SHIPPED_RULES,
     evaluator_of,
     recipe_for,
-    shipped_large,
+    shipped_network,
 )
 from ludosim.rules.presets import PRESETS
 
@@ -48,13 +48,13 @@ def forgetful(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("name", SHIPPED_RULES)
 def test_a_shipped_network_plays_the_rules_that_it_learned(name):
-    learned = shipped_large(name).rules
+    learned = shipped_network(name).rules
     assert (recipe_for(learned, 0, 1).name, as_learned(learned)) == (name, SHIPPED_RULES[name])
 
 
 def test_every_shipped_file_is_listed_and_no_preset_needs_learning():
-    assert {path.stem for path in SHIPPED_LARGE.iterdir()} == SHIPPED_RULES.keys()
-    assert not any(recipe.throws for name in PRESETS for recipe in Expectimax2().recipes(Rules.preset(name)))
+    assert {path.stem for path in SHIPPED_NETWORKS.iterdir()} == SHIPPED_RULES.keys()
+    assert not any(recipe.throws for name in PRESETS for recipe in Expectimax().recipes(Rules.preset(name)))
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_under_a_limit_the_ranking_bears_on_play():
 
 
 def test_the_option_buys_longer_learning():
-    usual, longer, none = (Expectimax2(learning=each).recipes(Rules(dice=2))[0].throws for each in (1, 3, 0))
+    usual, longer, none = (Expectimax(learning=each).recipes(Rules(dice=2))[0].throws for each in (1, 3, 0))
     assert (longer, none) == (3 * usual, 0)
     with pytest.raises(InputError, match="learning"):
         ludosim.match(["expectimax:learning=1e6"])
@@ -145,7 +145,7 @@ def test_it_sees_how_many_turns_are_left():
     """A lead of 8 points is decisive in the last turn, and not early on."""
     ahead = "points players=2: 1,1,14,22/1,1,14,14 turn=1 turns_left="
     early, late = (
-        ludosim.analyse(f"{ahead}{turns}", evaluator=SHIPPED_LARGE / "points-2.npz", depth=1)
+        ludosim.analyse(f"{ahead}{turns}", evaluator=SHIPPED_NETWORKS / "points-2.npz", depth=1)
         for turns in (36, 1)
     )
     assert late.seats[0].chance > 0.8 > 0.7 > early.seats[0].chance

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ludosim import Rules
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.inputs import inputs_by_entry, roles_for
 from ludosim.agents.evaluator.network import CERTAIN
@@ -27,7 +27,7 @@ SHORT = Rules(players=2, pieces=2, entry="any")
 
 
 def nearest_large(rules):
-    return Expectimax2(learning=0).evaluator_for(rules)
+    return Expectimax(learning=0).evaluator_for(rules)
 
 
 def played_round(rules, games=300, count=3):

@@ -14,7 +14,7 @@ from ludosim.agents.solver.sweeps import WIN
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.rules.board import BOARDS, Board
 from ludosim.rules.presets import PRESETS
-from rule_strategies import build_further_rules, build_rules
+from rule_strategies import build_rarer_rules, build_rules
 
 ONE_PIECE = ["--set", "players=2", "--set", "pieces=1"]
 
@@ -78,7 +78,7 @@ def test_two_pieces_each_make_2_9_million_placings():
     assert arrangements(Rules(players=2, pieces=2)) == (58 * 59 // 2 - 1) ** 2
 
 
-@pytest.mark.parametrize("build", [build_rules, build_further_rules])
+@pytest.mark.parametrize("build", [build_rules, build_rarer_rules])
 @pytest.mark.parametrize("seed", range(12))
 def test_every_position_of_a_game_has_a_number_that_leads_back_to_it(seed, build):
     rng = random.Random(seed)
@@ -108,7 +108,7 @@ def test_each_value_is_the_mean_over_faces_of_the_best_move(seed):
         ("points", {"turn_limit": "off", "start_out": 2, "captor_goes_home": True}),
     ],
 )
-def test_the_further_rules_are_solved_too(preset, changes):
+def test_the_rarer_rules_are_solved_too(preset, changes):
     rules = Rules(**PRESETS[preset].changes | {"players": 2, "pieces": 2} | changes)
     assert_best_play(rules, random.Random(1))
 

@@ -11,7 +11,7 @@ import ludosim
 from lively_games import lively_game
 from ludosim import AgentError, Encoding, InputError, Positions, Rules, State
 from ludosim.arena.fixture import Fixture
-from rule_strategies import random_further_rules, random_rules
+from rule_strategies import random_rarer_rules, random_rules
 
 TWO = Rules(players=2)
 START = State.start(TWO)
@@ -21,7 +21,7 @@ WON = State.parse("classic players=2: 57,57,57,57/0,0,0,42")
 
 def sample(seed):
     rng = random.Random(seed)
-    rules = (random_further_rules if seed % 2 else random_rules)(rng)
+    rules = (random_rarer_rules if seed % 2 else random_rules)(rng)
     states = lively_game(rules, rng)
     return rules, [*rng.sample(states, min(len(states), 70)), states[-1]]
 

@@ -8,7 +8,7 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Record, Rules
-from rule_strategies import build_further_rules, build_rules
+from rule_strategies import build_rarer_rules, build_rules
 
 TIDY = """ludosim record 1
 rules: classic players=2
@@ -98,7 +98,7 @@ def test_what_is_unclear_or_illegal_is_refused_by_its_line(text, words):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("build", [build_rules, build_further_rules])
+@pytest.mark.parametrize("build", [build_rules, build_rarer_rules])
 def test_any_game_loads_without_its_checksum_and_its_forced_moves(build):
     rng = random.Random(3)
     for _ in range(25):

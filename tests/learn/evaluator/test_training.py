@@ -12,7 +12,7 @@ from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.self_play.layers import in_floats
 from ludosim.agents.self_play.learner import Learner
-from ludosim.agents.self_play.recipe import SHIPPED_LARGE
+from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.cli.main import main
 from ludosim.learn.evaluator.training import TrainingOptions, open_training
 
@@ -110,7 +110,7 @@ def test_an_evaluator_for_another_number_of_players_is_refused(command, trained)
 
 
 def changed(**arrays):
-    with np.load(SHIPPED_LARGE / "classic-4.npz") as shipped:
+    with np.load(SHIPPED_NETWORKS / "classic-4.npz") as shipped:
         file = io.BytesIO()
         np.savez(file, **(dict(shipped) | arrays))
     return file.getvalue()

@@ -169,7 +169,7 @@ def test_the_shipped_weights_win_four_games_in_five_against_three_random():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", ["danish", "ludopy", "german", "points"])
-def test_the_weights_of_a_further_preset_beat_those_of_classic_there(preset):
+def test_the_weights_of_a_preset_beat_those_of_classic_there(preset):
     rules = Rules.preset(preset, players=2)
     result = ludosim.match(["heuristic", SHIPPED_WEIGHTS / "classic.toml"], rules, games=10_000, seed=7)
     assert preset_of_weights(rules) == preset

@@ -13,13 +13,11 @@ from ludosim.arena.match import play_matches
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.config.experiment import Config
 from ludosim.studies.kinds import plan_experiment
-from rule_strategies import idle_changes, random_further_rules, random_rules
+from rule_strategies import idle_changes, random_rarer_rules, random_rules
 
 pytestmark = pytest.mark.slow
 
-RANDOM_RULES = [
-    (random_further_rules if seed % 2 else random_rules)(random.Random(seed)) for seed in range(12)
-]
+RANDOM_RULES = [(random_rarer_rules if seed % 2 else random_rules)(random.Random(seed)) for seed in range(12)]
 # Asked to try any other idle field, a study first adds the rule that gives it a bearing.
 TRIED_AS_THEY_ARE = {
     "turn_seconds",

@@ -10,7 +10,7 @@ import pytest
 
 import ludosim
 from ludosim import AgentError, Encoding, InputError, Move, Positions, Rules
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +48,7 @@ def decisions_of(result):
         ([Whimsical(), "defensive"], Rules(teams=True)),
         ([Watcher(), "random"], Rules.preset("parchis", players=2)),
         *(
-            (["heuristic=heuristic@1", "random"], random_further_rules(random.Random(seed)))
+            (["heuristic=heuristic@1", "random"], random_rarer_rules(random.Random(seed)))
             for seed in range(4)
         ),
     ],

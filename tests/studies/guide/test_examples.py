@@ -9,7 +9,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.rules_of_thumb import RULES_OF_THUMB, Thumb
 from ludosim.features.danger import ends_in_danger, longest_throw, starts_in_danger
 from ludosim.features.move_arrays import Moves, decisions_and_slots
@@ -19,9 +19,9 @@ from ludosim.studies.guide.diagrams import Diagram
 from ludosim.studies.guide.examples import examples_table, typical_cases
 from ludosim.studies.guide.self_play import SelfPlay
 from ludosim.studies.guide.situation import situation
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
-PLAYER = Expectimax2(depth=1, learning=0)
+PLAYER = Expectimax(depth=1, learning=0)
 NAMES = ["enter", "capture", "escape"]
 
 
@@ -79,7 +79,7 @@ FOLLOWING = {
 
 def rules_with_choices(seed):
     rng = random.Random(seed)
-    while (rules := random_further_rules(rng)).pieces < 3 or rules.dice > 2 or rules.turn_limit in (1, 5):
+    while (rules := random_rarer_rules(rng)).pieces < 3 or rules.dice > 2 or rules.turn_limit in (1, 5):
         pass
     return rules
 

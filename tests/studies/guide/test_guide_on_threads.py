@@ -7,7 +7,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.loop.game_loop import Cancelled
 from ludosim.studies.guide.kind import GUIDE
 from ludosim.studies.guide.self_play import SelfPlay
@@ -32,4 +32,4 @@ def test_a_cancelled_batch_stops():
     cancel = threading.Event()
     cancel.set()
     with pytest.raises(Cancelled):
-        SelfPlay(Rules(), 10, np.random.default_rng(1), Expectimax2(), cancel)
+        SelfPlay(Rules(), 10, np.random.default_rng(1), Expectimax(), cancel)

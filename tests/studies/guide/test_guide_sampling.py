@@ -9,7 +9,7 @@ from scipy import stats
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.engine.packed import MOVER, flag
 from ludosim.rules.geometry import Geometry
 from ludosim.stats.intervals import Trials, proportion
@@ -20,7 +20,7 @@ from ludosim.studies.guide.self_play import SelfPlay, pieces_of
 from ludosim.studies.guide.text import by_sign, highest, lowest
 from ludosim.studies.guide.worth import WhatIf
 
-PLAYER = Expectimax2(learning=0)
+PLAYER = Expectimax(learning=0)
 GAMES = 150
 SAFE = [1, 9, 14, 22, 27, 35, 40, 48]
 

@@ -9,7 +9,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules, State
-from ludosim.agents.builtin.expectimax import Expectimax2
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.habit_files import habits_in
 from ludosim.agents.builtin.rules_of_thumb import merits_of
 from ludosim.engine.rulebook import compiled_rules
@@ -24,11 +24,11 @@ from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import SelfPlay
 from ludosim.studies.guide.text import places_safe_until_full
 from ludosim.studies.guide.worth import WhatIf
-from rule_strategies import random_further_rules
+from rule_strategies import random_rarer_rules
 
-PLAYER = Expectimax2(depth=1, learning=0)
+PLAYER = Expectimax(depth=1, learning=0)
 PARCHIS = Rules.preset("parchis")
-RANDOM_RULES = [random_further_rules(random.Random(seed)) for seed in range(16)]
+RANDOM_RULES = [random_rarer_rules(random.Random(seed)) for seed in range(16)]
 PRESETS = [Rules.preset(name) for name in ("parchis", "points", "german", "danish")]
 any_rules = pytest.mark.parametrize("rules", [*PRESETS, *RANDOM_RULES], ids=range(20))
 

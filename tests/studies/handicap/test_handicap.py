@@ -10,7 +10,7 @@ from ludosim import Rules, State
 from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.measures import strong_wins
 from ludosim.studies.handicap.head_starts import head_starts
-from rule_strategies import build_further_rules, build_rules
+from rule_strategies import build_rarer_rules, build_rules
 
 TWO = Rules(players=2)
 
@@ -67,7 +67,7 @@ def test_games_that_never_end_are_refused():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("build", [build_rules, build_further_rules])
+@pytest.mark.parametrize("build", [build_rules, build_rarer_rules])
 def test_every_head_start_is_a_position_with_words_of_its_own(build):
     rng = random.Random(1)
     for _ in range(20):
