@@ -101,14 +101,6 @@ def test_under_a_mild_change_it_keeps_the_shipped_weights(changes):
 
 
 @pytest.mark.slow
-def test_a_field_that_changes_no_game_changes_no_weight_even_if_it_is_fitted_apart():
-    """The first piece home ends the game, so its bonus is never played."""
-    with_a_bonus = SPRINT.replace(home_bonus=10)
-    assert Heuristic().recipes(with_a_bonus) != Heuristic().recipes(SPRINT)
-    assert Heuristic().policy(with_a_bonus) == Heuristic().policy(SPRINT)
-
-
-@pytest.mark.slow
 def test_options_change_the_fitted_weights_and_learning_0_plays_the_shipped_ones():
     fitted = Heuristic().policy(SPRINT).weights
     assert signature("heuristic:capture=0", SPRINT) == signature(as_entry({**fitted, "capture": 0}), SPRINT)

@@ -105,7 +105,7 @@ def test_games_without_a_winner_cannot_hide_what_a_habit_does():
 
 @pytest.mark.slow
 def test_a_change_counts_a_shared_first_place_as_part_of_a_win():
-    rules = Rules.preset("points", turn_limit=3)
+    rules = Rules.preset("points")
     agents = [Habits(follow=name, player="heuristic") for name in ("always_capture", "not_always_capture")]
     always, never = habit_results(rules, 1, 2400, *agents)
     expected = always.standings["win_rate"][0] - never.standings["win_rate"][0]
