@@ -132,6 +132,9 @@ def idle_changes(rules):
         yield {"repel": not rules.repel}
     if rules.pieces_to_win == 1 and not rules.teams:
         yield {"home_bonus": other(rules.home_bonus, 0, 10), "home_rolls_again": not rules.home_rolls_again}
+    stand_apart = rules.stacking == "never" and rules.start_out < 2 and rules.captured_to == "yard"
+    if stand_apart and rules.pairs != "barriers":
+        yield {"pairs": other(rules.pairs, "walls", "shielded")}
     if rules.board == "german":
         yield {"safe_stars": not rules.safe_stars}
     if rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back":

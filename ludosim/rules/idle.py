@@ -20,9 +20,11 @@ def idle_fields(rules: Rules) -> Iterator[str]:
         yield "safe_stars"
     if is_yard_unused(rules):
         yield from ("entry", "entry_tries", "must_enter", "clear_start")
-    if rules.pieces == 1 and rules.pairs != "barriers":  # those also limit how many share a square
+    share_a_start = rules.start_out > 1 or rules.captured_to == "start"
+    has_pairs = rules.pieces > 1 and (rules.stacking != "never" or share_a_start)
+    if not has_pairs and rules.pairs != "barriers":  # those also limit how many share a square
         yield "pairs"
-    has_shields = rules.pairs == "shielded" and rules.pieces > 1
+    has_shields = has_pairs and rules.pairs == "shielded"
     if not (rules.safe_starts or (rules.safe_stars and has_stars) or has_shields):
         yield "repel"
     if pieces_needed(rules) == 1 and not rules.teams:

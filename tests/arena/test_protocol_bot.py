@@ -149,3 +149,10 @@ def test_the_command_plays_the_games_that_its_agent_plays(agent, rules, tmp_path
         ludosim.match({"a": each, "b": "random"}, rules, **options) for each in (served, agent)
     )
     assert through.games.equals(direct.games)
+
+
+def test_a_state_must_say_which_lanes_are_open_where_they_can_be_locked():
+    fields = {"pieces": [[0, 0, 9, 50], [0, 0, 0, 5]], "turn": 0, "dice": [3]}
+    assert read_state(Rules(players=2), fields).moves
+    with pytest.raises(ludosim.InputError, match="'unlocked' is missing"):
+        read_state(Rules(players=2, capture_to_unlock=True), fields)

@@ -19,7 +19,7 @@ WALK_THROUGHS = {
     "how-to/make-a-strategy-guide.md": ["risk_alone", "follow=rush_home", "10>16(6)x"],
     "how-to/learn-from-games.md": ["with search is better than without", "is identical", r"\toprule"],
     "reference/batches.md": ["0,0,16,30/0,0,0,0"],
-    "reference/export.md": ["40 columns and 26 features", "1 2 {'heuristic'"],
+    "reference/export.md": ["40 columns and 26 features", "1 1 {'heuristic'"],
 }
 
 

@@ -152,6 +152,13 @@ def test_a_folder_whose_agents_changed_opens_but_plays_no_more(command, folder, 
     assert contents(folder) == before
 
 
+def test_a_resumed_folder_keeps_what_was_said_against_its_agents(run):
+    manifest = read_manifest(Path("tournament"))
+    manifest["matches"][0]["warnings"] = ["fast may play badly."]
+    write_manifest(Path("tournament"), manifest)
+    assert "fast may play badly." in run("tournament")["err"]
+
+
 def test_a_run_says_why_it_passes_over_its_old_folder(command):
     Path("runs").mkdir()
     shutil.move("unsafe-starts", "runs")

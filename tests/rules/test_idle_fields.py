@@ -6,8 +6,10 @@ import pytest
 
 import ludosim
 from ludosim import Rules
+from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.loading.entries import load_entries
 from ludosim.rules.presets import PRESETS
+from ludosim.rules.rules import read_rules
 from rule_strategies import idle_changes, random_rarer_rules, random_rules
 
 pytestmark = pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
@@ -55,6 +57,33 @@ def test_an_idle_field_changes_nothing_that_is_learned(rules):
             changed = rules.replace(**change)
             assert agent.recipes(changed) == agent.recipes(rules), change
             assert agent.identity(changed) == agent.identity(rules), change
+
+
+@pytest.mark.parametrize(
+    ("rules", "change"),
+    [
+        ("german", {"captures_per_landing": "one"}),
+        ("playgridia players=2", {"captures_per_landing": "all"}),
+        ("classic players=2 entry=any", {"entry_tries": 3}),
+        (
+            "classic players=2 six_rolls_again=false capture_rolls_again=false home_rolls_again=false",
+            {"three_sixes": "send_back"},
+        ),
+        ("classic players=2 captor_goes_home=true pieces_to_win=1", {"capture_bonus": 20}),
+    ],
+)
+def test_fields_that_cancel_out_leave_the_strong_player_the_same_network(rules, change):
+    rules = read_rules(rules)
+    assert games(["random"], rules.replace(**change)) == games(["random"], rules)
+    assert Expectimax().recipes(rules.replace(**change)) == Expectimax().recipes(rules)
+    assert Expectimax().warnings(rules.replace(**change)) == ()
+
+
+@pytest.mark.parametrize(
+    "rules", ["points home_points=50", "classic three_sixes=off", "classic captures_per_landing=one"]
+)
+def test_a_field_that_seldom_matters_is_still_learned(rules):
+    assert Expectimax().recipes(read_rules(rules))[0].throws
 
 
 def test_an_unsafe_start_is_feared_under_all_rules():

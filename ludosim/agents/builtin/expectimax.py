@@ -109,8 +109,7 @@ class Expectimax(AnyExpectimax):
 
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
         recipe = recipe_for(rules, placed, self.learning)
-        learned = recipe.rules if recipe.throws else SHIPPED_RULES[recipe.start]
-        return About(recipe.name, learned)
+        return About(recipe.name, rules if self.learning else SHIPPED_RULES[recipe.start])
 
     def recipes(self, rules: Rules) -> list[Recipe]:
         return [recipe_for(rules, placed, self.learning) for placed in range(Sides.of(rules).races)]

@@ -24,6 +24,7 @@ from ludosim.engine.rulebook import CompiledRules
 from ludosim.errors import InputError, located
 from ludosim.rules.board import BOARDS
 from ludosim.rules.fields import Bearing
+from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces_needed
 from ludosim.storage import file_hash
 
@@ -42,7 +43,7 @@ class About(NamedTuple):
         """Those in which these rules differ from the ones that it is known to have learned."""
         if not self.rules:
             return []
-        changed = changes_between(self.rules, rules).keys() - {"pieces_to_win"}
+        changed = changes_between(self.rules, rules).keys() - {"pieces_to_win", *idle_fields(rules)}
         # A network sees absent pieces as home, so it matters only how many need not get there.
         if rules.pieces - pieces_needed(rules) != self.rules.pieces - pieces_needed(self.rules):
             changed.add("pieces_to_win")

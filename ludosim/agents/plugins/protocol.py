@@ -40,8 +40,9 @@ def read_state(rules: Rules, fields: Fields) -> State:
     pieces, turn = field(fields, "pieces"), field(fields, "turn")
     optional = ("dice", "bonus", "sixes", "tries", "turns_left")
     given = {name: fields[name] for name in optional if fields.get(name) is not None}
+    lanes = field(fields, "unlocked") if rules.capture_to_unlock else ()
     with located("unlocked"):
-        unlocked = [seat for seat, each in enumerate(listed(fields.get("unlocked", ()))) if yes_or_no(each)]
+        unlocked = [seat for seat, each in enumerate(listed(lanes)) if yes_or_no(each)]
     layout = checked_layout(rules, pieces, IN_SEAT_ORDER, turn=turn, unlocked=unlocked, **given)
     if lacks_turns_left(rules, layout):
         raise InputError(

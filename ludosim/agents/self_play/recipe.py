@@ -17,6 +17,7 @@ from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.first_use import OnRound, as_learned, learned
 from ludosim.agents.self_play.layers import in_floats
 from ludosim.agents.self_play.learner import Learner, falling_rate
+from ludosim.agents.self_play.likeness import without_idle_changes
 from ludosim.rules.rules import Rules, changes_between, pieces_needed
 
 SHIPPED_NETWORKS = Path(__file__).parents[1] / "evaluator" / "shipped-2"
@@ -39,6 +40,7 @@ _DISTANCES = {
     **dict.fromkeys(("safe_starts", "home_square", "dice", "ranking"), 3),
 }
 _DISTANCE_OF_A_SPARE_PIECE = 5
+_NEARLY_AS_NEAR = 1
 # A network that is nearly right has more to lose by large steps than to gain.
 _LEAST_RATE, _RATE_BY_DISTANCE, _MOST_RATE = 0.0006, 0.0007, 0.008
 
@@ -117,16 +119,30 @@ def evaluator_of(recipe: Recipe) -> Evaluator:
 @lru_cache(maxsize=4096)
 def recipe_for(rules: Rules, placed: int, length: int) -> Recipe:
     """For the race in which `placed` seats have finished. `length` multiplies the usual learning."""
-    if placed:
-        rules = rules.replace(players=rules.players - placed, seating="opposite")
-    rules = as_learned(rules)
-    alike = (name for name, own in SHIPPED_RULES.items() if (own.players == 2) == (rules.players == 2))
-    start = min(alike, key=lambda name: _distance(SHIPPED_RULES[name], rules))
+    rules = rules_of_race(rules, placed)
+    distances = {
+        name: _distance(own, rules)
+        for name, own in SHIPPED_RULES.items()
+        if (own.players == 2) == (rules.players == 2)
+    }
+    start = min(distances, key=distances.__getitem__)
+    if length and distances[start]:
+        # An idle field may be all that makes another network seem further off.
+        near = [
+            name for name, distance in distances.items() if distance <= distances[start] + _NEARLY_AS_NEAR
+        ]
+        simpler = {name: without_idle_changes(rules, SHIPPED_RULES[name]) for name in near}
+        start = min(near, key=lambda name: _distance(SHIPPED_RULES[name], simpler[name]))
+        rules = simpler[start]
     if SHIPPED_RULES[start] == rules or not length:
         return Recipe(rules, start, 0, 0, not placed)
     throws = length * _THROWS[rules.dice] // (_LOWER_PLACE_SHARE if placed else 1)
     rate = min(_LEAST_RATE + _RATE_BY_DISTANCE * _distance(SHIPPED_RULES[start], rules), _MOST_RATE)
     return Recipe(rules, start, throws, rate, not placed)
+
+
+def rules_of_race(rules: Rules, placed: int) -> Rules:
+    return as_learned(rules.replace(players=rules.players - placed, seating="opposite") if placed else rules)
 
 
 def _distance(one: Rules, other: Rules) -> int:

@@ -17,9 +17,9 @@ from ludosim.runs.store.manifest import (
     MANIFEST,
     Manifest,
     agent_versions_of,
+    carry_over,
     describe_match,
     difference,
-    keep_identities,
     manifest_bytes,
     manifest_of,
     read_manifest,
@@ -152,7 +152,7 @@ def _continue_experiment(destination: Destination, old: Manifest | None) -> Dest
             "choose another --out"
         )
     if old:
-        keep_identities(old, destination.manifest)
+        carry_over(old, destination.manifest)
     return destination
 
 

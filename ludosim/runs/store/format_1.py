@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from ludosim.agents.self_play.recipe import recipe_for, rules_of_race
 from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, changes_between
+from ludosim.rules.sides import Sides
 from ludosim.studies.kinds import KINDS
 
 # Format 1 stored these 32 rule fields always, and any other only where it was used.
@@ -26,7 +28,7 @@ def changed_play(match: Mapping[str, Any]) -> str | None:
         if _WEIGHS_RISK.match(identity) and _missed_entering(match["rules"]):
             return f"how {label} judges an unsafe start square"
         if "(evaluator learned from" in identity and _sets_an_idle_field(Rules(**match["rules"])):
-            return f"what {label} learns of a field that has no effect"
+            return f"how {label} learns rules in which a field has no effect"
     return None
 
 
@@ -39,7 +41,11 @@ def _missed_entering(rules: Mapping[str, Any]) -> bool:
 
 
 def _sets_an_idle_field(rules: Rules) -> bool:
-    return not changes_between(Rules(), rules).keys().isdisjoint(idle_fields(rules))
+    """Format 1 learned every field that was set, even one that changes no game."""
+    if changes_between(Rules(), rules).keys() & set(idle_fields(rules)):
+        return True
+    races = range(Sides.of(rules).races)
+    return any(recipe_for(rules, placed, 1).rules != rules_of_race(rules, placed) for placed in races)
 
 
 def what_has_changed(manifest: Mapping[str, Any]) -> str | None:

@@ -129,10 +129,14 @@ def changed_since(manifest: Manifest, what: str) -> str:
     return f"ludosim {manifest['versions']['ludosim']} made it, and {what} has changed since"
 
 
-def keep_identities(old: Manifest, new: Manifest) -> None:
-    """The checksum of a chunk covers the rules as its manifest spells them, perhaps with fewer fields."""
+def carry_over(old: Manifest, new: Manifest) -> None:
+    """The checksum of a chunk covers the rules as its manifest spells them, perhaps with fewer fields.
+
+    The agents are the same as before, so what was said against them still holds.
+    """
     for was, now in zip(old["matches"], new["matches"], strict=False):
         now["rules"] = was["rules"]
+        now["warnings"] = list(dict.fromkeys([*was.get("warnings", ()), *now["warnings"]]))
 
 
 def difference(old: Manifest, new: Manifest) -> str | None:
@@ -152,7 +156,7 @@ def difference(old: Manifest, new: Manifest) -> str | None:
             if was.get(field) == now.get(field):
                 continue
             if field == "agents":
-                return _changed_agent(was[field], now[field]) or words
+                return _changed_agent(was[field], now[field], old["versions"]["ludosim"]) or words
             return (_changed_files(old, new) or words) if field == "files" else words
     return _changed_files(old, new)
 
@@ -162,10 +166,10 @@ def _all_rules(match: Mapping[str, Any]) -> dict[str, Any]:
     return {"rules": _DEFAULT_RULES | match["rules"]}
 
 
-def _changed_agent(old: Mapping[str, str], new: Mapping[str, str]) -> str | None:
+def _changed_agent(old: Mapping[str, str], new: Mapping[str, str], release: str) -> str | None:
     for label, identity in old.items():
         if new.get(label, identity) != identity:
-            return f"other agents ({label} was {identity}, and is now {new[label]})"
+            return f"other agents ({label} was {identity} in ludosim {release}, and is now {new[label]})"
     return None
 
 

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ludosim.errors import InputError, located
-from ludosim.game.log_table import Choices, Lines, Table, spelled
+from ludosim.game.log_table import Choices, Lines, Table, read_table, spelled
 from ludosim.report.wording import counted, printable
+from ludosim.rules.rules import FACES
 from ludosim.shell import shell_line
 from ludosim.studies.dice.throws import NOBODY, Throws, checked_count, in_order, spelled_alike, tallied
 
 ROLES = DICE, PLAYER, COUNT = "dice", "player", "count"
 SEAT, NO_ROLE, UNKNOWN = "seat", "no role", "unknown"
 _HEADINGS = {
-    DICE: r"(die_?|dice_?)?(die|dice|roll|rolled|throw|face|value|result|pips)s?(_value|_result)?(_?\d+)?",
+    DICE: r"(die_?|dice_?)?(die|dice|roll|rolled|throw|face|pips)s?(_?value|_?result)?(_?\d+)?",
     PLAYER: r"(player|user)(_?name|_?id)?|players|name|who|thrower",
     SEAT: r"seat|colou?r",
     COUNT: r"counts?|frequency|freq|tally|times|occurrences|observed",
@@ -25,7 +26,9 @@ _HEADINGS = {
     r"|#|no|nr|index|date|time|timestamp|source|target|from|to|position|square|total|sum|sixes"
     r"|(note|comment|remark)s?",
 }
+_TOTAL, _PIECE = re.compile("total|sum"), re.compile("piece|token|pawn")
 _FACE = re.compile(r"[1-6]([.,]0+)?([eE][+]?0+)?")
+_RUN_OF_FACES = re.compile(r"(?:[1-6]\W{0,3}){7}")  # longer than any date
 _ROWS_TO_SHOW_A_SIX = 12
 _LONG = 10  # numbers, from which a line is no row of a table
 _MEND = "write lines such as 'Ana: 3 6 1', or put headings on top, such as Player,Piece,Roll or Face,Count"
@@ -97,13 +100,22 @@ def _roles(table: Table, choices: Choices) -> _Roles:
             raise unclear(counts, "count the faces", COUNT)
         if not counts and _may_be_a_tally(rows) and (left_out := table.filled_other_than(dice, players)):
             raise unclear(left_out, "count the faces", COUNT)
+        if not counts and (totals := _headed(table, _TOTAL)):
+            raise unclear(totals, "count the faces", COUNT)
     if DICE not in choices:
+        if len(dice) > 1 and _headed(table, _PIECE):
+            mend = "once for each, but first keep only one row for each throw"
+            raise unclear(dice, "be repeated for each piece that was moved", DICE, mend)
         others = [column for column in unknown if _has_only_faces(table.column(column), "0", "-")]
         if others or len({spelled(table.headings[column]).rstrip("0123456789_") for column in dice}) > 1:
             raise unclear(dice + others, "have throws", DICE, "once for each that does")
     if unknown and not (PLAYER in choices or headed[PLAYER] or are_players):
         raise unclear(unknown + players, "name the players", PLAYER)
     return _Roles(dice, players, counts, are_players)
+
+
+def _headed(table: Table, pattern: re.Pattern[str]) -> list[int]:
+    return [column for column, heading in enumerate(table.headings) if pattern.match(spelled(heading))]
 
 
 def _has_only_faces(cells: list[str], *no_throw: str) -> bool:
@@ -149,6 +161,27 @@ def _reading(table: Table, roles: _Roles) -> Iterator[str]:
         yield f"Passed over {counted(idle, 'row')} with no throw."
 
 
+def check_titles(passed_over: Lines) -> None:
+    for number, line in passed_over.items():
+        if not line.lstrip().startswith("# ") and _RUN_OF_FACES.search(line):
+            raise InputError(f"line {number} may have throws; begin it with '# ' if not, or else {_MEND}")
+
+
+def wide_tally(text: str) -> Throws | None:
+    """A row of counts for each player, under headings such as `Player,1,2,3,4,5,6`."""
+    lines = {at: line for at, line in enumerate(text.splitlines(), 1) if _words(line)}
+    top = next((at for at, line in lines.items() if _words(line)[1:] == list("123456")), 0)
+    if not top or role_of(_words(lines[top])[0]) not in (PLAYER, SEAT):
+        return None
+    check_titles({at: line for at, line in lines.items() if at < top})
+    table, tally = read_table({at: line for at, line in lines.items() if at >= top}), []
+    for line, cells in table.rows.items():
+        if len(cells) != len(table.headings):
+            raise InputError(f"line {line} needs a name and six counts, one for each face")
+        tally += [(cells[0], face, _count(cells[face], line)) for face in FACES]
+    return tallied(tally, ["Read a tally with a row for each player, and a column for each face."])
+
+
 def from_lines(lines: Lines) -> Throws:
     names = {number: line.rpartition(":")[0].strip('" \t') for number, line in lines.items()}
     rows = {number: _words(line.rpartition(":")[2]) for number, line in lines.items()}
@@ -163,9 +196,17 @@ def from_lines(lines: Lines) -> Throws:
             is_a_label = len(rows) > 1 and role_of(name.rstrip("0123456789 #")) in (DICE, COUNT, NO_ROLE)
             if is_a_label or not re.fullmatch(r"[^\d,;\t][^,;\t]*", name):
                 raise InputError(f"line {line} does not begin with a player's name and a colon; {_MEND}")
+        lengths = {*map(len, rows.values())}
+        if len(lengths) == 1 and 1 < min(lengths) < _LONG and len(rows) > 2 * len({*names.values()}):
+            raise InputError(
+                "every line has as many numbers, so some may be those of pieces or squares; put headings on "
+                "top, such as Player,Roll,Piece or Player,Die 1,Die 2"
+            )
     elif len(rows) > 1 and not singles:
         short = [line for line in list(rows)[:-1] if len(rows[line]) < _LONG]
-        if short or all(words[:1] == [str(at)] for at, words in enumerate(rows.values(), 1)):
+        firsts = [words[0] for words in rows.values() if words]
+        may_be_seats = len(rows) >= _ROWS_TO_SHOW_A_SIX and {*firsts} <= {*"01234"}
+        if short or may_be_seats or firsts == [str(at + 1) for at in range(len(rows))]:
             raise InputError(
                 f"line {min(short or rows)} may have the number of a seat, a piece or a line; {_MEND}. "
                 "If every number is a throw, put them all on one line"

@@ -15,7 +15,15 @@ from ludosim.game.notes.reading import looks_like_a_game
 from ludosim.game.record import Record
 from ludosim.game.record_text import MAX_RECORD_BYTES
 from ludosim.inputs import read_text, unique_label, whole_number
-from ludosim.studies.dice.grammar import ROLES, UNKNOWN, from_lines, from_table, role_of
+from ludosim.studies.dice.grammar import (
+    ROLES,
+    UNKNOWN,
+    check_titles,
+    from_lines,
+    from_table,
+    role_of,
+    wide_tally,
+)
 from ludosim.studies.dice.throws import NOBODY, SIX, Throws, checked_count, in_order, tallied
 
 MOST_PLAYERS = 1_000
@@ -49,12 +57,15 @@ def read_throws(given: object, columns: object) -> Throws:
 
 
 def _from_text(text: str, choices: Choices) -> Throws:
+    if not choices and (tally := wide_tally(text)):
+        return tally
     body, passed_over = split_text(text, lambda heading: role_of(heading) != UNKNOWN, choices)
     headings = body.headings if isinstance(body, Table) else []
     is_a_table = choices or any(role_of(heading) != UNKNOWN for heading in headings)
     # A table's column of moves makes no game, and the line "players: Ana, User" makes no table.
     if looks_like_a_game(" ".join(headings) if is_a_table else text):
         return _from_record(Record.from_text(text))
+    check_titles(passed_over)
     found = from_table(body, choices) if isinstance(body, Table) else from_lines(body)
     if quotes := [f"line {number} ({line[:40]!r})" for number, line in passed_over.items()]:
         found.reading.append(f"Passed over as titles or comments: {shortlist(quotes)}.")

@@ -178,7 +178,9 @@ def test_tallies_by_player_are_not_taken_for_lists_of_their_faces():
 @pytest.mark.parametrize("shape", [(1, 600), (300, 2)])
 def test_sorting_does_not_make_fair_dice_suspicious(shape, tmp_path):
     rows = np.sort(np.random.default_rng(1).integers(1, 7, shape))
-    audit = audit_dice(saved(tmp_path, "\n".join(f"Ana: {' '.join(map(str, row))}" for row in rows)))
+    audit = audit_dice(
+        saved(tmp_path, "Player,Dice\n" + "\n".join(f"Ana,{' '.join(map(str, row))}" for row in rows))
+    )
     assert (audit.verdict, audit.throws, "sorted" in audit.reading[-1]) == ("consistent", 600, True)
 
 
@@ -274,3 +276,33 @@ def test_a_bad_file_is_refused_by_its_line(text, words, tmp_path):
     (path := tmp_path / "throws.csv").write_text(text)
     with pytest.raises(InputError, match=words):
         audit_dice(path)
+
+
+FAIR = random.Random(1).choices("123456", k=240)
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (["turn,player,event,value", *(f"1,Ana,move,{face}" for face in FAIR)], "--column dice=HEADING"),
+        (["Game,Player,Result", "1,Ana,1", "1,Ben,2"], "--column dice=HEADING"),
+        (["Player,Die 1,Die 2,Piece", "Ana,3,5,1", "Ana,3,5,2"], "only one row for each throw"),
+        (["Date,Roll,Total", *(f"May,{face},12" for face in FAIR)], "--column count=Total"),
+        ([f"Red: {face} 1" for face in FAIR], "Player,Roll,Piece"),
+        ([" ".join([seat, *FAIR[:20]]) for seat in "2143" * 3], "number of a seat"),
+        (["Ana - " + "-".join(FAIR[:60]), "Ben: " + " ".join(FAIR[60:])], "line 1 may have throws"),
+        (["Ana rolled " + "".join(FAIR[:60]), "Ben: " + " ".join(FAIR[60:])], "line 1 may have throws"),
+    ],
+)
+def test_numbers_that_may_be_something_else_are_refused(tmp_path, lines, words):
+    with pytest.raises(InputError, match=words):
+        audit_dice(saved(tmp_path, "\n".join(lines)))
+
+
+def test_a_tally_may_have_the_faces_across_the_top(tmp_path):
+    path = saved(tmp_path, "Club night\nPlayer;1;2;3;4;5;6\nAna;10;11;12;13;14;15\nBen;6;5;4;3;2;0\n")
+    counts = read_throws(path, None).counts
+    assert {name: each.tolist() for name, each in counts.items()} == {
+        "Ana": [10, 11, 12, 13, 14, 15],
+        "Ben": [6, 5, 4, 3, 2, 0],
+    }
