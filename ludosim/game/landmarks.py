@@ -1,7 +1,6 @@
-"""A place as a player finds it: by the number printed on it, or by counting from a star or a start."""
+"""A place as a player finds it: by counting from a star or a start, which holds for every colour."""
 
 from ludosim.game.drawing.colours import BY_CORNER
-from ludosim.game.drawing.grid import printed_number
 from ludosim.game.drawing.symbols import symbol_of_safety
 from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.geometry import Geometry
@@ -12,7 +11,7 @@ _STARTS = ("your start", "the next start", "the opposite start", "the last start
 
 
 def landmark_words(rules: Rules, place: int, corner: int | None = None) -> str:
-    """Such as "the second square past the first star". A `corner` allows numbers and colours."""
+    """Such as "the second square past the first star". A `corner` allows colours."""
     geometry = Geometry.of(rules)
     if place == YARD:
         return "the yard"
@@ -20,8 +19,6 @@ def landmark_words(rules: Rules, place: int, corner: int | None = None) -> str:
         return "home"
     if place in geometry.lane:
         return f"the {_ORDINALS[place - geometry.lane.start]} square of the lane"
-    if corner is not None and (number := printed_number(rules.board, int(geometry.square[corner, place]))):
-        return f"square {number}"
     own, landmarks = START + int(geometry.square[0, place]), _landmarks(rules, corner)
     nearest = min(landmarks, key=lambda each: abs(each - own))
     if nearest == own:
