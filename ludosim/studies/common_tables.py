@@ -71,3 +71,8 @@ def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
     if "start" in stats:  # a line-up may have the usual one
         stats["start"] = stats["start"].fillna("")
     return tables
+
+
+def terms_table(terms: Mapping[str, str]) -> pd.DataFrame:
+    """The words in which a folder's pages say what its figures count."""
+    return pd.DataFrame(terms.items(), columns=["term", "words"])

@@ -52,5 +52,5 @@ def test_it_neither_resumes_nor_reproduces_and_is_left_alone(command, tmp_path, 
     for words in (["run", FOLDERS / f"{folder}.toml", "--games", 300, "--out", copy], ["reproduce", copy]):
         done = command(*words)
         why = " ".join(done.err.split())
-        assert (done.code, "how a guide values a capture" in why or "is gone" in why) == (2, True), why
+        assert (done.code, "a guide values captures" in why or "is gone" in why) == (2, True), why
     assert contents() == before

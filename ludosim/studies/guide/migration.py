@@ -7,13 +7,14 @@ import pandas as pd
 
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
+from ludosim.studies.common_tables import terms_table
 from ludosim.studies.guide.examples import Example
-from ludosim.studies.guide.terms import terms_of, terms_table
+from ludosim.studies.guide.terms import terms_of
 from ludosim.studies.plan import Tables
 
 
 def changed_measures(manifest: Mapping[str, Any]) -> str:
-    return "how a guide values a capture, counts danger and chooses its examples"
+    return "the way that a guide values captures, counts danger and chooses examples"
 
 
 def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:

@@ -17,7 +17,7 @@ from ludosim.errors import InputError
 from ludosim.features.danger import longest_throw
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
-from ludosim.studies.common_tables import tidy_tables
+from ludosim.studies.common_tables import terms_table, tidy_tables
 from ludosim.studies.config.variants import BASE, Variant
 from ludosim.studies.guide import exact
 from ludosim.studies.guide.advice.plan import advice_matches
@@ -25,7 +25,7 @@ from ludosim.studies.guide.advice.verdicts import advice_table
 from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.examples import examples_table
 from ludosim.studies.guide.rule_selection import choose_order, edge_kept
-from ludosim.studies.guide.terms import terms_of, terms_table
+from ludosim.studies.guide.terms import terms_of
 from ludosim.studies.guide.text import SELF_PLAY, as_searcher, other_player_setups
 from ludosim.studies.guide.watching import watched_tables
 from ludosim.studies.plan import AgentLoader, Key, Tables

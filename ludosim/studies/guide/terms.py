@@ -1,9 +1,5 @@
 """What the guide's figures count, in words. A folder keeps them, so its pages stay true of its figures."""
 
-from collections.abc import Mapping
-
-import pandas as pd
-
 from ludosim.features.danger import longest_throw
 from ludosim.report.wording import listed
 from ludosim.rules.geometry import Geometry
@@ -11,10 +7,6 @@ from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
 from ludosim.studies.guide.observed import lead_for_a_piece_home
 from ludosim.studies.guide.worth import far_squares
-
-
-def terms_table(terms: Mapping[str, str]) -> pd.DataFrame:
-    return pd.DataFrame(terms.items(), columns=["term", "words"])
 
 
 def terms_of(rules: Rules) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
@@ -22,6 +23,7 @@ from ludosim.studies.plan import Tables
 SELF_PLAY = "self-play"
 STRETCHES = ("first third", "middle third", "last third")  # of the loop
 _MOST_NAMED = 4
+_FEWEST_LANDINGS = 0.01  # by one player in one game
 
 
 def players_label(rules: Rules) -> str:
@@ -131,6 +133,30 @@ def in_100_games(figures: Row, name: str) -> str:
 
 def span(risks: "pd.Series[float]") -> str:
     return " to ".join(dict.fromkeys(percent(risk, 1) for risk in (risks.min(), risks.max())))
+
+
+def runs_of(distances: Iterable[int]) -> str:
+    """Such as "1 to 5 or 7"."""
+    runs = [[each for _, each in run] for _, run in groupby(enumerate(distances), lambda at: at[1] - at[0])]
+    return " or ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def reached_places(tables: Tables) -> list[int]:
+    """Those on which a player lands more than once in 100 games."""
+    squares = tables["squares"]
+    return list(squares["progress"][squares["landings"] > _FEWEST_LANDINGS])
+
+
+def worth_where_reached(tables: Tables) -> pd.DataFrame:
+    """The evaluator has met next to no piece on any other place, and no reader will."""
+    pieces = with_intervals(tables["piece_worth"], "gain")
+    return pieces[pieces["progress"].isin(reached_places(tables))]
+
+
+def has_teamwork(rules: Rules, tables: Tables) -> bool:
+    """Its figures are for a piece halfway round."""
+    is_reached = (Geometry.of(rules).turn_off + 1) // 2 in reached_places(tables)
+    return is_reached and "teamwork" in tables and not with_intervals(tables["teamwork"], "gain").empty
 
 
 def squares_named(rules: Rules, squares: Iterable[Row]) -> str:

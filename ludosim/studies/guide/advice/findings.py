@@ -22,8 +22,9 @@ def never_came_up(table: pd.DataFrame) -> list[str]:
 def advice_method(table: pd.DataFrame) -> str:
     """What a reader must know before the findings."""
     return (
-        "Each habit was forced on a strong player, among competent rivals, and on a fallible one, which like "
-        f"its rivals makes one choice in four at random. The same {table['games'].iloc[0]:,} games were "
+        "Each habit was forced on the strong player and on a fallible one. The rivals were simple bots that "
+        "score each move by fixed weights. The fallible player is such a bot too, and like its rivals makes "
+        f"one choice in four at random. The same {table['games'].iloc[0]:,} games were "
         "played with the habit forbidden, and with the player left to its own judgement. A habit can beat "
         "its opposite and yet be worse than judgement; on a near-perfect player, it can only tie or hurt. "
         f"Changes are in points of win rate. Their intervals allow for all {len(table)} comparisons: "
