@@ -52,6 +52,6 @@ class Kind(NamedTuple, Generic[OwnConfig]):
     stages: Callable[[OwnConfig, int, AgentLoader], Stages] | None = None
     # From the manifest and tables of a folder in format 1: the tables as this version reads them.
     migrated_tables: Callable[[Mapping[str, Any], Tables], Tables] | None = None
-    # From the manifest of a folder in format 1: what is measured otherwise now, if anything is, as in
-    # "how skill is measured". Such a folder opens and reports, but neither resumes nor reproduces.
+    # From the manifest of a folder in format 1: what is measured otherwise now, if anything is, in words that
+    # fit "... has changed since". Such a folder opens and reports, but neither resumes nor reproduces.
     changed_measures: Callable[[Mapping[str, Any]], str | None] | None = None

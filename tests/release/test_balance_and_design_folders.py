@@ -10,6 +10,9 @@ import pytest
 import ludosim
 from ludosim.studies.balance.findings import balance_findings, rule_verdicts
 from ludosim.studies.balance.kind import BALANCE
+from ludosim.studies.balance.wording import meaning
+from ludosim.studies.design.findings import design_findings
+from ludosim.studies.kinds import KINDS
 
 FOLDERS = Path(__file__).with_name("folders")
 each_folder = pytest.mark.parametrize("folder", ["balance", "balance-0.2.0", "design"])
@@ -49,10 +52,54 @@ def test_a_rule_that_a_survey_left_unjudged_stays_so():
 
 def test_only_a_study_by_a_named_player_is_measured_as_before():
     manifest = ludosim.load(FOLDERS / "balance-0.2.0").manifest
-    manifest["matches"][0]["match"] = "heuristic"
-    assert BALANCE.changed_measures(manifest) == "the player of a study of many rules"
+    manifest["matches"][0]["match"] = "heuristic"  # and the learned player confirms
+    assert BALANCE.changed_measures(manifest) == "the way of measuring skill"
+    del manifest["matches"][1:]
+    assert BALANCE.changed_measures(manifest) == "the player that surveys many rules"
     manifest["config"]["agents"] = ["heuristic"]
     assert BALANCE.changed_measures(manifest) is None
+
+
+@each_folder
+def test_its_findings_open_with_what_it_measured(folder):
+    run = ludosim.load(FOLDERS / folder)
+    kind = KINDS[run.manifest["kind"]]
+    (heading, (origin,)), *others = kind.findings(run.tables)
+    assert heading == "What was measured"
+    assert ("0.1.0, which measured only" if folder == "balance" else "expectimax:depth=1 alone") in origin
+    assert re.search("a new folder .*by the best of several", origin)
+    rest = " ".join([kind.method, *(sentence for _, sentences in others for sentence in sentences)])
+    assert not re.search("best player|built-in players|that takes the learned player", rest)
+
+
+def test_one_players_edge_is_not_called_skill():
+    run = ludosim.load(FOLDERS / "balance-0.2.0")
+    row = run.differences.query("measure == 'skill_edge'").to_dict("records")[0]
+    assert meaning(row).endswith("edge for expectimax:depth=1")
+
+
+@pytest.mark.parametrize(("folder", "table"), [("balance-0.2.0", "modes"), ("design", "designs")])
+@pytest.mark.parametrize(("low", "verdict"), [(0.003, "not known yet"), (0.012, "unfair")])
+def test_a_stored_verdict_of_unfair_stands_only_by_its_whole_interval(folder, table, low, verdict):
+    run = ludosim.load(FOLDERS / folder)
+    stored = run.tables | {table: run.tables[table].assign(fairness="unfair", largest_edge_low=low)}
+    assert set(KINDS[run.manifest["kind"]].migrated_tables(run.manifest, stored)[table]["fairness"]) == {
+        verdict
+    }
+
+
+def test_a_design_describes_the_near_miss_that_it_recommends():
+    """0.2.0 ranked near misses by their estimates alone."""
+    tables = ludosim.load(FOLDERS / "design").tables
+    figures = {"minutes": [10, 10.02], "minutes_low": 9.9, "minutes_high": 10.1, "skill": [0.05, 0.2]}
+    designs = tables["designs"].iloc[[0, 0]].assign(rank=[1, 2], rules=["classic", "german"], meets=False)
+    wishes = [("want", "minutes", 7, 9), ("maximise", "skill", None, None)]
+    tables = tables | {
+        "designs": designs.assign(**figures, unfinished=0.0),
+        "wishes": pd.DataFrame(wishes, columns=tables["wishes"].columns),
+        "candidates": tables["candidates"].iloc[[0, 0]],
+    }
+    assert dict(design_findings(tables))["Recommendation"][-1] == "Its rules are: german"
 
 
 @pytest.mark.slow
@@ -70,5 +117,7 @@ def test_it_says_why_it_plays_no_more_and_is_left_as_it_is(command, tmp_path, fo
     for words in (["run", FOLDERS / f"{folder}.toml", "--out", copy], ["reproduce", copy]):
         done = command(*words)
         assert done.code == 2
-        assert re.search("skill (is|are) measured|expectimax@1 is gone", " ".join(done.err.split()))
+        assert re.search(
+            "and the way of measuring .*skill has changed|@1 is gone", " ".join(done.err.split())
+        )
     assert {path: path.read_bytes() for path in copy.rglob("*.*")} == before

@@ -14,6 +14,7 @@ from ludosim.rules.rules import Rules, read_rules
 from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import fairness_words, figure_text
+from ludosim.studies.balance.terms import origin_findings, terms_in
 from ludosim.studies.balance.wording import (
     MEASURES,
     Verdict,
@@ -29,7 +30,11 @@ from ludosim.studies.plan import Tables
 
 MOST_ON_A_PAGE = 400
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
-_DETECTABLE = {"order_1_edge": " pts in an edge", "skill_edge": " pts in skill", "throws": "% in length"}
+_DETECTABLE = {
+    "order_1_edge": " pts in an edge",
+    "skill_edge": " pts against simple play",
+    "throws": "% in length",
+}
 _NONE_ENDED = "no game ended"
 
 # How many games did not end, in words, by variant and match. A self-play match has its player's name.
@@ -209,7 +214,7 @@ def base_summary(tables: Tables) -> str:
         f"play has an edge of {edge} points. The median game has {median} throws, and the mean one takes "
         f"{minutes} minutes at {clock}. Of the throws, {idle} have no move. Whoever is last "
         f"at halfway wins {comebacks}. In {quoted(tables['stats']['match'].iloc[1])} the strong player wins "
-        f"{wins}.{_skill_words(mode)}{_hope_words(base)} "
+        f"{wins}.{_skill_words(mode)}{_hope_words(tables, base)} "
         "Brackets hold 95% intervals, where they are wide enough to show."
     )
 
@@ -223,9 +228,9 @@ def _skill_words(mode: Row) -> str:
     )
 
 
-def _hope_words(base: Mapping[str, Row]) -> str:
+def _hope_words(tables: Tables, base: Mapping[str, Row]) -> str:
     if "decided_at" not in base:
-        return " Hope was not measured: that takes the learned player, as with few rules or --confirm."
+        return f" {terms_in(tables)['no_hope']}"
     return (
         f" The losers spend {measure_with_interval(base['hopeless_share'])} of a game with next to no "
         f"chance, and it is as good as decided after {measure_with_interval(base['decided_at'])} of its "
@@ -283,6 +288,7 @@ def balance_findings(tables: Tables) -> list[Findings]:
     if left := len(found[MOST_ON_A_PAGE:]):
         found[MOST_ON_A_PAGE:] = [Findings(counted(left, "more verdict"), ["See the CSV files."])]
     return [
+        *origin_findings(tables),
         *found,
         Findings("The base", [base_summary(tables)]),
         Findings("How sure", list(how_sure(tables))),

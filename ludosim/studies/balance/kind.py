@@ -53,7 +53,7 @@ def _charts() -> list[Chart]:
         Chart(
             rate_changes,
             "differences",
-            "Fairness, skill and comebacks",
+            "Edges and comebacks",
             "A change is real if its interval misses 0, and matters beyond the shaded band.",
         ),
         Chart(

@@ -8,29 +8,69 @@ import pandas as pd
 
 from ludosim.stats.intervals import UNDEFINED, Estimate
 from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.modes import FIGURES, HEADINGS
+from ludosim.studies.balance.modes import FIGURES, HEADINGS, Fairness
 from ludosim.studies.balance.skill import LEARNED
 from ludosim.studies.balance.wording import Verdict
+from ludosim.studies.common_tables import terms_table
 from ludosim.studies.plan import Tables
 
 _USUAL_PACE = 5  # the seconds that 0.1.0 gave a throw and all that follows it
+SKILL_MEASURE = "the way of measuring skill"
+BY_ONE_PLAYER = (
+    f"This folder is from ludosim 0.2.0, which judged skill by {LEARNED} alone. Another player's edge can be "
+    "twice as large, and can put the rules in another order. A run into a new folder judges by the best of "
+    "several players."
+)
+_TERMS_OF_0_1_0 = {
+    "origin": (
+        "This folder is from ludosim 0.1.0, which measured only wins against weak play, and not skill. It "
+        "gave every throw the same time, and did not judge whether a mode is fair by itself. A run into a "
+        "new folder does, and with few rules it judges skill by the best of several players."
+    ),
+    "no_hope": "Hope was not measured.",
+}
+_BY_THE_HEURISTIC = (
+    "This folder is from ludosim 0.2.0, which tried only the heuristic, and that player's edge is "
+    "not the skill of a mode. A run of few rules into a new folder judges by the best of several players."
+)
 
 
 def changed_measures(manifest: Mapping[str, Any]) -> str | None:
     first = manifest["matches"][0]
     if "further_counts" not in first:  # 0.1.0 counted no squares, and had no simple players
-        return "how minutes and skill are measured"
-    if first["match"] == LEARNED:
-        return "how skill is measured"
+        return "the way of measuring minutes and skill"
+    if any(match["match"] == LEARNED for match in manifest["matches"]):
+        return SKILL_MEASURE
     # The heuristic of 0.2.0 did not fit itself, and the rules under which it lost were left unjudged.
-    return None if manifest["config"]["agents"] else "the player of a study of many rules"
+    return None if manifest["config"]["agents"] else "the player that surveys many rules"
 
 
 def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:
+    terms = terms_table(_terms(manifest, tables))
     if "modes" not in tables:
         tables = _with_modes_and_checks(manifest, tables)
     modes = tables["modes"].replace({"fairness": {Verdict.TOO_WEAK.value: Verdict.NOT_KNOWN.value}})
-    return {**tables, "modes": modes.assign(skill_player=modes["player"])}  # it had no contenders
+    edges = tables["differences"][tables["differences"]["topic"] == "fairness"]
+    return {
+        **tables,
+        **{name: tables[name].assign(had_contenders=False) for name in ("differences", "interactions")},
+        "modes": unfair_only_if_sure(modes, edges["threshold"].max()).assign(skill_player=modes["player"]),
+        "terms": terms,
+    }
+
+
+def unfair_only_if_sure(modes: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    """0.2.0 called a mode unfair by its estimate, even if its interval held fair values."""
+    is_unsure = (modes["fairness"] == Fairness.UNFAIR) & ~(modes["largest_edge_low"] > threshold)
+    return modes.assign(fairness=modes["fairness"].mask(is_unsure, Verdict.NOT_KNOWN.value))
+
+
+def _terms(manifest: Mapping[str, Any], tables: Tables) -> dict[str, str]:
+    if "modes" not in tables:
+        return _TERMS_OF_0_1_0
+    if LEARNED in set(tables["modes"]["player"]):
+        return {"origin": BY_ONE_PLAYER}
+    return {} if manifest["config"]["agents"] else {"origin": _BY_THE_HEURISTIC}
 
 
 def _with_modes_and_checks(manifest: Mapping[str, Any], tables: Tables) -> Tables:

@@ -68,9 +68,7 @@ def fairness(self_plays: Sequence[MatchResult], threshold: float, tail: float) -
 def _fairness(largest: Estimate, threshold: float) -> str:
     if largest.high <= threshold:
         return Fairness.FAIR.value
-    return (
-        Fairness.UNFAIR.value if largest.low > 0 and largest.value >= threshold else Verdict.NOT_KNOWN.value
-    )
+    return Fairness.UNFAIR.value if largest.low > threshold else Verdict.NOT_KNOWN.value
 
 
 def figure_text(row: Row, name: str) -> str:

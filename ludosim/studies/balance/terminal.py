@@ -11,6 +11,7 @@ from ludosim.studies.balance.findings import (
     rule_verdicts,
 )
 from ludosim.studies.balance.modes import FIGURES, PLAYERS_HEADINGS
+from ludosim.studies.balance.terms import origin_findings
 from ludosim.studies.balance.wording import MEASURES, Verdict, change, measure_text, players_range
 from ludosim.studies.plan import Tables
 
@@ -19,6 +20,10 @@ _IN_THE_TABLE = ("minutes", "first_edge", "skill", "comebacks")
 
 
 def balance_parts(tables: Tables) -> Iterator[Part]:
+    for heading, sentences in origin_findings(tables):
+        yield Heading(heading)
+        yield from (Paragraph(f"  {sentence}") for sentence in sentences)
+        yield ""
     verdicts = rule_verdicts(tables)
     if tables["differences"]["variant"].nunique() <= _MOST_IN_FULL:
         for verdict in verdicts:

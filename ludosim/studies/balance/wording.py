@@ -70,7 +70,7 @@ def meaning(row: Row) -> str:
     """What a difference does to the game, such as "longer"."""
     measure = MEASURES[row["measure"]]
     value, base_value = row["value"], row["base_value"]
-    if row["measure"] == "skill_edge" and row["player"] != LEARNED:
+    if row["measure"] == "skill_edge" and not row.get("had_contenders", row["player"] == LEARNED):
         # It had no contenders, so its edge also shows how well the rules happen to suit it.
         return f"a {'larger' if value > base_value else 'smaller'} edge for {row['player']}"
     rises = abs(value) > abs(base_value) if measure.topic == "fairness" else value > base_value

@@ -11,6 +11,7 @@ from ludosim.rules.rules import read_rules
 from ludosim.stats.intervals import Estimate, are_many
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import FIGURES, HEADINGS, fairness_words, figure_text
+from ludosim.studies.balance.terms import origin_findings, terms_in
 from ludosim.studies.balance.wording import EDGE, MEASURES, measure_text
 from ludosim.studies.design.stages import Stage
 from ludosim.studies.design.tables import FAIR_WITHIN, MAXIMISE, WANT
@@ -67,15 +68,24 @@ def design_title(tables: Tables) -> str:
 
 
 def design_findings(tables: Tables) -> list[Findings]:
-    best = tables["designs"].to_dict("records")[0]
+    best = _recommended(tables)
     is_search = len(tables["candidates"]) > 1
     opening = [Findings("Recommendation", list(_recommendation(tables, best)))] if is_search else []
     sentences = [*([] if is_search else _wants_met(tables, best)), *_description(tables, best)]
     return [
+        *origin_findings(tables),
         *opening,
         Findings("How that mode plays" if is_search else "How it plays", sentences),
         Findings("How sure", list(_how_sure(tables, best))),
     ]
+
+
+def _recommended(tables: Tables) -> Row:
+    """Every section must speak of the mode that the recommendation names, whatever the order of the rows."""
+    designs = tables["designs"].to_dict("records")
+    if designs[0]["meets"]:
+        return designs[0]
+    return designs[_wishes_in(tables["wishes"]).ranked(dict(enumerate(map(_figures_in, designs))))[0]]
 
 
 def _recommendation(tables: Tables, best: Row) -> Iterator[str]:
@@ -188,8 +198,9 @@ def _description(tables: Tables, best: Row) -> Iterator[str]:
         f"play is {figure['first_edge']}; over styles it ranges {_over_styles(tables, best, 'first_edge')}."
     )
     yield (
-        f"Its skill is {figure['skill']}: by so much the best player, {best['skill_player']}, beats an even "
-        f"share against the best simple player. A player makes {figure['choices']} choices in a game."
+        f"Its skill is {figure['skill']}: by so much {best['skill_player']} beats an even share against "
+        f"the best simple player. {terms_in(tables)['skill_player']} A player makes {figure['choices']} "
+        "choices in a game."
     )
     yield f"A game has {figure['captures']} captures. Whoever is last at halfway wins {figure['comebacks']}."
     yield (

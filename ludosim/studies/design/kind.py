@@ -45,8 +45,7 @@ DESIGN = Kind(
     parts=design_parts,
     title=design_title,
     findings=design_findings,
-    method="The players are bots. Strong play is expectimax:depth=1, once it has learned the rules. "
-    "Skill is that of the best of it and a few other built-in players.",
+    method="The players are bots. Strong play is expectimax:depth=1, once it has learned the rules.",
     page_tables=(_DESIGNS, _STYLES),
     charts=_charts,
     migrated_tables=migrated_tables,

@@ -3,13 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ludosim.studies.balance.migration import BY_ONE_PLAYER, SKILL_MEASURE, unfair_only_if_sure
 from ludosim.studies.balance.skill import LEARNED
+from ludosim.studies.common_tables import terms_table
+from ludosim.studies.design.tables import FAIR_WITHIN
 from ludosim.studies.plan import Tables
 
 
 def changed_measures(manifest: Mapping[str, Any]) -> str:
-    return "how skill is measured"
+    return SKILL_MEASURE
 
 
 def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:
-    return {**tables, "designs": tables["designs"].assign(skill_player=LEARNED)}
+    designs = unfair_only_if_sure(tables["designs"], FAIR_WITHIN).assign(skill_player=LEARNED)
+    terms = {"origin": BY_ONE_PLAYER, "skill_player": "No other player was tried."}
+    return {**tables, "designs": designs, "terms": terms_table(terms)}
