@@ -1,7 +1,7 @@
 """Strength under random rules: `python benchmarks/any_rules.py [COUNT [SEED]] [--agent heuristic]`.
 
 The agent learns each set of rules, and plays one side against each rival, on dice that it did not learn from.
-100 take half an hour for `expectimax`, and a few minutes for `heuristic`.
+100 take a few minutes.
 """
 
 import argparse

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.counts import count_words
 from ludosim.game.move import Move
 from ludosim.game.narration import no_move_words, winner_words
@@ -71,8 +72,10 @@ def print_record(record: Record, boards: bool) -> None:
 
 
 def record_data(record: Record) -> dict[str, Any]:
-    """The `start` is there only if one was given."""
+    """A move's `end` and the `start` are there only if they can say something."""
     steps = [{"throw": step} if isinstance(step, tuple) else asdict(step) for step in record.steps]
+    if not compiled_rules(record.rules)[0]["diverts"]:
+        steps = [{name: value for name, value in step.items() if name != "end"} for step in steps]
     data = vars(record) | {
         "rules": record.rules.model_dump(),
         "steps": steps,

@@ -16,10 +16,10 @@ def test_json_has_a_start_in_notation_and_each_moves_end():
     assert (data["steps"][1]["target"], data["steps"][1]["end"]) == (5, 12)
 
 
-def test_json_has_one_shape_under_all_rules():
+def test_json_has_no_end_where_every_move_ends_on_its_target():
     data = record_data(Record(Rules(players=2), 0, ((6,), Move(0, 1, (6,))), (0, 0), ("a", "b")))
     assert "start" not in data
-    assert list(data["steps"][1]) == ["source", "target", "dice", "captured", "end"]
+    assert list(data["steps"][1]) == ["source", "target", "dice", "captured"]
     assert data["rules"].keys() == Rules.model_fields.keys()
 
 
