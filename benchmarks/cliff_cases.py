@@ -32,7 +32,9 @@ _notations = cache(lambda: list(map(str, inputs.states(4000, SEED, CLASSIC))))
 
 
 def review():
-    return len(_records()), [repr(ludosim.review(record)) for record in _records()]
+    return len(_records()), [
+        repr((each.chances, each.players, each.throws)) for each in map(ludosim.review, _records())
+    ]
 
 
 def parse():
