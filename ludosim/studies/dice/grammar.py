@@ -175,10 +175,10 @@ def wide_tally(text: str) -> Throws | None:
         return None
     check_titles({at: line for at, line in lines.items() if at < top})
     table, tally = read_table({at: line for at, line in lines.items() if at >= top}), []
-    for line, cells in table.rows.items():
+    for name, (line, cells) in zip(spelled_alike(table.column(0)), table.rows.items(), strict=True):
         if len(cells) != len(table.headings):
             raise InputError(f"line {line} needs a name and six counts, one for each face")
-        tally += [(cells[0], face, _count(cells[face], line)) for face in FACES]
+        tally += [(name, face, _count(cells[face], line)) for face in FACES]
     return tallied(tally, ["Read a tally with a row for each player, and a column for each face."])
 
 

@@ -8,10 +8,12 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.errors import InputError
 from ludosim.inputs import whole_number
 from ludosim.rules.rules import FACES
 
 NOBODY = ""
+_SUMS = ("total", "totals", "sum", "all")
 SIX = FACES[-1]
 _MOST_OF_A_FACE = 100_000_000
 _SURELY_SORTED = 30  # throws, or rows of them
@@ -52,6 +54,10 @@ def tallied(tallies: Iterable[tuple[str, int, int]], reading: list[str]) -> Thro
     """Each is a player, a face and how often it came up."""
     counts: defaultdict[str, Faces] = defaultdict(lambda: np.zeros(SIX, np.int64))
     for player, face, count in tallies:
+        if player.casefold() in _SUMS:
+            raise InputError(
+                f"{player!r} may add up the others, and so count their throws twice; leave it out"
+            )
         if count:
             counts[player][face - 1] += count
     return Throws(dict(counts), {}, None, [*reading, "A tally has no order, so only the faces are tested."])

@@ -285,6 +285,8 @@ FAIR = random.Random(1).choices("123456", k=240)
     ("lines", "words"),
     [
         (["turn,player,event,value", *(f"1,Ana,move,{face}" for face in FAIR)], "--column dice=HEADING"),
+        (["Player,1,2,3,4,5,6", "Ana,9,9,9,9,9,9", "Total,9,9,9,9,9,9"], "count their throws twice"),
+        (["Player,Face,Count", "Ana,6,9", "TOTAL,6,9"], "count their throws twice"),
         (["Game,Player,Result", "1,Ana,1", "1,Ben,2"], "--column dice=HEADING"),
         (["Player,Die 1,Die 2,Piece", "Ana,3,5,1", "Ana,3,5,2"], "only one row for each throw"),
         (["Date,Roll,Total", *(f"May,{face},12" for face in FAIR)], "--column count=Total"),
