@@ -13,6 +13,12 @@ def is_yard_unused(rules: Rules) -> bool:
     )
 
 
+def can_form_pairs(rules: Rules) -> bool:
+    """Even where no move may join two pieces, they can begin on their start together, or be sent there."""
+    share_a_start = rules.start_out > 1 or rules.captured_to == "start"
+    return rules.pieces > 1 and (rules.stacking != "never" or share_a_start)
+
+
 def idle_fields(rules: Rules) -> Iterator[str]:
     """Beyond those whose `needs` are not met."""
     has_stars = bool(BOARDS[rules.board].stars)
@@ -20,8 +26,7 @@ def idle_fields(rules: Rules) -> Iterator[str]:
         yield "safe_stars"
     if is_yard_unused(rules):
         yield from ("entry", "entry_tries", "must_enter", "clear_start")
-    share_a_start = rules.start_out > 1 or rules.captured_to == "start"
-    has_pairs = rules.pieces > 1 and (rules.stacking != "never" or share_a_start)
+    has_pairs = can_form_pairs(rules)
     if not has_pairs and rules.pairs != "barriers":  # those also limit how many share a square
         yield "pairs"
     has_shields = has_pairs and rules.pairs == "shielded"

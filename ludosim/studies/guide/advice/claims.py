@@ -5,16 +5,14 @@ from ludosim.features.danger import longest_throw
 from ludosim.features.threats import NEAR
 from ludosim.rules.board import START
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.idle import is_yard_unused
+from ludosim.rules.idle import can_form_pairs, is_yard_unused
 from ludosim.rules.rules import Rules
 
 
 def claims_that_can_apply(rules: Rules) -> list[str]:
     """Their names. Advice that counts six squares gives way to its twin where a throw goes further."""
     goes_further = longest_throw(rules) > NEAR
-    may_pair = rules.pieces > 1 and (
-        rules.stacking != "never" or rules.start_out > 1 or rules.captured_to == "start"
-    )
+    may_pair = can_form_pairs(rules)
     can_apply = {
         advice.always_enter: rules.pieces > 1 and not (rules.must_enter or is_yard_unused(rules)),
         advice.always_capture: not rules.must_capture,
