@@ -1,5 +1,6 @@
 """Real faulty bots of each kind. None may become a silent loss."""
 
+import gc
 import json
 import os
 import re
@@ -245,6 +246,7 @@ def test_what_a_bot_prints_goes_to_standard_error(faulty):
     ids=["spins", "sleeps", "program"],
 )
 def test_one_who_is_late_is_counted_and_plays_on(faulty, command, tmp_path, template, fault):
+    gc.collect()  # or the signal that stops a late bot can land in a finaliser of an earlier test's garbage
     limit = "--set", "turn_seconds=0.3", "--games", 12
     code, out, err = command("match", faulty(template, fault), "random", *SETTING, *limit, "--json")
     late, rival = (row["timeouts"] for row in json.loads(out)["standings"])
