@@ -1,4 +1,4 @@
-"""A batch policy: one call decides for thousands of games. See docs/reference/environments.md.
+"""A batch policy: one call decides for thousands of games. See docs/tasks/use-an-environment.md.
 
 ludosim match agents/batch_bot.py random
 """

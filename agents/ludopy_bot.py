@@ -2,7 +2,7 @@
 
     ludosim match agents/ludopy_bot.py:file=my/bot.py,call=Bot.act random --rules ludopy
 
-docs/how-to/play-ludopy-bots.md explains the options.
+docs/tasks/play-ludopy-bots.md explains the options.
 """
 
 import copy

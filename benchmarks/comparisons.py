@@ -14,8 +14,8 @@ from ludosim.arena.workers import chunks_of
 from ludosim.stats.intervals import proportion
 from ludosim.stats.sequential import EVEN, SequentialTest, Verdict
 from ludosim.stats.sequential_lead import Leads, LeadTest, running_leads
-from ludosim.studies.comparison.fixtures import ComparisonOptions, comparison_fixtures
-from ludosim.studies.comparison.play import games_of
+from ludosim.studies.compare.fixtures import ComparisonOptions, comparison_fixtures
+from ludosim.studies.compare.play import games_of
 
 POOL, TRIALS, STEP = 24_000, 400, 2_400
 TEST = SequentialTest()

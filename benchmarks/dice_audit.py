@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 import ludosim
+from ludosim.analysis.dice.checks import of_counts, of_order, of_runs
 from ludosim.report.wording import rate_with_interval
 from ludosim.stats.intervals import proportion
-from ludosim.studies.dice.checks import of_counts, of_order, of_runs
 
 AUDITS, LISTS = 4_000, 50_000
 LEVELS = (0.05, 0.01, 0.001)

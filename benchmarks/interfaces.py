@@ -23,9 +23,9 @@ from interface_calls import CALLS
 from interface_commands import COMMANDS
 from speed import BENCHMARKS, both_versions, compare_case
 
-from ludosim.cache import cache_root
 from ludosim.engine.vector.compiling import WIDTH
-from ludosim.notices import ResultWarning
+from ludosim.plumbing.cache import cache_root
+from ludosim.plumbing.notices import ResultWarning
 
 PAGE = BENCHMARKS / "interfaces.md"
 MOST_ROUNDS, SECONDS_FOR_ROUNDS = 5, 0.3

@@ -1,4 +1,4 @@
-"""The figures of docs/how-to/play-ludopy-bots.md, and those on the order of pieces in write-a-bot.md.
+"""The figures of docs/tasks/play-ludopy-bots.md, and those on the order of pieces in write-a-bot.md.
 
 python benchmarks/ludopy_games.py ludopy|preset|order [GAMES]
 """

@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ludosim.cache import cache_root
+from ludosim.plumbing.cache import cache_root
 
 MATCH = 'seed = 1\nagents = ["random"]\n[rules]\nplay_on = false\n'
 SWEEP = """

@@ -6,7 +6,7 @@ All other modules are private.
 
 import lazy_loader
 
-from ludosim.version import VERSION
+from ludosim.plumbing.version import VERSION
 
 __version__ = VERSION
 

@@ -10,13 +10,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ludosim.errors import InputError
-from ludosim.inputs import one_of
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import one_of
+from ludosim.runs.sweep import curves as _curves
+from ludosim.runs.sweep.columns import numeric_sweeps as _numeric_sweeps
 from ludosim.studies.balance import plots as _balance
 from ludosim.studies.design import plots as _design
 from ludosim.studies.match import plots as _match
-from ludosim.studies.sweep import curves as _curves
-from ludosim.studies.sweep.columns import numeric_sweeps as _numeric_sweeps
 from ludosim.studies.tournament import plots as _tournament
 
 __all__ = [

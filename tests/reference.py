@@ -1,4 +1,4 @@
-"""The rules of docs/reference/rules.md, written a second time: slowly, plainly and square by square.
+"""The rules of docs/formats/rules.md, written a second time: slowly, plainly and square by square.
 
 The engine is tested against this module, so the two must share nothing. It imports nothing from
 ludosim, reads only the plain fields of a `Rules`, and has its own board geometry.

@@ -1,7 +1,7 @@
 """One number for how ludosim plays. `python tests/signature.py` prints it.
 
 A speed-up or a tidying must leave SIGNATURE as it is. If it moves, a seed now gives other games: that is a
-fault, or else BEHAVIOUR_VERSION in ludosim/version.py must go up with it.
+fault, or else BEHAVIOUR_VERSION in ludosim/plumbing/version.py must go up with it.
 """
 
 import hashlib

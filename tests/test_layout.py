@@ -10,8 +10,8 @@ import ludosim
 from ludosim.engine.vector.kernel_cache import _OWN_IMPORT
 
 LAYERS = (
-    *("rules", "engine", "stats", "game", "features", "loop", "agents", "gpu", "arena", "report"),
-    *("analysis", "learn", "studies", "runs", "envs", "web", "cli"),
+    *("plumbing", "rules", "engine", "stats", "report", "game", "features", "loop", "agents", "gpu", "arena"),
+    *("analysis", "learn", "runs", "studies", "envs", "web", "cli"),
 )
 PACKAGE = Path(ludosim.__file__).parent
 SOURCES = {
@@ -71,8 +71,8 @@ def test_only_the_commands_print_or_exit():
     assert "ludosim.cli.main" in found
     # progress.py draws the bar, notices.py explains a wait, and display.py writes to a given file.
     assert {module for module in found if not module.startswith("ludosim.cli.")} == {
-        "ludosim.notices",
-        "ludosim.progress",
+        "ludosim.plumbing.notices",
+        "ludosim.plumbing.progress",
         "ludosim.report.display",
     }
 

@@ -14,11 +14,11 @@ from pydantic import Field
 from ludosim.agents.first_use import Learnable
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import PackedPositions
-from ludosim.errors import AgentError
 from ludosim.game.record import Step
 from ludosim.game.state import State
-from ludosim.inputs import Model, real_between
 from ludosim.loop.policy import Policy
+from ludosim.plumbing.errors import AgentError
+from ludosim.plumbing.inputs import Model, real_between
 from ludosim.rules.rules import Rules, spelled
 
 VECTOR_CHUNK = 32_768

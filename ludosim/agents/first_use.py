@@ -12,14 +12,14 @@ from typing import Any, Protocol, TypeVar
 
 import joblib
 
-from ludosim.cache import cache_root, read_cached, write_cached
-from ludosim.notices import explain_wait
-from ludosim.progress import progress_bar
+from ludosim.plumbing.cache import cache_root, read_cached, write_cached
+from ludosim.plumbing.notices import explain_wait
+from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.storage import text_hash
+from ludosim.plumbing.version import BEHAVIOUR_VERSION
 from ludosim.rules.fields import Bearing
 from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, fields_that_bear, pieces_needed
-from ludosim.storage import text_hash
-from ludosim.version import BEHAVIOUR_VERSION
 
 MAX_LEARNING = 1000  # times as long as usual
 _MOST_IN_MEMORY = 128

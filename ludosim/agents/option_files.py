@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from ludosim.agents.spec import AgentSpec
-from ludosim.errors import InputError
-from ludosim.storage import file_hash
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.storage import file_hash
 
 _SLASH_OR_SUFFIX = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
 

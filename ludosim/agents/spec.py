@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from ludosim.inputs import folded, read_settings
+from ludosim.plumbing.inputs import folded, read_settings
 
 COMMAND = "cmd"
 

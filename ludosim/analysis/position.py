@@ -14,12 +14,12 @@ from ludosim.analysis.parts import analysis_parts
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
 from ludosim.arena.match import Seed, draw_seed
-from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.state import State, check_turns_are_given
-from ludosim.inputs import Model, between
-from ludosim.interrupts import unwrapping_interrupts
-from ludosim.progress import OnProgress, no_progress
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import Model, between
+from ludosim.plumbing.interrupts import unwrapping_interrupts
+from ludosim.plumbing.progress import OnProgress, no_progress
 from ludosim.report.display import Displayed, Part
 from ludosim.stats.intervals import adjusted_mean
 

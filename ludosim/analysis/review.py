@@ -22,11 +22,11 @@ from ludosim.arena.luck.estimator import (
     place_at_stake,
     positions_of,
 )
-from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Record
 from ludosim.game.state import State
-from ludosim.interrupts import unwrapping_interrupts
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.report.display import Displayed, Part
 
 # The least cost of each grade. Below the last, a move is as good as the evaluator can tell.

@@ -14,7 +14,7 @@ from ludosim.loop.game_loop import Decide
 from ludosim.loop.games import Games
 from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, deal_playouts
 from ludosim.loop.policy import compiled_policies
-from ludosim.progress import OnProgress
+from ludosim.plumbing.progress import OnProgress
 
 MIN_ROLLOUTS, MAX_ROLLOUTS = 2, 1_000_000
 _ROLLOUTS_AT_ONCE = 250

@@ -8,12 +8,12 @@ import numpy as np
 
 from ludosim.agents.loading.entries import Entry, load_entry
 from ludosim.arena.lone_agent import LoneAgent
-from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State, check_turns_are_given
-from ludosim.interrupts import unwrapping_interrupts
-from ludosim.notices import warn_caller
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.interrupts import unwrapping_interrupts
+from ludosim.plumbing.notices import warn_caller
 from ludosim.rules.rules import Rules
 
 

@@ -8,10 +8,10 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import seated
 from ludosim.arena.runner import GameRunner, warm_up
-from ludosim.errors import AgentError, InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
+from ludosim.plumbing.errors import AgentError, InputError
 from ludosim.rules.rules import Rules
 
 DEFAULT_SECONDS = 1.0  # for a decision, where the rules set no limit

@@ -14,7 +14,7 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.gpu.driver import GpuError, NoGpu, is_installed, the_gpu
 from ludosim.gpu.program import are_compiled
 from ludosim.gpu.search import SEARCH_KERNELS
-from ludosim.notices import explain_wait, log
+from ludosim.plumbing.notices import explain_wait, log
 from ludosim.rules.rules import Rules
 
 Result = TypeVar("Result")

@@ -9,10 +9,10 @@ from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.builtin.rules_of_thumb import Thumb
 from ludosim.agents.contract import Agent
 from ludosim.arena.fixture import Fixture
-from ludosim.errors import InputError
 from ludosim.gpu.driver import GpuError
 from ludosim.gpu.search import MAX_DEPTH
-from ludosim.inputs import choice
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import choice
 from ludosim.rules.rules import Rules
 
 AUTO, CPU, GPU = "auto", "cpu", "gpu"

@@ -12,11 +12,11 @@ from ludosim.agents.self_play.recipe import recipe_for
 from ludosim.arena.lineup import Lineup
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.errors import located
 from ludosim.game.layout import openings
 from ludosim.game.state import State
 from ludosim.loop.games import Games, deal
 from ludosim.loop.policy import Policies, compiled_policies
+from ludosim.plumbing.errors import located
 from ludosim.rules.rules import Rules
 
 DEFAULT_MAX_ROLLS = 20_000

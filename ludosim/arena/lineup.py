@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import Self
 
 from ludosim.agents.loading.entries import Entry, load_entries
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 

@@ -18,12 +18,12 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.scheduler import Work, play_all
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.engine.streams import MAX_SEED
-from ludosim.errors import InputError, located
 from ludosim.game.start import checked_start
 from ludosim.game.state import State
-from ludosim.inputs import YES_OR_NO, Model, between
-from ludosim.notices import warn_caller
-from ludosim.progress import OnProgress, no_progress, progress_bar
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import YES_OR_NO, Model, between
+from ludosim.plumbing.notices import warn_caller
+from ludosim.plumbing.progress import OnProgress, no_progress, progress_bar
 from ludosim.rules.rules import Rules, as_rules
 
 MAX_GAMES = 10**12

@@ -8,9 +8,9 @@ import numpy as np
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
-from ludosim.errors import AgentError
 from ludosim.game.record import Record, Step
 from ludosim.loop.games import Summaries
+from ludosim.plumbing.errors import AgentError
 
 _MAX_BLOCKS = 65_536
 _PLAYS_OTHERWISE = (

@@ -13,14 +13,14 @@ from ludosim.arena.replay import Fingerprints, replay
 from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
 from ludosim.arena.standings import Figures, game_stats, standings, wins_by_order, wins_by_seat
 from ludosim.arena.tally import Outcomes, Tally
-from ludosim.errors import located
 from ludosim.game.record import Record
-from ludosim.inputs import whole_number
 from ludosim.loop.games import Summaries
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.inputs import whole_number
+from ludosim.plumbing.version import versions
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import reported_ranking
 from ludosim.stats.intervals import Trials
-from ludosim.version import versions
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
@@ -38,7 +38,7 @@ _MAIN_COLUMNS = [
 
 
 class MatchResult:
-    """What `ludosim.match` returns. docs/reference/matches.md defines every column."""
+    """What `ludosim.match` returns. docs/tasks/play-a-match.md defines every column."""
 
     def __init__(
         self,

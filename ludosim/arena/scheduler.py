@@ -16,7 +16,7 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played
-from ludosim.progress import OnProgress
+from ludosim.plumbing.progress import OnProgress
 
 _TASKS_FOR_A_CORE = 3
 _LEAST_SHARE = 1 / 16  # of a chunk; a smaller task would be mostly overhead

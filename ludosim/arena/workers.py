@@ -21,11 +21,11 @@ from ludosim.arena.luck.adjustment import LuckRunner
 from ludosim.arena.luck.estimator import BySeat
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.tally import Tally
-from ludosim.errors import AgentError
-from ludosim.interrupts import STOP_SIGNALS, unwrapping_interrupts
 from ludosim.loop.decisions import DecisionLog, Decisions
 from ludosim.loop.game_loop import Cancelled
 from ludosim.loop.games import Summaries
+from ludosim.plumbing.errors import AgentError
+from ludosim.plumbing.interrupts import STOP_SIGNALS, unwrapping_interrupts
 
 _WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start
 _BACKLOG_PER_JOB = 16

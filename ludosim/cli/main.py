@@ -14,8 +14,8 @@ from ludosim.cli import commands
 from ludosim.cli.output import printing_notices
 from ludosim.cli.process import EXIT_AGENT_FAILED, reserved_exit_status, reserved_stdout
 from ludosim.cli.stopping import exiting_when_stopped, treat_stop_signals_as_ctrl_c
-from ludosim.errors import AgentError, InputError
-from ludosim.version import VERSION
+from ludosim.plumbing.errors import AgentError, InputError
+from ludosim.plumbing.version import VERSION
 
 EXIT_BAD_INPUT = 2
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with Python's 700, collecting takes a seventh of the time to start

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ludosim.errors import located
+from ludosim.plumbing.errors import located
 
 if TYPE_CHECKING:
     from ludosim.rules.rules import Rules
@@ -48,7 +48,7 @@ def option(spelling: str, words: str, default: object = None) -> Any:
 
 
 def rules_from(preset: str, settings: list[str] | None) -> "Rules":
-    from ludosim.inputs import read_settings
+    from ludosim.plumbing.inputs import read_settings
     from ludosim.rules.rules import read_rules
 
     base = read_rules(preset)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from ludosim.notices import ResultWarning, log
+from ludosim.plumbing.notices import ResultWarning, log
 from ludosim.report.display import Displayed, Paragraph, Part, write_parts
 from ludosim.report.formats import as_json
 
@@ -45,7 +45,7 @@ def print_result(result: Displayed, data: object, json: bool) -> None:
 
 
 def print_run(run: "Run", json: bool) -> None:
-    from ludosim.studies.kinds import KINDS
+    from ludosim.runs.kinds import KINDS
 
     folder, games, seconds, gpu_games = run._new_play
     if json:

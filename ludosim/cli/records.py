@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 
 if TYPE_CHECKING:
     from ludosim.game.record import Record

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import typer
 
-from ludosim.interrupts import STOP_SIGNALS, unwrapping_interrupts
+from ludosim.plumbing.interrupts import STOP_SIGNALS, unwrapping_interrupts
 
 _EXIT_BY_SIGNAL = 128  # shells add the signal's number to this
 _REPEAT_SECONDS = 2  # signals often come twice, and the second would cut the tidying short

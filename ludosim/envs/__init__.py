@@ -1,4 +1,4 @@
-"""PettingZoo and Gymnasium environments. See docs/reference/environments.md."""
+"""PettingZoo and Gymnasium environments. See docs/tasks/use-an-environment.md."""
 
 try:
     import gymnasium

@@ -12,7 +12,7 @@ from ludosim.envs.learner_games import LearnerGames, observation_box, self_play,
 from ludosim.envs.rendering import RENDER_MODES, checked_render_mode, rendered
 from ludosim.features.encoding import ENCODING_VERSION, Encoding, Observations
 from ludosim.game.state import State
-from ludosim.interrupts import unwrapping_interrupts
+from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 

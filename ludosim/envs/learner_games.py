@@ -19,7 +19,6 @@ from ludosim.engine.packed import PackedPositions
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.envs.opponents import Opponents
-from ludosim.errors import InputError, located
 from ludosim.features.encoding import (
     Encoding,
     Masks,
@@ -32,10 +31,11 @@ from ludosim.features.encoding import (
 from ludosim.game.layout import seats_to_act
 from ludosim.game.start import checked_start
 from ludosim.game.state import State
-from ludosim.inputs import folded
-from ludosim.interrupts import unwrapping_interrupts
 from ludosim.loop.game_loop import GameLoop, Indices
 from ludosim.loop.games import ENDED, GAME, WAITING
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import folded
+from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
 

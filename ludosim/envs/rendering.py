@@ -16,7 +16,7 @@ from ludosim.game.drawing.grid import SIDES, Cell, cell_of, has_round_spots, lan
 from ludosim.game.drawing.symbols import Symbol, protects_only_its_owner, symbol_of_safety, symbols_on
 from ludosim.game.scores import deciding_scores
 from ludosim.game.state import State
-from ludosim.inputs import one_of
+from ludosim.plumbing.inputs import one_of
 from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules

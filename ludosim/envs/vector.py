@@ -19,11 +19,11 @@ from ludosim.envs.learner_games import (
     start_in,
 )
 from ludosim.envs.rendering import RENDER_MODES, checked_render_mode, rendered
-from ludosim.errors import InputError, located
 from ludosim.features.encoding import Encoding, Masks, Observations
 from ludosim.game.state import State
-from ludosim.inputs import whole_number, yes_or_no
-from ludosim.interrupts import unwrapping_interrupts
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import whole_number, yes_or_no
+from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules
 
 MAX_ENVS = 1_000_000

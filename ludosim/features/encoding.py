@@ -1,4 +1,4 @@
-"""Positions and moves as arrays, for batch policies and environments. See docs/reference/environments.md.
+"""Positions and moves as arrays, for batch policies and environments. See docs/tasks/use-an-environment.md.
 
 An action is a slot of the engine. A new column goes last. It needs a new `ENCODING_VERSION`, as does any
 change to what a number means.
@@ -33,10 +33,10 @@ from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.records import local_copy
-from ludosim.errors import InputError
 from ludosim.features.measuring import measure_positions
 from ludosim.game.move import Move
 from ludosim.game.state import State
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import MAX_DICE, Rules, as_rules

@@ -12,7 +12,7 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.features.move_list import MoveList, list_moves, write_greatest, write_wanted
 from ludosim.features.threats import write_nearest
-from ludosim.inputs import unknown
+from ludosim.plumbing.inputs import unknown
 from ludosim.rules.board import BOARDS, CORNERS, Board
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules

@@ -1,4 +1,4 @@
-"""Dice that a person can check afterwards. docs/reference/records.md derives them; that is fixed for good."""
+"""Dice that a person can check afterwards. docs/formats/records.md derives them; that is fixed for good."""
 
 import hashlib
 import secrets

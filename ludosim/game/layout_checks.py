@@ -9,10 +9,10 @@ import numpy as np
 from ludosim.engine.batch import LONGEST_RUN
 from ludosim.engine.pairs import SQUARE_CAPACITY
 from ludosim.engine.turn import VOID_SIX
-from ludosim.errors import InputError, located
 from ludosim.game.drawing.colours import seat_words
 from ludosim.game.layout import Layout, Pieces, all_turns, mover_in
-from ludosim.inputs import whole_number
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import whole_number
 from ludosim.rules.board import BOARDS, START, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, pieces_needed, spelled

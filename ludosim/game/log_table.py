@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from sys import maxsize
 from typing import NamedTuple
 
-from ludosim.errors import InputError, located
-from ludosim.inputs import folded, with_known_keys
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import folded, with_known_keys
 
 _MOST_LISTED = 8
 _BLANK = re.compile(r'(?:[\s,;]|"")*+')

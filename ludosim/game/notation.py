@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from ludosim.errors import InputError, located
 from ludosim.game.layout import KEPT_DETAILS, Layout
 from ludosim.game.layout_checks import checked_details, checked_pieces, with_pieces
-from ludosim.inputs import read_settings, split_list, with_known_keys, yes_or_no
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import read_settings, split_list, with_known_keys, yes_or_no
 from ludosim.rules.rules import Rules, read_rules, spelled
 
 _LISTS = ("dice", "unlocked", "finished")

@@ -1,11 +1,11 @@
 """Which piece is which. The engine keeps pieces sorted, since the rules cannot tell them apart."""
 
-from ludosim.errors import InputError, located
 from ludosim.game.layout import Pieces
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
-from ludosim.inputs import whole_number
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import whole_number
 from ludosim.rules.rules import MAX_PIECES
 
 

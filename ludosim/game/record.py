@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from ludosim.errors import InputError, located
 from ludosim.game.fair_dice import Opening
 from ludosim.game.move import Move
 from ludosim.game.notes.reading import read_notes
@@ -19,17 +18,18 @@ from ludosim.game.record_text import (
     write_record,
 )
 from ludosim.game.state import State
-from ludosim.inputs import read_text
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import read_text
+from ludosim.plumbing.storage import write_whole
+from ludosim.plumbing.writing import explaining_write_errors
 from ludosim.rules.rules import Rules
-from ludosim.storage import write_whole
-from ludosim.writing import explaining_write_errors
 
 Step = tuple[int, ...] | Move
 
 
 @dataclass(frozen=True)
 class Record:
-    """A whole game, from `MatchResult.replay` or a file. docs/reference/records.md has the format."""
+    """A whole game, from `MatchResult.replay` or a file. docs/formats/records.md has the format."""
 
     rules: Rules
     first: int  # the seat that began

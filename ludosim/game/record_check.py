@@ -5,10 +5,10 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from ludosim.engine.positions import places_in
-from ludosim.errors import InputError, located
 from ludosim.game.fair_dice import FairDice, Opening
 from ludosim.game.move import Move
 from ludosim.game.state import State
+from ludosim.plumbing.errors import InputError, located
 from ludosim.rules.rules import Rules, spelled
 
 if TYPE_CHECKING:

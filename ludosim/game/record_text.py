@@ -1,4 +1,4 @@
-"""A record as text: a heading, a line for each step, and the places. See docs/reference/records.md."""
+"""A record as text: a heading, a line for each step, and the places. See docs/formats/records.md."""
 
 import hashlib
 import json
@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ludosim.errors import InputError, located
 from ludosim.game.move import Move
 from ludosim.game.record_check import WrongRecord, checked_steps, spelled_opening
 from ludosim.game.start import checked_start
-from ludosim.inputs import one_of, split_list, whole_number
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import one_of, split_list, whole_number
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import read_rules, spelled
 

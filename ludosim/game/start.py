@@ -1,7 +1,7 @@
 """A position that a user gives for games to begin in."""
 
-from ludosim.errors import InputError
 from ludosim.game.state import State
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules
 
 

@@ -23,7 +23,6 @@ from ludosim.engine.packed import (
 )
 from ludosim.engine.positions import places_in
 from ludosim.engine.single_step import POSITION_BYTES
-from ludosim.errors import InputError, located
 from ludosim.game.drawing.colours import seat_words
 from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
 from ludosim.game.drawing.text_board import draw_board
@@ -44,7 +43,8 @@ from ludosim.game.move import Move
 from ludosim.game.notation import read_notation, write_notation
 from ludosim.game.scores import deciding_scores
 from ludosim.game.stepper import Listed, Stepper, read_flags, stepper_for
-from ludosim.inputs import whole_number, yes_or_no
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import whole_number, yes_or_no
 from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners

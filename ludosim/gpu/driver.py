@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.errors import InputError
 from ludosim.gpu.kernel import ENTRY
+from ludosim.plumbing.errors import InputError
 
 _THREADS_IN_A_BLOCK = 128
 _OLDEST, _NEWEST_OF_ITS_OWN = 75, 90  # architectures. The driver compiles PTX for any later one

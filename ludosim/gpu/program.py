@@ -8,15 +8,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ludosim.cache import read_cached
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.vector.compiling import python_command
 from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
 from ludosim.gpu.driver import Array, Gpu, GpuError
 from ludosim.gpu.kernel import Kernel
-from ludosim.notices import explain_wait
+from ludosim.plumbing.cache import read_cached
+from ludosim.plumbing.notices import explain_wait
+from ludosim.plumbing.storage import text_hash
 from ludosim.rules.rules import Rules
-from ludosim.storage import text_hash
 
 _COMPILER = "from ludosim.gpu.ptx import main; main()"
 _MOST_RULEBOOKS = 64  # whose kernels stay loaded

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator, Mapping
 
+from ludosim.plumbing.shell import shell_line
+from ludosim.plumbing.version import VERSION
 from ludosim.rules.rules import Rules, nearest_preset, spelled
-from ludosim.shell import shell_line
-from ludosim.version import VERSION
 
 
 def made_by(command: str, rules: Rules, options: Mapping[str, object], against: object = ()) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from ludosim.inputs import YES_OR_NO, Model
+from ludosim.plumbing.inputs import YES_OR_NO, Model
 
 
 class FileOptions(Model):

@@ -14,7 +14,7 @@ from matplotlib.font_manager import FontProperties, findfont, fontManager, get_f
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-from ludosim.inputs import unique_label
+from ludosim.plumbing.inputs import unique_label
 
 POINTS = 9
 _FONT = "DejaVu Sans"  # comes with matplotlib

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BeforeValidator
 
-from ludosim.inputs import one_of, whole_number, yes_or_no
+from ludosim.plumbing.inputs import one_of, whole_number, yes_or_no
 
 
 class Bearing(IntEnum):

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from ludosim.errors import InputError, located
-from ludosim.inputs import (
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import (
     Model,
     folded,
     is_no,

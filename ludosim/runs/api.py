@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, overload
 
 from ludosim.arena.match import MatchOptions
-from ludosim.errors import located
-from ludosim.notices import warn_caller
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.notices import warn_caller
 from ludosim.rules.rules import Rules, as_rules
+from ludosim.runs.config.experiment import find_config, read_config
 from ludosim.runs.dict_config import config_from_dict
 from ludosim.runs.dry_run import RunEstimate, estimate_run
 from ludosim.runs.load import PathLike, Run, as_path
 from ludosim.runs.run import run_experiment
 from ludosim.studies.balance.options import Settings, as_settings, rule_tables
-from ludosim.studies.config.experiment import find_config, read_config
 
 
 @overload

@@ -28,10 +28,10 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.gpu_runner import batches_of
 from ludosim.arena.runner import warm_up
 from ludosim.arena.workers import Chunk, Played, play_chunk
-from ludosim.errors import AgentError, InputError
-from ludosim.notices import log
+from ludosim.plumbing.errors import AgentError, InputError
+from ludosim.plumbing.notices import log
+from ludosim.plumbing.version import BEHAVIOUR_VERSION, VERSION
 from ludosim.runs.store.agent_files import PackedAgent, shipped_weights
-from ludosim.version import BEHAVIOUR_VERSION, VERSION
 
 _CONNECT_SECONDS = 4
 _WORKER_SECONDS = 20

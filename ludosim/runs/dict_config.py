@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ludosim.errors import InputError, located
 from ludosim.game.state import State
-from ludosim.inputs import folded
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import folded
 from ludosim.rules.rules import Rules, changes_between
-from ludosim.studies.config.experiment import MAX_DEPTH, Config, rules_table
-from ludosim.studies.config.variants import base_rules
+from ludosim.runs.config.experiment import MAX_DEPTH, Config, rules_table
+from ludosim.runs.config.variants import base_rules
 
 
 def config_from_dict(given: Mapping[str, Any]) -> Config:

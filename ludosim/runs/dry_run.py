@@ -17,14 +17,14 @@ from ludosim.agents.first_use import Learnable, cores_kept_busy, still_to_learn
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import seconds_per_game
-from ludosim.interrupts import unwrapping_interrupts
+from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.report.display import Displayed, Part, TextTable
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.kinds import KINDS
 from ludosim.runs.load import PathLike
+from ludosim.runs.plan import Plan
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.run import destination_for, resumable_matches
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.kinds import KINDS
-from ludosim.studies.plan import Plan
 
 _TIMED_MATCHES, _TIMED_RECIPES = 24, 12
 _SECONDS_FOR_TIMING_RECIPES = 3  # a few of the heuristic's take far longer than the rest, so it times more

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import MatchOptions
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 
 
 @contextmanager

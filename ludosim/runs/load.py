@@ -10,12 +10,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.storage import text_hash
 from ludosim.report.formats import from_csv
 from ludosim.report.wording import counted, quoted
+from ludosim.runs.kinds import KINDS
 from ludosim.runs.store.manifest import Manifest, chunk_stores, read_manifest
-from ludosim.storage import text_hash
-from ludosim.studies.kinds import KINDS
 
 _MEND = "run the experiment into this folder again, which plays only what is lost"
 

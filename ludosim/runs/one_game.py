@@ -4,15 +4,15 @@ from pathlib import Path
 
 from ludosim.arena.replay import CountedGames, replay
 from ludosim.arena.runner import warm_up
-from ludosim.errors import InputError, located
 from ludosim.game.record import Record
-from ludosim.inputs import one_of, whole_number
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import one_of, whole_number
+from ludosim.plumbing.storage import file_hash
 from ludosim.runs.load import finished_manifest
 from ludosim.runs.reproduce.agents import RecordedAgents
 from ludosim.runs.reproduce.causes import version_changes
 from ludosim.runs.store import format_1
 from ludosim.runs.store.manifest import Manifest, changed_since, chunk_stores
-from ludosim.storage import file_hash
 
 
 def game_of_run(folder: Path, game: object, variant: str | None, match: str | None) -> Record:

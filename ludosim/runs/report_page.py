@@ -7,16 +7,16 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.storage import write_whole
 from ludosim.report.templating import template
 from ludosim.report.wording import counted
 from ludosim.runs import provenance
+from ludosim.runs.kind import Chart, Kind
+from ludosim.runs.kinds import KINDS
 from ludosim.runs.load import run_warnings
+from ludosim.runs.plan import Tables
 from ludosim.runs.store.manifest import Manifest
-from ludosim.storage import write_whole
-from ludosim.studies.kind import Chart, Kind
-from ludosim.studies.kinds import KINDS
-from ludosim.studies.plan import Tables
 
 REPORT = "report.html"
 _ROWS_IN_A_SUMMARY = 12

@@ -11,10 +11,10 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.scheduler import Work
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of
+from ludosim.runs.plan import Key
+from ludosim.runs.precision import games_for, widest_margin
 from ludosim.runs.store.chunks import ChunkStore, SavedChunk, Span
 from ludosim.runs.store.rows import RowColumns, RowWriter, game_table
-from ludosim.studies.plan import Key
-from ludosim.studies.precision import games_for, widest_margin
 
 
 class ResumableMatch(Work):

@@ -12,21 +12,21 @@ from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import Match, MatchOptions
 from ludosim.arena.scheduler import play_all
-from ludosim.interrupts import noting_on_interrupt
-from ludosim.notices import log
-from ludosim.progress import progress_bar
+from ludosim.plumbing.interrupts import noting_on_interrupt
+from ludosim.plumbing.notices import log
+from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.storage import written_together
+from ludosim.runs.config.experiment import Config
 from ludosim.runs.executor import open_executor
+from ludosim.runs.kinds import KINDS
 from ludosim.runs.load import NewPlay, PathLike, Run, as_path, load
+from ludosim.runs.plan import AgentLoader, Key, Plan, Stages
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies, mark_changed_files
 from ludosim.runs.store.folder import Destination, add_stage, choose_folder, lock_folder, result_files
 from ludosim.runs.store.manifest import chunk_stores
 from ludosim.runs.store.rows import RowColumns
-from ludosim.storage import written_together
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.kinds import KINDS
-from ludosim.studies.plan import AgentLoader, Key, Plan, Stages
 
 
 def run_experiment(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.tally import Tally
-from ludosim.errors import InputError
-from ludosim.notices import log
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.notices import log
 from ludosim.runs.store.chunks import Span
 from ludosim.runs.store.folder import Destination
 from ludosim.runs.store.manifest import chunk_stores

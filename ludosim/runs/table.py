@@ -3,17 +3,17 @@
 from typing import Any
 
 from ludosim.arena.result import MatchResult
-from ludosim.errors import InputError, located
-from ludosim.inputs import one_of
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import one_of
 from ludosim.report.display import Displayed, TextTable
 from ludosim.report.markup_tables import FORMATS
+from ludosim.runs.common_tables import tidy_tables
+from ludosim.runs.kinds import KINDS
 from ludosim.runs.load import Run
-from ludosim.studies.common_tables import tidy_tables
-from ludosim.studies.comparison.api import ComparisonResult
-from ludosim.studies.comparison.output import comparison_table
-from ludosim.studies.kinds import KINDS
-from ludosim.studies.plan import Key, Tables
-from ludosim.studies.sweep.columns import swept_columns, without_in_labels
+from ludosim.runs.plan import Key, Tables
+from ludosim.runs.sweep.columns import swept_columns, without_in_labels
+from ludosim.studies.compare.api import ComparisonResult
+from ludosim.studies.compare.output import comparison_table
 from ludosim.studies.tournament.api import Tournament
 
 _WITH_SWEPT_COLUMNS = ("match", "tournament")

@@ -15,7 +15,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ludosim.inputs import Model, share_between
+from ludosim.plumbing.inputs import Model, share_between
 
 EVEN = 0.5
 _SMALLEST_BET, _LARGEST_BET = 0.004, 5.0  # log odds ratios: shares of 50.1% and 99.3% against an even one

@@ -8,7 +8,7 @@ from ludosim.agents.contract import Agent, Workers
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.lone_agent import NO_LOCK, LoneAgent
 from ludosim.arena.match import draw_seed
-from ludosim.errors import located
+from ludosim.plumbing.errors import located
 from ludosim.rules.rules import Rules
 
 

@@ -12,7 +12,7 @@ from werkzeug.exceptions import (
     UnsupportedMediaType,
 )
 
-from ludosim.errors import AgentError, InputError
+from ludosim.plumbing.errors import AgentError, InputError
 from ludosim.web.live_game import StaleStep
 
 MAX_REQUEST_BYTES = 16_000

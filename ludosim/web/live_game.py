@@ -6,13 +6,13 @@ from collections import deque
 from typing import Literal
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
-from ludosim.errors import AgentError, InputError
 from ludosim.game.fair_dice import FairDice
 from ludosim.game.move import Move
 from ludosim.game.narration import opening_words, step_marks, step_words
 from ludosim.game.record import Record, Step
 from ludosim.game.record_check import earned_places
 from ludosim.game.state import State
+from ludosim.plumbing.errors import AgentError, InputError
 from ludosim.rules.rules import Rules
 from ludosim.web.seats import Seat
 

@@ -10,9 +10,9 @@ from pydantic import AfterValidator
 
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.contract import Agent
-from ludosim.errors import InputError
 from ludosim.game.drawing.colours import seat_colour
-from ludosim.inputs import Model, between, unique_label, unknown
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import Model, between, unique_label, unknown
 from ludosim.report.wording import UNPRINTABLE
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules

@@ -11,10 +11,10 @@ import waitress
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Agent
 from ludosim.analysis.position import analyse
-from ludosim.errors import InputError
 from ludosim.game.scores import scores
 from ludosim.game.state import State
-from ludosim.notices import log
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.notices import log
 from ludosim.rules.rules import Rules
 from ludosim.web.app import create_app
 from ludosim.web.bots import Bot

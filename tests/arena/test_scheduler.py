@@ -5,7 +5,7 @@ import pytest
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import MatchInMemory, MatchOptions, plan_match
 from ludosim.arena.scheduler import play_all
-from ludosim.progress import no_progress
+from ludosim.plumbing.progress import no_progress
 
 
 class NotingExecutor(Executor):

@@ -14,7 +14,7 @@ class FirstAction:
         return mask.argmax(axis=1)
 
 
-@pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
+@pytest.mark.filterwarnings("ignore::ludosim.plumbing.notices.ResultWarning")
 @pytest.mark.parametrize(
     "rules", ["classic", "classic teams=true", "classic players=2 pieces=1", "points turn_limit=3"]
 )

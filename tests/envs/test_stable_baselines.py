@@ -9,7 +9,7 @@ import ludosim.envs  # noqa: F401
 
 sb3_contrib = pytest.importorskip("sb3_contrib", reason="pip install sb3-contrib to run these")
 pytestmark = pytest.mark.slow
-PAGE = Path(__file__).parents[2] / "docs/reference/environments.md"
+PAGE = Path(__file__).parents[2] / "docs/tasks/use-an-environment.md"
 
 
 def test_maskable_ppo_makes_the_environment_from_its_id():

@@ -1,4 +1,4 @@
-"""The examples of docs/reference/environments.md and of the gallery."""
+"""The examples of docs/tasks/use-an-environment.md and of the gallery."""
 
 import json
 import re
@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = re.findall(
-    r"```python\n(.*?)```", (ROOT / "docs/reference/environments.md").read_text("utf-8"), re.DOTALL
+    r"```python\n(.*?)```", (ROOT / "docs/tasks/use-an-environment.md").read_text("utf-8"), re.DOTALL
 )
 
 

@@ -219,7 +219,7 @@ def test_the_page_runs(command, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "agents", "agents")
-    page = (ROOT / "docs/how-to/play-ludopy-bots.md").read_text("utf-8")
+    page = (ROOT / "docs/tasks/play-ludopy-bots.md").read_text("utf-8")
     for block, name in re.findall(r"^```python\n(# (\w+\.py)\n.*?)^```", page, re.MULTILINE | re.DOTALL):
         Path(name).write_text(block)
     lines = re.findall(r"^ludosim (.*)", page, re.MULTILINE)

@@ -1,4 +1,4 @@
-"""The arrays of the encoding, against what `State` says and docs/reference/environments.md promises."""
+"""The arrays of the encoding, against what `State` says and docs/tasks/use-an-environment.md promises."""
 
 import random
 

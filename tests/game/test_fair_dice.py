@@ -17,7 +17,7 @@ from ludosim import Record, Rules
 from ludosim.game.fair_dice import FairDice
 
 KEPT = Path(__file__).parents[1] / "release" / "format-1.ludo"
-MANUAL = (Path(__file__).parents[2] / "docs/reference/records.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/formats/records.md").read_text("utf-8")
 EDITS = [
     ("secret: 482d", "secret: 482e", "the commitment is not", "commitment"),
     ("0:2 1:4", "0:2 1:5", "the opening draw is wrong", "opening"),

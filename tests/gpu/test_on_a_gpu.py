@@ -22,7 +22,7 @@ try:
 except NoGpu as absent:
     pytest.skip(str(absent), allow_module_level=True)
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")]
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::ludosim.plumbing.notices.ResultWarning")]
 
 CLASSIC = Rules()
 # Several dice, bonus moves, teams and a turn limit, in one set of kernels.

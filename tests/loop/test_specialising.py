@@ -17,7 +17,7 @@ from ludosim.engine.vector.compiler import Compiler
 from ludosim.loop import game_loop, specialising
 from rule_strategies import random_rarer_rules, random_rules
 
-pytestmark = pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::ludosim.plumbing.notices.ResultWarning")
 
 
 @pytest.fixture

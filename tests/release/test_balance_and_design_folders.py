@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 import ludosim
+from ludosim.runs.kinds import KINDS
 from ludosim.studies.balance.findings import balance_findings, rule_verdicts
 from ludosim.studies.balance.kind import BALANCE
 from ludosim.studies.balance.wording import meaning
 from ludosim.studies.design.findings import design_findings
-from ludosim.studies.kinds import KINDS
 
 FOLDERS = Path(__file__).with_name("folders")
 each_folder = pytest.mark.parametrize("folder", ["balance", "balance-0.2.0", "design"])

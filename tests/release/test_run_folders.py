@@ -13,10 +13,10 @@ import ludosim
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.solver.solution import table_path
 from ludosim.loop.policy import Policy
+from ludosim.plumbing.storage import file_hash
+from ludosim.runs.kinds import KINDS
 from ludosim.runs.store import agent_files
 from ludosim.runs.store.manifest import read_manifest, write_manifest
-from ludosim.storage import file_hash
-from ludosim.studies.kinds import KINDS
 
 FOLDERS = Path(__file__).with_name("folders")
 KEPT_GAMES = {"match": 288, "tournament": 72}
@@ -315,7 +315,7 @@ def work_out_otherwise(monkeypatch, column, version):
         return made
 
     monkeypatch.setitem(KINDS, "match", released._replace(tables=tables))
-    monkeypatch.setattr("ludosim.version.VERSION", version)
+    monkeypatch.setattr("ludosim.plumbing.version.VERSION", version)
 
 
 @pytest.mark.slow
@@ -345,7 +345,7 @@ def test_only_an_earlier_versions_cells_may_differ(
 @pytest.mark.slow
 @pytest.mark.parametrize("has_chunks", [True, False])
 def test_an_earlier_versions_games_must_be_the_same(reproduce, monkeypatch, has_chunks):
-    monkeypatch.setattr("ludosim.version.VERSION", "9.0.0")
+    monkeypatch.setattr("ludosim.plumbing.version.VERSION", "9.0.0")
     monkeypatch.setitem(BUILT_INS, "mixed", BUILT_INS["random"])
     if not has_chunks:
         shutil.rmtree("match/chunks")

@@ -12,7 +12,7 @@ from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import read_rules
 from rule_strategies import idle_changes, random_rarer_rules, random_rules
 
-pytestmark = pytest.mark.filterwarnings("ignore::ludosim.notices.ResultWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::ludosim.plumbing.notices.ResultWarning")
 
 # Those that learn are played without learning, and what they would learn is compared apart.
 LINEUPS = [

@@ -1,4 +1,4 @@
-"""docs/reference/rules.md agrees with the code."""
+"""docs/formats/rules.md agrees with the code."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ import pytest
 from ludosim import Rules
 from ludosim.rules.rules import FIELDS, field_value
 
-PAGE = (Path(__file__).parents[2] / "docs/reference/rules.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/formats/rules.md").read_text("utf-8")
 MATCHES = re.findall(r"^\$ ludosim (match .*)", PAGE.replace("\\\n", ""), re.MULTILINE)
 
 

@@ -8,7 +8,7 @@ import pytest
 from run_folders import FIRST_MOVE_BOT, chunk_files, config, contents, write
 
 from ludosim import InputError, Rules, balance, guide, load, reproduce, run
-from ludosim.notices import ResultWarning
+from ludosim.plumbing.notices import ResultWarning
 from ludosim.runs.store.chunks import ChunkStore
 
 QUICK = Rules(players=2, pieces=2)

@@ -13,9 +13,9 @@ import pytest
 
 from ludosim import plots
 from ludosim.cli.main import main
+from ludosim.plumbing.storage import file_hash
 from ludosim.runs.load import load
 from ludosim.runs.report_page import write_report
-from ludosim.storage import file_hash
 
 pytestmark = pytest.mark.usefixtures("real_report")
 

@@ -137,7 +137,7 @@ def test_a_worker_with_other_game_behaviour_is_refused_though_it_joins_late(dask
     def swap_workers():
         first.kill()
         wait_until(lambda: said)
-        dask.add_worker("import ludosim.version\nludosim.version.BEHAVIOUR_VERSION = 99")
+        dask.add_worker("import ludosim.plumbing.version\nludosim.version.BEHAVIOUR_VERSION = 99")
 
     study = config("games = 200", agents=[write("bot.py", GATED_BOT), "random"])
     with once(lambda: dask.is_playing(first), swap_workers):

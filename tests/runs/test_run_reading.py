@@ -146,7 +146,7 @@ def test_reproduce_plays_the_version_of_a_built_in_that_the_run_had(run, command
 
 def test_reproduce_names_other_game_behaviour(run, command, monkeypatch):
     run(config("games = 100"))
-    monkeypatch.setattr("ludosim.version.BEHAVIOUR_VERSION", 99)
+    monkeypatch.setattr("ludosim.plumbing.version.BEHAVIOUR_VERSION", 99)
     monkeypatch.setitem(BUILT_INS, "mixed", BUILT_INS["fast"])
     assert "this ludosim has 99" in command("reproduce", "out").out
     assert "game behaviour" in command("run", "study.toml", "--out", "out").err

@@ -16,9 +16,9 @@ from compiling_notices import without_compiling_notices
 from ludosim.agents.contract import Workers
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.workers import Chunk, play_chunks
+from ludosim.plumbing.storage import file_hash
 from ludosim.runs.store import agent_files
 from ludosim.runs.store.chunks import ChunkSizes
-from ludosim.storage import file_hash
 
 WITH_ROWS = "games = 100_000\nkeep_games = true"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -126,7 +126,8 @@ def fill_the_disk(*_, **__):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("step", "fault"), [("ludosim.runs.run._finish", interrupt), ("ludosim.storage.os.fsync", fill_the_disk)]
+    ("step", "fault"),
+    [("ludosim.runs.run._finish", interrupt), ("ludosim.plumbing.storage.os.fsync", fill_the_disk)],
 )
 def test_earlier_results_stay_whole_until_more_games_replace_them(run, command, monkeypatch, step, fault):
     study = config("games = 1000\nkeep_games = true")

@@ -4,8 +4,8 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Rules, State
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.kinds import plan_experiment
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.kinds import plan_experiment
 
 POSITION = "0,0,20,57/0,0,0,0 turn=1"
 START = State.parse(POSITION, Rules(players=2))

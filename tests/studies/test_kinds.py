@@ -11,14 +11,14 @@ import ludosim
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
-from ludosim.inputs import between
+from ludosim.plumbing.inputs import between
 from ludosim.report.page_tables import PageTable, count_of
 from ludosim.report.wording import Findings
-from ludosim.studies.common_tables import tidy_tables
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.kind import Kind
-from ludosim.studies.kinds import KINDS
-from ludosim.studies.plan import Key
+from ludosim.runs.common_tables import tidy_tables
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.kind import Kind
+from ludosim.runs.kinds import KINDS
+from ludosim.runs.plan import Key
 
 RELEASED = Path(__file__).parents[1] / "release" / "folders"
 
@@ -123,5 +123,5 @@ def test_replace_may_change_the_kind_but_not_add_another_kinds_key():
 
 @pytest.mark.slow
 def test_the_kinds_load_without_matplotlib(new_python):
-    code = "import sys, ludosim.studies.kinds, ludosim.runs.report_page; print('matplotlib' in sys.modules)"
+    code = "import sys, ludosim.runs.kinds, ludosim.runs.report_page; print('matplotlib' in sys.modules)"
     assert new_python(code) == "False"

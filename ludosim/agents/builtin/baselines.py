@@ -9,8 +9,8 @@ from typing import Annotated
 from pydantic import Field
 
 from ludosim.agents.contract import BuiltIn
-from ludosim.inputs import choice
 from ludosim.loop.policy import Policy
+from ludosim.plumbing.inputs import choice
 from ludosim.rules.rules import Rules
 
 _LEADING_PIECE = {"progress": 0.1, "steps": 0.001}

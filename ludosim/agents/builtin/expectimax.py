@@ -18,8 +18,8 @@ from ludosim.agents.self_play.recipe import SHIPPED_RULES, Recipe, evaluator_of,
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.successors import Indices
-from ludosim.errors import InputError
-from ludosim.inputs import between, with_known_keys
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import between, with_known_keys
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides

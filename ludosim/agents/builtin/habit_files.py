@@ -13,8 +13,8 @@ from ludosim.agents.contract import Fault
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.plugins.user_code import loading, raised
 from ludosim.agents.signatures import all_parameters
-from ludosim.errors import InputError
 from ludosim.features.move_arrays import Flags, Moves
+from ludosim.plumbing.errors import InputError
 
 NOT = "not_"  # before a habit's name: its opposite
 

@@ -20,11 +20,11 @@ from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.errors import located
 from ludosim.features.move_arrays import Moves, narrowed, records_of
 from ludosim.features.move_list import MoveList, list_moves
-from ludosim.inputs import choice, one_of, split_list
 from ludosim.loop.policy import Policy
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.inputs import choice, one_of, split_list
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 

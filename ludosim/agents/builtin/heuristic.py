@@ -10,8 +10,8 @@ from ludosim.agents.contract import BuiltIn
 from ludosim.agents.first_use import MAX_LEARNING, learned
 from ludosim.agents.fitting.recipe import Fitting, fitting_for
 from ludosim.features.move_features import FEATURE_NAMES
-from ludosim.inputs import between, with_known_keys
 from ludosim.loop.policy import Policy
+from ludosim.plumbing.inputs import between, with_known_keys
 from ludosim.rules.rules import Rules
 
 

@@ -10,8 +10,8 @@ from ludosim.agents.builtin.perfect import Perfect
 from ludosim.agents.builtin.rollout import Rollout, Rollout1
 from ludosim.agents.builtin.rules_of_thumb import Thumb
 from ludosim.agents.contract import BuiltIn
-from ludosim.errors import InputError, located
-from ludosim.inputs import whole_number
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import whole_number
 
 # The versions of each agent, oldest first. A bare name means the last.
 _KINDS = (

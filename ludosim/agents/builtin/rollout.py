@@ -18,14 +18,14 @@ from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import after_moves, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.errors import InputError
 from ludosim.features.measuring import best_slots
 from ludosim.game.layout import seats_to_act
-from ludosim.inputs import between, one_of
 from ludosim.loop.game_loop import GameLoop
 from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, playout_seeds
 from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.loop.scored_slots import scored_slots
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import between, one_of
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 

@@ -9,11 +9,11 @@ from pydantic import BeforeValidator, Field
 from ludosim.agents.contract import BuiltIn, Decider, Questions
 from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.errors import InputError
 from ludosim.features.merits import CompiledMerits, Merit, Slots, compiled_merits, first_choices
 from ludosim.features.move_features import Feature
 from ludosim.features.threats import NEAR
-from ludosim.inputs import between, one_of
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import between, one_of
 from ludosim.rules.rules import FACES, MAX_DICE, Rules
 
 MOST_RULES = 6

@@ -21,12 +21,12 @@ from ludosim.agents.evaluator.network import (
 )
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.errors import InputError, located
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.storage import file_hash
 from ludosim.rules.board import BOARDS
 from ludosim.rules.fields import Bearing
 from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces_needed
-from ludosim.storage import file_hash
 
 _FORMAT = 2
 _SHAPES_BY_FORMAT = {1: NARROW_SHAPES, _FORMAT: SHAPES}

@@ -6,7 +6,7 @@ import numpy as np
 
 from ludosim.agents.evaluator.inputs import BASIC_INPUTS
 from ludosim.agents.evaluator.network import SHAPES, Layers, shapes_for
-from ludosim.inputs import read_settings
+from ludosim.plumbing.inputs import read_settings
 from ludosim.rules.rules import Rules
 
 NARROW_SHAPES = shapes_for(inputs=BASIC_INPUTS, first_units=64)

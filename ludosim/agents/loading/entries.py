@@ -18,8 +18,8 @@ from ludosim.agents.plugins.search_level import SearchLevel, names_an_agent
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.agents.spec import AgentSpec, split_label
-from ludosim.errors import InputError, located
-from ludosim.inputs import one_of, read_toml, unique_label
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import one_of, read_toml, unique_label
 
 _LOOKS_LIKE_A_PATH = re.compile(r"(?:[A-Za-z]:)?[^:]*(?:[/\\]|\.[A-Za-z])[^:]*")
 

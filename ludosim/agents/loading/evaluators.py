@@ -10,7 +10,7 @@ from ludosim.agents.loading.loaded import Loaded, installed_agents
 from ludosim.agents.loading.objects import has_evaluator
 from ludosim.agents.plugins.evaluator import EvaluatorPlugIn
 from ludosim.agents.spec import AgentSpec
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 
 
 def expectimax(depth: int | None, evaluator: Any = None) -> AnyExpectimax:

@@ -13,8 +13,8 @@ from ludosim.agents.plugins.python_bot import PythonBot
 from ludosim.agents.plugins.scorer import Scorer
 from ludosim.agents.signatures import named_parameters
 from ludosim.agents.spec import AgentSpec
-from ludosim.errors import InputError
-from ludosim.inputs import folded
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import folded
 
 METHODS = ("choose_batch", "choose")
 EVALUATE = "evaluate_batch"

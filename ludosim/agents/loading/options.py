@@ -9,8 +9,8 @@ from types import NoneType, SimpleNamespace, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from ludosim.agents.signatures import all_parameters
-from ludosim.errors import InputError, located
-from ludosim.inputs import real_number, whole_number, with_known_keys, yes_or_no
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import real_number, whole_number, with_known_keys, yes_or_no
 
 _READERS: dict[type, Callable[[str], Any]] = {
     bool: yes_or_no,

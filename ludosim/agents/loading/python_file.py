@@ -15,8 +15,8 @@ from ludosim.agents.loading.objects import DEPTH, EVALUATE, METHODS, build, has_
 from ludosim.agents.loading.siblings import Siblings, refuse_clashes
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
-from ludosim.errors import InputError
-from ludosim.inputs import one_of
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import one_of
 from ludosim.rules.rules import Rules
 
 

@@ -8,7 +8,7 @@ from importlib import invalidate_caches
 from pathlib import Path
 
 from ludosim.agents.plugins.source import Source
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 
 _THIS_PACKAGE = "ludosim"  # a bot in the checkout has its source beside it
 _bots_modules: set[str] = set()  # by their top-level names

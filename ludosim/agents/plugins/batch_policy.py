@@ -12,8 +12,8 @@ from ludosim.agents.plugins.user_code import Overdue
 from ludosim.agents.signatures import named_parameters
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.errors import InputError
 from ludosim.features.encoding import ENCODING_VERSION, Masks, measure_features, observe, observe_after
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules
 
 # What `choose_batch` is also given if it has a parameter of that name.

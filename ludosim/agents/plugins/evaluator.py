@@ -17,9 +17,9 @@ from ludosim.agents.search.search import Search
 from ludosim.engine.batch import PARTNER
 from ludosim.engine.packed import FINISHED, PackedPositions, flag
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.errors import AgentError
 from ludosim.features.encoding import movers, observations_of
 from ludosim.game.state import State
+from ludosim.plumbing.errors import AgentError
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides

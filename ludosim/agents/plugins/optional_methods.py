@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ludosim.agents.signatures import signature_of
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 
 _PARAMETERS = {"observe": ("state", "step"), "game_over": ("state",)}
 

@@ -1,4 +1,4 @@
-"""A program in any language, over JSON lines on its standard streams (docs/reference/protocol.md)."""
+"""A program in any language, over JSON lines on its standard streams (docs/formats/protocol.md)."""
 
 import json
 import os
@@ -17,10 +17,10 @@ from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, move_field
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
 from ludosim.agents.spec import COMMAND, AgentSpec
-from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.record import Step
 from ludosim.game.state import State
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules
 
 _INTERPRETER_FOLDERS = ("bin", ".bin", "Scripts")

@@ -1,14 +1,14 @@
-"""States and moves as the protocol has them, both ways (docs/reference/protocol.md)."""
+"""States and moves as the protocol has them, both ways (docs/formats/protocol.md)."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from ludosim.errors import InputError, located
 from ludosim.game.layout import all_turns, lacks_turns_left
 from ludosim.game.layout_checks import IN_SEAT_ORDER, checked_layout, listed
 from ludosim.game.move import Move
 from ludosim.game.state import State
-from ludosim.inputs import yes_or_no
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import yes_or_no
 from ludosim.rules.rules import Rules
 
 PROTOCOL = 1

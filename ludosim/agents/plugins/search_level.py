@@ -7,10 +7,18 @@ from pydantic import Field
 
 from ludosim.agents.builtin.expectimax import MAX_DEPTH, Expectimax
 from ludosim.agents.spec import AgentSpec
-from ludosim.errors import located
-from ludosim.inputs import Model, between, choice, folded, format_version, real_between, with_known_keys
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.inputs import (
+    Model,
+    between,
+    choice,
+    folded,
+    format_version,
+    real_between,
+    with_known_keys,
+)
+from ludosim.plumbing.storage import file_hash
 from ludosim.rules.rules import Rules
-from ludosim.storage import file_hash
 
 LEVEL_FORMAT = 2  # it goes on from the format of a weights file, so that ludosim 0.1.0 asks for an upgrade
 SEARCH_AGENT = "expectimax@2"

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, Self
 
-from ludosim.inputs import read_file
+from ludosim.plumbing.inputs import read_file
 
 MAX_SOURCE_BYTES = 20_000_000
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from ludosim.agents.plugins.working_folder import keeping_working_folder
-from ludosim.errors import InputError, located
-from ludosim.inputs import real_number
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import real_number
 
 HANG_VARIABLE, DEFAULT_HANG_SECONDS = "LUDOSIM_HANG_SECONDS", 30
 _OWN_FOLDER = str(Path(__file__).parents[2]) + os.sep

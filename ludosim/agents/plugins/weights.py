@@ -8,9 +8,9 @@ from ludosim.agents.contract import Agent
 from ludosim.agents.plugins.search_level import names_an_agent
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
-from ludosim.errors import InputError, located
-from ludosim.inputs import folded, read_toml, with_known_keys
 from ludosim.loop.policy import Policy
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import folded, read_toml, with_known_keys
 from ludosim.rules.rules import Rules
 
 

@@ -15,7 +15,7 @@ from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
 from ludosim.engine.throws import after_every_throw
-from ludosim.progress import OnProgress
+from ludosim.plumbing.progress import OnProgress
 from ludosim.rules.rules import FACES, Rules
 
 _TOLERANCE = 4  # sweeps end once no value changes by more than this: 4e-9

@@ -15,16 +15,16 @@ from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.solver.graph import Values, solve_graph
 from ludosim.agents.solver.space import MOST_PIECES, Space, position_count
 from ludosim.agents.solver.sweeps import WIN
-from ludosim.cache import cache_root
 from ludosim.engine.packed import MOVER, PackedPositions, flag
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.errors import InputError
-from ludosim.progress import OnProgress, no_progress
+from ludosim.plumbing.cache import cache_root
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.progress import OnProgress, no_progress
+from ludosim.plumbing.storage import write_whole
+from ludosim.plumbing.version import BEHAVIOUR_VERSION
 from ludosim.rules.board import CORNERS
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules, fields_that_bear
-from ludosim.storage import write_whole
-from ludosim.version import BEHAVIOUR_VERSION
 
 TABLE_FORMAT = 1
 _BYTES_PER_POSITION = 80  # while solving or measuring an agent: edges, counts, numbers and values

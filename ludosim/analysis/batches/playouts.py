@@ -19,8 +19,8 @@ from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.workers import Chunk
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.streams import MAX_SEED
-from ludosim.inputs import Model, between
 from ludosim.loop.games import Summaries
+from ludosim.plumbing.inputs import Model, between
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 

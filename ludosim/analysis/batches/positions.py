@@ -15,13 +15,13 @@ from ludosim.engine.packed import OVER, POSITION, RAW_POSITION, PackedPositions,
 from ludosim.engine.positions import after_moves, after_throws, places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import successors
-from ludosim.errors import InputError, located
 from ludosim.features.encoding import Masks, Observations, masks_of, measure_features, movers, observations_of
 from ludosim.game.layout import seats_to_act
 from ludosim.game.state import State, check_turns_are_given
 from ludosim.game.stepper import stepper_for
-from ludosim.interrupts import unwrapping_interrupts
-from ludosim.notices import warn_caller
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.interrupts import unwrapping_interrupts
+from ludosim.plumbing.notices import warn_caller
 from ludosim.rules.rules import Rules
 
 Numbers = NDArray[np.int64]

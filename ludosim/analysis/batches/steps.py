@@ -11,9 +11,9 @@ from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import OVER, PackedPositions, flag
 from ludosim.engine.positions import Bytes
 from ludosim.engine.successors import has_moves
-from ludosim.errors import InputError
 from ludosim.features.encoding import Masks
 from ludosim.game.state import State
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import MAX_DICE, Rules
 
 NO_FACE, NO_ACTION = 0, -1

@@ -7,8 +7,8 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.engine.packed import PackedPositions
 from ludosim.game.state import State
+from ludosim.plumbing.shell import shell_line
 from ludosim.rules.rules import Rules, nearest_preset, spelled
-from ludosim.shell import shell_line
 
 _OBJECT = "YOUR_BOT.py"
 

@@ -18,10 +18,10 @@ from ludosim.arena.faults.crash_reporter import CrashReporter
 from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.arena.fixture import Fixture
 from ludosim.engine.single_step import POSITION_BYTES
-from ludosim.errors import AgentError
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Slots
 from ludosim.loop.steps import Steps
+from ludosim.plumbing.errors import AgentError
 
 R = TypeVar("R")
 Observe = Callable[[State, Any], object]

@@ -7,9 +7,9 @@ from typer import Argument
 
 from ludosim.cli.options import Depth, Evaluator, Json, Seed, Settings, option, rules_from
 from ludosim.cli.output import print_json, print_parts, print_warnings
-from ludosim.errors import InputError, located
-from ludosim.progress import progress_bar
-from ludosim.version import versions
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.version import versions
 
 
 def analyse(
@@ -32,7 +32,7 @@ def analyse(
     from ludosim.analysis.position import analyse
     from ludosim.game.narration import no_move_words
     from ludosim.game.state import State
-    from ludosim.inputs import split_list, whole_number
+    from ludosim.plumbing.inputs import split_list, whole_number
 
     rules = rules_from(preset or "classic", settings) if preset or settings else None
     state = State.parse(" ".join(position), rules)

@@ -6,9 +6,9 @@ from typer import Argument
 
 from ludosim.cli.options import Json, Settings, option, rules_from
 from ludosim.cli.output import print_json, print_parts, print_warnings
-from ludosim.errors import AgentError, InputError, located
+from ludosim.plumbing.errors import AgentError, InputError, located
+from ludosim.plumbing.version import versions
 from ludosim.report.display import TextTable
-from ludosim.version import versions
 
 if TYPE_CHECKING:
     from ludosim.arena.check import Check
@@ -33,7 +33,7 @@ def check(
     from ludosim.agents.loading.entries import load_entries
     from ludosim.arena.check import SAME_GAMES, check_agent, check_same_games
     from ludosim.engine.streams import MAX_SEED
-    from ludosim.inputs import whole_number
+    from ludosim.plumbing.inputs import whole_number
 
     with located("--games"):
         game_count = whole_number(games, 1, _MAX_GAMES)

@@ -49,7 +49,7 @@ def compare(
     """
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.stats.sequential import Verdict
-    from ludosim.studies.comparison.api import compare as compare_agents
+    from ludosim.studies.compare.api import compare as compare_agents
 
     options = given(
         margin=margin,

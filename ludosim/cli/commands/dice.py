@@ -17,8 +17,8 @@ def dice(
     json: Json = False,
 ) -> None:
     """Are the dice rigged? Audit some throws: consistent, suspicious or too few."""
+    from ludosim.analysis.dice.api import audit_dice
     from ludosim.game.log_table import choices_of_flags
-    from ludosim.studies.dice.api import audit_dice
 
     audit = audit_dice(file, columns=choices_of_flags(columns or []))
     print_result(audit, audit._data(), json)

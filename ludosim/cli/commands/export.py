@@ -29,7 +29,7 @@ def export(
     """Play a match, and write a row for each of its decisions to a Parquet file."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.arena.result import match_data
-    from ludosim.studies.export.api import export
+    from ludosim.learn.export.api import export
 
     rules = None if preset is None and not settings else rules_from(preset or "classic", settings)
     options = given(

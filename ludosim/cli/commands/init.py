@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Argument
 
-from ludosim.errors import InputError
-from ludosim.shell import shell_line
-from ludosim.storage import write_whole
-from ludosim.writing import explaining_write_errors
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.shell import shell_line
+from ludosim.plumbing.storage import write_whole
+from ludosim.plumbing.writing import explaining_write_errors
 
 _USUAL_NAME = Path("experiment.toml")
-_STARTER = Path(__file__).parents[2] / "studies" / "config" / "starter.toml"
+_STARTER = Path(__file__).parents[2] / "runs" / "config" / "starter.toml"
 
 
 def init(file: Annotated[Path, Argument(help="The file to write.")] = _USUAL_NAME) -> None:

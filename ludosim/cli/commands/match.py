@@ -8,9 +8,9 @@ from typer import Argument, Option
 from ludosim.cli.options import Device, Games, Jobs, Json, MaxRolls, Seed, Settings, given, option, rules_from
 from ludosim.cli.output import print_json, print_parts, print_warnings, write_file
 from ludosim.cli.records import Overwrite, Save
-from ludosim.errors import InputError, located
-from ludosim.notices import log
-from ludosim.version import versions
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.notices import log
+from ludosim.plumbing.version import versions
 
 if TYPE_CHECKING:
     from ludosim.arena.fixture import Fixture
@@ -46,7 +46,7 @@ def match(
     from ludosim.arena.match import MAX_GAMES, MatchOptions, plan_match, play_match
     from ludosim.arena.result import match_data
     from ludosim.arena.runner import warm_up
-    from ludosim.inputs import whole_number
+    from ludosim.plumbing.inputs import whole_number
     from ludosim.studies.match.terminal import match_parts
 
     options = MatchOptions(

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ludosim.cli.options import Preset, Settings, option, rules_from
-from ludosim.errors import InputError, located
+from ludosim.plumbing.errors import InputError, located
 
 
 def play(
@@ -23,7 +23,7 @@ def play(
     from importlib.util import find_spec
 
     from ludosim.agents.loading.entries import load_entries
-    from ludosim.inputs import whole_number
+    from ludosim.plumbing.inputs import whole_number
 
     if not (find_spec("flask") and find_spec("waitress")):
         raise InputError(

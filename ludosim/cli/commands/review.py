@@ -5,8 +5,8 @@ from dataclasses import asdict
 from ludosim.cli.options import Depth, Evaluator, Json, option
 from ludosim.cli.output import print_json, print_parts, print_warnings, write_file
 from ludosim.cli.records import Html, Overwrite, RunGame, RunMatch, RunVariant, Source, record_from
+from ludosim.plumbing.version import versions
 from ludosim.report.display import Heading
-from ludosim.version import versions
 
 
 def review(

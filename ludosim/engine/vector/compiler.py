@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from llvmlite.binding import ffi
 from numba.core import compiler
 
-from ludosim.notices import explain_wait
+from ludosim.plumbing.notices import explain_wait
 
 _SAME_WAIT_SECONDS = 5  # kernels that follow each other so closely need no further word
 

@@ -12,7 +12,7 @@ from ludosim.engine.vector.compiler import Compiler
 from ludosim.engine.vector.helpers import ROLLED_LOOPS, UNROLLED_LOOPS, register_helper
 from ludosim.engine.vector.kernel_cache import PACKAGE_PARENT, KernelCache
 from ludosim.engine.vector.pipeline import QuickCompiler
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 
 P = ParamSpec("P")
 R = TypeVar("R")

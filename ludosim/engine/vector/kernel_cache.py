@@ -23,8 +23,8 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-from ludosim.cache import cache_root, read_cached, write_cached
-from ludosim.storage import text_hash
+from ludosim.plumbing.cache import cache_root, read_cached, write_cached
+from ludosim.plumbing.storage import text_hash
 
 TOOLS = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from ludosim.errors import InputError
 from ludosim.game.move import Move
 from ludosim.game.notes.words import Deed, Face, NotedMove, Remark
 from ludosim.game.record_check import WrongRecord, due_throw, earned_places
 from ludosim.game.state import State
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.board import START, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import FACES

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ludosim.errors import InputError
 from ludosim.game.drawing.colours import BY_CORNER, seat_colour
 from ludosim.game.record_text import read_names
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules
 
 _COLOURS = [colour.name.lower() for colour in BY_CORNER["ludo"]]

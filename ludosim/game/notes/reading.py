@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ludosim.errors import InputError, located
 from ludosim.game.notes.following import Follower
 from ludosim.game.notes.players import Player, Seats, names_in_turn, plain, read_players, unlisted_players
 from ludosim.game.notes.words import deeds
@@ -12,7 +11,8 @@ from ludosim.game.record_check import check_places, check_start, earned_places
 from ludosim.game.record_text import FIELD_READERS, Line, check_title, has_title
 from ludosim.game.start import checked_start
 from ludosim.game.state import State
-from ludosim.inputs import read_settings
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import read_settings
 from ludosim.rules.rules import Rules
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 
 _FACE_WORDS = ("one", "two", "three", "four", "five", "six")
 _DIE_SYMBOLS = "⚀⚁⚂⚃⚄⚅"

@@ -10,18 +10,18 @@ import pandas as pd
 
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.arena.match import MatchOptions, draw_seed
-from ludosim.interrupts import noting_on_interrupt
 from ludosim.learn.command_line import made_by
 from ludosim.learn.evaluator.curve_plot import learning_curve_png
 from ludosim.learn.evaluator.training import DEFAULT_GAMES, DEFAULT_RATE, TrainingOptions, open_training
 from ludosim.learn.file_options import FileOptions
-from ludosim.notices import log
-from ludosim.progress import progress_bar
+from ludosim.plumbing.interrupts import noting_on_interrupt
+from ludosim.plumbing.notices import log
+from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.storage import write_together
 from ludosim.report.display import Displayed, Part
 from ludosim.report.formats import as_csv
 from ludosim.report.wording import percent, rate_with_interval
 from ludosim.rules.rules import Rules, as_rules
-from ludosim.storage import write_together
 
 
 @dataclass(frozen=True, repr=False, eq=False)

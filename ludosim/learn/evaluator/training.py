@@ -21,13 +21,13 @@ from ludosim.agents.self_play.layers import fresh_layers, in_floats, with_every_
 from ludosim.agents.self_play.learner import Learner, falling_rate
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_matches
-from ludosim.errors import InputError, located
-from ludosim.inputs import Model, real_between
-from ludosim.progress import OnProgress, no_progress
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import Model, real_between
+from ludosim.plumbing.progress import OnProgress, no_progress
+from ludosim.plumbing.storage import write_whole
+from ludosim.plumbing.writing import explaining_write_errors, is_unused, locked_folder
 from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules, read_rules
-from ludosim.storage import write_whole
-from ludosim.writing import explaining_write_errors, is_unused, locked_folder
 
 DEFAULT_GAMES, DEFAULT_RATE = 100_000, 0.008
 CHECKPOINT_FORMAT = 2  # format 1 holds a narrower network, which is widened

@@ -14,11 +14,11 @@ from ludosim.agents.solver.solution import check_memory
 from ludosim.agents.solver.space import Space
 from ludosim.agents.solver.sweeps import WIN
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.errors import InputError
 from ludosim.game.layout import openings
 from ludosim.loop.policy import compiled_policies
 from ludosim.loop.scored_slots import scored_slots
-from ludosim.progress import OnProgress, no_progress
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.progress import OnProgress, no_progress
 from ludosim.rules.rules import Rules
 
 

@@ -10,18 +10,18 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.solver.solution import check_small, solution
 from ludosim.agents.solver.space import arrangements
 from ludosim.arena.match import MatchOptions
-from ludosim.interrupts import unwrapping_interrupts
 from ludosim.learn.solve.against_perfect import (
     ExactRates,
     against_perfect,
     check_deterministic,
     opening_chances,
 )
-from ludosim.progress import progress_bar
+from ludosim.plumbing.interrupts import unwrapping_interrupts
+from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.version import versions
 from ludosim.report.display import Displayed, Part, TextTable
 from ludosim.report.wording import number, percent
 from ludosim.rules.rules import Rules, as_rules
-from ludosim.version import versions
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -20,9 +20,9 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
-from ludosim.errors import InputError, located
 from ludosim.features.move_features import FEATURE_NAMES
-from ludosim.inputs import unique_label
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import unique_label
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import Estimate

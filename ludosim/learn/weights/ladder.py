@@ -14,12 +14,12 @@ from ludosim.learn.weights.candidates import Opponents, starting_weights
 from ludosim.learn.weights.files import weights_file
 from ludosim.learn.weights.levels import LadderOptions, Level, find_levels
 from ludosim.learn.weights.output import Data, ladder_data, ladder_parts, win_rate_comment
-from ludosim.notices import warn_caller
-from ludosim.progress import progress_bar
+from ludosim.plumbing.notices import warn_caller
+from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.storage import write_together
+from ludosim.plumbing.writing import explaining_write_errors, reserved
 from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
-from ludosim.storage import write_together
-from ludosim.writing import explaining_write_errors, reserved
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -16,11 +16,11 @@ from scipy.optimize import brentq
 
 from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
 from ludosim.arena.result import MatchResult
-from ludosim.errors import InputError
-from ludosim.inputs import share
 from ludosim.learn.weights.candidates import Candidate, Opponents, Searcher, derived_seeds, measured_rate
 from ludosim.learn.weights.options import SearchOptions, as_list
-from ludosim.progress import OnProgress, no_progress
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import share
+from ludosim.plumbing.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 from ludosim.stats.intervals import Estimate
 

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator
 from ludosim.arena.devices import AUTO, Device
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import GameCount, Jobs, MaxRolls, Seed, draw_seed
-from ludosim.inputs import Model, split_list
+from ludosim.plumbing.inputs import Model, split_list
 
 
 class SearchOptions(Model):

@@ -9,9 +9,9 @@ from ludosim.arena.result_warnings import result_warnings
 from ludosim.learn.weights.candidates import Searcher, measured_rate
 from ludosim.learn.weights.levels import Level
 from ludosim.learn.weights.tuning import Tuned
+from ludosim.plumbing.version import versions
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import number, percent, rate_with_interval
-from ludosim.version import versions
 
 Data = dict[str, Any]
 _SEED_AND_GAMES = "Seed {seed}; {games:,} games a figure, on dice that the search never saw"

@@ -15,12 +15,12 @@ from ludosim.learn.weights.files import weights_file
 from ludosim.learn.weights.options import as_list
 from ludosim.learn.weights.output import Data, tuning_data, tuning_parts, win_rate_comment
 from ludosim.learn.weights.tuning import DEFAULT_GENERATIONS, DEFAULT_POPULATION, TuningOptions, fit_weights
-from ludosim.notices import warn_caller
-from ludosim.progress import progress_bar
+from ludosim.plumbing.notices import warn_caller
+from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.storage import write_whole
+from ludosim.plumbing.writing import explaining_write_errors, reserved
 from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
-from ludosim.storage import write_whole
-from ludosim.writing import explaining_write_errors, reserved
 
 _FILE_NAME = "tuned.toml"
 

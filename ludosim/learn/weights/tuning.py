@@ -11,13 +11,13 @@ from pydantic import BeforeValidator
 from ludosim.agents.fitting.scale import UNITS, features_worth_fitting
 from ludosim.arena.match import GameCount
 from ludosim.arena.result import MatchResult
-from ludosim.errors import InputError
 from ludosim.features.move_features import FEATURE_NAMES, Feature, idle_features
-from ludosim.inputs import between, one_of
 from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds, win_rate
 from ludosim.learn.weights.options import SearchOptions, as_list
 from ludosim.loop.policy import WEIGHT_UNITS
-from ludosim.progress import OnProgress, no_progress
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import between, one_of
+from ludosim.plumbing.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 
 DEFAULT_GAMES, DEFAULT_GAMES_IF_SLOW = 10_000, 200

@@ -10,12 +10,12 @@ from typing import Any
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.errors import InputError, located
 from ludosim.game.start import checked_start
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.storage import file_hash
 from ludosim.rules.rules import Rules
 from ludosim.runs.store.agent_files import CHANGED, File, entry_for_copies
 from ludosim.runs.store.manifest import Manifest
-from ludosim.storage import file_hash
 
 
 class RecordedAgents:

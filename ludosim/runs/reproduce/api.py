@@ -1,10 +1,10 @@
 """`ludosim.reproduce`."""
 
 from ludosim.arena.match import MAX_GAMES, MatchOptions
-from ludosim.errors import located
-from ludosim.inputs import whole_number
-from ludosim.interrupts import unwrapping_interrupts
-from ludosim.progress import progress_bar
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.inputs import whole_number
+from ludosim.plumbing.interrupts import unwrapping_interrupts
+from ludosim.plumbing.progress import progress_bar
 from ludosim.runs.executor import open_executor
 from ludosim.runs.load import PathLike, Run, as_path
 from ludosim.runs.reproduce.comparison import reproduce_run

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ludosim.plumbing.version import versions
 from ludosim.runs.store.agent_files import changed_shipped_weights
 from ludosim.runs.store.manifest import Manifest, libraries
-from ludosim.version import versions
 
 NO_KNOWN_CAUSE = (
     "no recorded file or version has changed, so a plug-in may depend on more than the state and its rng, "

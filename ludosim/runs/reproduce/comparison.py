@@ -8,10 +8,13 @@ import pandas as pd
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.executor import Executor
 from ludosim.arena.scheduler import play_all
-from ludosim.errors import InputError
-from ludosim.inputs import one_of
-from ludosim.progress import OnProgress
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import one_of
+from ludosim.plumbing.progress import OnProgress
+from ludosim.plumbing.storage import text_hash
+from ludosim.plumbing.version import versions
 from ludosim.report.formats import as_csv
+from ludosim.runs.kinds import KINDS
 from ludosim.runs.load import finished_manifest
 from ludosim.runs.reproduce.agents import RecordedAgents
 from ludosim.runs.reproduce.causes import NO_KNOWN_CAUSE, possible_causes, version_changes
@@ -24,9 +27,6 @@ from ludosim.runs.store.manifest import (
     has_valid_checksum,
     why_not_playable,
 )
-from ludosim.storage import text_hash
-from ludosim.studies.kinds import KINDS
-from ludosim.version import versions
 
 _MATCH_TABLES = ("standings", "stats", "by_order", "by_seat")
 

@@ -11,8 +11,8 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.scheduler import Work
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of
+from ludosim.runs.plan import Key
 from ludosim.runs.store.chunks import ChunkStore, Span
-from ludosim.studies.plan import Key
 
 
 class Rerun(Work):

@@ -15,8 +15,8 @@ from ludosim.agents.contract import Agent
 from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.agents.spec import AgentSpec
+from ludosim.plumbing.storage import drafted, file_hash, text_hash, write_whole
 from ludosim.rules.rules import Rules
-from ludosim.storage import drafted, file_hash, text_hash, write_whole
 
 FILES, CHANGED = "files", "changed"
 

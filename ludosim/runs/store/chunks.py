@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from ludosim.arena.match import Match
 from ludosim.arena.tally import Tally
-from ludosim.errors import InputError
-from ludosim.storage import file_hash, text_hash, write_whole
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.storage import file_hash, text_hash, write_whole
 
 CHUNKS, GAMES = "chunks", "games"
 

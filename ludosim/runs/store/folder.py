@@ -10,9 +10,14 @@ from typing import Any, NamedTuple
 
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.arena.match import Match
-from ludosim.errors import InputError, located
-from ludosim.notices import log
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.notices import log
+from ludosim.plumbing.storage import text_hash
+from ludosim.plumbing.writing import explaining_write_errors, is_unused, locked_folder
 from ludosim.report.formats import as_csv, column_types
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.kinds import KINDS, plan_experiment
+from ludosim.runs.plan import Key, Plan, Tables
 from ludosim.runs.store.manifest import (
     MANIFEST,
     Manifest,
@@ -27,11 +32,6 @@ from ludosim.runs.store.manifest import (
     without_nulls,
     write_manifest,
 )
-from ludosim.storage import text_hash
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.kinds import KINDS, plan_experiment
-from ludosim.studies.plan import Key, Plan, Tables
-from ludosim.writing import explaining_write_errors, is_unused, locked_folder
 
 # Keys of a config that have no say in which matches it plans.
 _MAY_CHANGE = (

@@ -1,4 +1,4 @@
-"""manifest.json, by which a run folder explains itself. docs/reference/run-folders.md describes every key."""
+"""manifest.json, by which a run folder explains itself. docs/formats/run-folders.md describes every key."""
 
 import json
 import platform
@@ -12,9 +12,13 @@ from pydantic import BaseModel, PositiveInt, ValidationError
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.arena.fixture import describe_fixture
 from ludosim.arena.match import Match
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.storage import text_hash, write_whole
+from ludosim.plumbing.version import versions
 from ludosim.report.formats import as_json
 from ludosim.rules.rules import Rules
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.plan import Key, Plan
 from ludosim.runs.store import format_1
 from ludosim.runs.store.agent_files import (
     CHANGED,
@@ -24,10 +28,6 @@ from ludosim.runs.store.agent_files import (
     shipped_weights,
 )
 from ludosim.runs.store.chunks import ChunkSizes, ChunkStore
-from ludosim.storage import text_hash, write_whole
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.plan import Key, Plan
-from ludosim.version import versions
 
 RUN_FORMAT = 2
 MANIFEST = "manifest.json"

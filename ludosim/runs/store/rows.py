@@ -11,10 +11,10 @@ import pyarrow.parquet as pq
 
 from ludosim.arena.fixture import Fixture
 from ludosim.loop.games import Summaries
+from ludosim.plumbing.storage import file_hash, write_whole
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import reported_ranking
-from ludosim.storage import file_hash, write_whole
-from ludosim.studies.plan import Key
+from ludosim.runs.plan import Key
 
 _GROUP_ROWS = 131_072
 

@@ -4,9 +4,9 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import model_validator
 
-from ludosim.errors import InputError
-from ludosim.inputs import real_between
-from ludosim.studies.config.experiment import Config
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import real_between
+from ludosim.runs.config.experiment import Config
 
 _Seconds = Annotated[float, real_between(0, 3600)]
 

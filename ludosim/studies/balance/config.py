@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from ludosim.arena.match import GameCount
-from ludosim.errors import located
-from ludosim.inputs import YES_OR_NO, real_between, yes_or_no
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.inputs import YES_OR_NO, real_between, yes_or_no
 from ludosim.studies.balance.clock import TimedConfig
 
 CONFIRM_GAMES = 4_000

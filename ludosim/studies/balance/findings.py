@@ -11,6 +11,8 @@ from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
 from ludosim.report.wording import Findings, Row, capitalised, counted, listed, quoted, share_of_games
 from ludosim.rules.in_words import changes_in_words, game_in_words
 from ludosim.rules.rules import Rules, read_rules
+from ludosim.runs.config.variants import BASE
+from ludosim.runs.plan import Tables
 from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import fairness_words, figure_text
@@ -25,8 +27,6 @@ from ludosim.studies.balance.wording import (
     players_range,
     scale_of,
 )
-from ludosim.studies.config.variants import BASE
-from ludosim.studies.plan import Tables
 
 MOST_ON_A_PAGE = 400
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")

@@ -2,6 +2,8 @@
 
 from ludosim.report.page_tables import PageTable
 from ludosim.report.wording import Row
+from ludosim.runs.common_tables import BY_ORDER, BY_SEAT, STATS
+from ludosim.runs.kind import Chart, Kind
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.findings import balance_findings, balance_title
 from ludosim.studies.balance.migration import changed_measures, migrated_tables
@@ -10,8 +12,6 @@ from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.balance.terminal import balance_parts
 from ludosim.studies.balance.wording import MEASURES, Verdict, change, measure_text, players_range
-from ludosim.studies.common_tables import BY_ORDER, BY_SEAT, STATS
-from ludosim.studies.kind import Chart, Kind
 
 
 def _verdict(row: Row) -> str:

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from ludosim.runs.common_tables import terms_table
+from ludosim.runs.plan import Tables
 from ludosim.stats.intervals import UNDEFINED, Estimate
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import FIGURES, HEADINGS, Fairness
 from ludosim.studies.balance.skill import LEARNED
 from ludosim.studies.balance.wording import Verdict
-from ludosim.studies.common_tables import terms_table
-from ludosim.studies.plan import Tables
 
 _USUAL_PACE = 5  # the seconds that 0.1.0 gave a throw and all that follows it
 SKILL_MEASURE = "the way of measuring skill"

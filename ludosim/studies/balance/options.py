@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ludosim.errors import InputError, located
-from ludosim.inputs import folded, read_settings, split_list
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import folded, read_settings, split_list
 from ludosim.rules.rules import Rules
 from ludosim.studies.balance.variants import label_of
 

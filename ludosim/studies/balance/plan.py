@@ -13,15 +13,15 @@ from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import HOPE, SQUARES, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
-from ludosim.errors import InputError, located
-from ludosim.inputs import one_of, unique_label
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import one_of, unique_label
 from ludosim.rules.rules import Rules
+from ludosim.runs.config.variants import BASE, Variant
+from ludosim.runs.plan import AgentLoader, Key, match_seed
+from ludosim.runs.precision import most_games
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.skill import LEARNED, contenders, contenders_games
 from ludosim.studies.balance.variants import balance_variants, reference_rules
-from ludosim.studies.config.variants import BASE, Variant
-from ludosim.studies.plan import AgentLoader, Key, match_seed
-from ludosim.studies.precision import most_games
 
 FITTED = "fitted heuristic"
 _LEARNING_TO_CHECK, _LEARNING_TO_RETUNE = 2, 4  # of the heuristic, which is then fitted to every variant

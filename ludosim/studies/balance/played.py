@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ludosim.arena.result import MatchResult
 from ludosim.rules.sides import Sides
+from ludosim.runs.plan import Key
 from ludosim.studies.balance.rates import strong_wins
 from ludosim.studies.balance.skill import player_of, skill_edge
-from ludosim.studies.plan import Key
 
 
 class Played(NamedTuple):

@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ludosim.arena.result import MatchResult
+from ludosim.runs.common_tables import finite_tables, tidy_tables
+from ludosim.runs.config.variants import BASE
+from ludosim.runs.plan import Key, Tables
 from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.config import BalanceConfig
@@ -18,9 +21,6 @@ from ludosim.studies.balance.played import Played, gathered
 from ludosim.studies.balance.skill import best_player
 from ludosim.studies.balance.variants import reference_rules, single_changes
 from ludosim.studies.balance.wording import MEASURES
-from ludosim.studies.common_tables import finite_tables, tidy_tables
-from ludosim.studies.config.variants import BASE
-from ludosim.studies.plan import Key, Tables
 
 
 class _Measurement(NamedTuple):

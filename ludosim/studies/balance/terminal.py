@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ludosim.report.display import Heading, Paragraph, Part, TextTable
+from ludosim.runs.plan import Tables
 from ludosim.studies.balance.findings import (
     RuleVerdict,
     base_summary,
@@ -13,7 +14,6 @@ from ludosim.studies.balance.findings import (
 from ludosim.studies.balance.modes import FIGURES, PLAYERS_HEADINGS
 from ludosim.studies.balance.terms import origin_findings
 from ludosim.studies.balance.wording import MEASURES, Verdict, change, measure_text, players_range
-from ludosim.studies.plan import Tables
 
 _MOST_IN_FULL = 2  # variants; of more, only the differences that matter are shown
 _IN_THE_TABLE = ("minutes", "first_edge", "skill", "comebacks")

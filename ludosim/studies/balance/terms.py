@@ -1,7 +1,7 @@
 """The sentences of a balance or design page that depend on how its folder was measured."""
 
 from ludosim.report.wording import Findings
-from ludosim.studies.plan import Tables
+from ludosim.runs.plan import Tables
 
 _TERMS = {
     "origin": "",

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from ludosim.errors import InputError, located
-from ludosim.inputs import folded
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import folded
 from ludosim.rules.fields import Need
 from ludosim.rules.rules import FACES, FIELDS, RefusedCombination, Rules, changes_between, spelled
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.config.variants import BASE, Variant, expand_variants
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.config.variants import BASE, Variant, expand_variants
 
 Changes = dict[str, Any]
 

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from ludosim.errors import InputError, located
-from ludosim.inputs import between, with_known_keys
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import between, with_known_keys
 from ludosim.rules.rules import FIELDS
 from ludosim.studies.balance.clock import TimedConfig
 from ludosim.studies.design.space import values_to_try

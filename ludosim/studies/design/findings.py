@@ -8,6 +8,7 @@ import pandas as pd
 from ludosim.report.wording import Findings, Row, capitalised, counted, listed
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import read_rules
+from ludosim.runs.plan import Tables
 from ludosim.stats.intervals import Estimate, are_many
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import FIGURES, HEADINGS, fairness_words, figure_text
@@ -16,7 +17,6 @@ from ludosim.studies.balance.wording import EDGE, MEASURES, measure_text
 from ludosim.studies.design.stages import Stage
 from ludosim.studies.design.tables import FAIR_WITHIN, MAXIMISE, WANT
 from ludosim.studies.design.wishes import Figures, Want, Wishes, is_in_points
-from ludosim.studies.plan import Tables
 
 
 def wants_in(wishes: pd.DataFrame) -> list[Want]:

@@ -2,6 +2,7 @@
 
 from ludosim.report.page_tables import PageTable
 from ludosim.report.wording import capitalised
+from ludosim.runs.kind import Chart, Kind
 from ludosim.studies.balance.modes import figure_cells
 from ludosim.studies.design.config import DesignConfig
 from ludosim.studies.design.findings import design_findings, design_title
@@ -9,7 +10,6 @@ from ludosim.studies.design.migration import changed_measures, migrated_tables
 from ludosim.studies.design.search import design_stages
 from ludosim.studies.design.tables import design_tables
 from ludosim.studies.design.terminal import design_parts
-from ludosim.studies.kind import Chart, Kind
 
 _DESIGNS = PageTable(
     "designs",

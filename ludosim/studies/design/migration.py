@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ludosim.runs.common_tables import terms_table
+from ludosim.runs.plan import Tables
 from ludosim.studies.balance.migration import BY_ONE_PLAYER, SKILL_MEASURE, unfair_only_if_sure
 from ludosim.studies.balance.skill import LEARNED
-from ludosim.studies.common_tables import terms_table
 from ludosim.studies.design.tables import FAIR_WITHIN
-from ludosim.studies.plan import Tables
 
 
 def changed_measures(manifest: Mapping[str, Any]) -> str:

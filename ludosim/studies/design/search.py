@@ -7,16 +7,16 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, zip_longest
 
-from ludosim.errors import InputError
-from ludosim.notices import log
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.notices import log
 from ludosim.report.wording import counted
 from ludosim.rules.rules import Rules
-from ludosim.studies.config.variants import base_rules
+from ludosim.runs.config.variants import base_rules
+from ludosim.runs.plan import AgentLoader, Stages
 from ludosim.studies.design.config import DesignConfig
 from ludosim.studies.design.promise import Candidate, best_merit
 from ludosim.studies.design.space import Space
 from ludosim.studies.design.stages import Planner, Stage, latest_stages
-from ludosim.studies.plan import AgentLoader, Stages
 
 MOST_LISTED, FINALISTS, TRIALS = 256, 5, 20
 _FIRST_SAMPLE, _ROUNDS, _ROUND_SIZE, _PARENTS = 96, 5, 32, 8  # for a space that is too large to list

@@ -8,8 +8,8 @@ from itertools import islice, product
 from typing import Any, TypeVar
 
 from ludosim.agents.first_use import as_learned
-from ludosim.errors import InputError
-from ludosim.inputs import folded, whole_number
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import folded, whole_number
 from ludosim.rules.rules import (
     FIELDS,
     MAX_TURNS,
@@ -18,9 +18,9 @@ from ludosim.rules.rules import (
     changes_between,
     field_value,
 )
+from ludosim.runs.config.variants import BASE
 from ludosim.studies.balance.options import swept_values
 from ludosim.studies.balance.variants import label_of
-from ludosim.studies.config.variants import BASE
 
 Item = TypeVar("Item")
 

@@ -11,6 +11,7 @@ from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.rules.rules import Rules
+from ludosim.runs.plan import AgentLoader, Key, match_seed
 from ludosim.stats.intervals import TAIL, Estimate
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.measures import measure
@@ -24,7 +25,6 @@ from ludosim.studies.balance.skill import (
     contenders_games,
 )
 from ludosim.studies.design.config import DesignConfig
-from ludosim.studies.plan import AgentLoader, Key, match_seed
 
 
 class Stage(StrEnum):

@@ -9,14 +9,14 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.rules.in_words import changes_in_words
 from ludosim.rules.rules import Rules
+from ludosim.runs.common_tables import finite_tables, tidy_tables
+from ludosim.runs.config.variants import base_rules
+from ludosim.runs.plan import Key, Tables
 from ludosim.stats.intervals import TAIL, UNDEFINED
 from ludosim.studies.balance.modes import FIGURES, HEADINGS, fairness
-from ludosim.studies.common_tables import finite_tables, tidy_tables
-from ludosim.studies.config.variants import base_rules
 from ludosim.studies.design.config import DesignConfig
 from ludosim.studies.design.stages import Measured, Stage, latest_stages
 from ludosim.studies.design.wishes import Figures, Wishes
-from ludosim.studies.plan import Key, Tables
 
 FAIR_WITHIN = 0.01
 WANT, MAXIMISE, MINIMISE = "want", "maximise", "minimise"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ludosim.report.display import Heading, Paragraph, Part, TextTable
+from ludosim.runs.plan import Tables
 from ludosim.studies.balance.modes import HEADINGS, figure_text
 from ludosim.studies.design.findings import design_findings, design_title, figure_words, goal_in, wants_in
-from ludosim.studies.plan import Tables
 
 _USUAL_FIGURES = ("minutes", "skill", "first_edge", "comebacks")
 

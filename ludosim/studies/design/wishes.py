@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
-from ludosim.errors import InputError
-from ludosim.inputs import folded, one_of, real_number
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.inputs import folded, one_of, real_number
 from ludosim.stats.intervals import UNDEFINED, Estimate, are_many
 from ludosim.studies.balance.modes import FIGURES
 from ludosim.studies.balance.wording import AMOUNT, MEASURES

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ludosim.studies.config.experiment import ONE_OR_MORE, Config
+from ludosim.runs.config.experiment import ONE_OR_MORE, Config
 
 
 class GuideConfig(Config):

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ludosim.studies.common_tables import STANDINGS, STATS
+from ludosim.runs.common_tables import STANDINGS, STATS
+from ludosim.runs.kind import Kind
+from ludosim.runs.plan import Tables
 from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.migration import changed_measures, migrated_tables
 from ludosim.studies.guide.plan import guide_matches, guide_tables
 from ludosim.studies.guide.summary import guide_findings, guide_parts
-from ludosim.studies.kind import Kind
-from ludosim.studies.plan import Tables
 
 
 def _write_files(folder: Path, manifest: Mapping[str, Any], tables: Tables, warnings: list[str]) -> None:

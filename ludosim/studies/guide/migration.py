@@ -7,10 +7,10 @@ import pandas as pd
 
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
-from ludosim.studies.common_tables import terms_table
+from ludosim.runs.common_tables import terms_table
+from ludosim.runs.plan import Tables
 from ludosim.studies.guide.examples import Example
 from ludosim.studies.guide.terms import terms_of
-from ludosim.studies.plan import Tables
 
 
 def changed_measures(manifest: Mapping[str, Any]) -> str:

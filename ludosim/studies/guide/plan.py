@@ -13,12 +13,13 @@ from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import wins_of_one_side
-from ludosim.errors import InputError
 from ludosim.features.danger import longest_throw
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
-from ludosim.studies.common_tables import terms_table, tidy_tables
-from ludosim.studies.config.variants import BASE, Variant
+from ludosim.runs.common_tables import terms_table, tidy_tables
+from ludosim.runs.config.variants import BASE, Variant
+from ludosim.runs.plan import AgentLoader, Key, Tables
 from ludosim.studies.guide import exact
 from ludosim.studies.guide.advice.plan import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table
@@ -28,7 +29,6 @@ from ludosim.studies.guide.rule_selection import choose_order, edge_kept
 from ludosim.studies.guide.terms import terms_of
 from ludosim.studies.guide.text import SELF_PLAY, as_searcher, other_player_setups
 from ludosim.studies.guide.watching import watched_tables
-from ludosim.studies.plan import AgentLoader, Key, Tables
 
 DEFAULT_GAMES = 20_000
 STRONG = "strong=expectimax:depth=1"

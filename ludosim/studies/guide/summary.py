@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from ludosim.report.display import Heading, Paragraph, Part
 from ludosim.report.wording import Findings, Row, with_interval
+from ludosim.runs.plan import Tables
 from ludosim.studies.guide.advice.findings import that_came_up
 from ludosim.studies.guide.advice.verdicts import HELPS, HURTS
 from ludosim.studies.guide.text import rate, rows
-from ludosim.studies.plan import Tables
 
 
 def guide_findings(tables: Tables) -> list[Findings]:

@@ -17,8 +17,8 @@ from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
+from ludosim.runs.plan import Tables
 from ludosim.stats.intervals import are_many
-from ludosim.studies.plan import Tables
 
 SELF_PLAY = "self-play"
 STRETCHES = ("first third", "middle third", "last third")  # of the loop

@@ -11,8 +11,8 @@ import pandas as pd
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.result import MatchResult
 from ludosim.arena.workers import on_threads
-from ludosim.progress import progress_bar
-from ludosim.studies.config.variants import BASE
+from ludosim.plumbing.progress import progress_bar
+from ludosim.runs.config.variants import BASE
 from ludosim.studies.guide import observed
 from ludosim.studies.guide.captures import add_captures
 from ludosim.studies.guide.game_means import GameMeans

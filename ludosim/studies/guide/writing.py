@@ -14,6 +14,7 @@ from matplotlib import style
 from matplotlib.figure import Figure
 
 from ludosim.features.danger import longest_throw
+from ludosim.plumbing.storage import write_whole
 from ludosim.report.templating import template
 from ludosim.report.wording import counted, listed
 from ludosim.rules.board import BOARDS, START
@@ -22,12 +23,11 @@ from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.rules.sides import Sides
-from ludosim.storage import write_whole
+from ludosim.runs.plan import Tables
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
 from ludosim.studies.guide.diagrams import Diagram
 from ludosim.studies.guide.situation import situation
-from ludosim.studies.plan import Tables
 
 _DOTS_PER_INCH = 170
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")

@@ -11,9 +11,9 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import DEFAULT_GAMES_IF_SLOW, MatchOptions, draw_seed
 from ludosim.arena.result_warnings import result_warnings
-from ludosim.errors import InputError
 from ludosim.game.state import State
-from ludosim.notices import warn_caller
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.notices import warn_caller
 from ludosim.report.display import Displayed, Heading, Paragraph, Part
 from ludosim.report.wording import counted, percent, quoted, rate_with_interval
 from ludosim.rules.rules import Rules, as_rules

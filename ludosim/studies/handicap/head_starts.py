@@ -5,9 +5,9 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from ludosim.errors import InputError
 from ludosim.game.landmarks import landmark_words
 from ludosim.game.state import State
+from ludosim.plumbing.errors import InputError
 from ludosim.report.wording import counted, listed
 from ludosim.rules.board import START, YARD
 from ludosim.rules.geometry import Geometry

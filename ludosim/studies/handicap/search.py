@@ -11,13 +11,13 @@ from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
 from ludosim.game.state import State
-from ludosim.progress import progress_bar
+from ludosim.plumbing.progress import progress_bar
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
+from ludosim.runs.plan import match_seed
 from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.rates import strong_wins
 from ludosim.studies.handicap.head_starts import HeadStart, head_starts
-from ludosim.studies.plan import match_seed
 
 # In each round: a candidate's share of the games that confirm the choice, and how many candidates go on.
 _ROUNDS = ((1 / 100, 48), (1 / 25, 12), (1 / 5, 4), (1, 1))

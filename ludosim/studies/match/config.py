@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ludosim.arena.match import GameCount
-from ludosim.errors import located
 from ludosim.game.notation import split_notation
-from ludosim.inputs import YES_OR_NO, Model
-from ludosim.studies.config.experiment import AgentList, Config, Precision, rules_table
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.inputs import YES_OR_NO, Model
+from ludosim.runs.config.experiment import AgentList, Config, Precision, rules_table
 
 
 class LineupConfig(Model):

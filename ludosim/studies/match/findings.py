@@ -19,11 +19,11 @@ from ludosim.report.wording import (
     share_of_games,
     shared_first_words,
 )
+from ludosim.runs.plan import Tables
+from ludosim.runs.sweep.columns import agents_swept_by, swept_columns, without_in_labels
 from ludosim.stats.intervals import are_many
 from ludosim.studies.match.joint_bounds import FEWEST_ADJUSTED_GAMES, has_sound_adjustment, joint_bounds
 from ludosim.studies.match.start import given_start, start_words
-from ludosim.studies.plan import Tables
-from ludosim.studies.sweep.columns import agents_swept_by, swept_columns, without_in_labels
 
 MOST_LINEUPS = 12
 _MOST_NAMED, _MOST_VARIANTS_NAMED, _MOST_SETTINGS = 3, 8, 4

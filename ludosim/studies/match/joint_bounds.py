@@ -13,9 +13,9 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from ludosim.arena.standings import ADJUSTED
+from ludosim.runs.common_tables import with_luck_taken_out
+from ludosim.runs.plan import Tables
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, are_many, least_rate
-from ludosim.studies.common_tables import with_luck_taken_out
-from ludosim.studies.plan import Tables
 
 KEYS = ["match", "variant"]
 FEWEST_ADJUSTED_GAMES = 200

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from ludosim.report.display import Heading, Paragraph, Part
 from ludosim.report.wording import counted
-from ludosim.studies.common_tables import BY_ORDER, BY_SEAT, STANDINGS, STATS, tidy_tables
-from ludosim.studies.kind import Chart, Kind
+from ludosim.runs.common_tables import BY_ORDER, BY_SEAT, STANDINGS, STATS, tidy_tables
+from ludosim.runs.kind import Chart, Kind
+from ludosim.runs.plan import Tables
+from ludosim.runs.sweep.columns import with_swept_columns
 from ludosim.studies.match.config import MatchConfig
 from ludosim.studies.match.findings import match_findings
 from ludosim.studies.match.migration import changed_measures
 from ludosim.studies.match.plan import lineup_matches
 from ludosim.studies.match.terminal import lineup_parts
-from ludosim.studies.plan import Tables
-from ludosim.studies.sweep.columns import with_swept_columns
 
 
 def _parts(tables: Tables) -> Iterator[Part]:
@@ -28,13 +28,13 @@ def _title(tables: Tables) -> str:
 
 
 def _charts() -> list[Chart]:
-    from ludosim.studies.match.plots import game_length, win_rates, wins_by_order
-    from ludosim.studies.sweep.curves import (
+    from ludosim.runs.sweep.curves import (
         has_length_curve,
         has_win_rate_curve,
         length_curve,
         win_rate_curve,
     )
+    from ludosim.studies.match.plots import game_length, win_rates, wins_by_order
 
     return [
         Chart(

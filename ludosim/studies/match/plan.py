@@ -6,15 +6,15 @@ from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
-from ludosim.errors import InputError, located
 from ludosim.game.notation import split_notation
 from ludosim.game.start import checked_start
-from ludosim.inputs import unique_label
-from ludosim.studies.config.agent_options import AgentOptions
-from ludosim.studies.config.variants import Variant, base_rules
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import unique_label
+from ludosim.runs.config.agent_options import AgentOptions
+from ludosim.runs.config.variants import Variant, base_rules
+from ludosim.runs.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key
+from ludosim.runs.precision import most_games
 from ludosim.studies.match.config import LineupConfig, MatchConfig
-from ludosim.studies.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key
-from ludosim.studies.precision import most_games
 
 
 def lineup_matches(

@@ -19,8 +19,8 @@ from ludosim.report.wording import (
     shared_first_words,
     with_margin,
 )
+from ludosim.runs.final_figures import figure_tables, figure_text, rankings_in
 from ludosim.stats.intervals import are_many
-from ludosim.studies.final_figures import figure_tables, figure_text, rankings_in
 from ludosim.studies.match.start import given_start, start_words
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported

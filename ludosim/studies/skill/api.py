@@ -16,15 +16,15 @@ from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, MatchOptions, draw_seed, play_matches
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
-from ludosim.notices import warn_caller
-from ludosim.progress import progress_bar
+from ludosim.plumbing.notices import warn_caller
+from ludosim.plumbing.progress import progress_bar
 from ludosim.report.display import Displayed, Part
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.rules.sides import Sides
+from ludosim.runs.plan import Key, match_seed
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
 from ludosim.studies.balance.rates import strong_wins
 from ludosim.studies.balance.skill import LEARNED, best_player, contenders, contenders_games, skill_edge
-from ludosim.studies.plan import Key, match_seed
 from ludosim.studies.skill.chance import dice_share, games_to_lead
 from ludosim.studies.skill.output import CAUTION, skill_parts
 from ludosim.studies.tournament.plan import tournament_matches

@@ -10,11 +10,11 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.arena.match import MatchOptions, draw_seed, play_matches
 from ludosim.arena.result_warnings import result_warnings
-from ludosim.notices import warn_caller
-from ludosim.progress import progress_bar
+from ludosim.plumbing.notices import warn_caller
+from ludosim.plumbing.progress import progress_bar
 from ludosim.report.display import parts_as_html
 from ludosim.rules.rules import Rules, as_rules
-from ludosim.studies.config.variants import BASE
+from ludosim.runs.config.variants import BASE
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
 from ludosim.studies.tournament.terminal import tournament_parts

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from ludosim.report.wording import Row, interval, number, percent, shared_first_words
+from ludosim.runs.plan import Tables
 from ludosim.stats.intervals import are_many
-from ludosim.studies.plan import Tables
 
 VARIANTS_IN_FULL = 6
 _EXAMPLES = 4

@@ -2,10 +2,10 @@
 
 from ludosim.report.page_tables import PageTable, count_of
 from ludosim.report.wording import Findings, counted, interval, number
-from ludosim.studies.common_tables import MEAN_FIGURES, STATS, WIN_RATE, tidy_tables
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.kind import Chart, Kind
-from ludosim.studies.sweep.columns import with_swept_columns
+from ludosim.runs.common_tables import MEAN_FIGURES, STATS, WIN_RATE, tidy_tables
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.kind import Chart, Kind
+from ludosim.runs.sweep.columns import with_swept_columns
 from ludosim.studies.tournament.findings import tournament_findings
 from ludosim.studies.tournament.plan import tournament_plan
 from ludosim.studies.tournament.tables import tournament_tables

@@ -8,15 +8,15 @@ from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
-from ludosim.errors import InputError, located
-from ludosim.inputs import unique_label
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import unique_label
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
-from ludosim.studies.config.agent_options import AgentOptions
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.config.variants import Variant
-from ludosim.studies.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key, match_seed
-from ludosim.studies.precision import games_for
+from ludosim.runs.config.agent_options import AgentOptions
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.config.variants import Variant
+from ludosim.runs.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key, match_seed
+from ludosim.runs.precision import games_for
 
 MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides in a game: each makes nearly 5,000 line-ups
 

@@ -12,9 +12,9 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import mean_figure
 from ludosim.arena.tally import Outcomes, Tally
 from ludosim.rules.sides import Sides
+from ludosim.runs.plan import Key
 from ludosim.stats.intervals import Trials
 from ludosim.stats.ratings import Numbers, Ratings, fit_ratings
-from ludosim.studies.plan import Key
 
 _FALSE_REVERSAL = 0.05  # the chance that any reversal at all is wrongly called real
 Row = dict[str, Any]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import Row, percent, rate_interval
-from ludosim.studies.final_figures import figure_tables
-from ludosim.studies.plan import Tables
+from ludosim.runs.final_figures import figure_tables
+from ludosim.runs.plan import Tables
 from ludosim.studies.tournament.findings import (
     VARIANTS_IN_FULL,
     Pairs,

@@ -165,7 +165,7 @@ def test_the_examples_of_the_manual_run(command, tmp_path, monkeypatch):
     """A block that begins with a file's name is saved; other Python is run, and so is each command."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(GALLERY, "agents")
-    page = (ROOT / "docs/how-to/write-a-bot.md").read_text("utf-8")
+    page = (ROOT / "docs/tasks/write-a-bot.md").read_text("utf-8")
     commands = 0
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         if name := re.match(r"# (\w+\.\w+)\n", block):

@@ -89,7 +89,11 @@ def test_a_cache_that_cannot_be_written_is_still_read(cache, monkeypatch, fault)
         raise OSError(fault, os.strerror(fault))
 
     is_hit()
-    for writer in ("os.mkdir", "os.utime", "ludosim.cache.write_whole"):  # permissions would not stop root
+    for writer in (
+        "os.mkdir",
+        "os.utime",
+        "ludosim.plumbing.cache.write_whole",
+    ):  # permissions would not stop root
         monkeypatch.setattr(writer, refuse)
     assert [is_hit(), is_hit(0.5), is_hit(0.5)] == [True, False, False]
 

@@ -13,8 +13,8 @@ def test_the_engine_plays_the_same_without_the_compiler(new_python):
 
 
 SEARCH_AND_STATE = """
-import warnings, ludosim.notices
-warnings.simplefilter("ignore", ludosim.notices.ResultWarning)
+import warnings, ludosim.plumbing.notices
+warnings.simplefilter("ignore", ludosim.plumbing.notices.ResultWarning)
 rules = ludosim.Rules(players=2, start_out=3)
 result = ludosim.match(["expectimax:learning=0"], rules, games=2, seed=1, max_rolls=12, jobs=1)
 print(result.stats["signature"], list(result.replay(1).states())[-1].roll(6).moves)

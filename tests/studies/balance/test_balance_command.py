@@ -5,8 +5,8 @@ import json
 import pytest
 
 import ludosim
-from ludosim.studies.config.experiment import read_config, ready_experiments
-from ludosim.studies.kinds import plan_experiment
+from ludosim.runs.config.experiment import read_config, ready_experiments
+from ludosim.runs.kinds import plan_experiment
 
 SHORT = ["balance", "--base", "players=2", "--base", "pieces=2", "--seed", "1", "--agent", "heuristic"]
 

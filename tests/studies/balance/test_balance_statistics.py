@@ -10,13 +10,13 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.kinds import plan_experiment
 from ludosim.studies.balance import plots
 from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.balance.wording import change
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.kinds import plan_experiment
 
 SHORT = {"players": 2, "pieces": 2}
 

@@ -10,9 +10,9 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.kinds import plan_experiment
 from ludosim.studies.balance.tables import balance_tables
-from ludosim.studies.config.experiment import Config
-from ludosim.studies.kinds import plan_experiment
 from rule_strategies import idle_changes, random_rarer_rules, random_rules
 
 pytestmark = pytest.mark.slow

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from ludosim import InputError, Rules
-from ludosim.studies.config.experiment import Config
+from ludosim.runs.config.experiment import Config
 from ludosim.studies.design.space import Space, values_to_try
 from ludosim.studies.design.wishes import Want
 

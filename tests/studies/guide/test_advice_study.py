@@ -12,7 +12,7 @@ from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import Match, play_matches
-from ludosim.errors import InputError
+from ludosim.plumbing.errors import InputError
 from ludosim.stats.intervals import Estimate
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.guide.advice.findings import advice_findings, advice_method, by_merit, never_came_up

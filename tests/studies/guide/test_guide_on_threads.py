@@ -9,9 +9,9 @@ import ludosim
 from ludosim import Rules
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.loop.game_loop import Cancelled
+from ludosim.runs.kinds import KINDS
 from ludosim.studies.guide.kind import GUIDE
 from ludosim.studies.guide.self_play import SelfPlay
-from ludosim.studies.kinds import KINDS
 
 
 @pytest.mark.slow

@@ -11,8 +11,8 @@ from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
 from ludosim.cli.output import print_parts
+from ludosim.runs.common_tables import tidy_tables
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.common_tables import tidy_tables
 from ludosim.studies.tournament.findings import tournament_findings
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables

@@ -18,13 +18,13 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.engine.packed import PackedPositions
-from ludosim.errors import InputError, located
 from ludosim.features.move_arrays import Moves, decisions_and_slots
+from ludosim.plumbing.errors import InputError, located
 from ludosim.rules.rules import Rules
-from ludosim.studies.config.variants import BASE
+from ludosim.runs.config.variants import BASE
+from ludosim.runs.plan import Key
 from ludosim.studies.guide.advice.claims import claims_that_can_apply
 from ludosim.studies.guide.advice.observation import watch
-from ludosim.studies.plan import Key
 
 DEFAULT_GAMES = 30_000  # for each match
 PREFIX = "advice: "  # of these matches' names

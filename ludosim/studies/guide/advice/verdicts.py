@@ -14,18 +14,18 @@ from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes, as_arrays
 from ludosim.arena.workers import on_threads
-from ludosim.errors import InputError
 from ludosim.features.move_arrays import Numbers
 from ludosim.loop.games import PLACE_VALUES
+from ludosim.plumbing.errors import InputError
 from ludosim.rules.board import CORNERS
 from ludosim.rules.sides import has_winner
+from ludosim.runs.config.variants import BASE
+from ludosim.runs.plan import Key
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, are_many, least_rate
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.config.variants import BASE
 from ludosim.studies.guide.advice.observation import HabitCounts, Observer
 from ludosim.studies.guide.advice.plan import PLAYERS, PREFIX
 from ludosim.studies.guide.text import has_no_choice
-from ludosim.studies.plan import Key
 
 HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
 NEVER_APPLIES = "never applies"

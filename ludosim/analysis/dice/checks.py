@@ -1,0 +1,145 @@
+"""The tests of an audit. Each gives the chance that fair dice would look at least so odd."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betainc, betaincinv, chdtrc
+
+from ludosim.analysis.dice.runs import Events, chance_of_none_longer, chance_of_one_so_long, run_lengths
+from ludosim.analysis.dice.throws import SIX, Faces
+from ludosim.report.wording import counted
+from ludosim.rules.rules import FACES
+
+FAIR = 1 / len(FACES)
+_LEAST_EXPECTED = 10  # in each cell, for a chi-squared test to hold far out in its tail
+_SHORT_WAITS = 8  # longer ones share a cell
+_LONG_WAIT = 11  # throws without a 6; apps that help a player out mostly do so sooner
+
+
+class Finding(NamedTuple):
+    topic: str
+    words: str
+    p_value: float
+
+
+def of_counts(counts: Faces) -> Iterator[Finding]:
+    """Here and below, which tests there are depends only on how many throws there are."""
+    throws = int(counts.sum())
+    for face, count in zip(FACES, counts.tolist(), strict=True):
+        words = f"the {face} came up in {count:,} of {throws:,} throws, {_expected(throws)}"
+        yield Finding("faces", words, _two_sided(count, throws))
+    if throws >= _LEAST_EXPECTED / FAIR:
+        words = f"the faces 1 to 6 came up {', '.join(map(str, counts))} times, {_expected(throws)} each"
+        yield Finding("faces", words, float(chdtrc(len(FACES) - 1, _chi_squared(counts, throws * FAIR))))
+
+
+def of_order(faces: Faces) -> Iterator[Finding]:
+    if len(faces) > 1:
+        yield from _dependence(faces)
+        yield from of_runs([faces])
+        yield from _lengths_of_waits(faces)
+
+
+def of_runs(lists: Sequence[Faces]) -> Iterator[Finding]:
+    """A run stays within its list. So a trick that is played on each player shows in all their throws."""
+    yield _longest("waits", "without a 6", [faces != SIX for faces in lists], 1 - FAIR)
+    yield _long_waits(lists)
+    yield _longest("runs", "of sixes", [faces == SIX for faces in lists], FAIR)
+    repeats = [faces[1:] == faces[:-1] for faces in lists]
+    yield _longest("runs", "of one face", repeats, FAIR, before_the_run=1)
+    yield _sixes_after(2, lists)
+
+
+def _dependence(faces: Faces) -> Iterator[Finding]:
+    before, after = faces[:-1], faces[1:]
+    repeats = int((before == after).sum())
+    words = f"{repeats:,} of {len(after):,} throws repeated the one before, {_expected(len(after))}"
+    yield Finding("dependence", words, _two_sided(repeats, len(after)))
+    yield _sixes_after(1, [faces])
+    if len(after) >= _LEAST_EXPECTED / FAIR**2:
+        pairs = np.bincount((before - 1) * SIX + after - 1, minlength=SIX**2).reshape(SIX, SIX)
+        expected = pairs.sum(axis=1, keepdims=True) * pairs.sum(axis=0) / len(after)
+        first, second = np.unravel_index(np.argmax(_excess(pairs, expected)), pairs.shape)
+        words = (
+            f"of all pairs of faces, a {first + 1} and then a {second + 1} strayed most, with "
+            f"{pairs[first, second]:,} where about {expected[first, second]:,.0f} are expected"
+        )
+        yield Finding("dependence", words, float(chdtrc((SIX - 1) ** 2, _chi_squared(pairs, expected))))
+
+
+def _sixes_after(sixes: int, lists: Sequence[Faces]) -> Finding:
+    chances = again = 0
+    for faces in lists:
+        runs = run_lengths(faces == SIX)
+        again += int(np.maximum(runs - sixes, 0).sum())
+        chances += int((runs[:-1] >= sixes).sum())
+    chances += again
+    topic, before = ("dependence", "a 6") if sixes == 1 else ("runs", f"{sixes} sixes in a row")
+    words = f"{again:,} of {chances:,} throws after {before} were a 6 again, {_expected(chances)}"
+    return Finding(topic, words, _two_sided(again, chances))
+
+
+def _longest(
+    topic: str, kind: str, lists: Sequence[Events], chance: float, before_the_run: int = 0
+) -> Finding:
+    longest, trials = max(int(run_lengths(each).max()) for each in lists), [len(each) for each in lists]
+    so_long = chance_of_one_so_long(longest, trials, chance)
+    so_short = chance_of_none_longer(longest, trials, chance)
+    throws = f"{'only ' if so_short < so_long else ''}{counted(longest + before_the_run, 'throw')}"
+    return Finding(topic, f"the longest run {kind} had {throws}", min(2 * so_long, 2 * so_short, 1))
+
+
+def _long_waits(lists: Sequence[Faces]) -> Finding:
+    """The wait at the end of a list counts if it is long already."""
+    waits = long = 0
+    for faces in lists:
+        is_long = run_lengths(faces != SIX) >= _LONG_WAIT
+        waits += len(is_long) - int(not is_long[-1])
+        long += int(is_long.sum())
+    chance = (1 - FAIR) ** _LONG_WAIT
+    words = f"{long:,} of {waits:,} waits for a 6 took over {_LONG_WAIT} throws, {_expected(waits, chance)}"
+    return Finding("waits", words, _two_sided(long, waits, chance))
+
+
+def _lengths_of_waits(faces: Faces) -> Iterator[Finding]:
+    runs, throws = run_lengths(faces != SIX), len(faces)
+    chances = np.append(FAIR * (1 - FAIR) ** np.arange(_SHORT_WAITS), (1 - FAIR) ** _SHORT_WAITS)
+    if throws * FAIR * chances.min() >= _LEAST_EXPECTED:
+        counts = np.bincount(np.minimum(runs[:-1], _SHORT_WAITS), minlength=len(chances))
+        expected = chances * counts.sum()
+        wait = int(np.argmax(_excess(counts, expected)))
+        length = f"{wait + 1} or more" if wait == _SHORT_WAITS else f"exactly {wait + 1}"
+        usual = f"where about {expected[wait]:,.0f} are expected"
+        words = f"{counts[wait]:,} waits for a 6 took {length} throws, {usual}"
+        yield Finding("waits", words, float(chdtrc(_SHORT_WAITS, _chi_squared(counts, expected))))
+
+
+def _expected(trials: int, chance: float = FAIR) -> str:
+    return f"where about {trials * chance:,.{0 if trials * chance >= 10 else 1}f} are expected"
+
+
+def _at_least(hits: int, trials: int, chance: float) -> float:
+    return float(betainc(hits, trials - hits + 1, chance)) if hits else 1
+
+
+def _two_sided(hits: int, trials: int, chance: float = FAIR) -> float:
+    return min(2 * _at_least(hits, trials, chance), 2 * _at_least(trials - hits, trials, 1 - chance), 1)
+
+
+def _excess(counts: Faces, expected: NDArray[np.float64] | float) -> NDArray[np.float64]:
+    """Nothing is counted where nothing is expected."""
+    return (counts - expected) ** 2 / np.maximum(expected, 1e-12)
+
+
+def _chi_squared(counts: Faces, expected: NDArray[np.float64] | float) -> float:
+    return float(_excess(counts, expected).sum())
+
+
+def rate_sure_to_show(throws: int, level: float, power: float) -> float:
+    """The least rate of one face that its own test would call at this level, with the chance `power`."""
+    enough = bisect_left(range(throws + 1), -level / 2, key=lambda hits: -_at_least(hits, throws, FAIR))
+    return float(betaincinv(enough, throws - enough + 1, power)) if enough <= throws else math.nan

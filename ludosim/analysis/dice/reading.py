@@ -1,0 +1,110 @@
+"""Throws from whatever `audit_dice` is given."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ludosim.analysis.dice.grammar import (
+    ROLES,
+    UNKNOWN,
+    check_titles,
+    from_lines,
+    from_table,
+    role_of,
+    wide_tally,
+)
+from ludosim.analysis.dice.throws import NOBODY, SIX, Throws, checked_count, in_order, tallied
+from ludosim.game.log_table import Choices, Table, checked_choices, read_table, shortlist, split_text
+from ludosim.game.move import Move
+from ludosim.game.notes.reading import looks_like_a_game
+from ludosim.game.record import Record
+from ludosim.game.record_text import MAX_RECORD_BYTES
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import read_text, unique_label, whole_number
+
+MOST_PLAYERS = 1_000
+
+
+def read_throws(given: object, columns: object) -> Throws:
+    choices = checked_choices(columns, ROLES)
+    if isinstance(given, str | PathLike):
+        with located(given):
+            found = _from_text(read_text(Path(given).expanduser(), MAX_RECORD_BYTES), choices)
+    elif isinstance(given, pd.DataFrame):
+        is_a_column = any(given.index.names) or given.index.dtype.kind != "i"
+        lines = given.to_csv(sep=";", index=is_a_column).splitlines()
+        found = from_table(read_table(dict(enumerate(lines, 1))), choices)
+    elif choices:
+        raise InputError("columns can be chosen only in a file or a DataFrame")
+    elif isinstance(given, Record):
+        found = _from_record(given)
+    elif isinstance(given, Mapping):
+        found = _from_mapping(given)
+    else:
+        found = in_order([(NOBODY, _faces(given))], ["Read a list of throws."], is_joint=True)
+    if not found.counts:
+        raise InputError("there are no throws; give faces from 1 to 6")
+    if len(found.counts) > MOST_PLAYERS:
+        raise InputError(
+            f"there are more players than the limit of {MOST_PLAYERS:,}; choose another column with "
+            "--column player=HEADING, or audit all the throws as one with --column player="
+        )
+    return found
+
+
+def _from_text(text: str, choices: Choices) -> Throws:
+    if not choices and (tally := wide_tally(text)):
+        return tally
+    body, passed_over = split_text(text, lambda heading: role_of(heading) != UNKNOWN, choices)
+    headings = body.headings if isinstance(body, Table) else []
+    is_a_table = choices or any(role_of(heading) != UNKNOWN for heading in headings)
+    # A table's column of moves makes no game, and the line "players: Ana, User" makes no table.
+    if looks_like_a_game(" ".join(headings) if is_a_table else text):
+        return _from_record(Record.from_text(text))
+    check_titles(passed_over)
+    found = from_table(body, choices) if isinstance(body, Table) else from_lines(body)
+    if quotes := [f"line {number} ({line[:40]!r})" for number, line in passed_over.items()]:
+        found.reading.append(f"Passed over as titles or comments: {shortlist(quotes)}.")
+    return found
+
+
+def _from_record(record: Record) -> Throws:
+    names: list[str] = []
+    for label in record.agents:
+        names.append(unique_label(label, names))
+    turns = [(names[seat], [face]) for seat, face in record.opening]
+    for state, step in zip(record.states(), record.steps, strict=False):
+        if not isinstance(step, Move):
+            turns.append((names[state.turn], list(step)))
+    opening = ", with those for the right to begin" if record.opening else ""
+    return in_order(turns, [f"Read the record of a game: each seat's throws{opening}."], is_joint=True)
+
+
+def _from_mapping(given: Mapping[Any, Any]) -> Throws:
+    tallies = {NOBODY: given} if all(isinstance(each, Real) for each in given.values()) else given
+    if not any(isinstance(each, Mapping) for each in tallies.values()):
+        turns = [(str(player), _faces(faces)) for player, faces in given.items()]
+        return in_order(turns, ["Read a list of throws for each player."], is_joint=False)
+    if not all(isinstance(each, Mapping) for each in tallies.values()):
+        raise InputError("give a tally for every player, or a list of faces for every player")
+    with located("a tally's faces and counts"):
+        counts = [
+            (str(player), whole_number(face, 1, SIX), checked_count(count))
+            for player, tally in tallies.items()
+            for face, count in tally.items()
+        ]
+    return tallied(counts, ["Read a tally: how often each face came up."])
+
+
+def _faces(faces: Any) -> list[int]:
+    if not isinstance(faces, Iterable):
+        raise InputError(
+            "throws must be a file, a DataFrame, a Record, a list of faces, a tally or a dict of those by "
+            f"player, not {faces!r:.100}"
+        )
+    with located("each face"):
+        return [whole_number(face, 1, SIX) for face in faces]

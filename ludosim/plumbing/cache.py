@@ -1,0 +1,32 @@
+"""The cache on disk. It only saves time, so a file that cannot be read or written is simply a miss."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from ludosim.plumbing.storage import write_whole
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+def cache_root() -> Path:
+    given = os.environ.get("LUDOSIM_CACHE_DIR")
+    return Path(given or platformdirs.user_cache_dir("ludosim")).absolute()
+
+
+def read_cached(path: Path) -> bytes | None:
+    """None if the file is absent, unreadable or damaged."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return content if hashlib.sha256(content).digest() == checksum else None
+
+
+def write_cached(path: Path, content: bytes) -> None:
+    with suppress(OSError):
+        write_whole(path, hashlib.sha256(content).digest() + content, durable=False)

@@ -1,0 +1,253 @@
+"""Reading values and files as people type and save them, with errors that name the mend."""
+
+import difflib
+import itertools
+import numbers
+import re
+import tomllib
+import unicodedata
+from collections.abc import Collection, Mapping
+from decimal import Decimal, InvalidOperation
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import pydantic
+from pydantic import BeforeValidator
+
+from ludosim.plumbing.errors import InputError, located
+
+MAX_FILE_BYTES = 1_000_000
+MAX_KEY_PARTS, MAX_DIGITS = 32, 1000
+# tomllib's time and memory grow with the square of a key's parts, and Python refuses a very long integer.
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}"""
+)
+_LONG_NUMBER = re.compile(rf"(?<!\w)\d[\da-fA-Fox_]{{{MAX_DIGITS}}}")
+_TOO_LONG = 10**MAX_DIGITS
+_MOST_SHOWN = 100  # characters of a value, in a message
+_YES = {"true", "yes", "on", "1"}
+_NO = {"false", "no", "off", "0"}
+
+
+def folded(name: object) -> str:
+    """One spelling for a name, whatever its letter case, accents and word separators."""
+    return _folded_text(str(name))
+
+
+@lru_cache(maxsize=1024)  # making one Rules compares hundreds of names
+def _folded_text(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    words = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return "_".join(words.replace("-", " ").split())
+
+
+def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
+    close = difflib.get_close_matches(folded(name), known, n=1)
+    if close:
+        return InputError(f"unknown {kind} {name!r}; did you mean {close[0]!r}?")
+    mend = f"choose from {', '.join(known)}" if known else "there are none"
+    return InputError(f"unknown {kind} {_shown(name)}; {mend}")
+
+
+def one_of(kind: str, name: object, known: Collection[str]) -> str:
+    """The known name that `name` spells."""
+    wanted = folded(name)
+    for candidate in known:
+        if _folded_text(candidate) == wanted:
+            return candidate
+    raise unknown(kind, name, known)
+
+
+def with_known_keys(kind: str, table: Mapping[Any, Any], known: Collection[str]) -> dict[str, Any]:
+    spelled: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key if key in known else one_of(kind, key, known)
+        if name in spelled:
+            raise InputError(f"{name} is given twice; keep one")
+        spelled[name] = value
+    return spelled
+
+
+def unique_label(label: str, taken: Collection[str]) -> str:
+    """A repeated label gets `#2`, `#3` and so on."""
+    candidates = (label if repeat == 1 else f"{label}#{repeat}" for repeat in itertools.count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def _is_too_long(value: object) -> bool:
+    return isinstance(value, int) and abs(value) >= _TOO_LONG
+
+
+def _shown(value: object) -> str:
+    if _is_too_long(value):
+        return f"a number of over {MAX_DIGITS:,} digits"
+    text = repr(value)
+    return text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}..."
+
+
+def _as_decimal(value: object) -> Decimal | None:
+    if isinstance(value, bool) or _is_too_long(value) or not isinstance(value, str | numbers.Real):
+        return None
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None
+
+
+def whole_number(value: object, low: int, high: int) -> int:
+    """A whole number in a range, from 1000000, 1e6 or "1_000_000"."""
+    if type(value) is int and low <= value <= high:  # the usual case, which needs no Decimal
+        return value
+    number = _as_decimal(value)
+    if number is None or not low <= number <= high or number != number.to_integral_value():
+        raise InputError(f"must be a whole number from {low:,} to {high:,}, not {_shown(value)}")
+    return int(number)
+
+
+def real_number(value: object, low: float, high: float) -> float:
+    number = _as_decimal(value)
+    if number is None or not low <= float(number) <= high:
+        raise InputError(f"must be a number from {low:,} to {high:,}, not {_shown(value)}")
+    return float(number)
+
+
+def share(value: object, low: float, high: float) -> float:
+    """From 0.02 or "2%"."""
+    text = str(value).strip()
+    try:
+        if text.endswith("%"):
+            return real_number(text[:-1], 100 * low, 100 * high) / 100
+        return real_number(value, low, high)
+    except InputError:
+        raise InputError(f"must be from {low:g} to {high:g}, such as 0.02 or 2%, not {value!r}") from None
+
+
+def is_no(value: object) -> bool:
+    return folded(value) in _NO
+
+
+def yes_or_no(value: object) -> bool:
+    if folded(value) not in _YES | _NO:
+        raise InputError(f"must be true or false (yes, no, on and off do too), not {_shown(value)}")
+    return not is_no(value)
+
+
+def split_list(text: str) -> list[str]:
+    """The items of "1,6", "[1, 6]" or "1 6"."""
+    return text.strip("[]() ").replace(",", " ").split()
+
+
+def read_settings(settings: Collection[str]) -> dict[str, str]:
+    """The table that settings such as "pairs=walls" spell."""
+    table: dict[str, str] = {}
+    for setting in settings:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not (name and equals):
+            raise InputError(f"{setting!r} is not a setting; write it as NAME=VALUE")
+        if name in table:
+            raise InputError(f"{name} is given twice; keep one")
+        table[name] = value.strip("\"'")
+    return table
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
+    if len(content) > limit:
+        raise InputError(f"the file is larger than the limit of {limit:,} bytes")
+    return content
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        return read_file(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("the file is not UTF-8 text; save it again with the encoding UTF-8") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    with located(path):
+        text = read_text(path, MAX_FILE_BYTES)
+        if _DEEP_KEY.search(text):
+            raise InputError(f"a key has more than the limit of {MAX_KEY_PARTS} dotted parts")
+        if _LONG_NUMBER.search(text):
+            raise InputError(f"a number has more than the limit of {MAX_DIGITS:,} digits")
+        try:
+            return tomllib.loads(text)
+        except RecursionError:
+            raise InputError("lists or tables are nested deeper than the limit") from None
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(
+                f'broken TOML: {error}; text needs straight quotes, as in pairs = "walls", '
+                "true and false are lower case, and each key stands once"
+            ) from None
+
+
+def between(low: int, high: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: whole_number(value, low, high))
+
+
+def real_between(low: float, high: float) -> BeforeValidator:
+    return BeforeValidator(lambda value: real_number(value, low, high))
+
+
+def share_between(low: float, high: float) -> BeforeValidator:
+    return BeforeValidator(lambda value: share(value, low, high))
+
+
+def choice(*known: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: one_of("value", value, known))
+
+
+def format_version(newest: int) -> BeforeValidator:
+    def checked(value: object) -> int:
+        version = whole_number(value, 1, 1000)
+        if version > newest:
+            raise InputError(
+                f"version {version} is newer than this ludosim reads ({newest}); upgrade ludosim"
+            )
+        return version
+
+    return BeforeValidator(checked)
+
+
+YES_OR_NO = BeforeValidator(yes_or_no)
+
+
+class Model(pydantic.BaseModel):
+    """A frozen table of user input. Its keys take any spelling, and its faults are InputErrors."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid")
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**with_known_keys("field", fields, type(self).model_fields))
+        except pydantic.ValidationError as error:
+            raise InputError(_first_fault(error)) from None
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A copy with some fields changed, checked like a new one."""
+        return type(self)(**dict(self) | with_known_keys("field", changes, type(self).model_fields))
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """As pydantic's, but the changes are checked."""
+        return self.replace(**update) if update else super().model_copy(deep=deep)
+
+
+def _first_fault(error: pydantic.ValidationError) -> str:
+    fault = error.errors()[0]
+    place = [f"item {part + 1}" if isinstance(part, int) else part for part in fault["loc"]]
+    if fault["type"] == "value_error":
+        cause = str(fault["ctx"]["error"])
+    elif fault["type"] == "missing":
+        cause = "is missing; add it"
+    else:
+        wanted = {"list_type": "a list in [brackets]", "dict_type": "a table", "model_type": "a table"}
+        cause = f"must be {wanted[fault['type']]}" if fault["type"] in wanted else fault["msg"].lower()
+        cause += f", not {fault['input']!r}"
+    return ": ".join([*place, cause])

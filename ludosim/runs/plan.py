@@ -1,0 +1,54 @@
+"""All the matches that a config asks for, checked before any is played."""
+
+import hashlib
+import json
+from collections.abc import Generator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from ludosim.agents.builtin.registry import AgentVersions
+from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
+from ludosim.runs.config.experiment import Config
+
+MAX_MATCHES = 50_000
+NO_AGENTS = 'no agents are named; add agents = ["heuristic", "random"] above the first [table]'
+
+
+class Key(NamedTuple):
+    variant: str
+    match: str
+
+
+Tables = Mapping[str, pd.DataFrame]
+Stages = Generator[
+    dict[Key, Match], Mapping[Key, MatchResult], None
+]  # yields matches, and takes their results
+
+
+class AgentLoader(NamedTuple):
+    """A kind loads every agent through this, so that a resumed run keeps the versions that it began with."""
+
+    base: Path  # where the config's paths start
+    versions: AgentVersions
+    jobs: int | None = None  # the cores for an agent that must first learn the rules
+
+    def load(self, given: object) -> tuple[Entry, ...]:
+        return load_entries(given, self.base, self.versions)
+
+
+class Plan(NamedTuple):
+    config: Config
+    seed: int
+    matches: dict[Key, Match]
+    skipped: dict[str, str]
+    agent_versions: AgentVersions
+
+
+def match_seed(seed: int, variant: str, match: str) -> int:
+    """Dice of its own for each match, since the intervals take games to be independent. Fixed for good."""
+    digest = hashlib.sha256(json.dumps([seed, variant, match]).encode()).digest()
+    return int.from_bytes(digest[:8]) % 10**12
