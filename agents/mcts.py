@@ -1,4 +1,4 @@
-"""Monte Carlo tree search, on ludosim's public names alone. See docs/reference/batches.md.
+"""Monte Carlo tree search, on ludosim's public names alone. See docs/tasks/search-in-batches.md.
 
 ludosim match agents/mcts.py mixed --set players=2 --games 100
 """

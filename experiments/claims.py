@@ -1,4 +1,4 @@
-"""Claims of your own, for `ludosim guide`. Copy this file; docs/reference/advice.md describes `moves`."""
+"""Claims of your own, for `ludosim guide`. Copy this file, and see docs/tasks/test-your-advice.md."""
 
 
 def go_home(moves):

@@ -1,4 +1,4 @@
-"""The legal moves of many decisions, as the arrays that a habit reads. See docs/reference/advice.md."""
+"""The legal moves of many decisions, as the arrays that a habit reads. See docs/tasks/test-your-advice.md."""
 
 from dataclasses import dataclass
 from typing import Any, Self

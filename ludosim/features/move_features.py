@@ -1,4 +1,4 @@
-"""The named features of a move, for every lane and slot. docs/reference/heuristic.md defines each."""
+"""The named features of a move, for every lane and slot. docs/formats/heuristic.md defines each."""
 
 from enum import IntEnum
 

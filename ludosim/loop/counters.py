@@ -1,4 +1,4 @@
-"""Counters of turns, choices, waits and the lead. docs/reference/balance.md defines each count."""
+"""Counters of turns, choices, waits and the lead. docs/tasks/judge-a-house-rule.md defines each count."""
 
 from collections import Counter
 from itertools import combinations_with_replacement

@@ -15,11 +15,10 @@ WALK_THROUGHS = {
     "tasks/benchmark-a-bot.md": ["passed", "heuristic is first", "The run is identical"],
     "tasks/judge-a-house-rule.md": ["Matters:", "Confirmed:"],
     "tasks/design-a-mode.md": ["Choose this: one piece home wins, four", "no legal verdict", "That is even"],
-    "tasks/start-from-a-position.md": ["Every game began at 0,0,57,57/0,0,0,0 turn=0.", "one piece home"],
+    "tasks/play-a-match.md": ["Every game began at 0,0,57,57/0,0,0,0 turn=0.", "one piece home"],
     "tasks/make-a-strategy-guide.md": ["risk_alone", "follow=rush_home", "10>16(6)x"],
     "tasks/learn-from-games.md": ["with search is better than without", "is identical", r"\toprule"],
-    "reference/batches.md": ["0,0,16,30/0,0,0,0"],
-    "reference/export.md": ["40 columns and 26 features", "1 1 {'heuristic'"],
+    "tasks/search-in-batches.md": ["0,0,16,30/0,0,0,0"],
 }
 
 

@@ -1,4 +1,4 @@
-"""The columns of a data set, and its rows. docs/reference/export.md describes them."""
+"""The columns of a data set, and its rows. docs/tasks/learn-from-games.md describes them."""
 
 import json
 from typing import Any, NamedTuple, Self

@@ -1,4 +1,4 @@
-"""The tables of a balance study. docs/reference/balance.md defines them."""
+"""The tables of a balance study. docs/tasks/judge-a-house-rule.md defines them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The tables `designs`, `styles`, `candidates` and `wishes`. docs/reference/design.md defines them."""
+"""The tables `designs`, `styles`, `candidates` and `wishes`. docs/tasks/design-a-mode.md defines them."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping

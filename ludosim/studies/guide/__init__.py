@@ -1,1 +1,1 @@
-"""The kind `guide`: a strategy guide for one set of rules. docs/reference/guide.md defines its tables."""
+"""The kind `guide`: a strategy guide for one set of rules. See docs/tasks/make-a-strategy-guide.md."""

@@ -25,7 +25,7 @@ class Tournament(NamedTuple):
 
     `ratings` has a row for each agent, best first, with its Elo rating and that rating's 95% interval.
     `win_matrix` has a row for each agent against each other one. `seed` plays the same games again.
-    docs/reference/ranking.md defines every column.
+    docs/tasks/benchmark-a-bot.md defines every column.
     """
 
     ratings: pd.DataFrame

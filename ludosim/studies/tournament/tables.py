@@ -56,7 +56,7 @@ class _Scores(NamedTuple):
 
 
 def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFrame]:
-    """The tables `ratings`, `win_matrix` and `rank_changes`. See docs/reference/ranking.md."""
+    """The tables `ratings`, `win_matrix` and `rank_changes`. See docs/tasks/benchmark-a-bot.md."""
     by_variant: dict[str, list[MatchResult]] = {key.variant: [] for key in results}
     for key in sorted(results):
         by_variant[key.variant].append(results[key])

@@ -1,4 +1,4 @@
-"""docs/reference/heuristic.md is complete: a bot written from it alone plays as `heuristic` does."""
+"""docs/formats/heuristic.md is complete: a bot written from it alone plays as `heuristic` does."""
 
 import random
 import re
@@ -11,7 +11,7 @@ from ludosim import Move, State
 from ludosim.features.move_features import FEATURE_NAMES
 from rule_strategies import build_rarer_rules, build_rules
 
-PAGE = Path(__file__).parents[3] / "docs/reference/heuristic.md"
+PAGE = Path(__file__).parents[3] / "docs/formats/heuristic.md"
 BOARDS = {  # turn-off, home, squares between starts, stars
     "ludo": (51, 57, 13, [8]),
     "parchis": (64, 72, 17, [7, 12]),

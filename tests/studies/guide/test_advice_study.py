@@ -116,7 +116,8 @@ def test_a_change_counts_a_shared_first_place_as_part_of_a_win():
 @pytest.mark.slow
 def test_the_example_file_is_the_one_in_the_docs_and_is_judged(table):
     assert (
-        EXAMPLE.read_text().partition('"""\n')[2].strip() in (ROOT / "docs/reference/advice.md").read_text()
+        EXAMPLE.read_text().partition('"""\n')[2].strip()
+        in (ROOT / "docs/tasks/test-your-advice.md").read_text()
     )
     row = row_of(table, "flee_with_the_runner")
     assert row.advice == "Run when a chaser nears an advanced piece"
