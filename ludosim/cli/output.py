@@ -53,10 +53,10 @@ def print_run(run: "Run", json: bool) -> None:
         work = {"folder": str(folder), "new_games": games, "gpu_games": gpu_games, "seconds": seconds}
         print_json(rows | run.manifest | work | {"warnings": run.warnings})
     else:
-        kind = KINDS[run.manifest["kind"]]
+        kind = KINDS[run._manifest.kind]
         print_parts([*kind.parts(run.tables), Paragraph(kind.method)])
         places = "".join(f", {count:,} on the {name}" for name, count in gpu_games.items())
-        print(f"Seed {run.manifest['seed']}. Played {games:,} games in {seconds:.1f} s{places}.")
+        print(f"Seed {run._manifest.seed}. Played {games:,} games in {seconds:.1f} s{places}.")
         print(f"Written to {folder}; open {folder / 'report.html'}")
     print_warnings(run.warnings)
 

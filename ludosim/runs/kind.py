@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
@@ -12,6 +12,7 @@ from ludosim.report.wording import Findings
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.config.variants import Variant
 from ludosim.runs.plan import AgentLoader, Key, Stages, Tables
+from ludosim.runs.store.manifest import Manifest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,12 +47,12 @@ class Kind(NamedTuple, Generic[OwnConfig]):
     page_tables: Sequence[PageTable]  # the main one first
     charts: Callable[[], Sequence[Chart]] = tuple  # a function, so that only a page imports matplotlib
     # More files for the run's folder, from its manifest, tables and warnings.
-    write_files: Callable[[Path, Mapping[str, Any], Tables, list[str]], None] | None = None
+    write_files: Callable[[Path, Manifest, Tables, list[str]], None] | None = None
     links: Sequence[tuple[str, str]] = ()  # from report.html to such files: the file, and the link's words
     # If results decide which matches come next: all the stages, of which `plan` gives the first.
     stages: Callable[[OwnConfig, int, AgentLoader], Stages] | None = None
     # From the manifest and tables of a folder in format 1: the tables as this version reads them.
-    migrated_tables: Callable[[Mapping[str, Any], Tables], Tables] | None = None
+    migrated_tables: Callable[[Manifest, Tables], Tables] | None = None
     # From the manifest of a folder in format 1: what is measured otherwise now, if anything is, in words that
     # fit "... has changed since". Such a folder opens and reports, but neither resumes nor reproduces.
-    changed_measures: Callable[[Mapping[str, Any]], str | None] | None = None
+    changed_measures: Callable[[Manifest], str | None] | None = None

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -15,7 +15,8 @@ from ludosim.plumbing.storage import text_hash
 from ludosim.report.formats import from_csv
 from ludosim.report.wording import counted, quoted
 from ludosim.runs.kinds import KINDS
-from ludosim.runs.store.manifest import Manifest, chunk_stores, read_manifest
+from ludosim.runs.store.chunks import chunk_stores
+from ludosim.runs.store.manifest import Manifest, read_manifest
 
 _MEND = "run the experiment into this folder again, which plays only what is lost"
 
@@ -47,7 +48,7 @@ class Run:
     _new_play: NewPlay
 
     def __init__(self, folder: Path, manifest: Manifest, tables: dict[str, pd.DataFrame]) -> None:
-        self.folder, self.manifest, self.tables = folder, manifest, tables
+        self.folder, self._manifest, self.tables = folder, manifest, tables
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         tables: dict[str, pd.DataFrame] = vars(self).get("tables", {})
@@ -58,19 +59,24 @@ class Run:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
 
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        """The content of manifest.json."""
+        return self._manifest.as_dict()
+
     @property
     def _faults(self) -> list[str]:
-        return result_warnings(_saved_figures(self.manifest, self.tables))
+        return result_warnings(_saved_figures(self._manifest, self.tables))
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of the figures must know."""
-        return run_warnings(self.manifest, self.tables)
+        return run_warnings(self._manifest, self.tables)
 
     @cached_property
     def games(self) -> pd.DataFrame | None:
         """With `keep_games`, a row for each game, all read into memory."""
-        if not self.manifest["config"]["keep_games"]:
+        if not self._manifest.config["keep_games"]:
             return None
         import pyarrow as pa
         import pyarrow.parquet as pq
@@ -82,9 +88,9 @@ class Run:
     def _row_files(self) -> list[Path]:
         paths = []
         for match, store in zip(
-            self.manifest["matches"], chunk_stores(self.folder, self.manifest), strict=True
+            self._manifest.matches, chunk_stores(self.folder, self._manifest), strict=True
         ):
-            for span in store.sizes.spans(match["games"]):
+            for span in store.sizes.spans(match.games):
                 if not store.has_rows(span, store.require(span, _MEND)):
                     raise InputError(f"{store.rows_path(span)} is missing or damaged; {_MEND}")
                 paths.append(store.find_rows(span))
@@ -92,13 +98,13 @@ class Run:
 
     def __repr__(self) -> str:
         games, tables = self.tables["stats"]["games"].sum(), ", ".join(self.tables)
-        heading = f"<Run {self.folder}: {games:,} games, seed {self.manifest['seed']}; tables {tables}>"
+        heading = f"<Run {self.folder}: {games:,} games, seed {self._manifest.seed}; tables {tables}>"
         return "\n".join([heading, *self.warnings])
 
     def _repr_html_(self) -> str:
         from ludosim.runs.report_page import summary_html
 
-        return summary_html(self.manifest, self.tables)
+        return summary_html(self._manifest, self.tables)
 
 
 def run_warnings(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> tuple[str, ...]:
@@ -108,8 +114,8 @@ def run_warnings(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> tupl
 
 def _config_warnings(manifest: Manifest) -> Iterator[str]:
     """What whoever wrote the config knows, and a reader of the figures does not."""
-    yield from {words for match in manifest["matches"] for words in seating_warnings(match["seatings"])}
-    if skipped := manifest.get("skipped"):
+    yield from {words for match in manifest.matches for words in seating_warnings(match.seatings)}
+    if skipped := manifest.skipped:
         label, why = next(iter(skipped.items()))
         yield (
             f"The sweep skipped {counted(len(skipped), 'combination')} that the rules refuse, "
@@ -122,18 +128,18 @@ def _saved_figures(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> It
     for name in ("stats", "standings", "by_order"):
         for row in tables[name].to_dict("records"):
             rows[name, row["variant"], row["match"]].append(row)
-    for match in manifest["matches"]:
-        if match.get("screening"):
+    for match in manifest.matches:
+        if match.screening:
             continue
-        key = match["variant"], match["match"]
+        key = match.variant, match.match
         yield MatchFigures(
             rows["stats", *key][0],
             rows["standings", *key],
-            match["max_rolls"],
-            match.get("warnings", ()),
+            match.max_rolls,
+            match.warnings,
             rows["by_order", *key],
-            match.get("precision"),
-            f"{match['match']}, {match['variant']}",
+            match.precision,
+            f"{match.match}, {match.variant}",
         )
 
 
@@ -153,20 +159,20 @@ def load(folder: PathLike) -> Run:
     path = as_path("folder", folder).absolute()
     manifest = finished_manifest(path)
     tables = {}
-    for name, described in manifest["tables"].items():
+    for name, described in manifest.tables.items():
         file = path / f"{name}.csv"
         content = file.read_bytes() if file.is_file() else b""
-        if text_hash(content) != described["sha256"]:
+        if text_hash(content) != described.sha256:
             raise InputError(f"{file} is missing, damaged or edited; {_MEND}")
-        tables[name] = from_csv(content, described["columns"])
-    if manifest["format"] == 1 and (migrated := KINDS[manifest["kind"]].migrated_tables):
+        tables[name] = from_csv(content, described.columns)
+    if manifest.format == 1 and (migrated := KINDS[manifest.kind].migrated_tables):
         tables = dict(migrated(manifest, tables))
     return Run(path, manifest, tables)
 
 
 def finished_manifest(folder: Path) -> Manifest:
     manifest = read_manifest(folder)
-    if not manifest["finished"]:
+    if not manifest.finished:
         raise InputError(
             f"the run in {folder} is unfinished; give the command that began it again to finish it"
         )

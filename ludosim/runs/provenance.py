@@ -5,16 +5,16 @@ from typing import Any
 
 import tomli_w
 
-from ludosim.runs.store.manifest import without_nulls
+from ludosim.runs.store.manifest import Manifest, without_nulls
 
 
-def agents(manifest: Mapping[str, Any]) -> list[tuple[str, str]]:
+def agents(manifest: Manifest) -> list[tuple[str, str]]:
     """Each label with what played under it, which may differ by variant."""
-    return sorted({pair for match in manifest["matches"] for pair in match["agents"].items()})
+    return sorted({pair for match in manifest.matches for pair in match.agents.items()})
 
 
-def file_hashes(manifest: Mapping[str, Any]) -> list[tuple[str, str]]:
-    used = (hashes for match in manifest["matches"] for hashes in match["files"].values())
+def file_hashes(manifest: Manifest) -> list[tuple[str, str]]:
+    used = (hashes for match in manifest.matches for hashes in match.files.values())
     return sorted({pair for hashes in used for pair in hashes.items()})
 
 

@@ -40,7 +40,7 @@ def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
         links=kind.links,
         agents=provenance.agents(manifest),
         files=provenance.file_hashes(manifest),
-        config=provenance.config_as_toml(manifest["config"]),
+        config=provenance.config_as_toml(manifest.config),
     )
     write_whole(folder / REPORT, page.encode())
     return folder / REPORT
@@ -53,9 +53,9 @@ def summary_html(manifest: Manifest, tables: Tables) -> str:
 
 
 def _kind_of(manifest: Manifest) -> Kind[Any]:
-    if manifest["kind"] not in KINDS:
-        raise InputError(f"this ludosim has no report for the kind {manifest['kind']!r}; upgrade it")
-    return KINDS[manifest["kind"]]
+    if manifest.kind not in KINDS:
+        raise InputError(f"this ludosim has no report for the kind {manifest.kind!r}; upgrade it")
+    return KINDS[manifest.kind]
 
 
 def _outline(manifest: Manifest, tables: Tables) -> dict[str, Any]:
@@ -65,7 +65,7 @@ def _outline(manifest: Manifest, tables: Tables) -> dict[str, Any]:
         "facts": [
             counted(stats["games"].sum(), "game"),
             counted(stats["variant"].nunique(), "variant"),
-            f"seed {manifest['seed']}",
+            f"seed {manifest.seed}",
         ],
         "findings": kind.findings(tables),
         "method": kind.method,

@@ -24,8 +24,8 @@ from ludosim.runs.plan import AgentLoader, Key, Plan, Stages
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies, mark_changed_files
+from ludosim.runs.store.chunks import chunk_stores
 from ludosim.runs.store.folder import Destination, add_stage, choose_folder, lock_folder, result_files
-from ludosim.runs.store.manifest import chunk_stores
 from ludosim.runs.store.rows import RowColumns
 
 
@@ -43,7 +43,7 @@ def run_experiment(
             executor.check_device(match.fixture for match in destination.plan.matches.values())
             check_plug_ins_unchanged(destination, executor)
             with lock_folder(destination):
-                keep_copies(destination.folder, destination.manifest["files"])
+                keep_copies(destination.folder, destination.manifest.files)
                 matches = resumable_matches(destination)
                 _announce(destination, matches)
                 began = time.perf_counter()
@@ -112,7 +112,7 @@ def resumable_matches(destination: Destination, first: int = 0) -> list[Resumabl
 
 
 def _announce(destination: Destination, matches: Sequence[ResumableMatch]) -> None:
-    seed, drawn = destination.plan.seed, destination.manifest["seed_drawn"]
+    seed, drawn = destination.plan.seed, destination.manifest.seed_drawn
     if destination.resumed:
         saved = sum(each.saved_games for each in matches)
         drew = f" and the seed {seed} that it drew" if drawn else ""
@@ -145,15 +145,15 @@ def _finish(destination: Destination, matches: Sequence[ResumableMatch], jobs: i
     from ludosim.runs.report_page import write_report
 
     results = {each.key: each.result() for each in matches}
-    tables = KINDS[destination.manifest["kind"]].tables(results, destination.plan.config, jobs)
-    for each, described in zip(matches, destination.manifest["matches"], strict=True):
-        described["games"] = each.games
-    mark_changed_files(destination.manifest["files"])
+    tables = KINDS[destination.manifest.kind].tables(results, destination.plan.config, jobs)
+    for each, described in zip(matches, destination.manifest.matches, strict=True):
+        described.games = each.games
+    mark_changed_files(destination.manifest.files)
     with written_together(result_files(destination.folder, destination.manifest, tables)):
         for each in matches:
             each.select_rows()
     for each in matches:
         each.remove_extended_chunks()
     run = load(destination.folder)
-    write_report(run.folder, run.manifest, run.tables)
+    write_report(run.folder, run._manifest, run.tables)
     return run

@@ -7,9 +7,8 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.tally import Tally
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import log
-from ludosim.runs.store.chunks import Span
+from ludosim.runs.store.chunks import Span, chunk_stores
 from ludosim.runs.store.folder import Destination
-from ludosim.runs.store.manifest import chunk_stores
 
 
 def check_plug_ins_unchanged(destination: Destination, executor: Executor) -> None:

@@ -31,7 +31,7 @@ def table(result: Any, format: str = "markdown", name: str | None = None) -> str
     with located("format"):
         write = FORMATS[one_of("value", format, FORMATS)]
     if isinstance(result, Run):
-        return write(_page_table(result.manifest["kind"], result.tables, name))
+        return write(_page_table(result._manifest.kind, result.tables, name))
     if isinstance(result, MatchResult):
         return write(_page_table("match", tidy_tables({Key("", ""): result}), name))
     if isinstance(result, Tournament):

@@ -46,17 +46,17 @@ def test_a_rule_that_a_survey_left_unjudged_stays_so():
         "differences": run.differences.assign(verdict="player too weak", real=False, matters=False),
         "modes": run.modes.assign(fairness="player too weak"),
     }
-    (found,) = rule_verdicts(BALANCE.migrated_tables(run.manifest, run.tables | unjudged))
+    (found,) = rule_verdicts(BALANCE.migrated_tables(run._manifest, run.tables | unjudged))
     assert found.verdict.startswith("Fairness, length, skill, agency, drama and hope cannot be judged, since")
 
 
 def test_only_a_study_by_a_named_player_is_measured_as_before():
-    manifest = ludosim.load(FOLDERS / "balance-0.2.0").manifest
-    manifest["matches"][0]["match"] = "heuristic"  # and the learned player confirms
+    manifest = ludosim.load(FOLDERS / "balance-0.2.0")._manifest
+    manifest.matches[0].match = "heuristic"  # and the learned player confirms
     assert BALANCE.changed_measures(manifest) == "the way of measuring skill"
-    del manifest["matches"][1:]
+    del manifest.matches[1:]
     assert BALANCE.changed_measures(manifest) == "the player that surveys many rules"
-    manifest["config"]["agents"] = ["heuristic"]
+    manifest.config["agents"] = ["heuristic"]
     assert BALANCE.changed_measures(manifest) is None
 
 
@@ -83,7 +83,7 @@ def test_one_players_edge_is_not_called_skill():
 def test_a_stored_verdict_of_unfair_stands_only_by_its_whole_interval(folder, table, low, verdict):
     run = ludosim.load(FOLDERS / folder)
     stored = run.tables | {table: run.tables[table].assign(fairness="unfair", largest_edge_low=low)}
-    assert set(KINDS[run.manifest["kind"]].migrated_tables(run.manifest, stored)[table]["fairness"]) == {
+    assert set(KINDS[run.manifest["kind"]].migrated_tables(run._manifest, stored)[table]["fairness"]) == {
         verdict
     }
 

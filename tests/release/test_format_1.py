@@ -1,14 +1,13 @@
 """Which matches of a folder in format 1 would now be played otherwise."""
 
-import json
 from pathlib import Path
 
 import pytest
 
 from ludosim.runs.store.format_1 import changed_play
+from ludosim.runs.store.manifest import read_manifest
 
-MANIFEST = Path(__file__).with_name("folders") / "unsafe-starts" / "manifest.json"
-CLASSIC = json.loads(MANIFEST.read_bytes())["matches"][0]["rules"]
+MATCH = read_manifest(Path(__file__).with_name("folders") / "unsafe-starts").matches[0]
 HEURISTIC, LEARNED = "heuristic@1 (weights for classic)", "expectimax@2 (evaluator learned from classic-2)"
 
 
@@ -27,4 +26,5 @@ HEURISTIC, LEARNED = "heuristic@1 (weights for classic)", "expectimax@2 (evaluat
     ],
 )
 def test_only_corrected_play_is_refused(identity, changes, has_changed):
-    assert bool(changed_play({"agents": {"bot": identity}, "rules": CLASSIC | changes})) == has_changed
+    match = MATCH.model_copy(update={"agents": {"bot": identity}, "rules": MATCH.rules | changes})
+    assert bool(changed_play(match)) == has_changed

@@ -107,7 +107,7 @@ def json_objects(printed):
 
 
 def edit_manifest(folder, **changes):
-    write_manifest(Path(folder), read_manifest(Path(folder)) | changes)
+    write_manifest(Path(folder), read_manifest(Path(folder)).model_copy(update=changes))
 
 
 def add_a_version(monkeypatch, *names):
@@ -154,7 +154,7 @@ def test_a_folder_whose_agents_changed_opens_but_plays_no_more(command, folder, 
 
 def test_a_resumed_folder_keeps_what_was_said_against_its_agents(run):
     manifest = read_manifest(Path("tournament"))
-    manifest["matches"][0]["warnings"] = ["fast may play badly."]
+    manifest.matches[0].warnings = ("fast may play badly.",)
     write_manifest(Path("tournament"), manifest)
     assert "fast may play badly." in run("tournament")["err"]
 
@@ -203,7 +203,7 @@ def test_a_folder_takes_more_games_and_plays_only_those(run, kind):
 
 @pytest.mark.parametrize("kind", ["match", "tournament"])
 def test_an_interrupted_folder_is_finished(run, kind):
-    last_games = read_manifest(Path(kind))["matches"][-1]["games"]
+    last_games = read_manifest(Path(kind)).matches[-1].games
     edit_manifest(kind, finished=False, tables={})
     shutil.rmtree(max(Path(kind, "chunks").iterdir()))
     for table in Path(kind).glob("*.csv"):
@@ -298,7 +298,7 @@ def test_manifests_list_every_shipped_file():
 
 @pytest.mark.slow
 def test_keys_of_other_kinds_may_be_missing_or_unknown(run, reproduce):
-    config = read_manifest(Path("tournament"))["config"]
+    config = read_manifest(Path("tournament")).config
     del config["pace"]
     edit_manifest("tournament", config=config | {"key_of_another_kind": None})
     assert reproduce("tournament")["identical"]

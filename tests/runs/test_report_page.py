@@ -16,6 +16,7 @@ from ludosim.cli.main import main
 from ludosim.plumbing.storage import file_hash
 from ludosim.runs.load import load
 from ludosim.runs.report_page import write_report
+from ludosim.runs.store.manifest import Manifest
 
 pytestmark = pytest.mark.usefixtures("real_report")
 
@@ -244,7 +245,9 @@ def test_ten_thousand_variants_give_a_small_page_that_says_what_it_leaves_out(fo
         name: labels.merge(table[table["variant"] == first["variant"]].drop(columns="variant"), how="cross")
         for name, table in small.tables.items()
     }
-    manifest = small.manifest | {"matches": [first | {"variant": label} for label in labels["variant"]]}
+    manifest = Manifest(
+        **small.manifest | {"matches": [first | {"variant": label} for label in labels["variant"]]}
+    )
     assert write_report(tmp_path, manifest, tables).stat().st_size < 600_000
     assert "is ahead in all 10,000 variants" in page_of(tmp_path).text
     assert "of 20,000 rows; standings.csv has them all" in page_of(tmp_path).text

@@ -11,7 +11,7 @@ from run_folders import contents
 
 import ludosim
 from ludosim import InputError
-from ludosim.runs.store.manifest import read_manifest, write_manifest
+from ludosim.runs.store.manifest import Manifest, read_manifest, write_manifest
 
 pytestmark = pytest.mark.slow
 
@@ -108,9 +108,9 @@ def test_a_changed_checkpoint_is_another_experiment():
 
 def test_a_folder_that_did_not_hash_its_checkpoint_resumes():
     run("net=bot.py:model=study/models/step-2.txt")
-    manifest = read_manifest(Path("out"))
+    manifest = read_manifest(Path("out")).as_dict()
     del manifest["matches"][0]["option_files"], manifest["matches"][0]["files"]["net"]["step-2.txt"]
-    write_manifest(Path("out"), manifest | {"files": manifest["files"][:1]})
+    write_manifest(Path("out"), Manifest(**manifest | {"files": manifest["files"][:1]}))
     resumed = run("net=bot.py:model=study/models/step-2.txt")
     assert (resumed._new_play.games, kept(resumed)) == (0, ["step-2.txt"])
 

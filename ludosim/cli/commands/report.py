@@ -26,5 +26,5 @@ def report(
         print_warnings(run.warnings)
         return
     with explaining_write_errors(folder / REPORT):
-        page = write_report(run.folder, run.manifest, run.tables)
+        page = write_report(run.folder, run._manifest, run.tables)
     print(f"Written to {page}")

@@ -20,13 +20,10 @@ from ludosim.runs.reproduce.agents import RecordedAgents
 from ludosim.runs.reproduce.causes import NO_KNOWN_CAUSE, possible_causes, version_changes
 from ludosim.runs.reproduce.rerun import Rerun, sample_chunks
 from ludosim.runs.reproduce.result import Reproduction
-from ludosim.runs.store.manifest import (
-    MANIFEST,
-    chunk_stores,
-    config_of,
-    has_valid_checksum,
-    why_not_playable,
-)
+from ludosim.runs.store.chunks import chunk_stores
+from ludosim.runs.store.describing import config_of
+from ludosim.runs.store.format_1 import why_not_playable
+from ludosim.runs.store.manifest import MANIFEST
 
 _MATCH_TABLES = ("standings", "stats", "by_order", "by_seat")
 
@@ -41,10 +38,10 @@ def reproduce_run(
     manifest = finished_manifest(folder)
     if why := why_not_playable(manifest):
         raise InputError(f"{folder} cannot be reproduced: {why}; install that version to reproduce it")
-    kind = KINDS[one_of("kind", manifest["kind"], KINDS)]
+    kind = KINDS[one_of("kind", manifest.kind, KINDS)]
     agents = RecordedAgents(folder, manifest, kept_files)
-    matches = list(zip(manifest["matches"], chunk_stores(folder, manifest), strict=True))
-    spans = [list(store.sizes.spans(match["games"])) for match, store in matches]
+    matches = list(zip(manifest.matches, chunk_stores(folder, manifest), strict=True))
+    spans = [list(store.sizes.spans(match.games)) for match, store in matches]
     if sample:
         spans = sample_chunks(spans, sample)
     reruns = [
@@ -56,24 +53,26 @@ def reproduce_run(
         play_all(reruns, executor, on_progress)
     tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest), executor.jobs)
     mismatches = [rerun.describe() for rerun in reruns if rerun.differing_chunks]
-    altered_files = [] if has_valid_checksum(manifest) else [f"{MANIFEST} was changed after the run"]
+    altered_files = []
+    if manifest.checksum != manifest.right_checksum():
+        altered_files.append(f"{MANIFEST} was changed after the run")
     altered_files += [f"{path} is damaged" for rerun in reruns for path in rerun.damaged]
-    written_by = manifest["versions"]["ludosim"]
+    written_by = manifest.versions.ludosim
     judged_by_games = written_by != versions()["ludosim"] and not mismatches
     has_all_chunks = all(rerun.has_all_chunks for rerun in reruns)
     recalculated = []
-    for name, described in manifest["tables"].items():
+    for name, described in manifest.tables.items():
         path = folder / f"{name}.csv"
         content = path.read_bytes() if path.is_file() else b""
         found = _table_differences(content, tables.get(name))
-        if text_hash(content) != described["sha256"]:
+        if text_hash(content) != described.sha256:
             words = next(iter(found.values()), "its figures are still right")
             altered_files.append(f"{path.name} was changed after the run: {words}")
             continue
         for column, words in found.items():
             # Without its chunks, a run keeps only these counts and signatures of its games.
             is_count = name in _MATCH_TABLES and (
-                column in (None, "signature") or described["columns"][column] == "int64"
+                column in (None, "signature") or described.columns[column] == "int64"
             )
             if judged_by_games and (has_all_chunks or not is_count):
                 recalculated.append(
@@ -85,7 +84,7 @@ def reproduce_run(
     causes = [*changes, *possible_causes(manifest)] or [NO_KNOWN_CAUSE]
     return Reproduction(
         sum(rerun.games for rerun in reruns),
-        sum(match["games"] for match in manifest["matches"]),
+        sum(match.games for match in manifest.matches),
         mismatches + altered_files,
         causes if mismatches else [],
         [*agents.notes, *recalculated, *([] if mismatches else changes)],

@@ -2,9 +2,8 @@
 
 import math
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.result import MatchResult
@@ -13,21 +12,22 @@ from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.runs.plan import Key
 from ludosim.runs.store.chunks import ChunkStore, Span
+from ludosim.runs.store.manifest import StoredMatch
 
 
 class Rerun(Work):
     """One match again. The `chosen` chunks are played, and compared with the saved ones."""
 
     def __init__(
-        self, described: Mapping[str, Any], fixture: Fixture, store: ChunkStore, chosen: list[Span]
+        self, described: StoredMatch, fixture: Fixture, store: ChunkStore, chosen: list[Span]
     ) -> None:
         super().__init__(fixture, sum(span.games for span in chosen))
-        self.key, self._store, self._chosen = Key(described["variant"], described["match"]), store, chosen
+        self.key, self._store, self._chosen = Key(described.variant, described.match), store, chosen
         self._chunk, self._compared = Tally(), 0
         self.differing_chunks: list[Span] = []
         self.damaged: list[Path] = []
         self.has_all_chunks = True
-        for span in set(store.sizes.spans(described["games"])).difference(chosen):
+        for span in set(store.sizes.spans(described.games)).difference(chosen):
             self._tally.add(store.require(span, "a sample needs every chunk, so leave out --sample").tally)
 
     def tasks(self, task_games: int) -> Iterator[Chunk]:

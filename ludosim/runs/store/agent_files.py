@@ -17,16 +17,15 @@ from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.agents.spec import AgentSpec
 from ludosim.plumbing.storage import drafted, file_hash, text_hash, write_whole
 from ludosim.rules.rules import Rules
+from ludosim.runs.store.manifest import StoredFile, StoredMatch
 
-FILES, CHANGED = "files", "changed"
+FILES = "files"
 
 # Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
 _SHIPPED_FOLDERS = {
     "evaluator/shipped-2": SHIPPED_NETWORKS,
     "weights": SHIPPED_WEIGHTS,
 }
-
-File = Mapping[str, Any]  # entry, name, sha256, path and copy, and perhaps CHANGED
 
 
 def shipped_weights() -> dict[str, str]:
@@ -70,13 +69,13 @@ def option_file_hashes(agent: Agent, rules: Rules) -> dict[str, str]:
     return hashes
 
 
-def describe_files(matches: Sequence[Mapping[str, Any]]) -> list[File]:
+def describe_files(matches: Sequence[StoredMatch]) -> list[StoredFile]:
     """Those of a manifest's matches that an entry names by its path, and the modules beside them."""
-    used = {match["entries"][label]: hashes for match in matches for label, hashes in match["files"].items()}
+    used = {match.entries[label]: hashes for match in matches for label, hashes in match.files.items()}
     return [file for entry, hashes in used.items() if entry for file in _files_of(entry, hashes)]
 
 
-def _files_of(entry: str, hashes: Mapping[str, str]) -> Iterator[File]:
+def _files_of(entry: str, hashes: Mapping[str, str]) -> Iterator[StoredFile]:
     home = f"{FILES}/{text_hash(json.dumps(hashes).encode())[:12]}"
     named, found = [path for path in AgentSpec.parse(entry).paths() if path.is_absolute()], set[Path]()
     for name, digest in hashes.items():
@@ -84,34 +83,28 @@ def _files_of(entry: str, hashes: Mapping[str, str]) -> Iterator[File]:
         places += [path.parent / name for path in named]
         if path := next((each for each in places if each not in found and file_hash(each) == digest), None):
             found.add(path)
-            yield {
-                "entry": entry,
-                "name": name,
-                "sha256": digest,
-                "path": str(path),
-                "copy": f"{home}/{name}",
-            }
+            yield StoredFile(entry=entry, name=name, sha256=digest, path=str(path), copy=f"{home}/{name}")
 
 
-def keep_copies(folder: Path, files: Sequence[File]) -> None:
+def keep_copies(folder: Path, files: Sequence[StoredFile]) -> None:
     for file in files:
-        original, copy = Path(file["path"]), folder / file["copy"]
-        if file_hash(copy) != file["sha256"]:
+        original, copy = Path(file.path), folder / file.kept_at
+        if file_hash(copy) != file.sha256:
             with original.open("rb") as source, drafted(copy) as draft:
                 shutil.copyfileobj(source, draft)
             copy.chmod(original.stat().st_mode & 0o777)
 
 
-def mark_changed_files(files: Sequence[dict[str, str]]) -> None:
+def mark_changed_files(files: Sequence[StoredFile]) -> None:
     """Call it as a run ends. Such a file may be one that its bot writes, such as a log."""
     for file in files:
-        if file_hash(Path(file["path"])) not in (file["sha256"], None):
-            file[CHANGED] = "while the run played"
+        if file_hash(Path(file.path)) not in (file.sha256, None):
+            file.changed = "while the run played"
 
 
-def entry_for_copies(entry: str, folder: Path, files: Sequence[File]) -> str:
+def entry_for_copies(entry: str, folder: Path, files: Sequence[StoredFile]) -> str:
     """The same entry, with the copies in `folder` in place of its files."""
-    copies = {Path(file["path"]): (folder / file["copy"]).absolute() for file in files}
+    copies = {Path(file.path): (folder / file.kept_at).absolute() for file in files}
     return str(AgentSpec.parse(entry, is_file=lambda path: path in copies).with_paths(copies))
 
 
@@ -120,7 +113,7 @@ class PackedAgent:
 
     def __init__(self, entry: str, hashes: Mapping[str, str]) -> None:
         self._entry, self._files = entry, list(_files_of(entry, hashes))
-        self._contents = [Path(file["path"]).read_bytes() for file in self._files]
+        self._contents = [Path(file.path).read_bytes() for file in self._files]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpack, (self._entry, self._files, self._contents)
@@ -136,12 +129,12 @@ class _Unpacked(threading.local):
 _unpacked = _Unpacked()
 
 
-def _unpack(entry: str, files: Sequence[File], contents: Sequence[bytes]) -> Agent:
-    key = entry, json.dumps(files)
+def _unpack(entry: str, files: Sequence[StoredFile], contents: Sequence[bytes]) -> Agent:
+    key = entry, repr(files)
     if key not in _unpacked.agents:
         folder = TemporaryDirectory(prefix="ludosim-")
         for file, content in zip(files, contents, strict=True):
-            write_whole(Path(folder.name, file["copy"]), content, durable=False)
+            write_whole(Path(folder.name, file.kept_at), content, durable=False)
         (loaded,) = load_entries({"agent": entry_for_copies(entry, Path(folder.name), files)})
         _unpacked.agents[key] = loaded.agent, folder
     return _unpacked.agents[key][0]

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ludosim.arena.match import Match
 from ludosim.arena.tally import Tally
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.storage import file_hash, text_hash, write_whole
+from ludosim.runs.store.manifest import Manifest
 
 CHUNKS, GAMES = "chunks", "games"
 
@@ -40,9 +40,8 @@ class ChunkSizes(NamedTuple):
     largest: int
 
     @classmethod
-    def of(cls, match: Match) -> "ChunkSizes":
-        task = match.fixture.chunk_games
-        return cls(min(task, _FIRST_CHECK) if match.precision else task, task * _LARGEST)
+    def of(cls, task_games: int, precision: float | None) -> "ChunkSizes":
+        return cls(min(task_games, _FIRST_CHECK) if precision else task_games, task_games * _LARGEST)
 
     def spans(self, games: int) -> Iterator[Span]:
         """Only the last depends on `games`."""
@@ -149,6 +148,15 @@ class ChunkStore:
 
     def _checksum(self, span: Span, content: dict[str, Any]) -> str:
         return text_hash(_compact([self._identity, span, content]))
+
+
+def chunk_stores(folder: Path, manifest: Manifest, first: int = 0) -> list[ChunkStore]:
+    """A store for each of the manifest's matches, from number `first` on."""
+    stores = []
+    for number, match in enumerate(manifest.matches[first:], first):
+        identity = text_hash(json.dumps([manifest.versions.behaviour, *match.decisive().values()]).encode())
+        stores.append(ChunkStore(folder, number, identity, ChunkSizes(*match.chunk_games)))
+    return stores
 
 
 def _compact(content: object) -> bytes:

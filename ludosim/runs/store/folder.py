@@ -8,27 +8,27 @@ from itertools import count, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ludosim.agents.builtin.registry import newest_versions
+from ludosim.agents.builtin.registry import BUILT_INS, newest_versions
 from ludosim.arena.match import Match
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.notices import log
 from ludosim.plumbing.storage import text_hash
 from ludosim.plumbing.writing import explaining_write_errors, is_unused, locked_folder
 from ludosim.report.formats import as_csv, column_types
+from ludosim.rules.rules import Rules
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.kinds import KINDS, plan_experiment
 from ludosim.runs.plan import Key, Plan, Tables
+from ludosim.runs.store.agent_files import changed_shipped_weights
+from ludosim.runs.store.describing import describe_match, manifest_of
+from ludosim.runs.store.format_1 import why_not_playable
 from ludosim.runs.store.manifest import (
+    DECISIVE_KEYS,
     MANIFEST,
     Manifest,
-    agent_versions_of,
-    carry_over,
-    describe_match,
-    difference,
-    manifest_bytes,
-    manifest_of,
+    StoredMatch,
+    StoredTable,
     read_manifest,
-    why_not_playable,
     without_nulls,
     write_manifest,
 )
@@ -48,6 +48,7 @@ _MAY_CHANGE = (
     "square_seconds",
 )
 _MAY_CHANGE_IN_STAGES = ("seed", "games", "keep_games")  # any other may bear on what a later stage plays
+_DEFAULT_RULES = Rules().model_dump(mode="json")
 
 
 class FolderOccupied(InputError):
@@ -86,8 +87,8 @@ def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: i
             raise _FolderOutdated(
                 f"{folder} cannot be resumed: {why}. It is left alone, and still opens and reports"
             )
-        seed = old["seed"] if drawn and old["seed_drawn"] else config.seed
-        versions = agent_versions_of(old)
+        seed = old.seed if drawn and old.seed_drawn else config.seed
+        versions = dict.fromkeys(BUILT_INS, 1) | old.agent_versions
         try:
             plan = _with_matches_of(old, plan_with(seed, *versions.items()))
         except InputError as error:
@@ -117,8 +118,8 @@ def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: i
 
 def _with_matches_of(old: Manifest, plan: Plan) -> Plan:
     """A later version may plan more for the same config, as when a survey tries a new rule."""
-    keys = [Key(match["variant"], match["match"]) for match in old["matches"]]
-    plans_alike = _planning_settings(old["config"]) == _planning_settings(plan.config.model_dump())
+    keys = [Key(match.variant, match.match) for match in old.matches]
+    plans_alike = _planning_settings(old.config) == _planning_settings(plan.config.model_dump())
     if not (plans_alike and plan.matches.keys() >= set(keys)):
         return plan
     return plan._replace(matches={key: plan.matches[key] for key in keys})
@@ -146,30 +147,78 @@ def _existing_manifest(folder: Path) -> Manifest | None:
 
 
 def _continue_experiment(destination: Destination, old: Manifest | None) -> Destination:
-    if old and (words := _difference(old, destination.manifest)):
+    if not old:
+        return destination
+    if words := _difference(old, destination.manifest):
         raise FolderOccupied(
             f"{destination.folder} holds another experiment, with {words}, and is left alone; "
             "choose another --out"
         )
-    if old:
-        carry_over(old, destination.manifest)
+    for was, now in zip(old.matches, destination.manifest.matches, strict=False):
+        now.rules = was.rules  # The saved chunks' checksums cover the rules as they were first spelled.
+        now.warnings = tuple(dict.fromkeys([*was.warnings, *now.warnings]))
     return destination
 
 
 def _difference(old: Manifest, new: Manifest) -> str | None:
-    """Of a run in stages, only the matches that both have reached can be compared."""
-    if old["kind"] != new["kind"] or not KINDS[new["kind"]].stages:
-        return difference(old, new)
-    if len({_planning_settings(each["config"], _MAY_CHANGE_IN_STAGES) for each in (old, new)}) > 1:
-        return "other settings"
-    reached = min(len(old["matches"]), len(new["matches"]))
-    return difference(*(each | {"matches": each["matches"][:reached]} for each in (old, new)))
+    """Why the games of `old` are not those of `new`, in a few words."""
+    release = f"ludosim {old.versions.ludosim}"
+    if old.versions.behaviour != new.versions.behaviour:
+        return f"the game behaviour of {release}"
+    if old.kind != new.kind:
+        return f"the kind {old.kind}"
+    if KINDS[new.kind].stages:
+        if len({_planning_settings(each.config, _MAY_CHANGE_IN_STAGES) for each in (old, new)}) > 1:
+            return "other settings"
+    elif len(old.matches) != len(new.matches):
+        return "other variants or line-ups"
+    if changed_shipped_weights(old.shipped_weights):
+        return f"the built-in weights of {release}"
+    # Of a run in stages, only the matches that both have reached are compared.
+    pairs = [(_decisive(was), _decisive(now)) for was, now in zip(old.matches, new.matches, strict=False)]
+    for key, words in DECISIVE_KEYS.items():
+        for was, now in pairs:
+            if was.get(key) == now.get(key):
+                continue
+            if key == "agents":
+                return _changed_agent(was[key], now[key], release) or words
+            return (_changed_files(old, new) or words) if key == "files" else words
+    return _changed_files(old, new)
+
+
+def _decisive(match: StoredMatch) -> dict[str, Any]:
+    """A rule field that is newer than the folder has its default."""
+    return match.decisive() | {"rules": _DEFAULT_RULES | match.rules}
+
+
+def _changed_agent(old: Mapping[str, str], new: Mapping[str, str], release: str) -> str | None:
+    for label, identity in old.items():
+        if new.get(label, identity) != identity:
+            return f"other agents ({label} was {identity} in {release}, and is now {new[label]})"
+    return None
+
+
+def _changed_files(old: Manifest, new: Manifest) -> str | None:
+    """A file that an option names counts only if a finished run saw it stay the same.
+
+    The bot may write to any other such file, so its play is checked instead, on a saved chunk.
+    """
+    steady = {file.name for file in old.files if old.finished and not file.changed}
+    changed = {
+        name
+        for was, now in zip(old.matches, new.matches, strict=False)
+        for label, hashes in was.files.items()
+        for name, digest in hashes.items()
+        if now.files.get(label, {}).get(name) != digest
+        and (name in steady or name not in was.option_files.get(label, ()))
+    }
+    return f"another version of {', '.join(sorted(changed))}" if changed else None
 
 
 def add_stage(destination: Destination, matches: Mapping[Key, Match]) -> None:
     """Call it while the folder is locked."""
     destination.plan.matches.update(matches)
-    destination.manifest["matches"] += json.loads(json.dumps(list(starmap(describe_match, matches.items()))))
+    destination.manifest.matches += starmap(describe_match, matches.items())
     _continue_experiment(destination, _existing_manifest(destination.folder))
 
 
@@ -182,7 +231,7 @@ def lock_folder(destination: Destination) -> Iterator[None]:
     ):
         old = _existing_manifest(destination.folder)  # another run may have come and gone since the choice
         _continue_experiment(destination, old)
-        if not (old and old["finished"]):
+        if not (old and old.finished):
             write_manifest(destination.folder, destination.manifest)
         yield
 
@@ -192,5 +241,6 @@ def result_files(folder: Path, manifest: Manifest, tables: Tables) -> dict[Path,
     files, described = {}, {}
     for name, table in tables.items():
         files[folder / f"{name}.csv"] = content = as_csv(table).encode()
-        described[name] = {"sha256": text_hash(content), "columns": column_types(table)}
-    return files | {folder / MANIFEST: manifest_bytes(manifest | {"finished": True, "tables": described})}
+        described[name] = StoredTable(sha256=text_hash(content), columns=column_types(table))
+    finished = manifest.model_copy(update={"finished": True, "tables": described})
+    return files | {folder / MANIFEST: finished.as_bytes()}

@@ -9,6 +9,7 @@ from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, changes_between
 from ludosim.rules.sides import Sides
 from ludosim.runs.kinds import KINDS
+from ludosim.runs.store.manifest import Manifest, StoredMatch
 
 # Format 1 stored these 32 rule fields always, and any other only where it was used.
 _FIELDS_ALWAYS_STORED = 32
@@ -22,12 +23,12 @@ _VALUES_THAT_SAW_ENTERING = {
 _WEIGHS_RISK = re.compile(r"(heuristic|rollout|habits|thumb)@|[^:]*\.toml\b", re.IGNORECASE)
 
 
-def changed_play(match: Mapping[str, Any]) -> str | None:
+def changed_play(match: StoredMatch) -> str | None:
     """Only what an agent's identity does not show."""
-    for label, identity in match["agents"].items():
-        if _WEIGHS_RISK.match(identity) and _missed_entering(match["rules"]):
+    for label, identity in match.agents.items():
+        if _WEIGHS_RISK.match(identity) and _missed_entering(match.rules):
             return f"how {label} judges an unsafe start square"
-        if "(evaluator learned from" in identity and _sets_an_idle_field(Rules(**match["rules"])):
+        if "(evaluator learned from" in identity and _sets_an_idle_field(Rules(**match.rules)):
             return f"how {label} learns rules in which a field has no effect"
     return None
 
@@ -48,8 +49,11 @@ def _sets_an_idle_field(rules: Rules) -> bool:
     return any(recipe_for(rules, placed, 1).rules != rules_of_race(rules, placed) for placed in races)
 
 
-def what_has_changed(manifest: Mapping[str, Any]) -> str | None:
-    """In a few words, such as "how skill is measured"."""
-    kind = KINDS.get(manifest["kind"])
-    measures = kind.changed_measures(manifest) if kind and kind.changed_measures else None
-    return measures or next(filter(None, map(changed_play, manifest["matches"])), None)
+def why_not_playable(manifest: Manifest, only: StoredMatch | None = None) -> str | None:
+    """Why this version cannot repeat the folder's results, or `only` the games of one match."""
+    if manifest.format != 1:
+        return None
+    kind = KINDS.get(manifest.kind)
+    measures = kind.changed_measures(manifest) if kind and kind.changed_measures and not only else None
+    changed = measures or next(filter(None, map(changed_play, [only] if only else manifest.matches)), None)
+    return changed and f"ludosim {manifest.versions.ludosim} made it, and {changed} has changed since"

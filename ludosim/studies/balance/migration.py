@@ -1,13 +1,14 @@
 """Balance folders in format 1, which ludosim 0.1.0 and 0.2.0 wrote."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from ludosim.runs.common_tables import terms_table
 from ludosim.runs.plan import Tables
+from ludosim.runs.store.manifest import Manifest
 from ludosim.stats.intervals import UNDEFINED, Estimate
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.modes import FIGURES, HEADINGS, Fairness
@@ -35,17 +36,16 @@ _BY_THE_HEURISTIC = (
 )
 
 
-def changed_measures(manifest: Mapping[str, Any]) -> str | None:
-    first = manifest["matches"][0]
-    if "further_counts" not in first:  # 0.1.0 counted no squares, and had no simple players
+def changed_measures(manifest: Manifest) -> str | None:
+    if not manifest.matches[0].further_counts:  # 0.1.0 counted no squares, and had no simple players
         return "the way of measuring minutes and skill"
-    if any(match["match"] == LEARNED for match in manifest["matches"]):
+    if any(match.match == LEARNED for match in manifest.matches):
         return SKILL_MEASURE
     # The heuristic of 0.2.0 did not fit itself, and the rules under which it lost were left unjudged.
-    return None if manifest["config"]["agents"] else "the player that surveys many rules"
+    return None if manifest.config["agents"] else "the player that surveys many rules"
 
 
-def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:
+def migrated_tables(manifest: Manifest, tables: Tables) -> Tables:
     terms = terms_table(_terms(manifest, tables))
     if "modes" not in tables:
         tables = _with_modes_and_checks(manifest, tables)
@@ -65,17 +65,17 @@ def unfair_only_if_sure(modes: pd.DataFrame, threshold: float) -> pd.DataFrame:
     return modes.assign(fairness=modes["fairness"].mask(is_unsure, Verdict.NOT_KNOWN.value))
 
 
-def _terms(manifest: Mapping[str, Any], tables: Tables) -> dict[str, str]:
+def _terms(manifest: Manifest, tables: Tables) -> dict[str, str]:
     if "modes" not in tables:
         return _TERMS_OF_0_1_0
     if LEARNED in set(tables["modes"]["player"]):
         return {"origin": BY_ONE_PLAYER}
-    return {} if manifest["config"]["agents"] else {"origin": _BY_THE_HEURISTIC}
+    return {} if manifest.config["agents"] else {"origin": _BY_THE_HEURISTIC}
 
 
-def _with_modes_and_checks(manifest: Mapping[str, Any], tables: Tables) -> Tables:
+def _with_modes_and_checks(manifest: Manifest, tables: Tables) -> Tables:
     """0.1.0 had no table of modes, and no other player checked its changes."""
-    clock = Clock(manifest["config"]["pace"] or _USUAL_PACE, 0, 0)
+    clock = Clock(manifest.config["pace"] or _USUAL_PACE, 0, 0)
     unchecked = {
         name: tables[name].assign(difference_least=math.nan, difference_most=math.nan)
         for name in ("differences", "interactions")

@@ -1,19 +1,18 @@
 """The kind `guide`, as the runs see it."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from ludosim.runs.common_tables import STANDINGS, STATS
 from ludosim.runs.kind import Kind
 from ludosim.runs.plan import Tables
+from ludosim.runs.store.manifest import Manifest
 from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.migration import changed_measures, migrated_tables
 from ludosim.studies.guide.plan import guide_matches, guide_tables
 from ludosim.studies.guide.summary import guide_findings, guide_parts
 
 
-def _write_files(folder: Path, manifest: Mapping[str, Any], tables: Tables, warnings: list[str]) -> None:
+def _write_files(folder: Path, manifest: Manifest, tables: Tables, warnings: list[str]) -> None:
     from ludosim.studies.guide.writing import write_guide  # it imports matplotlib
 
     write_guide(folder, manifest, tables, warnings)

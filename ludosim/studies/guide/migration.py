@@ -1,29 +1,27 @@
 """Guide folders in format 1, which ludosim 0.1.0 and 0.2.0 wrote."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import pandas as pd
 
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
 from ludosim.runs.common_tables import terms_table
 from ludosim.runs.plan import Tables
+from ludosim.runs.store.manifest import Manifest
 from ludosim.studies.guide.examples import Example
 from ludosim.studies.guide.terms import terms_of
 
 
-def changed_measures(manifest: Mapping[str, Any]) -> str:
+def changed_measures(manifest: Manifest) -> str:
     return "the way that a guide values captures, counts danger and chooses examples"
 
 
-def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:
+def migrated_tables(manifest: Manifest, tables: Tables) -> Tables:
     """The figures stay as they are. They get the words that say what they counted."""
-    self_play = manifest["matches"][0]
-    rules = Rules(**self_play["rules"])
+    self_play = manifest.matches[0]
+    rules = Rules(**self_play.rules)
     terms = terms_of(rules) | {
         "origin": (
-            f"This guide comes from games among bots, under ludosim {manifest['versions']['ludosim']}. "
+            f"This guide comes from games among bots, under ludosim {manifest.versions.ludosim}. "
             "A new one would value a capture with its rewards, and show typical examples."
         ),
         "danger": "a rival is 1 to 6 squares behind it",
@@ -39,7 +37,7 @@ def migrated_tables(manifest: Mapping[str, Any], tables: Tables) -> Tables:
         "sent_back": "its start" if is_yard_unused(rules) else "the yard",
         "lead": "squares",
     }
-    if self_play["agents"]["strong"].startswith("expectimax@1"):
+    if self_play.agents["strong"].startswith("expectimax@1"):
         terms["origin"] += (
             " Its bots had learned only some common rules, and did not see a limit on turns, so under other "
             "rules trust the exact figures and the win rates more than the estimates in points."

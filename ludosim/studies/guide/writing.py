@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -24,6 +24,7 @@ from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.rules.sides import Sides
 from ludosim.runs.plan import Tables
+from ludosim.runs.store.manifest import Manifest
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
 from ludosim.studies.guide.diagrams import Diagram
@@ -33,8 +34,8 @@ _DOTS_PER_INCH = 170
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")
 
 
-def write_guide(folder: Path, manifest: Mapping[str, Any], tables: Tables, warnings: list[str]) -> None:
-    pictures, rules = _Pictures(), Rules(**manifest["matches"][0]["rules"])
+def write_guide(folder: Path, manifest: Manifest, tables: Tables, warnings: list[str]) -> None:
+    pictures, rules = _Pictures(), Rules(**manifest.matches[0].rules)
     context = vars(text) | _facts(rules, manifest, tables) | {"warnings": warnings}
     context |= {"picture": pictures.plot, "drawing": pictures.drawing}
     for name in ("guide", "appendix"):
@@ -74,7 +75,7 @@ def _page(source: str, pictures: _Pictures) -> str:
     return template(__package__, "page.html").render(title=title, body=Markup(body))
 
 
-def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[str, Any]:
+def _facts(rules: Rules, manifest: Manifest, tables: Tables) -> dict[str, Any]:
     preset, changes = nearest_preset(rules)
     settings = [f"--set {field}={spelled(value)}" for field, value in changes.items()]
     return {
@@ -87,9 +88,7 @@ def _facts(rules: Rules, manifest: Mapping[str, Any], tables: Tables) -> dict[st
         "tables": tables,
         "terms": dict(tables["terms"].to_numpy()),
         "manifest": manifest,
-        "thumb_entry": next(
-            each["entries"]["thumb"] for each in manifest["matches"] if "thumb" in each["entries"]
-        ),
+        "thumb_entry": next(each.entries["thumb"] for each in manifest.matches if "thumb" in each.entries),
         "game": game_in_words(rules),
         "plots": plots,
         "partial": partial,

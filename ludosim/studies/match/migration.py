@@ -1,10 +1,9 @@
 """Match folders in format 1, which ludosim 0.1.0 and 0.2.0 wrote."""
 
-from collections.abc import Mapping
-from typing import Any
+from ludosim.runs.store.manifest import Manifest
 
 
-def changed_measures(manifest: Mapping[str, Any]) -> str | None:
+def changed_measures(manifest: Manifest) -> str | None:
     """Their chunks lack the sum of cubes that a luck-adjusted interval needs."""
-    is_adjusted = any(match.get("luck_adjusted") for match in manifest["matches"])
+    is_adjusted = any(match.luck_adjusted for match in manifest.matches)
     return "the interval of a luck-adjusted win rate" if is_adjusted else None

@@ -24,7 +24,7 @@ PARCHIS = Rules.preset("parchis")
 
 def context(rules, **tables):
     run = ludosim.load(STORED)
-    return vars(text) | _facts(rules, run.manifest, run.tables | tables) | {"warnings": []}
+    return vars(text) | _facts(rules, run._manifest, run.tables | tables) | {"warnings": []}
 
 
 def part(name, rules, **tables):
