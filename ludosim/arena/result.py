@@ -11,7 +11,7 @@ from ludosim.arena.devices import CPU
 from ludosim.arena.fixture import Fixture, describe_fixture
 from ludosim.arena.replay import Fingerprints, replay
 from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
-from ludosim.arena.standings import Figures, game_stats, standings, wins_by_order, wins_by_seat
+from ludosim.arena.standings import game_stats, standings, wins_by_order, wins_by_seat
 from ludosim.arena.tally import Outcomes, Tally
 from ludosim.game.record import Record
 from ludosim.loop.games import Summaries
@@ -68,15 +68,15 @@ class MatchResult:
         return self._fixture.lineup.describe(self.rules)
 
     @cached_property
-    def _rows(self) -> dict[str, list[Figures]]:
+    def _rows(self) -> dict[str, list[Any]]:
         """Each table's rows, without timings."""
         fixture, tally = self._fixture, self._tally
         signature = f"s{tally.signature:016x}"  # the letter keeps it text in a spreadsheet
         return {
             "standings": standings(fixture, tally),
             "stats": [{**game_stats(fixture, tally), "seed": self.seed, "signature": signature}],
-            "by_order": [dict(row) for row in wins_by_order(fixture, tally)],
-            "by_seat": [dict(row) for row in wins_by_seat(fixture, tally)],
+            "by_order": wins_by_order(fixture, tally),
+            "by_seat": wins_by_seat(fixture, tally),
         }
 
     @cached_property
@@ -108,7 +108,8 @@ class MatchResult:
     def stats(self) -> Mapping[str, Any]:
         """The length, captures and signature of the games, how long they took, and on what device."""
         speed = self._tally.games / self._seconds if self._seconds else float("nan")
-        return self._rows["stats"][0] | {
+        return {
+            **self._rows["stats"][0],
             "seconds": self._seconds,
             "games_per_second": speed,
             "device": self._gpu or CPU,

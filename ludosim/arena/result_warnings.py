@@ -1,10 +1,6 @@
 """What a reader of a result must know: the one wording, and the one test, of each fault.
 
-Describe each match as a `MatchFigures` and pass them all to `result_warnings`. The rows are plain mappings,
-so they may come from a `MatchResult` (`result._figures`), from a run's saved tables, or be made by hand:
-
-    result_warnings(each._figures._replace(name=str(key), precision=0.01) for key, each in results.items())
-
+Describe each match as a `MatchFigures`, and pass them all to `result_warnings`.
 A fault that several matches have is told once, for the worst of them. `widest_margin` is also the test by
 which a run stops, so a run warns of its precision exactly when it could not stop.
 
@@ -13,22 +9,21 @@ Users' warning filters match "were unfinished", "had no winner", "was late" and 
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from ludosim.arena.standings import ADJUSTED
+from ludosim.arena.rows import ADJUSTED, EntryFaults, GameCounts, OrderWins
+from ludosim.report.wording import Row
 
 MOST_WARNINGS = 20
 
-Row = Mapping[Any, Any]
-
 
 class MatchFigures(NamedTuple):
-    stats: Row  # games, unfinished and no_winner
-    standings: Sequence[Row]  # agent, timeouts, win_rate_worst and win_rate_best; for a precision, win_rate*
+    stats: GameCounts
+    standings: Sequence[EntryFaults]  # With a precision, each must be a whole `Standing`.
     max_rolls: int
     agent_warnings: Sequence[str] = ()
-    by_order: Sequence[Row] = ()  # read only for the precision of an agent that plays itself
+    by_order: Sequence[OrderWins] = ()  # read only for the precision of an agent that plays itself
     precision: float | None = None
     name: str = ""  # which of several matches it is
 
@@ -51,7 +46,7 @@ def result_warnings(matches: Iterable[MatchFigures]) -> list[str]:
 
 
 def seating_warnings(seatings: Sequence[Sequence[int]]) -> list[str]:
-    """It is no fault: whoever fixed the seats knows, so a function lists this and does not issue it."""
+    """Fixed seats are no fault, so a result lists this warning and a function does not issue it."""
     if len(seatings) > 1 or len(set(seatings[0])) == 1:
         return []
     return ["Seats were fixed, so a lead may be the seat's and not the agent's, or the other way round."]
@@ -64,7 +59,7 @@ def _summed_up(found: list[tuple[_Finding, str]]) -> str:
 
 
 def _findings(match: MatchFigures) -> Iterator[_Finding]:
-    games, unfinished, no_winner = (match.stats[name] for name in ("games", "unfinished", "no_winner"))
+    games, unfinished, no_winner = match.stats["games"], match.stats["unfinished"], match.stats["no_winner"]
     if unfinished:
         yield _Finding(
             "unfinished",

@@ -3,94 +3,35 @@
 A first place that k sides share is 1/k of a win for each.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NotRequired, TypedDict
+from collections.abc import Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.adjustment import luck_adjusted_rate
+from ludosim.arena.rows import GameStats, LuckAdjustedStanding, OrderWins, SeatWins, Standing, Wins
 from ludosim.arena.tally import Outcomes, Tally, as_arrays
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides, has_winner, reported_ranking
-from ludosim.stats.intervals import Estimate, Trials, bounded_mean, mean_count
+from ludosim.stats.intervals import Estimate, bounded_mean, mean_count
 
-Figures = dict[str, Any]  # a row of any of the tables below, or one with further columns
-
-ADJUSTED = "luck_adjusted_win_rate"  # the column, which only a luck-adjusted match has
 _ROLL_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 
 
-class Wins(TypedDict):
-    wins: float  # a whole number, where no win can be shared
-    win_rate: float
-    win_rate_low: float
-    win_rate_high: float
-    even_rate: float
-
-
-class SeatWins(Wins):
-    seat: int
-
-
-class OrderWins(Wins):
-    order: int  # 1 is whoever threw first
-
-
-class Standing(Wins):
-    agent: str
-    seats: int
-    win_share: float
-    mean_place: float
-    mean_place_low: float
-    mean_place_high: float
-    win_rate_worst: float
-    win_rate_best: float
-    timeouts: int
-
-
-class LuckAdjustedStanding(Standing):
-    luck_adjusted_win_rate: float
-    luck_adjusted_win_rate_low: float
-    luck_adjusted_win_rate_high: float
-    luck_adjusted_saving: float
-
-
-class GameStats(TypedDict):
-    games: int
-    unfinished: int
-    no_winner: int
-    mean_rolls: float
-    mean_rolls_low: float
-    mean_rolls_high: float
-    rolls_p05: int
-    rolls_p25: int
-    median_rolls: int
-    rolls_p75: int
-    rolls_p95: int
-    rolls_p99: int
-    mean_captures: float
-    mean_captures_low: float
-    mean_captures_high: float
-    first_player_win_rate: float
-    first_player_win_rate_low: float
-    first_player_win_rate_high: float
-    shared_first: NotRequired[int]
-    start: NotRequired[str]
-
-
-def standings(fixture: Fixture, tally: Tally) -> list[Figures]:
+def standings(fixture: Fixture, tally: Tally) -> list[Standing]:
     decided = Outcomes.of(tally, fixture).with_a_winner()
     places = _averaged_places(fixture.rules, decided.places)
-    return [
+    rows = [
         {**_standing(fixture, tally, decided, places, entry), **mean_figure([(fixture, tally, entry)])}
         for entry in range(len(fixture.lineup.entries))
     ]
+    return cast(list[Standing], rows)
 
 
 def mean_figure(played: Sequence[tuple[Fixture, Tally, int]]) -> dict[str, float]:
-    """Such as `mean_points`, for each seat held, of an entry in each of some matches under the same rules."""
+    """An entry's mean for each seat held, such as `mean_points`, over some matches under the same rules."""
     if not (ranking := reported_ranking(played[0][0].rules)):
         return {}
     values, counts = [], []
@@ -154,11 +95,6 @@ def _averaged_places(rules: Rules, places: NDArray[np.int64]) -> NDArray[Any]:
     return places + (equals - 1) / 2  # type: ignore[no-any-return]
 
 
-def wins_of_one_side(standing: Mapping[Any, Any], stats: Mapping[Any, Any]) -> Trials:
-    """Of an entry that holds one side. A team's win counts for both its seats in `standing`."""
-    return Trials(standing["wins"] / standing["seats"], stats["no_winner"], stats["games"])
-
-
 def wins_by_seat(fixture: Fixture, tally: Tally) -> list[SeatWins]:
     decided = Outcomes.of(tally, fixture).with_a_winner()
     return [{"seat": seat, **_wins_of(fixture.rules, decided, seat)} for seat in range(fixture.rules.players)]
@@ -173,7 +109,7 @@ def wins_by_order(fixture: Fixture, tally: Tally) -> list[OrderWins]:
 
 
 def _wins_of(rules: Rules, decided: Outcomes, seats: NDArray[np.int64] | int) -> Wins:
-    """Of one seat in each row of the outcomes."""
+    """`seats` has the seat whose wins count, for each row of the outcomes or for all."""
     wins = decided.wins(decided.parts_won[np.arange(len(decided.games)), seats])
     return _wins(rules, wins.hits, wins.rate())
 

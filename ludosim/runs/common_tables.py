@@ -7,9 +7,9 @@ from functools import partial
 import pandas as pd
 
 from ludosim.arena.result import MatchResult
-from ludosim.arena.standings import ADJUSTED, Figures
+from ludosim.arena.rows import ADJUSTED
 from ludosim.report.page_tables import Cell, PageTable, count_of
-from ludosim.report.wording import mean_of_games, number, percent, rate_interval, rate_with_interval
+from ludosim.report.wording import Row, mean_of_games, number, percent, rate_interval, rate_with_interval
 from ludosim.runs.final_figures import RANKINGS, figure_text
 from ludosim.runs.plan import Key, Tables
 
@@ -61,7 +61,7 @@ def finite_tables(tables: Tables) -> Tables:
 
 def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
     """Every match's tables, stacked. They hold no timings, so equal runs give equal tables."""
-    stacks: dict[str, list[Figures]] = {}
+    stacks: dict[str, list[Row]] = {}
     for key, result in results.items():
         for name, rows in result._rows.items():
             stacks.setdefault(name, []).extend(key._asdict() | row for row in rows)
@@ -71,8 +71,3 @@ def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
     if "start" in stats:  # a line-up may have the usual one
         stats["start"] = stats["start"].fillna("")
     return tables
-
-
-def terms_table(terms: Mapping[str, str]) -> pd.DataFrame:
-    """The words in which a folder's pages say what its figures count."""
-    return pd.DataFrame(terms.items(), columns=["term", "words"])

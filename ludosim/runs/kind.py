@@ -51,8 +51,3 @@ class Kind(NamedTuple, Generic[OwnConfig]):
     links: Sequence[tuple[str, str]] = ()  # from report.html to such files: the file, and the link's words
     # If results decide which matches come next: all the stages, of which `plan` gives the first.
     stages: Callable[[OwnConfig, int, AgentLoader], Stages] | None = None
-    # From the manifest and tables of a folder in format 1: the tables as this version reads them.
-    migrated_tables: Callable[[Manifest, Tables], Tables] | None = None
-    # From the manifest of a folder in format 1: what is measured otherwise now, if anything is, in words that
-    # fit "... has changed since". Such a folder opens and reports, but neither resumes nor reproduces.
-    changed_measures: Callable[[Manifest], str | None] | None = None

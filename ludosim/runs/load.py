@@ -11,14 +11,11 @@ import pandas as pd
 
 from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.storage import text_hash
-from ludosim.report.formats import from_csv
 from ludosim.report.wording import counted, quoted
-from ludosim.runs.kinds import KINDS
+from ludosim.runs.kind_folders import migration_of
 from ludosim.runs.store.chunks import chunk_stores
-from ludosim.runs.store.manifest import Manifest, read_manifest
-
-_MEND = "run the experiment into this folder again, which plays only what is lost"
+from ludosim.runs.store.manifest import Manifest, finished_manifest
+from ludosim.runs.store.tables import RUN_AGAIN, read_tables
 
 PathLike = str | os.PathLike[str]
 
@@ -81,20 +78,14 @@ class Run:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        table = pa.concat_tables(pq.ParquetFile(path).read() for path in self._row_files())
-        rows: pd.DataFrame = table.to_pandas()
+        stores = chunk_stores(self.folder, self._manifest)
+        paths = [
+            store.require_rows(span, RUN_AGAIN)
+            for match, store in zip(self._manifest.matches, stores, strict=True)
+            for span in store.sizes.spans(match.games)
+        ]
+        rows: pd.DataFrame = pa.concat_tables(pq.ParquetFile(path).read() for path in paths).to_pandas()
         return rows
-
-    def _row_files(self) -> list[Path]:
-        paths = []
-        for match, store in zip(
-            self._manifest.matches, chunk_stores(self.folder, self._manifest), strict=True
-        ):
-            for span in store.sizes.spans(match.games):
-                if not store.has_rows(span, store.require(span, _MEND)):
-                    raise InputError(f"{store.rows_path(span)} is missing or damaged; {_MEND}")
-                paths.append(store.find_rows(span))
-        return paths
 
     def __repr__(self) -> str:
         games, tables = self.tables["stats"]["games"].sum(), ", ".join(self.tables)
@@ -124,7 +115,7 @@ def _config_warnings(manifest: Manifest) -> Iterator[str]:
 
 
 def _saved_figures(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> Iterator[MatchFigures]:
-    rows = defaultdict(list)
+    rows: defaultdict[tuple[str, ...], list[Any]] = defaultdict(list)
     for name in ("stats", "standings", "by_order"):
         for row in tables[name].to_dict("records"):
             rows[name, row["variant"], row["match"]].append(row)
@@ -158,22 +149,7 @@ def load(folder: PathLike) -> Run:
     """
     path = as_path("folder", folder).absolute()
     manifest = finished_manifest(path)
-    tables = {}
-    for name, described in manifest.tables.items():
-        file = path / f"{name}.csv"
-        content = file.read_bytes() if file.is_file() else b""
-        if text_hash(content) != described.sha256:
-            raise InputError(f"{file} is missing, damaged or edited; {_MEND}")
-        tables[name] = from_csv(content, described.columns)
-    if manifest.format == 1 and (migrated := KINDS[manifest.kind].migrated_tables):
-        tables = dict(migrated(manifest, tables))
+    tables = read_tables(path, manifest)
+    if manifest.format == 1 and (migration := migration_of(manifest.kind)):
+        tables = migration.migrated_tables(manifest, tables)
     return Run(path, manifest, tables)
-
-
-def finished_manifest(folder: Path) -> Manifest:
-    manifest = read_manifest(folder)
-    if not manifest.finished:
-        raise InputError(
-            f"the run in {folder} is unfinished; give the command that began it again to finish it"
-        )
-    return manifest

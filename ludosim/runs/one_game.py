@@ -8,12 +8,11 @@ from ludosim.game.record import Record
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import one_of, whole_number
 from ludosim.plumbing.storage import file_hash
-from ludosim.runs.load import finished_manifest
 from ludosim.runs.reproduce.agents import RecordedAgents
 from ludosim.runs.reproduce.causes import version_changes
 from ludosim.runs.store.chunks import chunk_stores
 from ludosim.runs.store.format_1 import why_not_playable
-from ludosim.runs.store.manifest import Manifest
+from ludosim.runs.store.manifest import Manifest, finished_manifest
 
 
 def game_of_run(folder: Path, game: object, variant: str | None, match: str | None) -> Record:

@@ -130,7 +130,7 @@ def _scan_saved_chunks(match: Match, store: ChunkStore) -> tuple[dict[int, int],
         if span.stop > stops.get(span.start, 0):
             continue
         saved = store.read(span)
-        if saved and (not match.keep_games or store.has_rows(span, saved)):
+        if saved and (not match.keep_games or store.has_rows(span, saved.rows_hash)):
             usable[span.start] = span.stop
         elif not saved or saved.rows_hash:
             damaged[span] = store.find_rows(span) if saved else store.tally_path(span)

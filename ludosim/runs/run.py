@@ -25,8 +25,9 @@ from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies, mark_changed_files
 from ludosim.runs.store.chunks import chunk_stores
-from ludosim.runs.store.folder import Destination, add_stage, choose_folder, lock_folder, result_files
+from ludosim.runs.store.folder import Destination, add_stage, choose_folder, lock_folder
 from ludosim.runs.store.rows import RowColumns
+from ludosim.runs.store.tables import result_files
 
 
 def run_experiment(

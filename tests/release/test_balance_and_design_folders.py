@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 import ludosim
+from ludosim.runs.kind_folders import migration_of
 from ludosim.runs.kinds import KINDS
 from ludosim.studies.balance.findings import balance_findings, rule_verdicts
-from ludosim.studies.balance.kind import BALANCE
+from ludosim.studies.balance.migration import changed_measures, migrated_tables
 from ludosim.studies.balance.wording import meaning
 from ludosim.studies.design.findings import design_findings
 
@@ -46,18 +47,18 @@ def test_a_rule_that_a_survey_left_unjudged_stays_so():
         "differences": run.differences.assign(verdict="player too weak", real=False, matters=False),
         "modes": run.modes.assign(fairness="player too weak"),
     }
-    (found,) = rule_verdicts(BALANCE.migrated_tables(run._manifest, run.tables | unjudged))
+    (found,) = rule_verdicts(migrated_tables(run._manifest, run.tables | unjudged))
     assert found.verdict.startswith("Fairness, length, skill, agency, drama and hope cannot be judged, since")
 
 
 def test_only_a_study_by_a_named_player_is_measured_as_before():
     manifest = ludosim.load(FOLDERS / "balance-0.2.0")._manifest
     manifest.matches[0].match = "heuristic"  # and the learned player confirms
-    assert BALANCE.changed_measures(manifest) == "the way of measuring skill"
+    assert changed_measures(manifest) == "the way of measuring skill"
     del manifest.matches[1:]
-    assert BALANCE.changed_measures(manifest) == "the player that surveys many rules"
+    assert changed_measures(manifest) == "the player that surveys many rules"
     manifest.config["agents"] = ["heuristic"]
-    assert BALANCE.changed_measures(manifest) is None
+    assert changed_measures(manifest) is None
 
 
 @each_folder
@@ -83,9 +84,9 @@ def test_one_players_edge_is_not_called_skill():
 def test_a_stored_verdict_of_unfair_stands_only_by_its_whole_interval(folder, table, low, verdict):
     run = ludosim.load(FOLDERS / folder)
     stored = run.tables | {table: run.tables[table].assign(fairness="unfair", largest_edge_low=low)}
-    assert set(KINDS[run.manifest["kind"]].migrated_tables(run._manifest, stored)[table]["fairness"]) == {
-        verdict
-    }
+    assert set(
+        migration_of(run.manifest["kind"]).migrated_tables(run._manifest, stored)[table]["fairness"]
+    ) == {verdict}
 
 
 def test_a_design_describes_the_near_miss_that_it_recommends():

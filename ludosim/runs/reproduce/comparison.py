@@ -15,7 +15,6 @@ from ludosim.plumbing.storage import text_hash
 from ludosim.plumbing.version import versions
 from ludosim.report.formats import as_csv
 from ludosim.runs.kinds import KINDS
-from ludosim.runs.load import finished_manifest
 from ludosim.runs.reproduce.agents import RecordedAgents
 from ludosim.runs.reproduce.causes import NO_KNOWN_CAUSE, possible_causes, version_changes
 from ludosim.runs.reproduce.rerun import Rerun, sample_chunks
@@ -23,7 +22,7 @@ from ludosim.runs.reproduce.result import Reproduction
 from ludosim.runs.store.chunks import chunk_stores
 from ludosim.runs.store.describing import config_of
 from ludosim.runs.store.format_1 import why_not_playable
-from ludosim.runs.store.manifest import MANIFEST
+from ludosim.runs.store.manifest import MANIFEST, finished_manifest
 
 _MATCH_TABLES = ("standings", "stats", "by_order", "by_seat")
 

@@ -63,7 +63,7 @@ class Rerun(Work):
         if saved.tally != tally:
             self.differing_chunks.append(span)
         rows = self._store.find_rows(span)
-        if saved.rows_hash and rows.exists() and not self._store.has_rows(span, saved):
+        if saved.rows_hash and rows.exists() and not self._store.has_rows(span, saved.rows_hash):
             self.damaged.append(rows)
 
 

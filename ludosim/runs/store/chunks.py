@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ludosim.arena.tally import Tally
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.storage import file_hash, text_hash, write_whole
 from ludosim.runs.store.manifest import Manifest
+
+if TYPE_CHECKING:
+    from ludosim.arena.tally import Tally
 
 CHUNKS, GAMES = "chunks", "games"
 
@@ -54,7 +56,7 @@ class ChunkSizes(NamedTuple):
 
 
 class SavedChunk(NamedTuple):
-    tally: Tally
+    tally: "Tally"
     rows_hash: str | None  # of the Parquet file, if it was written
 
 
@@ -87,11 +89,9 @@ class ChunkStore:
 
     def read(self, span: Span) -> SavedChunk | None:
         """None if the file is missing or damaged."""
-        try:
-            content = json.loads(self.tally_path(span).read_bytes())
-            if content.pop("checksum") != self._checksum(span, content):
-                return None
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        from ludosim.arena.tally import Tally  # It imports numba, which `require_rows` must do without.
+
+        if not (content := self._sound_content(span)):
             return None
         outcomes, rolls, captures, timeouts = (Counter(dict(content[name])) for name in _COUNTERS)
         counter_sums = Counter(dict(content.get("course", ())))
@@ -106,8 +106,15 @@ class ChunkStore:
             raise InputError(f"{self.tally_path(span)} is missing or damaged; {mend}")
         return saved
 
-    def has_rows(self, span: Span, saved: SavedChunk) -> bool:
-        return saved.rows_hash is not None and file_hash(self.find_rows(span)) == saved.rows_hash
+    def require_rows(self, span: Span, mend: str) -> Path:
+        if not (content := self._sound_content(span)):
+            raise InputError(f"{self.tally_path(span)} is missing or damaged; {mend}")
+        if not self.has_rows(span, content["rows_sha256"]):
+            raise InputError(f"{self.rows_path(span)} is missing or damaged; {mend}")
+        return self.find_rows(span)
+
+    def has_rows(self, span: Span, rows_hash: str | None) -> bool:
+        return rows_hash is not None and file_hash(self.find_rows(span)) == rows_hash
 
     def write(self, span: Span, saved: SavedChunk) -> None:
         content = {
@@ -145,6 +152,13 @@ class ChunkStore:
         for span in self.spans():
             if span.stop < stops.get(span.start, 0):
                 self.remove(span)
+
+    def _sound_content(self, span: Span) -> dict[str, Any] | None:
+        try:
+            content = json.loads(self.tally_path(span).read_bytes())
+            return content if content.pop("checksum") == self._checksum(span, content) else None
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            return None
 
     def _checksum(self, span: Span, content: dict[str, Any]) -> str:
         return text_hash(_compact([self._identity, span, content]))

@@ -12,13 +12,11 @@ from ludosim.agents.builtin.registry import BUILT_INS, newest_versions
 from ludosim.arena.match import Match
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.notices import log
-from ludosim.plumbing.storage import text_hash
 from ludosim.plumbing.writing import explaining_write_errors, is_unused, locked_folder
-from ludosim.report.formats import as_csv, column_types
 from ludosim.rules.rules import Rules
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.kinds import KINDS, plan_experiment
-from ludosim.runs.plan import Key, Plan, Tables
+from ludosim.runs.plan import Key, Plan
 from ludosim.runs.store.agent_files import changed_shipped_weights
 from ludosim.runs.store.describing import describe_match, manifest_of
 from ludosim.runs.store.format_1 import why_not_playable
@@ -27,7 +25,6 @@ from ludosim.runs.store.manifest import (
     MANIFEST,
     Manifest,
     StoredMatch,
-    StoredTable,
     read_manifest,
     without_nulls,
     write_manifest,
@@ -234,13 +231,3 @@ def lock_folder(destination: Destination) -> Iterator[None]:
         if not (old and old.finished):
             write_manifest(destination.folder, destination.manifest)
         yield
-
-
-def result_files(folder: Path, manifest: Manifest, tables: Tables) -> dict[Path, bytes]:
-    """The tables, and last the manifest that describes them and calls the run finished."""
-    files, described = {}, {}
-    for name, table in tables.items():
-        files[folder / f"{name}.csv"] = content = as_csv(table).encode()
-        described[name] = StoredTable(sha256=text_hash(content), columns=column_types(table))
-    finished = manifest.model_copy(update={"finished": True, "tables": described})
-    return files | {folder / MANIFEST: finished.as_bytes()}

@@ -8,7 +8,7 @@ from ludosim.agents.self_play.recipe import recipe_for, rules_of_race
 from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, changes_between
 from ludosim.rules.sides import Sides
-from ludosim.runs.kinds import KINDS
+from ludosim.runs.kind_folders import migration_of
 from ludosim.runs.store.manifest import Manifest, StoredMatch
 
 # Format 1 stored these 32 rule fields always, and any other only where it was used.
@@ -53,7 +53,7 @@ def why_not_playable(manifest: Manifest, only: StoredMatch | None = None) -> str
     """Why this version cannot repeat the folder's results, or `only` the games of one match."""
     if manifest.format != 1:
         return None
-    kind = KINDS.get(manifest.kind)
-    measures = kind.changed_measures(manifest) if kind and kind.changed_measures and not only else None
+    migration = migration_of(manifest.kind)
+    measures = migration.changed_measures(manifest) if migration and not only else None
     changed = measures or next(filter(None, map(changed_play, [only] if only else manifest.matches)), None)
     return changed and f"ludosim {manifest.versions.ludosim} made it, and {changed} has changed since"

@@ -150,6 +150,15 @@ def read_manifest(folder: Path) -> Manifest:
         ) from None
 
 
+def finished_manifest(folder: Path) -> Manifest:
+    manifest = read_manifest(folder)
+    if not manifest.finished:
+        raise InputError(
+            f"the run in {folder} is unfinished; give the command that began it again to finish it"
+        )
+    return manifest
+
+
 def without_nulls(config: Any) -> Any:
     """A null is a key that was not given, perhaps one that another version does not have."""
     if isinstance(config, dict):

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
-from ludosim.arena.standings import ADJUSTED
+from ludosim.arena.rows import ADJUSTED
 from ludosim.report.canvas import EVEN_LINE, LOOKS, MOST_SERIES, WIDTH, Key, Plot, add_legend, figure_of
 from ludosim.report.labels import POINTS, fitted_labels, text_style
 from ludosim.report.plot_rows import group_names

@@ -6,7 +6,6 @@ from ludosim.runs.common_tables import BY_ORDER, BY_SEAT, STATS
 from ludosim.runs.kind import Chart, Kind
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.findings import balance_findings, balance_title
-from ludosim.studies.balance.migration import changed_measures, migrated_tables
 from ludosim.studies.balance.modes import HEADINGS, PLAYERS_HEADINGS, figure_cells
 from ludosim.studies.balance.plan import balance_matches
 from ludosim.studies.balance.tables import balance_tables
@@ -76,6 +75,4 @@ BALANCE = Kind(
     "not what people do.",
     page_tables=(_DIFFERENCES, _MODES, _CROSS_CHECKS, STATS, BY_ORDER, BY_SEAT),
     charts=_charts,
-    migrated_tables=migrated_tables,
-    changed_measures=changed_measures,
 )

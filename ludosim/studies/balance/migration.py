@@ -6,15 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.runs.common_tables import terms_table
-from ludosim.runs.plan import Tables
 from ludosim.runs.store.manifest import Manifest
+from ludosim.runs.store.tables import terms_table
 from ludosim.stats.intervals import UNDEFINED, Estimate
-from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.modes import FIGURES, HEADINGS, Fairness
-from ludosim.studies.balance.skill import LEARNED
-from ludosim.studies.balance.wording import Verdict
 
+LEARNED = "expectimax:depth=1"  # the player by which 0.2.0 judged skill
+_NOT_KNOWN = "not known yet"
+_MODE_FIGURES = (
+    *("minutes", "throws", "squares", "first_edge", "largest_edge", "skill"),
+    *("choices", "captures", "comebacks", "hopeless_share", "decided_at"),
+)
 _USUAL_PACE = 5  # the seconds that 0.1.0 gave a throw and all that follows it
 SKILL_MEASURE = "the way of measuring skill"
 BY_ONE_PLAYER = (
@@ -45,11 +46,11 @@ def changed_measures(manifest: Manifest) -> str | None:
     return None if manifest.config["agents"] else "the player that surveys many rules"
 
 
-def migrated_tables(manifest: Manifest, tables: Tables) -> Tables:
+def migrated_tables(manifest: Manifest, tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     terms = terms_table(_terms(manifest, tables))
     if "modes" not in tables:
         tables = _with_modes_and_checks(manifest, tables)
-    modes = tables["modes"].replace({"fairness": {Verdict.TOO_WEAK.value: Verdict.NOT_KNOWN.value}})
+    modes = tables["modes"].replace({"fairness": {"player too weak": _NOT_KNOWN}})
     edges = tables["differences"][tables["differences"]["topic"] == "fairness"]
     return {
         **tables,
@@ -61,11 +62,11 @@ def migrated_tables(manifest: Manifest, tables: Tables) -> Tables:
 
 def unfair_only_if_sure(modes: pd.DataFrame, threshold: float) -> pd.DataFrame:
     """0.2.0 called a mode unfair by its estimate, even if its interval held fair values."""
-    is_unsure = (modes["fairness"] == Fairness.UNFAIR) & ~(modes["largest_edge_low"] > threshold)
-    return modes.assign(fairness=modes["fairness"].mask(is_unsure, Verdict.NOT_KNOWN.value))
+    is_unsure = (modes["fairness"] == "unfair") & ~(modes["largest_edge_low"] > threshold)
+    return modes.assign(fairness=modes["fairness"].mask(is_unsure, _NOT_KNOWN))
 
 
-def _terms(manifest: Manifest, tables: Tables) -> dict[str, str]:
+def _terms(manifest: Manifest, tables: dict[str, pd.DataFrame]) -> dict[str, str]:
     if "modes" not in tables:
         return _TERMS_OF_0_1_0
     if LEARNED in set(tables["modes"]["player"]):
@@ -73,9 +74,9 @@ def _terms(manifest: Manifest, tables: Tables) -> dict[str, str]:
     return {} if manifest.config["agents"] else {"origin": _BY_THE_HEURISTIC}
 
 
-def _with_modes_and_checks(manifest: Manifest, tables: Tables) -> Tables:
+def _with_modes_and_checks(manifest: Manifest, tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     """0.1.0 had no table of modes, and no other player checked its changes."""
-    clock = Clock(manifest.config["pace"] or _USUAL_PACE, 0, 0)
+    pace = manifest.config["pace"] or _USUAL_PACE
     unchecked = {
         name: tables[name].assign(difference_least=math.nan, difference_most=math.nan)
         for name in ("differences", "interactions")
@@ -83,18 +84,18 @@ def _with_modes_and_checks(manifest: Manifest, tables: Tables) -> Tables:
     return {
         **tables,
         **unchecked,
-        "modes": pd.DataFrame(_modes(tables["measures"], clock)),
+        "modes": pd.DataFrame(_modes(tables["measures"], pace)),
         "cross_checks": tables["differences"].head(0),
     }
 
 
-def _modes(measures: pd.DataFrame, clock: Clock) -> Iterator[dict[str, Any]]:
+def _modes(measures: pd.DataFrame, pace: float) -> Iterator[dict[str, Any]]:
     for (variant, player, rules), own in measures.groupby(["variant", "player", "rules"], sort=False):
         measured = {
             row["measure"]: Estimate(row["value"], row["value_low"], row["value_high"])
             for row in own.to_dict("records")
         }
-        mode = {"variant": variant, "player": player, "rules": rules, "fairness": Verdict.NOT_KNOWN.value}
-        for name in HEADINGS:
-            mode |= measured.get(FIGURES[name], UNDEFINED).named(name)
-        yield mode | clock._asdict()
+        mode = {"variant": variant, "player": player, "rules": rules, "fairness": _NOT_KNOWN}
+        for name in _MODE_FIGURES:
+            mode |= measured.get("order_1_edge" if name == "first_edge" else name, UNDEFINED).named(name)
+        yield mode | {"throw_seconds": pace, "choice_seconds": 0, "square_seconds": 0}

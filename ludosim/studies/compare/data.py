@@ -5,6 +5,7 @@ from typing import Any
 
 from ludosim.arena.fixture import describe_fixture
 from ludosim.arena.result_warnings import MatchFigures, result_warnings
+from ludosim.arena.rows import EntryFaults, GameCounts
 from ludosim.plumbing.version import versions
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import Estimate
@@ -91,7 +92,7 @@ def _saving(totals: tuple[Totals, ...], leads: Leads) -> float:
 def _figures(totals: Totals, is_paired: bool) -> MatchFigures:
     fixture, games = totals.fixture, totals.games
     no_winner = games - totals.score.decided
-    standings = [
+    standings: list[EntryFaults] = [
         {
             "agent": label,
             "timeouts": totals.timeouts[entry],
@@ -101,6 +102,6 @@ def _figures(totals: Totals, is_paired: bool) -> MatchFigures:
         for entry, (label, _) in enumerate(fixture.lineup.entries)
     ]
     # Only winners count here, so a game that was cut short after it had one is as good as finished.
-    stats = {"games": games, "unfinished": 0, "no_winner": no_winner}
+    stats = GameCounts(games=games, unfinished=0, no_winner=no_winner)
     name = f"The games of {fixture.lineup.entries[0].label}" if is_paired else ""
     return MatchFigures(stats, standings, fixture.max_rolls, fixture.agent_warnings, name=name)

@@ -6,7 +6,6 @@ from ludosim.runs.kind import Chart, Kind
 from ludosim.studies.balance.modes import figure_cells
 from ludosim.studies.design.config import DesignConfig
 from ludosim.studies.design.findings import design_findings, design_title
-from ludosim.studies.design.migration import changed_measures, migrated_tables
 from ludosim.studies.design.search import design_stages
 from ludosim.studies.design.tables import design_tables
 from ludosim.studies.design.terminal import design_parts
@@ -48,6 +47,4 @@ DESIGN = Kind(
     method="The players are bots. Strong play is expectimax:depth=1, once it has learned the rules.",
     page_tables=(_DESIGNS, _STYLES),
     charts=_charts,
-    migrated_tables=migrated_tables,
-    changed_measures=changed_measures,
 )

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ludosim.arena.result import MatchResult
+from ludosim.report.wording import Row
 from ludosim.rules.in_words import changes_in_words
 from ludosim.rules.rules import Rules
 from ludosim.runs.common_tables import finite_tables, tidy_tables
@@ -20,8 +21,6 @@ from ludosim.studies.design.wishes import Figures, Wishes
 
 FAIR_WITHIN = 0.01
 WANT, MAXIMISE, MINIMISE = "want", "maximise", "minimise"
-
-Row = dict[str, Any]
 
 
 def design_tables(results: Mapping[Key, MatchResult], config: DesignConfig) -> Tables:
@@ -79,13 +78,13 @@ def _verdicts(measured: Measured, figures: Figures, wishes: Wishes, tail: float)
     }
 
 
-def _columns(figures: Figures, names: Iterable[str]) -> Row:
+def _columns(figures: Figures, names: Iterable[str]) -> dict[str, float]:
     return {
         column: value for name in names for column, value in figures.get(name, UNDEFINED).named(name).items()
     }
 
 
-def _wishes(wishes: Wishes) -> Iterator[Row]:
+def _wishes(wishes: Wishes) -> Iterator[dict[str, Any]]:
     for want in wishes.wants:
         yield {"wish": WANT, **want._asdict()}
     wish = MAXIMISE if wishes.direction > 0 else MINIMISE

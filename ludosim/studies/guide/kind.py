@@ -7,7 +7,6 @@ from ludosim.runs.kind import Kind
 from ludosim.runs.plan import Tables
 from ludosim.runs.store.manifest import Manifest
 from ludosim.studies.guide.config import GuideConfig
-from ludosim.studies.guide.migration import changed_measures, migrated_tables
 from ludosim.studies.guide.plan import guide_matches, guide_tables
 from ludosim.studies.guide.summary import guide_findings, guide_parts
 
@@ -29,6 +28,4 @@ GUIDE = Kind(
     page_tables=(STANDINGS, STATS),
     write_files=_write_files,
     links=[("guide.html", "Read the guide"), ("appendix.html", "Its appendix")],
-    migrated_tables=migrated_tables,
-    changed_measures=changed_measures,
 )

@@ -4,22 +4,21 @@ import pandas as pd
 
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
-from ludosim.runs.common_tables import terms_table
-from ludosim.runs.plan import Tables
 from ludosim.runs.store.manifest import Manifest
-from ludosim.studies.guide.examples import Example
-from ludosim.studies.guide.terms import terms_of
+from ludosim.runs.store.tables import terms_table
+
+_EXAMPLE_COLUMNS = ["order", "position", "move", "other_move", "cost", "cost_low", "cost_high", "rollouts"]
 
 
 def changed_measures(manifest: Manifest) -> str:
     return "the way that a guide values captures, counts danger and chooses examples"
 
 
-def migrated_tables(manifest: Manifest, tables: Tables) -> Tables:
-    """The figures stay as they are. They get the words that say what they counted."""
+def migrated_tables(manifest: Manifest, tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """The figures stay as they are, and get the words that say what they counted."""
     self_play = manifest.matches[0]
     rules = Rules(**self_play.rules)
-    terms = terms_of(rules) | {
+    terms = {
         "origin": (
             f"This guide comes from games among bots, under ludosim {manifest.versions.ludosim}. "
             "A new one would value a capture with its rewards, and show typical examples."
@@ -29,6 +28,7 @@ def migrated_tables(manifest: Manifest, tables: Tables) -> Tables:
             "is an extreme case of its rule, among the moves that the earlier rules leave. In most "
             "positions the rule matters far less"
         ),
+        "home_rate": "get home before the game is decided, without being sent back",
         "capture": "before any extra throw or bonus",
         "distance": (
             "The evaluator judged each position as it stood, and takes a throw to reach six squares. "
@@ -46,4 +46,4 @@ def migrated_tables(manifest: Manifest, tables: Tables) -> Tables:
         terms["home_rate"] = (
             "get home without being sent back, leaving out those still travelling when the game is won"
         )
-    return {"examples": pd.DataFrame(columns=Example._fields), **tables, "terms": terms_table(terms)}
+    return {"examples": pd.DataFrame(columns=_EXAMPLE_COLUMNS), **tables, "terms": terms_table(terms)}

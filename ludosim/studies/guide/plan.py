@@ -12,14 +12,15 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
-from ludosim.arena.standings import wins_of_one_side
+from ludosim.arena.rows import wins_of_one_side
 from ludosim.features.danger import longest_throw
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
-from ludosim.runs.common_tables import terms_table, tidy_tables
+from ludosim.runs.common_tables import tidy_tables
 from ludosim.runs.config.variants import BASE, Variant
 from ludosim.runs.plan import AgentLoader, Key, Tables
+from ludosim.runs.store.tables import terms_table
 from ludosim.studies.guide import exact
 from ludosim.studies.guide.advice.plan import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table

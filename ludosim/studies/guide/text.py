@@ -9,7 +9,7 @@ import pandas as pd
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.contract import Agent
-from ludosim.arena.standings import wins_of_one_side
+from ludosim.arena.rows import wins_of_one_side
 from ludosim.game.landmarks import landmark_words
 from ludosim.report.wording import UNDEFINED, Row, listed, percent, with_interval
 from ludosim.rules.board import START

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.arena.standings import ADJUSTED
+from ludosim.arena.rows import ADJUSTED
 from ludosim.report.wording import (
     UNDEFINED,
     Findings,

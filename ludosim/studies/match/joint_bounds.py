@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ludosim.arena.standings import ADJUSTED
+from ludosim.arena.rows import ADJUSTED
 from ludosim.runs.common_tables import with_luck_taken_out
 from ludosim.runs.plan import Tables
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, are_many, least_rate

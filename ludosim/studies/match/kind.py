@@ -10,7 +10,6 @@ from ludosim.runs.plan import Tables
 from ludosim.runs.sweep.columns import with_swept_columns
 from ludosim.studies.match.config import MatchConfig
 from ludosim.studies.match.findings import match_findings
-from ludosim.studies.match.migration import changed_measures
 from ludosim.studies.match.plan import lineup_matches
 from ludosim.studies.match.terminal import lineup_parts
 
@@ -83,5 +82,4 @@ MATCH = Kind(
     "looked for. No clear difference does not mean none: more games may show one.",
     page_tables=(STANDINGS, STATS, BY_ORDER, BY_SEAT),
     charts=_charts,
-    changed_measures=changed_measures,
 )

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
-from ludosim.arena.standings import ADJUSTED
+from ludosim.arena.rows import ADJUSTED
 from ludosim.report.canvas import Canvas, Key
 from ludosim.report.plot_rows import plot_rows
 from ludosim.runs.common_tables import with_luck_taken_out

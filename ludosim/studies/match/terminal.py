@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ludosim.arena.devices import CPU
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import seating_warnings
-from ludosim.arena.standings import ADJUSTED
+from ludosim.arena.rows import ADJUSTED
 from ludosim.report.display import Heading, Part, TextTable
 from ludosim.report.wording import (
     Row,

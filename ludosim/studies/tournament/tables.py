@@ -11,13 +11,13 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.result import MatchResult
 from ludosim.arena.standings import mean_figure
 from ludosim.arena.tally import Outcomes, Tally
+from ludosim.report.wording import Row
 from ludosim.rules.sides import Sides
 from ludosim.runs.plan import Key
 from ludosim.stats.intervals import Trials
 from ludosim.stats.ratings import Numbers, Ratings, fit_ratings
 
 _FALSE_REVERSAL = 0.05  # the chance that any reversal at all is wrongly called real
-Row = dict[str, Any]
 
 
 class _RankChange(NamedTuple):
@@ -62,7 +62,7 @@ def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFr
         by_variant[key.variant].append(results[key])
     scores = {variant: _scores(own) for variant, own in by_variant.items()}
     stacked = {
-        name: pd.DataFrame({"variant": variant} | row for variant in scores for row in rows(scores[variant]))
+        name: pd.DataFrame({"variant": variant, **row} for variant in scores for row in rows(scores[variant]))
         for name, rows in (("ratings", _rating_rows), ("win_matrix", _matrix_rows))
     }
     return stacked | {"rank_changes": pd.DataFrame(_reversals(scores), columns=_RankChange._fields)}

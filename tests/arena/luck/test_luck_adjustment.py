@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
+from ludosim.runs.store.manifest import read_manifest
 from ludosim.stats.intervals import adjusted_mean
 from ludosim.studies.match.migration import changed_measures
 
@@ -186,5 +188,7 @@ def test_what_is_not_estimated_says_so():
 
 
 def test_an_old_folder_of_adjusted_rates_counts_as_changed():
-    assert changed_measures({"matches": [{}]}) is None
-    assert "luck-adjusted" in changed_measures({"matches": [{}, {"luck_adjusted": True}]})
+    manifest = read_manifest(Path(__file__).parents[2] / "release" / "folders" / "match")
+    assert changed_measures(manifest) is None
+    manifest.matches[-1].luck_adjusted = True
+    assert "luck-adjusted" in changed_measures(manifest)
