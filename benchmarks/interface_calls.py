@@ -10,16 +10,35 @@ from typing import Any, NamedTuple
 
 import interface_inputs as inputs
 import numpy as np
-from cliff_cases import LUDOPY_BOT, Numbering, Observer
-from interface_inputs import FOR_TWO, PAIR, RULES, batch_of, before_throws, choices, new_path, records, states
-from speed_cases import FirstMove
+from interface_inputs import (
+    FOR_TWO,
+    PAIR,
+    RULES,
+    FirstMove,
+    batch_of,
+    before_throws,
+    choices,
+    new_path,
+    records,
+    states,
+)
 
 import ludosim
 from ludosim import Encoding, PieceNumbers, Positions, Record, Rules, State
 from ludosim.envs import LudoAECEnv, LudoEnv, LudoVectorEnv
 
 GALLERY = Path(__file__).parents[1] / "agents"
+LUDOPY_BOT = f"{GALLERY / 'ludopy_bot.py'}:file={Path(__file__).with_name('ludopy_leader.py')},call=act"
 STEPS_OF_A_VECTOR = 100
+
+
+class Observer(FirstMove):
+    def observe(self, state, step):
+        pass
+
+
+class Numbering(FirstMove, PieceNumbers):
+    pass
 
 
 class Call(NamedTuple):

@@ -1,6 +1,6 @@
 """The inputs that interfaces.py times calls on. Each function takes a size and a seed.
 
-They use only what the release in cliff_cases.py has. Files are made in the working folder.
+Files are made in the working folder.
 """
 
 import hashlib
@@ -18,6 +18,11 @@ from ludosim.game.fair_dice import FairDice
 
 RULES, FOR_TWO = Rules.preset("parchis"), Rules(players=2)
 PAIR = ["heuristic", "random"]
+
+
+class FirstMove:
+    def choose(self, state, rng):
+        return state.moves[0]
 
 
 def new_path(name=""):

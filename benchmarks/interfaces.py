@@ -1,7 +1,7 @@
 """The time of every command and public function: `python benchmarks/interfaces.py [WORD ...]`.
 
 A whole run writes interfaces.md. With words, it only prints the rows whose name or section has one of them.
-It needs a clone with its history, and `pip install ".[test]"`. Run it twice if the kernel cache is empty.
+It needs `pip install ".[test]"`. Run it twice if the kernel cache is empty.
 """
 
 import os
@@ -12,22 +12,19 @@ import sys
 import tempfile
 import time
 import warnings
-from contextlib import ExitStack, chdir
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 from statistics import median
 from timeit import timeit
 
-import cliff_cases
 from interface_calls import CALLS
 from interface_commands import COMMANDS
-from speed import BENCHMARKS, both_versions, compare_case
 
 from ludosim.engine.vector.compiling import WIDTH
-from ludosim.plumbing.cache import cache_root
 from ludosim.plumbing.notices import ResultWarning
 
-PAGE = BENCHMARKS / "interfaces.md"
+PAGE = Path(__file__).with_suffix(".md")
 MOST_ROUNDS, SECONDS_FOR_ROUNDS = 5, 0.3
 TIMES = ("small input", "time", "large input", "time", "time for each")
 INTRODUCTION = """\
@@ -41,7 +38,6 @@ This run had {cores} cores of {processor}, {lanes} lanes, Python {python} and a 
 - A command is timed once by the wall clock, from the start of its process to its exit, on all cores.
 - Solved games and learned networks come from the cache too.
 - The time for each is that of the large input over its size, so it includes a share of the fixed cost.
-- A ratio is the median over rounds in which the two versions take turns. They must give the same results.
 """
 
 
@@ -73,11 +69,14 @@ def call_row(call):
     return cells(call.unit, call.sizes, [call_seconds(call, size) for size in call.sizes])
 
 
-def command_seconds(version, command, size):
+def command_seconds(command, size):
     words, typed = shlex.split(command.line(size)), command.typed(size)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    folder = tempfile.mkdtemp(dir=Path.cwd())
     began = time.perf_counter()
-    with version.start("-m", "ludosim", *words, **pipes) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "ludosim", *words], cwd=folder, text=True, **pipes
+    ) as process:
         if words[0] == "play" and process.stdout.readline():  # it has given its address, and would never end
             process.kill()
         elif (errors := process.communicate(typed)[1]) and process.returncode:
@@ -85,37 +84,16 @@ def command_seconds(version, command, size):
     return time.perf_counter() - began
 
 
-def command_row(version, command):
-    command_seconds(version, command, command.sizes[0])  # it may have to compile
-    return cells(
-        command.unit, command.sizes, [command_seconds(version, command, size) for size in command.sizes]
-    )
+def command_row(command):
+    command_seconds(command, command.sizes[0])  # it may have to compile
+    return cells(command.unit, command.sizes, [command_seconds(command, size) for size in command.sizes])
 
 
-def ratio_row(versions, name):
-    with ExitStack() as stack:
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        workers = [stack.enter_context(each.start(cliff_cases.__file__, **pipes)) for each in versions]
-        old, new, ratio = compare_case(workers, name)
-    return f"{old:,.1f}", f"{new:,.1f}", f"{ratio:.1f}"
-
-
-def sections(scratch):
-    """Each one's title, its columns, and by name what measures a row."""
-    versions = both_versions(scratch, cliff_cases.RELEASE, cache_root())
-    columns = (f"a second, in {cliff_cases.RELEASE}", "now", "ratio")
-    yield (
-        "Ratios to a release",
-        columns,
-        {name: partial(ratio_row, versions, name) for name in cliff_cases.CASES},
-    )
+def sections():
+    """Each section's title, and by name what measures a row."""
     for title, calls in CALLS.items():
-        yield title, TIMES, {call.name: partial(call_row, call) for call in calls}
-    yield (
-        "Commands",
-        TIMES,
-        {name: partial(command_row, versions[1], each) for name, each in COMMANDS.items()},
-    )
+        yield title, {call.name: partial(call_row, call) for call in calls}
+    yield "Commands", {name: partial(command_row, each) for name, each in COMMANDS.items()}
 
 
 def processor():
@@ -124,16 +102,16 @@ def processor():
     return next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
 
 
-def lines_of_tables(scratch, words):
-    for title, columns, rows in sections(scratch):
+def lines_of_tables(words):
+    for title, rows in sections():
         chosen = [name for name in rows if not words or any(word in f"{title} {name}" for word in words)]
         if chosen:
             yield from (
                 "",
                 f"## {title}",
                 "",
-                f"| what | {' | '.join(columns)} |",
-                "|---|" + "--:|" * len(columns),
+                f"| what | {' | '.join(TIMES)} |",
+                "|---|" + "--:|" * len(TIMES),
             )
         for name in chosen:
             yield f"| {name} | {' | '.join(rows[name]())} |"
@@ -143,7 +121,7 @@ def main(words):
     warnings.simplefilter("ignore", ResultWarning)  # small inputs give vague figures
     lines = []
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        for line in lines_of_tables(Path(scratch), words):
+        for line in lines_of_tables(words):
             print(line, flush=True)
             lines.append(line)
     if not lines:

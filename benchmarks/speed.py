@@ -1,97 +1,90 @@
-"""Speed beside the first release, plain C and other engines: `python benchmarks/speed.py [PART ...]`.
+"""The speed of the engine, of plain C and of other engines: `python benchmarks/speed.py [PART ...]`.
 
-It needs a clone with its history, and `cc`. All parts together take about a quarter of an hour. Other work on
-a machine slows a run, so the two versions take turns, and each ratio is the median over the rounds.
+The part `others` needs `cc`. Other work on a machine slows a run, so each figure is a median over rounds.
 """
 
-import io
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
-from contextlib import ExitStack
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
+from interface_inputs import FirstMove
 from peers import PEERS
-from speed_cases import CASES, LONG_MATCHES, SEARCHES
 
 import ludosim
+from ludosim import Rules, State
 from ludosim.engine.vector.compiling import WIDTH
 from ludosim.loop.specialising import WORTH_COMPILING_WITH_SCORES
 
-BENCHMARKS = Path(__file__).parent
-RELEASE = "ab9cfbc"
 ROUNDS, COMMAND_ROUNDS = 9, 3
 BASELINE_GAMES = 40_000
 THREADED_GAMES = 2**22
 PEER_SECONDS = 0.5
 
 
-class Version:
-    """A copy of ludosim's source, with a cache of its own unless one is given."""
-
-    def __init__(self, source, scratch, cache=None):
-        self._source, self._scratch, self.cache = (
-            source,
-            scratch,
-            cache or Path(tempfile.mkdtemp(dir=scratch)),
-        )
-
-    def start(self, *arguments, lanes=WIDTH, **options):
-        settings = {"PYTHONPATH": self._source, "LUDOSIM_CACHE_DIR": self.cache, "LUDOSIM_LANES": lanes}
-        environment = os.environ | {name: str(value) for name, value in settings.items()}
-        command, folder = [sys.executable, *map(str, arguments)], tempfile.mkdtemp(dir=self._scratch)
-        return subprocess.Popen(command, cwd=folder, env=environment, text=True, **options)
-
-    def seconds(self, command):
-        """By the wall clock, from the start of the process to its exit."""
-        began = time.perf_counter()
-        process = self.start(
-            "-m", "ludosim", *command.split(), stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        )
-        _, errors = process.communicate()
-        if process.returncode:
-            sys.exit(f"ludosim {command} failed: {errors}")
-        return time.perf_counter() - began
+def match(agents, rules, games):
+    """The whole call is timed, its tables included."""
+    ludosim.match(agents, rules, games, seed=1, jobs=1)
+    return games
 
 
-def both_versions(scratch, release=RELEASE, cache=None):
-    """The release and this checkout."""
-    archive = subprocess.check_output(["git", "archive", release, "ludosim", "agents"], cwd=BENCHMARKS.parent)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(scratch / "release", filter="data")
-    return Version(scratch / "release", scratch, cache), Version(BENCHMARKS.parent, scratch, cache)
+def step_through_games(games):
+    rng, steps = random.Random(1), 0
+    for _ in range(games):
+        state = State.start(Rules())
+        while not state.over:
+            state = state.play(rng.choice(state.moves)) if state.moves else state.roll(rng.randint(1, 6))
+            steps += 1
+    return steps
 
 
-def run_case(worker, name):
-    """How many games or steps, the seconds and the outcome."""
-    print(name, file=worker.stdin, flush=True)
-    return json.loads(worker.stdout.readline())
+CLASSIC, TO_THE_FIRST = Rules(), Rules(play_on=False)
+WALLS = Rules.preset("playgridia", pairs="walls")
+LONG_MATCHES = {
+    "classic, all random": partial(match, ["random"], CLASSIC, 2**19),
+    "the same, play_on=false": partial(match, ["random"], TO_THE_FIRST, 2**19),
+    "playgridia with walls, all random": partial(match, ["random"], WALLS, 2**19),
+    "parchis, all random": partial(match, ["random"], Rules.preset("parchis"), 2**19),
+    "classic, all heuristic": partial(match, ["heuristic"], CLASSIC, 2**16),
+    "the same heuristic, play_on=false": partial(match, ["heuristic"], TO_THE_FIRST, 2**16),
+}
+CASES = {
+    **LONG_MATCHES,
+    "all expectimax, depth 1": partial(match, ["expectimax:depth=1"], CLASSIC, 8192),
+    "all expectimax, depth 2": partial(match, ["expectimax:depth=2"], CLASSIC, 1024),
+    "a Python bot and three expectimax": partial(match, [FirstMove(), "expectimax"], CLASSIC, 32),
+    "State.roll and State.play (steps)": partial(step_through_games, 50),
+}
 
 
-def compare_case(workers, name):
-    """The median speeds of the two, and the median of their ratios."""
-    if run_case(workers[0], name)[2] != run_case(workers[1], name)[2] and name not in SEARCHES:
-        sys.exit(f"{name}: the two versions played different games")
-    played = 0
-    while name in LONG_MATCHES and played < 1.5 * WORTH_COMPILING_WITH_SCORES:  # until it has its own kernel
-        played += run_case(workers[1], name)[1]
-    rounds = [
-        [count / seconds for count, seconds, _ in map(partial(run_case, name=name), workers)]
-        for _ in range(ROUNDS)
-    ]
-    return *map(median, zip(*rounds, strict=True)), median(new / old for old, new in rounds)
+def timed(work):
+    """The games or steps that `work` made, and its CPU seconds."""
+    began = time.process_time()
+    return work(), time.process_time() - began
+
+
+def matches(scratch):
+    print(f"\nOne core, {WIDTH} lanes, a second")
+    for name, work in CASES.items():
+        work()  # compiling is not timed
+        played = 0
+        # A long match is timed once it has a kernel of its own.
+        while name in LONG_MATCHES and played < 1.5 * WORTH_COMPILING_WITH_SCORES:
+            played += timed(work)[1]
+        rounds = (timed(work) for _ in range(ROUNDS))
+        print(f"{name:38}{median(count / seconds for count, seconds in rounds):12,.1f}", flush=True)
 
 
 def baseline_speed(scratch):
-    program, source = scratch / "baseline", BENCHMARKS / "baseline.c"
+    program, source = scratch / "baseline", Path(__file__).with_name("baseline.c")
     subprocess.run([os.environ.get("CC", "cc"), "-O3", "-march=native", source, "-o", program], check=True)
     outputs = (subprocess.check_output([program, str(BASELINE_GAMES)]) for _ in range(ROUNDS))
     return median(json.loads(output)["games_per_second"] for output in outputs)
@@ -105,32 +98,16 @@ def peer_speed(play_a_game):
     return games / seconds
 
 
-def matches(versions, scratch, cases=CASES):
-    for lanes in (64, 32) if WIDTH == 64 else (WIDTH,):
-        print(f"\n{f'One core, {lanes} lanes, a second':38}{'the release':>12}{'now':>12}{'ratio':>8}")
-        with ExitStack() as stack:
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            started = (each.start(BENCHMARKS / "speed_cases.py", lanes=lanes, **pipes) for each in versions)
-            workers = list(map(stack.enter_context, started))
-            for name in cases:
-                old, new, ratio = compare_case(workers, name)
-                print(f"{name:38}{old:12,.1f}{new:12,.1f}{ratio:8.2f}", flush=True)
-
-
-def search(versions, scratch):
-    matches(versions, scratch, [name for name in CASES if "depth 1" in name])
-
-
-def others(versions, scratch):
-    print(f"\nOthers, to the first finisher\n{'baseline.c':38}{baseline_speed(scratch):24,.1f}")
+def others(scratch):
+    print(f"\nOthers, to the first finisher\n{'baseline.c':38}{baseline_speed(scratch):12,.1f}")
     for name, (module, game) in PEERS.items():
         if find_spec(module):
-            print(f"{name:38}{median(peer_speed(game) for _ in range(ROUNDS)):24,.1f}")
+            print(f"{name:38}{median(peer_speed(game) for _ in range(ROUNDS)):12,.1f}")
         else:
             print(f"{name} is not installed")
 
 
-def threads(versions, scratch):
+def threads(scratch):
     def seconds(jobs):
         began = time.perf_counter()
         ludosim.match(["random"], games=THREADED_GAMES, seed=1, jobs=jobs)
@@ -142,60 +119,55 @@ def threads(versions, scratch):
     print(f"\nClassic, all random: two threads are {ratio:.2f} times as fast as one", flush=True)
 
 
-def compare_commands(title, runs, rounds):
-    """`runs` has a function for each column, which returns seconds. Each is compared with the one before."""
-    times = [[run() for run in runs.values()] for _ in range(rounds)]
-    print(f"\n{title}")
-    for column, name in enumerate(runs):
-        ratio = f"{median(row[column - 1] / row[column] for row in times):8.2f}" if column else ""
-        print(f"{name:38}{median(row[column] for row in times):10.1f} s{ratio}", flush=True)
+def command_seconds(command, scratch):
+    """By the wall clock, in a new folder, with the cache in `scratch`."""
+    began = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-m", "ludosim", *command.split()],
+        cwd=tempfile.mkdtemp(dir=scratch),
+        env=os.environ | {"LUDOSIM_CACHE_DIR": str(scratch / "cache")},
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        sys.exit(f"ludosim {command} failed: {done.stderr}")
+    return time.perf_counter() - began
 
 
-def train(versions, scratch):
-    release, now = versions
-    for each in versions:
-        each.seconds("train --games 100")
-    command = "train --seed 1"
-    runs = {
-        "the release": partial(release.seconds, command),
-        "one core": partial(now.seconds, f"{command} --jobs 1"),
-        "two cores": partial(now.seconds, f"{command} --jobs 2"),
-    }
-    compare_commands(f"ludosim {command}", runs, COMMAND_ROUNDS)
+def time_command(command, scratch, without=None):
+    """`without` names a folder in `scratch` that is removed before each round."""
+    rounds = []
+    for _ in range(COMMAND_ROUNDS):
+        if without:
+            shutil.rmtree(scratch / without, ignore_errors=True)
+        rounds.append(command_seconds(command, scratch))
+    print(
+        f"\nludosim {command}{f', without {without}' if without else ''}: {median(rounds):.1f} s", flush=True
+    )
 
 
-def solve(versions, scratch):
-    def seconds(version, pieces):
-        shutil.rmtree(version.cache / "solved", ignore_errors=True)
-        return version.seconds(f"solve --set players=2 --set pieces={pieces} --jobs 1")
-
-    for each in versions:
-        seconds(each, pieces=1)
-    runs = {
-        name: partial(seconds, each, 2) for name, each in zip(("the release", "now"), versions, strict=True)
-    }
-    compare_commands("ludosim solve with two pieces, on one core", runs, COMMAND_ROUNDS)
+def train(scratch):
+    command_seconds("train --games 100", scratch)  # compiling is not timed
+    for jobs in (1, 2):
+        time_command(f"train --seed 1 --jobs {jobs}", scratch)
 
 
-def first_run(versions, scratch):
+def solve(scratch):
+    command_seconds("solve --set players=2 --set pieces=1", scratch)  # compiling is not timed
+    time_command("solve --set players=2 --set pieces=2 --jobs 1", scratch, without="cache/solved")
+
+
+def first_run(scratch):
     command = "match heuristic random --games 1000"
-
-    def seconds(version):
-        shutil.rmtree(version.cache, ignore_errors=True)
-        return version.seconds(command)
-
-    for each in versions:
-        each.seconds(command)  # Python's own bytecode is not what is timed
-    runs = {name: partial(seconds, each) for name, each in zip(("the release", "now"), versions, strict=True)}
-    compare_commands(f"ludosim {command}, with an empty cache", runs, 2 * COMMAND_ROUNDS - 1)
+    command_seconds(command, scratch)  # Python's own bytecode is not what is timed
+    time_command(command, scratch, without="cache")
 
 
-PARTS = {part.__name__: part for part in (matches, search, others, threads, train, solve, first_run)}
+PARTS = {part.__name__: part for part in (matches, others, threads, train, solve, first_run)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():
         sys.exit(f"No such part: {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
     with tempfile.TemporaryDirectory() as folder:
-        the_versions = both_versions(Path(folder))
         for chosen in sys.argv[1:] or PARTS:
-            PARTS[chosen](the_versions, Path(folder))
+            PARTS[chosen](Path(folder))
