@@ -69,11 +69,11 @@ def prints_or_exits(source):
 def test_only_the_commands_print_or_exit():
     found = {module for module, source in SOURCES.items() if prints_or_exits(source)}
     assert "ludosim.cli.main" in found
-    # progress.py draws the bar, notices.py explains a wait, and display.py writes to a given file.
+    # progress.py draws the bar, notices.py explains a wait, and terminal.py writes to a given file.
     assert {module for module in found if not module.startswith("ludosim.cli.")} == {
         "ludosim.plumbing.notices",
         "ludosim.plumbing.progress",
-        "ludosim.report.display",
+        "ludosim.report.terminal",
     }
 
 

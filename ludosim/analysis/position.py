@@ -1,7 +1,8 @@
 """The moves of one position, ranked by search or by rollouts."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,8 +11,8 @@ from numpy.typing import NDArray
 from ludosim.agents.loading.evaluators import expectimax
 from ludosim.analysis.endgames import solved_endgame
 from ludosim.analysis.endings.ending import TURNS_FOR_ONE_POSITION, Ending
-from ludosim.analysis.parts import analysis_parts
 from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
+from ludosim.analysis.wording import EXACT, STAKES, estimate_words, move_words
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
 from ludosim.arena.match import Seed, draw_seed
 from ludosim.game.move import Move
@@ -20,7 +21,11 @@ from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import Model, between
 from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.plumbing.progress import OnProgress, no_progress
-from ludosim.report.display import Displayed, Part
+from ludosim.plumbing.version import versions
+from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
+from ludosim.report.result import Result
+from ludosim.report.wording import rate_with_interval
+from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import adjusted_mean
 
 
@@ -47,8 +52,8 @@ class SeatChance:
     chance_high: float | None
 
 
-@dataclass(frozen=True)
-class Analysis(Displayed):
+@dataclass(frozen=True, repr=False)
+class Analysis(Result):
     """What `ludosim.analyse` returns. It is plain data: `dataclasses.asdict` makes it fit for JSON."""
 
     position: str
@@ -66,7 +71,47 @@ class Analysis(Displayed):
     margin: float | None = None  # if the last turns were played out, the widest 95% margin of a chance
 
     def _parts(self) -> Iterator[Part]:
-        return analysis_parts(self)
+        heading = f"Chance of {STAKES[self.place]}"
+        yield Heading(self.position)
+        if self.moves:
+            figures: dict[str, Column] = {
+                heading: _chance,
+                "Below the best": lambda row: (
+                    "" if row is self.moves[0] else rate_with_interval(vars(row), "cost")
+                ),
+            }
+            yield Table(self.moves, {f"Move of seat {self.turn}": lambda row: move_words(row.move)}, figures)
+            heading += " after the best move"
+        yield Table(self.seats, {"Seat": lambda row: row.seat}, {heading: _chance})
+        if Sides.of(State.parse(self.position).rules).may_share_a_win:
+            yield "A place that is shared counts in part: as a half, if two sides share it."
+        yield Paragraph(self._method())
+        if self.unfinished:
+            yield f"{self.unfinished:,} rollouts did not end, and count as the evaluator judged them."
+
+    def _method(self) -> str:
+        if self.rollouts:
+            return (
+                f"{self.rollouts:,} luck-adjusted rollouts{' of each move' if self.moves else ''}, with 95% "
+                f"intervals; seed {self.seed}.\nEvery seat was played by expectimax:depth={self.depth} "
+                f"with the evaluator {self.evaluator}."
+            )
+        if self.exact:
+            return EXACT
+        if self.margin is None:
+            return estimate_words(self.depth, self.evaluator)
+        points = max(math.ceil(1000 * self.margin), 1) / 10
+        return (
+            "These are estimates, by a search and then playouts to the end of the game with the evaluator "
+            f"{self.evaluator}.\nThe luck of the playouts gives them a 95% margin of up to {points} points."
+        )
+
+    def _json(self) -> dict[str, Any]:
+        return asdict(self) | {"rules": dict(State.parse(self.position).rules), "versions": versions()}
+
+
+def _chance(row: RankedMove | SeatChance) -> str:
+    return rate_with_interval(vars(row), "chance")
 
 
 class _Options(Model):

@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-from ludosim.analysis.parts import notable_throws, review_method
 from ludosim.analysis.review import Error, Review
 from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import seat_colour
@@ -58,14 +57,14 @@ def replay_page(record: Record, review: Review | None = None) -> str:
     return template("ludosim.analysis", "replay.html").render(
         record=record,
         review=review,
-        review_method=review_method,
+        review_method=Review._method,
         colours=colours,
         badges=list(map(badge, colours)),
         board=svg(rules, frames[0]),
         marks="\n".join(marks),
         timeline=timeline,
         bands=list(_bands(rules, review.chances)) if review else [],
-        throws=notable_throws(review) if review else [],
+        throws=review._notable_throws() if review else [],
         points=_points,
         stake=_stake,
         policy=content_policy(),

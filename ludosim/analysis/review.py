@@ -1,8 +1,8 @@
 """A game looked over afterwards: who stood to win when, who erred, and whom the dice favoured."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from ludosim.agents.loading.evaluators import expectimax
 from ludosim.agents.search.races import races_run
 from ludosim.analysis.endgames import earliest_endgame
 from ludosim.analysis.endings.ending import Ending
-from ludosim.analysis.parts import review_parts
+from ludosim.analysis.wording import EXACT, STAKES, estimate_words, move_words
 from ludosim.arena.luck.estimator import (
     UNIT,
     BySeat,
@@ -27,10 +27,16 @@ from ludosim.game.record import Record
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.interrupts import unwrapping_interrupts
-from ludosim.report.display import Displayed, Part
+from ludosim.plumbing.version import versions
+from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
+from ludosim.report.result import Result
+from ludosim.report.wording import percent, printable
+from ludosim.rules.rules import spelled
 
 # The least cost of each grade. Below the last, a move is as good as the evaluator can tell.
 GRADES = {"blunder": 0.04, "mistake": 0.02, "inaccuracy": 0.005}
+_NOTABLE_THROWS = 8
+_GRAPH_WIDTH, _GRAPH_BANDS = 70, 20
 
 
 @dataclass(frozen=True)
@@ -71,8 +77,8 @@ class Player:
     luck: float  # what the opening draw and everyone's throws gave it
 
 
-@dataclass(frozen=True)
-class Review(Displayed):
+@dataclass(frozen=True, repr=False)
+class Review(Result):
     """What `ludosim.review` returns. It is plain data. Before `exact_from`, its figures are estimates."""
 
     evaluator: str
@@ -82,11 +88,84 @@ class Review(Displayed):
     throws: tuple[Throw, ...]
     players: tuple[Player, ...]
     warnings: tuple[str, ...]
+    rules: dict[str, Any] = field(hash=False)  # the value of each field of the game's `Rules`
     exact_from: int | None = None  # the first step of a solved endgame, whose costs and luck are exact
     played_out_from: int | None = None  # the first of the last turns' steps that rests on playouts to the end
 
     def _parts(self) -> Iterator[Part]:
-        return review_parts(self, every_throw=False)
+        yield Heading("Chance of winning, by seat (# where seats meet)")
+        yield _graph(self.chances)
+        yield _errors_table(self.errors) if self.errors else Heading("No errors")
+        yield _throws_table(self._notable_throws(), "The throws that mattered most")
+        totals: dict[str, Column] = {
+            "Decisions": "decisions",
+            "Errors": "errors",
+            "Their cost": lambda row: percent(row["cost"]),
+            "Luck of all throws": lambda row: f"{row['luck']:+.2%}",
+        }
+        names: dict[str, Column] = {"Seat": "seat", "Agent": lambda row: printable(row["agent"])}
+        yield Table(list(map(vars, self.players)), names, totals, title="In the race for the win")
+        yield Paragraph(self._method())
+
+    def _table_of_all_throws(self) -> Table:
+        """The command adds this to the summary on request."""
+        return _throws_table(self.throws, "All throws")
+
+    def _notable_throws(self) -> list[Throw]:
+        """The throws that mattered most, in the order of play. The win counts before any lower place."""
+        ranked = sorted(self.throws, key=lambda throw: (throw.place, -abs(throw.luck)))
+        return sorted(ranked[:_NOTABLE_THROWS], key=lambda throw: throw.step)
+
+    def _method(self) -> str:
+        if self.exact_from == 1 and all(throw.place == 1 for throw in self.throws):
+            return EXACT
+        words = estimate_words(self.depth, self.evaluator)
+        if self.played_out_from:
+            words += f" From step {self.played_out_from} on, they come from playouts to the end of the game."
+        if self.exact_from:
+            words += f" From step {self.exact_from} on, the endgame is solved and the figures are exact."
+        return words
+
+    def _json(self) -> dict[str, Any]:
+        return asdict(self) | {"versions": versions()}
+
+
+def _errors_table(errors: Sequence[Error]) -> Table:
+    names: dict[str, Column] = {
+        "Step": lambda error: str(error.step),
+        "Seat": lambda error: error.seat,
+        "Played": lambda error: move_words(error.played),
+        "Better": lambda error: move_words(error.better),
+        "Grade": lambda error: f"{error.grade} (late)" if error.late else error.grade,
+    }
+    return Table(errors, names, {"Cost": lambda error: _at(error.place, percent(error.cost))}, title="Errors")
+
+
+def _throws_table(throws: Sequence[Throw], title: str) -> Table:
+    names: dict[str, Column] = {
+        "Step": lambda throw: str(throw.step),
+        "Seat": lambda throw: throw.seat,
+        "Throw": lambda throw: spelled(throw.faces),
+    }
+    luck = {"Thrower's luck": lambda throw: _at(throw.place, f"{throw.luck:+.2%}")}
+    return Table(throws, names, luck, title=title)
+
+
+def _at(place: int, figure: str) -> str:
+    return figure if place == 1 else f"for {STAKES[place]}: {figure}"
+
+
+def _graph(chances: Sequence[Sequence[float]]) -> str:
+    """The chances of winning, drawn in characters up to the step at which the game is won."""
+    last = next((step for step, by_seat in enumerate(chances) if by_seat == chances[-1]), 0)
+    cells = [[" "] * _GRAPH_WIDTH for _ in range(_GRAPH_BANDS + 1)]
+    for column in range(_GRAPH_WIDTH):
+        for seat, chance in enumerate(chances[column * last // (_GRAPH_WIDTH - 1)]):
+            row = cells[round(chance * _GRAPH_BANDS)]
+            row[column] = str(seat) if row[column] == " " else "#"
+    labels = ("" if band % 5 else f"{band / _GRAPH_BANDS:.0%}" for band in range(_GRAPH_BANDS + 1))
+    lines = [f"{label:>4} |{''.join(row)}".rstrip() for label, row in zip(labels, cells, strict=True)]
+    return "\n".join([*reversed(lines), f"      step 0{last:>{_GRAPH_WIDTH - 6}}"])
 
 
 @unwrapping_interrupts()
@@ -146,6 +225,7 @@ def review(record: Record, depth: int | None = None, evaluator: Any = None) -> R
         tuple(throws),
         tuple(players),
         estimator.warnings,
+        dict(record.rules),
         exact_from=min(exact_steps, default=None),
         played_out_from=late[0] if inexact else None,
     )

@@ -1,7 +1,6 @@
 """The result of a match."""
 
-import html
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,13 @@ import numpy as np
 from ludosim.arena.devices import CPU
 from ludosim.arena.fixture import Fixture, describe_fixture
 from ludosim.arena.replay import Fingerprints, replay
+from ludosim.arena.result_tables import (
+    by_order_table,
+    by_seat_table,
+    standings_table,
+    start_words,
+    stats_table,
+)
 from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
 from ludosim.arena.standings import game_stats, standings, wins_by_order, wins_by_seat
 from ludosim.arena.tally import Outcomes, Tally
@@ -18,26 +24,18 @@ from ludosim.loop.games import Summaries
 from ludosim.plumbing.errors import located
 from ludosim.plumbing.inputs import whole_number
 from ludosim.plumbing.version import versions
+from ludosim.report.parts import Column, Detail, Heading, Part, Table
+from ludosim.report.result import Result
+from ludosim.report.wording import mean_of_games, rate_with_interval, shared_first_words
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import reported_ranking
-from ludosim.stats.intervals import Trials
+from ludosim.stats.intervals import Trials, are_many
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
 
-_MAIN_COLUMNS = [
-    "agent",
-    "seats",
-    "wins",
-    "win_rate",
-    "win_rate_low",
-    "win_rate_high",
-    "even_rate",
-    "mean_place",
-]
 
-
-class MatchResult:
+class MatchResult(Result):
     """What `ludosim.match` returns. docs/tasks/play-a-match.md defines every column."""
 
     def __init__(
@@ -142,22 +140,39 @@ class MatchResult:
             game = whole_number(game, 0, self._tally.games - 1)
         return replay(self._fixture, game, self._fingerprints.block_of(game) if self._fingerprints else None)
 
-    def _heading(self) -> str:
-        setting = self._fixture.start or self.rules  # a position's notation begins with its rules
-        return f"{self.lineup}; {setting}; {self._tally.games:,} games; seed {self.seed}"
+    def _parts(self) -> Iterator[Part]:
+        stats, rows = self.stats, self._rows
+        yield Heading(self.lineup)
+        yield f"Rules: {self.rules}"
+        if "start" in stats:
+            yield start_words(stats["start"])
+        for label, agent in self._fixture.lineup.entries:
+            if basis := agent.basis(self.rules):
+                yield f"{label} uses the {basis}"
+        place = f" on the {self._gpu}" if self._gpu else ""
+        yield f"Seed {self.seed}; {stats['games']:,} games in {self._seconds:.2f} s{place}"
+        yield standings_table(rows["standings"])._replace(title="")
+        side_by_side: dict[str, Column] = {
+            "Order of play": lambda pair: pair[0]["order"],
+            "Win rate (95%)": lambda pair: rate_with_interval(pair[0]),
+            "Seat": lambda pair: pair[1]["seat"],
+            "Win rate of the seat (95%)": lambda pair: rate_with_interval(pair[1]),
+        }
+        yield Table(list(zip(rows["by_order"], rows["by_seat"], strict=True)), {}, side_by_side)
+        spread = "; median {median_rolls:,}; 90% of games take {rolls_p05:,} to {rolls_p95:,}"
+        spread = "" if are_many(stats["unfinished"], stats["games"]) else spread.format_map(stats)
+        yield f"Throws a game:   {mean_of_games(stats, 'mean_rolls', 1)}{spread}"
+        yield f"Captures a game: {mean_of_games(stats, 'mean_captures')}"
+        yield f"Unfinished:      {stats['unfinished']:,}"
+        if stats.get("shared_first"):
+            yield shared_first_words(stats["shared_first"], stats["games"])
+        yield Detail(stats_table(rows["stats"]))
+        yield Detail(by_order_table(rows["by_order"]))
+        yield Detail(by_seat_table(rows["by_seat"]))
 
-    def _summary(self) -> "pd.DataFrame":
-        figure = [f"mean_{ranking}"] if (ranking := reported_ranking(self.rules)) else []
-        luck = [name for name in self.standings.columns if name.startswith("luck")]
-        return self.standings[_MAIN_COLUMNS + figure + luck]
-
-    def __repr__(self) -> str:
-        return "\n".join([self._heading(), self._summary().to_string(index=False), *self.warnings])
-
-    def _repr_html_(self) -> str:
-        table = self._summary().to_html(index=False, float_format="{:.4f}".format, na_rep="n/a")
-        heading, *warnings = (f"<p>{html.escape(words)}</p>" for words in (self._heading(), *self.warnings))
-        return "\n".join([heading, table, *warnings])
+    def _json(self) -> dict[str, Any]:
+        own = {"stats": self.stats, "warnings": self.warnings, "seed": self.seed}
+        return {**self._rows, **own, **describe_fixture(self._fixture), "versions": versions()}
 
 
 def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> "pd.DataFrame":
@@ -178,16 +193,3 @@ def game_rows(fixture: Fixture, start: int, summaries: Summaries) -> "pd.DataFra
         for seat in seats:
             rows[f"{ranking}_{seat}"] = summaries["figures"][:, seat].astype(np.int64)
     return rows
-
-
-def match_data(result: MatchResult) -> dict[str, Any]:
-    return {
-        "standings": result._rows["standings"],
-        "stats": result.stats,
-        "by_order": result._rows["by_order"],
-        "by_seat": result._rows["by_seat"],
-        "warnings": result.warnings,
-        "seed": result.seed,
-        **describe_fixture(result._fixture),
-        "versions": versions(),
-    }

@@ -12,8 +12,10 @@ from rich.console import Console
 from rich.text import Text
 
 from ludosim.plumbing.notices import ResultWarning, log
-from ludosim.report.display import Displayed, Paragraph, Part, write_parts
 from ludosim.report.formats import as_json
+from ludosim.report.parts import Paragraph, Part
+from ludosim.report.result import Result
+from ludosim.report.terminal import write_parts
 
 if TYPE_CHECKING:
     from ludosim.runs.load import Run
@@ -35,13 +37,12 @@ def print_warnings(messages: Sequence[str]) -> None:
         Console(stderr=True).print(Text.assemble(("Warning: ", "bold yellow"), message), soft_wrap=True)
 
 
-def print_result(result: Displayed, data: object, json: bool) -> None:
-    """`data` is its form in JSON."""
+def print_result(result: Result, json: bool) -> None:
     if json:
-        print_json(data)
+        print_json(result._json())
     else:
         print_parts(result._parts())
-    print_warnings(getattr(result, "warnings", ()))
+    print_warnings(result.warnings)
 
 
 def print_run(run: "Run", json: bool) -> None:

@@ -1,10 +1,11 @@
 """A DataFrame as a table of text for a page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
+from ludosim.report.parts import Table
 from ludosim.report.wording import Row, count_or_parts
 
 MOST_ROWS = 400
@@ -54,3 +55,12 @@ class PageTable(NamedTuple):
 
 def count_of(column: str) -> Cell:
     return lambda row: count_or_parts(row[column])
+
+
+def text_table(names: Sequence[str], figures: Sequence[str], rows: Sequence[Sequence[object]]) -> Table:
+    headings: list[str] = []
+    for heading in (*names, *figures):
+        headings.append(f" {heading}" if heading in headings else heading)
+    keyed = [dict(zip(headings, row, strict=True)) for row in rows]
+    columns = [(each, each) for each in headings]
+    return Table(keyed, dict(columns[: len(names)]), dict(columns[len(names) :]))

@@ -6,7 +6,7 @@ A row holds a figure under its name, and its bounds under NAME_low and NAME_high
 import math
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from ludosim.stats.intervals import are_many
 
@@ -17,11 +17,6 @@ _LONGEST_NAME = 90
 _NEARLY = 0.1  # the share by which the sides of an interval may differ, if it is written with ±
 
 Row = Mapping[Any, Any]
-
-
-class Findings(NamedTuple):
-    heading: str
-    sentences: list[str]
 
 
 def number(value: float, decimals: int = 2, *, signed: bool = False) -> str:

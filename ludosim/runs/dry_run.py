@@ -18,7 +18,9 @@ from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import seconds_per_game
 from ludosim.plumbing.interrupts import unwrapping_interrupts
-from ludosim.report.display import Displayed, Part, TextTable
+from ludosim.report.parts import Part, Table
+from ludosim.report.result import Result
+from ludosim.report.wording import capitalised, counted
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.kinds import KINDS
 from ludosim.runs.load import PathLike
@@ -32,7 +34,7 @@ _UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
 @dataclass(repr=False, eq=False)
-class RunEstimate(Displayed):
+class RunEstimate(Result):
     """What `run(..., dry_run=True)` returns.
 
     `matches` is a DataFrame with the variant, line-up, rules and games of each match. `games_to_play` leaves
@@ -51,16 +53,17 @@ class RunEstimate(Displayed):
     _plan: Plan
     _cores: int
     learning_seconds: float = 0
+    warnings = ()
 
     def _parts(self) -> Iterator[Part]:
         at_most = "at most about " if any(match.precision for match in self._plan.matches.values()) else ""
-        cells = [(*names, f"{games:,}") for *names, games in self.matches.itertuples(index=False)]
-        yield TextTable(["variant", "match", "rules"], [f"{at_most}games"], cells)
+        names = {"Variant": "variant", "Match": "match", "Rules": "rules"}
+        yield Table(self.matches, names, {capitalised(f"{at_most}games"): "games"})
         variants = self.matches["variant"].nunique()
         yield f"Variants: {variants:,}. Games to play: {at_most}{self.games_to_play:,}."
         yield (
             f"Estimated time: about {duration(self.estimated_seconds)} "
-            f"with --jobs {self._cores} on this machine."
+            f"on {counted(self._cores, 'core')} of this machine."
         )
         if self.learning_seconds:
             yield f"Of that, the agents take about {duration(self.learning_seconds)} to learn the rules."
@@ -68,7 +71,7 @@ class RunEstimate(Displayed):
             yield "That is the first stage only. Its results decide the rest, which may take minutes more."
         yield f"Nothing was written; the run would go to {self.folder}"
 
-    def _data(self) -> dict[str, object]:
+    def _json(self) -> dict[str, object]:
         return {
             "matches": self.matches.to_dict("records"),
             "skipped": self._plan.skipped,

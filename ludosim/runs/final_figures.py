@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from ludosim.report.display import TextTable
+from ludosim.report.page_tables import text_table
+from ludosim.report.parts import Table
 from ludosim.report.wording import Row, with_margin
 from ludosim.rules.rules import FIELDS
 
@@ -20,8 +21,8 @@ def figure_text(row: Row, ranking: str) -> str:
     return "" if math.isnan(row.get(name, math.nan)) else with_margin(row, name, 1)
 
 
-def figure_tables(agents: Sequence[Row]) -> Iterator[TextTable]:
+def figure_tables(agents: Sequence[Row]) -> Iterator[Table]:
     """For rows under one set of rules, so there is one table or none."""
     for ranking in rankings_in(agents):
         rows = [(row["agent"], figure_text(row, ranking)) for row in agents]
-        yield TextTable(["agent"], [f"mean final {ranking} of a seat (95%)"], rows)
+        yield text_table(["agent"], [f"mean final {ranking} of a seat (95%)"], rows)

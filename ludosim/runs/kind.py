@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
-from ludosim.report.display import Part
 from ludosim.report.page_tables import PageTable
-from ludosim.report.wording import Findings
+from ludosim.report.parts import Findings, Part
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.config.variants import Variant
 from ludosim.runs.plan import AgentLoader, Key, Stages, Tables

@@ -5,8 +5,10 @@ from typing import Any
 from ludosim.arena.result import MatchResult
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import one_of
-from ludosim.report.display import Displayed, TextTable
-from ludosim.report.markup_tables import FORMATS
+from ludosim.report.markup import as_latex, as_markdown
+from ludosim.report.page_tables import text_table
+from ludosim.report.parts import Table
+from ludosim.report.result import Result
 from ludosim.runs.common_tables import tidy_tables
 from ludosim.runs.kinds import KINDS
 from ludosim.runs.load import Run
@@ -16,6 +18,7 @@ from ludosim.studies.compare.api import ComparisonResult
 from ludosim.studies.compare.output import comparison_table
 from ludosim.studies.tournament.api import Tournament
 
+_FORMATS = {"latex": as_latex, "markdown": as_markdown}
 _WITH_SWEPT_COLUMNS = ("match", "tournament")
 
 
@@ -29,7 +32,11 @@ def table(result: Any, format: str = "markdown", name: str | None = None) -> str
         ludosim.table(ludosim.match(["heuristic", "random"], games=10_000, seed=1), "latex")
     """
     with located("format"):
-        write = FORMATS[one_of("value", format, FORMATS)]
+        draw = _FORMATS[one_of("value", format, _FORMATS)]
+
+    def write(table: Table) -> str:
+        return draw([table._replace(title="")])
+
     if isinstance(result, Run):
         return write(_page_table(result._manifest.kind, result.tables, name))
     if isinstance(result, MatchResult):
@@ -42,13 +49,13 @@ def table(result: Any, format: str = "markdown", name: str | None = None) -> str
         raise InputError("name: only a run, a match or a tournament has several tables; leave it out")
     if isinstance(result, ComparisonResult):
         return write(comparison_table(result._data))
-    for part in result._parts() if isinstance(result, Displayed) else ():
-        if isinstance(part, TextTable):
+    for part in result._parts() if isinstance(result, Result) else ():
+        if isinstance(part, Table):
             return write(part)
     raise InputError(f"a {type(result).__name__} has no table; give a run, or the result of a match")
 
 
-def _page_table(kind: str, tables: Tables, name: str | None) -> TextTable:
+def _page_table(kind: str, tables: Tables, name: str | None) -> Table:
     """As report.html shows it, but with all its rows, and a column for each swept value."""
     shown = [each for each in KINDS[one_of("kind", kind, KINDS)].page_tables if each.name in tables]
     names = list(dict.fromkeys(each.name for each in shown))
@@ -58,6 +65,6 @@ def _page_table(kind: str, tables: Tables, name: str | None) -> TextTable:
         layout = layout._replace(groups={**layout.groups, **{column: column for column in swept}})
         rows = without_in_labels(rows, swept)
     filled = layout.filled({chosen: rows}, len(rows))
-    return TextTable(
+    return text_table(
         filled.headings[: filled.name_columns], filled.headings[filled.name_columns :], filled.rows
     )

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ludosim.analysis.parts import search_method
 from ludosim.analysis.position import Analysis
 from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import seat_colour
@@ -178,7 +177,7 @@ def analysis_view(state: State, analysis: Analysis) -> View:
         _move_view(state, ranked.move) | {"chance": rate_with_interval(vars(ranked), "chance", 1)}
         for ranked in analysis.moves
     ]
-    method = search_method(analysis)
+    method = analysis._method()
     if analysis.rollouts:
         method = (
             f"They come from {analysis.rollouts:,} rollouts (seed {analysis.seed}) with the evaluator "

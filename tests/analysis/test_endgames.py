@@ -14,7 +14,6 @@ from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.agents.solver.reach import MOST_POSITIONS
 from ludosim.agents.solver.solution import solution
 from ludosim.analysis.endgames import earliest_endgame, solved_endgame
-from ludosim.analysis.parts import review_method
 from ludosim.engine.rulebook import compiled_rules
 from rule_strategies import random_rarer_rules
 
@@ -96,7 +95,7 @@ def test_the_last_two_of_four_race_exactly_for_third_place():
     found = ludosim.analyse(first_exact)
     assert (found.exact, found.place) == (True, 3)
     assert sum(seat.chance for seat in found.seats) == pytest.approx(1)
-    assert f"From step {review.exact_from} on" in review_method(review)
+    assert f"From step {review.exact_from} on" in repr(review)
 
 
 def test_a_review_finds_the_exact_cost_of_an_error():

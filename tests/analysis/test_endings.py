@@ -13,7 +13,6 @@ from ludosim import Positions, Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.analysis.endings.lines import best_play
-from ludosim.analysis.parts import review_method
 from ludosim.analysis.replay_page import replay_page
 from ludosim.arena.luck.estimator import WinEstimator
 from ludosim.web.views import analysis_view
@@ -191,7 +190,7 @@ def test_a_review_says_where_playouts_begin_and_where_it_is_exact():
     states, review = list(record.states()), ludosim.review(record)
     assert [states[review.played_out_from - back].turns_left for back in (2, 1)] == [13, 12]
     assert all(ludosim.analyse(state).exact for state in states[review.exact_from - 1 : -1])
-    assert f"From step {review.exact_from} on, the endgame is solved" in review_method(review)
+    assert f"From step {review.exact_from} on, the endgame is solved" in repr(review)
     for error in review.errors:
         best = ludosim.analyse(error.position, depth=2).moves
         assert error.cost == pytest.approx(next(each.cost for each in best if each.move == error.played))

@@ -13,7 +13,7 @@ from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.plumbing.inputs import between
 from ludosim.report.page_tables import PageTable, count_of
-from ludosim.report.wording import Findings
+from ludosim.report.parts import Findings
 from ludosim.runs.common_tables import tidy_tables
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.kind import Kind

@@ -1,18 +1,16 @@
 """`ludosim.audit_dice`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ludosim.analysis.dice.checks import Finding, of_counts, of_order, of_runs, rate_sure_to_show
-from ludosim.analysis.dice.output import CONSISTENT, EVERYONE, SUSPICIOUS, TOO_FEW, audit_parts
 from ludosim.analysis.dice.reading import read_throws
+from ludosim.analysis.dice.result import CONSISTENT, SUSPICIOUS, TOO_FEW, DiceAudit
 from ludosim.analysis.dice.throws import Faces, Throws
 from ludosim.plumbing.inputs import unique_label
-from ludosim.report.display import Displayed, Part
 from ludosim.report.wording import printable
 from ludosim.rules.rules import FACES
 from ludosim.stats.intervals import proportion
@@ -20,36 +18,7 @@ from ludosim.stats.intervals import proportion
 _FALSE_ALARM = 0.04  # below the 5% that is promised, since a chi-squared test is approximate
 _POWER = 0.9
 _FEWEST_THROWS = 60
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class DiceAudit(Displayed):
-    """What `ludosim.audit_dice` returns.
-
-    - `verdict` is "consistent", "suspicious" or "too few". Fair dice are suspicious at most 5 times in 100.
-    - `throws` is the number of faces that were read, and `reading` says in sentences what was read as what.
-    - `worst` is the most unusual finding, in words. `p_value` is at most how often fair dice give one so
-      unusual, allowing for all the tests.
-    - `tests` has a row for each, the most unusual first: `player`, `topic`, `finding`, its own `p_value`, and
-      the `corrected` one.
-    - `faces` has a row for all the throws, and then for each `player`: the `throws`, the counts `face_1` to
-      `face_6`, and the `six_rate` with its 95% bounds. `hidden_rate` is the rate of sixes from which a loaded
-      die is caught nine times in ten.
-    """
-
-    verdict: str
-    throws: int
-    worst: str
-    p_value: float
-    tests: pd.DataFrame
-    faces: pd.DataFrame
-    reading: tuple[str, ...]
-
-    def _parts(self) -> Iterable[Part]:
-        return audit_parts(self)
-
-    def _data(self) -> dict[str, Any]:
-        return vars(self) | {"tests": self.tests.to_dict("records"), "faces": self.faces.to_dict("records")}
+_EVERYONE = "all"
 
 
 class _Group(NamedTuple):
@@ -88,10 +57,10 @@ def _groups(read: Throws) -> Iterator[_Group]:
     are_several = len(read.counts) > 1
     if are_several:
         counts = np.sum(list(read.counts.values()), axis=0)
-        yield _Group(unique_label(EVERYONE, read.counts), counts, [*of_counts(counts), *_of_everyone(read)])
+        yield _Group(unique_label(_EVERYONE, read.counts), counts, [*of_counts(counts), *_of_everyone(read)])
     for player, counts in read.counts.items():
         order = of_order(read.own_order[player]) if read.own_order else ()
-        yield _Group(player or EVERYONE, counts, [*of_counts(counts), *order])
+        yield _Group(player or _EVERYONE, counts, [*of_counts(counts), *order])
 
 
 def _of_everyone(read: Throws) -> Iterator[Finding]:

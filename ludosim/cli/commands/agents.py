@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ludosim.cli.options import Json
 from ludosim.cli.output import print_json, print_parts
-from ludosim.report.display import Paragraph, TextTable
+from ludosim.report.parts import Paragraph, Table
 
 if TYPE_CHECKING:
     from ludosim.agents.contract import BuiltIn
@@ -27,17 +27,19 @@ def agents(json: Json = False) -> None:
     if json:
         print_json({"agents": listed})
         return
-    rows = [(each["name"], each["version"], each["description"]) for each in listed]
     options: dict[tuple[str, str], list[str]] = {}
     for each in listed:
         for option in each["options"]:
             default = "" if option["default"] is None else f"={option['default']}"
             options.setdefault((option["name"] + default, option["description"]), []).append(each["name"])
-    option_rows = [(option, ", ".join(names), meaning) for (option, meaning), names in options.items()]
+    rows = [
+        {"option": option, "of": ", ".join(names), "meaning": meaning}
+        for (option, meaning), names in options.items()
+    ]
     print_parts(
         [
-            TextTable(["agent", "version", "how it plays"], [], rows),
-            TextTable(["option", "of", "meaning"], [], option_rows),
+            Table(listed, {"Agent": "name", "Version": "version", "How it plays": "description"}),
+            Table(rows, {"Option": "option", "Of": "of", "Meaning": "meaning"}),
             Paragraph(_HOW_TO_NAME),
         ]
     )

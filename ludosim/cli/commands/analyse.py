@@ -1,15 +1,13 @@
 """`ludosim analyse`."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument
 
 from ludosim.cli.options import Depth, Evaluator, Json, Seed, Settings, option, rules_from
-from ludosim.cli.output import print_json, print_parts, print_warnings
+from ludosim.cli.output import print_result, print_warnings
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.progress import progress_bar
-from ludosim.plumbing.version import versions
 
 
 def analyse(
@@ -28,7 +26,6 @@ def analyse(
 
     With no throw to play, give each seat's chance.
     """
-    from ludosim.analysis.parts import analysis_parts
     from ludosim.analysis.position import analyse
     from ludosim.game.narration import no_move_words
     from ludosim.game.state import State
@@ -53,10 +50,6 @@ def analyse(
             print_warnings([f"{no_move_words(before, faces)}; the position after that throw is analysed"])
     with progress_bar() as on_progress:
         found = analyse(state, depth, rollouts, seed, evaluator, on_progress)  # type: ignore[arg-type]
-    if json:
-        print_json(asdict(found) | {"rules": dict(state.rules), "versions": versions()})
-        return
-    if board:
+    if board and not json:
         print(state.picture(), end="\n\n")
-    print_parts(analysis_parts(found))
-    print_warnings(found.warnings)
+    print_result(found, json)

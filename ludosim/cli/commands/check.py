@@ -8,7 +8,7 @@ from ludosim.cli.options import Json, Settings, option, rules_from
 from ludosim.cli.output import print_json, print_parts, print_warnings
 from ludosim.plumbing.errors import AgentError, InputError, located
 from ludosim.plumbing.version import versions
-from ludosim.report.display import TextTable
+from ludosim.report.parts import Table
 
 if TYPE_CHECKING:
     from ludosim.arena.check import Check
@@ -58,8 +58,8 @@ def check(
         summary = {"agent": entry.label, "passed": not failed, "seed": seed_number, "versions": versions()}
         print_json(summary | {"checks": [each._asdict() for each in checks]})
     else:
-        rows = [each._replace(detail=each.detail.partition("\n")[0]) for each in checks]
-        print_parts([TextTable(["rules", "check", "result", "detail"], [], rows)])
+        rows = [each._replace(detail=each.detail.partition("\n")[0])._asdict() for each in checks]
+        print_parts([Table(rows, {key.capitalize(): key for key in ("rules", "check", "result", "detail")})])
     if failed:
         raise AgentError(
             f"{entry.label} failed '{failed[0].check}' under {failed[0].rules}: {failed[0].detail}"

@@ -64,7 +64,7 @@ def compare(
     options |= {"against": against or None, "luck_adjusted": luck_adjusted}
     with prints_to_stderr():
         result = compare_agents(new, old, rules=rules_from(preset, settings), **options)
-    print_result(result, result._data, json)
+    print_result(result, json)
     failures = {Verdict.WORSE: EXIT_WORSE, Verdict.UNDECIDED: EXIT_UNDECIDED}
     if require_better:
         failures[Verdict.WITHIN_MARGIN] = EXIT_NOT_BETTER

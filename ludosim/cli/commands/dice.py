@@ -21,4 +21,4 @@ def dice(
     from ludosim.game.log_table import choices_of_flags
 
     audit = audit_dice(file, columns=choices_of_flags(columns or []))
-    print_result(audit, audit._data(), json)
+    print_result(audit, json)

@@ -28,7 +28,6 @@ def export(
 ) -> None:
     """Play a match, and write a row for each of its decisions to a Parquet file."""
     from ludosim.agents.plugins.user_code import prints_to_stderr
-    from ludosim.arena.result import match_data
     from ludosim.learn.export.api import export
 
     rules = None if preset is None and not settings else rules_from(preset or "classic", settings)
@@ -37,5 +36,4 @@ def export(
     )
     with prints_to_stderr():
         made = export(agents, rules, out=out, features=features, chances=chances, force=force, **options)
-    own = {"file": str(made.path), "rows": made.rows, "warnings": made.warnings}
-    print_result(made, match_data(made.match) | own, json)
+    print_result(made, json)

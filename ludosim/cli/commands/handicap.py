@@ -40,4 +40,4 @@ def handicap(
     options = given(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls)
     with prints_to_stderr():
         result = api.handicap(strong, weak, rules=rules_from(preset, settings), **options)
-    print_result(result, result._data(), json)
+    print_result(result, json)

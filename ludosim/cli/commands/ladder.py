@@ -54,4 +54,4 @@ def ladder(
     rules = rules_from(preset, settings)
     with prints_to_stderr():
         result = make_ladder(against=against, targets=",".join(targets), rules=rules, **options)
-    print_result(result, result._data, json)
+    print_result(result, json)

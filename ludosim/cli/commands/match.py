@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ludosim.cli.options import Device, Games, Jobs, Json, MaxRolls, Seed, Settings, given, option, rules_from
-from ludosim.cli.output import print_json, print_parts, print_warnings, write_file
+from ludosim.cli.output import print_json, print_result, write_file
 from ludosim.cli.records import Overwrite, Save
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.notices import log
@@ -44,10 +44,8 @@ def match(
     from ludosim.agents.plugins.user_code import prints_to_stderr
     from ludosim.arena.executor import Executor
     from ludosim.arena.match import MAX_GAMES, MatchOptions, plan_match, play_match
-    from ludosim.arena.result import match_data
     from ludosim.arena.runner import warm_up
     from ludosim.plumbing.inputs import whole_number
-    from ludosim.studies.match.terminal import match_parts
 
     options = MatchOptions(
         **given(games=games, seed=seed, jobs=jobs, device=device, rotate=rotate, max_rolls=max_rolls),
@@ -72,11 +70,7 @@ def match(
         log.info("Drew the seed %d.", planned.fixture.seed)
     with prints_to_stderr():
         result = play_match(planned, Executor(options.jobs, options.device))
-    if json:
-        print_json(match_data(result))
-    else:
-        print_parts(match_parts(result))
-    print_warnings(result._faults)
+    print_result(result, json)
 
 
 def _print_game(fixture: "Fixture", game: int) -> None:

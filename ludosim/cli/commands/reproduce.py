@@ -30,6 +30,6 @@ def reproduce(
 
     options = given(sample=sample, jobs=jobs, device=device, scheduler=scheduler)
     result = reproduce(folder, kept_files=kept_files, **options)
-    print_result(result, {"identical": result.identical, **vars(result)}, json)
+    print_result(result, json)
     if not result.identical:
         raise Exit(EXIT_DIFFERENT)

@@ -6,7 +6,7 @@ from typer import Argument
 
 from ludosim.cli.options import Json, Preset, Settings, rules_from
 from ludosim.cli.output import print_json, print_parts
-from ludosim.report.display import Heading, Paragraph, TextTable
+from ludosim.report.parts import Heading, Paragraph, Table
 
 _USAGE = "Choose a preset with --rules PRESET, and change a field with --set FIELD=VALUE."
 
@@ -26,11 +26,19 @@ def rules(
         print_json(dict(chosen))
         return
     if not (name or preset):
-        summaries = [(key, each.summary) for key, each in PRESETS.items()]
-        print_parts([TextTable(["preset", "what it is"], [], summaries)])
+        summaries = [{"name": key, "summary": each.summary} for key, each in PRESETS.items()]
+        print_parts([Table(summaries, {"Preset": "name", "What it is": "summary"}), ""])
     changed, rows = changes_between(Rules(), chosen), []
     for field, value in chosen:
         mark = " *" if field in changed else ""
-        rows.append((field, spelled(value) + mark, Rules.model_fields[field].description))
+        rows.append(
+            {"field": field, "value": spelled(value) + mark, "meaning": Rules.model_fields[field].description}
+        )
     heading = f"Rules: {chosen} (* marks a change from classic)" if changed else f"Rules: {chosen}"
-    print_parts([Heading(heading), TextTable(["field", "value", "meaning"], [], rows), Paragraph(_USAGE)])
+    print_parts(
+        [
+            Heading(heading),
+            Table(rows, {"Field": "field", "Value": "value", "Meaning": "meaning"}),
+            Paragraph(_USAGE),
+        ]
+    )

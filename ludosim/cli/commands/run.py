@@ -33,6 +33,6 @@ def run(
     )
     if dry_run:
         estimate = api.run(config, keep_games=keep_games, dry_run=True, **options)
-        print_result(estimate, estimate._data(), json)
+        print_result(estimate, json)
     else:
         print_run(api.run(config, keep_games=keep_games, **options), json)

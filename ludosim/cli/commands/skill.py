@@ -32,4 +32,4 @@ def skill(
         rules_from(preset, settings),
         **given(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls),
     )
-    print_result(result, result._data(), json)
+    print_result(result, json)

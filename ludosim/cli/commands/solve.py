@@ -25,4 +25,4 @@ def solve(
     from ludosim.learn.solve.solve import solve as solve_game
 
     result = solve_game(agents or [], rules=rules_from(preset, settings), **given(jobs=jobs))
-    print_result(result, result._data, json)
+    print_result(result, json)

@@ -25,4 +25,4 @@ def train(
 
     options = given(games=games, start=start, rate=rate, seed=seed, jobs=jobs)
     result = train_evaluator(rules=rules_from(preset, settings), out=out, **options)
-    print_result(result, result._data, json)
+    print_result(result, json)

@@ -60,4 +60,4 @@ def tune(
     rules = rules_from(preset, settings)
     with prints_to_stderr():
         result = tune_weights(rules=rules, start=start, out=out, force=force, **options)
-    print_result(result, result._data, json)
+    print_result(result, json)

@@ -18,14 +18,15 @@ from ludosim.plumbing.interrupts import noting_on_interrupt
 from ludosim.plumbing.notices import log
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import write_together
-from ludosim.report.display import Displayed, Part
 from ludosim.report.formats import as_csv
+from ludosim.report.parts import Part
+from ludosim.report.result import Result
 from ludosim.report.wording import percent, rate_with_interval
 from ludosim.rules.rules import Rules, as_rules
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class TrainingResult(Displayed):
+class TrainingResult(Result):
     """What `ludosim.train` returns.
 
     - `path` is the evaluator's file, which can be named as an agent.
@@ -38,13 +39,17 @@ class TrainingResult(Displayed):
     path: Path
     curve: pd.DataFrame
     seed: int
-    _data: dict[str, Any]
+    _settings: dict[str, Any]  # the rules and the options that were used
+    warnings = ()
 
     def _parts(self) -> Iterator[Part]:
-        last = self._data["curve"][-1]
+        last = self.curve.to_dict("records")[-1]
         even = percent(last["even_rate"], 0)
         yield f"Alone it wins {rate_with_interval(last)} against heuristic; {even} is even."
         yield f"Wrote {self.path} and the learning curve. Name that file as an agent to play with it."
+
+    def _json(self) -> dict[str, Any]:
+        return {"evaluator": str(self.path), "curve": self.curve.to_dict("records"), **self._settings}
 
 
 @noting_on_interrupt("Give the same command again to go on from the last checkpoint.")
@@ -95,5 +100,4 @@ def train(
                 files.out / "curve.png": learning_curve_png(curve, str(rules)),
             }
         )
-    data = {"evaluator": str(path), "curve": training.curve, "rules": dict(rules), **used}
-    return TrainingResult(path, curve, used["seed"], data)
+    return TrainingResult(path, curve, used["seed"], {"rules": dict(rules), **used})

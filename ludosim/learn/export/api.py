@@ -23,14 +23,14 @@ from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.writing import explaining_write_errors, reserved
-from ludosim.report.display import Displayed, Part
+from ludosim.report.parts import Part
+from ludosim.report.result import Result
 from ludosim.report.wording import counted
 from ludosim.rules.rules import Rules
-from ludosim.studies.match.terminal import match_parts
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Export(Displayed):
+class Export(Result):
     """What `ludosim.export` returns.
 
     `path` is the file, and `rows` counts its decisions. `match` is the `MatchResult` of its games, and
@@ -43,8 +43,11 @@ class Export(Displayed):
     warnings: tuple[str, ...]
 
     def _parts(self) -> Iterator[Part]:
-        yield from match_parts(self.match)
+        yield from self.match._parts()
         yield f"Wrote {counted(self.rows, 'decision')} to {self.path}"
+
+    def _json(self) -> dict[str, Any]:
+        return self.match._json() | {"file": str(self.path), "rows": self.rows, "warnings": self.warnings}
 
 
 class _Options(Model):

@@ -19,13 +19,14 @@ from ludosim.learn.solve.against_perfect import (
 from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.version import versions
-from ludosim.report.display import Displayed, Part, TextTable
+from ludosim.report.parts import Column, Part, Table
+from ludosim.report.result import Result
 from ludosim.report.wording import number, percent
 from ludosim.rules.rules import Rules, as_rules
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class SolveResult(Displayed):
+class SolveResult(Result):
     """What `ludosim.solve` returns. The figures are exact, not sampled, so they have no intervals.
 
     - `first_player_win_rate` is the chance that whoever throws first wins, if both play perfectly.
@@ -37,23 +38,34 @@ class SolveResult(Displayed):
     first_player_win_rate: float
     by_first_seat: tuple[float, ...]
     against_perfect: pd.DataFrame
-    _data: dict[str, Any]
+    _rules: Rules
+    warnings = ()
 
     def _parts(self) -> Iterator[Part]:
-        rules, chance = Rules(**self._data["rules"]), self.first_player_win_rate
-        yield f"Solved {rules}: {self._data['positions']:,} placings of the pieces."
+        yield f"Solved {self._rules}: {arrangements(self._rules):,} placings of the pieces."
+        chance = self.first_player_win_rate
         yield f"With perfect play, whoever throws first wins with the chance {chance:.6f}."
-        if rules.seating == "adjacent":
+        if self._rules.seating == "adjacent":
             yield "That is {:.6f} from seat 0 and {:.6f} from seat 1.".format(*self.by_first_seat)
-        rates = ("throwing_first", "throwing_second", "win_rate")
-        rows = [
-            (row["agent"], *(percent(row[name], 4) for name in rates), number(100 * row["gives_up"], 4))
-            for row in self._data["against_perfect"]
-        ]
-        if rows:
-            headings = ["throwing first", "second", "on average", "points given up"]
-            yield TextTable(["against perfect"], headings, rows)
+        if len(self.against_perfect):
+            figures: dict[str, Column] = {
+                "Throwing first": lambda row: percent(row["throwing_first"], 4),
+                "Second": lambda row: percent(row["throwing_second"], 4),
+                "On average": lambda row: percent(row["win_rate"], 4),
+                "Points given up": lambda row: number(100 * row["gives_up"], 4),
+            }
+            yield Table(self.against_perfect, {"Against perfect": "agent"}, figures)
             yield "These figures are exact, not sampled."
+
+    def _json(self) -> dict[str, Any]:
+        return {
+            "positions": arrangements(self._rules),
+            "first_player_win_rate": self.first_player_win_rate,
+            "by_first_seat": self.by_first_seat,
+            "against_perfect": self.against_perfect.to_dict("records"),
+            "rules": dict(self._rules),
+            "versions": versions(),
+        }
 
 
 @unwrapping_interrupts()
@@ -82,13 +94,5 @@ def solve(agents: Any = (), *, rules: Rules | str = "classic", jobs: int | None 
         by_seat = opening_chances(rules, solution(rules, jobs, on_progress).values)
         rows = [against_perfect(entry, rules, jobs, on_progress) for entry in entries]
     first_player_wins = by_seat[0] if rules.first_player == "host" else sum(by_seat) / len(by_seat)
-    data = {
-        "positions": arrangements(rules),
-        "first_player_win_rate": first_player_wins,
-        "by_first_seat": by_seat,
-        "against_perfect": rows,
-        "rules": dict(rules),
-        "versions": versions(),
-    }
     table = pd.DataFrame(rows, columns=list(ExactRates.__annotations__))
-    return SolveResult(first_player_wins, tuple(by_seat), table, data)
+    return SolveResult(first_player_wins, tuple(by_seat), table, rules)

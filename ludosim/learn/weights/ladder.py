@@ -1,6 +1,6 @@
 """`ludosim.ladder`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,20 +10,29 @@ import pandas as pd
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.learn.command_line import made_by
 from ludosim.learn.file_options import FileOptions
-from ludosim.learn.weights.candidates import Opponents, starting_weights
+from ludosim.learn.weights.candidates import Opponents, Searcher, starting_weights
 from ludosim.learn.weights.files import weights_file
 from ludosim.learn.weights.levels import LadderOptions, Level, find_levels
-from ludosim.learn.weights.output import Data, ladder_data, ladder_parts, win_rate_comment
+from ludosim.learn.weights.wording import (
+    lineup_words,
+    named_rate,
+    seed_and_games,
+    warnings_of,
+    win_rate_comment,
+)
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import write_together
+from ludosim.plumbing.version import versions
 from ludosim.plumbing.writing import explaining_write_errors, reserved
-from ludosim.report.display import Displayed, Part
+from ludosim.report.parts import Column, Heading, Part, Table
+from ludosim.report.result import Result
+from ludosim.report.wording import Row, number, percent, rate_with_interval
 from ludosim.rules.rules import Rules, as_rules
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class LadderResult(Displayed):
+class LadderResult(Result):
     """What `ludosim.ladder` returns.
 
     - `paths` has the file of each target that is in reach, by target. Each can be named as an agent.
@@ -39,10 +48,42 @@ class LadderResult(Displayed):
     levels: pd.DataFrame
     seed: int
     warnings: tuple[str, ...]
-    _data: Data
+    _lineup: str
+    _rules: Rules
 
-    def _parts(self) -> Iterable[Part]:
-        return ladder_parts(self._data)
+    def _parts(self) -> Iterator[Part]:
+        games, *other_games = self.levels["games"].unique()
+        yield Heading(self._lineup)
+        yield seed_and_games(self.seed, games)
+        yield from (f"A level that searches had {games:,} games" for games in other_games)
+        names: dict[str, Column] = {
+            "File": lambda row: row["file"] if row["in_reach"] else "out of reach",
+            "Plays": _how_it_plays,
+        }
+        figures: dict[str, Column] = {
+            "Epsilon": lambda row: number(row["epsilon"], 3),
+            "Target": lambda row: percent(row["target"]),
+            "Wins (95%)": rate_with_interval,
+        }
+        yield Table(self.levels, names, figures)
+
+    def _json(self) -> dict[str, Any]:
+        levels = self.levels.to_dict("records")
+        return {
+            "levels": levels,
+            "lineup": self._lineup,
+            "rules": dict(self._rules),
+            "warnings": self.warnings,
+            "games": levels[0]["games"],
+            "seed": self.seed,
+            "versions": versions(),
+        }
+
+
+def _how_it_plays(level: Row) -> str:
+    if level["depth"]:
+        return f"by search, depth {level['depth']}"
+    return "to lose" if level["plays_to_lose"] else "to win"
 
 
 def ladder(
@@ -97,10 +138,35 @@ def ladder(
             levels = find_levels(opponents, weights, options, on_progress)
         with explaining_write_errors(files.out):
             _write_levels(levels, paths, command)
-    paths = {level.target: paths[level.target] for level in levels if level.in_reach}
-    data = ladder_data(levels, paths)
-    warn_caller(data["warnings"])
-    return LadderResult(paths, pd.DataFrame(data["levels"]), options.seed, tuple(data["warnings"]), data)
+    result = _result(levels, paths, options.seed)
+    warn_caller(result.warnings)
+    return result
+
+
+def _result(levels: Sequence[Level], paths: Mapping[float, Path], seed: int) -> LadderResult:
+    written = {level.target: paths[level.target] for level in levels if level.in_reach}
+    table = pd.DataFrame(
+        {
+            "target": level.target,
+            "in_reach": level.in_reach,
+            "plays_to_lose": level.plays_to_lose,
+            "depth": level.candidate.depth if isinstance(level.candidate, Searcher) else 0,
+            "epsilon": level.candidate.epsilon,
+            **named_rate(level.result),
+            "games": level.result.stats["games"],
+            "file": str(paths[level.target]) if level.in_reach else None,
+        }
+        for level in levels
+    )
+    warnings = warnings_of({f"Level {percent(level.target)}": level.result for level in levels})
+    warnings += tuple(
+        f"{percent(level.target)} is out of reach, so it has no file: "
+        f"the nearest level wins {rate_with_interval(named_rate(level.result))}."
+        for level in levels
+        if not level.in_reach
+    )
+    first = levels[0].result
+    return LadderResult(written, table, seed, warnings, lineup_words(first), first.rules)
 
 
 def _write_levels(levels: Sequence[Level], paths: Mapping[float, Path], command: str) -> None:

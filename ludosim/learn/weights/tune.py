@@ -1,9 +1,9 @@
 """`ludosim.tune`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import pandas as pd
 
@@ -13,20 +13,42 @@ from ludosim.learn.file_options import FileOptions
 from ludosim.learn.weights.candidates import Candidate, Opponents, starting_weights
 from ludosim.learn.weights.files import weights_file
 from ludosim.learn.weights.options import as_list
-from ludosim.learn.weights.output import Data, tuning_data, tuning_parts, win_rate_comment
-from ludosim.learn.weights.tuning import DEFAULT_GENERATIONS, DEFAULT_POPULATION, TuningOptions, fit_weights
+from ludosim.learn.weights.tuning import (
+    DEFAULT_GENERATIONS,
+    DEFAULT_POPULATION,
+    Tuned,
+    TuningOptions,
+    fit_weights,
+)
+from ludosim.learn.weights.wording import (
+    lineup_words,
+    named_rate,
+    seed_and_games,
+    warnings_of,
+    win_rate_comment,
+)
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import write_whole
+from ludosim.plumbing.version import versions
 from ludosim.plumbing.writing import explaining_write_errors, reserved
-from ludosim.report.display import Displayed, Part
+from ludosim.report.parts import Column, Part, Table
+from ludosim.report.result import Result
+from ludosim.report.wording import rate_with_interval
 from ludosim.rules.rules import Rules, as_rules
 
 _FILE_NAME = "tuned.toml"
 
 
+class _Matchup(TypedDict):
+    lineup: str
+    rules: dict[str, Any]
+    start: dict[str, float]  # the win rate and its bounds
+    tuned: dict[str, float]
+
+
 @dataclass(frozen=True, repr=False, eq=False)
-class TuningResult(Displayed):
+class TuningResult(Result):
     """What `ludosim.tune` returns.
 
     - `path` is the weights file, which can be named as an agent.
@@ -44,10 +66,34 @@ class TuningResult(Displayed):
     seed: int
     warnings: tuple[str, ...]
     improved: bool
-    _data: Data
+    _matchups: list[_Matchup]
+    _games: int
 
-    def _parts(self) -> Iterable[Part]:
-        return tuning_parts(self._data)
+    def _parts(self) -> Iterator[Part]:
+        yield seed_and_games(self.seed, self._games)
+        figures: dict[str, Column] = {
+            "Start wins (95%)": lambda row: rate_with_interval(row["start"]),
+            "Tuned wins (95%)": lambda row: rate_with_interval(row["tuned"]),
+        }
+        yield Table(self._matchups, {"Line-up": "lineup"}, figures)
+        if not self.improved:
+            yield (
+                "The search found no weights that clearly beat its start, so the file has the starting "
+                "weights. More games can find a smaller gain, and more final games can show one."
+            )
+        yield f"Wrote {self.path}"
+
+    def _json(self) -> dict[str, Any]:
+        return {
+            "tables": self._matchups,
+            "weights": self.weights,
+            "improved": self.improved,
+            "file": str(self.path),
+            "warnings": self.warnings,
+            "games": self._games,
+            "seed": self.seed,
+            "versions": versions(),
+        }
 
 
 def tune(
@@ -115,13 +161,29 @@ def tune(
         comments = [made_by("tune", rules, flags, against), *map(win_rate_comment, tuned.after)]
         with explaining_write_errors(path):
             write_whole(path, weights_file(Candidate(tuned.weights), comments))
-    data = tuning_data(tuned, path)
-    warn_caller(data["warnings"])
+    result = _result(tuned, path, options.seed)
+    warn_caller(result.warnings)
+    return result
+
+
+def _result(tuned: Tuned, path: Path, seed: int) -> TuningResult:
+    matchups = [
+        _Matchup(
+            lineup=lineup_words(after),
+            rules=dict(after.rules),
+            start=named_rate(before),
+            tuned=named_rate(after),
+        )
+        for before, after in zip(tuned.before, tuned.after, strict=True)
+    ]
     win_rates = pd.DataFrame(
-        {"lineup": row["lineup"], "weights": name, **row[name]}
-        for row in data["tables"]
-        for name in ("start", "tuned")
+        {"lineup": row["lineup"], "weights": name, **rate}
+        for row in matchups
+        for name, rate in (("start", row["start"]), ("tuned", row["tuned"]))
     )
+    results = {f"Before tuning, {lineup_words(result)}": result for result in tuned.before}
+    results |= {f"After tuning, {lineup_words(result)}": result for result in tuned.after}
+    games = tuned.before[0].stats["games"]
     return TuningResult(
-        path, tuned.weights, win_rates, options.seed, tuple(data["warnings"]), tuned.improved, data
+        path, tuned.weights, win_rates, seed, warnings_of(results), tuned.improved, matchups, games
     )

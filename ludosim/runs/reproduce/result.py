@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ludosim.report.display import Displayed, Part
+from ludosim.report.parts import Part
+from ludosim.report.result import Result
 
 _MOST_LINES = 20
 
 
 @dataclass(repr=False)
-class Reproduction(Displayed):
+class Reproduction(Result):
     """What `reproduce` returns.
 
     `identical` says whether the run came out the same. `games` were played again, of the run's `of_games`.
@@ -22,6 +23,7 @@ class Reproduction(Displayed):
     differences: list[str]
     causes: list[str]
     notes: list[str]
+    warnings = ()
 
     @property
     def identical(self) -> bool:
@@ -29,7 +31,7 @@ class Reproduction(Displayed):
         return not self.differences
 
     def __bool__(self) -> bool:
-        """Or else `assert reproduce(folder)` could never fail."""
+        """A reproduction that differs is false, or `assert reproduce(folder)` could never fail."""
         return self.identical
 
     def _parts(self) -> Iterator[Part]:
@@ -38,4 +40,11 @@ class Reproduction(Displayed):
         for heading, lines in (("Differs", self.differences), ("Why", self.causes), ("Note", self.notes)):
             yield from (f"{heading}: {line}" for line in lines[:_MOST_LINES])
             if len(lines) > _MOST_LINES:
-                yield f"{heading}: and {len(lines) - _MOST_LINES:,} more; --json lists them"
+                yield f"{heading}: and {len(lines) - _MOST_LINES:,} more; the JSON lists them"
+
+    def _json(self) -> dict[str, object]:
+        return {"identical": self.identical, **vars(self)}
+
+    @property
+    def _exit_status(self) -> int:
+        return 0 if self.identical else 1

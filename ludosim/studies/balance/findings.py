@@ -8,7 +8,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
-from ludosim.report.wording import Findings, Row, capitalised, counted, listed, quoted, share_of_games
+from ludosim.report.parts import Findings
+from ludosim.report.wording import Row, capitalised, counted, listed, quoted, share_of_games
 from ludosim.rules.in_words import changes_in_words, game_in_words
 from ludosim.rules.rules import Rules, read_rules
 from ludosim.runs.config.variants import BASE

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ludosim.report.display import Heading, Paragraph, Part, TextTable
+from ludosim.report.page_tables import text_table
+from ludosim.report.parts import Heading, Paragraph, Part
 from ludosim.runs.plan import Tables
 from ludosim.studies.balance.findings import (
     RuleVerdict,
@@ -47,7 +48,7 @@ def _mode_parts(tables: Tables) -> Iterator[Part]:
         for row in own.to_dict("records")
     ]
     yield Heading("Each set of rules by itself, the shortest first. report.html has the intervals.")
-    yield TextTable(["variant", "fairness"], [PLAYERS_HEADINGS[name].lower() for name in names], cells)
+    yield text_table(["variant", "fairness"], [PLAYERS_HEADINGS[name].lower() for name in names], cells)
 
 
 def _brief_parts(verdicts: list[RuleVerdict]) -> Iterator[Part]:

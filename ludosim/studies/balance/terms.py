@@ -1,6 +1,6 @@
 """The sentences of a balance or design page that depend on how its folder was measured."""
 
-from ludosim.report.wording import Findings
+from ludosim.report.parts import Findings
 from ludosim.runs.plan import Tables
 
 _TERMS = {

@@ -7,7 +7,8 @@ from typing import Any
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.plumbing.notices import log, warn_caller
 from ludosim.plumbing.progress import progress_bar
-from ludosim.report.display import Displayed, Part
+from ludosim.report.parts import Part
+from ludosim.report.result import Result
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.stats.sequential import SequentialTest
 from ludosim.studies.compare.data import comparison_data
@@ -19,7 +20,7 @@ _DEFAULT_TEST = SequentialTest()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class ComparisonResult(Displayed):
+class ComparisonResult(Result):
     """What `ludosim.compare` returns.
 
     - `verdict` is "better", "worse", "within the margin" or "undecided".
@@ -59,6 +60,9 @@ class ComparisonResult(Displayed):
 
     def _parts(self) -> Iterable[Part]:
         return comparison_parts(self._data)
+
+    def _json(self) -> dict[str, Any]:
+        return self._data
 
 
 def compare(

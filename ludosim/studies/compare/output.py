@@ -1,10 +1,11 @@
 """A comparison's verdict in words, from its data."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
-from ludosim.report.display import Part, TextTable
+from ludosim.report.parts import Part, Table
 from ludosim.report.wording import (
     count_or_parts,
     counted,
@@ -48,7 +49,7 @@ def comparison_parts(data: Data) -> Iterator[Part]:
         yield "The verdict and the interval hold whoever would have won the games that had no winner."
 
 
-def comparison_table(data: Data) -> TextTable:
+def comparison_table(data: Data) -> Table:
     games, adjusted = (
         f"{data.get('pairs', data['games']):,}",
         ", luck-adjusted" if data.get("luck_adjusted") else "",
@@ -57,9 +58,7 @@ def comparison_table(data: Data) -> TextTable:
     headings = ["Games", "Wins", "Share of wins", f"{_level(data)} interval"]
     if "against" not in data:
         names = f"{data['new']}{adjusted}", data["old"]
-        return TextTable(
-            ["Agent", "Against"], headings, [(*names, games, count_or_parts(data["wins"]), *share)]
-        )
+        return _table(headings, [(*names, games, count_or_parts(data["wins"]), *share)])
     against, old_share = listed(data["against"]), percent(data["old_win_share"])
     difference = number(100 * data["difference"], signed=True), _bounds(data, "difference", 0)
     rows = [
@@ -74,7 +73,12 @@ def comparison_table(data: Data) -> TextTable:
         ),
         (f"Difference in points{adjusted}", "", "", "", *difference),
     ]
-    return TextTable(["Agent", "Against"], headings, rows)
+    return _table(headings, rows)
+
+
+def _table(headings: list[str], rows: Sequence[Sequence[str]]) -> Table:
+    figures = {heading: itemgetter(column) for column, heading in enumerate(headings, 2)}
+    return Table(rows, {"Agent": itemgetter(0), "Against": itemgetter(1)}, figures)
 
 
 def verdict_sentence(data: Data) -> str:

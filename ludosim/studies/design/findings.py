@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from ludosim.report.wording import Findings, Row, capitalised, counted, listed
+from ludosim.report.parts import Findings
+from ludosim.report.wording import Row, capitalised, counted, listed
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import read_rules
 from ludosim.runs.plan import Tables

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ludosim.report.display import Heading, Paragraph, Part, TextTable
+from ludosim.report.page_tables import text_table
+from ludosim.report.parts import Heading, Paragraph, Part
 from ludosim.runs.plan import Tables
 from ludosim.studies.balance.modes import HEADINGS, figure_text
 from ludosim.studies.design.findings import design_findings, design_title, figure_words, goal_in, wants_in
@@ -24,7 +25,7 @@ def design_parts(tables: Tables) -> Iterator[Part]:
             )
             for row in tables["designs"].to_dict("records")
         ]
-        yield TextTable(
+        yield text_table(
             ["", "mode", "fits"], [HEADINGS.get(name, figure_words(name)).lower() for name in names], rows
         )
     for heading, sentences in design_findings(tables):

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from ludosim.report.display import Heading, Paragraph, Part
-from ludosim.report.wording import Findings, Row, with_interval
+from ludosim.report.parts import Findings, Heading, Paragraph, Part
+from ludosim.report.wording import Row, with_interval
 from ludosim.runs.plan import Tables
 from ludosim.studies.guide.advice.findings import that_came_up
 from ludosim.studies.guide.advice.verdicts import HELPS, HURTS

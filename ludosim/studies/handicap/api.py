@@ -14,7 +14,8 @@ from ludosim.arena.result_warnings import result_warnings
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import warn_caller
-from ludosim.report.display import Displayed, Heading, Paragraph, Part
+from ludosim.report.parts import Heading, Paragraph, Part
+from ludosim.report.result import Result
 from ludosim.report.wording import counted, percent, quoted, rate_with_interval
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.rules.sides import Sides
@@ -28,7 +29,7 @@ _EVEN, _NOT_EVEN, _NOT_KNOWN = "even", "not even", "not known yet"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class HandicapResult(Displayed):
+class HandicapResult(Result):
     """What `ludosim.handicap` returns. Each rate has its 95% bounds as `_low` and `_high`.
 
     - `start` is the position to begin in, with `strong` in seat 0, or in that seat's team.
@@ -89,7 +90,7 @@ class HandicapResult(Displayed):
         each = "each seat of " if rules.teams or (self.given_to == self.weak and rules.players > 2) else ""
         return f"Give {each}{quoted(self.given_to)} {self.head_start}."
 
-    def _data(self) -> dict[str, Any]:
+    def _json(self) -> dict[str, Any]:
         return vars(self) | {"start": self.start and str(self.start)}
 
 

@@ -8,22 +8,15 @@ from typing import Any
 
 import pandas as pd
 
+from ludosim.arena.result_tables import start_words
 from ludosim.arena.rows import ADJUSTED
-from ludosim.report.wording import (
-    UNDEFINED,
-    Findings,
-    Row,
-    counted,
-    listed,
-    quoted,
-    share_of_games,
-    shared_first_words,
-)
+from ludosim.report.parts import Findings
+from ludosim.report.wording import UNDEFINED, Row, counted, listed, quoted, share_of_games, shared_first_words
 from ludosim.runs.plan import Tables
 from ludosim.runs.sweep.columns import agents_swept_by, swept_columns, without_in_labels
 from ludosim.stats.intervals import are_many
 from ludosim.studies.match.joint_bounds import FEWEST_ADJUSTED_GAMES, has_sound_adjustment, joint_bounds
-from ludosim.studies.match.start import given_start, start_words
+from ludosim.studies.match.start import given_start
 
 MOST_LINEUPS = 12
 _MOST_NAMED, _MOST_VARIANTS_NAMED, _MOST_SETTINGS = 3, 8, 4

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ludosim.report.display import Heading, Paragraph, Part
+from ludosim.report.parts import Heading, Paragraph, Part
 from ludosim.report.wording import counted
 from ludosim.runs.common_tables import BY_ORDER, BY_SEAT, STANDINGS, STATS, tidy_tables
 from ludosim.runs.kind import Chart, Kind

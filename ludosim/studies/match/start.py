@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ludosim.game.notation import split_notation
-
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
 
@@ -11,7 +9,3 @@ if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is i
 def given_start(stats: "pd.DataFrame") -> str:
     """From the rows of one line-up: the notation of its first variant's start, or "" for the usual one."""
     return str(stats["start"].iloc[0]) if "start" in stats else ""
-
-
-def start_words(notation: str) -> str:
-    return f"Every game began at {split_notation(notation)[1].strip()}."

@@ -3,87 +3,26 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from ludosim.arena.devices import CPU
-from ludosim.arena.result import MatchResult
-from ludosim.arena.result_warnings import seating_warnings
+from ludosim.arena.result_tables import start_words
 from ludosim.arena.rows import ADJUSTED
-from ludosim.report.display import Heading, Part, TextTable
+from ludosim.report.page_tables import text_table
+from ludosim.report.parts import Heading, Part, Table
 from ludosim.report.wording import (
     Row,
-    count_or_parts,
     mean_of_games,
     number,
     percent,
     rate_interval,
     rate_with_interval,
-    shared_first_words,
-    with_margin,
 )
-from ludosim.runs.final_figures import figure_tables, figure_text, rankings_in
-from ludosim.stats.intervals import are_many
-from ludosim.studies.match.start import given_start, start_words
+from ludosim.runs.final_figures import figure_text, rankings_in
+from ludosim.studies.match.start import given_start
 
 if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is imported
     import pandas as pd
 
-_NARROW_PLACES = 0.05  # a narrower interval needs a third decimal
 
-
-def match_parts(result: MatchResult) -> Iterator[Part]:
-    stats = result.stats
-    yield Heading(result.lineup)
-    yield f"Rules: {result.rules}"
-    if "start" in stats:
-        yield start_words(stats["start"])
-    for label, agent in result._fixture.lineup.entries:
-        if basis := agent.basis(result.rules):
-            yield f"{label} uses the {basis}"
-    place = "" if stats["device"] == CPU else f" on the {stats['device']}"
-    yield f"Seed {result.seed}; {stats['games']:,} games in {stats['seconds']:.2f} s{place}"
-    standings = [
-        (
-            row["agent"],
-            row["seats"],
-            count_or_parts(row["wins"]),
-            percent(row["win_rate"]),
-            rate_interval(row),
-            percent(row["even_rate"]),
-            _mean_place(row),
-        )
-        for row in result._rows["standings"]
-    ]
-    yield TextTable(
-        ["agent"], ["seats", "wins", "win rate", "95% interval", "if even", "mean place"], standings
-    )
-    yield from seating_warnings(result._fixture.lineup.seatings)
-    yield from figure_tables(result._rows["standings"])
-    turns = zip(result._rows["by_order"], result._rows["by_seat"], strict=True)
-    rows = [
-        (order["order"], rate_with_interval(order), seat["seat"], rate_with_interval(seat))
-        for order, seat in turns
-    ]
-    yield TextTable([], ["order of play", "win rate (95%)", "seat", "win rate (95%)"], rows)
-    yield f"Throws a game:   {mean_of_games(stats, 'mean_rolls', 1)}{_spread_of_throws(stats)}"
-    yield f"Captures a game: {mean_of_games(stats, 'mean_captures')}"
-    yield f"Unfinished:      {stats['unfinished']:,}"
-    if stats.get("shared_first"):
-        yield shared_first_words(stats["shared_first"], stats["games"])
-    if result._fixture.luck_adjusted:
-        yield _luck_adjusted_table(result._rows["standings"], ["agent"])
-
-
-def _spread_of_throws(stats: Row) -> str:
-    if are_many(stats["unfinished"], stats["games"]):
-        return ""
-    return "; median {median_rolls:,}; 90% of games take {rolls_p05:,} to {rolls_p95:,}".format_map(stats)
-
-
-def _mean_place(row: Row) -> str:
-    is_narrow = row["mean_place_high"] - row["mean_place_low"] < _NARROW_PLACES
-    return with_margin(row, "mean_place", 3 if is_narrow else 2)
-
-
-def _luck_adjusted_table(standings: Iterable[Row], names: list[str]) -> TextTable:
+def _luck_adjusted_table(standings: Iterable[Row], names: list[str]) -> Table:
     rows = [
         (
             *(row[name] for name in names),
@@ -93,7 +32,7 @@ def _luck_adjusted_table(standings: Iterable[Row], names: list[str]) -> TextTabl
         )
         for row in standings
     ]
-    return TextTable(names, ["win rate (95%)", "luck-adjusted (95%)", "times fewer games"], rows)
+    return text_table(names, ["win rate (95%)", "luck-adjusted (95%)", "times fewer games"], rows)
 
 
 def lineup_parts(tables: Mapping[str, "pd.DataFrame"]) -> Iterator[Part]:
@@ -124,7 +63,7 @@ def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") 
         )
         for row, repeated in zip(records, standings.duplicated("variant"), strict=True)
     ]
-    yield TextTable(["variant", "agent"], ["win rate", "95% interval", "if even", "place", *rankings], rates)
+    yield text_table(["variant", "agent"], ["win rate", "95% interval", "if even", "place", *rankings], rates)
     if ADJUSTED in standings:
         yield _luck_adjusted_table(records, ["variant", "agent"])
     shared = ["shared first"] if "shared_first" in stats else []
@@ -138,4 +77,4 @@ def _variant_parts(name: str, standings: "pd.DataFrame", stats: "pd.DataFrame") 
         )
         for row in stats.to_dict("records")
     ]
-    yield TextTable(["variant"], ["throws", "captures", "first player wins", *shared], counters)
+    yield text_table(["variant"], ["throws", "captures", "first player wins", *shared], counters)

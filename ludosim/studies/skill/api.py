@@ -18,7 +18,8 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
-from ludosim.report.display import Displayed, Part
+from ludosim.report.parts import Part
+from ludosim.report.result import Result
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.rules.sides import Sides
 from ludosim.runs.plan import Key, match_seed
@@ -37,7 +38,7 @@ _RATED = "rated"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class SkillResult(Displayed):
+class SkillResult(Result):
     """What `ludosim.skill` returns. Each figure has its 95% bounds as `_low` and `_high`, or NaN for none.
 
     - `edge` is the best player's win rate against the best simple player, less an even share.
@@ -73,7 +74,7 @@ class SkillResult(Displayed):
     def _parts(self) -> Iterable[Part]:
         return skill_parts(self)
 
-    def _data(self) -> dict[str, Any]:
+    def _json(self) -> dict[str, Any]:
         return vars(self) | {
             "ladder": self.ladder.to_dict("records"),
             "rules": str(self.rules),

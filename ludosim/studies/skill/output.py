@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ludosim.report.display import Heading, Paragraph, Part, TextTable
+from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
 from ludosim.report.wording import UNDEFINED, Row, with_interval
 from ludosim.rules.in_words import game_in_words
 from ludosim.studies.skill.chance import MOST_GAMES
@@ -22,17 +22,13 @@ CAUTION = (
 
 def skill_parts(result: "SkillResult") -> Iterator[Part]:
     yield Heading(f"Skill or chance, in {game_in_words(result.rules)}")
-    rows = [
-        (
-            row["player"],
-            with_interval(row, "rating", 0),
-            _percent(row, "strong_wins"),
-            _percent(row, "dice_share"),
-            _games(row),
-        )
-        for row in result.ladder.to_dict("records")
-    ]
-    yield TextTable(["player", "Elo rating"], ["strong player wins", "dice explain", "games to lead"], rows)
+    figures: dict[str, Column] = {
+        "Elo rating": lambda row: with_interval(row, "rating", 0),
+        "Strong player wins": lambda row: _percent(row, "strong_wins"),
+        "Dice explain": lambda row: _percent(row, "dice_share"),
+        "Games to lead": _games,
+    }
+    yield Table(result.ladder, {"Player": "player"}, figures)
     yield from map(Paragraph, _sentences(result))
     yield from ("", Paragraph(CAUTION), "")
     yield f"Brackets give 95% intervals. Seed {result.seed}."

@@ -12,7 +12,7 @@ from ludosim.arena.match import MatchOptions, draw_seed, play_matches
 from ludosim.arena.result_warnings import result_warnings
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
-from ludosim.report.display import parts_as_html
+from ludosim.report.html import as_html
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.runs.config.variants import BASE
 from ludosim.studies.tournament.plan import tournament_matches
@@ -34,7 +34,7 @@ class Tournament(NamedTuple):
 
     def _repr_html_(self) -> str:
         parts = tournament_parts({"ratings": self.ratings, "win_matrix": self.win_matrix})
-        return parts_as_html([*parts, f"Seed {self.seed}."])
+        return as_html([*parts, f"Seed {self.seed}."])
 
 
 def tournament(

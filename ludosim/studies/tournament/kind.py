@@ -1,7 +1,8 @@
 """The kind `tournament`, as the runs see it."""
 
 from ludosim.report.page_tables import PageTable, count_of
-from ludosim.report.wording import Findings, counted, interval, number
+from ludosim.report.parts import Findings
+from ludosim.report.wording import counted, interval, number
 from ludosim.runs.common_tables import MEAN_FIGURES, STATS, WIN_RATE, tidy_tables
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.kind import Chart, Kind

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from ludosim.report.display import Heading, Part, TextTable
+from ludosim.report.page_tables import text_table
+from ludosim.report.parts import Heading, Part, Table
 from ludosim.report.wording import Row, percent, rate_interval
 from ludosim.runs.final_figures import figure_tables
 from ludosim.runs.plan import Tables
@@ -34,7 +35,7 @@ def tournament_parts(tables: Tables) -> Iterator[Part]:
     yield from tournament_findings(tables)
 
 
-def _leaderboard(ranked: Sequence[Row]) -> TextTable:
+def _leaderboard(ranked: Sequence[Row]) -> Table:
     rows = [
         (
             "" if math.isnan(row["rating"]) else row["rank"],
@@ -47,10 +48,10 @@ def _leaderboard(ranked: Sequence[Row]) -> TextTable:
         )
         for row in ranked
     ]
-    return TextTable(["#", "agent"], ["rating", "95% interval", "games", "won", "95% interval"], rows)
+    return text_table(["#", "agent"], ["rating", "95% interval", "games", "won", "95% interval"], rows)
 
 
-def _matrix(ranked: Sequence[Row], pairs: Pairs) -> TextTable:
+def _matrix(ranked: Sequence[Row], pairs: Pairs) -> Table:
     def cell(agent: str, opponent: str) -> str:
         return "-" if agent == opponent else whole_points(100 * pairs[agent, opponent]["win_rate"])
 
@@ -60,4 +61,4 @@ def _matrix(ranked: Sequence[Row], pairs: Pairs) -> TextTable:
         (rank, agent, *(cell(agent, opponent) for opponent in agents))
         for rank, agent in zip(numbers, agents, strict=True)
     ]
-    return TextTable(["", "agent"], numbers, rows)
+    return text_table(["", "agent"], numbers, rows)

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from ludosim.report.wording import Findings, Row, rate_with_interval, with_interval, with_margin
+from ludosim.report.parts import Findings
+from ludosim.report.wording import Row, rate_with_interval, with_interval, with_margin
 from ludosim.studies.guide.advice.verdicts import AGAINST, HELPS, HURTS, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
 
 

@@ -1,0 +1,58 @@
+"""One list of parts, in each medium."""
+
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+from ludosim.report.parts import Chart, Detail, Findings, Heading, Link, Paragraph, Table, optional
+from ludosim.report.result import Result
+
+NAME = "1. <b>[red]:smile: *a* #|$"
+
+
+class Described(Result):
+    warnings = ()
+
+    def __init__(self, *parts):
+        self.parts = parts
+
+    def _parts(self):
+        return self.parts
+
+    def _json(self):
+        return {}
+
+
+def test_a_users_name_stays_text_in_every_part():
+    table = Table([{"who": NAME, "wins": 3}], {NAME: "who"}, {"Wins": "wins"}, title=NAME)
+    result = Described(Heading(NAME), table, Paragraph(NAME), Findings(NAME, [NAME]), NAME, f"{NAME}\n.")
+    result.warnings = (NAME,)
+    escaped = NAME.replace("<b>", "&lt;b&gt;")
+    assert repr(result).count(NAME) == 10
+    assert result.to_html().count(escaped) == 10
+    assert MarkdownIt().enable("table").render(result.to_markdown()).count(escaped) == 10
+    assert result.to_latex().count(r"\textless{}b\textgreater{}{[}red{]}") == 10
+
+
+@pytest.mark.parametrize("draw", [repr, Result.to_html, Result.to_markdown, Result.to_latex])
+def test_a_summary_leaves_out_what_is_for_the_page(draw):
+    for_the_page = Detail(Paragraph("more")), Chart("no.such:plot", [], "more", ""), Link("more.html", "more")
+    assert draw(Described("some", *for_the_page)) == draw(Described("some"))
+
+
+def test_groups_are_shown_only_if_they_vary_and_are_not_repeated():
+    rows = pd.DataFrame({"match": "m", "variant": ["a", "a", "b"], "games": [1, 1, 2000]})
+    figures = {"Games": "games", "Luck": optional("luck", str)}
+    table = Table(rows, {}, figures, {"Match": "match", "Variant": "variant"}, "stats")
+    assert table.cells() == (["Variant", "Games"], [["a", "1"], ["", "1"], ["b", "2,000"]], 1, "")
+    assert table.cells(2).note == "The first 2 of 3 rows; the table stats has them all."
+    assert table._replace(sortable=True).cells().rows[1] == ["a", "1"]
+    assert len(table._replace(name="").cells(2).rows) == 3
+
+
+def test_figures_that_do_not_fit_the_terminal_go_on_below_with_their_names(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    figures = {f"Figure {number}": lambda _: "12.34% (11.11 to 13.33)" for number in range(5)}
+    text = repr(Described(Table([{"agent": "heuristic"}], {"Agent": "agent"}, figures)))
+    assert max(map(len, text.splitlines())) <= 80
+    assert (text.count("12.34% (11.11 to 13.33)"), text.count("heuristic")) == (5, 3)
