@@ -14,7 +14,7 @@ from statistics import median
 
 import ludosim
 from ludosim import Rules
-from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
+from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
 from ludosim.agents.first_use import learn_all, still_to_learn
 from ludosim.agents.loading.entries import load_entries
 from ludosim.rules.presets import PRESETS

@@ -9,7 +9,7 @@ import warnings
 from any_rules import random_rules
 
 import ludosim
-from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
+from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
 from ludosim.rules.rules import read_rules
 from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.skill import LEARNED, SEARCHING, UNLEARNED, skill_edge

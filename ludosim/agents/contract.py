@@ -14,7 +14,7 @@ from pydantic import Field
 from ludosim.agents.first_use import Learnable
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import PackedPositions
-from ludosim.game.record import Step
+from ludosim.game.move import Step
 from ludosim.game.state import State
 from ludosim.loop.policy import Policy
 from ludosim.plumbing.errors import AgentError

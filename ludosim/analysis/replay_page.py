@@ -14,14 +14,13 @@ from typing import Any
 import numpy as np
 
 from ludosim.analysis.review import Error, Review
-from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.marks import badge, piece_marks, svg, trail_mark
+from ludosim.game.drawing.text_board import count_words
 from ludosim.game.narration import move_words, opening_words, step_marks, step_words
 from ludosim.game.record import Record
 from ludosim.game.route import route_of
-from ludosim.game.scores import deciding_scores
-from ludosim.game.state import State
+from ludosim.game.state import State, deciding_scores
 from ludosim.report.templating import template
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides

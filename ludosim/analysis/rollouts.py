@@ -7,12 +7,10 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.contract import Questions
-from ludosim.arena.luck.estimator import WinEstimator
-from ludosim.arena.luck.throw_luck import play_for_luck
+from ludosim.arena.luck.estimator import WinEstimator, play_for_luck
 from ludosim.engine.packed import PackedPositions
 from ludosim.loop.game_loop import Decide
-from ludosim.loop.games import Games
-from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, deal_playouts
+from ludosim.loop.games import MAX_PLAYOUT_ROLLS, Games, deal_playouts
 from ludosim.loop.policy import compiled_policies
 from ludosim.plumbing.progress import OnProgress
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from ludosim.agents.loading.entries import Entry, load_entry
 from ludosim.arena.lone_agent import LoneAgent
-from ludosim.game.move import Move
-from ludosim.game.record import Step
+from ludosim.game.move import Move, Step
 from ludosim.game.state import State, check_turns_are_given
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.interrupts import unwrapping_interrupts

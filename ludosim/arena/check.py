@@ -8,8 +8,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import seated
 from ludosim.arena.runner import GameRunner, warm_up
-from ludosim.game.move import Move
-from ludosim.game.record import Step
+from ludosim.game.move import Move, Step
 from ludosim.game.state import State
 from ludosim.plumbing.errors import AgentError, InputError
 from ludosim.rules.rules import Rules

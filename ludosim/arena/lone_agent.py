@@ -19,8 +19,7 @@ from ludosim.arena.runner import warm_up
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.game.move import Move
-from ludosim.game.record import Step
+from ludosim.game.move import Move, Step
 from ludosim.game.state import State
 from ludosim.loop.game_loop import GameLoop, Indices, Slots
 from ludosim.plumbing.errors import AgentError

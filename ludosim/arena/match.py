@@ -18,8 +18,7 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.scheduler import Work, play_all
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.engine.streams import MAX_SEED
-from ludosim.game.start import checked_start
-from ludosim.game.state import State
+from ludosim.game.state import State, checked_start
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import YES_OR_NO, Model, between
 from ludosim.plumbing.notices import warn_caller

@@ -21,8 +21,7 @@ from ludosim.agents.plugins.protocol import (
 from ludosim.arena.lone_agent import LoneAgent
 from ludosim.engine.streams import MAX_SEED
 from ludosim.game.layout_checks import listed
-from ludosim.game.move import Move
-from ludosim.game.record import Step
+from ludosim.game.move import Move, Step
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import whole_number

@@ -8,7 +8,8 @@ import numpy as np
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
-from ludosim.game.record import Record, Step
+from ludosim.game.move import Step
+from ludosim.game.record import Record
 from ludosim.loop.games import Summaries
 from ludosim.plumbing.errors import AgentError
 

@@ -20,7 +20,7 @@ from ludosim.arena.observers import Observers, Tell, has_observers
 from ludosim.arena.tally import Tally, counter_sums
 from ludosim.engine.packed import RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.game.record import Step
+from ludosim.game.move import Step
 from ludosim.game.state import State
 from ludosim.loop.counters import new_counters
 from ludosim.loop.decisions import DecisionLog

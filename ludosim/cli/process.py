@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-from ludosim.plumbing.writing import explaining_write_errors
+from ludosim.plumbing.storage import explaining_write_errors
 
 EXIT_AGENT_FAILED = 1
 _STDOUT, _STDERR = 1, 2

@@ -5,13 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.game.counts import count_words
-from ludosim.game.move import Move
+from ludosim.game.drawing.text_board import count_words
+from ludosim.game.move import Move, Step
 from ludosim.game.narration import no_move_words, winner_words
-from ludosim.game.record import Record, Step
+from ludosim.game.record import Record
 from ludosim.game.route import route_of
-from ludosim.game.scores import deciding_scores
-from ludosim.game.state import State
+from ludosim.game.state import State, deciding_scores
 from ludosim.report.wording import printable
 from ludosim.rules.rules import spelled
 

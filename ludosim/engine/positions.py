@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, Batch
-from ludosim.engine.ending import is_over, write_places
+from ludosim.engine.ending import colour_of, figure_of, is_over, write_places
 from ludosim.engine.moves import generate_moves
 from ludosim.engine.packed import PackedPositions, pack_batch, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -14,6 +14,7 @@ from ludosim.engine.turn import has_nothing_to_spend, make_move, settle, throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.lanes import Block, RowArray, filled, lanes_in
 from ludosim.engine.vector.lowering import compiled_block
+from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE
 
 Bytes = NDArray[np.uint8]
@@ -110,3 +111,14 @@ def places_in(rulebook: CompiledRules, positions: PackedPositions) -> Bytes:
     for index in range(len(positions)):
         write_places(rules, positions[index], places[index])
     return places
+
+
+@kernel
+def figures_in(rulebook: CompiledRules, positions: PackedPositions) -> NDArray[np.uint16]:
+    """Return the distance, score or points by which the rules rank each seat, by position and seat."""
+    rules, figures = rulebook[0], np.zeros((len(positions), CORNERS), np.uint16)
+    for index in range(len(positions)):
+        position = positions[index]
+        for seat in range(rules.players):
+            figures[index, seat] = figure_of(rules, position, colour_of(rules, position, seat))
+    return figures

@@ -29,8 +29,7 @@ from ludosim.features.encoding import (
     observe_after,
 )
 from ludosim.game.layout import seats_to_act
-from ludosim.game.start import checked_start
-from ludosim.game.state import State
+from ludosim.game.state import State, checked_start
 from ludosim.loop.game_loop import GameLoop, Indices
 from ludosim.loop.games import ENDED, GAME, WAITING
 from ludosim.plumbing.errors import InputError, located

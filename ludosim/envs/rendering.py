@@ -9,13 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
 from ludosim.game.drawing.empty_board import INK, PAPER
-from ludosim.game.drawing.grid import SIDES, Cell, cell_of, has_round_spots, lane_cell, loop_cells, yard_cell
-from ludosim.game.drawing.symbols import Symbol, protects_only_its_owner, symbol_of_safety, symbols_on
-from ludosim.game.scores import deciding_scores
-from ludosim.game.state import State
+from ludosim.game.drawing.grid import (
+    SIDES,
+    Cell,
+    Symbol,
+    cell_of,
+    has_round_spots,
+    lane_cell,
+    loop_cells,
+    protects_only_its_owner,
+    symbol_of_safety,
+    symbols_on,
+    yard_cell,
+)
+from ludosim.game.drawing.text_board import count_words
+from ludosim.game.state import State, deciding_scores
 from ludosim.plumbing.inputs import one_of
 from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry

@@ -33,7 +33,7 @@ from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.records import local_copy
-from ludosim.features.measuring import measure_positions
+from ludosim.features.move_features import measure_positions
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError

@@ -15,7 +15,7 @@ from ludosim.features.threats import write_nearest
 from ludosim.plumbing.inputs import unknown
 from ludosim.rules.board import BOARDS, CORNERS, Board
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import FACES, Rules
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -151,3 +151,18 @@ def records_of(moves: Moves) -> MoveList:
 
 def decisions_and_slots(moves: Moves) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     return moves._records["decision"], moves._records["slot"]
+
+
+def longest_throw(rules: Rules) -> int:
+    """The most squares that one throw can move a piece, before any extra throw or bonus."""
+    return max(FACES) * rules.dice + rules.six_counts_seven
+
+
+def starts_in_danger(moves: Moves) -> Flags:
+    is_chased = moves.chaser(moves.source) <= longest_throw(moves.rules)
+    return (moves.risk_before > 0) | (is_chased & ~moves.safe_before)  # type: ignore[no-any-return]
+
+
+def ends_in_danger(moves: Moves) -> Flags:
+    is_chased = moves.chaser(moves.end) <= longest_throw(moves.rules)
+    return (moves.risk_after > 0) | (is_chased & ~moves.safe_after)  # type: ignore[no-any-return]

@@ -2,15 +2,20 @@
 
 from enum import IntEnum
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ludosim.engine.batch import MAX_SLOTS, PIECES, Batch, is_rival
 from ludosim.engine.captures import victim_count
 from ludosim.engine.landing import aim
-from ludosim.engine.moves import steps_of
-from ludosim.engine.rulebook import Rulebook
+from ludosim.engine.moves import generate_moves, steps_of
+from ludosim.engine.packed import PIECE_ROWS, PackedPositions, unpack_batch
+from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, is_at, is_home, own_square
-from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum
+from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
+from ludosim.engine.vector.lanes import TRUE, Block, Lanes, Mask, RowArray, Rows, filled, lanes_in, maximum
 from ludosim.engine.vector.lowering import compiled_block
+from ludosim.engine.vector.records import local_copy
 from ludosim.features.threats import (
     NEAR,
     Rivals,
@@ -23,6 +28,8 @@ from ludosim.features.threats import (
 )
 from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.rules import Rules
+
+Bytes = NDArray[np.uint8]
 
 
 class Feature(IntEnum):
@@ -217,3 +224,32 @@ def _chasers_left(rules: Rulebook, batch: Batch, rivals: Rivals, slot: int, end:
         company = count_at(batch, 0, progress) + (progress == source) - (progress == end)
         total += chasers & ~is_sheltered(rules, square, company)
     return total
+
+
+@kernel
+def measure_positions(rulebook: CompiledRules, positions: PackedPositions) -> tuple[Bytes, Bytes, Bytes]:
+    """By position: its pieces, the target in each slot, and the features of each slot that has one."""
+    rules = local_copy(rulebook[0])
+    batch, features, rivals = Batch(), Features(), Rivals()
+    pieces = np.empty((len(positions), PIECE_ROWS), np.uint8)
+    targets = np.empty((len(positions), rules.slots), np.uint8)
+    values = np.empty((len(positions), rules.slots, FEATURE_COUNT), np.uint8)
+    for start in range(0, len(positions), WIDTH):
+        count = unpack_batch(positions, start, batch)
+        generate_moves(rules, batch)
+        measure_moves(rules, batch, features, rivals, filled(TRUE), True)
+        for lane in range(count):
+            index = start + lane
+            for row in range(PIECE_ROWS):
+                pieces[index, row] = batch.pieces[row, lane]
+            for slot in range(rules.slots):
+                targets[index, slot] = batch.targets[slot, lane]
+                if targets[index, slot]:
+                    for feature in range(FEATURE_COUNT):
+                        values[index, slot, feature] = features.values[FEATURE_COUNT * slot + feature, lane]
+    return pieces, targets, values
+
+
+def best_slots(scores: NDArray[np.int64]) -> Bytes:
+    """From scores by position and slot. A tie goes to the last slot, as it does in the compiled loop."""
+    return (scores.shape[1] - 1 - scores[:, ::-1].argmax(axis=1)).astype(np.uint8)  # type: ignore[no-any-return]

@@ -1,7 +1,7 @@
 """A place as a player finds it: by counting from a star or a start, which holds for every colour."""
 
 from ludosim.game.drawing.colours import BY_CORNER
-from ludosim.game.drawing.symbols import symbol_of_safety
+from ludosim.game.drawing.grid import symbol_of_safety
 from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules

@@ -174,3 +174,16 @@ def _checked_finishers(rules: Rules, done: list[int], given: object) -> tuple[in
     if len(finished) > most:
         raise InputError(f"finished: the game would have ended before {len(finished)} seats finished")
     return finished
+
+
+def check_finished_seats(rules: Rules, layout: Layout) -> None:
+    """In a game that goes on."""
+    if layout.finished and (mover := mover_in(rules, layout)) in layout.finished:
+        raise InputError(
+            f"turn: {seat_words(rules, mover)} has finished; give the turn to one who still plays"
+        )
+    for seat in layout.finished:
+        if set(layout.pieces[seat]) - {YARD, *Geometry.of(rules).homes}:
+            raise InputError(
+                f"pieces: {seat_words(rules, seat)} has finished, so those not home are in its yard (0)"
+            )

@@ -1,7 +1,7 @@
-"""A move, as agents and records see it."""
+"""A move as agents and records see it, and the way that its piece goes."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 _AS_TARGET = -1
 
@@ -28,3 +28,23 @@ class Move:
         """Such as `5>11(6)`, with an `x` for each piece captured: `11>31(bonus)x`."""
         spent = "+".join(map(str, self.dice)) or "bonus"
         return f"{self.source}>{self.target}({spent}){'x' * len(self.captured)}"
+
+
+Step = tuple[int, ...] | Move  # the faces of a throw, or a move
+
+
+class Route(NamedTuple):
+    """In progress numbers. The fields after `walk` come in the order of events; None did not happen."""
+
+    seat: int
+    walk: list[int]  # from the source to the target, or to home if the piece bounces
+    bounced_to: int | None = None
+    jumped_to: int | None = None
+    repelled_to: int | None = None
+    promoted_to: int | None = None  # home, for a captor
+
+    @property
+    def flights(self) -> list[int]:
+        """The places that the piece goes on to after its walk."""
+        after_walk = self.bounced_to, self.jumped_to, self.repelled_to, self.promoted_to
+        return [place for place in after_walk if place is not None]

@@ -1,21 +1,28 @@
-"""The steps of a game in plain words, with the colours and numbers that the drawing shows."""
+"""The steps of a game in plain words, with the colours and numbers that the drawing shows.
+
+To say why a move is not legal, it asks the engine what looser rules would allow.
+"""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import Any
 
 from ludosim.engine.turn import VOID_SIX
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.grid import printed_number
 from ludosim.game.drawing.marks import trail_mark, turn_mark
 from ludosim.game.fair_dice import Opening
-from ludosim.game.move import Move
-from ludosim.game.reasons import binding_duties, hindrances, is_failed_try
-from ludosim.game.record import Step
-from ludosim.game.record_check import earned_places
-from ludosim.game.route import Route, as_legal, route_of
-from ludosim.game.state import State
+from ludosim.game.move import Move, Route, Step
+from ludosim.game.route import as_legal, route_of
+from ludosim.game.state import State, earned_places
 from ludosim.rules.board import BOARDS, YARD
+from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
+
+# In the order in which they narrow the moves.
+_DUTIES = {"clear_start": "clear the start", "must_enter": "enter", "must_capture": "capture"}
 
 
 def place_words(rules: Rules, seat: int, progress: int) -> str:
@@ -72,7 +79,7 @@ def step_words(before: State, step: Step, after: State, late: bool = False) -> s
 
 
 def _duty_words(state: State) -> str:
-    duties = binding_duties(state)
+    duties = _binding_duties(state)
     return f", and must {' and '.join(duties)}" if duties else ""
 
 
@@ -90,8 +97,8 @@ def no_move_words(before: State, faces: tuple[int, ...]) -> str:
     """Why a throw allows no move."""
     rules = before.rules
     if rules.three_sixes == "off" or before.sixes + (6 in faces) < VOID_SIX:
-        count = f" (try {before.tries + 1} of {rules.entry_tries})" if is_failed_try(before, faces) else ""
-        return f"no move, because {' and '.join(hindrances(before, faces))}{count}"
+        count = f" (try {before.tries + 1} of {rules.entry_tries})" if _is_failed_try(before, faces) else ""
+        return f"no move, because {' and '.join(_hindrances(before, faces))}{count}"
     words = "a third six in a row is void and ends the turn"
     if last := before._layout().last:
         return f"{words}, and the piece on {place_words(rules, before.mover, last)} goes to the yard"
@@ -104,3 +111,75 @@ def step_marks(before: State, step: Step, after: State) -> list[str]:
     if not isinstance(step, Move):
         return [turn_mark(rules, before.turn, step)]
     return [trail_mark(rules, route_of(before, step)), *after._turn_marks()]
+
+
+def _hindrances(before: State, faces: tuple[int, ...]) -> Iterator[str]:
+    """What keeps each piece from moving, after a throw that allows no move."""
+    rules, resting = before.rules, _resting_places(before)
+
+    def moves_if(**changes: Any) -> set[Move]:
+        dutiless = _under(before, **dict.fromkeys(_DUTIES, False), **changes)
+        return {move for move in dutiless.roll(*faces).moves if move.source not in resting}
+
+    # A goal cannot do without stacking=never, but the lane's end is just as far.
+    same_length = "lane_end" if rules.home_square == "goal" else rules.home_square
+    unhindered = moves_if(pairs="exposed", stacking="anywhere", home_square=same_length)
+    stopped_by_pairs = moves_if(pairs="exposed")
+    stopped_in_a_jump = moves_if(jumps=()) if rules.jumps else set()
+    lacking_a_number = set(before.pieces[before.mover]) - resting - {move.source for move in unhindered}
+    if YARD in lacking_a_number:
+        yield f"entering takes a {' or '.join(map(str, rules.entry))}"
+    if lacking_a_number - {YARD}:
+        yield _overshoot_words(rules)
+    if unhindered - stopped_by_pairs:
+        yield "a piece may not land on its own colour"
+    if stopped_by_pairs - stopped_in_a_jump:
+        yield "the way is blocked"
+    if stopped_in_a_jump:
+        yield "the jump would end on a pair"
+
+
+def _resting_places(state: State) -> set[int]:
+    """Those of the mover's pieces that have nowhere left to go: at home, or filling a goal from its end."""
+    own = state.pieces[state.mover]
+    return set(takewhile(own.__contains__, reversed(Geometry.of(state.rules).homes)))
+
+
+def _overshoot_words(rules: Rules) -> str:
+    if rules.home_square == "goal":
+        return "no piece can go past the end of the goal"
+    return (
+        "a bounce may not leave the lane"
+        if rules.finish == "bounce"
+        else "getting home takes the exact count"
+    )
+
+
+def _is_failed_try(before: State, faces: tuple[int, ...]) -> bool:
+    """The last try leaves no trace, as it ends the turn. So the throw is made again as the turn's first."""
+    rules = before.rules
+    if rules.entry_tries in (1, before.tries):
+        return False
+    return State._set_up(rules, before._layout()._replace(tries=0)).roll(*faces).tries == 1
+
+
+def _binding_duties(state: State) -> list[str]:
+    """What the mover must do, of each duty that takes a move away."""
+    waived = {duty: False for duty in _DUTIES if getattr(state.rules, duty)}
+    binding = []
+    for duty in list(waived):
+        without_it = _under(state, **waived).moves
+        del waived[duty]
+        if _under(state, **waived).moves != without_it:
+            binding.append(_DUTIES[duty])
+    return binding
+
+
+def _under(state: State, **changes: Any) -> State:
+    rules = _changed(state.rules, **changes)
+    return State._at(rules, state._position)
+
+
+@lru_cache(maxsize=1024)
+def _changed(rules: Rules, **changes: Any) -> Rules:
+    return rules.replace(**changes)

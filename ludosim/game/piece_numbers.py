@@ -1,8 +1,7 @@
 """Which piece is which. The engine keeps pieces sorted, since the rules cannot tell them apart."""
 
 from ludosim.game.layout import Pieces
-from ludosim.game.move import Move
-from ludosim.game.record import Step
+from ludosim.game.move import Move, Step
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import whole_number

@@ -1,30 +1,40 @@
 """A whole game, step by step."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 from os import PathLike
 from pathlib import Path
 
-from ludosim.game.fair_dice import Opening
-from ludosim.game.move import Move
+from ludosim.game.fair_dice import FairDice, Opening
+from ludosim.game.move import Move, Step
 from ludosim.game.notes.reading import read_notes
-from ludosim.game.record_check import WrongRecord, checked_steps
+from ludosim.game.record_check import (
+    WrongRecord,
+    check_places,
+    check_start,
+    due_throw,
+    legal_move,
+    spelled_opening,
+)
 from ludosim.game.record_text import (
     MAX_RECORD_BYTES,
+    Line,
+    check_checksum,
     is_sealed,
     lines_of,
+    plain,
     read_hash,
-    read_record,
-    write_record,
+    read_sealed,
+    sealed_text,
+    spelled_names,
+    spelled_step,
 )
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import read_text
-from ludosim.plumbing.storage import write_whole
-from ludosim.plumbing.writing import explaining_write_errors
+from ludosim.plumbing.storage import explaining_write_errors, write_whole
 from ludosim.rules.rules import Rules
-
-Step = tuple[int, ...] | Move
 
 
 @dataclass(frozen=True)
@@ -64,18 +74,37 @@ class Record:
             shown = self.commitment if commitment is None else read_hash(commitment)
         if shown != self.commitment:
             raise WrongRecord(f"the commitment is {self.commitment}, not the one shown before the game")
-        for _ in checked_steps(self):
+        for _ in _checked_steps(self):
             pass
 
     def to_text(self) -> str:
         """The text of its file."""
-        return write_record(self)
+        fields = {
+            "rules": self.rules,
+            "start": self.start,
+            "agents": spelled_names(self.agents),
+            "commitment": self.commitment,
+            "secret": self.secret,
+            "opening": spelled_opening(self.opening),
+            "first": str(self.first),
+        }
+        steps = [
+            spelled_step(state.turn, step, number in self.timeouts)
+            for number, (state, step) in enumerate(_checked_steps(self), 1)
+        ]
+        return sealed_text(fields, steps, self.places)
 
     @classmethod
     def from_text(cls, text: str) -> "Record":
         """Read a saved record, or a game noted by hand, and check it against the rules and any seed."""
         lines = lines_of(text)
-        return read_record(cls, lines) if is_sealed(lines) else read_notes(cls, lines)
+        if not is_sealed(lines):
+            return cls(**read_notes(lines))
+        fields, step_lines = read_sealed(lines)
+        checksum = fields.pop("checksum", None)
+        record = _played(cls(**fields), step_lines)
+        check_checksum(checksum, lines)  # last, since a wrong step is the more useful message
+        return record
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write it to a file. One that exists and differs is replaced only with `overwrite`."""
@@ -93,3 +122,47 @@ def save_text(path: Path, text: str, overwrite: bool) -> None:
         if not overwrite and path.is_file() and path.read_bytes() != text.encode():
             raise InputError(f"{path}: the file exists; choose another name, or ask to overwrite it")
         write_whole(path, text.encode())
+
+
+def _checked_steps(record: Record) -> Iterator[tuple[State, Step]]:
+    """The position before each step, and the step as the rules know it. The places are checked last."""
+    dice = _checked_dice(record)
+    throws = (dice.throw(record.rules, number) for number in count(1)) if dice else None
+    state = record.start or State.start(record.rules, record.first)
+    check_start(state, record.rules, record.first)
+    for number, step in enumerate(record.steps, 1):
+        with located(f"step {number}"):
+            if state.over:
+                raise WrongRecord("the game is already over")
+            step = legal_move(state, step) if isinstance(step, Move) else due_throw(state, step, throws)
+        yield state, step
+        state = state.play(step) if isinstance(step, Move) else state.roll(*step)
+    check_places(record.places, state)
+
+
+def _checked_dice(record: Record) -> FairDice | None:
+    if record.secret is None:
+        return None
+    dice = FairDice(record.secret)
+    if dice.commitment != record.commitment:
+        raise WrongRecord(f"the commitment is not the SHA-256 of the secret seed, which is {dice.commitment}")
+    first, opening = dice.opening_draw(record.rules)
+    if (record.first, record.opening) != (first, opening):
+        throws = f", after the throws {spelled_opening(opening)}" if opening else ""
+        raise WrongRecord(f"the opening draw is wrong: by the secret seed, seat {first} begins{throws}")
+    return dice
+
+
+def _played(record: Record, lines: list[Line]) -> Record:
+    """Check a record that was read, and fill in what its moves captured. An error names the step's line."""
+    steps: list[Step] = []
+    try:
+        for state, step in _checked_steps(record):
+            if not plain(lines[len(steps)].text).startswith(f"seat {state.turn}"):
+                raise WrongRecord(f"step {len(steps) + 1}: it is the turn of seat {state.turn}")
+            steps.append(step)
+    except WrongRecord as error:
+        if not str(error).startswith("step"):
+            raise
+        raise WrongRecord(f"line {lines[len(steps)].number}, {error}") from None
+    return replace(record, steps=tuple(steps))

@@ -3,20 +3,16 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
-from ludosim.game.move import Move
-from ludosim.game.record_check import WrongRecord, checked_steps, spelled_opening
-from ludosim.game.start import checked_start
+from ludosim.game.move import Move, Step
+from ludosim.game.record_check import WrongRecord
+from ludosim.game.state import checked_start
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import one_of, split_list, whole_number
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import read_rules, spelled
-
-if TYPE_CHECKING:
-    from ludosim.game.record import Record, Step
 
 RECORD_FORMAT = 1
 MAX_RECORD_BYTES = 4_000_000  # holds the longest game that the default max_rolls allows
@@ -35,32 +31,23 @@ class Line(NamedTuple):
     text: str
 
 
-def spelled_step(seat: int, step: "Step", late: bool = False) -> str:
+def spelled_step(seat: int, step: Step, late: bool = False) -> str:
     action = f"moves {step}" if isinstance(step, Move) else f"throws {spelled(step)}"
     return f"seat {seat} {action}{' late' if late else ''}"
 
 
-def write_record(record: "Record") -> str:
-    names = ", ".join(json.dumps(name, ensure_ascii=not name.isprintable()) for name in record.agents)
-    fields = {
-        "rules": record.rules,
-        "start": record.start,
-        "agents": f"[{names}]",
-        "commitment": record.commitment,
-        "secret": record.secret,
-        "opening": spelled_opening(record.opening),
-        "first": str(record.first),
-    }
+def sealed_text(fields: Mapping[str, Any], steps: list[str], places: tuple[int, ...]) -> str:
+    """Return a record's text, with its title and checksum. An empty field gets no line."""
     heading = [f"{name}: {value}" for name, value in fields.items() if value]
-    steps = [
-        spelled_step(state.turn, step, number in record.timeouts)
-        for number, (state, step) in enumerate(checked_steps(record), 1)
-    ]
-    ending = f"places: {spelled(record.places)}"
+    ending = f"places: {spelled(places)}"
     checksum = f"{_CHECKSUM} {_checksum([*heading, *steps, ending])}"
     text = "\n".join([f"{_TITLE} {RECORD_FORMAT}", checksum, *heading, "", *steps, "", ending, ""])
     _check_size(text.encode())
     return text
+
+
+def spelled_names(names: Iterable[str]) -> str:
+    return f"[{', '.join(json.dumps(name, ensure_ascii=not name.isprintable()) for name in names)}]"
 
 
 def _check_size(content: str | bytes) -> None:
@@ -80,23 +67,27 @@ def is_sealed(lines: Iterable[Line]) -> bool:
     return any(_SEAL.match(line.text) for line in lines)
 
 
-def read_record(kind: "type[Record]", lines: list[Line]) -> "Record":
-    _check_ends(lines)
-    step_lines = [line for line in lines[1:] if ":" not in line.text]
+def read_sealed(lines: list[Line]) -> tuple[dict[str, Any], list[Line]]:
+    """Return the fields of a `Record`, whose steps are not yet checked, and the lines of those steps."""
+    check_title(lines[0])
+    if not any(plain(line.text).startswith("places:") for line in lines):
+        raise InputError(f"line {lines[-1].number}: the record is cut off here; it must end with 'places:'")
+    steps = [line for line in lines[1:] if ":" not in line.text]
     fields = _read_fields(line for line in lines[1:] if ":" in line.text)
-    checksum = fields.pop("checksum", None)
-    late = frozenset(number for number, line in enumerate(step_lines, 1) if _plain(line).endswith(" late"))
-    record = _played(kind(**fields, steps=tuple(map(_read_step, step_lines)), timeouts=late), step_lines)
+    late = frozenset(number for number, line in enumerate(steps, 1) if plain(line.text).endswith(" late"))
+    return fields | {"steps": tuple(map(_read_step, steps)), "timeouts": late}, steps
+
+
+def check_checksum(checksum: str | None, lines: list[Line]) -> None:
     if checksum not in (None, _checksum(line.text for line in lines[1:])):
         raise WrongRecord(
             "the checksum does not match, so the record was edited, though all its steps are legal; "
             "if that was meant, delete the checksum line"
         )
-    return record
 
 
-def _plain(line: Line) -> str:
-    return " ".join(line.text.lower().split())
+def plain(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
 def _checksum(lines: Iterable[str]) -> str:
@@ -108,7 +99,7 @@ def _checksum(lines: Iterable[str]) -> str:
 
 
 def has_title(text: str) -> bool:
-    return " ".join(text.lower().split()).rpartition(" ")[0] == _TITLE
+    return plain(text).rpartition(" ")[0] == _TITLE
 
 
 def check_title(line: Line) -> None:
@@ -118,12 +109,6 @@ def check_title(line: Line) -> None:
         raise InputError(
             f"line {line.number}: this ludosim reads format {RECORD_FORMAT}, not {version:.20}; upgrade it"
         )
-
-
-def _check_ends(lines: list[Line]) -> None:
-    check_title(lines[0])
-    if not any(_plain(line).startswith("places:") for line in lines):
-        raise InputError(f"line {lines[-1].number}: the record is cut off here; it must end with 'places:'")
 
 
 def _read_fields(lines: Iterable[Line]) -> dict[str, Any]:
@@ -184,26 +169,11 @@ FIELD_READERS: dict[str, Any] = {
 }
 
 
-def _read_step(line: Line) -> "Step":
-    if not (found := _STEP.fullmatch(_plain(line))):
+def _read_step(line: Line) -> Step:
+    if not (found := _STEP.fullmatch(plain(line.text))):
         raise InputError(
             f"line {line.number}: {line.text[:60]!r} is not a step, such as 'seat 0 throws 6' or "
             "'seat 0 moves 5>11(6)'"
         )
     faces = tuple(map(int, re.findall(r"\d", found["faces"] or found["dice"])))
     return faces if found["faces"] else Move(int(found["source"]), int(found["target"]), tuple(sorted(faces)))
-
-
-def _played(record: "Record", lines: list[Line]) -> "Record":
-    """The record once it is checked, with the captures of its moves. A wrong step's line is named."""
-    steps: list[Step] = []
-    try:
-        for state, step in checked_steps(record):
-            if not _plain(lines[len(steps)]).startswith(f"seat {state.turn}"):
-                raise WrongRecord(f"step {len(steps) + 1}: it is the turn of seat {state.turn}")
-            steps.append(step)
-    except WrongRecord as error:
-        if not str(error).startswith("step"):
-            raise
-        raise WrongRecord(f"line {lines[len(steps)].number}, {error}") from None
-    return replace(record, steps=tuple(steps))

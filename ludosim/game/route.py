@@ -1,33 +1,12 @@
 """The way that a move takes, for words and pictures: the squares walked, and what then befalls the piece."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from ludosim.game.move import Move
+from ludosim.game.move import Move, Route
+from ludosim.game.state import State
 from ludosim.rules.board import START
 from ludosim.rules.geometry import Geometry
 
-if TYPE_CHECKING:
-    from ludosim.game.state import State
 
-
-class Route(NamedTuple):
-    """In progress numbers. The fields after `walk` come in the order of events; None did not happen."""
-
-    seat: int
-    walk: list[int]  # from the source to the target, or to home if the piece bounces
-    bounced_to: int | None = None
-    jumped_to: int | None = None
-    repelled_to: int | None = None
-    promoted_to: int | None = None  # home, for a captor
-
-    @property
-    def flights(self) -> list[int]:
-        """The places that the piece goes on to after its walk."""
-        after_walk = self.bounced_to, self.jumped_to, self.repelled_to, self.promoted_to
-        return [place for place in after_walk if place is not None]
-
-
-def route_of(state: "State", move: Move) -> Route:
+def route_of(state: State, move: Move) -> Route:
     geometry, seat = Geometry.of(state.rules), state.mover
     source, target, end = move.source, move.target, as_legal(state, move).end
     if target in geometry.lane and target - source < (sum(move.dice) or state.bonus):
@@ -40,6 +19,6 @@ def route_of(state: "State", move: Move) -> Route:
     return Route(seat, walk, jumped_to=None if jumped_to == geometry.home else jumped_to, repelled_to=end)
 
 
-def as_legal(state: "State", move: Move) -> Move:
+def as_legal(state: State, move: Move) -> Move:
     """One that was made by hand may not know what it captures, or where it ends."""
     return state.moves[state.moves.index(move)]

@@ -21,9 +21,8 @@ from ludosim.engine.packed import (
     PackedPositions,
     flag,
 )
-from ludosim.engine.positions import places_in
+from ludosim.engine.positions import figures_in, places_in
 from ludosim.engine.single_step import POSITION_BYTES
-from ludosim.game.drawing.colours import seat_words
 from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
 from ludosim.game.drawing.text_board import draw_board
 from ludosim.game.layout import (
@@ -31,23 +30,20 @@ from ludosim.game.layout import (
     all_turns,
     lacks_turns_left,
     layout_bytes,
-    mover_in,
     seat_colours,
     starting_layout,
     unpack_dice,
     unpack_layout,
     unpack_pieces,
 )
-from ludosim.game.layout_checks import checked_layout, listed
+from ludosim.game.layout_checks import check_finished_seats, checked_layout, listed
 from ludosim.game.move import Move
 from ludosim.game.notation import read_notation, write_notation
-from ludosim.game.scores import deciding_scores
-from ludosim.game.stepper import Listed, Stepper, read_flags, stepper_for
+from ludosim.game.stepper import Listed, Stepper, read_flags, rulebook_ranked_by, stepper_for
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import whole_number, yes_or_no
-from ludosim.rules.board import YARD
-from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
+from ludosim.rules.sides import reported_ranking
 
 T = TypeVar("T")
 
@@ -120,7 +116,7 @@ class State:
         kind = cast(type[Self], _StateWithoutTurnsLeft) if lacks_turns_left(rules, layout) else cls
         state = kind(stepper, stepper.step(layout_bytes(rules, layout)))
         if not state.over:
-            _check_finished_seats(rules, layout)
+            check_finished_seats(rules, layout)
         elif layout.dice or layout.bonus or layout.sixes or layout.last or layout.tries:
             raise InputError(
                 "the game is over, so it has no dice, bonus, sixes, tries or last piece; leave them out"
@@ -239,7 +235,7 @@ class State:
     @property
     def places(self) -> tuple[int, ...] | None:
         """Each seat's place, from 1, once the game is over."""
-        return tuple(places_in(self._stepper.rulebook, self._position)[0].tolist()) if self.over else None
+        return earned_places(self) if self.over else None
 
     def picture(self) -> str:
         """The board as text."""
@@ -305,17 +301,31 @@ def states_with(
     return pairs
 
 
-def _check_finished_seats(rules: Rules, layout: Layout) -> None:
-    """In a game that goes on."""
-    if layout.finished and (mover := mover_in(rules, layout)) in layout.finished:
-        raise InputError(
-            f"turn: {seat_words(rules, mover)} has finished; give the turn to one who still plays"
-        )
-    for seat in layout.finished:
-        if set(layout.pieces[seat]) - {YARD, *Geometry.of(rules).homes}:
-            raise InputError(
-                f"pieces: {seat_words(rules, seat)} has finished, so those not home are in its yard (0)"
-            )
+def checked_start(given: object, rules: Rules | None) -> State:
+    """From a state or its notation. It must have these rules, if any are given."""
+    if not isinstance(given, State | str):
+        raise InputError(f"must be a State or its notation, such as '1,1,0,0/0,0,0,0', not {given!r:.200}")
+    state = State.parse(str(given), rules)
+    if state.over:
+        raise InputError("the game is over in that position; give one in which it goes on")
+    return State._at(state.rules, state._position)  # with no `turns_left`, a game that begins has them all
+
+
+def earned_places(state: State) -> tuple[int, ...]:
+    """Return each seat's place. Before the game's end, a place that is not yet earned is 0."""
+    return tuple(places_in(state._stepper.rulebook, state._position)[0].tolist())
+
+
+def scores(state: State, ranking: str) -> list[int]:
+    """Return each seat's distance, score or points, whichever `ranking` names."""
+    figures = figures_in(rulebook_ranked_by(state.rules, ranking), state._position)
+    return figures[0, : state.rules.players].tolist()  # type: ignore[no-any-return]
+
+
+def deciding_scores(state: State) -> list[int]:
+    """Return each seat's figure under the rules' own ranking, or none if the game is not played for it."""
+    ranking = reported_ranking(state.rules)
+    return scores(state, ranking) if ranking else []
 
 
 def _checked(rules: object) -> Rules:

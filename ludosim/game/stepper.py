@@ -6,7 +6,7 @@ from struct import Struct
 from ludosim.engine.batch import NO_SLOT, PIECES
 from ludosim.engine.direct_call import direct
 from ludosim.engine.packed import BONUS, DICE, MOVER, PIECE_ROWS
-from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.single_step import (
     POSITION_BYTES,
     ROW_BYTES,
@@ -83,3 +83,8 @@ def _spent(dice: tuple[int, ...], slot: int) -> tuple[int, ...]:
         return dice
     spend = slot // PIECES + 1
     return tuple(face for die, face in enumerate(dice, 1) if spend >> (len(dice) - die) & 1)
+
+
+@lru_cache(maxsize=1024)
+def rulebook_ranked_by(rules: Rules, ranking: str) -> CompiledRules:
+    return compiled_rules(rules.replace(ranking=ranking))

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT
-from ludosim.engine.ending import colour_of, figure_of, write_places
-from ludosim.engine.packed import POSITION, PackedPositions
+from ludosim.engine.ending import write_places
+from ludosim.engine.packed import PIECE_ROWS, POSITION, PackedPositions
+from ludosim.engine.positions import figures_in
 from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.streams import AGENT_STREAM, DICE_STREAM, draw_first_seat, seeded, splitmix
 from ludosim.engine.vector.compiling import inlined, kernel, quick_kernel
@@ -59,6 +60,11 @@ PLACE_VALUES = CORNERS + 1
 Game: TypeAlias = Any  # one GAME record
 Games: TypeAlias = NDArray[Any]
 Summaries: TypeAlias = NDArray[Any]
+
+MAX_PLAYOUT_ROLLS = 2_000
+_PLAYOUT_KEY = 1  # the games' own streams come from output 0 of the match's seed
+
+Numbers = NDArray[np.int64]
 
 
 def deal(
@@ -129,18 +135,8 @@ def summarise(rules: Rules, games: Games, seating_count: int, start: int) -> Sum
         return summaries
     extended = np.empty(len(games), SUMMARY_WITH_FIGURES)
     extended[list(SUMMARY.names or ())] = summaries
-    extended["figures"] = _figures(rulebook, games)
+    extended["figures"] = figures_in(rulebook, games["position"])
     return extended
-
-
-@kernel
-def _figures(rulebook: CompiledRules, games: Games) -> NDArray[np.uint16]:
-    rules, figures = rulebook[0], np.zeros((len(games), CORNERS), np.uint16)
-    for index in range(len(games)):
-        position = games[index].position
-        for seat in range(rules.players):
-            figures[index, seat] = figure_of(rules, position, colour_of(rules, position, seat))
-    return figures
 
 
 @quick_kernel
@@ -168,3 +164,29 @@ def summarise_game(rules: Rulebook, game: Game, seating_count: int, number: int,
 def _fingerprint(game: Game, number: int, outcome: int) -> np.uint64:
     counts = splitmix(np.uint64(number), int(np.int64(game.captures) << 24 | np.int64(game.rolls)))
     return splitmix(counts, int(np.int64(game.answers_hash) << 16 | outcome))
+
+
+@kernel
+def playout_seeds(seed: int, games: Numbers, positions: PackedPositions) -> Numbers:
+    """A hash of the match's seed, the game's number and the position. The real dice play no part."""
+    seeds = np.empty(len(positions), np.int64)
+    for index in range(len(positions)):
+        key = splitmix(splitmix(np.uint64(seed), _PLAYOUT_KEY), games[index])
+        key = splitmix(key, positions[index]["flags"])
+        for row in range(PIECE_ROWS):
+            key = splitmix(key, np.int64(positions[index].pieces[row]))  # type: ignore[arg-type]
+        seeds[index] = key >> np.uint64(1)
+    return seeds
+
+
+@kernel
+def deal_playouts(starts: PackedPositions, seeds: Numbers, playouts: int) -> Games:
+    """Starts with equal seeds get the same dice, playout by playout."""
+    games = np.zeros(len(starts) * playouts, GAME)
+    for start in range(len(starts)):
+        for playout in range(playouts):
+            game = games[start * playouts + playout]
+            game.dice_stream[0], game.dice_stream[1] = seeded(seeds[start], playout, DICE_STREAM)
+            game.agent_stream[0], game.agent_stream[1] = seeded(seeds[start], playout, AGENT_STREAM)
+            game.position, game.answer = starts[start], NO_SLOT
+    return games

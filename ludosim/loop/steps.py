@@ -17,7 +17,7 @@ from ludosim.engine.single_step import POSITION_BYTES, ROW_BYTES, SLOT, step
 from ludosim.engine.vector.compiling import inlined, quick_kernel, unrolled
 from ludosim.engine.vector.records import local_copy, record_in
 from ludosim.engine.vector.subroutine import address_of, caller
-from ludosim.game.record import Step
+from ludosim.game.move import Step
 from ludosim.game.state import State, states_with
 from ludosim.game.stepper import BEARS_ON_MOVES, KEPT_MOVES, Stepper
 from ludosim.loop.advance import advance

@@ -3,8 +3,6 @@
 import difflib
 import itertools
 import numbers
-import re
-import tomllib
 import unicodedata
 from collections.abc import Collection, Mapping
 from decimal import Decimal, InvalidOperation
@@ -13,17 +11,13 @@ from pathlib import Path
 from typing import Any, Self
 
 import pydantic
+import tomli
 from pydantic import BeforeValidator
 
 from ludosim.plumbing.errors import InputError, located
 
 MAX_FILE_BYTES = 1_000_000
-MAX_KEY_PARTS, MAX_DIGITS = 32, 1000
-# tomllib's time and memory grow with the square of a key's parts, and Python refuses a very long integer.
-_DEEP_KEY = re.compile(
-    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}"""
-)
-_LONG_NUMBER = re.compile(rf"(?<!\w)\d[\da-fA-Fox_]{{{MAX_DIGITS}}}")
+MAX_DIGITS = 1000  # Python refuses to print a much longer integer
 _TOO_LONG = 10**MAX_DIGITS
 _MOST_SHOWN = 100  # characters of a value, in a message
 _YES = {"true", "yes", "on", "1"}
@@ -173,19 +167,19 @@ def read_text(path: Path, limit: int) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     with located(path):
         text = read_text(path, MAX_FILE_BYTES)
-        if _DEEP_KEY.search(text):
-            raise InputError(f"a key has more than the limit of {MAX_KEY_PARTS} dotted parts")
-        if _LONG_NUMBER.search(text):
-            raise InputError(f"a number has more than the limit of {MAX_DIGITS:,} digits")
         try:
-            return tomllib.loads(text)
+            table = tomli.loads(text)  # unlike tomllib, it limits the parts of a key and the depth of lists
+            repr(table)  # this fails for a value that no later message could show
         except RecursionError:
-            raise InputError("lists or tables are nested deeper than the limit") from None
-        except tomllib.TOMLDecodeError as error:
+            raise InputError("lists, tables or dotted keys are nested deeper than the limit") from None
+        except tomli.TOMLDecodeError as error:
             raise InputError(
                 f'broken TOML: {error}; text needs straight quotes, as in pairs = "walls", '
                 "true and false are lower case, and each key stands once"
             ) from None
+        except ValueError:
+            raise InputError(f"a number has more than the limit of {MAX_DIGITS:,} digits") from None
+        return table
 
 
 def between(low: int, high: int) -> BeforeValidator:

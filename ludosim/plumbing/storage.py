@@ -1,31 +1,27 @@
-"""Files that are either whole or absent, whenever the process dies."""
+"""Writing files whole or not at all, with a lock against other commands and plain words for faults."""
 
+import errno
 import hashlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from ludosim.plumbing.errors import InputError
+
 _NAME_IN_DRAFT = 40  # characters, so that a draft's name is never too long where the file's is not
 
-
-def drafts_of(path: Path) -> set[Path]:
-    """What writing this file has left behind, if the process was killed."""
-    return {draft for draft in path.parent.glob(".*.part") if draft.name.startswith(f".{path.name}.")}
-
-
-def remove_drafts(folder: Path) -> None:
-    for draft in list(folder.rglob(".*.part")):
-        draft.unlink()
+_FOLDER_LOCK = ".lock"
+_DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def write_whole(path: Path, content: bytes, durable: bool = True) -> None:
     """A file that has its own checksum need not be `durable`: what a power cut does to it is noticed."""
-    with _drafted(path, content, durable):
-        pass
+    with drafted(path, durable) as file:
+        file.write(content)
 
 
 @contextmanager
@@ -33,7 +29,9 @@ def written_together(files: Mapping[Path, bytes]) -> Iterator[None]:
     """The files take their names in order as the block ends. If the disk fills up, none is replaced."""
     with ExitStack() as drafts:
         for path, content in reversed(list(files.items())):
-            drafts.enter_context(_drafted(path, content, durable=True))
+            file = drafts.enter_context(drafted(path))
+            file.write(content)
+            _flush(file, durable=not _is_device(path))  # a full disk is found now, before any is replaced
         yield
 
 
@@ -43,20 +41,7 @@ def write_together(files: Mapping[Path, bytes]) -> None:
 
 
 @contextmanager
-def _drafted(path: Path, content: bytes, durable: bool) -> Iterator[None]:
-    if _is_device(path):
-        yield
-        path.write_bytes(content)
-        return
-    with drafted(path) as file:
-        file.write(content)
-        _flush(file, durable)
-        file.close()  # before the block: a full disk is then found before any file is replaced
-        yield
-
-
-@contextmanager
-def drafted(path: Path) -> Iterator[BinaryIO]:
+def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
     """A file to write, which takes its name as the block ends.
 
     Each writer has a draft of its own. Readers of Parquet folders skip names that start with a dot.
@@ -71,8 +56,7 @@ def drafted(path: Path) -> Iterator[BinaryIO]:
     try:
         with draft.open("xb") as file:
             yield file
-            if not file.closed:
-                _flush(file, durable=True)
+            _flush(file, durable)
         if path.is_file():
             shutil.copymode(path, draft)
         draft.replace(path)
@@ -101,3 +85,84 @@ def file_hash(path: Path) -> str | None:
 def text_hash(content: bytes) -> str:
     """The same for either line ending, since git may change it."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+@contextmanager
+def explaining_write_errors(place: object, saved: str = "") -> Iterator[None]:
+    """`saved` is a sentence on what is kept, for the message about a full disk."""
+    try:
+        yield
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        if error.errno in _DISK_IS_FULL:
+            raise InputError(
+                f"cannot write to {place} ({cause}): the disk is full. "
+                + " ".join([saved, "Free some space, and give the same command again."]).lstrip()
+            ) from None
+        raise InputError(f"cannot write to {place} ({cause}); mend that, or choose another path") from None
+
+
+def is_unused(folder: Path, first_file: str) -> bool:
+    """Whether it is absent or empty, but for what a command leaves that is killed before its first file."""
+    if not folder.is_dir():
+        return not folder.exists()
+    return set(folder.iterdir()) <= {folder / _FOLDER_LOCK, *folder.glob(f".{first_file}.*.part")}
+
+
+@contextmanager
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Only for a folder that is the command's own, since the drafts of a killed command are removed."""
+    with _locked(folder / _FOLDER_LOCK, folder):
+        for draft in list(folder.rglob(".*.part")):
+            draft.unlink()
+        yield
+
+
+@contextmanager
+def reserved(paths: Iterable[Path], force: bool) -> Iterator[None]:
+    """Find any obstacle before games are played, and keep other commands from writing these files."""
+    with ExitStack() as locks:
+        for path in paths:
+            _check_writable(path, force)
+            locks.enter_context(locked_file(path))
+        yield
+
+
+def _check_writable(path: Path, force: bool) -> None:
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder; choose another --out")
+    if os.path.lexists(path) and not force:
+        raise InputError(f"{path} exists; choose another --out, or add --force to replace it")
+    nearest = next(each for each in path.parents if os.path.exists(each))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another --out")
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise InputError(f"cannot write {path}, as it is read-only; choose another --out")
+
+
+def locked_file(path: Path) -> AbstractContextManager[None]:
+    return _locked(path.with_name(f".{path.name}.lock"), path)
+
+
+@contextmanager
+def _locked(lock_file: Path, place: Path) -> Iterator[None]:
+    """The lock is the operating system's, so it ends with the process however that ends."""
+    import filelock
+
+    new_folders = [folder for folder in lock_file.parents if not os.path.exists(folder)]
+    with explaining_write_errors(place):
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = filelock.FileLock(lock_file).acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(
+                f"{place} is in use by another run; wait for it, or choose another --out"
+            ) from None
+    try:
+        yield
+    finally:
+        with lock, suppress(OSError):
+            lock_file.unlink()
+        with suppress(OSError):  # a command that wrote nothing leaves no empty folder
+            for folder in new_folders:
+                folder.rmdir()

@@ -12,9 +12,8 @@ from ludosim.analysis.review import review
 from ludosim.plumbing.inputs import Model, between
 from ludosim.rules.rules import Rules
 from ludosim.web import views
-from ludosim.web.game_store import GameStore
 from ludosim.web.guards import LOCKED_DOWN, body, guard
-from ludosim.web.live_game import LiveGame
+from ludosim.web.live_game import GameStore, LiveGame
 from ludosim.web.seats import SeatRequest, offered_agents, take_seats, unsuited_agents
 
 MAX_ROLLOUTS = 3_000  # nothing can stop a request, so a longer analysis is left to `ludosim analyse`

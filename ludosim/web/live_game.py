@@ -1,22 +1,28 @@
-"""A game in progress, taken a step at a time at the page's request."""
+"""A game in progress, taken a step at a time at the page's request, and the store of such games."""
 
 import secrets
+import threading
 import time
-from collections import deque
+from collections import OrderedDict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
+
+from werkzeug.exceptions import NotFound
 
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
 from ludosim.game.fair_dice import FairDice
-from ludosim.game.move import Move
+from ludosim.game.move import Move, Step
 from ludosim.game.narration import opening_words, step_marks, step_words
-from ludosim.game.record import Record, Step
-from ludosim.game.record_check import earned_places
-from ludosim.game.state import State
+from ludosim.game.record import Record
+from ludosim.game.state import State, earned_places
 from ludosim.plumbing.errors import AgentError, InputError
 from ludosim.rules.rules import Rules
 from ludosim.web.seats import Seat
 
 _LINES_KEPT = 40
+
+MAX_GAMES = 50
 
 
 class StaleStep(InputError):
@@ -126,3 +132,39 @@ class LiveGame:
         self._history = []
         for bot in bots:
             bot.close()
+
+
+class GameStore:
+    """Past the limit, the game that was looked at longest ago goes. No game waits for another."""
+
+    def __init__(self) -> None:
+        self._games: OrderedDict[str, tuple[LiveGame, threading.Lock]] = OrderedDict()
+        self._lock = threading.Lock()  # of the table; nothing slow happens under it
+
+    def add(self, game: LiveGame) -> str:
+        key = secrets.token_urlsafe(12)
+        with self._lock:
+            self._games[key] = game, threading.Lock()
+            if len(self._games) <= MAX_GAMES:
+                return key
+            _, (oldest, lock) = self._games.popitem(last=False)
+        with lock:
+            oldest.close()
+        return key
+
+    @contextmanager
+    def open(self, key: str) -> Iterator[LiveGame]:
+        """A game, to this request alone, and with a late person's move already made."""
+        with self._lock:
+            if key not in self._games:
+                raise NotFound(f"there is no such game; the server keeps the last {MAX_GAMES} until it stops")
+            self._games.move_to_end(key)
+            game, lock = self._games[key]
+        with lock:
+            game.play_if_late()
+            yield game
+
+    def close(self) -> None:
+        """At once, even where a bot is thinking."""
+        for game, _ in list(self._games.values()):
+            game.close()

@@ -11,14 +11,13 @@ import waitress
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.contract import Agent
 from ludosim.analysis.position import analyse
-from ludosim.game.scores import scores
-from ludosim.game.state import State
+from ludosim.game.state import State, scores
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import log
 from ludosim.rules.rules import Rules
 from ludosim.web.app import create_app
 from ludosim.web.bots import Bot
-from ludosim.web.game_store import GameStore
+from ludosim.web.live_game import GameStore
 
 LOOPBACK = "127.0.0.1"
 _MOST_BYTES_READ = 1_000_000  # up to here, the app refuses a large request in its own words

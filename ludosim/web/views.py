@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ludosim.analysis.position import Analysis
-from ludosim.game.counts import count_words
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.marks import (
     badge,
@@ -15,13 +14,13 @@ from ludosim.game.drawing.marks import (
     trail_mark,
     turn_mark,
 )
+from ludosim.game.drawing.text_board import count_words
 from ludosim.game.layout import Layout, lacks_turns_left, starting_layout
 from ludosim.game.move import Move
 from ludosim.game.narration import move_words, step_words, winner_words
 from ludosim.game.notation import read_notation, write_notation
 from ludosim.game.route import route_of
-from ludosim.game.scores import deciding_scores, scores
-from ludosim.game.state import State
+from ludosim.game.state import State, deciding_scores, scores
 from ludosim.report.wording import rate_with_interval
 from ludosim.rules.fields import Bearing
 from ludosim.rules.geometry import Geometry

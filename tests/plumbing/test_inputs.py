@@ -1,10 +1,10 @@
-"""Input past a limit is refused before it is parsed, and a model cannot skip its checks."""
+"""Input past a limit is refused, and a model cannot skip its checks."""
 
 import pytest
 
 import ludosim
 from ludosim import InputError, Rules, State
-from ludosim.plumbing.inputs import MAX_KEY_PARTS, read_toml
+from ludosim.plumbing.inputs import read_toml
 
 DEEP_KEYS = [".".join([part] * 20_000) for part in ("a", ' "a.\\"" ', "'#'")]
 
@@ -13,7 +13,7 @@ DEEP_KEYS = [".".join([part] * 20_000) for part in ("a", ' "a.\\"" ', "'#'")]
 @pytest.mark.parametrize("line", ["KEY = 1", "[KEY]", "a = {KEY = 1}"])
 def test_a_key_of_very_many_parts_is_refused(tmp_path, key, line):
     (tmp_path / "a.toml").write_text(line.replace("KEY", key))
-    with pytest.raises(InputError, match=f"limit of {MAX_KEY_PARTS} dotted parts"):
+    with pytest.raises(InputError, match="dotted keys are nested deeper than the limit"):
         read_toml(tmp_path / "a.toml")
 
 

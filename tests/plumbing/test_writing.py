@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ludosim.plumbing.writing import locked_file, locked_folder
+from ludosim.plumbing.storage import locked_file, locked_folder
 
 RULES = "--set players=2 --set pieces=1"
 COMMANDS = {

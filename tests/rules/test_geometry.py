@@ -8,7 +8,7 @@ import pytest
 
 import ludosim
 from ludosim import Move, Rules, State
-from ludosim.game.scores import scores
+from ludosim.game.state import scores
 from ludosim.rules.board import BOARDS
 from ludosim.rules.geometry import Geometry
 from rule_strategies import random_rarer_rules

@@ -3,7 +3,7 @@
 import pytest
 
 from ludosim import Rules, State
-from ludosim.game.scores import scores
+from ludosim.game.state import scores
 from positions import play, position, throw_and_move, with_details
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ludosim import Rules, State
-from ludosim.game.scores import scores
+from ludosim.game.state import scores
 from positions import options, play, position, throw_and_move
 
 GOAL = {"board": "german", "home_square": "goal", "stacking": "never"}

@@ -9,7 +9,7 @@ from werkzeug.serving import make_server
 
 from ludosim import Rules
 from ludosim.web.app import create_app
-from ludosim.web.game_store import GameStore
+from ludosim.web.live_game import GameStore
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 PATIENCE = 60_000  # milliseconds; a first request may compile

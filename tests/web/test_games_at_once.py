@@ -8,7 +8,7 @@ import pytest
 from ludosim import Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.web.app import create_app
-from ludosim.web.game_store import GameStore
+from ludosim.web.live_game import GameStore
 
 # Whatever is thrown, there is a choice.
 RULES = {"players": 2, "start_out": 1, "entry": "any", "first_player": "host", "six_rolls_again": False}

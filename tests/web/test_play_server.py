@@ -10,7 +10,7 @@ import pytest
 
 from ludosim import Record, Rules, State, match
 from ludosim.agents.loading.entries import load_entries
-from ludosim.web import game_store, live_game, views
+from ludosim.web import live_game, views
 from ludosim.web.app import create_app
 from ludosim.web.bots import Bot
 
@@ -36,7 +36,7 @@ class Slow:
 @pytest.fixture
 def client():
     named = dict(load_entries({"last": Last(), "broken": Broken(), "slow": Slow()}))
-    return create_app(Rules(), named, game_store.GameStore()).test_client()
+    return create_app(Rules(), named, live_game.GameStore()).test_client()
 
 
 def start(client, agents=(None, "heuristic"), **rules):
@@ -230,7 +230,7 @@ def test_a_game_at_the_cap_ends_and_shows_its_secret(client, monkeypatch):
 
 
 def test_the_game_seen_longest_ago_makes_room(client, monkeypatch):
-    monkeypatch.setattr(game_store, "MAX_GAMES", 2)
+    monkeypatch.setattr(live_game, "MAX_GAMES", 2)
     games = [start(client), start(client)]
     step(client, games[0])
     games.append(start(client))

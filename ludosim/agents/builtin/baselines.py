@@ -4,6 +4,7 @@ All but `random` are the strategies of Alvi and Ahmed (IEEE CIG 2011), from seco
 Each orders moves by one feature after another: a weight outweighs all that the later ones can add.
 """
 
+from functools import cache
 from typing import Annotated
 
 from pydantic import Field
@@ -16,6 +17,16 @@ from ludosim.rules.rules import Rules
 _LEADING_PIECE = {"progress": 0.1, "steps": 0.001}
 _ANY_CAPTURE = {"capture": 10}
 _FEWEST_CHASERS = {"chasers_left": -100}
+
+RACER = "racer"  # it plays as casual players do: home, then a capture, then a new piece, then the foremost
+SIMPLE_PLAYERS = {
+    "fast": "fast",
+    "aggressive": "aggressive",
+    "mixed": "mixed",
+    RACER: "thumb:order=home+capture+enter",
+}
+# Each outweighs all that the later ones can add.
+_RACER_AS_WEIGHTS = {"reaches_home": 100, "capture_worth": 1, "enters": 0.1, "progress": 0.001}
 
 
 class Random(BuiltIn):
@@ -65,3 +76,10 @@ class Mixed(BuiltIn):
 
     def flawless_policy(self, rules: Rules) -> Policy:
         return Policy(_FEWEST_CHASERS | _ANY_CAPTURE | _LEADING_PIECE, random_ties=False)
+
+
+@cache
+def simple_policies() -> tuple[Policy, ...]:
+    """The same players in the same order, for the compiled loop. They are alike under all rules."""
+    baselines = (kind(epsilon=0).policy(Rules()) for kind in (Fast, Aggressive, Mixed))
+    return (*baselines, Policy(_RACER_AS_WEIGHTS, random_ties=False))

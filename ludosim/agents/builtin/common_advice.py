@@ -1,15 +1,14 @@
 """The built-in habits, written just as a user's file of habits is.
 
 Each function says which moves follow the habit. Its docstring is the advice and then the exact definition.
-The `habits` agent knows every function here by name; studies/guide/advice/claims.py says which a guide tests.
+The `habits` agent knows every function here by name; studies/guide/advice/plan.py says which a guide tests.
 """
 
 # mypy: disable-error-code="no-any-return"
 
 import numpy as np
 
-from ludosim.features.danger import ends_in_danger, longest_throw, starts_in_danger
-from ludosim.features.move_arrays import Flags, Moves
+from ludosim.features.move_arrays import Flags, Moves, ends_in_danger, longest_throw, starts_in_danger
 
 
 def always_enter(moves: Moves) -> Flags:

@@ -18,10 +18,10 @@ from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import after_moves, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.features.measuring import best_slots
+from ludosim.features.move_features import best_slots
 from ludosim.game.layout import seats_to_act
 from ludosim.loop.game_loop import GameLoop
-from ludosim.loop.playouts import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, playout_seeds
+from ludosim.loop.games import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, playout_seeds
 from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.loop.scored_slots import scored_slots
 from ludosim.plumbing.errors import InputError

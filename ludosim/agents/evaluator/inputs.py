@@ -69,7 +69,7 @@ _FURTHER_DENSE = _by_colour("to_go")
 _TABLES_BY_ROW = [*_BASIC_SPARSE, *_FURTHER_SPARSE, *_BASIC_DENSE, *_FURTHER_DENSE]
 
 BASIC_SPARSE, FURTHER_SPARSE, BASIC_DENSE = 0, ROWS_IN_A_WORD, 2 * ROWS_IN_A_WORD  # the first row of each
-FURTHER_DENSE, ROWS = BASIC_DENSE + len(_BASIC_DENSE), len(_TABLES_BY_ROW)
+ROWS = len(_TABLES_BY_ROW)
 
 # The order of the tables is part of the files' formats.
 _BASIC_TABLES = [

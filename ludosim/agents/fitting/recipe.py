@@ -12,13 +12,18 @@ from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
 
-from ludosim.agents.builtin.simple_players import simple_policies
+from ludosim.agents.builtin.baselines import simple_policies
 from ludosim.agents.builtin.weights_files import shipped_weights_for
 from ludosim.agents.first_use import OnRound, as_learned
-from ludosim.agents.fitting.scale import features_worth_fitting
-from ludosim.agents.fitting.search import GENERATIONS, Search, Stage
-from ludosim.agents.fitting.table import Table, scoring
-from ludosim.agents.fitting.trial import CLOSE_LOOK, TRIAL_ROUND, shipped_weights_suit, tuned_for
+from ludosim.agents.fitting.search import GENERATIONS, Search, Stage, features_worth_fitting
+from ludosim.agents.fitting.table import (
+    CLOSE_LOOK,
+    TRIAL_ROUND,
+    Table,
+    scoring,
+    shipped_weights_suit,
+    tuned_for,
+)
 from ludosim.loop.policy import Policy
 from ludosim.rules.rules import Rules
 

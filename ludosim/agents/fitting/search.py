@@ -14,11 +14,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.builtin.simple_players import simple_policies
-from ludosim.agents.fitting.scale import UNITS
+from ludosim.agents.builtin.baselines import simple_policies
 from ludosim.agents.fitting.table import Table, scoring
 from ludosim.agents.self_play.draws import Draws
+from ludosim.features.move_features import FEATURE_NAMES, idle_features
 from ludosim.loop.policy import WEIGHT_UNITS, Policy
+from ludosim.rules.rules import Rules
 
 GENERATIONS = 24
 _CANDIDATES = 32
@@ -30,6 +31,14 @@ _TURNS = 4  # generations, in which each chosen rival is met once
 _SEED = 1
 
 Sizes = NDArray[np.int64]  # weights, in thousandths of their features' units
+
+# The size of a large weight, which is inverse to the feature's range.
+_FLAG_UNIT, _PROGRESS_UNIT, _STEPS_UNIT = 100, 2, 10
+_COUNT_PROGRESS = ("progress", "worth", "risk", "standing")
+UNITS = {
+    name: _PROGRESS_UNIT if any(word in name for word in _COUNT_PROGRESS) else _FLAG_UNIT
+    for name in FEATURE_NAMES
+} | {"steps": _STEPS_UNIT, "steps_gained": _STEPS_UNIT, "steps_lost": _PROGRESS_UNIT}
 
 
 class Stage(NamedTuple):
@@ -103,3 +112,8 @@ def _normalised(sizes: Sizes) -> Sizes:
 def _divided(numbers: Sizes, divisor: int) -> Sizes:
     """To the nearest. The divisor is 0 only if the numbers are all but 0."""
     return (numbers + divisor // 2) // max(divisor, 1)
+
+
+def features_worth_fitting(rules: Rules) -> list[str]:
+    """`chasers_left` would slow every game."""
+    return [name for name in FEATURE_NAMES if name not in idle_features(rules) | {"chasers_left"}]

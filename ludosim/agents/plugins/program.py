@@ -17,8 +17,7 @@ from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, move_field
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
 from ludosim.agents.spec import COMMAND, AgentSpec
-from ludosim.game.move import Move
-from ludosim.game.record import Step
+from ludosim.game.move import Move, Step
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules

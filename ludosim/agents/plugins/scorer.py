@@ -16,7 +16,7 @@ from ludosim.agents.signatures import all_parameters, without_hints
 from ludosim.engine.batch import NO_SLOT, PIECES
 from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.features.measuring import Bytes, measure_positions
+from ludosim.features.move_features import Bytes, measure_positions
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.evaluator.basic_inputs import encode_basic
-from ludosim.agents.evaluator.further_inputs import encode_further
+from ludosim.agents.evaluator.encoding import encode_basic, encode_further
 from ludosim.agents.evaluator.inputs import (
     BASIC_DENSE,
     BASIC_SPARSE,

@@ -20,8 +20,15 @@ from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.self_play.draws import Draws
 from ludosim.agents.self_play.gradient import descend
 from ludosim.agents.self_play.layers import in_integers, on_cache_lines
-from ludosim.agents.self_play.lessons import Lessons, lessons_of
-from ludosim.agents.self_play.rounds import ROUND_THROWS, Ages, Round, drawn_openings, play_round
+from ludosim.agents.self_play.rounds import (
+    ROUND_THROWS,
+    Ages,
+    Lessons,
+    Round,
+    drawn_openings,
+    lessons_of,
+    play_round,
+)
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.rules.rules import Rules

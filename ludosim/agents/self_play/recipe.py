@@ -6,19 +6,25 @@ Every number here is part of that agent's released play.
 import io
 import time
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ludosim.agents.builtin.baselines import simple_policies
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.first_use import OnRound, as_learned, learned
 from ludosim.agents.self_play.layers import in_floats
 from ludosim.agents.self_play.learner import Learner, falling_rate
-from ludosim.agents.self_play.likeness import without_idle_changes
-from ludosim.rules.rules import Rules, changes_between, pieces_needed
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.layout import openings
+from ludosim.loop.game_loop import GameLoop
+from ludosim.loop.games import deal, summarise
+from ludosim.loop.policy import compiled_policies
+from ludosim.rules.rules import RefusedCombination, Rules, changes_between, pieces_needed
 
 SHIPPED_NETWORKS = Path(__file__).parents[1] / "evaluator" / "shipped-2"
 
@@ -43,6 +49,9 @@ _DISTANCE_OF_A_SPARE_PIECE = 5
 _NEARLY_AS_NEAR = 1
 # A network that is nearly right has more to lose by large steps than to gain.
 _LEAST_RATE, _RATE_BY_DISTANCE, _MOST_RATE = 0.0006, 0.0007, 0.008
+
+_LOOKS = (64, 8192)  # games; the first is enough to tell most rules apart
+_MAX_ROLLS = 1_000
 
 
 def _shipped_rules() -> dict[str, Rules]:
@@ -131,7 +140,7 @@ def recipe_for(rules: Rules, placed: int, length: int) -> Recipe:
         near = [
             name for name, distance in distances.items() if distance <= distances[start] + _NEARLY_AS_NEAR
         ]
-        simpler = {name: without_idle_changes(rules, SHIPPED_RULES[name]) for name in near}
+        simpler = {name: _without_idle_changes(rules, SHIPPED_RULES[name]) for name in near}
         start = min(near, key=lambda name: _distance(SHIPPED_RULES[name], simpler[name]))
         rules = simpler[start]
     if SHIPPED_RULES[start] == rules or not length:
@@ -156,3 +165,24 @@ def _distance(one: Rules, other: Rules) -> int:
 @cache
 def shipped_network(name: str) -> Evaluator:
     return Evaluator.read(SHIPPED_NETWORKS / f"{name}.npz")
+
+
+def _without_idle_changes(rules: Rules, base: Rules) -> Rules:
+    """With the value of `base` in each field where that changes none of thousands of games."""
+    for field in changes_between(base, rules):
+        with suppress(RefusedCombination):
+            simpler = as_learned(rules.replace(**{field: getattr(base, field)}))
+            if all(_outcomes(simpler, games) == _outcomes(rules, games) for games in _LOOKS):
+                rules = simpler
+    return rules
+
+
+@lru_cache(maxsize=16)
+def _outcomes(rules: Rules, count: int) -> bytes:
+    """Of games among the simple players, whose styles differ enough to meet every rule."""
+    rulebook, policies = compiled_rules(rules), simple_policies()
+    seatings = (np.arange(len(policies))[:, None] + np.arange(rules.players)) % len(policies)
+    games = deal(rulebook, openings(rules), seatings.astype(np.uint8), _SEED, 0, count)
+    GameLoop(rulebook, compiled_policies(policies), games).play(np.arange(count), _MAX_ROLLS, {})
+    summaries = summarise(rules, games, 1, 0)
+    return b"".join(each.tobytes() for each in (summaries["places"] == 1, games["rolls"], games["captures"]))

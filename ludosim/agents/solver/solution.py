@@ -12,9 +12,8 @@ import numpy as np
 import psutil
 
 from ludosim.agents.evaluator.network import CERTAIN, Chances
-from ludosim.agents.solver.graph import Values, solve_graph
+from ludosim.agents.solver.graph import WIN, Values, solve_graph
 from ludosim.agents.solver.space import MOST_PIECES, Space, position_count
-from ludosim.agents.solver.sweeps import WIN
 from ludosim.engine.packed import MOVER, PackedPositions, flag
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.plumbing.cache import cache_root

@@ -1,20 +1,21 @@
 """Many positions under one set of rules, as a public class."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ludosim.agents.plugins.batch_policy import are_legal
 from ludosim.analysis.batches.chances import best_chances, strong_estimator
 from ludosim.analysis.batches.playouts import play_out
-from ludosim.analysis.batches.steps import checked_actions, checked_faces
 from ludosim.arena.match import MatchOptions
+from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import OVER, POSITION, RAW_POSITION, PackedPositions, flag
-from ludosim.engine.positions import after_moves, after_throws, places_in
+from ludosim.engine.positions import Bytes, after_moves, after_throws, places_in
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.successors import successors
+from ludosim.engine.successors import has_moves, successors
 from ludosim.features.encoding import Masks, Observations, masks_of, measure_features, movers, observations_of
 from ludosim.game.layout import seats_to_act
 from ludosim.game.state import State, check_turns_are_given
@@ -22,10 +23,12 @@ from ludosim.game.stepper import stepper_for
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.plumbing.notices import warn_caller
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import MAX_DICE, Rules
 
 Numbers = NDArray[np.int64]
 Array = TypeVar("Array", bound=NDArray[Any])
+
+NO_FACE, NO_ACTION = 0, -1
 
 
 class Positions:
@@ -135,7 +138,7 @@ class Positions:
         Give zeros for a position where no throw is due, which then stays as it is.
         """
         with located("faces"):
-            padded = checked_faces(self._rules, self._packed, faces)
+            padded = _checked_faces(self._rules, self._packed, faces)
         return type(self)(
             self._rules, after_throws(compiled_rules(self._rules), self._packed, padded).positions
         )
@@ -147,7 +150,7 @@ class Positions:
         Give -1 for a position where no move is due, which then stays as it is.
         """
         with located("actions"):
-            slots = checked_actions(self._rules, self._packed, self.mask, actions)
+            slots = _checked_actions(self._rules, self._packed, self.mask, actions)
         return type(self)(
             self._rules, after_moves(compiled_rules(self._rules), self._packed, slots).positions
         )
@@ -202,3 +205,49 @@ def _parsed(given: Any, index: int) -> State:
 def _read_only(array: Array) -> Array:
     array.flags.writeable = False
     return array
+
+
+def _checked_faces(rules: Rules, positions: PackedPositions, given: ArrayLike) -> Bytes:
+    """As the engine takes them."""
+    count = len(positions)
+    shapes = [(count,), (count, 1)] if rules.dice == 1 else [(count, rules.dice)]
+    faces = _whole_numbers(given, shapes).reshape(count, rules.dice)
+    is_due = ~has_moves(positions) & (flag(positions["flags"], OVER) == 0)
+    are_sound = np.where(is_due[:, None], (faces >= 1) & (faces <= 6), faces == NO_FACE)
+    if not are_sound.all():
+        row = int(are_sound.all(axis=1).argmin())
+        mend = "a face is from 1 to 6" if is_due[row] else f"no throw is due there, so give {NO_FACE}"
+        raise InputError(f"{_row_words(rules, positions, row)} cannot take {faces[row].tolist()}; {mend}")
+    padded = np.zeros((count, MAX_DICE), np.uint8)
+    padded[:, : rules.dice] = faces
+    return padded
+
+
+def _checked_actions(rules: Rules, positions: PackedPositions, masks: Masks, given: ArrayLike) -> Bytes:
+    """As the engine's slots."""
+    actions, is_due = _whole_numbers(given, [(len(positions),)]), has_moves(positions)
+    are_sound = np.where(is_due, are_legal(actions, masks), actions == NO_ACTION)
+    if not are_sound.all():
+        row = int(are_sound.argmin())
+        legal = np.flatnonzero(masks[row]).tolist()
+        mend = f"the mask allows {legal}" if legal else f"no move is due there, so give {NO_ACTION}"
+        raise InputError(f"{_row_words(rules, positions, row)} has no legal action {actions[row]}; {mend}")
+    return np.where(is_due, actions, NO_SLOT).astype(np.uint8)
+
+
+def _whole_numbers(given: ArrayLike, shapes: Sequence[tuple[int, ...]]) -> NDArray[np.int64]:
+    try:
+        numbers: NDArray[Any] = np.asarray(given)
+    except ValueError:
+        raise InputError(f"must have the shape {shapes[0]}, but its rows differ in length") from None
+    if numbers.shape not in shapes:
+        raise InputError(
+            f"must have the shape {shapes[0]}, with a row for each position, not {numbers.shape}"
+        )
+    if numbers.size and numbers.dtype.kind not in "iu":
+        raise InputError(f"must be integers, not of the type {numbers.dtype}")
+    return numbers.astype(np.int64)
+
+
+def _row_words(rules: Rules, positions: PackedPositions, row: int) -> str:
+    return f"position {row}, '{State._at(rules, positions[row : row + 1])}',"

@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betainc, betaincinv, chdtrc
 
-from ludosim.analysis.dice.runs import Events, chance_of_none_longer, chance_of_one_so_long, run_lengths
 from ludosim.analysis.dice.throws import SIX, Faces
 from ludosim.report.wording import counted
 from ludosim.rules.rules import FACES
@@ -18,6 +19,10 @@ FAIR = 1 / len(FACES)
 _LEAST_EXPECTED = 10  # in each cell, for a chi-squared test to hold far out in its tail
 _SHORT_WAITS = 8  # longer ones share a cell
 _LONG_WAIT = 11  # throws without a 6; apps that help a player out mostly do so sooner
+
+_NEAR_CERTAIN = 0.01  # with a longer run so rare, the chance of having none is not worth working out
+
+Events = NDArray[np.bool_]
 
 
 class Finding(NamedTuple):
@@ -143,3 +148,28 @@ def rate_sure_to_show(throws: int, level: float, power: float) -> float:
     """The least rate of one face that its own test would call at this level, with the chance `power`."""
     enough = bisect_left(range(throws + 1), -level / 2, key=lambda hits: -_at_least(hits, throws, FAIR))
     return float(betaincinv(enough, throws - enough + 1, power)) if enough <= throws else math.nan
+
+
+def run_lengths(events: Events) -> NDArray[np.int64]:
+    """The events in a row before each throw that has none, and then those at the end."""
+    return np.diff(np.flatnonzero(~events), prepend=-1, append=len(events)) - 1
+
+
+def chance_of_one_so_long(length: int, trials: Sequence[int], chance: float) -> float:
+    """An upper bound, for lists of so many trials. Such a run begins its list, or follows a failure."""
+    starts = sum(1 + (count - length) * (1 - chance) for count in trials if count >= length)
+    return min(chance**length * starts, 1)
+
+
+def chance_of_none_longer(length: int, trials: Sequence[int], chance: float) -> float:
+    if chance_of_one_so_long(length + 1, trials, chance) < _NEAR_CERTAIN:
+        return 1
+    return prod(_none_longer(length, count, chance) for count in trials)
+
+
+@lru_cache(maxsize=4096)
+def _none_longer(length: int, trials: int, chance: float) -> float:
+    """Exact, by the Markov chain whose state is the length of the current run."""
+    step = np.diag(np.full(length, chance), k=1)
+    step[:, 0] = 1 - chance
+    return float(np.linalg.matrix_power(step, trials)[0].sum())

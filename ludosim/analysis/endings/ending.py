@@ -2,24 +2,29 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.agents.evaluator.network import CERTAIN
+from ludosim.agents.search.search import Search
 from ludosim.analysis.endgames import judges_by_itself
-from ludosim.analysis.endings.lines import Mask, best_play
-from ludosim.analysis.endings.playouts import MOST_PLAYOUTS, played_out
+from ludosim.analysis.endings.lines import Floats, IsKnown, Mask, best_play
 from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator
 from ludosim.engine.packed import TURNS_LEFT, PackedPositions, flag
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves, successors
 from ludosim.game.layout import seats_to_act
-from ludosim.rules.rules import MAX_DICE, corners
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners
 from ludosim.stats.intervals import Z
 
 _EXACT_WITHIN = 1e-6
+MOST_PLAYOUTS = 6**5
 
 
 class _Effort(NamedTuple):
@@ -112,7 +117,40 @@ class Ending:
         wins, margin = play.known, 0.0
         if cut := math.fsum(play.cut_chances):
             playouts = math.ceil(min(cut, 1) * self._effort.playouts)
-            wins = wins + played_out(rules, search, is_known, play.cut, play.cut_chances, playouts)
+            wins = wins + _played_out(rules, search, is_known, play.cut, play.cut_chances, playouts)
             margin = cut * min(Z / 2 / math.sqrt(playouts), 1)
         chances = np.rint(wins.take(corners(rules)) * UNIT).astype(np.int64)
         return _Forecast(chances, margin, is_exact=play.doubt < _EXACT_WITHIN)
+
+
+def _played_out(
+    rules: Rules, search: Search, is_known: IsKnown, starts: PackedPositions, chances: Floats, playouts: int
+) -> Floats:
+    """The wins by corner, of starts that await a throw and have these chances of being reached.
+
+    Each start gets its share of the playouts, in which every seat plays as `expectimax:depth=1` does.
+    """
+    running = chances.cumsum()
+    evenly_spaced = (np.arange(playouts) + 0.5) * running[-1] / playouts
+    positions, live = starts.take(np.searchsorted(running, evenly_spaced)), np.arange(playouts)
+    wins, throws = np.zeros(CORNERS, np.int64), count()
+    while len(live):
+        faces = _faces(rules.dice, next(throws)).take(live, axis=0)
+        thrown = after_throws(compiled_rules(rules), positions, faces).positions
+        positions, values = search.finish_throws(thrown)
+        has_ended = is_known(positions)
+        wins += values[has_ended].sum(axis=0)
+        positions, live = positions.compress(~has_ended), live[~has_ended]
+    return wins / (CERTAIN * playouts) * float(running[-1])
+
+
+@lru_cache(maxsize=256)
+def _faces(dice: int, throw: int) -> NDArray[np.uint8]:
+    """By playout and die. They are always the same, so that moves are compared on the same dice.
+
+    Each six playouts in a row see every face, which takes out some of the luck.
+    """
+    in_order = np.tile(np.array(FACES, np.uint8), (dice, MOST_PLAYOUTS // len(FACES), 1))
+    faces = np.zeros((MOST_PLAYOUTS, MAX_DICE), np.uint8)
+    faces[:, :dice] = np.random.default_rng(throw).permuted(in_order, axis=2).reshape(dice, -1).T
+    return faces

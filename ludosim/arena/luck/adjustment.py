@@ -12,8 +12,7 @@ import numpy as np
 
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, opening_luck
-from ludosim.arena.luck.throw_luck import play_for_luck
+from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, opening_luck, play_for_luck
 from ludosim.arena.runner import GameRunner
 from ludosim.arena.tally import Tally
 from ludosim.engine.packed import PackedPositions

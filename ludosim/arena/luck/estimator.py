@@ -1,5 +1,6 @@
-"""The evaluator's view of positions, seat by seat."""
+"""The evaluator's view of positions, seat by seat, and the luck of each throw by that view."""
 
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,9 +12,16 @@ from ludosim.agents.search.races import races_run
 from ludosim.agents.search.search import Search
 from ludosim.agents.solver.endgame import Endgame
 from ludosim.engine.packed import POSITION, PackedPositions
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.streams import DRAW_BITS, next_draw
+from ludosim.engine.successors import Indices, has_moves
 from ludosim.engine.throws import after_every_throw, distinct_throws
+from ludosim.engine.vector.compiling import kernel
 from ludosim.game.layout import openings
 from ludosim.game.state import State
+from ludosim.loop.game_loop import Decide, GameLoop
+from ludosim.loop.games import Games
+from ludosim.loop.policy import Policies
 from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners
 
 BySeat = NDArray[np.int64]  # a row for each position
@@ -87,3 +95,30 @@ def opening_luck(judge: Judge) -> BySeat:
 
 def positions_of(states: list[State]) -> PackedPositions:
     return np.frombuffer(bytearray().join(state._bytes for state in states), POSITION)
+
+
+def play_for_luck(
+    estimator: WinEstimator, policies: Policies, games: Games, deciders: Mapping[int, Decide], max_rolls: int
+) -> BySeat:
+    """Play until the estimator's place is decided, and return the luck of each game's throws."""
+    loop, positions = GameLoop(compiled_rules(estimator.rules), policies, games), games["position"]
+    luck, live = np.zeros((len(games), estimator.rules.players), np.int64), np.arange(len(games))
+    loop.play(live[has_moves(positions)], 0, deciders)
+    for throws in range(1, max_rolls + 1):
+        if not len(live := live[~estimator.is_decided(positions[live])]):
+            break
+        luck[live] += estimator.luck(positions[live], _coming_faces(games, live, estimator.rules.dice))
+        loop.play(live, throws, deciders)
+    return luck
+
+
+@kernel
+def _coming_faces(games: Games, rows: Indices, dice: int) -> NDArray[np.int64]:
+    faces = np.empty((len(rows), dice), np.int64)
+    for index in range(len(rows)):
+        stream = games[rows[index]].dice_stream
+        low, high = int(np.int64(stream[0])), int(np.int64(stream[1]))
+        for die in range(dice):
+            drawn, low, high = next_draw(low, high)
+            faces[index, die] = (drawn * 6 >> DRAW_BITS) + 1
+    return faces

@@ -8,8 +8,7 @@ from typer import Argument
 
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.shell import shell_line
-from ludosim.plumbing.storage import write_whole
-from ludosim.plumbing.writing import explaining_write_errors
+from ludosim.plumbing.storage import explaining_write_errors, write_whole
 
 _USUAL_NAME = Path("experiment.toml")
 _STARTER = Path(__file__).parents[2] / "runs" / "config" / "starter.toml"

@@ -7,7 +7,7 @@ from typer import Argument
 
 from ludosim.cli.options import option
 from ludosim.cli.output import print_warnings
-from ludosim.plumbing.writing import explaining_write_errors
+from ludosim.plumbing.storage import explaining_write_errors
 
 
 def report(

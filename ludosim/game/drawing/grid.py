@@ -1,5 +1,6 @@
-"""Where each place lies on the printed board, as (row, column) with corner 0 at the top left."""
+"""The printed board: its symbols, and each place as (row, column), with corner 0 at the top left."""
 
+from enum import Enum
 from functools import cache
 
 from ludosim.rules.board import BOARDS, CORNERS, YARD
@@ -59,3 +60,24 @@ def cell_of(rules: Rules, seat: int, progress: int) -> Cell:
 def printed_number(board: str, square: int) -> int | None:
     """A Parchís board numbers its loop, with 5 at the first start."""
     return (square + len(BOARDS[board].gap)) % BOARDS[board].loop + 1 if board == "parchis" else None
+
+
+class Symbol(Enum):
+    STAR = "*"
+    GLOBE = "@"
+
+
+def symbol_of_safety(rules: Rules) -> Symbol:
+    return Symbol.GLOBE if rules.jumps else Symbol.STAR
+
+
+def symbols_on(rules: Rules, square: int) -> list[Symbol]:
+    """For a square that is no start. It has two if it is safe and a jump square too."""
+    geometry = Geometry.of(rules)
+    safety = [symbol_of_safety(rules)] if square in geometry.safe_stars else []
+    return [*safety, Symbol.STAR] if square in geometry.jump_squares else safety
+
+
+def protects_only_its_owner(rules: Rules) -> bool:
+    """Of a start square."""
+    return rules.safe_starts and rules.starts_protect == "owner"

@@ -6,7 +6,6 @@ A drawing is the empty board under a list of marks. Marks carry `data-` attribut
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
@@ -26,10 +25,8 @@ from ludosim.game.drawing.empty_board import (
     translation,
     yard_box,
 )
-from ludosim.game.drawing.german_board import german_board
 from ludosim.game.drawing.grid import cell_of, has_round_spots
-from ludosim.game.move import Move
-from ludosim.game.route import Route
+from ludosim.game.move import Move, Route
 from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
@@ -49,7 +46,7 @@ def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
         tag("title", title),
         tag("defs", "".join(tokens)),
         Box(-_FRAME, -_FRAME, side, side).rect(rx=_FRAME, fill=INK),
-        _board(rules),
+        empty_board(rules),
         tag("g", "\n".join(["", *marks]), class_="marks"),
     ]
     return tag(
@@ -65,11 +62,6 @@ def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
         stroke_linecap="round",
         **_FONT,
     )
-
-
-@lru_cache(maxsize=16)
-def _board(rules: Rules) -> str:
-    return german_board(rules) if has_round_spots(rules.board) else empty_board(rules)
 
 
 def badge(colour: Colour) -> str:

@@ -1,11 +1,18 @@
-"""The board as text."""
+"""The board as text, and the words for failed tries and turns left that every picture uses."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ludosim.game.counts import count_words
-from ludosim.game.drawing.grid import SIDES, Cell, cell_of, has_round_spots, lane_cell, loop_cells
-from ludosim.game.drawing.symbols import protects_only_its_owner, symbols_on
+from ludosim.game.drawing.grid import (
+    SIDES,
+    Cell,
+    cell_of,
+    has_round_spots,
+    lane_cell,
+    loop_cells,
+    protects_only_its_owner,
+    symbols_on,
+)
 from ludosim.game.layout import Layout
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, spelled
@@ -74,3 +81,11 @@ def _status(layout: Layout, places: tuple[int, ...] | None) -> str:
     if layout.dice:
         owed.append(spelled(layout.dice))
     return f"{_LETTERS[layout.turn]} to " + (f"play {', then '.join(owed)}" if owed else "throw")
+
+
+def count_words(rules: Rules, tries: int, turns_left: int | None) -> list[str]:
+    """None for a count that the rules do not keep, or for tries before one has failed."""
+    words = [f"{tries} of {rules.entry_tries} tries used"] if tries else []
+    if turns_left is not None:
+        words.append({0: "no turn left", 1: "last turn"}.get(turns_left, f"{turns_left} turns left in all"))
+    return words

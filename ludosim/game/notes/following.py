@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from ludosim.game.move import Move
+from ludosim.game.move import Move, Step
 from ludosim.game.notes.words import Deed, Face, NotedMove, Remark
-from ludosim.game.record_check import WrongRecord, due_throw, earned_places
-from ludosim.game.state import State
+from ludosim.game.record_check import WrongRecord, due_throw
+from ludosim.game.state import State, earned_places
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.board import START, YARD
 from ludosim.rules.geometry import Geometry
@@ -15,7 +15,7 @@ from ludosim.rules.rules import FACES
 class Follower:
     def __init__(self, state: State, names: Sequence[str]) -> None:
         self.state, self._names = state, names
-        self.steps: list[tuple[int, ...] | Move] = []
+        self.steps: list[Step] = []
         self.timeouts: set[int] = set()
         self._has_stopped = False
         self._last_thrower: int | None = None  # until a move is played

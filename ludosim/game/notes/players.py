@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ludosim.game.drawing.colours import BY_CORNER, seat_colour
-from ludosim.game.record_text import read_names
+from ludosim.game.record_text import plain, read_names
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules
 
@@ -21,10 +21,6 @@ _LEADING_NAME = re.compile(r"(?:seat|player) ?\d\b|[^\W\d_][\w']*", re.IGNORECAS
 class Player(NamedTuple):
     name: str
     colour: str = ""  # if the notes give one
-
-
-def plain(text: str) -> str:
-    return " ".join(text.lower().split())
 
 
 def read_players(text: str) -> list[Player]:

@@ -2,21 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ludosim.game.notes.following import Follower
-from ludosim.game.notes.players import Player, Seats, names_in_turn, plain, read_players, unlisted_players
+from ludosim.game.notes.players import Player, Seats, names_in_turn, read_players, unlisted_players
 from ludosim.game.notes.words import deeds
-from ludosim.game.record_check import check_places, check_start, earned_places
-from ludosim.game.record_text import FIELD_READERS, Line, check_title, has_title
-from ludosim.game.start import checked_start
-from ludosim.game.state import State
+from ludosim.game.record_check import check_places, check_start
+from ludosim.game.record_text import FIELD_READERS, Line, check_title, has_title, plain
+from ludosim.game.state import State, checked_start, earned_places
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import read_settings
 from ludosim.rules.rules import Rules
-
-if TYPE_CHECKING:
-    from ludosim.game.record import Record
 
 _FIELDS = {
     **{name: name for name in ("rules", "start", "first", "opening", "places")},
@@ -44,7 +40,8 @@ def looks_like_a_game(text: str) -> bool:
     return any(has_title(line) or _SIGN_OF_A_GAME.search(line) for line in text.splitlines())
 
 
-def read_notes(kind: "type[Record]", lines: list[Line]) -> "Record":
+def read_notes(lines: list[Line]) -> dict[str, Any]:
+    """Follow the notes through the rules, and return the fields of a `Record`."""
     heading, noted = _sorted_out(lines)
     if not ("places" in heading or any(_A_THROW.search(line.text) for line in noted)):
         raise InputError("this is not a record: it has no throws, such as 'Ana 6'")
@@ -62,16 +59,16 @@ def read_notes(kind: "type[Record]", lines: list[Line]) -> "Record":
     if places != earned_places(follower.state):
         follower.play_forced_moves()
     _field(heading, "places", lambda _: check_places(places, follower.state))
-    return kind(
-        rules,
-        first,
-        tuple(follower.steps),
-        earned_places(follower.state),
-        tuple(seats.names),
-        opening=_field(heading, "opening", FIELD_READERS["opening"]) or (),
-        timeouts=frozenset(follower.timeouts),
-        start=start,
-    )
+    return {
+        "rules": rules,
+        "first": first,
+        "steps": tuple(follower.steps),
+        "places": earned_places(follower.state),
+        "agents": tuple(seats.names),
+        "opening": _field(heading, "opening", FIELD_READERS["opening"]) or (),
+        "timeouts": frozenset(follower.timeouts),
+        "start": start,
+    }
 
 
 def _sorted_out(lines: list[Line]) -> tuple[dict[str, Line], list[Line]]:

@@ -24,8 +24,7 @@ from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import Model, real_between
 from ludosim.plumbing.progress import OnProgress, no_progress
-from ludosim.plumbing.storage import write_whole
-from ludosim.plumbing.writing import explaining_write_errors, is_unused, locked_folder
+from ludosim.plumbing.storage import explaining_write_errors, is_unused, locked_folder, write_whole
 from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules, read_rules
 

@@ -22,7 +22,7 @@ from ludosim.plumbing.inputs import YES_OR_NO, Model
 from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
-from ludosim.plumbing.writing import explaining_write_errors, reserved
+from ludosim.plumbing.storage import explaining_write_errors, reserved
 from ludosim.report.parts import Part
 from ludosim.report.result import Result
 from ludosim.report.wording import counted

@@ -9,10 +9,9 @@ from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.builtin.perfect import Perfect
 from ludosim.agents.contract import Questions
 from ludosim.agents.loading.entries import Entry
-from ludosim.agents.solver.graph import Chooser, Values, solve_graph
+from ludosim.agents.solver.graph import WIN, Chooser, Values, solve_graph
 from ludosim.agents.solver.solution import check_memory
 from ludosim.agents.solver.space import Space
-from ludosim.agents.solver.sweeps import WIN
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
 from ludosim.loop.policy import compiled_policies

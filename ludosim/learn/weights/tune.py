@@ -29,9 +29,8 @@ from ludosim.learn.weights.wording import (
 )
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
-from ludosim.plumbing.storage import write_whole
+from ludosim.plumbing.storage import explaining_write_errors, reserved, write_whole
 from ludosim.plumbing.version import versions
-from ludosim.plumbing.writing import explaining_write_errors, reserved
 from ludosim.report.parts import Column, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import rate_with_interval

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator
 
-from ludosim.agents.fitting.scale import UNITS, features_worth_fitting
+from ludosim.agents.fitting.search import UNITS, features_worth_fitting
 from ludosim.arena.match import GameCount
 from ludosim.arena.result import MatchResult
 from ludosim.features.move_features import FEATURE_NAMES, Feature, idle_features

@@ -9,7 +9,7 @@ from pathlib import Path
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.game.start import checked_start
+from ludosim.game.state import checked_start
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.storage import file_hash
 from ludosim.rules.rules import Rules

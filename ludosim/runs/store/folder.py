@@ -12,7 +12,7 @@ from ludosim.agents.builtin.registry import BUILT_INS, newest_versions
 from ludosim.arena.match import Match
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.notices import log
-from ludosim.plumbing.writing import explaining_write_errors, is_unused, locked_folder
+from ludosim.plumbing.storage import explaining_write_errors, is_unused, locked_folder
 from ludosim.rules.rules import Rules
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.kinds import KINDS, plan_experiment

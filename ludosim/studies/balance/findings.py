@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
+from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
 from ludosim.report.parts import Findings
 from ludosim.report.wording import Row, capitalised, counted, listed, quoted, share_of_games
 from ludosim.rules.in_words import changes_in_words, game_in_words

@@ -6,9 +6,9 @@ With few variants that is the learned player, and two others play themselves to 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ludosim.agents.builtin.baselines import RACER, SIMPLE_PLAYERS
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
-from ludosim.agents.builtin.simple_players import RACER, SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import HOPE, SQUARES, Fixture
 from ludosim.arena.lineup import Lineup

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from ludosim.agents.builtin.simple_players import RACER, SIMPLE_PLAYERS
+from ludosim.agents.builtin.baselines import RACER, SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import HOPE, SQUARES, Fixture
 from ludosim.arena.lineup import Lineup

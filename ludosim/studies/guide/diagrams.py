@@ -1,17 +1,22 @@
-"""An example as the reader sees it: the board with both moves, and those moves in words."""
+"""An example as the reader sees it: the board with both moves, a scoreboard, and the situation in words."""
 
+import math
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
 from ludosim.game.drawing.colours import seat_colour
+from ludosim.game.drawing.empty_board import Box, tag, text
 from ludosim.game.drawing.marks import piece_marks, svg, trail_mark
 from ludosim.game.landmarks import landmark_words
 from ludosim.game.move import Move
 from ludosim.game.route import route_of
-from ludosim.game.state import State
-from ludosim.report.wording import Row, listed
+from ludosim.game.state import State, deciding_scores
+from ludosim.report.wording import Row, counted, listed
 from ludosim.rules.board import YARD
 from ludosim.rules.rules import corners
-from ludosim.studies.guide.situation import situation, with_scoreboard
+from ludosim.rules.sides import Sides
+
+_SIDE, _LINE, _LETTERS, _GAP = 560, 26, 20, 6  # the board's side, as `marks.svg` draws it
 
 
 class Diagram(NamedTuple):
@@ -33,7 +38,7 @@ class Diagram(NamedTuple):
             *piece_marks(rules, state.pieces, [(state.mover, self.move.source)]),
             *state._turn_marks(),
         ]
-        return with_scoreboard(state, svg(rules, marks, situation(state)))
+        return _with_scoreboard(state, svg(rules, marks, situation(state)))
 
     def words(self, move: Move) -> str:
         """Such as "the piece on the first star to capture Green"."""
@@ -44,3 +49,81 @@ class Diagram(NamedTuple):
             piece += f" with {listed(f'the {face}' for face in move.dice)}"
         victims = listed(dict.fromkeys(seat_colour(rules, seat).name for seat, _ in move.captured))
         return f"{piece} to capture {victims}" if victims else piece
+
+
+def situation(state: State) -> str:
+    """Where a move is due. The piece last moved has no bearing then, since this move takes its place."""
+    return " ".join([*_own_turn(state), *_table(state)])
+
+
+def _own_turn(state: State) -> Iterator[str]:
+    rules, layout, partner = state.rules, state._layout(), Sides.of(state.rules).partner(state.turn)
+    owed = [f"a bonus of {state.bonus}"] if state.bonus else []
+    if state.dice:
+        owed.append(listed(f"a {face}" for face in state.dice))
+    yield f"You are {_names(state, [state.turn])}, with {' and then '.join(owed)} to play."
+    if partner is not None:
+        moved = ", whose pieces you now move" if state.mover == partner else ""
+        yield f"Your partner is {_names(state, [partner])}{moved}."
+    if rules.six_counts_seven and 6 in state.dice and YARD not in state.pieces[state.mover]:
+        yield "The 6 moves seven, since the yard is empty."
+    if layout.again:
+        yield "You have earned another throw."
+    if rules.three_sixes != "off" and state.sixes:
+        third = "send back the piece last moved" if rules.three_sixes == "send_back" else "end your turn"
+        two = f"You have thrown two 6s in a row, and a third would {third}."
+        yield "Your run of 6s stands at one." if state.sixes == 1 else two
+    if state.tries:
+        yield f"You have used {state.tries} of your {rules.entry_tries} tries to enter."
+
+
+def _table(state: State) -> Iterator[str]:
+    rules, seats = state.rules, range(state.rules.players)
+    if state.turns_left == 1:
+        yield "This is the last turn of the game."
+    elif state.turns_left:
+        yield f"Turns left, counting this one: {_by_seat(state, _turns_left(state))}."
+    if scores := deciding_scores(state):
+        yield f"Standing by {rules.ranking}: {_by_seat(state, scores)}."
+    if locked := [seat for seat in seats if not state.unlocked[seat]]:
+        yield f"{_names(state, locked)} must still capture to open the lane."
+    if finished := state._layout().finished:
+        yield f"{_names(state, finished)} {'has' if len(finished) == 1 else 'have'} finished."
+
+
+def _turns_left(state: State) -> list[int]:
+    """By seat; nothing without a limit."""
+    players, in_all = state.rules.players, state.turns_left
+    waits = [(seat - state.turn) % players for seat in range(players)]
+    return [] if in_all is None else [math.ceil((in_all - wait) / players) for wait in waits]
+
+
+def _names(state: State, seats: Iterable[int]) -> str:
+    return listed(seat_colour(state.rules, seat).name for seat in seats)
+
+
+def _by_seat(state: State, figures: list[int]) -> str:
+    return listed(f"{_names(state, [seat])} {figure}" for seat, figure in enumerate(figures))
+
+
+def _with_scoreboard(state: State, board: str) -> str:
+    """The SVG of the board, with a panel for each seat below it if the rules keep any count."""
+    rules = state.rules
+    lines = [
+        [f"{rules.ranking} {score}" for score in deciding_scores(state)],
+        [f"{counted(turns, 'turn')} left" for turns in _turns_left(state)],
+        [f"lane {'open' if each else 'locked'}" for each in state.unlocked if rules.capture_to_unlock],
+    ]
+    if not (lines := [line for line in lines if line]):
+        return board
+    width, height, panels = _SIDE // rules.players, _LINE * (len(lines) + 1) + 2 * _GAP, []
+    for seat, own in enumerate(zip(*lines, strict=True)):
+        colour, box = seat_colour(rules, seat), Box(seat * width, _SIDE + _GAP, width, height)
+        panels.append(box.rect(fill=colour.fill))
+        for row, words in enumerate([colour.name, *own]):
+            middle = box.y + _GAP + row * _LINE + _LINE // 2
+            panels.append(text(words, (box.centre[0], middle), _LETTERS, colour.ink))
+    font = {"font_family": "Helvetica,Arial,sans-serif", "text_anchor": "middle"}
+    whole = _SIDE + _GAP + height
+    size = {"viewBox": f"0 0 {_SIDE} {whole}", "width": _SIDE, "height": whole}
+    return tag("svg", board + tag("g", "".join(panels), **font), xmlns="http://www.w3.org/2000/svg", **size)

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ludosim.agents.solver.graph import play_out_throws
 from ludosim.engine.packed import PIECE_ROWS, PackedPositions
-from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.successors import has_moves, successors
-from ludosim.engine.throws import after_every_throw, distinct_throws
+from ludosim.engine.throws import distinct_throws
 from ludosim.game.layout import Layout, pack_layout, unpack_layout
 from ludosim.rules.board import BOARDS, START, YARD
 from ludosim.rules.geometry import Geometry
@@ -113,14 +112,9 @@ def _least_costs(
 
 
 def _ends_of_throws(rules: Rules, position: PackedPositions) -> list[list[bytes]]:
-    """For each distinct throw, the positions that playing it out can leave."""
-    level = after_every_throw(rules, position)
-    ends: list[list[bytes]] = [[] for _ in level]
-    throws = np.arange(len(level))
-    while len(level):
-        moving = has_moves(level)
-        for throw, end in zip(throws[~moving], level[~moving], strict=True):
+    """For each distinct throw, list the positions that playing it out can leave."""
+    ends: list[list[bytes]] = [[] for _ in distinct_throws(rules.dice)[1]]
+    for throws, reached in play_out_throws(rules, position, None):
+        for throw, end in zip(throws, reached, strict=True):
             ends[throw].append(end.tobytes())
-        moves = successors(compiled_rules(rules), level[moving])
-        level, throws = moves.positions, throws[moving][moves.parents]
     return ends

@@ -1,15 +1,17 @@
-"""For each rule of thumb, a typical position of the strong player's games in which it decides the move."""
+"""The rules of thumb: choosing them, the edge that they keep, and a typical position that each decides."""
 
 import math
 import threading
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
-from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, Thumb, merits_of
+from ludosim.agents.builtin.rules_of_thumb import LAST_RESORT, MOST_RULES, RULES_OF_THUMB, Thumb, merits_of
 from ludosim.analysis.rollouts import roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, positions_of
 from ludosim.arena.workers import on_threads
@@ -17,14 +19,20 @@ from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import TURN, TURNS_LEFT, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.merits import CompiledMerits, Slots, first_choices
+from ludosim.features.move_arrays import longest_throw
 from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Cancelled
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
-from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, Estimate
+from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, UNDEFINED, Estimate, Trials
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
+from ludosim.studies.guide.text import shelters
+
+_GAMES = 400
+_SEED = 0  # the list depends on the rules alone, so a run can be extended with more games
+_LEAST_HELP = 0.02  # a rule must cut the loss by this share to be worth remembering
 
 _MOST_GAMES, _MOST_ROLLOUTS = 1000, 4000  # with one die
 _ROLLOUTS_FOR_A_GAME = 2
@@ -33,6 +41,56 @@ _TYPICAL = (0.25, 0.75)  # quantiles
 _FEWEST_CASES = 8  # of fewer, none can be called typical
 _ROLLOUTS_FOR_A_POINT = 8000  # they show a gain of one point; twice the gain takes a quarter as many
 _FEWEST_ROLLOUTS = 250
+
+
+@lru_cache(maxsize=16)
+def choose_order(rules: Rules, player: AnyExpectimax) -> str:
+    """Insert, one by one, the rule that most cuts the chances lost against the strong player's moves."""
+    play = SelfPlay(rules, _GAMES // rules.dice**2, np.random.default_rng(_SEED), player)
+    choices, rulebook = play.choices(), compiled_rules(play.rules)
+    losses = choices.chances.max(axis=1, keepdims=True) - choices.chances
+
+    def loss(order: list[str]) -> float:
+        slots = first_choices(rulebook, merits_of(order, longest_throw(rules)), choices.positions)
+        return float(losses[np.arange(len(slots)), slots].sum())
+
+    names = _rules_worth_naming(rules)
+    order: list[str] = []
+    while len(order) < MOST_RULES:
+        unused = [name for name in names if name not in order]
+        best = min(
+            ([*order[:at], name, *order[at:]] for name in unused for at in range(len(order) + 1)), key=loss
+        )
+        if loss(best) >= (1 - _LEAST_HELP) * loss(order):
+            break
+        order = best
+    return "+".join(order) or "none"
+
+
+def _rules_worth_naming(rules: Rules) -> list[str]:
+    """Where there is no jump or no shelter, `capture`, `lane` and `wait` do the same in truer words."""
+    needs = {"jump": rules.jumps, "shelter": shelters(rules), "stay": shelters(rules)}
+    return [name for name in RULES_OF_THUMB if needs.get(name, True)]
+
+
+def edge_kept(thumb: Trials, strong: Trials, even: float) -> Estimate:
+    """The ratio of two independent edges, whoever would have won the games that had no winner."""
+    cases = [_edge_ratio(*rates, even) for rates in product(thumb.extremes(), strong.extremes())]
+    if UNDEFINED in (*cases, thumb.rate()):
+        return UNDEFINED
+    kept = (thumb.rate().value - even) / (strong.rate().value - even)
+    return Estimate(kept, min(case.low for case in cases), max(case.high for case in cases))
+
+
+def _edge_ratio(thumb: Estimate, strong: Estimate, even: float) -> Estimate:
+    """Fieller's interval, from the longer side of each rate's. It needs the strong edge to be sure."""
+    kept, whole = thumb.value - even, strong.value - even
+    kept_margin, whole_margin = (max(rate - low, high - rate) for rate, low, high in (thumb, strong))
+    if not whole > whole_margin:
+        return UNDEFINED
+    scale = whole**2 - whole_margin**2
+    spread = math.sqrt(kept**2 * whole_margin**2 + kept_margin**2 * scale)
+    return Estimate(kept / whole, (kept * whole - spread) / scale, (kept * whole + spread) / scale)
 
 
 class Example(NamedTuple):

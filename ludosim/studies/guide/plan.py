@@ -13,7 +13,7 @@ from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.arena.rows import wins_of_one_side
-from ludosim.features.danger import longest_throw
+from ludosim.features.move_arrays import longest_throw
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
@@ -25,8 +25,7 @@ from ludosim.studies.guide import exact
 from ludosim.studies.guide.advice.plan import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table
 from ludosim.studies.guide.config import GuideConfig
-from ludosim.studies.guide.examples import examples_table
-from ludosim.studies.guide.rule_selection import choose_order, edge_kept
+from ludosim.studies.guide.examples import choose_order, edge_kept, examples_table
 from ludosim.studies.guide.terms import terms_of
 from ludosim.studies.guide.text import SELF_PLAY, as_searcher, other_player_setups
 from ludosim.studies.guide.watching import watched_tables

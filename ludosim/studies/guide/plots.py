@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MultipleLocator
 
-from ludosim.game.drawing.grid import SIDES, Cell, lane_cell, loop_cells
-from ludosim.game.drawing.symbols import Symbol, symbol_of_safety
+from ludosim.game.drawing.grid import SIDES, Cell, Symbol, lane_cell, loop_cells, symbol_of_safety
 from ludosim.report.canvas import BLUE, GREY, ORANGE, WIDTH, Canvas, Key, Plot
 from ludosim.report.labels import POINTS
 from ludosim.rules.board import BOARDS, CORNERS, START

@@ -14,7 +14,7 @@ from ludosim.engine.packed import OVER, RAW_POSITION, TURN, PackedPositions, fla
 from ludosim.engine.positions import after_moves, after_throws, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves, successors
-from ludosim.features.measuring import Bytes, measure_positions
+from ludosim.features.move_features import Bytes, measure_positions
 from ludosim.features.move_list import list_moves
 from ludosim.game.layout import openings
 from ludosim.loop.game_loop import Cancelled
@@ -62,7 +62,7 @@ class SelfPlay:
         self._rulebook = compiled_rules(self.rules)
         self._search = Search(self.rules, player.evaluator_for(rules))
         live = Sample(np.arange(games), openings(self.rules)[rng.integers(rules.players, size=games)])
-        self._trails = Trails(live.positions)
+        self.trails = Trails(live.positions)
         nothing = live.where(np.zeros(games, bool))
         self._before_throws, self._before_moves, self._ends = [nothing], [nothing], [nothing]
         for _ in range(LONGEST_GAME):
@@ -111,14 +111,6 @@ class SelfPlay:
         chances[moves.parents, moves.slots] = self.chances(moves.positions, deciders)
         return Choices(games, positions, pieces[:, :PIECES], targets, features, chances)
 
-    def captures(self) -> list[Array]:
-        """The game and the progress of each piece that was captured."""
-        return self._trails.captures()
-
-    def landings(self) -> list[Array]:
-        """The game and target of each move, and whether its piece then got home, or was sent back."""
-        return self._trails.landings(Geometry.of(self.rules).homes)
-
     def _some_of(self, sample: Sample, share: float) -> Sample:
         return sample.where(self.rng.random(len(sample.games)) < share)
 
@@ -133,7 +125,7 @@ class SelfPlay:
         faces = self._throws(len(before.games))
         now = Sample(before.games, after_throws(self._rulebook, before.positions, faces).positions)
         if self.rules.three_sixes == "send_back":
-            self._trails.note_throws(*now)
+            self.trails.note_throws(*now)
         while np.count_nonzero(moving := has_moves(now.positions)):
             now.positions.view(RAW_POSITION)[moving] = self._move(now.where(moving)).view(RAW_POSITION)
         over = now.positions["flags"] & OVER.mask != 0
@@ -146,5 +138,5 @@ class SelfPlay:
         self._before_moves.append(self._some_of(before, _MOVES_KEPT))
         slots = self._search.best_slots(before.positions, 1)
         after = after_moves(self._rulebook, before.positions, slots).positions
-        self._trails.note_moves(*before, list_moves(self._rulebook, before.positions), slots, after)
+        self.trails.note_moves(*before, list_moves(self._rulebook, before.positions), slots, after)
         return after

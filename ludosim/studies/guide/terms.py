@@ -1,11 +1,11 @@
 """What the guide's figures count, in words. A folder keeps them, so its pages stay true of its figures."""
 
-from ludosim.features.danger import longest_throw
+from ludosim.features.move_arrays import longest_throw
 from ludosim.report.wording import listed
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
-from ludosim.studies.guide.observed import lead_for_a_piece_home
+from ludosim.studies.guide.watching import lead_for_a_piece_home
 from ludosim.studies.guide.worth import far_squares
 
 

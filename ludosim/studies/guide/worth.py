@@ -6,8 +6,10 @@ The subject of each position is the seat that throws last, so that every rival g
 import numpy as np
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, UNLOCKED, PackedPositions, flag
-from ludosim.features.danger import longest_throw
+from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, TURN, UNLOCKED, PackedPositions, flag
+from ludosim.engine.positions import Bytes, Settled, after_moves, settled
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.features.move_arrays import Moves, decisions_and_slots, longest_throw
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.geometry import OFF_LOOP, Geometry
 from ludosim.rules.idle import is_yard_unused
@@ -20,6 +22,8 @@ from ludosim.studies.guide.text import STRETCHES
 
 _BAND = 6  # squares: those just beyond a throw, and then those that count as far
 _POSITIONS_PER_GAME = 3
+
+_ROUNDS = 2  # played before the evaluator judges. With none, it overrates a Parchís capture by a tenth
 
 
 def far_squares(rules: Rules) -> range:
@@ -188,3 +192,48 @@ class WhatIf:
             pieces[self._rows, piece] = place
         positions["pieces"] = np.sort(pieces.reshape(-1, CORNERS, PIECES)).reshape(-1, PIECE_ROWS)
         return positions
+
+
+def add_captures(means: GameMeans, play: SelfPlay) -> None:
+    """Every capture that was on offer counts, whether or not the strong player took it."""
+    sample = play.before_moves()
+    moves = Moves.of(play.rules, sample.positions)
+    decisions, slots = (each[moves.capture] for each in decisions_and_slots(moves))
+    before = sample.positions.take(decisions)
+    is_legal, spared = after_sparing(play.rules, before, slots)
+    before, slots = before[is_legal], slots[is_legal]
+    captured = after_moves(compiled_rules(play.rules), before, slots).positions
+    both, cases = joined_records([captured, spared]), np.tile(np.arange(len(before)), 2)
+    for _ in range(_ROUNDS):
+        both = play.after_a_round(both, cases)
+    with_capture, without = np.split(play.chances(both, flag(before["flags"], TURN)[cases]), 2)
+    games, victims = sample.games[decisions][is_legal], moves.capture_worth[moves.capture][is_legal]
+    add_by_stretch(means, play.rules, "capture", games, with_capture - without, victims)
+
+
+def after_sparing(rules: Rules, before: PackedPositions, slots: Bytes) -> tuple[Array, PackedPositions]:
+    """The engine makes each move with the rivals off the loop, so it earns nothing. They are then put back.
+
+    An empty loop may bring in a duty that forbids the move. So this gives a flag for each move, whether it
+    stayed legal, and the positions after those that did.
+    """
+    rulebook, colours = compiled_rules(rules), np.arange(CORNERS)
+    is_rival = ~Sides.of(rules).are_allied(colours, 0)
+    pieces = pieces_of(before)
+    is_lifted = is_rival[:, None] & Geometry.of(rules).on_loop[pieces]
+    alone, targets = _with_pieces(rules, before, np.where(is_lifted, YARD, pieces))
+    is_legal = targets[np.arange(len(slots)), slots] != 0
+    after = after_moves(rulebook, alone[is_legal], slots[is_legal]).positions
+
+    # The colours count from the mover, who is another once the turn has passed.
+    passed = flag(after["flags"], MOVER) - flag(before["flags"][is_legal], MOVER)
+    earlier_colours = (colours + passed[:, None]) % CORNERS
+    earlier = np.take_along_axis(pieces[is_legal], earlier_colours[..., None], axis=1)
+    restored = np.where(is_rival[earlier_colours][..., None], earlier, pieces_of(after))
+    return is_legal, _with_pieces(rules, after, restored).positions
+
+
+def _with_pieces(rules: Rules, positions: PackedPositions, pieces: Array) -> Settled:
+    changed = positions.copy()
+    changed["pieces"] = np.sort(pieces).reshape(-1, PIECE_ROWS)
+    return settled(compiled_rules(rules), changed)

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from matplotlib import style
 from matplotlib.figure import Figure
 
-from ludosim.features.danger import longest_throw
+from ludosim.features.move_arrays import longest_throw
 from ludosim.plumbing.storage import write_whole
 from ludosim.report.templating import template
 from ludosim.report.wording import counted, listed
@@ -27,8 +27,7 @@ from ludosim.runs.plan import Tables
 from ludosim.runs.store.manifest import Manifest
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
-from ludosim.studies.guide.diagrams import Diagram
-from ludosim.studies.guide.situation import situation
+from ludosim.studies.guide.diagrams import Diagram, situation
 
 _DOTS_PER_INCH = 170
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")

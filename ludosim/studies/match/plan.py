@@ -7,7 +7,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
 from ludosim.game.notation import split_notation
-from ludosim.game.start import checked_start
+from ludosim.game.state import checked_start
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import unique_label
 from ludosim.runs.config.agent_options import AgentOptions

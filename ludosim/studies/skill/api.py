@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
 from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
-from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import load_entries
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture

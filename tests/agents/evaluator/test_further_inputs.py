@@ -8,8 +8,7 @@ import pytest
 
 from ludosim import Rules, State
 from ludosim.agents.evaluator import inputs
-from ludosim.agents.evaluator.basic_inputs import encode_basic
-from ludosim.agents.evaluator.further_inputs import encode_further
+from ludosim.agents.evaluator.encoding import encode_basic, encode_further
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import unpack_batch
 from ludosim.engine.rulebook import compiled_rules

@@ -12,13 +12,12 @@ import pytest
 import ludosim
 from ludosim import InputError, Rules
 from ludosim.agents import first_use
+from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS, simple_policies
 from ludosim.agents.builtin.heuristic import Heuristic
-from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS, simple_policies
 from ludosim.agents.builtin.weights_files import shipped_weights_for
 from ludosim.agents.first_use import as_learned
 from ludosim.agents.fitting.recipe import Fitting
-from ludosim.agents.fitting.table import Table, scoring
-from ludosim.agents.fitting.trial import shipped_weights_suit
+from ludosim.agents.fitting.table import Table, scoring, shipped_weights_suit
 from ludosim.agents.loading.entries import load_entries
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.rules.presets import PRESETS

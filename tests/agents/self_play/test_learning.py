@@ -16,7 +16,7 @@ from ludosim.agents.self_play import rounds
 from ludosim.agents.self_play.draws import Draws
 from ludosim.agents.self_play.gradient import descend
 from ludosim.agents.self_play.layers import in_floats, in_integers, with_every_unit_alive
-from ludosim.agents.self_play.lessons import lessons_of
+from ludosim.agents.self_play.rounds import lessons_of
 from ludosim.engine.packed import MOVER, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.throws import after_every_throw

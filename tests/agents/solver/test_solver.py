@@ -8,9 +8,9 @@ import pytest
 import ludosim
 from ludosim import Rules, State
 from ludosim.agents.solver import solution as solutions
+from ludosim.agents.solver.graph import WIN
 from ludosim.agents.solver.solution import solution, table_path
 from ludosim.agents.solver.space import Space, arrangements
-from ludosim.agents.solver.sweeps import WIN
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.rules.board import BOARDS, Board
 from ludosim.rules.presets import PRESETS

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ludosim.agents.solver.sweeps import WIN, block_of, sweep
+from ludosim.agents.solver.graph import WIN, block_of, sweep
 
 NODES = 300
 

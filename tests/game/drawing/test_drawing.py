@@ -16,7 +16,7 @@ from ludosim.game.drawing.grid import SIDES, cell_of, loop_cells
 from ludosim.game.drawing.marks import trail_mark
 from ludosim.game.narration import place_words
 from ludosim.game.route import route_of
-from ludosim.game.scores import scores
+from ludosim.game.state import scores
 from ludosim.rules.geometry import Geometry
 
 

@@ -11,14 +11,18 @@ import ludosim
 from ludosim import Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.rules_of_thumb import RULES_OF_THUMB, Thumb
-from ludosim.features.danger import ends_in_danger, longest_throw, starts_in_danger
-from ludosim.features.move_arrays import Moves, decisions_and_slots
+from ludosim.features.move_arrays import (
+    Moves,
+    decisions_and_slots,
+    ends_in_danger,
+    longest_throw,
+    starts_in_danger,
+)
 from ludosim.rules.geometry import Geometry
 from ludosim.stats.intervals import Estimate
-from ludosim.studies.guide.diagrams import Diagram
+from ludosim.studies.guide.diagrams import Diagram, situation
 from ludosim.studies.guide.examples import examples_table, typical_cases
 from ludosim.studies.guide.self_play import SelfPlay
-from ludosim.studies.guide.situation import situation
 from rule_strategies import random_rarer_rules
 
 PLAYER = Expectimax(depth=1, learning=0)

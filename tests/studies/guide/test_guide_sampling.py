@@ -13,9 +13,9 @@ from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.engine.packed import MOVER, flag
 from ludosim.rules.geometry import Geometry
 from ludosim.stats.intervals import Trials, proportion
-from ludosim.studies.guide import observed
+from ludosim.studies.guide import watching
+from ludosim.studies.guide.examples import edge_kept
 from ludosim.studies.guide.game_means import GameMeans
-from ludosim.studies.guide.rule_selection import edge_kept
 from ludosim.studies.guide.self_play import SelfPlay, pieces_of
 from ludosim.studies.guide.text import by_sign, highest, lowest
 from ludosim.studies.guide.worth import WhatIf
@@ -34,9 +34,9 @@ def played(rules):
 @pytest.mark.parametrize("rules", [Rules(pieces=3), Rules.preset("parchis", teams=True, pieces=2)], ids=str)
 def test_each_piece_that_enters_is_followed_to_its_end(rules):
     play, home = played(rules), 72 if rules.board == "parchis" else 57
-    games, targets, got_home, sent_back = play.landings()
+    games, targets, got_home, sent_back = play.trails.landings(Geometry.of(play.rules).homes)
     assert Counter(games[(targets == 1) & got_home]) == Counter(games[targets == home])
-    third_sixes = ((targets == 1) & sent_back).sum() - len(play.captures()[0])
+    third_sixes = ((targets == 1) & sent_back).sum() - len(play.trails.captures()[0])
     assert (third_sixes > 0) if rules.three_sixes == "send_back" else third_sixes == 0
     assert not sent_back[targets > home - 6].any()
     assert (play.win_shares.sum(axis=1) == 1 + rules.teams).all()
@@ -66,10 +66,10 @@ def test_pieces_are_followed_through_jumps_and_repulses_and_into_a_goal(rules, m
 
     monkeypatch.setattr(SelfPlay, "_move", noted)
     play, homes = SelfPlay(rules, 6, np.random.default_rng(1), PLAYER), Geometry.of(rules).homes
-    _, _, got_home, sent_back = play.landings()
+    _, _, got_home, sent_back = play.trails.landings(Geometry.of(play.rules).homes)
     assert got_home[[each.end in homes for each in moved]].all()
     assert sent_back[[each.end <= 1 < each.target for each in moved]].all()
-    assert len(play.captures()[0]) == sum(len(each.captured) for each in moved)
+    assert len(play.trails.captures()[0]) == sum(len(each.captured) for each in moved)
     assert any(each.end != each.target for each in moved) == bool(rules.jumps)
 
 
@@ -78,7 +78,7 @@ def test_a_shared_first_place_is_split_and_a_piece_that_runs_out_of_turns_is_not
     play, means = played(Rules.preset("points", turn_limit=2)), GameMeans()
     assert play.win_shares.sum(axis=1) == pytest.approx(1)
     assert 0.5 in play.win_shares
-    observed.add_squares(means, play)
+    watching.add_squares(means, play)
     assert means.tables()["squares"].set_index("progress").loc[4, "home_rate_games"] > GAMES / 4
 
 
@@ -94,7 +94,7 @@ def test_where_the_yard_is_never_used_a_piece_is_compared_with_one_on_its_start(
 @pytest.mark.slow
 def test_goal_squares_count_as_home_and_hold_no_pair():
     play, means = played(Rules.preset("german", pieces=2)), GameMeans()
-    observed.add_standing(means, play)
+    watching.add_standing(means, play)
     WhatIf(play).add_pieces(means)
     WhatIf(play).add_pairs(means)
     tables = means.tables()
@@ -106,7 +106,7 @@ def test_goal_squares_count_as_home_and_hold_no_pair():
 @pytest.mark.slow
 def test_the_maps_add_up_to_the_captures_of_a_match():
     rules, means = Rules(pieces=3), GameMeans()
-    observed.add_squares(means, played(rules))
+    watching.add_squares(means, played(rules))
     squares = means.tables()["squares"].set_index("progress")
     match = ludosim.match(["expectimax:depth=1"], rules.replace(play_on=False), games=GAMES, seed=1).stats
     margin = match["mean_captures_high"] - match["mean_captures"]
@@ -117,7 +117,7 @@ def test_the_maps_add_up_to_the_captures_of_a_match():
 @pytest.mark.slow
 def test_a_leader_wins_more_and_all_win_their_share():
     means = GameMeans()
-    observed.add_standing(means, played(Rules.preset("parchis", teams=True, pieces=2)))
+    watching.add_standing(means, played(Rules.preset("parchis", teams=True, pieces=2)))
     by_lead = means.tables()["win_by_lead"].set_index("lead")
     assert stats.spearmanr(by_lead.index, by_lead["win_rate"]).statistic > 0.8
     assert by_lead.loc[0, "win_rate_low"] < 0.5 < by_lead.loc[0, "win_rate_high"]

@@ -13,17 +13,21 @@ from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.habit_files import habits_in
 from ludosim.agents.builtin.rules_of_thumb import merits_of
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.features.danger import ends_in_danger, longest_throw, starts_in_danger
 from ludosim.features.merits import first_choices
-from ludosim.features.move_arrays import Moves, decisions_and_slots
+from ludosim.features.move_arrays import (
+    Moves,
+    decisions_and_slots,
+    ends_in_danger,
+    longest_throw,
+    starts_in_danger,
+)
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
-from ludosim.studies.guide.advice.claims import claims_that_can_apply
-from ludosim.studies.guide.captures import add_captures, after_sparing
+from ludosim.studies.guide.advice.plan import claims_that_can_apply
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import SelfPlay
 from ludosim.studies.guide.text import places_safe_until_full
-from ludosim.studies.guide.worth import WhatIf
+from ludosim.studies.guide.worth import WhatIf, add_captures, after_sparing
 from rule_strategies import random_rarer_rules
 
 PLAYER = Expectimax(depth=1, learning=0)

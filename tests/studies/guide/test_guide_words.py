@@ -9,7 +9,7 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.features.danger import longest_throw
+from ludosim.features.move_arrays import longest_throw
 from ludosim.game.landmarks import landmark_words
 from ludosim.report.templating import template
 from ludosim.rules.geometry import Geometry

@@ -12,8 +12,7 @@ from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.runner import GameRunner
 from ludosim.engine.packed import POSITION, PackedPositions
-from ludosim.features.danger import starts_in_danger
-from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots
+from ludosim.features.move_arrays import Flags, Moves, Numbers, decisions_and_slots, starts_in_danger
 from ludosim.rules.rules import Rules
 
 _MOST_EXCEPTIONS, _LEAST_SHARE = 3, 0.05

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ludosim.agents.builtin import common_advice as advice
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.builtin.registry import AgentVersions
@@ -18,12 +19,15 @@ from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.engine.packed import PackedPositions
-from ludosim.features.move_arrays import Moves, decisions_and_slots
+from ludosim.features.move_arrays import Moves, decisions_and_slots, longest_throw
+from ludosim.features.threats import NEAR
 from ludosim.plumbing.errors import InputError, located
+from ludosim.rules.board import START
+from ludosim.rules.geometry import Geometry
+from ludosim.rules.idle import can_form_pairs, is_yard_unused
 from ludosim.rules.rules import Rules
 from ludosim.runs.config.variants import BASE
 from ludosim.runs.plan import Key
-from ludosim.studies.guide.advice.claims import claims_that_can_apply
 from ludosim.studies.guide.advice.observation import watch
 
 DEFAULT_GAMES = 30_000  # for each match
@@ -109,3 +113,31 @@ def _try_out(habit: Habit, rules: Rules, positions: PackedPositions) -> None:
         f"habit {habit.name} depends on chance, or on the other decisions that it is given at once; "
         "in place of x.max() and x.any(), use moves.most(x) and moves.any(x)"
     )
+
+
+def claims_that_can_apply(rules: Rules) -> list[str]:
+    """Their names. Advice that counts six squares gives way to its twin where a throw goes further."""
+    goes_further = longest_throw(rules) > NEAR
+    may_pair = can_form_pairs(rules)
+    can_apply = {
+        advice.always_enter: rules.pieces > 1 and not (rules.must_enter or is_yard_unused(rules)),
+        advice.always_capture: not rules.must_capture,
+        advice.capture_only_advanced: True,
+        advice.race_one_piece: True,
+        advice.spread_pieces: True,
+        advice.keep_paired: may_pair,
+        advice.take_safe_square: _may_reach_a_safe_square(rules),
+        advice.stay_out_of_reach if goes_further else advice.stay_ahead: True,
+        advice.sit_within_reach if goes_further else advice.sit_behind: True,
+        advice.expose_rearmost: True,
+        advice.hold_wall: may_pair and rules.pairs in ("walls", "blockades", "barriers"),
+        advice.delay_lane: True,
+        advice.never_move_in_lane: True,
+        advice.attack_leader: rules.players > 2,
+    }
+    return [habit.__name__ for habit, can in can_apply.items() if can]
+
+
+def _may_reach_a_safe_square(rules: Rules) -> bool:
+    """Only a locked colour comes round to its own start."""
+    return bool(Geometry.of(rules).is_safe[START if rules.capture_to_unlock else START + 1 :].any())

@@ -1,11 +1,13 @@
-"""The inputs that only a large network has: the race, and all else that the rules make matter."""
+"""Encoding positions as a network's inputs, whose layout is in inputs.py."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.inputs import (
+    BASIC_SPARSE,
     FURTHER_SPARSE,
     LEAD_CLASSES,
+    OTHERS,
     STAGES,
     TO_GO_CLASSES,
     Codes,
@@ -19,15 +21,73 @@ from ludosim.engine.rulebook import EXPOSED, Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, is_home, jump_from, own_square, square_of, wrapped
 from ludosim.engine.turn import VOID_SIX
 from ludosim.engine.vector.compiling import inlined, unrolled
-from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, minimum
-from ludosim.features.threats import NEAR, is_sheltered, near_chasers, on_path_of, travelled
+from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, minimum, where
+from ludosim.features.threats import (
+    FAR,
+    NEAR,
+    chaser_square,
+    gap_to_chaser,
+    is_sheltered,
+    near_chasers,
+    on_path_of,
+    travelled,
+)
 from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.rules import MAX_TURNS
+
+_THREAT, _PAIR, _LOCKED, _PROGRESS, _CENSUS, _REARMOST, _SIXES = map(
+    first_row, ("threat", "pair", "locked", "progress", "census", "rearmost", "sixes")
+)
 
 _ENTRANT, _JUMP, _OBSTACLE, _LEAD, _GOAL, _TO_GO = map(
     first_row, ("entrant", "jump", "obstacle", "lead", "goal", "to_go")
 )
 _TURNS, _TRIES, _LAST_MOVED, _SEATING = map(first_row, ("turns", "tries", "last_moved", "seating"))
+
+
+@unrolled
+def encode_basic(rules: Rulebook, batch: Batch, codes: Codes) -> None:
+    for row in range(CORNERS * PIECES):
+        codes.chasers[row] = chaser_square(batch.pieces[row])
+    for colour in range(CORNERS):
+        finished = batch.finished[colour]
+        codes.racing[colour] = finished != EMPTY_CORNER if rules.teams else finished == 0
+        _encode_colour(rules, batch, codes, colour)
+    codes.rows[_SIXES] = batch.sixes if rules.third_six_is_void else filled(0)
+    mark_active(codes, BASIC_SPARSE)
+
+
+@unrolled
+def _encode_colour(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> None:
+    racing, rearmost = codes.racing[colour], filled(255)
+    for piece in range(PIECES):
+        progress = batch.pieces[PIECES * colour + piece]
+        out = travelled(rules, progress) & (progress != rules.home)
+        codes.rows[_PROGRESS + PIECES * colour + piece] = out
+        if piece:
+            paired = (progress == batch.pieces[PIECES * colour + piece - 1]) & (out != 0)
+            codes.rows[_PAIR + (PIECES - 1) * colour + piece - 1] = ((out >> 2) + 1) & paired
+        _encode_threats(rules, batch, codes, colour, piece)
+        rearmost = minimum(rearmost, out - 1)
+    at_home, in_yard = count_at(batch, colour, filled(rules.home)), count_at(batch, colour, filled(YARD))
+    codes.rows[_CENSUS + colour] = (at_home * (PIECES + 1) + in_yard + 1) & racing
+    codes.rows[_REARMOST + colour] = ((rearmost >> 1) + 1) & (rearmost != 255)
+    codes.rows[_LOCKED + colour] = ~batch.unlocked[colour] & racing & rules.capture_to_unlock
+
+
+@unrolled
+def _encode_threats(rules: Rulebook, batch: Batch, codes: Codes, colour: int, piece: int) -> None:
+    """For each other colour, how it chases this piece and how far the piece has come."""
+    progress = batch.pieces[PIECES * colour + piece]
+    square = own_square(rules, progress)
+    sheltered = is_sheltered(rules, square, count_at(batch, colour, progress))
+    for later in range(1, CORNERS):
+        chaser, place = (colour + later) % CORNERS, on_path_of(rules, later, square)
+        near = near_chasers(codes.chasers, chaser, place)
+        within_far = gap_to_chaser(codes.chasers, chaser, place) < FAR
+        kind = where(sheltered, minimum(near, 1) + 3, minimum(near, 2))
+        code = kind * STAGES + (travelled(rules, progress) >> 3) + 1
+        codes.rows[_THREAT + OTHERS * (PIECES * colour + piece) + later - 1] = code & within_far
 
 
 def _classes(starts: list[int], count: int) -> NDArray[np.int64]:
