@@ -26,39 +26,39 @@ _MOST_IN_MEMORY = 128
 _GAIN_OF_A_SECOND_THREAD = 1.6
 
 Learned_co = TypeVar("Learned_co", covariant=True)
-OnRound = Callable[[float], None]  # it takes the share of the whole that a round has done
+OnRound = Callable[[float], None]  # is told the share of the whole work that a round has done
 
 
 class Learnable(Protocol[Learned_co]):
-    """A recipe. It is hashable, and gives the same bits on every machine, with one thread or two."""
+    """A recipe for what an agent learns. It is hashable, and gives the same bits on every machine."""
 
     @property
     def rules(self) -> Rules:
-        """From `as_learned`."""
+        """The rules to learn, as `as_learned` returns them."""
 
     @property
     def is_for_the_win(self) -> bool:
-        """Not for a lower place."""
+        """Whether it is for the race for the win, and not for a lower place."""
 
     @property
     def effort(self) -> float:
-        """Roughly the seconds that it takes, to order recipes and to show progress. 0 is nothing to learn."""
+        """Roughly the seconds that learning takes, or 0 for none. It orders recipes and scales the bar."""
 
     def cache_key(self) -> object:
-        """For JSON: all that decides the result, apart from the rules."""
+        """Return all that decides the result apart from the rules, as values that JSON can hold."""
 
     def learn(self, on_round: OnRound, second_thread: Executor | None) -> bytes: ...
 
     def read(self, content: bytes) -> Learned_co:
-        """From what `learn` returned."""
+        """Turn the bytes that `learn` returned into what the agent plays by."""
 
     def seconds_to_learn(self) -> float:
-        """On one core, from a short try."""
+        """Estimate the seconds that learning takes on one core, from a short try."""
 
 
 _in_memory: dict[Learnable[Any], Any] = {}
 _locks: defaultdict[Learnable[Any], threading.Lock] = defaultdict(threading.Lock)
-_guard = threading.Lock()  # of those two
+_guard = threading.Lock()  # guards both dicts
 
 
 class _Stopped(Exception):
@@ -67,7 +67,7 @@ class _Stopped(Exception):
 
 @lru_cache(maxsize=4096)
 def as_learned(rules: Rules) -> Rules:
-    """With only what bears on the race for the win, so that rules which play alike share a recipe."""
+    """Keep only the fields that bear on the win, so that rules which play alike share a recipe."""
     fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.OPENING)}
     if pieces_needed(rules) == rules.pieces:
         fields["pieces_to_win"] = "all"
@@ -87,7 +87,7 @@ def still_to_learn(recipes: Iterable[Learnable[Any]]) -> list[Learnable[Any]]:
 
 
 def learn_all(recipes: Iterable[Learnable[Any]], jobs: int | None) -> None:
-    """Those that are not learned yet, with a progress bar. `jobs` changes no result."""
+    """Learn the recipes that are not learned yet, with a progress bar. `jobs` changes no result."""
     if not (missing := still_to_learn(recipes)):
         return
     sets_of_rules = max(len({recipe.rules for recipe in missing if recipe.is_for_the_win}), 1)
@@ -119,12 +119,12 @@ def learn_all(recipes: Iterable[Learnable[Any]], jobs: int | None) -> None:
 
 
 def _large_count(recipes: list[Learnable[Any]]) -> int:
-    """Those for the lower places are small, and are not counted."""
+    """Count the recipes for the win. Those for the lower places are too small to matter."""
     return max(sum(recipe.is_for_the_win for recipe in recipes), 1)
 
 
 def cores_kept_busy(recipes: list[Learnable[Any]], cores: int) -> float:
-    """By `learn_all`."""
+    """Estimate how many cores `learn_all` keeps busy with these recipes."""
     count = _large_count(recipes)
     return min(count, cores // 2) * _GAIN_OF_A_SECOND_THREAD if count < cores else cores
 
@@ -161,7 +161,7 @@ def _path(recipe: Learnable[Any]) -> Path:
 
 @contextmanager
 def _one_process_at_a_time(path: Path) -> Iterator[None]:
-    """Workers on one machine would each learn the same. Where the cache cannot be written, they do."""
+    """Keep workers on one machine from each learning the same, if the cache can hold a lock file."""
     import filelock
 
     with ExitStack() as locked:

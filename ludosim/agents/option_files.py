@@ -13,7 +13,7 @@ _SLASH_OR_SUFFIX = re.compile(r"[/\\]|\.[A-Za-z]\w*$")
 
 
 class OptionFiles(NamedTuple):
-    given: AgentSpec  # what the agent gets: as typed, but for a path that it would not find from here
+    given: AgentSpec  # what the agent gets: as typed, but with whole paths where it needs them
     stored: AgentSpec  # with every file's absolute path
     hashes: dict[Path, str]  # by that path
 
@@ -33,12 +33,12 @@ class OptionFiles(NamedTuple):
 
 
 def looks_like_a_file(value: str) -> bool:
-    """So that `style=fast` stays a word, even beside a file of that name."""
+    """A file's name needs a slash or a suffix, so `style=fast` stays a word beside a file named fast."""
     return bool(_SLASH_OR_SUFFIX.search(value))
 
 
 def _only_file(path: Path, folders: list[Path]) -> Path | None:
-    """Copies with the same content count as one."""
+    """Find a file in these folders, and refuse if two differ. Copies with the same content count as one."""
     found = list(dict.fromkeys((each / path).absolute() for each in folders if os.path.isfile(each / path)))
     for other in found[1:]:
         if not other.samefile(found[0]) and _hash(other) != _hash(found[0]):

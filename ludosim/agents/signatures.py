@@ -11,7 +11,7 @@ if sys.version_info >= (3, 14):
 
 
 def signature_of(function: Callable[..., Any]) -> inspect.Signature:
-    if sys.version_info >= (3, 14):  # by default it evaluates the hints, and raises NameError
+    if sys.version_info >= (3, 14):  # by default, `signature` evaluates the hints, and raises NameError
         return inspect.signature(function, annotation_format=Format.FORWARDREF)
     return inspect.signature(function)
 
@@ -21,7 +21,7 @@ def all_parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
 
 
 def without_hints(function: Any) -> Any:
-    """A copy for numba, which has no use for hints but would evaluate them."""
+    """Copy a function without its hints, which numba would evaluate though it has no use for them."""
     if not inspect.isfunction(function):
         return function
     return FunctionType(
@@ -34,7 +34,7 @@ def without_hints(function: Any) -> Any:
 
 
 def named_parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
-    """Those that can be given by name."""
+    """Return the parameters that can be given by name."""
     return {
         each.name: each
         for each in all_parameters(function)

@@ -13,7 +13,7 @@ COMMAND = "cmd"
 
 _MEMBER_FIRST = re.compile(r"(?:[:\s]*(\w+)\s*(?:[:,]|$))?(.*)", re.DOTALL)
 _OPTION = re.compile(r'(?:^|(?<=,))(?:[^,=]*="[^"]*"(?=,|$)|[^,]*)')  # a value in quotes may hold commas
-_OPTION_NAME = re.compile(r"^[\w-]+=")  # in a command, whose other words may be paths with such a sign
+_OPTION_NAME = re.compile(r"^[\w-]+=")  # in a command, where a path may hold an equals sign too
 
 
 class AgentSpec(NamedTuple):
@@ -21,7 +21,7 @@ class AgentSpec(NamedTuple):
 
     name: str | Path  # a Path for a file
     options: str = ""  # as typed, since labels and stored identities hold them so
-    version: str | None = None  # a built-in's
+    version: str | None = None  # only a built-in agent has one
 
     @classmethod
     def parse(
@@ -31,7 +31,7 @@ class AgentSpec(NamedTuple):
         built_ins: Collection[str] = (),
         is_file: Callable[[Path], bool] = os.path.isfile,
     ) -> Self:
-        """A built-in's name comes first, then a command, then a file, and last any other name."""
+        """Try the text as a built-in's name, then as a command, then as a file, and last as any name."""
         name, colon, options = (part.strip() for part in text.partition(":"))
         bare_name, at, version = name.partition("@")
         if folded(bare_name) in built_ins:
@@ -44,7 +44,7 @@ class AgentSpec(NamedTuple):
     def of_file(
         cls, text: str, folder: Path, is_file: Callable[[Path], bool] = os.path.isfile
     ) -> Self | None:
-        """Each colon is tried, because a path may itself hold one, as after a drive letter."""
+        """Split off a file's path. Each colon is tried, since a path may hold one after a drive letter."""
         for colon in re.finditer(":|$", text):
             if is_file(path := folder / os.path.expanduser(text[: colon.start()].strip())):
                 return cls(path, text[colon.end() :].strip())
@@ -55,7 +55,7 @@ class AgentSpec(NamedTuple):
         return f"{name}:{self.options}" if self.options else name
 
     def text_as(self, name: str) -> str:
-        """With a shorter name in place of a file's path."""
+        """Return the entry's text with a shorter name in place of a file's path."""
         return str(self._replace(name=name))
 
     @property
@@ -74,12 +74,12 @@ class AgentSpec(NamedTuple):
         return read_settings([each for each in self.arguments if each.strip()])
 
     def split_member(self) -> tuple[str, Self]:
-        """The class or function that a Python file's options begin by naming, if any, and the rest."""
+        """Split off the class or function that a Python file's options begin by naming, if any."""
         member, options = _MEMBER_FIRST.findall(self.options)[0]
         return member, self._replace(options=options)
 
     def with_option(self, name: str, value: object) -> Self:
-        """It goes last, and replaces any of the same name."""
+        """Add an option at the end, in place of any option of the same name."""
         others = filter(None, self.without_option(name).arguments)
         return self.with_arguments([*others, f"{name}={_as_value(str(value))}"])
 
@@ -91,11 +91,11 @@ class AgentSpec(NamedTuple):
         return self.with_arguments(filter(None, kept))
 
     def values(self) -> list[str]:
-        """Each option's value, or a command's words."""
+        """Return each option's value, or a command's words."""
         return list(map(self._value_of, self.arguments))
 
     def paths(self) -> list[Path]:
-        """All that might be files."""
+        """Return the name and the values as paths, since any of them might be a file."""
         return [Path(self.name), *map(Path, self.values())]
 
     def with_paths(self, moved: Mapping[Path, Path]) -> Self:
@@ -117,12 +117,12 @@ class AgentSpec(NamedTuple):
 
 
 def _as_value(text: str) -> str:
-    """As an option spells it."""
+    """Quote an option's value if it holds a comma."""
     return f'"{text}"' if "," in text else text
 
 
 def split_label(text: str, folder: Path) -> tuple[str, str]:
-    """The label of `LABEL=ENTRY`, or none, and the entry. A file's own name may hold an equals sign."""
+    """Split `LABEL=ENTRY`, with "" for no label. A file's own name may hold an equals sign."""
     if "=" not in text.partition(":")[0] or AgentSpec.of_file(text, folder):
         return "", text
     label, _, entry = text.partition("=")

@@ -1,4 +1,4 @@
-"""Games that stop at each decision of a learner: what all the environments stand on."""
+"""Games that stop at each decision of a learner. All the environments are built on them."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -38,7 +38,7 @@ from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
 
-LEARNER = 0  # its entry
+LEARNER = 0  # the learner's entry in the line-up
 PASS = 0  # the one legal action of a game that ended before the learner had a choice
 MAX_REFUSALS = 1000
 
@@ -71,7 +71,7 @@ def observation_box(encoding: Encoding) -> spaces.Box:
 
 
 def start_in(options: object, rules: Rules) -> State | None:
-    """From the options of `reset`."""
+    """Return the starting position that the options of `reset` give, if any."""
     if not options:
         return None
     if not isinstance(options, Mapping) or set(options) != {"state"}:
@@ -84,7 +84,7 @@ def start_in(options: object, rules: Rules) -> State | None:
 
 
 class LearnerGames:
-    """So many environments, each with a game that waits for the learner or has ended.
+    """`count` environments, each with a game that waits for the learner or has ended.
 
     Games are dealt in the order of a match with the same seed and line-up, so they are that match's games.
     """
@@ -103,7 +103,7 @@ class LearnerGames:
         self.opponents = Opponents(self._fixture, self.numbers)
         self._refusals = np.zeros(count, np.int64)  # in a row
         self._corners = np.array(corners(rules), np.uint8)
-        self.seats = np.zeros(count, np.int64)  # the learner's; its first, if it has several
+        self.seats = np.zeros(count, np.int64)  # the learner's seat, or the first of its seats
         self._follows_the_turn = follows_the_turn
         self.closed = np.zeros(count, np.bool_)  # the learner has been told that the game is over
 
@@ -122,7 +122,7 @@ class LearnerGames:
         self._play(everything, fresh=everything)
 
     def step(self, given: Any, strict: bool) -> Flags:
-        """Play an action in each env, but deal anew in those that are closed. Returns those refused."""
+        """Play an action in each env, or deal anew if it is closed. Return where the action was refused."""
         self._need_games()
         reopened = self.closed
         actions, refused = self._checked(given, strict)
@@ -153,8 +153,8 @@ class LearnerGames:
 
     def _play(self, queue: Indices, fresh: Indices) -> None:
         """Deal in the `fresh` envs, and play all in `queue` until they wait for the learner or end."""
-        self._has_games = False  # and stays so after an opponent's fault or Ctrl-C
-        loop = GameLoop(self._rulebook, self._policies, self._games)  # its views would not survive a copy
+        self._has_games = False  # an opponent's fault or Ctrl-C leaves this False
+        loop = GameLoop(self._rulebook, self._policies, self._games)  # a kept loop could not be copied
         self.opponents.watchdog.watch(self._advance, loop, queue, fresh)
         self._positions = loop.positions(slice(None))
         self._observe()
@@ -185,11 +185,11 @@ class LearnerGames:
         self.masks[ended, PASS] = True
 
     def places(self, envs: Indices) -> NDArray[np.uint8]:
-        """By env and seat; 0 for one not earned before `max_rolls`."""
+        """Return places by env and seat, with 0 for a place that was not earned before `max_rolls`."""
         return places_in(self._rulebook, self._positions.take(envs))
 
     def results(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """By env and seat: the place, and the share of the win. Both are 0 in an env that is not closed."""
+        """Return the places and the shares of the win, by env and seat. Both are 0 until an env is closed."""
         shape = len(self.closed), len(self._corners)
         places, shares = np.zeros(shape, np.int64), np.zeros(shape)
         if len(closed := np.flatnonzero(self.closed)):
@@ -198,7 +198,7 @@ class LearnerGames:
         return places, shares
 
     def of_learner(self, by_seat: NDArray[Any]) -> NDArray[Any]:
-        """From figures by env and seat, those of the learner's seat."""
+        """Pick the learner's own figures out of figures by env and seat."""
         return by_seat.take(np.arange(len(self.seats)) * len(self._corners) + self.seats)
 
     @property
@@ -213,7 +213,7 @@ class LearnerGames:
         return self.masks.copy()
 
     def seen_by(self, seat: int) -> Observations:
-        """The positions from the corner of a seat."""
+        """Return the observations from the corner of a seat."""
         return observe(self._rulebook, self._current(), self._corners[[seat] * len(self._games)])[0]
 
     def after(self) -> Observations:

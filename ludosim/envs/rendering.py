@@ -67,7 +67,7 @@ def _yard_middle(rules: Rules, seat: int) -> tuple[int, int]:
 
 
 def _write_counts(pen: ImageDraw.ImageDraw, state: State) -> None:
-    """Each seat's total above its yard; the tries and the turns left below what is due."""
+    """Write each seat's total above its yard, and the tries and turns left below the dice."""
     for seat, total in enumerate(deciding_scores(state)):
         x, y = _yard_middle(state.rules, seat)
         pen.text((x, y - 26), f"{state.rules.ranking} {total}", INK, _font(14), anchor="mm")
@@ -100,7 +100,7 @@ def _empty_board(rules: Rules) -> Image.Image:
 
 
 def _draw_symbols(pen: ImageDraw.ImageDraw, rules: Rules) -> None:
-    """Only those that the fills do not tell: a safe square is grey in any case."""
+    """Draw only the symbols that say more than the fills do. A safe square is grey in any case."""
     for square, cell in enumerate(loop_cells(rules.board)):
         symbols = symbols_on(rules, square) if rules.jumps else []
         if square in Geometry.of(rules).starts and protects_only_its_owner(rules):

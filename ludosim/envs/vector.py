@@ -94,7 +94,7 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
         }
         if self._is_self_play:
             info |= {"places": places, "rewards": shares, "seat": self._games.seats.copy()}
-        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}  # who has the key: all
+        return info | {f"_{key}": np.ones(self.num_envs, np.bool_) for key in info}  # every env has each key
 
     def action_masks(self) -> Masks:
         """The mask of `info`, as booleans."""
@@ -124,5 +124,5 @@ class LudoVectorEnv(VectorEnv[Observations, NDArray[Any], NDArray[Any]]):
         return tuple(rendered(self.position(index), self.render_mode) for index in range(self.num_envs))
 
     def close_extras(self, **kwargs: Any) -> None:
-        if hasattr(self, "_games"):  # Gymnasium 1.1 closes even one whose arguments were refused
+        if hasattr(self, "_games"):  # Gymnasium 1.1 closes even an env whose arguments were refused
             self._games.close()

@@ -111,13 +111,13 @@ def movers(positions: PackedPositions) -> Corners:
 def observe(
     rulebook: CompiledRules, positions: PackedPositions, viewers: Corners | None = None
 ) -> tuple[Observations, Masks]:
-    """Each position as its viewer's corner sees it (by default the mover's), and its legal actions."""
+    """Return each position as its viewer sees it (by default the mover), and its legal actions."""
     viewers = movers(positions) if viewers is None else viewers
     return observations_of(rulebook, positions, viewers), masks_of(rulebook, positions)
 
 
 def observe_after(rulebook: CompiledRules, positions: PackedPositions) -> Observations:
-    """By position and action: what the mover would see after that move. Zeros for an illegal action."""
+    """Return what the mover would see after each move, by position and action, with zeros if illegal."""
     masks = masks_of(rulebook, positions)
     rows, slots = np.nonzero(masks)
     following = after_moves(rulebook, positions.take(rows), slots.astype(np.uint8)).positions
@@ -128,7 +128,7 @@ def observe_after(rulebook: CompiledRules, positions: PackedPositions) -> Observ
 
 
 def measure_features(rulebook: CompiledRules, positions: PackedPositions) -> Observations:
-    """By position, action and `Feature`. Zeros for an illegal action."""
+    """Return the features by position, action and `Feature`, with zeros for an illegal action."""
     _, targets, values = measure_positions(rulebook, positions)
     values[targets == 0] = 0
     return values.astype(np.float32)

@@ -33,7 +33,7 @@ _MERIT = np.dtype(
             ("if_any", np.int8, _MOST_CONDITIONS),
             ("unless", np.int8, _MOST_CONDITIONS),
             ("is_reversed", np.bool_),
-            ("reach", np.uint8),  # the same for all of a list
+            ("reach", np.uint8),  # the same in all the merits of one list
         ],
     )
 )
@@ -45,11 +45,11 @@ class Merit(NamedTuple):
     by: int = _NO_FEATURE
     if_any: tuple[int, ...] = ()
     unless: tuple[int, ...] = ()
-    is_reversed: bool = False  # the least is then the best
+    is_reversed: bool = False  # if so, the lowest value is the best
 
 
 def compiled_merits(merits: Iterable[Merit], reach: int = NEAR) -> CompiledMerits:
-    """The risks and `hit_worth_after` count rivals up to `reach` squares away, which is at least NEAR."""
+    """The features of risk and `hit_worth_after` will count rivals up to `reach` squares away."""
     records = [
         (each.by, _padded(each.if_any), _padded(each.unless), each.is_reversed, reach) for each in merits
     ]
@@ -61,7 +61,7 @@ def _padded(features: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def first_choices(rulebook: CompiledRules, merits: CompiledMerits, positions: PackedPositions) -> Slots:
-    """Each merit decides only among the moves that the earlier ones leave. A tie goes to the last slot."""
+    """Choose a slot in each position. Each merit narrows the moves left, and a tie goes to the last."""
     slots = np.empty(len(positions), np.uint8)
     write_first_choices(rulebook, merits, positions, slots)
     return slots
@@ -103,7 +103,7 @@ def _add_further_rivals(rules: Rulebook, batch: Batch, rivals: Rivals, values: R
 
 @inlined
 def _further_risk(rules: Rulebook, rivals: Rivals, progress: Lanes, reach: int) -> Lanes:
-    """The piece's progress, once for each colour whose nearest chaser is beyond NEAR and within reach."""
+    """Add the piece's progress for each colour whose nearest chaser is beyond NEAR but within reach."""
     risk = filled(0)
     for colour in range(1, CORNERS):
         if is_rival(rules, colour):
@@ -126,7 +126,7 @@ def _has_prey(rules: Rulebook, rivals: Rivals, progress: Lanes, reach: int) -> M
 
 @inlined
 def _keep_best_moves(rules: Rulebook, batch: Batch, values: Rows, merit: CompiledMerit) -> None:
-    """Strike the others from `batch.targets`."""
+    """Strike from `batch.targets` all moves but those with the highest merit."""
     best = filled(0)
     for slot in range(rules.slots):
         best = maximum(best, _merit_of(values, slot, merit) & (batch.targets[slot] != 0))

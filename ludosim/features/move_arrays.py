@@ -28,7 +28,7 @@ _FLAG_FEATURES = {
 
 @dataclass(frozen=True, eq=False)
 class Moves:
-    """Each array has a row for each move, in order of decision and slot. Each `Feature` is one, by name."""
+    """Each array has a row for each move, in order of decision and slot. Every `Feature` is an array too."""
 
     rules: Rules
     _positions: PackedPositions  # by decision
@@ -132,20 +132,20 @@ class Moves:
         return distances
 
     def _one_for_each(self, values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
-        """The values may be a user's, and kernels check no bounds."""
+        """Make one value for each move. The values may be a user's, and kernels check no bounds."""
         array = np.ascontiguousarray(values, dtype)
         return array if array.shape == (len(self),) else np.broadcast_to(array, len(self)).copy()
 
 
 def narrowed(moves: Moves, flags: Flags, wanted: bool) -> Moves:
-    """The moves whose flag is the wanted one. A decision with none keeps all of its moves."""
+    """Keep the moves whose flag is the wanted one. A decision with no such move keeps all its moves."""
     kept = np.empty_like(moves._records)
     count = write_wanted(moves._records, moves._one_for_each(flags, bool), wanted, kept)
     return Moves(moves.rules, moves._positions, kept[:count])
 
 
 def records_of(moves: Moves) -> MoveList:
-    """It is no attribute, because habits are offered all of those."""
+    """This is no attribute of `Moves`, because every attribute is offered to users' habits."""
     return moves._records
 
 
@@ -154,11 +154,12 @@ def decisions_and_slots(moves: Moves) -> tuple[NDArray[np.int32], NDArray[np.uin
 
 
 def longest_throw(rules: Rules) -> int:
-    """The most squares that one throw can move a piece, before any extra throw or bonus."""
+    """Return the most squares that one throw can move a piece, before any extra throw or bonus."""
     return max(FACES) * rules.dice + rules.six_counts_seven
 
 
 def starts_in_danger(moves: Moves) -> Flags:
+    """Danger is a rival within one throw, whereas the features of a move stop at six squares."""
     is_chased = moves.chaser(moves.source) <= longest_throw(moves.rules)
     return (moves.risk_before > 0) | (is_chased & ~moves.safe_before)  # type: ignore[no-any-return]
 

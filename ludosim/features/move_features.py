@@ -68,7 +68,7 @@ FEATURE_COUNT = len(FEATURE_NAMES)
 
 
 def idle_features(rules: Rules) -> set[str]:
-    """Those that say nothing under these rules, or nothing that `enters` does not."""
+    """Name the features that say nothing under these rules, or nothing that `enters` does not."""
     says_something = {
         "goes_round": rules.capture_to_unlock,
         "steps": rules.dice > 1,
@@ -82,7 +82,7 @@ def idle_features(rules: Rules) -> set[str]:
 
 @compiled_block
 class Features(Block):
-    needs_zeros = False  # and clearing so much would slow every question to a Python bot
+    needs_zeros = False  # clearing so much would slow every question to a Python bot
     values = RowArray(MAX_SLOTS * FEATURE_COUNT)  # row `FEATURE_COUNT * slot + feature`
 
 
@@ -90,7 +90,7 @@ class Features(Block):
 def measure_moves(
     rules: Rulebook, batch: Batch, features: Features, rivals: Rivals, lanes: Mask, count_chasers_left: bool
 ) -> None:
-    """Fill `features.values` for the moves of `lanes`. `chasers_left` is dear, and so optional."""
+    """Fill `features.values` for the moves of `lanes`. `chasers_left` is slow, and so optional."""
     values = features.values
     find_rivals(rules, batch, rivals)
     for piece in range(PIECES):
@@ -136,7 +136,7 @@ def _describe_advance(rules: Rulebook, batch: Batch, values: Rows, slot: int, en
 
 @inlined
 def _describe_diversion(rules: Rulebook, batch: Batch, values: Rows, slot: int, end: Lanes) -> None:
-    """How far the move ends from where its steps alone would take it."""
+    """Measure how far the move ends from where its steps alone would take it."""
     source, target, row = batch.pieces[slot % PIECES], batch.targets[slot], FEATURE_COUNT * slot
     at_target, at_end = travelled(rules, target), travelled(rules, end)
     lost = (at_target - at_end) & batch.repelled
@@ -180,7 +180,7 @@ def _describe_source(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows
 
 @inlined
 def _copy_source(values: Rows, slot: int) -> None:
-    """A piece's first slot has already described where it stands."""
+    """Copy the features of where a piece stands from its first slot, which has measured them."""
     for feature in range(Feature.BREAKS_PAIR.value, Feature.MAKES_PAIR.value):
         values[FEATURE_COUNT * slot + feature] = values[FEATURE_COUNT * (slot % PIECES) + feature]
 
@@ -197,7 +197,7 @@ def _describe_end(rules: Rulebook, batch: Batch, rivals: Rivals, values: Rows, s
 def _describe_place(
     rules: Rulebook, rivals: Rivals, values: Rows, row: int, progress: Lanes, company: Lanes
 ) -> None:
-    """The four features from SAFE_BEFORE to HIT_WORTH_BEFORE, or their twins for the end."""
+    """Write the four features from SAFE_BEFORE to HIT_WORTH_BEFORE, or their twins for the move's end."""
     square = own_square(rules, progress)
     threats, safe = threats_at(rules, rivals, square), is_sheltered(rules, square, company)
     at_stake = travelled(rules, progress) & ~safe
@@ -209,7 +209,7 @@ def _describe_place(
 
 @inlined
 def _chasers_left(rules: Rulebook, batch: Batch, rivals: Rivals, slot: int, end: Lanes) -> Lanes:
-    """After the move last aimed: for each exposed piece, the rival pieces 1 to 6 squares behind it."""
+    """Count the rival pieces 1 to 6 squares behind each exposed piece, after the move last aimed."""
     source, total = batch.pieces[slot % PIECES], filled(0)
     for piece in range(PIECES):
         progress = end if piece == slot % PIECES else batch.pieces[piece]
@@ -228,7 +228,7 @@ def _chasers_left(rules: Rulebook, batch: Batch, rivals: Rivals, slot: int, end:
 
 @kernel
 def measure_positions(rulebook: CompiledRules, positions: PackedPositions) -> tuple[Bytes, Bytes, Bytes]:
-    """By position: its pieces, the target in each slot, and the features of each slot that has one."""
+    """Return each position's pieces, the target in each slot, and the features of each legal slot."""
     rules = local_copy(rulebook[0])
     batch, features, rivals = Batch(), Features(), Rivals()
     pieces = np.empty((len(positions), PIECE_ROWS), np.uint8)
@@ -251,5 +251,5 @@ def measure_positions(rulebook: CompiledRules, positions: PackedPositions) -> tu
 
 
 def best_slots(scores: NDArray[np.int64]) -> Bytes:
-    """From scores by position and slot. A tie goes to the last slot, as it does in the compiled loop."""
+    """Pick the best of scores by position and slot. A tie goes to the last slot, as in the compiled loop."""
     return (scores.shape[1] - 1 - scores[:, ::-1].argmax(axis=1)).astype(np.uint8)  # type: ignore[no-any-return]

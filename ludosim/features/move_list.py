@@ -46,7 +46,7 @@ _MOVE = np.dtype(
 
 @compiled_block
 class _Details(Block):
-    """What a listed move has beside its features."""
+    """The rows that a listed move needs besides its features."""
 
     ends = RowArray(MAX_SLOTS)
     rivals = RowArray(CORNERS)
@@ -103,7 +103,7 @@ def _write_move(
 
 @inlined
 def end_of_decision(moves: MoveList, first: int) -> int:
-    """The index after the last move of the decision that begins at `first`."""
+    """Return the index after the last move of the decision that begins at `first`."""
     stop = first + 1
     while stop < len(moves) and moves[stop].decision == moves[first].decision:
         stop += 1
@@ -112,7 +112,7 @@ def end_of_decision(moves: MoveList, first: int) -> int:
 
 @quick_kernel
 def write_greatest(moves: MoveList, values: NDArray[Any], greatest: NDArray[Any]) -> None:
-    """For each move, the greatest of the values in its decision."""
+    """For each move, write the greatest of the values in its decision."""
     first = 0
     while first < len(moves):
         stop, most = end_of_decision(moves, first), values[first]
@@ -125,7 +125,7 @@ def write_greatest(moves: MoveList, values: NDArray[Any], greatest: NDArray[Any]
 
 @quick_kernel
 def write_wanted(moves: MoveList, flags: Flags, wanted: bool, kept: MoveList) -> int:
-    """Keep the moves whose flag is the wanted one, or all of a decision that has none. Counts them."""
+    """Copy the moves whose flag is wanted, or all moves of a decision with none, and count them."""
     first, count = 0, 0
     while first < len(moves):
         stop, has_wanted = end_of_decision(moves, first), False

@@ -31,7 +31,7 @@ _OUT_OF_REACH = 200
 
 @compiled_block
 class Rivals(Block):
-    """The first two go by piece, as `Batch.pieces` does, and count squares past its own start."""
+    """`chaser` and `prey` have a row for each piece, and count squares past that piece's own start."""
 
     chaser = RowArray(CORNERS * PIECES)
     prey = RowArray(CORNERS * PIECES)  # only if it could be captured where it stands
@@ -41,25 +41,25 @@ class Rivals(Block):
 
 class Threats(NamedTuple):
     near: Lanes  # rival colours with a piece 1 to 6 squares behind
-    far: Lanes  # those with one 1 to 12 behind, or that could enter and be 1 to 6 behind
+    far: Lanes  # rival colours with a piece 1 to 12 behind, or that could enter and be 1 to 6 behind
     hit_worth: Lanes  # the greatest progress among each colour's nearest prey, if 1 to 6 squares ahead
 
 
 @inlined
 def travelled(rules: Rulebook, progress: Lanes) -> Lanes:
-    """Progress, with a gap square counted as the turn-off."""
+    """Return the progress, with a square of the gap counted as the turn-off."""
     return where(progress > rules.home, rules.turn_off, progress) if rules.capture_to_unlock else progress
 
 
 @inlined
 def chaser_square(progress: Lanes) -> Lanes:
-    """How far a piece is past its own start. One in the yard is far from every square."""
+    """Count how far a piece is past its own start. A piece in the yard is far from every square."""
     return minimum(progress - START, _NOT_IN_THE_CHASE)
 
 
 @inlined
 def is_sheltered(rules: Rulebook, square: Lanes, company: Lanes) -> Mask:
-    """On a safe square, or on the loop in a pair that cannot be captured. `square` is from its own start."""
+    """Say whether a piece is on a safe square, or in a safe pair. `square` counts from its own start."""
     safe = is_safe(rules, square) | is_safe_for_owner(rules, square + START)
     if rules.pairs == EXPOSED and not rules.shielded:
         return safe
@@ -85,14 +85,14 @@ def find_rivals(rules: Rulebook, batch: Batch, rivals: Rivals) -> None:
 
 @inlined
 def on_path_of(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
-    """How far past a colour's start a square is; out of reach if it turns off first, or for NOWHERE."""
+    """Count how far past a colour's start a square is. A square off its path is out of reach."""
     own = wrapped(square + (rules.loop - colour * rules.quarter), rules.loop)
     return where(maximum(own + (rules.loop - rules.turn_off), square) < rules.loop, own, _OUT_OF_REACH)
 
 
 @inlined
 def near_chasers(chasers: Rows, colour: int, place: Lanes) -> Lanes:
-    """How many of a colour's pieces stand 1 to 6 squares behind a place on its path."""
+    """Count a colour's pieces that stand 1 to 6 squares behind a place on its path."""
     count = filled(0)
     for piece in range(PIECES):
         count -= place - 1 - chasers[PIECES * colour + piece] < NEAR  # true is -1
@@ -101,7 +101,7 @@ def near_chasers(chasers: Rows, colour: int, place: Lanes) -> Lanes:
 
 @inlined
 def gap_to_chaser(chasers: Rows, colour: int, place: Lanes) -> Lanes:
-    """The squares between a place on a colour's path and its nearest piece behind."""
+    """Count the squares between a place on a colour's path and its nearest piece behind."""
     gap = filled(255)  # a negative number is a large one
     for piece in range(PIECES):
         gap = minimum(gap, place - 1 - chasers[PIECES * colour + piece])
@@ -117,7 +117,7 @@ def threats_at(rules: Rulebook, rivals: Rivals, square: Lanes) -> Threats:
             behind, ahead, following = gap_to_chaser(rivals.chaser, colour, place), filled(255), place + 1
             for piece in range(PIECES):
                 ahead = minimum(ahead, rivals.prey[PIECES * colour + piece] - following)
-            behind &= ~((place == 0) & rivals.entrant[colour])  # one that can enter here is as near as any
+            behind &= ~((place == 0) & rivals.entrant[colour])  # a piece that can enter here is near
             near -= behind < NEAR  # true is -1
             far -= (behind < FAR) | ((place - 1 < NEAR) & rivals.entrant[colour])
             hit_worth = maximum(hit_worth, (following + ahead + START) & (ahead < NEAR))
@@ -134,7 +134,7 @@ def write_nearest(
     is_ahead: bool,
     distances: Numbers,
 ) -> None:
-    """For habits, which ask about any distance: from each listed move's place to its prey, or its chaser."""
+    """Write the distance from each listed move's place to its prey, or from its chaser, however far."""
     rules = local_copy(rulebook[0])
     for index in range(len(moves)):
         pieces, nearest = positions[moves[index].decision].pieces, np.int64(NOBODY)
@@ -167,5 +167,5 @@ def _steps_to_prey(rules: Rulebook, place: Any, there: Any, theirs: Any) -> Any:
 
 @inlined
 def _round_the_loop(rules: Rulebook, squares: Any) -> Any:
-    """The same number of squares, but counted forwards."""
+    """Turn a negative number of squares into the same distance counted forwards round the loop."""
     return squares + int(rules.loop) * (squares < 0)

@@ -1,4 +1,4 @@
-"""Dice that a person can check afterwards. docs/formats/records.md derives them; that is fixed for good."""
+"""Dice that a person can check afterwards. docs/formats/records.md fixes for good how they are derived."""
 
 import hashlib
 import secrets
@@ -20,11 +20,11 @@ class FairDice:
         return _sha256(self.secret)
 
     def throw(self, rules: Rules, number: int) -> tuple[int, ...]:
-        """The faces of the game's throw `number`, counted from 1 whoever throws."""
+        """Return the faces of the game's throw `number`. Throws count from 1, whoever makes them."""
         return tuple(self._face(f"throw {number} die {die + 1}") for die in range(rules.dice))
 
     def opening_draw(self, rules: Rules) -> tuple[int, Opening]:
-        """The seat that begins, and the throws that decided it under `highest_roll`."""
+        """Return the seat that begins, and the throws that decided it under `highest_roll`."""
         if rules.first_player != "highest_roll":
             return self._below(rules.players, "first") if rules.first_player == "random" else 0, ()
         seats, thrown = list(range(rules.players)), list[tuple[int, int]]()
@@ -40,7 +40,7 @@ class FairDice:
         return 1 + self._below(len(FACES), purpose)
 
     def _below(self, limit: int, purpose: str) -> int:
-        """The remainder of 256 bits favours no outcome by more than 2^-256."""
+        """Taking the remainder of 256 bits favours no outcome by more than 2^-256."""
         return int(_sha256(f"{purpose} {self.secret}"), 16) % limit
 
 

@@ -11,7 +11,7 @@ _STARTS = ("your start", "the next start", "the opposite start", "the last start
 
 
 def landmark_words(rules: Rules, place: int, corner: int | None = None) -> str:
-    """Such as "the second square past the first star". A `corner` allows colours."""
+    """Return words such as "the second square past the first star". With a `corner`, colours are named."""
     geometry = Geometry.of(rules)
     if place == YARD:
         return "the yard"
@@ -28,7 +28,7 @@ def landmark_words(rules: Rules, place: int, corner: int | None = None) -> str:
 
 
 def _landmarks(rules: Rules, corner: int | None) -> dict[int, str]:
-    """By place, on the way round."""
+    """Name the starts, the stars and the turn-off, by place."""
     geometry, symbol = Geometry.of(rules), symbol_of_safety(rules).name.lower()
     names = list(_STARTS)
     if corner is not None:

@@ -14,7 +14,7 @@ from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
 
-KEPT_DETAILS = 4096  # few ever arise, however many positions there are
+KEPT_DETAILS = 4096  # a cache's size; positions have few distinct details
 
 Pieces = tuple[tuple[int, ...], ...]  # by seat
 
@@ -40,7 +40,7 @@ def starting_layout(rules: Rules, first: int) -> Layout:
 
 @lru_cache(maxsize=1024)
 def openings(rules: Rules) -> PackedPositions:
-    """The starting position, by the seat that begins."""
+    """Return the starting positions, indexed by the seat that begins."""
     return np.concatenate([pack_layout(rules, starting_layout(rules, seat)) for seat in range(rules.players)])
 
 
@@ -58,7 +58,7 @@ def layout_bytes(rules: Rules, layout: Layout) -> bytearray:
 
 @lru_cache(KEPT_DETAILS)
 def _packed_details(rules: Rules, details: tuple[Any, ...]) -> tuple[bytes, list[int], tuple[int, ...]]:
-    """The position with all pieces home, the first row of each seat, and what fills up a seat's rows."""
+    """Return the position with all pieces home, each seat's first row, and the padding of its rows."""
     layout, seat_corners, home = Layout((), *details), corners(rules), BOARDS[rules.board].home
     mover = seat_corners[mover_in(rules, layout)]
     colours = [(corner - mover) % CORNERS for corner in seat_corners]
@@ -88,7 +88,7 @@ def all_turns(rules: Rules) -> int:
 
 
 def lacks_turns_left(rules: Rules, layout: Layout) -> bool:
-    """Whether it gives none under a turn limit, though its pieces show that the first turn is over."""
+    """Say whether a layout omits `turns_left` under a turn limit, though the first turn is over."""
     if rules.turn_limit == "off" or layout.turns_left is not None:
         return False
     start = starting_layout(rules, layout.turn).pieces
@@ -107,13 +107,13 @@ def mover_in(rules: Rules, layout: Layout) -> int:
 
 
 def seat_colours(rules: Rules, flags: int) -> list[int]:
-    """For each seat, how many corners after the mover it sits."""
+    """For each seat, count how many corners after the mover it sits."""
     mover = flag(flags, FLAGS["mover"])
     return [(corner - mover) % CORNERS for corner in corners(rules)]
 
 
 def seats_to_act(rules: Rules, positions: PackedPositions) -> NDArray[np.int64]:
-    """In each position, the seat that throws or decides."""
+    """Return the seat that throws or decides in each position."""
     return np.searchsorted(corners(rules), flag(positions["flags"], FLAGS["turn"]))  # type: ignore[no-any-return]
 
 

@@ -27,7 +27,7 @@ def checked_layout(rules: Rules, pieces: Any, finished: Any = None, **given: Any
 
 
 def checked_pieces(rules: Rules, given: object) -> tuple[Pieces, tuple[int, ...]]:
-    """With the seats that have enough of them home."""
+    """Return the pieces by seat, and the seats that have enough pieces home to finish."""
     geometry = Geometry.of(rules)
     with located("pieces"):
         pieces = _progress_numbers(rules, geometry, given)
@@ -38,7 +38,7 @@ def checked_pieces(rules: Rules, given: object) -> tuple[Pieces, tuple[int, ...]
 
 
 def checked_details(rules: Rules, done: tuple[int, ...], finished: Any = None, **given: Any) -> Layout:
-    """All but the pieces, where the seats `done` have enough of them home."""
+    """Check all of a layout but its pieces. The seats in `done` have enough pieces home to finish."""
     layout = Layout((), **given)
     longest_run = LONGEST_RUN if rules.three_sixes == "off" else VOID_SIX - 1
     layout = layout._replace(
@@ -98,13 +98,13 @@ def _progress_numbers(rules: Rules, geometry: Geometry, given: object) -> Pieces
     read = _quick_reader(furthest)
     try:
         return tuple([tuple(map(read, own)) for own in by_seat])
-    except (InputError, TypeError):  # the slow way names the seat, and takes what cannot be hashed
+    except (InputError, TypeError):  # the slow way names the seat, and takes unhashable values
         return tuple(_numbers(seat_words(rules, seat), own, 0, furthest) for seat, own in enumerate(by_seat))
 
 
 @cache
 def _quick_reader(highest: int) -> Callable[[Any], int]:
-    """`whole_number`, remembered. The types are told apart, since True equals 1 but is refused."""
+    """Return a cached `whole_number`. The cache tells types apart, since True equals 1 but is refused."""
     return lru_cache(maxsize=1024, typed=True)(partial(whole_number, low=0, high=highest))
 
 
@@ -137,14 +137,14 @@ def _check_barriers(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
 
 @lru_cache(maxsize=64)
 def _shared_places(geometry: Geometry) -> list[list[int]]:
-    """By seat and progress: the loop's square, or off the loop a number that no other seat has."""
+    """Number the places by seat and progress, so that only a square of the loop is shared by seats."""
     squares = geometry.square[list(geometry.corners)]
     own_numbers = geometry.board.loop + np.arange(squares.size).reshape(squares.shape)
     return np.where(geometry.on_loop, squares, own_numbers).tolist()  # type: ignore[no-any-return]
 
 
 def _check_stacks(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
-    """Pieces come to share the start without a move: by the set-up, or by being sent back."""
+    """A stack on the start is always allowed, since pieces can begin there or be sent there."""
     for seat, own in enumerate(pieces):
         stacks = [
             place for place in own if place not in (YARD, START, geometry.home) and own.count(place) > 1
@@ -177,7 +177,7 @@ def _checked_finishers(rules: Rules, done: list[int], given: object) -> tuple[in
 
 
 def check_finished_seats(rules: Rules, layout: Layout) -> None:
-    """In a game that goes on."""
+    """Check the seats that have finished, in a game that goes on."""
     if layout.finished and (mover := mover_in(rules, layout)) in layout.finished:
         raise InputError(
             f"turn: {seat_words(rules, mover)} has finished; give the turn to one who still plays"

@@ -1,4 +1,4 @@
-"""The title, headings and rows of a file that a user saved, and the choice of columns by `--column`."""
+"""Reading a table that a user saved: its title, headings and rows, and the roles of its columns."""
 
 import csv
 import re
@@ -38,7 +38,7 @@ class Table(NamedTuple):
         return found
 
     def _headed(self, heading: str) -> list[int]:
-        """`Roll` also names `Roll 1`, `Roll 2` and so on."""
+        """Find the columns with a heading. `Roll` also names `Roll 1`, `Roll 2` and so on."""
         pattern = re.compile(rf"{re.escape(spelled(heading))}(_?\d+)?")
         found = [column for column, each in enumerate(self.headings) if pattern.fullmatch(spelled(each))]
         if not found:
@@ -57,12 +57,12 @@ def shortlist(names: Sequence[str]) -> str:
 
 
 def spelled(heading: str) -> str:
-    """One spelling for `Player ID`, `player_id`, `playerId` and `Player ID:`."""
+    """Return one spelling for `Player ID`, `player_id`, `playerId` and `Player ID:`."""
     return folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).rstrip(":.")).replace("_#", "_no")
 
 
 def split_text(text: str, is_known: Callable[[str], bool], choices: Choices) -> tuple[Table | Lines, Lines]:
-    """The table, or the lines if there are no headings; and then the title and the comments."""
+    """Return the table (or plain lines, if there are no headings), and the title and comments."""
     written = {at: line for at, line in enumerate(text.splitlines(), 1) if not _BLANK.fullmatch(line)}
     lines = {at: line for at, line in written.items() if not line.lstrip().startswith("# ")}
     first = next((at for at, line in lines.items() if _HAS_NUMBERS.search(line)), maxsize)
@@ -87,12 +87,12 @@ def _delimiter(line: str) -> str:
 
 
 def _cells(line: str) -> list[str]:
-    """Roughly: enough to tell headings from a title."""
+    """Split a line roughly, which is enough to tell headings from a title."""
     return [cell for each in line.split(_delimiter(line)) if (cell := each.strip('" '))]
 
 
 def read_table(lines: Lines) -> Table:
-    """The first line has the headings. They may come again, as in files that were joined."""
+    """Read CSV whose first line has the headings. A repeat of them, as in joined files, is skipped."""
     numbers, texts, rows, read = list(lines), [f"{line}\n" for line in lines.values()], {}, 0
     reader = csv.reader(texts, delimiter=_delimiter(texts[0]), skipinitialspace=True, strict=True)
     try:
@@ -108,7 +108,7 @@ def read_table(lines: Lines) -> Table:
 
 
 def checked_choices(columns: object, roles: Collection[str]) -> Choices:
-    """A role has one heading or a list of them. None and "" say that no column has it."""
+    """Check the argument `columns`. A role has a heading, a list of them, or None or "" for no column."""
     if columns is None:
         return {}
     with located("--column"):
@@ -123,7 +123,7 @@ def _headings(given: object) -> tuple[str, ...]:
 
 
 def choices_of_flags(flags: Iterable[str]) -> dict[str, list[str]]:
-    """What `--column` gave, as the argument `columns`."""
+    """Turn texts such as "player=user_id" into the argument `columns`."""
     choices: dict[str, list[str]] = {}
     for flag in flags:
         role, equals, heading = flag.partition("=")

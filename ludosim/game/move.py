@@ -21,7 +21,7 @@ class Move:
             object.__setattr__(self, "end", self.target)
 
     def __setstate__(self, fields: list[Any]) -> None:
-        """A pickle that is older than `end` lacks it."""
+        """A pickle from an older release lacks `end`, which then takes its default."""
         Move.__init__(self, *fields)
 
     def __str__(self) -> str:
@@ -34,7 +34,7 @@ Step = tuple[int, ...] | Move  # the faces of a throw, or a move
 
 
 class Route(NamedTuple):
-    """In progress numbers. The fields after `walk` come in the order of events; None did not happen."""
+    """The way of a move, in progress numbers. The events after `walk` are in order, and None if absent."""
 
     seat: int
     walk: list[int]  # from the source to the target, or to home if the piece bounces

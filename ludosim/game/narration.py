@@ -21,7 +21,7 @@ from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
-# In the order in which they narrow the moves.
+# The duties are in the order in which they narrow the moves.
 _DUTIES = {"clear_start": "clear the start", "must_enter": "enter", "must_capture": "capture"}
 
 
@@ -35,7 +35,7 @@ def place_words(rules: Rules, seat: int, progress: int) -> str:
 
 
 def move_words(state: State, move: Move) -> str:
-    """Such as `from 5 to 11 with 6, capturing Green`."""
+    """Return words such as "from 5 to 11 with 6, capturing Green"."""
     source, target = (place_words(state.rules, state.mover, end) for end in (move.source, move.target))
     spent = "+".join(map(str, move.dice)) or f"the bonus of {state.bonus}"
     victims = " and ".join(seat_colour(state.rules, seat).name for seat, _ in as_legal(state, move).captured)
@@ -84,7 +84,7 @@ def _duty_words(state: State) -> str:
 
 
 def winner_words(state: State, names: Sequence[str]) -> str:
-    """Who has won so far. `names` go by seat."""
+    """Say who has won so far. `names` go by seat."""
     shares = Sides.of(state.rules).win_shares(earned_places(state))
     if not shares.any():
         return "nobody won"
@@ -94,7 +94,7 @@ def winner_words(state: State, names: Sequence[str]) -> str:
 
 
 def no_move_words(before: State, faces: tuple[int, ...]) -> str:
-    """Why a throw allows no move."""
+    """Say why a throw allows no move."""
     rules = before.rules
     if rules.three_sixes == "off" or before.sixes + (6 in faces) < VOID_SIX:
         count = f" (try {before.tries + 1} of {rules.entry_tries})" if _is_failed_try(before, faces) else ""
@@ -106,7 +106,7 @@ def no_move_words(before: State, faces: tuple[int, ...]) -> str:
 
 
 def step_marks(before: State, step: Step, after: State) -> list[str]:
-    """What the drawing shows of a step besides the pieces: a move's trail, and the dice."""
+    """Return what the drawing shows of a step besides the pieces: a move's trail, and the dice."""
     rules = before.rules
     if not isinstance(step, Move):
         return [turn_mark(rules, before.turn, step)]
@@ -114,7 +114,7 @@ def step_marks(before: State, step: Step, after: State) -> list[str]:
 
 
 def _hindrances(before: State, faces: tuple[int, ...]) -> Iterator[str]:
-    """What keeps each piece from moving, after a throw that allows no move."""
+    """Say what keeps the pieces from moving, after a throw that allows no move."""
     rules, resting = before.rules, _resting_places(before)
 
     def moves_if(**changes: Any) -> set[Move]:
@@ -140,7 +140,7 @@ def _hindrances(before: State, faces: tuple[int, ...]) -> Iterator[str]:
 
 
 def _resting_places(state: State) -> set[int]:
-    """Those of the mover's pieces that have nowhere left to go: at home, or filling a goal from its end."""
+    """Find the mover's pieces that have nowhere left to go: at home, or filling a goal from its end."""
     own = state.pieces[state.mover]
     return set(takewhile(own.__contains__, reversed(Geometry.of(state.rules).homes)))
 
@@ -156,7 +156,7 @@ def _overshoot_words(rules: Rules) -> str:
 
 
 def _is_failed_try(before: State, faces: tuple[int, ...]) -> bool:
-    """The last try leaves no trace, as it ends the turn. So the throw is made again as the turn's first."""
+    """The last try ends the turn and leaves no count, so the throw is tested as the turn's first."""
     rules = before.rules
     if rules.entry_tries in (1, before.tries):
         return False
@@ -164,7 +164,7 @@ def _is_failed_try(before: State, faces: tuple[int, ...]) -> bool:
 
 
 def _binding_duties(state: State) -> list[str]:
-    """What the mover must do, of each duty that takes a move away."""
+    """List the duties, such as to capture, that rule out some move in this position."""
     waived = {duty: False for duty in _DUTIES if getattr(state.rules, duty)}
     binding = []
     for duty in list(waived):

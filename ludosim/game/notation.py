@@ -29,7 +29,7 @@ def write_notation(rules: Rules, layout: Layout) -> str:
 
 
 def split_notation(text: str, rules: Rules | None = None) -> tuple[Rules | None, str]:
-    """The rules that it names, or else `rules`, and the text of the position. It may name no others."""
+    """Return the rules that the text names, or else `rules`, and the position's text. Both must agree."""
     text = text.removeprefix("\N{BYTE ORDER MARK}")
     if _SPACED_SIGN.search(text):  # looking is far quicker than replacing
         text = re.sub(r"\s*([=,])\s*", r"\1", text)

@@ -16,9 +16,9 @@ class PieceNumbers:
     is captured.
     """
 
-    # Defaults, so that a bot that inherits them need not call a constructor.
+    # These are class attributes, so that a bot that inherits them need not call a constructor.
     _numbered: Pieces | None = None
-    _ascending: Pieces = ()  # the same, as a state has them
+    _ascending: Pieces = ()  # the same pieces, sorted as in a state
     _preferred: int | None = None
     _last_moved: int | None = None
 
@@ -66,7 +66,7 @@ class PieceNumbers:
 
 
 def _sent_back(numbered: tuple[int, ...], wanted: tuple[int, ...], first: int | None) -> tuple[int, ...]:
-    """Those that have left their places take the new ones, which after one step are all the same place."""
+    """Move the pieces that have left their places to the new place. One step sends all to the same one."""
     free, left = list(wanted), []
     for number in sorted(range(len(numbered)), key=lambda number: (number == first, -number)):
         if numbered[number] in free:

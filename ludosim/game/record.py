@@ -125,7 +125,7 @@ def save_text(path: Path, text: str, overwrite: bool) -> None:
 
 
 def _checked_steps(record: Record) -> Iterator[tuple[State, Step]]:
-    """The position before each step, and the step as the rules know it. The places are checked last."""
+    """Yield each step as the rules know it, with the position before it. Then check the places."""
     dice = _checked_dice(record)
     throws = (dice.throw(record.rules, number) for number in count(1)) if dice else None
     state = record.start or State.start(record.rules, record.first)

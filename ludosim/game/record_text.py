@@ -56,14 +56,14 @@ def _check_size(content: str | bytes) -> None:
 
 
 def lines_of(text: str) -> list[Line]:
-    """Without those that are blank, or all comment."""
+    """Number the lines, and drop the blank ones and the comments."""
     _check_size(text)
     numbered = enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1)
     return [Line(number, line.strip()) for number, line in numbered if line.strip()[:1] not in ("", "#")]
 
 
 def is_sealed(lines: Iterable[Line]) -> bool:
-    """Whether ludosim wrote it, and so nothing may be left out."""
+    """Say whether ludosim wrote the record. Unlike notes, such a record may leave nothing out."""
     return any(_SEAL.match(line.text) for line in lines)
 
 
@@ -91,7 +91,7 @@ def plain(text: str) -> str:
 
 
 def _checksum(lines: Iterable[str]) -> str:
-    """Of the other lines' words, whatever their spacing and letter case."""
+    """Hash the words of all lines but the checksum's own, whatever their spacing and letter case."""
     words = (
         word for line in lines if not line.lower().startswith(_CHECKSUM) for word in line.lower().split()
     )

@@ -20,5 +20,5 @@ def route_of(state: State, move: Move) -> Route:
 
 
 def as_legal(state: State, move: Move) -> Move:
-    """One that was made by hand may not know what it captures, or where it ends."""
+    """Return the state's own copy of a move. A move made by hand lacks its captures and its end."""
     return state.moves[state.moves.index(move)]

@@ -58,7 +58,7 @@ class State:
     __slots__ = ("_flags", "_listed", "_moves", "_rules", "_stepped", "_stepper")
 
     def __init__(self, stepper: Stepper, stepped: bytes) -> None:
-        """From a settled position. If the rows of its moves do not follow, they are found when needed."""
+        """`stepped` is a settled position, perhaps followed by the rows of its moves: see `Stepper.step`."""
         self._stepper, self._rules, self._stepped = stepper, stepper.rules, stepped
         self._flags: int = read_flags(stepped)[0]
         self._listed: Sequence[Listed] = ()
@@ -66,7 +66,7 @@ class State:
 
     @classmethod
     def _at(cls, rules: Rules, position: PackedPositions) -> Self:
-        """From an array of one position, which it settles."""
+        """Settle an array of one packed position, and make a state of it."""
         stepper = stepper_for(rules)
         return cls(stepper, stepper.step(position.tobytes()))
 
@@ -217,7 +217,7 @@ class State:
 
     @property
     def turns_left(self) -> int | None:
-        """Those of the whole table, this one included; None without a `turn_limit`."""
+        """The turns that all seats together have left, this one included; None without a `turn_limit`."""
         return None if self._rules.turn_limit == "off" else int(flag(self._flags, TURNS_LEFT))
 
     @property
@@ -273,14 +273,14 @@ class State:
 class _StateWithoutTurnsLeft(State):
     """A position in mid-game that was given no `turns_left`, or one that follows from it.
 
-    It counts from all the turns, so its moves are right and games can begin in it. Its chances would not be.
+    The state has all its turns left. Its moves are right and games can begin in it, but it cannot be judged.
     """
 
     __slots__ = ()
 
 
 def check_turns_are_given(state: State) -> None:
-    """Before a user's position is judged."""
+    """Refuse to judge a user's position in mid-game if it lacks `turns_left`."""
     if isinstance(state, _StateWithoutTurnsLeft) and not state.over:
         raise InputError(
             "the game is under way and has a turn_limit, so the position needs turns_left=N; add the turns "
@@ -291,7 +291,7 @@ def check_turns_are_given(state: State) -> None:
 def states_with(
     stepper: Stepper, rows: Iterable[tuple[bytes, int, bytes]], by_key: Mapping[bytes, T]
 ) -> list[tuple[State, T]]:
-    """From rows of a settled position, its flags and a key: each `State`, with what its key stands for."""
+    """Pair a `State` with `by_key[key]`, for each row of a settled position, its flags and a key."""
     pairs, rules, new = [], stepper.rules, object.__new__
     for position, flags, key in rows:
         state = new(State)  # the constructor would take as long as all the rest of an observed step
@@ -302,7 +302,7 @@ def states_with(
 
 
 def checked_start(given: object, rules: Rules | None) -> State:
-    """From a state or its notation. It must have these rules, if any are given."""
+    """Check a state or notation in which games are to begin. It must have `rules`, if they are given."""
     if not isinstance(given, State | str):
         raise InputError(f"must be a State or its notation, such as '1,1,0,0/0,0,0,0', not {given!r:.200}")
     state = State.parse(str(given), rules)

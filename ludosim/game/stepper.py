@@ -1,4 +1,4 @@
-"""What the states of one set of rules share: the way to the engine, and the moves that were already made."""
+"""What the states of one set of rules share: the call into the engine, and a cache of `Move` objects."""
 
 from functools import lru_cache
 from struct import Struct
@@ -31,7 +31,7 @@ class Stepper:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.rulebook = rules, compiled_rules(rules)
         self._room_for_moves = bytes(int(self.rulebook[0].slots) * ROW_BYTES)
-        self.memory_bytes = POSITION_BYTES + len(self._room_for_moves)  # that `step` needs
+        self.memory_bytes = POSITION_BYTES + len(self._room_for_moves)  # the room that `step` needs
         self._step = direct(step, self.rulebook, bytearray(), 0, 0, 0, 0)
         self._listed = lru_cache(KEPT_MOVES)(self._list)
 
@@ -43,12 +43,12 @@ class Stepper:
         second: int = 0,
         third: int = 0,
     ) -> bytes:
-        """The position after a move or a throw's faces, followed by the rows of its legal moves."""
+        """Make a move or a throw. Return the position after it, followed by the rows of its legal moves."""
         memory = bytearray(position + self._room_for_moves)
         return bytes(memory[: self._step(self.rulebook, memory, slot, first, second, third)])
 
     def moves(self, stepped: bytes, flags: int) -> list[Listed]:
-        """Those in what `step` returned, in order."""
+        """List the moves in the bytes that `step` returned, in order."""
         flags &= BEARS_ON_MOVES
         listed = []
         for row in range(POSITION_BYTES, len(stepped), ROW_BYTES):  # a comprehension would cost a call
@@ -57,7 +57,6 @@ class Stepper:
         return listed
 
     def move(self, row: bytes, flags: int) -> Move:
-        """That of one row."""
         return self._listed(row, flags & BEARS_ON_MOVES)[1]
 
     def _list(self, row: bytes, flags: int) -> Listed:
@@ -78,7 +77,7 @@ stepper_for = lru_cache(maxsize=8)(Stepper)
 
 
 def _spent(dice: tuple[int, ...], slot: int) -> tuple[int, ...]:
-    """The faces that a slot spends, out of ascending dice. The engine counts dice from the highest."""
+    """Return the faces that a slot spends. `dice` ascend, but the engine counts from the highest."""
     if len(dice) <= 1:
         return dice
     spend = slot // PIECES + 1

@@ -1,4 +1,4 @@
-"""The kinds of array that kernels take. An empty one gives the type and the shape of a row."""
+"""The kinds of array that kernels take. An empty array stands for the type and shape of a row."""
 
 from typing import Annotated, Any, TypeAlias
 

@@ -15,7 +15,7 @@ from ludosim.gpu.kernel import ENTRY
 from ludosim.plumbing.errors import InputError
 
 _THREADS_IN_A_BLOCK = 128
-_OLDEST, _NEWEST_OF_ITS_OWN = 75, 90  # architectures. The driver compiles PTX for any later one
+_OLDEST, _NEWEST_OF_ITS_OWN = 75, 90  # the driver compiles PTX for any later architecture
 
 _in_use = threading.RLock()
 
@@ -25,19 +25,19 @@ class GpuError(InputError):
 
 
 class NoGpu(GpuError):
-    """There is none that ludosim can use."""
+    """The machine has no GPU that ludosim can use."""
 
 
 class Array(NamedTuple):
-    """One in the GPU's memory, which is freed when the last reference goes."""
+    """An array in the GPU's memory, which is freed when the last reference goes."""
 
     buffer: Any
     length: int
-    like: NDArray[Any]  # its rows are like those of this one
+    like: NDArray[Any]  # an example of the rows' type and shape
 
 
 class Gpu:
-    """The first one that the driver shows. Call its methods within `in_use`."""
+    """The first GPU that the driver shows. Call its methods within `in_use`."""
 
     def __init__(self) -> None:
         from cuda import core
@@ -58,7 +58,7 @@ class Gpu:
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        """By one of the CPU's threads at a time."""
+        """Give the GPU to one of the CPU's threads at a time, and turn the driver's errors into GpuError."""
         with _in_use:
             try:
                 self._device.set_current()
@@ -72,20 +72,20 @@ class Gpu:
         return self._cuda.ObjectCode.from_ptx(ptx).get_kernel(ENTRY)
 
     def threads_at_once(self, loaded: Any) -> int:
-        """The more registers a kernel needs, the fewer."""
+        """Count the threads of a kernel that run together. The more registers it needs, the fewer do."""
         function = self._ask("cuKernelGetFunction", loaded.handle)  # older drivers take no kernel below
         blocks = self._ask("cuOccupancyMaxActiveBlocksPerMultiprocessor", function, _THREADS_IN_A_BLOCK, 0)
         return self.processors * max(int(blocks), 1) * _THREADS_IN_A_BLOCK
 
     def _ask(self, name: str, *arguments: Any) -> Any:
-        """The first answer of one of the driver's own functions."""
+        """Call one of the driver's own functions, and return its first answer."""
         status, answer, *_ = getattr(self._driver, name)(*arguments)
         if status != self._driver.CUresult.CUDA_SUCCESS:
             raise GpuError(f"the {self.name} failed ({name}: {status.name})")
         return answer
 
     def launch(self, loaded: Any, threads: int, *arguments: Any) -> None:
-        """It returns at once. Kernels and copies run in the order in which they were asked for."""
+        """Start a kernel and return at once. Kernels and copies run in the order of their calls."""
         if threads:
             shape = self._cuda.LaunchConfig(
                 grid=-(-threads // _THREADS_IN_A_BLOCK), block=_THREADS_IN_A_BLOCK
@@ -110,13 +110,13 @@ class Gpu:
         return array
 
     def download(self, array: Array) -> NDArray[Any]:
-        """It waits for the kernels that were launched before."""
+        """Copy an array from the GPU, after waiting for the kernels that were launched before."""
         values = np.empty((array.length, *array.like.shape[1:]), array.like.dtype)
         self._copy(values.ctypes.data, int(array.buffer.handle), values.nbytes)
         return values
 
     def _copy(self, target: int, source: int, size: int) -> None:
-        """The driver tells the GPU's addresses from the CPU's."""
+        """Copy in either direction. The driver tells the GPU's addresses from the CPU's."""
         if size:
             at = self._cuda.Buffer.from_handle
             at(target, size).copy_from(at(source, size), stream=self._stream)
@@ -141,7 +141,7 @@ def is_installed() -> bool:
 
 
 def the_gpu() -> Gpu:
-    """Raises NoGpu if there is none."""
+    """Return the GPU, or raise NoGpu with the reason why there is none."""
     with _in_use:
         opened = _opened()
     if isinstance(opened, str):
@@ -151,12 +151,12 @@ def the_gpu() -> Gpu:
 
 @cache
 def _opened() -> Gpu | str:
-    """Or why it cannot be."""
+    """Open the GPU, or return the reason why it cannot be opened."""
     if not is_installed():
         return 'a GPU needs the extra ludosim[gpu]; in its checkout, pip install ".[gpu]"'
     try:
         return Gpu()
     except GpuError as error:
         return str(error)
-    except Exception as error:  # the package, the driver's library and the driver each have their own
+    except Exception as error:  # the package, the driver's library and the driver have errors of their own
         return f"no NVIDIA GPU answers, so check its driver with `nvidia-smi` ({str(error).rstrip('.')})"

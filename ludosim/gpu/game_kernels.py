@@ -21,7 +21,7 @@ AS_DRAWN = -1  # in place of a first seat
 
 # The rows of a table that counts the games with each value. Figures have a row for each entry.
 OUTCOMES, ROLLS, CAPTURES, FIGURES = range(4)
-VALUES = 1 << 16  # in a row. The last stands for all larger ones too
+VALUES = 1 << 16  # in a row of the table; the last also counts all larger values
 TABLE = np.empty((0, VALUES), np.uint32)
 SIGNATURE_PARTS = 1024  # threads that add to one number would wait for each other
 
@@ -65,7 +65,7 @@ def play(
     max_rolls: int,
     steps: int,
 ) -> None:
-    """It is compiled without `scoring` if no policy scores, and without `counters` unless they are wanted."""
+    """The kernel is compiled without `scoring` if no policy scores, and without unwanted `counters`."""
     play_queue(rulebook, policies, scoring, games, counters, None, queue, taken, max_rolls, steps)
 
 
@@ -79,7 +79,7 @@ def tally(
     start: int,
     first_counted: int,
 ) -> None:
-    """The last two are the numbers of games: that of the array's first, and that of thread 0."""
+    """`start` is the number of the array's first game, and `first_counted` that of thread 0's game."""
     number = first_counted + thread
     rules, game, summary = rulebook[0], games[number - start], local_copy(_BLANK_SUMMARY[0])
     summarise_game(rules, game, seating_count, number, summary)

@@ -50,12 +50,12 @@ def _play_kernel(policies: Policies, counted: bool) -> Kernel:
 
 
 def most_games(gpu: Gpu) -> int:
-    """That fit its memory at once."""
+    """Count the games that fit the GPU's memory at once."""
     return int(gpu.free_bytes * _SHARE_OF_MEMORY) // sum(map(row_bytes, (GAMES, NUMBERS, new_counters(0))))
 
 
 class Limits(NamedTuple):
-    """Of a launch. A check makes them small, so that a few games meet all that millions would."""
+    """The limits of a launch. A check makes them small, so that a few games meet all that millions would."""
 
     threads: int = sys.maxsize
     steps: int = sys.maxsize
@@ -95,7 +95,7 @@ class GpuGames:
         self._program.launch(_DEAL, self._games.length, self._games, *arrays, seed, self._start, first_seat)
 
     def play(self, searchers: Sequence[Searcher], max_rolls: int, limits: Limits) -> None:
-        """In rounds: the games go on until each has ended or waits, and then those that wait are answered."""
+        """Play in rounds: the games go on until each has ended or waits, and then the searchers answer."""
         gpu, program, games = self._gpu, self._program, self._games
         queue, count = gpu.empty(games.length, NUMBERS), gpu.zeros(1, COUNT)
         search = GpuSearch.of(searchers, program, games, queue) if searchers else None
@@ -109,7 +109,7 @@ class GpuGames:
                 search.answer()
 
     def _advancing(self, taken: Array, max_rolls: int, limits: Limits) -> Callable[[Array], None]:
-        """A function that launches the loop on a queue. Each thread takes one game after another from it."""
+        """Return a function that launches the loop on a queue, from which threads take game after game."""
         counted, program = self._counters is not None, self._program
         kernel, scoring = _play_kernel(self._policies, counted), 1 if self._policies["scores"].any() else None
         steps = min(
@@ -127,7 +127,7 @@ class GpuGames:
         return advance
 
     def counts(self, start: int, count: int, entries_with_figures: int) -> Counts:
-        """Of some of the games, by their numbers."""
+        """Tally games `start` to `start + count`."""
         table = self._gpu.zeros(FIGURES + entries_with_figures, TABLE)
         signature = self._gpu.zeros(SIGNATURE_PARTS, NUMBERS)
         self._program.launch(

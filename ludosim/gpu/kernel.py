@@ -8,7 +8,7 @@ ALIGNMENT = 16  # of an array's first item. It lets a thread read 16 bytes at on
 
 
 class Kernel(NamedTuple):
-    """Its function takes a thread's number and the rulebook, then numbers, arrays and tuples of arrays."""
+    """`function` takes a thread's number and the rulebook, then numbers, arrays and tuples of arrays."""
 
     function: Callable[..., None]
     without: tuple[str, ...] = ()  # parameters that are None, so that their code is left out
@@ -18,7 +18,7 @@ class Kernel(NamedTuple):
         return "-".join([self.function.__name__, *(("without", *self.without) if self.without else ())])
 
     def examples(self) -> list[Any]:
-        """A value of the right type for each parameter that a launch gives."""
+        """Return a value of the right type for each parameter that a launch gives."""
         return [
             None if name in self.without else example_of(hint)
             for name, hint in get_type_hints(self.function, include_extras=True).items()

@@ -23,7 +23,7 @@ _MOST_RULEBOOKS = 64  # whose kernels stay loaded
 
 
 class Program:
-    """Use it within `Gpu.in_use`."""
+    """The loaded kernels of one set of rules. Call its methods within `Gpu.in_use`."""
 
     def __init__(self, gpu: Gpu, rules: Rules) -> None:
         self.gpu, self.rulebook = gpu, compiled_rules(rules)
@@ -41,7 +41,7 @@ class Program:
         self.gpu.launch(self._loaded[kernel], threads, *arguments)
 
     def read_count(self, count: Array) -> int:
-        """It waits for the kernels that add to it, and sets it back to zero."""
+        """Read a counter once the kernels that add to it have ended, and set it back to zero."""
         number = int(self.gpu.download(count)[0])
         self.gpu.cleared(count)
         return number

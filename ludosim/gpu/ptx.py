@@ -1,6 +1,6 @@
 """From a kernel's Python to PTX, the assembly language that NVIDIA's driver compiles for its GPU.
 
-The width of the lanes is fixed for a process, so this runs in one of its own, with LUDOSIM_LANES=1.
+The width of the lanes is fixed for a process, so the compiler has its own process, with LUDOSIM_LANES=1.
 """
 
 import pickle
@@ -52,13 +52,13 @@ def ptx_of(kernel: Kernel, rulebook: CompiledRules, architecture: str) -> bytes:
 
 
 def _linked(kernel: Kernel, rulebook: CompiledRules) -> Any:
-    """The kernel's entry with all that it calls, not yet optimised."""
+    """Return the kernel's entry linked with all that it calls, not yet optimised."""
     cpu_target.target_context.refresh()
     examples = kernel.examples()
     body = compiled_helper(kernel.function, ROLLED_LOOPS, tuple(map(typeof, (0, rulebook, *examples))))
     module = llvm.parse_assembly(str(_entry(body, rulebook, examples)))
     linked, waiting = set(), [body.library]
-    while waiting:  # each after one of its callers, or LLVM would drop it as unused
+    while waiting:  # link each library after one of its callers, or LLVM would drop it as unused
         if (library := waiting.pop(0)) not in linked:
             linked.add(library)
             module.link_in(library._get_module_for_linking(), preserve=True)
@@ -67,7 +67,7 @@ def _linked(kernel: Kernel, rulebook: CompiledRules) -> Any:
 
 
 def _entry(body: Any, rulebook: CompiledRules, examples: list[Any]) -> ir.Module:
-    """It takes the count of threads that have work, and then the arguments as `Gpu.launch` passes them."""
+    """Build the function that the driver launches. It takes the count of threads, then the arguments."""
     context = cpu_target.target_context.subtarget(enable_nrt=False)
     module = context.create_module("entry")
     kinds = [_NUMBER, *(kind for example in examples for kind in _parameters(example))]
@@ -91,7 +91,7 @@ def _thread_number(builder: Any) -> Any:
 
 
 def _parameters(example: Any) -> list[Any]:
-    """An array comes as its address and its length."""
+    """List the LLVM types that carry an argument. An array comes as its address and its length."""
     if isinstance(example, tuple):
         return [kind for field in example for kind in _parameters(field)]
     if isinstance(example, np.ndarray):
@@ -100,7 +100,7 @@ def _parameters(example: Any) -> list[Any]:
 
 
 def _argument(context: Any, builder: Any, example: Any, given: Iterator[Any]) -> Any:
-    """A value of the example's type, from the next parameters."""
+    """Build a value of the example's type from the next parameters."""
     if isinstance(example, tuple):
         fields = [_argument(context, builder, field, given) for field in example]
         return context.make_tuple(builder, typeof(example), fields)

@@ -21,7 +21,7 @@ from ludosim.loop.games import GAME, WAITING
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
-# By the number of dice. One thread grows each tree, and a deeper one would take it too long.
+# The depth goes by the number of dice. One thread grows each tree, so a deeper tree would take too long.
 MAX_DEPTH = {1: 4, 2: 2, 3: 1}
 
 SEARCH_KERNELS = _LIST, _PLANT, _DEEPEN, _JUDGE, _ANSWER = (
@@ -62,7 +62,7 @@ class _Plan:
 
 
 def search_values(rules: Rules, search: Search, positions: PackedPositions, throws: int) -> Chances:
-    """What `search.values` gives. Each position goes to the GPU as a game that waits."""
+    """Return what `search.values` would. Each position goes to the GPU as a game that waits."""
     gpu, values = the_gpu(), np.empty((len(positions), CORNERS), np.int32)
     for first in range(0, len(positions), _POSITIONS_AT_ONCE):
         some = slice(first, first + _POSITIONS_AT_ONCE)
@@ -110,7 +110,7 @@ class GpuSearch:
             self._answer_all(plan)
 
     def _answer_all(self, plan: _Plan) -> None:
-        """The games that are left waiting share the nodes among fewer, and so each has more the next time."""
+        """Games whose trees had no room stay waiting. They are fewer, so each gets more nodes next time."""
         waiting = self._list_waiting(plan)
         while waiting:
             if plan.least_share > self._nodes:
@@ -128,7 +128,7 @@ class GpuSearch:
         return self._program.read_count(count)
 
     def _search(self, plan: _Plan, trees: int, share: int) -> None:
-        """For the first games in the queue."""
+        """Search the first `trees` games in the queue, with `share` nodes for each."""
         launch, forest, count = self._program.launch, self._forest, self._count
         launch(_PLANT, trees, forest, share, count, self._games, self._queue, plan.placed)
         self._judge_leaves(plan)

@@ -18,7 +18,7 @@ from ludosim.rules.board import CORNERS
 
 ANY_RACE = -1  # in place of the count of seats that have finished
 
-# As in `Tree`. One that has outgrown its share of the nodes has NO_ROOM for its leaves.
+# How far each tree has grown. A tree that has outgrown its share of the nodes has NO_ROOM for its leaves.
 _TREE = np.dtype((np.record, [(name, np.int64) for name in ("level", "starts", "size", "leaves")]))
 
 _play_out, _choose_and_throw = body_of(play_out), body_of(choose_and_throw)
@@ -26,7 +26,7 @@ _conclude, _write_chances = body_of(conclude), body_of(write_chances)
 
 
 class Forest(NamedTuple):
-    """Room for many trees. Each has an equal share of the rows of every array but the first two."""
+    """Room for many trees. Each tree has an equal share of the rows of all arrays but the first two."""
 
     trees: Annotated[NDArray[Any], np.empty(0, _TREE)]
     leaves: Numbers  # the rows of `listed` that are to be judged
@@ -34,7 +34,7 @@ class Forest(NamedTuple):
     positions: Positions
     slots: Annotated[NDArray[np.uint8], np.empty(0, np.uint8)]
     listed: Positions
-    chances: Chances  # of those that are listed
+    chances: Chances  # of the positions in `listed`
 
 
 def list_waiting(
@@ -96,7 +96,7 @@ def _add_level(
     starts: int,
     placed: int,
 ) -> None:
-    """Its first positions lie after the tree's last node."""
+    """Add a level, whose `starts` first positions already lie after the tree's last node."""
     tree = forest.trees[thread]
     nodes, positions, slots, listed, _ = _share_of(forest, thread, share)
     level = tree.size

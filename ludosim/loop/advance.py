@@ -50,10 +50,10 @@ from ludosim.rules.rules import MAX_DICE
 # Measuring features costs several plain steps, so lanes that need it wait until more than so many quarters of
 # the live ones do. A game does not notice the wait.
 _QUARTERS_TO_SCORE = 3
-_STEPS_PER_CARRY = 8  # a byte holds the captures of so many
+_STEPS_PER_CARRY = 8  # a byte can hold the captures of so many steps
 _ANSWER_HASH_MULTIPLIER = 1_000_003
 
-# On a GPU, the threads share one queue, and this counts the games that they have taken. On a CPU it is None.
+# A GPU's threads share one queue, and count here the games that they have taken. On a CPU it is None.
 Taken = NDArray[np.uint32] | None
 
 
@@ -66,7 +66,7 @@ class LoadedGames(Block):
     agent_stream = RowArray(2, np.uint32)
     rolls = RowArray(1, np.uint32)
     captures = RowArray(1, np.uint32)
-    recent_rolls = RowArray(1)  # these three: since the last carry, because bytes cost a quarter of words
+    recent_rolls = RowArray(1)  # the next rows count since the last carry, in bytes, which are cheaper
     recent_captures = RowArray(1)
     rolls_allowed = RowArray(1)
     entries = RowArray(CORNERS)
@@ -114,7 +114,7 @@ def play_queue(
     max_rolls: int,
     steps: int,
 ) -> bool:
-    """`advance`, for a core or for one of a GPU's threads."""
+    """Do the work of `advance`, on a core or in one of a GPU's threads."""
     rules = local_copy(rulebook[0])
     batch, loaded, counting = Batch(), LoadedGames(), LaneCounters()
     all_random = _all_random(policies)
@@ -167,7 +167,7 @@ def _next_place(place: int, taken: Taken) -> int:
 
 @inlined
 def _count_in_step(mask: Mask, taken: Taken) -> int:
-    """Among the games that take their steps together: the lanes of a vector, or the threads of a warp."""
+    """Count a mask over the games that step together: the lanes of a vector, or the threads of a warp."""
     if taken is None:
         return lane_count(lanes_in(mask))
     return count_in_warp(mask)
@@ -221,7 +221,7 @@ def consult(
     address: int | None,
     taken: Taken,
 ) -> Mask:
-    """Let each lane's agent strike out the moves that it would not play. Returns the lanes that are ready."""
+    """Let each lane's agent strike out the moves that it would not play. Return the lanes that are ready."""
     loaded.asked = _entry_to_decide(batch, loaded)
     live, answered = loaded.live[0], loaded.answer[0] != NO_SLOT
     deciding = live & (batch.move_count > 1) & ~answered
@@ -245,7 +245,7 @@ def consult(
             keep_move_of_random_piece(rules, batch, loaded.agent_stream, lanes)
         if policy.asks:
             loaded.status = where(lanes, WAITING, loaded.status)
-    if scores_now:  # if it were given `rules`, they could no longer be kept in registers here
+    if scores_now:  # passing `rules` in place of `rulebook` would force them out of the registers
         score_moves(address, (rulebook, batch, policies, loaded.asked, scoring))
     return live & ~held_back & (loaded.status == PLAYING)
 

@@ -88,7 +88,7 @@ def count_step(rules: Rulebook, batch: Batch, words: Rows, throwing: Mask, ready
 
 @inlined
 def count_squares(rules: Rulebook, batch: Batch, words: Rows, slot: Lanes) -> None:
-    """The steps that the move in `slot` spends. Coming out is one, and a jump adds none."""
+    """Count the steps that the move in `slot` spends. Coming out is one step, and a jump adds none."""
     walked = filled(0)
     for spend in range(1, 1 << rules.dice):
         steps = steps_of(rules, batch, spend)
@@ -99,7 +99,7 @@ def count_squares(rules: Rulebook, batch: Batch, words: Rows, slot: Lanes) -> No
 
 @inlined
 def _count_waits(rules: Rulebook, batch: Batch, words: Rows, new_turn: Mask) -> None:
-    """A wait ends when a piece is out. Not every move does that: one in a goal, or a repelled one."""
+    """A wait lasts until a piece is out. A move within a goal, or one that is repelled, does not end it."""
     by_colour = (
         _is_shut_in(rules, batch, 0),
         _is_shut_in(rules, batch, 1),
@@ -125,7 +125,7 @@ def _is_shut_in(rules: Rulebook, batch: Batch, colour: int) -> Mask:
 
 @inlined
 def _measure_steps_to_go(rules: Rulebook, batch: Batch, scratch: Batch, to_go: Rows) -> None:
-    """Those of the pieces nearest home that a colour needs. With teams, colours 0 and 1 hold their sides'."""
+    """Sum the steps that each colour still needs. With teams, rows 0 and 1 hold the sums of the sides."""
     for colour in range(CORNERS):
         for row in range(PIECES * colour, PIECES * (colour + 1)):
             progress = where(batch.pieces[row] > rules.home, rules.turn_off, batch.pieces[row])
@@ -152,7 +152,7 @@ def _is_halfway(rules: Rulebook, batch: Batch, to_go: Rows) -> Mask:
 
 @inlined
 def _measure_by_ranking(rules: Rulebook, batch: Batch, lanes: int, behind: Rows) -> None:
-    """As if the turns ran out now. The engine ranks packed positions, so this goes lane by lane."""
+    """Rank the sides as if the turns ran out now. The engine ranks one packed position at a time."""
     position = local_copy(_BLANK[0])
     while lanes:
         lane = first_lane(lanes)
@@ -185,7 +185,7 @@ def follow_the_lead(rules: Rulebook, batch: Batch, counting: LaneCounters, lanes
 
 
 def game_counts(rules: Rules, counters: Counters, summaries: Summaries) -> dict[str, NDArray[np.int64]]:
-    """Each count, for each game. Comebacks are in parts of a win: see `Sides`."""
+    """Return each count for each game. Comebacks are in parts of a win: see `Sides`."""
     is_last = counters[:, [_LAST_AT_HALFWAY]] == np.array(corners(rules)) + 1
     won, has_last = Sides.of(rules).parts_won(summaries["places"][:, : rules.players]), is_last.any(axis=1)
     counts = dict(zip(COUNTS, counters.T, strict=False)) | {
@@ -201,7 +201,7 @@ def game_counts(rules: Rules, counters: Counters, summaries: Summaries) -> dict[
 
 
 def summed_products(counts: dict[str, NDArray[np.int64]]) -> Counter[str]:
-    """Over the games, the sum of each count times each: all that a mean or a ratio needs for its interval."""
+    """Sum the product of each two counts over the games. Intervals of means and ratios need only these."""
     pairs = combinations_with_replacement(counts, 2)
     return +Counter({product_name(one, other): int(counts[one] @ counts[other]) for one, other in pairs})
 

@@ -19,7 +19,7 @@ STEPS_PER_PAGE = 1024
 
 
 class Page(NamedTuple):
-    """What one call of the loop writes to."""
+    """The room to which one call of the loop writes its decisions."""
 
     rows: Decisions
     used: NDArray[np.int64]  # one number
@@ -35,7 +35,7 @@ class DecisionLog:
         self.page.used[0] = 0
 
     def decisions(self) -> Decisions:
-        """By game, and within a game in the order of play."""
+        """Return the decisions by game, and within a game in the order of play."""
         rows = np.frombuffer(self._written, DECISION)
         games = rows["game"].astype(
             np.min_scalar_type(rows["game"].max(initial=0))

@@ -34,7 +34,7 @@ _first_thread = threading.Lock()  # never released
 
 @contextmanager
 def compiling_advance(rulebook: CompiledRules, counters: Counters | None, scores: bool) -> Iterator[None]:
-    """The block runs beside the helper. What that fails to leave in the cache is compiled when needed."""
+    """Compile `advance` and run the block, while a helper process fills the cache with the other kernels."""
     arguments = rulebook, compiled_policies([]), 0, np.zeros(0, GAME), counters, None, np.arange(0), 0, 0
     helper = None
     if _first_thread.acquire(blocking=False) and _has_a_core_to_spare() and not is_cached(advance, arguments):

@@ -34,18 +34,18 @@ _COST_OF_SCORING = 4
 
 
 def cost_of_a_step(rulebook: CompiledRules, policies: Policies, counted: bool) -> int:
-    """In steps of random players with one die."""
+    """Estimate the cost of a step, where a step of random players with one die costs 1."""
     return int(rulebook[0].slots) // PIECES * (_COST_OF_SCORING if policies["scores"].any() else 1) + counted
 
 
 class Cancelled(Exception):
-    """Nobody waits for these games any more."""
+    """The games were stopped, because nobody waits for their result any more."""
 
 
 class GameLoop:
     """Plays an array of games in place. A game's number is its index plus `start`.
 
-    Each way to play takes `deciders`: by entry, who answers for a policy that asks.
+    The methods that play take `deciders`: by entry, the function that answers for a policy that asks.
     """
 
     def __init__(
@@ -72,12 +72,12 @@ class GameLoop:
         self._asked, self._answers = games["asked"], games["answer"]
 
     def warm_up(self) -> None:
-        """Compile or load what asking needs."""
+        """Compile or load the kernel that finds the waiting games, if any policy asks."""
         if self._policies["asks"].any():
             list_waiting(self._games, np.arange(0), 0, np.arange(0), np.empty(0, POSITION))
 
     def positions(self, indices: Indices | slice) -> PackedPositions:
-        """A copy."""
+        """Return a copy of some games' positions."""
         return self._positions[indices].copy().view(POSITION)
 
     def ended(self, indices: Indices) -> Indices:
@@ -99,7 +99,7 @@ class GameLoop:
                 return
 
     def play_unaided(self, rules: Rules, max_rolls: int, games_to_come: int) -> None:
-        """Play all the games, whose policies never ask. So many more will follow under the same ones."""
+        """Play all the games, whose policies never ask. `games_to_come` more will have the same policies."""
         if self._log:  # writing the log costs more than a kernel of their own would save
             self._advance_together(np.arange(len(self._games)), max_rolls)
             return
@@ -111,13 +111,13 @@ class GameLoop:
         special.note_play(seconds, seconds * games_to_come / max(len(self._games), 1))
 
     def play_in_rounds(self, rounds: Callable[..., bool], max_rolls: int) -> None:
-        """Play all the games by something that is called like `advance`, and answers those that wait."""
+        """Play all the games by `rounds`, which is called like `advance` but answers waiting games itself."""
         self._kernel, queue = partial(rounds, *self._arguments), np.arange(len(self._games))
         while not self._advance(queue, max_rolls, self._steps_per_call):
             pass
 
     def play_alone(self, index: int, max_rolls: int, deciders: Mapping[int, Decide]) -> None:
-        """The hot path of Python bots: it keeps to scalars, which cost a tenth of small arrays."""
+        """Play one game. This is the hot path of Python bots, so it keeps to scalars, which are cheaper."""
         alone = np.array([index])
         position, number = self._positions[index : index + 1], alone + self._start
         while True:
@@ -129,13 +129,13 @@ class GameLoop:
             self._answers[index] = deciders[self._asked.item(index)](copied, number).item()
 
     def step_log(self, rules: Rules) -> StepLog:
-        """For `follow`."""
+        """Make the log that `follow` needs."""
         return StepLog(stepper_for(rules), *self._arguments)
 
     def follow(
         self, log: StepLog, index: int, max_rolls: int, deciders: Mapping[int, Decide]
     ) -> Iterator[Steps]:
-        """Play one game as `play` does. Before each question, and at the end, it yields the latest steps."""
+        """Play one game, and yield the latest steps before each question and at the end."""
         alone = np.array([index])
         position, number = self._positions[index : index + 1], alone + self._start
         while not (self._cancel and self._cancel.is_set()):
@@ -150,7 +150,7 @@ class GameLoop:
         raise Cancelled
 
     def step_by_step(self, max_rolls: int, deciders: Mapping[int, Decide]) -> Iterator[Game]:
-        """The first game's record after each of its steps."""
+        """Play the first game, and yield its record after each step."""
         alone = np.arange(1)
         self._status[0] = PLAYING
         while self._status[0] != ENDED:
@@ -160,7 +160,7 @@ class GameLoop:
                 self._ask(entry := self._asked.item(0), deciders[entry], alone)
 
     def _ask(self, entry: int, decide: Decide, queue: Indices) -> None:
-        """About those games in the queue that wait for the entry."""
+        """Ask a decider about the games in the queue that wait for its entry, and write its answers."""
         waiting, positions = np.empty_like(queue), np.empty(len(queue), POSITION)
         if count := list_waiting(self._games, queue, entry, waiting, positions):
             waiting = waiting[:count]

@@ -34,7 +34,7 @@ GAME = np.dtype(
             ("first", np.uint8),
             ("status", np.uint8),
             ("asked", np.uint8),  # the entry that a WAITING game waits for
-            ("answer", np.uint8),  # the slot that it chose, or NO_SLOT
+            ("answer", np.uint8),  # the slot that the decider chose, or NO_SLOT
         ],
     )
 )
@@ -53,7 +53,7 @@ SUMMARY = np.dtype(
         ],
     )
 )
-# Under rules with a `reported_ranking`: each seat's points, distance or score too.
+# Rules with a `reported_ranking` add each seat's points, distance or score to the summary.
 SUMMARY_WITH_FIGURES = np.dtype((np.record, [*SUMMARY.descr, ("figures", np.uint16, CORNERS)]))
 PLACE_VALUES = CORNERS + 1
 
@@ -75,7 +75,7 @@ def deal(
     start: int,
     count: int,
 ) -> Games:
-    """Games `start` to `start + count`, before their first throws. `openings` goes by the first seat."""
+    """Deal games `start` to `start + count`. `openings` is indexed by the seat that begins."""
     games = np.zeros(count, GAME)
     _deal(rulebook, openings, seatings, seed, start, games)
     return games
@@ -103,7 +103,7 @@ def deal_game(
     number: int,
     game: Game,
 ) -> None:
-    """Into a record of zeros."""
+    """Deal game `number` into a record that holds only zeros."""
     first, low, high = draw_first_seat(rules, *seeded(seed, number, DICE_STREAM))
     game.dice_stream[0], game.dice_stream[1] = low, high
     game.agent_stream[0], game.agent_stream[1] = seeded(seed, number, AGENT_STREAM)
@@ -149,7 +149,7 @@ def _summarise(
 
 @inlined
 def summarise_game(rules: Rulebook, game: Game, seating_count: int, number: int, summary: Any) -> None:
-    """Into a record of zeros."""
+    """Write a game's summary into a record that holds only zeros."""
     write_places(rules, game.position, summary.places)
     seating = number % seating_count
     outcome = seating * CORNERS + int(game.first)
@@ -168,7 +168,7 @@ def _fingerprint(game: Game, number: int, outcome: int) -> np.uint64:
 
 @kernel
 def playout_seeds(seed: int, games: Numbers, positions: PackedPositions) -> Numbers:
-    """A hash of the match's seed, the game's number and the position. The real dice play no part."""
+    """Hash the match's seed, the game's number and the position, so that the real dice play no part."""
     seeds = np.empty(len(positions), np.int64)
     for index in range(len(positions)):
         key = splitmix(splitmix(np.uint64(seed), _PLAYOUT_KEY), games[index])
@@ -181,7 +181,7 @@ def playout_seeds(seed: int, games: Numbers, positions: PackedPositions) -> Numb
 
 @kernel
 def deal_playouts(starts: PackedPositions, seeds: Numbers, playouts: int) -> Games:
-    """Starts with equal seeds get the same dice, playout by playout."""
+    """Deal games from each start. Starts with equal seeds get the same dice, playout by playout."""
     games = np.zeros(len(starts) * playouts, GAME)
     for start in range(len(starts)):
         for playout in range(playouts):

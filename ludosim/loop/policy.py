@@ -45,7 +45,6 @@ class Policy:
     draws_pieces: bool = False  # a random player picks among the pieces, not among the distinct moves
 
     def weights_in_units(self) -> tuple[int, ...]:
-        """By feature."""
         return tuple(round(self.weights.get(name, 0) * WEIGHT_UNITS) for name in FEATURE_NAMES)
 
 
@@ -65,7 +64,7 @@ Policies: TypeAlias = NDArray[Any]  # by entry
 
 
 def compiled_policies(policies: Sequence[Policy]) -> Policies:
-    compiled = np.zeros(len(policies), POLICY)  # the padding too, since kernels are named by these bytes
+    compiled = np.zeros(len(policies), POLICY)  # zero the padding too: these bytes name a kernel
     for entry, policy in enumerate(policies):
         compiled[entry] = _record_of(policy)
     return compiled
@@ -99,7 +98,7 @@ def keep_best_moves(
     best, scores = widened(filled(0)), _Scores().by_slot
     for slot in range(rules.slots):
         scores[slot], legal = widened(filled(0)), lanes & (batch.targets[slot] != 0)
-        if lanes_in(legal):  # or the slot may not have been measured
+        if lanes_in(legal):  # otherwise the slot may not have been measured
             score = weighted_sum(features.values, FEATURE_COUNT * slot, policy.weights, policy.terms)
             scores[slot] = where(legal, score + _ZERO_SCORE, 0)
             best = maximum(best, scores[slot])
@@ -131,7 +130,7 @@ def _pieces_that_can_make(batch: Batch, slot: int) -> Lanes:
 
 @inlined
 def pick_at_random(rules: Rulebook, batch: Batch, stream: Rows, lanes: Mask, count: Lanes) -> Lanes:
-    """In `lanes`, one of the `count` slots left in `batch.targets`. The stream moves on only for several."""
+    """In `lanes`, pick one of the `count` slots left in `batch.targets`. A lone slot draws no number."""
     several, to_skip = lanes & (count > 1), filled(0)
     if lanes_in(several):
         to_skip = draw_below(stream, several, widened(count))

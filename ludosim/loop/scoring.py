@@ -1,4 +1,4 @@
-"""The policies that score moves, inside the loop. They are half its code, and many runs need none of it."""
+"""Scoring moves inside the loop. This is half of the loop's code, so it is compiled apart, when needed."""
 
 from typing import Any
 

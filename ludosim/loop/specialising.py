@@ -24,9 +24,9 @@ from ludosim.loop.policy import Policies
 from ludosim.loop.scoring import SCORING, scoring_address
 from ludosim.rules.rules import Rules
 
-# Seconds of play, past and to come, that repay the cost.
+# So many seconds of play, past and to come, repay the cost of loading or compiling a kernel.
 WORTH_LOADING, WORTH_COMPILING, WORTH_COMPILING_WITH_SCORES = 0.1, 3.0, 6.0
-_MOST_IN_A_PROCESS = 32  # LLVM never gives their memory back
+_MOST_IN_A_PROCESS = 32  # LLVM never frees a kernel's memory
 _MOST_REMEMBERED = 1024
 
 Advance = Callable[[NDArray[np.int64], int, int], bool]  # takes the queue, `max_rolls` and the steps
@@ -37,7 +37,7 @@ _compiling = threading.Lock()
 
 
 class Specialisation:
-    """One that may come to be compiled."""
+    """A special kernel for one rulebook and line-up, which is compiled once the play repays it."""
 
     def __init__(self, name: str, rulebook: CompiledRules, policies: Policies) -> None:
         self._name, self._rulebook, self._policies = name, rulebook, policies
@@ -48,7 +48,7 @@ class Specialisation:
         self._seconds_to_come = seconds_to_come
 
     def advance_for(self, games: Games, counters: Counters | None) -> Advance:
-        """While one thread compiles, the others go on with the general kernel."""
+        """Return the best kernel so far. While one thread compiles, the others use the general kernel."""
         if self._name not in _compiled and _compiling.acquire(blocking=False):
             try:
                 self._compile_if_it_pays(games, counters, np.arange(0), 0, 0)
@@ -83,7 +83,7 @@ class Specialisation:
 
 
 def specialisation(rules: Rules, policies: Policies, counted: bool) -> Specialisation:
-    """Variants can share a rulebook. Each counts its own play, or a sweep's short ones would add up."""
+    """Variants that share a rulebook count their play apart, or a sweep's short runs would add up."""
     rulebook = compiled_rules(rules)
     digest = hashlib.sha256(rulebook.tobytes() + policies.tobytes() + bytes([counted])).hexdigest()
     name = f"advance_{digest[:24]}"

@@ -41,7 +41,7 @@ _call_advance, _call_step = caller(types.boolean), caller(types.int64)
 
 
 class StepLog:
-    """Plays one game at a time by `advance`, given all its arguments but the last three."""
+    """Plays one game at a time and logs its steps. `arguments` are those of `advance`, but the last three."""
 
     def __init__(self, stepper: Stepper, *arguments: Any) -> None:
         self._stepper, self._known = stepper, _known_steps(stepper)
@@ -54,7 +54,7 @@ class StepLog:
         self._kernel = partial(direct(_advance_and_log, *fixed, *any_game), *fixed)
 
     def advance(self, alone: NDArray[np.int64], max_rolls: int) -> Steps:
-        """Until the one game in `alone` has ended or waits. It may also pause sooner, and is then PLAYING."""
+        """Play the one game in `alone` until it ends or waits. If the log fills first, it is left PLAYING."""
         used = self._kernel(alone, max_rolls) * _LOGGED.itemsize
         return states_with(self._stepper, _read_log(self._bytes[:used]), self._known)
 
@@ -64,7 +64,7 @@ def _callee(kernel: Any, *arguments: Any) -> Any:
 
 
 class _KnownSteps(dict[bytes, Step]):
-    """By the bytes of a _WHAT. It is a dict, because `lru_cache` takes twice as long to look one up."""
+    """A cache of steps by the bytes of a _WHAT. `lru_cache` would take twice as long for a look-up."""
 
     def __init__(self, stepper: Stepper) -> None:
         self._stepper = stepper
@@ -96,7 +96,7 @@ def _advance_and_log(
     alone: NDArray[np.int64],
     max_rolls: int,
 ) -> int:
-    """Returns how many throws and moves it logged. `memory` is for `step`."""
+    """Return how many throws and moves were logged. `memory` is the room that `step` needs."""
     game, position, count = games[alone[0]], record_in(memory, POSITION), 0
     while count + 2 <= len(log):
         before = local_copy(game.position)
@@ -136,7 +136,7 @@ def _log_throw(before: PackedPosition, faces: NDArray[np.uint8], logged: Any) ->
 
 @inlined
 def _log_move(before: PackedPosition, memory: bytearray, used: int, slot: int, logged: Any) -> None:
-    """From the rows in `memory`, which it leaves as zeros for the next `step`."""
+    """Find the move among the rows in `memory` and log it. Then clear the rows for the next `step`."""
     logged.before = before
     logged["flags"], logged.what["flags"] = before["flags"], before["flags"] & BEARS_ON_MOVES
     for row in range(POSITION_BYTES, used, ROW_BYTES):

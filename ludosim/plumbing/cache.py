@@ -18,7 +18,7 @@ def cache_root() -> Path:
 
 
 def read_cached(path: Path) -> bytes | None:
-    """None if the file is absent, unreadable or damaged."""
+    """Return the file's content, or None if the file is absent, unreadable or damaged."""
     try:
         stored = path.read_bytes()
     except OSError:

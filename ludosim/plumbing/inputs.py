@@ -25,7 +25,7 @@ _NO = {"false", "no", "off", "0"}
 
 
 def folded(name: object) -> str:
-    """One spelling for a name, whatever its letter case, accents and word separators."""
+    """Return one spelling for a name, whatever its letter case, accents and word separators."""
     return _folded_text(str(name))
 
 
@@ -45,7 +45,7 @@ def unknown(kind: str, name: object, known: Collection[str]) -> InputError:
 
 
 def one_of(kind: str, name: object, known: Collection[str]) -> str:
-    """The known name that `name` spells."""
+    """Return the known name that `name` spells, or raise an error that suggests one."""
     wanted = folded(name)
     for candidate in known:
         if _folded_text(candidate) == wanted:
@@ -64,7 +64,7 @@ def with_known_keys(kind: str, table: Mapping[Any, Any], known: Collection[str])
 
 
 def unique_label(label: str, taken: Collection[str]) -> str:
-    """A repeated label gets `#2`, `#3` and so on."""
+    """Return the label, with `#2`, `#3` and so on after it if it is taken."""
     candidates = (label if repeat == 1 else f"{label}#{repeat}" for repeat in itertools.count(1))
     return next(candidate for candidate in candidates if candidate not in taken)
 
@@ -91,7 +91,7 @@ def _as_decimal(value: object) -> Decimal | None:
 
 
 def whole_number(value: object, low: int, high: int) -> int:
-    """A whole number in a range, from 1000000, 1e6 or "1_000_000"."""
+    """Read a whole number in a range, written as 1000000, 1e6 or "1_000_000"."""
     if type(value) is int and low <= value <= high:  # the usual case, which needs no Decimal
         return value
     number = _as_decimal(value)
@@ -108,7 +108,7 @@ def real_number(value: object, low: float, high: float) -> float:
 
 
 def share(value: object, low: float, high: float) -> float:
-    """From 0.02 or "2%"."""
+    """Read a share in a range, written as 0.02 or "2%"."""
     text = str(value).strip()
     try:
         if text.endswith("%"):
@@ -129,12 +129,12 @@ def yes_or_no(value: object) -> bool:
 
 
 def split_list(text: str) -> list[str]:
-    """The items of "1,6", "[1, 6]" or "1 6"."""
+    """Return the items of "1,6", "[1, 6]" or "1 6"."""
     return text.strip("[]() ").replace(",", " ").split()
 
 
 def read_settings(settings: Collection[str]) -> dict[str, str]:
-    """The table that settings such as "pairs=walls" spell."""
+    """Turn settings such as "pairs=walls" into a table."""
     table: dict[str, str] = {}
     for setting in settings:
         name, equals, value = (part.strip() for part in setting.partition("="))
@@ -229,7 +229,7 @@ class Model(pydantic.BaseModel):
         return type(self)(**dict(self) | with_known_keys("field", changes, type(self).model_fields))
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        """As pydantic's, but the changes are checked."""
+        """Unlike pydantic's own method, this one checks the changes."""
         return self.replace(**update) if update else super().model_copy(deep=deep)
 
 

@@ -4,13 +4,13 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# Slurm and `docker stop` send the second. A terminal that closes sends the third, which Windows lacks.
+# Slurm and `docker stop` send SIGTERM. A terminal that closes sends SIGHUP, which Windows lacks.
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 @contextmanager
 def unwrapping_interrupts() -> Iterator[None]:
-    """numba wraps an interrupt in a SystemError if it arrives as a kernel returns."""
+    """Raise Ctrl-C as itself. numba wraps it in a SystemError if it arrives as a kernel returns."""
     try:
         yield
     except SystemError as error:
@@ -24,7 +24,7 @@ def unwrapping_interrupts() -> Iterator[None]:
 
 @contextmanager
 def noting_on_interrupt(note: str) -> Iterator[None]:
-    """For work that can be resumed. A command prints the note."""
+    """Attach a note on how to resume to an interrupt. The command line prints the note."""
     try:
         with unwrapping_interrupts():
             yield

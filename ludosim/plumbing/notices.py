@@ -5,16 +5,16 @@ import sys
 import warnings
 from collections.abc import Iterable
 
-# For news while work is under way, such as a drawn seed or a folder that is resumed.
+# The log takes news while work is under way, such as a drawn seed or a folder that is resumed.
 log = logging.getLogger("ludosim")
 
 
 class ResultWarning(UserWarning):
-    """Something that a reader of the figures must know. The result has it too, in `warnings`."""
+    """A warning that a reader of the figures must heed. The result also keeps it, in `warnings`."""
 
 
 def explain_wait(message: str) -> None:
-    """Like a progress bar, it shows in a terminal or a notebook even where nobody reads the log."""
+    """Log why the user must wait. In a terminal or a notebook, print it even if the log is off."""
     log.info(message)
     is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
     if is_watched and not log.isEnabledFor(logging.INFO):
@@ -22,6 +22,6 @@ def explain_wait(message: str) -> None:
 
 
 def warn_caller(messages: Iterable[str]) -> None:
-    """Call it straight from a public function, so that the warning names the user's line."""
+    """Issue warnings. Call this straight from a public function, so that they name the user's line."""
     for message in messages:
         warnings.warn(message, ResultWarning, stacklevel=3)

@@ -10,7 +10,7 @@ _PLAIN_ON_WINDOWS = re.compile(r"[\w+=:./\\-][\w@+=:./\\-]*")
 
 
 def shell_line(words: Iterable[str]) -> str:
-    """Quoted for this system's shell."""
+    """Join words into a command, quoted for this system's shell."""
     return " ".join(map(_quoted_for_windows, words)) if sys.platform == "win32" else shlex.join(words)
 
 
@@ -18,4 +18,4 @@ def _quoted_for_windows(word: str) -> str:
     """cmd.exe knows only double quotes, and both it and PowerShell act on signs such as & outside them."""
     if _PLAIN_ON_WINDOWS.fullmatch(word):
         return word
-    return '"' + subprocess.list2cmdline([f" {word}"]).removeprefix('" ')  # the space makes it quote
+    return '"' + subprocess.list2cmdline([f" {word}"]).removeprefix('" ')  # the space forces the quotes

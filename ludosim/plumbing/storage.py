@@ -26,7 +26,7 @@ def write_whole(path: Path, content: bytes, durable: bool = True) -> None:
 
 @contextmanager
 def written_together(files: Mapping[Path, bytes]) -> Iterator[None]:
-    """The files take their names in order as the block ends. If the disk fills up, none is replaced."""
+    """Draft the files now, and name them in order as the block ends. A full disk replaces none."""
     with ExitStack() as drafts:
         for path, content in reversed(list(files.items())):
             file = drafts.enter_context(drafted(path))
@@ -42,7 +42,7 @@ def write_together(files: Mapping[Path, bytes]) -> None:
 
 @contextmanager
 def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
-    """A file to write, which takes its name as the block ends.
+    """Open a draft that replaces the file as the block ends, so the file is never half written.
 
     Each writer has a draft of its own. Readers of Parquet folders skip names that start with a dot.
     """
@@ -65,7 +65,7 @@ def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
 
 
 def _is_device(path: Path) -> bool:
-    """Such as /dev/null, which a rename would destroy."""
+    """A device such as /dev/null is written directly, since a rename would destroy it."""
     return path.is_char_device() or path.is_fifo()
 
 
@@ -83,13 +83,13 @@ def file_hash(path: Path) -> str | None:
 
 
 def text_hash(content: bytes) -> str:
-    """The same for either line ending, since git may change it."""
+    """Hash a text alike for either line ending, since git may change the endings."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 @contextmanager
 def explaining_write_errors(place: object, saved: str = "") -> Iterator[None]:
-    """`saved` is a sentence on what is kept, for the message about a full disk."""
+    """Turn an OSError into plain words. `saved` tells what is kept, in case the disk is full."""
     try:
         yield
     except OSError as error:
@@ -103,7 +103,7 @@ def explaining_write_errors(place: object, saved: str = "") -> Iterator[None]:
 
 
 def is_unused(folder: Path, first_file: str) -> bool:
-    """Whether it is absent or empty, but for what a command leaves that is killed before its first file."""
+    """Say whether a folder is absent or empty, apart from the lock and draft of a killed command."""
     if not folder.is_dir():
         return not folder.exists()
     return set(folder.iterdir()) <= {folder / _FOLDER_LOCK, *folder.glob(f".{first_file}.*.part")}
@@ -111,7 +111,7 @@ def is_unused(folder: Path, first_file: str) -> bool:
 
 @contextmanager
 def locked_folder(folder: Path) -> Iterator[None]:
-    """Only for a folder that is the command's own, since the drafts of a killed command are removed."""
+    """Lock a folder that is the command's own, and remove the drafts that a killed command left."""
     with _locked(folder / _FOLDER_LOCK, folder):
         for draft in list(folder.rglob(".*.part")):
             draft.unlink()
@@ -130,14 +130,14 @@ def reserved(paths: Iterable[Path], force: bool) -> Iterator[None]:
 
 def _check_writable(path: Path, force: bool) -> None:
     if os.path.isdir(path):
-        raise InputError(f"{path} is a folder; choose another --out")
+        raise InputError(f"{path} is a folder; choose another `out`")
     if os.path.lexists(path) and not force:
-        raise InputError(f"{path} exists; choose another --out, or add --force to replace it")
+        raise InputError(f"{path} exists; choose another `out`, or set `force` to replace it")
     nearest = next(each for each in path.parents if os.path.exists(each))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another --out")
+        raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another `out`")
     if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise InputError(f"cannot write {path}, as it is read-only; choose another --out")
+        raise InputError(f"cannot write {path}, as it is read-only; choose another `out`")
 
 
 def locked_file(path: Path) -> AbstractContextManager[None]:
@@ -146,7 +146,7 @@ def locked_file(path: Path) -> AbstractContextManager[None]:
 
 @contextmanager
 def _locked(lock_file: Path, place: Path) -> Iterator[None]:
-    """The lock is the operating system's, so it ends with the process however that ends."""
+    """The lock is the operating system's, so it is released however the process ends."""
     import filelock
 
     new_folders = [folder for folder in lock_file.parents if not os.path.exists(folder)]
@@ -156,7 +156,7 @@ def _locked(lock_file: Path, place: Path) -> Iterator[None]:
             lock = filelock.FileLock(lock_file).acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(
-                f"{place} is in use by another run; wait for it, or choose another --out"
+                f"{place} is in use by another run; wait for it, or choose another `out`"
             ) from None
     try:
         yield

@@ -4,7 +4,7 @@ from typing import Any
 
 VERSION = "0.3.0"
 
-# Goes up only when a seed would give other games: a change to the rules, the dice or the seating order.
+# This goes up only when a seed would give other games: a change to the rules, the dice or the seating order.
 BEHAVIOUR_VERSION = 1
 
 

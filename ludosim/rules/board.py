@@ -28,7 +28,7 @@ class Board:
         return self.gap.stop - 1
 
     def square(self, corner: int, progress: int) -> int | None:
-        """The loop square, counted from 0 at corner 0's start; None in the yard, the lane and at home."""
+        """Return the loop square, from 0 at corner 0's start, or None in the yard, the lane or home."""
         if progress in self.gap:
             progress -= self.home - self.turn_off
         elif not START <= progress <= self.turn_off:

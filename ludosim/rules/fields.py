@@ -1,4 +1,4 @@
-"""What a rule's field says of itself: how it is read, its values, what it needs, how it bears on play."""
+"""The metadata of a rule's field: how it is read, its values, what it needs and how it bears on play."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ from ludosim.plumbing.inputs import one_of, whole_number, yes_or_no
 class Bearing(IntEnum):
     """How far a field bears on the race for the win."""
 
-    NONE = 0  # it concerns the draw for the first seat, the lower places or the clock
-    OPENING = 1  # it changes which positions arise, but not the best move in any
+    NONE = 0  # the field concerns the draw for the first seat, the lower places or the clock
+    OPENING = 1  # the field changes which positions arise, but not the best move in any
     PLAY = 2
     TACTICS = 3  # an evaluator that learned another value may be as weak as `heuristic`, or weaker
 
 
 class Need(NamedTuple):
-    """A field does nothing unless this other one has one of these values."""
+    """A condition without which a field does nothing: another `field` must have one of the `values`."""
 
     field: str
     values: tuple[Any, ...]
@@ -28,8 +28,8 @@ class Need(NamedTuple):
 
 @dataclass(frozen=True)
 class RuleField:
-    read: Callable[[object], Any]  # from a value as people type it; raises InputError
-    values: tuple[Any, ...] = ()  # all that it can be, if they are few enough for a menu
+    read: Callable[[object], Any]  # reads a value as people type it, or raises InputError
+    values: tuple[Any, ...] = ()  # every value, if there are few enough for a menu
     survey: tuple[Any, ...] | None = None  # what `balance` tries, if not all of `values`
     needs: Need | None = None
     bearing: Bearing = Bearing.PLAY
@@ -40,7 +40,7 @@ class RuleField:
         return self.values if self.survey is None else self.survey
 
     def needs_to_be_tried(self, value: object) -> tuple[Need, ...]:
-        """What `balance` adds both to a variant with this value and to the rules that it is compared with."""
+        """Return the settings that `balance` gives both to a variant with this value and to its base."""
         if self.tried_with:
             return self.tried_with(value)
         return (self.needs,) if self.needs else ()

@@ -26,7 +26,7 @@ class Geometry:
         gap = board.gap if rules.capture_to_unlock else ()
         self.homes = self.lane if rules.home_square == "goal" else range(board.home, board.home + 1)
         centre = () if rules.home_square == "goal" else self.homes
-        self.places = (*range(YARD, self.home_cell), *centre, *gap)  # all that a piece can have
+        self.places = (*range(YARD, self.home_cell), *centre, *gap)  # every place that a piece can have
 
         self.starts = range(0, board.loop, board.quarter)  # squares, by corner
         stars = [start + star for start in self.starts for star in board.stars]
@@ -37,9 +37,9 @@ class Geometry:
         self.safe_squares = [*safe_starts, *self.safe_stars]  # for corner 0's colour
         self.jump_squares = [start + jump for start in self.starts for jump in rules.jumps]
         on_the_way = [START + square for square in self.jump_squares if square < board.turn_off]
-        self.jumps = dict(pairwise([*on_the_way, board.home]))  # by place, the one that it carries a piece to
+        self.jumps = dict(pairwise([*on_the_way, board.home]))  # where each jump lands, by place
 
-        # These go by place, whether or not these rules let a piece get there.
+        # The arrays below are indexed by place, whether or not these rules let a piece get there.
         every_place = range(board.gap.stop)
         squares = [[board.square(corner, place) for place in every_place] for corner in range(CORNERS)]
         self.square = np.array([[OFF_LOOP if each is None else each for each in row] for row in squares])
@@ -53,8 +53,8 @@ class Geometry:
         return Geometry(rules)
 
     def path(self, source: int, target: int) -> list[int]:
-        """The places that a piece goes through on its way forward, both ends included."""
-        if self.on_loop[source] and self.on_loop[target]:  # it may go round, through the gap
+        """List the places that a piece goes through on its way forward, both ends included."""
+        if self.on_loop[source] and self.on_loop[target]:  # the piece may go round, through the gap
             lap = [*range(START, self.turn_off + 1), *self.board.gap] * 2
             first = lap.index(source)
             return lap[first : lap.index(target, first) + 1]

@@ -7,7 +7,7 @@ from ludosim.rules.rules import Rules, pieces_needed
 
 
 def is_yard_unused(rules: Rules) -> bool:
-    """From the usual opening, no piece of a seat that still plays is ever there."""
+    """Say whether no piece ever stands in a yard, in games from the usual opening."""
     return (
         rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back"
     )
@@ -20,14 +20,14 @@ def can_form_pairs(rules: Rules) -> bool:
 
 
 def idle_fields(rules: Rules) -> Iterator[str]:
-    """Beyond those whose `needs` are not met."""
+    """Yield the fields that no game can show, apart from those whose `needs` are not met."""
     has_stars = bool(BOARDS[rules.board].stars)
     if not has_stars:
         yield "safe_stars"
     if is_yard_unused(rules):
         yield from ("entry", "entry_tries", "must_enter", "clear_start")
     has_pairs = can_form_pairs(rules)
-    if not has_pairs and rules.pairs != "barriers":  # those also limit how many share a square
+    if not has_pairs and rules.pairs != "barriers":  # barriers also limit how many share a square
         yield "pairs"
     has_shields = has_pairs and rules.pairs == "shielded"
     if not (rules.safe_starts or (rules.safe_stars and has_stars) or has_shields):

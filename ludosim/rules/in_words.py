@@ -141,12 +141,12 @@ def change_in_words(field: str, value: Any) -> str:
 
 
 def changes_in_words(base: Rules, rules: Rules) -> str:
-    """Such as "two dice, stars are not safe"; nothing if they are the same."""
+    """Return words such as "two dice, stars are not safe", or "" if the rules are the same."""
     return ", ".join(change_in_words(*change) for change in changes_between(base, rules).items())
 
 
 def game_in_words(rules: Rules) -> str:
-    """Such as "classic Ludo (two dice, stars are not safe)"."""
+    """Return words such as "classic Ludo (two dice, stars are not safe)"."""
     preset, _ = nearest_preset(rules)
     changes = changes_in_words(Rules.preset(preset), rules)
     return f"{_GAMES[preset]} ({changes})" if changes else _GAMES[preset]

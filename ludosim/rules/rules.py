@@ -331,14 +331,14 @@ def _refusals_of_jumps(rules: Rules) -> Iterator[str]:
 
 
 def as_rules(given: object) -> Rules:
-    """From what a public function takes as `rules`."""
+    """Turn the argument `rules` of a public function into Rules."""
     if not isinstance(given, Rules | str):
         raise InputError(f"rules must be ludosim.Rules or a preset's name, not {given!r}")
     return read_rules(given) if isinstance(given, str) else given
 
 
 def read_rules(text: str) -> Rules:
-    """A preset's name, or all that `str(rules)` wrote."""
+    """Read a preset's name, or the text that `str(rules)` wrote."""
     preset, *changes = text.split() or [""]
     if not all("=" in change for change in changes):
         return Rules.preset(text)  # a name may be typed with spaces
@@ -346,18 +346,18 @@ def read_rules(text: str) -> Rules:
 
 
 def field_value(name: str, value: object) -> Any:
-    """One field's value as Rules would hold it, whatever the other fields are."""
+    """Read one field's value as Rules would hold it, without regard to the other fields."""
     with located(name):
         return FIELDS[name].read(value)
 
 
 def fields_that_bear(rules: Rules, at_least: Bearing) -> list[str]:
-    """Those that bear so far on play under these rules. One whose need is not met does nothing."""
+    """List the fields that bear at least so far on play. A field whose need is not met is left out."""
     return [name for name, field in FIELDS.items() if _bearing_of(rules, name, field) >= at_least]
 
 
 def _bearing_of(rules: Rules, name: str, field: RuleField) -> int:
-    if rules.turn_limit != "off" and name == "ranking":  # it then decides the win, not only the lower places
+    if rules.turn_limit != "off" and name == "ranking":  # the ranking then decides the win too
         return Bearing.TACTICS
     if field.needs and getattr(rules, field.needs.field) not in field.needs.values:
         return -1
@@ -365,7 +365,7 @@ def _bearing_of(rules: Rules, name: str, field: RuleField) -> int:
 
 
 def corners(rules: Rules) -> tuple[int, ...]:
-    """The corner of each seat."""
+    """Return the corner of each seat."""
     if rules.players == 2 and rules.seating == "opposite":
         return (0, 2)
     return tuple(range(rules.players))
@@ -380,7 +380,7 @@ def changes_between(base: Rules, rules: Rules) -> dict[str, Any]:
 
 
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
-    """The preset that needs the fewest changes to give these rules, and those changes."""
+    """Return the preset that needs the fewest changes to give these rules, and those changes."""
 
     def changes_to(preset: str) -> dict[str, Any]:
         own = PRESETS[preset].changes
@@ -391,7 +391,7 @@ def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
 
 
 def spelled(value: object) -> str:
-    """A field's value as `--set` takes it."""
+    """Write a field's value as a user would type it in a setting."""
     if isinstance(value, tuple):
         return ",".join(map(str, value)) or "off"
     return str(value).lower()

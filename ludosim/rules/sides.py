@@ -45,42 +45,42 @@ class Sides:
         return next((other for other in self.seats_of(seat % self.count) if other != seat), None)
 
     def seating(self, by_side: tuple[int, ...]) -> tuple[int, ...]:
-        """By seat, what is given by side."""
+        """Turn a tuple by side into a tuple by seat."""
         return by_side * self.size
 
     def are_allied(self, colours: Any, others: Any) -> Any:
-        """Whether colours are the same or partners. It takes numbers of corners, or arrays of them."""
+        """Say whether two colours, given as corners or arrays of them, are the same or partners."""
         return (colours - others) % (CORNERS // self.size) == 0
 
     def win_shares(self, places: ArrayLike) -> NDArray[np.float64]:
-        """From places by game and seat: 1/k for each seat of the k sides that share first place, else 0."""
+        """Turn places by game and seat into shares: 1/k for each seat of the k sides that came first."""
         won = winners(places)
         return won * self.size / np.maximum(won.sum(axis=-1, keepdims=True), 1)  # type: ignore[no-any-return]
 
     def parts_won(self, places: ArrayLike) -> NDArray[np.int64]:
-        """`win_shares` in whole numbers, of which `win_parts` are a win."""
+        """Return `win_shares` in whole numbers, of which `win_parts` make one win."""
         return np.rint(self.win_shares(places) * self.win_parts).astype(np.int64)
 
     def parts_won_by(self, places: ArrayLike, held: NDArray[np.bool_]) -> NDArray[np.int64]:
-        """For each game, the parts that went to the sides in which a seat is `held`."""
+        """For each game, count the parts of the win that went to the sides in which a seat is `held`."""
         return self.sum_over_sides(self.parts_won(places), held)
 
     def sum_over_sides(self, by_seat: NDArray[np.int64], held: NDArray[np.bool_]) -> NDArray[np.int64]:
-        """For each game, over the sides in which a seat is `held`. Partners have the same figure."""
+        """For each game, sum a figure over the sides in which a seat is `held`. Partners count once."""
         is_own_side = held.reshape(len(held), self.size, self.count).any(axis=1)
         return (by_seat[:, : self.count] * is_own_side).sum(axis=1)  # type: ignore[no-any-return]
 
     def in_wins(self, parts: Any) -> Any:
-        """From a number of parts, or an array. Where no win can be shared, wins are whole numbers."""
+        """Turn parts of wins into wins. Where no win can be shared, they stay whole numbers."""
         return parts / self.win_parts if self.may_share_a_win else parts
 
     def is_win_shared(self, places: ArrayLike) -> NDArray[np.bool_]:
-        """For each game, from places by game and seat."""
+        """Say for each game whether sides share first place. `places` go by game and seat."""
         return np.asarray(winners(places).sum(axis=-1) > self.size)
 
 
 def reported_ranking(rules: Rules) -> str | None:
-    """The figure of each seat at a game's end that results give, if any: points, distance or score."""
+    """Name the figure that results give for each seat at a game's end: points, distance, score or none."""
     return rules.ranking if rules.turn_limit != "off" or rules.ranking == "points" else None
 
 
@@ -89,5 +89,5 @@ def winners(places: ArrayLike) -> NDArray[np.bool_]:
 
 
 def has_winner(places: ArrayLike) -> NDArray[np.bool_]:
-    """For each game, from places by game and seat."""
+    """Say for each game whether anyone won. `places` go by game and seat."""
     return np.asarray(winners(places).any(axis=-1))

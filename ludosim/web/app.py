@@ -29,7 +29,7 @@ class _Settings(Model):
 
 
 class _Step(Model):
-    step: Annotated[int, between(0, 1_000_000)]  # how many the page has seen, so that none is taken twice
+    step: Annotated[int, between(0, 1_000_000)]  # the steps that the page has seen, so none is taken twice
     move: str | None = None
 
 
@@ -111,7 +111,6 @@ def _add_editing(app: Flask) -> None:
 
     @app.post("/api/analysis")
     def analysis() -> views.View:
-        """This is the hint too."""
         asked = _Position(**body())
         *_, state = views.edited(asked.position, asked.throw)
         return views.analysis_view(state, analyse(state, rollouts=asked.rollouts))

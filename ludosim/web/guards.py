@@ -62,7 +62,7 @@ def _refusal(error: Exception) -> tuple[dict[str, Any], int]:
 
 
 def body() -> dict[str, Any]:
-    """No form on another site can send this content type, and no script there may without asking first."""
+    """Read the request as JSON. Another site's forms cannot send that type, and its scripts must ask."""
     if request.mimetype != "application/json":
         raise UnsupportedMediaType("send JSON, with the Content-Type application/json")
     try:

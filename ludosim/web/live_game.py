@@ -35,7 +35,7 @@ class LiveGame:
         self._first, self._opening = self._dice.opening_draw(rules)
         self.state = State.start(rules, self._first)
         self.steps: list[Step] = []
-        self._history: list[tuple[State, Step]] = []  # for the bots, and let go with them
+        self._history: list[tuple[State, Step]] = []  # for the bots; `close` clears it
         self.marks = self.state._turn_marks()  # of the last step
         self.log = deque([opening_words(rules, self._first, self._opening)], _LINES_KEPT)
         self.timeouts: dict[int, int] = {}  # the seat, by step
@@ -43,7 +43,7 @@ class LiveGame:
 
     @property
     def due(self) -> Literal["throw", "choice", "automatic"] | None:
-        """A person's throw or choice, or a step that needs nobody: an agent's, or a lone move."""
+        """What comes next: a person's throw or choice, an agent's step or a lone move, or nothing."""
         moves = self.state.moves
         if self.state.over or (not moves and self._throws == DEFAULT_MAX_ROLLS):
             return None
@@ -104,7 +104,7 @@ class LiveGame:
             self.close()
 
     def _tell_of_the_end(self) -> None:
-        """The result stands, and there is nothing to try again, so a fault goes into the log."""
+        """Tell the bots that the game is over. The result stands, so a bot's fault is only logged."""
         for bot in {seat.bot for seat in self.seats if seat.bot}:
             try:
                 bot.game_over(self.state, self._history)
@@ -112,7 +112,7 @@ class LiveGame:
                 self.log.append(str(fault))
 
     def record(self) -> Record:
-        """The only way out for the secret, which it holds once no throw is left."""
+        """Return the game so far. The record reveals the secret only once no throw is left."""
         return Record(
             self.rules,
             self._first,
@@ -126,7 +126,7 @@ class LiveGame:
         )
 
     def close(self) -> None:
-        """The bots are let go too, since the game is kept for a while and a bot may be large."""
+        """Close the bots and let them go, since the game is kept for a while and a bot may be large."""
         bots = {seat.bot for seat in self.seats if seat.bot}
         self.seats = [seat._replace(bot=None) for seat in self.seats]
         self._history = []
@@ -135,11 +135,11 @@ class LiveGame:
 
 
 class GameStore:
-    """Past the limit, the game that was looked at longest ago goes. No game waits for another."""
+    """Keeps the latest games, and drops the one that was looked at longest ago. Each has its own lock."""
 
     def __init__(self) -> None:
         self._games: OrderedDict[str, tuple[LiveGame, threading.Lock]] = OrderedDict()
-        self._lock = threading.Lock()  # of the table; nothing slow happens under it
+        self._lock = threading.Lock()  # guards `_games`; nothing slow happens under it
 
     def add(self, game: LiveGame) -> str:
         key = secrets.token_urlsafe(12)
@@ -154,7 +154,7 @@ class GameStore:
 
     @contextmanager
     def open(self, key: str) -> Iterator[LiveGame]:
-        """A game, to this request alone, and with a late person's move already made."""
+        """Give a game to this request alone, after making the move of a person who is late."""
         with self._lock:
             if key not in self._games:
                 raise NotFound(f"there is no such game; the server keeps the last {MAX_GAMES} until it stops")
@@ -165,6 +165,6 @@ class GameStore:
             yield game
 
     def close(self) -> None:
-        """At once, even where a bot is thinking."""
+        """Close all the games at once, even where a bot is thinking."""
         for game, _ in list(self._games.values()):
             game.close()

@@ -49,12 +49,12 @@ class Seat(NamedTuple):
 
     @property
     def label(self) -> str:
-        """For the record."""
+        """The seat's name in the record."""
         return f"{self.name} ({self.named_agent})" if self.named_agent else self.name
 
 
 def offered_agents(named: Mapping[str, Agent]) -> dict[str, OfferedAgent]:
-    """All that a request can choose from. Its words are looked up here and never loaded."""
+    """Return the agents that a request can choose from. A request's words are never loaded as an entry."""
     agents = dict(named)
     for name, versions in BUILT_INS.items():
         agents.setdefault(name, versions[-1].from_options({}))
@@ -62,7 +62,7 @@ def offered_agents(named: Mapping[str, Agent]) -> dict[str, OfferedAgent]:
 
 
 def unsuited_agents(rules: Rules, offered: Mapping[str, OfferedAgent]) -> dict[str, str]:
-    """Why each cannot play under these rules."""
+    """Return the reason why an agent cannot play under these rules, by its name."""
     reasons = {}
     for name, each in offered.items():
         try:

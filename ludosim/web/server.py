@@ -25,12 +25,12 @@ _CONNECTIONS = 100  # each has a thread, so that a person's click never queues b
 
 
 def serve(rules: Rules, named: Mapping[str, Agent], port: int, on_ready: Callable[[str], None]) -> None:
-    """Until Ctrl-C. `on_ready` is given the board's address."""
+    """Serve the board until Ctrl-C. `on_ready` is given its address."""
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise InputError(
-            f"cannot listen on port {port} ({error.strerror}); --port 0 takes a free one"
+            f"cannot listen on port {port} ({error.strerror}); a `port` of 0 takes a free one"
         ) from None
     with listener, closing(GameStore()) as store:
         log.info("Preparing the agents. The first time, they are compiled, which takes a minute or more.")

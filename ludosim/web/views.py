@@ -1,4 +1,4 @@
-"""What the page is told, as plain data. `board`, `badge`, `spots` and `trail` are markup; no name is."""
+"""What the page is told, as plain data. Only `board`, `badge`, `spots` and `trail` hold markup."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -33,7 +33,7 @@ View = dict[str, Any]
 
 
 def form_view(rules: Rules) -> View:
-    """The settings form, filled in with these rules."""
+    """Describe the settings form, filled in with these rules."""
     presets = {
         name: {"summary": preset.summary, "values": _values(Rules.preset(name))}
         for name, preset in PRESETS.items()
@@ -73,7 +73,7 @@ def rules_view(rules: Rules, agents: Iterable[str], unsuited: Mapping[str, str])
 
 
 def _unmet_needs(rules: Rules) -> dict[str, str]:
-    """By field, why it does nothing under these rules."""
+    """Say why a field does nothing under these rules, by its name."""
     in_use = fields_that_bear(rules, Bearing.NONE)
     return {
         name: f"No effect while {field.needs.field}={spelled(getattr(rules, field.needs.field))}."
@@ -147,7 +147,7 @@ def _count_words(state: State) -> str:
 
 
 def _side_total(state: State, seat: int) -> int | None:
-    """That of a team, where it can decide the game."""
+    """Return the total of a seat's team, where that can decide the game."""
     partner = Sides.of(state.rules).partner(seat)
     if partner is None or state.turns_left is None:
         return None
@@ -156,7 +156,7 @@ def _side_total(state: State, seat: int) -> int | None:
 
 
 def _has_finished_early(state: State, seat: int) -> bool:
-    """With pieces left out. Its totals then have nothing to do with its place, unless they are its team's."""
+    """Say whether a seat finished with pieces still out, so that its totals do not explain its place."""
     has_pieces_out = not set(state.pieces[seat]) <= set(Geometry.of(state.rules).homes)
     return seat in state._layout().finished and has_pieces_out and _side_total(state, seat) is None
 
@@ -191,9 +191,9 @@ def analysis_view(state: State, analysis: Analysis) -> View:
 
 
 def edited(position: str, faces: Sequence[int]) -> tuple[Layout, State, State]:
-    """A position as it was written, as the rules settle it, and after the throw, if one is given."""
+    """Return a position as it was written, as the rules settle it, and after the throw, if one is given."""
     rules, layout = read_notation(position, None)
-    if faces:  # they take the place of the unspent dice, so a six among those leaves the run of sixes
+    if faces:  # the faces replace the unspent dice, so a six among those leaves the run of sixes
         sixes = max(layout.sixes - (6 in layout.dice), 0)
         layout = layout._replace(dice=(), bonus=0, again=False, sixes=sixes)
     state = State.parse(write_notation(rules, layout))

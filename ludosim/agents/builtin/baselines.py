@@ -18,14 +18,15 @@ _LEADING_PIECE = {"progress": 0.1, "steps": 0.001}
 _ANY_CAPTURE = {"capture": 10}
 _FEWEST_CHASERS = {"chasers_left": -100}
 
-RACER = "racer"  # it plays as casual players do: home, then a capture, then a new piece, then the foremost
+RACER = "racer"  # plays as casual players do: home, then a capture, then a new piece, then the foremost
+# The entries of the simple players, by label. Skill is what it takes to beat the best of them.
 SIMPLE_PLAYERS = {
     "fast": "fast",
     "aggressive": "aggressive",
     "mixed": "mixed",
     RACER: "thumb:order=home+capture+enter",
 }
-# Each outweighs all that the later ones can add.
+# Each of the racer's weights outweighs all that the later ones can add.
 _RACER_AS_WEIGHTS = {"reaches_home": 100, "capture_worth": 1, "enters": 0.1, "progress": 0.001}
 
 
@@ -80,6 +81,6 @@ class Mixed(BuiltIn):
 
 @cache
 def simple_policies() -> tuple[Policy, ...]:
-    """The same players in the same order, for the compiled loop. They are alike under all rules."""
+    """Return SIMPLE_PLAYERS in order as policies of the compiled loop, which serve under all rules."""
     baselines = (kind(epsilon=0).policy(Rules()) for kind in (Fast, Aggressive, Mixed))
     return (*baselines, Policy(_RACER_AS_WEIGHTS, random_ties=False))

@@ -24,7 +24,7 @@ from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
-# By the number of dice. Each level multiplies the work by about 6, 21 or 56.
+# The depths go by the number of dice. Each level multiplies the work by about 6, 21 or 56.
 DEFAULT_DEPTH = {1: 2, 2: 2, 3: 1}
 MAX_DEPTH = {1: 7, 2: 3, 3: 2}
 _LEAVES_PER_CHUNK = 16_384
@@ -48,7 +48,7 @@ class AnyExpectimax(BuiltIn, ABC):
 
     @abstractmethod
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
-        """It learns nothing."""
+        """Describe the evaluator without learning it."""
 
     def check_suits(self, rules: Rules) -> None:
         if self.depth_for(rules) > MAX_DEPTH[rules.dice]:
@@ -58,12 +58,12 @@ class AnyExpectimax(BuiltIn, ABC):
         return f"evaluator {self.describe_evaluator(rules).name}"
 
     def doubts(self, rules: Rules, placed: int = 0) -> tuple[str, ...]:
-        """What a reader of its estimates must know."""
+        """Return the warnings that a reader of the evaluator's estimates must heed."""
         about = self.describe_evaluator(rules, placed)
         fault = "does not say which rules it learned"
         if about.rules:
             fields = about.unlearned_fields(rules)
-            if placed:  # it is meant to have learned a game of fewer players
+            if placed:  # the evaluator is meant to have learned a game of fewer players
                 fields = [field for field in fields if field != "players"]
             if not fields:
                 return ()
@@ -71,7 +71,7 @@ class AnyExpectimax(BuiltIn, ABC):
         return (f"The evaluator {about.name} {fault}, and may misjudge these. {_MEND}",)
 
     def warnings(self, rules: Rules) -> tuple[str, ...]:
-        """Search makes up for most of the evaluator's errors."""
+        """Warn only of differences in tactics, since search makes up for most of the evaluator's errors."""
         about = self.describe_evaluator(rules)
         may_be_weak = not about.rules or about.unlearned_fields(rules, Bearing.TACTICS)
         return self.doubts(rules) if may_be_weak else ()
@@ -80,7 +80,7 @@ class AnyExpectimax(BuiltIn, ABC):
         return self.depth or DEFAULT_DEPTH[rules.dice]
 
     def searches(self, rules: Rules) -> list[Search]:
-        """One for each place that is played for."""
+        """Return a search for each place that is played for."""
         learn_all(self.recipes(rules), jobs=None)  # together, under one progress bar
         races = range(Sides.of(rules).races)
         return [Search(rules, self.evaluator_for(rules, placed), placed) for placed in races]
@@ -146,7 +146,7 @@ class TrainedExpectimax(AnyExpectimax):
         return self._built_in().unlearned()
 
     def _built_in(self) -> Expectimax:
-        """It plays for the lower places."""
+        """Return the built-in expectimax, which plays for the lower places."""
         return Expectimax(depth=self.depth, epsilon=self.epsilon)
 
     def identity(self, rules: Rules) -> str:
@@ -177,7 +177,7 @@ class SearchDecider(Decider):
 
 
 def by_race(searches: list[Search], positions: PackedPositions) -> Iterator[tuple[Search, Indices]]:
-    """Each search, with the rows of the positions in which its place is the next to be decided."""
+    """Yield each search with the rows of the positions in which its place is the next to be decided."""
     races = finisher_count(positions["flags"]) if len(searches) > 1 else np.zeros(len(positions), np.int64)
     for placed, search in enumerate(searches):
         if len(rows := np.flatnonzero(races == placed)):

@@ -50,7 +50,7 @@ class Habit(NamedTuple):
 
 @lru_cache(maxsize=256)
 def habits_in(file: Source | None) -> Mapping[str, Habit]:
-    """A file's own functions, but for those with an underscore first. None is the built-in file."""
+    """Find a file's own functions, unless they begin with an underscore. None means the built-in file."""
     module = ModuleType("ludosim_habits") if file else common_advice
     if file:
         with loading():

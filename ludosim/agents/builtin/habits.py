@@ -32,7 +32,7 @@ from ludosim.rules.rules import Rules
 
 _DRAW_BITS = 32
 _SLOT_BITS = 5
-_HABITS_KEY = 2  # of the match's seed, output 0 is the games' and 1 the playouts'
+_HABITS_KEY = 2  # outputs 0 and 1 of the match's seed belong to the games and the playouts
 _WORDS = POSITION.itemsize // np.dtype(np.int64).itemsize  # in a position
 
 
@@ -72,7 +72,7 @@ class Habits2(BuiltIn):
         return self
 
     def habits(self) -> list[tuple[Habit, bool]]:
-        """Each with whether it is followed or shunned."""
+        """Return each habit of `follow`, with whether it is followed or shunned."""
         known = {**habits_in(None), **habits_in(self.file)}
         both = {name: (habit, True) for name, habit in known.items()}
         both |= {NOT + name: (habit, False) for name, habit in known.items()}
@@ -113,7 +113,7 @@ class Habits2(BuiltIn):
         return {self.file.path.name: self.file.digest} if self.file else {}
 
     def policy(self, rules: Rules) -> Policy:
-        return self.flawless_policy(rules)  # its random moves keep to the habits, so the decider draws them
+        return self.flawless_policy(rules)  # the decider draws random moves, which keep to the habits
 
     def decider(self, rules: Rules, seed: int) -> Decider:
         return _HabitsDecider(self, rules, seed)
@@ -140,7 +140,7 @@ class _UnlearnedHabits(Habits2):
 
 
 class _HabitsDecider(Decider):
-    """It makes few calls, because each one holds the GIL for a while."""
+    """Decides with few calls from Python, because each call holds the GIL for a while."""
 
     def __init__(self, agent: Habits2, rules: Rules, seed: int) -> None:
         self._habits, self._rules, self._seed = agent.habits(), rules, seed
@@ -189,7 +189,7 @@ def _write_weighted_sums(moves: MoveList, weights: NDArray[np.int32], scores: Nu
 def _write_own_chances(
     moves: MoveList, positions: PackedPositions, chances: Chances, scores: Numbers
 ) -> None:
-    """Of the chances after each move, that of whoever decides."""
+    """Score each move by the chance that the deciding seat has after it."""
     for index in range(len(moves)):
         scores[index] = chances[index, flag(positions[moves[index].decision]["flags"], TURN)]
 
@@ -204,7 +204,7 @@ def _write_choices(
     epsilon: float,
     slots: NDArray[np.uint8],
 ) -> None:
-    """The best slot of each decision, or with the chance `epsilon` any. `words` are the positions' bits."""
+    """Pick each decision's best slot, or any with the chance `epsilon`. `words` hold the positions."""
     first = 0
     while first < len(moves):
         stop, decision = end_of_decision(moves, first), moves[first].decision
@@ -222,7 +222,7 @@ def _write_choices(
 
 @inlined
 def _key(seed: int, game: int, words: Numbers, decision: int) -> np.uint64:
-    """From the game and the position, so that agents with other habits draw the same numbers."""
+    """Hash only the game and the position, so that agents with other habits draw the same numbers."""
     key = splitmix(splitmix(np.uint64(seed), _HABITS_KEY), game)
     for word in range(_WORDS):
         key = splitmix(key, words[_WORDS * decision + word])

@@ -36,7 +36,7 @@ class Heuristic1(BuiltIn):
         return f"weights for {preset_of_weights(rules)}"
 
     def usual_weights(self, rules: Rules) -> Mapping[str, float]:
-        """Those of the features that no option names."""
+        """Return the weights that apply where no option gives another."""
         return shipped_weights_for(rules)
 
     def flawless_policy(self, rules: Rules) -> Policy:

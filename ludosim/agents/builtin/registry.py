@@ -23,7 +23,7 @@ BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {
     kind.name: tuple(each for each in _KINDS if each.name == kind.name) for kind in _KINDS
 }
 
-# An earlier version stays only while it is no more than a file of weights. These are the others.
+# An earlier version stays only while it is no more than a file of weights. Other old versions are gone.
 _LAST_RELEASE_WITH = dict.fromkeys(("expectimax@1", "habits@1"), "0.2.0 (commit 54bad01)")
 
 # The version that each bare name stands for.

@@ -32,7 +32,7 @@ from ludosim.rules.sides import Sides
 MAX_PLAYOUTS = 100_000
 _PLAYOUTS_PER_CHUNK = 1_600  # playouts a move, times games
 
-# By class, so that a later version of one of these leaves this version's play alone.
+# These are named by class, so that a later version of one of them leaves rollout's play alone.
 _PLAYOUT_AGENTS = {
     kind.name: kind(epsilon=0) for kind in (Random, Fast, Aggressive, Defensive, Mixed, Heuristic1)
 }
@@ -75,7 +75,7 @@ class Rollout1(BuiltIn):
         return str(self._spec_with(Path(self.playout_policy).name))
 
     def _spec_with(self, file: str) -> AgentSpec:
-        """A path keeps its letter case, and may hold commas."""
+        """Add the file as a separate option, since a path keeps its letter case and may hold commas."""
         return self.replace(playout_policy="heuristic").spec().with_option("playout_policy", file)
 
     def file_hashes(self, rules: Rules) -> dict[str, str]:
@@ -129,7 +129,7 @@ class PlayoutDecider(Decider):
         starts = after_moves(self._rulebook, positions, slots.astype(np.uint8)).positions
         merits = np.full(legal.shape, -1)
         size = max(_PLAYOUTS_AT_ONCE // self._playouts, 1)
-        for first in range(0, len(asked) or 1, size):  # no questions still compile the kernels
+        for first in range(0, len(asked) or 1, size):  # with no questions, still compile the kernels
             some = slice(first, first + size)
             merits[asked[some], slots[some]] = self._merits(starts[some], seeds[some], seats[some])
         if not self._policies[0].random_ties:
@@ -138,7 +138,7 @@ class PlayoutDecider(Decider):
         return best_slots(merits)
 
     def _merits(self, starts: PackedPositions, seeds: Numbers, seats: Numbers) -> Numbers:
-        """Wins come first, and places part the moves with equal wins. No place counts as the last."""
+        """Rank starts by wins, and equal wins by places. An unfinished playout counts as the last place."""
         games, players = deal_playouts(starts, seeds, self._playouts), self._rules.players
         loop = GameLoop(self._rulebook, self._policies, games)
         loop.play(np.arange(len(games)), MAX_PLAYOUT_ROLLS, {})

@@ -45,7 +45,7 @@ class WeightsFile(Model):
 
 
 def preset_of_weights(rules: Rules) -> str:
-    """The preset whose tactics suit these rules best. Fields that hardly bear on play do not count."""
+    """Name the preset whose tactics suit these rules best. Fields that hardly bear on play do not count."""
     rules = as_learned(rules)
     if rules.repel:
         return "danish" if rules.entry_tries > 1 else "ludopy"

@@ -47,6 +47,7 @@ _TURNS, _TRIES, _LAST_MOVED, _SEATING = map(first_row, ("turns", "tries", "last_
 
 @unrolled
 def encode_basic(rules: Rulebook, batch: Batch, codes: Codes) -> None:
+    """Encode where the pieces stand, and who is close behind them."""
     for row in range(CORNERS * PIECES):
         codes.chasers[row] = chaser_square(batch.pieces[row])
     for colour in range(CORNERS):
@@ -77,7 +78,7 @@ def _encode_colour(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> 
 
 @unrolled
 def _encode_threats(rules: Rulebook, batch: Batch, codes: Codes, colour: int, piece: int) -> None:
-    """For each other colour, how it chases this piece and how far the piece has come."""
+    """For each other colour, encode how it chases this piece and how far the piece has come."""
     progress = batch.pieces[PIECES * colour + piece]
     square = own_square(rules, progress)
     sheltered = is_sheltered(rules, square, count_at(batch, colour, progress))
@@ -91,7 +92,7 @@ def _encode_threats(rules: Rulebook, batch: Batch, codes: Codes, colour: int, pi
 
 
 def _classes(starts: list[int], count: int) -> NDArray[np.int64]:
-    """For each number below `count`, how many of `starts` it has reached."""
+    """For each number below `count`, count how many of `starts` it has reached."""
     return np.searchsorted(starts, np.arange(count), side="right").astype(np.int64)
 
 
@@ -106,7 +107,7 @@ _LEAD_SIZES = _classes([1, 2, 3, 4, 6, 8, 11, 15, 21, 29, 40, 55, 75, 100, 140],
 def encode_further(
     rules: Rulebook, positions: PackedPositions, count: int, batch: Batch, codes: Codes
 ) -> None:
-    """It follows `encode_basic`. The first `count` lanes hold the first of `positions`."""
+    """Add the inputs that format 1 lacked, after `encode_basic`. The lanes hold the first `positions`."""
     for colour in range(CORNERS):
         _encode_race(rules, batch, codes, colour)
         _encode_entrants(rules, batch, codes, colour)
@@ -128,7 +129,7 @@ def encode_further(
 
 @inlined
 def _stage_of(rules: Rulebook, progress: Lanes) -> Lanes:
-    """From 1 to STAGES on the loop."""
+    """Return the stage of a piece on the loop, from 1 to STAGES."""
     return (travelled(rules, progress) >> 3) + 1
 
 
@@ -141,7 +142,7 @@ def _plays_against(rules: Rulebook, batch: Batch, colour: int, later: int) -> Ma
 
 @unrolled
 def _encode_race(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> None:
-    """The steps that the foremost pieces have to go, as many as must get home; and the pieces in a goal."""
+    """Encode the steps that the needed pieces still have to go, and the pieces in a goal."""
     double_steps = in_goal = filled(0)  # single steps would not fit a byte
     for piece in range(PIECES):
         progress = batch.pieces[PIECES * colour + piece]
@@ -189,7 +190,7 @@ def _encode_jumps(rules: Rulebook, batch: Batch, codes: Codes) -> None:
 
 @inlined
 def _encode_obstacles(rules: Rulebook, batch: Batch, codes: Codes) -> None:
-    """How near each piece is to a rival ahead that would repel it, or to a rival pair that may stop it."""
+    """Encode how near each piece is to a rival that would repel it, or to a pair that may stop it."""
     for row in range(CORNERS * PIECES):
         progress = batch.pieces[row]
         company = count_at(batch, row // PIECES, progress)
@@ -204,7 +205,7 @@ def _encode_obstacles(rules: Rulebook, batch: Batch, codes: Codes) -> None:
 
 @unrolled
 def _gap_to_obstacle(rules: Rulebook, batch: Batch, codes: Codes, row: int) -> Lanes:
-    """The squares between a piece and the nearest one on its way; a large number if there is none."""
+    """Count the squares from a piece to the nearest obstacle ahead. With none, the count is large."""
     colour, progress = row // PIECES, batch.pieces[row]
     square, gap = square_of(rules, colour, progress), filled(NOWHERE)
     for later in range(1, CORNERS):
@@ -221,7 +222,7 @@ def _gap_to_obstacle(rules: Rulebook, batch: Batch, codes: Codes, row: int) -> L
 def _encode_standings(
     rules: Rulebook, position: PackedPosition, batch: Batch, codes: Codes, lane: int
 ) -> None:
-    """Under a turn limit: the turns left, and each side's lead over the best of the others."""
+    """Under a turn limit, encode the turns left, and each side's lead over the best of the others."""
     turns = batch.turns_left[lane]
     codes.rows[_TURNS, lane] = _TURN_CLASSES[turns]
     for colour in range(CORNERS):

@@ -34,13 +34,13 @@ _MAX_UNPACKED_BYTES = 10_000_000
 
 
 class About(NamedTuple):
-    """What can be said of an evaluator before it has been learned."""
+    """An evaluator's name and rules, which are known before it has been learned."""
 
     name: str
     rules: Rules | None
 
     def unlearned_fields(self, rules: Rules, at_least: Bearing = Bearing.OPENING) -> list[str]:
-        """Those in which these rules differ from the ones that it is known to have learned."""
+        """List the fields in which `rules` differ from those that the evaluator is known to have learned."""
         if not self.rules:
             return []
         changed = changes_between(self.rules, rules).keys() - {"pieces_to_win", *idle_fields(rules)}
@@ -56,7 +56,7 @@ class Evaluator:
     board: str
     players: int
     rules: Rules | None  # None if its file does not say
-    command: str = ""  # that trained it
+    command: str = ""  # the command that trained it
     name: str = ""
     sha256: str = ""
 
@@ -121,7 +121,7 @@ def _learned_rules(arrays: dict[str, Any]) -> Rules | None:
 
 
 def read_arrays(path: Path) -> dict[str, Any]:
-    """The arrays of an .npz file. Pickles are refused, so reading runs no code."""
+    """Read the arrays of an .npz file. Pickles are refused, so reading runs no code."""
     try:
         with zipfile.ZipFile(path) as archive:
             too_large = sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES

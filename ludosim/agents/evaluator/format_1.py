@@ -14,7 +14,7 @@ _RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settin
 
 
 def widened(layers: Layers) -> Layers:
-    """With zeros for the inputs and units that it lacks, so it judges exactly as before."""
+    """Pad a network with zeros for the inputs and units that it lacks, so it judges exactly as before."""
     paddings = (
         [(0, wanted - length) for wanted, length in zip(SHAPES[name], layer.shape, strict=True)]
         for name, layer in layers._asdict().items()
@@ -23,7 +23,7 @@ def widened(layers: Layers) -> Layers:
 
 
 def rules_in_command(command: str) -> Rules | None:
-    """Such a file may name the rules that it learned nowhere else."""
+    """Find the rules in the command of training, which is the only place where format 1 may name them."""
     if found := _RULES_IN_COMMAND.search(command):
         return Rules.preset(found["preset"], **read_settings(found["settings"].split(" --set ")[1:]))
     return None

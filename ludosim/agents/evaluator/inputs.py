@@ -43,7 +43,7 @@ def _by_colour(kind: str, rows: int = 1) -> list[Table]:
 
 
 def _word_of(tables: list[Table]) -> list[Table]:
-    """The spare rows keep code 0."""
+    """Pad the rows to the bits of a word. The spare rows keep code 0."""
     return tables + tables[-1:] * (ROWS_IN_A_WORD - len(tables))
 
 
@@ -84,7 +84,7 @@ _TABLES = [
 ]
 _ENDS = np.cumsum([_SIZES[table[0]] for table in _TABLES]).tolist()
 
-NO_INPUT, BIAS = 0, 1  # never active, and always; they are entries too
+NO_INPUT, BIAS = 0, 1  # one is never active and one always; both are entries too
 TABLE_INPUTS = {
     table: range(2 + end - _SIZES[table[0]], 2 + end) for table, end in zip(_TABLES, _ENDS, strict=True)
 }
@@ -100,7 +100,7 @@ def first_row(kind: str) -> int:
 
 
 def roles_for(players: int) -> tuple[int, ...]:
-    """The colour whose inputs and output stand for each colour. A lone rival is the same wherever it sits."""
+    """Map each colour to the one whose weights it uses. A lone rival is the same wherever it sits."""
     return (0, PARTNER, PARTNER, PARTNER) if players == 2 else tuple(range(CORNERS))
 
 
@@ -125,7 +125,7 @@ class Codes(Block):
 
 @inlined
 def mark_active(codes: Codes, word: int) -> None:
-    """`word` is BASIC_SPARSE or FURTHER_SPARSE."""
+    """Set the bits of `codes.active` for the sparse rows from `word`: BASIC_SPARSE or FURTHER_SPARSE."""
     for first in range(word, word + ROWS_IN_A_WORD, 8):
         bits = filled(0)
         for bit in range(8):
@@ -135,7 +135,7 @@ def mark_active(codes: Codes, word: int) -> None:
 
 @unrolled
 def active_rows(codes: Codes, word: int, lane: int) -> int:
-    """The sparse rows that pick an input, as a set of bits that count from `word`."""
+    """Return the sparse rows that pick an input, as a set of bits that count from `word`."""
     rows = 0
     for byte in range(ROWS_IN_A_WORD // 8):
         rows |= codes.active[word // 8 + byte, lane] << 8 * byte

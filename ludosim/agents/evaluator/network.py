@@ -75,7 +75,6 @@ class Layers(NamedTuple):
 
 
 def shapes_for(inputs: int, first_units: int) -> dict[str, tuple[int, ...]]:
-    """Of a network's `Layers`."""
     return {
         "first": (inputs, first_units),
         "second": (SECOND_UNITS, first_units),
@@ -123,7 +122,7 @@ def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
 
 
 def chances(rulebook: CompiledRules, network: CompiledNetwork, positions: PackedPositions) -> Chances:
-    """Each corner's chance to be the next to win, in positions that await a throw."""
+    """Return each corner's chance to be the next to win, in positions that await a throw."""
     result = np.empty((len(positions), CORNERS), np.int32)
     write_chances(rulebook, network, positions, result)
     return result
@@ -133,7 +132,7 @@ def chances(rulebook: CompiledRules, network: CompiledNetwork, positions: Packed
 def write_chances(
     rulebook: CompiledRules, networks: CompiledNetwork, positions: PackedPositions, result: Chances
 ) -> None:
-    """A layer at a time, so that the CPU can work on several positions at once."""
+    """Compute a layer at a time for a batch, so that the CPU can work on several positions at once."""
     rules, network, batch, codes = local_copy(rulebook[0]), networks[0], Batch(), Codes()
     units, softmax = local_record(_ACTIVATIONS), _Softmax()
     for start in range(0, len(positions), WIDTH):
@@ -153,7 +152,7 @@ def write_chances(
 
 @unrolled
 def _first_layer_by_list(weights: Shorts, codes: Codes, lane: int) -> Units:
-    """For a GPU's thread. Listing the active entries first leaves its registers free for the units."""
+    """A GPU's thread lists the active entries first, which leaves its registers free for the units."""
     entries, count = local_record(_ENTRY_LIST).entries, 0
     for row in range(BASIC_DENSE, ROWS):
         entries[count], count = entry_of(codes, lane, row), count + 1
@@ -186,7 +185,7 @@ _first_layer = _first_layer_by_list if WIDTH == 1 else _first_layer_by_bits
 
 @unrolled
 def _with_dense_rows(total: Units, weights: Shorts, codes: Codes, lane: int) -> Units:
-    """Adding zeros costs less than a branch that the CPU cannot foresee."""
+    """Add every dense row, since adding zeros costs less than a branch that the CPU cannot foresee."""
     for row in range(BASIC_DENSE, ROWS):
         total += row_of(weights, entry_of(codes, lane, row))
     return total
@@ -196,7 +195,7 @@ def _with_dense_rows(total: Units, weights: Shorts, codes: Codes, lane: int) -> 
 def _with_usual_rows(
     total: Units, weights: Shorts, codes: Codes, lane: int, word: int, count: int
 ) -> tuple[Units, int]:
-    """The first few sparse rows, again without a branch. Also returns those that are left."""
+    """Add the first `count` sparse rows without a branch. Return the total and the rows that are left."""
     rows = active_rows(codes, word, lane)
     for _ in range(count):
         entry = entry_of(codes, lane, word + first_lane(rows | _LAST_BIT))
@@ -216,7 +215,7 @@ def _with_rows(total: Units, weights: Shorts, codes: Codes, lane: int, word: int
 @compiled_block
 class _Softmax(Block):
     logits = RowArray(CORNERS, np.uint32)  # by colour, counted from _ZERO_LOGIT
-    below = RowArray(CORNERS, np.uint32)  # the highest
+    below = RowArray(CORNERS, np.uint32)  # how far each logit lies below the highest
 
 
 @unrolled
@@ -227,7 +226,7 @@ def _write_logits(sums: Four, bias: NDArray[np.int32], softmax: _Softmax, lane: 
 
 @inlined
 def _measure_from_highest(codes: Codes, softmax: _Softmax) -> None:
-    """Only the colours that still race take part."""
+    """Measure each logit from the highest one. Only the colours that still race take part."""
     highest = widened(filled(0))
     for colour in range(CORNERS):
         highest = maximum(highest, where(codes.racing[colour], softmax.logits[colour], 0))
@@ -255,6 +254,6 @@ def _odds(softmax: _Softmax, colour: int, lane: int) -> int:
 
 @inlined
 def odds_below(below: int) -> int:
-    """exp(-below) as a share of CERTAIN. `below` has FRACTION_BITS, and is at most NO_ODDS."""
+    """Return exp(-below) as a share of CERTAIN. `below` has FRACTION_BITS, and is at most NO_ODDS."""
     odds: int = _EXP_COARSE[below >> _EXP_BITS] * _EXP_FINE[below & (_EXP_ENTRIES - 1)] >> _CERTAIN_BITS
     return odds

@@ -17,7 +17,7 @@ from ludosim.engine.vector.interleaving import REGISTER_OF_WORDS, joined, multip
 from ludosim.engine.vector.units import memory_of
 from ludosim.rules.board import CORNERS
 
-# They share the loads of the weights, and the sums of one need not wait for another's.
+# Rows that are computed together share the loads of the weights, and their sums need not wait for each other.
 ROWS_AT_ONCE = min(WIDTH, 4)
 FRACTION_BITS = 10  # of every weight and activation
 
@@ -26,7 +26,7 @@ Words: TypeAlias = NDArray[np.int32]
 
 
 def paired(weights: NDArray[np.int16]) -> NDArray[np.int16]:
-    """The second layer's weights as `write_second_layer` takes them: by pair of first units, and unit."""
+    """Arrange the second layer's weights for `write_second_layer`: by pair of first units, then by unit."""
     return weights.reshape(len(weights), -1, 2).transpose(1, 0, 2)
 
 
@@ -42,7 +42,7 @@ def write_second_layer(weights: NDArray[np.int16], bias: Words, rows: Rows, inde
 
 
 def output_sums(weights: NDArray[np.int64], activations: Words, index: int) -> tuple[int, int, int, int]:
-    """Of row `index` of the activations. The weights go by second unit and colour."""
+    """Return the output sums for row `index` of the activations. Weights go by second unit and colour."""
     return tuple((activations.reshape(-1, len(weights))[index].astype(np.int64) @ weights).tolist())
 
 
@@ -71,7 +71,7 @@ def _emit_second_layer(context: Any, builder: Any, signature: Any, values: Any) 
 
 
 def _products(builder: Any, weights: Any, pairs: Any, pair_count: int, second_units: int) -> list[Any]:
-    """By row. Each pair of first units is multiplied into all the second units, so no sum runs sideways."""
+    """Emit each row's sums. A pair of first units is multiplied into all second units at once."""
     parts, zeros = second_units // REGISTER_OF_WORDS.count, ir.Constant(REGISTER_OF_WORDS, None)
     totals = [[cgutils.alloca_once_value(builder, zeros) for _ in range(parts)] for _ in range(ROWS_AT_ONCE)]
     with _for_each_pair(builder, pairs, pair_count) as index:
@@ -87,7 +87,7 @@ def _products(builder: Any, weights: Any, pairs: Any, pair_count: int, second_un
 
 @contextmanager
 def _for_each_pair(builder: Any, pairs: Any, pair_count: int) -> Iterator[Any]:
-    """A GPU's threads skip none, so that all of them read the same weights at once."""
+    """Emit a loop over the pairs in use. A GPU's threads skip none, so all read the same weights at once."""
     if WIDTH == 1:
         with cgutils.for_range(builder, cgutils.intp_t(pair_count)) as loop:
             yield loop.index
@@ -97,7 +97,7 @@ def _for_each_pair(builder: Any, pairs: Any, pair_count: int) -> Iterator[Any]:
 
 
 def _pairs_in_use(builder: Any, pairs: Any, pair_count: int) -> Any:
-    """A bit for each pair that is not zero in all the rows. Many are, since neighbours are alike."""
+    """Emit a word with a bit for each pair of units that is not zero in all rows. Many pairs are zero."""
     rows = builder.bitcast(pairs, ir.VectorType(_WORD, pair_count).as_pointer())
     in_any = reduce(builder.or_, (_item(builder, rows, row) for row in range(ROWS_AT_ONCE)))
     bits = builder.bitcast(builder.icmp_unsigned("!=", in_any, in_any.type(None)), ir.IntType(pair_count))
@@ -114,7 +114,7 @@ def _for_each_bit(builder: Any, bits: Any) -> Iterator[Any]:
 
 
 def _low_word(builder: Any, numbers: Any) -> Any:
-    """With its sign. CPUs have an instruction that multiplies these."""
+    """Emit the low 32 bits of each number with their sign, which CPUs multiply in one instruction."""
     shift = ir.Constant(numbers.type, _WORD.width)
     return builder.ashr(builder.shl(numbers, shift), shift)
 

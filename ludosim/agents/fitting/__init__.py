@@ -1,1 +1,1 @@
-"""How `heuristic` tries its weights under some rules, and fits them. All of it is in whole numbers."""
+"""How `heuristic` tries its weights under some rules, and fits them. All the arithmetic is exact."""

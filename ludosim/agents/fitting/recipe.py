@@ -31,9 +31,9 @@ _METHOD = 3  # in the cache's key; raise it with any change that gives other wei
 
 _WORK_OF_A_GENERATION = 4_000_000
 _FIRST_STAGE = Stage(150, 100, is_catching_up=False)
-# These are played only while a simple player is ahead, and then small differences decide.
+# The later stages are played only while a simple player is ahead, and then small differences decide.
 _LATER_STAGES = (Stage(80, 50, is_catching_up=True), Stage(40, 25, is_catching_up=True))
-# Shipped weights that lead are not given up for a small gain. Others would also play in another style, which
+# Shipped weights that lead are not given up for a small gain. Fitted ones would play in another style, which
 # a study would take for the effect of a rule.
 _MOST_HEAD_START = Fraction(2, 100)
 _FINAL_ROUND = TRIAL_ROUND + 1
@@ -67,8 +67,8 @@ class Fitting(NamedTuple):
         return json.loads(content)  # type: ignore[no-any-return]
 
     def seconds_to_learn(self) -> float:
-        """The trial is played. A search is estimated from a short match with each simple player."""
-        self._seconds_for_a_search()  # it compiles the kernels
+        """Play the trial, and estimate any search from a short match with each simple player."""
+        self._seconds_for_a_search()  # the first call compiles the kernels
         began = time.perf_counter()
         needs_a_search = self._needs_a_search()
         return time.perf_counter() - began + (self._seconds_for_a_search() if needs_a_search else 0)
@@ -84,7 +84,7 @@ class Fitting(NamedTuple):
         return self.length > 1 or not shipped_weights_suit(self.rules)
 
     def _finalists(self, on_round: OnRound, second_thread: Executor | None) -> list["_Judged"]:
-        """Each is judged on dice that no search sees."""
+        """Return the candidates for the final weights, each judged on dice that no search has seen."""
         table, shipped = Table(self.rules, partial(on_round, 0)), shipped_weights_for(self.rules)
         judged = partial(_judged, table, self.length * CLOSE_LOOK, shipped)
         rounds, work = count(_FINAL_ROUND + 1), self.length * _WORK_OF_A_GENERATION
@@ -122,7 +122,7 @@ def _judged(table: Table, work: int, shipped: Mapping[str, float], weights: Mapp
 
 
 def _merit(judged: _Judged) -> tuple[Fraction, Fraction]:
-    """Losing to no simple player comes first."""
+    """Rank weights first by whether they lose to no simple player."""
     return min(judged.lead, Fraction(0)), judged.lead + judged.over_shipped
 
 
@@ -132,7 +132,7 @@ def _least_lead(table: Table, player: Policy, work: int) -> Fraction:
 
 @lru_cache(maxsize=4096)
 def fitting_for(rules: Rules, length: int) -> Fitting | None:
-    """None if the shipped weights play untried."""
+    """Return the recipe for these rules, or None if the shipped weights play without a trial."""
     rules = as_learned(rules)
     has_no_choices = rules.pieces == rules.dice == 1
     if not length or has_no_choices or (length == 1 and rules == tuned_for(rules)):

@@ -32,7 +32,7 @@ _SEED = 1
 
 Sizes = NDArray[np.int64]  # weights, in thousandths of their features' units
 
-# The size of a large weight, which is inverse to the feature's range.
+# A search steps in each feature's unit: the size of a large weight, which is inverse to the feature's range.
 _FLAG_UNIT, _PROGRESS_UNIT, _STEPS_UNIT = 100, 2, 10
 _COUNT_PROGRESS = ("progress", "worth", "risk", "standing")
 UNITS = {
@@ -46,14 +46,14 @@ class Stage(NamedTuple):
 
     spread: int
     step: int
-    is_catching_up: bool  # with a simple player: it meets only those, and may weigh all that they do
+    is_catching_up: bool  # if so, it meets only simple players, and may use all their features
 
 
 class Search(NamedTuple):
     table: Table
     features: Sequence[str]
     stage: Stage
-    rounds: Iterator[int]  # whose dice are unused
+    rounds: Iterator[int]  # the numbers of rounds whose dice are still unused
     work: int  # in a generation
     second_thread: Executor | None
 
@@ -69,7 +69,7 @@ class Search(NamedTuple):
         return self._weights(_normalised(np.sum(centres[-_AVERAGED:], axis=0)))
 
     def _rivals(self, centre: Policy) -> list[Policy]:
-        """For the next `_TURNS` generations: mostly the simple player that it does worst against."""
+        """Pick the next generations' rivals: mostly the simple player that does best against the centre."""
         lead = partial(self.table.lead_for, self.work // 8, centre, round_number=next(self.rounds))
         hardest, second, *_ = sorted(simple_policies(), key=lead)
         return [hardest, hardest if self.stage.is_catching_up else centre, second, hardest]
@@ -110,10 +110,10 @@ def _normalised(sizes: Sizes) -> Sizes:
 
 
 def _divided(numbers: Sizes, divisor: int) -> Sizes:
-    """To the nearest. The divisor is 0 only if the numbers are all but 0."""
+    """Divide and round to the nearest. The divisor is 0 only if the numbers are close to 0."""
     return (numbers + divisor // 2) // max(divisor, 1)
 
 
 def features_worth_fitting(rules: Rules) -> list[str]:
-    """`chasers_left` would slow every game."""
+    """Leave out the idle features, and `chasers_left`, which would slow every game."""
     return [name for name in FEATURE_NAMES if name not in idle_features(rules) | {"chasers_left"}]

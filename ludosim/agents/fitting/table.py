@@ -27,7 +27,7 @@ _MAX_ROLLS = 5_000
 _COST_OF_DEALING = 30  # in throws of one die
 _DEALS_TO_LEARN_THE_COST = 16
 
-# The work of a match. A close look is about 20,000 games of `classic`.
+# A look is the work of one match. A close look is about 20,000 games of `classic`.
 CLOSE_LOOK = 8_000_000
 _LOOKS = (CLOSE_LOOK // 16, CLOSE_LOOK // 4, CLOSE_LOOK)
 TRIAL_ROUND = 1
@@ -62,7 +62,7 @@ class Table:
         return deals * self._sides.count
 
     def lead(self, player: Policy, rival: Policy, round_number: int, deals: int) -> Fraction:
-        """The player's share of the wins, less an even share. A game with no winner counts as even."""
+        """Return the player's share of the wins, less an even share. A game with no winner counts as even."""
         first, ahead = round_number * _DEALS_IN_A_ROUND, Fraction(0)
         for done in range(0, deals, _DEALS_AT_ONCE):
             ahead += self._play(
@@ -74,7 +74,7 @@ class Table:
         return self.lead(player, rival, round_number, self.deals_for(work, player, rival))
 
     def deals_for(self, work: int, player: Policy, rival: Policy) -> int:
-        """Work is counted in throws of one die, since games may be of any length."""
+        """Count the deals that take so much work, in throws of one die, since games vary in length."""
         throws = self._play(player, rival, 0, _DEALS_TO_LEARN_THE_COST).throws
         cost = throws * self._rules.dice**2 + self.games_in(_DEALS_TO_LEARN_THE_COST) * _COST_OF_DEALING
         return max(work * _DEALS_TO_LEARN_THE_COST // cost, 1)
@@ -94,12 +94,12 @@ class Table:
 
 
 def tuned_for(rules: Rules) -> Rules:
-    """The preset whose weights are shipped for these rules."""
+    """Return the rules of the preset whose weights are shipped for these rules."""
     return as_learned(Rules.preset(preset_of_weights(rules)))
 
 
 def shipped_weights_suit(rules: Rules) -> bool:
-    """If their lead is ample, or is half of what they have under their own preset.
+    """Shipped weights suit if their lead is ample, or half of the lead under their own preset.
 
     Some presets leave only a small lead, and rules that play as a preset does must keep its weights.
     """
@@ -108,13 +108,13 @@ def shipped_weights_suit(rules: Rules) -> bool:
 
 
 def _lead_of_shipped(rules: Rules) -> Fraction:
-    """Over the best simple player."""
+    """Measure the lead of the shipped weights over the best simple player."""
     table, shipped = Table(rules), scoring(shipped_weights_for(rules))
     return min(_lead(table, shipped, rival) for rival in simple_policies())
 
 
 def _lead(table: Table, player: Policy, rival: Policy) -> Fraction:
-    """It looks no closer once the lead is plainly ample."""
+    """Measure a lead with more and more games, but stop once it is plainly ample."""
     for work in _LOOKS:
         deals = table.deals_for(work, player, rival)
         lead = table.lead(player, rival, TRIAL_ROUND, deals)

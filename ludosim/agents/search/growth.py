@@ -31,11 +31,11 @@ _call_for_counts = caller(types.UniTuple(types.int64, 2))
 
 
 class Plan(NamedTuple):
-    """Of one search. In compiled code it is a record, with the addresses of the evaluator and the kernels."""
+    """The settings of one search. Compiled code gets a record, with addresses for evaluator and kernels."""
 
     placed: int
     throws: int
-    most: int  # these two: as in `MoveFilter`
+    most: int  # `most` and `within` are those of a `MoveFilter`
     within: int
     evaluator: Any
     write_chances: Any
@@ -51,7 +51,7 @@ Plans: TypeAlias = NDArray[Any]
 def compiled_plan(
     rulebook: CompiledRules, network: CompiledNetwork, placed: int, throws: int, move_filter: MoveFilter
 ) -> Plans:
-    """An array of one. It compiles or loads the kernels, and holds while the network lives."""
+    """Compile or load the kernels, and return an array of one plan. It is valid while the network lives."""
     nodes, positions, slots, listed, chances = new_tree(0)
     tree = rulebook, nodes, positions, slots
     plan = Plan(
@@ -76,7 +76,7 @@ def grow_compiled(
 
 @inlined
 def grow(rulebook: CompiledRules, plan: Plan, tree: Tree, roots: PackedPositions) -> tuple[int, int]:
-    """Search as many of the first roots as fit. Counts them, or gives NO_ROOM for none, and the nodes."""
+    """Search as many of the first roots as fit. Return their count, or NO_ROOM, and the count of nodes."""
     count = len(roots)
     while True:
         size = _grow_all(rulebook, plan, tree, roots[:count])
@@ -89,7 +89,7 @@ def grow(rulebook: CompiledRules, plan: Plan, tree: Tree, roots: PackedPositions
 
 @inlined
 def _grow_all(rulebook: CompiledRules, plan: Plan, tree: Tree, roots: PackedPositions) -> int:
-    """Counts the nodes. Below the roots, each seat plays the move that looks best."""
+    """Grow the tree and count its nodes. Below the roots, each seat plays the move that looks best."""
     nodes, positions, slots, listed, _ = tree
     arrays, starts, level = (rulebook, nodes, positions, slots), roots, 0
     for throw in range(plan.throws + 1):

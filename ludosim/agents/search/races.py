@@ -15,7 +15,7 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
-# By the bits of the field `finished`.
+# The count of finishers is looked up by the bits of the field `finished`.
 _ORDERS = np.indices([1 << FINISHED.width] * CORNERS).reshape(CORNERS, -1)
 _FINISHER_COUNTS = ((_ORDERS != 0) & (_ORDERS != EMPTY_CORNER)).sum(axis=0, dtype=np.int8)
 _FINISHED_MASK = FINISHED.mask
@@ -27,7 +27,7 @@ def finisher_count(flags: Any) -> Any:
 
 
 def races_run(rules: Rules, positions: PackedPositions) -> NDArray[np.int64]:
-    """In games that are not over: the places already decided, which is what `Search` takes as `placed`."""
+    """Count the places already decided in games that are not over. `Search` takes this as `placed`."""
     if Sides.of(rules).races == 1:
         return np.zeros(len(positions), np.int64)
     return finisher_count(positions["flags"]).astype(np.int64)  # type: ignore[no-any-return]
@@ -35,7 +35,7 @@ def races_run(rules: Rules, positions: PackedPositions) -> NDArray[np.int64]:
 
 @inlined
 def is_won(flags: Any, teams: int, placed: int) -> Any:
-    """For one flags word, or an array of them. A team's race goes on after its first finisher."""
+    """Say whether the race is won, for one word of flags or an array. A team needs both its finishers."""
     return (flag(flags, OVER) == 1) | (finisher_count(flags) > (CORNERS if teams else placed))
 
 
@@ -43,7 +43,7 @@ def is_won(flags: Any, teams: int, placed: int) -> Any:
 def write_shares_won(
     rules: Rulebook, position: PackedPosition, placed: int, chances: NDArray[np.int32]
 ) -> None:
-    """By corner, in a race that is won. When the turns run out, several sides may share the place."""
+    """Write each corner's share of a race that is won. When the turns run out, sides may share it."""
     write_places(rules, position, chances)
     winners = seats = 0
     for seat in range(rules.players):

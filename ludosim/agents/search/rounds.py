@@ -30,29 +30,29 @@ _call, _call_advance = caller(types.none), caller(types.boolean)
 
 
 class _Lists(NamedTuple):
-    """Each has room for all the games."""
+    """Scratch arrays, each with room for all the games."""
 
     live: Indices
     waiting: Indices
-    roots: PackedPositions  # of those that wait
-    slots: Slots  # that rules of thumb choose for them
+    roots: PackedPositions  # the positions of the waiting games
+    slots: Slots  # the slots that rules of thumb choose for the waiting games
 
 
 class _Thumbs(NamedTuple):
     """The merits of all the entries, one after another. An entry that searches has none."""
 
     merits: CompiledMerits
-    firsts: Indices  # by entry, and then the end
-    write_first_choices: int  # its address
+    firsts: Indices  # where each entry's merits begin, and then where the last end
+    write_first_choices: int  # the kernel's address
 
 
 class SearchRounds:
-    """For `GameLoop.play_in_rounds`. By entry, it takes a search for each race and their depth, or merits."""
+    """Plays for `GameLoop.play_in_rounds`. Each entry has merits, or a search for each race and a depth."""
 
     def __init__(
         self, searches: Mapping[int, tuple[Sequence[Search], int]], merits: Mapping[int, CompiledMerits]
     ) -> None:
-        self._searches = searches  # the plans hold only while they live
+        self._searches = searches  # the plans are valid only while the searches live
         entries = max([*searches, *merits]) + 1
         races = max((len(by_race) for by_race, _ in searches.values()), default=1)
         self._plans = np.zeros((entries, races), PLAN)
@@ -64,7 +64,7 @@ class SearchRounds:
         self._tree = new_tree()
 
     def __call__(self, *arguments: Any) -> bool:
-        """The arguments are those of `advance`. Returns whether all games in the queue have ended."""
+        """Take the arguments of `advance`, and return whether all games in the queue have ended."""
         rulebook, *_, queue, _, _ = arguments
         roots, slots = np.empty(len(queue), POSITION), np.empty(len(queue), np.uint8)
         lists = _Lists(np.empty_like(queue), np.empty_like(queue), roots, slots)
@@ -80,7 +80,7 @@ class SearchRounds:
 def _play_rounds(
     advance_address: int, arguments: Any, plans: Plans, thumbs: _Thumbs, tree: Tree, lists: _Lists, nodes: int
 ) -> int:
-    """It pauses once it has used so many nodes, or the steps in `arguments`. Games may then be waiting."""
+    """Play until all games end, or the `nodes` or steps are used up. Games may then be left waiting."""
     rulebook, policies, scoring, games, counters, log, live, max_rolls, steps = arguments
     races = plans.shape[1]
     while True:
@@ -108,7 +108,7 @@ def _play_rounds(
 
 @inlined
 def _list_waiting(games: Games, live: Indices, entry: int, race: int, races: int, lists: _Lists) -> int:
-    """Those that wait for the entry in this race. A team's only race goes on after the first finisher."""
+    """List and count the games that wait for the entry in this race. With one race, all games are in it."""
     count = 0
     for place in range(len(live)):
         game, lists.waiting[count] = games[live[place]], live[place]
@@ -123,7 +123,7 @@ def _list_waiting(games: Games, live: Indices, entry: int, race: int, races: int
 def _answer(
     rulebook: CompiledRules, plan: Plan, tree: Tree, games: Games, lists: _Lists, count: int, nodes: int
 ) -> int:
-    """Answer `count` listed games, while the nodes last. Returns the nodes that are left, or NO_ROOM."""
+    """Answer `count` listed games while the nodes last. Return the nodes that are left, or NO_ROOM."""
     done, at_once = 0, min(count, MOST_ROOTS)
     while done < count and nodes > 0:
         at_once, size = grow(rulebook, plan, tree, lists.roots[done : min(done + at_once, count)])

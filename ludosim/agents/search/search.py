@@ -43,12 +43,12 @@ class Search:
         self._rules, self._rulebook = rules, compiled_rules(rules)
         self._network = None
         if isinstance(evaluator, Evaluator) and not numba.config.DISABLE_JIT:
-            self._network = evaluator.network  # its plans hold only the address
+            self._network = evaluator.network  # keep it alive, since plans hold only its address
         self._growers: dict[tuple[int, MoveFilter], Grow] = {}
         self._spare_trees: list[Tree] = []  # each thread takes its own
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The addresses in its plans would not hold for a copy."""
+        """Pickle without the plans, whose addresses would not be valid in a copy."""
         return Search, (self._rules, self.evaluator, self.placed)
 
     @property
@@ -65,16 +65,16 @@ class Search:
         return self._search(positions, depth - 1, self.move_filter, _best_slots)[0]
 
     def plan_for_best_slots(self, depth: int) -> Plans:
-        """If it `is_compiled`. The plan holds while this search lives."""
+        """Return the compiled plan of a search that `is_compiled`. It is valid while the search lives."""
         assert self._network is not None
         return compiled_plan(self._rulebook, self._network, self.placed, depth - 1, self.move_filter)
 
     def values(self, positions: PackedPositions, throws: int) -> Chances:
-        """The chances in each position, looking so many throws ahead."""
+        """Return the chances in each position, looking so many throws ahead."""
         return self._search(positions, throws, NO_FILTER, lambda tree, roots: _ends(tree, roots)[1:])[0]
 
     def finish_throws(self, positions: PackedPositions) -> tuple[PackedPositions, Chances]:
-        """Each position once its throw has been played as depth 1 would, and the chances there."""
+        """Play out each position's throw as depth 1 would. Return the positions reached and their chances."""
         ends, chances = self._search(positions, 0, NO_FILTER, _ends)
         return ends, chances
 
@@ -82,7 +82,7 @@ class Search:
         return is_won(positions["flags"], self._rules.teams, self.placed)  # type: ignore[no-any-return]
 
     def _search(self, positions: PackedPositions, throws: int, move_filter: MoveFilter, read: Read) -> Arrays:
-        """As many positions at a time as fit the tree, which bounds the memory."""
+        """Search as many positions at a time as fit the tree, which bounds the memory."""
         try:
             tree = self._spare_trees.pop()
         except IndexError:
@@ -120,7 +120,7 @@ def _best_slots(tree: Tree, roots: int) -> Arrays:
 
 
 def _ends(tree: Tree, roots: int) -> Arrays:
-    """For each root: the position once its throw is played out, and the chances there."""
+    """Return each root's position once its throw is played out, and the chances there."""
     ends, chances = np.empty(roots, POSITION), np.empty((roots, CORNERS), np.int32)
     write_ends(tree.nodes, tree.positions, ends, chances)
     return ends, chances

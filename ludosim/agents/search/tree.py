@@ -28,7 +28,7 @@ NODE = np.dtype(
     (
         np.record,
         [
-            ("chances", np.int32, CORNERS),  # unless it is _TO_MOVE: then those of its `end` hold
+            ("chances", np.int32, CORNERS),  # a _TO_MOVE node has those of its `end` instead
             ("first_child", np.uint32),
             ("end", np.uint32),  # the node that the best moves lead to, once the throw is played out
             ("children", np.uint8),
@@ -47,20 +47,20 @@ class MoveFilter(NamedTuple):
     """As in GNU Backgammon, only the first moves that look best with no search are searched."""
 
     most: int
-    within: int  # of the best one's chance
+    within: int  # how far below the best chance a searched move may lie
 
 
 NO_FILTER = MoveFilter(most=0, within=0)
 
 
 def tree_arrays(capacity: int) -> tuple[Nodes, PackedPositions, NDArray[np.uint8], PackedPositions]:
-    """The nodes, their positions and the slots that led to them; then room for a list of positions."""
+    """Allocate the nodes, their positions, the slots that led to them, and a list of positions."""
     nodes, slots = np.empty(capacity, NODE), np.empty(capacity, np.uint8)
     return nodes, np.empty(capacity, POSITION), slots, np.empty(capacity, POSITION)
 
 
 class Tree(NamedTuple):
-    """The room for a search. It can be used again."""
+    """The memory of a search, which later searches use again."""
 
     nodes: Nodes
     positions: PackedPositions
@@ -88,7 +88,7 @@ def play_out(
     level: int,
     placed: int,
 ) -> tuple[int, int]:
-    """Add `starts` from node `level` on, and all that their moves lead to. Counts the nodes and leaves."""
+    """Add `starts` from node `level` on, and all that their moves lead to. Count the nodes and leaves."""
     rules, batch, size = local_copy(rulebook[0]), Batch(), level + len(starts)
     if size > len(nodes):
         return level, NO_ROOM
@@ -116,7 +116,7 @@ def play_out(
 
 @inlined
 def _sort_out(rules: Rulebook, node: Node, position: Any, placed: int) -> bool:
-    """Returns whether it has moves."""
+    """Set a node's kind, and return whether it has moves."""
     moving = bool(is_moving(position["flags"]))
     node.kind, node.is_candidate = _TO_THROW - moving, True
     if is_won(position["flags"], rules.teams, placed):
@@ -127,7 +127,7 @@ def _sort_out(rules: Rulebook, node: Node, position: Any, placed: int) -> bool:
 
 @inlined
 def _link_children(parents: Nodes, batch: Batch, first_child: int) -> int:
-    """Those that are to move have a lane each. Returns the node after the last child."""
+    """Link each parent that is to move, one in each lane, to its children. Return the next free node."""
     lane = 0
     for index in range(len(parents)):
         node, moving = parents[index], bool(parents[index].kind == _TO_MOVE)
@@ -173,7 +173,7 @@ def choose_and_throw(
 
 @inlined
 def _filter_moves(nodes: Nodes, parent: int, decider: int, most: int, within: int) -> int:
-    """Leave only the best as candidates. Returns how many children to go through: none for a clear choice."""
+    """Leave only the best moves as candidates. Return how many children to visit: 0 for a clear choice."""
     first, children = int(nodes[parent].first_child), int(nodes[parent].children)
     floor, candidates = _chance(nodes, parent, decider) - within, 0
     for child in range(first, first + children):
@@ -214,7 +214,7 @@ def _choose_moves(
     level: int,
     size: int,
 ) -> None:
-    """In the last level, whose leaves have these chances."""
+    """Give the last level's leaves their chances, and choose the moves in that level."""
     leaf = len(chances)
     for index in range(size - 1, level - 1, -1):
         node = nodes[index]
@@ -229,9 +229,9 @@ def _choose_moves(
 
 @inlined
 def _choose_move(nodes: Nodes, positions: PackedPositions, slots: NDArray[np.uint8], parent: int) -> None:
-    """The candidate with the highest chance for the decider; of equals, the last."""
+    """Choose the candidate with the highest chance for the decider. Of equals, the last is taken."""
     node, decider = nodes[parent], flag(positions[parent]["flags"], TURN)
-    best = 0  # a chance, with the child below it
+    best = 0  # a chance in the high bits, and the child in the low ones
     for child in range(node.first_child, node.first_child + node.children):
         ranked = (_chance(nodes, child, decider) << 32 | child) * nodes[child].is_candidate
         best = ranked if ranked > best else best

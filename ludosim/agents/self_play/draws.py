@@ -11,13 +11,13 @@ _STREAMS_PER_ROUND = 16
 
 
 class Draws:
-    """Those of one round of one training. Each call takes a stream of its own."""
+    """The random numbers of one round of one training. Each call takes a stream of its own."""
 
     def __init__(self, seed: int, round_number: int) -> None:
         self._seed, self._stream = seed, _FIRST_STREAM + _STREAMS_PER_ROUND * round_number
 
     def bits(self, shape: int | tuple[int, ...]) -> NDArray[np.int64]:
-        """Numbers of DRAW_BITS bits."""
+        """Draw numbers of DRAW_BITS bits."""
         numbers = np.empty(shape, np.int64)
         _fill(self._seed, *divmod(self._stream, STREAMS_PER_GAME), numbers.reshape(-1))
         self._stream += 1
@@ -27,7 +27,7 @@ class Draws:
         return self.bits(shape) * limit >> DRAW_BITS
 
     def around_zero(self, spread: float, shape: int | tuple[int, ...]) -> NDArray[np.float64]:
-        """Uniform, with a standard deviation of `spread`."""
+        """Draw uniform numbers around 0, with a standard deviation of `spread`."""
         return (self.bits(shape) / (1 << DRAW_BITS) - 0.5) * (3.4641 * spread)
 
 

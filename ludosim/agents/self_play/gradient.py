@@ -66,7 +66,7 @@ def descend(
     weights: Floats,
     rate: float,
 ) -> None:
-    """One step on the cross-entropy of each position in turn."""
+    """Take one step of descent on the cross-entropy of each position in turn."""
     rules, batch, codes, scratch = local_copy(rulebook[0]), Batch(), Codes(), local_record(_SCRATCH)
     for start in range(0, len(positions), WIDTH):
         lanes = unpack_batch(positions, start, batch)
@@ -130,7 +130,7 @@ def _softmax(
     second: Units,
     out: Floats,
 ) -> None:
-    """It takes exp from the network's own tables, since the C library's differs between platforms."""
+    """The network's own tables give exp, since the C library's differs between platforms."""
     highest, total = _LOWEST_LOGIT, np.float32(0)
     for colour in range(CORNERS):
         logit = bias[roles[colour]] + dot(row_of(weights, roles[colour], SECOND_UNITS), second)
@@ -148,7 +148,7 @@ def _softmax(
 def _less_targets(
     rules: Rulebook, errors: Floats, targets: Chances, row: int, mover: int, rate: float
 ) -> None:
-    """Turn the network's chances into the step for each logit. Partners each aim at half their team's."""
+    """Turn the network's chances into a step for each logit. Partners each aim at half the team's chance."""
     whole = CERTAIN * (2 if rules.teams else 1)
     for colour in range(CORNERS):
         target = np.float64(targets[row, (mover + colour) % CORNERS]) / whole
@@ -159,7 +159,7 @@ def _less_targets(
 def _step_output(
     weights: Floats, bias: Floats, roles: NDArray[np.int64], errors: Floats, second: Units
 ) -> Units:
-    """Returns the steps of the second layer's units."""
+    """Update the output layer, and return the steps of the second layer's units."""
     steps = second * 0
     for colour in range(CORNERS):
         old = row_of(weights, roles[colour], SECOND_UNITS)
@@ -171,7 +171,7 @@ def _step_output(
 
 @inlined
 def _step_second(weights: Floats, bias: Floats, steps: Units, hidden: Units, scratch: Any) -> Units:
-    """Returns the steps of the first layer's units. Many of the second's are idle, and are passed over."""
+    """Update the second layer, skipping its idle units, and return the steps of the first layer's units."""
     write_row(bias, 0, row_of(bias, 0, SECOND_UNITS) + steps)
     write_row(scratch.second_steps, 0, steps)
     count, steps_of_first = 0, hidden * 0

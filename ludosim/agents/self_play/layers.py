@@ -15,7 +15,7 @@ _BEFORE_ANY_ROUND = -2
 
 
 def fresh_layers(seed: int) -> Layers:
-    """Random weights that already vary smoothly with progress, which one-hot inputs are slow to learn."""
+    """Draw weights that already vary smoothly with progress, which one-hot inputs are slow to learn."""
     draws = Draws(seed, _BEFORE_ANY_ROUND)
     layers = Layers(**{name: np.zeros(shape, np.float32) for name, shape in SHAPES.items()})
     for colour in range(CORNERS):
@@ -31,7 +31,7 @@ def fresh_layers(seed: int) -> Layers:
 
 
 def with_every_unit_alive(layers: Layers, seed: int) -> Layers:
-    """A unit whose weights are all zero could never learn. It gets random ones, which nothing heeds yet."""
+    """Give random inputs to each unit whose weights are all zero, since it could never learn otherwise."""
     is_empty = ~layers.first.any(axis=0) & ~layers.second.any(axis=0)
     return layers._replace(first=np.where(is_empty, fresh_layers(seed).first, layers.first))
 

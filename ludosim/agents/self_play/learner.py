@@ -77,7 +77,7 @@ class Learner:
         return Evaluator(in_integers(self.layers), self.rules.board, self.rules.players, self.rules)
 
     def learn(self, rate: Rate, is_enough: IsEnough, threads: Executor | None) -> None:
-        """Until `is_enough` says so of a round's evaluator. The round then under way leaves no trace."""
+        """Learn until `is_enough` accepts a round's evaluator. The round then under way is discarded."""
         if not threads:
             self._learn_both_halves(rate, is_enough)
             return
@@ -134,7 +134,7 @@ class _Turns:
         self._next, self._is_closed, self._changed = first, False, threading.Condition()
 
     def wait_for(self, number: int) -> bool:
-        """False if that round's turn will not come."""
+        """Wait for a round's turn, and return False if that turn will not come."""
         with self._changed:
             self._changed.wait_for(lambda: self._is_closed or self._next == number)
             return not self._is_closed

@@ -111,7 +111,7 @@ class Recipe(NamedTuple):
 
     def seconds_to_learn(self) -> float:
         learner = self._learner()
-        learner.learn(lambda: 0.0, lambda _: True, None)  # it compiles the kernels
+        learner.learn(lambda: 0.0, lambda _: True, None)  # a first round compiles the kernels
         began = time.perf_counter()
         learner.learn(lambda: self.rate, lambda _: learner.rounds > _TIMED_ROUNDS, None)
         return (time.perf_counter() - began) * self.throws / (_TIMED_ROUNDS * learner.throws_in_a_round)
@@ -127,7 +127,7 @@ def evaluator_of(recipe: Recipe) -> Evaluator:
 
 @lru_cache(maxsize=4096)
 def recipe_for(rules: Rules, placed: int, length: int) -> Recipe:
-    """For the race in which `placed` seats have finished. `length` multiplies the usual learning."""
+    """Return the recipe for the race after `placed` seats have finished. `length` multiplies the learning."""
     rules = rules_of_race(rules, placed)
     distances = {
         name: _distance(own, rules)
@@ -168,7 +168,7 @@ def shipped_network(name: str) -> Evaluator:
 
 
 def _without_idle_changes(rules: Rules, base: Rules) -> Rules:
-    """With the value of `base` in each field where that changes none of thousands of games."""
+    """Reset each field to its value in `base` if that changes none of thousands of games."""
     for field in changes_between(base, rules):
         with suppress(RefusedCombination):
             simpler = as_learned(rules.replace(**{field: getattr(base, field)}))
@@ -179,7 +179,7 @@ def _without_idle_changes(rules: Rules, base: Rules) -> Rules:
 
 @lru_cache(maxsize=16)
 def _outcomes(rules: Rules, count: int) -> bytes:
-    """Of games among the simple players, whose styles differ enough to meet every rule."""
+    """Play games among the simple players, whose styles differ enough to meet every rule."""
     rulebook, policies = compiled_rules(rules), simple_policies()
     seatings = (np.arange(len(policies))[:, None] + np.arange(rules.players)) % len(policies)
     games = deal(rulebook, openings(rules), seatings.astype(np.uint8), _SEED, 0, count)

@@ -71,7 +71,7 @@ def _play(
     leaf_chances: Chances,
     played: Round,
 ) -> bool:
-    """Returns False if the tree is too small."""
+    """Play a round in one kernel, so that threads need no GIL. Return False if the tree is too small."""
     nodes, positions, slots, leaves = tree
     zero: Any = np.int64(0)  # a plain 0 is a type of its own, for which the kernels would be compiled again
     for first in range(0, len(played.pool), at_once):
@@ -107,9 +107,9 @@ class Lessons(NamedTuple):
 
 
 def lessons_of(played: Round, draws: Draws, lambda_256ths: int) -> Lessons:
-    """About half the positions, shuffled.
+    """Draw about half the positions of a round, shuffled, with their targets and weights.
 
-    One that the network judged well has little to teach, so each is drawn with a chance that grows with its
+    A position that was judged well has little to teach, so each is drawn with a chance that grows with its
     error. Its weight is the inverse of that chance, which leaves the expected step as it would be with all.
     """
     targets, errors = played.chances.copy(), np.zeros(played.ended.shape, np.int64)

@@ -1,6 +1,6 @@
 """Exact chances where two seats are left in a race, and can reach only few positions.
 
-Unlike a solved game's table, it holds just what follows from some positions, and so takes any rules.
+Unlike a solved game's table, an endgame holds just what follows from some positions, and so takes any rules.
 """
 
 from collections.abc import Callable
@@ -33,15 +33,15 @@ Bounds = NDArray[np.float64]  # by node: the least and the most that its value c
 
 
 class _Graph(NamedTuple):
-    """Values are the chances of the first of the two corners."""
+    """The graph of an endgame. Its values are the chances of the first of the two corners."""
 
     first_throws: NDArray[np.bool_]  # by node, less the ends
     starts: Indices  # by node and throw, and one more: where the ways to play it that differ begin
-    edges: Indices  # the nodes that those reach
+    edges: Indices  # the node that each way to play a throw reaches
 
 
 class Endgame:
-    """An evaluator that is exact in the positions that it holds. Only for others does it ask `otherwise`.
+    """An evaluator that is exact in the positions that it holds, and asks `otherwise` about the others.
 
     Call `explore`, and then `solve`.
     """
@@ -72,7 +72,7 @@ class Endgame:
         return result
 
     def explore(self, roots: PackedPositions) -> bool:
-        """False if they reach too many."""
+        """Add all that follows from the roots. Return False if that is too many positions."""
         for block in self._reach.explore(roots):
             if self._reach.numbering.has_overflowed:
                 return False
@@ -83,7 +83,7 @@ class Endgame:
         return self._reach.is_complete
 
     def solve(self) -> bool:
-        """Values are closed in on from 0 and from 1. False if they do not meet, as in a game without end."""
+        """Close in on the values from 0 and 1. Return False if they do not meet, as in an endless game."""
         is_first = flag(self._reach.numbering.positions["flags"], TURN) == self._corners[0]
         starts = np.concatenate([[0], *self._counts]).cumsum(dtype=np.uint32)
         graph = _Graph(is_first, starts, np.concatenate(self._edges))
@@ -110,7 +110,7 @@ class Endgame:
 def explored_endgame(
     rules: Rules, roots: PackedPositions, otherwise: Callable[[], Evaluates]
 ) -> Endgame | None:
-    """From settled positions of one race. None unless two seats are in it, and it is small enough."""
+    """Explore from settled positions of one race. Return None unless it has two seats and is small."""
     if not (corners := racing_pair(rules, roots[0])):
         return None
     most_positions = MOST_POSITIONS[rules.dice] if looks_small(rules, roots[0]) else _POSITIONS_IN_A_GLANCE
@@ -119,7 +119,7 @@ def explored_endgame(
 
 
 def racing_pair(rules: Rules, position: PackedPosition) -> tuple[int, int] | None:
-    """The corners of the two seats that are left in the race, if there are just two."""
+    """Return the corners of the two seats that are left in the race, if there are just two."""
     flags = int(position["flags"])
     racing = racing_colours(flags)
     if rules.teams or len(racing) != 2 or flag(flags, OVER):
@@ -136,7 +136,7 @@ def _sweep(
     chances: NDArray[np.float64],
     bounds: Bounds,
 ) -> float:
-    """Tighten each node's lower and upper bound, from the last node back. Returns the widest gap left."""
+    """Tighten each node's lower and upper bound, from the last node back. Return the widest gap left."""
     widest = 0.0
     for node in range(len(first_throws) - 1, -1, -1):
         low = high = 0.0

@@ -54,7 +54,7 @@ class Block(NamedTuple):
 def solve_graph(
     rules: Rules, players: Sequence[Chooser | None], jobs: int, on_progress: OnProgress
 ) -> Values:
-    """The values by player and position. `[None]` is best play by both; two choosers play each other."""
+    """Return the values by player and position. `[None]` is best play by both; two choosers meet."""
     space = Space(rules)
     order = space.from_the_end()
     nodes = space.places_in_memory(order)
@@ -73,7 +73,7 @@ def solve_graph(
 
 
 def _has_settled(changes: Sequence[int]) -> bool:
-    """Rounding can keep the last bits swinging, so it also ends once a small change has stopped falling."""
+    """Rounding can keep the last bits swinging, so sweeps also end once a small change stops falling."""
     stalled = changes[-1] <= _MOST_ROUNDING and min(changes) == min(changes[: len(changes) * 3 // 4 + 1])
     return changes[-1] <= _TOLERANCE or stalled
 
@@ -116,7 +116,7 @@ def _block(
 def play_out_throws(
     rules: Rules, positions: PackedPositions, chooser: Chooser | None
 ) -> Iterator[tuple[Numbers, PackedPositions]]:
-    """The positions that await the next throw, each with the index of the position and face behind it."""
+    """Yield the positions that await the next throw, with the index of the position and throw before each."""
     rulebook, level = compiled_rules(rules), after_every_throw(rules, positions)
     throws = np.arange(len(level))
     while (moving := has_moves(level)).any():
@@ -132,7 +132,7 @@ def play_out_throws(
 
 
 def block_of(nodes: Edges, counts: NDArray[np.int64], edges: Edges, half: int) -> Block:
-    """From the number of edges by node and face, and the edges in that order."""
+    """Lay out a block, from the number of edges by node and face, and the edges in that order."""
     widths = np.empty(len(nodes), np.int8)
     padded = np.empty(len(counts) * counts.max(), np.uint32)
     used = _lay_out(nodes, counts, edges, half, min(counts.max(), 2), widths, padded)
@@ -171,7 +171,7 @@ def _lay_out(
 
 @inlined
 def _can_share(edges: Edges, earlier: int, own: int, count: int, changed: int, half: int) -> bool:
-    """The edges must be the same, and must not reach the node that was updated in between."""
+    """Faces can be shared if their edges are the same, and miss the node that was updated in between."""
     differences = 0
     for place in range(count):
         edge = edges[own + place]
@@ -181,7 +181,7 @@ def _can_share(edges: Edges, earlier: int, own: int, count: int, changed: int, h
 
 @quick_kernel
 def sweep(nodes: Edges, widths: NDArray[np.int8], edges: Edges, values: NDArray[np.int32]) -> int:
-    """Update each node in place from the best edge of each face. Returns the largest change."""
+    """Update each node in place from the best edge of each face. Return the largest change."""
     edge = low_faces = largest_change = 0
     for index in range(len(widths)):
         width: Any = abs(np.int64(widths[index]))

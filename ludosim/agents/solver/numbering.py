@@ -19,7 +19,7 @@ Table = NDArray[np.int32]  # a hash table of numbers
 
 
 class Numbering:
-    """It has room for `most` positions. One in which the game is over gets no number."""
+    """Numbers up to `most` positions. A position in which the game is over gets no number."""
 
     def __init__(self, rules: Rules, most: int) -> None:
         # Where three sixes do nothing, their run is still counted, but does not tell positions apart.
@@ -34,11 +34,11 @@ class Numbering:
 
     @property
     def positions(self) -> PackedPositions:
-        """By number."""
+        """The positions so far, in the order of their numbers."""
         return self._known[: self.size].view(POSITION).ravel()
 
     def add(self, positions: PackedPositions) -> Numbers:
-        """Their numbers. A position that is new gets the next, until the room has overflowed."""
+        """Return the positions' numbers. A new position gets the next number, while there is room."""
         return self._numbers(positions, room=len(self._known))
 
     def find(self, positions: PackedPositions) -> Numbers:
@@ -55,7 +55,7 @@ class Numbering:
 def _look_up(
     table: Table, known: Words, size: int, room: int, telling_flags: int, words: Words, numbers: Numbers
 ) -> int:
-    """Write each position's number, and add those that are new while there is room. Returns the new size."""
+    """Write each position's number, and add new positions while there is room. Return the new size."""
     for row in range(len(words)):
         near, far, flags = words[row, 0], words[row, 1], words[row, 2] & telling_flags
         place = _place_in(table, known, near, far, flags)
@@ -69,7 +69,7 @@ def _look_up(
 
 @inlined
 def _place_in(table: Table, known: Words, near: int, far: int, flags: int) -> int:
-    """The place that holds this position's number, or else the empty one where it belongs."""
+    """Find the place in the table that holds this position's number, or the empty one where it belongs."""
     last = len(table) - 1
     place = np.int64(splitmix(splitmix(np.uint64(near), far) ^ np.uint64(flags), 0) & np.uint64(last))
     while table[place] != UNNUMBERED:

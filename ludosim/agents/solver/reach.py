@@ -17,7 +17,7 @@ from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.rules import Rules
 
 MOST_POSITIONS = {1: 100_000, 2: 50_000, 3: 50_000}  # that await a throw, by the number of dice
-_MOST_PLAYS = 15_000_000  # of throws; three dice can be played in thousands of ways
+_MOST_PLAYS = 15_000_000  # ways to play a throw, in all; three dice have thousands
 _FEW_TURNS = 10
 _MOST_ARRANGEMENTS, _MOST_IF_FEW_ARISE = 200_000, 5_000_000
 _AT_ONCE = {1: 8192, 2: 512, 3: 32}
@@ -39,11 +39,10 @@ class Reach:
 
     @property
     def is_within_limits(self) -> bool:
-        """Exploring goes on while it is."""
         return self._plays <= _MOST_PLAYS and not self.numbering.has_overflowed
 
     def explore(self, roots: PackedPositions) -> Iterator[list[Plays]]:
-        """Add what follows from these settled positions. Yields the plays of each block of new positions."""
+        """Add what follows from these settled positions, and yield the plays of each block of new ones."""
         self.numbering.add(_before_throws(self._rules, roots))
         for block in self._unexplored_blocks():
             if not self.is_within_limits:
@@ -55,7 +54,7 @@ class Reach:
             yield plays
 
     def _unexplored_blocks(self) -> Iterator[PackedPositions]:
-        """With those that are added meanwhile."""
+        """Yield blocks of unexplored positions, including those that are added meanwhile."""
         size = _AT_ONCE[self._rules.dice]
         while len(unexplored := self.numbering.positions[self._explored :]):
             for first in range(0, len(unexplored), size):
@@ -63,7 +62,7 @@ class Reach:
 
 
 def _before_throws(rules: Rules, positions: PackedPositions) -> PackedPositions:
-    """All that the present throws can lead to."""
+    """Return all the positions that playing out the present throws can lead to."""
     if not (moving := has_moves(positions)).any():
         return positions
     after_a_move = successors(compiled_rules(rules), positions[moving]).positions
@@ -71,7 +70,7 @@ def _before_throws(rules: Rules, positions: PackedPositions) -> PackedPositions:
 
 
 def looks_small(rules: Rules, position: PackedPosition) -> bool:
-    """Where a seat can wait for an exact throw, most arrangements of the pieces can arise."""
+    """Guess whether few positions can follow. Waiting for an exact throw lets most arrangements arise."""
     flags = int(position["flags"])
     if 0 < flag(flags, TURNS_LEFT) <= _FEW_TURNS:
         return True
@@ -87,7 +86,7 @@ def racing_colours(flags: int) -> list[int]:
 
 
 def _arrangements(rules: Rules, pieces: NDArray[np.uint8], colours: list[int]) -> int:
-    """The ways in which these colours could stand, if pieces only went forward."""
+    """Count the ways in which these colours could stand, if pieces only went forward."""
     home = BOARDS[rules.board].home
 
     def of_a_colour(colour: int) -> int:

@@ -80,7 +80,7 @@ def table_path(rules: Rules) -> Path:
 
 
 def solution(rules: Rules, jobs: int | None = None, on_progress: OnProgress = no_progress) -> Solution:
-    """From the cache, or else solved now and cached."""
+    """Return the solved game from the cache, or else solve it now and cache it."""
     check_small(rules)
     path = table_path(rules)
     with _solving:

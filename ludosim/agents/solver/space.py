@@ -19,7 +19,7 @@ Numbers = NDArray[np.int64]
 
 
 def arrangements(rules: Rules) -> int:
-    """The ways to place all the pieces with no seat finished, for any number of players and pieces."""
+    """Count the ways to place all the pieces with no seat finished, for any number of players and pieces."""
     homes = len(Geometry.of(rules).homes)
     others = len(Geometry.of(rules).places) - homes
     for_one_seat = sum(
@@ -34,7 +34,7 @@ def _multisets(places: int, pieces: int) -> int:
 
 
 def _other_digits(rules: Rules) -> dict[str, int]:
-    """What else tells positions apart, with the number of values of each."""
+    """Name what tells positions apart besides their pieces, with the number of values of each."""
     locks = 2 if rules.capture_to_unlock else 1
     return {
         "seat": 2 if rules.seating == "adjacent" else 1,  # opposite seats are alike
@@ -68,7 +68,7 @@ class Space:
         self.size = position_count(rules)
 
     def _keys(self, rows: NDArray[np.uint8]) -> NDArray[Any]:
-        """The first and the last piece that is no padding. A piece in the gap sorts after the padding."""
+        """Make a key of a side's first and last real piece. A piece in the gap sorts after the padding."""
         first, last = rows[:, 0], rows[:, self._rules.pieces - 1]
         if self._rules.capture_to_unlock:
             first = np.where(rows[:, -self._rules.pieces] > self._home, rows[:, -self._rules.pieces], first)
@@ -131,14 +131,14 @@ class Space:
         return positions
 
     def from_the_end(self) -> NDArray[np.int32]:
-        """All numbers, the furthest advanced first, so that most moves lead to an earlier one."""
+        """Order all numbers with the furthest advanced first, so that most moves lead to an earlier one."""
         advance = self._sides.sum(axis=1).astype(np.int16)
         pairs = np.argsort(-np.add.outer(advance, advance).ravel(), kind="stable").astype(np.int32)
         each = self.size // len(pairs)
         return np.add.outer(pairs * each, np.arange(each, dtype=np.int32)[::-1]).ravel()
 
     def places_in_memory(self, order: NDArray[np.int32]) -> NDArray[np.int32]:
-        """By number, such that a sweep in that order reads values that lie near each other.
+        """Place each number in memory so that a sweep in this order reads values that lie close together.
 
         Most moves pass the turn, and so lead to the first of the circumstances, with the sides swapped.
         """
@@ -151,5 +151,5 @@ class Space:
 
 
 def _rows_for(colours: Any) -> Any:
-    """The row index that goes with one colour for all rows, or with a colour for each."""
+    """Return the index of rows that goes with one colour for all rows, or with a colour for each."""
     return np.arange(len(colours)) if isinstance(colours, np.ndarray) else slice(None)

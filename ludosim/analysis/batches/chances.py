@@ -34,7 +34,7 @@ _estimator = lru_cache(maxsize=8)(WinEstimator)
 def best_chances(
     estimator: WinEstimator, positions: PackedPositions, device: str = CPU
 ) -> NDArray[np.float64]:
-    """By position and seat. As in `analyse`, each move that is due is searched to the full depth."""
+    """Return chances by position and seat. As in `analyse`, each due move is searched to the full depth."""
     ending = Ending(estimator)
     if not (is_late := ending.covers(positions) & ~estimator.is_decided(positions)).any():
         return _searched_chances(estimator, positions, device)
@@ -68,7 +68,7 @@ def _chances(estimator: WinEstimator, positions: PackedPositions, device: str) -
 
 
 def _on_the_gpu(estimator: WinEstimator, positions: PackedPositions, device: str) -> Chances | None:
-    """None if that is not worth it."""
+    """Search on the GPU once a sample agrees with the CPU. Return None if the GPU would not pay."""
     rules, search, throws = estimator.rules, estimator.search, estimator.depth - 1
     if obstacle := agent_obstacle(Expectimax(depth=estimator.depth), rules):
         if device == GPU:

@@ -41,7 +41,7 @@ def play_out(
     seed: int | np.random.Generator | None,
     device: str,
 ) -> tuple[NDArray[np.float64], list[str]]:
-    """The shares by position and seat, and warnings. Playout `k` of row `r` is game `r * games + k`."""
+    """Return the shares by position and seat, and warnings. Playout k of row r is game r * games + k."""
     if isinstance(seed, np.random.Generator):
         seed = int(seed.integers(MAX_SEED))
     options = _Options(games=games, seed=draw_seed() if seed is None else seed, device=device)

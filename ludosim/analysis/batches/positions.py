@@ -105,7 +105,7 @@ class Positions:
 
     @cached_property
     def mask(self) -> Masks:
-        """By position and action: whether it is legal. None is where a throw is due, or the game is over."""
+        """By position and action: whether it is legal. No action is if a throw is due or the game is over."""
         return _read_only(masks_of(compiled_rules(self._rules), self._packed))
 
     @cached_property
@@ -208,7 +208,7 @@ def _read_only(array: Array) -> Array:
 
 
 def _checked_faces(rules: Rules, positions: PackedPositions, given: ArrayLike) -> Bytes:
-    """As the engine takes them."""
+    """Check a user's faces, since the kernels check nothing, and pad them for the engine."""
     count = len(positions)
     shapes = [(count,), (count, 1)] if rules.dice == 1 else [(count, rules.dice)]
     faces = _whole_numbers(given, shapes).reshape(count, rules.dice)
@@ -224,7 +224,7 @@ def _checked_faces(rules: Rules, positions: PackedPositions, given: ArrayLike) -
 
 
 def _checked_actions(rules: Rules, positions: PackedPositions, masks: Masks, given: ArrayLike) -> Bytes:
-    """As the engine's slots."""
+    """Check a user's actions, since the kernels check nothing, and turn them into the engine's slots."""
     actions, is_due = _whole_numbers(given, [(len(positions),)]), has_moves(positions)
     are_sound = np.where(is_due, are_legal(actions, masks), actions == NO_ACTION)
     if not are_sound.all():

@@ -32,7 +32,7 @@ class Finding(NamedTuple):
 
 
 def of_counts(counts: Faces) -> Iterator[Finding]:
-    """Here and below, which tests there are depends only on how many throws there are."""
+    """Test the counts of the faces. In this module, only the number of throws decides which tests run."""
     throws = int(counts.sum())
     for face, count in zip(FACES, counts.tolist(), strict=True):
         words = f"the {face} came up in {count:,} of {throws:,} throws, {_expected(throws)}"
@@ -50,7 +50,7 @@ def of_order(faces: Faces) -> Iterator[Finding]:
 
 
 def of_runs(lists: Sequence[Faces]) -> Iterator[Finding]:
-    """A run stays within its list. So a trick that is played on each player shows in all their throws."""
+    """Test the runs within each list, pooled, so that a trick that is played on every player shows."""
     yield _longest("waits", "without a 6", [faces != SIX for faces in lists], 1 - FAIR)
     yield _long_waits(lists)
     yield _longest("runs", "of sixes", [faces == SIX for faces in lists], FAIR)
@@ -136,7 +136,7 @@ def _two_sided(hits: int, trials: int, chance: float = FAIR) -> float:
 
 
 def _excess(counts: Faces, expected: NDArray[np.float64] | float) -> NDArray[np.float64]:
-    """Nothing is counted where nothing is expected."""
+    """Return each cell's term of chi-squared. A cell in which nothing is expected has a count of 0."""
     return (counts - expected) ** 2 / np.maximum(expected, 1e-12)
 
 
@@ -145,18 +145,18 @@ def _chi_squared(counts: Faces, expected: NDArray[np.float64] | float) -> float:
 
 
 def rate_sure_to_show(throws: int, level: float, power: float) -> float:
-    """The least rate of one face that its own test would call at this level, with the chance `power`."""
+    """Find the least rate of one face that its own test flags at this level with the chance `power`."""
     enough = bisect_left(range(throws + 1), -level / 2, key=lambda hits: -_at_least(hits, throws, FAIR))
     return float(betaincinv(enough, throws - enough + 1, power)) if enough <= throws else math.nan
 
 
 def run_lengths(events: Events) -> NDArray[np.int64]:
-    """The events in a row before each throw that has none, and then those at the end."""
+    """Count the events in a row before each throw that is no event, and then those at the end."""
     return np.diff(np.flatnonzero(~events), prepend=-1, append=len(events)) - 1
 
 
 def chance_of_one_so_long(length: int, trials: Sequence[int], chance: float) -> float:
-    """An upper bound, for lists of so many trials. Such a run begins its list, or follows a failure."""
+    """Bound the chance of a run so long in lists of so many trials. A run begins a list or follows a miss."""
     starts = sum(1 + (count - length) * (1 - chance) for count in trials if count >= length)
     return min(chance**length * starts, 1)
 
@@ -169,7 +169,7 @@ def chance_of_none_longer(length: int, trials: Sequence[int], chance: float) -> 
 
 @lru_cache(maxsize=4096)
 def _none_longer(length: int, trials: int, chance: float) -> float:
-    """Exact, by the Markov chain whose state is the length of the current run."""
+    """Compute the exact chance of no longer run, by a Markov chain over the length of the current run."""
     step = np.diag(np.full(length, chance), k=1)
     step[:, 0] = 1 - chance
     return float(np.linalg.matrix_power(step, trials)[0].sum())

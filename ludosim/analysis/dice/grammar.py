@@ -1,6 +1,6 @@
 """The grammar of a file of throws, as docs/tasks/audit-dice.md states it.
 
-Headings, `--column` and the shape of the lines decide what is read as what. Values can only cause a refusal.
+Headings, `columns` and the shape of the lines decide what is read as what. Values can only cause a refusal.
 """
 
 import re
@@ -123,13 +123,13 @@ def _has_only_faces(cells: list[str], *no_throw: str) -> bool:
 
 
 def _may_be_a_tally(rows: list[tuple[str, ...]]) -> bool:
-    """The rows, each a face after any player, list five or six faces once, or begin with 1 to 6."""
+    """Rows of a player and a face look like a tally if they list each face once, or begin with 1 to 6."""
     players, first_faces = {row[:-1] for row in rows}, [row[-1] for row in rows[:6]]
     return len(set(rows)) == len(rows) >= 5 * len(players) or first_faces == list("123456")
 
 
 def _are_throwers(table: Table, unknown: list[int]) -> bool:
-    """As under `Ana,Ben`. Seats and pieces never reach 6, and the numbers of games never leave it."""
+    """Say whether each column is one player's throws, as under `Ana,Ben`. Seats and pieces never reach 6."""
     names = {table.headings[column] for column in unknown} - {""}
     if not 0 < min(2, len(table.headings)) <= len(names) == len(unknown) <= max(4, len(table.rows)):
         return False
@@ -168,7 +168,7 @@ def check_titles(passed_over: Lines) -> None:
 
 
 def wide_tally(text: str) -> Throws | None:
-    """A row of counts for each player, under headings such as `Player,1,2,3,4,5,6`."""
+    """Read a row of counts for each player, under headings such as `Player,1,2,3,4,5,6`."""
     lines = {at: line for at, line in enumerate(text.splitlines(), 1) if _words(line)}
     top = next((at for at, line in lines.items() if _words(line)[1:] == list("123456")), 0)
     if not top or role_of(_words(lines[top])[0]) not in (PLAYER, SEAT):

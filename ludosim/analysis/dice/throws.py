@@ -43,7 +43,7 @@ def in_order(turns: Sequence[Turn], reading: list[str], *, is_joint: bool) -> Th
 
 
 def _were_sorted(lists: Sequence[list[int]]) -> bool:
-    """A list of one face, or of sixes and the throw that ends them, is sorted whoever wrote it."""
+    """Say whether someone sorted the throws. Short lists, such as "6 6 3", are sorted by chance."""
     if sum(len(faces) - 1 for faces in lists) < _SURELY_SORTED or any(len(faces) < 2 for faces in lists):
         return False
     rises, falls = (all(faces == sorted(faces, reverse=down) for faces in lists) for down in (False, True))
@@ -51,7 +51,7 @@ def _were_sorted(lists: Sequence[list[int]]) -> bool:
 
 
 def tallied(tallies: Iterable[tuple[str, int, int]], reading: list[str]) -> Throws:
-    """Each is a player, a face and how often it came up."""
+    """Add up tallies, each of which is a player, a face and how often it came up."""
     counts: defaultdict[str, Faces] = defaultdict(lambda: np.zeros(SIX, np.int64))
     for player, face, count in tallies:
         if player.casefold() in _SUMS:
@@ -68,6 +68,6 @@ def checked_count(count: object) -> int:
 
 
 def spelled_alike(names: Iterable[str]) -> list[str]:
-    """`ana` is `Ana`, in the spelling that came first."""
+    """Spell names that differ only in case or spacing, such as `ana` and `Ana`, as the first was spelled."""
     first: dict[str, str] = {}
     return [first.setdefault(" ".join(normalize("NFKC", name).casefold().split()), name) for name in names]

@@ -28,12 +28,12 @@ MOST_PLAYOUTS = 6**5
 
 
 class _Effort(NamedTuple):
-    turns: int  # that the table has left when an ending begins
+    turns: int  # an ending begins when all seats together have so many left
     playouts: int  # if the search has cut off every line
     steps: int  # of a search that may come to the end
 
 
-# By the number of dice. Each further die makes a throw several times as slow to play.
+# The effort goes by the number of dice. Each further die makes a throw several times as slow to play.
 _THOROUGH = {
     1: _Effort(turns=12, playouts=MOST_PLAYOUTS, steps=600_000),
     2: _Effort(turns=12, playouts=3888, steps=600_000),
@@ -53,13 +53,13 @@ class _Forecast(NamedTuple):
 
 
 class Ending:
-    """It takes the place of an estimator in the positions that it `covers`, and in all that follow them.
+    """Takes the place of an estimator in the positions that it `covers`, and in all that follow them.
 
     A forecast depends on its position alone, and is remembered.
     """
 
     def __init__(self, estimator: WinEstimator, turns: int | None = None) -> None:
-        """It covers so many last turns; by default as many as suit a whole game or a batch."""
+        """`turns` is how many last turns it covers. The default suits a whole game or a batch."""
         self.rules, self.place = estimator.rules, estimator.place
         self._estimator = estimator
         self._effort = _QUICK if estimator.searcher.depth == 1 else _THOROUGH[self.rules.dice]
@@ -80,22 +80,22 @@ class Ending:
         return np.array([forecast.is_exact for forecast in self._forecasts_of(positions)], bool)
 
     def margin(self, positions: PackedPositions) -> float:
-        """The widest of their chances' 95% margins."""
+        """Return the widest 95% margin among the chances of these positions."""
         return max(forecast.margin for forecast in self._forecasts_of(positions))
 
     def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat:
-        """The chances before a throw are already the mean over all throws."""
+        """Measure each throw's luck. The chances before a throw are already the mean over all throws."""
         padded = np.pad(faces, ((0, 0), (0, MAX_DICE - self.rules.dice))).astype(np.uint8)
         thrown = after_throws(compiled_rules(self.rules), positions, padded).positions
         return self.chances(thrown) - self.chances(positions)
 
     def ranking(self, after_moves: PackedPositions, seat: int) -> Indices:
-        """Of the moves of one position, from the best. Ties go as they do within the search."""
+        """Order the moves of one position, from the best. Ties go as they do within the search."""
         estimates = self._estimator.by_seat(self._estimator.search.values(after_moves, 0))
         return np.lexsort((estimates[:, seat], self.chances(after_moves)[:, seat]))[::-1]
 
     def after_best_moves(self, positions: PackedPositions) -> PackedPositions:
-        """Those that await a throw stay as they are."""
+        """Play the best move in each position. A position that awaits a throw stays as it is."""
         after, seats = positions.copy(), seats_to_act(self.rules, positions)
         for row in np.flatnonzero(has_moves(positions)):
             children = successors(compiled_rules(self.rules), positions[row : row + 1]).positions
@@ -126,7 +126,7 @@ class Ending:
 def _played_out(
     rules: Rules, search: Search, is_known: IsKnown, starts: PackedPositions, chances: Floats, playouts: int
 ) -> Floats:
-    """The wins by corner, of starts that await a throw and have these chances of being reached.
+    """Play on from `starts`, which are reached with these `chances`, and return the wins by corner.
 
     Each start gets its share of the playouts, in which every seat plays as `expectimax:depth=1` does.
     """
@@ -146,7 +146,7 @@ def _played_out(
 
 @lru_cache(maxsize=256)
 def _faces(dice: int, throw: int) -> NDArray[np.uint8]:
-    """By playout and die. They are always the same, so that moves are compared on the same dice.
+    """Return faces by playout and die. They never change, so that moves are compared on the same dice.
 
     Each six playouts in a row see every face, which takes out some of the luck.
     """

@@ -23,7 +23,7 @@ from ludosim.rules.rules import Rules
 
 _MOST_THROWS = 50  # a throw that earns another and moves nothing would repeat for ever
 _MOST_OVERRUN = 4  # times the budget, where a seat has far more ways to play a throw than the one before
-_CLEAR_GAIN = 0.005  # in lines that were cut, a smaller one may be no more than the evaluator's error
+_CLEAR_GAIN = 0.005  # in lines that were cut, a smaller gain may be no more than the evaluator's error
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -41,14 +41,14 @@ class BestPlay(NamedTuple):
 
 class _Layer(NamedTuple):
     positions: PackedPositions
-    is_open: Mask  # its value is not known
+    is_open: Mask  # by position: whether its value is still unknown
     is_throw: bool = False  # the step to the next layer; if not, whoever has a move makes it
     parents: Indices = np.empty(0, np.int64)  # by step
     children: Indices = np.empty(0, np.int64)  # by step: the row in the next layer
 
 
 class _Values(NamedTuple):
-    """By position of a layer."""
+    """The values of a layer's positions."""
 
     chances: Chances
     estimates: Chances  # the evaluator's, at the end of the present throw
@@ -56,7 +56,7 @@ class _Values(NamedTuple):
 
 
 def best_play(rules: Rules, search: Search, is_known: IsKnown, root: PackedPositions, steps: int) -> BestPlay:
-    """From an array of one position. `steps` is its budget of throws and moves."""
+    """Search from an array of one position, within a budget of `steps` throws and moves."""
     *layers, last = _layers(rules, is_known, root, steps)
     estimates = search.values(last.positions, 0)
     values = _Values(estimates, estimates, last.is_open.astype(np.float64))
@@ -82,7 +82,7 @@ def best_play(rules: Rules, search: Search, is_known: IsKnown, root: PackedPosit
 
 
 def _layers(rules: Rules, is_known: IsKnown, root: PackedPositions, steps: int) -> list[_Layer]:
-    """The last one has no steps, and no move is due in it."""
+    """Expand the layers while the budget lasts. The last layer has no steps, and no move is due in it."""
     layers = _moving_layers(rules, is_known, root, most_steps=math.inf)
     assert layers
     throw_count = len(distinct_throws(rules.dice)[1])
@@ -107,7 +107,7 @@ def _layers(rules: Rules, is_known: IsKnown, root: PackedPositions, steps: int) 
 def _moving_layers(
     rules: Rules, is_known: IsKnown, positions: PackedPositions, most_steps: float
 ) -> list[_Layer] | None:
-    """From these positions until their throws are played out. None if that may take too many steps."""
+    """Expand these positions until their throws are played out. Return None if that may take too long."""
     rulebook, layers = compiled_rules(rules), list[_Layer]()
     while True:
         is_open, is_moving = ~is_known(positions), has_moves(positions)
@@ -124,7 +124,7 @@ def _moving_layers(
 
 
 def _merged(rules: Rules, positions: PackedPositions) -> tuple[PackedPositions, Indices]:
-    """The distinct positions, and each one's row among them. Games that are over are not merged."""
+    """Return the distinct positions, and each one's row among them. Ended games are not merged."""
     numbering = Numbering(rules, len(positions))
     rows = numbering.add(positions)
     over = np.flatnonzero(rows == UNNUMBERED)
@@ -142,7 +142,7 @@ def _before_throws(rules: Rules, search: Search, layer: _Layer, after: _Values) 
 
 
 def _before_moves(search: Search, layer: _Layer, after: _Values) -> tuple[_Values, Indices]:
-    """With the chosen steps. A seat makes the evaluator's move, unless the search shows a better one.
+    """Return a layer's values and chosen steps. A seat makes the evaluator's move, unless search beats it.
 
     A seat that cannot win may still decide who does, so noise must not choose its move.
     """
@@ -165,7 +165,7 @@ def _before_moves(search: Search, layer: _Layer, after: _Values) -> tuple[_Value
 
 
 def _best_steps(layer: _Layer, merits: NDArray[Any]) -> Indices:
-    """For each open position. Of equals it is the last, as in `expectimax`."""
+    """Pick the best step of each open position. Of equals, the last is taken, as in `expectimax`."""
     parents, count = layer.parents, len(layer.positions)
     are_best = np.flatnonzero(merits == _highest(merits, parents, count)[parents])
     best: Indices = _highest(are_best, parents[are_best], count)[layer.is_open]
@@ -173,7 +173,7 @@ def _best_steps(layer: _Layer, merits: NDArray[Any]) -> Indices:
 
 
 def _highest(numbers: NDArray[Any], groups: Indices, count: int) -> NDArray[Any]:
-    """In each of `count` groups. No number is negative."""
+    """Find the highest number in each of `count` groups. No number may be negative."""
     highest = np.zeros(count, numbers.dtype)
     np.maximum.at(highest, groups, numbers)
     return highest

@@ -1,7 +1,7 @@
 """Win rates with the luck of the dice taken out, as a control variate.
 
-A throw's luck has a mean of exactly zero, whatever the agents do and however poor the evaluator is. So has
-its sum up to the first finisher, and a result less that sum has the result's own mean.
+A throw's luck has a mean of exactly zero, whatever the agents do and however poor the evaluator is. The sum
+of the luck up to the first finisher does too, so taking it from a result leaves the result's mean unchanged.
 """
 
 import math
@@ -42,7 +42,7 @@ class LuckRunner(GameRunner):
 
     @cached_property
     def luck(self) -> BySeat:
-        """Of each game, in units of UNIT. Read it once they have been played."""
+        """The luck of each game by seat, in units of UNIT. Read it once the games have been played."""
         fixture, games = self._fixture, self._fixture.deal(self._start, len(self._games))
         estimator = WinEstimator(fixture.rules, Expectimax(depth=1))
         deciders = dict.fromkeys(self._deciders, self._as_noted)
@@ -52,7 +52,7 @@ class LuckRunner(GameRunner):
         return luck
 
     def tally(self, summaries: Summaries) -> Tally:
-        """Its `luck` has sums by entry and name, in units of UNIT."""
+        """Add sums of the adjusted results to the tally's `luck`, by entry and name, in units of UNIT."""
         fixture = self._fixture
         sides = Sides.of(fixture.rules)
         won = sides.parts_won(summaries["places"][:, : fixture.rules.players])
@@ -70,7 +70,7 @@ class LuckRunner(GameRunner):
 def luck_adjusted_rate(
     fixture: Fixture, tally: Tally, entry: int, plain_rate: float, wins: Trials
 ) -> tuple[Estimate, float]:
-    """An entry's win rate, and how many times fewer games it needs than the plain one, which `wins` gave.
+    """Return an entry's adjusted win rate, and how many times fewer games it needs than the plain rate.
 
     Like the plain rate, it is wins for each game with a winner. But the luck of all games is taken out,
     since only that has a mean of zero. The interval is that of a ratio, by the delta method.
@@ -78,7 +78,7 @@ def luck_adjusted_rate(
     sums, rate, saving = tally.luck, UNDEFINED, math.nan
     decided, win_share = wins.games, wins.rate().value
     if len(fixture.lineup.entries) == 1:
-        rate = Estimate(*[plain_rate] * 3)  # it wins every game from itself
+        rate = Estimate(*[plain_rate] * 3)  # an entry that plays itself wins every game
     elif decided:
         results, squares, if_decided = (sums[entry, name] for name in ("results", "squares", "decided"))
         whole = UNIT * fixture.lineup.seats_held(entry)  # what a game with a winner adds below the line
@@ -93,7 +93,7 @@ def luck_adjusted_rate(
 
 
 def _skew(tally: Tally, entry: int) -> float:
-    """The third central moment of its games' results over their variance. Whole numbers keep it exact."""
+    """Divide the third central moment of an entry's results by their variance, exactly in whole numbers."""
     games = tally.games
     results, squares, cubes = (tally.luck[entry, name] for name in ("results", "squares", "cubes"))
     spread = games * squares - results**2

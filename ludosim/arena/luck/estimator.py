@@ -26,12 +26,12 @@ from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners
 
 BySeat = NDArray[np.int64]  # a row for each position
 
-# Fine enough to hold exactly the mean over all throws, or over two to four first seats.
+# The unit is fine enough to hold exactly the mean over all throws, or over two to four first seats.
 UNIT = CERTAIN * len(FACES) ** MAX_DICE
 
 
 def place_at_stake(state: State) -> int:
-    """1, or a lower place once the win is gone and the others play on. Call it before the game is over."""
+    """Return 1, or a lower place once the win is gone and the others play on. The game must not be over."""
     return int(races_run(state.rules, state._position)[0]) + 1
 
 
@@ -64,7 +64,7 @@ class WinEstimator:
         return self.by_seat(self.search.values(positions, self.depth - 1))
 
     def by_seat(self, values: Chances) -> BySeat:
-        """From those of its search."""
+        """Turn the search's values by corner into chances by seat, in units of UNIT."""
         by_seat: BySeat = values.take(corners(self.rules), axis=1).astype(np.int64) * (UNIT // CERTAIN)
         return by_seat
 
@@ -72,12 +72,12 @@ class WinEstimator:
         return self.search.is_won(positions)
 
     def is_known(self, positions: PackedPositions) -> NDArray[np.bool_]:
-        """Where the race is decided, or its endgame holds the position."""
+        """Say where the chances are exact: the race is decided, or the endgame holds the position."""
         is_decided = self.is_decided(positions)
         return is_decided | self._endgame.holds(positions) if self._endgame else is_decided
 
     def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat:
-        """The chances after each position's throw, less their mean over all throws."""
+        """Return the chances after each position's throw, less their mean over all throws."""
         throws, ways = distinct_throws(self.rules.dice)
         chances = self.chances(after_every_throw(self.rules, positions))
         chances = chances.reshape(len(positions), len(ways), self.rules.players)
@@ -86,7 +86,7 @@ class WinEstimator:
 
 
 def opening_luck(judge: Judge) -> BySeat:
-    """By the seat that begins. Either kind of draw favours no seat."""
+    """Return the luck of the opening draw, by the seat that begins. Both kinds of draw are fair."""
     chances = judge.chances(openings(judge.rules))
     if judge.rules.first_player == "host":
         return np.zeros_like(chances)

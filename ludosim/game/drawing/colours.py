@@ -32,5 +32,5 @@ def seat_colour(rules: Rules, seat: int) -> Colour:
 
 
 def seat_words(rules: Rules, seat: int) -> str:
-    """For messages: a drawing shows the colour, and the notation takes the number."""
+    """Name a seat by both colour and number, since drawings show one and the notation takes the other."""
     return f"{seat_colour(rules, seat).name} (seat {seat})"

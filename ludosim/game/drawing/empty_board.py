@@ -59,7 +59,7 @@ class Box(NamedTuple):
 
 
 def tag(name: str, content: object = "", /, **attributes: object) -> str:
-    """An element. Nothing is escaped, so no user's text belongs here."""
+    """Write an SVG element. Nothing is escaped, so a user's text must not be passed."""
     listed = "".join(f' {key.strip("_").replace("_", "-")}="{value}"' for key, value in attributes.items())
     return f"<{name}{listed}>{content}</{name}>" if content != "" else f"<{name}{listed}/>"
 
@@ -100,7 +100,7 @@ def _number_and_piece_points(board: str, cell: Cell) -> tuple[Point, Point]:
 
 @cache
 def piece_point(board: str, cell: Cell) -> Point:
-    """Where a lone piece stands."""
+    """Return the point where a lone piece stands on a cell."""
     loop = loop_cells(board)
     if cell in loop and printed_number(board, loop.index(cell)):
         return _number_and_piece_points(board, cell)[1]
@@ -114,7 +114,7 @@ def yard_box(board: str, corner: int) -> Box:
 
 
 def nests(board: str, corner: int) -> list[Point]:
-    """Where the pieces in a yard stand."""
+    """Return the points where the pieces in a yard stand."""
     yard = yard_box(board, corner)
     (x, y), reach = yard.centre, yard.width // 8
     return [(x + across, y + down) for down in (-reach, reach) for across in (-reach, reach)]
@@ -162,7 +162,7 @@ def _quarter(rules: Rules, corner: int) -> Iterator[str]:
 
 
 def lane_fills(rules: Rules, corner: int) -> dict[int, str]:
-    """By place. A square that counts as home has the full colour."""
+    """Return the fill of each lane square, by place. A square that counts as home has the full colour."""
     geometry, colour = Geometry.of(rules), BY_CORNER[rules.board][corner]
     homes = {geometry.home_cell, *geometry.homes}
     lane = range(geometry.turn_off + 1, geometry.home)
@@ -182,7 +182,7 @@ def square_fill(rules: Rules, square: int) -> str:
 
 
 def square_symbols(rules: Rules, square: int) -> Iterator[str]:
-    """All that is printed on a square of the loop."""
+    """Yield all that is printed on a square of the loop."""
     name, loop, owner = rules.board, loop_cells(rules.board), _owner_of_start(rules, square)
     point = piece_point(name, loop[square])
     ink_on_colour = owner.ink if owner and square_fill(rules, square) == owner.fill else None
@@ -223,7 +223,7 @@ def _german_board(rules: Rules) -> str:
     ]
     for square, point in enumerate(loop):
         fill = square_fill(rules, square)
-        if square in geometry.starts and fill == PAPER:  # it is printed in its colour, though it is not safe
+        if square in geometry.starts and fill == PAPER:  # an unsafe start is still coloured here
             fill = BY_CORNER[rules.board][geometry.starts.index(square)].tint
         parts += [_spot(point, fill), *square_symbols(rules, square)]
     for corner in range(CORNERS):

@@ -17,7 +17,7 @@ def has_round_spots(board: str) -> bool:
 
 
 def _turned(board: str, cell: Cell, quarters: int) -> Cell:
-    """A cell of corner 0, as another corner has it. Parchís runs the other way round: a mirror image."""
+    """Turn a cell of corner 0 to another corner. Parchís runs the other way round, so it is mirrored."""
     row, column = cell
     for _ in range(quarters):
         row, column = column, SIDES[board] - 1 - row
@@ -26,11 +26,11 @@ def _turned(board: str, cell: Cell, quarters: int) -> Cell:
 
 @cache
 def loop_cells(board: str) -> tuple[Cell, ...]:
-    """The cell of each loop square, from corner 0's start."""
+    """Return the cell of each loop square, from corner 0's start."""
     arm = SIDES[board] // 2 - 1
     inward = [(arm, column) for column in range(arm)]
     outward = [(row, arm) for row in reversed(range(arm))]
-    inner_corner = [(arm, arm)] if board == "german" else []  # elsewhere it is part of home
+    inner_corner = [(arm, arm)] if board == "german" else []  # on other boards it is part of home
     quarter = [*inward, *inner_corner, *outward, (0, arm + 1)]
     cells = [_turned(board, cell, corner) for corner in range(CORNERS) for cell in quarter]
     start = len(BOARDS[board].gap)
@@ -38,7 +38,7 @@ def loop_cells(board: str) -> tuple[Cell, ...]:
 
 
 def lane_cell(board: str, corner: int, progress: int) -> Cell:
-    """The cell of a lane square, or of home."""
+    """Return the cell of a lane square, or of home."""
     return _turned(board, (SIDES[board] // 2, progress - BOARDS[board].turn_off), corner)
 
 
@@ -68,16 +68,16 @@ class Symbol(Enum):
 
 
 def symbol_of_safety(rules: Rules) -> Symbol:
+    """A board with jumps has the Danish symbols, where a globe is safe and a star is a jump."""
     return Symbol.GLOBE if rules.jumps else Symbol.STAR
 
 
 def symbols_on(rules: Rules, square: int) -> list[Symbol]:
-    """For a square that is no start. It has two if it is safe and a jump square too."""
+    """List the symbols on a square that is no start. A safe square that is also a jump has two."""
     geometry = Geometry.of(rules)
     safety = [symbol_of_safety(rules)] if square in geometry.safe_stars else []
     return [*safety, Symbol.STAR] if square in geometry.jump_squares else safety
 
 
 def protects_only_its_owner(rules: Rules) -> bool:
-    """Of a start square."""
     return rules.safe_starts and rules.starts_protect == "owner"

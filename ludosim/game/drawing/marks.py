@@ -65,7 +65,7 @@ def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
 
 
 def badge(colour: Colour) -> str:
-    """One piece by itself, to stand beside a name."""
+    """Draw one piece by itself, to stand beside a name."""
     content = _token(colour) + text(colour.name[0], (0, 0), 16, colour.ink)
     return tag("svg", content, viewBox="-20 -20 40 40", class_="badge", aria_hidden="true", **_FONT)
 
@@ -88,7 +88,7 @@ def _point(rules: Rules, seat: int, progress: int) -> Point:
 
 
 def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Point, float]]:
-    """The seat, progress, count, place and scale of each token. In a crowd a colour has one token."""
+    """Yield the seat, progress, count, point and scale of each token. In a crowd a colour has one token."""
     stacks: dict[Box, list[tuple[int, int]]] = defaultdict(list)
     for seat, own in enumerate(pieces):
         for nest in nests(rules.board, corners(rules)[seat])[: own.count(YARD)]:
@@ -119,7 +119,7 @@ def _arrangement(box: Box, tokens: int) -> tuple[list[Point], float]:
 
 
 def piece_marks(rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]] = ()) -> list[str]:
-    """Every piece. Those whose (seat, progress) is `movable` wear a gold ring."""
+    """Draw every piece, with a gold ring if its (seat, progress) is among the `movable`."""
     marks, ringed = [], set(movable)
     for seat, progress, count, point, scale in _standing(rules, pieces):
         colour = seat_colour(rules, seat)
@@ -138,7 +138,7 @@ def piece_marks(rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]]
 
 
 def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
-    """A faint ring on each square that a move lands on."""
+    """Draw a faint ring on each square that a move lands on."""
     ring = tag("circle", r=19, fill="transparent", stroke="#ffeaa8", stroke_width=4)
     ring += tag("circle", r=19, fill="none", stroke="#a87400", stroke_width=2, stroke_dasharray="3 5")
     places = {move.target: translation(_point(rules, seat, move.target)) for move in moves}
@@ -146,7 +146,7 @@ def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
 
 
 def trail_mark(rules: Rules, route: Route, advised: bool = False) -> str:
-    """The way that a move goes: dotted for one that was played, a gold line and frame for one advised.
+    """Draw the way that a move goes: dotted if it was played, or as a gold line and frame if advised.
 
     A bounce, a jump, a repulse and a captor's way home are each an arc with an arrowhead.
     """
@@ -168,7 +168,7 @@ def trail_mark(rules: Rules, route: Route, advised: bool = False) -> str:
 
 
 def _flight(start: Point, end: Point) -> tuple[str, str]:
-    """An arc that goes on from a path's `start`, and an arrowhead for its middle. It bends to the right."""
+    """Return an arc that continues a path from `start`, bending right, and an arrowhead for its middle."""
     across, down = end[0] - start[0], end[1] - start[1]
     bend = CELL * 0.6 / math.hypot(across, down)
 
@@ -182,7 +182,7 @@ def _flight(start: Point, end: Point) -> tuple[str, str]:
 
 
 def turn_mark(rules: Rules, seat: int, faces: Sequence[int], bonus: int = 0) -> str:
-    """In the yard of the seat whose turn it is: its dice and bonus, or else a word."""
+    """Draw the dice and the bonus, or else the words "to throw", in the yard of the seat on turn."""
     yard, colour = _box(rules, seat, YARD), seat_colour(rules, seat)
     items = [_die(_pips(face)) for face in faces]
     if bonus:
@@ -208,6 +208,6 @@ def _pips(face: int) -> str:
 
 
 def spot_marks(rules: Rules, seat: int) -> list[str]:
-    """An unseen patch over every place on a seat's path, for a click to name its progress."""
+    """Lay an invisible patch over every place on a seat's path, so that a click names the place."""
     places = Geometry.of(rules).places
     return [_box(rules, seat, progress).rect(fill="transparent", data_spot=progress) for progress in places]

@@ -22,7 +22,7 @@ _CELL_WIDTH = 4
 
 
 def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None, totals: Sequence[int]) -> str:
-    """`totals` are the seats' by `ranking`, or none."""
+    """`totals` has each seat's figure under the rules' `ranking`, or is empty."""
     marks = _empty_board(rules)
     standing: dict[Cell, str] = defaultdict(str)
     for seat, own in enumerate(layout.pieces):
@@ -67,7 +67,7 @@ def _empty_board(rules: Rules) -> dict[Cell, str]:
 
 
 def _stack(letters: str) -> str:
-    """Pieces on one cell. A crowd shows each colour once; the lines below the board have the rest."""
+    """Spell the pieces on one cell. A crowd shows each colour once, and the lines below list them all."""
     colours = "".join(dict.fromkeys(letters))
     if len(letters) > 2 and len(colours) == 1:
         return f"{len(letters)}{colours}"
@@ -84,7 +84,7 @@ def _status(layout: Layout, places: tuple[int, ...] | None) -> str:
 
 
 def count_words(rules: Rules, tries: int, turns_left: int | None) -> list[str]:
-    """None for a count that the rules do not keep, or for tries before one has failed."""
+    """Describe the failed tries and the turns left, leaving out a count that does not apply."""
     words = [f"{tries} of {rules.entry_tries} tries used"] if tries else []
     if turns_left is not None:
         words.append({0: "no turn left", 1: "last turn"}.get(turns_left, f"{turns_left} turns left in all"))

@@ -18,7 +18,7 @@ class Follower:
         self.steps: list[Step] = []
         self.timeouts: set[int] = set()
         self._has_stopped = False
-        self._last_thrower: int | None = None  # until a move is played
+        self._last_thrower: int | None = None  # it is cleared when a move is played
         self._has_just_thrown = False  # on this line, so that a move which follows spends that throw
 
     def follow(self, seat: int, deeds: Iterable[Deed]) -> None:
@@ -100,7 +100,7 @@ class Follower:
             self.timeouts.add(len(self.steps))
 
     def _is_the_last_move(self) -> bool:
-        """Whether a note must mean the one move that is due, because it can mean no later one."""
+        """Say whether a note must mean the one move that is due, because no later move could follow."""
         after = self.state.play(self.state.moves[0])
         return not after.moves and (after.turn != self.state.turn or self._has_just_thrown)
 
@@ -147,7 +147,7 @@ class Follower:
 
 
 def _fitting(state: State, noted: NotedMove) -> list[Move]:
-    """A target may be where the dice reach, or else where the piece ends up."""
+    """List the legal moves that a note may mean. Its target may also be where the piece ends up."""
     homes = Geometry.of(state.rules).homes
     by_word = {"yard": [YARD], "base": [YARD], "start": [START], "home": list(homes)}
 

@@ -24,7 +24,7 @@ class Player(NamedTuple):
 
 
 def read_players(text: str) -> list[Player]:
-    """From `Ana, Ben`, `Ana (red) vs Ben (blue)` or a JSON list."""
+    """Read `Ana, Ben`, `Ana (red) vs Ben (blue)` or a JSON list."""
     if text.startswith('["'):
         return list(map(Player, read_names(text)))
     names = _BETWEEN_NAMES.split(" ".join(text.strip("[]").split())[:1000])
@@ -41,12 +41,12 @@ def read_players(text: str) -> list[Player]:
 
 
 def names_in_turn(steps: Sequence[str]) -> tuple[list[str], bool]:
-    """Those that begin the lines, in order of first use; and whether the turn has gone all the way round."""
+    """Return the names that begin the lines, in order, and whether the turn has gone all the way round."""
     names = [found[0] for step in steps if (found := _LEADING_NAME.match(step))]
     turns = [name for name, _ in groupby(map(plain, names))]
     spelled = {plain(name): name for name in reversed(names)}
     distinct = list(dict.fromkeys(turns))
-    if len(turns) > len(distinct):  # a name that is new after that is a slip, which its line will show
+    if len(turns) > len(distinct):  # a name that is new after the first round is a slip, and fails later
         distinct = turns[: next(at for at, name in enumerate(turns) if name in turns[:at])]
     return [spelled[name] for name in distinct], len(turns) > len(distinct)
 
@@ -87,7 +87,7 @@ class Seats:
         self.pattern = re.compile(rf"(?:{'|'.join(map(re.escape, longest_first))})(?![^\W\d])(?:'s\b)?")
 
     def split(self, text: str) -> tuple[int | None, str]:
-        """The seat that some plain text begins with, if any, and the rest."""
+        """Return the seat that the text begins with, if any, and the rest of the text."""
         if not (found := self.pattern.match(text)):
             return None, text
         seats = self._seats.get(found[0]) or self._seats[found[0].removesuffix("'s")]

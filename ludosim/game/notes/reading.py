@@ -36,7 +36,7 @@ _SIGN_OF_A_GAME = re.compile(
 
 
 def looks_like_a_game(text: str) -> bool:
-    """And not like a list of throws."""
+    """Tell the notes of a game from a mere list of throws."""
     return any(has_title(line) or _SIGN_OF_A_GAME.search(line) for line in text.splitlines())
 
 
@@ -72,7 +72,7 @@ def read_notes(lines: list[Line]) -> dict[str, Any]:
 
 
 def _sorted_out(lines: list[Line]) -> tuple[dict[str, Line], list[Line]]:
-    """The values of the heading by field, and the lines of play."""
+    """Split the lines into the heading's values, by field, and the lines of play."""
     heading: dict[str, Line] = {}
     noted = []
     for number, typed in lines:
@@ -117,7 +117,7 @@ def _rules_and_players(heading: dict[str, Line], noted: list[Line]) -> tuple[Rul
 
 
 def _preset_and_settings(text: str) -> tuple[str, dict[str, Any]]:
-    """Unlike the notation, it may leave out the preset and have commas between its settings."""
+    """Read the rules. Unlike the notation, notes may omit the preset and put commas between settings."""
     tight = re.sub(r" ?= ?", "=", " ".join(text.split()))
     words = re.sub(r"[,;] ?(?=[^\W\d])|[;,]$", " ", tight).replace(", ", ",").split()
     preset = words.pop(0) if words and "=" not in words[0] else "classic"
@@ -132,7 +132,7 @@ def _first_seat(text: str, seats: Seats) -> int:
 
 
 def _turns(noted: list[Line], seats: Seats) -> Iterator[tuple[int, int, str]]:
-    """The line, seat and words of each. Several may share a line, after a semicolon or a comma."""
+    """Yield the line number, seat and words of each turn. Semicolons or commas may part turns in a line."""
     next_turn = re.compile(rf";|[,.|] (?={seats.pattern.pattern})(?!\w )")
     for number, text in noted:
         seat = None

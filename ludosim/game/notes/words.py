@@ -22,7 +22,7 @@ class Face(NamedTuple):
 
 
 class NotedMove(NamedTuple):
-    """None is what the note leaves out. A place is a number, or a word such as "home"."""
+    """A move as it was noted, with None for what is left out. A place is a number or a word like "home"."""
 
     source: str | None = None
     target: str | None = None

@@ -41,7 +41,7 @@ class Diagram(NamedTuple):
         return _with_scoreboard(state, svg(rules, marks, situation(state)))
 
     def words(self, move: Move) -> str:
-        """Such as "the piece on the first star to capture Green"."""
+        """Return words such as "the piece on the first star to capture Green"."""
         state, rules = self.state, self.state.rules
         place = landmark_words(rules, move.source, corners(rules)[state.mover])
         piece = "a piece out of the yard" if move.source == YARD else f"the piece on {place}"
@@ -52,7 +52,7 @@ class Diagram(NamedTuple):
 
 
 def situation(state: State) -> str:
-    """Where a move is due. The piece last moved has no bearing then, since this move takes its place."""
+    """Describe what the pieces do not show of a position in which a move is due."""
     return " ".join([*_own_turn(state), *_table(state)])
 
 
@@ -92,7 +92,7 @@ def _table(state: State) -> Iterator[str]:
 
 
 def _turns_left(state: State) -> list[int]:
-    """By seat; nothing without a limit."""
+    """Return each seat's turns left, or an empty list if there is no limit."""
     players, in_all = state.rules.players, state.turns_left
     waits = [(seat - state.turn) % players for seat in range(players)]
     return [] if in_all is None else [math.ceil((in_all - wait) / players) for wait in waits]
@@ -107,7 +107,7 @@ def _by_seat(state: State, figures: list[int]) -> str:
 
 
 def _with_scoreboard(state: State, board: str) -> str:
-    """The SVG of the board, with a panel for each seat below it if the rules keep any count."""
+    """Add a panel for each seat below the SVG of the board, if the rules keep any count."""
     rules = state.rules
     lines = [
         [f"{rules.ranking} {score}" for score in deciding_scores(state)],

@@ -21,7 +21,7 @@ _CAUGHT, _ESCAPED = -1.0, 0.0  # costs to the chaser
 
 
 class Node(NamedTuple):
-    """Seat 0 is to throw. Only one of its pieces matters."""
+    """A position in which seat 0 is to throw, and only one of its pieces matters."""
 
     place: int
     sixes: int = 0
@@ -29,7 +29,7 @@ class Node(NamedTuple):
 
 
 def throws_to_finish(rules: Rules) -> pd.DataFrame:
-    """For a lone piece that nothing hinders, moved as well as can be. Void throws count."""
+    """Compute the throws, void ones too, that a lone and unhindered piece needs with best play."""
     duel, geometry = _duel(rules, pieces=1), Geometry.of(rules)
     places = [place for place in range(YARD, geometry.home_cell) if place not in geometry.homes]
 
@@ -42,7 +42,7 @@ def throws_to_finish(rules: Rules) -> pd.DataFrame:
 
 
 def capture_risk(rules: Rules) -> pd.DataFrame:
-    """In one whole turn of a chaser that wants nothing else, on a piece alone on an unsafe square."""
+    """Compute the chance that a chaser who wants nothing else captures a lone, unsafe piece in one turn."""
     distances = range(1, FARTHEST + 1)
     table = pd.DataFrame({"distance": distances, "risk_alone": _risks(rules, distances, spares=0)})
     return table.assign(risk_with_spare=_risks(rules, distances, spares=1) if rules.pieces > 1 else np.nan)
@@ -66,7 +66,7 @@ def _risks(rules: Rules, distances: range, spares: int) -> list[float]:
 
 
 def _duel(rules: Rules, pieces: int) -> Rules:
-    """The same dice and moves, on a loop with no shelter, for as long as it takes."""
+    """Return rules with the same dice and moves for two players, with no safe squares and no turn limit."""
     table = {"players": 2, "seating": "opposite", "teams": False, "pieces_to_win": "all", "start_out": 0}
     loop = {"capture_to_unlock": False, "safe_starts": False, "safe_stars": False}
     return rules.replace(**table, **loop, pieces=pieces, turn_limit="off")
@@ -79,7 +79,7 @@ def _least_costs(
     outcome: Callable[[Layout], Node | float],
     cost: int,
 ) -> list[float]:
-    """The least expected cost from each start: `cost` a throw, and that of the outcome that ends it all."""
+    """Compute the least expected cost from each start: `cost` for each throw, plus the final outcome's."""
 
     @cache
     def reached(position: bytes) -> Node | float:

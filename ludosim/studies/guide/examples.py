@@ -68,13 +68,13 @@ def choose_order(rules: Rules, player: AnyExpectimax) -> str:
 
 
 def _rules_worth_naming(rules: Rules) -> list[str]:
-    """Where there is no jump or no shelter, `capture`, `lane` and `wait` do the same in truer words."""
+    """Leave out rules about jumps or shelter where there are none. Others then say the same more truly."""
     needs = {"jump": rules.jumps, "shelter": shelters(rules), "stay": shelters(rules)}
     return [name for name in RULES_OF_THUMB if needs.get(name, True)]
 
 
 def edge_kept(thumb: Trials, strong: Trials, even: float) -> Estimate:
-    """The ratio of two independent edges, whoever would have won the games that had no winner."""
+    """Estimate the ratio of two independent edges, whoever would have won the games with no winner."""
     cases = [_edge_ratio(*rates, even) for rates in product(thumb.extremes(), strong.extremes())]
     if UNDEFINED in (*cases, thumb.rate()):
         return UNDEFINED
@@ -83,7 +83,7 @@ def edge_kept(thumb: Trials, strong: Trials, even: float) -> Estimate:
 
 
 def _edge_ratio(thumb: Estimate, strong: Estimate, even: float) -> Estimate:
-    """Fieller's interval, from the longer side of each rate's. It needs the strong edge to be sure."""
+    """Compute Fieller's interval from the longer side of each rate's. The strong edge must be certain."""
     kept, whole = thumb.value - even, strong.value - even
     kept_margin, whole_margin = (max(rate - low, high - rate) for rate, low, high in (thumb, strong))
     if not whole > whole_margin:
@@ -141,7 +141,7 @@ def examples_table(
 
 
 def _cost(case: Case, player: AnyExpectimax, rollouts: int, seed: int, cancel: threading.Event) -> Estimate:
-    """The interval allows for all the positions that may be tried, so it holds for the one that is shown."""
+    """Roll out the cost of the other move. The interval allows for all the positions that may be tried."""
 
     def stop_if_cancelled(*_: object) -> None:
         if cancel.is_set():
@@ -157,7 +157,7 @@ def _cost(case: Case, player: AnyExpectimax, rollouts: int, seed: int, cancel: t
 
 
 def typical_cases(rules: Rules, choices: Choices, thumb: Thumb) -> Iterator[list[Case]]:
-    """For each rule, those to try, the clearest first. Seat 0 is to move, and the strong player agrees."""
+    """For each rule, list cases to try, the clearest first. Seat 0 moves, and the strong player agrees."""
     rows, chances = np.arange(len(choices.games)), choices.chances
     chosen = _slots(rules, choices, merits_of(thumb.names, thumb.reach))
     chance = chances[rows, chosen]
@@ -174,9 +174,9 @@ def typical_cases(rules: Rules, choices: Choices, thumb: Thumb) -> Iterator[list
 def _other_moves(
     rules: Rules, choices: Choices, thumb: Thumb, chosen: Slots
 ) -> Iterator[tuple[Slots, Array]]:
-    """For each rule: the list's move without it, and whether the chosen move is just what the rule says.
+    """For each rule, yield the list's move without it, and whether the chosen move is the rule's own.
 
-    It need not be, where an earlier rule has struck out a move that would follow this one better.
+    The two differ where an earlier rule has struck out a move that would follow this rule better.
     """
     names, reach = thumb.names, thumb.reach
     for name in names:
@@ -199,7 +199,7 @@ def _slots(rules: Rules, choices: Choices, merits: CompiledMerits) -> Slots:
 
 
 def _typical(among: Array, *measures: Array) -> Array:
-    """Those that lie in the middle half by every measure."""
+    """Flag the cases that lie in the middle half by every measure."""
     kept = among & (np.count_nonzero(among) >= _FEWEST_CASES)
     for measure in measures if kept.any() else ():
         low, high = np.quantile(measure[among], _TYPICAL)

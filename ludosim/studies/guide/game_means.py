@@ -1,4 +1,4 @@
-"""Means of observations, with the game as the sampling unit: those of one game are not independent."""
+"""Means of observations. The game is the sampling unit, since those of one game are not independent."""
 
 import math
 from collections import defaultdict
@@ -11,13 +11,13 @@ from ludosim.stats.ratios import Ratio
 
 
 class GameMeans:
-    """Keeps sums only, so it does not grow with the games. A game must be added in one call."""
+    """Keeps only sums, so its memory does not grow with the games. Add all of a game in one call."""
 
     def __init__(self) -> None:
         self._sums: dict[str, dict[str, list[pd.DataFrame]]] = defaultdict(lambda: defaultdict(list))
 
     def add(self, table: str, column: str, games: Any, values: Any, **keys: Any) -> None:
-        """An observation for each item of `games`.
+        """Add an observation for each item of `games`.
 
         The column `gain` takes any number, one named `..._rate` takes shares, and others take counts.
         """

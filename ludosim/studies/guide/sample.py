@@ -16,7 +16,7 @@ class Sample(NamedTuple):
     positions: PackedPositions
 
     def where(self, kept: Any) -> Self:
-        """It takes a flag for each row. NumPy would give up the GIL four times, which slows other threads."""
+        """Keep the flagged rows. NumPy's indexing would give up the GIL four times, and slow threads."""
         count = np.count_nonzero(kept)
         chosen = type(self)(np.empty(count, np.int64), np.empty(count, POSITION))
         _copy_kept(self.games, self.positions, kept, chosen.games, chosen.positions)

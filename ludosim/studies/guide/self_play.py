@@ -43,12 +43,12 @@ class Choices(NamedTuple):
 
 
 def pieces_of(positions: PackedPositions) -> Array:
-    """By position, colour and piece."""
+    """Return the pieces' progress by position, colour and piece."""
     return positions["pieces"].reshape(-1, CORNERS, PIECES).astype(np.int16)
 
 
 class SelfPlay:
-    """Plays when it is made."""
+    """Plays its games as it is made, and keeps a sample of their positions."""
 
     def __init__(
         self,
@@ -77,11 +77,11 @@ class SelfPlay:
         self.win_shares[ends.games[:, None], Geometry.of(self.rules).corners] = shares
 
     def chances(self, positions: PackedPositions, corners: Array) -> Array:
-        """The evaluator's chance of winning, for one corner in each position."""
+        """Return the evaluator's chance of winning, for one corner in each position."""
         return self._search.values(positions, 0)[np.arange(len(positions)), corners] / CERTAIN
 
     def after_a_round(self, positions: PackedPositions, dice_of: Indices) -> PackedPositions:
-        """Each seat plays a turn. Positions with the same number in `dice_of` get the same dice."""
+        """Play a turn for each seat. Positions with the same number in `dice_of` get the same dice."""
         positions, _ = self._search.finish_throws(positions)
         streams = dice_of.max(initial=0) + 1
         for _ in range(self.rules.players):
@@ -120,7 +120,7 @@ class SelfPlay:
         return faces
 
     def _play_a_throw(self, before: Sample) -> Sample:
-        """Returns the games that go on."""
+        """Play one throw in each game, and return the games that go on."""
         self._before_throws.append(self._some_of(before, _THROWS_KEPT))
         faces = self._throws(len(before.games))
         now = Sample(before.games, after_throws(self._rulebook, before.positions, faces).positions)

@@ -1,4 +1,4 @@
-"""Following each piece through many games. The engine keeps a colour's pieces sorted, and so cannot."""
+"""Following each piece through many games, which the engine cannot do since it keeps pieces sorted."""
 
 from typing import Any
 
@@ -36,7 +36,7 @@ class Trails:
         self._room = np.empty(self._places.size, _CAPTURE)
 
     def note_throws(self, games: Indices, after: PackedPositions) -> None:
-        """A third six may send a piece back."""
+        """Follow throws, since a third six may send a piece back."""
         _follow_throws(self._places, self._lives, games, after)
 
     def note_moves(
@@ -51,12 +51,12 @@ class Trails:
         self._captures.append(self._room[:captures].copy())
 
     def captures(self) -> list[Array]:
-        """The game and the progress of each piece that was captured."""
+        """Return the game and the progress of each piece that was captured."""
         captures = joined_records(self._captures)
         return [captures["game"], captures["progress"]]
 
     def landings(self, homes: range) -> list[Array]:
-        """The game and target of each move, and whether its piece then got home, or was sent back."""
+        """Return the game and target of each move, and whether its piece later got home or was sent back."""
         landings = joined_records(self._landings)
         sent_back = landings["life"] < self._lives.ravel()[landings["piece"]]
         got_home = ~sent_back & np.isin(self._places.ravel(), homes)[landings["piece"]]
@@ -87,7 +87,7 @@ def _follow_moves(
     landings: Array,
     captures: Array,
 ) -> int:
-    """Writes a landing for each game, and then the captures, which it counts."""
+    """Write a landing for each game, and then the captures. Return the count of captures."""
     for index in range(len(moves)):
         row = moves[index].decision
         if moves[index].slot == slots[row]:
@@ -121,7 +121,7 @@ def _advance_piece(places: ByPiece, lives: ByPiece, game: int, mover: int, move:
 
 @inlined
 def _sent_back(places: Array, position: PackedPosition, corner: int) -> tuple[int, int]:
-    """A bit for each piece of a corner that the position no longer has in its place, and where they went."""
+    """Return a bit for each of a corner's pieces that has left its place, and the place where they went."""
     first = PIECES * ((corner - flag(position["flags"], MOVER)) % CORNERS)
     gone, progress_lost, more_on_start = 0, 0, 0
     for piece in range(PIECES):

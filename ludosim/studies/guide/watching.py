@@ -93,7 +93,7 @@ def _stacked(by_variant: Mapping[str, GameMeans]) -> dict[str, pd.DataFrame]:
 
 
 def lead_for_a_piece_home(rules: Rules) -> int:
-    """On top of its squares, where points decide the game."""
+    """Return what a piece home adds to a lead on top of its squares, where points decide the game."""
     return rules.home_points if rules.turn_limit != "off" and rules.ranking == "points" else 0
 
 
@@ -107,12 +107,12 @@ def _add_squares(means: GameMeans, play: SelfPlay) -> None:
     }.items():
         counts = np.bincount(game * len(places) + progress - START, minlength=len(every_game))
         means.add("squares", column, every_game, counts / play.rules.players, progress=every_place)
-    known = got_home | sent_back | play.win_shares[games].any(axis=1)  # who is still travelling is not home
+    known = got_home | sent_back | play.win_shares[games].any(axis=1)  # a piece still travelling is not home
     means.add("squares", "home_rate", games[known], got_home[known], progress=targets[known].astype(int))
 
 
 def _add_standing(means: GameMeans, play: SelfPlay) -> None:
-    """Who won from where, for one seat drawn in each position."""
+    """Observe who won from which standing, for one seat that is drawn in each position."""
     rules, geometry, sample = play.rules, Geometry.of(play.rules), play.before_throws()
     games, positions = sample.where(play.win_shares[sample.games].any(axis=1))
     rows, seated = np.arange(len(games)), np.array(corners(rules))
@@ -134,7 +134,7 @@ def _add_standing(means: GameMeans, play: SelfPlay) -> None:
 
 
 def _add_choices(means: GameMeans, play: SelfPlay) -> None:
-    """With one die only: with several, a move that is passed over can often still be made next."""
+    """Observe the choices to enter or capture. With several dice both can often be done, so none count."""
     choices = play.choices()
     enters, captures = (
         (choices.features[..., feature] != 0) & (play.rules.dice == 1)
@@ -150,7 +150,7 @@ def _add_choices(means: GameMeans, play: SelfPlay) -> None:
 
 
 def _add_gains(means: GameMeans, table: str, choices: Choices, marked: Array, **keys: Array) -> None:
-    """The best of the marked moves against the best of the others, where there are both."""
+    """Compare the best marked move with the best other move, in the decisions that have both."""
     best, other = (np.where(moves, choices.chances, -1).max(axis=1) for moves in (marked, ~marked))
     both = (best >= 0) & (other >= 0)
     games, gains, keys = choices.games[both], (best - other)[both], {key: keys[key][both] for key in keys}

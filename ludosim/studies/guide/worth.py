@@ -27,7 +27,7 @@ _ROUNDS = 2  # played before the evaluator judges. With none, it overrates a Par
 
 
 def far_squares(rules: Rules) -> range:
-    """The distances from a rival that nearer ones are compared with."""
+    """Return the far distances from a rival, with which nearer ones are compared."""
     nearest = longest_throw(rules) + _BAND + 1
     return range(nearest, nearest + _BAND)
 
@@ -47,7 +47,7 @@ def _zones(rules: Rules, ahead: Array) -> Array:
 
 
 class WhatIf:
-    """Arrays go by position. A piece is a column of `self._pieces`."""
+    """Changes positions and judges them. Arrays go by position, and a piece is a column of `_pieces`."""
 
     def __init__(self, play: SelfPlay) -> None:
         self._play, self._rules, self._geometry = play, play.rules, Geometry.of(play.rules)
@@ -69,7 +69,7 @@ class WhatIf:
         self._rearmost_place = START if is_yard_unused(self._rules) else YARD
 
     def add_pieces(self, means: GameMeans) -> None:
-        """A piece on each place, against the same piece in the rearmost one."""
+        """Compare a piece on each place with the same piece on the rearmost place."""
         home, homes, rules = self._board.home, self._geometry.homes, self._rules
         is_home = np.isin(self._pieces, [*homes, home])  # the padding lies at home under any rules
         piece, found = self._draw(self._own & ~is_home)
@@ -89,7 +89,7 @@ class WhatIf:
         means.add("piece_worth", "gain", self._games[cases], gains[kept], progress=np.array(places)[rows])
 
     def add_safe_squares(self, means: GameMeans) -> None:
-        """A piece on the nearest safe square, against the mean of one step short and one step beyond."""
+        """Compare a piece on the nearest safe square with the mean of one step short and one beyond."""
         safe = np.array([place for place in range(START + 1, self._board.turn_off) if self._is_safe[place]])
         if not len(safe):
             return
@@ -102,7 +102,7 @@ class WhatIf:
         add_by_stretch(means, self._rules, "safe square", self._games[found], gains[found], place[found])
 
     def add_pairs(self, means: GameMeans) -> None:
-        """Two pieces together, midway between their places, against one step short and one step beyond."""
+        """Compare two pieces together, midway between their places, with one a step short and one beyond."""
         if self._rules.stacking != "anywhere":
             return
         one, _ = self._draw(self._own & self._on_loop)
@@ -117,7 +117,7 @@ class WhatIf:
         )
 
     def add_distances(self, means: GameMeans) -> None:
-        """A piece near a rival's, against one far from it.
+        """Compare a piece near a rival's with one far from it.
 
         Each place is judged with the rival's piece there and with it at the rear. The difference leaves out
         what the place is worth for its progress, and for all the other pieces. A round is played first,
@@ -153,7 +153,7 @@ class WhatIf:
         means.add("by_zone", "gain", games, gains, zone=_zones(self._rules, ahead))
 
     def add_teamwork(self, means: GameMeans) -> None:
-        """A piece halfway round, against the same piece captured: both partners' in the same positions."""
+        """Compare a piece halfway round with the same piece captured, for both partners of a side."""
         halfway, colours = (self._board.turn_off + 1) // 2, np.arange(PIECE_ROWS) // PIECES
         distance = self._geometry.distance[pieces_of(self._positions)].sum(axis=2)
         lead = (distance - np.roll(distance, CORNERS // 2, axis=1))[:, colours]
@@ -169,12 +169,12 @@ class WhatIf:
                 means.add("teamwork", "gain", self._games[kept], gains[kept], whose=whose, standing=standing)
 
     def _draw(self, eligible: Array) -> tuple[Array, Array]:
-        """One of the eligible pieces of each position, and whether there is any."""
+        """Draw one eligible piece in each position. Also return whether the position has any."""
         piece = ((1 + self._play.rng.random(eligible.shape)) * eligible).argmax(axis=1)
         return piece, eligible[self._rows, piece]
 
     def _is_free(self, place: Array | int, *lifted: Array) -> Array:
-        """Whether a place on the subject's path is empty, once some pieces are lifted."""
+        """Say whether a place on the subject's path is empty, once some pieces are lifted."""
         square = self._geometry.square[self._subject, place][:, None]
         in_lane = self._own & (self._pieces == np.reshape(place, (-1, 1)))
         taken = np.where(square == OFF_LOOP, in_lane, self._squares == square)
@@ -183,7 +183,7 @@ class WhatIf:
         return ~taken.any(axis=1)  # type: ignore[no-any-return]
 
     def _chances(self, *changes: tuple[Array, Array | int]) -> Array:
-        """The subject's, with some pieces put on other places."""
+        """Return the subject's chances with some pieces put on other places."""
         return self._play.chances(self._changed(*changes), self._corners)
 
     def _changed(self, *changes: tuple[Array, Array | int]) -> PackedPositions:
@@ -195,7 +195,7 @@ class WhatIf:
 
 
 def add_captures(means: GameMeans, play: SelfPlay) -> None:
-    """Every capture that was on offer counts, whether or not the strong player took it."""
+    """Compare each capture on offer, taken or not, with the same move when no victim stands there."""
     sample = play.before_moves()
     moves = Moves.of(play.rules, sample.positions)
     decisions, slots = (each[moves.capture] for each in decisions_and_slots(moves))

@@ -26,7 +26,7 @@ class Decisions(NamedTuple):
 
 
 def watch(fixture: Fixture, games: int) -> Decisions:
-    """Those of the first entry, in the fixture's first games."""
+    """Play the fixture's first games, and return the decisions of its first entry."""
     (label, agent), *rivals = fixture.lineup.entries
     watched = _Watched(agent.decider(fixture.rules, fixture.seed))
     lineup = replace(fixture.lineup, entries=(Entry(label, watched), *rivals))
@@ -52,7 +52,7 @@ class _Watched(Agent, Decider):
 
 
 class HabitCounts(NamedTuple):
-    """The first three are counts, by game."""
+    """How often a habit came up. `decisions`, `applied` and `followed` are counts by game."""
 
     decisions: Numbers
     applied: Numbers
@@ -83,7 +83,7 @@ class Observer:
         )
 
     def _exceptions(self, played: Numbers, breaking: Flags) -> dict[str, float]:
-        """A kind that every breaking move is of says nothing: to break "never capture" is to capture."""
+        """Find the commonest kinds of move that broke a habit, except a kind that all such moves have."""
         counts, names = np.bincount(played), list(self._kinds)
         telling = [
             kind
@@ -98,7 +98,7 @@ class Observer:
 
 
 def _kinds_of_move(moves: Moves) -> dict[str, Flags]:
-    """A move is of the first kind that fits."""
+    """Flag the moves of each kind. A move counts as the first kind that fits it."""
     is_chased = starts_in_danger(moves)
     return {
         "captures with a piece that is being chased": moves.capture & is_chased,

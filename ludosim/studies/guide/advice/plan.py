@@ -50,7 +50,7 @@ def advice_matches(
     claim_files: Sequence[Path] = (),
     versions: AgentVersions | None = None,
 ) -> dict[Key, Match]:
-    """For each player: left to itself, and always and never following each claim. All share their dice."""
+    """Plan each player left to itself, and always and never following each claim, all on the same dice."""
     rules = rules.replace(play_on=False)  # only the win counts
     plain = load_entries("habits", versions=versions)[0].agent
     assert isinstance(plain, Habits2)
@@ -77,7 +77,7 @@ def habit_fixture(rules: Rules, label: str, agent: Habits2, seed: int, max_rolls
 
 
 def _claims(plain: Habits2, files: Sequence[Path], trial: Fixture) -> dict[str, Habits2]:
-    """By each claim's name, an agent that knows it."""
+    """Return an agent that knows each claim, by the claim's name."""
     claims = dict.fromkeys(claims_that_can_apply(trial.rules), plain)
     for path in files:
         agent, positions = plain.replace(file=path), watch(trial, _TRIAL_GAMES).positions
@@ -116,7 +116,7 @@ def _try_out(habit: Habit, rules: Rules, positions: PackedPositions) -> None:
 
 
 def claims_that_can_apply(rules: Rules) -> list[str]:
-    """Their names. Advice that counts six squares gives way to its twin where a throw goes further."""
+    """Name the claims to test. Advice that counts six squares gives way to its twin for longer throws."""
     goes_further = longest_throw(rules) > NEAR
     may_pair = can_form_pairs(rules)
     can_apply = {

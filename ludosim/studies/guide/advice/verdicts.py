@@ -36,7 +36,7 @@ _WATCHED_GAMES, _MOST_WATCHED_ROLLS = 4_000, 2_000_000
 
 
 def advice_table(results: Mapping[Key, MatchResult], cores: int = 1) -> pd.DataFrame:
-    """A row for each claim, player and comparison. Other matches are passed over."""
+    """Make a row for each claim, player and comparison. Matches that test no advice are passed over."""
     own = [result for key, result in results.items() if key.match.startswith(PREFIX)]
     return pd.DataFrame({"variant": BASE} | row for row in _rows(own, cores))
 
@@ -75,7 +75,7 @@ def _rows(results: list[MatchResult], cores: int) -> Iterator[dict[str, Any]]:
 def _habit_counts(
     left_to_itself: Mapping[str, MatchResult], habits: Mapping[str, Habit], cores: int
 ) -> dict[tuple[str, str], HabitCounts]:
-    """By player and habit. A user's habits are not written for threads, so with those it takes one core."""
+    """Count by player and habit. Users' habits are not written for threads, so they get only one core."""
     watched = on_threads(lambda result, _: _observer(result), left_to_itself.values(), cores)
     observers = dict(zip(left_to_itself, watched, strict=True))
     keys = [(player, name) for name in habits for player in observers]
@@ -111,7 +111,7 @@ def verdict(change: Estimate) -> str:
 
 
 def _never_applies(always: MatchResult, never: MatchResult, comparisons: int) -> bool:
-    """Whether all games went alike, and they are enough to show that hardly any other game would not."""
+    """Say whether all games went alike, and are enough to show that nearly all others would too."""
     if has_no_choice(always.rules):
         return True
     games, unfinished = always.stats["games"], always.stats["unfinished"]
@@ -121,7 +121,7 @@ def _never_applies(always: MatchResult, never: MatchResult, comparisons: int) ->
 
 
 def paired_change(one: MatchResult, other: MatchResult, comparisons: int) -> Estimate:
-    """In the first entry's share of all games. Of so many such intervals, all hold together 19 times in 20.
+    """Estimate the change in the first entry's win rate. All `comparisons` intervals hold together at 95%.
 
     The bounds hold whoever would have won the games that had no winner.
     """
@@ -137,7 +137,7 @@ def paired_change(one: MatchResult, other: MatchResult, comparisons: int) -> Est
 
 
 class _Batches(NamedTuple):
-    """Counts by the number of the seating and the first seat, on which play has no bearing."""
+    """Counts of games in batches, by seating and first seat. Play has no bearing on a game's batch."""
 
     games: Numbers
     wins: Numbers
