@@ -10,7 +10,15 @@ from ludosim.engine.ending import write_places
 from ludosim.engine.packed import PIECE_ROWS, POSITION, PackedPositions
 from ludosim.engine.positions import figures_in
 from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
-from ludosim.engine.streams import AGENT_STREAM, DICE_STREAM, draw_first_seat, seeded, splitmix
+from ludosim.engine.streams import (
+    AGENT_STREAM,
+    DICE_STREAM,
+    DRAW_BITS,
+    draw_first_seat,
+    next_draw,
+    seeded,
+    splitmix,
+)
 from ludosim.engine.vector.compiling import inlined, kernel, quick_kernel
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import MAX_DICE, Rules
@@ -190,3 +198,16 @@ def deal_playouts(starts: PackedPositions, seeds: Numbers, playouts: int) -> Gam
             game.agent_stream[0], game.agent_stream[1] = seeded(seeds[start], playout, AGENT_STREAM)
             game.position, game.answer = starts[start], NO_SLOT
     return games
+
+
+@kernel
+def coming_faces(games: Games, rows: Numbers, dice: int) -> Numbers:
+    """Return the faces that some games will throw next, without moving their streams on."""
+    faces = np.empty((len(rows), dice), np.int64)
+    for index in range(len(rows)):
+        stream = games[rows[index]].dice_stream
+        low, high = int(np.int64(stream[0])), int(np.int64(stream[1]))
+        for die in range(dice):
+            drawn, low, high = next_draw(low, high)
+            faces[index, die] = (drawn * 6 >> DRAW_BITS) + 1
+    return faces

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
 from ludosim.agents.builtin.expectimax import Expectimax, by_race
+from ludosim.agents.builtin.habit_choice import write_choices, write_own_chances, write_weighted_sums
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
@@ -16,24 +17,16 @@ from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.first_use import Learnable
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
-from ludosim.engine.packed import POSITION, TURN, PackedPositions, flag
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.streams import splitmix
-from ludosim.engine.vector.compiling import inlined, quick_kernel
 from ludosim.features.move_arrays import Moves, narrowed, records_of
-from ludosim.features.move_features import FEATURE_COUNT
-from ludosim.features.move_list import MoveList, Numbers, end_of_decision, list_moves
+from ludosim.features.move_list import MoveList, list_moves
 from ludosim.loop.policy import Policy
 from ludosim.plumbing.errors import located
 from ludosim.plumbing.inputs import choice, one_of, split_list
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
-
-_DRAW_BITS = 32
-_SLOT_BITS = 5
-_HABITS_KEY = 2  # outputs 0 and 1 of the match's seed belong to the games and the playouts
-_WORDS = POSITION.itemsize // np.dtype(np.int64).itemsize  # in a position
 
 
 def _read_file(given: object) -> object:
@@ -158,11 +151,11 @@ class _HabitsDecider(Decider):
         listed = records_of(moves)
         scores, slots = np.empty(len(listed), np.int64), np.empty(len(positions), np.uint8)
         if self._searches:
-            _write_own_chances(listed, positions, self._chances_after(listed, positions), scores)
+            write_own_chances(listed, positions, self._chances_after(listed, positions), scores)
         else:
-            _write_weighted_sums(listed, self._weights, scores)
+            write_weighted_sums(listed, self._weights, scores)
         words = np.frombuffer(positions, np.int64)
-        _write_choices(listed, scores, words, questions.games, self._seed, self._epsilon, slots)
+        write_choices(listed, scores, words, questions.games, self._seed, self._epsilon, slots)
         return slots
 
     def _chances_after(self, moves: MoveList, positions: PackedPositions) -> Chances:
@@ -174,61 +167,3 @@ class _HabitsDecider(Decider):
         for search, rows in by_race(self._searches, before):
             chances[rows] = search.values(reached.take(rows), 0)
         return chances
-
-
-@quick_kernel
-def _write_weighted_sums(moves: MoveList, weights: NDArray[np.int32], scores: Numbers) -> None:
-    for index in range(len(moves)):
-        total = 0
-        for feature in range(FEATURE_COUNT):
-            total += int(moves[index].features[feature]) * int(weights[feature])
-        scores[index] = total
-
-
-@quick_kernel
-def _write_own_chances(
-    moves: MoveList, positions: PackedPositions, chances: Chances, scores: Numbers
-) -> None:
-    """Score each move by the chance that the deciding seat has after it."""
-    for index in range(len(moves)):
-        scores[index] = chances[index, flag(positions[moves[index].decision]["flags"], TURN)]
-
-
-@quick_kernel
-def _write_choices(
-    moves: MoveList,
-    scores: Numbers,
-    words: Numbers,
-    games: Numbers,
-    seed: int,
-    epsilon: float,
-    slots: NDArray[np.uint8],
-) -> None:
-    """Pick each decision's best slot, or any with the chance `epsilon`. `words` hold the positions."""
-    first = 0
-    while first < len(moves):
-        stop, decision = end_of_decision(moves, first), moves[first].decision
-        key = _key(seed, games[decision], words, decision)
-        at_random = _draw(key) < epsilon * 2**_DRAW_BITS
-        best = np.int64(0)
-        for index in range(first, stop):
-            slot = np.int64(moves[index].slot)
-            score = _draw(splitmix(key, int(slot))) if at_random else scores[index]
-            rank = score << _SLOT_BITS | slot  # a tie goes to the last slot
-            best = rank if index == first else max(best, rank)
-        slots[decision] = best & (1 << _SLOT_BITS) - 1
-        first = stop
-
-
-@inlined
-def _key(seed: int, game: int, words: Numbers, decision: int) -> np.uint64:
-    """Hash only the game and the position, so that agents with other habits draw the same numbers."""
-    key = splitmix(splitmix(np.uint64(seed), _HABITS_KEY), game)
-    for word in range(_WORDS):
-        key = splitmix(key, words[_WORDS * decision + word])
-    return key
-
-
-@inlined
-def _draw(bits: np.uint64) -> np.int64:
-    return np.int64(bits >> np.uint64(_DRAW_BITS))

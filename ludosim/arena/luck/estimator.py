@@ -13,14 +13,12 @@ from ludosim.agents.search.search import Search
 from ludosim.agents.solver.endgame import Endgame
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.streams import DRAW_BITS, next_draw
-from ludosim.engine.successors import Indices, has_moves
+from ludosim.engine.successors import has_moves
 from ludosim.engine.throws import after_every_throw, distinct_throws
-from ludosim.engine.vector.compiling import kernel
 from ludosim.game.layout import openings
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop
-from ludosim.loop.games import Games
+from ludosim.loop.games import Games, coming_faces
 from ludosim.loop.policy import Policies
 from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners
 
@@ -107,18 +105,6 @@ def play_for_luck(
     for throws in range(1, max_rolls + 1):
         if not len(live := live[~estimator.is_decided(positions[live])]):
             break
-        luck[live] += estimator.luck(positions[live], _coming_faces(games, live, estimator.rules.dice))
+        luck[live] += estimator.luck(positions[live], coming_faces(games, live, estimator.rules.dice))
         loop.play(live, throws, deciders)
     return luck
-
-
-@kernel
-def _coming_faces(games: Games, rows: Indices, dice: int) -> NDArray[np.int64]:
-    faces = np.empty((len(rows), dice), np.int64)
-    for index in range(len(rows)):
-        stream = games[rows[index]].dice_stream
-        low, high = int(np.int64(stream[0])), int(np.int64(stream[1]))
-        for die in range(dice):
-            drawn, low, high = next_draw(low, high)
-            faces[index, die] = (drawn * 6 >> DRAW_BITS) + 1
-    return faces
