@@ -34,7 +34,7 @@ class Table(NamedTuple):
     def chosen(self, choices: Choices) -> dict[str, list[int]]:
         found = {role: sorted({at for one in choices[role] for at in self._headed(one)}) for role in choices}
         if len(set().union(*found.values())) < sum(map(len, found.values())):
-            raise InputError("--column gives one column two roles; keep one")
+            raise InputError("`columns` gives one column two roles; keep one")
         return found
 
     def _headed(self, heading: str) -> list[int]:
@@ -71,7 +71,7 @@ def split_text(text: str, is_known: Callable[[str], bool], choices: Choices) -> 
     known = {at: sum(is_known(each) or spelled(each).startswith(chosen) for each in top[at]) for at in top}
     headings = max(top, key=lambda at: (known[at], at), default=0)
     if choices and not headings:
-        raise InputError("--column needs a table; put a line of headings on top, such as Player,Roll")
+        raise InputError("`columns` needs a table; put a line of headings on top, such as Player,Roll")
     if headings and not (known[headings] or choices):
         # A title may have a comma too, so unknown headings must fit the first row.
         row = lines.get(first, "")
@@ -111,7 +111,7 @@ def checked_choices(columns: object, roles: Collection[str]) -> Choices:
     """Check the argument `columns`. A role has a heading, a list of them, or None or "" for no column."""
     if columns is None:
         return {}
-    with located("--column"):
+    with located("columns"):
         if not isinstance(columns, Mapping):
             raise InputError(f"give headings by role, such as {{'player': 'user_id'}}, not {columns!r:.100}")
         return {role: _headings(given) for role, given in with_known_keys("role", columns, roles).items()}
@@ -128,6 +128,6 @@ def choices_of_flags(flags: Iterable[str]) -> dict[str, list[str]]:
     for flag in flags:
         role, equals, heading = flag.partition("=")
         if not equals:
-            raise InputError(f"--column: {flag!r} is not ROLE=HEADING, such as player=user_id")
+            raise InputError(f"columns: {flag!r} is not ROLE=HEADING, such as player=user_id")
         choices.setdefault(folded(role), []).append(heading)
     return choices

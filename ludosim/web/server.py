@@ -30,7 +30,7 @@ def serve(rules: Rules, named: Mapping[str, Agent], port: int, on_ready: Callabl
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise InputError(
-            f"cannot listen on port {port} ({error.strerror}); a `port` of 0 takes a free one"
+            f"cannot listen on port {port} ({error.strerror}); `port` 0 takes a free one"
         ) from None
     with listener, closing(GameStore()) as store:
         log.info("Preparing the agents. The first time, they are compiled, which takes a minute or more.")

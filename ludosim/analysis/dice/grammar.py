@@ -80,15 +80,17 @@ def _roles(table: Table, choices: Choices) -> _Roles:
     if not dice:
         raise InputError(
             f"there are no throws under a known heading; say which of [{table.names()}] has them with "
-            "--column dice=HEADING, once for each column if each is a player's. Add --column player=HEADING "
-            "for a column of players, and --column count=HEADING for the counts of a tally"
+            "`columns` dice=HEADING, once for each column if each is a player's. Add `columns` "
+            "player=HEADING for a column of players, and `columns` count=HEADING for the counts of a tally"
         )
     are_players = not players and max(len(counts), len(choices.get(DICE, ()))) > 1
 
     def unclear(columns: list[int], doubt: str, role: str, mend: str = "") -> InputError:
-        flag = shell_line(["--column", f"{role}={printable(table.headings[columns[0]]) or 'HEADING'}"])
-        mend = mend or f"or give --column {role}= if none does"
-        return InputError(f"{table.names(columns)} may {doubt}; say which, as with {flag}, {mend}")
+        choice = shell_line([f"{role}={printable(table.headings[columns[0]]) or 'HEADING'}"])
+        mend = mend or f"or give `columns` {role}= if none does"
+        return InputError(
+            f"{table.names(columns)} may {doubt}; say which, as with `columns` {choice}, {mend}"
+        )
 
     if len(players) > 1:
         raise unclear(players, "name the players", PLAYER, "or put two tables one below the other")

@@ -51,7 +51,7 @@ def read_throws(given: object, columns: object) -> Throws:
     if len(found.counts) > MOST_PLAYERS:
         raise InputError(
             f"there are more players than the limit of {MOST_PLAYERS:,}; choose another column with "
-            "--column player=HEADING, or audit all the throws as one with --column player="
+            "`columns` player=HEADING, or audit all the throws as one with `columns` player="
         )
     return found
 

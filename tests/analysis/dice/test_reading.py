@@ -92,7 +92,7 @@ def test_users_and_not_seats_are_the_players():
 
 def test_seats_are_not_taken_where_another_column_may_name_the_players():
     log = log_with_a_loaded_user().rename(columns={"user_id": "account"})
-    with pytest.raises(InputError, match="--column player=account"):
+    with pytest.raises(InputError, match="`columns` player=account"):
         audit_dice(log)
     assert audit_dice(log, columns={"player": "account"}).worst.startswith("for u3, ")
     assert len(audit_dice(log, columns={"player": None}).faces) == 1
@@ -260,13 +260,13 @@ def test_a_record_gives_each_seats_throws():
         ("Roll,Player\n6,3,Ana\n2,Ben", "line 2 has more cells"),
         ("Player,Roll\nAna,2,3", "line 2 has more cells"),
         ('Player,Roll\n"Ana,3\nBen,2', "line 2: this is not CSV"),
-        ("Ana,Ben\n6,\n3,2", "--column dice=HEADING, once for each column"),
-        ("Ana,Ben\n-,-\n3,6\n6,2\n5,4", "--column dice=HEADING"),
-        ("Spieler,W1,W2,W3,W4\n1,3,6,2,5\n2,4,4,1,6", "--column dice=HEADING"),
+        ("Ana,Ben\n6,\n3,2", "`columns` dice=HEADING, once for each column"),
+        ("Ana,Ben\n-,-\n3,6\n6,2\n5,4", "`columns` dice=HEADING"),
+        ("Spieler,W1,W2,W3,W4\n1,3,6,2,5\n2,4,4,1,6", "`columns` dice=HEADING"),
         ("Player,Roll,Bonus\nAna,6,3\nBen,2,0", "'Roll', 'Bonus' may have throws"),
         ("Roll,Result\n1,5\n2,3", "'Roll', 'Result' may have throws"),
-        ("Player,Roll,Count\nAna,3,1\nAna,3,2", "--column count=Count"),
-        ("Face,Total\n6,9\n5,27\n4,30\n3,35\n2,28\n1,31", "--column count=Total"),
+        ("Player,Roll,Count\nAna,3,1\nAna,3,2", "`columns` count=Count"),
+        ("Face,Total\n6,9\n5,27\n4,30\n3,35\n2,28\n1,31", "`columns` count=Total"),
         ("Face,Count\n1,1.200\n2,1.180", "may be thousands"),
         ("player,user_id,dice\n1,a,3\n1,b,2", "'player', 'user_id' may name the players"),
         ("Player,Roll,Player,Roll\nAna,3,Ben,2", "one below the other"),
@@ -284,12 +284,12 @@ FAIR = random.Random(1).choices("123456", k=240)
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        (["turn,player,event,value", *(f"1,Ana,move,{face}" for face in FAIR)], "--column dice=HEADING"),
+        (["turn,player,event,value", *(f"1,Ana,move,{face}" for face in FAIR)], "`columns` dice=HEADING"),
         (["Player,1,2,3,4,5,6", "Ana,9,9,9,9,9,9", "Total,9,9,9,9,9,9"], "count their throws twice"),
         (["Player,Face,Count", "Ana,6,9", "TOTAL,6,9"], "count their throws twice"),
-        (["Game,Player,Result", "1,Ana,1", "1,Ben,2"], "--column dice=HEADING"),
+        (["Game,Player,Result", "1,Ana,1", "1,Ben,2"], "`columns` dice=HEADING"),
         (["Player,Die 1,Die 2,Piece", "Ana,3,5,1", "Ana,3,5,2"], "only one row for each throw"),
-        (["Date,Roll,Total", *(f"May,{face},12" for face in FAIR)], "--column count=Total"),
+        (["Date,Roll,Total", *(f"May,{face},12" for face in FAIR)], "`columns` count=Total"),
         ([f"Red: {face} 1" for face in FAIR], "Player,Roll,Piece"),
         ([" ".join([seat, *FAIR[:20]]) for seat in "2143" * 3], "number of a seat"),
         (["Ana - " + "-".join(FAIR[:60]), "Ben: " + " ".join(FAIR[60:])], "line 1 may have throws"),
