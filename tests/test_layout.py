@@ -77,6 +77,28 @@ def test_only_the_commands_print_or_exit():
     }
 
 
+PUBLIC_IN_NUMBA = {"numba", "numba.types", "numba.typeof", "numba.extending.is_jitted"}
+DISPATCHER_PRIVATES = {"overloads", "targetctx", "targetoptions", "typingctx", "fndesc"}
+
+
+def private_uses_of_numba(source):
+    names = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names |= {f"{node.module}.{alias.name}" for alias in node.names}
+    imported = {name for name in names if name.split(".")[0] in ("numba", "llvmlite")} - PUBLIC_IN_NUMBA
+    reached = re.findall(r"\bnumba\.(?:core|np|cpython|extending\.|_[a-z])", source.decode())
+    return imported | set(reached) | DISPATCHER_PRIVATES.intersection(re.findall(r"\w+", source.decode()))
+
+
+@pytest.mark.slow
+def test_only_one_folder_uses_the_private_parts_of_numba():
+    found = {module.rpartition(".")[0] for module, source in SOURCES.items() if private_uses_of_numba(source)}
+    assert found == {"ludosim.engine.vector"}
+
+
 def test_the_tests_mirror_the_source():
     tests = Path(__file__).parent
     folders = {path.parent.relative_to(tests) for path in tests.rglob("test_*.py")}

@@ -58,9 +58,7 @@ class Batch(Block):
     dutiful = RowArray(MAX_SLOTS)  # masks: the moves that meet a duty
 
     # Written by `aim`.
-    victim = RowArray(
-        2 * CORNERS
-    )  # the progress at which each colour is hit: at the target, then after a jump
+    victim = RowArray(2 * CORNERS)  # the progress at which each colour is hit: at the target, then a jump
     one_victim = Row()  # mask: only one piece goes at each landing
     repelled = Row()  # mask
 
@@ -77,7 +75,7 @@ def is_other(rules: Rulebook, colour: int) -> bool:
 
 @inlined
 def zero_unused_rows(rules: Rulebook, batch: Batch) -> None:
-    """They are zero already. Saying so lets a kernel for one rulebook leave out all work on them."""
+    """The rows are zero already. Saying so lets a kernel for one rulebook skip all work on them."""
     if not rules.has_bonus:
         batch.bonus = filled(0)
     if not rules.third_six_sends_back:

@@ -16,7 +16,7 @@ from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, maximum, minimum, where
 from ludosim.rules.board import CORNERS, START, YARD
 
-# A move's landings, as the first of each one's rows in `Batch.victim`.
+# A move has up to two landings. Each is known by the first of its rows in `Batch.victim`.
 AT_TARGET, AFTER_JUMP = 0, CORNERS
 
 

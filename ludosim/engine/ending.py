@@ -20,7 +20,7 @@ _FINISHER_MERIT = 10_000  # above any figure of a side
 
 @inlined
 def has_enough_home(rules: Rulebook, batch: Batch) -> Mask:
-    if not rules.capture_to_unlock:  # with no gap squares, those at home come last
+    if not rules.capture_to_unlock:  # with no gap squares, the pieces at home come last
         return batch.pieces[PIECES - rules.home_to_finish] >= rules.first_home
     count = filled(0)
     for piece in range(PIECES):
@@ -30,7 +30,7 @@ def has_enough_home(rules: Rulebook, batch: Batch) -> Mask:
 
 @inlined
 def finish(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
-    """The mover has brought enough pieces home."""
+    """Give the mover its place in `lanes`, where it has brought enough pieces home."""
     batch.finished[0] |= lanes & (_finisher_count(batch) + 1)
     batch.over |= is_over(rules, batch)
     goes_on = lanes & ~batch.over
@@ -85,7 +85,7 @@ def colour_of(rules: Rulebook, position: PackedPosition, seat: int) -> int:
 
 @inlined
 def write_places(rules: Rulebook, position: PackedPosition, places: NDArray[Any]) -> None:
-    """Each seat's place. In a game that is not over, those not yet earned are 0."""
+    """Write each seat's place. In a game that is not over, a place that is not yet earned is 0."""
     if rules.finishers_to_end == rules.players - 1 and not (rules.teams or rules.turn_limit):
         _write_finishing_order(rules, position, places)
         return
@@ -130,7 +130,7 @@ def merit_of(rules: Rulebook, position: PackedPosition, seat: int) -> int:
 @unrolled
 def figure_of(rules: Rulebook, position: PackedPosition, colour: int) -> int:
     """A colour's distance, score or points, as `ranking` says."""
-    padding = PIECES - rules.pieces  # it lies at home, and is no piece
+    padding = PIECES - rules.pieces  # the padding lies at home, and does not count
     at_home, out, home_distance, other_distance = -padding, -padding, -padding * rules.home, 0
     for piece in range(PIECES):
         progress = int(position.pieces[np.uint64(PIECES * colour + piece)])

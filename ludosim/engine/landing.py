@@ -10,7 +10,7 @@ from ludosim.engine.vector.lanes import Lanes, where
 
 @inlined
 def aim(rules: Rulebook, batch: Batch, source: Lanes, target: Lanes) -> Lanes:
-    """The end of a move that has not been made yet. It fills `batch.victim` and `batch.repelled` too."""
+    """Where a move would end, before it is made. This also fills `batch.victim` and `batch.repelled`."""
     batch.repelled = find_victims(rules, batch, AT_TARGET, source, target)
     if not rules.diverts:
         return target

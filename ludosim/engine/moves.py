@@ -116,7 +116,7 @@ def _advanced(rules: Rulebook, batch: Batch, source: Lanes, steps: Lanes) -> Lan
 
 @inlined
 def _strike_out_closed_squares(rules: Rulebook, batch: Batch) -> None:
-    """Those where a piece may not join its own colour, and those that a pair closes to a jump."""
+    """Drop the moves that stack where the rules forbid it, or whose jump ends on a closed square."""
     for slot in range(rules.slots):
         source, target = batch.pieces[slot % PIECES], batch.targets[slot]
         if rules.stacking != ANYWHERE:

@@ -99,7 +99,7 @@ class _PackedBatch(Block):
 
 @unrolled
 def unpack_batch(positions: PackedPositions, start: int, batch: Batch) -> int:
-    """Returns how many lanes got a position of their own. The rest repeat the last."""
+    """Returns how many lanes got a position of their own. The other lanes repeat the last position."""
     rows = _PackedBatch().rows
     read_records(positions, start, rows)
     for row in range(PIECE_ROWS):
@@ -116,7 +116,7 @@ def unpack_batch(positions: PackedPositions, start: int, batch: Batch) -> int:
 
 @unrolled
 def pack_batch(batch: Batch, positions: PackedPositions, start: int) -> None:
-    """As many lanes as fit."""
+    """Pack as many lanes as the array has room for."""
     rows = _PackedBatch().rows
     for row in range(PIECE_ROWS):
         rows[row] = batch.pieces[row]

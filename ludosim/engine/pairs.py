@@ -32,7 +32,7 @@ def find_obstacles(rules: Rulebook, batch: Batch) -> None:
         batch.obstacles[CORNERS * _SECOND_PAIR + colour] = filled(NOWHERE)
         if _stops_mover(rules, colour):
             has_two |= _pair_progress(rules, batch, colour, _SECOND_PAIR)
-    if lanes_in(has_two != 0):  # seldom
+    if lanes_in(has_two != 0):  # this is seldom so
         _add_obstacles(rules, batch, _SECOND_PAIR)
 
 
@@ -68,13 +68,13 @@ def _pair_progress(rules: Rulebook, batch: Batch, colour: int, pair: int) -> Lan
 
 @inlined
 def _reach(rules: Rulebook, batch: Batch, source: Lanes, pair: int) -> Lanes:
-    """Steps to the square before the nearest pair ahead. One behind is a negative, so large, way off."""
+    """The steps to the square before the nearest pair ahead. A pair behind wraps round to far away."""
     reach = filled(NOWHERE)
     for colour in range(CORNERS):
         if _stops_mover(rules, colour):
             square = batch.obstacles[CORNERS * pair + colour]
             reach = minimum(reach, (square | (square >= rules.turn_off)) - source)
-    if rules.pairs == BARRIERS:  # one's own may stand in the lane
+    if rules.pairs == BARRIERS:  # the mover's own pair may stand in the lane
         progress = _pair_progress(rules, batch, 0, pair)
         reach = minimum(reach, (progress | (progress >= rules.home)) - source - 1)
     if rules.capture_to_unlock:
@@ -111,7 +111,7 @@ def pairs_allow(rules: Rulebook, batch: Batch, piece: int, steps: Lanes, target:
 
 @inlined
 def is_free_of_pairs(rules: Rulebook, batch: Batch, progress: Lanes) -> Mask:
-    """Of those of rivals that forbid a landing."""
+    """Is the square free of rivals' pairs that forbid a landing?"""
     square, free = own_square(rules, progress), filled(TRUE)
     for pair in range(PAIRS_PER_COLOUR):
         for colour in range(1, CORNERS):

@@ -76,7 +76,7 @@ def _step(
 
 @inlined
 def throw_in_place(rules: Rulebook, positions: PackedPositions, faces: Bytes) -> None:
-    """`after_throws`, for other kernels."""
+    """The same as `after_throws`, in a form that other kernels can call."""
     batch, actions = Batch(), Actions()
     for start in range(0, len(positions), WIDTH):
         for lane in range(unpack_batch(positions, start, batch)):
@@ -89,7 +89,7 @@ def throw_in_place(rules: Rulebook, positions: PackedPositions, faces: Bytes) ->
 @inlined
 def act(rules: Rulebook, batch: Batch, actions: Actions, moving: bool) -> None:
     """Throw or move, then settle until every lane has a legal move or nothing to spend."""
-    batch.over |= is_over(rules, batch)  # news only in a position that was set up by hand
+    batch.over |= is_over(rules, batch)  # a position that was set up by hand may be over already
     batch.throw_owed &= ~batch.over
     throw(rules, batch, actions.faces, actions.faces[0] != 0)
     while True:
@@ -105,7 +105,7 @@ def act(rules: Rulebook, batch: Batch, actions: Actions, moving: bool) -> None:
 
 @kernel
 def places_in(rulebook: CompiledRules, positions: PackedPositions) -> Bytes:
-    """By position and seat."""
+    """The places, by position and seat."""
     rules = rulebook[0]
     places = np.empty((len(positions), rules.players), np.uint8)
     for index in range(len(positions)):

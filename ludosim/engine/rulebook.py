@@ -13,7 +13,7 @@ import numpy as np
 from ludosim.rules.board import BOARDS, CORNERS, START, YARD
 from ludosim.rules.rules import FIELDS, MAX_PIECES, Rules, corners, pieces_needed
 
-# In the order of their fields' values.
+# These codes follow the order of the values of their rule fields.
 EXPOSED, PROTECTED, WALLS, BLOCKADES, BARRIERS = range(5)
 RANDOM, HIGHEST_ROLL, HOST = range(3)
 ANYWHERE, ON_SAFE_SQUARES, NEVER = range(3)
@@ -29,14 +29,14 @@ class Rulebook:
     turn_off: int
     home: int
     finish_line: int  # the last step: the centre or the lane's last square
-    finish_place: int  # the progress of a piece that takes it
+    finish_place: int  # the progress of a piece that takes that last step
     first_home: int  # the least progress that counts as home
     has_goal: int
     gap_shift: int  # a gap square's progress less its distance from the yard
     safe_start: int  # these three: squares past each start, or NO_SQUARE
     safe_near_star: int
     safe_far_star: int
-    own_start_protects: int  # and only its owner
+    own_start_protects: int  # a start square protects only its owner
     jumps: int  # how many in each quarter
     near_jump: int  # these two: squares past each start, or NO_SQUARE
     far_jump: int
@@ -45,7 +45,7 @@ class Rulebook:
     players: int
     corner_stride: int  # corners from one seat to the next
     rivals: int  # bit k: a rival may sit k corners after the mover
-    others: int  # the same, a partner included
+    others: int  # as `rivals`, but with a partner included
     pieces: int
     home_to_finish: int  # counting the pieces that pad a colour to four, which lie at home
     finishers_to_end: int
@@ -67,33 +67,33 @@ class Rulebook:
     doubles_roll_again: int
     capture_bonus: int
     home_bonus: int
-    pairs: int  # what they stop: shielded ones stop nothing, like exposed ones
+    pairs: int  # what pairs stop; shielded pairs stop nothing, like exposed ones
     shielded: int
     stacking: int
     repel: int
     captor_goes_home: int
-    victim_rows: int  # those in use, of `Batch.victim`
+    victim_rows: int  # how many rows of `Batch.victim` are in use
     captures_one: int
     captured_to: int  # as progress
     capture_to_unlock: int
     exact_finish: int
     bounces: int
-    turn_limit: int  # or 0
+    turn_limit: int  # 0 if there is no limit
     ranking: int
     home_points: int
     teams: int
     partner_moves: int
 
     # Each of these stands for several rules, so that a game without them takes one branch.
-    only_adds_steps: int  # to get a target, which must not pass the finish
+    only_adds_steps: int  # a target is the source plus the steps, and must not pass the finish
     has_bonus: int
     has_duties: int
     closes_squares: int
-    more_shelter: int  # than that of squares which are safe for all
+    more_shelter: int  # something protects a piece besides the squares that are safe for all
     diverts: int  # a move may end elsewhere than on its target
 
 
-# Signed, because numba turns a mix of signed and unsigned into a float.
+# The fields are signed, because numba turns a mix of signed and unsigned into a float.
 # Without the compiler nothing widens a byte before arithmetic, so the fields are wide from the start.
 _FIELD = np.int64 if numba.config.DISABLE_JIT else np.int8
 RULEBOOK = np.dtype((np.record, [(name, _FIELD) for name in Rulebook.__annotations__]))

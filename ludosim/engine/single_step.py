@@ -15,7 +15,7 @@ from ludosim.rules.board import CORNERS
 
 POSITION_BYTES = POSITION.itemsize
 
-# The bytes of a move's row. The last two kinds have one for each row of `Batch.victim`.
+# The bytes of a move's row. The two `VICTIM_` parts have a byte for each row of `Batch.victim`.
 SLOT, SOURCE, TARGET, END, VICTIM_COUNTS = range(5)
 VICTIM_PROGRESS = VICTIM_COUNTS + Batch.victim.count
 ROW_BYTES = VICTIM_PROGRESS + Batch.victim.count
@@ -26,7 +26,7 @@ def step(rulebook: CompiledRules, memory: bytearray, slot: int, first: int, seco
     """Throw these faces, or play the slot, or with zeros and NO_SLOT only settle. Returns the bytes in use.
 
     `memory` holds the position, which is replaced, and then zeros, which get a row for each legal move.
-    It is no array, because making one would take longer than the step.
+    It is a bytearray, because making a NumPy array would take longer than the step.
     """
     rules, batch, actions = rulebook[0], Batch(), Actions()
     position = record_in(memory, POSITION)

@@ -43,13 +43,13 @@ def progress_at(rules: Rulebook, colour: int, square: Lanes) -> Lanes:
 
 @inlined
 def _past_a_start(rules: Rulebook, square: Lanes) -> Lanes:
-    """For NOWHERE, more than any square is."""
+    """How far a square lies past the start before it. NOWHERE gives more than any square does."""
     return wrapped(wrapped(square, 2 * rules.quarter), rules.quarter)
 
 
 @inlined
 def is_safe(rules: Rulebook, square: Lanes) -> Mask:
-    """For every colour."""
+    """Is the square safe for every colour?"""
     past_a_start = _past_a_start(rules, square)
     on_a_star = (past_a_start == rules.safe_near_star) | (past_a_start == rules.safe_far_star)
     return on_a_star | (past_a_start == rules.safe_start)

@@ -50,7 +50,7 @@ def next_draw(low: Words, high: Words) -> tuple[Words, Words, Words]:
 
 @inlined
 def draw(stream: Rows, lanes: Mask) -> Lanes:
-    """The next draw of each lane's stream. Only `lanes` move on."""
+    """The next draw of each lane's stream. Only the streams of `lanes` move on."""
     drawn, low, high = next_draw(stream[0], stream[1])
     stream[0] = where(lanes, low, stream[0])
     stream[1] = where(lanes, high, stream[1])

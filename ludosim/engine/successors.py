@@ -61,7 +61,7 @@ def _expand(
         count = unpack_batch(positions, start, batch)
         write_successors(rules, batch, count, children, slots, rows, scratch)
         for lane in range(count):
-            for move in range(rules.slots):  # too many, which later lanes overwrite, saves a branch
+            for move in range(rules.slots):  # later lanes overwrite any excess, which saves a branch
                 parents[rows + move] = start + lane
             rows += batch.move_count[lane]
     return rows
@@ -82,7 +82,7 @@ def write_successors(
     row: int,
     scratch: PackedPositions,
 ) -> None:
-    """Those of the first `count` lanes, from `row` on. `scratch` has room for a batch."""
+    """Write the successors of the first `count` lanes, from `row` on. `scratch` has room for a batch."""
     child, places = Batch(), _Places()
     in_use = (2 << (count - 1)) - 1  # a shift by all 64 bits would be undefined
     generate_moves(rules, batch)

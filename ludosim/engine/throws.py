@@ -25,7 +25,7 @@ def distinct_throws(dice: int) -> tuple[NDArray[np.uint8], NDArray[Any]]:
 
 
 def _by_dice(column: int) -> NDArray[Any]:
-    """For kernels: a column of `distinct_throws` for each number of dice, padded with zeros."""
+    """A table for kernels, with a column of `distinct_throws` for each number of dice, padded with 0."""
     table = np.zeros((MAX_DICE + 1, *distinct_throws(MAX_DICE)[column].shape), np.uint8)
     for dice, rows in enumerate(table):
         rows[: len(distinct_throws(dice)[column])] = distinct_throws(dice)[column]
@@ -37,7 +37,7 @@ THROW_COUNTS, ALL_WAYS = np.count_nonzero(WAYS, axis=1), WAYS.sum(axis=1)
 
 
 def after_every_throw(rules: Rules, positions: PackedPositions) -> PackedPositions:
-    """Settled; by position, and then in the order of `distinct_throws`."""
+    """The settled positions after each throw: by position, and then in the order of `distinct_throws`."""
     thrown = np.empty(len(positions) * THROW_COUNTS[rules.dice], POSITION)
     _throw_all(compiled_rules(rules), np.ascontiguousarray(positions), thrown)
     return thrown

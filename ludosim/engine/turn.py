@@ -133,7 +133,7 @@ def settle(rules: Rulebook, batch: Batch, stuck: Mask) -> None:
 
 @inlined
 def _is_idle(rules: Rulebook, batch: Batch) -> Mask:
-    """The yard holds a piece, and no other has anywhere to go. In a goal, they fill it from its end."""
+    """Does the yard hold a piece, while each piece outside it is at home or packed into the goal's end?"""
     idle, last_free = batch.pieces[0] == YARD, filled(rules.finish_line)
     for piece in range(PIECES - 1, 0, -1):
         progress = batch.pieces[piece]
@@ -151,7 +151,7 @@ def _count_failed_try(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
 
 @inlined
 def _use_up_turns(rules: Rulebook, batch: Batch, lanes: Mask) -> None:
-    """The one that ends, and those of the finished seats that are skipped."""
+    """Count down the turn that ends, and the turns of the finished seats that are skipped."""
     used, skipping = filled(1), filled(0 if rules.partner_moves else TRUE)
     for colour in range(1, CORNERS - 1):
         used += skipping & has_finished(batch, colour) & 1

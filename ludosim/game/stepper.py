@@ -4,7 +4,6 @@ from functools import lru_cache
 from struct import Struct
 
 from ludosim.engine.batch import NO_SLOT, PIECES
-from ludosim.engine.direct_call import direct
 from ludosim.engine.packed import BONUS, DICE, MOVER, PIECE_ROWS
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.single_step import (
@@ -14,6 +13,7 @@ from ludosim.engine.single_step import (
     VICTIM_PROGRESS,
     step,
 )
+from ludosim.engine.vector.subroutine import direct
 from ludosim.game.layout import seat_colours, unpack_dice
 from ludosim.game.move import Move
 from ludosim.rules.board import CORNERS

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, get_type_hints
 
 ENTRY = "entry"  # the name of every kernel in its PTX
-ALIGNMENT = 16  # of an array's first item. It lets a thread read 16 bytes at once
 
 
 class Kernel(NamedTuple):

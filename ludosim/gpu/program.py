@@ -3,6 +3,7 @@
 import os
 import pickle
 import subprocess
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -11,14 +12,15 @@ from typing import Any
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.vector.compiling import python_command
 from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
+from ludosim.engine.vector.ptx import ptx_of
 from ludosim.gpu.driver import Array, Gpu, GpuError
-from ludosim.gpu.kernel import Kernel
+from ludosim.gpu.kernel import ENTRY, Kernel
 from ludosim.plumbing.cache import read_cached
 from ludosim.plumbing.notices import explain_wait
 from ludosim.plumbing.storage import text_hash
 from ludosim.rules.rules import Rules
 
-_COMPILER = "from ludosim.gpu.ptx import main; main()"
+_COMPILER = "from ludosim.gpu.program import compile_for_parent; compile_for_parent()"
 _MOST_RULEBOOKS = 64  # whose kernels stay loaded
 
 
@@ -69,7 +71,7 @@ def ptx_for(kernels: Sequence[Kernel], rulebook: CompiledRules, architecture: st
 
 
 def _path(kernel: Kernel, rulebook: CompiledRules, architecture: str) -> Path:
-    folder = kernel_folder(1, kernel.function.__module__, "ludosim.gpu.ptx")
+    folder = kernel_folder(1, kernel.function.__module__, __name__)
     key = text_hash(repr((rulebook.tobytes(), architecture, TOOLS)).encode())[:16]
     return folder / f"{kernel.name}-{key}.ptx"
 
@@ -89,3 +91,10 @@ def _compile(kernels: Sequence[Kernel], rulebook: CompiledRules, architecture: s
         )
     compiled: list[bytes] = pickle.loads(done.stdout)
     return compiled
+
+
+def compile_for_parent() -> None:
+    """The other end of `_compile`, which runs in the process that has one lane."""
+    kernels, rulebook, architecture = pickle.load(sys.stdin.buffer)
+    compiled = [ptx_of(each.function, ENTRY, rulebook, each.examples(), architecture) for each in kernels]
+    pickle.dump(compiled, sys.stdout.buffer)

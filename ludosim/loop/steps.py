@@ -10,13 +10,12 @@ from numba import types
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT
-from ludosim.engine.direct_call import direct
 from ludosim.engine.packed import PIECE_ROWS, POSITION, PackedPosition
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.single_step import POSITION_BYTES, ROW_BYTES, SLOT, step
 from ludosim.engine.vector.compiling import inlined, quick_kernel, unrolled
 from ludosim.engine.vector.records import local_copy, record_in
-from ludosim.engine.vector.subroutine import address_of, caller
+from ludosim.engine.vector.subroutine import address_of, caller, direct
 from ludosim.game.move import Step
 from ludosim.game.state import State, states_with
 from ludosim.game.stepper import BEARS_ON_MOVES, KEPT_MOVES, Stepper

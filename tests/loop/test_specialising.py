@@ -13,7 +13,7 @@ from ludosim import Rules
 from ludosim.arena.match import MatchOptions, plan_match
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.vector.compiler import Compiler
+from ludosim.engine.vector.pipeline import Compiler
 from ludosim.loop import game_loop, specialising
 from rule_strategies import random_rarer_rules, random_rules
 

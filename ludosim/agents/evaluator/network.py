@@ -22,13 +22,6 @@ from ludosim.agents.evaluator.inputs import (
     inputs_by_entry,
     roles_for,
 )
-from ludosim.agents.evaluator.upper_layers import (
-    FRACTION_BITS,
-    ROWS_AT_ONCE,
-    output_sums,
-    paired,
-    write_second_layer,
-)
 from ludosim.engine.batch import PARTNER, Batch
 from ludosim.engine.packed import PackedPositions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -37,6 +30,13 @@ from ludosim.engine.vector.lanes import Block, RowArray, filled, first_lane, max
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.engine.vector.records import local_copy, local_record
 from ludosim.engine.vector.units import Units, aligned_copy, row_of, where_positive, write_row
+from ludosim.engine.vector.upper_layers import (
+    FRACTION_BITS,
+    ROWS_AT_ONCE,
+    output_sums,
+    paired,
+    write_second_layer,
+)
 from ludosim.rules.board import CORNERS
 
 FIRST_UNITS, SECOND_UNITS = 128, 16

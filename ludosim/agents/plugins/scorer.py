@@ -8,7 +8,6 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Questions
@@ -16,6 +15,7 @@ from ludosim.agents.signatures import all_parameters, without_hints
 from ludosim.engine.batch import NO_SLOT, PIECES
 from ludosim.engine.packed import POSITION
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.vector.compiling import jit_options_of
 from ludosim.features.move_features import Bytes, measure_positions
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.board import CORNERS
@@ -31,7 +31,7 @@ class Scorer(Agent):
 
     def __init__(self, score: Any) -> None:
         self._score = getattr(score, "py_func", score)
-        self._jit_options = getattr(score, "targetoptions", {})
+        self._jit_options = jit_options_of(score)
         self._loop: Callable[..., None] | None = None
         self._compiled_loop()
 
@@ -95,7 +95,7 @@ def _compile(function: Any, jit_options: dict[str, Any]) -> Callable[..., None]:
 
     try:
         return numba.njit(_LOOP_SIGNATURE, nogil=True)(choose_slots)  # type: ignore[no-any-return]
-    except NumbaError as error:
+    except numba.NumbaError as error:
         raise InputError(f"numba cannot compile {function.__name__} to give a number: {error}") from None
 
 

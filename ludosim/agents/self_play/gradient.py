@@ -25,7 +25,6 @@ from ludosim.agents.evaluator.network import (
     Layers,
     odds_below,
 )
-from ludosim.agents.evaluator.upper_layers import FRACTION_BITS
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import PackedPositions, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -33,6 +32,7 @@ from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel, unroll
 from ludosim.engine.vector.lanes import first_lane
 from ludosim.engine.vector.records import local_copy, local_record
 from ludosim.engine.vector.units import Units, dot, row_of, where_positive, write_row
+from ludosim.engine.vector.upper_layers import FRACTION_BITS
 from ludosim.rules.board import CORNERS
 
 Floats = NDArray[np.float32]

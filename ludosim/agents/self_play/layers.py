@@ -4,9 +4,9 @@ import numpy as np
 
 from ludosim.agents.evaluator.inputs import TABLE_INPUTS
 from ludosim.agents.evaluator.network import FIRST_UNITS, SHAPES, Layers
-from ludosim.agents.evaluator.upper_layers import FRACTION_BITS
 from ludosim.agents.self_play.draws import Draws
 from ludosim.engine.vector.units import aligned_copy
+from ludosim.engine.vector.upper_layers import FRACTION_BITS
 from ludosim.rules.board import CORNERS
 
 _ONE = 1 << FRACTION_BITS

@@ -8,10 +8,9 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 from numba.core.codegen import get_host_cpu_features
 
-from ludosim.engine.vector.compiler import Compiler
 from ludosim.engine.vector.helpers import ROLLED_LOOPS, UNROLLED_LOOPS, register_helper
 from ludosim.engine.vector.kernel_cache import PACKAGE_PARENT, KernelCache
-from ludosim.engine.vector.pipeline import QuickCompiler
+from ludosim.engine.vector.pipeline import Compiler, QuickCompiler
 from ludosim.plumbing.errors import InputError
 
 P = ParamSpec("P")
@@ -64,8 +63,13 @@ def is_cached(compiled: Any, arguments: tuple[Any, ...]) -> bool:
     return bool(compiled._cache.holds(tuple(map(numba.typeof, arguments)), compiled.targetctx.codegen()))
 
 
+def jit_options_of(function: Any) -> dict[str, Any]:
+    """The options that a user gave to `numba.jit`. A plain function has none."""
+    return getattr(function, "targetoptions", {})
+
+
 def python_command(code: str) -> list[str]:
-    """For another process that compiles. It imports this very copy of ludosim, from any folder."""
+    """The command for another process that compiles, with this very copy of ludosim from any folder."""
     return [sys.executable, "-P", "-c", f"import sys; sys.path.insert(0, {str(PACKAGE_PARENT)!r})\n{code}"]
 
 
@@ -76,7 +80,7 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def body_of(compiled: Callable[P, R]) -> Callable[P, R]:
-    """A kernel as a helper, for code that cannot call what was compiled for the CPU."""
+    """Turn a kernel into a helper, for code that cannot call what was compiled for the CPU."""
     return inlined(getattr(compiled, "py_func", compiled))
 
 

@@ -24,7 +24,7 @@ UNROLLED_LOOPS = "llvm.loop.unroll.full"
 
 
 def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
-    """Let compiled code call it."""
+    """Let compiled code call the function."""
 
     def signature_for(_: Any, arguments: Any, keywords: Any) -> Any:
         parameters = pysignature(function)
@@ -70,12 +70,12 @@ class _HelperFlags(compiler.Flags):  # type: ignore[misc]
 
 
 class _HelperLibrary(UnoptimisedLibrary):
-    """It can be linked into a kernel's library, but not run."""
+    """A helper's code, which can be linked into a kernel's library but cannot be run."""
 
     def __init__(self, codegen: Any, name: str, loop_hint: str) -> None:
         super().__init__(codegen, name)
         self._loop_hint = loop_hint
-        # Only the kernel links them, each after one of its callers, or LLVM would drop it as unused.
+        # Only the kernel links the callees, each after one of its callers, or LLVM would drop it as unused.
         self.callees: dict[Any, None] = {}
 
     def add_linking_library(self, library: Any) -> None:
@@ -92,7 +92,7 @@ class _HelperLibrary(UnoptimisedLibrary):
 
 
 def _branches_back(function: ir.Function) -> Iterator[ir.Instruction]:
-    """Each of them closes a loop, because numba keeps blocks in the order of the source."""
+    """A branch back always closes a loop, because numba keeps blocks in the order of the source."""
     passed = set()
     for block in function.blocks:
         passed.add(block)

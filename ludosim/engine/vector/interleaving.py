@@ -26,13 +26,13 @@ _INTERLEAVED_PLACES = [
 
 
 def shuffled(builder: Any, left: Any, right: Any, places: Sequence[int]) -> Any:
-    """A vector of the elements at these places in the two, which are counted as one."""
+    """A vector of the elements at these places, counting through both vectors as if they were one."""
     chosen = ir.Constant(ir.VectorType(ir.IntType(32), len(places)), list(places))
     return builder.shuffle_vector(left, right, chosen)
 
 
 def joined(builder: Any, vectors: Sequence[Any]) -> Any:
-    """End to end. Their number is a power of two."""
+    """The vectors end to end. Their number is a power of two."""
     if len(vectors) == 1:
         return vectors[0]
     left, right = joined(builder, vectors[: len(vectors) // 2]), joined(builder, vectors[len(vectors) // 2 :])
@@ -60,7 +60,7 @@ def multiply_and_add(builder: Any, left: Any, right: Any) -> Any:
 
 
 def interleaved(builder: Any, left: Any, right: Any) -> list[Any]:
-    """Bytes of each in turn: those of the lower half of every block, then those of the upper half."""
+    """A byte of each vector in turn: from the lower half of every block, then from the upper half."""
     halves = ([lane for lane in range(WIDTH) if lane % BLOCK // 8 == half] for half in range(2))
     return [
         shuffled(builder, left, right, [lane + side for lane in half for side in (0, WIDTH)])
@@ -83,7 +83,7 @@ def place_of_word(builder: Any, lane: Any) -> Any:
 
 
 def emit_widened(builder: Any, lanes: Any, is_mask: bool = False) -> Any:
-    """A mask fills each word with its byte."""
+    """Widen bytes to words. A mask's byte fills its whole word."""
     if not _WORDS_ARE_INTERLEAVED:
         return (builder.sext if is_mask else builder.zext)(lanes, ir.VectorType(ir.IntType(32), WIDTH))
 
@@ -105,7 +105,7 @@ def emit_narrowed(builder: Any, words: Any) -> Any:
 
 
 def _low_halves(builder: Any, left: Any, right: Any, bits: int) -> Any:
-    """Of the numbers in two registers, block by block. It undoes `interleaved`."""
+    """The low halves of the numbers in two registers, block by block, which undoes `interleaved`."""
     count, in_a_block = 8 * WIDTH // bits, 8 * BLOCK // bits
     places = [
         side + block + place

@@ -1,7 +1,7 @@
 """Compiled kernels on disk.
 
 numba's own cache misses edits to callees in other files, fails on a damaged file or a full disk, and does
-not read from a folder that it cannot write to. This one stands in for it.
+not read from a folder that it cannot write to. So this cache replaces it.
 """
 
 import hashlib
@@ -35,7 +35,7 @@ _UNUSED_SECONDS = 30 * 24 * 3600  # after which a folder is removed
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
-    """That of one kernel. The methods are those that numba's dispatcher calls."""
+    """The cache of one kernel. numba's dispatcher calls `load_overload` and `save_overload`."""
 
     def __init__(self, function: Callable[..., Any], lanes: int) -> None:
         self._folder = kernel_folder(lanes, function.__module__)
@@ -52,7 +52,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         compiled.library.is_kernel = True
-        if compiled.library.has_dynamic_globals:  # it holds addresses of this process
+        if compiled.library.has_dynamic_globals:  # the code holds addresses of this process
             return
         save_kernel(self._path(signature, compiled.codegen), dumps(compiled._reduce()))
 
@@ -66,7 +66,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
 
 def kernel_folder(lanes: int, *modules: str) -> Path:
-    """For what is compiled from these modules. An edit to them, or to what they import, gives another."""
+    """The folder for what is compiled from these modules. An edit to them or their imports changes it."""
     sources = text_hash("".join(map(_sources_hash, modules)).encode())[:16]
     return cache_root() / f"kernels-{lanes}-{sources}"
 
@@ -91,7 +91,7 @@ def _sources_hash(module: str) -> str:
 
 @cache  # once is enough for a process
 def _remove_unused_folders(root: Path) -> None:
-    """Going by age spares those of another ludosim that shares the cache."""
+    """Going by age spares the folders of another ludosim that shares the cache."""
     with suppress(OSError):
         for folder in root.iterdir():
             if _FOLDER_NAME.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:

@@ -173,7 +173,7 @@ class Block:
     """
 
     row_count: ClassVar[int] = 0
-    needs_zeros: ClassVar[bool] = True  # without, compiled code leaves whatever the stack held
+    needs_zeros: ClassVar[bool] = True  # if False, compiled code leaves whatever the stack held
     fields: ClassVar[dict[str, Field]] = {}
 
     def __init__(self) -> None:

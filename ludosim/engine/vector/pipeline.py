@@ -1,18 +1,23 @@
-"""A short way through numba and LLVM, for plain code that makes no arrays.
+"""The ways through numba and LLVM: the full one, and a short one for plain code that makes no arrays.
 
 Most of numba's passes serve parts of Python that the engine does not use, and most of LLVM's look for what
 its vector code has already spelled out. Leaving them out halves the wait of a first run.
 """
 
-from typing import Any
+import atexit
+import gc
+import math
+import time
+from typing import Any, ClassVar
 
 import llvmlite.binding as llvm
-from numba.core import typed_passes, untyped_passes
+from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import PassManager
 
-from ludosim.engine.vector.compiler import Compiler
+from ludosim.plumbing.notices import explain_wait
 
+_SAME_WAIT_SECONDS = 5  # Kernels that follow each other so closely share one notice.
 _NUMBA_PASSES = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
@@ -31,6 +36,33 @@ _LLVM_PASSES = (
     *("loop_unroll", "instruction_combine", "simplify_cfg"),
     *("always_inliner", "global_dead_code_eliminate", "sroa", "simplify_cfg"),
 )
+
+
+@atexit.register
+def _keep_other_threads_out_of_llvm() -> None:
+    """After Ctrl-C a thread may still be compiling, and would crash as the process takes LLVM down."""
+    llvm.ffi.lib._lock.__enter__()
+
+
+class Compiler(compiler.Compiler):  # type: ignore[misc]
+    """The way through numba for any kernel. It tells the user of the wait."""
+
+    notice: ClassVar[str] = (
+        "Compiling for this machine, which takes some seconds. Later runs reuse the result."
+    )
+    _last_busy: ClassVar[float] = -math.inf
+
+    def compile_extra(self, function: Any) -> Any:
+        if time.monotonic() - Compiler._last_busy > _SAME_WAIT_SECONDS:
+            explain_wait(self.notice)
+        Compiler._last_busy, was_collecting = time.monotonic(), gc.isenabled()
+        gc.disable()  # the collector would spend a tenth of the time on objects that are still in use
+        try:
+            return super().compile_extra(function)
+        finally:
+            Compiler._last_busy = time.monotonic()
+            if was_collecting:
+                gc.enable()
 
 
 class UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]

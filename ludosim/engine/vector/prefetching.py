@@ -14,7 +14,7 @@ _TO_READ, _KEEP_NEAR, _AS_DATA = 0, 3, 1
 
 
 def prefetch(array: NDArray[Any], index: int) -> None:
-    """It has no effect but on speed."""
+    """A prefetch changes only the speed, so in Python it does nothing."""
 
 
 def _emit(context: Any, builder: Any, signature: Any, values: Any) -> None:

@@ -23,17 +23,17 @@ def local_record(dtype: np.dtype[Any]) -> Any:
 
 
 def record_in(memory: bytearray, dtype: np.dtype[Any]) -> Any:
-    """A view of the first bytes."""
+    """A view of the first bytes of the memory as a record."""
     return np.frombuffer(memory, dtype, 1)[0]
 
 
 def one_row(array: NDArray[Any], index: int) -> NDArray[Any]:
-    """A view of one row that exists. Unlike a slice, its length is a constant, so loops over it go."""
+    """A view of one row, which must exist. Its length is a constant, so LLVM drops loops over it."""
     return array[index : index + 1]
 
 
 def constant(array: NDArray[Any]) -> Any:
-    """A function that gives it to compiled code. A global would be typed as read-only, unlike an argument."""
+    """A function that gives a constant to compiled code. A global would have a read-only type."""
     kind = typeof(array)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -47,7 +47,7 @@ def _emit_local_copy(context: Any, builder: Any, signature: Any, values: Any) ->
 
 
 def _emit_local_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """As bytes, or numba would write a zero into each of them."""
+    """The space is taken as bytes, or else numba would fill it with zeros."""
     memory = cgutils.alloca_once(builder, cgutils.int8_t, size=signature.return_type.size)
     memory.align = ALIGNMENT
     return builder.bitcast(memory, context.get_value_type(signature.return_type))

@@ -1,4 +1,4 @@
-"""Code that kernels call by its address, so that it can be compiled apart from them, or not at all."""
+"""Calling compiled code by its address, so that it can be compiled apart from its caller, or not at all."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,10 +14,11 @@ from ludosim.engine.vector.pipeline import QuickCompiler
 
 _BYTES = types.uint8[::1]
 _addresses: dict[tuple[Any, ...], int] = {}
+_entries: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
 
 class Subroutine:
-    """Of a function that returns nothing. In compiled code, `call(address, arguments)` runs it."""
+    """A compiled function that returns nothing. In compiled code, `call(address, arguments)` runs it."""
 
     def __init__(self, function: Callable[..., None], *argument_types: Any) -> None:
         options = {"pipeline_class": QuickCompiler, "_nrt": False, "forceinline": True}
@@ -32,7 +33,7 @@ class Subroutine:
             self.call = lambda _, arguments: function(*arguments)
 
     def address(self) -> int:
-        """It compiles or loads the code."""
+        """The address of the code, which is compiled or loaded first if need be."""
         if not (self._address or numba.config.DISABLE_JIT):
             self._address = _address(self._compiled())
         return self._address
@@ -52,17 +53,30 @@ class Subroutine:
         return builder.ptrtoint(context.declare_function(builder.module, compiled.fndesc), cgutils.intp_t)
 
 
-def call_key(kernel: Any, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """It tells a kernel's compiled forms apart, far faster than numba's `typeof`."""
+def _call_key(kernel: Any, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A key that tells a kernel's compiled forms apart, far faster than numba's `typeof`."""
     return kernel, *(getattr(each, "dtype", type(each)) for each in arguments)
 
 
 def address_of(kernel: Any, *arguments: Any) -> int:
-    """Of a `quick_kernel`, which it compiles or loads for arguments like these. Arrays must be contiguous."""
-    key = call_key(kernel, arguments)
+    """The address of a `quick_kernel`, compiled for arguments like these. Arrays must be contiguous."""
+    key = _call_key(kernel, arguments)
     if key not in _addresses:
         _addresses[key] = _address(_compiled(kernel, tuple(map(numba.typeof, arguments))))
     return _addresses[key]
+
+
+def direct(kernel: Any, *arguments: Any) -> Callable[..., Any]:
+    """The kernel for arguments like these, with no check of the types of later arguments.
+
+    numba's check would take as long as a step of a game.
+    """
+    if numba.config.DISABLE_JIT:
+        return kernel  # type: ignore[no-any-return]
+    key = _call_key(kernel, arguments)
+    if key not in _entries:
+        _entries[key] = kernel.compile(tuple(map(numba.typeof, arguments)))
+    return _entries[key]
 
 
 def caller(result: Any) -> Callable[..., Any]:
@@ -87,7 +101,7 @@ def caller(result: Any) -> Callable[..., Any]:
 def array_at(address: Any) -> Any:
     """In compiled code, an argument for a callee that takes an array of one record, whatever its type.
 
-    From Python, what it is given.
+    From Python, it returns its argument.
     """
     return address
 

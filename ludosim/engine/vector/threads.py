@@ -19,7 +19,7 @@ def add_atomically(counts: NDArray[Any], index: int, amount: int) -> int:
 
 
 def count_in_warp(mask: Mask) -> int:
-    """Of the threads that are executing this call together, how many have a true mask."""
+    """How many of the threads that execute this call together have a true mask."""
     raise NotImplementedError("only a GPU runs this")
 
 
@@ -34,7 +34,7 @@ def _emit_add(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def call_nvvm(builder: Any, name: str, *arguments: Any) -> Any:
-    """One of LLVM's functions for NVIDIA's GPUs, which returns a word."""
+    """Call one of LLVM's functions for NVIDIA's GPUs, which returns a word."""
     kind = ir.FunctionType(_WORD, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.nvvm.{name}"), arguments)
 

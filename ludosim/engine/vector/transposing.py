@@ -45,7 +45,7 @@ def _transposed(builder: Any, registers: list[Any]) -> list[Any]:
 
 
 def _blocks(context: Any, builder: Any, kind: Any, records: Any, first: Any) -> dict[int, list[Any]]:
-    """By a block's offset in a record, and then by lane: where it lies. The last two blocks may overlap."""
+    """Where each block lies, by its offset in a record and then by lane. The last two may overlap."""
     array, size = context.make_array(kind)(context, builder, records), kind.dtype.size
     last = builder.sub(array.nitems, first.type(1))
     indices = (builder.add(first, first.type(lane)) for lane in range(WIDTH))

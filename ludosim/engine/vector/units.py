@@ -24,7 +24,7 @@ _CACHE_LINE = 64
 
 
 def aligned_copy(array: NDArray[Any]) -> NDArray[Any]:
-    """It starts on a cache line, so that no load of a row straddles two."""
+    """The copy starts on a cache line, so that no load of a row straddles two."""
     memory = np.empty(array.nbytes + _CACHE_LINE, np.uint8)
     copy = memory[-memory.ctypes.data % _CACHE_LINE :][: array.nbytes]
     copy[:] = array.ravel().view(np.uint8)
@@ -44,7 +44,7 @@ def write_row(rows: NDArray[Any], index: int, units: Units) -> None:
 
 
 def where_positive(tested: Units, units: Units) -> Units:
-    """Elsewhere 0."""
+    """The units where `tested` is positive, and 0 elsewhere."""
     return np.where(tested > 0, units, 0).astype(units.dtype)
 
 

@@ -41,7 +41,7 @@ def terms_shape(weight_count: int) -> tuple[int, int, int, int]:
 
 @lru_cache
 def terms_of(weights: tuple[int, ...]) -> Terms:
-    low = np.array(weights).astype(np.int16)  # it wraps round
+    low = np.array(weights).astype(np.int16)  # the conversion wraps round
     terms = np.zeros(terms_shape(len(weights)), np.int16)
     for pairs, part in zip(terms, [(np.array(weights) - low) >> _PART_BITS, low], strict=True):
         rows = np.flatnonzero(part)
@@ -51,7 +51,7 @@ def terms_of(weights: tuple[int, ...]) -> Terms:
 
 
 def weighted_sum(rows: Rows, first: int, weights: NDArray[np.int32], terms: Terms) -> Lanes:
-    """Of the rows from `first` on, as words in two's complement.
+    """The weighted sum of the rows from `first` on, as words in two's complement.
 
     `terms` are those of the `weights`, and both must be fields of a record.
     """
@@ -98,7 +98,7 @@ def _emit_by_terms(context: Any, builder: Any, signature: Any, values: Any) -> A
 
 
 def _emit_row_by_row(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """For one lane. A GPU keeps the rows in registers, and so cannot look them up by their numbers."""
+    """This is for a GPU, which keeps the rows in registers and so cannot look them up by number."""
     rows, kind = builder.gep(values[0], [values[1]]), signature.args[2]
     weights = memory_of(context, builder, kind, values[2], WORDS.vector)
     total = ir.Constant(WORDS.vector, None)

@@ -1,4 +1,4 @@
-"""The second layer and the outputs in integers, as vector code. Each function says in NumPy what it means."""
+"""A network's second layer and outputs, as vector code. Each function says in NumPy what it means."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
