@@ -1,4 +1,4 @@
-"""The real sb3-contrib, where it is installed. No extra asks for it, since it needs torch."""
+"""The real sb3-contrib, where it is installed. It needs torch, so .ci/run installs it and no extra does."""
 
 import re
 from pathlib import Path
