@@ -1,4 +1,4 @@
-"""The figures of docs/tasks/play-ludopy-bots.md, and those on the order of pieces in write-a-bot.md.
+"""The lengths of ludopy's games in docs/figures.md, and the figures on the order of pieces in write-a-bot.md.
 
 python benchmarks/ludopy_games.py ludopy|preset|order [GAMES]
 """

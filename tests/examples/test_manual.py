@@ -12,12 +12,17 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "agents/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WALK_THROUGHS = {
     "tutorial.md": ["10>16(6)x", "random better", "heuristic worse", "Matters:", "The run is identical"],
-    "tasks/benchmark-a-bot.md": ["passed", "heuristic is first", "The run is identical"],
-    "tasks/judge-a-house-rule.md": ["Matters:", "Confirmed:"],
-    "tasks/design-a-mode.md": ["Choose this: one piece home wins, four", "no legal verdict", "That is even"],
     "tasks/play-a-match.md": ["Every game began at 0,0,57,57/0,0,0,0 turn=0.", "one piece home"],
-    "tasks/make-a-strategy-guide.md": ["risk_alone", "follow=rush_home", "10>16(6)x"],
-    "tasks/learn-from-games.md": ["with search is better than without", "is identical", r"\toprule"],
+    "tasks/run-an-experiment.md": ["base, players=4", "| players | Games |"],
+    "tasks/analyse-and-review.md": ["0>1(6)", "inaccuracy"],
+    "tasks/benchmark-a-bot.md": ["passed", "heuristic is first", "The run is identical", r"\toprule"],
+    "tasks/judge-a-house-rule.md": ["Matters:", "Confirmed:"],
+    "tasks/design-a-mode.md": ["Choose this: one piece home wins, four"],
+    "tasks/measure-skill.md": ["no legal verdict", "That is even"],
+    "tasks/audit-dice.md": ["Too few"],
+    "tasks/make-a-strategy-guide.md": ["risk_alone", "10>16(6)x"],
+    "tasks/test-your-advice.md": ["follow=go_home"],
+    "tasks/learn-from-games.md": ["with search is better", "is identical", "40 columns in format 1"],
     "tasks/search-in-batches.md": ["0,0,16,30/0,0,0,0"],
 }
 
@@ -29,6 +34,7 @@ def tokens_of(page):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", WALK_THROUGHS)
 def test_a_walk_through_runs_and_prints_what_it_says(page, command, capsys, tmp_path, monkeypatch):
+    """A block with a title is saved, and Python and `console` blocks are run. The rest only illustrate."""
     monkeypatch.chdir(tmp_path)
     session, printed = {}, ""
     for block in (token for token in tokens_of(ROOT / "docs" / page) if token.type == "fence"):
@@ -37,7 +43,7 @@ def test_a_walk_through_runs_and_prints_what_it_says(page, command, capsys, tmp_
         elif block.info == "python":
             exec(block.content, session)
             printed += capsys.readouterr().out
-        else:
+        elif block.info == "console":
             for program, *arguments in map(shlex.split, block.content.splitlines()):
                 done = command(*arguments)
                 assert (program, done.code) == ("ludosim", 0), done.err
