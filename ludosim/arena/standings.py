@@ -51,7 +51,7 @@ def _standing(
     wins = decided.wins(decided.won_by(entry))
     won, share = wins.hits, wins.rate()
     if len(lineup.entries) == 1 and counted:
-        share = Estimate(1.0, 1.0, 1.0)  # no sampling error: it wins every game from itself
+        share = Estimate(1.0, 1.0, 1.0)  # An agent that plays itself wins every game.
     # An entry wins a game with one seat, or with both seats of a team, so a rate is a share scaled.
     seats_that_win = min(seats, Sides.of(rules).size)
     scale = seats_that_win / seats
@@ -83,7 +83,7 @@ def _standing(
 
 
 def _best_and_worst_place(rules: Rules, seats: int) -> tuple[float, float]:
-    """The mean place of so many seats in one game."""
+    """The least and the greatest mean place that so many seats can have in one game."""
     places = np.arange(rules.players) // Sides.of(rules).size + 1
     return float(places[:seats].mean()), float(places[-seats:].mean())
 

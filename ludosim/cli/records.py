@@ -30,7 +30,7 @@ def record_from(source: Path, game: str | None, variant: str | None, match: str 
             raise InputError(f"{source} holds one game; --game, --variant and --match are for a run folder")
         return record
     from ludosim.agents.plugins.user_code import prints_to_stderr
-    from ludosim.runs.one_game import game_of_run
+    from ludosim.runs.reproduce.recorded import game_of_run
 
     if game is None:
         raise InputError(f"{source} is a folder; name a game of its run, as in --game 0")

@@ -99,7 +99,7 @@ class Run:
 
 
 def run_warnings(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> tuple[str, ...]:
-    """For every interface that shows a run's figures."""
+    """The warnings that every interface shows with a run's figures."""
     return (*result_warnings(_saved_figures(manifest, tables)), *_config_warnings(manifest))
 
 

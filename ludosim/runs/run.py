@@ -22,10 +22,15 @@ from ludosim.runs.kinds import KINDS
 from ludosim.runs.load import NewPlay, PathLike, Run, as_path, load
 from ludosim.runs.plan import AgentLoader, Key, Plan, Stages
 from ludosim.runs.resumable_match import ResumableMatch
-from ludosim.runs.spot_check import check_plug_ins_unchanged
 from ludosim.runs.store.agent_files import keep_copies, mark_changed_files
 from ludosim.runs.store.chunks import chunk_stores
-from ludosim.runs.store.folder import Destination, add_stage, choose_folder, lock_folder
+from ludosim.runs.store.folder import (
+    Destination,
+    add_stage,
+    check_plug_ins_unchanged,
+    choose_folder,
+    lock_folder,
+)
 from ludosim.runs.store.rows import RowColumns
 from ludosim.runs.store.tables import result_files
 

@@ -7,8 +7,7 @@ from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.plumbing.progress import progress_bar
 from ludosim.runs.executor import open_executor
 from ludosim.runs.load import PathLike, Run, as_path
-from ludosim.runs.reproduce.comparison import reproduce_run
-from ludosim.runs.reproduce.result import Reproduction
+from ludosim.runs.reproduce.comparison import Reproduction, reproduce_run
 
 
 def reproduce(

@@ -33,9 +33,9 @@ def shipped_weights() -> dict[str, str]:
 
 
 def changed_shipped_weights(recorded: Mapping[str, str]) -> list[str]:
-    """The names of those that are not as a manifest records them.
+    """The names of the shipped files whose hashes differ from a manifest's.
 
-    A manifest lists every shipped file. One that is gone went with its agent, which is refused by name.
+    A file that is no longer shipped does not count, since the agent that needed it is refused by name.
     """
     shipped = _shipped_hashes()
     return [name for name, digest in recorded.items() if name in shipped and digest not in shipped[name]]
@@ -51,7 +51,7 @@ def _shipped_hashes() -> dict[str, list[str]]:
 
 
 def _possible_hashes(path: Path) -> list[str]:
-    """The first is recorded. git may give text CRLF line ends, and some manifests record it so."""
+    """The hash to record comes first. Some manifests have the other, of the text with CRLF line ends."""
     forms = [path.read_bytes()]
     if path.suffix == ".toml":
         lines = forms[0].replace(b"\r\n", b"\n")
@@ -60,7 +60,7 @@ def _possible_hashes(path: Path) -> list[str]:
 
 
 def option_file_hashes(agent: Agent, rules: Rules) -> dict[str, str]:
-    """By name, apart from the agent's own. A name that is taken goes in a numbered folder."""
+    """The files that the agent's options name. A name that is taken goes in a numbered folder."""
     own, hashes = agent.file_hashes(rules), dict[str, str]()
     for path, digest in agent.option_files().items():
         if own.get(path.name) != digest:
@@ -70,7 +70,7 @@ def option_file_hashes(agent: Agent, rules: Rules) -> dict[str, str]:
 
 
 def describe_files(matches: Sequence[StoredMatch]) -> list[StoredFile]:
-    """Those of a manifest's matches that an entry names by its path, and the modules beside them."""
+    """The files that the matches' entries name by their paths, and the modules beside those files."""
     used = {match.entries[label]: hashes for match in matches for label, hashes in match.files.items()}
     return [file for entry, hashes in used.items() if entry for file in _files_of(entry, hashes)]
 
@@ -96,7 +96,7 @@ def keep_copies(folder: Path, files: Sequence[StoredFile]) -> None:
 
 
 def mark_changed_files(files: Sequence[StoredFile]) -> None:
-    """Call it as a run ends. Such a file may be one that its bot writes, such as a log."""
+    """Mark the files that changed while the run played. A bot may write to such a file, as to a log."""
     for file in files:
         if file_hash(Path(file.path)) not in (file.sha256, None):
             file.changed = "while the run played"

@@ -20,7 +20,7 @@ _CHUNK_FORMAT = 1
 _COUNTERS = ("outcomes", "rolls", "captures", "timeouts")
 _NAME = re.compile(r"(\d+)-(\d+)\.json")
 _GROWTH = 8  # a larger chunk holds at most an eighth as many games as came before it
-_LARGEST = 256  # in tasks: some seconds of compiled play
+_LARGEST = 256  # tasks in the largest chunk, which are some seconds of compiled play
 _FIRST_CHECK = 1024  # games after which a precision is first checked
 
 
@@ -46,7 +46,7 @@ class ChunkSizes(NamedTuple):
         return cls(min(task_games, _FIRST_CHECK) if precision else task_games, task_games * _LARGEST)
 
     def spans(self, games: int) -> Iterator[Span]:
-        """Only the last depends on `games`."""
+        """The chunks of a match of so many games. Only the last chunk depends on `games`."""
         start, size = 0, self.smallest
         while start < games:
             if 2 * size <= min(start // _GROWTH, self.largest):
@@ -75,7 +75,7 @@ class ChunkStore:
         return self._rows / f"{self._number}-{self.tally_path(span).stem}.parquet"
 
     def spare_rows_path(self, span: Span) -> Path:
-        """Where rows lie that the folder's tables do not count: not yet, or no longer."""
+        """Where a chunk's rows lie while the folder's tables do not count them."""
         return self.tally_path(span).with_suffix(".rows")
 
     def find_rows(self, span: Span) -> Path:
@@ -83,13 +83,13 @@ class ChunkStore:
         return spare if spare.exists() else self.rows_path(span)
 
     def spans(self) -> list[Span]:
-        """Those that have a file, sound or not."""
+        """The chunks that have a file, sound or not."""
         names = (_NAME.fullmatch(path.name) for path in self._tallies.glob("*.json"))
         return sorted(Span(int(name[1]), int(name[2])) for name in names if name)
 
     def read(self, span: Span) -> SavedChunk | None:
         """None if the file is missing or damaged."""
-        from ludosim.arena.tally import Tally  # It imports numba, which `require_rows` must do without.
+        from ludosim.arena.tally import Tally  # Tally needs numba, and `require_rows` must not.
 
         if not (content := self._sound_content(span)):
             return None
@@ -137,7 +137,7 @@ class ChunkStore:
             path.unlink(missing_ok=True)
 
     def select_rows(self, wanted: Iterable[Span]) -> None:
-        """Leave exactly these in games/, which is read as one table. The others are set aside, not lost."""
+        """Leave only the wanted chunks' rows in games/, which is read as one table. Set the rest aside."""
         selected = set(wanted)
         for span in self.spans():
             source = self.find_rows(span)
@@ -147,7 +147,7 @@ class ChunkStore:
                 source.replace(target)
 
     def remove_beginnings(self, of: Iterable[Span]) -> None:
-        """Remove the chunks that hold only the first games of one of these."""
+        """Remove each chunk that holds only the first games of a chunk in `of`."""
         stops = dict(of)
         for span in self.spans():
             if span.stop < stops.get(span.start, 0):

@@ -1,4 +1,4 @@
-"""Choosing a run folder, locking it against other runs, and the files of its results."""
+"""Choosing a run folder, making sure that it holds the same experiment, and locking it."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping
@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ludosim.agents.builtin.registry import BUILT_INS, newest_versions
+from ludosim.arena.executor import Executor
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.match import Match
+from ludosim.arena.tally import Tally
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.notices import log
 from ludosim.plumbing.storage import explaining_write_errors, is_unused, locked_folder
@@ -18,6 +21,7 @@ from ludosim.runs.config.experiment import Config
 from ludosim.runs.kinds import KINDS, plan_experiment
 from ludosim.runs.plan import Key, Plan
 from ludosim.runs.store.agent_files import changed_shipped_weights
+from ludosim.runs.store.chunks import Span, chunk_stores
 from ludosim.runs.store.describing import describe_match, manifest_of
 from ludosim.runs.store.format_1 import why_not_playable
 from ludosim.runs.store.manifest import (
@@ -138,7 +142,7 @@ def _existing_manifest(folder: Path) -> Manifest | None:
             raise FolderOccupied(str(error)) from None
     if not is_unused(folder, MANIFEST):
         raise FolderOccupied(
-            f"{folder} holds something other than a run, and is left alone; choose another --out"
+            f"{folder} holds something other than a run, and is left alone; choose another `out`"
         )
     return None
 
@@ -149,7 +153,7 @@ def _continue_experiment(destination: Destination, old: Manifest | None) -> Dest
     if words := _difference(old, destination.manifest):
         raise FolderOccupied(
             f"{destination.folder} holds another experiment, with {words}, and is left alone; "
-            "choose another --out"
+            "choose another `out`"
         )
     for was, now in zip(old.matches, destination.manifest.matches, strict=False):
         now.rules = was.rules  # The saved chunks' checksums cover the rules as they were first spelled.
@@ -213,7 +217,7 @@ def _changed_files(old: Manifest, new: Manifest) -> str | None:
 
 
 def add_stage(destination: Destination, matches: Mapping[Key, Match]) -> None:
-    """Call it while the folder is locked."""
+    """Add a later stage's matches to the plan and the manifest. The folder must be locked."""
     destination.plan.matches.update(matches)
     destination.manifest.matches += starmap(describe_match, matches.items())
     _continue_experiment(destination, _existing_manifest(destination.folder))
@@ -231,3 +235,34 @@ def lock_folder(destination: Destination) -> Iterator[None]:
         if not (old and old.finished):
             write_manifest(destination.folder, destination.manifest)
         yield
+
+
+def check_plug_ins_unchanged(destination: Destination, executor: Executor) -> None:
+    """Have the plug-ins play a saved chunk again, since no hash covers the data that they read."""
+    for labels, fixture, span, saved in _samples(destination):
+        if (now := executor.tally(fixture, *span)) == saved:
+            continue
+        names = " or ".join(labels)
+        if now == executor.tally(fixture, *span):
+            raise InputError(
+                f"{names} no longer plays as in {destination.folder}, so something that it reads has "
+                "changed, such as a model's file; the folder is left alone; choose another `out`"
+            )
+        log.warning(f"{names} does not repeat its play, so a change since the saved games cannot be seen")
+
+
+def _samples(destination: Destination) -> Iterator[tuple[list[str], Fixture, Span, Tally]]:
+    """The first sound chunk of each match that seats a plug-in which no earlier sample did."""
+    sampled: set[str] = set()
+    stores = chunk_stores(destination.folder, destination.manifest)
+    for match, store in zip(destination.plan.matches.values(), stores, strict=True):
+        # Bots are told apart by their spelling, since a sweep of a bot's options keeps its label.
+        entries = match.fixture.lineup.entries
+        plug_ins = {agent.spelling() or label: label for label, agent in entries if agent.is_plug_in}
+        if sampled.issuperset(plug_ins):
+            continue
+        for span in store.spans():
+            if saved := store.read(span):
+                sampled.update(plug_ins)
+                yield list(plug_ins.values()), match.fixture, span, saved.tally
+                break

@@ -24,7 +24,7 @@ _WEIGHS_RISK = re.compile(r"(heuristic|rollout|habits|thumb)@|[^:]*\.toml\b", re
 
 
 def changed_play(match: StoredMatch) -> str | None:
-    """Only what an agent's identity does not show."""
+    """What has changed in the play of the match's agents, without their identities showing it."""
     for label, identity in match.agents.items():
         if _WEIGHS_RISK.match(identity) and _missed_entering(match.rules):
             return f"how {label} judges an unsafe start square"

@@ -20,7 +20,7 @@ _GROUP_ROWS = 131_072
 
 
 class RowColumns(NamedTuple):
-    """All of a run's files have the same columns. Those that a variant lacks are null in it."""
+    """All of a run's files have the same columns. A column is null in a variant that lacks it."""
 
     seats: int
     rankings: Sequence[str]
@@ -92,7 +92,7 @@ class RowWriter:
             self._write_group()
 
     def save(self, path: Path) -> str | None:
-        """The file's hash."""
+        """Write the file, and return its hash."""
         if self._waiting:
             self._write_group()
         self._writer.close()
