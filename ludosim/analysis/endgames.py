@@ -7,8 +7,14 @@ from functools import partial
 import numpy as np
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax, Expectimax
-from ludosim.agents.solver.endgame import Endgame, explored_endgame, racing_pair
-from ludosim.agents.solver.reach import MOST_POSITIONS, Reach, looks_small
+from ludosim.agents.solver.endgame import (
+    MOST_POSITIONS,
+    Endgame,
+    Reach,
+    explored_endgame,
+    looks_small,
+    racing_pair,
+)
 from ludosim.arena.luck.estimator import place_at_stake
 from ludosim.engine.packed import PackedPositions
 from ludosim.game.layout import openings

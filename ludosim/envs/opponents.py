@@ -16,7 +16,7 @@ from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
 
 
 class Opponents:
-    """One that may remember a game plays only one at a time, so each further env gets a copy of it."""
+    """An opponent that may remember a game plays only one at a time, so each env gets its own copy."""
 
     def __init__(self, fixture: Fixture, numbers: Indices) -> None:
         self._numbers = numbers  # of the game in each env; its owner keeps it up to date
@@ -49,7 +49,7 @@ class Opponents:
                 self._observers[env] = Observers(own, self._numbers.item(env), self.watchdog.tell)
 
     def play(self, loop: GameLoop, envs: Indices, max_rolls: int) -> None:
-        """Until the game in each of these envs has ended or waits for the learner."""
+        """Play until the game in each of these envs has ended or waits for the learner."""
         if any(observers.want_steps for observers in self._observers.values()):
             self._play_observed(loop, envs, max_rolls)
         else:

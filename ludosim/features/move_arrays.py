@@ -91,7 +91,7 @@ class Moves:
         return Geometry.of(self.rules).on_loop[place]
 
     def on_safe_square(self, place: Numbers) -> Flags:
-        """A start or a star, if the rules make it safe."""
+        """Say whether each place is a start or a star that the rules make safe."""
         return Geometry.of(self.rules).is_safe[place]
 
     def chaser(self, place: Numbers) -> Numbers:

@@ -25,7 +25,7 @@ class Move:
         Move.__init__(self, *fields)
 
     def __str__(self) -> str:
-        """Such as `5>11(6)`, with an `x` for each piece captured: `11>31(bonus)x`."""
+        """Write the move as in `5>11(6)`, with an `x` for each piece captured: `11>31(bonus)x`."""
         spent = "+".join(map(str, self.dice)) or "bonus"
         return f"{self.source}>{self.target}({spent}){'x' * len(self.captured)}"
 

@@ -121,7 +121,7 @@ def _hindrances(before: State, faces: tuple[int, ...]) -> Iterator[str]:
         dutiless = _under(before, **dict.fromkeys(_DUTIES, False), **changes)
         return {move for move in dutiless.roll(*faces).moves if move.source not in resting}
 
-    # A goal cannot do without stacking=never, but the lane's end is just as far.
+    # home_square=goal needs stacking=never, so the looser rules use lane_end, which is just as far.
     same_length = "lane_end" if rules.home_square == "goal" else rules.home_square
     unhindered = moves_if(pairs="exposed", stacking="anywhere", home_square=same_length)
     stopped_by_pairs = moves_if(pairs="exposed")

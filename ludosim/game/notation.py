@@ -14,7 +14,7 @@ _LISTS = ("dice", "unlocked", "finished")
 _SPACED_SIGN = re.compile(r"[=,](?:\s|(?<=\s.))")
 _CLASSIC = Rules()
 
-# Positions come in thousands under the same rules, which take far longer to read and to write than they do.
+# Thousands of positions share their rules, and rules are far slower to read and write than a position.
 _read_rules, _write_rules = lru_cache(maxsize=256)(read_rules), lru_cache(maxsize=256)(Rules.__str__)
 
 

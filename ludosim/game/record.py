@@ -78,7 +78,7 @@ class Record:
             pass
 
     def to_text(self) -> str:
-        """The text of its file."""
+        """The record as the text of a file."""
         fields = {
             "rules": self.rules,
             "start": self.start,
@@ -107,7 +107,7 @@ class Record:
         return record
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
-        """Write it to a file. One that exists and differs is replaced only with `overwrite`."""
+        """Write the record to a file. An existing file that differs is replaced only with `overwrite`."""
         save_text(Path(path), self.to_text(), overwrite)
 
     @classmethod

@@ -177,7 +177,7 @@ class State:
 
     @property
     def rules(self) -> Rules:
-        """The rules of its game."""
+        """The rules of the game."""
         return self._rules
 
     @property

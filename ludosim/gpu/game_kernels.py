@@ -10,7 +10,7 @@ from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.records import local_copy
 from ludosim.engine.vector.threads import add_atomically
-from ludosim.gpu.arrays import Count, Games, Numbers, Positions
+from ludosim.gpu.kernel import Count, Games, Numbers, Positions
 from ludosim.loop.advance import play_queue
 from ludosim.loop.counters import new_counters
 from ludosim.loop.games import PLAYING, SUMMARY, Game, deal_game, summarise_game

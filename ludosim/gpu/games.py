@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from ludosim.engine.packed import PackedPositions
 from ludosim.gpu import game_kernels
-from ludosim.gpu.arrays import COUNT, GAMES, NUMBERS
 from ludosim.gpu.driver import Array, Gpu, row_bytes
 from ludosim.gpu.game_kernels import AS_DRAWN, FIGURES, SIGNATURE_PARTS, TABLE
-from ludosim.gpu.kernel import Kernel
+from ludosim.gpu.kernel import COUNT, GAMES, NUMBERS, Kernel
 from ludosim.gpu.program import Program
 from ludosim.gpu.search import SEARCH_KERNELS, GpuSearch, Searcher
 from ludosim.loop.counters import Counters, new_counters
@@ -70,7 +69,7 @@ class Counts(NamedTuple):
 
 
 class GpuGames:
-    """Games `start` to `start + count`. Call `deal`, then `play`, and then read them."""
+    """Games `start` to `start + count`. Call `deal`, then `play`, and then `counts` or `records`."""
 
     def __init__(self, program: Program, policies: Policies, start: int, count: int, counted: bool) -> None:
         program.load(kernels_for(policies, counted))

@@ -1,9 +1,26 @@
-"""A function for a GPU's threads, as both the compiler and the driver know it."""
+"""A function for a GPU's threads and the arrays that it takes, as both compiler and driver know them."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypeAlias, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ludosim.engine.packed import POSITION
+from ludosim.loop.games import GAME
+from ludosim.rules.board import CORNERS
 
 ENTRY = "entry"  # the name of every kernel in its PTX
+
+# An empty array stands for the type and shape of a row.
+GAMES, POSITIONS = np.empty(0, GAME), np.empty(0, POSITION)
+NUMBERS, COUNT, CHANCES = np.empty(0, np.int64), np.empty(0, np.uint32), np.empty((0, CORNERS), np.int32)
+
+Games: TypeAlias = Annotated[NDArray[Any], GAMES]
+Positions: TypeAlias = Annotated[NDArray[Any], POSITIONS]
+Numbers: TypeAlias = Annotated[NDArray[np.int64], NUMBERS]
+Count: TypeAlias = Annotated[NDArray[np.uint32], COUNT]  # one number, to which threads add
+Chances: TypeAlias = Annotated[NDArray[np.int32], CHANCES]
 
 
 class Kernel(NamedTuple):

@@ -12,9 +12,8 @@ from ludosim.agents.search.search import Search
 from ludosim.agents.search.tree import NO_FILTER, MoveFilter
 from ludosim.engine.packed import RAW_POSITION, PackedPositions
 from ludosim.gpu import search_kernels
-from ludosim.gpu.arrays import CHANCES, COUNT, NUMBERS
 from ludosim.gpu.driver import Array, GpuError, row_bytes, the_gpu
-from ludosim.gpu.kernel import Kernel, example_of
+from ludosim.gpu.kernel import CHANCES, COUNT, NUMBERS, Kernel, example_of
 from ludosim.gpu.program import Program
 from ludosim.gpu.search_kernels import ANY_RACE, Forest
 from ludosim.loop.games import GAME, WAITING

@@ -12,7 +12,7 @@ from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import body_of, inlined
 from ludosim.engine.vector.records import one_row
 from ludosim.engine.vector.threads import add_atomically
-from ludosim.gpu.arrays import Chances, Count, Games, Numbers, Positions
+from ludosim.gpu.kernel import Chances, Count, Games, Numbers, Positions
 from ludosim.loop.games import PLAYING, WAITING
 from ludosim.rules.board import CORNERS
 

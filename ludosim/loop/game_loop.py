@@ -28,7 +28,7 @@ Decide = Callable[
     [PackedPositions, Indices], Slots
 ]  # takes the positions that wait, and their games' numbers
 
-# Ctrl-C waits for the running kernel, so a call takes a fraction of a second. Dearer steps count as several.
+# Ctrl-C waits for the running kernel, so a call takes a fraction of a second. A slow step counts as several.
 STEPS_PER_CALL = 800_000
 _COST_OF_SCORING = 4
 

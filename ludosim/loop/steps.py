@@ -28,7 +28,7 @@ from ludosim.rules.rules import MAX_DICE
 
 Steps = list[tuple[State, Step]]
 
-# A move is its row from `step` and the flags that bear on it. A throw's row has NO_SLOT and the faces.
+# A move is logged as its row from `step`, with the flags that bear on it. A throw's row is NO_SLOT and faces.
 _WHAT = np.dtype((np.record, [("flags", np.uint32), ("row", np.uint8, ROW_BYTES)]))
 # The position's flags are repeated, so that Python gets them as a number in the same reading.
 _LOGGED = np.dtype((np.record, [("before", POSITION), ("flags", np.int64), ("what", _WHAT)]))

@@ -19,7 +19,7 @@ _DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def write_whole(path: Path, content: bytes, durable: bool = True) -> None:
-    """A file that has its own checksum need not be `durable`: what a power cut does to it is noticed."""
+    """A file with its own checksum need not be `durable`, since damage from a power cut is noticed."""
     with drafted(path, durable) as file:
         file.write(content)
 

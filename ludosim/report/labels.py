@@ -1,7 +1,7 @@
 """Users' names as labels in a figure.
 
-A browser finds fonts by itself. matplotlib is given a list to fall back on, and shows the code of a letter
-that no font has.
+A browser finds fonts by itself. matplotlib only falls back on fonts that it is given, and has no public way
+to find one by letter. A letter that no installed font has is shown as its code.
 """
 
 import textwrap
@@ -24,7 +24,7 @@ _NOT_IN_XML = ("Cc", "Cs", "Cn")
 
 
 def fitted_labels(names: Iterable[object], inches: float, for_browser: bool) -> list[str]:
-    """Wrapped to that width, and still distinct if they had to be cut."""
+    """Wrap names to a width in inches. Names that had to be cut short stay distinct."""
     labels: list[str] = []
     for name in names:
         text = "".join(_drawable(letter, for_browser) for letter in str(name))
@@ -33,14 +33,14 @@ def fitted_labels(names: Iterable[object], inches: float, for_browser: bool) -> 
 
 
 def text_style(labels: Iterable[str], for_browser: bool) -> dict[str, Any]:
-    """Properties that draw these labels as plain text."""
+    """Return the text properties that draw these labels as plain text, in fonts that have their letters."""
     fallbacks = set() if for_browser else set(map(_family_with, "".join(labels)))
     families = [_FONT, *sorted(filter(None, fallbacks - {_FONT})), "sans-serif"]
     return {"fontfamily": families, "fontsize": POINTS, "parse_math": False, "usetex": False}
 
 
 def width(label: str) -> float:
-    """In inches. A letter from another font is taken to be one em wide, as Chinese ones are."""
+    """Measure a label in inches. A letter from another font counts as one em wide, as Chinese ones are."""
     font = FontProperties(family=[_FONT], size=POINTS)
     lines = (
         "".join(each if _has(_FONT, each) else "\N{EM DASH}" for each in line) for line in label.split("\n")
@@ -50,7 +50,7 @@ def width(label: str) -> float:
 
 
 def is_in_truetype(text: Text) -> bool:
-    """If matplotlib embeds another kind of font as TrueType, such as Noto Sans CJK, the file is invalid."""
+    """Say whether all of a text's fonts are TrueType. Embedding another kind as such breaks the file."""
     return all(_is_truetype(findfont(FontProperties(family=[family]))) for family in text.get_fontfamily())
 
 
@@ -81,7 +81,7 @@ def _drawable(letter: str, for_browser: bool) -> str:
 
 @cache
 def _family_with(letter: str) -> str | None:
-    """Last Resort has a box for every letter."""
+    """Find an installed font with a letter. Last Resort is left out, since it only draws boxes."""
     plain = {font.name for font in fontManager.ttflist if (font.weight, font.style) == (400, "normal")}
     families = [_FONT, *sorted(name for name in plain if "lastresort" not in name.lower().replace(" ", ""))]
     return next((name for name in families if _has(name, letter)), None)

@@ -13,7 +13,7 @@ from ludosim.rules.rules import Rules
 
 
 class Bot(LoneAgent):
-    """Its seed has nothing to do with the game's secret, so it can learn nothing of the dice."""
+    """An agent at the board. Its seed is unrelated to the game's secret, so it cannot foresee the dice."""
 
     def __init__(
         self, agent: Agent, rules: Rules, name: str, lock: AbstractContextManager[object] = NO_LOCK

@@ -11,7 +11,7 @@ from ludosim import Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
-from ludosim.agents.solver.reach import MOST_POSITIONS
+from ludosim.agents.solver.endgame import MOST_POSITIONS
 from ludosim.agents.solver.solution import solution
 from ludosim.analysis.endgames import earliest_endgame, solved_endgame
 from ludosim.engine.rulebook import compiled_rules
@@ -123,7 +123,7 @@ def test_a_review_is_exact_from_the_first_state_that_an_analysis_solves(monkeypa
 
 
 def test_it_gives_up_after_too_many_plays(monkeypatch):
-    monkeypatch.setattr("ludosim.agents.solver.reach._MOST_PLAYS", 50)
+    monkeypatch.setattr("ludosim.agents.solver.endgame._MOST_PLAYS", 50)
     states = list(ludosim.match(["random"], start=RACE, games=1, seed=1).replay(0).states())
     first, _ = earliest_endgame(states, Expectimax())
     assert first > 0

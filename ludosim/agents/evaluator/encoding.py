@@ -96,7 +96,7 @@ def _classes(starts: list[int], count: int) -> NDArray[np.int64]:
     return np.searchsorted(starts, np.arange(count), side="right").astype(np.int64)
 
 
-# Small numbers need fine classes.
+# Turns and leads are put into classes, which are finer where the numbers are small.
 _TURN_CLASSES = _classes([*range(1, 17), *range(18, 34, 2), 36, 44, 54, 68, 86, 110, 140, 180], 256)
 _TURN_STAGES = _classes([1, 2, 4, 8, 16], MAX_TURNS + 1)  # by a seat's own turns
 _LARGEST_LEAD = 200
@@ -135,7 +135,7 @@ def _stage_of(rules: Rulebook, progress: Lanes) -> Lanes:
 
 @inlined
 def _plays_against(rules: Rulebook, batch: Batch, colour: int, later: int) -> Mask:
-    """Is the colour so many corners later a rival that still plays?"""
+    """Say whether the colour `later` corners after `colour` is a rival that still plays."""
     is_partner = rules.teams and later == PARTNER
     return (batch.finished[(colour + later) % CORNERS] == 0) & (0 if is_partner else TRUE)
 

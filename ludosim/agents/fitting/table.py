@@ -45,7 +45,7 @@ class _Played(NamedTuple):
 
 
 class Table:
-    """A deal is played once from each side, with the same dice. So equal players have a lead of exactly 0.
+    """Measures leads. A deal is played once from each side on the same dice, so equals lead by exactly 0.
 
     Each round has dice of its own. `on_batch` is called often, and may raise to stop the play.
     """

@@ -21,7 +21,7 @@ from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
-# A move changes the chances more with two players.
+# The filter is wider for two players, where a move changes the chances more.
 _FILTER_FOR_TWO = MoveFilter(most=3, within=round(0.03 * CERTAIN))
 _FILTER_FOR_MORE = MoveFilter(most=3, within=round(0.01 * CERTAIN))
 

@@ -50,7 +50,8 @@ _NEARLY_AS_NEAR = 1
 # A network that is nearly right has more to lose by large steps than to gain.
 _LEAST_RATE, _RATE_BY_DISTANCE, _MOST_RATE = 0.0006, 0.0007, 0.008
 
-_LOOKS = (64, 8192)  # games; the first is enough to tell most rules apart
+# Fields cancel out in too many ways to list, so games are played to find the changes that do nothing.
+_LOOKS = (64, 8192)  # games; the first look tells most rules apart
 _MAX_ROLLS = 1_000
 
 

@@ -46,7 +46,7 @@ class Positions:
 
     @classmethod
     def of(cls, states: Iterable["State | str | Positions"]) -> Self:
-        """From a list of `State`s or their notations. It may hold other batches too, which are joined."""
+        """Make a batch from a list of `State`s or their notations. Other batches in the list are joined."""
         if isinstance(states, State | str | Positions):
             states = [states]
         if not isinstance(states, Iterable):
@@ -132,7 +132,7 @@ class Positions:
 
     @unwrapping_interrupts()
     def roll(self, faces: ArrayLike) -> Self:
-        """The batch after a throw in each position. If one allows no move, its turn has already gone on.
+        """The batch after a throw in each position. Where a throw allows no move, the turn has gone on.
 
         `faces` has a row of `rules.dice` faces for each position; with one die, a plain list will do.
         Give zeros for a position where no throw is due, which then stays as it is.

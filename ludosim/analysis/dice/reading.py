@@ -62,7 +62,7 @@ def _from_text(text: str, choices: Choices) -> Throws:
     body, passed_over = split_text(text, lambda heading: role_of(heading) != UNKNOWN, choices)
     headings = body.headings if isinstance(body, Table) else []
     is_a_table = choices or any(role_of(heading) != UNKNOWN for heading in headings)
-    # A table's column of moves makes no game, and the line "players: Ana, User" makes no table.
+    # A table may have a column of moves and yet be no game. A game's "players: Ana, User" is no heading.
     if looks_like_a_game(" ".join(headings) if is_a_table else text):
         return _from_record(Record.from_text(text))
     check_titles(passed_over)

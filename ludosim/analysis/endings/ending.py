@@ -40,7 +40,7 @@ _THOROUGH = {
     3: _Effort(turns=8, playouts=1296, steps=600_000),
 }
 _QUICK = _Effort(turns=4, playouts=1296, steps=20_000)  # at depth 1, which batches and exports have
-# One position can be played out from further back. Before that, playouts rank moves no better than a search.
+# A lone position is played out from so many turns left. With more, playouts rank no better than a search.
 TURNS_FOR_ONE_POSITION = {1: 60, 2: 24, 3: 8}
 # With more turns left than this, no search comes near the end, so it gets only the steps of a quick one.
 _TURNS_WITHIN_REACH = {1: 4, 2: 2, 3: 2}

@@ -86,7 +86,7 @@ def _layers(rules: Rules, is_known: IsKnown, root: PackedPositions, steps: int) 
     layers = _moving_layers(rules, is_known, root, most_steps=math.inf)
     assert layers
     throw_count = len(distinct_throws(rules.dice)[1])
-    # What the last throw took tells what the next will. Before the first, each slot is taken for a move.
+    # The steps of the last throw predict those of the next. For the first, every slot counts as a move.
     steps_left, steps_for_each = steps, float(throw_count * int(compiled_rules(rules)[0].slots))
     for _ in range(_MOST_THROWS):
         throwers = np.flatnonzero(layers[-1].is_open)

@@ -30,7 +30,7 @@ from ludosim.stats.ratios import Ratio
 from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
 from ludosim.studies.guide.text import shelters
 
-_GAMES = 400
+_GAMES_TO_CHOOSE_BY = 400
 _SEED = 0  # the list depends on the rules alone, so a run can be extended with more games
 _LEAST_HELP = 0.02  # a rule must cut the loss by this share to be worth remembering
 
@@ -46,7 +46,7 @@ _FEWEST_ROLLOUTS = 250
 @lru_cache(maxsize=16)
 def choose_order(rules: Rules, player: AnyExpectimax) -> str:
     """Insert, one by one, the rule that most cuts the chances lost against the strong player's moves."""
-    play = SelfPlay(rules, _GAMES // rules.dice**2, np.random.default_rng(_SEED), player)
+    play = SelfPlay(rules, _GAMES_TO_CHOOSE_BY // rules.dice**2, np.random.default_rng(_SEED), player)
     choices, rulebook = play.choices(), compiled_rules(play.rules)
     losses = choices.chances.max(axis=1, keepdims=True) - choices.chances
 

@@ -30,7 +30,7 @@ class GameMeans:
         self._sums[table][column].append(products.groupby(list(keys)).sum())
 
     def extend(self, other: "GameMeans") -> None:
-        """Add the games of another, just as if they had been added here."""
+        """Add the games of `other`, just as if they had been added here."""
         for table, columns in other._sums.items():
             for column, parts in columns.items():
                 self._sums[table][column] += parts

@@ -23,7 +23,7 @@ from ludosim.studies.guide.text import STRETCHES
 _BAND = 6  # squares: those just beyond a throw, and then those that count as far
 _POSITIONS_PER_GAME = 3
 
-_ROUNDS = 2  # played before the evaluator judges. With none, it overrates a Parchís capture by a tenth
+_ROUNDS_AFTER_A_CAPTURE = 2  # with none played, the evaluator overrates a Parchís capture by a tenth
 
 
 def far_squares(rules: Rules) -> range:
@@ -204,7 +204,7 @@ def add_captures(means: GameMeans, play: SelfPlay) -> None:
     before, slots = before[is_legal], slots[is_legal]
     captured = after_moves(compiled_rules(play.rules), before, slots).positions
     both, cases = joined_records([captured, spared]), np.tile(np.arange(len(before)), 2)
-    for _ in range(_ROUNDS):
+    for _ in range(_ROUNDS_AFTER_A_CAPTURE):
         both = play.after_a_round(both, cases)
     with_capture, without = np.split(play.chances(both, flag(before["flags"], TURN)[cases]), 2)
     games, victims = sample.games[decisions][is_legal], moves.capture_worth[moves.capture][is_legal]
@@ -212,7 +212,7 @@ def add_captures(means: GameMeans, play: SelfPlay) -> None:
 
 
 def after_sparing(rules: Rules, before: PackedPositions, slots: Bytes) -> tuple[Array, PackedPositions]:
-    """The engine makes each move with the rivals off the loop, so it earns nothing. They are then put back.
+    """Make each move with the rivals lifted off the loop, so that it captures nothing. Then put them back.
 
     An empty loop may bring in a duty that forbids the move. So this gives a flag for each move, whether it
     stayed legal, and the positions after those that did.
