@@ -106,7 +106,7 @@ def is_unused(folder: Path, first_file: str) -> bool:
     """Say whether a folder is absent or empty, apart from the lock and draft of a killed command."""
     if not folder.is_dir():
         return not folder.exists()
-    return set(folder.iterdir()) <= {folder / _FOLDER_LOCK, *folder.glob(f".{first_file}.*.part")}
+    return set(folder.iterdir()) <= {folder / _FOLDER_LOCK, *folder.glob(f".{first_file}*.part")}
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Simple agents to measure against.
 
-All the classes but `Random` are the strategies of Alvi and Ahmed (IEEE CIG 2011), from second-hand definitions.
+The classes after `Random` are the strategies of Alvi and Ahmed (IEEE CIG 2011), from second-hand definitions.
 Each orders moves by one feature after another: a weight outweighs all that the later ones can add.
 """
 

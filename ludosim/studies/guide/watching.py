@@ -77,8 +77,8 @@ def _add_observations(means: GameMeans, play: SelfPlay, in_full: bool) -> None:
         what_if.add_distances(means)
         if play.rules.teams:
             what_if.add_teamwork(means)
-        _add_squares(means, play)
-        _add_standing(means, play)
+        add_squares(means, play)
+        add_standing(means, play)
 
 
 def _stacked(by_variant: Mapping[str, GameMeans]) -> dict[str, pd.DataFrame]:
@@ -97,7 +97,7 @@ def lead_for_a_piece_home(rules: Rules) -> int:
     return rules.home_points if rules.turn_limit != "off" and rules.ranking == "points" else 0
 
 
-def _add_squares(means: GameMeans, play: SelfPlay) -> None:
+def add_squares(means: GameMeans, play: SelfPlay) -> None:
     games, targets, got_home, sent_back = play.trails.landings(Geometry.of(play.rules).homes)
     places = np.arange(START, Geometry.of(play.rules).places[-1] + 1)
     every_game, every_place = np.arange(play.games).repeat(len(places)), np.tile(places, play.games)
@@ -111,7 +111,7 @@ def _add_squares(means: GameMeans, play: SelfPlay) -> None:
     means.add("squares", "home_rate", games[known], got_home[known], progress=targets[known].astype(int))
 
 
-def _add_standing(means: GameMeans, play: SelfPlay) -> None:
+def add_standing(means: GameMeans, play: SelfPlay) -> None:
     """Observe who won from which standing, for one seat that is drawn in each position."""
     rules, geometry, sample = play.rules, Geometry.of(play.rules), play.before_throws()
     games, positions = sample.where(play.win_shares[sample.games].any(axis=1))

@@ -159,7 +159,7 @@ def test_a_capture_is_worth_its_victim_and_its_bonus(monkeypatch):
 @pytest.mark.slow
 @any_rules
 def test_pieces_are_lost_only_on_those_safe_squares_that_the_guide_explains(rules):
-    lost_on = np.unique(played(rules).captures()[1])
+    lost_on = np.unique(played(rules).trails.captures()[1])
     safe = set(lost_on[Geometry.of(rules).is_safe[lost_on]])
     assert safe <= set(places_safe_until_full(rules))
     assert rules != PARCHIS or safe == {18, 35, 52}
