@@ -34,20 +34,13 @@ class EntryFaults(TypedDict):
 
 
 class Standing(Wins, EntryFaults):
-    """Rules that report points, distance or score add a mean, such as `mean_points`, with its interval."""
+    """Some matches add the columns of `ADJUSTED`, or of a final figure such as `mean_points`."""
 
     seats: int
     win_share: float
     mean_place: float
     mean_place_low: float
     mean_place_high: float
-
-
-class LuckAdjustedStanding(Standing):
-    luck_adjusted_win_rate: float
-    luck_adjusted_win_rate_low: float
-    luck_adjusted_win_rate_high: float
-    luck_adjusted_saving: float
 
 
 class GameCounts(TypedDict):

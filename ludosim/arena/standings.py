@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.luck.adjustment import luck_adjusted_rate
-from ludosim.arena.rows import GameStats, LuckAdjustedStanding, OrderWins, SeatWins, Standing, Wins
+from ludosim.arena.rows import ADJUSTED, GameStats, OrderWins, SeatWins, Standing, Wins
 from ludosim.arena.tally import Outcomes, Tally, as_arrays
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides, has_winner, reported_ranking
@@ -23,11 +23,7 @@ _ROLL_QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 def standings(fixture: Fixture, tally: Tally) -> list[Standing]:
     decided = Outcomes.of(tally, fixture).with_a_winner()
     places = _averaged_places(fixture.rules, decided.places)
-    rows = [
-        {**_standing(fixture, tally, decided, places, entry), **mean_figure([(fixture, tally, entry)])}
-        for entry in range(len(fixture.lineup.entries))
-    ]
-    return cast(list[Standing], rows)
+    return [_standing(fixture, tally, decided, places, entry) for entry in range(len(fixture.lineup.entries))]
 
 
 def mean_figure(played: Sequence[tuple[Fixture, Tally, int]]) -> dict[str, float]:
@@ -69,17 +65,11 @@ def _standing(
         "win_rate_best": (won + games - counted) / games * scale,
         "timeouts": tally.timeouts[entry],
     }
-    if not fixture.luck_adjusted:
-        return row
-    rate, saving = luck_adjusted_rate(fixture, tally, entry, row["win_rate"], wins)
-    adjusted: LuckAdjustedStanding = {
-        **row,
-        "luck_adjusted_win_rate": rate.value,
-        "luck_adjusted_win_rate_low": rate.low,
-        "luck_adjusted_win_rate_high": rate.high,
-        "luck_adjusted_saving": saving,
-    }
-    return adjusted
+    luck = {}
+    if fixture.luck_adjusted:
+        rate, saving = luck_adjusted_rate(fixture, tally, entry, row["win_rate"], wins)
+        luck = rate.named(ADJUSTED) | {"luck_adjusted_saving": saving}
+    return cast(Standing, {**row, **luck, **mean_figure([(fixture, tally, entry)])})
 
 
 def _best_and_worst_place(rules: Rules, seats: int) -> tuple[float, float]:

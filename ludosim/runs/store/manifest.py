@@ -8,7 +8,6 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.storage import text_hash, write_whole
-from ludosim.report.formats import as_json
 
 RUN_FORMAT = 2
 MANIFEST = "manifest.json"
@@ -114,7 +113,8 @@ class Manifest(_Stored):
 
     def as_bytes(self) -> bytes:
         content = self.as_dict()
-        return f"{as_json(content | {'checksum': _checksum(content)})}\n".encode()
+        content["checksum"] = _checksum(content)
+        return f"{json.dumps(content, indent=2, allow_nan=False)}\n".encode()
 
 
 def _checksum(content: dict[str, Any]) -> str:
