@@ -12,7 +12,8 @@ import ludosim
 from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
 from ludosim.rules.rules import read_rules
 from ludosim.stats.intervals import TAIL
-from ludosim.studies.balance.skill import LEARNED, SEARCHING, UNLEARNED, skill_edge
+from ludosim.studies.balance.skill import SEARCHING, UNLEARNED, skill_edge
+from ludosim.studies.balance.wording import LEARNED
 
 SEED, RANDOM_SETS = 20270202, 6
 GAMES = {1: 10_000, 2: 2_000, 3: 2_000}  # by the number of dice

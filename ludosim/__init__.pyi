@@ -20,6 +20,7 @@ from .learn.weights.ladder import ladder as ladder
 from .learn.weights.tune import tune as tune
 from .plumbing.errors import AgentError as AgentError
 from .plumbing.errors import InputError as InputError
+from .report.table import table as table
 from .rules.rules import Rules as Rules
 from .runs.api import balance as balance
 from .runs.api import design as design
@@ -28,7 +29,6 @@ from .runs.api import run as run
 from .runs.load import Run as Run
 from .runs.load import load as load
 from .runs.reproduce.api import reproduce as reproduce
-from .runs.table import table as table
 from .studies.compare.api import compare as compare
 from .studies.handicap.api import handicap as handicap
 from .studies.skill.api import skill as skill

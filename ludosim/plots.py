@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import one_of
 from ludosim.runs.sweep import curves as _curves
+from ludosim.runs.sweep.columns import best_rate as _best_rate
 from ludosim.runs.sweep.columns import numeric_sweeps as _numeric_sweeps
 from ludosim.studies.balance import plots as _balance
 from ludosim.studies.design import plots as _design
@@ -52,7 +53,7 @@ def curve(results: Any, x: str | None = None, y: str | None = None, *, ax: Axes 
     if not (swept := _numeric_sweeps(table)) or "variant" not in table:
         raise InputError("this plot needs a run whose [sweep] has two or more numbers, or numbered files")
     figures = [column.removesuffix("_low") for column in table.columns if column.endswith("_low")]
-    usual = _curves.best_rate(table) if "win_rate" in figures else figures[0]
+    usual = _best_rate(table) if "win_rate" in figures else figures[0]
     across, up = one_of("x", x or swept[0], swept), one_of("y", y or usual, figures)
     return _curves.curve(table, across, up, ax=_checked(ax))
 
@@ -100,7 +101,7 @@ def amount_changes(results: Any, *, ax: Axes | None = None) -> Figure:
 def trade_off(results: Any, *, ax: Axes | None = None) -> Figure:
     """The candidates of a design's run, by the first measure that it wants and the one that it maximises."""
     return _design.trade_off(
-        _table(results, "candidates", "stage"), wishes=_table(results, "wishes", "wish"), ax=_checked(ax)
+        _table(results, "candidates", "stage"), _table(results, "wishes", "wish"), ax=_checked(ax)
     )
 
 

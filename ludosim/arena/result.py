@@ -12,6 +12,7 @@ from ludosim.arena.replay import Fingerprints, replay
 from ludosim.arena.result_tables import (
     by_order_table,
     by_seat_table,
+    mean_of_games,
     standings_table,
     start_words,
     stats_table,
@@ -26,7 +27,7 @@ from ludosim.plumbing.inputs import whole_number
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Column, Detail, Heading, Part, Table
 from ludosim.report.result import Result
-from ludosim.report.wording import mean_of_games, rate_with_interval, shared_first_words
+from ludosim.report.wording import rate_with_interval, shared_first_words
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import reported_ranking
 from ludosim.stats.intervals import Trials, are_many

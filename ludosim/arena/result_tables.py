@@ -4,21 +4,28 @@ import math
 from functools import partial
 
 from ludosim.arena.rows import ADJUSTED
-from ludosim.game.notation import split_notation
 from ludosim.report.parts import Column, Rows, Table, optional
 from ludosim.report.wording import (
     Row,
-    mean_of_games,
     number,
     percent,
     rate_interval,
     rate_with_interval,
+    rounded_down,
     with_margin,
 )
 from ludosim.rules.rules import FIELDS
+from ludosim.stats.intervals import are_many
 
 _NARROW_PLACES = 0.05  # a narrower interval needs a third decimal
 _MATCHES = {"Line-up": "match", "Variant": "variant"}
+
+
+def mean_of_games(stats: Row, name: str, decimals: int = 2) -> str:
+    """A mean of a match's `stats`, such as its throws. Unfinished games would only have added to it."""
+    if are_many(stats["unfinished"], stats["games"]):
+        return f"at least {number(rounded_down(stats[name], decimals), decimals)}"
+    return with_margin(stats, name, decimals)
 
 
 def _mean_place(row: Row) -> str:
@@ -74,4 +81,4 @@ def by_seat_table(rows: Rows) -> Table:
 
 def start_words(notation: str) -> str:
     """A position's notation begins with its rules, which are told elsewhere."""
-    return f"Every game began at {split_notation(notation)[1].strip()}."
+    return f"Every game began at {notation.rpartition(':')[2].strip()}."

@@ -6,19 +6,15 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
 
 from ludosim.plumbing.notices import ResultWarning, log
 from ludosim.report.formats import as_json
-from ludosim.report.parts import Paragraph, Part
+from ludosim.report.parts import Part
 from ludosim.report.result import Result
 from ludosim.report.terminal import write_parts
-
-if TYPE_CHECKING:
-    from ludosim.runs.load import Run
 
 _MOST_WARNINGS = 20
 
@@ -43,23 +39,6 @@ def print_result(result: Result, json: bool) -> None:
     else:
         print_parts(result._parts())
     print_warnings(result.warnings)
-
-
-def print_run(run: "Run", json: bool) -> None:
-    from ludosim.runs.kinds import KINDS
-
-    folder, games, seconds, gpu_games = run._new_play
-    if json:
-        rows = {name: table.to_dict("records") for name, table in run.tables.items()}
-        work = {"folder": str(folder), "new_games": games, "gpu_games": gpu_games, "seconds": seconds}
-        print_json(rows | run.manifest | work | {"warnings": run.warnings})
-    else:
-        kind = KINDS[run._manifest.kind]
-        print_parts([*kind.parts(run.tables), Paragraph(kind.method)])
-        places = "".join(f", {count:,} on the {name}" for name, count in gpu_games.items())
-        print(f"Seed {run._manifest.seed}. Played {games:,} games in {seconds:.1f} s{places}.")
-        print(f"Written to {folder}; open {folder / 'report.html'}")
-    print_warnings(run.warnings)
 
 
 def write_file(path: Path, text: str, overwrite: bool) -> None:

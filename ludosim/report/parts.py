@@ -71,10 +71,10 @@ class Table(NamedTuple):
 class Chart(NamedTuple):
     """A plot on the page. Its function is given by name, so that only a page imports matplotlib."""
 
-    plot: str  # "module:function", which is called with the tables and for_browser=True
-    tables: "Sequence[pd.DataFrame]"
     title: str
     caption: str
+    plot: str  # "module:function"
+    arguments: Sequence[object]  # the function gets these, and for_browser=True
 
 
 class Link(NamedTuple):
@@ -90,16 +90,24 @@ class Detail(NamedTuple):
     part: Paragraph | Findings | Table
 
 
+class Excerpt(NamedTuple):
+    """A part that only the summary shows, in place of details that are too long for it."""
+
+    part: Paragraph | Table
+
+
 SummaryPart = str | Heading | Paragraph | Findings | Table
-Part = SummaryPart | Chart | Link | Detail
+Part = SummaryPart | Chart | Link | Detail | Excerpt
 
 
 def summary_of(parts: Iterable[Part]) -> list[SummaryPart]:
-    return [part for part in parts if not isinstance(part, Chart | Link | Detail)]
+    kept = (part for part in parts if not isinstance(part, Chart | Link | Detail))
+    return [part.part if isinstance(part, Excerpt) else part for part in kept]
 
 
-def with_details(parts: Iterable[Part]) -> list[Part]:
-    return [part.part if isinstance(part, Detail) else part for part in parts]
+def in_full(parts: Iterable[Part]) -> list[SummaryPart | Chart | Link]:
+    kept = (part for part in parts if not isinstance(part, Excerpt))
+    return [part.part if isinstance(part, Detail) else part for part in kept]
 
 
 def optional(key: str, cell: Callable[[Row], object]) -> Column:

@@ -1,22 +1,22 @@
 """Parts as text, for the terminal and `repr`."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from textwrap import fill
 from typing import TextIO
 
 import rich.table
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from ludosim.report.parts import Cells, Findings, Heading, Paragraph, Part, SummaryPart, Table, summary_of
 
-MOST_ROWS_IN_A_SUMMARY = 60
+MOST_ROWS_IN_A_SUMMARY = 100
 _SIZE_WITHOUT_A_TERMINAL = (120, 24)
 _GAP = 2  # between two columns
-_ROOM_FOR_A_NAME = 12  # a longer one is wrapped before a figure is moved to a further table
+_UNWRAPPED_NAME, _MOST_ROOM_FOR_A_NAME = 12, 30  # a name in between gets room for two lines
 
 
 def write_parts(parts: Iterable[Part], file: TextIO) -> None:
@@ -42,30 +42,55 @@ def _write(part: SummaryPart, console: Console) -> None:
         case Findings(heading, sentences):
             _write(Heading(heading or "Findings"), console)
             for sentence in sentences:
-                console.print(Padding.indent(sentence, 2))
+                _write(
+                    fill(
+                        sentence,
+                        console.width,
+                        initial_indent="  ",
+                        subsequent_indent="    ",
+                        break_on_hyphens=False,
+                    ),
+                    console,
+                )
         case Table():
-            cells = part.cells(MOST_ROWS_IN_A_SUMMARY)
             if part.title:
                 _write(Heading(part.title), console)
-            for number, figures in enumerate(_figures_that_fit(cells, console.width)):
-                if number:
-                    console.print()
-                console.print(_rich_table(cells, [*range(cells.name_columns), *figures]))
-            if cells.note:
-                console.print(cells.note)
+            _write_cells(part.cells(MOST_ROWS_IN_A_SUMMARY), console)
 
 
-def _figures_that_fit(cells: Cells, width: int) -> Iterator[list[int]]:
+def _write_cells(cells: Cells, console: Console) -> None:
+    """Headings are wrapped if that helps the figures to fit. Any that still do not fit go on below."""
+    widths = _widths(cells.rows or [cells.headings])
+    headings = [fill(*each, break_long_words=False) for each in zip(cells.headings, widths, strict=True)]
+    wrapped = cells._replace(headings=headings)
+    if len(_batches_of_figures(wrapped, console.width)) < len(_batches_of_figures(cells, console.width)):
+        cells = wrapped
+    for number, figures in enumerate(_batches_of_figures(cells, console.width)):
+        if number:
+            console.print()
+        console.print(_rich_table(cells, [*range(cells.name_columns), *figures]))
+    if cells.note:
+        console.print(cells.note)
+
+
+def _widths(rows: list[list[str]]) -> list[int]:
+    return [max(1, *map(cell_len, "\n".join(column).split("\n"))) for column in zip(*rows, strict=True)]
+
+
+def _batches_of_figures(cells: Cells, width: int) -> list[list[int]]:
     """The numbers of the columns of figures, in batches that each fit beside the names."""
-    widths = [max(map(cell_len, column)) for column in zip(cells.headings, *cells.rows, strict=True)]
-    room = width + _GAP - sum(min(each, _ROOM_FOR_A_NAME) + _GAP for each in widths[: cells.name_columns])
-    batch: list[int] = []
+    widths = _widths([cells.headings, *cells.rows])
+    room = width + _GAP - sum(_room_for_a_name(each) + _GAP for each in widths[: cells.name_columns])
+    batches: list[list[int]] = [[]]
     for column in range(cells.name_columns, len(widths)):
-        if batch and sum(widths[each] + _GAP for each in (*batch, column)) > room:
-            yield batch
-            batch = []
-        batch.append(column)
-    yield batch
+        if batches[-1] and sum(widths[each] + _GAP for each in (*batches[-1], column)) > room:
+            batches.append([])
+        batches[-1].append(column)
+    return batches
+
+
+def _room_for_a_name(width: int) -> int:
+    return min(width, max(_UNWRAPPED_NAME, width // 2), _MOST_ROOM_FOR_A_NAME)
 
 
 def _rich_table(cells: Cells, columns: list[int]) -> rich.table.Table:

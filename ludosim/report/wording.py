@@ -8,8 +8,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ludosim.stats.intervals import are_many
-
 UNDEFINED = "n/a"
 # Control characters, line breaks, halves of surrogate pairs, and what reverses the text that follows.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -96,13 +94,6 @@ def rounded_up(value: float, decimals: int) -> float:
 
 def rounded_down(value: float, decimals: int) -> float:
     return -rounded_up(-value, decimals)
-
-
-def mean_of_games(stats: Row, name: str, decimals: int = 2) -> str:
-    """A mean of a match's `stats`, such as its throws. Unfinished games would only have added to it."""
-    if are_many(stats["unfinished"], stats["games"]):
-        return f"at least {number(rounded_down(stats[name], decimals), decimals)}"
-    return with_margin(stats, name, decimals)
 
 
 def count_or_parts(count: float) -> str:

@@ -2,56 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from ludosim.arena.result import MatchResult
-from ludosim.arena.rows import ADJUSTED
-from ludosim.report.page_tables import Cell, PageTable, count_of
-from ludosim.report.wording import Row, mean_of_games, number, percent, rate_interval, rate_with_interval
-from ludosim.runs.final_figures import RANKINGS, figure_text
-from ludosim.runs.plan import Key, Tables
-
-WIN_RATE: dict[str, Cell] = {"Win rate": lambda row: percent(row["win_rate"]), "95% interval": rate_interval}
-_AGAINST_EVEN: dict[str, Cell] = WIN_RATE | {"If even": lambda row: percent(row["even_rate"])}
-MEAN_FIGURES: dict[str, tuple[str, Cell]] = {
-    f"Final {ranking}": (f"mean_{ranking}", partial(figure_text, ranking=ranking)) for ranking in RANKINGS
-}
-_MATCHES = {"Line-up": "match", "Variant": "variant"}
-
-STANDINGS = PageTable(
-    "standings",
-    "Standings",
-    _MATCHES,
-    {"Agent": "agent"},
-    {"Seats": count_of("seats"), **_AGAINST_EVEN, "Mean place": lambda row: number(row["mean_place"])},
-    {"Luck-adjusted (95%)": (ADJUSTED, partial(rate_with_interval, name=ADJUSTED)), **MEAN_FIGURES},
-)
-STATS = PageTable(
-    "stats",
-    "Games",
-    _MATCHES,
-    {},
-    {
-        "Games": count_of("games"),
-        "Unfinished": count_of("unfinished"),
-        "Throws": lambda row: mean_of_games(row, "mean_rolls", 1),
-        "Captures": lambda row: mean_of_games(row, "mean_captures"),
-    },
-    {"Shared first place": ("shared_first", count_of("shared_first"))},
-)
-BY_ORDER = PageTable(
-    "by_order", "Wins by order of play", _MATCHES, {}, {"Order": count_of("order"), **_AGAINST_EVEN}
-)
-BY_SEAT = PageTable("by_seat", "Wins by seat", _MATCHES, {}, {"Seat": count_of("seat"), **_AGAINST_EVEN})
-
-
-def with_luck_taken_out(standings: pd.DataFrame) -> pd.DataFrame:
-    """The adjusted win rates, if there are any, in place of the plain ones."""
-    if ADJUSTED not in standings:
-        return standings
-    return standings.assign(**{f"win_rate{end}": standings[ADJUSTED + end] for end in ("", "_low", "_high")})
+from ludosim.report.wording import Row
+from ludosim.rules.rules import spelled
+from ludosim.runs.config.experiment import Config
+from ludosim.runs.config.variants import swept_values
+from ludosim.runs.plan import Key
+from ludosim.runs.store.tables import Tables
+from ludosim.runs.sweep.columns import NUMBER
 
 
 def finite_tables(tables: Tables) -> Tables:
@@ -71,3 +33,27 @@ def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
     if "start" in stats:  # a line-up may have the usual one
         stats["start"] = stats["start"].fillna("")
     return tables
+
+
+def with_swept_columns(tables: Tables, config: Config) -> Tables:
+    """The swept values come last, each under its key in the sweep."""
+    columns = {key: _typed(by_variant) for key, by_variant in swept_values(config).items()}
+    return {
+        name: table.assign(**{key: table["variant"].map(values) for key, values in columns.items()})
+        for name, table in tables.items()
+    }
+
+
+def _typed(by_variant: dict[str, Any]) -> "pd.Series[Any]":
+    """Numbers or flags if all are, and otherwise text as it would be typed."""
+    texts = pd.Series(
+        {label: each if isinstance(each, str) else spelled(each) for label, each in by_variant.items()}
+    )
+    if all(isinstance(each, tuple) for each in by_variant.values()):  # a list of one face is no number
+        return texts
+    if texts.isin(["true", "false"]).all():
+        return texts == "true"
+    if not texts.str.fullmatch(rf"-?(?!0\d){NUMBER}").all():  # 007 is a name
+        return texts
+    numbers = pd.to_numeric(texts)
+    return numbers if numbers.dtype.kind in "if" and numbers.nunique() == texts.nunique() else texts

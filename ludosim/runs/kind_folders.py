@@ -1,14 +1,34 @@
 """Finding the parts of a kind of study by its name, without importing the code that plays."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
 import pandas as pd
 
+from ludosim.plumbing.errors import InputError
+from ludosim.report.parts import Part
 from ludosim.runs.store.manifest import Manifest
+from ludosim.runs.store.tables import Tables
 
 _STUDIES = Path(__file__).parents[1] / "studies"
+
+
+class Output(Protocol):
+    """A kind's output.py. A folder must show without numba, so it imports nothing that plays.
+
+    It may also have `write_files(run)`, which writes more files beside report.html.
+    """
+
+    def parts(self, tables: Tables) -> Iterable[Part]:
+        """What the terminal, Jupyter and report.html show. The first part is the title, as a Heading."""
+
+
+def output_of(kind: str) -> Output:
+    if kind not in {path.parent.name for path in _STUDIES.glob("*/output.py")}:
+        raise InputError(f"this ludosim has no report for the kind {kind!r}; upgrade it")
+    return cast(Output, import_module(f"ludosim.studies.{kind}.output"))
 
 
 class Migration(Protocol):

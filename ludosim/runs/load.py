@@ -11,11 +11,15 @@ import pandas as pd
 
 from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
 from ludosim.plumbing.errors import InputError
-from ludosim.report.wording import counted, quoted
-from ludosim.runs.kind_folders import migration_of
+from ludosim.report.parts import Part
+from ludosim.report.result import Result
+from ludosim.report.wording import counted, listed, quoted
+from ludosim.runs.kind_folders import Output, migration_of, output_of
 from ludosim.runs.store.chunks import chunk_stores
 from ludosim.runs.store.manifest import Manifest, finished_manifest
 from ludosim.runs.store.tables import RUN_AGAIN, read_tables
+
+REPORT = "report.html"
 
 PathLike = str | os.PathLike[str]
 
@@ -29,20 +33,20 @@ class NewPlay(NamedTuple):
     gpu_games: Mapping[str, int]  # by the GPU's name
 
 
-class Run:
+class Run(Result):
     """A finished run, as `run`, `balance`, `design`, `guide` and `load` return it.
 
     `folder` is its absolute path, and holds report.html. `manifest` is the content of manifest.json.
     `tables` has a DataFrame for each CSV file, by name. Each table is an attribute too: every run has
     `standings`, `stats`, `by_order` and `by_seat`, and a kind adds its own, such as `ratings`.
     `games` has a row for each game if they were kept, and is None otherwise. `warnings` has what a reader
-    of the figures must know. Jupyter shows the findings and the main table.
+    of the figures must know. `print` and Jupyter show the main tables and the findings.
 
         run = ludosim.load("runs/quickstart")
         run.standings[["agent", "win_rate", "win_rate_low", "win_rate_high"]]
     """
 
-    _new_play: NewPlay
+    _new_play: NewPlay | None = None
 
     def __init__(self, folder: Path, manifest: Manifest, tables: dict[str, pd.DataFrame]) -> None:
         self.folder, self._manifest, self.tables = folder, manifest, tables
@@ -68,7 +72,7 @@ class Run:
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of the figures must know."""
-        return run_warnings(self._manifest, self.tables)
+        return (*self._faults, *_config_warnings(self._manifest))
 
     @cached_property
     def games(self) -> pd.DataFrame | None:
@@ -87,20 +91,31 @@ class Run:
         rows: pd.DataFrame = pa.concat_tables(pq.ParquetFile(path).read() for path in paths).to_pandas()
         return rows
 
-    def __repr__(self) -> str:
-        games, tables = self.tables["stats"]["games"].sum(), ", ".join(self.tables)
-        heading = f"<Run {self.folder}: {games:,} games, seed {self._manifest.seed}; tables {tables}>"
-        return "\n".join([heading, *self.warnings])
+    @property
+    def _output(self) -> Output:
+        return output_of(self._manifest.kind)
 
-    def _repr_html_(self) -> str:
-        from ludosim.runs.report_page import summary_html
+    def _parts(self) -> Iterator[Part]:
+        try:
+            output = self._output
+        except InputError as error:  # a later version's folder still has its tables
+            yield f"The tables are {listed(self.tables)}, but {error}."
+        else:
+            yield from output.parts(self.tables)
+        seed, folder = self._manifest.seed, self.folder
+        if self._new_play:
+            folder, games, seconds, gpu_games = self._new_play
+            places = "".join(f", {count:,} on the {name}" for name, count in gpu_games.items())
+            yield f"Seed {seed}. Played {games:,} games in {seconds:.1f} s{places}."
+        else:
+            yield f"Seed {seed}; {counted(self.tables['stats']['games'].sum(), 'game')}."
+        yield f"Written to {folder}; open {folder / REPORT}"
 
-        return summary_html(self._manifest, self.tables)
-
-
-def run_warnings(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> tuple[str, ...]:
-    """The warnings that every interface shows with a run's figures."""
-    return (*result_warnings(_saved_figures(manifest, tables)), *_config_warnings(manifest))
+    def _json(self) -> dict[str, Any]:
+        folder, games, seconds, gpu_games = self._new_play or NewPlay(self.folder, 0, 0, {})
+        rows = {name: table.to_dict("records") for name, table in self.tables.items()}
+        work = {"folder": str(folder), "new_games": games, "gpu_games": gpu_games, "seconds": seconds}
+        return rows | self.manifest | work | {"warnings": self.warnings}
 
 
 def _config_warnings(manifest: Manifest) -> Iterator[str]:

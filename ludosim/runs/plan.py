@@ -6,8 +6,6 @@ from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 from ludosim.agents.builtin.registry import AgentVersions
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.match import Match
@@ -23,7 +21,6 @@ class Key(NamedTuple):
     match: str
 
 
-Tables = Mapping[str, pd.DataFrame]
 Stages = Generator[
     dict[Key, Match], Mapping[Key, MatchResult], None
 ]  # yields matches, and takes their results

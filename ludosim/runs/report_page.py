@@ -1,79 +1,58 @@
-"""report.html, and the summary that Jupyter shows. Equal runs give equal bytes."""
+"""report.html: a run's parts, and what it takes to play it again. Equal runs give equal bytes."""
 
 import hashlib
 import warnings
 from base64 import b64encode
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
 
-from ludosim.plumbing.errors import InputError
+import tomli_w
+from markupsafe import Markup
+
 from ludosim.plumbing.storage import write_whole
+from ludosim.report.html import part_as_html, table_as_html
+from ludosim.report.parts import Chart, Findings, Link, Table, in_full
 from ludosim.report.templating import template
 from ludosim.report.wording import counted
-from ludosim.runs import provenance
-from ludosim.runs.kind import Chart, Kind
-from ludosim.runs.kinds import KINDS
-from ludosim.runs.load import run_warnings
-from ludosim.runs.plan import Tables
-from ludosim.runs.store.manifest import Manifest
+from ludosim.runs.load import REPORT, Run
+from ludosim.runs.store.manifest import without_nulls
 
-REPORT = "report.html"
-_ROWS_IN_A_SUMMARY = 12
+_MOST_ROWS = 400
 
 
-def write_report(folder: Path, manifest: Manifest, tables: Tables) -> Path:
-    kind = _kind_of(manifest)
-    outline = _outline(manifest, tables)
-    if kind.write_files:
-        kind.write_files(folder, manifest, tables, outline["warnings"])
-    shown = [each.filled(tables) for each in kind.page_tables if len(tables.get(each.name, ()))]
-    script = template("ludosim.runs", "sort.js").render() if any(each.sortable for each in shown) else ""
-    charts = [each for each in kind.charts() if not each.is_wanted or each.is_wanted(tables[each.table])]
+def write_report(run: Run) -> Path:
+    """Whatever their order in the summary, the page has the words first, then the plots, then the tables."""
+    manifest, stats = run._manifest, run.tables["stats"]
+    if write_files := getattr(run._output, "write_files", None):
+        write_files(run)
+    title, *parts = in_full(run._output.parts(run.tables))
+    tables = [part for part in parts if isinstance(part, Table) and len(part.rows)]
+    script = template("ludosim.runs", "sort.js").render() if any(each.sortable for each in tables) else ""
+    config = {key: value for key, value in manifest.config.items() if value not in ([], {})}
     page = template("ludosim.runs", "page.html").render(
-        **outline,
-        figures=[(chart, _picture(chart, tables)) for chart in charts],
-        tables=shown,
-        script=script,
+        title=title,
+        facts=[counted(stats["games"].sum(), "game"), counted(stats["variant"].nunique(), "variant")],
+        links=[part for part in parts if isinstance(part, Link)],
+        warnings=run.warnings,
+        words=[Markup(part_as_html(part)) for part in parts if not isinstance(part, Table | Chart | Link)],
+        headed_findings=sum(isinstance(part, Findings) and bool(part.heading) for part in parts),
+        charts=[(part, _picture(part)) for part in parts if isinstance(part, Chart)],
+        tables=[(table, Markup(table_as_html(table, _MOST_ROWS))) for table in tables],
+        script=Markup(script),
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         manifest=manifest,
-        links=kind.links,
-        agents=provenance.agents(manifest),
-        files=provenance.file_hashes(manifest),
-        config=provenance.config_as_toml(manifest.config),
+        agents=sorted({pair for match in manifest.matches for pair in match.agents.items()}),
+        files=sorted(
+            {pair for match in manifest.matches for own in match.files.values() for pair in own.items()}
+        ),
+        config=tomli_w.dumps(without_nulls(config)).rstrip(),
     )
-    write_whole(folder / REPORT, page.encode())
-    return folder / REPORT
+    write_whole(run.folder / REPORT, page.encode())
+    return run.folder / REPORT
 
 
-def summary_html(manifest: Manifest, tables: Tables) -> str:
-    """The findings and the top of the main table, as a fragment that takes the notebook's style."""
-    main = _kind_of(manifest).page_tables[0].filled(tables, _ROWS_IN_A_SUMMARY)
-    return template("ludosim.runs", "summary.html").render(**_outline(manifest, tables), table=main)
-
-
-def _kind_of(manifest: Manifest) -> Kind[Any]:
-    if manifest.kind not in KINDS:
-        raise InputError(f"this ludosim has no report for the kind {manifest.kind!r}; upgrade it")
-    return KINDS[manifest.kind]
-
-
-def _outline(manifest: Manifest, tables: Tables) -> dict[str, Any]:
-    kind, stats = _kind_of(manifest), tables["stats"]
-    return {
-        "title": kind.title(tables),
-        "facts": [
-            counted(stats["games"].sum(), "game"),
-            counted(stats["variant"].nunique(), "variant"),
-            f"seed {manifest.seed}",
-        ],
-        "findings": kind.findings(tables),
-        "method": kind.method,
-        "warnings": list(run_warnings(manifest, tables)),
-    }
-
-
-def _picture(chart: Chart, tables: Tables) -> str:
+def _picture(chart: Chart) -> str:
     """An SVG as a data address. Its text stays text, so the browser finds fonts that matplotlib lacks."""
     from matplotlib import style
 
@@ -81,6 +60,6 @@ def _picture(chart: Chart, tables: Tables) -> str:
     fixed = {"svg.fonttype": "none", "svg.hashsalt": "ludosim"}
     with style.context(["default", fixed]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = chart.plot(tables[chart.table], True, **{name: tables[name] for name in chart.more_tables})
+        figure = resolve_name(chart.plot)(*chart.arguments, for_browser=True)
         figure.savefig(image, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     return "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()

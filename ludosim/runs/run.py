@@ -161,5 +161,5 @@ def _finish(destination: Destination, matches: Sequence[ResumableMatch], jobs: i
     for each in matches:
         each.remove_extended_chunks()
     run = load(destination.folder)
-    write_report(run.folder, run._manifest, run.tables)
+    write_report(run)
     return run

@@ -61,7 +61,7 @@ def test_once_the_win_is_gone_the_next_place_is_named(rollouts, command):
     found = analyse(State.parse(position).roll(1), rollouts=rollouts)
     assert (found.place, [seat.chance for seat in found.seats]) == (2, [1, 0, 0])
     out = command("analyse", position, "--throw", 1).out
-    assert "chance of second place" in out
+    assert "Chance of second place" in out
     assert "winning" not in out
 
 

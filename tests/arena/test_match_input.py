@@ -152,7 +152,7 @@ def test_the_command_gives_the_figures_of_the_python_call_as_json(command, line)
 def test_the_table_shows_rates_with_intervals_and_labels_as_typed(command):
     expected = ludosim.match(["fast", "random"], games=1000, seed=1, rotate=False).standings.iloc[0]
     code, out, err = command("match", "[bold]x=fast", "random", "--games", 1000, "--seed", 1, "--no-rotate")
-    assert (code, err) == (0, "")
+    assert (code, err.startswith("Warning: Seats were fixed"), err.count("\n")) == (0, True, 1)
     assert "[bold]x against 3 x random, in fixed seats" in out
     for column in ("win_rate", "win_rate_low", "win_rate_high"):
         assert f"{100 * expected[column]:.2f}" in out

@@ -132,7 +132,7 @@ def test_the_command_gives_the_points_and_the_shared_games(command):
     assert f"First place was shared in {data['stats']['shared_first']} of 500 games." in out
     for row in data["standings"]:
         assert f" {row['mean_points']:.1f} ±" in out
-        assert f" {row['wins']:.1f} " in out
+        assert f" {row['win_rate']:.2%} " in out
 
 
 @pytest.mark.slow

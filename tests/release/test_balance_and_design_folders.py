@@ -10,7 +10,7 @@ import pytest
 import ludosim
 from ludosim.runs.kind_folders import migration_of
 from ludosim.runs.kinds import KINDS
-from ludosim.studies.balance.findings import balance_findings, rule_verdicts
+from ludosim.studies.balance.findings import rule_verdicts
 from ludosim.studies.balance.migration import changed_measures, migrated_tables
 from ludosim.studies.balance.wording import meaning
 from ludosim.studies.design.findings import design_findings
@@ -36,7 +36,7 @@ def test_a_folder_of_0_1_0_gets_todays_tables_from_its_own_figures():
         assert set(old.tables[name]) == set(new.tables[name])
     assert old.modes["minutes"].tolist() == pytest.approx((old.modes["throws"] * 5 / 60).tolist())
     assert old.modes["skill"].isna().all()
-    words = " ".join(sentence for _, sentences in balance_findings(old.tables) for sentence in sentences)
+    words = old.to_html()
     assert "minutes at 5 seconds a throw" in words
     assert "simple players" not in words
 

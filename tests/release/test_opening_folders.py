@@ -23,21 +23,21 @@ def test_unknown_keys_are_kept():
     assert Manifest(**content).as_dict() == content
 
 
-def test_every_stored_folder_opens_without_the_compiler(new_python):
+def test_every_stored_folder_opens_and_shows_without_the_compiler(new_python):
     folders = [str(path.parent) for path in STORED]
     code = f"""
 import json, sys
-sys.modules["numba"] = sys.modules["llvmlite"] = None
+sys.modules["numba"] = sys.modules["llvmlite"] = sys.modules["matplotlib"] = None
 import ludosim
 
 for run in map(ludosim.load, {folders!r}):
     games = run.games is not None and len(run.games)
-    print(json.dumps([run.manifest, list(run.tables), run.warnings, games]))
+    print(json.dumps([run.manifest, list(run.tables), run.warnings, games, repr(run), run._repr_html_()]))
 """
     seen = list(map(json.loads, new_python(code).splitlines()))
     assert len(seen) >= 10
-    for path, (manifest, tables, warnings, games) in zip(STORED, seen, strict=True):
+    for path, (manifest, tables, warnings, games, text, html) in zip(STORED, seen, strict=True):
         run = ludosim.load(path.parent)
         assert (manifest, tables) == (json.loads(path.read_bytes()), list(run.tables))
-        assert warnings == list(run.warnings)
+        assert (warnings, text.split(), html) == (list(run.warnings), repr(run).split(), run.to_html())
         assert games == (run.stats["games"].sum() if manifest["config"]["keep_games"] else False)

@@ -36,7 +36,7 @@ def test_a_users_name_stays_text_in_every_part():
 
 @pytest.mark.parametrize("draw", [repr, Result.to_html, Result.to_markdown, Result.to_latex])
 def test_a_summary_leaves_out_what_is_for_the_page(draw):
-    for_the_page = Detail(Paragraph("more")), Chart("no.such:plot", [], "more", ""), Link("more.html", "more")
+    for_the_page = Detail(Paragraph("more")), Chart("more", "", "no.such:plot", []), Link("more.html", "more")
     assert draw(Described("some", *for_the_page)) == draw(Described("some"))
 
 

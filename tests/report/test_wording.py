@@ -2,10 +2,10 @@ import math
 
 import pytest
 
+from ludosim.arena.result_tables import mean_of_games
 from ludosim.report.wording import (
     interval,
     listed,
-    mean_of_games,
     printable,
     rate_interval,
     rate_with_interval,

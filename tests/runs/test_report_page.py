@@ -14,7 +14,7 @@ import pytest
 from ludosim import plots
 from ludosim.cli.main import main
 from ludosim.plumbing.storage import file_hash
-from ludosim.runs.load import load
+from ludosim.runs.load import Run, load
 from ludosim.runs.report_page import write_report
 from ludosim.runs.store.manifest import Manifest
 
@@ -248,6 +248,6 @@ def test_ten_thousand_variants_give_a_small_page_that_says_what_it_leaves_out(fo
     manifest = Manifest(
         **small.manifest | {"matches": [first | {"variant": label} for label in labels["variant"]]}
     )
-    assert write_report(tmp_path, manifest, tables).stat().st_size < 600_000
+    assert write_report(Run(tmp_path, manifest, tables)).stat().st_size < 600_000
     assert "is ahead in all 10,000 variants" in page_of(tmp_path).text
-    assert "of 20,000 rows; standings.csv has them all" in page_of(tmp_path).text
+    assert "of 20,000 rows; the table standings has them all" in page_of(tmp_path).text

@@ -3,6 +3,7 @@
 import json
 import pickle
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated
 
 import pytest
@@ -12,8 +13,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.plumbing.inputs import between
-from ludosim.report.page_tables import PageTable, count_of
-from ludosim.report.parts import Findings
+from ludosim.report.parts import Detail, Findings, Heading, Table
 from ludosim.runs.common_tables import tidy_tables
 from ludosim.runs.config.experiment import Config
 from ludosim.runs.kind import Kind
@@ -45,27 +45,18 @@ def tables(results, config, jobs):
     }
 
 
-def sentences(tables):
-    return [f"Games are long in {variant}." for variant in tables["long"]["variant"]]
-
-
-LENGTH = Kind(
-    config=LengthConfig,
-    plan=plan,
-    tables=tables,
-    parts=sentences,
-    title=lambda _: "Long games",
-    findings=lambda tables: [Findings("", sentences(tables))],
-    method="By the mean.",
-    page_tables=[
-        PageTable("long", "Long variants", {}, {"Variant": "variant"}, {"Games": count_of("games")})
-    ],
-)
+def parts(tables):
+    yield Heading("Long games")
+    yield Findings("", [f"Games are long in {variant}." for variant in tables["long"]["variant"]])
+    yield Detail(
+        Table(tables["long"], {"Variant": "variant"}, {"Games": "games"}, {}, "long", "Long variants")
+    )
 
 
 @pytest.fixture
 def registered(monkeypatch, tmp_path):
-    monkeypatch.setitem(KINDS, "length", LENGTH)
+    monkeypatch.setitem(KINDS, "length", Kind(config=LengthConfig, plan=plan, tables=tables))
+    monkeypatch.setattr("ludosim.runs.load.output_of", lambda _: SimpleNamespace(parts=parts))
     monkeypatch.chdir(tmp_path)
 
 

@@ -15,7 +15,7 @@ from ludosim.cli.options import (
     given,
     option,
 )
-from ludosim.cli.output import print_run
+from ludosim.cli.output import print_result
 
 
 def balance(
@@ -62,4 +62,4 @@ def balance(
         **given(throw_seconds=throw_seconds, choice_seconds=choice_seconds, square_seconds=square_seconds),
         **given(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls, out=out),
     )
-    print_run(run, json)
+    print_result(run, json)

@@ -17,7 +17,7 @@ from ludosim.cli.options import (
     option,
     rules_from,
 )
-from ludosim.cli.output import print_run
+from ludosim.cli.output import print_result
 
 
 def design(
@@ -61,4 +61,4 @@ def design(
         **given(screen_games=screen_games, trials=trials),
         **given(games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls, out=out),
     )
-    print_run(run, json)
+    print_result(run, json)

@@ -16,7 +16,7 @@ from ludosim.cli.options import (
     option,
     rules_from,
 )
-from ludosim.cli.output import print_run
+from ludosim.cli.output import print_result
 
 
 def guide(
@@ -41,4 +41,4 @@ def guide(
     options = given(
         claim=claims, games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls, out=out
     )
-    print_run(api.guide(rules_from(preset, settings), **options), json)
+    print_result(api.guide(rules_from(preset, settings), **options), json)

@@ -16,9 +16,9 @@ def report(
     table: str | None = option("NAME", "The table to print, such as stats; the main one by default."),
 ) -> None:
     """Write a run folder's report.html again, or print one of its tables for a paper. It plays no games."""
-    from ludosim.runs.load import load
-    from ludosim.runs.report_page import REPORT, write_report
-    from ludosim.runs.table import table as table_text
+    from ludosim.report.table import table as table_text
+    from ludosim.runs.load import REPORT, load
+    from ludosim.runs.report_page import write_report
 
     run = load(folder)
     if format or table:
@@ -26,5 +26,5 @@ def report(
         print_warnings(run.warnings)
         return
     with explaining_write_errors(folder / REPORT):
-        page = write_report(run.folder, run._manifest, run.tables)
+        page = write_report(run)
     print(f"Written to {page}")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from ludosim.cli.options import Device, Games, Jobs, Json, Out, Scheduler, Seed, given, option
-from ludosim.cli.output import print_result, print_run
+from ludosim.cli.output import print_result
 
 
 def run(
@@ -35,4 +35,4 @@ def run(
         estimate = api.run(config, keep_games=keep_games, dry_run=True, **options)
         print_result(estimate, json)
     else:
-        print_run(api.run(config, keep_games=keep_games, **options), json)
+        print_result(api.run(config, keep_games=keep_games, **options), json)

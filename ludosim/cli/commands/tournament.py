@@ -17,7 +17,7 @@ from ludosim.cli.options import (
     given,
     rules_from,
 )
-from ludosim.cli.output import print_run
+from ludosim.cli.output import print_result
 
 
 def tournament(
@@ -40,4 +40,4 @@ def tournament(
 
     rules = rules_from(preset, settings)
     config = {"kind": "tournament", "agents": agents, "rules": rules, "max_rolls": max_rolls}
-    print_run(api.run(config, out=out, **given(games=games, seed=seed, jobs=jobs, device=device)), json)
+    print_result(api.run(config, out=out, **given(games=games, seed=seed, jobs=jobs, device=device)), json)

@@ -11,6 +11,7 @@ from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded, one_of
 from ludosim.runs.config.variants import Variant
 from ludosim.runs.plan import AgentLoader
+from ludosim.runs.sweep.columns import labels_named, names_of
 
 _FILE = "file"  # as an option of a weights file or of an evaluator from `train`: another in its place
 
@@ -50,12 +51,3 @@ class AgentOptions:
         if text not in self._loaded:
             (self._loaded[text],) = self._loader.load({entry.label: text})
         return Entry(entry.label, self._loaded[text].agent)
-
-
-def names_of(label: str) -> set[str]:
-    return {label, label.partition(":")[0]}
-
-
-def labels_named(name: str, labels: Sequence[str]) -> list[str]:
-    """A whole label wins, so that `heuristic` leaves `heuristic:capture=0` beside it alone."""
-    return [name] if name in labels else [label for label in labels if name in names_of(label)]

@@ -9,8 +9,7 @@ from typing import Any, TypeGuard
 from ludosim.agents.option_files import looks_like_a_file
 from ludosim.plumbing.errors import InputError
 from ludosim.runs.config.experiment import Config
-
-NUMBER = r"\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"
+from ludosim.runs.sweep.columns import NUMBER
 
 
 def with_patterns_expanded(config: Config, base: Path) -> Config:

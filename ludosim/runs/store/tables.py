@@ -12,6 +12,8 @@ from ludosim.runs.store.manifest import MANIFEST, Manifest, StoredTable
 
 RUN_AGAIN = "run the experiment into this folder again, which plays only what is lost"
 
+Tables = Mapping[str, pd.DataFrame]  # by the name of the CSV file
+
 
 def result_files(folder: Path, manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> dict[Path, bytes]:
     """The tables, and last the manifest that describes them and calls the run finished."""

@@ -1,43 +1,18 @@
-"""The swept values of an experiment, as columns of its tables."""
+"""The swept values of an experiment, as columns of its tables. Nothing here imports numba."""
 
 import re
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, cast
 
 import pandas as pd
 
 from ludosim.agents.option_files import looks_like_a_file
+from ludosim.arena.rows import ADJUSTED
 from ludosim.plumbing.inputs import folded
-from ludosim.rules.rules import Rules, spelled
-from ludosim.runs.config.agent_options import labels_named, names_of
-from ludosim.runs.config.experiment import Config
-from ludosim.runs.config.patterns import NUMBER
-from ludosim.runs.config.variants import swept_values
-from ludosim.runs.plan import Tables
+from ludosim.report.parts import Table
+from ludosim.rules.rules import Rules
 
-
-def with_swept_columns(tables: Tables, config: Config) -> Tables:
-    """They come last, each under its key in the sweep."""
-    columns = {key: _typed(by_variant) for key, by_variant in swept_values(config).items()}
-    return {
-        name: table.assign(**{key: table["variant"].map(values) for key, values in columns.items()})
-        for name, table in tables.items()
-    }
-
-
-def _typed(by_variant: dict[str, Any]) -> "pd.Series[Any]":
-    """Numbers or flags if all are, and otherwise text as it would be typed."""
-    texts = pd.Series(
-        {label: each if isinstance(each, str) else spelled(each) for label, each in by_variant.items()}
-    )
-    if all(isinstance(each, tuple) for each in by_variant.values()):  # a list of one face is no number
-        return texts
-    if texts.isin(["true", "false"]).all():
-        return texts == "true"
-    if not texts.str.fullmatch(rf"-?(?!0\d){NUMBER}").all():  # 007 is a name
-        return texts
-    numbers = pd.to_numeric(texts)
-    return numbers if numbers.dtype.kind in "if" and numbers.nunique() == texts.nunique() else texts
+NUMBER = r"\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"
 
 
 def swept_columns(table: pd.DataFrame) -> list[str]:
@@ -50,6 +25,24 @@ def without_in_labels(table: pd.DataFrame, columns: Iterable[str]) -> pd.DataFra
     for column in columns:
         variants = variants.str.replace(f", {re.escape(column)}=.*?(?=, |$)", "", regex=True)
     return table.assign(variant=variants)
+
+
+def grouped_by_sweep(table: Table) -> Table:
+    """Each swept value has a column of its own after the variant's, and is no part of the variant's label."""
+    rows = cast(pd.DataFrame, table.rows)
+    swept, groups = swept_columns(rows), dict[str, str]()
+    for heading, key in table.groups.items():
+        groups |= {heading: key, **{each: each for each in swept if key == "variant"}}
+    return table._replace(rows=without_in_labels(rows, swept), groups=groups)
+
+
+def names_of(label: str) -> set[str]:
+    return {label, label.partition(":")[0]}
+
+
+def labels_named(name: str, labels: Sequence[str]) -> list[str]:
+    """A whole label wins, so that `heuristic` leaves `heuristic:capture=0` beside it alone."""
+    return [name] if name in labels else [label for label in labels if name in names_of(label)]
 
 
 def agents_swept_by(column: str, labels: Collection[str]) -> list[str]:
@@ -75,3 +68,11 @@ def numeric_sweeps(table: pd.DataFrame) -> list[str]:
     """Agents' options come before rules, and then those with more values."""
     found = [name for name in swept_columns(table) if table[name].nunique() > 1 and as_numbers(table[name])]
     return sorted(found, key=lambda name: ("." not in name, -table[name].nunique()))
+
+
+def best_rate(standings: pd.DataFrame) -> str:
+    return ADJUSTED if ADJUSTED in standings else "win_rate"
+
+
+def has_rivals(standings: pd.DataFrame) -> "pd.Series[bool]":
+    return standings.duplicated(["match", "variant"], keep=False)

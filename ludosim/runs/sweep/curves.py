@@ -14,32 +14,16 @@ from ludosim.report.canvas import EVEN_LINE, LOOKS, MOST_SERIES, WIDTH, Key, Plo
 from ludosim.report.labels import POINTS, fitted_labels, text_style
 from ludosim.report.plot_rows import group_names
 from ludosim.report.wording import capitalised
-from ludosim.runs.sweep.columns import agents_swept_by, as_numbers, numeric_sweeps, without_in_labels
+from ludosim.runs.sweep.columns import (
+    agents_swept_by,
+    as_numbers,
+    has_rivals,
+    without_in_labels,
+)
 
 _HEIGHT = 3.8  # inches
 _WIDE_RANGE = 30  # so many times the least value, from which the scale may be logarithmic
 _FIGURE_WORDS = {"mean_rolls": "Mean throws in a game", ADJUSTED: "Luck-adjusted win rate"}
-
-
-def best_rate(standings: pd.DataFrame) -> str:
-    return ADJUSTED if ADJUSTED in standings else "win_rate"
-
-
-def has_win_rate_curve(standings: pd.DataFrame) -> bool:
-    return bool(numeric_sweeps(standings)) and bool(_has_rivals(standings).any())
-
-
-def has_length_curve(stats: pd.DataFrame) -> bool:
-    return any("." not in name for name in numeric_sweeps(stats))
-
-
-def win_rate_curve(standings: pd.DataFrame, for_browser: bool = False) -> Figure:
-    return curve(standings, numeric_sweeps(standings)[0], best_rate(standings), for_browser)
-
-
-def length_curve(stats: pd.DataFrame, for_browser: bool = False) -> Figure:
-    rule = next(name for name in numeric_sweeps(stats) if "." not in name)
-    return curve(stats, rule, "mean_rolls", for_browser)
 
 
 def curve(table: pd.DataFrame, x: str, y: str, for_browser: bool = False, ax: Axes | None = None) -> Figure:
@@ -73,16 +57,12 @@ def curve(table: pd.DataFrame, x: str, y: str, for_browser: bool = False, ax: Ax
     return figure_of(axes)
 
 
-def _has_rivals(standings: pd.DataFrame) -> "pd.Series[bool]":
-    return standings.duplicated(["match", "variant"], keep=False)
-
-
 def _rows_of_interest(table: pd.DataFrame, x: str) -> pd.DataFrame:
     """Those of the agent that was swept; or else of all but an agent that plays itself."""
     if "agent" not in table:
         return table
-    if "match" in table and _has_rivals(table).any():
-        table = table[_has_rivals(table)]
+    if "match" in table and has_rivals(table).any():
+        table = table[has_rivals(table)]
     swept = agents_swept_by(x, list(table["agent"].unique()))
     return table[table["agent"].isin(swept)] if swept else table
 

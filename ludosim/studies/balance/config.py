@@ -1,13 +1,14 @@
 """The keys of the kind `balance`."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, model_validator
 
 from ludosim.arena.match import GameCount
-from ludosim.plumbing.errors import located
+from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import YES_OR_NO, real_between, yes_or_no
-from ludosim.studies.balance.clock import TimedConfig
+from ludosim.runs.config.experiment import Config
+from ludosim.studies.balance.clock import Clock
 
 CONFIRM_GAMES = 4_000
 DEFAULT_THRESHOLD, DEFAULT_THRESHOLD_PERCENT = 1, 5
@@ -18,6 +19,32 @@ def _all_or_some(given: object) -> bool | list[str]:
         return list(map(str, given))
     with located("if not a list of variants"):
         return yes_or_no(given)
+
+
+_Seconds = Annotated[float, real_between(0, 3600)]
+
+
+class TimedConfig(Config):
+    """A key that is not given stays None, as manifests hold it."""
+
+    pace: Annotated[float, real_between(0.01, 3600)] | None = None
+    throw_seconds: _Seconds | None = None
+    choice_seconds: _Seconds | None = None
+    square_seconds: _Seconds | None = None
+
+    @model_validator(mode="after")
+    def _check_one_way_to_count(self) -> Self:
+        if self.pace and (costs := self._costs()):
+            raise InputError(
+                f"pace is the whole time of a throw, so it cannot go with {min(costs)}; drop one"
+            )
+        return self
+
+    def _costs(self) -> dict[str, float]:
+        return {name: cost for name in Clock._fields if (cost := getattr(self, name)) is not None}
+
+    def clock(self) -> Clock:
+        return Clock(self.pace, 0, 0) if self.pace else Clock(**self._costs())
 
 
 class BalanceConfig(TimedConfig):

@@ -7,29 +7,27 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
-from ludosim.report.parts import Findings
 from ludosim.report.wording import Row, capitalised, counted, listed, quoted, share_of_games
 from ludosim.rules.in_words import changes_in_words, game_in_words
 from ludosim.rules.rules import Rules, read_rules
-from ludosim.runs.config.variants import BASE
-from ludosim.runs.plan import Tables
+from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.modes import fairness_words, figure_text
-from ludosim.studies.balance.terms import origin_findings, terms_in
 from ludosim.studies.balance.wording import (
     MEASURES,
     Verdict,
     change,
+    fairness_words,
+    figure_text,
     meaning,
     measure_text,
     measure_with_interval,
     players_range,
     scale_of,
+    terms_in,
 )
 
-MOST_ON_A_PAGE = 400
+_SIMPLE_PLAYERS = "fast, aggressive, mixed and racer"  # the module that defines them imports numba
 _BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
 _DETECTABLE = {
     "order_1_edge": " pts in an edge",
@@ -76,6 +74,10 @@ def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
 def _rules_by_variant(tables: Tables) -> dict[str, Rules]:
     variants = tables["measures"].drop_duplicates("variant")
     return dict(zip(variants["variant"], map(read_rules, variants["rules"]), strict=True))
+
+
+def _base_rules(tables: Tables) -> Rules:
+    return read_rules(tables["measures"]["rules"].iloc[0])
 
 
 def _named(label: str, base: Rules, rules: Rules) -> str:
@@ -195,7 +197,7 @@ def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
         if disputed := _disputed_topics(rows):
             verdict += f" Depends on the players: {', '.join(disputed)}."
         verdict = " ".join([verdict, *_weak_player_words(rows)])
-        name = _named(name, rules[BASE], rules[str(variant)])
+        name = f"Together: {_named(name, _base_rules(tables), rules[str(variant)])}"
         found.append(RuleVerdict(name, verdict, _telling(rows), rows))
     return found
 
@@ -207,7 +209,7 @@ def base_summary(tables: Tables) -> str:
     )
     mode = tables["modes"].to_dict("records")[0]
     clock = Clock(*(mode[name] for name in Clock._fields))
-    game = game_in_words(read_rules(base["throws"]["rules"]))
+    game = game_in_words(_base_rules(tables))
     cut_short = _many_unfinished(tables).get((base["throws"]["variant"], base["throws"]["player"]))
     caution = f" Within max_rolls, {cut_short}, so only the brackets can be relied on." if cut_short else ""
     return (
@@ -224,7 +226,7 @@ def _skill_words(mode: Row) -> str:
     if math.isnan(mode["skill"]):
         return ""
     return (
-        f" Against the best of the simple players ({listed(SIMPLE_PLAYERS)}), {mode['skill_player']} has an "
+        f" Against the best of the simple players ({_SIMPLE_PLAYERS}), {mode['skill_player']} has an "
         f"edge of {figure_text(mode, 'skill')} points."
     )
 
@@ -274,6 +276,7 @@ def how_sure(tables: Tables) -> Iterator[str]:
                 f"With {player}, the smallest change that this run could have seen (four times in five) is "
                 f"about {listed(seen)}. Four times the games would halve that."
             )
+    yield "The players are bots, so the figures show what a rule does to competent play, not what people do."
 
 
 def _sizes(differences: pd.DataFrame, name: str, column: str) -> "pd.Series[float]":
@@ -281,22 +284,7 @@ def _sizes(differences: pd.DataFrame, name: str, column: str) -> "pd.Series[floa
     return pd.Series([row[column] * scale_of(row)[0] for row in rows])
 
 
-def balance_findings(tables: Tables) -> list[Findings]:
-    every = rule_verdicts(tables) + [
-        each._replace(name=f"Together: {each.name}") for each in interaction_verdicts(tables)
-    ]
-    found = [Findings(each.name, [each.verdict, *_by_topic(each.main)]) for each in every]
-    if left := len(found[MOST_ON_A_PAGE:]):
-        found[MOST_ON_A_PAGE:] = [Findings(counted(left, "more verdict"), ["See the CSV files."])]
-    return [
-        *origin_findings(tables),
-        *found,
-        Findings("The base", [base_summary(tables)]),
-        Findings("How sure", list(how_sure(tables))),
-    ]
-
-
-def _by_topic(rows: Sequence[Row]) -> Iterator[str]:
+def by_topic(rows: Sequence[Row]) -> Iterator[str]:
     for _, own in groupby(rows, key=lambda row: row["topic"]):
         yield " ".join(map(_sentence, own))
 
@@ -319,5 +307,5 @@ def balance_title(tables: Tables) -> str:
     variants = tables["differences"]["variant"].unique()
     rules, subject = _rules_by_variant(tables), counted(len(variants), "house rule")
     if len(variants) == 1:
-        subject = capitalised(changes_in_words(rules[BASE], rules[variants[0]])) or variants[0]
-    return f"{subject}, against {game_in_words(rules[BASE])}"
+        subject = capitalised(changes_in_words(_base_rules(tables), rules[variants[0]])) or variants[0]
+    return f"{subject}, against {game_in_words(_base_rules(tables))}"

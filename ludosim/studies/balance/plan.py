@@ -20,8 +20,9 @@ from ludosim.runs.config.variants import BASE, Variant
 from ludosim.runs.plan import AgentLoader, Key, match_seed
 from ludosim.runs.precision import most_games
 from ludosim.studies.balance.config import BalanceConfig
-from ludosim.studies.balance.skill import LEARNED, contenders, contenders_games
+from ludosim.studies.balance.skill import contenders, contenders_games
 from ludosim.studies.balance.variants import balance_variants, reference_rules
+from ludosim.studies.balance.wording import LEARNED
 
 FITTED = "fitted heuristic"
 _LEARNING_TO_CHECK, _LEARNING_TO_RETUNE = 2, 4  # of the heuristic, which is then fitted to every variant

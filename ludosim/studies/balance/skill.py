@@ -13,8 +13,8 @@ from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, are_many
 from ludosim.studies.balance.rates import strong_wins
+from ludosim.studies.balance.wording import LEARNED
 
-LEARNED = "expectimax:depth=1"
 UNLEARNED, SEARCHING, HEURISTIC = f"{LEARNED},learning=0", "expectimax:depth=2", "heuristic"
 CONTENDERS = (SEARCHING, UNLEARNED, HEURISTIC)
 _SEARCH_SHARE = {1: 1, 2: 4}  # by the number of dice; with two, its games take thirty times as long

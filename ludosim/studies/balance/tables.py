@@ -10,17 +10,18 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.runs.common_tables import finite_tables, tidy_tables
 from ludosim.runs.config.variants import BASE
-from ludosim.runs.plan import Key, Tables
+from ludosim.runs.plan import Key
+from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.differences import Comparison, Difference, cross_checked, difference_of
 from ludosim.studies.balance.measures import measure
-from ludosim.studies.balance.modes import HEADINGS, fairness, mode_figures
+from ludosim.studies.balance.modes import fairness, mode_figures
 from ludosim.studies.balance.played import Played, gathered
 from ludosim.studies.balance.skill import best_player
 from ludosim.studies.balance.variants import reference_rules, single_changes
-from ludosim.studies.balance.wording import MEASURES
+from ludosim.studies.balance.wording import HEADINGS, MEASURES
 
 
 class _Measurement(NamedTuple):

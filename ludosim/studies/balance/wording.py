@@ -1,14 +1,18 @@
-"""The measures of balance in words."""
+"""The measures of balance, and the figures of a mode, in words. Nothing here imports numba."""
 
 import math
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from functools import partial
 from typing import Any, NamedTuple
 
-from ludosim.report.wording import UNDEFINED, Row, interval, with_interval, with_margin
+from ludosim.report.parts import Column, Findings, optional
+from ludosim.report.wording import UNDEFINED, Row, capitalised, interval, with_interval, with_margin
 from ludosim.rules.board import CORNERS
+from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import Estimate
-from ludosim.studies.balance.skill import LEARNED
 
+LEARNED = "expectimax:depth=1"
 EDGE, RATE, SHARE, AMOUNT = "edge", "rate", "share", "amount"
 POINTS = (EDGE, RATE)  # these are judged by percentage points, and the others by a percentage of the base
 
@@ -64,6 +68,34 @@ MEASURES = {
     "hopeless_share": Measure("hope", RATE, "losers without hope", "less hope", "more hope"),
     "decided_at": Measure("hope", RATE, "as good as decided at", "decided later", "decided sooner"),
 }
+# The columns of a table of modes, with their headings.
+HEADINGS = {
+    "minutes": "Minutes",
+    "throws": "Throws",
+    "squares": "Squares walked",
+    "first_edge": "First's edge, pts",
+    "largest_edge": "Largest edge, pts",
+    "skill": "Skill, pts",
+    "choices": "Choices",
+    "captures": "Captures",
+    "comebacks": "Comebacks",
+    "hopeless_share": "Without hope",
+    "decided_at": "Decided at",
+}
+SHORT_NAMES = {"order_1_edge": "first_edge", "skill_edge": "skill"}
+# Every figure of a mode, with the name of the measure that has its unit.
+FIGURES = {SHORT_NAMES.get(name, name): name for name in MEASURES}
+# The sentences that depend on how a folder was measured.
+_TERMS = {
+    "origin": "",
+    "skill_player": "It did best of the few built-in players that were tried.",
+    "no_hope": "Hope was not measured: that takes the learned player, as with few rules or `confirm`.",
+}
+
+
+class Fairness(StrEnum):
+    FAIR = "fair"
+    UNFAIR = "unfair"
 
 
 def meaning(row: Row) -> str:
@@ -97,12 +129,6 @@ def measure_with_interval(row: Row) -> str:
     return with_interval(row, "value", **_style(name, value))
 
 
-def figure_with_margin(row: Row, column: str, name: str) -> str:
-    """`name` is the measure's."""
-    words = with_margin(row, column, **_style(name, row[column]))
-    return f"{words} ±?" if words != UNDEFINED and interval(row, column) == UNDEFINED else words
-
-
 def scale_of(row: Row) -> tuple[float, str]:
     """What turns a difference into points or per cent, and that unit. No per cent is of a per cent."""
     if MEASURES[row["measure"]].unit != AMOUNT:
@@ -116,8 +142,7 @@ def change(row: Row) -> str:
     # Per cent of the base takes the base for exact, which misleads for a change as large as the base.
     if unit == "%" and (row["difference"] > row["base_value"] or row["difference_low"] < -row["base_value"]):
         scale, unit = 1, ""
-    words = with_margin(row, "difference", 1, scale=scale, unit=unit, signed=True)
-    return f"{words} ±?" if words != UNDEFINED and interval(row, "difference") == UNDEFINED else words
+    return _with_any_margin(row, "difference", decimals=1, scale=scale, unit=unit, signed=True)
 
 
 def players_range(row: Row) -> str:
@@ -126,3 +151,49 @@ def players_range(row: Row) -> str:
         return ""
     scale, unit = scale_of(row)
     return f"{scale * row['difference_least']:+z.1f} to {scale * row['difference_most']:+z.1f}{unit}"
+
+
+def figure_text(row: Row, name: str) -> str:
+    """Such as "8.1 ±0.1"."""
+    if name not in row:
+        return UNDEFINED
+    return _with_any_margin(row, name, **_style(FIGURES[name], row[name]))
+
+
+def _with_any_margin(row: Row, name: str, **style: Any) -> str:
+    words = with_margin(row, name, **style)
+    return f"{words} ±?" if words != UNDEFINED and interval(row, name) == UNDEFINED else words
+
+
+def fairness_words(mode: Row) -> str:
+    opening = {
+        Fairness.FAIR: "The mode itself is fair",
+        Fairness.UNFAIR: "The mode itself is unfair",
+        Verdict.DEPENDS: "Whether the mode itself is fair depends on the players",
+        Verdict.NOT_KNOWN: "Whether the mode itself is fair is not known yet",
+    }[mode["fairness"]]
+    edge = figure_text(mode, "largest_edge").replace("+", "")
+    return f"{opening}: its largest edge, of a seat or a place in the order, is {edge} pts."
+
+
+def figure_words(name: str) -> str:
+    return "skill" if name == "skill" else MEASURES[FIGURES[name]].words
+
+
+def figure_columns(names: Iterable[str], headings: Mapping[str, str] = HEADINGS) -> dict[str, Column]:
+    """The columns of a table of modes. An older folder may lack some."""
+    return {
+        headings.get(name) or capitalised(figure_words(name)): optional(name, partial(figure_text, name=name))
+        for name in names
+    }
+
+
+def terms_in(tables: Tables) -> dict[str, str]:
+    """A migration gives a folder the words that are true of it, in place of today's."""
+    return _TERMS | (dict(tables["terms"].to_numpy()) if "terms" in tables else {})
+
+
+def origin_findings(tables: Tables) -> list[Findings]:
+    """What a reader must know before any figure."""
+    origin = terms_in(tables)["origin"]
+    return [Findings("What was measured", [origin])] if origin else []

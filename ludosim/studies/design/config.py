@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, model_validator
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import between, with_known_keys
 from ludosim.rules.rules import FIELDS
-from ludosim.studies.balance.clock import TimedConfig
+from ludosim.studies.balance.config import TimedConfig
 from ludosim.studies.design.space import values_to_try
 from ludosim.studies.design.wishes import Want, Wishes, figure_named
 

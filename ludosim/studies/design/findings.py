@@ -9,14 +9,22 @@ from ludosim.report.parts import Findings
 from ludosim.report.wording import Row, capitalised, counted, listed
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import read_rules
-from ludosim.runs.plan import Tables
+from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import Estimate, are_many
 from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.modes import FIGURES, HEADINGS, fairness_words, figure_text
-from ludosim.studies.balance.terms import origin_findings, terms_in
-from ludosim.studies.balance.wording import EDGE, MEASURES, measure_text
-from ludosim.studies.design.stages import Stage
-from ludosim.studies.design.tables import FAIR_WITHIN, MAXIMISE, WANT
+from ludosim.studies.balance.wording import (
+    EDGE,
+    FIGURES,
+    HEADINGS,
+    MEASURES,
+    fairness_words,
+    figure_text,
+    figure_words,
+    measure_text,
+    origin_findings,
+    terms_in,
+)
+from ludosim.studies.design.vocabulary import FAIR_WITHIN, MAXIMISE, WANT, Stage
 from ludosim.studies.design.wishes import Figures, Want, Wishes, is_in_points
 
 
@@ -35,10 +43,6 @@ def _wishes_in(wishes: pd.DataFrame) -> Wishes:
 
 def _figures_in(row: Row) -> Figures:
     return {name: Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"]) for name in FIGURES}
-
-
-def figure_words(name: str) -> str:
-    return "skill" if name == "skill" else MEASURES[FIGURES[name]].words
 
 
 def _unit(name: str) -> str:
@@ -144,7 +148,7 @@ def _next_step(tables: Tables, best: Row) -> Iterator[str]:
         rank for rank, each in missing.items() if wishes.may_be_met(each) and wishes.merit(each) > to_beat
     ]:
         and_win = ", and would then come first" if best["meets"] else ""
-        yield f"With more --games, {_numbers(hopeful)} may turn out to fit{and_win}."
+        yield f"With more games, {_numbers(hopeful)} may turn out to fit{and_win}."
     elif not best["meets"]:
         yield "Widen a range, or vary more fields."
 
@@ -225,3 +229,4 @@ def _how_sure(tables: Tables, best: Row) -> Iterator[str]:
         yield "± and brackets give 95% intervals."
     clock = Clock(*(best[name] for name in Clock._fields))
     yield f"The minutes assume {clock}. Time your own players, and set those."
+    yield "The players are bots. Strong play is expectimax:depth=1, once it has learned the rules."

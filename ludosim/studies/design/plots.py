@@ -9,15 +9,16 @@ from matplotlib.ticker import LogLocator
 from ludosim.report.canvas import BLUE, ORANGE, WIDTH, Plot, figure_of
 from ludosim.report.labels import POINTS
 from ludosim.report.wording import capitalised
-from ludosim.studies.design.findings import figure_words, goal_in, wants_in
-from ludosim.studies.design.stages import Stage
+from ludosim.studies.balance.wording import figure_words
+from ludosim.studies.design.findings import goal_in, wants_in
+from ludosim.studies.design.vocabulary import Stage
 from ludosim.studies.design.wishes import is_in_points
 
 _WIDE_RANGE = 4  # so many times the least value, from which the scale is logarithmic
 
 
 def trade_off(
-    candidates: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None, *, wishes: pd.DataFrame
+    candidates: pd.DataFrame, wishes: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None
 ) -> Figure:
     wants, up = wants_in(wishes), goal_in(wishes)
     across = next(name for name in (*(want.measure for want in wants), "minutes", "skill") if name != up)

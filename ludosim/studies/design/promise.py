@@ -8,7 +8,8 @@ from scipy.special import log_ndtr
 
 from ludosim.stats.intervals import UNDEFINED, Z, are_many
 from ludosim.studies.balance.clock import Clock
-from ludosim.studies.design.stages import Measured, Stage
+from ludosim.studies.design.stages import Measured
+from ludosim.studies.design.vocabulary import Stage
 from ludosim.studies.design.wishes import Wishes, is_in_points, topic_of
 
 # How far a figure may move once the player has learned the rules: in points by topic, or else as a share.

@@ -16,7 +16,8 @@ from ludosim.runs.plan import AgentLoader, Stages
 from ludosim.studies.design.config import DesignConfig
 from ludosim.studies.design.promise import Candidate, best_merit
 from ludosim.studies.design.space import Space
-from ludosim.studies.design.stages import Planner, Stage, latest_stages
+from ludosim.studies.design.stages import Planner, latest_stages
+from ludosim.studies.design.vocabulary import Stage
 
 MOST_LISTED, FINALISTS, TRIALS = 256, 5, 20
 _FIRST_SAMPLE, _ROUNDS, _ROUND_SIZE, _PARENTS = 96, 5, 32, 8  # for a space that is too large to list

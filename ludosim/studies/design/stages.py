@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from ludosim.agents.builtin.baselines import RACER, SIMPLE_PLAYERS
 from ludosim.agents.loading.entries import Entry
@@ -16,23 +15,10 @@ from ludosim.stats.intervals import TAIL, Estimate
 from ludosim.studies.balance.clock import Clock
 from ludosim.studies.balance.measures import measure
 from ludosim.studies.balance.modes import mode_figures
-from ludosim.studies.balance.skill import (
-    CONTENDERS,
-    LEARNED,
-    UNLEARNED,
-    best_player,
-    contenders,
-    contenders_games,
-)
+from ludosim.studies.balance.skill import CONTENDERS, UNLEARNED, best_player, contenders, contenders_games
+from ludosim.studies.balance.wording import LEARNED
 from ludosim.studies.design.config import DesignConfig
-
-
-class Stage(StrEnum):
-    SCREENING = "screening"
-    SECOND_SCREENING = "second screening"
-    TRIAL = "trial"
-    FINAL = "final"
-
+from ludosim.studies.design.vocabulary import Stage
 
 STYLES = (RACER, "fast", "aggressive", "random")
 _ENTRIES = {

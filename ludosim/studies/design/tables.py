@@ -12,15 +12,15 @@ from ludosim.rules.in_words import changes_in_words
 from ludosim.rules.rules import Rules
 from ludosim.runs.common_tables import finite_tables, tidy_tables
 from ludosim.runs.config.variants import base_rules
-from ludosim.runs.plan import Key, Tables
+from ludosim.runs.plan import Key
+from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import TAIL, UNDEFINED
-from ludosim.studies.balance.modes import FIGURES, HEADINGS, fairness
+from ludosim.studies.balance.modes import fairness
+from ludosim.studies.balance.wording import FIGURES, HEADINGS
 from ludosim.studies.design.config import DesignConfig
-from ludosim.studies.design.stages import Measured, Stage, latest_stages
+from ludosim.studies.design.stages import Measured, latest_stages
+from ludosim.studies.design.vocabulary import FAIR_WITHIN, MAXIMISE, MINIMISE, WANT, Stage
 from ludosim.studies.design.wishes import Figures, Wishes
-
-FAIR_WITHIN = 0.01
-WANT, MAXIMISE, MINIMISE = "want", "maximise", "minimise"
 
 
 def design_tables(results: Mapping[Key, MatchResult], config: DesignConfig) -> Tables:

@@ -8,8 +8,7 @@ from typing import NamedTuple, TypeVar
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import folded, one_of, real_number
 from ludosim.stats.intervals import UNDEFINED, Estimate, are_many
-from ludosim.studies.balance.modes import FIGURES
-from ludosim.studies.balance.wording import AMOUNT, MEASURES
+from ludosim.studies.balance.wording import AMOUNT, FIGURES, MEASURES
 
 Figures = Mapping[str, Estimate]
 Mode = TypeVar("Mode")

@@ -19,8 +19,8 @@ from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
 from ludosim.runs.common_tables import tidy_tables
 from ludosim.runs.config.variants import BASE, Variant
-from ludosim.runs.plan import AgentLoader, Key, Tables
-from ludosim.runs.store.tables import terms_table
+from ludosim.runs.plan import AgentLoader, Key
+from ludosim.runs.store.tables import Tables, terms_table
 from ludosim.studies.guide import exact
 from ludosim.studies.guide.advice.plan import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table

@@ -16,7 +16,7 @@ from ludosim.report.labels import POINTS
 from ludosim.rules.board import BOARDS, CORNERS, START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
-from ludosim.studies.guide.advice.verdicts import AGAINST, MARGIN, NO_DIFFERENCE
+from ludosim.studies.guide.advice.findings import AGAINST, MARGIN, NO_DIFFERENCE
 from ludosim.studies.guide.text import STRETCHES, places_safe_until_full
 
 _GAIN = "Points of winning chance"

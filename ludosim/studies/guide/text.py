@@ -17,7 +17,7 @@ from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
-from ludosim.runs.plan import Tables
+from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import are_many
 
 SELF_PLAY = "self-play"

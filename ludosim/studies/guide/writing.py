@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from ludosim.features.move_arrays import longest_throw
 from ludosim.plumbing.storage import write_whole
+from ludosim.report.markup import in_markdown
 from ludosim.report.templating import template
 from ludosim.report.wording import counted, listed
 from ludosim.rules.board import BOARDS, START
@@ -23,14 +24,13 @@ from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import Rules, nearest_preset, spelled
 from ludosim.rules.sides import Sides
-from ludosim.runs.plan import Tables
 from ludosim.runs.store.manifest import Manifest
+from ludosim.runs.store.tables import Tables
 from ludosim.studies.guide import plots, text
 from ludosim.studies.guide.advice import findings as advice
 from ludosim.studies.guide.diagrams import Diagram, situation
 
 _DOTS_PER_INCH = 170
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")
 
 
 def write_guide(folder: Path, manifest: Manifest, tables: Tables, warnings: list[str]) -> None:
@@ -102,6 +102,4 @@ def _facts(rules: Rules, manifest: Manifest, tables: Tables) -> dict[str, Any]:
 
 def _as_plain_text(value: object) -> str:
     """Claims are users' text. What macros give is already Markdown."""
-    if isinstance(value, Markup):
-        return value
-    return _MARKUP.sub(r"\\\g<0>", re.sub(r"\s", " ", str(value)))
+    return value if isinstance(value, Markup) else in_markdown(str(value))

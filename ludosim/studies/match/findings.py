@@ -11,12 +11,20 @@ import pandas as pd
 from ludosim.arena.result_tables import start_words
 from ludosim.arena.rows import ADJUSTED
 from ludosim.report.parts import Findings
-from ludosim.report.wording import UNDEFINED, Row, counted, listed, quoted, share_of_games, shared_first_words
-from ludosim.runs.plan import Tables
+from ludosim.report.wording import (
+    UNDEFINED,
+    Row,
+    capitalised,
+    counted,
+    listed,
+    quoted,
+    share_of_games,
+    shared_first_words,
+)
+from ludosim.runs.store.tables import Tables
 from ludosim.runs.sweep.columns import agents_swept_by, swept_columns, without_in_labels
 from ludosim.stats.intervals import are_many
 from ludosim.studies.match.joint_bounds import FEWEST_ADJUSTED_GAMES, has_sound_adjustment, joint_bounds
-from ludosim.studies.match.start import given_start
 
 MOST_LINEUPS = 12
 _MOST_NAMED, _MOST_VARIANTS_NAMED, _MOST_SETTINGS = 3, 8, 4
@@ -29,7 +37,7 @@ def match_findings(tables: Tables) -> list[Findings]:
     found = []
     for lineup in lineups[:MOST_LINEUPS]:
         entries, first_player, lengths = (table[table["match"] == lineup] for table in bounds)
-        start = given_start(lengths)
+        start = str(lengths["start"].iloc[0]) if "start" in lengths else ""
         sentences = [
             start and start_words(start),
             _without_winner(lengths),
@@ -251,7 +259,7 @@ def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], as_text:
         return f"Compared with {label(base)}, {subject} is {'; and '.join(clauses)}.{unmoved}"
     top, bottom = table.iloc[int(table["low"].argmax())], table.iloc[int(table["high"].argmin())]
     if top["low"] > bottom["high"]:
-        return f"{subject[0].upper()}{subject[1:]} is {words[0]} in {label(top)} than in {label(bottom)}."
+        return f"{capitalised(subject)} is {words[0]} in {label(top)} than in {label(bottom)}."
     return ""
 
 

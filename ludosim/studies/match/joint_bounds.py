@@ -13,8 +13,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from ludosim.arena.rows import ADJUSTED
-from ludosim.runs.common_tables import with_luck_taken_out
-from ludosim.runs.plan import Tables
+from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, are_many, least_rate
 
 KEYS = ["match", "variant"]
@@ -45,6 +44,13 @@ def joint_bounds(tables: Tables) -> JointBounds:
     else:
         edges = _edges(entries, entries["wins"] / seats_that_win, seats_that_win / entries["seats"], tail)
     return JointBounds(edges, _edges(first, first["wins"], 1, tail), _lengths(stats, tail))
+
+
+def with_luck_taken_out(standings: pd.DataFrame) -> pd.DataFrame:
+    """The adjusted win rates, if there are any, in place of the plain ones."""
+    if ADJUSTED not in standings:
+        return standings
+    return standings.assign(**{f"win_rate{end}": standings[ADJUSTED + end] for end in ("", "_low", "_high")})
 
 
 def has_sound_adjustment(tables: Tables) -> bool:

@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 from ludosim.arena.rows import ADJUSTED
 from ludosim.report.canvas import Canvas, Key
 from ludosim.report.plot_rows import plot_rows
-from ludosim.runs.common_tables import with_luck_taken_out
+from ludosim.studies.match.joint_bounds import with_luck_taken_out
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 

@@ -25,7 +25,8 @@ from ludosim.rules.sides import Sides
 from ludosim.runs.plan import Key, match_seed
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
 from ludosim.studies.balance.rates import strong_wins
-from ludosim.studies.balance.skill import LEARNED, best_player, contenders, contenders_games, skill_edge
+from ludosim.studies.balance.skill import best_player, contenders, contenders_games, skill_edge
+from ludosim.studies.balance.wording import LEARNED
 from ludosim.studies.skill.chance import dice_share, games_to_lead
 from ludosim.studies.skill.output import CAUTION, skill_parts
 from ludosim.studies.tournament.plan import tournament_matches

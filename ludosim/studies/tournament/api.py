@@ -13,11 +13,12 @@ from ludosim.arena.result_warnings import result_warnings
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
 from ludosim.report.html import as_html
+from ludosim.report.parts import Part
 from ludosim.rules.rules import Rules, as_rules
 from ludosim.runs.config.variants import BASE
+from ludosim.studies.tournament.output import parts
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
-from ludosim.studies.tournament.terminal import tournament_parts
 
 
 class Tournament(NamedTuple):
@@ -32,9 +33,11 @@ class Tournament(NamedTuple):
     win_matrix: pd.DataFrame
     seed: int
 
+    def _parts(self) -> list[Part]:
+        return [*parts({"ratings": self.ratings, "win_matrix": self.win_matrix}), f"Seed {self.seed}."]
+
     def _repr_html_(self) -> str:
-        parts = tournament_parts({"ratings": self.ratings, "win_matrix": self.win_matrix})
-        return as_html([*parts, f"Seed {self.seed}."])
+        return as_html(self._parts())
 
 
 def tournament(

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ludosim.report.wording import Row, interval, number, percent, shared_first_words
-from ludosim.runs.plan import Tables
+from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import are_many
 
 VARIANTS_IN_FULL = 6

@@ -134,7 +134,7 @@ def test_a_tally_has_the_tests_of_the_faces_alone():
 def test_of_many_players_the_most_unusual_are_shown():
     rng = np.random.default_rng(9)
     audit = audit_dice({f"u{name}": thrown(rng, 60) for name in range(30)} | {"last": [6, 6, 2] * 20})
-    assert (len(audit.faces), " last " in str(audit), "most unusual of 31 players" in str(audit)) == (
+    assert (len(audit.faces), "\nlast " in str(audit), "most unusual of 31 players" in str(audit)) == (
         32,
         True,
         True,

@@ -17,14 +17,15 @@ def in_a_new_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_verdict_comes_first_and_fits_the_terminal(command, tmp_path):
+def test_the_verdict_comes_first_and_fits_the_terminal(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
     done = command(*SHORT, "--set", "Entry=any", "--games", "2e3", "--confirm-games", 40)
-    lines = done.out.splitlines()
+    lines = done.out.splitlines()[2:]  # below the title
     assert lines[0] == "Any throw brings a piece out: entry=any"
     assert lines[1].startswith("  Matters: fewer throws, ")
     assert f"{lines[0]}, with expectimax" in lines
     assert "Confirmed:" in done.out
-    assert max(len(line) for line in lines if "±" in line and line.startswith("  ")) <= 80
+    assert max(len(line) for line in lines if "±" in line) <= 80
     page = (tmp_path / "runs/balance/report.html").read_text(encoding="utf-8")
     assert "Matters: fewer throws, " in page
     assert page.count("<img") == 2

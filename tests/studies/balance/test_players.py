@@ -3,11 +3,13 @@
 import math
 
 import pytest
+from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
 
 import ludosim
 from ludosim import Rules
+from ludosim.report.wording import listed
 from ludosim.studies.balance.differences import Difference, cross_checked
-from ludosim.studies.balance.findings import rule_verdicts
+from ludosim.studies.balance.findings import _SIMPLE_PLAYERS, rule_verdicts
 
 LEARNED = "expectimax:depth=1"
 
@@ -102,3 +104,7 @@ def test_changes_in_length_are_compared_in_per_cent():
     first, longer_games = row(-4, 0.1, "throws", 100, 5), row(-12, 0.1, "throws", 300, 15)
     checked = cross_checked(first, [longer_games, row(math.nan, 1, "throws", 100, 5)])
     assert (checked.verdict, checked.difference_least) == (first.verdict, pytest.approx(-4))
+
+
+def test_the_findings_name_the_simple_players_that_play():
+    assert listed(SIMPLE_PLAYERS) == _SIMPLE_PLAYERS

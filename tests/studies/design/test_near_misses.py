@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from ludosim.stats.intervals import UNDEFINED, Estimate
-from ludosim.studies.balance.modes import FIGURES
+from ludosim.studies.balance.wording import FIGURES
 from ludosim.studies.design.findings import _recommendation
 from ludosim.studies.design.wishes import Want, Wishes
 

@@ -14,9 +14,9 @@ from ludosim.cli.output import print_parts
 from ludosim.runs.common_tables import tidy_tables
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.tournament.findings import tournament_findings
+from ludosim.studies.tournament.output import parts
 from ludosim.studies.tournament.plan import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
-from ludosim.studies.tournament.terminal import tournament_parts
 
 FIELD = ["random", "fast", "aggressive", "defensive", "mixed"]
 SHORT = Rules(pieces=2, start_out=2, play_on=False, first_player="host")
@@ -208,17 +208,18 @@ def test_where_most_games_had_no_winner_nobody_is_said_to_be_first():
 def test_with_no_winner_at_all_nobody_is_rated(capsys):
     tables = tournament(FIELD, VARIANTS, games=10, max_rolls=1)
     assert np.isnan(tables["ratings"]["rating"]).all()
-    print_parts(tournament_parts(tables))
+    print_parts(parts(tables))
     out = capsys.readouterr().out
     assert "Too few games had a winner" in out
     assert "ranking holds" not in out
 
 
-def test_ten_agents_fit_in_80_columns_with_their_names_as_typed(capsys):
+def test_ten_agents_fit_in_80_columns_with_their_names_as_typed(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
     agents = {f"[red]heuristic, try {number}": "fast" for number in range(10)}
-    print_parts(tournament_parts(tournament(agents, VARIANTS["two"])))
-    lines = [line for line in capsys.readouterr().out.splitlines() if not line.endswith(".")]
-    assert sum("[red]heuristic, try" in line for line in lines) == 20
+    print_parts(parts(tournament(agents, VARIANTS["two"])))
+    lines = capsys.readouterr().out.splitlines()
+    assert sum("[red]heuristic" in line for line in lines if not line.startswith("  ")) == 20
     assert max(map(len, lines)) <= 80
 
 

@@ -7,7 +7,12 @@ import pandas as pd
 
 from ludosim.report.parts import Findings
 from ludosim.report.wording import Row, rate_with_interval, with_interval, with_margin
-from ludosim.studies.guide.advice.verdicts import AGAINST, HELPS, HURTS, MARGIN, NEVER_APPLIES, NO_DIFFERENCE
+
+HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
+NEVER_APPLIES = "never applies"
+MARGIN = 0.0025  # a change in win rate of no more than this is no difference
+
+AGAINST = {"never": "never doing so", "itself": "its own judgement"}
 
 
 def that_came_up(table: pd.DataFrame) -> pd.DataFrame:

@@ -23,15 +23,19 @@ from ludosim.runs.config.variants import BASE
 from ludosim.runs.plan import Key
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, are_many, least_rate
 from ludosim.stats.ratios import Ratio
+from ludosim.studies.guide.advice.findings import (
+    AGAINST,
+    HELPS,
+    HURTS,
+    MARGIN,
+    NEVER_APPLIES,
+    NO_DIFFERENCE,
+    NOT_KNOWN,
+)
 from ludosim.studies.guide.advice.observation import HabitCounts, Observer
 from ludosim.studies.guide.advice.plan import PLAYERS, PREFIX
 from ludosim.studies.guide.text import has_no_choice
 
-HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
-NEVER_APPLIES = "never applies"
-MARGIN = 0.0025  # a change in win rate of no more than this is no difference
-
-AGAINST = {"never": "never doing so", "itself": "its own judgement"}
 _WATCHED_GAMES, _MOST_WATCHED_ROLLS = 4_000, 2_000_000
 
 

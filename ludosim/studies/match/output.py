@@ -1,0 +1,47 @@
+"""What a run of line-ups shows."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from ludosim.arena.result_tables import by_order_table, by_seat_table, standings_table, stats_table
+from ludosim.report.parts import Chart, Detail, Heading, Paragraph, Part
+from ludosim.report.wording import counted
+from ludosim.runs.store.tables import Tables
+from ludosim.runs.sweep.columns import best_rate, grouped_by_sweep, has_rivals, numeric_sweeps
+from ludosim.studies.match.findings import match_findings
+
+_PLOTS, _CURVE = "ludosim.studies.match.plots", "ludosim.runs.sweep.curves:curve"
+
+
+def parts(tables: Tables) -> Iterator[Part]:
+    standings, stats, by_order = tables["standings"], tables["stats"], tables["by_order"]
+    lineups = stats["match"].unique()
+    yield Heading(str(lineups[0]) if len(lineups) == 1 else counted(len(lineups), "line-up"))
+    yield grouped_by_sweep(standings_table(standings))
+    yield grouped_by_sweep(stats_table(stats))
+    yield Detail(grouped_by_sweep(by_order_table(by_order)))
+    yield Detail(grouped_by_sweep(by_seat_table(tables["by_seat"])))
+    yield from match_findings(tables)
+    yield Paragraph(
+        "The chance that luck alone put any of these differences here is under 5%, however many were looked "
+        "for. No clear difference does not mean none: more games may show one. In the tables, rates are for "
+        "each seat held, and ± and brackets give 95% intervals."
+    )
+    yield from _curves(standings, stats)
+    caption = "An agent to the right of the dashed line wins more than its share."
+    yield Chart("Win rates", caption, f"{_PLOTS}:win_rates", [standings])
+    caption = "The bands show how much single games vary. All players' throws count."
+    yield Chart("Game length", caption, f"{_PLOTS}:game_length", [stats])
+    caption = "If order did not matter, all would be near the dashed line."
+    yield Chart("Wins by order of play", caption, f"{_PLOTS}:wins_by_order", [by_order])
+
+
+def _curves(standings: pd.DataFrame, stats: pd.DataFrame) -> Iterator[Chart]:
+    swept = numeric_sweeps(stats)
+    if swept and has_rivals(standings).any():
+        caption = "The lines only join the values that were played."
+        yield Chart("Win rate along the sweep", caption, _CURVE, [standings, swept[0], best_rate(standings)])
+    if rules := [name for name in swept if "." not in name]:
+        caption = "All players' throws count."
+        yield Chart("Game length along the sweep", caption, _CURVE, [stats, rules[0], "mean_rolls"])
