@@ -3,10 +3,10 @@
 import math
 
 import pytest
-from ludosim.agents.builtin.simple_players import SIMPLE_PLAYERS
 
 import ludosim
 from ludosim import Rules
+from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
 from ludosim.report.wording import listed
 from ludosim.studies.balance.differences import Difference, cross_checked
 from ludosim.studies.balance.findings import _SIMPLE_PLAYERS, rule_verdicts

@@ -60,4 +60,4 @@ def test_a_mode_with_no_figures_comes_last():
 def test_a_better_mode_that_misses_only_by_its_estimate_is_named():
     words = recommendation(dull=mode(8.99, 0.05), skilful=mode(9.01, 0.2), far=mode(11, 0.3))
     assert "Choose this: dull." in words
-    assert "With more --games, number 2 may turn out to fit, and would then come first." in words
+    assert "With more games, number 2 may turn out to fit, and would then come first." in words
