@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import ludosim
+from ludosim.report.parts import Findings, in_full
 from ludosim.runs.kind_folders import migration_of
-from ludosim.runs.kinds import KINDS
 from ludosim.studies.balance.findings import rule_verdicts
 from ludosim.studies.balance.migration import changed_measures, migrated_tables
 from ludosim.studies.balance.wording import meaning
@@ -64,12 +64,11 @@ def test_only_a_study_by_a_named_player_is_measured_as_before():
 @each_folder
 def test_its_findings_open_with_what_it_measured(folder):
     run = ludosim.load(FOLDERS / folder)
-    kind = KINDS[run.manifest["kind"]]
-    (heading, (origin,)), *others = kind.findings(run.tables)
+    (heading, (origin,)), *others = (part for part in in_full(run._parts()) if isinstance(part, Findings))
     assert heading == "What was measured"
     assert ("0.1.0, which measured only" if folder == "balance" else "expectimax:depth=1 alone") in origin
     assert re.search("a new folder .*by the best of several", origin)
-    rest = " ".join([kind.method, *(sentence for _, sentences in others for sentence in sentences)])
+    rest = " ".join(sentence for _, sentences in others for sentence in sentences)
     assert not re.search("best player|built-in players|that takes the learned player", rest)
 
 

@@ -52,5 +52,5 @@ def test_the_terminal_and_the_report_show_them(command, real_report):
     page = Path("out/report.html").read_text(encoding="utf-8")
     for text in (out, page):
         assert f"{points:.1f} " in text
-    assert "shared first" in out
+    assert "Shared first" in out
     assert all(words in page for words in ("Final points", "Final distance", "First place was shared in"))

@@ -63,7 +63,8 @@ def test_the_result_is_a_tuple_that_shows_in_jupyter_with_names_as_text():
     result = tournament({"<b>$x$": "fast", "other": "random"}, games=200, seed=7, jobs=1)
     ratings, _, seed = result
     page = result._repr_html_()
-    assert f"<td>&lt;b&gt;$x$</td><td>{ratings.set_index('agent').rating['<b>$x$']:.0f}</td>" in page
+    row = ratings.set_index("agent").loc["<b>$x$"]
+    assert f">&lt;b&gt;$x$</td><td>{row['rank']}</td><td>{row['rating']:.0f}</td>" in page
     assert "mathjax_ignore" in page
     assert f"Seed {seed}." in page
 
