@@ -17,7 +17,7 @@ from ludosim.report.wording import (
 from ludosim.rules.rules import FIELDS
 from ludosim.stats.intervals import are_many
 
-_NARROW_PLACES = 0.05  # a narrower interval needs a third decimal
+_NARROW_PLACES = 0.005  # a narrower interval needs a third decimal
 _MATCHES = {"Line-up": "match", "Variant": "variant"}
 
 

@@ -30,12 +30,15 @@ def part_as_html(part: SummaryPart) -> str:
 
 def table_as_html(table: Table, most_rows: int) -> str:
     cells = table.cells(most_rows)
+    names = cells.name_columns
+    # On a narrow screen, the page shows a name's heading before the name.
+    attributes = [f' class="name" data-heading="{escape(heading)}"' for heading in cells.headings[:names]]
+    attributes += [""] * len(cells.headings[names:])
 
     def line(tag: str, row: list[str]) -> str:
-        names = (f'<{tag} class="name">{escape(cell)}</{tag}>' for cell in row[: cells.name_columns])
-        figures = (f"<{tag}>{escape(cell)}</{tag}>" for cell in row[cells.name_columns :])
-        opening = '<tr class="group">' if tag == "td" and cells.name_columns and row[0] else "<tr>"
-        return "".join([opening, *names, *figures, "</tr>\n"])
+        opening = '<tr class="group">' if tag == "td" and names and row[0] else "<tr>"
+        elements = (f"<{tag}{own}>{escape(cell)}</{tag}>" for own, cell in zip(attributes, row, strict=True))
+        return f"{opening}{''.join(elements)}</tr>\n"
 
     opening = '<table class="sortable">' if table.sortable else "<table>"
     head, body = line("th", cells.headings), "".join(line("td", row) for row in cells.rows)

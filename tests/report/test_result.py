@@ -29,7 +29,8 @@ def test_a_users_name_stays_text_in_every_part():
     result.warnings = (NAME,)
     escaped = NAME.replace("<b>", "&lt;b&gt;")
     assert repr(result).count(NAME) == 10
-    assert result.to_html().count(escaped) == 10
+    assert result.to_html().count(f"{escaped}<") + result.to_html().count(f"{escaped}\n") == 10
+    assert "<b>" not in result.to_html()
     assert MarkdownIt().enable("table").render(result.to_markdown()).count(escaped) == 10
     assert result.to_latex().count(r"\textless{}b\textgreater{}{[}red{]}") == 10
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ludosim.arena.result_tables import by_order_table, by_seat_table, standings_table, stats_table
-from ludosim.report.parts import Chart, Detail, Heading, Paragraph, Part
+from ludosim.report.parts import Chart, Detail, Excerpt, Heading, Paragraph, Part
 from ludosim.report.wording import counted
 from ludosim.runs.store.tables import Tables
 from ludosim.runs.sweep.columns import best_rate, grouped_by_sweep, has_rivals, numeric_sweeps
-from ludosim.studies.match.findings import match_findings
+from ludosim.studies.match.findings import MOST_LINEUPS, match_findings
 
 _PLOTS, _CURVE = "ludosim.studies.match.plots", "ludosim.runs.sweep.curves:curve"
 
@@ -18,7 +18,12 @@ def parts(tables: Tables) -> Iterator[Part]:
     standings, stats, by_order = tables["standings"], tables["stats"], tables["by_order"]
     lineups = stats["match"].unique()
     yield Heading(str(lineups[0]) if len(lineups) == 1 else counted(len(lineups), "line-up"))
-    yield grouped_by_sweep(standings_table(standings))
+    if 1 < len(lineups) <= MOST_LINEUPS:  # a terminal has no room for a column of line-ups
+        for lineup, own in standings.groupby("match", sort=False):
+            yield Excerpt(grouped_by_sweep(standings_table(own))._replace(title=str(lineup)))
+        yield Detail(grouped_by_sweep(standings_table(standings)))
+    else:
+        yield grouped_by_sweep(standings_table(standings))
     yield grouped_by_sweep(stats_table(stats))
     yield Detail(grouped_by_sweep(by_order_table(by_order)))
     yield Detail(grouped_by_sweep(by_seat_table(tables["by_seat"])))
