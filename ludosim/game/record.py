@@ -37,7 +37,7 @@ from ludosim.plumbing.storage import explaining_write_errors, write_whole
 from ludosim.rules.rules import Rules
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Record:
     """A whole game, from `MatchResult.replay` or a file. docs/formats/records.md has the format."""
 
@@ -51,6 +51,11 @@ class Record:
     opening: Opening = ()  # (seat, face) of each throw for the right to begin
     timeouts: frozenset[int] = frozenset()  # the steps, counted from 1, played at random for a late player
     start: State | None = None  # the position that it began in, if not the usual one
+
+    def __repr__(self) -> str:
+        return (
+            f"<Record of {len(self.steps):,} steps: {self.rules}; agents {self.agents}; places {self.places}>"
+        )
 
     def states(self) -> Iterator[State]:
         """The starting position, then the one after each step."""

@@ -81,7 +81,7 @@ class LadderResult(Result):
 
 def _how_it_plays(level: Row) -> str:
     if level["depth"]:
-        return f"by search, depth {level['depth']}"
+        return f"search, depth {level['depth']}"
     return "to lose" if level["plays_to_lose"] else "to win"
 
 

@@ -31,7 +31,7 @@ from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import explaining_write_errors, reserved, write_whole
 from ludosim.plumbing.version import versions
-from ludosim.report.parts import Column, Part, Table
+from ludosim.report.parts import Column, Paragraph, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import rate_with_interval
 from ludosim.rules.rules import Rules, as_rules
@@ -76,7 +76,7 @@ class TuningResult(Result):
         }
         yield Table(self._matchups, {"Line-up": "lineup"}, figures)
         if not self.improved:
-            yield (
+            yield Paragraph(
                 "The search found no weights that clearly beat its start, so the file has the starting "
                 "weights. More games can find a smaller gain, and more final games can show one."
             )

@@ -89,7 +89,7 @@ FIGURES = {SHORT_NAMES.get(name, name): name for name in MEASURES}
 _TERMS = {
     "origin": "",
     "skill_player": "It did best of the few built-in players that were tried.",
-    "no_hope": "Hope was not measured: that takes the learned player, as with few rules or the option confirm.",
+    "no_hope": "Hope was not measured: that takes the learned player, as with few rules or a confirmation.",
 }
 
 
