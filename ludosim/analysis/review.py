@@ -254,7 +254,7 @@ def _chances(estimator: WinEstimator, ending: Ending, states: list[State]) -> tu
 
 
 def _is_exact(ending: Ending, state: State) -> bool:
-    """With the chances after each of its moves."""
+    """Whether the state's chances are exact, and the chances after each of its moves too."""
     return bool(ending.are_exact(positions_of([state, *map(state.play, state.moves)])).all())
 
 

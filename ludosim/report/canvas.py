@@ -61,7 +61,7 @@ class Key(NamedTuple):
 
 
 class Canvas:
-    """Given a user's axes, it leaves their size and their figure alone."""
+    """A canvas on a user's axes leaves their size and their figure alone."""
 
     def __init__(self, rows: Sequence[object], axis: str, for_browser: bool, ax: Axes | None = None) -> None:
         self._for_browser, self._is_own = for_browser, ax is None
@@ -151,7 +151,7 @@ def figure_of(axes: Axes) -> Figure:
 
 
 def add_legend(owner: Figure | Axes, keys: Sequence[Key], for_browser: bool, place: Any) -> Legend | None:
-    """That of axes lies on their top, where it hides no data."""
+    """A legend of axes lies above them, where it hides no data."""
     keys = [key for key in keys if key.name]
     room = owner.bbox.width / figure_of(owner).dpi if isinstance(owner, Axes) else WIDTH
     if not keys:

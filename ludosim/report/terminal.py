@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
-from textwrap import fill
+from textwrap import TextWrapper, fill
 from typing import TextIO
 
 import rich.table
@@ -41,17 +41,9 @@ def _write(part: SummaryPart, console: Console) -> None:
             console.print(words)
         case Findings(heading, sentences):
             _write(Heading(heading or "Findings"), console)
+            hanging = TextWrapper(console.width, "  ", "    ", break_on_hyphens=False)
             for sentence in sentences:
-                _write(
-                    fill(
-                        sentence,
-                        console.width,
-                        initial_indent="  ",
-                        subsequent_indent="    ",
-                        break_on_hyphens=False,
-                    ),
-                    console,
-                )
+                _write(hanging.fill(sentence), console)
         case Table():
             if part.title:
                 _write(Heading(part.title), console)

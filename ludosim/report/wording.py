@@ -81,7 +81,7 @@ def with_margin(
 
 
 def _is_symmetric(value: float, low: float, high: float, decimals: int) -> bool:
-    """Nearly, and so that the longer side would not take the other across 0."""
+    """Whether the sides are nearly equal, and the longer would not take the shorter across 0."""
     below, above = value - low, high - value
     margin = max(below, above)
     keeps_signs = (value < margin) == (low < 0) and (value > -margin) == (high > 0)
@@ -118,7 +118,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def capitalised(words: str) -> str:
-    """Unlike `str.capitalize`, it leaves the names further on alone."""
+    """`str.capitalize` would also lower the case of the names further on."""
     return words[:1].upper() + words[1:]
 
 

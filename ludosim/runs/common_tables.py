@@ -45,7 +45,7 @@ def with_swept_columns(tables: Tables, config: Config) -> Tables:
 
 
 def _typed(by_variant: dict[str, Any]) -> "pd.Series[Any]":
-    """Numbers or flags if all are, and otherwise text as it would be typed."""
+    """The values are numbers or flags if all of them are, and otherwise text as it would be typed."""
     texts = pd.Series(
         {label: each if isinstance(each, str) else spelled(each) for label, each in by_variant.items()}
     )

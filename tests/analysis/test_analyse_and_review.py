@@ -177,3 +177,10 @@ def test_both_show_as_tables_in_jupyter_and_stay_plain_data():
         "exact_from",
         "played_out_from",
     ]
+
+
+def test_a_printed_result_is_the_commands_summary(command, tmp_path):
+    record = ludosim.match("fast", ludosim.Rules(players=2, pieces=2), games=1, seed=1).replay(0)
+    record.save(tmp_path / "game.txt")
+    assert repr(ludosim.review(record)).split() == command("review", tmp_path / "game.txt").out.split()
+    assert "\n" not in repr(record) and len(repr(record)) < 200

@@ -91,7 +91,7 @@ def _how_unusual(chance: float) -> str:
 
 
 def _one_digit(number: float) -> int:
-    """Rounded down."""
+    """The number, rounded down to one significant digit."""
     unit = 10 ** int(math.log10(number))
     return int(number // unit * unit)
 

@@ -20,7 +20,7 @@ def swept_columns(table: pd.DataFrame) -> list[str]:
 
 
 def without_in_labels(table: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
-    """Its variants no longer name the values of these swept columns."""
+    """The table, with the values of these swept columns taken out of its variants' labels."""
     variants = table["variant"]
     for column in columns:
         variants = variants.str.replace(f", {re.escape(column)}=.*?(?=, |$)", "", regex=True)
@@ -46,14 +46,14 @@ def labels_named(name: str, labels: Sequence[str]) -> list[str]:
 
 
 def agents_swept_by(column: str, labels: Collection[str]) -> list[str]:
-    """The labels whose option it is. A rule has none."""
+    """The labels of the agents whose option the column is. A rule's column has none."""
     agent = column.rpartition(".")[0]
     names = sorted(name for label in labels for name in names_of(label) if folded(name) == folded(agent))
     return labels_named(agent if agent in names else names[0], list(labels)) if agent and names else []
 
 
 def as_numbers(values: "pd.Series[Any]") -> "tuple[pd.Series[float], str] | None":
-    """Its numbers, or those in file names that differ in nothing else; and the pattern of such names."""
+    """The values as numbers, which may come from otherwise equal file names, and those names' pattern."""
     if values.dtype.kind in "iuf":
         return values.astype(float), ""
     pieces = values.astype(str).str.split(f"({NUMBER})", regex=True, expand=True)
@@ -65,7 +65,7 @@ def as_numbers(values: "pd.Series[Any]") -> "tuple[pd.Series[float], str] | None
 
 
 def numeric_sweeps(table: pd.DataFrame) -> list[str]:
-    """Agents' options come before rules, and then those with more values."""
+    """Agents' options come before rules, and within each a column with more values comes first."""
     found = [name for name in swept_columns(table) if table[name].nunique() > 1 and as_numbers(table[name])]
     return sorted(found, key=lambda name: ("." not in name, -table[name].nunique()))
 

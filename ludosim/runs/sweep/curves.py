@@ -58,7 +58,7 @@ def curve(table: pd.DataFrame, x: str, y: str, for_browser: bool = False, ax: Ax
 
 
 def _rows_of_interest(table: pd.DataFrame, x: str) -> pd.DataFrame:
-    """Those of the agent that was swept; or else of all but an agent that plays itself."""
+    """The rows of the agent that was swept, or else of all agents but one that plays itself."""
     if "agent" not in table:
         return table
     if "match" in table and has_rivals(table).any():

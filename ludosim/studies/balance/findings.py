@@ -55,7 +55,7 @@ def row_names(differences: pd.DataFrame) -> "pd.Series[str]":
 
 
 def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
-    """For each variant and player. A second player's says how far it bears the first one out."""
+    """A verdict for each variant and player. A later player's says how far it bears out the first's."""
     found, differences, unfinished = [], tables["differences"], _many_unfinished(tables)
     rules = _rules_by_variant(tables)
     modes = {(row["variant"], row["player"]): row for row in tables["modes"].to_dict("records")}
@@ -122,7 +122,7 @@ def _telling(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _main_differences(rows: Sequence[Row]) -> Sequence[Row]:
-    """Those that matter, one for each thing that they mean. Of the edges, the furthest from even speaks."""
+    """The differences that matter, one for each meaning. Of the edges, only the furthest from even."""
     mattering = [row for row in rows if row["matters"]]
     edges = [row for row in mattering if row["topic"] == "fairness"]
     furthest = max(edges, key=lambda row: abs(row["value"]), default=None)

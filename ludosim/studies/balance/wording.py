@@ -89,7 +89,8 @@ FIGURES = {SHORT_NAMES.get(name, name): name for name in MEASURES}
 _TERMS = {
     "origin": "",
     "skill_player": "It did best of the few built-in players that were tried.",
-    "no_hope": "Hope was not measured: that takes the learned player, as with few rules or a confirmation.",
+    "no_hope": "Hope was not measured: that takes the learned player, which plays if the rules are few or "
+    "the option confirm is given.",
 }
 
 

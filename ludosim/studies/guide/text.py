@@ -85,7 +85,7 @@ def row(table: pd.DataFrame, **keys: object) -> Row | None:
 
 
 def match_rate(tables: Tables, match: str) -> Row:
-    """Of the match's first entry, which holds one side. The bounds allow for games with no winner."""
+    """The win rate of the first entry, which holds one side. The bounds allow for games with no winner."""
     standing, stats = rows(tables["standings"], match=match)[0], rows(tables["stats"], match=match)[0]
     return wins_of_one_side(standing, stats).rate().named("win_rate")
 
@@ -142,7 +142,7 @@ def runs_of(distances: Iterable[int]) -> str:
 
 
 def reached_places(tables: Tables) -> list[int]:
-    """Those on which a player lands more than once in 100 games."""
+    """The places on which a player lands more than once in 100 games."""
     squares = tables["squares"]
     return list(squares["progress"][squares["landings"] > _FEWEST_LANDINGS])
 

@@ -48,10 +48,10 @@ def write_guide(folder: Path, manifest: Manifest, tables: Tables, warnings: list
 
 
 class _Pictures(dict[str, bytes]):
-    """By path in the folder. Each method returns that path."""
+    """Pictures by their paths in the folder. Each method returns the path of the one that it adds."""
 
     def plot(self, name: str, draw: Callable[[], Figure]) -> Markup:
-        """One that both pages show is drawn once."""
+        """A plot that both pages show is drawn only once."""
         if (path := f"figures/{name}.png") not in self:
             image = BytesIO()
             draw().savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})

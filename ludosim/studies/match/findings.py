@@ -77,7 +77,7 @@ def _adjustment(tables: Tables) -> str:
 
 
 def _swept_options(entries: pd.DataFrame) -> dict[str, list[str]]:
-    """By label, the swept columns that are its options."""
+    """The swept columns that are options of an agent, by its label."""
     labels, options = list(entries["agent"].unique()), dict[str, list[str]]()
     for column in (column for column in swept_columns(entries) if entries[column].nunique() > 1):
         for label in agents_swept_by(column, labels):
@@ -101,7 +101,7 @@ def _swept_agents(entries: pd.DataFrame) -> Iterator[str]:
 
 
 def _best_variants(own: pd.DataFrame, who: str) -> str:
-    """Those in which it is not surely worse than in another."""
+    """A sentence on the variants in which the agent is not surely worse than in another."""
     best = own[own["high"] >= own["low"].max()]
     if len(best) == len(own):
         return ""

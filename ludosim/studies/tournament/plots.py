@@ -21,7 +21,7 @@ def ratings(table: pd.DataFrame, for_browser: bool = False, ax: Axes | None = No
 
 
 def win_matrix(table: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
-    """Of the table's first variant. The agents with the best mean rate come first."""
+    """Only the table's first variant is drawn. The agents with the best mean rate come first."""
     variants = table["variant"].unique()
     table = table[table["variant"] == variants[0]]
     ranked = table.groupby("agent", sort=False)["win_rate"].mean().sort_values(ascending=False, kind="stable")

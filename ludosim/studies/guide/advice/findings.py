@@ -41,7 +41,7 @@ def advice_method(table: pd.DataFrame) -> str:
 
 
 def advice_findings(table: pd.DataFrame) -> list[Findings]:
-    """One for each claim that came up, in the table's order."""
+    """The findings on each claim that came up, in the table's order."""
     findings = []
     for _, claim in that_came_up(table).groupby("claim", sort=False):
         rows = {(row["player"], row["against"]): row for row in claim.to_dict("records")}
