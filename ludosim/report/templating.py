@@ -8,7 +8,7 @@ import jinja2
 
 @cache
 def template(package: str, name: str, **options: Any) -> jinja2.Template:
-    """The template comes from the package's templates/, or else from report/. In HTML every value is escaped."""
+    """Templates come from the package's templates/, or else report's. In HTML every value is escaped."""
     return jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader("ludosim.report")]),
         autoescape=jinja2.select_autoescape(),
