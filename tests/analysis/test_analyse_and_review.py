@@ -165,7 +165,7 @@ def test_both_show_as_tables_in_jupyter_and_stay_plain_data():
     analysis, reviewed = analyse(State.start(Rules()).roll(6), depth=1), review(record, depth=1)
     assert f"<td>{analysis.moves[0].chance:.2%}</td>" in analysis._repr_html_()
     assert ">&lt;b&gt;bold&lt;/b&gt;</td>" in reviewed._repr_html_()
-    assert repr(analysis).startswith("Analysis(position=")
+    assert repr(analysis).startswith(analysis.position)
     assert list(asdict(reviewed)) == [
         "evaluator",
         "depth",
@@ -174,6 +174,7 @@ def test_both_show_as_tables_in_jupyter_and_stay_plain_data():
         "throws",
         "players",
         "warnings",
+        "rules",
         "exact_from",
         "played_out_from",
     ]

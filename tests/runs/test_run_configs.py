@@ -33,7 +33,7 @@ def test_a_run_has_the_figures_of_the_same_match(run):
 def test_the_terminal_shows_each_variant_with_its_interval(command, real_report):
     done = command("run", config("games = 500", QUICK_RULES + '[variants."[red]walls"]\npairs = "walls"'))
     row = ludosim.load("runs/study").standings.iloc[2]
-    shown = rf"\[red\]walls +mixed +{row.win_rate:.2%} +{100 * row.win_rate_low:.2f} to "
+    shown = rf"\[red\]walls +mixed +1 +{row.win_rate:.2%} +{100 * row.win_rate_low:.2f} to "
     assert re.search(shown, done.out)
     assert "[red]walls" in Path("runs/study/report.html").read_text()
 
