@@ -5,20 +5,21 @@ For the error rates, the leads of a pool of games are shifted so that their mean
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
 import ludosim
 from ludosim.arena.executor import Executor
-from ludosim.arena.workers import chunks_of
+from ludosim.arena.luck.estimator import UNIT
+from ludosim.runs.kind import plan_experiment
 from ludosim.stats.intervals import proportion
 from ludosim.stats.sequential import EVEN, SequentialTest, Verdict
 from ludosim.stats.sequential_lead import Leads, LeadTest, running_leads
-from ludosim.studies.compare.fixtures import ComparisonOptions, comparison_fixtures
-from ludosim.studies.compare.play import games_of
+from ludosim.studies.compare.options import CompareOptions
 
 POOL, TRIALS, STEP = 24_000, 400, 2_400
-TEST = SequentialTest()
+TEST = SequentialTest(margin=0.01, alpha=0.05, beta=0.05)
 CASES = [
     (2, "heuristic", "heuristic:epsilon=0.02", "heuristic"),
     (4, "heuristic", "heuristic:epsilon=0.02", "heuristic"),
@@ -29,16 +30,12 @@ CASES = [
 
 def pools(players: int, new: str, old: str, against: str | None) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each fixture: the plain and the adjusted results, by round and seating."""
-    rules, options = (
-        ludosim.Rules(players=players, play_on=False),
-        ComparisonOptions(seed=1, luck_adjusted=True),
-    )
-    found = []
-    for fixture in comparison_fixtures(new, old, against, rules, options):
-        played = Executor(None).play(chunks_of(fixture, 0, POOL, keep_summaries=True), fixture.workers)
-        games = [games_of(fixture, each) for each in played]
-        plain = np.concatenate([each.parts_won[:, 0] for each in games]).astype(float)
-        adjusted = np.concatenate([each.result for each in games])
+    rules, found = ludosim.Rules(players=players, play_on=False), []
+    options = CompareOptions(new, old, rules=rules, against=against, luck_adjusted=True, seed=1)
+    for fixture, *_ in plan_experiment(options, Path()).matches.values():
+        tally = Executor(None).tally(fixture, 0, POOL)
+        plain = np.array(tally.parts_won, float).clip(0)
+        adjusted = plain - np.array(tally.luck_by_game) / UNIT
         found.append(tuple(each.reshape(-1, len(fixture.lineup.seatings)) for each in (plain, adjusted)))
     return found
 

@@ -42,7 +42,7 @@ def comparison(test: SequentialTest, share: float, rng: np.random.Generator) -> 
 
 
 def main() -> None:
-    rng, test = np.random.default_rng(1), SequentialTest()
+    rng, test = np.random.default_rng(1), SequentialTest(margin=0.01, alpha=0.05, beta=0.05)
     print("| sides at a table | 240 games | 24,000 games |\n|---|---|---|")
     for size in (2, 3, 4):
         print(f"| {size} | {coverage(size, 240, rng)} | {coverage(size, 24_000, rng)} |")

@@ -1,4 +1,4 @@
-"""Write docs/reference/python.md and commands.md from the code: `python docs/generate_reference.py`."""
+"""Write the pages of docs/reference/ from the code: `python docs/generate_reference.py`."""
 
 import ast
 import enum
@@ -12,15 +12,24 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from typer.main import get_command
-
 import ludosim
 import ludosim.envs
 import ludosim.plots
-from ludosim.cli.main import app
+from ludosim.cli.flags import Flag
+from ludosim.cli.program import all_commands, program
+from ludosim.plumbing.options import Purpose, declared
+from ludosim.report.result import Result
+from ludosim.rules.presets import PRESETS
+from ludosim.rules.rules import Rules, spelled
+from ludosim.runs.dry_run import RunEstimate
+from ludosim.runs.kinds import kind_names
+from ludosim.runs.study import StudyResult
 
 FOLDER = Path(__file__).with_name("reference")
 NOTICE = "<!-- Made from the code by docs/generate_reference.py. Edit the docstrings, and run that. -->"
+COMMAND_OF = {name: name for name in all_commands() if name in ludosim.__all__} | {"audit_dice": "dice"}
+# These mean the same in every command, and are explained once.
+COMMON = {flag.name: flag for flag in program().commands["skill"].flags if flag.name != "games"}
 
 
 def python_page() -> Iterator[str]:
@@ -42,7 +51,7 @@ def python_page() -> Iterator[str]:
             yield from entry(f"{module.__name__}.{name}", thing)
     yield "## Results"
     yield "Functions return these. Their attributes are public, but their classes are not imported by name."
-    for result in results_of(things):
+    for result in [Result, StudyResult, *results_of(things), RunEstimate]:
         yield from entry(result.__name__, result)
 
 
@@ -83,8 +92,15 @@ def entry(name: str, thing: Any) -> Iterator[str]:
     yield f"### {title(name, thing)}"
     if inspect.isfunction(thing) or name.startswith(("ludosim.envs.", "ludosim.Encoding")):
         yield f"```python\n{call(name, thing)}\n```"
-    yield description(thing)
+    yield description(thing).partition("\n\nParameters:")[0]
+    if command := COMMAND_OF.get(name.removeprefix("ludosim.")):
+        yield f"The [command `{command}`](commands.md#ludosim-{command}) explains its options."
+        own = declared(all_commands()[command].options).items()
+        if rows := [(f"`{key}`", each.description) for key, each in own if each.option.flags == ()]:
+            yield table(["only in Python" + " and configs" * (command in kind_names()), "meaning"], rows)
     if inspect.isclass(thing):
+        if bases := [base.__name__ for base in (StudyResult, Result) if base in thing.__mro__[1:]]:
+            yield f"It is a [{bases[0]}](#class-{bases[0].lower()})."
         if names := ", ".join(f"`{each}`" for each in attribute_names(thing)):
             yield textwrap.fill(f"Attributes: {names}.", 110)
         if rows := list(members(thing)):
@@ -130,6 +146,8 @@ def members(kind: type) -> Iterator[tuple[str, str]]:
     yield from ((f"`{name}`", f"{text[0].upper()}{text[1:]}.") for name, text in fields(kind).items() if text)
     inherited = {name for base in kind.__mro__ if not is_own_class(base) for name in vars(base)}
     for owner in filter(is_own_class, kind.__mro__):
+        if owner in (Result, StudyResult) and owner is not kind:
+            continue
         for name, member in vars(owner).items():
             if name.startswith("_") or (name in inherited and not member.__doc__):
                 continue
@@ -153,39 +171,71 @@ def fields(kind: type) -> dict[str, str]:
 
 
 def commands_page() -> Iterator[str]:
-    commands = get_command(app).commands
     yield "# Commands"
     yield (
-        "`ludosim COMMAND --help` prints the same text. A count may be written as `1e6` or `1_000_000`."
-        " Results go to standard output, and progress and warnings to standard error. Unless a command says"
-        " otherwise, it exits with 0 on success, 1 if an agent failed, 2 for bad input and 130 after Ctrl-C."
-        " SIGTERM and SIGHUP stop it as Ctrl-C does, with 143 and 129."
+        "`ludosim COMMAND --help` prints the same text. Results go to standard output, and progress and"
+        " warnings to standard error. Unless a command says otherwise, it exits with 0 on success, 1 if an"
+        " agent failed, 2 for bad input and 130 after Ctrl-C. SIGTERM and SIGHUP stop it as Ctrl-C does, with"
+        " 143 and 129."
     )
-    summaries = {name: inspect.cleandoc(command.help) for name, command in sorted(commands.items())}
-    rows = [(f"[{name}](#ludosim-{name})", text.partition("\n\n")[0]) for name, text in summaries.items()]
-    yield table(["command", "what it does"], rows)
-    for name, text in summaries.items():
-        yield f"## ludosim {name}"
-        yield with_links(text)
-        if rows := list(map(parameter_row, commands[name].params)):
-            yield table(["argument or option", "meaning"], rows)
-        function = f"ludosim.{name}"
-        if name in ludosim.__all__:
-            yield f"From Python: [`{function}`](python.md#{anchor(function)})."
+    yield (
+        "Each option is a keyword of the command's function too, with underscores: `--max-rolls` is"
+        " `max_rolls`. For a [study](../tasks/run-an-experiment.md#studies) it is also a key of a config,"
+        " but for `jobs`, `device`, `out` and `scheduler`. A count may be written as `1e6` or `1_000_000`."
+    )
+    commands = all_commands()
+    by_purpose = {
+        own: [name for name in commands if commands[name].options.purpose is own] for own in Purpose
+    }
+    rows = [(own, " · ".join(f"[{name}](#ludosim-{name})" for name in by_purpose[own])) for own in Purpose]
+    yield table(["to", "use"], rows)
+    yield "## Common options"
+    yield table(["option", "meaning"], [flag_row(flag, {}) for flag in COMMON.values()])
+    for names in by_purpose.values():
+        for name in names:
+            yield from command_section(name, program().commands[name])
 
 
-def parameter_row(parameter: Any) -> tuple[str, str]:
-    if parameter.param_type_name == "argument":
-        spelling = (parameter.metavar or parameter.name.upper()) + ("..." if parameter.nargs < 0 else "")
-    else:
-        spelling = " / ".join([*parameter.opts, *parameter.secondary_opts])
-        spelling += "" if parameter.is_flag else f" {parameter.metavar or parameter.name.upper()}"
-    meaning = parameter.help or ""
-    if parameter.required:
-        meaning += " Required."
-    elif isinstance(parameter.default, str | Path):
-        meaning += f" Default: `{plain_default(parameter.default)}`."
-    return f"`{spelling}`", with_links(meaning)
+def command_section(name: str, command: Any) -> Iterator[str]:
+    yield f"## ludosim {name}"
+    yield with_links(command.help)
+    common = [flag for flag in command.flags if is_common(flag)]
+    if rows := [flag_row(flag, command.spellings) for flag in command.flags if flag not in common]:
+        yield table(["argument or option", "meaning"], rows)
+    if common:
+        yield f"Common options: {', '.join(f'`{flag.spellings[0]}`' for flag in common)}."
+    for function in (function for function, own in COMMAND_OF.items() if own == name):
+        yield f"From Python: [`ludosim.{function}`](python.md#ludosim{function})."
+
+
+def is_common(flag: Flag) -> bool:
+    return flag.name in COMMON and flag.help({}) == COMMON[flag.name].help({})
+
+
+def flag_row(flag: Flag, spellings: dict[str, str]) -> tuple[str, str]:
+    option, parameter = flag.declared.option, flag.parameter(spellings)
+    spelling = parameter.metavar
+    if not option.is_argument:
+        spelling = f"{' / '.join([*parameter.opts, *parameter.secondary_opts])} {option.placeholder}".strip()
+    key = f" In a config it is `{option.key}`." if option.key else ""
+    required = " Required." if parameter.required and not option.is_argument else ""
+    return f"`{spelling}`", with_links(flag.help(spellings)) + required + key
+
+
+def fields_page() -> Iterator[str]:
+    yield "# Rule fields and presets"
+    yield "`ludosim rules` prints the same. [Rules](../formats/rules.md) defines the game in full."
+    classic = Rules()
+    rows = [
+        (f"`{name}`", f"`{spelled(getattr(classic, name))}`", field.description)
+        for name, field in Rules.model_fields.items()
+    ]
+    yield table(["field", "in `classic`", "meaning"], rows)
+    rows = [
+        (f"`{name}`", summary, " ".join(f"`{field}={spelled(value)}`" for field, value in changes.items()))
+        for name, (summary, changes) in PRESETS.items()
+    ]
+    yield table(["preset", "game", "changes to `classic`"], rows)
 
 
 def table(headings: list[str], rows: list[tuple[str, str]]) -> str:
@@ -194,7 +244,7 @@ def table(headings: list[str], rows: list[tuple[str, str]]) -> str:
 
 
 def pages() -> dict[Path, str]:
-    made = {"python.md": python_page(), "commands.md": commands_page()}
+    made = {"python.md": python_page(), "commands.md": commands_page(), "fields.md": fields_page()}
     return {FOLDER / name: "\n\n".join([NOTICE, *blocks]) + "\n" for name, blocks in made.items()}
 
 

@@ -22,17 +22,17 @@ from .plumbing.errors import AgentError as AgentError
 from .plumbing.errors import InputError as InputError
 from .report.table import table as table
 from .rules.rules import Rules as Rules
-from .runs.api import balance as balance
-from .runs.api import design as design
-from .runs.api import guide as guide
 from .runs.api import run as run
 from .runs.load import Run as Run
 from .runs.load import load as load
 from .runs.reproduce.api import reproduce as reproduce
-from .studies.compare.api import compare as compare
-from .studies.handicap.api import handicap as handicap
-from .studies.skill.api import skill as skill
-from .studies.tournament.api import Tournament as Tournament
-from .studies.tournament.api import tournament as tournament
+from .studies.balance.kind import balance as balance
+from .studies.compare.kind import compare as compare
+from .studies.design.kind import design as design
+from .studies.guide.kind import guide as guide
+from .studies.handicap.kind import handicap as handicap
+from .studies.skill.kind import skill as skill
+from .studies.tournament.kind import Tournament as Tournament
+from .studies.tournament.kind import tournament as tournament
 
 __version__: str

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -34,28 +35,39 @@ def own_imports(module, walk=ast.walk):
     for node in walk(ast.parse(SOURCES[module])):
         if isinstance(node, ast.ImportFrom):
             assert node.level == 0, f"{module} has a relative import"
-            names.append(node.module)
+            inside = (f"{node.module}.{alias.name}" for alias in node.names)
+            names += [node.module, *(name for name in inside if name in SOURCES)]
         elif isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
     return {name for name in names if name.split(".")[0] == "ludosim"}
 
 
 def layer(module):
-    """The package's public faces come last. Other modules beside the layers, such as `errors`, come first."""
+    """The package's public faces come last."""
     part = f"{module}.__init__".split(".")[1]
     if part in ("__init__", "__main__", "plots"):
         return len(LAYERS)
-    return LAYERS.index(part) if (PACKAGE / part).is_dir() else -1
+    return LAYERS.index(part)
 
 
 def test_imports_point_up_the_layout_only():
     imports = [(module, imported) for module in SOURCES for imported in own_imports(module)]
     assert imports
-    assert [pair for pair in imports if layer(pair[1]) > layer(pair[0])] == []
+    upwards = [pair for pair in imports if layer(pair[1]) > layer(pair[0])]
+    # The commands call the public functions, and kinds.py lists the folders of the studies.
+    assert [
+        pair for pair in upwards if not (pair[0].startswith("ludosim.cli.") and pair[1] == "ludosim")
+    ] == [("ludosim.runs.kinds", "ludosim.studies")]
+
+
+def test_there_is_no_circle_of_imports():
+    """Imports inside functions, and those only for types, count too."""
+    order = TopologicalSorter({module: own_imports(module) for module in SOURCES}).static_order()
+    assert set(order) >= set(SOURCES)
 
 
 PRINTING = {"print", "Console", "sys.stdout.write", "sys.stderr.write"}
-EXITING = {"exit", "sys.exit", "os._exit", "SystemExit", "Exit", "typer.Exit"}
+EXITING = {"exit", "sys.exit", "os._exit", "SystemExit"}
 
 
 def prints_or_exits(source):
@@ -122,9 +134,9 @@ def test_the_cache_key_sees_every_import_that_a_kernel_stands_on():
 def test_help_loads_no_heavy_library(new_python):
     code = """
 import sys
-from ludosim.cli.main import app
-app(["--help"], standalone_mode=False)
-print("loaded:", *{"numba", "pandas", "pydantic", "scipy", "matplotlib"} & set(sys.modules))
+from ludosim.cli.program import program
+program()(["--help"], standalone_mode=False)
+print("loaded:", *{"numba", "numpy", "pandas", "scipy", "matplotlib"} & set(sys.modules))
 """
     assert new_python(code).endswith("loaded:")
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 from ludosim.agents.loading.evaluators import expectimax
 from ludosim.analysis.endgames import solved_endgame
 from ludosim.analysis.endings.ending import TURNS_FOR_ONE_POSITION, Ending
-from ludosim.analysis.rollouts import MAX_ROLLOUTS, MIN_ROLLOUTS, roll_out
+from ludosim.analysis.options import AnalyseOptions
+from ludosim.analysis.rollouts import roll_out
 from ludosim.analysis.wording import EXACT, STAKES, estimate_words, move_words
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
-from ludosim.arena.match import Seed, draw_seed
+from ludosim.arena.options import given_or_drawn
 from ludosim.game.move import Move
 from ludosim.game.state import State, check_turns_are_given
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import Model, between
-from ludosim.plumbing.interrupts import unwrapping_interrupts
-from ludosim.plumbing.progress import OnProgress, no_progress
+from ludosim.plumbing.options import public_function
+from ludosim.plumbing.progress import no_progress
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
 from ludosim.report.result import Result
@@ -114,46 +114,29 @@ def _chance(row: RankedMove | SeatChance) -> str:
     return rate_with_interval(vars(row), "chance")
 
 
-class _Options(Model):
-    rollouts: Annotated[int, between(MIN_ROLLOUTS, MAX_ROLLOUTS)] | None
-    seed: Seed | None
-
-
-@unwrapping_interrupts()
-def analyse(
-    state: State | str,
-    depth: int | None = None,
-    rollouts: int | None = None,
-    seed: int | None = None,
-    evaluator: Any = None,
-    on_progress: OnProgress = no_progress,
-) -> Analysis:
+@public_function(AnalyseOptions)
+def analyse(options: AnalyseOptions) -> Analysis:
     """Rank a position's moves by the chance of winning, and give each seat's chance.
 
-    `state` is a `State` or its notation. `depth` is as for the agent `expectimax`, and `evaluator` is a file
-    from `train`, or a plug-in with `evaluate_batch`, as an object or a file. With `rollouts`, that agent (of
-    depth 1 by default) plays so many games after each move, on the dice of `seed`, and the figures have
-    intervals. With neither `rollouts` nor `evaluator`, a small endgame of two seats is solved, and the last
-    turns under a `turn_limit` are searched and played out to the end. The result says if it is `exact`.
+    `state` is a `State` or its notation, and `evaluator` may be an object. The result says if it is `exact`.
 
         ludosim.analyse("classic players=2: 0,0,10,30/0,0,0,42 dice=6").moves[0]
     """
-    state = state if isinstance(state, State) else State.parse(state)
+    state = options.state if isinstance(options.state, State) else State.parse(options.state)
     if state.over:
         raise InputError("the game is over, so there is nothing to analyse")
     check_turns_are_given(state)
-    options = _Options(rollouts=rollouts, seed=seed)
-    searcher = expectimax(depth, evaluator)
+    searcher = expectimax(options.depth, options.evaluator)
     if options.rollouts and searcher.depth is None:
         searcher = searcher.replace(depth=1)
     searcher.check_suits(state.rules)
     endgame = None if options.rollouts else solved_endgame(state, searcher)
     estimator = WinEstimator(state.rules, searcher, place_at_stake(state), endgame)
     starts = positions_of([state.play(move) for move in state.moves] or [state])
-    ending = Ending(estimator, TURNS_FOR_ONE_POSITION[state.rules.dice] if depth is None else None)
+    ending = Ending(estimator, TURNS_FOR_ONE_POSITION[state.rules.dice] if options.depth is None else None)
     is_in_ending = not (options.rollouts or endgame) and bool(ending.covers(state._position)[0])
     if options.rollouts:
-        seed = draw_seed() if options.seed is None else options.seed
+        seed, on_progress = given_or_drawn(options.seed), options.on_progress or no_progress
         samples, unfinished = roll_out(searcher, estimator, starts, options.rollouts, seed, on_progress)
     else:
         seed, samples, unfinished = None, (ending if is_in_ending else estimator).chances(starts)[:, None], 0

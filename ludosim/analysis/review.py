@@ -12,6 +12,7 @@ from ludosim.agents.loading.evaluators import expectimax
 from ludosim.agents.search.races import races_run
 from ludosim.analysis.endgames import earliest_endgame
 from ludosim.analysis.endings.ending import Ending
+from ludosim.analysis.options import ReviewOptions
 from ludosim.analysis.wording import EXACT, STAKES, estimate_words, move_words
 from ludosim.arena.luck.estimator import (
     UNIT,
@@ -26,7 +27,7 @@ from ludosim.game.move import Move
 from ludosim.game.record import Record
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.interrupts import unwrapping_interrupts
+from ludosim.plumbing.options import public_function
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
 from ludosim.report.result import Result
@@ -168,17 +169,18 @@ def _graph(chances: Sequence[Sequence[float]]) -> str:
     return "\n".join([*reversed(lines), f"      step 0{last:>{_GRAPH_WIDTH - 6}}"])
 
 
-@unwrapping_interrupts()
-def review(record: Record, depth: int | None = None, evaluator: Any = None) -> Review:
+@public_function(ReviewOptions)
+def review(options: ReviewOptions) -> Review:
     """Go through a game's `Record`: each seat's chances, the moves that were errors, and each throw's luck.
 
-    `depth` and `evaluator` are as for `analyse`.
+    For example:
 
         ludosim.review(ludosim.match(["heuristic", "random"], games=1, seed=1).replay(0)).errors
     """
+    record = options.record
     if not isinstance(record, Record):
         raise InputError(f"a review needs a Record, such as Record.load(path), not {record!r}")
-    searcher, states = expectimax(depth, evaluator), list(record.states())
+    searcher, states = expectimax(options.depth, options.evaluator), list(record.states())
     searcher.check_suits(record.rules)
     solved = earliest_endgame(states, searcher)
     endgames = {place_at_stake(states[solved[0]]): solved[1]} if solved else {}

@@ -14,7 +14,6 @@ from ludosim.loop.games import MAX_PLAYOUT_ROLLS, Games, deal_playouts
 from ludosim.loop.policy import compiled_policies
 from ludosim.plumbing.progress import OnProgress
 
-MIN_ROLLOUTS, MAX_ROLLOUTS = 2, 1_000_000
 _ROLLOUTS_AT_ONCE = 250
 
 

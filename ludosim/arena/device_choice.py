@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from ludosim.arena.devices import AUTO, GPU, gpu_obstacle, insisting
+from ludosim.arena.devices import gpu_obstacle, insisting
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.gpu_runner import compile_together, is_checked, kernels_key, kernels_of, prepare
+from ludosim.arena.options import AUTO, GPU
 from ludosim.arena.workers import seconds_per_game
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.gpu.driver import GpuError, NoGpu, is_installed, the_gpu

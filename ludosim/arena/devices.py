@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.builtin.habits import Habits2
@@ -12,12 +11,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.gpu.driver import GpuError
 from ludosim.gpu.search import MAX_DEPTH
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import choice
 from ludosim.rules.rules import Rules
-
-AUTO, CPU, GPU = "auto", "cpu", "gpu"
-
-Device = Annotated[str, choice(AUTO, CPU, GPU)]
 
 
 @contextmanager

@@ -10,9 +10,10 @@ from ludosim.agents.contract import Workers
 from ludosim.agents.first_use import learn_all
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.device_choice import Job, announce_the_gpu, choose_the_gpu, try_the_gpu
-from ludosim.arena.devices import CPU, GPU, insisting, refuse_obstacles
+from ludosim.arena.devices import insisting, refuse_obstacles
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.gpu_runner import batch_games, batches_that_fit, play_batch
+from ludosim.arena.options import CPU, GPU
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of, joined, play_chunks
 from ludosim.gpu.driver import the_gpu

@@ -10,6 +10,7 @@ from ludosim.agents.first_use import Learnable
 from ludosim.agents.plugins.user_code import hang_seconds
 from ludosim.agents.self_play.recipe import recipe_for
 from ludosim.arena.lineup import Lineup
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
@@ -19,9 +20,8 @@ from ludosim.loop.policy import Policies, compiled_policies
 from ludosim.plumbing.errors import located
 from ludosim.rules.rules import Rules
 
-DEFAULT_MAX_ROLLS = 20_000
 _LUCK_CHUNK = 1024
-SQUARES, HOPE = "squares", "hope"
+SQUARES, HOPE, EACH_GAME = "squares", "hope", "each game"
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Fixture:
     seed: int
     max_rolls: int = DEFAULT_MAX_ROLLS
     counted: bool = False  # the games are the same, but loop/counters.py counts in them too
-    further_counts: tuple[str, ...] = field(default=(), kw_only=True)  # of SQUARES and HOPE
+    further_counts: tuple[str, ...] = field(default=(), kw_only=True)  # of SQUARES, HOPE and EACH_GAME
     luck_adjusted: bool = field(default=False, kw_only=True)  # changes no game, but has their luck added up
     start: State | None = field(default=None, kw_only=True)  # of every game, if not the usual one
     # Read here, because a worker's environment may be another.

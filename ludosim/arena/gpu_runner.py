@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
-from ludosim.arena.fixture import HOPE, Fixture
+from ludosim.arena.fixture import EACH_GAME, HOPE, Fixture
 from ludosim.arena.hope import hope_sums
 from ludosim.arena.tally import Tally, counter_of, counter_sums
 from ludosim.arena.workers import Chunk, Played, joined, on_threads, play_chunk
@@ -83,7 +83,12 @@ def batch_games(fixture: Fixture, keep_summaries: bool = False) -> int:
     """The most that the GPU plays at once."""
     gpu = the_gpu()
     games = min(fixture.chunk_games * gpu.processors * _CHUNKS_FOR_A_PROCESSOR, most_games(gpu))
-    return max(min(games, _MOST_COPIED_BACK) if keep_summaries or fixture.counted else games, 1)
+    return max(min(games, _MOST_COPIED_BACK) if keep_summaries or _needs_records(fixture) else games, 1)
+
+
+def _needs_records(fixture: Fixture) -> bool:
+    """Whether its tally has more than a GPU can add up."""
+    return fixture.counted or EACH_GAME in fixture.further_counts
 
 
 def batches_of(
@@ -137,7 +142,7 @@ def play_at_once(
         first_seat = fixture.start.turn if fixture.start else None
         games.deal(fixture.openings(), fixture.lineup.seatings, fixture.seed, first_seat, starts)
         games.play(searchers, fixture.max_rolls, limits)
-        if not (first.keep_summaries or fixture.counted) and (tallies := _tallies(games, batch)):
+        if not (first.keep_summaries or _needs_records(fixture)) and (tallies := _tallies(games, batch)):
             return [Played(tally, None, began, time.time(), gpu=gpu.name) for tally in tallies]
         records = _Records(first.start, *games.records(), began, gpu.name)
         del games  # its memory is freed while the GPU is still this thread's

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import permutations
 from typing import Self
 
-from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.agents.loading.entries import Entry
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
@@ -44,9 +44,8 @@ class Lineup:
         return " and ".join(labels)
 
 
-def load_opponents(given: object, rules: Rules) -> tuple[Entry, ...]:
-    """Those of an agent that takes the first seat."""
-    entries = load_entries(given)
+def checked_opponents(entries: tuple[Entry, ...], rules: Rules) -> tuple[Entry, ...]:
+    """The entries, if they can fill the seats beside an agent in the first one."""
     if len(entries) not in (1, rules.players - 1):
         raise InputError(
             f"give one for all the other seats, or one for each of the {rules.players - 1}, "

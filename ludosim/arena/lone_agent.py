@@ -14,7 +14,7 @@ from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.arena.faults.watchdog import fault_words
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import MAX_GAMES
+from ludosim.arena.options import MAX_GAMES
 from ludosim.arena.runner import warm_up
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import PackedPositions

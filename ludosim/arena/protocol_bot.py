@@ -19,7 +19,7 @@ from ludosim.agents.plugins.protocol import (
     state_fields,
 )
 from ludosim.arena.lone_agent import LoneAgent
-from ludosim.engine.streams import MAX_SEED
+from ludosim.arena.options import MAX_SEED
 from ludosim.game.layout_checks import listed
 from ludosim.game.move import Move, Step
 from ludosim.game.state import State

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ludosim.arena.devices import CPU
 from ludosim.arena.fixture import Fixture, describe_fixture
+from ludosim.arena.options import CPU
 from ludosim.arena.replay import Fingerprints, replay
 from ludosim.arena.result_tables import (
     by_order_table,

@@ -14,6 +14,7 @@ from ludosim.agents.contract import Workers
 from ludosim.arena.device_choice import Job
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
+from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played
 from ludosim.plumbing.progress import OnProgress
@@ -40,6 +41,22 @@ class Work(ABC):
 
     @abstractmethod
     def add(self, played: Played) -> None: ...
+
+    @abstractmethod
+    def result(self) -> MatchResult:
+        """Call this once the match is done."""
+
+    @property
+    def next_stop(self) -> int:
+        """One call of `add` may bring the games up to this count, and no further."""
+        return self.expected_games
+
+    def tally_so_far(self) -> Tally:
+        return self._tally
+
+    def stop(self) -> None:
+        """End the match with the games that it has."""
+        self.done = True
 
 
 def play_all(work: Sequence[Work], executor: Executor, on_progress: OnProgress) -> None:

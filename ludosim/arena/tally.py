@@ -1,5 +1,6 @@
 """What is kept of many games: counts of integers, which add up alike in any order."""
 
+from array import array
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,12 +9,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.arena.fixture import SQUARES, Fixture
+from ludosim.arena.fixture import EACH_GAME, SQUARES, Fixture
 from ludosim.loop.counters import Counters, game_counts, summed_products
 from ludosim.loop.games import PLACE_VALUES, Summaries
 from ludosim.rules.board import CORNERS
 from ludosim.rules.sides import Sides, has_winner, reported_ranking
 from ludosim.stats.intervals import Trials
+
+NO_WINNER = -1  # in `parts_won`
 
 
 @dataclass
@@ -29,6 +32,10 @@ class Tally:
     luck: Counter[tuple[int, str]] = field(default_factory=Counter)  # see luck/adjustment.py
     # With a `reported_ranking`: games with a winner, by entry and the sum of its seats' final figures.
     figures: Counter[tuple[int, int]] = field(default_factory=Counter)
+    # With EACH_GAME: what the first entry won of each game, and its luck in a luck-adjusted match. Unlike the
+    # counts, these must be added in the order of the games.
+    parts_won: "array[int]" = field(default_factory=lambda: array("b"))
+    luck_by_game: "array[int]" = field(default_factory=lambda: array("q"))
 
     @classmethod
     def of(
@@ -36,7 +43,10 @@ class Tally:
     ) -> Self:
         outcomes, rolls, captures = (_counted(summaries[name]) for name in ("outcome", "rolls", "captures"))
         signature, figures = int(summaries["fingerprint"].sum()), _counted_figures(fixture, summaries)
-        return cls(outcomes, rolls, captures, timeouts, signature, counter_sums, figures=figures)
+        tally = cls(outcomes, rolls, captures, timeouts, signature, counter_sums, figures=figures)
+        if EACH_GAME in fixture.further_counts:
+            tally.parts_won.frombytes(_parts_won(fixture, summaries).tobytes())
+        return tally
 
     @property
     def games(self) -> int:
@@ -50,6 +60,8 @@ class Tally:
         self.counter_sums.update(other.counter_sums)
         self.luck.update(other.luck)
         self.figures.update(other.figures)
+        self.parts_won += other.parts_won
+        self.luck_by_game += other.luck_by_game
         self.signature = (self.signature + other.signature) % 2**64
 
     def figures_of(self, entry: int) -> Counter[int]:
@@ -63,6 +75,13 @@ def counter_sums(fixture: Fixture, counters: Counters | None, summaries: Summari
     if SQUARES not in fixture.further_counts:
         del counts["squares"]
     return summed_products(counts)
+
+
+def _parts_won(fixture: Fixture, summaries: Summaries) -> NDArray[np.int8]:
+    places = summaries["places"][:, : fixture.rules.players]
+    held = np.array(fixture.lineup.seatings)[summaries["seating"]] == 0
+    parts = Sides.of(fixture.rules).parts_won_by(places, held)
+    return np.where(has_winner(places), parts, NO_WINNER).astype(np.int8)
 
 
 def _counted_figures(fixture: Fixture, summaries: Summaries) -> Counter[tuple[int, int]]:

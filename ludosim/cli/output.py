@@ -39,6 +39,8 @@ def print_result(result: Result, json: bool) -> None:
     else:
         print_parts(result._parts())
     print_warnings(result.warnings)
+    if result._exit_status:
+        sys.exit(result._exit_status)
 
 
 def write_file(path: Path, text: str, overwrite: bool) -> None:

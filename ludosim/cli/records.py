@@ -1,38 +1,43 @@
 """The options of the commands that show a game, and the game that they name."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
-
 from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.options import Option, Options, Purpose, as_path, switch
 
 if TYPE_CHECKING:
     from ludosim.game.record import Record
 
-Source = Annotated[Path, Argument(metavar="RECORD", help="A record file, or a run folder with --game.")]
-RunGame = Annotated[str | None, Option("--game", metavar="N", help="The game of a run, from 0.")]
-RunVariant = Annotated[
-    str | None, Option("--variant", metavar="LABEL", help="Its variant; the first by default.")
-]
-RunMatch = Annotated[str | None, Option("--match", metavar="LABEL", help="Its match; the first by default.")]
-Save = Annotated[Path | None, Option(metavar="FILE", help="Write the game's record.")]
-Html = Annotated[Path | None, Option(metavar="FILE", help="Write a page on which to step through the game.")]
-Overwrite = Annotated[bool, Option("--overwrite", "--force", help="Replace a file that exists.")]
+Save = Annotated[Path | None, Option("Write the game's record.", "FILE", as_path)]
+Html = Annotated[Path | None, Option("Write a page on which to step through the game.", "FILE", as_path)]
+Overwrite = Annotated[bool, switch("Replace a file that exists.", "--overwrite", "--force")]
 
 
-def record_from(source: Path, game: str | None, variant: str | None, match: str | None) -> "Record":
-    from ludosim.game.record import Record
+@dataclass
+class RecordFlags(Options):
+    purpose = Purpose.GAMES
 
-    if not source.is_dir():
-        record = Record.load(source)
-        if (game, variant, match) != (None, None, None):
-            raise InputError(f"{source} holds one game; --game, --variant and --match are for a run folder")
-        return record
-    from ludosim.agents.plugins.user_code import prints_to_stderr
-    from ludosim.runs.reproduce.recorded import game_of_run
+    record: Annotated[
+        Path, Option("A record's file, or a run folder with `game`.", "RECORD", as_path, is_argument=True)
+    ]
+    game: Annotated[str | None, Option("The game of a run, from 0.", "N")] = None
+    variant: Annotated[str | None, Option("That game's variant, if not the first.", "LABEL")] = None
+    match: Annotated[str | None, Option("That game's match, if not the first.", "LABEL")] = None
 
-    if game is None:
-        raise InputError(f"{source} is a folder; name a game of its run, as in --game 0")
-    with prints_to_stderr():
-        return game_of_run(source, game, variant, match)
+    def load(self) -> "Record":
+        from ludosim.game.record import Record
+
+        if not self.record.is_dir():
+            record = Record.load(self.record)
+            if (self.game, self.variant, self.match) != (None, None, None):
+                raise InputError(
+                    f"{self.record} holds one game; `game`, `variant` and `match` are for a run folder"
+                )
+            return record
+        from ludosim.runs.reproduce.recorded import game_of_run
+
+        if self.game is None:
+            raise InputError(f"{self.record} is a folder; name a game of its run, as in --game 0")
+        return game_of_run(self.record, self.game, self.variant, self.match)

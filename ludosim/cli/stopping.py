@@ -7,8 +7,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import typer
-
 from ludosim.plumbing.interrupts import STOP_SIGNALS, unwrapping_interrupts
 
 _EXIT_BY_SIGNAL = 128  # shells add the signal's number to this
@@ -37,7 +35,7 @@ def treat_stop_signals_as_ctrl_c() -> None:
 
 @contextmanager
 def exiting_when_stopped() -> Iterator[None]:
-    """It goes around each command, since Typer would drop the interrupt's note."""
+    """This goes around each command, since click would drop the interrupt's note."""
     try:
         with unwrapping_interrupts():
             yield
@@ -46,4 +44,4 @@ def exiting_when_stopped() -> Iterator[None]:
             for note in getattr(interrupt, "__notes__", ()):
                 print(f"Stopped. {note}", file=sys.stderr)
         number = interrupt.signal if isinstance(interrupt, _Stopped) else signal.SIGINT
-        raise typer.Exit(_EXIT_BY_SIGNAL + number) from None
+        sys.exit(_EXIT_BY_SIGNAL + number)

@@ -13,7 +13,6 @@ from ludosim.engine.vector.lanes import Lanes, Mask, Rows, narrowed, where
 
 Words = TypeVar("Words", int, Lanes)
 
-MAX_SEED = 2**63 - 1
 DICE_STREAM, AGENT_STREAM, STREAMS_PER_GAME = 0, 1, 2
 DRAW_BITS = 27  # leaves room in a word to multiply by 32; an outcome's chance is off by under 2^-27
 

@@ -7,7 +7,7 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.envs.learner_games import LearnerGames, observation_box, self_play, start_in
 from ludosim.envs.rendering import RENDER_MODES, checked_render_mode, rendered
 from ludosim.features.encoding import ENCODING_VERSION, Encoding, Observations

@@ -10,11 +10,11 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Fault
-from ludosim.agents.loading.entries import Entry
+from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.batch_policy import are_legal, checked_actions, illegal_words
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.lineup import Lineup, load_opponents
-from ludosim.arena.match import MatchOptions, draw_seed
+from ludosim.arena.lineup import Lineup, checked_opponents
+from ludosim.arena.options import PlayOptions, draw_seed
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import compiled_rules
@@ -33,7 +33,7 @@ from ludosim.game.state import State, checked_start
 from ludosim.loop.game_loop import GameLoop, Indices
 from ludosim.loop.games import ENDED, GAME, WAITING
 from ludosim.plumbing.errors import InputError, located
-from ludosim.plumbing.inputs import folded
+from ludosim.plumbing.inputs import folded, yes_or_no
 from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
@@ -62,8 +62,10 @@ def is_self_play(opponents: object) -> bool:
 
 def against(opponents: object, rules: Rules, rotate: bool) -> Lineup:
     with located("opponents"):
-        entries = load_opponents(opponents, rules)
-    return Lineup.of((*self_play(rules).entries, *entries), rules, MatchOptions(rotate=rotate).rotate)
+        entries = checked_opponents(load_entries(opponents), rules)
+    with located("rotate"):
+        rotate = yes_or_no(rotate)
+    return Lineup.of((*self_play(rules).entries, *entries), rules, rotate)
 
 
 def observation_box(encoding: Encoding) -> spaces.Box:
@@ -93,7 +95,7 @@ class LearnerGames:
         self, rules: Rules, lineup: Lineup, count: int, max_rolls: int, follows_the_turn: bool = False
     ) -> None:
         """With `follows_the_turn`, the learner's seat is the one that decides, or that decided last."""
-        self._fixture = Fixture(rules, lineup, 0, MatchOptions(max_rolls=max_rolls).max_rolls)
+        self._fixture = Fixture(rules, lineup, 0, PlayOptions(max_rolls=max_rolls).max_rolls)
         self._rulebook, self._sides = compiled_rules(rules), Sides.of(rules)
         self._seatings = np.array(lineup.seatings, np.uint8)
         self._has_games, self._dealt = False, 0
@@ -110,7 +112,7 @@ class LearnerGames:
     def reset(self, seed: int | None, start: State | None) -> None:
         """Start a new game in every env. Without a seed, the same match goes on."""
         if seed is not None or not self._dealt:
-            seed = MatchOptions(seed=seed).seed
+            seed = PlayOptions(seed=seed).seed
             self._fixture = replace(self._fixture, seed=draw_seed() if seed is None else seed)
             self._has_games, self._dealt = False, 0
         if start != self._fixture.start:

@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.envs.rendering import RENDER_MODES, rendered
 from ludosim.envs.vector import Info, LudoVectorEnv
 from ludosim.features.encoding import Masks, Observations

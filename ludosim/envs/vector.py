@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.envs.learner_games import (
     Flags,
     LearnerGames,

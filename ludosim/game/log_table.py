@@ -120,14 +120,3 @@ def checked_choices(columns: object, roles: Collection[str]) -> Choices:
 def _headings(given: object) -> tuple[str, ...]:
     several = given if isinstance(given, list | tuple) else [given]
     return tuple(heading for each in several if each is not None and (heading := str(each).strip()))
-
-
-def choices_of_flags(flags: Iterable[str]) -> dict[str, list[str]]:
-    """Turn texts such as "player=user_id" into the argument `columns`."""
-    choices: dict[str, list[str]] = {}
-    for flag in flags:
-        role, equals, heading = flag.partition("=")
-        if not equals:
-            raise InputError(f"columns: {flag!r} is not ROLE=HEADING, such as player=user_id")
-        choices.setdefault(folded(role), []).append(heading)
-    return choices

@@ -3,22 +3,26 @@
 import os
 from collections.abc import Iterator, Mapping
 
+from ludosim.learn.options import LadderOptions, TrainOptions, TuneOptions
+from ludosim.plumbing.options import declared
 from ludosim.plumbing.shell import shell_line
 from ludosim.plumbing.version import VERSION
-from ludosim.rules.rules import Rules, nearest_preset, spelled
+from ludosim.rules.rules import as_rules, nearest_preset, spelled
+
+_NOT_PART_OF_THE_RESULT = ("jobs", "device", "out", "force")
 
 
-def made_by(command: str, rules: Rules, options: Mapping[str, object], against: object = ()) -> str:
-    """A line with the command that makes the file again. An option that is None is left out."""
-    preset, changes = nearest_preset(rules)
-    opponents = list(_entry_texts(against))
-    flags: list[tuple[str, object]] = [("rules", preset)]
-    flags += [("set", f"{name}={spelled(value)}") for name, value in changes.items()]
-    flags += [("against", text) for text in opponents]
-    words = []
-    for name, value in [*flags, *options.items()]:
-        if value is not None:
-            text = spelled(value) if isinstance(value, tuple) else str(value)
+def made_by(command: str, options: TuneOptions | LadderOptions | TrainOptions) -> str:
+    """A line with the command that makes the file again."""
+    preset, changes = nearest_preset(as_rules(options.rules))
+    opponents = list(_entry_texts(getattr(options, "against", ())))
+    words = ["--rules", preset]
+    words += [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
+    words += [word for text in opponents if text is not None for word in ("--against", text)]
+    for name, each in declared(type(options)).items():
+        value = getattr(options, name)
+        if value != each.default and name not in ("rules", "against", *_NOT_PART_OF_THE_RESULT):
+            text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
             words += [f"--{name.replace('_', '-')}", text]
     maker, arguments = f"Made by ludosim {VERSION}", shell_line(words)
     if None in opponents:

@@ -4,6 +4,8 @@ import logging
 import sys
 import warnings
 from collections.abc import Iterable
+from itertools import takewhile
+from traceback import walk_stack
 
 # The log takes news while work is under way, such as a drawn seed or a folder that is resumed.
 log = logging.getLogger("ludosim")
@@ -22,6 +24,8 @@ def explain_wait(message: str) -> None:
 
 
 def warn_caller(messages: Iterable[str]) -> None:
-    """Issue warnings. Call this straight from a public function, so that they name the user's line."""
+    """Issue warnings that name the user's line, which is the innermost one outside ludosim."""
     for message in messages:
-        warnings.warn(message, ResultWarning, stacklevel=3)
+        packages = (frame.f_globals.get("__package__") or "" for frame, _ in walk_stack(sys._getframe()))
+        own = takewhile(lambda package: package.partition(".")[0] == "ludosim", packages)
+        warnings.warn(message, ResultWarning, stacklevel=1 + len(list(own)))

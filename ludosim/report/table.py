@@ -6,6 +6,7 @@ from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import one_of
 from ludosim.report.markup import as_latex, as_markdown
 from ludosim.report.parts import Table, in_full
+from ludosim.report.result import Result
 
 _FORMATS = {"latex": as_latex, "markdown": as_markdown}
 
@@ -21,7 +22,7 @@ def table(result: Any, format: str = "markdown", name: str | None = None) -> str
     """
     with located("format"):
         draw = _FORMATS[one_of("value", format, _FORMATS)]
-    parts = in_full(result._parts()) if hasattr(result, "_parts") else []
+    parts = in_full(result._parts()) if isinstance(result, Result) else []
     tables = [part._replace(title="") for part in parts if isinstance(part, Table)]
     if name is not None:
         if not (named := {each.name: each for each in tables if each.name}):

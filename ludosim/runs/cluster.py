@@ -22,10 +22,11 @@ from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import Workers
 from ludosim.agents.loading.python_file import PythonFile
 from ludosim.arena.device_choice import Job
-from ludosim.arena.devices import GPU, gpu_obstacle
+from ludosim.arena.devices import gpu_obstacle
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.gpu_runner import batches_of
+from ludosim.arena.options import GPU
 from ludosim.arena.runner import warm_up
 from ludosim.arena.workers import Chunk, Played, play_chunk
 from ludosim.plumbing.errors import AgentError, InputError

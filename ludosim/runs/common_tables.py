@@ -9,8 +9,9 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.report.wording import Row
 from ludosim.rules.rules import spelled
-from ludosim.runs.config.experiment import Config
+from ludosim.runs.config.keys import Config
 from ludosim.runs.config.variants import swept_values
+from ludosim.runs.kind import kind_of
 from ludosim.runs.plan import Key
 from ludosim.runs.store.tables import Tables
 from ludosim.runs.sweep.columns import NUMBER
@@ -19,6 +20,13 @@ from ludosim.runs.sweep.columns import NUMBER
 def finite_tables(tables: Tables) -> Tables:
     """JSON has no infinity, so a bound that does not exist is left empty."""
     return {name: table.replace([math.inf, -math.inf], math.nan) for name, table in tables.items()}
+
+
+def folder_tables(results: Mapping[Key, MatchResult], config: Config) -> Tables:
+    """The kind's own tables, and then the common ones."""
+    kind = kind_of(config)
+    tables = {**kind.tables(results, config), **tidy_tables(results)}
+    return with_swept_columns(tables, config) if kind.has_swept_columns else tables
 
 
 def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
@@ -37,6 +45,8 @@ def tidy_tables(results: Mapping[Key, MatchResult]) -> Tables:
 
 def with_swept_columns(tables: Tables, config: Config) -> Tables:
     """The swept values come last, each under its key in the sweep."""
+    if not config.sweep:
+        return tables
     columns = {key: _typed(by_variant) for key, by_variant in swept_values(config).items()}
     return {
         name: table.assign(**{key: table["variant"].map(values) for key, values in columns.items()})

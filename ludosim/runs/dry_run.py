@@ -17,16 +17,14 @@ from ludosim.agents.first_use import Learnable, cores_kept_busy, still_to_learn
 from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import seconds_per_game
-from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.report.parts import Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import capitalised, counted
-from ludosim.runs.config.experiment import Config
-from ludosim.runs.kinds import KINDS
-from ludosim.runs.load import PathLike
+from ludosim.runs.config.keys import Config
 from ludosim.runs.plan import Plan
 from ludosim.runs.resumable_match import ResumableMatch
-from ludosim.runs.run import destination_for, resumable_matches
+from ludosim.runs.run import resumable_matches
+from ludosim.runs.store.folder import choose_folder
 
 _TIMED_MATCHES, _TIMED_RECIPES = 24, 12
 _SECONDS_FOR_TIMING_RECIPES = 3  # a few of the heuristic's take far longer than the rest, so it times more
@@ -67,7 +65,7 @@ class RunEstimate(Result):
         )
         if self.learning_seconds:
             yield f"Of that, the agents take about {duration(self.learning_seconds)} to learn the rules."
-        if KINDS[self._plan.config.kind].stages:
+        if self._plan.later_stages:
             yield "That is the first stage only. Its results decide the rest, which may take minutes more."
         yield f"Nothing was written; the run would go to {self.folder}"
 
@@ -82,10 +80,13 @@ class RunEstimate(Result):
         }
 
 
-@unwrapping_interrupts()
-def estimate_run(config: Config, source: Path | None, out: PathLike | None, jobs: int | None) -> RunEstimate:
-    destination = destination_for(config, source, out, jobs)
-    matches, cores = resumable_matches(destination), min(jobs or joblib.cpu_count(), joblib.cpu_count())
+def estimate_run(config: Config, source: Path | None) -> RunEstimate:
+    destination = choose_folder(config, source)
+    destination.plan.tell_of_skipped()
+    matches, cores = (
+        resumable_matches(destination),
+        min(config.jobs or joblib.cpu_count(), joblib.cpu_count()),
+    )
     table = pd.DataFrame(
         [(*each.key, str(each.fixture.rules), each.expected_games) for each in matches],
         columns=["variant", "match", "rules", "games"],

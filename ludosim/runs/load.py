@@ -1,6 +1,5 @@
 """Opening a run folder."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -10,18 +9,17 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
-from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.options import PathLike, as_path
 from ludosim.report.parts import Part
 from ludosim.report.result import Result
 from ludosim.report.wording import counted, listed, quoted
-from ludosim.runs.kind_folders import Output, migration_of, output_of
+from ludosim.runs.kinds import Output, migration_of, output_of
 from ludosim.runs.store.chunks import chunk_stores
 from ludosim.runs.store.manifest import Manifest, finished_manifest
 from ludosim.runs.store.tables import RUN_AGAIN, read_tables
 
 REPORT = "report.html"
-
-PathLike = str | os.PathLike[str]
 
 
 class NewPlay(NamedTuple):
@@ -77,7 +75,7 @@ class Run(Result):
     @cached_property
     def games(self) -> pd.DataFrame | None:
         """With `keep_games`, a row for each game, all read into memory."""
-        if not self._manifest.config["keep_games"]:
+        if not self._manifest.config.get("keep_games"):
             return None
         import pyarrow as pa
         import pyarrow.parquet as pq
@@ -120,7 +118,8 @@ class Run(Result):
 
 def _config_warnings(manifest: Manifest) -> Iterator[str]:
     """What whoever wrote the config knows, and a reader of the figures does not."""
-    yield from {words for match in manifest.matches for words in seating_warnings(match.seatings)}
+    if not manifest.config.get("rotate", True):
+        yield from {words for match in manifest.matches for words in seating_warnings(match.seatings)}
     if skipped := manifest.skipped:
         label, why = next(iter(skipped.items()))
         yield (
@@ -149,12 +148,6 @@ def _saved_figures(manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> It
         )
 
 
-def as_path(name: str, given: object) -> Path:
-    if not isinstance(given, str | os.PathLike):
-        raise InputError(f"{name} must be a path, not {given!r}")
-    return Path(os.path.expanduser(given))
-
-
 def load(folder: PathLike) -> Run:
     """Open the finished run in `folder`, without playing. A table that was edited since is refused.
 
@@ -162,7 +155,8 @@ def load(folder: PathLike) -> Run:
 
         ludosim.load("runs/quickstart").standings
     """
-    path = as_path("folder", folder).absolute()
+    with located("folder"):
+        path = as_path(folder).absolute()
     manifest = finished_manifest(path)
     tables = read_tables(path, manifest)
     if manifest.format == 1 and (migration := migration_of(manifest.kind)):

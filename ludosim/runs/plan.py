@@ -10,10 +10,10 @@ from ludosim.agents.builtin.registry import AgentVersions
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
-from ludosim.runs.config.experiment import Config
+from ludosim.plumbing.notices import log
+from ludosim.runs.config.keys import Config
 
 MAX_MATCHES = 50_000
-NO_AGENTS = 'no agents are named; add agents = ["heuristic", "random"] above the first [table]'
 
 
 class Key(NamedTuple):
@@ -21,9 +21,8 @@ class Key(NamedTuple):
     match: str
 
 
-Stages = Generator[
-    dict[Key, Match], Mapping[Key, MatchResult], None
-]  # yields matches, and takes their results
+# It yields each stage's matches, and is sent their results.
+Stages = Generator[dict[Key, Match], Mapping[Key, MatchResult], None]
 
 
 class AgentLoader(NamedTuple):
@@ -40,9 +39,14 @@ class AgentLoader(NamedTuple):
 class Plan(NamedTuple):
     config: Config
     seed: int
-    matches: dict[Key, Match]
+    matches: dict[Key, Match]  # of the stages so far
+    later_stages: Stages | None
     skipped: dict[str, str]
     agent_versions: AgentVersions
+
+    def tell_of_skipped(self) -> None:
+        for label, why in self.skipped.items():
+            log.warning(f"skipped {label}: {why}")
 
 
 def match_seed(seed: int, variant: str, match: str) -> int:

@@ -4,7 +4,7 @@ import math
 
 from ludosim.arena import result_warnings
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.match import MAX_GAMES
+from ludosim.arena.options import MAX_GAMES
 from ludosim.arena.standings import standings, wins_by_order
 from ludosim.arena.tally import Tally
 from ludosim.stats.intervals import Z

@@ -30,9 +30,10 @@ def write_report(run: Run) -> Path:
     tables = [part for part in parts if isinstance(part, Table) and len(part.rows)]
     script = template("ludosim.runs", "sort.js").render() if any(each.sortable for each in tables) else ""
     config = {key: value for key, value in manifest.config.items() if value not in ([], {})}
+    variants = [counted(stats["variant"].nunique(), "variant")]
     page = template("ludosim.runs", "page.html").render(
         title=title,
-        facts=[counted(stats["games"].sum(), "game"), counted(stats["variant"].nunique(), "variant")],
+        facts=[counted(stats["games"].sum(), "game"), *(variants if "variants" in manifest.config else ())],
         links=[part for part in parts if isinstance(part, Link)],
         warnings=run.warnings,
         words=[Markup(part_as_html(part)) for part in parts if not isinstance(part, Table | Chart | Link)],

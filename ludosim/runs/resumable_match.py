@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import takewhile
 from pathlib import Path
 
@@ -25,6 +26,7 @@ class ResumableMatch(Work):
         self.gpu_games = Counter[str]()  # of the new ones, by the GPU's name
         self._match, self._store, self._columns = match, store, columns
         self._rows: RowWriter | None = None
+        self._span, self._chunk = Span(0, 0), Tally()  # the chunk that is being played
         self._result = MatchResult(self.fixture, self._tally, seconds=math.nan)
         self._saved, self._damaged = _scan_saved_chunks(match, store)
         self._spans_left = store.sizes.spans(match.games)
@@ -76,8 +78,23 @@ class ResumableMatch(Work):
             self.result()._rows  # noqa: B018 (worked out now, while the workers play other matches)
 
     def result(self) -> MatchResult:
-        """Call it once the match is done."""
         return self._result
+
+    @property
+    def next_stop(self) -> int:
+        return self.games if self.done else self._span.stop
+
+    def tally_so_far(self) -> Tally:
+        tally = deepcopy(self._tally)
+        tally.add(self._chunk)
+        return tally
+
+    def stop(self) -> None:
+        if not self.done and self._chunk.games:
+            self._span = Span(self._span.start, self.games)
+            self._save_chunk()
+            self._tally.add(self._chunk)
+        self._chunk, self.done = Tally(), True
 
     def discard_damaged(self) -> list[Path]:
         """The files that were at fault."""

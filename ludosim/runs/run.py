@@ -2,25 +2,26 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from ludosim.agents.builtin.registry import newest_versions
 from ludosim.agents.contract import BuiltIn
-from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.executor import Executor
-from ludosim.arena.match import Match, MatchOptions
-from ludosim.arena.scheduler import play_all
+from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
 from ludosim.plumbing.interrupts import noting_on_interrupt
-from ludosim.plumbing.notices import log
+from ludosim.plumbing.notices import log, warn_caller
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import written_together
-from ludosim.runs.config.experiment import Config
-from ludosim.runs.executor import open_executor
-from ludosim.runs.kinds import KINDS
-from ludosim.runs.load import NewPlay, PathLike, Run, as_path, load
-from ludosim.runs.plan import AgentLoader, Key, Plan, Stages
+from ludosim.runs import report_page
+from ludosim.runs.common_tables import folder_tables
+from ludosim.runs.config.keys import Config
+from ludosim.runs.load import NewPlay, Run, load
+from ludosim.runs.plan import Key, Plan
+from ludosim.runs.play import executor_for, play_plan
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.store.agent_files import keep_copies, mark_changed_files
 from ludosim.runs.store.chunks import chunk_stores
@@ -32,80 +33,62 @@ from ludosim.runs.store.folder import (
     lock_folder,
 )
 from ludosim.runs.store.rows import RowColumns
-from ludosim.runs.store.tables import result_files
+from ludosim.runs.store.tables import Tables, result_files
 
 
-def run_experiment(
-    config: Config,
-    source: Path | None,
-    out: PathLike | None,
-    options: MatchOptions,
-    scheduler: str | None = None,
-) -> Run:
-    """Play what the folder still lacks, and write its tables and report. `source` is the config's file."""
-    with noting_on_interrupt("Finished chunks are saved: give the same command again to resume."):
-        destination = destination_for(config, source, out, options.jobs)
-        with open_executor(options, scheduler) as executor:
-            executor.check_device(match.fixture for match in destination.plan.matches.values())
-            check_plug_ins_unchanged(destination, executor)
-            with lock_folder(destination):
-                keep_copies(destination.folder, destination.manifest.files)
-                matches = resumable_matches(destination)
-                _announce(destination, matches)
-                began = time.perf_counter()
-                _play(matches, executor)
-                matches += _play_later_stages(destination, matches, executor)
-                seconds = time.perf_counter() - began
-                run = _finish(destination, matches, options.jobs)
-    new_games = sum(each.new_games for each in matches)
-    run._new_play = NewPlay(
-        destination.folder, new_games, seconds, sum((each.gpu_games for each in matches), Counter())
-    )
+class SavedStudy(NamedTuple):
+    run: Run
+    plan: Plan
+    results: dict[Key, MatchResult]
+
+
+def run_study(config: Config, source: Path | None = None) -> Run:
+    """Play the study into a folder, and warn of its faults. `source` is the config's file, if it has one."""
+    run = save_study(config, source).run
+    warn_caller(run._faults)
     return run
 
 
-def _play(matches: Sequence[ResumableMatch], executor: Executor) -> None:
-    with progress_bar() as on_progress, prints_to_stderr():
+@noting_on_interrupt("Finished chunks are saved: give the same command again to resume.")
+def save_study(config: Config, source: Path | None = None) -> SavedStudy:
+    """Play what the folder still lacks, and write its tables and report."""
+    destination = choose_folder(config, source)
+    destination.plan.tell_of_skipped()
+    with executor_for(destination.plan) as executor:
+        check_plug_ins_unchanged(destination, executor)
+        with lock_folder(destination):
+            keep_copies(destination.folder, destination.manifest.files)
+            began = time.perf_counter()
+            matches = _play(destination, executor)
+            seconds = time.perf_counter() - began
+            results = {each.key: each.result() for each in matches}
+            run = _finish(destination, matches, folder_tables(results, destination.plan.config))
+    new_games, gpu_games = sum(each.new_games for each in matches), (each.gpu_games for each in matches)
+    run._new_play = NewPlay(destination.folder, new_games, seconds, sum(gpu_games, Counter()))
+    return SavedStudy(run, destination.plan, results)
+
+
+def _play(destination: Destination, executor: Executor) -> list[ResumableMatch]:
+    played: list[ResumableMatch] = []
+
+    def saved_so_far(stage: Mapping[Key, Match]) -> list[ResumableMatch]:
+        if played:
+            add_stage(destination, stage)
+        matches = resumable_matches(destination, len(played))
+        if not played:
+            _announce(destination, matches)
+        _discard_damaged(matches)
+        played.extend(matches)
+        return matches
+
+    with progress_bar() as on_progress:
 
         def on_result(done: float, total: float | None, words: str) -> None:
             on_progress(done, total, words)
-            import_module("ludosim.report.canvas")  # matplotlib is slow to load, and the workers play on
+            import_module("ludosim.report.canvas")  # matplotlib is slow to load, and the workers play on.
 
-        play_all(matches, executor, on_result)
-
-
-def _play_later_stages(
-    destination: Destination, latest: Sequence[ResumableMatch], executor: Executor
-) -> list[ResumableMatch]:
-    """A resumed run makes the same choices again, from the saved games."""
-    plan, played = destination.plan, list[ResumableMatch]()
-    if stages_of := KINDS[plan.config.kind].stages:
-        stages = stages_of(plan.config, plan.seed, AgentLoader(Path(), plan.agent_versions))
-        next(stages)
-        while stage := _next_stage(stages, latest):
-            first = len(plan.matches)
-            add_stage(destination, stage)
-            latest = resumable_matches(destination, first)
-            _discard_damaged(latest)
-            _play(latest, executor)
-            played += latest
+        play_plan(destination.plan, saved_so_far, executor, on_result)
     return played
-
-
-def _next_stage(stages: Stages, latest: Sequence[ResumableMatch]) -> dict[Key, Match] | None:
-    try:
-        return stages.send({each.key: each.result() for each in latest})
-    except StopIteration:
-        return None
-
-
-def destination_for(
-    config: Config, source: Path | None, out: PathLike | None, jobs: int | None
-) -> Destination:
-    destination = choose_folder(config, source, None if out is None else as_path("out", out), jobs)
-    for label, why in destination.plan.skipped.items():
-        log.warning(f"skipped {label}: {why}")
-    return destination
 
 
 def resumable_matches(destination: Destination, first: int = 0) -> list[ResumableMatch]:
@@ -127,7 +110,6 @@ def _announce(destination: Destination, matches: Sequence[ResumableMatch]) -> No
             log.info(f"It keeps the versions that it began with: {', '.join(older)}.")
     elif drawn:
         log.info(f"Drew the seed {seed}.")
-    _discard_damaged(matches)
 
 
 def _discard_damaged(matches: Sequence[ResumableMatch]) -> None:
@@ -147,11 +129,7 @@ def _older_built_ins(plan: Plan) -> list[str]:
     ]
 
 
-def _finish(destination: Destination, matches: Sequence[ResumableMatch], jobs: int | None) -> Run:
-    from ludosim.runs.report_page import write_report
-
-    results = {each.key: each.result() for each in matches}
-    tables = KINDS[destination.manifest.kind].tables(results, destination.plan.config, jobs)
+def _finish(destination: Destination, matches: Sequence[ResumableMatch], tables: Tables) -> Run:
     for each, described in zip(matches, destination.manifest.matches, strict=True):
         described.games = each.games
     mark_changed_files(destination.manifest.files)
@@ -161,5 +139,5 @@ def _finish(destination: Destination, matches: Sequence[ResumableMatch], jobs: i
     for each in matches:
         each.remove_extended_chunks()
     run = load(destination.folder)
-    write_report(run)
+    report_page.write_report(run)
     return run

@@ -9,13 +9,12 @@ of a win, because the ratio is convex in a game's result.
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-from ludosim.plumbing.inputs import Model, share_between
 
 EVEN = 0.5
 _SMALLEST_BET, _LARGEST_BET = 0.004, 5.0  # log odds ratios: shares of 50.1% and 99.3% against an even one
@@ -44,15 +43,16 @@ class Score(NamedTuple):
         return round(self.wins + self.losses)
 
 
-class SequentialTest(Model):
+@dataclass(frozen=True)
+class SequentialTest:
     """`alpha` bounds the chance of a wrong "better" or "worse", `beta` that of a wrong "within the margin".
 
     A game with no winner counts against whichever verdict is being tested.
     """
 
-    margin: Annotated[float, share_between(0, 0.45)] = 0.01
-    alpha: Annotated[float, share_between(1e-9, 0.5)] = 0.05
-    beta: Annotated[float, share_between(1e-9, 0.5)] = 0.05
+    margin: float
+    alpha: float
+    beta: float
 
     @property
     def confidence(self) -> float:

@@ -1,1 +1,1 @@
-"""Experiment configs, and a folder for each kind of study."""
+"""The kinds of study, each in a folder of its name. runs/kinds.py finds them."""

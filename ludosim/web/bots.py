@@ -7,7 +7,7 @@ from copy import deepcopy
 from ludosim.agents.contract import Agent, Workers
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.lone_agent import NO_LOCK, LoneAgent
-from ludosim.arena.match import draw_seed
+from ludosim.arena.options import draw_seed
 from ludosim.plumbing.errors import located
 from ludosim.rules.rules import Rules
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from werkzeug.exceptions import NotFound
 
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.game.fair_dice import FairDice
 from ludosim.game.move import Move, Step
 from ludosim.game.narration import opening_words, step_marks, step_words

@@ -5,7 +5,8 @@ import pytest
 import ludosim
 from ludosim import InputError, Rules
 from ludosim.arena import device_choice, gpu_runner
-from ludosim.arena.match import MatchOptions, plan_match
+from ludosim.arena.match import plan_match
+from ludosim.arena.options import MatchOptions
 from ludosim.arena.workers import chunks_of
 from ludosim.gpu import driver
 
@@ -83,7 +84,7 @@ def test_a_batch_joins_only_chunks_that_follow_each_other_and_are_wanted(monkeyp
         return [sum(chunk.games for chunk in batch) for batch in gpu_runner.batches_that_fit(chunks)]
 
     monkeypatch.setattr(gpu_runner, "batch_games", lambda fixture, keep_summaries: 50)
-    one, other = (plan_match(["random"], Rules(), MatchOptions(seed=seed)).fixture for seed in (1, 2))
+    one, other = (plan_match(MatchOptions(["random"], Rules(), seed=seed)).fixture for seed in (1, 2))
     assert sizes(*chunks_of(one, 0, 120, 10)) == [50, 50, 20]
     assert sizes(*chunks_of(one, 0, 20, 10), *chunks_of(other, 20, 40, 10), *chunks_of(other, 50, 60)) == [
         20,

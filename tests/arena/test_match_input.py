@@ -75,7 +75,7 @@ def test_bad_rules_raise_value_error_with_the_cause(changes, cause):
         ({"rules": {"players": 2}}, "rules must be"),
         ({"games": 0}, "games: "),
         ({"games": 2.5}, "games: "),
-        ({"games": 10**9, "keep_games": True}, "keep_games holds at most"),
+        ({"games": 10**9, "keep_games": True}, "`keep_games` holds at most"),
         ({"seed": -1}, "seed: "),
         ({"seed": 2**63}, "seed: "),
         ({"jobs": 0}, "jobs: "),

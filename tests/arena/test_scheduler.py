@@ -3,7 +3,8 @@
 import pytest
 
 from ludosim.arena.executor import Executor
-from ludosim.arena.match import MatchInMemory, MatchOptions, plan_match
+from ludosim.arena.match import MatchInMemory, plan_match
+from ludosim.arena.options import MatchOptions
 from ludosim.arena.scheduler import play_all
 from ludosim.plumbing.progress import no_progress
 
@@ -28,6 +29,6 @@ class NotingExecutor(Executor):
     ],
 )
 def test_chunks_are_cut_smaller_only_where_cores_would_idle(matches, games, cores, sizes):
-    match, executor = plan_match("random", None, MatchOptions(games=games, seed=1)), NotingExecutor(cores)
+    match, executor = plan_match(MatchOptions("random", None, games=games, seed=1)), NotingExecutor(cores)
     play_all([MatchInMemory(match) for _ in range(matches)], executor, no_progress)
     assert executor.sizes == sizes

@@ -11,7 +11,8 @@ from ludosim import InputError, Positions, Rules
 from ludosim.arena import device_choice, gpu_runner
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import HOPE, SQUARES
-from ludosim.arena.match import MatchOptions, plan_match, play_matches
+from ludosim.arena.match import plan_match, play_matches
+from ludosim.arena.options import MatchOptions
 from ludosim.gpu import games as gpu_games
 from ludosim.gpu import search
 from ludosim.gpu.driver import NoGpu, the_gpu
@@ -94,7 +95,7 @@ def test_games_too_long_for_the_table_of_counts_are_counted_from_their_records(m
 
 
 def test_the_counters_and_the_hope_of_a_balance_study_are_the_same():
-    plain = plan_match(["expectimax:depth=1"], CLASSIC, MatchOptions(games=20, seed=1))
+    plain = plan_match(MatchOptions(["expectimax:depth=1"], CLASSIC, games=20, seed=1))
     counted = plain._replace(fixture=replace(plain.fixture, counted=True, further_counts=(SQUARES, HOPE)))
     gpu, cpu = (play_matches([counted], Executor(1, device))[0]._tally for device in ("gpu", "cpu"))
     assert gpu == cpu
@@ -148,7 +149,7 @@ def test_the_output_names_the_gpu(command):
 def test_auto_takes_the_gpu_only_for_work_that_repays_it(monkeypatch):
     def takes(games):
         monkeypatch.setattr(device_choice, "_timed", lambda fixture: 1e-6)
-        fixture = plan_match(["random"], CLASSIC, MatchOptions(seed=1)).fixture
+        fixture = plan_match(MatchOptions(["random"], CLASSIC, seed=1)).fixture
         return device_choice.choose_the_gpu([device_choice.Job(fixture, games)], "auto", cores=4)[0]
 
     monkeypatch.setattr(the_gpu(), "processors", 100)
@@ -161,7 +162,7 @@ def test_auto_takes_the_gpu_only_for_work_that_repays_it(monkeypatch):
 
 def test_auto_times_the_cpu_to_choose(monkeypatch):
     monkeypatch.setattr(the_gpu(), "processors", 10_000)
-    fixture = plan_match(["random"], CLASSIC, MatchOptions(seed=1)).fixture
+    fixture = plan_match(MatchOptions(["random"], CLASSIC, seed=1)).fixture
     assert device_choice.choose_the_gpu([device_choice.Job(fixture, 10**10)], "auto", cores=4) == [True]
 
 

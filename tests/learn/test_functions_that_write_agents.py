@@ -9,6 +9,7 @@ import pytest
 import ludosim
 from ludosim import Feature, InputError, Rules, ladder, train, tune
 from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.learn.options import TuneOptions
 from ludosim.learn.weights.candidates import Opponents
 
 SHORT_RULES = Rules(players=2, pieces=2, entry=[1, 6])
@@ -71,7 +72,7 @@ def test_the_tuned_file_plays_as_the_result_says():
 @pytest.mark.slow
 def test_the_callers_own_object_plays_and_the_file_claims_no_command():
     bot = CountingBot()
-    assert Opponents.of(bot, SHORT_RULES).executor.jobs == 1
+    assert Opponents.of(TuneOptions(against=bot, rules=SHORT_RULES)).executor.jobs == 1
     tuned = tune(**TUNE, against=bot, seed=1)
     assert bot.decisions > 0
     assert "no command can name" in first_line(tuned.path)
@@ -115,7 +116,7 @@ def test_the_command_in_an_evaluator_makes_it_again(command, capsys):
     [
         (tune, TUNE | {"out": "mine.toml"}, "exists"),
         (tune, TUNE | {"out": "mine.toml", "force": "no"}, "exists"),
-        (tune, TUNE | {"out": None}, "out: "),
+        (tune, TUNE | {"out": 5}, "out: "),
         (tune, TUNE | {"against": []}, "at least one opponent"),
         (tune, TUNE | {"players": [2, 5]}, "players"),
         (tune, TUNE | {"features": []}, "name at least one"),

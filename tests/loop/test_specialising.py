@@ -10,7 +10,8 @@ import pytest
 
 import ludosim
 from ludosim import Rules
-from ludosim.arena.match import MatchOptions, plan_match
+from ludosim.arena.match import plan_match
+from ludosim.arena.options import MatchOptions
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.vector.pipeline import Compiler
@@ -62,7 +63,7 @@ def test_a_sweep_of_short_matches_compiles_nothing(compiled):
 @pytest.mark.slow
 def test_short_variants_that_share_a_rulebook_do_not_add_up_to_a_long_run(monkeypatch, compiled):
     def play_for_a_second(rules):
-        fixture = plan_match(["random"], rules, MatchOptions(seed=1)).fixture
+        fixture = plan_match(MatchOptions(["random"], rules, seed=1)).fixture
         GameRunner(fixture, 0, 10).play()
         return len(compiled)
 
@@ -80,7 +81,7 @@ def test_the_games_to_come_count_and_the_cache_serves_a_shorter_run(monkeypatch,
         GameRunner(fixture, 0, 1000).play(games_to_come)
         return len(compiled)
 
-    fixture = plan_match(["random"], Rules(players=2), MatchOptions(seed=1)).fixture
+    fixture = plan_match(MatchOptions(["random"], Rules(players=2), seed=1)).fixture
     warm_up(fixture)
     monkeypatch.setenv("LUDOSIM_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(Compiler, "_last_busy", -math.inf)

@@ -9,7 +9,7 @@ import pytest
 
 import ludosim
 from ludosim.report.parts import Findings, in_full
-from ludosim.runs.kind_folders import migration_of
+from ludosim.runs.kinds import migration_of
 from ludosim.studies.balance.findings import rule_verdicts
 from ludosim.studies.balance.migration import changed_measures, migrated_tables
 from ludosim.studies.balance.wording import meaning

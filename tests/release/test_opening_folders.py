@@ -40,4 +40,4 @@ for run in map(ludosim.load, {folders!r}):
         run = ludosim.load(path.parent)
         assert (manifest, tables) == (json.loads(path.read_bytes()), list(run.tables))
         assert (warnings, text.split(), html) == (list(run.warnings), repr(run).split(), run.to_html())
-        assert games == (run.stats["games"].sum() if manifest["config"]["keep_games"] else False)
+        assert games == (run.stats["games"].sum() if manifest["config"].get("keep_games") else False)

@@ -14,7 +14,8 @@ from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.solver.solution import table_path
 from ludosim.loop.policy import Policy
 from ludosim.plumbing.storage import file_hash
-from ludosim.runs.kinds import KINDS
+from ludosim.runs.common_tables import tidy_tables
+from ludosim.runs.kinds import kind_names
 from ludosim.runs.store import agent_files
 from ludosim.runs.store.manifest import read_manifest, write_manifest
 
@@ -42,13 +43,13 @@ module.FIELDS["new_rule"] = Rules.model_fields["new_rule"].metadata[0]
 module._DEFAULTS["new_rule"] = False
 
 import ludosim, ludosim.runs.report_page
-from ludosim.cli.main import app
+from ludosim.cli.program import program
 
 assert ludosim.Rules is Rules
 ludosim.runs.report_page.write_report = lambda *_: None
 
 def command(line):
-    assert not app(line.split(), standalone_mode=False), line
+    assert not program()(line.split(), standalone_mode=False), line
     print("END")
 """
 
@@ -167,8 +168,17 @@ def test_a_run_says_why_it_passes_over_its_old_folder(command):
     assert ludosim.load("runs/unsafe-starts-2").stats.games.sum() == 16
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["compare", "handicap", "skill"])
+def test_a_folder_of_figures_reproduces_and_resumes(kind, reproduce):
+    stored = ludosim.load(kind)
+    assert reproduce(kind)["identical"]
+    again = ludosim.run(f"{kind}.toml", out=kind)
+    assert all(table.equals(again.tables[name]) for name, table in stored.tables.items())
+
+
 def test_every_kind_has_a_kept_folder():
-    assert {*KEPT_GAMES, "balance", "design", "guide"} == KINDS.keys()
+    assert {read_manifest(path.parent).kind for path in FOLDERS.glob("*/manifest.json")} == set(kind_names())
 
 
 @pytest.mark.parametrize("kind", KEPT_GAMES)
@@ -307,14 +317,13 @@ def test_keys_of_other_kinds_may_be_missing_or_unknown(run, reproduce):
 
 def work_out_otherwise(monkeypatch, column, version):
     """As if ludosim were at this version, and gave one more in a column of the standings."""
-    released = KINDS["match"]
 
-    def tables(results, config, jobs):
-        made = released.tables(results, config, jobs)
+    def tables(results):
+        made = tidy_tables(results)
         made["standings"][column] += 1
         return made
 
-    monkeypatch.setitem(KINDS, "match", released._replace(tables=tables))
+    monkeypatch.setattr("ludosim.runs.common_tables.tidy_tables", tables)
     monkeypatch.setattr("ludosim.plumbing.version.VERSION", version)
 
 

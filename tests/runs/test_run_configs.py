@@ -10,8 +10,8 @@ import pytest
 from run_folders import FIRST_MOVE_BOT, QUICK_RULES, config, contents, write
 
 import ludosim
-from ludosim.runs.config.experiment import find_config, read_config, ready_experiments
-from ludosim.runs.kinds import plan_experiment
+from ludosim.runs.config.files import find_config, read_config, ready_experiments
+from ludosim.runs.kind import plan_experiment
 
 RULES = ludosim.Rules(players=2, pieces=2)
 

@@ -14,7 +14,8 @@ from run_folders import FIRST_MOVE_BOT, QUICK_RULES, chunk_files, config, conten
 import ludosim
 from compiling_notices import without_compiling_notices
 from ludosim.agents.contract import Workers
-from ludosim.arena.match import MatchOptions, plan_match
+from ludosim.arena.match import plan_match
+from ludosim.arena.options import MatchOptions
 from ludosim.arena.workers import Chunk, play_chunks
 from ludosim.plumbing.storage import file_hash
 from ludosim.runs.store import agent_files
@@ -276,7 +277,7 @@ def test_chunks_tile_the_games_in_few_files_whatever_the_count():
 
 
 def test_a_stream_of_chunks_waits_for_its_reader_and_closes_quietly():
-    fixture, handed_out = plan_match("random", "classic", MatchOptions(seed=1)).fixture, []
+    fixture, handed_out = plan_match(MatchOptions("random", "classic", seed=1)).fixture, []
 
     def chunks():
         for start in range(1000):

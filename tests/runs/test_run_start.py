@@ -4,8 +4,8 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Rules, State
-from ludosim.runs.config.experiment import Config
-from ludosim.runs.kinds import plan_experiment
+from ludosim.runs.config.files import config_from
+from ludosim.runs.kind import plan_experiment
 
 POSITION = "0,0,20,57/0,0,0,0 turn=1"
 START = State.parse(POSITION, Rules(players=2))
@@ -13,7 +13,7 @@ CONFIG = {"agents": ["fast", "random"], "seed": 1, "games": 200, "rotate": False
 
 
 def starts_of(folder, **keys):
-    plan = plan_experiment(Config(**CONFIG, **keys), folder)
+    plan = plan_experiment(config_from(CONFIG | keys), folder)
     return [match.fixture.start and str(match.fixture.start) for match in plan.matches.values()]
 
 

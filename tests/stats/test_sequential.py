@@ -1,14 +1,16 @@
 """The sequential test's error rates, on games drawn with known chances."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from ludosim import InputError
 from ludosim.stats.sequential import SequentialTest, Verdict
+from ludosim.studies.compare.options import CompareOptions
 
-TEST = SequentialTest(margin=0.1)
+TEST = SequentialTest(0.1, 0.05, 0.05)
 TRIALS, GAMES = 500, 1500
 
 
@@ -42,7 +44,7 @@ def test_a_difference_of_one_margin_is_seldom_missed(share, right):
 
 @pytest.mark.slow
 def test_each_error_rate_can_be_set_apart_from_the_other():
-    loose_alpha, loose_beta = TEST.replace(alpha=0.4, beta=0.01), TEST.replace(alpha=0.01, beta=0.4)
+    loose_alpha, loose_beta = replace(TEST, alpha=0.4, beta=0.01), replace(TEST, alpha=0.01, beta=0.4)
     false_alarms = [1 - rates(test, [0.5, 0.5])[Verdict.WITHIN_MARGIN] for test in (loose_beta, loose_alpha)]
     misses = [rates(test, [0.6, 0.6])[Verdict.WITHIN_MARGIN] for test in (loose_alpha, loose_beta)]
     for strict, loose in (false_alarms, misses):
@@ -57,7 +59,7 @@ def test_the_interval_holds_the_truth_after_stopping(share):
 
 
 def test_the_interval_agrees_with_the_verdict():
-    test, seen = TEST.replace(alpha=0.2), set()
+    test, seen = replace(TEST, alpha=0.2), set()
     for verdict, score in simulate(test, [0.53, 0.53], trials=40):
         low, high = test.interval(score)
         agrees = {"better": low > 0.5, "worse": high < 0.5, "within the margin": low > 0.4 and high < 0.6}
@@ -69,7 +71,7 @@ def test_the_interval_agrees_with_the_verdict():
 @pytest.mark.slow
 @pytest.mark.parametrize(("share", "most_games"), [(1.0, 12), (0.9, 25), (0.1, 25), (0.75, 65)])
 def test_a_lopsided_pair_takes_tens_of_games(share, most_games):
-    games = [score.games for _, score in simulate(SequentialTest(), [share, share], trials=100)]
+    games = [score.games for _, score in simulate(replace(TEST, margin=0.01), [share, share], trials=100)]
     assert np.mean(games) <= most_games
 
 
@@ -97,10 +99,10 @@ def test_games_without_a_winner_cannot_hide_a_loss():
 
 @pytest.mark.parametrize("typed", ["0.02", "2%", " 2 % ", "2e-2", 0.02])
 def test_a_margin_is_a_share_or_a_percentage(typed):
-    assert SequentialTest(margin=typed).margin == 0.02
+    assert CompareOptions("new", "old", margin=typed).margin == 0.02
 
 
 @pytest.mark.parametrize("setting", [{"margin": 2}, {"margin": "-1%"}, {"alpha": 0}, {"beta": "nan"}])
 def test_a_setting_out_of_range_is_refused(setting):
     with pytest.raises(InputError, match=f"{next(iter(setting))}: must be from .* such as 0.02 or 2%"):
-        SequentialTest(**setting)
+        CompareOptions("new", "old", **setting)

@@ -8,7 +8,7 @@ import pytest
 from ludosim.stats.sequential import SequentialTest, Verdict
 from ludosim.stats.sequential_lead import Leads, LeadTest, running_leads
 
-SETTINGS = SequentialTest(margin=0.05)
+SETTINGS = SequentialTest(0.05, 0.05, 0.05)
 TEST, TRIALS, GAMES = LeadTest(SETTINGS), 300, 6000
 # Each has a mean of 0.
 NOISES = {

@@ -1,118 +1,94 @@
-"""A new kind of study needs one registration, and then has all that runs offer."""
+"""A new kind of study takes one folder and one line, and then has all that runs offer."""
 
 import json
-import pickle
+import os
+import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Annotated
 
 import pytest
 
 import ludosim
-from ludosim.arena.fixture import Fixture
-from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import Match
-from ludosim.plumbing.inputs import between
-from ludosim.report.parts import Detail, Findings, Heading, Table
-from ludosim.runs.common_tables import tidy_tables
-from ludosim.runs.config.experiment import Config
-from ludosim.runs.kind import Kind
-from ludosim.runs.kinds import KINDS
-from ludosim.runs.plan import Key
+from ludosim.runs.config.files import config_from, config_table
 
-RELEASED = Path(__file__).parents[1] / "release" / "folders"
-
-
-class LengthConfig(Config):
-    long_from: Annotated[int, between(1, 1000)] = 100
-
-
-def plan(config, variants, seed, agents):
-    entries = agents.load(["random"])
-    return {
-        Key(label, "random"): Match(
-            Fixture(rules, Lineup.of(entries, rules), seed, config.max_rolls), config.games
-        )
-        for label, (rules, _) in variants.items()
-    }
-
-
-def tables(results, config, jobs):
-    common = tidy_tables(results)
-    return {
-        **common,
-        "long": common["stats"].query(f"mean_rolls >= {config.long_from}")[["variant", "games"]],
-    }
-
-
-def parts(tables):
-    yield Heading("Long games")
-    yield Findings("", [f"Games are long in {variant}." for variant in tables["long"]["variant"]])
-    yield Detail(
-        Table(tables["long"], {"Variant": "variant"}, {"Games": "games"}, {}, "long", "Long variants")
-    )
+ROOT = Path(__file__).parents[2]
+RELEASED = ROOT / "tests" / "release" / "folders"
+PAGE = ROOT / "docs" / "contributing" / "add-a-kind-of-study.md"
 
 
 @pytest.fixture
-def registered(monkeypatch, tmp_path):
-    monkeypatch.setitem(KINDS, "length", Kind(config=LengthConfig, plan=plan, tables=tables))
-    monkeypatch.setattr("ludosim.runs.load.output_of", lambda _: SimpleNamespace(parts=parts))
-    monkeypatch.chdir(tmp_path)
+def extended(tmp_path):
+    """Run Python in a copy of the package, to which the manual's kind has been added."""
+    shutil.copytree(Path(ludosim.__file__).parent, tmp_path / "ludosim")
+    blocks = dict(re.findall(r"```python\n# (\S+)\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL))
+    (tmp_path / "ludosim/studies/length").mkdir()
+    for name, code in (blocks | {"ludosim/studies/length/__init__.py": ""}).items():
+        with (tmp_path / name).open("a", encoding="utf-8") as file:
+            file.write(code)
+    outside = [code for name, code in blocks.items() if not name.startswith("ludosim/studies/length/")]
+    assert "".join(outside).count("\n") == 1
+
+    def python(*words, code=0):
+        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        done = subprocess.run(
+            [sys.executable, *words], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == code, done.stderr
+        return done.stderr if code else done.stdout
+
+    return python
 
 
 @pytest.mark.slow
-def test_a_new_kind_runs_resumes_loads_reports_and_reproduces(registered, command):
-    Path("length.toml").write_text('kind = "length"\nseed = 1\nlong-from = 300\nvariants.one = {pieces = 1}')
-    first = command("run", "length.toml", "--games", 20, "--out", "out", "--jobs", 1)
-    assert first.code == 0, first.err
-    assert "Games are long in base." in first.out
-    assert "long in one" not in first.out
-    resumed = command("run", "length.toml", "--games", 20, "--out", "out", "--json")
-    assert json.loads(resumed.out)["new_games"] == 0
-    run = ludosim.load("out")
-    assert run.long.to_dict("records") == [{"variant": "base", "games": 20}]
-    assert run.manifest["config"]["long_from"] == 300
-    assert "Games are long in base." in run._repr_html_()
-    Path("out/report.html").unlink()
-    assert command("report", "out").code == 0
-    page = Path("out/report.html").read_text(encoding="utf-8")
-    assert all(words in page for words in ("Long games", "Long variants", "long_from = 300"))
-    assert json.loads(command("reproduce", "out", "--json").out)["identical"]
+def test_the_manuals_kind_has_a_command_a_function_keys_and_a_folder(extended, tmp_path):
+    def command(line, code=0):
+        return extended("-m", "ludosim", *line.split(), code=code)
+
+    assert re.search(r"length +Find the variants", command("--help"))
+    assert "Error: --long-from: must be a whole number" in command("length --long-from 0", code=2)
+    printed = command("length --sweep pieces=1,4 --games 20 --seed 1 --out out")
+    assert ("pieces=4" in printed, "pieces=1" in printed) == (True, False)
+    assert "Variants with long games" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    (tmp_path / "long.toml").write_text('kind = "length"\nseed = 1\nLong-From = 300\nsweep.pieces = [1, 4]')
+    assert json.loads(command("run long.toml --games 30 --out out --json"))["new_games"] == 20
+    code = "import ludosim; print(ludosim.reproduce(ludosim.length(games=5, long_from=9)).identical)"
+    assert extended("-c", code) == "True\n"
 
 
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ({"long_from": 5}, "long_from is for the kind 'length', not 'match'"),
-        ({"kind": "length", "pace": 3}, "pace is for the kind 'balance', not 'length'"),
-        ({"kind": "length", "long_from": 0}, "long_from: must be a whole number from 1"),
-        ({"kind": "length", "long_form": 5}, "did you mean 'long_from'"),
-        ({"kind": "lenght"}, "kind: unknown value 'lenght'; did you mean 'length'"),
+        ({"trials": 5}, "trials is for the kind 'design', not 'match'"),
+        ({"kind": "guide", "pace": 3}, "pace is for the kind 'balance' or 'design', not 'guide'"),
+        ({"kind": "design", "Screen-Games": 0}, "^Screen-Games: must be a whole number from 30"),
+        ({"kind": "design", "screen_gmes": 5}, "did you mean 'screen_games'"),
+        ({"kind": "desing"}, "kind: unknown value 'desing'; did you mean 'design'"),
+        ({"kind": "compare", "new": "fast"}, "old is missing"),
+        ({"out": "elsewhere"}, "unknown field 'out'"),
+        ({"scheduler": "tcp://127.0.0.1:1"}, "unknown field 'scheduler'"),
     ],
 )
-def test_a_new_kinds_keys_are_checked(registered, keys, cause):
+def test_a_kinds_keys_are_checked(keys, cause):
     with pytest.raises(ludosim.InputError, match=cause):
-        Config(**keys)
+        config_from(keys)
 
 
-@pytest.mark.parametrize("kind", ["match", "tournament", "balance", "guide"])
-def test_a_released_manifests_config_comes_back_with_all_its_keys(kind):
-    stored = json.loads((RELEASED / kind / "manifest.json").read_text(encoding="utf-8"))["config"]
-    config = Config(**stored)
-    dumped = config.model_dump()
-    matches = [each | {"start": None} for each in stored["matches"]]
-    assert dumped == dict.fromkeys(dumped) | stored | {"matches": matches}  # newer keys are unset
-    assert pickle.loads(pickle.dumps(config)) == config
-
-
-def test_replace_may_change_the_kind_but_not_add_another_kinds_key():
-    config = Config(Kind="Tournament", rotate="yes", games=5)
-    assert config.replace(kind="balance", pace=2).clock() == (2, 0, 0)
-    with pytest.raises(ludosim.InputError, match="pace is for the kind 'balance'"):
-        config.replace(pace=2)
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*/manifest.json")), ids=lambda path: path.parent.name)
+def test_a_stored_config_comes_back_with_all_that_it_set(path):
+    stored = json.loads(path.read_text(encoding="utf-8"))["config"]
+    table = config_table(config_from(stored))
+    given = {key: value for key, value in stored.items() if value and key not in ("rotate", "matches")}
+    assert {key: table[key] for key in given} == given
+    assert config_table(config_from(table)) == table
 
 
 @pytest.mark.slow
 def test_the_kinds_load_without_matplotlib(new_python):
-    code = "import sys, ludosim.runs.kinds, ludosim.runs.report_page; print('matplotlib' in sys.modules)"
+    code = """
+import sys, ludosim
+ludosim.balance, ludosim.design, ludosim.guide, ludosim.skill, ludosim.handicap, ludosim.tournament
+print("matplotlib" in sys.modules)
+"""
     assert new_python(code) == "False"

@@ -10,9 +10,10 @@ from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import Chances
 from ludosim.analysis.endings.ending import Ending
 from ludosim.arena.device_choice import announce_the_gpu, repays_a_search, try_the_gpu
-from ludosim.arena.devices import CPU, GPU, agent_obstacle
+from ludosim.arena.devices import agent_obstacle
 from ludosim.arena.gpu_runner import unlike_the_cpu
 from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator
+from ludosim.arena.options import CPU, GPU
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors

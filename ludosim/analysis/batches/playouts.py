@@ -1,7 +1,7 @@
 """Playing each position of a batch out many times."""
 
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,28 +9,21 @@ from numpy.typing import NDArray
 from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.loading.entries import load_entry
 from ludosim.arena.device_choice import Job, try_the_gpu
-from ludosim.arena.devices import GPU, Device
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.gpu_runner import batch_games, play_at_once
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import Seed, draw_seed
+from ludosim.arena.options import GPU, MAX_SEED, PlayOptions, draw_seed
 from ludosim.arena.runner import GameRunner, warm_up
 from ludosim.arena.workers import Chunk
 from ludosim.engine.packed import PackedPositions
-from ludosim.engine.streams import MAX_SEED
 from ludosim.loop.games import Summaries
-from ludosim.plumbing.inputs import Model, between
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.inputs import whole_number
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
 MAX_PLAYOUTS = 10**9  # for each position
-
-
-class _Options(Model):
-    games: Annotated[int, between(1, MAX_PLAYOUTS)]
-    seed: Seed
-    device: Device
 
 
 def play_out(
@@ -44,15 +37,18 @@ def play_out(
     """Return the shares by position and seat, and warnings. Playout k of row r is game r * games + k."""
     if isinstance(seed, np.random.Generator):
         seed = int(seed.integers(MAX_SEED))
-    options = _Options(games=games, seed=draw_seed() if seed is None else seed, device=device)
+    with located("games"):
+        games = whole_number(games, 1, MAX_PLAYOUTS)
+    options = PlayOptions(seed=seed, device=device)
+    seed = draw_seed() if options.seed is None else options.seed
     is_plain_name = isinstance(agent, str) and agent in BUILT_INS
-    fixture = Fixture(rules, (_known_lineup if is_plain_name else _lineup)(agent, rules), options.seed)
-    sides, total = Sides.of(rules), len(positions) * options.games
+    fixture = Fixture(rules, (_known_lineup if is_plain_name else _lineup)(agent, rules), seed)
+    sides, total = Sides.of(rules), len(positions) * games
     on_gpu = _takes_the_gpu(fixture, total, options.device)
     size = batch_games(fixture, keep_summaries=True) if on_gpu else fixture.chunk_games
     parts = np.zeros((len(positions), rules.players), np.int64)
     for start in range(0, total, size):
-        rows = np.arange(start, min(start + size, total)) // options.games
+        rows = np.arange(start, min(start + size, total)) // games
         chunk, starts = (
             Chunk(fixture, start, len(rows), True, total - start - len(rows)),
             positions.take(rows),

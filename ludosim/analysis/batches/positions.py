@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ludosim.agents.plugins.batch_policy import are_legal
 from ludosim.analysis.batches.chances import best_chances, strong_estimator
 from ludosim.analysis.batches.playouts import play_out
-from ludosim.arena.match import MatchOptions
+from ludosim.arena.options import PlayOptions
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import OVER, POSITION, RAW_POSITION, PackedPositions, flag
 from ludosim.engine.positions import Bytes, after_moves, after_throws, places_in
@@ -190,7 +190,7 @@ class Positions:
         """
         with unwrapping_interrupts():
             estimator = strong_estimator(self._rules, depth)
-            chances = best_chances(estimator, self._packed, MatchOptions(device=device).device)
+            chances = best_chances(estimator, self._packed, PlayOptions(device=device).device)
         warn_caller(estimator.warnings)
         return chances
 

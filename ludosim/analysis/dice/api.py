@@ -1,6 +1,6 @@
 """`ludosim.audit_dice`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,9 @@ from ludosim.analysis.dice.checks import Finding, of_counts, of_order, of_runs, 
 from ludosim.analysis.dice.reading import read_throws
 from ludosim.analysis.dice.result import CONSISTENT, SUSPICIOUS, TOO_FEW, DiceAudit
 from ludosim.analysis.dice.throws import Faces, Throws
+from ludosim.analysis.options import DiceOptions
 from ludosim.plumbing.inputs import unique_label
+from ludosim.plumbing.options import public_function
 from ludosim.report.wording import printable
 from ludosim.rules.rules import FACES
 from ludosim.stats.intervals import proportion
@@ -27,17 +29,17 @@ class _Group(NamedTuple):
     findings: list[Finding]
 
 
-def audit_dice(throws: Any, *, columns: Mapping[str, str | Sequence[str] | None] | None = None) -> DiceAudit:
+@public_function(DiceOptions)
+def audit_dice(options: DiceOptions) -> DiceAudit:
     """Test whether throws look like those of fair dice: their faces, their order, and the waits for a 6.
 
-    `throws` is a file with a record, a list of faces, a table or a tally. It may also be a DataFrame, a
-    `Record`, a list of faces, a tally such as `{1: 31, 2: 28}`, or a dict of lists or tallies by player.
-    `columns` names a table's columns by their roles, `dice`, `player` and `count`, as in
-    `{"player": "user_id"}`. A role may have a list of headings, or None for no column.
+    `throws` may also be a DataFrame, a `Record`, a list of faces, a tally such as `{1: 31, 2: 28}`, or a dict
+    of lists or tallies by player. `columns` is a dict such as `{"player": "user_id"}`, in which a role may
+    have a list of headings, or None for no column.
 
         ludosim.audit_dice({"Ana": [3, 6, 6, 1], "Ben": [2, 2, 5]}).verdict
     """
-    read = read_throws(throws, columns)
+    read = read_throws(options.throws, options.columns)
     groups = list(_groups(read))
     found = [(group.player, *finding) for group in groups for finding in group.findings]
     tests = pd.DataFrame(

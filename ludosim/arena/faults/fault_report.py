@@ -3,8 +3,9 @@
 from typing import NamedTuple, Self
 
 from ludosim.agents.loading.entries import Entry
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.engine.packed import PackedPositions
 from ludosim.game.state import State
 from ludosim.plumbing.shell import shell_line

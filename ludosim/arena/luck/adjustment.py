@@ -11,14 +11,13 @@ from functools import cached_property
 import numpy as np
 
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.arena.fixture import Fixture
+from ludosim.arena.fixture import EACH_GAME, Fixture
 from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, opening_luck, play_for_luck
 from ludosim.arena.runner import GameRunner
 from ludosim.arena.tally import Tally
 from ludosim.engine.packed import PackedPositions
 from ludosim.loop.game_loop import Indices, Slots
 from ludosim.loop.games import Summaries
-from ludosim.rules.rules import corners
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import UNDEFINED, Estimate, Trials, allowing_for_rare_games
 from ludosim.stats.ratios import Ratio
@@ -52,19 +51,24 @@ class LuckRunner(GameRunner):
         return luck
 
     def tally(self, summaries: Summaries) -> Tally:
-        """Add sums of the adjusted results to the tally's `luck`, by entry and name, in units of UNIT."""
-        fixture = self._fixture
-        sides = Sides.of(fixture.rules)
-        won = sides.parts_won(summaries["places"][:, : fixture.rules.players])
-        results = won * (UNIT // sides.win_parts) - self.luck
-        entries, decided = self._games["entries"].take(corners(fixture.rules), axis=1), won.any(axis=1)
         tally = super().tally(summaries)
-        for entry in range(len(fixture.lineup.entries)):
-            own = (results * (entries == entry)).sum(axis=1).astype(object)  # their squares pass 64 bits
-            tally.luck[entry, "results"], tally.luck[entry, "squares"] = own.sum(), own @ own
-            tally.luck[entry, "cubes"] = (own * own) @ own
-            tally.luck[entry, "decided"] = own[decided].sum()
+        add_luck(tally, self._fixture, summaries, self.luck)
         return tally
+
+
+def add_luck(tally: Tally, fixture: Fixture, summaries: Summaries, luck: BySeat) -> None:
+    """Give the tally of these games its `luck`: sums by entry and name, in units of UNIT."""
+    sides = Sides.of(fixture.rules)
+    won = sides.parts_won(summaries["places"][:, : fixture.rules.players])
+    results = won * (UNIT // sides.win_parts) - luck
+    entries, decided = np.array(fixture.lineup.seatings)[summaries["seating"]], won.any(axis=1)
+    for entry in range(len(fixture.lineup.entries)):
+        own = (results * (entries == entry)).sum(axis=1).astype(object)  # Their squares pass 64 bits.
+        tally.luck[entry, "results"], tally.luck[entry, "squares"] = own.sum(), own @ own
+        tally.luck[entry, "cubes"] = (own * own) @ own
+        tally.luck[entry, "decided"] = own[decided].sum()
+    if EACH_GAME in fixture.further_counts:
+        tally.luck_by_game.extend(sides.sum_over_sides(luck, entries == 0).tolist())
 
 
 def luck_adjusted_rate(

@@ -1,1 +1,1 @@
-"""A module for each command, with a function of that name, which imports its heavy parts when it runs."""
+"""The commands that do more than call a public function and print its result. program.py lists them all."""

@@ -1,22 +1,33 @@
 """`ludosim agents`."""
 
 import inspect
-from importlib.metadata import EntryPoint
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ludosim.cli.options import Json
+from ludosim.cli.flags import Json
 from ludosim.cli.output import print_json, print_parts
+from ludosim.plumbing.options import Options, Purpose
 from ludosim.report.parts import Paragraph, Table
 
 if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
     from ludosim.agents.contract import BuiltIn
 
 _HOW_TO_NAME = """Give options as NAME:OPTION=VALUE,OPTION=VALUE. A file's path is an agent too: a .toml of
 weights, a .py bot or an executable; so is a command, as in 'cmd:node bot.js'."""
 
 
-def agents(json: Json = False) -> None:
+@dataclass
+class AgentsFlags(Options):
     """List the built-in and installed agents, with their options."""
+
+    purpose = Purpose.BOTS
+
+    json: Json = False
+
+
+def agents(flags: AgentsFlags) -> None:
     from ludosim.agents.builtin.registry import BUILT_INS
     from ludosim.agents.loading.loaded import installed_agents
 
@@ -24,7 +35,7 @@ def agents(json: Json = False) -> None:
     listed += [
         _installed(point) for name, point in sorted(installed_agents().items()) if name not in BUILT_INS
     ]
-    if json:
+    if flags.json:
         print_json({"agents": listed})
         return
     options: dict[tuple[str, str], list[str]] = {}
@@ -62,7 +73,7 @@ def _built_in(kind: type["BuiltIn"]) -> dict[str, Any]:
     }
 
 
-def _installed(point: EntryPoint) -> dict[str, Any]:
+def _installed(point: "EntryPoint") -> dict[str, Any]:
     """A broken package is listed as such, and does not hide the others."""
     from ludosim.agents.loading.objects import parameters_of
     from ludosim.agents.plugins.user_code import prints_to_stderr

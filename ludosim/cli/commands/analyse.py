@@ -1,55 +1,59 @@
 """`ludosim analyse`."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
-from typer import Argument
-
-from ludosim.cli.options import Depth, Evaluator, Json, Seed, Settings, option, rules_from
+import ludosim
+from ludosim.analysis.options import AnalyseOptions
+from ludosim.arena.options import RULES
+from ludosim.cli.flags import Json
 from ludosim.cli.output import print_result, print_warnings
 from ludosim.plumbing.errors import InputError, located
-from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.inputs import split_list, whole_number
+from ludosim.plumbing.options import Option, switch
+from ludosim.rules.rules import Rules
 
 
-def analyse(
-    position: Annotated[list[str], Argument(help="Such as '0,5,17,30/0,0,9,20/0,0,0,3/0,0,12,40 turn=0'.")],
-    throw: str | None = option("--throw --roll --dice FACES", "Throw this first: 6, or 3,5."),
-    preset: str | None = option("--rules PRESET", "The preset, if the position names none."),
-    settings: Settings = None,
-    depth: Depth = None,
-    rollouts: str | None = option("N", "Play so many games after each move, for intervals."),
-    seed: Seed = None,
-    evaluator: Evaluator = None,
-    board: bool = option("--board", "Draw the board too.", False),
-    json: Json = False,
-) -> None:
-    """Rank the moves for a throw by the chance of winning, by search or by rollouts.
+def _faces(text: str) -> tuple[int, ...]:
+    with located("a face"):
+        return tuple(whole_number(face, 1, 6) for face in split_list(text))
 
-    With no throw to play, give each seat's chance.
-    """
-    from ludosim.analysis.position import analyse
+
+@dataclass(kw_only=True)
+class AnalyseFlags(AnalyseOptions):
+    __doc__ = AnalyseOptions.__doc__
+
+    throw: Annotated[
+        tuple[int, ...] | None,
+        Option("Throw this first: 6, or 3,5.", "FACES", _faces, flags=("--throw", "--roll", "--dice")),
+    ] = None
+    rules: Annotated[Rules | None, RULES._replace(meaning="The rules, if the position names none.")] = None
+    board: Annotated[bool, switch("Draw the board too.")] = False
+    json: Json = False
+
+
+def analyse(flags: AnalyseFlags) -> None:
     from ludosim.game.narration import no_move_words
-    from ludosim.game.state import State
-    from ludosim.plumbing.inputs import split_list, whole_number
+    from ludosim.plumbing.progress import progress_bar
 
-    rules = rules_from(preset or "classic", settings) if preset or settings else None
-    state = State.parse(" ".join(position), rules)
+    state = ludosim.State.parse(" ".join(flags.state), flags.rules)  # type: ignore[arg-type]
     if 6 in state.dice and not state.sixes:
         print_warnings(
             ["this 6 earns no throw, and is no part of a run of sixes; if it should, write --throw 6"]
         )
-    if throw is not None:
-        with located("--throw"):
+    if flags.throw is not None:
+        with located("throw"):
             if state.moves:
                 raise InputError(
                     "the position already has dice or a bonus to play; leave out one or the other"
                 )
-            with located("a face"):
-                faces = tuple(whole_number(face, 1, 6) for face in split_list(throw))
-            before, state = state, state.roll(*faces)
+            before, state = state, state.roll(*flags.throw)
         if not state.moves:
-            print_warnings([f"{no_move_words(before, faces)}; the position after that throw is analysed"])
+            print_warnings(
+                [f"{no_move_words(before, flags.throw)}; the position after that throw is analysed"]
+            )
     with progress_bar() as on_progress:
-        found = analyse(state, depth, rollouts, seed, evaluator, on_progress)  # type: ignore[arg-type]
-    if board and not json:
+        found = ludosim.analyse(state, flags.depth, flags.rollouts, flags.seed, flags.evaluator, on_progress)
+    if flags.board and not flags.json:
         print(state.picture(), end="\n\n")
-    print_result(found, json)
+    print_result(found, flags.json)

@@ -1,21 +1,31 @@
 """`ludosim init`."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
-
 from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.options import Option, Options, Purpose, as_path
 from ludosim.plumbing.shell import shell_line
-from ludosim.plumbing.storage import explaining_write_errors, write_whole
 
-_USUAL_NAME = Path("experiment.toml")
+_USUAL_NAME = "experiment.toml"
 _STARTER = Path(__file__).parents[2] / "runs" / "config" / "starter.toml"
 
 
-def init(file: Annotated[Path, Argument(help="The file to write.")] = _USUAL_NAME) -> None:
+@dataclass
+class InitFlags(Options):
     """Write a commented starter config for `ludosim run`."""
+
+    purpose = Purpose.EXPERIMENTS
+
+    file: Annotated[str, Option("The file to write.", "FILE", is_argument=True)] = _USUAL_NAME
+
+
+def init(flags: InitFlags) -> None:
+    from ludosim.plumbing.storage import explaining_write_errors, write_whole
+
+    file = as_path(flags.file)
     if os.path.isdir(file):
         file /= _USUAL_NAME
     elif not file.suffix:

@@ -1,29 +1,37 @@
 """`ludosim play`."""
 
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Annotated
 
-from typer import Argument, Option
+from ludosim.arena.options import LINEUP, RULES
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.options import Option, Options, Purpose, switch, whole
+from ludosim.rules.rules import Rules, as_rules
 
-from ludosim.cli.options import Preset, Settings, option, rules_from
-from ludosim.plumbing.errors import InputError, located
 
-
-def play(
-    agents: Annotated[
-        list[str] | None, Argument(help="Agents to offer besides the built-ins, such as my/bot.py.")
-    ] = None,
-    preset: Preset = "classic",
-    settings: Settings = None,
-    port: str = option("N", "The port on 127.0.0.1; 0 takes a free one.", "8657"),
-    browser: Annotated[bool, Option(help="Open the board in your browser.")] = True,
-) -> None:
+@dataclass
+class PlayFlags(Options):
     """Play, and set up positions, in a browser."""
-    import threading
+
+    purpose = Purpose.GAMES
+
+    agents: Annotated[
+        Sequence[str], LINEUP._replace(meaning="Agents to offer besides the built-ins, such as my/bot.py.")
+    ] = ()
+    rules: Annotated[Rules | str, RULES] = "classic"
+    port: Annotated[
+        int, Option("The port on 127.0.0.1. With 0, a free one is taken.", "N", whole(0, 65535))
+    ] = 8657
+    browser: Annotated[bool, switch("Open the board in your browser.")] = True
+
+
+def play(flags: PlayFlags) -> None:
     import webbrowser
-    from importlib.util import find_spec
 
     from ludosim.agents.loading.entries import load_entries
-    from ludosim.plumbing.inputs import whole_number
 
     if not (find_spec("flask") and find_spec("waitress")):
         raise InputError(
@@ -33,9 +41,7 @@ def play(
 
     def announce(address: str) -> None:
         print(f"The board is at {address} (Ctrl-C stops it).", flush=True)
-        if browser:
+        if flags.browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    with located("--port"):
-        number = whole_number(port, 0, 65535)
-    serve(rules_from(preset, settings), dict(load_entries(agents or [])), number, announce)
+    serve(as_rules(flags.rules), dict(load_entries(flags.agents)), flags.port, announce)

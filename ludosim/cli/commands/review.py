@@ -1,30 +1,35 @@
 """`ludosim review`."""
 
-from ludosim.cli.options import Depth, Evaluator, Json, option
+from dataclasses import dataclass
+from typing import Annotated
+
+import ludosim
+from ludosim.analysis.options import Depth, Evaluator, ReviewOptions
+from ludosim.cli.flags import Json
 from ludosim.cli.output import print_parts, print_result, write_file
-from ludosim.cli.records import Html, Overwrite, RunGame, RunMatch, RunVariant, Source, record_from
+from ludosim.cli.records import Html, Overwrite, RecordFlags
+from ludosim.plumbing.options import switch
 
 
-def review(
-    source: Source,
-    game: RunGame = None,
-    variant: RunVariant = None,
-    match: RunMatch = None,
-    depth: Depth = None,
-    evaluator: Evaluator = None,
-    throws: bool = option("--throws", "List the luck of every throw.", False),
-    html: Html = None,
-    overwrite: Overwrite = False,
-    json: Json = False,
-) -> None:
-    """Judge a game: the chances of winning, each player's errors, and the luck of each throw."""
+@dataclass
+class ReviewFlags(RecordFlags):
+    __doc__ = ReviewOptions.__doc__
+
+    depth: Depth = None
+    evaluator: Evaluator = None
+    throws: Annotated[bool, switch("List the luck of every throw.")] = False
+    html: Html = None
+    overwrite: Overwrite = False
+    json: Json = False
+
+
+def review(flags: ReviewFlags) -> None:
     from ludosim.analysis.replay_page import replay_page
-    from ludosim.analysis.review import review
 
-    record = record_from(source, game, variant, match)
-    found = review(record, depth, evaluator)  # type: ignore[arg-type]
-    if html:
-        write_file(html, replay_page(record, found), overwrite)
-    print_result(found, json)
-    if throws and not json:
+    record = flags.load()
+    found = ludosim.review(record, flags.depth, flags.evaluator)
+    if flags.html:
+        write_file(flags.html, replay_page(record, found), flags.overwrite)
+    print_result(found, flags.json)
+    if flags.throws and not flags.json:
         print_parts(["", found._table_of_all_throws()])

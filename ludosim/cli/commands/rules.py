@@ -1,31 +1,40 @@
 """`ludosim rules`."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
-from typer import Argument
-
-from ludosim.cli.options import Json, Preset, Settings, rules_from
+from ludosim.cli.flags import SET, Json, rules_with
 from ludosim.cli.output import print_json, print_parts
+from ludosim.plumbing.options import Option, Options, Purpose
 from ludosim.report.parts import Heading, Paragraph, Table
+from ludosim.rules.presets import PRESETS
+from ludosim.rules.rules import Rules, changes_between, spelled
 
 _USAGE = "Choose a preset with --rules PRESET, and change a field with --set FIELD=VALUE."
 
 
-def rules(
-    name: Annotated[str | None, Argument(metavar="[PRESET]", help="The preset whose values to show.")] = None,
-    preset: Preset = "",
-    settings: Settings = None,
-    json: Json = False,
-) -> None:
+@dataclass
+class RulesFlags(Options):
     """List the presets and explain each rule."""
-    from ludosim.rules.presets import PRESETS
-    from ludosim.rules.rules import Rules, changes_between, spelled
 
-    chosen = rules_from(name or preset or "classic", settings)
-    if json:
+    purpose = Purpose.RULES
+
+    preset: Annotated[str | None, Option("The preset whose values to show.", "PRESET", is_argument=True)] = (
+        None
+    )
+    rules: Annotated[str | None, Option("Another way to name the preset.", "PRESET")] = None
+    set: Annotated[Sequence[str], SET] = ()
+    json: Json = False
+
+
+def rules(flags: RulesFlags) -> None:
+    preset = flags.preset or flags.rules
+    chosen = rules_with(preset or "classic", flags.set)
+    if flags.json:
         print_json(dict(chosen))
         return
-    if not (name or preset):
+    if not preset:
         summaries = [{"name": key, "summary": each.summary} for key, each in PRESETS.items()]
         print_parts([Table(summaries, {"Preset": "name", "What it is": "summary"}), ""])
     changed, rows = changes_between(Rules(), chosen), []

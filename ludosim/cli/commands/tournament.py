@@ -1,43 +1,20 @@
-"""`ludosim tournament`."""
+"""`ludosim tournament`, which unlike its function always saves a run folder."""
 
-from typing import Annotated
+from dataclasses import dataclass
 
-from typer import Argument
-
-from ludosim.cli.options import (
-    Device,
-    Games,
-    Jobs,
-    Json,
-    MaxRolls,
-    Out,
-    Preset,
-    Seed,
-    Settings,
-    given,
-    rules_from,
-)
+from ludosim.cli.flags import Json
 from ludosim.cli.output import print_result
+from ludosim.studies.tournament.options import TournamentOptions
 
 
-def tournament(
-    agents: Annotated[list[str], Argument(help="Two or more, such as heuristic, my/bot.py or LABEL=random.")],
-    preset: Preset = "classic",
-    settings: Settings = None,
-    games: Games = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-    device: Device = None,
-    max_rolls: MaxRolls = None,
-    out: Out = None,
-    json: Json = False,
-) -> None:
-    """Rate agents by playing every line-up that they can make up.
+@dataclass(kw_only=True)
+class TournamentFlags(TournamentOptions):
+    __doc__ = TournamentOptions.__doc__
 
-    The line-ups share --games evenly. The results go to a run folder (runs/tournament by default).
-    """
-    from ludosim.runs import api
+    json: Json = False
 
-    rules = rules_from(preset, settings)
-    config = {"kind": "tournament", "agents": agents, "rules": rules, "max_rolls": max_rolls}
-    print_result(api.run(config, out=out, **given(games=games, seed=seed, jobs=jobs, device=device)), json)
+
+def tournament(flags: TournamentFlags) -> None:
+    from ludosim.runs.run import run_study
+
+    print_result(run_study(TournamentOptions(**flags.keywords_of(TournamentOptions))), flags.json)

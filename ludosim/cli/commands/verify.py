@@ -1,43 +1,51 @@
 """`ludosim verify`."""
 
+import sys
+from dataclasses import dataclass
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from ludosim.cli.flags import Json
+from ludosim.plumbing.options import Option, Options, Purpose, as_path
 
-from ludosim.cli.options import Json, option
-
-EXIT_WRONG = 1
+_EXIT_WRONG = 1
 
 
-def verify(
-    path: Annotated[Path, Argument(metavar="RECORD", help="The record of a game with a person.")],
-    commitment: str | None = option("HASH", "The commitment that was shown before the game."),
-    json: Json = False,
-) -> None:
-    """Check a record's commitment, opening draw, throws and moves (exit 0), or name the first wrong (exit 1).
+@dataclass
+class VerifyFlags(Options):
+    """Check a record's commitment, opening draw, throws and moves.
 
-    A simulated game has no secret seed, so its dice cannot be checked here (exit 2).
+    The exit status is 1 if one is wrong. A simulated game has no secret seed, so it is refused.
     """
-    from json import dumps
 
+    purpose = Purpose.GAMES
+
+    record: Annotated[
+        Path, Option("The record of a game with a person.", "RECORD", as_path, is_argument=True)
+    ]
+    commitment: Annotated[str | None, Option("The commitment that was shown before the game.", "HASH")] = None
+    json: Json = False
+
+
+def verify(flags: VerifyFlags) -> None:
     from ludosim.game.record import Record
     from ludosim.game.record_check import WrongRecord
 
     try:
-        record = Record.load(path)
-        record.verify(commitment)
+        record = Record.load(flags.record)
+        record.verify(flags.commitment)
     except WrongRecord as wrong:
-        print(dumps({"verified": False, "wrong": str(wrong)}) if json else f"Wrong: {wrong}")
-        raise Exit(EXIT_WRONG) from None
+        print(dumps({"verified": False, "wrong": str(wrong)}) if flags.json else f"Wrong: {wrong}")
+        sys.exit(_EXIT_WRONG)
     throws = sum(isinstance(step, tuple) for step in record.steps)
     moves, finished = len(record.steps) - throws, 0 not in record.places
-    if json:
+    if flags.json:
         counts = {"throws": throws, "moves": moves, "finished": finished}
         print(dumps({"verified": True, "commitment": record.commitment, **counts}))
         return
     print(f"Verified: the commitment, the opening draw, {throws:,} throws and {moves:,} moves are right.")
     if not finished:
         print("The game is unfinished.")
-    if commitment is None:
+    if flags.commitment is None:
         print(f"The dice were fixed in advance only if this was shown before the game:\n{record.commitment}")

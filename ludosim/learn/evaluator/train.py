@@ -9,20 +9,21 @@ import joblib
 import pandas as pd
 
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.arena.match import MatchOptions, draw_seed
+from ludosim.arena.options import draw_seed
 from ludosim.learn.command_line import made_by
 from ludosim.learn.evaluator.curve_plot import learning_curve_png
-from ludosim.learn.evaluator.training import DEFAULT_GAMES, DEFAULT_RATE, TrainingOptions, open_training
-from ludosim.learn.file_options import FileOptions
+from ludosim.learn.evaluator.training import open_training
+from ludosim.learn.options import TrainOptions
 from ludosim.plumbing.interrupts import noting_on_interrupt
 from ludosim.plumbing.notices import log
+from ludosim.plumbing.options import public_function
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import write_together
 from ludosim.report.formats import as_csv
 from ludosim.report.parts import Part
 from ludosim.report.result import Result
 from ludosim.report.wording import percent, rate_with_interval
-from ludosim.rules.rules import Rules, as_rules
+from ludosim.rules.rules import as_rules
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -52,52 +53,33 @@ class TrainingResult(Result):
         return {"evaluator": str(self.path), "curve": self.curve.to_dict("records"), **self._settings}
 
 
+@public_function(TrainOptions)
 @noting_on_interrupt("Give the same command again to go on from the last checkpoint.")
-def train(
-    *,
-    rules: Rules | str = "classic",
-    games: int = DEFAULT_GAMES,
-    start: Path | str | None = None,
-    rate: float = DEFAULT_RATE,
-    seed: int | None = None,
-    out: Path | str = "trained",
-    jobs: int | None = None,
-) -> TrainingResult:
+def train(options: TrainOptions) -> TrainingResult:
     """Train an evaluator for expectimax by self-play with TD(lambda).
 
-    After an interruption, the same call goes on from the last checkpoint.
-
-    - `rules` is a `Rules` or a preset's name.
-    - `games` is the number of games of self-play.
-    - `start` is an evaluator's file to start from. By default training starts from random weights.
-    - `rate` is the first learning rate, which falls as training goes on.
-    - `seed` is drawn if none is given.
-    - `out` is the folder for evaluator.npz, curve.csv, curve.png and checkpoint.npz. It must be new or empty,
-      or hold the checkpoint of this same training.
-    - `jobs` is the number of cores, of which it can use two. The result is the same for any.
-
-    Example:
+    The folder gets evaluator.npz, curve.csv, curve.png and checkpoint.npz. After an interruption, the same
+    call goes on from the last checkpoint.
 
         rules = ludosim.Rules(players=2, pieces=2)
         trained = ludosim.train(rules=rules, games=50_000, seed=1)
         ludosim.match([trained.path, "heuristic"], rules)
     """
-    rules, options = as_rules(rules), TrainingOptions(games=games, rate=rate, seed=seed)
-    files, cores = FileOptions.of(start, out), MatchOptions(jobs=jobs).jobs or joblib.cpu_count()
-    first_evaluator = Evaluator.read(files.start) if files.start else None
-    with open_training(rules, options, draw_seed(), first_evaluator, files.out) as training:
+    rules, out = as_rules(options.rules), Path(options.out)
+    first_evaluator = Evaluator.read(Path(options.start)) if options.start else None
+    with open_training(rules, options, draw_seed(), first_evaluator, out) as training:
         used = training.options_used()
-        if seed is None:
+        if options.seed is None:
             log.info("The seed is %s.", used["seed"])
         with progress_bar() as on_progress:
-            evaluator = training.run(on_progress, cores)
-        command = made_by("train", rules, {"start": files.start, **used})
-        path, curve = files.out / "evaluator.npz", pd.DataFrame(training.curve)
+            evaluator = training.run(on_progress, options.jobs or joblib.cpu_count())
+        command = made_by("train", replace(options, seed=used["seed"]))
+        path, curve = out / "evaluator.npz", pd.DataFrame(training.curve)
         write_together(
             {
                 path: replace(evaluator, command=command).to_bytes(),
-                files.out / "curve.csv": as_csv(curve).encode(),
-                files.out / "curve.png": learning_curve_png(curve, str(rules)),
+                out / "curve.csv": as_csv(curve).encode(),
+                out / "curve.png": learning_curve_png(curve, str(rules)),
             }
         )
     return TrainingResult(path, curve, used["seed"], {"rules": dict(rules), **used})

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -20,15 +20,15 @@ from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.self_play.layers import fresh_layers, in_floats, with_every_unit_alive
 from ludosim.agents.self_play.learner import Learner, falling_rate
 from ludosim.arena.executor import Executor
-from ludosim.arena.match import GameCount, MatchOptions, Seed, plan_match, play_matches
+from ludosim.arena.match import plan_match, play_matches
+from ludosim.arena.options import MatchOptions
+from ludosim.learn.options import TrainOptions
 from ludosim.plumbing.errors import InputError, located
-from ludosim.plumbing.inputs import Model, real_between
 from ludosim.plumbing.progress import OnProgress, no_progress
 from ludosim.plumbing.storage import explaining_write_errors, is_unused, locked_folder, write_whole
 from ludosim.report.wording import percent
 from ludosim.rules.rules import Rules, read_rules
 
-DEFAULT_GAMES, DEFAULT_RATE = 100_000, 0.008
 CHECKPOINT_FORMAT = 2  # format 1 holds a narrower network, which is widened
 CHECKPOINT = "checkpoint.npz"
 _STAGES = 10  # equal shares of the games; each ends with a point of the curve and a checkpoint
@@ -46,18 +46,12 @@ class CurvePoint(TypedDict):
     even_rate: float
 
 
-class TrainingOptions(Model):
-    games: GameCount = DEFAULT_GAMES
-    rate: Annotated[float, real_between(0.00001, 0.05)] = DEFAULT_RATE
-    seed: Seed | None = None
-
-
 @dataclass
 class Training:
     """A run of training in a folder. It goes on from the folder's checkpoint, to the same end."""
 
     folder: Path
-    options: TrainingOptions
+    options: TrainOptions
     learner: Learner
     curve: list[CurvePoint]
     start_hash: str
@@ -114,7 +108,7 @@ class Training:
         """The evaluator alone against `heuristic`, on dice that training never sees."""
         agents = [TrainedExpectimax(depth=1, evaluator=evaluator), "heuristic"]
         games = min(max(self.options.games // (5 * _STAGES), 100), _MOST_CURVE_GAMES)
-        planned = plan_match(agents, self.learner.rules, MatchOptions(games=games, seed=self.learner.seed))
+        planned = plan_match(MatchOptions(agents, self.learner.rules, games, self.learner.seed))
         (result,) = play_matches([planned], Executor(jobs=1))
         row = result.standings.iloc[0]
         return CurvePoint(
@@ -127,7 +121,7 @@ class Training:
 
     def options_used(self) -> dict[str, Any]:
         """With the seed, which may have been drawn or come from the checkpoint."""
-        return dict(self.options) | {"seed": self.learner.seed}
+        return {"games": self.options.games, "rate": self.options.rate, "seed": self.learner.seed}
 
     def _settings(self) -> dict[str, Any]:
         """All that decides the outcome."""
@@ -152,13 +146,13 @@ class Training:
         with located(path):
             saved = read_arrays(path)
             if not {"about", "pool", "ages", *Layers._fields} <= saved.keys():
-                raise InputError("it is not a checkpoint of `ludosim train`; choose another --out")
+                raise InputError("it is not a checkpoint of `ludosim train`; choose another `out`")
             about = json.loads(str(saved["about"]))
             if self.options.seed is None:
                 self.learner.seed = about["recipe"]["seed"]
             respelled = about["recipe"] | {"rules": str(read_rules(about["recipe"]["rules"]))}
             if respelled not in (self._settings(), self._settings() | {"format": 1}):
-                raise InputError(f"it is that of another training, {about['recipe']}; choose another --out")
+                raise InputError(f"it is that of another training, {about['recipe']}; choose another `out`")
         stored = widened(Layers(*(saved[name] for name in Layers._fields)))
         layers = with_every_unit_alive(stored, self.learner.seed)
         progress = {"pool": saved["pool"].astype(self.learner.pool.dtype), "ages": saved["ages"]}
@@ -170,7 +164,7 @@ class Training:
 
 @contextmanager
 def open_training(
-    rules: Rules, options: TrainingOptions, drawn_seed: int, start: Evaluator | None, folder: Path
+    rules: Rules, options: TrainOptions, drawn_seed: int, start: Evaluator | None, folder: Path
 ) -> Iterator[Training]:
     """The folder is locked against other trainings until the block ends."""
     seed = drawn_seed if options.seed is None else options.seed
@@ -181,7 +175,7 @@ def open_training(
     training = Training(folder, options, learner, [], start.sha256 if start else "")
     with explaining_write_errors(folder, "Any checkpoint is kept."):
         if not ((folder / CHECKPOINT).exists() or is_unused(folder, CHECKPOINT)):
-            raise InputError(f"{folder} holds other files; choose another --out")
+            raise InputError(f"{folder} holds other files; choose another `out`")
         with locked_folder(folder):
             if (folder / CHECKPOINT).exists():
                 training.resume()

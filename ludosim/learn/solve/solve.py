@@ -9,14 +9,14 @@ import pandas as pd
 from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.solver.solution import check_small, solution
 from ludosim.agents.solver.space import arrangements
-from ludosim.arena.match import MatchOptions
+from ludosim.learn.options import SolveOptions
 from ludosim.learn.solve.against_perfect import (
     ExactRates,
     against_perfect,
     check_deterministic,
     opening_chances,
 )
-from ludosim.plumbing.interrupts import unwrapping_interrupts
+from ludosim.plumbing.options import public_function
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Column, Part, Table
@@ -68,25 +68,18 @@ class SolveResult(Result):
         }
 
 
-@unwrapping_interrupts()
-def solve(agents: Any = (), *, rules: Rules | str = "classic", jobs: int | None = None) -> SolveResult:
+@public_function(SolveOptions)
+def solve(options: SolveOptions) -> SolveResult:
     """Solve a game of two players, one die and one or two pieces each.
 
     The solution is cached, and the agent `perfect` plays by it.
 
-    - `agents` is an agent, or a list of them, to measure against perfect play. Each is given as in `match`.
-      One that may choose at random is refused, as is any Python bot or program, since it might.
-    - `rules` is a `Rules` or a preset's name. Rules that are too large to solve are refused.
-    - `jobs` is the number of cores: all by default.
-
-    Example:
-
         solved = ludosim.solve("heuristic", rules=ludosim.Rules(players=2, pieces=2))
         solved.against_perfect.win_rate
     """
-    rules, jobs = as_rules(rules), MatchOptions(jobs=jobs).jobs
+    rules, jobs = as_rules(options.rules), options.jobs
     check_small(rules)
-    entries = load_entries(agents)
+    entries = load_entries(options.agents)
     for entry in entries:
         entry.agent.check_suits(rules)
         check_deterministic(entry, rules)

@@ -14,16 +14,17 @@ from ludosim.agents.first_use import learn_all
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.arena.default_jobs import default_jobs
-from ludosim.arena.devices import CPU
 from ludosim.arena.executor import Executor
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, play_matches
 from ludosim.arena.result import MatchResult
 from ludosim.features.move_features import FEATURE_NAMES
+from ludosim.learn.options import LadderOptions, TuneOptions
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import unique_label
-from ludosim.rules.rules import Rules
+from ludosim.plumbing.options import PathLike
+from ludosim.rules.rules import Rules, as_rules
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import Estimate
 
@@ -68,17 +69,9 @@ class Opponents:
     max_rolls: int
 
     @classmethod
-    def of(
-        cls,
-        against: object,
-        rules: Rules,
-        players: Sequence[object] = (),
-        jobs: int | None = None,
-        max_rolls: int = DEFAULT_MAX_ROLLS,
-        device: str = CPU,
-    ) -> Self:
+    def of(cls, options: TuneOptions | LadderOptions, players: Sequence[object] = ()) -> Self:
         """For each number of players, the opponents fill the other seats in turn, starting from each."""
-        opponents = load_entries(against)
+        rules, opponents = as_rules(options.rules), load_entries(options.against)
         if not opponents:
             raise InputError("against: name at least one opponent")
         with located("players"):
@@ -88,7 +81,8 @@ class Opponents:
             for variant in variants
             for indices in _seat_assignments(len(opponents), Sides.of(variant).count - 1)
         )
-        return cls(rules, tuple(matchups), Executor(jobs or default_jobs(opponents), device), max_rolls)
+        executor = Executor(options.jobs or default_jobs(opponents), options.device)
+        return cls(rules, tuple(matchups), executor, options.max_rolls)
 
     @property
     def is_slow(self) -> bool:
@@ -134,8 +128,8 @@ def derived_seeds(seed: int, count: int) -> list[int]:
     return (np.random.SeedSequence(seed).generate_state(count, np.uint64) >> 1).tolist()  # type: ignore[no-any-return]
 
 
-def starting_weights(rules: Rules, path: Path | None, jobs: int | None) -> dict[str, float]:
+def starting_weights(rules: Rules, path: PathLike | None, jobs: int | None) -> dict[str, float]:
     """Those of a weights file, or those that `heuristic` plays by."""
-    agent = Heuristic(epsilon=0) if path is None else WeightsAgent(path)
+    agent = Heuristic(epsilon=0) if path is None else WeightsAgent(Path(path))
     learn_all(agent.recipes(rules), jobs)
     return dict(agent.policy(rules).weights)

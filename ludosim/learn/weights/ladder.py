@@ -1,18 +1,18 @@
 """`ludosim.ladder`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.options import given_or_drawn
 from ludosim.learn.command_line import made_by
-from ludosim.learn.file_options import FileOptions
+from ludosim.learn.options import LadderOptions
 from ludosim.learn.weights.candidates import Opponents, Searcher, starting_weights
 from ludosim.learn.weights.files import weights_file
-from ludosim.learn.weights.levels import LadderOptions, Level, find_levels
+from ludosim.learn.weights.levels import Level, find_levels
 from ludosim.learn.weights.wording import (
     lineup_words,
     named_rate,
@@ -21,13 +21,14 @@ from ludosim.learn.weights.wording import (
     win_rate_comment,
 )
 from ludosim.plumbing.notices import warn_caller
+from ludosim.plumbing.options import public_function
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import explaining_write_errors, reserved, write_together
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Column, Heading, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import Row, number, percent, rate_with_interval
-from ludosim.rules.rules import Rules, as_rules
+from ludosim.rules.rules import Rules
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -85,59 +86,25 @@ def _how_it_plays(level: Row) -> str:
     return "to lose" if level["plays_to_lose"] else "to win"
 
 
-def ladder(
-    *,
-    against: Any,
-    targets: Iterable[float | str] | float | str,
-    rules: Rules | str = "classic",
-    start: Path | str | None = None,
-    games: int | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    device: str = "auto",
-    max_rolls: int = DEFAULT_MAX_ROLLS,
-    out: Path | str = "ladder",
-    force: bool = False,
-) -> LadderResult:
+@public_function(LadderOptions)
+def ladder(options: LadderOptions) -> LadderResult:
     """Make difficulty levels: files that can be named as agents, and win given shares of their games.
 
-    A level plays by weights if they can reach its target, and otherwise by the search of `expectimax`.
-
-    - `against` is the opponent, or a list with one for each other seat. Each is given as in `match`.
-    - `targets` lists the win rates, such as `[0.3, 0.5]` or `"30%,50%"`. They are rounded to four decimals.
-    - `rules` is a `Rules` or a preset's name.
-    - `start` is the weights file to weaken. By default they are those that `heuristic` plays by.
-    - `games` is the number of games for each trial: 200,000, or 20,000 for a level that searches, or 4,000
-      if the opponents are slow.
-    - `seed` is drawn if none is given. The same seed gives the same files for any `jobs`.
-    - `jobs` is the number of cores: all by default, but one if an opponent is a Python object, since other
-      processes would play with copies of it.
-    - `device` is "auto", "cpu" or "gpu", as in `match`.
-    - `max_rolls` is the number of throws after which a game is unfinished.
-    - `out` is the folder for the files, which have names such as level-30.toml. Only `force` replaces files
-      that exist. It also removes an earlier file for a target that is now out of reach.
-
-    Example:
+    Each opponent is given as in `match`.
 
         made = ludosim.ladder(against="random", targets=[0.3, 0.5, 0.7], seed=1)
         ludosim.match([made.paths[0.5], "random"])
     """
-    options = LadderOptions.of(
-        targets=targets, games=games, seed=seed, jobs=jobs, device=device, max_rolls=max_rolls
-    )
-    rules, files = as_rules(rules), FileOptions.of(start, out, force)
-    opponents = Opponents.of(
-        against, rules, jobs=options.jobs, max_rolls=options.max_rolls, device=options.device
-    )
-    weights = starting_weights(rules, files.start, options.jobs)
-    paths = {target: files.out / f"level-{100 * target:02g}.toml" for target in options.targets}
-    command = made_by("ladder", rules, {"start": files.start, **options.flags()}, against)
-    with reserved(paths.values(), files.force):
+    opponents, out = Opponents.of(options), Path(options.out)
+    weights = starting_weights(opponents.rules, options.start, options.jobs)
+    paths = {target: out / f"level-{100 * target:02g}.toml" for target in options.targets}
+    with reserved(paths.values(), options.force):
+        seed = given_or_drawn(options.seed)
         with progress_bar() as on_progress:
-            levels = find_levels(opponents, weights, options, on_progress)
-        with explaining_write_errors(files.out):
-            _write_levels(levels, paths, command)
-    result = _result(levels, paths, options.seed)
+            levels = find_levels(opponents, weights, options, seed, on_progress)
+        with explaining_write_errors(out):
+            _write_levels(levels, paths, made_by("ladder", replace(options, seed=seed)))
+    result = _result(levels, paths, seed)
     warn_caller(result.warnings)
     return result
 

@@ -7,27 +7,22 @@ Above what the weights can win, the search plays, with a strength from 0 to 1 at
 
 import math
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import cache, partial
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from pydantic import BeforeValidator
 from scipy.optimize import brentq
 
 from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
 from ludosim.arena.result import MatchResult
+from ludosim.learn.options import LadderOptions
 from ludosim.learn.weights.candidates import Candidate, Opponents, Searcher, derived_seeds, measured_rate
-from ludosim.learn.weights.options import SearchOptions, as_list
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import share
 from ludosim.plumbing.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 from ludosim.stats.intervals import Estimate
 
-MAX_TARGETS = 100
 _MOST_GAMES_WITH_SEARCH = 20_000  # unless the user asks for more
 _STRENGTH_DECIMALS = 3
-_TARGET_DECIMALS = 4
 _WEAKEST, _STRONGEST = -1.0, 1.0
 
 # Spread out, walk into danger and spare the rivals. Good weights negated would not do: they keep pieces in
@@ -41,24 +36,6 @@ _LOSING_WEIGHTS = {
     "safe_after": -25,
     "risk_after": 1,
 }
-
-
-def _target(given: object) -> float:
-    with suppress(InputError):
-        if 0 < (target := round(share(given, 0, 1), _TARGET_DECIMALS)) < 1:
-            return target
-    raise InputError(f"each must lie between 0 and 1, as in 0.3,0.5 or 30%,50%; not {given!r}")
-
-
-def _target_list(given: object) -> tuple[float, ...]:
-    targets = set(map(_target, as_list(given)))
-    if not 1 <= len(targets) <= MAX_TARGETS:
-        raise InputError(f"give from 1 to {MAX_TARGETS} win rates, such as 0.3,0.5,0.7")
-    return tuple(sorted(targets))
-
-
-class LadderOptions(SearchOptions):
-    targets: Annotated[tuple[float, ...], BeforeValidator(_target_list)]
 
 
 class Level(NamedTuple):
@@ -75,24 +52,25 @@ def find_levels(
     opponents: Opponents,
     weights: Mapping[str, float],
     options: LadderOptions,
+    seed: int,
     on_progress: OnProgress = no_progress,
 ) -> list[Level]:
     if len(opponents.matchups) > 1:
-        raise InputError("a ladder is for one line-up; give --against once, or once for each other seat")
-    (search_seed,) = derived_seeds(options.seed, 1)
+        raise InputError("a ladder is for one line-up; give `against` once, or once for each other seat")
+    (search_seed,) = derived_seeds(seed, 1)
     played = cache(partial(_play, opponents, weights, options.games))
 
     def search_rate(setting: _Setting) -> Estimate:
         rate = measured_rate(played(setting, search_seed))
         if math.isnan(rate.value):
-            raise InputError("no game had a winner, so there is no win rate to aim at; raise --max-rolls")
+            raise InputError("no game had a winner, so there is no win rate to aim at; raise `max_rolls`")
         return rate
 
     levels: list[Level] = []
     for target in options.targets:
         on_progress(len(levels), len(options.targets), f"Looking for {percent(target, 1)}")
         setting, in_reach = _setting_for(target, search_rate, DEFAULT_DEPTH[opponents.rules.dice])
-        candidate, result = setting.candidate(weights), played(setting, options.seed)
+        candidate, result = setting.candidate(weights), played(setting, seed)
         levels.append(Level(target, in_reach, setting.strength < 0, candidate, result))
     return levels
 

@@ -1,23 +1,19 @@
 """`ludosim.tune`."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict
 
 import pandas as pd
 
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS
+from ludosim.arena.options import given_or_drawn
 from ludosim.learn.command_line import made_by
-from ludosim.learn.file_options import FileOptions
+from ludosim.learn.options import TUNED_FILE, TuneOptions
 from ludosim.learn.weights.candidates import Candidate, Opponents, starting_weights
 from ludosim.learn.weights.files import weights_file
-from ludosim.learn.weights.options import as_list
 from ludosim.learn.weights.tuning import (
-    DEFAULT_GENERATIONS,
-    DEFAULT_POPULATION,
     Tuned,
-    TuningOptions,
     fit_weights,
 )
 from ludosim.learn.weights.wording import (
@@ -28,15 +24,13 @@ from ludosim.learn.weights.wording import (
     win_rate_comment,
 )
 from ludosim.plumbing.notices import warn_caller
+from ludosim.plumbing.options import public_function
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import explaining_write_errors, reserved, write_whole
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Column, Paragraph, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import rate_with_interval
-from ludosim.rules.rules import Rules, as_rules
-
-_FILE_NAME = "tuned.toml"
 
 
 class _Matchup(TypedDict):
@@ -95,72 +89,26 @@ class TuningResult(Result):
         }
 
 
-def tune(
-    *,
-    against: Any = "heuristic",
-    rules: Rules | str = "classic",
-    players: Iterable[int] | int | str | None = None,
-    start: Path | str | None = None,
-    features: Iterable[object] | str | None = None,
-    games: int | None = None,
-    generations: int = DEFAULT_GENERATIONS,
-    population: int = DEFAULT_POPULATION,
-    final_games: int | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    device: str = "auto",
-    max_rolls: int = DEFAULT_MAX_ROLLS,
-    out: Path | str = _FILE_NAME,
-    force: bool = False,
-) -> TuningResult:
+@public_function(TuneOptions)
+def tune(options: TuneOptions) -> TuningResult:
     """Fit the heuristic's weights to rules and opponents by CMA-ES, and write a weights file.
 
-    - `against` is an opponent, or a list of them, which fill the other seats in turn. Each is given as in
-      `match`.
-    - `rules` is a `Rules` or a preset's name.
-    - `players` lists numbers of players, such as `[2, 4]`, to fit one set of weights to them all.
-    - `start` is the weights file to start from. By default they are those that `heuristic` plays by.
-    - `features` lists the only features to fit, by name or as `Feature`s.
-    - `games` is the number of games for each candidate: 10,000, or 200 if the opponents are slow.
-    - `generations` is the number of rounds of the search, and `population` the candidates in each.
-    - `final_games` is the number of fresh games for each reported figure: 200,000, or 4,000 if the opponents
-      are slow.
-    - `seed` is drawn if none is given. The same seed gives the same file for any `jobs`.
-    - `jobs` is the number of cores: all by default, but one if an opponent is a Python object, since other
-      processes would play with copies of it.
-    - `device` is "auto", "cpu" or "gpu", as in `match`.
-    - `max_rolls` is the number of throws after which a game is unfinished.
-    - `out` is the .toml file to write, or a folder for tuned.toml. Only `force` replaces a file that exists.
-
-    Example:
+    Each opponent is given as in `match`. `players` and `features` may be lists.
 
         tuned = ludosim.tune(against="random", rules="parchis", generations=10, seed=1)
         ludosim.match([tuned.path, "random"], "parchis")
     """
-    options = TuningOptions.of(
-        features=features,
-        games=games,
-        generations=generations,
-        population=population,
-        final_games=final_games,
-        seed=seed,
-        jobs=jobs,
-        device=device,
-        max_rolls=max_rolls,
-    )
-    rules, files = as_rules(rules), FileOptions.of(start, out, force)
-    counts = [] if players is None else as_list(players)
-    opponents = Opponents.of(against, rules, counts, options.jobs, options.max_rolls, options.device)
-    weights = starting_weights(rules, files.start, options.jobs)
-    path = files.out if files.out.suffix.lower() == ".toml" else files.out / _FILE_NAME
-    flags = {"players": tuple(counts) or None, "start": files.start, **options.flags()}
-    with reserved([path], files.force):
+    opponents, out = Opponents.of(options, options.players or ()), Path(options.out)
+    weights = starting_weights(opponents.rules, options.start, options.jobs)
+    path = out if out.suffix.lower() == ".toml" else out / TUNED_FILE
+    with reserved([path], options.force):
+        seed = given_or_drawn(options.seed)
         with progress_bar() as on_progress:
-            tuned = fit_weights(opponents, weights, options, on_progress)
-        comments = [made_by("tune", rules, flags, against), *map(win_rate_comment, tuned.after)]
+            tuned = fit_weights(opponents, weights, options, seed, on_progress)
+        comments = [made_by("tune", replace(options, seed=seed)), *map(win_rate_comment, tuned.after)]
         with explaining_write_errors(path):
             write_whole(path, weights_file(Candidate(tuned.weights), comments))
-    result = _result(tuned, path, options.seed)
+    result = _result(tuned, path, seed)
     warn_caller(result.warnings)
     return result
 

@@ -2,44 +2,25 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BeforeValidator
 
 from ludosim.agents.fitting.search import UNITS, features_worth_fitting
-from ludosim.arena.match import GameCount
 from ludosim.arena.result import MatchResult
-from ludosim.features.move_features import FEATURE_NAMES, Feature, idle_features
+from ludosim.features.move_features import idle_features
+from ludosim.learn.options import TuneOptions
 from ludosim.learn.weights.candidates import Candidate, Opponents, derived_seeds, win_rate
-from ludosim.learn.weights.options import SearchOptions, as_list
 from ludosim.loop.policy import WEIGHT_UNITS
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import between, one_of
 from ludosim.plumbing.progress import OnProgress, no_progress
 from ludosim.report.wording import percent
 
 DEFAULT_GAMES, DEFAULT_GAMES_IF_SLOW = 10_000, 200
-DEFAULT_GENERATIONS, DEFAULT_POPULATION = 50, 24
 
 _FIRST_STEP = 0.1
 _SHARE_AVERAGED = 0.3  # of the generations; the search's centre jitters with the dice
-
-
-def _feature_list(given: object) -> tuple[str, ...]:
-    names = (each.name if isinstance(each, Feature) else each for each in as_list(given))
-    named = {one_of("feature", name, FEATURE_NAMES) for name in names}
-    if not named:
-        raise InputError("name at least one, such as capture,enters")
-    return tuple(name for name in FEATURE_NAMES if name in named)
-
-
-class TuningOptions(SearchOptions):
-    generations: Annotated[int, between(1, 10_000)] = DEFAULT_GENERATIONS
-    population: Annotated[int, between(4, 1_000)] = DEFAULT_POPULATION
-    features: Annotated[tuple[str, ...], BeforeValidator(_feature_list)] | None = None
-    final_games: GameCount | None = None
 
 
 class Tuned(NamedTuple):
@@ -54,14 +35,15 @@ class Tuned(NamedTuple):
 def fit_weights(
     opponents: Opponents,
     start: Mapping[str, float],
-    options: TuningOptions,
+    options: TuneOptions,
+    seed: int,
     on_progress: OnProgress = no_progress,
 ) -> Tuned:
     """The weights that the search finds if they clearly beat the start, and else the start."""
-    weights = _search(opponents, start, options, on_progress)
+    weights = _search(opponents, start, options, seed, on_progress)
     on_progress(options.generations, options.generations + 1, "Measuring on fresh dice")
     games = options.final_games or opponents.final_games
-    before, after = opponents.play([Candidate(start), Candidate(weights)], games, options.seed)
+    before, after = opponents.play([Candidate(start), Candidate(weights)], games, seed)
     if _is_a_clear_gain(before, after):
         return Tuned(weights, before, after, improved=True)
     return Tuned(dict(start), before, before, improved=False)
@@ -79,7 +61,8 @@ def _is_a_clear_gain(before: Sequence[MatchResult], after: Sequence[MatchResult]
 def _search(
     opponents: Opponents,
     start: Mapping[str, float],
-    options: TuningOptions,
+    options: TuneOptions,
+    seed: int,
     on_progress: OnProgress,
 ) -> dict[str, float]:
     from cmaes import CMA  # it imports scipy.stats, which would hold up every command's start
@@ -92,12 +75,12 @@ def _search(
 
     games = options.games or (DEFAULT_GAMES_IF_SLOW if opponents.is_slow else DEFAULT_GAMES)
     games_per_matchup = -(-games // len(opponents.matchups))
-    search_seed, *dice_seeds = derived_seeds(options.seed, options.generations + 1)
+    search_seed, *dice_seeds = derived_seeds(seed, options.generations + 1)
     centres = [np.array([start.get(name, 0) / UNITS[name] for name in names])]
     search = CMA(centres[0], _FIRST_STEP, seed=search_seed % 2**32, population_size=options.population)
-    for generation, seed in enumerate(dice_seeds, 1):
+    for generation, dice in enumerate(dice_seeds, 1):
         points = [search.ask() for _ in range(options.population)]
-        results = opponents.play([Candidate(weights_at(point)) for point in points], games_per_matchup, seed)
+        results = opponents.play([Candidate(weights_at(point)) for point in points], games_per_matchup, dice)
         rates = [np.mean([win_rate(each).value for each in own]) for own in results]
         search.tell([(point, -rate) for point, rate in zip(points, rates, strict=True)])
         centres.append(search.mean.copy())
@@ -108,13 +91,13 @@ def _search(
     return weights_at(np.mean(centres[-1 - int(_SHARE_AVERAGED * search.generation) :], axis=0))
 
 
-def _features_to_fit(opponents: Opponents, options: TuningOptions) -> Sequence[str]:
+def _features_to_fit(opponents: Opponents, options: TuneOptions) -> Sequence[str]:
     idle = idle_features(opponents.rules)
     if options.features is None:
         return features_worth_fitting(opponents.rules)
     if useless := sorted(idle.intersection(options.features)):
         raise InputError(f"features: these rules leave nothing to fit in {', '.join(useless)}; leave it out")
-    return options.features
+    return list(options.features)
 
 
 def normalised(weights: Mapping[str, float]) -> dict[str, float]:

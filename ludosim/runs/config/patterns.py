@@ -8,13 +8,13 @@ from typing import Any, TypeGuard
 
 from ludosim.agents.option_files import looks_like_a_file
 from ludosim.plumbing.errors import InputError
-from ludosim.runs.config.experiment import Config
+from ludosim.runs.config.keys import Config
 from ludosim.runs.sweep.columns import NUMBER
 
 
 def with_patterns_expanded(config: Config, base: Path) -> Config:
     """The manifest then lists the files, so that a run does not change when more of them appear."""
-    sweep = _expanded(config.sweep, base)
+    sweep = _expanded(dict(config.sweep), base)
     return config if sweep == config.sweep else config.replace(sweep=sweep)
 
 

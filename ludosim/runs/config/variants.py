@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded, one_of
 from ludosim.rules.presets import PRESETS
-from ludosim.rules.rules import RefusedCombination, Rules, field_value, spelled
-from ludosim.runs.config.experiment import Config, config_defaults
+from ludosim.rules.rules import RefusedCombination, Rules, changes_between, field_value, spelled
+from ludosim.runs.config.keys import Config
+from ludosim.runs.kinds import all_keys
 
 BASE = "base"
 MAX_VARIANTS = 10_000
@@ -31,7 +32,7 @@ class Variants(NamedTuple):
 
 def expand_variants(config: Config) -> Variants:
     base = _checked_base(config)
-    starts: dict[str, Changes] = {BASE: {}, **_checked_variants(base, config.variants)}
+    starts: dict[str, Changes] = {BASE: {}, **_checked_variants(base, config.variants or {})}
     with located("sweep"):
         values = _checked_sweep(config.sweep)
         count = len(starts) * math.prod(map(len, values.values()))
@@ -64,6 +65,20 @@ def swept_values(config: Config) -> dict[str, dict[str, Any]]:
 def base_rules(config: Config) -> Rules:
     """Before any sweep."""
     return _variant_of(_checked_base(config)).rules
+
+
+def with_variants_as_changes(config: Config) -> Config:
+    """A variant that is a `Rules` must also undo the base's changes that it does not share."""
+    variants = config.variants or {}
+    if not any(isinstance(each, Rules) for each in variants.values()):
+        return config
+    base = base_rules(config)
+    return config.replace(
+        variants={
+            name: changes_between(base, each) if isinstance(each, Rules) else each
+            for name, each in variants.items()
+        }
+    )
 
 
 def _checked_base(config: Config) -> Changes:
@@ -123,7 +138,7 @@ def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 
 def _rule_name(typed: str) -> str:
-    if folded(typed) in config_defaults():
+    if folded(typed) not in _KEYS and folded(typed) in all_keys():
         raise InputError(f"{typed} belongs at the top of the file; move it above the first [table]")
     try:
         return one_of("field", typed, _KEYS)

@@ -17,18 +17,18 @@ from ludosim.arena.scheduler import Work, play_all
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import one_of
 from ludosim.plumbing.progress import OnProgress
 from ludosim.plumbing.storage import text_hash
 from ludosim.plumbing.version import versions
 from ludosim.report.formats import as_csv
 from ludosim.report.parts import Part
 from ludosim.report.result import Result
-from ludosim.runs.kinds import KINDS
+from ludosim.runs.common_tables import folder_tables
+from ludosim.runs.config.files import config_from
 from ludosim.runs.plan import Key
 from ludosim.runs.reproduce.recorded import RecordedAgents
 from ludosim.runs.store.chunks import ChunkStore, Span, chunk_stores
-from ludosim.runs.store.describing import config_of, libraries
+from ludosim.runs.store.describing import libraries
 from ludosim.runs.store.format_1 import why_not_playable
 from ludosim.runs.store.manifest import MANIFEST, Manifest, StoredMatch, finished_manifest
 
@@ -91,7 +91,7 @@ def reproduce_run(
     manifest = finished_manifest(folder)
     if why := why_not_playable(manifest):
         raise InputError(f"{folder} cannot be reproduced: {why}; install that version to reproduce it")
-    kind = KINDS[one_of("kind", manifest.kind, KINDS)]
+    config = config_from(manifest.config).replace(jobs=executor.jobs)
     agents = RecordedAgents(folder, manifest, kept_files)
     matches = list(zip(manifest.matches, chunk_stores(folder, manifest), strict=True))
     spans = [list(store.sizes.spans(match.games)) for match, store in matches]
@@ -104,7 +104,7 @@ def reproduce_run(
     executor.check_device(rerun.fixture for rerun in reruns)
     with prints_to_stderr():
         play_all(reruns, executor, on_progress)
-    tables = kind.tables({rerun.key: rerun.result() for rerun in reruns}, config_of(manifest), executor.jobs)
+    tables = folder_tables({rerun.key: rerun.result() for rerun in reruns}, config)
     mismatches = [rerun.describe() for rerun in reruns if rerun.differing_chunks]
     altered_files = []
     if manifest.checksum != manifest.right_checksum():
@@ -189,8 +189,10 @@ class _Rerun(Work):
         self.differing_chunks: list[Span] = []
         self.damaged: list[Path] = []
         self.has_all_chunks = True
-        for span in set(store.sizes.spans(described.games)).difference(chosen):
-            self._tally.add(store.require(span, "a sample needs every chunk, so leave out `sample`").tally)
+        self._tallies = {
+            span: store.require(span, "a sample needs every chunk, so leave out `sample`").tally
+            for span in set(store.sizes.spans(described.games)).difference(chosen)
+        }
 
     def tasks(self, task_games: int) -> Iterator[Chunk]:
         for span in self._chosen:
@@ -201,11 +203,14 @@ class _Rerun(Work):
         self._chunk.add(played.tally)
         if self._chunk.games == (span := self._chosen[self._compared]).games:
             self._compare(span, self._chunk)
-            self._tally.add(self._chunk)
+            self._tallies[span] = self._chunk
             self._chunk, self._compared = Tally(), self._compared + 1
 
     def result(self) -> MatchResult:
-        return MatchResult(self.fixture, self._tally, seconds=math.nan)
+        tally = Tally()
+        for span in sorted(self._tallies):
+            tally.add(self._tallies[span])
+        return MatchResult(self.fixture, tally, seconds=math.nan)
 
     def describe(self) -> str:
         start, stop = self.differing_chunks[0]

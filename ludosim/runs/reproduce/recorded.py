@@ -71,7 +71,7 @@ class RecordedAgents:
         for file in files:
             path = self._folder / file.kept_at if use_copies else Path(file.path)
             if file_hash(path) != file.sha256:
-                mend = "" if use_copies else "; `kept_files` plays the run's own copy"
+                mend = "" if use_copies else "; --kept-files, or kept_files=True, plays the run's own copy"
                 self.changes[f"{path} has changed since the run (its hash differs){mend}"] = None
         return entry_for_copies(text, self._folder_of_copies(files), files) if use_copies else text
 

@@ -2,6 +2,8 @@
 
 import json
 import re
+import zlib
+from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -99,6 +101,9 @@ class ChunkStore:
         signature = int(content["signature"], 16)
         luck = Counter({(entry, name): total for entry, name, total in content.get("luck", ())})
         tally = Tally(outcomes, rolls, captures, timeouts, signature, counter_sums, luck, figures)
+        if "parts_won" in content:
+            tally.parts_won.frombytes(zlib.decompress(b64decode(content["parts_won"])))
+        tally.luck_by_game.extend(content.get("luck_by_game", ()))
         return SavedChunk(tally, content["rows_sha256"])
 
     def require(self, span: Span, mend: str) -> SavedChunk:
@@ -129,6 +134,10 @@ class ChunkStore:
             content["figures"] = sorted((*key, games) for key, games in saved.tally.figures.items())
         if saved.tally.luck:
             content["luck"] = sorted((*key, int(total)) for key, total in saved.tally.luck.items())
+        if saved.tally.parts_won:
+            content["parts_won"] = b64encode(zlib.compress(saved.tally.parts_won)).decode()
+        if saved.tally.luck_by_game:
+            content["luck_by_game"] = saved.tally.luck_by_game.tolist()
         text = _compact(content | {"checksum": self._checksum(span, content)})
         write_whole(self.tally_path(span), text, durable=False)
 

@@ -1,6 +1,5 @@
 """Describing a plan as a manifest."""
 
-import json
 import platform
 from importlib import metadata
 from typing import Any
@@ -8,11 +7,11 @@ from typing import Any
 from ludosim.arena.fixture import describe_fixture
 from ludosim.arena.match import Match
 from ludosim.plumbing.version import versions
-from ludosim.runs.config.experiment import Config
+from ludosim.runs.config.files import config_table
 from ludosim.runs.plan import Key, Plan
 from ludosim.runs.store.agent_files import describe_files, option_file_hashes, shipped_weights
 from ludosim.runs.store.chunks import ChunkSizes
-from ludosim.runs.store.manifest import RUN_FORMAT, Manifest, StoredMatch, Versions, without_nulls
+from ludosim.runs.store.manifest import RUN_FORMAT, Manifest, StoredMatch, Versions
 
 _LIBRARIES = ("joblib", "llvmlite", "numba", "numpy", "pandas", "pyarrow", "scipy")
 
@@ -33,7 +32,7 @@ def manifest_of(plan: Plan, seed_drawn: bool) -> Manifest:
         versions=Versions(**versions()),
         agent_versions=dict(plan.agent_versions),
         libraries=libraries(),
-        config=json.loads(json.dumps(plan.config.model_dump() | {"seed": plan.seed})),
+        config=config_table(plan.config) | {"seed": plan.seed},
         files=describe_files(matches),
         shipped_weights=shipped_weights(),
         matches=matches,
@@ -69,7 +68,3 @@ def describe_match(key: Key, match: Match) -> StoredMatch:
         chunk_games=ChunkSizes.of(fixture.chunk_games, match.precision),
         **more,
     )
-
-
-def config_of(manifest: Manifest) -> Config:
-    return Config(**without_nulls(manifest.config))

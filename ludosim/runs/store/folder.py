@@ -1,8 +1,7 @@
 """Choosing a run folder, making sure that it holds the same experiment, and locking it."""
 
-import json
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from itertools import count, starmap
 from pathlib import Path
@@ -13,12 +12,15 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.match import Match
 from ludosim.arena.tally import Tally
-from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import log
+from ludosim.plumbing.options import declared
 from ludosim.plumbing.storage import explaining_write_errors, is_unused, locked_folder
 from ludosim.rules.rules import Rules
-from ludosim.runs.config.experiment import Config
-from ludosim.runs.kinds import KINDS, plan_experiment
+from ludosim.runs.config.files import config_from, naming_keys
+from ludosim.runs.config.keys import Config
+from ludosim.runs.config.tables import as_table, names_by_key
+from ludosim.runs.kind import kind_of, plan_experiment
 from ludosim.runs.plan import Key, Plan
 from ludosim.runs.store.agent_files import changed_shipped_weights
 from ludosim.runs.store.chunks import Span, chunk_stores
@@ -30,25 +32,9 @@ from ludosim.runs.store.manifest import (
     Manifest,
     StoredMatch,
     read_manifest,
-    without_nulls,
     write_manifest,
 )
 
-# Keys of a config that have no say in which matches it plans.
-_MAY_CHANGE = (
-    "seed",
-    "games",
-    "precision",
-    "keep_games",
-    "confirm_games",
-    "threshold",
-    "threshold_percent",
-    "pace",
-    "throw_seconds",
-    "choice_seconds",
-    "square_seconds",
-)
-_MAY_CHANGE_IN_STAGES = ("seed", "games", "keep_games")  # any other may bear on what a later stage plays
 _DEFAULT_RULES = Rules().model_dump(mode="json")
 
 
@@ -67,20 +53,20 @@ class Destination(NamedTuple):
     resumed: bool
 
 
-def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: int | None) -> Destination:
-    """`out`, or else the first of runs/NAME, runs/NAME-2, ... that is free or holds this experiment.
+def choose_folder(config: Config, source: Path | None) -> Destination:
+    """Take `out`, or the first of runs/NAME, runs/NAME-2, ... that is free or holds this experiment.
 
     `source` is the config's file, if it has one: paths start from its folder, and NAME is its name.
     Nothing is written yet.
     """
     base, name = (source.parent, source.stem) if source else (Path(), config.kind)
     numbered = (Path("runs", name if number == 1 else f"{name}-{number}") for number in count(1))
-    drawn = config.seed is None
+    drawn, out = config.seed is None, Path(config.out) if config.out else None
 
     @cache  # planning can be slow, and most folders ask for the same plan
     def plan_with(seed: int | None, *versions: tuple[str, int]) -> Plan:
-        with located(source or config.kind):
-            return plan_experiment(config.replace(seed=seed), base, dict(versions), jobs)
+        with naming_keys(config, source) if source else nullcontext():
+            return plan_experiment(config.replace(seed=seed), base, dict(versions))
 
     def resume(folder: Path, old: Manifest) -> Destination:
         """A folder keeps the seed that it drew, its agents' versions and its choice of matches."""
@@ -91,7 +77,7 @@ def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: i
         seed = old.seed if drawn and old.seed_drawn else config.seed
         versions = dict.fromkeys(BUILT_INS, 1) | old.agent_versions
         try:
-            plan = _with_matches_of(old, plan_with(seed, *versions.items()))
+            plan = _with_matches_of(old, plan_with(seed, *versions.items()), base)
         except InputError as error:
             if versions == newest_versions():
                 raise
@@ -117,20 +103,25 @@ def choose_folder(config: Config, source: Path | None, out: Path | None, jobs: i
     raise AssertionError("there is no end of numbers")
 
 
-def _with_matches_of(old: Manifest, plan: Plan) -> Plan:
-    """A later version may plan more for the same config, as when a survey tries a new rule."""
+def _with_matches_of(old: Manifest, plan: Plan, base: Path) -> Plan:
+    """Leave out what only a later version plans for the folder's config, such as a new rule in a survey."""
     keys = [Key(match.variant, match.match) for match in old.matches]
-    plans_alike = _planning_settings(old.config) == _planning_settings(plan.config.model_dump())
-    if not (plans_alike and plan.matches.keys() >= set(keys)):
-        return plan
-    return plan._replace(matches={key: plan.matches[key] for key in keys})
+    if old.kind == plan.config.kind and plan.matches.keys() > set(keys):
+        with suppress(InputError):
+            config = config_from(old.config).replace(jobs=plan.config.jobs)
+            if plan_experiment(config, base, plan.agent_versions).matches.keys() == plan.matches.keys():
+                return plan._replace(matches={key: plan.matches[key] for key in keys})
+    return plan
 
 
-def _planning_settings(config: Mapping[str, Any], may_change: Collection[str] = _MAY_CHANGE) -> str:
-    """The settings that may bear on which matches are played, as JSON."""
-    defaults = Config().model_dump()
-    given = {key: value for key, value in without_nulls(config).items() if value != defaults.get(key)}
-    return json.dumps({key: given[key] for key in sorted(given) if key not in may_change})
+def _changed_option(old: Config, new: Config) -> str | None:
+    """Any option may sway a study that decides as it plays. The matches show the seed and the rules."""
+    was, now = as_table(old), as_table(new)
+    for key, name in names_by_key(type(new)).items():
+        is_fixed = name not in ("seed", "rules") and not declared(type(new))[name].option.may_change
+        if is_fixed and was[key] != now[key]:
+            return name
+    return None
 
 
 def _existing_manifest(folder: Path) -> Manifest | None:
@@ -150,7 +141,7 @@ def _existing_manifest(folder: Path) -> Manifest | None:
 def _continue_experiment(destination: Destination, old: Manifest | None) -> Destination:
     if not old:
         return destination
-    if words := _difference(old, destination.manifest):
+    if words := _difference(old, destination):
         raise FolderOccupied(
             f"{destination.folder} holds another experiment, with {words}, and is left alone; "
             "choose another `out`"
@@ -161,16 +152,17 @@ def _continue_experiment(destination: Destination, old: Manifest | None) -> Dest
     return destination
 
 
-def _difference(old: Manifest, new: Manifest) -> str | None:
-    """Why the games of `old` are not those of `new`, in a few words."""
+def _difference(old: Manifest, destination: Destination) -> str | None:
+    """Why the games of `old` are not those of the destination, in a few words."""
+    new, plan = destination.manifest, destination.plan
     release = f"ludosim {old.versions.ludosim}"
     if old.versions.behaviour != new.versions.behaviour:
         return f"the game behaviour of {release}"
     if old.kind != new.kind:
         return f"the kind {old.kind}"
-    if KINDS[new.kind].stages:
-        if len({_planning_settings(each.config, _MAY_CHANGE_IN_STAGES) for each in (old, new)}) > 1:
-            return "other settings"
+    if plan.later_stages or kind_of(plan.config).play:
+        if name := _changed_option(config_from(old.config), plan.config):
+            return f"other settings (`{name}`)"
     elif len(old.matches) != len(new.matches):
         return "other variants or line-ups"
     if changed_shipped_weights(old.shipped_weights):
@@ -217,8 +209,7 @@ def _changed_files(old: Manifest, new: Manifest) -> str | None:
 
 
 def add_stage(destination: Destination, matches: Mapping[Key, Match]) -> None:
-    """Add a later stage's matches to the plan and the manifest. The folder must be locked."""
-    destination.plan.matches.update(matches)
+    """Add a later stage's matches to the manifest. The folder must be locked."""
     destination.manifest.matches += starmap(describe_match, matches.items())
     _continue_experiment(destination, _existing_manifest(destination.folder))
 

@@ -8,7 +8,7 @@ from ludosim.agents.self_play.recipe import recipe_for, rules_of_race
 from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, changes_between
 from ludosim.rules.sides import Sides
-from ludosim.runs.kind_folders import migration_of
+from ludosim.runs.kinds import migration_of
 from ludosim.runs.store.manifest import Manifest, StoredMatch
 
 # Format 1 stored these 32 rule fields always, and any other only where it was used.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import UNDEFINED, Estimate, are_many, z_quantile
-from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.measures import POWER
+from ludosim.studies.balance.options import BalanceOptions
 from ludosim.studies.balance.played import Played
 from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
 
@@ -46,7 +46,7 @@ class Comparison(NamedTuple):
 
 
 def difference_of(
-    comparison: Comparison, name: str, estimates: Sequence[Estimate], tail: float, config: BalanceConfig
+    comparison: Comparison, name: str, estimates: Sequence[Estimate], tail: float, config: BalanceOptions
 ) -> Difference:
     subject, base, others = comparison
     involved = [subject, *others, base] if len(others) > 1 else [subject, *others]

@@ -1,46 +1,120 @@
-"""From the options of `ludosim.balance` that name rules to the tables of a config."""
+"""The options of `balance`."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Any
 
-from ludosim.plumbing.errors import InputError, located
-from ludosim.plumbing.inputs import folded, read_settings, split_list
-from ludosim.rules.rules import Rules
+from ludosim.arena.options import game_count
+from ludosim.plumbing.errors import located
+from ludosim.plumbing.inputs import folded, yes_or_no
+from ludosim.plumbing.options import Option, Purpose, Settings, as_settings, real, switch
+from ludosim.runs.config.keys import (
+    SWEEP,
+    BaseRules,
+    KeepGames,
+    Precision,
+    Variants,
+    one_or_more,
+    rules_table,
+    values_in,
+)
+from ludosim.runs.config.tables import plain
+from ludosim.runs.config.variants import base_rules
+from ludosim.studies.balance.clock import TimedOptions
 from ludosim.studies.balance.variants import label_of
 
-Settings = Mapping[str, Any] | list[str] | str | None
-
-
-def rule_tables(rules: Rules, base: Settings, house_rule: Settings, sweep: Settings) -> dict[str, Any]:
-    """The config's `rules`, `variants` and `sweep`."""
-    with located("--base"):
-        rules = rules.replace(**as_settings(base))
-    with located("--set"):
-        variants = _one_variant(rules, as_settings(house_rule))
-    with located("--sweep"):
-        swept = {field: swept_values(field, values) for field, values in as_settings(sweep).items()}
-    return {"rules": rules, "variants": variants, "sweep": swept}
-
-
-def as_settings(settings: object) -> dict[str, Any]:
-    if isinstance(settings, Mapping):
-        return {str(field): value for field, value in settings.items()}
-    texts = [settings] if isinstance(settings, str) else [] if settings is None else settings
-    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
-        raise InputError(f'must be a dict, such as {{"pairs": "walls"}}, not {settings!r}')
-    return read_settings(texts)
-
-
-def _one_variant(base: Rules, settings: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    changes = {field: value for field, value in base.replace(**settings) if field in map(folded, settings)}
-    return {label_of(changes): changes} if changes else {}
+_CONFIRM_GAMES = 4_000
 
 
 def swept_values(field: str, given: object) -> Iterable[Any]:
-    """In text, the faces of one `entry` have commas between them, so its values need a slash."""
-    if not isinstance(given, str):
-        return given if isinstance(given, Iterable) else [given]
-    values = given.split("/") if folded(field) == "entry" else split_list(given.replace("/", ","))
-    if not any(values):
-        raise InputError(f"{field} has no values; write them as FIELD=A,B")
-    return values
+    """From a list, from text such as "1,2", or from one value."""
+    if isinstance(given, str):
+        return values_in(field, given)
+    return given if isinstance(given, Iterable) else [given]
+
+
+def _sweep(given: object) -> dict[str, Any]:
+    return {field: swept_values(field, values) for field, values in plain(as_settings(given)).items()}
+
+
+def _all_or_some(given: object) -> bool | list[str]:
+    if isinstance(given, list):
+        return list(map(str, given))
+    with located("if not a list of variants"):
+        return yes_or_no(given)
+
+
+@dataclass
+class BalanceOptions(TimedOptions):
+    """Judge a house rule by fairness, length, skill, agency, drama and hope.
+
+    Up to three variants are played by a player that learns them, and checked with two others. More are played
+    by the heuristic. With no change named, every house rule is surveyed. The results go to runs/balance.
+    """
+
+    kind, purpose = "balance", Purpose.RULES
+
+    rules: BaseRules = "classic"
+    _: KW_ONLY
+    set: Annotated[
+        Settings,
+        Option("The change to judge. Several make one house rule.", "FIELD=VALUE", as_settings, repeats=True),
+    ] = None
+    base: Annotated[
+        Settings, Option("Change the base too, such as players=2.", "FIELD=VALUE", as_settings, repeats=True)
+    ] = None
+    variants: Variants = None
+    sweep: Annotated[Any, SWEEP._replace(check=_sweep)] = ()
+    agent: Annotated[
+        Any,
+        Option(
+            "Who plays, in place of the usual players. A second is the weak player, in place of random.",
+            "AGENT",
+            one_or_more,
+            repeats=True,
+            key="agents",
+        ),
+    ] = ()
+    confirm: Annotated[
+        bool | list[str] | None,
+        Option(
+            "Play the rules with expectimax at full depth too. A list names the variants.", check=_all_or_some
+        ),
+    ] = None
+    confirm_games: Annotated[
+        int | None, game_count(f"The games in each match that confirms: at most {_CONFIRM_GAMES:,}.")
+    ] = None
+    retune: Annotated[bool, switch("Play by the heuristic, fitted to each variant first.")] = False
+    threshold: Annotated[float, Option("The change in a win rate that matters.", "POINTS", real(0, 100))] = 1
+    threshold_percent: Annotated[
+        float, Option("The change in anything else that matters.", "PERCENT", real(0, 1000))
+    ] = 5
+    games: Annotated[
+        int | None, game_count("The games in each match: at most 160,000, or 100,000 among many rules.")
+    ] = None
+    precision: Precision = None
+    keep_games: KeepGames = False
+
+    def __post_init__(self) -> None:
+        """`base` and `set` are short ways to write `rules` and one of the `variants`."""
+        super().__post_init__()
+        if self.base:
+            rules = base_rules(self)
+            with located("base"):
+                self.rules = rules_table(rules.replace(**as_settings(self.base)))
+        if settings := as_settings(self.set):
+            rules = base_rules(self)
+            with located("set"):
+                changed = rules.replace(**settings)
+            changes = {field: value for field, value in changed if field in map(folded, settings)}
+            self.variants = {**(self.variants or {}), label_of(changes): changes}
+        self.base = self.set = None
+        if self.confirm is None and self.confirm_games:
+            self.confirm = True
+
+    def games_to_confirm(self) -> int:
+        return self.confirm_games or min(_CONFIRM_GAMES, self.games or _CONFIRM_GAMES)
+
+    def change_that_matters(self, in_points: bool, base_value: float) -> float:
+        """In the measure's own unit."""
+        return self.threshold / 100 if in_points else self.threshold_percent / 100 * base_value

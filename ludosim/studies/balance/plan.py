@@ -19,7 +19,7 @@ from ludosim.rules.rules import Rules
 from ludosim.runs.config.variants import BASE, Variant
 from ludosim.runs.plan import AgentLoader, Key, match_seed
 from ludosim.runs.precision import most_games
-from ludosim.studies.balance.config import BalanceConfig
+from ludosim.studies.balance.options import BalanceOptions
 from ludosim.studies.balance.skill import contenders, contenders_games
 from ludosim.studies.balance.variants import balance_variants, reference_rules
 from ludosim.studies.balance.wording import LEARNED
@@ -35,11 +35,11 @@ Planned = Iterator[tuple[Key, Match]]
 
 
 def balance_matches(
-    config: BalanceConfig, named: Mapping[str, Variant], seed: int, agents: AgentLoader
+    config: BalanceOptions, named: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
     variants, planner = balance_variants(config, named), _Planner(config, seed, agents)
     is_few = len(variants) <= _FEW_VARIANTS
-    cross_checks = is_few and not (config.agents or config.retune)
+    cross_checks = is_few and not (config.agent or config.retune)
     player, weak = _players(config, agents, LEARNED if cross_checks else "heuristic")
     confirmed, matches = _confirmed(config, variants), dict[Key, Match]()
     for label, rules in variants.items():
@@ -55,7 +55,7 @@ def balance_matches(
 
 @dataclass
 class _Planner:
-    config: BalanceConfig
+    config: BalanceOptions
     seed: int
     agents: AgentLoader
 
@@ -131,19 +131,21 @@ def _key(variant: str, entries: Sequence[Entry]) -> Key:
     return Key(variant, " vs ".join(entry.label for entry in entries))
 
 
-def _players(config: BalanceConfig, agents: AgentLoader, usual: str) -> tuple[Entry, Entry]:
-    if len(config.agents) > 2:
-        raise InputError("agents: name one, which plays itself, or two, of which the second is the weak one")
-    with located("agents"):
-        player, weak, *_ = agents.load([*(config.agents or [usual]), "random"])
+def _players(config: BalanceOptions, agents: AgentLoader, usual: str) -> tuple[Entry, Entry]:
+    if len(config.agent) > 2:
+        raise InputError("agent: name one, which plays itself, or two, of which the second is the weak one")
+    with located("agent"):
+        player, weak, *_ = agents.load([*(config.agent or [usual]), "random"])
     if config.retune:
         if not isinstance(player.agent, Heuristic1):
-            raise InputError(f"retune fits the weights of heuristic, and cannot fit {player.label}; drop one")
+            raise InputError(
+                f"`retune` fits the weights of heuristic, and cannot fit {player.label}; drop one"
+            )
         player = Entry(player.label, Heuristic(learning=_LEARNING_TO_RETUNE, epsilon=player.agent.epsilon))
     return player, weak
 
 
-def _confirmed(config: BalanceConfig, variants: Mapping[str, Rules]) -> list[str]:
+def _confirmed(config: BalanceOptions, variants: Mapping[str, Rules]) -> list[str]:
     """The variants that the strong player plays: those chosen, and what they are compared with."""
     if not isinstance(config.confirm, list):
         return list(variants) if config.confirm else []

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ludosim.arena.result import MatchResult
-from ludosim.runs.common_tables import finite_tables, tidy_tables
+from ludosim.runs.common_tables import finite_tables
 from ludosim.runs.config.variants import BASE
 from ludosim.runs.plan import Key
 from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.config import BalanceConfig
 from ludosim.studies.balance.differences import Comparison, Difference, cross_checked, difference_of
 from ludosim.studies.balance.measures import measure
 from ludosim.studies.balance.modes import fairness, mode_figures
+from ludosim.studies.balance.options import BalanceOptions
 from ludosim.studies.balance.played import Played, gathered
 from ludosim.studies.balance.skill import best_player
 from ludosim.studies.balance.variants import reference_rules, single_changes
@@ -37,7 +37,7 @@ class _Measurement(NamedTuple):
     rules: str
 
 
-def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) -> Tables:
+def balance_tables(results: Mapping[Key, MatchResult], config: BalanceOptions) -> Tables:
     played, clock = gathered(results), config.clock()
     estimates_of = cache(lambda each, tail: measure(each.self_play, each.against_others, clock, tail))
     measures = [
@@ -65,10 +65,10 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceConfig) ->
         name: pd.DataFrame(own, columns=Difference._fields) for name, own in rows.items()
     }
     tables["cross_checks"] = tables["cross_checks"].drop(columns=["difference_least", "difference_most"])
-    return {**finite_tables(tables), **tidy_tables(results)}
+    return finite_tables(tables)
 
 
-def _modes(played: Sequence[Played], clock: Clock, config: BalanceConfig) -> Iterator[dict[str, Any]]:
+def _modes(played: Sequence[Played], clock: Clock, config: BalanceOptions) -> Iterator[dict[str, Any]]:
     tail = TAIL / len(played)  # so that all the verdicts on fairness hold at once
     checks = [each for each in played if each.only_checks]
     for each in played:
@@ -90,7 +90,7 @@ def _modes(played: Sequence[Played], clock: Clock, config: BalanceConfig) -> Ite
         yield row | clock._asdict()
 
 
-def _comparisons(played: Sequence[Played], config: BalanceConfig) -> Iterator[Comparison]:
+def _comparisons(played: Sequence[Played], config: BalanceOptions) -> Iterator[Comparison]:
     by_rules = {(each.player, each.self_play.rules): each for each in reversed(played)}  # the first wins
     for each in played:
         if each.variant != BASE:

@@ -8,7 +8,7 @@ from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded
 from ludosim.rules.fields import Need
 from ludosim.rules.rules import FACES, FIELDS, RefusedCombination, Rules, changes_between, spelled
-from ludosim.runs.config.experiment import Config
+from ludosim.runs.config.keys import Config
 from ludosim.runs.config.variants import BASE, Variant, expand_variants
 
 Changes = dict[str, Any]
@@ -25,7 +25,7 @@ def balance_variants(config: Config, named: Mapping[str, Variant]) -> dict[str, 
     start = expand_variants(config.replace(variants={}, sweep={})).played[BASE]
     base = start.rules
     if options := [key for variant in (start, *named.values()) for key, _ in variant.options]:
-        raise InputError(f"{options[0]}: the kind 'balance' varies rules alone; give that option in agents")
+        raise InputError(f"{options[0]}: the kind 'balance' varies rules alone; give that option in `agent`")
     if config.sweep:
         wanted = [(_swept_label(label, base, rules), rules) for label, (rules, _) in named.items()]
     elif config.variants:

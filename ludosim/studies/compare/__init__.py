@@ -1,1 +1,1 @@
-"""`compare`: a new agent against an old one. It stops early, so it has no plan and no run folder."""
+"""The kind `compare`: a new agent against an old one, until a sequential test has its verdict."""

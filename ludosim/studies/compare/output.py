@@ -1,25 +1,26 @@
-"""A comparison's verdict in words, from its data."""
+"""A comparison's verdict in words, from the one row of the table `comparison`."""
 
 import math
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING
 
-from ludosim.report.parts import Part, Table
+from ludosim.report.parts import Heading, Part, Table
 from ludosim.report.wording import (
+    Row,
     count_or_parts,
     counted,
-    listed,
     number,
     percent,
     rounded_down,
     rounded_up,
     shared_first_words,
 )
-from ludosim.rules.rules import Rules
 from ludosim.stats.sequential import EVEN, Verdict
 
-Data = dict[str, Any]
+if TYPE_CHECKING:  # A comparison is often over sooner than pandas is imported.
+    from ludosim.runs.store.tables import Tables
+
 
 _MOST_DECIMALS = 10
 _OPENINGS = {
@@ -31,45 +32,49 @@ _OPENINGS = {
 _PAIRED_OPENINGS = _OPENINGS | {Verdict.UNDECIDED: "{new} and {old} are not told apart at the limit of games"}
 
 
-def comparison_parts(data: Data) -> Iterator[Part]:
-    yield data["sentence"]
-    if "against" in data:
-        yield comparison_table(data)
-    yield f"Rules: {Rules(**data['rules'])}. Seed {data['seed']}. {data['lineup']}."
+def parts(tables: "Tables") -> Iterator[Part]:
+    return comparison_parts(tables["comparison"].to_dict("records")[0])
+
+
+def comparison_parts(row: Row) -> Iterator[Part]:
+    yield Heading(f"{row['new']} compared with {row['old']}: {row['verdict']}")
+    yield row["sentence"]
+    yield _comparison_table(row)
+    yield f"Rules: {row['rules']}. {row['lineup']}."
     yield (
-        f'Error rates: at most {100 * data["alpha"]:g}% for a wrong "better" or "worse", '
-        f'and {100 * data["beta"]:g}% for a wrong "within the margin".'
+        f'Error rates: at most {100 * row["alpha"]:g}% for a wrong "better" or "worse", '
+        f'and {100 * row["beta"]:g}% for a wrong "within the margin".'
     )
-    if not math.isnan(data.get("saving", math.nan)):
-        plain = "two plain matches with dice of their own" if "against" in data else "a plain match"
-        yield f"Game for game, {plain} would have about {data['saving']:.1f} times the variance."
-    if data.get("shared_first"):
-        yield shared_first_words(data["shared_first"], data["games"])
-    if data["no_winner"]:
+    if not math.isnan(row.get("saving", math.nan)):
+        plain = "two plain matches with dice of their own" if "against" in row else "a plain match"
+        yield f"Game for game, {plain} would have about {row['saving']:.1f} times the variance."
+    if row.get("shared_first"):
+        yield shared_first_words(row["shared_first"], row["games"])
+    if row["no_winner"]:
         yield "The verdict and the interval hold whoever would have won the games that had no winner."
 
 
-def comparison_table(data: Data) -> Table:
+def _comparison_table(row: Row) -> Table:
     games, adjusted = (
-        f"{data.get('pairs', data['games']):,}",
-        ", luck-adjusted" if data.get("luck_adjusted") else "",
+        f"{row.get('pairs', row['games']):,}",
+        ", luck-adjusted" if row.get("luck_adjusted") else "",
     )
-    share = percent(data["win_share"]), _bounds(data, "win_share", EVEN)
-    headings = ["Games", "Wins", "Share of wins", f"{_level(data)} interval"]
-    if "against" not in data:
-        names = f"{data['new']}{adjusted}", data["old"]
-        return _table(headings, [(*names, games, count_or_parts(data["wins"]), *share)])
-    against, old_share = listed(data["against"]), percent(data["old_win_share"])
-    difference = number(100 * data["difference"], signed=True), _bounds(data, "difference", 0)
+    share = percent(row["win_share"]), _bounds(row, "win_share", EVEN)
+    headings = ["Games", "Wins", "Share of wins", f"{_level(row)} interval"]
+    if "against" not in row:
+        names = f"{row['new']}{adjusted}", row["old"]
+        return _table(headings, [(*names, games, count_or_parts(row["wins"]), *share)])
+    against, old_share = row["against"], percent(row["old_win_share"])
+    difference = number(100 * row["difference"], signed=True), _bounds(row, "difference", 0)
     rows = [
-        (data["new"], against, games, count_or_parts(data["wins"]), *share),
+        (row["new"], against, games, count_or_parts(row["wins"]), *share),
         (
-            data["old"],
+            row["old"],
             against,
             games,
-            count_or_parts(data["old_wins"]),
+            count_or_parts(row["old_wins"]),
             old_share,
-            _bounds(data, "old_win_share", EVEN),
+            _bounds(row, "old_win_share", EVEN),
         ),
         (f"Difference in points{adjusted}", "", "", "", *difference),
     ]
@@ -78,50 +83,50 @@ def comparison_table(data: Data) -> Table:
 
 def _table(headings: list[str], rows: Sequence[Sequence[str]]) -> Table:
     figures = {heading: itemgetter(column) for column, heading in enumerate(headings, 2)}
-    return Table(rows, {"Agent": itemgetter(0), "Against": itemgetter(1)}, figures)
+    return Table(rows, {"Agent": itemgetter(0), "Against": itemgetter(1)}, figures, name="comparison")
 
 
-def verdict_sentence(data: Data) -> str:
-    sentence = _paired_sentence(data) if "against" in data else _head_to_head_sentence(data)
-    if data["verdict"] in (Verdict.BETTER, Verdict.WORSE):
+def verdict_sentence(row: Row) -> str:
+    sentence = _paired_sentence(row) if "against" in row else _head_to_head_sentence(row)
+    if row["verdict"] in (Verdict.BETTER, Verdict.WORSE):
         return f"{sentence} An early stop tends to overstate the gap; the interval allows for that."
     return sentence
 
 
-def _head_to_head_sentence(data: Data) -> str:
-    points, decided = 100 * data["margin"], data["games"] - data["no_winner"]
-    opening = _OPENINGS[data["verdict"]].format(**data, band=f"{50 - points:g}% to {50 + points:g}%")
-    games = f"{decided:,} games with a winner" if data["no_winner"] else f"{decided:,} games"
-    plain_share = data["plain_win_share" if data.get("luck_adjusted") else "win_share"]
+def _head_to_head_sentence(row: Row) -> str:
+    points, decided = 100 * row["margin"], row["games"] - row["no_winner"]
+    opening = _OPENINGS[row["verdict"]].format(**row, band=f"{50 - points:g}% to {50 + points:g}%")
+    games = f"{decided:,} games with a winner" if row["no_winner"] else f"{decided:,} games"
+    plain_share = row["plain_win_share" if row.get("luck_adjusted") else "win_share"]
     record = f"it won {percent(plain_share)} of {games}"
-    if data.get("luck_adjusted"):
-        record += f", or {percent(data['win_share'])} with luck taken out"
-    bounds = _bounds(data, "win_share", EVEN)
-    return f"{opening}: {record if decided else 'no game had a winner'} ({_level(data)} interval {bounds})."
+    if row.get("luck_adjusted"):
+        record += f", or {percent(row['win_share'])} with luck taken out"
+    bounds = _bounds(row, "win_share", EVEN)
+    return f"{opening}: {record if decided else 'no game had a winner'} ({_level(row)} interval {bounds})."
 
 
-def _paired_sentence(data: Data) -> str:
-    opening = _PAIRED_OPENINGS[data["verdict"]].format(**data, band=f"±{100 * data['margin']:g} points")
-    shares = data["win_share"], data["old_win_share"]
+def _paired_sentence(row: Row) -> str:
+    opening = _PAIRED_OPENINGS[row["verdict"]].format(**row, band=f"±{100 * row['margin']:g} points")
+    shares = row["win_share"], row["old_win_share"]
     record = "no game had a winner" if all(map(math.isnan, shares)) else "no game of one of them had a winner"
-    if not math.isnan(data["difference"]):
-        gap, adjusted = 100 * data["difference"], ", with luck taken out" if data["luck_adjusted"] else ""
+    if not math.isnan(row["difference"]):
+        gap, adjusted = 100 * row["difference"], ", with luck taken out" if row["luck_adjusted"] else ""
         record = (
             f"its share of wins differed by {number(gap, signed=True)} points "
-            f"in {counted(data['pairs'], 'pair')} of games{adjusted}"
+            f"in {counted(row['pairs'], 'pair')} of games{adjusted}"
         )
-    bounds = _bounds(data, "difference", 0)
-    return f"Against {listed(data['against'])}, {opening}: {record} ({_level(data)} interval {bounds})."
+    bounds = _bounds(row, "difference", 0)
+    return f"Against {row['against']}, {opening}: {record} ({_level(row)} interval {bounds})."
 
 
-def _level(data: Data) -> str:
-    return f"{100 * data['confidence']:.10g}%"
+def _level(row: Row) -> str:
+    return f"{100 * row['confidence']:.10g}%"
 
 
-def _bounds(data: Data, name: str, even: float) -> str:
+def _bounds(row: Row, name: str, even: float) -> str:
     """Rounded outwards, so that they still hold, but not onto a figure that they rule out for a verdict."""
-    low, high = 100 * data[f"{name}_low"], 100 * data[f"{name}_high"]
-    limits = (round(100 * (even + side * data["margin"]), _MOST_DECIMALS) for side in (-1, 0, 1))
+    low, high = 100 * row[f"{name}_low"], 100 * row[f"{name}_high"]
+    limits = (round(100 * (even + side * row["margin"]), _MOST_DECIMALS) for side in (-1, 0, 1))
     ruled_out = [limit for limit in limits if not low <= limit <= high]
     for decimals in range(2, _MOST_DECIMALS + 1):
         least, most = rounded_down(low, decimals), rounded_up(high, decimals)

@@ -1,121 +1,68 @@
-"""Playing a comparison until a sequential test has its verdict."""
+"""Playing a comparison until its sequential test has a verdict."""
 
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.device_choice import Job
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.estimator import UNIT
+from ludosim.arena.luck.adjustment import add_luck
+from ludosim.arena.scheduler import Work
+from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played
-from ludosim.plumbing.progress import OnProgress, no_progress
+from ludosim.plumbing.progress import OnProgress
 from ludosim.report.wording import percent
-from ludosim.rules.sides import Sides, has_winner
-from ludosim.stats.sequential import EVEN, Score, SequentialTest, Verdict
-from ludosim.stats.sequential_lead import Leads, LeadTest, running_leads
-from ludosim.studies.compare.fixtures import ComparisonOptions
+from ludosim.stats.sequential import Verdict
+from ludosim.studies.compare.leads import Judge
+from ludosim.studies.compare.options import CompareOptions
 
-_CHUNK_GROWTH = 8  # a chunk is an eighth of the games before it, so few are played in vain
-_FEWEST_ON_A_GPU = 1024  # where chunks double, since many games take it no longer than a few
-
-
-class PlayedGames(NamedTuple):
-    """A chunk's games, as a fixture's first entry fared in each."""
-
-    parts_won: NDArray[np.int64]  # by game and entry
-    parts_lost: NDArray[np.int64]
-    is_shared: NDArray[np.bool_]
-    result: NDArray[np.float64]  # its share of the win, less any luck
-    in_doubt: NDArray[np.bool_]  # there was no winner
+_CHUNK_GROWTH = 8  # A chunk is an eighth of the games before it, so few are played in vain.
+_FEWEST_ON_A_GPU = 1024  # There chunks double, since many games take it no longer than a few.
 
 
-class Totals:
-    """Of the games of one fixture that the test has seen. Parts of a win keep the sums exact."""
-
-    def __init__(self, fixture: Fixture) -> None:
-        self.fixture, self._sides = fixture, Sides.of(fixture.rules)
-        self.games = self.shared_first = self._parts_lost = 0
-        self._parts_won = np.zeros(len(fixture.lineup.entries), np.int64)
-        self.results = 0.0
-        self.timeouts = Counter[int]()  # by entry, in the chunks that were read
-
-    def wins_of(self, entry: int) -> float:
-        return self._sides.in_wins(self._parts_won[entry].item())  # type: ignore[no-any-return]
-
-    @property
-    def score(self) -> Score:
-        """The first entry's."""
-        return Score(self.games, self.wins_of(0), self._sides.in_wins(self._parts_lost))
-
-    def running_scores(self, games: PlayedGames) -> NDArray[np.float64]:
-        """A row with the fields of `Score` after each further game."""
-        whole = np.full(len(games.result), self._sides.win_parts)
-        before = [self.games * self._sides.win_parts, self._parts_won[0], self._parts_lost]
-        parts = np.column_stack([whole, games.parts_won[:, 0], games.parts_lost]).cumsum(axis=0) + before
-        return self._sides.in_wins(parts)  # type: ignore[no-any-return]
-
-    def add(self, games: PlayedGames, count: int) -> None:
-        self.games += count
-        self._parts_won += games.parts_won[:count].sum(axis=0)
-        self._parts_lost += int(games.parts_lost[:count].sum())
-        self.shared_first += int(games.is_shared[:count].sum())
-        self.results += float(games.result[:count].sum())
+def play_to_a_verdict(
+    matches: Sequence[Work], options: CompareOptions, executor: Executor, on_progress: OnProgress
+) -> None:
+    """The matches get the games up to the verdict and no others, so chunks and workers cannot sway it."""
+    fixtures = [each.fixture for each in matches]
+    judge = Judge(fixtures, options)
+    judge.read([each.tally_so_far() for each in matches], is_counted=True)
+    if judge.verdict is Verdict.UNDECIDED:
+        executor.learn(fixtures)
+        with closing(_results(fixtures, judge.games, matches[0].expected_games, executor)) as results:
+            for played in results:
+                start = judge.games
+                judge.read([each.tally for each in played])
+                for match, own in zip(matches, played, strict=True):
+                    while (stop := min(match.next_stop, judge.games)) > match.games:
+                        match.add(_part(match.fixture, own, match.games - start, stop - start))
+                if judge.verdict is not Verdict.UNDECIDED:
+                    break
+                games = judge.games * len(matches)
+                shares = (percent(judge.score(each).wins / judge.games, 1) for each in range(len(matches)))
+                on_progress(games, None, f"{games:,} games, {' and '.join(shares)} won")
+    for match in matches:
+        match.stop()
 
 
-class Comparison(NamedTuple):
-    test: SequentialTest
-    verdict: Verdict
-    totals: tuple[Totals, ...]  # by fixture
-    leads: Leads | None  # the new agent's, unless plain wins at one table were counted
-
-
-def play_comparison(
-    fixtures: Sequence[Fixture],
-    test: SequentialTest,
-    options: ComparisonOptions,
-    on_progress: OnProgress = no_progress,
-) -> Comparison:
-    """The test looks after every round, in the order of the games, so chunks and workers cannot sway it."""
-    verdict, totals = Verdict.UNDECIDED, tuple(map(Totals, fixtures))
-    leads = Leads(0, 0, 0, 0, 0) if len(fixtures) > 1 or options.luck_adjusted else None
-    size = len(fixtures[0].lineup.seatings)
-    jobs = options.jobs or default_jobs(entry for fixture in fixtures for entry in fixture.lineup.entries)
-    executor = Executor(jobs, options.device)
-    executor.check_device(fixtures)
-    executor.learn(fixtures)
-    with closing(_results(fixtures, options.max_games, executor)) as results:
-        for played in results:
-            games = list(map(games_of, fixtures, played))
-            if leads:
-                looks = running_leads(leads, *_least_leads(games))
-                verdict, leads = LeadTest(test).first_verdict(looks[size - 1 :: size])
-                seen = int(leads.games)
-            else:
-                verdict, (seen, _, _) = test.first_verdict(
-                    totals[0].running_scores(games[0])[size - 1 :: size]
-                )
-            for own, own_games, chunk in zip(totals, games, played, strict=True):
-                own.add(own_games, seen - own.games)
-                own.timeouts += chunk.tally.timeouts
-            if verdict is not Verdict.UNDECIDED:
-                break
-            won = " and ".join(percent(own.wins_of(0) / seen, 1) for own in totals)
-            on_progress(seen * len(totals), None, f"{seen * len(totals):,} games, {won} won")
-    return Comparison(test, verdict, totals, leads)
+def _part(fixture: Fixture, played: Played, start: int, stop: int) -> Played:
+    """Some of a chunk's games. The chunk's time-outs count in its first part."""
+    assert played.summaries is not None
+    if stop - start == len(played.summaries):
+        return played._replace(summaries=None)
+    summaries = played.summaries[start:stop]
+    tally = Tally.of(fixture, summaries, Counter() if start else played.tally.timeouts, Counter())
+    if played.luck is not None:
+        add_luck(tally, fixture, summaries, played.luck[start:stop])
+    return played._replace(tally=tally, summaries=None)
 
 
 def _results(
-    fixtures: Sequence[Fixture], max_games: int, executor: Executor
+    fixtures: Sequence[Fixture], start: int, end: int, executor: Executor
 ) -> Generator[tuple[Played, ...], None, None]:
     """A chunk of each fixture at a time. A comparison that goes on for long may move to the GPU."""
-    size, workers = len(fixtures[0].lineup.seatings), max(fixture.workers for fixture in fixtures)
-    start, end = 0, max_games // (size * len(fixtures)) * size
+    workers = max(fixture.workers for fixture in fixtures)
 
     def is_for_the_gpu() -> bool:
         to_come = min(start, end - start)  # about as many as have been played
@@ -141,25 +88,6 @@ def _chunks(
     most = min(executor.task_games(fixture, on_gpu) for fixture in fixtures)
     while start < end:
         wanted = max(start, _FEWEST_ON_A_GPU) if on_gpu else start // _CHUNK_GROWTH
-        games = max(min(wanted, most, end - start) // size, 1) * size
+        games = min(max(min(wanted, most) // size, 1) * size, end - start)
         yield from (Chunk(each, start, games, keep_summaries=True, for_the_gpu=on_gpu) for each in fixtures)
         start += games
-
-
-def games_of(fixture: Fixture, played: Played) -> PlayedGames:
-    assert played.summaries is not None
-    sides, entries = Sides.of(fixture.rules), np.array(fixture.lineup.seatings)[played.summaries["seating"]]
-    places = played.summaries["places"][:, : fixture.rules.players]
-    won = [sides.parts_won_by(places, entries == entry) for entry in range(len(fixture.lineup.entries))]
-    luck = 0 if played.luck is None else sides.sum_over_sides(played.luck, entries == 0) / UNIT
-    decided = has_winner(places)
-    lost, result = decided * sides.win_parts - won[0], won[0] / sides.win_parts - luck
-    return PlayedGames(np.column_stack(won), lost, sides.is_win_shared(places), result, ~decided)
-
-
-def _least_leads(games: Sequence[PlayedGames]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """In each game, the least that the new agent led by, and the least that the old one did."""
-    new, old = games[0], games[-1]
-    if len(games) == 1:
-        return new.result - EVEN, EVEN - new.result - new.in_doubt
-    return new.result - old.result - old.in_doubt, old.result - new.result - new.in_doubt

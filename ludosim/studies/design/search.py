@@ -4,41 +4,40 @@ Every number here decides which matches a folder holds, and so is part of its fo
 """
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
 
-from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import log
 from ludosim.report.wording import counted
 from ludosim.rules.rules import Rules
-from ludosim.runs.config.variants import base_rules
+from ludosim.runs.config.variants import Variant, base_rules
 from ludosim.runs.plan import AgentLoader, Stages
-from ludosim.studies.design.config import DesignConfig
+from ludosim.studies.design.options import DesignOptions
 from ludosim.studies.design.promise import Candidate, best_merit
-from ludosim.studies.design.space import Space
+from ludosim.studies.design.space import Space, values_by_field
 from ludosim.studies.design.stages import Planner, latest_stages
 from ludosim.studies.design.vocabulary import Stage
+from ludosim.studies.design.wishes import wishes_of
 
-MOST_LISTED, FINALISTS, TRIALS = 256, 5, 20
+MOST_LISTED, FINALISTS = 256, 5
 _FIRST_SAMPLE, _ROUNDS, _ROUND_SIZE, _PARENTS = 96, 5, 32, 8  # for a space that is too large to list
 _SCREENED_AGAIN = 40
 _FIRST_TRIALS, _LATER_TRIALS = 8, 4
 _WORTH_A_TRIAL = math.log(0.03)
 
 
-def design_stages(config: DesignConfig, seed: int, agents: AgentLoader) -> Stages:
-    for key in ("agents", "variants", "sweep", "precision"):
-        if getattr(config, key):
-            raise InputError(f"a design takes no {key}; it has its own players, and tries what `vary` lists")
+def design_stages(
+    config: DesignOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> Stages:
     return _Search(config, seed, agents).stages()
 
 
 class _Search:
-    def __init__(self, config: DesignConfig, seed: int, agents: AgentLoader) -> None:
-        self._space = Space(base_rules(config), config.values_by_field(), seed)
+    def __init__(self, config: DesignOptions, seed: int, agents: AgentLoader) -> None:
+        self._space = Space(base_rules(config), values_by_field(config.vary), seed)
         self._planner = Planner(config, seed, agents)
-        self._wishes, self._clock = config.wishes(), config.clock()
-        self._most_trials = config.trials or TRIALS
+        self._wishes, self._clock = wishes_of(config), config.clock()
+        self._most_trials = config.trials
         self._known: dict[str, Candidate] = {}
 
     def stages(self) -> Stages:

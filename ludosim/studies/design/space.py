@@ -8,8 +8,9 @@ from itertools import islice, product
 from typing import Any, TypeVar
 
 from ludosim.agents.first_use import as_learned
-from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import folded, whole_number
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import folded, whole_number, with_known_keys
+from ludosim.plumbing.options import Settings, as_settings
 from ludosim.rules.rules import (
     FIELDS,
     MAX_TURNS,
@@ -28,6 +29,12 @@ _LARGEST_NUMBER = 2 * MAX_TURNS  # beyond any field that takes whole numbers
 _MOST_TO_LIST = 5_000
 _DRAWS_FOR_EACH = 50  # candidate that is asked for, since many draws are refused or known
 _SHARE_CROSSED = 0.4
+
+
+def values_by_field(vary: Settings) -> dict[str, list[Any]]:
+    with located("vary"):
+        given = with_known_keys("field", as_settings(vary), FIELDS)
+        return {field: values_to_try(field, values) for field, values in given.items()}
 
 
 def values_to_try(field: str, given: object) -> list[Any]:

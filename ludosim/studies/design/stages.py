@@ -17,8 +17,9 @@ from ludosim.studies.balance.measures import measure
 from ludosim.studies.balance.modes import mode_figures
 from ludosim.studies.balance.skill import CONTENDERS, UNLEARNED, best_player, contenders, contenders_games
 from ludosim.studies.balance.wording import LEARNED
-from ludosim.studies.design.config import DesignConfig
+from ludosim.studies.design.options import DesignOptions
 from ludosim.studies.design.vocabulary import Stage
+from ludosim.studies.design.wishes import wishes_of
 
 STYLES = (RACER, "fast", "aggressive", "random")
 _ENTRIES = {
@@ -31,7 +32,6 @@ _ENTRIES = {
 _OPPONENTS = ("random", *SIMPLE_PLAYERS)
 _OPPONENTS_IN_SCREENING = ("random", "fast", "mixed", RACER)
 
-SCREEN_GAMES = 400
 _TIMES_THE_SCREEN_GAMES = {Stage.SCREENING: 1, Stage.SECOND_SCREENING: 4, Stage.TRIAL: 10}
 _TIMES_FOR_FAIRNESS = 6  # an edge is small beside the noise of a win rate
 _LONGEST_IN_SCREENING = 3_000  # throws, so that a mode whose games never end costs little
@@ -42,16 +42,16 @@ _SHARE_FOR_SKILL, _SHARE_FOR_A_STYLE = 4, 8
 
 @dataclass
 class Planner:
-    config: DesignConfig
+    config: DesignOptions
     seed: int
     agents: AgentLoader
 
     def __post_init__(self) -> None:
         self._entries = {entry.label: entry for entry in self.agents.load(_ENTRIES)}
-        self._topics = self.config.wishes().topics
+        self._topics = wishes_of(self.config).topics
 
     def before_the_final(self, stage: Stage, variant: str, rules: Rules) -> Iterator[tuple[Key, Match]]:
-        games = (self.config.screen_games or SCREEN_GAMES) * _TIMES_THE_SCREEN_GAMES[stage]
+        games = self.config.screen_games * _TIMES_THE_SCREEN_GAMES[stage]
         games, is_trial = max(games // rules.dice, 30), stage == Stage.TRIAL
         player = "learned" if is_trial else "unlearned"
         more = _TIMES_FOR_FAIRNESS if "fairness" in self._topics else 1

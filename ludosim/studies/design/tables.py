@@ -10,21 +10,21 @@ from ludosim.arena.result import MatchResult
 from ludosim.report.wording import Row
 from ludosim.rules.in_words import changes_in_words
 from ludosim.rules.rules import Rules
-from ludosim.runs.common_tables import finite_tables, tidy_tables
+from ludosim.runs.common_tables import finite_tables
 from ludosim.runs.config.variants import base_rules
 from ludosim.runs.plan import Key
 from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import TAIL, UNDEFINED
 from ludosim.studies.balance.modes import fairness
 from ludosim.studies.balance.wording import FIGURES, HEADINGS
-from ludosim.studies.design.config import DesignConfig
+from ludosim.studies.design.options import DesignOptions
 from ludosim.studies.design.stages import Measured, latest_stages
 from ludosim.studies.design.vocabulary import FAIR_WITHIN, MAXIMISE, MINIMISE, WANT, Stage
-from ludosim.studies.design.wishes import Figures, Wishes
+from ludosim.studies.design.wishes import Figures, Wishes, wishes_of
 
 
-def design_tables(results: Mapping[Key, MatchResult], config: DesignConfig) -> Tables:
-    wishes, clock, measured = config.wishes(), config.clock(), latest_stages(results)
+def design_tables(results: Mapping[Key, MatchResult], config: DesignOptions) -> Tables:
+    wishes, clock, measured = wishes_of(config), config.clock(), latest_stages(results)
     finalists = [each for each in measured.values() if each.stage == Stage.FINAL]
     tail = TAIL / len(finalists)  # so that an interval holds for whichever finalist comes out best
     figures = {
@@ -60,7 +60,6 @@ def design_tables(results: Mapping[Key, MatchResult], config: DesignConfig) -> T
     tables = {"designs": designs, "styles": styles, "candidates": candidates, "wishes": list(_wishes(wishes))}
     return {
         **finite_tables({name: pd.DataFrame(rows) for name, rows in tables.items()}),
-        **tidy_tables(results),
     }
 
 

@@ -5,10 +5,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
-from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded, one_of, real_number
+from ludosim.plumbing.options import as_settings
 from ludosim.stats.intervals import UNDEFINED, Estimate, are_many
 from ludosim.studies.balance.wording import AMOUNT, FIGURES, MEASURES
+from ludosim.studies.design.options import DesignOptions
 
 Figures = Mapping[str, Estimate]
 Mode = TypeVar("Mode")
@@ -160,3 +162,18 @@ class Wishes(NamedTuple):
 
 def value_of(figures: Figures, name: str) -> float:
     return figures[name].value if name in figures else math.nan
+
+
+def wishes_of(options: DesignOptions) -> Wishes:
+    if options.maximise and options.minimise:
+        raise InputError("a design has one goal, so give `maximise` or `minimise`; make the other a `want`")
+    with located("minimise" if options.minimise else "maximise"):
+        goal = figure_named(options.maximise or options.minimise or "skill")
+    wants: dict[str, Want] = {}
+    for typed, given in as_settings(options.want).items():
+        with located("want"):
+            if (name := figure_named(typed)) in wants:
+                raise InputError(f"{name} is given twice; keep one")
+            with located(name):
+                wants[name] = Want.read(name, given)
+    return Wishes(tuple(wants.values()), goal, -1 if options.minimise else 1)

@@ -14,18 +14,16 @@ from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.arena.rows import wins_of_one_side
 from ludosim.features.move_arrays import longest_throw
-from ludosim.plumbing.errors import InputError
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.sides import Sides
-from ludosim.runs.common_tables import tidy_tables
 from ludosim.runs.config.variants import BASE, Variant
 from ludosim.runs.plan import AgentLoader, Key
 from ludosim.runs.store.tables import Tables, terms_table
 from ludosim.studies.guide import exact
 from ludosim.studies.guide.advice.plan import advice_matches
 from ludosim.studies.guide.advice.verdicts import advice_table
-from ludosim.studies.guide.config import GuideConfig
 from ludosim.studies.guide.examples import choose_order, edge_kept, examples_table
+from ludosim.studies.guide.options import GuideOptions
 from ludosim.studies.guide.terms import terms_of
 from ludosim.studies.guide.text import SELF_PLAY, as_searcher, other_player_setups
 from ludosim.studies.guide.watching import watched_tables
@@ -37,11 +35,8 @@ _OTHER_SETUPS_SHARE = 4  # they get one game in so many
 
 
 def guide_matches(
-    config: GuideConfig, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+    config: GuideOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
-    for field in ("agents", "variants", "sweep", "precision"):
-        if getattr(config, field):
-            raise InputError(f"a guide takes no {field}, only one set of [rules] and a count of games")
     rules, games = variants[BASE].rules, config.games or DEFAULT_GAMES
     strong = as_searcher(agents.load(STRONG)[0].agent)
     learn_all(strong.recipes(rules), agents.jobs)  # or its first use would take all the cores
@@ -59,12 +54,12 @@ def guide_matches(
         # Each has dice of its own, since the intervals take them to be independent.
         fixture = Fixture(own_rules, Lineup.of(entries, own_rules), seed ^ number, config.max_rolls)
         matches[Key(variant, name)] = Match(fixture, count)
-    claims = [agents.base / path for path in config.claims]
+    claims = [agents.base / path for path in config.claim]
     return matches | advice_matches(rules, seed, config.games, config.max_rolls, claims, agents.versions)
 
 
-def guide_tables(results: Mapping[Key, MatchResult], jobs: int | None) -> Tables:
-    cores = jobs or joblib.cpu_count()
+def guide_tables(results: Mapping[Key, MatchResult], options: GuideOptions) -> Tables:
+    cores = options.jobs or joblib.cpu_count()
     self_play, thumb = results[Key(BASE, SELF_PLAY)], _thumb_in(results[Key(BASE, "thumb vs strong")])
     rules, player = self_play.rules, as_searcher(self_play._fixture.lineup.entries[0].agent)
     self_plays = {key.variant: result for key, result in results.items() if key.match == SELF_PLAY}
@@ -80,7 +75,6 @@ def guide_tables(results: Mapping[Key, MatchResult], jobs: int | None) -> Tables
         **tables,
         "advice": advice_table(results, cores),
         "terms": terms_table(terms_of(rules)),
-        **tidy_tables(results),
     }
 
 

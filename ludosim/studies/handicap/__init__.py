@@ -1,1 +1,1 @@
-"""`ludosim handicap`: the head start that makes two players even."""
+"""The kind `handicap`: the head start that makes two players even."""

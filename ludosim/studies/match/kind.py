@@ -1,12 +1,6 @@
-"""The kind `match`, as the runs see it."""
+"""The kind `match`, whose tables are those that every run has."""
 
-from ludosim.runs.common_tables import tidy_tables, with_swept_columns
 from ludosim.runs.kind import Kind
-from ludosim.studies.match.config import MatchConfig
 from ludosim.studies.match.plan import lineup_matches
 
-MATCH = Kind(
-    config=MatchConfig,
-    plan=lineup_matches,
-    tables=lambda results, config, _: with_swept_columns(tidy_tables(results), config),
-)
+KIND = Kind(lineup_matches, lambda results, options: {}, has_swept_columns=True)

@@ -12,13 +12,13 @@ from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import unique_label
 from ludosim.runs.config.agent_options import AgentOptions
 from ludosim.runs.config.variants import Variant, base_rules
-from ludosim.runs.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key
+from ludosim.runs.plan import MAX_MATCHES, AgentLoader, Key
 from ludosim.runs.precision import most_games
-from ludosim.studies.match.config import LineupConfig, MatchConfig
+from ludosim.studies.match.options import LineupOptions, MatchKeys
 
 
 def lineup_matches(
-    config: MatchConfig, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+    config: MatchKeys, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
     if (count := len(variants) * (len(config.matches) + bool(config.agents))) > MAX_MATCHES:
         raise InputError(
@@ -48,7 +48,7 @@ def lineup_matches(
     return matches
 
 
-def _start_position(config: MatchConfig, name: str, lineup: LineupConfig) -> str | None:
+def _start_position(config: MatchKeys, name: str, lineup: LineupOptions) -> str | None:
     """Its notation without the rules, since each variant has its own."""
     start = config.start if lineup.start is None else lineup.start
     if start is None:
@@ -57,12 +57,12 @@ def _start_position(config: MatchConfig, name: str, lineup: LineupConfig) -> str
         return split_notation(start, base_rules(config))[1]
 
 
-def _lineups(config: MatchConfig, agents: AgentLoader) -> dict[str, tuple[tuple[Entry, ...], LineupConfig]]:
-    given = {"agents": LineupConfig(agents=config.agents)} if config.agents else {}
+def _lineups(config: MatchKeys, agents: AgentLoader) -> dict[str, tuple[tuple[Entry, ...], LineupOptions]]:
+    given = {"agents": LineupOptions(agents=config.agents)} if config.agents else {}
     given |= {f"matches: item {number}: agents": each for number, each in enumerate(config.matches, 1)}
     if not given:
-        raise InputError(NO_AGENTS)
-    lineups: dict[str, tuple[tuple[Entry, ...], LineupConfig]] = {}
+        raise InputError('no agents are named; add agents = ["heuristic", "random"] above the first [table]')
+    lineups: dict[str, tuple[tuple[Entry, ...], LineupOptions]] = {}
     for place, each in given.items():
         with located(place):
             entries = agents.load(each.agents)

@@ -1,1 +1,1 @@
-"""`ludosim skill`: how far skill decides a game, and how far chance."""
+"""The kind `skill`: how far skill decides a game, and how far chance."""

@@ -5,27 +5,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, groupby, permutations
 
 from ludosim.agents.loading.entries import Entry
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match, default_games
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import unique_label
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 from ludosim.runs.config.agent_options import AgentOptions
-from ludosim.runs.config.experiment import Config
 from ludosim.runs.config.variants import Variant
-from ludosim.runs.plan import MAX_MATCHES, NO_AGENTS, AgentLoader, Key, match_seed
+from ludosim.runs.plan import MAX_MATCHES, AgentLoader, Key, match_seed
 from ludosim.runs.precision import games_for
+from ludosim.studies.tournament.options import TournamentOptions
 
 MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides in a game: each makes nearly 5,000 line-ups
 
 
 def tournament_plan(
-    config: Config, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+    config: TournamentOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
-    if not config.agents:
-        raise InputError(NO_AGENTS)
     with located("agents"):
         entries = agents.load(config.agents)
     agent_options, precision = AgentOptions(entries, agents), config.precision

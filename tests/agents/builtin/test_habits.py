@@ -11,7 +11,8 @@ from ludosim import Rules, State
 from ludosim.agents.builtin.habit_files import habits_in
 from ludosim.agents.builtin.habits import Habits
 from ludosim.agents.loading.entries import load_entries
-from ludosim.arena.match import MatchOptions, plan_match
+from ludosim.arena.match import plan_match
+from ludosim.arena.options import MatchOptions
 from ludosim.arena.runner import GameRunner
 from ludosim.features.move_arrays import Moves
 from ludosim.features.threats import NOBODY
@@ -128,7 +129,7 @@ def test_the_arrays_agree_with_states_under_random_rules():
 
 
 def counters(agent, rules, start=0, games=40):
-    fixture = plan_match([agent, "heuristic"], rules, MatchOptions(seed=1)).fixture
+    fixture = plan_match(MatchOptions([agent, "heuristic"], rules, seed=1)).fixture
     return GameRunner(fixture, start, games).play()[["rolls", "captures", "outcome"]].tolist()
 
 

@@ -59,7 +59,8 @@ def test_one_module_reads_all_signatures():
     """Before Python 3.14, no other test would notice a call that evaluates hints."""
     sources = Path(ludosim.__file__).parent.rglob("*.py")
     reads = re.compile(r"inspect\.(signature|getfullargspec|get_annotations)|from inspect import")
-    assert [path.name for path in sources if reads.search(path.read_text("utf-8"))] == ["signatures.py"]
+    readers = {path.name for path in sources if reads.search(path.read_text("utf-8"))}
+    assert readers == {"signatures.py", "options.py"}  # The second reads only ludosim's own functions.
 
 
 def test_options_keep_their_types(write):

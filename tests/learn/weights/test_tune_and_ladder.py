@@ -15,6 +15,7 @@ from ludosim.agents.builtin.weights_files import (
     shipped_weights,
     shipped_weights_for,
 )
+from ludosim.learn.options import TuneOptions
 from ludosim.learn.weights import tuning
 from ludosim.learn.weights.candidates import Opponents
 from ludosim.rules.presets import PRESETS
@@ -101,14 +102,14 @@ def test_idle_and_slow_features_are_left_out_unless_named(command, monkeypatch):
 
 
 def test_opponents_fill_the_other_seats_in_turn():
-    matchups = Opponents.of(["random", "fast"], Rules(), players=[2, 4]).matchups
+    matchups = Opponents.of(TuneOptions(against=["random", "fast"]), players=[2, 4]).matchups
     assert [[entry.label for entry in each.opponents] for each in matchups] == [
         ["random"],
         ["fast"],
         ["random", "random", "fast"],
         ["random", "fast", "fast"],
     ]
-    assert len(Opponents.of(["random", "fast", "mixed"], Rules()).matchups) == 1
+    assert len(Opponents.of(TuneOptions(against=["random", "fast", "mixed"])).matchups) == 1
 
 
 @pytest.mark.slow
@@ -141,7 +142,7 @@ def test_json_holds_a_target_out_of_reach(command):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([*TUNE, "--out", "mine.toml"], "add --force"),
+        ([*TUNE, "--out", "mine.toml"], "--force"),
         ([*TUNE, "--out", "mine.toml/inside"], "no writable folder"),
         ([*TUNE, "--features", "captur"], "did you mean 'capture'"),
         ([*TUNE, "--features", "steps"], "nothing to fit in steps"),

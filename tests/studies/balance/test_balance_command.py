@@ -5,8 +5,8 @@ import json
 import pytest
 
 import ludosim
-from ludosim.runs.config.experiment import read_config, ready_experiments
-from ludosim.runs.kinds import plan_experiment
+from ludosim.runs.config.files import read_config, ready_experiments
+from ludosim.runs.kind import plan_experiment
 
 SHORT = ["balance", "--base", "players=2", "--base", "pieces=2", "--seed", "1", "--agent", "heuristic"]
 
@@ -82,5 +82,5 @@ def test_bad_input_is_refused_before_any_game(command, tmp_path, arguments, word
 
 def test_the_ready_experiment_confirms_only_its_chosen_rule():
     path = ready_experiments()["balance"]
-    matches = plan_experiment(read_config(path).replace(agents=["heuristic"]), path.parent).matches
+    matches = plan_experiment(read_config(path).replace(agent=["heuristic"]), path.parent).matches
     assert [key.variant for key in matches if key.match == "expectimax"] == ["base", "blockades, players=4"]

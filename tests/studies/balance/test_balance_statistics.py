@@ -10,12 +10,12 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
-from ludosim.runs.config.experiment import Config
-from ludosim.runs.kinds import plan_experiment
+from ludosim.runs.config.files import config_from
+from ludosim.runs.kind import plan_experiment
 from ludosim.studies.balance import plots
 from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell
-from ludosim.studies.balance.tables import balance_tables
+from ludosim.runs.common_tables import folder_tables
 from ludosim.studies.balance.wording import change
 
 SHORT = {"players": 2, "pieces": 2}
@@ -24,12 +24,12 @@ SHORT = {"players": 2, "pieces": 2}
 def planned(**fields):
     """With `heuristic` alone, which is fast. test_players.py has the usual players."""
     usual = {"kind": "balance", "seed": 1, "rules": SHORT, "agents": ["heuristic"]}
-    return plan_experiment(Config(**usual | fields), Path())
+    return plan_experiment(config_from(usual | fields), Path())
 
 
 def study(**fields):
     config, _, matches, *_ = planned(**fields)
-    return balance_tables(
+    return folder_tables(
         dict(zip(matches, play_matches(list(matches.values()), Executor(jobs=1)), strict=True)), config
     )
 

@@ -10,9 +10,9 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
-from ludosim.runs.config.experiment import Config
-from ludosim.runs.kinds import plan_experiment
-from ludosim.studies.balance.tables import balance_tables
+from ludosim.runs.config.files import config_from
+from ludosim.runs.kind import plan_experiment
+from ludosim.runs.common_tables import folder_tables
 from rule_strategies import idle_changes, random_rarer_rules, random_rules
 
 pytestmark = pytest.mark.slow
@@ -34,9 +34,9 @@ def figures(base, house_rule, agents):
     """The house rule has one label, and so the same dice, in every study."""
     fields = {"rules": dict(base), "variants": {"rule": house_rule}, "agents": agents}
     config, _, matches, *_ = plan_experiment(
-        Config(kind="balance", seed=1, games=60, max_rolls=1500, **fields), Path()
+        config_from({"kind": "balance", "seed": 1, "games": 60, "max_rolls": 1500, **fields}), Path()
     )
-    tables = balance_tables(
+    tables = folder_tables(
         dict(zip(matches, play_matches([*matches.values()], Executor(jobs=1)), strict=True)), config
     )
     names = ("differences", "cross_checks", "modes")

@@ -69,7 +69,7 @@ def test_a_warning_names_the_callers_line_and_stays_with_the_result():
     [
         ({"new": {"a": "fast", "b": "mixed"}}, "two agents"),
         ({"old": None}, "is no agent"),
-        ({"rules": {"players": 2}}, "rules must be"),
+        ({"rules": 2}, "rules must be"),
         ({"margin": 3}, "margin: must be from"),
         ({"max_games": 2.5}, "max_games: must be a whole number"),
     ],
@@ -83,7 +83,7 @@ def test_a_shared_first_place_is_split_and_the_game_has_a_winner():
     rules = Rules.preset("points", turn_limit=1, players=2)
     result = compare("fast", "random", rules=rules, margin=0.05, seed=1)
     same_games = match(["fast", "random"], rules, result.games, seed=1, keep_games=True).games
-    data, tied = result._data, (same_games["place_0"] == same_games["place_1"]).sum()
+    data, tied = result._json(), (same_games["place_0"] == same_games["place_1"]).sum()
     assert (data["shared_first"], data["no_winner"], result.warnings) == (tied, 0, ())
     assert data["wins"] + data["losses"] == result.games
     assert f"First place was shared in {tied:,} of {result.games:,} games." in repr(result)

@@ -5,23 +5,18 @@ import re
 import numpy as np
 import pytest
 
-import ludosim
 from ludosim.stats.sequential import SequentialTest
-from ludosim.studies.compare.data import comparison_data
-from ludosim.studies.compare.fixtures import ComparisonOptions, comparison_fixtures
-from ludosim.studies.compare.play import Comparison, Totals
+from ludosim.studies.compare.output import verdict_sentence
 
 
 def stopped_at_a_share_of(share):
-    games, test = np.arange(2, 60_000, 2), SequentialTest()
+    games, test = np.arange(2, 60_000, 2), SequentialTest(0.01, 0.05, 0.05)
     wins = (share * games).round().astype(int)
     verdict, score = test.first_verdict(np.column_stack([games, wins, games - wins]))
-    (fixture,) = comparison_fixtures(
-        "fast", "mixed", None, ludosim.Rules(players=2), ComparisonOptions(seed=1)
-    )
-    totals = Totals(fixture)
-    totals.games, totals._parts_won[:], totals._parts_lost = score.games, score[1:], score.losses
-    return comparison_data(Comparison(test, verdict, (totals,), None))
+    low, high = test.interval(score)
+    row = {"verdict": verdict, "new": "a", "old": "b", "games": score.games, "no_winner": 0, **vars(test)}
+    row |= {"win_share": score.wins / score.games, "win_share_low": low, "win_share_high": high}
+    return row | {"sentence": verdict_sentence(row | {"confidence": test.confidence})}
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_luck_adjustment_reaches_the_verdict_in_fewer_games_for_any_jobs():
     one, two = (
         ludosim.compare("heuristic", "heuristic", luck_adjusted=True, jobs=jobs, **options) for jobs in (1, 2)
     )
-    assert one._data == two._data
+    assert one._json() == two._json()
     assert plain.verdict == one.verdict == "within the margin"
     assert one.games < plain.games / 4
     assert one.saving > 8

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
+import ludosim
 from ludosim import InputError, Rules
-from ludosim.runs.config.experiment import Config
 from ludosim.studies.design.space import Space, values_to_try
 from ludosim.studies.design.wishes import Want
 
@@ -43,7 +43,7 @@ def test_a_range_is_read(name, given, low, high):
 )
 def test_a_bad_wish_is_refused(keys, words):
     with pytest.raises(InputError, match=words):
-        Config(kind="design", **keys)
+        ludosim.run({"kind": "design", **keys}, dry_run=True)
 
 
 def test_values_come_from_lists_and_ranges():

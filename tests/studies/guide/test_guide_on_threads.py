@@ -9,15 +9,13 @@ import ludosim
 from ludosim import Rules
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.loop.game_loop import Cancelled
-from ludosim.runs.kinds import KINDS
-from ludosim.studies.guide.kind import GUIDE
 from ludosim.studies.guide.self_play import SelfPlay
 
 
 @pytest.mark.slow
 def test_the_tables_are_the_same_for_any_jobs(tmp_path, monkeypatch):
     monkeypatch.setattr("ludosim.studies.guide.watching._BATCH_GAMES", 20)
-    monkeypatch.setitem(KINDS, "guide", GUIDE._replace(write_files=None))  # the plots would take longest
+    monkeypatch.setattr("ludosim.studies.guide.output.write_files", None)  # the plots would take longest
 
     def csv_files(jobs):
         run = ludosim.guide(Rules(players=2), games=48, seed=1, jobs=jobs, out=tmp_path / str(jobs))

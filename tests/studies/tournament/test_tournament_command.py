@@ -5,9 +5,8 @@ import json
 import pandas as pd
 import pytest
 
-from ludosim import Rules
+from ludosim import Rules, tournament
 from ludosim.cli.main import main
-from ludosim.studies.tournament.api import tournament
 
 AGENTS = ["random", "fast", "mixed"]
 COMMAND = ["tournament", *AGENTS, "--rules", "playgridia", "--set", "players=2", "--seed", "1"]
@@ -59,9 +58,9 @@ def test_one_agent_is_refused_and_nothing_is_written(ludosim, tmp_path):
     assert "two agents or more" in err
 
 
-def test_the_result_is_a_tuple_that_shows_in_jupyter_with_names_as_text():
+def test_the_result_shows_in_jupyter_with_names_as_text():
     result = tournament({"<b>$x$": "fast", "other": "random"}, games=200, seed=7, jobs=1)
-    ratings, _, seed = result
+    ratings, seed = result.ratings, result.seed
     page = result._repr_html_()
     row = ratings.set_index("agent").loc["<b>$x$"]
     assert f">&lt;b&gt;$x$</td><td>{row['rank']}</td><td>{row['rating']:.0f}</td>" in page

@@ -15,9 +15,10 @@ from ludosim.agents.contract import Fault
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.call_thread import CallThread
 from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, prints_to_stderr
-from ludosim.arena.fixture import DEFAULT_MAX_ROLLS, Fixture
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.engine.packed import PackedPositions
 from ludosim.features.move_arrays import Moves, decisions_and_slots, longest_throw
 from ludosim.features.threats import NEAR
