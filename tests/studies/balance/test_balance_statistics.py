@@ -10,12 +10,12 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
+from ludosim.runs.common_tables import folder_tables
 from ludosim.runs.config.files import config_from
 from ludosim.runs.kind import plan_experiment
 from ludosim.studies.balance import plots
 from ludosim.studies.balance.findings import base_summary, rule_verdicts
 from ludosim.studies.balance.measures import games_to_tell
-from ludosim.runs.common_tables import folder_tables
 from ludosim.studies.balance.wording import change
 
 SHORT = {"players": 2, "pieces": 2}

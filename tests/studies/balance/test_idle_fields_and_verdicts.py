@@ -10,9 +10,9 @@ import ludosim
 from ludosim import Rules
 from ludosim.arena.executor import Executor
 from ludosim.arena.match import play_matches
+from ludosim.runs.common_tables import folder_tables
 from ludosim.runs.config.files import config_from
 from ludosim.runs.kind import plan_experiment
-from ludosim.runs.common_tables import folder_tables
 from rule_strategies import idle_changes, random_rarer_rules, random_rules
 
 pytestmark = pytest.mark.slow
