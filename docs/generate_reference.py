@@ -101,7 +101,7 @@ def entry(name: str, thing: Any) -> Iterator[str]:
     if inspect.isclass(thing):
         if bases := [base.__name__ for base in (StudyResult, Result) if base in thing.__mro__[1:]]:
             yield f"It is a [{bases[0]}](#class-{bases[0].lower()})."
-        if names := ", ".join(f"`{each}`" for each in attribute_names(thing)):
+        if names := ", ".join(f"`{each}`" for each in attribute_names(thing) if not fields(thing).get(each)):
             yield textwrap.fill(f"Attributes: {names}.", 110)
         if rows := list(members(thing)):
             yield table(["member", "meaning"], rows)
@@ -179,7 +179,7 @@ def commands_page() -> Iterator[str]:
         " 143 and 129."
     )
     yield (
-        "Each option is a keyword of the command's function too, with underscores: `--max-rolls` is"
+        "An option is a keyword of the command's function too, with underscores: `--max-rolls` is"
         " `max_rolls`. For a [study](../tasks/run-an-experiment.md#studies) it is also a key of a config,"
         " but for `jobs`, `device`, `out` and `scheduler`. A count may be written as `1e6` or `1_000_000`."
     )
@@ -202,10 +202,13 @@ def command_section(name: str, command: Any) -> Iterator[str]:
     common = [flag for flag in command.flags if is_common(flag)]
     if rows := [flag_row(flag, command.spellings) for flag in command.flags if flag not in common]:
         yield table(["argument or option", "meaning"], rows)
+    if function := next((function for function, own in COMMAND_OF.items() if own == name), None):
+        keywords = {*inspect.signature(getattr(ludosim, function)).parameters, "set", "json"}
+        extra = ", ".join(f"`{flag.spellings[0]}`" for flag in command.flags if flag.name not in keywords)
+        link = f"From Python: [`ludosim.{function}`](python.md#ludosim{function})"
+        yield f"{link}, which has no {extra}." if extra else f"{link}."
     if common:
         yield f"Common options: {', '.join(f'`{flag.spellings[0]}`' for flag in common)}."
-    for function in (function for function, own in COMMAND_OF.items() if own == name):
-        yield f"From Python: [`ludosim.{function}`](python.md#ludosim{function})."
 
 
 def is_common(flag: Flag) -> bool:

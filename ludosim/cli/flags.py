@@ -15,7 +15,7 @@ from ludosim.plumbing.options import Declared, Option, Options, declared, respel
 from ludosim.rules.rules import Rules, read_rules
 
 JSON = switch("Print JSON, and nothing else, on standard output.")
-SET = Option("Change a rule.", "FIELD=VALUE", repeats=True)
+SET = Option("Change a field of the rules.", "FIELD=VALUE", repeats=True)
 
 Json = Annotated[bool, JSON]
 

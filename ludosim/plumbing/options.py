@@ -116,7 +116,7 @@ def public_function(
                 return body(options(*arguments, **keywords))
 
         own = declared(cast(type[Options], options))
-        parameters = inspect.signature(options).parameters.values()
+        parameters = sorted(inspect.signature(options).parameters.values(), key=_listed_order)
         function.__signature__ = inspect.signature(body).replace(  # type: ignore[attr-defined]
             parameters=[each.replace(annotation=own[each.name].type) for each in parameters]
         )
@@ -126,6 +126,11 @@ def public_function(
         return function
 
     return decorate
+
+
+def _listed_order(parameter: inspect.Parameter) -> tuple[bool, bool]:
+    is_keyword = parameter.kind is parameter.KEYWORD_ONLY
+    return is_keyword, is_keyword and parameter.name in _LISTED_LAST
 
 
 def respelled(message: str, spellings: Mapping[str, str]) -> str:

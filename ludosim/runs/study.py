@@ -10,6 +10,7 @@ from ludosim.arena.match import MatchInMemory
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
 from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.interrupts import noting_on_interrupt
 from ludosim.plumbing.notices import log
 from ludosim.plumbing.progress import progress_bar
 from ludosim.report.parts import Part
@@ -47,7 +48,8 @@ def play_study(config: Config) -> PlayedStudy:
     plan.tell_of_skipped()
     if config.seed is None:
         log.info("Drew the seed %d.", plan.seed)
-    with executor_for(plan) as executor, progress_bar() as on_progress:
+    note = f"The seed was {plan.seed}. Nothing is saved, since the study was given no folder."
+    with noting_on_interrupt(note), executor_for(plan) as executor, progress_bar() as on_progress:
         played = play_plan(
             plan, lambda stage: list(map(MatchInMemory, stage.values())), executor, on_progress
         )
@@ -56,7 +58,7 @@ def play_study(config: Config) -> PlayedStudy:
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class StudyResult(Result):
-    """What `tournament`, `compare`, `skill` and `handicap` return has these too."""
+    """The base of what `tournament`, `compare`, `skill` and `handicap` return."""
 
     seed: int  # the seed, given or drawn
     warnings: tuple[str, ...]  # what a reader of the figures must know
@@ -64,7 +66,7 @@ class StudyResult(Result):
 
     @abstractmethod
     def _own_parts(self) -> Iterable[Part]:
-        """Those that the kind's output.py gives."""
+        """The parts that the kind's output.py gives."""
 
     def _parts(self) -> Iterator[Part]:
         yield from self._own_parts()
