@@ -21,11 +21,13 @@ from timeit import timeit
 from interface_calls import CALLS
 from interface_commands import COMMANDS
 
+from ludosim.agents.plugins.worker_pool import in_a_worker
 from ludosim.engine.vector.compiling import WIDTH
 from ludosim.plumbing.notices import ResultWarning
 
 PAGE = Path(__file__).with_suffix(".md")
 MOST_ROUNDS, SECONDS_FOR_ROUNDS = 5, 0.3
+IDLE_WORKER_SECONDS = 0.0005  # more than it takes a worker to tell its time
 TIMES = ("small input", "time", "large input", "time", "time for each")
 INTRODUCTION = """\
 # The time of every command and function
@@ -34,7 +36,7 @@ INTRODUCTION = """\
 This run had {cores} cores of {processor}, {lanes} lanes, Python {python} and a warm cache.
 
 - A function is timed in CPU seconds, with `jobs=1`, after a first call that loads its kernels. The time is
-  the median of up to {rounds} calls, each on a new input. That of an outside program is not counted.
+  the median of up to {rounds} calls, each on a new input. Workers count, but outside programs do not.
 - A command is timed once by the wall clock, from the start of its process to its exit, on all cores.
 - Solved games and learned networks come from the cache too.
 - The time for each is that of the large input over its size, so it includes a share of the fixed cost.
@@ -59,8 +61,11 @@ def call_seconds(call, size):
     spent, began = [], time.perf_counter()
     while not spent or (len(spent) < MOST_ROUNDS and time.perf_counter() - began < SECONDS_FOR_ROUNDS):
         work = call.prepare(size, len(spent) + 1)
+        workers_start = in_a_worker(time.process_time)
         # `timeit` turns off the garbage collector, whose pauses come from all the rows before.
-        spent.append(timeit(work, timer=time.process_time, number=1))
+        own = timeit(work, timer=time.process_time, number=1)
+        workers = in_a_worker(time.process_time) - workers_start
+        spent.append(own + workers if workers > IDLE_WORKER_SECONDS else own)
     return median(spent)
 
 

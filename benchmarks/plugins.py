@@ -1,9 +1,9 @@
 """Four-player classic games a second for each kind of plug-in, against three `random`."""
 
-import resource
 import tempfile
-import time
 from pathlib import Path
+
+import psutil
 
 import ludosim
 
@@ -13,9 +13,9 @@ TRIVIAL = "def choose(state, rng):\n    return state.moves[0]\n"
 
 
 def cpu_seconds() -> float:
-    """Of this process and of the programs that it ran."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    """The time of this process, of its workers, and of the programs that it ran."""
+    own = psutil.Process()
+    return sum(sum(each.cpu_times()[:4]) for each in (own, *own.children()))
 
 
 def on_one_core(entry: object, games: int) -> float:

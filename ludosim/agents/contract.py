@@ -28,8 +28,17 @@ class Workers(IntEnum):
     """How an agent's chunks can run side by side. A line-up needs the highest of its agents'."""
 
     THREADS = 0  # compiled code, which releases the GIL
-    PROCESSES = 1
-    CALLER = 2  # not at all: the agent stays in the calling process
+    THREADS_OF_A_WORKER = 1  # the same from a file, which one worker compiles for all its threads
+    PROCESSES = 2
+    ONE_PROCESS = 3  # not at all, since a model is large and may use all the cores itself
+
+
+class Place(IntEnum):
+    """The process in which an agent's code belongs. A line-up plays in the highest of its agents'."""
+
+    ANY = 0
+    WORKER = 1  # a user's file, which must not be able to end, hang or disturb the caller's process
+    CALLER = 2  # an object, whose state the caller may read, or a file that the caller's own code asks
 
 
 class Questions(NamedTuple):
@@ -46,14 +55,14 @@ class Fault(AgentError):
 class Decider(ABC):
     """Answers the decisions that the compiled loop cannot make. One serves a single chunk of games."""
 
-    # True for one that may remember a game: games are then played one after another, each after `begin`.
+    # If the decider may remember a game, games are played one after another, each after `begin`.
     follows_games: ClassVar[bool] = False
     is_outside: ClassVar[bool] = False  # its plug-in has a process of its own
 
     timeouts = 0  # decisions that came too late for `turn_seconds`
     busy_with: int | None = None  # the index of the current question, if it knows: for reporting a fault
 
-    # One that follows games may have these, and may set them as late as in `begin`.
+    # A decider that follows games may have these, and may set them as late as in `begin`.
     observe: Callable[[State, Step], object] | None = None  # each throw and move, with the state before it
     game_over: Callable[[State], object] | None = None  # the last state, of an unfinished game too
 
@@ -73,6 +82,8 @@ class Agent:
 
     is_plug_in: ClassVar[bool] = False  # the user's code, whose play may change between runs
     workers: ClassVar[Workers] = Workers.THREADS
+    place: ClassVar[Place] = Place.ANY
+    remembers: ClassVar[bool] = False  # it may remember a game, so games that overlap each need a copy
 
     def identity(self, rules: Rules) -> str:
         """What exactly plays under these rules, for manifests. It does not depend on a file's folder."""
@@ -100,7 +111,7 @@ class Agent:
         return str(spec) if (spec := self.spec()) else None
 
     def policy(self, rules: Rules) -> Policy:
-        """How it plays in the compiled loop. One that does not ask needs no decider."""
+        """How it plays in the compiled loop. A policy that does not ask needs no decider."""
         return Policy(asks=True)
 
     def asks(self, rules: Rules) -> bool:
@@ -120,7 +131,7 @@ class Agent:
         return {}
 
     def recipes(self, rules: Rules) -> Sequence[Learnable[Any]]:
-        """Of what it learns of the rules. `warm_up` learns any that were not learned beforehand."""
+        """The recipes of what it learns. `warm_up` learns any that were not learned beforehand."""
         return []
 
     def unlearned(self) -> "Agent":
@@ -150,7 +161,7 @@ class BuiltIn(Model, Agent):
         return cls(**options)
 
     def options(self) -> dict[str, Any]:
-        """Those that differ from the defaults."""
+        """The options that differ from the defaults."""
         return self.model_dump(exclude_defaults=True)
 
     def spec(self) -> AgentSpec:

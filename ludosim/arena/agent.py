@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ludosim.agents.contract import Place
 from ludosim.agents.loading.entries import Entry, load_entry
 from ludosim.arena.lone_agent import LoneAgent
 from ludosim.game.move import Move, Step
@@ -73,4 +74,4 @@ def agent(entry: Any) -> LoadedAgent:
         state = ludosim.State.parse("classic players=2: 0,0,10,30/0,0,0,42 dice=6")
         ludosim.agent("heuristic").choose(state)
     """
-    return LoadedAgent(load_entry(entry))
+    return LoadedAgent(load_entry(entry, Place.CALLER))  # asking a worker would take longer than most moves

@@ -30,18 +30,21 @@ def check_agent(entry: Entry, rules: Rules, games: int, seed: int) -> list[Check
     (rival,) = load_entries({f"random against {entry.label}": "random"})
     try:
         fixture = Fixture(rules, Lineup.of((entry, rival), rules), seed)
-        warm_up(fixture)
-        runner = GameRunner(fixture, 0, games)
+        return fixture.in_its_place(_checks, fixture, games)
     except InputError as refusal:
         return [Check(str(rules), LEGAL, "skipped", str(refusal))]
-    _ = runner.step_log  # its kernel may have to be compiled, which is no time of the agent's
-    try:
-        began = time.perf_counter()
-        fingerprints = runner.play()["fingerprint"]
-        seconds = time.perf_counter() - began
-        again = {game: _play_again(fixture, game) for game in reversed(range(games))}
     except AgentError as fault:
         return [Check(str(rules), LEGAL, "failed", str(fault))]
+
+
+def _checks(fixture: Fixture, games: int) -> list[Check]:
+    warm_up(fixture)
+    rules, runner = fixture.rules, GameRunner(fixture, 0, games)
+    _ = runner.step_log  # its kernel may have to be compiled, which is no time of the agent's
+    began = time.perf_counter()
+    fingerprints = runner.play()["fingerprint"]
+    seconds = time.perf_counter() - began
+    again = {game: _play_again(fixture, game) for game in reversed(range(games))}
     decisions = sum(count for count, _ in again.values())
     changed = sum(again[game][1] != fingerprints[game] for game in again)
     each, late = seconds / max(decisions, 1), runner.timeouts().total()
@@ -71,14 +74,18 @@ def _play_again(fixture: Fixture, game: int) -> tuple[int, int]:
 
 
 def check_same_games(entry: Entry, original: Entry, rules: Rules, games: int, seed: int) -> Check:
-    """Each plays itself on the same dice, and every move is compared."""
+    """Each agent plays itself on the same dice, and every move is compared."""
     try:
         fixtures = [Fixture(rules, Lineup.of((each,), rules), seed) for each in (entry, original)]
-        for fixture in fixtures:
-            warm_up(fixture)
+        return max(fixtures, key=lambda each: each.place).in_its_place(_same_games, fixtures, games)
     except InputError as refusal:
         return Check(str(rules), SAME_GAMES, "skipped", str(refusal))
-    decisions = 0
+
+
+def _same_games(fixtures: list[Fixture], games: int) -> Check:
+    for fixture in fixtures:
+        warm_up(fixture)
+    rules, original, decisions = fixtures[1].rules, fixtures[1].lineup.entries[0], 0
     for game in range(games):
         ours, theirs = (_steps(fixture, game) for fixture in fixtures)
         for (state, step), (_, wanted) in zip(ours, theirs, strict=True):

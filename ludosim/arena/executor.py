@@ -8,7 +8,6 @@ import joblib
 
 from ludosim.agents.contract import Workers
 from ludosim.agents.first_use import learn_all
-from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.device_choice import Job, announce_the_gpu, choose_the_gpu, try_the_gpu
 from ludosim.arena.devices import insisting, refuse_obstacles
 from ludosim.arena.fixture import Fixture
@@ -39,7 +38,7 @@ class Executor:
         learn_all((recipe for fixture in fixtures for recipe in fixture.recipes), self.jobs)
 
     def choose_the_gpu(self, jobs: Sequence[Job]) -> list[bool]:
-        """For each, whether its chunks are to be `for_the_gpu`."""
+        """For each job, whether its chunks are to be `for_the_gpu`."""
         chosen = choose_the_gpu(jobs, self.device, self._cores)
         if any(chosen):
             self._announce(the_gpu().name)
@@ -78,7 +77,6 @@ class Executor:
     def tally(self, fixture: Fixture, start: int, stop: int) -> Tally:
         tally = Tally()
         self.learn([fixture])
-        with prints_to_stderr():
-            for played in self.play(chunks_of(fixture, start, stop), fixture.workers):
-                tally.add(played.tally)
+        for played in self.play(chunks_of(fixture, start, stop), fixture.workers):
+            tally.add(played.tally)
         return tally

@@ -1,13 +1,16 @@
 """What decides a match's games: the rules, the line-up and the seed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from ludosim.agents.contract import Decider, Workers
+from ludosim.agents.contract import Decider, Place, Workers
 from ludosim.agents.first_use import Learnable
 from ludosim.agents.plugins.user_code import hang_seconds
+from ludosim.agents.plugins.worker import is_worker
+from ludosim.agents.plugins.worker_pool import in_a_worker
 from ludosim.agents.self_play.recipe import recipe_for
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.options import DEFAULT_MAX_ROLLS
@@ -19,6 +22,8 @@ from ludosim.loop.games import Games, deal
 from ludosim.loop.policy import Policies, compiled_policies
 from ludosim.plumbing.errors import located
 from ludosim.rules.rules import Rules
+
+R = TypeVar("R")
 
 _LUCK_CHUNK = 1024
 SQUARES, HOPE, EACH_GAME = "squares", "hope", "each game"
@@ -56,6 +61,18 @@ class Fixture:
     @property
     def workers(self) -> Workers:
         return max(entry.agent.workers for entry in self.lineup.entries)
+
+    @property
+    def place(self) -> Place:
+        return max(entry.agent.place for entry in self.lineup.entries)
+
+    @property
+    def needs_a_worker(self) -> bool:
+        return self.place is Place.WORKER and not is_worker()
+
+    def in_its_place(self, play: Callable[..., R], *arguments: object) -> R:
+        """Call something that plays its games, in the process in which its agents belong."""
+        return in_a_worker(play, *arguments) if self.needs_a_worker else play(*arguments)
 
     @property
     def agent_warnings(self) -> list[str]:

@@ -1,17 +1,14 @@
 """An agent in a game that is played outside the compiled loop, and so is asked for one move at a time."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from ludosim.agents.contract import Questions
 from ludosim.agents.loading.entries import Entry
-from ludosim.agents.plugins.call_thread import CallThread
 from ludosim.agents.plugins.python_bot import BotDecider
-from ludosim.arena.faults.watchdog import fault_words
+from ludosim.arena.faults.watchdog import Observers, Watchdog
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.options import MAX_GAMES
@@ -28,24 +25,19 @@ from ludosim.rules.rules import Rules
 R = TypeVar("R")
 History = Sequence[tuple[State, Step]]  # a game's steps so far, each with the position before it
 
-NO_LOCK = nullcontext()
-
 
 class LoneAgent:
     """An agent in all its seats of one game. It plays as in a match: by a step of the same loop.
 
-    One that observes catches up with the history before it is asked, so that after a fault it can go on.
+    An agent that observes catches up with the history before it is asked, so that after a fault it can go on.
     """
 
-    def __init__(
-        self, entry: Entry, rules: Rules, seed: int, lock: AbstractContextManager[object] = NO_LOCK
-    ) -> None:
+    def __init__(self, entry: Entry, rules: Rules, seed: int) -> None:
         self._fixture = fixture = Fixture(rules, Lineup.of((entry,), rules), seed)
-        self.name, self._lock = entry.label, lock
-        self._is_plug_in, self._seconds = entry.agent.is_plug_in, fixture.seconds_until_hung
-        self._decider, self._has_begun, self._observed = fixture.new_deciders().get(0), False, 0
+        self._watchdog, self._decider = Watchdog(fixture, can_replay=False), fixture.new_deciders().get(0)
+        self._observers: Observers | None = None  # once a game has begun
+        self._observed = 0
         self._games, self._number = fixture.deal(0, 1), 0
-        self._thread = CallThread()
         self._loop = GameLoop(compiled_rules(rules), fixture.compiled_policies(), self._games)
         warm_up(fixture)
 
@@ -74,17 +66,17 @@ class LoneAgent:
             self._number = int(rng.integers(MAX_GAMES))
             self._games[:] = self._fixture.deal(self._number, 1)
         self._games["position"] = state._position
-        steps = self._loop.step_by_step(0, {0: partial(self._ask, state)})
+        steps = self._loop.step_by_step(0, {0: self._ask})
         played = next(game["slot"] for game in steps if game["slot"] != NO_SLOT)
         return next(move for move, slot in state._slots_by_move().items() if slot == played)
 
     def game_over(self, state: State, history: History) -> None:
         self._catch_up(state, history)
-        if self._decider and self._decider.game_over:
-            self._call(state, partial(self._decider.game_over, state))
+        if self._observers:
+            self._call(self._observers.game_over, state)
 
     def new_game(self) -> None:
-        self._has_begun, self._observed = False, 0
+        self._observers, self._observed = None, 0
 
     def close(self) -> None:
         self.new_game()
@@ -94,25 +86,21 @@ class LoneAgent:
     def _catch_up(self, state: State, history: History) -> None:
         if not (self._decider and self._decider.follows_games):
             return
-        if not self._has_begun:
-            self._call(state, partial(self._decider.begin, 0))
-            self._has_begun = True
-        if self._decider.observe:
-            for before, step in history[self._observed :]:
-                self._call(before, partial(self._decider.observe, before, step))
-                self._observed += 1
+        if not self._observers:
+            opening = Questions(state._position, np.zeros(1, np.int64))
+            self._call(self._watchdog.begin, 0, self._decider, opening)
+            self._observers = Observers(self._watchdog, {0: self._decider}, 0)
+        for step in history[self._observed :] if self._decider.observe else ():
+            self._call(self._observers.observe, [step])
+            self._observed += 1
 
-    def _ask(self, state: State, positions: PackedPositions, games: Indices) -> Slots:
-        assert self._decider
-        return self._call(state, partial(self._decider.decide, Questions(positions, games + self._number)))
+    def _ask(self, positions: PackedPositions, games: Indices) -> Slots:
+        return self._call(self._watchdog.ask, 0, self._decider, Questions(positions, games + self._number))
 
-    def _call(self, state: State, call: Callable[[], R]) -> R:
-        if not self._is_plug_in:
-            return call()
+    def _call(self, call: Callable[..., R], *arguments: object) -> R:
         try:
-            with self._lock:  # outside the clocks, since waiting is no fault of the agent
-                return self._thread.within(self._seconds, call)
-        except (Exception, SystemExit) as error:
+            return call(*arguments)
+        except AgentError:
             if self._decider and self._decider.is_outside:
-                self.close()  # it may be dead or stuck, so the next try starts it again
-            raise AgentError(f"{self.name} {fault_words(error, self._seconds)}\nat '{state}'") from error
+                self.close()  # the program may be dead or stuck, so the next try starts it again
+            raise

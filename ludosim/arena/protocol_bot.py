@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
+from contextlib import ExitStack
 from functools import partial
 from typing import BinaryIO
 
 import numpy as np
 
+from ludosim.agents.contract import Place
 from ludosim.agents.loading.entries import Entry
 from ludosim.agents.plugins.protocol import (
     MAX_LINE_BYTES,
@@ -18,6 +19,7 @@ from ludosim.agents.plugins.protocol import (
     read_state,
     state_fields,
 )
+from ludosim.agents.plugins.worker_pool import hosted
 from ludosim.arena.lone_agent import LoneAgent
 from ludosim.arena.options import MAX_SEED
 from ludosim.game.layout_checks import listed
@@ -31,14 +33,17 @@ from ludosim.rules.rules import Rules, as_rules
 
 def answers(entry: Entry, messages: BinaryIO) -> Iterator[Fields]:
     """Each as soon as its message has been read, until `end` or the end of the input."""
-    with closing(_Bot(entry)) as bot:
+    needs_a_worker = entry.agent.place is Place.WORKER
+    with hosted(partial(_Bot, entry), needs_a_worker) as ask, ExitStack() as cleanup:
+        if not needs_a_worker:
+            cleanup.callback(ask, _Bot.close)
         for number, line in enumerate(iter(partial(messages.readline, MAX_LINE_BYTES + 1), b""), 1):
             if not line.strip():
                 continue
             with located(f"line {number}"):
                 if (kind := field(message := _parsed(line), "type")) == "end":
                     return
-                answer = bot.answer(str(kind), message)
+                answer = ask(_Bot.answer, str(kind), message)
             if answer is not None:
                 yield answer
 

@@ -14,9 +14,8 @@ from ludosim.agents.builtin.expectimax import SearchDecider
 from ludosim.agents.builtin.rules_of_thumb import ThumbDecider
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.search.rounds import SearchRounds
-from ludosim.arena.faults.watchdog import Watchdog
+from ludosim.arena.faults.watchdog import Observers, Watchdog
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.observers import Observers, Tell, has_observers
 from ludosim.arena.tally import Tally, counter_sums
 from ludosim.engine.packed import RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
@@ -34,7 +33,7 @@ _warmed_up: WeakValueDictionary[int, Fixture] = WeakValueDictionary()  # by id
 
 def warm_up(fixture: Fixture) -> None:
     """Compile or load all the kernels that the fixture needs, by playing no games."""
-    if id(fixture) in _warmed_up:  # every chunk asks, and holds the GIL meanwhile
+    if id(fixture) in _warmed_up or fixture.needs_a_worker:  # a worker warms up for itself
         return
     rulebook, counters = compiled_rules(fixture.rules), new_counters(0) if fixture.counted else None
     policies = fixture.compiled_policies()
@@ -47,8 +46,7 @@ def warm_up(fixture: Fixture) -> None:
         entry.agent.warm_up(fixture.rules)
     if _may_play_unseen(fixture) and (rounds := _search_rounds(fixture.new_deciders())):
         loop.play_in_rounds(rounds, fixture.max_rolls)
-    if not fixture.has_plug_in:  # each thread may load a plug-in for itself
-        _warmed_up[id(fixture)] = fixture
+    _warmed_up[id(fixture)] = fixture
 
 
 def _may_play_unseen(fixture: Fixture) -> bool:
@@ -57,7 +55,7 @@ def _may_play_unseen(fixture: Fixture) -> bool:
 
 
 def _search_rounds(deciders: Mapping[int, Decider]) -> SearchRounds | None:
-    """If compiled code can answer for all the deciders."""
+    """None unless compiled code can answer for all the deciders."""
     searches, merits = {}, {}
     for entry, decider in deciders.items():
         if isinstance(decider, SearchDecider) and all(each.is_compiled for each in decider.searches):
@@ -84,7 +82,7 @@ class GameRunner:
         self._fixture, self._start = fixture, start
         self._rulebook, self._policies = compiled_rules(fixture.rules), fixture.compiled_policies()
         self._deciders = fixture.new_deciders()
-        self._watchdog = Watchdog(fixture, self._deciders, can_replay=starts is None)
+        self._watchdog = Watchdog(fixture, can_replay=starts is None)
         self._games = fixture.deal(start, count)
         if starts is not None:
             self._games["position"].view(RAW_POSITION)[:] = starts.view(RAW_POSITION)
@@ -97,7 +95,7 @@ class GameRunner:
             self._loop.play_in_rounds(rounds, self._fixture.max_rolls)
         elif self._deciders:
             with self._closing():
-                self._watchdog.watch(self._play_with_deciders)
+                self._play_with_deciders()
         else:
             self._loop.play_unaided(self._fixture.rules, self._fixture.max_rolls, games_to_come)
         return self.summaries()
@@ -106,7 +104,7 @@ class GameRunner:
         return summarise(self._fixture.rules, self._games, len(self._fixture.lineup.seatings), self._start)
 
     def timeouts(self) -> Counter[int]:
-        """By entry."""
+        """The late decisions of each entry."""
         return +Counter({entry: decider.timeouts for entry, decider in self._deciders.items()})
 
     def tally(self, summaries: Summaries) -> Tally:
@@ -115,12 +113,10 @@ class GameRunner:
         return Tally.of(self._fixture, summaries, self.timeouts(), sums)
 
     def step_by_step(self) -> Iterator[tuple[State, Step]]:
-        """The first game's steps, each with the position before it. Only calls to deciders are watched."""
-        watch = self._watchdog.watch
-        deciders = {entry: partial(watch, self._decide, entry) for entry in self._deciders}
+        """The first game's steps, each with the position before it."""
+        deciders = {entry: partial(self._decide, entry) for entry in self._deciders}
         with self._closing():
-            watch(self._begin, 0)
-            observers = self._observers(0, partial(watch, self._watchdog.tell))
+            observers = self._begin(0)
             for steps in self._loop.follow(self.step_log, 0, self._fixture.max_rolls, deciders):
                 yield from steps
                 observers.observe(steps)
@@ -140,34 +136,29 @@ class GameRunner:
         deciders = {entry: partial(self._decide, entry) for entry in self._deciders}
         if any(decider.follows_games for decider in self._deciders.values()):
             for index in range(len(self._games)):
-                self._begin(index)
-                if has_observers(self._deciders):  # a program says so only once it has begun
-                    self._play_observed(index, deciders)
-                else:
-                    self._loop.play_alone(index, self._fixture.max_rolls, deciders)
+                self._play_alone(index, deciders)
         else:
             self._loop.play(np.arange(len(self._games)), self._fixture.max_rolls, deciders)
 
-    def _play_observed(self, index: int, deciders: Mapping[int, Decide]) -> None:
-        observers, max_rolls = self._observers(index, self._watchdog.tell), self._fixture.max_rolls
-        if observers.want_steps:
+    def _play_alone(self, index: int, deciders: Mapping[int, Decide]) -> None:
+        observers, max_rolls = self._begin(index), self._fixture.max_rolls
+        if observers.of_steps:
             for steps in self._loop.follow(self.step_log, index, max_rolls, deciders):
                 observers.observe(steps)
         else:
             self._loop.play_alone(index, max_rolls, deciders)
-        observers.game_over(self._state(index))
-
-    def _observers(self, index: int, tell: Tell) -> Observers:
-        return Observers(self._deciders, self._start + index, tell)
+        if observers.of_the_end:
+            observers.game_over(self._state(index))
 
     def _state(self, index: int) -> State:
         return State._at(self._fixture.rules, self._loop.positions(slice(index, index + 1)))
 
-    def _begin(self, index: int) -> None:
+    def _begin(self, index: int) -> Observers:
         alone = np.array([index])
         opening = Questions(self._loop.positions(alone), alone + self._start)
         for entry, decider in self._deciders.items():
             self._watchdog.begin(entry, decider, opening)
+        return Observers(self._watchdog, self._deciders, self._start + index)
 
     def _decide(self, entry: int, positions: PackedPositions, games: Indices) -> Slots:
         return self._watchdog.ask(entry, self._deciders[entry], Questions(positions, games))

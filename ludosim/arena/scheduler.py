@@ -96,7 +96,7 @@ def _tasks(
 
 def _share_of_a_chunk(group: Sequence[Work], cores: int) -> float:
     """That a task should have. Where whole chunks are too few, some threads would idle."""
-    if cores == 1 or group[0].fixture.workers is not Workers.THREADS:
+    if cores == 1 or group[0].fixture.workers >= Workers.PROCESSES:
         return 1
     chunks = sum(each.games_to_play / each.fixture.chunk_games for each in group)
     return chunks / (_TASKS_FOR_A_CORE * cores)

@@ -1,20 +1,19 @@
 """Chunks of games, spread over threads or processes."""
 
-import os
-import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 import joblib
 import numpy as np
-import psutil
 
 from ludosim.agents.contract import Workers
+from ludosim.agents.plugins.worker_pool import taken_worker
 from ludosim.arena.fixture import HOPE, Fixture
 from ludosim.arena.hope import hope_sums
 from ludosim.arena.luck.adjustment import LuckRunner
@@ -24,12 +23,10 @@ from ludosim.arena.tally import Tally
 from ludosim.loop.decisions import DecisionLog, Decisions
 from ludosim.loop.game_loop import Cancelled
 from ludosim.loop.games import Summaries
-from ludosim.plumbing.errors import AgentError
-from ludosim.plumbing.interrupts import STOP_SIGNALS, unwrapping_interrupts
+from ludosim.plumbing.interrupts import unwrapping_interrupts
 
 _WORTH_PROCESSES_SECONDS = 4  # of play; each process takes over a second to start
 _BACKLOG_PER_JOB = 16
-_PARENT_CHECK_SECONDS = 0.5
 _TRIAL_SECONDS = 0.02
 
 Task = TypeVar("Task")
@@ -83,8 +80,21 @@ def chunks_of(
         yield Chunk(fixture, first, games, keep_summaries, stop - first - games)
 
 
-@unwrapping_interrupts()
 def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
+    if chunk.fixture.needs_a_worker:
+        return play_in_a_worker(chunk)
+    return _play_here(chunk, cancel)
+
+
+def play_in_a_worker(
+    chunk: Chunk, cancel: threading.Event | None = None, threads: int | None = None
+) -> Played:
+    with taken_worker(threads, cancel) as worker:
+        return worker.call(_play_here, chunk)
+
+
+@unwrapping_interrupts()
+def _play_here(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
     warm_up(chunk.fixture)
     began = time.time()
     kind = LuckRunner if chunk.fixture.luck_adjusted else GameRunner
@@ -100,7 +110,7 @@ def play_chunk(chunk: Chunk, cancel: threading.Event | None = None) -> Played:
 
 
 def seconds_per_game(fixture: Fixture) -> float:
-    """On one core, by a short trial."""
+    """The time of a game on one core, by a short trial."""
     fixture, games = fixture.unlearned(), max(1, fixture.chunk_games // 16)
     while True:
         played = play_chunk(Chunk(fixture, 0, games))
@@ -122,78 +132,49 @@ def play_chunks(chunks: Iterable[Chunk], workers: Workers, jobs: int | None) -> 
         ahead = list(islice(chunks, worth + 1))
         chunks, jobs = chain(ahead, chunks), None if len(ahead) > worth else 1
     jobs = jobs or joblib.cpu_count()
-    if jobs == 1 or workers is Workers.CALLER:
+    if jobs == 1 or workers is Workers.ONE_PROCESS:
         yield from map(play_chunk, chunks)
     elif workers is Workers.PROCESSES:
-        tasks = (joblib.delayed(play_chunk)(chunk) for chunk in chunks)
-        try:
-            yield from _in_order(
-                tasks,
-                jobs,
-                backend="loky",
-                max_nbytes=None,  # or a bot would get its large arrays read-only
-                initializer=_end_with_parent,
-                initargs=(os.getpid(),),
-            )
-        except BrokenProcessPool as error:
-            raise AgentError("a worker process died; if a plug-in was deciding, it is named above") from error
+        cores_each = max(joblib.cpu_count() // jobs, 1)
+        yield from on_threads(partial(play_in_a_worker, threads=cores_each), chunks, jobs)
+    elif workers is Workers.THREADS_OF_A_WORKER:
+        while batch := list(islice(chunks, jobs)):
+            fixture = max((chunk.fixture for chunk in batch), key=lambda each: each.place)
+            yield from fixture.in_its_place(_play_side_by_side, batch)
     else:
         yield from on_threads(play_chunk, chunks, jobs)
 
 
+def _play_side_by_side(chunks: list[Chunk]) -> list[Played]:
+    with ThreadPoolExecutor(len(chunks)) as threads:
+        return list(threads.map(_play_here, chunks))
+
+
 def on_threads(
-    work: Callable[[Task, threading.Event], Result],
-    tasks: Iterable[Task],
-    jobs: int,
+    work: Callable[[Task, threading.Event], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
-    """The results in order. Closing it sets the event, since a thread can only be asked to stop."""
-    cancel = threading.Event()
-    try:
-        yield from _in_order(
-            (joblib.delayed(work)(task, cancel) for task in tasks), jobs, backend="threading"
-        )
-    finally:
-        cancel.set()
-
-
-def _end_with_parent(parent: int) -> None:
-    """A signal to the whole group is left to the parent, which stops its workers or else dies."""
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: None)  # a worker's programs would inherit SIG_IGN
-    threading.Thread(target=_kill_self_after, args=[parent], daemon=True).start()
-
-
-def _kill_self_after(process_id: int) -> None:
-    with suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(process_id)
-        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(_PARENT_CHECK_SECONDS)
-    own = psutil.Process()
-    for process in (*own.children(recursive=True), own):
-        with suppress(psutil.Error):
-            process.kill()
-
-
-def _in_order(tasks: Iterator[Any], jobs: int, **options: Any) -> Iterator[Any]:
-    """The results of joblib tasks, of which only a few at a time wait to be read.
+    """The results in order. Closing it sets the event, since a thread can only be asked to stop.
 
     joblib goes on dispatching however far the reader lags, so its input ends there, and a new call goes on.
     """
 
-    def until_reader_lags(first: Any) -> Iterator[Any]:
+    def until_reader_lags(first: Task) -> Iterator[Any]:
         for fed, task in enumerate(chain([first], tasks), 1):
-            yield task
+            yield joblib.delayed(work)(task, cancel)
             if fed - read >= _BACKLOG_PER_JOB * jobs:
                 return
 
+    tasks, cancel = iter(tasks), threading.Event()
     for first in tasks:
         read = 0
-        parallel = joblib.Parallel(jobs, return_as="generator", batch_size=1, **options)
+        parallel = joblib.Parallel(jobs, backend="threading", return_as="generator", batch_size=1)
         results = parallel(until_reader_lags(first))
         try:
             for result in results:
                 read += 1
                 yield result
-        finally:
+        except BaseException:
+            cancel.set()
             with suppress(Cancelled):
                 results.throw(Cancelled)  # unlike close(), this stops joblib without a warning
+            raise

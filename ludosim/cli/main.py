@@ -6,12 +6,12 @@ import sys
 from contextlib import ExitStack
 
 from ludosim.cli.output import printing_notices
-from ludosim.cli.process import EXIT_AGENT_FAILED, reserved_exit_status, reserved_stdout
+from ludosim.cli.process import explaining_stdout
 from ludosim.cli.program import program
 from ludosim.cli.stopping import treat_stop_signals_as_ctrl_c
 from ludosim.plumbing.errors import AgentError, InputError
 
-EXIT_BAD_INPUT = 2
+EXIT_AGENT_FAILED, EXIT_BAD_INPUT = 1, 2
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with Python's 700, collecting takes a seventh of the time to start
 
 
@@ -20,8 +20,11 @@ def main(arguments: list[str] | None = None) -> None:
     atexit.register(gc.freeze)  # collecting numba's objects would hold up the exit for half a second
     with ExitStack() as stack:
         if arguments is None:
-            stack.enter_context(reserved_exit_status())
-            stack.enter_context(reserved_stdout())
+            if any(".py" in word for word in sys.argv[1:]):
+                from ludosim.agents.plugins.worker_pool import start_a_worker
+
+                start_a_worker()
+            stack.enter_context(explaining_stdout())
             treat_stop_signals_as_ctrl_c()
             gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:

@@ -9,9 +9,10 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from ludosim.agents.contract import Agent, Fault
+from ludosim.agents.contract import Agent, Fault, Place
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.batch_policy import are_legal, checked_actions, illegal_words
+from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup, checked_opponents
 from ludosim.arena.options import PlayOptions, draw_seed
@@ -62,7 +63,8 @@ def is_self_play(opponents: object) -> bool:
 
 def against(opponents: object, rules: Rules, rotate: bool) -> Lineup:
     with located("opponents"):
-        entries = checked_opponents(load_entries(opponents), rules)
+        # Each step asks them for a few moves, and asking a worker would take several times as long.
+        entries = checked_opponents(load_entries(opponents, place=Place.CALLER), rules)
     with located("rotate"):
         rotate = yes_or_no(rotate)
     return Lineup.of((*self_play(rules).entries, *entries), rules, rotate)
@@ -117,7 +119,7 @@ class LearnerGames:
             self._has_games, self._dealt = False, 0
         if start != self._fixture.start:
             self._fixture = replace(self._fixture, start=start)
-            self.opponents.watchdog.report_on(self._fixture)
+            self.opponents.watchdog = Watchdog(self._fixture)
         if not self._has_games:
             self.opponents.seat(self._fixture)
         everything = np.arange(len(self._games))
@@ -157,12 +159,12 @@ class LearnerGames:
         """Deal in the `fresh` envs, and play all in `queue` until they wait for the learner or end."""
         self._has_games = False  # an opponent's fault or Ctrl-C leaves this False
         loop = GameLoop(self._rulebook, self._policies, self._games)  # a kept loop could not be copied
-        self.opponents.watchdog.watch(self._advance, loop, queue, fresh)
+        self._advance(loop, queue, fresh)
         self._positions = loop.positions(slice(None))
         self._observe()
         self._has_games = True
 
-    @unwrapping_interrupts()  # before the watchdog could blame an opponent
+    @unwrapping_interrupts()
     def _advance(self, loop: GameLoop, queue: Indices, fresh: Indices) -> None:
         if len(fresh):
             self._deal(fresh)

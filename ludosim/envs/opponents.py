@@ -1,15 +1,13 @@
 """The opponents that the compiled loop cannot play by itself, answering in many games at once."""
 
-import copy
 from functools import partial
 
 import numpy as np
 
-from ludosim.agents.contract import Agent, Decider, Questions
-from ludosim.agents.loading.entries import load_entries
-from ludosim.arena.faults.watchdog import Watchdog
+from ludosim.agents.contract import Decider, Questions
+from ludosim.agents.loading.entries import copy_of
+from ludosim.arena.faults.watchdog import Observers, Watchdog
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.observers import Observers, has_observers
 from ludosim.engine.packed import PackedPositions
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots
@@ -24,7 +22,7 @@ class Opponents:
         self._deciders: dict[int, list[Decider]] = {}  # by entry: one for all the envs, or one for each
         self._rules = fixture.rules
         self._observers: dict[int, Observers] = {}  # by env, while its game lasts
-        self.watchdog = Watchdog(fixture, {})
+        self.watchdog = Watchdog(fixture)
 
     def seat(self, fixture: Fixture) -> None:
         self.close()
@@ -33,10 +31,10 @@ class Opponents:
             agent, copies = fixture.lineup.entries[entry].agent, self._copies[entry]
             agent.warm_up(fixture.rules)
             while first.follows_games and len(copies) < len(self._numbers):
-                copies.append(_copy_of(agent))
+                copies.append(copy_of(agent))
             others = (each.decider(fixture.rules, fixture.seed) for each in copies[1:])
             self._deciders[entry] = [first, *filter(None, others)]
-        self.watchdog = Watchdog(fixture, firsts)
+        self.watchdog = Watchdog(fixture)
 
     def begin(self, loop: GameLoop, envs: Indices) -> None:
         followers = {entry: each for entry, each in self._deciders.items() if each[0].follows_games}
@@ -45,12 +43,13 @@ class Opponents:
             opening = Questions(loop.positions(np.array([env])), self._numbers[[env]])
             for entry, decider in own.items():
                 self.watchdog.begin(entry, decider, opening)
-            if has_observers(own):
-                self._observers[env] = Observers(own, self._numbers.item(env), self.watchdog.tell)
+            observers = Observers(self.watchdog, own, self._numbers.item(env))
+            if observers.of_steps or observers.of_the_end:
+                self._observers[env] = observers
 
     def play(self, loop: GameLoop, envs: Indices, max_rolls: int) -> None:
         """Play until the game in each of these envs has ended or waits for the learner."""
-        if any(observers.want_steps for observers in self._observers.values()):
+        if any(observers.of_steps for observers in self._observers.values()):
             self._play_observed(loop, envs, max_rolls)
         else:
             loop.play(envs, max_rolls, self.deciders())
@@ -88,8 +87,3 @@ class Opponents:
         while self._deciders:
             for decider in self._deciders.popitem()[1]:
                 decider.close()
-
-
-def _copy_of(agent: Agent) -> Agent:
-    spelling = agent.spelling()
-    return load_entries({"copy": spelling})[0].agent if spelling else copy.deepcopy(agent)

@@ -19,7 +19,7 @@ from distributed import Client, KilledWorker
 from distributed.versions import VersionMismatchWarning
 
 from ludosim.agents.builtin.registry import newest_versions
-from ludosim.agents.contract import Workers
+from ludosim.agents.contract import Place, Workers
 from ludosim.agents.loading.python_file import PythonFile
 from ludosim.arena.device_choice import Job
 from ludosim.arena.devices import gpu_obstacle
@@ -27,8 +27,7 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.gpu_runner import batches_of
 from ludosim.arena.options import GPU
-from ludosim.arena.runner import warm_up
-from ludosim.arena.workers import Chunk, Played, play_chunk
+from ludosim.arena.workers import Chunk, Played, play_chunk, play_in_a_worker
 from ludosim.plumbing.errors import AgentError, InputError
 from ludosim.plumbing.notices import log
 from ludosim.plumbing.version import BEHAVIOUR_VERSION, VERSION
@@ -74,14 +73,16 @@ def _play_at_worker(
             return None
         try:
             chunks: list[Chunk] = pickle.loads(payload)
-            warm_up(chunks[0].fixture)
+            fixture = chunks[0].fixture
+            play = play_chunk if fixture.place is Place.ANY else play_in_a_worker
+            play(Chunk(fixture, 0, 0))
         except Exception as error:
             return f"{worker} cannot load an agent: {error}\nInstall there what the agent needs."
-        if executor.choose_the_gpu([Job(chunks[0].fixture, sum(chunk.games for chunk in chunks))])[0]:
+        if executor.choose_the_gpu([Job(fixture, sum(chunk.games for chunk in chunks))])[0]:
             return list(executor.play_on_the_gpu(chunks))
     except InputError as error:
         return f"{worker} is refused: {error}"
-    return list(map(play_chunk, chunks))
+    return list(map(play, chunks))
 
 
 class _Task:
@@ -133,10 +134,10 @@ class Cluster(Executor):
     def task_games(self, fixture: Fixture, for_the_gpu: bool) -> int:
         if for_the_gpu:
             return fixture.chunk_games * _TASK_CHUNKS_FOR_A_GPU
-        return fixture.chunk_games * (1 if fixture.workers is Workers.CALLER else _TASK_CHUNKS)
+        return fixture.chunk_games * (1 if fixture.workers is Workers.ONE_PROCESS else _TASK_CHUNKS)
 
     def play(self, chunks: Iterator[Chunk], workers: Workers) -> Generator[Played, None, None]:
-        if workers is Workers.CALLER:
+        if workers is Workers.ONE_PROCESS:
             yield from super().play(chunks, workers)
             return
         try:

@@ -14,7 +14,6 @@ import pandas as pd
 
 from ludosim.agents.contract import Workers
 from ludosim.agents.first_use import Learnable, cores_kept_busy, still_to_learn
-from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.workers import seconds_per_game
 from ludosim.report.parts import Part, Table
@@ -91,8 +90,7 @@ def estimate_run(config: Config, source: Path | None) -> RunEstimate:
         [(*each.key, str(each.fixture.rules), each.expected_games) for each in matches],
         columns=["variant", "match", "rules", "games"],
     )
-    with prints_to_stderr():
-        left, seconds = sum(map(_games_left, matches)), estimate_seconds(matches, cores)
+    left, seconds = sum(map(_games_left, matches)), estimate_seconds(matches, cores)
     learning = _learning_seconds(matches, cores)
     return RunEstimate(table, left, seconds + learning, destination.folder, destination.plan, cores, learning)
 
@@ -132,9 +130,8 @@ def estimate_seconds(matches: Sequence[ResumableMatch], cores: int) -> float:
 
 
 def _task_seconds(fixture: Fixture, cores: int) -> float:
-    return (
-        seconds_per_game(fixture) * fixture.chunk_games / (1 if fixture.workers is Workers.CALLER else cores)
-    )
+    cores_used = 1 if fixture.workers is Workers.ONE_PROCESS else cores
+    return seconds_per_game(fixture) * fixture.chunk_games / cores_used
 
 
 def duration(seconds: float) -> str:

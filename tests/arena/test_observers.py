@@ -105,7 +105,7 @@ def test_luck_and_counters_are_the_same_and_nothing_is_seen_twice():
 def test_a_late_bot_sees_the_move_that_was_played_for_it():
     class Slow(Diarist):
         def choose(self, state, rng):
-            time.sleep(5)
+            time.sleep(0.002)
 
     bot = Slow()
     record = replay(fixture_of([bot], SHORT.replace(turn_seconds=0.001), max_rolls=10), 0)

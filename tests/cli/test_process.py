@@ -2,7 +2,6 @@
 
 import json
 import os
-import platform
 import signal
 import subprocess
 import sys
@@ -39,6 +38,11 @@ echo '{"protocol": 1}'
 touch thinking
 exec sleep 600
 """
+STUCK_IN_C = """
+import ctypes
+def choose(state, rng):
+    ctypes.PyDLL(None).system(b"touch thinking; sleep 600")
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -60,11 +64,9 @@ def test_a_bot_spoils_neither_the_json_nor_the_verdict():
 
 @pytest.mark.parametrize("ending", ["os._exit(0)", "ctypes.CDLL(None).exit(0)"])
 def test_a_bot_that_ends_the_process_fails_the_command(ending):
-    if "ctypes" in ending and platform.libc_ver()[0] != "glibc":
-        pytest.skip("only glibc's exit is guarded")
     Path("bot.py").write_text(f"import ctypes, os\n{ending}")
     done = subprocess.run(ludosim("compare bot.py random --seed 1"), capture_output=True, text=True)
-    assert (done.returncode, "a plug-in ended the process" in done.stderr) == (1, True)
+    assert (done.returncode, "bot.py was loading when the worker process died" in done.stderr) == (1, True)
 
 
 def wait_until(condition):
@@ -82,15 +84,23 @@ def is_gone(process):
 
 
 @pytest.mark.parametrize(
-    ("stop", "jobs", "send"), [("SIGHUP", 1, "kill"), ("SIGTERM", 2, "killpg"), ("SIGKILL", 2, "kill")]
+    ("bot", "stop", "jobs", "send"),
+    [
+        ("./stuck", "SIGHUP", 1, "kill"),
+        ("./stuck", "SIGTERM", 2, "killpg"),
+        ("./stuck", "SIGKILL", 2, "kill"),
+        ("stuck.py", "SIGINT", 1, "killpg"),
+        ("stuck.py", "SIGKILL", 1, "kill"),
+    ],
 )
-def test_nothing_outlives_a_command_that_is_stopped(monkeypatch, stop, jobs, send):
+def test_nothing_outlives_a_command_that_is_stopped(monkeypatch, bot, stop, jobs, send):
     monkeypatch.setenv("LUDOSIM_HANG_SECONDS", "600")
     Path("stuck").write_text(STUCK_PROGRAM)
     Path("stuck").chmod(0o700)
+    Path("stuck.py").write_text(STUCK_IN_C)
     number = getattr(signal, stop)
     with subprocess.Popen(
-        ludosim(f"match ./stuck random --seed 1 --jobs {jobs}"),
+        ludosim(f"match {bot} random --seed 1 --jobs {jobs}"),
         stderr=subprocess.PIPE,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # the tests may run under nohup

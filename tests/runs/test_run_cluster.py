@@ -17,13 +17,13 @@ distributed = pytest.importorskip("distributed")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 SILENT = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
-# On a worker, it says which process it is and waits for leave to play.
+# On a worker, it says which process started its own, and waits for leave to play.
 GATED_BOT = """
 import os, pathlib, time
 
 def choose(state, rng):
     if folder := os.environ.get("GATE"):
-        pathlib.Path(folder, f"{os.getpid()}.playing").touch()
+        pathlib.Path(folder, f"{os.getppid()}.playing").touch()
         while not pathlib.Path(folder, "open").exists():
             time.sleep(0.01)
     return state.moves[0]
@@ -117,6 +117,7 @@ def test_what_a_worker_lacks_or_loses_ends_the_run_with_a_message(dask, command,
     monkeypatch.syspath_prepend(Path(write("libraries/only_here.py", "")).parent.absolute())
     assert "No module named 'only_here'" in refusal("import only_here\n" + FIRST_MOVE_BOT, "a")
     assert "ZeroDivisionError" in refusal("def choose(state, rng):\n    return 1 / 0", "b")
+    assert "bot was deciding when" in refusal("import os\ndef choose(state, rng):\n    os._exit(0)", "e")
     with monkeypatch.context() as patch:
         patch.setattr("ludosim.runs.cluster.behaviour", lambda: {"hash of weights/classic.toml": "0"})
         assert "is refused: its hash of weights/classic.toml" in refusal(FIRST_MOVE_BOT, "c")
@@ -137,7 +138,7 @@ def test_a_worker_with_other_game_behaviour_is_refused_though_it_joins_late(dask
     def swap_workers():
         first.kill()
         wait_until(lambda: said)
-        dask.add_worker("import ludosim.plumbing.version\nludosim.version.BEHAVIOUR_VERSION = 99")
+        dask.add_worker("import ludosim.plumbing.version\nludosim.plumbing.version.BEHAVIOUR_VERSION = 99")
 
     study = config("games = 200", agents=[write("bot.py", GATED_BOT), "random"])
     with once(lambda: dask.is_playing(first), swap_workers):
@@ -172,7 +173,8 @@ def no_second_chance(monkeypatch):
 @pytest.mark.slow
 def test_a_task_that_dask_gives_up_does_not_leave_the_run_waiting(no_second_chance, dask, command):
     dask.add_worker()
-    write("bot.py", "import os\ndef choose(state, rng):\n    os._exit(1)")
+    ends_the_dask_worker = GATED_BOT.replace("time.sleep(0.01)", "os.kill(os.getppid(), 9)")
+    write("bot.py", ends_the_dask_worker)
     dask.wait_for_workers(1)
     done = command("run", config(agents=["bot.py", "random"]), "--scheduler", dask.address)
     assert (done.code, "killed worker after worker" in done.err) == (1, True)

@@ -22,7 +22,8 @@ def reset():
 
 def choose(state, rng):
     calls.append(state.turn)
-    print(*calls)
+    with open(__file__ + ".log", "a") as log:
+        print(*calls, file=log)
     if len(calls) == 4:
         raise KeyError
     return state.moves[0]
@@ -79,10 +80,10 @@ def test_a_thinking_bot_holds_up_no_person_and_is_not_called_twice_at_once():
     assert thinker.calls == ["begins", "ends"] * 2
 
 
-def test_a_bot_is_reset_once_in_a_game_and_remembers_that_game_alone(tmp_path, capsys):
+def test_a_bot_is_reset_once_in_a_game_and_remembers_that_game_alone(tmp_path):
     (file := tmp_path / "telltale.py").write_text(TELLTALE)
     app = app_with(file)
     games = [Game(app, ["bot", "bot"]) for _ in range(2)]
     statuses = [game.step() for _ in range(7) for game in games]
     assert statuses == [200] * 10 + [502] * 2 + [200] * 2
-    assert capsys.readouterr().out.splitlines()[-2:] == ["reset 0 1 0 0"] * 2
+    assert (tmp_path / "telltale.py.log").read_text().splitlines()[-2:] == ["reset 0 1 0 0"] * 2

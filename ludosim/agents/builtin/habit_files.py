@@ -2,7 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from contextlib import chdir
+from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +13,7 @@ from ludosim.agents.builtin import common_advice
 from ludosim.agents.contract import Fault
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.plugins.user_code import loading, raised
+from ludosim.agents.plugins.worker_pool import in_a_worker
 from ludosim.agents.signatures import all_parameters
 from ludosim.features.move_arrays import Flags, Moves
 from ludosim.plumbing.errors import InputError
@@ -50,10 +52,24 @@ class Habit(NamedTuple):
 
 @lru_cache(maxsize=256)
 def habits_in(file: Source | None) -> Mapping[str, Habit]:
-    """Find a file's own functions, unless they begin with an underscore. None means the built-in file."""
+    """None means the built-in file. A user's file runs only in a worker, and where its habits are used."""
+    return in_a_worker(_descriptions, file) if file else _run(None)
+
+
+def _descriptions(file: Source) -> dict[str, Habit]:
+    return {name: each._replace(predicate=partial(_apply, file, name)) for name, each in _run(file).items()}
+
+
+def _apply(file: Source, name: str, moves: Moves) -> Any:
+    return _run(file)[name].predicate(moves)
+
+
+@lru_cache(maxsize=256)
+def _run(file: Source | None) -> Mapping[str, Habit]:
+    """Find a file's own functions, unless they begin with an underscore."""
     module = ModuleType("ludosim_habits") if file else common_advice
     if file:
-        with loading():
+        with loading(), chdir("."):
             file.run_in(module)
     habits = {
         name.lower(): Habit.of(name.lower(), each)

@@ -12,7 +12,7 @@ from ludosim.agents.builtin.expectimax import Expectimax, by_race
 from ludosim.agents.builtin.habit_choice import write_choices, write_own_chances, write_weighted_sums
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
-from ludosim.agents.contract import BuiltIn, Decider, Questions, Workers
+from ludosim.agents.contract import BuiltIn, Decider, Place, Questions, Workers
 from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.first_use import Learnable
 from ludosim.agents.plugins.source import Source
@@ -78,6 +78,10 @@ class Habits2(BuiltIn):
     @property
     def workers(self) -> Workers:  # type: ignore[override]
         return Workers.PROCESSES if self.file else Workers.THREADS
+
+    @property
+    def place(self) -> Place:  # type: ignore[override]
+        return Place.WORKER if self.file else Place.ANY
 
     def options(self) -> dict[str, Any]:
         given = {"follow": "+".join(self.follow), "player": self.player, "epsilon": self.epsilon}

@@ -1,5 +1,6 @@
 """From what a user names to labelled agents."""
 
+import copy
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,8 +9,8 @@ from typing import Any, NamedTuple
 
 from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.builtin.registry import BUILT_INS, AgentVersions, built_in, newest_versions
-from ludosim.agents.contract import Agent
-from ludosim.agents.loading.loaded import Installed, installed_agents
+from ludosim.agents.contract import Agent, Place
+from ludosim.agents.loading.loaded import Installed, Loaded, installed_agents
 from ludosim.agents.loading.objects import agent_of, has_evaluator, plays
 from ludosim.agents.loading.python_file import PythonFile
 from ludosim.agents.option_files import OptionFiles
@@ -30,26 +31,41 @@ class Entry(NamedTuple):
 
 
 def load_entries(
-    given: object, base: Path | None = None, versions: AgentVersions | None = None
+    given: object,
+    base: Path | None = None,
+    versions: AgentVersions | None = None,
+    place: Place = Place.WORKER,
 ) -> tuple[Entry, ...]:
     """Entries from one, a list of them, or a dict by label.
 
     Relative paths start from `base`. A built-in's bare name means its version in `versions`, or the newest.
+    Python files are loaded in `place`. Beside an object they are loaded in the caller's process, because
+    the games are played there, and asking a worker for each move would take several times as long.
     """
     entries: list[Entry] = []
     folder = base or Path()
     versions = {**newest_versions(), **(versions or {})}
-    for label, item in _labelled(given, folder):
-        default_label, agent = _load(item, folder, versions)
+    items = list(_labelled(given, folder))
+    if not all(isinstance(item, str | os.PathLike | Agent) for _, item in items):
+        place = Place.CALLER
+    for label, item in items:
+        default_label, agent = _load(item, folder, versions, place)
         entries.append(Entry(unique_label(label or default_label, [entry.label for entry in entries]), agent))
     return tuple(entries)
 
 
-def load_entry(given: object) -> Entry:
-    entries = load_entries(given)
+def load_entry(given: object, place: Place = Place.WORKER) -> Entry:
+    entries = load_entries(given, place=place)
     if len(entries) != 1:
         raise InputError(f"give one agent, not {len(entries)}")
     return entries[0]
+
+
+def copy_of(agent: Agent) -> Agent:
+    """A copy that shares no memory. A file is loaded again, which gives it global variables of its own."""
+    if isinstance(agent, Loaded):
+        return load_entry({"copy": agent.spelling()}, agent.place).agent
+    return copy.deepcopy(agent)
 
 
 def _labelled(given: object, folder: Path) -> Iterator[tuple[str, Any]]:
@@ -66,21 +82,22 @@ def _labelled(given: object, folder: Path) -> Iterator[tuple[str, Any]]:
             yield "", item
 
 
-def _load(item: Any, folder: Path, versions: AgentVersions) -> tuple[str, Agent]:
+def _load(item: Any, folder: Path, versions: AgentVersions, place: Place) -> tuple[str, Agent]:
     """An agent, and the label that it gets if it is given none."""
     if isinstance(item, str):
-        return _load_text(item.strip(), folder, versions)
+        return _load_text(item.strip(), folder, versions, place)
     if isinstance(item, os.PathLike):
-        return _load_file(AgentSpec.of_file(os.fspath(item), folder) or AgentSpec(folder / item), folder)
+        spec = AgentSpec.of_file(os.fspath(item), folder) or AgentSpec(folder / item)
+        return _load_file(spec, folder, place)
     if isinstance(item, Agent):
         return type(item).__name__.lower(), item
     return getattr(item, "__name__", type(item).__name__), agent_of(item)
 
 
-def _load_text(text: str, folder: Path, versions: AgentVersions) -> tuple[str, Agent]:
+def _load_text(text: str, folder: Path, versions: AgentVersions, place: Place) -> tuple[str, Agent]:
     spec = AgentSpec.parse(text, folder, BUILT_INS)
     if isinstance(spec.name, Path):
-        return _load_file(spec, folder)
+        return _load_file(spec, folder, place)
     if spec.name in BUILT_INS:
         return _load_built_in(spec, folder, versions)
     if spec.is_command:
@@ -89,13 +106,13 @@ def _load_text(text: str, folder: Path, versions: AgentVersions) -> tuple[str, A
         return program.name, program
     installed = installed_agents()
     if spec.name not in installed and (path := _LOOKS_LIKE_A_PATH.match(text)):
-        return _load_file(AgentSpec(folder / path[0]), folder)
+        return _load_file(AgentSpec(folder / path[0]), folder, place)
     name = one_of("agent", spec.name, [*BUILT_INS, *installed])
     with located(name):
-        return spec.text_as(name), Installed(installed[name], spec.options, folder)
+        return spec.text_as(name), Installed(installed[name], spec.options, folder, place)
 
 
-def _load_file(spec: AgentSpec, folder: Path) -> tuple[str, Agent]:
+def _load_file(spec: AgentSpec, folder: Path, place: Place) -> tuple[str, Agent]:
     path = Path(spec.name)
     label, suffix = spec.text_as(path.stem), path.suffix.lower()
     if not os.path.isfile(path):
@@ -111,7 +128,7 @@ def _load_file(spec: AgentSpec, folder: Path) -> tuple[str, Agent]:
         if suffix == ".py":
             source = Source.read(path)
             if not (can_run and source.content.startswith(b"#!") and os.name != "nt"):
-                return label, PythonFile(source, spec.options, folder)
+                return label, PythonFile(source, spec.options, folder, place)
         if not can_run:
             raise InputError(
                 "the file is not .py, .toml or .npz, and cannot be run; make it executable (chmod +x), "

@@ -9,46 +9,32 @@ from typing import Any
 
 from numba.extending import is_jitted
 
-from ludosim.agents.contract import Agent
+from ludosim.agents.contract import Agent, Place
 from ludosim.agents.loading.loaded import Loaded
 from ludosim.agents.loading.objects import DEPTH, EVALUATE, METHODS, build, has_evaluator, plays
-from ludosim.agents.loading.siblings import Siblings, refuse_clashes
+from ludosim.agents.loading.siblings import Siblings
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import one_of
-from ludosim.rules.rules import Rules
 
 
 class PythonFile(Loaded):
-    def __init__(self, source: Source, options: str, folder: Path) -> None:
+    def __init__(self, source: Source, options: str, folder: Path, place: Place) -> None:
         self._source = source
-        super().__init__(AgentSpec(source.path, options), folder)
+        super().__init__(AgentSpec(source.path, options), folder, place)
 
-    def _make(self) -> Agent:
+    def _make(self) -> tuple[Agent, Siblings]:
         name, spec = self.given_spec().split_member()
         siblings = Siblings(self._source)
         module = ModuleType(f"ludosim_bot_{self._source.digest[:16]}")
         with siblings.importable():
             sys.modules[module.__name__] = module
             self._source.run_in(module)
-        self._late_names = siblings.late_names
-        folder, imported = self._source.path.parent, siblings.sources.values()
-        self._hashes = {
-            each.path.relative_to(folder).as_posix(): each.digest for each in (self._source, *imported)
-        }
         names = [each for each in vars(module) if not each.startswith("__")]
         if name not in names:
             name = one_of("name", name, names) if name else _only_bot(module, spec)
-        return build(getattr(module, name), spec)
-
-    def check_suits(self, rules: Rules) -> None:
-        """Not in `_make`, since a bot that loads later may bring the clash."""
-        refuse_clashes(self._late_names, self._source.path.parent)
-        super().check_suits(rules)
-
-    def file_hashes(self, rules: Rules) -> dict[str, str]:
-        return self._hashes
+        return build(getattr(module, name), spec), siblings
 
 
 def _only_bot(module: ModuleType, spec: AgentSpec) -> str:

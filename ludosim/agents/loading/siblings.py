@@ -17,12 +17,12 @@ _bots_modules: set[str] = set()  # by their top-level names
 class Siblings:
     def __init__(self, bot: Source) -> None:
         self._bot, self._folder = bot, bot.path.parent
-        self.late_names: set[str] = set()  # imported only once the file has loaded
-        self.sources: dict[Path, Source] = {}
+        self._late_names: set[str] = set()  # imported only once the file has loaded
+        self._sources: dict[Path, Source] = {}
 
     @contextmanager
     def importable(self) -> Iterator[None]:
-        """While the bot's file runs. Those of earlier bots are forgotten, and so are imported anew."""
+        """Surrounds the running of the bot's file. Earlier bots' modules are forgotten, so are read anew."""
         for name in [name for name in sys.modules if _top(name) in _bots_modules]:
             del sys.modules[name]
         known, folder = set(sys.modules), str(self._folder)
@@ -36,10 +36,10 @@ class Siblings:
                 sys.path.append(folder)  # for imports inside functions; last, so that it hides no library
             imported = {name: path for name in set(sys.modules) - known if (path := self._own_file(name))}
             _bots_modules.update(set(map(_top, imported)) - known)
-        self.sources = {path: Source.read(path) for path in sorted(imported.values())}
-        for source in (self._bot, *self.sources.values()):
+        self._sources = {path: Source.read(path) for path in sorted(imported.values())}
+        for source in (self._bot, *self._sources.values()):
             self._add_late_imports(source, all_are_late=False)
-        _bots_modules.update(self.late_names - known)
+        _bots_modules.update(self._late_names - known)
 
     def _own_file(self, name: str) -> Path | None:
         path = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "")
@@ -48,22 +48,26 @@ class Siblings:
 
     def _add_late_imports(self, source: Source, all_are_late: bool) -> None:
         for name in _imported_names(source, all_are_late):
-            if name not in {*self.late_names, _THIS_PACKAGE} and (paths := _files_of(name, self._folder)):
-                self.late_names.add(name)
+            if name not in {*self._late_names, _THIS_PACKAGE} and (paths := _files_of(name, self._folder)):
+                self._late_names.add(name)
                 for path in paths:
-                    self.sources[path] = Source.read(path)
-                    self._add_late_imports(self.sources[path], all_are_late=True)
+                    self._sources[path] = Source.read(path)
+                    self._add_late_imports(self._sources[path], all_are_late=True)
 
+    def hashes(self) -> dict[str, str]:
+        """The SHA-256 of the bot's file and of each module, by its path from the bot's folder."""
+        sources = (self._bot, *self._sources.values())
+        return {each.path.relative_to(self._folder).as_posix(): each.digest for each in sources}
 
-def refuse_clashes(late_names: set[str], own_folder: Path) -> None:
-    """A late import gets whichever module of its name Python meets first."""
-    for name in sorted(late_names):
-        for folder in (Path(each).resolve() for each in sys.path):
-            if folder != own_folder.resolve() and _files_of(name, folder):
-                raise InputError(
-                    f"it imports {name} inside a function, and could get the {name} in {folder} instead of "
-                    "its own; move that import to the top of the file"
-                )
+    def refuse_clashes(self) -> None:
+        """A late import gets whichever module of its name Python meets first."""
+        for name in sorted(self._late_names):
+            for folder in (Path(each).resolve() for each in sys.path):
+                if folder != self._folder.resolve() and _files_of(name, folder):
+                    raise InputError(
+                        f"it imports {name} inside a function, and could get the {name} in {folder} "
+                        "instead of its own; move that import to the top of the file"
+                    )
 
 
 def _top(name: str) -> str:
@@ -71,14 +75,14 @@ def _top(name: str) -> str:
 
 
 def _files_of(name: str, folder: Path) -> list[Path]:
-    """Those of a module or a package. A folder with no Python file in it, such as one of logs, is neither."""
+    """The files of a module or a package. A folder that holds no Python file is neither."""
     if any((folder / name).glob("*.py")):
         return sorted((folder / name).rglob("*.py"))
     return list(folder.glob(f"{name}.py"))
 
 
 def _imported_names(source: Source, at_any_level: bool) -> Iterator[str]:
-    """Those in its functions, or anywhere."""
+    """The modules that a file imports inside its functions, or else anywhere in it."""
     try:
         tree = ast.parse(source.content)
     except (SyntaxError, ValueError):  # a compiled extension, or a file that could never be imported

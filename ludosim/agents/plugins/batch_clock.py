@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Questions
-from ludosim.agents.plugins.call_thread import CallThread
 from ludosim.agents.plugins.python_bot import CLOCK_SEAT, seat_generator
+from ludosim.agents.plugins.worker import in_time
 from ludosim.engine.positions import settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.rules.rules import Rules
@@ -20,17 +20,12 @@ class BatchClock:
     """All the decisions of a call are put at one moment, so they share one clock."""
 
     def __init__(self, rules: Rules, seed: int) -> None:
-        self._thread = CallThread()
         self._rules, self._seed = rules, seed
         self._generators: dict[int, np.random.Generator] = {}
 
     def answer(self, ask: Callable[[], R]) -> R:
-        """Raises Overdue if it is late."""
-        return (
-            ask()
-            if self._rules.turn_seconds == "off"
-            else self._thread.in_time(self._rules.turn_seconds, ask)
-        )
+        """Raises Late if the answer is late."""
+        return ask() if self._rules.turn_seconds == "off" else in_time(self._rules.turn_seconds, ask)
 
     def random_slots(self, questions: Questions) -> NDArray[np.uint8]:
         targets = settled(compiled_rules(self._rules), questions.positions).targets

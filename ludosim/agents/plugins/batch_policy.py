@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.contract import Agent, Decider, Fault, Questions, Workers
+from ludosim.agents.contract import Agent, Decider, Fault, Place, Questions, Workers
 from ludosim.agents.plugins.batch_clock import BatchClock
-from ludosim.agents.plugins.user_code import Overdue
+from ludosim.agents.plugins.worker import Late
 from ludosim.agents.signatures import named_parameters
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
@@ -26,7 +26,8 @@ _EXTRAS: dict[str, Callable[[Rules, PackedPositions], Any]] = {
 
 class BatchPolicy(Agent):
     is_plug_in = True
-    workers = Workers.CALLER
+    workers = Workers.ONE_PROCESS
+    place = Place.CALLER
 
     def __init__(self, model: Any) -> None:
         check_encoding_version(model, "policy")
@@ -62,7 +63,7 @@ def check_encoding_version(model: object, kind: str) -> None:
 
 
 def extra_parameters(method: Callable[..., Any], usual: int) -> list[str]:
-    """The names of those after the `usual` first ones."""
+    """The names of the parameters after the `usual` first ones."""
     try:
         return [*named_parameters(method)][usual:]
     except ValueError:  # a compiled function may have no signature
@@ -78,7 +79,7 @@ class _BatchDecider(Decider):
         ask, masks = self._agent.prepare(self._rules, questions.positions)
         try:
             answer = self._clock.answer(ask)
-        except Overdue:
+        except Late:
             self.timeouts += len(masks)
             return self._clock.random_slots(questions)
         actions = checked_actions(answer, len(masks))

@@ -1,51 +1,78 @@
-"""A program's process, which outlives neither its use nor ludosim, and nor does any that it starts."""
+"""A program's or a worker's process. Neither it nor any that it starts outlives its use, or ludosim."""
 
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import threading
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 import psutil
 
 _SECONDS_TO_EXIT = 1
-# Its standard input closes when ludosim's process ends, however that ends.
+_TICK_SECONDS = 0.1
+# The shell's standard input closes when ludosim's process ends, however that ends.
 _KILL_GROUP_AT_END_OF_INPUT = 'read line; kill -s KILL -- "-$0"'
 
 
 class ChildProcess:
-    """Raises OSError if the program cannot be started."""
+    """Raises OSError if the program cannot be started.
 
-    def __init__(self, words: list[str]) -> None:
+    A read of its output blocks. So a thread calls `on_tick` several times a second, which may kill it.
+    """
+
+    def __init__(
+        self, words: list[str], on_tick: Callable[[Self], None], environment: Mapping[str, str] | None = None
+    ) -> None:
         program = shutil.which(words[0]) or words[0]  # Windows itself finds only .exe files, not npx.cmd
+        options: dict[str, Any] = {"stdin": subprocess.PIPE, "start_new_session": True}
         self._process = subprocess.Popen(
-            [program, *words[1:]], stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            [program, *words[1:]], stdout=subprocess.PIPE, env=environment, **options
         )
         assert self._process.stdin
         assert self._process.stdout
         self.input, self.output = self._process.stdin, self._process.stdout
+        self.send_signal = self._process.send_signal
         self._guard = None
         if sys.platform != "win32":
             words = ["/bin/sh", "-c", _KILL_GROUP_AT_END_OF_INPUT, str(self._process.pid)]
-            quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            self._guard = subprocess.Popen(words, stdin=subprocess.PIPE, start_new_session=True, **quiet)
+            self._guard = subprocess.Popen(
+                words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
+            )
+        self._is_ending = threading.Event()
+        threading.Thread(target=self._tick, args=[on_tick], daemon=True).start()
 
-    def exit_status(self) -> int | None:
-        """None if it still runs after a moment."""
+    def _tick(self, on_tick: Callable[[Self], None]) -> None:
+        while not self._is_ending.wait(_TICK_SECONDS):
+            on_tick(self)
+
+    def exit_status(self, seconds: float = _SECONDS_TO_EXIT) -> int | None:
+        """None if the process still runs after so many seconds."""
         with suppress(subprocess.TimeoutExpired):
-            return self._process.wait(_SECONDS_TO_EXIT)
+            return self._process.wait(seconds) if seconds else self._process.poll()
         return None
 
-    def end(self, last_line: bytes | None) -> None:
-        """With a `last_line`, give it that and a moment to leave. Then kill it, and all that it started."""
-        descendants = self._descendants()  # once it has left, nothing leads to them
+    def kill(self) -> None:
+        self._is_ending.set()
+        self._kill(self._descendants())
+
+    def end(self, last_words: bytes | None, seconds: float = _SECONDS_TO_EXIT) -> None:
+        """Send any `last_words`, and give the process so many seconds to leave. Then kill what is left."""
+        self._is_ending.set()
+        descendants = self._descendants()  # once the process has left, nothing leads to them
         try:
-            if last_line:
-                self._ask_to_leave(last_line)
+            if last_words:
+                self._ask_to_leave(last_words, seconds)
         finally:
             self._kill(descendants)
+            for process in filter(None, (self._process, self._guard)):
+                process.kill()
+                process.wait()
+                _close(process.stdin)
+            _close(self.output)
 
     def _descendants(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
@@ -53,13 +80,13 @@ class ChildProcess:
                 return psutil.Process(self._process.pid).children(recursive=True)
         return []
 
-    def _ask_to_leave(self, line: bytes) -> None:
+    def _ask_to_leave(self, last_words: bytes, seconds: float) -> None:
         with suppress(OSError):
             if sys.platform != "win32":
                 os.set_blocking(self.input.fileno(), False)
-            os.write(self.input.fileno(), line)
+            os.write(self.input.fileno(), last_words)
             _close(self.input)
-            self.exit_status()
+            self.exit_status(seconds)
 
     def _kill(self, descendants: list[psutil.Process]) -> None:
         if sys.platform != "win32":
@@ -68,14 +95,10 @@ class ChildProcess:
         for descendant in descendants:  # Windows has no groups, and elsewhere a process can leave its own
             with suppress(psutil.Error):
                 descendant.kill()
-        for process in filter(None, (self._process, self._guard)):
-            process.kill()
-            process.wait()
-            _close(process.stdin)
-        _close(self.output)
+        self._process.kill()
 
 
 def _close(pipe: Any) -> None:
-    """Beneath its buffer, which a blocked call may have locked."""
+    """Close a pipe beneath its buffer, which a blocked call may have locked."""
     with suppress(OSError):
         pipe.raw.close()

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax, SearchDecider
-from ludosim.agents.contract import Decider, Fault, Questions, Workers
+from ludosim.agents.contract import Decider, Fault, Place, Questions, Workers
 from ludosim.agents.evaluator.evaluator import About
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.plugins.batch_clock import BatchClock
 from ludosim.agents.plugins.batch_policy import check_encoding_version, extra_parameters
-from ludosim.agents.plugins.user_code import Overdue, raised
-from ludosim.agents.search.search import Search
+from ludosim.agents.plugins.user_code import raised
+from ludosim.agents.plugins.worker import Late
+from ludosim.agents.search.search import Evaluates, Search
 from ludosim.engine.batch import PARTNER
 from ludosim.engine.packed import FINISHED, PackedPositions, flag
 from ludosim.engine.rulebook import CompiledRules
@@ -33,7 +34,8 @@ Figures = NDArray[np.float64]  # by position and corner
 
 class EvaluatorPlugIn(AnyExpectimax):
     is_plug_in = True
-    workers = Workers.CALLER
+    workers = Workers.ONE_PROCESS
+    place = Place.CALLER
 
     model: Any = Field(exclude=True)
     # Only where its chances are stated, which is outside a match. A match names a plug-in at fault itself.
@@ -52,7 +54,7 @@ class EvaluatorPlugIn(AnyExpectimax):
     def spec(self) -> None:  # type: ignore[override]
         return None
 
-    def evaluator_for(self, rules: Rules, placed: int = 0) -> "_CheckedEvaluator":
+    def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluates:
         return _CheckedEvaluator(self.model, rules, self.label)
 
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
@@ -75,7 +77,7 @@ class _TimedSearchDecider(SearchDecider):
         search = super().decide
         try:
             return self._clock.answer(lambda: search(questions))
-        except Overdue:
+        except Late:
             self.timeouts += len(questions.games)
             return self._clock.random_slots(questions)
 

@@ -1,9 +1,11 @@
 """A program in any language, over JSON lines on its standard streams (docs/formats/protocol.md)."""
 
 import json
+import math
 import os
 import shutil
 import tempfile
+import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +18,8 @@ from ludosim.agents.plugins.child_process import ChildProcess
 from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, move_fields, state_fields
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
+from ludosim.agents.plugins.user_code import hang_seconds
+from ludosim.agents.plugins.worker import Overdue
 from ludosim.agents.spec import COMMAND, AgentSpec
 from ludosim.game.move import Move, Step
 from ludosim.game.state import State
@@ -28,10 +32,12 @@ _INTERPRETER_FOLDERS = ("bin", ".bin", "Scripts")
 class Program(Agent):
     is_plug_in = True
     workers = Workers.PROCESSES
+    remembers = True
 
     def __init__(self, words: list[str], folder: Path, base: Path, is_command: bool = False) -> None:
         """Its words name files in `folder`, and the values of its options name files in `base`."""
         self._given, self._is_command = words, is_command
+        self.hang_seconds = hang_seconds()  # read here, because a cluster's environment may be another
         # A word that names a file stands for that file, wherever and whenever the program is run.
         files = {index: folder / word for index, word in enumerate(words) if os.path.isfile(folder / word)}
         self._words = [str(files[at].absolute()) if at in files else word for at, word in enumerate(words)]
@@ -115,24 +121,32 @@ class Program(Agent):
 
 
 class _Child:
-    """A running program. Its calls block, until it answers or another thread kills it."""
+    """A running program. It is killed if an answer is late."""
 
     def __init__(self, words: list[str]) -> None:
+        self._deadline = math.inf
         try:
-            self._process = ChildProcess(words)
+            self._process = ChildProcess(words, self._keep_the_clock)
         except OSError as error:
             raise Fault(f"could not be started ({error.strerror}); check its #! line") from None
         self.is_idle = False
+
+    def _keep_the_clock(self, process: ChildProcess) -> None:
+        if time.monotonic() > self._deadline:
+            process.kill()
 
     def tell(self, **message: Any) -> None:
         with suppress(OSError):  # the next answer will be missing, and that is reported
             self._process.input.write(json.dumps(message).encode() + b"\n")
             self._process.input.flush()
 
-    def ask(self, **message: Any) -> dict[str, Any]:
-        self.is_idle = False
+    def ask(self, seconds: float, **message: Any) -> dict[str, Any]:
+        self.is_idle, self._deadline = False, time.monotonic() + seconds
         self.tell(**message)
         line = self._process.output.readline(MAX_LINE_BYTES)
+        deadline, self._deadline = self._deadline, math.inf
+        if time.monotonic() > deadline:
+            raise Overdue
         if not line:
             status = self._process.exit_status()
             raise Fault(
@@ -160,6 +174,7 @@ class _ProgramDecider(BotDecider):
         super().__init__(self, rules, seed)
         self._program, self._cleanup = program, ExitStack()
         self._child: _Child | None = None
+        self._patience = program.hang_seconds + (self._seconds or 0)
 
     def begin(self, game: int) -> None:
         self._asked = 0
@@ -170,7 +185,8 @@ class _ProgramDecider(BotDecider):
         if not self._child:
             self._child = _Child(self._program.command(self._cleanup))
             self._cleanup.callback(self._child.end)
-            answer = self._child.ask(type="hello", protocol=PROTOCOL, rules=self._rules.model_dump())
+            rules = self._rules.model_dump()
+            answer = self._child.ask(self._patience, type="hello", protocol=PROTOCOL, rules=rules)
             if answer.get("protocol") != PROTOCOL:
                 raise Fault(f'answered hello with {json.dumps(answer):.200}, not {{"protocol": {PROTOCOL}}}')
             if answer.get("observe") is True:
@@ -188,7 +204,7 @@ class _ProgramDecider(BotDecider):
     def _send(self, message: dict[str, Any]) -> None:
         """Waiting for an answer puts a fault at its step, and keeps this work off a decision's clock."""
         assert self._child
-        if answer := self._child.ask(**message):
+        if answer := self._child.ask(self._patience, **message):
             raise Fault(f"answered {message['type']} with {json.dumps(answer):.200}, not {{}}")
 
     def choose(self, state: State, rng: np.random.Generator) -> Move:
@@ -196,6 +212,7 @@ class _ProgramDecider(BotDecider):
         self._asked += 1
         asked, moves = self._asked, state.moves
         answer = self._child.ask(
+            self._seconds or self._patience,
             type="decide",
             id=asked,
             seed=int(rng.random() * 2**32),

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.contract import Agent, Decider, Fault, Questions
+from ludosim.agents.contract import Agent, Decider, Fault, Place, Questions
 from ludosim.agents.signatures import all_parameters, without_hints
 from ludosim.engine.batch import NO_SLOT, PIECES
 from ludosim.engine.packed import POSITION
@@ -28,6 +28,7 @@ _LOOP_SIGNATURE = "void(u1[:,::1], u1[:,::1], u1[:,:,::1], u1[::1], i8[::1])"
 
 class Scorer(Agent):
     is_plug_in = True
+    place = Place.CALLER
 
     def __init__(self, score: Any) -> None:
         self._score = getattr(score, "py_func", score)
@@ -124,7 +125,7 @@ class _ScorerDecider(Decider):
         return slots
 
     def _arguments(self, pieces: Bytes, targets: Bytes, values: Bytes) -> list[Numbers]:
-        """Those of the last call."""
+        """The arguments of the last call."""
         index, slot = self._current
         move = pieces[index, slot % PIECES], targets[index, slot]
         arguments = values[index, slot], pieces[index].reshape(CORNERS, PIECES), move

@@ -1,16 +1,16 @@
-"""Calling a user's code, which may raise, print or never return."""
+"""Words for what a user's code did wrong, and the limit after which it counts as hung."""
 
 import os
-import sys
 import sysconfig
-import threading
+import time
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from ludosim.agents.plugins.working_folder import keeping_working_folder
-from ludosim.plumbing.errors import InputError, located
+from ludosim.agents.plugins.worker import Overdue, free_note
+from ludosim.plumbing.errors import AgentError, InputError, located
 from ludosim.plumbing.inputs import real_number
 
 HANG_VARIABLE, DEFAULT_HANG_SECONDS = "LUDOSIM_HANG_SECONDS", 30
@@ -18,25 +18,16 @@ _OWN_FOLDER = str(Path(__file__).parents[2]) + os.sep
 _LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
 
 
-class Overdue(Exception):
-    """A call did not return in time. The message is the line that it had reached, if there is one."""
-
-
 def hang_seconds() -> float:
     with located(HANG_VARIABLE):
         return real_number(os.environ.get(HANG_VARIABLE) or DEFAULT_HANG_SECONDS, 0.01, 1_000_000)
 
 
-def hang_words(seconds: float) -> str:
-    return f"hung: it gave no answer in {seconds:g} s (the environment variable {HANG_VARIABLE} sets that)"
-
-
 @contextmanager
 def loading() -> Iterator[None]:
-    """While a user's file runs or their class is called."""
+    """Surrounds the running of a user's file, or the call of their class."""
     try:
-        with prints_to_stderr(), keeping_working_folder():
-            yield
+        yield
     except InputError:
         raise
     except (Exception, SystemExit) as error:
@@ -45,33 +36,44 @@ def loading() -> Iterator[None]:
 
 def raised(error: BaseException) -> str:
     """Such as `raised KeyError: 3`, and below it the user's line that did."""
-    words = "".join(traceback.format_exception_only(error)).strip()
-    return f"raised {words}{users_line(traceback.extract_tb(error.__traceback__))}"
+    return f"raised {''.join(traceback.format_exception_only(error)).strip()}{_users_line(error)}"
 
 
-def users_line(stack: traceback.StackSummary) -> str:
-    """The innermost line that is not ludosim's or a library's."""
+def fault_words(error: BaseException, seconds: float) -> str:
+    """What a plug-in did, to follow its name. It hangs after so many seconds."""
+    if isinstance(error, Overdue):
+        limit = f"{seconds:g} s (the environment variable {HANG_VARIABLE} sets that)"
+        return f"hung: it gave no answer in {limit}{_users_line(error)}"
+    return str(error) if isinstance(error, AgentError) else raised(error)
+
+
+def death_words(death: str | None, seconds: float) -> str:
+    """What a plug-in did whose worker is gone. Without `death`, the worker was killed for a hang."""
+    return f"was deciding when {death}" if death else fault_words(Overdue(), seconds)
+
+
+def watched(name: str, call: Callable[[], bool]) -> bool:
+    """In a worker, make a call outside any game. If it hangs or crashes, an AgentError has the `name`."""
+    seconds = hang_seconds()
+    note = free_note(lambda: partial(_death_report, name, seconds))
+    try:
+        note.deadline[0] = time.monotonic() + seconds
+        return call()
+    except Overdue as error:
+        raise AgentError(f"{name} {fault_words(error, seconds)}") from None
+    finally:
+        note.deadline[0] = 0
+
+
+def _death_report(name: str, seconds: float, subject: bytes, death: str | None) -> str:
+    return f"{name} {death_words(death, seconds)}"
+
+
+def _users_line(error: BaseException) -> str:
+    """The innermost line of the traceback that is neither ludosim's nor a library's."""
     skipped = (_OWN_FOLDER, *_LIBRARY_FOLDERS, "<frozen")
-    theirs = [frame for frame in stack if not frame.filename.startswith(skipped)]
-    if not theirs:
+    stack = traceback.extract_tb(error.__traceback__)
+    if not (theirs := [frame for frame in stack if not frame.filename.startswith(skipped)]):
         return ""
     frame = theirs[-1]
     return f'\n  File "{frame.filename}", line {frame.lineno}, in {frame.name}\n    {frame.line}'
-
-
-@contextmanager
-def prints_to_stderr() -> Iterator[None]:
-    """Keep standard output for results. It belongs to the whole process, so only the main thread moves it."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    sys.stdout.flush()
-    usual = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        sys.stdout.flush()
-        os.dup2(usual, 1)
-        os.close(usual)

@@ -55,7 +55,7 @@ def play_out(
         )
         summaries = _on_the_gpu(chunk, starts, options.device) if on_gpu else None
         if summaries is None:
-            summaries = GameRunner(fixture, start, len(rows), starts=starts).play(chunk.games_to_come)
+            summaries = fixture.in_its_place(_on_a_core, chunk, starts)
         won = sides.parts_won(summaries["places"][:, : rules.players])
         firsts = np.flatnonzero(np.diff(rows, prepend=-1))
         parts[rows[firsts]] += np.add.reduceat(won, firsts)
@@ -77,13 +77,18 @@ def _takes_the_gpu(fixture: Fixture, games: int, device: str) -> bool:
     return executor.choose_the_gpu([Job(fixture, games)])[0]
 
 
+def _on_a_core(chunk: Chunk, starts: PackedPositions) -> Summaries:
+    return GameRunner(chunk.fixture, chunk.start, chunk.games, starts=starts).play(chunk.games_to_come)
+
+
 def _on_the_gpu(chunk: Chunk, starts: PackedPositions, device: str) -> Summaries | None:
     return try_the_gpu(device, lambda: play_at_once([chunk], starts=starts)[0].summaries)
 
 
 def _lineup(agent: Any, rules: Rules) -> Lineup:
     lineup = Lineup.of((load_entry(agent),), rules)
-    warm_up(Fixture(rules, lineup, seed=0))
+    fixture = Fixture(rules, lineup, seed=0)
+    fixture.in_its_place(warm_up, fixture)
     return lineup
 
 

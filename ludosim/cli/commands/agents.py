@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ludosim.cli.flags import Json
 from ludosim.cli.output import print_json, print_parts
+from ludosim.plumbing.errors import AgentError, InputError
 from ludosim.plumbing.options import Options, Purpose
 from ludosim.report.parts import Paragraph, Table
 
@@ -75,21 +76,29 @@ def _built_in(kind: type["BuiltIn"]) -> dict[str, Any]:
 
 def _installed(point: "EntryPoint") -> dict[str, Any]:
     """A broken package is listed as such, and does not hide the others."""
-    from ludosim.agents.loading.objects import parameters_of
-    from ludosim.agents.plugins.user_code import prints_to_stderr
+    from ludosim.agents.plugins.worker_pool import in_a_worker
 
     try:
-        with prints_to_stderr():
-            thing = point.load()
-        description = _summary(thing)
-        options = [
+        description, options = in_a_worker(_description_and_options, point.value)
+    except (AgentError, InputError) as error:
+        description, options = f"Cannot be loaded: {error}", []
+    version = f"{point.dist.name} {point.dist.version}" if point.dist else ""
+    return {"name": point.name, "version": version, "description": description, "options": options}
+
+
+def _description_and_options(target: str) -> tuple[str, list[dict[str, Any]]]:
+    from importlib.metadata import EntryPoint
+
+    from ludosim.agents.loading.objects import parameters_of
+
+    try:
+        thing = EntryPoint("", target, "").load()
+        return _summary(thing), [
             _option(name, None if each.default is each.empty else each.default, "")
             for name, each in parameters_of(thing).items()
         ]
     except (Exception, SystemExit) as error:
-        description, options = f"Cannot be loaded: {error!r}", []
-    version = f"{point.dist.name} {point.dist.version}" if point.dist else ""
-    return {"name": point.name, "version": version, "description": description, "options": options}
+        raise InputError(repr(error)) from None
 
 
 def _option(name: str, default: object, description: str) -> dict[str, Any]:

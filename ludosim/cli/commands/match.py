@@ -33,7 +33,6 @@ class MatchFlags(MatchOptions):
 
 def match(flags: MatchFlags) -> None:
     from ludosim.arena.match import plan_match
-    from ludosim.arena.runner import warm_up
 
     if flags.game is None:
         if flags.save:
@@ -43,7 +42,6 @@ def match(flags: MatchFlags) -> None:
     if flags.seed is None:
         raise InputError("game: a game is known by its match's seed; add `seed` (or did you mean `games`?)")
     fixture = plan_match(flags).fixture
-    warm_up(fixture)
     if flags.save or flags.json:
         _record_game(fixture, flags.game, flags)
     else:
@@ -51,16 +49,15 @@ def match(flags: MatchFlags) -> None:
 
 
 def _print_game(fixture: "Fixture", game: int) -> None:
-    from ludosim.arena.replay import seated
-    from ludosim.arena.runner import GameRunner
+    from ludosim.arena.replay import ShownGame, seated
     from ludosim.cli.record_output import print_places, print_steps
 
-    labels, runner = seated(fixture, game), GameRunner(fixture, game, 1)
+    labels, shown = seated(fixture, game), ShownGame(fixture, game)
     print(f"Game {game} of seed {fixture.seed}. Rules: {fixture.rules}")
     if fixture.start:
         print(f"Start: {fixture.start}")
-    print_steps(runner.step_by_step(), labels)
-    print_places(labels, runner.summaries()["places"][0])
+    print_steps(shown, labels)
+    print_places(labels, shown.places)
 
 
 def _record_game(fixture: "Fixture", game: int, flags: MatchFlags) -> None:

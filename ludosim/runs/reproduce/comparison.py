@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from ludosim.agents.plugins.user_code import prints_to_stderr
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.result import MatchResult
@@ -102,8 +101,7 @@ def reproduce_run(
         for (match, store), chosen in zip(matches, spans, strict=True)
     ]
     executor.check_device(rerun.fixture for rerun in reruns)
-    with prints_to_stderr():
-        play_all(reruns, executor, on_progress)
+    play_all(reruns, executor, on_progress)
     tables = folder_tables({rerun.key: rerun.result() for rerun in reruns}, config)
     mismatches = [rerun.describe() for rerun in reruns if rerun.differing_chunks]
     altered_files = []

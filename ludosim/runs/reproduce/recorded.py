@@ -10,7 +10,6 @@ from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.replay import CountedGames, replay
-from ludosim.arena.runner import warm_up
 from ludosim.game.record import Record
 from ludosim.game.state import checked_start
 from ludosim.plumbing.errors import InputError, located
@@ -110,7 +109,6 @@ def game_of_run(folder: Path, game: object, variant: str | None, match: str | No
     with located("game"):
         number = whole_number(game, 0, described.games - 1)
     fixture = agents.fixture(described)
-    warm_up(fixture)
     if not (agents.changes or fixture.has_plug_in):
         return replay(fixture, number)
     store = chunk_stores(folder, manifest)[index]

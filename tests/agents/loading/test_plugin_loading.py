@@ -108,11 +108,12 @@ def test_a_ready_object_wins_over_its_class_unless_there_are_options(write):
     assert (bot_of("bot.py").depth, bot_of("bot.py:depth=2").depth) == (7, 2)
 
 
-def test_a_bare_function_takes_options_and_has_its_reset(write, capsys):
+def test_a_bare_function_takes_options_and_has_its_reset(write):
     write("last.py", LAST)
-    write("bot.py", "def reset(): print('new')\ndef choose(state, rng, at=0): return state.moves[at]")
+    reset = "def reset():\n    with open('log', 'a') as log: log.write('new')\n"
+    write("bot.py", f"{reset}def choose(state, rng, at=0): return state.moves[at]")
     assert signature("bot.py:at=-1") == signature("last.py") != signature("bot.py")
-    assert capsys.readouterr().err.count("new") == 8
+    assert Path("log").read_text().count("new") == 8
 
 
 @pytest.mark.slow

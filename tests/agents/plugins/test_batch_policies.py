@@ -84,14 +84,10 @@ def test_a_fault_names_the_policy_the_game_and_the_position(answer, words):
     assert state.pieces[state.turn][-1] == 30
 
 
-def test_a_policy_that_hangs_stops_the_run(monkeypatch):
-    def spin(observations, mask):
-        while True:
-            time.sleep(0.01)
-
-    monkeypatch.setenv("LUDOSIM_HANG_SECONDS", "0.2")
+def test_a_policy_that_answers_only_after_the_limit_has_hung(monkeypatch):
+    monkeypatch.setenv("LUDOSIM_HANG_SECONDS", "0.01")
     with pytest.raises(AgentError, match="me hung"):
-        games(Batch(spin))
+        games(Batch(lambda *arrays: time.sleep(0.02) or last_action(*arrays)))
 
 
 def test_each_decision_of_a_late_call_is_a_time_out():

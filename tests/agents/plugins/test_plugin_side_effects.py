@@ -2,8 +2,6 @@
 
 import os
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +9,10 @@ import psutil
 import pytest
 
 import ludosim
+from diarist import Plain
 from ludosim import Rules
 from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.plugins.child_process import ChildProcess
-from ludosim.agents.plugins.working_folder import in_folder
 
 SHORT = Rules(players=2, pieces=2)
 MOVES_ON_LOADING = """
@@ -54,24 +52,16 @@ def test_a_scorer_that_changes_folder_never_moves_the_thread_that_saves(tmp_path
     assert ludosim.match([entry.agent, "random"], SHORT, games=10, seed=1).stats["games"] == 10
 
 
-def test_calls_that_overlap_stay_in_the_bots_folder_until_the_last_ends(tmp_path):
-    usual, inside, first_ended = Path.cwd(), threading.Event(), threading.Event()
-
-    def second(_):
-        inside.set()
-        first_ended.wait()
-        return Path.cwd()
-
-    with ThreadPoolExecutor(1) as pool:
-
-        def first(_):
-            future = pool.submit(in_folder(str(tmp_path), second), None)
-            inside.wait()
-            return future
-
-        future = in_folder(str(tmp_path), first)(None)
-        first_ended.set()
-    assert (future.result(), Path.cwd()) == (tmp_path, usual)
+@pytest.mark.parametrize("rival", ["other/bot.py", Plain()], ids=["in a worker", "beside an object"])
+def test_bots_at_one_table_each_play_in_the_folder_that_they_changed_to(tmp_path, monkeypatch, rival):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    for name in ("own", "other"):
+        Path(name).mkdir()
+        Path(name, name).write_text("0")
+        Path(name, "bot.py").write_text(MOVES_ON_LOADING.replace("model", name))
+    assert ludosim.match(["own/bot.py", rival], SHORT, games=2, seed=1).stats["games"] == 2
+    assert Path.cwd() == tmp_path
 
 
 class Counting:
@@ -104,7 +94,7 @@ def test_a_tournament_plays_the_callers_own_object(monkeypatch):
 def test_a_programs_child_is_killed_though_it_leaves_the_process_group():
     sleeper = [sys.executable, "-S", "-c", "import time; time.sleep(600)"]
     code = f"import subprocess; print(subprocess.Popen({sleeper!r}, start_new_session=True).pid); input()"
-    program = ChildProcess([sys.executable, "-S", "-u", "-c", code])
+    program = ChildProcess([sys.executable, "-S", "-u", "-c", code], lambda _: None)
     child = psutil.Process(int(program.output.readline()))
     assert child.is_running()
     reader = os.dup(program.output.fileno())

@@ -1,6 +1,5 @@
 """Real faulty bots of each kind. None may become a silent loss."""
 
-import gc
 import json
 import os
 import re
@@ -16,7 +15,7 @@ from ludosim import AgentError, Rules, State
 
 # Each goes wrong only now and then, so that the report has to find the game.
 PYTHON = """
-import os, sys, time
+import ctypes, os, sys, time
 def choose(state, rng):
     if state.pieces[state.mover][-1] == 50 and state.dice == (3,):
         {}
@@ -85,7 +84,7 @@ KINDS = {
     PROGRAM: "program",
 }
 SETTING = ["--set", "players=2", "--set", "entry=1,6", "--seed", "5", "--max-rolls", "900", "--games", "60"]
-HANG_SECONDS = "3"  # a sound call, or a program's start, must fit in this on a busy machine
+HANG_SECONDS = "2"  # a sound call, or a program's start, must fit in this on a busy machine
 
 
 @pytest.fixture
@@ -130,6 +129,10 @@ def assert_programs_ended(folder):
         (PYTHON, "return type(state.moves[0])(50, 57, (3,))", "an illegal move"),
         (PYTHON, "while True: pass", "hung"),
         (PYTHON, "time.sleep(1000)", "time.sleep(1000)"),
+        (PYTHON, "ctypes.PyDLL(None).system(b'sleep 1000')", "hung"),  # with the GIL held
+        (PYTHON, "os._exit(0)", "was deciding when the worker process died with the exit status 0"),
+        (PYTHON, "ctypes.string_at(0)", "was deciding when the worker process died from signal 11"),
+        (OBSERVER, "__import__('os')._exit(3)", "died with the exit status 3"),
         (OBSERVER, "{}['key']", "line 6, in observe\n    {}['key']"),
         (OBSERVER, "while True: pass", "hung"),
         (ENDER, "raise SystemExit", "line 6, in game_over"),
@@ -166,12 +169,15 @@ def test_a_fault_is_reported_and_replays(faulty, command, monkeypatch, tmp_path,
 
 
 @pytest.mark.slow
-def test_a_batch_that_hangs_names_its_games(faulty, command, monkeypatch):
+@pytest.mark.parametrize(
+    ("template", "fault"), [(BATCH, "time.sleep(1000)"), (SCORER, "while move[0]: pass")], ids=KINDS.get
+)
+def test_a_batch_that_hangs_names_its_games(faulty, command, monkeypatch, template, fault):
     monkeypatch.setenv("LUDOSIM_HANG_SECONDS", HANG_SECONDS)
-    report = command("match", faulty(BATCH, "time.sleep(1000)"), "random", *SETTING).err
+    report = command("match", faulty(template, fault), "random", *SETTING, "--jobs", 2).err
     assert "culprit hung" in report
     assert "One of the games" in report
-    assert command(*replay_in(report)).err == report
+    assert command(*replay_in(report), "--jobs", 1).err == report
 
 
 def test_a_program_must_speak_this_version(faulty, command, tmp_path):
@@ -200,34 +206,15 @@ def test_the_replay_of_pinned_seats_is_the_same_game(faulty, command):
 
 
 @pytest.mark.slow
-def test_a_fault_in_a_worker_process_arrives_whole(faulty, command):
-    arguments = "match", faulty(PYTHON, "sys.exit(0)"), "random", *SETTING, "--games", 200
-    code, _, report = command(*arguments, "--jobs", 2)
+@pytest.mark.parametrize("fault", ["sys.exit(0)", "os._exit(9)"])
+def test_a_fault_in_one_of_several_workers_arrives_whole(faulty, command, fault):
+    code, _, report = command("match", faulty(PYTHON, fault), "random", *SETTING, "--games", 200, "--jobs", 2)
     assert code == 1
     assert command(*replay_in(report)).err == report
 
 
 def run_apart(*arguments):
     return subprocess.run([sys.executable, "-m", "ludosim", *arguments], capture_output=True, text=True)
-
-
-@pytest.mark.slow
-def test_a_bot_that_kills_the_process_is_still_reported(faulty):
-    done = run_apart("match", faulty(PYTHON, "os._exit(9)"), "random", *SETTING)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "culprit was deciding when its process died" in done.stderr
-    assert position_in(done.stderr).dice == (3,)
-    assert "--game" in replay_in(done.stderr)
-
-
-@pytest.mark.slow
-def test_a_bot_that_kills_a_worker_stops_the_run_without_a_traceback(faulty):
-    done = run_apart(
-        "match", faulty(PYTHON, "os._exit(9)"), "random", *SETTING, "--games", "200", "--jobs", "2"
-    )
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "a worker process died" in done.stderr
-    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.slow
@@ -246,7 +233,6 @@ def test_what_a_bot_prints_goes_to_standard_error(faulty):
     ids=["spins", "sleeps", "program"],
 )
 def test_one_who_is_late_is_counted_and_plays_on(faulty, command, tmp_path, template, fault):
-    gc.collect()  # or the signal that stops a late bot can land in a finaliser of an earlier test's garbage
     limit = "--set", "turn_seconds=0.3", "--games", 12
     code, out, err = command("match", faulty(template, fault), "random", *SETTING, *limit, "--json")
     late, rival = (row["timeouts"] for row in json.loads(out)["standings"])
@@ -262,7 +248,7 @@ def test_one_who_is_always_late_has_random_moves_played():
             self.index = index
 
         def choose(self, state, rng):
-            time.sleep(5)
+            time.sleep(0.002)
             return state.moves[self.index]
 
     rules = Rules(players=2, pieces=2, turn_seconds=0.001)

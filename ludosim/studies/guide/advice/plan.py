@@ -11,10 +11,9 @@ from ludosim.agents.builtin import common_advice as advice
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.habits import Habits2
 from ludosim.agents.builtin.registry import AgentVersions
-from ludosim.agents.contract import Fault
 from ludosim.agents.loading.entries import Entry, load_entries
-from ludosim.agents.plugins.call_thread import CallThread
-from ludosim.agents.plugins.user_code import Overdue, hang_seconds, hang_words, prints_to_stderr
+from ludosim.agents.plugins.user_code import watched
+from ludosim.agents.plugins.worker_pool import in_a_worker
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
@@ -22,7 +21,7 @@ from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.engine.packed import PackedPositions
 from ludosim.features.move_arrays import Moves, decisions_and_slots, longest_throw
 from ludosim.features.threats import NEAR
-from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.errors import AgentError, InputError, located
 from ludosim.rules.board import START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import can_form_pairs, is_yard_unused
@@ -86,7 +85,7 @@ def _claims(plain: Habits2, files: Sequence[Path], trial: Fixture) -> dict[str, 
             with located(path):
                 if name in claims or name in habits_in(None):
                     raise InputError(f"another claim is named {name}; rename this one")
-                _try_out(habit, trial.rules, positions)
+                in_a_worker(_try_out, habit, trial.rules, positions)
             claims[name] = agent
     return claims
 
@@ -103,12 +102,9 @@ def _try_out(habit: Habit, rules: Rules, positions: PackedPositions) -> None:
         )
 
     try:
-        with prints_to_stderr():
-            if not len(positions) or CallThread().within(hang_seconds(), is_consistent):
-                return
-    except Overdue as line:
-        raise InputError(f"habit {habit.name} {hang_words(hang_seconds())}{line}") from None
-    except Fault as fault:
+        if not len(positions) or watched(f"habit {habit.name}", is_consistent):
+            return
+    except AgentError as fault:
         raise InputError(str(fault)) from None
     raise InputError(
         f"habit {habit.name} depends on chance, or on the other decisions that it is given at once; "

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ludosim.agents.builtin.habit_files import Habit, habits_in
 from ludosim.agents.builtin.habits import Habits2
-from ludosim.agents.plugins.user_code import prints_to_stderr
+from ludosim.agents.plugins.worker_pool import in_a_worker
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import Outcomes, as_arrays
 from ludosim.arena.workers import on_threads
@@ -82,15 +82,21 @@ def _habit_counts(
     """Count by player and habit. Users' habits are not written for threads, so they get only one core."""
     watched = on_threads(lambda result, _: _observer(result), left_to_itself.values(), cores)
     observers = dict(zip(left_to_itself, watched, strict=True))
+    if habits.keys() <= habits_in(None).keys():
+        return _counts(observers, habits, cores)
+    return in_a_worker(_counts, observers, habits, 1)
+
+
+def _counts(
+    observers: Mapping[str, Observer], habits: Mapping[str, Habit], cores: int
+) -> dict[tuple[str, str], HabitCounts]:
     keys = [(player, name) for name in habits for player in observers]
 
     def count(key: tuple[str, str], _: threading.Event) -> HabitCounts:
         player, name = key
         return observers[player].habit_counts(habits[name])
 
-    are_built_in = habits.keys() <= habits_in(None).keys()
-    with prints_to_stderr():
-        return dict(zip(keys, on_threads(count, keys, cores if are_built_in else 1), strict=True))
+    return dict(zip(keys, on_threads(count, keys, cores), strict=True))
 
 
 def _observer(result: MatchResult) -> Observer:

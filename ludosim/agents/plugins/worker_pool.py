@@ -1,0 +1,226 @@
+"""Running a function in a worker process, so that a user's file cannot end, hang or disturb this one.
+
+Workers stay warm between calls. The command line imports this module first, so it must import little.
+"""
+
+import atexit
+import mmap
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import threading
+import time
+import uuid
+import weakref
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import cloudpickle  # type: ignore[import-untyped]
+
+from ludosim.agents.plugins import worker as inside
+from ludosim.agents.plugins.child_process import ChildProcess
+from ludosim.plumbing.errors import AgentError
+from ludosim.plumbing.storage import explaining_write_errors
+
+T = TypeVar("T")
+
+_MAIN = """import sys
+page_file, keyboard, *sys.path[:0] = sys.argv[1:]
+del sys.argv[1:]
+from ludosim.agents.plugins.worker import serve
+serve(page_file, keyboard)"""
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+_SECONDS_TO_REPORT = 1  # for a hung worker, before it is killed
+_SECONDS_TO_EXIT = 10  # a bot may save something at exit
+_IDLE_SECONDS = 300
+
+
+class WorkerDied(AgentError):
+    """A worker process ended while no plug-in was known to be deciding."""
+
+
+class Worker:
+    """A worker process, which is started when it is needed, and again after it has died."""
+
+    def __init__(self, threads: int | None) -> None:
+        self.threads = threads  # the limit for libraries in it, if it shares the cores with other workers
+        self.lease, self._calling = threading.Lock(), threading.Lock()
+        self.process: ChildProcess | None = None
+        self.forgotten: list[bytes] = []
+        self.cancel: threading.Event | None = None
+        self.last_used = time.monotonic()
+
+    def start(self) -> ChildProcess:
+        with explaining_write_errors("a temporary file"):
+            self._page_file = tempfile.NamedTemporaryFile(buffering=0)  # noqa: SIM115 (until it answers)
+            self._page_file.write(bytes(inside.MOST_NOTES * inside.NOTE_BYTES))
+        self._page = memoryview(mmap.mmap(self._page_file.fileno(), 0))
+        self._reporters: dict[int, inside.Reporter] = {}  # by the number of the note
+        self._path, self._environment = list[str](), dict(os.environ)
+        self._changed_variables: dict[str, str | None] = {}
+        keyboard = os.ttyname(0) if sys.platform != "win32" and os.isatty(0) else os.devnull
+        path = [str(Path(__file__).parents[3]), *filter(None, map(str, sys.path))]
+        limits = dict.fromkeys(_THREAD_VARIABLES if self.threads else (), str(self.threads))
+        words = [sys.executable, "-P", "-c", _MAIN, self._page_file.name, keyboard, *path]
+        self.process = ChildProcess(words, self._keep_the_clock, limits | self._environment)
+        return self.process
+
+    def catch_up(self) -> None:
+        """Make ready for a new user, whose environment variables may have changed."""
+        if self.process and self.process.exit_status(0) is not None:
+            self.end()
+        if self.process and (now := dict(os.environ)) != self._environment:
+            changes = now.items() ^ self._environment.items()
+            self._changed_variables |= {name: now.get(name) for name, _ in changes}
+            self._environment = now
+
+    def call(self, function: Callable[..., T], *arguments: object) -> T:
+        call = cloudpickle.dumps((function, arguments))
+        with self._calling:
+            try:
+                kind, content = self._reply_to(call, self.process or self.start())
+            except BaseException:  # after Ctrl-C too, since nobody would read the reply
+                self.end()
+                raise
+        if kind == inside.ERROR:
+            raise content[0] from RuntimeError(f"in the worker process:\n{content[1]}")
+        return content  # type: ignore[no-any-return]
+
+    def _reply_to(self, call: bytes, process: ChildProcess) -> Any:
+        try:
+            process.input.write(pickle.dumps(self._request(call)))
+            process.input.flush()
+            while (reply := pickle.load(process.output))[0] == inside.REPORTER:
+                self._reporters.update([reply[1]])
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise self._cause_of_death(process.exit_status()) from None
+        self._page_file.close()
+        return reply
+
+    def _request(self, call: bytes) -> inside.Request:
+        folder, path = os.sep, None if sys.path == self._path else list(sys.path)
+        with suppress(FileNotFoundError):  # the working folder may have been removed
+            folder = os.getcwd()
+        variables, self._changed_variables, self._path = self._changed_variables, {}, path or self._path
+        forgotten, self.forgotten = self.forgotten, []
+        return inside.Request(call, folder, path, variables, forgotten)
+
+    def _calls_in_hand(self) -> list[inside.Note]:
+        notes = (inside.Note(self._page, number) for number in list(self._reporters))
+        return [note for note in notes if note.deadline[0]]
+
+    def _keep_the_clock(self, process: ChildProcess) -> None:
+        """An alarm lets a hung bot say at which line it is. If it cannot, as in C, the worker is killed."""
+        now = time.monotonic()
+        late = max((now - (note.deadline[0] or now) for note in self._calls_in_hand()), default=0)
+        is_cancelled = (cancel := self.cancel) and cancel.is_set()
+        if late > _SECONDS_TO_REPORT or is_cancelled or process.exit_status(0) is not None:
+            process.kill()
+        elif late > 0 and inside.HAS_ALARMS:
+            process.send_signal(signal.SIGALRM)
+        if now - self.last_used > _IDLE_SECONDS and self.lease.acquire(blocking=False):
+            self.end()
+            self.lease.release()
+
+    def _cause_of_death(self, status: int | None) -> AgentError:
+        how = f"from signal {-status}" if status and status < 0 else f"with the exit status {status}"
+        death, notes = f"the worker process died {how}", self._calls_in_hand()
+        hung = [note for note in notes if note.deadline[0] < time.monotonic()]
+        reports = [
+            self._reporters[note.number](bytes(note.subject), None if hung else death)
+            for note in hung[:1] or notes
+        ]
+        return AgentError("\nor ".join(reports)) if reports else WorkerDied(death)
+
+    def end(self) -> None:
+        """End the process and all that it started. If it is idle, the bots' exit handlers run first."""
+        process, self.process = self.process, None
+        if process:
+            is_listening = self._page_file.closed and not self._calling.locked()
+            self._page_file.close()
+            process.end(pickle.dumps(None) if is_listening else None, _SECONDS_TO_EXIT)
+
+
+_pools: defaultdict[int, list[Worker]] = defaultdict(list)  # by process, so that a fork starts its own
+
+
+@contextmanager
+def taken_worker(threads: int | None = None, cancel: threading.Event | None = None) -> Iterator[Worker]:
+    """The oldest warm worker that is free, which most likely has the bots loaded. `cancel` kills it."""
+    pool = _pools[os.getpid()]
+    suitable = [each for each in pool if each.threads in (None, threads)]
+    suitable.sort(key=lambda each: not each.process)
+    if not (worker := next((each for each in suitable if each.lease.acquire(blocking=False)), None)):
+        worker = Worker(threads)
+        worker.lease.acquire()
+        pool.append(worker)
+    try:
+        worker.catch_up()
+        worker.cancel = cancel
+        yield worker
+    finally:
+        worker.cancel, worker.last_used = None, time.monotonic()
+        worker.lease.release()
+
+
+def in_a_worker(function: Callable[..., T], *arguments: object) -> T:
+    if inside.is_worker():
+        return function(*arguments)
+    with taken_worker() as worker:
+        return worker.call(function, *arguments)
+
+
+def start_a_worker() -> None:
+    """Start a worker that will soon be needed, so that its imports overlap with this process's own."""
+    with taken_worker() as worker:
+        _ = worker.process or worker.start()
+
+
+@atexit.register
+def _end_workers() -> None:
+    for worker in _pools[os.getpid()]:
+        worker.end()
+
+
+_making = threading.RLock()  # loading a file changes sys.path and sys.modules
+
+
+class Kept(Generic[T]):
+    """What `make` returns. Each process makes it at its first use, and keeps it while this object lives."""
+
+    def __init__(self, make: Callable[[], T]) -> None:
+        self._make, self._key = cloudpickle.dumps(make), uuid.uuid4().bytes
+        weakref.finalize(self, _forget, self._key)
+
+    def get(self) -> T:
+        with _making:
+            if self._key not in inside.kept:
+                inside.kept[self._key] = pickle.loads(self._make)()
+            return inside.kept[self._key]  # type: ignore[no-any-return]
+
+    def apply(self, method: Callable[..., Any], *arguments: object) -> Any:
+        return method(self.get(), *arguments)
+
+
+def _forget(key: bytes) -> None:
+    inside.kept.pop(key, None)
+    for worker in _pools[os.getpid()]:
+        if worker.process:
+            worker.forgotten.append(key)
+
+
+@contextmanager
+def hosted(make: Callable[[], object], needs_a_worker: bool) -> Iterator[Callable[..., Any]]:
+    """Gives `call(method, *arguments)` for an object that remembers, and so keeps a worker to itself."""
+    if needs_a_worker:
+        with taken_worker() as worker:
+            yield partial(worker.call, Kept(make).apply)
+    else:
+        thing = make()
+        yield lambda method, *arguments: method(thing, *arguments)
