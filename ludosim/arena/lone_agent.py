@@ -8,11 +8,11 @@ import numpy as np
 from ludosim.agents.contract import Questions
 from ludosim.agents.loading.entries import Entry
 from ludosim.agents.plugins.python_bot import BotDecider
-from ludosim.arena.faults.watchdog import Observers, Watchdog
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.options import MAX_GAMES
 from ludosim.arena.runner import warm_up
+from ludosim.arena.watchdog import Observers, Watchdog
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import compiled_rules

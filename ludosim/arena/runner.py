@@ -14,9 +14,9 @@ from ludosim.agents.builtin.expectimax import SearchDecider
 from ludosim.agents.builtin.rules_of_thumb import ThumbDecider
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.search.rounds import SearchRounds
-from ludosim.arena.faults.watchdog import Observers, Watchdog
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.tally import Tally, counter_sums
+from ludosim.arena.watchdog import Observers, Watchdog
 from ludosim.engine.packed import RAW_POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.move import Step

@@ -5,9 +5,7 @@ import gc
 import sys
 from contextlib import ExitStack
 
-from ludosim.cli.output import printing_notices
 from ludosim.cli.process import explaining_stdout
-from ludosim.cli.program import program
 from ludosim.cli.stopping import treat_stop_signals_as_ctrl_c
 from ludosim.plumbing.errors import AgentError, InputError
 
@@ -17,13 +15,16 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with Python's 700, collecting takes a s
 
 def main(arguments: list[str] | None = None) -> None:
     """With no `arguments` it reads the command line, and takes the process for its own."""
+    if arguments is None and any(".py" in word for word in sys.argv[1:]):
+        from ludosim.agents.plugins.worker_pool import start_a_worker
+
+        start_a_worker()  # first, so that the worker's imports overlap with this process's
+    from ludosim.cli.output import printing_notices
+    from ludosim.cli.program import program
+
     atexit.register(gc.freeze)  # collecting numba's objects would hold up the exit for half a second
     with ExitStack() as stack:
         if arguments is None:
-            if any(".py" in word for word in sys.argv[1:]):
-                from ludosim.agents.plugins.worker_pool import start_a_worker
-
-                start_a_worker()
             stack.enter_context(explaining_stdout())
             treat_stop_signals_as_ctrl_c()
             gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from ludosim.agents.contract import Agent, Fault, Place
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.agents.plugins.batch_policy import are_legal, checked_actions, illegal_words
-from ludosim.arena.faults.watchdog import Watchdog
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup, checked_opponents
 from ludosim.arena.options import PlayOptions, draw_seed
+from ludosim.arena.watchdog import Watchdog
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import compiled_rules

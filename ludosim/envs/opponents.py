@@ -6,8 +6,8 @@ import numpy as np
 
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.loading.entries import copy_of
-from ludosim.arena.faults.watchdog import Observers, Watchdog
 from ludosim.arena.fixture import Fixture
+from ludosim.arena.watchdog import Observers, Watchdog
 from ludosim.engine.packed import PackedPositions
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop, Indices, Slots

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import psutil
 
-_SECONDS_TO_EXIT = 1
+SECONDS_TO_EXIT = 1
 _TICK_SECONDS = 0.1
 # The shell's standard input closes when ludosim's process ends, however that ends.
 _KILL_GROUP_AT_END_OF_INPUT = 'read line; kill -s KILL -- "-$0"'
@@ -42,60 +42,59 @@ class ChildProcess:
             self._guard = subprocess.Popen(
                 words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
             )
-        self._is_ending = threading.Event()
+        self._descendants: list[psutil.Process] = []
+        self._is_killed = threading.Event()
         threading.Thread(target=self._tick, args=[on_tick], daemon=True).start()
 
     def _tick(self, on_tick: Callable[[Self], None]) -> None:
-        while not self._is_ending.wait(_TICK_SECONDS):
+        while not self._is_killed.wait(_TICK_SECONDS):
             on_tick(self)
 
-    def exit_status(self, seconds: float = _SECONDS_TO_EXIT) -> int | None:
+    def exit_status(self, seconds: float = SECONDS_TO_EXIT) -> int | None:
         """None if the process still runs after so many seconds."""
         with suppress(subprocess.TimeoutExpired):
             return self._process.wait(seconds) if seconds else self._process.poll()
         return None
 
-    def kill(self) -> None:
-        self._is_ending.set()
-        self._kill(self._descendants())
-
-    def end(self, last_words: bytes | None, seconds: float = _SECONDS_TO_EXIT) -> None:
-        """Send any `last_words`, and give the process so many seconds to leave. Then kill what is left."""
-        self._is_ending.set()
-        descendants = self._descendants()  # once the process has left, nothing leads to them
-        try:
-            if last_words:
-                self._ask_to_leave(last_words, seconds)
-        finally:
-            self._kill(descendants)
-            for process in filter(None, (self._process, self._guard)):
-                process.kill()
-                process.wait()
-                _close(process.stdin)
-            _close(self.output)
-
-    def _descendants(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            if self._process.returncode is None:
-                return psutil.Process(self._process.pid).children(recursive=True)
-        return []
-
-    def _ask_to_leave(self, last_words: bytes, seconds: float) -> None:
-        with suppress(OSError):
+    def send_last_words(self, words: bytes) -> None:
+        self._descendants += self._find_descendants()  # once the process has left, nothing leads to them
+        with suppress(OSError, ValueError):  # the pipe may be broken, or closed by an earlier call
             if sys.platform != "win32":
                 os.set_blocking(self.input.fileno(), False)
-            os.write(self.input.fileno(), last_words)
-            _close(self.input)
-            self.exit_status(seconds)
+            os.write(self.input.fileno(), words)
+        _close(self.input)
 
-    def _kill(self, descendants: list[psutil.Process]) -> None:
+    def kill(self) -> None:
+        """Kill the process and all that it started, but only once, since their numbers will be reused."""
+        if self._is_killed.is_set():
+            return
+        descendants = self._descendants + self._find_descendants()
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         for descendant in descendants:  # Windows has no groups, and elsewhere a process can leave its own
             with suppress(psutil.Error):
                 descendant.kill()
-        self._process.kill()
+        for process in filter(None, (self._process, self._guard)):
+            process.kill()
+        self._is_killed.set()
+
+    def end(self, seconds: float) -> None:
+        """Give the process so many seconds to leave, and then kill what is left."""
+        try:
+            self.exit_status(seconds)
+        finally:
+            self.kill()
+            for process in filter(None, (self._process, self._guard)):
+                process.wait()
+                _close(process.stdin)
+            _close(self.output)
+
+    def _find_descendants(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            if self._process.returncode is None:
+                return psutil.Process(self._process.pid).children(recursive=True)
+        return []
 
 
 def _close(pipe: Any) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ludosim.agents.contract import Agent, Decider, Fault, Workers
 from ludosim.agents.option_files import OptionFiles
-from ludosim.agents.plugins.child_process import ChildProcess
+from ludosim.agents.plugins.child_process import SECONDS_TO_EXIT, ChildProcess
 from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, move_fields, state_fields
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
@@ -35,7 +35,7 @@ class Program(Agent):
     remembers = True
 
     def __init__(self, words: list[str], folder: Path, base: Path, is_command: bool = False) -> None:
-        """Its words name files in `folder`, and the values of its options name files in `base`."""
+        """The words name files in `folder`, and the values of options name files in `base`."""
         self._given, self._is_command = words, is_command
         self.hang_seconds = hang_seconds()  # read here, because a cluster's environment may be another
         # A word that names a file stands for that file, wherever and whenever the program is run.
@@ -162,11 +162,13 @@ class _Child:
         )
 
     def end(self) -> None:
-        self._process.end(b'{"type": "end"}\n' if self.is_idle else None)
+        if self.is_idle:
+            self._process.send_last_words(b'{"type": "end"}\n')
+        self._process.end(SECONDS_TO_EXIT if self.is_idle else 0)
 
 
 class _ProgramDecider(BotDecider):
-    """It is its own bot: `choose` passes the question on."""
+    """The decider is its own bot, whose `choose` passes the question on to the program."""
 
     is_outside = True
 

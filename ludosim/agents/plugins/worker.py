@@ -29,7 +29,7 @@ HAS_ALARMS = sys.platform != "win32"
 
 
 class Overdue(BaseException):
-    """It interrupts a call whose time is up. A bot's own `except Exception` must not catch it."""
+    """Interrupts a call whose time is up. A bot's own `except Exception` must not catch it."""
 
 
 class Late(Exception):
@@ -121,7 +121,7 @@ def serve(page_file: str, keyboard: str) -> None:
     gc.freeze()
     gc.enable()
     parents_path = list(sys.path)
-    with suppress(EOFError):
+    with suppress(EOFError, KeyboardInterrupt):  # on Windows, Ctrl-C reaches a worker too
         while request := pickle.load(requests):
             if request.path is not None:
                 sys.path[:] = [*request.path, *(each for each in sys.path if each not in parents_path)]

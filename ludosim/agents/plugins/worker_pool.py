@@ -61,7 +61,7 @@ class Worker:
             self._page_file = tempfile.NamedTemporaryFile(buffering=0)  # noqa: SIM115 (until it answers)
             self._page_file.write(bytes(inside.MOST_NOTES * inside.NOTE_BYTES))
         self._page = memoryview(mmap.mmap(self._page_file.fileno(), 0))
-        self._reporters: dict[int, inside.Reporter] = {}  # by the number of the note
+        self._notes: dict[int, tuple[inside.Note, inside.Reporter]] = {}  # those in use, by number
         self._path, self._environment = list[str](), dict(os.environ)
         self._changed_variables: dict[str, str | None] = {}
         keyboard = os.ttyname(0) if sys.platform != "win32" and os.isatty(0) else os.devnull
@@ -97,7 +97,8 @@ class Worker:
             process.input.write(pickle.dumps(self._request(call)))
             process.input.flush()
             while (reply := pickle.load(process.output))[0] == inside.REPORTER:
-                self._reporters.update([reply[1]])
+                number, reporter = reply[1]
+                self._notes[number] = inside.Note(self._page, number), reporter
         except (EOFError, OSError, pickle.UnpicklingError):
             raise self._cause_of_death(process.exit_status()) from None
         self._page_file.close()
@@ -111,40 +112,46 @@ class Worker:
         forgotten, self.forgotten = self.forgotten, []
         return inside.Request(call, folder, path, variables, forgotten)
 
-    def _calls_in_hand(self) -> list[inside.Note]:
-        notes = (inside.Note(self._page, number) for number in list(self._reporters))
-        return [note for note in notes if note.deadline[0]]
+    def _calls_in_hand(self) -> list[tuple[float, inside.Note, inside.Reporter]]:
+        """For each call to a plug-in: the seconds since its deadline, its note and its reporter."""
+        now, notes = time.monotonic(), list(self._notes.values())
+        return [
+            (now - deadline, note, reporter) for note, reporter in notes if (deadline := note.deadline[0])
+        ]
 
     def _keep_the_clock(self, process: ChildProcess) -> None:
         """An alarm lets a hung bot say at which line it is. If it cannot, as in C, the worker is killed."""
-        now = time.monotonic()
-        late = max((now - (note.deadline[0] or now) for note in self._calls_in_hand()), default=0)
+        late = max((late for late, _, _ in self._calls_in_hand()), default=0)
         is_cancelled = (cancel := self.cancel) and cancel.is_set()
         if late > _SECONDS_TO_REPORT or is_cancelled or process.exit_status(0) is not None:
             process.kill()
         elif late > 0 and inside.HAS_ALARMS:
             process.send_signal(signal.SIGALRM)
-        if now - self.last_used > _IDLE_SECONDS and self.lease.acquire(blocking=False):
+        if time.monotonic() - self.last_used > _IDLE_SECONDS and self.lease.acquire(blocking=False):
             self.end()
             self.lease.release()
 
     def _cause_of_death(self, status: int | None) -> AgentError:
         how = f"from signal {-status}" if status and status < 0 else f"with the exit status {status}"
-        death, notes = f"the worker process died {how}", self._calls_in_hand()
-        hung = [note for note in notes if note.deadline[0] < time.monotonic()]
-        reports = [
-            self._reporters[note.number](bytes(note.subject), None if hung else death)
-            for note in hung[:1] or notes
-        ]
+        death, calls = f"the worker process died {how}", self._calls_in_hand()
+        hangs = [reporter(bytes(note.subject), None) for late, note, reporter in calls if late > 0]
+        reports = hangs[:1] or [reporter(bytes(note.subject), death) for _, note, reporter in calls]
         return AgentError("\nor ".join(reports)) if reports else WorkerDied(death)
 
+    def ask_to_leave(self) -> bool:
+        """Whether the process is idle, and so can be asked. The bots' exit handlers then run."""
+        if not (process := self.process) or self._calling.locked() or not self._page_file.closed:
+            return False
+        process.send_last_words(pickle.dumps(None))
+        return True
+
     def end(self) -> None:
-        """End the process and all that it started. If it is idle, the bots' exit handlers run first."""
+        """End the process and all that it started."""
+        seconds = _SECONDS_TO_EXIT if self.ask_to_leave() else 0
         process, self.process = self.process, None
         if process:
-            is_listening = self._page_file.closed and not self._calling.locked()
             self._page_file.close()
-            process.end(pickle.dumps(None) if is_listening else None, _SECONDS_TO_EXIT)
+            process.end(seconds)
 
 
 _pools: defaultdict[int, list[Worker]] = defaultdict(list)  # by process, so that a fork starts its own
@@ -184,6 +191,8 @@ def start_a_worker() -> None:
 
 @atexit.register
 def _end_workers() -> None:
+    for worker in _pools[os.getpid()]:
+        worker.ask_to_leave()  # all at once, since each takes a moment
     for worker in _pools[os.getpid()]:
         worker.end()
 

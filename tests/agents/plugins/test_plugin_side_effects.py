@@ -98,6 +98,7 @@ def test_a_programs_child_is_killed_though_it_leaves_the_process_group():
     child = psutil.Process(int(program.output.readline()))
     assert child.is_running()
     reader = os.dup(program.output.fileno())
-    program.end(b"leave\n")
+    program.send_last_words(b"leave\n")
+    program.end(seconds=60)
     with open(reader, "rb") as output:
         assert output.read() == b""  # the child held this pipe open

@@ -2,8 +2,10 @@
 
 import os
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 import ludosim
@@ -103,3 +105,15 @@ def test_a_script_needs_no_main_guard_and_its_bot_can_save_at_exit(new_python, t
     Path("bot.py").write_text(f"import atexit\natexit.register(open('saved', 'w').write, 'all')\n{FIRST}")
     code = "import ludosim; print(ludosim.match(['bot.py', 'random'], games=2, seed=1).stats['games'])"
     assert (new_python(code, tmp_path), Path("saved").read_text()) == ("2", "all")
+
+
+def test_an_idle_worker_ends_and_its_bot_is_loaded_again(monkeypatch):
+    Path("bot.py").write_text(TELLS_ITS_PROCESS + FIRST)
+    result = play()
+    worker = psutil.Process(*loads())
+    with monkeypatch.context() as patch:
+        patch.setattr("ludosim.agents.plugins.worker_pool._IDLE_SECONDS", 0)
+        while worker.is_running():
+            time.sleep(0.01)
+    assert result.replay(0).places
+    assert len(set(loads())) == 2

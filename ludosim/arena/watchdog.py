@@ -4,29 +4,85 @@ import struct
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from ludosim.agents.contract import Decider, Questions
+from ludosim.agents.loading.entries import Entry
 from ludosim.agents.plugins.user_code import death_words, fault_words
 from ludosim.agents.plugins.worker import Note, Overdue, Reporter, free_note
-from ludosim.arena.faults.fault_report import FaultReport
 from ludosim.arena.fixture import Fixture
-from ludosim.engine.packed import POSITION
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.options import DEFAULT_MAX_ROLLS
+from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.single_step import POSITION_BYTES
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Slots
 from ludosim.loop.steps import Steps
 from ludosim.plumbing.errors import AgentError
+from ludosim.plumbing.shell import shell_line
+from ludosim.rules.rules import Rules, nearest_preset, spelled
 
 R = TypeVar("R")
 
 _SUBJECT = struct.Struct(f"={POSITION_BYTES}sqqq")  # of a note: the position, entry, first and last game
+_OBJECT = "YOUR_BOT.py"
+
+
+class _FaultReport(NamedTuple):
+    """Who, where, and how to see it again. It is plain data, which the parent of a worker gets too."""
+
+    rules: Rules
+    labels: tuple[str, ...]
+    commands: tuple[str, ...]  # game i takes number i mod their count; none if the games are no match's
+
+    @classmethod
+    def of(cls, fixture: Fixture) -> Self:
+        rules, lineup = fixture.rules, fixture.lineup
+        preset, changes = nearest_preset(rules)
+        settings = [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
+        flags = ["--rules", preset, *settings, "--seed", str(fixture.seed)]
+        if fixture.max_rolls != DEFAULT_MAX_ROLLS:
+            flags += ["--max-rolls", str(fixture.max_rolls)]
+        if fixture.start:
+            flags += ["--start", str(fixture.start)]
+        words = list(map(_word_for, lineup.entries))
+        if len(words) in (1, 2, rules.players) and lineup == Lineup.of(lineup.entries, rules):
+            lines = [[*words, *flags]]
+        else:
+            lines = [
+                [*(words[each] for each in seating), "--no-rotate", *flags] for seating in lineup.seatings
+            ]
+        commands = tuple(shell_line(["ludosim", "match", *line]) for line in lines)
+        return cls(rules, tuple(entry.label for entry in lineup.entries), commands)
+
+    def report(self, entry: int, what: str, position: PackedPositions, first: int, last: int) -> str:
+        """The fault lies in one of the games `first` to `last`; `position` is the first one's."""
+        state = State._at(self.rules, position)
+        if not self.commands:
+            return (
+                f"{self.labels[entry]} {what}\n{'At' if first == last else 'The first game was at'} '{state}'"
+            )
+        command = self.commands[first % len(self.commands)]
+        if first == last:
+            where, command = f"Game {first}", f"{command} --game {first}"
+        else:
+            where = f"One of the games {first} to {last}, asked about together; the first is"
+            command = f"{command} --games {last + 1}"
+        note = f" (with a file that makes your object for {_OBJECT})" if _OBJECT in command else ""
+        return f"{self.labels[entry]} {what}\n{where} at '{state}'\nTo replay{note}:\n  {command}"
+
+
+def _word_for(entry: Entry) -> str:
+    """A label is kept if a command line can hold it. Play does not depend on it."""
+    spelling, label = entry.agent.spelling() or _OBJECT, entry.label
+    needless = not entry.agent.is_plug_in or label.startswith("-") or set(label) & set(":=")
+    return spelling if needless else f"{label}={spelling}"
 
 
 class Watchdog:
-    """It reports what a plug-in raises. In a worker, its notes let the parent report a hang or a crash."""
+    """Reports what a plug-in raises. In a worker, its notes let the parent report a hang or a crash."""
 
     def __init__(self, fixture: Fixture, can_replay: bool = True) -> None:
         self._fixture, self._seconds, self._can_replay = fixture, fixture.seconds_until_hung, can_replay
@@ -77,8 +133,8 @@ class Watchdog:
         return note
 
     @cached_property
-    def _report(self) -> FaultReport:
-        report = FaultReport.of(self._fixture)
+    def _report(self) -> _FaultReport:
+        report = _FaultReport.of(self._fixture)
         return report if self._can_replay else report._replace(commands=())
 
     @cached_property
@@ -107,7 +163,7 @@ class Watchdog:
         return AgentError(self._report.report(entry, what, questions.positions[:1], games[0], games[-1]))
 
 
-def _death_report(report: FaultReport, seconds: float, subject: bytes, death: str | None) -> str:
+def _death_report(report: _FaultReport, seconds: float, subject: bytes, death: str | None) -> str:
     position, entry, first, last = _SUBJECT.unpack_from(subject)
     return report.report(entry, death_words(death, seconds), np.frombuffer(position, POSITION), first, last)
 
