@@ -14,12 +14,10 @@ import ludosim
 from ludosim import Rules
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.loading.entries import load_entries
 from ludosim.agents.search.search import Search
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
-from ludosim.learn.solve.against_perfect import against_perfect
 from ludosim.report.wording import rate_with_interval
 
 SEED = 20261225
@@ -66,9 +64,9 @@ def ludo_king():
 
 
 def perfect():
-    for entry in load_entries(["heuristic", "expectimax:depth=1", "expectimax"]):
-        exact = against_perfect(entry, Rules(players=2, pieces=2))
-        print(f"{entry.label} against perfect, two pieces each: exactly {exact['win_rate']:.3%}", flush=True)
+    for agent in ("heuristic", "expectimax:depth=1", "expectimax"):
+        (rate,) = ludosim.solve(agent, rules=Rules(players=2, pieces=2)).against_perfect["win_rate"]
+        print(f"{agent} against perfect, two pieces each: exactly {rate:.3%}", flush=True)
 
 
 def calibration(games=60_000):

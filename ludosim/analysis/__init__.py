@@ -1,1 +1,1 @@
-"""Analysis of a position, review of a game, and the replay page."""
+"""`analyse`, `review`, the replay page, `Positions` and `audit_dice`."""

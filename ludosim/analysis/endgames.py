@@ -1,4 +1,4 @@
-"""Where an analysis or a review can be exact."""
+"""Finding the endgames that are small enough to solve, so that an analysis or a review can be exact."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def solved_endgame(state: State, searcher: AnyExpectimax) -> Endgame | None:
 
 
 def earliest_endgame(states: Sequence[State], searcher: AnyExpectimax) -> tuple[int, Endgame] | None:
-    """Of a game's states, the index of the first that can be solved. Its endgame holds all that follow."""
+    """Find the first of a game's states that can be solved. Its endgame also holds all the later states."""
     going = [state for state in states if not state.over]
     if not (going and _explored(going[-1], searcher)):
         return None
@@ -43,7 +43,7 @@ def earliest_endgame(states: Sequence[State], searcher: AnyExpectimax) -> tuple[
 
 
 class _Survey:
-    """Counts what a game's states can reach, from the last one back.
+    """A count of the positions that a game's states can reach, made from the last state back.
 
     Each state reaches all that the next one does, so no position is explored twice.
     """
@@ -51,10 +51,10 @@ class _Survey:
     def __init__(self, states: Sequence[State]) -> None:
         self._rules, self._states = states[0].rules, states
         self._reach = Reach(self._rules, MOST_POSITIONS[self._rules.dice])
-        self._earliest = len(states)  # of those that it has begun to explore
+        self._earliest = len(states)  # the index of the earliest state whose exploration has begun
 
     def fits(self, index: int) -> bool | None:
-        """Whether a state is within the limits, or None if that takes an exploration of its own."""
+        """Say whether a state is small enough to solve, or None if only its own exploration can tell."""
         roots = _roots(self._states[index])
         if len(roots) > 1 or not (racing_pair(self._rules, roots[0]) and looks_small(self._rules, roots[0])):
             return None
@@ -68,7 +68,7 @@ class _Survey:
 
 
 def judges_by_itself(searcher: AnyExpectimax) -> bool:
-    """Whoever names an evaluator wants to see its judgement."""
+    """Say whether the user named an evaluator. Its judgement is then shown, and never a solved figure."""
     return not isinstance(searcher, Expectimax)
 
 
@@ -80,6 +80,6 @@ def _explored(state: State, searcher: AnyExpectimax) -> Endgame | None:
 
 
 def _roots(state: State) -> PackedPositions:
-    """The luck of the opening draw needs all the openings."""
+    """An opening is solved with all the other openings, since the luck of the opening draw needs them."""
     position, all_openings = state._position, openings(state.rules)
     return np.concatenate([position, all_openings]) if (all_openings == position).any() else position

@@ -1,4 +1,4 @@
-"""The moves of one position, ranked by search or by rollouts."""
+"""`ludosim.analyse`: the moves of one position, ranked by search or by rollouts."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,6 @@ from ludosim.analysis.endgames import solved_endgame
 from ludosim.analysis.endings.ending import TURNS_FOR_ONE_POSITION, Ending
 from ludosim.analysis.options import AnalyseOptions
 from ludosim.analysis.rollouts import roll_out
-from ludosim.analysis.wording import EXACT, STAKES, estimate_words, move_words
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, positions_of
 from ludosim.arena.options import given_or_drawn
 from ludosim.game.move import Move
@@ -25,8 +24,12 @@ from ludosim.plumbing.version import versions
 from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import rate_with_interval
+from ludosim.rules.board import YARD
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import adjusted_mean
+
+EXACT = "These figures are exact: the endgame is solved, with best play by every seat."
+STAKES = {1: "winning", 2: "second place", 3: "third place"}
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,10 @@ class RankedMove:
     """A move and its chance, with the bounds of 95% intervals if those come from rollouts."""
 
     move: Move
-    chance: float  # the deciding seat's, after the move
+    chance: float  # the chance of the seat that moves, after this move
     chance_low: float | None
     chance_high: float | None
-    cost: float  # how far that is below the best move's
+    cost: float  # how far `chance` lies below the best move's chance
     cost_low: float | None
     cost_high: float | None
 
@@ -58,7 +61,7 @@ class Analysis(Result):
 
     position: str
     turn: int
-    place: int  # that the chances are of: 1, or a lower one once the win is gone
+    place: int  # the chances are of this place: 1, or a lower place once the win is gone
     moves: tuple[RankedMove, ...]  # the best first; none while a throw is awaited
     seats: tuple[SeatChance, ...]  # after the best move, if there is one to make
     evaluator: str
@@ -80,7 +83,9 @@ class Analysis(Result):
                     "" if row is self.moves[0] else rate_with_interval(vars(row), "cost")
                 ),
             }
-            yield Table(self.moves, {f"Move of seat {self.turn}": lambda row: move_words(row.move)}, figures)
+            yield Table(
+                self.moves, {f"Move of seat {self.turn}": lambda row: move_with_end(row.move)}, figures
+            )
             heading += " after the best move"
         yield Table(self.seats, {"Seat": lambda row: row.seat}, {heading: _chance})
         if Sides.of(State.parse(self.position).rules).may_share_a_win:
@@ -112,6 +117,17 @@ class Analysis(Result):
 
 def _chance(row: RankedMove | SeatChance) -> str:
     return rate_with_interval(vars(row), "chance")
+
+
+def move_with_end(move: Move) -> str:
+    """A move's notation gives only its target, so this adds where the piece ends."""
+    if move.end == move.target:
+        return str(move)
+    return f"{move}, then {'the yard' if move.end == YARD else move.end}"
+
+
+def estimate_words(depth: int, evaluator: str) -> str:
+    return f"These are estimates, by a search of depth {depth} with the evaluator {evaluator}."
 
 
 @public_function(AnalyseOptions)

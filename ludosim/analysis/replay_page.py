@@ -56,7 +56,7 @@ def replay_page(record: Record, review: Review | None = None) -> str:
     return template("ludosim.analysis", "replay.html").render(
         record=record,
         review=review,
-        review_method=Review._method,
+        method=review._method() if review else "",
         colours=colours,
         badges=list(map(badge, colours)),
         board=svg(rules, frames[0]),

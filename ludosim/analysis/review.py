@@ -1,4 +1,4 @@
-"""A game looked over afterwards: who stood to win when, who erred, and whom the dice favoured."""
+"""`ludosim.review`: who stood to win when, who erred, and whom the dice favoured."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from ludosim.agents.search.races import races_run
 from ludosim.analysis.endgames import earliest_endgame
 from ludosim.analysis.endings.ending import Ending
 from ludosim.analysis.options import ReviewOptions
-from ludosim.analysis.wording import EXACT, STAKES, estimate_words, move_words
+from ludosim.analysis.position import EXACT, STAKES, estimate_words, move_with_end
 from ludosim.arena.luck.estimator import (
     UNIT,
     BySeat,
@@ -34,7 +34,7 @@ from ludosim.report.result import Result
 from ludosim.report.wording import percent, printable
 from ludosim.rules.rules import spelled
 
-# The least cost of each grade. Below the last, a move is as good as the evaluator can tell.
+# Each grade begins at this cost. A move that costs less than them all is as good as the evaluator can tell.
 GRADES = {"blunder": 0.04, "mistake": 0.02, "inaccuracy": 0.005}
 _NOTABLE_THROWS = 8
 _GRAPH_WIDTH, _GRAPH_BANDS = 70, 20
@@ -44,13 +44,13 @@ _GRAPH_WIDTH, _GRAPH_BANDS = 70, 20
 class Error:
     """A move that was worse than the best. Its `grade` is "inaccuracy", "mistake" or "blunder"."""
 
-    step: int  # from 1, so it leads from `chances[step - 1]` to `chances[step]`
+    step: int  # counted from 1, so the move leads from `chances[step - 1]` to `chances[step]`
     seat: int
     position: str  # before the move
     played: Move
     better: Move
-    cost: float  # the chance of `place` that it gave up
-    place: int  # 1, or a lower one once the win is gone
+    cost: float  # the chance of `place` that the move gave up
+    place: int  # 1, or a lower place once the win is gone
     grade: str
     late: bool  # the move was made at random, for a player out of time
 
@@ -62,7 +62,7 @@ class Throw:
     step: int
     seat: int
     faces: tuple[int, ...]
-    luck: float  # the chance of `place` that it gave the thrower, above an average throw
+    luck: float  # the chance of `place` that the throw gave the thrower, above an average throw
     place: int
 
 
@@ -74,8 +74,8 @@ class Player:
     agent: str
     decisions: int
     errors: int
-    cost: float  # of those errors
-    luck: float  # what the opening draw and everyone's throws gave it
+    cost: float  # the errors' costs, added up
+    luck: float  # the chance that the opening draw and everyone's throws gave this seat
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,11 +109,11 @@ class Review(Result):
         yield Paragraph(self._method())
 
     def _table_of_all_throws(self) -> Table:
-        """The command adds this to the summary on request."""
+        """`ludosim review --throws` adds this table to the summary."""
         return _throws_table(self.throws, "All throws")
 
     def _notable_throws(self) -> list[Throw]:
-        """The throws that mattered most, in the order of play. The win counts before any lower place."""
+        """Pick the throws that mattered most, in the order of play. The win counts before any lower place."""
         ranked = sorted(self.throws, key=lambda throw: (throw.place, -abs(throw.luck)))
         return sorted(ranked[:_NOTABLE_THROWS], key=lambda throw: throw.step)
 
@@ -135,8 +135,8 @@ def _errors_table(errors: Sequence[Error]) -> Table:
     names: dict[str, Column] = {
         "Step": lambda error: str(error.step),
         "Seat": lambda error: error.seat,
-        "Played": lambda error: move_words(error.played),
-        "Better": lambda error: move_words(error.better),
+        "Played": lambda error: move_with_end(error.played),
+        "Better": lambda error: move_with_end(error.better),
         "Grade": lambda error: f"{error.grade} (late)" if error.late else error.grade,
     }
     return Table(errors, names, {"Cost": lambda error: _at(error.place, percent(error.cost))}, title="Errors")
@@ -157,7 +157,7 @@ def _at(place: int, figure: str) -> str:
 
 
 def _graph(chances: Sequence[Sequence[float]]) -> str:
-    """The chances of winning, drawn in characters up to the step at which the game is won."""
+    """Draw the chances of winning in characters, up to the step at which the game is won."""
     last = next((step for step, by_seat in enumerate(chances) if by_seat == chances[-1]), 0)
     cells = [[" "] * _GRAPH_WIDTH for _ in range(_GRAPH_BANDS + 1)]
     for column in range(_GRAPH_WIDTH):
@@ -192,12 +192,12 @@ def review(options: ReviewOptions) -> Review:
         luck += opening_luck(ending if ending.covers(states[0]._position)[0] else estimator)[record.first]
     errors: list[Error] = []
     throws: list[Throw] = []
-    inexact: list[int] = []  # of the steps in the ending
+    inexact: list[int] = []  # the steps of the ending whose figures rest on playouts
     stages = _by_stage(record, states, ending)
     for (place, is_late), steps in stages.items():
         thrown = [each for each in steps if not isinstance(each.step, Move)]
         decided = [each for each in steps if len(each.state.moves) > 1]
-        if not (thrown or decided):  # its evaluator is not needed, and might have to learn first
+        if not (thrown or decided):  # this stage needs no evaluator, and its own might have to learn first
             continue
         judge = ending_of(place) if is_late else estimator_of(place)
         by_throw = _luck_of(judge, thrown)
@@ -212,9 +212,8 @@ def review(options: ReviewOptions) -> Review:
     players = []
     for seat, agent in enumerate(record.agents):
         costs = [error.cost for error in errors if (error.seat, error.place) == (seat, 1)]
-        players.append(
-            Player(seat, agent, decisions[seat], len(costs), sum(costs, 0.0), int(luck[seat]) / UNIT)
-        )
+        own_luck = int(luck[seat]) / UNIT
+        players.append(Player(seat, agent, decisions[seat], len(costs), sum(costs, 0.0), own_luck))
     late = [each.number for (_, is_late), steps in stages.items() if is_late for each in steps]
     exact_steps = [number for number in late if number > max(inexact, default=0)]
     if solved and solved[0] < len(record.steps):
@@ -240,7 +239,7 @@ class _Played(NamedTuple):
 
 
 def _by_stage(record: Record, states: list[State], ending: Ending) -> dict[tuple[int, bool], list[_Played]]:
-    """The steps, by the place at stake and by whether the ending has begun. Large batches are quick."""
+    """Group the steps by the place at stake and by whether the ending has begun, to judge them in batches."""
     stages, positions = defaultdict(list), positions_of(states)
     places, are_late = races_run(record.rules, positions) + 1, ending.covers(positions)
     for index, step in enumerate(record.steps):
@@ -256,22 +255,22 @@ def _chances(estimator: WinEstimator, ending: Ending, states: list[State]) -> tu
 
 
 def _is_exact(ending: Ending, state: State) -> bool:
-    """Whether the state's chances are exact, and the chances after each of its moves too."""
+    """Say whether the state's chances are exact, and the chances after each of its moves too."""
     return bool(ending.are_exact(positions_of([state, *map(state.play, state.moves)])).all())
 
 
-def _luck_of(estimator: Judge, thrown: list[_Played]) -> BySeat:
-    faces = np.array([each.step for each in thrown], np.int64).reshape(-1, estimator.rules.dice)
-    return estimator.luck(positions_of([each.state for each in thrown]), faces)
+def _luck_of(judge: Judge, thrown: list[_Played]) -> BySeat:
+    faces = np.array([each.step for each in thrown], np.int64).reshape(-1, judge.rules.dice)
+    return judge.luck(positions_of([each.state for each in thrown]), faces)
 
 
-def _errors(estimator: Judge, decided: list[_Played], timeouts: frozenset[int]) -> Iterator[Error]:
+def _errors(judge: Judge, decided: list[_Played], timeouts: frozenset[int]) -> Iterator[Error]:
     children = [state.play(move) for _, state, _ in decided for move in state.moves]
-    by_child = iter(estimator.chances(positions_of(children)).tolist())
+    by_child = iter(judge.chances(positions_of(children)).tolist())
     for number, state, played in decided:
         chances = {move: next(by_child)[state.turn] for move in state.moves}
         better = max(chances, key=chances.__getitem__)
         cost = (chances[better] - chances[played]) / UNIT
         if grade := next((grade for grade, least in GRADES.items() if cost >= least), None):
             late = number in timeouts
-            yield Error(number, state.turn, str(state), played, better, cost, estimator.place, grade, late)
+            yield Error(number, state.turn, str(state), played, better, cost, judge.place, grade, late)

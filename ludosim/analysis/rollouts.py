@@ -1,7 +1,5 @@
 """Playing positions out many times, with the same dice for each."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,23 +20,18 @@ def roll_out(
     estimator: WinEstimator,
     starts: PackedPositions,
     rollouts: int,
-    seed: int | Sequence[int],
+    seed: int,
     on_progress: OnProgress,
 ) -> tuple[NDArray[np.int64], int]:
-    """Each rollout's result less its luck, by start, rollout and seat; and how many were cut short.
-
-    `seed` is for all the starts, or else has one for each.
-    """
-    seeds = seed if isinstance(seed, Sequence) else [seed] * len(starts)
+    """Return each rollout's result less its luck, by start, rollout and seat, and how many were cut short."""
     results, unfinished = np.empty((len(starts), rollouts, estimator.rules.players), np.int64), 0
     plain_estimator = WinEstimator(estimator.rules, player.replace(depth=1), estimator.place)
     for done in range(0, rollouts, _ROLLOUTS_AT_ONCE):
         count = min(_ROLLOUTS_AT_ONCE, rollouts - done)
-        own_seeds = [np.random.SeedSequence([each, done]).generate_state(1, np.uint64) for each in seeds]
-        games = deal_playouts(starts, np.concatenate(own_seeds).view(np.int64), count)
-        results[:, done : done + count] = _play(player, plain_estimator, games).reshape(
-            len(starts), count, -1
-        )
+        dice_seed = np.random.SeedSequence([seed, done]).generate_state(1, np.uint64).view(np.int64)
+        games = deal_playouts(starts, dice_seed.repeat(len(starts)), count)
+        played = _play(player, plain_estimator, games)
+        results[:, done : done + count] = played.reshape(len(starts), count, -1)
         unfinished += int(np.count_nonzero(~estimator.is_decided(games["position"])))
         on_progress(done + count, rollouts, f"{done + count:,} of {rollouts:,} rollouts")
     return results, unfinished

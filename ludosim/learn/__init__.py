@@ -1,1 +1,1 @@
-"""Making agents stronger, and measuring them exactly. Each part has its own output."""
+"""`tune`, `ladder`, `train`, `solve` and `export`, each in a module of its name."""

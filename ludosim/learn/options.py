@@ -1,6 +1,7 @@
-"""The options of `tune`, `ladder`, `train`, `solve` and `export`."""
+"""The options of `tune`, `ladder`, `train`, `solve` and `export`, and the command line that they spell."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
@@ -21,15 +22,28 @@ from ludosim.arena.options import (
 )
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import one_of, share, split_list
-from ludosim.plumbing.options import Option, Options, PathLike, Purpose, as_path, real, switch, whole
-from ludosim.rules.rules import Rules
+from ludosim.plumbing.options import (
+    Option,
+    Options,
+    PathLike,
+    Purpose,
+    as_path,
+    declared,
+    real,
+    switch,
+    whole,
+)
+from ludosim.plumbing.shell import shell_line
+from ludosim.plumbing.version import VERSION
+from ludosim.rules.rules import Rules, as_rules, nearest_preset, spelled
 
 TUNED_FILE = "tuned.toml"
 _MAX_TARGETS, _TARGET_DECIMALS = 100, 4
+_NOT_PART_OF_THE_RESULT = ("jobs", "device", "out", "force")
 
 
 def _as_list(given: object) -> list[object]:
-    """From text such as "2,4" or "30 %, 50 %", from a list of such or of values, or from one value."""
+    """Flatten a value, a text such as "2,4" or "30 %, 50 %", or a list of either into a list."""
     if isinstance(given, str):
         return list(split_list(given.replace(" %", "%")))
     return [item for each in given for item in _as_list(each)] if isinstance(given, Iterable) else [given]
@@ -194,3 +208,36 @@ class ExportOptions(PlayOptions):
     rotate: Rotate = True
     start: Start = None
     force: Force = False
+
+
+def made_by(command: str, options: TuneOptions | LadderOptions | TrainOptions) -> str:
+    """Return a line for a written file to carry, with the command that makes the file again."""
+    preset, changes = nearest_preset(as_rules(options.rules))
+    opponents = list(_entry_texts(getattr(options, "against", ())))
+    words = ["--rules", preset]
+    words += [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
+    words += [word for text in opponents if text is not None for word in ("--against", text)]
+    for name, each in declared(type(options)).items():
+        value = getattr(options, name)
+        if value != each.default and name not in ("rules", "against", *_NOT_PART_OF_THE_RESULT):
+            text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+            words += [f"--{name.replace('_', '-')}", text]
+    maker, arguments = f"Made by ludosim {VERSION}", shell_line(words)
+    if None in opponents:
+        return f"{maker} in Python, against an agent that no command can name: {arguments}"
+    return f"{maker}: ludosim {command} {arguments}"
+
+
+def _entry_texts(agents: object) -> Iterator[str | None]:
+    """Spell each agent as a command takes it. An agent that no command can name gives None."""
+    if isinstance(agents, str | os.PathLike):
+        yield os.fspath(agents)
+    elif isinstance(agents, list | tuple):
+        for agent in agents:
+            yield from _entry_texts(agent)
+    elif isinstance(agents, Mapping):
+        for label, agent in agents.items():
+            can_be_typed = isinstance(agent, str | os.PathLike) and not {":", "="} & set(str(label))
+            yield f"{label}={os.fspath(agent)}" if can_be_typed else None
+    else:
+        yield None

@@ -1,1 +1,1 @@
-"""A toolkit for output: tables, plots, templates, wording, CSV and JSON."""
+"""A toolkit for output: results and their parts, plots, templates, wording, CSV and JSON."""

@@ -25,11 +25,11 @@ LOOKS = (
     ("#cc79a7", "v"),
     ("#e69f00", "P"),
 )
-MOST_SERIES = len(LOOKS)
+MOST_SERIES, MOST_ROWS = len(LOOKS), 50
 GREY = "#555555"
 EVEN_LINE: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "linestyle": (0, (3, 2)), "zorder": 1.5}
 
-# In inches. Margins are reckoned here, because a layout engine would draw every figure twice.
+# These lengths are in inches. Margins are reckoned here, as a layout engine would draw every figure twice.
 WIDTH, _LABELS, _MARGIN = 6.4, 3.1, 0.12
 _LINE, _DODGE, _AXIS, _HANDLE = 0.155, 0.075, 0.5, 0.45
 _TALL = 4  # a taller plot has its scale at the top too
@@ -109,7 +109,7 @@ class Canvas:
         self.axes.annotate(text, (x, y), (6, 0), textcoords="offset points", va="center", fontsize=POINTS - 1)
 
     def mark_even(self, rows: "pd.Series[int]", evens: "pd.Series[float]", name: str) -> None:
-        """A dashed line, which steps where the number of players changes."""
+        """Mark the even share by a dashed line, which steps where the number of players changes."""
         even = evens.groupby(rows).first()
         x, y = np.repeat(even.to_numpy(), 2), np.add.outer(even.index.to_numpy(), [-0.5, 0.5]).ravel()
         steps = np.flatnonzero(np.diff(x)) + 1
@@ -145,7 +145,7 @@ class Canvas:
 
 
 def figure_of(axes: Axes) -> Figure:
-    """The whole one, even for axes in a subfigure."""
+    """Return the whole figure, even for axes in a subfigure."""
     figure: Any = axes.figure
     return figure.figure  # type: ignore[no-any-return]
 
@@ -175,3 +175,45 @@ def add_legend(owner: Figure | Axes, keys: Sequence[Key], for_browser: bool, pla
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=name, **text_style(names, for_browser))
     return legend
+
+
+def plot_rows(table: pd.DataFrame, items: "pd.Series[str]", name: str) -> tuple[pd.DataFrame, list[str], str]:
+    """Return a table's points for `Canvas.dots`, the rows' names, and a note if rows were left out."""
+    groups = group_names(table)
+    if groups.nunique() == 1:
+        rows, series = items, ""
+    elif items.nunique() <= MOST_SERIES:
+        rows, series = groups, items  # type: ignore[assignment]
+    elif groups.nunique() <= MOST_SERIES:
+        rows, series = items, groups  # type: ignore[assignment]
+    else:
+        rows, series = groups + ": " + items, ""
+    points = table.assign(row=rows, series=series)
+    kept, count = _rows_to_show(points, name), rows.nunique()
+    points = points[rows.isin(kept)]
+    points = points.assign(row=pd.Index(kept).get_indexer(pd.Index(points["row"])))
+    note = f"{len(kept)} of {count:,} rows: the first, and those at either extreme."
+    return points, kept, note if len(kept) < count else ""
+
+
+def group_names(table: pd.DataFrame) -> "pd.Series[str]":
+    """Name each row by its line-up and its variant, but leave out whichever is the same in all rows."""
+    varied = [
+        table[key].astype(str) for key in ("match", "variant") if key in table and table[key].nunique() > 1
+    ]
+    if varied and varied[-1].str.startswith("base, ").all():  # a sweep of the base alone
+        varied[-1] = varied[-1].str.removeprefix("base, ")
+    if len(varied) == 2:
+        return varied[0] + "; " + varied[1]
+    return varied[0] if varied else pd.Series("", table.index)
+
+
+def _rows_to_show(points: pd.DataFrame, name: str) -> list[str]:
+    """Rows keep their order while all fit. Otherwise the first is followed by the highest and the lowest."""
+    firsts = points.drop_duplicates("row")
+    if len(firsts) <= MOST_ROWS:
+        return list(firsts["row"])
+    edge = firsts[name].astype(float) - firsts.get("even_rate", 0)
+    others = list(firsts["row"][edge.iloc[1:].sort_values(ascending=False, kind="stable").index])
+    half = MOST_ROWS // 4
+    return [firsts["row"].iloc[0], *others[:half], *others[-half:]]

@@ -16,7 +16,8 @@ if TYPE_CHECKING:  # a match on the command line is over sooner than pandas is i
 _SEPARATOR = r"[;\t\r\n]"
 _CELL_START = rf"(?:^|(?<={_SEPARATOR}))"
 _NEEDS_GUARD = re.compile(rf"""{_CELL_START}(?=[ "]*[=+\-@]|['\t\r])""")
-# By a column's type. A `str` may come from ludosim 0.1.0, where an apostrophe further in is the label's own.
+# These find the guards to remove, by a column's type. A `str` may come from ludosim 0.1.0, which guarded
+# only the start of a cell, so an apostrophe further in is the label's own.
 _GUARDS = {"str": re.compile("^'"), "str with separators": re.compile(f"{_CELL_START}'")}
 _TYPE_NAMES = {"i": "int64", "f": "float64", "b": "bool"}
 
@@ -45,7 +46,7 @@ def as_csv(table: "pd.DataFrame") -> str:
 
 
 def column_types(table: "pd.DataFrame") -> dict[str, str]:
-    """What `from_csv` needs to know, since a label may look like a number or a missing value."""
+    """Name each column's type for `from_csv`, since a label may look like a number or a missing value."""
     return {name: _type_name(table[name]) for name in table.columns}
 
 
@@ -60,7 +61,7 @@ def _has_separators(cells: Iterable[object]) -> bool:
 
 
 def from_csv(content: bytes, types: Mapping[str, str]) -> "pd.DataFrame":
-    """The table that `as_csv` was given."""
+    """Read back the table that `as_csv` was given."""
     import pandas as pd
 
     guards = {name: _GUARDS[kind] for name, kind in types.items() if kind in _GUARDS}

@@ -35,7 +35,7 @@ class Cells(NamedTuple):
 
     headings: list[str]
     rows: list[list[str]]
-    name_columns: int  # they come before those of figures
+    name_columns: int  # so many columns of names come before the columns of figures
     note: str  # says what was left out, if anything was
 
 
@@ -45,10 +45,10 @@ class Table(NamedTuple):
     rows: Rows
     names: Mapping[str, Column]  # aligned left, and wrapped when space is short
     figures: Mapping[str, Column] = {}  # aligned right
-    groups: Mapping[str, str] = {}  # come first, if their keys have several values, and are not repeated
-    name: str = ""  # of the CSV file, and for `ludosim.table`
+    groups: Mapping[str, str] = {}  # leading columns, shown only if they vary, with repeats left blank
+    name: str = ""  # names the table's CSV file, and picks the table in `ludosim.table`
     title: str = ""
-    sortable: bool = False  # on the page
+    sortable: bool = False  # whether a reader of the page may sort the rows
 
     def cells(self, most_rows: int | None = None) -> Cells:
         """Only a table with a name is cut to `most_rows`, since its CSV file has the other rows."""
@@ -111,7 +111,7 @@ def in_full(parts: Iterable[Part]) -> list[SummaryPart | Chart | Link]:
 
 
 def optional(key: str, cell: Callable[[Row], object]) -> Column:
-    """A column for rows that may lack its key."""
+    """Make a column that is empty in the rows that lack `key`."""
     return lambda row: cell(row) if key in row else ""
 
 

@@ -1,14 +1,18 @@
-"""The base of every result. A subclass that is a dataclass needs repr=False."""
+"""The base of every result, and `ludosim.table`. A result that is a dataclass needs repr=False."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from io import StringIO
 from typing import TYPE_CHECKING, Any
 
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import one_of
 from ludosim.report.html import as_html
 from ludosim.report.markup import as_latex, as_markdown
-from ludosim.report.parts import Part
+from ludosim.report.parts import Part, Table, in_full
 from ludosim.report.terminal import write_parts
+
+_FORMATS = {"latex": as_latex, "markdown": as_markdown}
 
 
 class Result(ABC):
@@ -25,11 +29,11 @@ class Result(ABC):
 
     @abstractmethod
     def _parts(self) -> Iterable[Part]:
-        """The description, with the main table before any other. The warnings are no part of it."""
+        """Describe the result, with the main table before any other, and without the warnings."""
 
     @abstractmethod
     def _json(self) -> Mapping[str, Any]:
-        """What the command prints in place of the parts, if it is asked for JSON."""
+        """Return what the command prints in place of the parts, if it is asked for JSON."""
 
     @property
     def _exit_status(self) -> int:
@@ -57,3 +61,25 @@ class Result(ABC):
         text = StringIO()
         write_parts(self._with_warnings(), text)
         return "\n".join(map(str.rstrip, text.getvalue().splitlines()))
+
+
+def table(result: Any, format: str = "markdown", name: str | None = None) -> str:
+    """A result's main table as text in the `format` "markdown" or "latex", with every rate's interval.
+
+    `result` is a `Run`, or what `match`, `tournament`, `compare` or another command's function returned.
+    `name` picks another table of a run, a match or a tournament, such as "stats". LaTeX is a `tabular` that
+    needs the package booktabs.
+
+        ludosim.table(ludosim.match(["heuristic", "random"], games=10_000, seed=1), "latex")
+    """
+    with located("format"):
+        draw = _FORMATS[one_of("value", format, _FORMATS)]
+    parts = in_full(result._parts()) if isinstance(result, Result) else []
+    tables = [part._replace(title="") for part in parts if isinstance(part, Table)]
+    if name is not None:
+        if not (named := {each.name: each for each in tables if each.name}):
+            raise InputError("name: only a run, a match or a tournament has several tables; leave it out")
+        return draw([named[one_of("table", str(name).removesuffix(".csv"), named)]])
+    if not tables:
+        raise InputError(f"a {type(result).__name__} has no table; give a run, or the result of a match")
+    return draw(tables[:1])

@@ -16,7 +16,7 @@ from ludosim.report.parts import Cells, Findings, Heading, Paragraph, Part, Summ
 MOST_ROWS_IN_A_SUMMARY = 100
 _SIZE_WITHOUT_A_TERMINAL = (120, 24)
 _GAP = 2  # between two columns
-_UNWRAPPED_NAME, _MOST_ROOM_FOR_A_NAME = 12, 30  # a name in between gets room for two lines
+_UNWRAPPED_NAME, _MOST_ROOM_FOR_A_NAME = 12, 30  # a longer name is wrapped, and gets half its width
 
 
 def write_parts(parts: Iterable[Part], file: TextIO) -> None:
@@ -51,7 +51,7 @@ def _write(part: SummaryPart, console: Console) -> None:
 
 
 def _write_cells(cells: Cells, console: Console) -> None:
-    """Headings are wrapped if that helps the figures to fit. Any that still do not fit go on below."""
+    """Headings are wrapped if that helps the figures to fit. Columns that still do not fit go on below."""
     widths = _widths(cells.rows or [cells.headings])
     headings = [fill(*each, break_long_words=False) for each in zip(cells.headings, widths, strict=True)]
     wrapped = cells._replace(headings=headings)
@@ -70,7 +70,7 @@ def _widths(rows: list[list[str]]) -> list[int]:
 
 
 def _batches_of_figures(cells: Cells, width: int) -> list[list[int]]:
-    """The numbers of the columns of figures, in batches that each fit beside the names."""
+    """Split the numbers of the columns of figures into batches, each of which fits beside the names."""
     widths = _widths([cells.headings, *cells.rows])
     room = width + _GAP - sum(_room_for_a_name(each) + _GAP for each in widths[: cells.name_columns])
     batches: list[list[int]] = [[]]

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 UNDEFINED = "n/a"
-# Control characters, line breaks, halves of surrogate pairs, and what reverses the text that follows.
+# This finds control characters, line breaks, halves of surrogate pairs, and marks that reverse the text.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LONGEST_NAME = 90
 _NEARLY = 0.1  # the share by which the sides of an interval may differ, if it is written with ±
@@ -81,7 +81,7 @@ def with_margin(
 
 
 def _is_symmetric(value: float, low: float, high: float, decimals: int) -> bool:
-    """Whether the sides are nearly equal, and the longer would not take the shorter across 0."""
+    """Say whether ± is fair: the sides are nearly equal, and the longer margin takes no bound across 0."""
     below, above = value - low, high - value
     margin = max(below, above)
     keeps_signs = (value < margin) == (low < 0) and (value > -margin) == (high > 0)
@@ -118,7 +118,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def capitalised(words: str) -> str:
-    """`str.capitalize` would also lower the case of the names further on."""
+    """Raise the first letter. `str.capitalize` would also lower the case of the names further on."""
     return words[:1].upper() + words[1:]
 
 
@@ -135,5 +135,5 @@ def quoted(name: object) -> str:
 
 
 def printable(name: str) -> str:
-    """A name from a file cannot steer the terminal."""
+    """Escape a name that has control characters, so that a name from a file cannot steer the terminal."""
     return ascii(name) if UNPRINTABLE.search(name) else name

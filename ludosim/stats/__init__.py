@@ -1,1 +1,1 @@
-"""Intervals, ratings and the sequential test. It knows nothing of Ludo."""
+"""Intervals, ratings and the sequential test. This layer knows nothing of Ludo."""

@@ -14,7 +14,7 @@ _FEW = 0.01
 
 
 def are_many(unfinished: Any, games: Any) -> Any:
-    """Whether too many games were cut short for a figure to be taken as it stands. For numbers or arrays."""
+    """Say whether too many games were cut short for a figure to be trusted. Arrays work as numbers do."""
     return unfinished > _FEW * games
 
 
@@ -45,7 +45,7 @@ UNDEFINED = Estimate(math.nan, math.nan, math.nan)
 
 
 def proportion(hits: float, games: float, shared: float = 0) -> Estimate:
-    """Wilson's interval. scipy.stats has it too, but takes longer to import than a small match to play.
+    """Give Wilson's interval. scipy.stats has it, but takes longer to import than a small match to play.
 
     A game may be a part x of a hit, and `shared` is the sum of x (1 - x). Such games vary less, by that much,
     and get the interval of `bounded_mean`. To leave `shared` out only widens the interval.
@@ -62,7 +62,7 @@ def proportion(hits: float, games: float, shared: float = 0) -> Estimate:
 
 
 def least_rate(hits: Any, games: Any, tail: float) -> NDArray[Any]:
-    """Clopper and Pearson's bound, for numbers or arrays. Unlike Wilson's it is right far out in the tail."""
+    """Give Clopper and Pearson's lower bound, which unlike Wilson's is right far out in the tail."""
     return np.where(hits > 0, betaincinv(np.where(hits > 0, hits, 1), games - hits + 1, tail), 0)
 
 
@@ -83,20 +83,20 @@ class Trials(NamedTuple):
         return max(1 - self.shared * decided / (self.hits * (decided - self.hits)), 0)
 
     def rate(self) -> Estimate:
-        """Among the decided games, with bounds that hold however the others would have ended."""
+        """Give the rate among the decided games, with bounds that hold however the rest would have ended."""
         if self.games == self.undecided:
             return UNDEFINED
         worst, best = self.extremes()
         return Estimate(self.hits / (self.games - self.undecided), worst.low, best.high)
 
     def extremes(self) -> tuple[Estimate, Estimate]:
-        """The rate if all the undecided games were misses, and if all were hits."""
+        """Give the rate if all the undecided games were misses, and the rate if all were hits."""
         worst, best = (proportion(self.hits + more, self.games, self.shared) for more in (0, self.undecided))
         return worst, best
 
 
 def mean(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
-    """Student's interval, from the games with each value. It suits values that always vary."""
+    """Give Student's interval from the count of games with each value. It suits values that always vary."""
     games, average, variance, _ = _moments(values, counts)
     if games < 2:
         return Estimate(average, math.nan, math.nan)
@@ -105,7 +105,7 @@ def mean(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
 
 
 def bounded_mean(values: NDArray[Any], counts: NDArray[Any], lowest: float, highest: float) -> Estimate:
-    """A score interval, for values in a known range. If all are at its two ends, this is Wilson's.
+    """Give a score interval for values in a known range. If all lie at its two ends, this is Wilson's.
 
     Each bound is the mean of the sample mixed with as much of that end as the games cannot rule out.
     """
@@ -124,19 +124,19 @@ def _score_interval(games: float, average: float, variance: float, lowest: float
 
 
 def mean_count(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
-    """Student's interval, widened for counts, which may all be equal, or now and then be very large."""
+    """Give Student's interval, widened for counts, which may all be equal, or now and then be very large."""
     games, average, variance, third_moment = _moments(values, counts)
     if games < 2:
         return Estimate(average, math.nan, math.nan)
     student = t_quantile(games - 1) * math.sqrt(variance / (games - 1))
-    # By how much the variance grows with the mean. For Poisson's counts it is 1.
+    # `growth` is how fast the variance grows with the mean, which for Poisson's counts is 1.
     growth = max(third_moment / variance, math.sqrt(variance), 1) if variance else 1
     below, above = (score_margin(student, Z**2 * each / games) for each in (1, growth))
     return Estimate(average, max(average - below, 0), average + above)
 
 
 def adjusted_mean(values: NDArray[Any], lowest: float, highest: float) -> Estimate:
-    """Of luck-adjusted results, whose true mean lies in this range though they may not."""
+    """Give the interval of luck-adjusted results, whose true mean lies in this range though they may not."""
     games, _, variance, third_moment = _moments(values, np.ones(len(values)))
     student = mean(values, np.ones(games))
     return allowing_for_rare_games(
@@ -147,11 +147,11 @@ def adjusted_mean(values: NDArray[Any], lowest: float, highest: float) -> Estima
 def allowing_for_rare_games(
     student: Estimate, games: float, skew: float, lowest: float, highest: float
 ) -> Estimate:
-    """Student's interval, widened for results that are mostly alike but now and then far off, and clipped.
+    """Widen Student's interval for results that are mostly alike but now and then far off, and clip it.
 
-    `skew` is their third central moment over their variance: about how far off those that were seen lie.
-    For those that were not, each margin is at least Wilson's if all the games ended alike. That floor fades
-    as the rarer outcome is seen more often.
+    `skew` is their third central moment over their variance: about how far off the rare results lay.
+    Others may not have shown yet, so each margin is at least Wilson's for games that all ended alike. That
+    floor fades as the rarer outcome is seen more often.
     """
     value = min(max(student.value, lowest), highest)
     if games < 2:
@@ -167,12 +167,12 @@ def allowing_for_rare_games(
 
 
 def score_margin(margin: float, least: float) -> float:
-    """A margin widened as in a count's score interval. It is `least` where the sample did not vary."""
+    """Widen a margin as a count's score interval does. A sample that did not vary gets the margin `least`."""
     return math.hypot(margin, least / 2) + least / 2
 
 
 def _moments(values: NDArray[Any], counts: NDArray[Any]) -> tuple[int, float, float, float]:
-    """The games, the mean, and the next two central moments. Exact sums keep them the same on any CPU."""
+    """Return the games, the mean and the next two central moments. Exact sums make them alike on any CPU."""
     games = int(counts.sum())
     if not games:
         return 0, math.nan, math.nan, math.nan

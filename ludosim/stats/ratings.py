@@ -24,15 +24,15 @@ Numbers = NDArray[Any]
 
 
 class _Undecided(NamedTuple):
-    """The games with no winner. Each has a row for each line-up that had any."""
+    """The games with no winner. Each array has a row for each line-up that had such games."""
 
     games: Numbers
-    agents: Numbers  # those seated
-    chances: Numbers  # of each of them, in the model
+    agents: Numbers  # the agents that the line-up seats
+    chances: Numbers  # each seated agent's chance of winning, in the model
     reserve: int
 
     def most_gain(self, effects: Numbers) -> float:
-        """The most that their winners could add to a figure, which one win for an agent moves by `effects`.
+        """Bound what these games' winners could add to a figure. One win for an agent adds its `effects`.
 
         A strength is the logarithm of a count of wins, so each further win in a line-up adds less.
         """
@@ -42,21 +42,21 @@ class _Undecided(NamedTuple):
 
 
 class Ratings(NamedTuple):
-    """By agent. All is NaN if most of an agent's games had no winner, or the rest do not link all agents.
+    """The agents' ratings, from the games with a winner. Their bounds allow for any winners of the rest.
 
-    The estimates come from the games with a winner. Their bounds allow for any winners of the rest.
+    All are NaN if most of an agent's games had no winner, or if the decided games do not link all agents.
     """
 
     points: Numbers
     covariance: Numbers
-    effects: Numbers  # on each log strength, of one more win for each agent
+    effects: Numbers  # how one more win for each agent would move each log strength
     undecided: _Undecided
 
     def of(self, agent: int) -> Estimate:
         return self._estimate(self.points[agent], self.covariance[agent, agent], self.effects[agent], TAIL)
 
     def gap(self, agent: int, opponent: int, tail: float = TAIL) -> Estimate:
-        """The agent's lead. Each bound is wrong with the chance `tail`."""
+        """Give the agent's lead. Each bound is wrong with the chance `tail`."""
         own, other, shared = self.covariance[[agent, opponent, agent], [agent, opponent, opponent]]
         lead, effects = (each[agent] - each[opponent] for each in (self.points, self.effects))
         return self._estimate(lead, own + other - 2 * shared, effects, tail)
@@ -72,8 +72,8 @@ class Ratings(NamedTuple):
 def fit_ratings(
     sides: Numbers, wins: Numbers, no_winner: Numbers | int = 0, shared: Numbers | None = None
 ) -> Ratings:
-    """Each has a row for each line-up. `sides` and `wins` have a column for each agent, with the sides that
-    it held and the games that it won. Every line-up seats the same number of agents.
+    """`sides` and `wins` count the sides that each agent held and the games that it won, by line-up and
+    agent. `no_winner` goes by line-up. Every line-up seats the same number of agents.
 
     Agents may split a win. Then `shared` has, for each two agents, the sum over all games of the product of
     their parts.
@@ -115,7 +115,7 @@ def _laplacian(links: Numbers) -> Numbers:
 
 
 def _most_likely(offsets: Numbers, wins: Numbers) -> Numbers:
-    """Log strengths that sum to zero, by Newton's method, with a step halved while it does harm."""
+    """Find log strengths that sum to zero, by Newton's method. A step is halved while it does harm."""
 
     def likelihood(strengths: Numbers) -> float:
         return float(wins[wins > 0] @ log_softmax(offsets + strengths, axis=1)[wins > 0])
@@ -138,7 +138,7 @@ def _expected(wins: Numbers, chances: Numbers) -> Numbers:
 
 
 def _spread(wins: Numbers, chances: Numbers) -> Numbers:
-    """The sum over games of (winner - chances) times its transpose. For expected wins, the information."""
+    """Sum (winner - chances) times its transpose over the games. Expected wins give Fisher's information."""
     crossed = wins.T @ chances
     spread: Numbers = np.diag(wins.sum(axis=0)) - crossed - crossed.T + _expected(wins, chances).T @ chances
     return spread

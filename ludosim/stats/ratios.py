@@ -9,7 +9,7 @@ from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, proportion, score
 
 
 class Ratio(NamedTuple):
-    """Sums over the units. Python's whole numbers keep it exact, so that nothing cancels in rounding."""
+    """Sums over the units. Python's whole numbers keep them exact, so that nothing cancels in rounding."""
 
     units: float
     top: float
@@ -37,18 +37,18 @@ class Ratio(NamedTuple):
         return max(residuals, 0) * units / (units - 1) / bottom**4
 
     def interval(self, tail: float = TAIL) -> Estimate:
-        """Student's."""
+        """Give Student's interval."""
         margin = t_quantile(self.units - 1, tail) * math.sqrt(self.variance)
         return Estimate(self.value, self.value - margin, self.value + margin)
 
     def rate_interval(self) -> Estimate:
-        """For a share: Wilson's, with as many independent trials as would vary so much."""
+        """Give Wilson's interval for a share, from as many independent trials as would vary so much."""
         rate = self.value
         trials = min(rate * (1 - rate) / self.variance, self.bottom) if self.variance else self.units
         return proportion(rate * trials, trials)._replace(value=rate)
 
     def count_interval(self, lowest: float, tail: float = TAIL, highest: float = 1) -> Estimate:
-        """For counts above the line. It is widened, so that a rare event does not pass for impossible."""
+        """Give an interval for tops that are counts, widened so that no rare event seems impossible."""
         if self.units < 2:
             return Estimate(self.value, lowest, highest) if self.units else UNDEFINED
         t = t_quantile(self.units - 1, tail)

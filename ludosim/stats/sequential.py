@@ -20,7 +20,7 @@ EVEN = 0.5
 _SMALLEST_BET, _LARGEST_BET = 0.004, 5.0  # log odds ratios: shares of 50.1% and 99.3% against an even one
 _HALVINGS = 40
 
-# For each look: whether a side surely leads by more than this, given this chance of error.
+# Given a lead and a chance of error, this says at each look whether a side surely leads by more.
 LeadsBy = Callable[[float, float], NDArray[np.bool_]]
 
 
@@ -56,7 +56,7 @@ class SequentialTest:
 
     @property
     def confidence(self) -> float:
-        """That of `interval`: the lower of the two levels, so that it agrees with any verdict."""
+        """`interval` has the lower of the two levels of confidence, so that it agrees with any verdict."""
         return 1 - max(self.alpha, self.beta)
 
     def first_verdict(self, looks: NDArray[Any]) -> tuple[Verdict, Score]:
@@ -69,7 +69,7 @@ class SequentialTest:
         return verdict, Score(int(games[look]), wins[look].item(), losses[look].item())
 
     def first_decided(self, own: LeadsBy, other: LeadsBy) -> tuple[int, Verdict]:
-        """The first look that has a verdict, or else the last."""
+        """Return the first look that has a verdict, or else the last look, with its verdict."""
         holds = {
             Verdict.WITHIN_MARGIN: own(-self.margin, self.beta) & other(-self.margin, self.beta),
             Verdict.BETTER: own(0, self.alpha),
@@ -82,7 +82,7 @@ class SequentialTest:
         return int(look), list(holds)[verdict]
 
     def interval(self, score: Score) -> tuple[float, float]:
-        """Bounds on the share that hold at all looks at once, and so wherever the test stops."""
+        """Give bounds on the share that hold at all looks at once, and so wherever the test stops."""
         return self._lower_bound(score.wins, score.games), 1 - self._lower_bound(score.losses, score.games)
 
     def _lower_bound(self, hits: float, games: int) -> float:

@@ -18,7 +18,7 @@ _GRID, _REFINEMENTS = 200, 5
 
 
 class Leads(NamedTuple):
-    """Sums over the games, of the least that each side may have led by: a game with no winner is in doubt."""
+    """Sums over the games of each side's lead. A game with no winner counts as the least lead possible."""
 
     games: float
     own: float
@@ -28,13 +28,13 @@ class Leads(NamedTuple):
 
 
 def running_leads(before: Leads, own: NDArray[Any], other: NDArray[Any]) -> NDArray[np.float64]:
-    """A row with the fields of `Leads` after each further game."""
+    """Return a row with the fields of `Leads` after each further game."""
     games = np.column_stack([np.ones(len(own)), own, own**2, other, other**2])
     return np.add(before, games.cumsum(axis=0))  # type: ignore[no-any-return]
 
 
 class LeadTest:
-    """It takes its margin and error rates from a `SequentialTest`."""
+    """The test of a mean lead, with the margin and the error rates of a `SequentialTest`."""
 
     def __init__(self, test: SequentialTest) -> None:
         self._test = test
@@ -52,18 +52,17 @@ class LeadTest:
         return verdict, Leads(*looks[look].tolist())
 
     def interval(self, leads: Leads) -> tuple[float, float]:
-        """Bounds on the mean lead that hold at all looks at once, and so wherever the test stops."""
+        """Give bounds on the mean lead that hold at all looks at once, and so wherever the test stops."""
         low = self._lower_bound(leads.games, leads.own, leads.own_squares)
         return low, -self._lower_bound(leads.games, leads.other, leads.other_squares)
 
     def _lower_bound(self, games: float, total: float, squares: float) -> float:
-        """The highest lead that is ruled out. Those that a verdict rests on are among the ones tried."""
+        """Find the highest lead that is ruled out. The leads that verdicts rest on are always tried."""
         low, step, tried = -1.0, 2 / _GRID, [-self._test.margin, 0]
         for _ in range(_REFINEMENTS):
             leads = np.concatenate([tried, low + step * np.arange(1, _GRID + 1)])
-            low = leads[self._is_above(leads, games, total, squares, 1 - self._test.confidence)].max(
-                initial=low
-            )
+            are_ruled_out = self._is_above(leads, games, total, squares, 1 - self._test.confidence)
+            low = leads[are_ruled_out].max(initial=low)
             step /= _GRID
         return float(low)
 

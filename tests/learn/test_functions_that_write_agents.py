@@ -9,8 +9,8 @@ import pytest
 import ludosim
 from ludosim import Feature, InputError, Rules, ladder, train, tune
 from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.learn.candidates import Opponents
 from ludosim.learn.options import TuneOptions
-from ludosim.learn.weights.candidates import Opponents
 
 SHORT_RULES = Rules(players=2, pieces=2, entry=[1, 6])
 TUNE = {"rules": SHORT_RULES, "games": 20, "generations": 2, "population": 4, "final_games": 50}

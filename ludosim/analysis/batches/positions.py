@@ -105,7 +105,7 @@ class Positions:
 
     @cached_property
     def mask(self) -> Masks:
-        """By position and action: whether it is legal. No action is if a throw is due or the game is over."""
+        """By position and action: whether it is legal. All are False if a throw is due or play is over."""
         return _read_only(masks_of(compiled_rules(self._rules), self._packed))
 
     @cached_property
@@ -139,9 +139,8 @@ class Positions:
         """
         with located("faces"):
             padded = _checked_faces(self._rules, self._packed, faces)
-        return type(self)(
-            self._rules, after_throws(compiled_rules(self._rules), self._packed, padded).positions
-        )
+        thrown = after_throws(compiled_rules(self._rules), self._packed, padded)
+        return type(self)(self._rules, thrown.positions)
 
     @unwrapping_interrupts()
     def play(self, actions: ArrayLike) -> Self:
@@ -151,9 +150,8 @@ class Positions:
         """
         with located("actions"):
             slots = _checked_actions(self._rules, self._packed, self.mask, actions)
-        return type(self)(
-            self._rules, after_moves(compiled_rules(self._rules), self._packed, slots).positions
-        )
+        moved = after_moves(compiled_rules(self._rules), self._packed, slots)
+        return type(self)(self._rules, moved.positions)
 
     @unwrapping_interrupts()
     def successors(self) -> tuple[Self, Numbers, Numbers]:
@@ -186,7 +184,7 @@ class Positions:
     def chances(self, depth: int = 1, device: str = "auto") -> NDArray[np.float64]:
         """By position and seat: the chance of winning, as `expectimax` estimates it at that depth.
 
-        Where a move is due, they are the chances after the best one. `device` is as in `match`.
+        Where a move is due, these are the chances after the best move. `device` is as in `match`.
         """
         with unwrapping_interrupts():
             estimator = strong_estimator(self._rules, depth)

@@ -4,7 +4,6 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +16,9 @@ from ludosim.rules.rules import FACES
 
 FAIR = 1 / len(FACES)
 _LEAST_EXPECTED = 10  # in each cell, for a chi-squared test to hold far out in its tail
-_SHORT_WAITS = 8  # longer ones share a cell
+_SHORT_WAITS = 8  # longer waits share one cell of the chi-squared test
 _LONG_WAIT = 11  # throws without a 6; apps that help a player out mostly do so sooner
-
-_NEAR_CERTAIN = 0.01  # with a longer run so rare, the chance of having none is not worth working out
+_NEAR_CERTAIN = 0.01  # if a longer run is rarer than this, the chance of having none is taken as 1
 
 Events = NDArray[np.bool_]
 
@@ -164,7 +162,7 @@ def chance_of_one_so_long(length: int, trials: Sequence[int], chance: float) -> 
 def chance_of_none_longer(length: int, trials: Sequence[int], chance: float) -> float:
     if chance_of_one_so_long(length + 1, trials, chance) < _NEAR_CERTAIN:
         return 1
-    return prod(_none_longer(length, count, chance) for count in trials)
+    return math.prod(_none_longer(length, count, chance) for count in trials)
 
 
 @lru_cache(maxsize=4096)

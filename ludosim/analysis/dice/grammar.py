@@ -28,9 +28,9 @@ _HEADINGS = {
 }
 _TOTAL, _PIECE = re.compile("total|sum"), re.compile("piece|token|pawn")
 _FACE = re.compile(r"[1-6]([.,]0+)?([eE][+]?0+)?")
-_RUN_OF_FACES = re.compile(r"(?:[1-6]\W{0,3}){7}")  # longer than any date
+_RUN_OF_FACES = re.compile(r"(?:[1-6]\W{0,3}){7}")  # such a run is longer than any date
 _ROWS_TO_SHOW_A_SIX = 12
-_LONG = 10  # numbers, from which a line is no row of a table
+_LONG = 10  # a line with so many numbers is no row of a table
 _MEND = "write lines such as 'Ana: 3 6 1', or put headings on top, such as Player,Piece,Roll or Face,Count"
 
 
@@ -136,7 +136,7 @@ def _are_throwers(table: Table, unknown: list[int]) -> bool:
     if not 0 < min(2, len(table.headings)) <= len(names) == len(unknown) <= max(4, len(table.rows)):
         return False
     for cells in map(table.column, unknown):
-        faces = cells[: len(cells) - cells.count("")]  # so a gap is among them, and is no face
+        faces = cells[: len(cells) - cells.count("")]  # a gap in mid-column stays, and fails the next test
         if not all(map(_FACE.fullmatch, faces)):
             return False
         if len(cells) >= _ROWS_TO_SHOW_A_SIX and "6" not in "".join(face[0] for face in faces).rstrip("6"):
@@ -213,7 +213,7 @@ def from_lines(lines: Lines) -> Throws:
                 f"line {min(short or rows)} may have the number of a seat, a piece or a line; {_MEND}. "
                 "If every number is a throw, put them all on one line"
             )
-    if singles and re.fullmatch(r"[1-6]{4,}", singles[0]):  # run together
+    if singles and re.fullmatch(r"[1-6]{4,}", singles[0]):  # the faces are run together, as in 36142
         rows = {line: list(word) for line, (word,) in rows.items()}
     faces = [[_face(word, line) for word in words] for line, words in rows.items()]
     turns = list(zip(spelled_alike(names.values()), faces, strict=True))

@@ -16,7 +16,7 @@ NOBODY = ""
 _SUMS = ("total", "totals", "sum", "all")
 SIX = FACES[-1]
 _MOST_OF_A_FACE = 100_000_000
-_SURELY_SORTED = 30  # throws, or rows of them
+_SURELY_SORTED = 30  # so many throws, or rows of throws, are not in order by chance
 
 Faces = NDArray[np.int64]
 Turn = tuple[str, list[int]]  # a player, and faces that were written together

@@ -29,8 +29,8 @@ MOST_PLAYOUTS = 6**5
 
 class _Effort(NamedTuple):
     turns: int  # an ending begins when all seats together have so many left
-    playouts: int  # if the search has cut off every line
-    steps: int  # of a search that may come to the end
+    playouts: int  # so many are played if the search has cut off every line, and fewer if it cut off some
+    steps: int  # the budget of a search that may come to the game's end
 
 
 # The effort goes by the number of dice. Each further die makes a throw several times as slow to play.
@@ -39,7 +39,7 @@ _THOROUGH = {
     2: _Effort(turns=12, playouts=3888, steps=600_000),
     3: _Effort(turns=8, playouts=1296, steps=600_000),
 }
-_QUICK = _Effort(turns=4, playouts=1296, steps=20_000)  # at depth 1, which batches and exports have
+_QUICK = _Effort(turns=4, playouts=1296, steps=20_000)  # for depth 1, as in batches and exports
 # A lone position is played out from so many turns left. With more, playouts rank no better than a search.
 TURNS_FOR_ONE_POSITION = {1: 60, 2: 24, 3: 8}
 # With more turns left than this, no search comes near the end, so it gets only the steps of a quick one.
@@ -47,19 +47,19 @@ _TURNS_WITHIN_REACH = {1: 4, 2: 2, 3: 2}
 
 
 class _Forecast(NamedTuple):
-    chances: NDArray[np.int64]  # by seat, of which UNIT is a certainty
-    margin: float  # of the playouts: no chance's 95% interval reaches further than this
+    chances: NDArray[np.int64]  # by seat; UNIT is a certainty
+    margin: float  # the playouts give no chance a 95% interval that reaches further than this
     is_exact: bool
 
 
 class Ending:
-    """Takes the place of an estimator in the positions that it `covers`, and in all that follow them.
+    """An ending takes the place of an estimator in the positions that it `covers`, and in all later ones.
 
     A forecast depends on its position alone, and is remembered.
     """
 
     def __init__(self, estimator: WinEstimator, turns: int | None = None) -> None:
-        """`turns` is how many last turns it covers. The default suits a whole game or a batch."""
+        """`turns` is how many last turns the ending covers. The default suits a whole game or a batch."""
         self.rules, self.place = estimator.rules, estimator.place
         self._estimator = estimator
         self._effort = _QUICK if estimator.searcher.depth == 1 else _THOROUGH[self.rules.dice]

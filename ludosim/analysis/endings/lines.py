@@ -22,12 +22,12 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
 _MOST_THROWS = 50  # a throw that earns another and moves nothing would repeat for ever
-_MOST_OVERRUN = 4  # times the budget, where a seat has far more ways to play a throw than the one before
+_MOST_OVERRUN = 4  # a throw with far more moves than the throw before may take so many times the budget
 _CLEAR_GAIN = 0.005  # in lines that were cut, a smaller gain may be no more than the evaluator's error
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
-IsKnown = Callable[[PackedPositions], Mask]  # where the search's values are exact, as in a race that is won
+IsKnown = Callable[[PackedPositions], Mask]  # says where the search's values are exact, as in a won race
 
 
 class BestPlay(NamedTuple):
@@ -35,15 +35,15 @@ class BestPlay(NamedTuple):
 
     known: Floats  # by corner: the wins in the lines that were followed to their end
     cut: PackedPositions  # where the other lines stop; each awaits a throw
-    cut_chances: Floats  # of reaching each of those
+    cut_chances: Floats  # the chance of reaching each position in `cut`
     doubt: float  # the most that the lines which were cut, chosen or not, could change a chance
 
 
 class _Layer(NamedTuple):
     positions: PackedPositions
     is_open: Mask  # by position: whether its value is still unknown
-    is_throw: bool = False  # the step to the next layer; if not, whoever has a move makes it
-    parents: Indices = np.empty(0, np.int64)  # by step
+    is_throw: bool = False  # whether a throw leads to the next layer, and not a move
+    parents: Indices = np.empty(0, np.int64)  # by step: the row in this layer
     children: Indices = np.empty(0, np.int64)  # by step: the row in the next layer
 
 
@@ -51,7 +51,7 @@ class _Values(NamedTuple):
     """The values of a layer's positions."""
 
     chances: Chances
-    estimates: Chances  # the evaluator's, at the end of the present throw
+    estimates: Chances  # the evaluator's chances, at the end of the present throw
     doubts: Floats
 
 

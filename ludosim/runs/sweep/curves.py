@@ -10,9 +10,18 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
 from ludosim.arena.rows import ADJUSTED
-from ludosim.report.canvas import EVEN_LINE, LOOKS, MOST_SERIES, WIDTH, Key, Plot, add_legend, figure_of
+from ludosim.report.canvas import (
+    EVEN_LINE,
+    LOOKS,
+    MOST_SERIES,
+    WIDTH,
+    Key,
+    Plot,
+    add_legend,
+    figure_of,
+    group_names,
+)
 from ludosim.report.labels import POINTS, fitted_labels, text_style
-from ludosim.report.plot_rows import group_names
 from ludosim.report.wording import capitalised
 from ludosim.runs.sweep.columns import (
     agents_swept_by,

@@ -6,8 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, StrMethodFormatter
 
 from ludosim.arena.rows import ADJUSTED
-from ludosim.report.canvas import Canvas, Key
-from ludosim.report.plot_rows import plot_rows
+from ludosim.report.canvas import Canvas, Key, plot_rows
 from ludosim.studies.match.joint_bounds import with_luck_taken_out
 
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}

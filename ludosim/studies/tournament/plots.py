@@ -5,9 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ludosim.report.canvas import Canvas
+from ludosim.report.canvas import Canvas, plot_rows
 from ludosim.report.labels import POINTS
-from ludosim.report.plot_rows import plot_rows
 
 MOST_IN_A_MATRIX = 16
 _MOST_WITH_INTERVALS = 7

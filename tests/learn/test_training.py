@@ -14,8 +14,8 @@ from ludosim.agents.self_play.layers import in_floats
 from ludosim.agents.self_play.learner import Learner
 from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
 from ludosim.cli.main import main
-from ludosim.learn.evaluator.training import open_training
 from ludosim.learn.options import TrainOptions
+from ludosim.learn.train import open_training
 
 SHORT_GAME = ["--set", "players=2", "--set", "pieces=2", "--set", "entry=any"]
 SHORT_RULES = Rules(players=2, pieces=2, entry="any")
@@ -51,7 +51,7 @@ def test_training_leaves_a_learning_curve_and_the_command_that_made_it(trained):
 @pytest.mark.slow
 @pytest.mark.parametrize("games", [10, 333, 2000, 8000])
 def test_the_curve_has_a_point_for_each_tenth_though_a_round_plays_several(tmp_path, games):
-    with open_training(SHORT_RULES, TrainOptions(games=games), 1, None, tmp_path) as training:
+    with open_training(TrainOptions(rules=SHORT_RULES, games=games, seed=1, out=tmp_path)) as training:
         training.run()
     played = [point["games"] for point in training.curve]
     assert len(played) == 10
@@ -68,7 +68,7 @@ def test_each_point_measures_the_evaluator_as_it_was_after_so_many_games(tmp_pat
         files[done] = tmp_path / f"{done}.npz"
         files[done].write_bytes(training.learner.evaluator().to_bytes())
 
-    with open_training(SHORT_RULES, TrainOptions(games=2000), 1, None, tmp_path) as training:
+    with open_training(TrainOptions(rules=SHORT_RULES, games=2000, seed=1, out=tmp_path)) as training:
         keep_evaluator(0, 2000, "")
         training.run(keep_evaluator)
     assert len(files) < len(training.curve)
@@ -81,7 +81,7 @@ def test_each_point_measures_the_evaluator_as_it_was_after_so_many_games(tmp_pat
 @pytest.mark.slow
 def test_interrupted_training_goes_on_to_the_same_evaluator(tmp_path):
     def training(folder, seed):
-        return open_training(SHORT_RULES, TrainOptions(games=4000, seed=seed), 99, None, tmp_path / folder)
+        return open_training(TrainOptions(rules=SHORT_RULES, games=4000, seed=seed, out=tmp_path / folder))
 
     def interrupt(done, total, words):
         if done > total / 2:
@@ -168,10 +168,10 @@ def test_a_failure_in_either_half_stops_both(tmp_path, monkeypatch, failing_roun
 
 @pytest.mark.slow
 def test_a_checkpoint_of_format_1_goes_on_with_its_network_widened(tmp_path):
-    options = TrainOptions(games=400, seed=3)
-    with np.load(Path(__file__).parents[2] / "release" / "stored" / "evaluator-1.npz") as arrays:
+    options = TrainOptions(rules=SHORT_RULES, games=400, seed=3, out=tmp_path)
+    with np.load(Path(__file__).parents[1] / "release" / "stored" / "evaluator-1.npz") as arrays:
         narrow = Layers(*(arrays[name] for name in Layers._fields))
-    with open_training(SHORT_RULES, options, 0, None, tmp_path) as training:
+    with open_training(options) as training:
         about = {"recipe": training._settings() | {"format": 1}, "rounds": 4, "games": 390, "curve": []}
         pool = {"pool": training.learner.pool, "ages": training.learner.ages}
     tmp_path.mkdir(exist_ok=True)

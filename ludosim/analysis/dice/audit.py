@@ -1,17 +1,29 @@
-"""The result of an audit of dice."""
+"""`ludosim.audit_dice`, and its result."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from ludosim.analysis.dice.checks import Finding, of_counts, of_order, of_runs, rate_sure_to_show
+from ludosim.analysis.dice.reading import read_throws
+from ludosim.analysis.dice.throws import Faces, Throws
+from ludosim.analysis.options import DiceOptions
+from ludosim.plumbing.inputs import unique_label
+from ludosim.plumbing.options import public_function
 from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import Row, counted, percent, printable, rate_with_interval
 from ludosim.rules.rules import FACES
+from ludosim.stats.intervals import proportion
 
+_FALSE_ALARM = 0.04  # below the 5% that is promised, since a chi-squared test is approximate
+_POWER = 0.9
+_FEWEST_THROWS = 60
+_EVERYONE = "all"
 CONSISTENT, SUSPICIOUS, TOO_FEW = "consistent", "suspicious", "too few"
 _HEADLINES = {
     CONSISTENT: "Consistent: these throws look like those of fair dice.",
@@ -19,7 +31,7 @@ _HEADLINES = {
     TOO_FEW: "Too few: so few throws can hardly tell fair dice from loaded ones.",
 }
 _RAREST_NAMED = 1e-9
-_MOST_SHOWN = 20  # players
+_SHOWN_PLAYERS = 20
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -30,8 +42,8 @@ class DiceAudit(Result):
     - `throws` is the number of faces that were read, and `reading` says in sentences what was read as what.
     - `worst` is the most unusual finding, in words. `p_value` is at most how often fair dice give one so
       unusual, allowing for all the tests.
-    - `tests` has a row for each, the most unusual first: `player`, `topic`, `finding`, its own `p_value`, and
-      the `corrected` one.
+    - `tests` has a row for each test, the most unusual first: `player`, `topic`, `finding`, its own
+      `p_value`, and the `corrected` one.
     - `faces` has a row for all the throws, and then for each `player`: the `throws`, the counts `face_1` to
       `face_6`, and the `six_rate` with its 95% bounds. `hidden_rate` is the rate of sixes from which a loaded
       die is caught nine times in ten.
@@ -57,7 +69,7 @@ class DiceAudit(Result):
         }
         shown = [everyone, *self._most_unusual(players)]
         yield Table(shown, {"Player": lambda row: printable(row["player"])}, figures)
-        if len(players) > _MOST_SHOWN:
+        if len(players) > _SHOWN_PLAYERS:
             yield f"Those are the most unusual of {len(players):,} players; the JSON and `faces` have all."
         yield Paragraph(f"The most unusual of {counted(len(self.tests), 'test')}: {self.worst}.")
         yield Paragraph(_how_unusual(self.p_value))
@@ -69,10 +81,10 @@ class DiceAudit(Result):
             )
 
     def _most_unusual(self, players: Sequence[Row]) -> Sequence[Row]:
-        if len(players) <= _MOST_SHOWN:
+        if len(players) <= _SHOWN_PLAYERS:
             return players
         ranks = {name: rank for rank, name in enumerate(self.tests["player"].unique())}
-        return sorted(players, key=lambda row: ranks[row["player"]])[:_MOST_SHOWN]
+        return sorted(players, key=lambda row: ranks[row["player"]])[:_SHOWN_PLAYERS]
 
     def _json(self) -> dict[str, Any]:
         return vars(self) | {"tests": self.tests.to_dict("records"), "faces": self.faces.to_dict("records")}
@@ -91,7 +103,7 @@ def _how_unusual(chance: float) -> str:
 
 
 def _one_digit(number: float) -> int:
-    """The number, rounded down to one significant digit."""
+    """Round down to one significant digit."""
     unit = 10 ** int(math.log10(number))
     return int(number // unit * unit)
 
@@ -104,3 +116,64 @@ def _hidden_bias(rows: Sequence[Row]) -> str:
         return f"{opening} even a die that always gave a 6 would have passed."
     hidden = percent(fewest["hidden_rate"], 1)
     return f"{opening} one that gave up to {hidden} could have passed. More is caught nine times in ten."
+
+
+class _Group(NamedTuple):
+    player: str
+    counts: Faces
+    findings: list[Finding]
+
+
+@public_function(DiceOptions)
+def audit_dice(options: DiceOptions) -> DiceAudit:
+    """Test whether throws look like those of fair dice: their faces, their order, and the waits for a 6.
+
+    `throws` may also be a DataFrame, a `Record`, a list of faces, a tally such as `{1: 31, 2: 28}`, or a dict
+    of lists or tallies by player. `columns` is a dict such as `{"player": "user_id"}`, in which a role may
+    have a list of headings, or None for no column.
+
+        ludosim.audit_dice({"Ana": [3, 6, 6, 1], "Ben": [2, 2, 5]}).verdict
+    """
+    read = read_throws(options.throws, options.columns)
+    groups = list(_groups(read))
+    found = [(group.player, *finding) for group in groups for finding in group.findings]
+    tests = pd.DataFrame(
+        sorted(found, key=lambda row: row[-1]), columns=["player", "topic", "finding", "p_value"]
+    )
+    tests["corrected"] = np.minimum(tests["p_value"] * len(tests), 1)  # Bonferroni's correction
+    player, _, worst, _, p_value = tests.iloc[0]
+    count = int(groups[0].counts.sum())
+    verdict = SUSPICIOUS if p_value <= _FALSE_ALARM else CONSISTENT if count >= _FEWEST_THROWS else TOO_FEW
+    whose = f"for {printable(player)}, " if player != groups[0].player else ""
+    faces = pd.DataFrame(_faces_row(group, _FALSE_ALARM / len(tests)) for group in groups)
+    return DiceAudit(verdict, count, whose + worst, float(p_value), tests, faces, tuple(read.reading))
+
+
+def _groups(read: Throws) -> Iterator[_Group]:
+    """Group all the throws together, and then by player if there are several players."""
+    are_several = len(read.counts) > 1
+    if are_several:
+        counts = np.sum(list(read.counts.values()), axis=0)
+        yield _Group(unique_label(_EVERYONE, read.counts), counts, [*of_counts(counts), *_of_everyone(read)])
+    for player, counts in read.counts.items():
+        order = of_order(read.own_order[player]) if read.own_order else ()
+        yield _Group(player or _EVERYONE, counts, [*of_counts(counts), *order])
+
+
+def _of_everyone(read: Throws) -> Iterator[Finding]:
+    if read.joint_order is not None:
+        yield from of_order(read.joint_order)
+    if read.own_order:
+        for finding in of_runs(list(read.own_order.values())):
+            yield finding._replace(words=f"in the players' own throws, {finding.words}")
+
+
+def _faces_row(group: _Group, level: float) -> dict[str, Any]:
+    counts = group.counts.tolist()
+    return {
+        "player": group.player,
+        "throws": sum(counts),
+        **{f"face_{face}": count for face, count in zip(FACES, counts, strict=True)},
+        **proportion(counts[-1], sum(counts)).named("six_rate"),
+        "hidden_rate": rate_sure_to_show(sum(counts), level, _POWER),
+    }

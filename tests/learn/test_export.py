@@ -54,8 +54,8 @@ def decisions_of(result):
     ],
 )
 def test_the_rows_are_the_decisions_of_the_match(agents, rules, monkeypatch):
-    monkeypatch.setattr("ludosim.learn.export.writer._GAMES_IN_A_CHUNK", 2)
-    monkeypatch.setattr("ludosim.learn.export.writer._VALUES_IN_A_GROUP", 400)
+    monkeypatch.setattr("ludosim.learn.export._GAMES_IN_A_CHUNK", 2)
+    monkeypatch.setattr("ludosim.learn.export._VALUES_IN_A_GROUP", 400)
     options = {"games": 5, "seed": 3, "max_rolls": 500}
     made = ludosim.export(agents, rules, features=True, **options)
     match = ludosim.match(agents, rules, keep_games=True, **options)

@@ -1,23 +1,28 @@
-"""`ludosim.solve`."""
+"""`ludosim.solve`: perfect play, and exactly what a deterministic agent gives up against it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+import joblib
+import numpy as np
 import pandas as pd
 
-from ludosim.agents.loading.entries import load_entries
-from ludosim.agents.solver.solution import check_small, solution
-from ludosim.agents.solver.space import arrangements
+from ludosim.agents.builtin.expectimax import AnyExpectimax
+from ludosim.agents.builtin.perfect import Perfect
+from ludosim.agents.contract import Questions
+from ludosim.agents.loading.entries import Entry, load_entries
+from ludosim.agents.solver.graph import WIN, Chooser, Values, solve_graph
+from ludosim.agents.solver.solution import check_memory, check_small, solution
+from ludosim.agents.solver.space import Space, arrangements
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.game.layout import openings
 from ludosim.learn.options import SolveOptions
-from ludosim.learn.solve.against_perfect import (
-    ExactRates,
-    against_perfect,
-    check_deterministic,
-    opening_chances,
-)
+from ludosim.loop.policy import compiled_policies
+from ludosim.loop.scored_slots import scored_slots
+from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.options import public_function
-from ludosim.plumbing.progress import progress_bar
+from ludosim.plumbing.progress import OnProgress, progress_bar
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Column, Part, Table
 from ludosim.report.result import Result
@@ -82,10 +87,50 @@ def solve(options: SolveOptions) -> SolveResult:
     entries = load_entries(options.agents)
     for entry in entries:
         entry.agent.check_suits(rules)
-        check_deterministic(entry, rules)
+        _check_deterministic(entry, rules)
     with progress_bar() as on_progress:
-        by_seat = opening_chances(rules, solution(rules, jobs, on_progress).values)
-        rows = [against_perfect(entry, rules, jobs, on_progress) for entry in entries]
+        by_seat = _opening_chances(rules, solution(rules, jobs, on_progress).values)
+        rows = [_against_perfect(entry, rules, jobs, on_progress) for entry in entries]
     first_player_wins = by_seat[0] if rules.first_player == "host" else sum(by_seat) / len(by_seat)
-    table = pd.DataFrame(rows, columns=list(ExactRates.__annotations__))
+    table = pd.DataFrame(rows, columns=_ExactRates._fields)
     return SolveResult(first_player_wins, tuple(by_seat), table, rules)
+
+
+class _ExactRates(NamedTuple):
+    agent: str
+    throwing_first: float
+    throwing_second: float
+    win_rate: float
+    gives_up: float  # how far the win rate lies below a half
+
+
+def _opening_chances(rules: Rules, values: Values) -> list[float]:
+    """Return the first player's chance of winning, for each seat that may throw first."""
+    return (values[Space(rules).numbers(openings(rules))] / WIN).tolist()  # type: ignore[no-any-return]
+
+
+def _check_deterministic(entry: Entry, rules: Rules) -> None:
+    policy = entry.agent.policy(rules)
+    is_fixed = isinstance(entry.agent, AnyExpectimax | Perfect) if policy.asks else not policy.random_ties
+    if policy.epsilon or not is_fixed:
+        raise InputError(
+            f"{entry.label} may choose at random, so it has no exact figure; use `ludosim match`"
+        )
+
+
+def _against_perfect(entry: Entry, rules: Rules, jobs: int | None, on_progress: OnProgress) -> _ExactRates:
+    """Work out the agent's chance of beating `perfect`, averaged over the two seats."""
+    check_memory(rules)
+    players = [_chooser(entry, rules), _chooser(Entry("perfect", Perfect()), rules)]
+    own, perfects = solve_graph(rules, players, jobs or joblib.cpu_count(), on_progress)
+    first, second = np.mean(_opening_chances(rules, own)), 1 - np.mean(_opening_chances(rules, perfects))
+    mean = float(first + second) / 2
+    return _ExactRates(entry.label, float(first), float(second), mean, 0.5 - mean)
+
+
+def _chooser(entry: Entry, rules: Rules) -> Chooser:
+    decider = entry.agent.decider(rules, 0)
+    if decider:
+        return lambda positions: decider.decide(Questions(positions, np.zeros(len(positions), np.int64)))
+    rulebook, policies = compiled_rules(rules), compiled_policies([entry.agent.policy(rules)])
+    return lambda positions: scored_slots(rulebook, policies, positions)

@@ -15,9 +15,8 @@ from ludosim.agents.builtin.weights_files import (
     shipped_weights,
     shipped_weights_for,
 )
+from ludosim.learn.candidates import Opponents
 from ludosim.learn.options import TuneOptions
-from ludosim.learn.weights import tuning
-from ludosim.learn.weights.candidates import Opponents
 from ludosim.rules.presets import PRESETS
 
 SHORT = ["--set", "players=2", "--set", "pieces=2"]
@@ -91,7 +90,7 @@ def test_a_line_break_in_a_name_stays_inside_the_comment(command):
 
 
 def test_idle_and_slow_features_are_left_out_unless_named(command, monkeypatch):
-    monkeypatch.setattr(tuning, "_is_a_clear_gain", lambda before, after: True)
+    monkeypatch.setattr("ludosim.learn.tune._is_a_clear_gain", lambda before, after: True)
     command(*TUNE)
     assert not {"steps", "dice_spent", "goes_round", "chasers_left"} & set(weights_in("tuned.toml"))
     Path("start.toml").write_text("[weights]\ncapture = 100\nenters = 40\n")

@@ -1,1 +1,0 @@
-"""The evaluator's network: `train`."""

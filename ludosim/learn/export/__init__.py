@@ -1,1 +1,0 @@
-"""`ludosim export`: the decisions of a match, as a data set."""

@@ -1,1 +1,0 @@
-"""Perfect play, and what an agent gives up against it: `solve`."""

@@ -1,1 +1,0 @@
-"""The heuristic's weights: `tune` and `ladder`."""
