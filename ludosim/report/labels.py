@@ -1,7 +1,8 @@
 """Users' names as labels in a figure.
 
 A browser finds fonts by itself. matplotlib only falls back on fonts that it is given, and has no public way
-to find one by letter. A letter that no installed font has is shown as its code.
+to find one by letter. Giving it all the fonts would not do, since one with PostScript outlines keeps every
+figure from being saved with TrueType. A letter that no installed font has is shown as its code.
 """
 
 import textwrap

@@ -1,9 +1,12 @@
-"""Parts as Markdown or LaTeX. A table has all its rows."""
+"""Parts as Markdown or LaTeX. A table has all its rows.
+
+tabulate would not do, since it leaves | unescaped in Markdown, and [ and * at the start of a row in LaTeX.
+"""
 
 import re
 from collections.abc import Iterable
 
-from ludosim.report.parts import Findings, Heading, Paragraph, Part, SummaryPart, Table, summary_of
+from ludosim.report.parts import Cells, Findings, Heading, Paragraph, Part, SummaryPart, Table, summary_of
 from ludosim.report.wording import UNPRINTABLE
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&#~$]")
@@ -13,9 +16,12 @@ _LATEX = str.maketrans(
     {letter: f"\\{letter}" for letter in "&%$#_{}"}
     | {letter: f"{{{letter}}}" for letter in "[]*"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"}
+    | {"±": r"$\pm$"}
 )
 _MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
+_OPENING_QUOTE = re.compile(r'(?<![^\s(])"(?=\S)')
+_ROWS_ON_A_PAGE = 36  # LaTeX never breaks a tabular, so the rows of a longer one would run off the paper
 
 
 def as_markdown(parts: Iterable[Part]) -> str:
@@ -23,7 +29,7 @@ def as_markdown(parts: Iterable[Part]) -> str:
 
 
 def in_markdown(text: str) -> str:
-    """The text, escaped for use within a line."""
+    """Escape a text for use within a line."""
     return _MARKDOWN.sub(r"\\\g<0>", UNPRINTABLE.sub(" ", text))
 
 
@@ -52,7 +58,7 @@ def as_latex(parts: Iterable[Part]) -> str:
 
 
 def _in_latex(text: str) -> str:
-    escaped = UNPRINTABLE.sub(" ", text).translate(_LATEX)
+    escaped = _OPENING_QUOTE.sub("``", UNPRINTABLE.sub(" ", text).translate(_LATEX))
     return _MINUS.sub("$-$", escaped).replace("--", "-{}-")
 
 
@@ -60,10 +66,10 @@ def _latex(part: SummaryPart) -> str:
     match part:
         case str() if "\n" in part:  # a user's text could close a verbatim block
             lines = (rf"\texttt{{{_in_latex(line).replace(' ', '~')}}} \\" for line in part.splitlines())
-            return "\n".join([r"\begin{tabular}{l}", *lines, r"\end{tabular}"])
+            return _set_apart("\n".join([r"\begin{tabular}{l}", *lines, r"\end{tabular}"]))
         case str(words) | Paragraph(words):
             return _in_latex(words)
-        case Heading(words):
+        case Heading(words) | Findings(words, []):  # LaTeX refuses a list with no items
             return rf"\subsection*{{{_in_latex(words)}}}"
         case Findings(heading, sentences):
             items = (rf"\item {_in_latex(sentence)}" for sentence in sentences)
@@ -71,9 +77,19 @@ def _latex(part: SummaryPart) -> str:
                 [_latex(Heading(heading or "Findings")), r"\begin{itemize}", *items, r"\end{itemize}"]
             )
         case Table():
-            cells = part.cells()
-            head, *rows = (" & ".join(map(_in_latex, row)) + r" \\" for row in (cells.headings, *cells.rows))
-            columns = ("l" * cells.name_columns).ljust(len(cells.headings), "r")
-            title = [_latex(Heading(part.title))] if part.title else []
-            body = [r"\toprule", head, r"\midrule", *rows, r"\bottomrule"]
-            return "\n".join([*title, rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}"])
+            cells, title = part.cells(), [_latex(Heading(part.title))] if part.title else []
+            starts = range(0, len(cells.rows) or 1, _ROWS_ON_A_PAGE)
+            pages = (cells._replace(rows=cells.rows[start : start + _ROWS_ON_A_PAGE]) for start in starts)
+            return "\n".join([*title, *(_set_apart(as_tabular(page)) for page in pages)])
+
+
+def as_tabular(cells: Cells) -> str:
+    head, *rows = (" & ".join(map(_in_latex, row)) + r" \\" for row in (cells.headings, *cells.rows))
+    columns = ("l" * cells.name_columns).ljust(len(cells.headings), "r")
+    body = [r"\toprule", head, r"\midrule", *rows, r"\bottomrule"]
+    return "\n".join([rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}"])
+
+
+def _set_apart(tabular: str) -> str:
+    """Give a table room above and below, and a smaller size, so that more of its width fits the page."""
+    return "\n".join([r"\begin{flushleft}\footnotesize", tabular, r"\end{flushleft}"])

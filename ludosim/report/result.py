@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING, Any
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import one_of
 from ludosim.report.html import as_html
-from ludosim.report.markup import as_latex, as_markdown
+from ludosim.report.markup import as_latex, as_markdown, as_tabular
 from ludosim.report.parts import Part, Table, in_full
 from ludosim.report.terminal import write_parts
-
-_FORMATS = {"latex": as_latex, "markdown": as_markdown}
 
 
 class Result(ABC):
@@ -47,7 +45,10 @@ class Result(ABC):
         return as_markdown(self._with_warnings())
 
     def to_latex(self) -> str:
-        """The summary and the warnings, as LaTeX for a document that uses the package booktabs."""
+        """The summary and the warnings, as LaTeX for a document that uses the package booktabs.
+
+        A name in a script other than Latin is written as it is, so the document must be able to set it.
+        """
         return as_latex(self._with_warnings())
 
     def to_html(self) -> str:
@@ -73,13 +74,13 @@ def table(result: Any, format: str = "markdown", name: str | None = None) -> str
         ludosim.table(ludosim.match(["heuristic", "random"], games=10_000, seed=1), "latex")
     """
     with located("format"):
-        draw = _FORMATS[one_of("value", format, _FORMATS)]
+        format = one_of("value", format, ("latex", "markdown"))
     parts = in_full(result._parts()) if isinstance(result, Result) else []
     tables = [part._replace(title="") for part in parts if isinstance(part, Table)]
     if name is not None:
         if not (named := {each.name: each for each in tables if each.name}):
             raise InputError("name: only a run, a match or a tournament has several tables; leave it out")
-        return draw([named[one_of("table", str(name).removesuffix(".csv"), named)]])
+        tables = [named[one_of("table", str(name).removesuffix(".csv"), named)]]
     if not tables:
         raise InputError(f"a {type(result).__name__} has no table; give a run, or the result of a match")
-    return draw(tables[:1])
+    return as_tabular(tables[0].cells()) + "\n" if format == "latex" else as_markdown(tables[:1])

@@ -103,7 +103,7 @@ def test_a_file_that_exists_is_lost_neither_by_mistake_nor_by_a_fault(tmp_path):
             raise KeyError
 
     (file := tmp_path / "games.parquet").write_text("mine")
-    with pytest.raises(InputError, match="add --force"):
+    with pytest.raises(InputError, match="set `force`"):
         ludosim.export("random", games=2)
     with pytest.raises(AgentError):
         ludosim.export(Broken(), games=2, force=True)

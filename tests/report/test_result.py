@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
+import ludosim
 from ludosim.report.parts import Chart, Detail, Findings, Heading, Link, Paragraph, Table, optional
 from ludosim.report.result import Result
 
@@ -57,3 +58,18 @@ def test_figures_that_do_not_fit_the_terminal_go_on_below_with_their_names(monke
     text = repr(Described(Table([{"agent": "heuristic"}], {"Agent": "agent"}, figures)))
     assert max(map(len, text.splitlines())) <= 80
     assert (text.count("12.34% (11.11 to 13.33)"), text.count("heuristic")) == (5, 3)
+
+
+def test_latex_has_nothing_that_pdflatex_refuses_or_misreads():
+    latex = Described(Findings("Nothing found", []), '"worse" by -1.5 !`').to_latex()
+    assert latex == '\\subsection*{Nothing found}\n\n``worse" by $-$1.5 !\\textasciigrave{}\n'
+
+
+def test_a_table_too_long_for_a_page_is_several_in_a_latex_summary_and_one_by_itself():
+    result = Described(Table([{"row": f"row {number}"} for number in range(100)], {"Row": "row"}))
+    for latex, tabulars in ((result.to_latex(), 3), (ludosim.table(result, "latex"), 1)):
+        assert (latex.count(r"\begin{tabular}"), latex.count("Row"), latex.count("row ")) == (
+            tabulars,
+            tabulars,
+            100,
+        )
