@@ -218,14 +218,12 @@ def made_by(command: str, options: TuneOptions | LadderOptions | TrainOptions) -
     words += [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
     words += [word for text in opponents if text is not None for word in ("--against", text)]
     for name, each in declared(type(options)).items():
+        if name in ("rules", "against", *_NOT_PART_OF_THE_RESULT):
+            continue
         value = getattr(options, name)
         # An evaluator's file always says how long and how fast it was trained.
         is_always_spelled = command == "train" and name in ("games", "rate")
-        if (value != each.default or is_always_spelled) and name not in (
-            "rules",
-            "against",
-            *_NOT_PART_OF_THE_RESULT,
-        ):
+        if value != each.default or is_always_spelled:
             text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
             words += [f"--{name.replace('_', '-')}", text]
     maker, arguments = f"Made by ludosim {VERSION}", shell_line(words)

@@ -26,7 +26,7 @@ def percent(rate: float, decimals: int = 2) -> str:
 
 
 def interval(row: Row, name: str, decimals: int = 2, *, scale: float = 1, signed: bool = False) -> str:
-    """Such as "-0.40 to 1.25", or "3.10 or more". A bound that is None or NaN is missing."""
+    """Write bounds as "-0.40 to 1.25", or "3.10 or more". A bound that is None or NaN is missing."""
     low, high = (
         UNDEFINED if bound is None else number(scale * bound, decimals, signed=signed)
         for bound in (row[f"{name}_low"], row[f"{name}_high"])
@@ -39,7 +39,7 @@ def interval(row: Row, name: str, decimals: int = 2, *, scale: float = 1, signed
 def with_interval(
     row: Row, name: str, decimals: int = 2, *, scale: float = 1, unit: str = "", signed: bool = False
 ) -> str:
-    """Such as "+0.42 points (-0.40 to +1.25)". A figure that has no bounds stands alone."""
+    """Write a figure as "+0.42 points (-0.40 to +1.25)". A figure that has no bounds stands alone."""
     if math.isnan(row[name]):
         return UNDEFINED
     figure = number(scale * row[name], decimals, signed=signed) + unit
@@ -48,21 +48,21 @@ def with_interval(
 
 
 def rate_interval(row: Row, name: str = "win_rate", decimals: int = 2) -> str:
-    """Such as "53.10 to 55.30", for a column beside the rate."""
+    """Write a rate's bounds as "53.10 to 55.30", for a column beside the rate."""
     return interval(row, name, decimals, scale=100)
 
 
 def rate_with_interval(row: Row, name: str = "win_rate", decimals: int = 2) -> str:
-    """Such as "54.20% (53.10 to 55.30)"."""
+    """Write a rate as "54.20% (53.10 to 55.30)"."""
     return with_interval(row, name, decimals, scale=100, unit="%")
 
 
 def with_margin(
     row: Row, name: str, decimals: int = 2, *, scale: float = 1, unit: str = "", signed: bool = False
 ) -> str:
-    """Such as "483.4 ±2.4", but "1.00 (1.00 to 1.49)" if the interval is lopsided. Both are rounded outwards.
+    """Write a figure as "483.4 ±2.4", or as "1.00 (1.00 to 1.49)" if its interval is lopsided.
 
-    An exact figure stands alone.
+    Margins and bounds are rounded outwards. An exact figure stands alone.
     """
     value, low, high = (scale * row[name + end] for end in ("", "_low", "_high"))
     if math.isnan(value):
@@ -97,12 +97,11 @@ def rounded_down(value: float, decimals: int) -> float:
 
 
 def count_or_parts(count: float) -> str:
-    """Such as "1,204", or "1,204.3" for wins of which some were shared."""
+    """Write a count of wins as "1,204", or as "1,204.3" if some were shared."""
     return number(count, 0 if count == round(count) else 1)
 
 
 def share_of_games(some: int, games: int) -> str:
-    """Such as "3 of 64 games"."""
     return f"{some:,} of {counted(games, 'game')}"
 
 
@@ -123,13 +122,13 @@ def capitalised(words: str) -> str:
 
 
 def listed(items: Iterable[object]) -> str:
-    """Such as "a, b and c"."""
+    """Write items as "a, b and c"."""
     words = list(map(str, items))
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def quoted(name: object) -> str:
-    """Labels hold commas, so in a sentence they need quotes. A long one loses its middle."""
+    """Labels hold commas, so in a sentence they need quotes. A long label loses its middle."""
     text, half = str(name), _LONGEST_NAME // 2
     return f"“{text}”" if len(text) <= _LONGEST_NAME else f"“{text[:half]}…{text[-half:]}”"
 
