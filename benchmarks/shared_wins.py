@@ -8,7 +8,7 @@ import ludosim
 from ludosim.report.wording import Row, rate_with_interval
 from ludosim.stats.intervals import TAIL, proportion
 from ludosim.studies.balance.differences import _excess
-from ludosim.studies.balance.rates import strong_wins
+from ludosim.studies.balance.skill import strong_wins
 from ludosim.studies.guide.advice.verdicts import paired_change
 
 RULES = ludosim.Rules.preset("points", turn_limit=2)

@@ -13,7 +13,7 @@ from ludosim.runs.kinds import migration_of
 from ludosim.studies.balance.findings import rule_verdicts
 from ludosim.studies.balance.migration import changed_measures, migrated_tables
 from ludosim.studies.balance.wording import meaning
-from ludosim.studies.design.findings import design_findings
+from ludosim.studies.design.output import design_findings
 
 FOLDERS = Path(__file__).with_name("folders")
 each_folder = pytest.mark.parametrize("folder", ["balance", "balance-0.2.0", "design"])

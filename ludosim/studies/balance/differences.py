@@ -1,18 +1,59 @@
 """The change in one measure between variants, and its verdict."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from ludosim.arena.result import MatchResult
 from ludosim.rules.sides import Sides
+from ludosim.runs.plan import Key
 from ludosim.stats.intervals import UNDEFINED, Estimate, are_many, z_quantile
 from ludosim.studies.balance.measures import POWER
 from ludosim.studies.balance.options import BalanceOptions
-from ludosim.studies.balance.played import Played
+from ludosim.studies.balance.skill import player_of, skill_edge, strong_wins
 from ludosim.studies.balance.wording import MEASURES, POINTS, Verdict
 
 _DEPEND_ON_SIDES = ("skill_edge", "strong_wins", "comebacks", "hopeless_share", "decided_at")
+
+
+class Played(NamedTuple):
+    """One player's matches in one variant."""
+
+    variant: str
+    player: str
+    self_play: MatchResult
+    # Against the weak player, then the simple ones, and then any contenders' matches against those.
+    against_others: tuple[MatchResult, ...]
+
+    @property
+    def only_checks(self) -> bool:
+        """It is there to check the findings of the first player."""
+        return not self.against_others
+
+    def games_cut_short(self) -> list[tuple[int, int]]:
+        """For each of its own matches, the games that lack what it measures, and all its games."""
+        own = self.self_play.stats
+        others = (each.stats for each in self.against_others if player_of(each) == self.player)
+        return [(own["unfinished"], own["games"]), *((each["no_winner"], each["games"]) for each in others)]
+
+    def loses_to_simpler(self, tail: float) -> bool:
+        """Then its wins show its own faults, and not the room for skill."""
+        weak, *simple = self.against_others
+        if strong_wins(weak, tail).high < Sides.of(self.self_play.rules).even_rate:
+            return True
+        return skill_edge(simple, tail).high < 0
+
+
+def gathered(results: Mapping[Key, MatchResult]) -> list[Played]:
+    """The plan puts a player's self-play before its other matches."""
+    played: list[Played] = []
+    for key, result in results.items():
+        if len(result._fixture.lineup.entries) == 1:
+            played.append(Played(*key, result, ()))
+        else:
+            played[-1] = played[-1]._replace(against_others=(*played[-1].against_others, result))
+    return played
 
 
 class Difference(NamedTuple):
@@ -46,7 +87,7 @@ class Comparison(NamedTuple):
 
 
 def difference_of(
-    comparison: Comparison, name: str, estimates: Sequence[Estimate], tail: float, config: BalanceOptions
+    comparison: Comparison, name: str, estimates: Sequence[Estimate], tail: float, options: BalanceOptions
 ) -> Difference:
     subject, base, others = comparison
     involved = [subject, *others, base] if len(others) > 1 else [subject, *others]
@@ -55,7 +96,7 @@ def difference_of(
     expected, difference = _excess(
         estimates, multiply=not in_points and len(others) > 1, add_errors=any(count for count, _ in cut_short)
     )
-    threshold = config.change_that_matters(in_points, expected)
+    threshold = options.change_that_matters(in_points, expected)
     evens = {Sides.of(each.self_play.rules).even_rate for each in involved}
     if name in _DEPEND_ON_SIDES and len(evens) > 1:
         verdict = Verdict.NOT_COMPARABLE

@@ -12,7 +12,7 @@ from ludosim.rules.in_words import changes_in_words, game_in_words
 from ludosim.rules.rules import Rules, read_rules
 from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import are_many
-from ludosim.studies.balance.clock import Clock
+from ludosim.studies.balance.options import Clock
 from ludosim.studies.balance.wording import (
     MEASURES,
     Verdict,

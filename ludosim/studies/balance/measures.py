@@ -1,4 +1,4 @@
-"""Each measure of one variant, with bounds that are wrong on either side with the chance `tail`.
+"""The measures of one set of rules, and whether it is fair. Each bound is wrong with the chance `tail`.
 
 The game is the sampling unit throughout. Where games were cut short, the bounds cover any way that they
 could have gone on, so a bound may be infinite.
@@ -17,9 +17,9 @@ from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, are_many, z_quantile
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.rates import rate_of, strong_wins
-from ludosim.studies.balance.skill import skill_edge
+from ludosim.studies.balance.options import Clock
+from ludosim.studies.balance.skill import rate_of, skill_edge, strong_wins
+from ludosim.studies.balance.wording import SHORT_NAMES, Fairness, Verdict
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
 _TEST_RISK = 0.05
@@ -152,3 +152,35 @@ def games_to_tell(rate: float, even: float) -> float:
         return math.inf
     by_chance = z_quantile(_TEST_RISK) * math.sqrt(even * (1 - even))
     return ((by_chance + z_quantile(1 - POWER) * math.sqrt(rate * (1 - rate))) / (rate - even)) ** 2
+
+
+def mode_figures(
+    estimates: Mapping[str, Estimate], self_play: MatchResult, tail: float
+) -> dict[str, Estimate]:
+    """By the names of FIGURES. `estimates` are what `measure` gives."""
+    named = {SHORT_NAMES.get(name, name): estimate for name, estimate in estimates.items()}
+    return named | {"largest_edge": largest_edge(self_play, tail)}
+
+
+def largest_edge(self_play: MatchResult, tail: float) -> Estimate:
+    """How far from an even share the most favoured, or least favoured, seat or place in the order is."""
+    found = [edge for _, edge in edges(self_play, tail / (2 * self_play.rules.players))]
+    if any(math.isnan(edge.value) for edge in found):
+        return UNDEFINED
+    return Estimate(
+        max(abs(edge.value) for edge in found),
+        max(max(edge.low, -edge.high, 0) for edge in found),
+        max(max(edge.high, -edge.low) for edge in found),
+    )
+
+
+def fairness(self_plays: Sequence[MatchResult], threshold: float, tail: float) -> str:
+    """By the first of these players, unless another finds the opposite."""
+    first, *others = (_fairness(largest_edge(each, tail), threshold) for each in self_plays)
+    return Verdict.DEPENDS.value if {first, *others} >= set(Fairness) else first
+
+
+def _fairness(largest: Estimate, threshold: float) -> str:
+    if largest.high <= threshold:
+        return Fairness.FAIR.value
+    return Fairness.UNFAIR.value if largest.low > threshold else Verdict.NOT_KNOWN.value

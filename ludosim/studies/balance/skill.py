@@ -5,14 +5,14 @@ only against simple play.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
 from ludosim.agents.self_play.recipe import recipe_for
 from ludosim.arena.result import MatchResult
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
-from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, are_many
-from ludosim.studies.balance.rates import strong_wins
+from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate, are_many, least_rate
 from ludosim.studies.balance.wording import LEARNED
 
 UNLEARNED, SEARCHING, HEURISTIC = f"{LEARNED},learning=0", "expectimax:depth=2", "heuristic"
@@ -80,3 +80,16 @@ def _edge(matches: Sequence[MatchResult], tail: float) -> Estimate:
     high = min(strong_wins(each, tail / len(rates)).high for each in matches)
     least = min(rate.value for rate in rates), min(rate.low for rate in rates), high
     return Estimate(*(each - Sides.of(matches[0].rules).even_rate for each in least))
+
+
+def strong_wins(result: MatchResult, tail: float) -> Estimate:
+    wins = result._first_entrys_wins
+    return rate_of(wins.hits, wins.undecided, wins.games, tail)
+
+
+@lru_cache(maxsize=1024)  # the verdict on each measure asks again how well the player did
+def rate_of(hits: float, undecided: int, games: float, tail: float) -> Estimate:
+    if games == undecided:
+        return UNDEFINED
+    low, high = least_rate(hits, games, tail), 1 - least_rate(games - hits - undecided, games, tail)
+    return Estimate(hits / (games - undecided), float(low), float(high))

@@ -13,12 +13,16 @@ from ludosim.runs.config.variants import BASE
 from ludosim.runs.plan import Key
 from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import TAIL
-from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.differences import Comparison, Difference, cross_checked, difference_of
-from ludosim.studies.balance.measures import measure
-from ludosim.studies.balance.modes import fairness, mode_figures
-from ludosim.studies.balance.options import BalanceOptions
-from ludosim.studies.balance.played import Played, gathered
+from ludosim.studies.balance.differences import (
+    Comparison,
+    Difference,
+    Played,
+    cross_checked,
+    difference_of,
+    gathered,
+)
+from ludosim.studies.balance.measures import fairness, measure, mode_figures
+from ludosim.studies.balance.options import BalanceOptions, Clock
 from ludosim.studies.balance.skill import best_player
 from ludosim.studies.balance.variants import reference_rules, single_changes
 from ludosim.studies.balance.wording import HEADINGS, MEASURES
@@ -37,8 +41,8 @@ class _Measurement(NamedTuple):
     rules: str
 
 
-def balance_tables(results: Mapping[Key, MatchResult], config: BalanceOptions) -> Tables:
-    played, clock = gathered(results), config.clock()
+def balance_tables(results: Mapping[Key, MatchResult], options: BalanceOptions) -> Tables:
+    played, clock = gathered(results), options.clock()
     estimates_of = cache(lambda each, tail: measure(each.self_play, each.against_others, clock, tail))
     measures = [
         _Measurement(
@@ -50,7 +54,7 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceOptions) -
     ]
     questions = [
         (comparison, name)
-        for comparison in _comparisons(played, config)
+        for comparison in _comparisons(played, options)
         for name in estimates_of(comparison.subject, TAIL)
         if all(name in estimates_of(other, TAIL) for other in (comparison.base, *comparison.others))
     ]
@@ -58,17 +62,17 @@ def balance_tables(results: Mapping[Key, MatchResult], config: BalanceOptions) -
     rows: dict[str, list[Difference]] = {"differences": [], "interactions": [], "cross_checks": []}
     for comparison, name in questions:
         estimates = [estimates_of(each, tail)[name] for each in (*comparison[:2], *comparison.others)]
-        rows[_table_of(comparison)].append(difference_of(comparison, name, estimates, tail, config))
+        rows[_table_of(comparison)].append(difference_of(comparison, name, estimates, tail, options))
     for name in ("differences", "interactions"):
         rows[name] = list(_with_cross_checks(rows[name], rows["cross_checks"]))
-    tables = {"measures": pd.DataFrame(measures), "modes": pd.DataFrame(_modes(played, clock, config))} | {
+    tables = {"measures": pd.DataFrame(measures), "modes": pd.DataFrame(_modes(played, clock, options))} | {
         name: pd.DataFrame(own, columns=Difference._fields) for name, own in rows.items()
     }
     tables["cross_checks"] = tables["cross_checks"].drop(columns=["difference_least", "difference_most"])
     return finite_tables(tables)
 
 
-def _modes(played: Sequence[Played], clock: Clock, config: BalanceOptions) -> Iterator[dict[str, Any]]:
+def _modes(played: Sequence[Played], clock: Clock, options: BalanceOptions) -> Iterator[dict[str, Any]]:
     tail = TAIL / len(played)  # so that all the verdicts on fairness hold at once
     checks = [each for each in played if each.only_checks]
     for each in played:
@@ -82,7 +86,7 @@ def _modes(played: Sequence[Played], clock: Clock, config: BalanceOptions) -> It
             "variant": each.variant,
             "player": each.player,
             "rules": str(each.self_play.rules),
-            "fairness": fairness(self_plays, config.change_that_matters(True, 0), tail),
+            "fairness": fairness(self_plays, options.change_that_matters(True, 0), tail),
             "skill_player": best_player(each.against_others[1:]),
         }
         for name in HEADINGS:
@@ -90,14 +94,14 @@ def _modes(played: Sequence[Played], clock: Clock, config: BalanceOptions) -> It
         yield row | clock._asdict()
 
 
-def _comparisons(played: Sequence[Played], config: BalanceOptions) -> Iterator[Comparison]:
+def _comparisons(played: Sequence[Played], options: BalanceOptions) -> Iterator[Comparison]:
     by_rules = {(each.player, each.self_play.rules): each for each in reversed(played)}  # the first wins
     for each in played:
         if each.variant != BASE:
             rules, base_rules = each.self_play.rules, played[0].self_play.rules
             base = by_rules[each.player, base_rules]
             yield Comparison(each, base, (by_rules[each.player, reference_rules(base_rules, rules)],))
-            alone = [(each.player, single) for single in single_changes(base_rules, rules, config.sweep)]
+            alone = [(each.player, single) for single in single_changes(base_rules, rules, options.sweep)]
             if alone and all(key in by_rules for key in alone):
                 yield Comparison(each, base, tuple(by_rules[key] for key in alone))
 

@@ -20,15 +20,17 @@ def label_of(changes: Changes) -> str:
     )
 
 
-def balance_variants(config: Config, named: Mapping[str, Variant]) -> dict[str, Rules]:
+def balance_variants(options: Config, named: Mapping[str, Variant]) -> dict[str, Rules]:
     """The base, the variants named or else the survey's, and whatever else they must be compared with."""
-    start = expand_variants(config.replace(variants={}, sweep={})).played[BASE]
+    start = expand_variants(options.replace(variants={}, sweep={})).played[BASE]
     base = start.rules
-    if options := [key for variant in (start, *named.values()) for key, _ in variant.options]:
-        raise InputError(f"{options[0]}: the kind 'balance' varies rules alone; give that option in `agent`")
-    if config.sweep:
+    if of_agents := [key for variant in (start, *named.values()) for key, _ in variant.options]:
+        raise InputError(
+            f"{of_agents[0]}: the kind 'balance' varies rules alone; give that option in `agent`"
+        )
+    if options.sweep:
         wanted = [(_swept_label(label, base, rules), rules) for label, (rules, _) in named.items()]
-    elif config.variants:
+    elif options.variants:
         wanted = [
             (label, _with_its_needs(base, changes_between(base, rules)))
             for label, (rules, _) in named.items()
@@ -38,7 +40,7 @@ def balance_variants(config: Config, named: Mapping[str, Variant]) -> dict[str, 
     needed = (
         each
         for _, own in wanted
-        for each in (reference_rules(base, own), *single_changes(base, own, config.sweep))
+        for each in (reference_rules(base, own), *single_changes(base, own, options.sweep))
     )
     known = {base, *(rules for _, rules in wanted)}
     wanted += [(label_of(changes_between(base, rules)), rules) for rules in needed if rules not in known]

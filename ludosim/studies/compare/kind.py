@@ -1,27 +1,85 @@
-"""The kind `compare`, and `ludosim.compare`."""
+"""The kind `compare`. The two agents share a table, or each meets the same opponents by itself."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from ludosim.arena.fixture import describe_fixture
+from ludosim.agents.loading.entries import Entry
+from ludosim.arena.fixture import EACH_GAME, Fixture, describe_fixture
+from ludosim.arena.lineup import Lineup, checked_opponents
+from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
+from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.inputs import unique_label
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.options import public_function
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Part
+from ludosim.rules.rules import Rules
+from ludosim.rules.sides import Sides
+from ludosim.runs.config.variants import BASE, Variant
 from ludosim.runs.kind import Kind
-from ludosim.runs.plan import Key
+from ludosim.runs.plan import AgentLoader, Key
 from ludosim.runs.study import StudyResult, play_study
-from ludosim.studies.compare.figures import comparison_figures, figures_to_warn_of, opponents_in
+from ludosim.studies.compare.judge import comparison_figures, figures_to_warn_of, opponents_in
 from ludosim.studies.compare.options import CompareOptions
 from ludosim.studies.compare.output import comparison_parts
-from ludosim.studies.compare.plan import comparison_matches
 from ludosim.studies.compare.play import play_to_a_verdict
 
 if TYPE_CHECKING:  # A comparison is often over sooner than pandas is imported.
     from ludosim.runs.store.tables import Tables
+
+_NEW, _OLD = 0, 1
+
+
+def comparison_matches(
+    options: CompareOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> dict[Key, Match]:
+    """One match, or with `against` the new agent's and the old one's, on the same dice and seatings."""
+    rules, entries = variants[BASE].rules, agents.load([options.new, options.old])
+    if len(entries) != 2:
+        raise InputError(f"a comparison takes two agents, the new and the old, not {len(entries)}")
+    if options.against is None:
+        lineups = [_shared_table(entries, rules)]
+    else:
+        with located("against"):
+            opponents = checked_opponents(agents.load(options.against), rules)
+        lineups = [Lineup.of((entry, *_labelled_apart(opponents, entries)), rules) for entry in entries]
+    seatings = len(lineups[0].seatings)
+    if not (rounds := options.max_games // (seatings * len(lineups))):
+        raise InputError(f"max_games: must be at least {seatings * len(lineups)}, one round of the seatings")
+    matches = {}
+    for lineup in lineups:
+        fixture = Fixture(
+            rules,
+            lineup,
+            seed,
+            options.max_rolls,
+            further_counts=(EACH_GAME,),
+            luck_adjusted=options.luck_adjusted,
+        )
+        matches[Key(BASE, " vs ".join(entry.label for entry in lineup.entries))] = Match(
+            fixture, rounds * seatings
+        )
+    return matches
+
+
+def _shared_table(entries: Sequence[Entry], rules: Rules) -> Lineup:
+    """Every way to share the seats as evenly as can be, so that equal agents win half of the games each."""
+    sides = Sides.of(rules)
+    orders = [
+        order for order in product((_NEW, _OLD), repeat=sides.count) if abs(2 * sum(order) - sides.count) <= 1
+    ]
+    return Lineup(tuple(entries), tuple(map(sides.seating, orders)))
+
+
+def _labelled_apart(opponents: Sequence[Entry], compared: Sequence[Entry]) -> tuple[Entry, ...]:
+    entries = list(compared)
+    for label, agent in opponents:
+        entries.append(Entry(unique_label(label, [entry.label for entry in entries]), agent))
+    return tuple(entries[len(compared) :])
 
 
 def _tables(results: Mapping[Key, MatchResult], options: CompareOptions) -> "Tables":

@@ -14,7 +14,7 @@ from ludosim.arena.workers import Chunk, Played
 from ludosim.plumbing.progress import OnProgress
 from ludosim.report.wording import percent
 from ludosim.stats.sequential import Verdict
-from ludosim.studies.compare.leads import Judge
+from ludosim.studies.compare.judge import Judge
 from ludosim.studies.compare.options import CompareOptions
 
 _CHUNK_GROWTH = 8  # A chunk is an eighth of the games before it, so few are played in vain.

@@ -1,6 +1,7 @@
 """The options of `design`."""
 
 from dataclasses import KW_ONLY, dataclass
+from enum import StrEnum
 from typing import Annotated, Any
 
 from ludosim.arena.options import game_count
@@ -8,7 +9,14 @@ from ludosim.plumbing.inputs import folded
 from ludosim.plumbing.options import Option, Purpose, Settings, as_settings, whole
 from ludosim.runs.config.keys import BaseRules, KeepGames
 from ludosim.runs.config.tables import plain
-from ludosim.studies.balance.clock import TimedOptions
+from ludosim.studies.balance.options import TimedOptions
+
+
+class Stage(StrEnum):
+    SCREENING = "screening"
+    SECOND_SCREENING = "second screening"
+    TRIAL = "trial"
+    FINAL = "final"
 
 
 def _table(given: object) -> dict[str, Any]:

@@ -1,12 +1,32 @@
-"""What a design shows."""
+"""What a design shows: its finalists, and a recommendation in plain words."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
-from ludosim.report.parts import Chart, Column, Detail, Heading, Part, Table
-from ludosim.report.wording import capitalised
+import pandas as pd
+
+from ludosim.report.parts import Chart, Column, Detail, Findings, Heading, Part, Table
+from ludosim.report.wording import Row, capitalised, counted, listed
+from ludosim.rules.in_words import game_in_words
+from ludosim.rules.rules import read_rules
 from ludosim.runs.store.tables import Tables
-from ludosim.studies.balance.wording import figure_columns
-from ludosim.studies.design.findings import design_findings, design_title, goal_in, wants_in
+from ludosim.stats.intervals import Estimate, are_many
+from ludosim.studies.balance.options import Clock
+from ludosim.studies.balance.wording import (
+    EDGE,
+    FIGURES,
+    HEADINGS,
+    MEASURES,
+    fairness_words,
+    figure_columns,
+    figure_text,
+    figure_words,
+    measure_text,
+    origin_findings,
+    terms_in,
+)
+from ludosim.studies.design.options import Stage
+from ludosim.studies.design.wishes import FAIR_WITHIN, MAXIMISE, WANT, Figures, Want, Wishes, is_in_points
 
 _USUAL_FIGURES = ("minutes", "throws", "first_edge", "skill", "comebacks", "hopeless_share", "decided_at")
 _STYLES_FIGURES = ("minutes", "throws", "first_edge", "captures", "comebacks")
@@ -30,3 +50,207 @@ def parts(tables: Tables) -> Iterator[Part]:
     yield Chart(
         "The trade-off", caption, "ludosim.studies.design.plots:trade_off", [tables["candidates"], wishes]
     )
+
+
+def wants_in(wishes: pd.DataFrame) -> list[Want]:
+    wants = wishes[wishes["wish"] == WANT].fillna({"low": -math.inf, "high": math.inf})
+    return [Want(row["measure"], row["low"], row["high"]) for row in wants.to_dict("records")]
+
+
+def goal_in(wishes: pd.DataFrame) -> str:
+    return str(wishes["measure"].iloc[-1])
+
+
+def _wishes_in(wishes: pd.DataFrame) -> Wishes:
+    return Wishes(tuple(wants_in(wishes)), goal_in(wishes), 1 if wishes["wish"].iloc[-1] == MAXIMISE else -1)
+
+
+def _figures_in(row: Row) -> Figures:
+    return {name: Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"]) for name in FIGURES}
+
+
+def _unit(name: str) -> str:
+    return " pts" if MEASURES[FIGURES[name]].unit == EDGE else ""
+
+
+def _figure(row: Row, name: str) -> str:
+    return figure_text(row, name) + _unit(name)
+
+
+def _range_words(want: Want) -> str:
+    scale, unit = (100, _unit(want.measure) or "%") if is_in_points(want.measure) else (1, "")
+    low, high = (f"{scale * end:g}" for end in (want.low, want.high))
+    if math.isinf(want.low):
+        return f"at most {high}{unit}"
+    return f"at least {low}{unit}" if math.isinf(want.high) else f"from {low} to {high}{unit}"
+
+
+def _goal_words(wishes: pd.DataFrame) -> str:
+    end = "highest" if wishes["wish"].iloc[-1] == MAXIMISE else "lowest"
+    return f"the {end} figure for {figure_words(goal_in(wishes))}"
+
+
+def design_title(tables: Tables) -> str:
+    if len(tables["candidates"]) == 1:
+        return capitalised(game_in_words(read_rules(tables["designs"]["rules"].iloc[0])))
+    return f"The best of {counted(len(tables['candidates']), 'mode')}"
+
+
+def design_findings(tables: Tables) -> list[Findings]:
+    best = _recommended(tables)
+    is_search = len(tables["candidates"]) > 1
+    opening = [Findings("Recommendation", list(_recommendation(tables, best)))] if is_search else []
+    sentences = [*([] if is_search else _wants_met(tables, best)), *_description(tables, best)]
+    return [
+        *origin_findings(tables),
+        *opening,
+        Findings("How that mode plays" if is_search else "How it plays", sentences),
+        Findings("How sure", list(_how_sure(tables, best))),
+    ]
+
+
+def _recommended(tables: Tables) -> Row:
+    """Every section must speak of the mode that the recommendation names, whatever the order of the rows."""
+    designs = tables["designs"].to_dict("records")
+    if designs[0]["meets"]:
+        return designs[0]
+    return designs[_wishes_in(tables["wishes"]).ranked(dict(enumerate(map(_figures_in, designs))))[0]]
+
+
+def _recommendation(tables: Tables, best: Row) -> Iterator[str]:
+    wishes = tables["wishes"]
+    if best["meets"]:
+        among = "Of the finalists that have all you want" if wants_in(wishes) else "Of the finalists"
+        goal = _figure(best, goal_in(wishes))
+        yield f"Choose this: {best['in_words']}. {among}, it has {_goal_words(wishes)}: {goal}."
+        yield from _close_rivals(tables, best)
+    else:
+        yield from _nearest_misses(tables, best)
+    yield from _wants_met(tables, best)
+    yield from _next_step(tables, best)
+    yield f"Its rules are: {best['rules']}"
+
+
+def _close_rivals(tables: Tables, best: Row) -> Iterator[str]:
+    goal = goal_in(tables["wishes"])
+
+    def is_close(row: Row) -> bool:
+        margin = math.hypot(*(each[goal] - each[f"{goal}_low"] for each in (best, row)))
+        return bool(row["meets"]) and not abs(best[goal] - row[goal]) > margin
+
+    if close := [row["rank"] for row in tables["designs"].to_dict("records")[1:] if is_close(row)]:
+        yield f"These games cannot tell it from {_numbers(close)} in that, so choose among them by taste."
+
+
+def _numbers(ranks: Sequence[int]) -> str:
+    return f"{'number' if len(ranks) == 1 else 'numbers'} {listed(ranks)}"
+
+
+def _nearest_misses(tables: Tables, best: Row) -> Iterator[str]:
+    wishes = _wishes_in(tables["wishes"])
+    modes = {row["rank"]: _figures_in(row) for row in tables["designs"].to_dict("records")}
+    misses = {rank: wishes.miss_with_margin(figures) for rank, figures in modes.items()}
+    as_near = [rank for rank, miss in misses.items() if not miss.is_clearly_beyond(min(misses.values()))]
+    if len(as_near) == 1:
+        yield f"Nothing that was found fits. This comes nearest: {best['in_words']}."
+        return
+    choice = tables["designs"].set_index("rank").loc[max(as_near, key=lambda rank: wishes.merit(modes[rank]))]
+    yield (
+        f"Nothing that was found fits. These games cannot tell which of {_numbers(as_near)} comes nearest. "
+        f"Of those, this has {_goal_words(tables['wishes'])}: {choice['in_words']}."
+    )
+
+
+def _next_step(tables: Tables, best: Row) -> Iterator[str]:
+    """A mode that misses only by its estimates may be the one to choose."""
+    wishes = _wishes_in(tables["wishes"])
+    to_beat = wishes.merit(_figures_in(best)) if best["meets"] else -math.inf
+    missing = {
+        row["rank"]: _figures_in(row) for row in tables["designs"].to_dict("records") if not row["meets"]
+    }
+    if hopeful := [
+        rank for rank, each in missing.items() if wishes.may_be_met(each) and wishes.merit(each) > to_beat
+    ]:
+        and_win = ", and would then come first" if best["meets"] else ""
+        yield f"With more games, {_numbers(hopeful)} may turn out to fit{and_win}."
+    elif not best["meets"]:
+        yield "Widen a range, or vary more fields."
+
+
+def _wants_met(tables: Tables, best: Row) -> Iterator[str]:
+    for want in wants_in(tables["wishes"]):
+        name = want.measure
+        if not want.may_be_met(_figures_in(best)[name]):
+            verdict = "which misses it"
+        elif want.miss(best[name]):
+            verdict = "which misses it, though its interval reaches inside"
+        elif want.miss(best[f"{name}_low"]) or want.miss(best[f"{name}_high"]):
+            verdict = "which fits, though its interval reaches outside"
+        else:
+            verdict = "which fits"
+        outside = [
+            f"{measure_text(FIGURES[name], row[name])}{_unit(name)} with {row['style']}"
+            for row in _styles(tables, best)
+            if row[f"{name}_high"] < want.low or row[f"{name}_low"] > want.high
+        ]
+        others = f" Other styles of play fall outside: {listed(outside)}." if outside else ""
+        wanted = f"{capitalised(figure_words(name))}: you want {_range_words(want)}"
+        yield f"{wanted}, and it has {_figure(best, name)}, {verdict}.{others}"
+
+
+def _styles(tables: Tables, design: Row) -> list[Row]:
+    return [row for row in tables["styles"].to_dict("records") if row["variant"] == design["variant"]]
+
+
+def _over_styles(tables: Tables, design: Row, name: str) -> str:
+    by_style = {row["style"]: row[name] for row in _styles(tables, design) if not math.isnan(row[name])}
+    by_style["strong play"] = design[name]
+    least, most = (pick(by_style, key=by_style.__getitem__) for pick in (min, max))
+    low, high = (f"{measure_text(FIGURES[name], by_style[style])} ({style})" for style in (least, most))
+    return f"from {low} to {high}"
+
+
+def _description(tables: Tables, best: Row) -> Iterator[str]:
+    if math.isnan(best["unfinished"]) or best["unfinished"] == 1:
+        yield "No game ended within max_rolls, so the mode cannot be described."
+        return
+    if are_many(best["unfinished"], 1):
+        unfinished = _figure(best, "unfinished")
+        yield f"{unfinished} of its games did not end within max_rolls, so only the bounds can be relied on."
+    figure = {name: _figure(best, name) for name in HEADINGS}
+    yield (
+        f"Among strong players a game takes {figure['minutes']} minutes, with {figure['throws']} throws. "
+        f"Over styles of play, the minutes range {_over_styles(tables, best, 'minutes')}."
+    )
+    yield (
+        f"{fairness_words(best)} Fair means within {100 * FAIR_WITHIN:g} point. The edge of the first to "
+        f"play is {figure['first_edge']}; over styles it ranges {_over_styles(tables, best, 'first_edge')}."
+    )
+    yield (
+        f"Its skill is {figure['skill']}: by so much {best['skill_player']} beats an even share against "
+        f"the best simple player. {terms_in(tables)['skill_player']} A player makes {figure['choices']} "
+        "choices in a game."
+    )
+    yield f"A game has {figure['captures']} captures. Whoever is last at halfway wins {figure['comebacks']}."
+    yield (
+        f"The losers spend {figure['hopeless_share']} of a game with next to no chance, and it is as good "
+        f"as decided after {figure['decided_at']} of its throws."
+    )
+
+
+def _how_sure(tables: Tables, best: Row) -> Iterator[str]:
+    stages = tables["candidates"]["stage"]
+    if stages.isin([Stage.SCREENING, Stage.SECOND_SCREENING]).any():
+        learned = int(stages.isin([Stage.TRIAL, Stage.FINAL]).sum())
+        yield (
+            f"{counted(len(stages), 'candidate')} were screened by a player that had not learned their "
+            f"rules. The {learned} most promising were tried by one that had. A screening is rough, so a "
+            "better mode may have been missed."
+        )
+    if len(stages) > 1:
+        yield "The finalists were measured on fresh dice. A figure's 95% intervals hold for them all at once."
+    else:
+        yield "± and brackets give 95% intervals."
+    clock = Clock(*(best[name] for name in Clock._fields))
+    yield f"The minutes assume {clock}. Time your own players, and set those."
+    yield "The players are bots. Strong play is expectimax:depth=1, once it has learned the rules."

@@ -10,8 +10,8 @@ from ludosim.report.canvas import BLUE, ORANGE, WIDTH, Plot, figure_of
 from ludosim.report.labels import POINTS
 from ludosim.report.wording import capitalised
 from ludosim.studies.balance.wording import figure_words
-from ludosim.studies.design.findings import goal_in, wants_in
-from ludosim.studies.design.vocabulary import Stage
+from ludosim.studies.design.options import Stage
+from ludosim.studies.design.output import goal_in, wants_in
 from ludosim.studies.design.wishes import is_in_points
 
 _WIDE_RANGE = 4  # so many times the least value, from which the scale is logarithmic

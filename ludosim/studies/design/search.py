@@ -6,18 +6,28 @@ Every number here decides which matches a folder holds, and so is part of its fo
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from scipy.special import log_ndtr
 
 from ludosim.plumbing.notices import log
 from ludosim.report.wording import counted
 from ludosim.rules.rules import Rules
 from ludosim.runs.config.variants import Variant, base_rules
 from ludosim.runs.plan import AgentLoader, Stages
-from ludosim.studies.design.options import DesignOptions
-from ludosim.studies.design.promise import Candidate, best_merit
+from ludosim.stats.intervals import UNDEFINED, Z, are_many
+from ludosim.studies.balance.options import Clock
+from ludosim.studies.design.options import DesignOptions, Stage
 from ludosim.studies.design.space import Space, values_by_field
-from ludosim.studies.design.stages import Planner, latest_stages
-from ludosim.studies.design.vocabulary import Stage
-from ludosim.studies.design.wishes import wishes_of
+from ludosim.studies.design.stages import Measured, Planner, latest_stages
+from ludosim.studies.design.wishes import Wishes, is_in_points, topic_of, wishes_of
+
+# How far a figure may move once the player has learned the rules: in points by topic, or else as a share.
+_DOUBT_IN_POINTS = {"fairness": 0.005, "skill": 0.03}
+_DOUBT_IN_OTHER_POINTS, _DOUBT_AS_A_SHARE = 0.015, 0.1
+_HOPELESS = -1e6
+_LIKELY = math.log(0.3)
+_DECIMALS = 6  # so that the last bits of a library's functions decide nothing
 
 MOST_LISTED, FINALISTS = 256, 5
 _FIRST_SAMPLE, _ROUNDS, _ROUND_SIZE, _PARENTS = 96, 5, 32, 8  # for a space that is too large to list
@@ -26,18 +36,69 @@ _FIRST_TRIALS, _LATER_TRIALS = 8, 4
 _WORTH_A_TRIAL = math.log(0.03)
 
 
+class Belief(NamedTuple):
+    mean: float
+    spread: float
+
+    def log_chance_above(self, bound: float) -> float:
+        return _HOPELESS if math.isnan(self.mean) else float(log_ndtr((self.mean - bound) / self.spread))
+
+    def log_chance_below(self, bound: float) -> float:
+        return self._replace(mean=-self.mean).log_chance_above(-bound)
+
+
+class Candidate:
+    def __init__(self, measured: Measured, wishes: Wishes, clock: Clock) -> None:
+        self.rules, self.stage = measured.self_play.rules, measured.stage
+        self.figures = measured.figures(clock)
+        self.fit = 0.0  # the log of its chance to have all that is wanted
+        for want in wishes.wants:
+            belief = self._belief(want.measure)
+            self.fit += belief.log_chance_above(want.low) + belief.log_chance_below(want.high)
+        if are_many(unfinished := self.figures["unfinished"].value, 1):
+            self.fit += _HOPELESS * unfinished
+        goal = self._belief(wishes.goal)
+        self.merit = goal._replace(mean=wishes.direction * goal.mean)
+
+    def _belief(self, name: str) -> Belief:
+        value, low, _ = self.figures.get(name, UNDEFINED)
+        if not math.isfinite(value):
+            return Belief(math.nan, math.nan)
+        noise = max((value - low) / Z, 1e-9)  # unfinished games may leave no upper bound
+        if self.stage == Stage.TRIAL:
+            return Belief(value, noise)
+        if not is_in_points(name):
+            return Belief(value, math.hypot(noise, _DOUBT_AS_A_SHARE * value))
+        doubt = _DOUBT_IN_POINTS.get(topic_of(name), _DOUBT_IN_OTHER_POINTS)
+        if name == "skill" and value < 0:  # it does not know these rules, so its figure says little
+            return Belief(0, math.hypot(noise, doubt, value))
+        return Belief(value, math.hypot(noise, doubt))
+
+    def promise(self, merit_to_beat: float) -> float:
+        """The log of its chance to have all that is wanted, and more merit."""
+        return round(self.fit + self.merit.log_chance_above(merit_to_beat), _DECIMALS)
+
+
+def best_merit(candidates: Collection[Candidate]) -> float:
+    """Among those that are likely to have all that is wanted."""
+    merits = (
+        each.merit.mean for each in candidates if each.fit > _LIKELY and not math.isnan(each.merit.mean)
+    )
+    return max(merits, default=-math.inf)
+
+
 def design_stages(
-    config: DesignOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+    options: DesignOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> Stages:
-    return _Search(config, seed, agents).stages()
+    return _Search(options, seed, agents).stages()
 
 
 class _Search:
-    def __init__(self, config: DesignOptions, seed: int, agents: AgentLoader) -> None:
-        self._space = Space(base_rules(config), values_by_field(config.vary), seed)
-        self._planner = Planner(config, seed, agents)
-        self._wishes, self._clock = wishes_of(config), config.clock()
-        self._most_trials = config.trials
+    def __init__(self, options: DesignOptions, seed: int, agents: AgentLoader) -> None:
+        self._space = Space(base_rules(options), values_by_field(options.vary), seed)
+        self._planner = Planner(options, seed, agents)
+        self._wishes, self._clock = wishes_of(options), options.clock()
+        self._most_trials = options.trials
         self._known: dict[str, Candidate] = {}
 
     def stages(self) -> Stages:

@@ -12,13 +12,11 @@ from ludosim.arena.result import MatchResult
 from ludosim.rules.rules import Rules
 from ludosim.runs.plan import AgentLoader, Key, match_seed
 from ludosim.stats.intervals import TAIL, Estimate
-from ludosim.studies.balance.clock import Clock
-from ludosim.studies.balance.measures import measure
-from ludosim.studies.balance.modes import mode_figures
+from ludosim.studies.balance.measures import measure, mode_figures
+from ludosim.studies.balance.options import Clock
 from ludosim.studies.balance.skill import CONTENDERS, UNLEARNED, best_player, contenders, contenders_games
 from ludosim.studies.balance.wording import LEARNED
-from ludosim.studies.design.options import DesignOptions
-from ludosim.studies.design.vocabulary import Stage
+from ludosim.studies.design.options import DesignOptions, Stage
 from ludosim.studies.design.wishes import wishes_of
 
 STYLES = (RACER, "fast", "aggressive", "random")
@@ -42,16 +40,16 @@ _SHARE_FOR_SKILL, _SHARE_FOR_A_STYLE = 4, 8
 
 @dataclass
 class Planner:
-    config: DesignOptions
+    options: DesignOptions
     seed: int
     agents: AgentLoader
 
     def __post_init__(self) -> None:
         self._entries = {entry.label: entry for entry in self.agents.load(_ENTRIES)}
-        self._topics = wishes_of(self.config).topics
+        self._topics = wishes_of(self.options).topics
 
     def before_the_final(self, stage: Stage, variant: str, rules: Rules) -> Iterator[tuple[Key, Match]]:
-        games = self.config.screen_games * _TIMES_THE_SCREEN_GAMES[stage]
+        games = self.options.screen_games * _TIMES_THE_SCREEN_GAMES[stage]
         games, is_trial = max(games // rules.dice, 30), stage == Stage.TRIAL
         player = "learned" if is_trial else "unlearned"
         more = _TIMES_FOR_FAIRNESS if "fairness" in self._topics else 1
@@ -65,18 +63,18 @@ class Planner:
     def final(self, variant: str, rules: Rules, length: Estimate) -> Iterator[tuple[Key, Match]]:
         """`length` is in throws, as an earlier stage found it. With no upper bound, games may never end."""
         is_long = length.value > _LONGEST_IN_SCREENING / 2
-        throws = min(length.high, self.config.max_rolls) if is_long else length.value
+        throws = min(length.high, self.options.max_rolls) if is_long else length.value
         affordable = round(_FINAL_THROWS[rules.dice] / max(throws, 1), -2)
-        games = self.config.games or int(min(max(affordable, _FINAL_GAMES[0]), _FINAL_GAMES[-1]))
+        games = self.options.games or int(min(max(affordable, _FINAL_GAMES[0]), _FINAL_GAMES[-1]))
         yield self._match(Stage.FINAL, variant, rules, ["learned"], games)
-        share = self.config.games or games // _SHARE_FOR_SKILL
+        share = self.options.games or games // _SHARE_FOR_SKILL
         for opponent in _OPPONENTS:
             yield self._match(Stage.FINAL, variant, rules, ["learned", opponent], share)
         for entry in contenders(rules):
             yield from self._of_a_contender(Stage.FINAL, variant, rules, entry, share)
         for style in STYLES:
             yield self._match(
-                Stage.FINAL, variant, rules, [style], self.config.games or games // _SHARE_FOR_A_STYLE
+                Stage.FINAL, variant, rules, [style], self.options.games or games // _SHARE_FOR_A_STYLE
             )
 
     def _of_a_contender(
@@ -102,11 +100,11 @@ class Planner:
             rules,
             Lineup.of(entries, rules),
             match_seed(self.seed, *key),
-            self.config.max_rolls if is_final else min(self.config.max_rolls, _LONGEST_IN_SCREENING),
+            self.options.max_rolls if is_final else min(self.options.max_rolls, _LONGEST_IN_SCREENING),
             counted=is_self_play,
             further_counts=tuple(further) if is_self_play else (),
         )
-        return key, Match(fixture, games, self.config.keep_games and is_final, is_screening=not is_final)
+        return key, Match(fixture, games, self.options.keep_games and is_final, is_screening=not is_final)
 
 
 @dataclass

@@ -12,6 +12,9 @@ from ludosim.stats.intervals import UNDEFINED, Estimate, are_many
 from ludosim.studies.balance.wording import AMOUNT, FIGURES, MEASURES
 from ludosim.studies.design.options import DesignOptions
 
+FAIR_WITHIN = 0.01
+WANT, MAXIMISE, MINIMISE = "want", "maximise", "minimise"
+
 Figures = Mapping[str, Estimate]
 Mode = TypeVar("Mode")
 

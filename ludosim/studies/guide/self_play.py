@@ -22,8 +22,7 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import MAX_DICE, Rules
 from ludosim.rules.sides import Sides
-from ludosim.studies.guide.sample import Sample
-from ludosim.studies.guide.trails import Trails
+from ludosim.studies.guide.trails import Sample, Trails
 
 LONGEST_GAME = 5000  # throws; it bounds the memory
 _THROWS_KEPT, _MOVES_KEPT = 1 / 32, 1 / 4  # near positions of a game tell much the same

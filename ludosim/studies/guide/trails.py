@@ -1,18 +1,18 @@
-"""Following each piece through many games, which the engine cannot do since it keeps pieces sorted."""
+"""What is noted while many games are watched: samples of their positions, and the trail of each piece."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import MOVER, PackedPosition, PackedPositions, flag
+from ludosim.engine.packed import MOVER, POSITION, PackedPosition, PackedPositions, flag
 from ludosim.engine.successors import Indices
 from ludosim.engine.vector.compiling import inlined, quick_kernel
 from ludosim.features.move_features import Feature
 from ludosim.features.move_list import MoveList
 from ludosim.rules.board import CORNERS, START, YARD
-from ludosim.studies.guide.sample import joined_records
 
 Array = NDArray[Any]
 ByPiece = NDArray[np.int16]  # by game, corner and piece
@@ -22,6 +22,43 @@ _LANDING = np.dtype(
     align=True,
 )
 _CAPTURE = np.dtype((np.record, [("game", np.int64), ("progress", np.int16)]), align=True)
+
+
+class Sample(NamedTuple):
+    games: Indices
+    positions: PackedPositions
+
+    def where(self, kept: Any) -> Self:
+        """Keep the flagged rows. NumPy's indexing would give up the GIL four times, and slow threads."""
+        count = np.count_nonzero(kept)
+        chosen = type(self)(np.empty(count, np.int64), np.empty(count, POSITION))
+        _copy_kept(self.games, self.positions, kept, chosen.games, chosen.positions)
+        return chosen
+
+    @classmethod
+    def joined(cls, samples: Sequence[Self]) -> Self:
+        games, positions = zip(*samples, strict=True)
+        return cls(np.concatenate(games), joined_records(positions))
+
+
+def joined_records(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """NumPy is slow to concatenate many arrays of records, since it compares their fields."""
+    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), parts[0].dtype)
+
+
+@quick_kernel
+def _copy_kept(
+    games: Indices,
+    positions: PackedPositions,
+    kept: NDArray[np.bool_],
+    kept_games: Indices,
+    kept_positions: PackedPositions,
+) -> None:
+    count = 0
+    for row in range(len(games)):
+        if kept[row]:
+            kept_games[count], kept_positions[count] = games[row], positions[row]
+            count += 1
 
 
 class Trails:

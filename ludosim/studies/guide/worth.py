@@ -16,9 +16,9 @@ from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
 from ludosim.studies.guide.game_means import GameMeans
-from ludosim.studies.guide.sample import joined_records
 from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
 from ludosim.studies.guide.text import STRETCHES
+from ludosim.studies.guide.trails import joined_records
 
 _BAND = 6  # squares: those just beyond a throw, and then those that count as far
 _POSITIONS_PER_GAME = 3

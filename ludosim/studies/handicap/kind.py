@@ -19,7 +19,7 @@ from ludosim.runs.kind import Kind
 from ludosim.runs.plan import Key
 from ludosim.runs.study import StudyResult, play_study
 from ludosim.stats.intervals import TAIL, Estimate
-from ludosim.studies.balance.rates import strong_wins
+from ludosim.studies.balance.skill import strong_wins
 from ludosim.studies.handicap.options import HandicapOptions
 from ludosim.studies.handicap.output import EVEN, EVEN_WITHIN, NOT_EVEN, NOT_KNOWN, handicap_parts
 from ludosim.studies.handicap.search import CONFIRMING, UNAIDED, handicap_stages

@@ -1,20 +1,107 @@
-"""The kind `skill`, and `ludosim.skill`."""
+"""The kind `skill`: the matches that measure skill, and the figures that follow from them."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
+from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
+from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
+from ludosim.arena.fixture import Fixture
+from ludosim.arena.lineup import Lineup
+from ludosim.arena.match import Match
+from ludosim.arena.result import MatchResult
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.options import public_function
 from ludosim.report.parts import Part
 from ludosim.rules.rules import Rules, read_rules
+from ludosim.rules.sides import Sides
+from ludosim.runs.config.variants import BASE, Variant, base_rules
 from ludosim.runs.kind import Kind
+from ludosim.runs.plan import AgentLoader, Key, match_seed
+from ludosim.runs.store.tables import Tables
 from ludosim.runs.study import StudyResult, play_study
-from ludosim.studies.skill.figures import skill_matches, skill_tables
+from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
+from ludosim.studies.balance.skill import best_player, contenders, contenders_games, skill_edge, strong_wins
+from ludosim.studies.balance.wording import LEARNED
+from ludosim.studies.skill.chance import dice_share, games_to_lead
 from ludosim.studies.skill.options import SkillOptions
 from ludosim.studies.skill.output import CAUTION, skill_parts
+from ludosim.studies.tournament.kind import tournament_matches
+from ludosim.studies.tournament.tables import tournament_tables
+
+_GAMES = {1: 40_000, 2: 8_000, 3: 4_000}  # by the number of dice
+_WEAKER = {"random": "random", **SIMPLE_PLAYERS, "heuristic": "heuristic"}
+_STRONG, _STRONGEST = "strong", "strongest"
+_RATED = "rated"
+
+
+def skill_matches(
+    options: SkillOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
+) -> dict[Key, Match]:
+    """The tournament's matches have the variant "rated". Any other has a player's entry as its variant."""
+    rules = variants[BASE].rules.replace(play_on=False)
+    games = options.games or _GAMES[rules.dice]
+    deeper = {_STRONGEST: "expectimax"} if DEFAULT_DEPTH[rules.dice] > 1 else {}
+    entries = {entry.label: entry for entry in agents.load({**_WEAKER, _STRONG: LEARNED, **deeper})}
+    matches = tournament_matches([*entries.values()], {_RATED: rules}, seed, games, options.max_rolls)
+    for player in agents.load({entry: entry for entry in (LEARNED, *contenders(rules))}):
+        is_contender, own_games = player.label != LEARNED, contenders_games(player.label, rules, games)
+        for label in SIMPLE_PLAYERS if is_contender else _WEAKER:
+            key, lineup = Key(player.label, label), Lineup.of((player, entries[label]), rules)
+            fixture = Fixture(rules, lineup, match_seed(seed, *key), options.max_rolls)
+            matches[key] = Match(fixture, own_games, is_screening=is_contender)
+    return matches
+
+
+def skill_tables(results: Mapping[Key, MatchResult], options: SkillOptions) -> Tables:
+    """The table `skill` has one row, and `ladder` has a row for each player."""
+    rules = base_rules(options)
+    sides = Sides.of(rules)
+    rated = tournament_tables({key: each for key, each in results.items() if key.variant == _RATED})
+    against_simple = [
+        each for key, each in results.items() if key.variant != _RATED and key.match in SIMPLE_PLAYERS
+    ]
+    edge, best = skill_edge(against_simple, TAIL), best_player(against_simple)
+    rates = {label: strong_wins(results[Key(best, label)], TAIL).value for label in SIMPLE_PLAYERS}
+    strongest = _STRONGEST if DEFAULT_DEPTH[rules.dice] > 1 else _STRONG
+    gap = rated["win_matrix"].set_index(["agent", "opponent"]).loc[[(strongest, "random")]].iloc[0]
+    figures = {
+        **edge.named("edge"),
+        "best_player": best,
+        "best_simple": min(rates, key=rates.__getitem__),
+        **_chance(Estimate(*(each + sides.even_rate for each in edge)), sides),
+        **Estimate(gap["rating_gap"], gap["rating_gap_low"], gap["rating_gap_high"]).named("rating_spread"),
+        "rules": str(rules),
+    }
+    against = {label: results[Key(LEARNED, label)] for label in _WEAKER}
+    return {"skill": pd.DataFrame([figures]), "ladder": _ladder(rated["ratings"], against, sides)}
+
+
+def _chance(rate: Estimate, sides: Sides) -> dict[str, float]:
+    figures = dice_share(rate, sides.count).named("dice_share") | games_to_lead(rate, sides.count).named(
+        "games_to_lead"
+    )
+    return {name: value if math.isfinite(value) else math.nan for name, value in figures.items()}
+
+
+def _ladder(ratings: pd.DataFrame, against: Mapping[str, MatchResult], sides: Sides) -> pd.DataFrame:
+    rows = []
+    for row in reversed(ratings.to_dict("records")):
+        rate = strong_wins(against[row["agent"]], TAIL) if row["agent"] in against else UNDEFINED
+        rating = Estimate(row["rating"], row["rating_low"], row["rating_high"])
+        rows.append(
+            {
+                "player": row["agent"],
+                **rating.named("rating"),
+                **rate.named("strong_wins"),
+                **_chance(rate, sides),
+            }
+        )
+    return pd.DataFrame(rows)
+
 
 KIND = Kind(skill_matches, skill_tables)
 

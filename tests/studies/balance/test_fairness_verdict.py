@@ -3,7 +3,7 @@
 import pytest
 
 from ludosim.stats.intervals import Estimate
-from ludosim.studies.balance.modes import _fairness
+from ludosim.studies.balance.measures import _fairness
 
 
 @pytest.mark.parametrize(

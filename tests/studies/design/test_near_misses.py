@@ -6,7 +6,7 @@ import pandas as pd
 
 from ludosim.stats.intervals import UNDEFINED, Estimate
 from ludosim.studies.balance.wording import FIGURES
-from ludosim.studies.design.findings import _recommendation
+from ludosim.studies.design.output import _recommendation
 from ludosim.studies.design.wishes import Want, Wishes
 
 WISHES = Wishes((Want("minutes", 7, 9),), "skill", 1)

@@ -9,7 +9,7 @@ import ludosim
 from ludosim import Rules, State
 from ludosim.stats.intervals import TAIL
 from ludosim.studies.balance.measures import strong_wins
-from ludosim.studies.handicap.head_starts import head_starts
+from ludosim.studies.handicap.search import head_starts
 from rule_strategies import build_rarer_rules, build_rules
 
 TWO = Rules(players=2)

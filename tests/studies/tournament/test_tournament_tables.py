@@ -13,9 +13,8 @@ from ludosim.arena.match import play_matches
 from ludosim.cli.output import print_parts
 from ludosim.runs.common_tables import tidy_tables
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.tournament.findings import tournament_findings
-from ludosim.studies.tournament.output import parts
-from ludosim.studies.tournament.plan import tournament_matches
+from ludosim.studies.tournament.kind import tournament_matches
+from ludosim.studies.tournament.output import parts, tournament_findings
 from ludosim.studies.tournament.tables import tournament_tables
 
 FIELD = ["random", "fast", "aggressive", "defensive", "mixed"]
