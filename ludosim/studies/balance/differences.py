@@ -74,8 +74,13 @@ class Difference(NamedTuple):
     matters: bool
     detectable: float
     verdict: str
-    difference_least: float = math.nan  # these two: among all the players, if others checked it
+    # If other players checked the change, these are the least and the most that any player found.
+    difference_least: float = math.nan
     difference_most: float = math.nan
+
+    @property
+    def question(self) -> tuple[str, str, str]:
+        return self.variant, self.compared_with, self.measure
 
 
 class Comparison(NamedTuple):
@@ -96,7 +101,7 @@ def difference_of(
     expected, difference = _excess(
         estimates, multiply=not in_points and len(others) > 1, add_errors=any(count for count, _ in cut_short)
     )
-    threshold = options.change_that_matters(in_points, expected)
+    threshold = options.threshold / 100 if in_points else options.threshold_percent / 100 * expected
     evens = {Sides.of(each.self_play.rules).even_rate for each in involved}
     if name in _DEPEND_ON_SIDES and len(evens) > 1:
         verdict = Verdict.NOT_COMPARABLE

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,25 +10,22 @@ import pandas as pd
 from ludosim.report.wording import Row, capitalised, counted, listed, quoted, share_of_games
 from ludosim.rules.in_words import changes_in_words, game_in_words
 from ludosim.rules.rules import Rules, read_rules
+from ludosim.runs.config.variants import BASE
 from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.options import Clock
 from ludosim.studies.balance.wording import (
-    MEASURES,
+    HOPE_WORDS,
     Verdict,
-    change,
     fairness_words,
     figure_text,
     meaning,
-    measure_text,
     measure_with_interval,
-    players_range,
     scale_of,
     terms_in,
 )
 
 _SIMPLE_PLAYERS = "fast, aggressive, mixed and racer"  # the module that defines them imports numba
-_BASE_FIGURES = ("order_1_edge", "median_throws", "minutes", "strong_wins", "no_move_share", "comebacks")
 _DETECTABLE = {
     "order_1_edge": " pts in an edge",
     "skill_edge": " pts against simple play",
@@ -41,9 +38,11 @@ Unfinished = Mapping[tuple[str, str], str]
 
 
 class RuleVerdict(NamedTuple):
-    name: str  # the rule in words, and its label
+    """`rows` are all of a rule's differences, and `main` those that matter or depend on the players."""
+
+    name: str
     verdict: str
-    main: Sequence[Row]  # the differences that matter, and those that depend on the players
+    main: Sequence[Row]
     rows: Sequence[Row]
 
 
@@ -55,20 +54,35 @@ def row_names(differences: pd.DataFrame) -> "pd.Series[str]":
 
 
 def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
-    """A verdict for each variant and player. A later player's says how far it bears out the first's."""
+    """Give a verdict for each variant and player. A later player's says how far it bears out the first's."""
     found, differences, unfinished = [], tables["differences"], _many_unfinished(tables)
     rules = _rules_by_variant(tables)
     modes = {(row["variant"], row["player"]): row for row in tables["modes"].to_dict("records")}
     for _, table in differences.assign(name=row_names(differences)).groupby("variant", sort=False):
         first, *later = (own.to_dict("records") for _, own in table.groupby("player", sort=False))
         for rows in (first, *later):
-            name, verdict, main, _ = _rule_verdict(
-                rows, () if rows is first else _main_differences(first), unfinished
-            )
-            name = _named(name, rules[rows[0]["compared_with"]], rules[rows[0]["variant"]])
-            verdict += _own_fairness(modes[rows[0]["variant"], rows[0]["player"]])
-            found.append(RuleVerdict(name, verdict, main, rows))
+            name, variant, other, player = itemgetter("name", "variant", "compared_with", "player")(rows[0])
+            verdict, main = _judged(rows, () if rows is first else _main_differences(first), unfinished)
+            # A rule that changes nothing may leave an unfair game unfair.
+            if not math.isnan(modes[variant, player]["largest_edge"]):
+                verdict += f" {fairness_words(modes[variant, player])}"
+            found.append(RuleVerdict(_named(name, rules[other], rules[variant]), verdict, main, rows))
     return found
+
+
+def _judged(
+    rows: Sequence[Row], to_confirm: Sequence[Row], unfinished: Unfinished
+) -> tuple[str, Sequence[Row]]:
+    """Return the verdict on one player's differences in one variant, and the main ones among them."""
+    player = rows[0]["player"]
+    places = {rows[0]["variant"]: "with this rule", rows[0]["compared_with"]: "without it"}
+    cut_short = {place: words for each, place in places.items() if (words := unfinished.get((each, player)))}
+    opening = f"Within max_rolls, {listed(f'{words} {place}' for place, words in cut_short.items())}."
+    if _NONE_ENDED in cut_short.values():
+        main = [row for row in rows if row["measure"] == "unfinished" and row["matters"]]
+        return f"{opening} So the rule cannot be judged: raise max_rolls, or try another player.", main
+    caution = f"{opening} What follows holds however they would have gone on. " if cut_short else ""
+    return caution + _verdict(rows) + _agreement(to_confirm, rows), _telling(rows)
 
 
 def _rules_by_variant(tables: Tables) -> dict[str, Rules]:
@@ -76,35 +90,9 @@ def _rules_by_variant(tables: Tables) -> dict[str, Rules]:
     return dict(zip(variants["variant"], map(read_rules, variants["rules"]), strict=True))
 
 
-def _base_rules(tables: Tables) -> Rules:
-    return read_rules(tables["measures"]["rules"].iloc[0])
-
-
 def _named(label: str, base: Rules, rules: Rules) -> str:
     words = changes_in_words(base, rules)
     return f"{capitalised(words)}: {label}" if words else label
-
-
-def _own_fairness(mode: Row) -> str:
-    """A rule that changes nothing may leave an unfair game unfair."""
-    if math.isnan(mode["largest_edge"]):
-        return ""
-    return f" {fairness_words(mode)}"
-
-
-def _rule_verdict(rows: Sequence[Row], to_confirm: Sequence[Row], unfinished: Unfinished) -> RuleVerdict:
-    name, player = rows[0]["name"], rows[0]["player"]
-    places = {rows[0]["variant"]: "with this rule", rows[0]["compared_with"]: "without it"}
-    cut_short = {place: words for each, place in places.items() if (words := unfinished.get((each, player)))}
-    opening = f"Within max_rolls, {listed(f'{words} {place}' for place, words in cut_short.items())}."
-    if _NONE_ENDED in cut_short.values():
-        main = [row for row in rows if row["measure"] == "unfinished" and row["matters"]]
-        verdict = f"{opening} So the rule cannot be judged: raise max_rolls, or try another player."
-        return RuleVerdict(name, verdict, main, rows)
-    verdict = _verdict(rows) + _agreement(to_confirm, rows)
-    if cut_short:
-        verdict = f"{opening} What follows holds however they would have gone on. {verdict}"
-    return RuleVerdict(name, verdict, _telling(rows), rows)
 
 
 def _many_unfinished(tables: Tables) -> Unfinished:
@@ -140,20 +128,16 @@ def _is_told_by_the_minutes(row: Row, mattering: Sequence[Row]) -> bool:
     )
 
 
-def _disputed_topics(rows: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(row["topic"] for row in rows if row["verdict"] == Verdict.DEPENDS))
-
-
-def _speaking_for_their_topics(rows: Sequence[Row]) -> Sequence[Row]:
-    """Beating a weak player shows little skill, so only the edge over simple play counts."""
-    return [row for row in rows if row["topic"] != "skill" or row["measure"] == "skill_edge"]
+def _topics(rows: Sequence[Row], verdict: Verdict) -> list[str]:
+    return list(dict.fromkeys(row["topic"] for row in rows if row["verdict"] == verdict))
 
 
 def _verdict(rows: Sequence[Row]) -> str:
-    main, disputed = _main_differences(rows), _disputed_topics(rows)
-    changed = {*(row["topic"] for row in _speaking_for_their_topics(rows) if row["matters"]), *disputed}
-    is_open = (row for row in _speaking_for_their_topics(rows) if row["verdict"] == Verdict.NOT_KNOWN)
-    unknown = [topic for topic in dict.fromkeys(row["topic"] for row in is_open) if topic not in changed]
+    main, disputed = _main_differences(rows), _topics(rows, Verdict.DEPENDS)
+    # Beating a weak player shows little skill, so only the edge over simple play speaks for that topic.
+    speaking = [row for row in rows if row["topic"] != "skill" or row["measure"] == "skill_edge"]
+    changed = {*_topics(speaking, Verdict.MATTERS), *disputed}
+    unknown = [topic for topic in _topics(speaking, Verdict.NOT_KNOWN) if topic not in changed]
     sentences = [f"Matters: {', '.join(map(meaning, main))}."] if main else []
     if disputed:
         sentences.append(f"Depends on the players: {', '.join(disputed)}.")
@@ -170,7 +154,7 @@ def _verdict(rows: Sequence[Row]) -> str:
 
 
 def _weak_player_words(rows: Sequence[Row]) -> Iterator[str]:
-    if topics := list(dict.fromkeys(row["topic"] for row in rows if row["verdict"] == Verdict.TOO_WEAK)):
+    if topics := _topics(rows, Verdict.TOO_WEAK):
         yield f"{capitalised(listed(topics))} cannot be judged, since the player loses to a simpler one."
 
 
@@ -194,51 +178,35 @@ def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
         verdict = "No interaction that matters was found."
         if main := _main_differences(rows):
             verdict = f"They interact: {', '.join(map(meaning, main))} than their effects alone would give."
-        if disputed := _disputed_topics(rows):
+        if disputed := _topics(rows, Verdict.DEPENDS):
             verdict += f" Depends on the players: {', '.join(disputed)}."
         verdict = " ".join([verdict, *_weak_player_words(rows)])
-        name = f"Together: {_named(name, _base_rules(tables), rules[str(variant)])}"
+        name = f"Together: {_named(name, rules[BASE], rules[str(variant)])}"
         found.append(RuleVerdict(name, verdict, _telling(rows), rows))
     return found
 
 
 def base_summary(tables: Tables) -> str:
     base = {row["measure"]: row for row in tables["measures"].drop_duplicates("measure").to_dict("records")}
-    edge, median, minutes, wins, idle, comebacks = (
-        measure_with_interval(base[name]) for name in _BASE_FIGURES
-    )
+    figure = {name: measure_with_interval(row) for name, row in base.items()}
     mode = tables["modes"].to_dict("records")[0]
-    clock = Clock(*(mode[name] for name in Clock._fields))
-    game = game_in_words(_base_rules(tables))
-    cut_short = _many_unfinished(tables).get((base["throws"]["variant"], base["throws"]["player"]))
-    caution = f" Within max_rolls, {cut_short}, so only the brackets can be relied on." if cut_short else ""
-    return (
-        f"The base is {game}, played by {base['throws']['player']}.{caution} The first to "
-        f"play has an edge of {edge} points. The median game has {median} throws, and the mean one takes "
-        f"{minutes} minutes at {clock}. Of the throws, {idle} have no move. Whoever is last "
-        f"at halfway wins {comebacks}. In {quoted(tables['stats']['match'].iloc[1])} the strong player wins "
-        f"{wins}.{_skill_words(mode)}{_hope_words(tables, base)} "
-        "Brackets hold 95% intervals, where they are wide enough to show."
+    words = f"The base is {game_in_words(read_rules(mode['rules']))}, played by {mode['player']}. "
+    if cut_short := _many_unfinished(tables).get((BASE, mode["player"])):
+        words += f"Within max_rolls, {cut_short}, so only the brackets can be relied on. "
+    words += (
+        f"The first to play has an edge of {figure['order_1_edge']} points. The median game has "
+        f"{figure['median_throws']} throws, and the mean one takes {figure['minutes']} minutes at "
+        f"{Clock.of(mode)}. Of the throws, {figure['no_move_share']} have no move. Whoever is last at "
+        f"halfway wins {figure['comebacks']}. In {quoted(tables['stats']['match'].iloc[1])} the strong "
+        f"player wins {figure['strong_wins']}. "
     )
-
-
-def _skill_words(mode: Row) -> str:
-    if math.isnan(mode["skill"]):
-        return ""
-    return (
-        f" Against the best of the simple players ({_SIMPLE_PLAYERS}), {mode['skill_player']} has an "
-        f"edge of {figure_text(mode, 'skill')} points."
-    )
-
-
-def _hope_words(tables: Tables, base: Mapping[str, Row]) -> str:
-    if "decided_at" not in base:
-        return f" {terms_in(tables)['no_hope']}"
-    return (
-        f" The losers spend {measure_with_interval(base['hopeless_share'])} of a game with next to no "
-        f"chance, and it is as good as decided after {measure_with_interval(base['decided_at'])} of its "
-        "throws."
-    )
+    if not math.isnan(mode["skill"]):
+        words += (
+            f"Against the best of the simple players ({_SIMPLE_PLAYERS}), {mode['skill_player']} has an "
+            f"edge of {figure_text(mode, 'skill')} points. "
+        )
+    words += HOPE_WORDS.format_map(figure) if "decided_at" in figure else terms_in(tables)["no_hope"]
+    return f"{words} Brackets hold 95% intervals, where they are wide enough to show."
 
 
 def _who_played(tables: Tables) -> str:
@@ -284,28 +252,9 @@ def _sizes(differences: pd.DataFrame, name: str, column: str) -> "pd.Series[floa
     return pd.Series([row[column] * scale_of(row)[0] for row in rows])
 
 
-def by_topic(rows: Sequence[Row]) -> Iterator[str]:
-    for _, own in groupby(rows, key=lambda row: row["topic"]):
-        yield " ".join(map(_sentence, own))
-
-
-def _sentence(row: Row) -> str:
-    name = row["measure"]
-    return (
-        f"{MEASURES[name].words.capitalize()}: {measure_text(name, row['value'])} against "
-        f"{measure_text(name, row['base_value'])}, a change of {change(row)}.{_range_words(row)}"
-    )
-
-
-def _range_words(row: Row) -> str:
-    if row["verdict"] == Verdict.DEPENDS:
-        return f" That depends on the players: it ranges from {players_range(row)}."
-    return f" Over all the players, it ranges from {words}." if (words := players_range(row)) else ""
-
-
 def balance_title(tables: Tables) -> str:
     variants = tables["differences"]["variant"].unique()
     rules, subject = _rules_by_variant(tables), counted(len(variants), "house rule")
     if len(variants) == 1:
-        subject = capitalised(changes_in_words(_base_rules(tables), rules[variants[0]])) or variants[0]
-    return f"{subject}, against {game_in_words(_base_rules(tables))}"
+        subject = capitalised(changes_in_words(rules[BASE], rules[variants[0]])) or variants[0]
+    return f"{subject}, against {game_in_words(rules[BASE])}"

@@ -10,8 +10,7 @@ from ludosim.agents.builtin.baselines import RACER, SIMPLE_PLAYERS
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.loading.entries import Entry
-from ludosim.arena.fixture import HOPE, SQUARES, Fixture
-from ludosim.arena.lineup import Lineup
+from ludosim.arena.fixture import Fixture
 from ludosim.arena.match import Match, default_games
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import one_of, unique_label
@@ -20,21 +19,22 @@ from ludosim.rules.rules import Rules
 from ludosim.runs.config.variants import BASE, Variant
 from ludosim.runs.kind import Kind
 from ludosim.runs.load import Run
-from ludosim.runs.plan import AgentLoader, Key, match_seed
+from ludosim.runs.plan import AgentLoader, Key
 from ludosim.runs.precision import most_games
 from ludosim.runs.run import run_study
+from ludosim.studies.balance.measures import fixture_to_measure
 from ludosim.studies.balance.options import BalanceOptions
-from ludosim.studies.balance.skill import contenders, contenders_games
+from ludosim.studies.balance.skill import contenders
 from ludosim.studies.balance.tables import balance_tables
 from ludosim.studies.balance.variants import balance_variants, reference_rules
 from ludosim.studies.balance.wording import LEARNED
 
 FITTED = "fitted heuristic"
-_LEARNING_TO_CHECK, _LEARNING_TO_RETUNE = 2, 4  # of the heuristic, which is then fitted to every variant
+_LEARNING_TO_CHECK, _LEARNING_TO_RETUNE = 2, 4  # The heuristic fits itself to each variant with this effort.
 # A few variants can afford more than the usual games. Of many, the base gets them: it is in every comparison.
 _FEW_VARIANTS, _MORE_GAMES = 4, 4
-_LEARNED_GAMES = {1: 160_000, 2: 40_000, 3: 12_000}  # by the number of dice
-_SKILL_SHARE, _SKILL_SHARE_AMONG_MANY = 4, 10  # a match that measures only skill gets one game in so many
+_LEARNED_GAMES_BY_DICE = {1: 160_000, 2: 40_000, 3: 12_000}
+_SKILL_SHARE, _SKILL_SHARE_AMONG_MANY = 4, 10  # A match that measures only skill gets one game in so many.
 
 Planned = Iterator[tuple[Key, Match]]
 
@@ -65,14 +65,14 @@ class _Planner:
     agents: AgentLoader
 
     def cross_checked(self, variant: str, rules: Rules, player: Entry, weak: Entry) -> Planned:
-        games = _LEARNED_GAMES[rules.dice]
+        games = _LEARNED_GAMES_BY_DICE[rules.dice]
         yield self._match(variant, rules, [player], games)
         yield self._match(variant, rules, [player, weak], games // _SKILL_SHARE)
         yield from self._for_skill(variant, rules, player, weak, games // _SKILL_SHARE)
         (racer,) = self.agents.load({RACER: SIMPLE_PLAYERS[RACER]})
         heuristic = Entry(FITTED, Heuristic(learning=_LEARNING_TO_CHECK))
         for checker in (heuristic, racer):
-            yield self._match(variant, rules, [checker], _LEARNED_GAMES[1] // rules.dice)
+            yield self._match(variant, rules, [checker], _LEARNED_GAMES_BY_DICE[1] // rules.dice)
 
     def of_one_player(
         self, variant: str, rules: Rules, player: Entry, weak: Entry, gets_more: bool
@@ -94,42 +94,31 @@ class _Planner:
         simple_players = self._simple_players(player, weak)
         for opponent in simple_players:
             yield self._match(variant, rules, [player, opponent], games)
+        if player.label != LEARNED:
+            return
         to_the_win = rules.replace(play_on=False)  # the winners are the same, and it is faster
-        for entry in contenders(rules) if player.label == LEARNED else ():
+        for entry, own_games in contenders(rules, self._games(games)).items():
             (contender,) = self.agents.load({entry: entry})
             for opponent in simple_players:
                 key, match = self._match(variant, to_the_win, [contender, opponent], games)
-                own_games = contenders_games(entry, rules, match.games)
                 yield key, match._replace(games=own_games, is_screening=True)
 
     def _simple_players(self, *others: Entry) -> tuple[Entry, ...]:
         taken = [entry.label for entry in others]
-        return self.agents.load(
-            {unique_label(label, taken): entry for label, entry in SIMPLE_PLAYERS.items()}
-        )
+        return self.agents.load({unique_label(name, taken): entry for name, entry in SIMPLE_PLAYERS.items()})
 
-    def _match(
-        self, variant: str, rules: Rules, entries: Sequence[Entry], usual_games: int
-    ) -> tuple[Key, Match]:
-        precision = self.options.precision
-        games = self.options.games or (most_games(precision) if precision else usual_games)
-        return _key(variant, entries), Match(
-            self._fixture(variant, rules, entries), games, precision=precision
-        )
+    def _games(self, usual: int) -> int:
+        return self.options.games or (most_games(self.options.precision) if self.options.precision else usual)
+
+    def _match(self, variant: str, rules: Rules, entries: Sequence[Entry], usual: int) -> tuple[Key, Match]:
+        fixture = self._fixture(variant, rules, entries)
+        return _key(variant, entries), Match(fixture, self._games(usual), precision=self.options.precision)
 
     def _fixture(self, variant: str, rules: Rules, entries: Sequence[Entry]) -> Fixture:
-        """Each has dice of its own, so that any two are independent."""
-        key = _key(variant, entries)
+        """Hope needs an evaluator that knows the rules, which only a player that learns them has at hand."""
+        key, with_hope = _key(variant, entries), isinstance(entries[0].agent, Expectimax)
         with located(f"{key.match}, in the variant {variant!r}"):
-            lineup, seed = Lineup.of(tuple(entries), rules), match_seed(self.seed, *key)
-            counted = len(entries) == 1
-            further = further_counts(entries[0]) if counted else ()
-            return Fixture(rules, lineup, seed, self.options.max_rolls, counted, further_counts=further)
-
-
-def further_counts(player: Entry) -> tuple[str, ...]:
-    """Hope needs an evaluator that knows the rules, which only a player that learns them has at hand."""
-    return (SQUARES, HOPE) if isinstance(player.agent, Expectimax) else (SQUARES,)
+            return fixture_to_measure(key, rules, entries, self.seed, self.options.max_rolls, with_hope)
 
 
 def _key(variant: str, entries: Sequence[Entry]) -> Key:

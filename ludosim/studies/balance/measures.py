@@ -9,12 +9,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ludosim.arena.fixture import HOPE
+from ludosim.agents.loading.entries import Entry
+from ludosim.arena.fixture import HOPE, SQUARES, Fixture
+from ludosim.arena.lineup import Lineup
 from ludosim.arena.result import MatchResult
 from ludosim.arena.tally import as_arrays
 from ludosim.loop.counters import product_name
 from ludosim.rules.idle import is_yard_unused
+from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
+from ludosim.runs.plan import Key, match_seed
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, UNDEFINED, Estimate, are_many, z_quantile
 from ludosim.stats.ratios import Ratio
 from ludosim.studies.balance.options import Clock
@@ -23,6 +27,15 @@ from ludosim.studies.balance.wording import SHORT_NAMES, Fairness, Verdict
 
 POWER = 0.8  # the chance of seeing a difference that is said to be visible
 _TEST_RISK = 0.05
+
+
+def fixture_to_measure(
+    key: Key, rules: Rules, entries: Sequence[Entry], seed: int, max_rolls: int, with_hope: bool = False
+) -> Fixture:
+    """Each key has dice of its own, so any two are independent. Self-play counts what `measure` reads."""
+    lineup, is_self_play = Lineup.of(tuple(entries), rules), len(entries) == 1
+    further = ((SQUARES, HOPE) if with_hope else (SQUARES,)) if is_self_play else ()
+    return Fixture(rules, lineup, match_seed(seed, *key), max_rolls, is_self_play, further_counts=further)
 
 
 def measure(
@@ -36,12 +49,9 @@ def measure(
     def total(name: str) -> int:
         return sums[product_name(name, "games")]
 
-    def weighted(weights: Mapping[str, float]) -> Estimate:
+    def a_game(**weights: float) -> Estimate:
         mean = _ratio(self_play, weights, "games", tail)
         return mean._replace(high=math.inf) if unfinished else mean
-
-    def a_game(name: str) -> Estimate:
-        return weighted({name: 1})
 
     def share(part: str, whole: str) -> Estimate:
         so_far = _ratio(self_play, {part: 1}, whole, tail)
@@ -54,23 +64,23 @@ def measure(
     comebacks = rate_of(sides.in_wins(total("comebacks")), no_winner, trailers, tail)
     # A sample's bound is never 0, so no number of games would show that two such rules do not differ.
     cannot_wait = is_yard_unused(rules) and not total("longest_wait")
-    seconds = dict(zip(("rolls", "choices", "squares"), clock, strict=True))
+    seconds = a_game(rolls=clock.throw_seconds, choices=clock.choice_seconds, squares=clock.square_seconds)
     return {
         **dict(edges(self_play, tail)),
-        "throws": a_game("rolls"),
-        "turns": a_game("turns"),
+        "throws": a_game(rolls=1),
+        "turns": a_game(turns=1),
         "median_throws": _quantile(self_play, 0.5, tail),
         "long_throws": _quantile(self_play, 0.95, tail),
-        "squares": a_game("squares"),
-        "minutes": weighted(seconds).scaled(1 / 60),
+        "squares": a_game(squares=1),
+        "minutes": seconds.scaled(1 / 60),
         "unfinished": rate_of(unfinished, 0, games, tail),
         **dict(_skill(against_others, tail)),
-        "choices": a_game("choices").scaled(1 / rules.players),
+        "choices": a_game(choices=1).scaled(1 / rules.players),
         "no_move_share": share("no_moves", "rolls"),
         "forced_share": share("forced_moves", "moves"),
-        "longest_wait": Estimate(0.0, 0.0, 0.0) if cannot_wait else a_game("longest_wait"),
-        "captures": a_game("captures"),
-        "lead_changes": a_game("lead_changes"),
+        "longest_wait": Estimate(0.0, 0.0, 0.0) if cannot_wait else a_game(longest_wait=1),
+        "captures": a_game(captures=1),
+        "lead_changes": a_game(lead_changes=1),
         "comebacks": comebacks,
         **dict(_hope(self_play, tail)),
     }
@@ -155,10 +165,11 @@ def games_to_tell(rate: float, even: float) -> float:
 
 
 def mode_figures(
-    estimates: Mapping[str, Estimate], self_play: MatchResult, tail: float
+    self_play: MatchResult, against_others: Sequence[MatchResult], clock: Clock, tail: float
 ) -> dict[str, Estimate]:
-    """By the names of FIGURES. `estimates` are what `measure` gives."""
-    named = {SHORT_NAMES.get(name, name): estimate for name, estimate in estimates.items()}
+    """Give the measures by their names in FIGURES, which are the columns of a table of modes."""
+    measured = measure(self_play, against_others, clock, tail)
+    named = {SHORT_NAMES.get(name, name): estimate for name, estimate in measured.items()}
     return named | {"largest_edge": largest_edge(self_play, tail)}
 
 

@@ -1,6 +1,6 @@
 """The options of `balance`, and the assumed times at a table, which `design` takes too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, NamedTuple
 
@@ -32,6 +32,10 @@ class Clock(NamedTuple):
     throw_seconds: float = 2.5
     choice_seconds: float = 2
     square_seconds: float = 0.5
+
+    @classmethod
+    def of(cls, mode: Mapping[str, float]) -> "Clock":
+        return cls(*(mode[name] for name in cls._fields))
 
     def __str__(self) -> str:
         if not (self.choice_seconds or self.square_seconds):
@@ -160,7 +164,3 @@ class BalanceOptions(TimedOptions):
 
     def games_to_confirm(self) -> int:
         return self.confirm_games or min(_CONFIRM_GAMES, self.games or _CONFIRM_GAMES)
-
-    def change_that_matters(self, in_points: bool, base_value: float) -> float:
-        """In the measure's own unit."""
-        return self.threshold / 100 if in_points else self.threshold_percent / 100 * base_value

@@ -11,7 +11,6 @@ from ludosim.runs.store.tables import Tables
 from ludosim.studies.balance.findings import (
     balance_title,
     base_summary,
-    by_topic,
     how_sure,
     interaction_verdicts,
     rule_verdicts,
@@ -55,9 +54,8 @@ def parts(tables: Tables) -> Iterator[Part]:
     yield Detail(_differences_table(differences, "differences", "Differences"))
     figures = (name for name in HEADINGS if name != "largest_edge")
     yield Detail(_modes_table(modes, figures, "Each set of rules by itself"))
-    yield Detail(
-        _differences_table(tables["cross_checks"], "cross_checks", "The same changes with other players")
-    )
+    title = "The same changes with other players"
+    yield Detail(_differences_table(tables["cross_checks"], "cross_checks", title))
     yield Detail(stats_table(tables["stats"]))
     yield Detail(by_order_table(tables["by_order"]))
     yield Detail(by_seat_table(tables["by_seat"]))
@@ -68,7 +66,7 @@ def parts(tables: Tables) -> Iterator[Part]:
 
 
 def _verdicts(tables: Tables, is_survey: bool) -> Iterator[Part]:
-    """The figures behind a verdict are a table in the summary, and sentences on the page."""
+    """The page has only the main differences beside a verdict, since a table of them all follows."""
     verdicts = [(each, each.main if is_survey else each.rows) for each in rule_verdicts(tables)]
     verdicts += [(each, each.main) for each in interaction_verdicts(tables)]
     for each, rows in verdicts[:_MOST_VERDICTS]:
@@ -76,7 +74,8 @@ def _verdicts(tables: Tables, is_survey: bool) -> Iterator[Part]:
         if rows:
             yield Excerpt(Table(rows, _MEASURE | {"Verdict": _verdict}, _CHANGE))
         if each.main:
-            yield Detail(Findings("", list(by_topic(each.main))))
+            figures = _CHANGE | {"Over all the players": players_range}
+            yield Detail(Table(each.main, _MEASURE | {"Verdict": "verdict"}, figures))
     if left := len(verdicts[_MOST_VERDICTS:]):
         yield Findings(counted(left, "more verdict"), ["See the CSV files."])
 

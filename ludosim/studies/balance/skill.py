@@ -4,6 +4,7 @@ The learned player is not always that one. It learns against itself, so it may n
 only against simple play.
 """
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -17,18 +18,17 @@ from ludosim.studies.balance.wording import LEARNED
 
 UNLEARNED, SEARCHING, HEURISTIC = f"{LEARNED},learning=0", "expectimax:depth=2", "heuristic"
 CONTENDERS = (SEARCHING, UNLEARNED, HEURISTIC)
-_SEARCH_SHARE = {1: 1, 2: 4}  # by the number of dice; with two, its games take thirty times as long
+_SEARCH_SHARE = 4  # With two dice, its games take thirty times as long, so a searcher gets one in so many.
 
 
-def contenders(rules: Rules) -> list[str]:
-    """The players that may show more skill under these rules than the learned one."""
-    differs = {SEARCHING: DEFAULT_DEPTH[rules.dice] > 1, UNLEARNED: recipe_for(rules, 0, 1).throws > 0}
-    return [entry for entry in CONTENDERS if differs.get(entry, True)]
-
-
-def contenders_games(entry: str, rules: Rules, games: int) -> int:
-    """In each of its matches, where the learned player has `games`."""
-    return -(-games // _SEARCH_SHARE[rules.dice]) if entry == SEARCHING else games
+def contenders(rules: Rules, games: int) -> dict[str, int]:
+    """Name the players that may show more skill than the learned one, with their games where it has `games`."""
+    found = {}
+    if DEFAULT_DEPTH[rules.dice] > 1:
+        found[SEARCHING] = games if rules.dice == 1 else math.ceil(games / _SEARCH_SHARE)
+    if recipe_for(rules, 0, 1).throws > 0:
+        found[UNLEARNED] = games
+    return found | {HEURISTIC: games}
 
 
 def player_of(result: MatchResult) -> str:

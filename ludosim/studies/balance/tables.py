@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -27,27 +27,14 @@ from ludosim.studies.balance.skill import best_player
 from ludosim.studies.balance.variants import reference_rules, single_changes
 from ludosim.studies.balance.wording import HEADINGS, MEASURES
 
-
-class _Measurement(NamedTuple):
-    """A row of `measures`."""
-
-    variant: str
-    player: str
-    topic: str
-    measure: str
-    value: float
-    value_low: float
-    value_high: float
-    rules: str
+_MEASURES_COLUMNS = ["variant", "player", "topic", "measure", "value", "value_low", "value_high", "rules"]
 
 
 def balance_tables(results: Mapping[Key, MatchResult], options: BalanceOptions) -> Tables:
     played, clock = gathered(results), options.clock()
     estimates_of = cache(lambda each, tail: measure(each.self_play, each.against_others, clock, tail))
     measures = [
-        _Measurement(
-            each.variant, each.player, MEASURES[name].topic, name, *estimate, str(each.self_play.rules)
-        )
+        (each.variant, each.player, MEASURES[name].topic, name, *estimate, str(each.self_play.rules))
         for each in played
         if not each.only_checks
         for name, estimate in estimates_of(each, TAIL).items()
@@ -62,31 +49,31 @@ def balance_tables(results: Mapping[Key, MatchResult], options: BalanceOptions) 
     rows: dict[str, list[Difference]] = {"differences": [], "interactions": [], "cross_checks": []}
     for comparison, name in questions:
         estimates = [estimates_of(each, tail)[name] for each in (*comparison[:2], *comparison.others)]
-        rows[_table_of(comparison)].append(difference_of(comparison, name, estimates, tail, options))
-    for name in ("differences", "interactions"):
-        rows[name] = list(_with_cross_checks(rows[name], rows["cross_checks"]))
-    tables = {"measures": pd.DataFrame(measures), "modes": pd.DataFrame(_modes(played, clock, options))} | {
-        name: pd.DataFrame(own, columns=Difference._fields) for name, own in rows.items()
-    }
+        table = "differences" if len(comparison.others) == 1 else "interactions"
+        row = difference_of(comparison, name, estimates, tail, options)
+        rows["cross_checks" if comparison.subject.only_checks else table].append(row)
+    checks = defaultdict(list)
+    for row in rows["cross_checks"]:
+        checks[row.question].append(row)
+    for table in ("differences", "interactions"):
+        rows[table] = [cross_checked(row, checks[row.question]) for row in rows[table]]
+    tables = {"measures": pd.DataFrame(measures, columns=_MEASURES_COLUMNS)}
+    tables["modes"] = pd.DataFrame(_modes(played, clock, options))
+    tables |= {name: pd.DataFrame(own, columns=Difference._fields) for name, own in rows.items()}
     tables["cross_checks"] = tables["cross_checks"].drop(columns=["difference_least", "difference_most"])
     return finite_tables(tables)
 
 
 def _modes(played: Sequence[Played], clock: Clock, options: BalanceOptions) -> Iterator[dict[str, Any]]:
     tail = TAIL / len(played)  # so that all the verdicts on fairness hold at once
-    checks = [each for each in played if each.only_checks]
-    for each in played:
-        if each.only_checks:
-            continue
-        figures = mode_figures(
-            measure(each.self_play, each.against_others, clock, TAIL), each.self_play, TAIL
-        )
-        self_plays = [each.self_play, *(check.self_play for check in checks if check.variant == each.variant)]
+    for each in (each for each in played if not each.only_checks):
+        figures = mode_figures(each.self_play, each.against_others, clock, TAIL)
+        checks = [other.self_play for other in played if other.only_checks and other.variant == each.variant]
         row: dict[str, Any] = {
             "variant": each.variant,
             "player": each.player,
             "rules": str(each.self_play.rules),
-            "fairness": fairness(self_plays, options.change_that_matters(True, 0), tail),
+            "fairness": fairness([each.self_play, *checks], options.threshold / 100, tail),
             "skill_player": best_player(each.against_others[1:]),
         }
         for name in HEADINGS:
@@ -104,17 +91,3 @@ def _comparisons(played: Sequence[Played], options: BalanceOptions) -> Iterator[
             alone = [(each.player, single) for single in single_changes(base_rules, rules, options.sweep)]
             if alone and all(key in by_rules for key in alone):
                 yield Comparison(each, base, tuple(by_rules[key] for key in alone))
-
-
-def _table_of(comparison: Comparison) -> str:
-    if comparison.subject.only_checks:
-        return "cross_checks"
-    return "differences" if len(comparison.others) == 1 else "interactions"
-
-
-def _with_cross_checks(rows: Sequence[Difference], checks: Sequence[Difference]) -> Iterator[Difference]:
-    by_question = defaultdict(list)
-    for check in checks:
-        by_question[check.variant, check.compared_with, check.measure].append(check)
-    for row in rows:
-        yield cross_checked(row, by_question[row.variant, row.compared_with, row.measure])

@@ -85,6 +85,10 @@ HEADINGS = {
 SHORT_NAMES = {"order_1_edge": "first_edge", "skill_edge": "skill"}
 # Every figure of a mode, with the name of the measure that has its unit.
 FIGURES = {SHORT_NAMES.get(name, name): name for name in MEASURES}
+HOPE_WORDS = (
+    "The losers spend {hopeless_share} of a game with next to no chance, and it is as good as decided after "
+    "{decided_at} of its throws."
+)
 # The sentences that depend on how a folder was measured.
 _TERMS = {
     "origin": "",

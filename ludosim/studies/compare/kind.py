@@ -50,19 +50,13 @@ def comparison_matches(
     seatings = len(lineups[0].seatings)
     if not (rounds := options.max_games // (seatings * len(lineups))):
         raise InputError(f"max_games: must be at least {seatings * len(lineups)}, one round of the seatings")
-    matches = {}
+    matches, counts = {}, (EACH_GAME,)
     for lineup in lineups:
         fixture = Fixture(
-            rules,
-            lineup,
-            seed,
-            options.max_rolls,
-            further_counts=(EACH_GAME,),
-            luck_adjusted=options.luck_adjusted,
+            rules, lineup, seed, options.max_rolls, further_counts=counts, luck_adjusted=options.luck_adjusted
         )
-        matches[Key(BASE, " vs ".join(entry.label for entry in lineup.entries))] = Match(
-            fixture, rounds * seatings
-        )
+        name = " vs ".join(entry.label for entry in lineup.entries)
+        matches[Key(BASE, name)] = Match(fixture, rounds * seatings)
     return matches
 
 
@@ -135,10 +129,8 @@ class ComparisonResult(StudyResult):
         return comparison_parts(self._figures)
 
     def _json(self) -> dict[str, Any]:
-        folder = self.folder and str(self.folder)
-        return (
-            self._figures | self._setting | {"seed": self.seed, "warnings": self.warnings, "folder": folder}
-        )
+        common = {"seed": self.seed, "warnings": self.warnings, "folder": self.folder and str(self.folder)}
+        return self._figures | self._setting | common
 
 
 @public_function(CompareOptions)

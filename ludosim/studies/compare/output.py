@@ -1,7 +1,7 @@
 """A comparison's verdict in words, from the one row of the table `comparison`."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -55,35 +55,21 @@ def comparison_parts(row: Row) -> Iterator[Part]:
 
 
 def _comparison_table(row: Row) -> Table:
-    games, adjusted = (
-        f"{row.get('pairs', row['games']):,}",
-        ", luck-adjusted" if row.get("luck_adjusted") else "",
-    )
-    share = percent(row["win_share"]), _bounds(row, "win_share", EVEN)
-    headings = ["Games", "Wins", "Share of wins", f"{_level(row)} interval"]
-    if "against" not in row:
-        names = f"{row['new']}{adjusted}", row["old"]
-        return _table(headings, [(*names, games, count_or_parts(row["wins"]), *share)])
-    against, old_share = row["against"], percent(row["old_win_share"])
-    difference = number(100 * row["difference"], signed=True), _bounds(row, "difference", 0)
-    rows = [
-        (row["new"], against, games, count_or_parts(row["wins"]), *share),
-        (
-            row["old"],
-            against,
-            games,
-            count_or_parts(row["old_wins"]),
-            old_share,
-            _bounds(row, "old_win_share", EVEN),
-        ),
-        (f"Difference in points{adjusted}", "", "", "", *difference),
-    ]
-    return _table(headings, rows)
+    games, adjusted = row.get("pairs", row["games"]), ", luck-adjusted" if row.get("luck_adjusted") else ""
 
+    def line(agent: str, against: str, prefix: str = "") -> tuple[object, ...]:
+        share = percent(row[f"{prefix}win_share"]), _bounds(row, f"{prefix}win_share", EVEN)
+        return agent, against, f"{games:,}", count_or_parts(row[f"{prefix}wins"]), *share
 
-def _table(headings: list[str], rows: Sequence[Sequence[str]]) -> Table:
+    if "against" in row:
+        lines = [line(row["new"], row["against"]), line(row["old"], row["against"], "old_")]
+        difference = number(100 * row["difference"], signed=True), _bounds(row, "difference", 0)
+        lines.append((f"Difference in points{adjusted}", "", "", "", *difference))
+    else:
+        lines = [line(f"{row['new']}{adjusted}", row["old"])]
+    headings = "Games", "Wins", "Share of wins", f"{_level(row)} interval"
     figures = {heading: itemgetter(column) for column, heading in enumerate(headings, 2)}
-    return Table(rows, {"Agent": itemgetter(0), "Against": itemgetter(1)}, figures, name="comparison")
+    return Table(lines, {"Agent": itemgetter(0), "Against": itemgetter(1)}, figures, name="comparison")
 
 
 def verdict_sentence(row: Row) -> str:

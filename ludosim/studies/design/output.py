@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 
-import pandas as pd
-
 from ludosim.report.parts import Chart, Column, Detail, Findings, Heading, Part, Table
 from ludosim.report.wording import Row, capitalised, counted, listed
 from ludosim.rules.in_words import game_in_words
@@ -16,6 +14,7 @@ from ludosim.studies.balance.wording import (
     EDGE,
     FIGURES,
     HEADINGS,
+    HOPE_WORDS,
     MEASURES,
     fairness_words,
     figure_columns,
@@ -26,43 +25,26 @@ from ludosim.studies.balance.wording import (
     terms_in,
 )
 from ludosim.studies.design.options import Stage
-from ludosim.studies.design.wishes import FAIR_WITHIN, MAXIMISE, WANT, Figures, Want, Wishes, is_in_points
+from ludosim.studies.design.wishes import FAIR_WITHIN, Figures, Want, Wishes, is_in_points
 
 _USUAL_FIGURES = ("minutes", "throws", "first_edge", "skill", "comebacks", "hopeless_share", "decided_at")
 _STYLES_FIGURES = ("minutes", "throws", "first_edge", "captures", "comebacks")
 
 
 def parts(tables: Tables) -> Iterator[Part]:
-    designs, wishes = tables["designs"], tables["wishes"]
-    yield Heading(design_title(tables))
-    wished = [*(want.measure for want in wants_in(wishes)), goal_in(wishes)]
+    designs, candidates, wishes = tables["designs"], tables["candidates"], tables["wishes"]
+    game = capitalised(game_in_words(read_rules(designs["rules"].iloc[0])))
+    yield Heading(f"The best of {len(candidates):,} modes" if len(candidates) > 1 else game)
     mode: dict[str, Column] = {"Mode": lambda row: f"{row['rank']}. {capitalised(row['in_words'])}"}
-    figures = {
-        "Fits": lambda row: "yes" if row["meets"] else "no",
-        **figure_columns([*wished, *_USUAL_FIGURES]),
-    }
+    fits: dict[str, Column] = {"Fits": lambda row: "yes" if row["meets"] else "no"}
+    figures = fits | figure_columns([*wishes["measure"], *_USUAL_FIGURES])
     finalists = Table(designs, mode, figures, {}, "designs", "The finalists, the best first", sortable=True)
     yield finalists if len(designs) > 1 else Detail(finalists)
     title, figures = "The finalists under other styles of play", figure_columns(_STYLES_FIGURES)
     yield Detail(Table(tables["styles"], {"Style": "style"}, figures, {"Mode": "variant"}, "styles", title))
     yield from design_findings(tables)
     caption = "Each dot is a mode. One may miss a range that you want of a measure that is not shown."
-    yield Chart(
-        "The trade-off", caption, "ludosim.studies.design.plots:trade_off", [tables["candidates"], wishes]
-    )
-
-
-def wants_in(wishes: pd.DataFrame) -> list[Want]:
-    wants = wishes[wishes["wish"] == WANT].fillna({"low": -math.inf, "high": math.inf})
-    return [Want(row["measure"], row["low"], row["high"]) for row in wants.to_dict("records")]
-
-
-def goal_in(wishes: pd.DataFrame) -> str:
-    return str(wishes["measure"].iloc[-1])
-
-
-def _wishes_in(wishes: pd.DataFrame) -> Wishes:
-    return Wishes(tuple(wants_in(wishes)), goal_in(wishes), 1 if wishes["wish"].iloc[-1] == MAXIMISE else -1)
+    yield Chart("The trade-off", caption, "ludosim.studies.design.plots:trade_off", [candidates, wishes])
 
 
 def _figures_in(row: Row) -> Figures:
@@ -85,100 +67,59 @@ def _range_words(want: Want) -> str:
     return f"at least {low}{unit}" if math.isinf(want.high) else f"from {low} to {high}{unit}"
 
 
-def _goal_words(wishes: pd.DataFrame) -> str:
-    end = "highest" if wishes["wish"].iloc[-1] == MAXIMISE else "lowest"
-    return f"the {end} figure for {figure_words(goal_in(wishes))}"
-
-
-def design_title(tables: Tables) -> str:
-    if len(tables["candidates"]) == 1:
-        return capitalised(game_in_words(read_rules(tables["designs"]["rules"].iloc[0])))
-    return f"The best of {counted(len(tables['candidates']), 'mode')}"
-
-
-def design_findings(tables: Tables) -> list[Findings]:
-    best = _recommended(tables)
-    is_search = len(tables["candidates"]) > 1
-    opening = [Findings("Recommendation", list(_recommendation(tables, best)))] if is_search else []
-    sentences = [*([] if is_search else _wants_met(tables, best)), *_description(tables, best)]
-    return [
-        *origin_findings(tables),
-        *opening,
-        Findings("How that mode plays" if is_search else "How it plays", sentences),
-        Findings("How sure", list(_how_sure(tables, best))),
-    ]
-
-
-def _recommended(tables: Tables) -> Row:
-    """Every section must speak of the mode that the recommendation names, whatever the order of the rows."""
-    designs = tables["designs"].to_dict("records")
-    if designs[0]["meets"]:
-        return designs[0]
-    return designs[_wishes_in(tables["wishes"]).ranked(dict(enumerate(map(_figures_in, designs))))[0]]
+def design_findings(tables: Tables) -> Iterator[Findings]:
+    designs, wishes = tables["designs"].to_dict("records"), Wishes.of_table(tables["wishes"])
+    best = designs[0]
+    if not best["meets"]:  # An older folder may have its near misses in another order.
+        best = designs[wishes.ranked(dict(enumerate(map(_figures_in, designs))))[0]]
+    yield from origin_findings(tables)
+    if len(tables["candidates"]) > 1:
+        yield Findings("Recommendation", list(_recommendation(tables, best)))
+        yield Findings("How that mode plays", list(_description(tables, best)))
+    else:
+        yield Findings("How it plays", [*_wants_met(tables, best), *_description(tables, best)])
+    yield Findings("How sure", list(_how_sure(tables, best)))
 
 
 def _recommendation(tables: Tables, best: Row) -> Iterator[str]:
-    wishes = tables["wishes"]
+    designs, wishes = tables["designs"].to_dict("records"), Wishes.of_table(tables["wishes"])
+    modes, goal = {row["rank"]: _figures_in(row) for row in designs}, wishes.goal
+    wins = f"has the {'highest' if wishes.direction > 0 else 'lowest'} figure for {figure_words(goal)}"
     if best["meets"]:
-        among = "Of the finalists that have all you want" if wants_in(wishes) else "Of the finalists"
-        goal = _figure(best, goal_in(wishes))
-        yield f"Choose this: {best['in_words']}. {among}, it has {_goal_words(wishes)}: {goal}."
-        yield from _close_rivals(tables, best)
+        among = "Of the finalists that have all you want" if wishes.wants else "Of the finalists"
+        yield f"Choose this: {best['in_words']}. {among}, it {wins}: {_figure(best, goal)}."
+        if close := [row["rank"] for row in designs[1:] if row["meets"] and _are_close(best, row, goal)]:
+            yield f"These games cannot tell it from {_numbers(close)} in that, so choose among them by taste."
+    elif len(as_near := wishes.maybe_nearest(modes)) == 1:
+        yield f"Nothing that was found fits. This comes nearest: {best['in_words']}."
     else:
-        yield from _nearest_misses(tables, best)
+        yield (
+            f"Nothing that was found fits. These games cannot tell which of {_numbers(as_near)} comes "
+            f"nearest. Of those, this {wins}: {best['in_words']}."
+        )
     yield from _wants_met(tables, best)
-    yield from _next_step(tables, best)
+    # A mode that misses only by its estimates may be the one to choose.
+    to_beat = wishes.merit(modes[best["rank"]]) if best["meets"] else -math.inf
+    hopeful = [row["rank"] for row in designs if not row["meets"] and wishes.may_be_met(modes[row["rank"]])]
+    if hopeful := [rank for rank in hopeful if wishes.merit(modes[rank]) > to_beat]:
+        and_win = ", and would then come first" if best["meets"] else ""
+        yield f"With more games, {_numbers(hopeful)} may turn out to fit{and_win}."
+    elif not best["meets"]:
+        yield "Widen a range, or vary more fields."
     yield f"Its rules are: {best['rules']}"
 
 
-def _close_rivals(tables: Tables, best: Row) -> Iterator[str]:
-    goal = goal_in(tables["wishes"])
-
-    def is_close(row: Row) -> bool:
-        margin = math.hypot(*(each[goal] - each[f"{goal}_low"] for each in (best, row)))
-        return bool(row["meets"]) and not abs(best[goal] - row[goal]) > margin
-
-    if close := [row["rank"] for row in tables["designs"].to_dict("records")[1:] if is_close(row)]:
-        yield f"These games cannot tell it from {_numbers(close)} in that, so choose among them by taste."
+def _are_close(one: Row, other: Row, name: str) -> bool:
+    margin = math.hypot(*(each[name] - each[f"{name}_low"] for each in (one, other)))
+    return not abs(one[name] - other[name]) > margin
 
 
 def _numbers(ranks: Sequence[int]) -> str:
     return f"{'number' if len(ranks) == 1 else 'numbers'} {listed(ranks)}"
 
 
-def _nearest_misses(tables: Tables, best: Row) -> Iterator[str]:
-    wishes = _wishes_in(tables["wishes"])
-    modes = {row["rank"]: _figures_in(row) for row in tables["designs"].to_dict("records")}
-    misses = {rank: wishes.miss_with_margin(figures) for rank, figures in modes.items()}
-    as_near = [rank for rank, miss in misses.items() if not miss.is_clearly_beyond(min(misses.values()))]
-    if len(as_near) == 1:
-        yield f"Nothing that was found fits. This comes nearest: {best['in_words']}."
-        return
-    choice = tables["designs"].set_index("rank").loc[max(as_near, key=lambda rank: wishes.merit(modes[rank]))]
-    yield (
-        f"Nothing that was found fits. These games cannot tell which of {_numbers(as_near)} comes nearest. "
-        f"Of those, this has {_goal_words(tables['wishes'])}: {choice['in_words']}."
-    )
-
-
-def _next_step(tables: Tables, best: Row) -> Iterator[str]:
-    """A mode that misses only by its estimates may be the one to choose."""
-    wishes = _wishes_in(tables["wishes"])
-    to_beat = wishes.merit(_figures_in(best)) if best["meets"] else -math.inf
-    missing = {
-        row["rank"]: _figures_in(row) for row in tables["designs"].to_dict("records") if not row["meets"]
-    }
-    if hopeful := [
-        rank for rank, each in missing.items() if wishes.may_be_met(each) and wishes.merit(each) > to_beat
-    ]:
-        and_win = ", and would then come first" if best["meets"] else ""
-        yield f"With more games, {_numbers(hopeful)} may turn out to fit{and_win}."
-    elif not best["meets"]:
-        yield "Widen a range, or vary more fields."
-
-
 def _wants_met(tables: Tables, best: Row) -> Iterator[str]:
-    for want in wants_in(tables["wishes"]):
+    for want in Wishes.of_table(tables["wishes"]).wants:
         name = want.measure
         if not want.may_be_met(_figures_in(best)[name]):
             verdict = "which misses it"
@@ -232,10 +173,7 @@ def _description(tables: Tables, best: Row) -> Iterator[str]:
         "choices in a game."
     )
     yield f"A game has {figure['captures']} captures. Whoever is last at halfway wins {figure['comebacks']}."
-    yield (
-        f"The losers spend {figure['hopeless_share']} of a game with next to no chance, and it is as good "
-        f"as decided after {figure['decided_at']} of its throws."
-    )
+    yield HOPE_WORDS.format_map(figure)
 
 
 def _how_sure(tables: Tables, best: Row) -> Iterator[str]:
@@ -251,6 +189,5 @@ def _how_sure(tables: Tables, best: Row) -> Iterator[str]:
         yield "The finalists were measured on fresh dice. A figure's 95% intervals hold for them all at once."
     else:
         yield "± and brackets give 95% intervals."
-    clock = Clock(*(best[name] for name in Clock._fields))
-    yield f"The minutes assume {clock}. Time your own players, and set those."
+    yield f"The minutes assume {Clock.of(best)}. Time your own players, and set those."
     yield "The players are bots. Strong play is expectimax:depth=1, once it has learned the rules."

@@ -11,8 +11,7 @@ from ludosim.report.labels import POINTS
 from ludosim.report.wording import capitalised
 from ludosim.studies.balance.wording import figure_words
 from ludosim.studies.design.options import Stage
-from ludosim.studies.design.output import goal_in, wants_in
-from ludosim.studies.design.wishes import is_in_points
+from ludosim.studies.design.wishes import Wishes, is_in_points
 
 _WIDE_RANGE = 4  # so many times the least value, from which the scale is logarithmic
 
@@ -20,22 +19,18 @@ _WIDE_RANGE = 4  # so many times the least value, from which the scale is logari
 def trade_off(
     candidates: pd.DataFrame, wishes: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None
 ) -> Figure:
-    wants, up = wants_in(wishes), goal_in(wishes)
+    wants, up, _ = Wishes.of_table(wishes)
     across = next(name for name in (*(want.measure for want in wants), "minutes", "skill") if name != up)
     axes = ax or Plot((WIDTH, 4.4), facecolor="white", layout="constrained").add_subplot()
     axes.set_axisbelow(True)
     x, y = (candidates.filter(regex=f"^{name}(_low|_high)?$") * _scale(name) for name in (across, up))
     stage = candidates["stage"]
-    groups = {
-        "screened, roughly": (
-            stage.isin([Stage.SCREENING, Stage.SECOND_SCREENING]),
-            {"color": "#b0b0b0", "markersize": 3},
-        ),
-        "tried by the learned player": (stage == Stage.TRIAL, {"color": BLUE, "markersize": 4}),
-    }
-    for label, (rows, look) in groups.items():
+    for label, rows, colour, size in (
+        ("screened, roughly", stage.isin([Stage.SCREENING, Stage.SECOND_SCREENING]), "#b0b0b0", 3),
+        ("tried by the learned player", stage == Stage.TRIAL, BLUE, 4),
+    ):
         if rows.any():
-            axes.plot(x[across][rows], y[up][rows], "o", label=label, **look)  # type: ignore[arg-type]
+            axes.plot(x[across][rows], y[up][rows], "o", label=label, color=colour, markersize=size)
     _finalists(axes, x[stage == Stage.FINAL], y[stage == Stage.FINAL])
     if not is_in_points(across) and 0 < _WIDE_RANGE * x[across].min() < x[across].max():
         axes.set_xscale("log")
@@ -59,25 +54,14 @@ def trade_off(
 
 def _finalists(axes: Axes, x: pd.DataFrame, y: pd.DataFrame) -> None:
     """Each table has the columns of a figure and its two bounds, the best row first."""
-    (across, xerr), (up, yerr) = (
-        (each[0], abs(each[1:] - each[0])) for each in (x.to_numpy().T, y.to_numpy().T)
-    )
+    (across, xerr), (up, yerr) = ((each[0], abs(each[1:] - each[0])) for each in (x.values.T, y.values.T))
     label = "finalist, with its rank"
     axes.errorbar(across, up, yerr, xerr, "s", color=ORANGE, markersize=4, elinewidth=1, label=label)
     line = {"arrowstyle": "-", "linewidth": 0.6, "shrinkA": 0}
     # Finalists often lie close together, so their numbers fan out from left to right.
     for at, angle in zip(np.argsort(across), np.radians([170, 130, 90, 50, 10]), strict=False):
-        offset = 26 * np.cos(angle), 26 * np.sin(angle)
-        axes.annotate(
-            str(at + 1),
-            (across[at], up[at]),
-            offset,
-            "data",
-            "offset points",
-            line,
-            ha="center",
-            weight="bold",
-        )
+        dot, offset = (across[at], up[at]), (26 * np.cos(angle), 26 * np.sin(angle))
+        axes.annotate(str(at + 1), dot, offset, "data", "offset points", line, ha="center", weight="bold")
     axes.margins(0.1)
 
 

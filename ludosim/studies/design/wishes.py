@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
+import pandas as pd
+
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded, one_of, real_number
 from ludosim.plumbing.options import as_settings
@@ -13,7 +15,6 @@ from ludosim.studies.balance.wording import AMOUNT, FIGURES, MEASURES
 from ludosim.studies.design.options import DesignOptions
 
 FAIR_WITHIN = 0.01
-WANT, MAXIMISE, MINIMISE = "want", "maximise", "minimise"
 
 Figures = Mapping[str, Estimate]
 Mode = TypeVar("Mode")
@@ -118,16 +119,31 @@ class Wishes(NamedTuple):
     goal: str
     direction: int  # 1 to maximise the goal, -1 to minimise it
 
+    @classmethod
+    def of_table(cls, table: pd.DataFrame) -> "Wishes":
+        *wants, goal = table.fillna({"low": -math.inf, "high": math.inf}).to_dict("records")
+        ranges = tuple(Want(row["measure"], row["low"], row["high"]) for row in wants)
+        return cls(ranges, goal["measure"], 1 if goal["wish"] == "maximise" else -1)
+
+    def table(self) -> pd.DataFrame:
+        goal = {"wish": "maximise" if self.direction > 0 else "minimise", "measure": self.goal}
+        rows = [*({"wish": "want", **want._asdict()} for want in self.wants), goal]
+        return pd.DataFrame(rows, columns=["wish", *Want._fields])
+
+    @property
+    def measures(self) -> list[str]:
+        return [*(want.measure for want in self.wants), self.goal]
+
     @property
     def topics(self) -> set[str]:
-        return set(map(topic_of, (self.goal, *(want.measure for want in self.wants))))
+        return set(map(topic_of, self.measures))
 
     def miss(self, figures: Figures) -> float:
         """0 if the mode has all that is wanted. One whose games often do not end never has."""
         unfinished = figures["unfinished"].value
         if math.isnan(unfinished):
             return math.inf
-        misses = [want.miss(value_of(figures, want.measure)) for want in self.wants]
+        misses = [want.miss(figures.get(want.measure, UNDEFINED).value) for want in self.wants]
         return sum(misses) + (unfinished / _A_WIDE_MISS_IN_POINTS if are_many(unfinished, 1) else 0)
 
     def miss_with_margin(self, figures: Figures) -> Miss:
@@ -147,8 +163,13 @@ class Wishes(NamedTuple):
         )
 
     def merit(self, figures: Figures) -> float:
-        value = value_of(figures, self.goal)
+        value = figures.get(self.goal, UNDEFINED).value
         return -math.inf if math.isnan(value) else self.direction * value
+
+    def maybe_nearest(self, modes: Mapping[Mode, Figures]) -> list[Mode]:
+        """List the modes that miss by no more than the nearest does, as far as the intervals tell."""
+        misses = {mode: self.miss_with_margin(figures) for mode, figures in modes.items()}
+        return [mode for mode, miss in misses.items() if not miss.is_clearly_beyond(min(misses.values()))]
 
     def ranked(self, modes: Mapping[Mode, Figures]) -> list[Mode]:
         """First those that fit, by merit. Then each time the best of those that may be the nearest miss."""
@@ -161,10 +182,6 @@ class Wishes(NamedTuple):
             ranked.append(next(mode for mode in left if not misses[mode].is_clearly_beyond(nearest)))
             left.remove(ranked[-1])
         return ranked
-
-
-def value_of(figures: Figures, name: str) -> float:
-    return figures[name].value if name in figures else math.nan
 
 
 def wishes_of(options: DesignOptions) -> Wishes:

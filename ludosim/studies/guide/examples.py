@@ -27,8 +27,9 @@ from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, UNDEFINED, Estimate, Trials
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
+from ludosim.studies.guide.self_play import Choices, SelfPlay, pieces_of
 from ludosim.studies.guide.text import shelters
+from ludosim.studies.guide.trails import Array
 
 _GAMES_TO_CHOOSE_BY = 400
 _SEED = 0  # the list depends on the rules alone, so a run can be extended with more games

@@ -67,7 +67,8 @@ def guide_matches(
 
 def guide_tables(results: Mapping[Key, MatchResult], options: GuideOptions) -> Tables:
     cores = options.jobs or joblib.cpu_count()
-    self_play, thumb = results[Key(BASE, SELF_PLAY)], _thumb_in(results[Key(BASE, "thumb vs strong")])
+    self_play, duel = results[Key(BASE, SELF_PLAY)], results[Key(BASE, "thumb vs strong")]
+    thumb = next(agent for _, agent in duel._fixture.lineup.entries if isinstance(agent, Thumb))
     rules, player = self_play.rules, as_searcher(self_play._fixture.lineup.entries[0].agent)
     self_plays = {key.variant: result for key, result in results.items() if key.match == SELF_PLAY}
     tables = watched_tables(self_plays, cores)
@@ -81,20 +82,15 @@ def guide_tables(results: Mapping[Key, MatchResult], options: GuideOptions) -> T
         "throws_to_finish": exact.throws_to_finish(rules),
         **tables,
         "advice": advice_table(results, cores),
-        "terms": terms_table(terms_of(rules)),
+        "terms": terms_table(_terms(rules)),
     }
-
-
-def _thumb_in(played: MatchResult) -> Thumb:
-    return next(agent for _, agent in played._fixture.lineup.entries if isinstance(agent, Thumb))
 
 
 def _rules_of_thumb(thumb: Thumb) -> pd.DataFrame:
     rows = [(name, RULES_OF_THUMB[name].words.format(reach=thumb.reach)) for name in thumb.names]
     rows.append(("", LAST_RESORT.words))
-    return pd.DataFrame(
-        [(order, *row) for order, row in enumerate(rows, 1)], columns=["order", "name", "rule"]
-    )
+    numbered = [(order, *row) for order, row in enumerate(rows, 1)]
+    return pd.DataFrame(numbered, columns=["order", "name", "rule"])
 
 
 def _edges(results: Mapping[Key, MatchResult]) -> Iterator[dict[str, Any]]:
@@ -109,7 +105,7 @@ def _edges(results: Mapping[Key, MatchResult]) -> Iterator[dict[str, Any]]:
         }
 
 
-def terms_of(rules: Rules) -> dict[str, str]:
+def _terms(rules: Rules) -> dict[str, str]:
     far, for_home = far_squares(rules), lead_for_a_piece_home(rules)
     return {
         "origin": "This guide comes from games among bots.",
@@ -130,9 +126,9 @@ def _danger(rules: Rules) -> str:
     geometry = Geometry.of(rules)
     words = f"a rival is 1 to {longest_throw(rules)} squares behind it"
     starts_are_safe = set(geometry.starts) <= set(geometry.safe_squares)
-    return (
-        words if starts_are_safe or is_yard_unused(rules) else f"{words}, or could come out onto its square"
-    )
+    if starts_are_safe or is_yard_unused(rules):
+        return words
+    return f"{words}, or could come out onto its square"
 
 
 def _rewards(rules: Rules) -> str:

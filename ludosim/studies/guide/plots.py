@@ -25,12 +25,7 @@ _MAP_POINTS, _MAP_DIGITS = 235, 2.2  # so large that a phone shows them; more di
 _MAPS = {  # the colours, the scale and form of a figure, and what it means
     "landings": ("Blues", 1, ".1f", "Landings by\nyour pieces,\nin one game"),
     "captures": ("OrRd", 100, ".0f", "Pieces that you\nlose here,\nin 100 games"),
-    "home_rate": (
-        "YlGnBu",
-        100,
-        ".0f",
-        "The chance, in %,\nof getting home\nfrom here",
-    ),
+    "home_rate": ("YlGnBu", 100, ".0f", "The chance, in %,\nof getting home\nfrom here"),
 }
 
 
@@ -65,11 +60,9 @@ def _key(rules: Rules) -> str:
     key = "Safe squares\nare framed." if geometry.is_safe[START : geometry.turn_off].any() else ""
     if places_safe_until_full(rules):
         key += "\nDashed ones are\nunsafe when full."
-    return (
-        f"{key}\n{symbol_of_safety(rules).name.capitalize()}s are\nmarked in gold."
-        if geometry.safe_stars
-        else key
-    )
+    if geometry.safe_stars:
+        key += f"\n{symbol_of_safety(rules).name.capitalize()}s are\nmarked in gold."
+    return key
 
 
 def _empty_board(board: str, meaning: str, key: str) -> tuple[Figure, Axes]:
@@ -96,11 +89,10 @@ def _fill(axes: Axes, cell: Cell, colour: Any, **look: Any) -> None:
 
 def capture_risk(table: pd.DataFrame) -> Figure:
     figure, axes = _chart("Squares by which the chaser is behind you", "Risk of capture, %")
-    columns = {
-        "risk_alone": ("the rival has no other piece", BLUE),
-        "risk_with_spare": ("the rival has a spare piece", ORANGE),
-    }
-    for shift, (column, (name, colour)) in zip((-0.2, 0.2), columns.items(), strict=True):
+    for column, name, colour, shift in (
+        ("risk_alone", "the rival has no other piece", BLUE, -0.2),
+        ("risk_with_spare", "the rival has a spare piece", ORANGE, 0.2),
+    ):
         if table[column].notna().all():
             axes.bar(table["distance"] + shift, table[column], 0.4, color=colour, label=name)
     axes.set_xticks(table["distance"])

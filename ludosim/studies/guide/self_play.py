@@ -1,10 +1,9 @@
 """Games of the strong player against itself, watched piece by piece, up to the first winner."""
 
 import threading
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.evaluator.network import CERTAIN
@@ -22,12 +21,10 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import MAX_DICE, Rules
 from ludosim.rules.sides import Sides
-from ludosim.studies.guide.trails import Sample, Trails
+from ludosim.studies.guide.trails import Array, Sample, Trails
 
 LONGEST_GAME = 5000  # throws; it bounds the memory
 _THROWS_KEPT, _MOVES_KEPT = 1 / 32, 1 / 4  # near positions of a game tell much the same
-
-Array = NDArray[Any]
 
 
 class Choices(NamedTuple):

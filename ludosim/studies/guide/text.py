@@ -15,8 +15,7 @@ from ludosim.report.wording import UNDEFINED, Row, listed, percent, with_interva
 from ludosim.rules.board import START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import is_yard_unused
-from ludosim.rules.rules import Rules, pieces_needed
-from ludosim.rules.sides import Sides
+from ludosim.rules.rules import Rules
 from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import are_many
 
@@ -72,10 +71,6 @@ def places_safe_until_full(rules: Rules) -> list[int]:
     return [place for place in starts if geometry.is_safe[place]]
 
 
-def wins_with_one(rules: Rules) -> bool:
-    return pieces_needed(rules) * Sides.of(rules).size == 1
-
-
 def rows(table: pd.DataFrame, **keys: object) -> list[Row]:
     return [row for row in table.to_dict("records") if all(row[key] == keys[key] for key in keys)]
 
@@ -104,7 +99,7 @@ def with_intervals(table: pd.DataFrame, name: str) -> pd.DataFrame:
     return table[table[f"{name}_low"].notna()]
 
 
-def _with_interval(figures: Row | None, name: str, decimals: int, **style: Any) -> str:
+def amount(figures: Row | None, name: str, decimals: int = 1, **style: Any) -> str:
     """The guide gives no figure that lacks an interval."""
     if not figures or math.isnan(figures[f"{name}_low"]):
         return UNDEFINED
@@ -112,23 +107,11 @@ def _with_interval(figures: Row | None, name: str, decimals: int, **style: Any) 
 
 
 def rate(figures: Row | None, name: str = "win_rate") -> str:
-    return _with_interval(figures, name, 1, scale=100, unit="%")
+    return amount(figures, name, scale=100, unit="%")
 
 
 def points(figures: Row | None, unit: str = " points") -> str:
-    return _with_interval(figures, "gain", 2, scale=100, unit=unit, signed=True)
-
-
-def confirmed(examples: pd.DataFrame) -> pd.DataFrame:
-    return examples[examples["cost_low"] > 0]
-
-
-def cost(example: Row) -> str:
-    return _with_interval(example, "cost", 1, scale=100, unit=" points")
-
-
-def in_100_games(figures: Row, name: str) -> str:
-    return _with_interval(figures, name, 0, scale=100)
+    return amount(figures, "gain", 2, scale=100, unit=unit, signed=True)
 
 
 def span(risks: "pd.Series[float]") -> str:
@@ -161,10 +144,6 @@ def has_teamwork(rules: Rules, tables: Tables) -> bool:
 
 def squares_named(rules: Rules, squares: Iterable[Row]) -> str:
     return listed(landmark_words(rules, place) for place in sorted(each["progress"] for each in squares))
-
-
-def amount(figures: Row | None, name: str, decimals: int = 1) -> str:
-    return _with_interval(figures, name, decimals)
 
 
 def by_sign(figures: Row | None, gains: str, loses: str, unsure: str) -> str:

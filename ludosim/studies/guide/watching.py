@@ -22,8 +22,9 @@ from ludosim.rules.rules import Rules, corners
 from ludosim.rules.sides import Sides
 from ludosim.runs.config.variants import BASE
 from ludosim.studies.guide.game_means import GameMeans
-from ludosim.studies.guide.self_play import Array, Choices, SelfPlay, pieces_of
+from ludosim.studies.guide.self_play import Choices, SelfPlay, pieces_of
 from ludosim.studies.guide.text import as_searcher
+from ludosim.studies.guide.trails import Array
 from ludosim.studies.guide.worth import WhatIf, add_captures
 
 MOST_WATCHED = 100_000  # these games are not saved
@@ -62,23 +63,19 @@ def _watch(batch: _Batch, cancel: threading.Event) -> GameMeans:
     fixture, means = batch.fixture, GameMeans()
     rng = np.random.default_rng([fixture.seed, batch.first, 1])
     play = SelfPlay(fixture.rules, batch.games, rng, as_searcher(fixture.lineup.entries[0].agent), cancel)
-    _add_observations(means, play, in_full=batch.variant == BASE)
-    return means
-
-
-def _add_observations(means: GameMeans, play: SelfPlay, in_full: bool) -> None:
     what_if = WhatIf(play)
     add_captures(means, play)
     what_if.add_safe_squares(means)
     what_if.add_pairs(means)
     _add_choices(means, play)
-    if in_full:
+    if batch.variant == BASE:
         what_if.add_pieces(means)
         what_if.add_distances(means)
         if play.rules.teams:
             what_if.add_teamwork(means)
         add_squares(means, play)
         add_standing(means, play)
+    return means
 
 
 def _stacked(by_variant: Mapping[str, GameMeans]) -> dict[str, pd.DataFrame]:
@@ -101,10 +98,7 @@ def add_squares(means: GameMeans, play: SelfPlay) -> None:
     games, targets, got_home, sent_back = play.trails.landings(Geometry.of(play.rules).homes)
     places = np.arange(START, Geometry.of(play.rules).places[-1] + 1)
     every_game, every_place = np.arange(play.games).repeat(len(places)), np.tile(places, play.games)
-    for column, (game, progress) in {
-        "landings": (games, targets),
-        "captures": play.trails.captures(),
-    }.items():
+    for column, (game, progress) in (("landings", (games, targets)), ("captures", play.trails.captures())):
         counts = np.bincount(game * len(places) + progress - START, minlength=len(every_game))
         means.add("squares", column, every_game, counts / play.rules.players, progress=every_place)
     known = got_home | sent_back | play.win_shares[games].any(axis=1)  # a piece still travelling is not home

@@ -16,9 +16,9 @@ from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules, pieces_needed
 from ludosim.rules.sides import Sides
 from ludosim.studies.guide.game_means import GameMeans
-from ludosim.studies.guide.self_play import Array, SelfPlay, pieces_of
+from ludosim.studies.guide.self_play import SelfPlay, pieces_of
 from ludosim.studies.guide.text import STRETCHES
-from ludosim.studies.guide.trails import joined_records
+from ludosim.studies.guide.trails import Array, joined_records
 
 _BAND = 6  # squares: those just beyond a throw, and then those that count as far
 _POSITIONS_PER_GAME = 3
@@ -73,9 +73,8 @@ class WhatIf:
         home, homes, rules = self._board.home, self._geometry.homes, self._rules
         is_home = np.isin(self._pieces, [*homes, home])  # the padding lies at home under any rules
         piece, found = self._draw(self._own & ~is_home)
-        found &= (flag(self._positions["flags"], UNLOCKED, self._subject) == 1) | (
-            not rules.capture_to_unlock
-        )
+        if rules.capture_to_unlock:
+            found &= flag(self._positions["flags"], UNLOCKED, self._subject) == 1
         at_home = (self._own & is_home).sum(axis=1) - (PIECES - rules.pieces)
         further = range(self._rearmost_place + 1, self._geometry.home_cell)
         places = [place for place in further if place not in homes]
@@ -112,9 +111,8 @@ class WhatIf:
         for step in (-1, 0, 1):
             found &= self._is_free(place + step, one, other) & ~self._is_safe[place + step]
         together, apart = (self._chances((one, place - step), (other, place + step)) for step in (0, 1))
-        add_by_stretch(
-            means, self._rules, "pair", self._games[found], (together - apart)[found], place[found]
-        )
+        gains = together - apart
+        add_by_stretch(means, self._rules, "pair", self._games[found], gains[found], place[found])
 
     def add_distances(self, means: GameMeans) -> None:
         """Compare a piece near a rival's with one far from it.

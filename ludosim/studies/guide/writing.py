@@ -1,5 +1,6 @@
 """Writing the guide and its appendix, each as Markdown and as a page. Equal runs give equal bytes."""
 
+import math
 import re
 from base64 import b64encode
 from collections.abc import Callable
@@ -22,7 +23,7 @@ from ludosim.rules.board import BOARDS, START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.in_words import game_in_words
-from ludosim.rules.rules import Rules, nearest_preset, spelled
+from ludosim.rules.rules import Rules, nearest_preset, pieces_needed, spelled
 from ludosim.rules.sides import Sides
 from ludosim.runs.store.manifest import Manifest
 from ludosim.runs.store.tables import Tables
@@ -82,6 +83,7 @@ def _facts(rules: Rules, manifest: Manifest, tables: Tables) -> dict[str, Any]:
         "board": BOARDS[rules.board],
         "has_safe_squares": Geometry.of(rules).is_safe[START + 1 :].any(),
         "uses_yard": not is_yard_unused(rules),
+        "wins_with_one": pieces_needed(rules) * Sides.of(rules).size == 1,
         "even": Sides.of(rules).even_rate,
         "reach": longest_throw(rules),
         "tables": tables,
@@ -91,6 +93,7 @@ def _facts(rules: Rules, manifest: Manifest, tables: Tables) -> dict[str, Any]:
         "game": game_in_words(rules),
         "plots": plots,
         "partial": partial,
+        "isnan": math.isnan,
         "advice": advice,
         "Diagram": Diagram,
         "situation": situation,

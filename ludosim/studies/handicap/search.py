@@ -29,7 +29,7 @@ from ludosim.studies.handicap.options import HandicapOptions
 # A match's variant says what it is for, and its name is its head start in words.
 UNAIDED, CONFIRMING = Key("no handicap", "none"), "confirming"
 
-_GAMES = {1: 20_000, 2: 4_000, 3: 2_000}  # by the number of dice
+_GAMES_BY_DICE = {1: 20_000, 2: 4_000, 3: 2_000}
 # In each round: a candidate's share of the games that confirm the choice, and how many candidates go on.
 _ROUNDS = ((1 / 100, 48), (1 / 25, 12), (1 / 5, 4), (1, 1))
 _FEWEST_GAMES = 20
@@ -114,7 +114,7 @@ def handicap_stages(
     rules, entries = variants[BASE].rules, agents.load([options.strong, options.weak])
     pairing = _Pairing(entries, rules, seed, options.max_rolls)
     is_slow = any(agent.is_plug_in and agent.asks(rules) for _, agent in entries)
-    games = options.games or (DEFAULT_GAMES_IF_SLOW if is_slow else _GAMES[rules.dice])
+    games = options.games or (DEFAULT_GAMES_IF_SLOW if is_slow else _GAMES_BY_DICE[rules.dice])
     results = yield {UNAIDED: pairing.match(UNAIDED.variant, None, games)}
     before, even = strong_wins(results[UNAIDED], TAIL), Sides.of(rules).even_rate
     if math.isnan(before.value):

@@ -27,7 +27,7 @@ def lineup_matches(
         )
     lineups = _lineups(options, agents)
     agent_options = AgentOptions((entry for entries, _ in lineups.values() for entry in entries), agents)
-    matches = {}
+    matches, is_adjusted = {}, bool(options.luck_adjusted)
     for name, (entries, own) in lineups.items():
         length = own if own.games or own.precision else options
         position = _start_position(options, name, own)
@@ -37,12 +37,7 @@ def lineup_matches(
                 with located("start"):
                     start = None if position is None else checked_start(position, variant.rules)
             fixture = Fixture(
-                variant.rules,
-                lineup,
-                seed,
-                options.max_rolls,
-                luck_adjusted=bool(options.luck_adjusted),
-                start=start,
+                variant.rules, lineup, seed, options.max_rolls, luck_adjusted=is_adjusted, start=start
             )
             usual = most_games(length.precision) if length.precision else default_games(fixture)
             matches[Key(label, name)] = Match(fixture, length.games or usual, precision=length.precision)

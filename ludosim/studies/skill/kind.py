@@ -1,7 +1,7 @@
 """The kind `skill`: the matches that measure skill, and the figures that follow from them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,22 +9,22 @@ import pandas as pd
 
 from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
 from ludosim.agents.builtin.expectimax import DEFAULT_DEPTH
-from ludosim.arena.fixture import Fixture
-from ludosim.arena.lineup import Lineup
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.options import public_function
 from ludosim.report.parts import Part
+from ludosim.report.wording import Row
 from ludosim.rules.rules import Rules, read_rules
 from ludosim.rules.sides import Sides
 from ludosim.runs.config.variants import BASE, Variant, base_rules
 from ludosim.runs.kind import Kind
-from ludosim.runs.plan import AgentLoader, Key, match_seed
+from ludosim.runs.plan import AgentLoader, Key
 from ludosim.runs.store.tables import Tables
 from ludosim.runs.study import StudyResult, play_study
 from ludosim.stats.intervals import TAIL, UNDEFINED, Estimate
-from ludosim.studies.balance.skill import best_player, contenders, contenders_games, skill_edge, strong_wins
+from ludosim.studies.balance.measures import fixture_to_measure
+from ludosim.studies.balance.skill import best_player, contenders, skill_edge, strong_wins
 from ludosim.studies.balance.wording import LEARNED
 from ludosim.studies.skill.chance import dice_share, games_to_lead
 from ludosim.studies.skill.options import SkillOptions
@@ -32,7 +32,7 @@ from ludosim.studies.skill.output import CAUTION, skill_parts
 from ludosim.studies.tournament.kind import tournament_matches
 from ludosim.studies.tournament.tables import tournament_tables
 
-_GAMES = {1: 40_000, 2: 8_000, 3: 4_000}  # by the number of dice
+_GAMES_BY_DICE = {1: 40_000, 2: 8_000, 3: 4_000}
 _WEAKER = {"random": "random", **SIMPLE_PLAYERS, "heuristic": "heuristic"}
 _STRONG, _STRONGEST = "strong", "strongest"
 _RATED = "rated"
@@ -43,16 +43,17 @@ def skill_matches(
 ) -> dict[Key, Match]:
     """The tournament's matches have the variant "rated". Any other has a player's entry as its variant."""
     rules = variants[BASE].rules.replace(play_on=False)
-    games = options.games or _GAMES[rules.dice]
+    games = options.games or _GAMES_BY_DICE[rules.dice]
     deeper = {_STRONGEST: "expectimax"} if DEFAULT_DEPTH[rules.dice] > 1 else {}
     entries = {entry.label: entry for entry in agents.load({**_WEAKER, _STRONG: LEARNED, **deeper})}
     matches = tournament_matches([*entries.values()], {_RATED: rules}, seed, games, options.max_rolls)
-    for player in agents.load({entry: entry for entry in (LEARNED, *contenders(rules))}):
-        is_contender, own_games = player.label != LEARNED, contenders_games(player.label, rules, games)
+    players = {LEARNED: games, **contenders(rules, games)}
+    for player in agents.load({entry: entry for entry in players}):
+        is_contender = player.label != LEARNED
         for label in SIMPLE_PLAYERS if is_contender else _WEAKER:
-            key, lineup = Key(player.label, label), Lineup.of((player, entries[label]), rules)
-            fixture = Fixture(rules, lineup, match_seed(seed, *key), options.max_rolls)
-            matches[key] = Match(fixture, own_games, is_screening=is_contender)
+            key = Key(player.label, label)
+            fixture = fixture_to_measure(key, rules, [player, entries[label]], seed, options.max_rolls)
+            matches[key] = Match(fixture, players[player.label], is_screening=is_contender)
     return matches
 
 
@@ -77,30 +78,23 @@ def skill_tables(results: Mapping[Key, MatchResult], options: SkillOptions) -> T
         "rules": str(rules),
     }
     against = {label: results[Key(LEARNED, label)] for label in _WEAKER}
-    return {"skill": pd.DataFrame([figures]), "ladder": _ladder(rated["ratings"], against, sides)}
+    return {
+        "skill": pd.DataFrame([figures]),
+        "ladder": pd.DataFrame(_ladder(rated["ratings"], against, sides)),
+    }
 
 
 def _chance(rate: Estimate, sides: Sides) -> dict[str, float]:
-    figures = dice_share(rate, sides.count).named("dice_share") | games_to_lead(rate, sides.count).named(
-        "games_to_lead"
-    )
+    share, games = dice_share(rate, sides.count), games_to_lead(rate, sides.count)
+    figures = share.named("dice_share") | games.named("games_to_lead")
     return {name: value if math.isfinite(value) else math.nan for name, value in figures.items()}
 
 
-def _ladder(ratings: pd.DataFrame, against: Mapping[str, MatchResult], sides: Sides) -> pd.DataFrame:
-    rows = []
+def _ladder(ratings: pd.DataFrame, against: Mapping[str, MatchResult], sides: Sides) -> Iterator[Row]:
     for row in reversed(ratings.to_dict("records")):
         rate = strong_wins(against[row["agent"]], TAIL) if row["agent"] in against else UNDEFINED
-        rating = Estimate(row["rating"], row["rating_low"], row["rating_high"])
-        rows.append(
-            {
-                "player": row["agent"],
-                **rating.named("rating"),
-                **rate.named("strong_wins"),
-                **_chance(rate, sides),
-            }
-        )
-    return pd.DataFrame(rows)
+        rating = Estimate(row["rating"], row["rating_low"], row["rating_high"]).named("rating")
+        yield {"player": row["agent"], **rating, **rate.named("strong_wins"), **_chance(rate, sides)}
 
 
 KIND = Kind(skill_matches, skill_tables)

@@ -28,14 +28,14 @@ _MOST_SENTENCES = 30
 _MATRIX_AGENTS = 12  # more columns do not fit in a terminal
 _RATINGS: dict[str, Column] = {
     "Rank": lambda row: "" if math.isnan(row["rating"]) else row["rank"],
-    "Rating": lambda row: whole_points(row["rating"]),
-    "95% interval": partial(rating_interval, name="rating"),
+    "Rating": lambda row: _whole_points(row["rating"]),
+    "95% interval": lambda row: _rating_interval(row, "rating"),
     "Games": "games",
     "Won (95%)": partial(rate_with_interval, name="win_share"),
     **FINAL_FIGURES,
 }
 
-VARIANTS_IN_FULL = 6
+_VARIANTS_IN_FULL = 6
 _EXAMPLES = 4
 
 Pairs = Mapping[tuple[str, str], Row]
@@ -52,7 +52,7 @@ def parts(tables: Tables) -> Iterator[Part]:
     yield Detail(grouped_by_sweep(head_to_head))
     if "stats" in tables:
         yield Detail(grouped_by_sweep(stats_table(tables["stats"])))
-    if ratings["variant"].nunique() <= VARIANTS_IN_FULL:
+    if ratings["variant"].nunique() <= _VARIANTS_IN_FULL:
         yield from map(Excerpt, _matrices(tables))
     yield Findings("", tournament_findings(tables)[:_MOST_SENTENCES])
     yield Paragraph(
@@ -66,7 +66,7 @@ def parts(tables: Tables) -> Iterator[Part]:
 
 
 def _matrices(tables: Tables) -> Iterator[Table | Paragraph]:
-    variants = by_variant(tables)
+    variants = _by_variant(tables)
     for variant, (ranked, pairs) in variants.items():
         yield _matrix(ranked[:_MATRIX_AGENTS], pairs, f" in {variant}" if len(variants) > 1 else "")
     words = "Of the games that one of the two won, that is the % that the row's agent won."
@@ -77,15 +77,15 @@ def _matrices(tables: Tables) -> Iterator[Table | Paragraph]:
 
 def _matrix(ranked: Sequence[Row], pairs: Pairs, where: str) -> Table:
     def share(opponent: str, agent: str) -> str:
-        return "-" if agent == opponent else whole_points(100 * pairs[agent, opponent]["win_rate"])
+        return "-" if agent == opponent else _whole_points(100 * pairs[agent, opponent]["win_rate"])
 
     numbers = {row["agent"]: str(number) for number, row in enumerate(ranked, 1)}
     shares = {number: partial(share, opponent) for opponent, number in numbers.items()}
     return Table(list(numbers), {"": numbers.get, "Agent": str}, shares, title=f"Head to head{where}")
 
 
-def by_variant(tables: Tables) -> dict[str, tuple[list[Row], Pairs]]:
-    """Each variant's agents, best first, and its pairs."""
+def _by_variant(tables: Tables) -> dict[str, tuple[list[Row], Pairs]]:
+    """Give each variant's agents, best first, and its pairs."""
     variants: dict[str, tuple[list[Row], Any]] = {}
     for row in tables["ratings"].to_dict("records"):
         variants.setdefault(row["variant"], ([], {}))[0].append(row)
@@ -96,11 +96,11 @@ def by_variant(tables: Tables) -> dict[str, tuple[list[Row], Pairs]]:
 
 def tournament_findings(tables: Tables) -> list[str]:
     """What the tables show, in plain sentences."""
-    variants, findings = by_variant(tables), list[str]()
+    variants, findings = _by_variant(tables), list[str]()
     if len(variants) > 1:
         findings += _across_variants(tables["ratings"], tables["rank_changes"].to_dict("records"))
     for variant, (ranked, pairs) in variants.items():
-        sentences = [*_within_variant(ranked, pairs)] if len(variants) <= VARIANTS_IN_FULL else []
+        sentences = [*_within_variant(ranked, pairs)] if len(variants) <= _VARIANTS_IN_FULL else []
         sentences += _games_without_winner(ranked)
         findings += [f"{variant}: {sentence}" if len(variants) > 1 else sentence for sentence in sentences]
     if "stats" in tables and "shared_first" in (stats := tables["stats"]) and stats["shared_first"].any():
@@ -126,8 +126,8 @@ def _within_variant(ranked: Sequence[Row], pairs: Pairs) -> Iterator[str]:
 
 def _at_the_top(top: Row, many_without_winner: bool) -> str:
     """Games that end early favour some agents, so where many did not end, only the bounds are given."""
-    bounds = rating_interval(top, "rating_gap")
-    gap = f"{whole_points(top['rating_gap'])} points (95% interval {bounds})"
+    bounds = _rating_interval(top, "rating_gap")
+    gap = f"{_whole_points(top['rating_gap'])} points (95% interval {bounds})"
     if many_without_winner:
         gap = f"{bounds} points, with 95% confidence and whoever would have won the games with no winner"
     if top["rating_gap_low"] > 0:
@@ -167,7 +167,7 @@ def _across_variants(ratings: pd.DataFrame, changes: Sequence[Row]) -> Iterator[
         yield f"The ranking holds across the {rated} variants: no two agents change places."
     real.sort(key=lambda row: max(-row["rating_gap_low"], row["other_rating_gap_high"]))
     for row in real[:_EXAMPLES]:
-        ahead, behind = whole_points(row["rating_gap"]), whole_points(-row["other_rating_gap"])
+        ahead, behind = _whole_points(row["rating_gap"]), _whole_points(-row["other_rating_gap"])
         yield (
             f"{row['agent']} is {ahead} points ahead of {row['opponent']} in {row['variant']!r}, "
             f"and {behind} behind in {row['other_variant']!r}."
@@ -183,11 +183,11 @@ def _some(cases: Sequence[str]) -> str:
     return "; ".join([*cases[:_EXAMPLES], *more])
 
 
-def whole_points(value: float) -> str:
+def _whole_points(value: float) -> str:
     return number(value, 0).replace(",", "")  # as is usual for ratings
 
 
-def rating_interval(row: Row, name: str) -> str:
+def _rating_interval(row: Row, name: str) -> str:
     low, high = row[f"{name}_low"], row[f"{name}_high"]
     decimals = 1 if min(abs(low), abs(high), high - low) < 2 else 0  # so that a near miss of 0 shows
     return interval(row, name, decimals).replace(",", "")
