@@ -23,22 +23,22 @@ class Played(NamedTuple):
     variant: str
     player: str
     self_play: MatchResult
-    # Against the weak player, then the simple ones, and then any contenders' matches against those.
+    # These are against the weak player, then the simple ones, and then any contenders' against those.
     against_others: tuple[MatchResult, ...]
 
     @property
     def only_checks(self) -> bool:
-        """It is there to check the findings of the first player."""
+        """A player that meets no others is there only to check the first player's findings."""
         return not self.against_others
 
     def games_cut_short(self) -> list[tuple[int, int]]:
-        """For each of its own matches, the games that lack what it measures, and all its games."""
+        """For each match of this player, count the games that lack what the match measures, and all games."""
         own = self.self_play.stats
         others = (each.stats for each in self.against_others if player_of(each) == self.player)
         return [(own["unfinished"], own["games"]), *((each["no_winner"], each["games"]) for each in others)]
 
     def loses_to_simpler(self, tail: float) -> bool:
-        """Then its wins show its own faults, and not the room for skill."""
+        """The wins of such a player show its own faults, and not the room for skill."""
         weak, *simple = self.against_others
         if strong_wins(weak, tail).high < Sides.of(self.self_play.rules).even_rate:
             return True
@@ -46,7 +46,7 @@ class Played(NamedTuple):
 
 
 def gathered(results: Mapping[Key, MatchResult]) -> list[Played]:
-    """The plan puts a player's self-play before its other matches."""
+    """Group the results by variant and player. The plan puts a player's self-play before its other matches."""
     played: list[Played] = []
     for key, result in results.items():
         if len(result._fixture.lineup.entries) == 1:
@@ -84,7 +84,7 @@ class Difference(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """`subject` against what the `others` lead one to expect: with one other, just its value."""
+    """`subject` is compared with one other variant, or with what several `others` would give together."""
 
     subject: Played
     base: Played
@@ -127,7 +127,7 @@ def difference_of(
 
 
 def _excess(estimates: Sequence[Estimate], multiply: bool, add_errors: bool) -> tuple[float, Estimate]:
-    """What the others' changes to the base would make together, and how far the subject is above that.
+    """Return what the others' changes to the base would make together, and the subject's excess over that.
 
     The errors of independent estimates add in squares (Zou's MOVER), but what unfinished games hide does not.
     """
@@ -160,7 +160,7 @@ def _verdict(difference: Estimate, threshold: float, by_bounds: bool) -> Verdict
 
 
 def cross_checked(found: Difference, checks: Sequence[Difference]) -> Difference:
-    """With the range over all the players, and another verdict if two of them disagree."""
+    """Add the range over all the players, and change the verdict if two of them disagree."""
     changes = [_as_change_of(found, each) for each in (found, *checks) if not math.isnan(each.difference)]
     if not checks or math.isnan(found.difference) or found.verdict == Verdict.NOT_COMPARABLE:
         return found
@@ -180,7 +180,7 @@ def _as_change_of(found: Difference, row: Difference) -> Estimate:
 
 
 def _disagree(one: Estimate, other: Estimate, threshold: float) -> bool:
-    """They are clearly apart, by a size that matters, and would lead a reader to different conclusions."""
+    """Two changes disagree if they are clearly apart, by a size that matters, and lead to other conclusions."""
     lower, higher = sorted((one, other))
     gap = higher.value - lower.value
     is_clear = gap > math.hypot(higher.value - higher.low, lower.high - lower.value)

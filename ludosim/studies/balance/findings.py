@@ -25,7 +25,7 @@ from ludosim.studies.balance.wording import (
     terms_in,
 )
 
-_SIMPLE_PLAYERS = "fast, aggressive, mixed and racer"  # the module that defines them imports numba
+_SIMPLE_PLAYERS = "fast, aggressive, mixed and racer"  # Their own module imports numba.
 _DETECTABLE = {
     "order_1_edge": " pts in an edge",
     "skill_edge": " pts against simple play",
@@ -33,7 +33,7 @@ _DETECTABLE = {
 }
 _NONE_ENDED = "no game ended"
 
-# How many games did not end, in words, by variant and match. A self-play match has its player's name.
+# This says how many games did not end, by variant and match. A self-play match has its player's name.
 Unfinished = Mapping[tuple[str, str], str]
 
 
@@ -47,7 +47,7 @@ class RuleVerdict(NamedTuple):
 
 
 def row_names(differences: pd.DataFrame) -> "pd.Series[str]":
-    """The variant; and what it is compared with and who played, unless they are the usual ones."""
+    """Name each row by its variant, and by its reference and player where they are not the usual ones."""
     other, player = differences["compared_with"], differences["player"]
     against = (" (against " + other + ")").where(other != "base", "")
     return differences["variant"] + against + (", with " + player).where(player != player.iloc[0], "")
@@ -110,7 +110,7 @@ def _telling(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _main_differences(rows: Sequence[Row]) -> Sequence[Row]:
-    """The differences that matter, one for each meaning. Of the edges, only the furthest from even."""
+    """Pick one difference that matters for each meaning. Of the edges, the furthest from even is picked."""
     mattering = [row for row in rows if row["matters"]]
     edges = [row for row in mattering if row["topic"] == "fairness"]
     furthest = max(edges, key=lambda row: abs(row["value"]), default=None)
@@ -170,7 +170,7 @@ def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
 
 
 def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
-    """Whether each combination does more, or less, than its rules do alone."""
+    """Say whether each combination does more, or less, than its rules do alone."""
     found, rules = [], _rules_by_variant(tables)
     for (variant, player), table in tables["interactions"].groupby(["variant", "player"], sort=False):
         rows = table.to_dict("records")

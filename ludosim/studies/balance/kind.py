@@ -90,13 +90,13 @@ class _Planner:
             yield _key(variant, entries), Match(fixture, self.options.games_to_confirm())
 
     def _for_skill(self, variant: str, rules: Rules, player: Entry, weak: Entry, games: int) -> Planned:
-        """Only the learned player has contenders. Any other is there to show its own edge."""
+        """Only the learned player has contenders, since any other was named to show its own edge."""
         simple_players = self._simple_players(player, weak)
         for opponent in simple_players:
             yield self._match(variant, rules, [player, opponent], games)
         if player.label != LEARNED:
             return
-        to_the_win = rules.replace(play_on=False)  # the winners are the same, and it is faster
+        to_the_win = rules.replace(play_on=False)  # The winners are the same, and the games are shorter.
         for entry, own_games in contenders(rules, self._games(games)).items():
             (contender,) = self.agents.load({entry: entry})
             for opponent in simple_players:
@@ -140,7 +140,7 @@ def _players(options: BalanceOptions, agents: AgentLoader, usual: str) -> tuple[
 
 
 def _confirmed(options: BalanceOptions, variants: Mapping[str, Rules]) -> list[str]:
-    """The variants that the strong player plays: those chosen, and what they are compared with."""
+    """List the variants that the strong player plays: the chosen ones, and what they are compared with."""
     if not isinstance(options.confirm, list):
         return list(variants) if options.confirm else []
     with located("confirm"):

@@ -25,7 +25,7 @@ from ludosim.studies.balance.options import Clock
 from ludosim.studies.balance.skill import rate_of, skill_edge, strong_wins
 from ludosim.studies.balance.wording import SHORT_NAMES, Fairness, Verdict
 
-POWER = 0.8  # the chance of seeing a difference that is said to be visible
+POWER = 0.8  # A difference is called detectable if a run would see it with this chance.
 _TEST_RISK = 0.05
 
 
@@ -41,7 +41,7 @@ def fixture_to_measure(
 def measure(
     self_play: MatchResult, against_others: Sequence[MatchResult], clock: Clock, tail: float
 ) -> dict[str, Estimate]:
-    """By the names of studies/balance/wording.py."""
+    """Estimate each measure that the matches allow, by its name in MEASURES."""
     games, unfinished = self_play.stats["games"], self_play.stats["unfinished"]
     sums, rules = self_play._tally.counter_sums, self_play.rules
     sides = Sides.of(rules)
@@ -59,7 +59,8 @@ def measure(
             return so_far
         return so_far._replace(low=0, high=1)
 
-    no_winner = self_play.stats["no_winner"]  # each may yet be a comeback, even if it has not come halfway
+    # A game with no winner may yet be a comeback, even if it has not come halfway.
+    no_winner = self_play.stats["no_winner"]
     trailers = total("trailers") - total("undecided") + no_winner
     comebacks = rate_of(sides.in_wins(total("comebacks")), no_winner, trailers, tail)
     # A sample's bound is never 0, so no number of games would show that two such rules do not differ.
@@ -107,12 +108,12 @@ def edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
 
 
 def _skill(against_others: Sequence[MatchResult], tail: float) -> Iterator[tuple[str, Estimate]]:
-    """From the match against the weak player and those against the simple ones, where there are any."""
+    """`against_others` is the match against the weak player and then those against the simple ones, if any."""
     if against_simple := against_others[1:]:
         yield "skill_edge", skill_edge(against_simple, tail)
     for against_weak in against_others[:1]:
         wins, even = strong_wins(against_weak, tail), Sides.of(against_weak.rules).even_rate
-        dispersion = against_weak._first_entrys_wins.dispersion or 1  # games that never vary tell nothing
+        dispersion = against_weak._first_entrys_wins.dispersion or 1  # Games that never vary tell nothing.
         to_tell = (games_to_tell(rate, even) for rate in (wins.value, wins.high, wins.low))
         yield "strong_wins", wins
         yield "games_to_tell", Estimate(*to_tell).scaled(dispersion)
@@ -121,7 +122,7 @@ def _skill(against_others: Sequence[MatchResult], tail: float) -> Iterator[tuple
 def _ratio(
     result: MatchResult, top: Mapping[str, float], bottom: str, tail: float, unit: str = "games"
 ) -> Estimate:
-    """A weighted total of counts over another's. Over "games" it is a mean, and otherwise a share."""
+    """Divide a weighted total of counts by another count. Over "games" it is a mean, and else a share."""
 
     def sum_of(one: Mapping[str, float], other: Mapping[str, float]) -> float:
         sums = result._tally.counter_sums
@@ -143,7 +144,7 @@ def _ratio(
 
 
 def _quantile(result: MatchResult, share: float, tail: float) -> Estimate:
-    """Of the throws in a game. The bounds are order statistics, which hold for any distribution."""
+    """Estimate a quantile of the throws in a game. Order statistics bound it under any distribution."""
     rolls, counts = as_arrays(result._tally.rolls)
     games, so_far = int(counts.sum()), np.cumsum(counts)
     spread = z_quantile(tail) * math.sqrt(games * share * (1 - share)) + 1
@@ -157,7 +158,7 @@ def _quantile(result: MatchResult, share: float, tail: float) -> Estimate:
 
 
 def games_to_tell(rate: float, even: float) -> float:
-    """Games after which this win rate shows as above even, by a one-sided test, with the chance POWER."""
+    """Count the games after which a one-sided test shows this win rate as above even, with chance POWER."""
     if rate <= even:
         return math.inf
     by_chance = z_quantile(_TEST_RISK) * math.sqrt(even * (1 - even))
@@ -174,7 +175,7 @@ def mode_figures(
 
 
 def largest_edge(self_play: MatchResult, tail: float) -> Estimate:
-    """How far from an even share the most favoured, or least favoured, seat or place in the order is."""
+    """Estimate the greatest distance from an even share, of any seat or any place in the order of play."""
     found = [edge for _, edge in edges(self_play, tail / (2 * self_play.rules.players))]
     if any(math.isnan(edge.value) for edge in found):
         return UNDEFINED
@@ -186,7 +187,7 @@ def largest_edge(self_play: MatchResult, tail: float) -> Estimate:
 
 
 def fairness(self_plays: Sequence[MatchResult], threshold: float, tail: float) -> str:
-    """By the first of these players, unless another finds the opposite."""
+    """The first player's self-play gives the verdict, unless another player's finds the opposite."""
     first, *others = (_fairness(largest_edge(each, tail), threshold) for each in self_plays)
     return Verdict.DEPENDS.value if {first, *others} >= set(Fairness) else first
 

@@ -10,13 +10,13 @@ from ludosim.runs.store.manifest import Manifest
 from ludosim.runs.store.tables import terms_table
 from ludosim.stats.intervals import UNDEFINED, Estimate
 
-LEARNED = "expectimax:depth=1"  # the player by which 0.2.0 judged skill
+LEARNED = "expectimax:depth=1"  # 0.2.0 judged skill by this player.
 _NOT_KNOWN = "not known yet"
 _MODE_FIGURES = (
     *("minutes", "throws", "squares", "first_edge", "largest_edge", "skill"),
     *("choices", "captures", "comebacks", "hopeless_share", "decided_at"),
 )
-_USUAL_PACE = 5  # the seconds that 0.1.0 gave a throw and all that follows it
+_USUAL_PACE = 5  # 0.1.0 gave a throw and all that follows it so many seconds.
 SKILL_MEASURE = "the way of measuring skill"
 BY_ONE_PLAYER = (
     f"This folder is from ludosim 0.2.0, which judged skill by {LEARNED} alone. Another player's edge can be "
@@ -38,7 +38,7 @@ _BY_THE_HEURISTIC = (
 
 
 def changed_measures(manifest: Manifest) -> str | None:
-    if not manifest.matches[0].further_counts:  # 0.1.0 counted no squares, and had no simple players
+    if not manifest.matches[0].further_counts:  # 0.1.0 counted no squares, and had no simple players.
         return "the way of measuring minutes and skill"
     if any(match.match == LEARNED for match in manifest.matches):
         return SKILL_MEASURE

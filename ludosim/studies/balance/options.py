@@ -27,7 +27,7 @@ _CONFIRM_GAMES = 4_000
 
 
 class Clock(NamedTuple):
-    """In classic, the defaults come to about five seconds for a throw and all that follows it."""
+    """The assumed time of each action at a table. In classic, a throw and all that follows take about 5 s."""
 
     throw_seconds: float = 2.5
     choice_seconds: float = 2
@@ -77,7 +77,7 @@ class TimedOptions(StudyOptions):
 
 
 def swept_values(field: str, given: object) -> Iterable[Any]:
-    """From a list, from text such as "1,2", or from one value."""
+    """Read a field's values from a list, from text such as "1,2", or from one value."""
     if isinstance(given, str):
         return values_in(field, given)
     return given if isinstance(given, Iterable) else [given]

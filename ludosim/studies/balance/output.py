@@ -28,7 +28,7 @@ from ludosim.studies.balance.wording import (
 
 _PLOTS = "ludosim.studies.balance.plots"
 _MOST_VERDICTS = 400
-_MOST_IN_FULL = 2  # variants; of more, the summary has only the differences that matter
+_MOST_IN_FULL = 2  # Of more variants, the summary has only the differences that matter.
 # In a balance study the edge may be that of one player, which can be far below the skill of the mode.
 _HEADINGS = HEADINGS | {"skill": "Edge over simple play, pts"}
 _MEASURE: dict[str, Column] = {"Measure": lambda row: MEASURES[row["measure"]].words}

@@ -10,7 +10,7 @@ from ludosim.report.canvas import GREY, Canvas, Key
 from ludosim.studies.balance.findings import row_names
 from ludosim.studies.balance.wording import MEASURES, Verdict, scale_of
 
-_MOST_ROWS = 80  # the survey of all house rules must fit
+_MOST_ROWS = 80  # The survey of all house rules must fit.
 
 
 def rate_changes(differences: pd.DataFrame, for_browser: bool = False, ax: Axes | None = None) -> Figure:
@@ -43,7 +43,7 @@ def _changes(
 
 
 def _marked(labels: "pd.Series[str]", verdicts: "pd.Series[str]") -> "pd.Series[str]":
-    """A row says so if any of its dots cannot be taken as it stands."""
+    """Add the verdict to a row's label if any of its dots cannot be taken as it stands."""
     for verdict in (Verdict.DEPENDS, Verdict.TOO_WEAK):
         labels = labels.where(~labels.isin(labels[verdicts == verdict]), labels + f" ({verdict})")
     return labels

@@ -1,4 +1,4 @@
-"""Skill: the edge of the best player at hand over the best simple player.
+"""Skill is the edge of the best player at hand over the best simple player.
 
 The learned player is not always that one. It learns against itself, so it may never find a plan that works
 only against simple play.
@@ -22,7 +22,7 @@ _SEARCH_SHARE = 4  # With two dice, its games take thirty times as long, so a se
 
 
 def contenders(rules: Rules, games: int) -> dict[str, int]:
-    """Name the players that may show more skill than the learned one, with their games where it has `games`."""
+    """Name the players that may beat the learned one's edge, and their games where it has `games`."""
     found = {}
     if DEFAULT_DEPTH[rules.dice] > 1:
         found[SEARCHING] = games if rules.dice == 1 else math.ceil(games / _SEARCH_SHARE)
@@ -36,7 +36,7 @@ def player_of(result: MatchResult) -> str:
 
 
 def skill_edge(against_simple: Sequence[MatchResult], tail: float) -> Estimate:
-    """The greatest edge of any player in these matches.
+    """Estimate the greatest edge of any player in these matches.
 
     Any one player could push the lower bound too high, so they share its risk. Only the true best could pull
     the upper bound too low.
@@ -49,7 +49,7 @@ def skill_edge(against_simple: Sequence[MatchResult], tail: float) -> Estimate:
 
 
 def best_player(against_simple: Sequence[MatchResult]) -> str:
-    """The label of the player whose edge is the estimate of `skill_edge`."""
+    """Name the player whose edge is the estimate of `skill_edge`."""
     players = _matches_by_player(against_simple)
     return max(
         players, key=lambda label: _edge(players[label], TAIL).value, default=player_of(against_simple[0])
@@ -57,7 +57,7 @@ def best_player(against_simple: Sequence[MatchResult]) -> str:
 
 
 def _matches_by_player(against_simple: Sequence[MatchResult]) -> dict[str, list[MatchResult]]:
-    """Without any player that shows nothing, because too few of its games have a winner."""
+    """A player is left out if too few of its games have a winner to show anything."""
     by_player: dict[str, list[MatchResult]] = {}
     for result in against_simple:
         by_player.setdefault(player_of(result), []).append(result)
@@ -71,7 +71,7 @@ def _matches_by_player(against_simple: Sequence[MatchResult]) -> dict[str, list[
 
 
 def _edge(matches: Sequence[MatchResult], tail: float) -> Estimate:
-    """The least of one player's win rates, less an even share.
+    """Estimate the least of one player's win rates, less an even share.
 
     Any one match could pull the upper bound too low, so they share its risk. Only the true least could push
     the lower bound too high.
@@ -87,7 +87,7 @@ def strong_wins(result: MatchResult, tail: float) -> Estimate:
     return rate_of(wins.hits, wins.undecided, wins.games, tail)
 
 
-@lru_cache(maxsize=1024)  # the verdict on each measure asks again how well the player did
+@lru_cache(maxsize=1024)  # The verdict on each measure asks again how well the player did.
 def rate_of(hits: float, undecided: int, games: float, tail: float) -> Estimate:
     if games == undecided:
         return UNDEFINED

@@ -45,7 +45,7 @@ def balance_tables(results: Mapping[Key, MatchResult], options: BalanceOptions) 
         for name in estimates_of(comparison.subject, TAIL)
         if all(name in estimates_of(other, TAIL) for other in (comparison.base, *comparison.others))
     ]
-    tail = TAIL / len(questions)  # Bonferroni's correction
+    tail = TAIL / len(questions)  # This is Bonferroni's correction.
     rows: dict[str, list[Difference]] = {"differences": [], "interactions": [], "cross_checks": []}
     for comparison, name in questions:
         estimates = [estimates_of(each, tail)[name] for each in (*comparison[:2], *comparison.others)]
@@ -65,7 +65,7 @@ def balance_tables(results: Mapping[Key, MatchResult], options: BalanceOptions) 
 
 
 def _modes(played: Sequence[Played], clock: Clock, options: BalanceOptions) -> Iterator[dict[str, Any]]:
-    tail = TAIL / len(played)  # so that all the verdicts on fairness hold at once
+    tail = TAIL / len(played)  # All the verdicts on fairness must hold at once.
     for each in (each for each in played if not each.only_checks):
         figures = mode_figures(each.self_play, each.against_others, clock, TAIL)
         checks = [other.self_play for other in played if other.only_checks and other.variant == each.variant]
@@ -82,7 +82,8 @@ def _modes(played: Sequence[Played], clock: Clock, options: BalanceOptions) -> I
 
 
 def _comparisons(played: Sequence[Played], options: BalanceOptions) -> Iterator[Comparison]:
-    by_rules = {(each.player, each.self_play.rules): each for each in reversed(played)}  # the first wins
+    # Where two variants have the same rules, the first stands for them.
+    by_rules = {(each.player, each.self_play.rules): each for each in reversed(played)}
     for each in played:
         if each.variant != BASE:
             rules, base_rules = each.self_play.rules, played[0].self_play.rules

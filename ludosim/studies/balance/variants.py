@@ -21,7 +21,7 @@ def label_of(changes: Changes) -> str:
 
 
 def balance_variants(options: Config, named: Mapping[str, Variant]) -> dict[str, Rules]:
-    """The base, the variants named or else the survey's, and whatever else they must be compared with."""
+    """Return the base, the named variants or else the survey's, and all that they are compared with."""
     start = expand_variants(options.replace(variants={}, sweep={})).played[BASE]
     base = start.rules
     if of_agents := [key for variant in (start, *named.values()) for key, _ in variant.options]:
@@ -72,7 +72,7 @@ def _survey(base: Rules) -> Iterator[tuple[str, Rules]]:
 
 
 def _unmet_needs(base: Rules, changes: Changes) -> list[Need]:
-    """Of the needs that all the other changes share, those that the base does not meet."""
+    """Find the other rules that all the changes need in order to have an effect, and that the base lacks."""
     by_field = {field: FIELDS[field].needs_to_be_tried(value) for field, value in changes.items()}
     for needs in by_field.values():
         needed = {need.field for need in needs}
@@ -89,7 +89,7 @@ def _with_its_needs(base: Rules, changes: Changes) -> Rules:
 
 
 def reference_rules(base: Rules, rules: Rules) -> Rules:
-    """What `rules` is compared with: the base, or the base with just the rules that its changes need."""
+    """`rules` is compared with the base, plus just the rules that its changes need to have an effect."""
     needs = _unmet_needs(base, changes_between(base, rules))
     if needs and all(getattr(rules, need.field) in need.values for need in needs):
         return base.replace(**{need.field: getattr(rules, need.field) for need in needs})
@@ -97,7 +97,7 @@ def reference_rules(base: Rules, rules: Rules) -> Rules:
 
 
 def single_changes(base: Rules, rules: Rules, swept: Collection[str]) -> list[Rules]:
-    """If `rules` combines changes, each alone: one for each swept field, and one for all the rest."""
+    """Take a combination of changes apart: one for each swept field, and one for all the rest."""
     groups: dict[str, Changes] = {}
     for field, value in changes_between(base, rules).items():
         groups.setdefault(field if field in map(folded, swept) else "", {})[field] = value

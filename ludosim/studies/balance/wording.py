@@ -14,7 +14,7 @@ from ludosim.stats.intervals import Estimate
 
 LEARNED = "expectimax:depth=1"
 EDGE, RATE, SHARE, AMOUNT = "edge", "rate", "share", "amount"
-POINTS = (EDGE, RATE)  # these are judged by percentage points, and the others by a percentage of the base
+POINTS = (EDGE, RATE)  # These change by percentage points, and the others by a percentage of the base.
 
 
 class Verdict(StrEnum):
@@ -31,7 +31,7 @@ class Measure(NamedTuple):
     topic: str
     unit: str
     words: str
-    more: str  # what a rise means for the game; for fairness, a move away from 0
+    more: str  # This is what a rise means for the game, or in fairness a move away from 0.
     less: str
 
 
@@ -68,7 +68,7 @@ MEASURES = {
     "hopeless_share": Measure("hope", RATE, "losers without hope", "less hope", "more hope"),
     "decided_at": Measure("hope", RATE, "as good as decided at", "decided later", "decided sooner"),
 }
-# The columns of a table of modes, with their headings.
+# These are the columns of a table of modes, with their headings.
 HEADINGS = {
     "minutes": "Minutes",
     "throws": "Throws",
@@ -83,13 +83,13 @@ HEADINGS = {
     "decided_at": "Decided at",
 }
 SHORT_NAMES = {"order_1_edge": "first_edge", "skill_edge": "skill"}
-# Every figure of a mode, with the name of the measure that has its unit.
+# Each figure of a mode has the unit and the words of this measure.
 FIGURES = {SHORT_NAMES.get(name, name): name for name in MEASURES}
 HOPE_WORDS = (
     "The losers spend {hopeless_share} of a game with next to no chance, and it is as good as decided after "
     "{decided_at} of its throws."
 )
-# The sentences that depend on how a folder was measured.
+# These sentences depend on how a folder was measured.
 _TERMS = {
     "origin": "",
     "skill_player": "It did best of the few built-in players that were tried.",
@@ -104,11 +104,11 @@ class Fairness(StrEnum):
 
 
 def meaning(row: Row) -> str:
-    """What a difference does to the game, such as "longer"."""
+    """Say what a difference does to the game, such as "longer"."""
     measure = MEASURES[row["measure"]]
     value, base_value = row["value"], row["base_value"]
     if row["measure"] == "skill_edge" and not row.get("had_contenders", row["player"] == LEARNED):
-        # It had no contenders, so its edge also shows how well the rules happen to suit it.
+        # The player had no contenders, so its edge also shows how well the rules happen to suit it.
         return f"a {'larger' if value > base_value else 'smaller'} edge for {row['player']}"
     rises = abs(value) > abs(base_value) if measure.topic == "fairness" else value > base_value
     return measure.more if rises else measure.less
@@ -135,14 +135,14 @@ def measure_with_interval(row: Row) -> str:
 
 
 def scale_of(row: Row) -> tuple[float, str]:
-    """What turns a difference into points or per cent, and that unit. No per cent is of a per cent."""
+    """Return the factor and the unit that show a difference: per cent for an amount, and else points."""
     if MEASURES[row["measure"]].unit != AMOUNT:
         return 100, " pts"
     return (100 / row["base_value"], "%") if row["base_value"] else (1, "")
 
 
 def change(row: Row) -> str:
-    """Such as "+7.8% ±0.3", or "+21.0% (+9.5 to +84.0)" if the interval is lopsided."""
+    """Write a change as "+7.8% ±0.3", or as "+21.0% (+9.5 to +84.0)" if its interval is lopsided."""
     scale, unit = scale_of(row)
     # Per cent of the base takes the base for exact, which misleads for a change as large as the base.
     if unit == "%" and (row["difference"] > row["base_value"] or row["difference_low"] < -row["base_value"]):
@@ -151,7 +151,7 @@ def change(row: Row) -> str:
 
 
 def players_range(row: Row) -> str:
-    """The least and the greatest change that any player found, such as "+0.1 to +5.0 pts"; or nothing."""
+    """Write the range of the changes that the players found, such as "+0.1 to +5.0 pts", if there is one."""
     if math.isnan(row["difference_least"]):
         return ""
     scale, unit = scale_of(row)
@@ -159,7 +159,7 @@ def players_range(row: Row) -> str:
 
 
 def figure_text(row: Row, name: str) -> str:
-    """Such as "8.1 ±0.1"."""
+    """Write a mode's figure with its margin, such as "8.1 ±0.1"."""
     if name not in row:
         return UNDEFINED
     return _with_any_margin(row, name, **_style(FIGURES[name], row[name]))
@@ -186,7 +186,7 @@ def figure_words(name: str) -> str:
 
 
 def figure_columns(names: Iterable[str], headings: Mapping[str, str] = HEADINGS) -> dict[str, Column]:
-    """The columns of a table of modes. An older folder may lack some."""
+    """Make the columns of a table of modes. An older folder may lack some of them."""
     return {
         headings.get(name) or capitalised(figure_words(name)): optional(name, partial(figure_text, name=name))
         for name in names
@@ -199,6 +199,6 @@ def terms_in(tables: Tables) -> dict[str, str]:
 
 
 def origin_findings(tables: Tables) -> list[Findings]:
-    """What a reader must know before any figure."""
+    """An older folder opens by saying how it was measured, since that bears on every figure."""
     origin = terms_in(tables)["origin"]
     return [Findings("What was measured", [origin])] if origin else []

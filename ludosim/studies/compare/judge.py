@@ -24,7 +24,7 @@ from ludosim.studies.compare.output import verdict_sentence
 
 _GAMES_AT_ONCE = 1 << 16
 
-_FEWEST_FOR_A_SAVING = 100  # games; a ratio of two variances is too rough with fewer
+_FEWEST_FOR_A_SAVING = 100  # With fewer games, a ratio of two variances is too rough.
 
 
 class _Games(NamedTuple):
@@ -32,12 +32,12 @@ class _Games(NamedTuple):
 
     parts_won: NDArray[np.int64]  # Parts of a win keep the sums exact.
     parts_lost: NDArray[np.int64]
-    result: NDArray[np.float64]  # its share of the win, less any luck
+    result: NDArray[np.float64]  # This is the entry's share of the win, less any luck.
     in_doubt: NDArray[np.bool_]  # The game had no winner.
 
 
 class Judge:
-    """It reads the games in order, and looks for a verdict after every round of the seatings.
+    """A judge reads the games in order, and looks for a verdict after every round of the seatings.
 
     Plain wins at one table are judged by their count, and any other games by the new agent's leads.
     """
@@ -47,7 +47,7 @@ class Judge:
         self.verdict, self.games = Verdict.UNDECIDED, 0
         self.leads = Leads(0, 0, 0, 0, 0) if len(fixtures) > 1 or options.luck_adjusted else None
         self.results = [0.0] * len(fixtures)  # Each is the sum of a fixture's results.
-        self._parts = np.zeros((len(fixtures), 2), np.int64)  # won and lost, by fixture
+        self._parts = np.zeros((len(fixtures), 2), np.int64)  # Each fixture has its parts won and lost.
         self._sides, self._round = Sides.of(fixtures[0].rules), len(fixtures[0].lineup.seatings)
 
     def score(self, fixture: int) -> Score:
@@ -87,7 +87,7 @@ class Judge:
         self.games += count
 
     def _running_scores(self, games: _Games) -> NDArray[np.float64]:
-        """A row with the fields of `Score` after each further game."""
+        """Return a row with the fields of `Score` after each further game."""
         whole = self._sides.win_parts
         parts = np.column_stack([np.full(len(games.result), whole), games.parts_won, games.parts_lost])
         return self._sides.in_wins(parts.cumsum(axis=0) + np.array([self.games * whole, *self._parts[0]]))  # type: ignore[no-any-return]
@@ -101,7 +101,7 @@ class Judge:
 
 
 def _least_leads(games: Sequence[_Games]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """In each game, the least that the new agent led by, and the least that the old one did."""
+    """Return the least that the new agent led by in each game, and the least that the old one did."""
     new, old = games[0], games[-1]
     if len(games) == 1:
         return new.result - EVEN, EVEN - new.result - new.in_doubt
@@ -109,7 +109,7 @@ def _least_leads(games: Sequence[_Games]) -> tuple[NDArray[np.float64], NDArray[
 
 
 def comparison_figures(results: Sequence[MatchResult], options: CompareOptions) -> dict[str, Any]:
-    """The one row of the table `comparison`."""
+    """Make the one row of the table `comparison`."""
     fixtures = [each._fixture for each in results]
     judge, fixture, is_paired = Judge(fixtures, options), fixtures[0], len(results) > 1
     judge.read([each._tally for each in results], is_counted=True)
@@ -143,7 +143,7 @@ def _plain_share(judge: Judge, fixture: int) -> Estimate:
 
 
 def _share(judge: Judge, fixture: int) -> float:
-    """The share of the games that had a winner, with any luck taken out."""
+    """Return the share won of the games that had a winner, with any luck taken out."""
     decided = judge.score(fixture).decided
     return judge.results[fixture] / decided if decided else math.nan
 
@@ -172,7 +172,7 @@ def opponents_in(result: MatchResult) -> list[str]:
 
 
 def _saving(judge: Judge, leads: Leads) -> float:
-    """The variance of plain wins, in games with dice of their own, over that of the leads."""
+    """Divide the variance of plain wins, in games with dice of their own, by that of the leads."""
     rates = [judge.score(each).wins / judge.games for each in range(len(judge.results))]
     plain = sum(rate * (1 - rate) for rate in rates)
     variance = leads.own_squares / leads.games - (leads.own / leads.games) ** 2

@@ -37,7 +37,7 @@ _NEW, _OLD = 0, 1
 def comparison_matches(
     options: CompareOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
-    """One match, or with `against` the new agent's and the old one's, on the same dice and seatings."""
+    """Plan one match, or with `against` one for each of the two agents, on the same dice and seatings."""
     rules, entries = variants[BASE].rules, agents.load([options.new, options.old])
     if len(entries) != 2:
         raise InputError(f"a comparison takes two agents, the new and the old, not {len(entries)}")
@@ -61,7 +61,7 @@ def comparison_matches(
 
 
 def _shared_table(entries: Sequence[Entry], rules: Rules) -> Lineup:
-    """Every way to share the seats as evenly as can be, so that equal agents win half of the games each."""
+    """Share the seats in every way that is as even as can be, so that equal agents win half each."""
     sides = Sides.of(rules)
     orders = [
         order for order in product((_NEW, _OLD), repeat=sides.count) if abs(2 * sum(order) - sides.count) <= 1
@@ -112,7 +112,7 @@ class ComparisonResult(StudyResult):
     win_share_high: float
     confidence: float
     _figures: dict[str, Any]
-    _setting: dict[str, Any]  # for JSON alone
+    _setting: dict[str, Any]  # Only the JSON shows this.
     old_win_share: float | None = None
     old_win_share_low: float | None = None
     old_win_share_high: float | None = None

@@ -110,7 +110,7 @@ def _level(row: Row) -> str:
 
 
 def _bounds(row: Row, name: str, even: float) -> str:
-    """Rounded outwards, so that they still hold, but not onto a figure that they rule out for a verdict."""
+    """Round the bounds outwards, so that they still hold, but not onto a figure that a verdict rules out."""
     low, high = 100 * row[f"{name}_low"], 100 * row[f"{name}_high"]
     limits = (round(100 * (even + side * row["margin"]), _MOST_DECIMALS) for side in (-1, 0, 1))
     ruled_out = [limit for limit in limits if not low <= limit <= high]

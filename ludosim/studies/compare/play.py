@@ -18,7 +18,7 @@ from ludosim.studies.compare.judge import Judge
 from ludosim.studies.compare.options import CompareOptions
 
 _CHUNK_GROWTH = 8  # A chunk is an eighth of the games before it, so few are played in vain.
-_FEWEST_ON_A_GPU = 1024  # There chunks double, since many games take it no longer than a few.
+_FEWEST_ON_A_GPU = 1024  # On a GPU chunks double, since many games take it no longer than a few.
 
 
 def play_to_a_verdict(
@@ -47,7 +47,7 @@ def play_to_a_verdict(
 
 
 def _part(fixture: Fixture, played: Played, start: int, stop: int) -> Played:
-    """Some of a chunk's games. The chunk's time-outs count in its first part."""
+    """Cut some games out of a chunk. The chunk's time-outs count in its first part."""
     assert played.summaries is not None
     if stop - start == len(played.summaries):
         return played._replace(summaries=None)
@@ -61,11 +61,11 @@ def _part(fixture: Fixture, played: Played, start: int, stop: int) -> Played:
 def _results(
     fixtures: Sequence[Fixture], start: int, end: int, executor: Executor
 ) -> Generator[tuple[Played, ...], None, None]:
-    """A chunk of each fixture at a time. A comparison that goes on for long may move to the GPU."""
+    """Yield a chunk of each fixture at a time. A comparison that goes on for long may move to the GPU."""
     workers = max(fixture.workers for fixture in fixtures)
 
     def is_for_the_gpu() -> bool:
-        to_come = min(start, end - start)  # about as many as have been played
+        to_come = min(start, end - start)  # About as many more are likely as have been played.
         return all(executor.choose_the_gpu([Job(fixture, to_come) for fixture in fixtures]))
 
     on_gpu, next_choice = is_for_the_gpu(), 0
@@ -83,7 +83,7 @@ def _results(
 def _chunks(
     fixtures: Sequence[Fixture], start: int, end: int, executor: Executor, on_gpu: bool
 ) -> Iterator[Chunk]:
-    """Whole rounds, in chunks that start small, since a lopsided pair needs only tens of games."""
+    """Chunks hold whole rounds and start small, since a lopsided pair needs only tens of games."""
     size = len(fixtures[0].lineup.seatings)
     most = min(executor.task_games(fixture, on_gpu) for fixture in fixtures)
     while start < end:

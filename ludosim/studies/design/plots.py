@@ -13,7 +13,7 @@ from ludosim.studies.balance.wording import figure_words
 from ludosim.studies.design.options import Stage
 from ludosim.studies.design.wishes import Wishes, is_in_points
 
-_WIDE_RANGE = 4  # so many times the least value, from which the scale is logarithmic
+_WIDE_RANGE = 4  # The scale is logarithmic once the greatest value is so many times the least.
 
 
 def trade_off(

@@ -1,4 +1,4 @@
-"""The search: screen cheaply, spend games on the promising, and measure the finalists on fresh dice.
+"""The search screens cheaply, spends games on the promising, and measures the finalists on fresh dice.
 
 Every number here decides which matches a folder holds, and so is part of its format.
 """
@@ -22,15 +22,16 @@ from ludosim.studies.design.space import Space, values_by_field
 from ludosim.studies.design.stages import Measured, Planner, latest_stages
 from ludosim.studies.design.wishes import Wishes, is_in_points, topic_of, wishes_of
 
-# How far a figure may move once the player has learned the rules: in points by topic, or else as a share.
+# A figure may move so far once the player has learned the rules: in points by topic, or else as a share.
 _DOUBT_IN_POINTS = {"fairness": 0.005, "skill": 0.03}
 _DOUBT_IN_OTHER_POINTS, _DOUBT_AS_A_SHARE = 0.015, 0.1
 _HOPELESS = -1e6
 _LIKELY = math.log(0.3)
-_DECIMALS = 6  # so that the last bits of a library's functions decide nothing
+_DECIMALS = 6  # Rounding keeps the last bits of a library's functions from deciding anything.
 
 MOST_LISTED, FINALISTS = 256, 5
-_FIRST_SAMPLE, _ROUNDS, _ROUND_SIZE, _PARENTS = 96, 5, 32, 8  # for a space that is too large to list
+# A space that is too large to list is sampled, and then searched in rounds near the best so far.
+_FIRST_SAMPLE, _ROUNDS, _ROUND_SIZE, _PARENTS = 96, 5, 32, 8
 _SCREENED_AGAIN = 40
 _FIRST_TRIALS, _LATER_TRIALS = 8, 4
 _WORTH_A_TRIAL = math.log(0.03)
@@ -51,7 +52,7 @@ class Candidate:
     def __init__(self, measured: Measured, wishes: Wishes, clock: Clock) -> None:
         self.rules, self.stage = measured.self_play.rules, measured.stage
         self.figures = measured.figures(clock)
-        self.fit = 0.0  # the log of its chance to have all that is wanted
+        self.fit = 0.0  # This is the log of the candidate's chance to have all that is wanted.
         for want in wishes.wants:
             belief = self._belief(want.measure)
             self.fit += belief.log_chance_above(want.low) + belief.log_chance_below(want.high)
@@ -64,23 +65,23 @@ class Candidate:
         value, low, _ = self.figures.get(name, UNDEFINED)
         if not math.isfinite(value):
             return Belief(math.nan, math.nan)
-        noise = max((value - low) / Z, 1e-9)  # unfinished games may leave no upper bound
+        noise = max((value - low) / Z, 1e-9)  # Unfinished games may leave no upper bound.
         if self.stage == Stage.TRIAL:
             return Belief(value, noise)
         if not is_in_points(name):
             return Belief(value, math.hypot(noise, _DOUBT_AS_A_SHARE * value))
         doubt = _DOUBT_IN_POINTS.get(topic_of(name), _DOUBT_IN_OTHER_POINTS)
-        if name == "skill" and value < 0:  # it does not know these rules, so its figure says little
+        if name == "skill" and value < 0:  # The player does not know these rules, so its figure says little.
             return Belief(0, math.hypot(noise, doubt, value))
         return Belief(value, math.hypot(noise, doubt))
 
     def promise(self, merit_to_beat: float) -> float:
-        """The log of its chance to have all that is wanted, and more merit."""
+        """Return the log of the candidate's chance to have all that is wanted, and more merit."""
         return round(self.fit + self.merit.log_chance_above(merit_to_beat), _DECIMALS)
 
 
 def best_merit(candidates: Collection[Candidate]) -> float:
-    """Among those that are likely to have all that is wanted."""
+    """Return the best merit among the candidates that are likely to have all that is wanted."""
     merits = (
         each.merit.mean for each in candidates if each.fit > _LIKELY and not math.isnan(each.merit.mean)
     )
@@ -140,9 +141,9 @@ class _Search:
             chosen = self._next_trials(tried, neighbours)
 
     def _next_trials(self, tried: Sequence[Candidate], neighbours: Collection[Rules]) -> list[Candidate]:
-        """In turn a promising one and a neighbour of the best, whose merit a screening may have missed."""
+        """Alternate promising candidates with neighbours of the best, whose merit a screening may miss."""
         untried = _by_promise((each for each in self._known.values() if each.stage != Stage.TRIAL), tried)
-        to_beat = best_merit(tried)  # while nothing fits, any hope is worth a trial
+        to_beat = best_merit(tried)  # While nothing fits, any hope is worth a trial.
         worthy = [each for each in untried if math.isinf(to_beat) or each.promise(to_beat) > _WORTH_A_TRIAL]
         near = [each for each in untried if each.rules in neighbours and each.fit > _WORTH_A_TRIAL]
         in_turn = filter(None, chain.from_iterable(zip_longest(worthy, near)))

@@ -25,9 +25,9 @@ from ludosim.studies.balance.variants import label_of
 
 Item = TypeVar("Item")
 
-_LARGEST_NUMBER = 2 * MAX_TURNS  # beyond any field that takes whole numbers
+_LARGEST_NUMBER = 2 * MAX_TURNS  # This is beyond any field that takes whole numbers.
 _MOST_TO_LIST = 5_000
-_DRAWS_FOR_EACH = 50  # candidate that is asked for, since many draws are refused or known
+_DRAWS_FOR_EACH = 50  # A candidate gets so many draws, since many are refused or known.
 _SHARE_CROSSED = 0.4
 
 
@@ -38,7 +38,7 @@ def values_by_field(vary: Settings) -> dict[str, list[Any]]:
 
 
 def values_to_try(field: str, given: object) -> list[Any]:
-    """From a list, from text such as "1,2" or "10..30", or from "" or "*" for those that a survey tries."""
+    """Read a list, or text such as "1,2" or "10..30". "" and "*" mean the values that a survey tries."""
     if given in ("", "*"):
         return list(FIELDS[field].surveyed)
     values: list[Any] = []
@@ -56,19 +56,19 @@ def values_to_try(field: str, given: object) -> list[Any]:
 
 
 class Space:
-    """It gives out each candidate once. Rules that differ only in fields that do nothing count as one."""
+    """A space gives out each candidate once. Rules that differ only in fields that do nothing count as one."""
 
     def __init__(self, base: Rules, values: Mapping[str, Sequence[Any]], seed: int) -> None:
         self._base, self._values = base, values
         self._random = random.Random(seed)
-        self._given_out: dict[object, Rules] = {}  # by their effect
+        self._given_out: dict[object, Rules] = {}  # The keys are their effects.
         self._refusal = ""
 
     def label(self, rules: Rules) -> str:
         return label_of(changes_between(self._base, rules)) or BASE
 
     def first(self, most: int, sample: int) -> tuple[list[Rules], bool]:
-        """All the candidates if there are at `most` so many, or else a sample; and whether they are all."""
+        """Return all the candidates, or a sample if there are over `most`. Also say whether they are all."""
         if math.prod(map(len, self._values.values())) > _MOST_TO_LIST:
             found = self._new((self._drawn() for _ in range(_DRAWS_FOR_EACH * sample)), sample)
             is_whole = False
@@ -83,11 +83,11 @@ class Space:
         return sorted(found, key=lambda rules: folded(self.label(rules))), is_whole
 
     def near(self, good: Sequence[Rules], count: int) -> list[Rules]:
-        """New candidates that mix two good ones, or change a field or two of one."""
+        """Draw new candidates that mix two good ones, or change a field or two of one."""
         return self._new((self._bred(good) for _ in range(_DRAWS_FOR_EACH * count)), count)
 
     def neighbours(self, rules: Rules) -> list[Rules]:
-        """Candidates, new or not, that differ in one field. A number goes only to the next up or down."""
+        """List the candidates, new or not, that differ in one field. A number moves only one step."""
         own = {field: getattr(rules, field) for field in self._values}
         combinations = []
         for field, values in self._values.items():

@@ -29,8 +29,8 @@ _OPPONENTS = ("random", *SIMPLE_PLAYERS)
 _OPPONENTS_IN_SCREENING = ("random", "fast", "mixed", RACER)
 
 _TIMES_THE_SCREEN_GAMES = {Stage.SCREENING: 1, Stage.SECOND_SCREENING: 4, Stage.TRIAL: 10}
-_TIMES_FOR_FAIRNESS = 6  # an edge is small beside the noise of a win rate
-_LONGEST_IN_SCREENING = 3_000  # throws, so that a mode whose games never end costs little
+_TIMES_FOR_FAIRNESS = 6  # An edge is small beside the noise of a win rate.
+_LONGEST_IN_SCREENING = 3_000  # A game is cut at so many throws, so an endless mode costs little.
 _FINAL_SELF_PLAY_THROWS_BY_DICE = {1: 20_000_000, 2: 4_000_000, 3: 1_000_000}
 _FINAL_GAMES = range(500, 160_001)
 _SHARE_FOR_SKILL, _SHARE_FOR_A_STYLE = 4, 8
@@ -106,7 +106,7 @@ class Measured:
 
 
 def latest_stages(results: Mapping[Key, MatchResult]) -> dict[str, Measured]:
-    """By variant. A stage begins with its player's self-play."""
+    """Gather each variant's matches in its latest stage. A stage begins with its player's self-play."""
     found: dict[str, Measured] = {}
     for (variant, match), result in results.items():
         stage, _, players = match.partition(": ")

@@ -22,11 +22,11 @@ Mode = TypeVar("Mode")
 _IN_POINTS = re.compile(r"\s*(%|pts|points?)$", re.IGNORECASE)
 _LARGEST = 10**9
 _NO_MODE_IS_SO_UNFAIR = 0.2
-_A_WIDE_MISS_IN_POINTS = 0.1  # it counts as much as a miss by the whole of an amount
+_A_WIDE_MISS_IN_POINTS = 0.1  # Such a miss counts as much as a miss by the whole of an amount.
 
 
 def figure_named(given: object) -> str:
-    """By its column in a table of modes, or by its name in a balance study."""
+    """Find a figure by its column in a table of modes, or by its name in a balance study."""
     by_measure = {measure: name for name, measure in FIGURES.items()}
     return by_measure.get(folded(given)) or one_of("measure", given, FIGURES)
 
@@ -46,7 +46,7 @@ class Want(NamedTuple):
 
     @classmethod
     def read(cls, name: str, given: object) -> "Want":
-        """From "7..9", "..9", "10%.." or [7, 9]."""
+        """Read a range such as "7..9", "..9", "10%.." or [7, 9]."""
         ends = re.split(r"\.\.+|\s+to\s+", given) if isinstance(given, str) else given
         texts = [str(end).strip() for end in ends] if isinstance(ends, list) else []
         if len(texts) != 2 or not any(texts):
@@ -63,13 +63,13 @@ class Want(NamedTuple):
         return cls(name, low / scale, high / scale)
 
     def miss(self, value: float) -> float:
-        """How far outside the range a value is, on a scale that all measures share."""
+        """Measure how far outside the range a value is, on a scale that all measures share."""
         if math.isnan(value):
             return math.inf
         return abs(value - self._nearest(value)) / self._wide_miss(value)
 
     def margin_of_miss(self, figure: Estimate) -> float:
-        """By the lower bound, since unfinished games may leave no upper one."""
+        """The margin comes from the lower bound, since unfinished games may leave no upper one."""
         if not 0 < self.miss(figure.value) < math.inf:
             return 0
         return (figure.value - figure.low) / self._wide_miss(figure.value)
@@ -117,7 +117,7 @@ class Miss(NamedTuple):
 class Wishes(NamedTuple):
     wants: tuple[Want, ...]
     goal: str
-    direction: int  # 1 to maximise the goal, -1 to minimise it
+    direction: int  # It is 1 to maximise the goal, and -1 to minimise it.
 
     @classmethod
     def of_table(cls, table: pd.DataFrame) -> "Wishes":
@@ -139,7 +139,7 @@ class Wishes(NamedTuple):
         return set(map(topic_of, self.measures))
 
     def miss(self, figures: Figures) -> float:
-        """0 if the mode has all that is wanted. One whose games often do not end never has."""
+        """The miss is 0 if the mode has all that is wanted, unless its games often do not end."""
         unfinished = figures["unfinished"].value
         if math.isnan(unfinished):
             return math.inf
@@ -151,13 +151,13 @@ class Wishes(NamedTuple):
         return Miss(self.miss(figures), math.hypot(*margins))
 
     def may_be_met(self, figures: Figures) -> bool:
-        """By some part of each interval."""
+        """Say whether the games end, and some part of each interval lies in its wanted range."""
         unfinished = figures["unfinished"].value
         games_end = not (math.isnan(unfinished) or are_many(unfinished, 1))
         return games_end and all(want.may_be_met(figures[want.measure]) for want in self.wants)
 
     def surely_met(self, figures: Figures) -> bool:
-        """By the whole of each interval."""
+        """Say whether the whole of each interval lies in its wanted range."""
         return not self.miss(figures) and not any(
             want.miss(end) for want in self.wants for end in figures[want.measure]
         )
@@ -172,7 +172,7 @@ class Wishes(NamedTuple):
         return [mode for mode, miss in misses.items() if not miss.is_clearly_beyond(min(misses.values()))]
 
     def ranked(self, modes: Mapping[Mode, Figures]) -> list[Mode]:
-        """First those that fit, by merit. Then each time the best of those that may be the nearest miss."""
+        """Rank the modes that fit by merit. Then keep taking the best of those that may be the nearest miss."""
         misses = {mode: self.miss_with_margin(figures) for mode, figures in modes.items()}
         by_merit = sorted(modes, key=lambda mode: (-self.merit(modes[mode]), misses[mode].size))
         ranked = [mode for mode in by_merit if not misses[mode].size]

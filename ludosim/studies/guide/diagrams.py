@@ -16,7 +16,7 @@ from ludosim.rules.board import YARD
 from ludosim.rules.rules import corners
 from ludosim.rules.sides import Sides
 
-_SIDE, _LINE, _LETTERS, _GAP = 560, 26, 20, 6  # the board's side, as `marks.svg` draws it
+_SIDE, _LINE, _LETTERS, _GAP = 560, 26, 20, 6  # `marks.svg` draws a board with this side.
 
 
 class Diagram(NamedTuple):

@@ -15,9 +15,9 @@ from ludosim.rules.board import BOARDS, START, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 
-FARTHEST = 18  # squares between a chaser and its prey
+FARTHEST = 18  # A chaser is at most so many squares behind its prey.
 _TOLERANCE = 1e-13
-_CAUGHT, _ESCAPED = -1.0, 0.0  # costs to the chaser
+_CAUGHT, _ESCAPED = -1.0, 0.0  # These are costs to the chaser.
 
 
 class Node(NamedTuple):
@@ -25,7 +25,7 @@ class Node(NamedTuple):
 
     place: int
     sixes: int = 0
-    last: int = 0  # as in a Layout
+    last: int = 0  # `Layout` defines this.
 
 
 def throws_to_finish(rules: Rules) -> pd.DataFrame:
@@ -52,7 +52,8 @@ def _risks(rules: Rules, distances: range, spares: int) -> list[float]:
     """A spare piece is past the prey, and can take any die that the chaser would rather not."""
     duel = _duel(rules, pieces=1 + spares).replace(jumps=(), captured_to="yard")
     loop, goal = BOARDS[rules.board].loop, START + FARTHEST
-    prey = (*[YARD] * spares, (goal + loop // 2) % loop)  # on the goal's square, from the opposite corner
+    # The prey stands on the goal's square, counted from the opposite corner.
+    prey = (*[YARD] * spares, (goal + loop // 2) % loop)
 
     def outcome(layout: Layout) -> Node | float:
         if layout.pieces[1] != prey:
@@ -89,9 +90,9 @@ def _least_costs(
 
     nodes: list[Node | float] = list(map(Node, starts))
     numbers = {node: number for number, node in enumerate(nodes)}
-    edges: list[int] = []  # the nodes that each throw can lead to, by node and throw
+    edges: list[int] = []  # These are the nodes that each throw can lead to, by node and throw.
     firsts = []
-    for node in nodes:  # it grows as they are found
+    for node in nodes:  # The list grows as more nodes are found.
         if isinstance(node, Node):
             position = pack_layout(rules, Layout(pieces(node.place), sixes=node.sixes, last=node.last))
             for ends in _ends_of_throws(rules, position):

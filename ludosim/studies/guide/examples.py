@@ -32,15 +32,15 @@ from ludosim.studies.guide.text import shelters
 from ludosim.studies.guide.trails import Array
 
 _GAMES_TO_CHOOSE_BY = 400
-_SEED = 0  # the list depends on the rules alone, so a run can be extended with more games
-_LEAST_HELP = 0.02  # a rule must cut the loss by this share to be worth remembering
+_SEED = 0  # The list depends on the rules alone, so a run can be extended with more games.
+_LEAST_HELP = 0.02  # A rule must cut the loss by this share to be worth remembering.
 
-_MOST_GAMES, _MOST_ROLLOUTS = 1000, 4000  # with one die
+_MOST_GAMES, _MOST_ROLLOUTS = 1000, 4000  # These are for one die.
 _ROLLOUTS_FOR_A_GAME = 2
-_MOST_TRIED = 3  # positions for one rule
-_TYPICAL = (0.25, 0.75)  # quantiles
-_FEWEST_CASES = 8  # of fewer, none can be called typical
-_ROLLOUTS_FOR_A_POINT = 8000  # they show a gain of one point; twice the gain takes a quarter as many
+_MOST_TRIED = 3  # So many positions are tried for one rule.
+_TYPICAL = (0.25, 0.75)  # A typical case lies between these quantiles.
+_FEWEST_CASES = 8  # Of fewer cases, none can be called typical.
+_ROLLOUTS_FOR_A_POINT = 8000  # So many show a gain of one point, and twice the gain takes a quarter.
 _FEWEST_ROLLOUTS = 250
 
 
@@ -69,7 +69,7 @@ def choose_order(rules: Rules, player: AnyExpectimax) -> str:
 
 
 def _rules_worth_naming(rules: Rules) -> list[str]:
-    """Leave out rules about jumps or shelter where there are none. Others then say the same more truly."""
+    """Leave out rules about jumps or shelter where there are none, since other rules then say it better."""
     needs = {"jump": rules.jumps, "shelter": shelters(rules), "stay": shelters(rules)}
     return [name for name in RULES_OF_THUMB if needs.get(name, True)]
 
@@ -111,7 +111,7 @@ class Case(NamedTuple):
     state: State
     move: Move
     other_move: Move
-    gain: float  # by the evaluator
+    gain: float  # This is the evaluator's estimate.
 
 
 def examples_table(
@@ -126,7 +126,7 @@ def examples_table(
         order, cases = task
         for tried, case in enumerate(cases):
             needed = math.ceil(_ROLLOUTS_FOR_A_POINT / (100 * case.gain) ** 2)
-            if most_rollouts < needed / 2:  # only luck could confirm it, and would overstate the cost
+            if most_rollouts < needed / 2:  # Only luck could confirm it, and would overstate the cost.
                 return None
             rollouts = min(max(needed, _FEWEST_ROLLOUTS), most_rollouts)
             cost = _cost(case, player, rollouts, seed ^ (order * _MOST_TRIED + tried), cancel)

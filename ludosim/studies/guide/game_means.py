@@ -11,7 +11,7 @@ from ludosim.stats.ratios import Ratio
 
 
 class GameMeans:
-    """Keeps only sums, so its memory does not grow with the games. Add all of a game in one call."""
+    """Only sums are kept, so memory does not grow with the games. Add all of a game in one call."""
 
     def __init__(self) -> None:
         self._sums: dict[str, dict[str, list[pd.DataFrame]]] = defaultdict(lambda: defaultdict(list))

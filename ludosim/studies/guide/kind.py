@@ -38,7 +38,7 @@ from ludosim.studies.guide.worth import far_squares
 DEFAULT_GAMES = 20_000
 STRONG = "strong=expectimax:depth=1"
 _OPPONENTS = ("random", "mixed")
-_OTHER_SETUPS_SHARE = 4  # they get one game in so many
+_OTHER_SETUPS_SHARE = 4  # The other numbers of players get one game in so many.
 
 
 def guide_matches(
@@ -46,7 +46,7 @@ def guide_matches(
 ) -> dict[Key, Match]:
     rules, games = variants[BASE].rules, options.games or DEFAULT_GAMES
     strong = as_searcher(agents.load(STRONG)[0].agent)
-    learn_all(strong.recipes(rules), agents.jobs)  # or its first use would take all the cores
+    learn_all(strong.recipes(rules), agents.jobs)  # Learning at first use would take all the cores.
     thumb = f"thumb=thumb:order={choose_order(rules, strong)},reach={longest_throw(rules)}"
     planned = [(BASE, rules, [STRONG], games)]
     planned += [
@@ -58,7 +58,7 @@ def guide_matches(
     for number, (variant, own_rules, names, count) in enumerate(planned):
         entries = agents.load(names)
         name = " vs ".join(entry.label for entry in entries) if len(entries) > 1 else SELF_PLAY
-        # Each has dice of its own, since the intervals take them to be independent.
+        # Each match has dice of its own, since the intervals take the matches to be independent.
         fixture = Fixture(own_rules, Lineup.of(entries, own_rules), seed ^ number, options.max_rolls)
         matches[Key(variant, name)] = Match(fixture, count)
     claims = [agents.base / path for path in options.claim]

@@ -42,7 +42,7 @@ def migrated_tables(manifest: Manifest, tables: dict[str, pd.DataFrame]) -> dict
             " Its bots had learned only some common rules, and did not see a limit on turns, so under other "
             "rules trust the exact figures and the win rates more than the estimates in points."
         )
-    if "examples" not in tables:  # 0.1.0 had none
+    if "examples" not in tables:  # 0.1.0 had no examples.
         terms["home_rate"] = (
             "get home without being sent back, leaving out those still travelling when the game is won"
         )

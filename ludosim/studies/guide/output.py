@@ -31,7 +31,7 @@ def parts(tables: Tables) -> Iterator[Part]:
 
 
 def write_files(run: Run) -> None:
-    from ludosim.studies.guide.writing import write_guide  # it imports numba and matplotlib
+    from ludosim.studies.guide.writing import write_guide  # Importing this loads numba and matplotlib.
 
     write_guide(run.folder, run._manifest, run.tables, list(run.warnings))
 

@@ -21,8 +21,8 @@ from ludosim.studies.guide.text import STRETCHES, places_safe_until_full
 
 _GAIN = "Points of winning chance"
 _GOLD = "#ffb400"
-_MAP_POINTS, _MAP_DIGITS = 235, 2.2  # so large that a phone shows them; more digits are set smaller
-_MAPS = {  # the colours, the scale and form of a figure, and what it means
+_MAP_POINTS, _MAP_DIGITS = 235, 2.2  # Figures are large enough for a phone, and longer ones are set smaller.
+_MAPS = {  # Each map has its colours, the scale and form of a figure, and its meaning.
     "landings": ("Blues", 1, ".1f", "Landings by\nyour pieces,\nin one game"),
     "captures": ("OrRd", 100, ".0f", "Pieces that you\nlose here,\nin 100 games"),
     "home_rate": ("YlGnBu", 100, ".0f", "The chance, in %,\nof getting home\nfrom here"),
@@ -30,11 +30,12 @@ _MAPS = {  # the colours, the scale and form of a figure, and what it means
 
 
 def board_map(squares: pd.DataFrame, rules: Rules, column: str) -> Figure:
-    """Along the path of the colour that starts at the top left."""
+    """Draw a column along the path of the colour that starts at the top left."""
     (colours, scale, form, meaning), geometry, board = _MAPS[column], Geometry.of(rules), rules.board
     figure, axes = _empty_board(board, meaning, _key(rules))
     values, size = scale * squares[column], _MAP_POINTS / SIDES[board]
-    scaled = values[squares["progress"] > START]  # every piece lands on the start, which would pale the rest
+    # Every piece lands on the start, whose figure would pale the rest.
+    scaled = values[squares["progress"] > START]
     norm = Normalize(scaled.min(), scaled.max(), clip=True)
     for place, safe, value in zip(squares["progress"], squares["safe"], values, strict=True):
         square, shade = rules.square(0, place), float(norm(value))
@@ -84,7 +85,7 @@ def _empty_board(board: str, meaning: str, key: str) -> tuple[Figure, Axes]:
 def _fill(axes: Axes, cell: Cell, colour: Any, **look: Any) -> None:
     look = {"edgecolor": "white", "linewidth": 1.2, **look}
     square = Rectangle((cell[1] - 0.5, cell[0] - 0.5), 1, 1, facecolor=colour, **look)
-    axes.add_artist(square)  # add_patch would take far longer, to work out limits that are fixed here
+    axes.add_artist(square)  # `add_patch` would take far longer, to work out limits that are fixed here.
 
 
 def capture_risk(table: pd.DataFrame) -> Figure:
@@ -145,7 +146,7 @@ def worth(table: pd.DataFrame) -> Figure:
 
 
 def _chart(across: str, up: str) -> tuple[Figure, Axes]:
-    """Values are shares, compared in hundredths."""
+    """Make an empty chart whose upright axis shows shares as hundredths."""
     figure = Plot((WIDTH, 3), facecolor="white")
     axes = figure.add_axes((0.1, 0.16, 0.88, 0.81), axisbelow=True)
     axes.spines[["top", "right"]].set_visible(False)
@@ -163,7 +164,7 @@ def _whiskers(axes: Axes, across: "pd.Series[int]", table: pd.DataFrame, column:
 
 
 def advice_plot(table: pd.DataFrame, against: str = "never") -> Figure:
-    """Always following each habit, against "never" or against the player left to "itself"."""
+    """Draw the gain of always following each habit, against "never" or the player left to "itself"."""
     order = table[(table["against"] == "never") & (table["player"] == "fallible")]
     order = order.sort_values("change", ascending=False, kind="stable")
     compared = table[table["against"] == against]

@@ -23,8 +23,8 @@ from ludosim.rules.rules import MAX_DICE, Rules
 from ludosim.rules.sides import Sides
 from ludosim.studies.guide.trails import Array, Sample, Trails
 
-LONGEST_GAME = 5000  # throws; it bounds the memory
-_THROWS_KEPT, _MOVES_KEPT = 1 / 32, 1 / 4  # near positions of a game tell much the same
+LONGEST_GAME = 5000  # A game is cut at so many throws, which bounds the memory.
+_THROWS_KEPT, _MOVES_KEPT = 1 / 32, 1 / 4  # Neighbouring positions of a game tell much the same.
 
 
 class Choices(NamedTuple):
@@ -32,10 +32,10 @@ class Choices(NamedTuple):
 
     games: Indices
     positions: PackedPositions
-    pieces: Bytes  # of the mover
+    pieces: Bytes  # These are the mover's.
     targets: Bytes
     features: Bytes
-    chances: Array  # of whoever decides, after the move; -1 where there is none
+    chances: Array  # These are the decider's after each move, or -1 where a slot has no move.
 
 
 def pieces_of(positions: PackedPositions) -> Array:
@@ -44,7 +44,7 @@ def pieces_of(positions: PackedPositions) -> Array:
 
 
 class SelfPlay:
-    """Plays its games as it is made, and keeps a sample of their positions."""
+    """Making one of these plays its games, and keeps a sample of their positions."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class SelfPlay:
                 break
         ends = Sample.joined(self._ends)
         shares = Sides.of(self.rules).win_shares(places_in(self._rulebook, ends.positions))
-        self.win_shares = np.zeros((games, CORNERS))  # by corner; none in an unfinished game
+        self.win_shares = np.zeros((games, CORNERS))  # An unfinished game gives no corner a share.
         self.win_shares[ends.games[:, None], Geometry.of(self.rules).corners] = shares
 
     def chances(self, positions: PackedPositions, corners: Array) -> Array:

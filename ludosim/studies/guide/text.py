@@ -20,9 +20,9 @@ from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import are_many
 
 SELF_PLAY = "self-play"
-STRETCHES = ("first third", "middle third", "last third")  # of the loop
+STRETCHES = ("first third", "middle third", "last third")  # These are parts of the loop.
 _MOST_NAMED = 4
-_FEWEST_LANDINGS = 0.01  # by one player in one game
+_FEWEST_LANDINGS = 0.01  # A place counts as reached if one player lands there more often in a game.
 
 
 def players_label(rules: Rules) -> str:
@@ -30,7 +30,7 @@ def players_label(rules: Rules) -> str:
 
 
 def other_player_setups(rules: Rules) -> dict[str, Rules]:
-    """The same rules for two players, for four and for teams, by name."""
+    """Return the same rules for two players, for four and for teams, by name, without `rules` itself."""
     setups = (
         rules.replace(players=count, teams=teams) for count, teams in ((2, False), (4, False), (4, True))
     )
@@ -57,13 +57,13 @@ def why_no_entering(rules: Rules) -> str:
 
 
 def shelters(rules: Rules) -> list[str]:
-    """Where a piece on the loop is safe."""
+    """Name the ways in which a piece on the loop can be safe."""
     exists = {"on a safe square": Geometry.of(rules).safe_squares, "in a pair": rules.pairs != "exposed"}
     return [shelter for shelter, does in exists.items() if does]
 
 
 def places_safe_until_full(rules: Rules) -> list[int]:
-    """The rivals' safe starts, under barriers: a piece that comes out onto its full start captures there."""
+    """List the rivals' safe starts under barriers, where a piece that comes out onto a full start captures."""
     geometry = Geometry.of(rules)
     if rules.pairs != "barriers":
         return []
@@ -80,7 +80,7 @@ def row(table: pd.DataFrame, **keys: object) -> Row | None:
 
 
 def match_rate(tables: Tables, match: str) -> Row:
-    """The win rate of the first entry, which holds one side. The bounds allow for games with no winner."""
+    """Give the win rate of the first entry, which holds one side. Its bounds allow for undecided games."""
     standing, stats = rows(tables["standings"], match=match)[0], rows(tables["stats"], match=match)[0]
     return wins_of_one_side(standing, stats).rate().named("win_rate")
 
@@ -95,7 +95,7 @@ def self_play_stats(tables: Tables) -> pd.DataFrame:
 
 
 def with_intervals(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    """The rows that rest on enough games to have an interval."""
+    """Keep the rows that rest on enough games to have an interval."""
     return table[table[f"{name}_low"].notna()]
 
 
@@ -119,25 +119,25 @@ def span(risks: "pd.Series[float]") -> str:
 
 
 def runs_of(distances: Iterable[int]) -> str:
-    """Such as "1 to 5 or 7"."""
+    """Write distances as runs, such as "1 to 5 or 7"."""
     runs = [[each for _, each in run] for _, run in groupby(enumerate(distances), lambda at: at[1] - at[0])]
     return " or ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def reached_places(tables: Tables) -> list[int]:
-    """The places on which a player lands more than once in 100 games."""
+    """List the places on which a player lands more than once in 100 games."""
     squares = tables["squares"]
     return list(squares["progress"][squares["landings"] > _FEWEST_LANDINGS])
 
 
 def worth_where_reached(tables: Tables) -> pd.DataFrame:
-    """The evaluator has met next to no piece on any other place, and no reader will."""
+    """Leave out the places that pieces hardly reach, since the evaluator has met next to no piece there."""
     pieces = with_intervals(tables["piece_worth"], "gain")
     return pieces[pieces["progress"].isin(reached_places(tables))]
 
 
 def has_teamwork(rules: Rules, tables: Tables) -> bool:
-    """Its figures are for a piece halfway round."""
+    """The figures on teamwork are for a piece halfway round, so pieces must get that far."""
     is_reached = (Geometry.of(rules).turn_off + 1) // 2 in reached_places(tables)
     return is_reached and "teamwork" in tables and not with_intervals(tables["teamwork"], "gain").empty
 
@@ -153,12 +153,12 @@ def by_sign(figures: Row | None, gains: str, loses: str, unsure: str) -> str:
 
 
 def above(one: Row | None, other: Row | None, name: str = "gain") -> bool:
-    """Whether the intervals are apart, which holds under any correlation."""
+    """Say whether one interval lies wholly above the other, a test that holds under any correlation."""
     return bool(one and other and one[f"{name}_low"] > other[f"{name}_high"])
 
 
 def highest(table: pd.DataFrame, name: str) -> list[Row]:
-    """The highest row and those that cannot be told from it; none if that makes many, or all."""
+    """Return the highest row and those that cannot be told from it, or none if that makes many or all."""
     ranked = sorted(rows(with_intervals(table, name)), key=lambda each: -each[name])
     leaders = [each for each in ranked if not above(ranked[0], each, name)]
     return leaders if len(leaders) <= min(_MOST_NAMED, len(ranked) - 1) else []

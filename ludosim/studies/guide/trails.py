@@ -15,7 +15,7 @@ from ludosim.features.move_list import MoveList
 from ludosim.rules.board import CORNERS, START, YARD
 
 Array = NDArray[Any]
-ByPiece = NDArray[np.int16]  # by game, corner and piece
+ByPiece = NDArray[np.int16]  # The axes are game, corner and piece.
 
 _LANDING = np.dtype(
     (np.record, [("game", np.int64), ("piece", np.int64), ("life", np.int16), ("target", np.uint8)]),
@@ -137,7 +137,7 @@ def _follow_moves(
             gone, back_to = _sent_back(own, after[row], corner)
             for piece in range(PIECES):
                 if gone >> piece & 1:
-                    if corner != flag(before[row]["flags"], MOVER):  # or else a finished seat has left
+                    if corner != flag(before[row]["flags"], MOVER):  # Or else a finished seat has left.
                         captures[count].game, captures[count].progress = games[row], own[piece]
                         lives[games[row], corner, piece] += 1
                         count += 1

@@ -27,10 +27,10 @@ from ludosim.studies.guide.text import as_searcher
 from ludosim.studies.guide.trails import Array
 from ludosim.studies.guide.worth import WhatIf, add_captures
 
-MOST_WATCHED = 100_000  # these games are not saved
-_BATCH_GAMES = 2048  # with one die. Each batch has dice of its own, so the tables depend on this
+MOST_WATCHED = 100_000  # The watched games are not saved, so there is a limit to them.
+_BATCH_GAMES = 2048  # This is for one die. Each batch has dice of its own, so the tables depend on its size.
 
-LEAD_STEP, MOST_LEAD = 20, 100  # in squares
+LEAD_STEP, MOST_LEAD = 20, 100  # Leads are counted in squares.
 
 
 class _Batch(NamedTuple):
@@ -101,7 +101,8 @@ def add_squares(means: GameMeans, play: SelfPlay) -> None:
     for column, (game, progress) in (("landings", (games, targets)), ("captures", play.trails.captures())):
         counts = np.bincount(game * len(places) + progress - START, minlength=len(every_game))
         means.add("squares", column, every_game, counts / play.rules.players, progress=every_place)
-    known = got_home | sent_back | play.win_shares[games].any(axis=1)  # a piece still travelling is not home
+    # Once a game is won, a piece that is still travelling has failed to get home.
+    known = got_home | sent_back | play.win_shares[games].any(axis=1)
     means.add("squares", "home_rate", games[known], got_home[known], progress=targets[known].astype(int))
 
 

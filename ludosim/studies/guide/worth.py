@@ -20,10 +20,10 @@ from ludosim.studies.guide.self_play import SelfPlay, pieces_of
 from ludosim.studies.guide.text import STRETCHES
 from ludosim.studies.guide.trails import Array, joined_records
 
-_BAND = 6  # squares: those just beyond a throw, and then those that count as far
+_BAND = 6  # So many squares count as just beyond a throw, and so many after them as far.
 _POSITIONS_PER_GAME = 3
 
-_ROUNDS_AFTER_A_CAPTURE = 2  # with none played, the evaluator overrates a Parchís capture by a tenth
+_ROUNDS_AFTER_A_CAPTURE = 2  # With none played, the evaluator overrates a Parchís capture by a tenth.
 
 
 def far_squares(rules: Rules) -> range:
@@ -47,7 +47,7 @@ def _zones(rules: Rules, ahead: Array) -> Array:
 
 
 class WhatIf:
-    """Changes positions and judges them. Arrays go by position, and a piece is a column of `_pieces`."""
+    """This changes positions and judges them. Arrays go by position, and a piece is a column of `_pieces`."""
 
     def __init__(self, play: SelfPlay) -> None:
         self._play, self._rules, self._geometry = play, play.rules, Geometry.of(play.rules)
@@ -71,14 +71,14 @@ class WhatIf:
     def add_pieces(self, means: GameMeans) -> None:
         """Compare a piece on each place with the same piece on the rearmost place."""
         home, homes, rules = self._board.home, self._geometry.homes, self._rules
-        is_home = np.isin(self._pieces, [*homes, home])  # the padding lies at home under any rules
+        is_home = np.isin(self._pieces, [*homes, home])  # The padding lies at home under any rules.
         piece, found = self._draw(self._own & ~is_home)
         if rules.capture_to_unlock:
             found &= flag(self._positions["flags"], UNLOCKED, self._subject) == 1
         at_home = (self._own & is_home).sum(axis=1) - (PIECES - rules.pieces)
         further = range(self._rearmost_place + 1, self._geometry.home_cell)
         places = [place for place in further if place not in homes]
-        if pieces_needed(rules) > 1:  # the piece must not win the game by getting home
+        if pieces_needed(rules) > 1:  # The piece must not win the game by getting home.
             found &= at_home + 1 < pieces_needed(rules)
             places += homes
         at_the_rear = self._chances((piece, self._rearmost_place))
@@ -131,8 +131,9 @@ class WhatIf:
         for row, offset in enumerate(offsets):
             place = (level + offset).clip(START, board.turn_off)
             kept = has_piece & has_rival & (place == level + offset) & (level <= board.turn_off)
-            kept &= self._pieces[self._rows, rival] + offset <= board.turn_off  # the rival passes that way
-            if board.loop + offset < far_away[0]:  # on a short loop, so far behind can also be just ahead
+            # The rival must pass that way.
+            kept &= self._pieces[self._rows, rival] + offset <= board.turn_off
+            if board.loop + offset < far_away[0]:  # On a short loop, so far behind can also be just ahead.
                 kept &= self._pieces[self._rows, rival] + board.loop + offset > board.turn_off
             tried[row] = kept & self._is_free(place, piece) & ~self._is_safe[place]
             with_rival.append(self._changed((piece, place))[tried[row]])

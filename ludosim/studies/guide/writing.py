@@ -49,7 +49,7 @@ def write_guide(folder: Path, manifest: Manifest, tables: Tables, warnings: list
 
 
 class _Pictures(dict[str, bytes]):
-    """Pictures by their paths in the folder. Each method returns the path of the one that it adds."""
+    """This holds pictures by their paths in the folder. Each method returns the path of the one it adds."""
 
     def plot(self, name: str, draw: Callable[[], Figure]) -> Markup:
         """A plot that both pages show is drawn only once."""
@@ -65,8 +65,8 @@ class _Pictures(dict[str, bytes]):
 
 
 def _page(source: str, pictures: _Pictures) -> str:
-    body = MarkdownIt("js-default").render(source)  # it has tables, and passes no HTML through
-    body = re.sub(r"(?<=\d) to (?=\S+\d\))", "&nbsp;to&nbsp;", body)  # an interval stays on one line
+    body = MarkdownIt("js-default").render(source)  # This preset has tables, and passes no HTML through.
+    body = re.sub(r"(?<=\d) to (?=\S+\d\))", "&nbsp;to&nbsp;", body)  # An interval stays on one line.
     body = re.sub(r'(?<=<a href=")(guide|appendix)\.md', r"\1.html", body)
     for path, content in pictures.items():
         media = "image/svg+xml" if path.endswith(".svg") else "image/png"
@@ -104,5 +104,5 @@ def _facts(rules: Rules, manifest: Manifest, tables: Tables) -> dict[str, Any]:
 
 
 def _as_plain_text(value: object) -> str:
-    """Claims are users' text. What macros give is already Markdown."""
+    """Escape every value, since claims are users' text. What a macro gives is already Markdown."""
     return value if isinstance(value, Markup) else in_markdown(str(value))

@@ -85,7 +85,7 @@ def handicap(options: HandicapOptions) -> HandicapResult:
 
 
 def _figures(results: Mapping[Key, MatchResult]) -> dict[str, Any]:
-    """The one row of the table `handicap`. Without a handicap, `start` and `given_to` are empty."""
+    """Make the one row of the table `handicap`. Without a handicap, `start` and `given_to` are empty."""
     unaided = results[UNAIDED]
     strong, weak = (entry.label for entry in unaided._fixture.lineup.entries)
     before, even = strong_wins(unaided, TAIL), Sides.of(unaided.rules).even_rate
@@ -109,7 +109,7 @@ def _figures(results: Mapping[Key, MatchResult]) -> dict[str, Any]:
 
 
 def _is_clearly_nearer(rate: Estimate, other: Estimate, even: float) -> bool:
-    """By more than the 95% margin of the difference of two rates from separate games."""
+    """Say whether `rate` is nearer to even than `other`, by more than the 95% margin of their difference."""
     margin = math.hypot(rate.high - rate.low, other.high - other.low) / 2
     return abs(other.value - even) - abs(rate.value - even) > margin
 

@@ -30,16 +30,16 @@ from ludosim.studies.handicap.options import HandicapOptions
 UNAIDED, CONFIRMING = Key("no handicap", "none"), "confirming"
 
 _GAMES_BY_DICE = {1: 20_000, 2: 4_000, 3: 2_000}
-# In each round: a candidate's share of the games that confirm the choice, and how many candidates go on.
+# Each round gives a candidate this share of the confirming games, and lets so many candidates go on.
 _ROUNDS = ((1 / 100, 48), (1 / 25, 12), (1 / 5, 4), (1, 1))
 _FEWEST_GAMES = 20
 _PRICE_OF_COMPLEXITY = 0.005  # A head start must be so much nearer to even, for each thing to remember.
 
 
 class HeadStart(NamedTuple):
-    home: int = 0  # pieces
-    out: int = 0  # pieces on the start square, beyond those that the rules put there
-    square: int = 0  # of one further piece, if any
+    home: int = 0  # So many pieces begin at home.
+    out: int = 0  # These are on the start square, beyond those that the rules put there.
+    square: int = 0  # One further piece stands here, unless this is 0.
 
     @property
     def complexity(self) -> int:
@@ -47,13 +47,13 @@ class HeadStart(NamedTuple):
         return bool(self.home) + bool(self.out) + 2 * bool(self.square)
 
     def pieces(self, rules: Rules) -> list[int]:
-        """Those that it places come from the yard first."""
-        homes = list(Geometry.of(rules).homes)[::-1] * rules.pieces  # a goal is filled from its end
+        """Return one seat's places. The pieces that the head start moves come from the yard first."""
+        homes = list(Geometry.of(rules).homes)[::-1] * rules.pieces  # A goal is filled from its end.
         placed = homes[: self.home] + ([self.square] if self.square else [])
         return [*placed, *[START] * (rules.start_out + self.out), *[YARD] * rules.pieces][: rules.pieces]
 
     def state(self, rules: Rules, seats: Collection[int]) -> State:
-        """The first of those seats throws first."""
+        """Give the head start to each of `seats`, of which the first throws first."""
         pieces = [(self if seat in seats else HeadStart()).pieces(rules) for seat in range(rules.players)]
         unlocked = [seat in seats and self._opens_the_lane(rules) for seat in range(rules.players)]
         return State.of(
@@ -75,7 +75,7 @@ class HeadStart(NamedTuple):
 
 
 def head_starts(rules: Rules, seats: Collection[int]) -> Iterator[tuple[HeadStart, State]]:
-    """All that the rules allow, the simplest first."""
+    """Yield every head start that the rules allow, the simplest first."""
     geometry, homes = Geometry.of(rules), range(pieces_needed(rules))
     squares = [place for place in range(START + 1, geometry.home_cell) if place not in geometry.homes]
     every = [HeadStart(home, out) for home, out in product(homes, range(rules.pieces + 1))]

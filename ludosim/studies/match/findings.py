@@ -32,7 +32,7 @@ _POINTS = "percentage points"
 
 
 def match_findings(tables: Tables) -> list[Findings]:
-    """For each line-up: who is ahead, how long games last, and what throwing first is worth."""
+    """Say of each line-up who is ahead, how long games last, and what throwing first is worth."""
     bounds, lineups = joint_bounds(tables), list(dict.fromkeys(tables["stats"]["match"]))
     found = []
     for lineup in lineups[:MOST_LINEUPS]:
@@ -46,7 +46,7 @@ def match_findings(tables: Tables) -> list[Findings]:
             _who_is_ahead(entries),
             _shared_first(lengths),
             _length(lengths),
-            "" if start else _first_player(first_player),  # the start says who throws first
+            "" if start else _first_player(first_player),  # The start says who throws first.
         ]
         found.append(Findings(lineup if len(lineups) > 1 else "", list(filter(None, sentences))))
     if left := len(lineups[MOST_LINEUPS:]):
@@ -77,7 +77,7 @@ def _adjustment(tables: Tables) -> str:
 
 
 def _swept_options(entries: pd.DataFrame) -> dict[str, list[str]]:
-    """The swept columns that are options of an agent, by its label."""
+    """List the swept columns that are options of an agent, by that agent's label."""
     labels, options = list(entries["agent"].unique()), dict[str, list[str]]()
     for column in (column for column in swept_columns(entries) if entries[column].nunique() > 1):
         for label in agents_swept_by(column, labels):
@@ -86,7 +86,7 @@ def _swept_options(entries: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def _swept_agents(entries: pd.DataFrame) -> Iterator[str]:
-    """What each agent's swept options did to it, among variants that are otherwise alike."""
+    """Say what each agent's swept options did to it, among variants that are otherwise alike."""
     for label, columns in list(_swept_options(entries).items())[:_MOST_NAMED]:
         own, who = entries[(entries["agent"] == label) & entries["win_rate"].notna()], quoted(label)
         settings = without_in_labels(own, columns)["variant"]
@@ -101,7 +101,7 @@ def _swept_agents(entries: pd.DataFrame) -> Iterator[str]:
 
 
 def _best_variants(own: pd.DataFrame, who: str) -> str:
-    """A sentence on the variants in which the agent is not surely worse than in another."""
+    """Name the variants in which the agent is not surely worse than in another."""
     best = own[own["high"] >= own["low"].max()]
     if len(best) == len(own):
         return ""
@@ -120,7 +120,7 @@ def _shared_first(stats: pd.DataFrame) -> str:
 def _who_is_ahead(entries: pd.DataFrame) -> str:
     if entries["win_rate"].isna().all():
         return "No game had a winner, so nothing can be said of who is ahead."
-    entries = entries[entries.duplicated("variant", keep=False)]  # self-play has no rival
+    entries = entries[entries.duplicated("variant", keep=False)]  # Self-play has no rival.
     if entries.empty:
         return ""
     # Whoever is not surely behind anyone may be the best. A lone contender is surely ahead of all.
@@ -240,7 +240,7 @@ def _rate_changes(table: pd.DataFrame, who: str) -> str:
 
 
 def _changes(table: pd.DataFrame, subject: str, words: tuple[str, str], as_text: Callable[[Row], str]) -> str:
-    """Which variants surely differ from the first; or else any two that differ from each other."""
+    """Say which variants surely differ from the first, or else name two that differ from each other."""
 
     def label(row: Any) -> str:
         return f"{quoted(row['variant'])} ({as_text(row)})"
@@ -269,7 +269,7 @@ def _named(names: Any, most: int = _MOST_NAMED) -> str:
 
 
 def _which(some: Any, variants: "pd.Series[str]") -> str:
-    """Some of the variants, counted and named. Of many, it may be shorter to name the rest."""
+    """Count and name some of the variants. Where they are many, the rest may be named instead."""
     rest = variants[~variants.isin(some)]
     if rest.empty:
         return "both variants" if len(variants) == 2 else f"all {len(variants):,} variants"
@@ -303,7 +303,7 @@ def _even(row: Row) -> str:
 
 
 def _decimals(difference: float) -> int:
-    """Enough decimals of a percentage to show this difference."""
+    """Count the decimals that a percentage needs to show this difference."""
     return min(max(1, -math.floor(math.log10(100 * abs(difference) or 1))), 4)
 
 

@@ -47,14 +47,14 @@ def joint_bounds(tables: Tables) -> JointBounds:
 
 
 def with_luck_taken_out(standings: pd.DataFrame) -> pd.DataFrame:
-    """The adjusted win rates, if there are any, in place of the plain ones."""
+    """Put the luck-adjusted win rates, if there are any, in place of the plain ones."""
     if ADJUSTED not in standings:
         return standings
     return standings.assign(**{f"win_rate{end}": standings[ADJUSTED + end] for end in ("", "_low", "_high")})
 
 
 def has_sound_adjustment(tables: Tables) -> bool:
-    """Whether luck-adjusted rates can be compared. Their bounds need many games, each with a winner."""
+    """Luck-adjusted rates can be compared only with many games, each with a winner."""
     stats = tables["stats"]
     is_enough = stats["games"].min() >= FEWEST_ADJUSTED_GAMES and not stats["no_winner"].any()
     return ADJUSTED in tables["standings"] and bool(is_enough)
@@ -66,7 +66,7 @@ def _adjusted_edges(table: pd.DataFrame, tail: float) -> pd.DataFrame:
 
 
 def _widened(table: pd.DataFrame, name: str, tail: float) -> "tuple[pd.Series[float], pd.Series[float]]":
-    """Student's bounds for that tail, from those of a 95% interval."""
+    """Widen a 95% interval to Student's bounds for that tail."""
     mean, freedom = table[name], table["games"].to_numpy(float) - 1
     widening = stdtrit(freedom, 1 - tail) / stdtrit(freedom, 1 - TAIL)
     low, high = (mean + (table[f"{name}_{end}"] - mean) * widening for end in ("low", "high"))

@@ -45,7 +45,7 @@ def lineup_matches(
 
 
 def _start_position(options: MatchKeys, name: str, lineup: LineupOptions) -> str | None:
-    """Its notation without the rules, since each variant has its own."""
+    """Return the start's notation without its rules, since each variant has its own."""
     start = options.start if lineup.start is None else lineup.start
     if start is None:
         return None

@@ -60,7 +60,7 @@ class MatchKeys(StudyOptions):
     start: Start = None
 
     def base_table(self) -> dict[str, Any]:
-        """Without [rules], these are the rules that a start names."""
+        """A config without [rules] takes the rules that a start names."""
         from ludosim.game.notation import split_notation
 
         starts = [] if self.rules else [self.start, *(each.start for each in self.matches)]

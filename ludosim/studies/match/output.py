@@ -18,7 +18,7 @@ def parts(tables: Tables) -> Iterator[Part]:
     standings, stats, by_order = tables["standings"], tables["stats"], tables["by_order"]
     lineups = stats["match"].unique()
     yield Heading(str(lineups[0]) if len(lineups) == 1 else counted(len(lineups), "line-up"))
-    if 1 < len(lineups) <= MOST_LINEUPS:  # a terminal has no room for a column of line-ups
+    if 1 < len(lineups) <= MOST_LINEUPS:  # A terminal has no room for a column of line-ups.
         for lineup, own in standings.groupby("match", sort=False):
             yield Excerpt(grouped_by_sweep(standings_table(own))._replace(title=str(lineup)))
         yield Detail(grouped_by_sweep(standings_table(standings)))

@@ -41,7 +41,7 @@ _RATED = "rated"
 def skill_matches(
     options: SkillOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
-    """The tournament's matches have the variant "rated". Any other has a player's entry as its variant."""
+    """The ratings' matches have the variant "rated". Every other match has its player as its variant."""
     rules = variants[BASE].rules.replace(play_on=False)
     games = options.games or _GAMES_BY_DICE[rules.dice]
     deeper = {_STRONGEST: "expectimax"} if DEFAULT_DEPTH[rules.dice] > 1 else {}

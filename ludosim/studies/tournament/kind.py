@@ -30,7 +30,8 @@ from ludosim.studies.tournament.options import TournamentOptions
 from ludosim.studies.tournament.output import parts
 from ludosim.studies.tournament.tables import tournament_tables
 
-MAX_AGENTS = {2: 100, 3: 32, 4: 20}  # by the sides in a game: each makes nearly 5,000 line-ups
+# The limits go by the sides in a game, and each makes nearly 5,000 line-ups.
+MAX_AGENTS = {2: 100, 3: 32, 4: 20}
 
 
 def tournament_plan(
@@ -52,7 +53,7 @@ def tournament_plan(
 
 
 def _for_precision(match: Match, precision: float, capped: bool) -> Match:
-    """Whole rounds that are enough for any rate. Line-ups that stopped apart would skew the win matrix."""
+    """Play whole rounds that are enough for any rate. Line-ups that stopped apart would skew the matrix."""
     seatings = len(match.fixture.lineup.seatings)
     games = math.ceil(games_for(precision) / seatings) * seatings
     return match._replace(
@@ -67,9 +68,9 @@ def tournament_matches(
     games: int | None,
     max_rolls: int = DEFAULT_MAX_ROLLS,
 ) -> dict[Key, Match]:
-    """A match for each line-up of each variant. They share a variant's `games`, in whole rounds."""
+    """Plan a match for each line-up of each variant. They share a variant's `games`, in whole rounds."""
     _check_size(len(entries), variants)
-    entries = sorted(entries, key=lambda entry: entry.label)  # the order in which they are named is no input
+    entries = sorted(entries, key=lambda entry: entry.label)  # The order of naming must not matter.
     matches = {}
     for variant, rules in variants.items():
         fixtures: dict[str, Fixture] = {}
@@ -102,7 +103,7 @@ def _check_size(agents: int, variants: Mapping[str, Rules]) -> None:
 
 
 def _agents_by_side(agents: int, sides: int) -> Iterator[list[int]]:
-    """The agent of each side. With too few agents all sit, and take turns to hold the seats left over."""
+    """Yield each line-up's agent by side. Too few agents all sit, and take turns in the seats left over."""
     each, left_over = divmod(sides, agents)
     return (sorted([*range(agents)] * each + [*extra]) for extra in combinations(range(agents), left_over))
 

@@ -25,7 +25,7 @@ from ludosim.stats.intervals import are_many
 
 _PLOTS = "ludosim.studies.tournament.plots"
 _MOST_SENTENCES = 30
-_MATRIX_AGENTS = 12  # more columns do not fit in a terminal
+_MATRIX_AGENTS = 12  # More columns do not fit in a terminal.
 _RATINGS: dict[str, Column] = {
     "Rank": lambda row: "" if math.isnan(row["rating"]) else row["rank"],
     "Rating": lambda row: _whole_points(row["rating"]),
@@ -95,7 +95,7 @@ def _by_variant(tables: Tables) -> dict[str, tuple[list[Row], Pairs]]:
 
 
 def tournament_findings(tables: Tables) -> list[str]:
-    """What the tables show, in plain sentences."""
+    """Say in plain sentences what the tables show."""
     variants, findings = _by_variant(tables), list[str]()
     if len(variants) > 1:
         findings += _across_variants(tables["ratings"], tables["rank_changes"].to_dict("records"))
@@ -184,10 +184,10 @@ def _some(cases: Sequence[str]) -> str:
 
 
 def _whole_points(value: float) -> str:
-    return number(value, 0).replace(",", "")  # as is usual for ratings
+    return number(value, 0).replace(",", "")  # Ratings are written without commas.
 
 
 def _rating_interval(row: Row, name: str) -> str:
     low, high = row[f"{name}_low"], row[f"{name}_high"]
-    decimals = 1 if min(abs(low), abs(high), high - low) < 2 else 0  # so that a near miss of 0 shows
+    decimals = 1 if min(abs(low), abs(high), high - low) < 2 else 0  # A near miss of 0 must show.
     return interval(row, name, decimals).replace(",", "")

@@ -17,17 +17,17 @@ from ludosim.runs.plan import Key
 from ludosim.stats.intervals import Trials
 from ludosim.stats.ratings import Numbers, Ratings, fit_ratings
 
-_FALSE_REVERSAL = 0.05  # the chance that any reversal at all is wrongly called real
+_FALSE_REVERSAL = 0.05  # This is the chance that any reversal at all is wrongly called real.
 
 
 class _RankChange(NamedTuple):
     agent: str
     opponent: str
-    variant: str  # in which the agent is ahead
+    variant: str  # The agent is ahead in this one.
     rating_gap: float
     rating_gap_low: float
     rating_gap_high: float
-    other_variant: str  # in which it is behind
+    other_variant: str  # The agent is behind in this one.
     other_rating_gap: float
     other_rating_gap_low: float
     other_rating_gap_high: float
@@ -42,9 +42,9 @@ class _Scores(NamedTuple):
     games: Numbers
     no_winner: Numbers
     sides: Numbers
-    parts: Numbers  # of wins
-    shared: Numbers  # as in `Trials`
-    shared_by_pair: Numbers  # as `fit_ratings` takes it
+    parts: Numbers  # These are parts of wins.
+    shared: Numbers  # `Trials` defines this.
+    shared_by_pair: Numbers  # `fit_ratings` defines this.
     ratings: Ratings
 
     def in_wins(self, parts: Any) -> float:
@@ -56,7 +56,7 @@ class _Scores(NamedTuple):
 
 
 def tournament_tables(results: Mapping[Key, MatchResult]) -> dict[str, pd.DataFrame]:
-    """The tables `ratings`, `win_matrix` and `rank_changes`. See docs/tasks/benchmark-a-bot.md."""
+    """Make the tables `ratings`, `win_matrix` and `rank_changes`. See docs/tasks/benchmark-a-bot.md."""
     by_variant: dict[str, list[MatchResult]] = {key.variant: [] for key in results}
     for key in sorted(results):
         by_variant[key.variant].append(results[key])
@@ -143,10 +143,10 @@ def _matrix_rows(scores: _Scores) -> Iterator[Row]:
 
 
 def _reversals(scores: Mapping[str, _Scores]) -> Iterator[_RankChange]:
-    """Each pair that is in both orders, with the variant in which each order is surest."""
+    """Find each pair whose order differs between variants, and the variant in which each order is surest."""
     first = next(iter(scores.values()))
     pairs = list(combinations(first.best_first, 2))
-    tail = _FALSE_REVERSAL / (len(pairs) * len(scores))  # Bonferroni's correction
+    tail = _FALSE_REVERSAL / (len(pairs) * len(scores))  # This is Bonferroni's correction.
     for agent, opponent in pairs:
         gaps = {variant: each.ratings.gap(agent, opponent, tail) for variant, each in scores.items()}
         leads = [variant for variant, gap in gaps.items() if gap.value > 0]

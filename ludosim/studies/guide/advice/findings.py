@@ -10,13 +10,13 @@ from ludosim.report.wording import Row, rate_with_interval, with_interval, with_
 
 HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not known yet"
 NEVER_APPLIES = "never applies"
-MARGIN = 0.0025  # a change in win rate of no more than this is no difference
+MARGIN = 0.0025  # A change in win rate of no more than this is no difference.
 
 AGAINST = {"never": "never doing so", "itself": "its own judgement"}
 
 
 def that_came_up(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows of the claims that either player was seen to have a choice about."""
+    """Keep the rows of the claims that either player was seen to have a choice about."""
     seen = table[(table["applies_per_game"] > 0) & (table["verdict"] != NEVER_APPLIES)]
     return table[table["claim"].isin(seen["claim"])]
 
@@ -41,7 +41,7 @@ def advice_method(table: pd.DataFrame) -> str:
 
 
 def advice_findings(table: pd.DataFrame) -> list[Findings]:
-    """The findings on each claim that came up, in the table's order."""
+    """Word the findings on each claim that came up, in the table's order."""
     findings = []
     for _, claim in that_came_up(table).groupby("claim", sort=False):
         rows = {(row["player"], row["against"]): row for row in claim.to_dict("records")}
@@ -54,7 +54,7 @@ def advice_findings(table: pd.DataFrame) -> list[Findings]:
 
 
 def by_merit(table: pd.DataFrame) -> list[tuple[Row, Row]]:
-    """The fallible and the strong player's rows against their own judgement, the best advice first."""
+    """Pair the fallible and the strong player's rows against their own judgement, the best advice first."""
     own = that_came_up(table).query("against == 'itself'")
     fallible, strong = (own[own["player"] == each].to_dict("records") for each in ("fallible", "strong"))
     pairs = [pair for pair in zip(fallible, strong, strict=True) if pair[0]["verdict"] != NEVER_APPLIES]

@@ -22,7 +22,7 @@ _ANY_OTHER = "advances a piece in the open"
 class Decisions(NamedTuple):
     positions: PackedPositions
     games: Numbers
-    slots: NDArray[np.uint8]  # that were played
+    slots: NDArray[np.uint8]  # These are the slots that were played.
 
 
 def watch(fixture: Fixture, games: int) -> Decisions:
@@ -57,7 +57,7 @@ class HabitCounts(NamedTuple):
     decisions: Numbers
     applied: Numbers
     followed: Numbers
-    exceptions: dict[str, float]  # the commonest kinds of move that broke the habit, with their shares
+    exceptions: dict[str, float]  # These are the commonest kinds of move that broke the habit, with shares.
 
 
 class Observer:

@@ -30,8 +30,8 @@ from ludosim.runs.config.variants import BASE
 from ludosim.runs.plan import Key
 from ludosim.studies.guide.advice.observation import watch
 
-DEFAULT_GAMES = 30_000  # for each match
-PREFIX = "advice: "  # of these matches' names
+DEFAULT_GAMES = 30_000  # Each match has so many.
+PREFIX = "advice: "  # The names of these matches begin so.
 PLAYERS: dict[str, dict[str, Any]] = {
     "strong": {"player": "expectimax"},
     "fallible": {"player": "heuristic", "epsilon": 0.25},
@@ -51,7 +51,7 @@ def advice_matches(
     versions: AgentVersions | None = None,
 ) -> dict[Key, Match]:
     """Plan each player left to itself, and always and never following each claim, all on the same dice."""
-    rules = rules.replace(play_on=False)  # only the win counts
+    rules = rules.replace(play_on=False)  # Only the win counts.
     plain = load_entries("habits", versions=versions)[0].agent
     assert isinstance(plain, Habits2)
     trial = habit_fixture(rules, "fallible", plain.replace(**PLAYERS["fallible"]), seed, _TRIAL_ROLLS)

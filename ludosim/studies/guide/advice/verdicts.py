@@ -46,7 +46,8 @@ def advice_table(results: Mapping[Key, MatchResult], cores: int = 1) -> pd.DataF
 
 
 def _rows(results: list[MatchResult], cores: int) -> Iterator[dict[str, Any]]:
-    played: dict[tuple[str, str, bool], MatchResult] = {}  # by player, claim, and whether it is followed
+    # The matches go by player, by claim, and by whether the claim is followed.
+    played: dict[tuple[str, str, bool], MatchResult] = {}
     habits: dict[str, Habit] = {}
     for result in results:
         player, agent = result._fixture.lineup.entries[0]
