@@ -6,13 +6,14 @@ from base64 import b64encode
 from io import BytesIO
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import TypeGuard
 
 import tomli_w
 from markupsafe import Markup
 
 from ludosim.plumbing.storage import write_whole
 from ludosim.report.html import part_as_html, table_as_html
-from ludosim.report.parts import Chart, Findings, Link, Table, in_full
+from ludosim.report.parts import Chart, Findings, Link, SummaryPart, Table, in_full
 from ludosim.report.templating import template
 from ludosim.report.wording import counted
 from ludosim.runs.load import REPORT, Run
@@ -27,7 +28,7 @@ def write_report(run: Run) -> Path:
     if write_files := getattr(run._output, "write_files", None):
         write_files(run)
     title, *parts = in_full(run._output.parts(run.tables))
-    tables = [part for part in parts if isinstance(part, Table) and len(part.rows)]
+    tables = [part for part in parts if isinstance(part, Table) and part.name and len(part.rows)]
     script = template("ludosim.runs", "sort.js").render() if any(each.sortable for each in tables) else ""
     config = {key: value for key, value in manifest.config.items() if value not in ([], {})}
     variants = [counted(stats["variant"].nunique(), "variant")]
@@ -36,7 +37,7 @@ def write_report(run: Run) -> Path:
         facts=[counted(stats["games"].sum(), "game"), *(variants if "variants" in manifest.config else ())],
         links=[part for part in parts if isinstance(part, Link)],
         warnings=run.warnings,
-        words=[Markup(part_as_html(part)) for part in parts if not isinstance(part, Table | Chart | Link)],
+        words=[Markup(part_as_html(part)) for part in parts if _is_among_the_words(part)],
         headed_findings=sum(isinstance(part, Findings) and bool(part.heading) for part in parts),
         charts=[(part, _picture(part)) for part in parts if isinstance(part, Chart)],
         tables=[(table, Markup(table_as_html(table, _MOST_ROWS))) for table in tables],
@@ -51,6 +52,11 @@ def write_report(run: Run) -> Path:
     )
     write_whole(run.folder / REPORT, page.encode())
     return run.folder / REPORT
+
+
+def _is_among_the_words(part: object) -> TypeGuard[SummaryPart]:
+    """A table with no name has no CSV file, and stays beside the words that it explains."""
+    return not part.name if isinstance(part, Table) else not isinstance(part, Chart | Link)
 
 
 def _picture(chart: Chart) -> str:
