@@ -46,7 +46,7 @@ class Played(NamedTuple):
 
 
 def gathered(results: Mapping[Key, MatchResult]) -> list[Played]:
-    """Group the results by variant and player. The plan puts a player's self-play before its other matches."""
+    """Group results by variant and player. The plan puts a player's self-play before its other matches."""
     played: list[Played] = []
     for key, result in results.items():
         if len(result._fixture.lineup.entries) == 1:
@@ -180,7 +180,7 @@ def _as_change_of(found: Difference, row: Difference) -> Estimate:
 
 
 def _disagree(one: Estimate, other: Estimate, threshold: float) -> bool:
-    """Two changes disagree if they are clearly apart, by a size that matters, and lead to other conclusions."""
+    """Changes disagree if they are clearly apart, by a size that matters, and lead to other conclusions."""
     lower, higher = sorted((one, other))
     gap = higher.value - lower.value
     is_clear = gap > math.hypot(higher.value - higher.low, lower.high - lower.value)

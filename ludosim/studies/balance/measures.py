@@ -108,7 +108,7 @@ def edges(result: MatchResult, tail: float) -> Iterator[tuple[str, Estimate]]:
 
 
 def _skill(against_others: Sequence[MatchResult], tail: float) -> Iterator[tuple[str, Estimate]]:
-    """`against_others` is the match against the weak player and then those against the simple ones, if any."""
+    """`against_others` has the match against the weak player, and then any against the simple ones."""
     if against_simple := against_others[1:]:
         yield "skill_edge", skill_edge(against_simple, tail)
     for against_weak in against_others[:1]:

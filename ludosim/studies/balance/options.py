@@ -34,7 +34,7 @@ class Clock(NamedTuple):
     square_seconds: float = 0.5
 
     @classmethod
-    def of(cls, mode: Mapping[str, float]) -> "Clock":
+    def of(cls, mode: Mapping[Any, float]) -> "Clock":
         return cls(*(mode[name] for name in cls._fields))
 
     def __str__(self) -> str:

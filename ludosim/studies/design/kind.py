@@ -29,8 +29,7 @@ def design_tables(results: Mapping[Key, MatchResult], options: DesignOptions) ->
     measured, names = latest_stages(results), [*HEADINGS, *wishes.measures]
     # The finalists share the risk, so that an interval holds for whichever of them comes out best.
     tail = TAIL / sum(each.stage == Stage.FINAL for each in measured.values())
-    designs: list[Row] = []
-    styles, candidates = [], []
+    designs, styles, candidates = (list[Row]() for _ in range(3))
     for stage in reversed(Stage):
         own_tail = tail if stage == Stage.FINAL else TAIL
         modes = {
@@ -55,8 +54,10 @@ def design_tables(results: Mapping[Key, MatchResult], options: DesignOptions) ->
                     "skill_player": each.skill_player(),
                 }
                 designs.append(row | clock._asdict())
-    tables = {"designs": designs, "styles": styles, "candidates": candidates, "wishes": wishes.table()}
-    return finite_tables({name: pd.DataFrame(rows) for name, rows in tables.items()})
+    tables = {"designs": designs, "styles": styles, "candidates": candidates}
+    return finite_tables(
+        {name: pd.DataFrame(rows) for name, rows in tables.items()} | {"wishes": wishes.table()}
+    )
 
 
 def _columns(figures: Figures, names: Iterable[str]) -> dict[str, float]:

@@ -56,7 +56,7 @@ def values_to_try(field: str, given: object) -> list[Any]:
 
 
 class Space:
-    """A space gives out each candidate once. Rules that differ only in fields that do nothing count as one."""
+    """A space gives out each candidate once. Rules that differ only in idle fields count as one."""
 
     def __init__(self, base: Rules, values: Mapping[str, Sequence[Any]], seed: int) -> None:
         self._base, self._values = base, values

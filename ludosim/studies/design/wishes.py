@@ -172,7 +172,7 @@ class Wishes(NamedTuple):
         return [mode for mode, miss in misses.items() if not miss.is_clearly_beyond(min(misses.values()))]
 
     def ranked(self, modes: Mapping[Mode, Figures]) -> list[Mode]:
-        """Rank the modes that fit by merit. Then keep taking the best of those that may be the nearest miss."""
+        """Rank the modes that fit by merit. Then keep taking the best one that may be the nearest miss."""
         misses = {mode: self.miss_with_margin(figures) for mode, figures in modes.items()}
         by_merit = sorted(modes, key=lambda mode: (-self.merit(modes[mode]), misses[mode].size))
         ranked = [mode for mode in by_merit if not misses[mode].size]

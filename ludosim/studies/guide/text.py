@@ -63,7 +63,7 @@ def shelters(rules: Rules) -> list[str]:
 
 
 def places_safe_until_full(rules: Rules) -> list[int]:
-    """List the rivals' safe starts under barriers, where a piece that comes out onto a full start captures."""
+    """List the rivals' safe starts under barriers, where a piece coming out onto a full start captures."""
     geometry = Geometry.of(rules)
     if rules.pairs != "barriers":
         return []

@@ -14,7 +14,6 @@ from ludosim.arena.result import MatchResult
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.options import public_function
 from ludosim.report.parts import Part
-from ludosim.report.wording import Row
 from ludosim.rules.rules import Rules, read_rules
 from ludosim.rules.sides import Sides
 from ludosim.runs.config.variants import BASE, Variant, base_rules
@@ -90,7 +89,9 @@ def _chance(rate: Estimate, sides: Sides) -> dict[str, float]:
     return {name: value if math.isfinite(value) else math.nan for name, value in figures.items()}
 
 
-def _ladder(ratings: pd.DataFrame, against: Mapping[str, MatchResult], sides: Sides) -> Iterator[Row]:
+def _ladder(
+    ratings: pd.DataFrame, against: Mapping[str, MatchResult], sides: Sides
+) -> Iterator[dict[str, Any]]:
     for row in reversed(ratings.to_dict("records")):
         rate = strong_wins(against[row["agent"]], TAIL) if row["agent"] in against else UNDEFINED
         rating = Estimate(row["rating"], row["rating_low"], row["rating_high"]).named("rating")

@@ -123,14 +123,16 @@ class Tournament(StudyResult):
     """What `ludosim.tournament` returns. docs/tasks/benchmark-a-bot.md defines every column.
 
     `ratings` has a row for each agent, best first, with its Elo rating and that rating's 95% interval.
-    `win_matrix` has a row for each agent against each other one.
+    `win_matrix` has a row for each agent against each other one, and `rank_changes` for each pair whose order
+    differs between variants.
     """
 
     ratings: pd.DataFrame
     win_matrix: pd.DataFrame
+    rank_changes: pd.DataFrame
 
     def _own_parts(self) -> Iterable[Part]:
-        return parts({"ratings": self.ratings, "win_matrix": self.win_matrix})
+        return parts(vars(self))
 
 
 @public_function(TournamentOptions)
@@ -144,10 +146,4 @@ def tournament(options: TournamentOptions) -> Tournament:
     played = play_study(options)
     tables = with_swept_columns(tournament_tables(played.results), played.plan.config)
     warn_caller(warnings := played.faults())
-    return Tournament(
-        tables["ratings"],
-        tables["win_matrix"],
-        seed=played.plan.seed,
-        warnings=warnings,
-        folder=played.folder,
-    )
+    return Tournament(**tables, seed=played.plan.seed, warnings=warnings, folder=played.folder)

@@ -15,7 +15,7 @@ from ludosim.arena.match import Match, play_matches
 from ludosim.plumbing.errors import InputError
 from ludosim.stats.intervals import Estimate
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.guide.advice.findings import advice_findings, advice_method, by_merit, never_came_up
+from ludosim.studies.guide.advice.findings import advice_findings, by_merit, never_came_up
 from ludosim.studies.guide.advice.plan import advice_matches, habit_fixture
 from ludosim.studies.guide.advice.verdicts import advice_table, paired_change, verdict
 from ludosim.studies.guide.plots import advice_plot
@@ -130,7 +130,7 @@ def test_words_and_plot_come_from_the_table_as_saved(table):
     findings = advice_findings(saved)
     assert findings == advice_findings(table)
     assert f"{100 * row_of(table, 'always_capture').change:+.2f} points" in findings[1].sentences[0]
-    assert "nan" not in str(findings) + advice_method(saved)
+    assert "nan" not in str(findings)
     (axes,) = advice_plot(saved).axes
     drawn = np.concatenate([bars.lines[0].get_xdata().astype(float) for bars in axes.containers])
     assert np.sort(drawn) == pytest.approx(np.sort(100 * table[table.against == "never"].change), nan_ok=True)

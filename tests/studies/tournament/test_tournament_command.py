@@ -58,6 +58,12 @@ def test_one_agent_is_refused_and_nothing_is_written(ludosim, tmp_path):
     assert "two agents or more" in err
 
 
+def test_the_result_of_a_sweep_says_whether_the_ranking_holds():
+    result = tournament(["fast", "random"], sweep={"players": [2, 4]}, games=400, seed=1, jobs=1)
+    assert result.rank_changes.empty
+    assert "The ranking holds across the 2 variants" in str(result)
+
+
 def test_the_result_shows_in_jupyter_with_names_as_text():
     result = tournament({"<b>$x$": "fast", "other": "random"}, games=200, seed=7, jobs=1)
     ratings, seed = result.ratings, result.seed

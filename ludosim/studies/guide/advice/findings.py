@@ -25,21 +25,6 @@ def never_came_up(table: pd.DataFrame) -> list[str]:
     return list(table.drop(that_came_up(table).index)["advice"].unique())
 
 
-def advice_method(table: pd.DataFrame) -> str:
-    """What a reader must know before the findings."""
-    return (
-        "Each habit was forced on the strong player and on a fallible one. The rivals were simple bots that "
-        "score each move by fixed weights. The fallible player is such a bot too, and like its rivals makes "
-        f"one choice in four at random. The same {table['games'].iloc[0]:,} games were "
-        "played with the habit forbidden, and with the player left to its own judgement. A habit can beat "
-        "its opposite and yet be worse than judgement; on a near-perfect player, it can only tie or hurt. "
-        f"Changes are in points of win rate. Their intervals allow for all {len(table)} comparisons: "
-        f'19 times in 20, every one holds. "No difference" means surely within {100 * MARGIN:g} points '
-        'either way, and "not known yet" needs more games that end. The intervals hold whoever would have '
-        "won any that did not."
-    )
-
-
 def advice_findings(table: pd.DataFrame) -> list[Findings]:
     """Word the findings on each claim that came up, in the table's order."""
     findings = []
