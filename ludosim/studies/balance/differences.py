@@ -38,7 +38,7 @@ class Played(NamedTuple):
         return [(own["unfinished"], own["games"]), *((each["no_winner"], each["games"]) for each in others)]
 
     def loses_to_simpler(self, tail: float) -> bool:
-        """The wins of such a player show its own faults, and not the room for skill."""
+        """A player that loses to a simpler one shows its own faults, and not the room for skill."""
         weak, *simple = self.against_others
         if strong_wins(weak, tail).high < Sides.of(self.self_play.rules).even_rate:
             return True

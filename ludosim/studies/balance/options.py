@@ -27,7 +27,7 @@ _CONFIRM_GAMES = 4_000
 
 
 class Clock(NamedTuple):
-    """The assumed time of each action at a table. In classic, a throw and all that follows take about 5 s."""
+    """These times are assumed. In classic, they come to about five seconds for a throw and its move."""
 
     throw_seconds: float = 2.5
     choice_seconds: float = 2

@@ -33,11 +33,12 @@ _PAIRED_OPENINGS = _OPENINGS | {Verdict.UNDECIDED: "{new} and {old} are not told
 
 
 def parts(tables: "Tables") -> Iterator[Part]:
-    return comparison_parts(tables["comparison"].to_dict("records")[0])
+    row = tables["comparison"].to_dict("records")[0]
+    yield Heading(f"{row['new']} compared with {row['old']}: {row['verdict']}")
+    yield from comparison_parts(row)
 
 
 def comparison_parts(row: Row) -> Iterator[Part]:
-    yield Heading(f"{row['new']} compared with {row['old']}: {row['verdict']}")
     yield row["sentence"]
     yield _comparison_table(row)
     yield f"Rules: {row['rules']}. {row['lineup']}."

@@ -41,7 +41,7 @@ class _Batch(NamedTuple):
 
 
 def watched_tables(matches: Mapping[str, MatchResult], cores: int) -> dict[str, pd.DataFrame]:
-    """By variant, watch as many games as its match has, on dice that come from the match's seed."""
+    """Watch as many games of each variant as its match has, on dice that come from the match's seed."""
     batches = [batch for variant, match in matches.items() for batch in _batches(variant, match)]
     by_variant: dict[str, GameMeans] = defaultdict(GameMeans)
     done, total = 0, sum(batch.games for batch in batches)

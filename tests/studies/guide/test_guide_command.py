@@ -54,8 +54,8 @@ def test_a_guide_is_whole_in_both_forms_and_reproduces(command, tmp_path):
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        ('kind = "guide"\nagents = ["random"]', "takes no agents"),
-        ('kind = "guide"\n[sweep]\nplayers = [2, 3]', "takes no sweep"),
+        ('kind = "guide"\nagents = ["random"]', "agents is for the kind"),
+        ('kind = "guide"\n[sweep]\nplayers = [2, 3]', "sweep is for the kind"),
         ('kind = "guide"\nclaims = "lost.py"', "lost.py"),
         ('agents = ["random"]\nclaims = ["mine.py"]', "claims is for the kind 'guide'"),
     ],
