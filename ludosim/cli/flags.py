@@ -35,7 +35,7 @@ class Flag(NamedTuple):
         return click.Option(
             [*spellings, self.name],
             metavar=option.placeholder or None,
-            is_flag=not option.placeholder,
+            is_flag=None if option.placeholder else True,  # False would make the value optional.
             multiple=option.repeats,
             required=default is MISSING,
             help=self.help(all_spellings),

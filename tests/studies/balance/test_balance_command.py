@@ -71,6 +71,7 @@ def test_a_sweep_with_no_finished_game_claims_nothing(command):
         (["--agent", "random", "--retune"], "cannot fit random"),
         (["--agent", "random"] * 3, "name one"),
         (["--threshold", "-1"], "threshold: must be a number"),
+        (["--games"], "requires an argument"),
     ],
 )
 def test_bad_input_is_refused_before_any_game(command, tmp_path, arguments, words):
