@@ -8,8 +8,8 @@ import numpy as np
 
 from ludosim.agents.contract import Decider, Place, Workers
 from ludosim.agents.first_use import Learnable
+from ludosim.agents.plugins.clock import is_worker
 from ludosim.agents.plugins.user_code import hang_seconds
-from ludosim.agents.plugins.worker import is_worker
 from ludosim.agents.plugins.worker_pool import in_a_worker
 from ludosim.agents.self_play.recipe import recipe_for
 from ludosim.arena.lineup import Lineup

@@ -10,8 +10,8 @@ import numpy as np
 
 from ludosim.agents.contract import Decider, Questions
 from ludosim.agents.loading.entries import Entry
+from ludosim.agents.plugins.clock import Note, Overdue, Reporter, free_note
 from ludosim.agents.plugins.user_code import death_words, fault_words
-from ludosim.agents.plugins.worker import Note, Overdue, Reporter, free_note
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.options import DEFAULT_MAX_ROLLS

@@ -180,6 +180,25 @@ def test_a_batch_that_hangs_names_its_games(faulty, command, monkeypatch, templa
     assert command(*replay_in(report), "--jobs", 1).err == report
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="it needs alarms")
+@pytest.mark.parametrize("hang", ["time.sleep(1000)", "while True: pass"])
+def test_an_object_that_hangs_in_the_callers_process_is_named(new_python, hang):
+    code = f"""
+import time, ludosim
+class Stuck:
+    def choose(self, state, rng):
+        {hang}
+for _ in range(2):
+    try:
+        ludosim.match([Stuck(), "random"], games=2, seed=1)
+    except ludosim.AgentError as error:
+        print(error)
+"""
+    report = new_python(code, LUDOSIM_HANG_SECONDS=0.3)
+    assert report.count("Stuck hung: it gave no answer in 0.3 s") == report.count("--game 0") == 2
+
+
 def test_a_program_must_speak_this_version(faulty, command, tmp_path):
     entry = faulty(PROGRAM, "pass")
     (path,) = tmp_path.glob("*.py")
@@ -248,7 +267,7 @@ def test_one_who_is_always_late_has_random_moves_played():
             self.index = index
 
         def choose(self, state, rng):
-            time.sleep(0.002)
+            time.sleep(5)
             return state.moves[self.index]
 
     rules = Rules(players=2, pieces=2, turn_seconds=0.001)

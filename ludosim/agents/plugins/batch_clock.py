@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Questions
+from ludosim.agents.plugins.clock import in_time
 from ludosim.agents.plugins.python_bot import CLOCK_SEAT, seat_generator
-from ludosim.agents.plugins.worker import in_time
 from ludosim.engine.positions import settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.rules.rules import Rules

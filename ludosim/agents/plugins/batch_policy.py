@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Place, Questions, Workers
 from ludosim.agents.plugins.batch_clock import BatchClock
-from ludosim.agents.plugins.worker import Late
+from ludosim.agents.plugins.clock import Late
 from ludosim.agents.signatures import named_parameters
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules

@@ -12,8 +12,8 @@ from ludosim.agents.evaluator.evaluator import About
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.plugins.batch_clock import BatchClock
 from ludosim.agents.plugins.batch_policy import check_encoding_version, extra_parameters
+from ludosim.agents.plugins.clock import Late
 from ludosim.agents.plugins.user_code import raised
-from ludosim.agents.plugins.worker import Late
 from ludosim.agents.search.search import Evaluates, Search
 from ludosim.engine.batch import PARTNER
 from ludosim.engine.packed import FINISHED, PackedPositions, flag

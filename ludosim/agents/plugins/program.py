@@ -15,11 +15,11 @@ import numpy as np
 from ludosim.agents.contract import Agent, Decider, Fault, Workers
 from ludosim.agents.option_files import OptionFiles
 from ludosim.agents.plugins.child_process import SECONDS_TO_EXIT, ChildProcess
+from ludosim.agents.plugins.clock import Overdue
 from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, move_fields, state_fields
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
 from ludosim.agents.plugins.user_code import hang_seconds
-from ludosim.agents.plugins.worker import Overdue
 from ludosim.agents.spec import COMMAND, AgentSpec
 from ludosim.game.move import Move, Step
 from ludosim.game.state import State

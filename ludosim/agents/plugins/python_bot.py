@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.contract import Agent, Decider, Fault, Place, Questions, Workers
-from ludosim.agents.plugins.worker import Late, in_time
+from ludosim.agents.plugins.clock import Late, in_time
 from ludosim.agents.signatures import signature_of
 from ludosim.engine.batch import MAX_SLOTS
 from ludosim.engine.packed import TURN

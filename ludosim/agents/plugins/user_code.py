@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from ludosim.agents.plugins.worker import Overdue, free_note
+from ludosim.agents.plugins.clock import Overdue, free_note
 from ludosim.plumbing.errors import AgentError, InputError, located
 from ludosim.plumbing.inputs import real_number
 

@@ -1,48 +1,20 @@
-"""A worker process from the inside. It runs the calls that its parent sends, with the users' files in it.
-
-Each thread notes the call to a plug-in that it has in hand, in memory that the parent shares. So the parent
-can keep the clock, and can name the plug-in after the worker has died.
-"""
+"""A worker process from the inside. It runs the calls that its parent sends, with the users' files in it."""
 
 import faulthandler
 import gc
-import itertools
 import mmap
 import os
 import pickle
-import signal
 import sys
 import threading
-import time
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple
 
-R = TypeVar("R")
-Reporter = Callable[[bytes, str | None], str]  # from a note's subject, and how the worker died unless it hung
+from ludosim.agents.plugins.clock import share_notes
 
-MOST_NOTES, NOTE_BYTES = 1024, 64
 RESULT, ERROR, REPORTER = range(3)  # the kinds of message to the parent
-HAS_ALARMS = sys.platform != "win32"
-
-
-class Overdue(BaseException):
-    """Interrupts a call whose time is up. A bot's own `except Exception` must not catch it."""
-
-
-class Late(Exception):
-    """An answer did not come within `turn_seconds`."""
-
-
-class Note:
-    def __init__(self, page: memoryview, number: int) -> None:
-        memory = page[number * NOTE_BYTES :][:NOTE_BYTES]
-        self.deadline = memory[:8].cast("d")  # by the monotonic clock, or 0 between calls
-        self.subject = memory[8:]
-        self.number = number
-        self.reporter: Reporter | None = None
 
 
 class Request(NamedTuple):
@@ -54,68 +26,16 @@ class Request(NamedTuple):
 
 
 kept: dict[bytes, Any] = {}  # what this process has made for each `Kept`
-_notes: list[Note] = []
-_unread_note = Note(memoryview(bytearray(NOTE_BYTES)), 0)
-_note_numbers, _this_thread = itertools.count(), threading.local()
 _replies: IO[bytes]
 _replying = threading.Lock()
-
-
-def is_worker() -> bool:
-    return bool(_notes)
-
-
-def free_note(reporter: Callable[[], Reporter]) -> Note:
-    """The note for this thread's next call. If a bot asks another bot, the note stays with the first."""
-    if not _notes or (note := _own_note()).deadline[0]:
-        return _unread_note
-    if note.reporter is not (wanted := reporter()):
-        note.reporter = wanted
-        _reply(REPORTER, (note.number, wanted))
-    return note
-
-
-def _own_note() -> Note:
-    try:
-        note: Note = _this_thread.note
-    except AttributeError:
-        note = _this_thread.note = _notes[next(_note_numbers) % MOST_NOTES]
-    return note
-
-
-def in_time(seconds: float, call: Callable[[], R]) -> R:
-    """The result of `call`, or else Late. Only in a worker is a late call interrupted."""
-    has_alarm = HAS_ALARMS and is_worker() and threading.current_thread() is threading.main_thread()
-    deadline = time.monotonic() + seconds
-    try:
-        try:
-            if has_alarm:
-                signal.setitimer(signal.ITIMER_REAL, seconds)
-            answer = call()
-        finally:
-            if has_alarm:
-                signal.setitimer(signal.ITIMER_REAL, 0)
-    except (Exception, Overdue):  # numba turns an interrupt into a SystemError
-        if time.monotonic() < deadline:
-            raise
-    if time.monotonic() >= deadline:
-        raise Late
-    return answer
-
-
-def _interrupt_the_plug_in(number: int, frame: object) -> None:
-    if _own_note().deadline[0]:
-        raise Overdue
 
 
 def serve(page_file: str, keyboard: str) -> None:
     """The main function of a worker. It returns when the parent sends None."""
     requests = _take_over_the_streams(keyboard)
     page = mmap.mmap(os.open(page_file, os.O_RDWR | getattr(os, "O_TEMPORARY", 0)), 0)
-    _notes.extend(Note(memoryview(page), number) for number in range(MOST_NOTES))
+    share_notes(memoryview(page), lambda number, reporter: _reply(REPORTER, (number, reporter)))
     faulthandler.enable()
-    if HAS_ALARMS:
-        signal.signal(signal.SIGALRM, _interrupt_the_plug_in)
     gc.disable()  # collecting numba's objects would slow down both the start and the exit
     import_module("ludosim.arena.workers")  # while the parent is still busy with its own imports
     gc.freeze()

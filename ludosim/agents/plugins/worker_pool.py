@@ -23,6 +23,7 @@ from typing import Any, Generic, TypeVar
 
 import cloudpickle  # type: ignore[import-untyped]
 
+from ludosim.agents.plugins import clock
 from ludosim.agents.plugins import worker as inside
 from ludosim.agents.plugins.child_process import ChildProcess
 from ludosim.plumbing.errors import AgentError
@@ -59,9 +60,9 @@ class Worker:
     def start(self) -> ChildProcess:
         with explaining_write_errors("a temporary file"):
             self._page_file = tempfile.NamedTemporaryFile(buffering=0)  # noqa: SIM115 (until it answers)
-            self._page_file.write(bytes(inside.MOST_NOTES * inside.NOTE_BYTES))
+            self._page_file.write(bytes(clock.MOST_NOTES * clock.NOTE_BYTES))
         self._page = memoryview(mmap.mmap(self._page_file.fileno(), 0))
-        self._notes: dict[int, tuple[inside.Note, inside.Reporter]] = {}  # those in use, by number
+        self._notes: dict[int, tuple[clock.Note, clock.Reporter]] = {}  # those in use, by number
         self._path, self._environment = list[str](), dict(os.environ)
         self._changed_variables: dict[str, str | None] = {}
         keyboard = os.ttyname(0) if sys.platform != "win32" and os.isatty(0) else os.devnull
@@ -98,7 +99,7 @@ class Worker:
             process.input.flush()
             while (reply := pickle.load(process.output))[0] == inside.REPORTER:
                 number, reporter = reply[1]
-                self._notes[number] = inside.Note(self._page, number), reporter
+                self._notes[number] = clock.Note(self._page, number), reporter
         except (EOFError, OSError, pickle.UnpicklingError):
             raise self._cause_of_death(process.exit_status()) from None
         self._page_file.close()
@@ -112,7 +113,7 @@ class Worker:
         forgotten, self.forgotten = self.forgotten, []
         return inside.Request(call, folder, path, variables, forgotten)
 
-    def _calls_in_hand(self) -> list[tuple[float, inside.Note, inside.Reporter]]:
+    def _calls_in_hand(self) -> list[tuple[float, clock.Note, clock.Reporter]]:
         """For each call to a plug-in: the seconds since its deadline, its note and its reporter."""
         now, notes = time.monotonic(), list(self._notes.values())
         return [
@@ -125,7 +126,7 @@ class Worker:
         is_cancelled = (cancel := self.cancel) and cancel.is_set()
         if late > _SECONDS_TO_REPORT or is_cancelled or process.exit_status(0) is not None:
             process.kill()
-        elif late > 0 and inside.HAS_ALARMS:
+        elif late > 0 and clock.HAS_ALARMS:
             process.send_signal(signal.SIGALRM)
         if time.monotonic() - self.last_used > _IDLE_SECONDS and self.lease.acquire(blocking=False):
             self.end()
@@ -177,7 +178,7 @@ def taken_worker(threads: int | None = None, cancel: threading.Event | None = No
 
 
 def in_a_worker(function: Callable[..., T], *arguments: object) -> T:
-    if inside.is_worker():
+    if clock.is_worker():
         return function(*arguments)
     with taken_worker() as worker:
         return worker.call(function, *arguments)
