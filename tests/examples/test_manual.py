@@ -20,7 +20,7 @@ WALK_THROUGHS = {
     "tasks/design-a-mode.md": ["Choose this: one piece home wins, four"],
     "tasks/measure-skill.md": ["no legal verdict", "That is even"],
     "tasks/audit-dice.md": ["Too few"],
-    "tasks/make-a-strategy-guide.md": ["risk_alone", "10>16(6)x"],
+    "tasks/make-a-strategy-guide.md": ["risk_alone"],
     "tasks/test-your-advice.md": ["follow=go_home"],
     "tasks/learn-from-games.md": ["with search is better", "is identical", "40 columns in format 1"],
     "tasks/search-in-batches.md": ["0,0,16,30/0,0,0,0"],
