@@ -136,7 +136,7 @@ def test_help_loads_no_heavy_library(new_python):
 import sys
 from ludosim.cli.program import program
 program()(["--help"], standalone_mode=False)
-print("loaded:", *{"numba", "numpy", "pandas", "scipy", "matplotlib"} & set(sys.modules))
+print("loaded:", *{"numba", "numpy", "pandas", "pydantic", "scipy", "matplotlib"} & set(sys.modules))
 """
     assert new_python(code).endswith("loaded:")
 

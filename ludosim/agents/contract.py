@@ -18,7 +18,7 @@ from ludosim.game.move import Step
 from ludosim.game.state import State
 from ludosim.loop.policy import Policy
 from ludosim.plumbing.errors import AgentError
-from ludosim.plumbing.inputs import Model, real_between
+from ludosim.plumbing.models import Model, real_between
 from ludosim.rules.rules import Rules, spelled
 
 VECTOR_CHUNK = 32_768

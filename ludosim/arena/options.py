@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from ludosim.plumbing.inputs import one_of
 from ludosim.plumbing.notices import log
 from ludosim.plumbing.options import Option, Options, Purpose, switch, whole
-from ludosim.rules.rules import Rules, as_rules
 
 if TYPE_CHECKING:
     from ludosim.game.state import State
+    from ludosim.rules.rules import Rules
 
 MAX_GAMES, MAX_SEED = 10**12, 2**63 - 1
 DEFAULT_MAX_ROLLS = 20_000
@@ -19,6 +19,12 @@ AUTO, CPU, GPU = "auto", "cpu", "gpu"
 
 def game_count(meaning: str) -> Option:
     return Option(meaning, "N", whole(1, MAX_GAMES))
+
+
+def checked_rules(given: object) -> "Rules":
+    from ludosim.rules.rules import as_rules  # It imports pydantic, which would double the time of --help.
+
+    return as_rules(given)
 
 
 def as_device(given: object) -> str:
@@ -38,7 +44,9 @@ def given_or_drawn(seed: int | None) -> int:
     return seed
 
 
-RULES = Option("The rules: a preset, perhaps with changes. `ludosim rules` lists them.", "PRESET", as_rules)
+RULES = Option(
+    "The rules: a preset, perhaps with changes. `ludosim rules` lists them.", "PRESET", checked_rules
+)
 SEED = Option("The seed of the dice. Without it, one is drawn and shown.", "N", whole(0, MAX_SEED))
 JOBS = Option("The cores to use, which changes no result. By default, all.", "N", whole(1, 1024))
 MAX_ROLLS = Option("The throws after which a game is unfinished.", "N", whole(1, 1_000_000))
@@ -54,13 +62,14 @@ LINEUP = Option(
     repeats=True,
 )
 
+AnyRules = Annotated["Rules | str", RULES]
 Seed = Annotated[int | None, SEED]
 Jobs = Annotated[int | None, JOBS]
 MaxRolls = Annotated[int, MAX_ROLLS]
 Device = Annotated[str, DEVICE]
 Force = Annotated[bool, switch("Replace a file that exists.")]
 MatchRules = Annotated[
-    Rules | str | None, RULES._replace(meaning=f"{RULES.meaning} By default, those of `start`, or classic.")
+    "Rules | str | None", RULES._replace(meaning=f"{RULES.meaning} By default, those of `start`, or classic.")
 ]
 MatchGames = Annotated[int | None, game_count("The games to play: 100,000, or 2,000 with slow agents.")]
 Rotate = Annotated[bool, switch("Let the agents take turns in the seats.")]

@@ -5,14 +5,17 @@ Every value arrives as text, and the option's own check reads it, so 1e6 and 1_0
 
 from collections.abc import Collection, Mapping
 from dataclasses import MISSING
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import click
 
+from ludosim.arena.options import checked_rules
 from ludosim.plumbing.errors import located
 from ludosim.plumbing.inputs import read_settings
 from ludosim.plumbing.options import Declared, Option, Options, declared, respelled, switch
-from ludosim.rules.rules import Rules, read_rules
+
+if TYPE_CHECKING:
+    from ludosim.rules.rules import Rules
 
 JSON = switch("Print JSON, and nothing else, on standard output.")
 SET = Option("Change a field of the rules.", "FIELD=VALUE", repeats=True)
@@ -80,8 +83,8 @@ def keywords_given(options: type[Options], context: click.Context) -> dict[str, 
     return given
 
 
-def rules_with(preset: str, settings: Collection[str]) -> Rules:
+def rules_with(preset: str, settings: Collection[str]) -> "Rules":
     with located("rules"):
-        base = read_rules(preset)
+        base = checked_rules(preset)
     with located("set"):
         return base.replace(**read_settings(settings))

@@ -5,8 +5,7 @@ import gc
 import sys
 from contextlib import ExitStack
 
-from ludosim.cli.process import explaining_stdout
-from ludosim.cli.stopping import treat_stop_signals_as_ctrl_c
+from ludosim.cli.process import explaining_stdout, treat_stop_signals_as_ctrl_c
 from ludosim.plumbing.errors import AgentError, InputError
 
 EXIT_AGENT_FAILED, EXIT_BAD_INPUT = 1, 2

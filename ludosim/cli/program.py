@@ -26,7 +26,7 @@ from ludosim.cli.commands import (
 )
 from ludosim.cli.flags import flags_of, keywords_given, spellings_in
 from ludosim.cli.output import print_result
-from ludosim.cli.stopping import exiting_when_stopped
+from ludosim.cli.process import exiting_when_stopped
 from ludosim.learn.options import ExportOptions, LadderOptions, SolveOptions, TrainOptions, TuneOptions
 from ludosim.plumbing.options import Options, Purpose, spelling_options
 from ludosim.plumbing.version import VERSION

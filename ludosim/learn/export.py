@@ -38,7 +38,7 @@ from ludosim.plumbing.options import public_function
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import drafted, explaining_write_errors, reserved
 from ludosim.plumbing.version import versions
-from ludosim.report.parts import Part
+from ludosim.report.parts import Part, WhereSaved
 from ludosim.report.result import Result
 from ludosim.report.wording import counted
 
@@ -73,7 +73,7 @@ class Export(Result):
 
     def _parts(self) -> Iterator[Part]:
         yield from self.match._parts()
-        yield f"Wrote {counted(self.rows, 'decision')} to {self.path}"
+        yield WhereSaved(f"Wrote {counted(self.rows, 'decision')} to {self.path}")
 
     def _json(self) -> dict[str, Any]:
         return self.match._json() | {"file": str(self.path), "rows": self.rows, "warnings": self.warnings}

@@ -29,7 +29,8 @@ from ludosim.learn.candidates import (
     warnings_of,
     win_rate_comment,
 )
-from ludosim.learn.options import LadderOptions, made_by
+from ludosim.learn.command_line import made_by
+from ludosim.learn.options import LadderOptions
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.options import public_function

@@ -1,7 +1,6 @@
-"""The options of `tune`, `ladder`, `train`, `solve` and `export`, and the command line that they spell."""
+"""The options of `tune`, `ladder`, `train`, `solve` and `export`."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated, Any
 
 from ludosim.arena.options import (
     LINEUP,
-    RULES,
+    AnyRules,
     Force,
     Jobs,
     MatchGames,
@@ -28,18 +27,13 @@ from ludosim.plumbing.options import (
     PathLike,
     Purpose,
     as_path,
-    declared,
     real,
     switch,
     whole,
 )
-from ludosim.plumbing.shell import shell_line
-from ludosim.plumbing.version import VERSION
-from ludosim.rules.rules import Rules, as_rules, nearest_preset, spelled
 
 TUNED_FILE = "tuned.toml"
 _MAX_TARGETS, _TARGET_DECIMALS = 100, 4
-_NOT_PART_OF_THE_RESULT = ("jobs", "device", "out", "force")
 
 
 def _as_list(given: object) -> list[object]:
@@ -88,7 +82,7 @@ class TuneOptions(PlayOptions):
     against: Annotated[
         Any, Option("An opponent. Several fill the other seats in turn.", "AGENT", repeats=True)
     ] = "heuristic"
-    rules: Annotated[Rules | str, RULES] = "classic"
+    rules: AnyRules = "classic"
     players: Annotated[
         Any, Option("Fit one set of weights to these numbers of players, such as 2,4.", "LIST", _as_list)
     ] = None
@@ -129,7 +123,7 @@ class LadderOptions(PlayOptions):
             "The win rates, such as 0.3,0.5 or 30%,50%, to four decimals.", "LIST", _targets, repeats=True
         ),
     ]
-    rules: Annotated[Rules | str, RULES] = "classic"
+    rules: AnyRules = "classic"
     start: Annotated[
         PathLike | None, Option("The weights to weaken, if not those of heuristic.", "FILE", as_path)
     ] = None
@@ -155,7 +149,7 @@ class TrainOptions(Options):
 
     purpose = Purpose.LEARNING
 
-    rules: Annotated[Rules | str, RULES] = "classic"
+    rules: AnyRules = "classic"
     games: Annotated[int, game_count("The games of self-play.")] = 100_000
     start: Annotated[
         PathLike | None, Option("An evaluator to start from, in place of random weights.", "FILE", as_path)
@@ -188,7 +182,7 @@ class SolveOptions(Options):
         ),
     ] = ()
     _: KW_ONLY
-    rules: Annotated[Rules | str, RULES] = "classic"
+    rules: AnyRules = "classic"
     jobs: Jobs = None
 
 
@@ -208,40 +202,3 @@ class ExportOptions(PlayOptions):
     rotate: Rotate = True
     start: Start = None
     force: Force = False
-
-
-def made_by(command: str, options: TuneOptions | LadderOptions | TrainOptions) -> str:
-    """Return a line for a written file to carry, with the command that makes the file again."""
-    preset, changes = nearest_preset(as_rules(options.rules))
-    opponents = list(_entry_texts(getattr(options, "against", ())))
-    words = ["--rules", preset]
-    words += [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
-    words += [word for text in opponents if text is not None for word in ("--against", text)]
-    for name, each in declared(type(options)).items():
-        if name in ("rules", "against", *_NOT_PART_OF_THE_RESULT):
-            continue
-        value = getattr(options, name)
-        # An evaluator's file always says how long and how fast it was trained.
-        is_always_spelled = command == "train" and name in ("games", "rate")
-        if value != each.default or is_always_spelled:
-            text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
-            words += [f"--{name.replace('_', '-')}", text]
-    maker, arguments = f"Made by ludosim {VERSION}", shell_line(words)
-    if None in opponents:
-        return f"{maker} in Python, against an agent that no command can name: {arguments}"
-    return f"{maker}: ludosim {command} {arguments}"
-
-
-def _entry_texts(agents: object) -> Iterator[str | None]:
-    """Spell each agent as a command takes it. An agent that no command can name gives None."""
-    if isinstance(agents, str | os.PathLike):
-        yield os.fspath(agents)
-    elif isinstance(agents, list | tuple):
-        for agent in agents:
-            yield from _entry_texts(agent)
-    elif isinstance(agents, Mapping):
-        for label, agent in agents.items():
-            can_be_typed = isinstance(agent, str | os.PathLike) and not {":", "="} & set(str(label))
-            yield f"{label}={os.fspath(agent)}" if can_be_typed else None
-    else:
-        yield None

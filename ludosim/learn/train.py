@@ -26,7 +26,8 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.match import plan_match, play_matches
 from ludosim.arena.options import MatchOptions, draw_seed
 from ludosim.learn.candidates import measured_rate
-from ludosim.learn.options import TrainOptions, made_by
+from ludosim.learn.command_line import made_by
+from ludosim.learn.options import TrainOptions
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.interrupts import noting_on_interrupt
 from ludosim.plumbing.notices import log
@@ -41,7 +42,7 @@ from ludosim.plumbing.storage import (
 )
 from ludosim.report.canvas import GREY, WIDTH, Plot
 from ludosim.report.formats import as_csv
-from ludosim.report.parts import Part
+from ludosim.report.parts import Part, WhereSaved
 from ludosim.report.result import Result
 from ludosim.report.wording import percent, rate_with_interval
 from ludosim.rules.rules import as_rules, read_rules
@@ -78,7 +79,9 @@ class TrainingResult(Result):
         last = self.curve.to_dict("records")[-1]
         even = percent(last["even_rate"], 0)
         yield f"Alone it wins {rate_with_interval(last)} against heuristic; {even} is even."
-        yield f"Wrote {self.path} and the learning curve. Name that file as an agent to play with it."
+        yield WhereSaved(
+            f"Wrote {self.path} and the learning curve. Name that file as an agent to play with it."
+        )
 
     def _json(self) -> dict[str, Any]:
         return {"evaluator": str(self.path), "curve": self.curve.to_dict("records"), **self._settings}

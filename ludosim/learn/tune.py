@@ -25,7 +25,8 @@ from ludosim.learn.candidates import (
     warnings_of,
     win_rate_comment,
 )
-from ludosim.learn.options import TUNED_FILE, TuneOptions, made_by
+from ludosim.learn.command_line import made_by
+from ludosim.learn.options import TUNED_FILE, TuneOptions
 from ludosim.loop.policy import WEIGHT_UNITS
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import warn_caller
@@ -33,7 +34,7 @@ from ludosim.plumbing.options import public_function
 from ludosim.plumbing.progress import OnProgress, progress_bar
 from ludosim.plumbing.storage import explaining_write_errors, reserved, write_whole
 from ludosim.plumbing.version import versions
-from ludosim.report.parts import Column, Paragraph, Part, Table
+from ludosim.report.parts import Column, Paragraph, Part, Table, WhereSaved
 from ludosim.report.result import Result
 from ludosim.report.wording import percent, rate_with_interval
 from ludosim.stats.intervals import Estimate
@@ -88,7 +89,7 @@ class TuningResult(Result):
                 "The search found no weights that clearly beat its start, so the file has the starting "
                 "weights. More games can find a smaller gain, and more final games can show one."
             )
-        yield f"Wrote {self.path}"
+        yield WhereSaved(f"Wrote {self.path}")
 
     def _json(self) -> dict[str, Any]:
         return {

@@ -6,7 +6,17 @@ tabulate would not do, since it leaves | unescaped in Markdown, and [ and * at t
 import re
 from collections.abc import Iterable
 
-from ludosim.report.parts import Cells, Findings, Heading, Paragraph, Part, SummaryPart, Table, summary_of
+from ludosim.report.parts import (
+    Cells,
+    Findings,
+    Heading,
+    Paragraph,
+    Part,
+    SummaryPart,
+    Table,
+    WhereSaved,
+    summary_of,
+)
 from ludosim.report.wording import UNPRINTABLE
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&#~$]")
@@ -24,8 +34,12 @@ _OPENING_QUOTE = re.compile(r'(?<![^\s(])"(?=\S)')
 _ROWS_ON_A_PAGE = 36  # LaTeX never breaks a tabular, so the rows of a longer one would run off the paper
 
 
+def _of_a_document(parts: Iterable[Part]) -> list[SummaryPart]:
+    return [part for part in summary_of(parts) if part and not isinstance(part, WhereSaved)]
+
+
 def as_markdown(parts: Iterable[Part]) -> str:
-    return "\n\n".join(_markdown(part) for part in summary_of(parts) if part) + "\n"
+    return "\n\n".join(_markdown(part) for part in _of_a_document(parts)) + "\n"
 
 
 def in_markdown(text: str) -> str:
@@ -54,7 +68,7 @@ def _markdown(part: SummaryPart) -> str:
 
 def as_latex(parts: Iterable[Part]) -> str:
     """Tables need the package booktabs."""
-    return "\n\n".join(_latex(part) for part in summary_of(parts) if part) + "\n"
+    return "\n\n".join(_latex(part) for part in _of_a_document(parts)) + "\n"
 
 
 def _in_latex(text: str) -> str:

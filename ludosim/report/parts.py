@@ -15,6 +15,10 @@ Rows: TypeAlias = "Sequence[Any] | pd.DataFrame"
 Column = str | Callable[[Any], object]  # a key of the rows, or a function of a row
 
 
+class WhereSaved(str):
+    """A line that says where files were written. Markdown and LaTeX go into documents, and leave it out."""
+
+
 class Heading(NamedTuple):
     words: str
 

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import (
-    Model,
     folded,
     is_no,
     one_of,
@@ -16,6 +15,7 @@ from ludosim.plumbing.inputs import (
     split_list,
     whole_number,
 )
+from ludosim.plumbing.models import Model
 from ludosim.rules.board import BOARDS, CORNERS
 from ludosim.rules.fields import Bearing, Need, RuleField, choice, number, switch
 from ludosim.rules.presets import PRESETS

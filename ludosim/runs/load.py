@@ -11,7 +11,7 @@ import pandas as pd
 from ludosim.arena.result_warnings import MatchFigures, result_warnings, seating_warnings
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.options import PathLike, as_path
-from ludosim.report.parts import Part
+from ludosim.report.parts import Part, WhereSaved
 from ludosim.report.result import Result
 from ludosim.report.wording import counted, listed, quoted
 from ludosim.runs.kinds import Output, migration_of, output_of
@@ -107,7 +107,7 @@ class Run(Result):
             yield f"Seed {seed}. Played {games:,} games in {seconds:.1f} s{places}."
         else:
             yield f"Seed {seed}; {counted(self.tables['stats']['games'].sum(), 'game')}."
-        yield f"Written to {folder}; open {folder / REPORT}"
+        yield WhereSaved(f"Written to {folder}; open {folder / REPORT}")
 
     def _json(self) -> dict[str, Any]:
         folder, games, seconds, gpu_games = self._new_play or NewPlay(self.folder, 0, 0, {})

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -9,11 +10,14 @@ from typing import NamedTuple
 from ludosim.agents.builtin.registry import AgentVersions
 from ludosim.agents.loading.entries import Entry, load_entries
 from ludosim.arena.match import Match
+from ludosim.arena.options import MAX_GAMES
 from ludosim.arena.result import MatchResult
 from ludosim.plumbing.notices import log
 from ludosim.runs.config.keys import Config
+from ludosim.stats.intervals import Z
 
 MAX_MATCHES = 50_000
+_PATIENCE = 10  # times the games that should reach a precision, for rules under which many have no winner
 
 
 class Key(NamedTuple):
@@ -50,6 +54,15 @@ class Plan(NamedTuple):
 
 
 def match_seed(seed: int, variant: str, match: str) -> int:
-    """Dice of its own for each match, since the intervals take games to be independent. Fixed for good."""
+    """Give each match its own dice, as the intervals assume. Stored runs depend on this formula."""
     digest = hashlib.sha256(json.dumps([seed, variant, match]).encode()).digest()
     return int.from_bytes(digest[:8]) % 10**12
+
+
+def games_for(precision: float) -> int:
+    """The games with a winner that give any rate this precision. A rate far from a half needs fewer."""
+    return math.ceil((Z / precision) ** 2 / 4) + math.ceil(1 / precision)
+
+
+def most_games(precision: float) -> int:
+    return min(_PATIENCE * games_for(precision), MAX_GAMES)

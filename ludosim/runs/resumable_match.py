@@ -9,11 +9,12 @@ from pathlib import Path
 
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
+from ludosim.arena.result_warnings import widest_margin
 from ludosim.arena.scheduler import Work
+from ludosim.arena.standings import standings, wins_by_order
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, Played, chunks_of
-from ludosim.runs.plan import Key
-from ludosim.runs.precision import games_for, widest_margin
+from ludosim.runs.plan import Key, games_for
 from ludosim.runs.store.chunks import ChunkStore, SavedChunk, Span
 from ludosim.runs.store.rows import RowColumns, RowWriter, game_table
 
@@ -131,7 +132,8 @@ class ResumableMatch(Work):
     def _has_enough_games(self) -> bool:
         if not (self.games and self._match.precision and self._match.stops_early):
             return False
-        return widest_margin(self.fixture, self._tally) <= self._match.precision
+        rows = standings(self.fixture, self._tally), wins_by_order(self.fixture, self._tally)
+        return widest_margin(*rows) <= self._match.precision
 
 
 def _scan_saved_chunks(match: Match, store: ChunkStore) -> tuple[dict[int, int], dict[Span, Path]]:

@@ -13,7 +13,7 @@ from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.interrupts import noting_on_interrupt
 from ludosim.plumbing.notices import log
 from ludosim.plumbing.progress import progress_bar
-from ludosim.report.parts import Part
+from ludosim.report.parts import Part, WhereSaved
 from ludosim.report.result import Result
 from ludosim.runs.config.keys import Config
 from ludosim.runs.kind import plan_experiment
@@ -72,7 +72,7 @@ class StudyResult(Result):
         yield from self._own_parts()
         yield f"Seed {self.seed}."
         if self.folder:
-            yield f"Written to {self.folder}; open {self.folder / 'report.html'}"
+            yield WhereSaved(f"Written to {self.folder}; open {self.folder / 'report.html'}")
 
     def _json(self) -> dict[str, Any]:
         return vars(self) | {"folder": self.folder and str(self.folder)}

@@ -9,7 +9,7 @@ from ludosim.agents.contract import Agent
 from ludosim.analysis.position import analyse
 from ludosim.analysis.replay_page import content_policy, replay_page
 from ludosim.analysis.review import review
-from ludosim.plumbing.inputs import Model, between
+from ludosim.plumbing.models import Model, between
 from ludosim.rules.rules import Rules
 from ludosim.web import views
 from ludosim.web.guards import LOCKED_DOWN, body, guard

@@ -12,7 +12,8 @@ from ludosim.agents.builtin.registry import BUILT_INS
 from ludosim.agents.contract import Agent
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import Model, between, unique_label, unknown
+from ludosim.plumbing.inputs import unique_label, unknown
+from ludosim.plumbing.models import Model, between
 from ludosim.report.wording import UNPRINTABLE
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules

@@ -2,7 +2,7 @@
 
 import signal
 
-from ludosim.cli import stopping
+from ludosim.cli import process
 
 
 def test_a_repeat_is_ignored_only_for_a_moment(monkeypatch):
@@ -10,7 +10,7 @@ def test_a_repeat_is_ignored_only_for_a_moment(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(signal, "getsignal", lambda number: signal.SIG_DFL)
         patch.setattr(signal, "signal", handlers.__setitem__)
-        stopping.treat_stop_signals_as_ctrl_c()
+        process.treat_stop_signals_as_ctrl_c()
 
     def stops_at(seconds):
         clock[0] = seconds
@@ -20,5 +20,5 @@ def test_a_repeat_is_ignored_only_for_a_moment(monkeypatch):
             return True
         return False
 
-    monkeypatch.setattr(stopping.time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(process.time, "monotonic", lambda: clock[0])
     assert list(map(stops_at, (0, 0.1, 5))) == [True, False, True]

@@ -29,7 +29,7 @@ CORRECTED_COLUMNS = {
 each_kind = pytest.mark.parametrize("kind", KEPT_GAMES)
 
 # Rules is replaced before anything else imports it. An edited copy of the source would compile every kernel.
-WITH_A_NEW_RULE = """
+NEW_RULE = """
 import json, pickle
 from pathlib import Path
 import ludosim.rules.rules as module
@@ -41,11 +41,14 @@ class Rules(module.Rules):
 module.Rules = Rules
 module.FIELDS["new_rule"] = Rules.model_fields["new_rule"].metadata[0]
 module._DEFAULTS["new_rule"] = False
-
+"""
+WITH_A_NEW_RULE = f"""{NEW_RULE}
 import ludosim, ludosim.runs.report_page
+from ludosim.agents.plugins import worker_pool
 from ludosim.cli.program import program
 
 assert ludosim.Rules is Rules
+worker_pool._MAIN = worker_pool._MAIN.replace("serve(", {NEW_RULE!r} + "serve(")
 ludosim.runs.report_page.write_report = lambda *_: None
 
 def command(line):

@@ -60,8 +60,8 @@ def test_the_manuals_kind_has_a_command_a_function_keys_and_a_folder(extended, t
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ({"trials": 5}, "trials is for the kind 'design', not 'match'"),
-        ({"kind": "guide", "pace": 3}, "pace is for the kind 'balance' or 'design', not 'guide'"),
+        ({"trials": 5}, "trials is not for the kind 'match', but only for design"),
+        ({"kind": "guide", "pace": 3}, "pace is not for the kind 'guide', but only for balance and design"),
         ({"kind": "design", "Screen-Games": 0}, "^Screen-Games: must be a whole number from 30"),
         ({"kind": "design", "screen_gmes": 5}, "did you mean 'screen_games'"),
         ({"kind": "desing"}, "kind: unknown value 'desing'; did you mean 'design'"),

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from ludosim.agents.contract import BuiltIn
 from ludosim.loop.policy import Policy
-from ludosim.plumbing.inputs import choice
+from ludosim.plumbing.models import choice
 from ludosim.rules.rules import Rules
 
 _LEADING_PIECE = {"progress": 0.1, "steps": 0.001}

@@ -19,7 +19,8 @@ from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.successors import Indices
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import between, with_known_keys
+from ludosim.plumbing.inputs import with_known_keys
+from ludosim.plumbing.models import between
 from ludosim.rules.fields import Bearing
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides

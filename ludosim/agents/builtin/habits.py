@@ -24,7 +24,8 @@ from ludosim.features.move_arrays import Moves, narrowed, records_of
 from ludosim.features.move_list import MoveList, list_moves
 from ludosim.loop.policy import Policy
 from ludosim.plumbing.errors import located
-from ludosim.plumbing.inputs import choice, one_of, split_list
+from ludosim.plumbing.inputs import one_of, split_list
+from ludosim.plumbing.models import choice
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 

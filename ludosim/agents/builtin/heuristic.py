@@ -11,7 +11,8 @@ from ludosim.agents.first_use import MAX_LEARNING, learned
 from ludosim.agents.fitting.recipe import Fitting, fitting_for
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.loop.policy import Policy
-from ludosim.plumbing.inputs import between, with_known_keys
+from ludosim.plumbing.inputs import with_known_keys
+from ludosim.plumbing.models import between
 from ludosim.rules.rules import Rules
 
 

@@ -25,7 +25,8 @@ from ludosim.loop.games import MAX_PLAYOUT_ROLLS, Numbers, deal_playouts, playou
 from ludosim.loop.policy import Policy, compiled_policies
 from ludosim.loop.scored_slots import scored_slots
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import between, one_of
+from ludosim.plumbing.inputs import one_of
+from ludosim.plumbing.models import between
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 

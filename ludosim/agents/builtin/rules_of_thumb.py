@@ -13,7 +13,8 @@ from ludosim.features.merits import CompiledMerits, Merit, Slots, compiled_merit
 from ludosim.features.move_features import Feature
 from ludosim.features.threats import NEAR
 from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import between, one_of
+from ludosim.plumbing.inputs import one_of
+from ludosim.plumbing.models import between
 from ludosim.rules.rules import FACES, MAX_DICE, Rules
 
 MOST_RULES = 6

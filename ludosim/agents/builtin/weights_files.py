@@ -11,14 +11,8 @@ from ludosim.agents.first_use import as_learned
 from ludosim.features.move_features import FEATURE_NAMES, idle_features
 from ludosim.loop.policy import MAX_WEIGHT
 from ludosim.plumbing.errors import InputError, located
-from ludosim.plumbing.inputs import (
-    Model,
-    format_version,
-    read_toml,
-    real_between,
-    real_number,
-    with_known_keys,
-)
+from ludosim.plumbing.inputs import read_toml, real_number, with_known_keys
+from ludosim.plumbing.models import Model, format_version, real_between
 from ludosim.rules.rules import Rules, pieces_needed
 
 WEIGHTS_FORMAT = 1

@@ -8,15 +8,8 @@ from pydantic import Field
 from ludosim.agents.builtin.expectimax import MAX_DEPTH, Expectimax
 from ludosim.agents.spec import AgentSpec
 from ludosim.plumbing.errors import located
-from ludosim.plumbing.inputs import (
-    Model,
-    between,
-    choice,
-    folded,
-    format_version,
-    real_between,
-    with_known_keys,
-)
+from ludosim.plumbing.inputs import folded, with_known_keys
+from ludosim.plumbing.models import Model, between, choice, format_version, real_between
 from ludosim.plumbing.storage import file_hash
 from ludosim.rules.rules import Rules
 

@@ -1,7 +1,7 @@
 """`ludosim analyse`."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import ludosim
 from ludosim.analysis.options import AnalyseOptions
@@ -11,7 +11,9 @@ from ludosim.cli.output import print_result, print_warnings
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import split_list, whole_number
 from ludosim.plumbing.options import Option, switch
-from ludosim.rules.rules import Rules
+
+if TYPE_CHECKING:
+    from ludosim.rules.rules import Rules
 
 
 def _faces(text: str) -> tuple[int, ...]:
@@ -27,7 +29,7 @@ class AnalyseFlags(AnalyseOptions):
         tuple[int, ...] | None,
         Option("Throw this first: 6, or 3,5.", "FACES", _faces, flags=("--throw", "--roll", "--dice")),
     ] = None
-    rules: Annotated[Rules | None, RULES._replace(meaning="The rules, if the position names none.")] = None
+    rules: Annotated["Rules | None", RULES._replace(meaning="The rules, if the position names none.")] = None
     board: Annotated[bool, switch("Draw the board too.")] = False
     json: Json = False
 

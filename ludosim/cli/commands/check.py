@@ -12,10 +12,10 @@ from ludosim.plumbing.options import Option, Options, Purpose, whole
 from ludosim.plumbing.version import versions
 from ludosim.report.parts import Table
 from ludosim.rules.presets import PRESETS
-from ludosim.rules.rules import Rules
 
 if TYPE_CHECKING:
     from ludosim.arena.check import Check
+    from ludosim.rules.rules import Rules
 
 
 @dataclass
@@ -75,7 +75,7 @@ def _failed(checks: list["Check"]) -> list["Check"]:
     return [each for each in checks if each.result == "failed"]
 
 
-def _presets_that_take(settings: Sequence[str]) -> list[Rules]:
+def _presets_that_take(settings: Sequence[str]) -> list["Rules"]:
     variants, refusals = [], {}
     for name in PRESETS:
         try:

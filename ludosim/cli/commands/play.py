@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Annotated
 
-from ludosim.arena.options import LINEUP, RULES
+from ludosim.arena.options import LINEUP, AnyRules, checked_rules
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.options import Option, Options, Purpose, switch, whole
-from ludosim.rules.rules import Rules, as_rules
 
 
 @dataclass
@@ -21,7 +20,7 @@ class PlayFlags(Options):
     agents: Annotated[
         Sequence[str], LINEUP._replace(meaning="Agents to offer besides the built-ins, such as my/bot.py.")
     ] = ()
-    rules: Annotated[Rules | str, RULES] = "classic"
+    rules: AnyRules = "classic"
     port: Annotated[
         int, Option("The port on 127.0.0.1. With 0, a free one is taken.", "N", whole(0, 65535))
     ] = 8657
@@ -44,4 +43,4 @@ def play(flags: PlayFlags) -> None:
         if flags.browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    serve(as_rules(flags.rules), dict(load_entries(flags.agents)), flags.port, announce)
+    serve(checked_rules(flags.rules), dict(load_entries(flags.agents)), flags.port, announce)

@@ -9,7 +9,6 @@ from ludosim.cli.output import print_json, print_parts
 from ludosim.plumbing.options import Option, Options, Purpose
 from ludosim.report.parts import Heading, Paragraph, Table
 from ludosim.rules.presets import PRESETS
-from ludosim.rules.rules import Rules, changes_between, spelled
 
 _USAGE = "Choose a preset with --rules PRESET, and change a field with --set FIELD=VALUE."
 
@@ -29,6 +28,8 @@ class RulesFlags(Options):
 
 
 def rules(flags: RulesFlags) -> None:
+    from ludosim.rules.rules import Rules, changes_between, spelled
+
     preset = flags.preset or flags.rules
     chosen = rules_with(preset or "classic", flags.set)
     if flags.json:

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ludosim.plumbing.errors import InputError, located
-from ludosim.plumbing.inputs import Model, folded, format_version, one_of, read_toml, with_known_keys
+from ludosim.plumbing.inputs import folded, one_of, read_toml, with_known_keys
+from ludosim.plumbing.models import Model, format_version
 from ludosim.plumbing.options import declared, spelling_options
+from ludosim.report.wording import listed
 from ludosim.runs.config.keys import Config
 from ludosim.runs.config.tables import as_table, from_table, names_by_key, plain
 from ludosim.runs.kinds import all_keys, kind_names, options_of
@@ -46,8 +48,8 @@ def _check_is_unused(key: str, value: object, kind: str) -> None:
     owners = [each for each in map(options_of, kind_names()) if key in names_by_key(each)]
     defaults = [declared(each)[names_by_key(each)[key]].default for each in owners]
     if value not in ([], {}, *defaults):
-        kinds = " or ".join(repr(each.kind) for each in owners)
-        raise InputError(f"{key} is for the kind {kinds}, not {kind!r}; take it out")
+        kinds = listed(each.kind for each in owners)
+        raise InputError(f"{key} is not for the kind {kind!r}, but only for {kinds}; take it out")
 
 
 def config_table(config: Config) -> dict[str, Any]:

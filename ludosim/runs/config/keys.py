@@ -3,21 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
-from typing import Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
-from ludosim.arena.options import RULES, PlayOptions
+from ludosim.arena.options import RULES, PlayOptions, checked_rules
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded, split_list
 from ludosim.plumbing.options import Option, Options, PathLike, as_path, as_settings, declared, real, switch
-from ludosim.rules.rules import Rules, as_rules, nearest_preset
 from ludosim.runs.config.tables import plain
+
+if TYPE_CHECKING:
+    from ludosim.rules.rules import Rules
 
 
 def rules_table(given: object) -> dict[str, Any]:
     """A preset and changes to it, as the table [rules] of a config has them."""
+    from ludosim.rules.rules import nearest_preset
+
     if isinstance(given, Mapping):
         return dict(plain(given))
-    preset, changes = nearest_preset(as_rules(given))
+    preset, changes = nearest_preset(checked_rules(given))
     return {"preset": preset, **plain(changes)}
 
 
@@ -47,7 +51,9 @@ def _variants(given: object) -> dict[str, Any]:
     variants = {}
     for name, variant in given.items():
         with located(name):
-            variants[str(name)] = variant if isinstance(variant, Rules) else rules_table(variant)
+            variants[str(name)] = (
+                rules_table(variant) if isinstance(variant, Mapping | str) else checked_rules(variant)
+            )
     return variants
 
 
@@ -56,7 +62,7 @@ SWEEP = Option(
 )
 PRECISION = Option("Play until each win rate is known to ±X, such as 0.001.", "X", real(0.000001, 0.25))
 
-BaseRules = Annotated[Rules | str | Mapping[str, Any], RULES._replace(check=rules_table)]
+BaseRules = Annotated["Rules | str | Mapping[str, Any]", RULES._replace(check=rules_table)]
 Variants = Annotated[
     Mapping[str, Any] | None,
     Option("Changes to the rules that are played too, by name.", check=_variants, flags=()),

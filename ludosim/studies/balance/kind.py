@@ -19,8 +19,7 @@ from ludosim.rules.rules import Rules
 from ludosim.runs.config.variants import BASE, Variant
 from ludosim.runs.kind import Kind
 from ludosim.runs.load import Run
-from ludosim.runs.plan import AgentLoader, Key
-from ludosim.runs.precision import most_games
+from ludosim.runs.plan import AgentLoader, Key, most_games
 from ludosim.runs.run import run_study
 from ludosim.studies.balance.measures import fixture_to_measure
 from ludosim.studies.balance.options import BalanceOptions

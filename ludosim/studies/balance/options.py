@@ -20,8 +20,6 @@ from ludosim.runs.config.keys import (
     values_in,
 )
 from ludosim.runs.config.tables import plain
-from ludosim.runs.config.variants import base_rules
-from ludosim.studies.balance.variants import label_of
 
 _CONFIRM_GAMES = 4_000
 
@@ -147,6 +145,9 @@ class BalanceOptions(TimedOptions):
 
     def __post_init__(self) -> None:
         """`base` and `set` are short ways to write `rules` and one of the `variants`."""
+        from ludosim.runs.config.variants import base_rules
+        from ludosim.studies.balance.variants import label_of
+
         super().__post_init__()
         if self.base:
             rules = base_rules(self)

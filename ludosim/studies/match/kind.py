@@ -13,8 +13,7 @@ from ludosim.plumbing.inputs import unique_label
 from ludosim.runs.config.agent_options import AgentOptions
 from ludosim.runs.config.variants import Variant, base_rules
 from ludosim.runs.kind import Kind
-from ludosim.runs.plan import MAX_MATCHES, AgentLoader, Key
-from ludosim.runs.precision import most_games
+from ludosim.runs.plan import MAX_MATCHES, AgentLoader, Key, most_games
 from ludosim.studies.match.options import LineupOptions, MatchKeys
 
 

@@ -23,8 +23,7 @@ from ludosim.runs.common_tables import with_swept_columns
 from ludosim.runs.config.agent_options import AgentOptions
 from ludosim.runs.config.variants import Variant
 from ludosim.runs.kind import Kind
-from ludosim.runs.plan import MAX_MATCHES, AgentLoader, Key, match_seed
-from ludosim.runs.precision import games_for
+from ludosim.runs.plan import MAX_MATCHES, AgentLoader, Key, games_for, match_seed
 from ludosim.runs.study import StudyResult, play_study
 from ludosim.studies.tournament.options import TournamentOptions
 from ludosim.studies.tournament.output import parts

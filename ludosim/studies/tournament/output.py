@@ -54,7 +54,12 @@ def parts(tables: Tables) -> Iterator[Part]:
         yield Detail(grouped_by_sweep(stats_table(tables["stats"])))
     if ratings["variant"].nunique() <= _VARIANTS_IN_FULL:
         yield from map(Excerpt, _matrices(tables))
-    yield Findings("", tournament_findings(tables)[:_MOST_SENTENCES])
+    findings = tournament_findings(tables)
+    if left_out := len(findings[_MOST_SENTENCES:]):
+        findings[_MOST_SENTENCES:] = [
+            f"The tables have what {counted(left_out, 'further sentence')} would say."
+        ]
+    yield Findings("", findings)
     yield Paragraph(
         "Points are those of the ratings. Agents that are too close to order need not be equal: more games "
         "may part them."
