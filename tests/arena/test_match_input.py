@@ -117,7 +117,7 @@ def test_a_match_takes_any_spelling():
         ("match random --games nan", "games: "),
         ("match random --seed x", "seed: "),
         ("match random --jobs 0", "jobs: "),
-        ("match random --max-rolls 1e7", "max_rolls: "),
+        ("match random --max-rolls 1e7", "--max-rolls: "),
         ("match random --gmaes 5", "--games"),
         ("rules clasic", "did you mean 'classic'"),
         ("rules --set teams=yes --set players=2", "teams needs four players"),

@@ -138,7 +138,10 @@ MANY = list(range(101))
         ("games = 1e13", "games: must be a whole number from 1 to 1,000,000,000,000"),
         ("precision = 0", "precision: must be a number from"),
         ('kind = "league"', "kind: unknown value 'league'"),
-        ('kind = "tournament"\nrotate = false', "rotate is for the kind 'match'"),
+        (
+            'kind = "tournament"\nrotate = false',
+            "rotate is not for the kind 'tournament', but only for match",
+        ),
         ("format = 2", "upgrade ludosim"),
         ("games = ", "broken TOML"),
         ("[rules]\ngames = 5", "rules: games belongs at the top of the file"),

@@ -40,7 +40,7 @@ def test_a_lineup_may_have_a_start_of_its_own(tmp_path):
             "start: the position names the rules 'classic players=2', not 'playgridia'",
         ),
         ({"sweep": {"players": [2, 4]}}, "in the variant 'base, players=4': start: "),
-        ({"kind": "tournament"}, "is for the kind 'match'"),
+        ({"kind": "tournament"}, "but only for match"),
     ],
 )
 def test_a_start_that_does_not_fit_is_refused(tmp_path, keys, words):

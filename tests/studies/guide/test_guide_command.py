@@ -54,10 +54,10 @@ def test_a_guide_is_whole_in_both_forms_and_reproduces(command, tmp_path):
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        ('kind = "guide"\nagents = ["random"]', "agents is for the kind"),
-        ('kind = "guide"\n[sweep]\nplayers = [2, 3]', "sweep is for the kind"),
+        ('kind = "guide"\nagents = ["random"]', "agents is not for the kind"),
+        ('kind = "guide"\n[sweep]\nplayers = [2, 3]', "sweep is not for the kind"),
         ('kind = "guide"\nclaims = "lost.py"', "lost.py"),
-        ('agents = ["random"]\nclaims = ["mine.py"]', "claims is for the kind 'guide'"),
+        ('agents = ["random"]\nclaims = ["mine.py"]', "claims is not for the kind 'match'"),
     ],
 )
 def test_a_bad_config_is_refused_and_writes_nothing(command, tmp_path, lines, words):
