@@ -94,15 +94,23 @@ def entry(name: str, thing: Any) -> Iterator[str]:
         yield f"```python\n{call(name, thing)}\n```"
     yield description(thing).partition("\n\nParameters:")[0]
     if command := COMMAND_OF.get(name.removeprefix("ludosim.")):
-        yield f"The [command `{command}`](commands.md#ludosim-{command}) explains its options."
+        yield f"[Options](commands.md#ludosim-{command})"
         own = declared(all_commands()[command].options).items()
         if rows := [(f"`{key}`", each.description) for key, each in own if each.option.flags == ()]:
             yield table(["only in Python" + " and configs" * (command in kind_names()), "meaning"], rows)
     if inspect.isclass(thing):
         if bases := [base.__name__ for base in (StudyResult, Result) if base in thing.__mro__[1:]]:
             yield f"It is a [{bases[0]}](#class-{bases[0].lower()})."
-        if names := ", ".join(f"`{each}`" for each in attribute_names(thing) if not fields(thing).get(each)):
-            yield textwrap.fill(f"Attributes: {names}.", 110)
+        told = {
+            *re.findall(r"`(\w+)`", description(thing)),
+            *(name for name, text in fields(thing).items() if text),
+        }
+        if thing is Rules:
+            yield "Its attributes are the [rule fields](fields.md)."
+        elif names := ", ".join(f"`{each}`" for each in attribute_names(thing) if each not in told):
+            yield textwrap.fill(
+                f"{'Further attributes' if told & set(fields(thing)) else 'Attributes'}: {names}.", 110
+            )
         if rows := list(members(thing)):
             yield table(["member", "meaning"], rows)
 

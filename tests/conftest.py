@@ -16,6 +16,7 @@ from ludosim.cli.main import main
 def pytest_configure():
     # A shell's background job ignores SIGINT, and so would the programs that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.environ["COLUMNS"] = "120"  # Output is wrapped to this width, whatever terminal runs the tests.
 
 
 class Finished(NamedTuple):

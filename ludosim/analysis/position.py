@@ -63,15 +63,15 @@ class Analysis(Result):
     turn: int
     place: int  # the chances are of this place: 1, or a lower place once the win is gone
     moves: tuple[RankedMove, ...]  # the best first; none while a throw is awaited
-    seats: tuple[SeatChance, ...]  # after the best move, if there is one to make
+    seats: tuple[SeatChance, ...]  # each seat's chance, after the best move if there is one to make
     evaluator: str
-    depth: int  # of the search, or of the expectimax that plays the rollouts in every seat
-    rollouts: int | None  # for each move
+    depth: int  # the depth of the search, or of the expectimax that plays the rollouts
+    rollouts: int | None  # the number of rollouts for each move
     seed: int | None
     unfinished: int  # rollouts that were cut short, and judged by the evaluator
     warnings: tuple[str, ...]
     exact: bool = False  # the position was solved, so `evaluator` and `depth` had no part in the figures
-    margin: float | None = None  # if the last turns were played out, the widest 95% margin of a chance
+    margin: float | None = None  # the widest 95% margin of a chance, only if the last turns were played out
 
     def _parts(self) -> Iterator[Part]:
         heading = f"Chance of {STAKES[self.place]}"

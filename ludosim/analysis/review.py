@@ -84,14 +84,16 @@ class Review(Result):
 
     evaluator: str
     depth: int
-    chances: tuple[tuple[float, ...], ...]  # of winning, by seat, in each of the record's `states()`
+    chances: tuple[
+        tuple[float, ...], ...
+    ]  # each seat's chance of winning, in each of the record's `states()`
     errors: tuple[Error, ...]
     throws: tuple[Throw, ...]
     players: tuple[Player, ...]
     warnings: tuple[str, ...]
     rules: dict[str, Any] = field(hash=False)  # the value of each field of the game's `Rules`
-    exact_from: int | None = None  # the first step of a solved endgame, whose costs and luck are exact
-    played_out_from: int | None = None  # the first of the last turns' steps that rests on playouts to the end
+    exact_from: int | None = None  # the first step of a solved endgame, from which all is exact, or None
+    played_out_from: int | None = None  # the first step that rests on playouts to the game's end, or None
 
     def _parts(self) -> Iterator[Part]:
         yield Heading("Chance of winning, by seat (# where seats meet)")

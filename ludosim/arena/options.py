@@ -48,7 +48,11 @@ RULES = Option(
     "The rules: a preset, perhaps with changes. `ludosim rules` lists them.", "PRESET", checked_rules
 )
 SEED = Option("The seed of the dice. Without it, one is drawn and shown.", "N", whole(0, MAX_SEED))
-JOBS = Option("The cores to use, which changes no result. By default, all.", "N", whole(1, 1024))
+JOBS = Option(
+    "The cores to use, which changes no result. By default all, but one for a Python object.",
+    "N",
+    whole(1, 1024),
+)
 MAX_ROLLS = Option("The throws after which a game is unfinished.", "N", whole(1, 1_000_000))
 DEVICE = Option(
     "Where to play, which changes no result. Auto takes a GPU if that pays.", "auto|cpu|gpu", as_device
@@ -71,7 +75,9 @@ Force = Annotated[bool, switch("Replace a file that exists.")]
 MatchRules = Annotated[
     "Rules | str | None", RULES._replace(meaning=f"{RULES.meaning} By default, those of `start`, or classic.")
 ]
-MatchGames = Annotated[int | None, game_count("The games to play: 100,000, or 2,000 with slow agents.")]
+MatchGames = Annotated[
+    int | None, game_count("The games to play: 100,000, or 2,000 with slow agents or the luck adjusted.")
+]
 Rotate = Annotated[bool, switch("Let the agents take turns in the seats.")]
 LuckAdjusted = Annotated[
     bool, switch("Take the luck of the dice out of the win rates, so that fewer games do.")

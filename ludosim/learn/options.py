@@ -130,8 +130,8 @@ class LadderOptions(PlayOptions):
     games: Annotated[
         int | None,
         game_count(
-            "The games for each trial: 200,000, or 20,000 for a level that searches, or 4,000 against slow "
-            "opponents."
+            "The games for each trial and each final figure: 200,000, or 20,000 for a level that searches, "
+            "or 4,000 against slow opponents."
         ),
     ] = None
     out: Annotated[PathLike, Option("The folder for files such as level-30.toml.", "DIR", as_path)] = "ladder"
@@ -160,7 +160,7 @@ class TrainOptions(Options):
     seed: Seed = None
     out: Annotated[
         PathLike,
-        Option("The folder to write. It must be new, or hold this training's checkpoint.", "DIR", as_path),
+        Option("The folder to write. It must be empty, or hold this training's checkpoint.", "DIR", as_path),
     ] = "trained"
     jobs: Jobs = None
 

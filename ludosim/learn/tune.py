@@ -108,7 +108,7 @@ class TuningResult(Result):
 def tune(options: TuneOptions) -> TuningResult:
     """Fit the heuristic's weights to rules and opponents by CMA-ES, and write a weights file.
 
-    Each opponent is given as in `match`. `players` and `features` may be lists.
+    Each opponent is given as in `match`. `players` and `features` may be lists, and a feature a `Feature`.
 
         tuned = ludosim.tune(against="random", rules="parchis", generations=10, seed=1)
         ludosim.match([tuned.path, "random"], "parchis")

@@ -69,8 +69,8 @@ def test_a_folder_has_the_same_figures_and_a_page_and_reproduces(study):
     assert (in_memory.folder, list(Path().iterdir())) == (None, [])
     saved = play(study, out="out", jobs=1)
     assert figures(saved) == figures(in_memory)
-    title = str(saved).splitlines()[0]
-    assert str(ludosim.load("out")).splitlines()[0] == title
+    title, *shown = str(ludosim.load("out")).splitlines()
+    assert set(str(in_memory).splitlines()[:-1]) <= {title, *shown}
     assert title in Path("out/report.html").read_text(encoding="utf-8")
     assert ludosim.reproduce("out").identical
     assert ludosim.reproduce("out", sample=1).identical

@@ -23,7 +23,7 @@ class MatchFlags(MatchOptions):
     game: Annotated[
         int | None,
         Option(
-            "Play only this game of the match, from 0, and print its steps.", "N", whole(0, MAX_GAMES - 1)
+            "Play only this game of the `seed`, from 0, and print its steps.", "N", whole(0, MAX_GAMES - 1)
         ),
     ] = None
     save: Save = None
