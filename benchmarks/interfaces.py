@@ -60,8 +60,10 @@ def cells(unit, sizes, seconds):
 def call_seconds(call, size):
     spent, began = [], time.perf_counter()
     while not spent or (len(spent) < MOST_ROUNDS and time.perf_counter() - began < SECONDS_FOR_ROUNDS):
+        workers_start = in_a_worker(
+            time.process_time
+        )  # First, since waiting for it cools this core's caches.
         work = call.prepare(size, len(spent) + 1)
-        workers_start = in_a_worker(time.process_time)
         # `timeit` turns off the garbage collector, whose pauses come from all the rows before.
         own = timeit(work, timer=time.process_time, number=1)
         workers = in_a_worker(time.process_time) - workers_start
@@ -70,6 +72,7 @@ def call_seconds(call, size):
 
 
 def call_row(call):
+    in_a_worker(time.process_time)  # The first answer of a worker includes the end of its start.
     call.prepare(call.sizes[0], 0)()
     return cells(call.unit, call.sizes, [call_seconds(call, size) for size in call.sizes])
 

@@ -141,5 +141,17 @@ print("loaded:", *{"numba", "numpy", "pandas", "pydantic", "scipy", "matplotlib"
     assert new_python(code).endswith("loaded:")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("line", ["match fast mixed --games 8", "compare heuristic random"])
+def test_a_quick_command_does_not_wait_for_pandas(new_python, line):
+    code = f"""
+import sys
+from ludosim.cli.program import program
+program()({line!r}.split() + ["--seed", "1"], standalone_mode=False)
+print("pandas" in sys.modules)
+"""
+    assert new_python(code).endswith("False")
+
+
 def test_every_public_name_can_be_imported():
     assert [name for name in ludosim.__all__ if not hasattr(ludosim, name)] == []

@@ -9,12 +9,11 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.report.wording import Row
 from ludosim.rules.rules import spelled
-from ludosim.runs.config.keys import Config
+from ludosim.runs.config.keys import NUMBER, Config
 from ludosim.runs.config.variants import swept_values
 from ludosim.runs.kind import kind_of
 from ludosim.runs.plan import Key
 from ludosim.runs.store.tables import Tables
-from ludosim.runs.sweep.columns import NUMBER
 
 
 def finite_tables(tables: Tables) -> Tables:

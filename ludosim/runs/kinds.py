@@ -6,6 +6,7 @@ plays. docs/contributing/add-a-kind-of-study.md says what each module holds.
 
 import pkgutil
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -44,8 +45,9 @@ class Migration(Protocol):
         """
 
 
-def kind_names() -> list[str]:
-    return [each.name for each in pkgutil.iter_modules(ludosim.studies.__path__) if each.ispkg]
+@cache
+def kind_names() -> tuple[str, ...]:
+    return tuple(each.name for each in pkgutil.iter_modules(ludosim.studies.__path__) if each.ispkg)
 
 
 def module_of(kind: str, module: str) -> ModuleType:

@@ -37,6 +37,8 @@ del sys.argv[1:]
 from ludosim.agents.plugins.worker import serve
 serve(page_file, keyboard)"""
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+# glibc would hand a batch's arrays back to the system after each call, which doubles a batch policy's time.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
 _SECONDS_TO_REPORT = 1  # for a hung worker, before it is killed
 _SECONDS_TO_EXIT = 10  # a bot may save something at exit
 _IDLE_SECONDS = 300
@@ -69,7 +71,9 @@ class Worker:
         path = [str(Path(__file__).parents[3]), *filter(None, map(str, sys.path))]
         limits = dict.fromkeys(_THREAD_VARIABLES if self.threads else (), str(self.threads))
         words = [sys.executable, "-P", "-c", _MAIN, self._page_file.name, keyboard, *path]
-        self.process = ChildProcess(words, self._keep_the_clock, limits | self._environment)
+        self.process = ChildProcess(
+            words, self._keep_the_clock, _KEEP_FREED_MEMORY | limits | self._environment
+        )
         return self.process
 
     def catch_up(self) -> None:

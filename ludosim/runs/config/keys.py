@@ -14,6 +14,8 @@ from ludosim.runs.config.tables import plain
 if TYPE_CHECKING:
     from ludosim.rules.rules import Rules
 
+NUMBER = r"\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"  # as a sweep's values and file names may hold it
+
 
 def rules_table(given: object) -> dict[str, Any]:
     """A preset and changes to it, as the table [rules] of a config has them."""

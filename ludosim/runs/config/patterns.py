@@ -8,8 +8,7 @@ from typing import Any, TypeGuard
 
 from ludosim.agents.option_files import looks_like_a_file
 from ludosim.plumbing.errors import InputError
-from ludosim.runs.config.keys import Config
-from ludosim.runs.sweep.columns import NUMBER
+from ludosim.runs.config.keys import NUMBER, Config
 
 
 def with_patterns_expanded(config: Config, base: Path) -> Config:

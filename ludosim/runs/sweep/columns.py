@@ -11,8 +11,7 @@ from ludosim.arena.rows import ADJUSTED
 from ludosim.plumbing.inputs import folded
 from ludosim.report.parts import Table
 from ludosim.rules.rules import Rules
-
-NUMBER = r"\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"
+from ludosim.runs.config.keys import NUMBER
 
 
 def swept_columns(table: pd.DataFrame) -> list[str]:
