@@ -28,14 +28,14 @@ def test_a_name_stays_text_in_both_formats():
 
 
 @pytest.mark.slow
-def test_a_run_gives_each_swept_value_a_column(command):
+def test_a_run_gives_each_swept_value_a_column(command, tmp_path):
     config = {
         "agents": ["fast", "random"],
         "variants": {"walls": {"pairs": "walls"}},
         "sweep": {"dice": [1, 2]},
     }
-    ludosim.run(config, out="out", games=50)
-    found = cells(command("report", "out", "--table", "stats").out)
+    ludosim.run(config, out=tmp_path, games=50)
+    found = cells(command("report", tmp_path, "--table", "stats").out)
     assert found[:3] + found[6:9] == ["Variant", "dice", "Games", "base", "1", "50"]
 
 
