@@ -24,7 +24,7 @@ from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import result_warnings
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.learn.options import LadderOptions, TuneOptions
-from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import unique_label
 from ludosim.plumbing.options import PathLike
 from ludosim.report.wording import rate_with_interval
@@ -89,8 +89,7 @@ class Opponents:
         rules, opponents = as_rules(options.rules), load_entries(options.against)
         if not opponents:
             raise InputError("against: name at least one opponent")
-        with located("players"):
-            variants = dict.fromkeys(rules.replace(players=count) for count in players or [rules.players])
+        variants = dict.fromkeys(rules.replace(players=count) for count in players or [rules.players])
         matchups = (
             _Matchup(variant, tuple(opponents[index] for index in indices))
             for variant in variants

@@ -59,6 +59,7 @@ def test_a_functions_help_has_its_parameters():
             "balance --pace 3 --throw-seconds 1",
             "--pace is the whole time of a throw, so it cannot go with --throw-s",
         ),
+        ("tune --players 7", "Error: --players: must be"),
         ("balance --agent nobody", "Error: --agent: unknown"),
         ("compare fast mixed --max-games 1", "Error: --max-games: must be at least"),
         ("analyse 0,0,0,0/0,0,0,0/0,0,0,0/0,0,0,0 --roll 9", "Error: --roll: a face: must be"),

@@ -105,6 +105,10 @@ def test_a_dry_run_is_an_estimate_and_writes_nothing():
     assert not Path("runs").exists()
 
 
+def test_a_dry_run_says_that_a_comparison_may_stop_early():
+    assert "That is the limit" in repr(run({"kind": "compare", "new": "fast", "old": "random"}, dry_run=True))
+
+
 def interrupt_as_numba_wraps_it():
     raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
 

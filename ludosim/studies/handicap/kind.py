@@ -12,7 +12,6 @@ from ludosim.game.state import State
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.options import public_function
 from ludosim.report.parts import Part
-from ludosim.report.wording import quoted
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 from ludosim.runs.kind import Kind
@@ -21,7 +20,7 @@ from ludosim.runs.study import StudyResult, play_study
 from ludosim.stats.intervals import TAIL, Estimate
 from ludosim.studies.balance.skill import strong_wins
 from ludosim.studies.handicap.options import HandicapOptions
-from ludosim.studies.handicap.output import EVEN, EVEN_WITHIN, NOT_EVEN, NOT_KNOWN, handicap_parts
+from ludosim.studies.handicap.output import EVEN, EVEN_WITHIN, NOT_EVEN, NOT_KNOWN, handicap_parts, surprises
 from ludosim.studies.handicap.search import CONFIRMING, UNAIDED, handicap_stages
 
 KIND = Kind(handicap_stages, lambda results, _: {"handicap": pd.DataFrame([_figures(results)])})
@@ -74,9 +73,8 @@ def handicap(options: HandicapOptions) -> HandicapResult:
         ludosim.handicap("heuristic", "fast", rules=ludosim.Rules(players=2), seed=1).start
     """
     played = play_study(options)
-    figures, warnings = _figures(played.results), played.faults()
-    if figures["given_to"] == figures["strong"]:
-        warnings += (f"{quoted(figures['strong'])} is the weaker of the two, so it gets the head start.",)
+    figures = _figures(played.results)
+    warnings = (*played.faults(), *surprises(figures))
     figures["start"] = State.parse(figures["start"]) if figures["start"] else None
     figures["given_to"] = figures["given_to"] or None
     figures["rules"] = played.results[UNAIDED].rules

@@ -12,7 +12,13 @@ EVEN_WITHIN = 0.02
 
 
 def parts(tables: Tables) -> Iterator[Part]:
-    return handicap_parts(tables["handicap"].to_dict("records")[0])
+    row = tables["handicap"].to_dict("records")[0]
+    yield from (*handicap_parts(row), *surprises(row))
+
+
+def surprises(row: Row) -> Iterator[str]:
+    if row["given_to"] == row["strong"]:
+        yield f"{quoted(row['strong'])} is the weaker of the two, so it gets the head start."
 
 
 def handicap_parts(row: Row) -> Iterator[Part]:

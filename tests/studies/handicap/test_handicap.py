@@ -54,9 +54,10 @@ def test_a_handicap_is_nearer_to_even_than_none_on_other_dice_too():
 
 
 @pytest.mark.slow
-def test_the_weaker_gets_it_whichever_is_named_first():
+def test_the_weaker_gets_it_whichever_is_named_first(tmp_path):
     with pytest.warns(UserWarning, match="is the weaker"):
-        result = ludosim.handicap("random", "heuristic", rules=TWO, games=500, seed=1, jobs=1)
+        result = ludosim.handicap("random", "heuristic", rules=TWO, games=500, seed=1, jobs=1, out=tmp_path)
+    assert "is the weaker" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert (result.given_to, result.start.pieces[1]) == ("random", (0, 0, 0, 0))
     assert result.verdict == "not known yet"
 
