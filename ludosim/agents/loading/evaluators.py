@@ -16,6 +16,7 @@ from ludosim.agents.loading.entries import load_entry
 from ludosim.agents.loading.loaded import Loaded, installed_agents
 from ludosim.agents.loading.objects import has_evaluator
 from ludosim.agents.plugins.evaluator import EvaluatorPlugIn
+from ludosim.agents.plugins.user_code import watched
 from ludosim.agents.plugins.worker_pool import Kept, WorkerDied, in_a_worker
 from ludosim.agents.search.search import Evaluates
 from ludosim.agents.spec import AgentSpec
@@ -68,7 +69,11 @@ class _LoadedEvaluator(EvaluatorPlugIn):
 def _judge(loaded: Loaded, label: str, rules: Rules) -> Callable[[bytes], Chances]:
     """Positions travel as bytes, since their type takes long to pickle."""
     evaluator, rulebook = _as_evaluator(loaded.agent, label).evaluator_for(rules), compiled_rules(rules)
-    return lambda positions: evaluator.chances(rulebook, np.frombuffer(positions, POSITION).copy())
+    evaluator.chances(rulebook, np.empty(0, POSITION))  # Compiling must not count as a hang.
+    return lambda positions: watched(
+        f"the evaluator {label}",
+        lambda: evaluator.chances(rulebook, np.frombuffer(positions, POSITION).copy()),
+    )
 
 
 class _InAWorker(NamedTuple):

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from ludosim.agents.contract import Agent, Decider, Place, Workers
 from ludosim.agents.loading.objects import build
-from ludosim.agents.loading.siblings import Siblings
+from ludosim.agents.loading.siblings import Siblings, holds_edited_modules
 from ludosim.agents.option_files import OptionFiles
 from ludosim.agents.plugins.user_code import loading
-from ludosim.agents.plugins.worker_pool import Kept, WorkerDied, in_a_worker
+from ludosim.agents.plugins.worker_pool import Kept, WorkerDied, end_workers_if, in_a_worker
 from ludosim.agents.spec import AgentSpec
 from ludosim.loop.policy import Policy
 from ludosim.plumbing.errors import AgentError
@@ -42,6 +42,7 @@ class Loaded(Agent, ABC):
         self._suited: dict[Rules, tuple[Policy, int]] = {}  # its policy, and the games in its chunks
         self._made = Kept(self._make_safely)
         try:
+            end_workers_if(holds_edited_modules)
             self.workers, self.remembers, self._hashes = self.ask(Loaded._description)  # type: ignore[misc]
         except WorkerDied as death:
             raise AgentError(f"{spec} was loading when {death}") from None

@@ -12,7 +12,7 @@ from numba.extending import is_jitted
 from ludosim.agents.contract import Agent, Place
 from ludosim.agents.loading.loaded import Loaded
 from ludosim.agents.loading.objects import DEPTH, EVALUATE, METHODS, build, has_evaluator, plays
-from ludosim.agents.loading.siblings import Siblings
+from ludosim.agents.loading.siblings import BOT_MODULE, Siblings
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.spec import AgentSpec
 from ludosim.plumbing.errors import InputError
@@ -27,7 +27,7 @@ class PythonFile(Loaded):
     def _make(self) -> tuple[Agent, Siblings]:
         name, spec = self.given_spec().split_member()
         siblings = Siblings(self._source)
-        module = ModuleType(f"ludosim_bot_{self._source.digest[:16]}")
+        module = ModuleType(BOT_MODULE + self._source.digest[:16])
         with siblings.importable():
             sys.modules[module.__name__] = module
             self._source.run_in(module)

@@ -1,17 +1,22 @@
 """The modules beside a bot's file. Python has one module of a name, but each bot may have its helpers.py."""
 
 import ast
+import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import invalidate_caches
 from pathlib import Path
 
 from ludosim.agents.plugins.source import Source
+from ludosim.agents.plugins.user_code import NOT_THE_USERS
 from ludosim.plumbing.errors import InputError
 
+BOT_MODULE = "ludosim_bot_"  # how the name of a bot's own module begins
 _THIS_PACKAGE = "ludosim"  # a bot in the checkout has its source beside it
 _bots_modules: set[str] = set()  # by their top-level names
+_STARTED = time.time()
 
 
 class Siblings:
@@ -42,7 +47,7 @@ class Siblings:
         _bots_modules.update(self._late_names - known)
 
     def _own_file(self, name: str) -> Path | None:
-        path = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "")
+        path = Path(_file_of(sys.modules[name]))
         top = self._folder / _top(name)
         return path if path.is_relative_to(top) or path == top.with_suffix(".py") else None
 
@@ -68,6 +73,20 @@ class Siblings:
                         f"it imports {name} inside a function, and could get the {name} in {folder} "
                         "instead of its own; move that import to the top of the file"
                     )
+
+
+def holds_edited_modules() -> bool:
+    """Whether a user's module that is not beside a bot, and so is never read anew, has changed on disk."""
+    return any(
+        os.path.isfile(file) and _STARTED < os.path.getmtime(file) <= time.time()
+        for name, module in sys.modules.copy().items()
+        if not (file := _file_of(module)).startswith(NOT_THE_USERS)
+        and not (name.startswith(BOT_MODULE) or _top(name) in _bots_modules)
+    )
+
+
+def _file_of(module: object) -> str:
+    return str(getattr(module, "__dict__", {}).get("__file__") or "")
 
 
 def _top(name: str) -> str:

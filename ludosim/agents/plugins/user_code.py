@@ -8,14 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from ludosim.agents.plugins.clock import Overdue, free_note
 from ludosim.plumbing.errors import AgentError, InputError, located
 from ludosim.plumbing.inputs import real_number
 
+R = TypeVar("R")
+
 HANG_VARIABLE, DEFAULT_HANG_SECONDS = "LUDOSIM_HANG_SECONDS", 30
 _OWN_FOLDER = str(Path(__file__).parents[2]) + os.sep
 _LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
+NOT_THE_USERS = (_OWN_FOLDER, *_LIBRARY_FOLDERS, "<frozen")  # how the paths of other code begin
 
 
 def hang_seconds() -> float:
@@ -28,9 +32,9 @@ def loading() -> Iterator[None]:
     """Surrounds the running of a user's file, or the call of their class."""
     try:
         yield
-    except InputError:
+    except (InputError, KeyboardInterrupt, Overdue):
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         raise InputError(f"loading it {raised(error)}") from error
 
 
@@ -52,7 +56,7 @@ def death_words(death: str | None, seconds: float) -> str:
     return f"was deciding when {death}" if death else fault_words(Overdue(), seconds)
 
 
-def watched(name: str, call: Callable[[], bool]) -> bool:
+def watched(name: str, call: Callable[[], R]) -> R:
     """In a worker, make a call outside any game. If it hangs or crashes, an AgentError has the `name`."""
     seconds = hang_seconds()
     note = free_note(lambda: partial(_death_report, name, seconds))
@@ -71,9 +75,8 @@ def _death_report(name: str, seconds: float, subject: bytes, death: str | None) 
 
 def _users_line(error: BaseException) -> str:
     """The innermost line of the traceback that is neither ludosim's nor a library's."""
-    skipped = (_OWN_FOLDER, *_LIBRARY_FOLDERS, "<frozen")
     stack = traceback.extract_tb(error.__traceback__)
-    if not (theirs := [frame for frame in stack if not frame.filename.startswith(skipped)]):
+    if not (theirs := [frame for frame in stack if not frame.filename.startswith(NOT_THE_USERS)]):
         return ""
     frame = theirs[-1]
     return f'\n  File "{frame.filename}", line {frame.lineno}, in {frame.name}\n    {frame.line}'

@@ -188,6 +188,18 @@ def in_a_worker(function: Callable[..., T], *arguments: object) -> T:
         return worker.call(function, *arguments)
 
 
+def end_workers_if(is_outdated: Callable[[], bool]) -> None:
+    """Ask each free worker, and end those that say yes."""
+    for worker in _pools[os.getpid()]:
+        if worker.lease.acquire(blocking=False):
+            try:
+                worker.catch_up()
+                if worker.process and worker.call(is_outdated):
+                    worker.end()
+            finally:
+                worker.lease.release()
+
+
 def start_a_worker() -> None:
     """Start a worker that will soon be needed, so that its imports overlap with this process's own."""
     with taken_worker() as worker:

@@ -72,6 +72,23 @@ def test_a_warm_worker_sees_what_has_changed(monkeypatch):
     assert "beside" not in sys.modules
 
 
+def test_an_edit_to_a_module_that_is_not_beside_the_bot_counts(monkeypatch):
+    Path("project").mkdir()
+    monkeypatch.syspath_prepend(Path("project").absolute())
+    Path("bot.py").write_text("import far_model\ndef choose(state, rng): return state.moves[far_model.PICK]")
+    signatures = set()
+    for pick in ("0", "-1"):
+        Path("project/far_model.py").write_text(f"PICK = {pick}")
+        signatures.add(play().stats["signature"])
+    assert len(signatures) == 2
+
+
+def test_a_file_that_raises_its_own_base_exception_is_named():
+    Path("bot.py").write_text("class Halt(BaseException): pass\nraise Halt")
+    with pytest.raises(ludosim.InputError, match=r"bot\.py: loading it raised .*Halt"):
+        play()
+
+
 def test_a_worker_lets_a_bot_go_once_the_caller_has():
     Path("bot.py").write_text(
         "class Bot:\n    def __del__(self): open('gone', 'w').close()\n    choose = max"
@@ -98,6 +115,13 @@ def test_a_bot_that_asks_another_is_the_one_named():
 def test_an_evaluator_that_crashes_outside_a_match_is_named():
     Path("bot.py").write_text("import os\ndef evaluate_batch(observations): os._exit(0)")
     with pytest.raises(AgentError, match="the evaluator bot was deciding when the worker process died"):
+        ludosim.analyse(CHOICE, evaluator="bot.py")
+
+
+def test_an_evaluator_that_hangs_outside_a_match_is_named(monkeypatch):
+    monkeypatch.setenv("LUDOSIM_HANG_SECONDS", "0.2")
+    Path("bot.py").write_text("import time\ndef evaluate_batch(observations): time.sleep(60)")
+    with pytest.raises(AgentError, match=r"^the evaluator bot hung"):
         ludosim.analyse(CHOICE, evaluator="bot.py")
 
 
