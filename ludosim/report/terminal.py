@@ -21,7 +21,15 @@ _UNWRAPPED_NAME, _MOST_ROOM_FOR_A_NAME = 12, 30  # a longer name is wrapped, and
 
 def write_parts(parts: Iterable[Part], file: TextIO) -> None:
     width = shutil.get_terminal_size(_SIZE_WITHOUT_A_TERMINAL).columns
-    console = Console(file=file, width=width, markup=False, highlight=False, emoji=False, force_jupyter=False)
+    console = Console(
+        file=file,
+        width=width,
+        markup=False,
+        highlight=False,
+        emoji=False,
+        force_jupyter=False,
+        force_terminal=file.isatty(),  # Jupyter sets FORCE_COLOR, which would put escape codes in a `repr`.
+    )
     above: SummaryPart | None = None
     for part in summary_of(parts):
         begins_block = isinstance(part, Heading | Findings | Table)

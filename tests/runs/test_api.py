@@ -109,6 +109,11 @@ def test_a_dry_run_says_that_a_comparison_may_stop_early():
     assert "That is the limit" in repr(run({"kind": "compare", "new": "fast", "old": "random"}, dry_run=True))
 
 
+def test_a_result_as_text_has_no_escape_codes_in_jupyter(monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b" not in str(run({"agents": ["fast"]}, games=10, dry_run=True))
+
+
 def interrupt_as_numba_wraps_it():
     raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
 
