@@ -84,9 +84,7 @@ class Review(Result):
 
     evaluator: str
     depth: int
-    chances: tuple[
-        tuple[float, ...], ...
-    ]  # each seat's chance of winning, in each of the record's `states()`
+    chances: tuple[tuple[float, ...], ...]  # each seat's chance of winning, in each of `record.states()`
     errors: tuple[Error, ...]
     throws: tuple[Throw, ...]
     players: tuple[Player, ...]

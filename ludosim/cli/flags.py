@@ -83,7 +83,7 @@ def keywords_given(options: type[Options], context: click.Context) -> dict[str, 
     return given
 
 
-def rules_with(preset: str, settings: Collection[str]) -> "Rules":
+def rules_with(preset: "Rules | str", settings: Collection[str]) -> "Rules":
     with located("rules"):
         base = checked_rules(preset)
     with located("set"):

@@ -13,9 +13,7 @@ class Move:
     source: int
     target: int
     dice: tuple[int, ...]  # the faces spent, ascending; none for a bonus move
-    captured: tuple[tuple[int, int], ...] = field(
-        default=(), compare=False
-    )  # each victim's seat and progress
+    captured: tuple[tuple[int, int], ...] = field(default=(), compare=False)  # victims' (seat, progress)
     end: int = field(default=_AS_TARGET, compare=False, repr=False)  # where the piece then stands
 
     def __post_init__(self) -> None:

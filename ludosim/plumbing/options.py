@@ -110,16 +110,21 @@ def public_function(
     """Give a function of `options` the parameters of that class, for callers, editors and `help`."""
 
     def decorate(body: Callable[[_Options], _Result]) -> Callable[_Parameters, _Result]:
+        own = declared(cast(type[Options], options))
+        parameters = sorted(inspect.signature(options).parameters.values(), key=_listed_order)
+        typed = [each.replace(annotation=own[each.name].type) for each in parameters]
+        signature = inspect.signature(body).replace(parameters=typed)
+
         @wraps(body)
         def function(*arguments: _Parameters.args, **keywords: _Parameters.kwargs) -> _Result:
+            try:
+                signature.bind(*arguments, **keywords)
+            except TypeError as error:  # The class's own error would name the class.
+                raise TypeError(f"{body.__name__}(): {error}") from None
             with unwrapping_interrupts():
                 return body(options(*arguments, **keywords))
 
-        own = declared(cast(type[Options], options))
-        parameters = sorted(inspect.signature(options).parameters.values(), key=_listed_order)
-        function.__signature__ = inspect.signature(body).replace(  # type: ignore[attr-defined]
-            parameters=[each.replace(annotation=own[each.name].type) for each in parameters]
-        )
+        function.__signature__ = signature  # type: ignore[attr-defined]
         rows = (f"- `{name}`: {each.description}" for name, each in own.items())
         listed = "\n".join(textwrap.fill(row, 100, subsequent_indent="  ") for row in rows)
         function.__doc__ = f"{inspect.getdoc(body)}\n\nParameters:\n\n{listed}"

@@ -3,6 +3,7 @@
 import inspect
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import ludosim
@@ -63,6 +64,9 @@ def test_a_functions_help_has_its_parameters():
         ("balance --agent nobody", "Error: --agent: unknown"),
         ("compare fast mixed --max-games 1", "Error: --max-games: must be at least"),
         ("analyse 0,0,0,0/0,0,0,0/0,0,0,0/0,0,0,0 --roll 9", "Error: --roll: a face: must be"),
+        ("rules nope", "Error: PRESET: unknown preset"),
+        ("rules classic --rules parchis", "PRESET and --rules name two presets"),
+        ("guide --claim nope --games 1", "Error: --claim: nope: cannot read"),
         ("run study.toml", "Error: study.toml: Max-Rolls: must be"),
         ("run quickstart --games 0", "Error: --games: must be"),
         ("run balance.toml", "Error: balance.toml: agents: unknown"),
@@ -90,6 +94,18 @@ def test_an_error_names_the_option_as_it_was_typed(command, line, words):
 def test_a_functions_error_names_its_keyword(call, words):
     with pytest.raises(ludosim.InputError, match=words):
         call()
+
+
+def test_a_wrong_keyword_names_the_function():
+    with pytest.raises(TypeError, match=r"^skill\(\): got an unexpected keyword argument 'gams'"):
+        ludosim.skill(gams=5)
+
+
+@pytest.mark.slow
+def test_an_array_of_names_is_a_list_of_agents():
+    names = np.array(["fast", "random"])
+    assert ludosim.match(names, games=4).standings.agent.tolist() == ["fast", "random"]
+    assert ludosim.run({"agents": names}, games=4, dry_run=True).matches.match.tolist() == ["fast vs random"]
 
 
 @pytest.mark.slow

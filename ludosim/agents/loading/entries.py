@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.builtin.registry import BUILT_INS, AgentVersions, built_in, newest_versions
 from ludosim.agents.contract import Agent, Place
@@ -71,6 +73,8 @@ def copy_of(agent: Agent) -> Agent:
 def _labelled(given: object, folder: Path) -> Iterator[tuple[str, Any]]:
     if isinstance(given, set | frozenset):
         raise InputError("a set has no order, so the line-up would vary; give the agents as a list")
+    if isinstance(given, np.ndarray):  # An array has a method `choose`, but is no bot.
+        given = given.tolist()
     is_one = isinstance(given, str | Mapping) or plays(given) or has_evaluator(given)
     is_list = isinstance(given, Iterable) and not is_one
     for item in given if is_list else [given]:  # type: ignore[attr-defined]

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
+from ludosim.arena.options import RULES
 from ludosim.cli.flags import SET, Json, rules_with
 from ludosim.cli.output import print_json, print_parts
-from ludosim.plumbing.options import Option, Options, Purpose
+from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.options import Options, Purpose
 from ludosim.report.parts import Heading, Paragraph, Table
 from ludosim.rules.presets import PRESETS
 
@@ -19,10 +21,10 @@ class RulesFlags(Options):
 
     purpose = Purpose.RULES
 
-    preset: Annotated[str | None, Option("The preset whose values to show.", "PRESET", is_argument=True)] = (
+    preset: Annotated[Any, RULES._replace(meaning="The preset whose values to show.", is_argument=True)] = (
         None
     )
-    rules: Annotated[str | None, Option("Another way to name the preset.", "PRESET")] = None
+    rules: Annotated[Any, RULES._replace(meaning="Another way to name the preset.")] = None
     set: Annotated[Sequence[str], SET] = ()
     json: Json = False
 
@@ -30,6 +32,8 @@ class RulesFlags(Options):
 def rules(flags: RulesFlags) -> None:
     from ludosim.rules.rules import Rules, changes_between, spelled
 
+    if flags.preset and flags.rules and flags.preset != flags.rules:
+        raise InputError("`preset` and `rules` name two presets; give one")
     preset = flags.preset or flags.rules
     chosen = rules_with(preset or "classic", flags.set)
     if flags.json:

@@ -28,6 +28,8 @@ def rules_table(given: object) -> dict[str, Any]:
 
 
 def one_or_more(given: object) -> list[Any]:
+    if hasattr(given, "tolist"):  # NumPy's arrays have it.
+        given = given.tolist()
     return list(given) if isinstance(given, list | tuple) else [given]
 
 

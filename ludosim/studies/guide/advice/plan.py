@@ -22,6 +22,7 @@ from ludosim.engine.packed import PackedPositions
 from ludosim.features.move_arrays import Moves, decisions_and_slots, longest_throw
 from ludosim.features.threats import NEAR
 from ludosim.plumbing.errors import AgentError, InputError, located
+from ludosim.plumbing.options import spelling_options
 from ludosim.rules.board import START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import can_form_pairs, is_yard_unused
@@ -80,7 +81,9 @@ def _claims(plain: Habits2, files: Sequence[Path], trial: Fixture) -> dict[str, 
     """Return an agent that knows each claim, by the claim's name."""
     claims = dict.fromkeys(claims_that_can_apply(trial.rules), plain)
     for path in files:
-        agent, positions = plain.replace(file=path), watch(trial, _TRIAL_GAMES).positions
+        with spelling_options({"file": "claim"}):
+            agent = plain.replace(file=path)
+        positions = watch(trial, _TRIAL_GAMES).positions
         for name, habit in habits_in(agent.file).items():
             with located(path):
                 if name in claims or name in habits_in(None):
