@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 from traceback import walk_stack
 
+from rich.console import Console
+
 # The log takes news while work is under way, such as a drawn seed or a folder that is resumed.
 log = logging.getLogger("ludosim")
 
@@ -18,7 +20,7 @@ class ResultWarning(UserWarning):
 def explain_wait(message: str) -> None:
     """Log why the user must wait. In a terminal or a notebook, print it even if the log is off."""
     log.info(message)
-    is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
+    is_watched = Console().is_jupyter or (sys.stderr and sys.stderr.isatty())
     if is_watched and not log.isEnabledFor(logging.INFO):
         print(message, file=sys.stderr)
 

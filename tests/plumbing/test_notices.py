@@ -19,9 +19,9 @@ from ludosim.plumbing.notices import explain_wait
 )
 def test_where_a_wait_is_explained(monkeypatch, capsys, caplog, where, level, printed, logged):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: where == "terminal")
-    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    monkeypatch.setitem(sys.modules, "ipykernel", object())  # A script may import it too.
     if where == "notebook":
-        monkeypatch.setitem(sys.modules, "ipykernel", object())
+        monkeypatch.setattr("builtins.get_ipython", type("ZMQInteractiveShell", (), {}), raising=False)
     with caplog.at_level(level, logger="ludosim"):
         explain_wait("Wait.")
     assert (capsys.readouterr().err, caplog.messages) == (printed, logged)
