@@ -18,16 +18,16 @@ from pathlib import Path
 from statistics import median
 from timeit import timeit
 
+import psutil
 from interface_calls import CALLS
 from interface_commands import COMMANDS
 
-from ludosim.agents.plugins.worker_pool import in_a_worker
+from ludosim.agents.plugins.worker_pool import end_workers_if, in_a_worker
 from ludosim.engine.vector.compiling import WIDTH
 from ludosim.plumbing.notices import ResultWarning
 
 PAGE = Path(__file__).with_suffix(".md")
 MOST_ROUNDS, SECONDS_FOR_ROUNDS = 5, 0.3
-IDLE_WORKER_SECONDS = 0.0005  # more than it takes a worker to tell its time
 TIMES = ("small input", "time", "large input", "time", "time for each")
 INTRODUCTION = """\
 # The time of every command and function
@@ -57,24 +57,21 @@ def cells(unit, sizes, seconds):
     return small, duration(seconds[0]), large, duration(seconds[1]), duration(seconds[1] / sizes[1])
 
 
-def call_seconds(call, size):
+def call_seconds(call, size, workers_seconds):
     spent, began = [], time.perf_counter()
     while not spent or (len(spent) < MOST_ROUNDS and time.perf_counter() - began < SECONDS_FOR_ROUNDS):
-        workers_start = in_a_worker(
-            time.process_time
-        )  # First, since waiting for it cools this core's caches.
-        work = call.prepare(size, len(spent) + 1)
+        work, workers_start = call.prepare(size, len(spent) + 1), workers_seconds()
         # `timeit` turns off the garbage collector, whose pauses come from all the rows before.
         own = timeit(work, timer=time.process_time, number=1)
-        workers = in_a_worker(time.process_time) - workers_start
-        spent.append(own + workers if workers > IDLE_WORKER_SECONDS else own)
+        spent.append(own + workers_seconds() - workers_start)
     return median(spent)
 
 
 def call_row(call):
-    in_a_worker(time.process_time)  # The first answer of a worker includes the end of its start.
+    end_workers_if(lambda: True)  # Only a row that needs a worker has one.
     call.prepare(call.sizes[0], 0)()
-    return cells(call.unit, call.sizes, [call_seconds(call, size) for size in call.sizes])
+    workers_seconds = partial(in_a_worker, time.process_time) if psutil.Process().children() else lambda: 0
+    return cells(call.unit, call.sizes, [call_seconds(call, size, workers_seconds) for size in call.sizes])
 
 
 def command_seconds(command, size):
