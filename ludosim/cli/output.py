@@ -1,5 +1,6 @@
 """What the commands print. Results go to standard output, and all else to standard error."""
 
+import inspect
 import logging
 import sys
 import warnings
@@ -17,6 +18,11 @@ from ludosim.report.result import Result
 from ludosim.report.terminal import write_parts
 
 _MOST_WARNINGS = 20
+
+
+def first_paragraph_of(documented: object) -> str:
+    """The start of its docstring, on one line."""
+    return " ".join(inspect.cleandoc(documented.__doc__ or "").partition("\n\n")[0].split())
 
 
 def print_parts(parts: Iterable[Part]) -> None:

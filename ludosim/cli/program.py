@@ -25,7 +25,7 @@ from ludosim.cli.commands import (
     verify,
 )
 from ludosim.cli.flags import flags_of, keywords_given, spellings_in
-from ludosim.cli.output import print_result
+from ludosim.cli.output import first_paragraph_of, print_result
 from ludosim.cli.process import exiting_when_stopped
 from ludosim.learn.options import ExportOptions, LadderOptions, SolveOptions, TrainOptions, TuneOptions
 from ludosim.plumbing.options import Options, Purpose, spelling_options
@@ -106,11 +106,9 @@ class _Program(click.Group):
         for purpose in Purpose:
             own = {name: each.options for name, each in commands.items() if each.options.purpose is purpose}
             with formatter.section(purpose):
-                formatter.write_dl([(f"{name:10}", summary_of(options)) for name, options in own.items()])
-
-
-def summary_of(options: type[Options]) -> str:
-    return " ".join((inspect.getdoc(options) or "").partition("\n\n")[0].split())
+                formatter.write_dl(
+                    [(f"{name:10}", first_paragraph_of(options)) for name, options in own.items()]
+                )
 
 
 def program() -> click.Group:

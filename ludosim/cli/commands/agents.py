@@ -1,11 +1,10 @@
 """`ludosim agents`."""
 
-import inspect
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ludosim.cli.flags import Json
-from ludosim.cli.output import print_json, print_parts
+from ludosim.cli.output import first_paragraph_of, print_json, print_parts
 from ludosim.plumbing.errors import AgentError, InputError
 from ludosim.plumbing.options import Options, Purpose
 from ludosim.report.parts import Paragraph, Table
@@ -69,7 +68,7 @@ def _built_in(kind: type["BuiltIn"]) -> dict[str, Any]:
     return {
         "name": kind.name,
         "version": str(kind.version),
-        "description": _summary(kind),
+        "description": first_paragraph_of(kind),
         "options": options,
     }
 
@@ -93,7 +92,7 @@ def _description_and_options(target: str) -> tuple[str, list[dict[str, Any]]]:
 
     try:
         thing = EntryPoint("", target, "").load()
-        return _summary(thing), [
+        return first_paragraph_of(thing), [
             _option(name, None if each.default is each.empty else each.default, "")
             for name, each in parameters_of(thing).items()
         ]
@@ -104,7 +103,3 @@ def _description_and_options(target: str) -> tuple[str, list[dict[str, Any]]]:
 def _option(name: str, default: object, description: str) -> dict[str, Any]:
     plain = default if isinstance(default, int | float | None) else str(default)
     return {"name": name, "default": plain, "description": description}
-
-
-def _summary(thing: object) -> str:
-    return " ".join(inspect.cleandoc(thing.__doc__ or "").partition("\n\n")[0].split())
