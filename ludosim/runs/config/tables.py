@@ -29,7 +29,7 @@ def from_table(options: type[_Options], table: object) -> _Options:
     given = with_known_keys("field", table, names)
     for key, name in names.items():
         if key not in given and declared(options)[name].default is MISSING:
-            raise InputError(f"{key} is missing; add it above the first [table]")
+            raise InputError(f"{key} is missing; add it")
     with spelling_options({names[folded(typed)]: typed for typed in table}):
         return options(**{names[key]: value for key, value in given.items()})
 
