@@ -7,6 +7,7 @@ import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +16,7 @@ from ludosim.plumbing.errors import InputError
 _NAME_IN_DRAFT = 40  # characters, so that a draft's name is never too long where the file's is not
 
 _FOLDER_LOCK = ".lock"
+_DRAFT_LOCKS = f".*.{'[0-9a-f]' * 8}.part.lock"
 _DISK_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -52,16 +54,44 @@ def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
         return
     path = Path(os.path.realpath(path))  # a link stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
+    _remove_abandoned_drafts_once(path.parent)
     draft = path.with_name(f".{path.name[:_NAME_IN_DRAFT]}.{secrets.token_hex(4)}.part")
-    try:
+    with ExitStack() as cleanup:
+        with suppress(OSError, NotImplementedError):  # Some network drives have no locks.
+            cleanup.enter_context(_holding(draft, blocking=True))
+        cleanup.callback(draft.unlink, missing_ok=True)
         with draft.open("xb") as file:
             yield file
             _flush(file, durable)
         if path.is_file():
             shutil.copymode(path, draft)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _holding(draft: Path, blocking: bool) -> Iterator[None]:
+    """Hold a draft's lock, which shows other processes that its writer is alive."""
+    import filelock
+
+    lock_file = Path(f"{draft}.lock")
+    with filelock.FileLock(lock_file).acquire(blocking=blocking):
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock_file.unlink()
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A process that is killed leaves its draft, but the operating system frees the draft's lock."""
+    for lock_file in list(folder.glob(_DRAFT_LOCKS)):
+        draft = lock_file.with_suffix("")
+        with suppress(OSError, NotImplementedError), _holding(draft, blocking=False):
+            draft.unlink()
+
+
+# A run writes thousands of files into one folder, and must not list that folder for each.
+_remove_abandoned_drafts_once = lru_cache(maxsize=1024)(_remove_abandoned_drafts)
 
 
 def _is_device(path: Path) -> bool:
@@ -106,15 +136,15 @@ def is_unused(folder: Path, first_file: str) -> bool:
     """Say whether a folder is absent or empty, apart from the lock and draft of a killed command."""
     if not folder.is_dir():
         return not folder.exists()
-    return set(folder.iterdir()) <= {folder / _FOLDER_LOCK, *folder.glob(f".{first_file}*.part")}
+    return set(folder.iterdir()) <= {folder / _FOLDER_LOCK, *folder.glob(f".{first_file}*.part*")}
 
 
 @contextmanager
 def locked_folder(folder: Path) -> Iterator[None]:
     """Lock a folder that is the command's own, and remove the drafts that a killed command left."""
     with _locked(folder / _FOLDER_LOCK, folder):
-        for draft in list(folder.rglob(".*.part")):
-            draft.unlink()
+        for leftover in [*folder.rglob(".*.part"), *folder.rglob(_DRAFT_LOCKS)]:
+            leftover.unlink()
         yield
 
 
@@ -125,6 +155,7 @@ def reserved(paths: Iterable[Path], force: bool) -> Iterator[None]:
         for path in paths:
             _check_writable(path, force)
             locks.enter_context(locked_file(path))
+            _remove_abandoned_drafts(Path(os.path.realpath(path)).parent)
         yield
 
 

@@ -1,11 +1,13 @@
 """Every command that writes is safe from a full disk, from a kill and from another command."""
 
 import errno
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from ludosim.plumbing.storage import locked_file, locked_folder
+from ludosim.plumbing.storage import drafted, locked_file, locked_folder, reserved
 
 RULES = "--set players=2 --set pieces=1"
 COMMANDS = {
@@ -64,11 +66,46 @@ def test_a_second_command_is_kept_from_the_same_output(command, name, lock, path
     assert (done.code, "in use by another run" in done.err, files()) == (2, True, {})
 
 
+WRITER = """
+from pathlib import Path
+from ludosim.plumbing.storage import drafted
+
+with drafted(Path("games.parquet")) as file:
+    file.write(b"rows")
+    print(flush=True)
+    input()
+"""
+
+
+def start_writing():
+    writer = subprocess.Popen([sys.executable, "-c", WRITER], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    writer.stdout.readline()
+    return writer
+
+
+@pytest.mark.slow
+def test_the_next_writer_in_a_folder_removes_a_killed_draft_and_spares_all_others():
+    (download := Path(".film.0a1b2c3d.part")).write_bytes(b"of another program")
+    with start_writing() as living:
+        spared = set(files())
+        for next_writer in (drafted(Path("other")), reserved([Path("other")], force=True)):
+            with start_writing() as killed:
+                killed.kill()
+            assert set(files()) > spared
+            with next_writer:
+                pass
+            Path("other").unlink(missing_ok=True)
+            assert set(files()) == spared
+        living.communicate(b"\n")
+    assert files() == {download: b"of another program", Path("games.parquet"): b"rows"}
+
+
 @pytest.mark.slow
 def test_training_takes_up_a_folder_where_it_was_killed_in_its_first_checkpoint(command):
     Path("out").mkdir()
-    for name in (".lock", ".checkpoint.npz.part", ".checkpoint.npz.0a1b2c3d.part"):
-        Path("out", name).touch()
+    for name in ("npz.part", "npz.0a1b2c3d.part", "npz.0a1b2c3d.part.lock"):
+        Path("out", f".checkpoint.{name}").touch()
+    Path("out/.lock").touch()
     assert command(*COMMANDS["train"].split()).code == 0
     assert sorted(path.name for path in files()) == [
         "checkpoint.npz",
