@@ -41,6 +41,7 @@ class Cells(NamedTuple):
     rows: list[list[str]]
     name_columns: int  # so many columns of names come before the columns of figures
     note: str  # says what was left out, if anything was
+    groups: list[list[str]]  # the leading cells of each row, with no repeat left blank
 
 
 class Table(NamedTuple):
@@ -59,8 +60,8 @@ class Table(NamedTuple):
         rows = self.rows if isinstance(self.rows, Sequence) else self.rows.to_dict("records")
         shown = rows[:most_rows] if self.name else rows
         varied = {heading: key for heading, key in self.groups.items() if _varies(rows, key)}
-        groups = [[str(row[key]) for key in varied.values()] for row in shown]
-        groups = groups if self.sortable else list(_without_repeats(groups))
+        all_groups = [[UNPRINTABLE.sub(" ", str(row[key])) for key in varied.values()] for row in shown]
+        groups = all_groups if self.sortable else list(_without_repeats(all_groups))
         names, figures = _filled(self.names, shown), _filled(self.figures, shown)
         lines = zip(groups, *names.values(), *figures.values(), strict=True)
         note = f"The first {len(shown):,} of {len(rows):,} rows; the table {self.name} has them all."
@@ -69,6 +70,7 @@ class Table(NamedTuple):
             [[UNPRINTABLE.sub(" ", cell) for cell in (*group, *others)] for group, *others in lines],
             len(varied) + len(names),
             note if len(shown) < len(rows) else "",
+            all_groups,
         )
 
 
