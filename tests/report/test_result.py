@@ -46,7 +46,8 @@ def test_groups_are_shown_only_if_they_vary_and_are_not_repeated():
     rows = pd.DataFrame({"match": "m", "variant": ["a", "a", "b"], "games": [1, 1, 2000]})
     figures = {"Games": "games", "Luck": optional("luck", str)}
     table = Table(rows, {}, figures, {"Match": "match", "Variant": "variant"}, "stats")
-    assert table.cells() == (["Variant", "Games"], [["a", "1"], ["", "1"], ["b", "2,000"]], 1, "")
+    lines, groups = [["a", "1"], ["", "1"], ["b", "2,000"]], [["a"], ["a"], ["b"]]
+    assert table.cells() == (["Variant", "Games"], lines, 1, "", groups)
     assert table.cells(2).note == "The first 2 of 3 rows; the table stats has them all."
     assert table._replace(sortable=True).cells().rows[1] == ["a", "1"]
     assert len(table._replace(name="").cells(2).rows) == 3
