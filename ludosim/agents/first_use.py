@@ -24,6 +24,7 @@ from ludosim.rules.rules import Rules, fields_that_bear, pieces_needed
 MAX_LEARNING = 1000  # times as long as usual
 _MOST_IN_MEMORY = 128
 _GAIN_OF_A_SECOND_THREAD = 1.6
+_WAIT_SECONDS = 0.1  # for a lock, before checking for Ctrl-C
 
 Learned_co = TypeVar("Learned_co", covariant=True)
 OnRound = Callable[[float], None]  # is told the share of the whole work that a round has done
@@ -78,7 +79,7 @@ def as_learned(rules: Rules) -> Rules:
 def learned(recipe: Learnable[Learned_co]) -> Learned_co:
     if recipe not in _in_memory:
         learn_all([recipe], jobs=None)
-    return _found_or_learned(recipe, lambda _: None, None)
+    return _found_or_learned(recipe, lambda: recipe.learn(lambda _: None, None), on_wait=lambda: None)
 
 
 def still_to_learn(recipes: Iterable[Learnable[Any]]) -> list[Learnable[Any]]:
@@ -92,28 +93,42 @@ def learn_all(recipes: Iterable[Learnable[Any]], jobs: int | None) -> None:
         return
     sets_of_rules = max(len({recipe.rules for recipe in missing if recipe.is_for_the_win}), 1)
     which = "these rules" if sets_of_rules == 1 else f"{sets_of_rules:,} sets of rules"
-    explain_wait(f"Learning to play {which}. The result is cached for next time.")
     done, total, stop = 0.0, sum(recipe.effort for recipe in missing), threading.Event()
+    explained: set[str] = set()
 
-    def on_round(effort: float, share: float) -> None:
+    def report(words: str, explanation: str, effort_done: float) -> None:
         nonlocal done
         if stop.is_set():
             raise _Stopped
         with _guard:
-            done += effort * share
-            on_progress(done, total, f"Learning {which}")
+            if explanation not in explained:
+                explained.add(explanation)
+                explain_wait(explanation)
+            done += effort_done
+            on_progress(done, total, words)
 
-    def learn(recipe: Learnable[Any]) -> None:
+    def on_round(effort: float, share: float) -> None:
+        explanation = f"Learning to play {which}. The result is cached for next time."
+        report(f"Learning {which}", explanation, effort * share)
+
+    def on_wait() -> None:
+        report("Waiting for another run", "Waiting for another run, which is learning the same rules.", 0)
+
+    def learn(recipe: Learnable[Any]) -> bytes:
+        on_round(recipe.effort, 0)
         with ThreadPoolExecutor(1) as second_thread:
             helper = second_thread if threads_each == 2 else None
-            _found_or_learned(recipe, partial(on_round, recipe.effort), helper)
+            return recipe.learn(partial(on_round, recipe.effort), helper)
+
+    def find_or_learn(recipe: Learnable[Any]) -> None:
+        _found_or_learned(recipe, partial(learn, recipe), on_wait)
 
     # Two threads gain less than double, so they pay only where cores would otherwise be idle.
     cores = jobs or joblib.cpu_count()
     threads_each = 2 if _large_count(missing) < cores else 1
     with progress_bar() as on_progress, ThreadPoolExecutor(cores // threads_each) as threads:
         try:
-            list(threads.map(learn, sorted(missing, key=lambda recipe: -recipe.effort)))
+            list(threads.map(find_or_learn, sorted(missing, key=lambda recipe: -recipe.effort)))
         finally:
             stop.set()
 
@@ -130,14 +145,13 @@ def cores_kept_busy(recipes: list[Learnable[Any]], cores: int) -> float:
 
 
 def _found_or_learned(
-    recipe: Learnable[Learned_co], on_round: OnRound, second_thread: Executor | None
+    recipe: Learnable[Learned_co], learn: Callable[[], bytes], on_wait: Callable[[], None]
 ) -> Learned_co:
-    with _guard:
-        lock = _locks[recipe]
-    with lock:
+    """`on_wait` is called again and again while another thread or process is learning the recipe."""
+    with _one_thread_at_a_time(recipe, on_wait):
         found: Learned_co | None = _in_memory.get(recipe)
         if found is None:
-            found = recipe.read(_content(recipe, on_round, second_thread))
+            found = recipe.read(_content(recipe, learn, on_wait))
             with _guard:
                 if len(_in_memory) == _MOST_IN_MEMORY:
                     del _in_memory[next(iter(_in_memory))]
@@ -145,12 +159,12 @@ def _found_or_learned(
         return found
 
 
-def _content(recipe: Learnable[Any], on_round: OnRound, second_thread: Executor | None) -> bytes:
+def _content(recipe: Learnable[Any], learn: Callable[[], bytes], on_wait: Callable[[], None]) -> bytes:
     path = _path(recipe)
     if (content := read_cached(path)) is None:
-        with _one_process_at_a_time(path):
+        with _one_process_at_a_time(path, on_wait):
             if (content := read_cached(path)) is None:
-                write_cached(path, content := recipe.learn(on_round, second_thread))
+                write_cached(path, content := learn())
     return content
 
 
@@ -160,11 +174,28 @@ def _path(recipe: Learnable[Any]) -> Path:
 
 
 @contextmanager
-def _one_process_at_a_time(path: Path) -> Iterator[None]:
+def _one_thread_at_a_time(recipe: Learnable[Any], on_wait: Callable[[], None]) -> Iterator[None]:
+    with _guard:
+        lock = _locks[recipe]
+    while not lock.acquire(timeout=_WAIT_SECONDS):
+        on_wait()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _one_process_at_a_time(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     """Keep workers on one machine from each learning the same, if the cache can hold a lock file."""
     import filelock
 
     with ExitStack() as locked:
         with suppress(OSError, NotImplementedError):
-            locked.enter_context(filelock.FileLock(path.with_suffix(".lock")))
+            lock = filelock.FileLock(path.with_suffix(".lock"), timeout=_WAIT_SECONDS)
+            while not lock.is_locked:
+                try:
+                    locked.enter_context(lock)
+                except filelock.Timeout:
+                    on_wait()
         yield

@@ -3,8 +3,11 @@
 import hashlib
 import json
 import logging
+import signal
+import threading
 from pathlib import Path
 
+import filelock
 import pytest
 
 import ludosim
@@ -113,6 +116,21 @@ def test_it_learns_once_and_again_only_if_the_cache_is_damaged(forgetful, caplog
     for path in (forgetful / "learned").iterdir():
         path.write_bytes(path.read_bytes()[:-1])
     assert times_learned() == 2
+
+
+@pytest.mark.parametrize("learner", ["process", "thread"])
+def test_a_wait_for_anothers_learning_is_called_so_and_ends_on_ctrl_c(forgetful, monkeypatch, learner):
+    said, recipe = [], SHORT_RECIPES[0]
+
+    def press_ctrl_c(message):
+        said.append(message)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    monkeypatch.setattr(first_use, "explain_wait", press_ctrl_c)
+    of_process = filelock.FileLock(first_use._path(recipe).with_suffix(".lock"))
+    with of_process if learner == "process" else first_use._locks[recipe], pytest.raises(KeyboardInterrupt):
+        first_use.learn_all([recipe], jobs=1)
+    assert said == ["Waiting for another run, which is learning the same rules."]
 
 
 @pytest.mark.slow
