@@ -18,6 +18,7 @@ from ludosim.agents.plugins.protocol import (
     read_move,
     read_state,
     state_fields,
+    without_nulls,
 )
 from ludosim.agents.plugins.worker_pool import hosted
 from ludosim.arena.lone_agent import LoneAgent
@@ -52,7 +53,7 @@ def _parsed(line: bytes) -> Fields:
     if len(line) > MAX_LINE_BYTES:
         raise InputError(f"it is longer than the limit of {MAX_LINE_BYTES:,} bytes")
     try:
-        return json.loads(line)  # type: ignore[no-any-return]
+        return without_nulls(json.loads(line))  # type: ignore[no-any-return]
     except (ValueError, RecursionError) as error:
         raise InputError(f"it is not JSON ({error}); send one object on each line") from None
 
@@ -90,7 +91,7 @@ class _Bot:
             raise InputError(f"this ludosim speaks protocol {PROTOCOL}, not {message['protocol']!r:.200}")
         given = field(message, "rules")
         with located("rules"):
-            rules = Rules(**given) if isinstance(given, Mapping) else as_rules(given)
+            rules = Rules(**without_nulls(given)) if isinstance(given, Mapping) else as_rules(given)
         self.close()
         self._seated = LoneAgent(self._entry, rules, seed=0)
         for words in self._entry.agent.warnings(rules):
@@ -103,11 +104,11 @@ class _Bot:
         self._history, self._expected = [], None
 
     def _decide(self, message: Fields) -> Fields:
-        number, state, offered = field(message, "id"), self._state(message), field(message, "moves")
+        number, state, offered = message.get("id"), self._state(message), field(message, "moves")
         if not state.moves:
             raise InputError(f"state: the rules allow no move in it, and it would go on as '{state}'")
         with located("seed"):
-            seed = None if message.get("seed") is None else whole_number(message["seed"], 0, MAX_SEED)
+            seed = whole_number(message["seed"], 0, MAX_SEED) if "seed" in message else None
         with located("moves"):
             indices = _indices_of(offered, state)
         move = self._agent.choose(state, self._history, np.random.default_rng(seed))
@@ -133,8 +134,8 @@ class _Bot:
 
     def _state(self, message: Fields) -> State:
         """The state that was followed, if it fits, since that has what a message leaves out."""
-        rules, given = self._agent.rules, field(message, "state")
-        if self._expected and json.loads(json.dumps(state_fields(self._expected))) == given:
+        rules, given = self._agent.rules, without_nulls(field(message, "state"))
+        if self._expected and without_nulls(json.loads(json.dumps(state_fields(self._expected)))) == given:
             return self._expected
         with located("state"):
             return read_state(rules, given)

@@ -53,6 +53,32 @@ def test_an_app_may_send_little_and_in_its_own_order():
     assert said == [{"protocol": 1}, {"id": "a", "move": 2}]
 
 
+def test_a_field_that_is_null_counts_as_left_out():
+    """An app with one struct for all messages sends every field each time."""
+    of_message = dict.fromkeys(["protocol", "rules", "id", "seed", "state", "moves", "throw", "move"])
+    of_move = dict.fromkeys(["dice", "captured", "end"])
+    state = dict.fromkeys(state_fields(ludosim.State.start(Rules()))) | STATE
+    moves = [of_move | move for move in MOVES]
+    messages = [
+        {"type": "hello", "rules": dict.fromkeys(Rules.model_fields) | HELLO["rules"]},
+        {"type": "observe", "state": state | {"dice": None}, "throw": [6]},
+        DECIDE | {"state": state, "moves": moves},
+        {"type": "observe", "state": state, "move": moves[2]},
+    ]
+    assert talk(*(of_message | each for each in messages)) == [
+        {"protocol": 1},
+        {},
+        {"id": "a", "move": 2},
+        {},
+    ]
+
+
+def test_what_is_left_of_a_throw_may_have_null_for_again():
+    rules = as_rules(TWO_DICE["rules"])
+    state = ALIKE["state"] | {"dice": [5]}
+    assert read_state(rules, state | {"again": None}) == read_state(rules, state)
+
+
 TWO_DICE = HELLO | {"rules": "classic players=2 pieces=2 dice=2 entry=5,6 combine_dice=false"}
 ALIKE = {"type": "decide", "id": 1, "state": {"pieces": [[0, 9], [0, 14]], "turn": 0, "dice": [5, 6]}}
 
@@ -117,6 +143,13 @@ def test_the_luck_comes_from_the_seed():
         ([HELLO, DECIDE | {"state": STATE | {"pieces": [[0]]}}], "state: pieces: the rules have players=2"),
         ([HELLO, DECIDE | {"state": STATE | {"dice": []}}], "the rules allow no move"),
         ([HELLO, DECIDE | {"moves": MOVES[:2]}], r"moves: 10>16\(6\)x is missing"),
+        (
+            [
+                HELLO | {"rules": "classic players=2 capture_to_unlock=true"},
+                DECIDE | {"state": STATE | {"unlocked": None}},
+            ],
+            "'unlocked' is missing or null",
+        ),
         ([HELLO, DECIDE | {"moves": 3}], "moves: must be a list"),
         ([HELLO, DECIDE | {"seed": -1}], "seed: must be a whole number"),
     ],

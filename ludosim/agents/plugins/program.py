@@ -16,7 +16,7 @@ from ludosim.agents.contract import Agent, Decider, Fault, Workers
 from ludosim.agents.option_files import OptionFiles
 from ludosim.agents.plugins.child_process import SECONDS_TO_EXIT, ChildProcess
 from ludosim.agents.plugins.clock import Overdue
-from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, move_fields, state_fields
+from ludosim.agents.plugins.protocol import MAX_LINE_BYTES, PROTOCOL, move_fields, state_fields, without_nulls
 from ludosim.agents.plugins.python_bot import BotDecider
 from ludosim.agents.plugins.source import MAX_SOURCE_BYTES, Source
 from ludosim.agents.plugins.user_code import hang_seconds
@@ -206,7 +206,7 @@ class _ProgramDecider(BotDecider):
     def _send(self, message: dict[str, Any]) -> None:
         """Waiting for an answer puts a fault at its step, and keeps this work off a decision's clock."""
         assert self._child
-        if answer := self._child.ask(self._patience, **message):
+        if answer := without_nulls(self._child.ask(self._patience, **message)):
             raise Fault(f"answered {message['type']} with {json.dumps(answer):.200}, not {{}}")
 
     def choose(self, state: State, rng: np.random.Generator) -> Move:

@@ -30,16 +30,24 @@ def move_fields(move: Move) -> Fields:
 def field(message: object, name: str) -> Any:
     if not isinstance(message, Mapping):
         raise InputError(f"must be a JSON object, not {message!r:.200}")
-    if name not in message:
-        raise InputError(f"the field {name!r} is missing; add it")
+    if message.get(name) is None:
+        raise InputError(f"the field {name!r} is missing or null; give it a value")
     return message[name]
+
+
+def without_nulls(fields: Any) -> Any:
+    """A null field counts as left out, since many JSON libraries write one for each field that is unset."""
+    if not isinstance(fields, Mapping):
+        return fields
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def read_state(rules: Rules, fields: Fields) -> State:
     """The protocol gives neither the order of those who have finished, nor the piece that moved last."""
+    fields = without_nulls(fields)
     pieces, turn = field(fields, "pieces"), field(fields, "turn")
     optional = ("dice", "bonus", "sixes", "tries", "turns_left")
-    given = {name: fields[name] for name in optional if fields.get(name) is not None}
+    given = {name: fields[name] for name in optional if name in fields}
     lanes = field(fields, "unlocked") if rules.capture_to_unlock else ()
     with located("unlocked"):
         unlocked = [seat for seat, each in enumerate(listed(lanes)) if yes_or_no(each)]
