@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import folded, read_settings
 
 COMMAND = "cmd"
@@ -81,7 +82,7 @@ class AgentSpec(NamedTuple):
     def with_option(self, name: str, value: object) -> Self:
         """Add an option at the end, in place of any option of the same name."""
         others = filter(None, self.without_option(name).arguments)
-        return self.with_arguments([*others, f"{name}={_as_value(str(value))}"])
+        return self.with_arguments([*others, f"{name}={as_value(str(value))}"])
 
     def without_option(self, name: str) -> Self:
         kept = []
@@ -105,7 +106,7 @@ class AgentSpec(NamedTuple):
             if path := moved.get(Path(value)):
                 before = argument.rpartition(value)[0]
                 argument = (
-                    before + str(path) if self.is_command else before.rstrip("\"'") + _as_value(str(path))
+                    before + str(path) if self.is_command else before.rstrip("\"'") + as_value(str(path))
                 )
             arguments.append(argument)
         return self._replace(name=moved.get(Path(self.name), self.name)).with_arguments(arguments)
@@ -116,8 +117,10 @@ class AgentSpec(NamedTuple):
         return argument.split("=", 1)[-1].strip().strip("\"'")
 
 
-def _as_value(text: str) -> str:
+def as_value(text: str) -> str:
     """Quote an option's value if it holds a comma."""
+    if "," in text and '"' in text:
+        raise InputError(f"an option's value cannot hold both a comma and a double quote, as {text} does")
     return f'"{text}"' if "," in text else text
 
 

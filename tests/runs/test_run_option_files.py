@@ -12,6 +12,7 @@ from run_folders import contents
 import ludosim
 from ludosim import InputError
 from ludosim.runs.store.manifest import Manifest, read_manifest, write_manifest
+from ludosim.runs.sweep.columns import without_in_labels
 
 pytestmark = pytest.mark.slow
 
@@ -65,7 +66,8 @@ def reproduces_from_its_copies():
 
 
 def test_each_checkpoint_of_a_pattern_has_its_own_hash_and_copy():
-    result = run("net=bot.py", 'net.model = "models/step-*.txt"')
+    write("bot.py", BOT.replace('model="", other="", style=""', 'model, style, other=""'))
+    result = run("net=bot.py", 'net.model = "models/step-*.txt"\nnet.style = ["bold"]')
     assert result.stats["net.model"].tolist() == [f"models/{name}" for name in MODELS]
     for match, (name, text) in zip(result.manifest["matches"], MODELS.items(), strict=True):
         assert match["files"]["net"][name] == hashlib.sha256(text.encode()).hexdigest()
@@ -89,13 +91,30 @@ def test_the_files_of_any_plug_in_are_kept(agent, names):
 
 def test_weights_files_are_swept_as_agents_and_as_a_playout_policy():
     write("w-1.toml", "capture = 1")
-    write("w-2.toml", "progress = -1")
+    write("w-2,b.toml", "progress = -1")
     result = run("mine=w-1.toml", 'mine.file = ["w-*.toml"]')
-    assert (kept(result), result.stats["signature"].nunique()) == (["w-1.toml", "w-2.toml"], 2)
+    assert (kept(result), result.stats["signature"].nunique()) == (["w-1.toml", "w-2,b.toml"], 2)
     shutil.rmtree("out")
     result = run("rollout:playouts=2,playout_policy=w-1.toml", 'rollout.playout_policy = "w-*.toml"')
-    assert (kept(result), result.stats["signature"].nunique()) == (["w-1.toml", "w-2.toml"], 2)
+    assert (kept(result), result.stats["signature"].nunique()) == (["w-1.toml", "w-2,b.toml"], 2)
     assert reproduces_from_its_copies()
+
+
+def test_a_swept_file_may_have_commas_in_its_name_and_replace_a_default_that_is_no_file():
+    write("bot.py", BOT.replace('model=""', 'model="absent.txt"'))
+    names = ["ck/lr=1, width=8.txt", "ck/lr=2,width=8.txt"]
+    for choice, name in enumerate(names):
+        write(name, str(choice))
+    stats = run("net=bot.py", 'net.model = "ck/*.txt"').stats
+    assert (stats["net.model"].tolist(), stats["signature"].nunique()) == (names, 2)
+    assert set(without_in_labels(stats, ["net.model"])["variant"]) == {"base"}
+    assert reproduces_from_its_copies()
+
+
+def test_an_option_with_no_default_is_refused_in_the_variant_that_lacks_it():
+    write("bot.py", BOT.replace('model=""', "model"))
+    with pytest.raises(InputError, match=r"variant 'base': .* the option model has no default"):
+        run("net=bot.py", '[variants.trained]\nnet.model = "models/step-2.txt"')
 
 
 def test_a_changed_checkpoint_is_another_experiment():

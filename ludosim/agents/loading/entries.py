@@ -3,7 +3,8 @@
 import copy
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +33,22 @@ class Entry(NamedTuple):
     agent: Agent
 
 
+class Unloaded(Agent):
+    """Stands in for a user's code that has not run yet, since a sweep may still add options that it needs."""
+
+    is_plug_in = True
+
+    def __init__(self, spec: AgentSpec, named_as: object, make: Callable[[], Agent]) -> None:
+        self._spec, self._named_as, self._make = spec, named_as, make
+
+    def spec(self) -> AgentSpec:
+        return self._spec
+
+    def load(self) -> Agent:
+        with located(self._named_as):
+            return self._make()
+
+
 def load_entries(
     given: object,
     base: Path | None = None,
@@ -44,6 +61,17 @@ def load_entries(
     Python files are loaded in `place`. Beside an object they are loaded in the caller's process, because
     the games are played there, and asking a worker for each move would take several times as long.
     """
+    return tuple(map(with_code_loaded, prepare_entries(given, base, versions, place)))
+
+
+def with_code_loaded(entry: Entry) -> Entry:
+    return Entry(entry.label, entry.agent.load()) if isinstance(entry.agent, Unloaded) else entry
+
+
+def prepare_entries(
+    given: object, base: Path | None, versions: AgentVersions | None, place: Place = Place.WORKER
+) -> tuple[Entry, ...]:
+    """Return the entries of `load_entries`, but leave each agent that runs a user's Python `Unloaded`."""
     entries: list[Entry] = []
     folder = base or Path()
     versions = {**newest_versions(), **(versions or {})}
@@ -112,8 +140,8 @@ def _load_text(text: str, folder: Path, versions: AgentVersions, place: Place) -
     if spec.name not in installed and (path := _LOOKS_LIKE_A_PATH.match(text)):
         return _load_file(AgentSpec(folder / path[0]), folder, place)
     name = one_of("agent", spec.name, [*BUILT_INS, *installed])
-    with located(name):
-        return spec.text_as(name), Installed(installed[name], spec.options, folder, place)
+    make = partial(Installed, installed[name], spec.options, folder, place)
+    return spec.text_as(name), Unloaded(AgentSpec(name, spec.options), name, make)
 
 
 def _load_file(spec: AgentSpec, folder: Path, place: Place) -> tuple[str, Agent]:
@@ -132,7 +160,8 @@ def _load_file(spec: AgentSpec, folder: Path, place: Place) -> tuple[str, Agent]
         if suffix == ".py":
             source = Source.read(path)
             if not (can_run and source.content.startswith(b"#!") and os.name != "nt"):
-                return label, PythonFile(source, spec.options, folder, place)
+                spec = AgentSpec(source.path, spec.options)
+                return label, Unloaded(spec, path, partial(PythonFile, source, spec, folder, place))
         if not can_run:
             raise InputError(
                 "the file is not .py, .toml or .npz, and cannot be run; make it executable (chmod +x), "

@@ -20,9 +20,9 @@ from ludosim.plumbing.inputs import one_of
 
 
 class PythonFile(Loaded):
-    def __init__(self, source: Source, options: str, folder: Path, place: Place) -> None:
+    def __init__(self, source: Source, spec: AgentSpec, folder: Path, place: Place) -> None:
         self._source = source
-        super().__init__(AgentSpec(source.path, options), folder, place)
+        super().__init__(spec, folder, place)
 
     def _make(self) -> tuple[Agent, Siblings]:
         name, spec = self.given_spec().split_member()

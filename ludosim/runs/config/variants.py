@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
+from ludosim.agents.spec import as_value
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded, one_of
 from ludosim.rules.presets import PRESETS
@@ -43,7 +44,7 @@ def expand_variants(config: Config) -> Variants:
         swept = {key: options for key, options in values.items() if key not in own}
         for combination in product(*swept.values()):
             changes = dict(zip(swept, combination, strict=True))
-            label = ", ".join([name, *(f"{key}={_as_text(value)}" for key, value in changes.items())])
+            label = ", ".join([name, *(_in_a_label(key, value) for key, value in changes.items())])
             if label in variants.played:
                 raise InputError(f"two variants would be labelled {label!r}; rename one")
             try:
@@ -151,9 +152,13 @@ def _checked_value(key: str, value: object) -> Any:
         return one_of("preset", value, PRESETS)
     if key in _KEYS:
         return field_value(key, value)
-    if not isinstance(value, str | int | float) or "," in str(value):
+    if not isinstance(value, str | int | float):
         raise InputError(f"{key}: an agent's option takes one number or word, not {value!r}")
     return _as_text(value)
+
+
+def _in_a_label(key: str, value: object) -> str:
+    return f"{key}={_as_text(value) if key in _KEYS else as_value(str(value))}"
 
 
 def _as_text(value: object) -> str:

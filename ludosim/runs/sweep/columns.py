@@ -22,7 +22,7 @@ def without_in_labels(table: pd.DataFrame, columns: Iterable[str]) -> pd.DataFra
     """The table, with the values of these swept columns taken out of its variants' labels."""
     variants = table["variant"]
     for column in columns:
-        variants = variants.str.replace(f", {re.escape(column)}=.*?(?=, |$)", "", regex=True)
+        variants = variants.str.replace(f', {re.escape(column)}=(?:"[^"]*"|.*?)(?=, |$)', "", regex=True)
     return table.assign(variant=variants)
 
 

@@ -24,8 +24,8 @@ def lineup_matches(
         raise InputError(
             f"that makes {count:,} matches, and the limit is {MAX_MATCHES:,}; split the experiment"
         )
-    lineups = _lineups(options, agents)
-    agent_options = AgentOptions((entry for entries, _ in lineups.values() for entry in entries), agents)
+    agent_options = AgentOptions(variants.values(), agents)
+    lineups = _lineups(options, agent_options)
     matches, is_adjusted = {}, bool(options.luck_adjusted)
     for name, (entries, own) in lineups.items():
         length = own if own.games or own.precision else options
@@ -52,7 +52,7 @@ def _start_position(options: MatchKeys, name: str, lineup: LineupOptions) -> str
         return split_notation(start, base_rules(options))[1]
 
 
-def _lineups(options: MatchKeys, agents: AgentLoader) -> dict[str, tuple[tuple[Entry, ...], LineupOptions]]:
+def _lineups(options: MatchKeys, agents: AgentOptions) -> dict[str, tuple[tuple[Entry, ...], LineupOptions]]:
     given = {"agents": LineupOptions(agents=options.agents)} if options.agents else {}
     given |= {f"matches: item {number}: agents": each for number, each in enumerate(options.matches, 1)}
     if not given:
@@ -60,7 +60,7 @@ def _lineups(options: MatchKeys, agents: AgentLoader) -> dict[str, tuple[tuple[E
     lineups: dict[str, tuple[tuple[Entry, ...], LineupOptions]] = {}
     for place, each in given.items():
         with located(place):
-            entries = agents.load(each.agents)
+            entries = agents.prepare(each.agents)
         name = each.name or " vs ".join(entry.label for entry in entries)
         lineups[unique_label(name, lineups)] = entries, each
     return lineups

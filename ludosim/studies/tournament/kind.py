@@ -36,9 +36,9 @@ MAX_AGENTS = {2: 100, 3: 32, 4: 20}
 def tournament_plan(
     options: TournamentOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
+    agent_options, precision = AgentOptions(variants.values(), agents), options.precision
     with located("agents"):
-        entries = agents.load(options.agents)
-    agent_options, precision = AgentOptions(entries, agents), options.precision
+        entries = agent_options.prepare(options.agents)
     matches: dict[Key, Match] = {}
     for _, group in groupby(variants, lambda label: variants[label].options):
         rules = {label: variants[label].rules for label in group}
