@@ -4,8 +4,10 @@ tabulate would not do, since it leaves | unescaped in Markdown, and [ and * at t
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
+from ludosim.report.latex_letters import as_commands, with_stand_ins
 from ludosim.report.parts import (
     Cells,
     Findings,
@@ -27,7 +29,6 @@ _LATEX = str.maketrans(
     | {letter: f"{{{letter}}}" for letter in "[]*"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"}
-    | {"±": r"$\pm$"}
 )
 _MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(])"(?=\S)')
@@ -68,12 +69,17 @@ def _markdown(part: SummaryPart) -> str:
 
 def as_latex(parts: Iterable[Part]) -> str:
     """Tables need the package booktabs."""
-    return "\n\n".join(_latex(part) for part in _of_a_document(parts)) + "\n"
+    return with_stand_ins("\n\n".join(_latex(part) for part in _of_a_document(parts))) + "\n"
+
+
+def as_tabular(cells: Cells) -> str:
+    return with_stand_ins(_tabular(cells))
 
 
 def _in_latex(text: str) -> str:
-    escaped = _OPENING_QUOTE.sub("``", UNPRINTABLE.sub(" ", text).translate(_LATEX))
-    return _MINUS.sub("$-$", escaped).replace("--", "-{}-")
+    composed = unicodedata.normalize("NFC", UNPRINTABLE.sub(" ", text))
+    escaped = _OPENING_QUOTE.sub("``", composed.translate(_LATEX))
+    return as_commands(_MINUS.sub("$-$", escaped).replace("--", "-{}-"))
 
 
 def _latex(part: SummaryPart) -> str:
@@ -94,10 +100,10 @@ def _latex(part: SummaryPart) -> str:
             cells, title = part.cells(), [_latex(Heading(part.title))] if part.title else []
             starts = range(0, len(cells.rows) or 1, _ROWS_ON_A_PAGE)
             pages = (cells._replace(rows=cells.rows[start : start + _ROWS_ON_A_PAGE]) for start in starts)
-            return "\n".join([*title, *(_set_apart(as_tabular(page)) for page in pages)])
+            return "\n".join([*title, *(_set_apart(_tabular(page)) for page in pages)])
 
 
-def as_tabular(cells: Cells) -> str:
+def _tabular(cells: Cells) -> str:
     head, *rows = (" & ".join(map(_in_latex, row)) + r" \\" for row in (cells.headings, *cells.rows))
     columns = ("l" * cells.name_columns).ljust(len(cells.headings), "r")
     body = [r"\toprule", head, r"\midrule", *rows, r"\bottomrule"]

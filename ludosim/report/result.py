@@ -47,7 +47,7 @@ class Result(ABC):
     def to_latex(self) -> str:
         """The summary and the warnings, as LaTeX for a document that uses the package booktabs.
 
-        A name in a script other than Latin is written as it is, so the document must be able to set it.
+        It compiles whatever the names. pdflatex prints a letter that the document cannot set as its code.
         """
         return as_latex(self._with_warnings())
 

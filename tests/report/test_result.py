@@ -1,5 +1,8 @@
 """One list of parts, in each medium."""
 
+import shutil
+import subprocess
+
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
@@ -64,6 +67,28 @@ def test_figures_that_do_not_fit_the_terminal_go_on_below_with_their_names(monke
 def test_latex_has_nothing_that_pdflatex_refuses_or_misreads():
     latex = Described(Findings("Nothing found", []), '"worse" by -1.5 !`').to_latex()
     assert latex == '\\subsection*{Nothing found}\n\n``worse" by $-$1.5 !\\textasciigrave{}\n'
+
+
+def test_a_greek_symbol_is_set_as_mathematics_and_other_scripts_stay_readable_in_the_source():
+    result = Described(Table([{"name": "TD(λ)"}, {"name": "Иван"}], {"Name": "name"}))
+    assert "TD($\\lambda$) \\\\\nИван \\\\" in ludosim.table(result, "latex")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_pdflatex_takes_any_letter_in_a_name(tmp_path):
+    codes = [*range(0x20, 0x530), *range(0x1E00, 0x2300), ord("李"), ord("🤖")]
+    names = ["".join(map(chr, codes[start : start + 32])) for start in range(0, len(codes), 32)]
+    result = Described(Table([{"name": name} for name in names], {"Name": "name"}))
+    for latex in (result.to_latex(), ludosim.table(result, "latex")):
+        document = (
+            rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{latex}\end{{document}}"
+        )
+        (tmp_path / "paper.tex").write_text(document, "utf-8")
+        done = subprocess.run(
+            ["pdflatex", "-draftmode", "-halt-on-error", "paper"], cwd=tmp_path, capture_output=True
+        )
+        assert done.returncode == 0, done.stdout[-500:]
 
 
 def test_a_table_too_long_for_a_page_is_several_in_a_latex_summary_and_one_by_itself():

@@ -1,0 +1,106 @@
+"""Letters beyond ASCII, for a LaTeX document that may load no package to set them."""
+
+# ruff: noqa: RUF001 (letters that look like Latin ones are meant here)
+
+import re
+import unicodedata
+
+_GREEK = dict(
+    zip(
+        "αβγδεϵζηθϑικλμνξπρσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩ",
+        [
+            r"\alpha",
+            r"\beta",
+            r"\gamma",
+            r"\delta",
+            r"\varepsilon",
+            r"\epsilon",
+            r"\zeta",
+            r"\eta",
+            r"\theta",
+            r"\vartheta",
+            r"\iota",
+            r"\kappa",
+            r"\lambda",
+            r"\mu",
+            r"\nu",
+            r"\xi",
+            r"\pi",
+            r"\rho",
+            r"\sigma",
+            r"\varsigma",
+            r"\tau",
+            r"\upsilon",
+            r"\varphi",
+            r"\phi",
+            r"\chi",
+            r"\psi",
+            r"\omega",
+            r"\Gamma",
+            r"\Delta",
+            r"\Theta",
+            r"\Lambda",
+            r"\Xi",
+            r"\Pi",
+            r"\Sigma",
+            r"\Upsilon",
+            r"\Phi",
+            r"\Psi",
+            r"\Omega",
+        ],
+        strict=True,
+    )
+)
+# TeX has no commands for the Greek letters that look like Latin ones.
+_GREEK |= {
+    greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)
+} | {"ο": "o"}
+_GREEK |= {
+    accented: rf"\acute{{{_GREEK[unicodedata.normalize('NFD', accented)[0]]}}}"
+    for accented in "άέήίόύώΆΈΉΊΌΎΏ"
+}
+_LONE_GREEK = re.compile(r"(?<![\u0370-\u03ff])[\u0370-\u03ff](?![\u0370-\u03ff])")
+
+_SIGNS = {"±": r"\pm", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∞": r"\infty", "−": "-"}
+# LaTeX knows these letters, but its default font encoding lacks them.
+_ONLY_IN_T1 = {
+    **{"ð": "dh", "Ð": "DH", "þ": "th", "Þ": "TH", "đ": "dj", "Đ": "DJ", "ŋ": "ng", "Ŋ": "NG"},
+    **{"«": "guillemotleft", "»": "guillemotright", "„": "quotedblbase"},
+    **{"‹": "guilsinglleft", "›": "guilsinglright", "‚": "quotesinglbase"},
+}
+_COMMANDS = str.maketrans(
+    {sign: f"${command}$" for sign, command in _SIGNS.items()}
+    | {letter: rf"\UseTextSymbol{{T1}}{{\{name}}}" for letter, name in _ONLY_IN_T1.items()}
+    | {
+        letter: rf"\UseTextAccent{{T1}}{{\k}}{{{unicodedata.normalize('NFKD', letter)[0]}}}"
+        for letter in "ąĄęĘįĮǫǪųŲ˛"
+    }
+)
+
+_BEYOND_LATIN_1 = re.compile(r"[^\x00-\xff]")
+# pdflatex looks a letter up as the command u8:LETTER. LuaLaTeX and XeLaTeX never do, so they keep the letter.
+_STAND_IN = (
+    r"\providecommand{\ludosimstandin}[2]{\ifcsname u8:\detokenize{#1}\endcsname\else"
+    r"\expandafter\def\csname u8:\detokenize{#1}\endcsname{#2}\fi}"
+)
+
+
+def as_commands(text: str) -> str:
+    """Write signs, a Greek letter that stands alone as a symbol, and some rare Latin letters as commands."""
+    return _LONE_GREEK.sub(lambda found: _as_symbol(found[0]) or found[0], text.translate(_COMMANDS))
+
+
+def with_stand_ins(latex: str) -> str:
+    """Begin a fragment with what pdflatex is to print for each letter that the document cannot set."""
+    letters = sorted(set(_BEYOND_LATIN_1.findall(latex)))
+    lines = [rf"\ludosimstandin{{{each}}}{{{_as_symbol(each) or _as_code(each)}}}%" for each in letters]
+    return "\n".join([f"{_STAND_IN}%", *lines, latex]) if lines else latex
+
+
+def _as_code(letter: str) -> str:
+    """Unlike a transliteration, a code cannot make two names look the same."""
+    return f"{{[U+{ord(letter):04X}]}}"
+
+
+def _as_symbol(letter: str) -> str | None:
+    return f"${_GREEK[letter]}$" if letter in _GREEK else None
