@@ -5,52 +5,13 @@
 import re
 import unicodedata
 
-_GREEK = dict(
-    zip(
-        "αβγδεϵζηθϑικλμνξπρσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩ",
-        [
-            r"\alpha",
-            r"\beta",
-            r"\gamma",
-            r"\delta",
-            r"\varepsilon",
-            r"\epsilon",
-            r"\zeta",
-            r"\eta",
-            r"\theta",
-            r"\vartheta",
-            r"\iota",
-            r"\kappa",
-            r"\lambda",
-            r"\mu",
-            r"\nu",
-            r"\xi",
-            r"\pi",
-            r"\rho",
-            r"\sigma",
-            r"\varsigma",
-            r"\tau",
-            r"\upsilon",
-            r"\varphi",
-            r"\phi",
-            r"\chi",
-            r"\psi",
-            r"\omega",
-            r"\Gamma",
-            r"\Delta",
-            r"\Theta",
-            r"\Lambda",
-            r"\Xi",
-            r"\Pi",
-            r"\Sigma",
-            r"\Upsilon",
-            r"\Phi",
-            r"\Psi",
-            r"\Omega",
-        ],
-        strict=True,
-    )
-)
+_GREEK_NAMES = """alpha beta gamma delta varepsilon epsilon zeta eta theta vartheta iota kappa lambda mu nu xi
+    pi rho sigma varsigma tau upsilon varphi phi chi psi omega
+    Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
+_GREEK = {
+    letter: f"\\{name}"
+    for letter, name in zip("αβγδεϵζηθϑικλμνξπρσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩ", _GREEK_NAMES.split(), strict=True)
+}
 # TeX has no commands for the Greek letters that look like Latin ones.
 _GREEK |= {
     greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)
@@ -77,7 +38,7 @@ _COMMANDS = str.maketrans(
     }
 )
 
-_BEYOND_LATIN_1 = re.compile(r"[^\x00-\xff]")
+_NOT_ALWAYS_KNOWN = re.compile(r"[^\x00-\xff–—‘’“”…]")
 # pdflatex looks a letter up as the command u8:LETTER. LuaLaTeX and XeLaTeX never do, so they keep the letter.
 _STAND_IN = (
     r"\providecommand{\ludosimstandin}[2]{\ifcsname u8:\detokenize{#1}\endcsname\else"
@@ -92,7 +53,7 @@ def as_commands(text: str) -> str:
 
 def with_stand_ins(latex: str) -> str:
     """Begin a fragment with what pdflatex is to print for each letter that the document cannot set."""
-    letters = sorted(set(_BEYOND_LATIN_1.findall(latex)))
+    letters = sorted(set(_NOT_ALWAYS_KNOWN.findall(latex)))
     lines = [rf"\ludosimstandin{{{each}}}{{{_as_symbol(each) or _as_code(each)}}}%" for each in letters]
     return "\n".join([f"{_STAND_IN}%", *lines, latex]) if lines else latex
 

@@ -70,8 +70,8 @@ def test_latex_has_nothing_that_pdflatex_refuses_or_misreads():
 
 
 def test_a_greek_symbol_is_set_as_mathematics_and_other_scripts_stay_readable_in_the_source():
-    result = Described(Table([{"name": "TD(λ)"}, {"name": "Иван"}], {"Name": "name"}))
-    assert "TD($\\lambda$) \\\\\nИван \\\\" in ludosim.table(result, "latex")
+    result = Described(Table([{"name": "TD(λ)"}, {"name": "李明"}], {"Name": "name"}))
+    assert "TD($\\lambda$) \\\\\n李明 \\\\" in ludosim.table(result, "latex")
 
 
 @pytest.mark.slow
@@ -80,11 +80,9 @@ def test_pdflatex_takes_any_letter_in_a_name(tmp_path):
     codes = [*range(0x20, 0x530), *range(0x1E00, 0x2300), ord("李"), ord("🤖")]
     names = ["".join(map(chr, codes[start : start + 32])) for start in range(0, len(codes), 32)]
     result = Described(Table([{"name": name} for name in names], {"Name": "name"}))
+    preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     for latex in (result.to_latex(), ludosim.table(result, "latex")):
-        document = (
-            rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{latex}\end{{document}}"
-        )
-        (tmp_path / "paper.tex").write_text(document, "utf-8")
+        (tmp_path / "paper.tex").write_text(preamble + latex + r"\end{document}", "utf-8")
         done = subprocess.run(
             ["pdflatex", "-draftmode", "-halt-on-error", "paper"], cwd=tmp_path, capture_output=True
         )
