@@ -14,13 +14,14 @@ from typing import Any
 import numpy as np
 
 from ludosim.analysis.review import Error, Review
-from ludosim.game.drawing.colours import seat_colour
+from ludosim.game.drawing.colours import in_colours, seat_colour
 from ludosim.game.drawing.marks import badge, piece_marks, svg, trail_mark
 from ludosim.game.drawing.text_board import count_words
-from ludosim.game.narration import move_words, opening_words, step_marks, step_words
+from ludosim.game.narration import move_words, step_marks
 from ludosim.game.record import Record
 from ludosim.game.route import route_of
 from ludosim.game.state import State, deciding_scores
+from ludosim.game.story import story_of
 from ludosim.report.templating import template
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
@@ -30,8 +31,13 @@ _GRAPH_POINTS, _GRAPH_HEIGHT = 600, 1000
 
 def replay_page(record: Record, review: Review | None = None) -> str:
     """With a review, the page also shows the chances of winning, the errors and the luck."""
+    with in_colours(record.rules, record.colours):
+        return _page(record, review)
+
+
+def _page(record: Record, review: Review | None) -> str:
     rules, states = record.rules, list(record.states())
-    frames, words = _frames(record, states), list(_words(record, states))
+    frames, words = _frames(record, states), story_of(record, states)
     notes = [""] * len(states)
     for throw in review.throws if review else ():
         notes[throw.step] = f"Luck: {_points(throw.luck)} points{_stake(throw.place)}."
@@ -90,13 +96,6 @@ def _frames(record: Record, states: list[State]) -> list[list[str]]:
     extras = [states[0]._turn_marks(), *map(step_marks, states, record.steps, states[1:])]
     pieces = cache(lambda pieces: piece_marks(record.rules, pieces))
     return [[*extra, *pieces(state.pieces)] for state, extra in zip(states, extras, strict=True)]
-
-
-def _words(record: Record, states: list[State]) -> Iterator[str]:
-    opening = opening_words(record.rules, record.first, record.opening)
-    yield f"From a given position. {opening}" if record.start else opening
-    for number, (step, (before, after)) in enumerate(zip(record.steps, pairwise(states), strict=True), 1):
-        yield step_words(before, step, after, late=number in record.timeouts)
 
 
 def _changes(frames: list[list[str]], marks: list[str]) -> list[list[int]]:

@@ -67,11 +67,13 @@ def print_record(record: Record, boards: bool) -> None:
     if record.start:
         print(f"Start: {record.start}")
     print_steps(zip(record.states(), record.steps, strict=False), record.agents, record.timeouts, boards)
+    if record.resigned is not None:
+        print(f"{'':4} seat {record.resigned} ({printable(record.agents[record.resigned])}) resigns")
     print_places(record.agents, record.places)
 
 
 def record_data(record: Record) -> dict[str, Any]:
-    """A move's `end` and the `start` are there only if they can say something."""
+    """A move's `end`, and `start`, `colours` and `resigned`, are there only if they can say something."""
     steps = [{"throw": step} if isinstance(step, tuple) else asdict(step) for step in record.steps]
     if not compiled_rules(record.rules)[0]["diverts"]:
         steps = [{name: value for name, value in step.items() if name != "end"} for step in steps]
@@ -82,4 +84,8 @@ def record_data(record: Record) -> dict[str, Any]:
     }
     if start := data.pop("start"):
         data["start"] = str(start)
+    if not record.colours:
+        del data["colours"]
+    if record.resigned is None:
+        del data["resigned"]
     return data

@@ -12,6 +12,7 @@ from ludosim.game.notes.reading import read_notes
 from ludosim.game.record_check import (
     WrongRecord,
     check_places,
+    check_resigned,
     check_start,
     due_throw,
     legal_move,
@@ -51,6 +52,8 @@ class Record:
     opening: Opening = ()  # (seat, face) of each throw for the right to begin
     timeouts: frozenset[int] = frozenset()  # the steps, counted from 1, played at random for a late player
     start: State | None = None  # the position that it began in, if not the usual one
+    colours: tuple[str, ...] = ()  # by seat, such as "blue", if a typed game gives other than the board's
+    resigned: int | None = None  # the seat that gave up after the last step
 
     def __repr__(self) -> str:
         return (
@@ -88,10 +91,12 @@ class Record:
             "rules": self.rules,
             "start": self.start,
             "agents": spelled_names(self.agents),
+            "colours": ",".join(self.colours),
             "commitment": self.commitment,
             "secret": self.secret,
             "opening": spelled_opening(self.opening),
             "first": str(self.first),
+            "resigned": None if self.resigned is None else str(self.resigned),
         }
         steps = [
             spelled_step(state.turn, step, number in self.timeouts)
@@ -143,6 +148,7 @@ def _checked_steps(record: Record) -> Iterator[tuple[State, Step]]:
         yield state, step
         state = state.play(step) if isinstance(step, Move) else state.roll(*step)
     check_places(record.places, state)
+    check_resigned(record.resigned, state)
 
 
 def _checked_dice(record: Record) -> FairDice | None:

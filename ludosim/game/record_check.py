@@ -23,6 +23,12 @@ def check_places(places: tuple[int, ...], state: State) -> None:
         raise WrongRecord(f"the places are {spelled(places)}, but the steps lead to {spelled(earned)}")
 
 
+def check_resigned(seat: int | None, state: State) -> int | None:
+    if seat is not None and (state.over or seat >= state.rules.players):
+        raise WrongRecord(f"seat {seat} cannot have resigned, as it is not playing after the last step")
+    return seat
+
+
 def spelled_opening(opening: Opening) -> str:
     return " ".join(f"{seat}:{face}" for seat, face in opening)
 

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from ludosim.game.drawing.colours import BY_NAME
 from ludosim.game.move import Move, Step
 from ludosim.game.record_check import WrongRecord
 from ludosim.game.state import checked_start
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import one_of, split_list, whole_number
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import read_rules, spelled
+from ludosim.rules.rules import Rules, read_rules, spelled
 
 RECORD_FORMAT = 1
 MAX_RECORD_BYTES = 4_000_000  # holds the longest game that the default max_rolls allows
@@ -121,10 +122,12 @@ def _read_fields(lines: Iterable[Line]) -> dict[str, Any]:
                 raise InputError(f"{name} is given twice; keep one")
             with located(name):
                 fields[name] = FIELD_READERS[name](value.strip())
-                if name in ("start", "agents", "places") and "rules" not in fields:
+                if name in ("start", "agents", "colours", "places") and "rules" not in fields:
                     raise InputError("the line 'rules:' must come first")
                 if name == "start":
                     fields[name] = checked_start(fields[name], fields["rules"])
+                if name == "colours":
+                    fields[name] = read_colours(fields[name], fields["rules"])
                 if name in ("agents", "places") and len(fields[name]) != fields["rules"].players:
                     raise InputError(
                         f"needs one for each of the {fields['rules'].players} seats; is it cut off?"
@@ -144,6 +147,13 @@ def read_names(text: str) -> tuple[str, ...]:
     return tuple(names)
 
 
+def read_colours(text: str, rules: Rules) -> tuple[str, ...]:
+    colours = tuple(one_of("colour", each, BY_NAME) for each in split_list(text))
+    if not len(set(colours)) == len(colours) == rules.players:
+        raise InputError(f"needs a different colour for each of the {rules.players} seats")
+    return colours
+
+
 def read_hash(text: str) -> str:
     if not re.fullmatch("[0-9a-f]{64}", text := text.strip().lower()):
         raise InputError("must be 64 hexadecimal digits; copy it whole")
@@ -161,10 +171,12 @@ FIELD_READERS: dict[str, Any] = {
     "rules": read_rules,
     "start": str,
     "agents": read_names,
+    "colours": str,
     "commitment": read_hash,
     "secret": read_hash,
     "opening": _read_opening,
     "first": lambda text: whole_number(text, 0, CORNERS - 1),
+    "resigned": lambda text: whole_number(text, 0, CORNERS - 1),
     "places": lambda text: tuple(whole_number(place, 0, CORNERS) for place in split_list(text)),
 }
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ludosim.game.drawing.colours import BY_CORNER, Colour
+from ludosim.game.drawing.colours import Colour, corner_colours
 from ludosim.game.drawing.grid import (
     SIDES,
     Cell,
@@ -120,8 +120,13 @@ def nests(board: str, corner: int) -> list[Point]:
     return [(x + across, y + down) for down in (-reach, reach) for across in (-reach, reach)]
 
 
-@lru_cache(maxsize=16)
 def empty_board(rules: Rules) -> str:
+    return _empty_board(rules, corner_colours(rules))
+
+
+@lru_cache(maxsize=16)
+def _empty_board(rules: Rules, colours: tuple[Colour, ...]) -> str:
+    """The colours only keep apart, in the cache, boards that are drawn in different ones."""
     if has_round_spots(rules.board):
         return _german_board(rules)
     parts = [part for corner in range(CORNERS) for part in (*_quarter(rules, corner), *_yard(rules, corner))]
@@ -129,7 +134,7 @@ def empty_board(rules: Rules) -> str:
 
 
 def _yard(rules: Rules, corner: int) -> Iterator[str]:
-    colour, yard = BY_CORNER[rules.board][corner], yard_box(rules.board, corner)
+    colour, yard = corner_colours(rules)[corner], yard_box(rules.board, corner)
     taken, (x, y), reach = corner in corners(rules), yard.centre, round(yard.width * 0.29)
     yield yard.rect(fill=colour.fill if taken else colour.tint, stroke=_LINE)
     rounding = reach if rules.board == "parchis" else 18
@@ -141,12 +146,12 @@ def _yard(rules: Rules, corner: int) -> Iterator[str]:
 
 
 def caption(rules: Rules, corner: int, at: Point, ink: str) -> str:
-    words = f"{BY_CORNER[rules.board][corner].name}, seat {corners(rules).index(corner)}"
+    words = f"{corner_colours(rules)[corner].name}, seat {corners(rules).index(corner)}"
     return text(words, at, yard_box(rules.board, corner).width // 14, ink)
 
 
 def _quarter(rules: Rules, corner: int) -> Iterator[str]:
-    name, board, colour = rules.board, BOARDS[rules.board], BY_CORNER[rules.board][corner]
+    name, board, colour = rules.board, BOARDS[rules.board], corner_colours(rules)[corner]
     for square in range(corner * board.quarter, (corner + 1) * board.quarter):
         yield cell_box(name, loop_cells(name)[square]).rect(fill=square_fill(rules, square), stroke=_LINE)
         yield from square_symbols(rules, square)
@@ -163,7 +168,7 @@ def _quarter(rules: Rules, corner: int) -> Iterator[str]:
 
 def lane_fills(rules: Rules, corner: int) -> dict[int, str]:
     """Return the fill of each lane square, by place. A square that counts as home has the full colour."""
-    geometry, colour = Geometry.of(rules), BY_CORNER[rules.board][corner]
+    geometry, colour = Geometry.of(rules), corner_colours(rules)[corner]
     homes = {geometry.home_cell, *geometry.homes}
     lane = range(geometry.turn_off + 1, geometry.home)
     return {place: colour.fill if place in homes else colour.tint for place in lane}
@@ -171,7 +176,7 @@ def lane_fills(rules: Rules, corner: int) -> dict[int, str]:
 
 def _owner_of_start(rules: Rules, square: int) -> Colour | None:
     starts = Geometry.of(rules).starts
-    return BY_CORNER[rules.board][starts.index(square)] if square in starts else None
+    return corner_colours(rules)[starts.index(square)] if square in starts else None
 
 
 def square_fill(rules: Rules, square: int) -> str:
@@ -224,7 +229,7 @@ def _german_board(rules: Rules) -> str:
     for square, point in enumerate(loop):
         fill = square_fill(rules, square)
         if square in geometry.starts and fill == PAPER:  # an unsafe start is still coloured here
-            fill = BY_CORNER[rules.board][geometry.starts.index(square)].tint
+            fill = corner_colours(rules)[geometry.starts.index(square)].tint
         parts += [_spot(point, fill), *square_symbols(rules, square)]
     for corner in range(CORNERS):
         parts += [*_german_lane(rules, corner), *_german_yard(rules, corner)]
@@ -239,7 +244,7 @@ def _german_lane(rules: Rules, corner: int) -> Iterator[str]:
     for place, fill in lane_fills(rules, corner).items():
         yield _spot(cell_box(rules.board, lane_cell(rules.board, corner, place)).centre, fill)
     if rules.home_square == "centre":
-        yield _quarter_of_the_centre(board_side(rules.board) // 2, corner, BY_CORNER[rules.board][corner])
+        yield _quarter_of_the_centre(board_side(rules.board) // 2, corner, corner_colours(rules)[corner])
 
 
 def _quarter_of_the_centre(middle: int, corner: int, colour: Colour) -> str:
@@ -251,7 +256,7 @@ def _quarter_of_the_centre(middle: int, corner: int, colour: Colour) -> str:
 
 
 def _german_yard(rules: Rules, corner: int) -> Iterator[str]:
-    colour, is_taken = BY_CORNER[rules.board][corner], corner in corners(rules)
+    colour, is_taken = corner_colours(rules)[corner], corner in corners(rules)
     for nest in nests(rules.board, corner)[: rules.pieces]:
         yield _spot(nest, colour.fill if is_taken else colour.tint)
     if is_taken:

@@ -17,7 +17,7 @@ class Follower:
         self.state, self._names = state, names
         self.steps: list[Step] = []
         self.timeouts: set[int] = set()
-        self._has_stopped = False
+        self.resigned: int | None = None
         self._last_thrower: int | None = None  # it is cleared when a move is played
         self._has_just_thrown = False  # on this line, so that a move which follows spends that throw
 
@@ -25,7 +25,7 @@ class Follower:
         faces: list[int] = []
         self._has_just_thrown = False
         for deed in deeds:
-            if self._has_stopped:
+            if self.resigned is not None:
                 raise InputError("a player has resigned, which ends the record; take out what follows")
             if isinstance(deed, Face):
                 faces.append(deed.value)
@@ -105,6 +105,8 @@ class Follower:
         return not after.moves and (after.turn != self.state.turn or self._has_just_thrown)
 
     def _left_out_throw(self, noted: NotedMove) -> tuple[int, ...]:
+        if not (noted.source or noted.target):
+            raise InputError("the throw is missing; note it, as in 'rolls 4, moves 4'")
         if self.state.rules.dice > 1:
             raise WrongRecord("a throw is due, and with several dice no move shows it; note its faces")
         faces = [face for face in FACES if _fitting(self.state.roll(face), noted)]
@@ -121,7 +123,8 @@ class Follower:
             self._capture()
         else:
             self.play_forced_moves()
-            self._has_stopped = remark is Remark.RESIGNS
+            if remark is Remark.RESIGNS and not self.state.over:
+                self.resigned = seat
             if remark is Remark.WINS and earned_places(self.state)[seat] != 1:
                 raise WrongRecord(
                     f"the steps do not make {self._name(seat)} the winner; if another resigned, note that"
@@ -155,7 +158,11 @@ def _fitting(state: State, noted: NotedMove) -> list[Move]:
         return word is None or place in (by_word.get(word.removeprefix("the ")) or [int(word)])
 
     moves = [
-        move for move in state.moves if fits(move.source, noted.source) and noted.dice in (None, move.dice)
+        move
+        for move in state.moves
+        if fits(move.source, noted.source)
+        and noted.dice in (None, move.dice)
+        and noted.distance in (None, sum(move.dice) or state.bonus)
     ]
     return [move for move in moves if fits(move.target, noted.target)] or [
         move for move in moves if fits(move.end, noted.target)

@@ -6,24 +6,31 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ludosim.game.drawing.colours import BY_CORNER, seat_colour
+from ludosim.game.drawing.colours import BY_NAME, usual_colours
 from ludosim.game.notes.following import Follower
 from ludosim.game.notes.words import deeds
-from ludosim.game.record_check import check_places, check_start
-from ludosim.game.record_text import FIELD_READERS, Line, check_title, has_title, plain, read_names
+from ludosim.game.record_check import check_places, check_resigned, check_start
+from ludosim.game.record_text import (
+    FIELD_READERS,
+    Line,
+    check_title,
+    has_title,
+    plain,
+    read_colours,
+    read_names,
+)
 from ludosim.game.state import State, checked_start, earned_places
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import read_settings
 from ludosim.rules.rules import Rules
 
-_COLOURS = [colour.name.lower() for colour in BY_CORNER["ludo"]]
 _BETWEEN_NAMES = re.compile(r"\s*[,;/]\s*(?:and\s+)?|\s+(?:and|&|vs?\.?|versus|against)\s+", re.IGNORECASE)
 _WITH_A_COLOUR = re.compile(r"(?P<name>.+?) ?(?:\(|= ?)(?P<colour>[a-z]+)\)?", re.IGNORECASE)
 _BY_NUMBER = re.compile(r"(?:seat|player|p) ?\d\b", re.IGNORECASE)
 _LEADING_NAME = re.compile(r"(?:seat|player) ?\d\b|[^\W\d_][\w']*", re.IGNORECASE)
 
 _FIELDS = {
-    **{name: name for name in ("rules", "start", "first", "opening", "places")},
+    **{name: name for name in ("rules", "start", "first", "opening", "places", "colours", "resigned")},
     **dict.fromkeys(("players", "agents", "names"), "players"),
 }
 _REMARKS = (
@@ -35,6 +42,8 @@ _HEADING = re.compile(rf"({'|'.join([*_FIELDS, *_REMARKS])})\s*[:=]\s*(.*)", re.
 _COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|(?P<comment>(?:#(?!\d)|(?<!\S)#|//).*)')
 _A_THROW = re.compile(r"\d|\b(six|five|four|three|two|one)\b|[⚀-⚅]", re.IGNORECASE)
 _NUMBERING = re.compile(r"(?:\d+[.):]|[-*•])\s*(?=[^\W\d])")
+# Unlike the marks above, this could be the name of a player.
+_LOOSE_NUMBERING = re.compile(r"^(?:turn\s*|\()?\d+[\s.):,|\-\N{EN DASH}]+(?=[^\W\d])", re.IGNORECASE)
 _THE_END = re.compile(
     r"(?:game )?(?:unfinished|not finished|abandoned|stopped|adjourned|over)\.?|(?:the )?end\.?|[-=*._…]+"
 )
@@ -47,6 +56,11 @@ class Player(NamedTuple):
     name: str
     colour: str = ""  # if the notes give one
 
+    @property
+    def own_colour(self) -> str:
+        """The colour that the notes give the player, or call the player by."""
+        return self.colour or (plain(self.name) if plain(self.name) in BY_NAME else "")
+
 
 def _read_players(text: str) -> list[Player]:
     """Read `Ana, Ben`, `Ana (red) vs Ben (blue)` or a JSON list."""
@@ -56,7 +70,7 @@ def _read_players(text: str) -> list[Player]:
     players = []
     for name in names if len(names) > 1 else names[0].split():
         found = _WITH_A_COLOUR.fullmatch(name := name.strip("\"'“”"))
-        has_colour = found and found["colour"].lower() in _COLOURS
+        has_colour = found and found["colour"].lower() in BY_NAME
         players.append(
             Player(found["name"], found["colour"].lower()) if found and has_colour else Player(name)
         )
@@ -67,7 +81,7 @@ def _read_players(text: str) -> list[Player]:
 
 def _names_in_turn(steps: Sequence[str]) -> tuple[list[str], bool]:
     """Return the names that begin the lines, in order, and whether the turn has gone all the way round."""
-    names = [found[0] for step in steps if (found := _LEADING_NAME.match(step))]
+    names = [found[0] for step in steps if (found := _LEADING_NAME.match(_LOOSE_NUMBERING.sub("", step)))]
     turns = [name for name, _ in groupby(map(plain, names))]
     spelled = {plain(name): name for name in reversed(names)}
     distinct = list(dict.fromkeys(turns))
@@ -78,11 +92,23 @@ def _names_in_turn(steps: Sequence[str]) -> tuple[list[str], bool]:
 
 def _unlisted_players(names: Sequence[str], rules: Rules) -> list[Player]:
     """The board's own colours and seat numbers keep their seats. Other names take theirs in turn."""
-    colours = [seat_colour(rules, seat).name for seat in range(rules.players)]
-    is_by_colour = " ".join(map(plain, names)) in plain(" ".join(colours * 2))
+    is_by_colour = " ".join(map(plain, names)) in " ".join(usual_colours(rules) * 2)
     if is_by_colour or any(map(_BY_NUMBER.fullmatch, names)):
         names = []
-    return list(map(Player, [*names, *colours[len(names) :]][: rules.players]))
+    named = list(map(Player, names[: rules.players]))
+    others = _seat_colours([*named, *[Player("")] * (rules.players - len(named))], rules)[len(named) :]
+    return [*named, *(Player(colour.title()) for colour in others)]
+
+
+def _seat_colours(players: Sequence[Player], rules: Rules) -> tuple[str, ...]:
+    """A player with no colour in the notes has that of the seat, or a free one if that is taken."""
+    given = [player.own_colour for player in players]
+    if twice := next((colour for colour in given if colour and given.count(colour) > 1), None):
+        raise InputError(f"two players are {twice}; give each a colour of their own")
+    usual = usual_colours(rules)
+    chosen = [own or ("" if colour in given else colour) for own, colour in zip(given, usual, strict=True)]
+    free = (colour for colour in dict.fromkeys([*usual, *BY_NAME]) if colour not in chosen)
+    return tuple(colour or next(free) for colour in chosen)
 
 
 class Seats:
@@ -90,14 +116,12 @@ class Seats:
 
     def __init__(self, players: Sequence[Player], rules: Rules) -> None:
         self.names = [player.name for player in players]
-        has_own_colours = any(colour or plain(name) in _COLOURS for name, colour in players)
+        has_own_colours = any(player.own_colour for player in players)
+        colours = [player.colour for player in players] if has_own_colours else usual_colours(rules)
         ways = [
             [[f"seat {seat}", f"seat{seat}"] for seat in range(len(players))],
             [[plain(name)] for name in self.names],
-            [
-                [player.colour if has_own_colours else seat_colour(rules, seat).name.lower()]
-                for seat, player in enumerate(players)
-            ],
+            [[colour] for colour in colours],
             [[f"player {seat + 1}", f"p{seat + 1}"] for seat in range(len(players))],
             [[plain(name)[:1]] for name in self.names],
         ]
@@ -134,9 +158,13 @@ def read_notes(lines: list[Line]) -> dict[str, Any]:
     if not ("places" in heading or any(_A_THROW.search(line.text) for line in noted)):
         raise InputError("this is not a record: it has no throws, such as 'Ana 6'")
     rules, players = _rules_and_players(heading, noted)
+    if listed_colours := _field(heading, "colours", lambda text: read_colours(text, rules)):
+        players = [Player(each.name, colour) for each, colour in zip(players, listed_colours, strict=True)]
+    with located("players"):
+        colours = _seat_colours(players, rules)
     seats, start = Seats(players, rules), _field(heading, "start", lambda text: checked_start(text, rules))
     turns = list(_turns(noted, seats))
-    first = _field(heading, "first", lambda text: _first_seat(text, seats))
+    first = _field(heading, "first", lambda text: _named_seat(text, seats))
     first = first if first is not None else start.turn if start else turns[0][1] if turns else 0
     follower = Follower(start or State.start(rules, first), seats.names)
     check_start(follower.state, rules, first)
@@ -147,6 +175,9 @@ def read_notes(lines: list[Line]) -> dict[str, Any]:
     if places != earned_places(follower.state):
         follower.play_forced_moves()
     _field(heading, "places", lambda _: check_places(places, follower.state))
+    resigned = _field(
+        heading, "resigned", lambda text: check_resigned(_named_seat(text, seats), follower.state)
+    )
     return {
         "rules": rules,
         "first": first,
@@ -156,6 +187,8 @@ def read_notes(lines: list[Line]) -> dict[str, Any]:
         "opening": _field(heading, "opening", FIELD_READERS["opening"]) or (),
         "timeouts": frozenset(follower.timeouts),
         "start": start,
+        "colours": () if colours == usual_colours(rules) else colours,
+        "resigned": follower.resigned if resigned is None else resigned,
     }
 
 
@@ -212,11 +245,17 @@ def _preset_and_settings(text: str) -> tuple[str, dict[str, Any]]:
     return preset, read_settings(words)
 
 
-def _first_seat(text: str, seats: Seats) -> int:
+def _named_seat(text: str, seats: Seats) -> int:
     seat, rest = seats.split(plain(text))
     if re.fullmatch(r"[-+\d._e]+", text) or seat is None or rest:
         return int(FIELD_READERS["first"](text))
     return seat
+
+
+def _unnumbered(text: str, seats: Seats) -> str:
+    """Take off a number that stands before a player, unless that number is itself a player's name."""
+    rest = _LOOSE_NUMBERING.sub("", text)
+    return rest if seats.pattern.match(rest) and not seats.pattern.match(text) else text
 
 
 def _turns(noted: list[Line], seats: Seats) -> Iterator[tuple[int, int, str]]:
@@ -224,9 +263,9 @@ def _turns(noted: list[Line], seats: Seats) -> Iterator[tuple[int, int, str]]:
     next_turn = re.compile(rf";|[,.|] (?={seats.pattern.pattern})(?!\w )")
     for number, text in noted:
         seat = None
-        for part in next_turn.split(plain(text)):
+        for part in map(str.strip, next_turn.split(_unnumbered(plain(text), seats))):
             with located(f"line {number}"):
-                named, rest = seats.split(part.strip())
+                named, rest = seats.split(_unnumbered(part, seats))
                 if (seat := seat if named is None else named) is None:
                     raise InputError(
                         f"{text[:40]!r} is not a step, or begins with no player of "

@@ -28,6 +28,7 @@ class NotedMove(NamedTuple):
     target: str | None = None
     dice: tuple[int, ...] | None = None
     late: bool = False
+    distance: int | None = None  # the count that it spends, as in "moves 4"
 
 
 class Remark(Enum):
@@ -49,11 +50,14 @@ _ENTERS = r"enter(?:s|ed)?|(?:(?:comes|came|brings a piece|brought a piece) )?ou
 _FILLER = r"[\s,:.!+&()|\-\N{EN DASH}\N{EM DASH}]|(?:and|then|again|an?|piece|from|x+)\b"
 _MOVE_VERB = r"(?:moves?|moved|plays|played)\b:? ?"
 _FROM = rf"(?:from )?(?:(?P<source>{_PLACE}) ?{_ARROW}|to\b)"
+_DISTANCE = rf"{_FACE}(?: (?:squares?|spaces?|steps?|places?)\b)?(?: (?:forwards?|ahead|on)\b)?"
 _DEED = re.compile(
     "|".join(
         [
             rf"{_THROW_VERB}(?P<thrown>{_FACE})",
-            rf"(?:{_MOVE_VERB})?{_FROM} ?(?P<target>{_PLACE}){_SPENT}",
+            # The distance is tried last, so that "moves 4 to 8" is a move from 4.
+            rf"(?:{_MOVE_VERB}(?:(?P<by>{_DISTANCE})[ (]+)??)?{_FROM} ?(?P<target>{_PLACE}){_SPENT}",
+            rf"{_MOVE_VERB}(?:a piece )?(?:forwards? )?(?:by )?(?P<distance>{_DISTANCE})",
             rf"(?P<face>{_FACE})",
             rf"(?:{_MOVE_VERB})?(?P<enters>{_ENTERS})\b",
             *(rf"(?P<{remark.name}>{words})\b" for remark, words in _REMARKS.items()),
@@ -77,13 +81,20 @@ def deeds(text: str, victims: re.Pattern[str]) -> Iterator[Deed]:
         elif found["target"]:
             spent = found["spent"] or found["with"]
             dice = tuple(sorted(map(int, re.findall(r"\d", spent)))) if spent else None
-            yield NotedMove(found["source"], found["target"], dice, bool(found["late"]))
+            distance = _distance_value(found["by"]) if found["by"] else None
+            yield NotedMove(found["source"], found["target"], dice, bool(found["late"]), distance)
+        elif found["distance"]:
+            yield NotedMove(distance=_distance_value(found["distance"]))
         elif found["enters"]:
             yield NotedMove(source="yard")
         elif found.lastgroup:
             yield Remark[found.lastgroup]
             if found["CAPTURES"] and (victim := victims.match(text, at + 1)):
                 at = victim.end()
+
+
+def _distance_value(text: str) -> int:
+    return _face_value(text.split()[0])
 
 
 def _face_value(text: str) -> int:

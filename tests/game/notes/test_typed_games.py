@@ -52,6 +52,13 @@ WAYS = {
     "player numbers": "players: 2\n" + PLAY.replace("Ana", "Player 1").replace("Ben", "P2"),
     "colons": HEAD + re.sub(r"(Ana|Ben)", r"\1:", PLAY),
     "numbered lines": HEAD + "".join(f"{at}. {line}\n" for at, line in enumerate(PLAY.splitlines(), 1)),
+    "bare numbers": HEAD + "".join(f"{at} {line}\n" for at, line in enumerate(PLAY.splitlines(), 1)),
+    "numbered turns": "".join(f"Turn {at} - {line}\n" for at, line in enumerate(PLAY.splitlines(), 1)),
+    "numbers as names": "players: 1, 2\n" + PLAY.replace("Ana", "1 rolls").replace("Ben", "2 rolls"),
+    "distances": HEAD
+    + "1 Ana 6 out\n2 Ana rolls 6, moves 6 from 1 to 7\n3 Ana rolls 4, moves 4\n4 Ben 2\n5 Ana 6 out\n"
+    + "6 Ana rolls three and moves three squares to 14",
+    "moves from a place": HEAD + PLAY.replace("6 1>7", "6, moves 1 to 7"),
     "arrows": HEAD + PLAY.replace(">", " → "),
     "dashes": HEAD + PLAY.replace(">", "-"),
     "one line": HEAD + PLAY.replace("\n", "; "),
@@ -79,6 +86,10 @@ def test_a_way_of_typing_gives_the_same_steps(way, tmp_path):
         (HEAD + "Ana 6\nAna 6\nAna 4", "line 4.*has a choice"),
         (HEAD + "Ana 2\nAna 3", "line 3.*turn of seat 1"),
         (HEAD + "Ana 6 0>2", "line 2.*illegal"),
+        (HEAD + "Ana 6\nAna rolls 6, moves 6", r"line 3.*could be 0>1\(6\) or 1>7\(6\)"),
+        (HEAD + "Ana 6\nAna rolls 4, moves 5", "line 3.*illegal"),
+        (HEAD + "Ana 6\nAna moves 4", "line 3.*throw is missing"),
+        ("players: Ana (red), Ben (red)\nAna 6", "two players are red"),
         (HEAD + "Ana 7", "line 2"),
         (HEAD + "Ana 2\nCara 3", "line 3.*no player"),
         (HEAD + "Ana dances 3", "line 2.*not a step"),
@@ -95,6 +106,27 @@ def test_a_way_of_typing_gives_the_same_steps(way, tmp_path):
 def test_what_is_unclear_or_illegal_is_refused_by_its_line(text, words):
     with pytest.raises(InputError, match=words):
         Record.from_text(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "colours"),
+    [
+        ("players: Ana (blue), Ben (red)\nAna 2", ("blue", "red")),
+        ("players: Ana (yellow), Ben\nAna 2", ("yellow", "red")),
+        ("Blue 2\nRed 2\nBlue 2", ("blue", "red")),
+        ("Blue 2\nGreen 2", ("blue", "green", "yellow", "red")),
+        ("players: Ana (red), Ben (yellow)\nAna 2", ()),
+    ],
+)
+def test_players_keep_the_colours_that_the_notes_give_them(text, colours):
+    assert Record.from_text(text).colours == colours
+
+
+def test_colours_and_a_resignation_are_saved_and_are_read_back_without_the_checksum_too():
+    record = Record.from_text("players: Ana (blue), Ben (red)\nAna 2\nAna resigns")
+    assert (record.colours, record.resigned) == (("blue", "red"), 0)
+    text = record.to_text()
+    assert Record.from_text(text) == record == Record.from_text(re.sub(r"checksum.*\n", "", text))
 
 
 @pytest.mark.slow
