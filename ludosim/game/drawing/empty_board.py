@@ -192,18 +192,18 @@ def square_symbols(rules: Rules, square: int) -> Iterator[str]:
     point = piece_point(name, loop[square])
     ink_on_colour = owner.ink if owner and square_fill(rules, square) == owner.fill else None
     if owner and protects_only_its_owner(rules):
-        yield _symbol(symbol_of_safety(rules), point, owner.edge)
+        yield symbol_mark(symbol_of_safety(rules), point, owner.edge)
     elif owner:
         bearing = _bearing(cell_box(name, loop[square]), cell_box(name, loop[square + 1]))
         yield _arrow(point, bearing, ink_on_colour or owner.fill)
     for symbol in symbols_on(rules, square):
-        yield _symbol(symbol, point, _GREY if rules.jumps else _LINE)
+        yield symbol_mark(symbol, point, _GREY if rules.jumps else _LINE)
     if number := printed_number(name, square):
         at, _ = _number_and_piece_points(name, loop[square])
         yield text(number, at, _NUMBER_SIZE, ink_on_colour or _GREY)
 
 
-def _symbol(symbol: Symbol, point: Point, ink: str) -> str:
+def symbol_mark(symbol: Symbol, point: Point, ink: str) -> str:
     if symbol == Symbol.STAR:
         return tag("path", d=_STAR, transform=translation(point), fill=ink)
     return tag("path", d=_GLOBE, transform=translation(point), fill="none", stroke=ink, stroke_width=1.5)

@@ -7,6 +7,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
 from ludosim.game.drawing.empty_board import (
@@ -87,27 +88,35 @@ def _point(rules: Rules, seat: int, progress: int) -> Point:
     return piece_point(rules.board, cell_of(rules, seat, progress))
 
 
-def _standing(rules: Rules, pieces: Pieces) -> Iterator[tuple[int, int, int, Point, float]]:
-    """Yield the seat, progress, count, point and scale of each token. In a crowd a colour has one token."""
+class Token(NamedTuple):
+    seat: int
+    progress: int
+    pieces: int  # In a crowd, one token stands for all the pieces of a colour.
+    point: Point
+    scale: float
+
+
+def standing(rules: Rules, pieces: Pieces, beside_numbers: bool = False) -> Iterator[Token]:
+    """With `beside_numbers`, tokens that share a numbered square are smaller, and leave its number clear."""
     stacks: dict[Box, list[tuple[int, int]]] = defaultdict(list)
     for seat, own in enumerate(pieces):
+        in_the_yard = 1 if has_round_spots(rules.board) else _box(rules, seat, YARD).width / 210
         for nest in nests(rules.board, corners(rules)[seat])[: own.count(YARD)]:
-            yield (
-                seat,
-                YARD,
-                1,
-                nest,
-                1 if has_round_spots(rules.board) else _box(rules, seat, YARD).width / 210,
-            )
+            yield Token(seat, YARD, 1, nest, in_the_yard)
         for progress in filter(None, own):
             stacks[_box(rules, seat, progress)].append((seat, progress))
     for box, stack in stacks.items():
         merged = len(stack) > 2 or stack[0][1] == Geometry.of(rules).home
         tokens = list(Counter(stack).items()) if merged else [(piece, 1) for piece in stack]
-        offsets, scale = _arrangement(box, len(tokens))
-        x, y = _point(rules, *stack[0]) if len(tokens) == 1 else box.centre
+        point = _point(rules, *stack[0])
+        room = _square_round(point) if len(tokens) == 1 or (beside_numbers and point != box.centre) else box
+        (offsets, scale), (x, y) = _arrangement(room, len(tokens)), room.centre
         for ((seat, progress), count), (across, down) in zip(tokens, offsets, strict=False):
-            yield seat, progress, count, (x + across, y + down), scale
+            yield Token(seat, progress, count, (x + across, y + down), scale)
+
+
+def _square_round(point: Point) -> Box:
+    return Box(point[0] - CELL // 2, point[1] - CELL // 2, CELL, CELL)
 
 
 def _arrangement(box: Box, tokens: int) -> tuple[list[Point], float]:
@@ -118,10 +127,12 @@ def _arrangement(box: Box, tokens: int) -> tuple[list[Point], float]:
     return [(-9, -9), (9, 9), (9, -9), (-9, 9)], 0.68 if tokens == 2 else 0.58
 
 
-def piece_marks(rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]] = ()) -> list[str]:
+def piece_marks(
+    rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]] = (), beside_numbers: bool = False
+) -> list[str]:
     """Draw every piece, with a gold ring if its (seat, progress) is among the `movable`."""
     marks, ringed = [], set(movable)
-    for seat, progress, count, point, scale in _standing(rules, pieces):
+    for seat, progress, count, point, scale in standing(rules, pieces, beside_numbers):
         colour = seat_colour(rules, seat)
         label = text(colour.name[0] if count == 1 else count, (0, 0), 16 if count == 1 else 20, colour.ink)
         content = tag("use", href=f"#ludosim-{colour.name}") + label
@@ -146,25 +157,43 @@ def landing_marks(rules: Rules, seat: int, moves: Iterable[Move]) -> list[str]:
 
 
 def trail_mark(rules: Rules, route: Route, advised: bool = False) -> str:
-    """Draw the way that a move goes: dotted if it was played, or as a gold line and frame if advised.
+    """Draw the way that a move goes: dotted if it was played, or as a gold line and frame if advised."""
+    path, arrowheads, end = way(rules, route)
+    if advised:
+        return in_gold(tag("path", d=path) + frame(end) + arrowheads)
+    ink, last_stop = seat_colour(rules, route.seat).edge, [*route.walk, *route.flights][-1]
+    dotted = {"fill": "none", "stroke": ink, "stroke_width": 5, "stroke_dasharray": "0 10"}
+    trail = tag("path", d=path, class_="trail", data_mover=route.seat, data_end=last_stop, **dotted)
+    return tag("g", trail + arrowheads, fill=ink, stroke=PAPER) if arrowheads else trail
+
+
+def way(rules: Rules, route: Route, clearance: int = 0) -> tuple[str, str, Point]:
+    """Return a move's path, its arrowheads and its end. The walk stops `clearance` short of either end.
 
     A bounce, a jump, a repulse and a captor's way home are each an arc with an arrowhead.
     """
-    stops = [route.walk[-1], *route.flights]
-    points = [_point(rules, route.seat, place) for place in stops]
-    flights = [_flight(start, end) for start, end in pairwise(points)]
-    walk = (_point(rules, route.seat, place) for place in route.walk)
+    walk = [_point(rules, route.seat, place) for place in route.walk]
+    stops = [walk[-1], *(_point(rules, route.seat, place) for place in route.flights)]
+    flights = [_flight(start, end) for start, end in pairwise(stops)]
+    walk[0] = _towards(walk[0], walk[1], clearance)
+    if not flights:
+        walk[-1] = _towards(walk[-1], walk[-2], clearance)
     path = "M" + " ".join(f"{x} {y}" for x, y in walk) + "".join(arc for arc, _ in flights)
-    arrowheads = "".join(arrowhead for _, arrowhead in flights)
-    if advised:
-        frame = Box(points[-1][0] - 20, points[-1][1] - 20, 40, 40).rect(rx=6)
-        way = tag("path", d=path) + frame + arrowheads
-        lines = [tag("g", way, stroke=ink, stroke_width=width) for ink, width in ((INK, 7), (_GOLD, 4))]
-        return tag("g", "".join(lines), class_="advised", fill="none")
-    ink = seat_colour(rules, route.seat).edge
-    dotted = {"fill": "none", "stroke": ink, "stroke_width": 5, "stroke_dasharray": "0 10"}
-    trail = tag("path", d=path, class_="trail", data_mover=route.seat, data_end=stops[-1], **dotted)
-    return tag("g", trail + arrowheads, fill=ink, stroke=PAPER) if flights else trail
+    return path, "".join(arrowhead for _, arrowhead in flights), stops[-1]
+
+
+def frame(point: Point) -> str:
+    return _square_round(point).rect(rx=6)
+
+
+def in_gold(shapes: str) -> str:
+    lines = [tag("g", shapes, stroke=ink, stroke_width=width) for ink, width in ((INK, 7), (_GOLD, 4))]
+    return tag("g", "".join(lines), class_="advised", fill="none")
+
+
+def _towards(start: Point, goal: Point, distance: int) -> Point:
+    bearing = math.atan2(goal[1] - start[1], goal[0] - start[0])
+    return round(start[0] + distance * math.cos(bearing)), round(start[1] + distance * math.sin(bearing))
 
 
 def _flight(start: Point, end: Point) -> tuple[str, str]:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
 from ludosim.game.drawing.colours import seat_colour
+from ludosim.game.drawing.comparison import comparison_marks
 from ludosim.game.drawing.empty_board import Box, tag, text
-from ludosim.game.drawing.marks import piece_marks, svg, trail_mark
+from ludosim.game.drawing.marks import svg
 from ludosim.game.landmarks import landmark_words
 from ludosim.game.move import Move
 from ludosim.game.route import route_of
@@ -32,12 +33,8 @@ class Diagram(NamedTuple):
 
     def svg(self) -> str:
         state, rules = self.state, self.state.rules
-        marks = [
-            trail_mark(rules, route_of(state, self.move), advised=True),
-            trail_mark(rules, route_of(state, self.other_move)),
-            *piece_marks(rules, state.pieces, [(state.mover, self.move.source)]),
-            *state._turn_marks(),
-        ]
+        routes = route_of(state, self.move), route_of(state, self.other_move)
+        marks = [*comparison_marks(rules, state.pieces, *routes), *state._turn_marks()]
         return _with_scoreboard(state, svg(rules, marks, situation(state)))
 
     def words(self, move: Move) -> str:

@@ -1,5 +1,6 @@
 """The positions that show the rules of thumb: what they illustrate, and what the reader is told of them."""
 
+import math
 import random
 import re
 from xml.etree import ElementTree
@@ -178,3 +179,34 @@ def test_the_picture_has_a_scoreboard_only_if_the_rules_keep_a_count():
         *("Yellow", "points 3", "1 turn left", "lane open"),
     ]
     assert not re.search("points|turn|lane", " ".join(texts("classic players=2: 0,0,3,9/0,0,0,4 dice=2")))
+
+
+def drawn(position):
+    state = State.parse(position)
+    return list(ElementTree.fromstring(Diagram(state, *state.moves[:2]).svg()).find("{*}g[@class='marks']"))
+
+
+def middle_of(mark):
+    return tuple(map(int, re.match(r"translate\((\d+) (\d+)\)", mark.get("transform")).groups()))
+
+
+def test_both_moves_lie_over_the_pieces_and_run_from_a_ring_to_a_frame():
+    marks = drawn("classic players=2: 0,3,4,5/0,0,0,0 dice=1")
+    pieces = {each.get("data-progress"): each for each in marks if each.get("data-seat") == "0"}
+    for kind, source, target in [("advised", "3", "4"), ("trail", "4", "5")]:
+        (move,) = (each for each in marks if each.get("class") == kind)
+        ring, frame = move.find(".//{*}circle"), move.find(".//{*}rect")
+        assert marks.index(move) > max(map(marks.index, pieces.values()))
+        assert (int(ring.get("cx")), int(ring.get("cy"))) == middle_of(pieces[source])
+        assert (int(frame.get("x")) + 20, int(frame.get("y")) + 20) == middle_of(pieces[target])
+
+
+def test_pieces_hide_neither_a_star_nor_a_squares_number():
+    marks = drawn("parchis players=2: 0,2,8,8/0,0,0,0 dice=1")
+    pair = [middle_of(each) for each in marks if each.get("data-progress") == "8"]
+    (star,) = (middle_of(each) for each in marks if each.get("class") == "star")
+    board = ElementTree.fromstring(State.start(Rules.preset("parchis")).svg())
+    (number,) = (each for each in board.findall("{*}text") if each.text == "12")
+    assert len(pair) == 2
+    assert all(20 < math.dist(star, piece) < 30 for piece in pair)
+    assert all(y - int(number.get("y")) > 15 for _, y in pair)  # The number's foot is above them.
