@@ -40,7 +40,7 @@ def migrated_tables(manifest: Manifest, tables: dict[str, pd.DataFrame]) -> dict
     if self_play.agents["strong"].startswith("expectimax@1"):
         terms["origin"] += (
             " Its bots had learned only some common rules, and did not see a limit on turns, so under other "
-            "rules trust the exact figures and the win rates more than the estimates in points."
+            "rules trust the exact figures and the win rates more than the estimated gains."
         )
     if "examples" not in tables:  # 0.1.0 had no examples.
         terms["home_rate"] = (

@@ -8,7 +8,7 @@ from ludosim.report.parts import Detail, Excerpt, Findings, Heading, Link, Parag
 from ludosim.report.wording import Row, rate_with_interval, with_interval
 from ludosim.runs.load import Run
 from ludosim.runs.store.tables import Tables
-from ludosim.studies.guide.advice.findings import AGAINST, HELPS, HURTS, that_came_up
+from ludosim.studies.guide.advice.findings import AGAINST, HELPS, HURTS, PERCENTAGE_POINTS, that_came_up
 
 
 def parts(tables: Tables) -> Iterator[Part]:
@@ -52,7 +52,8 @@ def _verdicts(tables: Tables, against: str) -> Iterator[str]:
     for verdict, own in groups:
         yield f"{str(verdict).capitalize()}: {'; '.join(own['advice'])}."
         costs = [
-            f"{each['advice']}, {with_interval(each, 'change', 1, scale=100, unit=' points', signed=True)}"
+            f"{each['advice']}, "
+            + with_interval(each, "change", 1, scale=100, unit=PERCENTAGE_POINTS, signed=True)
             for each in hurts_the_strong[hurts_the_strong["claim"].isin(own["claim"])].to_dict("records")
         ]
         if verdict == HELPS and costs:

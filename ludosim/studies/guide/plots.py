@@ -19,7 +19,7 @@ from ludosim.rules.rules import Rules
 from ludosim.studies.guide.advice.findings import AGAINST, MARGIN, NO_DIFFERENCE
 from ludosim.studies.guide.text import STRETCHES, places_safe_until_full
 
-_GAIN = "Points of winning chance"
+_GAIN = "Gain, in percentage points"
 _GOLD = "#ffb400"
 _MAP_POINTS, _MAP_DIGITS = 235, 2.2  # Figures are large enough for a phone, and longer ones are set smaller.
 _MAPS = {  # Each map has its colours, the scale and form of a figure, and its meaning.
@@ -169,7 +169,7 @@ def advice_plot(table: pd.DataFrame, against: str = "never") -> Figure:
     order = order.sort_values("change", ascending=False, kind="stable")
     compared = table[table["against"] == against]
     numbers = pd.Index(order["claim"]).get_indexer(pd.Index(compared["claim"]))
-    canvas = Canvas(list(order["advice"]), "Change in win rate, in points", for_browser=False)
+    canvas = Canvas(list(order["advice"]), "Change in win rate, in percentage points", for_browser=False)
     points = compared.assign(row=numbers, series=compared["player"] + " player")
     canvas.dots(points, "change", "+.1f", scale=100)
     band = canvas.axes.axvspan(-100 * MARGIN, 100 * MARGIN, color="#b0b0b0", linewidth=0.6, zorder=1.2)

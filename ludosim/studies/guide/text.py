@@ -18,6 +18,7 @@ from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
 from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import are_many
+from ludosim.studies.guide.advice.findings import PERCENTAGE_POINTS
 
 SELF_PLAY = "self-play"
 STRETCHES = ("first third", "middle third", "last third")  # These are parts of the loop.
@@ -110,7 +111,7 @@ def rate(figures: Row | None, name: str = "win_rate") -> str:
     return amount(figures, name, scale=100, unit="%")
 
 
-def points(figures: Row | None, unit: str = " points") -> str:
+def points(figures: Row | None, unit: str = PERCENTAGE_POINTS) -> str:
     return amount(figures, "gain", 2, scale=100, unit=unit, signed=True)
 
 

@@ -24,7 +24,7 @@ from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import Rules, nearest_preset, pieces_needed, spelled
-from ludosim.rules.sides import Sides
+from ludosim.rules.sides import Sides, reported_ranking
 from ludosim.runs.store.manifest import Manifest
 from ludosim.runs.store.tables import Tables
 from ludosim.studies.guide import plots, text
@@ -84,6 +84,7 @@ def _facts(rules: Rules, manifest: Manifest, tables: Tables) -> dict[str, Any]:
         "has_safe_squares": Geometry.of(rules).is_safe[START + 1 :].any(),
         "uses_yard": not is_yard_unused(rules),
         "wins_with_one": pieces_needed(rules) * Sides.of(rules).size == 1,
+        "ranking": reported_ranking(rules),
         "even": Sides.of(rules).even_rate,
         "reach": longest_throw(rules),
         "tables": tables,

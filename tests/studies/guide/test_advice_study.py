@@ -129,7 +129,9 @@ def test_words_and_plot_come_from_the_table_as_saved(table):
     saved = pd.read_csv(io.StringIO(table.to_csv(index=False)))
     findings = advice_findings(saved)
     assert findings == advice_findings(table)
-    assert f"{100 * row_of(table, 'always_capture').change:+.2f} points" in findings[1].sentences[0]
+    assert (
+        f"{100 * row_of(table, 'always_capture').change:+.2f} percentage points" in findings[1].sentences[0]
+    )
     assert "nan" not in str(findings)
     (axes,) = advice_plot(saved).axes
     drawn = np.concatenate([bars.lines[0].get_xdata().astype(float) for bars in axes.containers])

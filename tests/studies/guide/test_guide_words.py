@@ -83,3 +83,34 @@ def test_the_guide_says_whom_its_players_meet_and_where_their_changes_start():
     assert f"of those games, and the strong player {100 * own['win_rate']:.1f}%" in guide
     assert "The rivals were simple bots" in guide
     assert "best of the bots" not in guide
+
+
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [
+        (
+            Rules.preset("points"),
+            ["24 turns", "the player with the most points wins", "scores 56 points on top"],
+        ),
+        (
+            Rules.preset("points", teams=True),
+            ["the team with the most points wins", "its two players' totals"],
+        ),
+        (Rules.preset("points", turn_limit="off"), ["do not decide who wins", "one point for each square"]),
+        (Rules(turn_limit=30), ["30 turns", "the greatest distance wins", "start square counts 1"]),
+        (Rules(turn_limit=30, ranking="score"), ["the highest score wins", "at home scores 100"]),
+    ],
+    ids=str,
+)
+def test_the_scoring_is_explained_where_the_game_keeps_a_score(rules, said):
+    assert [words for words in said if words not in part("scoring", rules)] == []
+    assert not part("scoring", PARCHIS).strip()
+
+
+@pytest.mark.parametrize("name", ["guide.md", "appendix.md"])
+def test_a_chance_of_winning_is_never_given_in_plain_points(name):
+    run = ludosim.load(STORED)
+    facts = context(Rules(**run.manifest["matches"][0]["rules"]))
+    facts |= dict.fromkeys(["picture", "drawing"], lambda name, _: name)
+    words = template("ludosim.studies.guide", name).render(facts)
+    assert set(re.findall(r"(\S+) \W*points?\b", words, re.IGNORECASE)) == {"percentage"}

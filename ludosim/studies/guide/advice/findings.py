@@ -12,6 +12,7 @@ HELPS, HURTS, NO_DIFFERENCE, NOT_KNOWN = "helps", "hurts", "no difference", "not
 NEVER_APPLIES = "never applies"
 MARGIN = 0.0025  # A change in win rate of no more than this is no difference.
 
+PERCENTAGE_POINTS = " percentage points"  # Plain "points" are what some games are scored in.
 AGAINST = {"never": "never doing so", "itself": "its own judgement"}
 
 
@@ -71,7 +72,7 @@ def _effect(row: Row) -> str:
     verdict = f"it {row['verdict']}" if row["verdict"] in (HELPS, HURTS, NEVER_APPLIES) else row["verdict"]
     if row["verdict"] == NEVER_APPLIES:
         return verdict
-    words = f"{verdict}: {with_interval(row, 'change', scale=100, unit=' points', signed=True)}"
+    words = f"{verdict}: {with_interval(row, 'change', scale=100, unit=PERCENTAGE_POINTS, signed=True)}"
     if row["verdict"] == NO_DIFFERENCE and row["change_low"] * row["change_high"] > 0:
         return f"{words}, real but too small to matter"
     return words
