@@ -7,13 +7,12 @@ import hashlib
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ludosim.analysis.review import Error, Review
+from ludosim.analysis.review import GRADES, Error, Review
 from ludosim.game.drawing.colours import in_colours, seat_colour
 from ludosim.game.drawing.marks import badge, piece_marks, svg, trail_mark
 from ludosim.game.drawing.text_board import count_words
@@ -40,7 +39,7 @@ def _page(record: Record, review: Review | None) -> str:
     frames, words = _frames(record, states), story_of(record, states)
     notes = [""] * len(states)
     for throw in review.throws if review else ():
-        notes[throw.step] = f"Luck: {_points(throw.luck)} points{_stake(throw.place)}."
+        notes[throw.step] = f"Luck: {_points(throw.luck)} percentage points{_stake(throw.place)}."
     for error in review.errors if review else ():
         before = states[error.step - 1]
         frames[error.step - 1].append(trail_mark(rules, route_of(before, error.better), advised=True))
@@ -70,6 +69,7 @@ def _page(record: Record, review: Review | None) -> str:
         timeline=timeline,
         bands=list(_bands(rules, review.chances)) if review else [],
         throws=review._notable_throws() if review else [],
+        grades=GRADES,
         points=_points,
         stake=_stake,
         policy=content_policy(),
@@ -89,7 +89,7 @@ def content_policy() -> str:
 
 @cache
 def _asset(name: str) -> str:
-    return (files("ludosim.analysis") / "templates" / name).read_text("utf-8")
+    return template("ludosim.analysis", name).render()
 
 
 def _frames(record: Record, states: list[State]) -> list[list[str]]:
@@ -118,7 +118,7 @@ def _stake(place: int) -> str:
 
 def _error_words(before: State, error: Error) -> str:
     return (
-        f"The next move, {move_words(before, error.played)}, costs {100 * error.cost:.1f} points"
+        f"The next move, {move_words(before, error.played)}, costs {100 * error.cost:.1f} percentage points"
         f"{_stake(error.place)} ({error.grade}). Better, in gold: {move_words(before, error.better)}."
     )
 

@@ -6,6 +6,7 @@ import pytest
 
 import ludosim
 from ludosim.analysis.replay_page import replay_page
+from paper import sheets_of, squeezed
 
 playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
 expect = playwright.expect
@@ -17,10 +18,15 @@ pytestmark = [
 
 
 @pytest.fixture(scope="module")
-def page(tmp_path_factory):
+def reviewed():
     record = ludosim.match("random", games=1, seed=1).replay(0)
+    return record, ludosim.review(record, depth=1)
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory, reviewed):
     file = tmp_path_factory.mktemp("replay") / "game.html"
-    file.write_text(replay_page(record, ludosim.review(record, depth=1)), "utf-8")
+    file.write_text(replay_page(*reviewed), "utf-8")
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
         page = browser.new_page()
@@ -57,3 +63,20 @@ def test_a_clicked_moment_shows_its_explanation_and_the_board(page, width, heigh
     expect(page.locator(".board")).to_be_in_viewport(ratio=0.99)
     assert page.locator(".board").bounding_box()["width"] > 0.7 * min(width, height)
     assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_the_lists_hide_no_row_and_the_worst_errors_come_first(page, reviewed):
+    _, review = reviewed
+    hidden = page.locator(".moments").evaluate_all("all => all.map(it => it.scrollHeight - it.clientHeight)")
+    assert hidden == [0, 0]
+    worst_first = [error.grade for error in sorted(review.errors, key=lambda error: -error.cost)]
+    assert page.locator("#errors button").evaluate_all("all => all.map(it => it.className)") == worst_first
+    assert page.locator("#errors h3").last.inner_text() == f"{worst_first.count('inaccuracy')} inaccuracies"
+
+
+def test_on_paper_it_has_the_board_and_every_row_and_no_controls(page):
+    sheets = sheets_of(page)
+    assert "Red,seat0" in sheets[0]
+    for row in page.locator(".moments button").all_inner_texts():
+        assert any(squeezed(row) in sheet for sheet in sheets), row
+    assert not any(words in "".join(sheets) for words in ("Back", "Keys:"))

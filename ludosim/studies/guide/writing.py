@@ -32,6 +32,10 @@ from ludosim.studies.guide.advice import findings as advice
 from ludosim.studies.guide.diagrams import Diagram, situation
 
 _DOTS_PER_INCH = 170
+# These stay on one sheet of paper: a subsection, and a picture or table with its heading and caption.
+_TOGETHER = re.compile(
+    r"<h3>.*?(?=<h[23]>|\Z)|(<h2>[^\n]*\n)?(<p><img [^\n]*|<table>.*?</table>)\n(<p><em>[^\n]*\n)?", re.DOTALL
+)
 
 
 def write_guide(folder: Path, manifest: Manifest, tables: Tables, warnings: list[str]) -> None:
@@ -68,6 +72,7 @@ def _page(source: str, pictures: _Pictures) -> str:
     body = MarkdownIt("js-default").render(source)  # This preset has tables, and passes no HTML through.
     body = re.sub(r"(?<=\d) to (?=\S+\d\))", "&nbsp;to&nbsp;", body)  # An interval stays on one line.
     body = re.sub(r'(?<=<a href=")(guide|appendix)\.md', r"\1.html", body)
+    body = _TOGETHER.sub(r'<div class="together">\n\g<0></div>\n', body)
     for path, content in pictures.items():
         media = "image/svg+xml" if path.endswith(".svg") else "image/png"
         body = body.replace(f'src="{path}"', f'src="data:{media};base64,{b64encode(content).decode()}"')
