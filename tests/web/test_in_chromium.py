@@ -211,7 +211,7 @@ def test_stepping_through_a_replay(page, tmp_path):
     page.get_by_role("slider").fill("150")
     page.get_by_role("button", name="Next").click()
     check_step(151)
-    page.locator("#errors button").first.click()
+    page.locator("#errors").get_by_text(f"Step {reviewed.errors[0].step}:").click()
     check_step(reviewed.errors[0].step - 1)
     expect(page.locator("#note")).to_contain_text("Better")
     expect(page.locator(".board .advised")).to_have_count(1)
