@@ -17,7 +17,9 @@ from ludosim.arena.luck.estimator import UNIT, WinEstimator, place_at_stake, pos
 from ludosim.arena.options import given_or_drawn
 from ludosim.game.move import Move
 from ludosim.game.state import State, check_turns_are_given
+from ludosim.game.unreachable import unreachable_remarks
 from ludosim.plumbing.errors import InputError
+from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.options import public_function
 from ludosim.plumbing.progress import no_progress
 from ludosim.plumbing.version import versions
@@ -175,7 +177,9 @@ def analyse(options: AnalyseOptions) -> Analysis:
         SeatChance(seat, *_estimate(values, is_certain=is_decided[best]))
         for seat, values in enumerate(samples[best].T)
     )
-    method = estimator.evaluator, estimator.depth, options.rollouts, seed, unfinished, estimator.warnings
+    warn_caller(remarks := unreachable_remarks(state))
+    warnings = (*remarks, *estimator.warnings)
+    method = estimator.evaluator, estimator.depth, options.rollouts, seed, unfinished, warnings
     return Analysis(str(state), state.turn, estimator.place, moves, seats, *method, is_exact, margin)
 
 
