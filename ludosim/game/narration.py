@@ -3,6 +3,7 @@
 To say why a move is not legal, it asks the engine what looser rules would allow.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
@@ -69,6 +70,8 @@ def step_words(before: State, step: Step, after: State, late: bool = False) -> s
     if isinstance(step, Move):
         whose = f" for {seat_colour(before.rules, before.mover).name}" if before.mover != before.turn else ""
         words = f"{name}{', out of time,' if late else ''} moves{whose} {move_words(before, step)}."
+        if forfeited := forfeited_words(before, step, after):
+            words += f" No piece can move with {forfeited}."
     else:
         outcome = _duty_words(after) if after.moves else f": {no_move_words(before, step)}"
         words = f"{name} throws {' and '.join(map(str, step))}{outcome}."
@@ -76,6 +79,21 @@ def step_words(before: State, step: Step, after: State, late: bool = False) -> s
         return words
     colours = [seat_colour(before.rules, seat).name for seat in range(before.rules.players)]
     return f"{words} No turn is left: {winner_words(after, colours)}."
+
+
+def forfeited_words(before: State, move: Move, after: State) -> str:
+    """Name the bonus and the dice that are lost after a move because no piece can use them, if any are."""
+    rules, move = before.rules, as_legal(before, move)
+    if after._layout().finished != before._layout().finished:
+        return ""
+    homes = Geometry.of(rules).homes
+    got_home = move.end in homes and move.source not in homes
+    bonus = max(rules.capture_bonus * bool(move.captured), rules.home_bonus * got_home)
+    unspent = (Counter(before.dice) - Counter(move.dice)).elements()
+    lost = [f"the bonus of {bonus}"] if bonus and not after.bonus else []
+    if not after.dice:
+        lost += [f"the {face}" for face in unspent]
+    return " or ".join(lost)
 
 
 def _duty_words(state: State) -> str:

@@ -8,6 +8,7 @@ from lively_games import lively_states
 from ludosim import Move, State
 from ludosim.game.narration import step_marks, step_words
 from ludosim.game.route import route_of
+from ludosim.game.unreachable import unreachable_remarks
 from rule_strategies import random_rarer_rules
 
 VOID = "a third six in a row is void and ends the turn"
@@ -75,6 +76,10 @@ def test_the_duty_to_enter_does_not_hide_that_the_others_are_blocked():
         ("danish: 0,56/0,0 dice=4", "from lane 5 to lane 3 with 4, bouncing back from home."),
         ("german: 0,40/0,0 dice=2", "from 40 to goal 2 with 2."),
         ("classic captor_goes_home=true: 0,28/0,4 dice=2", "with 2, capturing Yellow, and so going home."),
+        ("classic dice=2: 0,54/0,0 dice=2,5", "with 2. No piece can move with the 5."),
+        ("parchis: 0,70/0,0 dice=2", "to home with 2. No piece can move with the bonus of 10."),
+        ("parchis: 0,36/0,4 dice=2", "with 2, capturing Red."),
+        ("parchis: 70,72/0,0 dice=2", "to home with 2."),
         ("classic turn_limit=1: 0,3/0,4 dice=2 turns_left=1", "with 2. No turn is left: Red won."),
         ("classic turn_limit=1: 0,3/0,4 dice=1 turns_left=1", "left: Red and Yellow share first place."),
     ],
@@ -107,6 +112,7 @@ def test_under_any_rules_a_route_ends_with_its_piece_and_a_lost_throw_has_a_reas
     for before, step, after in lively_states(random_rarer_rules(rng), rng):
         words = step_words(before, step, after)
         assert step_marks(before, step, after)
+        assert not unreachable_remarks(after)
         if isinstance(step, Move):
             route = route_of(before, step)
             assert (route.walk[0], [*route.walk, *route.flights][-1]) == (step.source, step.end)
