@@ -13,7 +13,7 @@ from werkzeug.exceptions import NotFound
 from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.game.fair_dice import FairDice
 from ludosim.game.move import Move, Step
-from ludosim.game.narration import opening_words, step_marks, step_words
+from ludosim.game.narration import forfeited_words, opening_words, step_marks, step_words
 from ludosim.game.record import Record
 from ludosim.game.state import State, earned_places
 from ludosim.plumbing.errors import AgentError, InputError
@@ -29,6 +29,10 @@ class StaleStep(InputError):
     """A request about a step that is past."""
 
 
+def _is_thwarted(before: State, step: Step, after: State) -> bool:
+    return bool(forfeited_words(before, step, after)) if isinstance(step, Move) else not after.moves
+
+
 class LiveGame:
     def __init__(self, rules: Rules, seats: list[Seat]) -> None:
         self.rules, self.seats, self._dice = rules, seats, FairDice()
@@ -38,6 +42,7 @@ class LiveGame:
         self._history: list[tuple[State, Step]] = []  # for the bots; `close` clears it
         self.marks = self.state._turn_marks()  # of the last step
         self.log = deque([opening_words(rules, self._first, self._opening)], _LINES_KEPT)
+        self.thwarted_step: int | None = None  # a person's last step, if it left a throw or a bonus unused
         self.timeouts: dict[int, int] = {}  # the seat, by step
         self._throws, self._since = 0, time.monotonic()
 
@@ -97,6 +102,8 @@ class LiveGame:
         self._history.append((before, step))
         if late:
             self.timeouts[len(self.steps)] = before.turn
+        if not self.seats[before.turn].bot:
+            self.thwarted_step = len(self.steps) if _is_thwarted(before, step, self.state) else None
         self.log.append(step_words(before, step, self.state, late))
         self.marks, self._since = step_marks(before, step, self.state), time.monotonic()
         if not self.due:

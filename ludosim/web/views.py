@@ -21,6 +21,7 @@ from ludosim.game.narration import move_words, step_words, winner_words
 from ludosim.game.notation import read_notation, write_notation
 from ludosim.game.route import route_of
 from ludosim.game.state import State, deciding_scores, scores
+from ludosim.game.unreachable import unreachable_remarks
 from ludosim.report.wording import rate_with_interval
 from ludosim.rules.fields import Bearing
 from ludosim.rules.geometry import Geometry
@@ -117,7 +118,8 @@ def game_view(key: str, game: LiveGame) -> View:
         "rules": str(rules),
         "ranking": _ranking_words(rules),
         "totals": [rules.ranking] if deciding_scores(state) else ["score", "distance"],
-        "counts": _count_words(state),
+        "ranked_by": rules.ranking,
+        "counts": _progress_words(state),
         "result": None if game.due else winner_words(state, names),
         "position": str(state),
         "step": len(game.steps),
@@ -128,6 +130,7 @@ def game_view(key: str, game: LiveGame) -> View:
         "seconds_left": game.seconds_left,
         "board": svg(rules, [*game.marks, *pieces, *landing_marks(rules, state.mover, moves)]),
         "log": list(game.log),
+        "thwarted_step": game.thwarted_step if game.due else None,
         "commitment": record.commitment,
         "secret": record.secret,
     }
@@ -142,8 +145,13 @@ def _ranking_words(rules: Rules) -> str:
     )
 
 
-def _count_words(state: State) -> str:
-    return "; ".join(count_words(state.rules, state.tries, state.turns_left)).capitalize()
+def _progress_words(state: State) -> str:
+    """A player counts the turns of their own seat, where the notation counts those of all seats."""
+    rules, words = state.rules, count_words(state.rules, state.tries, None)
+    if state.turns_left and rules.turn_limit != "off":
+        later_turns = (state.turns_left - 1) // rules.players
+        words.insert(0, f"turn {rules.turn_limit - later_turns} of {rules.turn_limit}")
+    return "; ".join(words).capitalize()
 
 
 def _side_total(state: State, seat: int) -> int | None:
@@ -216,8 +224,8 @@ def editor_view(position: str, faces: Sequence[int]) -> View:
         turn, words = state._turn_marks(), f"{name} is to {'move' if state.moves else 'throw'}."
     if lacks_turns_left(rules, layout):
         words += " To analyse it, add turns_left to the details."
-    elif counts := _count_words(state):
-        words += f" {counts}."
+    elif counts := count_words(rules, state.tries, state.turns_left):
+        words += f" {'; '.join(counts).capitalize()}."
     # A lone finisher needs no naming, and unnamed it can be edited back into the game.
     written = write_notation(rules, layout if layout.finished[1:] else layout._replace(finished=()))
     return {
@@ -232,4 +240,5 @@ def editor_view(position: str, faces: Sequence[int]) -> View:
         "spots": ["".join(spot_marks(rules, seat)) for seat in range(rules.players)],
         "board": svg(rules, [*turn, *piece_marks(rules, state.pieces)], written),
         "words": words,
+        "remarks": unreachable_remarks(state),
     }

@@ -62,6 +62,8 @@ def page(watched_page, address):
     page.set_viewport_size({"width": 1280, "height": 720})
     yield page
     page.unroute_all()
+    if page.url.startswith(address):
+        page.evaluate("sessionStorage.clear()")
     page.goto("about:blank")
     assert not faults
     assert all(url.startswith((address, "file:", "blob:", "data:")) for url in requests)

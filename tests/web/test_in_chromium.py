@@ -120,6 +120,7 @@ def test_a_whole_game_of_ludo_by_mouse_with_two_dice(page, address):
         page.get_by_text("Review the game").click()
     opened.value.get_by_label("Last step").click()
     expect(opened.value.locator(".chance").nth(record.places.index(1))).to_have_text("100.0%")
+    opened.value.close()  # or the page of the later tests is behind it, and is drawn seldom
 
 
 @pytest.mark.slow

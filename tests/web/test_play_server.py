@@ -209,9 +209,23 @@ def test_a_game_at_its_turn_limit_shows_its_totals_and_who_shares_first_place(cl
         six_rolls_again=False,
     )
     last = play_out(client, first)[-1]  # each enters, whatever it throws
-    assert (first["counts"], first["totals"]) == ("2 turns left in all", ["points"])
+    assert (first["counts"], first["totals"]) == ("Turn 1 of 1", ["points"])
     assert [(seat["points"], seat["place"]) for seat in last["seats"]] == [(0, 1), (0, 1)]
     assert last["result"] == "Red (fast) and Yellow (random) share first place"
+
+
+def test_the_counter_gives_the_turn_of_the_seat_that_plays(client):
+    seen = play_out(client, start(client, [None] * 3, players=3, turn_limit=2, six_rolls_again=False))
+    turns = dict.fromkeys((view["turn"], view["counts"]) for view in seen[:-1])
+    assert list(turns) == [(seat, f"Turn {turn} of 2") for turn in (1, 2) for seat in range(3)]
+
+
+def test_the_editor_and_the_analysis_say_that_no_game_reaches_a_position(client):
+    asked = {"position": "classic players=2: 0,0,17,30/0,0,0,4"}
+    (remark,) = client.post("/api/position", json=asked).json["remarks"]
+    assert remark.startswith("No game can reach this position: Red on 30 and Yellow on 4 share a square")
+    with pytest.warns(UserWarning, match=remark):
+        assert remark in client.post("/api/analysis", json=asked).json["method"]
 
 
 def test_the_form_says_which_fields_have_no_effect(client):

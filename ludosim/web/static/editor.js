@@ -1,6 +1,7 @@
 // Setting up a position. Every change is written as notation, for the server to check and draw.
 
-import { advise, announce, board, byId, colourOf, complain, element, Line, moveButton, setOptions, THINKING } from "./page.js";
+import { noteShown, subjectAt } from "./edit_history.js";
+import { advise, announce, board, byId, colourOf, complain, element, keep, kept, Line, moveButton, setOptions, THINKING } from "./page.js";
 import { opening } from "./setup.js";
 
 const PNG_PIXELS = 1400;
@@ -11,12 +12,15 @@ let view = null;
 let faces = [];
 let held = null; // the piece that was clicked
 let edits = Promise.resolve(); // the last one, which fails if the position is impossible
-let clickEnded = Promise.resolve();
+let unanswered = null; // the last edit, if the server did not answer it
+let isRefused = false; // whether the controls hold an edit that the board does not show
 const unsent = new Set(); // the controls that have changed since they were read; no answer overwrites them
 
 export async function enter(subject) {
-  const asked = new URLSearchParams(subject);
-  byId("position").value = asked.get("position") ?? (await opening());
+  const asked = new URLSearchParams(subject || subjectAt(0));
+  const isUntouched = !subject && String(asked) === kept("opening");
+  byId("position").value = isUntouched || !asked.has("position") ? await freshOpening() : asked.get("position");
+  byId("remarks").textContent = "";
   board.replaceChildren();
   board.classList.add("editing");
   byId("parts").hidden = true;
@@ -29,24 +33,58 @@ export function leave() {
   analyses.hangUp();
   board.classList.remove("editing");
   unsent.clear();
-  [view, edits] = [null, Promise.resolve()];
+  [view, edits, unanswered] = [null, Promise.resolve(), null];
+}
+
+/** An opening that nobody has edited is not worth keeping, so it goes on following the rules in New game. */
+async function freshOpening() {
+  const position = await opening();
+  keep("opening", String(new URLSearchParams({ position })));
+  return position;
 }
 
 /** Edits go one at a time, and `read` is called in its turn, so that each builds on the one before. */
 function send(read) {
   analyses.hangUp();
-  edits = edits.catch(() => {}).then(async () => {
-    const asked = read();
-    const answer = await line.ask("position", asked).finally(() => clickEnded);
-    [view, faces, held] = [answer, asked.throw, null];
-    show();
-  });
+  edits = edits.catch(() => {}).then(() => apply(read()));
   return edits;
+}
+
+/** An edit has a position and a throw. `offset` is its place in the history, if it comes from there. */
+async function apply({ offset, isClick, ...asked }) {
+  unanswered = null;
+  try {
+    [view, faces] = [await line.ask("position", asked), asked.throw];
+  } catch (error) {
+    if (isClick) {
+      show(); // a click leaves nothing to correct, so the controls go back to the board
+      return complain(error);
+    }
+    if (error.isUnanswered) unanswered = { offset, ...asked };
+    isRefused = true;
+    showHistory();
+    throw error;
+  }
+  noteShown(subjectShown(), offset);
+  show();
+}
+
+const subjectShown = () => String(new URLSearchParams([["position", view.position], ...faces.map((face) => ["throw", face])]));
+
+/** Undo first takes back an edit that was refused, and otherwise goes through the history as Redo does. */
+function travel(by) {
+  send(() => {
+    const offset = (isRefused && by < 0) || !subjectAt(by) ? 0 : by;
+    const asked = new URLSearchParams(subjectAt(offset));
+    unsent.clear();
+    return { position: asked.get("position"), throw: asked.getAll("throw"), offset };
+  });
 }
 
 /** Wait until the board shows all that was typed, and fail if it cannot. */
 async function allShown() {
   if (unsent.has(byId("position"))) send(readNotation);
+  else if (unanswered) send(() => unanswered ?? { position: view.position, throw: faces });
   let awaited;
   while (awaited !== edits) await (awaited = edits);
 }
@@ -56,10 +94,11 @@ function readNotation(thrown = []) {
   return { position: byId("position").value, throw: thrown };
 }
 
-function readParts() {
+const typedPieces = () => [...byId("pieces").children].map((row) => boxesIn(row).map((box) => box.value));
+
+function readParts(pieces = typedPieces()) {
   const hasOwnDice = unsent.has(byId("details")) && /dice|bonus/i.test(byId("details").value);
   for (const control of unsent) if (byId("parts").contains(control)) unsent.delete(control);
-  const pieces = [...byId("pieces").children].map((row) => boxesIn(row).map((box) => box.value).join(","));
   const details = `turn=${byId("turn").value} ${byId("details").value}`;
   const thrown = [...byId("faces").children].map((select) => select.value).filter(Boolean);
   return { position: `${view.rules}: ${pieces.join("/")} ${details}`, throw: hasOwnDice ? [] : thrown };
@@ -79,8 +118,8 @@ function set(control, value) {
 
 function show() {
   complain(null);
-  const subject = new URLSearchParams([["position", view.position], ...faces.map((face) => ["throw", face])]);
-  byId("to-edit").hash = `#edit/${subject}`;
+  [held, isRefused] = [null, false];
+  byId("to-edit").hash = `#edit/${subjectShown()}`;
   history.replaceState(null, "", byId("to-edit").hash);
   board.innerHTML = view.board;
   byId("parts").hidden = false;
@@ -88,10 +127,17 @@ function show() {
   for (const id of ["position", "details", "turn"]) write(byId(id), view[id]);
   byId("home").textContent = view.home;
   byId("edited").textContent = view.words;
+  byId("remarks").textContent = view.remarks.join("\n");
+  showHistory();
   showPieces();
   showFaces();
   showAnalysis(NO_ANALYSIS);
-  announce(view.words);
+  announce([view.words, ...view.remarks].join(" "));
+}
+
+function showHistory() {
+  byId("undo").disabled = !subjectAt(isRefused ? 0 : -1);
+  byId("redo").disabled = !subjectAt(1);
 }
 
 /** The inputs are kept while their number holds, so that the keyboard keeps its place. */
@@ -137,8 +183,7 @@ function showAnalysis({ moves, seats, method }) {
 function movePiece(seat, source, target) {
   const pieces = structuredClone(view.pieces);
   pieces[seat][pieces[seat].indexOf(Number(source))] = target;
-  boxesIn(byId("pieces")).forEach((box, at) => set(box, pieces.flat()[at]));
-  send(readParts);
+  send(() => ({ ...readParts(pieces), isClick: true }));
 }
 
 board.addEventListener("click", ({ target }) => {
@@ -168,16 +213,25 @@ byId("faces").onchange = ({ target: { value } }) => {
   for (const select of byId("faces").children) set(select, value && (select.value || value));
 };
 
-// Pressing a button ends an edit. If the answer moved the button before its release, the click would be lost.
-byId("edit").onmousedown = ({ target, button }) => {
-  if (button !== 0 || !target.closest("button")) return;
-  clickEnded = new Promise((resolve) => {
-    for (const type of ["mouseup", "blur"]) addEventListener(type, () => setTimeout(resolve), { once: true });
-  });
+byId("undo").onclick = () => travel(-1);
+byId("redo").onclick = () => travel(1);
+byId("start-over").onclick = async () => {
+  const position = await freshOpening();
+  unsent.clear();
+  send(() => ({ position, throw: [] }));
 };
+
+// While something is being typed, the keys are left to the box's own undo.
+addEventListener("keydown", (event) => {
+  const isUndoKey = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+  if (!isUndoKey || byId("edit").hidden || unsent.has(event.target)) return;
+  event.preventDefault();
+  byId(event.shiftKey ? "redo" : "undo").click();
+});
 
 byId("analyse").onclick = async () => {
   await allShown();
+  complain(null);
   const rollouts = byId("rollouts").value || null;
   byId("method").textContent = THINKING;
   const analysis = await analyses.ask("analysis", { position: view.position, throw: faces, rollouts }).catch((error) => {

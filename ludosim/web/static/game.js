@@ -5,6 +5,8 @@ import { advise, announce, board, byId, colourOf, complain, element, Line, moveB
 const STALE = 409;
 const UNKNOWN = 404;
 const MOVE_ENDS = ".landing, [data-seat]:has(.movable)";
+const PLACES = { 1: "1st", 2: "2nd", 3: "3rd" };
+const NEAR_MISS_PIXELS = 16;
 const DOUBLE_CLICK = { milliseconds: 500, pixels: 12 };
 const line = new Line();
 const hints = new Line();
@@ -42,17 +44,28 @@ async function step(move = null) {
   isStepping = true;
   clearTimeout(timer);
   complain(null);
+  if (move) scrollTo(0, 0); // a long list of moves may have taken the board out of view
   try {
     show(await line.ask(`games/${view.id}/steps`, { step: view.step, move }));
   } catch (error) {
-    complain(error);
+    showFailure(error);
     if (error.status === STALE) refresh();
-    else byId("retry").hidden = false;
   }
 }
 
 async function refresh() {
-  show(await line.ask(`games/${view.id}`));
+  await line.ask(`games/${view.id}`).then(show, showFailure);
+}
+
+/** The controls work again, so that any of them tries once more. A game that the server has lost has none. */
+function showFailure(error) {
+  isStepping = false;
+  byId("retry").hidden = error.status === STALE;
+  if (error.status === UNKNOWN) {
+    show({ ...view, due: null, seconds_left: null, moves: [], result: "the server no longer has it" });
+    remember(null);
+  }
+  complain(error);
 }
 
 function show(fresh) {
@@ -64,6 +77,8 @@ function show(fresh) {
   if (hasMoved) slide();
   showTurn();
   showSeats();
+  showScores();
+  showLog();
   showRecord();
   const status = view.due === "automatic" ? [] : [byId("status").textContent];
   if (news) announce([...view.log.slice(-news), ...status].join(" "));
@@ -107,8 +122,9 @@ function showTurn() {
   const tasks = { throw: "to throw", choice: "to choose", automatic: "is playing" };
   byId("status").textContent = view.due ? `${colour} (${name}) ${tasks[view.due]}` : `Game over: ${view.result}`;
   byId("counts").textContent = view.counts;
-  const hadFocus = byId("actions").contains(document.activeElement);
-  byId("actions").hidden = !view.due;
+  const hadFocus = document.activeElement.closest("#actions, #choices");
+  byId("game").classList.toggle("in-play", Boolean(view.due));
+  byId("actions").hidden = byId("choices").hidden = !view.due;
   byId("throw").disabled = view.due !== "throw";
   byId("hint").disabled = view.due !== "choice";
   byId("retry").hidden = true;
@@ -149,11 +165,28 @@ function showSeats() {
   byId("game-rules").textContent = `Rules: ${view.rules}. ${view.ranking}`;
 }
 
+/** The table in one line, for a small screen. */
+function showScores() {
+  const figures = view.seats.map((seat, at) => {
+    const figure = element("span", { innerHTML: seat.badge, ariaCurrent: at === view.turn });
+    figure.append(seat.place ? PLACES[seat.place] : seat.finished_early ? "finished" : seat[view.ranked_by]);
+    return figure;
+  });
+  byId("scores").replaceChildren(element("span", { className: "quiet" }, view.ranked_by), ...figures);
+}
+
+/** Why a person could not move stays in view, however many steps the others then take. */
+function showLog() {
+  const lines = view.log.toReversed().map((words) => element("li", {}, words));
+  if (view.thwarted_step) lines[view.step - view.thwarted_step]?.classList.add("thwarted");
+  byId("log").replaceChildren(...lines);
+  byId("log").scrollTop = 0;
+}
+
 function showRecord() {
-  byId("log").replaceChildren(...view.log.toReversed().map((words) => element("li", {}, words)));
   byId("commitment").textContent = view.commitment;
   byId("secret").textContent = view.secret;
-  byId("revealed").hidden = byId("review").hidden = !view.secret;
+  byId("revealed").hidden = byId("afterwards").hidden = !view.secret;
   for (const link of ["review", "record"]) byId(link).href = `/games/${view.id}/${link}`;
   byId("to-edit").hash = `#edit/${new URLSearchParams({ position: view.position })}`;
 }
@@ -195,9 +228,19 @@ function pick(progress) {
   announce(`${moves.map((move) => move.words).join(", or ")}?`);
 }
 
-board.addEventListener("click", ({ target }) => {
+/** On a phone a piece is smaller than a finger, so a tap on the bare board just beside a mark is meant for it. */
+function aimedAt({ target, x, y }) {
+  if (target.closest(".landing, [data-seat]")) return target;
+  const near = onBoard(MOVE_ENDS).filter((mark) => {
+    const { left, top, width, height } = mark.getBoundingClientRect();
+    return !mark.matches(".aside") && Math.hypot(left + width / 2 - x, top + height / 2 - y) < NEAR_MISS_PIXELS;
+  });
+  return new Set(near.map(progressAt)).size === 1 ? near[0] : target;
+}
+
+board.addEventListener("click", (event) => {
   if (view?.due === "throw") step();
-  else if (view?.due === "choice") pick(progressAt(target));
+  else if (view?.due === "choice") pick(progressAt(aimedAt(event)));
 });
 
 /** The second half of a double click would take the next step. Not every browser counts taps in `detail`. */
@@ -225,7 +268,10 @@ byId("hint").onclick = async () => {
   const [best] = hint.moves;
   byId("hint-method").textContent = hint.method;
   announce(`Hint: ${best.words}, for a chance of ${best.chance}.`);
-  [...byId("moves").children].find((button) => button.value === best.move).focus({ preventScroll: true });
+  const bestButton = [...byId("moves").children].find((button) => button.value === best.move);
+  bestButton.classList.add("best");
+  bestButton.focus({ preventScroll: true });
+  advise(best); // a window that lacks the focus sends no event for it
 };
 
 /** A number that could be the start of another only selects its move, for Enter or a second digit. */
@@ -265,7 +311,10 @@ addEventListener("keydown", (event) => {
 });
 
 byId("throw").onclick = () => step();
-byId("retry").onclick = () => refresh().then(() => complain(null));
+byId("retry").onclick = () => {
+  complain(null);
+  refresh();
+};
 byId("game").addEventListener("shown", () => byId("status").focus({ preventScroll: true }));
 byId("pace").value = localStorage.pace ?? byId("pace").value;
 byId("auto-throw").checked = localStorage.autoThrow === "true";

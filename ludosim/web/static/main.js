@@ -18,6 +18,7 @@ async function route() {
   }
   await views[name].enter(subject);
   byId(name).hidden = false;
+  scrollTo(0, 0);
   byId(name).dispatchEvent(new Event("shown"));
 }
 
@@ -26,4 +27,8 @@ addEventListener("unhandledrejection", (event) => {
   complain(event.reason);
 });
 addEventListener("hashchange", route);
+// A view that failed to load is tried again by its link, though the address stays the same.
+document.querySelector("nav").onclick = ({ target }) => {
+  if (target.hash === location.hash && byId(target.id.replace("to-", "")).hidden) route();
+};
 route();

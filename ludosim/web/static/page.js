@@ -28,7 +28,7 @@ export function setOptions(select, options, wanted = select.value) {
 }
 
 export function moveButton(move, index, onclick) {
-  const parts = [element("kbd", {}, index + 1), move.words, element("b", {}, move.chance ?? "")];
+  const parts = [element("kbd", {}, index + 1), element("span", {}, move.words), element("b", {}, move.chance ?? "")];
   return element("button", { onclick, value: move.move }, ...parts);
 }
 
@@ -49,24 +49,48 @@ export function complain(error, control = document.activeElement) {
   if (used.bottom > message.top && used.top < message.bottom) scrollBy(0, used.bottom - message.top + 10);
 }
 
+let pressEnded = Promise.resolve();
+
+/** Pressing a control ends an edit. If the page then moved the control before its release, the click would be lost. */
+export const clickEnded = () => pressEnded;
+
+addEventListener("mousedown", ({ target, button }) => {
+  if (button !== 0 || !target.closest("button, a, summary, [type=checkbox]")) return;
+  pressEnded = new Promise((resolve) => {
+    for (const type of ["mouseup", "dragend", "blur"]) addEventListener(type, () => setTimeout(resolve), { once: true });
+  });
+});
+
+const NO_ANSWER = "the server does not answer; is `ludosim play` still running?";
+
 /** Requests on behalf of one view. An answer that a newer request has overtaken never arrives. */
 export class Line {
   #latest = 0;
+  #calls = new AbortController();
 
   async ask(path, body) {
     const number = ++this.#latest;
     const sending = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-    const response = await fetch(`/api/${path}`, body && sending).catch(() => null);
+    const response = await fetch(`/api/${path}`, { signal: this.#calls.signal, ...(body && sending) }).catch(() => null);
     const answer = await response?.json().catch(() => null);
+    await clickEnded();
     if (number !== this.#latest) return new Promise(() => {});
-    if (response?.ok && answer) return answer;
-    const message = answer?.error ?? "the server does not answer; is `ludosim play` still running?";
-    throw Object.assign(new Error(message), { status: response?.status });
+    if (!answer) throw Object.assign(new Error(NO_ANSWER), { isUnanswered: true });
+    if (byId("error").textContent === NO_ANSWER) complain(null);
+    if (response.ok) return answer;
+    throw Object.assign(new Error(answer.error), { status: response.status });
   }
 
+  /** A browser keeps few connections to a server, so long requests that nobody awaits must not hold them. */
   hangUp() {
     this.#latest++;
+    this.#calls.abort();
+    this.#calls = new AbortController();
   }
 }
+
+/** What this tab keeps under a name, through reloads. */
+export const kept = (name) => JSON.parse(sessionStorage.getItem(name));
+export const keep = (name, value) => sessionStorage.setItem(name, JSON.stringify(value));
 
 export const THINKING = "Thinking… Under new rules, the first answer takes some seconds.";

@@ -1,6 +1,6 @@
 // The form for a new game. Its fields, and all checks of them, come from the server.
 
-import { board, byId, complain, element, Line, setOptions } from "./page.js";
+import { board, byId, clickEnded, complain, element, keep, kept, Line, setOptions } from "./page.js";
 
 const PERSON = "";
 const line = new Line();
@@ -8,15 +8,21 @@ const starting = new Line();
 const inputs = {};
 const needs = {}; // by field, the note that says why it has no effect
 let form = null;
+let isShown = false;
 let changes = {}; // the user's own settings, which hold under any preset
+let formerPlayers = []; // those from before a reload, until they have rows again
 
 export async function enter() {
+  isShown = true;
+  byId("to-edit").hash = "#edit";
   if (!form) build(await line.ask("form"));
   await check().catch(complain);
 }
 
 export function leave() {
+  isShown = false;
   line.hangUp();
+  cancelStart();
 }
 
 /** The opening position under the rules in the form. */
@@ -39,7 +45,24 @@ function build(answer) {
     else byId("fields").append(element("label", {}, name, inputs[name], explained, needs[name]));
     noteChange(name, form.values[name]);
   }
+  restore();
   fill();
+}
+
+/** The command's flags win over a form that was filled in under other flags. */
+const flags = () => JSON.stringify([form.values, form.opponent]);
+
+function save() {
+  const seated = formerPlayers.length ? formerPlayers : players();
+  keep("form", { flags: flags(), preset: byId("preset").value, changes, players: seated, isOpen: byId("house-rules").open });
+}
+
+function restore() {
+  const saved = kept("form");
+  if (saved?.flags !== flags()) return;
+  byId("preset").value = saved.preset;
+  byId("house-rules").open = saved.isOpen;
+  [changes, formerPlayers] = [saved.changes, saved.players];
 }
 
 const held = (input) => (input.type === "checkbox" ? "checked" : "value");
@@ -61,15 +84,18 @@ function settings() {
 }
 
 async function check() {
+  save();
+  await clickEnded();
+  if (!isShown) return;
   const changed = Object.entries(changes).map(([name, value]) => `${name}=${value}`);
   byId("chosen-rules").textContent = ["Rules:", byId("preset").value, ...changed].join(" ");
   byId("undo-changes").hidden = !changed.length;
   const view = await line.ask("rules", settings());
   complain(null);
   board.innerHTML = view.board;
-  byId("to-edit").hash = `#edit/${new URLSearchParams({ position: view.position })}`;
   for (const [name, note] of Object.entries(needs)) note.textContent = view.unmet_needs[name] ?? "";
   showPlayers(view);
+  save();
   const unsuited = players().find(({ agent }) => Object.hasOwn(view.unsuited, agent))?.agent;
   if (unsuited) throw new Error(`${unsuited} cannot play these rules: ${view.unsuited[unsuited]}`);
 }
@@ -81,13 +107,21 @@ function showPlayers(view) {
   while (rows.length < view.seats.length) byId("players").append(playerRow(rows.length + 1));
   const agents = [[PERSON, "a person"], ...view.agents.map((name) => [name, name])];
   const colours = view.seats.map(({ colour, partner }, at) => [at, partner ? `${colour} (with ${partner})` : colour]);
-  for (const [index, { children: [agent, , seat] }] of [...rows].entries()) {
-    const chosen = agent.length ? agent.value : index === 0 ? PERSON : form.opponent;
+  for (const [index, { children: [agent, name, seat] }] of [...rows].entries()) {
+    const former = formerPlayers[index];
+    if (former) name.value = former.name;
+    const [chosen, place] = former ? [former.agent ?? PERSON, former.seat ?? ""] : [agentIn(agent, index), seat.value];
     const unsuited = Object.hasOwn(view.unsuited, chosen) ? [[chosen, `${chosen} (cannot play)`]] : [];
     setOptions(agent, [...agents, ...unsuited], chosen);
-    const missing = seat.value >= colours.length ? [[seat.value, `seat ${seat.value} (none)`]] : [];
-    setOptions(seat, [["", "seat drawn"], ...colours, ...missing]);
+    const missing = place >= colours.length ? [[place, `seat ${place} (none)`]] : [];
+    setOptions(seat, [["", "seat drawn"], ...colours, ...missing], place);
   }
+  formerPlayers = [];
+}
+
+function agentIn(select, row) {
+  if (select.length) return select.value;
+  return row === 0 ? PERSON : form.opponent;
 }
 
 function players() {
@@ -109,10 +143,17 @@ async function start() {
   location.hash = `#game/${game.id}`;
 }
 
+/** The server finishes what it is learning, and caches it, but nobody is taken to that game. */
+function cancelStart() {
+  starting.hangUp();
+  showStarting("");
+}
+
 function showStarting(words) {
   Object.assign(byId("start"), { disabled: Boolean(words), textContent: words ? "Starting…" : "Start the game" });
+  byId("waiting").hidden = !words;
   byId("starting").textContent = words;
-  byId("starting").scrollIntoView({ block: "nearest" });
+  byId("waiting").scrollIntoView({ block: "nearest" });
 }
 
 function playerRow(number) {
@@ -130,13 +171,21 @@ byId("preset").onchange = () => {
   check();
 };
 byId("undo-changes").onclick = () => {
+  cancelStart();
   changes = {};
   fill();
   check();
 };
-byId("fields").onchange = byId("player-count").onchange = ({ target }) => {
+byId("fields").oninput = byId("player-count").oninput = ({ target }) => {
   noteChange(target.name, target[held(target)]);
-  check();
+  save();
+};
+byId("fields").onchange = byId("player-count").onchange = check;
+byId("house-rules").ontoggle = save;
+byId("new").oninput = cancelStart; // the game would begin with settings that the form no longer shows
+byId("cancel").onclick = () => {
+  cancelStart();
+  byId("start").focus();
 };
 byId("players").oninput = check;
 byId("new").onsubmit = (event) => {
