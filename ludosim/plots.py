@@ -44,8 +44,9 @@ def curve(results: Any, x: str | None = None, y: str | None = None, *, ax: Axes 
     """A figure along a numeric sweep, such as a learning curve over checkpoints.
 
     `x` is a swept column: by default an agent's option, or else the rule with the most values. Its values may
-    be file names that differ in one number. `y` is any column of `standings`, `stats` or `ratings` that has
-    an interval, and by default the win rate. Of an agent's option, only that agent is drawn.
+    be file names that differ in one number. A word among them, such as "off", gets a dot beside the curve.
+    `y` is any column of `standings`, `stats` or `ratings` that has an interval, and by default the win rate.
+    Of an agent's option, only that agent is drawn.
     """
     tables = getattr(results, "tables", {})
     name = next((each for each in ("stats", "ratings") if f"{y}_low" in tables.get(each, ())), "standings")

@@ -34,6 +34,10 @@ class Findings(NamedTuple):
     sentences: Sequence[str]
 
 
+class Lead(Findings):
+    """Findings that are to be read first, so the page has them above all else."""
+
+
 class Cells(NamedTuple):
     """A table as text, for a drawer."""
 

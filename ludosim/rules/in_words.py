@@ -1,6 +1,6 @@
 """Rules as a player would say them, for findings and titles."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from ludosim.rules.rules import FACES, Rules, changes_between, nearest_preset
@@ -145,8 +145,8 @@ def changes_in_words(base: Rules, rules: Rules) -> str:
     return ", ".join(change_in_words(*change) for change in changes_between(base, rules).items())
 
 
-def game_in_words(rules: Rules) -> str:
+def game_in_words(rules: Rules, leaving_out: Collection[str] = ()) -> str:
     """Return words such as "classic Ludo (two dice, stars are not safe)"."""
-    preset, _ = nearest_preset(rules)
-    changes = changes_in_words(Rules.preset(preset), rules)
+    preset, fields = nearest_preset(rules)
+    changes = ", ".join(change_in_words(*change) for change in fields.items() if change[0] not in leaving_out)
     return f"{_GAMES[preset]} ({changes})" if changes else _GAMES[preset]

@@ -9,11 +9,12 @@ import pandas as pd
 from ludosim.arena.result import MatchResult
 from ludosim.report.wording import Row
 from ludosim.rules.rules import spelled
-from ludosim.runs.config.keys import NUMBER, Config
+from ludosim.runs.config.keys import Config
 from ludosim.runs.config.variants import swept_values
 from ludosim.runs.kind import kind_of
 from ludosim.runs.plan import Key
 from ludosim.runs.store.tables import Tables
+from ludosim.runs.sweep.columns import SWEPT_NUMBER
 
 
 def finite_tables(tables: Tables) -> Tables:
@@ -62,7 +63,7 @@ def _typed(by_variant: dict[str, Any]) -> "pd.Series[Any]":
         return texts
     if texts.isin(["true", "false"]).all():
         return texts == "true"
-    if not texts.str.fullmatch(rf"-?(?!0\d){NUMBER}").all():  # 007 is a name
+    if not texts.str.fullmatch(SWEPT_NUMBER).all():
         return texts
     numbers = pd.to_numeric(texts)
     return numbers if numbers.dtype.kind in "if" and numbers.nunique() == texts.nunique() else texts

@@ -26,7 +26,10 @@ if TYPE_CHECKING:
 
 
 class Output(Protocol):
-    """A kind's output.py. It may also have `write_files(run)`, which writes more files beside report.html."""
+    """A kind's output.py. It may also have `write_files(run)`, which writes more files beside report.html.
+
+    A config's variants are listed after the title, unless the module sets `NAMES_ITS_VARIANTS`.
+    """
 
     def parts(self, tables: "Tables") -> Iterable[Part]:
         """What the terminal, Jupyter and report.html show. The first part is the title, as a Heading."""

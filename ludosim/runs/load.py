@@ -18,6 +18,7 @@ from ludosim.runs.kinds import Output, migration_of, output_of
 from ludosim.runs.store.chunks import chunk_stores
 from ludosim.runs.store.manifest import Manifest, finished_manifest
 from ludosim.runs.store.tables import RUN_AGAIN, read_tables
+from ludosim.runs.variants_in_words import variants_in_words
 
 REPORT = "report.html"
 
@@ -93,13 +94,21 @@ class Run(Result):
     def _output(self) -> Output:
         return output_of(self._manifest.kind)
 
+    def _own_parts(self) -> Iterator[Part]:
+        """The kind's parts, with what the variants are after the title."""
+        title, *others = self._output.parts(self.tables)
+        yield title
+        if not getattr(self._output, "NAMES_ITS_VARIANTS", False):
+            yield from variants_in_words(self._manifest, self.tables["stats"])
+        yield from others
+
     def _parts(self) -> Iterator[Part]:
         try:
-            output = self._output
+            parts = list(self._own_parts())
         except InputError as error:  # a later version's folder still has its tables
             yield f"The tables are {listed(self.tables)}, but {error}."
         else:
-            yield from output.parts(self.tables)
+            yield from parts
         seed, folder = self._manifest.seed, self.folder
         if self._new_play:
             folder, games, seconds, gpu_games = self._new_play

@@ -3,6 +3,7 @@
 import hashlib
 import warnings
 from base64 import b64encode
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,9 +14,11 @@ from markupsafe import Markup
 
 from ludosim.plumbing.storage import write_whole
 from ludosim.report.html import part_as_html, table_as_html
-from ludosim.report.parts import Chart, Findings, Link, SummaryPart, Table, in_full
+from ludosim.report.parts import Chart, Findings, Lead, Link, SummaryPart, Table, in_full
 from ludosim.report.templating import template
-from ludosim.report.wording import counted
+from ludosim.report.wording import capitalised, counted
+from ludosim.rules.in_words import game_in_words
+from ludosim.rules.rules import Rules
 from ludosim.runs.load import REPORT, Run
 from ludosim.runs.store.manifest import without_nulls
 
@@ -24,21 +27,22 @@ _MOST_ROWS = 400
 
 def write_report(run: Run) -> Path:
     """Whatever their order in the summary, the page has the words first, then the plots, then the tables."""
-    manifest, stats = run._manifest, run.tables["stats"]
+    manifest = run._manifest
     if write_files := getattr(run._output, "write_files", None):
         write_files(run)
-    title, *parts = in_full(run._output.parts(run.tables))
+    title, *parts = in_full(run._own_parts())
+    words = [part for part in parts if _is_among_the_words(part)]
     tables = [part for part in parts if isinstance(part, Table) and part.name and len(part.rows)]
     script = template("ludosim.runs", "sort.js").render() if any(each.sortable for each in tables) else ""
     config = {key: value for key, value in manifest.config.items() if value not in ([], {})}
-    variants = [counted(stats["variant"].nunique(), "variant")]
     page = template("ludosim.runs", "page.html").render(
         title=title,
-        facts=[counted(stats["games"].sum(), "game"), *(variants if "variants" in manifest.config else ())],
+        facts=list(_facts(run)),
         links=[part for part in parts if isinstance(part, Link)],
         warnings=run.warnings,
-        words=[Markup(part_as_html(part)) for part in parts if _is_among_the_words(part)],
-        headed_findings=sum(isinstance(part, Findings) and bool(part.heading) for part in parts),
+        leads=[Markup(part_as_html(part)) for part in parts if isinstance(part, Lead)],
+        words=[Markup(part_as_html(part)) for part in words],
+        headed_findings=sum(isinstance(part, Findings) and bool(part.heading) for part in words),
         charts=[(part, _picture(part)) for part in parts if isinstance(part, Chart)],
         tables=[(table, Markup(table_as_html(table, _MOST_ROWS))) for table in tables],
         script=Markup(script),
@@ -54,9 +58,19 @@ def write_report(run: Run) -> Path:
     return run.folder / REPORT
 
 
+def _facts(run: Run) -> Iterator[str]:
+    stats = run.tables["stats"]
+    first, *others = (match.rules for match in run._manifest.matches)
+    if all(rules == first for rules in others):
+        yield capitalised(game_in_words(Rules(**first)))
+    yield counted(stats["games"].sum(), "game")
+    if "variants" in run._manifest.config and stats["variant"].nunique() > 1:
+        yield counted(stats["variant"].nunique(), "variant")
+
+
 def _is_among_the_words(part: object) -> TypeGuard[SummaryPart]:
     """A table with no name has no CSV file, and stays beside the words that it explains."""
-    return not part.name if isinstance(part, Table) else not isinstance(part, Chart | Link)
+    return not part.name if isinstance(part, Table) else not isinstance(part, Chart | Link | Lead)
 
 
 def _picture(chart: Chart) -> str:

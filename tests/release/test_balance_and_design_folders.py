@@ -10,8 +10,8 @@ import pytest
 import ludosim
 from ludosim.report.parts import Findings, in_full
 from ludosim.runs.kinds import migration_of
-from ludosim.studies.balance.findings import rule_verdicts
 from ludosim.studies.balance.migration import changed_measures, migrated_tables
+from ludosim.studies.balance.verdicts import rule_verdicts
 from ludosim.studies.balance.wording import meaning
 from ludosim.studies.design.output import design_findings
 
@@ -48,7 +48,9 @@ def test_a_rule_that_a_survey_left_unjudged_stays_so():
         "modes": run.modes.assign(fairness="player too weak"),
     }
     (found,) = rule_verdicts(migrated_tables(run._manifest, run.tables | unjudged))
-    assert found.verdict.startswith("Fairness, length, skill, agency, drama and hope cannot be judged, since")
+    assert found.verdict.startswith(
+        "Fairness, length, skill, choices, drama and the losers' hope cannot be judged, since"
+    )
 
 
 def test_only_a_study_by_a_named_player_is_measured_as_before():

@@ -78,8 +78,10 @@ def folder(tmp_path_factory):
 def test_findings_come_first_then_plots_tables_and_how_to_reproduce(folder):
     page = page_of(folder)
     assert page.within("h2") == ["Findings", "Plots", "Tables", "How to reproduce it"]
-    assert page.within("li")[0].startswith(f"“{SCRIPT}” is ahead in both variants")
-    assert f"shorter in “{ODD}, teams=false”" in page.within("li")[1]
+    _, odd, _, ahead, length, *_ = page.within("li")  # The variants and the sweep are told first.
+    assert odd.startswith(f"{ODD}: classic Ludo (two players, ")
+    assert ahead.startswith(f"“{SCRIPT}” is ahead in both variants")
+    assert f"shorter in “{ODD}, teams=false”" in length
     assert "skipped 2 combinations" in page.text
     assert f"{load(folder).standings['win_rate'][0]:.2%}" in page.within("td")
 
@@ -144,7 +146,7 @@ def test_identical_agents_and_variants_without_effect_give_no_finding(tmp_path):
     rules = {players = 2, pieces = 1}
     sweep = {play_on = [true, false], ranking = ["distance", "score"], pairs = ["exposed", "walls"]}
     """
-    ahead, length, _ = page_of(run(tmp_path, config)).within("li")
+    ahead, length, _ = page_of(run(tmp_path, config)).within("li")[4:]  # The base and its sweep come first.
     assert ahead == "No agent is clearly ahead in any of the 8 variants."
     assert length.endswith("No variant clearly changes that.")
 

@@ -49,7 +49,9 @@ def test_the_manuals_kind_has_a_command_a_function_keys_and_a_folder(extended, t
     assert re.search(r"length +Find the variants", command("--help"))
     assert "Error: --long-from: must be a whole number" in command("length --long-from 0", code=2)
     printed = command("length --sweep pieces=1,4 --games 20 --seed 1 --out out")
-    assert ("pieces=4" in printed, "pieces=1" in printed) == (True, False)
+    variants, _, long = printed.partition("Throws (95%)")
+    assert "pieces=1: classic Ludo (one piece each)." in variants
+    assert ("pieces=4" in long, "pieces=1" in long) == (True, False)
     assert "Variants with long games" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
     (tmp_path / "long.toml").write_text('kind = "length"\nseed = 1\nLong-From = 300\nsweep.pieces = [1, 4]')
     assert json.loads(command("run long.toml --games 30 --out out --json"))["new_games"] == 20

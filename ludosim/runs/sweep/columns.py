@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import pandas as pd
 
@@ -12,6 +12,9 @@ from ludosim.plumbing.inputs import folded
 from ludosim.report.parts import Table
 from ludosim.rules.rules import Rules
 from ludosim.runs.config.keys import NUMBER
+
+SWEPT_NUMBER = rf"-?(?!0\d){NUMBER}"  # 007 is a name.
+_MOST_WORDS = 5  # More do not fit beside a curve.
 
 
 def swept_columns(table: pd.DataFrame) -> list[str]:
@@ -51,16 +54,36 @@ def agents_swept_by(column: str, labels: Collection[str]) -> list[str]:
     return labels_named(agent if agent in names else names[0], list(labels)) if agent and names else []
 
 
-def as_numbers(values: "pd.Series[Any]") -> "tuple[pd.Series[float], str] | None":
-    """The values as numbers, which may come from otherwise equal file names, and those names' pattern."""
+class Numbers(NamedTuple):
+    values: "pd.Series[float]"  # A word among the numbers, such as "off", is NaN.
+    pattern: str = ""  # If the numbers come from file names, this is those names with * for the number.
+
+
+def as_numbers(values: "pd.Series[Any]") -> Numbers | None:
+    """The values as numbers, if two or more are numbers or file names that differ only in one."""
     if values.dtype.kind in "iuf":
-        return values.astype(float), ""
-    pieces = values.astype(str).str.split(f"({NUMBER})", regex=True, expand=True)
+        return Numbers(values.astype(float))
+    if isinstance(dict(Rules()).get(str(values.name)), tuple):  # A list of one face is no number.
+        return None
+    texts = values.astype(str)
+    is_number = texts.str.fullmatch(SWEPT_NUMBER)
+    found = Numbers(texts.where(is_number).astype(float)) if is_number.any() else _numbers_in_files(texts)
+    if found is None or texts[found.values.isna()].nunique() > _MOST_WORDS:
+        return None
+    return found if 1 < found.values.nunique() == texts[found.values.notna()].nunique() else None
+
+
+def _numbers_in_files(names: "pd.Series[str]") -> Numbers | None:
+    """The commonest form of name gives the numbers, and any other name counts as a word."""
+    forms = names.str.replace(NUMBER, "*", regex=True)
+    alike = names[forms == forms[~names.duplicated()].mode()[0]]
+    pieces = alike.str.split(f"({NUMBER})", regex=True, expand=True)
     varied = [column for column in pieces if pieces[column].nunique(dropna=False) > 1]
     if len(varied) != 1 or not pieces[varied[0]].str.fullmatch(NUMBER, na=False).all():
         return None
     pattern = "".join("*" if column in varied else pieces[column].iloc[0] for column in pieces)
-    return (pieces[varied[0]].astype(float), pattern) if looks_like_a_file(pattern) else None
+    numbers = names.map(dict(zip(alike, pieces[varied[0]].astype(float), strict=True))).astype(float)
+    return Numbers(numbers, pattern) if looks_like_a_file(pattern) else None
 
 
 def numeric_sweeps(table: pd.DataFrame) -> list[str]:

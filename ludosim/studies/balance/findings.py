@@ -1,26 +1,37 @@
-"""A plain verdict for each rule, with the figures behind it."""
+"""What a balance study says behind its verdicts: each topic, the base, its terms and how sure it is."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from operator import itemgetter
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from ludosim.report.wording import Row, capitalised, counted, listed, quoted, share_of_games
+from ludosim.report.wording import Row, capitalised, counted, listed
 from ludosim.rules.in_words import changes_in_words, game_in_words
-from ludosim.rules.rules import Rules, read_rules
+from ludosim.rules.rules import read_rules
 from ludosim.runs.config.variants import BASE
 from ludosim.runs.store.tables import Tables
-from ludosim.stats.intervals import are_many
 from ludosim.studies.balance.options import Clock
+from ludosim.studies.balance.verdicts import (
+    FOR_SOME,
+    RuleVerdict,
+    by_topic,
+    changes_in,
+    many_unfinished,
+    meanings,
+    rules_by_variant,
+    speaking_rows,
+)
 from ludosim.studies.balance.wording import (
     HOPE_WORDS,
+    MEASURES,
+    TOPICS,
     Verdict,
+    change,
     fairness_words,
     figure_text,
-    meaning,
+    measure_text,
     measure_with_interval,
+    players_range,
     scale_of,
     terms_in,
 )
@@ -31,182 +42,114 @@ _DETECTABLE = {
     "skill_edge": " pts against simple play",
     "throws": "% in length",
 }
-_NONE_ENDED = "no game ended"
-
-# This says how many games did not end, by variant and match. A self-play match has its player's name.
-Unfinished = Mapping[tuple[str, str], str]
-
-
-class RuleVerdict(NamedTuple):
-    """`rows` are all of a rule's differences, and `main` those that matter or depend on the players."""
-
-    name: str
-    verdict: str
-    main: Sequence[Row]
-    rows: Sequence[Row]
-
-
-def row_names(differences: pd.DataFrame) -> "pd.Series[str]":
-    """Name each row by its variant, and by its reference and player where they are not the usual ones."""
-    other, player = differences["compared_with"], differences["player"]
-    against = (" (against " + other + ")").where(other != "base", "")
-    return differences["variant"] + against + (", with " + player).where(player != player.iloc[0], "")
-
-
-def rule_verdicts(tables: Tables) -> list[RuleVerdict]:
-    """Give a verdict for each variant and player. A later player's says how far it bears out the first's."""
-    found, differences, unfinished = [], tables["differences"], _many_unfinished(tables)
-    rules = _rules_by_variant(tables)
-    modes = {(row["variant"], row["player"]): row for row in tables["modes"].to_dict("records")}
-    for _, table in differences.assign(name=row_names(differences)).groupby("variant", sort=False):
-        first, *later = (own.to_dict("records") for _, own in table.groupby("player", sort=False))
-        for rows in (first, *later):
-            name, variant, other, player = itemgetter("name", "variant", "compared_with", "player")(rows[0])
-            verdict, main = _judged(rows, () if rows is first else _main_differences(first), unfinished)
-            # A rule that changes nothing may leave an unfair game unfair.
-            if not math.isnan(modes[variant, player]["largest_edge"]):
-                verdict += f" {fairness_words(modes[variant, player])}"
-            found.append(RuleVerdict(_named(name, rules[other], rules[variant]), verdict, main, rows))
-    return found
+# A topic in which nothing matters gets the first of these that one of its measures has.
+_UNCHANGED = {
+    Verdict.TOO_WEAK: "cannot be judged, since the player loses to a simpler one",
+    Verdict.NOT_KNOWN: "not known yet",
+    Verdict.SMALL: "only a small change",
+    Verdict.NO_DIFFERENCE: "no difference",
+    Verdict.NOT_COMPARABLE: "cannot be compared, since the number of sides differs",
+}
+# Each term is explained if the study has its measure.
+_TERMS = {
+    "order_1_edge": "An edge is a win rate less an even share, in percentage points (pts).",
+    "long_throws": "A long game is one that only 1 game in 20 outlasts.",
+    "skill_edge": f"Simple play is the toughest of four simple bots: {_SIMPLE_PLAYERS}.",
+    "forced_share": "A choice is a move picked from two or more, and a forced move is the only legal one.",
+    "no_move_share": "A wasted throw is one that allows no move.",
+    "comebacks": "A comeback is a win by whoever is last at halfway.",
+    "hopeless_share": "A loser is without hope while its chance is under 5%. A game is as good as decided "
+    "once the winner's chance stays at 90% or more. Both are shares of the game's throws.",
+}
 
 
-def _judged(
-    rows: Sequence[Row], to_confirm: Sequence[Row], unfinished: Unfinished
-) -> tuple[str, Sequence[Row]]:
-    """Return the verdict on one player's differences in one variant, and the main ones among them."""
-    player = rows[0]["player"]
-    places = {rows[0]["variant"]: "with this rule", rows[0]["compared_with"]: "without it"}
-    cut_short = {place: words for each, place in places.items() if (words := unfinished.get((each, player)))}
-    opening = f"Within max_rolls, {listed(f'{words} {place}' for place, words in cut_short.items())}."
-    if _NONE_ENDED in cut_short.values():
-        main = [row for row in rows if row["measure"] == "unfinished" and row["matters"]]
-        return f"{opening} So the rule cannot be judged: raise max_rolls, or try another player.", main
-    caution = f"{opening} What follows holds however they would have gone on. " if cut_short else ""
-    return caution + _verdict(rows) + _agreement(to_confirm, rows), _telling(rows)
+def topic_findings(rule: RuleVerdict, tables: Tables) -> Iterator[str]:
+    """Give a line for each topic: what it is, what the rule does to it, and one figure."""
+    for topic, rows in by_topic(rule.rows).items():
+        changes = changes_in(rows)
+        words = f"{_changes_words(changes)}. {_figure(changes[0])}" if changes else f"{_unchanged(rows)}."
+        if topic == "fairness":
+            words = " ".join([words, *_fairness_of_mode(rows[0], tables["modes"])])
+        yield f"{capitalised(topic)} ({TOPICS[topic].explanation}): {words}"
 
 
-def _rules_by_variant(tables: Tables) -> dict[str, Rules]:
-    variants = tables["measures"].drop_duplicates("variant")
-    return dict(zip(variants["variant"], map(read_rules, variants["rules"]), strict=True))
+def _changes_words(changes: Sequence[Row]) -> str:
+    forms = {
+        Verdict.MATTERS: "{}",
+        FOR_SOME: "for some players, {}",
+        Verdict.DEPENDS: "up or down, depending on the players: {}",
+    }
+    return "; ".join(form.format(words) for each, form in forms.items() if (words := meanings(changes, each)))
 
 
-def _named(label: str, base: Rules, rules: Rules) -> str:
-    words = changes_in_words(base, rules)
-    return f"{capitalised(words)}: {label}" if words else label
+def _figure(row: Row) -> str:
+    name = capitalised(MEASURES[row["measure"]].words)
+    if not row["matters"]:
+        return f"{name}: {players_range(row)}, by player."
+    if math.isnan(
+        row["difference_low"] + row["difference_high"]
+    ):  # Games that did not end blur both figures.
+        return f"{name}: {change(row)}."
+    before, after = (measure_text(row["measure"], row[key]) for key in ("base_value", "value"))
+    return f"{name}: from {before} to {after}, or {change(row)}."
 
 
-def _many_unfinished(tables: Tables) -> Unfinished:
-    found = {}
-    for row in tables["stats"].to_dict("records"):
-        unfinished, games = row["unfinished"], row["games"]
-        if are_many(unfinished, games):
-            words = f"{share_of_games(unfinished, games)} did not end" if unfinished < games else _NONE_ENDED
-            found[row["variant"], row["match"]] = words
-    return found
+def _unchanged(rows: Sequence[Row]) -> str:
+    verdicts = {row["verdict"] for row in speaking_rows(rows) or rows}
+    return next(words for verdict, words in _UNCHANGED.items() if verdict in verdicts)
 
 
-def _telling(rows: Sequence[Row]) -> Sequence[Row]:
-    return [row for row in rows if row["matters"] or row["verdict"] == Verdict.DEPENDS]
+def _fairness_of_mode(row: Row, modes: pd.DataFrame) -> Iterator[str]:
+    own = modes[(modes["variant"] == row["variant"]) & (modes["player"] == row["player"])]
+    for mode in own.dropna(subset="largest_edge").to_dict("records"):
+        yield fairness_words(mode, "the game with this rule")
 
 
-def _main_differences(rows: Sequence[Row]) -> Sequence[Row]:
-    """Pick one difference that matters for each meaning. Of the edges, the furthest from even is picked."""
-    mattering = [row for row in rows if row["matters"]]
-    edges = [row for row in mattering if row["topic"] == "fairness"]
-    furthest = max(edges, key=lambda row: abs(row["value"]), default=None)
-    spoken = [row for row in mattering if row["topic"] != "fairness" or row is furthest]
-    spoken = [row for row in spoken if not _is_told_by_the_minutes(row, mattering)]
-    first_of = {meaning(row): row for row in reversed(spoken)}
-    return [row for row in spoken if first_of[meaning(row)] is row]
+def terms(tables: Tables, with_topics: bool) -> Iterator[str]:
+    differences = tables["differences"]
+    if with_topics:
+        yield from (
+            f"{capitalised(each)} is {TOPICS[each].explanation}." for each in differences["topic"].unique()
+        )
+    measured = set(differences["measure"])
+    yield from (words for name, words in _TERMS.items() if name in measured)
+    self_play, against_weak = tables["stats"]["match"][:2]
+    yield f"Weak play is that of {against_weak.removeprefix(f'{self_play} vs ')}."
+    if len(tables["cross_checks"]):
+        yield (
+            "The players are bots of three styles. A change matters for some players if they clearly differ "
+            "on whether it is large enough to matter, and none finds the opposite change."
+        )
 
 
-def _is_told_by_the_minutes(row: Row, mattering: Sequence[Row]) -> bool:
-    """In a shorter game, fewer throws go without saying."""
-    is_a_length = row["topic"] == "length" and row["measure"] not in ("minutes", "unfinished")
-    return is_a_length and any(
-        each["measure"] == "minutes" and each["difference"] * row["difference"] > 0 for each in mattering
-    )
-
-
-def _topics(rows: Sequence[Row], verdict: Verdict) -> list[str]:
-    return list(dict.fromkeys(row["topic"] for row in rows if row["verdict"] == verdict))
-
-
-def _verdict(rows: Sequence[Row]) -> str:
-    main, disputed = _main_differences(rows), _topics(rows, Verdict.DEPENDS)
-    # Beating a weak player shows little skill, so only the edge over simple play speaks for that topic.
-    speaking = [row for row in rows if row["topic"] != "skill" or row["measure"] == "skill_edge"]
-    changed = {*_topics(speaking, Verdict.MATTERS), *disputed}
-    unknown = [topic for topic in _topics(speaking, Verdict.NOT_KNOWN) if topic not in changed]
-    sentences = [f"Matters: {', '.join(map(meaning, main))}."] if main else []
-    if disputed:
-        sentences.append(f"Depends on the players: {', '.join(disputed)}.")
-    if sentences:
-        if "fairness" not in {*changed, *unknown}:
-            sentences.append("As fair as before.")
-    elif any(row["real"] for row in rows):
-        sentences.append("Only small changes so far." if unknown else "Only small changes.")
-    elif any(row["verdict"] != Verdict.TOO_WEAK for row in rows):
-        sentences.append("No change was found." if unknown else "No difference.")
-    if unknown:
-        sentences.append(f"Not known yet: {', '.join(unknown)}.")
-    return " ".join([*sentences, *_weak_player_words(rows)])
-
-
-def _weak_player_words(rows: Sequence[Row]) -> Iterator[str]:
-    if topics := _topics(rows, Verdict.TOO_WEAK):
-        yield f"{capitalised(listed(topics))} cannot be judged, since the player loses to a simpler one."
-
-
-def _agreement(first: Sequence[Row], rows: Sequence[Row]) -> str:
-    second = {row["measure"]: row for row in rows}
-    by_outcome: dict[str, list[str]] = {"Confirmed": [], "Not borne out": []}
-    for found in first:
-        row = second[found["measure"]]
-        if row["verdict"] not in (Verdict.NOT_KNOWN, Verdict.TOO_WEAK):
-            agrees = row["real"] and (row["difference"] > 0) == (found["difference"] > 0)
-            by_outcome["Confirmed" if agrees else "Not borne out"].append(meaning(found))
-    return "".join(f" {outcome}: {', '.join(changes)}." for outcome, changes in by_outcome.items() if changes)
-
-
-def interaction_verdicts(tables: Tables) -> list[RuleVerdict]:
-    """Say whether each combination does more, or less, than its rules do alone."""
-    found, rules = [], _rules_by_variant(tables)
-    for (variant, player), table in tables["interactions"].groupby(["variant", "player"], sort=False):
-        rows = table.to_dict("records")
-        name = f"{variant}, with {player}" if player != tables["measures"]["player"].iloc[0] else str(variant)
-        verdict = "No interaction that matters was found."
-        if main := _main_differences(rows):
-            verdict = f"They interact: {', '.join(map(meaning, main))} than their effects alone would give."
-        if disputed := _topics(rows, Verdict.DEPENDS):
-            verdict += f" Depends on the players: {', '.join(disputed)}."
-        verdict = " ".join([verdict, *_weak_player_words(rows)])
-        name = f"Together: {_named(name, rules[BASE], rules[str(variant)])}"
-        found.append(RuleVerdict(name, verdict, _telling(rows), rows))
-    return found
-
-
-def base_summary(tables: Tables) -> str:
+def base_findings(tables: Tables) -> Iterator[str]:
     base = {row["measure"]: row for row in tables["measures"].drop_duplicates("measure").to_dict("records")}
     figure = {name: measure_with_interval(row) for name, row in base.items()}
     mode = tables["modes"].to_dict("records")[0]
-    words = f"The base is {game_in_words(read_rules(mode['rules']))}, played by {mode['player']}. "
-    if cut_short := _many_unfinished(tables).get((BASE, mode["player"])):
-        words += f"Within max_rolls, {cut_short}, so only the brackets can be relied on. "
-    words += (
-        f"The first to play has an edge of {figure['order_1_edge']} points. The median game has "
-        f"{figure['median_throws']} throws, and the mean one takes {figure['minutes']} minutes at "
-        f"{Clock.of(mode)}. Of the throws, {figure['no_move_share']} have no move. Whoever is last at "
-        f"halfway wins {figure['comebacks']}. In {quoted(tables['stats']['match'].iloc[1])} the strong "
-        f"player wins {figure['strong_wins']}. "
+    yield (
+        f"The base is {game_in_words(read_rules(mode['rules']))}, played by {mode['player']}. "
+        "Brackets hold 95% intervals, where they are wide enough to show."
     )
+    if cut_short := many_unfinished(tables).get((BASE, mode["player"])):
+        yield f"Within max_rolls, {cut_short}, so only the brackets can be relied on."
+    yield f"Fairness: the first to play has an edge of {figure['order_1_edge']} points."
+    yield (
+        f"Length: a game takes {figure['minutes']} minutes at {Clock.of(mode)}. The median game has "
+        f"{figure['median_throws']} throws."
+    )
+    skill = f"Skill: against weak play, the player wins {figure['strong_wins']}."
     if not math.isnan(mode["skill"]):
-        words += (
-            f"Against the best of the simple players ({_SIMPLE_PLAYERS}), {mode['skill_player']} has an "
-            f"edge of {figure_text(mode, 'skill')} points. "
+        skill += (
+            f" Over simple play, {mode['skill_player']} has an edge of {figure_text(mode, 'skill')} points."
         )
-    words += HOPE_WORDS.format_map(figure) if "decided_at" in figure else terms_in(tables)["no_hope"]
-    return f"{words} Brackets hold 95% intervals, where they are wide enough to show."
+    yield skill
+    yield f"Agency: of the throws, {figure['no_move_share']} have no move."
+    yield f"Drama: whoever is last at halfway wins {figure['comebacks']}."
+    yield (
+        f"Hope: the {HOPE_WORDS.format_map(figure)}"
+        if "decided_at" in figure
+        else terms_in(tables)["no_hope"]
+    )
 
 
 def _who_played(tables: Tables) -> str:
@@ -216,9 +159,8 @@ def _who_played(tables: Tables) -> str:
     checked = list(checks["topic"].unique())
     unchecked = [topic for topic in tables["differences"]["topic"].unique() if topic not in checked]
     return (
-        f"The changes in {listed(checked)} were checked with {listed(checks['player'].unique())}, and those "
-        f"in {listed(unchecked)} were not. Where the players clearly disagree on whether a change matters, "
-        "or on its direction, it depends on the players."
+        f"The figures are those of {player}. The changes in {listed(checked)} were checked with "
+        f"{listed(checks['player'].unique())}, and those in {listed(unchecked)} were not."
     )
 
 
@@ -229,7 +171,7 @@ def how_sure(tables: Tables) -> Iterator[str]:
         yield _who_played(tables)
     yield (
         f"With 95% confidence the intervals of all {comparisons:,} changes hold at once; a change is real "
-        "if its interval misses 0. An edge is a win rate less an even share, in percentage points (pts)."
+        "if its interval misses 0."
     )
     points, percent = (_sizes(differences, name, "threshold").max() for name in ("order_1_edge", "throws"))
     unit = "point" if f"{points:g}" == "1" else "points"
@@ -254,7 +196,7 @@ def _sizes(differences: pd.DataFrame, name: str, column: str) -> "pd.Series[floa
 
 def balance_title(tables: Tables) -> str:
     variants = tables["differences"]["variant"].unique()
-    rules, subject = _rules_by_variant(tables), counted(len(variants), "house rule")
+    rules, subject = rules_by_variant(tables), counted(len(variants), "house rule")
     if len(variants) == 1:
         subject = capitalised(changes_in_words(rules[BASE], rules[variants[0]])) or variants[0]
     return f"{subject}, against {game_in_words(rules[BASE])}"

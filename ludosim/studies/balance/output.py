@@ -1,19 +1,21 @@
 """What a balance study shows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
 from ludosim.arena.result_tables import by_order_table, by_seat_table, stats_table
-from ludosim.report.parts import Chart, Column, Detail, Excerpt, Findings, Heading, Part, Table
+from ludosim.report.parts import Chart, Column, Detail, Excerpt, Findings, Heading, Lead, Part, Table
 from ludosim.report.wording import Row, counted
 from ludosim.runs.store.tables import Tables
-from ludosim.studies.balance.findings import (
-    balance_title,
-    base_summary,
-    how_sure,
+from ludosim.studies.balance.findings import balance_title, base_findings, how_sure, terms, topic_findings
+from ludosim.studies.balance.lead import MOST_NAMED, lead
+from ludosim.studies.balance.verdicts import (
+    FOR_SOME,
+    RuleVerdict,
     interaction_verdicts,
     rule_verdicts,
+    told_rows,
 )
 from ludosim.studies.balance.wording import (
     HEADINGS,
@@ -25,6 +27,8 @@ from ludosim.studies.balance.wording import (
     origin_findings,
     players_range,
 )
+
+NAMES_ITS_VARIANTS = True
 
 _PLOTS = "ludosim.studies.balance.plots"
 _MOST_VERDICTS = 400
@@ -41,21 +45,34 @@ _CHANGE: dict[str, Column] = {
 
 def parts(tables: Tables) -> Iterator[Part]:
     differences, modes = tables["differences"], tables["modes"]
-    is_survey = differences["variant"].nunique() > _MOST_IN_FULL
+    count = differences["variant"].nunique()
+    verdicts, interactions = rule_verdicts(tables), interaction_verdicts(tables)
     yield Heading(balance_title(tables))
     yield from origin_findings(tables)
-    yield from _verdicts(tables, is_survey)
-    if is_survey:
+    yield Lead("Verdict", list(lead(verdicts, interactions)))
+    is_survey = count > MOST_NAMED
+    glossary = Findings("What the terms mean", list(terms(tables, with_topics=is_survey)))
+    if is_survey:  # Its many verdicts have no room to explain the topics.
+        yield glossary
+    yield from _rule_by_rule(tables, verdicts[:_MOST_VERDICTS], count)
+    for each in interactions[:_MOST_VERDICTS]:
+        yield Findings(each.name, [each.verdict])
+        yield from _changes(each.main, each.main)
+    if left := len(verdicts[_MOST_VERDICTS:]) + len(interactions[_MOST_VERDICTS:]):
+        yield Findings(counted(left, "more verdict"), ["See the CSV files."])
+    if count > _MOST_IN_FULL:
         own = modes[modes["player"] == modes["player"].iloc[0]].sort_values("minutes", kind="stable")
         title = "Each set of rules by itself, the shortest first"
         yield Excerpt(_modes_table(own, ("minutes", "first_edge", "skill", "comebacks"), title))
-    yield Findings("The base", [base_summary(tables)])
+    if not is_survey:
+        yield glossary
+    yield Findings("The base", list(base_findings(tables)))
     yield Findings("How sure", list(how_sure(tables)))
-    yield Detail(_differences_table(differences, "differences", "Differences"))
+    yield Detail(_differences_table(tables, "differences", "Differences"))
     figures = (name for name in HEADINGS if name != "largest_edge")
     yield Detail(_modes_table(modes, figures, "Each set of rules by itself"))
     title = "The same changes with other players"
-    yield Detail(_differences_table(tables["cross_checks"], "cross_checks", title))
+    yield Detail(_differences_table(tables, "cross_checks", title))
     yield Detail(stats_table(tables["stats"]))
     yield Detail(by_order_table(tables["by_order"]))
     yield Detail(by_seat_table(tables["by_seat"]))
@@ -65,28 +82,31 @@ def parts(tables: Tables) -> Iterator[Part]:
     yield Chart("Length, choices and captures", caption, f"{_PLOTS}:amount_changes", [differences])
 
 
-def _verdicts(tables: Tables, is_survey: bool) -> Iterator[Part]:
+def _rule_by_rule(tables: Tables, verdicts: Sequence[RuleVerdict], count: int) -> Iterator[Part]:
     """The page has only the main differences beside a verdict, since a table of them all follows."""
-    verdicts = [(each, each.main if is_survey else each.rows) for each in rule_verdicts(tables)]
-    verdicts += [(each, each.main) for each in interaction_verdicts(tables)]
-    for each, rows in verdicts[:_MOST_VERDICTS]:
-        yield Findings(each.name, [each.verdict])
-        if rows:
-            yield Excerpt(Table(rows, _MEASURE | {"Verdict": _verdict}, _CHANGE))
-        if each.main:
-            figures = _CHANGE | {"Over all the players": players_range}
-            yield Detail(Table(each.main, _MEASURE | {"Verdict": "verdict"}, figures))
-    if left := len(verdicts[_MOST_VERDICTS:]):
-        yield Findings(counted(left, "more verdict"), ["See the CSV files."])
+    player = tables["measures"]["player"].iloc[0]
+    for each in verdicts:
+        has_topics = count <= MOST_NAMED and each.rows[0]["player"] == player and each.is_judged
+        yield Findings(each.name, list(topic_findings(each, tables)) if has_topics else [each.verdict])
+        yield from _changes(each.rows if count <= _MOST_IN_FULL else each.main, each.main)
+
+
+def _changes(in_the_summary: Sequence[Row], on_the_page: Sequence[Row]) -> Iterator[Part]:
+    if in_the_summary:
+        yield Excerpt(Table(in_the_summary, _MEASURE | {"Verdict": _verdict}, _CHANGE, {"Topic": "topic"}))
+    if on_the_page:
+        figures = _CHANGE | {"Over all the players": players_range}
+        yield Detail(Table(on_the_page, _MEASURE | {"Verdict": "verdict"}, figures))
 
 
 def _verdict(row: Row) -> str:
-    return f"{row['verdict']}: {players_range(row)}" if row["verdict"] == Verdict.DEPENDS else row["verdict"]
+    players_differ = row["verdict"] in (FOR_SOME, Verdict.DEPENDS)
+    return f"{row['verdict']}: {players_range(row)}" if players_differ else row["verdict"]
 
 
-def _differences_table(rows: pd.DataFrame, name: str, title: str) -> Table:
+def _differences_table(tables: Tables, name: str, title: str) -> Table:
     groups = {"Variant": "variant", "Against": "compared_with", "Player": "player"}
-    return Table(rows, _MEASURE, _CHANGE | {"Verdict": _verdict}, groups, name, title)
+    return Table(told_rows(tables, name), _MEASURE, _CHANGE | {"Verdict": _verdict}, groups, name, title)
 
 
 def _modes_table(rows: pd.DataFrame, figures: Iterable[str], title: str) -> Table:

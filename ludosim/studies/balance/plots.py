@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ludosim.report.canvas import GREY, Canvas, Key
-from ludosim.studies.balance.findings import row_names
+from ludosim.studies.balance.verdicts import row_names
 from ludosim.studies.balance.wording import MEASURES, Verdict, scale_of
 
 _MOST_ROWS = 80  # The survey of all house rules must fit.
@@ -43,7 +43,7 @@ def _changes(
 
 
 def _marked(labels: "pd.Series[str]", verdicts: "pd.Series[str]") -> "pd.Series[str]":
-    """Add the verdict to a row's label if any of its dots cannot be taken as it stands."""
-    for verdict in (Verdict.DEPENDS, Verdict.TOO_WEAK):
-        labels = labels.where(~labels.isin(labels[verdicts == verdict]), labels + f" ({verdict})")
+    """Mark a row's label if any of its dots cannot be taken as it stands."""
+    for verdict, mark in ((Verdict.DEPENDS, "varies by player"), (Verdict.TOO_WEAK, Verdict.TOO_WEAK)):
+        labels = labels.where(~labels.isin(labels[verdicts == verdict]), labels + f" ({mark})")
     return labels

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import partial
 from typing import Any, NamedTuple
 
-from ludosim.report.parts import Column, Findings, optional
+from ludosim.report.parts import Column, Lead, optional
 from ludosim.report.wording import UNDEFINED, Row, capitalised, interval, with_interval, with_margin
 from ludosim.rules.board import CORNERS
 from ludosim.runs.store.tables import Tables
@@ -35,8 +35,23 @@ class Measure(NamedTuple):
     less: str
 
 
+class Topic(NamedTuple):
+    plainly: str  # This names the topic where there is no room to explain it.
+    explanation: str
+    chief_measures: tuple[str, ...] = ()  # The first of these that changes speaks for the topic.
+
+
+TOPICS = {
+    "fairness": Topic("fairness", "whether each seat, and each place in the order, wins as often"),
+    "length": Topic("length", "how long a game takes", ("minutes", "unfinished")),
+    "skill": Topic("skill", "how much good play pays"),
+    "agency": Topic("choices", "how often a player has a choice", ("choices", "forced_share")),
+    "drama": Topic("drama", "how often a game turns", ("captures", "comebacks")),
+    "hope": Topic("the losers' hope", "how long the losers keep a chance"),
+}
+
 _WEAK_PLAY = ("harder on weak play", "easier on weak play")
-_LENGTH, _FAIRNESS = ("longer", "shorter"), ("less fair", "fairer")
+_LENGTH, _FAIRNESS = ("longer games", "shorter games"), ("less fair", "fairer")
 
 MEASURES = {
     **{
@@ -54,19 +69,35 @@ MEASURES = {
     "long_throws": Measure("length", AMOUNT, "throws in a long game", "more long games", "fewer long games"),
     "squares": Measure("length", AMOUNT, "squares walked", "more squares walked", "fewer squares walked"),
     "minutes": Measure("length", AMOUNT, "minutes in a game", *_LENGTH),
-    "unfinished": Measure("length", RATE, "unfinished games", "more unfinished", "fewer unfinished"),
+    "unfinished": Measure(
+        "length", RATE, "unfinished games", "more unfinished games", "fewer unfinished games"
+    ),
     "skill_edge": Measure("skill", EDGE, "edge over simple play", "more skill", "less skill"),
     "strong_wins": Measure("skill", RATE, "wins against weak play", *_WEAK_PLAY),
-    "games_to_tell": Measure("skill", AMOUNT, "games for that to show", *reversed(_WEAK_PLAY)),
+    "games_to_tell": Measure("skill", AMOUNT, "games to beat weak play clearly", *reversed(_WEAK_PLAY)),
     "choices": Measure("agency", AMOUNT, "choices for a player", "more choices", "fewer choices"),
-    "no_move_share": Measure("agency", SHARE, "throws with no move", "more idle throws", "fewer idle throws"),
-    "forced_share": Measure("agency", SHARE, "moves that are forced", "more forced", "less forced"),
-    "longest_wait": Measure("agency", AMOUNT, "longest yard wait, turns", "longer waits", "shorter waits"),
+    "no_move_share": Measure(
+        "agency", SHARE, "throws with no move", "more wasted throws", "fewer wasted throws"
+    ),
+    "forced_share": Measure(
+        "agency", SHARE, "moves that are forced", "more forced moves", "fewer forced moves"
+    ),
+    "longest_wait": Measure(
+        "agency",
+        AMOUNT,
+        "longest yard wait, in turns",
+        "longer waits in the yard",
+        "shorter waits in the yard",
+    ),
     "captures": Measure("drama", AMOUNT, "captures in a game", "more captures", "fewer captures"),
     "lead_changes": Measure("drama", AMOUNT, "changes of lead", "more lead changes", "fewer lead changes"),
     "comebacks": Measure("drama", RATE, "last at halfway wins", "more comebacks", "fewer comebacks"),
-    "hopeless_share": Measure("hope", RATE, "losers without hope", "less hope", "more hope"),
-    "decided_at": Measure("hope", RATE, "as good as decided at", "decided later", "decided sooner"),
+    "hopeless_share": Measure(
+        "hope", RATE, "losers without hope", "less hope for the losers", "more hope for the losers"
+    ),
+    "decided_at": Measure(
+        "hope", RATE, "as good as decided at", "games decided later", "games decided sooner"
+    ),
 }
 # These are the columns of a table of modes, with their headings.
 HEADINGS = {
@@ -86,7 +117,7 @@ SHORT_NAMES = {"order_1_edge": "first_edge", "skill_edge": "skill"}
 # Each figure of a mode has the unit and the words of this measure.
 FIGURES = {SHORT_NAMES.get(name, name): name for name in MEASURES}
 HOPE_WORDS = (
-    "The losers spend {hopeless_share} of a game with next to no chance, and it is as good as decided after "
+    "losers spend {hopeless_share} of a game with next to no chance, and it is as good as decided after "
     "{decided_at} of its throws."
 )
 # These sentences depend on how a folder was measured.
@@ -104,7 +135,7 @@ class Fairness(StrEnum):
 
 
 def meaning(row: Row) -> str:
-    """Say what a difference does to the game, such as "longer"."""
+    """Say what a difference does to the game, such as "longer games"."""
     measure = MEASURES[row["measure"]]
     value, base_value = row["value"], row["base_value"]
     if row["measure"] == "skill_edge" and not row.get("had_contenders", row["player"] == LEARNED):
@@ -170,12 +201,12 @@ def _with_any_margin(row: Row, name: str, **style: Any) -> str:
     return f"{words} ±?" if words != UNDEFINED and interval(row, name) == UNDEFINED else words
 
 
-def fairness_words(mode: Row) -> str:
+def fairness_words(mode: Row, subject: str = "the mode itself") -> str:
     opening = {
-        Fairness.FAIR: "The mode itself is fair",
-        Fairness.UNFAIR: "The mode itself is unfair",
-        Verdict.DEPENDS: "Whether the mode itself is fair depends on the players",
-        Verdict.NOT_KNOWN: "Whether the mode itself is fair is not known yet",
+        Fairness.FAIR: f"{capitalised(subject)} is fair",
+        Fairness.UNFAIR: f"{capitalised(subject)} is unfair",
+        Verdict.DEPENDS: f"Whether {subject} is fair depends on the players",
+        Verdict.NOT_KNOWN: f"Whether {subject} is fair is not known yet",
     }[mode["fairness"]]
     edge = figure_text(mode, "largest_edge").replace("+", "")
     return f"{opening}: its largest edge, of a seat or a place in the order, is {edge} pts."
@@ -198,7 +229,7 @@ def terms_in(tables: Tables) -> dict[str, str]:
     return _TERMS | (dict(tables["terms"].to_numpy()) if "terms" in tables else {})
 
 
-def origin_findings(tables: Tables) -> list[Findings]:
+def origin_findings(tables: Tables) -> list[Lead]:
     """An older folder opens by saying how it was measured, since that bears on every figure."""
     origin = terms_in(tables)["origin"]
-    return [Findings("What was measured", [origin])] if origin else []
+    return [Lead("What was measured", [origin])] if origin else []

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from ludosim.report.parts import Chart, Column, Detail, Findings, Heading, Part, Table
+from ludosim.report.parts import Chart, Column, Detail, Findings, Heading, Lead, Part, Table
 from ludosim.report.wording import Row, capitalised, counted, listed
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import read_rules
@@ -25,7 +25,7 @@ from ludosim.studies.balance.wording import (
     terms_in,
 )
 from ludosim.studies.design.options import Stage
-from ludosim.studies.design.wishes import FAIR_WITHIN, Figures, Want, Wishes, is_in_points
+from ludosim.studies.design.wishes import FAIR_WITHIN, Figures, Want, Wishes, is_in_points, topic_of
 
 _USUAL_FIGURES = ("minutes", "throws", "first_edge", "skill", "comebacks", "hopeless_share", "decided_at")
 _STYLES_FIGURES = ("minutes", "throws", "first_edge", "captures", "comebacks")
@@ -35,16 +35,28 @@ def parts(tables: Tables) -> Iterator[Part]:
     designs, candidates, wishes = tables["designs"], tables["candidates"], tables["wishes"]
     game = capitalised(game_in_words(read_rules(designs["rules"].iloc[0])))
     yield Heading(f"The best of {len(candidates):,} modes" if len(candidates) > 1 else game)
-    mode: dict[str, Column] = {"Mode": lambda row: f"{row['rank']}. {capitalised(row['in_words'])}"}
+    mode: dict[str, Column] = {"Mode": _mode_name}
     fits: dict[str, Column] = {"Fits": lambda row: "yes" if row["meets"] else "no"}
     figures = fits | figure_columns([*wishes["measure"], *_USUAL_FIGURES])
     finalists = Table(designs, mode, figures, {}, "designs", "The finalists, the best first", sortable=True)
     yield finalists if len(designs) > 1 else Detail(finalists)
-    title, figures = "The finalists under other styles of play", figure_columns(_STYLES_FIGURES)
-    yield Detail(Table(tables["styles"], {"Style": "style"}, figures, {"Mode": "variant"}, "styles", title))
+    yield Detail(_styles_table(tables))
     yield from design_findings(tables)
     caption = "Each dot is a mode. One may miss a range that you want of a measure that is not shown."
     yield Chart("The trade-off", caption, "ludosim.studies.design.plots:trade_off", [candidates, wishes])
+
+
+def _mode_name(design: Row) -> str:
+    return f"{design['rank']}. {capitalised(design['in_words'])}"
+
+
+def _styles_table(tables: Tables) -> Table:
+    """Other styles measure neither skill nor hope, so a wish of those topics has no column."""
+    names = {design["variant"]: _mode_name(design) for design in tables["designs"].to_dict("records")}
+    styles = tables["styles"].assign(mode=tables["styles"]["variant"].map(names))
+    wished = [name for name in tables["wishes"]["measure"] if topic_of(name) not in ("skill", "hope")]
+    figures, title = figure_columns([*wished, *_STYLES_FIGURES]), "The finalists under other styles of play"
+    return Table(styles, {"Style": "style"}, figures, {"Mode": "mode"}, "styles", title)
 
 
 def _figures_in(row: Row) -> Figures:
@@ -74,7 +86,7 @@ def design_findings(tables: Tables) -> Iterator[Findings]:
         best = designs[wishes.ranked(dict(enumerate(map(_figures_in, designs))))[0]]
     yield from origin_findings(tables)
     if len(tables["candidates"]) > 1:
-        yield Findings("Recommendation", list(_recommendation(tables, best)))
+        yield Lead("Recommendation", list(_recommendation(tables, best)))
         yield Findings("How that mode plays", list(_description(tables, best)))
     else:
         yield Findings("How it plays", [*_wants_met(tables, best), *_description(tables, best)])
@@ -173,7 +185,7 @@ def _description(tables: Tables, best: Row) -> Iterator[str]:
         "choices in a game."
     )
     yield f"A game has {figure['captures']} captures. Whoever is last at halfway wins {figure['comebacks']}."
-    yield HOPE_WORDS.format_map(figure)
+    yield f"The {HOPE_WORDS.format_map(figure)}"
 
 
 def _how_sure(tables: Tables, best: Row) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """A sweep's columns, curves and findings."""
 
+import math
+
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
@@ -93,3 +95,62 @@ def test_a_curve_needs_numbers(run):
 def test_file_names_that_differ_in_one_number_are_numbers(names, found):
     numbers = as_numbers(pd.Series(names))
     assert (numbers and (numbers[0].tolist(), numbers[1])) == found
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "numbers"),
+    [
+        ("turn_limit", ["20", "off", "5"], [20, math.nan, 5]),
+        ("bot.bias", ["-1", "auto", "0.5", "none"], [-1, math.nan, 0.5, math.nan]),
+        ("bot.model", ["final.pt", "step-2.pt", "step-10.pt"], [math.nan, 2, 10]),
+        ("entry", ["1", "6", "1,6"], None),
+        ("bot.name", ["007", "008", "off"], None),
+    ],
+)
+def test_a_word_among_numbers_has_no_number(column, values, numbers):
+    found = as_numbers(pd.Series(values, name=column))
+    assert (found and found.values.tolist()) == (numbers and pytest.approx(numbers, nan_ok=True))
+
+
+@pytest.mark.parametrize("numbers", [[10, 20, 30], [0.01, 0.1, 10]], ids=["linear", "logarithmic"])
+def test_a_word_stands_beside_the_curve_and_no_line_joins_it(numbers):
+    values = ["$off$", *map(str, numbers)]
+    rolls = pd.Series([400, 100, 200, 300])
+    figures = {"mean_rolls": rolls, "mean_rolls_low": rolls - 1, "mean_rolls_high": rolls + 1}
+    labels = [f"base, bot.limit={value}" for value in values]
+    axes = plots.curve(
+        pd.DataFrame({"variant": labels, "match": "bot", "bot.limit": values, **figures})
+    ).axes[0]
+    joined, apart = (container.lines[0] for container in axes.containers)
+    assert joined.get_xydata().tolist() == [[x, y] for x, y in zip(numbers, [100, 200, 300], strict=True)]
+    *of_numbers, word = axes.get_xticklabels()
+    assert (apart.get_xydata().tolist(), apart.get_linestyle()) == ([[word.get_position()[0], 400]], "None")
+    assert (word.get_text(), word.get_parse_math()) == ("$off$", False)
+    assert all(
+        float(tick.get_text()) == tick.get_position()[0] < word.get_position()[0] for tick in of_numbers
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("real_report")
+def test_a_page_says_what_its_variants_are_and_has_a_curve_despite_a_word(tmp_path, monkeypatch):
+    monkeypatch.setattr("ludosim.runs.report_page._picture", lambda chart: "")
+    config = {
+        "agents": ["me=mixed", "random"],
+        "rules": {"players": 2},
+        "variants": {"shaky": {"me": {"epsilon": 0.3}}, "long": {"preset": "german", "turn_limit": "off"}},
+        "sweep": {"turn_limit": [20, "off", 40]},
+        "matches": [{"agents": ["me=mixed", "fast"]}],
+    }
+    run = ludosim.run(config, out=tmp_path, games=40, seed=1, jobs=1)
+    title, (_, variants), *_ = run._parts()
+    assert title.words == "Win rates of me, random and fast, in 7 variants"
+    assert variants == [
+        "base: classic Ludo (two players).",
+        "shaky: classic Ludo (two players), with me.epsilon=0.3.",
+        "long: Mensch ärgere dich nicht (two players).",
+        "In each variant that does not set it, the sweep sets turn_limit to 20, off and 40.",
+    ]
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert all(words in page for words in (*variants, "Win rate along the sweep", "no number stands apart"))
+    assert plots.curve(run).axes[0].get_xticklabels()[-1].get_text() == "off"

@@ -21,13 +21,14 @@ def test_the_verdict_comes_first_and_fits_the_terminal(command, tmp_path, monkey
     monkeypatch.setenv("COLUMNS", "80")
     done = command(*SHORT, "--set", "Entry=any", "--games", "2e3", "--confirm-games", 40)
     lines = done.out.splitlines()[2:]  # below the title
-    assert lines[0] == "Any throw brings a piece out: entry=any"
+    assert lines[0] == "Verdict"
     assert lines[1].startswith("  Matters: fewer throws, ")
-    assert f"{lines[0]}, with expectimax" in lines
+    assert "Any throw brings a piece out: entry=any" in lines
+    assert "Any throw brings a piece out: entry=any, with expectimax" in lines
     assert "Confirmed:" in done.out
     assert max(len(line) for line in lines if "±" in line) <= 80
     page = (tmp_path / "runs/balance/report.html").read_text(encoding="utf-8")
-    assert "Matters: fewer throws, " in page
+    assert page.index("<main>") < page.index("Matters: fewer throws, ") < page.index("<h2>")
     assert page.count("<img") == 2
     run = ludosim.load("runs/balance")
     assert set(run.stats["games"]) == {2_000, 40}

@@ -14,8 +14,9 @@ from ludosim.runs.common_tables import folder_tables
 from ludosim.runs.config.files import config_from
 from ludosim.runs.kind import plan_experiment
 from ludosim.studies.balance import plots
-from ludosim.studies.balance.findings import base_summary, rule_verdicts
+from ludosim.studies.balance.findings import base_findings
 from ludosim.studies.balance.measures import games_to_tell
+from ludosim.studies.balance.verdicts import rule_verdicts
 from ludosim.studies.balance.wording import change
 
 SHORT = {"players": 2, "pieces": 2}
@@ -139,7 +140,7 @@ def test_a_verdict_begins_with_the_games_that_did_not_end():
         f"Within max_rolls, {tables['stats']['unfinished'][6]} of 1,000 games did not"
     )
     assert "Matters: longer" in found.verdict
-    assert "max_rolls" not in base_summary(tables)
+    assert "max_rolls" not in " ".join(base_findings(tables))
 
 
 def test_a_rule_under_which_no_game_ends_is_not_judged(tmp_path):

@@ -9,7 +9,8 @@ from ludosim import Rules
 from ludosim.agents.builtin.baselines import SIMPLE_PLAYERS
 from ludosim.report.wording import listed
 from ludosim.studies.balance.differences import Difference, cross_checked
-from ludosim.studies.balance.findings import _SIMPLE_PLAYERS, rule_verdicts
+from ludosim.studies.balance.findings import _SIMPLE_PLAYERS
+from ludosim.studies.balance.verdicts import rule_verdicts
 
 LEARNED = "expectimax:depth=1"
 

@@ -42,6 +42,9 @@ def test_the_planted_best_is_found_and_its_figures_hold_on_other_dice():
     assert best["throws_low"] < other["mean_rolls"] < best["throws_high"]
     assert {"minutes", "first_edge", "skill", "comebacks"} <= set(run.designs)
     assert "Choose this: start squares are not safe, stars are not safe, a limit of 7" in run._repr_html_()
+    for table in ("designs", "styles"):
+        headings = ludosim.table(run, name=table).splitlines()[0]
+        assert ("Turns in a game" in headings, "Captures" in headings) == (True, True)
     assert "The trade-off" in (run.folder / "report.html").read_text("utf-8")
     assert ludosim.plots.trade_off(run).axes[0].get_xlabel() == "Turns in a game"
     seeds = [match["seed"] for match in run.manifest["matches"]]
