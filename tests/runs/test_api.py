@@ -101,7 +101,7 @@ def test_a_dry_run_is_an_estimate_and_writes_nothing():
     assert estimate.games_to_play == estimate.matches.games.sum() == 100 * len(estimate.matches)
     assert (estimate.folder, estimate.estimated_seconds > 0) == (Path("runs/quickstart"), True)
     assert "Nothing was written" in repr(estimate)
-    assert "<table>" in estimate._repr_html_()
+    assert "<table " in estimate._repr_html_()
     assert not Path("runs").exists()
 
 
