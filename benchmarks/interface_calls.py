@@ -28,7 +28,7 @@ from ludosim import Encoding, PieceNumbers, Positions, Record, Rules, State
 from ludosim.envs import LudoAECEnv, LudoEnv, LudoVectorEnv
 
 GALLERY = Path(__file__).parents[1] / "agents"
-LUDOPY_BOT = f"{GALLERY / 'ludopy_bot.py'}:file={Path(__file__).with_name('ludopy_leader.py')},call=act"
+LUDOPY_BOT = f"ludopy:file={Path(__file__).with_name('ludopy_leader.py')},call=act"
 STEPS_OF_A_VECTOR = 100
 
 

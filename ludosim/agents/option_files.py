@@ -18,10 +18,10 @@ class OptionFiles(NamedTuple):
     hashes: dict[Path, str]  # by that path
 
     @classmethod
-    def of(cls, spec: AgentSpec, folder: Path) -> Self:
-        """A file may be in the working folder, in `folder`, or beside the agent's own."""
+    def of(cls, spec: AgentSpec, folder: Path, own_file: Path | None = None) -> Self:
+        """A file may be in the working folder, in `folder`, or beside the agent's `own_file`."""
         given, stored = dict[Path, Path](), dict[Path, Path]()
-        own_folder = [spec.name.parent] if isinstance(spec.name, Path) else []
+        own_folder = [own_file.parent] if own_file else []
         for typed in map(Path, filter(looks_like_a_file, spec.values())):
             path = Path(os.path.expanduser(typed))
             if found := _only_file(path, [Path(), folder, *own_folder]):

@@ -14,6 +14,7 @@ from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.builtin.registry import BUILT_INS, AgentVersions, built_in, newest_versions
 from ludosim.agents.contract import Agent, Place
 from ludosim.agents.loading.loaded import Installed, Loaded, installed_agents
+from ludosim.agents.loading.ludopy_file import LUDOPY, LudopyFile
 from ludosim.agents.loading.objects import agent_of, has_evaluator, plays
 from ludosim.agents.loading.python_file import PythonFile
 from ludosim.agents.option_files import OptionFiles
@@ -127,11 +128,15 @@ def _load(item: Any, folder: Path, versions: AgentVersions, place: Place) -> tup
 
 
 def _load_text(text: str, folder: Path, versions: AgentVersions, place: Place) -> tuple[str, Agent]:
-    spec = AgentSpec.parse(text, folder, BUILT_INS)
+    spec = AgentSpec.parse(text, folder, [*BUILT_INS, LUDOPY])
     if isinstance(spec.name, Path):
         return _load_file(spec, folder, place)
     if spec.name in BUILT_INS:
         return _load_built_in(spec, folder, versions)
+    if spec.name == LUDOPY:
+        if spec.version is not None:
+            raise InputError(f"{LUDOPY} has no versions; leave out @{spec.version}")
+        return str(spec), Unloaded(spec, LUDOPY, partial(LudopyFile.of, spec, folder, place))
     if spec.is_command:
         with located(text):
             program = Program.of_command(spec, folder)
@@ -139,7 +144,7 @@ def _load_text(text: str, folder: Path, versions: AgentVersions, place: Place) -
     installed = installed_agents()
     if spec.name not in installed and (path := _LOOKS_LIKE_A_PATH.match(text)):
         return _load_file(AgentSpec(folder / path[0]), folder, place)
-    name = one_of("agent", spec.name, [*BUILT_INS, *installed])
+    name = one_of("agent", spec.name, [*BUILT_INS, LUDOPY, *installed])
     make = partial(Installed, installed[name], spec.options, folder, place)
     return spec.text_as(name), Unloaded(AgentSpec(name, spec.options), name, make)
 

@@ -36,8 +36,8 @@ class Loaded(Agent, ABC):
 
     is_plug_in = True
 
-    def __init__(self, spec: AgentSpec, folder: Path, place: Place) -> None:
-        self._spec, self._option_files = spec, OptionFiles.of(spec, folder)
+    def __init__(self, spec: AgentSpec, folder: Path, place: Place, own_file: Path | None = None) -> None:
+        self._spec, self._option_files = spec, OptionFiles.of(spec, folder, own_file)
         self.place = place  # type: ignore[misc]
         self._suited: dict[Rules, tuple[Policy, int]] = {}  # its policy, and the games in its chunks
         self._made = Kept(self._make_safely)

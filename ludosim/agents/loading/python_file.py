@@ -22,15 +22,19 @@ from ludosim.plumbing.inputs import one_of
 class PythonFile(Loaded):
     def __init__(self, source: Source, spec: AgentSpec, folder: Path, place: Place) -> None:
         self._source = source
-        super().__init__(spec, folder, place)
+        super().__init__(spec, folder, place, source.path)
 
-    def _make(self) -> tuple[Agent, Siblings]:
-        name, spec = self.given_spec().split_member()
+    def _run(self) -> tuple[ModuleType, Siblings]:
         siblings = Siblings(self._source)
         module = ModuleType(BOT_MODULE + self._source.digest[:16])
         with siblings.importable():
             sys.modules[module.__name__] = module
             self._source.run_in(module)
+        return module, siblings
+
+    def _make(self) -> tuple[Agent, Siblings]:
+        name, spec = self.given_spec().split_member()
+        module, siblings = self._run()
         names = [each for each in vars(module) if not each.startswith("__")]
         if name not in names:
             name = one_of("name", name, names) if name else _only_bot(module, spec)

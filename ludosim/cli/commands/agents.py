@@ -32,9 +32,9 @@ def agents(flags: AgentsFlags) -> None:
     from ludosim.agents.loading.loaded import installed_agents
 
     listed = [_built_in(versions[-1]) for versions in BUILT_INS.values()]
-    listed += [
-        _installed(point) for name, point in sorted(installed_agents().items()) if name not in BUILT_INS
-    ]
+    listed.append(_ludopy())
+    taken = [each["name"] for each in listed]
+    listed += [_installed(point) for name, point in sorted(installed_agents().items()) if name not in taken]
     if flags.json:
         print_json({"agents": listed})
         return
@@ -71,6 +71,13 @@ def _built_in(kind: type["BuiltIn"]) -> dict[str, Any]:
         "description": first_paragraph_of(kind),
         "options": options,
     }
+
+
+def _ludopy() -> dict[str, Any]:
+    from ludosim.agents.loading.ludopy_file import LUDOPY, OPTIONS, LudopyFile
+
+    options = [_option(name, default, meaning) for name, (default, meaning) in OPTIONS.items()]
+    return {"name": LUDOPY, "version": "", "description": first_paragraph_of(LudopyFile), "options": options}
 
 
 def _installed(point: "EntryPoint") -> dict[str, Any]:

@@ -15,7 +15,7 @@ import ludosim
 from ludosim import AgentError, InputError, Move, Rules
 
 pytestmark = pytest.mark.slow
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 # The shapes that such bots have. All but the last two move the movable piece that is furthest on.
 BOTS = """
@@ -97,7 +97,7 @@ def entry(tmp_path, monkeypatch):
     def write(options, source=BOTS, folder="bot"):
         (path := tmp_path / folder / "bot.py").parent.mkdir(exist_ok=True)
         path.write_text(source)
-        return f"{ROOT / 'agents/ludopy_bot.py'}:file={path},{options}"
+        return f"ludopy:file={path},{options}"
 
     return write
 
@@ -189,7 +189,10 @@ def test_two_bots_keep_their_own_modules(entry, tmp_path):
         ("call=by_names,args=dice+dice+dice", "args names 3 values, but by_names takes 2"),
         ("call=by_names,depth=2", "unknown option 'depth'"),
         ("call=by_names,player=4", "player must be"),
-        ("player=1", "the option call has no default"),
+        (
+            "player=1",
+            "add the option call=NAME, with one of by_names, by_other_names, ByObservation.select, ",
+        ),
     ],
 )
 def test_a_wrong_entry_is_refused_before_any_game(entry, options, words):
@@ -201,13 +204,42 @@ def test_a_wrong_entry_is_refused_before_any_game(entry, options, words):
     ("options", "changes", "words"),
     [
         ("call=forgets", {}, r"chose None; return one of move_pieces, \[0, 1, 2, 3\]"),
-        ("call=by_names", {"pieces": 3, "repel": False}, "always has pieces=4, repel=True"),
         ("call=by_names,player=1", {"players": 2}, "cannot leave out its player 0"),
     ],
 )
 def test_what_ludopy_cannot_play_stops_the_match(entry, options, changes, words):
     with pytest.raises(AgentError, match=words):
         signature(entry(options), Rules.preset("ludopy", **changes))
+
+
+def test_the_entry_and_the_preset_do_not_stand_in_for_each_other(entry):
+    with pytest.raises(InputError, match=r"ludopy:file=bot\.py\. For the preset of that name, write --rules"):
+        signature("ludopy")
+    with pytest.raises(InputError, match=r"always has pieces=4, repel=true; use the preset ludopy"):
+        signature(entry("call=by_names"), Rules.preset("ludopy", pieces=3, repel=False))
+
+
+def test_a_run_folder_keeps_the_bot_its_modules_and_its_table(tmp_path):
+    study, out = tmp_path / "study", tmp_path / "out"
+    files = {
+        "bot.py": "from tactics.pick import act",
+        "tactics/pick.py": "def act(obs, table):\n    import reader\n    return obs[1][reader.read(table)]",
+        "reader.py": "import pathlib\nread = lambda at: int(pathlib.Path(__file__).with_name(at).read_text())",
+        "table.txt": "-1",
+    }
+    for name, text in files.items():
+        (study / "bots" / name).parent.mkdir(parents=True, exist_ok=True)
+        (study / "bots" / name).write_text(text)
+    (config := study / "config.toml").write_text(
+        'seed = 1\ngames = 2\nagents = ["ludopy:table=table.txt", "random"]\n'
+        '[rules]\npreset = "ludopy"\n[sweep]\nludopy.file = ["bots/bot.py"]'
+    )
+    assert {file["name"] for file in ludosim.run(config, out=out, jobs=1).manifest["files"]} == set(files)
+    (study / "bots/reader.py").write_text("read = lambda name: 0")
+    with pytest.raises(InputError, match=r"another version of reader\.py"):
+        ludosim.run(config, out=out, jobs=1)
+    shutil.rmtree(study)
+    assert ludosim.reproduce(out, jobs=1).identical
 
 
 def test_the_heuristic_beats_random_pieces_inside_ludopy(capsys):
@@ -218,7 +250,6 @@ def test_the_heuristic_beats_random_pieces_inside_ludopy(capsys):
 def test_the_page_runs(command, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "agents", "agents")
     page = (ROOT / "docs/tasks/play-ludopy-bots.md").read_text("utf-8")
     for block, name in re.findall(r"^```python\n(# (\w+\.py)\n.*?)^```", page, re.MULTILINE | re.DOTALL):
         Path(name).write_text(block)
