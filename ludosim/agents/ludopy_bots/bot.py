@@ -17,6 +17,7 @@ from ludosim.game.move import Move, Step
 from ludosim.game.piece_numbers import PieceNumbers
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError
+from ludosim.report.wording import listed
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules, changes_between, corners, spelled
 
@@ -48,7 +49,7 @@ class LudopyAgent(PythonBot):
             f"{name}={spelled(each)}" for name, each in its_own.items() if name not in _FREE_FIELDS
         ]:
             raise InputError(
-                f"a ludopy bot cannot play these rules, since that package always has {', '.join(needed)}; "
+                f"a ludopy bot cannot play these rules, since that package always has {listed(needed[:3])}; "
                 "use the preset ludopy, as in --rules ludopy"
             )
 

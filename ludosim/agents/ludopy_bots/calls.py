@@ -4,7 +4,6 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import reduce
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
 
@@ -38,7 +37,9 @@ class BotCall:
     def __init__(self, module: ModuleType, call: str, args: str, options: Mapping[str, object]) -> None:
         call = call or _only_call(module)
         *path, self._name = call.split(".")
-        self._owner: Any = reduce(_member, path, module)
+        self._owner: Any = module
+        for name in path:
+            self._owner = _member(self._owner, name)
         function = _member(self._owner, self._name)
         if inspect.isclass(function) or not callable(function):
             raise InputError(f"{call} is no function; name a function or a method, as in call=Bot.act")

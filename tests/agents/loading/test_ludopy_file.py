@@ -215,7 +215,7 @@ def test_what_ludopy_cannot_play_stops_the_match(entry, options, changes, words)
 def test_the_entry_and_the_preset_do_not_stand_in_for_each_other(entry):
     with pytest.raises(InputError, match=r"ludopy:file=bot\.py\. For the preset of that name, write --rules"):
         signature("ludopy")
-    with pytest.raises(InputError, match=r"always has pieces=4, repel=true; use the preset ludopy"):
+    with pytest.raises(InputError, match=r"always has pieces=4 and repel=true; use the preset ludopy"):
         signature(entry("call=by_names"), Rules.preset("ludopy", pieces=3, repel=False))
 
 
@@ -224,7 +224,7 @@ def test_a_run_folder_keeps_the_bot_its_modules_and_its_table(tmp_path):
     files = {
         "bot.py": "from tactics.pick import act",
         "tactics/pick.py": "def act(obs, table):\n    import reader\n    return obs[1][reader.read(table)]",
-        "reader.py": "import pathlib\nread = lambda at: int(pathlib.Path(__file__).with_name(at).read_text())",
+        "reader.py": "import pathlib\nread = lambda n: int(pathlib.Path(__file__).with_name(n).read_text())",
         "table.txt": "-1",
     }
     for name, text in files.items():
