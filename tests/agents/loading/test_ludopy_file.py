@@ -84,6 +84,13 @@ def act(observation, player_i, game, diary):
     return observation[1][observation[2].sum() % len(observation[1])]
 """
 
+READER = """
+from pathlib import Path
+
+def read(name):
+    return int((Path(__file__).parent / name).read_text())
+"""
+
 
 class Leader:
     def choose(self, state, rng):
@@ -224,7 +231,7 @@ def test_a_run_folder_keeps_the_bot_its_modules_and_its_table(tmp_path):
     files = {
         "bot.py": "from tactics.pick import act",
         "tactics/pick.py": "def act(obs, table):\n    import reader\n    return obs[1][reader.read(table)]",
-        "reader.py": "import pathlib\nread = lambda n: int(pathlib.Path(__file__).with_name(n).read_text())",
+        "reader.py": READER,
         "table.txt": "-1",
     }
     for name, text in files.items():
