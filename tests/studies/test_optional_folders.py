@@ -15,6 +15,7 @@ pytestmark = pytest.mark.slow
 RULES = ludosim.Rules(players=2, pieces=2)
 SHARED_WINS = ludosim.Rules(players=3, pieces=2, turn_limit=5)
 CLOSE = {"new": "heuristic", "old": "heuristic:epsilon=0.15", "rules": RULES, "margin": 0.002}
+UNFITTED = {"new": "heuristic@1", "old": "heuristic@1:epsilon=0.15"}  # Fitting would outlast the games.
 STUDIES = {
     "skill": ("skill", {"rules": RULES, "games": 200}),
     "handicap": ("handicap", {"strong": "heuristic", "weak": "random", "rules": RULES, "games": 3000}),
@@ -30,7 +31,9 @@ STUDIES = {
     ),
     "shared": (
         "compare",
-        CLOSE | {"rules": SHARED_WINS, "against": "fast", "luck_adjusted": True, "max_games": 7000},
+        CLOSE
+        | UNFITTED
+        | {"rules": SHARED_WINS, "against": "fast", "luck_adjusted": True, "max_games": 7000},
     ),
 }
 each_study = pytest.mark.parametrize("study", STUDIES)

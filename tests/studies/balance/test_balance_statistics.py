@@ -20,6 +20,7 @@ from ludosim.studies.balance.verdicts import rule_verdicts
 from ludosim.studies.balance.wording import change
 
 SHORT = {"players": 2, "pieces": 2}
+UNFITTED = ["heuristic@1"]  # It spends no time on fitting itself to unusual rules.
 
 
 def planned(**fields):
@@ -195,7 +196,11 @@ def test_an_interaction_is_found_only_where_there_is_one():
 
 @pytest.mark.slow
 def test_the_survey_covers_every_field_and_compares_a_rule_with_the_one_it_needs():
-    found = study(games=1, rules={})["differences"].drop_duplicates("variant").set_index("variant")
+    found = (
+        study(games=1, rules={}, agents=UNFITTED)["differences"]
+        .drop_duplicates("variant")
+        .set_index("variant")
+    )
     assert {part.partition("=")[0] for label in found.index for part in label.split(", ")} == set(
         Rules.model_fields
     )
@@ -235,7 +240,8 @@ def test_retuning_mends_a_player_that_does_not_understand_the_rules():
 @pytest.mark.slow
 def test_where_ties_are_common_the_edges_add_up_and_copies_do_not_differ():
     rules = {"preset": "points", "turn_limit": 2}
-    tables = study(rules=rules, games=2_000, variants={f"copy {number}": {} for number in range(10)})
+    copies = {f"copy {number}": {} for number in range(10)}
+    tables = study(rules=rules, games=2_000, agents=UNFITTED, variants=copies)
     assert not tables["differences"]["real"].any()
     base = tables["measures"].query("variant == 'base'").set_index("measure")["value"]
     assert base.filter(like="order_").sum() == pytest.approx(0, abs=1e-12)

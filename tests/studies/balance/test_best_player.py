@@ -47,8 +47,9 @@ def test_each_bound_is_wrong_no_more_often_than_it_says(rates):
 
 
 @pytest.mark.slow
-def test_every_study_gives_the_skill_that_the_unlearned_player_shows(tmp_path):
+def test_every_study_gives_the_skill_that_the_unlearned_player_shows(tmp_path, monkeypatch):
     """Under these rules the learned player has an edge of only 6 points over `fast`."""
+    monkeypatch.setattr("ludosim.runs.report_page._picture", lambda chart: "")
     sizes = {"games": 6000, "seed": 1, "jobs": 1}
     design = ludosim.design(SHORT_POINTS, out=tmp_path / "design", **sizes).designs.iloc[0]
     study = ludosim.balance("points", set={"turn_limit": 16}, out=tmp_path / "balance", **sizes)

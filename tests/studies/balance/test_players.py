@@ -18,6 +18,7 @@ LEARNED = "expectimax:depth=1"
 @pytest.fixture(autouse=True)
 def in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("ludosim.runs.report_page._picture", lambda chart: "")
 
 
 def base_and_variant(run, measure):
@@ -26,9 +27,14 @@ def base_and_variant(run, measure):
 
 @pytest.mark.slow
 def test_the_length_is_that_of_competent_play():
-    """`heuristic` loses to `fast` under these rules, and takes over nine minutes."""
-    base = {"pieces": 3, "pieces_to_win": 1, "start_out": 3, "finish": "any"}
-    run = ludosim.balance("playgridia", base=base, set={"captured_to": "start"}, games=4000, pace=5, seed=1)
+    """`heuristic` loses to `fast` under these rules, and takes over nine minutes.
+
+    Who begins has no bearing on play, so only one game has to be learned.
+    """
+    base = {"pieces": 3, "pieces_to_win": 1, "start_out": 3, "finish": "any", "captured_to": "start"}
+    run = ludosim.balance(
+        "playgridia", base=base, set={"first_player": "highest_roll"}, games=4000, pace=5, seed=1
+    )
     assert set(run.measures["player"]) == set(run.differences["player"]) == {LEARNED}
     assert 5 < base_and_variant(run, "minutes")[1] < 7
     assert 0 < base_and_variant(run, "skill_edge")[1] < 0.08
@@ -38,9 +44,9 @@ def test_the_length_is_that_of_competent_play():
 
 @pytest.mark.slow
 def test_one_bots_unfairness_is_not_put_down_to_the_rule(command):
-    """With `heuristic` in both seats, seat 0 gains 13 points."""
-    base = ["--base", "players=2", "--base", "safe_starts=false", "--base", "safe_stars=false"]
-    done = command("balance", *base, "--set", "seating=adjacent", "--games", 20_000, "--seed", 1)
+    """With `heuristic` in both seats, seat 0 gains 13 points. The base is even, and needs no learning."""
+    rule = ["--set", "seating=adjacent", "--set", "safe_starts=false", "--set", "safe_stars=false"]
+    done = command("balance", "--base", "players=2", *rule, "--games", 3000, "--seed", 1)
     run = ludosim.load("runs/balance")
     (seat,) = run.differences.query("measure == 'seat_0_edge'").itertuples()
     assert seat.difference_high < 0.07
