@@ -58,7 +58,7 @@ def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
     draft = path.with_name(f".{path.name[:_NAME_IN_DRAFT]}.{secrets.token_hex(4)}.part")
     with ExitStack() as cleanup:
         with suppress(OSError, NotImplementedError):  # Some network drives have no locks.
-            cleanup.enter_context(_holding(draft, blocking=True))
+            cleanup.enter_context(_holding(Path(f"{draft}.lock"), blocking=True))
         cleanup.callback(draft.unlink, missing_ok=True)
         with draft.open("xb") as file:
             yield file
@@ -69,11 +69,10 @@ def drafted(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _holding(draft: Path, blocking: bool) -> Iterator[None]:
-    """Hold a draft's lock, which shows other processes that its writer is alive."""
+def _holding(lock_file: Path, blocking: bool) -> Iterator[None]:
+    """Hold a lock, which shows other processes that a writer is alive, and remove its file afterwards."""
     import filelock
 
-    lock_file = Path(f"{draft}.lock")
     with filelock.FileLock(lock_file).acquire(blocking=blocking):
         try:
             yield
@@ -83,11 +82,16 @@ def _holding(draft: Path, blocking: bool) -> Iterator[None]:
 
 
 def _remove_abandoned_drafts(folder: Path) -> None:
-    """A process that is killed leaves its draft, but the operating system frees the draft's lock."""
+    """A process that is killed leaves its draft and lock files, but the operating system frees the locks."""
     for lock_file in list(folder.glob(_DRAFT_LOCKS)):
         draft = lock_file.with_suffix("")
-        with suppress(OSError, NotImplementedError), _holding(draft, blocking=False):
-            draft.unlink()
+        name = draft.name.removeprefix(".").rsplit(".", 2)[0]
+        with suppress(OSError, NotImplementedError), _holding(lock_file, blocking=False):
+            draft.unlink(missing_ok=True)
+            # Only the lock of this draft's file is tried, since other programs name their locks alike.
+            if (reservation := _lock_of(folder / name)).exists():
+                with _holding(reservation, blocking=False):
+                    pass
 
 
 # A run writes thousands of files into one folder, and must not list that folder for each.
@@ -172,7 +176,11 @@ def _check_writable(path: Path, force: bool) -> None:
 
 
 def locked_file(path: Path) -> AbstractContextManager[None]:
-    return _locked(path.with_name(f".{path.name}.lock"), path)
+    return _locked(_lock_of(path), path)
+
+
+def _lock_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.lock")
 
 
 @contextmanager

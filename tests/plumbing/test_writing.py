@@ -67,18 +67,21 @@ def test_a_second_command_is_kept_from_the_same_output(command, name, lock, path
 
 
 WRITER = """
+import sys
 from pathlib import Path
-from ludosim.plumbing.storage import drafted
+from ludosim.plumbing.storage import drafted, reserved
 
-with drafted(Path("games.parquet")) as file:
+path = Path(sys.argv[1])
+with reserved([path], force=False), drafted(path) as file:
     file.write(b"rows")
     print(flush=True)
     input()
 """
 
 
-def start_writing():
-    writer = subprocess.Popen([sys.executable, "-c", WRITER], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+def start_writing(name):
+    words = [sys.executable, "-c", WRITER, name]
+    writer = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     writer.stdout.readline()
     return writer
 
@@ -86,10 +89,11 @@ def start_writing():
 @pytest.mark.slow
 def test_the_next_writer_in_a_folder_removes_a_killed_draft_and_spares_all_others():
     (download := Path(".film.0a1b2c3d.part")).write_bytes(b"of another program")
-    with start_writing() as living:
+    (its_lock := Path(".film.lock")).touch()
+    with start_writing("games.parquet") as living:
         spared = set(files())
         for next_writer in (drafted(Path("other")), reserved([Path("other")], force=True)):
-            with start_writing() as killed:
+            with start_writing("killed.v2.parquet") as killed:
                 killed.kill()
             assert set(files()) > spared
             with next_writer:
@@ -97,7 +101,14 @@ def test_the_next_writer_in_a_folder_removes_a_killed_draft_and_spares_all_other
             Path("other").unlink(missing_ok=True)
             assert set(files()) == spared
         living.communicate(b"\n")
-    assert files() == {download: b"of another program", Path("games.parquet"): b"rows"}
+    assert files() == {download: b"of another program", its_lock: b"", Path("games.parquet"): b"rows"}
+
+
+def test_a_file_stays_reserved_while_its_killed_draft_is_removed():
+    for name in ("part", "part.lock"):
+        Path(f".games.0a1b2c3d.{name}").touch()
+    with reserved([Path("games")], force=False):
+        assert set(files()) == {Path(".games.lock")}
 
 
 @pytest.mark.slow
