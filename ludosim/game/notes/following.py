@@ -149,6 +149,12 @@ class Follower:
         self._play(captures[0])
 
 
+def _distances(state: State, move: Move) -> tuple[int, int]:
+    """A move goes by the count that it spends, or by its squares where a 6 moves seven."""
+    count = sum(move.dice) or state.bonus
+    return count, max(count, move.target - move.source)
+
+
 def _fitting(state: State, noted: NotedMove) -> list[Move]:
     """List the legal moves that a note may mean. Its target may also be where the piece ends up."""
     homes = Geometry.of(state.rules).homes
@@ -162,7 +168,7 @@ def _fitting(state: State, noted: NotedMove) -> list[Move]:
         for move in state.moves
         if fits(move.source, noted.source)
         and noted.dice in (None, move.dice)
-        and noted.distance in (None, sum(move.dice) or state.bonus)
+        and (noted.distance is None or noted.distance in _distances(state, move))
     ]
     return [move for move in moves if fits(move.target, noted.target)] or [
         move for move in moves if fits(move.end, noted.target)

@@ -25,7 +25,7 @@ from ludosim.plumbing.inputs import read_settings
 from ludosim.rules.rules import Rules
 
 _BETWEEN_NAMES = re.compile(r"\s*[,;/]\s*(?:and\s+)?|\s+(?:and|&|vs?\.?|versus|against)\s+", re.IGNORECASE)
-_WITH_A_COLOUR = re.compile(r"(?P<name>.+?) ?(?:\(|= ?)(?P<colour>[a-z]+)\)?", re.IGNORECASE)
+_WITH_A_COLOUR = re.compile(r"(.+?)(?: ?[(\[]| ?[=:] ?| [-\N{EN DASH}] )(.+?)[)\]]?")
 _BY_NUMBER = re.compile(r"(?:seat|player|p) ?\d\b", re.IGNORECASE)
 _LEADING_NAME = re.compile(r"(?:seat|player) ?\d\b|[^\W\d_][\w']*", re.IGNORECASE)
 
@@ -67,16 +67,19 @@ def _read_players(text: str) -> list[Player]:
     if text.startswith('["'):
         return list(map(Player, read_names(text)))
     names = _BETWEEN_NAMES.split(" ".join(text.strip("[]").split())[:1000])
-    players = []
-    for name in names if len(names) > 1 else names[0].split():
-        found = _WITH_A_COLOUR.fullmatch(name := name.strip("\"'“”"))
-        has_colour = found and found["colour"].lower() in BY_NAME
-        players.append(
-            Player(found["name"], found["colour"].lower()) if found and has_colour else Player(name)
-        )
+    players = [_read_player(name.strip("\"'“”")) for name in (names if len(names) > 1 else names[0].split())]
     if not all(player.name for player in players):
         raise InputError("a name is missing; write them as in 'players: Ana, Ben'")
     return players
+
+
+def _read_player(text: str) -> Player:
+    """Read a name, which may have a colour after or before it, as in `Ana (red)` or `Red: Ana`."""
+    if found := _WITH_A_COLOUR.fullmatch(text):
+        for name, colour in (found.group(1, 2), found.group(2, 1)):
+            if colour.lower() in BY_NAME:
+                return Player(name, colour.lower())
+    return Player(text)
 
 
 def _names_in_turn(steps: Sequence[str]) -> tuple[list[str], bool]:

@@ -112,6 +112,9 @@ def test_what_is_unclear_or_illegal_is_refused_by_its_line(text, words):
     ("text", "colours"),
     [
         ("players: Ana (blue), Ben (red)\nAna 2", ("blue", "red")),
+        ("players: Ana - blue, Ben: red\nAna 2", ("blue", "red")),
+        ("players: Ana [blue], Ben [red]\nAna 2", ("blue", "red")),
+        ("players: Blue: Ana, red (Ben)\nAna 2\nBen 2", ("blue", "red")),
         ("players: Ana (yellow), Ben\nAna 2", ("yellow", "red")),
         ("Blue 2\nRed 2\nBlue 2", ("blue", "red")),
         ("Blue 2\nGreen 2", ("blue", "green", "yellow", "red")),
@@ -120,6 +123,19 @@ def test_what_is_unclear_or_illegal_is_refused_by_its_line(text, words):
 )
 def test_players_keep_the_colours_that_the_notes_give_them(text, colours):
     assert Record.from_text(text).colours == colours
+
+
+@pytest.mark.parametrize(
+    ("line", "moves"),
+    [
+        ("Ana rolls 6, moves 7", ["10>17(6)"]),
+        ("Ana rolls 6, moves 6", ["10>17(6)"]),
+        ("Ana rolls 4, moves 4, captures Ben, moves 20", ["10>14(4)x", "14>34(bonus)"]),
+    ],
+)
+def test_a_distance_may_be_a_bonus_or_the_seven_of_a_six(line, moves):
+    record = Record.from_text(f"rules: parchis pieces=1\n{HEAD}start: 10/48\n{line}")
+    assert [str(step) for step in record.steps[1:]] == moves
 
 
 def test_colours_and_a_resignation_are_saved_and_are_read_back_without_the_checksum_too():
