@@ -7,9 +7,11 @@ from typing import NamedTuple, Self
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.comparison import comparison_marks
 from ludosim.game.drawing.empty_board import Box, tag, text
+from ludosim.game.drawing.grid import printed_number
 from ludosim.game.drawing.marks import svg
 from ludosim.game.landmarks import landmark_words
 from ludosim.game.move import Move
+from ludosim.game.narration import place_words
 from ludosim.game.route import route_of
 from ludosim.game.state import State, deciding_scores
 from ludosim.report.wording import Row, counted, listed
@@ -40,12 +42,19 @@ class Diagram(NamedTuple):
     def words(self, move: Move) -> str:
         """Return words such as "the piece on the first star to capture Green"."""
         state, rules = self.state, self.state.rules
-        place = landmark_words(rules, move.source, corners(rules)[state.mover])
-        piece = "a piece out of the yard" if move.source == YARD else f"the piece on {place}"
+        piece = "a piece out of the yard" if move.source == YARD else f"the piece on {self._place(move)}"
         if len(state.dice) > 1 and move.dice:
             piece += f" with {listed(f'the {face}' for face in move.dice)}"
         victims = listed(dict.fromkeys(seat_colour(rules, seat).name for seat, _ in move.captured))
         return f"{piece} to capture {victims}" if victims else piece
+
+    def _place(self, move: Move) -> str:
+        """A number that is printed on the board is quicker to find than a count from a landmark."""
+        rules, seat = self.state.rules, self.state.mover
+        square = rules.square(seat, move.source)
+        if square is not None and printed_number(rules.board, square):
+            return place_words(rules, seat, move.source)
+        return landmark_words(rules, move.source, corners(rules)[seat])
 
 
 def situation(state: State) -> str:

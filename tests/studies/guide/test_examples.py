@@ -210,3 +210,17 @@ def test_pieces_hide_neither_a_star_nor_a_squares_number():
     assert len(pair) == 2
     assert all(20 < math.dist(star, piece) < 30 for piece in pair)
     assert all(y - int(number.get("y")) > 15 for _, y in pair)  # The number's foot is above them.
+
+
+@pytest.mark.parametrize(
+    ("position", "places"),
+    [
+        ("parchis players=2: 0,0,8,66/0,0,0,0 dice=1", ["square 12", "the second square of the lane"]),
+        ("parchis players=2: 0,0,0,0/0,0,2,31 turn=1 dice=1", ["square 40", "square 1"]),
+        ("classic players=2: 0,0,1,9/0,0,0,0 dice=1", ["your start", "the first star"]),
+    ],
+)
+def test_a_caption_names_a_square_by_its_number_if_the_board_prints_one(position, places):
+    state = State.parse(position)
+    diagram = Diagram(state, *state.moves)
+    assert [diagram.words(move) for move in state.moves] == [f"the piece on {each}" for each in places]

@@ -66,7 +66,7 @@ def test_no_worth_is_given_for_a_place_that_pieces_all_but_never_reach(furthest,
     assert ("such as home" in words) == (furthest < 57)
 
 
-def test_a_picture_names_squares_as_a_map_does():
+def test_naming_the_colours_changes_only_the_words_for_a_start():
     for place in Geometry.of(PARCHIS).places:
         in_a_picture = re.sub(r"\w+'s start", "a start", landmark_words(PARCHIS, place, 0))
         assert in_a_picture == re.sub(
