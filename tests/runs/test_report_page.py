@@ -78,6 +78,7 @@ def folder(tmp_path_factory):
 def test_findings_come_first_then_plots_tables_and_how_to_reproduce(folder):
     page = page_of(folder)
     assert page.within("h2") == ["Findings", "Plots", "Tables", "How to reproduce it"]
+    assert page.within("h3")[:2] == ["The variants", load(folder).stats["match"][0]]
     _, odd, _, ahead, length, *_ = page.within("li")  # The variants and the sweep are told first.
     assert odd.startswith(f"{ODD}: classic Ludo (two players, ")
     assert ahead.startswith(f"“{SCRIPT}” is ahead in both variants")

@@ -34,6 +34,8 @@ _POINTS = "percentage points"
 def match_findings(tables: Tables) -> list[Findings]:
     """Say of each line-up who is ahead, how long games last, and what throwing first is worth."""
     bounds, lineups = joint_bounds(tables), list(dict.fromkeys(tables["stats"]["match"]))
+    # Without a heading, a lone line-up's findings would run on from the list of the variants.
+    is_headed = len(tables["stats"]) > 1
     found = []
     for lineup in lineups[:MOST_LINEUPS]:
         entries, first_player, lengths = (table[table["match"] == lineup] for table in bounds)
@@ -48,7 +50,7 @@ def match_findings(tables: Tables) -> list[Findings]:
             _length(lengths),
             "" if start else _first_player(first_player),  # The start says who throws first.
         ]
-        found.append(Findings(lineup if len(lineups) > 1 else "", list(filter(None, sentences))))
+        found.append(Findings(lineup if is_headed else "", list(filter(None, sentences))))
     if left := len(lineups[MOST_LINEUPS:]):
         found.append(Findings(counted(left, "more line-up"), ["See standings.csv and stats.csv."]))
     return found

@@ -46,11 +46,8 @@ def parts(tables: Tables) -> Iterator[Part]:
 
 def _title(standings: pd.DataFrame, stats: pd.DataFrame) -> str:
     """Say who plays, and in how many variants."""
-    lineups, agents, variants = (
-        stats["match"].unique(),
-        standings["agent"].unique(),
-        stats["variant"].nunique(),
-    )
+    lineups, agents = stats["match"].unique(), standings["agent"].unique()
+    variants = stats["variant"].nunique()
     who = listed(agents) if len(agents) <= _MOST_AGENTS_NAMED else counted(len(agents), "agent")
     who = str(lineups[0]) if len(lineups) == 1 else f"Win rates of {who}"
     return f"{who}, in {variants:,} variants" if variants > 1 else who
@@ -69,4 +66,4 @@ def _curves(standings: pd.DataFrame, stats: pd.DataFrame) -> Iterator[Chart]:
 def _of_words(swept: "pd.Series[Any]") -> str:
     numbers = as_numbers(swept)
     has_words = numbers and numbers.values.isna().any()
-    return " What is no number stands apart, to the right of the upright line." if has_words else ""
+    return " Values that are not numbers stand apart, to the right of the upright line." if has_words else ""
