@@ -76,7 +76,7 @@ def topic_findings(rule: RuleVerdict, tables: Tables) -> Iterator[str]:
 def _changes_words(changes: Sequence[Row]) -> str:
     forms = {
         Verdict.MATTERS: "{}",
-        FOR_SOME: "for some players, {}",
+        FOR_SOME: "{}, by enough to matter for some players",
         Verdict.DEPENDS: "up or down, depending on the players: {}",
     }
     return "; ".join(form.format(words) for each, form in forms.items() if (words := meanings(changes, each)))
@@ -86,9 +86,8 @@ def _figure(row: Row) -> str:
     name = capitalised(MEASURES[row["measure"]].words)
     if not row["matters"]:
         return f"{name}: {players_range(row)}, by player."
-    if math.isnan(
-        row["difference_low"] + row["difference_high"]
-    ):  # Games that did not end blur both figures.
+    # Games that did not end blur both figures.
+    if math.isnan(row["difference_low"] + row["difference_high"]):
         return f"{name}: {change(row)}."
     before, after = (measure_text(row["measure"], row[key]) for key in ("base_value", "value"))
     return f"{name}: from {before} to {after}, or {change(row)}."

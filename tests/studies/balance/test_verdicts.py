@@ -85,6 +85,11 @@ def test_a_direction_that_no_player_disputes_does_not_depend_on_the_players(stor
     assert not re.search("depend(s|ing) on the players", all_words(tables))
 
 
+def test_a_change_that_every_player_finds_is_not_told_as_that_of_some(stored):
+    words = all_words(planted(stored, {"rule": {"minutes": [9, 2, 24]}}))
+    assert "a game takes): longer games, by enough to matter for some players." in words
+
+
 def test_opposite_changes_depend_on_the_players_and_get_no_direction(stored):
     tables = planted(stored, {"rule": {"minutes": [9, -3, 24]}})
     assert lead_of(tables)[0] == "Up or down, depending on the players: minutes in a game."
