@@ -152,5 +152,5 @@ def test_a_page_says_what_its_variants_are_and_has_a_curve_despite_a_word(tmp_pa
         "In each variant that does not set it, the sweep sets turn_limit to 20, off and 40.",
     ]
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert all(words in page for words in (*variants, "Win rate along the sweep", "no number stands apart"))
+    assert all(words in page for words in (*variants, "Win rate along the sweep", "not numbers stand apart"))
     assert plots.curve(run).axes[0].get_xticklabels()[-1].get_text() == "off"
