@@ -127,7 +127,7 @@ class Worker:
     def _keep_the_clock(self, process: ChildProcess) -> None:
         """An alarm lets a hung bot say at which line it is. If it cannot, as in C, the worker is killed."""
         late = max((late for late, _, _ in self._calls_in_hand()), default=0)
-        is_cancelled = (cancel := self.cancel) and cancel.is_set()
+        is_cancelled = (cancel := self.cancel) and cancel.is_set() and cancel is self.cancel
         if late > _SECONDS_TO_REPORT or is_cancelled or process.exit_status(0) is not None:
             process.kill()
         elif late > 0 and clock.HAS_ALARMS:
@@ -178,6 +178,8 @@ def taken_worker(threads: int | None = None, cancel: threading.Event | None = No
         yield worker
     finally:
         worker.cancel, worker.last_used = None, time.monotonic()
+        if cancel and cancel.is_set():  # The clock may be killing it, which its next user must not meet.
+            worker.end()
         worker.lease.release()
 
 

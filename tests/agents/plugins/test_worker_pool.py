@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 import ludosim
 from ludosim import AgentError, Positions, Rules, State
 from ludosim.agents.loading.entries import load_entry
-from ludosim.agents.plugins.worker_pool import in_a_worker
+from ludosim.agents.plugins.worker_pool import in_a_worker, taken_worker
 
 pytestmark = pytest.mark.slow
 
@@ -141,3 +142,13 @@ def test_an_idle_worker_ends_and_its_bot_is_loaded_again(monkeypatch):
             time.sleep(0.01)
     assert result.replay(0).places
     assert len(set(loads())) == 2
+
+
+@pytest.mark.slow
+def test_a_worker_that_was_cancelled_as_it_answered_is_not_used_again():
+    cancel = threading.Event()
+    with taken_worker(cancel=cancel) as worker:
+        cancelled = worker.call(os.getpid)
+        cancel.set()
+    assert worker.process is None
+    assert in_a_worker(os.getpid) != cancelled
