@@ -12,6 +12,7 @@ from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.state import State
 from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
+from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 
@@ -66,7 +67,7 @@ def _locked_lanes(state: State) -> Iterator[str]:
 
 def _filled_yards(state: State) -> Iterator[str]:
     rules = state.rules
-    if rules.start_out < rules.pieces or rules.captured_to == "yard" or rules.three_sixes == "send_back":
+    if not is_yard_unused(rules):
         return
     for seat, own in enumerate(state.pieces):
         if YARD in own and seat not in state._layout().finished:
