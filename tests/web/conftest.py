@@ -5,6 +5,7 @@ import threading
 from contextlib import closing
 
 import pytest
+from flask import request
 from werkzeug.serving import make_server
 
 from ludosim import Rules
@@ -22,8 +23,37 @@ def store():
 
 
 @pytest.fixture(scope="module")
-def address(store):
-    server = make_server("127.0.0.1", 0, create_app(Rules(), {}, store), threaded=True)
+def gates():
+    """For each path whose requests must wait, the event that lets them in."""
+    return {}
+
+
+@pytest.fixture
+def hold_back(gates):
+    """Keep requests to a path waiting, until the function that is returned is called.
+
+    The server holds them, since a route that Playwright adds to an open page can miss the next request.
+    """
+
+    def holding(path):
+        gates[f"/api/{path}"] = gate = threading.Event()
+        return gate.set
+
+    yield holding
+    for gate in gates.values():
+        gate.set()
+
+
+@pytest.fixture(scope="module")
+def address(store, gates):
+    app = create_app(Rules(), {}, store)
+
+    @app.before_request
+    def wait_at_the_gate():
+        if gate := gates.get(request.path):
+            gate.wait()
+
+    server = make_server("127.0.0.1", 0, app, threaded=True)
     thread = threading.Thread(target=server.serve_forever)
     thread.start()
     yield f"http://127.0.0.1:{server.port}/"
@@ -61,7 +91,6 @@ def page(watched_page, address):
     requests.clear()
     page.set_viewport_size({"width": 1280, "height": 720})
     yield page
-    page.unroute_all()
     if page.url.startswith(address):
         page.evaluate("sessionStorage.clear()")
     page.goto("about:blank")

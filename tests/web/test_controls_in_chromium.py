@@ -35,24 +35,6 @@ def open_game(page, address, store):
     return opened
 
 
-@pytest.fixture
-def hold_back(page):
-    """Keep requests to a path from the server, until the function that is returned is called."""
-
-    def holding(path):
-        held, released = [], []
-        page.route(f"**/api/{path}", lambda route: route.continue_() if released else held.append(route))
-
-        def release():
-            released.append(True)
-            for route in held:
-                route.continue_()
-
-        return release
-
-    return holding
-
-
 def middle(page, selector):
     box = page.locator(selector).first.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -160,19 +142,22 @@ def test_the_reason_for_a_lost_throw_stays_in_view_while_others_play(page, addre
 
 
 def test_the_controls_work_again_after_a_request_fails(page, address, open_game):
-    def fail_once(path, act):
-        page.route(f"**/api/{path}", lambda route: route.abort(), times=1)
+    def fail_once(act):
+        page.evaluate(
+            "() => { const real = fetch; fetch = () => (fetch = real, Promise.reject(new TypeError())) }"
+        )
         act()
         expect(page.locator("#error")).to_contain_text("the server does not answer")
 
     open_game("classic players=2: 0,0,5,17/0,0,0,9")
-    fail_once("games/*/steps", lambda: page.keyboard.press("t"))
+    fail_once(lambda: page.keyboard.press("t"))
     page.keyboard.press("t")
     expect_last_step(page, "Red throws")
     expect(page.locator("#error")).to_be_hidden()
 
     page.goto(f"{address}#edit/position=classic+players=2:+0,0,5,17/0,0,0,9")
-    fail_once("position", lambda: page.get_by_label("Die 1").select_option("5"))
+    expect(page.get_by_label("Red piece 4")).to_have_value("17")
+    fail_once(lambda: page.get_by_label("Die 1").select_option("5"))
     page.locator("#analyse").click()
     expect(page.locator("#ranked")).to_contain_text("from 5 to 10")
     expect(page.locator("#error")).to_be_hidden()
