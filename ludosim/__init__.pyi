@@ -1,7 +1,6 @@
 from . import envs as envs
 from . import plots as plots
 from .analysis.batches.positions import Positions as Positions
-from .analysis.dice.audit import audit_dice as audit_dice
 from .analysis.position import analyse as analyse
 from .analysis.review import review as review
 from .arena.agent import agent as agent
@@ -18,6 +17,10 @@ from .learn.ladder import ladder as ladder
 from .learn.solve import solve as solve
 from .learn.train import train as train
 from .learn.tune import tune as tune
+from .logs.dice.audit import audit_dice as audit_dice
+from .logs.imitation.result import imitate as imitate
+from .logs.reading.games import read_games as read_games
+from .logs.review.result import review_games as review_games
 from .plumbing.errors import AgentError as AgentError
 from .plumbing.errors import InputError as InputError
 from .report.result import table as table

@@ -1,12 +1,9 @@
-"""The options of `analyse`, `review` and `audit_dice`."""
+"""The options of `analyse` and `review`."""
 
-from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from ludosim.arena.options import Seed
-from ludosim.plumbing.errors import InputError
-from ludosim.plumbing.inputs import folded
 from ludosim.plumbing.options import Option, Options, Purpose, whole
 
 if TYPE_CHECKING:
@@ -65,41 +62,3 @@ class ReviewOptions(Options):
     record: Annotated["Record", Option("The game.")]
     depth: Depth = None
     evaluator: Evaluator = None
-
-
-def _headings_by_role(given: object) -> object:
-    """The command gives a list of ROLE=HEADING, in which a role may come several times."""
-    if not isinstance(given, list):
-        return given
-    headings: dict[str, list[str]] = {}
-    for each in given:
-        role, equals, heading = str(each).partition("=")
-        if not equals:
-            raise InputError(f"{each!r} is not ROLE=HEADING, such as player=user_id")
-        headings.setdefault(folded(role), []).append(heading)
-    return headings
-
-
-@dataclass
-class DiceOptions(Options):
-    """Are the dice rigged? Test their faces, their order, and the waits for a 6."""
-
-    purpose = Purpose.GAMES
-
-    throws: Annotated[
-        Any,
-        Option(
-            "A file with a record, a list of faces, a table of throws or a tally.", "FILE", is_argument=True
-        ),
-    ]
-    _: KW_ONLY
-    columns: Annotated[
-        Mapping[str, Any] | None,
-        Option(
-            "The heading of the column that has the dice, the player or the count.",
-            "ROLE=HEADING",
-            _headings_by_role,
-            repeats=True,
-            flags=("--column",),
-        ),
-    ] = None

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import click
 
 import ludosim
-from ludosim.analysis.options import DiceOptions
 from ludosim.cli.commands import (
     agents,
     analyse,
@@ -28,6 +27,7 @@ from ludosim.cli.flags import flags_of, keywords_given, spellings_in
 from ludosim.cli.output import first_paragraph_of, print_result
 from ludosim.cli.process import exiting_when_stopped
 from ludosim.learn.options import ExportOptions, LadderOptions, SolveOptions, TrainOptions, TuneOptions
+from ludosim.logs.options import DiceOptions, ImitateOptions
 from ludosim.plumbing.options import Options, Purpose, spelling_options
 from ludosim.plumbing.version import VERSION
 from ludosim.runs.kinds import kind_names, options_of
@@ -51,6 +51,7 @@ _COMMANDS = {
     "tune": Command(TuneOptions, "tune"),
     "ladder": Command(LadderOptions, "ladder"),
     "train": Command(TrainOptions, "train"),
+    "imitate": Command(ImitateOptions, "imitate"),
     "export": Command(ExportOptions, "export"),
     "bot": Command(bot.BotFlags, bot.bot),
     "play": Command(play.PlayFlags, play.play),

@@ -10,8 +10,10 @@ from ludosim.plumbing.options import Option, Options, Purpose, as_path, switch
 if TYPE_CHECKING:
     from ludosim.game.record import Record
 
+Game = Annotated[str | None, Option("The game of a run, from 0.", "N")]
+Match = Annotated[str | None, Option("That game's match, if not the first.", "LABEL")]
 Save = Annotated[Path | None, Option("Write the game's record.", "FILE", as_path)]
-Html = Annotated[Path | None, Option("Write a page on which to step through the game.", "FILE", as_path)]
+Html = Annotated[Path | None, Option("Write a page with the boards.", "FILE", as_path)]
 Overwrite = Annotated[bool, switch("Replace a file that exists.", "--overwrite", "--force")]
 
 
@@ -22,9 +24,9 @@ class RecordFlags(Options):
     record: Annotated[
         Path, Option("A record's file, or a run folder with `game`.", "RECORD", as_path, is_argument=True)
     ]
-    game: Annotated[str | None, Option("The game of a run, from 0.", "N")] = None
+    game: Game = None
     variant: Annotated[str | None, Option("That game's variant, if not the first.", "LABEL")] = None
-    match: Annotated[str | None, Option("That game's match, if not the first.", "LABEL")] = None
+    match: Match = None
 
     def load(self) -> "Record":
         from ludosim.game.record import Record

@@ -24,6 +24,18 @@ def distinct_throws(dice: int) -> tuple[NDArray[np.uint8], NDArray[Any]]:
     return np.array(padded, np.uint8), np.array(list(ways.values()))
 
 
+def throw_numbers(faces: NDArray[Any]) -> NDArray[np.int64]:
+    """Find each throw among `distinct_throws`. `faces` goes by throw and die."""
+    dice = faces.shape[1]
+    return _throw_numbers(dice)[(faces - 1) @ len(FACES) ** np.arange(dice)]  # type: ignore[no-any-return]
+
+
+@cache
+def _throw_numbers(dice: int) -> NDArray[np.int64]:
+    distinct = distinct_throws(dice)[0][:, :dice].tolist()
+    return np.array([distinct.index(sorted(faces)) for faces in product(FACES, repeat=dice)])
+
+
 def _by_dice(column: int) -> NDArray[Any]:
     """A table for kernels, with a column of `distinct_throws` for each number of dice, padded with 0."""
     table = np.zeros((MAX_DICE + 1, *distinct_throws(MAX_DICE)[column].shape), np.uint8)

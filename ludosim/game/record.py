@@ -82,7 +82,7 @@ class Record:
             shown = self.commitment if commitment is None else read_hash(commitment)
         if shown != self.commitment:
             raise WrongRecord(f"the commitment is {self.commitment}, not the one shown before the game")
-        for _ in _checked_steps(self):
+        for _ in checked_steps(self):
             pass
 
     def to_text(self) -> str:
@@ -100,7 +100,7 @@ class Record:
         }
         steps = [
             spelled_step(state.turn, step, number in self.timeouts)
-            for number, (state, step) in enumerate(_checked_steps(self), 1)
+            for number, (state, step) in enumerate(checked_steps(self), 1)
         ]
         return sealed_text(fields, steps, self.places)
 
@@ -134,7 +134,7 @@ def save_text(path: Path, text: str, overwrite: bool) -> None:
         write_whole(path, text.encode())
 
 
-def _checked_steps(record: Record) -> Iterator[tuple[State, Step]]:
+def checked_steps(record: Record) -> Iterator[tuple[State, Step]]:
     """Yield each step as the rules know it, with the position before it. Then check the places."""
     dice = _checked_dice(record)
     throws = (dice.throw(record.rules, number) for number in count(1)) if dice else None
@@ -168,7 +168,7 @@ def _played(record: Record, lines: list[Line]) -> Record:
     """Check a record that was read, and fill in what its moves captured. An error names the step's line."""
     steps: list[Step] = []
     try:
-        for state, step in _checked_steps(record):
+        for state, step in checked_steps(record):
             if not plain(lines[len(steps)].text).startswith(f"seat {state.turn}"):
                 raise WrongRecord(f"step {len(steps) + 1}: it is the turn of seat {state.turn}")
             steps.append(step)

@@ -16,7 +16,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from ludosim.analysis.batches.chances import best_chances, strong_estimator
+from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.analysis.batches.chances import best_chances
+from ludosim.analysis.batches.costs import MoveJudge
 from ludosim.arena.default_jobs import default_jobs
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture, describe_fixture
@@ -94,7 +96,7 @@ def export(options: ExportOptions) -> Export:
     # One core plays compiled agents far faster than the rows are written. More would only fill memory.
     jobs = (options.jobs or default_jobs(planned.fixture.lineup.entries)) if planned.fixture.is_slow else 1
     with reserved([out], options.force):
-        encoder = _RowEncoder(planned.fixture, planned.games, options.features, options.chances)
+        encoder = _RowEncoder(planned.fixture, planned.games, options)
         with explaining_write_errors(out), _parquet_file(out, encoder.schema) as write:
             work = _ExportedMatch(planned, encoder, write)
             with progress_bar() as on_progress:
@@ -123,16 +125,18 @@ _NO_ROWS = _Rows.of(np.empty(0, DECISION), np.empty(0, SUMMARY), 0)
 
 
 class _RowEncoder:
-    def __init__(self, fixture: Fixture, games: int, features: bool, chances: bool) -> None:
-        self._fixture, self._has_features = fixture, features
-        self._estimator = strong_estimator(fixture.rules, depth=1) if chances else None
+    def __init__(self, fixture: Fixture, games: int, options: ExportOptions) -> None:
+        self._fixture, self._options = fixture, options
+        self._judge = (
+            MoveJudge(fixture.rules, Expectimax(depth=1)) if options.chances or options.cost else None
+        )
         self._labels = pa.array([entry.label for entry in fixture.lineup.entries])
         fields = [pa.field(name, each.type, False) for name, each in self._columns(_NO_ROWS).items()]
         self.schema = pa.schema(fields, {"ludosim": json.dumps(self._about(games))})
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self._estimator.warnings if self._estimator else ()
+        return self._judge.of_the_win.warnings if self._judge else ()
 
     def table(self, rows: _Rows) -> pa.Table:
         return pa.table(self._columns(rows), self.schema)
@@ -152,10 +156,13 @@ class _RowEncoder:
             "action": pa.array(rows.actions.astype(np.int8)),
             "place": pa.array(rows.places[np.arange(len(seats)), seats].astype(np.int8)),
         }
-        if self._has_features:
+        if self._options.features:
             columns["features"] = _lists(measure_features(rulebook, positions))
-        if self._estimator:
-            columns["chances"] = _lists(best_chances(self._estimator, positions).astype(np.float32))
+        if self._judge and self._options.chances:
+            columns["chances"] = _lists(best_chances(self._judge.of_the_win, positions).astype(np.float32))
+        if self._judge and self._options.cost:
+            costs = self._judge.costs(positions)[np.arange(len(seats)), rows.actions]
+            columns["cost"] = pa.array(costs.astype(np.float32))
         return columns
 
     def _about(self, games: int) -> dict[str, Any]:
@@ -167,7 +174,7 @@ class _RowEncoder:
             "games": games,
             "seed": fixture.seed,
             **describe_fixture(fixture),
-            **({"evaluator": self._estimator.evaluator} if self._estimator else {}),
+            **({"evaluator": self._judge.of_the_win.evaluator} if self._judge else {}),
             "versions": versions(),
         }
 

@@ -199,6 +199,7 @@ class ExportOptions(PlayOptions):
     games: MatchGames = None
     features: Annotated[bool, switch("Add the features of each move.")] = False
     chances: Annotated[bool, switch("Add each seat's chance of winning, by expectimax:depth=1.")] = False
+    cost: Annotated[bool, switch("Add the chance that the move played gave up, by the same judge.")] = False
     rotate: Rotate = True
     start: Start = None
     force: Force = False

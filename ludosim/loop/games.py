@@ -201,13 +201,15 @@ def deal_playouts(starts: PackedPositions, seeds: Numbers, playouts: int) -> Gam
 
 
 @kernel
-def coming_faces(games: Games, rows: Numbers, dice: int) -> Numbers:
-    """Return the faces that some games will throw next, without moving their streams on."""
-    faces = np.empty((len(rows), dice), np.int64)
+def coming_faces(games: Games, rows: Numbers, throws: Numbers, dice: int) -> Numbers:
+    """Return the faces of so many coming throws of some games, without moving their streams on."""
+    faces, throw = np.empty((throws.sum(), dice), np.int64), 0
     for index in range(len(rows)):
         stream = games[rows[index]].dice_stream
         low, high = int(np.int64(stream[0])), int(np.int64(stream[1]))
-        for die in range(dice):
-            drawn, low, high = next_draw(low, high)
-            faces[index, die] = (drawn * 6 >> DRAW_BITS) + 1
+        for _ in range(throws[index]):
+            for die in range(dice):
+                drawn, low, high = next_draw(low, high)
+                faces[throw, die] = (drawn * 6 >> DRAW_BITS) + 1
+            throw += 1
     return faces

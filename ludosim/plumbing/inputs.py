@@ -4,7 +4,8 @@ import difflib
 import itertools
 import numbers
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from pathlib import Path
@@ -144,22 +145,27 @@ def read_settings(settings: Collection[str]) -> dict[str, str]:
     return table
 
 
-def read_file(path: Path, limit: int) -> bytes:
+@contextmanager
+def explaining_read_errors() -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
+        yield
     except OSError as error:
-        raise InputError(f"cannot read the file ({error.strerror}); check the path") from None
+        raise InputError(f"cannot read the file ({error.strerror or error}); check the path") from None
+    except UnicodeDecodeError:
+        raise InputError("the file is not UTF-8 text; save it again with the encoding UTF-8") from None
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    with explaining_read_errors(), path.open("rb") as file:
+        content = file.read(limit + 1)
     if len(content) > limit:
         raise InputError(f"the file is larger than the limit of {limit:,} bytes")
     return content
 
 
 def read_text(path: Path, limit: int) -> str:
-    try:
+    with explaining_read_errors():
         return read_file(path, limit).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("the file is not UTF-8 text; save it again with the encoding UTF-8") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

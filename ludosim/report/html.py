@@ -4,7 +4,17 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import zip_longest
 
-from ludosim.report.parts import Cells, Findings, Heading, Paragraph, Part, SummaryPart, Table, summary_of
+from ludosim.report.parts import (
+    Cells,
+    Findings,
+    Heading,
+    Paragraph,
+    Part,
+    Picture,
+    SummaryPart,
+    Table,
+    summary_of,
+)
 from ludosim.report.terminal import MOST_ROWS_IN_A_SUMMARY
 
 _ROOM_FOR_A_NAME, _GAP = 14, 2  # These are in letters.
@@ -27,6 +37,8 @@ def part_as_html(part: SummaryPart) -> str:
         case Findings(heading, sentences):
             items = "\n".join(_element("li", sentence) for sentence in sentences)
             return f'{_element("h3", heading)}<ul class="findings">\n{items}\n</ul>'
+        case Picture(caption, svg, _, key):
+            return f'<figure class="board">{_element("figcaption", f"{caption} {key}")}{svg}</figure>'
         case Table():
             return _element("h4", part.title) + table_as_html(part, MOST_ROWS_IN_A_SUMMARY)
 

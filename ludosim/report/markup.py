@@ -14,6 +14,7 @@ from ludosim.report.parts import (
     Heading,
     Paragraph,
     Part,
+    Picture,
     SummaryPart,
     Table,
     WhereSaved,
@@ -59,6 +60,8 @@ def _markdown(part: SummaryPart) -> str:
         case Findings(heading, sentences):
             items = (f"- {_markdown(Paragraph(sentence))}" for sentence in sentences)
             return "\n".join([_markdown(Heading(heading or "Findings")), "", *items])
+        case Picture(caption, _, text):
+            return f"{_markdown(Paragraph(caption))}\n\n{_markdown(text)}"
         case Table():
             cells = part.cells()
             head, *rows = (map(in_markdown, row) for row in (cells.headings, *cells.rows))
@@ -96,6 +99,8 @@ def _latex(part: SummaryPart) -> str:
             return "\n".join(
                 [_latex(Heading(heading or "Findings")), r"\begin{itemize}", *items, r"\end{itemize}"]
             )
+        case Picture(caption, _, text):
+            return f"{_latex(Paragraph(caption))}\n\n{_latex(text)}"
         case Table():
             cells, title = part.cells(), [_latex(Heading(part.title))] if part.title else []
             starts = range(0, len(cells.rows) or 1, _ROWS_ON_A_PAGE)

@@ -87,6 +87,15 @@ class Chart(NamedTuple):
     arguments: Sequence[object]  # the function gets these, and for_browser=True
 
 
+class Picture(NamedTuple):
+    """A board. A page and Jupyter show the SVG with its key, and the other drawers the text."""
+
+    caption: str
+    svg: str  # markup that ludosim drew, and so the only part that is not escaped
+    text: str
+    key: str = ""
+
+
 class Link(NamedTuple):
     """A link from the page to a file beside it."""
 
@@ -97,7 +106,7 @@ class Link(NamedTuple):
 class Detail(NamedTuple):
     """A part that the summary leaves out, and that only the page and `ludosim.table` show."""
 
-    part: Paragraph | Findings | Table
+    part: Paragraph | Findings | Table | Picture
 
 
 class Excerpt(NamedTuple):
@@ -106,7 +115,7 @@ class Excerpt(NamedTuple):
     part: Paragraph | Table
 
 
-SummaryPart = str | Heading | Paragraph | Findings | Table
+SummaryPart = str | Heading | Paragraph | Findings | Table | Picture
 Part = SummaryPart | Chart | Link | Detail | Excerpt
 
 

@@ -11,7 +11,17 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ludosim.report.parts import Cells, Findings, Heading, Paragraph, Part, SummaryPart, Table, summary_of
+from ludosim.report.parts import (
+    Cells,
+    Findings,
+    Heading,
+    Paragraph,
+    Part,
+    Picture,
+    SummaryPart,
+    Table,
+    summary_of,
+)
 
 MOST_ROWS_IN_A_SUMMARY = 100
 _SIZE_WITHOUT_A_TERMINAL = (120, 24)
@@ -33,7 +43,7 @@ def write_parts(parts: Iterable[Part], file: TextIO) -> None:
     above: SummaryPart | None = None
     for part in summary_of(parts):
         begins_block = isinstance(part, Heading | Findings | Table)
-        if above and part and (begins_block or isinstance(above, Findings | Table)):
+        if above and part and (begins_block or isinstance(above, Findings | Table | Picture)):
             console.print()
         _write(part, console)
         above = part
@@ -52,6 +62,9 @@ def _write(part: SummaryPart, console: Console) -> None:
             hanging = TextWrapper(console.width, "  ", "    ", break_on_hyphens=False)
             for sentence in sentences:
                 _write(hanging.fill(sentence), console)
+        case Picture(caption, _, text):
+            _write(Paragraph(caption), console)
+            _write(text, console)
         case Table():
             if part.title:
                 _write(Heading(part.title), console)

@@ -14,7 +14,7 @@ from scipy.special import log_softmax, softmax
 from ludosim.stats.intervals import TAIL, Estimate, z_quantile
 
 MEAN_RATING = 1500
-_POINTS_PER_LOG = 400 / math.log(10)
+POINTS_PER_LOG = 400 / math.log(10)
 _VIRTUAL_WINS = 0.5  # for each agent, spread over its line-ups: they keep a clean sweep's rating finite
 _RESERVE = 2  # `most_gain` is a bound for one line-up, but several also move one another
 _MAX_STEPS, _SETTLED = 200, 1e-10
@@ -64,7 +64,7 @@ class Ratings(NamedTuple):
     def _estimate(self, value: float, variance: float, effects: Numbers, tail: float) -> Estimate:
         by_chance = z_quantile(tail) * math.sqrt(variance)
         below, above = (
-            by_chance + _POINTS_PER_LOG * self.undecided.most_gain(side * effects) for side in (-1, 1)
+            by_chance + POINTS_PER_LOG * self.undecided.most_gain(side * effects) for side in (-1, 1)
         )
         return Estimate(*(round(float(each), _DECIMALS) for each in (value, value - below, value + above)))
 
@@ -94,8 +94,8 @@ def fit_ratings(
     if shared is not None:
         spread -= _laplacian(shared)  # parts of a win vary less than a draw of lots among the winners would
     covariance = bread @ spread @ bread
-    points = np.round(MEAN_RATING + _POINTS_PER_LOG * strengths, _DECIMALS)
-    return Ratings(points, _POINTS_PER_LOG**2 * covariance, bread, _undecided(no_winner, seated, chances))
+    points = np.round(MEAN_RATING + POINTS_PER_LOG * strengths, _DECIMALS)
+    return Ratings(points, POINTS_PER_LOG**2 * covariance, bread, _undecided(no_winner, seated, chances))
 
 
 def _undecided(no_winner: Numbers, seated: Numbers, chances: Numbers) -> _Undecided:

@@ -30,4 +30,4 @@ def test_each_notebook_runs_and_draws_a_picture(tmp_path, monkeypatch):
         {form for cell in cells for out in cell.outputs for form in out.get("data", ())}
         for cells in by_notebook
     ]
-    assert ["image/png" in forms for forms in shown] == [True] * 4
+    assert ["image/png" in forms for forms in shown] == [True] * 5

@@ -35,16 +35,11 @@ def play_out(
     device: str,
 ) -> tuple[NDArray[np.float64], list[str]]:
     """Return the shares by position and seat, and warnings. Playout k of row r is game r * games + k."""
-    if isinstance(seed, np.random.Generator):
-        seed = int(seed.integers(MAX_SEED))
     with located("games"):
         games = whole_number(games, 1, MAX_PLAYOUTS)
-    options = PlayOptions(seed=seed, device=device)
-    seed = draw_seed() if options.seed is None else options.seed
-    is_plain_name = isinstance(agent, str) and agent in BUILT_INS
-    fixture = Fixture(rules, (_known_lineup if is_plain_name else _lineup)(agent, rules), seed)
+    device, fixture = PlayOptions(device=device).device, fixture_of(agent, rules, seed)
     sides, total = Sides.of(rules), len(positions) * games
-    on_gpu = _takes_the_gpu(fixture, total, options.device)
+    on_gpu = _takes_the_gpu(fixture, total, device)
     size = batch_games(fixture, keep_summaries=True) if on_gpu else fixture.chunk_games
     parts = np.zeros((len(positions), rules.players), np.int64)
     for start in range(0, total, size):
@@ -53,7 +48,7 @@ def play_out(
             Chunk(fixture, start, len(rows), True, total - start - len(rows)),
             positions.take(rows),
         )
-        summaries = _on_the_gpu(chunk, starts, options.device) if on_gpu else None
+        summaries = _on_the_gpu(chunk, starts, device) if on_gpu else None
         if summaries is None:
             summaries = fixture.in_its_place(_on_a_core, chunk, starts)
         won = sides.parts_won(summaries["places"][:, : rules.players])
@@ -67,6 +62,16 @@ def play_out(
             "and are left out of the shares."
         )
     return parts / np.where(decided, decided * sides.win_parts, np.nan)[:, None], warnings
+
+
+def fixture_of(agent: Any, rules: Rules, seed: int | np.random.Generator | None) -> Fixture:
+    """Seat one entry in every seat. Without a seed, one is drawn."""
+    seed = (
+        int(seed.integers(MAX_SEED)) if isinstance(seed, np.random.Generator) else PlayOptions(seed=seed).seed
+    )
+    is_plain_name = isinstance(agent, str) and agent in BUILT_INS
+    lineup = (_known_lineup if is_plain_name else _lineup)(agent, rules)
+    return Fixture(rules, lineup, draw_seed() if seed is None else seed)
 
 
 def _takes_the_gpu(fixture: Fixture, games: int, device: str) -> bool:

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ludosim.agents.plugins.batch_policy import are_legal
 from ludosim.analysis.batches.chances import best_chances, strong_estimator
+from ludosim.analysis.batches.choices import NO_ACTION, chosen_slots
+from ludosim.analysis.batches.observations import positions_seen
 from ludosim.analysis.batches.playouts import play_out
 from ludosim.arena.options import PlayOptions
 from ludosim.engine.batch import NO_SLOT
@@ -23,16 +25,16 @@ from ludosim.game.stepper import stepper_for
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.plumbing.notices import warn_caller
-from ludosim.rules.rules import MAX_DICE, Rules
+from ludosim.rules.rules import MAX_DICE, Rules, as_rules
 
 Numbers = NDArray[np.int64]
 Array = TypeVar("Array", bound=NDArray[Any])
 
-NO_FACE, NO_ACTION = 0, -1
+NO_FACE = 0
 
 
 class Positions:
-    """An immutable batch of positions under one set of rules. Make one with `of`.
+    """An immutable batch of positions under one set of rules. Make one with `of` or `from_observations`.
 
     `len(batch)` counts them, and `batch[i]` is a `State`. A slice, a list of rows or a mask gives a batch.
     Its arrays have a row for each position, and are read-only.
@@ -67,6 +69,19 @@ class Positions:
         if rules is None:
             raise InputError("states: the list is empty, so the rules are unknown; give at least one")
         return cls(rules, np.frombuffer(bytearray().join(parts), POSITION))
+
+    @classmethod
+    @unwrapping_interrupts()
+    def from_observations(
+        cls, rules: Rules | str, observations: ArrayLike, seats: ArrayLike | None = None
+    ) -> Self:
+        """Make a batch from rows of `observations`, such as those of an export or an environment.
+
+        An observation does not say in which seat it was made. `seats` gives the one that acts in each row,
+        as an export's column `seat` does. Without it, colour 0 gets the lowest seat that fits.
+        """
+        rules = as_rules(rules)
+        return cls(rules, positions_seen(rules, observations, seats))
 
     def __len__(self) -> int:
         return len(self._packed)
@@ -161,6 +176,16 @@ class Positions:
         """
         parents, slots, children = successors(compiled_rules(self._rules), self._packed)
         return type(self)(self._rules, children), parents, slots.astype(np.int64)
+
+    def choose(self, agent: Any, seed: int | np.random.Generator | None = None) -> Numbers:
+        """The action that any entry of a match plays in each position, or -1 where no move is due.
+
+        `seed` fixes the agent's luck, as in `playouts`. To a bot that remembers, each row is a new game.
+        """
+        with unwrapping_interrupts():
+            actions, warnings = chosen_slots(self._rules, self._packed, agent, seed)
+        warn_caller(warnings)
+        return actions
 
     def playouts(
         self,

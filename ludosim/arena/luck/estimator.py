@@ -14,7 +14,7 @@ from ludosim.agents.solver.endgame import Endgame
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves
-from ludosim.engine.throws import after_every_throw, distinct_throws
+from ludosim.engine.throws import after_every_throw, distinct_throws, throw_numbers
 from ludosim.game.layout import openings
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop
@@ -76,11 +76,10 @@ class WinEstimator:
 
     def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat:
         """Return the chances after each position's throw, less their mean over all throws."""
-        throws, ways = distinct_throws(self.rules.dice)
+        ways = distinct_throws(self.rules.dice)[1]
         chances = self.chances(after_every_throw(self.rules, positions))
         chances = chances.reshape(len(positions), len(ways), self.rules.players)
-        thrown = (np.sort(faces)[:, None] == throws[:, : self.rules.dice]).all(axis=2).argmax(axis=1)
-        return chances[np.arange(len(positions)), thrown] - ways @ chances // ways.sum()  # type: ignore[no-any-return]
+        return chances[np.arange(len(positions)), throw_numbers(faces)] - ways @ chances // ways.sum()  # type: ignore[no-any-return]
 
 
 def opening_luck(judge: Judge) -> BySeat:
@@ -105,6 +104,8 @@ def play_for_luck(
     for throws in range(1, max_rolls + 1):
         if not len(live := live[~estimator.is_decided(positions[live])]):
             break
-        luck[live] += estimator.luck(positions[live], coming_faces(games, live, estimator.rules.dice))
+        luck[live] += estimator.luck(
+            positions[live], coming_faces(games, live, np.ones_like(live), estimator.rules.dice)
+        )
         loop.play(live, throws, deciders)
     return luck

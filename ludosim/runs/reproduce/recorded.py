@@ -98,14 +98,21 @@ def _version_changes(manifest: Manifest) -> Iterator[str]:
         yield f"ludosim's own {name} has changed since {old.ludosim}"
 
 
+def agents_as_recorded(folder: Path, manifest: Manifest, matches: Sequence[StoredMatch]) -> RecordedAgents:
+    """The agents that can play these matches again. If a file has changed since, the run's copies play."""
+    for match in matches:
+        if why := why_not_playable(manifest, only=match):
+            raise InputError(f"the game cannot be played again: {why}; install that version")
+    files_changed = any(file_hash(Path(file.path)) != file.sha256 for file in manifest.files)
+    return RecordedAgents(folder, manifest, kept_files=files_changed)
+
+
 def game_of_run(folder: Path, game: object, variant: str | None, match: str | None) -> Record:
     """Play one game again. Unless only unchanged built-ins play it, check it against its saved chunk."""
     manifest = finished_manifest(folder)
     index = _chosen_match(manifest, variant=variant, match=match)
-    if why := why_not_playable(manifest, only=manifest.matches[index]):
-        raise InputError(f"the game cannot be played again: {why}; install that version")
-    files_changed = any(file_hash(Path(file.path)) != file.sha256 for file in manifest.files)
-    described, agents = manifest.matches[index], RecordedAgents(folder, manifest, kept_files=files_changed)
+    described = manifest.matches[index]
+    agents = agents_as_recorded(folder, manifest, [described])
     with located("game"):
         number = whole_number(game, 0, described.games - 1)
     fixture = agents.fixture(described)

@@ -17,6 +17,7 @@ from ludosim.runs.run import run_study
 from ludosim.runs.store.tables import Tables
 from ludosim.stats.intervals import TAIL, UNDEFINED
 from ludosim.studies.balance.measures import fairness, mode_figures
+from ludosim.studies.balance.skill import player_of
 from ludosim.studies.balance.wording import FIGURES, HEADINGS
 from ludosim.studies.design.options import DesignOptions, Stage
 from ludosim.studies.design.search import design_stages
@@ -52,6 +53,7 @@ def design_tables(results: Mapping[Key, MatchResult], options: DesignOptions) ->
                     "fairness": fairness([each.self_play, *each.styles.values()], FAIR_WITHIN, tail),
                     **_columns(figures, [*names, *FIGURES]),
                     "skill_player": each.skill_player(),
+                    **({"agent": player_of(each.self_play)} if options.agent else {}),
                 }
                 designs.append(row | clock._asdict())
     tables = {"designs": designs, "styles": styles, "candidates": candidates}

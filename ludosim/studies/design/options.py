@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from ludosim.arena.options import game_count
 from ludosim.plumbing.inputs import folded
 from ludosim.plumbing.options import Option, Purpose, Settings, as_settings, whole
-from ludosim.runs.config.keys import BaseRules, KeepGames
+from ludosim.runs.config.keys import BaseRules, KeepGames, one_or_more
 from ludosim.runs.config.tables import plain
 from ludosim.studies.balance.options import TimedOptions
 
@@ -75,6 +75,15 @@ class DesignOptions(TimedOptions):
             "What to make as small as can be instead.", "MEASURE", folded, flags=("--minimise", "--minimize")
         ),
     ] = None
+    agent: Annotated[
+        Any,
+        Option(
+            "Who plays the modes, such as a file from `ludosim imitate`. Skill is still the strong player's.",
+            "AGENT",
+            one_or_more,
+            key="agents",
+        ),
+    ] = ()
     screen_games: Annotated[
         int,
         Option(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ludosim.report.parts import Chart, Column, Detail, Findings, Heading, Lead, Part, Table
-from ludosim.report.wording import Row, capitalised, counted, listed
+from ludosim.report.wording import Row, capitalised, counted, listed, quoted
 from ludosim.rules.in_words import game_in_words
 from ludosim.rules.rules import read_rules
 from ludosim.runs.store.tables import Tables
@@ -37,7 +37,8 @@ def parts(tables: Tables) -> Iterator[Part]:
     yield Heading(f"The best of {len(candidates):,} modes" if len(candidates) > 1 else game)
     mode: dict[str, Column] = {"Mode": _mode_name}
     fits: dict[str, Column] = {"Fits": lambda row: "yes" if row["meets"] else "no"}
-    figures = fits | figure_columns([*wishes["measure"], *_USUAL_FIGURES])
+    usual = [name for name in _USUAL_FIGURES if "agent" not in designs or topic_of(name) != "hope"]
+    figures = fits | figure_columns([*wishes["measure"], *usual])
     finalists = Table(designs, mode, figures, {}, "designs", "The finalists, the best first", sortable=True)
     yield finalists if len(designs) > 1 else Detail(finalists)
     yield Detail(_styles_table(tables))
@@ -157,7 +158,7 @@ def _styles(tables: Tables, design: Row) -> list[Row]:
 
 def _over_styles(tables: Tables, design: Row, name: str) -> str:
     by_style = {row["style"]: row[name] for row in _styles(tables, design) if not math.isnan(row[name])}
-    by_style["strong play"] = design[name]
+    by_style[design.get("agent", "strong play")] = design[name]
     least, most = (pick(by_style, key=by_style.__getitem__) for pick in (min, max))
     low, high = (f"{measure_text(FIGURES[name], by_style[style])} ({style})" for style in (least, most))
     return f"from {low} to {high}"
@@ -171,8 +172,9 @@ def _description(tables: Tables, best: Row) -> Iterator[str]:
         unfinished = _figure(best, "unfinished")
         yield f"{unfinished} of its games did not end within max_rolls, so only the bounds can be relied on."
     figure = {name: _figure(best, name) for name in HEADINGS}
+    among = f"With {quoted(best['agent'])} in every seat," if "agent" in best else "Among strong players"
     yield (
-        f"Among strong players a game takes {figure['minutes']} minutes, with {figure['throws']} throws. "
+        f"{among} a game takes {figure['minutes']} minutes, with {figure['throws']} throws. "
         f"Over styles of play, the minutes range {_over_styles(tables, best, 'minutes')}."
     )
     yield (
@@ -185,7 +187,8 @@ def _description(tables: Tables, best: Row) -> Iterator[str]:
         "choices in a game."
     )
     yield f"A game has {figure['captures']} captures. Whoever is last at halfway wins {figure['comebacks']}."
-    yield f"The {HOPE_WORDS.format_map(figure)}"
+    if "agent" not in best:
+        yield f"The {HOPE_WORDS.format_map(figure)}"
 
 
 def _how_sure(tables: Tables, best: Row) -> Iterator[str]:
@@ -202,4 +205,7 @@ def _how_sure(tables: Tables, best: Row) -> Iterator[str]:
     else:
         yield "± and brackets give 95% intervals."
     yield f"The minutes assume {Clock.of(best)}. Time your own players, and set those."
-    yield "The players are bots. Strong play is expectimax:depth=1, once it has learned the rules."
+    if "agent" in best:
+        yield f"All but skill comes from the games of {quoted(best['agent'])}, a bot."
+    else:
+        yield "The players are bots. Strong play is expectimax:depth=1, once it has learned the rules."

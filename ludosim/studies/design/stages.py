@@ -7,6 +7,7 @@ from functools import partial
 from ludosim.agents.builtin.baselines import RACER, SIMPLE_PLAYERS
 from ludosim.arena.match import Match
 from ludosim.arena.result import MatchResult
+from ludosim.plumbing.errors import InputError, located
 from ludosim.rules.rules import Rules
 from ludosim.runs.plan import AgentLoader, Key
 from ludosim.stats.intervals import TAIL, Estimate
@@ -25,6 +26,7 @@ _ENTRIES = {
     **SIMPLE_PLAYERS,
     **{entry: entry for entry in CONTENDERS},
 }
+_NAMED = "the named agent"
 _OPPONENTS = ("random", *SIMPLE_PLAYERS)
 _OPPONENTS_IN_SCREENING = ("random", "fast", "mixed", RACER)
 
@@ -45,13 +47,22 @@ class Planner:
     def __post_init__(self) -> None:
         self._entries = {entry.label: entry for entry in self.agents.load(_ENTRIES)}
         self._topics = wishes_of(self.options).topics
+        if self.options.agent:
+            with located("agent"):
+                self._entries[_NAMED], *others = self.agents.load(self.options.agent)
+                if others:
+                    raise InputError("name only one, which takes every seat")
+                if "hope" in self._topics:
+                    raise InputError(
+                        "hope is measured only among strong players; drop that wish, or the agent"
+                    )
 
     def before_the_final(self, stage: Stage, variant: str, rules: Rules) -> Iterator[tuple[Key, Match]]:
         games = self.options.screen_games * _TIMES_THE_SCREEN_GAMES[stage]
         games, is_trial = max(games // rules.dice, 30), stage == Stage.TRIAL
         player = "learned" if is_trial else "unlearned"
         more = _TIMES_FOR_FAIRNESS if "fairness" in self._topics else 1
-        yield self._match(stage, variant, rules, [player], games * more)
+        yield self._match(stage, variant, rules, [self._in_self_play(player)], games * more)
         if "skill" in self._topics:
             for opponent in _OPPONENTS if is_trial else _OPPONENTS_IN_SCREENING:
                 yield self._match(stage, variant, rules, [player, opponent], games)
@@ -67,12 +78,15 @@ class Planner:
         affordable = round(_FINAL_SELF_PLAY_THROWS_BY_DICE[rules.dice] / max(throws, 1), -2)
         games = self.options.games or int(min(max(affordable, _FINAL_GAMES[0]), _FINAL_GAMES[-1]))
         match = partial(self._match, Stage.FINAL, variant, rules)
-        yield match(["learned"], games)
+        yield match([self._in_self_play("learned")], games)
         for_skill = self.options.games or games // _SHARE_FOR_SKILL
         yield from (match(["learned", opponent], for_skill) for opponent in _OPPONENTS)
         for entry, own_games in contenders(rules, for_skill).items():
             yield from (match([entry, opponent], own_games) for opponent in SIMPLE_PLAYERS)
         yield from (match([style], self.options.games or games // _SHARE_FOR_A_STYLE) for style in STYLES)
+
+    def _in_self_play(self, usual: str) -> str:
+        return _NAMED if self.options.agent else usual
 
     def _match(
         self, stage: Stage, variant: str, rules: Rules, players: Sequence[str], games: int
@@ -80,7 +94,7 @@ class Planner:
         """The stage is part of the match's name, so no stage sees the dice of another."""
         key, is_final = Key(variant, f"{stage}: {' vs '.join(players)}"), stage == Stage.FINAL
         entries, is_contender = [self._entries[label] for label in players], players[0] in CONTENDERS
-        with_hope = players[0] not in STYLES and (is_final or "hope" in self._topics)
+        with_hope = players[0] not in (*STYLES, _NAMED) and (is_final or "hope" in self._topics)
         rules = rules if len(players) == 1 else rules.replace(play_on=False)  # The winners are the same.
         max_rolls = self.options.max_rolls if is_final else min(self.options.max_rolls, _LONGEST_IN_SCREENING)
         fixture = fixture_to_measure(key, rules, entries, self.seed, max_rolls, with_hope)

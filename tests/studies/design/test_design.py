@@ -99,3 +99,18 @@ def test_games_that_never_end_meet_nothing():
     assert warned[0].filename == __file__
     assert not run.designs["meets"].any()
     assert "cannot be described" in run._repr_html_()
+
+
+def test_a_named_agent_plays_the_modes():
+    Path("people.toml").write_text("epsilon = 0.5\n[weights]\ncapture = -10")
+    vary, rules = {"safe_starts": [True, False]}, SMALL.replace(turn_limit=7)
+    run = ludosim.design(
+        rules, vary=vary, maximise="captures", agent="people.toml", games=2000, seed=1, jobs=1
+    )
+    best = run.designs.iloc[0]
+    own = ludosim.match("people.toml", best["rules"], games=50_000, seed=2).stats
+    assert best["captures_low"] < own["mean_captures"] < best["captures_high"]
+    assert "With “people” in every seat" in repr(run)
+    assert "n/a" not in repr(run)
+    with pytest.raises(ludosim.InputError, match="agent: hope is measured only among strong players"):
+        ludosim.design(rules, minimise="hopeless_share", agent="people.toml", out="other")

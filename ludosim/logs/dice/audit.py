@@ -8,10 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ludosim.analysis.dice.checks import Finding, of_counts, of_order, of_runs, rate_sure_to_show
-from ludosim.analysis.dice.reading import read_throws
-from ludosim.analysis.dice.throws import Faces, Throws
-from ludosim.analysis.options import DiceOptions
+from ludosim.logs.dice.checks import Finding, of_counts, of_order, of_runs, rate_sure_to_show
+from ludosim.logs.dice.logs import with_positions
+from ludosim.logs.dice.positions import PositionTests
+from ludosim.logs.dice.reading import read_throws
+from ludosim.logs.dice.throws import Faces, Throws
+from ludosim.logs.options import DiceOptions, ReadGamesOptions
+from ludosim.logs.reading.games import Games, games_in_a_log
+from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import unique_label
 from ludosim.plumbing.options import public_function
 from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
@@ -32,6 +36,7 @@ _HEADLINES = {
 }
 _RAREST_NAMED = 1e-9
 _SHOWN_PLAYERS = 20
+MOST_PLAYERS = 100_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -130,12 +135,13 @@ def audit_dice(options: DiceOptions) -> DiceAudit:
 
     `throws` may also be a DataFrame, a `Record`, a list of faces, a tally such as `{1: 31, 2: 28}`, or a dict
     of lists or tallies by player. `columns` is a dict such as `{"player": "user_id"}`, in which a role may
-    have a list of headings, or None for no column.
+    have a list of headings, or None for no column. With `rules`, or given `Games`, it also tests whether the
+    dice suit the positions.
 
         ludosim.audit_dice({"Ana": [3, 6, 6, 1], "Ben": [2, 2, 5]}).verdict
     """
-    read = read_throws(options.throws, options.columns)
-    groups = list(_groups(read))
+    read, positions = _read(options)
+    groups = list(_groups(read, positions))
     found = [(group.player, *finding) for group in groups for finding in group.findings]
     tests = pd.DataFrame(
         sorted(found, key=lambda row: row[-1]), columns=["player", "topic", "finding", "p_value"]
@@ -149,15 +155,36 @@ def audit_dice(options: DiceOptions) -> DiceAudit:
     return DiceAudit(verdict, count, whose + worst, float(p_value), tests, faces, tuple(read.reading))
 
 
-def _groups(read: Throws) -> Iterator[_Group]:
+def _read(options: DiceOptions) -> tuple[Throws, PositionTests | None]:
+    given = options.throws
+    if options.rules or options.set:
+        if isinstance(given, Games):
+            raise InputError("rules: the games have their own; leave it out")
+        given = games_in_a_log(ReadGamesOptions(given, **options.keywords_of(ReadGamesOptions)))
+    read, positions = (
+        with_positions(given) if isinstance(given, Games) else (read_throws(given, options.columns), None)
+    )
+    if not read.counts:
+        raise InputError("there are no throws; give faces from 1 to 6")
+    if len(read.counts) > MOST_PLAYERS:
+        raise InputError(
+            f"there are more players than the limit of {MOST_PLAYERS:,}; choose another column with "
+            "`columns` player=HEADING, or audit a part of the throws"
+        )
+    return read, positions
+
+
+def _groups(read: Throws, positions: PositionTests | None) -> Iterator[_Group]:
     """Group all the throws together, and then by player if there are several players."""
-    are_several = len(read.counts) > 1
-    if are_several:
+    pooled = list(positions.of_everyone()) if positions else []
+    if are_several := len(read.counts) > 1:
         counts = np.sum(list(read.counts.values()), axis=0)
-        yield _Group(unique_label(_EVERYONE, read.counts), counts, [*of_counts(counts), *_of_everyone(read)])
+        findings = [*of_counts(counts), *_of_everyone(read), *pooled]
+        yield _Group(unique_label(_EVERYONE, read.counts), counts, findings)
     for player, counts in read.counts.items():
         order = of_order(read.own_order[player]) if read.own_order else ()
-        yield _Group(player or _EVERYONE, counts, [*of_counts(counts), *order])
+        in_positions = positions.of_player(player) if positions and are_several else pooled
+        yield _Group(player or _EVERYONE, counts, [*of_counts(counts), *order, *in_positions])
 
 
 def _of_everyone(read: Throws) -> Iterator[Finding]:

@@ -75,26 +75,26 @@ def split_text(text: str, is_known: Callable[[str], bool], choices: Choices) -> 
     if headings and not (known[headings] or choices):
         # A title may have a comma too, so unknown headings must fit the first row.
         row = lines.get(first, "")
-        if _delimiter(lines[headings]) not in row or len(_cells(row)) > len(top[headings]):
+        if delimiter_of(lines[headings]) not in row or len(_cells(row)) > len(top[headings]):
             headings = 0
     body = {at: line for at, line in lines.items() if at >= (headings or first)}
     return read_table(body) if headings else body, {at: written[at] for at in written if at not in body}
 
 
-def _delimiter(line: str) -> str:
+def delimiter_of(line: str) -> str:
     unquoted = re.sub(r'"[^"]*"', "", line.rstrip())
     return next((each for each in ";\t," if each in unquoted), "\t")
 
 
 def _cells(line: str) -> list[str]:
     """Split a line roughly, which is enough to tell headings from a title."""
-    return [cell for each in line.split(_delimiter(line)) if (cell := each.strip('" '))]
+    return [cell for each in line.split(delimiter_of(line)) if (cell := each.strip('" '))]
 
 
 def read_table(lines: Lines) -> Table:
     """Read CSV whose first line has the headings. A repeat of them, as in joined files, is skipped."""
     numbers, texts, rows, read = list(lines), [f"{line}\n" for line in lines.values()], {}, 0
-    reader = csv.reader(texts, delimiter=_delimiter(texts[0]), skipinitialspace=True, strict=True)
+    reader = csv.reader(texts, delimiter=delimiter_of(texts[0]), skipinitialspace=True, strict=True)
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]

@@ -8,32 +8,31 @@ from typing import Any
 
 import pandas as pd
 
-from ludosim.analysis.dice.grammar import (
-    ROLES,
-    UNKNOWN,
-    check_titles,
-    from_lines,
-    from_table,
-    role_of,
-    wide_tally,
-)
-from ludosim.analysis.dice.throws import NOBODY, SIX, Throws, checked_count, in_order, tallied
-from ludosim.game.log_table import Choices, Table, checked_choices, read_table, shortlist, split_text
 from ludosim.game.move import Move
 from ludosim.game.notes.reading import looks_like_a_game
 from ludosim.game.record import Record
 from ludosim.game.record_text import MAX_RECORD_BYTES
+from ludosim.logs.dice.grammar import (
+    ROLES,
+    check_titles,
+    from_lines,
+    from_table,
+    wide_tally,
+)
+from ludosim.logs.dice.logs import faces_alone
+from ludosim.logs.dice.throws import NOBODY, SIX, Throws, checked_count, in_order, tallied
+from ludosim.logs.reading.headings import UNKNOWN, role_among_throws
+from ludosim.logs.reading.tables import JSON_LINES, PARQUET
+from ludosim.logs.reading.text_table import Choices, Table, checked_choices, read_table, shortlist, split_text
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import read_text, unique_label, whole_number
-
-MOST_PLAYERS = 1_000
 
 
 def read_throws(given: object, columns: object) -> Throws:
     choices = checked_choices(columns, ROLES)
     if isinstance(given, str | PathLike):
         with located(given):
-            found = _from_text(read_text(Path(given).expanduser(), MAX_RECORD_BYTES), choices)
+            found = _from_file(Path(given).expanduser(), choices)
     elif isinstance(given, pd.DataFrame):
         is_a_column = any(given.index.names) or given.index.dtype.kind != "i"
         lines = given.to_csv(sep=";", index=is_a_column).splitlines()
@@ -46,22 +45,24 @@ def read_throws(given: object, columns: object) -> Throws:
         found = _from_mapping(given)
     else:
         found = in_order([(NOBODY, _faces(given))], ["Read a list of throws."], is_joint=True)
-    if not found.counts:
-        raise InputError("there are no throws; give faces from 1 to 6")
-    if len(found.counts) > MOST_PLAYERS:
-        raise InputError(
-            f"there are more players than the limit of {MOST_PLAYERS:,}; choose another column with "
-            "`columns` player=HEADING, or audit all the throws as one with `columns` player="
-        )
     return found
+
+
+def _from_file(path: Path, choices: Choices) -> Throws:
+    """A file that is too large to have been typed is a log, with one row for each throw."""
+    if path.suffix.lower() in (*PARQUET, *JSON_LINES) or (
+        path.is_file() and path.stat().st_size > MAX_RECORD_BYTES
+    ):
+        return faces_alone(path, choices)
+    return _from_text(read_text(path, MAX_RECORD_BYTES), choices)
 
 
 def _from_text(text: str, choices: Choices) -> Throws:
     if not choices and (tally := wide_tally(text)):
         return tally
-    body, passed_over = split_text(text, lambda heading: role_of(heading) != UNKNOWN, choices)
+    body, passed_over = split_text(text, lambda heading: role_among_throws(heading) != UNKNOWN, choices)
     headings = body.headings if isinstance(body, Table) else []
-    is_a_table = choices or any(role_of(heading) != UNKNOWN for heading in headings)
+    is_a_table = choices or any(role_among_throws(heading) != UNKNOWN for heading in headings)
     # A table may have a column of moves and yet be no game. A game's "players: Ana, User" is no heading.
     if looks_like_a_game(" ".join(headings) if is_a_table else text):
         return _from_record(Record.from_text(text))

@@ -8,24 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ludosim.analysis.dice.throws import NOBODY, Throws, checked_count, in_order, spelled_alike, tallied
-from ludosim.game.log_table import Choices, Lines, Table, read_table, spelled
+from ludosim.logs.dice.throws import NOBODY, Throws, checked_count, in_order, spelled_alike, tallied
+from ludosim.logs.reading.headings import COUNT, DICE, NO_ROLE, PLAYER, SEAT, UNKNOWN, role_among_throws
+from ludosim.logs.reading.text_table import Choices, Lines, Table, read_table, spelled
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.shell import shell_line
 from ludosim.report.wording import counted, printable
 from ludosim.rules.rules import FACES
 
-ROLES = DICE, PLAYER, COUNT = "dice", "player", "count"
-SEAT, NO_ROLE, UNKNOWN = "seat", "no role", "unknown"
-_HEADINGS = {
-    DICE: r"(die_?|dice_?)?(die|dice|roll|rolled|throw|face|pips)s?(_?value|_?result)?(_?\d+)?",
-    PLAYER: r"(player|user)(_?name|_?id)?|players|name|who|thrower",
-    SEAT: r"seat|colou?r",
-    COUNT: r"counts?|frequency|freq|tally|times|occurrences|observed",
-    NO_ROLE: r"(turn|round|game|match|move|row|piece|token|pawn|roll|throw)(_?(id|no|nr|num|number|index))?"
-    r"|#|no|nr|index|date|time|timestamp|source|target|from|to|position|square|total|sum|sixes"
-    r"|(note|comment|remark)s?",
-}
+ROLES = DICE, PLAYER, COUNT
 _TOTAL, _PIECE = re.compile("total|sum"), re.compile("piece|token|pawn")
 _FACE = re.compile(r"[1-6]([.,]0+)?([eE][+]?0+)?")
 _RUN_OF_FACES = re.compile(r"(?:[1-6]\W{0,3}){7}")  # such a run is longer than any date
@@ -39,11 +30,6 @@ class _Roles(NamedTuple):
     players: list[int]  # one or none
     counts: list[int]
     are_players: bool  # whether each column of counts, or else of dice, is one player's
-
-
-def role_of(heading: str) -> str:
-    word = spelled(heading)
-    return next((role for role, pattern in _HEADINGS.items() if re.fullmatch(pattern, word)), UNKNOWN)
 
 
 def from_table(table: Table, choices: Choices) -> Throws:
@@ -72,7 +58,7 @@ def from_table(table: Table, choices: Choices) -> Throws:
 def _roles(table: Table, choices: Choices) -> _Roles:
     chosen, headed = table.chosen(choices), defaultdict[str, list[int]](list)
     for column in table.filled_other_than(*chosen.values()):
-        headed[role_of(table.headings[column])].append(column)
+        headed[role_among_throws(table.headings[column])].append(column)
     dice, counts, unknown = chosen.get(DICE, headed[DICE]), chosen.get(COUNT, headed[COUNT]), headed[UNKNOWN]
     players = chosen.get(PLAYER, headed[PLAYER] or headed[SEAT])
     if not dice and not (DICE in choices or players or counts) and _are_throwers(table, unknown):
@@ -173,7 +159,7 @@ def wide_tally(text: str) -> Throws | None:
     """Read a row of counts for each player, under headings such as `Player,1,2,3,4,5,6`."""
     lines = {at: line for at, line in enumerate(text.splitlines(), 1) if _words(line)}
     top = next((at for at, line in lines.items() if _words(line)[1:] == list("123456")), 0)
-    if not top or role_of(_words(lines[top])[0]) not in (PLAYER, SEAT):
+    if not top or role_among_throws(_words(lines[top])[0]) not in (PLAYER, SEAT):
         return None
     check_titles({at: line for at, line in lines.items() if at < top})
     table, tally = read_table({at: line for at, line in lines.items() if at >= top}), []
@@ -195,7 +181,11 @@ def from_lines(lines: Lines) -> Throws:
         return tallied(tally, ["Read a tally: how often each face came up."])
     if is_named := any(names.values()):
         for line, name in names.items():
-            is_a_label = len(rows) > 1 and role_of(name.rstrip("0123456789 #")) in (DICE, COUNT, NO_ROLE)
+            is_a_label = len(rows) > 1 and role_among_throws(name.rstrip("0123456789 #")) in (
+                DICE,
+                COUNT,
+                NO_ROLE,
+            )
             if is_a_label or not re.fullmatch(r"[^\d,;\t][^,;\t]*", name):
                 raise InputError(f"line {line} does not begin with a player's name and a colon; {_MEND}")
         lengths = {*map(len, rows.values())}

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from ludosim import audit_dice
-from ludosim.analysis.dice.checks import chance_of_none_longer, chance_of_one_so_long, run_lengths
+from ludosim.logs.dice.checks import chance_of_none_longer, chance_of_one_so_long, run_lengths
 
 FILES = Path(__file__).parent / "files"
 LOADED = [0.15] * 5 + [0.25]

@@ -36,13 +36,13 @@ def in_order(turns: Sequence[Turn], reading: list[str], *, is_joint: bool) -> Th
             by_player[player] += faces
     own = {player: np.array(faces) for player, faces in by_player.items()}
     counts = {player: np.bincount(faces, minlength=SIX + 1)[1:] for player, faces in own.items()}
-    if _were_sorted(list(by_player.values())) or _were_sorted([faces for _, faces in turns if faces]):
+    if were_sorted(list(by_player.values())) or were_sorted([faces for _, faces in turns if faces]):
         return Throws(counts, {}, None, [*reading, "The faces were sorted, so their order is not tested."])
     joint = np.array([face for _, faces in turns for face in faces]) if is_joint else None
     return Throws(counts, own, joint, reading)
 
 
-def _were_sorted(lists: Sequence[list[int]]) -> bool:
+def were_sorted(lists: Sequence[list[int]]) -> bool:
     """Say whether someone sorted the throws. Short lists, such as "6 6 3", are sorted by chance."""
     if sum(len(faces) - 1 for faces in lists) < _SURELY_SORTED or any(len(faces) < 2 for faces in lists):
         return False

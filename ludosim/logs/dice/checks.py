@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betainc, betaincinv, chdtrc
 
-from ludosim.analysis.dice.throws import SIX, Faces
+from ludosim.logs.dice.throws import SIX, Faces
 from ludosim.report.wording import counted
 from ludosim.rules.rules import FACES
 
@@ -122,7 +122,11 @@ def _lengths_of_waits(faces: Faces) -> Iterator[Finding]:
 
 
 def _expected(trials: int, chance: float = FAIR) -> str:
-    return f"where about {trials * chance:,.{0 if trials * chance >= 10 else 1}f} are expected"
+    return where_expected(trials * chance)
+
+
+def where_expected(count: float) -> str:
+    return f"where about {count:,.{0 if count >= 10 else 1}f} are expected"
 
 
 def _at_least(hits: int, trials: int, chance: float) -> float:

@@ -13,7 +13,7 @@ from layouts import LAYOUTS, documented, written
 
 import ludosim
 from ludosim import InputError, audit_dice
-from ludosim.analysis.dice.reading import read_throws
+from ludosim.logs.dice.reading import read_throws
 
 FILES = Path(__file__).parent / "files"
 

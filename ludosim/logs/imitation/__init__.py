@@ -1,0 +1,1 @@
+"""Fitting a fast player to the decisions in some games."""

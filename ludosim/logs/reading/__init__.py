@@ -1,0 +1,1 @@
+"""From a table of throws to games that are checked against the rules."""

@@ -1,0 +1,1 @@
+"""The review of many games: what each player gives up, and by which mistakes."""
