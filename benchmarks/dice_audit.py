@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 import ludosim
-from ludosim.analysis.dice.checks import of_counts, of_order, of_runs
+from ludosim.logs.dice.checks import of_counts, of_order, of_runs
 from ludosim.report.wording import rate_with_interval
 from ludosim.stats.intervals import proportion
 

@@ -257,6 +257,11 @@ CALLS = {
         of_a_batch("Positions.places", lambda batch: batch.places),
         of_a_batch("Positions.roll", lambda batch: batch.roll(np.full(len(batch), 3)), before_throws),
         of_a_batch("Positions.play", lambda batch: batch.play(batch.mask.argmax(axis=1))),
+        of_a_batch("Positions.choose, heuristic", lambda batch: batch.choose("heuristic", seed=1)),
+        of_a_batch(
+            "Positions.from_observations",
+            lambda batch: Positions.from_observations(batch.rules, batch.observations),
+        ),
         of_a_batch("Positions.successors", Positions.successors),
         of_a_batch("Positions.chances", Positions.chances),
         of_a_batch("Positions.playouts of 100 games", lambda batch: batch.playouts(seed=1), most=1000),
@@ -274,6 +279,16 @@ CALLS = {
         of_records("review, four players", ludosim.review, most=10),
         of_records("review, two players", ludosim.review, partial(records, rules=FOR_TWO), 10),
         on_all("audit_dice", "throws", (100, 100_000), inputs.throws, ludosim.audit_dice),
+        on_all("read_games", "games", (2, 2000), inputs.log_file, ludosim.read_games),
+        on_all("review_games", "games", (2, 2000), inputs.games, partial(ludosim.review_games, jobs=1)),
+        on_all(
+            "imitate",
+            "games",
+            (5, 2000),
+            inputs.games,
+            lambda games: ludosim.imitate(games, out=new_path("a.toml")),
+        ),
+        on_all("audit_dice, with positions", "games", (2, 2000), inputs.games, ludosim.audit_dice),
     ],
     "Matches against `random`": [
         match_of("heuristic", "heuristic", 50_000),

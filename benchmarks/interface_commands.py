@@ -38,6 +38,10 @@ def throws_file(throws):
     return file_of(" ".join(map(str, inputs.throws(throws, SEED))), "throws.txt")
 
 
+def log_file(games):
+    return inputs.log_file(games, SEED)
+
+
 def run_folder(variants):
     return inputs.finished_run(variants, SEED).folder
 
@@ -69,6 +73,9 @@ COMMANDS = {
     "review": on_a_file("review --html game.html", "players", (2, 4), record_file),
     "verify": on_a_file("verify", "players", (2, 4), record_file),
     "dice": on_a_file("dice", "throws", (100, 100_000), throws_file),
+    "review of a log": on_a_file("review", "games", (2, 2000), log_file),
+    "imitate": on_a_file("imitate", "games", (5, 2000), log_file),
+    "dice --rules": on_a_file("dice --rules classic", "games", (2, 2000), log_file),
     "match": of_games("match heuristic random", (100, 500_000)),
     "compare": of_games(
         "compare heuristic heuristic:epsilon=0.001 --margin 0.001", (1000, 200_000), "--max-games"

@@ -6,6 +6,7 @@ Files are made in the working folder.
 import hashlib
 import json
 import random
+import runpy
 import tempfile
 from itertools import count, islice
 from pathlib import Path
@@ -37,6 +38,16 @@ def file_of(text, name):
 def records(size, seed, rules=RULES):
     result = ludosim.match(PAIR, rules, size, seed, jobs=1)
     return [result.replay(game) for game in range(size)]
+
+
+def log_file(size, seed):
+    simulated = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "simulated_logs.py"))
+    log = simulated["simulated_log"](FOR_TWO, simulated["random_pairs"](size // 20 + 2, size, seed), seed)
+    return file_of(log.to_csv(index=False), "log.csv")
+
+
+def games(size, seed):
+    return ludosim.read_games(log_file(size, seed))
 
 
 def fair_record(seed, rules=RULES):
