@@ -38,22 +38,27 @@ class Log:
     @classmethod
     def read(cls, table: LogTable, on_progress: OnProgress) -> Self:
         reader, players = CellReader(table), np.empty((0, CORNERS), np.int32)
-        lengths, numberings, unsorted = np.zeros(0, np.int64), [], []
+        lengths, pieces = np.zeros(0, np.int64), []
+        # The system takes back one large block when it is freed, but seldom many small ones.
+        all_games, all_rows = bytearray(), bytearray()
         for piece in table:
             cells = reader.read(piece)
             games, more = cells.games[cells.games != PASSED_OVER], len(reader.game_ids) - len(players)
             players = np.pad(players, ((0, more), (0, 0)), constant_values=NOBODY)
             lengths = np.pad(lengths, (0, more)) + np.bincount(games, minlength=len(players))
-            numberings.append(_Numbering(cells.first_row, cells.games))
-            unsorted.append(_rows_of(cells, _names(players, games, cells.players)))
+            pieces.append((cells.first_row, len(all_games), len(cells.games)))
+            all_games += cells.games.tobytes()
+            all_rows += _rows_of(cells, _names(players, games, cells.players)).tobytes()
             if (count := int(lengths.sum())) > MOST_ROWS:
                 raise InputError(f"the log has more rows than the limit of {MOST_ROWS:,}; split it by game")
             on_progress(0, None, f"Read {count:,} rows")
-        rows = Lists.of(np.empty(lengths.sum(), ROW), lengths)
-        raw, free = rows.values.view(f"V{ROW.itemsize}"), rows.starts.copy()
-        for _, games in numberings:
-            raw[_places(games[games != PASSED_OVER], free)] = unsorted.pop(0).view(raw.dtype)
-        return cls(rows, reader.game_ids, reader.names, players, numberings)
+        numberings = [
+            _Numbering(first_row, np.frombuffer(all_games, np.int32, count, offset))
+            for first_row, offset, count in pieces
+        ]
+        return cls(
+            _by_game(all_rows, numberings, lengths), reader.game_ids, reader.names, players, numberings
+        )
 
     def row_numbers(self, games: Indices, places: Indices) -> Indices:
         """Find the number that the log gives to one row of each of these games, from its place in `rows`."""
@@ -69,6 +74,16 @@ class Log:
 def _rows_of(cells: Cells, names: NDArray[np.uint8]) -> NDArray[Any]:
     rows = np.empty(len(names), ROW)
     rows["throw"], rows["name"], rows["source"], rows["target"] = cells.throws, names, *cells[-2:]
+    return rows
+
+
+def _by_game(all_rows: bytearray, numberings: list[_Numbering], lengths: Indices) -> Lists:
+    rows = Lists.of(np.empty(lengths.sum(), ROW), lengths)
+    raw, free = rows.values.view(f"V{ROW.itemsize}"), rows.starts.copy()
+    left = np.frombuffer(all_rows, raw.dtype)
+    for _, games in numberings:
+        places = _places(games[games != PASSED_OVER], free)
+        raw[places], left = left[: len(places)], left[len(places) :]
     return rows
 
 

@@ -48,20 +48,25 @@ def judged(
     histories: Histories, held: Flags, judge: MoveJudge, jobs: int | None, on_progress: OnProgress
 ) -> Judged:
     """Judge the decisions of the seats that are `held`, and the luck of all throws."""
-    size = GAMES_IN_A_BATCH // (histories.rules.players * judge.work)
+    size = max(GAMES_IN_A_BATCH // (histories.rules.players * judge.work), 1)
 
     def of_batch(first: int, _: object = None) -> Judged:
         part = _judged(histories.take(games := slice(first, first + size)), held[games], judge)
         part.mistakes["game"] += first
         return part
 
-    size, parts = max(size, 1), []
+    # Any decision may be a mistake. Room that stays unused takes no memory, and nothing is held twice.
+    mistakes, count = np.empty((histories.choices.stops - histories.choices.starts).sum(), MISTAKE), 0
+    decisions, losses, luck = np.empty(held.shape, np.int32), np.empty(held.shape), np.empty(held.shape)
     firsts, jobs = range(0, len(histories), size), jobs or joblib.cpu_count()
     results: Iterator[Judged] = map(of_batch, firsts) if jobs == 1 else on_threads(of_batch, firsts, jobs)
     for first, part in zip(firsts, results, strict=True):
         on_progress(first + len(part.luck), len(histories), "Judging the games")
-        parts.append(part)
-    return Judged._make(np.concatenate(column) for column in zip(*parts, strict=True))
+        games = slice(first, first + size)
+        decisions[games], losses[games], luck[games] = part.decisions, part.losses, part.luck
+        mistakes[count : count + len(part.mistakes)] = part.mistakes
+        count += len(part.mistakes)
+    return Judged(decisions, losses, luck, mistakes[:count])
 
 
 def _judged(histories: Histories, held: Flags, judge: MoveJudge) -> Judged:
@@ -99,10 +104,8 @@ def _kinds(histories: Histories, mistakes: Steps, better: NDArray[np.uint8]) -> 
 
 def _luck(histories: Histories, throws: Steps, judge: MoveJudge) -> Floats:
     rules, estimator = histories.rules, judge.of_the_win
-    throws, firsts = (
-        throws.where(~estimator.is_decided(throws.positions)),
-        seats_to_act(rules, histories.starts),
-    )
+    throws = throws.where(~estimator.is_decided(throws.positions))
+    firsts = seats_to_act(rules, histories.starts)
     was_drawn = histories.starts == openings(rules).take(firsts)  # A given start has no opening draw.
     luck = opening_luck(estimator)[firsts] * was_drawn[:, None]
     for first in range(0, len(throws.games), _THROWS_AT_ONCE):
@@ -130,8 +133,5 @@ def second_opinion(histories: Histories, held: Flags, judge: MoveJudge) -> tuple
     own, others = (each.costs(decisions.positions) for each in (judge, judge.at_depth(other)))
     rows = np.arange(len(own))
     gaps = own[rows, others.argmin(axis=1)] + others[rows, own.argmin(axis=1)]
-    return (
-        other,
-        np.bincount(decisions.games, gaps, len(games)),
-        np.bincount(decisions.games, minlength=len(games)),
-    )  # type: ignore[return-value]
+    gap_by_game = np.bincount(decisions.games, gaps, len(games)).astype(np.float64)
+    return other, gap_by_game, np.bincount(decisions.games, minlength=len(games)).astype(np.float64)

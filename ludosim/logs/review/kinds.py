@@ -1,6 +1,6 @@
 """The kinds of mistake, in a player's words. docs/methods/bulk-review.md lists them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +48,8 @@ _OF_THE_REST = (
     "spent the wrong dice",
 )
 KINDS = (*_MISSED, *_COMMITTED, *_OF_THE_REST)
+_UNNAMED = len(KINDS)
+_MISTAKES_AT_ONCE = 1 << 20
 
 
 def kinds_that_fit(moves: Moves, played: NDArray[np.int64], better: NDArray[np.int64]) -> Kinds:
@@ -67,12 +69,21 @@ def dearest_kinds(
     A player's dearest kind takes all the mistakes that it fits, then the dearest among the rest, and so on.
     So one habit is not split among the kinds that its mistakes happen to fit too.
     """
-    kinds, left = np.empty(len(players), np.uint8), np.arange(len(players), dtype=np.uint32)
-    while len(left):
-        totals = [
-            np.bincount(players, costs * (fitting >> kind & 1).astype(bool)) for kind in range(len(KINDS))
-        ]
-        kinds[left] = dearest = np.argmax(totals, axis=0).astype(np.uint8)[players]
-        stays = fitting >> dearest & 1 == 0
-        left, players, fitting, costs = left[stays], players[stays], fitting[stays], costs[stays]
+    kinds = np.full(len(players), _UNNAMED, np.uint8)
+    while (kinds == _UNNAMED).any():
+        totals = np.zeros((len(KINDS), players.max() + 1))
+        for left in _unnamed(kinds):
+            own_players, own_fitting, own_costs = players[left].astype(np.intp), fitting[left], costs[left]
+            for kind, total in enumerate(totals):
+                total += np.bincount(own_players, own_costs * (own_fitting & 1 << kind != 0), len(total))
+        dearest_by_player = totals.argmax(axis=0)
+        for left in _unnamed(kinds):
+            dearest = dearest_by_player[players[left]]
+            kinds[left] = np.where(fitting[left] >> dearest & 1, dearest, _UNNAMED)
     return kinds
+
+
+def _unnamed(kinds: NDArray[np.uint8]) -> Iterator[NDArray[np.intp]]:
+    """Yield the rows that have no kind yet, a piece at a time, since a log may have 100 million."""
+    for first in range(0, len(kinds), _MISTAKES_AT_ONCE):
+        yield first + np.flatnonzero(kinds[first : first + _MISTAKES_AT_ONCE] == _UNNAMED)

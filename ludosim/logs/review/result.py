@@ -88,16 +88,9 @@ class GamesReview(Result):
         self._error = {
             name: float(each[0]) for name, each in error.of_amounts("gap", GRADES["blunder"]).items()
         }
-        self.games, self.players, self.judge_error = (
-            len(games),
-            self._tables.players(ratings),
-            self._error["gap"],
-        )
-        self.rules, self.evaluator, self.depth = (
-            histories.rules,
-            judge.of_the_win.evaluator,
-            judge.of_the_win.depth,
-        )
+        self.games, self.rules = len(games), histories.rules
+        self.players, self.judge_error = self._tables.players(ratings), self._error["gap"]
+        self.evaluator, self.depth = judge.of_the_win.evaluator, judge.of_the_win.depth
         self._warnings, self._page = (*warnings, *judge.of_the_win.warnings), options.html
 
     @property

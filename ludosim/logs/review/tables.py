@@ -1,5 +1,6 @@
 """A review's tables. A game is the unit of every interval, however many seats a player holds in it."""
 
+import sys
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ludosim.analysis.review import GRADES
-from ludosim.game.move import Move
 from ludosim.game.state import State
 from ludosim.game.stepper import stepper_for
 from ludosim.logs.histories import GAMES_IN_A_BATCH, Histories, replayed
@@ -21,9 +21,8 @@ from ludosim.stats.ratios import GroupedRatios
 
 Numbers = NDArray[Any]
 
-_GAMES_FOR_LUCK = (
-    10  # A game's luck is mostly large, good or bad, so an interval from fewer would be too narrow.
-)
+# A game's luck is mostly large, good or bad, so an interval from fewer would be too narrow.
+_GAMES_FOR_LUCK = 10
 
 
 class Tables:
@@ -112,12 +111,9 @@ class Tables:
             places = np.searchsorted(decisions.games, game_of[rows] - first) + examples["decision"][rows]
             for row, place in zip(rows, places, strict=True):
                 state = State(stepper, decisions.positions[place].tobytes())
-                moves: dict[int, Move] = {slot: move for move, slot in state._slots_by_move().items()}
-                spelled[row] = (
-                    str(state),
-                    str(moves[decisions.played[place]]),
-                    str(moves[examples["better"][row]]),
-                )
+                # Millions of examples then share a few hundred texts.
+                moves = {slot: sys.intern(str(move)) for move, slot in state._slots_by_move().items()}
+                spelled[row] = str(state), moves[decisions.played[place]], moves[examples["better"][row]]
         return table.assign(
             example=spelled[:, 0],
             played=spelled[:, 1],
