@@ -16,6 +16,7 @@ from ludosim.game.layout import seats_to_act
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import unknown
 from ludosim.rules.rules import FACES, MAX_DICE, Rules
+from ludosim.rules.sides import has_winner
 
 NOBODY = -1  # the player in a seat that never threw
 GAMES_IN_A_BATCH = 2048
@@ -86,6 +87,10 @@ class Histories:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    @property
+    def not_won(self) -> int:
+        return int((~has_winner(self.places)).sum())
 
     def take(self, games: Indices | slice) -> Self:
         return replace(

@@ -77,7 +77,12 @@ AnyGames = Annotated[
 Players = Annotated[
     Any, Option("Take only this player's moves.", "NAME", _names, repeats=True, flags=("--player",))
 ]
-First = Annotated[int | None, Option("Take only the first so many games.", "N", whole(1, MAX_GAMES))]
+First = Annotated[
+    int | None,
+    Option(
+        "Take only the first so many games, or of a run so many from each match.", "N", whole(1, MAX_GAMES)
+    ),
+]
 Variant = Annotated[str | None, Option("The variant of a run, if it has several.", "LABEL")]
 
 

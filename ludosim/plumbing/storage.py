@@ -165,14 +165,14 @@ def reserved(paths: Iterable[Path], force: bool) -> Iterator[None]:
 
 def _check_writable(path: Path, force: bool) -> None:
     if os.path.isdir(path):
-        raise InputError(f"{path} is a folder; choose another `out`")
+        raise InputError(f"{path} is a folder; choose another path")
     if os.path.lexists(path) and not force:
-        raise InputError(f"{path} exists; choose another `out`, or set `force` to replace it")
+        raise InputError(f"{path} exists; choose another path, or set `force` to replace it")
     nearest = next(each for each in path.parents if os.path.exists(each))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another `out`")
+        raise InputError(f"cannot write {path}, as {nearest} is no writable folder; choose another path")
     if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise InputError(f"cannot write {path}, as it is read-only; choose another `out`")
+        raise InputError(f"cannot write {path}, as it is read-only; choose another path")
 
 
 def locked_file(path: Path) -> AbstractContextManager[None]:

@@ -81,6 +81,20 @@ def test_at_an_uneven_table_the_captures_tell_who_began():
     assert list(read_games(log_of(records), rules)) == records
 
 
+def test_at_an_uneven_table_the_end_tells_who_began():
+    rules = Rules(players=3, pieces=2, pieces_to_win=1, captor_goes_home=True, board="german")
+    records = played(rules, 40)
+    for read, record in zip(read_games(log_of(records), rules), records, strict=True):
+        assert dict(zip(read.agents, read.places, strict=True)) == dict(
+            zip(record.agents, record.places, strict=True)
+        )
+
+
+def test_a_game_at_a_smaller_table_is_said_to_be_one(log):
+    reasons = quietly(log[log["game"] == 0][:60], RULES.replace(players=4)).skipped["reason"]
+    assert reasons[0].startswith("the game has 2 names for the rules' 4 players, and ")
+
+
 def test_one_name_may_hold_several_seats(records):
     games = read_games(pd.DataFrame(rows_of(records[0], 0, ["bot", "bot"])), RULES)
     assert (games[0].agents, games[0].steps) == (("bot", "bot"), records[0].steps)
@@ -239,6 +253,7 @@ def test_names_stay_text(names, records, tmp_path):
         ("log.csv", "game,player,dice,source\n1,é,2,\n".encode("latin-1"), "not UTF-8"),
         ("log.csv", b'game,player,dice,source\n1,"a,2,\n', "check its quotes"),
         ("log.parquet", b"game,player", "cannot be read as Parquet"),
+        ("log.csv.gz", b"\x1f\x8b", "compressed; unpack it"),
         ("log.json", b"[\n1]", "no line is a JSON object"),
     ],
 )

@@ -171,8 +171,22 @@ def test_the_command_takes_a_log_and_keeps_names_as_text(command, records, tmp_p
 def test_the_command_takes_several_records(command, records, tmp_path):
     for game in range(2):
         records[game].save(tmp_path / f"{game}.ludo")
-    assert "Review of 2 games by 2 players" in command("review", *tmp_path.glob("*.ludo")).out
+    assert "Review of 2 games" in command("review", *tmp_path.glob("*.ludo")).out
+    assert "cannot read the file" in command("review", tmp_path / "absent", "--first", 5).err
     assert (
         "--throws: this is for the review of one game"
         in command("review", *tmp_path.glob("*.ludo"), "--throws").err
     )
+
+
+def test_a_record_may_have_a_log_s_ending(command, records, tmp_path):
+    for name in ("game.json", "game.ludo"):
+        records[0].save(tmp_path / name)
+    assert command("review", tmp_path / "game.json") == command("review", tmp_path / "game.ludo")
+
+
+def test_games_that_stop_short_of_the_rules_win_are_doubted():
+    result = ludosim.match(["random"], RULES.replace(pieces_to_win=1), games=6, seed=1)
+    with pytest.warns(ResultWarning, match="6 of 6 games stop before anyone has won.*pieces_to_win"):
+        review = review_games(log_of(map(result.replay, range(6))), rules=RULES)
+    assert "Nobody won 6 of them" in str(review)

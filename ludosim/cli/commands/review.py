@@ -28,7 +28,7 @@ class ReviewFlags(GamesOptions):
     evaluator: Evaluator = None
     throws: Annotated[bool, switch("List the luck of every throw of one game.")] = False
     html: Html = None
-    overwrite: Overwrite = False
+    force: Overwrite = False
     jobs: Jobs = None
     json: Json = False
 
@@ -40,9 +40,8 @@ def review(flags: ReviewFlags) -> None:
     if others or is_a_log(first, flags) or (first.is_dir() and flags.game is None):
         _refuse(flags, ("game", "match", "throws"), "one game")
         keywords = flags.keywords_of(ReviewGamesOptions)
-        print_result(ludosim.review_games(**keywords, force=flags.overwrite), flags.json)
+        print_result(ludosim.review_games(**keywords), flags.json)
     else:
-        _refuse(flags, ("first", "players"), "many games")
         _review_one(flags, RecordFlags(first, flags.game, flags.variant, flags.match))
 
 
@@ -56,9 +55,10 @@ def _review_one(flags: ReviewFlags, game: RecordFlags) -> None:
     from ludosim.analysis.replay_page import replay_page
 
     record = game.load()
+    _refuse(flags, ("first", "players"), "many games")
     found = ludosim.review(record, flags.depth, flags.evaluator)
     if flags.html:
-        write_file(flags.html, replay_page(record, found), flags.overwrite)
+        write_file(flags.html, replay_page(record, found), flags.force)
     print_result(found, flags.json)
     if flags.throws and not flags.json:
         print_parts(["", found._table_of_all_throws()])

@@ -143,7 +143,8 @@ def _findings(sums: Floats, tests: Iterable[int]) -> Iterator[Finding]:
         (throws, event), (trials, hits, expected, variance) = _TESTS[number], sums[number].tolist()
         if trials:
             words = (
-                f"of {trials:,.0f} {throws} that might have, {hits:,.0f} {event}, {where_expected(expected)}"
+                f"of {trials:,.0f} {throws} that could go either way, {hits:,.0f} {event}, "
+                f"{where_expected(expected)}"
             )
             yield Finding("positions", words, chance_of_so_far_off(abs(hits - expected), variance))
 

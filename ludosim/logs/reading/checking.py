@@ -75,9 +75,10 @@ def checked(rules: Rules, log: Log, games: Indices) -> Checked:
     name_counts = (log.players[games] != NOBODY).sum(axis=1)
     while len(readings.games):
         step = _Step(rules, rows, readings, name_counts)
-        # Of several readings that end, one that fits wins, then the furthest, and then the first.
+        # Of several readings that end, one that fits wins, then the furthest or finished, and then the first.
         ending = np.flatnonzero(step.ends)
-        reach = readings.rows[ending] + (step.faults[ending] == Fault.NONE) * 2
+        is_over = flag(readings.positions["flags"][ending], OVER) == 1
+        reach = readings.rows[ending] + (step.faults[ending] == Fault.NONE) * (2 + is_over)
         order = np.lexsort((-reach, readings.games[ending]))
         order = order[np.unique(readings.games[ending[order]], return_index=True)[1]]
         order = order[reach[order] > furthest[readings.games[ending[order]]]]

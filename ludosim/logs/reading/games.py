@@ -26,9 +26,9 @@ from ludosim.report.parts import Column, Paragraph, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import counted, printable, quoted, share_of_games
 from ludosim.rules.rules import Rules
-from ludosim.rules.sides import has_winner
 
 _CHECKED_AT_ONCE, _SHOWN_SKIPPED = 8192, 5
+_GAMES_TO_DOUBT_THE_END = 5  # Of fewer, most may well have been abandoned.
 
 
 class Games(Result, Sequence[Record]):
@@ -51,14 +51,22 @@ class Games(Result, Sequence[Record]):
     @property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of figures from these games must know."""
-        if self.skipped.empty:
-            return ()
-        game, row, why = self.skipped.iloc[0]
-        words = (
-            f"Skipped {share_of_games(len(self.skipped), len(self._all_ids))} that the rules '{self.rules}' "
-            f"do not fit, such as {quoted(printable(str(game)))} at row {row}: {why}."
-        )
-        return (f"{words} {self._cause}".rstrip(),)
+        return tuple(self._doubts())
+
+    def _doubts(self) -> Iterator[str]:
+        if not self.skipped.empty:
+            game, row, why = self.skipped.iloc[0]
+            share = share_of_games(len(self.skipped), len(self._all_ids))
+            yield (
+                f"Skipped {share} that the rules '{self.rules}' do not fit, such as "
+                f"{quoted(printable(str(game)))} at row {row}: {why}. {self._cause}"
+            ).rstrip()
+        if len(self) >= _GAMES_TO_DOUBT_THE_END and 2 * self._histories.not_won > len(self):
+            yield (
+                f"Under the rules '{self.rules}', {share_of_games(self._histories.not_won, len(self))} stop "
+                "before anyone has won. Unless they were abandoned, the game is won in another way, and "
+                "their moves would be misjudged; check pieces, pieces_to_win and turn_limit."
+            )
 
     def __len__(self) -> int:
         return len(self._histories)
@@ -76,10 +84,8 @@ class Games(Result, Sequence[Record]):
         return _record(self._histories, range(len(self))[index])
 
     def _parts(self) -> Iterator[Part]:
-        histories = self._histories
-        players = np.setdiff1d(histories.players, [NOBODY])
-        unfinished = int((~has_winner(histories.places)).sum())
-        yield f"{counted(len(self), 'game')} of {counted(len(players), 'player')}; {unfinished:,} not won"
+        players = counted(len(np.setdiff1d(self._histories.players, [NOBODY])), "player")
+        yield f"{counted(len(self), 'game')} of {players}; {self._histories.not_won:,} not won"
         yield f"Rules: {self.rules}"
         yield Paragraph(self._reading)
         if not self.skipped.empty:

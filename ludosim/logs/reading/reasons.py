@@ -30,6 +30,13 @@ _PLAIN_REASONS = {
 
 def reason(log: Log, found: Checked, game: int, players: list[int]) -> str:
     """Word the fault of one game of a batch. `players` are the game's, in the order of their first rows."""
+    words, seats = _fault_words(log, found, game, players), found.histories.rules.players
+    if 1 < (names := len(set(players) - {NOBODY})) < seats:
+        return f"the game has {names} names for the rules' {seats} players, and {words}"
+    return words
+
+
+def _fault_words(log: Log, found: Checked, game: int, players: list[int]) -> str:
     fault, rules = Fault(found.faults[game]), found.histories.rules
     if fault in _PLAIN_REASONS:
         return _PLAIN_REASONS[fault]

@@ -25,6 +25,7 @@ from ludosim.rules.rules import MAX_DICE
 
 ROLES = GAME, PLAYER, DICE, SOURCE, TARGET
 PARQUET, JSON_LINES = (".parquet", ".pq"), (".jsonl", ".ndjson", ".json")
+_COMPRESSED = ".gz", ".zip", ".zst", ".bz2", ".xz"
 _ROWS_AT_ONCE, _BYTES_AT_ONCE, _BYTES_OF_THE_TOP, _LINES_OF_THE_TOP = 2**20, 2**25, 2**16, 100
 
 Columns = dict[str, list[int]]  # by role
@@ -49,6 +50,8 @@ class LogTable:
             yield from _of_a_frame(self._source, self._choose)
             return
         suffix = self._source.suffix.lower()
+        if suffix in _COMPRESSED:
+            raise InputError("the file is compressed; unpack it first")
         read = _of_parquet if suffix in PARQUET else _of_json_lines if suffix in JSON_LINES else _of_csv
         with explaining_read_errors(), _explaining_formats():
             yield from read(self._source, self._choose)
@@ -105,11 +108,13 @@ def _of_a_frame(frame: pd.DataFrame, choose: Choose) -> Iterator[Piece]:
 
 def looks_like_a_log(path: Path) -> bool:
     """Tell a log from a record, which may be a table too but has no column of games."""
-    if path.suffix.lower() in (*PARQUET, *JSON_LINES):
+    if (suffix := path.suffix.lower()) in (*PARQUET, *_COMPRESSED):
         return True
     if not path.is_file():  # A pipe could not be read again.
         return False
     with explaining_read_errors():
+        if suffix in JSON_LINES:
+            return any(line.lstrip().startswith(("{", "[")) for line in _top(path))
         return any(GAME in (roles := _roles_in(line)) and len(roles) > 2 for line in _top(path))
 
 

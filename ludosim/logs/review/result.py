@@ -88,7 +88,7 @@ class GamesReview(Result):
         self._error = {
             name: float(each[0]) for name, each in error.of_amounts("gap", GRADES["blunder"]).items()
         }
-        self.games, self.rules = len(games), histories.rules
+        self.games, self._not_won, self.rules = len(games), histories.not_won, histories.rules
         self.players, self.judge_error = self._tables.players(ratings), self._error["gap"]
         self.evaluator, self.depth = judge.of_the_win.evaluator, judge.of_the_win.depth
         self._warnings, self._page = (*warnings, *judge.of_the_win.warnings), options.html
@@ -109,11 +109,13 @@ class GamesReview(Result):
         return self._tables.with_examples(self._tables.of_everyone)
 
     def _parts(self) -> Iterator[Part]:
-        yield Heading(f"Review of {counted(self.games, 'game')} by {counted(len(self.players), 'player')}")
+        yield Heading(f"Review of {counted(self.games, 'game')}")
         yield f"Rules: {self.rules}"
+        if self._not_won:
+            yield f"Nobody won {self._not_won:,} of them. They count for loss and luck, and not for ratings."
         yield self._players_table()
         if len(self.players) > _SHOWN_PLAYERS:
-            yield f"Those are the {_SHOWN_PLAYERS} with the most games. The JSON and `players` have them all."
+            yield f"Of {len(self.players):,} players, those have the most games. The JSON has them all."
         yield Paragraph(
             "A loss is the chance of winning that a move gave up, and luck is the chance that the dice gave. "
             f"Both are in percentage points. A rating needs {FEWEST_GAMES} games with a winner."
@@ -180,7 +182,7 @@ def _example(row: Row) -> Picture:
     game = printable(str(row["example_game"]))
     caption = (
         f"In game {game}, seat {state.turn} ({colour}) {row['kind']}. It moved {move_words(state, played)}. "
-        f"The move {move_words(state, better)} was {number(100 * row['example_cost'], 1)} points better."
+        f"It was {number(100 * row['example_cost'], 1)} points better to move {move_words(state, better)}."
     )
     drawing = svg(
         rules, [*comparison_marks(rules, state.pieces, *routes), *state._turn_marks()], row["example"]
@@ -191,6 +193,8 @@ def _example(row: Row) -> Picture:
 def _page(review: GamesReview) -> bytes:
     title, *parts = (part for part in in_full(review._parts()) if not isinstance(part, WhereSaved))
     body = [Markup(part_as_html(part)) for part in parts]  # type: ignore[arg-type]
+    of_players = next(at for at, part in enumerate(parts) if isinstance(part, Table))
+    body[of_players] = Markup('<div class="wide">{}</div>').format(body[of_players])
     return (
         template("ludosim.logs.review", "page.html")
         .render(title=title, warnings=review.warnings, parts=body)

@@ -75,8 +75,8 @@ def test_the_counts_are_those_of_a_plain_loop(rules):
     findings = audit_dice(log_of(records), rules=rules).tests.query("player == 'all'")["finding"].tolist()
     about = f"{expected:.{0 if expected >= 10 else 1}f}"
     assert (
-        f"of {trials} throws that might have, {hits} allowed a capture, where about {about} are expected"
-        in findings
+        f"of {trials} throws that could go either way, {hits} allowed a capture, "
+        f"where about {about} are expected" in findings
     )
 
 
