@@ -50,8 +50,12 @@ class Lists(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         """The parts must be as `of` made them."""
-        lengths = np.concatenate([part.stops - part.starts for part in parts])
+        lengths = np.concatenate([part.lengths for part in parts])
         return cls.of(np.concatenate([part.values for part in parts]), lengths)
+
+    @property
+    def lengths(self) -> Indices:
+        return self.stops - self.starts
 
     def take(self, games: Indices | slice) -> Self:
         return type(self)(self.values, self.starts[games], self.stops[games])

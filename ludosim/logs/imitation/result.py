@@ -167,7 +167,7 @@ def imitate(options: ImitateOptions) -> Imitation:
 
 def _split(histories: Histories, held: Flags, judge: MoveJudge) -> tuple[_Decisions, _Decisions]:
     """Take games evenly from the whole log, until there are decisions enough, and hold some of them out."""
-    decisions = (histories.choices.stops - histories.choices.starts) * held.mean(axis=1)
+    decisions = histories.choices.lengths * held.mean(axis=1)
     games = np.flatnonzero(decisions)
     if decisions.sum() > _MOST_DECISIONS:  # A fixed stride could fall in step with a match's seatings.
         wanted = max(int(len(games) * _MOST_DECISIONS / decisions.sum()), 2)

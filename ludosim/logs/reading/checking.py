@@ -225,7 +225,7 @@ class _Tracks:
 
 def _throws(rows: Lists, counts: Indices) -> Lists:
     """Collect the first so many throws of each game."""
-    lengths = rows.stops - rows.starts
+    lengths = rows.lengths
     own = Lists.of(np.arange(lengths.sum()), lengths)
     codes = rows.values["throw"][own.values + np.repeat(rows.starts - own.starts, lengths)]
     so_far = np.cumsum(codes != NO_THROW)

@@ -56,7 +56,7 @@ def judged(
         return part
 
     # Any decision may be a mistake. Room that stays unused takes no memory, and nothing is held twice.
-    mistakes, count = np.empty((histories.choices.stops - histories.choices.starts).sum(), MISTAKE), 0
+    mistakes, count = np.empty(histories.choices.lengths.sum(), MISTAKE), 0
     decisions, losses, luck = np.empty(held.shape, np.int32), np.empty(held.shape), np.empty(held.shape)
     firsts, jobs = range(0, len(histories), size), jobs or joblib.cpu_count()
     results: Iterator[Judged] = map(of_batch, firsts) if jobs == 1 else on_threads(of_batch, firsts, jobs)
@@ -124,7 +124,7 @@ def second_opinion(histories: Histories, held: Flags, judge: MoveJudge) -> tuple
     rules, depth = histories.rules, judge.of_the_win.depth
     deeper = depth + (2 if depth == rules.dice == 1 else 1)
     other = deeper if deeper <= MAX_DEPTH[rules.dice] else depth - 1
-    per_game = (histories.choices.stops - histories.choices.starts).mean() * held.mean()
+    per_game = histories.choices.lengths.mean() * held.mean()
     wanted = _SECOND_OPINIONS // (judge.work if depth > 1 else rules.dice**2)
     wanted //= 1 if rules.turn_limit == "off" else 10  # A deep search of the last turns is very slow.
     games = np.unique(np.linspace(0, len(histories) - 1, 2 + int(wanted / max(per_game, 1))).astype(np.int64))
