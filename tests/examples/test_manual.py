@@ -19,7 +19,11 @@ WALK_THROUGHS = {
     "tasks/judge-a-house-rule.md": ["Matters:", "Confirmed:"],
     "tasks/design-a-mode.md": ["Choose this: one piece home wins, four"],
     "tasks/measure-skill.md": ["no legal verdict", "That is even"],
-    "tasks/explain-play-in-bulk.md": ["did not enter", "Wrote people.toml", "Consistent"],
+    "tasks/explain-play-in-bulk.md": [
+        "0      mixed                        did not enter",
+        "Wrote people.toml",
+        "Consistent",
+    ],
     "tasks/audit-dice.md": ["Too few"],
     "tasks/make-a-strategy-guide.md": ["risk_alone"],
     "tasks/test-your-advice.md": ["follow=go_home"],

@@ -190,3 +190,9 @@ def test_games_that_stop_short_of_the_rules_win_are_doubted():
     with pytest.warns(ResultWarning, match="6 of 6 games stop before anyone has won.*pieces_to_win"):
         review = review_games(log_of(map(result.replay, range(6))), rules=RULES)
     assert "Nobody won 6 of them" in str(review)
+
+
+def test_mistakes_get_the_same_kinds_a_few_at_a_time(result, review, monkeypatch):
+    monkeypatch.setattr("ludosim.logs.review.kinds._MISTAKES_AT_ONCE", 7)
+    assert review.mistakes["count"].sum() > 7
+    assert review_games(result).mistakes.equals(review.mistakes)
