@@ -56,7 +56,7 @@ def fair_record(seed, rules=RULES):
     first, opening = dice.opening_draw(rules)
     state, steps, throws = State.start(rules, first), [], count(1)
     while not state.over:
-        steps.append(rng.choice(state.moves) if state.moves else dice.throw(rules, next(throws)))
+        steps.append(rng.choice(state.moves) if state.moves else dice.throw(state, next(throws)))
         state = state.play(steps[-1]) if state.moves else state.roll(*steps[-1])
     agents = ("you", *["bot"] * (rules.players - 1))
     return Record(rules, first, tuple(steps), state.places, agents, dice.commitment, dice.secret, opening)

@@ -20,7 +20,7 @@ def fair_game(rules, number=0):
             state = state.play(steps[-1])
         else:
             throws += 1
-            steps.append(dice.throw(rules, throws))
+            steps.append(dice.throw(state, throws))
             state = state.roll(*steps[-1])
     agents = ("you", *["bot"] * (rules.players - 1))
     return Record(rules, first, tuple(steps), state.places, agents, dice.commitment, dice.secret, opening)

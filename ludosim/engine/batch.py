@@ -21,7 +21,7 @@ from ludosim.engine.vector.lanes import (
 )
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import MAX_DICE, MAX_PIECES
+from ludosim.rules.values import MAX_DICE, MAX_PIECES
 
 PIECES = MAX_PIECES
 MAX_SLOTS = PIECES * (2**MAX_DICE - 1)
@@ -38,6 +38,7 @@ class Batch(Block):
     pieces = RowArray(CORNERS * PIECES)  # progress
     finished = RowArray(CORNERS)  # 1 for the first colour to finish, 0 while it plays, or EMPTY_CORNER
     unlocked = RowArray(CORNERS)  # masks, used only with capture_to_unlock
+    misses = RowArray(CORNERS)  # throws since each seat's last 6; counted only where there is a sure six
     mover = Row()  # the corner of colour 0
     turn = Row()  # the corner that decides
     dice = RowArray(MAX_DICE)  # unspent faces, descending, then zeros
@@ -110,6 +111,8 @@ def rotate(rules: Rulebook, batch: Batch, by_one: Mask, by_two: Mask) -> None:
     _rotate_rows(batch.finished, 0, 1, by_one, by_two)
     if rules.capture_to_unlock:
         _rotate_rows(batch.unlocked, 0, 1, by_one, by_two)
+    if rules.sure_six_after:
+        _rotate_rows(batch.misses, 0, 1, by_one, by_two)
     batch.mover = (batch.mover + (by_one & 1) + (by_two & 2)) & (CORNERS - 1)
 
 

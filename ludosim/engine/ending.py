@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PARTNER, PIECES, Batch, rotate, sort_pieces
-from ludosim.engine.packed import FINISHED, MOVER, OVER, PackedPosition, flag
+from ludosim.engine.packed import FINISHED, MOVER, OVER, PackedPosition, flag, progress_in
 from ludosim.engine.rulebook import DISTANCE, POINTS, Rulebook
 from ludosim.engine.squares import is_home
 from ludosim.engine.vector.compiling import inlined, unrolled
@@ -133,7 +133,7 @@ def figure_of(rules: Rulebook, position: PackedPosition, colour: int) -> int:
     padding = PIECES - rules.pieces  # the padding lies at home, and does not count
     at_home, out, home_distance, other_distance = -padding, -padding, -padding * rules.home, 0
     for piece in range(PIECES):
-        progress = int(position.pieces[np.uint64(PIECES * colour + piece)])
+        progress = progress_in(position, np.uint64(PIECES * colour + piece))
         out += progress != YARD
         in_a_gap, arrived = progress > rules.home, (progress >= rules.first_home) & (progress <= rules.home)
         at_home += arrived

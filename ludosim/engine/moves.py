@@ -116,14 +116,27 @@ def _advanced(rules: Rulebook, batch: Batch, source: Lanes, steps: Lanes) -> Lan
 
 @inlined
 def _strike_out_closed_squares(rules: Rulebook, batch: Batch) -> None:
-    """Drop the moves that stack where the rules forbid it, or whose jump ends on a closed square."""
+    """Drop the moves that stack, end a jump or pass in the lane where the rules forbid it."""
     for slot in range(rules.slots):
         source, target = batch.pieces[slot % PIECES], batch.targets[slot]
         if rules.stacking != ANYWHERE:
             target &= _may_stack(rules, target) | (count_at(batch, 0, target) == ((source == target) & 1))
         if rules.jumps and rules.pairs != EXPOSED:
             target &= is_free_of_pairs(rules, batch, jump_from(rules, target))
+        if not rules.pass_in_lane:
+            target &= ~_passes_in_lane(rules, batch, source, steps_of(rules, batch, slot // PIECES + 1))
         batch.targets[slot] = target
+
+
+@inlined
+def _passes_in_lane(rules: Rulebook, batch: Batch, source: Lanes, steps: Lanes) -> Mask:
+    passes = filled(0)
+    for piece in range(PIECES):
+        other = batch.pieces[piece]
+        passes |= (
+            (other > rules.turn_off) & (other < rules.home) & (source < other) & (other < source + steps)
+        )
+    return passes & ~is_lapping(rules, batch, 0, source)
 
 
 @inlined

@@ -15,7 +15,7 @@ from ludosim.engine.vector.compiling import WIDTH, inlined, kernel
 from ludosim.engine.vector.lanes import Block, RowArray, filled, lanes_in
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import MAX_DICE
+from ludosim.rules.values import MAX_DICE
 
 Bytes = NDArray[np.uint8]
 
@@ -58,7 +58,7 @@ def _step(
     results = np.empty_like(positions)
     targets = np.empty((len(positions), rules.slots), np.uint8)
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        count = unpack_batch(rules, positions, start, batch)
         actions.slot[0] = filled(NO_SLOT)
         actions.faces[0] = filled(0)
         for lane in range(count):
@@ -67,23 +67,11 @@ def _step(
             for die in range(MAX_DICE if len(faces) else 0):
                 actions.faces[die, lane] = faces[start + lane, die]
         act(rules, batch, actions, len(slots) > 0)
-        pack_batch(batch, results, start)
+        pack_batch(rules, batch, results, start)
         for lane in range(count):
             for slot in range(rules.slots):
                 targets[start + lane, slot] = batch.targets[slot, lane]
     return results, targets
-
-
-@inlined
-def throw_in_place(rules: Rulebook, positions: PackedPositions, faces: Bytes) -> None:
-    """The same as `after_throws`, in a form that other kernels can call."""
-    batch, actions = Batch(), Actions()
-    for start in range(0, len(positions), WIDTH):
-        for lane in range(unpack_batch(positions, start, batch)):
-            for die in range(MAX_DICE):
-                actions.faces[die, lane] = faces[start + lane, die]
-        act(rules, batch, actions, False)
-        pack_batch(batch, positions, start)
 
 
 @inlined

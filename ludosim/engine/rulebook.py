@@ -4,14 +4,16 @@ Rules are run-time data, so one compiled engine plays every variant. A branch on
 way in every lane and in every step, and so costs next to nothing.
 """
 
+import math
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numba
 import numpy as np
 
-from ludosim.rules.board import BOARDS, CORNERS, START, YARD
-from ludosim.rules.rules import FIELDS, MAX_PIECES, Rules, corners, pieces_needed
+from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.rules.rules import FIELDS, Rules, board_of, corners, pieces_needed
+from ludosim.rules.values import MAX_PIECES
 
 # These codes follow the order of the values of their rule fields.
 EXPOSED, PROTECTED, WALLS, BLOCKADES, BARRIERS = range(5)
@@ -42,6 +44,8 @@ class Rulebook:
     far_jump: int
     near_jump_length: int
     far_jump_length: int
+    has_arrows: int  # a jump has a fixed length
+    jump_rolls_again: int
     players: int
     corner_stride: int  # corners from one seat to the next
     rivals: int  # bit k: a rival may sit k corners after the mover
@@ -52,6 +56,16 @@ class Rulebook:
     first_player: int
     dice: int
     combine_dice: int
+    weight_1: int  # these six: `die_weights`, in their lowest terms
+    weight_2: int
+    weight_3: int
+    weight_4: int
+    weight_5: int
+    weight_6: int
+    is_loaded: int
+    sure_six_after: int  # 0 if there is no sure six
+    sure_six_if_idle: int
+    no_third_six: int
     slots: int  # pieces times subsets of the dice
     entry: int  # bit f: face f enters
     entry_tries: int
@@ -59,8 +73,9 @@ class Rulebook:
     clear_start: int
     must_capture: int
     six_rolls_again: int
+    unplayable_six_rolls_again: int
     six_counts_seven: int
-    third_six_is_void: int
+    third_six_is_void: int  # also where it cannot come
     third_six_sends_back: int
     capture_rolls_again: int
     home_rolls_again: int
@@ -78,6 +93,7 @@ class Rulebook:
     capture_to_unlock: int
     exact_finish: int
     bounces: int
+    pass_in_lane: int
     turn_limit: int  # 0 if there is no limit
     ranking: int
     home_points: int
@@ -86,6 +102,8 @@ class Rulebook:
 
     # Each of these stands for several rules, so that a game without them takes one branch.
     only_adds_steps: int  # a target is the source plus the steps, and must not pass the finish
+    dice_vary: int  # a die's chances depend on the position
+    has_unfair_dice: int
     has_bonus: int
     has_duties: int
     closes_squares: int
@@ -106,12 +124,13 @@ CompiledRules: TypeAlias = Any
 def compiled_rules(rules: Rules) -> CompiledRules:
     rules = Rules(**dict(rules))  # kernels check no bounds, and pydantic has ways to skip the checks
     fields = dict(rules) | _board_fields(rules) | _seat_fields(rules) | _play_fields(rules)
-    fields |= _jump_fields(rules) | _groups_of(fields)
+    fields |= _jump_fields(rules) | _dice_fields(rules)
+    fields |= _groups_of(fields)
     return np.array([tuple(fields[name] for name in Rulebook.__annotations__)], RULEBOOK)
 
 
 def _board_fields(rules: Rules) -> dict[str, int]:
-    board, has_goal = BOARDS[rules.board], rules.home_square == "goal"
+    board, has_goal = board_of(rules), rules.home_square == "goal"
     safe_stars = board.stars if rules.safe_stars and board.stars else (NO_SQUARE,)
     return {
         "loop": board.loop,
@@ -131,16 +150,29 @@ def _board_fields(rules: Rules) -> dict[str, int]:
 
 
 def _jump_fields(rules: Rules) -> dict[str, int]:
-    quarter = BOARDS[rules.board].quarter
+    quarter = board_of(rules).quarter
     near, far, *_ = (*rules.jumps, NO_SQUARE, NO_SQUARE)
     between = far - near if len(rules.jumps) == 2 else quarter
+    has_arrows = rules.jump_length != "next"
     return {
         "jumps": len(rules.jumps),
         "near_jump": near,
         "far_jump": far,
-        "near_jump_length": between,
-        "far_jump_length": quarter - between,
+        "near_jump_length": int(rules.jump_length) if has_arrows else between,
+        "far_jump_length": int(rules.jump_length) if has_arrows else quarter - between,
+        "has_arrows": has_arrows,
         "victim_rows": CORNERS * (2 if rules.jumps else 1),
+    }
+
+
+def _dice_fields(rules: Rules) -> dict[str, int]:
+    weights = [weight // math.gcd(*rules.die_weights) for weight in rules.die_weights]
+    return {
+        **{f"weight_{face}": weight for face, weight in enumerate(weights, 1)},
+        "is_loaded": max(weights) > 1,
+        "sure_six_after": 0 if rules.sure_six_after == "off" else rules.sure_six_after,
+        "sure_six_if_idle": rules.sure_six_when == "idle",
+        "no_third_six": rules.three_sixes == "impossible",
     }
 
 
@@ -152,9 +184,11 @@ def _groups_of(fields: dict[str, Any]) -> dict[str, int]:
         "only_adds_steps": fields["exact_finish"]
         and fields["finish_place"] == fields["finish_line"]
         and not fields["capture_to_unlock"],
+        "dice_vary": uses("sure_six_after", "no_third_six"),
+        "has_unfair_dice": uses("sure_six_after", "no_third_six", "is_loaded"),
         "has_bonus": uses("capture_bonus", "home_bonus"),
         "has_duties": uses("clear_start", "must_enter", "must_capture") or fields["pairs"] == BARRIERS,
-        "closes_squares": uses("stacking", "jumps"),
+        "closes_squares": uses("stacking", "jumps") or not fields["pass_in_lane"],
         "more_shelter": uses("own_start_protects", "shielded", "repel"),
         "diverts": uses("jumps", "repel", "captor_goes_home"),
     }

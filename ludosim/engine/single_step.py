@@ -30,12 +30,12 @@ def step(rulebook: CompiledRules, memory: bytearray, slot: int, first: int, seco
     """
     rules, batch, actions = rulebook[0], Batch(), Actions()
     position = record_in(memory, POSITION)
-    unpack(position, batch, 0)
+    unpack(rules, position, batch, 0)
     actions.slot[0] = filled(NO_SLOT)
     actions.slot[0, 0] = slot
     actions.faces[0, 0], actions.faces[1, 0], actions.faces[2, 0] = first, second, third
     act(rules, batch, actions, slot != NO_SLOT)
-    pack(batch, 0, position)
+    pack(rules, batch, 0, position)
     rows = 0
     for legal in range(rules.slots):
         if batch.targets[legal, 0]:

@@ -4,7 +4,7 @@ from ludosim.engine.batch import PIECES, Batch
 from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.lanes import Lanes, Mask, filled, minimum, where
-from ludosim.rules.board import START
+from ludosim.rules.board import START, YARD
 
 NOWHERE = 255  # equals a true mask, so `square | mask` strikes a square out
 
@@ -67,6 +67,13 @@ def jump_from(rules: Rulebook, progress: Lanes) -> Lanes:
     past_a_start = _past_a_start(rules, own_square(rules, progress))
     length = (past_a_start == rules.near_jump) & rules.near_jump_length
     length |= (past_a_start == rules.far_jump) & rules.far_jump_length
+    if rules.has_arrows:
+        reached = progress + length
+        return (
+            where(reached == rules.finish_line, rules.home, reached)
+            & (length != 0)
+            & (reached <= rules.finish_line)
+        )
     return where(progress + length > rules.turn_off, rules.home, progress + length) & (length != 0)
 
 
@@ -89,6 +96,18 @@ def is_at(batch: Batch, colour: int, progress: Lanes) -> Mask:
     for piece in range(PIECES):
         found |= batch.pieces[PIECES * colour + piece] == progress
     return found
+
+
+@inlined
+def is_idle(rules: Rulebook, batch: Batch) -> Mask:
+    """Does the yard hold a piece, while each piece outside it is at home or packed into the goal's end?"""
+    idle, last_free = batch.pieces[0] == YARD, filled(rules.finish_line)
+    for piece in range(PIECES - 1, 0, -1):
+        progress = batch.pieces[piece]
+        in_place = progress == last_free if rules.has_goal else filled(0)
+        idle &= (progress == YARD) | (progress == rules.home) | in_place
+        last_free += in_place  # true is -1
+    return idle
 
 
 @inlined

@@ -58,7 +58,7 @@ def _expand(
 ) -> int:
     rules, batch, rows = local_copy(rulebook[0]), Batch(), 0
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        count = unpack_batch(rules, positions, start, batch)
         write_successors(rules, batch, count, children, slots, rows, scratch)
         for lane in range(count):
             for move in range(rules.slots):  # later lanes overwrite any excess, which saves a branch
@@ -93,7 +93,7 @@ def write_successors(
         lanes = in_use & lanes_in(batch.targets[slot] != 0)
         if lanes:
             _play_slot(rules, batch, child, slot)
-            pack_batch(child, scratch, 0)
+            pack_batch(rules, child, scratch, 0)
         while lanes:
             lane = first_lane(lanes)
             row = places.next_row[0, lane]

@@ -5,15 +5,14 @@ Each function changes only the lanes that it concerns, so lanes may be at any po
 
 from ludosim.engine.batch import LONGEST_RUN, NO_SLOT, PIECES, Batch, order, rotate, sort_pieces
 from ludosim.engine.captures import AFTER_JUMP, AT_TARGET, capture
+from ludosim.engine.dice import THIRD_SIX, count_misses
 from ludosim.engine.ending import finish, has_enough_home, has_finished
 from ludosim.engine.landing import aim
 from ludosim.engine.rulebook import Rulebook
-from ludosim.engine.squares import NOWHERE, is_home, own_square
+from ludosim.engine.squares import NOWHERE, is_home, is_idle, jump_from, own_square
 from ludosim.engine.vector.compiling import WIDTH, inlined
 from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, Rows, filled, lanes_in, maximum, minimum, where
 from ludosim.rules.board import CORNERS, YARD
-
-VOID_SIX = 3
 
 
 @inlined
@@ -40,8 +39,10 @@ def throw(rules: Rulebook, batch: Batch, faces: Rows, lanes: Mask) -> None:
         again |= six
     batch.throw_owed = where(lanes, again, batch.throw_owed)
     batch.sixes = where(lanes, minimum(batch.sixes + 1, LONGEST_RUN) & six, batch.sixes)
+    if rules.sure_six_after:
+        count_misses(rules, batch, lanes, six)
     if rules.third_six_is_void:
-        _void_throw(rules, batch, batch.sixes == VOID_SIX)
+        _void_throw(rules, batch, batch.sixes == THIRD_SIX)
 
 
 @inlined
@@ -83,6 +84,8 @@ def make_move(rules: Rulebook, batch: Batch, slot: Lanes) -> Lanes:
     captured = capture(rules, batch, AT_TARGET)
     if rules.jumps:
         captured += capture(rules, batch, AFTER_JUMP)
+        if rules.jump_rolls_again:
+            batch.throw_owed |= (jump_from(rules, target) != 0) & ~batch.repelled
     _spend(rules, batch, slot, moving)
     if rules.third_six_sends_back:
         batch.last_moved = where(moving, end & (own_square(rules, end) != NOWHERE), batch.last_moved)
@@ -122,9 +125,10 @@ def _reward(rules: Rulebook, batch: Batch, captured: Mask, arrived: Mask) -> Non
 def settle(rules: Rulebook, batch: Batch, stuck: Mask) -> None:
     """Lanes with no legal move lose their bonus, or else their dice. Then spent turns pass on."""
     loses_dice = stuck & (batch.bonus == 0)
+    if not rules.unplayable_six_rolls_again:
+        batch.throw_owed &= ~(loses_dice & _has_just_thrown(rules, batch))
     if rules.entry_tries > 1:
-        has_just_thrown = batch.dice[rules.dice - 1] != 0
-        _count_failed_try(rules, batch, loses_dice & has_just_thrown & _is_idle(rules, batch))
+        _count_failed_try(rules, batch, loses_dice & _has_just_thrown(rules, batch) & is_idle(rules, batch))
     batch.bonus &= ~stuck
     for die in range(rules.dice):
         batch.dice[die] &= ~loses_dice
@@ -132,15 +136,8 @@ def settle(rules: Rulebook, batch: Batch, stuck: Mask) -> None:
 
 
 @inlined
-def _is_idle(rules: Rulebook, batch: Batch) -> Mask:
-    """Does the yard hold a piece, while each piece outside it is at home or packed into the goal's end?"""
-    idle, last_free = batch.pieces[0] == YARD, filled(rules.finish_line)
-    for piece in range(PIECES - 1, 0, -1):
-        progress = batch.pieces[piece]
-        in_place = progress == last_free if rules.has_goal else filled(0)
-        idle &= (progress == YARD) | (progress == rules.home) | in_place
-        last_free += in_place  # true is -1
-    return idle
+def _has_just_thrown(rules: Rulebook, batch: Batch) -> Mask:
+    return batch.dice[rules.dice - 1] != 0
 
 
 @inlined

@@ -27,6 +27,8 @@ from ludosim.engine.packed import (
     PackedPosition,
     PackedPositions,
     flag,
+    misses_in,
+    progress_in,
     unpack_batch,
 )
 from ludosim.engine.positions import after_moves
@@ -39,7 +41,8 @@ from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import MAX_DICE, Rules, as_rules
+from ludosim.rules.rules import Rules, as_rules
+from ludosim.rules.values import MAX_DICE
 
 ENCODING_VERSION = 2
 
@@ -53,6 +56,7 @@ COLUMNS = (
     *("bonus", "throw_owed", "sixes", "last_moved", "mover", "turn", "over"),
     *(f"{name}_{colour}" for name in ("seated", "finished", "unlocked") for colour in range(CORNERS)),
     *("tries", "turns_left"),
+    *(f"misses_{colour}" for colour in range(CORNERS)),
 )
 _SIZE = len(COLUMNS)
 _DICE_AT, _SEATED_AT, _FINISHED_AT, _UNLOCKED_AT, _TRIES_AT, _TURNS_LEFT_AT = map(
@@ -61,6 +65,7 @@ _DICE_AT, _SEATED_AT, _FINISHED_AT, _UNLOCKED_AT, _TRIES_AT, _TURNS_LEFT_AT = ma
 _BONUS_AT, _THROW_OWED_AT, _SIXES_AT, _LAST_MOVED_AT, _MOVER_AT, _TURN_AT, _OVER_AT = range(
     _DICE_AT + MAX_DICE, _SEATED_AT
 )
+_MISSES_AT = COLUMNS.index("misses_0")
 _THROW_OWED_BITS, _LAST_MOVED_BITS = FLAGS["throw_owed"], FLAGS["last_moved"]
 
 
@@ -85,6 +90,7 @@ class Encoding:
         high[_MOVER_AT] = high[_TURN_AT] = high[_FINISHED_AT:_UNLOCKED_AT] = CORNERS - 1
         high[_TRIES_AT] = rules.entry_tries
         high[_TURNS_LEFT_AT] = State.start(rules).turns_left or 1
+        high[_MISSES_AT:] = 1 if rules.sure_six_after == "off" else rules.sure_six_after
         return high
 
     def encode(self, state: State) -> tuple[Observations, Masks]:
@@ -139,7 +145,7 @@ def masks_of(rulebook: CompiledRules, positions: PackedPositions) -> Masks:
     rules, batch = local_copy(rulebook[0]), Batch()
     masks = np.empty((len(positions), rules.slots), np.bool_)
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        count = unpack_batch(rules, positions, start, batch)
         generate_moves(rules, batch)
         for lane in range(count):
             for slot in range(rules.slots):
@@ -159,17 +165,18 @@ def observations_of(rulebook: CompiledRules, positions: PackedPositions, viewers
 
 @inlined
 def _write_colours(rules: Rulebook, position: PackedPosition, viewer: Any, row: Observations) -> None:
-    pieces, flags = position.pieces, position["flags"]
+    flags = position["flags"]
     for colour in range(CORNERS):
         packed_colour = (colour + viewer - flag(flags, MOVER)) & (CORNERS - 1)
         for piece in range(PIECES):
-            row[PIECES * colour + piece] = pieces[PIECES * packed_colour + piece]
+            row[PIECES * colour + piece] = progress_in(position, PIECES * packed_colour + piece)
         finished = flag(flags, FINISHED, packed_colour)
         seated = finished != EMPTY_CORNER
         unlocked = flag(flags, UNLOCKED, packed_colour) | (rules.capture_to_unlock == 0)
         row[_SEATED_AT + colour] = seated
         row[_FINISHED_AT + colour] = finished * seated
         row[_UNLOCKED_AT + colour] = unlocked * seated
+        row[_MISSES_AT + colour] = misses_in(position, packed_colour) if rules.sure_six_after else 0
 
 
 @inlined

@@ -73,7 +73,7 @@ def write_first_choices(
 ) -> None:
     rules, batch, features, rivals = local_copy(rulebook[0]), Batch(), Features(), Rivals()
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        count = unpack_batch(rules, positions, start, batch)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, filled(TRUE), False)
         if merits[0].reach > NEAR:

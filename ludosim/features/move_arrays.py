@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import PackedPositions
+from ludosim.engine.packed import PackedPositions, pieces_of
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.move_features import FEATURE_NAMES
 from ludosim.features.move_list import MoveList, list_moves, write_greatest, write_wanted
 from ludosim.features.threats import write_nearest
 from ludosim.plumbing.inputs import unknown
-from ludosim.rules.board import BOARDS, CORNERS, Board
+from ludosim.rules.board import Board
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import FACES, Rules
+from ludosim.rules.rules import Rules, board_of
+from ludosim.rules.values import FACES
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -50,7 +51,7 @@ class Moves:
 
     @property
     def board(self) -> Board:
-        return BOARDS[self.rules.board]
+        return board_of(self.rules)
 
     @property
     def source(self) -> Numbers:
@@ -116,7 +117,7 @@ class Moves:
 
     @property
     def _pieces(self) -> NDArray[np.uint8]:
-        return self._positions.take(self._records["decision"])["pieces"].reshape(-1, CORNERS, PIECES)
+        return pieces_of(self._positions.take(self._records["decision"]))
 
     def _greatest(self, values: NDArray[Any]) -> NDArray[Any]:
         greatest = np.empty_like(values)

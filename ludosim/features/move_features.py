@@ -235,7 +235,7 @@ def measure_positions(rulebook: CompiledRules, positions: PackedPositions) -> tu
     targets = np.empty((len(positions), rules.slots), np.uint8)
     values = np.empty((len(positions), rules.slots, FEATURE_COUNT), np.uint8)
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        count = unpack_batch(rules, positions, start, batch)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, filled(TRUE), True)
         for lane in range(count):

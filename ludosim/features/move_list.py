@@ -63,7 +63,7 @@ def _write_moves(rulebook: CompiledRules, positions: PackedPositions, moves: Mov
     rules, listed = local_copy(rulebook[0]), 0
     batch, features, rivals, details = Batch(), Features(), Rivals(), _Details()
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        count = unpack_batch(rules, positions, start, batch)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, filled(TRUE), True)
         _find_details(rules, batch, rivals, details)

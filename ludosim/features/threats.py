@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES, Batch, is_rival
-from ludosim.engine.packed import PackedPositions
+from ludosim.engine.packed import PackedPositions, progress_in
 from ludosim.engine.rulebook import EXPOSED, CompiledRules, Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, is_safe, is_safe_for_owner, wrapped
 from ludosim.engine.vector.compiling import inlined, quick_kernel
@@ -137,12 +137,12 @@ def write_nearest(
     """Write the distance from each listed move's place to its prey, or from its chaser, however far."""
     rules = local_copy(rulebook[0])
     for index in range(len(moves)):
-        pieces, nearest = positions[moves[index].decision].pieces, np.int64(NOBODY)
+        position, nearest = positions[moves[index].decision], np.int64(NOBODY)
         for colour in range(1, CORNERS):
             if moves[index].rivals[colour] and squares[index] != OFF_LOOP:
                 there = _round_the_loop(rules, squares[index] - colour * int(rules.quarter)) + START
                 for row in range(PIECES * colour, PIECES * (colour + 1)):
-                    theirs = np.int64(pieces[row])
+                    theirs = progress_in(position, row)
                     if is_ahead:
                         nearest = min(nearest, _steps_to_prey(rules, places[index], there, theirs))
                     else:

@@ -2,9 +2,14 @@
 
 import hashlib
 import secrets
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
-from ludosim.rules.rules import FACES, Rules
+from ludosim.game.state import State
+from ludosim.rules.rules import Rules
+from ludosim.rules.values import FAIR_DIE
 
 Opening = tuple[tuple[int, int], ...]  # (seat, face) of each throw for the right to begin
 
@@ -19,9 +24,10 @@ class FairDice:
     def commitment(self) -> str:
         return _sha256(self.secret)
 
-    def throw(self, rules: Rules, number: int) -> tuple[int, ...]:
-        """Return the faces of the game's throw `number`. Throws count from 1, whoever makes them."""
-        return tuple(self._face(f"throw {number} die {die + 1}") for die in range(rules.dice))
+    def throw(self, state: State, number: int) -> tuple[int, ...]:
+        """Return the faces of the game's throw `number`, which is due in `state`. Throws count from 1."""
+        purposes = (f"throw {number} die {die + 1}" for die in range(state.rules.dice))
+        return tuple(self._face(purpose, state._face_weights) for purpose in purposes)
 
     def opening_draw(self, rules: Rules) -> tuple[int, Opening]:
         """Return the seat that begins, and the throws that decided it under `highest_roll`."""
@@ -36,8 +42,8 @@ class FairDice:
             seats = [seat for seat in seats if faces[seat] == max(faces.values())]
         return seats[0], tuple(thrown)
 
-    def _face(self, purpose: str) -> int:
-        return 1 + self._below(len(FACES), purpose)
+    def _face(self, purpose: str, weights: Sequence[int] = FAIR_DIE) -> int:
+        return 1 + bisect_right(list(accumulate(weights)), self._below(sum(weights), purpose))
 
     def _below(self, limit: int, purpose: str) -> int:
         """Taking the remainder of 256 bits favours no outcome by more than 2^-256."""

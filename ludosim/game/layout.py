@@ -9,12 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PIECES
-from ludosim.engine.packed import FLAGS, MOVER, PIECE_ROWS, POSITION, PackedPositions, flag, packed
-from ludosim.rules.board import BOARDS, CORNERS, START, YARD
-from ludosim.rules.rules import Rules, corners
+from ludosim.engine.packed import (
+    FLAGS,
+    MOVER,
+    PIECE_ROWS,
+    POSITION,
+    PROGRESS_MASK,
+    PackedPositions,
+    flag,
+    misses_of,
+    packed,
+    piece_bytes,
+    pieces_of,
+)
+from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.rules.rules import Rules, board_of, corners
 from ludosim.rules.sides import Sides
 
 KEPT_DETAILS = 4096  # a cache's size; positions have few distinct details
+
+_WITHOUT_MISSES = bytes(byte & PROGRESS_MASK for byte in range(256))
 
 Pieces = tuple[tuple[int, ...], ...]  # by seat
 
@@ -31,6 +45,7 @@ class Layout(NamedTuple):
     finished: tuple[int, ...] = ()  # seats, in order of finishing
     tries: int = 0
     turns_left: int | None = None  # None for all that the rules give
+    misses: tuple[int, ...] = ()  # by seat; empty if all are 0
 
 
 def starting_layout(rules: Rules, first: int) -> Layout:
@@ -53,13 +68,17 @@ def layout_bytes(rules: Rules, layout: Layout) -> bytearray:
     position = bytearray(without_pieces)
     for row, own in zip(first_rows, layout.pieces, strict=True):
         position[row : row + PIECES] = sorted(own + padding)
+    if layout.misses:
+        misses, one = np.zeros((1, CORNERS), np.int64), np.frombuffer(position, POSITION)
+        misses[0, np.array(first_rows) // PIECES] = layout.misses
+        one["pieces"] = piece_bytes(pieces_of(one), misses)
     return position
 
 
 @lru_cache(KEPT_DETAILS)
 def _packed_details(rules: Rules, details: tuple[Any, ...]) -> tuple[bytes, list[int], tuple[int, ...]]:
     """Return the position with all pieces home, each seat's first row, and the padding of its rows."""
-    layout, seat_corners, home = Layout((), *details), corners(rules), BOARDS[rules.board].home
+    layout, seat_corners, home = Layout((), *details), corners(rules), board_of(rules).home
     mover = seat_corners[mover_in(rules, layout)]
     colours = [(corner - mover) % CORNERS for corner in seat_corners]
     finished, unlocked = [EMPTY_CORNER] * CORNERS, [False] * CORNERS
@@ -118,9 +137,11 @@ def seats_to_act(rules: Rules, positions: PackedPositions) -> NDArray[np.int64]:
 
 
 def unpack_pieces(rules: Rules, rows: bytes, flags: int) -> Pieces:
+    if rules.sure_six_after != "off":
+        rows = rows.translate(_WITHOUT_MISSES)
     by_seat = _rows_by_seat(corners(rules), flag(flags, MOVER))(rows)
     if padding := PIECES - rules.pieces:
-        by_seat = [own.replace(bytes([BOARDS[rules.board].home]), b"", padding) for own in by_seat]
+        by_seat = [own.replace(bytes([board_of(rules).home]), b"", padding) for own in by_seat]
     return tuple(map(tuple, by_seat))
 
 
@@ -133,6 +154,12 @@ def _rows_by_seat(seat_corners: tuple[int, ...], mover: int) -> Callable[[bytes]
 def unpack_dice(flags: int) -> tuple[int, ...]:
     bits = FLAGS["dice"]
     return tuple(face for die in reversed(range(bits.items)) if (face := flag(flags, bits, die)))
+
+
+def unpack_misses(rules: Rules, rows: bytes, flags: int) -> tuple[int, ...]:
+    if rules.sure_six_after == "off":
+        return (0,) * rules.players
+    return tuple(misses_of(np.frombuffer(rows, POSITION, 1))[0, seat_colours(rules, flags)].tolist())
 
 
 def unpack_layout(rules: Rules, rows: bytes, flags: int) -> Layout:
@@ -151,4 +178,5 @@ def unpack_layout(rules: Rules, rows: bytes, flags: int) -> Layout:
         finished=tuple(sorted(filter(order.get, order), key=order.__getitem__)),
         tries=flag(flags, FLAGS["tries"]),
         turns_left=None if rules.turn_limit == "off" else flag(flags, FLAGS["turns_left"]),
+        misses=misses if any(misses := unpack_misses(rules, rows, flags)) else (),
     )

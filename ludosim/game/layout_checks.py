@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from ludosim.engine.batch import LONGEST_RUN
+from ludosim.engine.dice import THIRD_SIX
 from ludosim.engine.pairs import SQUARE_CAPACITY
-from ludosim.engine.turn import VOID_SIX
 from ludosim.game.drawing.colours import seat_words
 from ludosim.game.layout import Layout, Pieces, all_turns, mover_in
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import whole_number
-from ludosim.rules.board import BOARDS, START, YARD
+from ludosim.rules.board import START, YARD
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules, pieces_needed, spelled
+from ludosim.rules.rules import Rules, board_of, pieces_needed, spelled
 from ludosim.rules.sides import Sides
+from ludosim.rules.values import MAX_MISSES
 
 IN_SEAT_ORDER = object()  # for `finished`, where the real order is not known
 
@@ -40,16 +41,17 @@ def checked_pieces(rules: Rules, given: object) -> tuple[Pieces, tuple[int, ...]
 def checked_details(rules: Rules, done: tuple[int, ...], finished: Any = None, **given: Any) -> Layout:
     """Check all of a layout but its pieces. The seats in `done` have enough pieces home to finish."""
     layout = Layout((), **given)
-    longest_run = LONGEST_RUN if rules.three_sixes == "off" else VOID_SIX - 1
+    longest_run = LONGEST_RUN if rules.three_sixes == "off" else THIRD_SIX - 1
     layout = layout._replace(
         turn=_number("turn", layout.turn, rules.players - 1),
         dice=_numbers("dice", layout.dice, 1, 6),
         bonus=_number("bonus", layout.bonus, max(rules.capture_bonus, rules.home_bonus)),
         sixes=_number("sixes", layout.sixes, longest_run),
-        last=_number("last", layout.last, BOARDS[rules.board].highest_progress),
+        last=_number("last", layout.last, board_of(rules).highest_progress),
         unlocked=_numbers("unlocked", layout.unlocked, 0, rules.players - 1),
         finished=_checked_finishers(rules, list(done), finished),
         tries=_number("tries", layout.tries, rules.entry_tries),
+        misses=_checked_misses(rules, layout.misses),
     )
     if layout.tries and rules.entry_tries == 1:
         raise InputError("tries: the rules have entry_tries=1, so none are counted; leave it out")
@@ -60,6 +62,17 @@ def checked_details(rules: Rules, done: tuple[int, ...], finished: Any = None, *
     if len(layout.dice) > rules.dice:
         raise InputError(f"dice: {len(layout.dice)} are unspent, but the rules have dice={rules.dice}")
     return layout
+
+
+def _checked_misses(rules: Rules, given: object) -> tuple[int, ...]:
+    misses = _numbers("misses", given, 0, MAX_MISSES)
+    if misses and len(misses) != rules.players:
+        raise InputError(f"misses: give a number for each of the {rules.players} seats")
+    if not any(misses):
+        return ()
+    if rules.sure_six_after == "off":
+        raise InputError("misses: the rules have no sure_six_after, so none are counted; leave it out")
+    return _numbers("misses", misses, 0, rules.sure_six_after)
 
 
 def with_pieces(rules: Rules, pieces: Pieces, details: Layout) -> Layout:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
-from ludosim.engine.turn import VOID_SIX
+from ludosim.engine.dice import THIRD_SIX
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.grid import printed_number
 from ludosim.game.drawing.marks import trail_mark, turn_mark
@@ -17,9 +17,9 @@ from ludosim.game.fair_dice import Opening
 from ludosim.game.move import Move, Route, Step
 from ludosim.game.route import as_legal, route_of
 from ludosim.game.state import State, earned_places
-from ludosim.rules.board import BOARDS, YARD
+from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import Rules, board_of
 from ludosim.rules.sides import Sides
 
 # The duties are in the order in which they narrow the moves.
@@ -27,7 +27,7 @@ _DUTIES = {"clear_start": "clear the start", "must_enter": "enter", "must_captur
 
 
 def place_words(rules: Rules, seat: int, progress: int) -> str:
-    board, square = BOARDS[rules.board], rules.square(seat, progress)
+    board, square = board_of(rules), rules.square(seat, progress)
     if square is not None:
         number = printed_number(rules.board, square)
         return f"square {number}" if number else str(progress)
@@ -114,7 +114,7 @@ def winner_words(state: State, names: Sequence[str]) -> str:
 def no_move_words(before: State, faces: tuple[int, ...]) -> str:
     """Say why a throw allows no move."""
     rules = before.rules
-    if rules.three_sixes == "off" or before.sixes + (6 in faces) < VOID_SIX:
+    if rules.three_sixes == "off" or before.sixes + (6 in faces) < THIRD_SIX:
         count = f" (try {before.tries + 1} of {rules.entry_tries})" if _is_failed_try(before, faces) else ""
         return f"no move, because {' and '.join(_hindrances(before, faces))}{count}"
     words = "a third six in a row is void and ends the turn"

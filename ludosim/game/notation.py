@@ -10,7 +10,7 @@ from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import read_settings, split_list, with_known_keys, yes_or_no
 from ludosim.rules.rules import Rules, read_rules, spelled
 
-_LISTS = ("dice", "unlocked", "finished")
+_LISTS = ("dice", "unlocked", "finished", "misses")
 _SPACED_SIGN = re.compile(r"[=,](?:\s|(?<=\s.))")
 _CLASSIC = Rules()
 

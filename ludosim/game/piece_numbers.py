@@ -5,7 +5,7 @@ from ludosim.game.move import Move, Step
 from ludosim.game.state import State
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import whole_number
-from ludosim.rules.rules import MAX_PIECES
+from ludosim.rules.values import MAX_PIECES
 
 
 class PieceNumbers:

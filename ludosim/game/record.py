@@ -14,7 +14,7 @@ from ludosim.game.record_check import (
     check_places,
     check_resigned,
     check_start,
-    due_throw,
+    check_throw,
     legal_move,
     spelled_opening,
 )
@@ -137,14 +137,17 @@ def save_text(path: Path, text: str, overwrite: bool) -> None:
 def checked_steps(record: Record) -> Iterator[tuple[State, Step]]:
     """Yield each step as the rules know it, with the position before it. Then check the places."""
     dice = _checked_dice(record)
-    throws = (dice.throw(record.rules, number) for number in count(1)) if dice else None
+    throw_numbers = count(1)
     state = record.start or State.start(record.rules, record.first)
     check_start(state, record.rules, record.first)
     for number, step in enumerate(record.steps, 1):
         with located(f"step {number}"):
             if state.over:
                 raise WrongRecord("the game is already over")
-            step = legal_move(state, step) if isinstance(step, Move) else due_throw(state, step, throws)
+            if isinstance(step, Move):
+                step = legal_move(state, step)
+            else:
+                check_throw(state, step, dice, next(throw_numbers))
         yield state, step
         state = state.play(step) if isinstance(step, Move) else state.roll(*step)
     check_places(record.places, state)

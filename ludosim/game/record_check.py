@@ -1,10 +1,8 @@
 """The checks of a recorded game against the rules: its start, each throw and move, and its places."""
 
-from collections.abc import Iterator
-
-from ludosim.game.fair_dice import Opening
+from ludosim.game.fair_dice import FairDice, Opening
 from ludosim.game.move import Move
-from ludosim.game.state import State, earned_places
+from ludosim.game.state import State, earned_places, why_not_thrown
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules, spelled
 
@@ -43,13 +41,13 @@ def legal_move(state: State, move: Move) -> Move:
     return state.moves[state.moves.index(move)]
 
 
-def due_throw(
-    state: State, faces: tuple[int, ...], fair: Iterator[tuple[int, ...]] | None = None
-) -> tuple[int, ...]:
+def check_throw(state: State, faces: tuple[int, ...], fair: FairDice | None = None, number: int = 0) -> None:
+    """With `fair`, these must be the faces that it gives for the game's throw `number`."""
     if state.moves:
         raise WrongRecord(f"seat {state.turn} is due to move, not to throw")
     if len(faces) != state.rules.dice or not all(1 <= face <= 6 for face in faces):
         raise WrongRecord(f"the throw {spelled(faces)} is impossible with dice={state.rules.dice}")
-    if fair and faces != (thrown := next(fair)):
+    if state._stepper.dice_vary and (why := why_not_thrown(state, faces[0])):
+        raise WrongRecord(why)
+    if fair and faces != (thrown := fair.throw(state, number)):
         raise WrongRecord(f"the throw is {spelled(faces)}, but the secret seed gives {spelled(thrown)}")
-    return faces

@@ -23,6 +23,7 @@ from ludosim.engine.packed import (
 )
 from ludosim.engine.positions import figures_in, places_in
 from ludosim.engine.single_step import POSITION_BYTES
+from ludosim.engine.throws import face_weights
 from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
 from ludosim.game.drawing.text_board import draw_board
 from ludosim.game.layout import (
@@ -34,6 +35,7 @@ from ludosim.game.layout import (
     starting_layout,
     unpack_dice,
     unpack_layout,
+    unpack_misses,
     unpack_pieces,
 )
 from ludosim.game.layout_checks import check_finished_seats, checked_layout, listed
@@ -87,12 +89,13 @@ class State:
         unlocked: Sequence[bool] | None = None,
         finished: Sequence[int] | None = None,
         turns_left: int | None = None,
+        misses: Sequence[int] = (),
     ) -> Self:
         """A position in which seat `turn` is to throw.
 
-        `pieces` and `unlocked` go by seat. `finished` lists the seats that have finished, in their order;
-        it is needed only when several have. Under a `turn_limit`, a position in mid-game needs `turns_left`
-        before it can be judged.
+        `pieces`, `unlocked` and `misses` go by seat. `finished` lists the seats that have finished, in their
+        order; it is needed only when several have. Under a `turn_limit`, a position in mid-game needs
+        `turns_left` before it can be judged.
         """
         players = _checked(rules).players
         with located("unlocked"):
@@ -100,7 +103,13 @@ class State:
             if len(by_seat) != players:
                 raise InputError(f"give true or false for each of the {players} seats")
         seats = [seat for seat in range(players) if by_seat[seat]]
-        details = {"turn": turn, "sixes": sixes, "unlocked": seats, "turns_left": turns_left}
+        details = {
+            "turn": turn,
+            "sixes": sixes,
+            "unlocked": seats,
+            "turns_left": turns_left,
+            "misses": misses,
+        }
         return cls._set_up(rules, checked_layout(rules, pieces, finished, **details))
 
     @classmethod
@@ -136,6 +145,8 @@ class State:
                 with located("a face"):
                     return self.roll(*(whole_number(face, 1, 6) for face in faces))
         stepper = self._stepper
+        if stepper.dice_vary and (why := why_not_thrown(self, faces[0])):
+            raise InputError(why)
         return type(self)(stepper, stepper.step(self._stepped[:POSITION_BYTES], NO_SLOT, *faces))
 
     def play(self, move: Move) -> Self:
@@ -221,6 +232,23 @@ class State:
         return None if self._rules.turn_limit == "off" else int(flag(self._flags, TURNS_LEFT))
 
     @property
+    def misses(self) -> tuple[int, ...]:
+        """Each seat's throws since its last 6. They are counted only towards a `sure_six_after`."""
+        return unpack_misses(self._rules, self._stepped, self._flags)
+
+    @property
+    def face_chances(self) -> tuple[float, ...] | None:
+        """The chances of the faces 1 to 6, for one die of the throw that is due; None if none is due."""
+        if self._flags & _NO_THROW_IS_DUE:
+            return None
+        weights = self._face_weights
+        return tuple(weight / sum(weights) for weight in weights)
+
+    @property
+    def _face_weights(self) -> list[int]:
+        return face_weights(self._rules, self._position)[0].tolist()  # type: ignore[no-any-return]
+
+    @property
     def unlocked(self) -> tuple[bool, ...]:
         """For each seat, whether its lane is open. Without `capture_to_unlock` all are."""
         always = not self._rules.capture_to_unlock
@@ -277,6 +305,14 @@ class _StateWithoutTurnsLeft(State):
     """
 
     __slots__ = ()
+
+
+def why_not_thrown(state: State, face: int) -> str:
+    """Say why the throw that is due cannot show this face, or return "" if it can."""
+    if (weights := state._face_weights)[face - 1]:
+        return ""
+    why = "a sure 6 is due" if weights[-1] else "a third 6 is impossible"
+    return f"a {face} cannot be thrown here, since {why}"
 
 
 def check_turns_are_given(state: State) -> None:

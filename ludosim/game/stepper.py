@@ -30,6 +30,7 @@ read_flags = Struct(f"={PIECE_ROWS}xq").unpack_from
 class Stepper:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.rulebook = rules, compiled_rules(rules)
+        self.dice_vary = bool(self.rulebook[0].dice_vary)
         self._room_for_moves = bytes(int(self.rulebook[0].slots) * ROW_BYTES)
         self.memory_bytes = POSITION_BYTES + len(self._room_for_moves)  # the room that `step` needs
         self._step = direct(step, self.rulebook, bytearray(), 0, 0, 0, 0)

@@ -18,8 +18,8 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.evaluator.evaluator import Evaluator, read_arrays
-from ludosim.agents.evaluator.format_1 import widened
 from ludosim.agents.evaluator.network import Layers
+from ludosim.agents.evaluator.older_formats import OLDER_SHAPES, widened
 from ludosim.agents.self_play.layers import fresh_layers, in_floats, with_every_unit_alive
 from ludosim.agents.self_play.learner import Learner, falling_rate
 from ludosim.arena.executor import Executor
@@ -47,7 +47,7 @@ from ludosim.report.result import Result
 from ludosim.report.wording import percent, rate_with_interval
 from ludosim.rules.rules import as_rules, read_rules
 
-CHECKPOINT_FORMAT = 2  # format 1 holds a narrower network, which is widened
+CHECKPOINT_FORMAT = 3  # An older format holds a smaller network, which is widened.
 CHECKPOINT = "checkpoint.npz"
 _STAGES = (
     10  # each stage has an equal share of the games, and ends with a point of the curve and a checkpoint
@@ -215,7 +215,9 @@ class Training:
             if self.options.seed is None:
                 self.learner.seed = about["recipe"]["seed"]
             respelled = about["recipe"] | {"rules": str(read_rules(about["recipe"]["rules"]))}
-            if respelled not in (self._settings(), self._settings() | {"format": 1}):
+            if respelled not in (
+                self._settings() | {"format": each} for each in (*OLDER_SHAPES, CHECKPOINT_FORMAT)
+            ):
                 raise InputError(f"it is that of another training, {about['recipe']}; choose another `out`")
         stored = widened(Layers(*(saved[name] for name in Layers._fields)))
         layers = with_every_unit_alive(stored, self.learner.seed)

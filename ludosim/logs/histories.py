@@ -1,6 +1,6 @@
 """Many games in a few hundred bytes each, and playing them through side by side."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -15,8 +15,11 @@ from ludosim.engine.successors import Indices, has_moves
 from ludosim.game.layout import seats_to_act
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import unknown
-from ludosim.rules.rules import FACES, MAX_DICE, Rules
+from ludosim.rules.rules import Rules
 from ludosim.rules.sides import has_winner
+from ludosim.rules.values import FACES, MAX_DICE
+
+AsCodes = Callable[[PackedPositions, NDArray[Any]], NDArray[Any]]
 
 NOBODY = -1  # the player in a seat that never threw
 GAMES_IN_A_BATCH = 2048
@@ -131,10 +134,13 @@ class Steps(NamedTuple):
         return type(self)._make(column.compress(flags) for column in self)
 
 
-def replayed(histories: Histories) -> tuple[Steps, Steps]:
-    """Return every throw, and every decision between two or more moves."""
+def replayed(histories: Histories, as_codes: AsCodes | None = None) -> tuple[Steps, Steps]:
+    """Return every throw, and every decision between two or more moves.
+
+    If the histories' throws are not yet codes, `as_codes` makes them so, from the positions before them.
+    """
     rulebook, positions, live = compiled_rules(histories.rules), histories.starts, np.arange(len(histories))
-    throws, decisions = _Reader(histories.throws), _Reader(histories.choices)
+    throws, decisions = _Reader(histories.throws, as_codes), _Reader(histories.choices)
     while len(live):
         codes = throws.read(live, positions, ~has_moves(positions), otherwise=0)
         positions, targets = after_throws(rulebook, positions, FACES_OF_CODE.take(codes, axis=0))
@@ -149,8 +155,8 @@ def replayed(histories: Histories) -> tuple[Steps, Steps]:
 class _Reader:
     """Goes through each game's list, and notes the position in which each value was used."""
 
-    def __init__(self, lists: Lists) -> None:
-        self._lists, self._next = lists, lists.starts.copy()
+    def __init__(self, lists: Lists, convert: AsCodes | None = None) -> None:
+        self._lists, self._next, self._convert = lists, lists.starts.copy(), convert
         self._read: list[tuple[Indices, PackedPositions, NDArray[Any]]] = []
 
     def read(
@@ -158,9 +164,10 @@ class _Reader:
     ) -> NDArray[Any]:
         takes = wanted & (self._next[games] < self._lists.stops[games])
         takers, values = games[takes], np.full(len(games), otherwise, self._lists.values.dtype)
-        values[takes] = taken = self._lists.values[self._next[takers]]
+        before, taken = positions.compress(takes), self._lists.values[self._next[takers]]
+        values[takes] = taken = self._convert(before, taken) if self._convert else taken
         self._next[takers] += 1
-        self._read.append((takers, positions.compress(takes), taken))
+        self._read.append((takers, before, taken))
         return values
 
     def steps(self, histories: Histories) -> Steps:

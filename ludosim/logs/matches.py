@@ -12,8 +12,10 @@ from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.result import MatchResult
 from ludosim.arena.workers import Played, chunks_of
-from ludosim.logs.histories import DIGIT_VALUES, GAMES_IN_A_BATCH, Histories, Lists
-from ludosim.loop.games import Games, coming_faces
+from ludosim.engine.packed import PackedPositions
+from ludosim.engine.throws import drawn_faces
+from ludosim.logs.histories import DIGIT_VALUES, GAMES_IN_A_BATCH, Histories, Lists, replayed
+from ludosim.loop.games import coming_draws
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import one_of
 from ludosim.plumbing.progress import progress_bar
@@ -98,17 +100,24 @@ def _histories(fixture: Fixture, names: list[str], start: int, played: Played) -
     assert decisions is not None
     dealt = fixture.deal(start, len(summaries))
     players = np.array([names.index(entry.label) for entry in lineup.entries], np.int32)
-    return Histories(
+    throws = summaries["rolls"].astype(np.int64)
+    histories = Histories(
         fixture.rules,
         names,
         players[np.array(lineup.seatings)[summaries["seating"]]],
         np.ascontiguousarray(dealt["position"]),
-        _throws(dealt, summaries["rolls"].astype(np.int64), fixture.rules.dice),
+        Lists.of(np.arange(throws.sum()), throws),
         Lists.of(decisions["slot"].copy(), np.bincount(decisions["game"], minlength=len(dealt))),
         summaries["places"][:, : fixture.rules.players].copy(),
     )
+    return _with_faces(histories, coming_draws(dealt, np.arange(len(dealt)), throws, fixture.rules.dice))
 
 
-def _throws(dealt: Games, counts: NDArray[np.int64], dice: int) -> Lists:
-    faces = coming_faces(dealt, np.arange(len(dealt)), counts, dice)
-    return Lists.of((faces @ DIGIT_VALUES[:dice]).astype(np.uint16), counts)
+def _with_faces(histories: Histories, draws: NDArray[np.int64]) -> Histories:
+    """The throws are rows of `draws` so far. Which face a draw gives may depend on the position."""
+
+    def as_codes(positions: PackedPositions, rows: NDArray[np.int64]) -> NDArray[np.uint16]:
+        return (drawn_faces(histories.rules, positions, draws[rows]) @ DIGIT_VALUES).astype(np.uint16)
+
+    codes = replayed(histories, as_codes)[0].played
+    return replace(histories, throws=histories.throws._replace(values=codes))

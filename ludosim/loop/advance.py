@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, Batch, zero_unused_rows
+from ludosim.engine.dice import face_drawn, kinds_of_die
 from ludosim.engine.moves import count_moves, generate_moves
 from ludosim.engine.packed import pack, unpack
 from ludosim.engine.rulebook import CompiledRules, Rulebook
@@ -45,7 +46,7 @@ from ludosim.loop.games import ENDED, PLAYING, WAITING, Game, Games
 from ludosim.loop.policy import CompiledPolicy, Policies, keep_move_of_random_piece, pick_at_random
 from ludosim.loop.scoring import score_moves
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import MAX_DICE
+from ludosim.rules.values import MAX_DICE
 
 # Measuring features costs several plain steps, so lanes that need it wait until more than so many quarters of
 # the live ones do. A game does not notice the wait.
@@ -124,7 +125,7 @@ def play_queue(
             place = _next_place(place, taken)
             if place >= len(queue):
                 break
-            load_lane(games[queue[place]], batch, loaded, first_lane(free), max_rolls)
+            load_lane(rules, games[queue[place]], batch, loaded, first_lane(free), max_rolls)
             loaded.game[0, first_lane(free)] = queue[place]
             if counters is not None:
                 load_counters(counters, queue[place], counting, first_lane(free))
@@ -145,7 +146,7 @@ def play_queue(
             count_step(rules, batch, counting.words, loaded.throwing, ready)
             count_squares(rules, batch, counting.words, loaded.slot)
         if log is not None:
-            log_decisions(log, batch, loaded.game, loaded.slot, ready)
+            log_decisions(rules, log, batch, loaded.game, loaded.slot, ready)
         play_move(rules, batch, loaded)
         if step % _STEPS_PER_CARRY == 0:
             _carry_counts(loaded, max_rolls)
@@ -153,7 +154,7 @@ def play_queue(
         if counters is not None:
             follow_the_lead(rules, batch, counting, ready)
             store_counters(counting, loaded.game, counters, stopped)
-        store_lanes(batch, loaded, games, stopped)
+        store_lanes(rules, batch, loaded, games, stopped)
         free |= stopped
     return False
 
@@ -190,7 +191,11 @@ def _narrows_choice(policy: CompiledPolicy) -> bool:
 def throw_dice(rules: Rulebook, batch: Batch, loaded: LoadedGames) -> None:
     loaded.throwing = awaits_throw(batch) & loaded.live[0]
     for die in range(rules.dice):
-        loaded.faces[die] = draw_below(loaded.dice_stream, loaded.throwing, 6) + 1
+        if rules.has_unfair_dice:
+            drawn = draw(loaded.dice_stream, loaded.throwing)
+            loaded.faces[die] = face_drawn(rules, kinds_of_die(rules, batch), drawn)
+        else:
+            loaded.faces[die] = draw_below(loaded.dice_stream, loaded.throwing, 6) + 1
     loaded.recent_rolls[0] -= loaded.throwing  # true is -1
     throw(rules, batch, loaded.faces, loaded.throwing)
 
@@ -259,8 +264,10 @@ def _entry_to_decide(batch: Batch, loaded: LoadedGames) -> Lanes:
 
 
 @inlined
-def load_lane(game: Game, batch: Batch, loaded: LoadedGames, lane: int, max_rolls: int) -> None:
-    unpack(game.position, batch, lane)
+def load_lane(
+    rules: Rulebook, game: Game, batch: Batch, loaded: LoadedGames, lane: int, max_rolls: int
+) -> None:
+    unpack(rules, game.position, batch, lane)
     for word in range(2):
         loaded.dice_stream[word, lane] = game.dice_stream[word]
         loaded.agent_stream[word, lane] = game.agent_stream[word]
@@ -276,17 +283,17 @@ def load_lane(game: Game, batch: Batch, loaded: LoadedGames, lane: int, max_roll
 
 
 @inlined
-def store_lanes(batch: Batch, loaded: LoadedGames, games: Games, lanes: int) -> None:
+def store_lanes(rules: Rulebook, batch: Batch, loaded: LoadedGames, games: Games, lanes: int) -> None:
     while lanes:
         lane = first_lane(lanes)
-        _store(batch, loaded, lane, games[loaded.game[0, lane]])
+        _store(rules, batch, loaded, lane, games[loaded.game[0, lane]])
         loaded.live[0, lane] = 0
         lanes &= lanes - 1
 
 
 @inlined
-def _store(batch: Batch, loaded: LoadedGames, lane: int, game: Game) -> None:
-    pack(batch, lane, game.position)
+def _store(rules: Rulebook, batch: Batch, loaded: LoadedGames, lane: int, game: Game) -> None:
+    pack(rules, batch, lane, game.position)
     for word in range(2):
         game.dice_stream[word] = loaded.dice_stream[word, lane]
         game.agent_stream[word] = loaded.agent_stream[word, lane]

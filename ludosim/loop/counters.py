@@ -156,7 +156,7 @@ def _measure_by_ranking(rules: Rulebook, batch: Batch, lanes: int, behind: Rows)
     position = local_copy(_BLANK[0])
     while lanes:
         lane = first_lane(lanes)
-        pack(batch, lane, position)
+        pack(rules, batch, lane, position)
         for seat in range(rules.players):
             behind[colour_of(rules, position, seat), lane] = _FAR - 1 - merit_of(rules, position, seat)
         lanes &= lanes - 1

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import POSITION, pack
+from ludosim.engine.rulebook import Rulebook
 from ludosim.engine.vector.compiling import WIDTH, inlined
 from ludosim.engine.vector.lanes import Lanes, Mask, Rows, first_lane, lanes_in
 
@@ -44,11 +45,11 @@ class DecisionLog:
 
 
 @inlined
-def log_decisions(page: Page, batch: Batch, games: Rows, slots: Lanes, ready: Mask) -> None:
+def log_decisions(rules: Rulebook, page: Page, batch: Batch, games: Rows, slots: Lanes, ready: Mask) -> None:
     lanes = lanes_in(ready & (batch.move_count > 1))
     while lanes:
         lane, row = first_lane(lanes), page.rows[page.used[0]]
-        pack(batch, lane, row.position)
+        pack(rules, batch, lane, row.position)
         row.game, row.slot = games[0, lane], slots[lane]
         page.used[0] += 1
         lanes &= lanes - 1

@@ -13,7 +13,6 @@ from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.streams import (
     AGENT_STREAM,
     DICE_STREAM,
-    DRAW_BITS,
     draw_first_seat,
     next_draw,
     seeded,
@@ -21,8 +20,9 @@ from ludosim.engine.streams import (
 )
 from ludosim.engine.vector.compiling import inlined, kernel, quick_kernel
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import MAX_DICE, Rules
+from ludosim.rules.rules import Rules
 from ludosim.rules.sides import reported_ranking
+from ludosim.rules.values import MAX_DICE
 
 PLAYING, WAITING, ENDED = range(3)
 
@@ -201,15 +201,14 @@ def deal_playouts(starts: PackedPositions, seeds: Numbers, playouts: int) -> Gam
 
 
 @kernel
-def coming_faces(games: Games, rows: Numbers, throws: Numbers, dice: int) -> Numbers:
-    """Return the faces of so many coming throws of some games, without moving their streams on."""
-    faces, throw = np.empty((throws.sum(), dice), np.int64), 0
+def coming_draws(games: Games, rows: Numbers, throws: Numbers, dice: int) -> Numbers:
+    """Return the draws for so many coming throws of some games, without moving their streams on."""
+    draws, throw = np.empty((throws.sum(), dice), np.int64), 0
     for index in range(len(rows)):
         stream = games[rows[index]].dice_stream
         low, high = int(np.int64(stream[0])), int(np.int64(stream[1]))
         for _ in range(throws[index]):
             for die in range(dice):
-                drawn, low, high = next_draw(low, high)
-                faces[throw, die] = (drawn * 6 >> DRAW_BITS) + 1
+                draws[throw, die], low, high = next_draw(low, high)
             throw += 1
-    return faces
+    return draws

@@ -24,7 +24,7 @@ def scored_slots(
     batch, loaded, features, rivals = Batch(), LoadedGames(), Features(), Rivals()
     slots = np.empty(len(positions), np.uint8)
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        count = unpack_batch(rules, positions, start, batch)
         generate_moves(rules, batch)
         measure_moves(rules, batch, features, rivals, everyone, True)
         keep_best_moves(rules, batch, features, policies[0], everyone)

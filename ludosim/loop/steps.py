@@ -24,7 +24,7 @@ from ludosim.loop.counters import Counters
 from ludosim.loop.decisions import Page
 from ludosim.loop.games import PLAYING, Games
 from ludosim.loop.policy import Policies
-from ludosim.rules.rules import MAX_DICE
+from ludosim.rules.values import MAX_DICE
 
 Steps = list[tuple[State, Step]]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 CORNERS = 4
 YARD = 0
 START = 1
+SHORTEST_ARM, USUAL_ARM, LONGEST_ARM = 3, 6, 8
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,13 @@ class Board:
         return (corner * self.quarter + progress - START) % self.loop
 
 
+def cross(arm: int) -> Board:
+    """The Ludo board whose arms are so many squares long."""
+    return Board(loop=8 * arm + 4, turn_off=8 * arm + 3, home=9 * arm + 3, stars=(arm + 2,))
+
+
 BOARDS = {
-    "ludo": Board(loop=52, turn_off=51, home=57, stars=(8,)),
+    "ludo": cross(USUAL_ARM),
     "parchis": Board(loop=68, turn_off=64, home=72, stars=(7, 12)),
     "mini": Board(loop=36, turn_off=35, home=39, stars=(4,)),
     "german": Board(loop=40, turn_off=40, home=45, stars=()),

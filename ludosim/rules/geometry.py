@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.rules.board import BOARDS, CORNERS, START, YARD
-from ludosim.rules.rules import Rules, corners
+from ludosim.rules.board import CORNERS, START, YARD
+from ludosim.rules.rules import Rules, board_of, corners
 
 OFF_LOOP = -1
 
@@ -16,7 +16,7 @@ class Geometry:
     """A *place* is a progress number. A *square* is one of the loop, counted from 0 at corner 0's start."""
 
     def __init__(self, rules: Rules) -> None:
-        self.board = board = BOARDS[rules.board]
+        self.board = board = board_of(rules)
         self.corners = corners(rules)  # by seat
         self.home, self.turn_off = board.home, board.turn_off
 
@@ -38,6 +38,10 @@ class Geometry:
         self.jump_squares = [start + jump for start in self.starts for jump in rules.jumps]
         on_the_way = [START + square for square in self.jump_squares if square < board.turn_off]
         self.jumps = dict(pairwise([*on_the_way, board.home]))  # where each jump lands, by place
+        if rules.jump_length != "next":
+            ends = {place: place + rules.jump_length for place in on_the_way}
+            ends = {place: end for place, end in ends.items() if end <= self.home_cell}
+            self.jumps = {place: board.home if end == self.home_cell else end for place, end in ends.items()}
 
         # The arrays below are indexed by place, whether or not these rules let a piece get there.
         every_place = range(board.gap.stop)

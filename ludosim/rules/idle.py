@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from ludosim.rules.board import BOARDS
-from ludosim.rules.rules import Rules, pieces_needed
+from ludosim.rules.rules import Rules, board_of, pieces_needed
 
 
 def is_yard_unused(rules: Rules) -> bool:
@@ -21,11 +20,15 @@ def can_form_pairs(rules: Rules) -> bool:
 
 def idle_fields(rules: Rules) -> Iterator[str]:
     """Yield the fields that no game can show, apart from those whose `needs` are not met."""
-    has_stars = bool(BOARDS[rules.board].stars)
+    has_stars = bool(board_of(rules).stars)
     if not has_stars:
         yield "safe_stars"
     if is_yard_unused(rules):
         yield from ("entry", "entry_tries", "must_enter", "clear_start")
+    if rules.pieces == 1:
+        yield "pass_in_lane"
+    if len(set(rules.die_weights)) == 1:
+        yield "die_weights"
     has_pairs = can_form_pairs(rules)
     if not has_pairs and rules.pairs != "barriers":  # barriers also limit how many share a square
         yield "pairs"

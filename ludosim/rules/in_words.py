@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from ludosim.rules.rules import FACES, Rules, changes_between, nearest_preset
+from ludosim.rules.rules import Rules, changes_between, nearest_preset
+from ludosim.rules.values import FACES
 
 _NUMBERS = ("no", "one", "two", "three", "four")
 _GAMES = {
@@ -42,8 +43,20 @@ def _to_win(count: int | str) -> str:
     )
 
 
+def _past_each_start(squares: tuple[int, ...]) -> str:
+    return f"{' and '.join(map(str, squares))} squares past each start"
+
+
 def _jumps(squares: tuple[int, ...]) -> str:
-    return f"jumps {' and '.join(map(str, squares))} squares past each start" if squares else "no jumps"
+    return f"jumps {_past_each_start(squares)}" if squares else "no jumps"
+
+
+def _die(weights: tuple[int, ...]) -> str:
+    if len(set(weights)) == 1:
+        return "a fair die"
+    if len(set(weights[:-1])) == 1:
+        return f"a die that shows a 6 in {weights[-1] / sum(weights):.1%} of throws"
+    return f"a die loaded {':'.join(map(str, weights))}"
 
 
 _WORDS: dict[str, Mapping[Any, str] | Callable[[Any], str]] = {
@@ -53,6 +66,10 @@ _WORDS: dict[str, Mapping[Any, str] | Callable[[Any], str]] = {
         "mini": "the small board",
         "german": "the German board",
     },
+    "arm": lambda squares: f"arms of {squares} squares",
+    "stars": lambda squares: (
+        "the usual stars" if squares == "usual" else f"stars {_past_each_start(squares)}"
+    ),
     "players": lambda count: f"{_NUMBERS[count]} players",
     "seating": {"opposite": "the players sit opposite", "adjacent": "the players sit side by side"},
     "pieces": lambda count: f"{_so_many(count, 'piece', 'pieces')} each",
@@ -65,17 +82,26 @@ _WORDS: dict[str, Mapping[Any, str] | Callable[[Any], str]] = {
     },
     "dice": lambda count: _so_many(count, "die", "dice"),
     "combine_dice": _switch("dice may be added together", "each die is a move of its own"),
+    "die_weights": _die,
+    "sure_six_after": lambda misses: (
+        "no sure 6" if misses == "off" else f"a sure 6 after {misses} {'miss' if misses == 1 else 'misses'}"
+    ),
+    "sure_six_when": {"always": "every miss counts", "idle": "only misses while stuck in the yard count"},
     "entry": _entry,
     "entry_tries": lambda count: f"{_so_many(count, 'try', 'tries')} to bring a piece out",
     "must_enter": _switch("a piece must come out if it can", "no piece has to come out"),
     "clear_start": _switch("the start square must be cleared", "a piece may wait on its start"),
     "must_capture": _switch("capturing is compulsory", "capturing is optional"),
     "six_rolls_again": _switch("a 6 earns another throw", "a 6 earns no throw"),
+    "unplayable_six_rolls_again": _switch(
+        "a 6 that cannot be played still earns a throw", "a 6 that cannot be played earns no throw"
+    ),
     "six_counts_seven": _switch("a 6 moves seven once the yard is empty", "a 6 always moves six"),
     "three_sixes": {
         "lose_turn": "a third 6 ends the turn",
         "send_back": "a third 6 sends a piece back",
         "off": "a third 6 is like any other",
+        "impossible": "a third 6 never comes",
     },
     "capture_rolls_again": _switch("a capture earns another throw", "a capture earns no throw"),
     "home_rolls_again": _switch("getting home earns another throw", "getting home earns no throw"),
@@ -103,6 +129,12 @@ _WORDS: dict[str, Mapping[Any, str] | Callable[[Any], str]] = {
     },
     "repel": _switch("landing on a safe rival sends you back", "landing on a safe rival is harmless"),
     "jumps": _jumps,
+    "jump_length": lambda steps: (
+        "a jump goes to the next jump square"
+        if steps == "next"
+        else f"a jump goes {steps} {'step' if steps == 1 else 'steps'}"
+    ),
+    "jump_rolls_again": _switch("a jump earns another throw", "a jump earns no throw"),
     "captures_per_landing": {
         "all": "a landing captures every rival there",
         "one": "a landing captures one piece",
@@ -118,6 +150,9 @@ _WORDS: dict[str, Mapping[Any, str] | Callable[[Any], str]] = {
         "any": "home needs no exact count",
         "bounce": "a throw too large bounces back from home",
     },
+    "pass_in_lane": _switch(
+        "pieces may pass each other in the lane", "no piece may pass another in the lane"
+    ),
     "home_square": {
         "centre": "home is the centre",
         "lane_end": "home is the lane's last square",

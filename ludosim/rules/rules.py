@@ -1,84 +1,46 @@
 """Every rule that can be set, with its plain explanation and its metadata (see fields.py)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import combinations
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import (
-    folded,
-    is_no,
     one_of,
     read_settings,
-    real_number,
-    split_list,
-    whole_number,
 )
 from ludosim.plumbing.models import Model
-from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.board import BOARDS, CORNERS, LONGEST_ARM, SHORTEST_ARM, USUAL_ARM, Board, cross
 from ludosim.rules.fields import Bearing, Need, RuleField, choice, number, switch
 from ludosim.rules.presets import PRESETS
-
-FACES = (1, 2, 3, 4, 5, 6)
-MAX_PIECES = 4
-MAX_DICE = 3
-MAX_BONUS = 30
-MAX_JUMPS = 2
-MAX_TURNS = 60
-_THIRD_SIX = ("lose_turn", "send_back", "off")
+from ludosim.rules.values import (
+    FACES,
+    FAIR_DIE,
+    MAX_BONUS,
+    MAX_DICE,
+    MAX_MISSES,
+    MAX_PIECES,
+    MAX_TURNS,
+    PAST_A_START,
+    THIRD_SIX,
+    read_count_or_all,
+    read_count_or_off,
+    read_die_weights,
+    read_entry_faces,
+    read_jump_squares,
+    read_length_or_next,
+    read_seconds_or_off,
+    read_stars,
+    read_three_sixes,
+)
 
 
 class RefusedCombination(InputError):
     """Fields that are each valid but cannot be played together."""
-
-
-def _entry_faces(value: object) -> tuple[int, ...]:
-    if isinstance(value, str):
-        value = split_list(value)
-    faces = list(value) if isinstance(value, Iterable) else [value]
-    if [folded(face) for face in faces] == ["any"]:
-        return FACES
-    with located("each face (or 'any' for all six)"):
-        return tuple(sorted({whole_number(face, 1, 6) for face in faces}))
-
-
-def _count_or_all(value: object) -> int | str:
-    with located("if not 'all'"):
-        return "all" if folded(value) == "all" else whole_number(value, 1, MAX_PIECES)
-
-
-def _three_sixes(value: object) -> str:
-    return "off" if is_no(value) else one_of("value", value, _THIRD_SIX)
-
-
-def _seconds_or_off(value: object) -> float | str:
-    if value is None or (is_no(value) and folded(value) != "0"):
-        return "off"
-    with located("if not 'off'"):
-        return real_number(value, 0.000001, 1_000_000)
-
-
-def _jump_squares(value: object) -> tuple[int, ...]:
-    if value is None or (folded(value) in ("off", "none", "no", "false")):
-        return ()
-    if isinstance(value, str):
-        value = split_list(value)
-    longest = max(board.quarter for board in BOARDS.values())
-    with located("each square (or 'off' for none)"):
-        squares = {
-            whole_number(each, 1, longest - 1) for each in (value if isinstance(value, Iterable) else [value])
-        }
-    if len(squares) > MAX_JUMPS:
-        raise InputError(f"give at most {MAX_JUMPS} squares, not {len(squares)}")
-    return tuple(sorted(squares))
-
-
-def _turns_or_off(value: object) -> int | str:
-    if value is None or (is_no(value) and folded(value) != "0"):
-        return "off"
-    with located("if not 'off'"):
-        return whole_number(value, 1, MAX_TURNS)
 
 
 _WITH_SEVERAL_DICE = Need("dice", (2, 3))
@@ -96,11 +58,24 @@ _HOME_POINTS = number(
     bearing=Bearing.NONE,
     tried_with=lambda _: (_WITH_A_TURN_LIMIT, _WITH_POINTS),
 )
-_ENTRY = RuleField(_entry_faces, survey=((6,), (5,), (1, 6), FACES))
-_PIECES_TO_WIN = RuleField(_count_or_all, survey=(1, 2, 3, "all"), bearing=Bearing.TACTICS)
-_JUMPS = RuleField(_jump_squares, survey=((), (4, 11)), bearing=Bearing.TACTICS)
-_TURN_LIMIT = RuleField(_turns_or_off, survey=("off", 24), bearing=Bearing.TACTICS)
-_TURN_SECONDS = RuleField(_seconds_or_off, survey=("off", 30), bearing=Bearing.NONE)
+_ENTRY = RuleField(read_entry_faces, survey=((6,), (5,), (1, 6), FACES))
+_PIECES_TO_WIN = RuleField(read_count_or_all, survey=(1, 2, 3, "all"), bearing=Bearing.TACTICS)
+_WITH_JUMPS = Need("jumps", ((4, 11), *combinations(PAST_A_START, 1), *combinations(PAST_A_START, 2)))
+_WITH_A_SURE_SIX = Need("sure_six_after", (5, *range(1, MAX_MISSES + 1)))
+_ARM = number(
+    SHORTEST_ARM, LONGEST_ARM, survey=(4, USUAL_ARM), needs=Need("board", ("ludo",)), bearing=Bearing.TACTICS
+)
+_STARS = RuleField(
+    read_stars, survey=("usual", (4,)), needs=Need("safe_stars", (True,)), bearing=Bearing.TACTICS
+)
+_DIE_WEIGHTS = RuleField(read_die_weights, survey=(FAIR_DIE, (2, 2, 2, 2, 2, 3)))
+_SURE_SIX_AFTER = RuleField(partial(read_count_or_off, most=MAX_MISSES), survey=("off", 5, 10))
+_JUMP_LENGTH = RuleField(read_length_or_next, survey=("next", 4), needs=_WITH_JUMPS, bearing=Bearing.TACTICS)
+_JUMPS = RuleField(read_jump_squares, survey=((), (4, 11)), bearing=Bearing.TACTICS)
+_TURN_LIMIT = RuleField(
+    partial(read_count_or_off, most=MAX_TURNS), survey=("off", 24), bearing=Bearing.TACTICS
+)
+_TURN_SECONDS = RuleField(read_seconds_or_off, survey=("off", 30), bearing=Bearing.NONE)
 
 
 def _rule(default: Any, meaning: str) -> Any:
@@ -112,6 +87,10 @@ class Rules(Model):
 
     board: Annotated[str, choice(*BOARDS, bearing=Bearing.TACTICS)] = _rule(
         "ludo", "The board: ludo (a loop of 52 squares), parchis (68), mini (36) or german (40)."
+    )
+    arm: Annotated[int, _ARM] = _rule(USUAL_ARM, "The length of each arm of the ludo board, 3 to 8 squares.")
+    stars: Annotated[tuple[int, ...] | Literal["usual"], _STARS] = _rule(
+        "usual", "One or two squares past each start, such as 4,8, that have a star; or usual."
     )
     players: Annotated[int, number(2, CORNERS)] = _rule(4, "How many play, 2 to 4.")
     seating: Annotated[str, choice("opposite", "adjacent", needs=Need("players", (2,)))] = _rule(
@@ -131,6 +110,16 @@ class Rules(Model):
     combine_dice: Annotated[bool, switch(needs=_WITH_SEVERAL_DICE)] = _rule(
         True, "Several dice may be added into one move."
     )
+    die_weights: Annotated[tuple[int, ...], _DIE_WEIGHTS] = _rule(
+        FAIR_DIE, "Six weights from 1 to 100. Each face comes with a chance in proportion to its weight."
+    )
+    sure_six_after: Annotated[int | Literal["off"], _SURE_SIX_AFTER] = _rule(
+        "off", "After so many throws without a 6, 1 to 15, a seat's next throw is a 6; or off."
+    )
+    sure_six_when: Annotated[str, choice("always", "idle", needs=_WITH_A_SURE_SIX)] = _rule(
+        "always",
+        "The misses count always, or only while the colour can do nothing but bring a piece out (idle).",
+    )
     entry: Annotated[tuple[int, ...], _ENTRY] = _rule(
         (6,), "The faces that bring a piece out of the yard, such as 1,6 or any."
     )
@@ -147,13 +136,16 @@ class Rules(Model):
         False, "A move that captures must be made, if there is one."
     )
     six_rolls_again: Annotated[bool, switch()] = _rule(True, "A 6 earns another throw.")
+    unplayable_six_rolls_again: Annotated[bool, switch()] = _rule(
+        True, "A 6 or a double earns its throw even if it allows no move."
+    )
     six_counts_seven: Annotated[bool, switch()] = _rule(
         False, "A 6 moves seven squares once the yard is empty."
     )
-    three_sixes: Annotated[str, RuleField(_three_sixes, _THIRD_SIX)] = _rule(
+    three_sixes: Annotated[str, RuleField(read_three_sixes, THIRD_SIX)] = _rule(
         "lose_turn",
         "The third 6 in a row ends the turn (lose_turn), also sends the piece last moved to the yard "
-        "(send_back), or is like any other (off).",
+        "(send_back), is like any other (off), or never comes (impossible).",
     )
     capture_rolls_again: Annotated[bool, switch()] = _rule(True, "A capture earns another throw.")
     home_rolls_again: Annotated[bool, switch()] = _rule(True, "Bringing a piece home earns another throw.")
@@ -191,6 +183,10 @@ class Rules(Model):
     jumps: Annotated[tuple[int, ...], _JUMPS] = _rule(
         (), "Up to two squares past each start, such as 4,11, that carry a piece on to the next one; or off."
     )
+    jump_length: Annotated[int | Literal["next"], _JUMP_LENGTH] = _rule(
+        "next", "A jump carries a piece to the next jump square, or so many steps, 1 to 12, as an arrow does."
+    )
+    jump_rolls_again: Annotated[bool, switch(needs=_WITH_JUMPS)] = _rule(False, "A jump earns another throw.")
     captures_per_landing: Annotated[str, choice("all", "one")] = _rule(
         "all", "A landing captures all the rival pieces there, or one."
     )
@@ -206,6 +202,9 @@ class Rules(Model):
     finish: Annotated[str, choice("exact", "any", "bounce")] = _rule(
         "exact",
         "Getting home takes the exact count, or any that is enough, or the excess goes back (bounce).",
+    )
+    pass_in_lane: Annotated[bool, switch()] = _rule(
+        True, "A piece may pass another of its colour in the lane."
     )
     home_square: Annotated[str, _HOME_SQUARE] = _rule(
         "centre",
@@ -253,7 +252,7 @@ class Rules(Model):
 
     def square(self, seat: int, progress: int) -> int | None:
         """The shared loop's square, counted from 0 at seat 0's start; None if the piece is not on it."""
-        board = BOARDS[self.board]
+        board = board_of(self)
         if seat not in range(self.players):
             raise InputError(f"there is no seat {seat!r}; seats go from 0 to {self.players - 1}")
         if progress not in range(board.gap.stop):
@@ -290,6 +289,8 @@ def _refusals(rules: Rules) -> Iterator[str]:
         "must_enter": rules.must_enter,
         "six_counts_seven": rules.six_counts_seven,
         "pairs=barriers": barriers,
+        "sure_six_after": rules.sure_six_after != "off",
+        "three_sixes=impossible": rules.three_sixes == "impossible",
     }
     if rules.dice > 1 and (clashes := [name for name, used in one_die_only.items() if used]):
         yield f"dice={rules.dice} cannot go with {' or '.join(clashes)}; set dice=1, or do without"
@@ -305,20 +306,33 @@ def _refusals(rules: Rules) -> Iterator[str]:
     }
     if barriers and (clashes := [name for name, used in not_with_barriers.items() if used]):
         yield f"pairs=barriers cannot go with {' or '.join(clashes)}; choose other pairs, or do without"
+    if rules.finish == "bounce" and not rules.pass_in_lane:
+        yield "pass_in_lane=false cannot go with finish=bounce; do without one of them"
+    yield from _refusals_of_the_board(rules)
     if rules.home_square == "goal":
         yield from _refusals_of_goal(rules)
     if rules.jumps:
         yield from _refusals_of_jumps(rules)
 
 
+def _refusals_of_the_board(rules: Rules) -> Iterator[str]:
+    board, name = board_of(rules), board_words(rules)
+    for field, squares in (("stars", board.stars), ("jumps", rules.jumps)):
+        if max(squares, default=0) >= board.quarter:
+            yield f"{field} must be below {board.quarter}, the squares between two starts of {name}"
+    for field in ("capture_bonus", "home_bonus"):
+        if getattr(rules, field) >= board.loop:
+            yield f"{field} must be below {board.loop}, the squares in the loop of {name}"
+
+
 def _refusals_of_goal(rules: Rules) -> Iterator[str]:
-    board = BOARDS[rules.board]
+    board = board_of(rules)
     if (rules.stacking, rules.finish) != ("never", "exact"):
         yield "home_square=goal needs stacking=never and finish=exact; set those too"
     if rules.captor_goes_home:
         yield "home_square=goal has no centre for captor_goes_home; do without one of them"
     if (squares := board.home - board.turn_off - 1) < pieces_needed(rules):
-        yield f"the goal of the {rules.board} board has only {squares} squares; set pieces_to_win={squares}"
+        yield f"the goal of {board_words(rules)} has only {squares} squares; set pieces_to_win={squares}"
 
 
 def _refusals_of_jumps(rules: Rules) -> Iterator[str]:
@@ -326,8 +340,6 @@ def _refusals_of_jumps(rules: Rules) -> Iterator[str]:
         yield "jumps cannot go with capture_to_unlock; do without one of them"
     if rules.stacking != "anywhere":
         yield f"jumps cannot go with stacking={rules.stacking}; set stacking=anywhere, or jumps=off"
-    if rules.jumps[-1] >= (quarter := BOARDS[rules.board].quarter):
-        yield f"jumps must be below {quarter}, the squares between two starts of the {rules.board} board"
 
 
 def as_rules(given: object) -> Rules:
@@ -362,6 +374,25 @@ def _bearing_of(rules: Rules, name: str, field: RuleField) -> int:
     if field.needs and getattr(rules, field.needs.field) not in field.needs.values:
         return -1
     return Bearing.PLAY if rules.turn_limit != "off" and name == "home_points" else field.bearing
+
+
+def has_another_arm(rules: Rules) -> bool:
+    return rules.board == "ludo" and rules.arm != USUAL_ARM
+
+
+def board_words(rules: Rules) -> str:
+    return f"the {rules.board} board" + (f" with arm={rules.arm}" if has_another_arm(rules) else "")
+
+
+def board_of(rules: Rules) -> Board:
+    if not has_another_arm(rules) and rules.stars == "usual":
+        return BOARDS[rules.board]
+    return _changed_board(cross(rules.arm) if has_another_arm(rules) else BOARDS[rules.board], rules.stars)
+
+
+@lru_cache(maxsize=256)
+def _changed_board(board: Board, stars: tuple[int, ...] | str) -> Board:
+    return board if isinstance(stars, str) else replace(board, stars=stars)
 
 
 def corners(rules: Rules) -> tuple[int, ...]:

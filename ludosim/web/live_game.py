@@ -80,7 +80,7 @@ class LiveGame:
             self._take(self._chosen_move(chosen))
         elif not state.moves:
             self._throws += 1
-            self._take(self._dice.throw(self.rules, self._throws))
+            self._take(self._dice.throw(self.state, self._throws))
         elif bot and len(state.moves) > 1:
             timeouts, move = bot.timeouts, bot.choose(state, self._history)
             self._take(move, late=bot.timeouts > timeouts)

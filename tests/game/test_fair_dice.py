@@ -15,6 +15,7 @@ import ludosim
 from fair_games import dice_number, fair_game
 from ludosim import Record, Rules
 from ludosim.game.fair_dice import FairDice
+from ludosim.game.state import State
 
 KEPT = Path(__file__).parents[1] / "release" / "format-1.ludo"
 MANUAL = (Path(__file__).parents[2] / "docs/formats/records.md").read_text("utf-8")
@@ -48,7 +49,7 @@ def test_each_game_has_a_new_secret_which_its_repr_keeps():
 
 def test_throws_and_draws_favour_nothing():
     rules, dice = Rules(dice=2), dice_number(1)
-    assert is_even((dice.throw(rules, number) for number in range(1, 7200)), 36)
+    assert is_even((dice.throw(State.start(rules), number) for number in range(1, 7200)), 36)
     for draw in ("random", "highest_roll"):
         rules = Rules(players=3, first_player=draw)
         assert is_even((dice_number(number).opening_draw(rules)[0] for number in range(1500)), 3)

@@ -14,7 +14,7 @@ from ludosim.arena.replay import replay
 from ludosim.arena.tally import Tally
 from ludosim.arena.workers import Chunk, play_chunk
 from ludosim.loop.counters import product_name
-from ludosim.rules.board import BOARDS
+from ludosim.rules.rules import board_of
 from reference import Reference
 from rule_strategies import build_rarer_rules, build_rules
 
@@ -32,7 +32,7 @@ def counted_fixture(rules, agents, max_rolls=20_000):
 
 def steps_to_go(state):
     """For each side, and what they would be from the yard."""
-    rules, board = state.rules, BOARDS[state.rules.board]
+    rules, board = state.rules, board_of(state.rules)
     needed = rules.pieces if rules.pieces_to_win == "all" else rules.pieces_to_win
     home = first_home(rules)
     by_seat = [
@@ -45,11 +45,11 @@ def steps_to_go(state):
 
 
 def first_home(rules):
-    return BOARDS[rules.board].turn_off + 1 if rules.home_square == "goal" else BOARDS[rules.board].home
+    return board_of(rules).turn_off + 1 if rules.home_square == "goal" else board_of(rules).home
 
 
 def is_shut_in(rules, pieces):
-    return all(at == 0 or first_home(rules) <= at <= BOARDS[rules.board].home for at in pieces)
+    return all(at == 0 or first_home(rules) <= at <= board_of(rules).home for at in pieces)
 
 
 def places_if_it_ended(state):

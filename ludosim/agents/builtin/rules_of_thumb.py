@@ -15,7 +15,8 @@ from ludosim.features.threats import NEAR
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import one_of
 from ludosim.plumbing.models import between
-from ludosim.rules.rules import FACES, MAX_DICE, Rules
+from ludosim.rules.rules import Rules
+from ludosim.rules.values import FACES, MAX_DICE
 
 MOST_RULES = 6
 

@@ -8,6 +8,7 @@ from ludosim.agents.evaluator.inputs import (
     FURTHER_SPARSE,
     LEAD_CLASSES,
     OTHERS,
+    PLACES,
     STAGES,
     TO_GO_CLASSES,
     Codes,
@@ -15,13 +16,13 @@ from ludosim.agents.evaluator.inputs import (
     mark_active,
 )
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch
+from ludosim.engine.dice import THIRD_SIX
 from ludosim.engine.ending import figure_of
 from ludosim.engine.packed import PackedPosition, PackedPositions
 from ludosim.engine.rulebook import EXPOSED, Rulebook
 from ludosim.engine.squares import NOWHERE, count_at, is_home, jump_from, own_square, square_of, wrapped
-from ludosim.engine.turn import VOID_SIX
 from ludosim.engine.vector.compiling import inlined, unrolled
-from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, minimum, where
+from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, maximum, minimum, where
 from ludosim.features.threats import (
     FAR,
     NEAR,
@@ -33,7 +34,7 @@ from ludosim.features.threats import (
     travelled,
 )
 from ludosim.rules.board import CORNERS, START, YARD
-from ludosim.rules.rules import MAX_TURNS
+from ludosim.rules.values import MAX_TURNS
 
 _THREAT, _PAIR, _LOCKED, _PROGRESS, _CENSUS, _REARMOST, _SIXES = map(
     first_row, ("threat", "pair", "locked", "progress", "census", "rearmost", "sixes")
@@ -42,7 +43,9 @@ _THREAT, _PAIR, _LOCKED, _PROGRESS, _CENSUS, _REARMOST, _SIXES = map(
 _ENTRANT, _JUMP, _OBSTACLE, _LEAD, _GOAL, _TO_GO = map(
     first_row, ("entrant", "jump", "obstacle", "lead", "goal", "to_go")
 )
-_TURNS, _TRIES, _LAST_MOVED, _SEATING = map(first_row, ("turns", "tries", "last_moved", "seating"))
+_TURNS, _TRIES, _LAST_MOVED, _SEATING, _SURE_SIX = map(
+    first_row, ("turns", "tries", "last_moved", "seating", "sure_six")
+)
 
 
 @unrolled
@@ -64,6 +67,8 @@ def _encode_colour(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -> 
     for piece in range(PIECES):
         progress = batch.pieces[PIECES * colour + piece]
         out = travelled(rules, progress) & (progress != rules.home)
+        if rules.home - 1 > PLACES:  # On the longest board, the squares just after the start count as one.
+            out -= minimum(maximum(out, START + 1) - (START + 1), rules.home - 1 - PLACES)
         codes.rows[_PROGRESS + PIECES * colour + piece] = out
         if piece:
             paired = (progress == batch.pieces[PIECES * colour + piece - 1]) & (out != 0)
@@ -119,11 +124,15 @@ def encode_further(
         for lane in range(count):
             _encode_standings(rules, positions[lane], batch, codes, lane)
     codes.rows[_TRIES] = batch.tries
-    may_be_sent_back = (batch.last_moved != 0) & (batch.sixes == VOID_SIX - 1)
+    may_be_sent_back = (batch.last_moved != 0) & (batch.sixes == THIRD_SIX - 1)
     codes.rows[_LAST_MOVED] = _stage_of(rules, batch.last_moved) & may_be_sent_back
     if rules.players == 2:
         sits_next, sits_before = batch.finished[1] != EMPTY_CORNER, batch.finished[3] != EMPTY_CORNER
         codes.rows[_SEATING] = (sits_next & 1) | (sits_before & 2)
+    if rules.sure_six_after:
+        for colour in range(CORNERS):
+            throws_to_go = rules.sure_six_after + 1 - batch.misses[colour]
+            codes.rows[_SURE_SIX + colour] = throws_to_go & codes.racing[colour]
     mark_active(codes, FURTHER_SPARSE)
 
 

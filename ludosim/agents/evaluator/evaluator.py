@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ludosim.agents.evaluator.format_1 import NARROW_SHAPES, rules_in_command, widened
 from ludosim.agents.evaluator.network import (
     SHAPES,
     Chances,
@@ -19,6 +18,7 @@ from ludosim.agents.evaluator.network import (
     chances,
     compiled_network,
 )
+from ludosim.agents.evaluator.older_formats import OLDER_SHAPES, rules_in_command, widened
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.plumbing.errors import InputError, located
@@ -26,10 +26,10 @@ from ludosim.plumbing.storage import file_hash
 from ludosim.rules.board import BOARDS
 from ludosim.rules.fields import Bearing
 from ludosim.rules.idle import idle_fields
-from ludosim.rules.rules import Rules, changes_between, fields_that_bear, pieces_needed
+from ludosim.rules.rules import Rules, board_words, changes_between, fields_that_bear, pieces_needed
 
-_FORMAT = 2
-_SHAPES_BY_FORMAT = {1: NARROW_SHAPES, _FORMAT: SHAPES}
+_FORMAT = 3
+_SHAPES_BY_FORMAT = {**OLDER_SHAPES, _FORMAT: SHAPES}
 _MAX_UNPACKED_BYTES = 10_000_000
 
 
@@ -72,10 +72,11 @@ class Evaluator:
         return chances(rulebook, self.network, positions)
 
     def check_suits(self, rules: Rules) -> None:
-        if rules.board != self.board or (rules.players == 2) != (self.players == 2):
+        own = board_words(self.rules) if self.rules else f"the {self.board} board"
+        if board_words(rules) != own or (rules.players == 2) != (self.players == 2):
             raise InputError(
-                f"{self.name} was trained for {self.players} players on the {self.board} board, not for "
-                f"{rules.players} on the {rules.board} board; train one with `ludosim train`"
+                f"{self.name} was trained for {self.players} players on {own}, not for "
+                f"{rules.players} on {board_words(rules)}; train one with `ludosim train`"
             )
 
     def to_bytes(self) -> bytes:
@@ -106,7 +107,7 @@ class Evaluator:
             except (KeyError, TypeError, ValueError):
                 raise InputError("it is not an evaluator from `ludosim train`") from None
             if version not in _SHAPES_BY_FORMAT:
-                raise InputError(f"its format is {version}, not 1 or 2; upgrade ludosim")
+                raise InputError(f"its format is {version}, not 1 to {_FORMAT}; upgrade ludosim")
             shapes = _SHAPES_BY_FORMAT[version]
             shapes_fit = all(arrays[name].shape == shape for name, shape in shapes.items())
             if not (shapes_fit and all(layer.dtype == np.int16 for layer in layers) and board in BOARDS):

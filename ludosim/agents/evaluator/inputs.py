@@ -16,14 +16,16 @@ from ludosim.engine.vector.compiling import inlined, unrolled
 from ludosim.engine.vector.lanes import Block, RowArray, filled
 from ludosim.engine.vector.lowering import compiled_block
 from ludosim.rules.board import CORNERS
+from ludosim.rules.values import MAX_MISSES
 
 OTHERS = CORNERS - 1
+PLACES = 72  # that a piece's progress tells apart
 STAGES = 9  # progress on the loop, in eighths
 TURN_STAGES, LEAD_CLASSES, TO_GO_CLASSES = 6, 31, 64
 ROWS_IN_A_WORD = 64
 
 # How many inputs a table of each kind has.
-_BASIC_SIZES = {"progress": 72, "pair": 18, "census": 25, "rearmost": 36, "locked": 1}
+_BASIC_SIZES = {"progress": PLACES, "pair": 18, "census": 25, "rearmost": 36, "locked": 1}
 _FURTHER_SIZES = {
     "entrant": 2 * STAGES,
     "jump": STAGES,
@@ -33,7 +35,14 @@ _FURTHER_SIZES = {
     "to_go": TO_GO_CLASSES,
 }
 _SIZES_FOR_THE_TABLE = {"turns": 32, "tries": 4, "last_moved": STAGES, "seating": 2}
-_SIZES = {**_BASIC_SIZES, "threat": 5 * STAGES, "sixes": 2, **_FURTHER_SIZES, **_SIZES_FOR_THE_TABLE}
+_SIZES = {
+    **_BASIC_SIZES,
+    "threat": 5 * STAGES,
+    "sixes": 2,
+    **_FURTHER_SIZES,
+    **_SIZES_FOR_THE_TABLE,
+    "sure_six": MAX_MISSES + 1,
+}
 
 Table = tuple[Any, ...]  # its kind, then the colours that it concerns
 
@@ -62,6 +71,7 @@ _FURTHER_SPARSE = _word_of(
         *_by_colour("lead"),
         *_by_colour("goal"),
         *((kind,) for kind in _SIZES_FOR_THE_TABLE),
+        *_by_colour("sure_six"),
     ]
 )
 _BASIC_DENSE = [*_by_colour("progress", PIECES), *_by_colour("census"), *_by_colour("rearmost"), ("sixes",)]
@@ -81,6 +91,7 @@ _TABLES = [
     *_BASIC_TABLES,
     *(table for kind in _FURTHER_SIZES for table in _by_colour(kind)),
     *((kind,) for kind in _SIZES_FOR_THE_TABLE),
+    *_by_colour("sure_six"),
 ]
 _ENDS = np.cumsum([_SIZES[table[0]] for table in _TABLES]).tolist()
 

@@ -136,7 +136,7 @@ def write_chances(
     rules, network, batch, codes = local_copy(rulebook[0]), networks[0], Batch(), Codes()
     units, softmax = local_record(_ACTIVATIONS), _Softmax()
     for start in range(0, len(positions), WIDTH):
-        count = unpack_batch(positions, start, batch)
+        count = unpack_batch(rules, positions, start, batch)
         encode_basic(rules, batch, codes)
         encode_further(rules, positions[start:], count, batch, codes)
         for lane in range(count):

@@ -13,7 +13,18 @@ from ludosim.rules.rules import Rules
 
 PROTOCOL = 1
 MAX_LINE_BYTES = 65_536
-_STATE_FIELDS = ("pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked", "tries", "turns_left")
+_STATE_FIELDS = (
+    "pieces",
+    "turn",
+    "mover",
+    "dice",
+    "bonus",
+    "sixes",
+    "unlocked",
+    "tries",
+    "turns_left",
+    "misses",
+)
 _MOVE_FIELDS = ("source", "target", "dice", "captured", "end")
 
 Fields = dict[str, Any]
@@ -48,6 +59,8 @@ def read_state(rules: Rules, fields: Fields) -> State:
     pieces, turn = field(fields, "pieces"), field(fields, "turn")
     optional = ("dice", "bonus", "sixes", "tries", "turns_left")
     given = {name: fields[name] for name in optional if name in fields}
+    if rules.sure_six_after != "off":
+        given["misses"] = field(fields, "misses")
     lanes = field(fields, "unlocked") if rules.capture_to_unlock else ()
     with located("unlocked"):
         unlocked = [seat for seat, each in enumerate(listed(lanes)) if yes_or_no(each)]
@@ -58,8 +71,11 @@ def read_state(rules: Rules, fields: Fields) -> State:
             f"that all seats together have left, this one included: 1 to {all_turns(rules)}"
         )
     if len(layout.dice) == rules.dice and not layout.bonus:
-        before = layout._replace(dice=(), sixes=max(layout.sixes - 1, 0))
-        return State._set_up(rules, before).roll(*layout.dice)
+        before = layout._replace(dice=(), sixes=max(layout.sixes - 1, 0), misses=())
+        thrown = State._set_up(rules, before).roll(*layout.dice)
+        if rules.sure_six_after == "off":
+            return thrown
+        return State._set_up(rules, thrown._layout()._replace(misses=layout.misses))  # They count this throw.
     with located("again"):
         again = yes_or_no(fields.get("again", rules.six_rolls_again and layout.sixes > 0))
     return State._set_up(rules, layout._replace(again=again))

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.search.races import is_won, write_shares_won
 from ludosim.engine.batch import Batch
+from ludosim.engine.dice import USUAL
 from ludosim.engine.packed import POSITION, TURN, PackedPositions, flag, unpack_batch
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.successors import is_moving, write_successors
-from ludosim.engine.throws import ALL_WAYS, THROW_COUNTS, WAYS, write_every_throw
+from ludosim.engine.throws import THROW_COUNTS, ways_of, write_every_throw
 from ludosim.engine.vector.compiling import WIDTH, inlined, quick_kernel
 from ludosim.engine.vector.records import local_copy
 from ludosim.rules.board import CORNERS
@@ -54,7 +55,7 @@ NO_FILTER = MoveFilter(most=0, within=0)
 
 
 def tree_arrays(capacity: int) -> tuple[Nodes, PackedPositions, NDArray[np.uint8], PackedPositions]:
-    """Allocate the nodes, their positions, the slots that led to them, and a list of positions."""
+    """Allocate the nodes, their positions, the slot or kind of die that led to each, and a list."""
     nodes, slots = np.empty(capacity, NODE), np.empty(capacity, np.uint8)
     return nodes, np.empty(capacity, POSITION), slots, np.empty(capacity, POSITION)
 
@@ -104,7 +105,7 @@ def play_out(
         if size + moving * rules.slots > len(nodes):
             return level, NO_ROOM
         if moving:
-            unpack_batch(leaves[:moving], 0, batch)
+            unpack_batch(rules, leaves[:moving], 0, batch)
             write_successors(rules, batch, moving, positions, slots, size, leaves[:WIDTH])
             size = _link_children(nodes[first:sorted_out], batch, size)
     count = 0
@@ -167,7 +168,7 @@ def choose_and_throw(
                 throwers[count], count = positions[end], count + 1
     if size + count * throws > len(nodes):
         return NO_ROOM
-    write_every_throw(rules, throwers[:count], positions[size : size + count * throws])
+    write_every_throw(rules, throwers[:count], positions[size : size + count * throws], slots[size:])
     return int(count * throws)
 
 
@@ -200,7 +201,7 @@ def conclude(
     _choose_moves(nodes, positions, slots, chances, level, size)
     for index in range(level - 1, -1, -1):
         if nodes[index].kind == _THROWN:
-            _average_throws(nodes, nodes[index], rulebook[0].dice)
+            _average_throws(rulebook[0], nodes, nodes[index], slots)
     for root in range(roots):
         _choose_move(nodes, positions, slots, root)
 
@@ -245,12 +246,16 @@ def _chance(nodes: Nodes, index: int, corner: int) -> int:
 
 
 @inlined
-def _average_throws(nodes: Nodes, node: Node, dice: int) -> None:
-    for corner in range(CORNERS):
-        total = 0
-        for throw in range(THROW_COUNTS[dice]):
-            total += WAYS[dice, throw] * _chance(nodes, node.first_child + throw, corner)
-        node.chances[corner] = total // ALL_WAYS[dice]
+def _average_throws(rules: Rulebook, nodes: Nodes, node: Node, kinds: NDArray[np.uint8]) -> None:
+    kind = int(kinds[node.first_child]) if rules.dice_vary else USUAL
+    first = second = third = fourth = all_ways = np.int64(0)
+    for throw in range(THROW_COUNTS[rules.dice]):
+        ways, chances = ways_of(rules, kind, throw), nodes[nodes[node.first_child + throw].end].chances
+        first, second = first + ways * chances[0], second + ways * chances[1]
+        third, fourth = third + ways * chances[2], fourth + ways * chances[3]
+        all_ways += ways
+    node.chances[0], node.chances[1] = first // all_ways, second // all_ways
+    node.chances[2], node.chances[3] = third // all_ways, fourth // all_ways
 
 
 @quick_kernel

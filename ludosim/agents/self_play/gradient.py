@@ -69,7 +69,7 @@ def descend(
     """Take one step of descent on the cross-entropy of each position in turn."""
     rules, batch, codes, scratch = local_copy(rulebook[0]), Batch(), Codes(), local_record(_SCRATCH)
     for start in range(0, len(positions), WIDTH):
-        lanes = unpack_batch(positions, start, batch)
+        lanes = unpack_batch(rules, positions, start, batch)
         encode_basic(rules, batch, codes)
         encode_further(rules, positions[start:], lanes, batch, codes)
         for lane in range(lanes):

@@ -16,6 +16,7 @@ import numpy as np
 from ludosim.agents.builtin.baselines import simple_policies
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.network import Layers
+from ludosim.agents.evaluator.older_formats import widened
 from ludosim.agents.first_use import OnRound, as_learned, learned
 from ludosim.agents.self_play.layers import in_floats
 from ludosim.agents.self_play.learner import Learner, falling_rate
@@ -39,6 +40,7 @@ _TIMED_ROUNDS = 4
 # How far a difference in a field sets two games apart. Any other field counts 1.
 _DISTANCES = {
     "board": 10,
+    "arm": 10,
     "teams": 10,
     "turn_limit": 8,
     "players": 6,
@@ -107,7 +109,7 @@ class Recipe(NamedTuple):
 
     def read(self, content: bytes) -> Evaluator:
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-            layers = Layers(**arrays)
+            layers = widened(Layers(**arrays))  # The cache may be older than the last inputs.
         return Evaluator(layers, self.rules.board, self.rules.players, self.rules, name=self.name)
 
     def seconds_to_learn(self) -> float:

@@ -12,13 +12,13 @@ from ludosim.agents.search.tree import FIRST_CAPACITY, NO_ROOM, conclude, play_o
 from ludosim.agents.self_play.draws import Draws
 from ludosim.agents.self_play.gradient import Floats
 from ludosim.engine.packed import POSITION, PackedPositions
-from ludosim.engine.positions import Bytes, throw_in_place
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.streams import DRAW_BITS
+from ludosim.engine.throws import throw_in_place
 from ludosim.engine.vector.compiling import inlined, quick_kernel
 from ludosim.game.layout import openings
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import FACES, MAX_DICE, Rules
+from ludosim.rules.rules import Rules
 
 ROUND_THROWS = 24
 _LONGEST_GAME = 5000  # throws; a game that drags on is begun again, so that it cannot fill the pool
@@ -46,9 +46,8 @@ class Round(NamedTuple):
 def play_round(rules: Rules, evaluator: Evaluator, pool: PackedPositions, ages: Ages, draws: Draws) -> Round:
     shape, capacity = (ROUND_THROWS, len(pool)), FIRST_CAPACITY
     by_throw = np.empty(shape, POSITION), np.empty((*shape, CORNERS), np.int32), np.empty(shape, bool)
-    faces = np.zeros((*shape, MAX_DICE), np.uint8)
-    faces[..., : rules.dice] = draws.below(len(FACES), (*shape, rules.dice)) + 1
-    given = compiled_rules(rules), evaluator.network, faces, drawn_openings(rules, len(pool), draws)
+    dice = draws.bits((*shape, rules.dice))
+    given = compiled_rules(rules), evaluator.network, dice, drawn_openings(rules, len(pool), draws)
     while True:
         played, chances = Round(*by_throw, pool.copy(), ages.copy()), np.empty((capacity, CORNERS), np.int32)
         if _play(*given, _GAMES_IN_A_TREE[rules.dice], tree_arrays(capacity), chances, played):
@@ -64,7 +63,7 @@ def drawn_openings(rules: Rules, count: int, draws: Draws) -> PackedPositions:
 def _play(
     rulebook: CompiledRules,
     network: CompiledNetwork,
-    faces: Bytes,
+    dice: Numbers,
     fresh: PackedPositions,
     at_once: int,
     tree: Any,
@@ -79,7 +78,7 @@ def _play(
         for throw in range(ROUND_THROWS):
             for game in range(len(games)):
                 played.positions[throw, first + game] = games[game]
-            throw_in_place(rulebook[0], games, faces[throw][first:])
+            throw_in_place(rulebook[0], games, dice[throw][first:])
             size, count = play_out(rulebook, nodes, positions, slots, leaves, games, zero, zero)
             if count == NO_ROOM:
                 return False

@@ -20,6 +20,7 @@ from ludosim.engine.packed import (
     FINISHED,
     MOVER,
     OVER,
+    PROGRESS_MASK,
     TURN,
     TURNS_LEFT,
     PackedPosition,
@@ -29,10 +30,10 @@ from ludosim.engine.packed import (
 from ludosim.engine.positions import places_in
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.successors import has_moves, successors
-from ludosim.engine.throws import distinct_throws
+from ludosim.engine.throws import die_kinds, ways_by_kind
 from ludosim.engine.vector.compiling import inlined, quick_kernel
-from ludosim.rules.board import BOARDS, CORNERS
-from ludosim.rules.rules import Rules
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules, board_of
 
 MOST_POSITIONS = {1: 100_000, 2: 50_000, 3: 50_000}  # that await a throw, by the number of dice
 _MOST_PLAYS = 15_000_000  # ways to play a throw, in all; three dice have thousands
@@ -104,7 +105,7 @@ def looks_small(rules: Rules, position: PackedPosition) -> bool:
         return True
     can_wait = rules.finish != "any" and rules.turn_limit == "off"
     few_arise = not can_wait or rules.home_square == "goal" or rules.captor_goes_home or rules.must_capture
-    return _arrangements(rules, position["pieces"], _racing_colours(flags)) <= (
+    return _arrangements(rules, position["pieces"] & PROGRESS_MASK, _racing_colours(flags)) <= (
         _MOST_IF_FEW_ARISE if few_arise else _MOST_ARRANGEMENTS
     )
 
@@ -115,7 +116,7 @@ def _racing_colours(flags: int) -> list[int]:
 
 def _arrangements(rules: Rules, pieces: NDArray[np.uint8], colours: list[int]) -> int:
     """Count the ways in which these colours could stand, if pieces only went forward."""
-    home = BOARDS[rules.board].home
+    home = board_of(rules).home
 
     def of_a_colour(colour: int) -> int:
         by_foremost = [1] + [0] * home
@@ -181,11 +182,11 @@ class Endgame:
         is_first = flag(self._reach.numbering.positions["flags"], TURN) == self._corners[0]
         starts = np.concatenate([[0], *self._counts]).cumsum(dtype=np.uint32)
         graph = _Graph(is_first, starts, np.concatenate(self._edges))
-        ways = distinct_throws(self._rules.dice)[1]
+        ways, kinds = ways_by_kind(self._rules), die_kinds(self._rules, self._reach.numbering.positions)
         bounds = np.tile([0.0, 1.0], (len(_ENDS) + self.size, 1))
         bounds[_ENDS] = np.array(_ENDS)[:, None] / 2
         for _ in range(_MOST_SWEEPS):
-            if _sweep(*graph, ways / ways.sum(), bounds) < _TOLERANCE:
+            if _sweep(*graph, kinds, ways / ways.sum(axis=1, keepdims=True), bounds) < _TOLERANCE:
                 self._values = (bounds[:, 0] + bounds[:, 1]) / 2
                 return True
         return False
@@ -227,13 +228,14 @@ def _sweep(
     first_throws: NDArray[np.bool_],
     starts: Indices,
     edges: Indices,
-    chances: NDArray[np.float64],
+    kinds: NDArray[np.uint8],
+    chances_by_kind: NDArray[np.float64],
     bounds: Bounds,
 ) -> float:
     """Tighten each node's lower and upper bound, from the last node back. Return the widest gap left."""
     widest = 0.0
     for node in range(len(first_throws) - 1, -1, -1):
-        low = high = 0.0
+        low, high, chances = 0.0, 0.0, chances_by_kind[kinds[node]]
         sign = 1.0 if first_throws[node] else -1.0  # the second corner wants the least
         for throw in range(len(chances) - 1, -1, -1):
             row = node * len(chances) + throw

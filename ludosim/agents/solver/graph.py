@@ -18,11 +18,12 @@ from ludosim.engine.packed import OVER, TURN, PackedPositions, flag
 from ludosim.engine.positions import after_moves
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
-from ludosim.engine.throws import after_every_throw
+from ludosim.engine.throws import after_every_throw, die_kinds, ways_by_kind
 from ludosim.engine.vector.compiling import inlined, quick_kernel, unrolled
 from ludosim.engine.vector.prefetching import prefetch
 from ludosim.plumbing.progress import OnProgress
-from ludosim.rules.rules import FACES, Rules
+from ludosim.rules.rules import Rules
+from ludosim.rules.values import FACES
 
 _TOLERANCE = 4  # sweeps end once no value changes by more than this: 4e-9
 _MOST_ROUNDING = 64
@@ -49,6 +50,7 @@ class Block(NamedTuple):
     nodes: Edges
     widths: NDArray[np.int8]  # edges for each face; negative if the low faces are those of the node before
     edges: Edges
+    kinds: NDArray[np.uint8]  # of each node's die
 
 
 def solve_graph(
@@ -63,9 +65,9 @@ def solve_graph(
     )
     values = np.full((2, len(players) * space.size + 1), WIN // 2, np.int32)
     values[:, -1] = WIN, 0  # the node for a game that the mover has just won
-    changes = [WIN]
+    changes, ways = [WIN], ways_by_kind(rules) if compiled_rules(rules)["has_unfair_dice"].item() else None
     while not _has_settled(changes):
-        changes.append(max(sweep(*block, values.ravel()) for block in blocks))
+        changes.append(max(sweep(*block, ways, values.ravel()) for block in blocks))
         digits, words = np.log10(WIN / max(changes[-1], _TOLERANCE)), f"{changes[-1] / WIN:.0e}"
         on_progress(digits, np.log10(WIN / _TOLERANCE), f"Iterating: values still change by {words}")
     del blocks  # they take most of the memory
@@ -110,7 +112,8 @@ def _block(
         found.append((throws, targets.astype(np.uint32) + np.uint32(half) * passed))
     throws, edges = map(np.concatenate, zip(*found, strict=True))
     own_nodes = (nodes.take(numbers) + space.size * player).astype(np.uint32)
-    return block_of(own_nodes, np.bincount(throws), edges.take(np.argsort(throws, kind="stable")), half)
+    edges = edges.take(np.argsort(throws, kind="stable"))
+    return block_of(own_nodes, np.bincount(throws), edges, die_kinds(rules, positions), half)
 
 
 def play_out_throws(
@@ -131,12 +134,14 @@ def play_out_throws(
     yield throws, level
 
 
-def block_of(nodes: Edges, counts: NDArray[np.int64], edges: Edges, half: int) -> Block:
+def block_of(
+    nodes: Edges, counts: NDArray[np.int64], edges: Edges, kinds: NDArray[np.uint8], half: int
+) -> Block:
     """Lay out a block, from the number of edges by node and face, and the edges in that order."""
     widths = np.empty(len(nodes), np.int8)
     padded = np.empty(len(counts) * counts.max(), np.uint32)
-    used = _lay_out(nodes, counts, edges, half, min(counts.max(), 2), widths, padded)
-    return Block(nodes, widths, padded[:used].copy())
+    used = _lay_out(nodes, counts, edges, kinds, half, min(counts.max(), 2), widths, padded)
+    return Block(nodes, widths, padded[:used].copy(), kinds)
 
 
 @quick_kernel
@@ -144,6 +149,7 @@ def _lay_out(
     nodes: Edges,
     counts: NDArray[np.int64],
     edges: Edges,
+    kinds: NDArray[np.uint8],
     half: int,
     least: int,
     widths: NDArray[np.int8],
@@ -159,7 +165,7 @@ def _lay_out(
             for place in range(width):
                 padded[used + place] = edges[edge + min(place, count - 1)]
             edge, used = edge + count, used + width
-        is_alike = index > 0 and abs(widths[index - 1]) == width
+        is_alike = index > 0 and abs(widths[index - 1]) == width and kinds[index - 1] == kinds[index]
         if is_alike and _can_share(padded, low_faces, start, _LOW_FACES * width, nodes[index - 1], half):
             for place in range(width):
                 padded[start + place] = padded[used - width + place]
@@ -180,8 +186,18 @@ def _can_share(edges: Edges, earlier: int, own: int, count: int, changed: int, h
 
 
 @quick_kernel
-def sweep(nodes: Edges, widths: NDArray[np.int8], edges: Edges, values: NDArray[np.int32]) -> int:
-    """Update each node in place from the best edge of each face. Return the largest change."""
+def sweep(
+    nodes: Edges,
+    widths: NDArray[np.int8],
+    edges: Edges,
+    kinds: NDArray[np.uint8],
+    ways: Numbers | None,
+    values: NDArray[np.int32],
+) -> int:
+    """Update each node in place from the best edge of each face. Return the largest change.
+
+    `ways` go by kind of die and face. For a fair die they are None, and numba compiles a faster kernel.
+    """
     edge = low_faces = largest_change = 0
     for index in range(len(widths)):
         width: Any = abs(np.int64(widths[index]))
@@ -191,10 +207,12 @@ def sweep(nodes: Edges, widths: NDArray[np.int8], edges: Edges, values: NDArray[
         if widths[index] > 0:
             if edge + 2 * _EDGES_AHEAD < len(edges):
                 _prefetch_edges(edges, edge + _EDGES_AHEAD, values)
-            low_faces = _sum_of_low_faces(edges, edge, width, values)
+            low_faces = _sum_of_low_faces(edges, edge, width, values, ways, kinds[index])
             edge += _LOW_FACES * width
-        total = np.uint64(low_faces + _best(edges, edge, width, values) + _FACES // 2)  # to round
-        value, edge = np.int64(total // np.uint64(_FACES)), edge + width
+        six = _ways(ways, kinds[index], _LOW_FACES) * _best(edges, edge, width, values)
+        all_ways = _all_ways(ways, kinds[index])
+        total = np.uint64(low_faces + six + all_ways // 2)  # to round
+        value, edge = np.int64(total // np.uint64(all_ways)), edge + width
         largest_change = max(largest_change, abs(value - values[node]))
         values[node], values[np.uint64(node + len(values) // 2)] = value, WIN - value
     return largest_change
@@ -207,10 +225,25 @@ def _prefetch_edges(edges: Edges, first: int, values: NDArray[np.int32]) -> None
 
 
 @unrolled
-def _sum_of_low_faces(edges: Edges, first: int, width: int, values: NDArray[np.int32]) -> int:
+def _sum_of_low_faces(
+    edges: Edges, first: int, width: int, values: NDArray[np.int32], ways: Numbers | None, kind: int
+) -> int:
     total = 0
     for face in range(_LOW_FACES):
-        total += _best(edges, first + face * width, width, values)
+        total += _ways(ways, kind, face) * _best(edges, first + face * width, width, values)
+    return total
+
+
+@inlined
+def _ways(ways: Numbers | None, kind: int, face: int) -> int:
+    return 1 if ways is None else int(ways[kind, face])
+
+
+@unrolled
+def _all_ways(ways: Numbers | None, kind: int) -> int:
+    total = 0
+    for face in range(_FACES):
+        total += _ways(ways, kind, face)
     return total
 
 

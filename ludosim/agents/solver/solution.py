@@ -62,7 +62,7 @@ def check_memory(rules: Rules) -> None:
     if count * _BYTES_PER_POSITION > free or count > _MOST_POSITIONS:
         raise InputError(
             f"{_size(rules)}, which is too large for the {free / 1e9:.1f} GB that are free; set pieces=1, "
-            "or do without three_sixes=send_back, capture_to_unlock or adjacent seats"
+            "or do without sure_six_after, three_sixes=send_back, capture_to_unlock or adjacent seats"
         )
 
 

@@ -8,11 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PIECES
-from ludosim.engine.packed import FLAGS, MOVER, POSITION, SIXES, TRIES, UNLOCKED, PackedPositions, flag
-from ludosim.engine.turn import VOID_SIX
-from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.engine.dice import THIRD_SIX
+from ludosim.engine.packed import (
+    FLAGS,
+    MOVER,
+    POSITION,
+    SIXES,
+    TRIES,
+    UNLOCKED,
+    PackedPositions,
+    flag,
+    misses_of,
+    piece_bytes,
+    pieces_of,
+)
+from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules, corners, pieces_needed
+from ludosim.rules.rules import Rules, board_of, corners, pieces_needed
 
 MOST_PIECES = 2
 Numbers = NDArray[np.int64]
@@ -36,12 +48,15 @@ def _multisets(places: int, pieces: int) -> int:
 def _other_digits(rules: Rules) -> dict[str, int]:
     """Name what tells positions apart besides their pieces, with the number of values of each."""
     locks = 2 if rules.capture_to_unlock else 1
+    misses = 1 if rules.sure_six_after == "off" else rules.sure_six_after + 1
     return {
+        "own_misses": misses,
+        "rival_misses": misses,
         "seat": 2 if rules.seating == "adjacent" else 1,  # opposite seats are alike
         "own_unlocked": locks,
         "rival_unlocked": locks,
         "last": 1 + rules.pieces * (rules.three_sixes == "send_back"),  # which piece, from 1
-        "sixes": 1 if rules.three_sixes == "off" else VOID_SIX,
+        "sixes": 1 if rules.three_sixes == "off" else THIRD_SIX,
         "tries": rules.entry_tries + 1 if rules.entry_tries > 1 else 1,
     }
 
@@ -54,7 +69,7 @@ class Space:
     """A position's number is made of digits: the mover's side, the rival's side and the circumstances."""
 
     def __init__(self, rules: Rules) -> None:
-        self._rules, self._home = rules, BOARDS[rules.board].home
+        self._rules, self._home = rules, board_of(rules).home
         sides = combinations_with_replacement(Geometry.of(rules).places, rules.pieces)
         homes = Geometry.of(rules).homes
         self._sides = np.array([side for side in sides if sum(map(side.count, homes)) < pieces_needed(rules)])
@@ -79,13 +94,15 @@ class Space:
         return 1 + 2 * mover if "seat" in self._radices else corners(self._rules)[1]
 
     def numbers(self, positions: PackedPositions) -> Numbers:
-        flags, colours = positions["flags"], positions["pieces"].reshape(-1, CORNERS, PIECES)
+        flags, colours = positions["flags"], pieces_of(positions)
         mover = flag(flags, MOVER)
         rival = self._rival_colour(mover)
         own = self._side_of[self._keys(colours[:, 0])]
         digits = {
             "own": lambda: own,
             "rival": lambda: self._side_of[self._keys(colours[_rows_for(rival), rival])],
+            "own_misses": lambda: misses_of(positions)[:, 0],
+            "rival_misses": lambda: misses_of(positions)[_rows_for(rival), rival],
             "seat": lambda: mover,
             "own_unlocked": lambda: flag(flags, UNLOCKED),
             "rival_unlocked": lambda: flag(flags, UNLOCKED, rival),
@@ -125,6 +142,10 @@ class Space:
         ]
         positions = np.zeros(len(numbers), POSITION)
         positions["pieces"] = colours.reshape(-1, CORNERS * PIECES)
+        if "own_misses" in self._radices:
+            misses = np.zeros((len(numbers), CORNERS), np.int64)
+            misses[:, 0], misses[_rows_for(rival), rival] = digits["own_misses"], digits["rival_misses"]
+            positions["pieces"] = piece_bytes(colours, misses)
         positions["flags"] = sum(
             value << FLAGS[name].shift + item * FLAGS[name].width for name, item, value in fields
         )

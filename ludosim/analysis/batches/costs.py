@@ -32,7 +32,7 @@ class MoveJudge:
     @property
     def work(self) -> int:
         """Roughly how many times as long it takes as depth 1 does with one die."""
-        throws = len(distinct_throws(self._rules.dice)[1])
+        throws = len(distinct_throws(self._rules.dice))
         return int(self._rules.dice**3 * throws ** (self.of_the_win.depth - 1))
 
     def costs(self, positions: PackedPositions) -> NDArray[np.float64]:

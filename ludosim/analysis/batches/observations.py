@@ -6,18 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import EMPTY_CORNER, PIECES
-from ludosim.engine.packed import FLAGS, PIECE_ROWS, POSITION, PackedPositions
+from ludosim.engine.packed import FLAGS, PIECE_ROWS, POSITION, PackedPositions, piece_bytes
 from ludosim.engine.positions import settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.encoding import COLUMNS, Encoding, observations_of
 from ludosim.plumbing.errors import InputError, located
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import MAX_DICE, Rules, corners
+from ludosim.rules.rules import Rules, corners
+from ludosim.rules.values import MAX_DICE
 
 Numbers = NDArray[Any]
-
-_COLUMNS_OF_VERSION_1 = 38
 
 
 def positions_seen(rules: Rules, observations: Any, seats: Any) -> PackedPositions:
@@ -51,9 +50,8 @@ def _checked_numbers(rules: Rules, given: Any) -> Numbers:
         numbers = np.atleast_2d(np.array(numbers.tolist() if is_a_column_of_lists else numbers, np.float32))
     except (TypeError, ValueError):
         raise InputError(f"must be numbers, with {len(COLUMNS)} in each row") from None
-    lacks_nothing = rules.entry_tries == 1 and rules.turn_limit == "off"
-    if numbers.shape[1:] == (_COLUMNS_OF_VERSION_1,) and lacks_nothing:
-        numbers = np.pad(numbers, ((0, 0), (0, len(COLUMNS) - _COLUMNS_OF_VERSION_1)))
+    if numbers.ndim == 2 and numbers.shape[1] in _widths_of_version_1(rules):
+        numbers = np.pad(numbers, ((0, 0), (0, len(COLUMNS) - numbers.shape[1])))
     if numbers.shape[1:] != (len(COLUMNS),) and numbers.size:
         raise InputError(f"must have a row of {len(COLUMNS)} numbers for each position, not {numbers.shape}")
     numbers = numbers.reshape(-1, len(COLUMNS))
@@ -65,6 +63,14 @@ def _checked_numbers(rules: Rules, given: Any) -> Numbers:
             "allow; give the observations unscaled, with their own rules"
         )
     return numbers.astype(np.uint8)
+
+
+def _widths_of_version_1(rules: Rules) -> set[int]:
+    """Exported files of that version end before the columns that their rules did not use."""
+    if rules.sure_six_after != "off":
+        return set()
+    needs_no_counts = rules.entry_tries == 1 and rules.turn_limit == "off"
+    return {COLUMNS.index("misses_0"), *([COLUMNS.index("tries")] if needs_no_counts else [])}
 
 
 def _checked_seats(rules: Rules, given: Any, count: int) -> Numbers:
@@ -110,7 +116,7 @@ def _packed(rules: Rules, seen: Numbers, viewers: Numbers) -> PackedPositions:
     colours = (np.arange(CORNERS) + movers[:, None]) % CORNERS  # as the viewer sees each packed colour
     by_colour = {
         name: np.take_along_axis(_columns(seen, f"{name}_0"), colours, axis=1)
-        for name in ("seated", "finished", "unlocked")
+        for name in ("seated", "finished", "unlocked", "misses")
     }
     fields = {
         "mover": ((movers + viewers) % CORNERS)[:, None],
@@ -123,7 +129,9 @@ def _packed(rules: Rules, seen: Numbers, viewers: Numbers) -> PackedPositions:
     pieces = np.take_along_axis(
         seen[:, :PIECE_ROWS].reshape(-1, CORNERS, PIECES), colours[:, :, None], axis=1
     )
-    positions["pieces"] = pieces.reshape(-1, PIECE_ROWS)
+    positions["pieces"] = piece_bytes(
+        pieces, by_colour["misses"] * by_colour["seated"] * (rules.sure_six_after != "off")
+    )
     for name, bits in FLAGS.items():
         items = fields[name] if name in fields else _columns(seen, name, 1)
         positions["flags"] |= items.astype(np.int64) @ (1 << bits.shift + bits.width * np.arange(bits.items))

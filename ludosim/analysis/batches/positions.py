@@ -18,14 +18,16 @@ from ludosim.engine.packed import OVER, POSITION, RAW_POSITION, PackedPositions,
 from ludosim.engine.positions import Bytes, after_moves, after_throws, places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
+from ludosim.engine.throws import face_weights
 from ludosim.features.encoding import Masks, Observations, masks_of, measure_features, movers, observations_of
 from ludosim.game.layout import seats_to_act
-from ludosim.game.state import State, check_turns_are_given
+from ludosim.game.state import State, check_turns_are_given, why_not_thrown
 from ludosim.game.stepper import stepper_for
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.interrupts import unwrapping_interrupts
 from ludosim.plumbing.notices import warn_caller
-from ludosim.rules.rules import MAX_DICE, Rules, as_rules
+from ludosim.rules.rules import Rules, as_rules
+from ludosim.rules.values import MAX_DICE
 
 Numbers = NDArray[np.int64]
 Array = TypeVar("Array", bound=NDArray[Any])
@@ -127,6 +129,14 @@ class Positions:
     def features(self) -> Observations:
         """By position, action and `Feature`. An illegal action has zeros."""
         return _read_only(measure_features(compiled_rules(self._rules), self._packed))
+
+    @cached_property
+    def face_chances(self) -> NDArray[np.float64]:
+        """By position and face, from 1 to 6: one die's chance of it. All are 0 where no throw is due."""
+        weights = face_weights(self._rules, self._packed)
+        is_due = ~(has_moves(self._packed) | self.over)
+        chances: NDArray[np.float64] = weights / weights.sum(axis=1, keepdims=True) * is_due[:, None]
+        return _read_only(chances)
 
     @cached_property
     def turn(self) -> Numbers:
@@ -241,6 +251,12 @@ def _checked_faces(rules: Rules, positions: PackedPositions, given: ArrayLike) -
         row = int(are_sound.all(axis=1).argmin())
         mend = "a face is from 1 to 6" if is_due[row] else f"no throw is due there, so give {NO_FACE}"
         raise InputError(f"{_row_words(rules, positions, row)} cannot take {faces[row].tolist()}; {mend}")
+    if stepper_for(rules).dice_vary:
+        cannot_come = is_due & (face_weights(rules, positions)[np.arange(count), faces[:, 0] - 1] == 0)
+        if cannot_come.any():
+            row = int(cannot_come.argmax())
+            why = why_not_thrown(State._at(rules, positions[row : row + 1]), faces[row, 0])
+            raise InputError(f"{_row_words(rules, positions, row)} {why}; draw from face_chances")
     padded = np.zeros((count, MAX_DICE), np.uint8)
     padded[:, : rules.dice] = faces
     return padded

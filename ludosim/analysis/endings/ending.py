@@ -17,10 +17,13 @@ from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator
 from ludosim.engine.packed import TURNS_LEFT, PackedPositions, flag
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.streams import DRAW_BITS
 from ludosim.engine.successors import Indices, has_moves, successors
+from ludosim.engine.throws import drawn_faces
 from ludosim.game.layout import seats_to_act
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners
+from ludosim.rules.rules import Rules, corners
+from ludosim.rules.values import FACES, MAX_DICE
 from ludosim.stats.intervals import Z
 
 _EXACT_WITHIN = 1e-6
@@ -135,7 +138,7 @@ def _played_out(
     positions, live = starts.take(np.searchsorted(running, evenly_spaced)), np.arange(playouts)
     wins, throws = np.zeros(CORNERS, np.int64), count()
     while len(live):
-        faces = _faces(rules.dice, next(throws)).take(live, axis=0)
+        faces = drawn_faces(rules, positions, _draws(rules.dice, next(throws)).take(live, axis=0))
         thrown = after_throws(compiled_rules(rules), positions, faces).positions
         positions, values = search.finish_throws(thrown)
         has_ended = is_known(positions)
@@ -145,12 +148,14 @@ def _played_out(
 
 
 @lru_cache(maxsize=256)
-def _faces(dice: int, throw: int) -> NDArray[np.uint8]:
-    """Return faces by playout and die. They never change, so that moves are compared on the same dice.
+def _draws(dice: int, throw: int) -> NDArray[np.int64]:
+    """Return draws by playout and die. They never change, so that moves are compared on the same dice.
 
-    Each six playouts in a row see every face, which takes out some of the luck.
+    Each six playouts in a row have a draw from every sixth of the range, which takes out some of the luck.
     """
-    in_order = np.tile(np.array(FACES, np.uint8), (dice, MOST_PLAYOUTS // len(FACES), 1))
-    faces = np.zeros((MOST_PLAYOUTS, MAX_DICE), np.uint8)
-    faces[:, :dice] = np.random.default_rng(throw).permuted(in_order, axis=2).reshape(dice, -1).T
-    return faces
+    rng, in_order = (
+        np.random.default_rng(throw),
+        np.tile(np.arange(len(FACES)), (dice, MOST_PLAYOUTS // len(FACES), 1)),
+    )
+    sixths, width = rng.permuted(in_order, axis=2).reshape(dice, -1).T, (1 << DRAW_BITS) // len(FACES)
+    return sixths * (width + 1) + rng.integers(width - len(FACES), size=sixths.shape)  # type: ignore[no-any-return]

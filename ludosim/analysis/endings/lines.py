@@ -17,7 +17,7 @@ from ludosim.agents.solver.numbering import UNNUMBERED, Numbering
 from ludosim.engine.packed import TURN, PackedPositions, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves, successors
-from ludosim.engine.throws import after_every_throw, distinct_throws
+from ludosim.engine.throws import after_every_throw, distinct_throws, mean_over_throws, throw_ways
 from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
@@ -73,8 +73,8 @@ def best_play(rules: Rules, search: Search, is_known: IsKnown, root: PackedPosit
         known += _known_wins(search, layer, reached)
         passed_on = reached[layer.parents[chosen]]
         if layer.is_throw:
-            ways = distinct_throws(rules.dice)[1]
-            passed_on = (passed_on.reshape(-1, len(ways)) * ways / ways.sum()).ravel()
+            ways = throw_ways(rules, layer.positions[layer.is_open])
+            passed_on = (passed_on.reshape(ways.shape) * ways / ways.sum(axis=1, keepdims=True)).ravel()
         reached = np.bincount(layer.children[chosen], passed_on, len(following.positions))
     known += _known_wins(search, last, reached)
     cut = np.flatnonzero(last.is_open & (reached > 0))
@@ -85,7 +85,7 @@ def _layers(rules: Rules, is_known: IsKnown, root: PackedPositions, steps: int) 
     """Expand the layers while the budget lasts. The last layer has no steps, and no move is due in it."""
     layers = _moving_layers(rules, is_known, root, most_steps=math.inf)
     assert layers
-    throw_count = len(distinct_throws(rules.dice)[1])
+    throw_count = len(distinct_throws(rules.dice))
     # The steps of the last throw predict those of the next. For the first, every slot counts as a move.
     steps_left, steps_for_each = steps, float(throw_count * int(compiled_rules(rules)[0].slots))
     for _ in range(_MOST_THROWS):
@@ -133,11 +133,11 @@ def _merged(rules: Rules, positions: PackedPositions) -> tuple[PackedPositions, 
 
 
 def _before_throws(rules: Rules, search: Search, layer: _Layer, after: _Values) -> _Values:
-    ways, estimates = distinct_throws(rules.dice)[1], search.values(layer.positions, 0)
-    children = layer.children.reshape(-1, len(ways))
+    ways, estimates = throw_ways(rules, layer.positions[layer.is_open]), search.values(layer.positions, 0)
+    children = layer.children.reshape(ways.shape)
     chances, doubts = estimates.copy(), np.zeros(len(estimates))
-    chances[layer.is_open] = ways @ after.chances[children] // ways.sum()
-    doubts[layer.is_open] = (after.doubts[children] * ways).sum(axis=1) / ways.sum()
+    chances[layer.is_open] = mean_over_throws(ways, after.chances[children])
+    doubts[layer.is_open] = (after.doubts[children] * ways).sum(axis=1) / ways.sum(axis=1)
     return _Values(chances, estimates, doubts)
 
 

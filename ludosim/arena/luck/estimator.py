@@ -14,17 +14,18 @@ from ludosim.agents.solver.endgame import Endgame
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves
-from ludosim.engine.throws import after_every_throw, distinct_throws, throw_numbers
+from ludosim.engine.throws import after_every_throw, drawn_faces, mean_over_throws, throw_numbers, throw_ways
 from ludosim.game.layout import openings
 from ludosim.game.state import State
 from ludosim.loop.game_loop import Decide, GameLoop
-from ludosim.loop.games import Games, coming_faces
+from ludosim.loop.games import Games, coming_draws
 from ludosim.loop.policy import Policies
-from ludosim.rules.rules import FACES, MAX_DICE, Rules, corners
+from ludosim.rules.rules import Rules, corners
+from ludosim.rules.values import FACES, MAX_DICE
 
 BySeat = NDArray[np.int64]  # a row for each position
 
-# The unit is fine enough to hold exactly the mean over all throws, or over two to four first seats.
+# The unit is fine enough to hold exactly the mean over all fair throws, or over two to four first seats.
 UNIT = CERTAIN * len(FACES) ** MAX_DICE
 
 
@@ -76,10 +77,10 @@ class WinEstimator:
 
     def luck(self, positions: PackedPositions, faces: NDArray[Any]) -> BySeat:
         """Return the chances after each position's throw, less their mean over all throws."""
-        ways = distinct_throws(self.rules.dice)[1]
+        ways = throw_ways(self.rules, positions)
         chances = self.chances(after_every_throw(self.rules, positions))
-        chances = chances.reshape(len(positions), len(ways), self.rules.players)
-        return chances[np.arange(len(positions)), throw_numbers(faces)] - ways @ chances // ways.sum()  # type: ignore[no-any-return]
+        chances = chances.reshape(*ways.shape, self.rules.players)
+        return chances[np.arange(len(positions)), throw_numbers(faces)] - mean_over_throws(ways, chances)
 
 
 def opening_luck(judge: Judge) -> BySeat:
@@ -104,8 +105,8 @@ def play_for_luck(
     for throws in range(1, max_rolls + 1):
         if not len(live := live[~estimator.is_decided(positions[live])]):
             break
-        luck[live] += estimator.luck(
-            positions[live], coming_faces(games, live, np.ones_like(live), estimator.rules.dice)
-        )
+        dice, before = estimator.rules.dice, positions[live]
+        faces = drawn_faces(estimator.rules, before, coming_draws(games, live, np.ones_like(live), dice))
+        luck[live] += estimator.luck(before, faces[:, :dice])
         loop.play(live, throws, deciders)
     return luck

@@ -22,9 +22,9 @@ from ludosim.game.drawing.grid import (
     symbols_on,
     yard_cell,
 )
-from ludosim.rules.board import BOARDS, CORNERS
+from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules, corners
+from ludosim.rules.rules import Rules, board_of, corners
 
 CELL = 40
 INK, PAPER = "#33302b", "#fffdf7"
@@ -151,7 +151,7 @@ def caption(rules: Rules, corner: int, at: Point, ink: str) -> str:
 
 
 def _quarter(rules: Rules, corner: int) -> Iterator[str]:
-    name, board, colour = rules.board, BOARDS[rules.board], corner_colours(rules)[corner]
+    name, board, colour = rules.board, board_of(rules), corner_colours(rules)[corner]
     for square in range(corner * board.quarter, (corner + 1) * board.quarter):
         yield cell_box(name, loop_cells(name)[square]).rect(fill=square_fill(rules, square), stroke=_LINE)
         yield from square_symbols(rules, square)

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from ludosim.game.move import Move, Step
 from ludosim.game.notes.words import Deed, Face, NotedMove, Remark
-from ludosim.game.record_check import WrongRecord, due_throw
-from ludosim.game.state import State, earned_places
+from ludosim.game.record_check import WrongRecord, check_throw
+from ludosim.game.state import State, earned_places, why_not_thrown
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.board import START, YARD
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import FACES
+from ludosim.rules.values import FACES
 
 
 class Follower:
@@ -76,7 +76,8 @@ class Follower:
         self.play_forced_moves()
         self._check_no_choice_is_left()
         self._check_turn(seat)
-        self.steps.append(due_throw(self.state, faces))
+        check_throw(self.state, faces)
+        self.steps.append(faces)
         self.state, self._last_thrower, self._has_just_thrown = self.state.roll(*faces), seat, True
 
     def _move(self, seat: int, noted: NotedMove) -> None:
@@ -109,7 +110,11 @@ class Follower:
             raise InputError("the throw is missing; note it, as in 'rolls 4, moves 4'")
         if self.state.rules.dice > 1:
             raise WrongRecord("a throw is due, and with several dice no move shows it; note its faces")
-        faces = [face for face in FACES if _fitting(self.state.roll(face), noted)]
+        faces = [
+            face
+            for face in FACES
+            if not why_not_thrown(self.state, face) and _fitting(self.state.roll(face), noted)
+        ]
         if not faces:
             raise WrongRecord(f"the move is illegal; {self._name(self.state.turn)} has no such move")
         if len(faces) > 1:

@@ -21,7 +21,7 @@ from ludosim.plumbing.options import public_function
 from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import Row, counted, percent, printable, rate_with_interval
-from ludosim.rules.rules import FACES
+from ludosim.rules.values import FACES
 from ludosim.stats.intervals import proportion
 
 _FALSE_ALARM = 0.04  # below the 5% that is promised, since a chi-squared test is approximate

@@ -12,7 +12,7 @@ from scipy.special import betainc, betaincinv, chdtrc
 
 from ludosim.logs.dice.throws import SIX, Faces
 from ludosim.report.wording import counted
-from ludosim.rules.rules import FACES
+from ludosim.rules.values import FACES
 
 FAIR = 1 / len(FACES)
 _LEAST_EXPECTED = 10  # in each cell, for a chi-squared test to hold far out in its tail

@@ -14,7 +14,7 @@ from ludosim.logs.reading.text_table import Choices, Lines, Table, read_table, s
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.shell import shell_line
 from ludosim.report.wording import counted, printable
-from ludosim.rules.rules import FACES
+from ludosim.rules.values import FACES
 
 ROLES = DICE, PLAYER, COUNT
 _TOTAL, _PIECE = re.compile("total|sum"), re.compile("piece|token|pawn")

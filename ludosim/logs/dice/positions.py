@@ -14,15 +14,16 @@ from numpy.typing import NDArray
 from ludosim.engine.positions import figures_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves
-from ludosim.engine.throws import after_every_throw, distinct_throws, throw_numbers
+from ludosim.engine.throws import after_every_throw, distinct_throws, throw_numbers, throw_ways
 from ludosim.features.move_features import Feature
 from ludosim.features.move_list import list_moves
 from ludosim.game.stepper import rulebook_ranked_by
 from ludosim.logs.dice.checks import Finding, where_expected
 from ludosim.logs.dice.throws import SIX
 from ludosim.logs.histories import FACES_OF_CODE, NOBODY, Histories, Steps
-from ludosim.rules.rules import FACES, Rules
+from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
+from ludosim.rules.values import FACES
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -72,7 +73,7 @@ class PositionTests:
     def add(self, histories: Histories, throws: Steps) -> None:
         seats = np.ravel_multi_index((throws.games, throws.seats), histories.players.shape)
         by_seat = np.zeros((histories.players.size, len(_TESTS), 4))
-        size = _POSITIONS_AT_ONCE // len(distinct_throws(self._rules.dice)[1])
+        size = _POSITIONS_AT_ONCE // len(distinct_throws(self._rules.dice))
         for first in range(0, len(seats), size):
             part = Steps._make(column[first : first + size] for column in throws)
             low = seats[first] - throws.seats[first]
@@ -88,11 +89,11 @@ class PositionTests:
         np.add.at(self._sums, histories.players[is_known], by_game[is_known])
 
     def _by_seat(self, throws: Steps, seats: NDArray[np.int64]) -> Floats:
-        faces, ways = distinct_throws(self._rules.dice)
+        faces, ways = distinct_throws(self._rules.dice), throw_ways(self._rules, throws.positions)
         thrown = throw_numbers(FACES_OF_CODE[throws.played, : self._rules.dice])
         events = self._events(throws, faces)
         standings = {_ALWAYS: np.ones(len(seats), bool), **self._standings(throws)}
-        chances = {event: each @ ways / ways.sum() for event, each in events.items()}
+        chances = {event: (each * ways).sum(axis=1) / ways.sum(axis=1) for event, each in events.items()}
         sums = np.zeros((seats.max() + 1, len(_OF_EVERYONE), 4))
         for number, (standing, event) in enumerate(_OF_EVERYONE):
             rows = np.flatnonzero(standings[standing] & (chances[event] > 0) & (chances[event] < 1))

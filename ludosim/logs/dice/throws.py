@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import whole_number
-from ludosim.rules.rules import FACES
+from ludosim.rules.values import FACES
 
 NOBODY = ""
 _SUMS = ("total", "totals", "sum", "all")

@@ -15,7 +15,7 @@ from ludosim.logs.reading.headings import DICE, GAME, PLAYER, SOURCE, TARGET
 from ludosim.logs.reading.tables import LogTable, Piece
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import whole_number
-from ludosim.rules.rules import FACES, MAX_DICE
+from ludosim.rules.values import FACES, MAX_DICE
 
 NO_THROW, NO_FACES = 0, len(FACES_OF_CODE)  # the latter is a cell that has something else
 NO_PLACE, NO_NUMBER = 255, 254  # for a source or a target: an empty cell, and one that has something else

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT, PIECES
-from ludosim.engine.packed import OVER, PackedPositions, flag
+from ludosim.engine.packed import OVER, PackedPositions, flag, pieces_of
 from ludosim.engine.positions import Bytes, after_moves, after_throws, places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves
+from ludosim.engine.throws import face_weights
 from ludosim.game.layout import openings, seats_to_act
 from ludosim.logs.histories import FACES_OF_CODE, NOBODY, Histories, Lists
 from ludosim.logs.reading.cells import NO_NUMBER, NO_PLACE, NO_THROW
@@ -37,6 +38,7 @@ class Fault(IntEnum):
     NO_PLAYER = auto()
     TOO_MANY_PLAYERS = auto()
     OUT_OF_TURN = auto()
+    IMPOSSIBLE_FACE = auto()
     NO_MOVE_IS_DUE = auto()
     NO_NUMBER = auto()
     ILLEGAL_MOVE = auto()
@@ -132,6 +134,10 @@ class _Step:
         self._note(Fault.NO_MOVE_IS_DUE, uses_row & ~throws & ~is_moving)
         self._note(Fault.NO_PLAYER, throws & (row["name"] == NO_NAME))
         self._check_turns(readings, np.where(uses_row, row["name"], NO_NAME), name_counts)
+        if self._rulebook["dice_vary"].item():
+            first_faces = FACES_OF_CODE[row["throw"] * (self.faults == Fault.NONE), 0].astype(np.int64)
+            weights = face_weights(rules, readings.positions)[np.arange(len(left)), first_faces - 1]
+            self._note(Fault.IMPOSSIBLE_FACE, throws & (weights == 0))
         throws &= self.faults == Fault.NONE
         faces = FACES_OF_CODE.take(row["throw"] * throws, axis=0)
         positions, targets = after_throws(self._rulebook, readings.positions, faces)
@@ -165,7 +171,7 @@ class _Step:
 
     def _find_moves(self, targets: Bytes, source: Bytes, target: Bytes) -> Flags:
         """Find the moves that fit each row, and say where they differ in more than the dice they spend."""
-        sources = self.thrown.positions["pieces"].T[np.arange(len(targets)) % PIECES]
+        sources = pieces_of(self.thrown.positions)[:, 0].T[np.arange(len(targets)) % PIECES]
         self._is_a_choice = np.count_nonzero(targets, axis=0) > 1
         fits_source = (source == NO_PLACE) | (sources == source)
         self._fits = (targets != 0) & fits_source & ((target == NO_PLACE) | (targets == target))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ludosim.engine.successors import Indices
-from ludosim.game.state import State
+from ludosim.game.state import State, why_not_thrown
 from ludosim.logs.histories import NOBODY, faces_of
 from ludosim.logs.reading.cells import NO_FACES, NO_PLACE
 from ludosim.logs.reading.checking import MOST_ROWS_OF_A_GAME, Checked, Fault, checked
@@ -49,6 +49,8 @@ def _fault_words(log: Log, found: Checked, game: int, players: list[int]) -> str
             return (
                 f"the throw has {counted(len(faces_of(throw)), 'face')}, but the rules have dice={rules.dice}"
             )
+        case Fault.IMPOSSIBLE_FACE:
+            return why_not_thrown(state, faces_of(throw)[0])
         case Fault.TOO_MANY_PLAYERS:
             return f"the game has more players than the rules' players={rules.players}"
         case Fault.OUT_OF_TURN:

@@ -21,7 +21,7 @@ from ludosim.logs.reading.text_table import Choices, Table, delimiter_of, read_t
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import explaining_read_errors
 from ludosim.plumbing.shell import shell_line
-from ludosim.rules.rules import MAX_DICE
+from ludosim.rules.values import MAX_DICE
 
 ROLES = GAME, PLAYER, DICE, SOURCE, TARGET
 PARQUET, JSON_LINES = (".parquet", ".pq"), (".jsonl", ".ndjson", ".json")

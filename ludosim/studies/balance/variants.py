@@ -7,7 +7,8 @@ from typing import Any
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded
 from ludosim.rules.fields import Need
-from ludosim.rules.rules import FACES, FIELDS, RefusedCombination, Rules, changes_between, spelled
+from ludosim.rules.rules import FIELDS, RefusedCombination, Rules, changes_between, spelled
+from ludosim.rules.values import FACES
 from ludosim.runs.config.keys import Config
 from ludosim.runs.config.variants import BASE, Variant, expand_variants
 

@@ -11,14 +11,8 @@ from ludosim.agents.first_use import as_learned
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded, whole_number, with_known_keys
 from ludosim.plumbing.options import Settings, as_settings
-from ludosim.rules.rules import (
-    FIELDS,
-    MAX_TURNS,
-    RefusedCombination,
-    Rules,
-    changes_between,
-    field_value,
-)
+from ludosim.rules.rules import FIELDS, RefusedCombination, Rules, changes_between, field_value
+from ludosim.rules.values import MAX_TURNS
 from ludosim.runs.config.variants import BASE
 from ludosim.studies.balance.options import swept_values
 from ludosim.studies.balance.variants import label_of

@@ -9,11 +9,11 @@ import pandas as pd
 
 from ludosim.agents.solver.graph import play_out_throws
 from ludosim.engine.packed import PIECE_ROWS, PackedPositions
-from ludosim.engine.throws import distinct_throws
+from ludosim.engine.throws import distinct_throws, ways_by_kind
 from ludosim.game.layout import Layout, pack_layout, unpack_layout
-from ludosim.rules.board import BOARDS, START, YARD
+from ludosim.rules.board import START, YARD
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import Rules, board_of
 
 FARTHEST = 18  # A chaser is at most so many squares behind its prey.
 _TOLERANCE = 1e-13
@@ -51,7 +51,7 @@ def capture_risk(rules: Rules) -> pd.DataFrame:
 def _risks(rules: Rules, distances: range, spares: int) -> list[float]:
     """A spare piece is past the prey, and can take any die that the chaser would rather not."""
     duel = _duel(rules, pieces=1 + spares).replace(jumps=(), captured_to="yard")
-    loop, goal = BOARDS[rules.board].loop, START + FARTHEST
+    loop, goal = board_of(rules).loop, START + FARTHEST
     # The prey stands on the goal's square, counted from the opposite corner.
     prey = (*[YARD] * spares, (goal + loop // 2) % loop)
 
@@ -104,7 +104,7 @@ def _least_costs(
                     edges.append(numbers[end])
     throwing = np.array([isinstance(node, Node) for node in nodes])
     values = np.array([0 if isinstance(node, Node) else node for node in nodes], float)
-    ways, targets, groups, change = distinct_throws(rules.dice)[1], np.array(edges), np.array(firsts), 1.0
+    ways, targets, groups, change = ways_by_kind(rules)[0], np.array(edges), np.array(firsts), 1.0
     while change > _TOLERANCE:
         best = np.minimum.reduceat(values[targets], groups).reshape(-1, len(ways))
         updated = cost + (best * ways).sum(axis=1) / ways.sum()
@@ -114,7 +114,7 @@ def _least_costs(
 
 def _ends_of_throws(rules: Rules, position: PackedPositions) -> list[list[bytes]]:
     """For each distinct throw, list the positions that playing it out can leave."""
-    ends: list[list[bytes]] = [[] for _ in distinct_throws(rules.dice)[1]]
+    ends: list[list[bytes]] = [[] for _ in distinct_throws(rules.dice)]
     for throws, reached in play_out_throws(rules, position, None):
         for throw, end in zip(throws, reached, strict=True):
             ends[throw].append(end.tobytes())

@@ -19,8 +19,9 @@ from ludosim.game.layout import openings
 from ludosim.loop.game_loop import Cancelled
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import MAX_DICE, Rules
+from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
+from ludosim.rules.values import MAX_DICE
 from ludosim.studies.guide.trails import Array, Sample, Trails
 
 LONGEST_GAME = 5000  # A game is cut at so many throws, which bounds the memory.

@@ -16,9 +16,9 @@ from ludosim.engine.packed import MOVER, flag
 from ludosim.features.move_arrays import Moves, decisions_and_slots, starts_in_danger
 from ludosim.features.move_features import Feature
 from ludosim.plumbing.progress import progress_bar
-from ludosim.rules.board import BOARDS, CORNERS, START, YARD
+from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules, corners
+from ludosim.rules.rules import Rules, board_of, corners
 from ludosim.rules.sides import Sides
 from ludosim.runs.config.variants import BASE
 from ludosim.studies.guide.game_means import GameMeans
@@ -140,7 +140,7 @@ def _add_choices(means: GameMeans, play: SelfPlay) -> None:
     moves = Moves.of(play.rules, choices.positions)
     threatened = np.isin(np.arange(len(enters)), decisions_and_slots(moves)[0][starts_in_danger(moves)])
     situation = np.select([(captures & ~enters).any(axis=1), threatened], ["capture", "danger"], "quiet")
-    out = ((choices.pieces != YARD) & (choices.pieces != BOARDS[play.rules.board].home)).sum(axis=1)
+    out = ((choices.pieces != YARD) & (choices.pieces != board_of(play.rules).home)).sum(axis=1)
     _add_gains(means, "entering", choices, enters, situation=situation, pieces_out=out)
 
 

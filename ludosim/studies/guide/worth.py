@@ -10,10 +10,10 @@ from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, TURN, UNLOCKED, P
 from ludosim.engine.positions import Bytes, Settled, after_moves, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.move_arrays import Moves, decisions_and_slots, longest_throw
-from ludosim.rules.board import BOARDS, CORNERS, START, YARD
+from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.geometry import OFF_LOOP, Geometry
 from ludosim.rules.idle import is_yard_unused
-from ludosim.rules.rules import Rules, pieces_needed
+from ludosim.rules.rules import Rules, board_of, pieces_needed
 from ludosim.rules.sides import Sides
 from ludosim.studies.guide.game_means import GameMeans
 from ludosim.studies.guide.self_play import SelfPlay, pieces_of
@@ -35,7 +35,7 @@ def far_squares(rules: Rules) -> range:
 def add_by_stretch(
     means: GameMeans, rules: Rules, thing: str, games: Array, gains: Array, places: Array
 ) -> None:
-    thirds = np.array(STRETCHES)[(places - START) * len(STRETCHES) // BOARDS[rules.board].turn_off]
+    thirds = np.array(STRETCHES)[(places - START) * len(STRETCHES) // board_of(rules).turn_off]
     for stretch in ("anywhere", thirds):
         means.add("worth", "gain", games, gains, thing=thing, stretch=stretch)
 

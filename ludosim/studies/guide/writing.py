@@ -19,11 +19,11 @@ from ludosim.plumbing.storage import write_whole
 from ludosim.report.markup import in_markdown
 from ludosim.report.templating import template
 from ludosim.report.wording import counted, listed
-from ludosim.rules.board import BOARDS, START
+from ludosim.rules.board import START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.in_words import game_in_words
-from ludosim.rules.rules import Rules, nearest_preset, pieces_needed, spelled
+from ludosim.rules.rules import Rules, board_of, nearest_preset, pieces_needed, spelled
 from ludosim.rules.sides import Sides, reported_ranking
 from ludosim.runs.store.manifest import Manifest
 from ludosim.runs.store.tables import Tables
@@ -85,7 +85,7 @@ def _facts(rules: Rules, manifest: Manifest, tables: Tables) -> dict[str, Any]:
     settings = [f"--set {field}={spelled(value)}" for field, value in changes.items()]
     return {
         "rules": rules,
-        "board": BOARDS[rules.board],
+        "board": board_of(rules),
         "has_safe_squares": Geometry.of(rules).is_safe[START + 1 :].any(),
         "uses_yard": not is_yard_unused(rules),
         "wins_with_one": pieces_needed(rules) * Sides.of(rules).size == 1,

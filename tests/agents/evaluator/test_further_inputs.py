@@ -20,7 +20,7 @@ Codes, ROWS = inputs.Codes, inputs.ROWS
 @numba.njit
 def write_codes(rulebook, positions, out):
     batch, codes = Batch(), Codes()
-    count = unpack_batch(positions, 0, batch)
+    count = unpack_batch(rulebook[0], positions, 0, batch)
     encode_basic(rulebook[0], batch, codes)
     encode_further(rulebook[0], positions, count, batch, codes)
     for row in range(ROWS):

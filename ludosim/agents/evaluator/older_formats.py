@@ -1,15 +1,18 @@
-"""Evaluators and checkpoints of format 1, whose networks have fewer inputs and units."""
+"""Evaluators and checkpoints of formats 1 and 2, whose networks have fewer inputs or units."""
 
 import re
 
 import numpy as np
 
-from ludosim.agents.evaluator.inputs import BASIC_INPUTS
-from ludosim.agents.evaluator.network import SHAPES, Layers, shapes_for
+from ludosim.agents.evaluator.inputs import BASIC_INPUTS, TABLE_INPUTS
+from ludosim.agents.evaluator.network import FIRST_UNITS, SHAPES, Layers, shapes_for
 from ludosim.plumbing.inputs import read_settings
 from ludosim.rules.rules import Rules
 
-NARROW_SHAPES = shapes_for(inputs=BASIC_INPUTS, first_units=64)
+OLDER_SHAPES = {
+    1: shapes_for(inputs=BASIC_INPUTS, first_units=64),
+    2: shapes_for(inputs=TABLE_INPUTS["sure_six", 0].start, first_units=FIRST_UNITS),
+}
 _RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settings>(?: --set \S+)*)")
 
 
