@@ -45,8 +45,10 @@ class LudoKing:
         self._tokens = {}  # by seat: each token's progress after the last decision
 
     def choose(self, state, rng):
-        if state.rules.board != "ludo" or state.rules.dice != 1:
-            raise InputError("ludo-king-engine knows only the ludo board and one die; set board=ludo, dice=1")
+        if (state.rules.board, state.rules.arm, state.rules.dice) != ("ludo", 6, 1):
+            raise InputError(
+                "ludo-king-engine knows only one board and one die; set board=ludo, arm=6, dice=1"
+            )
         seat = state.mover
         if seat not in self._minds:
             self._minds[seat], self._tokens[seat] = STRATEGIES[self.strategy](), [YARD] * state.rules.pieces

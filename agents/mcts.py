@@ -60,7 +60,8 @@ class TreeSearch:
         )
 
     def after_throw(self, node, rng):
-        faces = tuple(sorted(rng.integers(1, 7, node.state.rules.dice).tolist()))
+        drawn = rng.choice([1, 2, 3, 4, 5, 6], node.state.rules.dice, p=node.state.face_chances)
+        faces = tuple(sorted(drawn.tolist()))
         if faces not in node.children:
             node.children[faces] = Node(node.state.roll(*faces))
         return node.children[faces]

@@ -1,5 +1,8 @@
 """Games of the reference with loaded dice, which soon reach the rare rules."""
 
+import math
+from itertools import product
+
 from ludosim import State
 from reference import Reference
 
@@ -23,21 +26,30 @@ def race_appeal(game, move):
     return 50 if move.target == game.board.home else 1 + sum(move.dice)
 
 
-def loaded_throw(game, appeal, rng):
-    """Often a fair throw, but more often the most appealing of a few, or one more 6 in a run."""
+def any_throw(game, rng):
+    """Draw evenly from the faces that can come."""
+    faces = [face for face, chance in enumerate(game.face_chances, 1) if chance]
+    return tuple(rng.choice(faces) for _ in range(game.rules.dice))
 
-    def fair_throw():
-        return tuple(rng.randint(1, 6) for _ in range(game.rules.dice))
+
+def throws_with_chances(game):
+    """Every throw that can come, in every order of its dice, with its chance."""
+    chances = {face: chance for face, chance in enumerate(game.face_chances, 1) if chance}
+    return {faces: math.prod(map(chances.get, faces)) for faces in product(chances, repeat=game.rules.dice)}
+
+
+def loaded_throw(game, appeal, rng):
+    """Often any throw, but more often the most appealing of a few, or one more 6 in a run."""
 
     def best_appeal(faces):
         thrown = game.roll(*faces)
         return max((appeal(thrown, move) for move in thrown.moves), default=0)
 
-    if game.sixes and rng.random() < 0.2:
-        return (6, *fair_throw()[1:])
+    if game.sixes and game.face_chances[5] and rng.random() < 0.2:
+        return (6, *any_throw(game, rng)[1:])
     if rng.random() < 0.4:
-        return fair_throw()
-    return max([fair_throw() for _ in range(3)], key=best_appeal)
+        return any_throw(game, rng)
+    return max([any_throw(game, rng) for _ in range(3)], key=best_appeal)
 
 
 def lively_steps(game, rng):
@@ -83,6 +95,8 @@ def visible(game):
         "bonus": game.bonus,
         "sixes": game.sixes,
         "tries": game.tries,
+        "misses": game.misses,
+        "face_chances": game.face_chances,
         "turns_left": game.turns_left,
         "unlocked": game.unlocked,
         "over": game.over,

@@ -5,7 +5,7 @@ ludosim, reads only the plain fields of a `Rules`, and has its own board geometr
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -35,6 +35,16 @@ BOARDS = {
 }
 
 
+@cache
+def board_of(name, arm, stars):
+    board = BOARDS[name]
+    if name == "ludo" and arm != 6:
+        quarter = 2 * arm + 1
+        turn_off = 4 * quarter - 1
+        board = Board(quarter, turn_off, home=turn_off + arm, gap=(turn_off + arm + 1,), stars=(arm + 2,))
+    return board if stars == "usual" else replace(board, stars=stars)
+
+
 class Piece(NamedTuple):
     seat: int
     progress: int
@@ -57,6 +67,7 @@ class Reference:
     pieces: tuple
     turn: int
     unlocked: tuple
+    misses: tuple
     dice: tuple = ()
     bonus: int = 0
     sixes: int = 0
@@ -72,7 +83,7 @@ class Reference:
         own = (YARD,) * (rules.pieces - rules.start_out) + (START,) * rules.start_out
         unlocked = (not rules.capture_to_unlock,) * rules.players
         turns = None if rules.turn_limit == "off" else rules.players * rules.turn_limit
-        return cls(rules, pieces=(own,) * rules.players, turn=first, unlocked=unlocked, turns_left=turns)
+        return cls(rules, (own,) * rules.players, first, unlocked, (0,) * rules.players, turns_left=turns)
 
     # Seats
 
@@ -101,7 +112,7 @@ class Reference:
 
     @property
     def board(self):
-        return BOARDS[self.rules.board]
+        return board_of(self.rules.board, self.rules.arm, self.rules.stars)
 
     def corner(self, seat):
         if self.rules.players == 2 and self.rules.seating == "opposite":
@@ -167,6 +178,9 @@ class Reference:
         return self.rules.pairs == "barriers" and len(self.pieces_at(progress)) >= 2
 
     def can_pass(self, progress):
+        is_in_the_lane = self.board.turn_off < progress < self.board.home
+        if is_in_the_lane and self.pieces_at(progress) and not self.rules.pass_in_lane:
+            return False
         match self.rules.pairs:
             case "exposed" | "protected" | "shielded":
                 return True
@@ -224,9 +238,8 @@ class Reference:
         """Every square stepped on, the target last; None if that overshoots home and may not."""
         squares = []
         here = source
-        last = self.board.home - 1 if self.rules.home_square == "goal" else self.board.home
         for taken in range(steps):
-            if here == last:
+            if here == self.finishing_square:
                 return self.overshot(squares, steps - taken)
             here = self.step_from(here)
             squares.append(here)
@@ -242,8 +255,23 @@ class Reference:
     def landings(self, target):
         if not self.is_jump_square(target):
             return [target]
+        if self.rules.jump_length != "next":
+            end = self.carried(target, self.rules.jump_length)
+            return [target] if end is None else [target, end]
         ahead = filter(self.is_jump_square, range(target + 1, self.board.turn_off + 1))
         return [target, next(ahead, self.board.home)]
+
+    def carried(self, here, steps):
+        """Where an arrow leads; None if that is past the finishing square."""
+        for _ in range(steps):
+            if here == self.finishing_square:
+                return None
+            here = self.step_from(here)
+        return here
+
+    @property
+    def finishing_square(self):
+        return self.board.home - 1 if self.rules.home_square == "goal" else self.board.home
 
     def moves_to(self, source, target, dice):
         """The move, if it is allowed there."""
@@ -309,14 +337,35 @@ class Reference:
 
     # A throw
 
+    @property
+    def face_chances(self):
+        if self.over or self.moves:
+            return None
+        weights = list(self.rules.die_weights)
+        if self.counts_misses() and self.misses[self.turn] == self.rules.sure_six_after:
+            weights = [0, 0, 0, 0, 0, 1]
+        elif self.rules.three_sixes == "impossible" and self.sixes == 2:
+            weights[5] = 0
+        return tuple(weight / sum(weights) for weight in weights)
+
+    def counts_misses(self):
+        return self.rules.sure_six_after != "off" and (self.rules.sure_six_when == "always" or self.is_idle())
+
     def roll(self, *faces):
-        if self.over or self.moves or len(faces) != self.rules.dice:
+        chances = self.face_chances
+        if not chances or len(faces) != self.rules.dice or not all(chances[face - 1] for face in faces):
             raise ValueError(f"cannot throw {faces} now")
+        misses = self.misses[self.turn] + 1 if self.counts_misses() and 6 not in faces else 0
+        return replace(self, misses=with_item(self.misses, self.turn, misses)).use_throw(faces)
+
+    def use_throw(self, faces):
         sixes = self.sixes + 1 if 6 in faces else 0
         if sixes == 3 and self.rules.three_sixes != "off":
             return self.punish_third_six().pass_turn()
         dice = tuple(sorted(faces))
         state = replace(self, dice=dice, sixes=sixes, throws_again=self.earns_a_throw(faces))
+        if not state.moves and not self.rules.unplayable_six_rolls_again:
+            state = replace(state, throws_again=False)
         if self.rules.entry_tries > 1 and self.is_idle() and not state.moves:
             state = state.fail_a_try()
         return state.settle()
@@ -371,6 +420,9 @@ class Reference:
         state = replace(state, last_moved=Piece(self.mover, move.end))
         if move.captured:
             state = state.capture(move.captured)
+        landings = self.landings(move.target)
+        if len(landings) == 2 and not any(map(self.repels, landings)):
+            state = state.reward(0, self.rules.jump_rolls_again)
         if self.is_home(move.end) and not self.is_home(move.source):
             state = state.reward(self.rules.home_bonus, self.rules.home_rolls_again)
         if state.has_enough_home(self.mover):

@@ -66,6 +66,24 @@ def build_rules(choose):
     )
 
 
+DICE_AND_BOARDS = {
+    "arm": [{"board": "ludo", "arm": arm} for arm in (3, 4, 5, 7, 8)],
+    "stars": [{"stars": stars} for stars in ((1,), (4,), (2, 6), (5, 12))],
+    "die_weights": [
+        {"die_weights": each} for each in ("1,1,1,1,1,2", "3,1,4,1,5,2", "9,9,9,9,9,4", "2,3,5,7,9,30")
+    ],
+    "sure_six_after": [{"sure_six_after": misses} for misses in (1, 2, 5, 10, 15)],
+    "sure_six_when": [{"sure_six_after": misses, "sure_six_when": "idle"} for misses in (1, 3, 10)],
+    "three_sixes": [{"three_sixes": "impossible"}],
+    "unplayable_six_rolls_again": [{"unplayable_six_rolls_again": False}],
+    "pass_in_lane": [{"pass_in_lane": False}],
+    "jump_length": [
+        {"jumps": jumps, "jump_length": steps, "capture_to_unlock": False}
+        for jumps, steps in (((4,), 4), ((2, 5), 3), ((1, 6), 12), ((3, 11), 6), ((5,), 1))
+    ],
+    "jump_rolls_again": [{"jump_rolls_again": True}],
+}
+
 RARER_CHOICES = {
     "board": [{"board": "mini"}, {"board": "german"}],
     "pairs": [{"pairs": "shielded"}],
@@ -78,6 +96,7 @@ RARER_CHOICES = {
     "turn_limit": [{"turn_limit": turns} for turns in (1, 5, 24, 60)],
     "ranking": [{"ranking": "points", "home_points": points} for points in (0, 56, 100)],
     **{flag: [{flag: True}] for flag in ("clear_start", "must_capture", "repel", "captor_goes_home")},
+    **DICE_AND_BOARDS,
 }
 
 
@@ -116,6 +135,18 @@ def idle_changes(rules):
         yield {"seating": other(rules.seating, "opposite", "adjacent")}
     if rules.dice == 1:
         yield {"combine_dice": not rules.combine_dice, "doubles_roll_again": not rules.doubles_roll_again}
+    if rules.board != "ludo":
+        yield {"arm": other(rules.arm, 3, 8)}
+    if rules.sure_six_after == "off":
+        yield {"sure_six_when": other(rules.sure_six_when, "always", "idle")}
+    if len(set(rules.die_weights)) == 1:
+        yield {"die_weights": [7] * 6}
+    if not rules.jumps:
+        yield {"jump_length": other(rules.jump_length, 3, 4), "jump_rolls_again": not rules.jump_rolls_again}
+    if not rules.safe_stars:
+        yield {"stars": other(rules.stars, (2,), (3,))}
+    if rules.pieces == 1 and rules.finish != "bounce":
+        yield {"pass_in_lane": not rules.pass_in_lane}
     if not rules.teams:
         yield {"partner_moves": not rules.partner_moves}
     if not rules.safe_starts and rules.pairs != "barriers":
@@ -135,7 +166,7 @@ def idle_changes(rules):
     stand_apart = rules.stacking == "never" and rules.start_out < 2 and rules.captured_to == "yard"
     if stand_apart and rules.pairs != "barriers":
         yield {"pairs": other(rules.pairs, "walls", "shielded")}
-    if rules.board == "german":
+    if rules.board == "german" and rules.stars == "usual":
         yield {"safe_stars": not rules.safe_stars}
     if rules.start_out == rules.pieces and rules.captured_to == "start" and rules.three_sixes != "send_back":
         yield {"entry": other(rules.entry, (6,), (1, 6)), "entry_tries": other(rules.entry_tries, 1, 3)}

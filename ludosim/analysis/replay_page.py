@@ -50,7 +50,7 @@ def _page(record: Record, review: Review | None) -> str:
         "words": _deduplicated(words),
         "notes": _deduplicated(notes),
     }
-    counts = ["; ".join(count_words(rules, state.tries, state.turns_left)) for state in states]
+    counts = ["; ".join(count_words(rules, state._layout())) for state in states]
     if any(counts):
         timeline["counts"] = _deduplicated(counts)
     if deciding_scores(states[0]):

@@ -51,7 +51,7 @@ def _flight_words(state: State, move: Move) -> str:
 def _print_standing(state: State) -> None:
     if totals := deciding_scores(state):
         parts = [f"{state.rules.ranking} {'/'.join(map(str, totals))}"]
-        parts += count_words(state.rules, state.tries, state.turns_left)
+        parts += count_words(state.rules, state._layout())
         if state.over:
             parts.append(winner_words(state, [f"seat {seat}" for seat in range(state.rules.players)]))
         print(f"{'':4} {'; '.join(parts)}", flush=True)

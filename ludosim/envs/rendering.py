@@ -12,17 +12,14 @@ from PIL import Image, ImageDraw, ImageFont
 from ludosim.game.drawing.colours import BY_CORNER, Colour, seat_colour
 from ludosim.game.drawing.empty_board import INK, PAPER
 from ludosim.game.drawing.grid import (
-    SIDES,
     Cell,
     Symbol,
     cell_of,
-    has_round_spots,
-    lane_cell,
-    loop_cells,
+    grid_of,
+    has_danish_symbols,
     protects_only_its_owner,
     symbol_of_safety,
     symbols_on,
-    yard_cell,
 )
 from ludosim.game.drawing.text_board import count_words
 from ludosim.game.state import State, deciding_scores
@@ -67,31 +64,32 @@ def _yard_middle(rules: Rules, seat: int) -> tuple[int, int]:
 
 
 def _write_counts(pen: ImageDraw.ImageDraw, state: State) -> None:
-    """Write each seat's total above its yard, and the tries and turns left below the dice."""
+    """Write each seat's total above its yard, and the other counts below the dice."""
     for seat, total in enumerate(deciding_scores(state)):
         x, y = _yard_middle(state.rules, seat)
         pen.text((x, y - 26), f"{state.rules.ranking} {total}", INK, _font(14), anchor="mm")
     x, y = _yard_middle(state.rules, state.turn)
-    counts = count_words(state.rules, state.tries, state.turns_left)
+    counts = count_words(state.rules, state._layout())
     for line, words in enumerate(counts):
         pen.text((x, y + _CELL + 16 + 11 * line), words, INK, _font(11), anchor="mm")
 
 
 def _empty_board(rules: Rules) -> Image.Image:
-    geometry, loop = Geometry.of(rules), loop_cells(rules.board)
+    geometry, grid = Geometry.of(rules), grid_of(rules)
+    loop = grid.loop
     fills = dict.fromkeys(loop, PAPER) | {loop[square]: _SAFE for square in geometry.safe_stars}
     for corner, colour in enumerate(BY_CORNER[rules.board]):
-        fills |= {lane_cell(rules.board, corner, place): colour.tint for place in geometry.lane}
-        fills[loop[geometry.starts[corner]]] = fills[yard_cell(rules.board, corner)] = colour.tint
+        fills |= {grid.lane_cell(corner, place): colour.tint for place in geometry.lane}
+        fills[loop[geometry.starts[corner]]] = fills[grid.yard_cell(corner)] = colour.tint
         homes = (min(place, geometry.home_cell) for place in geometry.homes)
-        fills |= {lane_cell(rules.board, corner, place): colour.fill for place in homes}
-    side = SIDES[rules.board] * _CELL
+        fills |= {grid.lane_cell(corner, place): colour.fill for place in homes}
+    side = grid.side * _CELL
     image = Image.new("RGB", (side, side), _BACKGROUND)
     pen = ImageDraw.Draw(image)
-    if has_round_spots(rules.board):
+    if grid.has_round_spots:
         pen.line([*map(_middle, loop), _middle(loop[0])], INK, width=2)
     for cell, fill in fills.items():
-        if has_round_spots(rules.board):
+        if grid.has_round_spots:
             pen.ellipse(_square(_middle(cell), _CELL // 2 - 2), fill, INK)
         else:
             pen.rectangle(_square(_middle(cell), _CELL // 2), fill, _LINE)
@@ -101,12 +99,17 @@ def _empty_board(rules: Rules) -> Image.Image:
 
 def _draw_symbols(pen: ImageDraw.ImageDraw, rules: Rules) -> None:
     """Draw only the symbols that say more than the fills do. A safe square is grey in any case."""
-    for square, cell in enumerate(loop_cells(rules.board)):
-        symbols = symbols_on(rules, square) if rules.jumps else []
+    for square, cell in enumerate(grid_of(rules).loop):
+        symbols = [
+            each for each in symbols_on(rules, square) if has_danish_symbols(rules) or each == Symbol.ARROW
+        ]
         if square in Geometry.of(rules).starts and protects_only_its_owner(rules):
             symbols = [symbol_of_safety(rules)]
         for symbol in symbols:
-            (_draw_star if symbol == Symbol.STAR else _draw_globe)(pen, *_middle(cell))
+            if symbol == Symbol.ARROW:
+                pen.text(_middle(cell), f"+{rules.jump_length}", INK, _font(16), anchor="mm")
+            else:
+                (_draw_star if symbol == Symbol.STAR else _draw_globe)(pen, *_middle(cell))
 
 
 def _draw_star(pen: ImageDraw.ImageDraw, x: int, y: int) -> None:

@@ -11,12 +11,12 @@ from typing import Any
 
 from ludosim.engine.dice import THIRD_SIX
 from ludosim.game.drawing.colours import seat_colour
-from ludosim.game.drawing.grid import printed_number
+from ludosim.game.drawing.grid import grid_of
 from ludosim.game.drawing.marks import trail_mark, turn_mark
 from ludosim.game.fair_dice import Opening
 from ludosim.game.move import Move, Route, Step
 from ludosim.game.route import as_legal, route_of
-from ludosim.game.state import State, earned_places
+from ludosim.game.state import State, earned_places, why_not_thrown
 from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, board_of
@@ -29,7 +29,7 @@ _DUTIES = {"clear_start": "clear the start", "must_enter": "enter", "must_captur
 def place_words(rules: Rules, seat: int, progress: int) -> str:
     board, square = board_of(rules), rules.square(seat, progress)
     if square is not None:
-        number = printed_number(rules.board, square)
+        number = grid_of(rules).printed_number(square)
         return f"square {number}" if number else str(progress)
     lane = "goal" if rules.home_square == "goal" else "lane"
     return {YARD: "the yard", board.home: "home"}.get(progress, f"{lane} {progress - board.turn_off}")
@@ -74,7 +74,8 @@ def step_words(before: State, step: Step, after: State, late: bool = False) -> s
             words += f" No piece can move with {forfeited}."
     else:
         outcome = _duty_words(after) if after.moves else f": {no_move_words(before, step)}"
-        words = f"{name} throws {' and '.join(map(str, step))}{outcome}."
+        sure = "a sure " if before._stepper.dice_vary and why_not_thrown(before, 1) else ""
+        words = f"{name} throws {sure}{' and '.join(map(str, step))}{outcome}."
     if after.turns_left != 0:
         return words
     colours = [seat_colour(before.rules, seat).name for seat in range(before.rules.players)]
@@ -116,7 +117,8 @@ def no_move_words(before: State, faces: tuple[int, ...]) -> str:
     rules = before.rules
     if rules.three_sixes == "off" or before.sixes + (6 in faces) < THIRD_SIX:
         count = f" (try {before.tries + 1} of {rules.entry_tries})" if _is_failed_try(before, faces) else ""
-        return f"no move, because {' and '.join(_hindrances(before, faces))}{count}"
+        lost = "" if count or not _loses_its_throw(before, faces) else ", so it earns no throw"
+        return f"no move, because {' and '.join(_hindrances(before, faces))}{count}{lost}"
     words = "a third six in a row is void and ends the turn"
     if last := before._layout().last:
         return f"{words}, and the piece on {place_words(rules, before.mover, last)} goes to the yard"
@@ -141,7 +143,8 @@ def _hindrances(before: State, faces: tuple[int, ...]) -> Iterator[str]:
 
     # home_square=goal needs stacking=never, so the looser rules use lane_end, which is just as far.
     same_length = "lane_end" if rules.home_square == "goal" else rules.home_square
-    unhindered = moves_if(pairs="exposed", stacking="anywhere", home_square=same_length)
+    unhindered = moves_if(pairs="exposed", stacking="anywhere", home_square=same_length, pass_in_lane=True)
+    if_passing = moves_if(pairs="exposed", pass_in_lane=True)
     stopped_by_pairs = moves_if(pairs="exposed")
     stopped_in_a_jump = moves_if(jumps=()) if rules.jumps else set()
     lacking_a_number = set(before.pieces[before.mover]) - resting - {move.source for move in unhindered}
@@ -149,8 +152,10 @@ def _hindrances(before: State, faces: tuple[int, ...]) -> Iterator[str]:
         yield f"entering takes a {' or '.join(map(str, rules.entry))}"
     if lacking_a_number - {YARD}:
         yield _overshoot_words(rules)
-    if unhindered - stopped_by_pairs:
+    if unhindered - if_passing:
         yield "a piece may not land on its own colour"
+    if if_passing - stopped_by_pairs:
+        yield "a piece may not pass another in the lane"
     if stopped_by_pairs - stopped_in_a_jump:
         yield "the way is blocked"
     if stopped_in_a_jump:
@@ -179,6 +184,13 @@ def _is_failed_try(before: State, faces: tuple[int, ...]) -> bool:
     if rules.entry_tries in (1, before.tries):
         return False
     return State._set_up(rules, before._layout()._replace(tries=0)).roll(*faces).tries == 1
+
+
+def _loses_its_throw(before: State, faces: tuple[int, ...]) -> bool:
+    """Say whether a throw that allows no move would have earned another, but for the rule against that."""
+    if before.rules.unplayable_six_rolls_again:
+        return False
+    return _under(before, unplayable_six_rolls_again=True).roll(*faces).turn != before.roll(*faces).turn
 
 
 def _binding_duties(state: State) -> list[str]:

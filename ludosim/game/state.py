@@ -50,6 +50,7 @@ from ludosim.rules.sides import reported_ranking
 T = TypeVar("T")
 
 _IS_OVER, _A_MOVE_IS_DUE = OVER.mask, DICE.mask | BONUS.mask
+CANNOT_BE_THROWN = "cannot be thrown here"
 _NO_THROW_IS_DUE = _IS_OVER | _A_MOVE_IS_DUE
 _MOVE = itemgetter(1)
 
@@ -312,7 +313,7 @@ def why_not_thrown(state: State, face: int) -> str:
     if (weights := state._face_weights)[face - 1]:
         return ""
     why = "a sure 6 is due" if weights[-1] else "a third 6 is impossible"
-    return f"a {face} cannot be thrown here, since {why}"
+    return f"a {face} {CANNOT_BE_THROWN}, since {why}"
 
 
 def check_turns_are_given(state: State) -> None:

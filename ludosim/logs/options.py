@@ -169,6 +169,6 @@ class DiceOptions(Options):
     ] = None
     rules: Annotated[
         "Rules | str | None",
-        _RULES._replace(meaning="Read the file as a log under these rules, and so see the positions too."),
+        _RULES._replace(meaning="Test against these rules' dice, and see the positions in a log."),
     ] = None
     set: Set = None

@@ -147,7 +147,7 @@ def _ranking_words(rules: Rules) -> str:
 
 def _progress_words(state: State) -> str:
     """A player counts the turns of their own seat, where the notation counts those of all seats."""
-    rules, words = state.rules, count_words(state.rules, state.tries, None)
+    rules, words = state.rules, count_words(state.rules, state._layout()._replace(turns_left=None))
     if state.turns_left and rules.turn_limit != "off":
         later_turns = (state.turns_left - 1) // rules.players
         words.insert(0, f"turn {rules.turn_limit - later_turns} of {rules.turn_limit}")
@@ -224,7 +224,7 @@ def editor_view(position: str, faces: Sequence[int]) -> View:
         turn, words = state._turn_marks(), f"{name} is to {'move' if state.moves else 'throw'}."
     if lacks_turns_left(rules, layout):
         words += " To analyse it, add turns_left to the details."
-    elif counts := count_words(rules, state.tries, state.turns_left):
+    elif counts := count_words(rules, state._layout()):
         words += f" {'; '.join(counts).capitalize()}."
     # A lone finisher needs no naming, and unnamed it can be edited back into the game.
     written = write_notation(rules, layout if layout.finished[1:] else layout._replace(finished=()))

@@ -2,11 +2,11 @@
 
 import random
 from functools import cache
-from itertools import product
 
 import pytest
 
 import ludosim
+from lively_games import throws_with_chances
 from ludosim import Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
@@ -72,8 +72,9 @@ def chance_of_seat_0(state):
         return (state.places[0] == 1) / state.places.count(1)
     if state.moves:
         return (min if state.turn else max)(chance_of_seat_0(state.play(move)) for move in state.moves)
-    throws = list(product(range(1, 7), repeat=state.rules.dice))
-    return sum(chance_of_seat_0(state.roll(*faces)) for faces in throws) / len(throws)
+    return sum(
+        chance * chance_of_seat_0(state.roll(*faces)) for faces, chance in throws_with_chances(state).items()
+    )
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -2,13 +2,14 @@
 
 import random
 from functools import cache, partial
-from itertools import islice, product
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import ludosim
+from lively_games import throws_with_chances
 from ludosim import Positions, Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
@@ -110,8 +111,9 @@ def by_recursion(state):
         return won / won.sum() * (1 + state.rules.teams)
     if state.moves:
         return max((by_recursion(state.play(move)) for move in state.moves), key=lambda own: own[state.turn])
-    throws = list(product(range(1, 7), repeat=state.rules.dice))
-    return sum(by_recursion(state.roll(*faces)) for faces in throws) / len(throws)
+    return sum(
+        chance * by_recursion(state.roll(*faces)) for faces, chance in throws_with_chances(state).items()
+    )
 
 
 @pytest.mark.usefixtures("no_learning")

@@ -1,7 +1,7 @@
 """Two moves on one board, for a picture that cannot be played with. No piece hides what a caption names."""
 
 from ludosim.game.drawing.empty_board import INK, piece_point, symbol_mark, tag, translation
-from ludosim.game.drawing.grid import loop_cells, symbol_of_safety
+from ludosim.game.drawing.grid import grid_of, symbol_of_safety
 from ludosim.game.drawing.marks import Pieces, frame, in_gold, piece_marks, standing, way
 from ludosim.game.move import Route
 from ludosim.rules.geometry import Geometry
@@ -42,8 +42,9 @@ def _dotted(shapes: str) -> str:
 def _covered_stars(rules: Rules, pieces: Pieces) -> list[str]:
     """Captions count squares from the stars, so a star under a piece is drawn again at the piece's corner."""
     taken = {rules.square(seat, progress) for seat, own in enumerate(pieces) for progress in own}
-    cells = [loop_cells(rules.board)[square] for square in Geometry.of(rules).safe_stars if square in taken]
+    grid = grid_of(rules)
+    cells = [grid.loop[square] for square in Geometry.of(rules).safe_stars if square in taken]
     disc = tag("circle", r=15, fill="#fff", stroke=INK, stroke_width=1.5)
     star = disc + symbol_mark(symbol_of_safety(rules), (0, 0), INK)
-    corners = [(x + _CORNER, y - _CORNER) for x, y in (piece_point(rules.board, cell) for cell in cells)]
+    corners = [(x + _CORNER, y - _CORNER) for x, y in (piece_point(grid, cell) for cell in cells)]
     return [tag("g", star, transform=f"{translation(at)} scale(.68)", class_="star") for at in corners]

@@ -10,26 +10,24 @@ from typing import NamedTuple
 
 from ludosim.game.drawing.colours import Colour, corner_colours
 from ludosim.game.drawing.grid import (
-    SIDES,
     Cell,
+    Grid,
     Symbol,
-    has_round_spots,
-    lane_cell,
-    loop_cells,
-    printed_number,
+    grid_of,
+    has_danish_symbols,
     protects_only_its_owner,
     symbol_of_safety,
     symbols_on,
-    yard_cell,
 )
 from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
-from ludosim.rules.rules import Rules, board_of, corners
+from ludosim.rules.rules import Rules, corners
 
 CELL = 40
 INK, PAPER = "#33302b", "#fffdf7"
 _ARM_WIDTHS = {"parchis": 68}  # where not CELL: a Parchís square holds its number and a pair abreast
 _NUMBER_SIZE = 24  # about 10 px on a phone
+_JUMP_SIZE = 18
 _LINE, _SAFE, _GREY = "#9c9585", "#e9e4d6", "#6b6557"
 _STAR = "M0-13 3.4-4.6 12.4-4 5.4 1.8 7.6 10.5 0 5.7-7.6 10.5-5.4 1.8-12.4-4-3.4-4.6Z"
 _GLOBE = (
@@ -72,24 +70,24 @@ def translation(point: Point) -> str:
     return f"translate({point[0]} {point[1]})"
 
 
-def _edge(board: str, line: int) -> int:
-    arm_lines = min(max(line - (SIDES[board] // 2 - 1), 0), 3)
-    return line * CELL + arm_lines * (_ARM_WIDTHS.get(board, CELL) - CELL)
+def _edge(grid: Grid, line: int) -> int:
+    arm_lines = min(max(line - grid.arm, 0), 3)
+    return line * CELL + arm_lines * (_ARM_WIDTHS.get(grid.name, CELL) - CELL)
 
 
-def board_side(board: str) -> int:
-    return _edge(board, SIDES[board])
+def board_side(grid: Grid) -> int:
+    return _edge(grid, grid.side)
 
 
-def cell_box(board: str, cell: Cell) -> Box:
-    y, x = (_edge(board, line) for line in cell)
-    bottom, right = (_edge(board, line + 1) for line in cell)
+def cell_box(grid: Grid, cell: Cell) -> Box:
+    y, x = (_edge(grid, line) for line in cell)
+    bottom, right = (_edge(grid, line + 1) for line in cell)
     return Box(x, y, right - x, bottom - y)
 
 
-def _number_and_piece_points(board: str, cell: Cell) -> tuple[Point, Point]:
+def _number_and_piece_points(grid: Grid, cell: Cell) -> tuple[Point, Point]:
     """On a numbered square, the number takes the outer end, and leaves the other to a piece or a star."""
-    box, middle = cell_box(board, cell), board_side(board) // 2
+    box, middle = cell_box(grid, cell), board_side(grid) // 2
     x, y = box.centre
     if box.width > box.height:
         outward = 1 if x > middle else -1
@@ -99,23 +97,22 @@ def _number_and_piece_points(board: str, cell: Cell) -> tuple[Point, Point]:
 
 
 @cache
-def piece_point(board: str, cell: Cell) -> Point:
+def piece_point(grid: Grid, cell: Cell) -> Point:
     """Return the point where a lone piece stands on a cell."""
-    loop = loop_cells(board)
-    if cell in loop and printed_number(board, loop.index(cell)):
-        return _number_and_piece_points(board, cell)[1]
-    return cell_box(board, cell).centre
+    if cell in grid.loop and grid.printed_number(grid.loop.index(cell)):
+        return _number_and_piece_points(grid, cell)[1]
+    return cell_box(grid, cell).centre
 
 
-def yard_box(board: str, corner: int) -> Box:
-    arm = SIDES[board] // 2 - 1
-    y, x = (0 if line < arm else _edge(board, arm + 3) for line in yard_cell(board, corner))
+def yard_box(grid: Grid, corner: int) -> Box:
+    arm = grid.arm
+    y, x = (0 if line < arm else _edge(grid, arm + 3) for line in grid.yard_cell(corner))
     return Box(x, y, arm * CELL, arm * CELL)
 
 
-def nests(board: str, corner: int) -> list[Point]:
+def nests(grid: Grid, corner: int) -> list[Point]:
     """Return the points where the pieces in a yard stand."""
-    yard = yard_box(board, corner)
+    yard = yard_box(grid, corner)
     (x, y), reach = yard.centre, yard.width // 8
     return [(x + across, y + down) for down in (-reach, reach) for across in (-reach, reach)]
 
@@ -127,40 +124,41 @@ def empty_board(rules: Rules) -> str:
 @lru_cache(maxsize=16)
 def _empty_board(rules: Rules, colours: tuple[Colour, ...]) -> str:
     """The colours only keep apart, in the cache, boards that are drawn in different ones."""
-    if has_round_spots(rules.board):
+    if grid_of(rules).has_round_spots:
         return _german_board(rules)
     parts = [part for corner in range(CORNERS) for part in (*_quarter(rules, corner), *_yard(rules, corner))]
     return "".join(parts)
 
 
 def _yard(rules: Rules, corner: int) -> Iterator[str]:
-    colour, yard = corner_colours(rules)[corner], yard_box(rules.board, corner)
+    colour, yard = corner_colours(rules)[corner], yard_box(grid_of(rules), corner)
     taken, (x, y), reach = corner in corners(rules), yard.centre, round(yard.width * 0.29)
     yield yard.rect(fill=colour.fill if taken else colour.tint, stroke=_LINE)
     rounding = reach if rules.board == "parchis" else 18
     yield Box(x - reach, y - reach, 2 * reach, 2 * reach).rect(rx=rounding, fill=PAPER)
     if taken:
-        for nest_x, nest_y in nests(rules.board, corner)[: rules.pieces]:
+        for nest_x, nest_y in nests(grid_of(rules), corner)[: rules.pieces]:
             yield tag("circle", cx=nest_x, cy=nest_y, r=yard.width // 10, fill=colour.tint)
         yield caption(rules, corner, (x, (yard.y + y - reach) // 2), colour.ink)
 
 
 def caption(rules: Rules, corner: int, at: Point, ink: str) -> str:
     words = f"{corner_colours(rules)[corner].name}, seat {corners(rules).index(corner)}"
-    return text(words, at, yard_box(rules.board, corner).width // 14, ink)
+    return text(words, at, yard_box(grid_of(rules), corner).width // 14, ink)
 
 
 def _quarter(rules: Rules, corner: int) -> Iterator[str]:
-    name, board, colour = rules.board, board_of(rules), corner_colours(rules)[corner]
+    grid, colour = grid_of(rules), corner_colours(rules)[corner]
+    board = grid.board
     for square in range(corner * board.quarter, (corner + 1) * board.quarter):
-        yield cell_box(name, loop_cells(name)[square]).rect(fill=square_fill(rules, square), stroke=_LINE)
+        yield cell_box(grid, grid.loop[square]).rect(fill=square_fill(rules, square), stroke=_LINE)
         yield from square_symbols(rules, square)
-    lane = [cell_box(name, lane_cell(name, corner, step)) for step in range(board.turn_off, board.home)]
+    lane = [cell_box(grid, grid.lane_cell(corner, step)) for step in range(board.turn_off, board.home)]
     for box, fill in zip(lane[1:], lane_fills(rules, corner).values(), strict=True):
         yield box.rect(fill=fill, stroke=_LINE)
     has_goal = rules.home_square == "goal"
     yield _arrow(lane[1].centre, _bearing(lane[1], lane[2]), colour.ink if has_goal else colour.fill)
-    middle, half = board_side(name) // 2, _ARM_WIDTHS.get(name, CELL) * 3 // 2
+    middle, half = board_side(grid) // 2, _ARM_WIDTHS.get(grid.name, CELL) * 3 // 2
     turned = f"{translation((middle, middle))} rotate({_bearing(lane[0], lane[1])})"
     if not has_goal:
         yield tag("path", d=f"M0 0 {-half} {-half}V{half}Z", transform=turned, fill=colour.fill, stroke=PAPER)
@@ -188,18 +186,21 @@ def square_fill(rules: Rules, square: int) -> str:
 
 def square_symbols(rules: Rules, square: int) -> Iterator[str]:
     """Yield all that is printed on a square of the loop."""
-    name, loop, owner = rules.board, loop_cells(rules.board), _owner_of_start(rules, square)
-    point = piece_point(name, loop[square])
+    grid, owner = grid_of(rules), _owner_of_start(rules, square)
+    point = piece_point(grid, grid.loop[square])
     ink_on_colour = owner.ink if owner and square_fill(rules, square) == owner.fill else None
     if owner and protects_only_its_owner(rules):
         yield symbol_mark(symbol_of_safety(rules), point, owner.edge)
     elif owner:
-        bearing = _bearing(cell_box(name, loop[square]), cell_box(name, loop[square + 1]))
+        bearing = _bearing(cell_box(grid, grid.loop[square]), cell_box(grid, grid.loop[square + 1]))
         yield _arrow(point, bearing, ink_on_colour or owner.fill)
     for symbol in symbols_on(rules, square):
-        yield symbol_mark(symbol, point, _GREY if rules.jumps else _LINE)
-    if number := printed_number(name, square):
-        at, _ = _number_and_piece_points(name, loop[square])
+        if symbol == Symbol.ARROW:  # It is shown by its length, since where it leads depends on the colour.
+            yield text(f"+{rules.jump_length}", point, _JUMP_SIZE, INK)
+        else:
+            yield symbol_mark(symbol, point, _GREY if has_danish_symbols(rules) else _LINE)
+    if number := grid.printed_number(square):
+        at, _ = _number_and_piece_points(grid, grid.loop[square])
         yield text(number, at, _NUMBER_SIZE, ink_on_colour or _GREY)
 
 
@@ -219,8 +220,8 @@ def _arrow(point: Point, bearing: int, colour: str) -> str:
 
 
 def _german_board(rules: Rules) -> str:
-    side, geometry = board_side(rules.board), Geometry.of(rules)
-    loop = [cell_box(rules.board, cell).centre for cell in loop_cells(rules.board)]
+    grid, geometry = grid_of(rules), Geometry.of(rules)
+    side, loop = board_side(grid), [cell_box(grid, cell).centre for cell in grid.loop]
     line = "M" + " ".join(f"{x} {y}" for x, y in loop) + "Z"
     parts = [
         Box(0, 0, side, side).rect(fill=_CARD),
@@ -241,10 +242,11 @@ def _spot(point: Point, fill: str) -> str:
 
 
 def _german_lane(rules: Rules, corner: int) -> Iterator[str]:
+    grid = grid_of(rules)
     for place, fill in lane_fills(rules, corner).items():
-        yield _spot(cell_box(rules.board, lane_cell(rules.board, corner, place)).centre, fill)
+        yield _spot(cell_box(grid, grid.lane_cell(corner, place)).centre, fill)
     if rules.home_square == "centre":
-        yield _quarter_of_the_centre(board_side(rules.board) // 2, corner, corner_colours(rules)[corner])
+        yield _quarter_of_the_centre(board_side(grid) // 2, corner, corner_colours(rules)[corner])
 
 
 def _quarter_of_the_centre(middle: int, corner: int, colour: Colour) -> str:
@@ -257,8 +259,8 @@ def _quarter_of_the_centre(middle: int, corner: int, colour: Colour) -> str:
 
 def _german_yard(rules: Rules, corner: int) -> Iterator[str]:
     colour, is_taken = corner_colours(rules)[corner], corner in corners(rules)
-    for nest in nests(rules.board, corner)[: rules.pieces]:
+    for nest in nests(grid_of(rules), corner)[: rules.pieces]:
         yield _spot(nest, colour.fill if is_taken else colour.tint)
     if is_taken:
-        yard = yard_box(rules.board, corner)
+        yard = yard_box(grid_of(rules), corner)
         yield caption(rules, corner, (yard.centre[0], yard.y + CELL // 2), INK)

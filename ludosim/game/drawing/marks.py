@@ -26,7 +26,7 @@ from ludosim.game.drawing.empty_board import (
     translation,
     yard_box,
 )
-from ludosim.game.drawing.grid import cell_of, has_round_spots
+from ludosim.game.drawing.grid import cell_of, grid_of
 from ludosim.game.move import Move, Route
 from ludosim.rules.board import YARD
 from ludosim.rules.geometry import Geometry
@@ -41,7 +41,7 @@ _FONT = {"font_family": "Helvetica,Arial,sans-serif", "font_weight": 700, "text_
 
 
 def svg(rules: Rules, marks: Iterable[str], title: str = "The board") -> str:
-    side = board_side(rules.board) + 2 * _FRAME
+    side = board_side(grid_of(rules)) + 2 * _FRAME
     tokens = [tag("g", _token(colour), id=f"ludosim-{colour.name}") for colour in BY_CORNER[rules.board]]
     parts = [
         tag("title", title),
@@ -78,14 +78,14 @@ def _token(colour: Colour) -> str:
 
 def _box(rules: Rules, seat: int, progress: int) -> Box:
     if progress == YARD:
-        return yard_box(rules.board, corners(rules)[seat])
-    return cell_box(rules.board, cell_of(rules, seat, progress))
+        return yard_box(grid_of(rules), corners(rules)[seat])
+    return cell_box(grid_of(rules), cell_of(rules, seat, progress))
 
 
 def _point(rules: Rules, seat: int, progress: int) -> Point:
     if progress == YARD:
         return _box(rules, seat, YARD).centre
-    return piece_point(rules.board, cell_of(rules, seat, progress))
+    return piece_point(grid_of(rules), cell_of(rules, seat, progress))
 
 
 class Token(NamedTuple):
@@ -100,8 +100,8 @@ def standing(rules: Rules, pieces: Pieces, beside_numbers: bool = False) -> Iter
     """With `beside_numbers`, tokens that share a numbered square are smaller, and leave its number clear."""
     stacks: dict[Box, list[tuple[int, int]]] = defaultdict(list)
     for seat, own in enumerate(pieces):
-        in_the_yard = 1 if has_round_spots(rules.board) else _box(rules, seat, YARD).width / 210
-        for nest in nests(rules.board, corners(rules)[seat])[: own.count(YARD)]:
+        in_the_yard = 1 if grid_of(rules).has_round_spots else _box(rules, seat, YARD).width / 210
+        for nest in nests(grid_of(rules), corners(rules)[seat])[: own.count(YARD)]:
             yield Token(seat, YARD, 1, nest, in_the_yard)
         for progress in filter(None, own):
             stacks[_box(rules, seat, progress)].append((seat, progress))
@@ -222,7 +222,7 @@ def turn_mark(rules: Rules, seat: int, faces: Sequence[int], bonus: int = 0) -> 
     ]
     foot = translation((yard.centre[0], yard.y + round(yard.height * 0.895)))
     content = "".join(row) or text(
-        "to throw", (0, 0), 16, INK if has_round_spots(rules.board) else colour.ink
+        "to throw", (0, 0), 16, INK if grid_of(rules).has_round_spots else colour.ink
     )
     return tag("g", content, transform=f"{foot} scale({(yard.width / 200) ** 0.5:.2f})", class_="turn")
 

@@ -1,15 +1,13 @@
-"""The board as text, and the words for failed tries and turns left that every picture uses."""
+"""The board as text, and the words for failed tries, misses and turns left that every picture uses."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from ludosim.game.drawing.grid import (
-    SIDES,
     Cell,
     cell_of,
-    has_round_spots,
-    lane_cell,
-    loop_cells,
+    grid_of,
+    has_danish_symbols,
     protects_only_its_owner,
     symbols_on,
 )
@@ -29,12 +27,12 @@ def draw_board(rules: Rules, layout: Layout, places: tuple[int, ...] | None, tot
         for progress in own:
             standing[cell_of(rules, seat, progress)] += _LETTERS[seat]
     marks |= {cell: _stack(letters) for cell, letters in standing.items()}
-    side = range(SIDES[rules.board])
+    side = range(grid_of(rules).side)
     rows = ["".join(marks.get((row, column), "").center(_CELL_WIDTH) for column in side) for row in side]
     seats = [f"{_LETTERS[seat]} = seat {seat}: {spelled(own)}" for seat, own in enumerate(layout.pieces)]
     for seat, total in enumerate(totals):
         seats[seat] += f" ({rules.ranking} {total})"
-    status = "; ".join([_status(layout, places), *count_words(rules, layout.tries, layout.turns_left)])
+    status = "; ".join([_status(layout, places), *count_words(rules, layout)])
     return "\n".join([*(row.rstrip() for row in rows), "", *seats, status, _key(rules)])
 
 
@@ -43,26 +41,26 @@ def _key(rules: Rules) -> str:
     if protects_only_its_owner(rules):
         keys = ["s start (safe for its owner)"]
     if Geometry.of(rules).safe_stars:
-        keys.append("@ globe (safe)" if rules.jumps else "* star")
+        keys.append("@ globe (safe)" if has_danish_symbols(rules) else "* star")
     if rules.jumps:
-        keys.append("* star (jump)")
+        keys.append(
+            "* star (jump)" if has_danish_symbols(rules) else f"> arrow (jump of {rules.jump_length})"
+        )
     keys.append("H goal" if rules.home_square == "goal" else ": lane, H home")
     return f"{', '.join(keys)}; 3A is three pieces of A"
 
 
 def _empty_board(rules: Rules) -> dict[Cell, str]:
-    geometry, loop = Geometry.of(rules), loop_cells(rules.board)
-    plain = "o" if has_round_spots(rules.board) else "."
+    geometry, grid = Geometry.of(rules), grid_of(rules)
+    plain = "o" if grid.has_round_spots else "."
     marks = {
         cell: "".join(symbol.value for symbol in symbols_on(rules, square)) or plain
-        for square, cell in enumerate(loop)
+        for square, cell in enumerate(grid.loop)
     }
     for corner, start in enumerate(geometry.starts):
-        marks[loop[start]] = "s"
-        marks |= {lane_cell(rules.board, corner, place): ":" for place in geometry.lane}
-        marks |= {
-            lane_cell(rules.board, corner, min(place, geometry.home_cell)): "H" for place in geometry.homes
-        }
+        marks[grid.loop[start]] = "s"
+        marks |= {grid.lane_cell(corner, place): ":" for place in geometry.lane}
+        marks |= {grid.lane_cell(corner, min(place, geometry.home_cell)): "H" for place in geometry.homes}
     return marks
 
 
@@ -83,9 +81,11 @@ def _status(layout: Layout, places: tuple[int, ...] | None) -> str:
     return f"{_LETTERS[layout.turn]} to " + (f"play {', then '.join(owed)}" if owed else "throw")
 
 
-def count_words(rules: Rules, tries: int, turns_left: int | None) -> list[str]:
-    """Describe the failed tries and the turns left, leaving out a count that does not apply."""
-    words = [f"{tries} of {rules.entry_tries} tries used"] if tries else []
-    if turns_left is not None:
+def count_words(rules: Rules, layout: Layout) -> list[str]:
+    """Describe the failed tries, the misses and the turns left, leaving out a count that does not apply."""
+    words = [f"{layout.tries} of {rules.entry_tries} tries used"] if layout.tries else []
+    if layout.misses:
+        words.append(f"misses {spelled(layout.misses)} of {rules.sure_six_after}")
+    if (turns_left := layout.turns_left) is not None:
         words.append({0: "no turn left", 1: "last turn"}.get(turns_left, f"{turns_left} turns left in all"))
     return words

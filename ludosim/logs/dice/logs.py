@@ -5,10 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from ludosim.engine.dice import USUAL
+from ludosim.engine.throws import die_kinds
+from ludosim.game.state import CANNOT_BE_THROWN
+from ludosim.logs.dice.checks import Finding
 from ludosim.logs.dice.positions import PositionTests
-from ludosim.logs.dice.throws import SIX, Throws, were_sorted
+from ludosim.logs.dice.throws import SIX, Die, Throws, left_out_words, were_sorted
 from ludosim.logs.histories import FACES_OF_CODE, NOBODY, faces_of, replayed
 from ludosim.logs.reading.cells import NO_FACES, NO_THROW, PASSED_OVER, CellReader
 from ludosim.logs.reading.games import Games
@@ -22,23 +27,42 @@ from ludosim.report.wording import counted
 _TO_TELL_IF_SORTED = 1000  # throws
 
 
-def with_positions(games: Games) -> tuple[Throws, PositionTests]:
-    """A bad game counts up to its fault, since the dice may have had a part in which games are bad."""
-    if games._cause or not len(games):
+def with_positions(games: Games) -> tuple[Throws, PositionTests, list[Finding]]:
+    """A bad game counts up to its fault, since the dice may have had a part in which games are bad.
+
+    A face that the rules' dice cannot show is a finding of its own.
+    """
+    impossible = games.skipped[[CANNOT_BE_THROWN in reason for reason in games.skipped["reason"]]]
+    if 2 * (len(games.skipped) - len(impossible)) > len(games._begun) or not len(games._begun):
         raise InputError(" ".join(["most of the games cannot be followed.", *games.warnings]))
-    histories, players, codes, done = games._begun, [], [], 0
+    histories, players, codes, done, left_out = games._begun, [], [], 0, 0
     tests = PositionTests(histories.rules, histories.names)
     with progress_bar() as on_progress:
         for batch in histories.batches():
             throws = replayed(batch)[0]
             tests.add(batch, throws)
-            players.append(batch.players[throws.games, throws.seats])
-            codes.append(throws.played)
+            is_usual = die_kinds(histories.rules, throws.positions) == USUAL
+            players.append(batch.players[throws.games, throws.seats][is_usual])
+            codes.append(throws.played[is_usual])
+            left_out += len(is_usual) - len(codes[-1])
             on_progress(done := done + len(batch), len(histories), "Testing the throws")
     reading = [games._reading, f"Followed {counted(len(histories), 'game')} under the rules '{games.rules}'."]
     if len(games.skipped):
         reading.append(f"Of those, {len(games.skipped):,} count only up to a row that the rules do not fit.")
-    return _throws(histories.names, np.concatenate(players), np.concatenate(codes), reading), tests
+    reading += left_out_words(left_out)
+    read = _throws(histories.names, np.concatenate(players), np.concatenate(codes), reading)
+    return read._replace(die=Die.of(games.rules)), tests, _of_impossible_throws(impossible)
+
+
+def _of_impossible_throws(skipped: pd.DataFrame) -> list[Finding]:
+    if skipped.empty:
+        return []
+    _, row, why = skipped.iloc[0]
+    return [
+        Finding(
+            "faces", f"in {counted(len(skipped), 'game')} a throw is impossible, as in row {row}: {why}", 0
+        )
+    ]
 
 
 def faces_alone(path: Path, choices: Choices) -> Throws:

@@ -20,7 +20,16 @@ from ludosim.logs.dice.grammar import (
     wide_tally,
 )
 from ludosim.logs.dice.logs import faces_alone
-from ludosim.logs.dice.throws import NOBODY, SIX, Throws, checked_count, in_order, tallied
+from ludosim.logs.dice.throws import (
+    NOBODY,
+    SIX,
+    Die,
+    Throws,
+    checked_count,
+    in_order,
+    left_out_words,
+    tallied,
+)
 from ludosim.logs.reading.headings import UNKNOWN, role_among_throws
 from ludosim.logs.reading.tables import JSON_LINES, PARQUET
 from ludosim.logs.reading.text_table import Choices, Table, checked_choices, read_table, shortlist, split_text
@@ -77,12 +86,17 @@ def _from_record(record: Record) -> Throws:
     names: list[str] = []
     for label in record.agents:
         names.append(unique_label(label, names))
-    turns = [(names[seat], [face]) for seat, face in record.opening]
-    for state, step in zip(record.states(), record.steps, strict=False):
-        if not isinstance(step, Move):
-            turns.append((names[state.turn], list(step)))
-    opening = ", with those for the right to begin" if record.opening else ""
-    return in_order(turns, [f"Read the record of a game: each seat's throws{opening}."], is_joint=True)
+    die = Die.of(record.rules)
+    opening = [(names[seat], [face]) for seat, face in record.opening if die.is_fair]
+    steps = zip(record.states(), record.steps, strict=False)
+    throws = [(state, step) for state, step in steps if not isinstance(step, Move)]
+    usual = [(names[state.turn], list(step)) for state, step in throws if all(state._face_weights)]
+    also = ", with those for the right to begin" if opening else ""
+    reading = [
+        f"Read the record of a game: each seat's throws{also}.",
+        *left_out_words(len(throws) - len(usual)),
+    ]
+    return in_order([*opening, *usual], reading, is_joint=True)._replace(die=die)
 
 
 def _from_mapping(given: Mapping[Any, Any]) -> Throws:

@@ -2,14 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.engine.dice import USUAL
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.throws import face_weights_by_kind
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.inputs import whole_number
+from ludosim.report.wording import counted
+from ludosim.rules.rules import Rules
 from ludosim.rules.values import FACES
 
 NOBODY = ""
@@ -22,11 +27,43 @@ Faces = NDArray[np.int64]
 Turn = tuple[str, list[int]]  # a player, and faces that were written together
 
 
+class Die(NamedTuple):
+    """What throws are tested against."""
+
+    chances: tuple[float, ...] = (1 / SIX,) * SIX
+    words: str = "fair dice"
+
+    @classmethod
+    def of(cls, rules: Rules) -> Self:
+        """The usual die of these rules. Its throws are independent, whichever others come between them."""
+        if not compiled_rules(rules)["has_unfair_dice"].item():
+            return cls()
+        weights = face_weights_by_kind(rules)[USUAL]
+        return cls(tuple((weights / weights.sum()).tolist()), "the rules' dice")
+
+    @property
+    def six(self) -> float:
+        return self.chances[-1]
+
+    @property
+    def is_fair(self) -> bool:
+        return len(set(self.chances)) == 1
+
+
 class Throws(NamedTuple):
     counts: dict[str, Faces]  # of each face, by player
     own_order: dict[str, Faces]  # each player's throws; empty if their order is not known
     joint_order: Faces | None  # all the throws, if it is known how the players took turns
     reading: list[str]  # what was read as what, in sentences
+    die: Die = Die()
+
+
+def left_out_words(throws: int) -> list[str]:
+    """Tell of the throws that were not made with the usual die."""
+    why = "in which the rules made a 6 sure or impossible"
+    return (
+        [f"The tests of faces, waits and runs leave out {counted(throws, 'throw')} {why}."] if throws else []
+    )
 
 
 def in_order(turns: Sequence[Turn], reading: list[str], *, is_joint: bool) -> Throws:

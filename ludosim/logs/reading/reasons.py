@@ -14,6 +14,7 @@ from ludosim.logs.reading.checking import MOST_ROWS_OF_A_GAME, Checked, Fault, c
 from ludosim.logs.reading.rows import NO_NAME, Log
 from ludosim.plumbing.errors import InputError
 from ludosim.report.wording import counted, listed, printable, quoted
+from ludosim.rules.board import LONGEST_ARM, SHORTEST_ARM
 from ludosim.rules.fields import Bearing
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import FIELDS, Rules, changes_between, nearest_preset, spelled
@@ -116,7 +117,7 @@ def _neighbours(rules: Rules) -> Iterator[Rules]:
         for name, field in FIELDS.items()
         if field.bearing > Bearing.NONE or name in ("play_on", "first_player")
         if not field.needs or getattr(rules, field.needs.field) in field.needs.values
-        for value in field.surveyed
+        for value in (range(SHORTEST_ARM, LONGEST_ARM + 1) if name == "arm" else field.surveyed)
         if value != getattr(rules, name)
     ]
     table = {"players": rules.players, "seating": rules.seating}

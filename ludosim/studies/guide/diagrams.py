@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from ludosim.game.drawing.colours import seat_colour
 from ludosim.game.drawing.comparison import comparison_marks
 from ludosim.game.drawing.empty_board import Box, tag, text
-from ludosim.game.drawing.grid import printed_number
+from ludosim.game.drawing.grid import grid_of
 from ludosim.game.drawing.marks import svg
 from ludosim.game.landmarks import landmark_words
 from ludosim.game.move import Move
@@ -20,6 +20,11 @@ from ludosim.rules.rules import corners
 from ludosim.rules.sides import Sides
 
 _SIDE, _LINE, _LETTERS, _GAP = 560, 26, 20, 6  # `marks.svg` draws a board with this side.
+_A_THIRD_SIX = {
+    "lose_turn": "would end your turn",
+    "send_back": "would send back the piece last moved",
+    "impossible": "cannot come",
+}
 
 
 class Diagram(NamedTuple):
@@ -52,7 +57,7 @@ class Diagram(NamedTuple):
         """A number that is printed on the board is quicker to find than a count from a landmark."""
         rules, seat = self.state.rules, self.state.mover
         square = rules.square(seat, move.source)
-        if square is not None and printed_number(rules.board, square):
+        if square is not None and grid_of(rules).printed_number(square):
             return place_words(rules, seat, move.source)
         return landmark_words(rules, move.source, corners(rules)[seat])
 
@@ -76,8 +81,7 @@ def _own_turn(state: State) -> Iterator[str]:
     if layout.again:
         yield "You have earned another throw."
     if rules.three_sixes != "off" and state.sixes:
-        third = "send back the piece last moved" if rules.three_sixes == "send_back" else "end your turn"
-        two = f"You have thrown two 6s in a row, and a third would {third}."
+        two = f"You have thrown two 6s in a row, and a third {_A_THIRD_SIX[rules.three_sixes]}."
         yield "Your run of 6s stands at one." if state.sixes == 1 else two
     if state.tries:
         yield f"You have used {state.tries} of your {rules.entry_tries} tries to enter."
@@ -89,6 +93,8 @@ def _table(state: State) -> Iterator[str]:
         yield "This is the last turn of the game."
     elif state.turns_left:
         yield f"Turns left, counting this one: {_by_seat(state, _turns_left(state))}."
+    if rules.sure_six_after != "off":
+        yield f"Misses, of the {rules.sure_six_after} that bring a sure 6: {_by_seat(state, state.misses)}."
     if scores := deciding_scores(state):
         yield f"Standing by {rules.ranking}: {_by_seat(state, scores)}."
     if locked := [seat for seat in seats if not state.unlocked[seat]]:
@@ -108,7 +114,7 @@ def _names(state: State, seats: Iterable[int]) -> str:
     return listed(seat_colour(state.rules, seat).name for seat in seats)
 
 
-def _by_seat(state: State, figures: list[int]) -> str:
+def _by_seat(state: State, figures: Iterable[int]) -> str:
     return listed(f"{_names(state, [seat])} {figure}" for seat, figure in enumerate(figures))
 
 

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ludosim.agents.solver.graph import play_out_throws
 from ludosim.engine.packed import PIECE_ROWS, PackedPositions
-from ludosim.engine.throws import distinct_throws, ways_by_kind
+from ludosim.engine.throws import distinct_throws, throw_ways
 from ludosim.game.layout import Layout, pack_layout, unpack_layout
-from ludosim.rules.board import START, YARD
+from ludosim.rules.board import START, USUAL_ARM, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, board_of
 
@@ -26,16 +26,20 @@ class Node(NamedTuple):
     place: int
     sixes: int = 0
     last: int = 0  # `Layout` defines this.
+    misses: int = 0
 
 
 def throws_to_finish(rules: Rules) -> pd.DataFrame:
-    """Compute the throws, void ones too, that a lone and unhindered piece needs with best play."""
+    """Compute the throws, void ones too, that a lone and unhindered piece needs with best play.
+
+    Its seat begins with no misses.
+    """
     duel, geometry = _duel(rules, pieces=1), Geometry.of(rules)
     places = [place for place in range(YARD, geometry.home_cell) if place not in geometry.homes]
 
     def outcome(layout: Layout) -> Node | float:
         (place,) = layout.pieces[0]
-        return 0.0 if place in geometry.homes else Node(place, layout.sixes, layout.last)
+        return 0.0 if place in geometry.homes else Node(place, layout.sixes, layout.last, sum(layout.misses))
 
     throws = _least_costs(duel, places, lambda place: ((place,), (YARD,)), outcome, cost=1)
     return pd.DataFrame({"progress": places, "throws": throws})
@@ -50,8 +54,9 @@ def capture_risk(rules: Rules) -> pd.DataFrame:
 
 def _risks(rules: Rules, distances: range, spares: int) -> list[float]:
     """A spare piece is past the prey, and can take any die that the chaser would rather not."""
-    duel = _duel(rules, pieces=1 + spares).replace(jumps=(), captured_to="yard")
-    loop, goal = board_of(rules).loop, START + FARTHEST
+    long_loop = {"board": "ludo", "arm": USUAL_ARM, "stars": "usual"}  # On a short one, it could get home.
+    duel = _duel(rules, pieces=1 + spares).replace(**long_loop, jumps=(), captured_to="yard")
+    loop, goal = board_of(duel).loop, START + FARTHEST
     # The prey stands on the goal's square, counted from the opposite corner.
     prey = (*[YARD] * spares, (goal + loop // 2) % loop)
 
@@ -91,11 +96,12 @@ def _least_costs(
     nodes: list[Node | float] = list(map(Node, starts))
     numbers = {node: number for number, node in enumerate(nodes)}
     edges: list[int] = []  # These are the nodes that each throw can lead to, by node and throw.
-    firsts = []
+    firsts, positions = [], []
     for node in nodes:  # The list grows as more nodes are found.
         if isinstance(node, Node):
-            position = pack_layout(rules, Layout(pieces(node.place), sixes=node.sixes, last=node.last))
-            for ends in _ends_of_throws(rules, position):
+            layout = Layout(pieces(node.place), sixes=node.sixes, last=node.last, misses=(node.misses, 0))
+            positions.append(pack_layout(rules, layout))
+            for ends in _ends_of_throws(rules, positions[-1]):
                 firsts.append(len(edges))
                 for end in map(reached, ends):
                     if end not in numbers:
@@ -104,10 +110,11 @@ def _least_costs(
                     edges.append(numbers[end])
     throwing = np.array([isinstance(node, Node) for node in nodes])
     values = np.array([0 if isinstance(node, Node) else node for node in nodes], float)
-    ways, targets, groups, change = ways_by_kind(rules)[0], np.array(edges), np.array(firsts), 1.0
+    ways = throw_ways(rules, np.concatenate(positions))
+    targets, groups, change = np.array(edges), np.array(firsts), 1.0
     while change > _TOLERANCE:
-        best = np.minimum.reduceat(values[targets], groups).reshape(-1, len(ways))
-        updated = cost + (best * ways).sum(axis=1) / ways.sum()
+        best = np.minimum.reduceat(values[targets], groups).reshape(ways.shape)
+        updated = cost + (best * ways).sum(axis=1) / ways.sum(axis=1)
         change, values[throwing] = abs(updated - values[throwing]).max(), updated
     return [float(value) for value in values[: len(starts)]]
 

@@ -27,7 +27,7 @@ from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules, corners
 from ludosim.stats.intervals import FEWEST_FOR_A_MEAN, TAIL, UNDEFINED, Estimate, Trials
 from ludosim.stats.ratios import Ratio
-from ludosim.studies.guide.self_play import Choices, SelfPlay, pieces_of
+from ludosim.studies.guide.self_play import Choices, SelfPlay
 from ludosim.studies.guide.text import shelters
 from ludosim.studies.guide.trails import Array
 

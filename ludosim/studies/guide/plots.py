@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MultipleLocator
 
-from ludosim.game.drawing.grid import SIDES, Cell, Symbol, lane_cell, loop_cells, symbol_of_safety
+from ludosim.game.drawing.grid import Cell, Grid, Symbol, grid_of, symbol_of_safety
 from ludosim.report.canvas import BLUE, GREY, ORANGE, WIDTH, Canvas, Key, Plot
 from ludosim.report.labels import POINTS
-from ludosim.rules.board import BOARDS, CORNERS, START
+from ludosim.rules.board import CORNERS, START
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 from ludosim.studies.guide.advice.findings import AGAINST, MARGIN, NO_DIFFERENCE
@@ -31,15 +31,15 @@ _MAPS = {  # Each map has its colours, the scale and form of a figure, and its m
 
 def board_map(squares: pd.DataFrame, rules: Rules, column: str) -> Figure:
     """Draw a column along the path of the colour that starts at the top left."""
-    (colours, scale, form, meaning), geometry, board = _MAPS[column], Geometry.of(rules), rules.board
-    figure, axes = _empty_board(board, meaning, _key(rules))
-    values, size = scale * squares[column], _MAP_POINTS / SIDES[board]
+    (colours, scale, form, meaning), geometry, grid = _MAPS[column], Geometry.of(rules), grid_of(rules)
+    figure, axes = _empty_board(grid, meaning, _key(rules))
+    values, size = scale * squares[column], _MAP_POINTS / grid.side
     # Every piece lands on the start, whose figure would pale the rest.
     scaled = values[squares["progress"] > START]
     norm = Normalize(scaled.min(), scaled.max(), clip=True)
     for place, safe, value in zip(squares["progress"], squares["safe"], values, strict=True):
         square, shade = rules.square(0, place), float(norm(value))
-        y, x = lane_cell(board, 0, place) if square is None else loop_cells(board)[square]
+        y, x = grid.lane_cell(0, place) if square is None else grid.loop[square]
         _fill(axes, (y, x), colormaps[colours](0.05 + 0.9 * shade))
         words, ink = format(value, form), "white" if shade > 0.6 else "black"
         fitted = size * min(1, _MAP_DIGITS / len(words.replace(".", "")))
@@ -48,7 +48,7 @@ def board_map(squares: pd.DataFrame, rules: Rules, column: str) -> Figure:
             line = (0, (1.6, 1)) if place in places_safe_until_full(rules) else "solid"
             _fill(axes, (y, x), "none", edgecolor="black", linewidth=2.2, linestyle=line, zorder=2)
     for square in geometry.safe_stars:
-        y, x = loop_cells(board)[square]
+        y, x = grid.loop[square]
         marker = "*" if symbol_of_safety(rules) == Symbol.STAR else "o"
         axes.plot(
             x - 0.5, y - 0.5, marker, markersize=0.9 * size, color=_GOLD, markeredgecolor="black", zorder=3
@@ -66,16 +66,16 @@ def _key(rules: Rules) -> str:
     return key
 
 
-def _empty_board(board: str, meaning: str, key: str) -> tuple[Figure, Axes]:
-    side, lane = SIDES[board], range(BOARDS[board].turn_off + 1, BOARDS[board].home)
+def _empty_board(grid: Grid, meaning: str, key: str) -> tuple[Figure, Axes]:
+    side, lane = grid.side, range(grid.board.turn_off + 1, grid.board.home)
     figure = Plot((WIDTH, WIDTH), facecolor="white")
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.8, side - 0.2), ylim=(side - 0.2, -0.8))
     axes.set_axis_off()
-    for cell in [*loop_cells(board), *(lane_cell(board, c, place) for c in range(CORNERS) for place in lane)]:
+    for cell in [*grid.loop, *(grid.lane_cell(c, place) for c in range(CORNERS) for place in lane)]:
         _fill(axes, cell, "#eeeeee")
     near, far = side / 5 - 0.6, 4 * side / 5 - 0.4
     arrow = {"arrowstyle": "-|>", "color": GREY, "shrinkA": 6, "shrinkB": 17}
-    start, look = loop_cells(board)[0][::-1], {"ha": "center", "va": "center", "fontsize": 15}
+    start, look = grid.loop[0][::-1], {"ha": "center", "va": "center", "fontsize": 15}
     axes.annotate("Your start", start, (near, near), arrowprops=arrow, color=GREY, **look)  # type: ignore[arg-type]
     axes.text(far, near, meaning, look)
     axes.text(far, far, key, look, color=GREY)

@@ -12,7 +12,9 @@ from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import OVER, RAW_POSITION, TURN, PackedPositions, flag
 from ludosim.engine.positions import after_moves, after_throws, places_in, settled
 from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.streams import DRAW_BITS
 from ludosim.engine.successors import Indices, has_moves, successors
+from ludosim.engine.throws import Numbers, drawn_faces
 from ludosim.features.move_features import Bytes, measure_positions
 from ludosim.features.move_list import list_moves
 from ludosim.game.layout import openings
@@ -21,7 +23,7 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
-from ludosim.rules.values import MAX_DICE
+from ludosim.rules.values import FACES
 from ludosim.studies.guide.trails import Array, Sample, Trails
 
 LONGEST_GAME = 5000  # A game is cut at so many throws, which bounds the memory.
@@ -37,11 +39,6 @@ class Choices(NamedTuple):
     targets: Bytes
     features: Bytes
     chances: Array  # These are the decider's after each move, or -1 where a slot has no move.
-
-
-def pieces_of(positions: PackedPositions) -> Array:
-    """Return the pieces' progress by position, colour and piece."""
-    return positions["pieces"].reshape(-1, CORNERS, PIECES).astype(np.int16)
 
 
 class SelfPlay:
@@ -85,8 +82,7 @@ class SelfPlay:
             turn = flag(positions["flags"], TURN)
             rows = np.flatnonzero(flag(positions["flags"], OVER) == 0)
             while len(rows):
-                faces = self._throws(streams)[dice_of[rows]]
-                thrown = after_throws(self._rulebook, positions.take(rows), faces).positions
+                thrown = self._thrown(positions.take(rows), self._draws(streams)[dice_of[rows]])
                 played, _ = self._search.finish_throws(thrown)
                 positions.view(RAW_POSITION)[rows] = played.view(RAW_POSITION)
                 rows = rows[(flag(played["flags"], TURN) == turn[rows]) & (flag(played["flags"], OVER) == 0)]
@@ -111,16 +107,19 @@ class SelfPlay:
     def _some_of(self, sample: Sample, share: float) -> Sample:
         return sample.where(self.rng.random(len(sample.games)) < share)
 
-    def _throws(self, count: int) -> Bytes:
-        faces = np.zeros((count, MAX_DICE), np.uint8)
-        faces[:, : self.rules.dice] = self.rng.integers(1, 7, (count, self.rules.dice))
-        return faces
+    def _draws(self, count: int) -> Numbers:
+        """Draw one of some equal parts of the range, by throw and die. A fair die needs only six parts."""
+        parts = 1 << DRAW_BITS if self._rulebook["has_unfair_dice"].item() else len(FACES)
+        drawn: Numbers = self.rng.integers(parts, size=(count, self.rules.dice))
+        return ((drawn << DRAW_BITS) + parts - 1) // parts
+
+    def _thrown(self, positions: PackedPositions, draws: Numbers) -> PackedPositions:
+        return after_throws(self._rulebook, positions, drawn_faces(self.rules, positions, draws)).positions
 
     def _play_a_throw(self, before: Sample) -> Sample:
         """Play one throw in each game, and return the games that go on."""
         self._before_throws.append(self._some_of(before, _THROWS_KEPT))
-        faces = self._throws(len(before.games))
-        now = Sample(before.games, after_throws(self._rulebook, before.positions, faces).positions)
+        now = Sample(before.games, self._thrown(before.positions, self._draws(len(before.games))))
         if self.rules.three_sixes == "send_back":
             self.trails.note_throws(*now)
         while np.count_nonzero(moving := has_moves(now.positions)):

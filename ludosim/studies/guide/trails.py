@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import MOVER, POSITION, PackedPosition, PackedPositions, flag
+from ludosim.engine.packed import (
+    MOVER,
+    POSITION,
+    PackedPosition,
+    PackedPositions,
+    flag,
+    pieces_of,
+    progress_in,
+)
 from ludosim.engine.successors import Indices
 from ludosim.engine.vector.compiling import inlined, quick_kernel
 from ludosim.features.move_features import Feature
@@ -66,7 +74,7 @@ class Trails:
 
     def __init__(self, openings: PackedPositions) -> None:
         colours = (np.arange(CORNERS) - flag(openings["flags"], MOVER)[:, None]) % CORNERS
-        by_colour = openings["pieces"].reshape(-1, CORNERS, PIECES).astype(np.int16)
+        by_colour = pieces_of(openings).astype(np.int16)
         self._places: ByPiece = by_colour[np.arange(len(openings))[:, None], colours]
         self._lives = np.zeros_like(self._places)
         self._landings, self._captures = [np.empty(0, _LANDING)], [np.empty(0, _CAPTURE)]
@@ -162,12 +170,12 @@ def _sent_back(places: Array, position: PackedPosition, corner: int) -> tuple[in
     first = PIECES * ((corner - flag(position["flags"], MOVER)) % CORNERS)
     gone, progress_lost, more_on_start = 0, 0, 0
     for piece in range(PIECES):
-        progress_lost += int(places[piece]) - int(position.pieces[first + piece])
-        more_on_start += int(position.pieces[first + piece] == START) - int(places[piece] == START)
+        progress_lost += int(places[piece]) - progress_in(position, first + piece)
+        more_on_start += int(progress_in(position, first + piece) == START) - int(places[piece] == START)
     for piece in range(PIECES if progress_lost else 0):
         among_equals, still_there = 0, 0
         for other in range(PIECES):
             among_equals += int(other <= piece and places[other] == places[piece])
-            still_there += int(position.pieces[first + other] == places[piece])
+            still_there += int(progress_in(position, first + other) == places[piece])
         gone |= int(among_equals > still_there) << piece
     return gone, START if more_on_start > 0 else YARD

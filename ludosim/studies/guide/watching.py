@@ -12,7 +12,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.result import MatchResult
 from ludosim.arena.workers import on_threads
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import MOVER, flag
+from ludosim.engine.packed import MOVER, flag, pieces_of
 from ludosim.features.move_arrays import Moves, decisions_and_slots, starts_in_danger
 from ludosim.features.move_features import Feature
 from ludosim.plumbing.progress import progress_bar
@@ -22,7 +22,7 @@ from ludosim.rules.rules import Rules, board_of, corners
 from ludosim.rules.sides import Sides
 from ludosim.runs.config.variants import BASE
 from ludosim.studies.guide.game_means import GameMeans
-from ludosim.studies.guide.self_play import Choices, SelfPlay, pieces_of
+from ludosim.studies.guide.self_play import Choices, SelfPlay
 from ludosim.studies.guide.text import as_searcher
 from ludosim.studies.guide.trails import Array
 from ludosim.studies.guide.worth import WhatIf, add_captures

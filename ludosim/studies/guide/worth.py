@@ -6,8 +6,19 @@ The subject of each position is the seat that throws last, so that every rival g
 import numpy as np
 
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import FINISHED, MOVER, PIECE_ROWS, TURN, UNLOCKED, PackedPositions, flag
-from ludosim.engine.positions import Bytes, Settled, after_moves, settled
+from ludosim.engine.packed import (
+    FINISHED,
+    MOVER,
+    PIECE_ROWS,
+    TURN,
+    UNLOCKED,
+    PackedPositions,
+    flag,
+    misses_of,
+    piece_bytes,
+    pieces_of,
+)
+from ludosim.engine.positions import Bytes, after_moves, settled
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.move_arrays import Moves, decisions_and_slots, longest_throw
 from ludosim.rules.board import CORNERS, START, YARD
@@ -16,7 +27,7 @@ from ludosim.rules.idle import is_yard_unused
 from ludosim.rules.rules import Rules, board_of, pieces_needed
 from ludosim.rules.sides import Sides
 from ludosim.studies.guide.game_means import GameMeans
-from ludosim.studies.guide.self_play import SelfPlay, pieces_of
+from ludosim.studies.guide.self_play import SelfPlay
 from ludosim.studies.guide.text import STRETCHES
 from ludosim.studies.guide.trails import Array, joined_records
 
@@ -59,7 +70,7 @@ class WhatIf:
         playing = flag(flags, FINISHED, colours) == 0  # type: ignore[arg-type]
         self._subject = (playing * colours).max(axis=1)
         self._corners = (flag(self._positions["flags"], MOVER) + self._subject) % CORNERS
-        self._pieces = pieces_of(self._positions).reshape(-1, PIECE_ROWS)
+        self._pieces = pieces_of(self._positions).reshape(-1, PIECE_ROWS).astype(np.int16)
         self._own = colours == self._subject[:, None]
         friends = Sides.of(self._rules).are_allied(colours, self._subject[:, None])
         self._rivals, self._rows = playing & ~friends, np.arange(len(self._games))
@@ -186,11 +197,10 @@ class WhatIf:
         return self._play.chances(self._changed(*changes), self._corners)
 
     def _changed(self, *changes: tuple[Array, Array | int]) -> PackedPositions:
-        positions, pieces = self._positions.take(self._rows), self._pieces.copy()
+        pieces = self._pieces.copy()
         for piece, place in changes:
             pieces[self._rows, piece] = place
-        positions["pieces"] = np.sort(pieces.reshape(-1, CORNERS, PIECES)).reshape(-1, PIECE_ROWS)
-        return positions
+        return _with_pieces(self._positions, pieces.reshape(-1, CORNERS, PIECES))
 
 
 def add_captures(means: GameMeans, play: SelfPlay) -> None:
@@ -220,7 +230,7 @@ def after_sparing(rules: Rules, before: PackedPositions, slots: Bytes) -> tuple[
     is_rival = ~Sides.of(rules).are_allied(colours, 0)
     pieces = pieces_of(before)
     is_lifted = is_rival[:, None] & Geometry.of(rules).on_loop[pieces]
-    alone, targets = _with_pieces(rules, before, np.where(is_lifted, YARD, pieces))
+    alone, targets = settled(rulebook, _with_pieces(before, np.where(is_lifted, YARD, pieces)))
     is_legal = targets[np.arange(len(slots)), slots] != 0
     after = after_moves(rulebook, alone[is_legal], slots[is_legal]).positions
 
@@ -229,10 +239,10 @@ def after_sparing(rules: Rules, before: PackedPositions, slots: Bytes) -> tuple[
     earlier_colours = (colours + passed[:, None]) % CORNERS
     earlier = np.take_along_axis(pieces[is_legal], earlier_colours[..., None], axis=1)
     restored = np.where(is_rival[earlier_colours][..., None], earlier, pieces_of(after))
-    return is_legal, _with_pieces(rules, after, restored).positions
+    return is_legal, settled(rulebook, _with_pieces(after, restored)).positions
 
 
-def _with_pieces(rules: Rules, positions: PackedPositions, pieces: Array) -> Settled:
+def _with_pieces(positions: PackedPositions, pieces: Array) -> PackedPositions:
     changed = positions.copy()
-    changed["pieces"] = np.sort(pieces).reshape(-1, PIECE_ROWS)
-    return settled(compiled_rules(rules), changed)
+    changed["pieces"] = piece_bytes(np.sort(pieces), misses_of(positions))
+    return changed

@@ -6,6 +6,7 @@ import numba
 import numpy as np
 import pytest
 
+from lively_games import any_throw
 from ludosim import Rules, State
 from ludosim.agents.evaluator import inputs
 from ludosim.agents.evaluator.encoding import encode_basic, encode_further
@@ -114,4 +115,4 @@ def test_no_code_is_beyond_its_table_under_any_rules():
                 state = state.play(rng.choice(state.moves))
             else:
                 assert (all_codes(state) <= sizes).all(), state
-                state = state.roll(*(rng.randint(1, 6) for _ in range(rules.dice)))
+                state = state.roll(*any_throw(state, rng))

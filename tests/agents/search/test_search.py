@@ -2,12 +2,12 @@
 
 import copy
 import random
-from itertools import product
 
 import numpy as np
 import pytest
 
 import ludosim
+from lively_games import any_throw, throws_with_chances
 from ludosim import Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
@@ -23,10 +23,7 @@ def random_states(rules, rng, steps=400):
     state = State.start(rules)
     while steps and not state.over:
         yield state
-        if state.moves:
-            state = state.play(rng.choice(state.moves))
-        else:
-            state = state.roll(*(rng.randint(1, 6) for _ in range(rules.dice)))
+        state = state.play(rng.choice(state.moves)) if state.moves else state.roll(*any_throw(state, rng))
         steps -= 1
 
 
@@ -49,8 +46,8 @@ def plain_values(state, throws):
     if not throws:
         chances = nearest_shipped(rules).chances(compiled_rules(rules), state._position)
         return chances[0, list(corners(rules))] / CERTAIN
-    every_throw = product(range(1, 7), repeat=rules.dice)
-    return np.mean([plain_values(state.roll(*faces), throws - 1) for faces in every_throw], axis=0)
+    every_throw = throws_with_chances(state).items()
+    return sum(chance * plain_values(state.roll(*faces), throws - 1) for faces, chance in every_throw)
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import ludosim
+from lively_games import any_throw, throws_with_chances
 from ludosim import Rules, State
 from ludosim.agents.solver import solution as solutions
 from ludosim.agents.solver.graph import WIN
@@ -62,11 +63,7 @@ def throwing_states(rules, rng):
             return
         if not state.moves:
             yield state
-        state = (
-            state.play(rng.choice(state.moves))
-            if state.moves
-            else state.roll(rng.choice([1, 2, 3, 4, 5, 6, 6]))
-        )
+        state = state.play(rng.choice(state.moves)) if state.moves else state.roll(*any_throw(state, rng))
 
 
 def test_the_first_player_wins_what_was_found_independently(command):
@@ -106,6 +103,10 @@ def test_each_value_is_the_mean_over_faces_of_the_best_move(seed):
         ("danish", {"jumps": [1]}),
         ("german", {"board": "ludo", "must_capture": True}),
         ("points", {"turn_limit": "off", "start_out": 2, "captor_goes_home": True}),
+        ("classic", {"die_weights": "3,1,4,1,5,2", "three_sixes": "impossible", "pass_in_lane": False}),
+        ("classic", {"sure_six_after": 2, "unplayable_six_rolls_again": False}),
+        ("classic", {"sure_six_after": 3, "sure_six_when": "idle", "entry_tries": 2}),
+        ("classic", {"jumps": [1], "jump_length": 5, "jump_rolls_again": True}),
     ],
 )
 def test_the_rarer_rules_are_solved_too(preset, changes):
@@ -125,7 +126,10 @@ def assert_best_play(rules, rng):
         return value if state.turn == seat else 1 - value
 
     for state in throwing_states(rules, rng):
-        mean = np.mean([chance(state.roll(face), state.turn) for face in range(1, 7)])
+        mean = sum(
+            each * chance(state.roll(*faces), state.turn)
+            for faces, each in throws_with_chances(state).items()
+        )
         assert chance(state, state.turn) == pytest.approx(mean, abs=1e-7)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ludosim
-from lively_games import lively_game
+from lively_games import any_throw, lively_game
 from ludosim import AgentError, Encoding, InputError, Positions, Rules, State
 from ludosim.arena.fixture import Fixture
 from rule_strategies import random_rarer_rules, random_rules
@@ -51,7 +51,8 @@ def test_a_mixed_batch_throws_and_moves_only_where_that_is_due(seed):
     (rules, states), rng = sample(seed), np.random.default_rng(seed)
     batch, encoding = Positions.of(states), Encoding(rules)
     moves = batch.mask.any(axis=1)
-    faces = rng.integers(1, 7, (len(batch), rules.dice)) * (~moves & ~batch.over)[:, None]
+    faces = np.array([any_throw(each, rng) if each.face_chances else [0] * rules.dice for each in states])
+    assert batch.face_chances.tolist() == [list(each.face_chances or [0] * 6) for each in states]
     assert list(batch.roll(faces)) == [
         state.roll(*own) if any(own) else state for state, own in zip(states, faces.tolist(), strict=True)
     ]

@@ -1,6 +1,7 @@
 """The drawing of a position, the scores and the replay page's text."""
 
 import json
+import math
 import re
 from dataclasses import replace
 from itertools import pairwise, product
@@ -12,7 +13,7 @@ import ludosim
 from ludosim import Move, Rules, State
 from ludosim.analysis.replay_page import replay_page
 from ludosim.game.drawing.empty_board import PAPER, Box, cell_box
-from ludosim.game.drawing.grid import SIDES, cell_of, loop_cells
+from ludosim.game.drawing.grid import cell_of, grid_of
 from ludosim.game.drawing.marks import trail_mark
 from ludosim.game.narration import place_words
 from ludosim.game.route import route_of
@@ -30,13 +31,20 @@ def tokens(state):
 
 
 @pytest.mark.parametrize(
-    ("board", "side", "clockwise"),
-    [("ludo", 15, True), ("parchis", 19, False), ("mini", 11, True), ("german", 11, True)],
+    ("changes", "side", "clockwise"),
+    [
+        ({"board": "parchis"}, 19, False),
+        ({"board": "mini"}, 11, True),
+        ({"board": "german", "arm": 8}, 11, True),
+        *(({"arm": arm}, 2 * arm + 3, True) for arm in range(3, 9)),
+    ],
 )
-def test_each_loop_runs_its_own_way_round(board, side, clockwise):
-    cells = loop_cells(board)
+def test_each_loop_runs_its_own_way_round(changes, side, clockwise):
+    grid = grid_of(Rules(**changes))
+    cells = grid.loop
+    assert all(math.dist(*step) < 2 for step in pairwise([*cells, cells[0]]))
     area = sum(x * next_y - next_x * y for (y, x), (next_y, next_x) in pairwise([*cells, cells[0]]))
-    assert (SIDES[board], area > 0) == (side, clockwise)
+    assert (grid.side, area > 0) == (side, clockwise)
 
 
 def test_parchis_has_its_printed_numbers():
@@ -60,6 +68,8 @@ def test_parchis_has_its_printed_numbers():
         Rules.preset("german"),
         Rules.preset("danish", board="mini", jumps=(2, 7)),
         Rules(board="german", start_out=4),
+        Rules(arm=3, jumps=(2, 6), jump_length=3),
+        Rules(arm=8, stars=(1, 16), sure_six_after=4),
     ],
     ids=str,
 )

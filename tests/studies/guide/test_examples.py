@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import ludosim
+from lively_games import any_throw
 from ludosim import Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.builtin.rules_of_thumb import RULES_OF_THUMB, Thumb
@@ -151,7 +152,7 @@ def decisions(rules, rng, games):
                 break
             if len(state.moves) > 1:
                 yield state
-            faces = [rng.randint(1, 6) for _ in range(rules.dice)]
+            faces = any_throw(state, rng)
             state = state.play(rng.choice(state.moves)) if state.moves else state.roll(*faces)
 
 
