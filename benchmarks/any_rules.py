@@ -31,15 +31,32 @@ GAMES = {1: 6000, 2: 3000, 3: 1000}  # by the number of dice
 MORE_GAMES = {"heuristic": 10, "heuristic@1": 10}  # times as many
 MAX_ROLLS = 5000
 MORE_VALUES = {"turn_limit": (8, 16, 40, 60), "jumps": ((3,), (2, 7)), "start_out": (3, 4), "dice": (1, 1, 2)}
+DICE_AND_BOARDS = {
+    "arm": lambda rng: rng.randint(3, 8),
+    "stars": lambda rng: rng.sample(range(1, 9), rng.randint(1, 2)),
+    "die_weights": lambda rng: [rng.randint(1, 6) for _ in range(6)],
+    "sure_six_after": lambda rng: rng.randint(1, 15),
+    "sure_six_when": lambda _: "idle",
+    "three_sixes": lambda _: "impossible",
+    "unplayable_six_rolls_again": lambda _: False,
+    "pass_in_lane": lambda _: False,
+    "jumps": lambda rng: rng.sample(range(1, 9), rng.randint(1, 2)),
+    "jump_length": lambda rng: rng.randint(1, 12),
+    "jump_rolls_again": lambda _: True,
+}
 
 
 def random_rules(rng):
-    """A preset, in which a tenth, a quarter or half of the fields are drawn anew."""
+    """A preset, with a tenth, a quarter or half of its fields drawn anew, and half of DICE_AND_BOARDS."""
     rules, share = Rules.preset(rng.choice(list(PRESETS))), rng.choice([0.1, 0.25, 0.5])
     for name, field in FIELDS.items():
         if rng.random() < share:
             with suppress(RefusedCombination):
                 rules = rules.replace(**{name: rng.choice([*field.surveyed, *MORE_VALUES.get(name, ())])})
+    for name, draw in DICE_AND_BOARDS.items():
+        if rng.random() < 0.5:
+            with suppress(RefusedCombination):
+                rules = rules.replace(**{name: draw(rng)})
     return rules
 
 

@@ -7,12 +7,15 @@ from ludosim.stats.intervals import proportion
 
 AGENTS, RATE = ["heuristic", "random"], "luck_adjusted_win_rate"
 RUNS, GAMES_FOR_THE_TRUTH = 300, 4_000_000
+MERCY = "die_weights=3,1,4,1,5,2 sure_six_after=4 three_sixes=impossible"
 # A start, and the games in a run of each column.
 CASES = [
     ("classic players=2: 56,57,57,57/10,20,30,40", (5, 200, 2000)),
     ("classic players=2: 56,57,57,57/40,50,57,57", (5, 200, 2000)),
     ("classic players=2: 30,50,57,57/20,45,57,57", (5, 200)),
     ("classic players=2: 0,0,0,0/0,0,0,0", (5, 50)),
+    ("classic players=2 die_weights=1,2,3,4,5,6: 30,50,57,57/20,45,57,57", (5, 200)),
+    (f"classic players=2 {MERCY}: 0,0,0,0/0,0,0,0", (5, 50)),
 ]
 
 

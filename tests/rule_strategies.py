@@ -100,11 +100,11 @@ RARER_CHOICES = {
 }
 
 
-def build_rarer_rules(choose):
+def build_rarer_rules(choose, without=()):
     """With some of the rarer fields and values, as far as they go together."""
     rules = build_rules(choose)
-    for options in RARER_CHOICES.values():
-        if choose([False, False, True]):
+    for name, options in RARER_CHOICES.items():
+        if name not in without and choose([False, False, True]):
             with suppress(RefusedCombination):
                 rules = rules.replace(**choose(options))
     return rules

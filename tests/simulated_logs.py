@@ -43,7 +43,7 @@ def simulated_log(rules, seated, seed, agent="heuristic", weights_of=None):
     batch = Positions.of(State.start(rules))[np.zeros(len(seated), int)]
     while len(batch):
         players, throws = seated[games, batch.turn], ~batch.mask.any(axis=1)
-        weights = weights_of(batch[throws], players[throws]) if weights_of else np.ones((throws.sum(), 6))
+        weights = weights_of(batch[throws], players[throws]) if weights_of else batch.face_chances[throws]
         faces, edges = np.zeros(len(batch), np.int8), weights.cumsum(axis=1)
         faces[throws] = 1 + (edges < rng.random((len(edges), 1)) * edges[:, -1:]).sum(axis=1)
         batch = batch.roll(faces)

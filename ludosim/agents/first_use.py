@@ -1,6 +1,7 @@
 """Learning what an agent plays by when it is first needed, and keeping it in memory and in the cache."""
 
 import json
+import math
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -72,7 +73,8 @@ def as_learned(rules: Rules) -> Rules:
     fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.OPENING)}
     if pieces_needed(rules) == rules.pieces:
         fields["pieces_to_win"] = "all"
-    idle = set(idle_fields(rules))
+    fields["die_weights"] = [weight // math.gcd(*rules.die_weights) for weight in rules.die_weights]
+    idle = set(idle_fields(Rules(**fields)))
     return Rules(**{name: value for name, value in fields.items() if name not in idle}, play_on=False)
 
 

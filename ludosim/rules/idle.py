@@ -27,8 +27,6 @@ def idle_fields(rules: Rules) -> Iterator[str]:
         yield from ("entry", "entry_tries", "must_enter", "clear_start")
     if rules.pieces == 1:
         yield "pass_in_lane"
-    if len(set(rules.die_weights)) == 1:
-        yield "die_weights"
     has_pairs = can_form_pairs(rules)
     if not has_pairs and rules.pairs != "barriers":  # barriers also limit how many share a square
         yield "pairs"

@@ -17,10 +17,11 @@ from ludosim.analysis.endings.lines import best_play
 from ludosim.analysis.replay_page import replay_page
 from ludosim.arena.luck.estimator import WinEstimator
 from ludosim.web.views import analysis_view
-from rule_strategies import random_rarer_rules
+from rule_strategies import DICE_AND_BOARDS, build_rarer_rules, random_rarer_rules
 
 LAST_ROUND = "points: 9,20,29,29/15,22,26,57/1,1,41,57/1,2,2,19 turn=3 turns_left=4"
 BY_PLAYOUTS = [0, 0.81, 0.19, 0]  # the evaluator gives seat 2 only 5%
+MERCY = Rules(players=2, arm=4, sure_six_after=3, die_weights="3,1,4,1,5,2")
 UNLEARNED = "expectimax:depth=1,learning=0"
 
 
@@ -93,9 +94,10 @@ def test_stated_chances_agree_with_playouts_late_in_a_game_under_random_rules(tu
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [2, 5])
+@pytest.mark.parametrize("seed", [2, 5, 0])
 def test_stated_chances_agree_with_playouts_all_through_a_game_under_random_rules(seed):
-    rules = random_rarer_rules(random.Random(seed)).replace(dice=1, turn_seconds="off")
+    rules = build_rarer_rules(random.Random(seed).choice, without=DICE_AND_BOARDS)
+    rules = rules.replace(dice=1, turn_seconds="off") if seed else MERCY
     states = ludosim.match(["expectimax:depth=1"], rules, games=1, seed=seed).replay(0).states()
     racing = [state for state in states if not (state.over or state.moves or state._layout().finished)]
     chosen = racing[:: -len(racing) // 10]

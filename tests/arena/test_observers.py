@@ -196,7 +196,18 @@ def messages_of_a_game(folder, rules, *words):
     return record, list(map(json.loads, (folder / "diary").read_text().splitlines()))
 
 
-STATE_FIELDS = ["pieces", "turn", "mover", "dice", "bonus", "sixes", "unlocked", "tries", "turns_left"]
+STATE_FIELDS = [
+    "pieces",
+    "turn",
+    "mover",
+    "dice",
+    "bonus",
+    "sixes",
+    "unlocked",
+    "tries",
+    "turns_left",
+    "misses",
+]
 MOVE_FIELDS = ["source", "target", "dice", "captured", "end"]
 
 
@@ -233,7 +244,7 @@ def test_a_program_that_does_not_ask_gets_only_its_decisions(tmp_path):
 
 
 def test_a_program_that_asks_sees_every_step(tmp_path):
-    rules = Rules.preset("danish", players=2, turn_limit=30)
+    rules = Rules.preset("danish", players=2, turn_limit=30, sure_six_after=4)
     record, messages = messages_of_a_game(tmp_path, rules, "observe")
     told = [each for each in messages if each["type"] in ("observe", "game_over")]
     assert told == wanted_messages(record)

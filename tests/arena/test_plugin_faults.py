@@ -251,6 +251,7 @@ def test_what_a_bot_prints_goes_to_standard_error(faulty):
     [(PYTHON, "while True: pass"), (PYTHON, "time.sleep(1000)"), (PROGRAM, "time.sleep(1000)")],
     ids=["spins", "sleeps", "program"],
 )
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # an alarm may hit a finalizer
 def test_one_who_is_late_is_counted_and_plays_on(faulty, command, tmp_path, template, fault):
     limit = "--set", "turn_seconds=0.3", "--games", 12
     code, out, err = command("match", faulty(template, fault), "random", *SETTING, *limit, "--json")

@@ -1,7 +1,9 @@
 """The dice are the ones that docs/methods/dice.md derives, and they are fair. So is `random`."""
 
-from collections import Counter
-from itertools import count, islice, pairwise
+import math
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 import pytest
@@ -35,8 +37,8 @@ def xoroshiro64_star(first, second):
         first, second = rotated(first, 26) ^ second ^ (second << 9) % 2**32, rotated(second, 13)
 
 
-def derived_dice(rules, seed, game):
-    """The first seat, and the endless faces that follow."""
+def derived_outputs(rules, seed, game):
+    """The first seat, and the endless outputs that follow."""
     state = next(islice(splitmix64(next(splitmix64(seed))), 2 * game, None))
     outputs = xoroshiro64_star(state % 2**32, state // 2**32)
 
@@ -48,7 +50,12 @@ def derived_dice(rules, seed, game):
         faces = {seat: below(6) for seat in seats}
         seats = [seat for seat in seats if faces[seat] == max(faces.values())]
     first = below(rules.players) if rules.first_player == "random" else seats[0]
-    return first, (below(6) + 1 for _ in count())
+    return first, outputs
+
+
+def derived_dice(rules, seed, game):
+    first, outputs = derived_outputs(rules, seed, game)
+    return first, (((output >> 5) * 6 >> 27) + 1 for output in outputs)
 
 
 def throws_of(record):
@@ -69,6 +76,48 @@ def test_the_dice_follow_from_the_seed_and_the_game_number_alone(first_player, p
     for game in (0, 99):
         thrown = [face for throw in throws_of(result.replay(game)) for face in throw]
         assert thrown == list(islice(derived_dice(rules, seed, game)[1], len(thrown)))
+
+
+UNFAIR = [
+    Rules(die_weights="3,1,4,1,5,9", dice=2),
+    Rules(die_weights="100,1,50,7,99,20", three_sixes="impossible", first_player="highest_roll"),
+    Rules(three_sixes="impossible", sure_six_after=3),
+    Rules(die_weights="2,2,2,2,2,6", sure_six_after=2, sure_six_when="idle", teams=True, pieces=2),
+]
+
+
+def throws_with_their_chances(record):
+    steps = zip(record.states(), record.steps, strict=False)
+    return [(state.face_chances, face) for state, step in steps if not state.moves for face in step]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", UNFAIR, ids=str)
+def test_unfair_dice_follow_from_the_seed_as_documented(rules):
+    record = ludosim.match(["random"], rules, 4, seed=3).replay(3)
+    first, outputs = derived_outputs(rules, 3, 3)
+    assert record.first == first
+    for (chances, face), output in zip(throws_with_their_chances(record), outputs, strict=False):
+        weights = [weight if chance else 0 for weight, chance in zip(rules.die_weights, chances, strict=True)]
+        weights = [weight // math.gcd(*rules.die_weights) for weight in weights]
+        is_loaded = len(set(rules.die_weights)) > 1
+        number = (output >> 10) * sum(weights) >> 22 if is_loaded else (output >> 5) * sum(weights) >> 27
+        assert face == 1 + bisect_right(list(accumulate(weights)), number)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", UNFAIR, ids=str)
+def test_throws_in_played_games_have_the_stated_chances(rules):
+    result, counts = ludosim.match(["random"], rules, games=60, seed=6), defaultdict(lambda: np.zeros(6))
+    for game in range(60):
+        for chances, face in throws_with_their_chances(result.replay(game)):
+            counts[chances][face - 1] += 1
+    assert len(counts) == 1 + (rules.three_sixes == "impossible") + (rules.sure_six_after != "off")
+    for chances, seen in counts.items():
+        can_come = np.array(chances) > 0
+        assert not seen[~can_come].any()
+        if can_come.sum() > 1:
+            assert chisquare(seen[can_come], seen.sum() * np.array(chances)[can_come]).pvalue > UNLIKELY
 
 
 def faces(seed, games, draws, stream="dice_stream"):

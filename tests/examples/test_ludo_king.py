@@ -97,9 +97,9 @@ def test_it_is_far_stronger_than_random():
     assert result.standings.win_rate_low[0] > 0.5
 
 
-@pytest.mark.parametrize("rules", ["parchis", Rules(dice=2)], ids=str)
+@pytest.mark.parametrize("rules", ["parchis", Rules(dice=2), Rules(arm=5)], ids=str)
 def test_it_refuses_rules_that_it_cannot_know(rules):
-    with pytest.raises((InputError, ludosim.AgentError), match="only the ludo board and one die"):
+    with pytest.raises((InputError, ludosim.AgentError), match="only one board and one die"):
         ludosim.match([LudoKing(), "random"], rules, games=1, seed=1)
 
 

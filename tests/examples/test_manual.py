@@ -27,7 +27,7 @@ WALK_THROUGHS = {
     "tasks/audit-dice.md": ["Too few"],
     "tasks/make-a-strategy-guide.md": ["risk_alone"],
     "tasks/test-your-advice.md": ["follow=go_home"],
-    "tasks/learn-from-games.md": ["with search is better", "is identical", "40 columns in format 1"],
+    "tasks/learn-from-games.md": ["with search is better", "is identical", "44 columns in format 1"],
     "tasks/search-in-batches.md": ["0,0,16,30/0,0,0,0"],
 }
 

@@ -77,7 +77,7 @@ def test_version_2_stays_as_released():
     observation, mask = Encoding(state.rules).encode(state)
     pieces = [0, 4, 4, 20, 0, 0, 0, 0, 57, 57, 57, 57, 0, 0, 3, 9]
     turn, colours = [6, 2, 0, 0, 0, 1, 0, 0, 2, 0], [1, 1, 1, 1, 0, 0, 1, 0, 1, 1, 1, 1]
-    assert observation.tolist() == [*pieces, *turn, *colours, 0, 0]
+    assert observation.tolist() == [*pieces, *turn, *colours, 0, 0, 0, 0, 0, 0]
     assert np.flatnonzero(mask).tolist() == [0, 1, 3, 5, 7, 9, 11]
     assert (Encoding.version, observation.dtype, len(mask)) == (2, np.float32, 12)
 

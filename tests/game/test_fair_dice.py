@@ -56,6 +56,17 @@ def test_throws_and_draws_favour_nothing():
     assert dice.opening_draw(Rules(first_player="host")) == (0, ())
 
 
+def test_loaded_dice_follow_their_weights_and_a_record_of_them_is_verified():
+    rules, dice = Rules(die_weights="2,2,2,2,2,10"), dice_number(1)
+    faces = [dice.throw(State.start(rules), number)[0] for number in range(1, 2000)]
+    assert is_even((face == 6 for face in faces), 2)
+    assert is_even((face for face in faces if face < 6), 5)
+    record = fair_game(rules.replace(players=2, pieces=1, sure_six_after=1, three_sixes="impossible"))
+    Record.from_text(record.to_text()).verify(record.commitment)
+    with pytest.raises(ValueError, match=r"the secret seed gives|cannot be thrown"):
+        replace(record, rules=record.rules.replace(die_weights="9,1,1,1,1,1")).verify()
+
+
 def test_only_those_tied_for_the_highest_throw_again():
     for number in range(100):
         first, opening = dice_number(number).opening_draw(Rules(first_player="highest_roll"))

@@ -13,6 +13,12 @@ from rule_strategies import random_rarer_rules
 
 VOID = "a third six in a row is void and ends the turn"
 ENTRY, EXACT, BLOCKED = "entering takes a 6", "getting home takes the exact count", "the way is blocked"
+IN_THE_LANE = "a piece may not pass another in the lane"
+
+
+def test_a_sure_six_is_called_so():
+    before = State.parse("classic players=2 pieces=1 sure_six_after=2: 0/0 misses=2,0")
+    assert step_words(before, (6,), before.roll(6)) == "Red throws a sure 6."
 
 
 def test_a_throw_and_a_move():
@@ -41,6 +47,12 @@ def test_a_throw_and_a_move():
         ("danish: 0,57/0,0 tries=2", (5,), f"no move, because {ENTRY} (try 3 of 3)"),
         ("german: 0,44/0,0", (5,), f"no move, because {ENTRY} (try 1 of 3)"),
         ("german: 0,43/0,0", (5,), f"no move, because {ENTRY} and no piece can go past the end of the goal"),
+        ("classic pass_in_lane=false: 51,54/0,0", (5,), f"no move, because {EXACT} and {IN_THE_LANE}"),
+        (
+            "classic unplayable_six_rolls_again=false: 55,57/0,0",
+            (6,),
+            f"no move, because {EXACT}, so it earns no throw",
+        ),
         ("german: 40,44/0,0", (4,), "no move, because a piece may not land on its own colour"),
         (
             "classic board=mini finish=bounce: 38,39/0,0",

@@ -82,7 +82,8 @@ def test_a_piece_changes_its_place_only_for_a_reason(seed):
                 kept = set(after.pieces[state.mover])
                 wanted |= {key: 0 for key, at in wanted.items() if key[0] == state.mover and at not in kept}
         else:
-            step = tuple(rng.choice([1, 2, 3, 4, 5, 6, 6, 6]) for _ in range(rules.dice))
+            faces = [face for face in (1, 2, 3, 4, 5, 6, 6, 6) if state.face_chances[face - 1]]
+            step = tuple(rng.choice(faces) for _ in range(rules.dice))
             after = state.roll(*step)
             if after.pieces != state.pieces:
                 wanted[last_moved] = 0

@@ -64,6 +64,12 @@ def test_so_are_they_with_several_dice_and_final_figures():
     assert gpu._tally.figures
 
 
+def test_so_are_they_with_unfair_dice_arrows_and_another_board():
+    dice = {"die_weights": "3,1,4,1,5,2", "sure_six_after": 3, "three_sixes": "impossible"}
+    rules = Rules(arm=4, jumps=2, jump_length=5, jump_rolls_again=True, pass_in_lane=False, **dice)
+    assert_same_match(["expectimax:depth=2,learning=0", "heuristic:learning=0"], rules, games=30)
+
+
 def test_kept_games_a_start_and_unfinished_games_are_the_same():
     start = "classic: 5,20,40,57/0,0,30,50/1,1,2,3/0,0,0,56 turn=2"
     gpu, cpu = assert_same_match(

@@ -125,7 +125,7 @@ def changed(**arrays):
         (lambda: changed(first=np.array([{}], object)), "plain arrays"),
         (lambda: changed(first=np.zeros((3, 64), np.int16)), "not those of an evaluator"),
         (lambda: changed(format="one"), "not an evaluator"),
-        (lambda: changed(format=3), "upgrade ludosim"),
+        (lambda: changed(format=4), "upgrade ludosim"),
         (lambda: changed(extra=np.zeros(2_000_000)), "limit"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import pytest
 
+import ludosim
 from ludosim import Rules, State
 from positions import options, position, throw_and_move
 
@@ -103,3 +104,39 @@ def test_the_mini_board_has_one_star_in_each_quarter_and_the_german_none(board, 
 def test_the_mini_board_has_one_gap_square_and_the_german_none(board, turn_off, lap):
     start = position([turn_off], [0], board=board, capture_to_unlock=True)
     assert [start.roll(face).moves[0].target for face in (1, 2, 3)] == lap
+
+
+@pytest.mark.parametrize("arm", range(3, 9))
+def test_the_arm_sets_the_loop_the_star_and_home(arm):
+    rules, star = Rules(arm=arm), 1 + arm + 2
+    assert [rules.square(1, 1), rules.square(0, 8 * arm + 3), rules.square(0, 8 * arm + 4)] == [
+        2 * arm + 1,
+        8 * arm + 2,
+        None,
+    ]
+    assert throw_and_move(position([9 * arm + 2], [0], arm=arm), 1).over
+    for prey, captured in ((star, False), (star + 1, True)):
+        (move,) = position([prey - 1], [prey + 4 * arm + 2], arm=arm).roll(1).moves
+        assert bool(move.captured) == captured
+
+
+def test_mini_plays_as_an_arm_of_4_with_a_star_on_4():
+    signatures = {
+        ludosim.match(["mixed", "random"], rules, games=300, seed=1).stats["signature"]
+        for rules in (Rules(board="mini"), Rules(arm=4, stars=4), Rules(board="mini", arm=8))
+    }
+    assert len(signatures) == 1
+
+
+@pytest.mark.parametrize(
+    ("pieces", "face", "changes", "moves"),
+    [
+        ([50, 53], 4, {}, [(53, 57)]),
+        ([50, 53], 3, {}, [(50, 53), (53, 56)]),
+        ([52, 55], 6, {"finish": "any"}, [(55, 57)]),
+        ([54, 57], 2, {"home_square": "lane_end"}, [(54, 57)]),
+        ([50, 52], 1, {"jumps": 11, "jump_length": 3}, [(50, 51), (52, 53)]),
+    ],
+)
+def test_a_piece_may_be_forbidden_to_pass_in_its_lane(pieces, face, changes, moves):
+    assert options(position(pieces, [0, 0], pass_in_lane=False, **changes).roll(face)) == moves

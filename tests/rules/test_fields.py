@@ -30,7 +30,11 @@ def first_winners(rules):
 @pytest.mark.parametrize("name", [name for name, field in FIELDS.items() if field.needs])
 def test_a_field_whose_need_is_not_met_changes_no_game(name):
     need = FIELDS[name].needs
-    unmet = next(value for value in reversed(FIELDS[need.field].values) if value not in need.values)
+    unmet = next(
+        value
+        for value in reversed(FIELDS[need.field].values or FIELDS[need.field].surveyed)
+        if value not in need.values
+    )
     base = Rules(**{need.field: unmet})
     assert name not in fields_that_bear(base, Bearing.NONE)
     signatures = {
@@ -95,6 +99,19 @@ GOAL = {"home_square": "goal", "stacking": "never"}
         ({"jumps": 4, "stacking": "safe"}, "cannot go with stacking=safe"),
         ({"jumps": 13}, "below 13"),
         ({"jumps": (4, 9), "board": "mini"}, "below 9"),
+        ({"jumps": 7, "arm": 3}, "below 7"),
+        ({"stars": 13}, "stars must be below 13"),
+        ({"stars": "4,4"}, "two different ones"),
+        ({"stars": "1,2,3"}, "at most 2 squares"),
+        ({"arm": 9}, "from 3 to 8"),
+        ({"arm": 3, "home_bonus": 28}, "below 28"),
+        ({"die_weights": "1,2"}, "each of the six faces"),
+        ({"die_weights": "1,1,1,1,1,0"}, "from 1 to 100"),
+        ({"sure_six_after": 16}, "from 1 to 15"),
+        ({"sure_six_after": 5, "dice": 2}, "cannot go with sure_six_after"),
+        ({"three_sixes": "impossible", "dice": 2}, "cannot go with three_sixes=impossible"),
+        ({"pass_in_lane": False, "finish": "bounce"}, "cannot go with finish=bounce"),
+        ({"jump_length": 13}, "from 1 to 12"),
     ],
 )
 def test_rules_that_cannot_be_played_are_refused_with_the_cause(changes, cause):

@@ -116,3 +116,25 @@ def test_a_bounce_to_its_own_square_is_a_move_even_without_stacking_and_earns_no
 @pytest.mark.parametrize(("face", "legal"), [(4, [(38, 36)]), (5, [])])
 def test_reading_a_bounce_may_not_leave_the_lane(face, legal):
     assert options(position([38], [0], board="mini", finish="bounce").roll(face)) == legal
+
+
+@pytest.mark.parametrize(
+    ("source", "changes", "end"),
+    [
+        (4, {"jump_length": 7}, 12),  # it stops on the next jump square
+        (50, {"jump_length": 3}, 54),
+        (50, {"jump_length": 6}, 57),
+        (50, {"jump_length": 5, "home_square": "lane_end"}, 57),
+        (50, {"jump_length": 7, "finish": "any"}, 51),
+    ],
+)
+def test_an_arrow_carries_a_piece_along_its_own_path_but_not_past_the_finish(source, changes, end):
+    (move,) = position([source], [0], jumps=(4, 11), **changes).roll(1).moves
+    assert (move.target, move.end) == (source + 1, end)
+
+
+@pytest.mark.parametrize("length", ["next", 7])
+@pytest.mark.parametrize(("rival", "turn"), [(0, 0), (38, 1)], ids=["free", "repelled"])
+def test_a_jump_earns_another_throw_unless_it_is_repelled(length, rival, turn):
+    rules = {"jumps": (4, 11), "jump_length": length, "jump_rolls_again": True, "stars": 11, "repel": True}
+    assert throw_and_move(position([4], [rival], **rules), 1).turn == turn

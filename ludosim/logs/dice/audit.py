@@ -74,7 +74,8 @@ class DiceAudit(Result):
     warnings = ()
 
     def _parts(self) -> Iterator[Part]:
-        others = "loaded ones" if self.dice == Die().words else "others"
+        are_fair = self.dice == Die().words
+        die, others = ("A fair die", "loaded ones") if are_fair else ("The rules' usual die", "others")
         yield Heading(_HEADLINES[self.verdict].format(dice=self.dice, others=others))
         yield Paragraph(" ".join(self.reading))
         everyone, *players = self.faces.to_dict("records")
@@ -89,7 +90,7 @@ class DiceAudit(Result):
             yield f"Those are the most unusual of {len(players):,} players; the JSON and `faces` have all."
         yield Paragraph(f"The most unusual of {counted(len(self.tests), 'test')}: {self.worst}.")
         yield Paragraph(_how_unusual(self.p_value, self.dice))
-        yield Paragraph(_hidden_bias([everyone, *players], self.six_chance))
+        yield Paragraph(_hidden_bias([everyone, *players], die, self.six_chance))
         if self.verdict == SUSPICIOUS:
             yield Paragraph(
                 "That holds only if every throw was noted, from a moment chosen beforehand. A game that was "
@@ -124,10 +125,9 @@ def _one_digit(number: float) -> int:
     return int(number // unit * unit)
 
 
-def _hidden_bias(rows: Sequence[Row], six_chance: float) -> str:
+def _hidden_bias(rows: Sequence[Row], die: str, six_chance: float) -> str:
     fewest = min(rows, key=lambda row: row["throws"])
     whose = f"{printable(fewest['player'])}'s " if len(rows) > 1 else ""
-    die = "A fair die" if six_chance == Die().six else "The rules' die"
     throws = counted(fewest["throws"], "throw")
     opening = f"{die} gives a 6 in {percent(six_chance, 1)} of throws. In {whose}{throws},"
     if math.isnan(fewest["hidden_rate"]):

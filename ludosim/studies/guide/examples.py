@@ -16,7 +16,7 @@ from ludosim.analysis.rollouts import roll_out
 from ludosim.arena.luck.estimator import UNIT, WinEstimator, positions_of
 from ludosim.arena.workers import on_threads
 from ludosim.engine.batch import PIECES
-from ludosim.engine.packed import TURN, TURNS_LEFT, flag
+from ludosim.engine.packed import TURN, TURNS_LEFT, flag, pieces_of
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.merits import CompiledMerits, Slots, first_choices
 from ludosim.features.move_arrays import longest_throw

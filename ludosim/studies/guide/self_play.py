@@ -110,8 +110,9 @@ class SelfPlay:
     def _draws(self, count: int) -> Numbers:
         """Draw one of some equal parts of the range, by throw and die. A fair die needs only six parts."""
         parts = 1 << DRAW_BITS if self._rulebook["has_unfair_dice"].item() else len(FACES)
-        drawn: Numbers = self.rng.integers(parts, size=(count, self.rules.dice))
-        return ((drawn << DRAW_BITS) + parts - 1) // parts
+        drawn = self.rng.integers(parts, size=(count, self.rules.dice))
+        least_of_its_part: Numbers = ((drawn << DRAW_BITS) + parts - 1) // parts
+        return least_of_its_part
 
     def _thrown(self, positions: PackedPositions, draws: Numbers) -> PackedPositions:
         return after_throws(self._rulebook, positions, drawn_faces(self.rules, positions, draws)).positions

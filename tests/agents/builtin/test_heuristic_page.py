@@ -25,6 +25,10 @@ class PageBot:
         self.rules = rules
         self.weights = {name: round(weight * 1000) for name, weight in weights.items()}
         self.turn_off, self.home, self.quarter, stars = BOARDS[rules.board]
+        if rules.board == "ludo":
+            arm = rules.arm
+            self.turn_off, self.home, self.quarter, stars = 8 * arm + 3, 9 * arm + 3, 2 * arm + 1, [arm + 2]
+        stars = stars if rules.stars == "usual" else list(rules.stars)
         self.safe_offsets = [0] * (rules.safe_starts and rules.starts_protect == "all")
         self.safe_offsets += stars * rules.safe_stars
         self.paths = [
@@ -92,6 +96,8 @@ class PageBot:
             if move.target in jump_squares
             else [move.target]
         )
+        if move.target in jump_squares and self.rules.jump_length != "next":
+            landings = [move.target, min(move.target + self.rules.jump_length, self.home)]
         squares = {self.rules.square(state.mover, each) for each in landings} - {None}
         return self.rules.repel and any(
             self.rules.square(seat, progress) in squares and self.is_safe(seat, state.pieces[seat], progress)

@@ -14,6 +14,7 @@ import ludosim
 from ludosim import InputError, Rules
 from ludosim.agents import first_use
 from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.evaluator.older_formats import OLDER_SHAPES
 from ludosim.agents.first_use import as_learned
 from ludosim.agents.self_play.recipe import (
     SHIPPED_NETWORKS,
@@ -30,15 +31,24 @@ SHORT_RECIPES = [
     for rules in (
         Rules.preset("danish", players=2, seating="adjacent", turn_limit=20, three_sixes="send_back"),
         Rules.preset("german", teams=True, dice=2, must_enter=False),
+        Rules(players=2, arm=3, sure_six_after=4, die_weights="2,2,2,2,2,3"),
     )
 ]
-LEARNED_BITS = "467a846b5a0c1c0f"
+LEARNED_BITS = "467a846b5a0c1c0f 07325e0a6675e25d"
 
 
 def bits_learned(jobs):
     first_use.learn_all(SHORT_RECIPES, jobs)
-    layers = (layer for recipe in SHORT_RECIPES for layer in evaluator_of(recipe).layers)
-    return hashlib.sha256(b"".join(layer.tobytes() for layer in layers)).hexdigest()[:16]
+    *released, with_a_sure_six = (evaluator_of(recipe).layers for recipe in SHORT_RECIPES)
+    as_in_format_2 = [
+        layer[tuple(map(slice, OLDER_SHAPES[2][name]))]
+        for layers in released
+        for name, layer in layers._asdict().items()
+    ]
+    return " ".join(
+        hashlib.sha256(b"".join(layer.tobytes() for layer in layers)).hexdigest()[:16]
+        for layers in (as_in_format_2, with_a_sure_six)
+    )
 
 
 @pytest.fixture

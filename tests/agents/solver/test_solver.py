@@ -86,12 +86,12 @@ def test_every_position_of_a_game_has_a_number_that_leads_back_to_it(seed, build
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("small_board")
 @pytest.mark.parametrize("seed", range(2, 8))
-def test_each_value_is_the_mean_over_faces_of_the_best_move(seed):
+def test_each_value_is_the_mean_over_faces_of_the_best_move(seed, request):
     rng = random.Random(seed)
     rules = small_rules(rng, pieces=2).replace(board="ludo")
     rules = rules.replace(capture_bonus=rules.capture_bonus % 8, home_bonus=rules.home_bonus % 8)
+    request.getfixturevalue("small_board")  # only now, since it refuses long bonuses
     assert_best_play(rules, rng)
 
 

@@ -20,18 +20,20 @@ def random_graph(rng, most_edges):
 
 
 @pytest.mark.parametrize("most_edges", [1, 2, 5])
-def test_a_sweep_updates_each_node_in_turn_from_its_best_edges(most_edges):
+@pytest.mark.parametrize("weights", [None, [3, 1, 4, 1, 5, 2]])
+def test_a_sweep_updates_each_node_in_turn_from_its_best_edges(most_edges, weights):
     rng = np.random.default_rng(most_edges)
     graph, own = random_graph(rng, most_edges), rng.integers(WIN, size=NODES)
     faces = [edges for node in graph for edges in node]
     counts, edges = np.array(list(map(len, faces))), np.concatenate(faces).astype(np.uint32)
-    block = block_of(np.arange(NODES, dtype=np.uint32), counts, edges, NODES)
+    block = block_of(np.arange(NODES, dtype=np.uint32), counts, edges, np.zeros(NODES, np.uint8), NODES)
     assert (block.widths < 0).any()
 
     expected = np.concatenate([own, WIN - own])
     values = expected.astype(np.int32)
     for node, by_face in enumerate(graph):
-        expected[node] = (sum(expected[edges].max() for edges in by_face) + 3) // 6
+        ways = np.array(weights or [1] * 6)
+        expected[node] = (ways @ [expected[edges].max() for edges in by_face] + ways.sum() // 2) // ways.sum()
         expected[NODES + node] = WIN - expected[node]
-    assert sweep(*block, values) == abs(expected[:NODES] - own).max()
+    assert sweep(*block, weights and np.array([weights]), values) == abs(expected[:NODES] - own).max()
     assert values.tolist() == expected.tolist()

@@ -77,7 +77,7 @@ def test_rows_can_be_picked_joined_and_pickled():
 
 def test_an_empty_batch_has_empty_arrays():
     empty, _, _ = Positions.of([START]).successors()
-    assert (empty.observations.shape, empty.places.shape) == ((0, 40), (0, 2))
+    assert (empty.observations.shape, empty.places.shape) == ((0, 44), (0, 2))
     assert len(empty.roll([]).play([])) == len(empty[[]]) == 0
     assert empty.playouts().shape == empty.chances().shape == empty.chances(2).shape == (0, 2)
 

@@ -43,8 +43,17 @@ def first_row(agents, rules, **options):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "max_rolls"),
-    [(SHORT, 20_000), (SHORT, 16), (SHORT.replace(players=3, dice=1, pieces=1, start_out=1), 20_000)],
-    ids=["two dice", "unfinished", "play on"],
+    [
+        (SHORT, 20_000),
+        (SHORT, 16),
+        (SHORT.replace(players=3, dice=1, pieces=1, start_out=1), 20_000),
+        (SHORT.replace(die_weights="9,1,4,1,5,3"), 20_000),
+        (
+            SHORT.replace(dice=1, die_weights="9,1,4,1,5,9", sure_six_after=2, three_sixes="impossible"),
+            20_000,
+        ),
+    ],
+    ids=["two dice", "unfinished", "play on", "loaded", "a sure six"],
 )
 def test_it_is_unbiased_and_its_interval_covers(rules, max_rolls):
     agents = ["fast", "random"]

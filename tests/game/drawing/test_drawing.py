@@ -115,6 +115,14 @@ def test_a_flight_has_an_arrow_and_its_trail_ends_with_the_piece(position, arrow
     assert f'{last_point}" class="trail" data-mover="0" data-end="{move.end}"' in trail
 
 
+def test_arrows_show_their_length_and_leave_the_stars_as_they_are():
+    state = State.parse("classic players=2 pieces=1 jumps=2,5 jump_length=3 sure_six_after=4: 0/0 misses=1,4")
+    assert state.svg().count(">+3</text>") == 8
+    *board, status, key = state.picture().splitlines()
+    assert ["".join(board).count(symbol) for symbol in ">*@"] == [8, 4, 0]
+    assert (status, "* star, > arrow (jump of 3)" in key) == ("A to throw; misses 1,4 of 4", True)
+
+
 def test_the_german_board_has_round_spots_with_its_starts_on_the_outer_corners():
     rules = Rules.preset("german")
     spots = ElementTree.fromstring(State.start(rules).svg()).findall("{*}circle")
@@ -128,7 +136,8 @@ def test_only_safe_squares_are_drawn_as_safe(board, stars, safe_starts, safe_sta
     state = State.start(Rules(board=board, safe_starts=safe_starts, safe_stars=safe_stars))
     rects = ElementTree.fromstring(state.svg()).findall("{*}rect")
     fills = {tuple(int(each.get(name)) for name in Box._fields): each.get("fill") for each in rects}
-    filled = [at for at, cell in enumerate(loop_cells(board)) if fills[cell_box(board, cell)] != PAPER]
+    grid = grid_of(state.rules)
+    filled = [at for at, cell in enumerate(grid.loop) if fills[cell_box(grid, cell)] != PAPER]
     assert filled == sorted(Geometry.of(state.rules).safe_squares)
     *rows, key = state.picture().splitlines()
     assert "".join(rows).count("*") == stars * safe_stars

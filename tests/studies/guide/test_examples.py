@@ -152,8 +152,7 @@ def decisions(rules, rng, games):
                 break
             if len(state.moves) > 1:
                 yield state
-            faces = any_throw(state, rng)
-            state = state.play(rng.choice(state.moves)) if state.moves else state.roll(*faces)
+            state = state.play(rng.choice(state.moves)) if state.moves else state.roll(*any_throw(state, rng))
 
 
 @pytest.mark.slow

@@ -54,6 +54,24 @@ def test_throws_to_finish_from_every_square(rules, home, steps):
     )
 
 
+def test_a_loaded_die_weighs_the_throws_and_the_risks():
+    rules = Rules(three_sixes="off", die_weights="1,2,1,1,1,4", arm=3)
+    expected = expected_throws((1, 2, 2, 3, 4, 5, 6, 6, 6, 6), may_overshoot=False)
+    assert list(throws(rules)[1:]) == pytest.approx([expected(30 - place) for place in range(1, 30)], 1e-11)
+    assert list(risks(rules)["risk_alone"][[1, 2, 6, 8]]) == pytest.approx([0.1, 0.2, 0.4, 0.4 * 0.2])
+
+
+@pytest.mark.parametrize("when", ["always", "idle"])
+def test_a_sure_six_shortens_the_wait_in_the_yard(when):
+    found = throws(Rules(three_sixes="off", sure_six_after=3, sure_six_when=when))
+    assert found[0] - found[1] == pytest.approx(sum((5 / 6) ** misses for misses in range(4)))
+    assert (round(found[1], 4) == 20.7619) == (when == "idle")
+
+
+def test_an_impossible_third_six_makes_the_other_faces_likelier():
+    assert risks(Rules(three_sixes="impossible"))["risk_alone"][13] == pytest.approx(1 / 36 / 5)
+
+
 def test_any_goal_square_finishes_a_lone_piece():
     found = throws(Rules.preset("german"))
     assert found.index[-1] == 40

@@ -10,13 +10,13 @@ from scipy import stats
 import ludosim
 from ludosim import Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.engine.packed import MOVER, flag
+from ludosim.engine.packed import MOVER, flag, pieces_of
 from ludosim.rules.geometry import Geometry
 from ludosim.stats.intervals import Trials, proportion
 from ludosim.studies.guide import watching
 from ludosim.studies.guide.examples import edge_kept
 from ludosim.studies.guide.game_means import GameMeans
-from ludosim.studies.guide.self_play import SelfPlay, pieces_of
+from ludosim.studies.guide.self_play import SelfPlay
 from ludosim.studies.guide.text import by_sign, highest, lowest
 from ludosim.studies.guide.worth import WhatIf
 
