@@ -94,7 +94,20 @@ def face_weights(rules: Rules, positions: PackedPositions) -> Numbers:
 
 def mean_over_throws(ways: Numbers, values: NDArray[Any]) -> Numbers:
     """Average whole numbers that go by position, throw and seat, and round down."""
-    return (ways[:, None] @ values)[:, 0] // (ways @ np.ones(ways.shape[1], np.int64))[:, None]  # type: ignore[no-any-return]
+    means = np.empty((len(values), values.shape[2]), np.int64)
+    _write_means(ways, np.ascontiguousarray(values, np.int64), means)
+    return means
+
+
+@quick_kernel
+def _write_means(ways: Numbers, values: Numbers, means: Numbers) -> None:
+    for position in range(len(means)):
+        for seat in range(means.shape[1]):
+            total = all_ways = 0
+            for throw in range(ways.shape[1]):
+                total += ways[position, throw] * values[position, throw, seat]
+                all_ways += ways[position, throw]
+            means[position, seat] = total // all_ways
 
 
 def die_kinds(rules: Rules, positions: PackedPositions) -> Bytes:

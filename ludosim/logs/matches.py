@@ -13,6 +13,7 @@ from ludosim.arena.fixture import Fixture
 from ludosim.arena.result import MatchResult
 from ludosim.arena.workers import Played, chunks_of
 from ludosim.engine.packed import PackedPositions
+from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.throws import drawn_faces
 from ludosim.logs.histories import DIGIT_VALUES, GAMES_IN_A_BATCH, Histories, Lists, replayed
 from ludosim.loop.games import coming_draws
@@ -115,9 +116,14 @@ def _histories(fixture: Fixture, names: list[str], start: int, played: Played) -
 
 def _with_faces(histories: Histories, draws: NDArray[np.int64]) -> Histories:
     """The throws are rows of `draws` so far. Which face a draw gives may depend on the position."""
+    dice = histories.rules.dice
 
     def as_codes(positions: PackedPositions, rows: NDArray[np.int64]) -> NDArray[np.uint16]:
-        return (drawn_faces(histories.rules, positions, draws[rows]) @ DIGIT_VALUES).astype(np.uint16)
+        faces = drawn_faces(histories.rules, positions, draws.take(rows, axis=0))
+        return (faces[:, :dice] @ DIGIT_VALUES[:dice]).astype(np.uint16)
 
-    codes = replayed(histories, as_codes)[0].played
+    if compiled_rules(histories.rules)["dice_vary"].item():
+        codes = replayed(histories, as_codes)[0].played
+    else:  # Any position will do, which saves playing the games.
+        codes = as_codes(histories.starts.repeat(histories.throws.lengths), histories.throws.values)
     return replace(histories, throws=histories.throws._replace(values=codes))

@@ -103,9 +103,9 @@ def play_for_luck(
     luck, live = np.zeros((len(games), estimator.rules.players), np.int64), np.arange(len(games))
     loop.play(live[has_moves(positions)], 0, deciders)
     for throws in range(1, max_rolls + 1):
-        if not len(live := live[~estimator.is_decided(positions[live])]):
+        if not len(live := live[~estimator.is_decided(positions.take(live))]):
             break
-        dice, before = estimator.rules.dice, positions[live]
+        dice, before = estimator.rules.dice, positions.take(live)
         faces = drawn_faces(estimator.rules, before, coming_draws(games, live, np.ones_like(live), dice))
         luck[live] += estimator.luck(before, faces[:, :dice])
         loop.play(live, throws, deciders)
