@@ -1,6 +1,7 @@
 """What `render()` returns: a position as text, or as pixels for a video."""
 
 import math
+import textwrap
 from collections import defaultdict
 from functools import cache
 from typing import Any
@@ -24,7 +25,7 @@ from ludosim.game.drawing.grid import (
 from ludosim.game.drawing.text_board import count_words
 from ludosim.game.state import State, deciding_scores
 from ludosim.plumbing.inputs import one_of
-from ludosim.rules.board import YARD
+from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 
@@ -32,6 +33,7 @@ RENDER_MODES = ("ansi", "rgb_array")
 
 _CELL = 32  # pixels; video encoders want a side that is a multiple of 16
 _BACKGROUND, _LINE, _SAFE, _SYMBOL = "#f0ece0", "#9c9585", "#cfc8b6", "#6b6557"
+_LETTERS_IN_A_LINE = 18  # so many fit the smallest yard
 _CROWDED = ((-7, -7), (7, 7), (7, -7), (-7, 7))  # from the middle of a cell that colours share
 
 
@@ -64,14 +66,15 @@ def _yard_middle(rules: Rules, seat: int) -> tuple[int, int]:
 
 
 def _write_counts(pen: ImageDraw.ImageDraw, state: State) -> None:
-    """Write each seat's total above its yard, and the other counts below the dice."""
+    """Write each seat's total above its yard, and one of the other counts in each yard that has no dice."""
     for seat, total in enumerate(deciding_scores(state)):
         x, y = _yard_middle(state.rules, seat)
         pen.text((x, y - 26), f"{state.rules.ranking} {total}", INK, _font(14), anchor="mm")
-    x, y = _yard_middle(state.rules, state.turn)
-    counts = count_words(state.rules, state._layout())
-    for line, words in enumerate(counts):
-        pen.text((x, y + _CELL + 16 + 11 * line), words, INK, _font(11), anchor="mm")
+    on_turn = Geometry.of(state.rules).corners[state.turn]
+    yards = [grid_of(state.rules).yard_cell(corner) for corner in range(CORNERS) if corner != on_turn]
+    for (x, y), words in zip(map(_middle, yards), count_words(state.rules, state._layout()), strict=False):
+        in_two_lines = textwrap.fill(words, _LETTERS_IN_A_LINE)
+        pen.text((x, y + _CELL), in_two_lines, INK, _font(11), anchor="mm", align="center", spacing=2)
 
 
 def _empty_board(rules: Rules) -> Image.Image:

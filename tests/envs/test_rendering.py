@@ -28,9 +28,9 @@ def test_text_is_the_picture_of_the_position():
     assert env.render() == env.position().picture()
 
 
-@pytest.mark.parametrize("details", ["tries=1", "turns_left=5"])
-def test_the_pixels_show_the_counts(details):
-    position = "danish players=2 turn_limit=9: 0,0,0,0/0,0,0,0"
+@pytest.mark.parametrize("details", ["tries=1", "turns_left=5", "misses=0,2"])
+def test_the_pixels_show_the_counts_even_on_the_smallest_board(details):
+    position = "classic players=2 arm=3 entry_tries=3 sure_six_after=4 turn_limit=9: 0,0,0,0/0,0,0,0 turn=1"
     frames = [rendered(State.parse(text), "rgb_array") for text in (position, f"{position} {details}")]
     assert not np.array_equal(*frames)
 

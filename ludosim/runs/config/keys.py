@@ -34,8 +34,10 @@ def one_or_more(given: object) -> list[Any]:
 
 
 def values_in(field: str, text: str) -> list[str]:
-    """From "A,B". The faces of one `entry` have commas between them, so its values need a slash."""
-    values = text.split("/") if folded(field) == "entry" else split_list(text.replace("/", ","))
+    """From "A,B". Where one value may have commas in it, a slash parts the values: "off/4,11"."""
+    name = folded(field)
+    only_at_slashes = name in ("entry", "die_weights") or (name in ("jumps", "stars") and "/" in text)
+    values = text.split("/") if only_at_slashes else split_list(text.replace("/", ","))
     if not any(values):
         raise InputError(f"{field} has no values; write them as FIELD=A,B")
     return values

@@ -6,6 +6,7 @@ import pytest
 
 import ludosim
 from ludosim.runs.config.files import read_config, ready_experiments
+from ludosim.runs.config.keys import values_in
 from ludosim.runs.kind import plan_experiment
 
 SHORT = ["balance", "--base", "players=2", "--base", "pieces=2", "--seed", "1", "--agent", "heuristic"]
@@ -48,6 +49,19 @@ def test_a_run_resumes_and_reproduces_with_its_counts(command, tmp_path):
         ("dice=2", "base"),
     }
     assert command("reproduce", "resumed").code == 0
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "values"),
+    [
+        ("die_weights", "1,1,1,1,1,2", ["1,1,1,1,1,2"]),
+        ("stars", "usual/4,8", ["usual", "4,8"]),
+        ("jumps", "off/4,11", ["off", "4,11"]),
+        ("jumps", "off,4", ["off", "4"]),
+    ],
+)
+def test_a_slash_parts_values_that_have_commas(field, text, values):
+    assert values_in(field, text) == values
 
 
 @pytest.mark.slow
