@@ -19,7 +19,12 @@ from ludosim.rules.sides import Sides
 
 def unreachable_remarks(state: State) -> tuple[str, ...]:
     """Return a sentence for each thing in a position that play cannot bring about."""
-    causes = [*_shared_squares(state), *_locked_lanes(state), *_filled_yards(state)]
+    causes = [
+        *_shared_squares(state),
+        *_locked_lanes(state),
+        *_filled_yards(state),
+        *_misses_after_a_six(state),
+    ]
     return tuple(f"No game can reach this position: {cause}." for cause in causes)
 
 
@@ -75,3 +80,8 @@ def _filled_yards(state: State) -> Iterator[str]:
                 f"{seat_colour(rules, seat).name} has a piece in the yard (0), "
                 "but under these rules pieces begin on the start (1) and are sent back there"
             )
+
+
+def _misses_after_a_six(state: State) -> Iterator[str]:
+    if state.sixes and state.misses[state.turn]:
+        yield f"{seat_colour(state.rules, state.turn).name} has just thrown a 6, but its misses are not 0"

@@ -34,6 +34,7 @@ class RuleField:
     needs: Need | None = None
     bearing: Bearing = Bearing.PLAY
     tried_with: Callable[[Any], tuple[Need, ...]] | None = None  # by value, where `needs` is not enough
+    is_one_rule_with_its_need: bool = False  # `balance` then compares the two together with the base
 
     @property
     def surveyed(self) -> tuple[Any, ...]:

@@ -70,7 +70,14 @@ _STARS = RuleField(
 )
 _DIE_WEIGHTS = RuleField(read_die_weights, survey=(FAIR_DIE, (2, 2, 2, 2, 2, 3)))
 _SURE_SIX_AFTER = RuleField(partial(read_count_or_off, most=MAX_MISSES), survey=("off", 5, 10))
-_JUMP_LENGTH = RuleField(read_length_or_next, survey=("next", 4), needs=_WITH_JUMPS, bearing=Bearing.TACTICS)
+_SURE_SIX_WHEN = choice("always", "idle", needs=_WITH_A_SURE_SIX, is_one_rule_with_its_need=True)
+_JUMP_LENGTH = RuleField(
+    read_length_or_next,
+    survey=("next", 4),
+    needs=_WITH_JUMPS,
+    bearing=Bearing.TACTICS,
+    is_one_rule_with_its_need=True,
+)
 _JUMPS = RuleField(read_jump_squares, survey=((), (4, 11)), bearing=Bearing.TACTICS)
 _TURN_LIMIT = RuleField(
     partial(read_count_or_off, most=MAX_TURNS), survey=("off", 24), bearing=Bearing.TACTICS
@@ -116,7 +123,7 @@ class Rules(Model):
     sure_six_after: Annotated[int | Literal["off"], _SURE_SIX_AFTER] = _rule(
         "off", "After so many throws without a 6, 1 to 15, a seat's next throw is a 6; or off."
     )
-    sure_six_when: Annotated[str, choice("always", "idle", needs=_WITH_A_SURE_SIX)] = _rule(
+    sure_six_when: Annotated[str, _SURE_SIX_WHEN] = _rule(
         "always",
         "The misses count always, or only while the colour can do nothing but bring a piece out (idle).",
     )

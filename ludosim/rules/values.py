@@ -69,7 +69,7 @@ def read_stars(value: object) -> tuple[int, ...] | str:
     if folded(value) == "usual":
         return "usual"
     with located("each square (or 'usual')"):
-        squares = _squares_past_a_start(value)
+        squares = () if is_no(value) or folded(value) == "none" else _squares_past_a_start(value)
     if not squares or len(squares) < len(_items(value)):
         raise InputError("give one square or two different ones; for no stars, set safe_stars=false")
     return squares
@@ -77,7 +77,7 @@ def read_stars(value: object) -> tuple[int, ...] | str:
 
 def read_die_weights(value: object) -> tuple[int, ...]:
     if len(weights := _items(value)) != len(FACES):
-        raise InputError(f"give a weight for each of the six faces, such as 1,1,1,1,1,2; not {len(weights)}")
+        raise InputError("give a weight for each of the six faces, such as 1,1,1,1,1,2")
     with located("each weight"):
         return tuple(whole_number(weight, 1, MAX_WEIGHT) for weight in weights)
 

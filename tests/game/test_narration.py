@@ -16,6 +16,13 @@ ENTRY, EXACT, BLOCKED = "entering takes a 6", "getting home takes the exact coun
 IN_THE_LANE = "a piece may not pass another in the lane"
 
 
+def test_misses_beside_a_run_of_sixes_are_remarked_on():
+    (remark,) = unreachable_remarks(
+        State.parse("classic players=2 pieces=1 sure_six_after=2: 5/0 misses=2,0 sixes=1")
+    )
+    assert "its misses are not 0" in remark
+
+
 def test_a_sure_six_is_called_so():
     before = State.parse("classic players=2 pieces=1 sure_six_after=2: 0/0 misses=2,0")
     assert step_words(before, (6,), before.roll(6)) == "Red throws a sure 6."

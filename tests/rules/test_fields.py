@@ -101,6 +101,7 @@ GOAL = {"home_square": "goal", "stacking": "never"}
         ({"jumps": (4, 9), "board": "mini"}, "below 9"),
         ({"jumps": 7, "arm": 3}, "below 7"),
         ({"stars": 13}, "stars must be below 13"),
+        ({"stars": "off"}, "set safe_stars=false"),
         ({"stars": "4,4"}, "two different ones"),
         ({"stars": "1,2,3"}, "at most 2 squares"),
         ({"arm": 9}, "from 3 to 8"),

@@ -85,7 +85,7 @@ def count_words(rules: Rules, layout: Layout) -> list[str]:
     """Describe the failed tries, the misses and the turns left, leaving out a count that does not apply."""
     words = [f"{layout.tries} of {rules.entry_tries} tries used"] if layout.tries else []
     if layout.misses:
-        words.append(f"misses {spelled(layout.misses)} of {rules.sure_six_after}")
+        words.append(f"misses by seat: {', '.join(map(str, layout.misses))} (of {rules.sure_six_after})")
     if (turns_left := layout.turns_left) is not None:
         words.append({0: "no turn left", 1: "last turn"}.get(turns_left, f"{turns_left} turns left in all"))
     return words

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.game.record import Record
 from ludosim.logs.dice.checks import Finding, of_counts, of_order, of_runs, rate_sure_to_show
 from ludosim.logs.dice.logs import with_positions
 from ludosim.logs.dice.positions import PositionTests
@@ -18,8 +17,8 @@ from ludosim.logs.dice.reading import read_throws
 from ludosim.logs.dice.throws import Die, Faces, Throws
 from ludosim.logs.options import DiceOptions, ReadGamesOptions, rules_of_a_log
 from ludosim.logs.reading.games import Games, games_in_a_log
-from ludosim.logs.reading.headings import GAME
-from ludosim.logs.reading.tables import looks_like_a_log
+from ludosim.logs.reading.headings import GAME, SOURCE
+from ludosim.logs.reading.tables import is_meant_as_a_log
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import folded, unique_label
 from ludosim.plumbing.options import as_path, public_function
@@ -27,6 +26,7 @@ from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import Row, counted, percent, printable, rate_with_interval
 from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules
 from ludosim.rules.values import FACES
 from ludosim.stats.intervals import proportion
 
@@ -173,17 +173,16 @@ def audit_dice(options: DiceOptions) -> DiceAudit:
 
 
 def _read(options: DiceOptions) -> tuple[Throws, PositionTests | None, list[Finding]]:
-    given, die = options.throws, None
-    if options.rules or options.set:
-        if isinstance(given, Games | Record):
-            raise InputError("rules: the games have their own; leave it out")
-        of_a_log = ReadGamesOptions(given, **options.keywords_of(ReadGamesOptions))
-        if not (die := _die_of_bare_throws(of_a_log)):
-            given = games_in_a_log(of_a_log)
+    given, has_rules = options.throws, options.rules or options.set
+    if has_rules and isinstance(given, Games):
+        raise InputError("rules: the games have their own; leave it out")
+    if has_rules and _is_a_log(options):
+        given = games_in_a_log(_of_a_log(options))
     if isinstance(given, Games):
         read, positions, impossible = with_positions(given)
     else:
         read, positions, impossible = read_throws(given, options.columns), None, []
+        read = _under(rules_of_a_log(_of_a_log(options), CORNERS), read) if has_rules else read
     if not read.counts:
         raise InputError("there are no throws; give faces from 1 to 6")
     if len(read.counts) > MOST_PLAYERS:
@@ -191,28 +190,34 @@ def _read(options: DiceOptions) -> tuple[Throws, PositionTests | None, list[Find
             f"there are more players than the limit of {MOST_PLAYERS:,}; choose another column with "
             "`columns` player=HEADING, or audit a part of the throws"
         )
-    return read._replace(die=die or read.die), positions, impossible
+    return read, positions, impossible
 
 
-def _die_of_bare_throws(options: ReadGamesOptions) -> Die | None:
-    """Return the rules' die if it is not a fair one, and the throws come without their games."""
-    given, rules = options.log, rules_of_a_log(options, CORNERS)
-    if (
-        Die.of(rules) == Die()
-        or isinstance(given, pd.DataFrame)
-        or GAME in map(folded, options.columns or ())
-    ):
-        return None
-    if isinstance(given, str | PathLike):
-        with located(given):
-            if looks_like_a_log(as_path(given)):
-                return None
+def _of_a_log(options: DiceOptions) -> ReadGamesOptions:
+    return ReadGamesOptions(options.throws, **options.keywords_of(ReadGamesOptions))
+
+
+def _is_a_log(options: DiceOptions) -> bool:
+    given = options.throws
+    if isinstance(given, pd.DataFrame) or {GAME, SOURCE} & set(map(folded, options.columns or ())):
+        return True
+    if not isinstance(given, str | PathLike):
+        return False
+    with located(given):
+        return is_meant_as_a_log(as_path(given))
+
+
+def _under(rules: Rules, bare: Throws) -> Throws:
+    """Give the rules' die to throws that come without their games."""
+    if bare.is_a_record:
+        raise InputError("a record has its own rules; leave out `rules` and `set`")
     if compiled_rules(rules)["dice_vary"].item():
         raise InputError(
-            "under these rules a throw's chances depend on the game so far, so bare throws cannot be tested; "
-            "give a log of the games, or a record without `rules`"
+            "under these rules the chances depend on the game so far, so throws alone cannot be tested; "
+            "give a log of the games"
         )
-    return Die.of(rules)
+    words = f"This is no log, so it is tested against the dice of '{rules}', but not against positions."
+    return bare._replace(die=Die.of(rules), reading=[*bare.reading, words])
 
 
 def _groups(read: Throws, positions: PositionTests | None) -> Iterator[_Group]:

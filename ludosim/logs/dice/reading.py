@@ -96,7 +96,7 @@ def _from_record(record: Record) -> Throws:
         f"Read the record of a game: each seat's throws{also}.",
         *left_out_words(len(throws) - len(usual)),
     ]
-    return in_order([*opening, *usual], reading, is_joint=True)._replace(die=die)
+    return in_order([*opening, *usual], reading, is_joint=True)._replace(die=die, is_a_record=True)
 
 
 def _from_mapping(given: Mapping[Any, Any]) -> Throws:

@@ -56,6 +56,7 @@ class Throws(NamedTuple):
     joint_order: Faces | None  # all the throws, if it is known how the players took turns
     reading: list[str]  # what was read as what, in sentences
     die: Die = Die()
+    is_a_record: bool = False
 
 
 def left_out_words(throws: int) -> list[str]:

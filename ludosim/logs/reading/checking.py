@@ -135,7 +135,8 @@ class _Step:
         self._note(Fault.NO_PLAYER, throws & (row["name"] == NO_NAME))
         self._check_turns(readings, np.where(uses_row, row["name"], NO_NAME), name_counts)
         if self._rulebook["dice_vary"].item():
-            first_faces = FACES_OF_CODE[row["throw"] * (self.faults == Fault.NONE), 0].astype(np.int64)
+            throws &= self.faults == Fault.NONE
+            first_faces = FACES_OF_CODE[row["throw"] * throws, 0].astype(np.int64)
             weights = face_weights(rules, readings.positions)[np.arange(len(left)), first_faces - 1]
             self._note(Fault.IMPOSSIBLE_FACE, throws & (weights == 0))
         throws &= self.faults == Fault.NONE

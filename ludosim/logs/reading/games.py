@@ -172,7 +172,7 @@ def _checked_games(rules: Rules, log: Log, reading: str, on_progress: OnProgress
         }
     )
     on_progress(0, None, "Looking for rules that fit")
-    cause = likely_cause(rules, log) if 2 * len(bad) > total else ""
+    cause = likely_cause(rules, log, len(bad) / total)
     return Games(
         Histories.joined(parts), np.setdiff1d(np.arange(total), bad), log.game_ids, skipped, reading, cause
     )

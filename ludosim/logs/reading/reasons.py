@@ -14,10 +14,10 @@ from ludosim.logs.reading.checking import MOST_ROWS_OF_A_GAME, Checked, Fault, c
 from ludosim.logs.reading.rows import NO_NAME, Log
 from ludosim.plumbing.errors import InputError
 from ludosim.report.wording import counted, listed, printable, quoted
-from ludosim.rules.board import LONGEST_ARM, SHORTEST_ARM
 from ludosim.rules.fields import Bearing
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import FIELDS, Rules, changes_between, nearest_preset, spelled
+from ludosim.rules.values import MAX_MISSES
 
 _TRIED_GAMES, _MOST_CHANGES = 24, 4
 _PLAIN_REASONS = {
@@ -27,6 +27,11 @@ _PLAIN_REASONS = {
     Fault.NO_MOVE_IS_DUE: "the row has no dice, but a throw is due",
     Fault.NO_NUMBER: "the source or the target is not a piece's progress",
 }
+_SHARE_TO_DOUBT_THE_RULES = 0.1  # of games that are bad
+_NO_RULES_FIT = (
+    "No small change of the rules fits them. If the board has jumps, set `jumps`. Otherwise check that each "
+    "game's rows are in order, and that a source is a piece's progress: 0 in the yard, and 1 on its start."
+)
 
 
 def reason(log: Log, found: Checked, game: int, players: list[int]) -> str:
@@ -79,12 +84,15 @@ def usual_players(log: Log) -> int:
     return int(np.bincount((log.players != NOBODY).sum(axis=1), minlength=3)[2:].argmax()) + 2
 
 
-def likely_cause(rules: Rules, log: Log) -> str:
+def likely_cause(rules: Rules, log: Log, bad_share: float) -> str:
     """Change one field after another, each time the one with which a sample of the games gets furthest."""
+    if bad_share < _SHARE_TO_DOUBT_THE_RULES:
+        return ""
     sample = np.unique(np.linspace(0, len(log.game_ids) - 1, _TRIED_GAMES).astype(np.int64))
     if (checked(rules, log, sample).faults == Fault.MOVE_LEFT_OPEN).mean() > 0.5 and rules.dice > 1:
         return "With several dice, a move needs its target wherever its piece had a choice of them."
     best, (fitting, rows) = rules, _fit(rules, log, sample)
+    bad_at_first = len(sample) - fitting
     for _ in range(_MOST_CHANGES):
         fits = {each: _fit(each, log, sample) for each in dict.fromkeys(_neighbours(best))}
         better = max(fits, key=lambda each: fits[each][1])
@@ -93,11 +101,8 @@ def likely_cause(rules: Rules, log: Log) -> str:
         best, (fitting, rows) = better, fits[better]
         if fitting == len(sample):
             break
-    if 2 * fitting <= len(sample) or best == rules:
-        return (
-            "No small change of the rules fits them. Check that each game's rows are in order, and that "
-            "a source is a piece's progress: 0 in the yard, and 1 on its own start."
-        )
+    if 2 * (len(sample) - fitting) >= bad_at_first:
+        return _NO_RULES_FIT if bad_share > 0.5 else ""
     changes = [f"{field}={spelled(value)}" for field, value in changes_between(rules, best).items()]
     is_near = nearest_preset(best)[0] == nearest_preset(rules)[0] or len(changes) <= _MOST_CHANGES
     have = listed(changes) if is_near else f"the rules '{best}'"
@@ -112,12 +117,16 @@ def _fit(rules: Rules, log: Log, sample: Indices) -> tuple[int, int]:
 
 def _neighbours(rules: Rules) -> Iterator[Rules]:
     """Yield the rules with one change, and then each preset for the same table."""
-    changes: list[dict[str, Any]] = [
+    changes: list[dict[str, Any]] = [{"arm": arm} for arm in FIELDS["arm"].values if rules.board == "ludo"]
+    if rules.sure_six_after != "off":  # The strictest come first, since a laxer rule fits all that they do.
+        counts, whens = range(1, MAX_MISSES + 1), FIELDS["sure_six_when"].values
+        changes += [{"sure_six_after": count, "sure_six_when": when} for when in whens for count in counts]
+    changes += [
         {name: value}
         for name, field in FIELDS.items()
         if field.bearing > Bearing.NONE or name in ("play_on", "first_player")
         if not field.needs or getattr(rules, field.needs.field) in field.needs.values
-        for value in (range(SHORTEST_ARM, LONGEST_ARM + 1) if name == "arm" else field.surveyed)
+        for value in field.surveyed
         if value != getattr(rules, name)
     ]
     table = {"players": rules.players, "seating": rules.seating}

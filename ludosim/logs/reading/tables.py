@@ -118,6 +118,14 @@ def looks_like_a_log(path: Path) -> bool:
         return any(GAME in (roles := _roles_in(line)) and len(roles) > 2 for line in _top(path))
 
 
+def is_meant_as_a_log(path: Path) -> bool:
+    """A table with a column of sources is, even if its column of games has an unknown heading."""
+    with explaining_read_errors():
+        return looks_like_a_log(path) or (
+            path.is_file() and any(SOURCE in _roles_in(line) for line in _top(path))
+        )
+
+
 def _top(path: Path) -> list[str]:
     with path.open(encoding="utf-8-sig") as file:
         return file.read(_BYTES_OF_THE_TOP).split("\n")[:_LINES_OF_THE_TOP]

@@ -51,7 +51,7 @@ def _chief_effects(rules: Sequence[RuleVerdict]) -> Iterator[str]:
     changes.sort(key=_size, reverse=True)
     for measure in _COUNTED_MEASURES:
         for effect in (MEASURES[measure].more, MEASURES[measure].less):
-            if variants := [row["variant"] for row in changes if row["meaning"] == effect]:
+            if variants := [row["name"] for row in changes if row["meaning"] == effect]:
                 yield f"{capitalised(effect)}: {_examples(variants)}."
 
 

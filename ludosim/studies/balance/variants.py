@@ -91,7 +91,10 @@ def _with_its_needs(base: Rules, changes: Changes) -> Rules:
 
 def reference_rules(base: Rules, rules: Rules) -> Rules:
     """`rules` is compared with the base, plus just the rules that its changes need to have an effect."""
-    needs = _unmet_needs(base, changes_between(base, rules))
+    changes = changes_between(base, rules)
+    if any(FIELDS[field].is_one_rule_with_its_need for field in changes):
+        return base
+    needs = _unmet_needs(base, changes)
     if needs and all(getattr(rules, need.field) in need.values for need in needs):
         return base.replace(**{need.field: getattr(rules, need.field) for need in needs})
     return base

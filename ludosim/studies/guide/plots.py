@@ -53,6 +53,11 @@ def board_map(squares: pd.DataFrame, rules: Rules, column: str) -> Figure:
         axes.plot(
             x - 0.5, y - 0.5, marker, markersize=0.9 * size, color=_GOLD, markeredgecolor="black", zorder=3
         )
+    for square in geometry.jump_squares:
+        y, x = grid.loop[square]
+        axes.plot(
+            x + 0.5, y - 0.5, "D", markersize=0.45 * size, color="white", markeredgecolor="black", zorder=3
+        )
     return figure
 
 
@@ -63,6 +68,8 @@ def _key(rules: Rules) -> str:
         key += "\nDashed ones are\nunsafe when full."
     if geometry.safe_stars:
         key += f"\n{symbol_of_safety(rules).name.capitalize()}s are\nmarked in gold."
+    if rules.jumps:
+        key += "\nJumps have a\nwhite diamond."
     return key
 
 

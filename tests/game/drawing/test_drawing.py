@@ -120,7 +120,7 @@ def test_arrows_show_their_length_and_leave_the_stars_as_they_are():
     assert state.svg().count(">+3</text>") == 8
     *board, status, key = state.picture().splitlines()
     assert ["".join(board).count(symbol) for symbol in ">*@"] == [8, 4, 0]
-    assert (status, "* star, > arrow (jump of 3)" in key) == ("A to throw; misses 1,4 of 4", True)
+    assert (status, "* star, > arrow (jump of 3)" in key) == ("A to throw; misses by seat: 1, 4 (of 4)", True)
 
 
 def test_the_german_board_has_round_spots_with_its_starts_on_the_outer_corners():

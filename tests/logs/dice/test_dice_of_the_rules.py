@@ -37,8 +37,33 @@ def test_a_log_is_consistent_with_its_own_dice_alone(rules):
 def test_a_throw_that_cannot_come_is_named_and_its_game_is_skipped():
     log = log_under(FAIR)
     assert "a sure 6 is due" in audit_dice(log, rules=MERCY.replace(three_sixes="lose_turn")).worst
-    with pytest.warns(ResultWarning, match="They seem to have sure_six_after=off"):
-        read_games(log, FAIR.replace(sure_six_after=5))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("played", "read", "named"),
+    [
+        ({}, {"sure_six_after": 5}, "sure_six_after=off"),
+        ({"sure_six_after": 6}, {"sure_six_after": 4}, "sure_six_after=6"),
+        ({"sure_six_after": 3, "sure_six_when": "idle"}, {"sure_six_after": 3}, "sure_six_when=idle"),
+        ({"unplayable_six_rolls_again": False}, {}, "unplayable_six_rolls_again=false"),
+        ({"arm": 5}, {}, "arm=5"),
+    ],
+)
+def test_a_log_read_under_other_rules_names_its_own(played, read, named):
+    log = log_under(FAIR.replace(**played))
+    with pytest.warns(ResultWarning, match=f"They seem to have {named}:"):
+        read_games(log, FAIR.replace(**read))
+
+
+@pytest.mark.slow
+def test_rules_are_refused_for_a_record_and_taken_for_a_typed_list(tmp_path):
+    fair_game(FAIR).save(tmp_path / "game.ludo")
+    with pytest.raises(InputError, match="its own rules"):
+        audit_dice(tmp_path / "game.ludo", rules=LOADED)
+    (tmp_path / "throws.txt").write_text("Ana: 3 6 1 2\nBen: 4 4 5 6\n")
+    for rules, chance in ((FAIR, 1 / 6), (LOADED, 3 / 13)):
+        assert audit_dice(tmp_path / "throws.txt", rules=rules).six_chance == pytest.approx(chance)
 
 
 @pytest.mark.slow

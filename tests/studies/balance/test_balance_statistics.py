@@ -212,9 +212,7 @@ def test_the_survey_covers_every_field_and_compares_a_rule_with_the_one_it_needs
         "play_on=false, ranking=points": "play_on=false",
         "stacking=never, home_square=goal": "stacking=never",
         "turn_limit=24, ranking=points, home_points=0": "turn_limit=24, ranking=points",
-        "jumps=4,11, jump_length=4": "jumps=4,11",
         "jumps=4,11, jump_rolls_again=true": "jumps=4,11",
-        "sure_six_after=5, sure_six_when=idle": "sure_six_after=5",
         "teams=true, partner_moves=false": "teams=true",
     }
     assert not found["real"].any()
