@@ -4,6 +4,7 @@ from typing import Any
 
 from ludosim.engine.batch import NO_SLOT, PIECES, Batch
 from ludosim.engine.captures import victim_count
+from ludosim.engine.dice import kinds_of_die
 from ludosim.engine.landing import aim
 from ludosim.engine.packed import POSITION, pack, unpack
 from ludosim.engine.positions import Actions, act
@@ -42,6 +43,14 @@ def step(rulebook: CompiledRules, memory: bytearray, slot: int, first: int, seco
             _write_move(rules, batch, legal, memory, POSITION_BYTES + rows * ROW_BYTES)
             rows += 1
     return POSITION_BYTES + rows * ROW_BYTES
+
+
+@quick_kernel
+def kind_of_die(rulebook: CompiledRules, memory: bytearray) -> int:
+    """Return the kind of die that the position in `memory` throws next."""
+    batch = Batch()
+    unpack(rulebook[0], record_in(memory, POSITION), batch, 0)
+    return int(kinds_of_die(rulebook[0], batch)[0])
 
 
 @inlined

@@ -23,7 +23,6 @@ from ludosim.engine.packed import (
 )
 from ludosim.engine.positions import figures_in, places_in
 from ludosim.engine.single_step import POSITION_BYTES
-from ludosim.engine.throws import face_weights
 from ludosim.game.drawing.marks import piece_marks, svg, turn_mark
 from ludosim.game.drawing.text_board import draw_board
 from ludosim.game.layout import (
@@ -243,11 +242,12 @@ class State:
         if self._flags & _NO_THROW_IS_DUE:
             return None
         weights = self._face_weights
-        return tuple(weight / sum(weights) for weight in weights)
+        total = sum(weights)
+        return tuple([weight / total for weight in weights])
 
     @property
     def _face_weights(self) -> list[int]:
-        return face_weights(self._rules, self._position)[0].tolist()  # type: ignore[no-any-return]
+        return self._stepper.face_weights(self._stepped)
 
     @property
     def unlocked(self) -> tuple[bool, ...]:

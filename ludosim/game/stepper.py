@@ -4,6 +4,7 @@ from functools import lru_cache
 from struct import Struct
 
 from ludosim.engine.batch import NO_SLOT, PIECES
+from ludosim.engine.dice import USUAL
 from ludosim.engine.packed import BONUS, DICE, MOVER, PIECE_ROWS
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
 from ludosim.engine.single_step import (
@@ -11,8 +12,10 @@ from ludosim.engine.single_step import (
     ROW_BYTES,
     VICTIM_COUNTS,
     VICTIM_PROGRESS,
+    kind_of_die,
     step,
 )
+from ludosim.engine.throws import face_weights_by_kind
 from ludosim.engine.vector.subroutine import direct
 from ludosim.game.layout import seat_colours, unpack_dice
 from ludosim.game.move import Move
@@ -34,6 +37,9 @@ class Stepper:
         self._room_for_moves = bytes(int(self.rulebook[0].slots) * ROW_BYTES)
         self.memory_bytes = POSITION_BYTES + len(self._room_for_moves)  # the room that `step` needs
         self._step = direct(step, self.rulebook, bytearray(), 0, 0, 0, 0)
+        self._weights: list[list[int]] = face_weights_by_kind(rules).tolist()
+        if self.dice_vary:
+            self._kind_of_die = direct(kind_of_die, self.rulebook, bytearray())
         self._listed = lru_cache(KEPT_MOVES)(self._list)
 
     def step(
@@ -47,6 +53,11 @@ class Stepper:
         """Make a move or a throw. Return the position after it, followed by the rows of its legal moves."""
         memory = bytearray(position + self._room_for_moves)
         return bytes(memory[: self._step(self.rulebook, memory, slot, first, second, third)])
+
+    def face_weights(self, stepped: bytes) -> list[int]:
+        """Return whole numbers in proportion to the chances of the next throw's faces."""
+        kind = self._kind_of_die(self.rulebook, bytearray(stepped)) if self.dice_vary else USUAL
+        return self._weights[kind]
 
     def moves(self, stepped: bytes, flags: int) -> list[Listed]:
         """List the moves in the bytes that `step` returned, in order."""

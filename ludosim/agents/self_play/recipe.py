@@ -25,6 +25,7 @@ from ludosim.game.layout import openings
 from ludosim.loop.game_loop import GameLoop
 from ludosim.loop.games import deal, summarise
 from ludosim.loop.policy import compiled_policies
+from ludosim.rules.board import USUAL_ARM
 from ludosim.rules.rules import RefusedCombination, Rules, changes_between, pieces_needed
 
 SHIPPED_NETWORKS = Path(__file__).parents[1] / "evaluator" / "shipped-2"
@@ -161,6 +162,8 @@ def _distance(one: Rules, other: Rules) -> int:
     changed = changes_between(one, other).keys() - {"pieces_to_win"}
     if "off" not in (one.turn_limit, other.turn_limit) and "turn_limit" in changed:
         changed = changed - {"turn_limit"} | {"the number of turns"}
+    if other.arm > USUAL_ARM:  # Only the networks for Parchís know so long a path.
+        changed = changed - {"board", "arm"} if one.board == "parchis" else changed | {"the path's length"}
     spare = abs((one.pieces - pieces_needed(one)) - (other.pieces - pieces_needed(other)))
     return sum(_DISTANCES.get(field, 1) for field in changed) + _DISTANCE_OF_A_SPARE_PIECE * spare
 

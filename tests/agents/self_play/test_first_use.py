@@ -92,6 +92,10 @@ def test_under_a_limit_the_ranking_bears_on_play():
     )
 
 
+def test_a_long_cross_starts_from_the_network_that_knows_a_long_path():
+    assert [recipe_for(Rules(arm=arm), 0, 1).start for arm in (5, 7, 8)] == ["classic-4", *["parchis-4"] * 2]
+
+
 def test_the_option_buys_longer_learning():
     usual, longer, none = (Expectimax(learning=each).recipes(Rules(dice=2))[0].throws for each in (1, 3, 0))
     assert (longer, none) == (3 * usual, 0)
