@@ -56,7 +56,7 @@ def board_map(squares: pd.DataFrame, rules: Rules, column: str) -> Figure:
     for square in geometry.jump_squares:
         y, x = grid.loop[square]
         axes.plot(
-            x + 0.5, y - 0.5, "D", markersize=0.45 * size, color="white", markeredgecolor="black", zorder=3
+            x + 0.33, y - 0.33, "D", markersize=0.35 * size, color="white", markeredgecolor="black", zorder=3
         )
     return figure
 
