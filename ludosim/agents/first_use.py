@@ -1,7 +1,6 @@
 """Learning what an agent plays by when it is first needed, and keeping it in memory and in the cache."""
 
 import json
-import math
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -21,6 +20,7 @@ from ludosim.plumbing.version import BEHAVIOUR_VERSION
 from ludosim.rules.fields import Bearing
 from ludosim.rules.idle import idle_fields
 from ludosim.rules.rules import Rules, fields_that_bear, pieces_needed
+from ludosim.rules.values import in_lowest_terms
 
 MAX_LEARNING = 1000  # times as long as usual
 _MOST_IN_MEMORY = 128
@@ -73,7 +73,7 @@ def as_learned(rules: Rules) -> Rules:
     fields = {name: getattr(rules, name) for name in fields_that_bear(rules, Bearing.OPENING)}
     if pieces_needed(rules) == rules.pieces:
         fields["pieces_to_win"] = "all"
-    fields["die_weights"] = [weight // math.gcd(*rules.die_weights) for weight in rules.die_weights]
+    fields["die_weights"] = in_lowest_terms(rules.die_weights)
     idle = set(idle_fields(Rules(**fields)))
     return Rules(**{name: value for name, value in fields.items() if name not in idle}, play_on=False)
 

@@ -12,9 +12,8 @@ from ludosim.engine.vector.lanes import TRUE, Lanes, Mask, filled, minimum, narr
 # A position has one of these kinds of die. Only rules with one die have any but the first.
 USUAL, SURE_SIX, NO_SIX = KINDS_OF_DIE = range(3)
 SIX, THIRD_SIX = 6, 3
-_ROOM_FOR_WEIGHTS = (
-    5  # A draw drops so many bits, so that its product with the sum of the weights fits a word.
-)
+# A draw drops so many bits, so that its product with the sum of the weights fits a word.
+_ROOM_FOR_WEIGHTS = 5
 
 
 @inlined

@@ -4,7 +4,6 @@ Rules are run-time data, so one compiled engine plays every variant. A branch on
 way in every lane and in every step, and so costs next to nothing.
 """
 
-import math
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from ludosim.rules.board import CORNERS, START, YARD
 from ludosim.rules.rules import FIELDS, Rules, board_of, corners, pieces_needed
-from ludosim.rules.values import MAX_PIECES
+from ludosim.rules.values import MAX_PIECES, in_lowest_terms
 
 # These codes follow the order of the values of their rule fields.
 EXPOSED, PROTECTED, WALLS, BLOCKADES, BARRIERS = range(5)
@@ -166,7 +165,7 @@ def _jump_fields(rules: Rules) -> dict[str, int]:
 
 
 def _dice_fields(rules: Rules) -> dict[str, int]:
-    weights = [weight // math.gcd(*rules.die_weights) for weight in rules.die_weights]
+    weights = in_lowest_terms(rules.die_weights)
     return {
         **{f"weight_{face}": weight for face, weight in enumerate(weights, 1)},
         "is_loaded": max(weights) > 1,

@@ -92,6 +92,12 @@ def face_weights(rules: Rules, positions: PackedPositions) -> Numbers:
     return face_weights_by_kind(rules).take(die_kinds(rules, positions), axis=0)
 
 
+def cannot_come(rules: Rules, positions: PackedPositions, faces: NDArray[Any]) -> NDArray[np.bool_]:
+    """Say whether each position's face has no chance. The answer for a face of 0 means nothing."""
+    weights = face_weights(rules, positions)[np.arange(len(positions)), faces.astype(np.int64) - 1]
+    return weights == 0  # type: ignore[no-any-return]
+
+
 def mean_over_throws(ways: Numbers, values: NDArray[Any]) -> Numbers:
     """Average whole numbers that go by position, throw and seat, and round down."""
     means = np.empty((len(values), values.shape[2]), np.int64)

@@ -74,7 +74,7 @@ def step_words(before: State, step: Step, after: State, late: bool = False) -> s
             words += f" No piece can move with {forfeited}."
     else:
         outcome = _duty_words(after) if after.moves else f": {no_move_words(before, step)}"
-        sure = "a sure " if before._stepper.dice_vary and why_not_thrown(before, 1) else ""
+        sure = "a sure " if why_not_thrown(before, 1) else ""
         words = f"{name} throws {sure}{' and '.join(map(str, step))}{outcome}."
     if after.turns_left != 0:
         return words

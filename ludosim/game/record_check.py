@@ -47,7 +47,7 @@ def check_throw(state: State, faces: tuple[int, ...], fair: FairDice | None = No
         raise WrongRecord(f"seat {state.turn} is due to move, not to throw")
     if len(faces) != state.rules.dice or not all(1 <= face <= 6 for face in faces):
         raise WrongRecord(f"the throw {spelled(faces)} is impossible with dice={state.rules.dice}")
-    if state._stepper.dice_vary and (why := why_not_thrown(state, faces[0])):
+    if why := why_not_thrown(state, faces[0]):
         raise WrongRecord(why)
     if fair and faces != (thrown := fair.throw(state, number)):
         raise WrongRecord(f"the throw is {spelled(faces)}, but the secret seed gives {spelled(thrown)}")

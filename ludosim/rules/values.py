@@ -1,5 +1,6 @@
 """The limits of the rules' fields, and reading their values as people type them."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -80,6 +81,10 @@ def read_die_weights(value: object) -> tuple[int, ...]:
         raise InputError("give a weight for each of the six faces, such as 1,1,1,1,1,2")
     with located("each weight"):
         return tuple(whole_number(weight, 1, MAX_WEIGHT) for weight in weights)
+
+
+def in_lowest_terms(weights: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(weight // math.gcd(*weights) for weight in weights)
 
 
 def read_length_or_next(value: object) -> int | str:

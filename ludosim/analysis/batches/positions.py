@@ -18,7 +18,7 @@ from ludosim.engine.packed import OVER, POSITION, RAW_POSITION, PackedPositions,
 from ludosim.engine.positions import Bytes, after_moves, after_throws, places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves, successors
-from ludosim.engine.throws import face_weights
+from ludosim.engine.throws import cannot_come, face_weights
 from ludosim.features.encoding import Masks, Observations, masks_of, measure_features, movers, observations_of
 from ludosim.game.layout import seats_to_act
 from ludosim.game.state import State, check_turns_are_given, why_not_thrown
@@ -252,9 +252,9 @@ def _checked_faces(rules: Rules, positions: PackedPositions, given: ArrayLike) -
         mend = "a face is from 1 to 6" if is_due[row] else f"no throw is due there, so give {NO_FACE}"
         raise InputError(f"{_row_words(rules, positions, row)} cannot take {faces[row].tolist()}; {mend}")
     if stepper_for(rules).dice_vary:
-        cannot_come = is_due & (face_weights(rules, positions)[np.arange(count), faces[:, 0] - 1] == 0)
-        if cannot_come.any():
-            row = int(cannot_come.argmax())
+        is_impossible = is_due & cannot_come(rules, positions, faces[:, 0])
+        if is_impossible.any():
+            row = int(is_impossible.argmax())
             why = why_not_thrown(State._at(rules, positions[row : row + 1]), faces[row, 0])
             raise InputError(f"{_row_words(rules, positions, row)} {why}; draw from face_chances")
     padded = np.zeros((count, MAX_DICE), np.uint8)

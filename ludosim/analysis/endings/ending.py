@@ -153,9 +153,7 @@ def _draws(dice: int, throw: int) -> NDArray[np.int64]:
 
     Each six playouts in a row have a draw from every sixth of the range, which takes out some of the luck.
     """
-    rng, in_order = (
-        np.random.default_rng(throw),
-        np.tile(np.arange(len(FACES)), (dice, MOST_PLAYOUTS // len(FACES), 1)),
-    )
+    rng = np.random.default_rng(throw)
+    in_order = np.tile(np.arange(len(FACES)), (dice, MOST_PLAYOUTS // len(FACES), 1))
     sixths, width = rng.permuted(in_order, axis=2).reshape(dice, -1).T, (1 << DRAW_BITS) // len(FACES)
     return sixths * (width + 1) + rng.integers(width - len(FACES), size=sixths.shape)  # type: ignore[no-any-return]

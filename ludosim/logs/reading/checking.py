@@ -16,7 +16,7 @@ from ludosim.engine.packed import OVER, PackedPositions, flag, pieces_of
 from ludosim.engine.positions import Bytes, after_moves, after_throws, places_in
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import Indices, has_moves
-from ludosim.engine.throws import face_weights
+from ludosim.engine.throws import cannot_come
 from ludosim.game.layout import openings, seats_to_act
 from ludosim.logs.histories import FACES_OF_CODE, NOBODY, Histories, Lists
 from ludosim.logs.reading.cells import NO_NUMBER, NO_PLACE, NO_THROW
@@ -135,10 +135,9 @@ class _Step:
         self._note(Fault.NO_PLAYER, throws & (row["name"] == NO_NAME))
         self._check_turns(readings, np.where(uses_row, row["name"], NO_NAME), name_counts)
         if self._rulebook["dice_vary"].item():
-            throws &= self.faults == Fault.NONE
-            first_faces = FACES_OF_CODE[row["throw"] * throws, 0].astype(np.int64)
-            weights = face_weights(rules, readings.positions)[np.arange(len(left)), first_faces - 1]
-            self._note(Fault.IMPOSSIBLE_FACE, throws & (weights == 0))
+            sound = throws & (self.faults == Fault.NONE)
+            first_faces = FACES_OF_CODE[row["throw"] * sound, 0]
+            self._note(Fault.IMPOSSIBLE_FACE, sound & cannot_come(rules, readings.positions, first_faces))
         throws &= self.faults == Fault.NONE
         faces = FACES_OF_CODE.take(row["throw"] * throws, axis=0)
         positions, targets = after_throws(self._rulebook, readings.positions, faces)
