@@ -75,6 +75,8 @@ def test_successors_are_the_states_after_each_move(seed):
         (Rules.preset("parchis", players=3), 2),
         (Rules(players=2, seating="adjacent", dice=2), 1),
         (Rules(teams=True, pieces=2), 2),
+        (Rules(players=2, die_weights="3,1,4,1,5,9", sure_six_after=2, three_sixes="impossible"), 3),
+        (Rules(players=2, die_weights="3,1,4,1,5,9", dice=2), 1),
     ],
     ids=str,
 )
