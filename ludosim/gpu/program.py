@@ -1,18 +1,15 @@
 """The kernels of one rulebook: compiled by another process, cached on disk, and loaded onto the GPU."""
 
-import os
-import pickle
-import subprocess
-import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
-from ludosim.engine.vector.compiling import python_command
+from ludosim.engine.vector.compiling import PTX
 from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
 from ludosim.engine.vector.ptx import ptx_of
+from ludosim.engine.vector.standalone import CompilerError, in_compiler_process
 from ludosim.gpu.driver import Array, Gpu, GpuError
 from ludosim.gpu.kernel import ENTRY, Kernel
 from ludosim.plumbing.cache import read_cached
@@ -20,7 +17,6 @@ from ludosim.plumbing.notices import explain_wait
 from ludosim.plumbing.storage import text_hash
 from ludosim.rules.rules import Rules
 
-_COMPILER = "from ludosim.gpu.program import compile_for_parent; compile_for_parent()"
 _MOST_RULEBOOKS = 64  # whose kernels stay loaded
 
 
@@ -78,23 +74,11 @@ def _path(kernel: Kernel, rulebook: CompiledRules, architecture: str) -> Path:
 
 def _compile(kernels: Sequence[Kernel], rulebook: CompiledRules, architecture: str) -> list[bytes]:
     explain_wait("Compiling these rules for the GPU, which takes some seconds. Later runs reuse the result.")
-    settings = {"LUDOSIM_LANES": "1", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}
-    done = subprocess.run(
-        python_command(_COMPILER),
-        input=pickle.dumps((kernels, rulebook, architecture)),
-        capture_output=True,
-        env=os.environ | settings,
-    )
-    if done.returncode:
-        raise GpuError(
-            f"compiling for the GPU failed ({done.stderr.decode(errors='replace').strip()[-300:]})"
-        )
-    compiled: list[bytes] = pickle.loads(done.stdout)
-    return compiled
+    try:
+        return in_compiler_process(PTX, _ptx_of_each, kernels, rulebook, architecture)
+    except CompilerError as error:
+        raise GpuError(f"compiling for the GPU failed ({error})") from None
 
 
-def compile_for_parent() -> None:
-    """The other end of `_compile`, which runs in the process that has one lane."""
-    kernels, rulebook, architecture = pickle.load(sys.stdin.buffer)
-    compiled = [ptx_of(each.function, ENTRY, rulebook, each.examples(), architecture) for each in kernels]
-    pickle.dump(compiled, sys.stdout.buffer)
+def _ptx_of_each(kernels: Sequence[Kernel], rulebook: CompiledRules, architecture: str) -> list[bytes]:
+    return [ptx_of(each.function, ENTRY, rulebook, each.examples(), architecture) for each in kernels]

@@ -9,7 +9,7 @@ from ludosim.agents.evaluator.network import NETWORK, write_chances
 from ludosim.agents.search.races import finisher_count
 from ludosim.agents.search.tree import NO_ROOM, NODE, choose_and_throw, conclude, play_out
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.engine.vector.compiling import body_of, inlined
+from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.records import one_row
 from ludosim.engine.vector.threads import add_atomically
 from ludosim.gpu.kernel import Chances, Count, Games, Numbers, Positions
@@ -20,9 +20,6 @@ ANY_RACE = -1  # in place of the count of seats that have finished
 
 # How far each tree has grown. A tree that has outgrown its share of the nodes has NO_ROOM for its leaves.
 _TREE = np.dtype((np.record, [(name, np.int64) for name in ("level", "starts", "size", "leaves")]))
-
-_play_out, _choose_and_throw = body_of(play_out), body_of(choose_and_throw)
-_conclude, _write_chances = body_of(conclude), body_of(write_chances)
 
 
 class Forest(NamedTuple):
@@ -77,7 +74,7 @@ def deepen(
         return
     nodes, positions, slots, listed, chances = _share_of(forest, thread, share)
     chances = chances[: tree.leaves]
-    thrown = _choose_and_throw(
+    thrown = choose_and_throw(
         rulebook, nodes, positions, slots, listed, chances, tree.level, tree.starts, tree.size, most, within
     )
     if thrown == NO_ROOM:
@@ -100,7 +97,7 @@ def _add_level(
     tree = forest.trees[thread]
     nodes, positions, slots, listed, _ = _share_of(forest, thread, share)
     level = tree.size
-    size, leaves = _play_out(
+    size, leaves = play_out(
         rulebook, nodes, positions, slots, listed, positions[level : level + starts], level, placed
     )
     tree.level, tree.starts, tree.size, tree.leaves = level, starts, size, leaves
@@ -118,7 +115,7 @@ def judge(
 ) -> None:
     """Neighbouring threads get siblings, which read mostly the same weights."""
     row = forest.leaves[thread]
-    _write_chances(rulebook, network, one_row(forest.listed, row), one_row(forest.chances, row))
+    write_chances(rulebook, network, one_row(forest.listed, row), one_row(forest.chances, row))
 
 
 def answer(
@@ -136,7 +133,7 @@ def answer(
     if tree.leaves == NO_ROOM:
         return
     nodes, positions, slots, _, chances = _share_of(forest, thread, share)
-    _conclude(rulebook, nodes, positions, slots, chances[: tree.leaves], tree.level, tree.size, choose_again)
+    conclude(rulebook, nodes, positions, slots, chances[: tree.leaves], tree.level, tree.size, choose_again)
     game.answer, game.status = nodes[0].best_slot, PLAYING
     if len(values):
         for corner in range(CORNERS):

@@ -16,6 +16,11 @@ from ludosim.plumbing.errors import InputError
 P = ParamSpec("P")
 R = TypeVar("R")
 
+# Only `in_compiler_process` sets this variable. Its code cannot call what was compiled for this CPU.
+TARGET_VARIABLE = "_LUDOSIM_TARGET"
+PTX, WASM = "ptx", "wasm"
+_TARGET = os.environ.get(TARGET_VARIABLE)
+
 
 def _register_bytes() -> int:
     """The width of the target CPU's vector registers."""
@@ -51,7 +56,9 @@ def quick_kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def entry_point(function: Callable[P, R], **options: Any) -> Callable[P, R]:
-    if numba.config.DISABLE_JIT:
+    if _TARGET:  # a GPU keeps its rows in registers only without calls, and a download must be small
+        register_helper(function, ROLLED_LOOPS, is_inlined=_TARGET == PTX)
+    if _TARGET or numba.config.DISABLE_JIT:
         return function
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     dispatcher._cache = KernelCache(function, WIDTH)
@@ -77,11 +84,6 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """Let kernels call a helper at no cost. From Python it stays a plain function."""
     register_helper(function, ROLLED_LOOPS)
     return function
-
-
-def body_of(compiled: Callable[P, R]) -> Callable[P, R]:
-    """Turn a kernel into a helper, for code that cannot call what was compiled for the CPU."""
-    return inlined(getattr(compiled, "py_func", compiled))
 
 
 def unrolled(function: Callable[P, R]) -> Callable[P, R]:

@@ -23,7 +23,7 @@ ROLLED_LOOPS = "llvm.loop.unroll.runtime.disable"
 UNROLLED_LOOPS = "llvm.loop.unroll.full"
 
 
-def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
+def register_helper(function: Callable[..., Any], loop_hint: str, is_inlined: bool = True) -> None:
     """Let compiled code call the function."""
 
     def signature_for(_: Any, arguments: Any, keywords: Any) -> Any:
@@ -31,11 +31,11 @@ def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
         bound = parameters.bind(*arguments, **keywords)
         bound.apply_defaults()
         given = (each if isinstance(each, types.Type) else typeof(each) for each in bound.args)
-        helper = compiled_helper(function, loop_hint, tuple(map(types.unliteral, given)))
+        helper = compiled_helper(function, loop_hint, is_inlined, tuple(map(types.unliteral, given)))
         return helper.signature.replace(pysig=parameters)
 
     def emit_call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        helper = compiled_helper(function, loop_hint, signature.args)
+        helper = compiled_helper(function, loop_hint, is_inlined, signature.args)
         context.add_linking_libs([helper.library, *helper.library.callees])
         return context.call_internal(builder, helper.fndesc, signature, values)
 
@@ -45,11 +45,13 @@ def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
 
 
 @cache
-def compiled_helper(function: Callable[..., Any], loop_hint: str, argument_types: tuple[Any, ...]) -> Any:
+def compiled_helper(function: Callable[..., Any], loop_hint: str, is_inlined: bool, argument_types: tuple[Any, ...]) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _HelperLibrary(target.codegen(), function.__qualname__, loop_hint)
+    flags = _HelperFlags()
+    flags.forceinline = is_inlined
     return compiler.compile_extra(
-        typing, target, function, argument_types, None, _HelperFlags(), {}, library, QuickCompiler
+        typing, target, function, argument_types, None, flags, {}, library, QuickCompiler
     )
 
 

@@ -82,7 +82,7 @@ def direct(kernel: Any, *arguments: Any) -> Callable[..., Any]:
 def caller(result: Any) -> Callable[..., Any]:
     """A function `call(callee, *arguments)`, for callees that return this numba type.
 
-    In compiled code the callee is an address from `address_of`, and nothing checks the arguments.
+    In compiled code the callee is a helper, or an address from `address_of`, whose arguments nothing checks.
     From Python it is any function.
     """
 
@@ -94,14 +94,15 @@ def caller(result: Any) -> Callable[..., Any]:
 
     template = type("Caller", (templates.AbstractTemplate,), {"key": call, "generic": signature_for})
     templates.infer_global(call, types.Function(template))
-    lower_builtin(call, types.VarArg(types.Any))(_emit_call_at)
+    lower_builtin(call, types.Integer, types.VarArg(types.Any))(_emit_call_at)
+    lower_builtin(call, types.Function, types.VarArg(types.Any))(_emit_call_of)
     return call
 
 
 def array_at(address: Any) -> Any:
     """In compiled code, an argument for a callee that takes an array of one record, whatever its type.
 
-    From Python, it returns its argument.
+    From Python, or if it is given an array, it returns its argument.
     """
     return address
 
@@ -123,6 +124,13 @@ def _emit_call_at(context: Any, builder: Any, signature: Any, values: Any) -> An
     return returned
 
 
+def _emit_call_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    helper, *argument_types = signature.args
+    own = context.typing_context.resolve_function_type(helper, tuple(argument_types), {})
+    returned = context.get_function(helper, own)(builder, values[1:])
+    return context.cast(builder, returned, own.return_type, signature.return_type)
+
+
 def _emit_array_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array, one = context.make_array(_BYTES)(context, builder), cgutils.intp_t(1)
     data = builder.inttoptr(values[0], array.data.type)
@@ -130,5 +138,6 @@ def _emit_array_at(context: Any, builder: Any, signature: Any, values: Any) -> A
     return array._getvalue()
 
 
-type_callable(array_at)(lambda _: lambda address: _BYTES)
+type_callable(array_at)(lambda _: lambda address: address if isinstance(address, types.Array) else _BYTES)
 lower_builtin(array_at, types.Integer)(_emit_array_at)
+lower_builtin(array_at, types.Array)(lambda context, builder, signature, values: values[0])
