@@ -6,6 +6,7 @@ from .analysis.review import review as review
 from .arena.agent import agent as agent
 from .arena.match import match as match
 from .arena.result import MatchResult as MatchResult
+from .embedding.result import embed as embed
 from .features.encoding import Encoding as Encoding
 from .features.move_features import Feature as Feature
 from .game.move import Move as Move

@@ -12,7 +12,7 @@ from ludosim.engine.vector.kernel_cache import _OWN_IMPORT
 
 LAYERS = (
     *("plumbing", "rules", "engine", "stats", "report", "game", "features", "loop", "agents", "gpu", "arena"),
-    *("analysis", "learn", "runs", "logs", "studies", "envs", "web", "cli"),
+    *("analysis", "learn", "embedding", "runs", "logs", "studies", "envs", "web", "cli"),
 )
 PACKAGE = Path(ludosim.__file__).parent
 SOURCES = {

@@ -26,6 +26,7 @@ from ludosim.cli.commands import (
 from ludosim.cli.flags import flags_of, keywords_given, spellings_in
 from ludosim.cli.output import first_paragraph_of, print_result
 from ludosim.cli.process import exiting_when_stopped
+from ludosim.embedding.options import EmbedOptions
 from ludosim.learn.options import ExportOptions, LadderOptions, SolveOptions, TrainOptions, TuneOptions
 from ludosim.logs.options import DiceOptions, ImitateOptions
 from ludosim.plumbing.options import Options, Purpose, spelling_options
@@ -53,6 +54,7 @@ _COMMANDS = {
     "train": Command(TrainOptions, "train"),
     "imitate": Command(ImitateOptions, "imitate"),
     "export": Command(ExportOptions, "export"),
+    "embed": Command(EmbedOptions, "embed"),
     "bot": Command(bot.BotFlags, bot.bot),
     "play": Command(play.PlayFlags, play.play),
     "analyse": Command(analyse.AnalyseFlags, analyse.analyse),

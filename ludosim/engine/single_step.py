@@ -6,7 +6,7 @@ from ludosim.engine.batch import NO_SLOT, PIECES, Batch
 from ludosim.engine.captures import victim_count
 from ludosim.engine.dice import kinds_of_die
 from ludosim.engine.landing import aim
-from ludosim.engine.packed import POSITION, pack, unpack
+from ludosim.engine.packed import POSITION, PackedPosition, pack, unpack
 from ludosim.engine.positions import Actions, act
 from ludosim.engine.rulebook import CompiledRules, Rulebook
 from ludosim.engine.vector.compiling import inlined, quick_kernel
@@ -29,20 +29,28 @@ def step(rulebook: CompiledRules, memory: bytearray, slot: int, first: int, seco
     `memory` holds the position, which is replaced, and then zeros, which get a row for each legal move.
     It is a bytearray, because making a NumPy array would take longer than the step.
     """
-    rules, batch, actions = rulebook[0], Batch(), Actions()
-    position = record_in(memory, POSITION)
-    unpack(rules, position, batch, 0)
-    actions.slot[0] = filled(NO_SLOT)
-    actions.slot[0, 0] = slot
-    actions.faces[0, 0], actions.faces[1, 0], actions.faces[2, 0] = first, second, third
-    act(rules, batch, actions, slot != NO_SLOT)
-    pack(rules, batch, 0, position)
+    rules, batch = rulebook[0], Batch()
+    step_position(rules, record_in(memory, POSITION), batch, slot, first, second, third)
     rows = 0
     for legal in range(rules.slots):
         if batch.targets[legal, 0]:
             _write_move(rules, batch, legal, memory, POSITION_BYTES + rows * ROW_BYTES)
             rows += 1
     return POSITION_BYTES + rows * ROW_BYTES
+
+
+@inlined
+def step_position(
+    rules: Rulebook, position: PackedPosition, batch: Batch, slot: int, first: int, second: int, third: int
+) -> None:
+    """Replace the position with the one after the step. Lane 0 of the batch then has it, and its moves."""
+    actions = Actions()
+    unpack(rules, position, batch, 0)
+    actions.slot[0] = filled(NO_SLOT)
+    actions.slot[0, 0] = slot
+    actions.faces[0, 0], actions.faces[1, 0], actions.faces[2, 0] = first, second, third
+    act(rules, batch, actions, slot != NO_SLOT)
+    pack(rules, batch, 0, position)
 
 
 @quick_kernel

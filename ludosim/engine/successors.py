@@ -31,10 +31,15 @@ class Successors(NamedTuple):
 
 
 def successors(rulebook: CompiledRules, positions: PackedPositions) -> Successors:
+    return successors_of_contiguous(rulebook, np.ascontiguousarray(positions))
+
+
+@inlined
+def successors_of_contiguous(rulebook: CompiledRules, positions: PackedPositions) -> Successors:
     most = len(positions) * int(rulebook[0].slots)
-    room = Successors(np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, POSITION))
-    rows = _expand(rulebook, np.ascontiguousarray(positions), *room, np.empty(WIDTH, POSITION))
-    return Successors._make(column[:rows] for column in room)
+    parents, slots, children = np.empty(most, np.int64), np.empty(most, np.uint8), np.empty(most, POSITION)
+    rows = _expand(rulebook, positions, parents, slots, children, np.empty(WIDTH, POSITION))
+    return Successors(parents[:rows], slots[:rows], children[:rows])
 
 
 def has_moves(positions: PackedPositions) -> NDArray[np.bool_]:

@@ -181,11 +181,17 @@ def after_every_throw(rules: Rules, positions: PackedPositions) -> PackedPositio
 
     A throw that cannot come gets the position after one that can, so all are positions that play could reach.
     """
-    thrown = np.empty(len(positions) * THROW_COUNTS[rules.dice], POSITION)
-    _throw_all(
-        compiled_rules(rules), np.ascontiguousarray(positions), thrown, np.empty(len(thrown), np.uint8)
-    )
-    return thrown
+    return throws_and_kinds(compiled_rules(rules), np.ascontiguousarray(positions))[0]
+
+
+@inlined
+def throws_and_kinds(rulebook: CompiledRules, positions: PackedPositions) -> tuple[PackedPositions, Bytes]:
+    """Return the positions of `after_every_throw`, and the kind of die that led to each."""
+    count = len(positions) * THROW_COUNTS[rulebook[0].dice]
+    thrown, kinds = np.empty(count, POSITION), np.empty(count, np.uint8)
+    kinds[:] = USUAL
+    _throw_all(rulebook, positions, thrown, kinds)
+    return thrown, kinds
 
 
 @quick_kernel

@@ -31,7 +31,7 @@ def throw(rules: Rulebook, batch: Batch, faces: Rows, lanes: Mask) -> None:
         batch.dice[die] |= faces[die] & lanes
     again = filled(0)
     if rules.dice > 1:
-        _sort_dice(batch)
+        sort_dice(batch)
         if rules.doubles_roll_again:
             again = (batch.dice[0] == batch.dice[1]) | (batch.dice[1] == batch.dice[2])
     six = batch.dice[0] == 6
@@ -46,7 +46,7 @@ def throw(rules: Rulebook, batch: Batch, faces: Rows, lanes: Mask) -> None:
 
 
 @inlined
-def _sort_dice(batch: Batch) -> None:
+def sort_dice(batch: Batch) -> None:
     order(batch.dice, 1, 0)
     order(batch.dice, 2, 1)
     order(batch.dice, 1, 0)
@@ -107,7 +107,7 @@ def _spend(rules: Rulebook, batch: Batch, slot: Lanes, moving: Mask) -> None:
     spend = ((slot >> 2) + 1) & spends_dice
     for die in range(rules.dice):
         batch.dice[die] &= (spend & (1 << die)) == 0
-    _sort_dice(batch)
+    sort_dice(batch)
 
 
 @inlined

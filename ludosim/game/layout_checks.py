@@ -38,19 +38,29 @@ def checked_pieces(rules: Rules, given: object) -> tuple[Pieces, tuple[int, ...]
     return pieces, tuple(seat for seat in may_be_done if sum(map(pieces[seat].count, homes)) >= needed)
 
 
+def highest_details(rules: Rules) -> dict[str, int]:
+    """Return the highest value of each detail that is one number."""
+    return {
+        "turn": rules.players - 1,
+        "bonus": max(rules.capture_bonus, rules.home_bonus),
+        "sixes": LONGEST_RUN if rules.three_sixes == "off" else THIRD_SIX - 1,
+        "last": board_of(rules).highest_progress,
+        "tries": rules.entry_tries,
+    }
+
+
 def checked_details(rules: Rules, done: tuple[int, ...], finished: Any = None, **given: Any) -> Layout:
     """Check all of a layout but its pieces. The seats in `done` have enough pieces home to finish."""
-    layout = Layout((), **given)
-    longest_run = LONGEST_RUN if rules.three_sixes == "off" else THIRD_SIX - 1
+    layout, highest = Layout((), **given), highest_details(rules)
     layout = layout._replace(
-        turn=_number("turn", layout.turn, rules.players - 1),
+        turn=_number("turn", layout.turn, highest["turn"]),
         dice=_numbers("dice", layout.dice, 1, 6),
-        bonus=_number("bonus", layout.bonus, max(rules.capture_bonus, rules.home_bonus)),
-        sixes=_number("sixes", layout.sixes, longest_run),
-        last=_number("last", layout.last, board_of(rules).highest_progress),
+        bonus=_number("bonus", layout.bonus, highest["bonus"]),
+        sixes=_number("sixes", layout.sixes, highest["sixes"]),
+        last=_number("last", layout.last, highest["last"]),
         unlocked=_numbers("unlocked", layout.unlocked, 0, rules.players - 1),
         finished=_checked_finishers(rules, list(done), finished),
-        tries=_number("tries", layout.tries, rules.entry_tries),
+        tries=_number("tries", layout.tries, highest["tries"]),
         misses=_checked_misses(rules, layout.misses),
     )
     if layout.tries and rules.entry_tries == 1:
@@ -140,7 +150,7 @@ def _check_places(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
 def _check_barriers(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
     places = [
         squares[progress]
-        for squares, own in zip(_shared_places(geometry), pieces, strict=True)
+        for squares, own in zip(shared_places(geometry), pieces, strict=True)
         for progress in own
         if progress != YARD and progress != geometry.home
     ]
@@ -149,21 +159,24 @@ def _check_barriers(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
 
 
 @lru_cache(maxsize=64)
-def _shared_places(geometry: Geometry) -> list[list[int]]:
+def shared_places(geometry: Geometry) -> list[list[int]]:
     """Number the places by seat and progress, so that only a square of the loop is shared by seats."""
     squares = geometry.square[list(geometry.corners)]
     own_numbers = geometry.board.loop + np.arange(squares.size).reshape(squares.shape)
     return np.where(geometry.on_loop, squares, own_numbers).tolist()  # type: ignore[no-any-return]
 
 
-def _check_stacks(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
+def may_stack(rules: Rules, geometry: Geometry, place: int) -> bool:
     """A stack on the start is always allowed, since pieces can begin there or be sent there."""
+    if rules.stacking == "anywhere" or place in (YARD, START, geometry.home):
+        return True
+    return rules.stacking == "safe" and bool(geometry.is_safe[place] or not geometry.on_loop[place])
+
+
+def _check_stacks(rules: Rules, geometry: Geometry, pieces: Pieces) -> None:
     for seat, own in enumerate(pieces):
-        stacks = [
-            place for place in own if place not in (YARD, START, geometry.home) and own.count(place) > 1
-        ]
-        for place in sorted(stacks):
-            if rules.stacking == "never" or (geometry.on_loop[place] and not geometry.is_safe[place]):
+        for place in sorted(own):
+            if own.count(place) > 1 and not may_stack(rules, geometry, place):
                 raise InputError(
                     f"with stacking={rules.stacking}, {seat_words(rules, seat)} cannot have "
                     f"{own.count(place)} pieces on {place}; leave one there"

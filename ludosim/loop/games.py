@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.ending import write_places
-from ludosim.engine.packed import PIECE_ROWS, POSITION, PackedPositions
+from ludosim.engine.packed import PIECE_ROWS, POSITION, PackedPosition, PackedPositions
 from ludosim.engine.positions import figures_in
 from ludosim.engine.rulebook import CompiledRules, Rulebook, compiled_rules
 from ludosim.engine.streams import (
@@ -179,12 +179,17 @@ def playout_seeds(seed: int, games: Numbers, positions: PackedPositions) -> Numb
     """Hash the match's seed, the game's number and the position, so that the real dice play no part."""
     seeds = np.empty(len(positions), np.int64)
     for index in range(len(positions)):
-        key = splitmix(splitmix(np.uint64(seed), _PLAYOUT_KEY), games[index])
-        key = splitmix(key, positions[index]["flags"])
-        for row in range(PIECE_ROWS):
-            key = splitmix(key, np.int64(positions[index].pieces[row]))  # type: ignore[arg-type]
-        seeds[index] = key >> np.uint64(1)
+        seeds[index] = position_seed(seed, games[index], positions[index])
     return seeds
+
+
+@inlined
+def position_seed(seed: int, game: int, position: PackedPosition) -> int:
+    key = splitmix(splitmix(np.uint64(seed), _PLAYOUT_KEY), game)
+    key = splitmix(key, position["flags"])
+    for row in range(PIECE_ROWS):
+        key = splitmix(key, np.int64(position.pieces[row]))  # type: ignore[arg-type]
+    return int(np.int64(key >> np.uint64(1)))
 
 
 @kernel

@@ -7,15 +7,20 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import chisquare
 
 import ludosim
 from lively_games import throws_with_chances
 from ludosim import Positions, Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
-from ludosim.analysis.endings.lines import best_play
+from ludosim.analysis.endings.best_play import best_play
+from ludosim.analysis.endings.ending import judge_of
+from ludosim.analysis.endings.forecast import playout_draw
 from ludosim.analysis.replay_page import replay_page
 from ludosim.arena.luck.estimator import WinEstimator
+from ludosim.engine.rulebook import compiled_rules
+from ludosim.engine.streams import DRAW_BITS
 from ludosim.web.views import analysis_view
 from rule_strategies import DICE_AND_BOARDS, build_rarer_rules, random_rarer_rules
 
@@ -72,7 +77,8 @@ def test_every_interface_gives_the_chances_of_playouts(command):
 def test_an_export_has_them_too(tmp_path):
     state = State.parse(LAST_ROUND).roll(1)
     out = ludosim.export(["random"], start=state, games=1, seed=1, chances=True, out=tmp_path / "a.parquet")
-    assert pd.read_parquet(out.path)["chances"][0] == pytest.approx(stated(state), abs=0.03)
+    played = Positions.of([state]).playouts(20_000, "expectimax:depth=1", seed=1)[0]
+    assert pd.read_parquet(out.path)["chances"][0] == pytest.approx(played, abs=0.03)
 
 
 @pytest.mark.usefixtures("no_learning")
@@ -156,13 +162,22 @@ def test_a_throw_with_far_more_moves_than_the_last_is_cut_off_in_time():
     estimator = WinEstimator(state.rules, Expectimax(learning=0))
     sizes = []
 
-    def is_known(positions):
+    def is_known(_, positions):
         sizes.append(len(positions))
         return estimator.is_known(positions)
 
-    play = best_play(state.rules, estimator.search, is_known, state._position, steps=40_000)
+    judge = judge_of(estimator)._replace(is_known=is_known)
+    play = best_play(compiled_rules(state.rules), judge, state._position, budget=40_000)
     assert play.known.sum() + play.cut_chances.sum() == pytest.approx(1)
     assert sum(sizes) < 40_000
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_each_six_playouts_throw_every_face_and_their_throws_are_independent():
+    draws = [[playout_draw(playout, *each) for playout in range(1296)] for each in [(0, 0), (0, 1), (1, 0)]]
+    first, other_die, next_throw = faces = np.array(draws) * 6 >> DRAW_BITS
+    assert (np.sort(faces.reshape(-1, 6)) == range(6)).all()
+    assert chisquare(np.bincount(36 * first + 6 * other_die + next_throw, minlength=216)).pvalue > 0.001
 
 
 def test_a_position_has_the_same_chances_in_any_batch_and_in_analyse():

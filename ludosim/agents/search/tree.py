@@ -54,6 +54,7 @@ class MoveFilter(NamedTuple):
 NO_FILTER = MoveFilter(most=0, within=0)
 
 
+@inlined
 def tree_arrays(capacity: int) -> tuple[Nodes, PackedPositions, NDArray[np.uint8], PackedPositions]:
     """Allocate the nodes, their positions, the slot or kind of die that led to each, and a list."""
     nodes, slots = np.empty(capacity, NODE), np.empty(capacity, np.uint8)
@@ -70,10 +71,13 @@ class Tree(NamedTuple):
     chances: Chances  # of the last level's leaves
 
 
+@inlined
 def new_tree(capacity: int = FIRST_CAPACITY) -> Tree:
-    return Tree(*tree_arrays(capacity), np.empty((capacity, CORNERS), np.int32))
+    nodes, positions, slots, listed = tree_arrays(capacity)
+    return Tree(nodes, positions, slots, listed, np.empty((capacity, CORNERS), np.int32))
 
 
+@inlined
 def larger(tree: Tree) -> Tree:
     return new_tree(2 * len(tree.nodes))
 

@@ -1,185 +1,183 @@
 """Every line of play from one position, as many throws deep as a budget allows.
 
 Positions lie in layers, each one throw or one move after the one before. Equal positions in a layer are
-merged. Extra throws can make a line endless, so the search also bounds what it has cut off.
+merged. Here and in the rest of this package, Python calls the kernels, and an embedded player compiles all.
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ludosim.agents.evaluator.network import CERTAIN, Chances
-from ludosim.agents.search.search import Search
-from ludosim.agents.solver.numbering import UNNUMBERED, Numbering
-from ludosim.engine.packed import TURN, PackedPositions, flag
-from ludosim.engine.rulebook import compiled_rules
-from ludosim.engine.successors import Indices, has_moves, successors
-from ludosim.engine.throws import after_every_throw, distinct_throws, mean_over_throws, throw_ways
+from ludosim.agents.solver.numbering import merged
+from ludosim.engine.packed import POSITION, PackedPositions
+from ludosim.engine.rulebook import CompiledRules
+from ludosim.engine.successors import Bytes, Indices, is_moving, successors_of_contiguous
+from ludosim.engine.throws import THROW_COUNTS, throws_and_kinds
+from ludosim.engine.vector.compiling import inlined, quick_kernel
 from ludosim.rules.board import CORNERS
-from ludosim.rules.rules import Rules
 
 _MOST_THROWS = 50  # a throw that earns another and moves nothing would repeat for ever
 _MOST_OVERRUN = 4  # a throw with far more moves than the throw before may take so many times the budget
-_CLEAR_GAIN = 0.005  # in lines that were cut, a smaller gain may be no more than the evaluator's error
+_ROOM_FOR_THE_FIRST_THROW = 80_000  # steps; the moves that are due are followed whatever the budget
 
+# A position that WAITS has one step, to itself in the next layer, since others there still have to move.
+KNOWN, CUT, THROWS, MOVES, WAITS = range(5)
+
+_FIELDS = [
+    ("doubt", np.float64),  # the most that the lines which were cut could change a chance
+    ("reached", np.float64),  # the chance that best play comes here
+    ("chances", np.int32, CORNERS),
+    ("estimates", np.int32, CORNERS),  # the evaluator's chances, at the end of the present throw
+    ("first_step", np.int32),
+    ("steps", np.int32),
+    ("chosen", np.int32),  # the node that the best move leads to
+    ("kind", np.uint8),
+    ("die", np.uint8),  # the kind of die that it throws
+]
+NODE = np.dtype((np.record, np.dtype(_FIELDS, align=True)))
+Node: TypeAlias = Any
+Nodes: TypeAlias = NDArray[Any]
 Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-IsKnown = Callable[[PackedPositions], Mask]  # says where the search's values are exact, as in a won race
 
 
-class BestPlay(NamedTuple):
-    """Where a position leads if each seat makes the moves that the search found best."""
+class Judge(NamedTuple):
+    """A search, and two functions that take it and an array of positions."""
 
-    known: Floats  # by corner: the wins in the lines that were followed to their end
-    cut: PackedPositions  # where the other lines stop; each awaits a throw
-    cut_chances: Floats  # the chance of reaching each position in `cut`
-    doubt: float  # the most that the lines which were cut, chosen or not, could change a chance
+    search: Any
+    finish_throws: Any  # as that of a `Search`
+    is_known: Any  # says where the search's values are exact, as in a won race
+
+
+class Lines(NamedTuple):
+    """Nodes come after their parents."""
+
+    nodes: Nodes
+    positions: PackedPositions  # by node
+    children: NDArray[np.int32]  # by step: the node that it leads to
 
 
 class _Layer(NamedTuple):
-    positions: PackedPositions
-    is_open: Mask  # by position: whether its value is still unknown
-    is_throw: bool = False  # whether a throw leads to the next layer, and not a move
-    parents: Indices = np.empty(0, np.int64)  # by step: the row in this layer
-    children: Indices = np.empty(0, np.int64)  # by step: the row in the next layer
+    first: int  # its nodes are `first` to `stop`
+    stop: int
+    steps: int  # in all the layers before it
 
 
-class _Values(NamedTuple):
-    """The values of a layer's positions."""
-
-    chances: Chances
-    estimates: Chances  # the evaluator's chances, at the end of the present throw
-    doubts: Floats
-
-
-def best_play(rules: Rules, search: Search, is_known: IsKnown, root: PackedPositions, steps: int) -> BestPlay:
-    """Search from an array of one position, within a budget of `steps` throws and moves."""
-    *layers, last = _layers(rules, is_known, root, steps)
-    estimates = search.values(last.positions, 0)
-    values = _Values(estimates, estimates, last.is_open.astype(np.float64))
-    chosen_steps: list[Indices] = []
-    for layer in reversed(layers):
-        if layer.is_throw:
-            values, chosen = _before_throws(rules, search, layer, values), np.arange(len(layer.parents))
-        else:
-            values, chosen = _before_moves(search, layer, values)
-        chosen_steps.insert(0, chosen)
-    known = np.zeros(CORNERS)
-    reached: NDArray[Any] = np.ones(1)  # the chance of each position in the layer
-    for layer, chosen, following in zip(layers, chosen_steps, [*layers, last][1:], strict=True):
-        known += _known_wins(search, layer, reached)
-        passed_on = reached[layer.parents[chosen]]
-        if layer.is_throw:
-            ways = throw_ways(rules, layer.positions[layer.is_open])
-            passed_on = (passed_on.reshape(ways.shape) * ways / ways.sum(axis=1, keepdims=True)).ravel()
-        reached = np.bincount(layer.children[chosen], passed_on, len(following.positions))
-    known += _known_wins(search, last, reached)
-    cut = np.flatnonzero(last.is_open & (reached > 0))
-    return BestPlay(known, last.positions.take(cut), reached[cut], float(values.doubts[0]))
-
-
-def _layers(rules: Rules, is_known: IsKnown, root: PackedPositions, steps: int) -> list[_Layer]:
-    """Expand the layers while the budget lasts. The last layer has no steps, and no move is due in it."""
-    layers = _moving_layers(rules, is_known, root, most_steps=math.inf)
-    assert layers
-    throw_count = len(distinct_throws(rules.dice))
+@inlined
+def lines_from(rulebook: CompiledRules, judge: Judge, root: PackedPositions, budget: int) -> Lines:
+    """Follow an array of one position for about `budget` throws and moves. Every line ends a throw."""
+    room = _ROOM_FOR_THE_FIRST_THROW + (1 + _MOST_OVERRUN) * budget
+    lines = Lines(np.empty(room, NODE), np.empty(room, POSITION), np.empty(room, np.int32))
+    lines.positions[0] = root[0]
+    last = _after_all_moves(rulebook, judge, lines, _Layer(0, 1, 0), math.inf)
     # The steps of the last throw predict those of the next. For the first, every slot counts as a move.
-    steps_left, steps_for_each = steps, float(throw_count * int(compiled_rules(rules)[0].slots))
+    steps_left, steps_for_each = budget, float(THROW_COUNTS[rulebook[0].dice] * rulebook[0].slots)
     for _ in range(_MOST_THROWS):
-        throwers = np.flatnonzero(layers[-1].is_open)
+        throwers = positions_of_kinds(lines, last.first, last.stop, 1 << CUT)
         if not 0 < len(throwers) * steps_for_each <= steps_left:
             break
-        thrown, children = _merged(rules, after_every_throw(rules, layers[-1].positions.take(throwers)))
-        if not (moving := _moving_layers(rules, is_known, thrown, _MOST_OVERRUN * steps)):
+        thrown, kinds_of_die = throws_and_kinds(rulebook, throwers)
+        following = _add_layer(rulebook, lines, last, thrown)
+        following = _after_all_moves(rulebook, judge, lines, following, float(_MOST_OVERRUN * budget))
+        if following.first == following.stop:
             break
-        layers[-1] = layers[-1]._replace(
-            is_throw=True, parents=throwers.repeat(throw_count), children=children
-        )
-        layers += moving
-        steps_taken = len(children) + sum(len(layer.parents) for layer in moving)
+        _link_throws(rulebook, lines.nodes[last.first : last.stop], last.steps, kinds_of_die)
+        steps_taken, last = following.steps - last.steps, following
         steps_left, steps_for_each = steps_left - steps_taken, steps_taken / len(throwers)
-    return layers
+    return Lines(lines.nodes[: last.stop], lines.positions[: last.stop], lines.children)
 
 
-def _moving_layers(
-    rules: Rules, is_known: IsKnown, positions: PackedPositions, most_steps: float
-) -> list[_Layer] | None:
-    """Expand these positions until their throws are played out. Return None if that may take too long."""
-    rulebook, layers = compiled_rules(rules), list[_Layer]()
+@inlined
+def _after_all_moves(
+    rulebook: CompiledRules, judge: Judge, lines: Lines, layer: _Layer, most_steps: float
+) -> _Layer:
+    """Add layers until no move is due, and return the last. It is empty if that may take too long."""
     while True:
-        is_open, is_moving = ~is_known(positions), has_moves(positions)
-        movers, waiting = np.flatnonzero(is_open & is_moving), np.flatnonzero(is_open & ~is_moving)
+        nodes, positions = lines.nodes[layer.first : layer.stop], lines.positions[layer.first : layer.stop]
+        _sort_out(nodes, positions, judge.is_known(judge.search, positions))
+        movers = positions_of_kinds(lines, layer.first, layer.stop, 1 << MOVES)
         if not len(movers):
-            return [*layers, _Layer(positions, is_open)]
-        if len(movers) * int(rulebook[0].slots) > most_steps:
-            return None
-        moves = successors(rulebook, positions.take(movers))
-        following, children = _merged(rules, np.concatenate([moves.positions, positions.take(waiting)]))
-        parents = np.concatenate([movers[moves.parents], waiting])
-        layers.append(_Layer(positions, is_open, is_throw=False, parents=parents, children=children))
-        positions, most_steps = following, most_steps - len(parents)
+            return layer
+        waiting = positions_of_kinds(lines, layer.first, layer.stop, 1 << CUT)
+        if len(movers) * int(rulebook[0].slots) + len(waiting) > most_steps:
+            return _Layer(layer.stop, layer.stop, layer.steps)
+        moves = successors_of_contiguous(rulebook, movers)
+        reached = np.empty(len(moves.positions) + len(waiting), POSITION)
+        _link_moves(nodes, layer.steps, moves.parents, moves.positions, waiting, reached)
+        layer, most_steps = _add_layer(rulebook, lines, layer, reached), most_steps - len(reached)
 
 
-def _merged(rules: Rules, positions: PackedPositions) -> tuple[PackedPositions, Indices]:
-    """Return the distinct positions, and each one's row among them. Ended games are not merged."""
-    numbering = Numbering(rules, len(positions))
-    rows = numbering.add(positions)
-    over = np.flatnonzero(rows == UNNUMBERED)
-    rows[over] = numbering.size + np.arange(len(over))
-    return np.concatenate([numbering.positions, positions.take(over)]), rows
+@inlined
+def _add_layer(rulebook: CompiledRules, lines: Lines, last: _Layer, reached: PackedPositions) -> _Layer:
+    """`reached` has a position for each step from the last layer."""
+    distinct, rows = merged(rulebook, reached)
+    assert last.steps + len(rows) < len(lines.nodes)
+    _write_layer(distinct, rows, last.stop, lines.positions, lines.children[last.steps :])
+    return _Layer(last.stop, last.stop + len(distinct), last.steps + len(rows))
 
 
-def _before_throws(rules: Rules, search: Search, layer: _Layer, after: _Values) -> _Values:
-    ways, estimates = throw_ways(rules, layer.positions[layer.is_open]), search.values(layer.positions, 0)
-    children = layer.children.reshape(ways.shape)
-    chances, doubts = estimates.copy(), np.zeros(len(estimates))
-    chances[layer.is_open] = mean_over_throws(ways, after.chances[children])
-    doubts[layer.is_open] = (after.doubts[children] * ways).sum(axis=1) / ways.sum(axis=1)
-    return _Values(chances, estimates, doubts)
+@quick_kernel
+def _write_layer(
+    distinct: PackedPositions, rows: Indices, first: int, positions: PackedPositions, children: NDArray[Any]
+) -> None:
+    for row in range(len(distinct)):
+        positions[first + row] = distinct[row]
+    for step in range(len(rows)):
+        children[step] = first + rows[step]
 
 
-def _before_moves(search: Search, layer: _Layer, after: _Values) -> tuple[_Values, Indices]:
-    """Return a layer's values and chosen steps. A seat makes the evaluator's move, unless search beats it.
-
-    A seat that cannot win may still decide who does, so noise must not choose its move.
-    """
-    parents, children, count = layer.parents, layer.children, len(layer.positions)
-    cells = children * CORNERS + flag(layer.positions["flags"], TURN)[parents]
-    own, estimated = after.chances.take(cells).astype(np.int64), after.estimates.take(cells)
-    doubts_after, favourites = after.doubts[children], _best_steps(layer, estimated)
-    merits, unclear_gain = own.copy(), np.minimum(_highest(doubts_after, parents, count), _CLEAR_GAIN)
-    merits[favourites] += (unclear_gain[layer.is_open] * CERTAIN).astype(np.int64)
-    chosen = _best_steps(layer, merits * (CERTAIN + 1) + estimated)
-    chances, estimates = np.empty((2, count, CORNERS), np.int32)
-    chances[~layer.is_open] = estimates[~layer.is_open] = search.values(layer.positions[~layer.is_open], 0)
-    chances[layer.is_open] = after.chances.take(children[chosen], axis=0)
-    estimates[layer.is_open] = after.estimates.take(children[favourites], axis=0)
-    # Either the chosen move is misjudged, or another is better than it looks.
-    at_best = _highest(np.minimum(own / CERTAIN + doubts_after, 1), parents, count)[layer.is_open]
-    doubts = np.zeros(count)
-    doubts[layer.is_open] = np.maximum(doubts_after[chosen], at_best - own[chosen] / CERTAIN)
-    return _Values(chances, estimates, doubts), chosen
+@inlined
+def positions_of_kinds(lines: Lines, first: int, stop: int, kinds: int) -> PackedPositions:
+    """List the positions of those nodes from `first` to `stop` whose kinds have their bits in `kinds`."""
+    listed = np.empty(stop - first, POSITION)
+    return listed[: _list(lines.nodes[first:stop], lines.positions[first:stop], kinds, listed)]
 
 
-def _best_steps(layer: _Layer, merits: NDArray[Any]) -> Indices:
-    """Pick the best step of each open position. Of equals, the last is taken, as in `expectimax`."""
-    parents, count = layer.parents, len(layer.positions)
-    are_best = np.flatnonzero(merits == _highest(merits, parents, count)[parents])
-    best: Indices = _highest(are_best, parents[are_best], count)[layer.is_open]
-    return best
+@quick_kernel
+def _list(nodes: Nodes, positions: PackedPositions, kinds: int, listed: PackedPositions) -> int:
+    count = np.int64(0)
+    for index in range(len(nodes)):
+        listed[count] = positions[index]
+        count += kinds >> nodes[index].kind & 1
+    return int(count)
 
 
-def _highest(numbers: NDArray[Any], groups: Indices, count: int) -> NDArray[Any]:
-    """Find the highest number in each of `count` groups. No number may be negative."""
-    highest = np.zeros(count, numbers.dtype)
-    np.maximum.at(highest, groups, numbers)
-    return highest
+@quick_kernel
+def _sort_out(nodes: Nodes, positions: PackedPositions, is_known: Mask) -> None:
+    for index in range(len(nodes)):
+        kind = MOVES if is_moving(positions[index]["flags"]) else CUT
+        nodes[index].kind = KNOWN if is_known[index] else kind
 
 
-def _known_wins(search: Search, layer: _Layer, reached: Floats) -> Floats:
-    rows = np.flatnonzero(~layer.is_open & (reached > 0))
-    wins: Floats = (search.values(layer.positions.take(rows), 0) * reached[rows, None]).sum(axis=0) / CERTAIN
-    return wins
+@quick_kernel
+def _link_moves(
+    nodes: Nodes,
+    first_step: int,
+    parents: Indices,
+    after_moves: PackedPositions,
+    waiting: PackedPositions,
+    reached: PackedPositions,
+) -> None:
+    """The steps of a layer are its moves, then one for each position that waits. `reached` gets their ends."""
+    move = mover = waiter = np.int64(0)
+    for index in range(len(nodes)):
+        node = nodes[index]
+        if node.kind == MOVES:
+            node.first_step = first_step + move
+            while move < len(parents) and parents[move] == mover:
+                reached[move], move = after_moves[move], move + 1
+            node.steps, mover = first_step + move - node.first_step, mover + 1
+        elif node.kind == CUT:
+            node.kind, node.first_step, node.steps = WAITS, first_step + len(parents) + waiter, 1
+            reached[len(parents) + waiter], waiter = waiting[waiter], waiter + 1
+
+
+@quick_kernel
+def _link_throws(rulebook: CompiledRules, nodes: Nodes, first_step: int, kinds_of_die: Bytes) -> None:
+    step, throws = np.int64(0), THROW_COUNTS[rulebook[0].dice]
+    for index in range(len(nodes)):
+        node = nodes[index]
+        if node.kind == CUT:
+            node.kind, node.die = THROWS, kinds_of_die[step]
+            node.first_step, node.steps, step = first_step + step, throws, step + throws

@@ -6,12 +6,14 @@ only ever runs inlined in a kernel, so that work, which is most of the compiler'
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 from llvmlite import ir
 from numba import typeof, types
 from numba.core import compiler
+from numba.core.compiler_machinery import register_pass
 from numba.core.registry import cpu_target
+from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing import templates
 from numba.core.utils import pysignature
 from numba.extending import lower_builtin
@@ -45,14 +47,34 @@ def register_helper(function: Callable[..., Any], loop_hint: str, is_inlined: bo
 
 
 @cache
-def compiled_helper(function: Callable[..., Any], loop_hint: str, is_inlined: bool, argument_types: tuple[Any, ...]) -> Any:
+def compiled_helper(
+    function: Callable[..., Any], loop_hint: str, is_inlined: bool, argument_types: tuple[Any, ...]
+) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _HelperLibrary(target.codegen(), function.__qualname__, loop_hint)
     flags = _HelperFlags()
     flags.forceinline = is_inlined
     return compiler.compile_extra(
-        typing, target, function, argument_types, None, flags, {}, library, QuickCompiler
+        typing, target, function, argument_types, None, flags, {}, library, _HelperCompiler
     )
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _HelperInference(NopythonTypeInference):  # type: ignore[misc]
+    """numba lets only code that counts references return an array. A helper's arrays have no owner."""
+
+    _name = "helper_type_inference"
+
+    def run_pass(self, state: Any) -> Any:
+        context, state.targetctx = state.targetctx, state.targetctx.subtarget(enable_nrt=True)
+        try:
+            return super().run_pass(state)
+        finally:
+            state.targetctx = context
+
+
+class _HelperCompiler(QuickCompiler):
+    replaced_passes: ClassVar = {NopythonTypeInference: _HelperInference}
 
 
 class _HelperFlags(compiler.Flags):  # type: ignore[misc]
@@ -62,7 +84,7 @@ class _HelperFlags(compiler.Flags):  # type: ignore[misc]
         super().__init__(copy_from)
         self.no_compile = self.no_cpython_wrapper = self.no_cfunc_wrapper = self.forceinline = True
         self.error_model = "numpy"
-        self.nrt = False  # a helper makes no arrays, and so need not count references to them
+        self.nrt = False  # a helper owns no arrays, and so need not count references to them
 
     def __hash__(self) -> int:
         return 0

@@ -99,12 +99,13 @@ class _KernelLibrary(UnoptimisedLibrary):
 
 class QuickCompiler(Compiler):
     level = 1  # of LLVM's optimisation
+    replaced_passes: ClassVar[dict[Any, Any]] = {}
 
     def define_pipelines(self) -> list[PassManager]:
         state, pipeline = self.state, PassManager("short")
         if state.library is None:
             state.library = _KernelLibrary(state.targetctx.codegen(), state.func_id.func_qualname, self.level)
         for numba_pass in _NUMBA_PASSES:
-            pipeline.add_pass(numba_pass)
+            pipeline.add_pass(self.replaced_passes.get(numba_pass, numba_pass))
         pipeline.finalize()
         return [pipeline]

@@ -108,7 +108,9 @@ def _emit_empty(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     )
     size = reduce(builder.mul, shape, NUMBER(item_bytes(context, kind)))
     start = builder.load(_heap_top(builder.module))
-    end = builder.and_(builder.add(builder.add(start, size), NUMBER(ARRAY_ALIGNMENT)), NUMBER(-ARRAY_ALIGNMENT))
+    end = builder.and_(
+        builder.add(builder.add(start, size), NUMBER(ARRAY_ALIGNMENT)), NUMBER(-ARRAY_ALIGNMENT)
+    )
     builder.store(end, _heap_top(builder.module))
     _emit_growth(context, builder, end)
     return array_on(context, builder, kind, builder.inttoptr(start, cgutils.voidptr_t), shape)

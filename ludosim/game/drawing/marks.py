@@ -127,15 +127,19 @@ def _arrangement(box: Box, tokens: int) -> tuple[list[Point], float]:
     return [(-9, -9), (9, 9), (9, -9), (-9, 9)], 0.68 if tokens == 2 else 0.58
 
 
+def token_mark(colour: Colour, pieces: int = 1) -> str:
+    """Draw a token round the origin, with its colour's letter or the number of its pieces."""
+    label = text(colour.name[0] if pieces == 1 else pieces, (0, 0), 16 if pieces == 1 else 20, colour.ink)
+    return tag("use", href=f"#ludosim-{colour.name}") + label
+
+
 def piece_marks(
     rules: Rules, pieces: Pieces, movable: Iterable[tuple[int, int]] = (), beside_numbers: bool = False
 ) -> list[str]:
     """Draw every piece, with a gold ring if its (seat, progress) is among the `movable`."""
     marks, ringed = [], set(movable)
     for seat, progress, count, point, scale in standing(rules, pieces, beside_numbers):
-        colour = seat_colour(rules, seat)
-        label = text(colour.name[0] if count == 1 else count, (0, 0), 16 if count == 1 else 20, colour.ink)
-        content = tag("use", href=f"#ludosim-{colour.name}") + label
+        content = token_mark(seat_colour(rules, seat), count)
         if (seat, progress) in ringed:
             rim = tag("circle", r=20, fill="#fff", stroke=INK, stroke_width=7.5)
             content = (

@@ -1,0 +1,1 @@
+"""`ludosim embed`: the engine and some entries as a folder of JavaScript and WebAssembly, for an app."""

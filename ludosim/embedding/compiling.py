@@ -1,0 +1,30 @@
+"""The WebAssembly of the engine. The rules and the agents are data, so it is compiled once and cached."""
+
+import inspect
+
+from ludosim.embedding.exports import EXPORTS
+from ludosim.embedding.memory import memory_example
+from ludosim.engine.vector.compiling import WASM
+from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
+from ludosim.engine.vector.standalone import in_compiler_process
+from ludosim.engine.vector.wasm import wasm_of
+from ludosim.plumbing.cache import read_cached
+from ludosim.plumbing.notices import explain_wait
+from ludosim.plumbing.storage import text_hash
+
+
+def engine_wasm() -> bytes:
+    path = kernel_folder(1, __name__) / f"engine-{text_hash(repr(TOOLS).encode())[:16]}.wasm"
+    if wasm := read_cached(path):
+        mark_used(path.parent)
+        return wasm
+    explain_wait("Compiling to WebAssembly, which takes up to a minute. Later runs reuse the result.")
+    wasm = in_compiler_process(WASM, _compile)
+    save_kernel(path, wasm)
+    return wasm
+
+
+def _compile() -> bytes:
+    """Every parameter after the memory is a whole number."""
+    memory = memory_example()
+    return wasm_of({each: [memory] + [0] * (len(inspect.signature(each).parameters) - 1) for each in EXPORTS})
