@@ -334,6 +334,12 @@ CALLS = {
         study(ludosim.export, (10, 5000), PAIR, writes="games.parquet"),
         study(ludosim.tune, (100, 2000), writes="tuned.toml", generations=3, final_games=1000),
         study(ludosim.ladder, (1000, 20_000), writes="ladder", against="random", targets=[0.5]),
+        sized(
+            "embed",
+            "agents",
+            (1, 20),
+            lambda agents, seed: ludosim.embed(["expectimax"] * agents, out="bot", force=True, jobs=1),
+        ),
         study(ludosim.train, (100, 5000), writes="trained"),
         sized(
             "solve, one piece each",

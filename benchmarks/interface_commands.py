@@ -89,6 +89,7 @@ COMMANDS = {
     "export": of_games("export heuristic random", (10, 20_000)),
     "tune": of_games("tune --generations 3 --final-games 1000", (100, 10_000)),
     "ladder": of_games("ladder --against random --targets 0.5", (1000, 100_000)),
+    "embed": Command("agents", (1, 20), lambda agents: f"embed {'expectimax ' * agents}"),
     "train": of_games("train", (100, 20_000)),
     "solve": Command(
         "pieces",

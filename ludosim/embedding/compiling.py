@@ -4,7 +4,7 @@ import inspect
 
 from ludosim.embedding.exports import EXPORTS
 from ludosim.embedding.memory import memory_example
-from ludosim.engine.vector.compiling import WASM
+from ludosim.engine.vector.helpers import WASM
 from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
 from ludosim.engine.vector.standalone import in_compiler_process
 from ludosim.engine.vector.wasm import wasm_of
@@ -18,7 +18,7 @@ def engine_wasm() -> bytes:
     if wasm := read_cached(path):
         mark_used(path.parent)
         return wasm
-    explain_wait("Compiling to WebAssembly, which takes up to a minute. Later runs reuse the result.")
+    explain_wait("Compiling to WebAssembly, which takes some seconds. Later runs reuse the result.")
     wasm = in_compiler_process(WASM, _compile)
     save_kernel(path, wasm)
     return wasm

@@ -1,4 +1,4 @@
-"""What an embedded module holds in its memory: the rules and agents, and a message to and from JavaScript."""
+"""What an embedded module has in its memory: the rules, the agents and a message to and from JavaScript."""
 
 from typing import Any, NamedTuple, TypeAlias
 

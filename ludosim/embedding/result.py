@@ -107,6 +107,4 @@ def _check_holds_nothing_else(out: Path) -> None:
     """An app has a README.md and an index.html of its own, which even `force` must not replace."""
     taken = [name for name in FILE_NAMES if (out / name).exists()]
     if taken and MODULE not in taken:
-        raise InputError(
-            f"{out / taken[0]} exists, and is no part of a module; give `out` a folder of its own"
-        )
+        raise InputError(f"{out / taken[0]} is no part of a module; give `out` a folder of its own")

@@ -43,7 +43,7 @@ FAULT_WORDS = {
     Fault.STACK: "pieces: under the rule stacking, seat {seat} cannot have several pieces on {place}",
     Fault.BARRIER: "pieces: with pairs=barriers no square holds more than two pieces, but the one where seat "
     "{seat} has a piece on {place} does",
-    Fault.FINISHERS: "finished: must list just the seats with enough pieces home, and is wrong for seat {seat}",
+    Fault.FINISHERS: "finished: must list the seats with enough pieces home, and is wrong for seat {seat}",
     Fault.TOO_MANY_FINISHERS: "pieces: the game would have ended before so many seats finished",
     Fault.FINISHER_ON_TURN: "turn: seat {seat} has finished; give the turn to one who still plays",
     Fault.FINISHER_ON_THE_BOARD: "pieces: seat {seat} has finished, so those not home are in its yard (0)",

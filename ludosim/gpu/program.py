@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
-from ludosim.engine.vector.compiling import PTX
+from ludosim.engine.vector.helpers import PTX
 from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, save_kernel
 from ludosim.engine.vector.ptx import ptx_of
 from ludosim.engine.vector.standalone import CompilerError, in_compiler_process

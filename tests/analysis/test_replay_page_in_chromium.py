@@ -1,20 +1,15 @@
 """The replay page's keys and layout, in real Chromium."""
 
-import shutil
-
 import pytest
 
 import ludosim
+from browsers import chromium
 from ludosim.analysis.replay_page import replay_page
 from paper import sheets_of, squeezed
 
 playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
 expect = playwright.expect
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not CHROMIUM, reason="the browser tests need Chromium on the PATH"),
-]
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -27,8 +22,7 @@ def reviewed():
 def page(tmp_path_factory, reviewed):
     file = tmp_path_factory.mktemp("replay") / "game.html"
     file.write_text(replay_page(*reviewed), "utf-8")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+    with chromium() as browser:
         page = browser.new_page()
         page.goto(file.as_uri())
         yield page

@@ -1,23 +1,18 @@
 """A run's pages as a browser lays them out, on a screen and on paper."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 
 import ludosim
+from browsers import chromium
 from ludosim.report.html import table_as_html
 from ludosim.report.parts import Table, in_full
 from ludosim.report.templating import template
 from ludosim.studies.guide import writing
 from paper import sheets_of, squeezed
 
-playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not CHROMIUM, reason="the browser tests need Chromium on the PATH"),
-]
+pytestmark = pytest.mark.slow
 
 LINE_UPS = """
 seed = 1
@@ -37,8 +32,8 @@ each_paper = pytest.mark.parametrize("paper", ["A4", "Letter"])
 
 @pytest.fixture(scope="module")
 def page():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"]).new_page()
+    with chromium() as browser:
+        yield browser.new_page()
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,5 @@
 """A server in this process, and Chromium."""
 
-import shutil
 import threading
 from contextlib import closing
 
@@ -8,11 +7,11 @@ import pytest
 from flask import request
 from werkzeug.serving import make_server
 
+from browsers import chromium
 from ludosim import Rules
 from ludosim.web.app import create_app
 from ludosim.web.live_game import GameStore
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 PATIENCE = 60_000  # milliseconds; a first request may compile
 
 
@@ -63,12 +62,9 @@ def address(store, gates):
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
-    if not CHROMIUM:
-        pytest.skip("the browser tests need Chromium on the PATH")
-    playwright.expect.set_options(timeout=PATIENCE)
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+    with chromium() as browser:
+        pytest.importorskip("playwright.sync_api").expect.set_options(timeout=PATIENCE)
+        yield browser
 
 
 @pytest.fixture(scope="module")

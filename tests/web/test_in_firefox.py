@@ -1,10 +1,6 @@
-"""The board and its export in a second browser engine, driven over WebDriver BiDi."""
+"""The board and its export in a second browser engine."""
 
-import json
 import re
-import shutil
-import subprocess
-import time
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
@@ -12,82 +8,14 @@ import pytest
 from matplotlib.colors import to_hex
 from matplotlib.image import imread
 
+from browsers import eventually, firefox
 from ludosim.game.drawing.colours import RED, YELLOW
-
-client = pytest.importorskip("websockets.sync.client", reason="the Firefox test needs websockets")
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-pytestmark = pytest.mark.skipif(not FIREFOX, reason="the Firefox test needs Firefox on the PATH")
-
-PATIENCE = 120  # seconds
-
-
-def eventually(find):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := find()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return found
-
-
-class Tab:
-    def __init__(self, connection):
-        self._connection = connection
-        self._ask("session.new", capabilities={})
-        self._context = self._ask("browsingContext.getTree")["contexts"][0]["context"]
-
-    def _ask(self, method, **params):
-        self._connection.send(json.dumps({"id": 1, "method": method, "params": params}))
-        answer = json.loads(self._connection.recv(PATIENCE))
-        assert answer["type"] == "success", answer
-        return answer["result"]
-
-    def open(self, url):
-        self._ask("browsingContext.navigate", context=self._context, url=url, wait="complete")
-
-    def _evaluate(self, script):
-        target = {"context": self._context}
-        return self._ask("script.evaluate", expression=script, target=target, awaitPromise=False)["result"]
-
-    def text(self, selector):
-        return self._evaluate(f"document.querySelector({selector!r})?.textContent ?? ''")["value"]
-
-    def click(self, selector):
-        """With the mouse, once it is shown."""
-        script = f"""[...document.querySelectorAll({selector!r})].find(each => {{
-            each.scrollIntoView({{block: "nearest"}});
-            return each.checkVisibility();
-        }})"""
-        element = {"sharedId": eventually(lambda: self._evaluate(script).get("sharedId"))}
-        move = {"type": "pointerMove", "x": 0, "y": 0, "origin": {"type": "element", "element": element}}
-        actions = [move, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]
-        mouse = {"type": "pointer", "id": "mouse", "actions": actions}
-        self._ask("input.performActions", context=self._context, actions=[mouse])
 
 
 @pytest.fixture
 def tab(tmp_path):
-    """It downloads into `tmp_path`, and can look up no host."""
-    profile, log = tmp_path / "profile", tmp_path / "firefox.log"
-    preferences = {
-        "browser.download.folderList": 2,
-        "browser.download.dir": str(tmp_path),
-        "browser.download.alwaysOpenPanel": False,
-        "network.dns.disabled": True,
-        "network.proxy.type": 0,
-        "dom.ipc.processPrelaunch.enabled": False,
-    }
-    profile.mkdir()
-    lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});" for name, value in preferences.items()]
-    (profile / "user.js").write_text("\n".join(lines))
-    words = [FIREFOX, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
-    with log.open("wb") as output, subprocess.Popen(words, stdout=output, stderr=output) as firefox:
-        try:
-            listening = eventually(lambda: firefox.poll() or re.search(r"(ws://\S+)\n", log.read_text()))
-            assert firefox.poll() is None, log.read_text()
-            with client.connect(f"{listening[1]}/session", proxy=None, open_timeout=PATIENCE) as connection:
-                yield Tab(connection)
-        finally:
-            firefox.terminate()
+    with firefox(tmp_path) as tab:
+        yield tab
 
 
 def download(path, ending):

@@ -62,7 +62,7 @@ def _sum_of(chances: Floats) -> float:
 @inlined
 def _add_playouts(rulebook: CompiledRules, judge: Judge, play: BestPlay, playouts: int, share: float) -> None:
     """Add a `share` to the known wins for each playout. Every seat plays as `expectimax:depth=1` does."""
-    positions, numbers, throw = np.empty(playouts, POSITION), np.empty(playouts, np.int64), np.int64(0)
+    positions, numbers, throw = np.empty(playouts, POSITION), np.empty(playouts, np.int64), 0
     draws = np.empty((playouts, int(rulebook[0].dice)), np.int64)
     _deal(play.cut, play.cut_chances, share, positions, numbers)
     while len(positions):
@@ -107,7 +107,7 @@ def playout_draw(playout: int, throw: int, die: int) -> int:
     Each six playouts in a row have a draw from every sixth of the range, which takes out some of the luck.
     """
     key = splitmix(splitmix(np.uint64(throw), die), playout // _SIDES)
-    sixth, swaps = playout % _SIDES, np.int64(key >> np.uint64(1))
+    sixth, swaps = playout % _SIDES, int(np.int64(key >> np.uint64(1)))
     for place in range(1, _SIDES):  # follow one item through a Fisher-Yates shuffle of the six
         other, swaps = swaps % (place + 1), swaps // (place + 1)
         sixth = other if sixth == place else place if sixth == other else sixth

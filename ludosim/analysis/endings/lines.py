@@ -159,7 +159,7 @@ def _link_moves(
     waiting: PackedPositions,
     reached: PackedPositions,
 ) -> None:
-    """The steps of a layer are its moves, then one for each position that waits. `reached` gets their ends."""
+    """A layer's steps are its moves, then one for each position that waits. `reached` gets their ends."""
     move = mover = waiter = np.int64(0)
     for index in range(len(nodes)):
         node = nodes[index]

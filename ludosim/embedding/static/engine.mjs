@@ -6,12 +6,17 @@ const PAGE_BYTES = 65536;
 export async function loadEngine(source) {
   const bytes = typeof source === "string" || source instanceof URL ? await download(source) : source;
   const module = await WebAssembly.compile(bytes).catch((cause) => {
-    throw new Error(`bot.wasm cannot be loaded; check its address, and that SIMD is supported (${cause.message})`, { cause });
+    throw new Error(
+      `bot.wasm cannot be loaded; check its address, and that SIMD is supported (${cause.message})`,
+      { cause },
+    );
   });
   const [section] = WebAssembly.Module.customSections(module, "settings");
   const settings = section && JSON.parse(new TextDecoder().decode(section));
   if (settings?.format !== FORMAT) {
-    throw new Error("bot.wasm does not belong to these scripts; copy the whole folder from ludosim embed again");
+    throw new Error(
+      "bot.wasm does not belong to these scripts; copy the whole folder from ludosim embed again",
+    );
   }
   const memory = new WebAssembly.Memory({ initial: Math.ceil(settings.heap / PAGE_BYTES) });
   const stack = new WebAssembly.Global({ value: "i32", mutable: true }, settings.stackTop);
@@ -24,7 +29,8 @@ export async function loadEngine(source) {
 }
 
 async function download(address) {
-  const isFile = address instanceof URL ? address.protocol === "file:" : !/^(https?|data|blob):/.test(address);
+  const isFile =
+    address instanceof URL ? address.protocol === "file:" : !/^(https?|data|blob):/.test(address);
   if (isFile && globalThis.process?.versions?.node) {
     const name = "node:fs/promises"; // in a variable, so that bundlers for browsers leave it alone
     const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ name);
@@ -62,12 +68,15 @@ class Engine {
 
   #view(kind, address, [length, columns]) {
     const items = new globalThis[kind](this.#buffer, address, length * (columns ?? 1));
-    return columns ? Array.from({ length }, (_, row) => items.subarray(row * columns, (row + 1) * columns)) : items;
+    return columns
+      ? Array.from({ length }, (_, row) => items.subarray(row * columns, (row + 1) * columns))
+      : items;
   }
 
   call(name, ...numbers) {
     const result = Number(this.#exports[name](...this.#arguments, ...numbers.map(BigInt)));
-    if (result === this.settings.codes.outOfMemory) throw new Error("the search ran out of memory; embed a lower depth");
+    if (result === this.settings.codes.outOfMemory)
+      throw new Error("the search ran out of memory; embed a lower depth");
     return result;
   }
 }

@@ -49,7 +49,8 @@ export async function loadBot(source = new URL("./bot.wasm", import.meta.url)) {
     const { places } = giveWholeState(state);
     const weights = engine.message.face_weights;
     if (!weights.some(Boolean)) throw new Error(places ? "the game is over" : "a move is due, not a throw");
-    if (!weights[thrown[0] - 1]) throw new RangeError(`the rules' dice cannot show a ${thrown[0]} here; see faceChances`);
+    if (!weights[thrown[0] - 1])
+      throw new RangeError(`the rules' dice cannot show a ${thrown[0]} here; see faceChances`);
     engine.call("step", codes.noSlot, thrown[0], thrown[1] ?? 0, thrown[2] ?? 0);
     return takeState(engine);
   }
@@ -71,7 +72,11 @@ export async function loadBot(source = new URL("./bot.wasm", import.meta.url)) {
     if (legal.length) return legal;
     if (takeState(engine).places) throw new Error("the game is over");
     const isThrown = state.dice?.length || state.bonus;
-    throw new Error(isThrown ? "no move is legal here; ask moves(state) first" : "a throw is due, not a move; give the state its dice");
+    throw new Error(
+      isThrown
+        ? "no move is legal here; ask moves(state) first"
+        : "a throw is due, not a move; give the state its dice",
+    );
   }
 
   // The order of finishing changes no move, but says who has won.
@@ -79,22 +84,40 @@ export async function loadBot(source = new URL("./bot.wasm", import.meta.url)) {
     giveState(engine, state);
     const whole = takeState(engine);
     if (state.finished == null && whole.finished.length > 1 && !rules.teams) {
-      throw new TypeError(`the state lacks the field finished, which lists seats ${whole.finished.join(" and ")} in their order of finishing`);
+      throw new TypeError(
+        `the state lacks the field finished, which lists seats ${whole.finished.join(" and ")} in their order of finishing`,
+      );
     }
     return whole;
   }
 
-  return Object.freeze({ agents: [...agents], rules: structuredClone(rules), moves, choose, chances, start, faceChances, roll, play, matchLuck });
+  return Object.freeze({
+    agents: [...agents],
+    rules: structuredClone(rules),
+    moves,
+    choose,
+    chances,
+    start,
+    faceChances,
+    roll,
+    play,
+    matchLuck,
+  });
 }
 
 function checkedOptions(options, agents) {
   const isObject = typeof options === "object" && options !== null;
   if (!isObject || Object.keys(options).some((name) => !CHOOSE_OPTIONS.includes(name))) {
-    throw new TypeError(`the options of choose are ${CHOOSE_OPTIONS.join(", ")}, as in { agent: ${shown(agents[0])} }, not ${shown(options)}`);
+    throw new TypeError(
+      `the options of choose are ${CHOOSE_OPTIONS.join(", ")}, as in { agent: ${shown(agents[0])} }, not ${shown(options)}`,
+    );
   }
   const { seed, luck } = options;
   const agent = options.agent == null && agents.length === 1 ? 0 : agents.indexOf(options.agent);
-  if (agent < 0) throw new RangeError(`agent: must be one of ${agents.map(shown).join(", ")}, not ${shown(options.agent)}`);
+  if (agent < 0)
+    throw new RangeError(
+      `agent: must be one of ${agents.map(shown).join(", ")}, not ${shown(options.agent)}`,
+    );
   if (luck != null && (seed != null || !(luck instanceof Uint32Array) || luck.length !== 2)) {
     throw new TypeError("luck: must be what matchLuck returned, and takes the place of seed");
   }
@@ -109,8 +132,16 @@ function checkedSeed(seed) {
 // A move needs its dice only where they tell two moves apart.
 function slotOf(given, legal) {
   const dice = given?.dice == null ? null : `${faces("the move's dice", given.dice, 0, 3).sort()}`;
-  const fitting = legal.filter(({ move }) => move.source === given?.source && move.target === given?.target && (dice ?? `${move.dice}`) === `${move.dice}`);
+  const fitting = legal.filter(
+    ({ move }) =>
+      move.source === given?.source &&
+      move.target === given?.target &&
+      (dice ?? `${move.dice}`) === `${move.dice}`,
+  );
   if (fitting.length === 1) return fitting[0].slot;
-  if (fitting.length) throw new RangeError(`several moves go from ${given.source} to ${given.target}; give the move its dice`);
-  throw new RangeError(`${shown(given)} is not among the legal moves: ${legal.map(({ move }) => JSON.stringify(move)).join(", ")}`);
+  if (fitting.length)
+    throw new RangeError(`several moves go from ${given.source} to ${given.target}; give the move its dice`);
+  throw new RangeError(
+    `${shown(given)} is not among the legal moves: ${legal.map(({ move }) => JSON.stringify(move)).join(", ")}`,
+  );
 }

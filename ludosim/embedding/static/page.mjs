@@ -43,10 +43,15 @@ function goOn() {
   drawPieces(isPersons ? moves : []);
   drawChances();
   element("status").textContent = statusWords(moves);
-  const buttons = moves.length ? moves.map((move) => button(moveWords(move), () => play(move))) : [button("Throw", roll)];
+  const buttons = moves.length
+    ? moves.map((move) => button(moveWords(move), () => play(move)))
+    : [button("Throw", roll)];
   element("actions").replaceChildren(...(isPersons ? buttons : []));
   if (!isPersons && !state.places) {
-    timer = setTimeout(() => (moves.length ? play(bot.choose(state, { agent })) : roll()), Number(element("pause").value));
+    timer = setTimeout(
+      () => (moves.length ? play(bot.choose(state, { agent })) : roll()),
+      Number(element("pause").value),
+    );
   }
 }
 
@@ -100,7 +105,11 @@ function drawChances() {
 // A piece with just one move can be clicked. Pieces that share a square stand round its middle.
 function drawPieces(moves) {
   const pieces = state.pieces.flatMap((own, seat) =>
-    own.map((progress, piece) => ({ seat, progress, point: seats[seat].points[progress] ?? seats[seat].nests[piece] })),
+    own.map((progress, piece) => ({
+      seat,
+      progress,
+      point: seats[seat].points[progress] ?? seats[seat].nests[piece],
+    })),
   );
   const marks = pieces.map((piece) => {
     const crowd = pieces.filter((other) => `${other.point}` === `${piece.point}`);

@@ -3,7 +3,9 @@
 
 export function shown(value) {
   const isPlain = typeof value === "string" || (typeof value === "object" && value !== null);
-  const text = isPlain ? JSON.stringify(value, (_, each) => (typeof each === "bigint" ? `${each}n` : each)) : String(value);
+  const text = isPlain
+    ? JSON.stringify(value, (_, each) => (typeof each === "bigint" ? `${each}n` : each))
+    : String(value);
   return text.length > 100 ? `${text.slice(0, 100)}...` : text;
 }
 
@@ -16,11 +18,15 @@ export function wholeNumber(name, value, low, high) {
 export function list(name, value, fewest, most, items) {
   const isList = Array.isArray(value) || ArrayBuffer.isView(value);
   if (isList && fewest <= value.length && value.length <= most) return Array.from(value);
-  throw new TypeError(`${name}: must be a list of ${fewest === most ? "" : "up to "}${most} ${items}, not ${shown(value)}`);
+  throw new TypeError(
+    `${name}: must be a list of ${fewest === most ? "" : "up to "}${most} ${items}, not ${shown(value)}`,
+  );
 }
 
 export function faces(name, value, fewest, most) {
-  return list(name, value, fewest, most, most === 1 ? "face" : "faces").map((face) => wholeNumber(name, face, 1, 6));
+  return list(name, value, fewest, most, most === 1 ? "face" : "faces").map((face) =>
+    wholeNumber(name, face, 1, 6),
+  );
 }
 
 function truth(name, value) {
@@ -38,7 +44,9 @@ function place(seat, value, places) {
   const firsts = places.filter((each) => !places.includes(each - 1));
   const lasts = places.filter((each) => !places.includes(each + 1));
   const spans = firsts.map((first, span) => (first === lasts[span] ? first : `${first} to ${lasts[span]}`));
-  throw new RangeError(`pieces: seat ${seat} has a piece on ${shown(value)}, but the places are ${spans.join(" and ")}`);
+  throw new RangeError(
+    `pieces: seat ${seat} has a piece on ${shown(value)}, but the places are ${spans.join(" and ")}`,
+  );
 }
 
 // Make the state the engine's position, or throw.
@@ -48,14 +56,22 @@ export function giveState(engine, state) {
   }
   const { message } = engine;
   const { rules, limits, faults, codes } = engine.settings;
-  const bySeat = (name, why, items) => list(name, needed(state, name, why), rules.players, rules.players, `${items}, one for each seat`);
+  const bySeat = (name, why, items) =>
+    list(name, needed(state, name, why), rules.players, rules.players, `${items}, one for each seat`);
 
   bySeat("pieces", "which has each seat's list of progress numbers", "lists").forEach((own, seat) => {
-    const given = list(`pieces of seat ${seat}`, own, rules.pieces, rules.pieces, "progress numbers, with 0 for the yard");
+    const given = list(
+      `pieces of seat ${seat}`,
+      own,
+      rules.pieces,
+      rules.pieces,
+      "progress numbers, with 0 for the yard",
+    );
     message.pieces[seat].set(given.map((each) => place(seat, each, limits.places)));
   });
   needed(state, "turn", "which is the seat that throws or moves");
-  if (limits.turns_left) needed(state, "turns_left", "which a turn_limit needs: the turns that all seats together have left");
+  if (limits.turns_left)
+    needed(state, "turns_left", "which a turn_limit needs: the turns that all seats together have left");
   for (const name of ["turn", "bonus", "sixes", "last", "tries", "turns_left"]) {
     message[name][0] = wholeNumber(name, state[name] ?? 0, 0, limits[name]);
   }
@@ -63,22 +79,38 @@ export function giveState(engine, state) {
   message.again[0] = state.again == null ? codes.notGiven : truth("again", state.again);
   message.unlocked.fill(0);
   if (rules.capture_to_unlock) {
-    const unlocked = bySeat("unlocked", "which capture_to_unlock needs: whether each seat has captured", "booleans");
+    const unlocked = bySeat(
+      "unlocked",
+      "which capture_to_unlock needs: whether each seat has captured",
+      "booleans",
+    );
     message.unlocked.set(unlocked.map((each) => truth("unlocked", each)));
   }
   if (limits.misses) {
-    const misses = bySeat("misses", "which sure_six_after needs: each seat's throws since its last 6", "numbers");
+    const misses = bySeat(
+      "misses",
+      "which sure_six_after needs: each seat's throws since its last 6",
+      "numbers",
+    );
     message.misses.set(misses.map((each) => wholeNumber("misses", each, 0, limits.misses)));
   }
-  giveFinishers(state.finished, message.finish_order.fill(state.finished == null ? codes.notGiven : 0), rules.players);
+  giveFinishers(
+    state.finished,
+    message.finish_order.fill(state.finished == null ? codes.notGiven : 0),
+    rules.players,
+  );
 
   const fault = faults[engine.call("read")];
-  if (fault) throw new RangeError(fault.replace("{seat}", message.faulty_seat[0]).replace("{place}", message.faulty_place[0]));
+  if (fault)
+    throw new RangeError(
+      fault.replace("{seat}", message.faulty_seat[0]).replace("{place}", message.faulty_place[0]),
+    );
 }
 
 function giveFinishers(finished, order, players) {
   list("finished", finished ?? [], 0, players, "seats").forEach((seat, before) => {
-    if (order[wholeNumber("finished", seat, 0, players - 1)]) throw new RangeError(`finished: seat ${seat} is listed twice`);
+    if (order[wholeNumber("finished", seat, 0, players - 1)])
+      throw new RangeError(`finished: seat ${seat} is listed twice`);
     order[seat] = before + 1;
   });
 }
@@ -115,5 +147,8 @@ export function takeMoves(engine) {
     return { slot, move: { source, target, dice: spent.filter(Boolean) } };
   });
   const byDice = (one, other) => (`${one.dice}` < `${other.dice}` ? -1 : 1);
-  return moves.sort(({ move: one }, { move: other }) => one.source - other.source || one.target - other.target || byDice(one, other));
+  return moves.sort(
+    ({ move: one }, { move: other }) =>
+      one.source - other.source || one.target - other.target || byDice(one, other),
+  );
 }

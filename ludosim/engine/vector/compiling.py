@@ -8,18 +8,13 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 from numba.core.codegen import get_host_cpu_features
 
-from ludosim.engine.vector.helpers import ROLLED_LOOPS, UNROLLED_LOOPS, register_helper
+from ludosim.engine.vector.helpers import ROLLED_LOOPS, TARGET, UNROLLED_LOOPS, register_helper
 from ludosim.engine.vector.kernel_cache import PACKAGE_PARENT, KernelCache
 from ludosim.engine.vector.pipeline import Compiler, QuickCompiler
 from ludosim.plumbing.errors import InputError
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-# Only `in_compiler_process` sets this variable. Its code cannot call what was compiled for this CPU.
-TARGET_VARIABLE = "_LUDOSIM_TARGET"
-PTX, WASM = "ptx", "wasm"
-_TARGET = os.environ.get(TARGET_VARIABLE)
 
 
 def _register_bytes() -> int:
@@ -56,9 +51,9 @@ def quick_kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def entry_point(function: Callable[P, R], **options: Any) -> Callable[P, R]:
-    if _TARGET:  # a GPU keeps its rows in registers only without calls, and a download must be small
-        register_helper(function, ROLLED_LOOPS, is_inlined=_TARGET == PTX)
-    if _TARGET or numba.config.DISABLE_JIT:
+    if TARGET:  # code for another machine cannot call what was compiled for this one
+        return inlined(function)
+    if numba.config.DISABLE_JIT:
         return function
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     dispatcher._cache = KernelCache(function, WIDTH)

@@ -4,6 +4,7 @@
 only ever runs inlined in a kernel, so that work, which is most of the compiler's time, would go unused.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, ClassVar
@@ -20,12 +21,17 @@ from numba.extending import lower_builtin
 
 from ludosim.engine.vector.pipeline import QuickCompiler, UnoptimisedLibrary
 
+# Only `in_compiler_process` sets this variable, for code that is to run elsewhere than on this CPU.
+TARGET_VARIABLE = "_LUDOSIM_TARGET"
+PTX, WASM = "ptx", "wasm"
+TARGET = os.environ.get(TARGET_VARIABLE)
+
 # Loops over the dice or the slots are short, so copies for many turns at once would only be in the way.
 ROLLED_LOOPS = "llvm.loop.unroll.runtime.disable"
 UNROLLED_LOOPS = "llvm.loop.unroll.full"
 
 
-def register_helper(function: Callable[..., Any], loop_hint: str, is_inlined: bool = True) -> None:
+def register_helper(function: Callable[..., Any], loop_hint: str) -> None:
     """Let compiled code call the function."""
 
     def signature_for(_: Any, arguments: Any, keywords: Any) -> Any:
@@ -33,11 +39,11 @@ def register_helper(function: Callable[..., Any], loop_hint: str, is_inlined: bo
         bound = parameters.bind(*arguments, **keywords)
         bound.apply_defaults()
         given = (each if isinstance(each, types.Type) else typeof(each) for each in bound.args)
-        helper = compiled_helper(function, loop_hint, is_inlined, tuple(map(types.unliteral, given)))
+        helper = compiled_helper(function, loop_hint, tuple(map(types.unliteral, given)))
         return helper.signature.replace(pysig=parameters)
 
     def emit_call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        helper = compiled_helper(function, loop_hint, is_inlined, signature.args)
+        helper = compiled_helper(function, loop_hint, signature.args)
         context.add_linking_libs([helper.library, *helper.library.callees])
         return context.call_internal(builder, helper.fndesc, signature, values)
 
@@ -47,15 +53,11 @@ def register_helper(function: Callable[..., Any], loop_hint: str, is_inlined: bo
 
 
 @cache
-def compiled_helper(
-    function: Callable[..., Any], loop_hint: str, is_inlined: bool, argument_types: tuple[Any, ...]
-) -> Any:
+def compiled_helper(function: Callable[..., Any], loop_hint: str, argument_types: tuple[Any, ...]) -> Any:
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _HelperLibrary(target.codegen(), function.__qualname__, loop_hint)
-    flags = _HelperFlags()
-    flags.forceinline = is_inlined
     return compiler.compile_extra(
-        typing, target, function, argument_types, None, flags, {}, library, _HelperCompiler
+        typing, target, function, argument_types, None, _HelperFlags(), {}, library, _HelperCompiler
     )
 
 
@@ -82,7 +84,8 @@ class _HelperFlags(compiler.Flags):  # type: ignore[misc]
 
     def __init__(self, copy_from: Any = None) -> None:
         super().__init__(copy_from)
-        self.no_compile = self.no_cpython_wrapper = self.no_cfunc_wrapper = self.forceinline = True
+        self.no_compile = self.no_cpython_wrapper = self.no_cfunc_wrapper = True
+        self.forceinline = TARGET != WASM  # a download is a third of the size with calls, and no slower
         self.error_model = "numpy"
         self.nrt = False  # a helper owns no arrays, and so need not count references to them
 

@@ -20,6 +20,7 @@ from ludosim.engine.vector.standalone import (
 from ludosim.engine.vector.threads import call_nvvm
 
 _PTX_VERSION = "+ptx80"  # that of CUDA 12.0, the first to add two 16-bit numbers at once
+_LEVELS = 3, 3  # of optimisation: the second pass finds the rows that the first left in memory
 
 # Rows stay in registers only where their loops are written out. This many instructions allow that for all
 # the rules of one die. With more dice it would take minutes to compile.
@@ -35,7 +36,7 @@ def ptx_of(function: Any, name: str, constant: Any, examples: list[Any], archite
     machine = _machine(architecture)
     with global_compiler_lock:
         body = body_for(function, (0, constant, *examples))
-        module = optimised(str(_entry(body, name, constant, examples)), [body], [name], machine)
+        module = optimised(str(_entry(body, name, constant, examples)), [body], [name], machine, *_LEVELS)
     return str(machine.emit_assembly(module)).encode()
 
 

@@ -17,8 +17,8 @@ from numba import typeof, types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 
-from ludosim.engine.vector.compiling import TARGET_VARIABLE, python_command
-from ludosim.engine.vector.helpers import ROLLED_LOOPS, compiled_helper
+from ludosim.engine.vector.compiling import python_command
+from ludosim.engine.vector.helpers import ROLLED_LOOPS, TARGET_VARIABLE, compiled_helper
 
 R = TypeVar("R")
 
@@ -56,7 +56,7 @@ def answer_parent() -> None:
 def body_for(function: Any, examples: Iterable[Any]) -> Any:
     """Compile a function for arguments like these, but do not optimise it yet."""
     cpu_target.target_context.refresh()
-    return compiled_helper(function, ROLLED_LOOPS, True, tuple(map(typeof, examples)))
+    return compiled_helper(function, ROLLED_LOOPS, tuple(map(typeof, examples)))
 
 
 def entry_context() -> Any:
@@ -64,8 +64,11 @@ def entry_context() -> Any:
     return cpu_target.target_context.subtarget(enable_nrt=False)
 
 
-def optimised(entries: str, bodies: Iterable[Any], names: Collection[str], machine: Any) -> Any:
-    """Link the LLVM code of the entries with all that they call. Only the functions in `names` stay visible."""
+def optimised(entries: str, bodies: Iterable[Any], names: Collection[str], machine: Any, *levels: int) -> Any:
+    """Link the entries' LLVM code with all that they call, and optimise it at each level in turn.
+
+    Only the functions in `names` stay visible.
+    """
     module = llvm.parse_assembly(entries)
     linked, waiting = set(), [body.library for body in bodies]
     while waiting:  # link each library after one of its callers, or LLVM would drop it as unused
@@ -77,8 +80,8 @@ def optimised(entries: str, bodies: Iterable[Any], names: Collection[str], machi
     for member in (*module.functions, *module.global_variables):
         if not member.is_declaration and member.name not in names:
             member.linkage = "internal"
-    for _ in range(2):  # the second pass finds the rows that the first left in memory
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    for level in levels:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=level)
         tuning.loop_vectorization = tuning.slp_vectorization = False
         passes = llvm.create_pass_builder(machine, tuning)
         passes.getModulePassManager().run(module, passes)

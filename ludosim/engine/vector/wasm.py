@@ -12,6 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.callconv import CPUCallConv
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing import npydecl
 
@@ -34,7 +35,8 @@ OUT_OF_MEMORY = -1  # what a function returns if it raises, which only a lack of
 _ADDRESS = ir.IntType(32)
 _HEAP_TOP = "heap_top"
 _PAGE_BITS, _MOST_BYTES = 16, 1 << 31
-_FEATURES = "+simd128"  # every browser has had it since Safari 16.4
+_LEVEL = 2  # of optimisation: a higher one makes the code larger, and no faster
+_FEATURES = "+simd128"  # 128-bit vectors, for the network's layers
 
 
 def wasm_of(functions: Mapping[Any, Sequence[Any]]) -> bytes:
@@ -43,6 +45,8 @@ def wasm_of(functions: Mapping[Any, Sequence[Any]]) -> bytes:
     Each returns a whole number. Call this through `in_compiler_process`, once.
     """
     define(np.empty, _type_of_empty, _emit_empty, (types.Type, types.DTypeSpec))
+    # Nothing here reads an exception, and its details would put this machine's paths into the module.
+    CPUCallConv.set_static_user_exc = lambda *_, **__: None
     target = target_named("wasm32-unknown-unknown")
     machine = target.create_target_machine(features=_FEATURES, opt=3, codemodel="default", reloc="static")
     with global_compiler_lock:
@@ -50,7 +54,7 @@ def wasm_of(functions: Mapping[Any, Sequence[Any]]) -> bytes:
         entries = context.create_module("entries")
         _heap_top(entries).initializer = NUMBER(0)
         bodies = [_add_entry(context, entries, *each) for each in functions.items()]
-        module = optimised(str(entries), bodies, [each.__name__ for each in functions], machine)
+        module = optimised(str(entries), bodies, [each.__name__ for each in functions], machine, _LEVEL)
     if missing := [each.name for each in module.functions if each.is_declaration and "." not in each.name]:
         raise RuntimeError(f"the module would need a linker for {', '.join(missing)}")
     return bytes(machine.emit_object(module))
