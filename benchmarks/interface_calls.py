@@ -79,6 +79,10 @@ def of_a_run(name, function):
     return on_all(name, "variants", (2, 30), inputs.finished_run, function)
 
 
+def levels(count):
+    return [f"expectimax:epsilon={level / count}" for level in range(count)]
+
+
 def mapped(make, function):
     return lambda size, seed: list(map(function, make(size, seed)))
 
@@ -338,7 +342,7 @@ CALLS = {
             "embed",
             "agents",
             (1, 20),
-            lambda agents, seed: ludosim.embed(["expectimax"] * agents, out="bot", force=True, jobs=1),
+            lambda agents, seed: ludosim.embed(levels(agents), out="bot", force=True, jobs=1),
         ),
         study(ludosim.train, (100, 5000), writes="trained"),
         sized(

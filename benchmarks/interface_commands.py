@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import interface_inputs as inputs
-from interface_calls import GALLERY, saved
+from interface_calls import GALLERY, levels, saved
 from interface_inputs import FOR_TWO, file_of
 
 SEED = 1
@@ -89,7 +89,7 @@ COMMANDS = {
     "export": of_games("export heuristic random", (10, 20_000)),
     "tune": of_games("tune --generations 3 --final-games 1000", (100, 10_000)),
     "ladder": of_games("ladder --against random --targets 0.5", (1000, 100_000)),
-    "embed": Command("agents", (1, 20), lambda agents: f"embed {'expectimax ' * agents}"),
+    "embed": Command("agents", (1, 20), lambda agents: " ".join(["embed", *levels(agents)])),
     "train": of_games("train", (100, 20_000)),
     "solve": Command(
         "pieces",

@@ -104,6 +104,7 @@ def _limits(rules: Rules) -> dict[str, Any]:
         "tries": highest["tries"] if rules.entry_tries > 1 else 0,
         "turns_left": all_turns(rules),
         "misses": 0 if rules.sure_six_after == "off" else rules.sure_six_after,
+        "bonuses": sorted({0, rules.capture_bonus, rules.home_bonus}),
         "places": Geometry.of(rules).places,
     }
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.first_use import learn_all
-from ludosim.agents.loading.entries import Entry, prepare_entries
+from ludosim.embedding.entries import embeddable_entries, warnings_about
 from ludosim.embedding.folder import FILE_NAMES, MODULE, SCRIPTS, agent_table, folder_files, identities
 from ludosim.embedding.module import recipes_for
 from ludosim.embedding.options import EmbedOptions
-from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import warn_caller
 from ludosim.plumbing.options import public_function
 from ludosim.plumbing.shell import shell_line
@@ -22,8 +21,6 @@ from ludosim.report.parts import Heading, Part, WhereSaved
 from ludosim.report.result import Result
 from ludosim.rules.rules import Rules, as_rules
 
-_MOST_AGENTS = 200
-
 
 @dataclass(frozen=True, repr=False, eq=False)
 class EmbedResult(Result):
@@ -32,7 +29,7 @@ class EmbedResult(Result):
     - `path` is the folder.
     - `agents` says, for each label, what exactly plays.
     - `size` is the bytes of the files that an app needs, and `gzipped_size` is their bytes under gzip.
-    - `warnings` says if an agent may play badly under these rules.
+    - `warnings` says if an agent may play badly under these rules, or is a level for other rules.
     """
 
     path: Path
@@ -71,36 +68,17 @@ def embed(options: EmbedOptions) -> EmbedResult:
         ludosim.embed({"easy": "random", "hard": "expectimax"}, "playgridia players=2", out="bot")
     """
     rules, out = as_rules(options.rules), Path(options.out)
-    entries = prepare_entries(options.agents, None, None)  # This runs none of a user's code.
-    if not 1 <= len(entries) <= _MOST_AGENTS:
-        raise InputError(f"give from 1 to {_MOST_AGENTS} agents, not {len(entries)}")
-    for entry in entries:
-        _check_embeddable(entry, rules)
+    entries = embeddable_entries(options.agents, rules)
     _check_holds_nothing_else(out)
     with reserved([out / name for name in FILE_NAMES], options.force):
         learn_all(recipes_for(entries, rules), options.jobs)
         files = folder_files(entries, rules)
         with explaining_write_errors(out):
             write_together({out / name: content for name, content in files.items()})
-    warnings = tuple(
-        f"{label} may play badly. {words}" for label, agent in entries for words in agent.warnings(rules)
-    )
-    warn_caller(warnings)
+    warn_caller(warnings := tuple(warnings_about(entries, rules)))
     needed = [files[name] for name in (MODULE, *SCRIPTS)]
     size, gzipped_size = sum(map(len, needed)), sum(len(gzip.compress(each, 6)) for each in needed)
     return EmbedResult(out, identities(entries, rules), size, gzipped_size, warnings, rules)
-
-
-def _check_embeddable(entry: Entry, rules: Rules) -> None:
-    label, agent = entry
-    if agent.is_plug_in or (agent.asks(rules) and not isinstance(agent, AnyExpectimax)):
-        why = "is a plug-in" if agent.is_plug_in else "chooses by code that the module lacks"
-        raise InputError(
-            f"{label} cannot be embedded, since it {why}. A module takes heuristic, expectimax, the baseline "
-            "agents, and files from `tune`, `ladder`, `imitate` and `train`"
-        )
-    with located(label):
-        agent.check_suits(rules)
 
 
 def _check_holds_nothing_else(out: Path) -> None:

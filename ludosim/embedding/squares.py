@@ -18,9 +18,14 @@ def start_squares(rules: Rules) -> list[int | None]:
 
 
 def square_vectors(rules: Rules) -> list[dict[str, Any]]:
-    """Return a row for each seat and each place that a piece can have."""
-    places = Geometry.of(rules).places
-    return [_vector(rules, seat, progress) for seat in range(rules.players) for progress in places]
+    """Return a row for each seat and each place. A home that is the lane's last square has a row as both."""
+    geometry = Geometry.of(rules)
+    rows = [_vector(rules, seat, progress) for seat in range(rules.players) for progress in geometry.places]
+    if rules.home_square == "lane_end":
+        rows += [
+            row | {"area": "lane", "square": len(geometry.lane)} for row in rows if row["area"] == "home"
+        ]
+    return rows
 
 
 def _vector(rules: Rules, seat: int, progress: int) -> dict[str, Any]:

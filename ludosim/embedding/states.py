@@ -9,7 +9,7 @@ from typing import Any
 
 from ludosim.embedding.memory import NOT_GIVEN, SLOT, SOURCE, SPENT, TARGET, Message
 from ludosim.engine.batch import EMPTY_CORNER, PARTNER, PIECES, Batch, rotate, sort_pieces
-from ludosim.engine.dice import kinds_of_die, weight_of
+from ludosim.engine.dice import SIX, kinds_of_die, weight_of
 from ludosim.engine.ending import colour_of, has_enough_home, is_over, write_places
 from ludosim.engine.moves import generate_moves
 from ludosim.engine.packed import PackedPosition, pack, unpack
@@ -19,7 +19,7 @@ from ludosim.engine.rulebook import BARRIERS, Rulebook
 from ludosim.engine.squares import NOWHERE, is_home, own_square
 from ludosim.engine.turn import awaits_throw, sort_dice, throw
 from ludosim.engine.vector.compiling import inlined
-from ludosim.engine.vector.lanes import TRUE, filled
+from ludosim.engine.vector.lanes import TRUE, filled, maximum
 from ludosim.rules.board import CORNERS, YARD
 from ludosim.rules.values import FACES, MAX_DICE
 
@@ -139,7 +139,8 @@ def _read_the_turn(rules: Rulebook, message: Message, batch: Batch) -> None:
     for die in range(MAX_DICE):
         batch.dice[die] = filled(message.dice[die])
     sort_dice(batch)
-    again = rules.six_rolls_again and message.sixes > 0 if message.again == NOT_GIVEN else message.again > 0
+    batch.sixes = maximum(batch.sixes, (batch.dice[0] == SIX) & 1)
+    again = rules.six_rolls_again and batch.sixes[0] > 0 if message.again == NOT_GIVEN else message.again > 0
     batch.throw_owed = filled(TRUE if again or not (message.dice[0] or message.bonus) else 0)
 
 

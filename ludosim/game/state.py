@@ -126,7 +126,10 @@ class State:
         state = kind(stepper, stepper.step(layout_bytes(rules, layout)))
         if not state.over:
             check_finished_seats(rules, layout)
-        elif layout.dice or layout.bonus or layout.sixes or layout.last or layout.tries:
+            return state
+        # A last throw that allows no move ends the game too, and such a position is sound.
+        before_the_turn = layout._replace(dice=(), bonus=0, sixes=0, last=0, tries=0)
+        if layout != before_the_turn and cls._set_up(rules, before_the_turn).over:
             raise InputError(
                 "the game is over, so it has no dice, bonus, sixes, tries or last piece; leave them out"
             )

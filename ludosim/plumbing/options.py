@@ -167,7 +167,7 @@ def share_from(low: float, high: float) -> Check:
 
 
 def as_path(given: object) -> Path:
-    if not isinstance(given, str | os.PathLike):
+    if not isinstance(given, str | os.PathLike) or given == "":
         raise InputError(f"must be a path, not {given!r}")
     return Path(os.path.expanduser(given))
 

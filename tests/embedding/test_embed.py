@@ -59,6 +59,8 @@ def test_other_bad_entries_are_refused():
 
     for agents, words in [
         (Hunter(), "Hunter cannot be embedded, since it is a plug-in"),
+        (["a=fast", "a=mixed"], "two agents have the label a"),
+        ("hard=rollout", "hard cannot be embedded, since it is rollout"),
         ([], "give from 1 to 200 agents, not 0"),
         ({"two": SHIPPED_NETWORKS / "classic-2.npz"}, "two: classic-2 was trained for 2 players"),
     ]:
@@ -71,10 +73,19 @@ def test_only_a_module_is_ever_replaced(command):
     done = command("embed", "fast", "--out", ".", "--force")
     assert (done.code, "index.html is no part of a module" in done.err) == (2, True)
     assert Path("index.html").read_text() == "the app's own"
+    assert "must be a path" in command("embed", "fast", "--out", "").err
     assert command("embed", "fast").code == 0
     assert "--force" in command("embed", "mixed").err
     assert command("embed", "mixed", "--force").code == 0
     assert 'Agent = "mixed";' in Path("bot/index.d.mts").read_text()
+
+
+def test_a_level_for_other_rules_is_warned_of(command):
+    level = ludosim.ladder(
+        against="random", targets=[0.5], rules="classic players=2", games=100, seed=1
+    ).paths[0.5]
+    assert ludosim.embed(level, "classic players=2 play_on=false", out="same").warnings == ()
+    assert "level-50 is a level for the rules 'classic players=2'" in command("embed", level).err
 
 
 def test_labels_stay_text():
@@ -89,7 +100,7 @@ def test_labels_stay_text():
 
 
 @pytest.mark.usefixtures("no_learning")
-@pytest.mark.parametrize("case", [*PRESETS, "parchis players=2 capture_to_unlock=true", *range(8)])
+@pytest.mark.parametrize("case", [*PRESETS, "parchis capture_to_unlock=true home_square=lane_end", *range(8)])
 def test_the_readmes_code_runs_and_its_mapping_gives_the_vectors(case):
     rules = random_rarer_rules(random.Random(case)) if isinstance(case, int) else as_rules(case)
     folder = ludosim.embed("fast", rules).path

@@ -37,7 +37,8 @@ def spoiled(fields, rules, rng):
             case 4:
                 fields["dice"] = [rng.randint(1, 6) for _ in range(rng.randint(0, rules.dice))]
             case 5:
-                fields[rng.choice(["sixes", "tries", "bonus"])] = rng.choice([0, 1, 2, 3, 10])
+                fields[rng.choice(["sixes", "tries"])] = rng.choice([0, 1, 2, 3, 10])
+                fields["bonus"] = rng.choice([0, rules.capture_bonus, 31])
             case 6:
                 fields[rng.choice(["sixes", "again", "tries", "dice", "unlocked", "misses"])] = None
             case 7:
@@ -63,7 +64,7 @@ def test_it_takes_and_refuses_the_states_that_the_protocol_does(tmp_path, case):
     given = [spoiled(state_fields(rng.choice(states)), rules, rng) for _ in range(600)]
     read = [as_python_reads(rules, fields) for fields in given]
     assert 50 < read.count(None) < 550
-    calls = [["moves", fields] for fields in given]
+    calls = [["moves", fields | {"dice": fields["dice"] or []}] for fields in given]
     expected = [state and list(map(plain_move, state.moves)) for state in read]
     for fields, state in zip(given, read, strict=True):
         if state and not state.over:  # a step shows what else it has made of the state
@@ -76,6 +77,15 @@ def test_it_takes_and_refuses_the_states_that_the_protocol_does(tmp_path, case):
     answers = ask(ludosim.embed("random", rules, out=tmp_path).path, calls)
     for call, answer, wanted in zip(calls, answers, expected, strict=True):
         assert "error" in answer if wanted is None else answer == wanted, call
+
+
+@pytest.mark.usefixtures("no_learning")
+def test_a_six_that_is_left_of_a_throw_has_earned_another(tmp_path):
+    rules, fields = Rules(players=2, dice=2), {"pieces": [[0, 0, 8, 9], [0] * 4], "turn": 0, "dice": [6]}
+    folder = ludosim.embed("random", rules, out=tmp_path).path
+    (after,) = ask(folder, [["play", fields, {"source": 0, "target": 1}]])
+    assert (after["turn"], after["sixes"]) == (0, 1)
+    assert str(read_state(rules, fields)).endswith("dice=6 again=yes sixes=1")
 
 
 def test_errors_name_their_cause(two_levels):
@@ -95,7 +105,8 @@ def test_errors_name_their_cause(two_levels):
         "turn: must be a whole number from 0 to 1, not 2": ["moves", STATE | {"turn": 2}],
         "dice: must be a whole number from 1 to 6, not 7": ["moves", STATE | {"dice": [7]}],
         "dice: must be a list of up to 1 face, not 6": ["moves", STATE | {"dice": 6}],
-        "bonus: must be 0 under these rules": ["moves", STATE | {"bonus": 20}],
+        "lacks the field dice": ["moves", {"pieces": STATE["pieces"], "turn": 0, "die": 6}],
+        "bonus: these rules have none": ["moves", STATE | {"bonus": 20}],
         "again: must be true or false": ["moves", STATE | {"again": "no"}],
         "is wrong for seat 1": ["moves", STATE | {"finished": [1]}],
         "seat 0 is listed twice": ["moves", ended | {"finished": [0, 0]}],
@@ -130,7 +141,7 @@ def test_errors_name_what_the_rules_need(tmp_path):
     rules = Rules(
         players=4, pieces=2, pieces_to_win=1, turn_limit=9, capture_to_unlock=True, sure_six_after=2
     )
-    rules = rules.replace(stacking="never", three_sixes="send_back", home_square="lane_end")
+    rules = rules.replace(stacking="never", three_sixes="send_back", home_square="lane_end", capture_bonus=20)
     state = full_state(State.start(rules))
     two_finished = state | {"pieces": [[0, 57], [0, 57], [0, 5], [0, 9]], "turn": 2, "finished": None}
     cases = {
@@ -150,6 +161,7 @@ def test_errors_name_what_the_rules_need(tmp_path):
             two_finished | {"pieces": [[3, 57], [0, 0], [0, 0], [0, 0]]},
         ],
         "last: seat 2 has no piece on 9": ["moves", two_finished | {"last": 9}],
+        "bonus: must be 0 or 20, not 7": ["moves", state | {"bonus": 7}],
         "cannot show a 1 here": ["roll", state | {"misses": [2, 0, 0, 0]}, [1]],
     }
     calls = [*cases.values(), ["chances", two_finished | {"finished": [1, 0]}]]

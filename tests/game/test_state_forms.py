@@ -117,6 +117,13 @@ def test_the_notation_has_the_tries_and_the_turns_left():
     assert state != State.start(state.rules)
 
 
+def test_a_last_throw_that_allows_no_move_ends_the_game():
+    rules = "classic players=2 turn_limit=5"
+    assert State.parse(f"{rules}: 0,0,0,9/0,0,0,0 turn=1 dice=3 turns_left=1").places == (1, 2)
+    with pytest.raises(ValueError, match="the game is over, so it has no dice"):
+        State.parse(f"{rules}: 0,0,0,9/0,0,0,0 turn=1 dice=3 turns_left=0")
+
+
 def test_a_position_keeps_what_it_was_given():
     rules = Rules(pieces=2, capture_to_unlock=True)
     pieces = np.array([[57, 57], [58, 3], [57, 57], [0, 53]])

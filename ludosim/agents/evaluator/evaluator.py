@@ -18,7 +18,7 @@ from ludosim.agents.evaluator.network import (
     chances,
     compiled_network,
 )
-from ludosim.agents.evaluator.older_formats import OLDER_SHAPES, rules_in_command, widened
+from ludosim.agents.evaluator.older_formats import OLDER_SHAPES, widened
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.plumbing.errors import InputError, located
@@ -26,6 +26,7 @@ from ludosim.plumbing.storage import file_hash
 from ludosim.rules.board import BOARDS
 from ludosim.rules.fields import Bearing
 from ludosim.rules.idle import idle_fields
+from ludosim.rules.in_commands import rules_in_command
 from ludosim.rules.rules import Rules, board_words, changes_between, fields_that_bear, pieces_needed
 
 _FORMAT = 3
@@ -118,7 +119,7 @@ class Evaluator:
 def _learned_rules(arrays: dict[str, Any]) -> Rules | None:
     if "rules" in arrays:
         return Rules(**json.loads(str(arrays["rules"])))
-    return rules_in_command(str(arrays["command"]))
+    return rules_in_command(str(arrays["command"]), "train")  # only there may format 1 name them
 
 
 def read_arrays(path: Path) -> dict[str, Any]:

@@ -1,19 +1,14 @@
 """Evaluators and checkpoints of formats 1 and 2, whose networks have fewer inputs or units."""
 
-import re
-
 import numpy as np
 
 from ludosim.agents.evaluator.inputs import BASIC_INPUTS, TABLE_INPUTS
 from ludosim.agents.evaluator.network import FIRST_UNITS, SHAPES, Layers, shapes_for
-from ludosim.plumbing.inputs import read_settings
-from ludosim.rules.rules import Rules
 
 OLDER_SHAPES = {
     1: shapes_for(inputs=BASIC_INPUTS, first_units=64),
     2: shapes_for(inputs=TABLE_INPUTS["sure_six", 0].start, first_units=FIRST_UNITS),
 }
-_RULES_IN_COMMAND = re.compile(r"ludosim train --rules (?P<preset>\S+)(?P<settings>(?: --set \S+)*)")
 
 
 def widened(layers: Layers) -> Layers:
@@ -23,10 +18,3 @@ def widened(layers: Layers) -> Layers:
         for name, layer in layers._asdict().items()
     )
     return Layers(*map(np.pad, layers, paddings))
-
-
-def rules_in_command(command: str) -> Rules | None:
-    """Find the rules in the command of training, which is the only place where format 1 may name them."""
-    if found := _RULES_IN_COMMAND.search(command):
-        return Rules.preset(found["preset"], **read_settings(found["settings"].split(" --set ")[1:]))
-    return None

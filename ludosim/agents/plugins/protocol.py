@@ -76,6 +76,7 @@ def read_state(rules: Rules, fields: Fields) -> State:
         if rules.sure_six_after == "off":
             return thrown
         return State._set_up(rules, thrown._layout()._replace(misses=layout.misses))  # They count this throw.
+    layout = layout._replace(sixes=max(layout.sixes, int(6 in layout.dice)))
     with located("again"):
         again = yes_or_no(fields.get("again", rules.six_rolls_again and layout.sixes > 0))
     return State._set_up(rules, layout._replace(again=again))

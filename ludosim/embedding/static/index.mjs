@@ -12,6 +12,12 @@ export async function loadBot(source = new URL("./bot.wasm", import.meta.url)) {
 
   function moves(state) {
     giveState(engine, state);
+    // Without this, an app that misspells the field would pass every turn.
+    if (state.dice == null && !state.bonus && !takeState(engine).places) {
+      throw new TypeError(
+        "the state lacks the field dice, which has the faces to play, or [] before a throw",
+      );
+    }
     return takeMoves(engine).map(({ move }) => move);
   }
 

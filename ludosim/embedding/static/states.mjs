@@ -2,20 +2,23 @@
 // bot.wasm. Whether the numbers make a position is for the engine to say.
 
 export function shown(value) {
-  const isPlain = typeof value === "string" || (typeof value === "object" && value !== null);
-  const text = isPlain
-    ? JSON.stringify(value, (_, each) => (typeof each === "bigint" ? `${each}n` : each))
-    : String(value);
+  let text;
+  try {
+    text = typeof value === "string" || typeof value === "object" ? JSON.stringify(value) : String(value);
+  } catch {
+    text = "an object"; // which refers to itself, as an app's pieces may
+  }
   return text.length > 100 ? `${text.slice(0, 100)}...` : text;
 }
 
 export function wholeNumber(name, value, low, high) {
   if (Number.isInteger(value) && low <= value && value <= high) return value;
-  const wanted = low === high ? `${low} under these rules` : `a whole number from ${low} to ${high}`;
-  throw new RangeError(`${name}: must be ${wanted}, not ${shown(value)}`);
+  if (high === 0)
+    throw new RangeError(`${name}: these rules have none, so leave it out; it is ${shown(value)}`);
+  throw new RangeError(`${name}: must be a whole number from ${low} to ${high}, not ${shown(value)}`);
 }
 
-export function list(name, value, fewest, most, items) {
+function list(name, value, fewest, most, items) {
   const isList = Array.isArray(value) || ArrayBuffer.isView(value);
   if (isList && fewest <= value.length && value.length <= most) return Array.from(value);
   throw new TypeError(
@@ -54,63 +57,64 @@ export function giveState(engine, state) {
   if (typeof state !== "object" || state === null || Array.isArray(state)) {
     throw new TypeError(`a state must be an object with pieces and turn, not ${shown(state)}`);
   }
-  const { message } = engine;
-  const { rules, limits, faults, codes } = engine.settings;
-  const bySeat = (name, why, items) =>
-    list(name, needed(state, name, why), rules.players, rules.players, `${items}, one for each seat`);
+  const { message, settings } = engine;
+  givePieces(message, state, settings);
+  giveTurn(message, state, settings);
+  giveCountsBySeat(message, state, settings);
+  giveFinishers(message, state, settings);
+  const fault = settings.faults[engine.call("read")];
+  if (fault) {
+    const [seat, place] = [message.faulty_seat[0], message.faulty_place[0]];
+    throw new RangeError(fault.replace("{seat}", seat).replace("{place}", place));
+  }
+}
 
-  bySeat("pieces", "which has each seat's list of progress numbers", "lists").forEach((own, seat) => {
-    const given = list(
-      `pieces of seat ${seat}`,
-      own,
-      rules.pieces,
-      rules.pieces,
-      "progress numbers, with 0 for the yard",
-    );
-    message.pieces[seat].set(given.map((each) => place(seat, each, limits.places)));
+function bySeat(state, name, { players }, items, why) {
+  return list(name, needed(state, name, why), players, players, `${items}, one for each seat`);
+}
+
+function givePieces(message, state, { rules, limits }) {
+  const items = "progress numbers, with 0 for the yard";
+  bySeat(state, "pieces", rules, "lists", "which has each seat's progress numbers").forEach((given, seat) => {
+    const own = list(`pieces of seat ${seat}`, given, rules.pieces, rules.pieces, items);
+    message.pieces[seat].set(own.map((each) => place(seat, each, limits.places)));
   });
+}
+
+function giveTurn(message, state, { rules, limits, codes }) {
   needed(state, "turn", "which is the seat that throws or moves");
-  if (limits.turns_left)
+  if (limits.turns_left) {
     needed(state, "turns_left", "which a turn_limit needs: the turns that all seats together have left");
+  }
   for (const name of ["turn", "bonus", "sixes", "last", "tries", "turns_left"]) {
     message[name][0] = wholeNumber(name, state[name] ?? 0, 0, limits[name]);
   }
+  if (!limits.bonuses.includes(message.bonus[0])) {
+    throw new RangeError(`bonus: must be ${limits.bonuses.join(" or ")}, not ${state.bonus}`);
+  }
   message.dice.fill(0).set(faces("dice", state.dice ?? [], 0, rules.dice));
   message.again[0] = state.again == null ? codes.notGiven : truth("again", state.again);
+}
+
+function giveCountsBySeat(message, state, { rules, limits }) {
   message.unlocked.fill(0);
   if (rules.capture_to_unlock) {
-    const unlocked = bySeat(
-      "unlocked",
-      "which capture_to_unlock needs: whether each seat has captured",
-      "booleans",
-    );
+    const why = "which capture_to_unlock needs: whether each seat has captured";
+    const unlocked = bySeat(state, "unlocked", rules, "booleans", why);
     message.unlocked.set(unlocked.map((each) => truth("unlocked", each)));
   }
   if (limits.misses) {
-    const misses = bySeat(
-      "misses",
-      "which sure_six_after needs: each seat's throws since its last 6",
-      "numbers",
-    );
+    const why = "which sure_six_after needs: each seat's throws since its last 6";
+    const misses = bySeat(state, "misses", rules, "numbers", why);
     message.misses.set(misses.map((each) => wholeNumber("misses", each, 0, limits.misses)));
   }
-  giveFinishers(
-    state.finished,
-    message.finish_order.fill(state.finished == null ? codes.notGiven : 0),
-    rules.players,
-  );
-
-  const fault = faults[engine.call("read")];
-  if (fault)
-    throw new RangeError(
-      fault.replace("{seat}", message.faulty_seat[0]).replace("{place}", message.faulty_place[0]),
-    );
 }
 
-function giveFinishers(finished, order, players) {
-  list("finished", finished ?? [], 0, players, "seats").forEach((seat, before) => {
-    if (order[wholeNumber("finished", seat, 0, players - 1)])
-      throw new RangeError(`finished: seat ${seat} is listed twice`);
+function giveFinishers(message, { finished }, { rules, codes }) {
+  const order = message.finish_order.fill(finished == null ? codes.notGiven : 0);
+  list("finished", finished ?? [], 0, rules.players, "seats").forEach((seat, before) => {
+    wholeNumber("finished", seat, 0, rules.players - 1);
+    if (order[seat]) throw new RangeError(`finished: seat ${seat} is listed twice`);
     order[seat] = before + 1;
   });
 }
@@ -120,10 +124,10 @@ export function takeState(engine) {
   engine.call("write");
   const { message } = engine;
   const { rules, limits } = engine.settings;
-  const bySeat = (items) => Array.from(items.slice(0, rules.players));
-  const order = bySeat(message.finish_order);
+  const ofSeats = (items) => Array.from(items.slice(0, rules.players));
+  const order = ofSeats(message.finish_order);
   return {
-    pieces: bySeat(message.pieces).map((own) => Array.from(own.slice(0, rules.pieces))),
+    pieces: ofSeats(message.pieces).map((own) => Array.from(own.slice(0, rules.pieces))),
     turn: message.turn[0],
     mover: message.mover[0],
     dice: Array.from(message.dice).filter(Boolean),
@@ -133,10 +137,10 @@ export function takeState(engine) {
     last: message.last[0],
     tries: message.tries[0],
     turns_left: limits.turns_left ? message.turns_left[0] : null,
-    unlocked: bySeat(message.unlocked).map(Boolean),
-    misses: bySeat(message.misses),
+    unlocked: ofSeats(message.unlocked).map(Boolean),
+    misses: ofSeats(message.misses),
     finished: [...order.keys()].filter((seat) => order[seat]).sort((one, other) => order[one] - order[other]),
-    places: message.over[0] ? bySeat(message.places) : null,
+    places: message.over[0] ? ofSeats(message.places) : null,
   };
 }
 

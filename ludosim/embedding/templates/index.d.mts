@@ -57,23 +57,28 @@ export interface Move {
 }
 
 export interface ChooseOptions {
-  /** It may be left out if the module has only one. */
-  agent?: Agent;
+  agent{{ "?" if labels | length == 1 }}: Agent;
   /** The same seed and state give the same move. One seed can serve a whole game. */
   seed?: number | bigint;
   /** From `matchLuck`, in place of `seed`. Each choice moves it on. */
   luck?: Uint32Array;
 }
 
+/** Every field of ludosim's rules. */
+export interface Rules {
+{% for name, value in rules %}
+  {{ name }}: {{ "boolean" if value is boolean else "number" if value is number else "string" if value is string else "number[]" }};
+{% endfor %}
+}
+
 /** Each call throws an error that names the cause if the state cannot be, or lacks a field that it needs. */
 export interface Bot {
   readonly agents: readonly Agent[];
-  /** Every field of ludosim's rules. */
-  readonly rules: Readonly<Record<string, unknown>>;
-  /** The legal moves, by source, target and dice. There are none if the throw allows none, or a throw is due. */
+  readonly rules: Readonly<Rules>;
+  /** The legal moves, by source, target and dice. There are none if the throw allows none, or `dice` is []. */
   moves(state: State): Move[];
   /** The agent's move. It throws if there is no legal move. */
-  choose(state: State, options?: ChooseOptions): Move;
+  choose(state: State, options{{ "?" if labels | length == 1 }}: ChooseOptions): Move;
   /** By seat: the estimated chance of winning, after the best move if one is due. Partners share theirs. */
   chances(state: State): number[];
   /** The position before seat `first`, by default 0, makes the first throw. */
