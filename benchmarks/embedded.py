@@ -28,6 +28,7 @@ CASES = [
     "parchis",
     "danish",
     "points",
+    "points play_on=true",
     "classic dice=2",
     "classic dice=3",
 ]

@@ -2,6 +2,8 @@
 
 import inspect
 
+import numba
+
 from ludosim.embedding.exports import EXPORTS
 from ludosim.embedding.memory import memory_example
 from ludosim.engine.vector.helpers import WASM
@@ -9,11 +11,14 @@ from ludosim.engine.vector.kernel_cache import TOOLS, kernel_folder, mark_used, 
 from ludosim.engine.vector.standalone import in_compiler_process
 from ludosim.engine.vector.wasm import wasm_of
 from ludosim.plumbing.cache import read_cached
+from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.notices import explain_wait
 from ludosim.plumbing.storage import text_hash
 
 
 def engine_wasm() -> bytes:
+    if numba.config.DISABLE_JIT:  # the rulebook then has another layout than compiled code reads
+        raise InputError("a module cannot be made while NUMBA_DISABLE_JIT is set; unset it")
     path = kernel_folder(1, __name__) / f"engine-{text_hash(repr(TOOLS).encode())[:16]}.wasm"
     if wasm := read_cached(path):
         mark_used(path.parent)

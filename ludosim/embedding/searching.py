@@ -27,7 +27,7 @@ _FIRST_NODES = 2048  # enough for most searches, and small enough for a phone
 
 
 class Searcher(NamedTuple):
-    """The fields are those of a `Plan`."""
+    """`placed` and the fields after it are those of a `Plan`."""
 
     rulebook: CompiledRules
     network: CompiledNetwork
@@ -58,7 +58,8 @@ def best_slot(searcher: Searcher, position: PackedPositions) -> int:
 @inlined
 def finish_throws(searcher: Searcher, positions: PackedPositions) -> tuple[PackedPositions, Chances]:
     ends, chances = np.empty(len(positions), POSITION), np.empty((len(positions), CORNERS), np.int32)
-    tree, done, at_once = new_tree(_FIRST_NODES), 0, _FIRST_NODES // int(searcher.rulebook[0].slots) ** 2 + 1
+    tree, done = new_tree(_FIRST_NODES), 0
+    at_once = _FIRST_NODES // int(searcher.rulebook[0].slots) ** 2 + 1  # about as many as will fit
     while done < len(positions):
         tree, at_once = _grown(searcher, tree, positions[done : done + at_once])
         write_ends(tree.nodes, tree.positions, ends[done : done + at_once], chances[done:])
