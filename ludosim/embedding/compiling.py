@@ -1,7 +1,5 @@
 """The WebAssembly of the engine. The rules and the agents are data, so it is compiled once and cached."""
 
-import inspect
-
 import numba
 
 from ludosim.embedding.exports import EXPORTS
@@ -32,4 +30,4 @@ def engine_wasm() -> bytes:
 def _compile() -> bytes:
     """Every parameter after the memory is a whole number."""
     memory = memory_example()
-    return wasm_of({each: [memory] + [0] * (len(inspect.signature(each).parameters) - 1) for each in EXPORTS})
+    return wasm_of({each: [memory] + [0] * (each.__code__.co_argcount - 1) for each in EXPORTS})
