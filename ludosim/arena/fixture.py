@@ -76,11 +76,7 @@ class Fixture:
 
     @property
     def agent_warnings(self) -> list[str]:
-        return [
-            f"{label} may play badly. {words}"
-            for label, agent in self.lineup.entries
-            for words in agent.warnings(self.rules)
-        ]
+        return [words for entry in self.lineup.entries for words in entry.warnings(self.rules)]
 
     @property
     def recipes(self) -> list[Learnable[Any]]:

@@ -40,8 +40,9 @@ def _check_embeddable(label: str, agent: Agent, rules: Rules) -> None:
 
 
 def warnings_about(entries: tuple[Entry, ...], rules: Rules) -> Iterator[str]:
-    for label, agent in entries:
-        yield from (f"{label} may play badly. {words}" for words in agent.warnings(rules))
+    for entry in entries:
+        yield from entry.warnings(rules)
+        label, agent = entry
         if (own := _rules_of_its_ladder(agent)) and as_learned(own) != as_learned(rules):
             yield f"{label} is a level for the rules '{own}', so its win rate does not hold under '{rules}'."
 

@@ -16,7 +16,7 @@ from ludosim.engine.batch import NO_SLOT, Batch
 from ludosim.engine.packed import TURNS_LEFT, flag
 from ludosim.engine.single_step import step_position
 from ludosim.engine.streams import AGENT_STREAM, seeded
-from ludosim.engine.vector.compiling import quick_kernel
+from ludosim.engine.vector.compiling import inlined
 from ludosim.engine.vector.records import one_row
 from ludosim.loop.advance import play_queue
 from ludosim.loop.games import GAME, PLAYING, WAITING, position_seed
@@ -41,7 +41,7 @@ def write(memory: Memory) -> int:
     return write_moves(memory.rulebook[0], memory.position[0], memory.message[0])
 
 
-@quick_kernel
+@inlined
 def step(memory: Memory, slot: int, first: int, second: int, third: int) -> int:
     """Play the slot, or with NO_SLOT throw the faces."""
     step_position(memory.rulebook[0], memory.position[0], Batch(), slot, first, second, third)

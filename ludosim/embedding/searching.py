@@ -20,7 +20,7 @@ from ludosim.agents.search.tree import (
 )
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import CompiledRules
-from ludosim.engine.vector.compiling import inlined, quick_kernel
+from ludosim.engine.vector.compiling import inlined
 from ludosim.rules.board import CORNERS
 
 _FIRST_NODES = 2048  # enough for most searches, and small enough for a phone
@@ -37,7 +37,7 @@ class Searcher(NamedTuple):
     within: int
 
 
-@quick_kernel
+@inlined
 def _grown(searcher: Searcher, tree: Tree, roots: PackedPositions) -> tuple[Tree, int]:
     """Search as many of the first roots as fit, in a larger tree if none does. Return it and their count."""
     rulebook, network, placed, throws, most, within = searcher

@@ -25,6 +25,7 @@ from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.agents.spec import AgentSpec, split_label
 from ludosim.plumbing.errors import InputError, located
 from ludosim.plumbing.inputs import one_of, read_toml, unique_label
+from ludosim.rules.rules import Rules
 
 _LOOKS_LIKE_A_PATH = re.compile(r"(?:[A-Za-z]:)?[^:]*(?:[/\\]|\.[A-Za-z])[^:]*")
 
@@ -32,6 +33,9 @@ _LOOKS_LIKE_A_PATH = re.compile(r"(?:[A-Za-z]:)?[^:]*(?:[/\\]|\.[A-Za-z])[^:]*")
 class Entry(NamedTuple):
     label: str
     agent: Agent
+
+    def warnings(self, rules: Rules) -> list[str]:
+        return [f"{self.label} may play badly. {words}" for words in self.agent.warnings(rules)]
 
 
 class Unloaded(Agent):

@@ -23,6 +23,7 @@ export async function loadBot(source = new URL("./bot.wasm", import.meta.url)) {
 
   function choose(state, options = {}) {
     const { agent, seed, luck } = checkedOptions(options, agents);
+    giveState(engine, state);
     const legal = movesThatAreDue(state);
     if (luck) engine.message.luck.set(luck);
     else engine.call("luck_of_position", seed);
@@ -72,8 +73,8 @@ export async function loadBot(source = new URL("./bot.wasm", import.meta.url)) {
     return engine.message.luck.slice();
   }
 
+  // The engine must have been given the state.
   function movesThatAreDue(state) {
-    giveState(engine, state);
     const legal = takeMoves(engine);
     if (legal.length) return legal;
     if (takeState(engine).places) throw new Error("the game is over");
