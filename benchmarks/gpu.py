@@ -53,6 +53,7 @@ def main(seconds=4.0):
         ]
         one, every, gpu = speeds = list(map(median, zip(*rounds, strict=True)))
         print(f"{name:26}{''.join(f'{each:14,.0f}' for each in speeds)}{gpu / one:14.1f}{gpu / every:10.1f}")
+    print("For the solver, run `python benchmarks/solver.py large`.")
 
 
 if __name__ == "__main__":

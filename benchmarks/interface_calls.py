@@ -329,6 +329,9 @@ CALLS = {
             count="max_games",
             margin=0.001,
         ),
+        study(ludosim.compare, (100, 50_000), "heuristic", "fast", against=["mixed", "random"])._replace(
+            name="compare, fixed length"
+        ),
         study(ludosim.tournament, (100, 20_000), [*PAIR, "fast"]),
         study(ludosim.handicap, (100, 5000), "heuristic", "fast", rules=FOR_TWO),
         study(ludosim.skill, (100, 1000)),
@@ -345,6 +348,9 @@ CALLS = {
             lambda agents, seed: ludosim.embed(levels(agents), out="bot", force=True, jobs=1),
         ),
         study(ludosim.train, (100, 5000), writes="trained"),
+        study(ludosim.train, (100, 5000), writes="trained", rules=FOR_TWO, against="mixed")._replace(
+            name="train, a response"
+        ),
         sized(
             "solve, one piece each",
             "agents",

@@ -18,6 +18,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 import ludosim
+from ludosim.agents.self_play.recipe import NEWEST_VERSION, shipped_folder
 from ludosim.report.wording import rate_with_interval, with_interval
 from ludosim.stats.intervals import proportion
 
@@ -93,8 +94,9 @@ def formats(folder):
 def judge(_):
     """Perfect play loses nothing, so all that it is charged is the judge's error."""
     result = ludosim.match("perfect", RULES.replace(pieces=2), games=10_000, seed=30)
+    network = shipped_folder(NEWEST_VERSION) / "two-pieces-2.npz"  # named, or the solved table would judge
     for depth in (1, 2):
-        review = ludosim.review_games(result, depth=depth)
+        review = ludosim.review_games(result, depth=depth, evaluator=network)
         charged = with_interval(review.players.iloc[0], "loss", 4, scale=100)
         print(
             f"depth {depth}: perfect is charged {charged}; the stated error is {100 * review.judge_error:.4f}"

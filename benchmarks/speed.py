@@ -152,18 +152,13 @@ def train(scratch):
         time_command(f"train --seed 1 --jobs {jobs}", scratch)
 
 
-def solve(scratch):
-    command_seconds("solve --set players=2 --set pieces=1", scratch)  # compiling is not timed
-    time_command("solve --set players=2 --set pieces=2 --jobs 1", scratch, without="cache/solved")
-
-
 def first_run(scratch):
     command = "match heuristic random --games 1000"
     command_seconds(command, scratch)  # Python's own bytecode is not what is timed
     time_command(command, scratch, without="cache")
 
 
-PARTS = {part.__name__: part for part in (matches, others, threads, train, solve, first_run)}
+PARTS = {part.__name__: part for part in (matches, others, threads, train, first_run)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

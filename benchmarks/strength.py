@@ -1,12 +1,13 @@
 """The figures of docs/figures.md: `python benchmarks/strength.py [PART ...]`.
 
-All parts together take about twenty minutes on two cores. No evaluator was trained or chosen on this seed.
+All parts together take about half an hour on two cores. No evaluator was trained or chosen on this seed.
 """
 
 import sys
 import time
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ludosim import Rules
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
 from ludosim.agents.search.search import Search
+from ludosim.agents.self_play.recipe import SHIPPED_RULES
 from ludosim.engine.positions import after_throws
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
@@ -35,6 +37,11 @@ VARIANTS = [
     Rules(teams=True, pairs="walls"),
     Rules(teams=True, safe_starts=False),
     *(Rules.preset(name) for name in ("danish", "ludopy", "german", "points")),
+]
+HOUSE_RULES = [
+    CLASSIC.replace(players=players, **changes)
+    for changes in ({"pairs": "walls"}, {"safe_starts": False}, {"capture_to_unlock": True})
+    for players in (2, 4)
 ]
 
 
@@ -63,10 +70,25 @@ def ludo_king():
         show(["expectimax", LUDO_KING], Rules.preset("playgridia", players=players), 2_000, target, jobs=2)
 
 
-def perfect():
-    for agent in ("heuristic", "expectimax:depth=1", "expectimax"):
-        (rate,) = ludosim.solve(agent, rules=Rules(players=2, pieces=2)).against_perfect["win_rate"]
-        print(f"{agent} against perfect, two pieces each: exactly {rate:.3%}", flush=True)
+def versions():
+    """The newest version against the one before, under each shipped network's rules and some house rules."""
+    agents, adjusted = (
+        ["expectimax", "expectimax@2"],
+        {"name": "luck_adjusted_win_rate", "luck_adjusted": True},
+    )
+    for players in (2, 4):
+        show(agents, CLASSIC.replace(players=players), 40_000, **adjusted)
+    for rules in [
+        *(each for name, each in SHIPPED_RULES.items() if name not in ("classic-2", "classic-4")),
+        *HOUSE_RULES,
+    ]:
+        show(agents, rules, 3_000, **adjusted)
+
+
+def responses():
+    for bot, players in (("mixed", 2), ("heuristic", 2), ("mixed", 4)):
+        with TemporaryDirectory() as folder:
+            print(ludosim.train(rules=CLASSIC.replace(players=players), against=bot, seed=SEED, out=folder))
 
 
 def calibration(games=60_000):
@@ -110,7 +132,10 @@ def speed():
         )
 
 
-PARTS = {part.__name__: part for part in (field, variants, ludo_king, perfect, calibration, depths, speed)}
+PARTS = {
+    part.__name__: part
+    for part in (field, variants, ludo_king, versions, responses, calibration, depths, speed)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

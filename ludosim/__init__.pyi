@@ -15,8 +15,8 @@ from .game.record import Record as Record
 from .game.state import State as State
 from .learn.export import export as export
 from .learn.ladder import ladder as ladder
-from .learn.solve import solve as solve
-from .learn.train import train as train
+from .learn.solving.solve import solve as solve
+from .learn.training.train import train as train
 from .learn.tune import tune as tune
 from .logs.dice.audit import audit_dice as audit_dice
 from .logs.imitation.result import imitate as imitate

@@ -5,14 +5,14 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import joblib
 
-from ludosim.plumbing.cache import cache_root, read_cached, write_cached
+from ludosim.plumbing.cache import WAIT_SECONDS, cache_root, one_process_at_a_time, read_cached, write_cached
 from ludosim.plumbing.notices import explain_wait
 from ludosim.plumbing.progress import progress_bar
 from ludosim.plumbing.storage import text_hash
@@ -25,7 +25,6 @@ from ludosim.rules.values import in_lowest_terms
 MAX_LEARNING = 1000  # times as long as usual
 _MOST_IN_MEMORY = 128
 _GAIN_OF_A_SECOND_THREAD = 1.6
-_WAIT_SECONDS = 0.1  # for a lock, before checking for Ctrl-C
 
 Learned_co = TypeVar("Learned_co", covariant=True)
 OnRound = Callable[[float], None]  # is told the share of the whole work that a round has done
@@ -164,7 +163,7 @@ def _found_or_learned(
 def _content(recipe: Learnable[Any], learn: Callable[[], bytes], on_wait: Callable[[], None]) -> bytes:
     path = _path(recipe)
     if (content := read_cached(path)) is None:
-        with _one_process_at_a_time(path, on_wait):
+        with one_process_at_a_time(path, on_wait):
             if (content := read_cached(path)) is None:
                 write_cached(path, content := learn())
     return content
@@ -179,25 +178,9 @@ def _path(recipe: Learnable[Any]) -> Path:
 def _one_thread_at_a_time(recipe: Learnable[Any], on_wait: Callable[[], None]) -> Iterator[None]:
     with _guard:
         lock = _locks[recipe]
-    while not lock.acquire(timeout=_WAIT_SECONDS):
+    while not lock.acquire(timeout=WAIT_SECONDS):
         on_wait()
     try:
         yield
     finally:
         lock.release()
-
-
-@contextmanager
-def _one_process_at_a_time(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
-    """Keep workers on one machine from each learning the same, if the cache can hold a lock file."""
-    import filelock
-
-    with ExitStack() as locked:
-        with suppress(OSError, NotImplementedError):
-            lock = filelock.FileLock(path.with_suffix(".lock"), timeout=_WAIT_SECONDS)
-            while not lock.is_locked:
-                try:
-                    locked.enter_context(lock)
-                except filelock.Timeout:
-                    on_wait()
-        yield

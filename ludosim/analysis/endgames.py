@@ -1,4 +1,4 @@
-"""Finding the endgames that are small enough to solve, so that an analysis or a review can be exact."""
+"""Finding the endgames that are solved, or small enough to solve, so that an analysis can be exact."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -7,28 +7,63 @@ from functools import partial
 import numpy as np
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax, Expectimax
+from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.solver.endgame import (
     MOST_POSITIONS,
     Endgame,
+    PartlyExact,
     Reach,
     explored_endgame,
     looks_small,
     racing_pair,
 )
-from ludosim.arena.luck.estimator import place_at_stake
+from ludosim.agents.solver.solution import Solution, cached_solution
+from ludosim.arena.luck.estimator import place_at_stake, positions_of
 from ludosim.engine.packed import PackedPositions
+from ludosim.engine.rulebook import CompiledRules
 from ludosim.game.layout import openings
 from ludosim.game.state import State
+from ludosim.rules.board import CORNERS
+from ludosim.rules.rules import Rules
 
 
-def solved_endgame(state: State, searcher: AnyExpectimax) -> Endgame | None:
+class CachedTable:
+    """A solved game's table as a `PartlyExact` evaluator. With four pieces it holds only the last part."""
+
+    def __init__(self, solved: Solution, searcher: AnyExpectimax) -> None:
+        self._solved, self._searcher, self.holds = solved, searcher, solved.holds
+
+    def chances(self, rulebook: CompiledRules, positions: PackedPositions) -> Chances:
+        result, is_held = np.empty((len(positions), CORNERS), np.int32), self.holds(positions)
+        result[is_held] = self._solved.chances(rulebook, positions[is_held])
+        if not is_held.all():
+            estimate = self._searcher.evaluator_for(self._solved.rules)
+            result[~is_held] = estimate.chances(rulebook, positions[~is_held])
+        return result
+
+
+def cached_table(rules: Rules, searcher: AnyExpectimax) -> CachedTable | None:
+    solved = None if judges_by_itself(searcher) else cached_solution(rules)
+    return CachedTable(solved, searcher) if solved else None
+
+
+def solved_endgame(state: State, searcher: AnyExpectimax) -> PartlyExact | None:
+    if (table := cached_table(state.rules, searcher)) and table.holds(state._position)[0]:
+        return table
     endgame = _explored(state, searcher)
     return endgame if endgame and endgame.solve() else None
 
 
-def earliest_endgame(states: Sequence[State], searcher: AnyExpectimax) -> tuple[int, Endgame] | None:
+def earliest_endgame(states: Sequence[State], searcher: AnyExpectimax) -> tuple[int, PartlyExact] | None:
     """Find the first of a game's states that can be solved. Its endgame also holds all the later states."""
     going = [state for state in states if not state.over]
+    table = cached_table(states[0].rules, searcher)
+    if table and len(held := np.flatnonzero(table.holds(positions_of(going)))):
+        return _earliest_small_one(going[: held[0]], searcher) or (int(held[0]), table)
+    return _earliest_small_one(going, searcher)
+
+
+def _earliest_small_one(going: Sequence[State], searcher: AnyExpectimax) -> tuple[int, PartlyExact] | None:
     if not (going and _explored(going[-1], searcher)):
         return None
     survey = _Survey(going)

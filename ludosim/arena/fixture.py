@@ -67,6 +67,11 @@ class Fixture:
         return max(entry.agent.place for entry in self.lineup.entries)
 
     @property
+    def plays_one_at_a_time(self) -> bool:
+        """Whether its agents must not be asked by several threads or workers at once."""
+        return self.place is Place.CALLER or self.workers is Workers.ONE_PROCESS
+
+    @property
     def needs_a_worker(self) -> bool:
         return self.place is Place.WORKER and not is_worker()
 

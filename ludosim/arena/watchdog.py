@@ -22,7 +22,8 @@ from ludosim.loop.game_loop import Slots
 from ludosim.loop.steps import Steps
 from ludosim.plumbing.errors import AgentError
 from ludosim.plumbing.shell import shell_line
-from ludosim.rules.rules import Rules, nearest_preset, spelled
+from ludosim.rules.in_commands import rule_flags
+from ludosim.rules.rules import Rules
 
 R = TypeVar("R")
 
@@ -40,9 +41,7 @@ class _FaultReport(NamedTuple):
     @classmethod
     def of(cls, fixture: Fixture) -> Self:
         rules, lineup = fixture.rules, fixture.lineup
-        preset, changes = nearest_preset(rules)
-        settings = [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
-        flags = ["--rules", preset, *settings, "--seed", str(fixture.seed)]
+        flags = [*rule_flags(rules), "--seed", str(fixture.seed)]
         if fixture.max_rolls != DEFAULT_MAX_ROLLS:
             flags += ["--max-rolls", str(fixture.max_rolls)]
         if fixture.start:

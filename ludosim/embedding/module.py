@@ -14,6 +14,7 @@ from ludosim.agents.first_use import Learnable
 from ludosim.agents.loading.entries import Entry
 from ludosim.embedding.compiling import engine_wasm
 from ludosim.embedding.memory import MESSAGE, NOT_GIVEN, PLACES, SEARCH, WIN_NETWORK, Memory
+from ludosim.embedding.packing import ROW, packed_memory
 from ludosim.embedding.states import FAULT_WORDS
 from ludosim.engine.batch import NO_SLOT
 from ludosim.engine.packed import POSITION
@@ -55,11 +56,14 @@ def module_file(entries: Sequence[Entry], rules: Rules) -> bytes:
         "faults": {fault.value: words for fault, words in FAULT_WORDS.items()},
         "codes": {"notGiven": NOT_GIVEN, "noSlot": NO_SLOT, "outOfMemory": OUT_OF_MEMORY},
         "stackTop": stack_top,
-        "heap": heap,
+        "row": ROW,
+        "heap": heap + -(heap - stack_top) % (2 * ROW),
         "arrays": [[address, len(array)] for address, array in zip(addresses, memory, strict=True)],
         "message": _message_fields(Memory(*addresses).message),
     }
-    return with_sections(code, {"settings": json.dumps(settings).encode(), "memory": b"".join(contents)})
+    return with_sections(
+        code, {"settings": json.dumps(settings).encode(), **packed_memory(b"".join(contents))}
+    )
 
 
 def _aligned(size: int) -> int:

@@ -109,9 +109,9 @@ class Gpu:
         self._copy(int(array.buffer.handle), values.ctypes.data, values.nbytes)
         return array
 
-    def download(self, array: Array) -> NDArray[Any]:
+    def download(self, array: Array, into: NDArray[Any] | None = None) -> NDArray[Any]:
         """Copy an array from the GPU, after waiting for the kernels that were launched before."""
-        values = np.empty((array.length, *array.like.shape[1:]), array.like.dtype)
+        values = np.empty((array.length, *array.like.shape[1:]), array.like.dtype) if into is None else into
         self._copy(values.ctypes.data, int(array.buffer.handle), values.nbytes)
         return values
 

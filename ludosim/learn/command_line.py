@@ -7,17 +7,16 @@ from ludosim.learn.options import LadderOptions, TrainOptions, TuneOptions
 from ludosim.plumbing.options import declared
 from ludosim.plumbing.shell import shell_line
 from ludosim.plumbing.version import VERSION
-from ludosim.rules.rules import as_rules, nearest_preset, spelled
+from ludosim.rules.in_commands import rule_flags
+from ludosim.rules.rules import as_rules
 
 _NOT_PART_OF_THE_RESULT = ("jobs", "device", "out", "force")
 
 
 def made_by(command: str, options: TuneOptions | LadderOptions | TrainOptions) -> str:
     """Return a line for a written file to carry, with the command that makes the file again."""
-    preset, changes = nearest_preset(as_rules(options.rules))
-    opponents = list(_entry_texts(getattr(options, "against", ())))
-    words = ["--rules", preset]
-    words += [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
+    opponents = list(_entry_texts(() if options.against is None else options.against))
+    words = rule_flags(as_rules(options.rules))
     words += [word for text in opponents if text is not None for word in ("--against", text)]
     for name, each in declared(type(options)).items():
         if name in ("rules", "against", *_NOT_PART_OF_THE_RESULT):

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from ludosim.arena.options import (
+    AUTO,
     LINEUP,
+    MAX_GAMES,
     AnyRules,
+    Device,
     Force,
     Jobs,
     MatchGames,
@@ -142,7 +145,7 @@ class LadderOptions(PlayOptions):
 
 @dataclass(kw_only=True)
 class TrainOptions(Options):
-    """Train an evaluator for expectimax by self-play, on up to two cores.
+    """Train an evaluator for expectimax by self-play, or a best response to a bot, on up to two cores.
 
     After an interruption, the same command goes on from the last checkpoint.
     """
@@ -150,9 +153,17 @@ class TrainOptions(Options):
     purpose = Purpose.LEARNING
 
     rules: AnyRules = "classic"
-    games: Annotated[int, game_count("The games of self-play.")] = 100_000
+    against: Annotated[
+        Any, Option("Learn a best response to this agent, and measure how much more it wins.", "AGENT")
+    ] = None
+    games: Annotated[int, game_count("The games to learn from.")] = 100_000
     start: Annotated[
-        PathLike | None, Option("An evaluator to start from, in place of random weights.", "FILE", as_path)
+        PathLike | None,
+        Option(
+            "An evaluator to start from, in place of random weights or, with `against`, of expectimax's.",
+            "FILE",
+            as_path,
+        ),
     ] = None
     rate: Annotated[
         float, Option("The first learning rate, which falls as training goes on.", "X", real(0.00001, 0.05))
@@ -167,7 +178,7 @@ class TrainOptions(Options):
 
 @dataclass
 class SolveOptions(Options):
-    """Solve a game of two players, one die and one or two pieces each.
+    """Solve a game of two players, one die and up to three pieces each, and measure agents in it.
 
     For example: ludosim solve heuristic --set players=2 --set pieces=2
     """
@@ -177,13 +188,18 @@ class SolveOptions(Options):
     agents: Annotated[
         Any,
         LINEUP._replace(
-            meaning="Agents to measure against perfect play. They must never choose at random, so Python "
-            "bots and programs, which might, are refused."
+            meaning="Agents to measure against perfect play. In a small game they also meet their best "
+            "response, and must always make the same move in the same position."
         ),
     ] = ()
     _: KW_ONLY
     rules: AnyRules = "classic"
+    games: Annotated[
+        int, Option("In a large game, each agent's games against perfect play.", "N", whole(4, MAX_GAMES))
+    ] = 10_000
+    seed: Seed = None
     jobs: Jobs = None
+    device: Device = AUTO
 
 
 @dataclass

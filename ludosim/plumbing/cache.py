@@ -2,13 +2,15 @@
 
 import hashlib
 import os
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
 
 from ludosim.plumbing.storage import write_whole
 
+WAIT_SECONDS = 0.1  # for a lock, before checking for Ctrl-C
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -30,3 +32,19 @@ def read_cached(path: Path) -> bytes | None:
 def write_cached(path: Path, content: bytes) -> None:
     with suppress(OSError):
         write_whole(path, hashlib.sha256(content).digest() + content, durable=False)
+
+
+@contextmanager
+def one_process_at_a_time(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
+    """Keep processes on one machine from each making the same file, if the cache can hold a lock file."""
+    import filelock
+
+    with ExitStack() as locked:
+        with suppress(OSError, NotImplementedError):
+            lock = filelock.FileLock(path.with_suffix(".lock"), timeout=WAIT_SECONDS)
+            while not lock.is_locked:
+                try:
+                    locked.enter_context(lock)
+                except filelock.Timeout:
+                    on_wait()
+        yield

@@ -1,9 +1,15 @@
-"""The rules in the command that made a file, as the file records it."""
+"""Rules as a command's flags, and the rules in the command that a file records."""
 
 import re
 
 from ludosim.plumbing.inputs import read_settings
-from ludosim.rules.rules import Rules
+from ludosim.rules.rules import Rules, nearest_preset, spelled
+
+
+def rule_flags(rules: Rules) -> list[str]:
+    preset, changes = nearest_preset(rules)
+    settings = [word for name, value in changes.items() for word in ("--set", f"{name}={spelled(value)}")]
+    return ["--rules", preset, *settings]
 
 
 def rules_in_command(text: str, command: str) -> Rules | None:

@@ -20,7 +20,7 @@ from ludosim.report.parts import Part, Table
 from ludosim.report.result import Result
 from ludosim.report.wording import capitalised, counted
 from ludosim.runs.config.keys import Config
-from ludosim.runs.kind import kind_of
+from ludosim.runs.kind import own_play
 from ludosim.runs.plan import Plan
 from ludosim.runs.resumable_match import ResumableMatch
 from ludosim.runs.run import resumable_matches
@@ -67,7 +67,7 @@ class RunEstimate(Result):
             yield f"Of that, the agents take about {duration(self.learning_seconds)} to learn the rules."
         if self._plan.later_stages:
             yield "That is the first stage only. Its results decide the rest, which may take minutes more."
-        if kind_of(self._plan.config).play:
+        if own_play(self._plan.config):
             yield "That is the limit. The study stops as soon as it has a verdict, often far sooner."
         yield f"Nothing was written; the run would go to {self.folder}"
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # A comparison is often over sooner than pandas is imported.
     from ludosim.runs.store.tables import Tables
 
 OwnConfig = TypeVar("OwnConfig", bound=Config)
+Play = Callable[[Sequence[Work], Executor, OnProgress], None]
 
 
 class Kind(NamedTuple, Generic[OwnConfig]):
@@ -36,14 +37,18 @@ class Kind(NamedTuple, Generic[OwnConfig]):
     plan: Callable[[OwnConfig, Mapping[str, Variant], int, AgentLoader], dict[Key, Match] | Stages]
     # The kind's own tables. A folder gets those of common_tables.py too.
     tables: Callable[[Mapping[Key, MatchResult], OwnConfig], "Tables"]
-    # Only for a kind that stops its matches early, by a rule of its own.
-    play: Callable[[Sequence[Work], OwnConfig, Executor, OnProgress], None] | None = None
+    # How to play a config whose matches stop early, by a rule of the kind's own.
+    own_play: Callable[[OwnConfig], Play | None] = lambda _: None
     has_swept_columns: bool = False  # Its tables get a column for each key of a sweep.
 
 
 def kind_of(config: Config) -> Kind[Any]:
     kind: Kind[Any] = module_of(config.kind, "kind").KIND
     return kind
+
+
+def own_play(config: Config) -> Play | None:
+    return kind_of(config).own_play(config)
 
 
 def plan_experiment(config: Config, base: Path, versions: AgentVersions | None = None) -> Plan:

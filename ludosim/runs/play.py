@@ -11,7 +11,7 @@ from ludosim.arena.match import Match
 from ludosim.arena.scheduler import Work, play_all
 from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.progress import OnProgress
-from ludosim.runs.kind import kind_of
+from ludosim.runs.kind import own_play
 from ludosim.runs.plan import Key, Plan
 
 _Work = TypeVar("_Work", bound=Work)
@@ -51,13 +51,10 @@ def play_plan(
     A resumed run makes the same choices again, from the saved games.
     """
     played: dict[Key, _Work] = {}
-    stage, own_play = dict(plan.matches), kind_of(plan.config).play
+    stage, play = dict(plan.matches), own_play(plan.config) or play_all
     while True:
         work = work_for(stage)
-        if own_play:
-            own_play(work, plan.config, executor, on_progress)
-        else:
-            play_all(work, executor, on_progress)
+        play(work, executor, on_progress)
         played |= zip(stage, work, strict=True)
         if not plan.later_stages:
             return played

@@ -10,7 +10,7 @@ from lively_games import throws_with_chances
 from ludosim import Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.network import CERTAIN
-from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
+from ludosim.agents.self_play.recipe import shipped_folder
 from ludosim.agents.solver.endgame import MOST_POSITIONS
 from ludosim.agents.solver.solution import solution
 from ludosim.analysis.endgames import earliest_endgame, solved_endgame
@@ -32,7 +32,7 @@ def test_the_better_move_is_found_and_called_exact(command):
 
 def test_rollouts_and_a_named_evaluator_are_not_replaced():
     assert not ludosim.analyse(RACE, rollouts=10, seed=1).exact
-    assert not ludosim.analyse(RACE, evaluator=SHIPPED_NETWORKS / "classic-2.npz").exact
+    assert not ludosim.analyse(RACE, evaluator=shipped_folder(3) / "classic-2.npz").exact
 
 
 @pytest.mark.parametrize(

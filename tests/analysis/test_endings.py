@@ -13,7 +13,7 @@ import ludosim
 from lively_games import throws_with_chances
 from ludosim import Positions, Rules, State
 from ludosim.agents.builtin.expectimax import Expectimax
-from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
+from ludosim.agents.self_play.recipe import shipped_folder
 from ludosim.analysis.endings.best_play import best_play
 from ludosim.analysis.endings.ending import judge_of
 from ludosim.analysis.endings.forecast import playout_draw
@@ -200,7 +200,7 @@ def test_one_position_is_played_out_from_further_back_unless_a_depth_is_asked_fo
 
 def test_rollouts_and_a_named_evaluator_are_not_replaced():
     assert ludosim.analyse(LAST_ROUND, rollouts=10, seed=1).margin is None
-    assert ludosim.analyse(LAST_ROUND, evaluator=SHIPPED_NETWORKS / "points-4.npz").seats[2].chance < 0.1
+    assert ludosim.analyse(LAST_ROUND, evaluator=shipped_folder(3) / "points-4.npz").seats[2].chance < 0.1
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ from modules import NEEDS_NODE, ask, run_node
 
 import ludosim
 from ludosim import InputError, Rules
-from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
+from ludosim.agents.self_play.recipe import shipped_folder
 from ludosim.embedding.folder import FILE_NAMES
 from ludosim.rules.presets import PRESETS
 from ludosim.rules.rules import as_rules
@@ -62,7 +62,7 @@ def test_other_bad_entries_are_refused():
         (["a=fast", "a=mixed"], "two agents have the label a"),
         ("hard=rollout", "hard cannot be embedded, since it is rollout"),
         ([], "give from 1 to 200 agents, not 0"),
-        ({"two": SHIPPED_NETWORKS / "classic-2.npz"}, "two: classic-2 was trained for 2 players"),
+        ({"two": shipped_folder(3) / "classic-2.npz"}, "two: classic-2 was trained for 2 players"),
     ]:
         with pytest.raises(InputError, match=words):
             ludosim.embed(agents)

@@ -10,7 +10,7 @@ from modules import NEEDS_NODE, ask, full_state, plain_move
 import ludosim
 from ludosim import Move, Positions, Rules, State
 from ludosim.agents.plugins.protocol import state_fields
-from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
+from ludosim.agents.self_play.recipe import shipped_folder
 from ludosim.rules.presets import PRESETS
 from rule_strategies import random_rarer_rules
 
@@ -98,7 +98,7 @@ def test_files_and_a_deep_search_play_as_in_a_match(tmp_path):
     (tmp_path / "weights.toml").write_text("epsilon = 0.1\n[weights]\ncapture = 100\nprogress = -0.5\n")
     (tmp_path / "level.toml").write_text('format = 2\nagent = "expectimax@2"\ndepth = 2\nepsilon = 0.3\n')
     agents = {name: tmp_path / f"{name}.toml" for name in ("weights", "level")}
-    agents |= {"trained": SHIPPED_NETWORKS / "playgridia-2.npz", "deep": "expectimax:depth=5"}
+    agents |= {"trained": shipped_folder(3) / "playgridia-2.npz", "deep": "expectimax:depth=5"}
     agents |= {"random": "random", "mixed": "mixed"}
     folder = ludosim.embed(agents, rules, out=tmp_path / "bot").path
     for pair in ("weights", "level"), ("trained", "deep"), ("random", "mixed"):

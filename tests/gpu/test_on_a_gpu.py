@@ -8,6 +8,7 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Positions, Rules
+from ludosim.agents.solver.files import table_path
 from ludosim.arena import device_choice, gpu_runner
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import HOPE, SQUARES
@@ -17,6 +18,7 @@ from ludosim.gpu import games as gpu_games
 from ludosim.gpu import search
 from ludosim.gpu.driver import NoGpu, the_gpu
 from ludosim.gpu.game_kernels import ROLLS
+from small_games import TINY_BOARD, ludo_played_on, own_tables
 
 try:
     GPU_NAME = the_gpu().name
@@ -226,3 +228,12 @@ def test_a_cluster_plays_the_same_on_its_workers_gpus(tmp_path, monkeypatch):
     assert (
         gpu.manifest["tables"] == ludosim.run(config, out=tmp_path / "cpu", device="cpu").manifest["tables"]
     )
+
+
+def test_a_solved_table_is_the_same(tmp_path):
+    rules, tables = Rules(players=2, pieces=3, die_weights="3,1,4,1,5,2", stacking="never"), []
+    for device in ("gpu", "cpu"):
+        with ludo_played_on(TINY_BOARD), own_tables(tmp_path / device):
+            ludosim.solve(rules=rules, device=device)
+            tables.append(table_path(rules).read_bytes())
+    assert tables[0] == tables[1]

@@ -8,9 +8,10 @@ import pytest
 
 from ludosim import Rules
 from ludosim.engine.rulebook import compiled_rules
-from ludosim.gpu import game_kernels, search_kernels
+from ludosim.gpu import game_kernels, search_kernels, sweeper_kernels
 from ludosim.gpu.games import kernels_for
 from ludosim.gpu.program import ptx_for
+from ludosim.gpu.sweeper import SWEEPER_KERNELS
 from ludosim.loop.policy import Policy, compiled_policies
 
 try:
@@ -22,13 +23,13 @@ except PackageNotFoundError:
 def every_kernel():
     lineups = [Policy(asks=True)], [Policy({"capture": 1})]
     found = (kernels_for(compiled_policies(each), counted) for each in lineups for counted in (False, True))
-    return list(dict.fromkeys(kernel for kernels in found for kernel in kernels))
+    return [*dict.fromkeys(kernel for kernels in found for kernel in kernels), *SWEEPER_KERNELS]
 
 
 def test_every_kernel_is_among_those_assembled():
     written = {
         function
-        for module in (game_kernels, search_kernels)
+        for module in (game_kernels, search_kernels, sweeper_kernels)
         for name, function in vars(module).items()
         if not name.startswith("_") and "thread" in getattr(function, "__annotations__", ())
     }

@@ -9,11 +9,6 @@ from ludosim import InputError, Rules, solve
 ONE_PIECE = Rules(players=2, pieces=1)
 
 
-class FirstMove:
-    def choose(self, state, rng):
-        return state.moves[0]
-
-
 @pytest.mark.slow
 def test_it_prints_nothing_and_finds_what_the_command_finds(command, capsys):
     solved = solve({"mine": "heuristic"}, rules=ONE_PIECE.replace(seating="adjacent"))
@@ -44,7 +39,7 @@ def test_with_no_agents_the_table_is_empty_but_has_its_columns():
     ("arguments", "cause"),
     [
         ({"rules": "classic"}, "too large to solve"),
-        ({"agents": FirstMove()}, "may choose at random"),
+        ({"agents": "random"}, "may choose at random"),
         ({"jobs": 0}, "jobs: must be a whole number"),
     ],
 )

@@ -12,10 +12,10 @@ from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.network import Layers
 from ludosim.agents.self_play.layers import in_floats
 from ludosim.agents.self_play.learner import Learner
-from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
+from ludosim.agents.self_play.recipe import shipped_folder
 from ludosim.cli.main import main
 from ludosim.learn.options import TrainOptions
-from ludosim.learn.train import open_training
+from ludosim.learn.training.stages import open_training
 
 SHORT_GAME = ["--set", "players=2", "--set", "pieces=2", "--set", "entry=any"]
 SHORT_RULES = Rules(players=2, pieces=2, entry="any")
@@ -111,7 +111,7 @@ def test_an_evaluator_for_another_number_of_players_is_refused(command, trained)
 
 
 def changed(**arrays):
-    with np.load(SHIPPED_NETWORKS / "classic-4.npz") as shipped:
+    with np.load(shipped_folder(3) / "classic-4.npz") as shipped:
         file = io.BytesIO()
         np.savez(file, **(dict(shipped) | arrays))
     return file.getvalue()

@@ -9,7 +9,7 @@ import pytest
 
 import ludosim
 from ludosim import InputError, Move, Positions, Rules, State, read_games, review_games
-from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
+from ludosim.agents.self_play.recipe import shipped_folder
 from ludosim.logs.review.kinds import KINDS, dearest_kinds
 from ludosim.plumbing.notices import ResultWarning
 from simulated_logs import log_of, rows_of
@@ -59,7 +59,7 @@ def test_the_loss_is_that_of_a_plain_loop(rules):
 
 @pytest.mark.slow
 def test_the_luck_is_that_of_each_game_s_review(records):
-    evaluator = SHIPPED_NETWORKS / "classic-2.npz"  # With a file, no endgame is solved.
+    evaluator = shipped_folder(3) / "classic-2.npz"  # With a file, no endgame is solved.
     each = [player for record in records for player in ludosim.review(record, 1, evaluator).players]
     luck = np.mean([player.luck for player in each if player.agent == "mixed"])
     assert review_games(records).players.set_index("player")["luck"]["mixed"] == pytest.approx(luck)

@@ -27,6 +27,6 @@ def test_a_wrapped_interrupt_is_raised_as_an_interrupt(monkeypatch, tmp_path, na
     monkeypatch.setattr("ludosim.arena.runner.summarise", wrapped_interrupt)
     monkeypatch.setattr("ludosim.arena.luck.estimator.WinEstimator.chances", wrapped_interrupt)
     monkeypatch.setattr("ludosim.agents.self_play.learner.play_round", wrapped_interrupt)
-    monkeypatch.setattr("ludosim.learn.solve.solution", wrapped_interrupt)
+    monkeypatch.setattr("ludosim.learn.solving.solve.solution", wrapped_interrupt)
     with pytest.raises(KeyboardInterrupt):
         FUNCTIONS[name](record)

@@ -11,7 +11,7 @@ import pytest
 
 import ludosim
 from ludosim.agents.builtin.registry import BUILT_INS
-from ludosim.agents.solver.solution import table_path
+from ludosim.agents.solver.files import table_path
 from ludosim.loop.policy import Policy
 from ludosim.plumbing.storage import file_hash
 from ludosim.runs.common_tables import tidy_tables
@@ -257,7 +257,7 @@ def test_a_new_rule_leaves_pickles_and_solved_tables_alone_until_it_is_used(new_
     rules = ludosim.Rules(players=2, pieces=1)
     Path("rules.pickle").write_bytes(pickle.dumps(rules))
     code = """
-from ludosim.agents.solver.solution import table_path
+from ludosim.agents.solver.files import table_path
 old = pickle.loads(Path("rules.pickle").read_bytes())
 assert old.new_rule is False and old in {Rules(players=2, pieces=1)}
 print(table_path(old).name, table_path(old.replace(new_rule=True)).name)

@@ -14,7 +14,7 @@ from ludosim.agents.evaluator.evaluator import About, Evaluator
 from ludosim.agents.first_use import MAX_LEARNING, Learnable, learn_all
 from ludosim.agents.search.races import finisher_count
 from ludosim.agents.search.search import Evaluates, Search
-from ludosim.agents.self_play.recipe import SHIPPED_RULES, Recipe, evaluator_of, recipe_for
+from ludosim.agents.self_play.recipe import NEWEST_VERSION, SHIPPED_RULES, Recipe, evaluator_of, recipe_for
 from ludosim.agents.spec import AgentSpec
 from ludosim.engine.packed import PackedPositions
 from ludosim.engine.successors import Indices
@@ -97,7 +97,7 @@ class AnyExpectimax(BuiltIn, ABC):
         return max(_LEAVES_PER_CHUNK // (rules.dice**3 * 2 * branches ** (self.depth_for(rules) - 1)), 8)
 
 
-class Expectimax(AnyExpectimax):
+class Expectimax2(AnyExpectimax):
     """Searches the coming throws, and judges positions by a network that has learned the rules."""
 
     learning: Annotated[int, between(0, MAX_LEARNING)] = Field(
@@ -106,17 +106,26 @@ class Expectimax(AnyExpectimax):
     )
 
     def evaluator_for(self, rules: Rules, placed: int = 0) -> Evaluator:
-        return evaluator_of(recipe_for(rules, placed, self.learning))
+        return evaluator_of(self._recipe(rules, placed))
 
     def describe_evaluator(self, rules: Rules, placed: int = 0) -> About:
-        recipe = recipe_for(rules, placed, self.learning)
+        recipe = self._recipe(rules, placed)
         return About(recipe.name, rules if self.learning else SHIPPED_RULES[recipe.start])
 
     def recipes(self, rules: Rules) -> list[Recipe]:
-        return [recipe_for(rules, placed, self.learning) for placed in range(Sides.of(rules).races)]
+        return [self._recipe(rules, placed) for placed in range(Sides.of(rules).races)]
+
+    def _recipe(self, rules: Rules, placed: int) -> Recipe:
+        return recipe_for(rules, placed, self.learning, self.version)
 
     def unlearned(self) -> Self:
         return self.replace(learning=0)
+
+
+class Expectimax(Expectimax2):
+    """Searches the coming throws, and judges positions by a network that has learned the rules."""
+
+    version = NEWEST_VERSION
 
 
 class TrainedExpectimax(AnyExpectimax):
@@ -126,9 +135,9 @@ class TrainedExpectimax(AnyExpectimax):
     path: Path = Field(default=Path(), exclude=True)
 
     @classmethod
-    def read(cls, path: Path, options: str) -> Self:
+    def of(cls, evaluator: Evaluator, path: Path, options: str) -> Self:
         settings = with_known_keys("option", AgentSpec(path, options).settings(), AnyExpectimax.model_fields)
-        return cls(evaluator=Evaluator.read(path), path=path.absolute(), **settings)
+        return cls(evaluator=evaluator, path=path.absolute(), **settings)
 
     def check_suits(self, rules: Rules) -> None:
         super().check_suits(rules)
@@ -146,9 +155,9 @@ class TrainedExpectimax(AnyExpectimax):
     def unlearned(self) -> Agent:
         return self._built_in().unlearned()
 
-    def _built_in(self) -> Expectimax:
-        """Return the built-in expectimax, which plays for the lower places."""
-        return Expectimax(depth=self.depth, epsilon=self.epsilon)
+    def _built_in(self) -> Expectimax2:
+        """Return the agent that plays for the lower places. Its version is fixed, so a file's play is too."""
+        return Expectimax2(depth=self.depth, epsilon=self.epsilon)
 
     def identity(self, rules: Rules) -> str:
         return f"{self._built_in().spec()} ({self.basis(rules)})"

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
-from ludosim.agents.builtin.expectimax import Expectimax, by_race
+from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2, by_race
 from ludosim.agents.builtin.habit_choice import write_choices, write_own_chances, write_weighted_sums
 from ludosim.agents.builtin.habit_files import NOT, Habit, habits_in
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
@@ -47,7 +47,7 @@ class Habits2(BuiltIn):
 
     name = "habits"
     version = 2
-    strong_player: ClassVar[Expectimax] = Expectimax()
+    strong_player: ClassVar[Expectimax2] = Expectimax2()
     heuristic: ClassVar[Heuristic1] = Heuristic1()
 
     follow: Annotated[tuple[str, ...], BeforeValidator(_names)] = Field(
@@ -130,6 +130,7 @@ class Habits(Habits2):
     """Follows a list of habits in order. A player then chooses among the moves that are left."""
 
     version = 3
+    strong_player = Expectimax()
     heuristic = Heuristic()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ludosim.agents.builtin.baselines import Aggressive, Defensive, Fast, Mixed, Random
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2
 from ludosim.agents.builtin.habits import Habits, Habits2
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.builtin.perfect import Perfect
@@ -16,7 +16,7 @@ from ludosim.plumbing.inputs import whole_number
 # The versions of each agent, oldest first. A bare name means the last.
 _KINDS = (
     *(Random, Fast, Aggressive, Defensive, Mixed, Heuristic1, Heuristic, Rollout1, Rollout),
-    *(Expectimax, Perfect, Habits2, Habits, Thumb),
+    *(Expectimax2, Expectimax, Perfect, Habits2, Habits, Thumb),
 )
 
 BUILT_INS: dict[str, tuple[type[BuiltIn], ...]] = {

@@ -125,7 +125,7 @@ def encode_further(
             _encode_standings(rules, positions[lane], batch, codes, lane)
     codes.rows[_TRIES] = batch.tries
     may_be_sent_back = (batch.last_moved != 0) & (batch.sixes == THIRD_SIX - 1)
-    codes.rows[_LAST_MOVED] = _stage_of(rules, batch.last_moved) & may_be_sent_back
+    codes.rows[_LAST_MOVED] = stage_of(rules, batch.last_moved) & may_be_sent_back
     if rules.players == 2:
         sits_next, sits_before = batch.finished[1] != EMPTY_CORNER, batch.finished[3] != EMPTY_CORNER
         codes.rows[_SEATING] = (sits_next & 1) | (sits_before & 2)
@@ -137,13 +137,13 @@ def encode_further(
 
 
 @inlined
-def _stage_of(rules: Rulebook, progress: Lanes) -> Lanes:
+def stage_of(rules: Rulebook, progress: Lanes) -> Lanes:
     """Return the stage of a piece on the loop, from 1 to STAGES."""
     return (travelled(rules, progress) >> 3) + 1
 
 
 @inlined
-def _plays_against(rules: Rulebook, batch: Batch, colour: int, later: int) -> Mask:
+def plays_against(rules: Rulebook, batch: Batch, colour: int, later: int) -> Mask:
     """Say whether the colour `later` corners after `colour` is a rival that still plays."""
     is_partner = rules.teams and later == PARTNER
     return (batch.finished[(colour + later) % CORNERS] == 0) & (0 if is_partner else TRUE)
@@ -173,10 +173,10 @@ def _encode_entrants(rules: Rulebook, batch: Batch, codes: Codes, colour: int) -
         square, past_a_start = own_square(rules, progress), filled(NOWHERE)
         for later in range(1, CORNERS):
             in_yard = batch.pieces[PIECES * ((colour + later) % CORNERS)] == YARD
-            can_enter = in_yard & _plays_against(rules, batch, colour, later)
+            can_enter = in_yard & plays_against(rules, batch, colour, later)
             past_a_start = minimum(past_a_start, on_path_of(rules, later, square) | ~can_enter)
         exposed = ~is_sheltered(rules, square, count_at(batch, colour, progress))
-        code = _stage_of(rules, progress) + ((past_a_start == 0) & STAGES)
+        code = stage_of(rules, progress) + ((past_a_start == 0) & STAGES)
         codes.rows[_ENTRANT + row] = code & (past_a_start <= NEAR) & exposed
 
 
@@ -192,9 +192,9 @@ def _encode_jumps(rules: Rulebook, batch: Batch, codes: Codes) -> None:
                 take_off = place - length
                 lands_here = (jump_from(rules, take_off + START) == place + START) & (take_off < place)
                 is_near = near_chasers(codes.chasers, (colour + later) % CORNERS, take_off) != 0
-                threatened |= lands_here & is_near & _plays_against(rules, batch, colour, later)
+                threatened |= lands_here & is_near & plays_against(rules, batch, colour, later)
         exposed = ~is_sheltered(rules, square, count_at(batch, colour, progress))
-        codes.rows[_JUMP + row] = _stage_of(rules, progress) & threatened & exposed
+        codes.rows[_JUMP + row] = stage_of(rules, progress) & threatened & exposed
 
 
 @inlined
@@ -208,7 +208,7 @@ def _encode_obstacles(rules: Rulebook, batch: Batch, codes: Codes) -> None:
             is_obstacle |= is_sheltered(rules, own_square(rules, progress), company)
         codes.obstacles[row] = square_of(rules, row // PIECES, progress) | ~is_obstacle
     for row in range(CORNERS * PIECES):
-        gap, stage = _gap_to_obstacle(rules, batch, codes, row), _stage_of(rules, batch.pieces[row])
+        gap, stage = _gap_to_obstacle(rules, batch, codes, row), stage_of(rules, batch.pieces[row])
         codes.rows[_OBSTACLE + row] = ((gap >> 1) * STAGES + stage) & (gap < NEAR)
 
 
@@ -218,7 +218,7 @@ def _gap_to_obstacle(rules: Rulebook, batch: Batch, codes: Codes, row: int) -> L
     colour, progress = row // PIECES, batch.pieces[row]
     square, gap = square_of(rules, colour, progress), filled(NOWHERE)
     for later in range(1, CORNERS):
-        is_harmless = ~_plays_against(rules, batch, colour, later)
+        is_harmless = ~plays_against(rules, batch, colour, later)
         for piece in range(PIECES):
             there = codes.obstacles[PIECES * ((colour + later) % CORNERS) + piece]
             between = wrapped(there + (rules.loop - 1) - square, rules.loop)

@@ -29,9 +29,10 @@ from ludosim.rules.idle import idle_fields
 from ludosim.rules.in_commands import rules_in_command
 from ludosim.rules.rules import Rules, board_words, changes_between, fields_that_bear, pieces_needed
 
-_FORMAT = 3
+_FORMAT = 4
 _SHAPES_BY_FORMAT = {**OLDER_SHAPES, _FORMAT: SHAPES}
-_MAX_UNPACKED_BYTES = 10_000_000
+_MAX_UNPACKED_BYTES = 20_000_000
+RESPONSE_KEY = "against"  # only the file of a best response has this array
 
 
 class About(NamedTuple):
@@ -81,7 +82,9 @@ class Evaluator:
             )
 
     def to_bytes(self) -> bytes:
-        file = io.BytesIO()
+        return as_npz(self.arrays())
+
+    def arrays(self) -> dict[str, Any]:
         about: dict[str, Any] = {
             "format": _FORMAT,
             "board": self.board,
@@ -90,13 +93,22 @@ class Evaluator:
         }
         if self.rules:
             about["rules"] = json.dumps(self.rules.model_dump())
-        np.savez_compressed(file, **about, **self.layers._asdict())
-        return file.getvalue()
+        return about | self.layers._asdict()
 
     @classmethod
     def read(cls, path: Path) -> Self:
         with located(path):
             arrays = read_arrays(path)
+            if RESPONSE_KEY in arrays:
+                raise InputError(
+                    "it is a response to one bot, and judges only its own games against that bot; name it as "
+                    "an agent, or give a file that was trained without `against`"
+                )
+        return cls.of_arrays(arrays, path)
+
+    @classmethod
+    def of_arrays(cls, arrays: dict[str, Any], path: Path) -> Self:
+        with located(path):
             try:
                 version, players = int(arrays["format"]), int(arrays.get("players", 0))
                 if version in _SHAPES_BY_FORMAT:
@@ -120,6 +132,11 @@ def _learned_rules(arrays: dict[str, Any]) -> Rules | None:
     if "rules" in arrays:
         return Rules(**json.loads(str(arrays["rules"])))
     return rules_in_command(str(arrays["command"]), "train")  # only there may format 1 name them
+
+
+def as_npz(arrays: dict[str, Any]) -> bytes:
+    np.savez_compressed(file := io.BytesIO(), **arrays)
+    return file.getvalue()
 
 
 def read_arrays(path: Path) -> dict[str, Any]:

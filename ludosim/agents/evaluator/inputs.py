@@ -2,6 +2,7 @@
 
 Each row of `Codes` picks at most one input from a table; code 0 picks none. All is seen from the mover.
 The basic inputs describe the race and its threats. The further inputs, most for one rule each, follow them.
+The inputs of the chase come last, and say more exactly who is behind each piece.
 """
 
 from functools import cache
@@ -22,6 +23,8 @@ OTHERS = CORNERS - 1
 PLACES = 72  # that a piece's progress tells apart
 STAGES = 9  # progress on the loop, in eighths
 TURN_STAGES, LEAD_CLASSES, TO_GO_CLASSES = 6, 31, 64
+GAP_CLASSES, FOLLOWER_CLASSES, FINE_STAGES = 14, 8, 18
+ZONES = 19  # the yard, four in each quarter of the loop, the lane and home
 ROWS_IN_A_WORD = 64
 
 # How many inputs a table of each kind has.
@@ -35,7 +38,14 @@ _FURTHER_SIZES = {
     "to_go": TO_GO_CLASSES,
 }
 _SIZES_FOR_THE_TABLE = {"turns": 32, "tries": 4, "last_moved": STAGES, "seating": 2}
+_CHASE_SIZES = {
+    "early_chaser": 2 * GAP_CLASSES * STAGES,
+    "late_chaser": 2 * GAP_CLASSES * STAGES,
+    "followers": FOLLOWER_CLASSES * FINE_STAGES,
+}
 _SIZES = {
+    **_CHASE_SIZES,
+    "neighbours": ZONES * (ZONES + 1) // 2,
     **_BASIC_SIZES,
     "threat": 5 * STAGES,
     "sixes": 2,
@@ -74,11 +84,18 @@ _FURTHER_SPARSE = _word_of(
         *_by_colour("sure_six"),
     ]
 )
+_CHASE_SPARSE = _word_of(
+    [
+        *(table for kind in _CHASE_SIZES for table in _by_colour(kind, PIECES)),
+        *_by_colour("neighbours", PIECES - 1),
+    ]
+)
 _BASIC_DENSE = [*_by_colour("progress", PIECES), *_by_colour("census"), *_by_colour("rearmost"), ("sixes",)]
 _FURTHER_DENSE = _by_colour("to_go")
-_TABLES_BY_ROW = [*_BASIC_SPARSE, *_FURTHER_SPARSE, *_BASIC_DENSE, *_FURTHER_DENSE]
+_TABLES_BY_ROW = [*_BASIC_SPARSE, *_FURTHER_SPARSE, *_CHASE_SPARSE, *_BASIC_DENSE, *_FURTHER_DENSE]
 
-BASIC_SPARSE, FURTHER_SPARSE, BASIC_DENSE = 0, ROWS_IN_A_WORD, 2 * ROWS_IN_A_WORD  # the first row of each
+# The first row of each.
+BASIC_SPARSE, FURTHER_SPARSE, CHASE_SPARSE, BASIC_DENSE = (word * ROWS_IN_A_WORD for word in range(4))
 ROWS = len(_TABLES_BY_ROW)
 
 # The order of the tables is part of the files' formats.
@@ -92,6 +109,8 @@ _TABLES = [
     *(table for kind in _FURTHER_SIZES for table in _by_colour(kind)),
     *((kind,) for kind in _SIZES_FOR_THE_TABLE),
     *_by_colour("sure_six"),
+    *(table for kind in _CHASE_SIZES for table in _by_colour(kind)),
+    *_by_colour("neighbours"),
 ]
 _ENDS = np.cumsum([_SIZES[table[0]] for table in _TABLES]).tolist()
 
@@ -100,6 +119,7 @@ TABLE_INPUTS = {
     table: range(2 + end - _SIZES[table[0]], 2 + end) for table, end in zip(_TABLES, _ENDS, strict=True)
 }
 BASIC_INPUTS, ALL_INPUTS = TABLE_INPUTS[_BASIC_TABLES[-1]].stop, TABLE_INPUTS[_TABLES[-1]].stop
+INPUTS_BEFORE_THE_CHASE = TABLE_INPUTS["early_chaser", 0].start
 
 # Entries number the codes of all the tables in a row. Unlike inputs, they include each table's code 0.
 ALL_ENTRIES = ALL_INPUTS + len(_TABLES)
@@ -136,7 +156,7 @@ class Codes(Block):
 
 @inlined
 def mark_active(codes: Codes, word: int) -> None:
-    """Set the bits of `codes.active` for the sparse rows from `word`: BASIC_SPARSE or FURTHER_SPARSE."""
+    """Set the bits of `codes.active` for the sparse rows from `word`, such as BASIC_SPARSE."""
     for first in range(word, word + ROWS_IN_A_WORD, 8):
         bits = filled(0)
         for bit in range(8):

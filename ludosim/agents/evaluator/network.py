@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.agents.evaluator.chase import encode_chase
 from ludosim.agents.evaluator.encoding import encode_basic, encode_further
 from ludosim.agents.evaluator.inputs import (
     ALL_ENTRIES,
@@ -13,7 +14,9 @@ from ludosim.agents.evaluator.inputs import (
     BASIC_DENSE,
     BASIC_SPARSE,
     BIAS,
+    CHASE_SPARSE,
     FURTHER_SPARSE,
+    INPUTS_BEFORE_THE_CHASE,
     NO_INPUT,
     ROWS,
     Codes,
@@ -96,6 +99,7 @@ NETWORK = np.dtype(
             ("second_bias", np.int32, SECOND_UNITS),
             ("output", np.int64, (SECOND_UNITS, CORNERS)),
             ("output_bias", np.int32, CORNERS),
+            ("sees_the_chase", np.int64),  # if not, those inputs have no weights, and are left out
         ],
     )
 )
@@ -118,6 +122,7 @@ def compiled_network(layers: Layers, players: int) -> CompiledNetwork:
     network["first"][0, inputs == NO_INPUT] = 0
     network["second"], network["second_bias"] = paired(layers.second), layers.second_bias
     network["output"], network["output_bias"] = layers.output[roles].T, layers.output_bias[roles]
+    network["sees_the_chase"] = layers.first[INPUTS_BEFORE_THE_CHASE:].any()
     return network
 
 
@@ -139,6 +144,8 @@ def write_chances(
         count = unpack_batch(rules, positions, start, batch)
         encode_basic(rules, batch, codes)
         encode_further(rules, positions[start:], count, batch, codes)
+        if network.sees_the_chase:
+            encode_chase(rules, batch, codes)
         for lane in range(count):
             write_row(units.first, lane, _first_layer(network.first, codes, lane))
         for lane in range(0, count, ROWS_AT_ONCE):
@@ -175,6 +182,7 @@ def _first_layer_by_bits(weights: Shorts, codes: Codes, lane: int) -> Units:
     total = _with_dense_rows(row_of(weights, BIAS), weights, codes, lane)
     total, basic = _with_usual_rows(total, weights, codes, lane, BASIC_SPARSE, _USUAL_BASIC_ROWS)
     total, further = _with_usual_rows(total, weights, codes, lane, FURTHER_SPARSE, _USUAL_FURTHER_ROWS)
+    total = _with_rows(total, weights, codes, lane, CHASE_SPARSE, active_rows(codes, CHASE_SPARSE, lane))
     total = _with_rows(total, weights, codes, lane, FURTHER_SPARSE, further)
     total = _with_rows(total, weights, codes, lane, BASIC_SPARSE, basic)
     return where_positive(total, total)

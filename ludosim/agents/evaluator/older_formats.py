@@ -1,13 +1,14 @@
-"""Evaluators and checkpoints of formats 1 and 2, whose networks have fewer inputs or units."""
+"""Evaluators and checkpoints of formats 1 to 3, whose networks have fewer inputs or units."""
 
 import numpy as np
 
-from ludosim.agents.evaluator.inputs import BASIC_INPUTS, TABLE_INPUTS
+from ludosim.agents.evaluator.inputs import BASIC_INPUTS, INPUTS_BEFORE_THE_CHASE, TABLE_INPUTS
 from ludosim.agents.evaluator.network import FIRST_UNITS, SHAPES, Layers, shapes_for
 
 OLDER_SHAPES = {
     1: shapes_for(inputs=BASIC_INPUTS, first_units=64),
     2: shapes_for(inputs=TABLE_INPUTS["sure_six", 0].start, first_units=FIRST_UNITS),
+    3: shapes_for(inputs=INPUTS_BEFORE_THE_CHASE, first_units=FIRST_UNITS),
 }
 
 

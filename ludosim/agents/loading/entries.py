@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import TrainedExpectimax
 from ludosim.agents.builtin.registry import BUILT_INS, AgentVersions, built_in, newest_versions
+from ludosim.agents.builtin.responder import trained_agent
 from ludosim.agents.contract import Agent, Place
 from ludosim.agents.loading.loaded import Installed, Loaded, installed_agents
 from ludosim.agents.loading.ludopy_file import LUDOPY, LudopyFile
@@ -19,7 +19,7 @@ from ludosim.agents.loading.objects import agent_of, has_evaluator, plays
 from ludosim.agents.loading.python_file import PythonFile
 from ludosim.agents.option_files import OptionFiles
 from ludosim.agents.plugins.program import Program
-from ludosim.agents.plugins.search_level import SearchLevel, names_an_agent
+from ludosim.agents.plugins.search_level import names_an_agent, read_level
 from ludosim.agents.plugins.source import Source
 from ludosim.agents.plugins.weights import WeightsAgent
 from ludosim.agents.spec import AgentSpec, split_label
@@ -160,10 +160,10 @@ def _load_file(spec: AgentSpec, folder: Path, place: Place) -> tuple[str, Agent]
         raise InputError(f"{path}: there is no such file; check the path, or write a command as 'cmd:...'")
     if suffix == ".toml":
         if names_an_agent(table := read_toml(path)):
-            return label, SearchLevel.read(path, table, spec.options)
+            return label, read_level(path, table, spec.options)
         return label, WeightsAgent(path, spec.options)
     if suffix == ".npz":
-        return label, TrainedExpectimax.read(path, spec.options)
+        return label, trained_agent(path, spec.options)
     with located(path):
         can_run = os.access(path, os.X_OK)
         if suffix == ".py":

@@ -11,6 +11,7 @@ import numpy as np
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax, Expectimax, TrainedExpectimax
 from ludosim.agents.contract import Agent
+from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.network import Chances
 from ludosim.agents.loading.entries import load_entry
 from ludosim.agents.loading.loaded import Loaded, installed_agents
@@ -39,7 +40,7 @@ def _searcher_of(given: Any) -> AnyExpectimax:
         text = os.fspath(given)
         name = AgentSpec.parse(text).name
         if Path(name).suffix.lower() != ".py" and name not in installed_agents():
-            return TrainedExpectimax.read(Path(text), "")
+            return TrainedExpectimax.of(Evaluator.read(Path(text)), Path(text), "")
     label, agent = load_entry([given])
     if isinstance(agent, Loaded):
         return _LoadedEvaluator(model=agent, depth=agent.ask(_depth, label), label=label)

@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ludosim.agents.evaluator.chase import encode_chase
 from ludosim.agents.evaluator.encoding import encode_basic, encode_further
 from ludosim.agents.evaluator.inputs import (
     BASIC_DENSE,
     BASIC_SPARSE,
     BIAS,
+    CHASE_SPARSE,
     FURTHER_SPARSE,
     ROWS,
     Codes,
@@ -38,7 +40,6 @@ from ludosim.rules.board import CORNERS
 Floats = NDArray[np.float32]
 
 _ONE = 1 << FRACTION_BITS
-_FIRST_LAYER_RATE = 8  # times that of the others, since each of its inputs is seldom active
 _LOWEST_LOGIT = np.float32(-1e30)
 
 _SCRATCH = np.dtype(
@@ -61,10 +62,12 @@ def descend(
     layers: Layers,
     inputs: NDArray[np.uint16],
     roles: NDArray[np.int64],
+    sees_the_chase: bool,
     positions: PackedPositions,
     targets: Chances,
     weights: Floats,
     rate: float,
+    first_layer_gain: int,
 ) -> None:
     """Take one step of descent on the cross-entropy of each position in turn."""
     rules, batch, codes, scratch = local_copy(rulebook[0]), Batch(), Codes(), local_record(_SCRATCH)
@@ -72,6 +75,8 @@ def descend(
         lanes = unpack_batch(rules, positions, start, batch)
         encode_basic(rules, batch, codes)
         encode_further(rules, positions[start:], lanes, batch, codes)
+        if sees_the_chase:
+            encode_chase(rules, batch, codes)
         for lane in range(lanes):
             count, row = _list_active(codes, lane, inputs, scratch.inputs), start + lane
             hidden = _first_layer(layers.first, scratch.inputs, count)
@@ -81,7 +86,7 @@ def descend(
             _less_targets(rules, scratch.errors, targets, row, batch.mover[lane], own_rate)
             steps = _step_output(layers.output, layers.output_bias, roles, scratch.errors, second)
             steps_of_first = _step_second(layers.second, layers.second_bias, steps, hidden, scratch)
-            _step_first(layers.first, scratch.inputs, count, steps_of_first * _FIRST_LAYER_RATE)
+            _step_first(layers.first, scratch.inputs, count, steps_of_first * first_layer_gain)
 
 
 @unrolled
@@ -96,7 +101,7 @@ def _list_dense(codes: Codes, lane: int, inputs: NDArray[np.uint16], active: NDA
 @inlined
 def _list_active(codes: Codes, lane: int, inputs: NDArray[np.uint16], active: NDArray[np.uint16]) -> int:
     count = _list_dense(codes, lane, inputs, active)
-    for word in (BASIC_SPARSE, FURTHER_SPARSE):
+    for word in (BASIC_SPARSE, FURTHER_SPARSE, CHASE_SPARSE):
         rows = active_rows(codes, word, lane)
         while rows:
             active[np.uint64(count)] = inputs[np.uint64(entry_of(codes, lane, word + first_lane(rows)))]

@@ -4,29 +4,30 @@ The halves take turns. Each starts its round before the other's has been learned
 """
 
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
-from typing import Self
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from ludosim.agents.evaluator.evaluator import Evaluator
 from ludosim.agents.evaluator.inputs import inputs_by_entry, roles_for
 from ludosim.agents.evaluator.network import Layers
+from ludosim.agents.search.search import Search
 from ludosim.agents.self_play.draws import Draws
 from ludosim.agents.self_play.gradient import descend
-from ludosim.agents.self_play.layers import in_integers, on_cache_lines
+from ludosim.agents.self_play.layers import coarse, in_floats, in_integers, on_cache_lines
+from ludosim.agents.self_play.lessons import Lessons, lessons_of, lessons_without_luck
 from ludosim.agents.self_play.rounds import (
     ROUND_THROWS,
     Ages,
-    Lessons,
     Round,
     drawn_openings,
-    lessons_of,
     play_round,
 )
 from ludosim.engine.packed import PackedPositions
@@ -36,16 +37,26 @@ from ludosim.rules.rules import Rules
 _OPENING_ROUND = -1
 _LAST_RATE = 0.01  # as a share of the first
 
+Learned = TypeVar("Learned")
 Rate = Callable[[], float]
-IsEnough = Callable[[Evaluator], bool]
+IsEnough = Callable[[Learned], bool]
+Taught = tuple[Round, list[tuple[Layers, Lessons]]]  # a round, and the lessons of each network
 
 
 def falling_rate(first: float, share_done: float) -> float:
     return first * max(1 - share_done, _LAST_RATE)
 
 
+class Method(NamedTuple):
+    pool_games: int
+    lambda_256ths: int  # the lambda of TD(lambda)
+    takes_out_luck: bool  # by judging every throw that could have come
+    first_layer_gain: int  # its steps are so many times as large, since each of its inputs is seldom active
+    sees_the_chase: bool = True
+
+
 @dataclass
-class Learner:
+class RoundLearner(ABC, Generic[Learned]):
     """All that training has to remember. A round's dice come from the seed and the round's number."""
 
     rules: Rules
@@ -53,7 +64,7 @@ class Learner:
     layers: Layers  # of floats
     pool: PackedPositions
     ages: Ages
-    lambda_256ths: int  # the lambda of TD(lambda)
+    method: Method
     rounds: int = 0
     games: int = 0
 
@@ -61,10 +72,10 @@ class Learner:
         self.layers = on_cache_lines(self.layers)  # a copy
 
     @classmethod
-    def start(cls, rules: Rules, seed: int, layers: Layers, pool_games: int, lambda_256ths: int) -> Self:
+    def start(cls, rules: Rules, seed: int, layers: Layers, method: Method, **more: Any) -> Self:
         rules = rules.replace(play_on=False)
-        pool = drawn_openings(rules, pool_games, Draws(seed, _OPENING_ROUND))
-        return cls(rules, seed, layers, pool, np.zeros(pool_games, np.int64), lambda_256ths)
+        pool = drawn_openings(rules, method.pool_games, Draws(seed, _OPENING_ROUND))
+        return cls(rules, seed, layers, pool, np.zeros(len(pool), np.int64), method, **more)
 
     @property
     def throws_in_a_round(self) -> int:
@@ -73,10 +84,20 @@ class Learner:
     def copy(self) -> Self:
         return replace(self, pool=self.pool.copy(), ages=self.ages.copy())
 
-    def evaluator(self) -> Evaluator:
-        return Evaluator(in_integers(self.layers), self.rules.board, self.rules.players, self.rules)
+    @abstractmethod
+    def evaluator(self) -> Learned: ...
 
-    def learn(self, rate: Rate, is_enough: IsEnough, threads: Executor | None) -> None:
+    @abstractmethod
+    def _play(self, evaluator: Learned, pool: PackedPositions, ages: Ages, draws: Draws) -> Taught: ...
+
+    def finished(self) -> Learned:
+        """Return the evaluator as it is to be kept."""
+        return replace(self, layers=in_floats(coarse(in_integers(self.layers)))).evaluator()
+
+    def _as_evaluator(self, layers: Layers) -> Evaluator:
+        return Evaluator(in_integers(layers), self.rules.board, self.rules.players, self.rules)
+
+    def learn(self, rate: Rate, is_enough: IsEnough[Learned], threads: Executor | None) -> None:
         """Learn until `is_enough` accepts a round's evaluator. The round then under way is discarded."""
         if not threads:
             self._learn_both_halves(rate, is_enough)
@@ -87,21 +108,21 @@ class Learner:
             learn_a_half(self.rounds)
         other_half.result()
 
-    def _learn_both_halves(self, rate: Rate, is_enough: IsEnough) -> None:
+    def _learn_both_halves(self, rate: Rate, is_enough: IsEnough[Learned]) -> None:
         evaluators = [self.evaluator()] * 2
         while True:
             half = self.rounds % 2
-            evaluators[half] = self._learn_from(self._play(self.rounds, evaluators[half]), rate)
+            evaluators[half] = self._learn_from(self._play_round(self.rounds, evaluators[half]), rate)
             if is_enough(evaluators[half]):
                 return
 
     def _learn_a_half(
-        self, evaluator: Evaluator, rate: Rate, is_enough: IsEnough, turns: "_Turns", first: int
+        self, evaluator: Learned, rate: Rate, is_enough: IsEnough[Learned], turns: "_Turns", first: int
     ) -> None:
         """A thread learns from its own games, since handing them over would leave a core idle meanwhile."""
         with closing(turns):
             for number in count(first, 2):
-                played = self._play(number, evaluator)
+                played = self._play_round(number, evaluator)
                 if not turns.wait_for(number):
                     return
                 evaluator = self._learn_from(played, rate)
@@ -113,18 +134,37 @@ class Learner:
         middle = len(self.pool) // 2
         return slice(middle, None) if number % 2 else slice(middle)
 
-    def _play(self, number: int, evaluator: Evaluator) -> tuple[Round, Lessons]:
-        half, draws = self._half(number), Draws(self.seed, number)
-        played = play_round(self.rules, evaluator, self.pool[half], self.ages[half], draws)
-        return played, lessons_of(played, draws, self.lambda_256ths)
+    def _play_round(self, number: int, evaluator: Learned) -> Taught:
+        half = self._half(number)
+        return self._play(evaluator, self.pool[half], self.ages[half], Draws(self.seed, number))
 
-    def _learn_from(self, next_round: tuple[Round, Lessons], rate: Rate) -> Evaluator:
-        (played, lessons), half, roles = next_round, self._half(self.rounds), roles_for(self.rules.players)
-        network = compiled_rules(self.rules), self.layers, inputs_by_entry(roles), np.array(roles)
-        descend(*network, *lessons, rate())
+    def _learn_from(self, next_round: Taught, rate: Rate) -> Learned:
+        (played, by_network), half, roles = next_round, self._half(self.rounds), roles_for(self.rules.players)
+        for layers, (positions, targets, weights, _) in by_network:
+            network = compiled_rules(self.rules), layers, inputs_by_entry(roles), np.array(roles)
+            steps = weights, rate(), self.method.first_layer_gain
+            descend(*network, self.method.sees_the_chase, positions, targets, *steps)
         self.pool[half], self.ages[half] = played.pool, played.ages
         self.rounds, self.games = self.rounds + 1, self.games + int(np.count_nonzero(played.ended))
         return self.evaluator()
+
+
+class Learner(RoundLearner[Evaluator]):
+    """It learns by playing itself."""
+
+    def evaluator(self) -> Evaluator:
+        return self._as_evaluator(self.layers)
+
+    def _play(self, evaluator: Evaluator, pool: PackedPositions, ages: Ages, draws: Draws) -> Taught:
+        played, lambda_256ths = (
+            play_round(self.rules, evaluator, pool, ages, draws),
+            self.method.lambda_256ths,
+        )
+        if not self.method.takes_out_luck:
+            return played, [(self.layers, lessons_of(played, draws, lambda_256ths))]
+        expected = Search(self.rules, evaluator).values(played.positions.ravel(), 1)
+        lessons = lessons_without_luck(played, expected.reshape(played.chances.shape), draws, lambda_256ths)
+        return played, [(self.layers, lessons)]
 
 
 class _Turns:

@@ -1,6 +1,6 @@
-"""Which network `expectimax@2` plays under some rules: a shipped one, or what the nearest learns of them.
+"""Which network `expectimax` plays under some rules: a shipped one, or what the nearest learns of them.
 
-Every number here is part of that agent's released play.
+Every number here is part of some version's released play.
 """
 
 import io
@@ -14,12 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ludosim.agents.builtin.baselines import simple_policies
-from ludosim.agents.evaluator.evaluator import Evaluator
+from ludosim.agents.evaluator.evaluator import Evaluator, as_npz
 from ludosim.agents.evaluator.network import Layers
-from ludosim.agents.evaluator.older_formats import widened
 from ludosim.agents.first_use import OnRound, as_learned, learned
 from ludosim.agents.self_play.layers import in_floats
-from ludosim.agents.self_play.learner import Learner, falling_rate
+from ludosim.agents.self_play.learner import Learner, Method, falling_rate
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.game.layout import openings
 from ludosim.loop.game_loop import GameLoop
@@ -28,13 +27,27 @@ from ludosim.loop.policy import compiled_policies
 from ludosim.rules.board import USUAL_ARM
 from ludosim.rules.rules import RefusedCombination, Rules, changes_between, pieces_needed
 
-SHIPPED_NETWORKS = Path(__file__).parents[1] / "evaluator" / "shipped-2"
+*_, NEWEST_VERSION = VERSIONS = 2, 3
 
-_THROWS = {1: 7_000_000, 2: 3_000_000, 3: 1_000_000}  # by the number of dice; not games, which may never end
+
+class _Course(NamedTuple):
+    throws: int  # not games, which may never end
+    method: Method
+
+
+_BY_THE_DICE = Method(pool_games=1024, lambda_256ths=205, takes_out_luck=False, first_layer_gain=8)
+_THROWS_BY_THE_DICE = {1: 7_000_000, 2: 3_000_000, 3: 1_000_000}
+_WITHOUT_LUCK = _Course(2_000_000, _BY_THE_DICE._replace(takes_out_luck=True, first_layer_gain=64))
+
+
+def _course(version: int, dice: int) -> _Course:
+    if version == 2:
+        return _Course(_THROWS_BY_THE_DICE[dice], _BY_THE_DICE._replace(sees_the_chase=False))
+    return _WITHOUT_LUCK if dice == 1 else _Course(_THROWS_BY_THE_DICE[dice], _BY_THE_DICE)
+
+
 _LOWER_PLACE_SHARE = 5  # a race for a lower place gets one throw in so many
 _SEED = 0  # a network depends on its recipe alone
-_POOL_GAMES = 1024
-_LAMBDA_256THS = 205
 _USUAL_SECONDS = 15
 _TIMED_ROUNDS = 4
 
@@ -78,6 +91,7 @@ SHIPPED_RULES = {name: as_learned(rules) for name, rules in _shipped_rules().ite
 
 
 class Recipe(NamedTuple):
+    version: int
     rules: Rules
     start: str  # the name of a shipped network
     throws: int  # of self-play; 0 leaves that network as it is
@@ -90,10 +104,14 @@ class Recipe(NamedTuple):
 
     @property
     def effort(self) -> float:
-        return _USUAL_SECONDS * self.throws / _THROWS[self.rules.dice]
+        return _USUAL_SECONDS * self.throws / _course(self.version, self.rules.dice).throws
+
+    @property
+    def shipped(self) -> Evaluator:
+        return shipped_network(self.start, self.version)
 
     def cache_key(self) -> object:
-        return [shipped_network(self.start).sha256, self.throws, self.rate, _POOL_GAMES, _LAMBDA_256THS]
+        return [self.shipped.sha256, self.throws, self.rate, _course(self.version, self.rules.dice).method]
 
     def learn(self, on_round: OnRound, second_thread: Executor | None) -> bytes:
         learner = self._learner()
@@ -104,13 +122,12 @@ class Recipe(NamedTuple):
             return learner.rounds >= rounds
 
         learner.learn(lambda: falling_rate(self.rate, learner.rounds / rounds), is_enough, second_thread)
-        file = io.BytesIO()
-        np.savez_compressed(file, **learner.evaluator().layers._asdict())
-        return file.getvalue()
+        evaluator = learner.evaluator() if self.version == 2 else learner.finished()
+        return as_npz(evaluator.layers._asdict())
 
     def read(self, content: bytes) -> Evaluator:
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-            layers = widened(Layers(**arrays))  # The cache may be older than the last inputs.
+            layers = Layers(**arrays)
         return Evaluator(layers, self.rules.board, self.rules.players, self.rules, name=self.name)
 
     def seconds_to_learn(self) -> float:
@@ -121,16 +138,16 @@ class Recipe(NamedTuple):
         return (time.perf_counter() - began) * self.throws / (_TIMED_ROUNDS * learner.throws_in_a_round)
 
     def _learner(self) -> Learner:
-        layers = in_floats(shipped_network(self.start).layers)
-        return Learner.start(self.rules, _SEED, layers, _POOL_GAMES, _LAMBDA_256THS)
+        method = _course(self.version, self.rules.dice).method
+        return Learner.start(self.rules, _SEED, in_floats(self.shipped.layers), method)
 
 
 def evaluator_of(recipe: Recipe) -> Evaluator:
-    return learned(recipe) if recipe.throws else shipped_network(recipe.start)
+    return learned(recipe) if recipe.throws else recipe.shipped
 
 
 @lru_cache(maxsize=4096)
-def recipe_for(rules: Rules, placed: int, length: int) -> Recipe:
+def recipe_for(rules: Rules, placed: int, length: int, version: int = NEWEST_VERSION) -> Recipe:
     """Return the recipe for the race after `placed` seats have finished. `length` multiplies the learning."""
     rules = rules_of_race(rules, placed)
     distances = {
@@ -148,10 +165,10 @@ def recipe_for(rules: Rules, placed: int, length: int) -> Recipe:
         start = min(near, key=lambda name: _distance(SHIPPED_RULES[name], simpler[name]))
         rules = simpler[start]
     if SHIPPED_RULES[start] == rules or not length:
-        return Recipe(rules, start, 0, 0, not placed)
-    throws = length * _THROWS[rules.dice] // (_LOWER_PLACE_SHARE if placed else 1)
+        return Recipe(version, rules, start, 0, 0, not placed)
+    throws = length * _course(version, rules.dice).throws // (_LOWER_PLACE_SHARE if placed else 1)
     rate = min(_LEAST_RATE + _RATE_BY_DISTANCE * _distance(SHIPPED_RULES[start], rules), _MOST_RATE)
-    return Recipe(rules, start, throws, rate, not placed)
+    return Recipe(version, rules, start, throws, rate, not placed)
 
 
 def rules_of_race(rules: Rules, placed: int) -> Rules:
@@ -168,9 +185,13 @@ def _distance(one: Rules, other: Rules) -> int:
     return sum(_DISTANCES.get(field, 1) for field in changed) + _DISTANCE_OF_A_SPARE_PIECE * spare
 
 
+def shipped_folder(version: int) -> Path:
+    return Path(__file__).parents[1] / "evaluator" / f"shipped-{version}"
+
+
 @cache
-def shipped_network(name: str) -> Evaluator:
-    return Evaluator.read(SHIPPED_NETWORKS / f"{name}.npz")
+def shipped_network(name: str, version: int = NEWEST_VERSION) -> Evaluator:
+    return Evaluator.read(shipped_folder(version) / f"{name}.npz")
 
 
 def _without_idle_changes(rules: Rules, base: Rules) -> Rules:

@@ -1,4 +1,4 @@
-"""One round of self-play at depth 1, and the lessons of TD(lambda) that are drawn from it."""
+"""One round of self-play at depth 1."""
 
 from typing import Any, NamedTuple
 
@@ -10,10 +10,8 @@ from ludosim.agents.evaluator.network import Chances, CompiledNetwork, write_cha
 from ludosim.agents.search.races import is_won
 from ludosim.agents.search.tree import FIRST_CAPACITY, NO_ROOM, conclude, play_out, tree_arrays, write_ends
 from ludosim.agents.self_play.draws import Draws
-from ludosim.agents.self_play.gradient import Floats
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import CompiledRules, compiled_rules
-from ludosim.engine.streams import DRAW_BITS
 from ludosim.engine.throws import throw_in_place
 from ludosim.engine.vector.compiling import inlined, quick_kernel
 from ludosim.game.layout import openings
@@ -21,14 +19,10 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.rules import Rules
 
 ROUND_THROWS = 24
-_LONGEST_GAME = 5000  # throws; a game that drags on is begun again, so that it cannot fill the pool
+LONGEST_GAME = 5000  # throws; a game that drags on is begun again, so that it cannot fill the pool
 _GAMES_IN_A_TREE = {1: 256, 2: 64, 3: 32}  # by the number of dice
 
 Ages = NDArray[np.int64]  # throws, by game
-
-_SURE_ERROR = 2  # times the round's mean: a position that is so far off is always learned from
-_SURE = 1 << DRAW_BITS
-_LEAST_CHANCE = _SURE // 4
 
 Numbers = NDArray[np.int64]
 
@@ -93,50 +87,7 @@ def _play(
 @inlined
 def _replace_if_ended(teams: int, played: Round, game: int, fresh: PackedPositions) -> bool:
     played.ages[game] += 1
-    if is_won(played.pool[game]["flags"], teams, 0) or played.ages[game] >= _LONGEST_GAME:
+    if is_won(played.pool[game]["flags"], teams, 0) or played.ages[game] >= LONGEST_GAME:
         played.pool[game], played.ages[game] = fresh[game], 0
         return True
     return False
-
-
-class Lessons(NamedTuple):
-    positions: PackedPositions
-    targets: Chances
-    weights: Floats
-
-
-def lessons_of(played: Round, draws: Draws, lambda_256ths: int) -> Lessons:
-    """Draw about half the positions of a round, shuffled, with their targets and weights.
-
-    A position that was judged well has little to teach, so each is drawn with a chance that grows with its
-    error. Its weight is the inverse of that chance, which leaves the expected step as it would be with all.
-    """
-    targets, errors = played.chances.copy(), np.zeros(played.ended.shape, np.int64)
-    _look_ahead(targets, played.ended, errors, lambda_256ths)
-    sure_error = _SURE_ERROR * errors.sum() // errors[1:].size + 1
-    chances = (errors * _SURE // sure_error).clip(_LEAST_CHANCE, _SURE)
-    chances[0] = chances[1:][played.ended[:-1]] = _SURE  # no throw before these has judged them
-    drawn = np.flatnonzero(draws.bits(chances.shape) < chances)
-    _shuffle(drawn, draws.bits(len(drawn)))
-    weights = (_SURE / chances.take(drawn)).astype(np.float32)
-    return Lessons(played.positions.take(drawn), targets.reshape(-1, CORNERS).take(drawn, axis=0), weights)
-
-
-@quick_kernel
-def _look_ahead(targets: Chances, ended: NDArray[np.bool_], errors: Numbers, lambda_256ths: int) -> None:
-    """Turn each chance into the mean of those that followed, the nearest counting most."""
-    throws, games = ended.shape
-    for throw in range(throws - 1, 0, -1):
-        for game in range(games):
-            if not ended[throw - 1, game]:
-                for corner in range(CORNERS):
-                    error = int(targets[throw, game, corner]) - int(targets[throw - 1, game, corner])
-                    targets[throw - 1, game, corner] += error * lambda_256ths >> 8
-                    errors[throw, game] += abs(error)
-
-
-@quick_kernel
-def _shuffle(items: Numbers, draws: Numbers) -> None:
-    for index in range(1, len(items)):
-        other = draws[index] * (index + 1) >> DRAW_BITS
-        items[index], items[other] = items[other], items[index]

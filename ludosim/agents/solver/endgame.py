@@ -6,15 +6,15 @@ Unlike a solved game's table, an endgame holds just what follows from some posit
 import math
 from collections.abc import Callable, Iterator
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.search.search import Evaluates
-from ludosim.agents.solver.graph import play_out_throws
 from ludosim.agents.solver.numbering import UNNUMBERED, Numbering, Numbers
+from ludosim.agents.solver.plays import play_out_throws
 from ludosim.engine.batch import PIECES
 from ludosim.engine.packed import (
     FINISHED,
@@ -135,11 +135,14 @@ class _Graph(NamedTuple):
     edges: Indices  # the node that each way to play a throw reaches
 
 
-class Endgame:
-    """An evaluator that is exact in the positions that it holds, and asks `otherwise` about the others.
+class PartlyExact(Evaluates, Protocol):
+    """An evaluator that is exact in the positions that it holds, and asks another about the rest."""
 
-    Call `explore`, and then `solve`.
-    """
+    def holds(self, positions: PackedPositions) -> NDArray[np.bool_]: ...
+
+
+class Endgame:
+    """It is `PartlyExact`, once `explore` and then `solve` have been called."""
 
     def __init__(
         self, rules: Rules, corners: tuple[int, int], most_positions: int, otherwise: Callable[[], Evaluates]

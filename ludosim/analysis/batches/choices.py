@@ -22,17 +22,20 @@ def chosen_slots(
     rules: Rules, positions: PackedPositions, agent: Any, seed: int | np.random.Generator | None
 ) -> tuple[NDArray[np.int64], list[str]]:
     """Return a slot for each position, and warnings."""
-    fixture, masks = (
-        replace(fixture_of(agent, rules, seed), max_rolls=0),
-        masks_of(compiled_rules(rules), positions),
-    )
+    fixture = fixture_of(agent, rules, seed)
+    return slots_chosen_in(fixture, positions), fixture.agent_warnings
+
+
+def slots_chosen_in(fixture: Fixture, positions: PackedPositions) -> NDArray[np.int64]:
+    """The fixture has one entry in every seat."""
+    fixture, masks = replace(fixture, max_rolls=0), masks_of(compiled_rules(fixture.rules), positions)
     counts = np.count_nonzero(masks, axis=1)
     slots = np.where(counts == 1, masks.argmax(axis=1), NO_ACTION)
     for start in range(0, len(positions), fixture.chunk_games):
         rows = start + np.flatnonzero(counts[start : start + fixture.chunk_games] > 1)
         if len(rows):
             slots[rows] = fixture.in_its_place(_first_decisions, fixture, start, positions.take(rows))
-    return slots, fixture.agent_warnings
+    return slots
 
 
 def _first_decisions(fixture: Fixture, start: int, positions: PackedPositions) -> NDArray[np.uint8]:

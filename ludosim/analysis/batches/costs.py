@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.search.races import races_run
+from ludosim.agents.solver.endgame import PartlyExact
 from ludosim.analysis.endings.ending import Ending
 from ludosim.arena.luck.estimator import UNIT, WinEstimator
 from ludosim.engine.packed import PackedPositions
@@ -21,13 +22,13 @@ from ludosim.rules.rules import Rules
 class MoveJudge:
     """As in a review, a move costs the chance of the place at stake that it gives up to the best move."""
 
-    def __init__(self, rules: Rules, searcher: AnyExpectimax) -> None:
-        self._rules, self._searcher = rules, searcher
-        self._estimator_of = cache(lambda place: WinEstimator(rules, searcher, place))
+    def __init__(self, rules: Rules, searcher: AnyExpectimax, table: PartlyExact | None = None) -> None:
+        self._rules, self._searcher, self._table = rules, searcher, table
+        self._estimator_of = cache(lambda place: WinEstimator(rules, searcher, place, table))
         self.of_the_win = self._estimator_of(1)
 
     def at_depth(self, depth: int) -> Self:
-        return type(self)(self._rules, self._searcher.replace(depth=depth))
+        return type(self)(self._rules, self._searcher.replace(depth=depth), self._table)
 
     @property
     def work(self) -> int:

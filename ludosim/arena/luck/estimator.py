@@ -10,7 +10,7 @@ from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.evaluator.network import CERTAIN, Chances
 from ludosim.agents.search.races import races_run
 from ludosim.agents.search.search import Search
-from ludosim.agents.solver.endgame import Endgame
+from ludosim.agents.solver.endgame import PartlyExact
 from ludosim.engine.packed import POSITION, PackedPositions
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.successors import has_moves
@@ -49,7 +49,7 @@ class WinEstimator:
     """Each seat's chance of one place, in whole numbers of which UNIT is a certainty."""
 
     def __init__(
-        self, rules: Rules, searcher: AnyExpectimax, place: int = 1, endgame: Endgame | None = None
+        self, rules: Rules, searcher: AnyExpectimax, place: int = 1, endgame: PartlyExact | None = None
     ) -> None:
         searcher.check_suits(rules)
         evaluator = endgame or searcher.evaluator_for(rules, place - 1)

@@ -23,9 +23,21 @@ export async function loadEngine(source) {
   const table = new WebAssembly.Table({ element: "anyfunc", initial: 0 });
   const env = { __linear_memory: memory, __stack_pointer: stack, __indirect_function_table: table };
   const { exports } = await WebAssembly.instantiate(module, { env });
-  const [contents] = WebAssembly.Module.customSections(module, "memory");
-  new Uint8Array(memory.buffer).set(new Uint8Array(contents), settings.stackTop);
+  unpack(module, settings.row, new Int16Array(memory.buffer, settings.stackTop));
   return new Engine(settings, exports, memory);
+}
+
+// The file has each distinct row of the memory once: all low bytes, then all high ones, with the sign lowest.
+function unpack(module, rowLength, memory) {
+  const bytes = new Uint8Array(WebAssembly.Module.customSections(module, "rows")[0]);
+  const numbers = new Int16Array(bytes.length / 2);
+  for (let at = 0; at < numbers.length; at++) {
+    const unsigned = bytes[at] | (bytes[numbers.length + at] << 8);
+    numbers[at] = (unsigned >> 1) ^ -(unsigned & 1);
+  }
+  new Uint32Array(WebAssembly.Module.customSections(module, "order")[0]).forEach((row, place) => {
+    memory.set(numbers.subarray(row * rowLength, (row + 1) * rowLength), place * rowLength);
+  });
 }
 
 async function download(address) {

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from ludosim.agents.loading.evaluators import expectimax
 from ludosim.analysis.batches.costs import MoveJudge
+from ludosim.analysis.endgames import cached_table
 from ludosim.analysis.position import estimate_words
 from ludosim.analysis.review import GRADES
 from ludosim.game.drawing.colours import seat_colour
@@ -64,7 +65,8 @@ class GamesReview(Result):
       `example_cost` and the `example_game`.
     - `kinds` is the same for all the players together.
     - `judge_error` is the loss in a decision that the judge's own error could explain.
-    - `games` counts the games, and `rules`, `evaluator` and `depth` say what judged them.
+    - `games` counts the games, and `rules`, `evaluator` and `depth` say what judged them. If `uses_a_table`,
+      a solved game's table took the evaluator's place in the positions that it holds.
     """
 
     games: int
@@ -73,10 +75,13 @@ class GamesReview(Result):
     rules: Rules
     evaluator: str
     depth: int
+    uses_a_table: bool
 
     def __init__(self, options: ReviewGamesOptions) -> None:
         histories, ids, warnings = chosen_games(options, options.jobs)
-        judge = MoveJudge(histories.rules, expectimax(options.depth, options.evaluator))
+        searcher = expectimax(options.depth, options.evaluator)
+        table = cached_table(histories.rules, searcher)
+        judge, self.uses_a_table = MoveJudge(histories.rules, searcher, table), table is not None
         ratings, held = ratings_of(histories), histories.seats_held_by(options.players)
         games = np.flatnonzero(held.any(axis=1))
         histories, held, ids = histories.take(games), held[games], [ids[game] for game in games.tolist()]
@@ -127,7 +132,8 @@ class GamesReview(Result):
             for name in self.players.sort_values("loss", ascending=False)["player"]:
                 own = self.mistakes[self.mistakes["player"] == name]
                 yield from _mistake_parts(f"The mistakes of {quoted(printable(name))}", own)
-        yield Paragraph(estimate_words(self.depth, self.evaluator))
+        table = " The solved table in the cache judged the positions that it holds, exactly."
+        yield Paragraph(estimate_words(self.depth, self.evaluator) + table * self.uses_a_table)
         if self._page:
             yield WhereSaved(f"Wrote {self._page}, which draws an example of each kind")
 
@@ -154,7 +160,8 @@ class GamesReview(Result):
     def _json(self) -> dict[str, Any]:
         tables = {name: getattr(self, name).to_dict("records") for name in ("players", "kinds", "mistakes")}
         about = {
-            name: getattr(self, name) for name in ("games", "judge_error", "evaluator", "depth", "warnings")
+            name: getattr(self, name)
+            for name in ("games", "judge_error", "evaluator", "depth", "uses_a_table", "warnings")
         }
         return about | tables | {"rules": dict(self.rules), "versions": versions()}
 

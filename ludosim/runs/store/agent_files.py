@@ -13,7 +13,7 @@ from typing import Any
 from ludosim.agents.builtin.weights_files import SHIPPED_WEIGHTS
 from ludosim.agents.contract import Agent
 from ludosim.agents.loading.entries import load_entries
-from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
+from ludosim.agents.self_play.recipe import VERSIONS, shipped_folder
 from ludosim.agents.spec import AgentSpec
 from ludosim.plumbing.storage import drafted, file_hash, text_hash, write_whole
 from ludosim.rules.rules import Rules
@@ -23,7 +23,7 @@ FILES = "files"
 
 # Stored manifests name shipped files by these prefixes, so they stay wherever the folders move.
 _SHIPPED_FOLDERS = {
-    "evaluator/shipped-2": SHIPPED_NETWORKS,
+    **{f"evaluator/shipped-{version}": shipped_folder(version) for version in VERSIONS},
     "weights": SHIPPED_WEIGHTS,
 }
 

@@ -20,7 +20,7 @@ from ludosim.rules.rules import Rules
 from ludosim.runs.config.files import config_from, naming_keys
 from ludosim.runs.config.keys import Config
 from ludosim.runs.config.tables import as_table, names_by_key
-from ludosim.runs.kind import kind_of, plan_experiment
+from ludosim.runs.kind import own_play, plan_experiment
 from ludosim.runs.plan import Key, Plan
 from ludosim.runs.store.agent_files import changed_shipped_weights
 from ludosim.runs.store.chunks import Span, chunk_stores
@@ -160,7 +160,7 @@ def _difference(old: Manifest, destination: Destination) -> str | None:
         return f"the game behaviour of {release}"
     if old.kind != new.kind:
         return f"the kind {old.kind}"
-    if plan.later_stages or kind_of(plan.config).play:
+    if plan.later_stages or own_play(plan.config) or _stopped_early(old):
         if name := _changed_option(config_from(old.config), plan.config):
             return f"other settings (`{name}`)"
     elif len(old.matches) != len(new.matches):
@@ -177,6 +177,10 @@ def _difference(old: Manifest, destination: Destination) -> str | None:
                 return _changed_agent(was[key], now[key], release) or words
             return (_changed_files(old, new) or words) if key == "files" else words
     return _changed_files(old, new)
+
+
+def _stopped_early(old: Manifest) -> bool:
+    return own_play(config_from(old.config)) is not None
 
 
 def _decisive(match: StoredMatch) -> dict[str, Any]:

@@ -46,7 +46,9 @@ def _sets_an_idle_field(rules: Rules) -> bool:
     if changes_between(Rules(), rules).keys() & set(idle_fields(rules)):
         return True
     races = range(Sides.of(rules).races)
-    return any(recipe_for(rules, placed, 1).rules != rules_of_race(rules, placed) for placed in races)
+    return any(
+        recipe_for(rules, placed, 1, version=2).rules != rules_of_race(rules, placed) for placed in races
+    )
 
 
 def why_not_playable(manifest: Manifest, only: StoredMatch | None = None) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ludosim.agents.builtin.baselines import RACER, SIMPLE_PLAYERS
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import Expectimax2
 from ludosim.agents.builtin.heuristic import Heuristic, Heuristic1
 from ludosim.agents.loading.entries import Entry
 from ludosim.arena.fixture import Fixture
@@ -115,7 +115,7 @@ class _Planner:
 
     def _fixture(self, variant: str, rules: Rules, entries: Sequence[Entry]) -> Fixture:
         """Hope needs an evaluator that knows the rules, which only a player that learns them has at hand."""
-        key, with_hope = _key(variant, entries), isinstance(entries[0].agent, Expectimax)
+        key, with_hope = _key(variant, entries), isinstance(entries[0].agent, Expectimax2)
         with located(f"{key.match}, in the variant {variant!r}"):
             return fixture_to_measure(key, rules, entries, self.seed, self.options.max_rolls, with_hope)
 

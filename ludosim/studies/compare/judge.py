@@ -3,17 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ludosim.arena.fixture import Fixture
-from ludosim.arena.luck.estimator import UNIT
+from ludosim.arena.paired import EachGame
 from ludosim.arena.result import MatchResult
 from ludosim.arena.result_warnings import MatchFigures
 from ludosim.arena.rows import EntryFaults, GameCounts
-from ludosim.arena.tally import NO_WINNER, Outcomes, Tally
+from ludosim.arena.tally import Outcomes, Tally
 from ludosim.report.wording import listed
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import Estimate
@@ -25,15 +25,6 @@ from ludosim.studies.compare.output import verdict_sentence
 _GAMES_AT_ONCE = 1 << 16
 
 _FEWEST_FOR_A_SAVING = 100  # With fewer games, a ratio of two variances is too rough.
-
-
-class _Games(NamedTuple):
-    """How a fixture's first entry fared in each of some games."""
-
-    parts_won: NDArray[np.int64]  # Parts of a win keep the sums exact.
-    parts_lost: NDArray[np.int64]
-    result: NDArray[np.float64]  # This is the entry's share of the win, less any luck.
-    in_doubt: NDArray[np.bool_]  # The game had no winner.
 
 
 class Judge:
@@ -61,7 +52,7 @@ class Judge:
         count = min(len(tally.parts_won) for tally in tallies)
         for start in range(0, count, _GAMES_AT_ONCE):
             stop = min(start + _GAMES_AT_ONCE, count)
-            games = [self._games_of(tally, start, stop) for tally in tallies]
+            games = [EachGame.of(tally, self._sides, start, stop) for tally in tallies]
             looks = np.arange((-self.games - 1) % self._round, stop - start, self._round)
             if is_counted:
                 looks = looks[looks == count - start - 1]
@@ -69,7 +60,7 @@ class Judge:
             if self.verdict is not Verdict.UNDECIDED:
                 return
 
-    def _read(self, games: Sequence[_Games], looks: NDArray[np.int64]) -> None:
+    def _read(self, games: Sequence[EachGame], looks: NDArray[np.int64]) -> None:
         """`looks` are the indices of the games after which the test may stop."""
         sums = (
             running_leads(self.leads, *_least_leads(games)) if self.leads else self._running_scores(games[0])
@@ -86,21 +77,14 @@ class Judge:
             self.results[fixture] += float(own.result[:count].sum())
         self.games += count
 
-    def _running_scores(self, games: _Games) -> NDArray[np.float64]:
+    def _running_scores(self, games: EachGame) -> NDArray[np.float64]:
         """Return a row with the fields of `Score` after each further game."""
         whole = self._sides.win_parts
         parts = np.column_stack([np.full(len(games.result), whole), games.parts_won, games.parts_lost])
         return self._sides.in_wins(parts.cumsum(axis=0) + np.array([self.games * whole, *self._parts[0]]))  # type: ignore[no-any-return]
 
-    def _games_of(self, tally: Tally, start: int, stop: int) -> _Games:
-        noted, whole = np.array(tally.parts_won[start:stop], np.int64), self._sides.win_parts
-        in_doubt = noted == NO_WINNER
-        won = np.where(in_doubt, 0, noted)
-        luck = np.array(tally.luck_by_game[start:stop]) / UNIT if tally.luck_by_game else 0
-        return _Games(won, ~in_doubt * whole - won, won / whole - luck, in_doubt)
 
-
-def _least_leads(games: Sequence[_Games]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _least_leads(games: Sequence[EachGame]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Return the least that the new agent led by in each game, and the least that the old one did."""
     new, old = games[0], games[-1]
     if len(games) == 1:
@@ -190,5 +174,9 @@ def figures_to_warn_of(result: MatchResult, is_paired: bool) -> MatchFigures:
             EntryFaults(agent=label, timeouts=tally.timeouts[entry], win_rate_worst=worst, win_rate_best=best)
         )
     stats = GameCounts(games=tally.games, unfinished=0, no_winner=result._first_entrys_wins.undecided)
-    name = f"The games of {fixture.lineup.entries[0].label}" if is_paired else ""
+    name = (
+        f"The games of {fixture.lineup.entries[0].label} against {listed(opponents_in(result))}"
+        if is_paired
+        else ""
+    )
     return MatchFigures(stats, standings, fixture.max_rolls, fixture.agent_warnings, name=name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -20,15 +21,18 @@ from ludosim.report.parts import Part
 from ludosim.rules.rules import Rules
 from ludosim.rules.sides import Sides
 from ludosim.runs.config.variants import BASE, Variant
-from ludosim.runs.kind import Kind
+from ludosim.runs.kind import Kind, Play
 from ludosim.runs.plan import AgentLoader, Key
 from ludosim.runs.study import StudyResult, play_study
+from ludosim.studies.compare.estimates import estimated_rows
 from ludosim.studies.compare.judge import comparison_figures, figures_to_warn_of, opponents_in
 from ludosim.studies.compare.options import CompareOptions
 from ludosim.studies.compare.output import comparison_parts
 from ludosim.studies.compare.play import play_to_a_verdict
 
 if TYPE_CHECKING:  # A comparison is often over sooner than pandas is imported.
+    import pandas as pd
+
     from ludosim.runs.store.tables import Tables
 
 _NEW, _OLD = 0, 1
@@ -37,7 +41,8 @@ _NEW, _OLD = 0, 1
 def comparison_matches(
     options: CompareOptions, variants: Mapping[str, Variant], seed: int, agents: AgentLoader
 ) -> dict[Key, Match]:
-    """Plan one match, or with `against` one for each of the two agents, on the same dice and seatings."""
+    """Plan one match, or for each table of opponents one for each of the two agents, all on the same dice."""
+    options.check_length()
     rules, entries = variants[BASE].rules, agents.load([options.new, options.old])
     if len(entries) != 2:
         raise InputError(f"a comparison takes two agents, the new and the old, not {len(entries)}")
@@ -45,19 +50,25 @@ def comparison_matches(
         lineups = [_shared_table(entries, rules)]
     else:
         with located("against"):
-            opponents = checked_opponents(agents.load(options.against), rules)
-        lineups = [Lineup.of((entry, *_labelled_apart(opponents, entries)), rules) for entry in entries]
-    seatings = len(lineups[0].seatings)
-    if not (rounds := options.max_games // (seatings * len(lineups))):
-        raise InputError(f"max_games: must be at least {seatings * len(lineups)}, one round of the seatings")
-    matches, counts = {}, (EACH_GAME,)
+            opponents = _labelled_apart(agents.load(options.against), entries)
+            tables = [(each,) for each in opponents] if options.games and opponents else [opponents]
+            tables = [checked_opponents(table, rules) for table in tables]
+        lineups = [Lineup.of((entry, *table), rules) for table in tables for entry in entries]
+    games, matches, counts = options.games or _whole_rounds(options.max_games, lineups), {}, (EACH_GAME,)
     for lineup in lineups:
         fixture = Fixture(
             rules, lineup, seed, options.max_rolls, further_counts=counts, luck_adjusted=options.luck_adjusted
         )
         name = " vs ".join(entry.label for entry in lineup.entries)
-        matches[Key(BASE, name)] = Match(fixture, rounds * seatings)
+        matches[Key(BASE, name)] = Match(fixture, games)
     return matches
+
+
+def _whole_rounds(max_games: int, lineups: Sequence[Lineup]) -> int:
+    seatings = len(lineups[0].seatings)
+    if not (rounds := max_games // (seatings * len(lineups))):
+        raise InputError(f"max_games: must be at least {seatings * len(lineups)}, one round of the seatings")
+    return rounds * seatings
 
 
 def _shared_table(entries: Sequence[Entry], rules: Rules) -> Lineup:
@@ -79,10 +90,18 @@ def _labelled_apart(opponents: Sequence[Entry], compared: Sequence[Entry]) -> tu
 def _tables(results: Mapping[Key, MatchResult], options: CompareOptions) -> "Tables":
     import pandas as pd
 
-    return {"comparison": pd.DataFrame([comparison_figures([*results.values()], options)])}
+    return {"comparison": pd.DataFrame(_rows([*results.values()], options))}
 
 
-KIND = Kind(comparison_matches, _tables, play_to_a_verdict)
+def _rows(results: Sequence[MatchResult], options: CompareOptions) -> list[dict[str, Any]]:
+    return estimated_rows(results, options) if options.games else [comparison_figures(results, options)]
+
+
+def _own_play(options: CompareOptions) -> Play | None:
+    return None if options.games else partial(play_to_a_verdict, options)
+
+
+KIND = Kind(comparison_matches, _tables, _own_play)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -103,6 +122,9 @@ class ComparisonResult(StudyResult):
     With `luck_adjusted`, the luck is taken out of the figure that the verdict is on. With either, `saving`
     is the variance of a plain game over that of these games, or NaN where they cannot tell. The test saves
     less than that. A figure that does not apply is None.
+
+    With `games`, the bounds are ordinary 95% intervals, and the verdict says where they lie. `table` then has
+    a row for each opponent. With several, a last row has their mean, and gives the figures above.
     """
 
     verdict: str
@@ -111,7 +133,7 @@ class ComparisonResult(StudyResult):
     win_share_low: float
     win_share_high: float
     confidence: float
-    _figures: dict[str, Any]
+    _rows: list[dict[str, Any]]
     _setting: dict[str, Any]  # Only the JSON shows this.
     old_win_share: float | None = None
     old_win_share_low: float | None = None
@@ -126,11 +148,18 @@ class ComparisonResult(StudyResult):
         return {"worse": 3, "undecided": 4}.get(self.verdict, 0)
 
     def _own_parts(self) -> Iterable[Part]:
-        return comparison_parts(self._figures)
+        return comparison_parts(self._rows)
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The figures as a table, like comparison.csv in a run folder."""
+        import pandas as pd
+
+        return pd.DataFrame(self._rows)
 
     def _json(self) -> dict[str, Any]:
         common = {"seed": self.seed, "warnings": self.warnings, "folder": self.folder and str(self.folder)}
-        return self._figures | self._setting | common
+        return self._rows[-1] | {"table": self._rows} | self._setting | common
 
 
 @public_function(CompareOptions)
@@ -138,23 +167,28 @@ def compare(options: CompareOptions) -> ComparisonResult:
     """Play `new` against `old` until a sequential test says whether `new` is better.
 
     Each is one agent, given as in `match`. They share the seats evenly. With `against`, the test judges the
-    paired difference of their shares of wins.
+    paired difference of their shares of wins. With `games`, there is no early stop, so the figures are fair
+    estimates, and `against` may list several opponents for one table.
 
         result = ludosim.compare("heuristic", "fast", seed=1)
         assert result.verdict == "better"
     """
     played = play_study(options)
     results = [*played.results.values()]
-    figures, is_paired = comparison_figures(results, options), len(results) > 1
-    setting = describe_fixture(results[0]._fixture) | {"lineup": figures["lineup"], "versions": versions()}
+    rows, is_paired = _rows(results, options), len(results) > 1
+    figures, described = rows[-1], [describe_fixture(each._fixture) for each in results]
+    setting = described[0] | {"lineup": figures.get("lineup", results[0].lineup), "versions": versions()}
     if is_paired:
-        agents = setting["agents"] | describe_fixture(results[1]._fixture)["agents"]
-        setting |= {"against": opponents_in(results[0]), "agents": agents}
+        agents = {label: identity for each in described for label, identity in each["agents"].items()}
+        setting |= {
+            "against": [label for each in results[::2] for label in opponents_in(each)],
+            "agents": agents,
+        }
     warnings = tuple(result_warnings(figures_to_warn_of(each, is_paired) for each in results))
     warn_caller(warnings)
     return ComparisonResult(
         **{each.name: figures[each.name] for each in fields(ComparisonResult) if each.name in figures},
-        _figures=figures,
+        _rows=rows,
         _setting=setting,
         seed=played.plan.seed,
         warnings=warnings,

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any
 
 from ludosim.arena.options import LuckAdjusted, game_count
+from ludosim.plumbing.errors import InputError
 from ludosim.plumbing.options import Option, Purpose, share_from
 from ludosim.runs.config.keys import BaseRules, StudyOptions
 
@@ -15,6 +16,8 @@ def _error_rate(verdict: str) -> Option:
 @dataclass
 class CompareOptions(StudyOptions):
     """Play a new agent against an old one until it is clear whether the new one is better.
+
+    With `games`, it plays so many and estimates the difference, against several opponents if you like.
 
     The exit status is 0 for better or within the margin, 3 for worse, and 4 for undecided.
     """
@@ -28,12 +31,15 @@ class CompareOptions(StudyOptions):
     against: Annotated[
         Any,
         Option(
-            "Let each of the two play this opponent, on the same dice and seats. Or give one for each other "
-            "seat.",
+            "Let each of the two play this opponent, on the same dice and seats. Several sit at one table, "
+            "one in each other seat. With `games`, each has matches and a row of its own instead.",
             "AGENT",
             repeats=True,
         ),
     ] = None
+    games: Annotated[int | None, game_count("Play so many games in each match, and do not stop early.")] = (
+        None
+    )
     luck_adjusted: LuckAdjusted = False
     margin: Annotated[
         float | str,
@@ -48,3 +54,8 @@ class CompareOptions(StudyOptions):
     ] = 1_000_000
     alpha: Annotated[float | str, _error_rate('"better" or "worse"')] = 0.05
     beta: Annotated[float | str, _error_rate('"within the margin"')] = 0.05
+
+    def check_length(self) -> None:
+        for name in ("max_games", "alpha", "beta") if self.games else ():
+            if getattr(self, name) != getattr(CompareOptions, name):
+                raise InputError(f"{name}: it belongs to the test that stops early; leave out it or `games`")

@@ -1,26 +1,31 @@
-"""A comparison's verdict in words, from the one row of the table `comparison`."""
+"""A comparison's verdict in words, from the rows of the table `comparison`."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from ludosim.report.parts import Heading, Part, Table
+from ludosim.report.parts import Column, Heading, Paragraph, Part, Table
 from ludosim.report.wording import (
     Row,
     count_or_parts,
     counted,
     number,
     percent,
+    rate_with_interval,
     rounded_down,
     rounded_up,
     shared_first_words,
+    with_interval,
 )
 from ludosim.stats.sequential import EVEN, Verdict
 
 if TYPE_CHECKING:  # A comparison is often over sooner than pandas is imported.
     from ludosim.runs.store.tables import Tables
 
+
+ON_AVERAGE = "on average"  # in place of an opponent
 
 _MOST_DECIMALS = 10
 _OPENINGS = {
@@ -33,12 +38,42 @@ _PAIRED_OPENINGS = _OPENINGS | {Verdict.UNDECIDED: "{new} and {old} are not told
 
 
 def parts(tables: "Tables") -> Iterator[Part]:
-    row = tables["comparison"].to_dict("records")[0]
+    *_, row = rows = tables["comparison"].to_dict("records")
     yield Heading(f"{row['new']} compared with {row['old']}: {row['verdict']}")
-    yield from comparison_parts(row)
+    yield from comparison_parts(rows)
 
 
-def comparison_parts(row: Row) -> Iterator[Part]:
+def comparison_parts(rows: Sequence[Row]) -> Iterator[Part]:
+    row = rows[-1]
+    yield from _estimate_parts(rows) if row.get("fixed_length") else _test_parts(row)
+    if row["no_winner"]:
+        yield "The verdict and the interval hold whoever would have won the games that had no winner."
+
+
+def _estimate_parts(rows: Sequence[Row]) -> Iterator[Part]:
+    row, adjusted = rows[0], ", luck-adjusted" if rows[0]["luck_adjusted"] else ""
+    figures: dict[str, Column]
+    if "against" in row:
+        names: dict[str, Column] = {"Against": "against"}
+        figures = {
+            f"New: {row['new']}": partial(rate_with_interval, name="win_share"),
+            f"Old: {row['old']}": partial(rate_with_interval, name="old_win_share"),
+            f"Difference in points{adjusted}": partial(
+                with_interval, name="difference", scale=100, signed=True
+            ),
+        }
+        games = f"Both played {counted(row['pairs'], 'game')} against each opponent, on the same dice."
+    else:
+        names = {"Agent": "new", "Against": "old"}
+        figures = {f"Share of wins{adjusted}": partial(rate_with_interval, name="win_share")}
+        games = f"The two shared the seats evenly in {counted(row['games'], 'game')}."
+    yield Table(rows, names, figures | {"New is": "verdict"}, name="comparison")
+    yield Paragraph(
+        f"Rules: {row['rules']}. {games} Each 95% interval holds by itself, and no match stopped early."
+    )
+
+
+def _test_parts(row: Row) -> Iterator[Part]:
     yield row["sentence"]
     yield _comparison_table(row)
     yield f"Rules: {row['rules']}. {row['lineup']}."
@@ -51,8 +86,6 @@ def comparison_parts(row: Row) -> Iterator[Part]:
         yield f"Game for game, {plain} would have about {row['saving']:.1f} times the variance."
     if row.get("shared_first"):
         yield shared_first_words(row["shared_first"], row["games"])
-    if row["no_winner"]:
-        yield "The verdict and the interval hold whoever would have won the games that had no winner."
 
 
 def _comparison_table(row: Row) -> Table:

@@ -22,7 +22,7 @@ _FEWEST_ON_A_GPU = 1024  # On a GPU chunks double, since many games take it no l
 
 
 def play_to_a_verdict(
-    matches: Sequence[Work], options: CompareOptions, executor: Executor, on_progress: OnProgress
+    options: CompareOptions, matches: Sequence[Work], executor: Executor, on_progress: OnProgress
 ) -> None:
     """The matches get the games up to the verdict and no others, so chunks and workers cannot sway it."""
     fixtures = [each.fixture for each in matches]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ludosim.agents.solver.graph import play_out_throws
+from ludosim.agents.solver.plays import play_out_throws
 from ludosim.engine.packed import PIECE_ROWS, PackedPositions
 from ludosim.engine.throws import distinct_throws, throw_ways
 from ludosim.game.layout import Layout, pack_layout, unpack_layout

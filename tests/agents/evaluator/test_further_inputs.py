@@ -9,6 +9,7 @@ import pytest
 from lively_games import any_throw
 from ludosim import Rules, State
 from ludosim.agents.evaluator import inputs
+from ludosim.agents.evaluator.chase import encode_chase
 from ludosim.agents.evaluator.encoding import encode_basic, encode_further
 from ludosim.engine.batch import Batch
 from ludosim.engine.packed import unpack_batch
@@ -24,6 +25,7 @@ def write_codes(rulebook, positions, out):
     count = unpack_batch(rulebook[0], positions, 0, batch)
     encode_basic(rulebook[0], batch, codes)
     encode_further(rulebook[0], positions, count, batch, codes)
+    encode_chase(rulebook[0], batch, codes)
     for row in range(ROWS):
         out[row] = codes.rows[row, 0]
 
@@ -102,6 +104,50 @@ def test_the_lead_goes_by_the_ranking_and_by_a_seats_own_turns():
 def test_two_players_know_where_the_rival_sits():
     adjacent = "classic players=2 seating=adjacent: 0,0,0,1/0,0,0,1 turn="
     assert [codes(f"{adjacent}{turn}", "seating", 1) for turn in (0, 1)] == [[1], [2]]
+
+
+@pytest.mark.parametrize(
+    ("notation", "kind", "gap_class", "is_safe"),
+    [
+        ("classic players=2: 0,0,0,30/0,0,0,3", "late_chaser", 0, False),  # the rival's 4 is the mover's 30
+        ("classic players=2: 0,0,0,35/0,0,1,3", "late_chaser", 5, True),
+        ("classic players=2: 0,0,0,44/0,0,0,3", "late_chaser", 12, False),
+        ("classic players=2: 0,0,0,51/0,0,0,3", "late_chaser", 13, False),
+        ("classic: 0,0,0,30/0,0,0,15/0,0,0,0/0,0,0,0", "late_chaser", 1, False),
+    ],
+)
+def test_the_nearest_chaser_is_known_to_the_square(notation, kind, gap_class, is_safe):
+    stage = State.parse(notation).pieces[0][-1] // 8 + 1
+    assert codes(notation, kind, 4) == [0, 0, 0, (2 * gap_class + is_safe) * STAGES + stage]
+
+
+def test_a_chaser_is_early_if_it_throws_before_the_owner_does():
+    notation = "classic players=2: 0,0,0,3/0,0,0,30"
+    assert codes(notation, "early_chaser", 16) == [0] * 11 + [4] + [0] * 4
+    assert not any(codes(notation, "late_chaser", 16)[4:])
+    assert not any(codes("classic teams=true: 0,0,0,30/0,0,0,0/0,0,0,3/0,0,0,0", "late_chaser", 4))
+
+
+def test_followers_are_the_rivals_that_have_yet_to_pass_a_piece():
+    fine = inputs.FINE_STAGES
+    assert codes("classic players=2: 0,26,30,53/0,3,5,57", "followers", 4) == [0, 0, fine + 30 // 4 + 1, 0]
+
+
+def test_only_in_a_race_of_two_are_neighbours_seen_by_their_zones():
+    def code(low, high):
+        return high * (high + 1) // 2 + low + 1
+
+    assert codes("classic players=2: 0,9,10,14/0,0,0,0", "neighbours", 3) == [
+        code(0, 3),
+        code(3, 4),
+        code(4, 5),
+    ]
+    assert codes("classic players=2: 2,51,52,57/0,0,0,0", "neighbours", 3) == [
+        code(2, 16),
+        code(16, 17),
+        code(17, 18),
+    ]
+    assert not any(codes("classic players=3: 0,9,10,14/0,0,0,0/0,0,0,0", "neighbours", 12))
 
 
 def test_no_code_is_beyond_its_table_under_any_rules():

@@ -7,7 +7,7 @@ import pytest
 import ludosim
 from ludosim import Rules
 from ludosim.agents.evaluator.evaluator import Evaluator
-from ludosim.agents.self_play.recipe import SHIPPED_NETWORKS
+from ludosim.agents.self_play.recipe import shipped_folder
 
 
 def test_estimates_warn_of_any_rule_that_was_not_learned(command):
@@ -15,7 +15,7 @@ def test_estimates_warn_of_any_rule_that_was_not_learned(command):
         "analyse",
         "classic entry=1,6: 0,0,0,5/0,0,0,5/0,0,0,5/0,0,0,5",
         "--evaluator",
-        SHIPPED_NETWORKS / "classic-4.npz",
+        shipped_folder(3) / "classic-4.npz",
     )
     assert "classic-4 learned under rules that differ in entry" in " ".join(done.err.split())
 
@@ -25,7 +25,7 @@ ONE_STEP_FROM_WINNING = "classic pieces_to_win=1: 0,0,0,56/0,0,0,5/0,0,0,5/0,0,0
 
 def test_an_evaluator_that_is_named_warns_of_rules_that_it_did_not_learn():
     def warnings(name):
-        return ludosim.analyse(ONE_STEP_FROM_WINNING, evaluator=SHIPPED_NETWORKS / f"{name}.npz").warnings
+        return ludosim.analyse(ONE_STEP_FROM_WINNING, evaluator=shipped_folder(3) / f"{name}.npz").warnings
 
     assert warnings("three-spare-4") == ()
     assert "classic-4 learned under rules that differ in pieces_to_win," in warnings("classic-4")[0]
@@ -35,7 +35,7 @@ def test_an_evaluator_that_is_named_warns_of_rules_that_it_did_not_learn():
 
 def test_a_file_holds_its_rules_and_one_that_does_not_is_doubted(tmp_path):
     path, rules = tmp_path / "mine.npz", Rules(pieces_to_win=1, entry=(1, 6), turn_seconds=0.5)
-    evaluator = replace(Evaluator.read(SHIPPED_NETWORKS / "three-spare-4.npz"), command="")
+    evaluator = replace(Evaluator.read(shipped_folder(3) / "three-spare-4.npz"), command="")
     path.write_bytes(replace(evaluator, rules=rules).to_bytes())
     assert Evaluator.read(path).rules == rules
     with pytest.warns(UserWarning, match="mine may play badly.*differ in pieces, pieces_to_win, entry"):

@@ -17,10 +17,10 @@ from ludosim.agents.builtin.expectimax import Expectimax
 from ludosim.agents.evaluator.older_formats import OLDER_SHAPES
 from ludosim.agents.first_use import as_learned
 from ludosim.agents.self_play.recipe import (
-    SHIPPED_NETWORKS,
     SHIPPED_RULES,
     evaluator_of,
     recipe_for,
+    shipped_folder,
     shipped_network,
 )
 from ludosim.rules.presets import PRESETS
@@ -66,7 +66,7 @@ def test_a_shipped_network_plays_the_rules_that_it_learned(name):
 
 
 def test_every_shipped_file_is_listed_and_no_preset_needs_learning():
-    assert {path.stem for path in SHIPPED_NETWORKS.iterdir()} == SHIPPED_RULES.keys()
+    assert {path.stem for path in shipped_folder(3).iterdir()} == SHIPPED_RULES.keys()
     assert not any(recipe.throws for name in PRESETS for recipe in Expectimax().recipes(Rules.preset(name)))
 
 
@@ -177,7 +177,7 @@ def test_it_sees_how_many_turns_are_left():
     """A lead of 8 points is decisive in the last turn, and not early on."""
     ahead = "points players=2: 1,1,14,22/1,1,14,14 turn=1 turns_left="
     early, late = (
-        ludosim.analyse(f"{ahead}{turns}", evaluator=SHIPPED_NETWORKS / "points-2.npz", depth=1)
+        ludosim.analyse(f"{ahead}{turns}", evaluator=shipped_folder(3) / "points-2.npz", depth=1)
         for turns in (36, 1)
     )
     assert late.seats[0].chance > 0.8 > 0.7 > early.seats[0].chance

@@ -1,4 +1,3 @@
-import gc
 import json
 import random
 
@@ -8,39 +7,16 @@ import pytest
 import ludosim
 from lively_games import any_throw, throws_with_chances
 from ludosim import Rules, State
+from ludosim.agents.solver import sizes
 from ludosim.agents.solver import solution as solutions
-from ludosim.agents.solver.graph import WIN
-from ludosim.agents.solver.solution import solution, table_path
+from ludosim.agents.solver.backups import WIN
+from ludosim.agents.solver.files import table_path
+from ludosim.agents.solver.solution import solution
 from ludosim.agents.solver.space import Space, arrangements
-from ludosim.engine.rulebook import compiled_rules
-from ludosim.rules.board import BOARDS, Board
 from ludosim.rules.presets import PRESETS
 from rule_strategies import build_rarer_rules, build_rules
 
 ONE_PIECE = ["--set", "players=2", "--set", "pieces=1"]
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(solutions, "cache_root", lambda: tmp_path)
-    solutions._in_memory.clear()
-
-
-def forget_the_board():
-    """Empty every cache that may hold its squares. One that was missed would spoil later tests."""
-    owners = ("ludosim.rules.", "ludosim.game.", "ludosim.engine.rulebook", "ludosim.loop.steps")
-    for each in gc.get_objects():
-        if type(each) is type(compiled_rules) and each.__module__.startswith(owners):
-            each.cache_clear()
-
-
-@pytest.fixture
-def small_board(monkeypatch):
-    """On a loop of 12 squares, games of two pieces are solved at once."""
-    monkeypatch.setitem(BOARDS, "ludo", Board(loop=12, turn_off=11, home=15, stars=(2,)))
-    forget_the_board()
-    yield
-    forget_the_board()
 
 
 def small_rules(rng, pieces, build=build_rules):
@@ -79,10 +55,12 @@ def test_two_pieces_each_make_2_9_million_placings():
 @pytest.mark.parametrize("seed", range(12))
 def test_every_position_of_a_game_has_a_number_that_leads_back_to_it(seed, build):
     rng = random.Random(seed)
-    rules = small_rules(rng, 1 + seed % 2, build).replace(seating="adjacent", three_sixes="send_back")
+    rules = small_rules(rng, 1 + seed % 3, build).replace(seating="adjacent", three_sixes="send_back")
     space = Space(rules)
     positions = np.concatenate([state._position for state in throwing_states(rules, rng)])
-    assert space.positions(space.numbers(positions)).tobytes() == positions.tobytes()
+    for position, seat, own, phase, rival in zip(positions, *space.locate(positions), strict=True):
+        again = space.positions(seat, np.array([own * space.phases + phase]), np.array([rival]))
+        assert again.tobytes() == position.tobytes()
 
 
 @pytest.mark.slow
@@ -114,7 +92,28 @@ def test_the_rarer_rules_are_solved_too(preset, changes):
     assert_best_play(rules, random.Random(1))
 
 
-def assert_best_play(rules, rng):
+@pytest.mark.slow
+@pytest.mark.usefixtures("small_board")
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"pieces": 3},
+        {"pieces": 3, "pairs": "walls", "must_enter": True, "finish": "bounce", "capture_bonus": 4},
+        {"pieces": 4, "pieces_to_win": 3, "entry_tries": 2},
+    ],
+)
+def test_three_pieces_are_solved_without_keeping_the_runs_of_sixes(changes):
+    assert_best_play(Rules(players=2, **changes), random.Random(2), tolerance=3e-7)
+
+
+@pytest.mark.slow
+def test_two_pieces_have_their_released_value():
+    assert ludosim.solve(rules=Rules(players=2, pieces=2)).first_player_win_rate == pytest.approx(
+        0.510571, abs=5e-7
+    )
+
+
+def assert_best_play(rules, rng, tolerance=1e-7):
     solved = solution(rules)
 
     def chance(state, seat):
@@ -122,15 +121,17 @@ def assert_best_play(rules, rng):
             return float(state.places[seat] == 1)
         if state.moves:
             return max(chance(state.play(move), seat) for move in state.moves)
-        value = solved.values[solved.space.numbers(state._position)[0]] / WIN
+        value = solved.values(state._position)[0] / WIN
         return value if state.turn == seat else 1 - value
 
-    for state in throwing_states(rules, rng):
+    held = [state for state in throwing_states(rules, rng) if solved.holds(state._position)[0]]
+    assert held
+    for state in held:
         mean = sum(
             each * chance(state.roll(*faces), state.turn)
             for faces, each in throws_with_chances(state).items()
         )
-        assert chance(state, state.turn) == pytest.approx(mean, abs=1e-7)
+        assert chance(state, state.turn) == pytest.approx(mean, abs=tolerance)
 
 
 @pytest.mark.slow
@@ -150,21 +151,23 @@ def test_exact_figures_for_two_pieces_agree_with_sampled_ones(command):
 
 def test_the_table_is_cached_and_a_damaged_one_is_solved_again():
     rules = Rules(players=2, pieces=1)
-    values, path = solution(rules).values, table_path(rules)
+    space = Space(rules)
+    everywhere = space.positions(0, np.arange(space.stances), np.arange(space.sides))
+    values, path = solution(rules).values(everywhere), table_path(rules)
     whole, written = path.read_bytes(), path.stat().st_mtime_ns
     solutions._in_memory.clear()
-    assert (solution(rules.replace(first_player="host")).values == values).all()
+    assert (solution(rules.replace(first_player="host")).values(everywhere) == values).all()
     assert path.stat().st_mtime_ns == written
     for damaged in (whole[:5000], whole[:5000] + bytes(8) + whole[5008:], b""):
         path.write_bytes(damaged)
         solutions._in_memory.clear()
-        assert (solution(rules).values == values).all()
+        assert (solution(rules).values(everywhere) == values).all()
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["solve", "--set", "players=2"], "positions and would take"),
+        (["solve", "--set", "players=2"], "positions, which is too large to solve"),
         (["solve", *ONE_PIECE, "--set", "dice=2"], "set dice=1"),
         (["solve", *ONE_PIECE, "--set", "turn_limit=9"], "set turn_limit=off"),
         (["solve", "random", *ONE_PIECE], "may choose at random"),
@@ -179,8 +182,8 @@ def test_what_cannot_be_solved_is_refused(command, arguments, message):
 
 
 def test_a_game_too_large_for_the_free_memory_is_refused_with_its_size(command, monkeypatch):
-    memory = solutions.psutil.virtual_memory()._replace(available=100_000_000)
-    monkeypatch.setattr(solutions.psutil, "virtual_memory", lambda: memory)
+    memory = sizes.psutil.virtual_memory()._replace(available=10_000_000)
+    monkeypatch.setattr(sizes.psutil, "virtual_memory", lambda: memory)
     done = command("solve", "--set", "players=2", "--set", "pieces=2")
     assert done.code == 2
     assert "8,772,300 positions" in done.err

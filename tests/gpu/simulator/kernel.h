@@ -30,3 +30,7 @@ static uint32_t permuted(uint32_t low, uint32_t high, uint32_t choices) {
 
 /* Threads run one after another here, so the others of the warp vote at random. No game may depend on them. */
 static uint32_t ballot(int own) { return (uint32_t)rand() << 1 | own; }
+
+union number { uint64_t bits; double value; };
+static double as_double(uint64_t bits) { return (union number){.bits = bits}.value; }
+static uint64_t as_bits(double value) { return (union number){.value = value}.bits; }

@@ -112,6 +112,21 @@ def value_of(name, words, kinds, sources):
     return f"{a} {OPERATORS[name]} {b}"
 
 
+def float_value_of(name, words, sources):
+    """Registers hold the bits of doubles."""
+    a, b, c = [*(f"as_double({c_name(each)})" for each in sources), None, None][:3]
+    match name, *words:
+        case ("cvt", "rn", "f64", kind):
+            return f"as_bits({cast(kind, sources[0])})"
+        case ("cvt", "rzi", kind, "f64"):
+            return f"({c_type(kind)}){a}"
+        case ("rcp", "rn", "f64"):
+            return f"as_bits(1 / {a})"
+        case ("fma", "rn", "f64"):
+            return f"as_bits({a} * {b} + {c})"
+    return f"as_bits({a} {OPERATORS[name]} {b})"
+
+
 def statement(line):
     guard, opcode, rest = re.fullmatch(r"(@!?%\w+)?\s*(\S+)\s*(.*)", line, re.DOTALL).groups()
     name, *words = opcode.split(".")
@@ -126,6 +141,8 @@ def statement(line):
         code = move(kinds[0], *operands)
     elif (name, *words[:2]) == ("atom", "global", "add"):
         code = access("ld", words, kinds[0], operands[:2]) + f"*at += {c_name(operands[2])};"
+    elif "f64" in words:
+        code = f"{c_name(operands[0])} = {float_value_of(name, words, operands[1:])};"
     else:
         code = f"{c_name(operands[0])} = {value_of(name, words, kinds, operands[1:])};"
     return f"if ({c_name(guard[1:]) if guard else 1}) {{ {code} }}"
@@ -144,7 +161,7 @@ def declaration(line):
 
 
 def translated(ptx):
-    ptx = re.sub(r"//.*", "", ptx)
+    ptx = re.sub(r"\b0d([0-9A-F]{16})", r"0x\1", re.sub(r"//.*", "", ptx))
     head, body = re.fullmatch(r"(.*)\.visible \.entry entry\(.*?\)\s*\{(.*)\}\s*", ptx, re.DOTALL).groups()
     lines = ['#include "kernel.h"', *map(declaration, re.findall(r"^(\.global .*);", head, re.MULTILINE))]
     lines.append("void entry(void **parameters, uint32_t block, uint32_t size, uint32_t thread) {")

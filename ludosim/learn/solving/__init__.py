@@ -1,0 +1,1 @@
+"""`ludosim.solve`, and measuring agents in a solved game."""

@@ -1,0 +1,1 @@
+"""`ludosim.train`: an evaluator by self-play, or a best response to a bot."""
