@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +12,20 @@ import pytest
 
 from compiling_notices import without_compiling_notices
 from ludosim.cli.main import main
+from small_games import own_tables
 
 
 def pytest_configure():
     # A shell's background job ignores SIGINT, and so would the programs that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ["COLUMNS"] = "120"  # Output is wrapped to this width, whatever terminal runs the tests.
+
+
+@pytest.fixture(autouse=True)
+def no_solved_games(tmp_path_factory):
+    """A table in the cache changes analyses, so each test starts with none, and leaves the user's alone."""
+    with own_tables(tmp_path_factory.getbasetemp() / uuid.uuid4().hex):
+        yield
 
 
 class Finished(NamedTuple):

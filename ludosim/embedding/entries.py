@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
+from ludosim.agents.builtin.responder import Responder
 from ludosim.agents.contract import Agent
 from ludosim.agents.first_use import as_learned
 from ludosim.agents.loading.entries import Entry, prepare_entries
@@ -29,6 +30,8 @@ def embeddable_entries(given: object, rules: Rules) -> tuple[Entry, ...]:
 
 
 def _check_embeddable(label: str, agent: Agent, rules: Rules) -> None:
+    if isinstance(agent, Responder):
+        raise InputError(f"{label} cannot be embedded, since it is a response; train it without `against`")
     if agent.is_plug_in or (agent.asks(rules) and not isinstance(agent, AnyExpectimax)):
         what = "a plug-in" if agent.is_plug_in else f"{agent.spec()}, whose code the module lacks"
         raise InputError(

@@ -154,7 +154,10 @@ class TrainOptions(Options):
 
     rules: AnyRules = "classic"
     against: Annotated[
-        Any, Option("Learn a best response to this agent, and measure how much more it wins.", "AGENT")
+        Any,
+        Option(
+            "Learn a best response to this agent, and measure how much more it wins.", "AGENT", repeats=True
+        ),
     ] = None
     games: Annotated[int, game_count("The games to learn from.")] = 100_000
     start: Annotated[
@@ -195,7 +198,12 @@ class SolveOptions(Options):
     _: KW_ONLY
     rules: AnyRules = "classic"
     games: Annotated[
-        int, Option("In a large game, each agent's games against perfect play.", "N", whole(4, MAX_GAMES))
+        int,
+        Option(
+            "Only for a large game: each agent's games against perfect play, at least 4.",
+            "N",
+            whole(4, MAX_GAMES),
+        ),
     ] = 10_000
     seed: Seed = None
     jobs: Jobs = None

@@ -25,7 +25,7 @@ from ludosim.web.views import analysis_view
 from rule_strategies import DICE_AND_BOARDS, build_rarer_rules, random_rarer_rules
 
 LAST_ROUND = "points: 9,20,29,29/15,22,26,57/1,1,41,57/1,2,2,19 turn=3 turns_left=4"
-BY_PLAYOUTS = [0, 0.81, 0.19, 0]  # the evaluator gives seat 2 only 5%
+BY_PLAYOUTS = [0, 0.825, 0.175, 0]  # the evaluator gives seat 2 far less
 MERCY = Rules(players=2, arm=4, sure_six_after=3, die_weights="3,1,4,1,5,2")
 UNLEARNED = "expectimax:depth=1,learning=0"
 
@@ -92,7 +92,7 @@ def test_stated_chances_agree_with_playouts_late_in_a_game_under_random_rules(tu
         for state in islice(before_throws(rules, seed, turns_left), 1):
             chances = stated(state)
             assert chances.sum() == pytest.approx(1 + rules.teams, abs=1e-5)
-            played = Positions.of([state]).playouts(2000 // rules.dice, UNLEARNED, seed)[0]
+            played = Positions.of([state]).playouts(4000 // rules.dice, UNLEARNED, seed)[0]
             errors.append(np.abs(chances - played).max())
     assert len(errors) >= 10
     assert np.median(errors) < 0.015

@@ -21,8 +21,11 @@ def in_a_folder(tmp_path, monkeypatch):
 class Pacifist:
     """It never captures if it can help it, which a response can count on."""
 
+    def __init__(self, direction=-1):
+        self.direction = direction
+
     def choose(self, state, rng):
-        return min(state.moves, key=lambda move: (len(move.captured), -move.source))
+        return min(state.moves, key=lambda move: (len(move.captured), self.direction * move.source))
 
 
 @pytest.mark.parametrize("rules", [TWO, Rules(), Rules(teams=True), Rules(players=3)])
@@ -67,3 +70,5 @@ def test_a_python_bot_can_be_the_rival():
     trained = ludosim.train(rules=TWO.replace(pieces=2), against=Pacifist(), games=20, seed=1)
     assert list(trained.gains.depth) == [1, 2]
     assert "Against Pacifist" in str(trained)
+    with pytest.raises(InputError, match="another training, which differs in against"):
+        ludosim.train(rules=TWO.replace(pieces=2), against=Pacifist(direction=1), games=20, seed=1)

@@ -46,3 +46,10 @@ def test_with_no_agents_the_table_is_empty_but_has_its_columns():
 def test_bad_input_is_refused_with_the_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
         solve(**{"rules": ONE_PIECE} | arguments)
+
+
+def test_where_the_host_begins_an_agent_throws_first_only_in_seat_0():
+    solved = solve("fast", rules=ONE_PIECE.replace(seating="adjacent", first_player="host"))
+    row = solved.against_perfect.iloc[0]
+    assert row.throwing_first == pytest.approx(solved.by_first_seat[0], abs=1e-7)
+    assert row.throwing_second == pytest.approx(1 - solved.by_first_seat[0], abs=1e-7)

@@ -125,8 +125,8 @@ def changed(**arrays):
         (lambda: changed(first=np.array([{}], object)), "plain arrays"),
         (lambda: changed(first=np.zeros((3, 64), np.int16)), "not those of an evaluator"),
         (lambda: changed(format="one"), "not an evaluator"),
-        (lambda: changed(format=4), "upgrade ludosim"),
-        (lambda: changed(extra=np.zeros(2_000_000)), "limit"),
+        (lambda: changed(format=5), "upgrade ludosim"),
+        (lambda: changed(extra=np.zeros(3_000_000)), "limit"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(tmp_path, content, message):

@@ -35,17 +35,16 @@ class _Course(NamedTuple):
     method: Method
 
 
-_BY_THE_DICE = Method(pool_games=1024, lambda_256ths=205, takes_out_luck=False, first_layer_gain=8)
-_THROWS_BY_THE_DICE = {1: 7_000_000, 2: 3_000_000, 3: 1_000_000}
-_WITHOUT_LUCK = _Course(2_000_000, _BY_THE_DICE._replace(takes_out_luck=True, first_layer_gain=64))
-
-
-def _course(version: int, dice: int) -> _Course:
-    if version == 2:
-        return _Course(_THROWS_BY_THE_DICE[dice], _BY_THE_DICE._replace(sees_the_chase=False))
-    return _WITHOUT_LUCK if dice == 1 else _Course(_THROWS_BY_THE_DICE[dice], _BY_THE_DICE)
-
-
+_SAMPLING = Method(pool_games=1024, lambda_256ths=205, takes_out_luck=False, first_layer_gain=8)
+_OF_VERSION_2 = _SAMPLING._replace(sees_the_chase=False)
+_COURSES = {  # by version and number of dice
+    (2, 1): _Course(7_000_000, _OF_VERSION_2),
+    (2, 2): _Course(3_000_000, _OF_VERSION_2),
+    (2, 3): _Course(1_000_000, _OF_VERSION_2),
+    (3, 1): _Course(2_000_000, _SAMPLING._replace(takes_out_luck=True, first_layer_gain=128)),
+    (3, 2): _Course(3_000_000, _SAMPLING),
+    (3, 3): _Course(700_000, _SAMPLING),
+}
 _LOWER_PLACE_SHARE = 5  # a race for a lower place gets one throw in so many
 _SEED = 0  # a network depends on its recipe alone
 _USUAL_SECONDS = 15
@@ -104,14 +103,18 @@ class Recipe(NamedTuple):
 
     @property
     def effort(self) -> float:
-        return _USUAL_SECONDS * self.throws / _course(self.version, self.rules.dice).throws
+        return _USUAL_SECONDS * self.throws / self._course.throws
 
     @property
     def shipped(self) -> Evaluator:
         return shipped_network(self.start, self.version)
 
+    @property
+    def _course(self) -> _Course:
+        return _COURSES[self.version, self.rules.dice]
+
     def cache_key(self) -> object:
-        return [self.shipped.sha256, self.throws, self.rate, _course(self.version, self.rules.dice).method]
+        return [self.shipped.sha256, self.throws, self.rate, self._course.method]
 
     def learn(self, on_round: OnRound, second_thread: Executor | None) -> bytes:
         learner = self._learner()
@@ -138,8 +141,7 @@ class Recipe(NamedTuple):
         return (time.perf_counter() - began) * self.throws / (_TIMED_ROUNDS * learner.throws_in_a_round)
 
     def _learner(self) -> Learner:
-        method = _course(self.version, self.rules.dice).method
-        return Learner.start(self.rules, _SEED, in_floats(self.shipped.layers), method)
+        return Learner.start(self.rules, _SEED, in_floats(self.shipped.layers), self._course.method)
 
 
 def evaluator_of(recipe: Recipe) -> Evaluator:
@@ -166,7 +168,7 @@ def recipe_for(rules: Rules, placed: int, length: int, version: int = NEWEST_VER
         rules = simpler[start]
     if SHIPPED_RULES[start] == rules or not length:
         return Recipe(version, rules, start, 0, 0, not placed)
-    throws = length * _course(version, rules.dice).throws // (_LOWER_PLACE_SHARE if placed else 1)
+    throws = length * _COURSES[version, rules.dice].throws // (_LOWER_PLACE_SHARE if placed else 1)
     rate = min(_LEAST_RATE + _RATE_BY_DISTANCE * _distance(SHIPPED_RULES[start], rules), _MOST_RATE)
     return Recipe(version, rules, start, throws, rate, not placed)
 

@@ -25,8 +25,10 @@ def solvable_part(rules: Rules) -> Rules:
     """Return these rules, or with four pieces the game that is left once each side has one of them home."""
     part = rules
     if rules.pieces > MOST_PIECES and rules.home_square != "goal" and pieces_needed(rules) > 1:
-        fewer = {"pieces_to_win": pieces_needed(rules) - 1, "start_out": min(rules.start_out, MOST_PIECES)}
-        part = rules.replace(pieces=MOST_PIECES, **fewer)
+        to_win = "all" if pieces_needed(rules) == rules.pieces else pieces_needed(rules) - 1
+        part = rules.replace(
+            pieces=MOST_PIECES, pieces_to_win=to_win, start_out=min(rules.start_out, MOST_PIECES)
+        )
     if part.players > 2 or part.pieces > MOST_PIECES:
         raise too_large(rules)
     if rules.dice > 1:
@@ -36,10 +38,10 @@ def solvable_part(rules: Rules) -> Rules:
     return part
 
 
-def too_large(rules: Rules) -> InputError:
+def too_large(rules: Rules, other_way: str = "") -> InputError:
     return InputError(
         f"this game has {position_count(rules):,} positions, which is too large to solve; set players=2 and "
-        f"pieces to {MOST_PIECES} or fewer"
+        f"pieces to {MOST_PIECES} or fewer{other_way}"
     )
 
 

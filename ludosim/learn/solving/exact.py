@@ -49,10 +49,17 @@ class ExactMeasure:
             own, perfect = self._mover(entry, seat), self._perfect((1 - seat) % seats)
             against_perfect.append(self._first_and_second([own, perfect]))
             against_response.append(self._first_and_second([own, perfect._replace(choices=None)]))
-        first, second = np.mean(against_perfect, axis=0).tolist()
+        first, second = self._over_the_seats(against_perfect)
         mean = (first + second) / 2
-        gives_up, exploited = 0.5 - mean, float(np.mean(against_response))
+        gives_up, exploited = 0.5 - mean, sum(self._over_the_seats(against_response)) / 2
         return Rates(entry.label, first, second, mean, gives_up, gives_up, gives_up, exploited)
+
+    def _over_the_seats(self, by_seat: list[tuple[float, float]]) -> tuple[float, float]:
+        """Where the host begins, an agent throws first only in seat 0, and second only in seat 1."""
+        if self._rules.first_player == "host":
+            return float(by_seat[0][0]), float(by_seat[-1][1])
+        first, second = np.mean(by_seat, axis=0).tolist()
+        return first, second
 
     def _first_and_second(self, movers: Sequence[Mover]) -> tuple[float, float]:
         """Return the first mover's chance of winning when it throws first, and when its rival does."""

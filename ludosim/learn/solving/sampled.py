@@ -40,9 +40,9 @@ def _fixture(entry: Entry, rules: Rules, seed: int) -> Fixture:
 
 
 def _seats(fixture: Fixture, games: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return the agent's seat in each game, and the seat that throws first. Four games have each pair."""
+    """Return the agent's seat in each game, and the seat that throws first."""
     by_seating = np.array([seating.index(0) for seating in fixture.lineup.seatings])
-    return by_seating[games % 2], games // 2 % 2
+    return by_seating[games % 2], games // 2 % 2 * (fixture.rules.first_player != "host")
 
 
 def decisions_against_perfect(entry: Entry, rules: Rules, seed: int, first: int, count: int) -> Decisions:
@@ -74,7 +74,7 @@ def sampled_rates(
     firsts, words = range(0, games, _GAMES_AT_ONCE), f"Playing {entry.label} against perfect"
     costs = np.concatenate([*in_threads(costs_from, firsts, jobs, on_progress, words)])
     own_seats, first_seats = _seats(fixture, np.arange(games))
-    throwers_chance = solved.values(starts_of(solved.rules)).mean() / WIN
+    throwers_chance = solved.values(starts_of(solved.rules))[np.unique(first_seats)].mean() / WIN
     first = throwers_chance - costs[own_seats == first_seats].mean()
     second = 1 - throwers_chance - costs[own_seats != first_seats].mean()
     gives_up = tuple(map(float, adjusted_mean(costs, 0, 0.5)))

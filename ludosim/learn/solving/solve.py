@@ -97,6 +97,7 @@ class SolveResult(Result):
             "first_player_win_rate": self.first_player_win_rate,
             "by_first_seat": self.by_first_seat,
             "against_perfect": self.against_perfect.to_dict("records"),
+            "pieces_in_play": solvable_part(self._rules).pieces,
             "games": self.games,
             "seed": self.seed,
             "rules": dict(self._rules),
@@ -118,7 +119,7 @@ def solve(options: SolveOptions) -> SolveResult:
     is_whole, entries = solvable_part(rules) == rules, load_entries(options.agents)
     if not is_whole:
         if not entries:
-            raise too_large(rules)
+            raise too_large(rules, ", or name agents to measure in its last part")
         check_at_hand(rules)
     is_exact = is_whole and is_small(rules)
     games, seed = (None, None) if is_exact or not entries else (options.games, given_or_drawn(options.seed))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -25,13 +26,14 @@ from ludosim.agents.self_play.learner import Learner, Method, falling_rate
 from ludosim.arena.executor import Executor
 from ludosim.arena.fixture import Fixture
 from ludosim.arena.lineup import Lineup
-from ludosim.arena.match import play_matches
+from ludosim.arena.match import Match, play_matches
 from ludosim.arena.options import draw_seed
 from ludosim.learn.candidates import measured_rate
 from ludosim.learn.options import TrainOptions
 from ludosim.learn.training.gains import match_against, player_of
 from ludosim.learn.training.responding import ResponseLearner, for_each_view
 from ludosim.plumbing.errors import InputError, located
+from ludosim.plumbing.notices import log
 from ludosim.plumbing.progress import OnProgress, no_progress
 from ludosim.plumbing.storage import (
     explaining_write_errors,
@@ -39,19 +41,16 @@ from ludosim.plumbing.storage import (
     locked_folder,
     write_whole,
 )
-from ludosim.report.wording import percent
+from ludosim.report.wording import counted, listed, percent
 from ludosim.rules.rules import Rules, as_rules, read_rules
 
 CHECKPOINT_FORMAT = 4  # An older format holds a smaller network, which is widened.
 CHECKPOINT = "checkpoint.npz"
 _STAGES = 10  # each has an equal share of the games, and ends with a point of the curve and a checkpoint
-_MOST_CURVE_GAMES = 4000
+_MOST_CURVE_GAMES, _TELLING_GAMES = 4000, 20
 # Judging every throw that could have come pays only with one die.
 _WITH_ONE_DIE = Method(pool_games=2048, lambda_256ths=160, takes_out_luck=True, first_layer_gain=128)
 _WITH_MORE_DICE = Method(pool_games=2048, lambda_256ths=128, takes_out_luck=False, first_layer_gain=8)
-
-# A bot's mistakes are noise that cannot be taken out, so a response learns by smaller steps.
-_RESPONDING_GAIN = 32
 
 Learned = Evaluator | Response
 AnyLearner = Learner | ResponseLearner
@@ -138,11 +137,19 @@ class Training:
 
     def _settings(self) -> dict[str, Any]:
         """Return all that decides the outcome. A checkpoint is taken up only if its settings are these."""
-        rules, rival = self.learner.rules, self.rival.agent
+        rules = self.learner.rules
         settings = {"format": CHECKPOINT_FORMAT, "rules": str(rules), "start": self.start_hash}
         if self.options.against is not None:
-            settings["against"] = [rival.identity(rules), rival.file_hashes(rules)]
+            settings["against"] = self._rivals_play
         return settings | self.options_used()
+
+    @cached_property
+    def _rivals_play(self) -> str:
+        """Tell bots apart by some of their games, since two objects of one class have the same name."""
+        rules = self.learner.rules
+        fixture = Fixture(rules, Lineup.of((self.rival,), rules), seed=0)
+        (result,) = play_matches([Match(fixture, _TELLING_GAMES)], Executor(jobs=1))
+        return f"{self.rival.agent.identity(rules)}, {result.stats['signature']}"
 
     def _save(self, learner: AnyLearner) -> None:
         about = {
@@ -165,10 +172,14 @@ class Training:
             if self.options.seed is None:
                 self.learner.seed = about["recipe"]["seed"]
             respelled = about["recipe"] | {"rules": str(read_rules(about["recipe"]["rules"]))}
-            if respelled not in (
-                self._settings() | {"format": each} for each in (*OLDER_SHAPES, CHECKPOINT_FORMAT)
-            ):
-                raise InputError(f"it is that of another training, {about['recipe']}; choose another `out`")
+            if respelled["format"] in OLDER_SHAPES:
+                respelled["format"] = CHECKPOINT_FORMAT
+            own = self._settings()
+            if differing := [name for name in own | respelled if own.get(name) != respelled.get(name)]:
+                raise InputError(
+                    f"it is that of another training, which differs in {listed(differing)}; "
+                    "choose another `out`"
+                )
         layers = Layers(*(saved[name] for name in Layers._fields))
         if about["recipe"]["format"] in OLDER_SHAPES:
             layers = with_every_unit_alive(widened(layers), self.learner.seed)
@@ -177,6 +188,7 @@ class Training:
             self.learner, layers=layers, rounds=about["rounds"], games=about["games"], **progress
         )
         self.curve = about["curve"]
+        log.info("Going on from the checkpoint after %s.", counted(about["games"], "game"))
 
 
 def _new_learner(options: TrainOptions, rules: Rules, start: Evaluator | None, rival: Entry) -> AnyLearner:
@@ -188,7 +200,6 @@ def _new_learner(options: TrainOptions, rules: Rules, start: Evaluator | None, r
     to_the_win = rules.replace(play_on=False)
     bot = Fixture(to_the_win, Lineup.of((rival,), to_the_win), seed)
     layers = for_each_view(rules, in_floats((start or Expectimax().evaluator_for(rules)).layers))
-    method = method._replace(first_layer_gain=min(method.first_layer_gain, _RESPONDING_GAIN))
     return ResponseLearner.start(rules, seed, layers, method, bot=bot)
 
 

@@ -132,7 +132,7 @@ def _curve_as_png(curve: pd.DataFrame, title: str, rival: str) -> bytes:
     (label,) = fitted_labels([f"win rate against {rival}"], _HEIGHT - 1, for_browser=False)
     axes.set_ylabel(label, **text_style([label], for_browser=False))
     axes.set_title(title, fontsize="medium", wrap=True)
-    (line,) = axes.plot(curve["games"], curve["win_rate"], "o-", label="the evaluator alone")
+    (line,) = axes.plot(curve["games"], curve["win_rate"], "o-", label="at depth 1")
     band = curve["games"], curve["win_rate_low"], curve["win_rate_high"]
     axes.fill_between(*band, color=line.get_color(), alpha=0.2, linewidth=0, label="95% interval")
     axes.axhline(curve["even_rate"].iloc[0], color=GREY, linestyle="--", linewidth=0.9, label="even")

@@ -11,6 +11,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from ludosim.agents.loading.evaluators import expectimax
+from ludosim.agents.solver.sizes import MOST_PIECES
 from ludosim.analysis.batches.costs import MoveJudge
 from ludosim.analysis.endgames import cached_table
 from ludosim.analysis.position import estimate_words
@@ -125,7 +126,9 @@ class GamesReview(Result):
             "A loss is the chance of winning that a move gave up, and luck is the chance that the dice gave. "
             f"Both are in percentage points. A rating needs {FEWEST_GAMES} games with a winner."
         )
-        yield Paragraph(self._error_words())
+        is_exact = self.uses_a_table and self.rules.pieces <= MOST_PIECES
+        if not is_exact:
+            yield Paragraph(self._error_words())
         if len(self.players) > _MOST_SHOWN_APART:
             yield from _mistake_parts("The mistakes of all players", self.kinds)
         else:
@@ -133,7 +136,10 @@ class GamesReview(Result):
                 own = self.mistakes[self.mistakes["player"] == name]
                 yield from _mistake_parts(f"The mistakes of {quoted(printable(name))}", own)
         table = " The solved table in the cache judged the positions that it holds, exactly."
-        yield Paragraph(estimate_words(self.depth, self.evaluator) + table * self.uses_a_table)
+        estimates = estimate_words(self.depth, self.evaluator) + table * self.uses_a_table
+        yield Paragraph(
+            "Each move's cost is exact, by the solved table in the cache." if is_exact else estimates
+        )
         if self._page:
             yield WhereSaved(f"Wrote {self._page}, which draws an example of each kind")
 

@@ -177,7 +177,8 @@ def compare(options: CompareOptions) -> ComparisonResult:
     results = [*played.results.values()]
     rows, is_paired = _rows(results, options), len(results) > 1
     figures, described = rows[-1], [describe_fixture(each._fixture) for each in results]
-    setting = described[0] | {"lineup": figures.get("lineup", results[0].lineup), "versions": versions()}
+    lineups = "; ".join(each.lineup for each in results)
+    setting = described[0] | {"lineup": figures.get("lineup", lineups), "versions": versions()}
     if is_paired:
         agents = {label: identity for each in described for label, identity in each["agents"].items()}
         setting |= {

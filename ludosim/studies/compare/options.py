@@ -58,4 +58,6 @@ class CompareOptions(StudyOptions):
     def check_length(self) -> None:
         for name in ("max_games", "alpha", "beta") if self.games else ():
             if getattr(self, name) != getattr(CompareOptions, name):
-                raise InputError(f"{name}: it belongs to the test that stops early; leave out it or `games`")
+                raise InputError(
+                    f"{name}: it belongs to the test that stops early; give only one of it and `games`"
+                )

@@ -66,7 +66,7 @@ def _estimate_parts(rows: Sequence[Row]) -> Iterator[Part]:
     else:
         names = {"Agent": "new", "Against": "old"}
         figures = {f"Share of wins{adjusted}": partial(rate_with_interval, name="win_share")}
-        games = f"The two shared the seats evenly in {counted(row['games'], 'game')}."
+        games = f"The two took turns in the seats for {counted(row['games'], 'game')}."
     yield Table(rows, names, figures | {"New is": "verdict"}, name="comparison")
     yield Paragraph(
         f"Rules: {row['rules']}. {games} Each 95% interval holds by itself, and no match stopped early."

@@ -16,7 +16,7 @@ from ludosim.agents.self_play import rounds
 from ludosim.agents.self_play.draws import Draws
 from ludosim.agents.self_play.gradient import descend
 from ludosim.agents.self_play.layers import in_floats, in_integers, with_every_unit_alive
-from ludosim.agents.self_play.rounds import lessons_of
+from ludosim.agents.self_play.lessons import lessons_of, lessons_without_luck
 from ludosim.engine.packed import MOVER, flag
 from ludosim.engine.rulebook import compiled_rules
 from ludosim.engine.throws import after_every_throw
@@ -67,6 +67,19 @@ def test_the_drawn_positions_stand_for_all_of_them():
     np.testing.assert_allclose(weighted, (targets**2).sum(axis=(0, 1)), rtol=0.01)
 
 
+def test_targets_without_luck_lie_far_nearer_to_the_chances_before_the_throw():
+    rules = Rules(players=2)
+    played, evaluator = played_round(rules), nearest_large(rules)
+    expected = Search(rules, evaluator).values(played.positions.ravel(), 1).reshape(played.chances.shape)
+
+    def errors(aims):
+        lessons = lessons_without_luck(played, aims, Draws(1, 1), 160)
+        return (lessons.targets - evaluator.chances(compiled_rules(rules), lessons.positions))[:, 0] / CERTAIN
+
+    assert errors(expected).std() < errors(played.chances).std() / 4
+    assert abs(errors(expected).mean()) < 0.001
+
+
 @pytest.mark.parametrize("rules", [SHORT, Rules(play_on=False)], ids=str)
 def test_descent_brings_the_network_at_play_to_its_targets(rules):
     positions, roles = played_round(rules).pool[:20].copy(), roles_for(rules.players)
@@ -76,7 +89,18 @@ def test_descent_brings_the_network_at_play_to_its_targets(rules):
     targets = (targets / targets.sum(axis=1, keepdims=True) * CERTAIN).astype(np.int32)
     layers, weights = in_floats(shipped.layers), np.ones(len(positions), np.float32)
     for _ in range(1500):
-        descend(rulebook, layers, inputs_by_entry(roles), np.array(roles), positions, targets, weights, 0.002)
+        descend(
+            rulebook,
+            layers,
+            inputs_by_entry(roles),
+            np.array(roles),
+            True,
+            positions,
+            targets,
+            weights,
+            0.002,
+            8,
+        )
     learned = Evaluator(in_integers(layers), rules.board, rules.players, rules)
     np.testing.assert_allclose(learned.chances(rulebook, positions), targets, atol=0.02 * CERTAIN)
 

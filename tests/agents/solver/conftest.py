@@ -1,12 +1,6 @@
 import pytest
 
-from small_games import SMALL_BOARD, ludo_played_on, own_tables
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path):
-    with own_tables(tmp_path):
-        yield
+from small_games import SMALL_BOARD, ludo_played_on
 
 
 @pytest.fixture

@@ -131,6 +131,14 @@ def test_sampled_figures_agree_with_exact_ones_and_with_wins(command, monkeypatc
     assert fast["throwing_first"] == pytest.approx(exact.throwing_first, abs=0.01)
 
 
+def test_a_review_of_many_games_charges_perfect_play_nothing():
+    ludosim.solve(rules=THREE)
+    review = ludosim.review_games(ludosim.match(["perfect", "fast"], THREE, 20, seed=1))
+    losses = review.players.set_index("player").loss
+    assert losses["perfect"] == 0 < losses["fast"]
+    assert "Each move's cost is exact" in str(review)
+
+
 def test_with_one_piece_home_each_the_table_serves_four_pieces():
     ludosim.solve(rules=THREE)
     with_three = ludosim.analyse("classic players=2 pieces=3: 0,2,6/0,1,4 dice=2")
