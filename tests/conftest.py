@@ -21,9 +21,15 @@ def pytest_configure():
     os.environ["COLUMNS"] = "120"  # Output is wrapped to this width, whatever terminal runs the tests.
 
 
+@pytest.fixture(autouse=True, scope="session")
+def none_of_the_users_tables(tmp_path_factory):
+    with own_tables(tmp_path_factory.mktemp("tables")):
+        yield
+
+
 @pytest.fixture(autouse=True)
 def no_solved_games(tmp_path_factory):
-    """A table in the cache changes analyses, so each test starts with none, and leaves the user's alone."""
+    """A table in the cache changes analyses, so each test starts with none."""
     with own_tables(tmp_path_factory.getbasetemp() / uuid.uuid4().hex):
         yield
 

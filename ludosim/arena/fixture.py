@@ -11,7 +11,7 @@ from ludosim.agents.first_use import Learnable
 from ludosim.agents.plugins.clock import is_worker
 from ludosim.agents.plugins.user_code import hang_seconds
 from ludosim.agents.plugins.worker_pool import in_a_worker
-from ludosim.agents.self_play.recipe import recipe_for
+from ludosim.agents.self_play.recipe import NEWEST_VERSION, recipe_for
 from ludosim.arena.lineup import Lineup
 from ludosim.arena.options import DEFAULT_MAX_ROLLS
 from ludosim.engine.packed import PackedPositions
@@ -40,6 +40,9 @@ class Fixture:
     counted: bool = False  # the games are the same, but loop/counters.py counts in them too
     further_counts: tuple[str, ...] = field(default=(), kw_only=True)  # of SQUARES, HOPE and EACH_GAME
     luck_adjusted: bool = field(default=False, kw_only=True)  # changes no game, but has their luck added up
+    judge_version: int = field(
+        default=NEWEST_VERSION, kw_only=True
+    )  # of the expectimax that judges that luck
     start: State | None = field(default=None, kw_only=True)  # of every game, if not the usual one
     # Read here, because a worker's environment may be another.
     hang_seconds: float = field(default_factory=hang_seconds, compare=False, repr=False)
@@ -86,7 +89,7 @@ class Fixture:
     @property
     def recipes(self) -> list[Learnable[Any]]:
         """Of what its agents learn, and of the network that judges the luck."""
-        judge = [recipe_for(self.rules, 0, 1)] if self.luck_adjusted else []
+        judge = [recipe_for(self.rules, 0, 1, self.judge_version)] if self.luck_adjusted else []
         return [*judge, *(each for _, agent in self.lineup.entries for each in agent.recipes(self.rules))]
 
     def unlearned(self) -> "Fixture":

@@ -1,7 +1,5 @@
 """What one thread does for the solver: one side against one rival side. Neighbours read along a row."""
 
-from typing import Any
-
 from ludosim.agents.solver.backups import Memory, Plan, back_up, rivals_of, store
 from ludosim.engine.rulebook import CompiledRules
 from ludosim.engine.vector.compiling import inlined
@@ -19,7 +17,7 @@ def back_up_one(
 ) -> None:
     task, rival, stop, fresh = _share_of(thread, plan, phases, widest, wave, first)
     if rival < stop:
-        back_up(plan, memory, phases, widest, task, rival, rival + 1, fresh)
+        back_up(plan, memory, phases, widest, plan.tasks[task], rival, rival + 1, fresh)
 
 
 def store_one(
@@ -34,15 +32,14 @@ def store_one(
 ) -> None:
     task, rival, stop, fresh = _share_of(thread, plan, phases, widest, wave, first)
     if rival < stop:
-        store(plan, memory, phases, widest, task, rival, rival + 1, fresh)
+        store(plan, memory, phases, widest, plan.tasks[task], rival, rival + 1, fresh)
 
 
 @inlined
 def _share_of(
     thread: int, plan: Plan, phases: int, widest: int, wave: int, first: int
-) -> tuple[Any, int, int, int]:
+) -> tuple[int, int, int, int]:
     """Return a thread's task, its rival, the end of the task's rivals, and the place of its fresh value."""
     index, offset = divmod(thread, widest)
-    task = plan.tasks[first + index]
-    start, stop = rivals_of(plan, task, wave)
-    return task, start + offset, stop, index * phases * widest + offset
+    start, stop = rivals_of(plan, plan.tasks[first + index], wave)
+    return first + index, start + offset, stop, index * phases * widest + offset

@@ -1,6 +1,7 @@
 """What a kind of study must give in order to be played, and planning a config by it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -64,7 +65,16 @@ def plan_experiment(config: Config, base: Path, versions: AgentVersions | None =
     planned = kind_of(config).plan(config, variants.played, seed, agents)
     matches, later = (planned, None) if isinstance(planned, dict) else (next(planned), planned)
     kept = {
-        key: match._replace(keep_games=config.keep_games and not match.is_screening)
+        key: _with_its_judge(match, agents.versions)._replace(
+            keep_games=config.keep_games and not match.is_screening
+        )
         for key, match in matches.items()
     }
     return Plan(config, seed, kept, later, variants.skipped, agents.versions)
+
+
+def _with_its_judge(match: Match, versions: AgentVersions) -> Match:
+    """A resumed run goes on judging luck by the version of expectimax that it began with."""
+    if not match.fixture.luck_adjusted:
+        return match
+    return match._replace(fixture=replace(match.fixture, judge_version=versions["expectimax"]))

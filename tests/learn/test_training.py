@@ -154,14 +154,14 @@ def test_one_core_and_two_train_the_same_evaluator(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("failing_round", [2, 3])
 def test_a_failure_in_either_half_stops_both(tmp_path, monkeypatch, failing_round):
-    play = Learner._play
+    play = Learner._play_round
 
     def play_or_fail(learner, number, evaluator):
         if number == failing_round:
             raise MemoryError
         return play(learner, number, evaluator)
 
-    monkeypatch.setattr(Learner, "_play", play_or_fail)
+    monkeypatch.setattr(Learner, "_play_round", play_or_fail)
     with pytest.raises(MemoryError):
         ludosim.train(rules=SHORT_RULES, games=10**8, seed=1, out=tmp_path, jobs=2)
 

@@ -189,13 +189,19 @@ def test_a_target_above_the_weights_gets_a_level_that_searches():
     made = ludosim.ladder(against="heuristic", targets=[0.4, 0.58], rules=rules, games=3000, seed=1)
     assert made.levels["depth"].tolist() == [0, 1]
     level, epsilon = made.paths[0.58], made.levels["epsilon"][1]
-    stored = {"format": 2, "agent": "expectimax@2", "depth": 1, "epsilon": epsilon}
+    stored = {"format": 2, "agent": "expectimax@3", "depth": 1, "epsilon": epsilon}
     assert tomllib.loads(level.read_text()) == stored
     by_file, by_name = (
         ludosim.match([entry, "heuristic"], rules, 3000, seed=1)
-        for entry in (level, f"expectimax@2:depth=1,epsilon={epsilon}")
+        for entry in (level, f"expectimax@3:depth=1,epsilon={epsilon}")
     )
     assert by_file.stats["signature"] == by_name.stats["signature"]
+    level.write_text(level.read_text().replace("expectimax@3", "expectimax@2"))
+    earlier, as_released = (
+        ludosim.match([entry, "heuristic"], rules, 3000, seed=1).stats["signature"]
+        for entry in (level, f"expectimax@2:depth=1,epsilon={epsilon}")
+    )
+    assert earlier == as_released != by_file.stats["signature"]
     assert by_file.standings["win_rate"][0] == made.levels["win_rate"][1] == pytest.approx(0.58, abs=0.03)
     with pytest.raises(ludosim.InputError, match="a level that searches, and has no weights"):
         ludosim.ladder(against="random", targets=0.5, start=level)

@@ -27,7 +27,7 @@ STUDIES = {
     ),
     "adjusted": (
         "compare",
-        CLOSE | {"old": "heuristic:epsilon=0.03", "luck_adjusted": True, "max_games": 9000},
+        CLOSE | {"old": "heuristic:epsilon=0.02", "luck_adjusted": True, "max_games": 9000},
     ),
     "shared": (
         "compare",

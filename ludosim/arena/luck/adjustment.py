@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.builtin.expectimax import Expectimax, Expectimax2
 from ludosim.arena.fixture import EACH_GAME, Fixture
 from ludosim.arena.luck.estimator import UNIT, BySeat, WinEstimator, opening_luck, play_for_luck
 from ludosim.arena.runner import GameRunner
@@ -21,6 +21,8 @@ from ludosim.loop.games import Summaries
 from ludosim.rules.sides import Sides
 from ludosim.stats.intervals import UNDEFINED, Estimate, Trials, allowing_for_rare_games
 from ludosim.stats.ratios import Ratio
+
+_JUDGES = {kind.version: kind(depth=1) for kind in (Expectimax2, Expectimax)}
 
 
 class LuckRunner(GameRunner):
@@ -43,7 +45,7 @@ class LuckRunner(GameRunner):
     def luck(self) -> BySeat:
         """The luck of each game by seat, in units of UNIT. Read it once the games have been played."""
         fixture, games = self._fixture, self._fixture.deal(self._start, len(self._games))
-        estimator = WinEstimator(fixture.rules, Expectimax(depth=1))
+        estimator = WinEstimator(fixture.rules, _JUDGES[fixture.judge_version])
         deciders = dict.fromkeys(self._deciders, self._as_noted)
         luck = play_for_luck(estimator, self._policies, games, deciders, fixture.max_rolls)
         if not fixture.start:  # a given start has no opening draw

@@ -28,6 +28,7 @@ class RecordedAgents:
 
     def __init__(self, folder: Path, manifest: Manifest, kept_files: bool) -> None:
         self._folder, self._files, self._kept_files = folder, manifest.files, kept_files
+        self._judge_version = manifest.agent_versions.get("expectimax", 1)
         self._loaded: dict[str, Entry] = {}
         # These dicts serve as sets that keep their order. `changes` says what is not as it was in the run.
         self.changes = dict.fromkeys(_version_changes(manifest))
@@ -49,6 +50,7 @@ class RecordedAgents:
             match.counted,
             further_counts=match.further_counts,
             luck_adjusted=match.luck_adjusted,
+            judge_version=self._judge_version,
             start=checked_start(match.start, rules) if match.start else None,
         )
 

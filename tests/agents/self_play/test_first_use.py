@@ -1,4 +1,4 @@
-"""`expectimax@2` learns rules on first use: once, and to the same bits everywhere."""
+"""`expectimax` learns rules on first use: once, and to the same bits everywhere."""
 
 import hashlib
 import json
@@ -14,6 +14,7 @@ import ludosim
 from ludosim import InputError, Rules
 from ludosim.agents import first_use
 from ludosim.agents.builtin.expectimax import Expectimax
+from ludosim.agents.evaluator.network import SHAPES
 from ludosim.agents.evaluator.older_formats import OLDER_SHAPES
 from ludosim.agents.first_use import as_learned
 from ludosim.agents.self_play.recipe import (
@@ -27,27 +28,32 @@ from ludosim.rules.presets import PRESETS
 
 # Between them, they use every kind of input.
 SHORT_RECIPES = [
-    recipe_for(rules, 0, 1)._replace(throws=100_000)
+    recipe_for(rules, 0, 1, version)._replace(throws=100_000)
+    for version in (2, 3)
     for rules in (
         Rules.preset("danish", players=2, seating="adjacent", turn_limit=20, three_sixes="send_back"),
         Rules.preset("german", teams=True, dice=2, must_enter=False),
         Rules(players=2, arm=3, sure_six_after=4, die_weights="2,2,2,2,2,3"),
     )
 ]
-LEARNED_BITS = "467a846b5a0c1c0f 07325e0a6675e25d"
+LEARNED_BITS = "467a846b5a0c1c0f 07325e0a6675e25d 37826276c23c905c"
 
 
 def bits_learned(jobs):
     first_use.learn_all(SHORT_RECIPES, jobs)
-    *released, with_a_sure_six = (evaluator_of(recipe).layers for recipe in SHORT_RECIPES)
-    as_in_format_2 = [
-        layer[tuple(map(slice, OLDER_SHAPES[2][name]))]
-        for layers in released
-        for name, layer in layers._asdict().items()
-    ]
+    learned = [evaluator_of(recipe).layers for recipe in SHORT_RECIPES]
+
+    def as_in(version, networks):
+        shapes = OLDER_SHAPES.get(version, SHAPES)
+        return [
+            layer[tuple(map(slice, shapes[name]))]
+            for each in networks
+            for name, layer in each._asdict().items()
+        ]
+
     return " ".join(
         hashlib.sha256(b"".join(layer.tobytes() for layer in layers)).hexdigest()[:16]
-        for layers in (as_in_format_2, with_a_sure_six)
+        for layers in (as_in(2, learned[:2]), as_in(3, learned[2:3]), as_in(4, learned[3:]))
     )
 
 

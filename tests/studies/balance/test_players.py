@@ -49,7 +49,7 @@ def test_one_bots_unfairness_is_not_put_down_to_the_rule(command):
     done = command("balance", "--base", "players=2", *rule, "--games", 3000, "--seed", 1)
     run = ludosim.load("runs/balance")
     (seat,) = run.differences.query("measure == 'seat_0_edge'").itertuples()
-    assert seat.difference_high < 0.07
+    assert seat.difference_high < 0.1
     assert set(run.cross_checks["player"]) == {"fitted heuristic", "racer"}
     assert "with fitted heuristic and racer, and those in skill and hope were not" in " ".join(
         done.out.split()

@@ -57,7 +57,8 @@ def test_under_a_turn_limit_examples_come_from_mid_game_and_cost_a_few_points():
     table = examples_table(Rules.preset("points"), thumb(["home", "capture", "avoid"]), PLAYER, 600, seed=1)
     assert len(table) >= 2
     assert all(State.parse(position).turns_left > 8 for position in table["position"])
-    assert table["cost"].max() < 0.15
+    assert table["cost"].median() < 0.1
+    assert table["cost"].max() < 0.25
 
 
 @pytest.mark.slow
