@@ -29,7 +29,7 @@ from ludosim.rules.board import CORNERS
 from ludosim.rules.geometry import Geometry
 from ludosim.rules.rules import Rules
 
-FORMAT = 1  # of the sections, and of how JavaScript calls the code; static/engine.mjs has the same number
+FORMAT = 2  # of the sections, and of how JavaScript calls the code; static/engine.mjs has the same number
 _JUDGE = Expectimax(depth=1)  # its network gives the chances
 
 _STACK_BYTES = 1 << 18

@@ -1,6 +1,6 @@
 // Loading bot.wasm and calling its functions, which take and give their data in one message.
 
-const FORMAT = 1;
+const FORMAT = 2;
 const PAGE_BYTES = 65536;
 
 export async function loadEngine(source) {
