@@ -129,7 +129,7 @@ def test_the_types_name_every_member_and_every_way_of_loading_works(two_levels):
     import { readFileSync } from "node:fs";
     import { loadBot } from "./index.mjs";
     const bytes = readFileSync("bot.wasm");
-    const older = Buffer.from(bytes.toString("latin1").replace('{"format": 1', '{"format": 0'), "latin1");
+    const older = Buffer.from(bytes.toString("latin1").replace('{"format": 2', '{"format": 1'), "latin1");
     for (const source of [undefined, "bot.wasm", bytes, older, bytes.subarray(0, 999), "LICENSE"]) {
       console.log(await loadBot(source).then((bot) => Object.keys(bot).join(), (error) => error.message));
     }"""
