@@ -18,6 +18,7 @@ NOT_STORED = -1  # in place of a place among the values
 BLOCK = 1 if WIDTH == 1 else 16  # rival sides in a vector. Loads may go so far past the end of a run
 _RUN = 1 if WIDTH == 1 else 512
 _FACES = len(FACES)
+_NOTHING = np.zeros(BLOCK, np.int32)
 
 
 def _record(*fields: tuple[Any, ...]) -> np.dtype[Any]:
@@ -48,7 +49,11 @@ def _array_of(dtype: Any, *row_shape: int) -> Any:
 
 
 class Plan(NamedTuple):
-    """A game as the sweeps read it. layout.py says where the values lie."""
+    """A game as the sweeps read it. layout.py says where the values lie.
+
+    `first_victims`, `first_remnants` and `first_sides` say where a rival side's victims, its remnants and a
+    level's sides begin. `ways` has each face's weight and their sum, by kind of die.
+    """
 
     tasks: _array_of(TASK)  # type: ignore[valid-type]
     stances: _array_of(STANCE)  # type: ignore[valid-type]
@@ -63,23 +68,16 @@ class Plan(NamedTuple):
 
 
 class Memory(NamedTuple):
-    """All that the sweeps write."""
+    """All that the sweeps write. Values are `fresh` until stored, and `changes` marks their changes' bits."""
 
     values: _array_of(np.int32)  # type: ignore[valid-type]
     fresh: _array_of(np.int32)  # type: ignore[valid-type]
     changes: _array_of(np.uint8)  # type: ignore[valid-type]
 
 
-class Step(NamedTuple):
-    """Some tasks, each against the rival sides whose level makes up the sum `wave` with its own."""
-
-    wave: int
-    first: int
-    stop: int
-
-
 @kernel
 def take_steps(plan: Plan, memory: Memory, phases: int, widest: int, steps: NDArray[np.int64]) -> None:
+    """A step is some tasks, each against the rival sides whose level and its own add up to `wave`."""
     for wave, first, stop in steps:
         back_up_tasks(plan, memory, phases, widest, wave, first, first, stop)
         store_tasks(plan, memory, phases, widest, wave, first, first, stop)
@@ -165,9 +163,6 @@ def _write_best(plan: Plan, memory: Memory, stance: Any, face: int, first: int, 
             is_played = plan.marks[np.uint64(edge.marks + victim.side)] == edge.mark
             value = memory.values[np.uint64(edge.row + victim.columns[edge.passes])] * is_played
             best[np.uint64(victim.side - first)] = max(best[np.uint64(victim.side - first)], value)
-
-
-_NOTHING = np.zeros(BLOCK, np.int32)
 
 
 @inlined

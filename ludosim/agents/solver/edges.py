@@ -32,7 +32,6 @@ MOST_EDGES = 255  # of one throw, so that a choice among them fits a byte
 _POSITIONS_AT_ONCE, _BLOCKS_IN_A_SMALL_GAME = 2048, 1024
 _PASSES, _TAKES, _MOVES_SHIFT, _TARGET_SHIFT = 1, 2, 2, 8  # the parts of a key
 
-Effect = NDArray[np.uint16]  # by the rival's side
 T = TypeVar("T")
 R = TypeVar("R")
 

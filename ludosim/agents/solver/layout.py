@@ -44,6 +44,11 @@ def table_shape(rules: Rules, movers: int) -> tuple[int, int, int, int]:
     return math.prod(phase_shape(rules)) // phase_stride(rules), movers, side_count(rules), side_count(rules)
 
 
+def _remnants_of(movers: Sequence[Mover]) -> NDArray[np.uint16]:
+    left = [np.unique(edges.effects[np.unique(edges.effect_numbers[edges.takes])]) for _, edges, _ in movers]
+    return np.setdiff1d(np.concatenate(left), CANNOT).astype(np.uint16)
+
+
 class Layout:
     def __init__(self, space: Space, movers: Sequence[Mover]) -> None:
         self._space, self._movers = space, movers
@@ -53,12 +58,7 @@ class Layout:
         self.widest = -(-int(np.diff(self._first_sides).max()) // BLOCK) * BLOCK
         self.size = int(np.prod(self.table_shape))
         self._won_row = self._take(1, sides)[0]
-        taking = [
-            mover.edges.effects[np.unique(mover.edges.effect_numbers[mover.edges.takes])] for mover in movers
-        ]
-        self._remnants = np.setdiff1d(np.concatenate([np.unique(each) for each in taking]), CANNOT).astype(
-            np.uint16
-        )
+        self._remnants = _remnants_of(movers)
         self._marks: list[NDArray[np.uint8]] = []
         self._edges: list[NDArray[Any]] = []
         self._victims: list[NDArray[Any]] = []
@@ -109,21 +109,29 @@ class Layout:
 
     def _add_mover(self, index: int) -> NDArray[Any]:
         """Add a mover's edges, and return its stances."""
+        stances = self._stances(index)
+        self._add_edges(index, stances)
+        return stances
+
+    def _stances(self, index: int) -> NDArray[Any]:
         space, (seat, edges, choices) = self._space, self._movers[index]
         stances = np.zeros(space.stances, STANCE)
         stances["row"], stances["short_row"] = self._rows(index), NOT_STORED
         after_captures = np.unique(edges.targets[edges.takes & ~edges.passes])
         stances["short_row"][after_captures] = self._take(len(after_captures), len(self._remnants))
-        sparing = np.bincount(edges.throws[~edges.takes], minlength=len(edges.firsts) - 1)
-        bounds = np.column_stack([edges.firsts[:-1], edges.firsts[:-1] + sparing]).reshape(space.stances, -1)
-        stances["edges"] = np.column_stack([bounds, edges.firsts[FACE_COUNT::FACE_COUNT]]) + sum(
-            map(len, self._edges)
-        )
-        stances["die"] = die_kinds(
-            space.rules, space.positions(seat, np.arange(space.stances), np.array([0]))
-        )
+        firsts = edges.firsts + sum(map(len, self._edges))
+        first_takers = firsts[:-1] + np.bincount(edges.throws[~edges.takes], minlength=len(firsts) - 1)
+        by_face = np.column_stack([firsts[:-1], first_takers]).reshape(space.stances, -1)
+        stances["edges"] = np.column_stack([by_face, firsts[FACE_COUNT::FACE_COUNT]])
+        against_any_rival = space.positions(seat, np.arange(space.stances), np.array([0]))
+        stances["die"] = die_kinds(space.rules, against_any_rival)
         if choices is None:
             stances["shares_low_faces"] = self._have_the_same_low_faces(edges, stances["die"])
+        return stances
+
+    def _add_edges(self, index: int, stances: NDArray[Any]) -> None:
+        """An edge's marks say where it can be played or, if the mover's choices are given, where it is."""
+        (_, edges, choices), sides = self._movers[index], np.int64(self._space.sides)
         laid = np.zeros(len(edges.targets), EDGE)
         same_turn = np.where(edges.takes, stances["short_row"][edges.targets], stances["row"][edges.targets])
         passing = self._table_row(0, (index + 1) % len(self._movers), edges.targets // self.phases)
@@ -131,33 +139,31 @@ class Layout:
         laid["passes"], laid["victims"] = edges.passes, self._add_victims(edges)
         first_mark = sum(map(len, self._marks))
         if choices is None:
-            laid["marks"], laid["mark"] = first_mark + edges.effect_numbers * np.int64(space.sides), True
+            laid["marks"], laid["mark"] = first_mark + edges.effect_numbers * sides, True
             self._marks.append((edges.effects != CANNOT).view(np.uint8).ravel())
         else:
-            laid["marks"] = first_mark + edges.throws * np.int64(space.sides)
+            laid["marks"] = first_mark + edges.throws * sides
             laid["mark"] = np.arange(len(laid)) - edges.firsts[edges.throws]
             self._marks.append(choices.ravel())
         self._edges.append(laid)
-        return stances
 
     def _rows(self, index: int) -> Numbers:
         """Find a row for each stance that needs one: in the table, in the ring, or else of its own."""
         space, edges = self._space, self._movers[index].edges
         sides, phases = np.divmod(np.arange(space.stances), self.phases)
-        kept_phases, is_left_out = np.divmod(phases, phase_stride(space.rules))
-        rows = np.where(
-            (phases > 0) & ~is_left_out.astype(bool), self._table_row(kept_phases, index, sides), NOT_STORED
-        )
+        stride = phase_stride(space.rules)
+        has_a_table_row = (phases > 0) & (phases % stride == 0)
+        rows = np.where(has_a_table_row, self._table_row(phases // stride, index, sides), NOT_STORED)
         reads_a_row = ~edges.passes & ~edges.takes & (edges.targets != WON)
         reads_a_row &= rows[edges.targets] == NOT_STORED
         rises = self._rises(edges)
         lasting = np.unique(edges.targets[reads_a_row & ((rises <= 0) | (rises >= RING_LEVELS))])
         rows[lasting] = self._take(len(lasting), space.sides)
-        passing = np.setdiff1d(edges.targets[reads_a_row], lasting)
-        levels = space.levels[sides[passing]]
-        rank_in_level = np.arange(len(passing)) - np.searchsorted(levels, levels)
+        in_the_ring = np.setdiff1d(edges.targets[reads_a_row], lasting)
+        levels = space.levels[sides[in_the_ring]]
+        rank_in_level = np.arange(len(in_the_ring)) - np.searchsorted(levels, levels)
         slots = rank_in_level * RING_LEVELS + levels % RING_LEVELS
-        rows[passing] = self._take(slots.max(initial=0) + 1, space.sides)[slots]
+        rows[in_the_ring] = self._take(slots.max(initial=0) + 1, space.sides)[slots]
         return rows
 
     def _have_the_same_low_faces(self, edges: Edges, dice: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -179,16 +185,10 @@ class Layout:
         victims = np.zeros(np.count_nonzero(is_victim), VICTIM)
         victims["side"], after = np.nonzero(is_victim)[1], edges.effects[numbers][is_victim]
         victims["columns"] = np.column_stack([np.searchsorted(self._remnants, after), after])
-        firsts = np.concatenate([[0], is_victim.ravel()]).cumsum(dtype=np.int32) + sum(
-            map(len, self._victims)
-        )
-        rows = (
-            sum(map(len, self._first_victims))
-            + np.searchsorted(numbers, edges.effect_numbers) * self._space.sides
-        )
+        earlier_victims, earlier_rows = (sum(map(len, each)) for each in (self._victims, self._first_victims))
         self._victims.append(victims)
-        self._first_victims.append(firsts)
-        return np.asarray(rows)
+        self._first_victims.append(np.append(False, is_victim).cumsum(dtype=np.int32) + earlier_victims)
+        return earlier_rows + np.searchsorted(numbers, edges.effect_numbers) * self._space.sides
 
     def _schedule(self) -> tuple[NDArray[Any], Numbers]:
         """Go from the end of the game backwards, in *waves* of positions whose two levels have the same sum.
@@ -198,10 +198,8 @@ class Layout:
         space, count = self._space, len(self._movers)
         sides, movers = np.divmod(np.arange(space.sides * count), count)
         tasks = np.zeros(len(sides), TASK)
-        tasks["first_stance"], tasks["level"] = (
-            movers * space.stances + sides * self.phases,
-            space.levels[sides],
-        )
+        tasks["first_stance"] = movers * space.stances + sides * self.phases
+        tasks["level"] = space.levels[sides]
         tasks["column"] = movers * space.sides**2 + sides
         waiting = tasks[np.isin(sides, self._waiting_sides(self._movers[0].edges))]
         steps, highest = [], int(space.levels.max())
