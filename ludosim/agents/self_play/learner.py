@@ -156,10 +156,8 @@ class Learner(RoundLearner[Evaluator]):
         return self._as_evaluator(self.layers)
 
     def _play(self, evaluator: Evaluator, pool: PackedPositions, ages: Ages, draws: Draws) -> Taught:
-        played, lambda_256ths = (
-            play_round(self.rules, evaluator, pool, ages, draws),
-            self.method.lambda_256ths,
-        )
+        played = play_round(self.rules, evaluator, pool, ages, draws)
+        lambda_256ths = self.method.lambda_256ths
         if not self.method.takes_out_luck:
             return played, [(self.layers, lessons_of(played, draws, lambda_256ths))]
         expected = Search(self.rules, evaluator).values(played.positions.ravel(), 1)

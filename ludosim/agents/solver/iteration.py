@@ -86,13 +86,16 @@ class CpuSweeper:
         self._memory.changes[:] = 0
         with ThreadPoolExecutor(self._jobs) as threads:
             for is_shared, group in groupby(range(len(self._steps)), lambda step: len(self._cuts[step]) > 2):
-                steps = list(group)
-                for at in range(0, len(steps), 1 if is_shared else _STEPS_AT_ONCE):
-                    if is_shared:
-                        self._share(threads, int(self._steps[steps[at], 0]), self._cuts[steps[at]])
-                    else:
-                        take_steps(*self._game, self._steps[steps[at : at + _STEPS_AT_ONCE]])
+                if is_shared:
+                    for step in group:
+                        self._share(threads, int(self._steps[step, 0]), self._cuts[step])
+                else:
+                    self._take_alone(self._steps[list(group)])
         return largest_change(self._memory.changes)
+
+    def _take_alone(self, steps: NDArray[np.int64]) -> None:
+        for first in range(0, len(steps), _STEPS_AT_ONCE):
+            take_steps(*self._game, steps[first : first + _STEPS_AT_ONCE])
 
     def _share(self, threads: ThreadPoolExecutor, wave: int, cuts: list[int]) -> None:
         for work in (back_up_tasks, store_tasks):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ludosim.agents.builtin.expectimax import AnyExpectimax
 from ludosim.agents.builtin.perfect import Perfect
@@ -22,11 +21,10 @@ from ludosim.engine.rulebook import compiled_rules
 from ludosim.features.encoding import masks_of
 from ludosim.game.state import State
 from ludosim.learn.solving.sampled import decisions_against_perfect
+from ludosim.loop.game_loop import Slots
 from ludosim.loop.scored_slots import scored_slots
 from ludosim.plumbing.errors import InputError
 from ludosim.rules.rules import Rules
-
-Slots = NDArray[np.uint8]
 
 _TRIAL_GAMES = 100
 _ASKED_TWICE = 32  # one position in so many
